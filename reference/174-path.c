@@ -17,8 +17,12 @@ static int read_int(void) {
     return (int)strtol(token, NULL, 10);
 }
 
-static int min(int a, int b) { return a < b ? a : b; }
-static int max(int a, int b) { return a > b ? a : b; }
+static int min(int a, int b) {
+    return a < b ? a : b;
+}
+static int max(int a, int b) {
+    return a > b ? a : b;
+}
 
 int main(void) {
     int m = read_int();

@@ -4,8 +4,11 @@
 #include <limits.h>
 #include <stdlib.h>
 
-static int min(int a, int b) { return a < b ? a : b; }
+static int min(int a, int b) {
+    return a < b ? a : b;
+}
 
+// NOLINTNEXTLINE(readability-non-const-parameter): the statement fixes the type
 int minPathSum(int **grid, int gridSize, int *gridColSize) {
     int m = gridSize;
     int n = gridColSize[0];

@@ -15,7 +15,12 @@ typedef struct {
     int *path; // path[d] is the row in which the planted path crosses the diagonal i + j == d
 } Grid;
 
-typedef enum { TOP_RIGHT, LEFT_BOTTOM, STAIRCASE, WINDING } Route;
+typedef enum {
+    TOP_RIGHT,
+    LEFT_BOTTOM,
+    STAIRCASE,
+    WINDING
+} Route;
 
 // A 64-bit linear congruential generator; only its high bits are random enough to use.
 static int draw(Grid *g, int low, int high) {
@@ -23,11 +28,17 @@ static int draw(Grid *g, int low, int high) {
     return low + (int)((g->random >> 33) % (uint64_t)(high - low + 1));
 }
 
-static int min(int a, int b) { return a < b ? a : b; }
+static int min(int a, int b) {
+    return a < b ? a : b;
+}
 
-static int deadly(Grid *g) { return draw(g, g->low, g->low / 2); }
+static int deadly(Grid *g) {
+    return draw(g, g->low, g->low / 2);
+}
 
-static int last_diagonal(const Grid *g) { return g->rows + g->cols - 2; }
+static int last_diagonal(const Grid *g) {
+    return g->rows + g->cols - 2;
+}
 
 static void plant_path(Grid *g, Route route) {
     bool down = route == LEFT_BOTTOM;
@@ -65,7 +76,7 @@ static int tunnel(Grid *g, int i, int j) {
     int d = i + j;
     int from_end = min(d, last_diagonal(g) - d);
     if (on_path(g, i, j))
-        return from_end == 1 || from_end == 2 ? g->low - g->low / 4 : 0;
+        return from_end == 3 || from_end == 4 ? g->low - g->low / 4 : 0;
     bool ridge = abs(d - last_diagonal(g) / 2) <= 1;
     return ridge || beside_path(g, i, j) ? g->low : 0;
 }
@@ -101,6 +112,14 @@ static int famine_feast(Grid *g, int i, int j) {
     return i + j <= last_diagonal(g) / 2 ? deadly(g) : draw(g, g->high / 2, g->high);
 }
 
+// Two halves of a harmless path that meet only if the end of a row leads to the start of the next,
+// as it does in a table that is one column too narrow.
+static int wrap(Grid *g, int i, int j) {
+    bool upper = i < g->rows / 2;
+    bool open = upper ? i == 0 || j == g->cols - 1 : j == 0 || i == g->rows - 1;
+    return open ? 0 : deadly(g);
+}
+
 // Wide bands in each of which every room has the same small result: -1, 0, 1 or 2, whether it is
 // kept as health or as loss, clamped or not. A memo that takes one of those values for "not
 // computed" is exponential there.
@@ -121,12 +140,13 @@ static const struct {
     {"left-bottom", corridor, LEFT_BOTTOM},
     {"staircase", corridor, STAIRCASE},
     {"winding", corridor, WINDING},
-    {"tunnel", tunnel, WINDING},
+    {"tunnel", tunnel, STAIRCASE},
     {"snake", snake, TOP_RIGHT},
     {"trade-off", trade_off, TOP_RIGHT},
     {"feast-famine", feast_famine, TOP_RIGHT},
     {"famine-feast", famine_feast, TOP_RIGHT},
     {"terraces", terraces, TOP_RIGHT},
+    {"wrap", wrap, TOP_RIGHT},
 };
 
 static long long read_number(void) {

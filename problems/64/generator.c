@@ -14,7 +14,12 @@ typedef struct {
     int *path; // path[d] is the row in which the planted path crosses the diagonal i + j == d
 } Grid;
 
-typedef enum { TOP_RIGHT, LEFT_BOTTOM, STAIRCASE, WINDING } Route;
+typedef enum {
+    TOP_RIGHT,
+    LEFT_BOTTOM,
+    STAIRCASE,
+    WINDING
+} Route;
 
 // A 64-bit linear congruential generator; only its high bits are random enough to use.
 static int draw(Grid *g, int low, int high) {
@@ -22,10 +27,16 @@ static int draw(Grid *g, int low, int high) {
     return low + (int)((g->random >> 33) % (uint64_t)(high - low + 1));
 }
 
-static int cheap(Grid *g) { return draw(g, g->low, g->low + (g->high - g->low) / 8); }
-static int dear(Grid *g) { return draw(g, g->high - (g->high - g->low) / 2, g->high); }
+static int cheap(Grid *g) {
+    return draw(g, g->low, g->low + (g->high - g->low) / 8);
+}
+static int dear(Grid *g) {
+    return draw(g, g->high - (g->high - g->low) / 2, g->high);
+}
 
-static int last_diagonal(const Grid *g) { return g->rows + g->cols - 2; }
+static int last_diagonal(const Grid *g) {
+    return g->rows + g->cols - 2;
+}
 
 static void plant_path(Grid *g, Route route) {
     bool down = route == LEFT_BOTTOM;
@@ -49,7 +60,9 @@ static bool beside_path(const Grid *g, int i, int j) {
 }
 
 // Every cell of the path is cheaper than every other cell, so one step off it shows in the sum.
-static int corridor(Grid *g, int i, int j) { return on_path(g, i, j) ? cheap(g) : dear(g); }
+static int corridor(Grid *g, int i, int j) {
+    return on_path(g, i, j) ? cheap(g) : dear(g);
+}
 
 // A walled path with a toll near each end, in a free field that a ridge cuts in two. The toll is
 // more than one wall and less than two, so from either end the best path looks worse than the whole
@@ -58,7 +71,7 @@ static int tunnel(Grid *g, int i, int j) {
     int d = i + j;
     int from_end = d < last_diagonal(g) - d ? d : last_diagonal(g) - d;
     if (on_path(g, i, j))
-        return from_end == 1 || from_end == 2 ? g->high - (g->high - g->low) / 4 : g->low;
+        return from_end == 3 || from_end == 4 ? g->high - (g->high - g->low) / 4 : g->low;
     bool ridge = abs(d - last_diagonal(g) / 2) <= 1;
     return ridge || beside_path(g, i, j) ? g->high : g->low;
 }
@@ -69,9 +82,19 @@ static int snake(Grid *g, int i, int j) {
     return i % 2 == 0 || j == gap ? g->low : dear(g);
 }
 
+// Two halves of a free path that meet only if the end of a row leads to the start of the next, as
+// it does in a table that is one column too narrow.
+static int wrap(Grid *g, int i, int j) {
+    bool upper = i < g->rows / 2;
+    bool open = upper ? i == 0 || j == g->cols - 1 : j == 0 || i == g->rows - 1;
+    return open ? g->low : dear(g);
+}
+
 // Wide bands in which every path sum is the same: 0, then 1, then 2... from either end. A memo that
 // takes one of those values for "not computed" is exponential there.
-static int terraces(Grid *g, int i, int j) { return (i + j) % 50 == 49 ? g->low + 1 : g->low; }
+static int terraces(Grid *g, int i, int j) {
+    return (i + j) % 50 == 49 ? g->low + 1 : g->low;
+}
 
 static const struct {
     const char *word;
@@ -80,8 +103,8 @@ static const struct {
 } kinds[] = {
     {"top-right", corridor, TOP_RIGHT}, {"left-bottom", corridor, LEFT_BOTTOM},
     {"staircase", corridor, STAIRCASE}, {"winding", corridor, WINDING},
-    {"tunnel", tunnel, WINDING},        {"snake", snake, TOP_RIGHT},
-    {"terraces", terraces, TOP_RIGHT},
+    {"tunnel", tunnel, STAIRCASE},      {"snake", snake, TOP_RIGHT},
+    {"terraces", terraces, TOP_RIGHT},  {"wrap", wrap, TOP_RIGHT},
 };
 
 static long long read_number(void) {

@@ -1,0 +1,18 @@
+// Takes the number of rows for the number of columns too. A wide pinned case fails before any tall
+// one makes it read past a row.
+// mistake: mixed up rows and columns
+// hint: Square dungeons work and others do not. Check which size counts the rows and which
+// hint: the columns, in every loop, index and allocation, and in reading the input.
+// match: inputs
+static int min(int a, int b) { return a < b ? a : b; }
+static int max(int a, int b) { return a > b ? a : b; }
+
+int calculateMinimumHP(int **dungeon, int dungeonSize, int *dungeonColSize) {
+    int n = dungeonSize, dp[201];
+    for (int j = 0; j <= n; j++)
+        dp[j] = j == n - 1 ? 1 : INT_MAX;
+    for (int i = n - 1; i >= 0; i--)
+        for (int j = n - 1; j >= 0; j--)
+            dp[j] = max(1, min(dp[j], dp[j + 1]) - dungeon[i][j]);
+    return dp[0];
+}

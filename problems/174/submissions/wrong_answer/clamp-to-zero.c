@@ -1,0 +1,18 @@
+// Clamps to 0, so he may enter a room with a potion dead.
+// mistake: did not keep the health needed at 1 or more
+// hint: Somewhere the health that you require drops to 0 or below, as if a later potion
+// hint: could revive a dead knight. What is the least he can have on entering any room,
+// hint: the first and the last included?
+static int min(int a, int b) { return a < b ? a : b; }
+static int max(int a, int b) { return a > b ? a : b; }
+
+int calculateMinimumHP(int **dungeon, int dungeonSize, int *dungeonColSize) {
+    int m = dungeonSize, n = dungeonColSize[0];
+    int dp[201];
+    for (int j = 0; j <= n; j++)
+        dp[j] = j == n - 1 ? 1 : INT_MAX;
+    for (int i = m - 1; i >= 0; i--)
+        for (int j = n - 1; j >= 0; j--)
+            dp[j] = max(0, min(dp[j], dp[j + 1]) - dungeon[i][j]);
+    return dp[0];
+}

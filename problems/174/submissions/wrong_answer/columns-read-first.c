@@ -1,0 +1,18 @@
+// Sees the dungeon as a program does that reads "n m" for "m n": the same numbers in other rows.
+// mistake: mixed up rows and columns
+// hint: Square dungeons work and others do not. Check which size counts the rows and which
+// hint: the columns, in every loop, index and allocation, and in reading the input.
+static int min(int a, int b) { return a < b ? a : b; }
+static int max(int a, int b) { return a > b ? a : b; }
+
+int calculateMinimumHP(int **dungeon, int dungeonSize, int *dungeonColSize) {
+    int m = dungeonColSize[0], n = dungeonSize, dp[201];
+    for (int j = 0; j <= n; j++)
+        dp[j] = j == n - 1 ? 1 : INT_MAX;
+    for (int i = m - 1; i >= 0; i--)
+        for (int j = n - 1; j >= 0; j--) {
+            int k = i * n + j;
+            dp[j] = max(1, min(dp[j], dp[j + 1]) - dungeon[k / m][k % m]);
+        }
+    return dp[0];
+}

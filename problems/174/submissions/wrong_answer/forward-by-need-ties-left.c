@@ -1,0 +1,30 @@
+// Fills forwards and keeps the least needy way into each room; from the left on a tie.
+// mistake: filled the table forwards
+// hint: You seem to work from the entrance and keep the best way into each room. But one
+// hint: way may need less health while another leaves more, and only later rooms decide
+// hint: between them. Is there a question about a room that does not depend on the way in?
+typedef struct {
+    int need, total;
+} Way;
+
+static Way enter(Way way, int room) {
+    way.total += room;
+    if (1 - way.total > way.need)
+        way.need = 1 - way.total;
+    return way;
+}
+
+static Way better(Way a, Way b) {
+    return a.need < b.need ? a : b;
+}
+
+int calculateMinimumHP(int **dungeon, int dungeonSize, int *dungeonColSize) {
+    int m = dungeonSize, n = dungeonColSize[0];
+    Way dp[200] = {{1, 0}};
+    for (int i = 0; i < m; i++)
+        for (int j = 0; j < n; j++) {
+            Way up = dp[i || !j ? j : j - 1], left = j ? dp[j - 1] : up;
+            dp[j] = better(enter(up, dungeon[i][j]), enter(left, dungeon[i][j]));
+        }
+    return dp[n - 1].need;
+}
