@@ -1,0 +1,53 @@
+#!/usr/bin/env bats
+# Real solutions are not tidy. Each file in fixtures/habits is a correct solution with one habit,
+# and the number that starts its name is its problem.
+
+load helpers
+
+# Judges a habit file and leaves the report in report.json.
+judge_habit() {
+    local file=$FIXTURES/habits/$1 name=${1##*/}
+    shift
+    "$JUDGE" run "$ROOT/problems/${name%%-*}" "$file" "$@" >report.json || true
+}
+
+# Every habit file of problem $1 is accepted, as a program exactly when its name ends in -program.
+check_habits() {
+    local file form got failures=0
+    for file in "$FIXTURES/habits/$1"-*.c; do
+        form=function
+        [[ $file != *-program.c ]] || form=program
+        judge_habit "${file##*/}" --no-explain
+        got=$(jq -r '"\(.verdict) \(.form) \(.score)"' report.json)
+        if [[ $got != "AC $form 100" ]]; then
+            echo "${file##*/}: expected AC $form 100, got $got"
+            jq -r '.message, .compile.log' report.json
+            failures=$((failures + 1))
+        fi
+    done
+    ((failures == 0))
+}
+
+@test "every habit in a solution to 64 is accepted unchanged" {
+    check_habits 64
+}
+
+@test "every habit in a solution to 174 is accepted unchanged" {
+    check_habits 174
+}
+
+@test "a void main is accepted with a note" {
+    judge_habit 64-void-main-program.c
+    jq -e '.verdict == "AC" and any(.notes[]; contains("void main"))' report.json
+}
+
+@test "a local header that was not handed in is a compile error that names it" {
+    judge_habit rejected/64-missing-header.c
+    jq -e '.verdict == "CE" and (.message | contains("my_utils.h"))' report.json
+}
+
+@test "two versions of the function are a compile error that says so" {
+    judge_habit rejected/174-two-versions.c
+    jq -e '.verdict == "CE" and (.message | test("twice|two |more than once"))' report.json
+    jq -e '.message | contains("calculateMinimumHP")' report.json
+}
