@@ -1,0 +1,54 @@
+BUILD ?= build
+CFLAGS ?= -O2 -g
+PREFIX ?= /usr/local
+
+PACKAGES := libseccomp jansson nettle uchardet libarchive
+ALL_CPPFLAGS := -D_GNU_SOURCE -Ijudge $(shell pkg-config --cflags $(PACKAGES)) $(CPPFLAGS)
+ALL_CFLAGS := -std=gnu17 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
+	-Wmissing-prototypes -Wformat=2 $(CFLAGS)
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lm
+
+# judge/runtime and the templates are not compiled here: they are embedded as text.
+TREE := $(sort $(shell find judge -type f))
+ASSETS := $(filter judge/runtime/%,$(TREE)) $(filter-out %.c %.h,$(TREE)) \
+	$(shell find judge -path '*/templates/*' -type f)
+SOURCES := $(filter-out $(ASSETS),$(filter %.c,$(TREE)))
+OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
+LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/judge/cli/%,$(OBJECTS))
+UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
+
+.PHONY: all unit-tests test lint clean compile-flags
+all: $(BUILD)/judge
+unit-tests: $(UNIT_TESTS)
+
+$(BUILD)/judge: $(OBJECTS)
+	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
+
+$(BUILD)/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.h,$^) $(LIBS)
+
+$(BUILD)/objects/%.o: %.c Makefile
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) -MMD -MP -c -o $@ $<
+
+$(patsubst %.c,$(BUILD)/objects/%.o,$(shell grep -l '^EMBED' $(SOURCES))): $(ASSETS)
+
+# Cache keys include this hash, so that nothing made by other code is ever reused.
+$(BUILD)/objects/judge/base/version.o: $(TREE)
+$(BUILD)/objects/judge/base/version.o: ALL_CPPFLAGS += \
+	-DSOURCE_HASH='"$(shell cat $(TREE) | sha256sum | cut -c1-32)"'
+
+test:
+	scripts/test
+
+lint:
+	scripts/lint
+
+clean:
+	rm -rf $(BUILD)
+
+compile-flags:
+	@echo $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DSOURCE_HASH=\"\"
+
+-include $(OBJECTS:.o=.d)

@@ -1,0 +1,41 @@
+#include "base/digest.h"
+
+#include <nettle/base16.h>
+#include <sys/stat.h>
+
+struct digest digest_begin(void) {
+    struct digest digest;
+    sha256_init(&digest.state);
+    return digest;
+}
+
+void digest_integer(struct digest *digest, int64_t number) {
+    sha256_update(&digest->state, sizeof number, (const uint8_t *)&number);
+}
+
+void digest_bytes(struct digest *digest, const void *bytes, size_t length) {
+    digest_integer(digest, (int64_t)length);
+    if (length)
+        sha256_update(&digest->state, length, bytes);
+}
+
+void digest_string(struct digest *digest, const char *string) {
+    digest_bytes(digest, string, strlen(string));
+}
+
+void digest_stamp(struct digest *digest, const char *path) {
+    struct stat status = {0};
+    stat(path, &status);
+    digest_string(digest, path);
+    digest_integer(digest, status.st_size);
+    digest_integer(digest, status.st_mtim.tv_sec);
+    digest_integer(digest, status.st_mtim.tv_nsec);
+}
+
+struct key digest_end(struct digest *digest) {
+    uint8_t sum[SHA256_DIGEST_SIZE];
+    sha256_digest(&digest->state, sizeof sum, sum);
+    struct key key = {0};
+    base16_encode_update(key.hex, sizeof sum, sum);
+    return key;
+}

@@ -1,0 +1,23 @@
+// SHA-256 over a sequence of fields, for keys that nobody can make collide.
+#pragma once
+
+#include <nettle/sha2.h>
+
+#include "base/memory.h"
+
+struct digest {
+    struct sha256_ctx state;
+};
+
+struct key {
+    char hex[2 * SHA256_DIGEST_SIZE + 1];
+};
+
+struct digest digest_begin(void);
+// Fields carry their length, so ("ab", "c") and ("a", "bc") differ.
+void digest_bytes(struct digest *digest, const void *bytes, size_t length);
+void digest_string(struct digest *digest, const char *string);
+void digest_integer(struct digest *digest, int64_t number);
+// A file's path, size and time of change: cheap, and enough to notice an upgrade.
+void digest_stamp(struct digest *digest, const char *path);
+struct key digest_end(struct digest *digest);

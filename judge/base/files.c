@@ -1,0 +1,147 @@
+#include "base/files.h"
+
+#include <dirent.h>
+#include <errno.h>
+#include <fcntl.h>
+#include <ftw.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+bool read_file(const char *path, size_t limit, struct text *content, struct error *error) {
+    // Opening a named pipe that nobody writes to would block for ever.
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    if (file < 0 || fcntl(file, F_SETFL, 0) < 0)
+        return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
+    for (size_t total = 0; total <= limit;) {
+        char block[32 * KIB];
+        ssize_t got = TEMP_FAILURE_RETRY(read(file, block, sizeof block));
+        if (got < 0 && errno == EISDIR)
+            return fail(error, ERROR_INPUT, "%s is a folder, not a file", path);
+        if (got < 0)
+            return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
+        text_add_bytes(content, block, got);
+        if (got == 0)
+            return true;
+        total += got;
+    }
+    return fail(error, ERROR_INPUT, "%s is too large: the limit is %g MiB", path,
+                (double)limit / MIB);
+}
+
+bool read_range(int descriptor, int64_t offset, size_t length, struct text *content) {
+    size_t start = content->length, done = 0;
+    char *place = text_extend(content, length);
+    ssize_t got = 0;
+    while (done < length && (got = pread(descriptor, place + done, length - done, offset)) > 0) {
+        done += got;
+        offset += got;
+    }
+    text_truncate(content, start + done);
+    return got >= 0;
+}
+
+bool write_all(int descriptor, const void *bytes, size_t length) {
+    for (size_t done = 0; done < length;) {
+        ssize_t put = write(descriptor, (const char *)bytes + done, length - done);
+        if (put < 0 && errno != EINTR)
+            return false;
+        done += MAX(put, 0);
+    }
+    return true;
+}
+
+bool write_file(const char *path, const void *bytes, size_t length, struct error *error) {
+    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (file >= 0 && write_all(file, bytes, length)) ||
+           fail_errno(error, ERROR_HOST, "cannot write %s", path);
+}
+
+bool write_in(const char *folder, const char *name, const char *string, struct error *error) {
+    AUTO_FREE char *path = path_join(folder, name);
+    return write_file(path, string, strlen(string), error);
+}
+
+int memory_file(const void *bytes, size_t length, struct error *error) {
+    int file = memfd_create("judge", MFD_CLOEXEC);
+    if (file >= 0 && (!length || (write_all(file, bytes, length) && lseek(file, 0, SEEK_SET) == 0)))
+        return file;
+    fail_errno(error, ERROR_HOST, "cannot make a file in memory");
+    close_indirect(&file);
+    return -1;
+}
+
+int64_t file_size(int descriptor) {
+    struct stat status;
+    return fstat(descriptor, &status) == 0 ? status.st_size : 0;
+}
+
+bool is_folder(const char *path) {
+    struct stat status;
+    return stat(path, &status) == 0 && S_ISDIR(status.st_mode);
+}
+
+bool make_folders(const char *path, struct error *error) {
+    if (is_folder(path))
+        return true;
+    AUTO_FREE char *parent = path_parent(path);
+    if (!equal(parent, path) && !make_folders(parent, error))
+        return false;
+    return mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)) ||
+           fail_errno(error, ERROR_INPUT, "cannot make the folder %s", path);
+}
+
+bool list_folder(const char *path, struct strings *names) {
+    DIR *folder = opendir(path);
+    if (!folder)
+        return false;
+    for (const struct dirent *entry; (entry = readdir(folder));)
+        if (!equal(entry->d_name, ".") && !equal(entry->d_name, ".."))
+            strings_add(names, entry->d_name);
+    closedir(folder);
+    strings_sort(names);
+    return true;
+}
+
+static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
+    (void)status, (void)kind, (void)walk;
+    remove(path);
+    return 0;
+}
+
+void remove_tree(const char *path) {
+    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+}
+
+char *path_join(const char *folder, const char *name) {
+    if (name[0] == '/')
+        return xstrdup(name);
+    return xformat("%s%s%s", folder, ends_with(folder, "/") ? "" : "/", name);
+}
+
+const char *path_name(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? slash + 1 : path;
+}
+
+char *path_parent(const char *path) {
+    const char *slash = strrchr(path, '/');
+    return slash ? xstrndup(path, MAX(slash - path, 1)) : xstrdup(".");
+}
+
+char *find_program(const char *name) {
+    if (strchr(name, '/'))
+        return access(name, X_OK) == 0 ? realpath(name, NULL) : NULL;
+    AUTO_STRINGS struct strings folders = {0};
+    const char *search = getenv("PATH");
+    strings_split(&folders, search ? search : "/usr/bin:/bin", ":");
+    for (size_t i = 0; i < folders.count; i++) {
+        char *path = path_join(folders.items[i], name);
+        // A relative entry would find programs among the students' files.
+        if (path[0] == '/' && access(path, X_OK) == 0 && !is_folder(path))
+            return path;
+        free(path);
+    }
+    return NULL;
+}

@@ -1,0 +1,30 @@
+// Whole files, folders and paths.
+#pragma once
+
+#include "base/error.h"
+#include "base/text.h"
+
+// Appends a file of at most `limit` bytes. Any failure is ERROR_INPUT and names the path.
+bool read_file(const char *path, size_t limit, struct text *content, struct error *error);
+// Appends up to `length` bytes from `offset`; fewer if the file ends first.
+bool read_range(int descriptor, int64_t offset, size_t length, struct text *content);
+bool write_all(int descriptor, const void *bytes, size_t length);
+bool write_file(const char *path, const void *bytes, size_t length, struct error *error);
+bool write_in(const char *folder, const char *name, const char *string, struct error *error);
+// A close-on-exec file in memory, positioned at its start; -1 on failure.
+int memory_file(const void *bytes, size_t length, struct error *error);
+int64_t file_size(int descriptor);
+
+bool is_folder(const char *path);
+bool make_folders(const char *path, struct error *error);
+// The names in a folder, sorted, without "." and "..". False, with errno, if it cannot be read.
+bool list_folder(const char *path, struct strings *names);
+// Never follows a link.
+void remove_tree(const char *path);
+
+// `name` itself if it is absolute.
+char *path_join(const char *folder, const char *name);
+const char *path_name(const char *path);
+char *path_parent(const char *path);
+// Where PATH finds a program; NULL if nowhere.
+char *find_program(const char *name);
