@@ -1,0 +1,61 @@
+#include "compile/log.h"
+
+#include "compile/kit.h"
+
+#define SHOWN_LIMIT (8 * KIB)
+enum {
+    LINE_LIMIT = 400
+};
+
+static bool is_include_trail(const char *line) {
+    return starts_with(line, "In file included from ") ||
+           starts_with(line + strspn(line, " "), "from ");
+}
+
+// Quoted source is indented by gcc, and has no location from clang.
+static bool starts_message(const char *line) {
+    size_t name = strcspn(line, ": ");
+    return name > 0 && line[name] == ':' && memchr(line, '.', name);
+}
+
+size_t log_blame(const char *log) {
+    size_t errors = 0;
+    for (const char *at = log; (at = strstr(at, "error: ")); at++)
+        errors++;
+    return errors;
+}
+
+char *log_for_student(const char *log, const char *file_name) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, log, "\n");
+    struct text shown = {0};
+    bool hiding = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i], *unlinked = strstr(line, "undefined reference to ");
+        if (starts_message(line))
+            hiding = starts_with(line, UNIT_FILE ":") || strstr(line, PRELUDE_HEADER);
+        if (shown.length > SHOWN_LIMIT) {
+            text_add(&shown, "[the rest of the log is cut: it is over the limit of 8 KiB]\n");
+            break;
+        }
+        if (unlinked) {
+            text_printf(&shown, "%s: error: %.*s\n", file_name, LINE_LIMIT, unlinked);
+        } else if (!hiding && !is_include_trail(line) &&
+                   !strstr(line, OBJECT_FILE ": in function")) {
+            AUTO_FREE char *bare = replace_all(line, "./" SOURCE_FILE, SOURCE_FILE);
+            AUTO_FREE char *own = replace_all(bare, UNIT_STEM ".s", SOURCE_FILE);
+            AUTO_FREE char *named = replace_all(own, SOURCE_FILE, file_name);
+            text_printf(&shown, "%.*s\n", LINE_LIMIT, named);
+        }
+    }
+    return text_take(&shown);
+}
+
+char *log_first_error(const char *log) {
+    const char *start = strcasestr(log, "error: ");
+    if (!start)
+        start = log;
+    while (start > log && start[-1] != '\n')
+        start--;
+    return xstrndup(start, strcspn(start, "\n"));
+}

@@ -1,0 +1,47 @@
+#include "compile/tool.h"
+
+#include "base/files.h"
+
+#define LOG_LIMIT (64 * KIB)
+
+bool tool_run(struct job job, struct text *log, struct outcome *outcome, struct error *error) {
+    AUTO_CLOSE int nothing = memory_file(NULL, 0, error);
+    AUTO_CLOSE int output = nothing < 0 ? -1 : memory_file(NULL, 0, error);
+    if (output < 0)
+        return false;
+    job.streams[STREAM_INPUT] = job.streams[STREAM_ANSWERS] = nothing;
+    job.streams[STREAM_OUTPUT] = job.streams[STREAM_ERRORS] = output;
+    return sandbox_run(&job, outcome, error) &&
+           (read_range(output, 0, MIN(file_size(output), LOG_LIMIT), log) ||
+            fail_errno(error, ERROR_HOST, "cannot read the compiler's messages"));
+}
+
+bool tool_run_trusted(const char *program, const char *arguments, const char *folder,
+                      struct text *log, struct error *error) {
+    AUTO_STRINGS struct strings command = {0};
+    strings_add(&command, program);
+    strings_split(&command, arguments, arguments[0] == '/' ? "" : " ");
+    const struct job job = {
+        .confinement = CONFINE_NONE,
+        .arguments = &command,
+        .folder = folder,
+        .limits = {.cpu_ms = 120000,
+                   .wall_ms = 300000,
+                   .memory_bytes = 3072 * MIB,
+                   .stack_bytes = 64 * MIB,
+                   .output_bytes = 1024 * MIB},
+    };
+    AUTO_TEXT struct text printed = {0};
+    struct outcome outcome;
+    if (!tool_run(job, &printed, &outcome, error))
+        return false;
+    if (log)
+        text_add(log, text_string(&printed));
+    if (outcome_is_success(&outcome))
+        return true;
+    const char *cause = strstr(text_string(&printed), "error");
+    if (!cause)
+        cause = text_string(&printed);
+    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", program,
+                (int)strcspn(cause, "\n"), cause);
+}

@@ -1,0 +1,11 @@
+// Runs one of the toolchain's programs through the sandbox and collects what it prints.
+#pragma once
+
+#include "sandbox/sandbox.h"
+
+// Takes the job's streams upon itself. Appends the start of both outputs to `log`.
+bool tool_run(struct job job, struct text *log, struct outcome *outcome, struct error *error);
+// Runs `program` unconfined in `folder`, on the judge's own text only, and fails if it does.
+// `arguments` are separated by spaces; if they start with a slash, they are one path.
+bool tool_run_trusted(const char *program, const char *arguments, const char *folder,
+                      struct text *log, struct error *error);

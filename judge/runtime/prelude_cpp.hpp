@@ -1,0 +1,2 @@
+// What a C++ solution may use without an #include.
+#include <bits/stdc++.h>
