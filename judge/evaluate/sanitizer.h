@@ -1,0 +1,26 @@
+// Runs under AddressSanitizer and UndefinedBehaviorSanitizer, and what their reports say.
+#pragma once
+
+#include "problem/solver.h"
+
+// Starts as {0}; `kind` is NULL if there is no fault.
+struct fault {
+    char *kind;            // such as "heap-buffer-overflow"
+    char *detail;          // in a student's terms
+    int line;              // in the student's file, or 0
+    struct strings frames; // code addresses, innermost first
+};
+#define AUTO_FAULT AUTO(fault_free)
+
+// The same solver with a sanitizer build, and room for the sanitizer's own overhead.
+struct solver sanitized_solver(const struct solver *plain, const struct executable *sanitized);
+// The fault that ended a sanitized run, if one did.
+struct fault fault_of(const struct run *run);
+// The last report in a sanitizer's output.
+struct fault fault_parse(const char *log);
+// Sets `line` from the frames, if it is not yet known and the host has addr2line.
+bool fault_locate(struct fault *fault, const struct executable *sanitized, const struct stop *stop,
+                  struct error *error);
+// Whether the sanitizer's own appetite for stack or memory could have caused it.
+bool fault_may_be_overhead(const struct fault *fault);
+void fault_free(struct fault *fault);

@@ -1,0 +1,168 @@
+// The groups of a problem that declares none. Each row is relative to the declared bounds, so one
+// table serves every signature.
+#include "problem/plan.h"
+
+enum size {
+    LEAST,
+    NEXT_TO_LEAST,
+    TINY,
+    SMALL,
+    MEDIUM,
+    ANY_SIZE,
+    ONE_ROW,
+    ONE_COLUMN,
+    MOST,
+};
+
+enum values {
+    ALL,
+    LOWEST,
+    HIGHEST,
+    ZERO,
+    TIES,
+    DIGITS,
+    LEAN_LOW,
+    LEAN_HIGH,
+};
+
+static const struct row {
+    const char *group, *name;
+    int count;
+    enum size size;
+    enum values values;
+    enum pattern pattern;
+} rows[] = {
+    {"edge", "least-lowest", 1, LEAST, LOWEST, PATTERN_UNIFORM},
+    {"edge", "least-highest", 1, LEAST, HIGHEST, PATTERN_UNIFORM},
+    {"edge", "least-zero", 1, LEAST, ZERO, PATTERN_UNIFORM},
+    {"edge", "least", 3, LEAST, DIGITS, PATTERN_UNIFORM},
+    {"edge", "next-to-least", 4, NEXT_TO_LEAST, TIES, PATTERN_UNIFORM},
+    {"edge", "extremes", 4, TINY, ALL, PATTERN_EXTREMES},
+    {"edge", "constant", 2, TINY, DIGITS, PATTERN_CONSTANT},
+    {"edge", "one-row", 1, ONE_ROW, ALL, PATTERN_UNIFORM},
+    {"edge", "one-column", 1, ONE_COLUMN, ALL, PATTERN_UNIFORM},
+    {"small", "ties", 8, SMALL, TIES, PATTERN_UNIFORM},
+    {"small", "digits", 12, SMALL, DIGITS, PATTERN_UNIFORM},
+    {"small", "ascending", 1, SMALL, DIGITS, PATTERN_ASCENDING},
+    {"small", "descending", 1, SMALL, DIGITS, PATTERN_DESCENDING},
+    {"small", "alternating", 1, SMALL, TIES, PATTERN_ALTERNATING},
+    {"random", "short", 4, SMALL, ALL, PATTERN_UNIFORM},
+    {"random", "medium", 3, MEDIUM, ALL, PATTERN_UNIFORM},
+    {"random", "ties", 2, MEDIUM, TIES, PATTERN_UNIFORM},
+    {"random", "lean-low", 2, MEDIUM, LEAN_LOW, PATTERN_UNIFORM},
+    {"random", "lean-high", 2, MEDIUM, LEAN_HIGH, PATTERN_UNIFORM},
+    {"random", "mostly-low", 1, MEDIUM, ALL, PATTERN_MOSTLY_LOW},
+    {"random", "mostly-high", 1, MEDIUM, ALL, PATTERN_MOSTLY_HIGH},
+    {"random", "any-size", 2, ANY_SIZE, ALL, PATTERN_UNIFORM},
+    {"limit", "uniform", 2, MOST, ALL, PATTERN_UNIFORM},
+    {"limit", "lowest", 1, MOST, LOWEST, PATTERN_UNIFORM},
+    {"limit", "highest", 1, MOST, HIGHEST, PATTERN_UNIFORM},
+    {"limit", "zero", 1, MOST, ZERO, PATTERN_UNIFORM},
+    {"limit", "ties", 1, MOST, TIES, PATTERN_UNIFORM},
+    {"limit", "lean-low", 1, MOST, LEAN_LOW, PATTERN_UNIFORM},
+    {"limit", "lean-high", 1, MOST, LEAN_HIGH, PATTERN_UNIFORM},
+    {"limit", "extremes", 1, MOST, ALL, PATTERN_EXTREMES},
+    {"limit", "ascending", 1, MOST, ALL, PATTERN_ASCENDING},
+    {"limit", "descending", 1, MOST, ALL, PATTERN_DESCENDING},
+    {"limit", "alternating", 1, MOST, ALL, PATTERN_ALTERNATING},
+};
+
+static json_t *range_to_json(struct range bounds, int64_t low, int64_t high) {
+    return json_pack("[II]", (json_int_t)range_clamp(bounds, low),
+                     (json_int_t)range_clamp(bounds, high));
+}
+
+// `scale` is how many items one step along this side adds to a small case.
+static json_t *side(struct range bounds, enum size size, bool is_rows, int scale) {
+    int64_t low = bounds.low, high = bounds.high;
+    switch (size) {
+    case LEAST:
+        return range_to_json(bounds, low, low);
+    case NEXT_TO_LEAST:
+        return range_to_json(bounds, low + 1, low + 1);
+    case TINY:
+        return range_to_json(bounds, low + 1, low + 3);
+    case SMALL:
+        return range_to_json(bounds, low + 1, low + 12 / scale);
+    case MEDIUM:
+        return range_to_json(bounds, MIN(high / 4, 30 / scale), low + 120 / scale);
+    case ANY_SIZE:
+        return range_to_json(bounds, low, high);
+    default:
+        return json_string(size == (is_rows ? ONE_ROW : ONE_COLUMN) ? "min" : "max");
+    }
+}
+
+static json_t *values(struct range bounds, enum values kind) {
+    static const int64_t reaches[] = {[ZERO] = 0, [TIES] = 2, [DIGITS] = 9};
+    int64_t third = (int64_t)(((uint64_t)bounds.high - (uint64_t)bounds.low) / 3);
+    switch (kind) {
+    case ALL:
+        return json_pack("[ss]", "min", "max");
+    case LOWEST:
+    case HIGHEST:
+        return json_string(kind == LOWEST ? "min" : "max");
+    case LEAN_LOW:
+        return range_to_json(bounds, bounds.low, bounds.high - third);
+    case LEAN_HIGH:
+        return range_to_json(bounds, bounds.low + third, bounds.high);
+    default: {
+        struct range near = range_near_zero(bounds, reaches[kind]);
+        return range_to_json(bounds, near.low, near.high);
+    }
+    }
+}
+
+static json_t *draw_to_json(const struct param *param, const struct row *row) {
+    const struct bounds *bounds = &param->bounds;
+    json_t *draw = json_pack("{so}", "values", values(bounds->values, row->values));
+    if (param->type->rank == RANK_GRID) {
+        json_object_set_new(draw, "rows", side(bounds->rows, row->size, true, 3));
+        json_object_set_new(draw, "cols", side(bounds->cols, row->size, false, 3));
+    } else if (param->type->rank == RANK_LIST) {
+        json_object_set_new(draw, "length", side(bounds->cols, row->size, false, 1));
+    }
+    return draw;
+}
+
+static json_t *recipe_to_json(const struct signature *signature, const struct row *row) {
+    json_t *params = json_object();
+    for (size_t i = 0; i < signature->count; i++)
+        json_object_set_new(params, signature->params[i].name,
+                            draw_to_json(&signature->params[i], row));
+    return json_pack("{ss si ss so}", "name", row->name, "count", row->count, "pattern",
+                     pattern_names[row->pattern], "params", params);
+}
+
+// With several parameters, the worst case often has one at its top and the others at their bottom.
+static void add_opposites(const struct signature *signature, json_t *cases) {
+    for (size_t i = 0; signature->count > 1 && i < 2 * signature->count; i++) {
+        const struct param *odd_one = &signature->params[i / 2];
+        AUTO_FREE char *name =
+            xformat("%.40s-%zu-%s", odd_one->name, i / 2, i % 2 ? "low" : "high");
+        struct row row = {"limit", name, 1, MOST, i % 2 ? HIGHEST : LOWEST, PATTERN_UNIFORM};
+        json_t *recipe = recipe_to_json(signature, &row);
+        row.values = i % 2 ? LOWEST : HIGHEST;
+        json_object_set_new(json_object_get(recipe, "params"), odd_one->name,
+                            draw_to_json(odd_one, &row));
+        json_array_append_new(cases, recipe);
+    }
+}
+
+json_t *default_groups(const struct signature *signature) {
+    bool has_grid = false;
+    for (size_t i = 0; i < signature->count; i++)
+        has_grid |= signature->params[i].type->rank == RANK_GRID;
+    json_t *groups = json_array(), *cases = NULL;
+    for (const struct row *row = rows; row < rows + COUNT(rows); row++) {
+        if (row == rows || !equal(row->group, row[-1].group)) {
+            cases = json_array();
+            json_array_append_new(
+                groups, json_pack("{ss si so}", "name", row->group, "points", 25, "cases", cases));
+        }
+        if (has_grid || (row->size != ONE_ROW && row->size != ONE_COLUMN))
+            json_array_append_new(cases, recipe_to_json(signature, row));
+    }
+    add_opposites(signature, cases);
+    return groups;
+}
