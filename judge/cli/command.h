@@ -1,0 +1,36 @@
+// What a subcommand is, and the few things that all of them do.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/json.h"
+#include "cli/options.h"
+
+struct command {
+    const char *name;
+    const char *usage; // what follows the name
+    const char *summary;
+    const char *options; // see options_parse
+    size_t fewest_operands, most_operands;
+    const char *examples; // whole lines, indented by two spaces
+    enum status (*run)(const struct options *options);
+};
+
+extern const struct command run_command, gen_command, doctor_command;
+__attribute__((weak)) extern const struct command grade_command, merge_command, verify_command,
+    stress_command, new_command, starter_command;
+
+// Starts the sandbox, and sees to it that a signal leaves no process or file behind. Call it before
+// loading any data.
+bool start_judging(const struct options *options, struct error *error);
+void finish_judging(void);
+
+// Prints the error as one line on standard error, and returns the exit status for it.
+enum status complain(const struct error *error);
+// Returns `status`, or complains if standard output cannot be written.
+enum status print(const struct text *text, enum status status);
+// For a command whose --format is json or text.
+bool wants_text(const struct options *options, bool *text, struct error *error);
+bool wants_colour(FILE *stream);
+// Reads the submission of a command whose operands are PROBLEM SUBMISSION, with its --header files.
+bool read_submission(const struct options *options, struct source *source, struct error *error);

@@ -1,0 +1,204 @@
+#include "explain/explain.h"
+
+#include <ctype.h>
+
+#include "explain/edits.h"
+#include "explain/recognise.h"
+#include "explain/shrink.h"
+
+enum {
+    BUDGET_MS = 2750,
+    SHRINK_BUDGET_MS = 1700, // the rest is for the path and the fault, which need its result
+    SHORTEST_LIMIT_MS = 100,
+};
+
+struct inquiry {
+    struct tutor *tutor;
+    const struct source *source;
+    const struct result *result;
+    int jobs;
+    struct stop stop, shrink_stop;
+    struct solver student;
+    struct compilation sanitized;
+    struct explanation *explanation;
+};
+
+static const struct case_result *failed_case(const struct inquiry *inquiry) {
+    return &inquiry->result->cases[inquiry->result->first_failure];
+}
+
+// A wrong solution may be slow as well, and no one run may use up the budget.
+static struct solver impatient_student(const struct result *result) {
+    struct solver solver = result_solver(result);
+    int patience = SHORTEST_LIMIT_MS + (int)(3 * result->cases[result->first_failure].time_ms);
+    solver.limits.cpu_ms = MIN(solver.limits.cpu_ms, patience);
+    return solver;
+}
+
+static bool find_counterexample(struct inquiry *inquiry, struct error *error) {
+    const struct result *result = inquiry->result;
+    struct explanation *explanation = inquiry->explanation;
+    struct failure *failure = &explanation->failure;
+    struct duel duel = {inquiry->student, tutor_reference(inquiry->tutor),
+                        result->verdict,  &inquiry->shrink_stop,
+                        inquiry->jobs,    true};
+    if (failed_case(inquiry)->sanitizer_objected)
+        duel.suspect = sanitized_solver(&inquiry->student, &result->sanitized.executable);
+    AUTO_INPUT struct input original = {0};
+    size_t index;
+    if (!tutor_load_programs(inquiry->tutor, error) ||
+        !suite_input(result->suite, result->first_failure, &original, error) ||
+        !duel_first_failure(&duel, &original, 1, &index, failure, error))
+        return false;
+    if (!failure->verdict)
+        return true;
+    duel.one_by_one = false;
+    if (!minimise(&duel, failure, error))
+        return false;
+    if (!failed_case(inquiry)->sanitizer_objected)
+        explanation->reason =
+            verdict_reason(&duel.suspect, &failure->response, failure->expected, true);
+    explanation->debug_output = debug_output_of(&duel.suspect, &failure->response.run);
+    const struct problem *problem = result->suite->problem;
+    return !problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS ||
+           path_find(problem, &inquiry->tutor->path_hook, &failure->input, &inquiry->stop,
+                     &explanation->path, error);
+}
+
+static bool name_mistake(struct inquiry *inquiry, struct error *error) {
+    struct tutor *tutor = inquiry->tutor;
+    const struct mistake *found = NULL;
+    if (!tutor_load_mistakes(tutor, inquiry->jobs, &inquiry->stop, error) ||
+        !recognise(&tutor->quiz, &tutor->mistakes, &inquiry->student, inquiry->jobs, &inquiry->stop,
+                   &found, error))
+        return false;
+    inquiry->explanation->mistake = found ? found->name : NULL;
+    inquiry->explanation->hint = found ? found->hint : NULL;
+    return true;
+}
+
+// A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,
+// so there it is made only for a crash.
+static bool build_sanitized(struct inquiry *inquiry, struct error *error) {
+    const struct result *result = inquiry->result;
+    if (result->sanitized.built || !sandbox_landlock_abi() ||
+        (result->verdict == VERDICT_WA && inquiry->source->language->id != LANGUAGE_C))
+        return true;
+    const struct compile_options options = {&result->suite->problem->interface,
+                                            result->compilation.executable.form, true, NULL,
+                                            &inquiry->stop};
+    return compile(inquiry->source, &options, &inquiry->sanitized, error);
+}
+
+static bool locate_fault(struct inquiry *inquiry, struct error *error) {
+    struct explanation *explanation = inquiry->explanation;
+    const struct compilation *build =
+        inquiry->sanitized.built ? &inquiry->sanitized : &inquiry->result->sanitized;
+    if (!build->built || !explanation->failure.verdict)
+        return true;
+    const struct solver solver = sanitized_solver(&inquiry->student, &build->executable);
+    AUTO_RESPONSE struct response response = {0};
+    if (!solver_ask(&solver, &explanation->failure.input, &inquiry->stop, &response, error))
+        return false;
+    struct fault *fault = &explanation->fault;
+    *fault = fault_of(&response.run);
+    if (fault->kind && inquiry->result->verdict == VERDICT_WA && fault_may_be_overhead(fault))
+        fault_free(fault);
+    if (!fault_locate(fault, solver.executable, &inquiry->stop, error))
+        return false;
+    explanation->fault_source = source_line(inquiry->source, fault->line);
+    return true;
+}
+
+// Mistakes of form, which are the same in every problem.
+static void hint_at_output(const struct inquiry *inquiry) {
+    struct explanation *explanation = inquiry->explanation;
+    const struct failure *failure = &explanation->failure;
+    if (failure->verdict != VERDICT_WA || failure->response.answered)
+        return;
+    const char *tokens = text_string(&failure->response.run.tokens);
+    bool has_words = false;
+    for (const char *at = tokens; *at; at++)
+        has_words |= !isdigit((unsigned char)*at) && !strchr(" +-.", *at);
+    if (!*tokens) {
+        explanation->mistake = "printed no answer";
+        explanation->hint = "The program printed nothing. Print the answer to standard output.";
+    } else if (has_words || strchr(tokens, ' ')) {
+        explanation->mistake = "printed more than the answer";
+        explanation->hint =
+            has_words ? "Print the answer and nothing else. A prompt such as \"Enter n:\", or a "
+                        "label before the answer, counts as output too."
+                      : "Print the answer and nothing else. Debug prints can go to stderr.";
+    }
+}
+
+typedef bool inquiry_part(struct inquiry *inquiry, struct error *error);
+static inquiry_part *const independent_parts[] = {find_counterexample, build_sanitized,
+                                                  name_mistake};
+
+struct errands {
+    struct inquiry *inquiry;
+    bool failed[COUNT(independent_parts)];
+    struct error errors[COUNT(independent_parts)];
+};
+
+// One part's failure must not keep the others from running.
+static bool run_part(size_t index, void *context, struct error *unused) {
+    (void)unused;
+    struct errands *errands = context;
+    errands->failed[index] = !independent_parts[index](errands->inquiry, &errands->errors[index]);
+    return true;
+}
+
+static bool explain_failure(struct inquiry *inquiry, struct error *error) {
+    struct errands errands = {.inquiry = inquiry};
+    parallel_for(COUNT(independent_parts), inquiry->jobs, run_part, &errands, error);
+    hint_at_output(inquiry);
+    if (!locate_fault(inquiry, error))
+        return false;
+    for (size_t i = 0; i < COUNT(independent_parts); i++)
+        if (errands.failed[i]) {
+            *error = errands.errors[i];
+            return false;
+        }
+    return true;
+}
+
+static bool explain_slowness(struct inquiry *inquiry, struct error *error) {
+    const struct result *result = inquiry->result;
+    const struct solver solver = result_solver(result);
+    AUTO_INPUT struct input input = {0};
+    return suite_input(result->suite, result->first_failure, &input, error) &&
+           growth_measure(&solver, &input, &inquiry->stop, &inquiry->explanation->growth, error);
+}
+
+void explain(struct tutor *tutor, const struct source *source, const struct result *result,
+             int jobs, struct explanation *explanation) {
+    enum verdict verdict = result->verdict;
+    if (verdict != VERDICT_WA && verdict != VERDICT_RTE && verdict != VERDICT_TLE)
+        return;
+    struct inquiry inquiry = {.tutor = tutor,
+                              .source = source,
+                              .result = result,
+                              .jobs = MAX(jobs, 1),
+                              .stop = {.deadline_ms = now_ms() + BUDGET_MS},
+                              .shrink_stop = {.deadline_ms = now_ms() + SHRINK_BUDGET_MS},
+                              .student = impatient_student(result),
+                              .explanation = explanation};
+    struct error error;
+    if (!(verdict == VERDICT_TLE ? explain_slowness : explain_failure)(&inquiry, &error) &&
+        !should_stop(&inquiry.stop))
+        explanation->trouble = xstrdup(error.message);
+    compilation_free(&inquiry.sanitized);
+}
+
+void explanation_free(struct explanation *explanation) {
+    failure_free(&explanation->failure);
+    path_free(&explanation->path);
+    fault_free(&explanation->fault);
+    growth_free(&explanation->growth);
+    free(explanation->reason);
+    free(explanation->debug_output);
+    free(explanation->fault_source);
+    free(explanation->trouble);
+}

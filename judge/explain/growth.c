@@ -1,0 +1,146 @@
+#include "explain/growth.h"
+
+#include <math.h>
+#include <stdio.h>
+
+enum {
+    LONGEST_RUN_MS = 1000
+};
+// Below this, start-up drowns out the solution's own time.
+#define MEASURABLE_MS 3.0
+// Time as a power of the size. No polynomial solution that a student writes comes near it.
+#define EXPONENTIAL_POWER 4.5
+
+const char *growth_name(enum growth_kind kind) {
+    static const char *const names[] = {"unclear", "hangs", "sudden", "exponential", "polynomial"};
+    return names[kind];
+}
+
+void growth_free(struct growth *growth) {
+    free(growth->finished);
+    free(growth->summary);
+    *growth = (struct growth){0};
+}
+
+// The parameter that sets the size: the first grid or list, or else the first number.
+static size_t leading_param(const struct signature *signature) {
+    for (size_t i = 0; i < signature->count; i++)
+        if (signature->params[i].type->rank != RANK_SCALAR)
+            return i;
+    return 0;
+}
+
+// A corner of the input, since its kind of values may be what makes the solution slow.
+static struct input corner(const struct signature *signature, const struct input *whole,
+                           int64_t side) {
+    bool only_numbers = signature->params[leading_param(signature)].type->rank == RANK_SCALAR;
+    struct input part = {.count = whole->count};
+    for (size_t i = 0; i < whole->count; i++) {
+        const struct bounds *bounds = &signature->params[i].bounds;
+        const struct value *from = &whole->values[i];
+        struct value to = value_make((int)range_clamp(bounds->rows, MIN(side, from->rows)),
+                                     (int)range_clamp(bounds->cols, MIN(side, from->cols)));
+        for (size_t row = 0; row < (size_t)to.rows; row++)
+            memcpy(to.items + row * to.cols, from->items + row * from->cols,
+                   to.cols * sizeof *to.items);
+        if (only_numbers)
+            to.items[0] = range_clamp(range_near_zero(bounds->values, side - 1), to.items[0]);
+        part.values[i] = to;
+    }
+    return part;
+}
+
+static struct timing size_of(const struct signature *signature, const struct input *input) {
+    size_t lead = leading_param(signature);
+    const struct param *param = &signature->params[lead];
+    const struct value *value = &input->values[lead];
+    struct timing timing = {.scale = (double)value_size(value)};
+    if (param->type->rank == RANK_GRID) {
+        snprintf(timing.size, sizeof timing.size, "%dx%d", value->rows, value->cols);
+    } else if (param->type->rank == RANK_LIST) {
+        snprintf(timing.size, sizeof timing.size, "length %d", value->cols);
+    } else {
+        timing.scale = fabs((double)value->items[0]);
+        snprintf(timing.size, sizeof timing.size, "%.8s = %lld", param->name,
+                 (long long)value->items[0]);
+    }
+    return timing;
+}
+
+// Between the first measurable timing and the last; 0 if there are not two.
+static double power_of(const struct growth *growth) {
+    const struct timing *last = &growth->finished[growth->finished_count - 1], *first = last;
+    while (first > growth->finished && first[-1].time_ms >= MEASURABLE_MS &&
+           first->time_ms * 30 > last->time_ms)
+        first--;
+    return first->scale > 0 && last->scale > first->scale
+               ? log(last->time_ms / first->time_ms) / log(last->scale / first->scale)
+               : 0;
+}
+
+// `stuck` is the size that did not finish, or NULL if the measuring ran out of time first.
+static void summarise(struct growth *growth, const struct timing *stuck, int limit_ms) {
+    if (!growth->finished_count) {
+        growth->kind = GROWTH_HANGS;
+        if (stuck)
+            growth->summary =
+                xformat("It hangs even on the smallest input: %s did not finish in %d "
+                        "ms. Look for a loop or a wait that never ends.",
+                        stuck->size, limit_ms);
+        return;
+    }
+    const struct timing *last = &growth->finished[growth->finished_count - 1];
+    double power = power_of(growth);
+    struct text text = {0};
+    text_printf(&text, "The largest size seen to finish is %s, in %.1f ms", last->size,
+                last->time_ms);
+    if (stuck)
+        text_printf(&text, "; %s did not finish in %d ms", stuck->size, limit_ms);
+    if (power >= EXPONENTIAL_POWER) {
+        growth->kind = GROWTH_EXPONENTIAL;
+        text_add(&text, ". The growth looks exponential: is the same subproblem solved again and "
+                        "again? Store each result once it is known");
+    } else if (stuck && last->time_ms * 50 < limit_ms) {
+        growth->kind = GROWTH_SUDDEN;
+        text_add(&text, ". So sudden a jump suggests a loop that never ends on some inputs");
+    } else if (power > 0) {
+        growth->kind = GROWTH_POLYNOMIAL;
+        text_printf(&text, ". The time grows roughly as the input's size to the power %.1f", power);
+    }
+    text_add(&text, ".");
+    growth->summary = text_take(&text);
+}
+
+// Long strides while runs are quick, and short ones where the time climbs steeply.
+static int64_t next_side(const struct growth *growth, int64_t side) {
+    bool steep = growth->finished_count && power_of(growth) >= EXPONENTIAL_POWER;
+    return side + MAX(1, side / (steep ? 12 : side < 32 ? 8 : 3));
+}
+
+bool growth_measure(const struct solver *solver, const struct input *too_slow,
+                    const struct stop *stop, struct growth *growth, struct error *error) {
+    const struct signature *signature = &solver->problem->signature;
+    struct solver timed = *solver;
+    int limit_ms = timed.limits.wall_ms = timed.limits.cpu_ms =
+        MIN(solver->limits.cpu_ms, LONGEST_RUN_MS);
+    for (int64_t side = 1; side < INT64_MAX / 2; side = next_side(growth, side)) {
+        AUTO_INPUT struct input part = corner(signature, too_slow, side);
+        struct timing timing = size_of(signature, &part);
+        AUTO_RESPONSE struct response response = {0};
+        bool is_whole = input_equal(&part, too_slow); // known to be too slow already
+        if (!is_whole && !solver_ask(&timed, &part, stop, &response, error))
+            return false;
+        enum ending ending = is_whole ? ENDED_CPU_LIMIT : response.run.outcome.ending;
+        if (ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT) {
+            summarise(growth, &timing, limit_ms);
+            return true;
+        }
+        timing.time_ms = response.run.outcome.cpu_ms;
+        if (outcome_is_success(&response.run.outcome))
+            *PUSH(growth->finished, growth->finished_count) = timing;
+        if (should_stop(stop))
+            break;
+    }
+    summarise(growth, NULL, limit_ms);
+    return true;
+}

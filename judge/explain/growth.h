@@ -1,0 +1,31 @@
+// Why a solution is slow: its time on ever larger parts of the input that was too much for it.
+#pragma once
+
+#include "problem/solver.h"
+
+enum growth_kind {
+    GROWTH_UNCLEAR,
+    GROWTH_HANGS,  // even on the smallest input
+    GROWTH_SUDDEN, // quick, then stuck
+    GROWTH_EXPONENTIAL,
+    GROWTH_POLYNOMIAL,
+};
+
+struct timing {
+    char size[32]; // such as "14x14"
+    double scale;  // the number of items, or the value of a lone number
+    double time_ms;
+};
+
+// Starts as {0}; `summary` is NULL if nothing was measured.
+struct growth {
+    enum growth_kind kind;
+    struct timing *finished;
+    size_t finished_count;
+    char *summary;
+};
+
+bool growth_measure(const struct solver *solver, const struct input *too_slow,
+                    const struct stop *stop, struct growth *growth, struct error *error);
+const char *growth_name(enum growth_kind kind);
+void growth_free(struct growth *growth);

@@ -1,0 +1,53 @@
+#include "explain/path.h"
+
+#include "problem/codec.h"
+
+static bool read_step(const char *line, const struct value *grid, struct path *path) {
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, line, " ");
+    int64_t row, col;
+    if (words.count != 3 || !parse_integer(words.items[0], &row) ||
+        !parse_integer(words.items[1], &col) || row < 0 || row >= grid->rows || col < 0 ||
+        col >= grid->cols)
+        return false;
+    *PUSH(path->steps, path->count) = (struct step){(int)row, (int)col, xstrdup(words.items[2])};
+    return true;
+}
+
+bool path_find(const struct problem *problem, const struct executable *hook,
+               const struct input *input, const struct stop *stop, struct path *path,
+               struct error *error) {
+    const struct signature *signature = &problem->signature;
+    const struct value *grid = NULL;
+    for (size_t i = signature->count; i-- > 0;)
+        if (signature->params[i].type->rank == RANK_GRID)
+            grid = &input->values[i];
+    AUTO_TEXT struct text text = {0};
+    input_to_text(signature, input, &text);
+    const struct run_options options = {generous_limits(problem), stop, true};
+    AUTO_RUN struct run run = {0};
+    if (!execute(hook, &text, &options, &run, error))
+        return false;
+    if (run.outcome.ending == ENDED_CANCELLED)
+        return true;
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, text_string(&run.output), "\n");
+    bool sound = grid && outcome_is_success(&run.outcome) && lines.count > 1;
+    for (size_t i = 1; sound && i < lines.count; i++)
+        sound = read_step(lines.items[i], grid, path);
+    if (!sound) {
+        path_free(path);
+        return fail(error, ERROR_INPUT, "%s did not print a caption and cells of a grid",
+                    problem->path_hook);
+    }
+    path->caption = xstrdup(lines.items[0]);
+    return true;
+}
+
+void path_free(struct path *path) {
+    for (size_t i = 0; i < path->count; i++)
+        free(path->steps[i].label);
+    free(path->steps);
+    free(path->caption);
+    *path = (struct path){0};
+}

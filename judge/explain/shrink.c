@@ -1,0 +1,149 @@
+// Edits alone get stuck: a trap for a greedy solution may not survive the loss of any one row. So
+// they take turns with a random search among smaller inputs.
+#include "explain/shrink.h"
+
+#include "explain/edits.h"
+#include "problem/draw.h"
+
+enum {
+    BY_HAND_ITEMS = 30,
+    FIRST_BATCH = 16,
+    // How many inputs a search tries, where they share a process and where they cannot.
+    QUICK_EFFORT = 6000,
+    SLOW_EFFORT = 240,
+    STUCK_FACTOR = 20,
+};
+
+typedef void edit_lister(const struct signature *, const struct input *, struct edits *);
+
+static const struct signature *signature_of(const struct duel *duel) {
+    return &duel->suspect.problem->signature;
+}
+
+// After a success the list is made anew, and the pass goes on from about the same place.
+static bool edit_pass(struct duel *duel, edit_lister *list, struct failure *failure, bool *improved,
+                      struct error *error) {
+    for (size_t next = 0, width = FIRST_BATCH; !should_stop(duel->stop);) {
+        AUTO_EDITS struct edits edits = {0};
+        list(signature_of(duel), &failure->input, &edits);
+        AUTO_BATCH struct batch batch = {0};
+        for (size_t i = next; i < edits.count && batch.count < width && !batch_is_full(&batch); i++)
+            batch_add(&batch, edit_apply(signature_of(duel), &failure->input, &edits.items[i]));
+        if (!batch.count)
+            break;
+        size_t index;
+        if (!duel_first_failure(duel, batch.inputs, batch.count, &index, failure, error))
+            return false;
+        *improved |= index < batch.count;
+        width = index < batch.count ? FIRST_BATCH : 4 * width;
+        next += index;
+    }
+    return true;
+}
+
+static bool edit_until_stuck(struct duel *duel, edit_lister *list, struct failure *failure,
+                             bool *improved, struct error *error) {
+    for (bool again = true; again; *improved |= again) {
+        again = false;
+        if (!edit_pass(duel, list, failure, &again, error))
+            return false;
+    }
+    return true;
+}
+
+static bool shrink_shape(struct duel *duel, struct failure *failure, struct error *error) {
+    bool improved = false;
+    return edit_until_stuck(duel, list_flat_edits, failure, &improved, error) &&
+           edit_until_stuck(duel, list_shape_edits, failure, &improved, error);
+}
+
+// A smaller neighbour of the failing input, with a few items changed to make up for what it lost.
+static struct input neighbour(const struct signature *signature, const struct input *input,
+                              const struct edits *drops, struct random *random) {
+    const struct edit *drop = &drops->items[random_below(random, (int64_t)drops->count)];
+    struct input near = edit_apply(signature, input, drop);
+    const struct value *old = &input->values[drop->param], *value = &near.values[drop->param];
+    for (int64_t changes = 1 + random_below(random, 3); value_size(value) && changes; changes--) {
+        int64_t *item = &value->items[random_below(random, (int64_t)value_size(value))];
+        __int128 other = old->items[random_below(random, (int64_t)value_size(old))];
+        __int128 changed = random_below(random, 2) ? *item + other : other;
+        *item = range_clamp(signature->params[drop->param].bounds.values,
+                            (int64_t)MAX(MIN(changed, INT64_MAX), INT64_MIN));
+    }
+    return near;
+}
+
+// Tries `effort` inputs of at most `most_items` items that are smaller than the failing one.
+static bool search(struct duel *duel, size_t most_items, size_t effort, struct random *random,
+                   struct failure *failure, bool *found, struct error *error) {
+    const struct signature *signature = signature_of(duel);
+    size_t size = input_size(&failure->input);
+    AUTO_EDITS struct edits drops = {0};
+    if (size <= 4 * SHOWN_ITEMS && most_items >= MIN(size - 1, BY_HAND_ITEMS))
+        list_shape_edits(signature, &failure->input, &drops);
+    *found = false;
+    for (size_t tried = 0; tried < effort && !*found && !should_stop(duel->stop);) {
+        AUTO_BATCH struct batch batch = {0};
+        for (; tried < effort && !batch_is_full(&batch); tried++) {
+            struct input input = drops.count && tried % 2
+                                     ? neighbour(signature, &failure->input, &drops, random)
+                                     : draw_varied(signature, most_items, random);
+            if (input_size(&input) < size)
+                batch_add(&batch, input);
+            else
+                input_free(&input);
+        }
+        size_t index;
+        if (!duel_first_failure(duel, batch.inputs, batch.count, &index, failure, error))
+            return false;
+        *found = index < batch.count;
+    }
+    return true;
+}
+
+// Most mistakes show on a tiny input, and finding that is cheaper than cutting down a large one.
+static bool try_tiny_first(struct duel *duel, struct random *random, struct failure *failure,
+                           struct error *error) {
+    static const size_t sizes[] = {1, 2, 4, 6, 9, 16, BY_HAND_ITEMS};
+    bool found = false;
+    for (size_t i = 0; i < COUNT(sizes) && !found && sizes[i] < input_size(&failure->input); i++)
+        if (!search(duel, sizes[i], sizes[i] * (duel_is_quick(duel) ? 16 : 3) + 4, random, failure,
+                    &found, error))
+            return false;
+    return true;
+}
+
+// An input that fails even when flat is large because the mistake needs size, not luck.
+static bool is_stuck_large(const struct input *input) {
+    bool flat = true;
+    for (size_t i = 0; i < input->count; i++)
+        flat &= value_is_flat(&input->values[i]);
+    return !flat && input_size(input) > BY_HAND_ITEMS;
+}
+
+bool minimise(struct duel *duel, struct failure *failure, struct error *error) {
+    struct random random = random_stream(0, "minimise");
+    if (!try_tiny_first(duel, &random, failure, error))
+        return false;
+    for (bool found = true; found;) {
+        if (!shrink_shape(duel, failure, error))
+            return false;
+        size_t size = input_size(&failure->input);
+        size_t effort = (duel_is_quick(duel) ? QUICK_EFFORT : SLOW_EFFORT) *
+                        (is_stuck_large(&failure->input) ? STUCK_FACTOR : 1);
+        // A handful of items has few shapes to try.
+        effort = size < 8 ? effort * size / 8 : effort;
+        found = false;
+        if (size > 1 &&
+            !search(duel, MIN(size - 1, BY_HAND_ITEMS), effort, &random, failure, &found, error))
+            return false;
+    }
+    for (bool improved = true; improved;) {
+        bool unused = false;
+        improved = false;
+        if (!edit_until_stuck(duel, list_value_edits, failure, &unused, error) ||
+            !edit_until_stuck(duel, list_shape_edits, failure, &improved, error))
+            return false;
+    }
+    return true;
+}
