@@ -17,9 +17,14 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/judge/cli/%,$(OBJECTS))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all unit-tests test lint clean compile-flags
+.PHONY: all unit-tests sanitized test lint clean compile-flags
 all: $(BUILD)/judge
 unit-tests: $(UNIT_TESTS)
+
+# gcc's two sanitizers honour one log_path only when they are linked statically.
+sanitized:
+	$(MAKE) all unit-tests BUILD=$(BUILD)/asan CFLAGS='-O1 -g -fsanitize=address,undefined' \
+		LDFLAGS='$(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)'
 
 $(BUILD)/judge: $(OBJECTS)
 	$(CC) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
@@ -38,6 +43,10 @@ $(patsubst %.c,$(BUILD)/objects/%.o,$(shell grep -l '^EMBED' $(SOURCES))): $(ASS
 $(BUILD)/objects/judge/base/version.o: $(TREE)
 $(BUILD)/objects/judge/base/version.o: ALL_CPPFLAGS += \
 	-DSOURCE_HASH='"$(shell cat $(TREE) | sha256sum | cut -c1-32)"'
+
+# A child that ends in exec leaves its variables marked as out of scope on the stack of the next.
+$(BUILD)/objects/judge/sandbox/launch.o: ALL_CFLAGS += \
+	$(if $(findstring address,$(CFLAGS)),-fno-sanitize-address-use-after-scope)
 
 test:
 	scripts/test
