@@ -1,0 +1,121 @@
+#include "report/html_listing.h"
+
+#include <ctype.h>
+
+#include "compile/lexer.h"
+#include "report/markup.h"
+
+enum {
+    MOST_LINES = 2000 // beyond these, only marked lines are shown
+};
+
+struct remark {
+    int line;
+    bool is_warning;
+    char *message;
+};
+
+struct listing {
+    struct remark *remarks;
+    size_t remark_count;
+    json_t *lines;
+    struct text code; // of the line being written
+    int number;       // of that line
+};
+
+// Reads "NAME:LINE:COLUMN: error: MESSAGE", which gcc and clang both print.
+static void read_diagnostic(struct listing *listing, const char *line, const char *file_name) {
+    AUTO_FREE char *prefix = xformat("%s:", file_name);
+    if (!starts_with(line, prefix) || !isdigit((unsigned char)line[strlen(prefix)]))
+        return;
+    char *rest;
+    long number = strtol(line + strlen(prefix), &rest, 10);
+    rest += strspn(rest, "0123456789: ");
+    bool is_warning = starts_with(rest, "warning: ");
+    if (is_warning || starts_with(rest, "error: ") || starts_with(rest, "fatal error: "))
+        *PUSH(listing->remarks, listing->remark_count) =
+            (struct remark){(int)MIN(number, INT32_MAX), is_warning, xstrdup(rest)};
+}
+
+static void gather_remarks(struct listing *listing, const json_t *report) {
+    const json_t *fault = json_object_get(json_object_get(report, "explanation"), "fault");
+    if (json_object_get(fault, "line"))
+        *PUSH(listing->remarks, listing->remark_count) = (struct remark){
+            (int)json_get_number(fault, "line"), false,
+            xformat("%s: %s", json_get_string(fault, "kind"), json_get_string(fault, "detail"))};
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, json_get_string(json_object_get(report, "compile"), "log"), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        read_diagnostic(listing, lines.items[i], json_get_string(report, "submission"));
+}
+
+static void end_line(struct listing *listing) {
+    json_auto_t *remarks = json_array();
+    const char *mark = NULL;
+    for (size_t i = 0; i < listing->remark_count; i++) {
+        const struct remark *remark = &listing->remarks[i];
+        if (remark->line != listing->number)
+            continue;
+        json_array_append_new(remarks, json_text(remark->message));
+        if (!mark || !remark->is_warning)
+            mark = remark->is_warning ? "warned" : "faulty";
+    }
+    if (mark || listing->number <= MOST_LINES)
+        json_array_append_new(listing->lines, json_pack("{si ss ss* sO}", "number", listing->number,
+                                                        "code", text_string(&listing->code), "mark",
+                                                        mark, "remarks", remarks));
+    text_truncate(&listing->code, 0);
+    listing->number++;
+}
+
+static bool is_keyword(struct token token) {
+    static const char keywords[] =
+        " auto bool break case char class const continue default define do double else enum extern"
+        " false float for goto if include inline int long namespace private public return short"
+        " signed sizeof static struct switch true typedef union unsigned using void while ";
+    AUTO_FREE char *word = xformat(" %.*s ", (int)token.length, token.start);
+    return strstr(keywords, word);
+}
+
+// A class in feedback.css, or NULL.
+static const char *colour_of(struct token token) {
+    if (token.kind == TOKEN_COMMENT)
+        return "comment";
+    if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_LITERAL)
+        return "literal";
+    return token.kind == TOKEN_WORD && is_keyword(token) ? "keyword" : NULL;
+}
+
+// A token may span lines, and each line's markup must stand alone.
+static void add_token(struct listing *listing, struct token token) {
+    const char *colour = colour_of(token), *end = token.start + token.length;
+    for (const char *at = token.start; at < end;) {
+        const char *newline = memchr(at, '\n', end - at), *stop = newline ? newline : end;
+        AUTO_FREE char *piece = xstrndup(at, stop - at - (stop > at && stop[-1] == '\r'));
+        if (colour)
+            text_printf(&listing->code, "<span class=\"%s\">", colour);
+        markup_escape(piece, &listing->code);
+        if (colour)
+            text_add(&listing->code, "</span>");
+        if (newline)
+            end_line(listing);
+        at = stop + 1;
+    }
+}
+
+json_t *listing_to_json(const json_t *report, const char *source) {
+    struct listing listing = {.lines = json_array(), .number = 1};
+    gather_remarks(&listing, report);
+    struct lexer lexer = lexer_start(source, strlen(source));
+    for (struct token token; (token = lex(&lexer)).kind != TOKEN_END;)
+        add_token(&listing, token);
+    if (listing.code.length)
+        end_line(&listing);
+    for (size_t i = 0; i < listing.remark_count; i++)
+        free(listing.remarks[i].message);
+    free(listing.remarks);
+    text_free(&listing.code);
+    return json_pack("{ss so so*}", "name", json_get_string(report, "submission"), "lines",
+                     listing.lines, "cut_after",
+                     listing.number - 1 > MOST_LINES ? json_integer(MOST_LINES) : NULL);
+}

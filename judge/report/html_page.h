@@ -1,0 +1,26 @@
+// What the class page and the feedback page share.
+#pragma once
+
+#include "base/json.h"
+
+struct page {
+    const char *title, *style, *script; // the script may be NULL
+};
+
+// The body goes between these two.
+void page_open(const struct page *page, struct text *out);
+void page_close(const struct page *page, struct text *out);
+
+// How a row came out: its verdict, or why it has none. The strings are static.
+struct standing {
+    const char *title;
+    const char *tone; // a class in page.css
+};
+
+struct standing standing_of(const json_t *row);
+json_t *standing_to_json(struct standing standing);
+bool row_is_graded(const json_t *row);
+// {"score", "max_score", "ungraded"} over the graded rows alone, or null if there are none.
+json_t *total_to_json(const json_t *rows);
+// The student's name, or the id where there is none.
+const char *student_name(const json_t *rows);
