@@ -17,7 +17,7 @@ OBJECTS := $(SOURCES:%.c=$(BUILD)/objects/%.o)
 LIBRARY_OBJECTS := $(filter-out $(BUILD)/objects/judge/cli/%,$(OBJECTS))
 UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.c))
 
-.PHONY: all unit-tests sanitized test lint clean compile-flags
+.PHONY: all unit-tests sanitized install uninstall test lint clean compile-flags
 all: $(BUILD)/judge
 unit-tests: $(UNIT_TESTS)
 
@@ -47,6 +47,32 @@ $(BUILD)/objects/judge/base/version.o: ALL_CPPFLAGS += \
 # A child that ends in exec leaves its variables marked as out of scope on the stack of the next.
 $(BUILD)/objects/judge/sandbox/launch.o: ALL_CFLAGS += \
 	$(if $(findstring address,$(CFLAGS)),-fno-sanitize-address-use-after-scope)
+
+# The program looks for ../share/judge/problems, and a problem for ../../reference.
+DEST = $(DESTDIR)$(PREFIX)
+DATA = $(shell find problems reference -type f)
+DOCS = $(wildcard README.md) $(shell find docs -type f)
+MANUAL := share/man/man1/judge.1
+COMPLETION := share/bash-completion/completions/judge
+
+# $(call install_tree,FILES,FOLDER) keeps each file's path below FOLDER.
+install_tree = $(foreach folder,$(sort $(dir $1)),install -D -m 644 -t "$(DEST)/$2/$(folder)" \
+	$(foreach file,$1,$(if $(filter $(folder),$(dir $(file))),$(file))) &&) true
+
+install: $(BUILD)/judge
+	install -D -m 755 $< "$(DEST)/bin/judge"
+	install -D -m 644 packaging/judge.1 "$(DEST)/$(MANUAL)"
+	install -D -m 644 packaging/completion.bash "$(DEST)/$(COMPLETION)"
+	@$(call install_tree,$(DATA),share/judge)
+	@$(call install_tree,$(DOCS),share/doc/judge)
+
+# Problems that were added beside the shipped ones stay.
+uninstall:
+	@cd "$(DEST)" 2>/dev/null || exit 0; \
+	rm -f bin/judge $(MANUAL) $(COMPLETION) $(DATA:%=share/judge/%) $(DOCS:%=share/doc/judge/%) && \
+	for folder in share/judge share/doc/judge; do \
+		[ ! -d $$folder ] || find $$folder -type d -empty -delete; \
+	done
 
 test:
 	scripts/test
