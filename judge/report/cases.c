@@ -1,18 +1,31 @@
 #include "report/cases.h"
 
+enum verdict verdict_in(const json_t *object) {
+    return verdict_from_id(json_get_string(object, "verdict"));
+}
+
+json_t *steps_of(const json_t *report) {
+    json_t *cases = json_object_get(report, "cases");
+    bool ran = json_array_size(cases);
+    json_t *steps = json_pack("[{ss ss ss*}]", "name", "compile", "verdict",
+                              verdict_id(ran ? VERDICT_AC : verdict_in(report)), "message",
+                              ran ? NULL : json_get_string(report, "message"));
+    json_array_extend(steps, cases);
+    return steps;
+}
+
 struct group_cases cases_of_group(const json_t *report, const json_t *group) {
     AUTO_FREE char *prefix = xformat("%s/", json_get_string(group, "name"));
     const json_t *cases = json_object_get(report, "cases");
     struct group_cases found = {0};
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *item = json_array_get(cases, i);
-        const char *verdict = json_get_string(item, "verdict");
         if (!starts_with(json_get_string(item, "name"), prefix))
             continue;
         found.count++;
-        if (equal(verdict, "AC"))
+        if (verdict_in(item) == VERDICT_AC)
             found.passed++;
-        else if (!found.first_failure && !equal(verdict, "SKIPPED"))
+        else if (!found.first_failure && verdict_in(item) != VERDICT_SKIPPED)
             found.first_failure = item;
     }
     return found;

@@ -2,6 +2,12 @@
 #pragma once
 
 #include "base/json.h"
+#include "evaluate/verdict.h"
+
+// Of a report, a group or a case.
+enum verdict verdict_in(const json_t *object);
+// The cases, after one named "compile", so that a report without cases still has a test to fail.
+json_t *steps_of(const json_t *report);
 
 struct group_cases {
     int count, passed;

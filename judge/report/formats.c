@@ -1,5 +1,8 @@
 #include "report/formats.h"
 
+#include "report/gradescope.h"
+#include "report/junit.h"
+#include "report/tap.h"
 #include "report/text.h"
 
 static void render_json(const json_t *report, bool colour, struct text *out) {
@@ -10,6 +13,9 @@ static void render_json(const json_t *report, bool colour, struct text *out) {
 static const struct format formats[] = {
     {"json", render_json},
     {"text", render_text},
+    {"junit", render_junit},
+    {"tap", render_tap},
+    {"gradescope", render_gradescope},
 };
 
 const struct format *format_named(const char *name) {

@@ -38,6 +38,9 @@ static json_t *path_to_json(const json_t *explanation) {
         last_x = x;
         last_y = y;
     }
+    // A line of one point is not drawn, but one from a point to itself is.
+    if (json_array_size(points) == 1)
+        json_array_append(points, json_array_get(points, 0));
     return json_pack("{so so}", "points", points, "arrows", arrows);
 }
 

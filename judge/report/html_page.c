@@ -4,7 +4,7 @@
 #include <nettle/sha2.h>
 
 #include "base/embed.h"
-#include "evaluate/verdict.h"
+#include "report/cases.h"
 #include "report/markup.h"
 
 EMBED(page_head_html, "judge/report/templates/head.html");
@@ -48,7 +48,7 @@ struct standing standing_of(const json_t *row) {
         [VERDICT_RTE] = "crash",    [VERDICT_TLE] = "limit", [VERDICT_OLE] = "limit",
         [VERDICT_MLE] = "limit",    [VERDICT_SV] = "crash",  [VERDICT_CE] = "build",
         [VERDICT_JE] = "open"};
-    enum verdict verdict = verdict_from_id(json_get_string(row, "verdict"));
+    enum verdict verdict = verdict_in(row);
     return (struct standing){verdict_title(verdict), tones[verdict]};
 }
 
@@ -62,14 +62,12 @@ bool row_is_graded(const json_t *row) {
 
 json_t *total_to_json(const json_t *rows) {
     double score = 0, max_score = 0;
-    size_t ungraded = json_array_size(rows);
+    size_t ungraded = 0;
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
-        if (!row_is_graded(row))
-            continue;
         score += json_get_number(row, "score");
         max_score += json_get_number(row, "max_score");
-        ungraded--;
+        ungraded += !row_is_graded(row);
     }
     if (ungraded == json_array_size(rows))
         return json_null();

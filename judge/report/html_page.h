@@ -20,7 +20,7 @@ struct standing {
 struct standing standing_of(const json_t *row);
 json_t *standing_to_json(struct standing standing);
 bool row_is_graded(const json_t *row);
-// {"score", "max_score", "ungraded"} over the graded rows alone, or null if there are none.
+// {"score", "max_score", "ungraded": how many rows have no score}, or null if none has one.
 json_t *total_to_json(const json_t *rows);
 // The student's name, or the id where there is none.
 const char *student_name(const json_t *rows);

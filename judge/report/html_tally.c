@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "report/cases.h"
+
 enum {
     BINS = 11 // one for each tenth of the points, and one for full marks
 };
@@ -25,7 +27,7 @@ static void count_group(struct tally *tally, const json_t *group) {
                             json_pack("{ss sf si}", "name", name, "points",
                                       json_get_number(group, "max_score"), "passed", 0));
     json_t *passed = json_object_get(json_object_get(tally->groups, name), "passed");
-    if (equal(json_get_string(group, "verdict"), "AC"))
+    if (verdict_in(group) == VERDICT_AC)
         json_integer_set(passed, json_integer_value(passed) + 1);
 }
 

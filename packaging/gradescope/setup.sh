@@ -1,0 +1,22 @@
+#!/usr/bin/env bash
+# Gradescope runs this once, as root, when it builds the image. It installs the bundled judge.
+set -euo pipefail
+
+root=${AUTOGRADER:-/autograder}
+problem_id='' options=()
+# shellcheck source=/dev/null
+source "$root/source/settings"
+
+bash "$root/source/judge/scripts/install-deps" build
+if ! command -v g++ >/dev/null || ! command -v jq >/dev/null; then
+    apt-get -qq update
+    DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends g++ jq
+fi
+make -s -j2 -C "$root/source/judge" install PREFIX="$root/judge"
+
+# Judging the reference fills the cache, so that no student waits for the cases to be made. The
+# image is not built where it runs, so what this host can enforce is no reason to fail.
+problem=$root/source/problem/$problem_id
+XDG_CACHE_HOME=$root/cache "$root/judge/bin/judge" run "$problem" "$problem"/reference.* \
+    --format text --weak-sandbox "${options[@]}" ||
+    echo "setup.sh: the reference was not accepted here; try it with Test Autograder" >&2
