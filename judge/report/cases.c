@@ -7,9 +7,10 @@ enum verdict verdict_in(const json_t *object) {
 json_t *steps_of(const json_t *report) {
     json_t *cases = json_object_get(report, "cases");
     bool ran = json_array_size(cases);
-    json_t *steps = json_pack("[{ss ss ss*}]", "name", "compile", "verdict",
-                              verdict_id(ran ? VERDICT_AC : verdict_in(report)), "message",
-                              ran ? NULL : json_get_string(report, "message"));
+    json_t *steps =
+        json_pack("[{ss ss ss*}]", "name", verdict_in(report) == VERDICT_JE ? "judge" : "compile",
+                  "verdict", verdict_id(ran ? VERDICT_AC : verdict_in(report)), "message",
+                  ran ? NULL : json_get_string(report, "message"));
     json_array_extend(steps, cases);
     return steps;
 }

@@ -6,7 +6,7 @@
 
 // Of a report, a group or a case.
 enum verdict verdict_in(const json_t *object);
-// The cases, after one named "compile", so that a report without cases still has a test to fail.
+// The cases, after one named "compile" (for a JE, "judge"), so that there is always a test to fail.
 json_t *steps_of(const json_t *report);
 
 struct group_cases {

@@ -59,8 +59,10 @@ static json_t *student_to_json(const struct class_page *page, size_t index) {
     json_t *cells = json_array();
     for (size_t i = 0; i < json_array_size(page->problems); i++) {
         const struct entry *entry = &page->tallies[i].entries[index];
+        const char *id = json_get_string(json_array_get(page->problems, i), "id");
         json_array_append_new(
-            cells, json_pack("{so so* ss* sb sb}", "standing", standing_to_json(entry->standing),
+            cells, json_pack("{ss ss* so so* ss* sb sb}", "problem", id, "obstacle",
+                             entry->obstacle, "standing", standing_to_json(entry->standing),
                              "score", entry->graded ? json_real(entry->score) : NULL, "mistake",
                              entry->mistake, "late", entry->late, "has_twin", entry->has_twin));
     }

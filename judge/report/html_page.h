@@ -14,7 +14,8 @@ void page_close(const struct page *page, struct text *out);
 // How a row came out: its verdict, or why it has none. The strings are static.
 struct standing {
     const char *title;
-    const char *tone; // a class in page.css
+    const char
+        *tone; // a class in page.css: "good" is accepted, "none" missing, "open" needs a look
 };
 
 struct standing standing_of(const json_t *row);

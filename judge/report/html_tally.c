@@ -33,6 +33,7 @@ static void count_group(struct tally *tally, const json_t *group) {
 
 void tally_add(struct tally *tally, const json_t *row, json_t *student) {
     const char *hash = json_get_string(row, "source_sha256");
+    bool is_open = equal(standing_of(row).tone, "open");
     *PUSH(tally->entries, tally->count) =
         (struct entry){.student = student,
                        .standing = standing_of(row),
@@ -40,7 +41,8 @@ void tally_add(struct tally *tally, const json_t *row, json_t *student) {
                        .late = json_is_true(json_object_get(row, "late")),
                        .score = json_get_number(row, "score"),
                        .mistake = mistake_of(row),
-                       .source_hash = *hash ? xstrdup(hash) : NULL};
+                       .source_hash = *hash ? xstrdup(hash) : NULL,
+                       .obstacle = is_open ? xstrdup(json_get_string(row, "message")) : NULL};
     const json_t *groups = json_object_get(row, "groups");
     for (size_t i = 0; i < json_array_size(groups); i++)
         count_group(tally, json_array_get(groups, i));
@@ -50,6 +52,7 @@ void tally_free(struct tally *tally) {
     for (size_t i = 0; i < tally->count; i++) {
         free(tally->entries[i].mistake);
         free(tally->entries[i].source_hash);
+        free(tally->entries[i].obstacle);
     }
     free(tally->entries);
     json_decref(tally->groups);

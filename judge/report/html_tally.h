@@ -10,7 +10,9 @@ struct entry {
     bool graded, late;
     bool has_twin; // another student handed in the same file; set by tally_to_json
     double score;
-    char *mistake, *source_hash; // NULL if there is none
+    // Each is NULL if there is none.
+    char *mistake, *source_hash;
+    char *obstacle; // why a file that was handed in has no grade
 };
 
 struct tally {

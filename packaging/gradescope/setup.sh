@@ -3,7 +3,7 @@
 set -euo pipefail
 
 root=${AUTOGRADER:-/autograder}
-problem_id='' options=()
+problem='' reference='' options=()
 # shellcheck source=/dev/null
 source "$root/source/settings"
 
@@ -16,7 +16,7 @@ make -s -j2 -C "$root/source/judge" install PREFIX="$root/judge"
 
 # Judging the reference fills the cache, so that no student waits for the cases to be made. The
 # image is not built where it runs, so what this host can enforce is no reason to fail.
-problem=$root/source/problem/$problem_id
-XDG_CACHE_HOME=$root/cache "$root/judge/bin/judge" run "$problem" "$problem"/reference.* \
+cd "$root/source"
+XDG_CACHE_HOME=$root/cache "$root/judge/bin/judge" run "$problem" "$reference" \
     --format text --weak-sandbox "${options[@]}" ||
     echo "setup.sh: the reference was not accepted here; try it with Test Autograder" >&2
