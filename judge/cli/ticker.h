@@ -1,0 +1,8 @@
+// One line on standard error that is written over as work goes on, if that is a terminal.
+#pragma once
+
+#include <stddef.h>
+
+// Thread-safe. `total` is 0 where there is no known end.
+void ticker_show(const char *what, size_t done, size_t total);
+void ticker_clear(void);
