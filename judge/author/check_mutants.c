@@ -40,31 +40,39 @@ static json_t *locate(const struct parent *parent, const struct mutation *mutati
                      mutation->replacement, "source", json_text(line + strspn(line, " \t")));
 }
 
-// Takes up to `most` mutations of a parent, each as likely as any other; returns how many.
-static size_t sample(struct brood *brood, const struct parent *parent, size_t most) {
-    struct mutations all = {0};
-    list_mutations(&parent->source, &all);
+// Takes `wanted` of a parent's mutations, each as likely as any other.
+static void sample(struct brood *brood, const struct parent *parent, const struct mutations *all,
+                   size_t wanted) {
     struct random random = random_stream(brood->audit->suite->seed, parent->name);
-    size_t taken = 0;
-    for (size_t i = 0; i < all.count; i++)
-        if ((size_t)random_below(&random, (int64_t)(all.count - i)) < most - taken) {
+    for (size_t i = 0; i < all->count; i++)
+        if ((size_t)random_below(&random, (int64_t)(all->count - i)) < wanted) {
+            const struct mutation *mutation = &all->items[i];
             *PUSH(brood->candidates, brood->count) =
-                (struct candidate){parent, all.items[i], .details = locate(parent, &all.items[i])};
-            taken++;
+                (struct candidate){parent, *mutation, .details = locate(parent, mutation)};
+            wanted--;
         }
-    brood->possible += all.count;
-    free(all.items);
-    return taken;
 }
 
-// Each parent gets an equal share of what the earlier ones left of the budget.
+// The budget is dealt out like cards, so each parent gets an equal share unless it needs less.
 static void choose(struct brood *brood) {
-    const struct audit *audit = brood->audit;
-    size_t left = BUDGET;
-    for (size_t i = 0; i < audit->parent_count; i++) {
-        const struct parent *parent = &audit->parents[i];
-        size_t cost = parent->source.language->id == LANGUAGE_C ? 1 : CPP_COST;
-        left -= cost * sample(brood, parent, left / (audit->parent_count - i) / cost);
+    const struct parent *parents = brood->audit->parents;
+    size_t count = brood->audit->parent_count, left = BUDGET;
+    AUTO_FREE struct mutations *all = xcalloc(count, sizeof *all);
+    AUTO_FREE size_t *wanted = xcalloc(count, sizeof *wanted);
+    for (size_t i = 0; i < count; i++)
+        list_mutations(&parents[i].source, &all[i]);
+    for (size_t turn = 0; turn < BUDGET; turn++)
+        for (size_t i = 0; i < count; i++) {
+            size_t cost = parents[i].source.language->id == LANGUAGE_C ? 1 : CPP_COST;
+            if (turn % cost == 0 && wanted[i] < all[i].count && cost <= left) {
+                wanted[i]++;
+                left -= cost;
+            }
+        }
+    for (size_t i = 0; i < count; i++) {
+        sample(brood, &parents[i], &all[i], wanted[i]);
+        brood->possible += all[i].count;
+        free(all[i].items);
     }
 }
 

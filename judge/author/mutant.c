@@ -14,13 +14,13 @@ enum {
     SHRINK_MS = 2000,
 };
 
-struct rank {
+struct record {
     size_t index, kills;
     int64_t length;
 };
 
-static int compare_ranks(const void *first, const void *second) {
-    const struct rank *a = first, *b = second;
+static int compare_records(const void *first, const void *second) {
+    const struct record *a = first, *b = second;
     return a->kills != b->kills ? (a->kills < b->kills ? 1 : -1)
                                 : (a->length > b->length) - (a->length < b->length);
 }
@@ -28,13 +28,13 @@ static int compare_ranks(const void *first, const void *second) {
 // The cases that have killed most, then the smallest. The order changes the time, not the fate.
 static size_t *deadliest_first(const struct arena *arena) {
     size_t count = arena->suite->problem->case_count;
-    AUTO_FREE struct rank *ranks = xcalloc(count, sizeof *ranks);
+    AUTO_FREE struct record *records = xcalloc(count, sizeof *records);
     for (size_t i = 0; i < count; i++)
-        ranks[i] = (struct rank){i, arena->kills[i], arena->suite->cases[i].length};
-    qsort(ranks, count, sizeof *ranks, compare_ranks);
+        records[i] = (struct record){i, arena->kills[i], arena->suite->cases[i].length};
+    qsort(records, count, sizeof *records, compare_records);
     size_t *order = xcalloc(count, sizeof *order);
     for (size_t i = 0; i < count; i++)
-        order[i] = ranks[i].index;
+        order[i] = records[i].index;
     return order;
 }
 

@@ -67,9 +67,21 @@ static const struct row {
     {"limit", "alternating", 1, MOST, ALL, PATTERN_ALTERNATING},
 };
 
+// `judge stress --save` writes these groups into problem.json, so they are spelt as a person
+// would: ends by name, and no key that only repeats a default.
+static json_t *end_to_json(struct range bounds, int64_t end) {
+    return end <= bounds.low    ? json_string("min")
+           : end >= bounds.high ? json_string("max")
+                                : json_integer(end);
+}
+
+// NULL for the whole of the bounds.
 static json_t *range_to_json(struct range bounds, int64_t low, int64_t high) {
-    return json_pack("[II]", (json_int_t)range_clamp(bounds, low),
-                     (json_int_t)range_clamp(bounds, high));
+    if (low <= bounds.low && high >= bounds.high)
+        return NULL;
+    if (range_clamp(bounds, low) == range_clamp(bounds, high))
+        return end_to_json(bounds, low);
+    return json_pack("[oo]", end_to_json(bounds, low), end_to_json(bounds, high));
 }
 
 // `scale` is how many items one step along this side adds to a small case.
@@ -87,7 +99,7 @@ static json_t *side(struct range bounds, enum size size, bool is_rows, int scale
     case MEDIUM:
         return range_to_json(bounds, MIN(high / 4, 30 / scale), low + 120 / scale);
     case ANY_SIZE:
-        return range_to_json(bounds, low, high);
+        return NULL;
     default:
         return json_string(size == (is_rows ? ONE_ROW : ONE_COLUMN) ? "min" : "max");
     }
@@ -98,7 +110,7 @@ static json_t *values(struct range bounds, enum values kind) {
     int64_t third = (int64_t)(((uint64_t)bounds.high - (uint64_t)bounds.low) / 3);
     switch (kind) {
     case ALL:
-        return json_pack("[ss]", "min", "max");
+        return NULL;
     case LOWEST:
     case HIGHEST:
         return json_string(kind == LOWEST ? "min" : "max");
@@ -115,23 +127,30 @@ static json_t *values(struct range bounds, enum values kind) {
 
 static json_t *draw_to_json(const struct param *param, const struct row *row) {
     const struct bounds *bounds = &param->bounds;
-    json_t *draw = json_pack("{so}", "values", values(bounds->values, row->values));
-    if (param->type->rank == RANK_GRID) {
-        json_object_set_new(draw, "rows", side(bounds->rows, row->size, true, 3));
-        json_object_set_new(draw, "cols", side(bounds->cols, row->size, false, 3));
-    } else if (param->type->rank == RANK_LIST) {
-        json_object_set_new(draw, "length", side(bounds->cols, row->size, false, 1));
-    }
-    return draw;
+    bool is_grid = param->type->rank == RANK_GRID, is_list = param->type->rank == RANK_LIST;
+    return json_pack("{so* so* so* so*}", "rows",
+                     is_grid ? side(bounds->rows, row->size, true, 3) : NULL, "cols",
+                     is_grid ? side(bounds->cols, row->size, false, 3) : NULL, "length",
+                     is_list ? side(bounds->cols, row->size, false, 1) : NULL, "values",
+                     values(bounds->values, row->values));
 }
 
 static json_t *recipe_to_json(const struct signature *signature, const struct row *row) {
-    json_t *params = json_object();
-    for (size_t i = 0; i < signature->count; i++)
-        json_object_set_new(params, signature->params[i].name,
-                            draw_to_json(&signature->params[i], row));
-    return json_pack("{ss si ss so}", "name", row->name, "count", row->count, "pattern",
-                     pattern_names[row->pattern], "params", params);
+    json_auto_t *params = json_object();
+    for (size_t i = 0; i < signature->count; i++) {
+        json_auto_t *draw = draw_to_json(&signature->params[i], row);
+        if (json_object_size(draw))
+            json_object_set(params, signature->params[i].name, draw);
+    }
+    json_t *recipe =
+        json_pack("{ss so* ss*}", "name", row->name, "count",
+                  row->count > 1 ? json_integer(row->count) : NULL, "pattern",
+                  row->pattern == PATTERN_UNIFORM ? NULL : pattern_names[row->pattern]);
+    if (signature->count == 1 && signature->params[0].type->item == ITEM_NUMBER)
+        json_object_update(recipe, json_object_get(params, signature->params[0].name));
+    else if (json_object_size(params))
+        json_object_set(recipe, "params", params);
+    return recipe;
 }
 
 // With several parameters, the worst case often has one at its top and the others at their bottom.
