@@ -103,6 +103,8 @@ char *diagnose_log(const struct source *source, const struct compile_options *op
         return xformat("the includes go past the compiler's depth limit; does a file include "
                        "itself? (%s)",
                        first);
+    if (strstr(first, "at end of input") || strstr(first, "error: expected '}'"))
+        return xformat("the file ends too soon; probably a closing } is missing (%s)", first);
     if (strstr(first, "main' must return"))
         return xformat("C++ does not allow `void main`; write `int main` (%s)", first);
     return xstrdup(*first ? first : "the compiler failed without a message");

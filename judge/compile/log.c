@@ -40,6 +40,9 @@ char *log_for_student(const char *log, const char *file_name) {
         }
         if (unlinked) {
             text_printf(&shown, "%s: error: %.*s\n", file_name, LINE_LIMIT, unlinked);
+        } else if (starts_with(line, UNIT_FILE ":") && strstr(line, " error: ")) {
+            // The compiler ran off the end of the student's text.
+            text_printf(&shown, "%s:%.*s\n", file_name, LINE_LIMIT, strstr(line, " error: "));
         } else if (!hiding && !is_include_trail(line) &&
                    !strstr(line, OBJECT_FILE ": in function")) {
             AUTO_FREE char *bare = replace_all(line, "./" SOURCE_FILE, SOURCE_FILE);

@@ -155,6 +155,13 @@ static void allow_libraries(struct survey *survey) {
     }
 }
 
+static void allow_clang_resources(struct survey *survey) {
+    const struct strings *compile = &survey->commands[COMPILE];
+    for (size_t i = 1; i < compile->count; i++)
+        if (equal(compile->items[i - 1], "-resource-dir"))
+            allow(survey, compile->items[i]);
+}
+
 static void allow_program(struct survey *survey, const char *program) {
     depend_on(survey, program);
     AUTO_FREE char *ldd = find_program("ldd");
@@ -187,6 +194,7 @@ json_t *survey_toolchain(const char *compiler, const struct language *language, 
     if (addr2line)
         strings_take(&survey.commands[SYMBOLIZER], addr2line);
     allow_libraries(&survey);
+    allow_clang_resources(&survey);
     json_t *manifest = json_object();
     for (int i = 0; i < COMMAND_COUNT; i++) {
         if (survey.commands[i].count)

@@ -1,0 +1,227 @@
+#!/usr/bin/env bats
+# A host that lacks a layer, or fails along the way, gives the right verdict or none.
+
+load helpers
+
+ENOSYS=38 EINVAL=22 EAGAIN=11
+TWICE=$FIXTURES/twice
+GOOD=$TWICE/reference.c
+
+setup_file() {
+    gcc "$ROOT/tests/tools/deny.c" -lseccomp -o "$BATS_FILE_TMPDIR/deny"
+}
+
+# From here on, $JUDGE runs behind the given command.
+wrap_judge() {
+    local wrapper
+    wrapper=$(mktemp "$PWD/judge.XXXXXX")
+    printf '#!/bin/bash\nexec %s %q "$@"\n' "$(printf '%q ' "$@")" "$JUDGE" >"$wrapper"
+    chmod +x "$wrapper"
+    JUDGE=$wrapper
+}
+
+deny() {
+    wrap_judge "$BATS_FILE_TMPDIR/deny" "$@" --
+}
+
+@test "doctor proves every layer here" {
+    "$JUDGE" doctor >report.json 2>errors.txt
+    holds '.ok and .landlock_abi >= 1 and ([.checks[].ok] | length > 5 and all)'
+}
+
+@test "without Landlock nothing is judged, and doctor says what to do" {
+    deny landlock_create_ruleset $ENOSYS
+    refuses 3 Landlock run "$TWICE" "$GOOD"
+    run -3 "$JUDGE" doctor --format text
+    [[ $output == *"FAILED  Landlock"*"--weak-sandbox"* && $output == *"ok      seccomp"* ]]
+}
+
+@test "the weak sandbox says so, and seccomp still holds" {
+    deny landlock_create_ruleset $ENOSYS
+    judge_to_file "$TWICE" "$GOOD" --weak-sandbox
+    holds '.verdict == "AC" and .sandbox.compiler_confined == false
+        and (.notes[0] | contains("compiler was not confined"))'
+    judge_to_file "$TWICE" "$FIXTURES/verdicts/sv-freopen.c" --weak-sandbox
+    holds '.verdict == "SV"'
+    refuses 3 Landlock run "$TWICE" "$GOOD" --weak-sandbox --sanitize
+}
+
+@test "--weak-sandbox keeps Landlock where there is one" {
+    echo "#include \"$GOOD\"" >thief.c
+    judge_to_file "$TWICE" thief.c --weak-sandbox
+    holds '.verdict == "CE" and .sandbox.compiler_confined'
+}
+
+@test "a Landlock that only pretends to work is found out" {
+    deny landlock_restrict_self 0
+    refuses 3 Landlock run "$TWICE" "$GOOD"
+}
+
+@test "without seccomp nothing is judged, even in the weak sandbox" {
+    local real=$JUDGE errno
+    for errno in $ENOSYS 0; do
+        JUDGE=$real
+        deny seccomp "$errno"
+        refuses 3 seccomp run "$TWICE" "$GOOD" --weak-sandbox
+    done
+}
+
+@test "without seccomp notification, SV has no name and the rest holds" {
+    deny seccomp $EINVAL 1 8 8
+    local name
+    for name in sv-freopen sv-system ac-ordinary-library ac-unknown-call rte-assert; do
+        judge_to_file "$TWICE" "$FIXTURES/verdicts/$name.c" --no-explain
+        holds ".verdict == (\"${name%%-*}\" | ascii_upcase)"
+        holds '.verdict != "SV" or (.message | contains("cannot name"))'
+    done
+}
+
+@test "a failed fork is JE" {
+    local real=$JUDGE flag
+    # The first fails the start of the sandbox, the second only the start of a run.
+    for flag in 0 0x4000; do
+        JUDGE=$real
+        deny clone $EAGAIN 0 0x14000 "$flag"
+        judge_to_file "$TWICE" "$GOOD"
+        [ "$status" -eq 3 ]
+        holds '.verdict == "JE" and .score == null'
+    done
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+}
+
+@test "a limit on file size that stops the compiler is JE, not CE" {
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    wrap_judge prlimit --fsize=200000
+    judge_to_file "$TWICE" "$GOOD"
+    # Only root may raise the limit again.
+    holds '.verdict == "JE" or (.verdict == "AC" and '"$(id -u)"' == 0)'
+}
+
+@test "a full disk is JE, not CE" {
+    unshare -rm true 2>/dev/null || skip "no mount namespace to make a small disk in"
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    printf 'int table[1000000] = {1};\nint twice(int n) { return 2 * n + table[n + 1]; }\n' >wide.c
+    "$JUDGE" run "$TWICE" wide.c >/dev/null
+    mkdir disk
+    local real=$JUDGE size
+    for size in 4k 64k 2m; do
+        JUDGE=$real
+        # shellcheck disable=SC2016 # for the inner shell
+        wrap_judge unshare -rm sh -c 'mount -t tmpfs -o "size=$0" none disk && TMPDIR=disk exec "$@"' "$size"
+        XDG_CACHE_HOME=$PWD/cache judge_to_file "$TWICE" wide.c
+        holds '.verdict == "JE"'
+    done
+}
+
+@test "the stack does not depend on the caller's, or the judge says why" {
+    local real=$JUDGE deep=$FIXTURES/verdicts/ac-deep-recursion.c
+    wrap_judge prlimit --stack=1000000:
+    "$JUDGE" run "$TWICE" "$deep"
+    JUDGE=$real
+    wrap_judge prlimit --stack=16000000
+    judge_to_file "$TWICE" "$deep"
+    holds '(.verdict == "JE" and (.message | contains("ulimit -s")))
+        or (.verdict == "AC" and '"$(id -u)"' == 0)'
+}
+
+@test "a corrupt cache is made anew" {
+    export XDG_CACHE_HOME=$PWD/cache
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    local file
+    for file in cache/judge/*/{index,inputs,runtime.o,kit.json,function}; do
+        [ -f "$file" ] || continue
+        printf '\x07\x07' | dd of="$file" bs=1 seek=16 conv=notrunc status=none
+        "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    done
+    : >"$(echo cache/judge/suite-*/index)"
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+}
+
+@test "the cache follows a change of the reference" {
+    cp -r "$TWICE" changing
+    chmod -R u+w changing
+    "$JUDGE" run changing "$GOOD" >/dev/null
+    echo 'int twice(int n) { return n == 21 ? 42 : 0; }' >changing/reference.c
+    judge_to_file changing "$GOOD" --seed 2
+    holds '.verdict == "WA"'
+    judge_to_file changing "$GOOD"
+    holds '.verdict == "WA"'
+}
+
+@test "it works with no home folder and with a cache that cannot be made, and leaves no file" {
+    mkdir tmp
+    TMPDIR=$PWD/tmp env -u HOME -u XDG_CACHE_HOME "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    touch plain-file
+    TMPDIR=$PWD/tmp XDG_CACHE_HOME=$PWD/plain-file "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    [ -z "$(ls -A tmp)" ]
+}
+
+@test "judges that share an empty cache all get it right" {
+    local judges=() pid
+    for _ in 1 2 3; do
+        XDG_CACHE_HOME=$PWD/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null &
+        judges+=($!)
+    done
+    for pid in "${judges[@]}"; do wait "$pid"; done
+    [ -z "$(find cache -name '.judge-scratch*')" ]
+}
+
+descendants() {
+    local child
+    for child in $(pgrep -P "$1"); do
+        echo "$child"
+        descendants "$child"
+    done
+}
+
+# start_until NAME FILE: starts a judge, and waits for a process of that name under it.
+start_until() {
+    mkdir -p tmp
+    TMPDIR=$PWD/tmp "$JUDGE" run "$TWICE" "$2" --time-limit 20000 >report.json 2>errors.txt 3>&- &
+    judge_pid=$!
+    for _ in {1..400}; do
+        family=$(descendants "$judge_pid" | paste -sd,)
+        wanted_pid=$(ps -o pid=,args= -p "${family:-$judge_pid}" | awk -v name="$1" '$2 ~ name { print $1; exit }')
+        [ -z "$wanted_pid" ] || return 0
+        sleep 0.05
+    done
+    return 1
+}
+
+family_is_gone() {
+    for _ in {1..100}; do
+        # shellcheck disable=SC2009 # pgrep cannot leave out zombies
+        ps -o stat= -p "$family" | grep -qv Z || return 0
+        sleep 0.05
+    done
+    return 1
+}
+
+@test "a signal to the judge leaves no process and no file" {
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    printf '#include <unistd.h>\nint twice(int n) { return sleep(30); }\n' >sleeper.c
+    local signal target
+    for signal in INT TERM KILL; do
+        for target in solution:sleeper.c "cc1:$FIXTURES/verdicts/ce-macro-bomb.c"; do
+            start_until "${target%%:*}" "${target#*:}"
+            kill "-$signal" "$judge_pid"
+            status=0
+            wait "$judge_pid" || status=$?
+            [ "$status" -eq $((128 + $(kill -l "$signal"))) ]
+            [ ! -s report.json ]
+            family_is_gone
+            [ "$signal" = KILL ] || [ -z "$(ls -A tmp)" ]
+        done
+    done
+    [ -n "$(ls -A tmp)" ]
+    TMPDIR=$PWD/tmp "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    [ -z "$(ls -A tmp)" ]
+}
+
+@test "a run that is killed from outside is JE" {
+    printf '#include <unistd.h>\nint twice(int n) { return sleep(30); }\n' >sleeper.c
+    start_until solution sleeper.c
+    kill -KILL "$wanted_pid"
+    wait "$judge_pid" || true
+    holds '.verdict == "JE" and (.message | contains("killed from outside"))'
+}

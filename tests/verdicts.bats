@@ -1,0 +1,87 @@
+#!/usr/bin/env bats
+# Adding a verdict test is adding a file to fixtures/verdicts. Its first lines give the verdict and,
+# optionally, text that the message or a note must have, and options.
+
+load helpers
+
+label() {
+    sed -n "s|^// $1: ||p" "$2"
+}
+
+check_all() {
+    local file options
+    for file; do
+        echo "${file##*/}"
+        read -ra options <<<"$(label options "$file")"
+        judge_to_file "$FIXTURES/twice" "$file" --no-explain "${options[@]}"
+        # shellcheck disable=SC2016 # jq's variables
+        holds --arg verdict "$(label verdict "$file")" --arg text "$(label says "$file")" \
+            '.verdict == $verdict and ([.message, .notes[]] | any(contains($text)))
+             and (tostring | test("__(unit|submission|judge)") | not)'
+        [ "$status" -eq "$([ "$(label verdict "$file")" = AC ] && echo 0 || echo 1)" ]
+        cp report.json "${file##*/}.json"
+    done
+    matches_schema "$ROOT/docs/report.schema.json" ./*.*.json
+}
+
+@test "ordinary C is accepted" { check_all "$FIXTURES"/verdicts/ac-*; }
+@test "wrong answers" { check_all "$FIXTURES"/verdicts/wa-*; }
+@test "run-time errors" { check_all "$FIXTURES"/verdicts/rte-*; }
+@test "time limits" { check_all "$FIXTURES"/verdicts/tle-*; }
+@test "memory limits" { check_all "$FIXTURES"/verdicts/mle-*; }
+@test "the output limit" { check_all "$FIXTURES"/verdicts/ole-*; }
+@test "forbidden calls" { check_all "$FIXTURES"/verdicts/sv-*; }
+@test "compile errors" { check_all "$FIXTURES"/verdicts/ce-*; }
+
+@test "clang gives the same verdicts" {
+    local name
+    for name in ac-ordinary-library ac-void-main rte-assert sv-freopen ce-syntax ce-conio \
+        ce-wrong-type rte-overrun-sanitized; do
+        local file=$FIXTURES/verdicts/$name.c options
+        read -ra options <<<"$(label options "$file")"
+        judge_to_file "$FIXTURES/twice" "$file" --no-explain --compiler clang "${options[@]}"
+        holds ".verdict == \"$(label verdict "$file")\""
+    done
+    printf '#ifdef __clang__\nint twice(int n) { return 2 * n; }\n#endif\n' >only-clang.c
+    "$JUDGE" run "$FIXTURES/twice" only-clang.c --compiler clang
+    run -1 "$JUDGE" run "$FIXTURES/twice" only-clang.c
+}
+
+@test "the compile log keeps its start and has a bound" {
+    yes '#warning many words to fill the log with' | head -n 3000 >noisy.c
+    cat "$FIXTURES/twice/reference.c" >>noisy.c
+    judge_to_file "$FIXTURES/twice" noisy.c
+    holds '.verdict == "AC" and (.compile.log | startswith("noisy.c:1:") and length < 10000
+        and contains("the log is cut"))'
+}
+
+@test "memory is the submission's own, however large the judge has grown" {
+    [ -z "${JUDGE_SANITIZED:-}" ] || skip "a sanitizer's runtime makes every process large"
+    cp -r "$FIXTURES/twice" bloated
+    chmod u+w bloated/problem.json
+    jq '.title = "x" * 14000000' "$FIXTURES/twice/problem.json" >bloated/problem.json
+    judge_to_file bloated bloated/reference.c
+    holds '.verdict == "AC" and .memory_kib > 100 and .memory_kib < 7800'
+}
+
+@test "waiting for a busy processor is not held against a solution" {
+    cat >steady.c <<'EOF'
+int twice(int n) {
+    while (clock() < CLOCKS_PER_SEC / 1000 * 60)
+        continue;
+    return 2 * n;
+}
+EOF
+    "$JUDGE" run "$FIXTURES/twice" steady.c >/dev/null
+    # All on one processor: its 60 ms then take longer than the wall limit of 700 ms.
+    local processor loops=()
+    processor=$(taskset -cp $$ | sed 's/.*[ ,-]//')
+    for _ in {1..16}; do
+        taskset -c "$processor" timeout 20 bash -c 'while :; do :; done' 3>&- &
+        loops+=($!)
+    done
+    taskset -c "$processor" "$JUDGE" run "$FIXTURES/twice" steady.c --time-limit 100 --jobs 2 \
+        >report.json 2>errors.txt || true
+    kill "${loops[@]}"
+    holds '.verdict == "AC" and .time_ms >= 60 and .time_ms < 100'
+}
