@@ -40,9 +40,9 @@ WRONG=$P174/submissions/wrong_answer/forward-by-need.c
 }
 
 @test "each case has a fresh process, and what a function prints is kept" {
-    echo 'int calls; int twice(int n) { printf("n is %d\n", n); return 2 * n + calls++; }' >counts.c
+    echo 'int calls; int twice(int n) { printf("n is %d", n); return 2 * n + calls++; }' >counts.c
     judge_to_file "$FIXTURES/twice" counts.c
-    holds '.verdict == "AC" and .debug_output == "n is 21\n"'
+    holds '.verdict == "AC" and .debug_output == "n is 21"'
 }
 
 @test "any file name works" {

@@ -146,7 +146,7 @@ EOF
 }
 
 @test "--exam withholds inputs, answers and whatever the program prints" {
-    echo 'int twice(int n) { printf("leak %d", n); fprintf(stderr, "leak\n"); if (n != 21) abort(); return 777; }' >leaky.c
+    echo 'int twice(int n) { printf("leak %d", n); fprintf(stderr, "leak"); if (n != 21) abort(); return 777; }' >leaky.c
     judge_to_file "$FIXTURES/twice" leaky.c --exam
     holds '.verdict == "WA" and (has("explanation") | not) and
         (del(.submission, .memory_kib, .cases[].memory_kib) | tostring | test("leak|777|42") | not)'
@@ -156,7 +156,7 @@ EOF
 
 @test "text draws the path, and has colour only on a terminal that wants it" {
     local command="$JUDGE run $ROOT/problems/174 $ROOT/problems/174/submissions/wrong_answer/clamp-missing.c --format text"
-    run -1 $command
+    run -1 bash -c "$command"
     [[ $output == "Wrong answer (WA)"*"[best path]"*"expected 1, got"*Hint:* && $output != *$'\e'* ]]
     [ "${#lines[@]}" -le 24 ]
     run -1 env TERM=xterm NO_COLOR= script -qec "$command --no-explain" /dev/null

@@ -6,16 +6,17 @@ load helpers
 ENOSYS=38 EINVAL=22 EAGAIN=11
 TWICE=$FIXTURES/twice
 GOOD=$TWICE/reference.c
+REAL_JUDGE=$JUDGE
 
 setup_file() {
     gcc "$ROOT/tests/tools/deny.c" -lseccomp -o "$BATS_FILE_TMPDIR/deny"
 }
 
-# From here on, $JUDGE runs behind the given command.
+# From here on, $JUDGE runs behind the given command, in place of any earlier one.
 wrap_judge() {
     local wrapper
     wrapper=$(mktemp "$PWD/judge.XXXXXX")
-    printf '#!/bin/bash\nexec %s %q "$@"\n' "$(printf '%q ' "$@")" "$JUDGE" >"$wrapper"
+    printf '#!/bin/bash\nexec %s %q "$@"\n' "$(printf '%q ' "$@")" "$REAL_JUDGE" >"$wrapper"
     chmod +x "$wrapper"
     JUDGE=$wrapper
 }
@@ -58,9 +59,8 @@ deny() {
 }
 
 @test "without seccomp nothing is judged, even in the weak sandbox" {
-    local real=$JUDGE errno
+    local errno
     for errno in $ENOSYS 0; do
-        JUDGE=$real
         deny seccomp "$errno"
         refuses 3 seccomp run "$TWICE" "$GOOD" --weak-sandbox
     done
@@ -77,10 +77,9 @@ deny() {
 }
 
 @test "a failed fork is JE" {
-    local real=$JUDGE flag
+    local flag
     # The first fails the start of the sandbox, the second only the start of a run.
     for flag in 0 0x4000; do
-        JUDGE=$real
         deny clone $EAGAIN 0 0x14000 "$flag"
         judge_to_file "$TWICE" "$GOOD"
         [ "$status" -eq 3 ]
@@ -103,9 +102,8 @@ deny() {
     printf 'int table[1000000] = {1};\nint twice(int n) { return 2 * n + table[n + 1]; }\n' >wide.c
     "$JUDGE" run "$TWICE" wide.c >/dev/null
     mkdir disk
-    local real=$JUDGE size
+    local size
     for size in 4k 64k 2m; do
-        JUDGE=$real
         # shellcheck disable=SC2016 # for the inner shell
         wrap_judge unshare -rm sh -c 'mount -t tmpfs -o "size=$0" none disk && TMPDIR=disk exec "$@"' "$size"
         XDG_CACHE_HOME=$PWD/cache judge_to_file "$TWICE" wide.c
@@ -114,10 +112,9 @@ deny() {
 }
 
 @test "the stack does not depend on the caller's, or the judge says why" {
-    local real=$JUDGE deep=$FIXTURES/verdicts/ac-deep-recursion.c
+    local deep=$FIXTURES/verdicts/ac-deep-recursion.c
     wrap_judge prlimit --stack=1000000:
     "$JUDGE" run "$TWICE" "$deep"
-    JUDGE=$real
     wrap_judge prlimit --stack=16000000
     judge_to_file "$TWICE" "$deep"
     holds '(.verdict == "JE" and (.message | contains("ulimit -s")))

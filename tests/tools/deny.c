@@ -17,7 +17,8 @@ int main(int argc, char **argv) {
     scmp_filter_ctx filter = seccomp_init(SCMP_ACT_ALLOW);
     char **command = argv + (conditional ? 7 : 4);
     if (seccomp_rule_add_array(filter, SCMP_ACT_ERRNO(strtoul(argv[2], NULL, 0)),
-                               seccomp_syscall_resolve_name(argv[1]), conditional, &condition) == 0 &&
+                               seccomp_syscall_resolve_name(argv[1]), conditional,
+                               &condition) == 0 &&
         seccomp_load(filter) == 0)
         execvp(command[0], command);
     perror("deny");

@@ -1,0 +1,21 @@
+// What compilers, sanitizers and a dying program print.
+#include <signal.h>
+
+#include "compile/diagnose.h"
+#include "compile/log.h"
+#include "evaluate/sanitizer.h"
+#include "execute/ending.h"
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    AUTO_RUN struct run run = {.outcome = {ENDED_EXIT, WIRE_SANITIZER_STATUS}};
+    text_add_bytes(&run.errors, data, size);
+    AUTO_FAULT struct fault fault = fault_of(&run);
+    run.outcome = (struct outcome){.ending = ENDED_SIGNAL, .code = SIGABRT};
+    free(describe_ending(&run, &(struct limits){0}, true));
+
+    AUTO_SOURCE struct source source = source_from_bytes("a.c", "int x;", 6);
+    AUTO_FREE char *shown = log_for_student(run.errors.data, source.name);
+    free(diagnose_log(&source, &(struct compile_options){0}, shown));
+    return 0;
+}

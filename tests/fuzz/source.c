@@ -1,0 +1,18 @@
+// Decoding a submitted file, and reading its tokens.
+#include "compile/source.h"
+#include "base/utf8.h"
+#include "compile/diagnose.h"
+#include "fuzz.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);
+    if (!utf8_valid(source.text.data, source.text.length))
+        abort();
+    const struct interface interface = {"solve", "", {"int solve(int)", "int solve(int)"}};
+    const struct compile_options options = {.interface = &interface};
+    source_has_sequence(&source, "void main (");
+    free(diagnose_form(&source, &options));
+    free(diagnose_log(&source, &options, "a.c:1:1: error: redefinition"));
+    free(source_line(&source, 2));
+    return 0;
+}

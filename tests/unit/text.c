@@ -1,0 +1,100 @@
+// Properties of the code that reads a student's bytes.
+#include "base/json.h"
+#include "base/utf8.h"
+#include "check.h"
+#include "compile/encoding.h"
+#include "compile/lexer.h"
+
+static const char *const pieces[] = {"//", "/*",   "*/",     "\"",       "'",    "\\",
+                                     "\n", "\r",   " ",      "x",        "1e+",  "功",
+                                     "é",  "\033", "\u00a0", "\xC2\x9B", "\xE4", "<<="};
+
+static bool repair_gives_valid_json(struct random *random) {
+    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_FREE char *repaired = utf8_repair(bytes.data, bytes.length);
+    json_auto_t *string = json_string(repaired);
+    REQUIRE(string);
+    json_auto_t *original = json_stringn(bytes.data, bytes.length);
+    REQUIRE(utf8_valid(bytes.data, bytes.length) == (original != NULL));
+    json_auto_t *nested = json_pack("{s[O{sO}] s[[i]]}", "a", string, repaired, string, "b", 1);
+    AUTO_TEXT struct text laid_out = {0};
+    json_add_laid_out(&laid_out, nested, (int)random_below(random, 4));
+    json_auto_t *again = json_loads(laid_out.data, 0, NULL);
+    REQUIRE(json_equal(nested, again));
+    return true;
+}
+
+static bool printable_has_no_controls(struct random *random) {
+    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_FREE char *shown = utf8_printable(bytes.data, false);
+    for (size_t at = 0, length = strlen(shown); at < length;) {
+        uint32_t code;
+        at += utf8_next(shown + at, length - at, &code);
+        REQUIRE(code != UTF8_INVALID && code >= ' ' && (code < 0x7F || code > 0x9F));
+    }
+    return true;
+}
+
+static bool tokens_cover_the_text(struct random *random) {
+    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    struct lexer lexer = lexer_start(bytes.data, bytes.length);
+    const char *next = bytes.data;
+    for (struct token token; (token = lex(&lexer)).kind != TOKEN_END; next += token.length)
+        REQUIRE(token.start == next && token.length > 0);
+    REQUIRE(next == bytes.data + bytes.length);
+    return true;
+}
+
+static bool decoding_gives_plain_utf8(struct random *random) {
+    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_TEXT struct text decoded = {0};
+    AUTO_STRINGS struct strings notes = {0};
+    if (decode_source(bytes.data, bytes.length, &decoded, &notes))
+        return true;
+    REQUIRE(utf8_valid(decoded.data, decoded.length));
+    REQUIRE(!memchr(text_string(&decoded), '\r', decoded.length));
+    return true;
+}
+
+// Any one character of a two-byte encoding, at the end of a comment.
+static bool no_comment_swallows_a_line(struct random *random) {
+    static const char *const encodings[] = {"BIG5", "CP932", "GBK"};
+    char saved[] = "// ??\nint kept;\n";
+    saved[3] = (char)random_in(random, (struct range){0x81, 0xFE});
+    saved[4] =
+        (char)(random_below(random, 2) ? '\\' : random_in(random, (struct range){0x40, 0xFE}));
+    AUTO_TEXT struct text meant = {0};
+    if (!utf8_convert(encodings[random_below(random, 3)], saved, strlen(saved), &meant) ||
+        strchr(meant.data, '\\'))
+        return true;
+    AUTO_TEXT struct text decoded = {0};
+    AUTO_STRINGS struct strings notes = {0};
+    REQUIRE(!decode_source(saved, strlen(saved), &decoded, &notes));
+    struct lexer lexer = lexer_start(decoded.data, decoded.length);
+    REQUIRE(token_is(lex_code(&lexer), "int"));
+    return true;
+}
+
+static bool integers_are_spelt_as_printf_does(struct random *random) {
+    int64_t number = random_below(random, 50)
+                         ? (int64_t)random_next(random) >> random_below(random, 64)
+                         : INT64_MIN;
+    AUTO_TEXT struct text ours = {0};
+    text_add_integer(&ours, number);
+    AUTO_FREE char *theirs = xformat("%lld", (long long)number);
+    int64_t parsed;
+    REQUIRE(equal(ours.data, theirs) && parse_integer(ours.data, &parsed) && parsed == number);
+    return true;
+}
+
+int main(void) {
+    static const struct property properties[] = {
+        {"any bytes become JSON that reads back the same", repair_gives_valid_json, 3000},
+        {"printable text has no control character", printable_has_no_controls, 3000},
+        {"tokens cover the text exactly", tokens_cover_the_text, 3000},
+        {"decoded source is UTF-8 with plain line ends", decoding_gives_plain_utf8, 500},
+        {"no two-byte character swallows a line", no_comment_swallows_a_line, 1000},
+        {"integers are spelt as printf does", integers_are_spelt_as_printf_does, 3000},
+    };
+    return check_all(properties, COUNT(properties));
+}
