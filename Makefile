@@ -50,28 +50,25 @@ $(BUILD)/objects/judge/sandbox/launch.o: ALL_CFLAGS += \
 
 # The program looks for ../share/judge/problems, and a problem for ../../reference.
 DEST = $(DESTDIR)$(PREFIX)
-DATA = $(shell find problems reference -type f)
-DOCS = $(wildcard README.md) $(shell find docs -type f)
-MANUAL := share/man/man1/judge.1
-COMPLETION := share/bash-completion/completions/judge
-
-# $(call install_tree,FILES,FOLDER) keeps each file's path below FOLDER.
-install_tree = $(foreach folder,$(sort $(dir $1)),install -D -m 644 -t "$(DEST)/$2/$(folder)" \
-	$(foreach file,$1,$(if $(filter $(folder),$(dir $(file))),$(file))) &&) true
+FIND_DATA := find problems reference -type f
+FIND_DOCS := find $(wildcard README.md) docs -type f
+MANUAL = $(DEST)/share/man/man1/judge.1
+COMPLETION = $(DEST)/share/bash-completion/completions/judge
 
 install: $(BUILD)/judge
 	install -D -m 755 $< "$(DEST)/bin/judge"
-	install -D -m 644 packaging/judge.1 "$(DEST)/$(MANUAL)"
-	install -D -m 644 packaging/completion.bash "$(DEST)/$(COMPLETION)"
-	@$(call install_tree,$(DATA),share/judge)
-	@$(call install_tree,$(DOCS),share/doc/judge)
+	install -D -m 644 packaging/judge.1 "$(MANUAL)"
+	install -D -m 644 packaging/completion.bash "$(COMPLETION)"
+	$(FIND_DATA) -print0 | xargs -0 -I {} install -D -m 644 {} "$(DEST)/share/judge/{}"
+	$(FIND_DOCS) -print0 | xargs -0 -I {} install -D -m 644 {} "$(DEST)/share/doc/judge/{}"
 
-# Problems that were added beside the shipped ones stay.
+# File by file, so that problems added beside the shipped ones stay.
 uninstall:
-	@cd "$(DEST)" 2>/dev/null || exit 0; \
-	rm -f bin/judge $(MANUAL) $(COMPLETION) $(DATA:%=share/judge/%) $(DOCS:%=share/doc/judge/%) && \
-	for folder in share/judge share/doc/judge; do \
-		[ ! -d $$folder ] || find $$folder -type d -empty -delete; \
+	rm -f "$(DEST)/bin/judge" "$(MANUAL)" "$(COMPLETION)"
+	$(FIND_DATA) -print0 | xargs -0 -I {} rm -f "$(DEST)/share/judge/{}"
+	$(FIND_DOCS) -print0 | xargs -0 -I {} rm -f "$(DEST)/share/doc/judge/{}"
+	for folder in "$(DEST)/share/judge" "$(DEST)/share/doc/judge"; do \
+		[ ! -d "$$folder" ] || find "$$folder" -type d -empty -delete; \
 	done
 
 test:
