@@ -12,6 +12,7 @@ setup() {
 }
 
 # judge_to_file ARGUMENT...: the report goes to report.json, and the exit status to $status.
+# shellcheck disable=SC2034 # the tests read it
 judge_to_file() {
     status=0
     "$JUDGE" run "$@" >report.json 2>errors.txt || status=$?

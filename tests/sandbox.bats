@@ -88,6 +88,7 @@ EOF
 @test "a submission cannot use another system-call ABI" {
     [ "$(uname -m)" = x86_64 ] || skip "x86-64 only"
     attack SV '(syscall(0x40000000 | SYS_getpid), 1)'
+    # shellcheck disable=SC2016 # assembly
     echo 'int main(void) { __asm__("movl $20, %eax; int $0x80"); }' | gcc -x c - -o i386
     ./i386 || skip "this kernel has no i386 interface"
     attack SV 'calls_as_i386()'

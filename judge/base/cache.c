@@ -44,15 +44,24 @@ static uint64_t checksum_file(const char *path, uint64_t sum) {
     return sum;
 }
 
+static uint64_t checksum_status(const char *path, uint64_t sum) {
+    struct stat status = {0};
+    stat(path, &status);
+    const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+    return XXH3_64bits_withSeed(facts, sizeof facts, sum);
+}
+
 // Seeded with the key, so that one entry cannot pass for another.
-static char *checksum(const char *folder, const struct key *key) {
+static char *checksum(const char *folder, const struct cache_recipe *recipe) {
     AUTO_STRINGS struct strings names = {0};
     list_folder(folder, &names);
-    uint64_t sum = XXH3_64bits(key->hex, strlen(key->hex));
+    uint64_t sum = XXH3_64bits(recipe->key.hex, strlen(recipe->key.hex));
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         AUTO_FREE char *path = path_join(folder, name);
-        if (!equal(name, CHECKSUM_FILE))
+        if (recipe->skimmed && equal(name, recipe->skimmed))
+            sum = checksum_status(path, sum);
+        else if (!equal(name, CHECKSUM_FILE))
             sum = checksum_file(path, XXH3_64bits_withSeed(name, strlen(name), sum));
     }
     return xformat("%016llx\n", (unsigned long long)sum);
@@ -64,7 +73,7 @@ static bool is_sound(const char *folder, const struct cache_recipe *recipe) {
     struct error ignored;
     if (!read_file(path, KIB, &stored, &ignored))
         return false;
-    AUTO_FREE char *actual = checksum(folder, &recipe->key);
+    AUTO_FREE char *actual = checksum(folder, recipe);
     return equal(actual, text_string(&stored)) &&
            (!recipe->is_current || recipe->is_current(folder));
 }
@@ -88,7 +97,7 @@ static bool store(const char *root, const char *path, const struct cache_recipe 
     AUTO_SCRATCH struct scratch *draft = scratch_make(root, error);
     if (!draft || !recipe->fill(draft->path, recipe->context, error))
         return false;
-    AUTO_FREE char *sum = checksum(draft->path, &recipe->key);
+    AUTO_FREE char *sum = checksum(draft->path, recipe);
     if (!write_in(draft->path, CHECKSUM_FILE, sum, error))
         return false;
     // The lock keeps two judges from each removing what the other has just put in place.

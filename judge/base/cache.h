@@ -20,6 +20,8 @@ struct cache_recipe {
     // Optional: false if a stored entry is out of date in a way that the key cannot tell.
     bool (*is_current)(const char *folder);
     void *context;
+    // Optional: a file too large to read at every start. Only its size and time are summed.
+    const char *skimmed;
 };
 
 bool cache_open(const struct cache_recipe *recipe, struct cache_entry *entry, struct error *error);

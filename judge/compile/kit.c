@@ -25,7 +25,7 @@ EMBED(runtime_abi, "judge/runtime/abi.h");
 
 // Linked into the driver ahead of time, so that the link of a submission has little to search for.
 #define PRELINKED                                                                                  \
-    "-l:" START_FILE " -u printf -u __isoc99_scanf -u puts -u putchar -u qsort -u calloc "      \
+    "-l:" START_FILE " -u printf -u __isoc99_scanf -u puts -u putchar -u qsort -u calloc "         \
     "-u __stack_chk_fail"
 
 struct order {
@@ -95,8 +95,7 @@ static bool fill_kit(const char *folder, void *context, struct error *error) {
     const struct language *language = order->language;
     AUTO_FREE char *flags = xformat("%s " COMMON_FLAGS " %s", language->flags,
                                     order->sanitized ? SANITIZED_FLAGS : "-O2");
-    const char *link_flags =
-        order->sanitized ? SANITIZERS " -no-pie" : "-static -no-pie -s";
+    const char *link_flags = order->sanitized ? SANITIZERS " -no-pie" : "-static -no-pie -s";
     if (!write_in(folder, PRELUDE_HEADER, language->prelude_header, error) ||
         !build_runtime(order, folder, error))
         return false;
@@ -144,8 +143,9 @@ static bool open_kit(const struct language *language, bool sanitized, struct kit
     digest_string(&digest, judge_source_hash);
     digest_integer(&digest, 2 * language->id + sanitized);
     digest_stamp(&digest, compiler);
-    const struct cache_recipe recipe = {"kit", digest_end(&digest), fill_kit,
-                                        toolchain_is_unchanged, &order};
+    const struct cache_recipe recipe = {"kit",    digest_end(&digest),
+                                        fill_kit, toolchain_is_unchanged,
+                                        &order,   PRELUDE_HEADER ".gch"};
     if (!cache_open(&recipe, &kit->files, error))
         return false;
     const char *folder = kit->files.path;

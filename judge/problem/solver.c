@@ -99,7 +99,8 @@ bool problem_program(const struct problem *problem, const char *path, enum form 
     digest_string(&digest, knob ? knob : "");
     digest_integer(&digest, form);
     digest_bytes(&digest, source.text.data, source.text.length);
-    const struct cache_recipe recipe = {"program", digest_end(&digest), fill_program, NULL, &order};
+    const struct cache_recipe recipe = {"program", digest_end(&digest), fill_program,
+                                        .context = &order};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
     if (!cache_open(&recipe, &entry, error))
         return false;

@@ -148,7 +148,8 @@ bool suite_open(const struct problem *problem, uint64_t seed, int jobs, struct s
         (problem->generator && !digest_program(&digest, problem->generator, error)))
         return false;
     struct workshop workshop = {.problem = problem, .seed = seed, .jobs = jobs};
-    const struct cache_recipe recipe = {"suite", digest_end(&digest), fill_suite, NULL, &workshop};
+    const struct cache_recipe recipe = {"suite", digest_end(&digest), fill_suite,
+                                        .context = &workshop};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
     if (!cache_open(&recipe, &entry, error))
         return false;

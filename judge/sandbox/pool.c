@@ -35,7 +35,7 @@ static bool add_warden(struct error *error) {
         return fail_errno(error, ERROR_HOST, "cannot make a socket for the sandbox");
     pid_t pid = fork();
     if (pid == 0)
-        warden_serve(ends[1]);
+        warden_serve(ends[1], pool.count ? CONFINE_STATIC : CONFINE_TOOL);
     close_indirect(&ends[1]);
     if (pid < 0) {
         close_indirect(&ends[0]);

@@ -36,4 +36,5 @@ bool send_request(int socket, const struct request *request, size_t word_bytes,
                   const int descriptors[SLOT_COUNT]);
 // Skips a cancel that came too late. False when the judge has gone.
 bool receive_request(int socket, struct request *request, int descriptors[SLOT_COUNT]);
-_Noreturn void warden_serve(int socket);
+// `likely` is the kind of job that it will get first.
+_Noreturn void warden_serve(int socket, enum confinement likely);

@@ -64,7 +64,7 @@ static void serve(struct request *request, int descriptors[SLOT_COUNT], int deat
         close(descriptors[slot]);
 }
 
-_Noreturn void warden_serve(int socket) {
+_Noreturn void warden_serve(int socket, enum confinement likely) {
     // In a group of its own it outlives a kill of the judge's group, to clear up after it.
     setpgid(0, 0);
     prctl(PR_SET_CHILD_SUBREAPER, 1);
@@ -72,7 +72,7 @@ _Noreturn void warden_serve(int socket) {
     int deaths = take_over_signals();
     static struct request request;
     int descriptors[SLOT_COUNT];
-    launch_prepare(CONFINE_TOOL);
+    launch_prepare(likely);
     while (deaths >= 0 && receive_request(SOCKET, &request, descriptors))
         serve(&request, descriptors, deaths);
     _exit(0);
