@@ -1,0 +1,215 @@
+#include "batch/names.h"
+
+#include <ctype.h>
+#include <strings.h>
+#include <uchardet.h>
+
+#include "base/digest.h"
+#include "base/utf8.h"
+
+#define DIGITS "0123456789"
+#define MOODLE_MARK "_assignsubmission_"
+#define BLACKBOARD_MARK "_attempt_"
+
+// Nothing records the code page of such a name. Those of East Asia can be recognised; of the
+// Western ones, DOS has its accented letters low and Windows has them high.
+static void add_legacy_part(struct text *name, const char *bytes, size_t length) {
+    uchardet_t detector = uchardet_new();
+    uchardet_handle_data(detector, bytes, length);
+    uchardet_data_end(detector);
+    AUTO_FREE char *guess = xformat(" %s ", uchardet_get_charset(detector));
+    bool converted = strstr(" BIG5 GB18030 SHIFT_JIS EUC-JP EUC-KR UHC ", guess) &&
+                     utf8_convert(uchardet_get_charset(detector), bytes, length, name);
+    uchardet_delete(detector);
+    bool low = false;
+    for (size_t i = 0; i < length; i++)
+        low |= (unsigned char)bytes[i] >= 0x80 && (unsigned char)bytes[i] < 0xC0;
+    if (!converted && !utf8_convert(low ? "CP850" : "ISO-8859-1", bytes, length, name)) {
+        AUTO_FREE char *repaired = utf8_repair(bytes, length);
+        text_add(name, repaired);
+    }
+}
+
+char *name_clean(const char *raw) {
+    // Decoded part by part, so that a folder reads the same whatever is in it; and before
+    // backslashes are looked for, since Big5 and Shift JIS use that byte inside characters.
+    AUTO_TEXT struct text decoded = {0};
+    for (size_t length; *raw; raw += length) {
+        length = MAX(strcspn(raw, "/"), 1);
+        if (utf8_valid(raw, length))
+            text_add_bytes(&decoded, raw, length);
+        else
+            add_legacy_part(&decoded, raw, length);
+    }
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, text_string(&decoded), "/\\");
+    struct text clean = {0};
+    bool absolute = strspn(text_string(&decoded), "/\\") > 0;
+    for (size_t i = 0; i < parts.count; i++)
+        if (!equal(parts.items[i], "."))
+            text_printf(&clean, "%s%s", clean.length || absolute ? "/" : "", parts.items[i]);
+    return text_take(&clean);
+}
+
+bool name_escapes(const char *path) {
+    AUTO_FREE char *framed = xformat("/%s/", path);
+    return path[0] == '/' || (path[0] && starts_with(path + 1, ":/")) || strstr(framed, "/../");
+}
+
+bool name_is_junk(const char *path) {
+    AUTO_FREE char *framed = xformat("/%s/", path);
+    return strstr(framed, "/.") || strstr(framed, "/__MACOSX/") || strstr(framed, "/CMakeFiles/") ||
+           ends_with(framed, "/Thumbs.db/") || ends_with(framed, "/desktop.ini/");
+}
+
+size_t name_ending(const char *path, const char *endings) {
+    for (size_t length = strlen(path), size; *endings; endings += size + (endings[size] == ' ')) {
+        size = strcspn(endings, " ");
+        if (length > size && strncasecmp(path + length - size, endings, size) == 0)
+            return size;
+    }
+    return 0;
+}
+
+bool name_is_header(const char *path) {
+    return name_ending(path, ".h .hpp .hh .hxx .inc");
+}
+
+size_t name_archive_ending(const char *path) {
+    return name_ending(path, ".zip .tar .tgz .tar.gz .tar.bz2 .tar.xz .tar.zst .7z .rar");
+}
+
+// In a shape, 0 stands for a digit and f for a hexadecimal one.
+static bool starts_with_shape(const char *string, const char *shape) {
+    for (; *shape; shape++, string++)
+        if (*shape == '0'   ? !isdigit((unsigned char)*string)
+            : *shape == 'f' ? !isxdigit((unsigned char)*string)
+                            : *string != *shape)
+            return false;
+    return true;
+}
+
+static const char *find_attempt(const char *path) {
+    for (const char *at = path; (at = strstr(at, BLACKBOARD_MARK)); at++)
+        if (starts_with_shape(at, BLACKBOARD_MARK ATTEMPT_SHAPE))
+            return at;
+    return NULL;
+}
+
+bool name_is_receipt(const char *path) {
+    const char *mark = find_attempt(path);
+    return mark && equal(mark + strlen(BLACKBOARD_MARK ATTEMPT_SHAPE), ".txt");
+}
+
+char *name_without_counter(const char *name) {
+    static const char *const counters[] = {"-0.", "-ffffffff-ffff-ffff-ffff-ffffffffffff."};
+    for (const char *at = name; (at = strchr(at, '-')); at++)
+        for (size_t i = 0; i < COUNT(counters); i++)
+            if (starts_with_shape(at, counters[i]))
+                return xformat("%.*s%s", (int)(at - name), name, at + strlen(counters[i]) - 1);
+    return xstrdup(name);
+}
+
+char *name_for_file(const char *id) {
+    char *name = xstrndup(id, 64);
+    for (char *at = name; *at; at++)
+        if (!isalnum((unsigned char)*at) && (at == name || !strchr("-_.", *at)))
+            *at = '_';
+    if (*name && equal(name, id))
+        return name;
+    struct digest digest = digest_begin();
+    digest_string(&digest, id);
+    AUTO_FREE char *stem = name;
+    return xformat("%s~%.16s", stem, digest_end(&digest).hex);
+}
+
+// Each of these looks for its marks in the first `length` bytes, the top part of the path.
+
+static bool read_moodle(const char *path, size_t length, struct origin *origin) {
+    const char *mark = strstr(path, MOODLE_MARK);
+    if (!mark || mark >= path + length)
+        return false;
+    const char *id = mark, *file = mark + strlen(MOODLE_MARK);
+    while (id > path && isdigit((unsigned char)id[-1]))
+        id--;
+    if (id == mark || id == path || id[-1] != '_')
+        return false;
+    file += strcspn(file, "_/");
+    file += *file == '_';
+    file += *file == '/';
+    *origin = (struct origin){.layout = LAYOUT_MOODLE,
+                              .id = xstrndup(id, mark - id),
+                              .name = xstrndup(path, id - 1 - path),
+                              .file = xstrdup(file)};
+    return true;
+}
+
+static bool read_blackboard(const char *path, size_t length, struct origin *origin) {
+    const char *mark = find_attempt(path);
+    const char *before = mark && mark < path + length ? memrchr(path, '_', mark - path) : NULL;
+    if (!before || before + 1 == mark)
+        return false;
+    const char *stamp = mark + strlen(BLACKBOARD_MARK), *file = stamp + strlen(ATTEMPT_SHAPE);
+    *origin = (struct origin){.layout = LAYOUT_BLACKBOARD,
+                              .id = xstrndup(before + 1, mark - before - 1),
+                              .name = xstrndup(before + 1, mark - before - 1),
+                              .file = xstrdup(equal(file, ".txt") ? "" : file + (*file == '_'))};
+    memcpy(origin->attempt, stamp, strlen(ATTEMPT_SHAPE));
+    return true;
+}
+
+// What follows a field of digits and its underscore; NULL if there is no such field here.
+static const char *after_number(const char *field) {
+    size_t digits = strspn(field, DIGITS);
+    return digits && field[digits] == '_' ? field + digits + 1 : NULL;
+}
+
+static bool read_canvas(const char *path, size_t length, struct origin *origin) {
+    const char *start = starts_with(path, "LATE_anon_") ? path + strlen("LATE_") : path;
+    bool anonymous = starts_with(start, "anon_");
+    for (const char *at = start; (at = strchr(at, '_')) && at < path + length; at++) {
+        const char *id = at + 1, *end = id + strcspn(id, "_/");
+        if (end == id || *end != '_' || !(anonymous || after_number(id)))
+            continue;
+        bool typed = equal(end, "_text.html") || equal(end, "_link.html");
+        const char *file = typed ? end + 1 : after_number(end + 1);
+        if (!file)
+            continue;
+        id = anonymous ? start : id;
+        *origin = (struct origin){.layout = LAYOUT_CANVAS,
+                                  .id = xstrndup(id, end - id),
+                                  .name = xstrndup(start, at - start),
+                                  .file = xstrdup(file)};
+        size_t late = name_ending(origin->name, "_LATE -late");
+        origin->name[strlen(origin->name) - late] = '\0';
+        origin->late = late || start != path;
+        return true;
+    }
+    return false;
+}
+
+struct origin origin_of(const char *path) {
+    struct origin origin = {0};
+    size_t length = strcspn(path, "/");
+    AUTO_FREE char *top = xstrndup(path, length);
+    size_t archive = name_archive_ending(top);
+    // Canvas makes no folders, so one with such a name is a student's own.
+    if (read_moodle(path, length, &origin) || read_blackboard(path, length, &origin) ||
+        ((archive || !path[length]) && read_canvas(path, length, &origin)))
+        return origin;
+    const char *dot = strrchr(top, '.');
+    origin.layout = path[length] || archive ? LAYOUT_FOLDER : LAYOUT_FILE;
+    origin.file = xstrdup(path[length] ? path + length + 1 : path);
+    if (origin.layout == LAYOUT_FILE && dot && dot != top)
+        length = dot - top;
+    origin.id = xstrndup(top, length - archive);
+    origin.name = xstrdup(origin.id);
+    return origin;
+}
+
+void origin_free(struct origin *origin) {
+    free(origin->id);
+    free(origin->name);
+    free(origin->file);
+    *origin = (struct origin){0};
+}

@@ -1,0 +1,76 @@
+// judge grade: a whole class.
+#include "batch/grade.h"
+
+#include <unistd.h>
+
+#include "batch/merge.h"
+#include "cli/progress.h"
+
+static bool parse_shard(const char *value, struct shard *shard, struct error *error) {
+    const char *slash = strchr(value, '/');
+    AUTO_FREE char *first = xstrndup(value, strcspn(value, "/"));
+    int64_t index, count;
+    if (!slash || !parse_integer(first, &index) || !parse_integer(slash + 1, &count) || index < 1 ||
+        index > count || count > MOST_SHARDS)
+        return fail(error, ERROR_INPUT,
+                    "--shard takes K/N, with K from 1 to N and N at most %d, not \"%s\"",
+                    MOST_SHARDS, value);
+    *shard = (struct shard){(int)index, (int)count};
+    return true;
+}
+
+// FILE, or FILE#COLUMN. Either part may hold a # of its own.
+static bool read_roster(const char *value, struct roster *roster, struct error *error) {
+    for (const char *mark = value; access(value, F_OK) != 0 && (mark = strchr(mark, '#')); mark++) {
+        AUTO_FREE char *path = xstrndup(value, mark - value);
+        if (access(path, F_OK) == 0)
+            return roster_read(path, mark + 1, roster, error);
+    }
+    return roster_read(value, NULL, roster, error);
+}
+
+static json_t *grade(const struct options *options, struct error *error) {
+    size_t problem_count = options->operands.count - 1;
+    AUTO_COURSE struct course course = {.judging = options->judging};
+    AUTO_ROSTER struct roster roster = {0};
+    struct progress progress = {0};
+    struct grading grading = {.course = &course,
+                              .roster = &roster,
+                              .submissions = options->operands.items[problem_count],
+                              .out = options->out,
+                              .progress = progress_show,
+                              .context = &progress};
+    AUTO_FREE char *last_as_problem = problem_find(grading.submissions);
+    if (!options->out || last_as_problem) {
+        fail(error, ERROR_INPUT, "%s; usage: judge grade %s",
+             last_as_problem ? "the submissions come last" : "--out is required",
+             grade_command.usage);
+        return NULL;
+    }
+    bool ready = parse_shard(options->shard ? options->shard : "1/1", &grading.shard, error) &&
+                 start_judging(options, error) &&
+                 course_load(&course, options->operands.items, problem_count, error) &&
+                 (!options->roster || read_roster(options->roster, &roster, error));
+    return ready ? grade_class(&grading, error) : NULL;
+}
+
+static enum status run(const struct options *options) {
+    struct error error;
+    bool as_text;
+    json_auto_t *summary = wants_text(options, &as_text, &error) ? grade(options, &error) : NULL;
+    return conclude(summary, as_text, &error);
+}
+
+const struct command grade_command = {
+    .name = "grade",
+    .usage = "PROBLEM... SUBMISSIONS --out DIR",
+    .summary = "Grade a class from a folder or an archive; a rerun judges only what changed",
+    .options = "out roster shard format " JUDGING_OPTIONS,
+    .fewest_operands = 2,
+    .most_operands = SIZE_MAX,
+    .examples = "  judge grade 174 submissions/ --out results --format text\n"
+                "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n"
+                "  judge grade 174 submissions.zip --roster 'gradebook.csv#Lab 3' --out results\n"
+                "  judge grade 174 submissions.zip --shard 2/8 --out shards/2\n",
+    .run = run,
+};

@@ -1,0 +1,142 @@
+#include "report/csv.h"
+
+#include <csv.h>
+#include <ctype.h>
+
+#include "base/utf8.h"
+
+#define SEPARATORS ",;\t|"
+#define NO_BREAK_SPACE "\u00A0"
+
+static bool decode(const struct text *bytes, struct csv_table *table, struct error *error) {
+    const char *data = text_string(bytes);
+    size_t length = bytes->length;
+    bool wide = starts_with(data, "\xFF\xFE") || starts_with(data, "\xFE\xFF");
+    table->marked = wide || starts_with(data, CSV_MARK);
+    if (wide)
+        return utf8_convert("UTF-16", data, length, &table->text) ||
+               fail(error, ERROR_INPUT, "it is damaged UTF-16; save it as CSV UTF-8");
+    if (memchr(data, '\0', length))
+        return fail(error, ERROR_INPUT, "it is %s; save it as CSV UTF-8",
+                    starts_with(data, "PK") ? "a workbook or an archive" : "not text");
+    // Other code pages cannot be told apart. This one maps back, and ids are ASCII in them all.
+    if (!utf8_valid(data, length))
+        return utf8_convert("WINDOWS-1252", data, length, &table->text) ||
+               fail(error, ERROR_INPUT, "its encoding is unknown; save it as CSV UTF-8");
+    size_t skipped = table->marked ? strlen(CSV_MARK) : 0;
+    text_add_bytes(&table->text, data + skipped, length - skipped);
+    return true;
+}
+
+// A header has no decimal commas or "Last, First" names, so the first line that has a few of one
+// separator settles it.
+static char guess_separator(const char *text) {
+    size_t counts[sizeof SEPARATORS] = {0}, best = 0;
+    bool quoted = false;
+    for (; *text; text++) {
+        const char *separator = strchr(SEPARATORS, *text);
+        quoted ^= *text == '"';
+        if (!quoted && separator && ++counts[separator - SEPARATORS] > counts[best])
+            best = separator - SEPARATORS;
+        if (!quoted && (*text == '\n' || *text == '\r') && counts[best] > 2)
+            break;
+    }
+    return SEPARATORS[best];
+}
+
+struct reading {
+    struct csv_table *table;
+    uint32_t at, cell_start;
+    size_t row_start;
+};
+
+static void add_trimmed(struct text *values, const char *bytes, size_t length) {
+    const size_t wide = strlen(NO_BREAK_SPACE);
+    while (length) {
+        if (isspace((unsigned char)bytes[length - 1]))
+            length--;
+        else if (length >= wide && memcmp(bytes + length - wide, NO_BREAK_SPACE, wide) == 0)
+            length -= wide;
+        else if (isspace((unsigned char)*bytes))
+            bytes++, length--;
+        else if (length >= wide && memcmp(bytes, NO_BREAK_SPACE, wide) == 0)
+            bytes += wide, length -= wide;
+        else
+            break;
+    }
+    text_add_bytes(values, bytes, length);
+    text_add_bytes(values, "", 1);
+}
+
+static void end_cell(void *bytes, size_t length, void *context) {
+    struct reading *reading = context;
+    struct csv_table *table = reading->table;
+    uint32_t start = reading->cell_start;
+    if (table->cell_count == reading->row_start)
+        start += strspn(table->text.data + start, "\r\n");
+    *PUSH(table->cells, table->cell_count) =
+        (struct csv_cell){start, reading->at, table->values.length};
+    add_trimmed(&table->values, bytes, length);
+    reading->cell_start = reading->at + 1;
+}
+
+static void end_row(int terminator, void *context) {
+    (void)terminator;
+    struct reading *reading = context;
+    struct csv_table *table = reading->table;
+    *PUSH(table->rows, table->row_count) =
+        (struct csv_row){reading->row_start, table->cell_count - reading->row_start};
+    reading->row_start = table->cell_count;
+}
+
+static int line_at(const struct csv_table *table, size_t offset) {
+    int line = 1;
+    for (const char *at = table->text.data; at < table->text.data + offset; at++)
+        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    return line;
+}
+
+bool csv_table_read(const struct text *bytes, struct csv_table *table, struct error *error) {
+    if (!decode(bytes, table, error))
+        return false;
+    table->separator = guess_separator(text_string(&table->text));
+    AUTO(csv_free) struct csv_parser parser;
+    csv_init(&parser, CSV_STRICT_FINI);
+    csv_set_delim(&parser, table->separator);
+    struct reading reading = {.table = table};
+    // A byte at a time, since libcsv does not say where a cell lies.
+    for (; reading.at < table->text.length; reading.at++)
+        csv_parse(&parser, table->text.data + reading.at, 1, end_cell, end_row, &reading);
+    return csv_fini(&parser, end_cell, end_row, &reading) == 0 ||
+           fail(error, ERROR_INPUT, "line %d: a quotation mark is never closed",
+                line_at(table, reading.cell_start + 1));
+}
+
+void csv_table_free(struct csv_table *table) {
+    text_free(&table->text);
+    text_free(&table->values);
+    free(table->cells);
+    free(table->rows);
+    *table = (struct csv_table){0};
+}
+
+const char *csv_value(const struct csv_table *table, size_t row, size_t column) {
+    const struct csv_row *cells = &table->rows[row];
+    return column < cells->cell_count
+               ? table->values.data + table->cells[cells->first_cell + column].value
+               : "";
+}
+
+int csv_line(const struct csv_table *table, size_t row) {
+    return line_at(table, table->cells[table->rows[row].first_cell].start);
+}
+
+void csv_add_text(struct text *out, const char *string) {
+    AUTO_FREE char *printable = utf8_printable(string, false);
+    // Where the list separator is a semicolon, Excel starts a cell there in spite of the quotes.
+    AUTO_FREE char *whole = replace_all(printable, ";", ",");
+    char first = whole[strspn(whole, " ")];
+    AUTO_FREE char *inert = xformat("%s%s", first && strchr("=+-@", first) ? "'" : "", whole);
+    size_t length = strlen(inert), size = csv_write(NULL, 0, inert, length);
+    csv_write(text_extend(out, size), size, inert, length);
+}
