@@ -1,0 +1,169 @@
+#!/usr/bin/env bats
+# JUnit, TAP and Gradescope, each read by a parser of its own, and the Gradescope autograder.
+
+load helpers
+
+TWICE=$FIXTURES/twice
+FORWARDS=$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c
+
+# in_all_formats STATUS ARGUMENT...: writes report.xml, report.tap and report.json.
+in_all_formats() {
+    local wanted=$1 pair status
+    shift
+    for pair in junit:xml tap:tap gradescope:json; do
+        status=0
+        "$JUDGE" run "$@" --format "${pair%:*}" >"report.${pair#*:}" 2>errors.txt || status=$?
+        [ "$status" -eq "$wanted" ]
+    done
+}
+
+xml_holds() {
+    [ "$(xmllint --xpath "boolean($1)" report.xml)" = true ] || { cat report.xml && false; }
+}
+
+# proves STATUS TEXT: prove reads report.tap without a parse error, and says TEXT.
+proves() {
+    run "-$1" prove --norc --exec cat report.tap
+    [[ $output == *"$2"* && $output != *"Parse errors"* ]]
+}
+
+@test "an accepted solution passes in every format" {
+    in_all_formats 0 "$TWICE" "$TWICE/reference.c"
+    xml_holds 'count(//testcase) = 3 and not(//testcase/*) and //property[@name="score"]/@value = 100'
+    proves 0 "Tests=3"
+    holds '.score == 100 and ([.tests[].score] | add) == 100 and all(.tests[]; .status == "passed")'
+}
+
+@test "every rejection fails in every format" {
+    local name file verdict options
+    for name in wa-extra-token rte-null tle-loop mle-heap ole-flood sv-system ce-syntax; do
+        file=$FIXTURES/verdicts/$name.c verdict=${name%%-*}
+        read -ra options <<<"$(sed -n 's|^// options: ||p' "$file")"
+        in_all_formats 1 "$TWICE" "$file" --no-explain "${options[@]}"
+        xml_holds "//failure[@type='${verdict^^}'] and not(//error)"
+        proves 1 "Result: FAIL"
+        grep -qx "  verdict: ${verdict^^}" report.tap
+        holds ".score == 0 and .extra_data.verdict == \"${verdict^^}\"
+            and all(.tests[]; .status == \"failed\")"
+    done
+}
+
+@test "a judge error is no grade and no failure of the student's" {
+    XDG_CACHE_HOME=$PWD/cache TMPDIR=$PWD/absent in_all_formats 3 "$TWICE" "$TWICE/reference.c"
+    xml_holds '//error[@type="JE"] and not(//failure) and not(//property[@name="score"])'
+    run ! prove --norc --exec cat report.tap
+    [[ $output == *"Further testing stopped"*"Judge error"* ]]
+    holds '(has("score") or has("tests") | not) and (.output | contains("no grade"))'
+}
+
+@test "the counts add up, and the hint comes through" {
+    in_all_formats 1 "$ROOT/problems/174" "$FORWARDS"
+    xml_holds '//testsuite[@tests = count(testcase) and @failures = count(*/failure)
+        and @skipped = count(*/skipped) and @skipped > 0] and contains((//failure)[1], "Hint:")'
+    proves 1 "skipped subtests"
+    grep -q '^# Hint:' report.tap
+    holds '(.tests[0].output | contains("Hint:")) and ([.tests[].max_score] | add) == 100
+        and .tests[1].status == "passed"'
+}
+
+@test "an exam gives nothing away in any format" {
+    in_all_formats 1 "$ROOT/problems/174" "$FORWARDS" --exam
+    [ "$(grep -l 'wrong answer' report.* | wc -l)" -eq 3 ]
+    run -1 grep -E 'expected|Hint|dungeon' report.xml report.tap report.json
+}
+
+@test "a student's text stays text" {
+    local name=$'<b>"&\nok 98\n.c'
+    cp "$FIXTURES/pages/hostile.c" "$name"
+    in_all_formats 1 "$TWICE" "$name"
+    xml_holds 'not(//img | //b) and contains(//system-out, "</pre><img src=x>]]>")'
+    proves 1 "Tests: 3 Failed: 2"
+    holds '[., .tests[]] | all(.output_format == "text")'
+    holds '.tests[0].output | contains("<img src=x>") and (contains("\u001b") | not)'
+}
+
+# Lays out what Gradescope would, with the judge under test in place of the one setup.sh builds.
+deploy() {
+    export AUTOGRADER="$PWD/auto grader"
+    rm -rf "$AUTOGRADER"
+    "$ROOT/scripts/gradescope-zip" "$1" autograder.zip "${@:2}"
+    mkdir -p "$AUTOGRADER"/{submission,results,judge/bin}
+    unzip -q autograder.zip -d "$AUTOGRADER/source"
+    ln -s "$JUDGE" "$AUTOGRADER/judge/bin/judge"
+    mkdir -p "$XDG_CACHE_HOME"
+    ln -s "$XDG_CACHE_HOME" "$AUTOGRADER/cache"
+    ln -sf "$AUTOGRADER/results/results.json" report.json
+    ln -sfn "$AUTOGRADER/submission" submission
+}
+
+autograde() {
+    "$AUTOGRADER/source/run_autograder" 2>errors.txt
+}
+
+@test "the autograder stands alone, and passes its options on" {
+    deploy 174 --exam
+    [ -x "$AUTOGRADER/source/setup.sh" ]
+    make -n -C "$AUTOGRADER/source/judge" install >/dev/null
+    cp "$FORWARDS" submission/
+    autograde
+    holds '.extra_data.verdict == "WA" and (tostring | contains("expected") | not)'
+}
+
+@test "the autograder finds the one solution and its headers, or asks again" {
+    deploy "$TWICE"
+    autograde
+    holds '.score == 0 and (.output | contains("there is no .c or .cpp file"))'
+
+    mkdir -p submission/{__MACOSX,"my lab"}
+    touch submission/{__MACOSX/a.c,._a.c,report.pdf}
+    echo '#define TWO 2' >"submission/my lab/two.h"
+    printf '#include "two.h"\nint twice(int n) { return TWO * n; }\n' >"submission/my lab/-a.c"
+    autograde
+    holds '.score == 100'
+
+    touch 'submission/"old".c'
+    autograde
+    holds '.score == 0 and (.output | contains("(\"old\".c, my lab/-a.c)"))'
+
+    rm submission/*.c
+    truncate -s 2M "submission/my lab/-a.c"
+    autograde
+    holds '.score == 0 and (.output | startswith("Nothing was judged") and contains("-a.c"))'
+}
+
+@test "--file picks the solution, and a failing host leaves no grade" {
+    deploy "$TWICE" --file twice.c
+    touch submission/scratch.c
+    cp "$TWICE/reference.c" submission/twice.c
+    autograde
+    holds '.score == 100'
+    rm "$AUTOGRADER/cache"
+    TMPDIR=$PWD/absent run -3 autograde
+    [ -z "$(ls "$AUTOGRADER/results")" ]
+}
+
+@test "without Landlock the autograder grades only if --weak-sandbox was chosen" {
+    gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
+    local without_landlock=(./deny landlock_create_ruleset 38 --)
+    deploy "$TWICE"
+    cp "$TWICE/reference.c" submission/
+    run -3 "${without_landlock[@]}" "$AUTOGRADER/source/run_autograder"
+    [[ $output == *--weak-sandbox* && ! -e report.json ]]
+
+    deploy "$TWICE" --weak-sandbox
+    cp "$TWICE/reference.c" submission/
+    "${without_landlock[@]}" "$AUTOGRADER/source/run_autograder"
+    holds '.score == 100 and (.tests[0].output | contains("Weak sandbox"))'
+}
+
+@test "gradescope-zip names a slip and writes nothing" {
+    local script=$ROOT/scripts/gradescope-zip
+    run -2 "$script" absent out.zip
+    [[ $output == *"absent is not a problem"* ]]
+    run -2 "$script" "$TWICE" out.zip --exma
+    [[ $output == *"did you mean --exam"* ]]
+    mkdir lone
+    cp "$TWICE/problem.json" lone/
+    run -2 "$script" lone out.zip
+    [[ $output == *"reference.c is missing"* && ! -e out.zip ]]
+}

@@ -1,0 +1,105 @@
+#!/usr/bin/env bats
+# The pages of `judge grade`, in a real browser. One class is graded, and one run of Chromium writes
+# down what fixtures/pages/probe.html sees of it.
+# shellcheck disable=SC2016 # the dollars are jq's
+
+load helpers
+
+HOSTILE='<img src=x onerror="alert(1)">&amp;'
+
+hand_in() {
+    mkdir -p "class/$1"
+    cp "$2" "class/$1/$3"
+}
+
+make_class() {
+    local dungeon=$ROOT/problems/174/submissions sums=$ROOT/problems/64/submissions
+    hand_in ada "$ROOT/reference/174.c" 174.c
+    hand_in ada "$sums/run_time_error/assumes-two-rows.c" 64.c
+    hand_in bo "$dungeon/wrong_answer/forward-by-need.c" 174.c
+    hand_in cy "$dungeon/wrong_answer/forward-by-need.c" 174.c
+    hand_in Zoë "$ROOT/reference/64.c" 64.c
+    printf 'int minPathSum(int **grid, int m, int *n) {\n    return undeclared;\n}\n' >class/cy/64.c
+    hand_in "$HOSTILE" "$FIXTURES/pages/hostile.c" '174 <img src=x>.c'
+}
+
+setup_file() {
+    cd "$BATS_FILE_TMPDIR" || return
+    make_class
+    "$JUDGE" grade "$ROOT"/problems/{64,174} class --out results >/dev/null
+    cp "$FIXTURES/pages/probe.html" .
+    local browser flags=()
+    browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome)
+    ((EUID != 0)) || flags+=(--no-sandbox)
+    timeout 120 "$browser" "${flags[@]}" --headless --disable-gpu --disable-quic --no-first-run \
+        --disable-background-networking --disable-component-update --disable-sync \
+        --user-data-dir="$PWD/profile" --allow-file-access-from-files --virtual-time-budget=60000 \
+        --dump-dom "file://$PWD/probe.html" >dom.html
+    sed -n 's/^SEEN //p' dom.html | base64 -d >report.json
+    touch errors.txt
+    holds 'has("feedback")'
+    [ -s report.json ]
+}
+
+setup() {
+    cd "$BATS_FILE_TMPDIR" || return
+}
+
+@test "the table sorts both ways, with the ungraded last" {
+    holds '.byName[1:] == ["ada", "bo", "cy", "Zoë"]'
+    holds '.ascending[-2:] == ["ada", "Zoë"] and .descending[0] == "ada" and .descending[-1] == "Zoë"'
+}
+
+@test "the search takes several words, and ignores case and accents" {
+    holds '.found | .ZOE == ["Zoë"] and .["forwards bo"] == ["bo"] and .nobody == []
+        and (.[""] | length) == 5'
+}
+
+@test "common mistakes and identical files name their students" {
+    holds 'any(.mistakes[]; . == ["2 students filled the table forwards", "bo", "cy"])'
+    holds '.twins == [["2 students handed in the same file", "bo", "cy"]]'
+}
+
+@test "a missing file is not a zero" {
+    holds '.rows["Zoë"] == ["100/200 1 not graded", "100 Accepted", "– Missing"]'
+    holds '.summaries[1] == "Mean 25 · median 0 · 4 graded"'
+    holds '.rates[:2] == ["samples 0 points 75% (3)", "small 30 points 25% (1)"]'
+    holds '.feedback["Zoë"].text | contains("Missing No grade")'
+}
+
+@test "the pages need no script, load nothing and fit a phone" {
+    holds '.plain | (.shown | length) == 5 and .controls == 0'
+    holds 'all(.index, .plain, .feedback[]; .foreign == 0 and (.overflows | not))'
+    holds '.index.scripts == 1 and all(.feedback[]; .scripts == 0)'
+}
+
+@test "feedback marks the faulty line and the compile error" {
+    local line
+    line=$(grep -nF 'row[1][0] +=' class/ada/64.c | cut -d: -f1)
+    holds ".feedback | .ada.marked == [$line] and .cy.marked == [2] and .bo.marked == []"
+}
+
+@test "feedback draws the path of the counterexample, and gives the hint" {
+    holds --slurpfile rows results/results.jsonl '.feedback.bo as $page
+        | first($rows[] | select(.student.id == "bo" and .problem == "174")).explanation
+        | $page.steps == [.path[] + [true]] and (.hint | inside($page.text))'
+}
+
+@test "feedback holds nothing of other students" {
+    holds '.feedback.bo.text | test("\\b(bo)\\b") and (test("\\b(ada|cy|Zoë|identical)\\b") | not)'
+}
+
+@test "a hostile name, source and output stay text" {
+    holds --arg name "$HOSTILE" --rawfile source "$FIXTURES/pages/hostile.c" '.feedback[$name]
+        | .title == "Feedback for \($name)" and .source == $source and .foreign == 0
+        and (.text | contains("</pre><img src=x>]]>") and contains("\\x1b[31m")
+            and contains("<img/src=x>") and contains("174 <img src=x>.c"))'
+}
+
+@test "the same results give the same pages" {
+    cp -R results before
+    "$JUDGE" grade "$ROOT"/problems/{64,174} class --out results >/dev/null
+    local page
+    while read -r page; do cmp "before/$page" "results/$page"; done < <(
+        find before -name '*.html' -printf '%P\n')
+}
