@@ -4,7 +4,6 @@
 load helpers
 
 TWICE=$FIXTURES/twice
-FORWARDS=$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c
 
 # in_all_formats STATUS ARGUMENT...: writes report.xml, report.tap and report.json.
 in_all_formats() {
@@ -57,9 +56,13 @@ proves() {
 }
 
 @test "the counts add up, and the hint comes through" {
-    in_all_formats 1 "$ROOT/problems/174" "$FORWARDS"
+    cp -R "$TWICE" many
+    chmod -R u+w many
+    jq '.groups[0].cases[0].count = 3' "$TWICE/problem.json" >many/problem.json
+    echo 'int main(void) { puts("42"); int n; scanf("%d", &n); if (n != 21) puts("?"); }' >42.c
+    in_all_formats 1 many 42.c
     xml_holds '//testsuite[@tests = count(testcase) and @failures = count(*/failure)
-        and @skipped = count(*/skipped) and @skipped > 0] and contains((//failure)[1], "Hint:")'
+        and @skipped = count(*/skipped) and @skipped = 2] and contains((//failure)[1], "Hint:")'
     proves 1 "skipped subtests"
     grep -q '^# Hint:' report.tap
     holds '(.tests[0].output | contains("Hint:")) and ([.tests[].max_score] | add) == 100
@@ -67,9 +70,9 @@ proves() {
 }
 
 @test "an exam gives nothing away in any format" {
-    in_all_formats 1 "$ROOT/problems/174" "$FORWARDS" --exam
+    in_all_formats 1 "$TWICE" "$FIXTURES/verdicts/wa-extra-token.c" --exam
     [ "$(grep -l 'wrong answer' report.* | wc -l)" -eq 3 ]
-    run -1 grep -E 'expected|Hint|dungeon' report.xml report.tap report.json
+    run -1 grep -E 'expected|42 0|Hint|n = ' report.xml report.tap report.json
 }
 
 @test "a student's text stays text" {
@@ -104,7 +107,7 @@ autograde() {
     deploy 174 --exam
     [ -x "$AUTOGRADER/source/setup.sh" ]
     make -n -C "$AUTOGRADER/source/judge" install >/dev/null
-    cp "$FORWARDS" submission/
+    cp "$ROOT/problems/174/submissions/wrong_answer/zero-border.c" submission/
     autograde
     holds '.extra_data.verdict == "WA" and (tostring | contains("expected") | not)'
 }

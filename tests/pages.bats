@@ -12,6 +12,20 @@ hand_in() {
     cp "$2" "class/$1/$3"
 }
 
+# The shipped problems with few cases and one known mistake, which makes them quick to prepare.
+make_problems() {
+    local id
+    ln -s "$ROOT/reference" .
+    for id in 64 174; do
+        mkdir -p "problems/$id/submissions/wrong_answer"
+        jq 'del(.generator) | .groups = [{name: "small", points: 100,
+            cases: [.groups[].cases[] | select(.input)]}]' "$ROOT/problems/$id/problem.json" \
+            >"problems/$id/problem.json"
+    done
+    cp "$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c" \
+        problems/174/submissions/wrong_answer/
+}
+
 make_class() {
     local dungeon=$ROOT/problems/174/submissions sums=$ROOT/problems/64/submissions
     hand_in ada "$ROOT/reference/174.c" 174.c
@@ -25,8 +39,9 @@ make_class() {
 
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
+    make_problems
     make_class
-    "$JUDGE" grade "$ROOT"/problems/{64,174} class --out results >/dev/null
+    "$JUDGE" grade problems/{64,174} class --out results >/dev/null
     cp "$FIXTURES/pages/probe.html" .
     local browser flags=()
     browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome)
@@ -63,7 +78,7 @@ setup() {
 @test "a missing file is not a zero" {
     holds '.rows["Zoë"] == ["100/200 1 not graded", "100 Accepted", "– Missing"]'
     holds '.summaries[1] == "Mean 25 · median 0 · 4 graded"'
-    holds '.rates[:2] == ["samples 0 points 75% (3)", "small 30 points 25% (1)"]'
+    holds '.rates == ["samples 0 points 75% (3)", "small 100 points 25% (1)"]'
     holds '.feedback["Zoë"].text | contains("Missing No grade")'
 }
 
@@ -98,7 +113,7 @@ setup() {
 
 @test "the same results give the same pages" {
     cp -R results before
-    "$JUDGE" grade "$ROOT"/problems/{64,174} class --out results >/dev/null
+    "$JUDGE" grade problems/{64,174} class --out results >/dev/null
     local page
     while read -r page; do cmp "before/$page" "results/$page"; done < <(
         find before -name '*.html' -printf '%P\n')

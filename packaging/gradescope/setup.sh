@@ -14,9 +14,19 @@ if ! command -v g++ >/dev/null || ! command -v jq >/dev/null; then
 fi
 make -s -j2 -C "$root/source/judge" install PREFIX="$root/judge"
 
-# Judging the reference fills the cache, so that no student waits for the cases to be made. The
-# image is not built where it runs, so what this host can enforce is no reason to fail.
+judge_file() {
+    XDG_CACHE_HOME=$root/cache "$root/judge/bin/judge" run "$problem" "$1" --format text \
+        --weak-sandbox "${options[@]}"
+}
+
+# The image is not built where it runs, so what this host can enforce is no reason to fail.
 cd "$root/source"
-XDG_CACHE_HOME=$root/cache "$root/judge/bin/judge" run "$problem" "$reference" \
-    --format text --weak-sandbox "${options[@]}" ||
+judge_file "$reference" ||
     echo "setup.sh: the reference was not accepted here; try it with Test Autograder" >&2
+
+# Each submission starts from this image, and an explanation has only seconds: too few to build
+# the known mistakes. Explaining the wrong solutions now leaves them in the cache.
+shopt -s nullglob
+for wrong in "$problem"/submissions/wrong_answer/*; do
+    judge_file "$wrong" >/dev/null || true
+done
