@@ -22,7 +22,7 @@ make_problems() {
             cases: [.groups[].cases[] | select(.input)]}]' "$ROOT/problems/$id/problem.json" \
             >"problems/$id/problem.json"
     done
-    cp "$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c" \
+    cp "$ROOT/problems/174/submissions/wrong_answer/greedy-ties-down.c" \
         problems/174/submissions/wrong_answer/
 }
 
@@ -30,8 +30,8 @@ make_class() {
     local dungeon=$ROOT/problems/174/submissions sums=$ROOT/problems/64/submissions
     hand_in ada "$ROOT/reference/174.c" 174.c
     hand_in ada "$sums/run_time_error/assumes-two-rows.c" 64.c
-    hand_in bo "$dungeon/wrong_answer/forward-by-need.c" 174.c
-    hand_in cy "$dungeon/wrong_answer/forward-by-need.c" 174.c
+    hand_in bo "$dungeon/wrong_answer/greedy-ties-down.c" 174.c
+    hand_in cy "$dungeon/wrong_answer/greedy-ties-down.c" 174.c
     hand_in Zoë "$ROOT/reference/64.c" 64.c
     printf 'int minPathSum(int **grid, int m, int *n) {\n    return undeclared;\n}\n' >class/cy/64.c
     hand_in "$HOSTILE" "$FIXTURES/pages/hostile.c" '174 <img src=x>.c'
@@ -66,12 +66,12 @@ setup() {
 }
 
 @test "the search takes several words, and ignores case and accents" {
-    holds '.found | .ZOE == ["Zoë"] and .["forwards bo"] == ["bo"] and .nobody == []
+    holds '.found | .ZOE == ["Zoë"] and .["greedily bo"] == ["bo"] and .nobody == []
         and (.[""] | length) == 5'
 }
 
 @test "common mistakes and identical files name their students" {
-    holds 'any(.mistakes[]; . == ["2 students filled the table forwards", "bo", "cy"])'
+    holds 'any(.mistakes[]; . == ["2 students chose each step greedily", "bo", "cy"])'
     holds '.twins == [["2 students handed in the same file", "bo", "cy"]]'
 }
 
