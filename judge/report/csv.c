@@ -101,14 +101,15 @@ bool csv_table_read(const struct text *bytes, struct csv_table *table, struct er
         return false;
     table->separator = guess_separator(text_string(&table->text));
     AUTO(csv_free) struct csv_parser parser;
-    csv_init(&parser, CSV_STRICT_FINI);
+    csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&parser, table->separator);
     struct reading reading = {.table = table};
     // A byte at a time, since libcsv does not say where a cell lies.
-    for (; reading.at < table->text.length; reading.at++)
-        csv_parse(&parser, table->text.data + reading.at, 1, end_cell, end_row, &reading);
-    return csv_fini(&parser, end_cell, end_row, &reading) == 0 ||
-           fail(error, ERROR_INPUT, "line %d: a quotation mark is never closed",
+    while (reading.at < table->text.length &&
+           csv_parse(&parser, table->text.data + reading.at, 1, end_cell, end_row, &reading) == 1)
+        reading.at++;
+    return (reading.at == table->text.length && !csv_fini(&parser, end_cell, end_row, &reading)) ||
+           fail(error, ERROR_INPUT, "line %d: a quotation mark is out of place or never closed",
                 line_at(table, reading.cell_start + 1));
 }
 

@@ -1,0 +1,34 @@
+// Any bytes as the name of an entry in a download.
+#include <assert.h>
+
+#include "base/files.h"
+#include "base/utf8.h"
+#include "batch/names.h"
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
+
+static void check_origin(const char *path) {
+    AUTO_ORIGIN struct origin origin = origin_of(path);
+    const char *const fields[] = {origin.id, origin.name, origin.file};
+    for (size_t i = 0; i < COUNT(fields); i++)
+        assert(utf8_valid(fields[i], strlen(fields[i])));
+    assert(*origin.id && !strchr(origin.id, '/'));
+    assert(ends_with(path, origin.file));
+    AUTO_FREE char *page = name_for_file(origin.id);
+    assert(*page && *page != '.' && *page != '-' && strlen(page) < 100);
+    assert(!strpbrk(page, "/\\:%#?\"<> "));
+}
+
+int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
+    AUTO_FREE char *raw = xstrndup((const char *)data, size);
+    AUTO_FREE char *path = name_clean(raw), *again = name_clean(path);
+    assert(utf8_valid(path, strlen(path)) && equal(path, again));
+    AUTO_FREE char *plain = name_without_counter(path_name(path));
+    assert(strlen(plain) <= strlen(path));
+    if (!*path || name_escapes(path) || name_is_junk(path))
+        return 0;
+    AUTO_FREE char *folder = xformat("%s/", path);
+    check_origin(path);
+    check_origin(folder);
+    return 0;
+}

@@ -1,0 +1,148 @@
+# `judge grade`: whose files are whose, and which answers what.
+load helpers
+load fixtures/class/helpers
+
+@test "Canvas: ids, late marks, renamed headers, text entries and junk" {
+    printf '#include "lib/by.h"\nint twice(int x) { return BY * x; }\n' >uses.c
+    echo '#define BY 2' >by.h
+    archive canvas.zip "quill_ada_11_901_a.c=uses.c" "quill_ada_11_902_by-1.h=by.h" \
+        "mößbo_LATE_12_903_1_2_a-2.c=$PARTLY" "sedge_14_text.html=by.h" \
+        "LATE_anon_x7Kp2_904_a.c=$RIGHT" "__MACOSX/._quill_ada_11_901_a.c=by.h" ".DS_Store=by.h"
+    LC_ALL=C grade "$ONE" canvas.zip
+    rows_are "11:30 12:10* 14:unreadable anon_x7Kp2:30*"
+    rows_are "quill_ada mößbo sedge anon" .student.name
+    rows_are "$(sha256sum <"$PARTLY" | cut -c-64) 1_2_a-2.c" \
+        'select(.student.id == "12") | .source_sha256, .submission'
+}
+
+@test "Moodle: all three layouts, inside a wrapping folder, as a tar" {
+    put "$RIGHT" "lab/Ada Quill_11_assignsubmission_file/src/a.c" \
+        "lab/Cy_13_assignsubmission_file_a.c" "lab/Dee_14_assignsubmission_onlinetext/text.html"
+    put "$PARTLY" "lab/Bo Moss_12_assignsubmission_file_/a.c"
+    tar -czf moodle.tar.gz lab
+    grade "$ONE" moodle.tar.gz
+    rows_are "11:30 12:10 13:30 14:unreadable"
+}
+
+@test "Moodle: a group's work goes to its members, not to the student with the group's number" {
+    put "$RIGHT" "in/Red_13_assignsubmission_file/a.c"
+    printf '%s\n' 'Identifier,Full name,Group,Grade,Maximum Grade' 'Participant 11,Ada,Red,,9' \
+        'Participant 12,Bo,Red,,9' 'Participant 13,Hal,Blue,,9' >roster.csv
+    grade "$ONE" in --roster roster.csv
+    rows_are "11:30 12:30 13:missing"
+}
+
+@test "Blackboard: the latest attempt counts, and the receipt gives the id and the names" {
+    local old=attempt_2026-03-08-21-14-05 new=attempt_2026-03-09-08-00-00
+    put "$RIGHT" "in/Lab_3_a_quill_${old}_a.c" "in/Lab_3_bmoss_${old}_a.c" "in/Lab_3_cy_${old}_a.c"
+    put "$PARTLY" "in/Lab_3_a_quill_${new}_my20file.c"
+    printf 'Name: Ada Quill (a_quill)\r\nFiles:\r\n\tOriginal filename: my file.c\r\n\tFilename: %s\r\n' \
+        "Lab_3_a_quill_${new}_my20file.c" >"in/Lab_3_a_quill_$new.txt"
+    echo 'Name: Cy Fenwick (bmoss)' >"in/Lab_3_cy_$new.txt"
+    grade "$ONE" in
+    rows_are "a_quill:10 bmoss:30 cy:missing"
+    rows_are "Ada Quill my file.c" 'select(.score == 10) | .student.name, .submission'
+}
+
+@test "git clones, zips and names get the gradebook's ids, and a stranger is pointed out" {
+    put "$RIGHT" in/lab3-aquill/a.c in/lab3-nobody/a.c
+    put "$PARTLY" in/lab3-aquill/.git/old.c
+    archive "in/lab3-bmoss.zip" "work/a.c=$PARTLY"
+    put "$RIGHT" "in/Hal Rowan.c" in/README.md
+    grade "$ONE" in --roster "$CLASS/canvas.csv"
+    rows_are "11:30 12:10 13:30 lab3-nobody:30"
+    summary_is .warnings \
+        '["\"README.md\" is nobody'\''s submission","lab3-nobody (lab3-nobody) is not on the roster"]'
+}
+
+@test "a file a student, with names in old code pages and a header for all" {
+    printf '#include "by.h"\nint twice(int x) { return BY * x; }\n' >uses.c
+    put uses.c $'in/Zo\x89.c' $'in/Ren\xe9.c' in/ada_1.c
+    put "$TWO/right.c" in/ada_2.c
+    echo '#define BY 2' >in/by.h
+    (cd in && zip -q ../in.zip ./*)
+    grade "$ONE" "$TWO" in.zip
+    rows_are "René:30 René:missing Zoë:30 Zoë:missing ada:30 ada:10"
+}
+
+@test "files are matched by function, then by name, and never by a guess" {
+    put "$RIGHT" in/swapped/2.c in/two/a.c in/copies/{a,backup/a}.c in/named/a.c
+    put "$TWO/right.c" in/swapped/1.c
+    put "$PARTLY" in/two/1.c
+    put "$TWO/program.c" in/named/square.c in/unnamed/main.c
+    mkdir in/both in/empty
+    cat "$RIGHT" "$TWO/right.c" >in/both/all.c
+    grade "$ONE" "$TWO" in
+    rows_are "both:30 both:10 copies:30 copies:missing empty:missing empty:missing named:30 named:10 \
+swapped:30 swapped:10 two:ambiguous two:missing unnamed:ambiguous unnamed:ambiguous"
+    message_has two "1.c, a.c"
+}
+
+@test "a bad entry is that student's alone" {
+    put "$RIGHT" in/good/a.c
+    mkdir in/{link,pipe,pdf,huge,broken,deep,bomb,locked}
+    ln -s "$RIGHT" in/link/a.c
+    ln -s "$ONE" in/linked-folder
+    mkfifo in/pipe/a.c
+    printf '%%PDF-1.4\n\0\0' >in/pdf/a.c
+    truncate -s 2M in/huge/a.c
+    echo 'not a zip' >in/broken/a.zip
+    archive 1.zip "a.c=$RIGHT" && archive 2.zip 1.zip=1.zip && archive 3.zip 2.zip=2.zip
+    archive in/deep/4.zip 3.zip=3.zip
+    put 3.zip in/nested/3.zip
+    truncate -s 65M zeros && tar -czf in/bomb/a.tgz zeros
+    zip -qj -P secret in/locked/a.zip "$RIGHT"
+    grade "$ONE" in
+    rows_are "good nested" 'select(.score == 30).student.id'
+    rows_are "bomb broken deep huge link linked-folder locked pdf pipe" \
+        'select(.status == "unreadable" and .score == null).student.id'
+    message_has bomb "over 64 MiB"
+    message_has deep "more than 3 deep"
+    message_has huge "1 MiB"
+    message_has link "is a link"
+    message_has locked password
+}
+
+@test "entries that point outside reach nothing, and damage stops at its entry" {
+    mkdir work && cd work
+    seq 500 >long.c
+    archive in.zip "ada/a.c=long.c" "../up.c=$RIGHT" "$BATS_TEST_TMPDIR/root.c=$RIGHT" \
+        "bo/../../side.c=$RIGHT" "cy\\a.c=$RIGHT"
+    printf '\xff\xff\xff\xff' | dd of=in.zip bs=1 seek=37 conv=notrunc status=none
+    grade "$ONE" in.zip
+    rows_are "ada:unreadable bo:unreadable cy:30"
+    message_has ada "is damaged"
+    summary_is '.warnings | length' 2
+    same "$(ls ..)" work
+}
+
+@test "names stay text in the table, the pages' names and the terminal" {
+    put "$RIGHT" 'in/=1+1.c' $'in/a\e[2J"b;=2.c' in/@x/{a,b}.c
+    put "$PARTLY" $'in/@x/\e[2J.c'
+    "$JUDGE" grade "$ONE" in --no-explain --out out --format text >summary.txt
+    grep -F '\x1b[2J.c' summary.txt
+    same "$(cut -d, -f1 out/grades.csv | paste -sd ' ')" \
+        $'\xef\xbb\xbf'"id \"'=1+1\" \"'@x\" \"a\\x1b[2J\"\"b"
+    same "$(find out/feedback -type f | grep -cE '/[A-Za-z0-9_~]+\.html$')" 3
+}
+
+@test "a download that cannot be graded is refused before anything is written" {
+    archive whole.zip "ada.c=$RIGHT" "bo.c=$RIGHT"
+    head -c -30 whole.zip >cut.zip
+    mkdir empty
+    /usr/bin/python3 -c 'import sys, tarfile
+entry = tarfile.TarInfo("ada/film.mp4"); entry.size = 3 << 30
+sys.stdout.buffer.write(entry.tobuf() + bytes(4096))' >vast.tar
+    refuses 2 "cut short" grade "$ONE" cut.zip --out out
+    refuses 2 "over 2048 MiB" grade "$ONE" vast.tar --out out
+    refuses 2 "no submissions" grade "$ONE" empty --out out
+    refuses 2 "No such file" grade "$ONE" nowhere --out out
+    refuses 2 "come last" grade whole.zip "$ONE" --out out
+    refuses 2 "given twice" grade "$ONE" "$ONE" whole.zip --out out
+    refuses 2 "--out is required" grade "$ONE" whole.zip
+    refuses 2 "--shard takes" grade "$ONE" whole.zip --out out --shard 0/2
+    [ ! -e out ]
+    echo mine >grades.csv
+    refuses 2 "did not write" grade "$ONE" whole.zip --out .
+    same "$(cat grades.csv)" mine
+}

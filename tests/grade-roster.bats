@@ -1,0 +1,76 @@
+# `judge grade --roster`: the gradebook comes back with grades in it and nothing else changed.
+load helpers
+load fixtures/class/helpers
+
+canvas_class() {
+    put "$RIGHT" in/quillada_11_901_a.c
+    put "$PARTLY" in/mossbo_12_902_a.c
+}
+
+@test "Canvas: grades are scaled, and a missing student's cell is left alone" {
+    canvas_class
+    grade "$ONE" in --roster "$CLASS/canvas.csv"
+    rows_are "11:30 12:10 13:missing"
+    sed '3s/,,/,20.00,/; 4s/3\.00/6.67/' "$CLASS/canvas.csv" | cmp - out/upload.csv
+    same "$(tail -n 2 out/grades.csv)" \
+        $'"12","Moss, Bö",10,30,graded,,10,WA\r\n"13","Rowan, Hal",,30,missing,,,missing\r'
+}
+
+@test "Moodle: the worksheet keeps its mark and its quotes, and says who was late" {
+    put "$RIGHT" "in/Ada Quill_11_assignsubmission_file/a.c"
+    put "$PARTLY" "in/Bo Moss_12_assignsubmission_file/a.c"
+    grade "$ONE" in --roster "$CLASS/moodle.csv"
+    rows_are "11:30 12:10* 13:missing"
+    sed '2s/,,/,20.00,/; 3s/,,/,6.67,/' "$CLASS/moodle.csv" | cmp - out/upload.csv
+}
+
+@test "a table as a German spreadsheet saves it" {
+    canvas_class
+    local head='Student;ID;Section;Lab (1)\r\nPoints Possible;;;12,5\r\n;;;\r\n\r\n' encoding
+    for encoding in UTF-16 WINDOWS-1252; do
+        printf 'Noten;;;\r\n%bQuill, Ada;11;A;\r\nMoss, Bö; 12 ;A' "$head" |
+            iconv -f UTF-8 -t "$encoding" >roster.csv
+        grade "$ONE" in --roster roster.csv
+        printf '%bQuill, Ada;11;A;12,50\r\nMoss, Bö; 12 ;A;4,17' "$head" |
+            cmp - <(LC_ALL=C sed '1s/^\xef\xbb\xbf//' out/upload.csv)
+    done
+}
+
+@test "among several assignments the column must be named; an excused student stays so" {
+    canvas_class
+    printf '%s\n' 'Student,ID,Section,Lab #2 (1),Lab #3 (2)' 'Points Possible,,,5,60' \
+        'Ada,11,A,4,' 'Bo,12,A,,EX' >roster.csv
+    refuses 2 '"Lab #2 (1)", "Lab #3 (2)"' grade "$ONE" in --roster roster.csv --out out
+    grade "$ONE" in --roster 'roster.csv#Lab #3'
+    sed '3s/$/60.00/' roster.csv | cmp - out/upload.csv
+}
+
+@test "no grade is uploaded while one of the student's problems needs a look" {
+    canvas_class
+    put "$RIGHT" in/mossbo_12_903_b.c
+    put "$TWO/right.c" in/mossbo_12_904_c.c
+    grade "$ONE" "$TWO" in --roster "$CLASS/canvas.csv"
+    sed '3s/,,/,15.00,/' "$CLASS/canvas.csv" | cmp - out/upload.csv
+}
+
+@test "Moodle's numbers are not taken for Canvas's" {
+    put "$RIGHT" "in/Ada Quill_12_assignsubmission_file/a.c" "in/Cy_13_assignsubmission_file/a.c"
+    grade "$ONE" in --roster "$CLASS/canvas.csv"
+    rows_are "11:30 12:missing 13:missing unlisted-13:30"
+}
+
+@test "a roster that cannot be trusted is refused with the cause" {
+    canvas_class
+    bad() {
+        sed "$2" "$CLASS/canvas.csv" >roster.csv
+        refuses 2 "$1" grade "$ONE" in --roster roster.csv --out out
+    }
+    bad "no row has a column named ID" 1d
+    bad "lines 3 and 4 have the same id" 's/,12,/,11,/'
+    bad 'line 4: "1.2E+01" is not' 's/,12,/,1.2E+01,/'
+    bad 'line 2: the maximum grade is "1.000"' 's/20.00/1.000/'
+    bad "line 5: a quotation mark" 's/Hal"/Hal/'
+    bad "nobody in it is on the roster" 's/,1\([12]\),/,9\1,/'
+    bad "workbook" '1s/^/PK\x03\x04\x00/'
+    [ ! -e out ]
+}
