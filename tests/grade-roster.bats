@@ -26,7 +26,7 @@ canvas_class() {
 
 @test "a table as a German spreadsheet saves it" {
     canvas_class
-    local head='Student;ID;Section;Lab (1)\r\nPoints Possible;;;12,5\r\n;;;\r\n\r\n' encoding
+    local head='Student;ID;Section;Lab (1)\r\nPunkte;;;12,5\r\n;;;\r\n\r\n' encoding
     for encoding in UTF-16 WINDOWS-1252; do
         printf 'Noten;;;\r\n%bQuill, Ada;11;A;\r\nMoss, Bö; 12 ;A' "$head" |
             iconv -f UTF-8 -t "$encoding" >roster.csv
@@ -34,6 +34,14 @@ canvas_class() {
         printf '%bQuill, Ada;11;A;12,50\r\nMoss, Bö; 12 ;A;4,17' "$head" |
             cmp - <(LC_ALL=C sed '1s/^\xef\xbb\xbf//' out/upload.csv)
     done
+}
+
+@test "a plain list in Big5 names the students, and gives nothing to upload" {
+    put "$RIGHT" in/b01.c
+    printf '%s\n' name,id 王小明,b01 陳大文,b02 林美華,b03 | iconv -f UTF-8 -t BIG5 >roster.csv
+    grade "$ONE" in --roster roster.csv
+    rows_are "王小明:30 陳大文:null 林美華:null" '"\(.student.name):\(.score)"'
+    [ ! -e out/upload.csv ]
 }
 
 @test "among several assignments the column must be named; an excused student stays so" {

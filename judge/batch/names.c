@@ -2,29 +2,21 @@
 
 #include <ctype.h>
 #include <strings.h>
-#include <uchardet.h>
 
 #include "base/digest.h"
 #include "base/utf8.h"
+#include "batch/codepage.h"
 
 #define DIGITS "0123456789"
 #define MOODLE_MARK "_assignsubmission_"
 #define BLACKBOARD_MARK "_attempt_"
 
-// Nothing records the code page of such a name. Those of East Asia can be recognised; of the
-// Western ones, DOS has its accented letters low and Windows has them high.
+// DOS has its accented letters low, and Windows has them high.
 static void add_legacy_part(struct text *name, const char *bytes, size_t length) {
-    uchardet_t detector = uchardet_new();
-    uchardet_handle_data(detector, bytes, length);
-    uchardet_data_end(detector);
-    AUTO_FREE char *guess = xformat(" %s ", uchardet_get_charset(detector));
-    bool converted = strstr(" BIG5 GB18030 SHIFT_JIS EUC-JP EUC-KR UHC ", guess) &&
-                     utf8_convert(uchardet_get_charset(detector), bytes, length, name);
-    uchardet_delete(detector);
     bool low = false;
     for (size_t i = 0; i < length; i++)
         low |= (unsigned char)bytes[i] >= 0x80 && (unsigned char)bytes[i] < 0xC0;
-    if (!converted && !utf8_convert(low ? "CP850" : "ISO-8859-1", bytes, length, name)) {
+    if (!codepage_decode(bytes, length, low ? "CP850" : "ISO-8859-1", name)) {
         AUTO_FREE char *repaired = utf8_repair(bytes, length);
         text_add(name, repaired);
     }

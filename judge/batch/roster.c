@@ -4,6 +4,8 @@
 #include <strings.h>
 
 #include "base/files.h"
+#include "base/utf8.h"
+#include "batch/codepage.h"
 
 #define ROSTER_LIMIT (16 * MIB)
 #define DIGITS "0123456789"
@@ -163,7 +165,11 @@ static bool add_member(struct roster *roster, size_t row, const struct columns *
     const struct csv_table *table = &roster->table;
     const char *cell = csv_value(table, row, columns->id);
     // Moodle puts a translated "Participant" before the number.
-    const char *id = roster->kind == ROSTER_MOODLE ? cell + strcspn(cell, DIGITS) : cell;
+    AUTO_FREE char *id =
+        xstrdup(cell + (roster->kind == ROSTER_MOODLE ? strcspn(cell, DIGITS) : 0));
+    char *fraction = id + strspn(id, DIGITS);
+    if (fraction != id && equal(fraction, ".0")) // as data-frame libraries write whole numbers
+        *fraction = '\0';
     if (roster->kind != ROSTER_PLAIN && (!*id || id[strspn(id, DIGITS)]))
         return fail(error, ERROR_INPUT, "line %d: \"%s\" is not a student's id; export it again",
                     csv_line(table, row), cell);
@@ -188,6 +194,13 @@ static bool add_member(struct roster *roster, size_t row, const struct columns *
            read_maximum(roster, row, columns->maximum, &member->maximum, error);
 }
 
+// The label may be translated; the row is then the one above the students that has a number.
+static bool is_points_row(const struct roster *roster, size_t row, const char *label) {
+    const char *cell = csv_value(&roster->table, row, roster->grade_column);
+    return roster->kind == ROSTER_CANVAS &&
+           (strcasestr(label, "Points Possible") || (!roster->count && strspn(cell, DIGITS)));
+}
+
 static bool read_members(struct roster *roster, struct error *error) {
     const struct csv_table *table = &roster->table;
     const struct columns columns = {
@@ -199,11 +212,11 @@ static bool read_members(struct roster *roster, struct error *error) {
     double maximum = 0;
     for (size_t row = roster->header_row + 1; row < table->row_count; row++) {
         const char *name = csv_value(table, row, MIN(columns.name, columns.last_name));
-        if (roster->kind == ROSTER_CANVAS && !strcasecmp(name, "Points Possible")) {
-            if (!read_maximum(roster, row, roster->grade_column, &maximum, error))
-                return false;
-        } else if (*csv_value(table, row, columns.id)) {
+        if (*csv_value(table, row, columns.id)) {
             if (!add_member(roster, row, &columns, error))
+                return false;
+        } else if (maximum == 0 && is_points_row(roster, row, name)) {
+            if (!read_maximum(roster, row, roster->grade_column, &maximum, error))
                 return false;
         } else if (*name) {
             strings_take(&roster->warnings, xformat("line %d of the roster (%s) has no id",
@@ -234,12 +247,34 @@ static bool find_grade_column(struct roster *roster, const char *wanted, struct 
     return roster->grade_column != NO_COLUMN || fail(error, ERROR_INPUT, "it has no Grade column");
 }
 
+static bool read_table(struct roster *roster, struct error *error) {
+    const char *bytes = text_string(&roster->bytes), *encoding;
+    size_t length = roster->bytes.length;
+    AUTO_TEXT struct text decoded = {0};
+    if (starts_with(bytes, "\xFF\xFE") || starts_with(bytes, "\xFE\xFF")) {
+        text_add(&decoded, CSV_MARK);
+        encoding = utf8_convert("UTF-16", bytes, length, &decoded) ? "UTF-16" : NULL;
+    } else if (memchr(bytes, '\0', length)) {
+        return fail(error, ERROR_INPUT, "it is %s; save it as CSV UTF-8",
+                    starts_with(bytes, "PK") ? "a workbook or an archive" : "not text");
+    } else if (utf8_valid(bytes, length)) {
+        return csv_table_read(bytes, &roster->table, error);
+    } else {
+        encoding = codepage_decode(bytes, length, "WINDOWS-1252", &decoded);
+    }
+    if (!encoding || strlen(decoded.data) != decoded.length)
+        return fail(error, ERROR_INPUT, "its encoding is unknown; save it as CSV UTF-8");
+    strings_take(&roster->warnings,
+                 xformat("the roster was read as %s, and what is written is UTF-8", encoding));
+    return csv_table_read(decoded.data, &roster->table, error);
+}
+
 bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error) {
     roster->ids = json_object();
     roster->aliases = json_object();
     if (!read_file(path, ROSTER_LIMIT, &roster->bytes, error))
         return false;
-    return (csv_table_read(&roster->bytes, &roster->table, error) && find_header(roster, error) &&
+    return (read_table(roster, error) && find_header(roster, error) &&
             find_grade_column(roster, column, error) && read_members(roster, error)) ||
            fail_within(error, "%s", path);
 }

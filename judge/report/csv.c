@@ -8,26 +8,6 @@
 #define SEPARATORS ",;\t|"
 #define NO_BREAK_SPACE "\u00A0"
 
-static bool decode(const struct text *bytes, struct csv_table *table, struct error *error) {
-    const char *data = text_string(bytes);
-    size_t length = bytes->length;
-    bool wide = starts_with(data, "\xFF\xFE") || starts_with(data, "\xFE\xFF");
-    table->marked = wide || starts_with(data, CSV_MARK);
-    if (wide)
-        return utf8_convert("UTF-16", data, length, &table->text) ||
-               fail(error, ERROR_INPUT, "it is damaged UTF-16; save it as CSV UTF-8");
-    if (memchr(data, '\0', length))
-        return fail(error, ERROR_INPUT, "it is %s; save it as CSV UTF-8",
-                    starts_with(data, "PK") ? "a workbook or an archive" : "not text");
-    // Other code pages cannot be told apart. This one maps back, and ids are ASCII in them all.
-    if (!utf8_valid(data, length))
-        return utf8_convert("WINDOWS-1252", data, length, &table->text) ||
-               fail(error, ERROR_INPUT, "its encoding is unknown; save it as CSV UTF-8");
-    size_t skipped = table->marked ? strlen(CSV_MARK) : 0;
-    text_add_bytes(&table->text, data + skipped, length - skipped);
-    return true;
-}
-
 // A header has no decimal commas or "Last, First" names, so the first line that has a few of one
 // separator settles it.
 static char guess_separator(const char *text) {
@@ -48,7 +28,18 @@ struct reading {
     struct csv_table *table;
     uint32_t at, cell_start;
     size_t row_start;
+    uint32_t counted; // the text before this has `breaks` line breaks
+    int breaks;
 };
+
+// The offsets asked for never go back.
+static int line_at(struct reading *reading, size_t offset) {
+    for (; reading->counted < offset; reading->counted++) {
+        const char *at = reading->table->text.data + reading->counted;
+        reading->breaks += *at == '\n' || (*at == '\r' && at[1] != '\n');
+    }
+    return reading->breaks + 1;
+}
 
 static void add_trimmed(struct text *values, const char *bytes, size_t length) {
     const size_t wide = strlen(NO_BREAK_SPACE);
@@ -85,20 +76,14 @@ static void end_row(int terminator, void *context) {
     struct reading *reading = context;
     struct csv_table *table = reading->table;
     *PUSH(table->rows, table->row_count) =
-        (struct csv_row){reading->row_start, table->cell_count - reading->row_start};
+        (struct csv_row){reading->row_start, table->cell_count - reading->row_start,
+                         line_at(reading, table->cells[reading->row_start].start)};
     reading->row_start = table->cell_count;
 }
 
-static int line_at(const struct csv_table *table, size_t offset) {
-    int line = 1;
-    for (const char *at = table->text.data; at < table->text.data + offset; at++)
-        line += *at == '\n' || (*at == '\r' && at[1] != '\n');
-    return line;
-}
-
-bool csv_table_read(const struct text *bytes, struct csv_table *table, struct error *error) {
-    if (!decode(bytes, table, error))
-        return false;
+bool csv_table_read(const char *text, struct csv_table *table, struct error *error) {
+    table->marked = starts_with(text, CSV_MARK);
+    text_add(&table->text, text + (table->marked ? strlen(CSV_MARK) : 0));
     table->separator = guess_separator(text_string(&table->text));
     AUTO(csv_free) struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -110,7 +95,7 @@ bool csv_table_read(const struct text *bytes, struct csv_table *table, struct er
         reading.at++;
     return (reading.at == table->text.length && !csv_fini(&parser, end_cell, end_row, &reading)) ||
            fail(error, ERROR_INPUT, "line %d: a quotation mark is out of place or never closed",
-                line_at(table, reading.cell_start + 1));
+                line_at(&reading, reading.cell_start + 1));
 }
 
 void csv_table_free(struct csv_table *table) {
@@ -129,7 +114,7 @@ const char *csv_value(const struct csv_table *table, size_t row, size_t column) 
 }
 
 int csv_line(const struct csv_table *table, size_t row) {
-    return line_at(table, table->cells[table->rows[row].first_cell].start);
+    return table->rows[row].line;
 }
 
 void csv_add_text(struct text *out, const char *string) {

@@ -13,11 +13,12 @@ struct csv_cell {
 
 struct csv_row {
     size_t first_cell, cell_count;
+    int line;
 };
 
 // Starts as {0}. Blank lines make no row.
 struct csv_table {
-    struct text text; // the file in UTF-8, without its byte order mark
+    struct text text; // without its byte order mark
     bool marked;      // it had such a mark
     char separator;
     struct text values;
@@ -28,8 +29,8 @@ struct csv_table {
 
 #define CSV_MARK "\uFEFF"
 
-// Finds the encoding and the separator by itself.
-bool csv_table_read(const struct text *bytes, struct csv_table *table, struct error *error);
+// Takes UTF-8, and finds the separator by itself.
+bool csv_table_read(const char *text, struct csv_table *table, struct error *error);
 void csv_table_free(struct csv_table *table);
 // Without the spaces around it; "" past the end of the row.
 const char *csv_value(const struct csv_table *table, size_t row, size_t column);
