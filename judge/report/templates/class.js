@@ -28,19 +28,16 @@ function sortBy(column) {
   for (const header of headers) header.removeAttribute("aria-sort");
   headers[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
   students.sort((a, b) => compare(a.keys[column], b.keys[column], sign));
-  body.replaceChildren(); // taking rows out one by one would take quadratic time
-  for (const { row } of students) body.append(row);
+  draw();
 }
 
-function filter() {
+function draw() {
   const words = fold(search.value).split(/\s+/).filter(Boolean);
-  let shown = 0;
-  for (const { row, text } of students) {
-    row.hidden = !words.every((word) => text.includes(word));
-    if (!row.hidden) shown++;
-  }
+  const found = students.filter(({ text }) => words.every((word) => text.includes(word)));
+  body.replaceChildren();
+  for (const { row } of found) body.append(row);
   document.getElementById("shown").textContent =
-    words.length ? `${shown} of ${students.length}` : "";
+    words.length ? `${found.length} of ${students.length}` : "";
 }
 
 headers.forEach((header, column) => {
@@ -50,5 +47,6 @@ headers.forEach((header, column) => {
   header.append(button);
 });
 search.hidden = false;
-search.addEventListener("input", filter);
+search.addEventListener("input", draw);
+document.getElementById("more").addEventListener("click", () => table.classList.remove("brief"));
 sortBy(0);
