@@ -23,5 +23,7 @@ __attribute__((format(printf, 4, 5))) void audit_record(const struct audit *audi
 // Each check returns false only if the host failed.
 // Every file gets its folder's verdict, and the time limit is far from all of them.
 bool check_submissions(struct audit *audit, struct error *error);
+// The parents agree on inputs beyond the suite. One that does not is a parent no longer.
+bool check_agreement(struct audit *audit, struct error *error);
 // No mutant of the parents is wrong and yet passes.
 bool check_mutants(struct audit *audit, struct error *error);

@@ -37,8 +37,7 @@ struct roll {
 static void roll_free(struct roll *roll) {
     for (struct entry *entry = roll->entries; entry < roll->entries + roll->count; entry++) {
         free(entry->path);
-        free(entry->solution.name);
-        source_free(&entry->solution.source);
+        parent_free(&entry->solution);
         free(entry->wrong_verdict);
         free(entry->thin_margin);
     }
@@ -49,6 +48,7 @@ static void enrol(struct roll *roll, const char *path, const char *folder, enum 
     struct entry *entry = PUSH(roll->entries, roll->count);
     entry->path = xstrdup(path);
     entry->wanted = wanted;
+    entry->solution.is_reference = !folder;
     entry->solution.name = folder ? path_join(folder, path_name(path)) : xstrdup(path_name(path));
 }
 
@@ -119,9 +119,12 @@ static bool try_entry(size_t index, void *context, struct error *error) {
     AUTO_TRIAL struct trial trial = {0};
     if (!trial_run(suite, &solver, NULL, &trial, error))
         return false;
-    solution->form = build.executable.form;
     solution->slowest_ms = trial.slowest_ms;
     rule_on(entry, &solver, &trial);
+    if (entry->wanted == VERDICT_AC) {
+        solution->executable = build.executable;
+        build.executable = (struct executable){0};
+    }
     if (roll->audit->progress)
         roll->audit->progress("solutions judged", ++roll->done, roll->count);
     return true;

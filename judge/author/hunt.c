@@ -7,6 +7,9 @@
 enum {
     // The size of a round where each input costs a process.
     SLOW_ROUND = 16,
+    // Shrinking counts its effort in inputs, and seldom gets here. If it does, the input is only
+    // longer than it might be.
+    SHRINK_MS = 4000,
     WAVE = 2 * BAIT_KINDS,
 };
 
@@ -24,6 +27,10 @@ static void wave_free(struct wave *wave) {
         failure_free(&wave->failures[i]);
 }
 
+size_t hunt_round_size(const struct duel *duel) {
+    return duel_is_quick(duel) ? DUEL_BATCH : SLOW_ROUND;
+}
+
 // Returning false keeps later rounds from starting, while the earlier ones finish.
 static bool run_round(size_t index, void *context, struct error *error) {
     struct wave *wave = context;
@@ -33,8 +40,8 @@ static bool run_round(size_t index, void *context, struct error *error) {
     size_t place;
     if (should_stop(duel.stop))
         return true;
-    if (!bait_round(wave->hunt->suite, wave->first_round + index,
-                    duel_is_quick(&duel) ? DUEL_BATCH : SLOW_ROUND, &batch, error) ||
+    if (!bait_round(wave->hunt->suite, wave->first_round + index, hunt_round_size(&duel), &batch,
+                    error) ||
         !duel_first_failure(&duel, batch.inputs, batch.count, &place, &wave->failures[index],
                             error))
         return false;
@@ -68,7 +75,9 @@ bool hunt_run(struct hunt *hunt, struct failure *failure, struct error *error) {
 }
 
 bool hunt_shrink(const struct hunt *hunt, struct failure *failure, struct error *error) {
+    const struct stop stop = {.deadline_ms = now_ms() + SHRINK_MS};
     struct duel duel = hunt->duel;
+    duel.stop = &stop;
     duel.wanted = failure->verdict;
     return (duel.wanted != VERDICT_WA && duel.wanted != VERDICT_RTE) ||
            minimise(&duel, failure, error);

@@ -15,6 +15,8 @@ struct hunt {
     size_t tried;              // counts the inputs
 };
 
+// The most inputs in one round.
+size_t hunt_round_size(const struct duel *duel);
 // Sets `failure` to the first one in the order of the rounds, whatever the number of jobs.
 bool hunt_run(struct hunt *hunt, struct failure *failure, struct error *error);
 // Shrinks a wrong answer or a crash. An input that is over a limit stays as it is: the smallest

@@ -8,11 +8,15 @@ enum {
     // parent's time.
     PATIENCE_MS = 40,
     PATIENCE_FACTOR = 5,
-    HUNT_ROUNDS = 2 * BAIT_KINDS,
     // How often a failure must repeat itself to be believed.
     REPEATS = 4,
-    SHRINK_MS = 2000,
 };
+
+void parent_free(struct parent *parent) {
+    free(parent->name);
+    source_free(&parent->source);
+    executable_close(&parent->executable);
+}
 
 struct record {
     size_t index, kills;
@@ -98,7 +102,7 @@ static bool is_dependable(const struct arena *arena, const struct source *source
 bool mutant_try(struct arena *arena, const struct parent *parent, const struct mutation *mutation,
                 enum fate *fate, json_t *details, struct error *error) {
     const struct problem *problem = arena->suite->problem;
-    const struct compile_options options = {&problem->interface, .form = parent->form};
+    const struct compile_options options = {&problem->interface, .form = parent->executable.form};
     AUTO_SOURCE struct source source = mutation_apply(mutation);
     AUTO_COMPILATION struct compilation build = {0};
     const struct solver mutant = {problem, &build.executable, problem->limits, 0};
@@ -110,7 +114,8 @@ bool mutant_try(struct arena *arena, const struct parent *parent, const struct m
     if (!build.built || killed)
         return true;
 
-    struct hunt hunt = {arena->suite, {mutant, arena->reference, .jobs = 1}, .rounds = HUNT_ROUNDS};
+    struct hunt hunt = {
+        arena->suite, {mutant, arena->reference, .jobs = 1}, .rounds = AUDIT_ROUNDS};
     AUTO_FAILURE struct failure failure = {0};
     if (!hunt_run(&hunt, &failure, error) ||
         (failure.verdict && !is_dependable(arena, &source, &mutant, &failure, &dependable, error)))
@@ -118,9 +123,6 @@ bool mutant_try(struct arena *arena, const struct parent *parent, const struct m
     *fate = dependable ? FATE_HOLE : failure.verdict ? FATE_UNDEFINED : FATE_NOT_TOLD_APART;
     if (!dependable)
         return true;
-    // The fate is settled, so a deadline can only cost the input some of its brevity.
-    const struct stop stop = {.deadline_ms = now_ms() + SHRINK_MS};
-    hunt.duel.stop = &stop;
     if (!hunt_shrink(&hunt, &failure, error))
         return false;
     hunt_describe(&mutant, &failure, details);

@@ -4,6 +4,9 @@
 #include "author/hunt.h"
 #include "author/mutate.h"
 
+// How far `verify` hunts. A mutant meets the very inputs that its parent has passed.
+#define AUDIT_ROUNDS (2 * BAIT_KINDS)
+
 enum fate {
     FATE_NOT_COMPILED,
     FATE_KILLED,
@@ -24,9 +27,12 @@ struct arena {
 struct parent {
     char *name; // as the report shows it
     struct source source;
-    enum form form;
+    struct executable executable;
+    bool is_reference;
     double slowest_ms;
 };
+
+void parent_free(struct parent *parent);
 
 // Thread-safe. For a hole, adds the keys of hunt_describe to `details`.
 bool mutant_try(struct arena *arena, const struct parent *parent, const struct mutation *mutation,

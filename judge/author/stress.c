@@ -3,11 +3,6 @@
 #include "author/pin.h"
 #include "author/trial.h"
 
-// On top of the time for the hunt. Shrinking counts its effort in inputs, and seldom gets here.
-enum {
-    SHRINK_MS = 5000
-};
-
 // A failure to save is part of the report, so that the input is not lost with it.
 static void save(const struct problem *problem, const struct input *input, json_t *report) {
     AUTO_FREE char *name = NULL;
@@ -19,21 +14,16 @@ static void save(const struct problem *problem, const struct input *input, json_
         json_object_set_new(report, "not_saved", json_text(error.message));
 }
 
-static bool pursue(struct hunt *hunt, int seconds, struct trial *trial, struct failure *failure,
+static bool pursue(struct hunt *hunt, struct trial *trial, struct failure *failure,
                    struct error *error) {
-    struct stop stop = {.deadline_ms = now_ms() + 1000.0 * seconds};
-    struct hunt timed = *hunt;
-    timed.duel.stop = &stop;
-    if (!hunt_run(&timed, failure, error))
+    if (!hunt_run(hunt, failure, error))
         return false;
-    hunt->tried = timed.tried;
     // The suite may know of a trap that chance does not build.
     if (!failure->verdict) {
         *failure = trial->failure;
         trial->failure = (struct failure){0};
     }
-    stop.deadline_ms = now_ms() + SHRINK_MS;
-    return hunt_shrink(&timed, failure, error);
+    return hunt_shrink(hunt, failure, error);
 }
 
 json_t *stress_submission(const struct suite *suite, const struct source *source,
@@ -61,7 +51,9 @@ json_t *stress_submission(const struct suite *suite, const struct source *source
     if (!trial_run(suite, &suspect, NULL, &trial, error))
         return NULL;
     const char *caught_by = trial.failure.verdict ? problem->cases[trial.failed_case].name : NULL;
-    if (!pursue(&hunt, order->seconds, &trial, &failure, error))
+    const struct stop stop = {.deadline_ms = now_ms() + 1000.0 * order->seconds};
+    hunt.duel.stop = &stop;
+    if (!pursue(&hunt, &trial, &failure, error))
         return NULL;
     json_t *report = json_pack("{sb so so sI sI ss?}", "found", failure.verdict != VERDICT_SKIPPED,
                                "problem", json_text(problem->id), "submission",

@@ -6,10 +6,8 @@
 #include "explain/path.h"
 
 static void audit_free(struct audit *audit) {
-    for (size_t i = 0; i < audit->parent_count; i++) {
-        free(audit->parents[i].name);
-        source_free(&audit->parents[i].source);
-    }
+    for (size_t i = 0; i < audit->parent_count; i++)
+        parent_free(&audit->parents[i]);
     free(audit->parents);
     json_decref(audit->report);
 }
@@ -48,6 +46,7 @@ static bool check_sanitizers(struct audit *audit, struct error *error) {
 static bool check_path_hook(struct audit *audit, struct error *error) {
     const struct problem *problem = audit->suite->problem;
     AUTO_STRINGS struct strings faults = {0};
+    // This loads the reference too, for the later checks.
     if (!tutor_load_programs(audit->tutor, error) && !blame_problem(error, &faults))
         return false;
     size_t marked = 0;
@@ -102,6 +101,6 @@ json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
                  problem->case_count);
     bool ran = check_sanitizers(&audit, error) && check_path_hook(&audit, error) &&
                check_hints(&audit, error) && check_submissions(&audit, error) &&
-               check_mutants(&audit, error);
+               check_agreement(&audit, error) && check_mutants(&audit, error);
     return ran ? json_incref(audit.report) : NULL;
 }

@@ -153,18 +153,33 @@ static json_t *recipe_to_json(const struct signature *signature, const struct ro
     return recipe;
 }
 
-// With several parameters, the worst case often has one at its top and the others at their bottom.
-static void add_opposites(const struct signature *signature, json_t *cases) {
-    for (size_t i = 0; signature->count > 1 && i < 2 * signature->count; i++) {
-        const struct param *odd_one = &signature->params[i / 2];
-        AUTO_FREE char *name =
-            xformat("%.40s-%zu-%s", odd_one->name, i / 2, i % 2 ? "low" : "high");
-        struct row row = {"limit", name, 1, MOST, i % 2 ? HIGHEST : LOWEST, PATTERN_UNIFORM};
-        json_t *recipe = recipe_to_json(signature, &row);
-        row.values = i % 2 ? LOWEST : HIGHEST;
-        json_object_set_new(json_object_get(recipe, "params"), odd_one->name,
-                            draw_to_json(odd_one, &row));
-        json_array_append_new(cases, recipe);
+// A case in which one parameter follows `own`, and all the others follow `rest`.
+static void add_odd_one(const struct signature *signature, size_t index, struct row own,
+                        struct row rest, json_t *cases) {
+    const struct param *param = &signature->params[index];
+    AUTO_FREE char *name = xformat("%.40s-%zu-%s", param->name, index, own.name);
+    rest.name = name;
+    json_t *recipe = recipe_to_json(signature, &rest);
+    json_object_update_missing_new(recipe, json_pack("{s{}}", "params"));
+    json_object_set_new(json_object_get(recipe, "params"), param->name, draw_to_json(param, &own));
+    json_array_append_new(cases, recipe);
+}
+
+// With several parameters, the worst case often has one at its top and the others at their bottom,
+// and the forgotten case has one empty beside others that are not.
+static void add_opposites(const struct signature *signature, json_t *edge, json_t *limit) {
+    static const struct row high = {NULL, "high", 1, MOST, HIGHEST, PATTERN_UNIFORM},
+                            low = {NULL, "low", 1, MOST, LOWEST, PATTERN_UNIFORM},
+                            least = {NULL, "least", 1, LEAST, DIGITS, PATTERN_UNIFORM},
+                            small = {NULL, "small", 1, SMALL, DIGITS, PATTERN_UNIFORM};
+    size_t sized = 0;
+    for (size_t i = 0; i < signature->count; i++)
+        sized += signature->params[i].type->rank != RANK_SCALAR;
+    for (size_t i = 0; signature->count > 1 && i < signature->count; i++) {
+        add_odd_one(signature, i, high, low, limit);
+        add_odd_one(signature, i, low, high, limit);
+        if (sized > 1 && signature->params[i].type->rank != RANK_SCALAR)
+            add_odd_one(signature, i, least, small, edge);
     }
 }
 
@@ -182,6 +197,6 @@ json_t *default_groups(const struct signature *signature) {
         if (has_grid || (row->size != ONE_ROW && row->size != ONE_COLUMN))
             json_array_append_new(cases, recipe_to_json(signature, row));
     }
-    add_opposites(signature, cases);
+    add_opposites(signature, json_object_get(json_array_get(groups, 0), "cases"), cases);
     return groups;
 }
