@@ -8,7 +8,7 @@ reports() {
     shift
     "$JUDGE" "$@" >report.json 2>errors.txt || got=$?
     [ "$got" -eq "$wanted" ] || { cat report.json errors.txt && false; }
-    [ ! -s errors.txt ]
+    [ -s report.json ] && [ ! -s errors.txt ]
 }
 
 # edit FILTER [FOLDER]: rewrites a problem.json with jq.
