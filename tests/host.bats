@@ -125,7 +125,7 @@ deny() {
     export XDG_CACHE_HOME=$PWD/cache
     "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
     local file
-    for file in cache/judge/*/{index,inputs,runtime.o,kit.json,function,judge-prelude.h.gch}; do
+    for file in cache/judge/*/{index,inputs,runtime.o,kit.json,function,__program,judge-prelude.h.gch}; do
         [ -f "$file" ] || continue
         printf '\x07\x07' | dd of="$file" bs=1 seek=16 conv=notrunc status=none
         "$JUDGE" run "$TWICE" "$GOOD" >/dev/null

@@ -7,6 +7,7 @@
 
 #include "base/embed.h"
 #include "base/files.h"
+#include "compile/graft.h"
 #include "compile/tool.h"
 
 EMBED(runtime_leniency, "judge/runtime/leniency.h");
@@ -119,8 +120,27 @@ bool build_object(const struct build *build, const char *before, const char *aft
     return !attempt->succeeded || prepare_object(build, attempt, error);
 }
 
+static bool read_whole(const char *path, int64_t limit, struct text *content) {
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    int64_t size = file_size(file);
+    return size > 0 && size <= limit && read_range(file, 0, size, content) &&
+           (int64_t)content->length == size;
+}
+
+static bool try_graft(const struct build *build, struct text *program) {
+    AUTO_FREE char *path = path_join(build->folder->path, OBJECT_FILE);
+    AUTO_TEXT struct text object = {0};
+    return build->kit->stock && read_whole(path, GRAFT_OBJECT_LIMIT, &object) &&
+           read_whole(build->kit->stock, INT64_MAX, program) && graft(&object, program);
+}
+
 bool build_link(const struct build *build, struct attempt *attempt, int *program,
                 struct error *error) {
+    AUTO_TEXT struct text grafted = {0};
+    if (try_graft(build, &grafted)) {
+        *program = memory_file(grafted.data, grafted.length, error);
+        return *program >= 0;
+    }
     size_t compiler_said = attempt->log.length;
     if (!run_step(build, &build->kit->link, attempt, error))
         return false;

@@ -7,12 +7,14 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/version.h"
+#include "compile/graft.h"
 #include "compile/survey.h"
 #include "compile/tool.h"
 
 EMBED(runtime_driver, "judge/runtime/driver.c");
 EMBED(runtime_wire, "judge/runtime/wire.h");
 EMBED(runtime_abi, "judge/runtime/abi.h");
+EMBED(runtime_stock, "judge/runtime/stock.s");
 
 #define MANIFEST "kit.json"
 
@@ -82,6 +84,29 @@ static bool build_runtime(const struct order *order, const char *folder, struct 
                         error);
 }
 
+static struct strings read_list(const json_t *manifest, const char *key, const char *folder) {
+    struct strings list = {0};
+    const json_t *array = json_object_get(manifest, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        strings_take(&list, replace_all(json_string_value(json_array_get(array, i)),
+                                        KIT_PLACEHOLDER, folder));
+    return list;
+}
+
+static bool has_stock(const struct language *language, bool sanitized) {
+    return CAN_GRAFT && !sanitized && !language->support;
+}
+
+// Linked as a submission would be, and left under that name.
+static bool build_stock(const struct order *order, const json_t *manifest, const char *folder,
+                        struct error *error) {
+    AUTO_STRINGS struct strings link = read_list(manifest, "link", folder);
+    strings_add(&link, "--unresolved-symbols=ignore-all");
+    return write_in(folder, "stock.s", runtime_stock, error) &&
+           run_compiler(order, folder, xstrdup("-c stock.s -o " OBJECT_FILE), error) &&
+           tool_run_trusted_command(&link, folder, NULL, error);
+}
+
 static struct key stamp(const json_t *manifest) {
     struct digest digest = digest_begin();
     const json_t *files = json_object_get(manifest, "stamped");
@@ -101,7 +126,8 @@ static bool fill_kit(const char *folder, void *context, struct error *error) {
         return false;
     json_auto_t *manifest =
         survey_toolchain(order->compiler, language, flags, link_flags, folder, error);
-    if (!manifest)
+    if (!manifest ||
+        (has_stock(language, order->sanitized) && !build_stock(order, manifest, folder, error)))
         return false;
     // Only gcc, the one with a separate assembler, finds a precompiled header by itself.
     if (!order->sanitized && json_array_size(json_object_get(manifest, "assemble")) &&
@@ -122,15 +148,6 @@ static json_t *read_manifest(const char *folder) {
 static bool toolchain_is_unchanged(const char *folder) {
     json_auto_t *manifest = read_manifest(folder);
     return equal(stamp(manifest).hex, json_get_string(manifest, "stamp"));
-}
-
-static struct strings read_list(const json_t *manifest, const char *key, const char *folder) {
-    struct strings list = {0};
-    const json_t *array = json_object_get(manifest, key);
-    for (size_t i = 0; i < json_array_size(array); i++)
-        strings_take(&list, replace_all(json_string_value(json_array_get(array, i)),
-                                        KIT_PLACEHOLDER, folder));
-    return list;
 }
 
 static bool open_kit(const struct language *language, bool sanitized, struct kit *kit,
@@ -162,6 +179,7 @@ static bool open_kit(const struct language *language, bool sanitized, struct kit
     kit->link = read_list(manifest, "link", folder);
     kit->readable = read_list(manifest, "readable", folder);
     kit->symbolizer = read_list(manifest, "symbolizer", folder);
+    kit->stock = has_stock(language, sanitized) ? path_join(folder, PROGRAM_FILE) : NULL;
     kit->sanitized = sanitized;
     kit->language = language;
     return true;

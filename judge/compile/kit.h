@@ -20,6 +20,7 @@ struct kit {
     struct strings compile, assemble, link; // `assemble` is empty if the compiler does that
     struct strings readable;                // all that those commands may read
     struct strings symbolizer;              // the start of an addr2line command, if there is one
+    char *stock; // the path of the program that graft.h works on, or NULL
 };
 
 // Picks the C compiler, by name or path; the C++ one is found beside it. The default is gcc.

@@ -167,7 +167,8 @@ static void allow_program(struct survey *survey, const char *program) {
     AUTO_FREE char *ldd = find_program("ldd");
     AUTO_TEXT struct text listing = {0};
     struct error ignored; // a static program has no libraries to list
-    tool_run_trusted(ldd ? ldd : "/usr/bin/ldd", program, survey->folder, &listing, &ignored);
+    char *command[] = {ldd ? ldd : "/usr/bin/ldd", (char *)program, NULL};
+    tool_run_trusted_command(&(struct strings){command, 2}, survey->folder, &listing, &ignored);
     AUTO_STRINGS struct strings words = {0};
     strings_split(&words, text_string(&listing), " \t\n");
     for (size_t i = 0; i < words.count; i++)

@@ -20,10 +20,15 @@ bool tool_run_trusted(const char *program, const char *arguments, const char *fo
                       struct text *log, struct error *error) {
     AUTO_STRINGS struct strings command = {0};
     strings_add(&command, program);
-    strings_split(&command, arguments, arguments[0] == '/' ? "" : " ");
+    strings_split(&command, arguments, " ");
+    return tool_run_trusted_command(&command, folder, log, error);
+}
+
+bool tool_run_trusted_command(const struct strings *command, const char *folder, struct text *log,
+                              struct error *error) {
     const struct job job = {
         .confinement = CONFINE_NONE,
-        .arguments = &command,
+        .arguments = command,
         .folder = folder,
         .limits = {.cpu_ms = 120000,
                    .wall_ms = 300000,
@@ -42,6 +47,6 @@ bool tool_run_trusted(const char *program, const char *arguments, const char *fo
     const char *cause = strstr(text_string(&printed), "error");
     if (!cause)
         cause = text_string(&printed);
-    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", program,
+    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", command->items[0],
                 (int)strcspn(cause, "\n"), cause);
 }

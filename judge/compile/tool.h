@@ -5,7 +5,10 @@
 
 // Takes the job's streams upon itself. Appends the start of both outputs to `log`.
 bool tool_run(struct job job, struct text *log, struct outcome *outcome, struct error *error);
-// Runs `program` unconfined in `folder`, on the judge's own text only, and fails if it does.
-// `arguments` are separated by spaces; if they start with a slash, they are one path.
+// Runs a command unconfined in `folder`, on the judge's own text only, and fails if it does.
+// `log` may be NULL.
+bool tool_run_trusted_command(const struct strings *command, const char *folder, struct text *log,
+                              struct error *error);
+// The same, with arguments that are separated by spaces.
 bool tool_run_trusted(const char *program, const char *arguments, const char *folder,
                       struct text *log, struct error *error);
