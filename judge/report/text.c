@@ -93,14 +93,20 @@ static void write_input(const struct pen *pen, const json_t *explanation) {
     const json_t *marks = explanation, *value;
     const char *name;
     json_object_foreach(json_object_get(explanation, "input"), name, value) {
-        if (json_is_array(json_array_get(value, 0))) {
+        size_t cols = json_array_size(json_array_get(value, 0));
+        if (cols && cols * (widest(value) + 2) <= WIDEST_PAIR) {
             draw_grid(pen, name, value, marks);
-            marks = NULL; // the path is through the first grid
+        } else if (json_is_array(value)) {
+            AUTO_FREE char *label = xformat("  %s =", name);
+            AUTO_FREE char *spelling = spell(value);
+            pen_paragraph(pen, label, spelling);
         } else {
             AUTO_FREE char *spelling = spell(value);
             pen_write(pen, INK_PLAIN, "  %s = %s", name, spelling);
             pen_newline(pen);
         }
+        if (cols)
+            marks = NULL; // the path is through the first grid
     }
 }
 
