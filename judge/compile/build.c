@@ -86,7 +86,7 @@ static bool run_step(const struct build *build, const struct strings *command,
     if (!tool_run(job, &attempt->log, &outcome, error))
         return false;
     if (outcome.ending == ENDED_CANCELLED)
-        return fail(error, ERROR_HOST, "the build was called off");
+        return fail(error, ERROR_HOST, "there was no time to finish a build");
     attempt->succeeded = outcome_is_success(&outcome);
     attempt->limit = describe_limit(outcome.ending, &job.limits);
     return attempt->succeeded || disk_has_room(build, text_string(&attempt->log), error);

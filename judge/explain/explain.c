@@ -8,7 +8,9 @@
 
 enum {
     BUDGET_MS = 2750,
-    SHRINK_BUDGET_MS = 1700, // the rest is for the path and the fault, which need its result
+    // These end earlier, to leave time for the path and the fault, which come after them.
+    SHRINK_BUDGET_MS = 1700,
+    HINT_BUDGET_MS = 2200,
     SHORTEST_LIMIT_MS = 100,
 };
 
@@ -17,7 +19,7 @@ struct inquiry {
     const struct source *source;
     const struct result *result;
     int jobs;
-    struct stop stop, shrink_stop;
+    struct stop stop, shrink_stop, hint_stop;
     struct solver student;
     struct compilation sanitized;
     struct explanation *explanation;
@@ -68,9 +70,9 @@ static bool find_counterexample(struct inquiry *inquiry, struct error *error) {
 static bool name_mistake(struct inquiry *inquiry, struct error *error) {
     struct tutor *tutor = inquiry->tutor;
     const struct mistake *found = NULL;
-    if (!tutor_load_mistakes(tutor, inquiry->jobs, &inquiry->stop, error) ||
-        !recognise(&tutor->quiz, &tutor->mistakes, &inquiry->student, inquiry->jobs, &inquiry->stop,
-                   &found, error))
+    if (!tutor_load_mistakes(tutor, inquiry->jobs, &inquiry->hint_stop, error) ||
+        !recognise(&tutor->quiz, &tutor->mistakes, &inquiry->student, inquiry->jobs,
+                   &inquiry->hint_stop, &found, error))
         return false;
     inquiry->explanation->mistake = found ? found->name : NULL;
     inquiry->explanation->hint = found ? found->hint : NULL;
@@ -183,11 +185,11 @@ void explain(struct tutor *tutor, const struct source *source, const struct resu
                               .jobs = MAX(jobs, 1),
                               .stop = {.deadline_ms = now_ms() + BUDGET_MS},
                               .shrink_stop = {.deadline_ms = now_ms() + SHRINK_BUDGET_MS},
+                              .hint_stop = {.deadline_ms = now_ms() + HINT_BUDGET_MS},
                               .student = impatient_student(result),
                               .explanation = explanation};
     struct error error;
-    if (!(verdict == VERDICT_TLE ? explain_slowness : explain_failure)(&inquiry, &error) &&
-        !should_stop(&inquiry.stop))
+    if (!(verdict == VERDICT_TLE ? explain_slowness : explain_failure)(&inquiry, &error))
         explanation->trouble = xstrdup(error.message);
     compilation_free(&inquiry.sanitized);
 }

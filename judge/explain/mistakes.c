@@ -63,7 +63,8 @@ static bool build_mistake(size_t index, void *context, struct error *error) {
     const struct loading *loading = context;
     struct mistake *mistake = &loading->mistakes->items[index];
     if (should_stop(loading->stop))
-        return fail(error, ERROR_HOST, "there was no time to build the known mistakes");
+        return fail(error, ERROR_HOST,
+                    "there was no time to prepare the hints; a second run may give one");
     return problem_program(loading->problem, mistake->path, FORM_FUNCTION, mistake->knob,
                            &mistake->executable, error);
 }

@@ -5,6 +5,7 @@ enum {
     LARGE_QUESTIONS = 8,
     MOST_SUITE_CASES = 80,
     MOST_QUIZ_ITEMS = 800000,
+    STUDENT_BUDGET_MS = 600, // of CPU time, for all the questions
 };
 
 // Values from a wide range, so that ties are rare and the way they are broken does not matter.
@@ -102,21 +103,22 @@ struct sitting {
     const struct solver *student;
     const struct stop *stop;
     struct graded *sheet;
-    atomic_bool too_slow; // the questions that remain are no smaller
+    atomic_long spent_us;
 };
 
 static bool ask_student(size_t index, void *context, struct error *error) {
     struct sitting *sitting = context;
     const struct quiz *quiz = sitting->quiz;
-    if (sitting->too_slow || should_stop(sitting->stop))
+    if (sitting->spent_us > STUDENT_BUDGET_MS * 1000 || should_stop(sitting->stop))
         return true;
     AUTO_RESPONSE struct response response = {0};
     if (!solver_ask(sitting->student, &quiz->questions.inputs[index], sitting->stop, &response,
                     error))
         return false;
     enum verdict verdict = verdict_of(sitting->student, &response, quiz->expected[index]);
-    if (verdict == VERDICT_TLE)
-        sitting->too_slow = true;
+    // After a timeout there is no point in going on: the questions that remain are no smaller.
+    sitting->spent_us +=
+        (long)(1000 * (verdict == VERDICT_TLE ? STUDENT_BUDGET_MS : response.run.outcome.cpu_ms));
     sitting->sheet[index] = (struct graded){verdict == VERDICT_AC    ? MARK_RIGHT
                                             : response.answered      ? MARK_WRONG
                                             : verdict == VERDICT_RTE ? MARK_CRASH
@@ -127,7 +129,7 @@ static bool ask_student(size_t index, void *context, struct error *error) {
 
 bool quiz_student(const struct quiz *quiz, const struct solver *student, int jobs,
                   const struct stop *stop, struct graded sheet[], struct error *error) {
-    struct sitting sitting = {quiz, student, stop, sheet, false};
+    struct sitting sitting = {quiz, student, stop, sheet, 0};
     return parallel_for(quiz->questions.count, jobs, ask_student, &sitting, error);
 }
 
