@@ -20,7 +20,8 @@ same_results() {
 }
 
 @test "the example class gives the grades that the walk-through shows" {
-    grade 64 174 "$ROOT/examples/class/submissions" --roster "$ROOT/examples/class/gradebook.csv"
+    grade "$ROOT"/problems/{64,174} "$ROOT/examples/class/submissions" \
+        --roster "$ROOT/examples/class/gradebook.csv"
     same "$(tail -n +3 out/upload.csv | cut -d, -f7 | paste -sd /)" "0.00//10.00/20.00///13.00/10.00"
 }
 
@@ -68,12 +69,12 @@ same_results() {
     distinct_class 8
     "$JUDGE" grade "$ONE" in --no-explain --out whole >/dev/null
     "$JUDGE" grade "$ONE" in --no-explain --out out --jobs 1 >/dev/null 3>&- &
-    local judge=$!
+    local pid=$!
     until [ "$(grep -sc '' out/state/journal)" -ge 3 ] 2>/dev/null; do
-        kill -0 "$judge" && sleep 0.01 || return
+        kill -0 "$pid" && sleep 0.01 || return
     done
-    kill -KILL "$judge" || true
-    wait "$judge" || true
+    kill -KILL "$pid" || true
+    wait "$pid" || true
     flock out/state/lock true
     grade "$ONE" in
     summary_is '.reused >= 1' true

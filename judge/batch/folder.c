@@ -90,8 +90,9 @@ void draft_add(struct draft *draft, const struct text *bytes) {
     fwrite(text_string(bytes), 1, bytes->length, draft->file);
 }
 
+// Not synced: whatever a power cut loses, the next run writes again.
 bool draft_commit(struct draft *draft, struct error *error) {
-    return (fflush(draft->file) == 0 && !ferror(draft->file) && fsync(fileno(draft->file)) == 0 &&
+    return (fflush(draft->file) == 0 && !ferror(draft->file) &&
             rename(draft->path, draft->final_path) == 0) ||
            fail_errno(error, ERROR_HOST, "cannot write %s", draft->final_path);
 }

@@ -27,11 +27,23 @@ static void press_free(struct press *press) {
     json_decref(press->before);
 }
 
+// The cases are most of a row, and come after all that matters here.
+static json_t *next_row_head(struct lines *lines) {
+    if (!lines_next(lines))
+        return NULL;
+    const char *cases = strstr(lines->line.data, ", \"cases\": [");
+    if (cases) {
+        text_truncate(&lines->line, cases - lines->line.data);
+        text_add(&lines->line, "}");
+    }
+    return json_loads(lines->line.data, 0, NULL);
+}
+
 static json_t *read_last_run(const struct folder *folder) {
     AUTO_FREE char *path = path_join(folder->path, RESULTS_FILE);
     AUTO_LINES struct lines lines = lines_open(path);
     json_t *before = json_object();
-    for (json_t *row; (row = lines_next_json(&lines)); json_decref(row)) {
+    for (json_t *row; (row = next_row_head(&lines)); json_decref(row)) {
         const char *id = json_get_string(json_object_get(row, "student"), "id");
         if (!json_object_get(before, id))
             json_object_set_new(before, id, json_object());
