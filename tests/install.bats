@@ -54,17 +54,13 @@ offers() {
     [ "$(ls prefix/share/judge/problems)" = mine ]
 }
 
-@test "the manual renders cleanly, with an entry for every command and option" {
+@test "the manual renders cleanly, with an entry for each command and option and no other" {
     LC_ALL=C MANWIDTH=100 man --warnings -M "$PREFIX_DIR/share/man" judge >manual 2>warnings
     diff /dev/null warnings
-    for command in $(commands); do
-        sed -n '/^SYNOPSIS/,/^DESCRIPTION/p' manual | grep "judge $command "
-        sed -n '/^COMMANDS/,/^OPTIONS/p' manual | grep -E "^ {5,7}$command( |$)"
-        options_of "$command" >>options
-    done
-    grep -qx -- --seed options
-    sed -nE 's/^ {5,7}(--[a-z-]+).*/\1/p' manual >entries
-    run -1 grep -vxFf entries options
+    diff <(commands) <(sed -n '/^SYNOPSIS/,/^$/p' manual | awk '$2 ~ /^[a-z]/ { print $2 }')
+    diff <(commands) <(sed -nE '/^COMMANDS/,/^OPTIONS/s/^ {5,7}([a-z]+).*/\1/p' manual)
+    for command in $(commands); do options_of "$command"; done >options
+    diff <(echo --version | sort -u - options) <(sed -nE 's/^ {5,7}(--[a-z-]+).*/\1/p' manual | sort -u)
 }
 
 @test "completion offers every command and option" {
