@@ -49,7 +49,7 @@ canvas_class() {
     printf '%s\n' 'Student,ID,Section,Lab #2 (1),Lab #3 (2)' 'Points Possible,,,5,60' \
         'Ada,11,A,4,' 'Bo,12,A,,EX' >roster.csv
     refuses 2 '"Lab #2 (1)", "Lab #3 (2)"' grade "$ONE" in --roster roster.csv --out out
-    grade "$ONE" in --roster 'roster.csv#Lab #3'
+    grade "$ONE" in --roster roster.csv --column 'Lab #3'
     sed '3s/$/60.00/' roster.csv | cmp - out/upload.csv
 }
 

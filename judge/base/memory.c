@@ -35,13 +35,17 @@ char *xstrndup(const char *string, size_t length) {
     return checked(strndup(string, length));
 }
 
+char *xvformat(const char *format, va_list arguments) {
+    char *string;
+    return checked(vasprintf(&string, format, arguments) < 0 ? NULL : string);
+}
+
 char *xformat(const char *format, ...) {
     va_list arguments;
     va_start(arguments, format);
-    char *string;
-    int length = vasprintf(&string, format, arguments);
+    char *string = xvformat(format, arguments);
     va_end(arguments);
-    return checked(length < 0 ? NULL : string);
+    return string;
 }
 
 // The capacity is implied by the count: it doubles at each power of two.

@@ -1,6 +1,7 @@
 // Allocators that cannot return NULL, and variables that release themselves.
 #pragma once
 
+#include <stdarg.h>
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -26,6 +27,8 @@ void *xrealloc(void *block, size_t size);
 char *xstrdup(const char *string);
 char *xstrndup(const char *string, size_t length);
 __attribute__((format(printf, 1, 2))) char *xformat(const char *format, ...);
+
+__attribute__((format(printf, 1, 0))) char *xvformat(const char *format, va_list arguments);
 
 void *grow_by_one(void *items, size_t count, size_t size);
 void free_indirect(void *pointer_to_block);

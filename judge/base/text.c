@@ -51,14 +51,12 @@ void text_add_integer(struct text *text, int64_t number) {
 }
 
 void text_printf(struct text *text, const char *format, ...) {
-    va_list arguments, again;
+    va_list arguments;
     va_start(arguments, format);
-    va_copy(again, arguments);
-    int length = vsnprintf(NULL, 0, format, arguments);
-    if (length >= 0)
-        vsnprintf(text_extend(text, length), length + 1, format, again);
-    va_end(again);
+    char *printed = xvformat(format, arguments);
     va_end(arguments);
+    text_add(text, printed);
+    free(printed);
 }
 
 const char *text_string(const struct text *text) {

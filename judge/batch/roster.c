@@ -95,8 +95,7 @@ static bool pick_assignment(struct roster *roster, const char *wanted, struct er
         return fail(error, ERROR_INPUT,
                     "it has no assignment column; make the assignment, then export again");
     return fail(error, ERROR_INPUT,
-                "say which column takes the grades, as --roster 'FILE#TITLE'; it has %s",
-                choices.data);
+                "say which column takes the grades, with --column TITLE; it has %s", choices.data);
 }
 
 // As in Canvas, the last point or comma is the decimal mark.

@@ -1,8 +1,6 @@
 // judge grade: a whole class.
 #include "batch/grade.h"
 
-#include <unistd.h>
-
 #include "batch/merge.h"
 #include "cli/progress.h"
 
@@ -17,16 +15,6 @@ static bool parse_shard(const char *value, struct shard *shard, struct error *er
                     MOST_SHARDS, value);
     *shard = (struct shard){(int)index, (int)count};
     return true;
-}
-
-// FILE, or FILE#COLUMN. Either part may hold a # of its own.
-static bool read_roster(const char *value, struct roster *roster, struct error *error) {
-    for (const char *mark = value; access(value, F_OK) != 0 && (mark = strchr(mark, '#')); mark++) {
-        AUTO_FREE char *path = xstrndup(value, mark - value);
-        if (access(path, F_OK) == 0)
-            return roster_read(path, mark + 1, roster, error);
-    }
-    return roster_read(value, NULL, roster, error);
 }
 
 static json_t *grade(const struct options *options, struct error *error) {
@@ -47,10 +35,15 @@ static json_t *grade(const struct options *options, struct error *error) {
              grade_command.usage);
         return NULL;
     }
-    bool ready = parse_shard(options->shard ? options->shard : "1/1", &grading.shard, error) &&
-                 start_judging(options, error) &&
-                 course_load(&course, options->operands.items, problem_count, error) &&
-                 (!options->roster || read_roster(options->roster, &roster, error));
+    if (options->column && !options->roster) {
+        fail(error, ERROR_INPUT, "--column needs --roster");
+        return NULL;
+    }
+    bool ready =
+        parse_shard(options->shard ? options->shard : "1/1", &grading.shard, error) &&
+        start_judging(options, error) &&
+        course_load(&course, options->operands.items, problem_count, error) &&
+        (!options->roster || roster_read(options->roster, options->column, &roster, error));
     return ready ? grade_class(&grading, error) : NULL;
 }
 
@@ -65,12 +58,13 @@ const struct command grade_command = {
     .name = "grade",
     .usage = "PROBLEM... SUBMISSIONS --out DIR",
     .summary = "Grade a class from a folder or an archive; a rerun judges only what changed",
-    .options = "out roster shard format " JUDGING_OPTIONS,
+    .options = "out roster column shard format " JUDGING_OPTIONS,
     .fewest_operands = 2,
     .most_operands = SIZE_MAX,
-    .examples = "  judge grade 174 submissions/ --out results --format text\n"
-                "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n"
-                "  judge grade 174 submissions.zip --roster 'gradebook.csv#Lab 3' --out results\n"
-                "  judge grade 174 submissions.zip --shard 2/8 --out shards/2\n",
+    .examples =
+        "  judge grade 174 submissions/ --out results --format text\n"
+        "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n"
+        "  judge grade 174 submissions.zip --roster gradebook.csv --column 'Lab 3' --out results\n"
+        "  judge grade 174 submissions.zip --shard 2/8 --out shards/2\n",
     .run = run,
 };

@@ -32,6 +32,7 @@ static const struct option {
     {"format", "NAME", STRING, FIELD(format), 0, "how to print the report; json by default"},
     {"out", "DIR", STRING, FIELD(out), 0, "the folder to write"},
     {"roster", "FILE", STRING, FIELD(roster), 0, "a Canvas gradebook or Moodle worksheet to fill in"},
+    {"column", "TITLE", STRING, FIELD(column), 0, "the Canvas assignment, by title or id, that takes the grades"},
     {"shard", "K/N", STRING, FIELD(shard), 0, "grade only part K of N"},
     {"seconds", "S", NUMBER, FIELD(seconds), 86400, "how long to hunt"},
     {"save", NULL, FLAG, FIELD(save), 0, "pin the failing input in problem.json"},

@@ -7,7 +7,7 @@
 struct options {
     struct strings operands;
     struct judging judging;
-    const char *format, *compiler, *out, *roster, *shard, *language;
+    const char *format, *compiler, *out, *roster, *column, *shard, *language;
     struct strings headers;
     int seconds; // 0 if not given
     bool weak_sandbox, save, help;

@@ -127,7 +127,7 @@ static bool run_cases(const struct judging *judging, struct result *result, stru
     for (size_t i = 0; i < problem->case_count; i++)
         if (i >= schedule.lanes[problem->cases[i].group].end) {
             free(result->cases[i].reason);
-            result->cases[i] = (struct case_result){VERDICT_SKIPPED};
+            result->cases[i] = (struct case_result){.verdict = VERDICT_SKIPPED};
         }
     return true;
 }

@@ -76,7 +76,8 @@ static bool name_mistake(struct inquiry *inquiry, struct error *error) {
         return false;
     inquiry->explanation->mistake = found ? found->name : NULL;
     inquiry->explanation->hint = found ? found->hint : NULL;
-    return true;
+    return found || !should_stop(&inquiry->hint_stop) ||
+           fail(error, ERROR_HOST, "there was no time to compare it with the known mistakes");
 }
 
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,

@@ -8,9 +8,10 @@
 #include "fuzz.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    AUTO_RUN struct run run = {.outcome = {ENDED_EXIT, WIRE_SANITIZER_STATUS}};
+    AUTO_RUN struct run run = {.outcome = {.ending = ENDED_EXIT, .code = WIRE_SANITIZER_STATUS}};
     text_add_bytes(&run.errors, data, size);
-    AUTO_FAULT struct fault fault = fault_of(&run);
+    struct fault fault = fault_of(&run);
+    fault_free(&fault);
     run.outcome = (struct outcome){.ending = ENDED_SIGNAL, .code = SIGABRT};
     free(describe_ending(&run, &(struct limits){0}, true));
 
