@@ -154,13 +154,16 @@ plain_174() {
     matches_schema "$ROOT/docs/problem.schema.json" linked.json
 }
 
-@test "stress reports a crash, an input that must be large, and nothing for a right solution" {
+@test "stress reports a crash, a hang, an input that must be large, and nothing for a right solution" {
     "$JUDGE" new p >/dev/null
     solution p/reference.c 'return 0;'
     edit '.samples[].output = 0'
     solution crash.c 'assert(*nums != -1); return 0;'
     reports 1 stress p crash.c --seconds 600
     holds '.verdict == "RTE" and .explanation.input == {nums: [-1]}'
+    solution hang.c 'for (;;) {}'
+    run -1 "$JUDGE" stress p hang.c --time-limit 20 --seconds 600 --format text
+    [[ $output == "Time limit exceeded"*'It fails on {"nums": ['* && $output != *crashed* ]]
     solution large.c 'return size == 999;'
     reports 1 stress p large.c --seconds 600 --save
     holds '.saved == "limit/stress-1" and (.large_input.nums | length == 999)'

@@ -11,13 +11,8 @@ static char *describe_fault(const char *name, const struct solver *solver,
                             const struct failure *failure) {
     json_auto_t *finding = json_object();
     hunt_describe(solver, failure, finding);
-    const json_t *explanation = json_object_get(finding, "explanation");
-    struct text fault = {0};
-    text_printf(&fault, "%s fails on %s", name, json_get_string(explanation, "description"));
-    if (json_object_get(explanation, "input"))
-        json_add_line(&fault, json_object_get(explanation, "input"));
-    text_printf(&fault, ": %s", json_get_string(finding, "message"));
-    return text_take(&fault);
+    AUTO_FREE char *input = hunt_spell_input(finding);
+    return xformat("%s fails on %s: %s", name, input, json_get_string(finding, "message"));
 }
 
 // A duel passes over an input that the reference cannot answer, so those are sought here.

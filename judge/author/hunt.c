@@ -93,3 +93,13 @@ void hunt_describe(const struct solver *suspect, const struct failure *failure, 
     if (!json_object_get(explanation, "input"))
         json_object_set_new(object, "large_input", input_to_json(signature, &failure->input));
 }
+
+char *hunt_spell_input(const json_t *object) {
+    const json_t *explanation = json_object_get(object, "explanation");
+    struct text text = {0};
+    if (json_object_get(explanation, "input"))
+        json_add_line(&text, json_object_get(explanation, "input"));
+    else
+        text_add(&text, json_get_string(explanation, "description"));
+    return text_take(&text);
+}

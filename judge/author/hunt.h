@@ -24,3 +24,5 @@ bool hunt_run(struct hunt *hunt, struct failure *failure, struct error *error);
 bool hunt_shrink(const struct hunt *hunt, struct failure *failure, struct error *error);
 // Adds "verdict", "message" and "explanation", and "large_input" if that only describes the input.
 void hunt_describe(const struct solver *suspect, const struct failure *failure, json_t *object);
+// The input of such an object on one line: as JSON, or described if it is large.
+char *hunt_spell_input(const json_t *object);

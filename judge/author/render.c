@@ -1,6 +1,6 @@
 #include "author/render.h"
 
-#include "evaluate/verdict.h"
+#include "author/hunt.h"
 #include "report/pen.h"
 #include "report/text.h"
 
@@ -23,9 +23,18 @@ static void write_mutant(const struct pen *pen, const json_t *mutant) {
     pen_newline(pen);
 }
 
+// render_explanation knows of wrong answers and crashes, not of a limit that was passed.
 static void write_failure(const struct pen *pen, const json_t *finding) {
-    render_explanation(json_object_get(finding, "explanation"), pen->colour, pen->out);
-    if (verdict_from_id(json_get_string(finding, "verdict")) != VERDICT_WA)
+    const json_t *explanation = json_object_get(finding, "explanation");
+    enum verdict verdict = verdict_from_id(json_get_string(finding, "verdict"));
+    if (verdict == VERDICT_WA || verdict == VERDICT_RTE) {
+        render_explanation(explanation, pen->colour, pen->out);
+    } else {
+        AUTO_FREE char *input = hunt_spell_input(finding);
+        pen_newline(pen);
+        pen_paragraph(pen, "It fails on", input);
+    }
+    if (verdict != VERDICT_WA)
         pen_paragraph(pen, " ", json_get_string(finding, "message"));
 }
 
