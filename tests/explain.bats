@@ -137,6 +137,13 @@ EOF
     holds ".language == \"C++\" and $CELLS <= 6 and (.explanation | has(\"hint\") and has(\"path\"))"
 }
 
+@test "a C++ crash is traced to its line" {
+    [ -z "${JUDGE_SANITIZED:-}" ] || skip "the other pass covers it"
+    printf 'int twice(int n) {\n    vector<int> none;\n    return none[n];\n}\n' >crash.cpp
+    judge_to_file "$FIXTURES/twice" crash.cpp
+    holds '.verdict == "RTE" and (.explanation.fault | .kind == "index-out-of-bounds" and .line == 3)'
+}
+
 @test "explaining changes no verdict or score, and can be turned off" {
     explain 64 wrong_answer/short
     local summary='{verdict, message, score, groups}' explained

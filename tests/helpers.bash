@@ -20,7 +20,8 @@ judge_to_file() {
 
 # holds FILTER: the jq filter is true of report.json.
 holds() {
-    jq -e "$@" report.json >/dev/null || {
+    # jq 1.6 finds any filter true of an empty file.
+    { [ -s report.json ] && jq -e "$@" report.json >/dev/null; } || {
         echo "not true: $*"
         jq -c 'del(.cases)' report.json
         cat errors.txt

@@ -16,9 +16,8 @@ struct command {
     enum status (*run)(const struct options *options);
 };
 
-extern const struct command run_command, gen_command, doctor_command;
-__attribute__((weak)) extern const struct command grade_command, merge_command, verify_command,
-    stress_command, new_command, starter_command;
+extern const struct command run_command, grade_command, merge_command, verify_command,
+    stress_command, gen_command, new_command, starter_command, doctor_command;
 
 // Starts the sandbox, and sees to it that a signal leaves no process or file behind. Call it before
 // loading any data.

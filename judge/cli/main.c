@@ -17,8 +17,7 @@ static enum status print_overview(void) {
                     "Compiles a student's C or C++ solution, runs it in a sandbox on generated "
                     "cases,\nand says whether it is right and why not.\n\nCommands:\n");
     for (size_t i = 0; i < COUNT(commands); i++)
-        if (commands[i]) // PENDING
-            text_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        text_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     text_add(&help,
              "\nExamples:\n"
              "  judge run problems/174 solution.c\n"
@@ -80,7 +79,7 @@ int main(int argc, char **argv) {
         return print(&version, STATUS_OK);
     }
     for (size_t i = 0; i < COUNT(commands); i++)
-        if (commands[i] && equal(word, commands[i]->name)) // PENDING
+        if (equal(word, commands[i]->name))
             return dispatch(commands[i], argv + 2);
     struct error error;
     if (argc > 1)

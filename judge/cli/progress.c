@@ -3,17 +3,17 @@
 #include <unistd.h>
 
 #include "batch/summary.h"
+#include "cli/ticker.h"
 
 #define BAR_WIDTH 30
 #define REDRAW_MS 100
-#define CLEAR_LINE "\r\033[K"
 
 void progress_show(size_t done, size_t total, void *context) {
     struct progress *progress = context;
     double now = now_ms();
     if (done == 0)
         progress->started_ms = now;
-    if (!total || (done < total && now - progress->drawn_ms < REDRAW_MS) || !isatty(STDERR_FILENO))
+    if (!total || (done < total && now - progress->drawn_ms < REDRAW_MS))
         return;
     progress->drawn_ms = now;
     AUTO_TEXT struct text line = {0};
@@ -28,7 +28,7 @@ void progress_show(size_t done, size_t total, void *context) {
         int seconds = (int)(each_ms * (double)(total - done) / 1000) + 1;
         text_printf(&line, ", %d:%02d left", seconds / 60, seconds % 60);
     }
-    fprintf(stderr, CLEAR_LINE "%s", text_string(&line));
+    ticker_write(text_string(&line));
 }
 
 enum status conclude(const json_t *summary, bool as_text, const struct error *error) {

@@ -3,18 +3,19 @@
 #include <stdio.h>
 #include <unistd.h>
 
-#define ERASE_LINE "\r\033[K"
+#include "base/memory.h"
+
+void ticker_write(const char *line) {
+    if (isatty(STDERR_FILENO))
+        fprintf(stderr, "\r\033[K%s", line);
+}
 
 void ticker_show(const char *what, size_t done, size_t total) {
-    if (!isatty(STDERR_FILENO))
-        return;
-    if (total)
-        fprintf(stderr, ERASE_LINE "%s: %zu of %zu", what, done, total);
-    else
-        fprintf(stderr, ERASE_LINE "%s: %zu", what, done);
+    AUTO_FREE char *line =
+        total ? xformat("%s: %zu of %zu", what, done, total) : xformat("%s: %zu", what, done);
+    ticker_write(line);
 }
 
 void ticker_clear(void) {
-    if (isatty(STDERR_FILENO))
-        fputs(ERASE_LINE, stderr);
+    ticker_write("");
 }

@@ -3,6 +3,8 @@
 
 #include <stddef.h>
 
-// Thread-safe. `total` is 0 where there is no known end.
+// All are thread-safe.
+void ticker_write(const char *line);
+// `total` is 0 where there is no known end.
 void ticker_show(const char *what, size_t done, size_t total);
 void ticker_clear(void);

@@ -74,6 +74,17 @@ static bool disk_has_room(const struct build *build, const char *log, struct err
                 strerror(problem));
 }
 
+static bool had_its_memory(const struct outcome *outcome, const char *log, struct error *error) {
+    static const char *const complaints[] = {"out of memory", "memory exhausted", "Cannot allocate",
+                                             "failed to map", "internal compiler error"};
+    for (size_t i = 0; outcome->cramped_limit && i < COUNT(complaints); i++)
+        if (strstr(log, complaints[i]))
+            return fail(error, ERROR_HOST,
+                        "the compiler failed under the host's hard limit on %s; raise it",
+                        outcome->cramped_limit);
+    return true;
+}
+
 static bool run_step(const struct build *build, const struct strings *command,
                      struct attempt *attempt, struct error *error) {
     const struct job job = {.confinement = CONFINE_TOOL,
@@ -89,7 +100,9 @@ static bool run_step(const struct build *build, const struct strings *command,
         return fail(error, ERROR_HOST, "there was no time to finish a build");
     attempt->succeeded = outcome_is_success(&outcome);
     attempt->limit = describe_limit(outcome.ending, &job.limits);
-    return attempt->succeeded || disk_has_room(build, text_string(&attempt->log), error);
+    const char *log = text_string(&attempt->log);
+    return attempt->succeeded ||
+           (disk_has_room(build, log, error) && had_its_memory(&outcome, log, error));
 }
 
 static bool prepare_object(const struct build *build, struct attempt *attempt,
@@ -101,7 +114,8 @@ static bool prepare_object(const struct build *build, struct attempt *attempt,
     if (errno != ENOEXEC)
         return fail_errno(error, ERROR_HOST, "cannot update the compiler's output");
     attempt->succeeded = false;
-    attempt->limit = xstrdup("the compiled file is over the limit on symbols or sections");
+    attempt->limit = xstrdup(
+        "the compiled file has too many symbols or sections, or a section that is not allowed");
     return true;
 }
 

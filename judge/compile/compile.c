@@ -9,6 +9,8 @@
 
 // Beyond this, the small code model cannot address the data, and the link would fail.
 #define LINKABLE_BYTES (2000 * MIB)
+#define DROP_INLINE "#define inline\n"
+#define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"
 #define VOID_MAIN_CHECK                                                                            \
     "const _Bool __judge_main_is_void = _Generic(&main, void (*)(): 1, default: 0);\n"
 
@@ -16,9 +18,10 @@ struct search {
     const struct source *source;
     const struct compile_options *options;
     struct build build;
-    enum prelude prelude;
+    const char *preludes[MOST_PRELUDES + 2]; // in the order to try, then NULL
+    const char *prelude;
     enum form form;
-    bool drop_inline;
+    const char *remedy;     // macros for a second try at linking, or NULL
     struct attempt attempt; // the latest, which made the object in the build folder
 };
 
@@ -39,7 +42,8 @@ static char *text_after_source(const struct search *search) {
     struct text text = {0};
     if (search->options->knob)
         text_printf(&text, "#define __JUDGE_KNOB %s\n", search->options->knob);
-    if (source_mentions(source, "Solution"))
+    if (source_has_sequence(source, "class Solution") ||
+        source_has_sequence(source, "struct Solution"))
         text_add(&text, "#define __JUDGE_IN_CLASS\n");
     text_printf(&text, "%s%s", search->options->interface->macros, source->language->call);
     return text_take(&text);
@@ -49,10 +53,14 @@ static char *text_after_source(const struct search *search) {
 static bool try_form(struct search *search, enum form form, struct error *error) {
     search->form = form;
     AUTO_FREE char *before =
-        xformat("%s#include <abi.h>\n%s", search->source->language->preludes[search->prelude],
-                search->drop_inline ? "#define inline\n" : "");
+        xformat("%s#include <abi.h>\n%s", search->prelude, search->remedy ? search->remedy : "");
     AUTO_FREE char *after = text_after_source(search);
     return build_object(&search->build, before, after, &search->attempt, error);
+}
+
+// Only an error in the text is a reason to try another way; a compiler that just died is not.
+static bool is_final(const struct attempt *attempt) {
+    return attempt->succeeded || attempt->limit || !log_error_count(text_string(&attempt->log));
 }
 
 static bool may_be_function(const struct search *search) {
@@ -65,28 +73,42 @@ static bool may_be_function(const struct search *search) {
            !source_has_sequence(search->source, without_parameters);
 }
 
-// A macro that selects a library's features only works before the first header.
-static bool selects_features(const struct source *source) {
-    return source->language->id == LANGUAGE_C &&
-           (source_mentions(source, "_GNU_SOURCE") || source_mentions(source, "_XOPEN_SOURCE"));
+// Files that a prelude would change without any error: they select a library's features, which
+// only works before the first header, or they supply a standard macro if it is absent.
+static bool needs_clean_start(const struct source *source) {
+    static const char *const signs[] = {"_GNU_SOURCE",    "_XOPEN_SOURCE",  "ifndef INFINITY",
+                                        "ifndef INT_MAX", "ifndef INT_MIN", "ifndef LLONG_MAX"};
+    for (size_t i = 0; i < COUNT(signs); i++)
+        if (source_has_sequence(source, signs[i]))
+            return source_has_sequence(source, "# include");
+    return false;
 }
 
-static enum prelude nth_prelude(const struct source *source, int n) {
-    return selects_features(source) ? (n + PRELUDE_NONE) % PRELUDE_COUNT : n;
+static void order_preludes(struct search *search) {
+    const struct language *language = search->source->language;
+    const char **next = search->preludes;
+    bool clean_start = needs_clean_start(search->source);
+    if (clean_start)
+        *next++ = "";
+    else if (search->options->sanitize && language->light_prelude)
+        *next++ = language->light_prelude;
+    for (size_t i = 0; i < MOST_PRELUDES && language->preludes[i]; i++)
+        if (*language->preludes[i] || !clean_start)
+            *next++ = language->preludes[i];
 }
 
 // If no prelude suits, the attempt left behind is the one with the fewest errors: the others also
 // complain of a clash with the prelude, or of its absence.
 static bool find_prelude(struct search *search, struct error *error) {
     AUTO_ATTEMPT struct attempt best = {0};
-    for (int n = 0; n < PRELUDE_COUNT; n++) {
-        search->prelude = nth_prelude(search->source, n);
+    for (int n = 0; search->preludes[n]; n++) {
+        search->prelude = search->preludes[n];
         if (!try_form(search, FORM_ANY, error))
             return false;
-        if (search->attempt.succeeded || search->attempt.limit)
+        if (is_final(&search->attempt))
             return true;
-        if (n == 0 ||
-            log_blame(text_string(&search->attempt.log)) < log_blame(text_string(&best.log))) {
+        if (n == 0 || log_error_count(text_string(&search->attempt.log)) <
+                          log_error_count(text_string(&best.log))) {
             attempt_free(&best);
             best = search->attempt;
             search->attempt = (struct attempt){0};
@@ -101,11 +123,12 @@ static bool find_prelude(struct search *search, struct error *error) {
 // Leaves a successful attempt in FORM_ANY if the text is valid but fits neither form.
 static bool find_form(struct search *search, struct error *error) {
     const struct attempt *attempt = &search->attempt;
-    enum prelude first = search->prelude = nth_prelude(search->source, 0);
+    order_preludes(search);
+    const char *first = search->prelude = search->preludes[0];
     if (may_be_function(search)) {
         if (!try_form(search, FORM_FUNCTION, error))
             return false;
-        if (attempt->succeeded || attempt->limit)
+        if (is_final(attempt))
             return true;
     }
     if (!find_prelude(search, error))
@@ -115,7 +138,7 @@ static bool find_form(struct search *search, struct error *error) {
     if (may_be_function(search) && search->prelude != first) {
         if (!try_form(search, FORM_FUNCTION, error))
             return false;
-        if (attempt->succeeded || attempt->limit)
+        if (is_final(attempt))
             return true;
         if (!try_form(search, FORM_ANY, error))
             return false;
@@ -126,19 +149,40 @@ static bool find_form(struct search *search, struct error *error) {
     return !has_void_main(search->source) || try_form(search, FORM_PROGRAM, error);
 }
 
+// A bare `inline` function in C has no body wherever it was not inlined. And a `main` that is
+// ignored may call what only Windows has; made static, it is dropped.
+static const char *remedy_for(const struct search *search) {
+
+    bool has_inline =
+        search->source->language->id == LANGUAGE_C && source_mentions(search->source, "inline");
+    if (search->form == FORM_FUNCTION && search->attempt.facts.defines_main)
+        return has_inline ? DROP_INLINE DROP_MAIN : DROP_MAIN;
+    return has_inline ? DROP_INLINE : NULL;
+}
+
+// A program may declare the function and never define it.
+static bool only_declares_function(const struct search *search) {
+    if (search->form != FORM_FUNCTION || search->options->form != FORM_ANY ||
+        !search->attempt.facts.defines_main)
+        return false;
+    AUTO_FREE char *complaint =
+        xformat("undefined reference to `%s", search->options->interface->function);
+    return strstr(text_string(&search->attempt.log), complaint) &&
+           !source_mentions(search->source, "inline");
+}
+
 static bool link_program(struct search *search, int *file, struct error *error) {
     struct attempt *attempt = &search->attempt;
     if (attempt->facts.static_bytes > LINKABLE_BYTES)
         return true;
     if (!build_link(&search->build, attempt, file, error))
         return false;
-    if (attempt->succeeded || attempt->limit || search->drop_inline ||
-        search->source->language->id != LANGUAGE_C || !source_mentions(search->source, "inline"))
+    if (attempt->succeeded || attempt->limit || search->remedy)
         return true;
-    // In C, a bare `inline` function has no body to call wherever it was not inlined.
-    search->drop_inline = true;
-    return try_form(search, search->form, error) &&
-           (!attempt->succeeded || link_program(search, file, error));
+    enum form form = only_declares_function(search) ? FORM_PROGRAM : search->form;
+    search->remedy = form == search->form ? remedy_for(search) : "";
+    return !search->remedy || (try_form(search, form, error) &&
+                               (!attempt->succeeded || link_program(search, file, error)));
 }
 
 // No student is blamed until the same tools have built a file that is known to be good.
@@ -149,16 +193,15 @@ static bool toolchain_works(const struct build *build, struct error *error) {
     AUTO_BUILD struct build trial = {build->kit, build->stop, NULL};
     AUTO_ATTEMPT struct attempt attempt = {0};
     AUTO_CLOSE int program = -1;
-    AUTO_FREE char *before =
-        xformat("%s#include <abi.h>\n", build->kit->language->preludes[PRELUDE_FULL]);
+    AUTO_FREE char *before = xformat("%s#include <abi.h>\n", build->kit->language->preludes[0]);
     if (!build_begin(&trial, &source, error) ||
         !build_object(&trial, before, "", &attempt, error) ||
         (attempt.succeeded && !build_link(&trial, &attempt, &program, error)))
         return false;
-    const char *log = attempt.limit ? attempt.limit : text_string(&attempt.log);
+    AUTO_FREE char *cause =
+        attempt.limit ? xstrdup(attempt.limit) : log_first_error(text_string(&attempt.log));
     return attempt.succeeded ||
-           fail(error, ERROR_HOST, "the compiler fails even on correct code: %.*s",
-                (int)strcspn(log, "\n"), log);
+           fail(error, ERROR_HOST, "the compiler fails even on correct code: %s", cause);
 }
 
 static void add_notes(const struct search *search, struct strings *notes) {
@@ -196,6 +239,7 @@ bool compile(const struct source *source, const struct compile_options *options,
     if (compilation->built) {
         compilation->executable =
             (struct executable){kit, file, search.form, attempt->facts.static_bytes};
+        compilation->ignores_main = search.form == FORM_FUNCTION && attempt->facts.defines_main;
         add_notes(&search, &compilation->notes);
         return true;
     }

@@ -36,6 +36,7 @@ struct executable {
 
 struct compilation {
     bool built;
+    bool ignores_main; // it is in function form, and has a main as well
     struct executable executable;
     char *message; // why it was not built
     char *log;     // the compiler's words, about the student's file alone

@@ -11,6 +11,12 @@ static char *between(const char *text, const char *opener, const char *closer) {
 }
 
 static char *foreign_language(const struct source *source) {
+    static const char *const others[][2] = {{".py", "Python"},     {".java", "Java"},
+                                            {".js", "JavaScript"}, {".cs", "C#"},
+                                            {".go", "Go"},         {".rs", "Rust"}};
+    for (size_t i = 0; i < COUNT(others); i++)
+        if (ends_with(source->name, others[i][0]))
+            return xformat("%s is %s, and only C and C++ are judged", source->name, others[i][1]);
     if (source->language->id != LANGUAGE_C ||
         !(source_has_sequence(source, "class Solution") || source_mentions(source, "iostream") ||
           source_has_sequence(source, "using namespace")))
@@ -84,6 +90,9 @@ static char *second_definition(const struct source *source, const struct interfa
 
 static char *undefined_name(const char *first_error) {
     AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
+    if (name && (ends_with(name, "f_s") || ends_with(name, "cpy_s") || equal(name, "gets_s")))
+        return xformat(
+            "%s exists only in Microsoft's library; use the standard function without _s", name);
     return name ? xformat("%s is used but never defined; check its spelling, and that it is a "
                           "standard function",
                           name)

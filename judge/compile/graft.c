@@ -169,7 +169,7 @@ static bool relocate_all(const struct grafting *grafting, const Elf64_Shdr *tabl
     return relocations;
 }
 
-// Any other global with a reserved name may be meant to replace a part of the C library.
+// Any other global that was not renamed may be meant to replace a part of the C library.
 static bool connect_entries(const struct grafting *grafting) {
     for (size_t i = 0; i < grafting->symbol_count; i++) {
         const Elf64_Sym *symbol = &grafting->symbols[i];

@@ -11,6 +11,10 @@ EMBED(runtime_call_cpp, "judge/runtime/call_cpp.hpp");
 EMBED(runtime_terminate, "judge/runtime/terminate.cpp");
 
 #define INCLUDE_PRELUDE "#include <" PRELUDE_HEADER ">\n"
+// Without _DEFAULT_SOURCE, these claim only the names of ISO C.
+#define INCLUDE_ISO_C                                                                              \
+    "#define _ISOC11_SOURCE\n#include <assert.h>\n#include <ctype.h>\n#include <limits.h>\n"       \
+    "#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
 #define COMPILER_LIMITS(seconds, mib)                                                              \
     {                                                                                              \
         .cpu_ms = (seconds)*1000, .wall_ms = (seconds)*2000, .memory_bytes = (mib)*MIB,            \
@@ -27,11 +31,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         .x_name = "c",
         .flags = "-std=gnu17",
         .prelude_header = runtime_prelude_c,
-        .preludes = {INCLUDE_PRELUDE,
-                     // Without _DEFAULT_SOURCE, these claim only the names of ISO C.
-                     "#define _ISOC11_SOURCE\n#include <limits.h>\n#include <stdint.h>\n"
-                     "#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n",
-                     ""},
+        .preludes = {INCLUDE_PRELUDE, INCLUDE_ISO_C "#include <stdbool.h>\n", INCLUDE_ISO_C, ""},
         .call = runtime_call_c,
         .compiler_limits = COMPILER_LIMITS(5, 512),
     },
@@ -45,6 +45,9 @@ const struct language languages[LANGUAGE_COUNT] = {
         .flags = "-std=gnu++20",
         .prelude_header = runtime_prelude_cpp,
         .preludes = {INCLUDE_PRELUDE "using namespace std;\n", INCLUDE_PRELUDE, ""},
+        .light_prelude =
+            "#include <algorithm>\n#include <climits>\n#include <cstdio>\n"
+            "#include <cstring>\n#include <string>\n#include <vector>\nusing namespace std;\n",
         .call = runtime_call_cpp,
         .support = runtime_terminate,
         .compiler_limits = COMPILER_LIMITS(20, 1024),

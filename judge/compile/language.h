@@ -9,14 +9,7 @@ enum language_id {
     LANGUAGE_COUNT,
 };
 
-// Tried in this order; a later one claims fewer names, for a file that uses them as its own.
-enum prelude {
-    PRELUDE_FULL,
-    PRELUDE_LEAN,
-    PRELUDE_NONE,
-    PRELUDE_COUNT,
-};
-
+#define MOST_PRELUDES 4
 #define PRELUDE_HEADER "judge-prelude.h"
 
 struct language {
@@ -26,10 +19,12 @@ struct language {
     const char *gcc_name, *clang_name;
     const char *x_name; // for the compiler's -x
     const char *flags;
-    const char *prelude_header;          // the text of PRELUDE_HEADER, which is precompiled
-    const char *preludes[PRELUDE_COUNT]; // what goes before the student's text
-    const char *call;                    // what goes after it, in function form
-    const char *support;                 // source that is linked in beside the driver, or NULL
+    const char *prelude_header; // the text of PRELUDE_HEADER, which is precompiled
+    // What goes before the student's text. Each claims fewer names than the last, down to none.
+    const char *preludes[MOST_PRELUDES];
+    const char *light_prelude; // tried first where nothing is precompiled; or NULL
+    const char *call;          // what goes after the text, in function form
+    const char *support;       // source that is linked in beside the driver, or NULL
     struct limits compiler_limits;
 };
 

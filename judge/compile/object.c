@@ -25,7 +25,7 @@ static bool write_table(int file, uint64_t offset, const struct text *table) {
     return lseek(file, (off_t)offset, SEEK_SET) >= 0 && write_all(file, table->data, table->length);
 }
 
-// Names that start with an underscore are the judge's own, or mangled C++ that cannot clash.
+// The judge's own names stay, and so do mangled C++ ones, which cannot clash.
 static bool rename_symbols(struct text *symbols, struct text *names, struct object_facts *facts) {
     size_t old_length = names->length;
     Elf64_Sym *first = (Elf64_Sym *)symbols->data;
@@ -36,7 +36,8 @@ static bool rename_symbols(struct text *symbols, struct text *names, struct obje
             return malformed();
         const char *name = names->data + symbol->st_name;
         bool is_main = equal(name, "main");
-        if (name[0] == '_' || (ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL && !is_main))
+        if (starts_with(name, "__judge") || starts_with(name, "_Z") ||
+            (ELF64_ST_BIND(symbol->st_info) != STB_GLOBAL && !is_main))
             continue;
         facts->defines_main |= is_main && ELF64_ST_TYPE(symbol->st_info) == STT_FUNC;
         AUTO_FREE char *renamed = xformat(SYMBOL_PREFIX "%s", name);
@@ -61,6 +62,21 @@ static bool rewrite_symbols(int file, const Elf64_Shdr *symbol_section, Elf64_Sh
            write_table(file, name_section->sh_offset, &names);
 }
 
+// A section of this name would make the kernel load a program of the student's choosing.
+static bool names_no_interpreter(int file, const Elf64_Ehdr *header, const Elf64_Shdr sections[]) {
+    AUTO_TEXT struct text names = {0};
+    if (header->e_shstrndx >= header->e_shnum)
+        return malformed();
+    const Elf64_Shdr *table = &sections[header->e_shstrndx];
+    if (!read_table(file, table->sh_offset, table->sh_size, &names))
+        return false;
+    for (size_t i = 0; i < header->e_shnum; i++)
+        if (sections[i].sh_name >= names.length ||
+            equal(names.data + sections[i].sh_name, ".interp"))
+            return malformed();
+    return true;
+}
+
 bool object_prepare(int file, struct object_facts *facts) {
     *facts = (struct object_facts){0};
     AUTO_TEXT struct text start = {0};
@@ -74,6 +90,8 @@ bool object_prepare(int file, struct object_facts *facts) {
     if (!read_table(file, header->e_shoff, header->e_shnum * sizeof(Elf64_Shdr), &table))
         return false;
     Elf64_Shdr *sections = (Elf64_Shdr *)table.data;
+    if (!names_no_interpreter(file, header, sections))
+        return false;
     const Elf64_Shdr *symbols = NULL;
     for (const Elf64_Shdr *section = sections; section < sections + header->e_shnum; section++) {
         if (section->sh_flags & SHF_ALLOC)

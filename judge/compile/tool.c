@@ -4,6 +4,17 @@
 
 #define LOG_LIMIT (64 * KIB)
 
+// The end as well as the start, since an error may follow any number of warnings.
+static bool read_log(int output, struct text *log) {
+    int64_t size = file_size(output), head = MIN(size, LOG_LIMIT),
+            tail = MIN(size - head, LOG_LIMIT);
+    if (!read_range(output, 0, head, log))
+        return false;
+    if (head + tail < size)
+        text_add(log, "\n ");
+    return read_range(output, size - tail, tail, log);
+}
+
 bool tool_run(struct job job, struct text *log, struct outcome *outcome, struct error *error) {
     AUTO_CLOSE int nothing = memory_file(NULL, 0, error);
     AUTO_CLOSE int output = nothing < 0 ? -1 : memory_file(NULL, 0, error);
@@ -12,7 +23,7 @@ bool tool_run(struct job job, struct text *log, struct outcome *outcome, struct 
     job.streams[STREAM_INPUT] = job.streams[STREAM_ANSWERS] = nothing;
     job.streams[STREAM_OUTPUT] = job.streams[STREAM_ERRORS] = output;
     return sandbox_run(&job, outcome, error) &&
-           (read_range(output, 0, MIN(file_size(output), LOG_LIMIT), log) ||
+           (read_log(output, log) ||
             fail_errno(error, ERROR_HOST, "cannot read the compiler's messages"));
 }
 

@@ -3,7 +3,7 @@
 
 #include "sandbox/sandbox.h"
 
-// Takes the job's streams upon itself. Appends the start of both outputs to `log`.
+// Takes the job's streams upon itself. Appends a bounded part of both outputs to `log`.
 bool tool_run(struct job job, struct text *log, struct outcome *outcome, struct error *error);
 // Runs a command unconfined in `folder`, on the judge's own text only, and fails if it does.
 // `log` may be NULL.

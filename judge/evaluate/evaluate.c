@@ -52,7 +52,7 @@ static void offer_debug_output(struct session *session, size_t index, bool faile
 
 // The plain run has settled time, memory and the answer. This one can only add a fault.
 static bool run_sanitized(const struct session *session, const struct input *input,
-                          const struct stop *stop, struct case_result *outcome,
+                          int64_t expected, const struct stop *stop, struct case_result *outcome,
                           struct error *error) {
     const struct solver plain = result_solver(session->result);
     const struct solver solver = sanitized_solver(&plain, &session->result->sanitized.executable);
@@ -60,6 +60,11 @@ static bool run_sanitized(const struct session *session, const struct input *inp
     if (!solver_ask(&solver, input, stop, &response, error))
         return false;
     AUTO_FAULT struct fault fault = fault_of(&response.run);
+    // ASan fills new blocks with junk, where the plain run happened to find zeros.
+    if (outcome->verdict == VERDICT_AC && response.answered && response.answer != expected)
+        fault = (struct fault){.kind = xstrdup("uninitialised-memory"),
+                               .detail = xstrdup("the answer changes with the build, so it "
+                                                 "probably reads memory that was never set")};
     if (!fault.kind || fault_may_be_overhead(&fault)) {
         outcome->sanitizer_gave_up = !outcome_is_success(&response.run.outcome);
         return true;
@@ -93,7 +98,7 @@ static bool run_case(struct session *session, const struct worker *worker, struc
         outcome->reason = verdict_reason(&solver, &response, expected, !session->judging->exam);
     if (result->sanitized.built &&
         (outcome->verdict == VERDICT_AC || outcome->verdict == VERDICT_WA) &&
-        !run_sanitized(session, &input, &worker->stop, outcome, error))
+        !run_sanitized(session, &input, expected, &worker->stop, outcome, error))
         return false;
     if (!session->judging->exam)
         offer_debug_output(session, worker->current, outcome->verdict > VERDICT_AC,
@@ -157,6 +162,12 @@ static void conclude(struct result *result) {
     result->message =
         accepted ? xformat("all %zu cases passed", problem->case_count)
                  : xformat("%s: %s", problem->cases[first].name, result->cases[first].reason);
+    if (!accepted && result->compilation.ignores_main)
+        strings_take(
+            &result->notes,
+            xformat("main was not run: %s was called directly, with the problem's arguments. To be "
+                    "judged through main, rename that function or pass --form program.",
+                    problem->interface.function));
     if (unchecked)
         strings_take(&result->notes, xformat("The sanitizers could not finish %zu of the cases, "
                                              "which were judged without them.",

@@ -110,12 +110,25 @@ struct fault fault_parse(const char *log) {
     return address ? parse_address(address) : (struct fault){0};
 }
 
+static void rename_fault(struct fault *fault, const char *kind, const char *detail) {
+    free(fault->kind);
+    free(fault->detail);
+    fault->kind = xstrdup(kind);
+    fault->detail = xstrdup(detail);
+}
+
 struct fault fault_of(const struct run *run) {
     if (run->outcome.ending != ENDED_EXIT || run->outcome.code != WIRE_SANITIZER_STATUS)
         return (struct fault){0};
     const char *log = text_string(&run->errors);
     const char *last_nul = memrchr(log, '\0', run->errors.length);
-    return fault_parse(last_nul ? last_nul + 1 : log);
+    struct fault fault = fault_parse(last_nul ? last_nul + 1 : log);
+    if (!fault.kind && run->errors_overflowed)
+        rename_fault(&fault, "undefined-behaviour",
+                     "the report was lost among too much output to stderr");
+    if (fault.kind && equal(fault.kind, "ABRT") && strstr(log, "__n < this->size()"))
+        rename_fault(&fault, "index-out-of-bounds", "an index outside a vector");
+    return fault;
 }
 
 bool fault_locate(struct fault *fault, const struct executable *sanitized, const struct stop *stop,

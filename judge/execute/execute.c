@@ -50,11 +50,13 @@ static bool read_tokens(int output, struct text *tokens) {
     return true;
 }
 
-static bool collect(const int streams[], enum form form, bool keep_all_output, struct run *run) {
+static bool collect(const int streams[], enum form form, const struct run_options *options,
+                    struct run *run) {
     int64_t output = file_size(streams[STREAM_OUTPUT]), errors = file_size(streams[STREAM_ERRORS]);
     int64_t kept_errors = MIN(errors, KEPT_ERRORS);
-    if (!read_range(streams[STREAM_OUTPUT], 0, keep_all_output ? output : MIN(output, KEPT_OUTPUT),
-                    &run->output) ||
+    run->errors_overflowed = errors > options->limits.output_bytes;
+    if (!read_range(streams[STREAM_OUTPUT], 0,
+                    options->keep_all_output ? output : MIN(output, KEPT_OUTPUT), &run->output) ||
         !read_range(streams[STREAM_ERRORS], errors - kept_errors, kept_errors, &run->errors))
         return false;
     if (form == FORM_PROGRAM)
@@ -100,6 +102,6 @@ bool execute(const struct executable *executable, const struct text *input,
             return false;
     }
     return sandbox_run(&job, &run->outcome, error) &&
-           (collect(job.streams, executable->form, options->keep_all_output, run) ||
+           (collect(job.streams, executable->form, options, run) ||
             fail_errno(error, ERROR_HOST, "cannot read a run's output"));
 }

@@ -11,10 +11,11 @@ struct run_options {
 
 struct run {
     struct outcome outcome;
-    struct text output; // standard output
-    struct text tokens; // the start of the same, with single spaces between its words
-    struct text errors; // the end of standard error
-    int64_t *answers;   // what a function returned, for each input that it finished
+    struct text output;     // standard output
+    struct text tokens;     // the start of the same, with single spaces between its words
+    struct text errors;     // the end of standard error
+    bool errors_overflowed; // it passed the output limit, so its true end is lost
+    int64_t *answers;       // what a function returned, for each input that it finished
     size_t answer_count;
 };
 #define AUTO_RUN AUTO(run_free)

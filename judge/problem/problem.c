@@ -179,7 +179,9 @@ json_t *problem_read_json(const char *path, struct error *error) {
     json_t *json =
         json_loadb(text->data + mark, text->length - mark, JSON_REJECT_DUPLICATES, &failure);
     if (!json)
-        fail(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", path, failure.line, failure.text);
+        fail(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", path, failure.line,
+             json_error_code(&failure) == json_error_null_character ? "a string holds NUL"
+                                                                    : failure.text);
     return json;
 }
 

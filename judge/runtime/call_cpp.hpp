@@ -9,6 +9,10 @@
 #undef min
 #undef max
 #undef size
+#undef apply
+#undef string
+#undef tuple
+#undef vector
 #include <string>
 #include <tuple>
 #include <type_traits>

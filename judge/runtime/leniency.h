@@ -1,6 +1,8 @@
 // Newer compilers reject these habits of old C. A grade must not depend on the compiler's version,
 // so they stay warnings. Each compiler skips the names it does not know.
-#ifndef __cplusplus
+#ifdef __cplusplus
+#pragma GCC diagnostic warning "-Wregister"
+#else
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wunknown-warning-option"
 #pragma GCC diagnostic warning "-Wimplicit-int"

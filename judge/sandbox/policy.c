@@ -23,7 +23,8 @@
 // clang-format on
 
 #define LAUNCH_KEY ((uint64_t)PLACEHOLDER_KEY_HIGH << 32 | PLACEHOLDER_KEY_LOW)
-#define WRITING (O_ACCMODE | O_CREAT | O_TRUNC)
+// Landlock does not see an open with O_PATH.
+#define BEYOND_READING (O_ACCMODE | O_CREAT | O_TRUNC | O_PATH)
 
 // clang-format off
 const struct rule policy[] = {
@@ -52,8 +53,8 @@ const struct rule policy[] = {
     {ALL, ALLOW, "getpid gettid getppid getuid geteuid getgid getegid uname sysinfo getrlimit",
      "harmless facts; qsort asks for the size of memory", ALWAYS},
     {ALL, ALLOW, "prlimit64", "reading its own limits", WHEN(IS(0, 0), IS(2, 0))},
-    {SANITIZED, ALLOW, "open", "libraries; Landlock says which", WHEN(LACKS(1, WRITING))},
-    {SANITIZED, ALLOW, "openat", "libraries; Landlock says which", WHEN(LACKS(2, WRITING))},
+    {SANITIZED, ALLOW, "open", "libraries; Landlock says which", WHEN(LACKS(1, BEYOND_READING))},
+    {SANITIZED, ALLOW, "openat", "libraries; Landlock says which", WHEN(LACKS(2, BEYOND_READING))},
     {SANITIZED | TOOL, ALLOW, "newfstatat", "the dynamic loader", ALWAYS},
     {TOOL, ALLOW, "open openat unlink unlinkat rename renameat getdents64",
      "headers, libraries and its own output; Landlock says which", ALWAYS},

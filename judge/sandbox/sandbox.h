@@ -74,8 +74,9 @@ struct outcome {
     double cpu_ms;
     int64_t peak_kib;
     bool allocation_refused;
-    char call[32];       // the forbidden call; empty where the kernel cannot say
-    const char *meaning; // what that call does, in a student's terms
+    const char *cramped_limit; // a limit that the host held below what was asked, or NULL
+    char call[32];             // the forbidden call; empty where the kernel cannot say
+    const char *meaning;       // what that call does, in a student's terms
 };
 
 // Call once, before any thread starts or data is loaded. `weak` allows a host without Landlock.

@@ -243,6 +243,7 @@ bool watch(const struct request *request, const struct child *child, int socket,
         return fail_errno(error, ERROR_HOST, "lost track of a run");
     outcome->cpu_ms = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
     outcome->peak_kib = usage.ru_maxrss;
+    outcome->cramped_limit = child->cramped_limit;
     outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
     outcome->ending = final_ending(&state, status);
     return host_is_blameless(&state, error);
