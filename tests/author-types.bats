@@ -5,14 +5,9 @@ load helpers
 PROBLEMS=$FIXTURES/problems
 SCHEMA=$ROOT/docs/problem.schema.json
 
-# jq finds every filter true of an empty file.
-judged() {
-    judge_to_file "$@"
-}
-
 # shrinks PROBLEM FILE FORM FILTER: the file is wrong, and the filter is true of its explanation.
 shrinks() {
-    judged "$PROBLEMS/$1" "$PROBLEMS/$1/submissions/wrong_answer/$2"
+    judge_to_file "$PROBLEMS/$1" "$PROBLEMS/$1/submissions/wrong_answer/$2"
     holds ".verdict == \"WA\" and .form == \"$3\" and (.explanation | $4)"
 }
 
@@ -25,7 +20,7 @@ spoil() {
 @test "every type reaches a C function, a C program and a C++ class" {
     local file
     for file in "$PROBLEMS"/*/submissions/accepted/*; do
-        judged "${file%/submissions/*}" "$file" --time-limit 1000
+        judge_to_file "${file%/submissions/*}" "$file" --time-limit 1000
         holds '.verdict == "AC" and .score == 100
             and (.form == "program") == (.submission | endswith("-program.c"))
             and [.groups[].name] == ["samples", "edge", "small", "random", "limit"]'
@@ -65,7 +60,7 @@ spoil() {
         "samples": [{"input": {"n": 5}, "output": 2}]}' >p/problem.json
     echo 'long long halve(long long n) { return n / 2; }' >p/r.c
     echo 'long long halve(long long n) { return n >> 1; }' >shift.c
-    judged p shift.c
+    judge_to_file p shift.c
     holds '.explanation | .input == {n: -1} and .expected == 0 and .got == -1'
     run -0 "$JUDGE" verify p
 }
@@ -86,14 +81,14 @@ spoil() {
     for problem in "$PROBLEMS"/*; do
         for form in function program; do
             "$JUDGE" starter "$problem" --form "$form" >starter.c
-            judged "$problem" starter.c --no-explain
+            judge_to_file "$problem" starter.c --no-explain
             holds ".verdict == \"WA\" and .form == \"$form\""
         done
     done
     "$JUDGE" starter "$ROOT/problems/174" | grep -qxF \
         'int calculateMinimumHP(int** dungeon, int dungeonSize, int* dungeonColSize) {'
     "$JUDGE" starter "$PROBLEMS/harvest" --language c++ >starter.cpp
-    judged "$PROBLEMS/harvest" starter.cpp --no-explain
+    judge_to_file "$PROBLEMS/harvest" starter.cpp --no-explain
     holds '.verdict == "WA" and .form == "function"'
     refuses 2 '--language takes c or c++, not "java"' starter 64 --language java
 }
@@ -114,7 +109,7 @@ spoil() {
     for language in c cpp; do
         "$JUDGE" starter p --form program --language "$language" |
             sed "s|// Your code goes here.|answer_ = $sum;|" >"filled.$language"
-        judged p "filled.$language"
+        judge_to_file p "filled.$language"
         holds '.verdict == "AC"'
     done
 }

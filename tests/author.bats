@@ -180,3 +180,14 @@ plain_174() {
     refuses 2 "params[0].length: minimum 9 is above maximum 1" verify p
     refuses 2 "params[0].length" stress p p/reference.c
 }
+
+@test "verify names a file that it would not judge, and stress a reference that fails" {
+    cp -r "$FIXTURES/twice" shaky
+    chmod -R u+w shaky
+    mkdir -p shaky/submissions/accepted/nested
+    run -1 "$JUDGE" verify shaky
+    [[ $output == *"submissions/accepted/nested is not a C or C++ file"* ]]
+    jq '.groups[0].cases[0].values = 5' "$FIXTURES/twice/problem.json" >shaky/problem.json
+    echo 'int twice(int n) { assert(n < 900); return 2 * n; }' >shaky/reference.c
+    refuses 2 'the reference failed on' stress shaky "$FIXTURES/twice/reference.c" --seconds 1
+}

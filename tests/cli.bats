@@ -91,6 +91,9 @@ WRONG=$P174/submissions/wrong_answer/forward-by-need.c
     }
     breaks '.params[0].values = [300, 200]' 'params[0].values: minimum 300 is above maximum 200'
     breaks '.tilte = "x"' 'unknown key "tilte"; did you mean "title"'
+    breaks '.params[0].name = "new"' 'params[0].name: "new" is a keyword'
+    breaks '.params += [{name: "a", type: "int[]", length: [1, 2], values: [0, 1]}] | .params[0].name = "aSize"' \
+        '"aSize" and "a" clash'
     breaks 'del(.returns)' 'returns: this key is missing'
     breaks '.samples[0].input.n = 5000' 'samples[0].input: n: the value 5000 is outside'
     breaks '.samples[0].output = 41' 'the sample says 41, but the reference answers 42'

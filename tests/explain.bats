@@ -8,7 +8,7 @@ CELLS='([.explanation.input[]] | flatten | length)'
 # Explaining has a time budget, so what it caches is built first.
 setup_file() {
     local problem
-    for problem in 64 174 64 174; do
+    for problem in 64 174; do
         "$JUDGE" run "$ROOT/problems/$problem" "$ROOT/problems/$problem/submissions/wrong_answer/short.c" \
             >/dev/null || true
     done
@@ -21,6 +21,8 @@ explain() {
 @test "counterexamples are small" {
     explain 174 wrong_answer/clamp-missing
     holds "$CELLS == 1 and .explanation.expected == 1"
+    explain 174 wrong_answer/small-infinity
+    holds '.explanation.mistake == "used too small an infinity"'
     explain 64 wrong_answer/greedy-ties-down
     holds "$CELLS <= 6"
     explain 174 wrong_answer/forward-by-need
@@ -75,6 +77,7 @@ EOF
 }
 
 @test "other people's versions of a mistake get its hint, and other bugs get none" {
+    plain_build_only
     local file
     for file in "$FIXTURES"/mistakes/*/*.c; do
         echo "$file"
@@ -119,6 +122,7 @@ EOF
 }
 
 @test "C++ is explained too" {
+    plain_build_only
     cat >greedy.cpp <<'EOF'
 class Solution {
 public:
@@ -138,7 +142,7 @@ EOF
 }
 
 @test "a C++ crash is traced to its line" {
-    [ -z "${JUDGE_SANITIZED:-}" ] || skip "the other pass covers it"
+    plain_build_only
     printf 'int twice(int n) {\n    vector<int> none;\n    return none[n];\n}\n' >crash.cpp
     judge_to_file "$FIXTURES/twice" crash.cpp
     holds '.verdict == "RTE" and (.explanation.fault | .kind == "index-out-of-bounds" and .line == 3)'

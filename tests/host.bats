@@ -81,7 +81,8 @@ deny() {
     # The first fails the start of the sandbox, the second only the start of a run.
     for flag in 0 0x4000; do
         deny clone $EAGAIN 0 0x14000 "$flag"
-        judge_to_file "$TWICE" "$GOOD"
+        # The leak checker needs clone too.
+        ASAN_OPTIONS=${ASAN_OPTIONS-}:detect_leaks=0 judge_to_file "$TWICE" "$GOOD"
         [ "$status" -eq 3 ]
         holds '.verdict == "JE" and .score == null'
     done

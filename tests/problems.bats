@@ -102,10 +102,12 @@ PARTIAL='.verdict == "TLE" and .score == 50 and [.groups[].verdict] == ["AC", "A
 }
 
 @test "64: exponential solutions get TLE and the points for small and thin" {
+    plain_build_only
     check_folder 64 time_limit_exceeded "$PARTIAL" 3
 }
 
 @test "174: exponential solutions get TLE and the points for small and thin" {
+    plain_build_only
     check_folder 174 time_limit_exceeded "$PARTIAL" 3
 }
 

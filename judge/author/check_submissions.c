@@ -62,6 +62,18 @@ static void enrol_all(struct roll *roll, const struct problem *problem) {
     }
 }
 
+static void find_unjudged(const struct problem *problem, const char *folder,
+                          struct strings *faults) {
+    AUTO_FREE char *place = xformat("%s/submissions/%s", problem->folder, folder);
+    AUTO_STRINGS struct strings names = {0};
+    list_folder(place, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (name[0] != '.' && !language_of(name) && !ends_with(name, ".md"))
+            strings_take(faults, xformat("submissions/%s/%s is not a C or C++ file", folder, name));
+    }
+}
+
 // A misspelt folder would otherwise go unchecked, and look like a success.
 static void find_strays(const struct problem *problem, struct strings *faults) {
     AUTO_FREE char *place = path_join(problem->folder, "submissions");
@@ -78,6 +90,8 @@ static void find_strays(const struct problem *problem, struct strings *faults) {
                                          "accepted or wrong_answer",
                                          name));
     }
+    for (size_t i = 0; i < COUNT(folders); i++)
+        find_unjudged(problem, folders[i].name, faults);
 }
 
 static void rule_on(struct entry *entry, const struct solver *solver, const struct trial *trial) {

@@ -15,7 +15,7 @@ enum {
 
 // Rounds that run side by side.
 struct wave {
-    const struct hunt *hunt;
+    struct hunt *hunt;
     size_t first_round;
     atomic_bool found;
     size_t tried[WAVE];
@@ -45,6 +45,7 @@ static bool run_round(size_t index, void *context, struct error *error) {
         !duel_first_failure(&duel, batch.inputs, batch.count, &place, &wave->failures[index],
                             error))
         return false;
+    wave->hunt->unanswered += duel.unanswered;
     if (place == batch.count) {
         wave->tried[index] = should_stop(duel.stop) ? 0 : batch.count;
         return true;

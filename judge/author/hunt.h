@@ -13,6 +13,7 @@ struct hunt {
     size_t rounds;             // the effort; SIZE_MAX goes on until the duel is stopped
     progress_report *progress; // or NULL
     size_t tried;              // counts the inputs
+    atomic_size_t unanswered;  // those of them that the reference failed on
 };
 
 // The most inputs in one round.

@@ -55,6 +55,13 @@ json_t *stress_submission(const struct suite *suite, const struct source *source
     hunt.duel.stop = &stop;
     if (!pursue(&hunt, &trial, &failure, error))
         return NULL;
+    if (!failure.verdict && hunt.unanswered) {
+        fail(error, ERROR_INPUT,
+             "the reference failed on %zu of the inputs, so the hunt proves nothing; `judge "
+             "verify` shows one",
+             (size_t)hunt.unanswered);
+        return NULL;
+    }
     json_t *report = json_pack("{sb so so sI sI ss?}", "found", failure.verdict != VERDICT_SKIPPED,
                                "problem", json_text(problem->id), "submission",
                                json_text(source->name), "seed", (json_int_t)suite->seed,

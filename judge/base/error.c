@@ -14,6 +14,7 @@ __attribute__((format(printf, 3, 0))) static void compose(struct error *error, c
         strncat(message, ": ", sizeof message - 1 - strlen(message));
         strncat(message, cause, sizeof message - 1 - strlen(message));
     }
+    // NOLINTNEXTLINE(clang-analyzer-core.NonNullParamChecker): it takes `cause` for this array
     memcpy(error->message, message, sizeof message);
 }
 

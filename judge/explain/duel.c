@@ -107,6 +107,7 @@ bool duel_first_failure(struct duel *duel, const struct input inputs[], size_t c
             known = at + answered;
         }
         if (at == known) {
+            duel->unanswered += !should_stop(duel->stop);
             at++;
             continue;
         }

@@ -14,6 +14,7 @@ struct duel {
     int jobs;
     // Each input gets its own process. This turns itself on when sharing one proves misleading.
     bool one_by_one;
+    size_t unanswered; // counts the inputs that the reference failed on
 };
 
 // Always confirmed by fresh runs of both. Starts as {0}, with VERDICT_SKIPPED for "none".

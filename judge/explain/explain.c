@@ -103,6 +103,8 @@ static bool locate_fault(struct inquiry *inquiry, struct error *error) {
     AUTO_RESPONSE struct response response = {0};
     if (!solver_ask(&solver, &explanation->failure.input, &inquiry->stop, &response, error))
         return false;
+    if (response.run.outcome.ending == ENDED_CANCELLED)
+        return fail(error, ERROR_HOST, "there was no time to run it under the sanitizers");
     struct fault *fault = &explanation->fault;
     *fault = fault_of(&response.run);
     if (fault->kind && inquiry->result->verdict == VERDICT_WA && fault_may_be_overhead(fault))

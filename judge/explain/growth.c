@@ -59,7 +59,7 @@ static struct timing size_of(const struct signature *signature, const struct inp
         snprintf(timing.size, sizeof timing.size, "%dx%d", value->rows, value->cols);
     } else if (param->type->rank == RANK_LIST) {
         snprintf(timing.size, sizeof timing.size, "length %d", value->cols);
-    } else {
+    } else if (value->items) {
         timing.scale = fabs((double)value->items[0]);
         snprintf(timing.size, sizeof timing.size, "%.8s = %lld", param->name,
                  (long long)value->items[0]);

@@ -53,3 +53,24 @@ void interface_free(struct interface *interface) {
     for (int language = 0; language < LANGUAGE_COUNT; language++)
         free(interface->signatures[language]);
 }
+
+bool is_keyword(const char *name) {
+    AUTO_FREE char *word = xformat(" %s ", name);
+    return strstr(
+        " and asm auto bool break case catch char class const continue default delete do "
+        "double else enum explicit export extern false float for friend goto if inline "
+        "int long mutable namespace new not operator or private protected public register "
+        "requires restrict return short signed sizeof static struct switch template this "
+        "throw true try typedef typename union unsigned using virtual void volatile while "
+        "xor ",
+        word);
+}
+
+bool names_size_of(const char *name, const struct param *param) {
+    static const char *const suffixes[] = {"Size", "ColSize", "Rows", "Cols"};
+    bool extends = param->type->rank != RANK_SCALAR && starts_with(name, param->name);
+    for (size_t i = 0; extends && i < COUNT(suffixes); i++)
+        if (equal(name + strlen(param->name), suffixes[i]))
+            return true;
+    return false;
+}

@@ -6,3 +6,6 @@
 
 struct interface interface_make(const char *function, const struct signature *signature);
 void interface_free(struct interface *interface);
+// Names that could not stand in a declaration beside the others.
+bool is_keyword(const char *name);
+bool names_size_of(const char *name, const struct param *param);

@@ -88,9 +88,16 @@ static bool read_param(const struct node *node, struct signature *signature, str
         !read_name(&name_node, "", &name, error) || !read_type(&type, false, &param->type, error))
         return false;
     param->name = xstrdup(name);
-    for (const struct param *earlier = signature->params; earlier < param; earlier++)
+    if (is_keyword(name))
+        return node_fail(&name_node, error, "\"%s\" is a keyword of C or C++", name);
+    for (const struct param *earlier = signature->params; earlier < param; earlier++) {
         if (equal(earlier->name, name))
             return node_fail(&name_node, error, "two parameters are named \"%s\"", name);
+        if (names_size_of(name, earlier) || names_size_of(earlier->name, param))
+            return node_fail(&name_node, error,
+                             "\"%s\" and \"%s\" clash: one names a size of the other",
+                             earlier->name, name);
+    }
     AUTO_FREE char *keys =
         xformat("name type%s%s", size_keys[param->type->rank], item_keys[param->type->item]);
     return read_object(node, keys, error) && read_param_bounds(node, param, error);

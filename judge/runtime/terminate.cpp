@@ -13,7 +13,7 @@ void on_terminate() {
         if (std::current_exception())
             throw;
     } catch (const std::bad_alloc &) {
-        mmap(nullptr, 1UL << 62, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        (void)mmap(nullptr, 1UL << 62, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     } catch (...) { // NOLINT(bugprone-empty-catch): the usual handler names it
     }
     usual_handler();
