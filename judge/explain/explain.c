@@ -41,9 +41,12 @@ static bool find_counterexample(struct inquiry *inquiry, struct error *error) {
     const struct result *result = inquiry->result;
     struct explanation *explanation = inquiry->explanation;
     struct failure *failure = &explanation->failure;
-    struct duel duel = {inquiry->student, tutor_reference(inquiry->tutor),
-                        result->verdict,  &inquiry->shrink_stop,
-                        inquiry->jobs,    true};
+    struct duel duel = {.suspect = inquiry->student,
+                        .reference = tutor_reference(inquiry->tutor),
+                        .wanted = result->verdict,
+                        .stop = &inquiry->shrink_stop,
+                        .jobs = inquiry->jobs,
+                        .one_by_one = true};
     if (failed_case(inquiry)->sanitizer_objected)
         duel.suspect = sanitized_solver(&inquiry->student, &result->sanitized.executable);
     AUTO_INPUT struct input original = {0};
