@@ -102,7 +102,7 @@ static struct fault parse_address(const char *report) {
     return fault;
 }
 
-struct fault fault_parse(const char *log) {
+static struct fault parse_last_report(const char *log) {
     const char *address = find_last(log, "ERROR: AddressSanitizer: ");
     const char *undefined = find_last(log, "runtime error: ");
     if (undefined && (!address || undefined > address))
@@ -122,7 +122,7 @@ struct fault fault_of(const struct run *run) {
         return (struct fault){0};
     const char *log = text_string(&run->errors);
     const char *last_nul = memrchr(log, '\0', run->errors.length);
-    struct fault fault = fault_parse(last_nul ? last_nul + 1 : log);
+    struct fault fault = parse_last_report(last_nul ? last_nul + 1 : log);
     if (!fault.kind && run->errors_overflowed)
         rename_fault(&fault, "undefined-behaviour",
                      "the report was lost among too much output to stderr");

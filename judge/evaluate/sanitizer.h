@@ -16,8 +16,6 @@ struct fault {
 struct solver sanitized_solver(const struct solver *plain, const struct executable *sanitized);
 // The fault that ended a sanitized run, if one did.
 struct fault fault_of(const struct run *run);
-// The last report in a sanitizer's output.
-struct fault fault_parse(const char *log);
 // Sets `line` from the frames, if it is not yet known and the host has addr2line.
 bool fault_locate(struct fault *fault, const struct executable *sanitized, const struct stop *stop,
                   struct error *error);

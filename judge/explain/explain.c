@@ -10,6 +10,7 @@ enum {
     BUDGET_MS = 2750,
     // These end earlier, to leave time for the path and the fault, which come after them.
     SHRINK_BUDGET_MS = 1700,
+    LEAST_SHRINK_MS = 300,
     HINT_BUDGET_MS = 2200,
     SHORTEST_LIMIT_MS = 100,
 };
@@ -41,6 +42,8 @@ static bool find_counterexample(struct inquiry *inquiry, struct error *error) {
     const struct result *result = inquiry->result;
     struct explanation *explanation = inquiry->explanation;
     struct failure *failure = &explanation->failure;
+    inquiry->shrink_stop.deadline_ms =
+        MAX(inquiry->shrink_stop.deadline_ms, now_ms() + LEAST_SHRINK_MS);
     struct duel duel = {.suspect = inquiry->student,
                         .reference = tutor_reference(inquiry->tutor),
                         .wanted = result->verdict,
@@ -56,7 +59,8 @@ static bool find_counterexample(struct inquiry *inquiry, struct error *error) {
         !duel_first_failure(&duel, &original, 1, &index, failure, error))
         return false;
     if (!failure->verdict)
-        return true;
+        return !should_stop(duel.stop) ||
+               fail(error, ERROR_HOST, "there was no time to look for a small input");
     duel.one_by_one = false;
     if (!minimise(&duel, failure, error))
         return false;
@@ -141,8 +145,9 @@ static void hint_at_output(const struct inquiry *inquiry) {
 }
 
 typedef bool inquiry_part(struct inquiry *inquiry, struct error *error);
-static inquiry_part *const independent_parts[] = {find_counterexample, build_sanitized,
-                                                  name_mistake};
+// With one job they run in this order: shrinking goes on for as long as it is allowed to.
+static inquiry_part *const independent_parts[] = {name_mistake, find_counterexample,
+                                                  build_sanitized};
 
 struct errands {
     struct inquiry *inquiry;

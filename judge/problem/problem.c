@@ -237,15 +237,6 @@ int problem_max_score(const struct problem *problem) {
     return total;
 }
 
-size_t problem_most_items(const struct problem *problem) {
-    int64_t most = 0;
-    for (size_t i = 0; i < problem->signature.count; i++) {
-        const struct bounds *bounds = &problem->signature.params[i].bounds;
-        most = MAX(most, bounds->rows.high * bounds->cols.high);
-    }
-    return most;
-}
-
 struct limits problem_limits(const struct problem *problem, int time_ms, int memory_mib) {
     struct limits limits = problem->limits;
     if (time_ms) {

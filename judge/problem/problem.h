@@ -57,7 +57,5 @@ void problem_free(struct problem *problem);
 // The document in a problem.json, before any check of its keys.
 json_t *problem_read_json(const char *path, struct error *error);
 int problem_max_score(const struct problem *problem);
-// The most items that any one parameter can hold.
-size_t problem_most_items(const struct problem *problem);
 // The problem's limits with other time and memory; 0 keeps the problem's.
 struct limits problem_limits(const struct problem *problem, int time_ms, int memory_mib);
