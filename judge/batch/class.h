@@ -9,6 +9,7 @@
 struct handed {
     char *name; // the path that the student gave it
     const struct entry *entry;
+    bool of_attempt; // a later attempt on Blackboard replaces it
 };
 
 struct student {

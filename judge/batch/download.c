@@ -116,6 +116,10 @@ struct walk {
     struct stat results;
 };
 
+static bool is_results(const struct walk *walk, const struct stat *status) {
+    return status->st_dev == walk->results.st_dev && status->st_ino == walk->results.st_ino;
+}
+
 static bool walk_names(const struct walk *walk, const char *folder, const char *prefix,
                        const struct strings *names);
 
@@ -129,7 +133,7 @@ static bool walk_entry(const struct walk *walk, const char *place, const char *p
     if (!S_ISDIR(status.st_mode))
         return intake_list(intake, path,
                            S_ISLNK(status.st_mode) ? "is a link" : "is not a plain file");
-    if (status.st_dev == walk->results.st_dev && status.st_ino == walk->results.st_ino)
+    if (is_results(walk, &status))
         return true;
     AUTO_FREE char *prefix = xformat("%s/", path);
     AUTO_STRINGS struct strings names = {0};
@@ -165,7 +169,9 @@ bool download_read(const char *path, const char *results, struct download *downl
                             .whole = {MOST_DOWNLOAD_BYTES, MOST_DOWNLOAD_ENTRIES},
                             .error = error};
     struct walk walk = {.intake = &intake};
-    stat(results, &walk.results);
+    struct stat own;
+    if (stat(results, &walk.results) == 0 && stat(path, &own) == 0 && is_results(&walk, &own))
+        return fail(error, ERROR_INPUT, "%s holds the submissions; choose another --out", results);
     AUTO_STRINGS struct strings names = {0};
     if (is_folder(path) && !list_folder(path, &names))
         return fail_errno(error, ERROR_INPUT, "cannot read %s", path);

@@ -60,15 +60,39 @@ void folder_close(struct folder *folder) {
     folder->path = NULL;
 }
 
-bool folder_put(const struct folder *folder, const char *name, const struct text *bytes,
-                struct error *error) {
+bool folder_has(const struct folder *folder, const char *name) {
+    return has(folder->path, name);
+}
+
+bool folder_holds(const struct folder *folder, const char *name, const struct text *bytes) {
     AUTO_FREE char *path = path_join(folder->path, name);
-    AUTO_FREE char *draft = path_join(folder->path, PAGE_DRAFT);
     AUTO_TEXT struct text old = {0};
     struct error unused;
-    if (read_file(path, bytes->length, &old, &unused) && old.length == bytes->length &&
-        memcmp(text_string(&old), text_string(bytes), old.length) == 0)
+    return read_file(path, bytes->length, &old, &unused) && old.length == bytes->length &&
+           memcmp(text_string(&old), text_string(bytes), old.length) == 0;
+}
+
+char *folder_set_aside(const struct folder *folder, const char *name, struct error *error) {
+    AUTO_FREE char *path = path_join(folder->path, name);
+    int stem = (int)strcspn(name, ".");
+    for (int number = 1;; number++) {
+        AUTO_FREE char *aside = xformat("%.*s.edited-%d%s", stem, name, number, name + stem);
+        if (folder_has(folder, aside))
+            continue;
+        AUTO_FREE char *new_path = path_join(folder->path, aside);
+        if (rename(path, new_path) == 0)
+            return xstrdup(aside);
+        fail_errno(error, ERROR_HOST, "cannot write %s", new_path);
+        return NULL;
+    }
+}
+
+bool folder_put(const struct folder *folder, const char *name, const struct text *bytes,
+                struct error *error) {
+    if (folder_holds(folder, name, bytes))
         return true;
+    AUTO_FREE char *path = path_join(folder->path, name);
+    AUTO_FREE char *draft = path_join(folder->path, PAGE_DRAFT);
     return write_file(draft, bytes->data, bytes->length, error) &&
            (rename(draft, path) == 0 || fail_errno(error, ERROR_HOST, "cannot write %s", path));
 }

@@ -15,6 +15,7 @@
 #define JOURNAL_FILE "state/journal"
 #define SOURCES_FILE "state/sources.jsonl"
 #define ROSTER_FILE "state/roster.csv"
+#define UPLOAD_COPY "state/upload.csv"
 #define MANIFEST_FILE "state/manifest.json"
 
 // Starts as {0}.
@@ -31,6 +32,10 @@ void folder_close(struct folder *folder);
 // Leaves the file alone if it already holds these bytes.
 bool folder_put(const struct folder *folder, const char *name, const struct text *bytes,
                 struct error *error);
+bool folder_holds(const struct folder *folder, const char *name, const struct text *bytes);
+// Renames "a.csv" to the first of "a.edited-1.csv" and so on that is free. Returns that, or NULL.
+char *folder_set_aside(const struct folder *folder, const char *name, struct error *error);
+bool folder_has(const struct folder *folder, const char *name);
 void folder_remove(const struct folder *folder, const char *name);
 
 // A large file, written piece by piece. Starts as {0}.

@@ -48,9 +48,22 @@ bool name_escapes(const char *path) {
     return path[0] == '/' || (path[0] && starts_with(path + 1, ":/")) || strstr(framed, "/../");
 }
 
+// Moodle's entries start with a person's name, which is "." for those who have only one.
+static bool is_hidden(const char *part) {
+    if (*part != '.')
+        return false;
+    AUTO_ORIGIN struct origin origin = origin_of(part);
+    return origin.layout < LAYOUT_MOODLE || part[1] == '_' || part[1] == '#';
+}
+
 bool name_is_junk(const char *path) {
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, path, "/");
+    for (size_t i = 0; i < parts.count; i++)
+        if (is_hidden(parts.items[i]))
+            return true;
     AUTO_FREE char *framed = xformat("/%s/", path);
-    return strstr(framed, "/.") || strstr(framed, "/__MACOSX/") || strstr(framed, "/CMakeFiles/") ||
+    return strstr(framed, "/__MACOSX/") || strstr(framed, "/CMakeFiles/") ||
            ends_with(framed, "/Thumbs.db/") || ends_with(framed, "/desktop.ini/");
 }
 
@@ -65,6 +78,10 @@ size_t name_ending(const char *path, const char *endings) {
 
 bool name_is_header(const char *path) {
     return name_ending(path, ".h .hpp .hh .hxx .inc");
+}
+
+bool name_is_mistaken(const char *path) {
+    return name_ending(path, ".pdf .doc .docx .odt .rtf .txt .png .jpg .jpeg .py .java .exe");
 }
 
 size_t name_archive_ending(const char *path) {
@@ -156,7 +173,7 @@ static const char *after_number(const char *field) {
     return digits && field[digits] == '_' ? field + digits + 1 : NULL;
 }
 
-static bool read_canvas(const char *path, size_t length, struct origin *origin) {
+static bool read_canvas(const char *path, size_t length, size_t split, struct origin *origin) {
     const char *start = starts_with(path, "LATE_anon_") ? path + strlen("LATE_") : path;
     bool anonymous = starts_with(start, "anon_");
     for (const char *at = start; (at = strchr(at, '_')) && at < path + length; at++) {
@@ -166,6 +183,10 @@ static bool read_canvas(const char *path, size_t length, struct origin *origin) 
         bool typed = equal(end, "_text.html") || equal(end, "_link.html");
         const char *file = typed ? end + 1 : after_number(end + 1);
         if (!file)
+            continue;
+        if (split && anonymous)
+            return false;
+        if (split--)
             continue;
         id = anonymous ? start : id;
         *origin = (struct origin){.layout = LAYOUT_CANVAS,
@@ -180,15 +201,26 @@ static bool read_canvas(const char *path, size_t length, struct origin *origin) 
     return false;
 }
 
+bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin) {
+    size_t length = strcspn(path, "/");
+    if (layout == LAYOUT_MOODLE)
+        return read_moodle(path, length, origin);
+    if (layout == LAYOUT_BLACKBOARD)
+        return read_blackboard(path, length, origin);
+    AUTO_FREE char *top = xstrndup(path, length);
+    // Canvas makes no folders, so one with such a name is a student's own.
+    return (name_archive_ending(top) || !path[length]) && read_canvas(path, length, split, origin);
+}
+
 struct origin origin_of(const char *path) {
     struct origin origin = {0};
+    if (origin_read(path, LAYOUT_MOODLE, 0, &origin) ||
+        origin_read(path, LAYOUT_BLACKBOARD, 0, &origin) ||
+        origin_read(path, LAYOUT_CANVAS, 0, &origin))
+        return origin;
     size_t length = strcspn(path, "/");
     AUTO_FREE char *top = xstrndup(path, length);
     size_t archive = name_archive_ending(top);
-    // Canvas makes no folders, so one with such a name is a student's own.
-    if (read_moodle(path, length, &origin) || read_blackboard(path, length, &origin) ||
-        ((archive || !path[length]) && read_canvas(path, length, &origin)))
-        return origin;
     const char *dot = strrchr(top, '.');
     origin.layout = path[length] || archive ? LAYOUT_FOLDER : LAYOUT_FILE;
     origin.file = xstrdup(path[length] ? path + length + 1 : path);

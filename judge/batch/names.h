@@ -24,6 +24,9 @@ struct origin {
 
 // `path` comes from name_clean, and is not empty. A folder's ends with a slash.
 struct origin origin_of(const char *path);
+// False unless it has the marks of that system. A Canvas name may have several pairs of numbers,
+// and `split` says how many of them to pass over.
+bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin);
 void origin_free(struct origin *origin);
 
 // An entry's name in UTF-8, with single forward slashes and no "." parts.
@@ -33,6 +36,8 @@ bool name_escapes(const char *path);
 // Hidden files, and what archivers and editors leave behind.
 bool name_is_junk(const char *path);
 bool name_is_header(const char *path);
+// A document, a picture or another language: what is handed in by mistake for a source.
+bool name_is_mistaken(const char *path);
 bool name_is_receipt(const char *path);
 // The length of the ending that makes it an archive, as in ".tar.gz"; 0 if it is none.
 size_t name_archive_ending(const char *path);

@@ -8,6 +8,8 @@
 #include "batch/summary.h"
 #include "report/html.h"
 
+#define MOST_UPLOAD_BYTES (256 * MIB)
+
 struct press {
     const struct publication *publication;
     struct draft results, sources, grades;
@@ -106,6 +108,24 @@ static void forget_leavers(struct press *press) {
     }
 }
 
+// The instructor may have typed in the grades that needed a look.
+static bool keep_edited_upload(struct press *press, const struct text *upload,
+                               struct error *error) {
+    const struct folder *folder = press->publication->folder;
+    AUTO_FREE char *path = path_join(folder->path, UPLOAD_COPY);
+    AUTO_TEXT struct text written = {0};
+    struct error unused;
+    if (!folder_has(folder, UPLOAD_FILE) || folder_holds(folder, UPLOAD_FILE, upload) ||
+        (read_file(path, MOST_UPLOAD_BYTES, &written, &unused) &&
+         folder_holds(folder, UPLOAD_FILE, &written)))
+        return true;
+    AUTO_FREE char *aside = folder_set_aside(folder, UPLOAD_FILE, error);
+    if (aside)
+        note(press->summary, "warnings",
+             xformat(UPLOAD_FILE " was edited after the last run; that version is now %s", aside));
+    return aside;
+}
+
 static bool publish_roster(struct press *press, struct error *error) {
     const struct publication *publication = press->publication;
     const struct folder *folder = publication->folder;
@@ -114,14 +134,20 @@ static bool publish_roster(struct press *press, struct error *error) {
     else if (!folder_put(folder, ROSTER_FILE, &publication->roster->bytes, error))
         return false;
     // A shard's would pass for the whole class's.
-    if (!roster_grade_heading(publication->roster) || publication->shard.count > 1) {
+    bool is_wanted = roster_grade_heading(publication->roster) && publication->shard.count <= 1;
+    AUTO_TEXT struct text upload = {0};
+    if (is_wanted)
+        upload_render(publication->roster, &upload);
+    if (!keep_edited_upload(press, &upload, error))
+        return false;
+    if (!is_wanted) {
         folder_remove(folder, UPLOAD_FILE);
+        folder_remove(folder, UPLOAD_COPY);
         return true;
     }
-    AUTO_TEXT struct text upload = {0};
-    upload_render(publication->roster, &upload);
     note(press->summary, "files", path_join(folder->path, UPLOAD_FILE));
-    return folder_put(folder, UPLOAD_FILE, &upload, error);
+    return folder_put(folder, UPLOAD_FILE, &upload, error) &&
+           folder_put(folder, UPLOAD_COPY, &upload, error);
 }
 
 static bool publish_manifest(const struct publication *publication, struct error *error) {

@@ -118,8 +118,7 @@ static bool read_maximum(struct roster *roster, size_t row, size_t column, doubl
                 csv_line(&roster->table, row), cell);
 }
 
-// Case, spaces and punctuation aside, so that "Quill, Ada" is also Canvas's "quillada".
-static char *alias_key(const char *alias) {
+char *alias_key(const char *alias) {
     struct text key = {0};
     for (; *alias; alias++)
         if (isalnum((unsigned char)*alias) || (unsigned char)*alias >= 0x80)
@@ -127,17 +126,35 @@ static char *alias_key(const char *alias) {
     return text_take(&key);
 }
 
-static void add_alias(struct roster *roster, const char *alias) {
-    AUTO_FREE char *key = alias_key(alias);
+static char *login_key(const char *login) {
+    char *key = xstrdup(login);
+    for (char *at = key; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return key;
+}
+
+// For the newest member.
+static void add_key(const struct roster *roster, json_t *map, const char *key) {
     json_int_t index = (json_int_t)roster->count - 1;
-    const json_t *holder = json_object_get(roster->aliases, key);
+    const json_t *holder = json_object_get(map, key);
     bool taken = holder && (json_is_null(holder) || json_integer_value(holder) != index);
     if (*key)
-        json_object_set_new(roster->aliases, key, taken ? json_null() : json_integer(index));
+        json_object_set_new(map, key, taken ? json_null() : json_integer(index));
+}
+
+static void add_alias(struct roster *roster, const char *alias) {
+    AUTO_FREE char *key = alias_key(alias);
+    add_key(roster, roster->aliases, key);
+}
+
+static void add_login(struct roster *roster, const char *login) {
+    AUTO_FREE char *key = login_key(login);
+    add_key(roster, roster->logins, key);
+    add_alias(roster, login);
 }
 
 static void add_aliases(struct roster *roster, const struct member *member) {
-    add_alias(roster, member->id);
+    add_login(roster, member->id);
     add_alias(roster, member->name);
     const char *comma = strchr(member->name, ',');
     if (comma) {
@@ -150,8 +167,8 @@ static void add_aliases(struct roster *roster, const struct member *member) {
             continue;
         const char *cell = csv_value(&roster->table, member->row, column);
         AUTO_FREE char *login = xstrndup(cell, strcspn(cell, "@"));
-        add_alias(roster, cell);
-        add_alias(roster, login);
+        add_login(roster, cell);
+        add_login(roster, login);
     }
 }
 
@@ -185,6 +202,8 @@ static bool add_member(struct roster *roster, size_t row, const struct columns *
                     : xformat("%s, %s", csv_value(table, row, columns->last_name),
                               csv_value(table, row, columns->first_name)),
         .group = csv_value(table, row, columns->group),
+        .group_key = alias_key(csv_value(table, row, columns->group)),
+        .label = cell,
         .row = row,
         .late = strstr(csv_value(table, row, columns->status), " late"),
     };
@@ -270,6 +289,7 @@ static bool read_table(struct roster *roster, struct error *error) {
 
 bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error) {
     roster->ids = json_object();
+    roster->logins = json_object();
     roster->aliases = json_object();
     if (!read_file(path, ROSTER_LIMIT, &roster->bytes, error))
         return false;
@@ -282,9 +302,11 @@ void roster_free(struct roster *roster) {
     for (size_t i = 0; i < roster->count; i++) {
         free(roster->members[i].id);
         free(roster->members[i].name);
+        free(roster->members[i].group_key);
     }
     free(roster->members);
     json_decref(roster->ids);
+    json_decref(roster->logins);
     json_decref(roster->aliases);
     text_free(&roster->bytes);
     csv_table_free(&roster->table);
@@ -297,6 +319,16 @@ static struct member *member_at(const struct roster *roster, const json_t *index
 
 struct member *roster_find(const struct roster *roster, const char *id) {
     return member_at(roster, json_object_get(roster->ids, id));
+}
+
+struct member *roster_find_login(const struct roster *roster, const char *login) {
+    AUTO_FREE char *key = login_key(login);
+    return member_at(roster, json_object_get(roster->logins, key));
+}
+
+bool roster_has_login(const struct roster *roster, const char *login) {
+    AUTO_FREE char *key = login_key(login);
+    return json_object_get(roster->logins, key);
 }
 
 struct member *roster_find_alias(const struct roster *roster, const char *alias) {

@@ -17,6 +17,8 @@ enum roster_kind {
 struct member {
     char *id, *name;
     const char *group; // Moodle's, or ""
+    char *group_key;
+    const char *label; // the id as the table has it: "Participant 7301"
     size_t row;
     bool late;
     double maximum; // 0 if the roster states none
@@ -33,7 +35,7 @@ struct roster {
     bool decimal_comma;
     struct member *members; // in the table's order
     size_t count;
-    json_t *ids, *aliases; // each maps to an index, or to null if it fits two members
+    json_t *ids, *logins, *aliases; // each maps to an index, or to null if it fits two members
     struct strings warnings;
 };
 #define AUTO_ROSTER AUTO(roster_free)
@@ -43,7 +45,12 @@ bool roster_read(const char *path, const char *column, struct roster *roster, st
 void roster_free(struct roster *roster);
 // NULL if nobody has that id.
 struct member *roster_find(const struct roster *roster, const char *id);
-// By login, e-mail address or name; NULL unless exactly one member fits.
+// By an id of any column, a login or an e-mail address, case aside; NULL if two members have it.
+struct member *roster_find_login(const struct roster *roster, const char *login);
+bool roster_has_login(const struct roster *roster, const char *login);
+// Case, spaces and punctuation aside, so that "Quill, Ada" is also Canvas's "quillada".
+char *alias_key(const char *alias);
+// By the alias_key of a login or a name; NULL unless exactly one member fits.
 struct member *roster_find_alias(const struct roster *roster, const char *alias);
 // The heading of the column that takes the grades; NULL if there is none.
 const char *roster_grade_heading(const struct roster *roster);

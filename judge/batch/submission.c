@@ -6,21 +6,45 @@
 
 #define MOST_HEADERS 32
 
-static void list_includes(const char *text, struct strings *names) {
-    for (; (text = strchr(text, '#')); text++) {
-        const char *word = text + 1 + strspn(text + 1, " \t");
+// Stands for a ".." that would leave the build's folder. It is as long, so no line or column moves.
+#define UP "^^"
+
+// Where the next name in an #include "..." starts; NULL if there is no more.
+static char *next_include(char *text) {
+    for (; text && (text = strchr(text, '#')); text++) {
+        char *word = text + 1 + strspn(text + 1, " \t");
         if (!starts_with(word, "include"))
             continue;
-        const char *quote = word + strlen("include");
+        char *quote = word + strlen("include");
         quote += strspn(quote, " \t");
         if (*quote == '"')
-            strings_take(names, xstrndup(quote + 1, strcspn(quote + 1, "\"\n")));
+            return quote + 1;
     }
+    return NULL;
 }
 
-// The path of `name` in the folder of `neighbour`.
-static char *beside(const char *neighbour, const char *name) {
-    return xformat("%.*s%s", (int)(path_name(neighbour) - neighbour), neighbour, name);
+// Where `name` leads from the folder of `neighbour`. Whatever in `name` would lead out of the top
+// folder is overwritten, so that it leads to a place inside.
+static char *follow(const char *neighbour, char *name) {
+    struct text path = {0};
+    text_add_bytes(&path, neighbour, path_name(neighbour) - neighbour);
+    for (char *at = name; (at = strchr(at, '\\'));)
+        *at = '/';
+    if (*name == '/')
+        *name = *UP;
+    for (size_t length; *name; name += length + strspn(name + length, "/")) {
+        length = strcspn(name, "/");
+        bool is_up = starts_with(name, "../");
+        if (is_up && path.length && !ends_with(path.data, UP "/")) {
+            const char *slash = memrchr(path.data, '/', path.length - 1);
+            text_truncate(&path, slash ? slash + 1 - path.data : 0);
+        } else if (!starts_with(name, "./")) {
+            if (is_up)
+                name[0] = name[1] = *UP;
+            text_add_bytes(&path, name, length + (name[length] == '/'));
+        }
+    }
+    return text_take(&path);
 }
 
 // The file at that very path; or else the only one of that name, since Canvas flattens folders and
@@ -42,24 +66,30 @@ static const struct handed *find_header(const struct student *student, const cha
     return alike_count == 1 ? alike : NULL;
 }
 
+static const struct handed *find_included(const struct class *class, const struct student *student,
+                                          const struct handed *file, const char *name) {
+    AUTO_FREE char *relative = replace_all(name, UP "/", "../");
+    AUTO_FREE char *path = follow(file->name, relative);
+    const struct handed *header = find_header(student, path);
+    return !header && student->shares_headers ? find_header(&class->shared, path) : header;
+}
+
 static bool add_headers(const struct class *class, const struct student *student,
                         const struct handed *file, struct source *source, struct error *error) {
     // File 0 is the source, and the headers follow as they are found.
     for (size_t at = 0; at <= source->header_count; at++) {
-        AUTO_STRINGS struct strings includes = {0};
-        list_includes(text_string(at ? &source->headers[at - 1].text : &source->text), &includes);
-        for (size_t i = 0; i < includes.count && source->header_count < MOST_HEADERS; i++) {
-            AUTO_FREE char *written =
-                beside(at ? source->headers[at - 1].name : "", includes.items[i]);
-            AUTO_FREE char *name = name_clean(written), *path = beside(file->name, name);
-            const struct handed *header = find_header(student, path);
-            if (!header && student->shares_headers)
-                header = find_header(&class->shared, path);
+        char *include = at ? source->headers[at - 1].text.data : source->text.data;
+        while ((include = next_include(include)) && source->header_count < MOST_HEADERS) {
+            size_t length = strcspn(include, "\"\n");
+            AUTO_FREE char *written = xstrndup(include, length);
+            AUTO_FREE char *name = follow(at ? source->headers[at - 1].name : "", written);
+            const struct handed *header = find_included(class, student, file, name);
             AUTO_TEXT struct text bytes = {0};
             if (!header || header == file)
                 continue;
             if (!spool_read(&class->download->spool, header->entry->bytes, &bytes, error))
                 return false;
+            memcpy(include, written, length);
             source_add_header(source, name, bytes.data, bytes.length);
         }
     }

@@ -7,8 +7,7 @@
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
-static void check_origin(const char *path) {
-    AUTO_ORIGIN struct origin origin = origin_of(path);
+static void check_reading(const char *path, struct origin origin) {
     const char *const fields[] = {origin.id, origin.name, origin.file};
     for (size_t i = 0; i < COUNT(fields); i++)
         assert(utf8_valid(fields[i], strlen(fields[i])));
@@ -17,6 +16,17 @@ static void check_origin(const char *path) {
     AUTO_FREE char *page = name_for_file(origin.id);
     assert(*page && *page != '.' && *page != '-' && strlen(page) < 100);
     assert(!strpbrk(page, "/\\:%#?\"<> "));
+}
+
+static void check_origin(const char *path) {
+    AUTO_ORIGIN struct origin origin = origin_of(path);
+    check_reading(path, origin);
+    for (enum layout layout = LAYOUT_CANVAS; layout <= LAYOUT_BLACKBOARD; layout++)
+        for (size_t split = 0; split < 2; split++) {
+            AUTO_ORIGIN struct origin other = {0};
+            if (origin_read(path, layout, split, &other))
+                check_reading(path, other);
+        }
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
