@@ -73,7 +73,7 @@ spare:30 spare:ambiguous stub:ambiguous stub:missing txt:30 txt:unreadable word:
 @test "a header is found through .." {
     mkdir -p in/ada/{src,include,other}
     printf '#include "../include/g.h"\nint twice(int x) { return BY * x; }\n' >in/ada/src/a.c
-    echo '#include "..\other\by.h"' >in/ada/include/g.h
+    printf '%s\n' '#include "..\other\by.h"' >in/ada/include/g.h
     echo '#define BY 2' >in/ada/other/by.h
     echo '#define BY 3' >in/ada/src/by.h
     grade "$ONE" in
