@@ -39,6 +39,8 @@ void strings_split(struct strings *list, const char *string, const char *separat
 bool strings_contain(const struct strings *list, const char *string);
 void strings_sort(struct strings *list);
 
+#define DIGIT_SET "0123456789"
+
 bool equal(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);

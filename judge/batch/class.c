@@ -5,6 +5,7 @@
 #include "batch/convention.h"
 #include "batch/identity.h"
 #include "batch/receipts.h"
+#include "batch/roster_index.h"
 
 struct gathering {
     struct class *class;

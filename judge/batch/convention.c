@@ -1,6 +1,7 @@
 #include "batch/convention.h"
 
 #include "batch/identity.h"
+#include "batch/roster_index.h"
 
 // A number in a group's name, as in "team_12", is taken to be no longer than this.
 #define MOST_GROUP_DIGITS 3

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
+#include "batch/roster_index.h"
 #include "batch/row.h"
 
 void grades_add_heading(const json_t *problems, struct text *out) {

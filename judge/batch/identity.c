@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "batch/roster_index.h"
+
 // Shorter words occur inside unrelated names, or are a slip away from them.
 #define TELLING_LENGTH 5
 

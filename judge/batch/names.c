@@ -7,7 +7,6 @@
 #include "base/utf8.h"
 #include "batch/codepage.h"
 
-#define DIGITS "0123456789"
 #define MOODLE_MARK "_assignsubmission_"
 #define BLACKBOARD_MARK "_attempt_"
 
@@ -169,7 +168,7 @@ static bool read_blackboard(const char *path, size_t length, struct origin *orig
 
 // What follows a field of digits and its underscore; NULL if there is no such field here.
 static const char *after_number(const char *field) {
-    size_t digits = strspn(field, DIGITS);
+    size_t digits = strspn(field, DIGIT_SET);
     return digits && field[digits] == '_' ? field + digits + 1 : NULL;
 }
 

@@ -1,102 +1,14 @@
 #include "batch/roster.h"
 
 #include <ctype.h>
-#include <strings.h>
 
 #include "base/files.h"
 #include "base/utf8.h"
 #include "batch/codepage.h"
+#include "batch/roster_columns.h"
+#include "batch/roster_index.h"
 
 #define ROSTER_LIMIT (16 * MIB)
-#define DIGITS "0123456789"
-
-// Each lists the headings that mean it, with Moodle's in English, German and Spanish.
-#define ID_HEADINGS "|Identifier|Identificador|ID|Student ID|Username|Login|"
-#define NAME_HEADINGS "|Student|Full name|Vollständiger Name|Nombre completo|Name|"
-#define GRADE_HEADINGS "|Grade|Bewertung|Calificación|"
-#define MAXIMUM_HEADINGS "|Maximum Grade|Bestwertung|Calificación máxima|"
-#define GROUP_HEADINGS "|Group|Gruppe|Grupo|"
-#define MODIFIED_HEADINGS                                                                          \
-    "|Last modified (grade)|Zuletzt geändert (Bewertung)|Última modificación (calificación)|"
-#define ALIAS_HEADINGS                                                                             \
-    "|SIS User ID|SIS Login ID|ID number|Username|Login|Email|Email address|E-Mail-Adresse|"       \
-    "Dirección de correo|"
-
-static bool is_heading(const struct roster *roster, size_t column, const char *headings) {
-    AUTO_FREE char *framed = xformat("|%s|", csv_value(&roster->table, roster->header_row, column));
-    return strcasestr(headings, framed);
-}
-
-static size_t column_count(const struct roster *roster) {
-    return roster->table.rows[roster->header_row].cell_count;
-}
-
-// An earlier heading wins, wherever its column is.
-static size_t find_column(const struct roster *roster, const char *headings) {
-    AUTO_STRINGS struct strings wanted = {0};
-    strings_split(&wanted, headings, "|");
-    for (size_t i = 0; i < wanted.count; i++)
-        for (size_t column = 0; column < column_count(roster); column++)
-            if (!strcasecmp(csv_value(&roster->table, roster->header_row, column), wanted.items[i]))
-                return column;
-    return NO_COLUMN;
-}
-
-static bool has_column(const struct roster *roster, const char *headings) {
-    return find_column(roster, headings) != NO_COLUMN;
-}
-
-static bool find_header(struct roster *roster, struct error *error) {
-    for (; roster->header_row < roster->table.row_count; roster->header_row++) {
-        if (!has_column(roster, ID_HEADINGS))
-            continue;
-        bool moodle = has_column(roster, MODIFIED_HEADINGS) || has_column(roster, MAXIMUM_HEADINGS);
-        bool canvas = has_column(roster, "Student|LastName") && has_column(roster, "ID") &&
-                      has_column(roster, "Section");
-        roster->kind = moodle ? ROSTER_MOODLE : canvas ? ROSTER_CANVAS : ROSTER_PLAIN;
-        return true;
-    }
-    return fail(error, ERROR_INPUT,
-                "no row has a column named ID or Identifier; give a Canvas gradebook export, a "
-                "Moodle grading worksheet, or a table with the columns id and name");
-}
-
-// Canvas heads an assignment's column "Title (5012)". Returns where that bracket is, or NULL.
-static const char *assignment_id(const char *heading) {
-    const char *bracket = strrchr(heading, '(');
-    size_t digits = bracket ? strspn(bracket + 1, DIGITS) : 0;
-    return digits && equal(bracket + 1 + digits, ")") ? bracket : NULL;
-}
-
-static bool is_wanted_assignment(const char *heading, const char *wanted) {
-    const char *id = assignment_id(heading);
-    if (!wanted || !id)
-        return wanted ? equal(heading, wanted) : id != NULL;
-    AUTO_FREE char *title = xformat("%s %s", wanted, id), *bracketed = xformat("(%s)", wanted);
-    return equal(heading, wanted) || !strcasecmp(heading, title) || equal(id, bracketed);
-}
-
-static bool pick_assignment(struct roster *roster, const char *wanted, struct error *error) {
-    AUTO_TEXT struct text choices = {0};
-    size_t found = 0, count = column_count(roster);
-    for (size_t column = 0; column < count; column++) {
-        const char *heading = csv_value(&roster->table, roster->header_row, column);
-        if (assignment_id(heading))
-            text_printf(&choices, "%s\"%s\"", choices.length ? ", " : "", heading);
-        if (is_wanted_assignment(heading, wanted))
-            roster->grade_column = column, found++;
-    }
-    // A table made by hand may have one column, with no id, after those that Canvas requires.
-    if (!wanted && !found && find_column(roster, "Section") + 2 == count)
-        roster->grade_column = count - 1, found++;
-    if (found == 1)
-        return true;
-    if (!choices.length)
-        return fail(error, ERROR_INPUT,
-                    "it has no assignment column; make the assignment, then export again");
-    return fail(error, ERROR_INPUT,
-                "say which column takes the grades, with --column TITLE; it has %s", choices.data);
-}
 
 // As in Canvas, the last point or comma is the decimal mark.
 static bool read_maximum(struct roster *roster, size_t row, size_t column, double *maximum,
@@ -111,70 +23,31 @@ static bool read_maximum(struct roster *roster, size_t row, size_t column, doubl
     *maximum = strtod(text_string(&number), NULL);
     roster->decimal_comma = mark ? *mark == ',' : roster->table.separator == ';';
     bool may_be_thousands = mark && strlen(mark) == 4 && strpbrk(cell, ".,") == mark;
-    return (!cell[strspn(cell, DIGITS ".,")] && *maximum > 0 && *maximum < 1e9 &&
+    return (!cell[strspn(cell, DIGIT_SET ".,")] && *maximum > 0 && *maximum < 1e9 &&
             !may_be_thousands) ||
            fail(error, ERROR_INPUT,
                 "line %d: the maximum grade is \"%s\"; write it like 100 or 12.50",
                 csv_line(&roster->table, row), cell);
 }
 
-char *alias_key(const char *alias) {
-    struct text key = {0};
-    for (; *alias; alias++)
-        if (isalnum((unsigned char)*alias) || (unsigned char)*alias >= 0x80)
-            *text_extend(&key, 1) = (char)tolower((unsigned char)*alias);
-    return text_take(&key);
-}
-
-static char *login_key(const char *login) {
-    char *key = xstrdup(login);
-    for (char *at = key; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return key;
-}
-
-// For the newest member.
-static void add_key(const struct roster *roster, json_t *map, const char *key) {
-    json_int_t index = (json_int_t)roster->count - 1;
-    const json_t *holder = json_object_get(map, key);
-    bool taken = holder && (json_is_null(holder) || json_integer_value(holder) != index);
-    if (*key)
-        json_object_set_new(map, key, taken ? json_null() : json_integer(index));
-}
-
-static void add_alias(struct roster *roster, const char *alias) {
-    AUTO_FREE char *key = alias_key(alias);
-    add_key(roster, roster->aliases, key);
-}
-
-static void add_login(struct roster *roster, const char *login) {
-    AUTO_FREE char *key = login_key(login);
-    add_key(roster, roster->logins, key);
-    add_alias(roster, login);
-}
-
 static void add_aliases(struct roster *roster, const struct member *member) {
-    add_login(roster, member->id);
-    add_alias(roster, member->name);
+    roster_add_login(roster, member->id);
+    roster_add_alias(roster, member->name);
     const char *comma = strchr(member->name, ',');
     if (comma) {
         AUTO_FREE char *spoken =
             xformat("%s %.*s", comma + 1, (int)(comma - member->name), member->name);
-        add_alias(roster, spoken);
+        roster_add_alias(roster, spoken);
     }
     for (size_t column = 0; column < column_count(roster); column++) {
-        if (!is_heading(roster, column, ALIAS_HEADINGS))
+        if (!is_alias_column(roster, column))
             continue;
         const char *cell = csv_value(&roster->table, member->row, column);
         AUTO_FREE char *login = xstrndup(cell, strcspn(cell, "@"));
-        add_login(roster, cell);
-        add_login(roster, login);
+        roster_add_login(roster, cell);
+        roster_add_login(roster, login);
     }
 }
-
-struct columns {
-    size_t id, name, last_name, first_name, group, status, maximum;
-};
 
 static bool add_member(struct roster *roster, size_t row, const struct columns *columns,
                        struct error *error) {
@@ -182,11 +55,11 @@ static bool add_member(struct roster *roster, size_t row, const struct columns *
     const char *cell = csv_value(table, row, columns->id);
     // Moodle puts a translated "Participant" before the number.
     AUTO_FREE char *id =
-        xstrdup(cell + (roster->kind == ROSTER_MOODLE ? strcspn(cell, DIGITS) : 0));
-    char *fraction = id + strspn(id, DIGITS);
+        xstrdup(cell + (roster->kind == ROSTER_MOODLE ? strcspn(cell, DIGIT_SET) : 0));
+    char *fraction = id + strspn(id, DIGIT_SET);
     if (fraction != id && equal(fraction, ".0")) // as data-frame libraries write whole numbers
         *fraction = '\0';
-    if (roster->kind != ROSTER_PLAIN && (!*id || id[strspn(id, DIGITS)]))
+    if (roster->kind != ROSTER_PLAIN && (!*id || id[strspn(id, DIGIT_SET)]))
         return fail(error, ERROR_INPUT, "line %d: \"%s\" is not a student's id; export it again",
                     csv_line(table, row), cell);
     const struct member *earlier = roster_find(roster, id);
@@ -216,17 +89,12 @@ static bool add_member(struct roster *roster, size_t row, const struct columns *
 static bool is_points_row(const struct roster *roster, size_t row, const char *label) {
     const char *cell = csv_value(&roster->table, row, roster->grade_column);
     return roster->kind == ROSTER_CANVAS &&
-           (strcasestr(label, "Points Possible") || (!roster->count && strspn(cell, DIGITS)));
+           (strcasestr(label, "Points Possible") || (!roster->count && strspn(cell, DIGIT_SET)));
 }
 
 static bool read_members(struct roster *roster, struct error *error) {
     const struct csv_table *table = &roster->table;
-    const struct columns columns = {
-        find_column(roster, ID_HEADINGS),          find_column(roster, NAME_HEADINGS),
-        find_column(roster, "LastName|Last name"), find_column(roster, "FirstName|First name"),
-        find_column(roster, GROUP_HEADINGS),       find_column(roster, "Status"),
-        find_column(roster, MAXIMUM_HEADINGS),
-    };
+    const struct columns columns = locate_columns(roster);
     double maximum = 0;
     for (size_t row = roster->header_row + 1; row < table->row_count; row++) {
         const char *name = csv_value(table, row, MIN(columns.name, columns.last_name));
@@ -251,18 +119,6 @@ static bool read_members(struct roster *roster, struct error *error) {
     else if (roster->members[0].maximum == 0)
         strings_add(&roster->warnings, "the roster states no maximum, so grades are not scaled");
     return true;
-}
-
-static bool find_grade_column(struct roster *roster, const char *wanted, struct error *error) {
-    roster->grade_column = NO_COLUMN;
-    if (roster->kind == ROSTER_CANVAS)
-        return pick_assignment(roster, wanted, error);
-    if (roster->kind == ROSTER_PLAIN)
-        return true;
-    if (has_column(roster, "Scale|Skala|Escala"))
-        return fail(error, ERROR_INPUT, "the assignment is graded on a scale, not in points");
-    roster->grade_column = find_column(roster, GRADE_HEADINGS);
-    return roster->grade_column != NO_COLUMN || fail(error, ERROR_INPUT, "it has no Grade column");
 }
 
 static bool read_table(struct roster *roster, struct error *error) {
@@ -311,33 +167,4 @@ void roster_free(struct roster *roster) {
     text_free(&roster->bytes);
     csv_table_free(&roster->table);
     strings_free(&roster->warnings);
-}
-
-static struct member *member_at(const struct roster *roster, const json_t *index) {
-    return json_is_integer(index) ? &roster->members[json_integer_value(index)] : NULL;
-}
-
-struct member *roster_find(const struct roster *roster, const char *id) {
-    return member_at(roster, json_object_get(roster->ids, id));
-}
-
-struct member *roster_find_login(const struct roster *roster, const char *login) {
-    AUTO_FREE char *key = login_key(login);
-    return member_at(roster, json_object_get(roster->logins, key));
-}
-
-bool roster_has_login(const struct roster *roster, const char *login) {
-    AUTO_FREE char *key = login_key(login);
-    return json_object_get(roster->logins, key);
-}
-
-struct member *roster_find_alias(const struct roster *roster, const char *alias) {
-    AUTO_FREE char *key = alias_key(alias);
-    return member_at(roster, json_object_get(roster->aliases, key));
-}
-
-const char *roster_grade_heading(const struct roster *roster) {
-    return roster->kind == ROSTER_CANVAS || roster->kind == ROSTER_MOODLE
-               ? csv_value(&roster->table, roster->header_row, roster->grade_column)
-               : NULL;
 }

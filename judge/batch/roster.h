@@ -43,14 +43,5 @@ struct roster {
 // `column` picks one of a Canvas gradebook's assignments, by title or id, and may be NULL.
 bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error);
 void roster_free(struct roster *roster);
-// NULL if nobody has that id.
-struct member *roster_find(const struct roster *roster, const char *id);
-// By an id of any column, a login or an e-mail address, case aside; NULL if two members have it.
-struct member *roster_find_login(const struct roster *roster, const char *login);
-bool roster_has_login(const struct roster *roster, const char *login);
-// Case, spaces and punctuation aside, so that "Quill, Ada" is also Canvas's "quillada".
-char *alias_key(const char *alias);
-// By the alias_key of a login or a name; NULL unless exactly one member fits.
-struct member *roster_find_alias(const struct roster *roster, const char *alias);
 // The heading of the column that takes the grades; NULL if there is none.
 const char *roster_grade_heading(const struct roster *roster);
