@@ -64,8 +64,7 @@ bool hunt_run(struct hunt *hunt, struct failure *failure, struct error *error) {
         for (size_t i = 0; i < count; i++) {
             hunt->tried += wave.tried[i];
             if (wave.failures[i].verdict) {
-                *failure = wave.failures[i];
-                wave.failures[i] = (struct failure){0};
+                failure_move(failure, &wave.failures[i]);
                 return true;
             }
         }

@@ -52,14 +52,9 @@ static const struct swap {
     {"int64_t", "int"},
 };
 
-static bool is_one_of(struct token token, const char *words) {
-    AUTO_FREE char *framed = xformat(" %.*s ", (int)token.length, token.start);
-    return token.kind == TOKEN_WORD && strstr(words, framed);
-}
-
 static bool names_type(struct token token) {
-    return is_one_of(token, " int long short char bool void double float unsigned const auto "
-                            "size_t int64_t string vector pair ");
+    return token_is_one_of(token, "int long short char bool void double float unsigned const auto "
+                                  "size_t int64_t string vector pair");
 }
 
 static bool ends_operand(struct token token) {
@@ -67,7 +62,7 @@ static bool ends_operand(struct token token) {
         return token.kind == TOKEN_NUMBER || token_is(token, ")") || token_is(token, "]");
     bool is_capitalised = isupper((unsigned char)token.start[0]) && token.length > 1 &&
                           islower((unsigned char)token.start[1]);
-    return !names_type(token) && !is_capitalised && !is_one_of(token, " sizeof return ");
+    return !names_type(token) && !is_capitalised && !token_is_one_of(token, "sizeof return");
 }
 
 // Not the star of a pointer, the bracket of a template, a stream, or a name being declared.

@@ -1,6 +1,7 @@
 #include "author/render.h"
 
 #include "author/hunt.h"
+#include "report/cases.h"
 #include "report/pen.h"
 #include "report/text.h"
 
@@ -26,7 +27,7 @@ static void write_mutant(const struct pen *pen, const json_t *mutant) {
 // render_explanation knows of wrong answers and crashes, not of a limit that was passed.
 static void write_failure(const struct pen *pen, const json_t *finding) {
     const json_t *explanation = json_object_get(finding, "explanation");
-    enum verdict verdict = verdict_from_id(json_get_string(finding, "verdict"));
+    enum verdict verdict = verdict_in(finding);
     if (verdict == VERDICT_WA || verdict == VERDICT_RTE) {
         render_explanation(explanation, pen->colour, pen->out);
     } else {
@@ -92,8 +93,7 @@ void render_stress(const json_t *report, bool colour, struct text *out) {
     const struct pen pen = {out, colour};
     bool found = json_is_true(json_object_get(report, "found"));
     pen_write(&pen, found ? INK_BAD : INK_GOOD, "%s",
-              found ? verdict_title(verdict_from_id(json_get_string(report, "verdict")))
-                    : "No failing input found");
+              found ? verdict_title(verdict_in(report)) : "No failing input found");
     pen_write(&pen, INK_FAINT, "  %s on problem %s, after %.0f inputs",
               json_get_string(report, "submission"), json_get_string(report, "problem"),
               json_get_number(report, "inputs_tried"));

@@ -19,10 +19,8 @@ static bool pursue(struct hunt *hunt, struct trial *trial, struct failure *failu
     if (!hunt_run(hunt, failure, error))
         return false;
     // The suite may know of a trap that chance does not build.
-    if (!failure->verdict) {
-        *failure = trial->failure;
-        trial->failure = (struct failure){0};
-    }
+    if (!failure->verdict)
+        failure_move(failure, &trial->failure);
     return hunt_shrink(hunt, failure, error);
 }
 

@@ -26,3 +26,7 @@ int64_t random_below(struct random *random, int64_t count) {
 int64_t range_clamp(struct range range, int64_t number) {
     return number < range.low ? range.low : number > range.high ? range.high : number;
 }
+
+int64_t range_part(struct range range, unsigned parts) {
+    return (int64_t)(((uint64_t)range.high - (uint64_t)range.low) / parts);
+}

@@ -20,3 +20,5 @@ int64_t random_in(struct random *random, struct range range);
 int64_t random_below(struct random *random, int64_t count);
 // The member of the range that is nearest to the number.
 int64_t range_clamp(struct range range, int64_t number);
+// The distance between its ends, divided by `parts`, which is at least 2 so that the result fits.
+int64_t range_part(struct range range, unsigned parts);

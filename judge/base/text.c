@@ -128,6 +128,15 @@ bool ends_with(const char *string, const char *suffix) {
     return length >= tail && equal(string + length - tail, suffix);
 }
 
+bool is_listed(const char *word, const char *words) {
+    for (size_t wanted = strlen(word), length; *(words += strspn(words, " ")); words += length) {
+        length = strcspn(words, " ");
+        if (length == wanted && starts_with(words, word))
+            return true;
+    }
+    return false;
+}
+
 char *replace_all(const char *string, const char *old, const char *replacement) {
     struct text result = {0};
     for (const char *found; (found = strstr(string, old)); string = found + strlen(old)) {

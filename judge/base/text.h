@@ -44,6 +44,8 @@ void strings_sort(struct strings *list);
 bool equal(const char *a, const char *b);
 bool starts_with(const char *string, const char *prefix);
 bool ends_with(const char *string, const char *suffix);
+// Whether `word` is one of `words`, which are separated by spaces.
+bool is_listed(const char *word, const char *words);
 char *replace_all(const char *string, const char *old, const char *replacement);
 // True if the whole string is a decimal integer that fits.
 bool parse_integer(const char *string, int64_t *number);

@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 
 #include <iconv.h>
+#include <uchardet.h>
 
 #define REPLACEMENT "\uFFFD"
 
@@ -76,4 +77,13 @@ bool utf8_convert(const char *encoding, const char *bytes, size_t length, struct
     iconv_close(converter);
     text_truncate(converted, valid ? converted->length - room : start);
     return valid;
+}
+
+char *guess_encoding(const char *bytes, size_t length) {
+    uchardet_t detector = uchardet_new();
+    uchardet_handle_data(detector, bytes, length);
+    uchardet_data_end(detector);
+    char *name = xstrdup(uchardet_get_charset(detector));
+    uchardet_delete(detector);
+    return name;
 }

@@ -1,12 +1,6 @@
 #include "batch/codepage.h"
 
-#include <uchardet.h>
-
 #include "base/utf8.h"
-
-static void delete_detector(uchardet_t *detector) {
-    uchardet_delete(*detector);
-}
 
 const char *codepage_decode(const char *bytes, size_t length, const char *western,
                             struct text *decoded) {
@@ -15,11 +9,9 @@ const char *codepage_decode(const char *bytes, size_t length, const char *wester
         const char *detected, *name;
     } eastern[] = {{"BIG5", "BIG5"},     {"GB18030", "GB18030"}, {"SHIFT_JIS", "CP932"},
                    {"EUC-JP", "EUC-JP"}, {"EUC-KR", "CP949"},    {"UHC", "CP949"}};
-    AUTO(delete_detector) uchardet_t detector = uchardet_new();
-    uchardet_handle_data(detector, bytes, length);
-    uchardet_data_end(detector);
+    AUTO_FREE char *detected = guess_encoding(bytes, length);
     for (size_t i = 0; i < COUNT(eastern); i++)
-        if (equal(uchardet_get_charset(detector), eastern[i].detected) &&
+        if (equal(detected, eastern[i].detected) &&
             utf8_convert(eastern[i].name, bytes, length, decoded))
             return eastern[i].name;
     return utf8_convert(western, bytes, length, decoded) ? western : NULL;

@@ -20,8 +20,7 @@ static bool find_rules(const struct problem *problem, const struct judging *judg
     for (size_t i = 0; i < COUNT(programs); i++)
         if (programs[i])
             strings_add(&paths, programs[i]);
-    list_submissions(problem, "wrong_answer", &paths);
-    list_submissions(problem, "run_time_error", &paths);
+    list_known_wrong(problem, &paths);
     struct digest digest = digest_begin();
     digest_string(&digest, judge_source_hash);
     digest_string(&digest, problem->id);

@@ -20,7 +20,7 @@ static bool has_word(const char *name, const char *word) {
     return false;
 }
 
-// "minimum" says nothing if one problem is Minimum Path Sum and another has calculateMinimumHP.
+// A word says nothing if another problem has it too, in its title or its function's name.
 static bool is_telling(const struct class *class, const struct problem *problem, const char *word) {
     for (size_t i = 0; i < class->problem_count; i++) {
         const struct problem *other = &class->problems[i];

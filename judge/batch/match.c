@@ -55,7 +55,7 @@ static struct match match_problem(const struct class *class, struct inventory *i
     enum fit fits[MOST_SOURCES], best = FIT_NONE;
     for (size_t i = 0; i < inventory->count; i++) {
         fits[i] = fit_of(&inventory->items[i], problem);
-        // With one problem, a name tells "dungeon.c" from "final.c" but not which is meant.
+        // With one problem, every file is for it, so being named for it settles nothing.
         if (class->problem_count == 1 && (fits[i] == FIT_NAMED || fits[i] == FIT_NAMED_PROGRAM))
             fits[i] -= FIT_NAMED - FIT_UNCLAIMED;
         best = MAX(best, fits[i]);

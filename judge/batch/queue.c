@@ -2,6 +2,7 @@
 
 #include "batch/journal.h"
 #include "batch/submission.h"
+#include "report/cases.h"
 #include "report/report.h"
 
 static void blame_judge(struct task *task, const char *message) {
@@ -12,8 +13,7 @@ static void blame_judge(struct task *task, const char *message) {
 
 static bool load(const struct queue *queue, const struct task *task, struct source *source,
                  struct error *error) {
-    struct key unused;
-    return submission_load(queue->class, task->student, task->match.file, source, &unused, error);
+    return submission_load(queue->class, task->student, task->match.file, source, NULL, error);
 }
 
 bool queue_add(struct queue *queue, const struct student *student, struct error *error) {
@@ -85,7 +85,7 @@ static bool judge_task(size_t index, void *context, struct error *error) {
         load(queue, task, &source, &failure)
             ? report_on(&queue->course->tutors[task->problem], &source, &judging, &failure)
             : NULL;
-    bool is_final = report && verdict_from_id(json_get_string(report, "verdict")) != VERDICT_JE;
+    bool is_final = report && verdict_in(report) != VERDICT_JE;
     if (!is_final)
         blame_judge(task, report ? json_get_string(report, "message") : failure.message);
     pthread_mutex_lock(&queue->lock);

@@ -15,7 +15,6 @@ struct spool {
     int file;
     int64_t used;
 };
-#define AUTO_SPOOL AUTO(spool_close)
 
 // On a temporary file that has no name, so nothing is left of it however the judge ends.
 bool spool_open(struct spool *spool, struct error *error);

@@ -102,10 +102,12 @@ bool submission_load(const struct class *class, const struct student *student,
     AUTO_TEXT struct text bytes = {0};
     if (!spool_read(&class->download->spool, file->entry->bytes, &bytes, error))
         return false;
-    // Not digest_bytes, which adds the length: this one has to agree with sha256sum.
-    struct digest digest = digest_begin();
-    sha256_update(&digest.state, bytes.length, (const uint8_t *)bytes.data);
-    *sha256 = digest_end(&digest);
+    if (sha256) {
+        // Not digest_bytes, which adds the length: this one has to agree with sha256sum.
+        struct digest digest = digest_begin();
+        sha256_update(&digest.state, bytes.length, (const uint8_t *)bytes.data);
+        *sha256 = digest_end(&digest);
+    }
     *source = source_from_bytes(path_name(file->name), bytes.data, bytes.length);
     return add_headers(class, student, file, source, error);
 }

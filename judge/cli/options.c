@@ -52,12 +52,6 @@ static const struct option {
 };
 // clang-format on
 
-static bool is_accepted(const char *accepted, const struct option *option) {
-    AUTO_STRINGS struct strings names = {0};
-    strings_split(&names, accepted, " ");
-    return strings_contain(&names, option->name);
-}
-
 static bool store_number(const struct option *option, const char *value, void *field,
                          struct error *error) {
     int64_t number, least = option->kind == SEED ? 0 : 1;
@@ -102,7 +96,7 @@ static bool parse_dashed(char ***cursor, const char *accepted, struct options *o
         xstrndup(argument, equals ? (size_t)(equals - argument) : strlen(argument));
     const char *similar = NULL;
     for (const struct option *option = table; option < table + COUNT(table); option++) {
-        if (!is_accepted(accepted, option))
+        if (!is_listed(option->name, accepted))
             continue;
         if (starts_with(name, "--") && equal(name + 2, option->name)) {
             bool takes_next = !equals && option->kind != FLAG && (*cursor)[1];
@@ -145,7 +139,7 @@ void options_describe(const char *accepted, struct text *help) {
     for (const struct option *option = table; option < table + COUNT(table); option++) {
         AUTO_FREE char *usage =
             xformat("--%s %s", option->name, option->operand ? option->operand : "");
-        if (is_accepted(accepted, option))
+        if (is_listed(option->name, accepted))
             text_printf(help, "  %-24s %s\n", usage, option->help);
     }
 }

@@ -2,6 +2,7 @@
 #include <unistd.h>
 
 #include "cli/command.h"
+#include "report/cases.h"
 #include "report/formats.h"
 #include "report/report.h"
 #include "report/text.h"
@@ -41,7 +42,7 @@ static enum status run(const struct options *options) {
     json_auto_t *report = judge_file(options, &problem, &error);
     if (!report)
         return complain(&error);
-    enum verdict verdict = verdict_from_id(json_get_string(report, "verdict"));
+    enum verdict verdict = verdict_in(report);
     AUTO_TEXT struct text out = {0};
     format->render(report, wants_colour(stdout), &out);
     enum status status = print(&out, verdict == VERDICT_AC   ? STATUS_OK

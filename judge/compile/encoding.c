@@ -3,8 +3,6 @@
 // tried, and the one whose text is the soundest C wins. The detector only breaks ties.
 #include "compile/encoding.h"
 
-#include <uchardet.h>
-
 #include "base/utf8.h"
 #include "compile/lexer.h"
 
@@ -112,17 +110,8 @@ static size_t count_rare_characters(const struct legacy_encoding *encoding,
     return rare;
 }
 
-static char *detect(const char *bytes, size_t length) {
-    uchardet_t detector = uchardet_new();
-    uchardet_handle_data(detector, bytes, length);
-    uchardet_data_end(detector);
-    char *name = xstrdup(uchardet_get_charset(detector));
-    uchardet_delete(detector);
-    return name;
-}
-
 static const char *decode_legacy(const char *bytes, size_t length, struct text *text) {
-    AUTO_FREE char *detected = detect(bytes, length);
+    AUTO_FREE char *detected = guess_encoding(bytes, length);
     const struct legacy_encoding *best = NULL;
     uint64_t best_cost = UINT64_MAX;
     for (size_t i = 0; i < COUNT(legacy_encodings); i++) {

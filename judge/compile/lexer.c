@@ -111,3 +111,8 @@ struct token lex_code(struct lexer *lexer) {
 bool token_is(struct token token, const char *spelling) {
     return token.length == strlen(spelling) && memcmp(token.start, spelling, token.length) == 0;
 }
+
+bool token_is_one_of(struct token token, const char *words) {
+    AUTO_FREE char *word = token.kind == TOKEN_WORD ? xstrndup(token.start, token.length) : NULL;
+    return word && is_listed(word, words);
+}

@@ -34,3 +34,5 @@ struct token lex(struct lexer *lexer);
 // The next token that is neither space nor comment.
 struct token lex_code(struct lexer *lexer);
 bool token_is(struct token token, const char *spelling);
+// Whether it is a word, and one of those separated by spaces.
+bool token_is_one_of(struct token token, const char *words);

@@ -90,8 +90,7 @@ static void find_functions(struct lexer lexer, struct strings *names) {
             depth = MAX(depth - 1, 0);
         } else if (depth == 0 && token.kind != TOKEN_WORD) {
             if (token_is(token, "{") && candidate.kind == TOKEN_WORD &&
-                !token_is(candidate, "if") && !token_is(candidate, "for") &&
-                !token_is(candidate, "while") && !token_is(candidate, "switch"))
+                !token_is_one_of(candidate, "if for while switch"))
                 strings_take(names, xstrndup(candidate.start, candidate.length));
             candidate = (struct token){0};
         }

@@ -10,6 +10,12 @@ void failure_free(struct failure *failure) {
     *failure = (struct failure){0};
 }
 
+void failure_move(struct failure *to, struct failure *from) {
+    failure_free(to);
+    *to = *from;
+    *from = (struct failure){0};
+}
+
 void batch_add(struct batch *batch, struct input input) {
     batch->items += input_size(&input);
     *PUSH(batch->inputs, batch->count) = input;
@@ -119,10 +125,8 @@ bool duel_first_failure(struct duel *duel, const struct input inputs[], size_t c
         if (!confirm(duel, &inputs[at], &found, error))
             return false;
         if (counts(duel, found.verdict)) {
-            failure_free(failure);
-            *failure = found;
+            failure_move(failure, &found);
             failure->input = input_copy(&inputs[at]);
-            found = (struct failure){0};
             *index = at;
             return true;
         }

@@ -34,6 +34,8 @@ bool duel_first_failure(struct duel *duel, const struct input inputs[], size_t c
 // False if each input costs the suspect a process.
 bool duel_is_quick(const struct duel *duel);
 void failure_free(struct failure *failure);
+// Frees `to`, gives it what `from` holds, and leaves `from` empty.
+void failure_move(struct failure *to, struct failure *from);
 
 // Inputs gathered for one call of duel_first_failure. Starts as {0}.
 struct batch {

@@ -11,6 +11,11 @@ void list_submissions(const struct problem *problem, const char *folder, struct 
             strings_take(paths, path_join(place, names.items[i]));
 }
 
+void list_known_wrong(const struct problem *problem, struct strings *paths) {
+    list_submissions(problem, "wrong_answer", paths);
+    list_submissions(problem, "run_time_error", paths);
+}
+
 // The text of all the lines "// LABEL: text", joined; NULL if there is none.
 static char *labelled(const struct strings *lines, const char *label) {
     AUTO_FREE char *prefix = xformat("// %s: ", label);
@@ -72,8 +77,7 @@ static bool build_mistake(size_t index, void *context, struct error *error) {
 bool mistakes_load(const struct problem *problem, int jobs, const struct stop *stop,
                    struct mistakes *mistakes, struct error *error) {
     AUTO_STRINGS struct strings paths = {0};
-    list_submissions(problem, "wrong_answer", &paths);
-    list_submissions(problem, "run_time_error", &paths);
+    list_known_wrong(problem, &paths);
     for (size_t i = 0; i < paths.count; i++)
         if (!read_mistake(paths.items[i], mistakes, error))
             return false;

@@ -25,3 +25,5 @@ bool mistakes_load(const struct problem *problem, int jobs, const struct stop *s
 void mistakes_free(struct mistakes *mistakes);
 // Adds the paths of the source files in `submissions/FOLDER`, sorted.
 void list_submissions(const struct problem *problem, const char *folder, struct strings *paths);
+// The same for every folder whose files may carry a hint.
+void list_known_wrong(const struct problem *problem, struct strings *paths);

@@ -18,8 +18,7 @@ static struct input draw_small(const struct signature *signature, size_t number,
         int64_t longest = bounds->rows.high > 1 ? 6 : 12;
         bounds->rows.high = range_clamp(bounds->rows, longest);
         bounds->cols.high = range_clamp(bounds->cols, longest);
-        int64_t third =
-            (int64_t)(((uint64_t)bounds->values.high - (uint64_t)bounds->values.low) / 3);
+        int64_t third = range_part(bounds->values, 3);
         bounds->values.high -= number % 4 == 1 ? third : 0;
         bounds->values.low += number % 4 == 2 ? third : 0;
         input.values[i] = draw_value(&draw, random);
@@ -37,7 +36,7 @@ static struct input draw_large(const struct signature *signature, size_t number,
         bounds->rows.low = range_clamp(bounds->rows, bounds->rows.high - bounds->rows.high / 16);
         bounds->cols.low = range_clamp(bounds->cols, bounds->cols.high - bounds->cols.high / 16);
         struct range all = bounds->values;
-        int64_t part = (int64_t)(((uint64_t)all.high - (uint64_t)all.low) / 16);
+        int64_t part = range_part(all, 16);
         bounds->values = number % 2 ? (struct range){all.low, all.low + part}
                                     : (struct range){all.high - part, all.high};
         input.values[i] = draw_value(&draw, random);

@@ -51,7 +51,7 @@ static bool fit_knob(const struct comparison *comparison, struct range range, st
         return false;
     bool starts_below = sheet[spot].answer < target;
     while (sheet[spot].answer != target && range.low < range.high) {
-        known->knob = range.high - (int64_t)(((uint64_t)range.high - (uint64_t)range.low) / 2);
+        known->knob = range.high - range_part(range, 2);
         if (!quiz_known(comparison->quiz, known, spot, 1, comparison->stop, sheet, error))
             return false;
         if ((sheet[spot].answer < target) == starts_below)

@@ -107,7 +107,7 @@ static json_t *side(struct range bounds, enum size size, bool is_rows, int scale
 
 static json_t *values(struct range bounds, enum values kind) {
     static const int64_t reaches[] = {[ZERO] = 0, [TIES] = 2, [DIGITS] = 9};
-    int64_t third = (int64_t)(((uint64_t)bounds.high - (uint64_t)bounds.low) / 3);
+    int64_t third = range_part(bounds, 3);
     switch (kind) {
     case ALL:
         return NULL;

@@ -55,15 +55,13 @@ void interface_free(struct interface *interface) {
 }
 
 bool is_keyword(const char *name) {
-    AUTO_FREE char *word = xformat(" %s ", name);
-    return strstr(
-        " and asm auto bool break case catch char class const continue default delete do "
-        "double else enum explicit export extern false float for friend goto if inline "
-        "int long mutable namespace new not operator or private protected public register "
-        "requires restrict return short signed sizeof static struct switch template this "
-        "throw true try typedef typename union unsigned using virtual void volatile while "
-        "xor ",
-        word);
+    return is_listed(
+        name, "and asm auto bool break case catch char class const continue default delete do "
+              "double else enum explicit export extern false float for friend goto if inline "
+              "int long mutable namespace new not operator or private protected public register "
+              "requires restrict return short signed sizeof static struct switch template this "
+              "throw true try typedef typename union unsigned using virtual void volatile while "
+              "xor");
 }
 
 bool names_size_of(const char *name, const struct param *param) {

@@ -51,12 +51,10 @@ static bool fail_unknown(const struct node *node, const char *what, const char *
 bool read_object(const struct node *node, const char *keys, struct error *error) {
     if (!expect(node, json_is_object(node->json), "an object", error))
         return false;
-    AUTO_STRINGS struct strings known = {0};
-    strings_split(&known, keys, " ");
     const char *key;
     const json_t *value;
     json_object_foreach((json_t *)node->json, key, value) {
-        if (!strings_contain(&known, key))
+        if (!is_listed(key, keys))
             return fail_unknown(node, "key", key, keys, error);
     }
     return true;

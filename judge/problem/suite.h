@@ -1,5 +1,5 @@
 // A problem's cases for one seed, with the reference's answers. They stay in the cache, and are
-// read one at a time, so memory does not grow with their number.
+// read one at a time, so only their index is held in memory.
 #pragma once
 
 #include "base/cache.h"

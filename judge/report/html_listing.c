@@ -69,12 +69,11 @@ static void end_line(struct listing *listing) {
 }
 
 static bool is_keyword(struct token token) {
-    static const char keywords[] =
-        " auto bool break case char class const continue default define do double else enum extern"
+    return token_is_one_of(
+        token,
+        "auto bool break case char class const continue default define do double else enum extern"
         " false float for goto if include inline int long namespace private public return short"
-        " signed sizeof static struct switch true typedef union unsigned using void while ";
-    AUTO_FREE char *word = xformat(" %.*s ", (int)token.length, token.start);
-    return strstr(keywords, word);
+        " signed sizeof static struct switch true typedef union unsigned using void while");
 }
 
 // A class in feedback.css, or NULL.
@@ -83,7 +82,7 @@ static const char *colour_of(struct token token) {
         return "comment";
     if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_LITERAL)
         return "literal";
-    return token.kind == TOKEN_WORD && is_keyword(token) ? "keyword" : NULL;
+    return is_keyword(token) ? "keyword" : NULL;
 }
 
 // A token may span lines, and each line's markup must stand alone.

@@ -1,6 +1,7 @@
 #include "report/text.h"
 
 #include "evaluate/verdict.h"
+#include "report/cases.h"
 #include "report/pen.h"
 
 enum {
@@ -44,12 +45,13 @@ static int widest(const json_t *value) {
 
 static void draw_cells(const struct pen *pen, const json_t *grid, size_t row, const json_t *marks) {
     const json_t *cells = json_array_get(grid, row);
+    int width = widest(grid);
     for (size_t col = 0; col < json_array_size(cells); col++) {
         long long cell = json_integer_value(json_array_get(cells, col));
         if (path_label_at(marks, row, col))
-            pen_write(pen, INK_MARK, "[%*lld]", widest(grid), cell);
+            pen_write(pen, INK_MARK, "[%*lld]", width, cell);
         else
-            pen_write(pen, INK_PLAIN, " %*lld ", widest(grid), cell);
+            pen_write(pen, INK_PLAIN, " %*lld ", width, cell);
     }
 }
 
@@ -174,7 +176,7 @@ void render_explanation(const json_t *explanation, bool colour, struct text *out
 
 void render_headline(const json_t *report, bool colour, struct text *out) {
     const struct pen pen = {out, colour};
-    enum verdict verdict = verdict_from_id(json_get_string(report, "verdict"));
+    enum verdict verdict = verdict_in(report);
     pen_write(&pen, ink_of(verdict), "%s (%s)", verdict_title(verdict), verdict_id(verdict));
     if (verdict != VERDICT_JE)
         pen_write(&pen, INK_BOLD, "  %.0f/%.0f", json_get_number(report, "score"),

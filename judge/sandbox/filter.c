@@ -15,7 +15,8 @@ enum {
     HIGHEST_CALL_NUMBER = 511,
 };
 
-static int add_rule(scmp_filter_ctx context, const struct rule *rule, uint32_t action) {
+static int add_rule(scmp_filter_ctx context, const struct rule *rule, bool settled[]) {
+    uint32_t action = rule->ruling == REFUSE ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW;
     AUTO_STRINGS struct strings calls = {0};
     strings_split(&calls, rule->calls, " ");
     unsigned conditions = (rule->conditions[0].op != 0) + (rule->conditions[1].op != 0);
@@ -24,6 +25,8 @@ static int add_rule(scmp_filter_ctx context, const struct rule *rule, uint32_t a
         int number = seccomp_syscall_resolve_name(calls.items[i]);
         if (number >= 0)
             status = seccomp_rule_add_array(context, action, number, conditions, rule->conditions);
+        if (number >= 0 && number <= HIGHEST_CALL_NUMBER)
+            settled[number] = true;
     }
     return status;
 }
@@ -43,16 +46,6 @@ static int add_unknown_calls(scmp_filter_ctx context, enum confinement confineme
     return status;
 }
 
-static void mark_settled(const struct rule *rule, bool settled[]) {
-    AUTO_STRINGS struct strings calls = {0};
-    strings_split(&calls, rule->calls, " ");
-    for (size_t i = 0; i < calls.count; i++) {
-        int number = seccomp_syscall_resolve_name(calls.items[i]);
-        if (number >= 0 && number <= HIGHEST_CALL_NUMBER)
-            settled[number] = true;
-    }
-}
-
 static int add_policy(scmp_filter_ctx context, enum confinement confinement, bool notifies) {
     bool stands_alone = !notifies && confinement != CONFINE_TOOL;
     bool settled[HIGHEST_CALL_NUMBER + 1] = {0};
@@ -61,11 +54,7 @@ static int add_policy(scmp_filter_ctx context, enum confinement confinement, boo
         bool watched = rule->ruling == WATCH_MEMORY || rule->ruling == WATCH_SIGNAL;
         if (!rule_applies(rule, confinement) || rule->ruling == FORBID || (watched && notifies))
             continue;
-        status =
-            add_rule(context, rule,
-                     rule->ruling == REFUSE ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW);
-        if (stands_alone)
-            mark_settled(rule, settled);
+        status = add_rule(context, rule, settled);
     }
     return status == 0 && stands_alone ? add_unknown_calls(context, confinement, settled) : status;
 }

@@ -120,9 +120,7 @@ const struct rule *policy_fallback(const char *call, enum confinement confinemen
     for (const struct rule *rule = policy; rule < policy + policy_length; rule++) {
         if (rule->ruling == ALLOW || rule->ruling == REFUSE || !rule_applies(rule, confinement))
             continue;
-        AUTO_STRINGS struct strings calls = {0};
-        strings_split(&calls, rule->calls, " ");
-        if (strings_contain(&calls, call))
+        if (is_listed(call, rule->calls))
             return rule;
     }
     return NULL;

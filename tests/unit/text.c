@@ -87,6 +87,20 @@ static bool integers_are_spelt_as_printf_does(struct random *random) {
     return true;
 }
 
+static bool listing_agrees_with_splitting(struct random *random) {
+    static const char *const parts[] = {"open", "at", " ", "2"};
+    AUTO_TEXT struct text words = {0}, word = {0};
+    for (int64_t count = random_below(random, 9); count; count--)
+        text_add(&words, parts[random_below(random, COUNT(parts))]);
+    for (int64_t count = random_below(random, 4); count; count--)
+        text_add(&word, parts[random_below(random, COUNT(parts))]);
+    AUTO_STRINGS struct strings split = {0};
+    strings_split(&split, text_string(&words), " ");
+    REQUIRE(is_listed(text_string(&word), text_string(&words)) ==
+            strings_contain(&split, text_string(&word)));
+    return true;
+}
+
 int main(void) {
     static const struct property properties[] = {
         {"any bytes become JSON that reads back the same", repair_gives_valid_json, 3000},
@@ -95,6 +109,7 @@ int main(void) {
         {"decoded source is UTF-8 with plain line ends", decoding_gives_plain_utf8, 500},
         {"no two-byte character swallows a line", no_comment_swallows_a_line, 1000},
         {"integers are spelt as printf does", integers_are_spelt_as_printf_does, 3000},
+        {"only a whole word is listed", listing_agrees_with_splitting, 3000},
     };
     return check_all(properties, COUNT(properties));
 }
