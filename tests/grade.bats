@@ -57,6 +57,8 @@ same_results() {
     same "$(ls out/feedback)" $'ada.html\nbo.html'
     grade ./1 in --time-limit 900
     summary_is .judged 2
+    grade ./1 in --compiler clang
+    summary_is .judged 2
     put "$PARTLY" 1/submissions/wrong_answer/hint.c
     grade ./1 in
     summary_is .judged 2

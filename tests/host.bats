@@ -3,7 +3,7 @@
 
 load helpers
 
-ENOSYS=38 EINVAL=22 EAGAIN=11
+ENOSYS=38 EINVAL=22 ENOMEM=12 EAGAIN=11 EPERM=1
 TWICE=$FIXTURES/twice
 GOOD=$TWICE/reference.c
 REAL_JUDGE=$JUDGE
@@ -74,6 +74,39 @@ deny() {
         holds ".verdict == (\"${name%%-*}\" | ascii_upcase)"
         holds '.verdict != "SV" or (.message | contains("cannot name"))'
     done
+}
+
+@test "it works where namespaces and fixed addresses are refused, as in Docker" {
+    plain_build_only
+    local deny=$BATS_FILE_TMPDIR/deny clone_newuser=0x10000000
+    wrap_judge "$deny" unshare $EPERM -- "$deny" personality $EPERM -- "$deny" clone3 $ENOSYS -- \
+        "$deny" clone $EPERM 0 $clone_newuser $clone_newuser --
+    "$JUDGE" run "$TWICE" "$GOOD"
+    judge_to_file "$TWICE" "$FIXTURES/verdicts/sv-freopen.c"
+    holds '.verdict == "SV"'
+}
+
+@test "sanitizers that cannot start fail nobody, and the report says so" {
+    [ -z "${JUDGE_SANITIZED:-}" ] || skip "this judge would not start either"
+    local fixed_and_unreserved=0x4010 # how ASan maps its shadow memory
+    deny mmap $ENOMEM 3 $fixed_and_unreserved $fixed_and_unreserved
+    judge_to_file "$TWICE" "$GOOD" --sanitize
+    holds '.verdict == "AC" and (.notes | any(contains("sanitizers could not finish")))'
+}
+
+@test "a run dumps no core, even to a pipe, and has the caller's limit on processes" {
+    [ "$(ulimit -Hc)" != 0 ] || skip "the hard limit on core dumps is 0"
+    cat >limits.c <<'EOF'
+#include <sys/resource.h>
+int twice(int n) {
+    struct rlimit core, processes;
+    getrlimit(RLIMIT_CORE, &core);
+    getrlimit(RLIMIT_NPROC, &processes);
+    return core.rlim_max == 1 && processes.rlim_cur == 4321 ? 2 * n : -1;
+}
+EOF
+    wrap_judge prlimit --nproc=4321:
+    "$JUDGE" run "$TWICE" limits.c --no-explain
 }
 
 @test "a failed fork is JE" {

@@ -64,6 +64,12 @@ check_all() {
     holds '.verdict == "AC" and .memory_kib > 100 and .memory_kib < 7800'
 }
 
+@test "output does not count as memory" {
+    [ -z "${JUDGE_SANITIZED:-}" ] || skip "a sanitizer's runtime makes every process large"
+    judge_to_file "$FIXTURES/twice" "$FIXTURES/verdicts/ole-at-limit-is-fine.c"
+    holds '.verdict == "AC" and .memory_kib < 7800'
+}
+
 @test "waiting for a busy processor is not held against a solution" {
     cat >steady.c <<'EOF'
 int twice(int n) {
