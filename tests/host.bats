@@ -109,6 +109,32 @@ EOF
     "$JUDGE" run "$TWICE" limits.c --no-explain
 }
 
+# link_header NAME: ./gcc finds that system header through a link into elsewhere/.
+link_header() {
+    echo "#include_next <$1>" | install -D -m 644 /dev/stdin "elsewhere/$1"
+    mkdir -p "$(dirname "include/$1")"
+    ln -s "$PWD/elsewhere/$1" "include/$1"
+    printf '#!/bin/sh\nexec %q -isystem %q "$@"\n' "$(command -v gcc)" "$PWD/include" |
+        install /dev/stdin gcc
+}
+
+@test "kernel headers may be links, as on Debian 13, and what lies beside them stays unread" {
+    link_header asm/errno.h
+    echo '#include <errno.h>' | cat - "$GOOD" >uses.c
+    "$JUDGE" run "$TWICE" uses.c --compiler "$PWD/gcc"
+    cp "$GOOD" elsewhere/answer.c
+    echo "#include \"$PWD/elsewhere/answer.c\"" >thief.c
+    judge_to_file "$TWICE" thief.c --compiler "$PWD/gcc"
+    holds '.verdict == "CE"'
+}
+
+@test "a standard header that the compiler may not read is JE, not CE" {
+    link_header signal.h
+    echo '#include <signal.h>' | cat - "$GOOD" >uses.c
+    judge_to_file "$TWICE" uses.c --compiler "$PWD/gcc"
+    holds '.verdict == "JE" and (.message | contains("signal.h"))'
+}
+
 @test "a failed fork is JE" {
     local flag
     # The first fails the start of the sandbox, the second only the start of a run.

@@ -187,8 +187,9 @@ static bool link_program(struct search *search, int *file, struct error *error) 
 
 // No student is blamed until the same tools have built a file that is known to be good.
 static bool toolchain_works(const struct build *build, struct error *error) {
-    // The stock lacks this function, so the linker is tried too.
-    static const char canary[] = "int main(void) { return clock() < 0; }\n";
+    // The prelude lacks these headers. The stock lacks this function, so the linker is tried too.
+    static const char canary[] = "#include <errno.h>\n#include <signal.h>\n#include <unistd.h>\n"
+                                 "int main(void) { return clock() < 0; }\n";
     AUTO_SOURCE struct source source = source_from_bytes("canary", canary, strlen(canary));
     AUTO_BUILD struct build trial = {build->kit, build->stop, NULL};
     AUTO_ATTEMPT struct attempt attempt = {0};

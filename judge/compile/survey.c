@@ -122,6 +122,16 @@ static void depend_on(struct survey *survey, const char *path) {
         strings_add(&survey->stamped, path);
 }
 
+// From Debian 13 on, the kernel's headers are links out of the header folders. No other link is
+// followed, since it might lead to a course's own files.
+static void allow_kernel_headers(struct survey *survey, const char *header_folder) {
+    AUTO_FREE char *header = path_join(header_folder, "asm/errno.h");
+    AUTO_FREE char *resolved = realpath(header, NULL);
+    AUTO_FREE char *folder = resolved ? path_parent(resolved) : NULL;
+    if (folder)
+        allow(survey, folder);
+}
+
 static bool allow_headers(struct survey *survey, const struct language *language, const char *flags,
                           struct error *error) {
     AUTO_STRINGS struct strings lines = {0};
@@ -134,6 +144,7 @@ static bool allow_headers(struct survey *survey, const struct language *language
             in_list = starts_with(line, "#include <");
         } else if (in_list) {
             allow(survey, line + 1);
+            allow_kernel_headers(survey, line + 1);
             // The one optional part of the prelude, which may be installed later.
             strings_take(&survey->stamped, path_join(line + 1, "uthash.h"));
         }
