@@ -19,6 +19,7 @@ explain() {
 }
 
 @test "counterexamples are small" {
+    plain_build_only
     explain 174 wrong_answer/clamp-missing
     holds "$CELLS == 1 and .explanation.expected == 1"
     explain 174 wrong_answer/small-infinity

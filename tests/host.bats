@@ -26,6 +26,7 @@ deny() {
 }
 
 @test "doctor proves every layer here" {
+    plain_build_only
     "$JUDGE" doctor >report.json 2>errors.txt
     holds '.ok and .landlock_abi >= 1 and ([.checks[].ok] | length > 5 and all)'
 }

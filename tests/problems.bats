@@ -23,6 +23,7 @@ describe() {
 # Every file in problems/$1/submissions/$2 has a report for which the jq filter $3 holds, and there
 # are at least $4 of them.
 check_folder() {
+    plain_build_only
     local files=("$ROOT/problems/$1/submissions/$2"/*.c) file
     ((${#files[@]} >= $4))
     for file in "${files[@]}"; do
@@ -102,12 +103,10 @@ PARTIAL='.verdict == "TLE" and .score == 50 and [.groups[].verdict] == ["AC", "A
 }
 
 @test "64: exponential solutions get TLE and the points for small and thin" {
-    plain_build_only
     check_folder 64 time_limit_exceeded "$PARTIAL" 3
 }
 
 @test "174: exponential solutions get TLE and the points for small and thin" {
-    plain_build_only
     check_folder 174 time_limit_exceeded "$PARTIAL" 3
 }
 
