@@ -60,11 +60,11 @@ copy_tree() {
 @test "lint finds an include that points up the layers" {
     mkdir -p scripts judge/{base,report}
     cp "$ROOT/scripts/lint" scripts/
-    printf '#include <sys/wait.h>\n#include "base/text.h"\n' >judge/report/pen.c
+    printf '#include <sys/wait.h>\n#include "base/buffer.h"\n' >judge/report/report.c
     scripts/lint layers
-    printf '\n#include "report/pen.h"\n' >judge/base/text.c
+    printf '\n#include "report/report.h"\n' >judge/base/buffer.c
     run -1 scripts/lint layers
-    [[ $output == *"judge/base/text.c:2: base may not include report/pen.h"* ]]
+    [[ $output == *"judge/base/buffer.c:2: base may not include report/report.h"* ]]
 }
 
 @test "the package names its dependencies and holds a judge that works" {

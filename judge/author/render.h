@@ -3,5 +3,5 @@
 
 #include "base/json.h"
 
-void render_verification(const json_t *report, bool colour, struct text *out);
-void render_stress(const json_t *report, bool colour, struct text *out);
+void render_verification(const json_t *report, bool colour, struct buffer *out);
+void render_stress(const json_t *report, bool colour, struct buffer *out);

@@ -69,12 +69,12 @@ static char *checksum(const char *folder, const struct cache_recipe *recipe) {
 
 static bool is_sound(const char *folder, const struct cache_recipe *recipe) {
     AUTO_FREE char *path = path_join(folder, CHECKSUM_FILE);
-    AUTO_TEXT struct text stored = {0};
+    AUTO_BUFFER struct buffer stored = {0};
     struct error ignored;
     if (!read_file(path, KIB, &stored, &ignored))
         return false;
     AUTO_FREE char *actual = checksum(folder, recipe);
-    return equal(actual, text_string(&stored)) &&
+    return equal(actual, buffer_string(&stored)) &&
            (!recipe->is_current || recipe->is_current(folder));
 }
 

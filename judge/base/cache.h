@@ -14,7 +14,7 @@ struct cache_entry {
 
 struct cache_recipe {
     const char *kind;
-    struct key key;
+    struct hash key;
     // Writes the entry's files into an empty folder.
     bool (*fill)(const char *folder, void *context, struct error *error);
     // Optional: false if a stored entry is out of date in a way that the key cannot tell.

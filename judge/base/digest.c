@@ -32,10 +32,10 @@ void digest_stamp(struct digest *digest, const char *path) {
     digest_integer(digest, status.st_mtim.tv_nsec);
 }
 
-struct key digest_end(struct digest *digest) {
+struct hash digest_end(struct digest *digest) {
     uint8_t sum[SHA256_DIGEST_SIZE];
     sha256_digest(&digest->state, sizeof sum, sum);
-    struct key key = {0};
+    struct hash key = {0};
     base16_encode_update(key.hex, sizeof sum, sum);
     return key;
 }

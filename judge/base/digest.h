@@ -9,7 +9,7 @@ struct digest {
     struct sha256_ctx state;
 };
 
-struct key {
+struct hash {
     char hex[2 * SHA256_DIGEST_SIZE + 1];
 };
 
@@ -20,4 +20,4 @@ void digest_string(struct digest *digest, const char *string);
 void digest_integer(struct digest *digest, int64_t number);
 // A file's path, size and time of change: cheap, and enough to notice an upgrade.
 void digest_stamp(struct digest *digest, const char *path);
-struct key digest_end(struct digest *digest);
+struct hash digest_end(struct digest *digest);

@@ -9,7 +9,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-bool read_file(const char *path, size_t limit, struct text *content, struct error *error) {
+bool read_file(const char *path, size_t limit, struct buffer *content, struct error *error) {
     // Opening a named pipe that nobody writes to would block for ever.
     AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
     if (file < 0 || fcntl(file, F_SETFL, 0) < 0)
@@ -21,7 +21,7 @@ bool read_file(const char *path, size_t limit, struct text *content, struct erro
             return fail(error, ERROR_INPUT, "%s is a folder, not a file", path);
         if (got < 0)
             return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
-        text_add_bytes(content, block, got);
+        buffer_add_bytes(content, block, got);
         if (got == 0)
             return true;
         total += got;
@@ -30,15 +30,15 @@ bool read_file(const char *path, size_t limit, struct text *content, struct erro
                 (double)limit / MIB);
 }
 
-bool read_range(int descriptor, int64_t offset, size_t length, struct text *content) {
+bool read_range(int descriptor, int64_t offset, size_t length, struct buffer *content) {
     size_t start = content->length, done = 0;
-    char *place = text_extend(content, length);
+    char *place = buffer_extend(content, length);
     ssize_t got = 0;
     while (done < length && (got = pread(descriptor, place + done, length - done, offset)) > 0) {
         done += got;
         offset += got;
     }
-    text_truncate(content, start + done);
+    buffer_truncate(content, start + done);
     return got >= 0;
 }
 

@@ -2,12 +2,12 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 // Appends a file of at most `limit` bytes. Any failure is ERROR_INPUT and names the path.
-bool read_file(const char *path, size_t limit, struct text *content, struct error *error);
+bool read_file(const char *path, size_t limit, struct buffer *content, struct error *error);
 // Appends up to `length` bytes from `offset`; fewer if the file ends first.
-bool read_range(int descriptor, int64_t offset, size_t length, struct text *content);
+bool read_range(int descriptor, int64_t offset, size_t length, struct buffer *content);
 bool write_all(int descriptor, const void *bytes, size_t length);
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error);
 bool write_in(const char *folder, const char *name, const char *string, struct error *error);

@@ -2,39 +2,39 @@
 
 #include "base/utf8.h"
 
-json_t *json_text(const char *string) {
+json_t *string_to_json(const char *string) {
     if (!string)
         return NULL;
     AUTO_FREE char *repaired = utf8_repair(string, strlen(string));
     return json_string(repaired);
 }
 
-json_t *json_strings(const struct strings *list) {
+json_t *strings_to_json(const struct strings *list) {
     json_t *array = json_array();
     for (size_t i = 0; i < list->count; i++)
-        json_array_append_new(array, json_text(list->items[i]));
+        json_array_append_new(array, string_to_json(list->items[i]));
     return array;
 }
 
-const char *json_get_string(const json_t *object, const char *key) {
+const char *member_string(const json_t *object, const char *key) {
     const char *string = json_string_value(json_object_get(object, key));
     return string ? string : "";
 }
 
-double json_get_number(const json_t *object, const char *key) {
+double member_number(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-void json_add_line(struct text *text, const json_t *value) {
+void buffer_add_json(struct buffer *text, const json_t *value) {
     AUTO_FREE char *line = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
     // JSON lets DEL and the C1 controls through, but a terminal would obey them.
     for (size_t at = 0, size, length = line ? strlen(line) : 0; at < length; at += size) {
         uint32_t code;
         size = utf8_next(line + at, length - at, &code);
         if (code >= 0x7F && code < 0xA0)
-            text_printf(text, "\\u%04x", code);
+            buffer_printf(text, "\\u%04x", code);
         else
-            text_add_bytes(text, line + at, size);
+            buffer_add_bytes(text, line + at, size);
     }
 }
 
@@ -42,29 +42,29 @@ static bool is_numeric(const json_t *value) {
     return json_is_array(value) ? is_numeric(json_array_get(value, 0)) : json_is_number(value);
 }
 
-static void lay_out(struct text *text, const json_t *value, int depth, int indent) {
+static void lay_out(struct buffer *text, const json_t *value, int depth, int indent) {
     size_t count = json_array_size(value) + json_object_size(value);
     if (depth == 0 || count == 0 || is_numeric(value)) {
-        json_add_line(text, value);
+        buffer_add_json(text, value);
         return;
     }
     void *member = json_object_iter((json_t *)value);
-    text_add(text, json_is_object(value) ? "{" : "[");
+    buffer_add(text, json_is_object(value) ? "{" : "[");
     for (size_t i = 0; i < count; i++) {
-        text_printf(text, "%s\n%*s", i ? "," : "", indent + 2, "");
+        buffer_printf(text, "%s\n%*s", i ? "," : "", indent + 2, "");
         if (member) {
             json_auto_t *key = json_string(json_object_iter_key(member));
-            json_add_line(text, key);
-            text_add(text, ": ");
+            buffer_add_json(text, key);
+            buffer_add(text, ": ");
         }
         lay_out(text, member ? json_object_iter_value(member) : json_array_get(value, i), depth - 1,
                 indent + 2);
         member = json_object_iter_next((json_t *)value, member);
     }
-    text_printf(text, "\n%*s%s", indent, "", json_is_object(value) ? "}" : "]");
+    buffer_printf(text, "\n%*s%s", indent, "", json_is_object(value) ? "}" : "]");
 }
 
-void json_add_laid_out(struct text *text, const json_t *value, int depth) {
+void buffer_add_indented_json(struct buffer *text, const json_t *value, int depth) {
     lay_out(text, value, depth, 0);
-    text_add(text, "\n");
+    buffer_add(text, "\n");
 }

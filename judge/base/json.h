@@ -3,17 +3,17 @@
 
 #include <jansson.h>
 
-#include "base/text.h"
+#include "base/strings.h"
 
 // Bytes that are not UTF-8 become U+FFFD. NULL gives NULL, which "o*" in json_pack leaves out.
-json_t *json_text(const char *string);
-json_t *json_strings(const struct strings *list);
+json_t *string_to_json(const char *string);
+json_t *strings_to_json(const struct strings *list);
 // "" if the key is absent or not a string.
-const char *json_get_string(const json_t *object, const char *key);
+const char *member_string(const json_t *object, const char *key);
 // 0 if the key is absent or not a number.
-double json_get_number(const json_t *object, const char *key);
+double member_number(const json_t *object, const char *key);
 // Appends the value on one line.
-void json_add_line(struct text *text, const json_t *value);
+void buffer_add_json(struct buffer *text, const json_t *value);
 // Appends an object or array laid out for people: one line a member, down to `depth` levels.
 // Lists of numbers, and of such lists, stay on one line.
-void json_add_laid_out(struct text *text, const json_t *value, int depth);
+void buffer_add_indented_json(struct buffer *text, const json_t *value, int depth);

@@ -1,7 +1,7 @@
 // UTF-8 that may be broken, since it comes from students.
 #pragma once
 
-#include "base/text.h"
+#include "base/strings.h"
 
 #define UTF8_INVALID UINT32_MAX
 
@@ -14,6 +14,6 @@ char *utf8_repair(const char *bytes, size_t length);
 // Newlines and tabs stay only if `keep_lines` is set.
 char *utf8_printable(const char *string, bool keep_lines);
 // Appends the bytes converted from an iconv encoding; false if they are not valid in it.
-bool utf8_convert(const char *encoding, const char *bytes, size_t length, struct text *converted);
+bool utf8_convert(const char *encoding, const char *bytes, size_t length, struct buffer *converted);
 // uchardet's name for the encoding that the bytes seem to be in; "" if it cannot tell.
 char *guess_encoding(const char *bytes, size_t length);

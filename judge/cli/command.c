@@ -11,8 +11,8 @@ enum status complain(const struct error *error) {
     return error->kind == ERROR_INPUT ? STATUS_BAD_INPUT : STATUS_JUDGE_FAILED;
 }
 
-enum status print(const struct text *text, enum status status) {
-    if (fwrite(text_string(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0)
+enum status print(const struct buffer *text, enum status status) {
+    if (fwrite(buffer_string(text), 1, text->length, stdout) == text->length && fflush(stdout) == 0)
         return status;
     struct error error;
     fail_errno(&error, ERROR_HOST, "cannot write to standard output");
@@ -45,7 +45,7 @@ bool read_submission(const struct options *options, struct source *source, struc
         return false;
     for (size_t i = 0; i < options->headers.count; i++) {
         const char *header = options->headers.items[i];
-        AUTO_TEXT struct text bytes = {0};
+        AUTO_BUFFER struct buffer bytes = {0};
         if (!read_file(header, SOURCE_LIMIT, &bytes, error))
             return false;
         if (!source_add_header(source, path_name(header), bytes.data, bytes.length))

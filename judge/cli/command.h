@@ -10,8 +10,8 @@ struct command {
     const char *name;
     const char *usage; // what follows the name
     const char *summary;
-    const char *options; // see options_parse
-    size_t fewest_operands, most_operands;
+    const char *const *options; // see options_parse
+    size_t min_operands, max_operands;
     const char *examples; // whole lines, indented by two spaces
     enum status (*run)(const struct options *options);
 };
@@ -27,7 +27,7 @@ void finish_judging(void);
 // Prints the error as one line on standard error, and returns the exit status for it.
 enum status complain(const struct error *error);
 // Returns `status`, or complains if standard output cannot be written.
-enum status print(const struct text *text, enum status status);
+enum status print(const struct buffer *text, enum status status);
 // For a command whose --format is json or text.
 bool wants_text(const struct options *options, bool *text, struct error *error);
 bool wants_colour(FILE *stream);

@@ -12,45 +12,45 @@ static const struct command *const commands[] = {
 };
 
 static enum status print_overview(void) {
-    AUTO_TEXT struct text help = {0};
-    text_add(&help, "Usage: judge COMMAND [OPTION]... [OPERAND]...\n\n"
-                    "Compiles a student's C or C++ solution, runs it in a sandbox on generated "
-                    "cases,\nand says whether it is right and why not.\n\nCommands:\n");
+    AUTO_BUFFER struct buffer help = {0};
+    buffer_add(&help, "Usage: judge COMMAND [OPTION]... [OPERAND]...\n\n"
+                      "Compiles a student's C or C++ solution, runs it in a sandbox on generated "
+                      "cases,\nand says whether it is right and why not.\n\nCommands:\n");
     for (size_t i = 0; i < COUNT(commands); i++)
-        text_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
-    text_add(&help,
-             "\nExamples:\n"
-             "  judge run problems/174 solution.c\n"
-             "  judge run 174 solution.c --format text\n"
-             "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n\n"
-             "`judge COMMAND --help` lists a command's options; `judge --version` gives the "
-             "version.\nExit status: 0 accepted or done, 1 not accepted or a check failed, 2 "
-             "bad usage or\ninput, 3 the judge or its host failed.\n");
+        buffer_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+    buffer_add(&help,
+               "\nExamples:\n"
+               "  judge run problems/174 solution.c\n"
+               "  judge run 174 solution.c --format text\n"
+               "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n\n"
+               "`judge COMMAND --help` lists a command's options; `judge --version` gives the "
+               "version.\nExit status: 0 accepted or done, 1 not accepted or a check failed, 2 "
+               "bad usage or\ninput, 3 the judge or its host failed.\n");
     return print(&help, STATUS_OK);
 }
 
 static enum status print_help(const struct command *command) {
-    AUTO_TEXT struct text help = {0};
-    text_printf(&help, "Usage: judge %s %s\n\n%s.\n", command->name, command->usage,
-                command->summary);
+    AUTO_BUFFER struct buffer help = {0};
+    buffer_printf(&help, "Usage: judge %s %s\n\n%s.\n", command->name, command->usage,
+                  command->summary);
     if (*command->options)
-        text_add(&help, "\nOptions:\n");
+        buffer_add(&help, "\nOptions:\n");
     options_describe(command->options, &help);
-    text_printf(&help, "\nExamples:\n%s", command->examples);
+    buffer_printf(&help, "\nExamples:\n%s", command->examples);
     return print(&help, STATUS_OK);
 }
 
-static enum status dispatch(const struct command *command, char **arguments) {
+static enum status dispatch(const struct command *command, int count, char **arguments) {
     AUTO_OPTIONS struct options options = {0};
     struct error error;
-    if (!options_parse(arguments, command->options, &options, &error))
+    if (!options_parse(count, arguments, command->options, &options, &error))
         return complain(&error);
     if (options.help)
         return print_help(command);
-    size_t count = options.operands.count;
-    if (count < command->fewest_operands || count > command->most_operands) {
+    size_t operands = options.operands.count;
+    if (operands < command->min_operands || operands > command->max_operands) {
         fail(&error, ERROR_INPUT, "too %s arguments; usage: judge %s %s",
-             count < command->fewest_operands ? "few" : "many", command->name, command->usage);
+             operands < command->min_operands ? "few" : "many", command->name, command->usage);
         return complain(&error);
     }
     enum status status = command->run(&options);
@@ -74,13 +74,13 @@ int main(int argc, char **argv) {
     if (equal(word, "--help") || equal(word, "-h") || equal(word, "help"))
         return print_overview();
     if (equal(word, "--version")) {
-        AUTO_TEXT struct text version = {0};
-        text_printf(&version, "judge %s\n", judge_version);
+        AUTO_BUFFER struct buffer version = {0};
+        buffer_printf(&version, "judge %s\n", judge_version);
         return print(&version, STATUS_OK);
     }
     for (size_t i = 0; i < COUNT(commands); i++)
         if (equal(word, commands[i]->name))
-            return dispatch(commands[i], argv + 2);
+            return dispatch(commands[i], argc - 1, argv + 1);
     struct error error;
     if (argc > 1)
         fail(&error, ERROR_INPUT, "unknown command %s; `judge --help` lists the commands", word);

@@ -1,13 +1,13 @@
-// Written by hand because getopt accepts abbreviations, which a later option could make ambiguous,
-// and rejects a student's file whose name starts with a dash.
 #include "cli/options.h"
 
+#include <getopt.h>
 #include <inttypes.h>
-#include <unistd.h>
+
+#include "base/encoding.h"
 
 enum {
-    MOST_JOBS = 256,
-    MOST_DEFAULT_JOBS = 64
+    MAX_JOBS = 256,
+    MAX_DEFAULT_JOBS = 64
 };
 
 enum option_kind {
@@ -22,7 +22,7 @@ enum option_kind {
 #define FIELD(name) offsetof(struct options, name)
 
 // clang-format off
-static const struct option {
+static const struct option_spec {
     const char *name, *operand;
     enum option_kind kind;
     size_t field;
@@ -33,8 +33,10 @@ static const struct option {
     {"out", "DIR", STRING, FIELD(out), 0, "the folder to write"},
     {"roster", "FILE", STRING, FIELD(roster), 0, "a Canvas gradebook or Moodle worksheet to fill in"},
     {"column", "TITLE", STRING, FIELD(column), 0, "the Canvas assignment, by title or id, that takes the grades"},
+    {"add", NULL, FLAG, FIELD(add), 0, "merge the download into the class that --out holds"},
+    {"overwrite", NULL, FLAG, FIELD(overwrite), 0, "replace gradebook cells that the judge did not write"},
     {"shard", "K/N", STRING, FIELD(shard), 0, "grade only part K of N"},
-    {"seconds", "S", NUMBER, FIELD(seconds), 86400, "how long to hunt"},
+    {"seconds", "S", NUMBER, FIELD(seconds), 86400, "how long to search"},
     {"save", NULL, FLAG, FIELD(save), 0, "pin the failing input in problem.json"},
     {"language", "c|c++", STRING, FIELD(language), 0, "c by default"},
     {"header", "FILE", STRING_LIST, FIELD(headers), 0, "hand in a header too; may be repeated"},
@@ -44,15 +46,16 @@ static const struct option {
     {"exam", NULL, FLAG, FIELD(judging.exam), 0, "withhold inputs, answers, hints and debug output"},
     {"sanitize", NULL, FLAG, FIELD(judging.sanitize), 0, "make undefined behaviour a run-time error"},
     {"form", "function|program", FORM, FIELD(judging.form), 0, "insist on one form; detected by default"},
-    {"time-limit", "MS", NUMBER, FIELD(judging.time_limit_ms), MOST_TIME_MS, "CPU time for each case"},
-    {"memory-limit", "MIB", NUMBER, FIELD(judging.memory_limit_mib), MOST_MEMORY_MIB, "peak resident memory for each case"},
-    {"jobs", "N", NUMBER, FIELD(judging.jobs), MOST_JOBS, "runs at once; one a processor by default"},
+    {"time-limit", "MS", NUMBER, FIELD(judging.time_limit_ms), MAX_TIME_MS, "CPU time for each case"},
+    {"memory-limit", "MIB", NUMBER, FIELD(judging.memory_limit_mib), MAX_MEMORY_MIB, "peak resident memory for each case"},
+    {"jobs", "N", NUMBER, FIELD(judging.jobs), MAX_JOBS, "runs at once; one a processor by default"},
+    {"encoding", "NAME", STRING, FIELD(encoding), 0, "of sources, test files and rosters that are not UTF-8"},
     {"compiler", "NAME", STRING, FIELD(compiler), 0, "gcc (the default), clang, or a path to one"},
     {"weak-sandbox", NULL, FLAG, FIELD(weak_sandbox), 0, "go on where the host has no Landlock"},
 };
 // clang-format on
 
-static bool store_number(const struct option *option, const char *value, void *field,
+static bool store_number(const struct option_spec *option, const char *value, void *field,
                          struct error *error) {
     int64_t number, least = option->kind == SEED ? 0 : 1;
     if (!parse_integer(value, &number) || number < least || number > option->most)
@@ -66,7 +69,7 @@ static bool store_number(const struct option *option, const char *value, void *f
     return true;
 }
 
-static bool store(const struct option *option, const char *value, struct options *options,
+static bool store(const struct option_spec *option, const char *value, struct options *options,
                   struct error *error) {
     void *field = (char *)options + option->field;
     if (option->kind == FLAG) {
@@ -88,59 +91,77 @@ static bool store(const struct option *option, const char *value, struct options
     return true;
 }
 
-// Advances past the option's value, if that is the next argument.
-static bool parse_dashed(char ***cursor, const char *accepted, struct options *options,
-                         struct error *error) {
-    const char *argument = **cursor, *equals = strchr(argument, '=');
-    AUTO_FREE char *name =
-        xstrndup(argument, equals ? (size_t)(equals - argument) : strlen(argument));
-    const char *similar = NULL;
-    for (const struct option *option = table; option < table + COUNT(table); option++) {
-        if (!is_listed(option->name, accepted))
-            continue;
-        if (starts_with(name, "--") && equal(name + 2, option->name)) {
-            bool takes_next = !equals && option->kind != FLAG && (*cursor)[1];
-            return store(option,
-                         takes_next ? *++*cursor
-                         : equals   ? equals + 1
-                                    : NULL,
-                         options, error);
-        }
-        if (nearly_equal(name + strspn(name, "-"), option->name))
-            similar = option->name;
-    }
-    if (access(argument, F_OK) == 0) {
-        strings_add(&options->operands, argument);
-        return true;
-    }
-    return similar
-               ? fail(error, ERROR_INPUT, "unknown option %s; did you mean --%s?", name, similar)
-               : fail(error, ERROR_INPUT, "unknown option %s; --help lists the options", name);
+// getopt_long accepts abbreviations. They are refused, since a later option could make one
+// ambiguous and so break a script.
+static bool is_spelt_out(const char *argument, const char *name) {
+    return starts_with(argument + 2, name) && strchr("=", argument[2 + strlen(name)]);
 }
 
-bool options_parse(char **arguments, const char *accepted, struct options *options,
-                   struct error *error) {
+static bool fail_unknown(const char *argument, const char *const accepted[], struct error *error) {
+    AUTO_FREE char *name = xstrndup(argument, strcspn(argument, "="));
+    for (; *accepted; accepted++)
+        if (nearly_equal(name + strspn(name, "-"), *accepted))
+            return fail(error, ERROR_INPUT, "unknown option %s; did you mean --%s?", name,
+                        *accepted);
+    return fail(error, ERROR_INPUT, "unknown option %s; --help lists the options", name);
+}
+
+static bool parse_option(int count, char **arguments, const char *const accepted[],
+                         struct options *options, struct error *error) {
+    enum {
+        FIRST_CODE = 256
+    }; // above the characters that getopt_long returns
+    struct option known[COUNT(table) + 1] = {0};
+    for (size_t i = 0; i < COUNT(table); i++)
+        known[i] = (struct option){.name = table[i].name,
+                                   .has_arg = table[i].kind == FLAG ? optional_argument
+                                                                    : required_argument,
+                                   .val = FIRST_CODE + (int)i};
+    const char *argument = arguments[optind];
+    int code = getopt_long(count, arguments, "+:", known, NULL);
+    bool lacks_value = code == ':';
+    int index = (lacks_value ? optopt : code) - FIRST_CODE;
+    if (index < 0 || !is_one_of(table[index].name, accepted) ||
+        !is_spelt_out(argument, table[index].name))
+        return fail_unknown(argument, accepted, error);
+    return store(&table[index], lacks_value ? NULL : optarg, options, error);
+}
+
+// There are no short options, so "-o.c" is a student's file. But "-seed" is a slip for an option.
+static bool is_option(const char *argument, const char *const accepted[]) {
+    if (starts_with(argument, "--"))
+        return argument[strcspn(argument, ".=")] != '.';
+    return argument[0] == '-' && (equal(argument, "-h") || is_one_of(argument + 1, accepted));
+}
+
+bool options_parse(int count, char **arguments, const char *const accepted[],
+                   struct options *options, struct error *error) {
     options->judging.seed = DEFAULT_SEED;
-    options->judging.jobs = MIN(processor_count(), MOST_DEFAULT_JOBS);
-    for (bool only_operands = false; *arguments; arguments++) {
-        if (only_operands || **arguments != '-')
-            strings_add(&options->operands, *arguments);
-        else if (equal(*arguments, "--"))
+    options->judging.jobs = MIN(processor_count(), MAX_DEFAULT_JOBS);
+    for (bool only_operands = false; optind < count;) {
+        const char *argument = arguments[optind];
+        if (only_operands || !is_option(argument, accepted)) {
+            strings_add(&options->operands, argument);
+            optind++;
+        } else if (equal(argument, "--")) {
             only_operands = true;
-        else if (equal(*arguments, "--help") || equal(*arguments, "-h"))
+            optind++;
+        } else if (is_one_of(argument, WORDS("--help", "-h"))) {
             options->help = true;
-        else if (!parse_dashed(&arguments, accepted, options, error))
+            optind++;
+        } else if (!parse_option(count, arguments, accepted, options, error)) {
             return false;
+        }
     }
-    return true;
+    return !options->encoding || encoding_choose(options->encoding, error);
 }
 
-void options_describe(const char *accepted, struct text *help) {
-    for (const struct option *option = table; option < table + COUNT(table); option++) {
+void options_describe(const char *const accepted[], struct buffer *help) {
+    for (const struct option_spec *option = table; option < table + COUNT(table); option++) {
         AUTO_FREE char *usage =
             xformat("--%s %s", option->name, option->operand ? option->operand : "");
-        if (is_listed(option->name, accepted))
-            text_printf(help, "  %-24s %s\n", usage, option->help);
+        if (is_one_of(option->name, accepted))
+            buffer_printf(help, "  %-24s %s\n", usage, option->help);
     }
 }
 

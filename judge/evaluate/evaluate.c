@@ -1,13 +1,13 @@
 #include "evaluate/evaluate.h"
 
 #include "base/utf8.h"
-#include "evaluate/sanitizer.h"
 #include "evaluate/schedule.h"
+#include "run/sanitizer.h"
 
 #define KEPT_DEBUG (2 * KIB)
 
 struct session {
-    const struct judging *judging;
+    const struct judge_options *judging;
     struct result *result;
     struct schedule *schedule;
     // Under the schedule's lock: the case whose debug output is kept.
@@ -15,20 +15,20 @@ struct session {
     bool debug_case_failed;
 };
 
-struct solver result_solver(const struct result *result) {
-    return (struct solver){result->suite->problem, &result->compilation.executable, result->limits,
-                           0};
+struct solution result_solution(const struct result *result) {
+    return (struct solution){result->suite->problem, &result->compilation.executable,
+                             result->limits, 0};
 }
 
-char *debug_output_of(const struct solver *solver, const struct run *run) {
-    AUTO_TEXT struct text printed = {0};
-    if (solver->executable->form == FORM_FUNCTION)
-        text_add_bytes(&printed, run->output.data, run->output.length);
-    if (!solver->executable->kit->sanitized)
-        text_add_bytes(&printed, run->errors.data, run->errors.length);
+char *debug_output_of(const struct solution *solution, const struct run *run) {
+    AUTO_BUFFER struct buffer printed = {0};
+    if (solution->executable->form == FORM_FUNCTION)
+        buffer_add_bytes(&printed, run->output.data, run->output.length);
+    if (!solution->executable->toolchain->sanitized)
+        buffer_add_bytes(&printed, run->errors.data, run->errors.length);
     if (printed.length >= KEPT_DEBUG) {
-        text_truncate(&printed, KEPT_DEBUG);
-        text_add(&printed, "\n[cut short]\n");
+        buffer_truncate(&printed, KEPT_DEBUG);
+        buffer_add(&printed, "\n[cut short]\n");
     }
     AUTO_FREE char *repaired = utf8_repair(printed.data, printed.length);
     return printed.length ? replace_all(repaired, "solution: " SOURCE_FILE ":", "line ") : NULL;
@@ -54,10 +54,11 @@ static void offer_debug_output(struct session *session, size_t index, bool faile
 static bool run_sanitized(const struct session *session, const struct input *input,
                           int64_t expected, const struct stop *stop, struct case_result *outcome,
                           struct error *error) {
-    const struct solver plain = result_solver(session->result);
-    const struct solver solver = sanitized_solver(&plain, &session->result->sanitized.executable);
+    const struct solution plain = result_solution(session->result);
+    const struct solution solution =
+        sanitized_solution(&plain, &session->result->sanitized.executable);
     AUTO_RESPONSE struct response response = {0};
-    if (!solver_ask(&solver, input, stop, &response, error))
+    if (!solution_run(&solution, input, stop, &response, error))
         return false;
     AUTO_FAULT struct fault fault = fault_of(&response.run);
     // ASan fills new blocks with junk, where the plain run happened to find zeros.
@@ -69,7 +70,7 @@ static bool run_sanitized(const struct session *session, const struct input *inp
         outcome->sanitizer_gave_up = !outcome_is_success(&response.run.outcome);
         return true;
     }
-    if (!fault_locate(&fault, solver.executable, NULL, error))
+    if (!fault_locate(&fault, solution.executable, NULL, error))
         return false;
     outcome->verdict = VERDICT_RTE;
     outcome->sanitizer_objected = true;
@@ -84,25 +85,25 @@ static bool run_sanitized(const struct session *session, const struct input *inp
 static bool run_case(struct session *session, const struct worker *worker, struct error *error) {
     struct result *result = session->result;
     struct case_result *outcome = &result->cases[worker->current];
-    const struct solver solver = result_solver(result);
+    const struct solution solution = result_solution(result);
     int64_t expected = result->suite->cases[worker->current].expected;
     AUTO_INPUT struct input input = {0};
     AUTO_RESPONSE struct response response = {0};
     if (!suite_input(result->suite, worker->current, &input, error) ||
-        !solver_ask(&solver, &input, &worker->stop, &response, error))
+        !solution_run(&solution, &input, &worker->stop, &response, error))
         return false;
-    outcome->verdict = verdict_of(&solver, &response, expected);
+    outcome->verdict = verdict_of(&solution, &response, expected);
     outcome->time_ms = (float)response.run.outcome.cpu_ms;
     outcome->memory_kib = (int32_t)response.run.outcome.peak_kib;
     if (outcome->verdict > VERDICT_AC)
-        outcome->reason = verdict_reason(&solver, &response, expected, !session->judging->exam);
+        outcome->reason = verdict_reason(&solution, &response, expected, !session->judging->exam);
     if (result->sanitized.built &&
         (outcome->verdict == VERDICT_AC || outcome->verdict == VERDICT_WA) &&
         !run_sanitized(session, &input, expected, &worker->stop, outcome, error))
         return false;
     if (!session->judging->exam)
         offer_debug_output(session, worker->current, outcome->verdict > VERDICT_AC,
-                           debug_output_of(&solver, &response.run));
+                           debug_output_of(&solution, &response.run));
     return true;
 }
 
@@ -120,7 +121,8 @@ static bool work(size_t index, void *context, struct error *error) {
     return true;
 }
 
-static bool run_cases(const struct judging *judging, struct result *result, struct error *error) {
+static bool run_cases(const struct judge_options *judging, struct result *result,
+                      struct error *error) {
     const struct problem *problem = result->suite->problem;
     int jobs = MAX(judging->jobs, 1);
     AUTO_SCHEDULE struct schedule schedule = schedule_make(problem, jobs);
@@ -174,8 +176,8 @@ static void conclude(struct result *result) {
                                              unchecked));
 }
 
-static bool build(const struct source *source, const struct judging *judging, struct result *result,
-                  struct error *error) {
+static bool build(const struct source *source, const struct judge_options *judging,
+                  struct result *result, struct error *error) {
     struct compile_options options = {&result->suite->problem->interface, .form = judging->form};
     if (!compile(source, &options, &result->compilation, error))
         return false;
@@ -196,8 +198,8 @@ static bool build(const struct source *source, const struct judging *judging, st
     return true;
 }
 
-bool evaluate(const struct suite *suite, const struct source *source, const struct judging *judging,
-              struct result *result, struct error *error) {
+bool evaluate(const struct suite *suite, const struct source *source,
+              const struct judge_options *judging, struct result *result, struct error *error) {
     const struct problem *problem = suite->problem;
     *result = (struct result){
         .suite = suite,

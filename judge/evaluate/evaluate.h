@@ -5,7 +5,7 @@
 #include "problem/suite.h"
 
 // The options that `run` and `grade` share. All zero is a valid default, apart from the seed.
-struct judging {
+struct judge_options {
     uint64_t seed;
     int jobs;
     enum form form;
@@ -41,11 +41,11 @@ struct result {
 #define AUTO_RESULT AUTO(result_free)
 
 // Thread-safe. False means that the host failed, and there is no grade.
-bool evaluate(const struct suite *suite, const struct source *source, const struct judging *judging,
-              struct result *result, struct error *error);
+bool evaluate(const struct suite *suite, const struct source *source,
+              const struct judge_options *judging, struct result *result, struct error *error);
 void result_free(struct result *result);
 // That of the group's first failing case.
 enum verdict result_group_verdict(const struct result *result, size_t group);
-struct solver result_solver(const struct result *result);
+struct solution result_solution(const struct result *result);
 // What a function printed, or what a program wrote to standard error; NULL if nothing.
-char *debug_output_of(const struct solver *solver, const struct run *run);
+char *debug_output_of(const struct solution *solution, const struct run *run);

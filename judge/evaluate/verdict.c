@@ -1,8 +1,8 @@
 #include "evaluate/verdict.h"
 
 #include "base/utf8.h"
-#include "execute/ending.h"
-#include "problem/codec.h"
+#include "run/ending.h"
+#include "value/codec.h"
 
 static const struct {
     const char *id, *title;
@@ -35,7 +35,7 @@ enum verdict verdict_from_id(const char *id) {
 }
 
 // The sandbox has already put the limits in order: SV, MLE, OLE, TLE.
-enum verdict verdict_of(const struct solver *solver, const struct response *response,
+enum verdict verdict_of(const struct solution *solution, const struct response *response,
                         int64_t expected) {
     const struct outcome *outcome = &response->run.outcome;
     switch (outcome->ending) {
@@ -56,15 +56,15 @@ enum verdict verdict_of(const struct solver *solver, const struct response *resp
     }
     if (!outcome_is_success(outcome))
         return ran_out_of_memory(outcome) ? VERDICT_MLE : VERDICT_RTE;
-    if (!response->answered && solver->executable->form == FORM_FUNCTION)
+    if (!response->answered && solution->executable->form == FORM_FUNCTION)
         return VERDICT_RTE;
     return response->answered && response->answer == expected ? VERDICT_AC : VERDICT_WA;
 }
 
-static char *describe_answer(const struct solver *solver, const struct response *response) {
-    const struct text *tokens = &response->run.tokens;
+static char *describe_answer(const struct solution *solution, const struct response *response) {
+    const struct buffer *tokens = &response->run.tokens;
     if (response->answered)
-        return answer_to_text(solver->problem->signature.result, response->answer);
+        return answer_to_text(solution->problem->signature.result, response->answer);
     if (!tokens->length)
         return xstrdup("no output");
     const size_t longest = 60;
@@ -72,22 +72,23 @@ static char *describe_answer(const struct solver *solver, const struct response 
     return xformat("\"%s%s\"", start, tokens->length > longest ? "..." : "");
 }
 
-char *verdict_reason(const struct solver *solver, const struct response *response, int64_t expected,
-                     bool may_quote) {
-    const struct executable *executable = solver->executable;
+char *verdict_reason(const struct solution *solution, const struct response *response,
+                     int64_t expected, bool may_quote) {
+    const struct program *executable = solution->executable;
     if (response->run.outcome.ending == ENDED_MEMORY_LIMIT &&
-        executable->static_bytes > solver->limits.memory_bytes)
+        executable->static_bytes > solution->limits.memory_bytes)
         return xformat(
             "over the memory limit of %d MiB; its global and static arrays take %lld MiB",
-            (int)(solver->limits.memory_bytes / MIB), (long long)(executable->static_bytes / MIB));
+            (int)(solution->limits.memory_bytes / MIB),
+            (long long)(executable->static_bytes / MIB));
     if (!outcome_is_success(&response->run.outcome))
-        return describe_ending(&response->run, &solver->limits, may_quote);
-    if (verdict_of(solver, response, expected) == VERDICT_RTE)
+        return describe_ending(&response->run, &solution->limits, may_quote);
+    if (verdict_of(solution, response, expected) == VERDICT_RTE)
         return xformat("%s never returned: the program exited inside it",
-                       solver->problem->interface.function);
+                       solution->problem->interface.function);
     if (!may_quote)
         return xstrdup("wrong answer");
-    AUTO_FREE char *wanted = answer_to_text(solver->problem->signature.result, expected);
-    AUTO_FREE char *got = describe_answer(solver, response);
+    AUTO_FREE char *wanted = answer_to_text(solution->problem->signature.result, expected);
+    AUTO_FREE char *got = describe_answer(solution, response);
     return xformat("expected %s, got %s", wanted, got);
 }

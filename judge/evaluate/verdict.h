@@ -1,7 +1,7 @@
 // The verdict rules for one run.
 #pragma once
 
-#include "problem/solver.h"
+#include "problem/solution.h"
 
 enum verdict {
     VERDICT_SKIPPED,
@@ -25,8 +25,8 @@ const char *verdict_title(enum verdict verdict);
 enum verdict verdict_from_id(const char *id);
 
 // VERDICT_SKIPPED if the run was called off.
-enum verdict verdict_of(const struct solver *solver, const struct response *response,
+enum verdict verdict_of(const struct solution *solution, const struct response *response,
                         int64_t expected);
 // Why the response was not accepted. Without `may_quote` it gives away no input or answer.
-char *verdict_reason(const struct solver *solver, const struct response *response, int64_t expected,
-                     bool may_quote);
+char *verdict_reason(const struct solution *solution, const struct response *response,
+                     int64_t expected, bool may_quote);

@@ -2,10 +2,10 @@
 #pragma once
 
 #include "evaluate/evaluate.h"
-#include "evaluate/sanitizer.h"
+#include "explain/context.h"
 #include "explain/growth.h"
 #include "explain/path.h"
-#include "explain/tutor.h"
+#include "run/sanitizer.h"
 
 // Starts as {0}; each part stays so where it does not apply or was not reached in time.
 struct explanation {
@@ -13,15 +13,15 @@ struct explanation {
     char *reason;           // how it fails there
     char *debug_output;
     struct path path;
-    const char *mistake, *hint; // constants, or the tutor's
+    const char *mistake, *hint; // constants, or the context's
     struct fault fault;
     char *fault_source; // the text of the fault's line
     struct growth growth;
-    char *trouble; // why a part is missing, if the host or the problem is at fault
+    char *error_text; // why a part is missing, if the host or the problem is at fault
 };
 #define AUTO_EXPLANATION AUTO(explanation_free)
 
 // Thread-safe. Returns within three seconds, with the best that it has by then.
-void explain(struct tutor *tutor, const struct source *source, const struct result *result,
-             int jobs, struct explanation *explanation);
+void explain(struct explain_context *explain_context, const struct source *source,
+             const struct result *result, int jobs, struct explanation *explanation);
 void explanation_free(struct explanation *explanation);

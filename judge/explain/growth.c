@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 enum {
-    LONGEST_RUN_MS = 1000
+    MAX_RUN_MS = 1000
 };
 // Below this, start-up drowns out the solution's own time.
 #define MEASURABLE_MS 3.0
@@ -91,24 +91,25 @@ static void summarise(struct growth *growth, const struct timing *stuck, int lim
     }
     const struct timing *last = &growth->finished[growth->finished_count - 1];
     double power = power_of(growth);
-    struct text text = {0};
-    text_printf(&text, "The largest size seen to finish is %s, in %.1f ms", last->size,
-                last->time_ms);
+    struct buffer text = {0};
+    buffer_printf(&text, "The largest size seen to finish is %s, in %.1f ms", last->size,
+                  last->time_ms);
     if (stuck)
-        text_printf(&text, "; %s did not finish in %d ms", stuck->size, limit_ms);
+        buffer_printf(&text, "; %s did not finish in %d ms", stuck->size, limit_ms);
     if (power >= EXPONENTIAL_POWER) {
         growth->kind = GROWTH_EXPONENTIAL;
-        text_add(&text, ". The growth looks exponential: is the same subproblem solved again and "
-                        "again? Store each result once it is known");
+        buffer_add(&text, ". The growth looks exponential: is the same subproblem solved again and "
+                          "again? Store each result once it is known");
     } else if (stuck && last->time_ms * 50 < limit_ms) {
         growth->kind = GROWTH_SUDDEN;
-        text_add(&text, ". So sudden a jump suggests a loop that never ends on some inputs");
+        buffer_add(&text, ". So sudden a jump suggests a loop that never ends on some inputs");
     } else if (power > 0) {
         growth->kind = GROWTH_POLYNOMIAL;
-        text_printf(&text, ". The time grows roughly as the input's size to the power %.1f", power);
+        buffer_printf(&text, ". The time grows roughly as the input's size to the power %.1f",
+                      power);
     }
-    text_add(&text, ".");
-    growth->summary = text_take(&text);
+    buffer_add(&text, ".");
+    growth->summary = buffer_take(&text);
 }
 
 // Long strides while runs are quick, and short ones where the time climbs steeply.
@@ -117,18 +118,18 @@ static int64_t next_side(const struct growth *growth, int64_t side) {
     return side + MAX(1, side / (steep ? 12 : side < 32 ? 8 : 3));
 }
 
-bool growth_measure(const struct solver *solver, const struct input *too_slow,
+bool growth_measure(const struct solution *solution, const struct input *too_slow,
                     const struct stop *stop, struct growth *growth, struct error *error) {
-    const struct signature *signature = &solver->problem->signature;
-    struct solver timed = *solver;
+    const struct signature *signature = &solution->problem->signature;
+    struct solution timed = *solution;
     int limit_ms = timed.limits.wall_ms = timed.limits.cpu_ms =
-        MIN(solver->limits.cpu_ms, LONGEST_RUN_MS);
+        MIN(solution->limits.cpu_ms, MAX_RUN_MS);
     for (int64_t side = 1; side < INT64_MAX / 2; side = next_side(growth, side)) {
         AUTO_INPUT struct input part = corner(signature, too_slow, side);
         struct timing timing = size_of(signature, &part);
         AUTO_RESPONSE struct response response = {0};
         bool is_whole = input_equal(&part, too_slow); // known to be too slow already
-        if (!is_whole && !solver_ask(&timed, &part, stop, &response, error))
+        if (!is_whole && !solution_run(&timed, &part, stop, &response, error))
             return false;
         enum ending ending = is_whole ? ENDED_CPU_LIMIT : response.run.outcome.ending;
         if (ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT) {

@@ -1,7 +1,7 @@
 // Why a solution is slow: its time on ever larger parts of the input that was too much for it.
 #pragma once
 
-#include "problem/solver.h"
+#include "problem/solution.h"
 
 enum growth_kind {
     GROWTH_UNCLEAR,
@@ -25,7 +25,7 @@ struct growth {
     char *summary;
 };
 
-bool growth_measure(const struct solver *solver, const struct input *too_slow,
+bool growth_measure(const struct solution *solution, const struct input *too_slow,
                     const struct stop *stop, struct growth *growth, struct error *error);
 const char *growth_name(enum growth_kind kind);
 void growth_free(struct growth *growth);

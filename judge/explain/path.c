@@ -1,6 +1,6 @@
 #include "explain/path.h"
 
-#include "problem/codec.h"
+#include "value/codec.h"
 
 static bool read_step(const char *line, const struct value *grid, struct path *path) {
     AUTO_STRINGS struct strings words = {0};
@@ -14,24 +14,23 @@ static bool read_step(const char *line, const struct value *grid, struct path *p
     return true;
 }
 
-bool path_find(const struct problem *problem, const struct executable *hook,
-               const struct input *input, const struct stop *stop, struct path *path,
-               struct error *error) {
+bool path_find(const struct problem *problem, const struct program *hook, const struct input *input,
+               const struct stop *stop, struct path *path, struct error *error) {
     const struct signature *signature = &problem->signature;
     const struct value *grid = NULL;
     for (size_t i = signature->count; i-- > 0;)
         if (signature->params[i].type->rank == RANK_GRID)
             grid = &input->values[i];
-    AUTO_TEXT struct text text = {0};
+    AUTO_BUFFER struct buffer text = {0};
     input_to_text(signature, input, &text);
     const struct run_options options = {generous_limits(problem), stop, true};
     AUTO_RUN struct run run = {0};
-    if (!execute(hook, &text, &options, &run, error))
+    if (!program_run(hook, &text, &options, &run, error))
         return false;
     if (run.outcome.ending == ENDED_CANCELLED)
         return true;
     AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, text_string(&run.output), "\n");
+    strings_split(&lines, buffer_string(&run.output), "\n");
     bool sound = grid && outcome_is_success(&run.outcome) && lines.count > 1;
     for (size_t i = 1; sound && i < lines.count; i++)
         sound = read_step(lines.items[i], grid, path);

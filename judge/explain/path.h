@@ -1,7 +1,7 @@
 // The best path through a grid, as the problem's hook tells it. The judge only passes it on.
 #pragma once
 
-#include "problem/solver.h"
+#include "problem/solution.h"
 
 struct step {
     int row, col;
@@ -16,7 +16,6 @@ struct path {
 };
 
 // A hook that fails or names a cell outside the grid is an ERROR_INPUT.
-bool path_find(const struct problem *problem, const struct executable *hook,
-               const struct input *input, const struct stop *stop, struct path *path,
-               struct error *error);
+bool path_find(const struct problem *problem, const struct program *hook, const struct input *input,
+               const struct stop *stop, struct path *path, struct error *error);
 void path_free(struct path *path);

@@ -2,8 +2,8 @@
 // they take turns with a random search among smaller inputs.
 #include "explain/shrink.h"
 
-#include "explain/edits.h"
-#include "problem/draw.h"
+#include "value/draw.h"
+#include "value/simplify.h"
 
 enum {
     BY_HAND_ITEMS = 30,
@@ -16,23 +16,26 @@ enum {
 
 typedef void edit_lister(const struct signature *, const struct input *, struct edits *);
 
-static const struct signature *signature_of(const struct duel *duel) {
-    return &duel->suspect.problem->signature;
+static const struct signature *signature_of(const struct differential *differential) {
+    return &differential->candidate.problem->signature;
 }
 
 // After a success the list is made anew, and the pass goes on from about the same place.
-static bool edit_pass(struct duel *duel, edit_lister *list, struct failure *failure, bool *improved,
-                      struct error *error) {
-    for (size_t next = 0, width = FIRST_BATCH; !should_stop(duel->stop);) {
+static bool edit_pass(struct differential *differential, edit_lister *list, struct failure *failure,
+                      bool *improved, struct error *error) {
+    for (size_t next = 0, width = FIRST_BATCH; !should_stop(differential->stop);) {
         AUTO_EDITS struct edits edits = {0};
-        list(signature_of(duel), &failure->input, &edits);
-        AUTO_BATCH struct batch batch = {0};
-        for (size_t i = next; i < edits.count && batch.count < width && !batch_is_full(&batch); i++)
-            batch_add(&batch, edit_apply(signature_of(duel), &failure->input, &edits.items[i]));
+        list(signature_of(differential), &failure->input, &edits);
+        AUTO_INPUT_LIST struct input_list batch = {0};
+        for (size_t i = next; i < edits.count && batch.count < width && !input_list_is_full(&batch);
+             i++)
+            input_list_add(
+                &batch, edit_apply(signature_of(differential), &failure->input, &edits.items[i]));
         if (!batch.count)
             break;
         size_t index;
-        if (!duel_first_failure(duel, batch.inputs, batch.count, &index, failure, error))
+        if (!differential_first_failure(differential, batch.inputs, batch.count, &index, failure,
+                                        error))
             return false;
         *improved |= index < batch.count;
         width = index < batch.count ? FIRST_BATCH : 4 * width;
@@ -41,20 +44,21 @@ static bool edit_pass(struct duel *duel, edit_lister *list, struct failure *fail
     return true;
 }
 
-static bool edit_until_stuck(struct duel *duel, edit_lister *list, struct failure *failure,
-                             bool *improved, struct error *error) {
+static bool edit_until_stuck(struct differential *differential, edit_lister *list,
+                             struct failure *failure, bool *improved, struct error *error) {
     for (bool again = true; again; *improved |= again) {
         again = false;
-        if (!edit_pass(duel, list, failure, &again, error))
+        if (!edit_pass(differential, list, failure, &again, error))
             return false;
     }
     return true;
 }
 
-static bool shrink_shape(struct duel *duel, struct failure *failure, struct error *error) {
+static bool shrink_shape(struct differential *differential, struct failure *failure,
+                         struct error *error) {
     bool improved = false;
-    return edit_until_stuck(duel, list_flat_edits, failure, &improved, error) &&
-           edit_until_stuck(duel, list_shape_edits, failure, &improved, error);
+    return edit_until_stuck(differential, list_flat_edits, failure, &improved, error) &&
+           edit_until_stuck(differential, list_shape_edits, failure, &improved, error);
 }
 
 // A smaller neighbour of the failing input, with a few items changed to make up for what it lost.
@@ -73,28 +77,30 @@ static struct input neighbour(const struct signature *signature, const struct in
     return near;
 }
 
-// Tries `effort` inputs of at most `most_items` items that are smaller than the failing one.
-static bool search(struct duel *duel, size_t most_items, size_t effort, struct random *random,
-                   struct failure *failure, bool *found, struct error *error) {
-    const struct signature *signature = signature_of(duel);
+// Tries `effort` inputs of at most `max_items` items that are smaller than the failing one.
+static bool search(struct differential *differential, size_t max_items, size_t effort,
+                   struct random *random, struct failure *failure, bool *found,
+                   struct error *error) {
+    const struct signature *signature = signature_of(differential);
     size_t size = input_size(&failure->input);
     AUTO_EDITS struct edits drops = {0};
-    if (size <= 4 * SHOWN_ITEMS && most_items >= MIN(size - 1, BY_HAND_ITEMS))
+    if (size <= 4 * SHOWN_ITEMS && max_items >= MIN(size - 1, BY_HAND_ITEMS))
         list_shape_edits(signature, &failure->input, &drops);
     *found = false;
-    for (size_t tried = 0; tried < effort && !*found && !should_stop(duel->stop);) {
-        AUTO_BATCH struct batch batch = {0};
-        for (; tried < effort && !batch_is_full(&batch); tried++) {
+    for (size_t tried = 0; tried < effort && !*found && !should_stop(differential->stop);) {
+        AUTO_INPUT_LIST struct input_list batch = {0};
+        for (; tried < effort && !input_list_is_full(&batch); tried++) {
             struct input input = drops.count && tried % 2
                                      ? neighbour(signature, &failure->input, &drops, random)
-                                     : draw_varied(signature, most_items, random);
+                                     : draw_varied(signature, max_items, random);
             if (input_size(&input) < size)
-                batch_add(&batch, input);
+                input_list_add(&batch, input);
             else
                 input_free(&input);
         }
         size_t index;
-        if (!duel_first_failure(duel, batch.inputs, batch.count, &index, failure, error))
+        if (!differential_first_failure(differential, batch.inputs, batch.count, &index, failure,
+                                        error))
             return false;
         *found = index < batch.count;
     }
@@ -102,12 +108,13 @@ static bool search(struct duel *duel, size_t most_items, size_t effort, struct r
 }
 
 // Most mistakes show on a tiny input, and finding that is cheaper than cutting down a large one.
-static bool try_tiny_first(struct duel *duel, struct random *random, struct failure *failure,
-                           struct error *error) {
+static bool try_tiny_first(struct differential *differential, struct random *random,
+                           struct failure *failure, struct error *error) {
     static const size_t sizes[] = {1, 2, 4, 6, 9, 16, BY_HAND_ITEMS};
     bool found = false;
     for (size_t i = 0; i < COUNT(sizes) && !found && sizes[i] < input_size(&failure->input); i++)
-        if (!search(duel, sizes[i], sizes[i] * (duel_is_quick(duel) ? 16 : 3) + 4, random, failure,
+        if (!search(differential, sizes[i],
+                    sizes[i] * (differential_is_quick(differential) ? 16 : 3) + 4, random, failure,
                     &found, error))
             return false;
     return true;
@@ -121,28 +128,28 @@ static bool is_stuck_large(const struct input *input) {
     return !flat && input_size(input) > BY_HAND_ITEMS;
 }
 
-bool minimise(struct duel *duel, struct failure *failure, struct error *error) {
+bool minimise(struct differential *differential, struct failure *failure, struct error *error) {
     struct random random = random_stream(0, "minimise");
-    if (!try_tiny_first(duel, &random, failure, error))
+    if (!try_tiny_first(differential, &random, failure, error))
         return false;
     for (bool found = true; found;) {
-        if (!shrink_shape(duel, failure, error))
+        if (!shrink_shape(differential, failure, error))
             return false;
         size_t size = input_size(&failure->input);
-        size_t effort = (duel_is_quick(duel) ? QUICK_EFFORT : SLOW_EFFORT) *
+        size_t effort = (differential_is_quick(differential) ? QUICK_EFFORT : SLOW_EFFORT) *
                         (is_stuck_large(&failure->input) ? STUCK_FACTOR : 1);
         // A handful of items has few shapes to try.
         effort = size < 8 ? effort * size / 8 : effort;
         found = false;
-        if (size > 1 &&
-            !search(duel, MIN(size - 1, BY_HAND_ITEMS), effort, &random, failure, &found, error))
+        if (size > 1 && !search(differential, MIN(size - 1, BY_HAND_ITEMS), effort, &random,
+                                failure, &found, error))
             return false;
     }
     for (bool improved = true; improved;) {
         bool unused = false;
         improved = false;
-        if (!edit_until_stuck(duel, list_value_edits, failure, &unused, error) ||
-            !edit_until_stuck(duel, list_shape_edits, failure, &improved, error))
+        if (!edit_until_stuck(differential, list_value_edits, failure, &unused, error) ||
+            !edit_until_stuck(differential, list_shape_edits, failure, &improved, error))
             return false;
     }
     return true;

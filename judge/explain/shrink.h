@@ -1,8 +1,9 @@
 // From a failing input to one that is small enough to work by hand.
 #pragma once
 
-#include "explain/duel.h"
+#include "explain/differential.h"
 
-// Improves `failure` until no edit and no search finds a simpler one, or the duel is stopped. The
-// effort is counted in inputs, not in time, so the result is the same on every run that finishes.
-bool minimise(struct duel *duel, struct failure *failure, struct error *error);
+// Improves `failure` until no edit and no search finds a simpler one, or the differential test is
+// stopped. The effort is counted in inputs, not in time, so the result is the same on every run
+// that finishes.
+bool minimise(struct differential *differential, struct failure *failure, struct error *error);

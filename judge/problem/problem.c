@@ -1,12 +1,11 @@
 #include "problem/problem.h"
 
-#include <ctype.h>
 #include <unistd.h>
 
+#include "base/encoding.h"
 #include "base/files.h"
-#include "base/utf8.h"
-#include "problem/interface.h"
-#include "problem/plan.h"
+#include "problem/declared/recipes.h"
+#include "problem/declared/signature.h"
 
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 
@@ -34,101 +33,17 @@ char *problem_find(const char *name) {
     return NULL;
 }
 
-static bool read_type(const struct node *node, bool is_result, const struct type **type,
-                      struct error *error) {
-    AUTO_TEXT struct text names = {0};
-    for (size_t i = 0; i < type_count; i++)
-        if (!is_result || types[i].result_name)
-            text_printf(&names, "%s%s", names.length ? " " : "", types[i].name);
-    size_t unused;
-    if (!read_choice(node, text_string(&names), &unused, error))
-        return false;
-    *type = type_named(json_string_value(node->json));
-    return true;
-}
-
-static bool read_alphabet(const struct node *node, struct param *param, struct error *error) {
-    const char *alphabet;
-    if (!read_string(node, &alphabet, error))
-        return false;
-    for (const char *letter = alphabet; *letter; letter++)
-        if (!isprint((unsigned char)*letter) || strchr(letter + 1, *letter))
-            return node_fail(node, error, "list each letter once, in printable ASCII");
-    param->alphabet = xstrdup(alphabet);
-    param->bounds.values = (struct range){0, (int64_t)strlen(alphabet) - 1};
-    return true;
-}
-
-static bool read_param_bounds(const struct node *node, struct param *param, struct error *error) {
-    const struct type *type = param->type;
-    struct bounds *bounds = &param->bounds;
-    *bounds = (struct bounds){{1, 1}, {1, 1}, type->widest};
-    struct node rows = node_member(node, "rows"), cols = node_member(node, "cols");
-    struct node length = node_member(node, "length"), values = node_member(node, "values");
-    struct node alphabet = node_member(node, "alphabet");
-    const struct range side = {1, MOST_ITEMS}, any_length = {0, MOST_ITEMS};
-    if ((type->rank == RANK_GRID && (!read_bounds(&rows, side, &bounds->rows, error) ||
-                                     !read_bounds(&cols, side, &bounds->cols, error))) ||
-        (type->rank == RANK_LIST && !read_bounds(&length, any_length, &bounds->cols, error)) ||
-        (type->item == ITEM_NUMBER &&
-         !read_bounds(&values, type->widest, &bounds->values, error)) ||
-        (type->item == ITEM_LETTER && !read_alphabet(&alphabet, param, error)))
-        return false;
-    return bounds->rows.high * bounds->cols.high <= MOST_ITEMS ||
-           node_fail(node, error, "rows times cols is over the limit of %d items", MOST_ITEMS);
-}
-
-static bool read_param(const struct node *node, struct signature *signature, struct error *error) {
-    static const char *const size_keys[] = {"", " length", " rows cols"};
-    static const char *const item_keys[] = {" values", "", " alphabet"};
-    struct param *param = &signature->params[signature->count++];
-    struct node name_node = node_member(node, "name"), type = node_member(node, "type");
-    const char *name;
-    if (!read_object(node, "name type rows cols length values alphabet", error) ||
-        !read_name(&name_node, "", &name, error) || !read_type(&type, false, &param->type, error))
-        return false;
-    param->name = xstrdup(name);
-    if (is_keyword(name))
-        return node_fail(&name_node, error, "\"%s\" is a keyword of C or C++", name);
-    for (const struct param *earlier = signature->params; earlier < param; earlier++) {
-        if (equal(earlier->name, name))
-            return node_fail(&name_node, error, "two parameters are named \"%s\"", name);
-        if (names_size_of(name, earlier) || names_size_of(earlier->name, param))
-            return node_fail(&name_node, error,
-                             "\"%s\" and \"%s\" clash: one names a size of the other",
-                             earlier->name, name);
-    }
-    AUTO_FREE char *keys =
-        xformat("name type%s%s", size_keys[param->type->rank], item_keys[param->type->item]);
-    return read_object(node, keys, error) && read_param_bounds(node, param, error);
-}
-
-static bool read_signature(const struct node *root, struct problem *problem, struct error *error) {
-    struct node function = node_member(root, "function"), params = node_member(root, "params");
-    struct node returns = node_member(root, "returns");
-    const char *name;
-    if (!read_name(&function, "", &name, error) || !read_array(&params, MOST_PARAMS, error) ||
-        !read_type(&returns, true, &problem->signature.result, error))
-        return false;
-    for (size_t i = 0; i < json_array_size(params.json); i++) {
-        struct node param = node_item(&params, i);
-        if (!read_param(&param, &problem->signature, error))
-            return false;
-    }
-    problem->interface = interface_make(name, &problem->signature);
-    return true;
-}
-
 static bool read_limits(const struct node *root, struct problem *problem, struct error *error) {
     struct {
         const char *key;
         int64_t value, most;
-    } limits[] = {{"time_ms", 1000, MOST_TIME_MS},
-                  {"memory_mib", 256, MOST_MEMORY_MIB},
+    } limits[] = {{"time_ms", 1000, MAX_TIME_MS},
+                  {"memory_mib", 256, MAX_MEMORY_MIB},
                   {"stack_mib", 64, 1024},
                   {"output_mib", 8, 1024}};
     struct node node = node_member(root, "limits");
-    if (node.json && !read_object(&node, "time_ms memory_mib stack_mib output_mib", error))
+    if (node.json &&
+        !read_object(&node, WORDS("time_ms", "memory_mib", "stack_mib", "output_mib"), error))
         return false;
     for (size_t i = 0; i < COUNT(limits); i++) {
         struct node limit = node_member(&node, limits[i].key);
@@ -159,8 +74,8 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
     struct node title_node = node_member(root, "title");
     const char *title, *folder = problem->folder;
     if (!read_object(root,
-                     "title function params returns reference samples limits groups generator "
-                     "path_hook $schema",
+                     WORDS("title", "function", "params", "returns", "reference", "samples",
+                           "limits", "groups", "generator", "path_hook", "$schema"),
                      error) ||
         !read_string(&title_node, &title, error))
         return false;
@@ -173,18 +88,13 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
 }
 
 json_t *problem_read_json(const char *path, struct error *error) {
-    AUTO_TEXT struct text bytes = {0};
-    AUTO_TEXT struct text widened = {0};
+    AUTO_BUFFER struct buffer bytes = {0};
+    AUTO_BUFFER struct buffer text = {0};
     if (!read_file(path, PROBLEM_FILE_LIMIT, &bytes, error))
         return NULL;
-    // Windows editors add a byte order mark, and PowerShell writes UTF-16.
-    bool is_wide = (starts_with(bytes.data, "\xFF\xFE") || starts_with(bytes.data, "\xFE\xFF")) &&
-                   utf8_convert("UTF-16", bytes.data, bytes.length, &widened);
-    const struct text *text = is_wide ? &widened : &bytes;
-    size_t mark = starts_with(text->data, "\uFEFF") ? 3 : 0;
+    decode_text(bytes.data, bytes.length, &text);
     json_error_t failure;
-    json_t *json =
-        json_loadb(text->data + mark, text->length - mark, JSON_REJECT_DUPLICATES, &failure);
+    json_t *json = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &failure);
     if (!json)
         fail(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", path, failure.line,
              json_error_code(&failure) == json_error_null_character ? "a string holds NUL"

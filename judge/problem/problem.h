@@ -4,13 +4,13 @@
 #include <jansson.h>
 
 #include "base/digest.h"
-#include "compile/compile.h"
-#include "problem/draw.h"
+#include "lang/compile.h"
+#include "value/draw.h"
 
 #define PROBLEM_FILE "problem.json"
-#define MOST_CASES 100000
-#define MOST_TIME_MS 600000
-#define MOST_MEMORY_MIB 65536
+#define MAX_CASES 100000
+#define MAX_TIME_MS 600000
+#define MAX_MEMORY_MIB 65536
 
 // How cases are made: pinned if `input` has values, else by the generator or by drawing.
 struct recipe {
@@ -18,7 +18,7 @@ struct recipe {
     bool has_output; // a sample has
     int64_t output;
     char *generate;
-    struct draw draws[MOST_PARAMS];
+    struct draw draws[MAX_PARAMS];
 };
 
 struct case_plan {
@@ -41,7 +41,7 @@ struct problem {
     struct interface interface;
     struct limits limits;
     char *reference, *generator, *path_hook; // paths; the last two may be NULL
-    struct key key;                          // of problem.json
+    struct hash key;                         // of problem.json
     struct group *groups;
     struct recipe *recipes;
     struct case_plan *cases;

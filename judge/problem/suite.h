@@ -3,7 +3,7 @@
 #pragma once
 
 #include "base/cache.h"
-#include "problem/solver.h"
+#include "problem/solution.h"
 
 #define DEFAULT_SEED 1
 
@@ -16,7 +16,7 @@ struct stored_case {
 struct suite {
     const struct problem *problem;
     uint64_t seed;
-    struct key key; // changes with the problem, its programs, the seed and the toolchain
+    struct hash key; // changes with the problem, its programs, the seed and the toolchain
     struct stored_case *cases;
     int inputs;
 };

@@ -1,7 +1,7 @@
 #include "report/cases.h"
 
 enum verdict verdict_in(const json_t *object) {
-    return verdict_from_id(json_get_string(object, "verdict"));
+    return verdict_from_id(member_string(object, "verdict"));
 }
 
 json_t *steps_of(const json_t *report) {
@@ -10,18 +10,18 @@ json_t *steps_of(const json_t *report) {
     json_t *steps =
         json_pack("[{ss ss ss*}]", "name", verdict_in(report) == VERDICT_JE ? "judge" : "compile",
                   "verdict", verdict_id(ran ? VERDICT_AC : verdict_in(report)), "message",
-                  ran ? NULL : json_get_string(report, "message"));
+                  ran ? NULL : member_string(report, "message"));
     json_array_extend(steps, cases);
     return steps;
 }
 
 struct group_cases cases_of_group(const json_t *report, const json_t *group) {
-    AUTO_FREE char *prefix = xformat("%s/", json_get_string(group, "name"));
+    AUTO_FREE char *prefix = xformat("%s/", member_string(group, "name"));
     const json_t *cases = json_object_get(report, "cases");
     struct group_cases found = {0};
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *item = json_array_get(cases, i);
-        if (!starts_with(json_get_string(item, "name"), prefix))
+        if (!starts_with(member_string(item, "name"), prefix))
             continue;
         found.count++;
         if (verdict_in(item) == VERDICT_AC)

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "explain/edits.h"
-#include "problem/codec.h"
+#include "value/codec.h"
+#include "value/simplify.h"
 
 static json_t *milliseconds(double time_ms) {
     return json_real(round(time_ms * 10) / 10);
@@ -24,9 +24,9 @@ json_t *failure_to_json(const struct signature *signature, const struct failure 
     if (input_size(&failure->input) <= SHOWN_ITEMS)
         put(json, "input", input_to_json(signature, &failure->input));
     else
-        put(json, "description", json_text(description));
+        put(json, "description", string_to_json(description));
     put(json, "expected", answer_to_json(signature->result, failure->expected));
-    const struct text *tokens = &failure->response.run.tokens;
+    const struct buffer *tokens = &failure->response.run.tokens;
     AUTO_FREE char *printed = utf8_repair(tokens->data, tokens->length);
     if (failure->response.answered)
         put(json, "got", answer_to_json(signature->result, failure->response.answer));
@@ -41,11 +41,11 @@ static void put_path(json_t *json, const struct path *path) {
     json_t *cells = json_array(), *labels = json_array();
     for (const struct step *step = path->steps; step < path->steps + path->count; step++) {
         json_array_append_new(cells, json_pack("[ii]", step->row, step->col));
-        json_array_append_new(labels, json_text(step->label));
+        json_array_append_new(labels, string_to_json(step->label));
     }
     put(json, "path", cells);
     put(json, "path_labels", labels);
-    put(json, "path_caption", json_text(path->caption));
+    put(json, "path_caption", string_to_json(path->caption));
 }
 
 static json_t *fault_to_json(const struct fault *fault, const char *source_line) {
@@ -53,18 +53,18 @@ static json_t *fault_to_json(const struct fault *fault, const char *source_line)
         return NULL;
     AUTO_FREE char *shown =
         source_line ? xstrndup(source_line + strspn(source_line, " \t"), 200) : NULL;
-    return json_pack("{so so* so* so}", "kind", json_text(fault->kind), "line",
-                     fault->line ? json_integer(fault->line) : NULL, "source", json_text(shown),
-                     "detail", json_text(fault->detail));
+    return json_pack("{so so* so* so}", "kind", string_to_json(fault->kind), "line",
+                     fault->line ? json_integer(fault->line) : NULL, "source",
+                     string_to_json(shown), "detail", string_to_json(fault->detail));
 }
 
 static json_t *growth_to_json(const struct growth *growth) {
     if (!growth->summary)
         return NULL;
-    const size_t most_shown = 5;
+    const size_t max_shown = 5;
     size_t count = growth->finished_count;
     json_t *timings = json_array();
-    for (size_t i = count - MIN(count, most_shown); i < count; i++)
+    for (size_t i = count - MIN(count, max_shown); i < count; i++)
         json_array_append_new(timings,
                               json_pack("{ss so}", "size", growth->finished[i].size, "time_ms",
                                         milliseconds(growth->finished[i].time_ms)));
@@ -76,14 +76,14 @@ static json_t *explanation_to_json(const struct problem *problem,
                                    const struct explanation *explanation) {
     json_auto_t *json = failure_to_json(&problem->signature, &explanation->failure);
     if (explanation->failure.verdict != VERDICT_WA)
-        put(json, "outcome", json_text(explanation->reason));
+        put(json, "outcome", string_to_json(explanation->reason));
     put_path(json, &explanation->path);
-    put(json, "mistake", json_text(explanation->mistake));
+    put(json, "mistake", string_to_json(explanation->mistake));
     put(json, "hint",
-        json_text(explanation->hint ? explanation->hint : explanation->growth.summary));
+        string_to_json(explanation->hint ? explanation->hint : explanation->growth.summary));
     put(json, "fault", fault_to_json(&explanation->fault, explanation->fault_source));
     put(json, "timing", growth_to_json(&explanation->growth));
-    put(json, "debug_output", json_text(explanation->debug_output));
+    put(json, "debug_output", string_to_json(explanation->debug_output));
     return json_object_size(json) ? json_incref(json) : NULL;
 }
 
@@ -91,11 +91,11 @@ static json_t *explanation_to_json(const struct problem *problem,
 static json_t *report_frame(const struct problem *problem, const char *submission, uint64_t seed,
                             enum verdict verdict, const char *message) {
     return json_pack("{ss so si si si so so sn sI sf si s{ss} s[] s[] s[]}", "verdict",
-                     verdict_id(verdict), "message", json_text(message), "score", 0, "max_score",
-                     problem_max_score(problem), "schema", REPORT_SCHEMA, "problem",
-                     json_text(problem->id ? problem->id : ""), "submission", json_text(submission),
-                     "form", "seed", (json_int_t)seed, "time_ms", 0.0, "memory_kib", 0, "compile",
-                     "log", "", "notes", "groups", "cases");
+                     verdict_id(verdict), "message", string_to_json(message), "score", 0,
+                     "max_score", problem_max_score(problem), "schema", REPORT_SCHEMA, "problem",
+                     string_to_json(problem->id ? problem->id : ""), "submission",
+                     string_to_json(submission), "form", "seed", (json_int_t)seed, "time_ms", 0.0,
+                     "memory_kib", 0, "compile", "log", "", "notes", "groups", "cases");
 }
 
 json_t *report_judge_error(const struct problem *problem, const char *submission, uint64_t seed,
@@ -127,7 +127,7 @@ static void put_cases(json_t *report, const struct result *result) {
                               json_pack("{ss ss so si so*}", "name", problem->cases[i].name,
                                         "verdict", verdict_id(run->verdict), "time_ms",
                                         milliseconds(run->time_ms), "memory_kib", run->memory_kib,
-                                        "message", json_text(run->reason)));
+                                        "message", string_to_json(run->reason)));
         slowest = MAX(slowest, run->time_ms);
         largest = MAX(largest, run->memory_kib);
     }
@@ -135,32 +135,32 @@ static void put_cases(json_t *report, const struct result *result) {
     put(report, "memory_kib", json_integer(largest));
 }
 
-json_t *report_on(struct tutor *tutor, const struct source *source, const struct judging *judging,
-                  struct error *error) {
-    const struct suite *suite = tutor->suite;
+json_t *report_on(struct explain_context *explain_context, const struct source *source,
+                  const struct judge_options *judging, struct error *error) {
+    const struct suite *suite = explain_context->suite;
     AUTO_RESULT struct result result = {0};
     if (!evaluate(suite, source, judging, &result, error))
         return NULL;
     AUTO_EXPLANATION struct explanation explanation = {0};
     if (!judging->no_explain && !judging->exam)
-        explain(tutor, source, &result, judging->jobs, &explanation);
-    if (explanation.trouble)
+        explain(explain_context, source, &result, judging->jobs, &explanation);
+    if (explanation.error_text)
         strings_take(&result.notes,
-                     xformat("The explanation is incomplete: %s", explanation.trouble));
+                     xformat("The explanation is incomplete: %s", explanation.error_text));
 
     json_t *report =
         report_frame(suite->problem, source->name, suite->seed, result.verdict, result.message);
     put(report, "score", json_integer(result.score));
-    put(report, "form", json_text(form_name(result.compilation.executable.form)));
-    put(json_object_get(report, "compile"), "log", json_text(result.compilation.log));
-    put(report, "notes", json_strings(&result.notes));
+    put(report, "form", string_to_json(form_name(result.compilation.executable.form)));
+    put(json_object_get(report, "compile"), "log", string_to_json(result.compilation.log));
+    put(report, "notes", strings_to_json(&result.notes));
     put_groups(report, &result);
     put_cases(report, &result);
     put(report, "language", json_string(source->language->name));
     put(report, "sandbox",
         json_pack("{si sb}", "landlock_abi", sandbox_landlock_abi(), "compiler_confined",
                   sandbox_landlock_abi() > 0));
-    put(report, "debug_output", json_text(result.debug_output));
+    put(report, "debug_output", string_to_json(result.debug_output));
     put(report, "explanation", explanation_to_json(suite->problem, &explanation));
     return report;
 }

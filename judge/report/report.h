@@ -8,8 +8,8 @@
 #define REPORT_SCHEMA 1
 
 // Judges a submission and explains the verdict. Thread-safe. NULL means that the host failed.
-json_t *report_on(struct tutor *tutor, const struct source *source, const struct judging *judging,
-                  struct error *error);
+json_t *report_on(struct explain_context *explain_context, const struct source *source,
+                  const struct judge_options *judging, struct error *error);
 // The JE report for such a failure. `problem` may be only partly loaded.
 json_t *report_judge_error(const struct problem *problem, const char *submission, uint64_t seed,
                            const char *message);

@@ -14,4 +14,4 @@ struct __judge_argument {
 extern "C"
 #endif
     long long
-    __judge_call(const struct __judge_argument *__arguments, long long __knob);
+    __judge_call(const struct __judge_argument *__arguments, long long __varied_value);

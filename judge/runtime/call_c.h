@@ -3,7 +3,7 @@
 //   __JUDGE_FUNCTION        its name
 //   __JUDGE_PARAMS(COLS)    its parameter types, with COLS as the type of a grid's column sizes
 //   __JUDGE_C_ARGS(COLS)    its arguments, with COLS(i) as those of grid i
-//   __JUDGE_KNOB            optional: a global to set first
+//   __JUDGE_VARIED_CONSTANT            optional: a global to set first
 #undef int
 #undef long
 #undef char
@@ -36,9 +36,9 @@ _Static_assert(__JUDGE_TAKES(__judge_ints) || __JUDGE_TAKES(int), "the function 
     __builtin_choose_expr(__JUDGE_TAKES(__judge_ints), __arguments[i].__col_sizes,                 \
                           __arguments[i].__cols)
 
-long long __judge_call(const struct __judge_argument *__arguments, long long __knob) {
-#ifdef __JUDGE_KNOB
-    __JUDGE_KNOB = __knob;
+long long __judge_call(const struct __judge_argument *__arguments, long long __varied_value) {
+#ifdef __JUDGE_VARIED_CONSTANT
+    __JUDGE_VARIED_CONSTANT = __varied_value;
 #endif
     // Through a volatile pointer, so that the function is not compiled a second time inline.
     __typeof__(__JUDGE_FUNCTION) *volatile __function = __JUDGE_FUNCTION;

@@ -48,9 +48,9 @@ static long long __judge_first_fit(__Call __call, std::tuple<__Types...> __choic
 #define __JUDGE_COL_SIZES(i) __arguments[i].__col_sizes
 #define __JUDGE_COL_COUNT(i) __arguments[i].__cols
 
-long long __judge_call(const __judge_argument *__arguments, long long __knob) {
-#ifdef __JUDGE_KNOB
-    __JUDGE_KNOB = __knob;
+long long __judge_call(const __judge_argument *__arguments, long long __varied_value) {
+#ifdef __JUDGE_VARIED_CONSTANT
+    __JUDGE_VARIED_CONSTANT = __varied_value;
 #endif
     return __judge_first_fit(
         [](auto &...__all) -> decltype(__JUDGE_TARGET(__all...)) {

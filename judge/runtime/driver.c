@@ -78,11 +78,11 @@ static struct __judge_argument take_argument(void) {
 static _Noreturn void answer_inputs(void) {
     struct wire_input input;
     for (off_t offset = 0; take(&input, sizeof input); offset += sizeof(struct wire_answer)) {
-        struct __judge_argument arguments[WIRE_MOST_VALUES];
+        struct __judge_argument arguments[WIRE_MAX_VALUES];
         for (int i = 0; i < input.value_count; i++)
             arguments[i] = take_argument();
         const struct wire_answer answer = {WIRE_ANSWER_MARK,
-                                           __judge_entries.call(arguments, input.knob)};
+                                           __judge_entries.call(arguments, input.varied_constant)};
         if (pwrite(WIRE_ANSWERS, &answer, sizeof answer, offset) < 0)
             break;
     }

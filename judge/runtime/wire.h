@@ -7,14 +7,14 @@
 #include <stdint.h>
 
 #define WIRE_ANSWERS 3
-#define WIRE_MOST_VALUES 8
+#define WIRE_MAX_VALUES 8
 #define WIRE_ANSWER_MARK UINT64_C(0x9E52455753E14A55)
 // How a sanitizer build exits once it has reported a fault.
 #define WIRE_SANITIZER_STATUS 86
 
 struct wire_input {
     int64_t value_count;
-    int64_t knob; // for a known-wrong solution's `vary:` constant
+    int64_t varied_constant; // for a known-wrong solution's `vary:` constant
 };
 
 struct wire_value {

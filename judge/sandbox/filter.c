@@ -36,7 +36,8 @@ static bool policy_names(int number, enum confinement confinement) {
     return name && policy_fallback(name, confinement);
 }
 
-// With no warden to ask, the filter kills by default, so the calls that get ENOSYS are spelt out.
+// With no supervisor to ask, the filter kills by default, so the calls that get ENOSYS are spelt
+// out.
 static int add_unknown_calls(scmp_filter_ctx context, enum confinement confinement,
                              const bool settled[]) {
     int status = 0;
@@ -87,7 +88,7 @@ bool filter_build(struct filter *filter, enum confinement confinement, bool noti
     int status = export_policy(confinement, notifies, file);
     if (status != 0)
         return fail(error, ERROR_HOST, "cannot build the seccomp filter: %s", strerror(-status));
-    AUTO_TEXT struct text code = {0};
+    AUTO_BUFFER struct buffer code = {0};
     uint64_t key;
     if (!read_range(file, 0, file_size(file), &code) ||
         getrandom(&key, sizeof key, 0) != sizeof key)
@@ -98,7 +99,7 @@ bool filter_build(struct filter *filter, enum confinement confinement, bool noti
                               .notifies = notifies,
                               .launch_key = key};
     free(filter->template);
-    filter->template = (struct sock_filter *)text_take(&code);
+    filter->template = (struct sock_filter *)buffer_take(&code);
     return true;
 }
 

@@ -8,7 +8,7 @@
 struct filter {
     struct sock_filter *template, *code;
     unsigned short length;
-    bool notifies; // it refers what it does not settle to the warden
+    bool notifies; // it refers what it does not settle to the supervisor
     uint64_t launch_key;
 };
 

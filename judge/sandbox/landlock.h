@@ -2,7 +2,7 @@
 #pragma once
 
 #include "base/error.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 // 0, with errno, if the kernel has none.
 int landlock_abi(void);

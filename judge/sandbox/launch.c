@@ -1,6 +1,6 @@
-// The child shares the warden's memory and descriptor table until it execs. That spares copying
+// The child shares the supervisor's memory and descriptor table until it execs. That spares copying
 // page tables, lets it report a failure by writing to a struct, and leaves the seccomp listener
-// that it creates in the warden's hands.
+// that it creates in the supervisor's hands.
 #include "sandbox/launch.h"
 
 #include <errno.h>
@@ -26,12 +26,12 @@ enum step {
     STEP_EXEC,
 };
 
-struct attempt {
+struct launch_attempt {
     const struct request *request;
     const int *descriptors;
     char **arguments, **environment;
     struct filter *filter;
-    pid_t warden;
+    pid_t supervisor;
     struct child *child;
     enum step failed_step;
     int error_number;
@@ -47,14 +47,14 @@ static bool set_limit(int resource, rlim_t wanted, const char *name, struct chil
     if (getrlimit(resource, &limit) != 0)
         return false;
     if (name)
-        child->cramped_limit = name;
+        child->host_capped_limit = name;
     limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, wanted);
     return setrlimit(resource, &limit) == 0;
 }
 
 static bool set_limits(const struct request *request, struct child *child) {
     const struct limits *limits = &request->limits;
-    // A sanitizer reserves terabytes; the warden's watch on resident memory still holds.
+    // A sanitizer reserves terabytes; the supervisor's watch on resident memory still holds.
     rlim_t space = request->confinement == CONFINE_SANITIZED ? RLIM_INFINITY
                                                              : (rlim_t)address_space_bytes(limits);
     // A core limit of 1, unlike 0, also stops dumps that go to a pipe.
@@ -73,7 +73,7 @@ static bool drop_capabilities(void) {
     return syscall(SYS_capset, &header, none) == 0;
 }
 
-static bool prepare(const struct attempt *attempt) {
+static bool prepare(const struct launch_attempt *attempt) {
     const struct request *request = attempt->request;
     bool is_tool = request->confinement == CONFINE_TOOL || request->confinement == CONFINE_NONE;
     // Fixed addresses make undefined behaviour repeatable, and older sanitizers need them. Docker
@@ -85,13 +85,13 @@ static bool prepare(const struct attempt *attempt) {
     return setpgid(0, 0) == 0 && chdir(request->words) == 0 &&
            set_limits(request, attempt->child) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
            (is_tool || drop_capabilities()) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-           getppid() == attempt->warden &&
+           getppid() == attempt->supervisor &&
            // A tool dies at the file-size limit; a program's excess output is just dropped.
            signal(SIGXFSZ, is_tool ? SIG_DFL : SIG_IGN) != SIG_ERR &&
            sigprocmask(SIG_SETMASK, &none, NULL) == 0;
 }
 
-static enum step confine_and_exec(const struct attempt *attempt) {
+static enum step confine_and_exec(const struct launch_attempt *attempt) {
     if (!prepare(attempt))
         return STEP_PREPARE;
     if (attempt->request->has_ruleset && !landlock_enter(attempt->descriptors[SLOT_RULESET]))
@@ -105,13 +105,13 @@ static enum step confine_and_exec(const struct attempt *attempt) {
 }
 
 static int child_main(void *argument) {
-    struct attempt *attempt = argument;
+    struct launch_attempt *attempt = argument;
     attempt->failed_step = confine_and_exec(attempt);
     attempt->error_number = errno;
     return 1;
 }
 
-static void spawn(struct attempt *attempt) {
+static void spawn(struct launch_attempt *attempt) {
     static _Alignas(16) char stack[64 * KIB];
     *attempt->child = (struct child){.listener = -1};
     attempt->failed_step = STEP_DONE;
@@ -126,7 +126,7 @@ static void spawn(struct attempt *attempt) {
     }
 }
 
-static bool explain_failure(const struct attempt *attempt, struct error *error) {
+static bool explain_failure(const struct launch_attempt *attempt, struct error *error) {
     errno = attempt->error_number;
     if (attempt->failed_step == STEP_LANDLOCK || attempt->failed_step == STEP_SECCOMP)
         return fail(error, errno == ENOMEM ? ERROR_HOST : ERROR_MISSING,
@@ -169,13 +169,13 @@ bool launch(struct request *request, const int descriptors[SLOT_COUNT], struct c
     AUTO_STRINGS struct strings environment = {0};
     fill_environment(request, &environment);
 
-    struct attempt attempt = {.request = request,
-                              .descriptors = descriptors,
-                              .arguments = arguments,
-                              .environment = environment.items,
-                              .filter = filtered ? &filters[request->confinement] : NULL,
-                              .warden = getpid(),
-                              .child = child};
+    struct launch_attempt attempt = {.request = request,
+                                     .descriptors = descriptors,
+                                     .arguments = arguments,
+                                     .environment = environment.items,
+                                     .filter = filtered ? &filters[request->confinement] : NULL,
+                                     .supervisor = getpid(),
+                                     .child = child};
     spawn(&attempt);
     // gVisor has no notification, and a filter of the host's may hold the only listener allowed.
     if (filtered && attempt.failed_step == STEP_SECCOMP && attempt.filter->notifies &&

@@ -7,8 +7,8 @@
 
 struct child {
     pid_t pid;
-    int listener;              // for seccomp notifications, or -1
-    const char *cramped_limit; // a limit that the host holds below what was asked, or NULL
+    int listener;                  // for seccomp notifications, or -1
+    const char *host_capped_limit; // a limit that the host holds below what was asked, or NULL
 };
 
 // The streams must already be the caller's descriptors 0 to 3.

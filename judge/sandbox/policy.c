@@ -62,7 +62,7 @@ const struct rule policy[] = {
      "searching for headers", ALWAYS},
     {TOOL, ALLOW, "mmap mremap ftruncate umask", "its memory and its output", ALWAYS},
 
-    // Allowed under the warden's eye.
+    // Allowed under the supervisor's eye.
     {PROGRAM, WATCH_MEMORY, "mmap mremap", "large or shared blocks", ALWAYS},
     {PROGRAM, WATCH_SIGNAL, "kill tkill tgkill", "send a signal to another process",
      WHEN(IS(0, PLACEHOLDER_PID))},
@@ -120,7 +120,9 @@ const struct rule *policy_fallback(const char *call, enum confinement confinemen
     for (const struct rule *rule = policy; rule < policy + policy_length; rule++) {
         if (rule->ruling == ALLOW || rule->ruling == REFUSE || !rule_applies(rule, confinement))
             continue;
-        if (is_listed(call, rule->calls))
+        AUTO_STRINGS struct strings calls = {0};
+        strings_split(&calls, rule->calls, " ");
+        if (strings_contain(&calls, call))
             return rule;
     }
     return NULL;

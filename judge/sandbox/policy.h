@@ -1,4 +1,4 @@
-// The system-call policy as data. filter.c turns it into BPF, and watch.c rules by it.
+// The system-call policy as data. filter.c turns it into BPF, and monitor.c rules by it.
 #pragma once
 
 #include <seccomp.h>
@@ -8,8 +8,8 @@
 enum ruling {
     ALLOW,
     REFUSE,       // fails with `error_number`; the program goes on
-    WATCH_MEMORY, // allowed, but the warden sees it, to know when an allocation is refused
-    WATCH_SIGNAL, // allowed if aimed at the caller, and the warden sees it; otherwise forbidden
+    WATCH_MEMORY, // allowed, but the supervisor sees it, to know when an allocation is refused
+    WATCH_SIGNAL, // allowed if aimed at the caller, and the supervisor sees it; otherwise forbidden
     FORBID,       // ends the run
 };
 

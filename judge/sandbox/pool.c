@@ -1,4 +1,4 @@
-// The judge's side of the sandbox: starts the wardens and lends them to threads.
+// The judge's side of the sandbox: starts the supervisors and lends them to threads.
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -14,7 +14,7 @@ enum {
     STOP_CHECK_MS = 5
 };
 
-struct warden {
+struct supervisor {
     pid_t pid;
     int socket;
     bool busy;
@@ -23,25 +23,25 @@ struct warden {
 static struct {
     pthread_mutex_t lock;
     pthread_cond_t returned;
-    struct warden *wardens;
+    struct supervisor *supervisors;
     size_t count;
     int landlock_abi;
     int deny_all; // the ruleset of every static program
 } pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER, .deny_all = -1};
 
-static bool add_warden(struct error *error) {
+static bool add_supervisor(struct error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_errno(error, ERROR_HOST, "cannot make a socket for the sandbox");
     pid_t pid = fork();
     if (pid == 0)
-        warden_serve(ends[1], pool.count ? CONFINE_STATIC : CONFINE_TOOL);
+        supervisor_serve(ends[1], pool.count ? CONFINE_STATIC : CONFINE_TOOL);
     close_indirect(&ends[1]);
     if (pid < 0) {
         close_indirect(&ends[0]);
         return fail_errno(error, ERROR_HOST, "cannot start the sandbox: fork");
     }
-    *PUSH(pool.wardens, pool.count) = (struct warden){.pid = pid, .socket = ends[0]};
+    *PUSH(pool.supervisors, pool.count) = (struct supervisor){.pid = pid, .socket = ends[0]};
     return true;
 }
 
@@ -60,7 +60,7 @@ bool sandbox_start(int jobs, bool weak, struct error *error) {
                         strerror(errno));
     }
     for (int i = 0; i < jobs; i++)
-        if (!add_warden(error))
+        if (!add_supervisor(error))
             return false;
     return true;
 }
@@ -69,29 +69,29 @@ void sandbox_stop(void) {
     // Never unlocked: a thread whose run is cut short here must not take that for a result.
     pthread_mutex_lock(&pool.lock);
     for (size_t i = 0; i < pool.count; i++)
-        shutdown(pool.wardens[i].socket, SHUT_RDWR);
+        shutdown(pool.supervisors[i].socket, SHUT_RDWR);
     for (size_t i = 0; i < pool.count; i++)
-        waitpid(pool.wardens[i].pid, NULL, 0);
+        waitpid(pool.supervisors[i].pid, NULL, 0);
 }
 
 int sandbox_landlock_abi(void) {
     return pool.landlock_abi;
 }
 
-static struct warden *borrow(void) {
+static struct supervisor *borrow(void) {
     pthread_mutex_lock(&pool.lock);
     for (;; pthread_cond_wait(&pool.returned, &pool.lock))
         for (size_t i = 0; i < pool.count; i++)
-            if (!pool.wardens[i].busy) {
-                pool.wardens[i].busy = true;
+            if (!pool.supervisors[i].busy) {
+                pool.supervisors[i].busy = true;
                 pthread_mutex_unlock(&pool.lock);
-                return &pool.wardens[i];
+                return &pool.supervisors[i];
             }
 }
 
-static void give_back(struct warden **warden) {
+static void give_back(struct supervisor **supervisor) {
     pthread_mutex_lock(&pool.lock);
-    (*warden)->busy = false;
+    (*supervisor)->busy = false;
     pthread_cond_signal(&pool.returned);
     pthread_mutex_unlock(&pool.lock);
 }
@@ -109,7 +109,7 @@ static bool await_reply(int socket, const struct stop *stop, struct reply *reply
 // Returns how much of `words` is used, or 0 if they do not fit.
 static size_t fill_request(const struct job *job, struct request *request) {
     memset(request, 0, offsetof(struct request, words));
-    request->confinement = job->confinement;
+    request->confinement = job->profile.confinement;
     request->limits = job->limits;
     request->output_limit_is_fatal = job->output_limit_is_fatal;
     request->argument_count = job->arguments->count;
@@ -130,11 +130,11 @@ bool sandbox_run(const struct job *job, struct outcome *outcome, struct error *e
     size_t word_bytes = fill_request(job, &request);
     if (!word_bytes)
         return fail(error, ERROR_HOST, "a command is too long for the sandbox");
-    request.has_ruleset = pool.landlock_abi && job->confinement != CONFINE_NONE;
-    if (job->confinement == CONFINE_SANITIZED && !request.has_ruleset)
+    request.has_ruleset = pool.landlock_abi && job->profile.confinement != CONFINE_NONE;
+    if (job->profile.confinement == CONFINE_SANITIZED && !request.has_ruleset)
         return fail(error, ERROR_MISSING, "a sanitizer build cannot be confined without Landlock");
     AUTO_CLOSE int own_ruleset = -1;
-    if (request.has_ruleset && job->confinement != CONFINE_STATIC) {
+    if (request.has_ruleset && job->profile.confinement != CONFINE_STATIC) {
         own_ruleset = landlock_ruleset(pool.landlock_abi, job->readable, job->folder, error);
         if (own_ruleset < 0)
             return false;
@@ -147,10 +147,10 @@ bool sandbox_run(const struct job *job, struct outcome *outcome, struct error *e
     descriptors[SLOT_RULESET] = own_ruleset >= 0      ? own_ruleset
                                 : request.has_ruleset ? pool.deny_all
                                                       : filler;
-    AUTO(give_back) struct warden *warden = borrow();
+    AUTO(give_back) struct supervisor *supervisor = borrow();
     struct reply reply;
-    if (!send_request(warden->socket, &request, word_bytes, descriptors) ||
-        !await_reply(warden->socket, job->stop, &reply))
+    if (!send_request(supervisor->socket, &request, word_bytes, descriptors) ||
+        !await_reply(supervisor->socket, job->stop, &reply))
         return fail(error, ERROR_HOST, "the sandbox's helper process has died");
     *outcome = reply.outcome;
     if (!reply.ran)

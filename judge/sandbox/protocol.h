@@ -1,4 +1,4 @@
-// What the judge and a warden say to each other. Both are the same program, so structs and
+// What the judge and a supervisor say to each other. Both are the same program, so structs and
 // pointers to constants travel as they are.
 #pragma once
 
@@ -37,4 +37,4 @@ bool send_request(int socket, const struct request *request, size_t word_bytes,
 // Skips a cancel that came too late. False when the judge has gone.
 bool receive_request(int socket, struct request *request, int descriptors[SLOT_COUNT]);
 // `likely` is the kind of job that it will get first.
-_Noreturn void warden_serve(int socket, enum confinement likely);
+_Noreturn void supervisor_serve(int socket, enum confinement likely);

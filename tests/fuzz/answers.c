@@ -1,14 +1,14 @@
 // The driver's result channel, a program's answer, and a generator's output.
-#include "execute/execute.h"
 #include "fuzz.h"
-#include "problem/codec.h"
+#include "run/run.h"
+#include "value/codec.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_RUN struct run run = {0};
     run_read_answers(&run, (const char *)data, size);
     if (run.answer_count > size / sizeof(struct wire_answer))
         abort();
-    text_add_bytes(&run.tokens, data, size);
+    buffer_add_bytes(&run.tokens, data, size);
     struct signature signature = {.count = type_count};
     for (size_t i = 0; i < type_count; i++) {
         int64_t answer;

@@ -1,7 +1,7 @@
 // Any bytes as a line of the journal, and as the report in a sound line that is then damaged.
 #include <assert.h>
 
-#include "batch/journal.h"
+#include "grading/results/journal.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,10 +13,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         return 0;
 
     AUTO_FREE char *string = xstrndup((const char *)data, size);
-    json_auto_t *report = json_pack("{so}", "message", json_text(string));
+    json_auto_t *report = json_pack("{so}", "message", string_to_json(string));
     struct digest digest = digest_begin();
-    const struct key key = digest_end(&digest);
-    AUTO_TEXT struct text line = {0};
+    const struct hash key = digest_end(&digest);
+    AUTO_BUFFER struct buffer line = {0};
     journal_format(&key, report, &line);
     assert(strchr(line.data, '\n') == line.data + line.length - 1);
     bool parsed = journal_parse(line.data, line.length, &record);

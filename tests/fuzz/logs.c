@@ -1,15 +1,15 @@
 // What compilers, sanitizers and a dying program print.
 #include <signal.h>
 
-#include "compile/diagnose.h"
-#include "compile/log.h"
-#include "evaluate/sanitizer.h"
-#include "execute/ending.h"
 #include "fuzz.h"
+#include "lang/native/diagnose.h"
+#include "lang/native/log.h"
+#include "run/ending.h"
+#include "run/sanitizer.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_RUN struct run run = {.outcome = {.ending = ENDED_EXIT, .code = WIRE_SANITIZER_STATUS}};
-    text_add_bytes(&run.errors, data, size);
+    buffer_add_bytes(&run.errors, data, size);
     struct fault fault = fault_of(&run);
     fault_free(&fault);
     run.outcome = (struct outcome){.ending = ENDED_SIGNAL, .code = SIGABRT};

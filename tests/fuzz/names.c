@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "batch/names.h"
+#include "grading/download/names.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

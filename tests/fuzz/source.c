@@ -1,8 +1,8 @@
 // Decoding a submitted file, and reading its tokens.
-#include "compile/source.h"
+#include "lang/source.h"
 #include "base/utf8.h"
-#include "compile/diagnose.h"
 #include "fuzz.h"
+#include "lang/native/diagnose.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);

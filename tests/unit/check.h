@@ -4,7 +4,7 @@
 #include <stdio.h>
 
 #include "base/random.h"
-#include "base/text.h"
+#include "base/strings.h"
 
 #define REQUIRE(condition)                                                                         \
     do {                                                                                           \
@@ -35,13 +35,14 @@ static inline int check_all(const struct property properties[], size_t count) {
 }
 
 // Random pieces, with now and then a random byte.
-static inline struct text jumble(struct random *random, const char *const pieces[], size_t count) {
-    struct text text = {0};
-    text_add(&text, "");
+static inline struct buffer jumble(struct random *random, const char *const pieces[],
+                                   size_t count) {
+    struct buffer text = {0};
+    buffer_add(&text, "");
     for (int64_t left = random_below(random, 30); left; left--)
         if (random_below(random, 6))
-            text_add(&text, pieces[random_below(random, (int64_t)count)]);
+            buffer_add(&text, pieces[random_below(random, (int64_t)count)]);
         else
-            *text_extend(&text, 1) = (char)random_next(random);
+            *buffer_extend(&text, 1) = (char)random_next(random);
     return text;
 }

@@ -1,8 +1,8 @@
 // Properties of drawing, spelling and shrinking inputs, over random signatures.
 #include "check.h"
-#include "explain/edits.h"
-#include "problem/codec.h"
-#include "problem/draw.h"
+#include "value/codec.h"
+#include "value/draw.h"
+#include "value/simplify.h"
 
 static struct range any_range(struct random *random, struct range within) {
     if (random_below(random, 3) == 0)
@@ -39,12 +39,12 @@ static bool spellings_round_trip(struct random *random) {
     AUTO_INPUT struct input from_json = {0};
     REQUIRE(input_from_json(&signature, json, &from_json, &error) &&
             input_equal(&input, &from_json));
-    AUTO_TEXT struct text text = {0};
+    AUTO_BUFFER struct buffer text = {0};
     input_to_text(&signature, &input, &text);
     AUTO_INPUT struct input from_text = {0};
     REQUIRE(input_from_text(&signature, text.data, &from_text, &error) &&
             input_equal(&input, &from_text));
-    AUTO_TEXT struct text wire = {0};
+    AUTO_BUFFER struct buffer wire = {0};
     input_to_wire(&signature, &input, 0, &wire);
     AUTO_INPUT struct input from_wire = input_from_wire(&signature, wire.data);
     REQUIRE(input_equal(&input, &from_wire));

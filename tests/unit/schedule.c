@@ -6,13 +6,13 @@ enum {
     GROUPS = 4,
     GROUP_SIZE = 6,
     CASES = GROUPS * GROUP_SIZE,
-    MOST_WORKERS = 6
+    MAX_WORKERS = 6
 };
 
 static bool no_needed_case_is_lost(struct random *random) {
     struct group groups[GROUPS];
     struct case_plan cases[CASES];
-    bool fails[CASES], busy[MOST_WORKERS] = {0};
+    bool fails[CASES], busy[MAX_WORKERS] = {0};
     int completed[CASES] = {0};
     for (size_t i = 0; i < CASES; i++) {
         groups[i / GROUP_SIZE] = (struct group){NULL, 0, i - i % GROUP_SIZE, GROUP_SIZE};
@@ -21,7 +21,7 @@ static bool no_needed_case_is_lost(struct random *random) {
     }
     const struct problem problem = {
         .groups = groups, .cases = cases, .group_count = GROUPS, .case_count = CASES};
-    size_t workers = 1 + random_below(random, MOST_WORKERS);
+    size_t workers = 1 + random_below(random, MAX_WORKERS);
     AUTO_SCHEDULE struct schedule schedule = schedule_make(&problem, workers);
     for (int step = 0; step < 40 * CASES; step++) {
         size_t chosen = random_below(random, (int64_t)workers);

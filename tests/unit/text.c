@@ -2,30 +2,30 @@
 #include "base/json.h"
 #include "base/utf8.h"
 #include "check.h"
-#include "compile/encoding.h"
-#include "compile/lexer.h"
+#include "lang/encoding.h"
+#include "lang/native/lexer.h"
 
 static const char *const pieces[] = {"//", "/*",   "*/",     "\"",       "'",    "\\",
                                      "\n", "\r",   " ",      "x",        "1e+",  "功",
                                      "é",  "\033", "\u00a0", "\xC2\x9B", "\xE4", "<<="};
 
 static bool repair_gives_valid_json(struct random *random) {
-    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces));
     AUTO_FREE char *repaired = utf8_repair(bytes.data, bytes.length);
     json_auto_t *string = json_string(repaired);
     REQUIRE(string);
     json_auto_t *original = json_stringn(bytes.data, bytes.length);
     REQUIRE(utf8_valid(bytes.data, bytes.length) == (original != NULL));
     json_auto_t *nested = json_pack("{s[O{sO}] s[[i]]}", "a", string, repaired, string, "b", 1);
-    AUTO_TEXT struct text laid_out = {0};
-    json_add_laid_out(&laid_out, nested, (int)random_below(random, 4));
+    AUTO_BUFFER struct buffer laid_out = {0};
+    buffer_add_indented_json(&laid_out, nested, (int)random_below(random, 4));
     json_auto_t *again = json_loads(laid_out.data, 0, NULL);
     REQUIRE(json_equal(nested, again));
     return true;
 }
 
 static bool printable_has_no_controls(struct random *random) {
-    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces));
     AUTO_FREE char *shown = utf8_printable(bytes.data, false);
     for (size_t at = 0, length = strlen(shown); at < length;) {
         uint32_t code;
@@ -36,7 +36,7 @@ static bool printable_has_no_controls(struct random *random) {
 }
 
 static bool tokens_cover_the_text(struct random *random) {
-    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces));
     struct lexer lexer = lexer_start(bytes.data, bytes.length);
     const char *next = bytes.data;
     for (struct token token; (token = lex(&lexer)).kind != TOKEN_END; next += token.length)
@@ -46,13 +46,13 @@ static bool tokens_cover_the_text(struct random *random) {
 }
 
 static bool decoding_gives_plain_utf8(struct random *random) {
-    AUTO_TEXT struct text bytes = jumble(random, pieces, COUNT(pieces));
-    AUTO_TEXT struct text decoded = {0};
+    AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces));
+    AUTO_BUFFER struct buffer decoded = {0};
     AUTO_STRINGS struct strings notes = {0};
     if (decode_source(bytes.data, bytes.length, &decoded, &notes))
         return true;
     REQUIRE(utf8_valid(decoded.data, decoded.length));
-    REQUIRE(!memchr(text_string(&decoded), '\r', decoded.length));
+    REQUIRE(!memchr(buffer_string(&decoded), '\r', decoded.length));
     return true;
 }
 
@@ -63,11 +63,11 @@ static bool no_comment_swallows_a_line(struct random *random) {
     saved[3] = (char)random_in(random, (struct range){0x81, 0xFE});
     saved[4] =
         (char)(random_below(random, 2) ? '\\' : random_in(random, (struct range){0x40, 0xFE}));
-    AUTO_TEXT struct text meant = {0};
+    AUTO_BUFFER struct buffer meant = {0};
     if (!utf8_convert(encodings[random_below(random, 3)], saved, strlen(saved), &meant) ||
         strchr(meant.data, '\\'))
         return true;
-    AUTO_TEXT struct text decoded = {0};
+    AUTO_BUFFER struct buffer decoded = {0};
     AUTO_STRINGS struct strings notes = {0};
     REQUIRE(!decode_source(saved, strlen(saved), &decoded, &notes));
     struct lexer lexer = lexer_start(decoded.data, decoded.length);
@@ -79,25 +79,11 @@ static bool integers_are_spelt_as_printf_does(struct random *random) {
     int64_t number = random_below(random, 50)
                          ? (int64_t)random_next(random) >> random_below(random, 64)
                          : INT64_MIN;
-    AUTO_TEXT struct text ours = {0};
-    text_add_integer(&ours, number);
+    AUTO_BUFFER struct buffer ours = {0};
+    buffer_add_integer(&ours, number);
     AUTO_FREE char *theirs = xformat("%lld", (long long)number);
     int64_t parsed;
     REQUIRE(equal(ours.data, theirs) && parse_integer(ours.data, &parsed) && parsed == number);
-    return true;
-}
-
-static bool listing_agrees_with_splitting(struct random *random) {
-    static const char *const parts[] = {"open", "at", " ", "2"};
-    AUTO_TEXT struct text words = {0}, word = {0};
-    for (int64_t count = random_below(random, 9); count; count--)
-        text_add(&words, parts[random_below(random, COUNT(parts))]);
-    for (int64_t count = random_below(random, 4); count; count--)
-        text_add(&word, parts[random_below(random, COUNT(parts))]);
-    AUTO_STRINGS struct strings split = {0};
-    strings_split(&split, text_string(&words), " ");
-    REQUIRE(is_listed(text_string(&word), text_string(&words)) ==
-            strings_contain(&split, text_string(&word)));
     return true;
 }
 
@@ -109,7 +95,6 @@ int main(void) {
         {"decoded source is UTF-8 with plain line ends", decoding_gives_plain_utf8, 500},
         {"no two-byte character swallows a line", no_comment_swallows_a_line, 1000},
         {"integers are spelt as printf does", integers_are_spelt_as_printf_does, 3000},
-        {"only a whole word is listed", listing_agrees_with_splitting, 3000},
     };
     return check_all(properties, COUNT(properties));
 }

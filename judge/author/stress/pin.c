@@ -1,0 +1,115 @@
+#include "author/stress/pin.h"
+
+#include <fcntl.h>
+#include <stdio.h>
+#include <sys/file.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "problem/declared/recipes.h"
+#include "value/codec.h"
+#include "value/simplify.h"
+
+// One line for each parameter, sample and case.
+static void lay_out(const json_t *document, struct buffer *text) {
+    const char *key;
+    const json_t *value;
+    json_object_foreach((json_t *)document, key, value) {
+        AUTO_BUFFER struct buffer member = {0};
+        buffer_add_indented_json(&member, value, equal(key, "groups") ? 3 : json_is_array(value));
+        buffer_truncate(&member, member.length - 1);
+        AUTO_FREE char *indented = replace_all(member.data, "\n", "\n  ");
+        buffer_printf(text, "%s\n  \"%s\": %s", text->length ? "," : "{", key, indented);
+    }
+    buffer_add(text, "\n}\n");
+}
+
+// The new file must be readable as a problem's before it takes the place of the old.
+static bool replace_file(const char *path, const struct buffer *text, struct error *error) {
+    struct stat old;
+    AUTO_FREE char *draft = xformat("%s.XXXXXX", path);
+    AUTO_CLOSE int file =
+        access(path, W_OK) == 0 && stat(path, &old) == 0 ? mkostemp(draft, O_CLOEXEC) : -1;
+    if (file < 0)
+        return fail_errno(error, ERROR_INPUT, "cannot write %s", path);
+    // Only root may give a file away, and for others it is enough to keep the mode.
+    bool written = (fchown(file, old.st_uid, old.st_gid) == 0 || geteuid() != 0) &&
+                   fchmod(file, old.st_mode & 0777) == 0 &&
+                   write_all(file, text->data, text->length) && fsync(file) == 0;
+    if (!written)
+        fail_errno(error, ERROR_HOST, "cannot write %s", path);
+    json_auto_t *reread = written ? problem_read_json(draft, error) : NULL;
+    if (reread &&
+        (rename(draft, path) == 0 || fail_errno(error, ERROR_HOST, "cannot replace %s", path)))
+        return true;
+    unlink(draft);
+    return false;
+}
+
+static const char *pinned_as(const struct problem *problem, const struct input *input) {
+    for (size_t i = 0; i < problem->case_count; i++) {
+        const struct input *pinned = &problem->recipes[problem->cases[i].recipe].input;
+        if (pinned->count && input_equal(pinned, input))
+            return problem->cases[i].name;
+    }
+    return NULL;
+}
+
+static char *unused_name(const struct problem *problem, const char *group) {
+    for (size_t number = 1;; number++) {
+        char *name = xformat("%s/stress-%zu", group, number);
+        bool taken = false;
+        for (size_t i = 0; i < problem->case_count; i++)
+            taken |= equal(problem->cases[i].name, name);
+        if (!taken)
+            return name;
+        free(name);
+    }
+}
+
+// A small input joins the first scored group and a large one the last, so that a group meant for
+// slow solutions stays within their reach.
+static size_t group_for(const struct problem *problem, const struct input *input) {
+    size_t chosen = 0;
+    for (size_t i = 1; i < problem->group_count; i++)
+        if (problem->groups[i].points && (!chosen || input_size(input) > SHOWN_ITEMS))
+            chosen = i;
+    return MAX(chosen, 1);
+}
+
+bool pin_input(const char *folder, const struct input *input, char **name, bool *is_new,
+               struct error *error) {
+    // The problem is read afresh, under a lock: it may have changed during a long search.
+    AUTO_CLOSE int lock = open(folder, O_RDONLY | O_DIRECTORY | O_CLOEXEC);
+    if (lock >= 0)
+        flock(lock, LOCK_EX);
+    AUTO_PROBLEM struct problem problem = {0};
+    if (!problem_load(folder, &problem, error))
+        return false;
+    if (problem.signature.count != input->count || !input_check(&problem.signature, input, error))
+        return fail(error, ERROR_INPUT, "the problem's parameters changed during the search");
+    const char *twin = pinned_as(&problem, input);
+    size_t group = group_for(&problem, input);
+    *is_new = !twin;
+    *name = twin ? xstrdup(twin) : unused_name(&problem, problem.groups[group].name);
+    if (twin)
+        return true;
+    if (problem.case_count == MAX_CASES)
+        return fail(error, ERROR_INPUT, "the problem is at the limit of %d cases", MAX_CASES);
+
+    AUTO_FREE char *link = path_join(folder, PROBLEM_FILE);
+    AUTO_FREE char *path = realpath(link, NULL);
+    json_auto_t *document = problem_read_json(path ? path : link, error);
+    if (!document)
+        return false;
+    if (!json_object_get(document, "groups"))
+        json_object_set_new(document, "groups", default_groups(&problem.signature));
+    const json_t *groups = json_object_get(document, "groups"); // the samples are not among them
+    json_array_append_new(json_object_get(json_array_get(groups, group - 1), "cases"),
+                          json_pack("{ss so}", "name", path_name(*name), "input",
+                                    input_to_json(&problem.signature, input)));
+    AUTO_BUFFER struct buffer text = {0};
+    lay_out(document, &text);
+    return replace_file(path ? path : link, &text, error);
+}

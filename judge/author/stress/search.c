@@ -1,0 +1,107 @@
+#include "author/stress/search.h"
+
+#include "explain/shrink.h"
+#include "report/report.h"
+#include "value/codec.h"
+
+enum {
+    // The size of a round where each input costs a process.
+    SLOW_ROUND = 16,
+    // Shrinking counts its effort in inputs, and seldom gets here. If it does, the input is only
+    // longer than it might be.
+    SHRINK_MS = 4000,
+    WAVE = 2 * STRESS_KINDS,
+};
+
+// Rounds that run side by side.
+struct wave {
+    struct search *search;
+    size_t first_round;
+    atomic_bool found;
+    size_t tried[WAVE];
+    struct failure failures[WAVE];
+};
+
+static void wave_free(struct wave *wave) {
+    for (size_t i = 0; i < WAVE; i++)
+        failure_free(&wave->failures[i]);
+}
+
+size_t search_round_size(const struct differential *differential) {
+    return differential_is_quick(differential) ? MAX_INPUT_LIST : SLOW_ROUND;
+}
+
+// Returning false keeps later rounds from starting, while the earlier ones finish.
+static bool run_round(size_t index, void *context, struct error *error) {
+    struct wave *wave = context;
+    struct differential differential = wave->search->differential;
+    differential.jobs = 1;
+    AUTO_INPUT_LIST struct input_list batch = {0};
+    size_t place;
+    if (should_stop(differential.stop))
+        return true;
+    if (!stress_round(wave->search->suite, wave->first_round + index,
+                      search_round_size(&differential), &batch, error) ||
+        !differential_first_failure(&differential, batch.inputs, batch.count, &place,
+                                    &wave->failures[index], error))
+        return false;
+    wave->search->unanswered += differential.unanswered;
+    if (place == batch.count) {
+        wave->tried[index] = should_stop(differential.stop) ? 0 : batch.count;
+        return true;
+    }
+    wave->tried[index] = place + 1;
+    wave->found = true;
+    return fail(error, ERROR_HOST, "the search is over");
+}
+
+bool search_run(struct search *search, struct failure *failure, struct error *error) {
+    for (size_t first = 0; first < search->rounds && !should_stop(search->differential.stop);
+         first += WAVE) {
+        AUTO(wave_free) struct wave wave = {.search = search, .first_round = first};
+        size_t count = MIN(WAVE, search->rounds - first);
+        if (!parallel_for(count, search->differential.jobs, run_round, &wave, error) && !wave.found)
+            return false;
+        for (size_t i = 0; i < count; i++) {
+            search->tried += wave.tried[i];
+            if (wave.failures[i].verdict) {
+                failure_move(failure, &wave.failures[i]);
+                return true;
+            }
+        }
+        if (search->progress)
+            search->progress("inputs tried", search->tried, 0);
+    }
+    return true;
+}
+
+bool search_shrink(const struct search *search, struct failure *failure, struct error *error) {
+    const struct stop stop = {.deadline_ms = now_ms() + SHRINK_MS};
+    struct differential differential = search->differential;
+    differential.stop = &stop;
+    differential.wanted = failure->verdict;
+    return (differential.wanted != VERDICT_WA && differential.wanted != VERDICT_RTE) ||
+           minimise(&differential, failure, error);
+}
+
+void failure_describe(const struct solution *candidate, const struct failure *failure,
+                      json_t *object) {
+    const struct signature *signature = &candidate->problem->signature;
+    AUTO_FREE char *reason = verdict_reason(candidate, &failure->response, failure->expected, true);
+    json_t *explanation = failure_to_json(signature, failure);
+    json_object_set_new(object, "verdict", json_string(verdict_id(failure->verdict)));
+    json_object_set_new(object, "message", string_to_json(reason));
+    json_object_set_new(object, "explanation", explanation);
+    if (!json_object_get(explanation, "input"))
+        json_object_set_new(object, "large_input", input_to_json(signature, &failure->input));
+}
+
+char *failure_spell_input(const json_t *object) {
+    const json_t *explanation = json_object_get(object, "explanation");
+    struct buffer text = {0};
+    if (json_object_get(explanation, "input"))
+        buffer_add_json(&text, json_object_get(explanation, "input"));
+    else
+        buffer_add(&text, member_string(explanation, "description"));
+    return buffer_take(&text);
+}

@@ -1,0 +1,72 @@
+#include "author/stress/stress.h"
+
+#include "author/first_failure.h"
+#include "author/stress/pin.h"
+
+// A failure to save is part of the report, so that the input is not lost with it.
+static void save(const struct problem *problem, const struct input *input, json_t *report) {
+    AUTO_FREE char *name = NULL;
+    bool is_new;
+    struct error error;
+    if (pin_input(problem->folder, input, &name, &is_new, &error))
+        json_object_set_new(report, is_new ? "saved" : "already_pinned", json_string(name));
+    else
+        json_object_set_new(report, "not_saved", string_to_json(error.message));
+}
+
+static bool pursue(struct search *search, struct first_failure *first, struct failure *failure,
+                   struct error *error) {
+    if (!search_run(search, failure, error))
+        return false;
+    // The suite may know of a trap that chance does not build.
+    if (!failure->verdict)
+        failure_move(failure, &first->failure);
+    return search_shrink(search, failure, error);
+}
+
+json_t *stress_submission(const struct suite *suite, const struct source *source,
+                          const struct stress_request *order, struct error *error) {
+    const struct problem *problem = suite->problem;
+    const struct judge_options *judging = order->judging;
+    const struct compile_options options = {&problem->interface, .form = judging->form};
+    AUTO_COMPILATION struct compilation build = {0};
+    AUTO_PROGRAM struct program reference = {0};
+    if (!compile(source, &options, &build, error) ||
+        (!build.built &&
+         !fail(error, ERROR_INPUT, "%s does not compile: %s", source->name, build.message)) ||
+        !problem_program(problem, problem->reference, FORM_ANY, NULL, &reference, error))
+        return NULL;
+    const struct solution candidate = {
+        problem, &build.executable,
+        problem_limits(problem, judging->time_limit_ms, judging->memory_limit_mib), 0};
+    struct search search = {
+        suite,
+        {candidate, {problem, &reference, generous_limits(problem), 0}, .jobs = judging->jobs},
+        .rounds = SIZE_MAX,
+        .progress = order->progress};
+    AUTO_FIRST_FAILURE struct first_failure first = {0};
+    AUTO_FAILURE struct failure failure = {0};
+    if (!first_failure_find(suite, &candidate, NULL, &first, error))
+        return NULL;
+    const char *caught_by = first.failure.verdict ? problem->cases[first.failed_case].name : NULL;
+    const struct stop stop = {.deadline_ms = now_ms() + 1000.0 * order->seconds};
+    search.differential.stop = &stop;
+    if (!pursue(&search, &first, &failure, error))
+        return NULL;
+    if (!failure.verdict && search.unanswered) {
+        fail(error, ERROR_INPUT,
+             "the reference failed on %zu of the inputs, so the search proves nothing; `judge "
+             "verify` shows one",
+             (size_t)search.unanswered);
+        return NULL;
+    }
+    json_t *report = json_pack("{sb so so sI sI ss?}", "found", failure.verdict != VERDICT_SKIPPED,
+                               "problem", string_to_json(problem->id), "submission",
+                               string_to_json(source->name), "seed", (json_int_t)suite->seed,
+                               "inputs_tried", (json_int_t)search.tried, "caught_by", caught_by);
+    if (failure.verdict)
+        failure_describe(&candidate, &failure, report);
+    if (failure.verdict && order->save)
+        save(problem, &failure.input, report);
+    return report;
+}

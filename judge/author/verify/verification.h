@@ -1,0 +1,29 @@
+// What the checks of `judge verify` share.
+#pragma once
+
+#include "author/mutation/run.h"
+#include "explain/context.h"
+
+struct verification {
+    const struct suite *suite;
+    struct explain_context *explain_context;
+    int jobs;
+    progress_report *progress; // or NULL
+    json_t *report;
+    // The reference and the accepted solutions, once they have passed.
+    struct original *originals;
+    size_t original_count;
+};
+
+// Adds a check to the report. It has passed if there are no faults.
+__attribute__((format(printf, 4, 5))) void
+verification_record(const struct verification *verification, const char *name,
+                    const struct strings *faults, const char *summary_format, ...);
+
+// Each check returns false only if the host failed.
+// Every file gets its folder's verdict, and the time limit is far from all of them.
+bool check_submissions(struct verification *verification, struct error *error);
+// The parents agree on inputs beyond the suite. One that does not is a parent no longer.
+bool check_agreement(struct verification *verification, struct error *error);
+// No mutant of the parents is wrong and yet passes.
+bool check_mutants(struct verification *verification, struct error *error);

@@ -1,0 +1,114 @@
+#include "author/verify/verify.h"
+
+#include "author/verify/verification.h"
+#include "evaluate/evaluate.h"
+#include "explain/path.h"
+#include "value/simplify.h"
+
+static void verification_free(struct verification *verification) {
+    for (size_t i = 0; i < verification->original_count; i++)
+        original_free(&verification->originals[i]);
+    free(verification->originals);
+    json_decref(verification->report);
+}
+
+// An error that is the problem's own becomes a fault of the check; any other ends the verification.
+static bool blame_problem(const struct error *error, struct strings *faults) {
+    if (error->kind == ERROR_INPUT)
+        strings_add(faults, error->message);
+    return error->kind == ERROR_INPUT;
+}
+
+static bool check_sanitizers(struct verification *verification, struct error *error) {
+    AUTO_STRINGS struct strings faults = {0};
+    if (!sandbox_landlock_abi()) {
+        verification_record(verification, "sanitizers", &faults,
+                            "not run: this host has no Landlock");
+        return true;
+    }
+    const struct judge_options judging = {verification->suite->seed, verification->jobs,
+                                          .sanitize = true};
+    AUTO_SOURCE struct source source = {0};
+    AUTO_RESULT struct result result = {0};
+    if (!source_read(verification->suite->problem->reference, &source, error) ||
+        !evaluate(verification->suite, &source, &judging, &result, error))
+        return false;
+    size_t clean = 0;
+    for (size_t i = 0; result.sanitized.built && i < verification->suite->problem->case_count; i++)
+        clean += result.cases[i].verdict == VERDICT_AC && !result.cases[i].sanitizer_gave_up;
+    if (result.verdict != VERDICT_AC)
+        strings_add(&faults, result.message);
+    else if (clean < verification->suite->problem->case_count)
+        strings_add(&faults, "the sanitizer build did not get through every case");
+    verification_record(verification, "sanitizers", &faults, "the reference is clean on %zu cases",
+                        clean);
+    return true;
+}
+
+// The hook is only ever asked about inputs that are small enough to show.
+static bool check_path_hook(struct verification *verification, struct error *error) {
+    const struct problem *problem = verification->suite->problem;
+    AUTO_STRINGS struct strings faults = {0};
+    // This loads the reference too, for the later checks.
+    if (!explain_load_programs(verification->explain_context, error) &&
+        !blame_problem(error, &faults))
+        return false;
+    size_t marked = 0;
+    for (size_t i = 0; problem->path_hook && !faults.count && i < problem->case_count; i++) {
+        AUTO_INPUT struct input input = {0};
+        AUTO(path_free) struct path path = {0};
+        if (!suite_input(verification->suite, i, &input, error))
+            return false;
+        if (input_size(&input) > SHOWN_ITEMS)
+            continue;
+        if (path_find(problem, &verification->explain_context->path_hook, &input, NULL, &path,
+                      error)) {
+            marked++;
+            continue;
+        }
+        fail_within(error, "%s", problem->cases[i].name);
+        if (!blame_problem(error, &faults))
+            return false;
+    }
+    if (problem->path_hook)
+        verification_record(verification, "path_hook", &faults,
+                            "it marks a path in %zu small cases", marked);
+    return true;
+}
+
+static bool check_hints(struct verification *verification, struct error *error) {
+    AUTO_STRINGS struct strings faults = {0};
+    AUTO_MISTAKES struct mistakes mistakes = {0};
+    if (!mistakes_load(verification->suite->problem, verification->jobs, NULL, &mistakes, error) &&
+        !blame_problem(error, &faults))
+        return false;
+    verification_record(verification, "hints", &faults, "known mistakes with a hint: %zu",
+                        mistakes.count);
+    return true;
+}
+
+json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
+                       progress_report *progress, struct error *error) {
+    AUTO_SUITE struct suite suite = {0};
+    AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
+    AUTO(verification_free)
+    struct verification verification = {&suite, &explain_context, jobs, progress,
+                                        .report = json_pack("{sb so sI s[]}", "passed", true,
+                                                            "problem", string_to_json(problem->id),
+                                                            "seed", (json_int_t)seed, "checks")};
+    AUTO_STRINGS struct strings faults = {0};
+    if (!suite_open(problem, seed, jobs, &suite, error)) {
+        if (!blame_problem(error, &faults))
+            return NULL;
+        verification_record(&verification, "cases", &faults,
+                            "they cannot be made, so nothing else was checked");
+        return json_incref(verification.report);
+    }
+    verification_record(&verification, "cases", &faults,
+                        "all %zu are in bounds, and the samples agree with the reference",
+                        problem->case_count);
+    bool ran = check_sanitizers(&verification, error) && check_path_hook(&verification, error) &&
+               check_hints(&verification, error) && check_submissions(&verification, error) &&
+               check_agreement(&verification, error) && check_mutants(&verification, error);
+    return ran ? json_incref(verification.report) : NULL;
+}

@@ -1,0 +1,23 @@
+#include "base/lines.h"
+
+struct lines lines_open(const char *path) {
+    return (struct lines){.file = fopen(path, "re")};
+}
+
+bool lines_next(struct lines *lines) {
+    struct buffer *line = &lines->line;
+    ssize_t length = lines->file ? getline(&line->data, &line->capacity, lines->file) : -1;
+    line->length = MAX(length, 0);
+    return length > 0;
+}
+
+json_t *lines_next_json(struct lines *lines) {
+    return lines_next(lines) ? json_loadb(lines->line.data, lines->line.length, 0, NULL) : NULL;
+}
+
+void lines_close(struct lines *lines) {
+    if (lines->file)
+        fclose(lines->file);
+    buffer_free(&lines->line);
+    lines->file = NULL;
+}

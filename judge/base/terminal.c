@@ -1,0 +1,61 @@
+#include "base/terminal.h"
+
+#include <stdarg.h>
+#include <stdio.h>
+
+#include "base/utf8.h"
+
+enum {
+    SCREEN_WIDTH = 79,
+    MAX_QUOTED_LINE = 240
+};
+
+void terminal_write(const struct terminal *terminal, enum style style, const char *format, ...) {
+    static const char *const codes[] = {"0", "1", "2", "1;32", "1;31", "1;36"};
+    char raw[4 * KIB];
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(raw, sizeof raw, format, arguments);
+    va_end(arguments);
+    AUTO_FREE char *safe = utf8_printable(raw, false);
+    if (terminal->colour && style != STYLE_PLAIN)
+        buffer_printf(terminal->out, "\033[%sm%s\033[0m", codes[style], safe);
+    else
+        buffer_add(terminal->out, safe);
+}
+
+void terminal_newline(const struct terminal *terminal) {
+    buffer_add(terminal->out, "\n");
+}
+
+void terminal_paragraph(const struct terminal *terminal, const char *label, const char *sentence) {
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, sentence, " ");
+    size_t indent = strlen(label), column = indent;
+    terminal_write(terminal, STYLE_BOLD, "%s", label);
+    for (size_t i = 0; i < words.count; i++) {
+        size_t length = strlen(words.items[i]);
+        if (i && column + 1 + length > SCREEN_WIDTH) {
+            terminal_newline(terminal);
+            terminal_write(terminal, STYLE_PLAIN, "%*s", (int)(column = indent), "");
+        }
+        terminal_write(terminal, STYLE_PLAIN, "%s%s", column ? " " : "", words.items[i]);
+        column += 1 + length;
+    }
+    terminal_newline(terminal);
+}
+
+void terminal_quote(const struct terminal *terminal, const char *log, size_t max_lines) {
+    AUTO_FREE char *spaced = replace_all(log, "\t", "    ");
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, spaced, "\n");
+    for (size_t i = 0; i < MIN(lines.count, max_lines); i++) {
+        terminal_write(terminal, STYLE_FAINT, "  | ");
+        terminal_write(terminal, STYLE_PLAIN, "%.*s", MAX_QUOTED_LINE, lines.items[i]);
+        terminal_newline(terminal);
+    }
+    if (lines.count > max_lines) {
+        terminal_write(terminal, STYLE_FAINT, "  (%zu more lines)", lines.count - max_lines);
+        terminal_newline(terminal);
+    }
+}

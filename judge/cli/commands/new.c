@@ -1,0 +1,27 @@
+// judge new: a problem to start from.
+#include "author/scaffold/scaffold.h"
+#include "cli/command.h"
+
+static enum status create(const struct options *options) {
+    const char *folder = options->operands.items[0];
+    struct error error;
+    AUTO_STRINGS struct strings written = {0};
+    if (!scaffold_problem(folder, &written, &error))
+        return complain(&error);
+    json_auto_t *summary =
+        json_pack("{so so}", "folder", string_to_json(folder), "files", strings_to_json(&written));
+    AUTO_BUFFER struct buffer out = {0};
+    buffer_add_indented_json(&out, summary, 2);
+    return print(&out, STATUS_OK);
+}
+
+const struct command new_command = {
+    .name = "new",
+    .usage = "DIR",
+    .summary = "Write a small, whole problem into a new or empty folder",
+    .options = WORDS(NULL),
+    .min_operands = 1,
+    .max_operands = 1,
+    .examples = "  judge new stretch && judge verify stretch --format text\n",
+    .run = create,
+};

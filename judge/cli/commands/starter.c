@@ -1,0 +1,39 @@
+// judge starter: the file that a student starts from.
+#include <strings.h>
+
+#include "author/scaffold/starter.h"
+#include "cli/command.h"
+
+static bool choose_language(const char *name, enum language_id *language, struct error *error) {
+    AUTO_FREE char *as_extension = xformat(".%s", name);
+    for (*language = 0; *language < LANGUAGE_COUNT; ++*language)
+        if (strcasecmp(name, languages[*language].name) == 0 ||
+            language_of(as_extension) == &languages[*language])
+            return true;
+    return fail(error, ERROR_INPUT, "--language takes c or c++, not \"%s\"", name);
+}
+
+static enum status starter(const struct options *options) {
+    struct error error;
+    enum language_id language;
+    AUTO_PROBLEM struct problem problem = {0};
+    if (!choose_language(options->language ? options->language : "c", &language, &error) ||
+        !problem_load(options->operands.items[0], &problem, &error))
+        return complain(&error);
+    AUTO_BUFFER struct buffer out = {0};
+    starter_write(&problem, language,
+                  options->judging.form == FORM_PROGRAM ? FORM_PROGRAM : FORM_FUNCTION, &out);
+    return print(&out, STATUS_OK);
+}
+
+const struct command starter_command = {
+    .name = "starter",
+    .usage = "PROBLEM",
+    .summary = "Print the file that a student starts from: a C function by default",
+    .options = WORDS("language", "form"),
+    .min_operands = 1,
+    .max_operands = 1,
+    .examples = "  judge starter 174 >solution.c\n"
+                "  judge starter 64 --language c++ --form program >solution.cpp\n",
+    .run = starter,
+};

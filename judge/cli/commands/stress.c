@@ -1,0 +1,54 @@
+// judge stress: searches for a failing input beyond the suite.
+#include "author/stress/stress.h"
+#include "author/render.h"
+#include "cli/command.h"
+#include "cli/status_line.h"
+
+enum {
+    DEFAULT_SECONDS = 10
+};
+
+static enum status stress(const struct options *options) {
+    const struct judge_options *judging = &options->judging;
+    struct error error;
+    AUTO_SOURCE struct source source = {0};
+    AUTO_PROBLEM struct problem problem = {0};
+    AUTO_SUITE struct suite suite = {0};
+    bool as_text;
+    if (!wants_text(options, &as_text, &error) || !start_judging(options, &error) ||
+        !read_submission(options, &source, &error) ||
+        !problem_load(options->operands.items[0], &problem, &error) ||
+        !suite_open(&problem, judging->seed, judging->jobs, &suite, &error))
+        return complain(&error);
+    const struct stress_request order = {judging,
+                                         options->seconds ? options->seconds : DEFAULT_SECONDS,
+                                         options->save, status_line_show};
+    json_auto_t *report = stress_submission(&suite, &source, &order, &error);
+    status_line_clear();
+    if (!report)
+        return complain(&error);
+    AUTO_BUFFER struct buffer out = {0};
+    if (as_text)
+        render_stress(report, wants_colour(stdout), &out);
+    else
+        buffer_add_indented_json(&out, report, 2);
+    enum status status =
+        print(&out, json_is_true(json_object_get(report, "found")) ? STATUS_REJECTED : STATUS_OK);
+    if (!json_object_get(report, "not_saved"))
+        return status;
+    fail(&error, ERROR_INPUT, "the input was not saved: %s", member_string(report, "not_saved"));
+    return complain(&error);
+}
+
+const struct command stress_command = {
+    .name = "stress",
+    .usage = "PROBLEM SUBMISSION",
+    .summary = "Search for a failing input beyond the suite, for 10 seconds by default",
+    .options = WORDS("format", "seconds", "save", "header", "seed", "form", "time-limit",
+                     "memory-limit", SANDBOX_OPTIONS),
+    .min_operands = 2,
+    .max_operands = 2,
+    .examples = "  judge stress 174 suspect.c --format text\n"
+                "  judge stress problems/174 suspect.c --seconds 60 --save\n",
+    .run = stress,
+};

@@ -1,0 +1,37 @@
+// judge verify: proves a problem and its cases sound.
+#include "author/verify/verify.h"
+#include "author/render.h"
+#include "cli/command.h"
+#include "cli/status_line.h"
+
+static enum status verify(const struct options *options) {
+    struct error error;
+    AUTO_PROBLEM struct problem problem = {0};
+    bool as_text;
+    if (!wants_text(options, &as_text, &error) || !start_judging(options, &error) ||
+        !problem_load(options->operands.items[0], &problem, &error))
+        return complain(&error);
+    json_auto_t *report = verify_problem(&problem, options->judging.seed, options->judging.jobs,
+                                         status_line_show, &error);
+    status_line_clear();
+    if (!report)
+        return complain(&error);
+    AUTO_BUFFER struct buffer out = {0};
+    if (as_text)
+        render_verification(report, wants_colour(stdout), &out);
+    else
+        buffer_add_indented_json(&out, report, 3);
+    return print(&out,
+                 json_is_true(json_object_get(report, "passed")) ? STATUS_OK : STATUS_REJECTED);
+}
+
+const struct command verify_command = {
+    .name = "verify",
+    .usage = "PROBLEM",
+    .summary = "Check a problem, its solutions and the strength of its cases",
+    .options = WORDS("format", "seed", SANDBOX_OPTIONS),
+    .min_operands = 1,
+    .max_operands = 1,
+    .examples = "  judge verify problems/174 --format text\n",
+    .run = verify,
+};

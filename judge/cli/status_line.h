@@ -1,0 +1,10 @@
+// One line on standard error that is written over as work goes on, if that is a terminal.
+#pragma once
+
+#include <stddef.h>
+
+// All are thread-safe.
+void status_line_write(const char *line);
+// `total` is 0 where there is no known end.
+void status_line_show(const char *what, size_t done, size_t total);
+void status_line_clear(void);

@@ -1,0 +1,29 @@
+// What explaining needs from a problem. It is built on the first rejection, so an accepted
+// submission pays nothing for it, and is then shared by all threads.
+#pragma once
+
+#include <pthread.h>
+
+#include "explain/hints/fingerprint.h"
+#include "explain/hints/known_mistakes.h"
+
+// Starts as {suite}.
+struct explain_context {
+    const struct suite *suite;
+    pthread_mutex_t programs_lock, mistakes_lock;
+    bool has_programs, has_mistakes;
+    struct program reference, path_hook;
+    struct mistakes mistakes;
+    struct probes probes;
+};
+#define AUTO_EXPLAIN_CONTEXT AUTO(explain_context_free)
+
+// Each is thread-safe, and does nothing once it has succeeded.
+// The reference and the path hook.
+bool explain_load_programs(struct explain_context *explain_context, struct error *error);
+// The known mistakes and the probes. `stop` may be NULL.
+bool explain_load_mistakes(struct explain_context *explain_context, int jobs,
+                           const struct stop *stop, struct error *error);
+// After explain_load_programs.
+struct solution explain_reference(const struct explain_context *explain_context);
+void explain_context_free(struct explain_context *explain_context);

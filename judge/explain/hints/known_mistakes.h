@@ -1,0 +1,29 @@
+// The known-wrong solutions of a problem that carry a hint.
+#pragma once
+
+#include "problem/solution.h"
+
+struct mistake {
+    char *path;
+    char *name, *hint;
+    char *varied_constant; // the global of its `vary:` line, or NULL
+    struct range varied_range;
+    bool matches_inputs; // `match: inputs`
+    struct program executable;
+};
+
+// Starts as {0}.
+struct mistakes {
+    struct mistake *items;
+    size_t count;
+};
+#define AUTO_MISTAKES AUTO(mistakes_free)
+
+// Reads and builds them. A malformed comment or a file that does not compile is an ERROR_INPUT.
+bool mistakes_load(const struct problem *problem, int jobs, const struct stop *stop,
+                   struct mistakes *mistakes, struct error *error);
+void mistakes_free(struct mistakes *mistakes);
+// Adds the paths of the source files in `submissions/FOLDER`, sorted.
+void list_submissions(const struct problem *problem, const char *folder, struct strings *paths);
+// The same for every folder whose files may carry a hint.
+void list_known_wrong(const struct problem *problem, struct strings *paths);

@@ -1,0 +1,31 @@
+// The files of a download, be it a folder or an archive. Nothing is ever extracted under its own
+// name: code goes into one blob file, and names are only strings. No link is followed.
+#pragma once
+
+#include "base/digest.h"
+#include "grading/download/blob_file.h"
+
+// An archive inside the download is listed as a folder: "ada.zip/", "ada.zip/paths.c".
+struct entry {
+    char *path;       // UTF-8; a folder's ends with a slash
+    char *error_text; // why it cannot be read, as in "is a link"; or NULL
+    bool is_kept;     // sources, headers and receipts are
+    struct span bytes;
+    size_t arrival;
+};
+
+// Starts as {0}.
+struct download {
+    struct entry *entries; // sorted by path
+    size_t count;
+    struct blob_file blob_file;
+};
+#define AUTO_DOWNLOAD AUTO(download_free)
+
+// The folder `results` is left out, should it lie inside. Only a fault or an excess of the whole
+// download is an error; that of one entry is its `trouble`.
+bool download_read(const char *path, const char *results, struct download *download,
+                   struct error *error);
+void download_free(struct download *download);
+// Adds every name, and all that was kept.
+bool download_digest(const struct download *download, struct digest *digest, struct error *error);

@@ -1,0 +1,49 @@
+// What the name of a file in a download says. These are pure functions on bytes.
+#pragma once
+
+#include "base/strings.h"
+
+enum layout {
+    LAYOUT_FILE,       // ada.c
+    LAYOUT_FOLDER,     // ada/paths.c, ada.zip/paths.c
+    LAYOUT_CANVAS,     // quillada_LATE_48211_990017_paths.c
+    LAYOUT_MOODLE,     // Ada Quill_7301_assignsubmission_file/paths.c
+    LAYOUT_BLACKBOARD, // Lab 3_aquill_attempt_2026-03-08-21-14-05_paths.c
+};
+
+#define ATTEMPT_SHAPE "0000-00-00-00-00-00"
+
+struct origin {
+    enum layout layout;
+    char *id, *name;
+    char *file; // the path that the student gave it; "" for their folder or a receipt
+    char attempt[sizeof ATTEMPT_SHAPE]; // Blackboard's time stamp, or ""
+    bool late;
+};
+#define AUTO_ORIGIN AUTO(origin_free)
+
+// `path` comes from name_clean, and is not empty. A folder's ends with a slash.
+struct origin origin_of(const char *path);
+// False unless it has the marks of that system. A Canvas name may have several pairs of numbers,
+// and `split` says how many of them to pass over.
+bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin);
+void origin_free(struct origin *origin);
+
+// An entry's name in UTF-8, with single forward slashes and no "." parts.
+char *name_clean(const char *raw);
+// Whether it is absolute or has a ".." part.
+bool name_escapes(const char *path);
+// Hidden files, and what archivers and editors leave behind.
+bool name_is_junk(const char *path);
+bool name_is_header(const char *path);
+// A document, a picture or another language: what is handed in by mistake for a source.
+bool name_is_mistaken(const char *path);
+bool name_is_receipt(const char *path);
+// The length of the ending that makes it an archive, as in ".tar.gz"; 0 if it is none.
+size_t name_archive_ending(const char *path);
+// The length of the first of `endings`, separated by spaces, that it has in either case; or 0.
+size_t name_ending(const char *path, const char *endings);
+// "grid-1.h" is "grid.h" after a clash of names on Canvas.
+char *name_without_counter(const char *name);
+// A file name that is safe anywhere, and differs for different ids.
+char *name_for_file(const char *id);

@@ -1,0 +1,124 @@
+#include "grading/results/summary.h"
+
+#include "base/utf8.h"
+#include "grading/results/row.h"
+
+#define MAX_LINES_SHOWN 15
+
+json_t *summary_begin(const char *folder) {
+    json_t *statuses = json_object();
+    for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
+        json_object_set_new(statuses, row_status_name(status), json_integer(0));
+    return json_pack("{so si si si so si si s[] s[] s[] s[]}", "out", string_to_json(folder),
+                     "students", 0, "judged", 0, "reused", 0, "statuses", statuses, "accepted", 0,
+                     "late", 0, "attention", "moved", "warnings", "files");
+}
+
+static int number_of(const json_t *object, const char *key) {
+    return (int)member_number(object, key);
+}
+
+static void count(json_t *object, const char *key, int more) {
+    json_object_set_new(object, key, json_integer(number_of(object, key) + more));
+}
+
+json_t *summary_outcome(const json_t *row) {
+    enum row_status status = row_status_of(row);
+    return status == ROW_GRADED ? json_integer(number_of(row, "score"))
+                                : json_string(row_status_name(status));
+}
+
+static json_t *add_item(json_t *summary, const char *list, const json_t *row) {
+    const json_t *student = json_object_get(row, "student");
+    json_t *item =
+        json_pack("{ss ss ss}", "id", member_string(student, "id"), "name",
+                  member_string(student, "name"), "problem", member_string(row, "problem"));
+    json_array_append_new(json_object_get(summary, list), item);
+    return item;
+}
+
+void summary_add_student(json_t *summary, const json_t *rows, const json_t *before) {
+    count(summary, "students", 1);
+    count(summary, "late", rows_total(rows).late);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        enum row_status status = row_status_of(row);
+        count(json_object_get(summary, "statuses"), row_status_name(status), 1);
+        count(summary, "accepted", equal(member_string(row, "verdict"), "AC"));
+        if (status != ROW_GRADED && status != ROW_MISSING)
+            json_object_update_new(add_item(summary, "attention", row),
+                                   json_pack("{ss ss}", "status", row_status_name(status),
+                                             "message", member_string(row, "message")));
+        json_t *old = json_object_get(before, member_string(row, "problem"));
+        json_auto_t *new = summary_outcome(row);
+        if (old && !json_equal(old, new))
+            json_object_update_new(add_item(summary, "moved", row),
+                                   json_pack("{sO sO}", "from", old, "to", new));
+    }
+}
+
+bool summary_has_judge_errors(const json_t *summary) {
+    return number_of(json_object_get(summary, "statuses"), row_status_name(ROW_JUDGE_ERROR)) > 0;
+}
+
+static void add_plain(const json_t *value, struct buffer *out) {
+    if (json_is_string(value))
+        buffer_add(out, json_string_value(value));
+    else
+        buffer_add_integer(out, json_integer_value(value));
+}
+
+static void describe_item(const json_t *item, struct buffer *line) {
+    const char *id = member_string(item, "id"), *name = member_string(item, "name");
+    buffer_add(line, name);
+    if (!equal(id, name))
+        buffer_printf(line, " (%s)", id);
+    buffer_printf(line, ", problem %s: ", member_string(item, "problem"));
+    if (json_object_get(item, "from")) {
+        add_plain(json_object_get(item, "from"), line);
+        buffer_add(line, " -> ");
+        add_plain(json_object_get(item, "to"), line);
+    } else {
+        buffer_printf(line, "%s: %s", member_string(item, "status"),
+                      member_string(item, "message"));
+    }
+}
+
+static void render_list(const json_t *summary, const char *key, const char *title,
+                        struct buffer *out) {
+    const json_t *list = json_object_get(summary, key);
+    size_t size = json_array_size(list);
+    if (size)
+        buffer_printf(out, "\n%s\n", title);
+    for (size_t i = 0; i < MIN(size, MAX_LINES_SHOWN); i++) {
+        const json_t *item = json_array_get(list, i);
+        AUTO_BUFFER struct buffer line = {0};
+        if (json_is_object(item))
+            describe_item(item, &line);
+        else
+            add_plain(item, &line);
+        AUTO_FREE char *printable = utf8_printable(buffer_string(&line), false);
+        buffer_printf(out, "  %s\n", printable);
+    }
+    if (size > MAX_LINES_SHOWN)
+        buffer_printf(out, "  and %zu more; the JSON summary has them all\n",
+                      size - MAX_LINES_SHOWN);
+}
+
+void summary_render(const json_t *summary, struct buffer *out) {
+    const json_t *statuses = json_object_get(summary, "statuses");
+    int students = number_of(summary, "students");
+    buffer_printf(out, "%d student%s, %d late. Submissions: %d graded (%d accepted)", students,
+                  students == 1 ? "" : "s", number_of(summary, "late"),
+                  number_of(statuses, row_status_name(ROW_GRADED)), number_of(summary, "accepted"));
+    for (enum row_status status = ROW_MISSING; status <= ROW_JUDGE_ERROR; status++)
+        if (number_of(statuses, row_status_name(status)))
+            buffer_printf(out, ", %d %s", number_of(statuses, row_status_name(status)),
+                          row_status_name(status));
+    buffer_printf(out, ".\nJudged %d now, and reused %d.\n", number_of(summary, "judged"),
+                  number_of(summary, "reused"));
+    render_list(summary, "attention", "No grade until you have looked:", out);
+    render_list(summary, "moved", "Changed since the last run:", out);
+    render_list(summary, "warnings", "Warnings:", out);
+    render_list(summary, "files", "Written:", out);
+}

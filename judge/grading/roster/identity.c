@@ -1,0 +1,140 @@
+#include "grading/roster/identity.h"
+
+#include <strings.h>
+
+#include "grading/roster/index.h"
+
+// Shorter words occur inside unrelated names, or are a slip away from them.
+#define TELLING_LENGTH 5
+
+static void split_name(const char *name, struct strings *words) {
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, name, " ,._-");
+    for (size_t i = 0; i < parts.count; i++) {
+        AUTO_FREE char *key = alias_key(parts.items[i]);
+        if (*key)
+            strings_add(words, key);
+    }
+}
+
+// Whether `text` has all the words of `name`, in any order and perhaps run together.
+static bool spells(const char *text, const char *name) {
+    AUTO_FREE char *key = alias_key(text);
+    AUTO_STRINGS struct strings words = {0};
+    split_name(name, &words);
+    for (size_t i = 0; i < words.count; i++)
+        if (!strstr(key, words.items[i]))
+            return false;
+    return words.count > 1 || (words.count && equal(key, words.items[0]));
+}
+
+static bool words_agree(const char *a, const char *b) {
+    if (MIN(strlen(a), strlen(b)) < TELLING_LENGTH)
+        return strlen(a) > 1 && equal(a, b);
+    return strstr(a, b) || strstr(b, a) || nearly_equal(a, b);
+}
+
+bool names_agree(const char *a, const char *b) {
+    AUTO_STRINGS struct strings left = {0}, right = {0};
+    split_name(a, &left);
+    split_name(b, &right);
+    strings_take(&left, alias_key(a));
+    strings_take(&right, alias_key(b));
+    for (size_t i = 0; i < left.count; i++)
+        for (size_t j = 0; j < right.count; j++)
+            if (words_agree(left.items[i], right.items[j]))
+                return true;
+    return spells(a, b) || spells(b, a);
+}
+
+// Under blind marking, Moodle writes the worksheet's own word for "Participant" in place of a name.
+static bool is_blind(const struct origin *origin, const struct member *member) {
+    AUTO_FREE char *label = xformat("%s %s", origin->name, origin->id);
+    return equal(origin->name, "Participant") || spells(member->label, label);
+}
+
+// Only Canvas's numbers in Canvas's gradebook need no name to bear them out. Moodle's may be a
+// group's, and one system's numbers mean nothing in another's roster.
+static struct identity identify_number(const struct roster *roster, const struct origin *origin) {
+    bool is_own = roster->kind == (origin->layout == LAYOUT_CANVAS ? ROSTER_CANVAS : ROSTER_MOODLE);
+    const struct member *named = roster_find_alias(roster, origin->name);
+    const struct member *member =
+        is_own || roster->kind == ROSTER_PLAIN ? roster_find(roster, origin->id) : NULL;
+    if (!member)
+        return (struct identity){.member = is_own ? NULL : named};
+    bool is_trusted =
+        is_own ? roster->kind == ROSTER_CANVAS || is_blind(origin, member) : !*member->name;
+    if (is_trusted || named == member || (!named && names_agree(origin->name, member->name)))
+        return (struct identity){.member = member, .is_exact = true};
+    if (named && !is_own)
+        return (struct identity){.member = named};
+    return (struct identity){.doubt = "the roster has that id under another name"};
+}
+
+static struct identity identify_word(const struct roster *roster, const char *word) {
+    if (!roster_has_login(roster, word))
+        return (struct identity){.member = roster_find_alias(roster, word)};
+    const struct member *member = roster_find_login(roster, word);
+    return (struct identity){member, true, member ? NULL : "it fits two students on the roster"};
+}
+
+struct identity identify(const struct roster *roster, const struct origin *origin,
+                         const char *slug) {
+    if (origin->layout == LAYOUT_CANVAS || origin->layout == LAYOUT_MOODLE)
+        return identify_number(roster, origin);
+    struct identity found = identify_word(roster, origin->id);
+    if (!found.member && !found.doubt && starts_with(origin->id, slug))
+        found = identify_word(roster, origin->id + strlen(slug));
+    // Nobody mistypes these logins: "a.quill" is another person than "aquill".
+    if (origin->layout == LAYOUT_BLACKBOARD && found.member && !found.is_exact &&
+        !spells(origin->name, found.member->name))
+        found.member = NULL;
+    return found;
+}
+
+const char *identify_group(const struct roster *roster, const struct origin *origin) {
+    if (origin->layout != LAYOUT_MOODLE)
+        return NULL;
+    AUTO_FREE char *key = alias_key(origin->name);
+    const char *alike = NULL;
+    bool several = false;
+    for (size_t i = 0; i < roster->count; i++) {
+        const struct member *member = &roster->members[i];
+        if (*member->group && equal(member->group, origin->name))
+            return member->group;
+        if (*key && equal(member->group_key, key)) {
+            several |= alike && !equal(alike, member->group);
+            alike = member->group;
+        }
+    }
+    return several ? NULL : alike;
+}
+
+static char *claim_key(const struct origin *origin, const struct member *member) {
+    return xformat("%d %zu", (int)origin->layout, member->row);
+}
+
+void claim_note(json_t *claims, const struct origin *origin, struct identity identity) {
+    // Loose files are named by hand, and one student may have several.
+    if (!identity.member || origin->layout == LAYOUT_FILE)
+        return;
+    AUTO_FREE char *key = claim_key(origin, identity.member);
+    if (!json_object_get(claims, key))
+        json_object_set_new(claims, key, json_object());
+    json_object_set_new(json_object_get(claims, key), origin->id, json_boolean(identity.is_exact));
+}
+
+struct identity claim_settle(const json_t *claims, const struct origin *origin,
+                             struct identity identity) {
+    if (!identity.member || (identity.is_exact && origin->layout == LAYOUT_FOLDER))
+        return identity;
+    AUTO_FREE char *key = claim_key(origin, identity.member);
+    json_t *rivals = json_object_get(claims, key);
+    const char *id;
+    const json_t *is_exact;
+    json_object_foreach(rivals, id, is_exact) {
+        if (strcasecmp(id, origin->id) != 0 && (json_is_true(is_exact) || !identity.is_exact))
+            return (struct identity){.doubt = "another id in the download fits the same student"};
+    }
+    return identity;
+}

@@ -1,0 +1,67 @@
+#include "lang/language.h"
+
+#include <strings.h>
+
+#include "base/embed.h"
+
+EMBED(runtime_prelude_c, "judge/runtime/prelude_c.h");
+EMBED(runtime_prelude_cpp, "judge/runtime/prelude_cpp.hpp");
+EMBED(runtime_call_c, "judge/runtime/call_c.h");
+EMBED(runtime_call_cpp, "judge/runtime/call_cpp.hpp");
+EMBED(runtime_terminate, "judge/runtime/terminate.cpp");
+
+#define INCLUDE_PRELUDE "#include <" PRELUDE_HEADER ">\n"
+// Without _DEFAULT_SOURCE, these claim only the names of ISO C.
+#define INCLUDE_ISO_C                                                                              \
+    "#define _ISOC11_SOURCE\n#include <assert.h>\n#include <ctype.h>\n#include <limits.h>\n"       \
+    "#include <stdint.h>\n#include <stdio.h>\n#include <stdlib.h>\n#include <string.h>\n"
+#define COMPILER_LIMITS(seconds, mib)                                                              \
+    {                                                                                              \
+        .cpu_ms = (seconds)*1000, .wall_ms = (seconds)*2000, .memory_bytes = (mib)*MIB,            \
+        .stack_bytes = 64 * MIB, .output_bytes = 64 * MIB                                          \
+    }
+
+const struct language languages[LANGUAGE_COUNT] = {
+    {
+        .id = LANGUAGE_C,
+        .name = "C",
+        .extensions = ".c",
+        .gcc_name = "gcc",
+        .clang_name = "clang",
+        .x_name = "c",
+        .flags = "-std=gnu17",
+        .prelude_header = runtime_prelude_c,
+        .preludes = {INCLUDE_PRELUDE, INCLUDE_ISO_C "#include <stdbool.h>\n", INCLUDE_ISO_C, ""},
+        .call = runtime_call_c,
+        .compiler_limits = COMPILER_LIMITS(5, 512),
+    },
+    {
+        .id = LANGUAGE_CPP,
+        .name = "C++",
+        .extensions = ".cpp .cc .cxx",
+        .gcc_name = "g++",
+        .clang_name = "clang++",
+        .x_name = "c++",
+        .flags = "-std=gnu++20",
+        .prelude_header = runtime_prelude_cpp,
+        .preludes = {INCLUDE_PRELUDE "using namespace std;\n", INCLUDE_PRELUDE, ""},
+        .light_prelude =
+            "#include <algorithm>\n#include <climits>\n#include <cstdio>\n"
+            "#include <cstring>\n#include <string>\n#include <vector>\nusing namespace std;\n",
+        .call = runtime_call_cpp,
+        .support = runtime_terminate,
+        .compiler_limits = COMPILER_LIMITS(20, 1024),
+    },
+};
+
+const struct language *language_of(const char *file_name) {
+    const char *extension = strrchr(file_name, '.');
+    for (size_t i = 0; extension && i < LANGUAGE_COUNT; i++) {
+        AUTO_STRINGS struct strings claimed = {0};
+        strings_split(&claimed, languages[i].extensions, " ");
+        for (size_t j = 0; j < claimed.count; j++)
+            if (strcasecmp(extension, claimed.items[j]) == 0)
+                return &languages[i];
+    }
+    return NULL;
+}

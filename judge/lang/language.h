@@ -1,0 +1,34 @@
+// The language table: all that differs between C and C++.
+#pragma once
+
+#include "sandbox/sandbox.h"
+
+enum language_id {
+    LANGUAGE_C,
+    LANGUAGE_CPP,
+    LANGUAGE_COUNT,
+};
+
+#define MAX_PRELUDES 4
+#define PRELUDE_HEADER "judge-prelude.h"
+
+struct language {
+    enum language_id id;
+    const char *name;
+    const char *extensions; // separated by spaces
+    const char *gcc_name, *clang_name;
+    const char *x_name; // for the compiler's -x
+    const char *flags;
+    const char *prelude_header; // the text of PRELUDE_HEADER, which is precompiled
+    // What goes before the student's text. Each claims fewer names than the last, down to none.
+    const char *preludes[MAX_PRELUDES];
+    const char *light_prelude; // tried first where nothing is precompiled; or NULL
+    const char *call;          // what goes after the text, in function form
+    const char *support;       // source that is linked in beside the driver, or NULL
+    struct limits compiler_limits;
+};
+
+extern const struct language languages[LANGUAGE_COUNT];
+
+// By the file's extension, in either case; NULL if no language claims it.
+const struct language *language_of(const char *file_name);

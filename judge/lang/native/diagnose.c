@@ -1,0 +1,146 @@
+#include "lang/native/diagnose.h"
+
+#include "base/utf8.h"
+#include "lang/native/lexer.h"
+#include "lang/native/log.h"
+
+static char *between(const char *text, const char *opener, const char *closer) {
+    const char *start = strstr(text, opener);
+    const char *end = start ? strstr(start += strlen(opener), closer) : NULL;
+    return end ? xstrndup(start, end - start) : NULL;
+}
+
+static char *foreign_language(const struct source *source) {
+    static const char *const others[][2] = {{".py", "Python"},     {".java", "Java"},
+                                            {".js", "JavaScript"}, {".cs", "C#"},
+                                            {".go", "Go"},         {".rs", "Rust"}};
+    for (size_t i = 0; i < COUNT(others); i++)
+        if (ends_with(source->name, others[i][0]))
+            return xformat("%s is %s, and only C and C++ are judged", source->name, others[i][1]);
+    if (source->language->id != LANGUAGE_C ||
+        !(source_has_sequence(source, "class Solution") || source_mentions(source, "iostream") ||
+          source_has_sequence(source, "using namespace")))
+        return NULL;
+    return xformat("%s holds C++, but its name says C; end the name in .cpp", source->name);
+}
+
+static char *missing_header(const char *first_error) {
+    AUTO_FREE char *refused = between(first_error, "fatal error: ", ": Permission denied");
+    if (refused)
+        return xformat("%s cannot be included: only the standard headers and what was handed in "
+                       "can be read",
+                       refused);
+    AUTO_FREE char *header = between(first_error, "fatal error: ", ": No such file");
+    if (!header)
+        header = between(first_error, "fatal error: '", "' file not found");
+    if (!header)
+        return NULL;
+    if (!strcasecmp(header, "conio.h") || !strcasecmp(header, "windows.h") ||
+        !strcasecmp(header, "stdafx.h"))
+        return xformat("%s exists only on Windows and DOS; remove that #include, and calls such as "
+                       "getch() that need it",
+                       header);
+    return xformat("the header %s is missing: it is not a standard one, and it was not handed in",
+                   header);
+}
+
+static const char *look_alike(uint32_t code) {
+    if ((code >= 0xFF01 && code <= 0xFF65) || (code >= 0x3001 && code <= 0x3011))
+        return "full-width punctuation; switch the input method to half-width and type it again";
+    if (code >= 0x2018 && code <= 0x201F)
+        return "one of the curly quotes of a word processor; type a straight \" or ' instead";
+    if ((code >= 0x2010 && code <= 0x2015) || code == 0x2212)
+        return "a typographic dash; type a plain - instead";
+    return NULL;
+}
+
+static char *wrong_character(const struct source *source, const char *log) {
+    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
+    int cleared_line = 0;
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+        uint32_t code;
+        utf8_next(token.start, token.length, &code);
+        if (token.line == cleared_line || !look_alike(code))
+            continue;
+        AUTO_FREE char *place = xformat("%s:%d:", source->name, token.line);
+        if (strstr(log, place))
+            return xformat("%s %.*s is %s", place, (int)token.length, token.start,
+                           look_alike(code));
+        cleared_line = token.line; // under #if 0, perhaps
+    }
+    return NULL;
+}
+
+static char *second_definition(const struct source *source, const struct interface *interface,
+                               const char *first_error) {
+    AUTO_STRINGS struct strings names = {0};
+    source_functions(source, &names);
+    size_t definitions = 0;
+    for (size_t i = 0; interface && i < names.count; i++)
+        definitions += equal(names.items[i], interface->function);
+    bool clashes = strstr(first_error, "redefinition") ||
+                   strstr(first_error, "conflicting types") || strstr(first_error, "overloaded") ||
+                   strstr(first_error, "redeclared");
+    if (definitions < 2 || !clashes)
+        return NULL;
+    return xformat("%s is defined twice or more; keep one version, and remove the others or give "
+                   "them other names (%s)",
+                   interface->function, first_error);
+}
+
+static char *undefined_name(const char *first_error) {
+    AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
+    if (name && (ends_with(name, "f_s") || ends_with(name, "cpy_s") || equal(name, "gets_s")))
+        return xformat(
+            "%s exists only in Microsoft's library; use the standard function without _s", name);
+    return name ? xformat("%s is used but never defined; check its spelling, and that it is a "
+                          "standard function",
+                          name)
+                : NULL;
+}
+
+char *diagnose_log(const struct source *source, const struct compile_options *options,
+                   const char *log) {
+    AUTO_FREE char *first = log_first_error(log);
+    char *message;
+    if ((message = foreign_language(source)) || (message = missing_header(first)) ||
+        (message = wrong_character(source, log)) ||
+        (message = second_definition(source, options->interface, first)) ||
+        (message = undefined_name(first)))
+        return message;
+    if (strstr(first, "#include nested"))
+        return xformat("the includes go past the compiler's depth limit; does a file include "
+                       "itself? (%s)",
+                       first);
+    if (strstr(first, "at end of input") || strstr(first, "error: expected '}'"))
+        return xformat("the file ends too soon; probably a closing } is missing (%s)", first);
+    if (strstr(first, "main' must return"))
+        return xformat("C++ does not allow `void main`; write `int main` (%s)", first);
+    return xstrdup(*first ? first : "the compiler failed without a message");
+}
+
+char *diagnose_near_miss(const struct source *source, const struct interface *interface) {
+    const char *signature = interface->signatures[source->language->id];
+    AUTO_STRINGS struct strings names = {0};
+    source_functions(source, &names);
+    if (strings_contain(&names, interface->function))
+        return xformat("%s has the wrong type to be called by the judge, which needs `%s`%s",
+                       interface->function, signature,
+                       source->language->id == LANGUAGE_CPP ? ", public in class Solution" : "");
+    for (size_t i = 0; i < names.count; i++)
+        if (nearly_equal(names.items[i], interface->function))
+            return xformat("the function %s is missing; is %s a misspelling of it?",
+                           interface->function, names.items[i]);
+    return NULL;
+}
+
+char *diagnose_form(const struct source *source, const struct compile_options *options) {
+    if (options->form == FORM_PROGRAM)
+        return xstrdup("the function main is missing, and a program needs one");
+    char *near_miss = diagnose_near_miss(source, options->interface);
+    return near_miss
+               ? near_miss
+               : xformat("the function %s is missing; define `%s`%s", options->interface->function,
+                         options->interface->signatures[source->language->id],
+                         options->form == FORM_ANY ? ", or write a program with a main" : "");
+}

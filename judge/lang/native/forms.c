@@ -1,0 +1,206 @@
+#include "lang/native/forms.h"
+
+#include "lang/native/diagnose.h"
+#include "lang/native/log.h"
+
+// Beyond this, the small code model cannot address the data, and the link would fail.
+#define LINKABLE_BYTES (2000 * MIB)
+#define DROP_INLINE "#define inline\n"
+#define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"
+#define VOID_MAIN_CHECK                                                                            \
+    "const _Bool __judge_main_is_void = _Generic(&main, void (*)(): 1, default: 0);\n"
+
+struct form_search {
+    const struct source *source;
+    const struct compile_options *options;
+    const struct build *build;
+    const char *preludes[MAX_PRELUDES + 2]; // in the order to try, then NULL
+    const char *prelude;
+    enum form form;
+    const char *remedy;     // macros for a second try at linking, or NULL
+    struct attempt attempt; // the latest, which made the object in the build folder
+};
+
+static bool has_void_main(const struct source *source) {
+    return source->language->id == LANGUAGE_C && source_has_sequence(source, "void main (");
+}
+
+static char *text_after_source(const struct form_search *search) {
+    const struct source *source = search->source;
+    if (search->form != FORM_FUNCTION)
+        return xstrdup(search->form == FORM_PROGRAM && has_void_main(source) ? VOID_MAIN_CHECK
+                                                                             : "");
+    struct buffer text = {0};
+    if (search->options->varied_constant)
+        buffer_printf(&text, "#define __JUDGE_VARIED_CONSTANT %s\n",
+                      search->options->varied_constant);
+    if (source_has_sequence(source, "class Solution") ||
+        source_has_sequence(source, "struct Solution"))
+        buffer_add(&text, "#define __JUDGE_IN_CLASS\n");
+    buffer_printf(&text, "%s%s", search->options->interface->macros, source->language->call);
+    return buffer_take(&text);
+}
+
+// FORM_ANY compiles the student's text with nothing after it.
+static bool try_form(struct form_search *search, enum form form, struct error *error) {
+    search->form = form;
+    AUTO_FREE char *before =
+        xformat("%s#include <abi.h>\n%s", search->prelude, search->remedy ? search->remedy : "");
+    AUTO_FREE char *after = text_after_source(search);
+    return build_object(search->build, before, after, &search->attempt, error);
+}
+
+// Only an error in the text is a reason to try another way; a compiler that just died is not.
+static bool is_final(const struct attempt *attempt) {
+    return attempt->succeeded || attempt->limit || !log_error_count(buffer_string(&attempt->log));
+}
+
+static bool may_be_function(const struct form_search *search) {
+    if (search->options->form == FORM_PROGRAM)
+        return false;
+    const char *function = search->options->interface->function;
+    // To the compiler, empty brackets fit any arguments; to a student they mean none.
+    AUTO_FREE char *without_parameters = xformat("%s ( ) {", function);
+    return source_mentions(search->source, function) &&
+           !source_has_sequence(search->source, without_parameters);
+}
+
+// Files that a prelude would change without any error: they select a library's features, which
+// only works before the first header, or they supply a standard macro if it is absent.
+static bool needs_clean_start(const struct source *source) {
+    static const char *const signs[] = {"_GNU_SOURCE",    "_XOPEN_SOURCE",  "ifndef INFINITY",
+                                        "ifndef INT_MAX", "ifndef INT_MIN", "ifndef LLONG_MAX"};
+    for (size_t i = 0; i < COUNT(signs); i++)
+        if (source_has_sequence(source, signs[i]))
+            return source_has_sequence(source, "# include");
+    return false;
+}
+
+static void order_preludes(struct form_search *search) {
+    const struct language *language = search->source->language;
+    const char **next = search->preludes;
+    bool clean_start = needs_clean_start(search->source);
+    if (clean_start)
+        *next++ = "";
+    else if (search->options->sanitize && language->light_prelude)
+        *next++ = language->light_prelude;
+    for (size_t i = 0; i < MAX_PRELUDES && language->preludes[i]; i++)
+        if (*language->preludes[i] || !clean_start)
+            *next++ = language->preludes[i];
+}
+
+// If no prelude suits, the attempt left behind is the one with the fewest errors: the others also
+// complain of a clash with the prelude, or of its absence.
+static bool find_prelude(struct form_search *search, struct error *error) {
+    AUTO_ATTEMPT struct attempt best = {0};
+    for (int n = 0; search->preludes[n]; n++) {
+        search->prelude = search->preludes[n];
+        if (!try_form(search, FORM_ANY, error))
+            return false;
+        if (is_final(&search->attempt))
+            return true;
+        if (n == 0 || log_error_count(buffer_string(&search->attempt.log)) <
+                          log_error_count(buffer_string(&best.log))) {
+            attempt_free(&best);
+            best = search->attempt;
+            search->attempt = (struct attempt){0};
+        }
+    }
+    attempt_free(&search->attempt);
+    search->attempt = best;
+    best = (struct attempt){0};
+    return true;
+}
+
+// Leaves a successful attempt in FORM_ANY if the text is valid but fits neither form.
+static bool find_form(struct form_search *search, struct error *error) {
+    const struct attempt *attempt = &search->attempt;
+    order_preludes(search);
+    const char *first = search->prelude = search->preludes[0];
+    if (may_be_function(search)) {
+        if (!try_form(search, FORM_FUNCTION, error))
+            return false;
+        if (is_final(attempt))
+            return true;
+    }
+    if (!find_prelude(search, error))
+        return false;
+    if (!attempt->succeeded)
+        return true;
+    if (may_be_function(search) && search->prelude != first) {
+        if (!try_form(search, FORM_FUNCTION, error))
+            return false;
+        if (is_final(attempt))
+            return true;
+        if (!try_form(search, FORM_ANY, error))
+            return false;
+    }
+    if (!attempt->facts.defines_main || search->options->form == FORM_FUNCTION)
+        return true;
+    search->form = FORM_PROGRAM;
+    return !has_void_main(search->source) || try_form(search, FORM_PROGRAM, error);
+}
+
+// A bare `inline` function in C has no body wherever it was not inlined. And a `main` that is
+// ignored may call what only Windows has; made static, it is dropped.
+static const char *remedy_for(const struct form_search *search) {
+
+    bool has_inline =
+        search->source->language->id == LANGUAGE_C && source_mentions(search->source, "inline");
+    if (search->form == FORM_FUNCTION && search->attempt.facts.defines_main)
+        return has_inline ? DROP_INLINE DROP_MAIN : DROP_MAIN;
+    return has_inline ? DROP_INLINE : NULL;
+}
+
+// A program may declare the function and never define it.
+static bool only_declares_function(const struct form_search *search) {
+    if (search->form != FORM_FUNCTION || search->options->form != FORM_ANY ||
+        !search->attempt.facts.defines_main)
+        return false;
+    AUTO_FREE char *complaint =
+        xformat("undefined reference to `%s", search->options->interface->function);
+    return strstr(buffer_string(&search->attempt.log), complaint) &&
+           !source_mentions(search->source, "inline");
+}
+
+static bool link_program(struct form_search *search, int *file, struct error *error) {
+    struct attempt *attempt = &search->attempt;
+    if (attempt->facts.static_bytes > LINKABLE_BYTES)
+        return true;
+    if (!build_link(search->build, attempt, file, error))
+        return false;
+    if (attempt->succeeded || attempt->limit || search->remedy)
+        return true;
+    enum form form = only_declares_function(search) ? FORM_PROGRAM : search->form;
+    search->remedy = form == search->form ? remedy_for(search) : "";
+    return !search->remedy || (try_form(search, form, error) &&
+                               (!attempt->succeeded || link_program(search, file, error)));
+}
+
+static void add_notes(const struct form_search *search, struct strings *notes) {
+    if (search->form != FORM_PROGRAM)
+        return;
+    if (has_void_main(search->source))
+        strings_add(notes, "main is declared void, so its return was counted as exit status 0. In "
+                           "standard C it is `int main(void)`, not `void main`.");
+    AUTO_FREE char *doubt = search->options->form == FORM_ANY
+                                ? diagnose_near_miss(search->source, search->options->interface)
+                                : NULL;
+    if (doubt)
+        strings_take(notes, xformat("Judged as a program, through its main: %s.", doubt));
+}
+
+bool build_by_trial(const struct build *build, const struct source *source,
+                    const struct compile_options *options, struct built_form *built,
+                    struct strings *notes, struct error *error) {
+    struct form_search search = {.source = source, .options = options, .build = build};
+    built->file = -1;
+    bool ran = find_form(&search, error);
+    if (ran && search.attempt.succeeded && search.form != FORM_ANY)
+        ran = link_program(&search, &built->file, error);
+    if (ran && search.attempt.succeeded)
+        add_notes(&search, notes);
+    built->form = search.form;
+    built->attempt = search.attempt;
+    return ran;
+}

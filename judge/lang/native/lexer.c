@@ -1,0 +1,118 @@
+#include "lang/native/lexer.h"
+
+#include <ctype.h>
+
+#include "base/utf8.h"
+
+struct lexer lexer_start(const char *text, size_t length) {
+    return (struct lexer){text, text + length, 1};
+}
+
+static bool looking_at(const struct lexer *lexer, const char *spelling) {
+    size_t length = strlen(spelling);
+    return (size_t)(lexer->end - lexer->at) >= length && memcmp(lexer->at, spelling, length) == 0;
+}
+
+static bool is_word_byte(char byte) {
+    return isalnum((unsigned char)byte) || byte == '_' || byte == '$';
+}
+
+// Stops before `closer` or a newline, whichever comes first; a backslash hides either.
+static void skip_on_line(struct lexer *lexer, char closer) {
+    while (lexer->at < lexer->end && *lexer->at != closer && *lexer->at != '\n') {
+        bool escapes = closer == '\n' ? looking_at(lexer, "\\\n") : *lexer->at == '\\';
+        lexer->at += escapes && lexer->at + 1 < lexer->end ? 2 : 1;
+    }
+}
+
+static void skip_number(struct lexer *lexer) {
+    for (lexer->at++; lexer->at < lexer->end; lexer->at++) {
+        char byte = *lexer->at, previous = (char)tolower((unsigned char)lexer->at[-1]);
+        bool is_sign = (byte == '+' || byte == '-') && (previous == 'e' || previous == 'p');
+        bool is_separator =
+            byte == '\'' && lexer->at + 1 < lexer->end && is_word_byte(lexer->at[1]);
+        if (!is_word_byte(byte) && byte != '.' && !is_sign && !is_separator)
+            return;
+    }
+}
+
+static void skip_punctuation(struct lexer *lexer) {
+    static const char *const long_ones[] = {"<<=", ">>=", "...", "->", "++", "--", "<<", ">>",
+                                            "<=",  ">=",  "==",  "!=", "&&", "||", "+=", "-=",
+                                            "*=",  "/=",  "%=",  "&=", "|=", "^=", "::", "##"};
+    for (size_t i = 0; i < COUNT(long_ones); i++)
+        if (*lexer->at == long_ones[i][0] && looking_at(lexer, long_ones[i])) {
+            lexer->at += strlen(long_ones[i]);
+            return;
+        }
+    lexer->at++;
+}
+
+static enum token_kind skip_token(struct lexer *lexer, bool *unclosed) {
+    unsigned char first = *lexer->at;
+    if (isspace(first)) {
+        while (lexer->at < lexer->end && isspace((unsigned char)*lexer->at))
+            lexer->at++;
+        return TOKEN_SPACE;
+    }
+    if (looking_at(lexer, "//")) {
+        skip_on_line(lexer, '\n');
+        return TOKEN_COMMENT;
+    }
+    if (looking_at(lexer, "/*")) {
+        const char *closer = memmem(lexer->at + 2, lexer->end - lexer->at - 2, "*/", 2);
+        *unclosed = !closer;
+        lexer->at = closer ? closer + 2 : lexer->end;
+        return TOKEN_COMMENT;
+    }
+    if (first == '"' || first == '\'') {
+        lexer->at++;
+        skip_on_line(lexer, (char)first);
+        *unclosed = lexer->at == lexer->end || *lexer->at == '\n';
+        lexer->at += !*unclosed;
+        return TOKEN_LITERAL;
+    }
+    if (isdigit(first)) {
+        skip_number(lexer);
+        return TOKEN_NUMBER;
+    }
+    if (is_word_byte((char)first)) {
+        while (lexer->at < lexer->end && is_word_byte(*lexer->at))
+            lexer->at++;
+        return TOKEN_WORD;
+    }
+    if (first >= 0x80) {
+        uint32_t code;
+        lexer->at += utf8_next(lexer->at, lexer->end - lexer->at, &code);
+        return TOKEN_FOREIGN;
+    }
+    skip_punctuation(lexer);
+    return TOKEN_PUNCTUATION;
+}
+
+struct token lex(struct lexer *lexer) {
+    struct token token = {.kind = TOKEN_END, .start = lexer->at, .line = lexer->line};
+    if (lexer->at < lexer->end)
+        token.kind = skip_token(lexer, &token.unclosed);
+    token.length = lexer->at - token.start;
+    for (const char *byte = token.start; byte < lexer->at; byte++)
+        lexer->line += *byte == '\n';
+    return token;
+}
+
+struct token lex_code(struct lexer *lexer) {
+    struct token token;
+    do
+        token = lex(lexer);
+    while (token.kind == TOKEN_SPACE || token.kind == TOKEN_COMMENT);
+    return token;
+}
+
+bool token_is(struct token token, const char *spelling) {
+    return token.length == strlen(spelling) && memcmp(token.start, spelling, token.length) == 0;
+}
+
+bool token_is_one_of(struct token token, const char *const words[]) {
+    AUTO_FREE char *word = token.kind == TOKEN_WORD ? xstrndup(token.start, token.length) : NULL;
+    return word && is_one_of(word, words);
+}

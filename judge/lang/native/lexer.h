@@ -1,0 +1,38 @@
+// Splits C or C++ text into tokens, closely enough to tell code from comments and literals.
+// It takes any bytes and expands no macros.
+#pragma once
+
+#include "base/memory.h"
+
+enum token_kind {
+    TOKEN_END,
+    TOKEN_SPACE,
+    TOKEN_COMMENT,
+    TOKEN_WORD,
+    TOKEN_NUMBER,
+    TOKEN_LITERAL, // a string or a character
+    TOKEN_PUNCTUATION,
+    TOKEN_FOREIGN, // one character beyond ASCII
+};
+
+struct token {
+    enum token_kind kind;
+    const char *start;
+    size_t length;
+    int line;
+    bool unclosed;
+};
+
+struct lexer {
+    const char *at, *end;
+    int line;
+};
+
+struct lexer lexer_start(const char *text, size_t length);
+// The tokens cover the text exactly.
+struct token lex(struct lexer *lexer);
+// The next token that is neither space nor comment.
+struct token lex_code(struct lexer *lexer);
+bool token_is(struct token token, const char *spelling);
+// Whether it is a word, and one of these.
+bool token_is_one_of(struct token token, const char *const words[]);

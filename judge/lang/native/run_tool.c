@@ -1,0 +1,63 @@
+#include "lang/native/run_tool.h"
+
+#include "base/files.h"
+
+#define LOG_LIMIT (64 * KIB)
+
+// The end as well as the start, since an error may follow any number of warnings.
+static bool read_log(int output, struct buffer *log) {
+    int64_t size = file_size(output), head = MIN(size, LOG_LIMIT),
+            tail = MIN(size - head, LOG_LIMIT);
+    if (!read_range(output, 0, head, log))
+        return false;
+    if (head + tail < size)
+        buffer_add(log, "\n ");
+    return read_range(output, size - tail, tail, log);
+}
+
+bool tool_run(struct job job, struct buffer *log, struct outcome *outcome, struct error *error) {
+    AUTO_CLOSE int nothing = memory_file(NULL, 0, error);
+    AUTO_CLOSE int output = nothing < 0 ? -1 : memory_file(NULL, 0, error);
+    if (output < 0)
+        return false;
+    job.streams[STREAM_INPUT] = job.streams[STREAM_ANSWERS] = nothing;
+    job.streams[STREAM_OUTPUT] = job.streams[STREAM_ERRORS] = output;
+    return sandbox_run(&job, outcome, error) &&
+           (read_log(output, log) ||
+            fail_errno(error, ERROR_HOST, "cannot read the compiler's messages"));
+}
+
+bool tool_run_trusted(const char *program, const char *arguments, const char *folder,
+                      struct buffer *log, struct error *error) {
+    AUTO_STRINGS struct strings command = {0};
+    strings_add(&command, program);
+    strings_split(&command, arguments, " ");
+    return tool_run_trusted_command(&command, folder, log, error);
+}
+
+bool tool_run_trusted_command(const struct strings *command, const char *folder, struct buffer *log,
+                              struct error *error) {
+    const struct job job = {
+        .profile = PROFILE_TRUSTED,
+        .arguments = command,
+        .folder = folder,
+        .limits = {.cpu_ms = 120000,
+                   .wall_ms = 300000,
+                   .memory_bytes = 3072 * MIB,
+                   .stack_bytes = 64 * MIB,
+                   .output_bytes = 1024 * MIB},
+    };
+    AUTO_BUFFER struct buffer printed = {0};
+    struct outcome outcome;
+    if (!tool_run(job, &printed, &outcome, error))
+        return false;
+    if (log)
+        buffer_add(log, buffer_string(&printed));
+    if (outcome_is_success(&outcome))
+        return true;
+    const char *cause = strstr(buffer_string(&printed), "error");
+    if (!cause)
+        cause = buffer_string(&printed);
+    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", command->items[0],
+                (int)strcspn(cause, "\n"), cause);
+}

@@ -1,0 +1,221 @@
+#include "lang/native/toolchain_probe.h"
+
+#include "base/files.h"
+#include "base/json.h"
+#include "lang/native/run_tool.h"
+
+enum command_id {
+    COMPILE,
+    ASSEMBLE,
+    LINK,
+    SYMBOLIZER,
+    COMMAND_COUNT,
+};
+static const char *const command_keys[] = {"compile", "assemble", "link", "symbolizer"};
+
+struct probe {
+    const char *compiler, *folder;
+    struct strings commands[COMMAND_COUNT];
+    struct strings readable, stamped;
+};
+
+static void probe_free(struct probe *probe) {
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        strings_free(&probe->commands[i]);
+    strings_free(&probe->readable);
+    strings_free(&probe->stamped);
+}
+
+static bool ask(const struct probe *probe, char *arguments, struct strings *lines,
+                struct error *error) {
+    AUTO_BUFFER struct buffer answer = {0};
+    bool ran = tool_run_trusted(probe->compiler, arguments, probe->folder, &answer, error);
+    strings_split(lines, buffer_string(&answer), "\n");
+    free(arguments);
+    return ran;
+}
+
+// -### prints words separated by spaces, some in double quotes with backslash escapes.
+static void split_command(const char *line, struct strings *words) {
+    while (*(line += strspn(line, " "))) {
+        struct buffer word = {0};
+        for (bool quoted = false; *line && (quoted || *line != ' '); line++) {
+            if (*line == '"') {
+                quoted = !quoted;
+                continue;
+            }
+            line += quoted && line[0] == '\\' && line[1];
+            buffer_add_bytes(&word, line, 1);
+        }
+        strings_take(words, buffer_take(&word));
+    }
+}
+
+static char *locate(const struct probe *probe, const char *name, struct error *error) {
+    AUTO_STRINGS struct strings lines = {0};
+    if (name[0] != '/' && !ask(probe, xformat("-print-prog-name=%s", name), &lines, error))
+        return NULL;
+    char *path = find_program(lines.count ? lines.items[0] : name);
+    if (!path)
+        fail(error, ERROR_MISSING, "the compiler needs %s, which was not found; install binutils",
+             name);
+    return path;
+}
+
+// Temporary names become fixed ones, and the linker is called without collect2 and its plugin.
+static bool adopt_command(const struct probe *probe, const char *line, struct strings *command,
+                          struct error *error) {
+    AUTO_STRINGS struct strings words = {0};
+    split_command(line, &words);
+    char *program =
+        locate(probe, ends_with(words.items[0], "collect2") ? "ld" : words.items[0], error);
+    if (!program)
+        return false;
+    strings_take(command, program);
+    for (size_t i = 1; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (equal(word, "-plugin"))
+            i++;
+        else if (ends_with(word, ".s"))
+            strings_add(command, UNIT_STEM ".s");
+        else if (equal(word, RUNTIME_FILE))
+            strings_add(command, TOOLCHAIN_PLACEHOLDER "/" RUNTIME_FILE);
+        else if (!starts_with(word, "-plugin-opt") && !starts_with(word, "--build-id") &&
+                 !(ends_with(word, "/" START_FILE) && strings_contain(&words, "-static")))
+            strings_add(command, word);
+    }
+    return true;
+}
+
+// The driver's commands fill `first` to `last` in order; it may have fewer, but not none or more.
+static bool learn_commands(struct probe *probe, char *arguments, enum command_id first,
+                           enum command_id last, struct error *error) {
+    AUTO_STRINGS struct strings lines = {0};
+    if (!ask(probe, arguments, &lines, error))
+        return false;
+    size_t next = first;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        if (line[0] != ' ' || !line[strspn(line, " ")] || starts_with(line, " (in-process)"))
+            continue;
+        if (next++ <= last && !adopt_command(probe, line, &probe->commands[next - 1], error))
+            return false;
+    }
+    return (next > first && next <= last + 1) ||
+           fail(error, ERROR_MISSING, "%s does not behave like gcc or clang", probe->compiler);
+}
+
+static void allow(struct probe *probe, const char *path) {
+    AUTO_FREE char *resolved = realpath(path, NULL);
+    for (size_t i = 0; resolved && i < probe->readable.count; i++) {
+        const char *granted = probe->readable.items[i];
+        if (starts_with(resolved, granted) && strchr("/", resolved[strlen(granted)]))
+            return;
+    }
+    if (resolved)
+        strings_add(&probe->readable, resolved);
+}
+
+static void depend_on(struct probe *probe, const char *path) {
+    allow(probe, path);
+    if (!strings_contain(&probe->stamped, path))
+        strings_add(&probe->stamped, path);
+}
+
+// From Debian 13 on, the kernel's headers are links out of the header folders. No other link is
+// followed, since it might lead to a course's own files.
+static void allow_kernel_headers(struct probe *probe, const char *header_folder) {
+    AUTO_FREE char *header = path_join(header_folder, "asm/errno.h");
+    AUTO_FREE char *resolved = realpath(header, NULL);
+    AUTO_FREE char *folder = resolved ? path_parent(resolved) : NULL;
+    if (folder)
+        allow(probe, folder);
+}
+
+static bool allow_headers(struct probe *probe, const struct language *language, const char *flags,
+                          struct error *error) {
+    AUTO_STRINGS struct strings lines = {0};
+    if (!ask(probe, xformat("%s -E -v -x %s " UNIT_FILE, flags, language->x_name), &lines, error))
+        return false;
+    bool in_list = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        if (line[0] != ' ') {
+            in_list = starts_with(line, "#include <");
+        } else if (in_list) {
+            allow(probe, line + 1);
+            allow_kernel_headers(probe, line + 1);
+            // The one optional part of the prelude, which may be installed later.
+            strings_take(&probe->stamped, path_join(line + 1, "uthash.h"));
+        }
+    }
+    return true;
+}
+
+// The libraries lie beside the start-up files that the link command names.
+static void allow_libraries(struct probe *probe) {
+    const struct strings *link = &probe->commands[LINK];
+    for (size_t i = 1; i < link->count; i++) {
+        const char *word = link->items[i];
+        AUTO_FREE char *resolved = word[0] == '/' ? realpath(word, NULL) : NULL;
+        if (!resolved || !(ends_with(word, ".o") || ends_with(word, ".a")))
+            continue;
+        AUTO_FREE char *folder = path_parent(resolved);
+        allow(probe, folder);
+        depend_on(probe, resolved);
+    }
+}
+
+static void allow_clang_resources(struct probe *probe) {
+    const struct strings *compile = &probe->commands[COMPILE];
+    for (size_t i = 1; i < compile->count; i++)
+        if (equal(compile->items[i - 1], "-resource-dir"))
+            allow(probe, compile->items[i]);
+}
+
+static void allow_program(struct probe *probe, const char *program) {
+    depend_on(probe, program);
+    AUTO_FREE char *ldd = find_program("ldd");
+    AUTO_BUFFER struct buffer listing = {0};
+    struct error ignored; // a static program has no libraries to list
+    char *command[] = {ldd ? ldd : "/usr/bin/ldd", (char *)program, NULL};
+    tool_run_trusted_command(&(struct strings){command, 2}, probe->folder, &listing, &ignored);
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, buffer_string(&listing), " \t\n");
+    for (size_t i = 0; i < words.count; i++)
+        if (words.items[i][0] == '/' && strstr(words.items[i], ".so"))
+            depend_on(probe, words.items[i]);
+}
+
+json_t *toolchain_probe(const char *compiler, const struct language *language, const char *flags,
+                        const char *link_flags, const char *folder, struct error *error) {
+    AUTO(probe_free) struct probe probe = {.compiler = compiler, .folder = folder};
+    if (!write_in(folder, UNIT_FILE, "", error) || !write_in(folder, OBJECT_FILE, "", error) ||
+        !learn_commands(&probe,
+                        xformat("-### %s -I" TOOLCHAIN_PLACEHOLDER " -c -x %s " UNIT_FILE
+                                " -o " OBJECT_FILE,
+                                flags, language->x_name),
+                        COMPILE, ASSEMBLE, error) ||
+        !learn_commands(
+            &probe,
+            xformat("-### %s " OBJECT_FILE " " RUNTIME_FILE " -lm -o " PROGRAM_FILE, link_flags),
+            LINK, LINK, error) ||
+        !allow_headers(&probe, language, flags, error))
+        return NULL;
+    char *addr2line = strstr(flags, "-fsanitize") ? find_program("addr2line") : NULL;
+    if (addr2line)
+        strings_take(&probe.commands[SYMBOLIZER], addr2line);
+    allow_libraries(&probe);
+    allow_clang_resources(&probe);
+    json_t *manifest = json_object();
+    for (int i = 0; i < COMMAND_COUNT; i++) {
+        if (probe.commands[i].count)
+            allow_program(&probe, probe.commands[i].items[0]);
+        json_object_set_new(manifest, command_keys[i], strings_to_json(&probe.commands[i]));
+    }
+    strings_add(&probe.readable, "/etc/ld.so.cache");
+    strings_add(&probe.readable, TOOLCHAIN_PLACEHOLDER);
+    json_object_set_new(manifest, "readable", strings_to_json(&probe.readable));
+    json_object_set_new(manifest, "stamped", strings_to_json(&probe.stamped));
+    return manifest;
+}

@@ -1,0 +1,32 @@
+// Strict reading of problem.json. An error names the key, as in "params[0].rows".
+#pragma once
+
+#include "base/error.h"
+#include "base/json.h"
+#include "base/random.h"
+
+struct node {
+    const json_t *json; // NULL if the key is absent
+    char path[160];
+};
+
+struct node node_member(const struct node *object, const char *key);
+struct node node_item(const struct node *array, size_t index);
+__attribute__((format(printf, 3, 4))) bool node_fail(const struct node *node, struct error *error,
+                                                     const char *format, ...);
+
+// An object with no keys but these.
+bool read_object(const struct node *node, const char *const keys[], struct error *error);
+bool read_array(const struct node *node, size_t most, struct error *error);
+// A non-empty string. It belongs to the JSON document.
+bool read_string(const struct node *node, const char **string, struct error *error);
+// Letters, digits, `_` and the characters of `extra`.
+bool read_name(const struct node *node, const char *extra, const char **name, struct error *error);
+bool read_integer(const struct node *node, struct range allowed, int64_t *number,
+                  struct error *error);
+// [minimum, maximum], inside `allowed`.
+bool read_bounds(const struct node *node, struct range allowed, struct range *bounds,
+                 struct error *error);
+// One of the words; `index` is its place among them.
+bool read_choice(const struct node *node, const char *const words[], size_t *index,
+                 struct error *error);

@@ -1,0 +1,54 @@
+// Every output is declared as "text", since Gradescope would otherwise render some as HTML.
+#include "report/formats/gradescope.h"
+
+#include "base/utf8.h"
+#include "report/cases.h"
+#include "report/formats/text.h"
+
+static json_t *test_to_json(const char *name, enum verdict verdict, const char *output) {
+    return json_pack("{ss ss so ss}", "name", name, "status",
+                     verdict == VERDICT_AC ? "passed" : "failed", "output", string_to_json(output),
+                     "output_format", "text");
+}
+
+static char *describe_group(const json_t *report, const json_t *group) {
+    struct group_cases cases = cases_of_group(report, group);
+    if (!cases.first_failure)
+        return cases.count ? xformat("%d of %d cases passed", cases.passed, cases.count)
+                           : xstrdup("Not run: the code does not compile");
+    AUTO_FREE char *message = utf8_printable(member_string(cases.first_failure, "message"), false);
+    return xformat("%s on %s: %s", verdict_title(verdict_in(group)),
+                   member_string(cases.first_failure, "name"), message);
+}
+
+// The feedback comes first, as a test without points: a test's output keeps its layout.
+static json_t *tests_to_json(const json_t *report) {
+    AUTO_BUFFER struct buffer feedback = {0};
+    render_text(report, false, &feedback);
+    json_t *tests = json_pack("[o]", test_to_json("Feedback", verdict_in(report), feedback.data));
+    const json_t *groups = json_object_get(report, "groups");
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(groups, i);
+        AUTO_FREE char *output = describe_group(report, group);
+        json_t *test = test_to_json(member_string(group, "name"), verdict_in(group), output);
+        json_object_set(test, "score", json_object_get(group, "score"));
+        json_object_set(test, "max_score", json_object_get(group, "max_score"));
+        json_array_append_new(tests, test);
+    }
+    return tests;
+}
+
+void render_gradescope(const json_t *report, bool colour, struct buffer *out) {
+    (void)colour;
+    enum verdict verdict = verdict_in(report);
+    bool graded = verdict != VERDICT_JE;
+    AUTO_FREE char *summary = graded ? xstrdup(verdict_title(verdict))
+                                     : xformat("The judge failed, so this has no grade: %s",
+                                               member_string(report, "message"));
+    // With neither a score nor tests, there is nothing that could be recorded as a zero.
+    json_auto_t *results = json_pack(
+        "{sO* ss ss so* s{ss}}", "score", graded ? json_object_get(report, "score") : NULL,
+        "output", summary, "output_format", "text", "tests", graded ? tests_to_json(report) : NULL,
+        "extra_data", "verdict", verdict_id(verdict));
+    buffer_add_indented_json(out, results, 2);
+}

@@ -1,0 +1,47 @@
+// A student's text appears only in a quoted YAML string or behind "# ", so it is never read as TAP.
+#include "report/formats/tap.h"
+
+#include "base/utf8.h"
+#include "report/cases.h"
+#include "report/formats/text.h"
+
+static void write_step(size_t number, const json_t *step, struct buffer *out) {
+    enum verdict verdict = verdict_in(step);
+    bool failed = verdict > VERDICT_AC;
+    buffer_printf(out, "%sok %zu - %s%s\n", failed ? "not " : "", number,
+                  member_string(step, "name"),
+                  verdict == VERDICT_SKIPPED ? " # SKIP an earlier case of its group failed" : "");
+    if (!failed)
+        return;
+    // Without control characters, a JSON string needs only the escapes that every reader knows.
+    AUTO_FREE char *printable = utf8_printable(member_string(step, "message"), false);
+    json_auto_t *message = json_string(printable);
+    buffer_printf(out, "  ---\n  verdict: %s\n  message: ", verdict_id(verdict));
+    buffer_add_json(out, message);
+    buffer_add(out, "\n  ...\n");
+}
+
+static void write_feedback(const json_t *report, struct buffer *out) {
+    AUTO_BUFFER struct buffer feedback = {0};
+    render_text(report, false, &feedback);
+    for (const char *line = feedback.data; *line;) {
+        int length = (int)strcspn(line, "\n");
+        buffer_printf(out, "#%s%.*s\n", length ? " " : "", length, line);
+        line += length + (line[length] == '\n');
+    }
+}
+
+void render_tap(const json_t *report, bool colour, struct buffer *out) {
+    (void)colour;
+    buffer_add(out, "TAP version 13\n");
+    if (verdict_in(report) == VERDICT_JE) {
+        AUTO_FREE char *message = utf8_printable(member_string(report, "message"), false);
+        buffer_printf(out, "Bail out! %s: %s\n", verdict_title(VERDICT_JE), message);
+        return;
+    }
+    json_auto_t *steps = steps_of(report);
+    buffer_printf(out, "1..%zu\n", json_array_size(steps));
+    for (size_t i = 0; i < json_array_size(steps); i++)
+        write_step(i + 1, json_array_get(steps, i), out);
+    write_feedback(report, out);
+}

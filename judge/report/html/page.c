@@ -1,0 +1,82 @@
+#include "report/html/page.h"
+
+#include <nettle/base64.h>
+#include <nettle/sha2.h>
+
+#include "base/embed.h"
+#include "base/template.h"
+#include "report/cases.h"
+
+EMBED(page_head_html, "judge/report/html/templates/head.html");
+EMBED(page_foot_html, "judge/report/html/templates/foot.html");
+EMBED(page_css, "judge/report/html/templates/page.css");
+
+// The page's policy admits one script by its hash, so even a slip in escaping could run nothing.
+static json_t *script_hash(const char *script) {
+    struct sha256_ctx state;
+    uint8_t hash[SHA256_DIGEST_SIZE];
+    char encoded[BASE64_ENCODE_RAW_LENGTH(sizeof hash)];
+    sha256_init(&state);
+    sha256_update(&state, strlen(script), (const uint8_t *)script);
+    sha256_digest(&state, sizeof hash, hash);
+    base64_encode_raw(encoded, sizeof hash, hash);
+    return json_stringn(encoded, sizeof encoded);
+}
+
+void page_open(const struct page *page, struct buffer *out) {
+    json_auto_t *view =
+        json_pack("{so ss+ so*}", "title", string_to_json(page->title), "style", page_css,
+                  page->style, "script_hash", page->script ? script_hash(page->script) : NULL);
+    template_fill(page_head_html, view, out);
+}
+
+void page_close(const struct page *page, struct buffer *out) {
+    json_auto_t *view = json_pack("{ss*}", "script", page->script);
+    template_fill(page_foot_html, view, out);
+}
+
+struct standing standing_of(const json_t *row) {
+    const char *status = member_string(row, "status");
+    if (equal(status, "missing"))
+        return (struct standing){"Missing", "none"};
+    if (equal(status, "ambiguous"))
+        return (struct standing){"Ambiguous", "open"};
+    if (equal(status, "unreadable"))
+        return (struct standing){"Unreadable", "open"};
+    static const char *const tones[VERDICT_COUNT] = {
+        [VERDICT_SKIPPED] = "none", [VERDICT_AC] = "good",   [VERDICT_WA] = "bad",
+        [VERDICT_RTE] = "crash",    [VERDICT_TLE] = "limit", [VERDICT_OLE] = "limit",
+        [VERDICT_MLE] = "limit",    [VERDICT_SV] = "crash",  [VERDICT_CE] = "build",
+        [VERDICT_JE] = "open"};
+    enum verdict verdict = verdict_in(row);
+    return (struct standing){verdict_title(verdict), tones[verdict]};
+}
+
+json_t *standing_to_json(struct standing standing) {
+    return json_pack("{ss ss}", "title", standing.title, "tone", standing.tone);
+}
+
+bool row_is_graded(const json_t *row) {
+    return json_is_number(json_object_get(row, "score"));
+}
+
+json_t *total_to_json(const json_t *rows) {
+    double score = 0, max_score = 0;
+    size_t ungraded = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        score += member_number(row, "score");
+        max_score += member_number(row, "max_score");
+        ungraded += !row_is_graded(row);
+    }
+    if (ungraded == json_array_size(rows))
+        return json_null();
+    return json_pack("{sf sf so*}", "score", score, "max_score", max_score, "ungraded",
+                     ungraded ? json_integer(ungraded) : NULL);
+}
+
+const char *student_name(const json_t *rows) {
+    const json_t *student = json_object_get(json_array_get(rows, 0), "student");
+    const char *name = member_string(student, "name");
+    return *name ? name : member_string(student, "id");
+}

@@ -1,0 +1,91 @@
+#include "run/ending.h"
+
+#include <signal.h>
+
+enum {
+    MAX_QUOTE_BYTES = 240
+};
+
+bool ran_out_of_memory(const struct outcome *outcome) {
+    return outcome->allocation_refused && !outcome_is_success(outcome) &&
+           (outcome->ending == ENDED_SIGNAL || outcome->ending == ENDED_EXIT);
+}
+
+static const char *signal_meaning(const struct outcome *outcome, const struct limits *limits) {
+    switch (outcome->code) {
+    case SIGSEGV:
+        return outcome->peak_kib * KIB >= limits->stack_bytes
+                   ? "probably a stack overflow, from recursion that is too deep or never ends"
+                   : "a bad memory access, such as an index out of bounds, a null pointer or a "
+                     "stack overflow";
+    case SIGBUS:
+        return "a bad memory access";
+    case SIGFPE:
+        return "an integer division by zero, or one that overflows";
+    case SIGABRT:
+        return "aborted";
+    case SIGILL:
+    case SIGTRAP:
+        return "an illegal instruction, which compilers put where behaviour is undefined";
+    default:
+        return strsignal(outcome->code);
+    }
+}
+
+// Why the C or C++ library aborted: its last line, or two if it names an exception.
+static void add_last_words(struct buffer *text, const struct buffer *errors) {
+    size_t end = errors->length;
+    while (end && errors->data[end - 1] == '\n')
+        end--;
+    if (!end)
+        return;
+    const char *start = memmem(errors->data, end, "terminate called", strlen("terminate called"));
+    if (!start)
+        start = memrchr(errors->data, '\n', end);
+    start = !start ? errors->data : start + (*start == '\n');
+    AUTO_FREE char *words = xstrndup(start, MIN(errors->data + end - start, MAX_QUOTE_BYTES));
+    AUTO_FREE char *one_line = replace_all(words, "\n ", ";");
+    AUTO_FREE char *placed = replace_all(one_line, "solution: " SOURCE_FILE ":", "line ");
+    buffer_printf(text, ": %s", placed);
+}
+
+static char *describe_signal(const struct run *run, const struct limits *limits, bool may_quote) {
+    const char *name = sigabbrev_np(run->outcome.code);
+    struct buffer text = {0};
+    buffer_printf(&text, "killed by SIG%s, %s", name ? name : "NAL",
+                  signal_meaning(&run->outcome, limits));
+    if (may_quote && run->outcome.code == SIGABRT)
+        add_last_words(&text, &run->errors);
+    return buffer_take(&text);
+}
+
+char *describe_ending(const struct run *run, const struct limits *limits, bool may_quote) {
+    const struct outcome *outcome = &run->outcome;
+    int memory_mib = (int)(limits->memory_bytes / MIB);
+    if (ran_out_of_memory(outcome))
+        return xformat("it failed after an allocation was refused; the memory limit is %d MiB",
+                       memory_mib);
+    switch (outcome->ending) {
+    case ENDED_FORBIDDEN_CALL:
+        return outcome->meaning ? xformat("forbidden system call %s: it tried to %s", outcome->call,
+                                          outcome->meaning)
+                                : xstrdup("a forbidden system call, which this host cannot name; "
+                                          "system() and opening a file are the usual causes");
+    case ENDED_MEMORY_LIMIT:
+        return xformat("over the memory limit of %d MiB", memory_mib);
+    case ENDED_OUTPUT_LIMIT:
+        return xformat("over the output limit of %d MiB", (int)(limits->output_bytes / MIB));
+    case ENDED_CPU_LIMIT:
+        return xformat("over the CPU time limit of %d ms", limits->cpu_ms);
+    case ENDED_WALL_LIMIT:
+        return xformat("idle past the wall time limit of %d ms, asleep or waiting",
+                       limits->wall_ms);
+    case ENDED_SIGNAL:
+        return describe_signal(run, limits, may_quote);
+    case ENDED_EXIT:
+        return may_quote ? xformat("exit status %d, where success is 0", outcome->code)
+                         : xstrdup("an exit status other than 0");
+    default:
+        return xstrdup("called off");
+    }
+}
