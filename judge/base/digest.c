@@ -1,6 +1,7 @@
 #include "base/digest.h"
 
 #include <nettle/base16.h>
+#include <nettle/version.h>
 #include <sys/stat.h>
 
 struct digest digest_begin(void) {
@@ -32,9 +33,23 @@ void digest_stamp(struct digest *digest, const char *path) {
     digest_integer(digest, status.st_mtim.tv_nsec);
 }
 
+static void finish(struct digest *digest, uint8_t sum[SHA256_DIGEST_SIZE]) {
+#if NETTLE_VERSION_MAJOR >= 4
+    sha256_digest(&digest->state, sum);
+#else
+    sha256_digest(&digest->state, SHA256_DIGEST_SIZE, sum);
+#endif
+}
+
+void sha256_of(const void *bytes, size_t length, uint8_t sum[SHA256_DIGEST_SIZE]) {
+    struct digest digest = digest_begin();
+    sha256_update(&digest.state, length, bytes);
+    finish(&digest, sum);
+}
+
 struct hash digest_end(struct digest *digest) {
     uint8_t sum[SHA256_DIGEST_SIZE];
-    sha256_digest(&digest->state, sizeof sum, sum);
+    finish(digest, sum);
     struct hash key = {0};
     base16_encode_update(key.hex, sizeof sum, sum);
     return key;

@@ -21,3 +21,5 @@ void digest_integer(struct digest *digest, int64_t number);
 // A file's path, size and time of change: cheap, and enough to notice an upgrade.
 void digest_stamp(struct digest *digest, const char *path);
 struct hash digest_end(struct digest *digest);
+// The plain SHA-256 of some bytes, as sha256sum gives it.
+void sha256_of(const void *bytes, size_t length, uint8_t sum[SHA256_DIGEST_SIZE]);

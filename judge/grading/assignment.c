@@ -82,9 +82,9 @@ json_t *assignment_to_json(const struct assignment *assignment) {
     json_t *list = json_array();
     for (size_t i = 0; i < assignment->count; i++) {
         const struct problem *problem = &assignment->problems[i];
-        json_array_append_new(list, json_pack("{so so si}", "id", string_to_json(problem->id),
+        json_array_append_new(list, json_pack("{so so so}", "id", string_to_json(problem->id),
                                               "title", string_to_json(problem->title), "max_score",
-                                              problem_max_score(problem)));
+                                              score_to_json(problem_max_score(problem))));
     }
     return list;
 }

@@ -22,10 +22,10 @@ static json_t *task_report(const struct queue *queue, const struct task *task,
         return report_judge_error(problem, path_name(match->file->name),
                                   queue->assignment->judging.seed, match->message);
     if (match->status != ROW_GRADED)
-        return json_pack("{sn so sn si si so}", "verdict", "message",
+        return json_pack("{sn so sn so si so}", "verdict", "message",
                          string_to_json(match->message), "score", "max_score",
-                         problem_max_score(problem), "schema", REPORT_SCHEMA, "problem",
-                         string_to_json(problem->id));
+                         score_to_json(problem_max_score(problem)), "schema", REPORT_SCHEMA,
+                         "problem", string_to_json(problem->id));
     json_t *report = journal_report(&queue->journal, task->report, error);
     if (match->message)
         json_array_append_new(json_object_get(report, "notes"), string_to_json(match->message));

@@ -80,6 +80,7 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
         !read_string(&title_node, &title, error))
         return false;
     problem->title = xstrdup(title);
+    problem->languages[LANGUAGE_C] = problem->languages[LANGUAGE_CPP] = true;
     return read_signature(root, problem, error) && read_limits(root, problem, error) &&
            read_path(root, "generator", false, folder, &problem->generator, error) &&
            plan_cases(root, problem, error) &&
@@ -140,11 +141,15 @@ void problem_free(struct problem *problem) {
     *problem = (struct problem){0};
 }
 
-int problem_max_score(const struct problem *problem) {
-    int total = 0;
+double problem_max_score(const struct problem *problem) {
+    double total = 0;
     for (size_t i = 0; i < problem->group_count; i++)
         total += problem->groups[i].points;
     return total;
+}
+
+bool problem_takes(const struct problem *problem, const struct language *language) {
+    return problem->languages[language->id];
 }
 
 struct limits problem_limits(const struct problem *problem, int time_ms, int memory_mib) {

@@ -4,6 +4,7 @@
 #include <jansson.h>
 
 #include "base/digest.h"
+#include "base/score.h"
 #include "lang/compile.h"
 #include "value/draw.h"
 
@@ -41,7 +42,8 @@ struct problem {
     struct interface interface;
     struct limits limits;
     char *reference, *generator, *path_hook; // paths; the last two may be NULL
-    struct hash key;                         // of problem.json
+    bool languages[LANGUAGE_COUNT];
+    struct hash key; // of problem.json
     struct group *groups;
     struct recipe *recipes;
     struct case_plan *cases;
@@ -56,6 +58,8 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
 void problem_free(struct problem *problem);
 // The document in a problem.json, before any check of its keys.
 json_t *problem_read_json(const char *path, struct error *error);
-int problem_max_score(const struct problem *problem);
+double problem_max_score(const struct problem *problem);
+// Whether a submission may be in that language.
+bool problem_takes(const struct problem *problem, const struct language *language);
 // The problem's limits with other time and memory; 0 keeps the problem's.
 struct limits problem_limits(const struct problem *problem, int time_ms, int memory_mib);

@@ -31,3 +31,7 @@ struct group_cases cases_of_group(const json_t *report, const json_t *group) {
     }
     return found;
 }
+
+bool shows_failing_input(const json_t *explanation) {
+    return json_object_get(explanation, "expected");
+}

@@ -15,3 +15,5 @@ struct group_cases {
 };
 
 struct group_cases cases_of_group(const json_t *report, const json_t *group);
+// Whether an "explanation" has an input on which the submission fails.
+bool shows_failing_input(const json_t *explanation);

@@ -90,12 +90,13 @@ static json_t *explanation_to_json(const struct problem *problem,
 // Keys keep the order in which they were first set, so the verdict leads.
 static json_t *report_frame(const struct problem *problem, const char *submission, uint64_t seed,
                             enum verdict verdict, const char *message) {
-    return json_pack("{ss so si si si so so sn sI sf si s{ss} s[] s[] s[]}", "verdict",
+    return json_pack("{ss so si so si so so sn sI sf si s{ss} s[] s[] s[]}", "verdict",
                      verdict_id(verdict), "message", string_to_json(message), "score", 0,
-                     "max_score", problem_max_score(problem), "schema", REPORT_SCHEMA, "problem",
-                     string_to_json(problem->id ? problem->id : ""), "submission",
-                     string_to_json(submission), "form", "seed", (json_int_t)seed, "time_ms", 0.0,
-                     "memory_kib", 0, "compile", "log", "", "notes", "groups", "cases");
+                     "max_score", score_to_json(problem_max_score(problem)), "schema",
+                     REPORT_SCHEMA, "problem", string_to_json(problem->id ? problem->id : ""),
+                     "submission", string_to_json(submission), "form", "seed", (json_int_t)seed,
+                     "time_ms", 0.0, "memory_kib", 0, "compile", "log", "", "notes", "groups",
+                     "cases");
 }
 
 json_t *report_judge_error(const struct problem *problem, const char *submission, uint64_t seed,

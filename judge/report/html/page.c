@@ -1,8 +1,8 @@
 #include "report/html/page.h"
 
 #include <nettle/base64.h>
-#include <nettle/sha2.h>
 
+#include "base/digest.h"
 #include "base/embed.h"
 #include "base/template.h"
 #include "report/cases.h"
@@ -13,12 +13,9 @@ EMBED(page_css, "judge/report/html/templates/page.css");
 
 // The page's policy admits one script by its hash, so even a slip in escaping could run nothing.
 static json_t *script_hash(const char *script) {
-    struct sha256_ctx state;
     uint8_t hash[SHA256_DIGEST_SIZE];
     char encoded[BASE64_ENCODE_RAW_LENGTH(sizeof hash)];
-    sha256_init(&state);
-    sha256_update(&state, strlen(script), (const uint8_t *)script);
-    sha256_digest(&state, sizeof hash, hash);
+    sha256_of(script, strlen(script), hash);
     base64_encode_raw(encoded, sizeof hash, hash);
     return json_stringn(encoded, sizeof encoded);
 }
