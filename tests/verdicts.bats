@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
-# Adding a verdict test is adding a file to fixtures/verdicts. Its first lines give the verdict and,
-# optionally, text that the message or a note must have, and options.
+# Adding a verdict test is adding a file to fixtures/verdicts. Its first lines give the verdict,
+# text that the message or a note must have (optional for AC), and any options.
 
 load helpers
 
@@ -12,6 +12,7 @@ check_all() {
     local file options
     for file; do
         echo "${file##*/}"
+        [[ $(label verdict "$file") == AC || $(label says "$file") ]]
         read -ra options <<<"$(label options "$file")"
         judge_to_file "$FIXTURES/twice" "$file" --no-explain "${options[@]}"
         # shellcheck disable=SC2016 # jq's variables
@@ -32,6 +33,36 @@ check_all() {
 @test "the output limit" { check_all "$FIXTURES"/verdicts/ole-*; }
 @test "forbidden calls" { check_all "$FIXTURES"/verdicts/sv-*; }
 @test "compile errors" { check_all "$FIXTURES"/verdicts/ce-*; }
+
+# judged_as VERDICT NAME FILE TEXT: FILE, holding TEXT, gets the verdict on a problem
+# whose function NAME takes an int n and returns it.
+judged_as() {
+    mkdir -p "$2"
+    jq --arg name "$2" '.function = $name | .samples[0].output = 21' \
+        "$FIXTURES/twice/problem.json" >"$2/problem.json"
+    echo "int $2(int n) { return n; }" >"$2/reference.c"
+    printf '%b\n' "$4" >"$3"
+    judge_to_file "$2" "$3" --no-explain
+    holds ".verdict == \"$1\""
+}
+
+@test "a library's function never stands in for the student's, in C" {
+    judged_as CE abs mentions.c 'int unfinished(int n) { return abs(n); }'
+    holds '.message | contains("the function abs is missing")'
+    judged_as CE abs declares.c 'int abs(int n);'
+    judged_as WA abs wrong.c 'int abs(int n) { return -1; }'
+    judged_as AC abs right.c 'int abs(int n) { return n < 0 ? -n : n; }'
+}
+
+@test "a library's function never stands in for the student's, in C++" {
+    plain_build_only
+    judged_as WA abs wider.cpp 'long long abs(unsigned long long n) { return -1; }'
+    judged_as CE abs mentions.cpp 'int unfinished(int abs) { return abs; }'
+    # The name is in namespace std alone.
+    judged_as WA move wider.cpp 'long long move(long long n) { return -1; }'
+    judged_as AC move right.cpp 'long long move(long long n) { return std::move(n); }'
+    judged_as CE move disabled.cpp '#if 0\nint move(int &&n) { return n; }\n#endif'
+}
 
 @test "clang gives the same verdicts" {
     local name

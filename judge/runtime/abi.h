@@ -10,6 +10,26 @@ struct __judge_argument {
     int *__col_sizes;
 };
 
+// Goes before the student's text. In C++ it fails to compile, as ambiguous, if the library has
+// the name: a call by that name might then reach the library's overload.
+#ifdef __cplusplus
+#define __JUDGE_REQUIRE_UNCLAIMED(name)                                                            \
+    namespace __judge_rival {                                                                      \
+    enum {                                                                                         \
+        name                                                                                       \
+    };                                                                                             \
+    }                                                                                              \
+    namespace __judge_lookup {                                                                     \
+    using namespace __judge_rival;                                                                 \
+    using namespace std;                                                                           \
+    enum {                                                                                         \
+        __found = name                                                                             \
+    };                                                                                             \
+    }
+#else
+#define __JUDGE_REQUIRE_UNCLAIMED(name)
+#endif
+
 #ifdef __cplusplus
 extern "C"
 #endif

@@ -29,6 +29,14 @@ __JUDGE_ANY_OF(long long __a; long __b;) __judge_long;
 
 _Static_assert(__JUDGE_TAKES(__judge_ints) || __JUDGE_TAKES(int), "the function has another type");
 
+// An alias needs a definition in this file, so a library's function of the same name is never
+// called. The declaration before it gives a bare `inline` function a body.
+#define __JUDGE_QUOTE(text) #text
+#define __JUDGE_NAME_OF(function) __JUDGE_QUOTE(function)
+extern __typeof__(__JUDGE_FUNCTION) __JUDGE_FUNCTION;
+extern __typeof__(__JUDGE_FUNCTION) __judge_own
+    __attribute__((__alias__(__JUDGE_NAME_OF(__JUDGE_FUNCTION))));
+
 // A void pointer suits every const variant.
 #define __JUDGE_AS(type, pointer) (pointer)
 // The older LeetCode type takes the number of columns as a plain int.
@@ -41,6 +49,6 @@ long long __judge_call(const struct __judge_argument *__arguments, long long __v
     __JUDGE_VARIED_CONSTANT = __varied_value;
 #endif
     // Through a volatile pointer, so that the function is not compiled a second time inline.
-    __typeof__(__JUDGE_FUNCTION) *volatile __function = __JUDGE_FUNCTION;
+    __typeof__(__JUDGE_FUNCTION) *volatile __function = __judge_own;
     return __function(__JUDGE_C_ARGS(__JUDGE_COLS));
 }

@@ -1,6 +1,7 @@
 #include "lang/native/forms.h"
 
 #include "lang/native/diagnose.h"
+#include "lang/native/lexer.h"
 #include "lang/native/log.h"
 
 // Beyond this, the small code model cannot address the data, and the link would fail.
@@ -10,6 +11,14 @@
 #define VOID_MAIN_CHECK                                                                            \
     "const _Bool __judge_main_is_void = _Generic(&main, void (*)(): 1, default: 0);\n"
 
+// Ways to reach the student's function, and never a library's function of the same name.
+enum target {
+    TARGET_MEMBER,     // a member of the class Solution
+    TARGET_BY_NAME,    // a free function; in C++, only if the library has none of that name
+    TARGET_AS_WRITTEN, // the C++ overload that has the parameters of the student's definition
+    TARGET_NONE,
+};
+
 struct form_search {
     const struct source *source;
     const struct compile_options *options;
@@ -17,12 +26,71 @@ struct form_search {
     const char *preludes[MAX_PRELUDES + 2]; // in the order to try, then NULL
     const char *prelude;
     enum form form;
+    enum target target;
     const char *remedy;     // macros for a second try at linking, or NULL
     struct attempt attempt; // the latest, which made the object in the build folder
 };
 
 static bool has_void_main(const struct source *source) {
     return source->language->id == LANGUAGE_C && source_has_sequence(source, "void main (");
+}
+
+// The bracketed parameter list of the function's last definition outside all braces, or NULL.
+static char *written_parameters(const struct form_search *search) {
+    const struct buffer *text = &search->source->text;
+    struct lexer lexer = lexer_start(buffer_string(text), text->length);
+    const char *start = NULL, *end = NULL;
+    char *found = NULL;
+    int depth = 0;
+    for (struct token token, previous = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
+         previous = token) {
+        if (depth == 0 && token_is(token, "(") &&
+            token_is(previous, search->options->interface->function)) {
+            start = token.start;
+            end = NULL;
+        } else if (depth == 1 && token_is(token, ")") && !end) {
+            end = token.start + 1;
+        } else if (depth == 0 && (token_is(token, "{") || token_is(token, ";"))) {
+            if (start && end && token_is(token, "{")) {
+                free(found);
+                found = xstrndup(start, end - start);
+            }
+            start = NULL;
+        }
+        depth += token_is(token, "(") || token_is(token, "{");
+        depth -= token_is(token, ")") || token_is(token, "}");
+    }
+    return found;
+}
+
+static bool may_reach(const struct form_search *search, enum target target) {
+    const struct source *source = search->source;
+    if (source->language->id == LANGUAGE_C)
+        return target == TARGET_BY_NAME;
+    if (target == TARGET_MEMBER)
+        return source_has_sequence(source, "class Solution") ||
+               source_has_sequence(source, "struct Solution");
+    // Only a prelude can show whether the library has the name.
+    if (target == TARGET_BY_NAME)
+        return *search->prelude;
+    AUTO_FREE char *parameters = written_parameters(search);
+    return parameters;
+}
+
+static enum target next_target(const struct form_search *search, enum target target) {
+    while (target < TARGET_NONE && !may_reach(search, target))
+        target++;
+    return target;
+}
+
+static char *text_before_source(const struct form_search *search) {
+    struct buffer text = {0};
+    buffer_printf(&text, "%s#include <abi.h>\n%s", search->prelude,
+                  search->remedy ? search->remedy : "");
+    if (search->form == FORM_FUNCTION && search->target == TARGET_BY_NAME)
+        buffer_printf(&text, "__JUDGE_REQUIRE_UNCLAIMED(%s)\n",
+                      search->options->interface->function);
+    return buffer_take(&text);
 }
 
 static char *text_after_source(const struct form_search *search) {
@@ -34,9 +102,12 @@ static char *text_after_source(const struct form_search *search) {
     if (search->options->varied_constant)
         buffer_printf(&text, "#define __JUDGE_VARIED_CONSTANT %s\n",
                       search->options->varied_constant);
-    if (source_has_sequence(source, "class Solution") ||
-        source_has_sequence(source, "struct Solution"))
+    if (search->target == TARGET_MEMBER)
         buffer_add(&text, "#define __JUDGE_IN_CLASS\n");
+    if (search->target == TARGET_AS_WRITTEN) {
+        AUTO_FREE char *parameters = written_parameters(search);
+        buffer_printf(&text, "#define __JUDGE_AS_WRITTEN\nvoid __judge_written%s;\n", parameters);
+    }
     buffer_printf(&text, "%s%s", search->options->interface->macros, source->language->call);
     return buffer_take(&text);
 }
@@ -44,8 +115,7 @@ static char *text_after_source(const struct form_search *search) {
 // FORM_ANY compiles the student's text with nothing after it.
 static bool try_form(struct form_search *search, enum form form, struct error *error) {
     search->form = form;
-    AUTO_FREE char *before =
-        xformat("%s#include <abi.h>\n%s", search->prelude, search->remedy ? search->remedy : "");
+    AUTO_FREE char *before = text_before_source(search);
     AUTO_FREE char *after = text_after_source(search);
     return build_object(search->build, before, after, &search->attempt, error);
 }
@@ -112,12 +182,26 @@ static bool find_prelude(struct form_search *search, struct error *error) {
     return true;
 }
 
+// Tries the targets from `first` on, for a text that is valid. If none fits, it leaves FORM_ANY.
+static bool try_targets(struct form_search *search, enum target first, struct error *error) {
+    for (enum target target = first; (target = next_target(search, target)) < TARGET_NONE;
+         target++) {
+        search->target = target;
+        if (!try_form(search, FORM_FUNCTION, error))
+            return false;
+        if (is_final(&search->attempt))
+            return true;
+    }
+    return search->form == FORM_ANY || try_form(search, FORM_ANY, error);
+}
+
 // Leaves a successful attempt in FORM_ANY if the text is valid but fits neither form.
 static bool find_form(struct form_search *search, struct error *error) {
     const struct attempt *attempt = &search->attempt;
     order_preludes(search);
     const char *first = search->prelude = search->preludes[0];
-    if (may_be_function(search)) {
+    search->target = may_be_function(search) ? next_target(search, 0) : TARGET_NONE;
+    if (search->target != TARGET_NONE) {
         if (!try_form(search, FORM_FUNCTION, error))
             return false;
         if (is_final(attempt))
@@ -127,14 +211,11 @@ static bool find_form(struct form_search *search, struct error *error) {
         return false;
     if (!attempt->succeeded)
         return true;
-    if (may_be_function(search) && search->prelude != first) {
-        if (!try_form(search, FORM_FUNCTION, error))
-            return false;
-        if (is_final(attempt))
-            return true;
-        if (!try_form(search, FORM_ANY, error))
-            return false;
-    }
+    if (may_be_function(search) &&
+        !try_targets(search, search->prelude == first ? search->target + 1 : 0, error))
+        return false;
+    if (search->form == FORM_FUNCTION)
+        return true;
     if (!attempt->facts.defines_main || search->options->form == FORM_FUNCTION)
         return true;
     search->form = FORM_PROGRAM;
@@ -144,7 +225,6 @@ static bool find_form(struct form_search *search, struct error *error) {
 // A bare `inline` function in C has no body wherever it was not inlined. And a `main` that is
 // ignored may call what only Windows has; made static, it is dropped.
 static const char *remedy_for(const struct form_search *search) {
-
     bool has_inline =
         search->source->language->id == LANGUAGE_C && source_mentions(search->source, "inline");
     if (search->form == FORM_FUNCTION && search->attempt.facts.defines_main)
