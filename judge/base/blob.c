@@ -1,0 +1,87 @@
+#include "base/blob.h"
+
+#include <errno.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+struct blob blob_of_bytes(const void *bytes, size_t length) {
+    return (struct blob){.bytes = bytes, .length = (int64_t)length};
+}
+
+struct blob blob_of_buffer(const struct buffer *buffer) {
+    return blob_of_bytes(buffer_string(buffer), buffer->length);
+}
+
+struct blob blob_of_file(int file) {
+    return (struct blob){.file = file, .length = file_size(file)};
+}
+
+struct blob blob_part(struct blob blob, int64_t offset, int64_t length) {
+    offset = MIN(offset, blob.length);
+    blob.length = MIN(length, blob.length - offset);
+    blob.offset += offset;
+    return blob;
+}
+
+struct blob blob_from(struct blob blob, int64_t offset) {
+    return blob_part(blob, offset, blob.length);
+}
+
+static bool copy_out(struct blob blob, void *place) {
+    if (blob.bytes) {
+        memcpy(place, blob.bytes + blob.offset, blob.length);
+        return true;
+    }
+    for (int64_t done = 0; done < blob.length;) {
+        ssize_t got = TEMP_FAILURE_RETRY(
+            pread(blob.file, (char *)place + done, blob.length - done, blob.offset + done));
+        if (got == 0)
+            errno = ENODATA;
+        if (got <= 0)
+            return false;
+        done += got;
+    }
+    return true;
+}
+
+bool blob_read(struct blob blob, struct buffer *buffer) {
+    size_t start = buffer->length;
+    if (copy_out(blob, buffer_extend(buffer, blob.length)))
+        return true;
+    buffer_truncate(buffer, start);
+    return false;
+}
+
+bool blob_write(struct blob blob, int descriptor) {
+    struct blob_reader reader;
+    reader_start(&reader, blob, 0);
+    for (; reader_peek(&reader) != EOF; reader.next = reader.end)
+        if (!write_all(descriptor, reader.next, reader.end - reader.next))
+            return false;
+    return !reader.failed;
+}
+
+void reader_start(struct blob_reader *reader, struct blob blob, int64_t offset) {
+    reader->blob = blob;
+    reader->next = reader->end = reader->block;
+    reader->end_offset = offset;
+    reader->failed = false;
+}
+
+bool reader_refill(struct blob_reader *reader) {
+    size_t kept = reader->end - reader->next;
+    struct blob more = blob_part(reader->blob, reader->end_offset, sizeof reader->block - kept);
+    if (!more.length)
+        return false;
+    memmove(reader->block, reader->next, kept);
+    reader->next = reader->block;
+    reader->end = reader->block + kept;
+    if (!copy_out(more, reader->block + kept)) {
+        reader->failed = true;
+        return false;
+    }
+    reader->end += more.length;
+    reader->end_offset += more.length;
+    return true;
+}

@@ -1,0 +1,57 @@
+// Bytes that may be too many to hold: in memory, or in a part of an open file.
+#pragma once
+
+#include <stdio.h>
+
+#include "base/buffer.h"
+
+// It owns nothing. {0} is empty.
+struct blob {
+    const char *bytes; // NULL if they are in `file`
+    int file;
+    int64_t offset, length;
+};
+
+struct named_blob {
+    const char *name;
+    struct blob bytes;
+};
+
+struct blob blob_of_bytes(const void *bytes, size_t length);
+struct blob blob_of_buffer(const struct buffer *buffer);
+struct blob blob_of_file(int file);
+// Up to `length` bytes from `offset` on; fewer if the blob ends first.
+struct blob blob_part(struct blob blob, int64_t offset, int64_t length);
+struct blob blob_from(struct blob blob, int64_t offset);
+
+// Each is thread-safe, and returns false with errno.
+bool blob_read(struct blob blob, struct buffer *buffer);
+bool blob_write(struct blob blob, int descriptor);
+
+// Reads a blob in order, a block at a time.
+struct blob_reader {
+    struct blob blob;
+    const unsigned char *next, *end; // what is left of the block
+    int64_t end_offset;              // the offset in the blob of `end`
+    bool failed;                     // a read failed, so the end came early
+    unsigned char block[32 * KIB];
+};
+
+void reader_start(struct blob_reader *reader, struct blob blob, int64_t offset);
+// Reads on, keeping what is left of the block. False if there was no more.
+bool reader_refill(struct blob_reader *reader);
+
+static inline int64_t reader_offset(const struct blob_reader *reader) {
+    return reader->end_offset - (reader->end - reader->next);
+}
+
+// The next byte, or EOF.
+static inline int reader_peek(struct blob_reader *reader) {
+    return reader->next < reader->end || reader_refill(reader) ? *reader->next : EOF;
+}
+
+static inline int reader_take(struct blob_reader *reader) {
+    int byte = reader_peek(reader);
+    reader->next += byte != EOF;
+    return byte;
+}
