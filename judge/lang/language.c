@@ -25,11 +25,11 @@ const struct language languages[LANGUAGE_COUNT] = {
     {
         .id = LANGUAGE_C,
         .name = "C",
-        .extensions = ".c",
+        .extensions = WORDS(".c"),
         .gcc_name = "gcc",
         .clang_name = "clang",
         .x_name = "c",
-        .flags = "-std=gnu17",
+        .standard = "-std=gnu17",
         .prelude_header = runtime_prelude_c,
         .preludes = {INCLUDE_PRELUDE, INCLUDE_ISO_C "#include <stdbool.h>\n", INCLUDE_ISO_C, ""},
         .call = runtime_call_c,
@@ -38,11 +38,11 @@ const struct language languages[LANGUAGE_COUNT] = {
     {
         .id = LANGUAGE_CPP,
         .name = "C++",
-        .extensions = ".cpp .cc .cxx",
+        .extensions = WORDS(".cpp", ".cc", ".cxx"),
         .gcc_name = "g++",
         .clang_name = "clang++",
         .x_name = "c++",
-        .flags = "-std=gnu++20",
+        .standard = "-std=gnu++20",
         .prelude_header = runtime_prelude_cpp,
         .preludes = {INCLUDE_PRELUDE "using namespace std;\n", INCLUDE_PRELUDE, ""},
         .light_prelude =
@@ -56,12 +56,9 @@ const struct language languages[LANGUAGE_COUNT] = {
 
 const struct language *language_of(const char *file_name) {
     const char *extension = strrchr(file_name, '.');
-    for (size_t i = 0; extension && i < LANGUAGE_COUNT; i++) {
-        AUTO_STRINGS struct strings claimed = {0};
-        strings_split(&claimed, languages[i].extensions, " ");
-        for (size_t j = 0; j < claimed.count; j++)
-            if (strcasecmp(extension, claimed.items[j]) == 0)
+    for (size_t i = 0; extension && i < LANGUAGE_COUNT; i++)
+        for (const char *const *claimed = languages[i].extensions; *claimed; claimed++)
+            if (strcasecmp(extension, *claimed) == 0)
                 return &languages[i];
-    }
     return NULL;
 }

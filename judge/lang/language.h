@@ -15,10 +15,10 @@ enum language_id {
 struct language {
     enum language_id id;
     const char *name;
-    const char *extensions; // separated by spaces
+    const char *const *extensions;
     const char *gcc_name, *clang_name;
-    const char *x_name; // for the compiler's -x
-    const char *flags;
+    const char *x_name;         // for the compiler's -x
+    const char *standard;       // the -std flag
     const char *prelude_header; // the text of PRELUDE_HEADER, which is precompiled
     // What goes before the student's text. Each claims fewer names than the last, down to none.
     const char *preludes[MAX_PRELUDES];

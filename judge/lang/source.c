@@ -52,6 +52,21 @@ bool source_add_header(struct source *source, const char *name, const char *byte
     return true;
 }
 
+void source_digest(const struct source *source, struct digest *digest) {
+    digest_string(digest, source->name);
+    digest_integer(digest, source->language->id);
+    digest_string(digest, source->not_text ? source->not_text : "");
+    digest_bytes(digest, source->text.data, source->text.length);
+    digest_integer(digest, (int64_t)source->notes.count);
+    for (size_t i = 0; i < source->notes.count; i++)
+        digest_string(digest, source->notes.items[i]);
+    digest_integer(digest, (int64_t)source->header_count);
+    for (size_t i = 0; i < source->header_count; i++) {
+        digest_string(digest, source->headers[i].name);
+        digest_bytes(digest, source->headers[i].text.data, source->headers[i].text.length);
+    }
+}
+
 // File 0 is the source itself, and the headers follow.
 static struct lexer start_file(const struct source *source, size_t file) {
     const struct buffer *text = file ? &source->headers[file - 1].text : &source->text;

@@ -1,6 +1,7 @@
 // One submitted file, decoded, with any headers that were handed in beside it.
 #pragma once
 
+#include "base/digest.h"
 #include "lang/language.h"
 
 #define SOURCE_LIMIT MIB
@@ -27,6 +28,8 @@ void source_free(struct source *source);
 // `name` is what follows #include. False, and nothing is added, if it has an empty, "." or ".."
 // part, is too long for a file name, or clashes with a header already there.
 bool source_add_header(struct source *source, const char *name, const char *bytes, size_t length);
+
+void source_digest(const struct source *source, struct digest *digest);
 
 // These read tokens, not meaning: they see through comments and literals, but not macros.
 bool source_mentions(const struct source *source, const char *word);

@@ -34,7 +34,8 @@ size_t log_error_count(const char *log) {
 
 // A note belongs to the message before it. Beside errors, warnings would only crowd them out.
 static bool hides(const char *message, bool hiding, bool has_errors) {
-    if (starts_with(message, UNIT_FILE ":") || strstr(message, PRELUDE_HEADER))
+    if (starts_with(message, UNIT_FILE ":") || starts_with(message, TAIL_FILE ":") ||
+        strstr(message, PRELUDE_HEADER))
         return true;
     if (strstr(message, ": note: "))
         return hiding;
@@ -64,7 +65,7 @@ char *log_for_student(const char *log, const char *file_name) {
                    !strstr(line, OBJECT_FILE ": in function")) {
             AUTO_FREE char *bare = replace_all(line, "./" SOURCE_FILE, SOURCE_FILE);
             AUTO_FREE char *plain = replace_all(bare, IGNORED_MAIN, "main");
-            AUTO_FREE char *own = replace_all(plain, UNIT_STEM ".s", SOURCE_FILE);
+            AUTO_FREE char *own = replace_all(plain, ASSEMBLY_FILE, SOURCE_FILE);
             AUTO_FREE char *named = replace_all(own, SOURCE_FILE, file_name);
             buffer_printf(&shown, "%.*s\n", LINE_LIMIT, named);
         }

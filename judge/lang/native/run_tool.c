@@ -27,19 +27,22 @@ bool tool_run(struct job job, struct buffer *log, struct outcome *outcome, struc
             fail_errno(error, ERROR_HOST, "cannot read the compiler's messages"));
 }
 
-bool tool_run_trusted(const char *program, const char *arguments, const char *folder,
+// The linker's last line says only that it failed, so the cause is looked for first.
+static const char *find_cause(const char *log) {
+    for (const char *const *sign = WORDS("cannot find", "error"); *sign; sign++)
+        if (strstr(log, *sign))
+            return strstr(log, *sign);
+    return log;
+}
+
+bool tool_run_trusted(const char *program, const char *const arguments[], const char *folder,
                       struct buffer *log, struct error *error) {
     AUTO_STRINGS struct strings command = {0};
     strings_add(&command, program);
-    strings_split(&command, arguments, " ");
-    return tool_run_trusted_command(&command, folder, log, error);
-}
-
-bool tool_run_trusted_command(const struct strings *command, const char *folder, struct buffer *log,
-                              struct error *error) {
+    strings_add_words(&command, arguments);
     const struct job job = {
         .profile = PROFILE_TRUSTED,
-        .arguments = command,
+        .arguments = &command,
         .folder = folder,
         .limits = {.cpu_ms = 120000,
                    .wall_ms = 300000,
@@ -55,9 +58,7 @@ bool tool_run_trusted_command(const struct strings *command, const char *folder,
         buffer_add(log, buffer_string(&printed));
     if (outcome_is_success(&outcome))
         return true;
-    const char *cause = strstr(buffer_string(&printed), "error");
-    if (!cause)
-        cause = buffer_string(&printed);
-    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", command->items[0],
+    const char *cause = find_cause(buffer_string(&printed));
+    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", program,
                 (int)strcspn(cause, "\n"), cause);
 }

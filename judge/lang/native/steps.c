@@ -5,12 +5,11 @@
 #include <sys/sendfile.h>
 #include <unistd.h>
 
-#include "base/embed.h"
 #include "base/files.h"
-#include "lang/native/graft.h"
 #include "lang/native/run_tool.h"
 
-EMBED(runtime_leniency, "judge/runtime/leniency.h");
+// Beyond this, the small code model cannot address the data, and the link would fail.
+#define LINKABLE_BYTES (2000 * MIB)
 
 static bool write_text(const struct build *build, const char *name, const struct buffer *text,
                        struct error *error) {
@@ -119,14 +118,16 @@ static bool prepare_object(const struct build *build, struct attempt *attempt,
     return true;
 }
 
-bool build_object(const struct build *build, const char *before, const char *after,
-                  struct attempt *attempt, struct error *error) {
+static bool compile_file(const struct build *build, const char *name, struct attempt *attempt,
+                         struct error *error) {
     attempt_free(attempt);
-    AUTO_FREE char *unit =
-        xformat("%s%s#include \"" SOURCE_FILE "\"\n%s", before, runtime_leniency, after);
     const struct toolchain *toolchain = build->toolchain;
-    if (!write_in(build->folder->path, UNIT_FILE, unit, error) ||
-        !run_step(build, &toolchain->compile, attempt, error))
+    AUTO_STRINGS struct strings command = {0};
+    for (size_t i = 0; i < toolchain->compile.count; i++) {
+        const char *word = toolchain->compile.items[i];
+        strings_add(&command, equal(word, UNIT_FILE) ? name : word);
+    }
+    if (!run_step(build, &command, attempt, error))
         return false;
     if (attempt->succeeded && toolchain->assemble.count &&
         !run_step(build, &toolchain->assemble, attempt, error))
@@ -134,27 +135,38 @@ bool build_object(const struct build *build, const char *before, const char *aft
     return !attempt->succeeded || prepare_object(build, attempt, error);
 }
 
-static bool read_whole(const char *path, int64_t limit, struct buffer *content) {
-    AUTO_CLOSE int file = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
-    int64_t size = file_size(file);
-    return size > 0 && size <= limit && read_range(file, 0, size, content) &&
-           (int64_t)content->length == size;
+// The leniency would overrule a teacher's -Werror.
+static const char *leniency_for(const struct build_recipe *recipe) {
+    for (size_t i = 0; recipe && i < recipe->flags.count; i++)
+        if (flag_makes_errors(recipe->flags.items[i]))
+            return "";
+    return "#include <" LENIENCY_HEADER ">\n";
 }
 
-static bool try_graft(const struct build *build, struct buffer *program) {
-    AUTO_FREE char *path = path_join(build->folder->path, OBJECT_FILE);
-    AUTO_BUFFER struct buffer object = {0};
-    return build->toolchain->stock && read_whole(path, GRAFT_OBJECT_LIMIT, &object) &&
-           read_whole(build->toolchain->stock, INT64_MAX, program) && graft(&object, program);
+bool build_object(const struct build *build, const char *before, const char *after,
+                  struct attempt *attempt, struct error *error) {
+    const char *folder = build->folder->path;
+    // A teacher's warnings and standard are for the student's text, and spare a system header.
+    if (recipe_has_flags(build->recipe)) {
+        AUTO_FREE char *tail = xformat("#pragma GCC system_header\n%s", after);
+        if (!write_in(folder, TAIL_FILE, tail, error))
+            return false;
+        after = "#include \"" TAIL_FILE "\"\n";
+    }
+    AUTO_FREE char *unit =
+        xformat("%s%s#include \"" SOURCE_FILE "\"\n%s", before, leniency_for(build->recipe), after);
+    return write_in(folder, UNIT_FILE, unit, error) &&
+           compile_file(build, UNIT_FILE, attempt, error);
+}
+
+bool build_bare_object(const struct build *build, struct attempt *attempt, struct error *error) {
+    return compile_file(build, SOURCE_FILE, attempt, error);
 }
 
 bool build_link(const struct build *build, struct attempt *attempt, int *program,
                 struct error *error) {
-    AUTO_BUFFER struct buffer grafted = {0};
-    if (try_graft(build, &grafted)) {
-        *program = memory_file(grafted.data, grafted.length, error);
-        return *program >= 0;
-    }
+    if (attempt->facts.static_bytes > LINKABLE_BYTES)
+        return true;
     size_t compiler_said = attempt->log.length;
     if (!run_step(build, &build->toolchain->link, attempt, error))
         return false;

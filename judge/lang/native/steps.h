@@ -8,6 +8,7 @@
 
 struct build {
     const struct toolchain *toolchain;
+    const struct build_recipe *recipe; // or NULL
     const struct stop *stop;
     struct scratch *folder;
 };
@@ -26,7 +27,10 @@ void build_end(struct build *build);
 // Compiles the student's text between `before` and `after`. Starts the attempt afresh.
 bool build_object(const struct build *build, const char *before, const char *after,
                   struct attempt *attempt, struct error *error);
-// Links the latest object. On success, `program` is a file in memory.
+// Compiles the student's text with nothing around it. Starts the attempt afresh.
+bool build_bare_object(const struct build *build, struct attempt *attempt, struct error *error);
+// Links the latest object. On success, `program` is a file in memory, or is left alone if the
+// static data is too large even to link.
 bool build_link(const struct build *build, struct attempt *attempt, int *program,
                 struct error *error);
 void attempt_free(struct attempt *attempt);

@@ -1,111 +1,174 @@
 #include "lang/native/toolchain.h"
 
 #include <pthread.h>
-#include <unistd.h>
 
 #include "base/embed.h"
 #include "base/files.h"
 #include "base/json.h"
 #include "base/version.h"
-#include "lang/native/graft.h"
 #include "lang/native/run_tool.h"
 #include "lang/native/toolchain_probe.h"
 
 EMBED(runtime_driver, "judge/runtime/driver.c");
 EMBED(runtime_wire, "judge/runtime/wire.h");
+EMBED(runtime_leniency, "judge/runtime/leniency.h");
 EMBED(runtime_abi, "judge/runtime/abi.h");
-EMBED(runtime_stock, "judge/runtime/stock.s");
 
 #define MANIFEST "toolchain.json"
+#define SANITIZERS "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
 
-// Spelt out where distributions differ, so that a verdict is the same on each.
-#define COMMON_FLAGS                                                                               \
-    "-DONLINE_JUDGE -fno-pie -fno-common -fstack-protector-strong -U_FORTIFY_SOURCE "              \
-    "-fmax-errors=10 -fdiagnostics-color=never"
-#define SANITIZERS "-fsanitize=address,undefined -fno-sanitize-recover=all"
-#define SANITIZED_FLAGS SANITIZERS " -O0 -gdwarf-4 -fno-omit-frame-pointer -D_GLIBCXX_ASSERTIONS"
+// Spelt out where distributions and processors differ, so that a verdict is the same on each.
+static const char *const *const common_flags =
+    WORDS("-DONLINE_JUDGE", "-fno-pie", "-fno-common", "-fsigned-char", "-fstack-protector-strong",
+          "-U_FORTIFY_SOURCE", "-fmax-errors=10", "-fdiagnostics-color=never");
 
-// Linked into the driver ahead of time, so that the link of a submission has little to search for.
+// Linking these ahead of time leaves the link of a submission little to search for.
 #define PRELINKED                                                                                  \
-    "-l:" START_FILE " -u printf -u __isoc99_scanf -u puts -u putchar -u qsort -u calloc "         \
-    "-u __stack_chk_fail"
+    "-static", "-l:" START_FILE, "-uprintf", "-u__isoc99_scanf", "-uputs", "-uputchar", "-uqsort", \
+        "-ucalloc", "-u__stack_chk_fail", "-lc"
 
-struct toolchain_request {
-    const struct language *language;
-    bool sanitized;
-    const char *compiler;
+static const struct purpose {
+    const char *const *flags; // they follow the teacher's
+    const char *const *runtime_flags, *const *link_flags;
+} purposes[] = {
+    [BUILD_PLAIN] = {.flags = WORDS(NULL),
+                     .runtime_flags = WORDS(PRELINKED),
+                     .link_flags = WORDS("-static", "-no-pie", "-s")},
+    [BUILD_SANITIZED] = {.flags = WORDS(SANITIZERS, "-O0", "-gdwarf-4", "-fno-omit-frame-pointer",
+                                        "-D_GLIBCXX_ASSERTIONS"),
+                         .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
+                         .link_flags = WORDS(SANITIZERS, "-no-pie")},
+};
+
+// A request, worked out.
+struct toolchain_plan {
+    const struct toolchain_request *request;
+    char *compiler;
+    struct strings flags;
 };
 
 static const char *chosen_compiler = "gcc";
-static struct {
-    pthread_mutex_t lock;
+
+static pthread_mutex_t slots_lock = PTHREAD_MUTEX_INITIALIZER;
+static struct toolchain_slot {
+    struct hash key;
+    pthread_mutex_t lock; // held while the toolchain is made
     struct toolchain toolchain;
-} toolchains[LANGUAGE_COUNT][2];
+    struct toolchain_slot *next;
+} * slots;
 
 void toolchain_choose_compiler(const char *compiler) {
     chosen_compiler = compiler;
 }
 
-static char *find_compiler(const struct language *language, struct error *error) {
+// g++-13 lies beside gcc-13, clang++ beside clang, and c++ beside cc.
+static char *sibling_compiler(const char *name, const struct language *language) {
     const struct language *c = &languages[LANGUAGE_C];
+    if (strstr(name, c->clang_name))
+        return replace_all(name, c->clang_name, language->clang_name);
+    if (strstr(name, c->gcc_name))
+        return replace_all(name, c->gcc_name, language->gcc_name);
+    return xstrdup(language == c ? name : language->x_name);
+}
+
+static char *find_compiler(const struct language *language, struct error *error) {
     const char *base = path_name(chosen_compiler);
-    AUTO_FREE char *sibling =
-        strstr(base, c->clang_name) ? replace_all(base, c->clang_name, language->clang_name)
-        : strstr(base, c->gcc_name) ? replace_all(base, c->gcc_name, language->gcc_name)
-                                    : xstrdup(language == c ? base : language->x_name);
+    AUTO_FREE char *sibling = sibling_compiler(base, language);
     AUTO_FREE char *name =
         xformat("%.*s%s", (int)(base - chosen_compiler), chosen_compiler, sibling);
     char *path = find_program(name);
     if (!path)
-        fail(error, ERROR_MISSING, "no %s compiler: %s was not found; install it", language->name,
-             name);
+        fail(error, ERROR_MISSING,
+             "no %s compiler: %s was not found; install it, or name another with --compiler",
+             language->name, name);
     return path;
 }
 
-static bool run_compiler(const struct toolchain_request *order, const char *folder, char *arguments,
-                         struct error *error) {
-    bool ran = tool_run_trusted(order->compiler, arguments, folder, NULL, error);
-    free(arguments);
-    return ran;
+// Only the plain build decides whether a file compiles, so no other may stop at a warning.
+static void list_flags(const struct toolchain_request *request, struct strings *flags) {
+    bool is_plain = request->purpose == BUILD_PLAIN;
+    strings_add(flags, request->language->standard);
+    strings_add_words(flags, common_flags);
+    if (is_plain && !request->is_bare)
+        strings_add(flags, "-O2");
+    AUTO_STRINGS struct strings teachers = {0};
+    recipe_flags_for(request->recipe, request->language, &teachers);
+    for (size_t i = 0; i < teachers.count; i++) {
+        const char *flag = teachers.items[i];
+        if (is_plain || !(flag_makes_errors(flag) || starts_with(flag, "-g")))
+            strings_add(flags, flag);
+    }
+    strings_add_words(flags, purposes[request->purpose].flags);
 }
 
-static bool build_runtime(const struct toolchain_request *order, const char *folder,
+static bool run_compiler(const struct toolchain_plan *plan, const char *folder,
+                         const char *const first[], const char *const rest[], struct error *error) {
+    AUTO_STRINGS struct strings arguments = {0};
+    strings_add_words(&arguments, first);
+    strings_add_words(&arguments, rest);
+    return tool_run_trusted(plan->compiler, strings_words(&arguments), folder, NULL, error);
+}
+
+static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
                           struct error *error) {
-    const struct language *language = order->language;
-    const char *rest = order->sanitized ? "-DJUDGE_SANITIZED" : "-static " PRELINKED " -lc";
-    AUTO_FREE char *support = xformat("-x %s support.txt", language->x_name);
-    return write_in(folder, "driver.c", runtime_driver, error) &&
-           write_in(folder, "wire.h", runtime_wire, error) &&
-           write_in(folder, "abi.h", runtime_abi, error) &&
-           (!language->support || write_in(folder, "support.txt", language->support, error)) &&
-           run_compiler(order, folder,
-                        xformat("-O1 -fno-pie -no-pie -r -nostdlib -o " RUNTIME_FILE
-                                " -x c driver.c %s %s",
-                                language->support ? support : "", rest),
-                        error);
+    const struct language *language = plan->request->language;
+    const struct {
+        const char *name, *text;
+    } files[] = {
+        {PRELUDE_HEADER, language->prelude_header},
+        {LENIENCY_HEADER, runtime_leniency},
+        {"driver.c", runtime_driver},
+        {"wire.h", runtime_wire},
+        {"abi.h", runtime_abi},
+        {"support.txt", language->support ? language->support : ""},
+    };
+    for (size_t i = 0; i < COUNT(files); i++)
+        if (!write_in(folder, files[i].name, files[i].text, error))
+            return false;
+    return run_compiler(plan, folder,
+                        WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r", "-nostdlib",
+                              "-o", RUNTIME_FILE, "-x", "c", "driver.c", "-x", language->x_name,
+                              "support.txt"),
+                        purposes[plan->request->purpose].runtime_flags, error);
 }
 
-static struct strings read_list(const json_t *manifest, const char *key, const char *folder) {
-    struct strings list = {0};
-    const json_t *array = json_object_get(manifest, key);
-    for (size_t i = 0; i < json_array_size(array); i++)
-        strings_take(&list, replace_all(json_string_value(json_array_get(array, i)),
-                                        TOOLCHAIN_PLACEHOLDER, folder));
-    return list;
+// A flag that this compiler does not know is the problem's fault, and no student's.
+static bool check_flags(const struct toolchain_plan *plan, const char *folder,
+                        struct error *error) {
+    if (!recipe_has_flags(plan->request->recipe))
+        return true;
+    AUTO_STRINGS struct strings arguments = {0};
+    strings_add_all(&arguments, &plan->flags);
+    strings_add_words(&arguments,
+                      WORDS("-fsyntax-only", "-x", plan->request->language->x_name, UNIT_FILE));
+    AUTO_BUFFER struct buffer log = {0};
+    if (!write_in(folder, UNIT_FILE, "int main(void) { return 0; }\n", error))
+        return false;
+    if (tool_run_trusted(plan->compiler, strings_words(&arguments), folder, &log, error))
+        return true;
+    const char *cause = strstr(buffer_string(&log), "error: ");
+    if (!cause)
+        return false;
+    cause += strlen("error: ");
+    return fail(error, ERROR_INPUT, "build.flags: %s refuses them: %.*s", path_name(plan->compiler),
+                (int)strcspn(cause, "\n"), cause);
 }
 
-static bool has_stock(const struct language *language, bool sanitized) {
-    return CAN_GRAFT && !sanitized && !language->support;
-}
-
-// Linked as a submission would be, and left under that name.
-static bool build_stock(const struct toolchain_request *order, const json_t *manifest,
-                        const char *folder, struct error *error) {
-    AUTO_STRINGS struct strings link = read_list(manifest, "link", folder);
-    strings_add(&link, "--unresolved-symbols=ignore-all");
-    return write_in(folder, "stock.s", runtime_stock, error) &&
-           run_compiler(order, folder, xstrdup("-c stock.s -o " OBJECT_FILE), error) &&
-           tool_run_trusted_command(&link, folder, NULL, error);
+// Only gcc, the one with a separate assembler, finds a precompiled header by itself.
+static bool precompile_prelude(const struct toolchain_plan *plan, const json_t *manifest,
+                               const char *folder, struct error *error) {
+    const struct toolchain_request *request = plan->request;
+    if (request->purpose != BUILD_PLAIN || request->is_bare ||
+        !json_array_size(json_object_get(manifest, "assemble")))
+        return true;
+    // It is included as a system header, where the teacher's flags would find no fault.
+    AUTO_FREE char *kind = xformat("%s-header", request->language->x_name);
+    AUTO_FREE char *text = xformat("#include <%s>\n", PRELUDE_HEADER);
+    return write_in(folder, TAIL_FILE, text, error) &&
+           run_compiler(
+               plan, folder, strings_words(&plan->flags),
+               WORDS("-isystem", folder, "-x", kind, TAIL_FILE, "-o", PRELUDE_HEADER ".gch"),
+               error);
 }
 
 static struct hash stamp(const json_t *manifest) {
@@ -117,28 +180,22 @@ static struct hash stamp(const json_t *manifest) {
 }
 
 static bool fill_toolchain(const char *folder, void *context, struct error *error) {
-    const struct toolchain_request *order = context;
-    const struct language *language = order->language;
-    AUTO_FREE char *flags = xformat("%s " COMMON_FLAGS " %s", language->flags,
-                                    order->sanitized ? SANITIZED_FLAGS : "-O2");
-    const char *link_flags = order->sanitized ? SANITIZERS " -no-pie" : "-static -no-pie -s";
-    if (!write_in(folder, PRELUDE_HEADER, language->prelude_header, error) ||
-        !build_runtime(order, folder, error))
+    const struct toolchain_plan *plan = context;
+    if (!build_runtime(plan, folder, error))
         return false;
-    json_auto_t *manifest =
-        toolchain_probe(order->compiler, language, flags, link_flags, folder, error);
-    if (!manifest ||
-        (has_stock(language, order->sanitized) && !build_stock(order, manifest, folder, error)))
+    if (!check_flags(plan, folder, error))
         return false;
-    // Only gcc, the one with a separate assembler, finds a precompiled header by itself.
-    if (!order->sanitized && json_array_size(json_object_get(manifest, "assemble")) &&
-        !run_compiler(order, folder,
-                      xformat("%s -x %s-header " PRELUDE_HEADER, flags, language->x_name), error))
+    const struct probe_request probe = {.compiler = plan->compiler,
+                                        .language = plan->request->language,
+                                        .flags = strings_words(&plan->flags),
+                                        .link_flags = purposes[plan->request->purpose].link_flags,
+                                        .folder = folder};
+    json_auto_t *manifest = toolchain_probe(&probe, error);
+    if (!manifest || !precompile_prelude(plan, manifest, folder, error))
         return false;
     json_object_set_new(manifest, "stamp", json_string(stamp(manifest).hex));
-    AUTO_BUFFER struct buffer text = {0};
-    buffer_add_indented_json(&text, manifest, 1);
-    return write_in(folder, MANIFEST, text.data, error);
+    AUTO_FREE char *text = json_dumps(manifest, JSON_INDENT(2));
+    return write_in(folder, MANIFEST, text, error);
 }
 
 static json_t *read_manifest(const char *folder) {
@@ -151,19 +208,30 @@ static bool toolchain_is_unchanged(const char *folder) {
     return equal(stamp(manifest).hex, member_string(manifest, "stamp"));
 }
 
-static bool open_toolchain(const struct language *language, bool sanitized,
-                           struct toolchain *toolchain, struct error *error) {
-    AUTO_FREE char *compiler = find_compiler(language, error);
+static struct strings read_list(const json_t *manifest, const char *key, const char *folder) {
+    struct strings list = {0};
+    const json_t *array = json_object_get(manifest, key);
+    for (size_t i = 0; i < json_array_size(array); i++)
+        strings_take(&list, replace_all(json_string_value(json_array_get(array, i)),
+                                        TOOLCHAIN_PLACEHOLDER, folder));
+    return list;
+}
+
+static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *slot,
+                           struct error *error) {
+    struct toolchain *toolchain = &slot->toolchain;
+    AUTO_FREE char *compiler = plan->compiler = find_compiler(plan->request->language, error);
     if (!compiler)
         return false;
-    struct toolchain_request order = {language, sanitized, compiler};
     struct digest digest = digest_begin();
     digest_string(&digest, judge_source_hash);
-    digest_integer(&digest, 2 * language->id + sanitized);
+    digest_string(&digest, slot->key.hex);
     digest_stamp(&digest, compiler);
-    const struct cache_recipe recipe = {"toolchain",    digest_end(&digest),
-                                        fill_toolchain, toolchain_is_unchanged,
-                                        &order,         PRELUDE_HEADER ".gch"};
+    const struct cache_recipe recipe = {.kind = "toolchain",
+                                        .key = digest_end(&digest),
+                                        .fill = fill_toolchain,
+                                        .is_current = toolchain_is_unchanged,
+                                        .context = plan};
     if (!cache_open(&recipe, &toolchain->files, error))
         return false;
     const char *folder = toolchain->files.path;
@@ -180,19 +248,49 @@ static bool open_toolchain(const struct language *language, bool sanitized,
     toolchain->link = read_list(manifest, "link", folder);
     toolchain->readable = read_list(manifest, "readable", folder);
     toolchain->symbolizer = read_list(manifest, "symbolizer", folder);
-    toolchain->stock = has_stock(language, sanitized) ? path_join(folder, PROGRAM_FILE) : NULL;
-    toolchain->sanitized = sanitized;
-    toolchain->language = language;
+    toolchain->sanitized = plan->request->purpose == BUILD_SANITIZED;
+    toolchain->language = plan->request->language;
     return true;
+}
+
+static struct toolchain_slot *find_slot(const struct toolchain_plan *plan) {
+    struct digest digest = digest_begin();
+    digest_integer(&digest, plan->request->language->id);
+    digest_integer(&digest, plan->request->purpose);
+    digest_integer(&digest, plan->request->is_bare);
+    for (size_t i = 0; i < plan->flags.count; i++)
+        digest_string(&digest, plan->flags.items[i]);
+    const struct hash key = digest_end(&digest);
+
+    pthread_mutex_lock(&slots_lock);
+    struct toolchain_slot *slot = slots;
+    while (slot && !equal(slot->key.hex, key.hex))
+        slot = slot->next;
+    if (!slot) {
+        slot = xmalloc(sizeof *slot);
+        *slot =
+            (struct toolchain_slot){.key = key, .lock = PTHREAD_MUTEX_INITIALIZER, .next = slots};
+        slots = slot;
+    }
+    pthread_mutex_unlock(&slots_lock);
+    return slot;
+}
+
+const struct toolchain *toolchain_open(const struct toolchain_request *request,
+                                       struct error *error) {
+    struct toolchain_plan plan = {.request = request};
+    list_flags(request, &plan.flags);
+    struct toolchain_slot *slot = find_slot(&plan);
+    pthread_mutex_lock(&slot->lock);
+    bool ready = slot->toolchain.language || load_toolchain(&plan, slot, error);
+    pthread_mutex_unlock(&slot->lock);
+    strings_free(&plan.flags);
+    return ready ? &slot->toolchain : NULL;
 }
 
 const struct toolchain *toolchain_get(const struct language *language, bool sanitized,
                                       struct error *error) {
-    // A zeroed mutex is an unlocked one on Linux.
-    pthread_mutex_t *lock = &toolchains[language->id][sanitized].lock;
-    struct toolchain *toolchain = &toolchains[language->id][sanitized].toolchain;
-    pthread_mutex_lock(lock);
-    bool ready = toolchain->language || open_toolchain(language, sanitized, toolchain, error);
-    pthread_mutex_unlock(lock);
-    return ready ? toolchain : NULL;
+    const struct toolchain_request request = {.language = language,
+                                              .purpose = sanitized ? BUILD_SANITIZED : BUILD_PLAIN};
+    return toolchain_open(&request, error);
 }

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "lang/native/build_files.h"
 #include "lang/native/run_tool.h"
 
 enum command_id {
@@ -14,7 +15,7 @@ enum command_id {
 static const char *const command_keys[] = {"compile", "assemble", "link", "symbolizer"};
 
 struct probe {
-    const char *compiler, *folder;
+    const struct probe_request *request;
     struct strings commands[COMMAND_COUNT];
     struct strings readable, stamped;
 };
@@ -26,12 +27,16 @@ static void probe_free(struct probe *probe) {
     strings_free(&probe->stamped);
 }
 
-static bool ask(const struct probe *probe, char *arguments, struct strings *lines,
-                struct error *error) {
+// Runs the compiler with `flags` and then `question`.
+static bool ask(const struct probe *probe, const char *const flags[], const char *const question[],
+                struct strings *lines, struct error *error) {
+    AUTO_STRINGS struct strings arguments = {0};
+    strings_add_words(&arguments, flags);
+    strings_add_words(&arguments, question);
     AUTO_BUFFER struct buffer answer = {0};
-    bool ran = tool_run_trusted(probe->compiler, arguments, probe->folder, &answer, error);
+    bool ran = tool_run_trusted(probe->request->compiler, strings_words(&arguments),
+                                probe->request->folder, &answer, error);
     strings_split(lines, buffer_string(&answer), "\n");
-    free(arguments);
     return ran;
 }
 
@@ -53,7 +58,8 @@ static void split_command(const char *line, struct strings *words) {
 
 static char *locate(const struct probe *probe, const char *name, struct error *error) {
     AUTO_STRINGS struct strings lines = {0};
-    if (name[0] != '/' && !ask(probe, xformat("-print-prog-name=%s", name), &lines, error))
+    AUTO_FREE char *question = xformat("-print-prog-name=%s", name);
+    if (name[0] != '/' && !ask(probe, WORDS(NULL), WORDS(question), &lines, error))
         return NULL;
     char *path = find_program(lines.count ? lines.items[0] : name);
     if (!path)
@@ -72,26 +78,29 @@ static bool adopt_command(const struct probe *probe, const char *line, struct st
     if (!program)
         return false;
     strings_take(command, program);
+    // gcc for arm64 says -Bstatic.
+    bool is_static = strings_contain(&words, "-static") || strings_contain(&words, "-Bstatic");
     for (size_t i = 1; i < words.count; i++) {
         const char *word = words.items[i];
         if (equal(word, "-plugin"))
             i++;
-        else if (ends_with(word, ".s"))
-            strings_add(command, UNIT_STEM ".s");
+        else if (ends_with(word, ".s") && !strchr(word, '='))
+            strings_add(command, ASSEMBLY_FILE);
         else if (equal(word, RUNTIME_FILE))
             strings_add(command, TOOLCHAIN_PLACEHOLDER "/" RUNTIME_FILE);
         else if (!starts_with(word, "-plugin-opt") && !starts_with(word, "--build-id") &&
-                 !(ends_with(word, "/" START_FILE) && strings_contain(&words, "-static")))
+                 !(ends_with(word, "/" START_FILE) && is_static))
             strings_add(command, word);
     }
     return true;
 }
 
 // The driver's commands fill `first` to `last` in order; it may have fewer, but not none or more.
-static bool learn_commands(struct probe *probe, char *arguments, enum command_id first,
+static bool learn_commands(struct probe *probe, const char *const flags[],
+                           const char *const question[], enum command_id first,
                            enum command_id last, struct error *error) {
     AUTO_STRINGS struct strings lines = {0};
-    if (!ask(probe, arguments, &lines, error))
+    if (!ask(probe, flags, question, &lines, error))
         return false;
     size_t next = first;
     for (size_t i = 0; i < lines.count; i++) {
@@ -102,7 +111,8 @@ static bool learn_commands(struct probe *probe, char *arguments, enum command_id
             return false;
     }
     return (next > first && next <= last + 1) ||
-           fail(error, ERROR_MISSING, "%s does not behave like gcc or clang", probe->compiler);
+           fail(error, ERROR_MISSING, "%s does not behave like gcc or clang",
+                probe->request->compiler);
 }
 
 static void allow(struct probe *probe, const char *path) {
@@ -132,10 +142,11 @@ static void allow_kernel_headers(struct probe *probe, const char *header_folder)
         allow(probe, folder);
 }
 
-static bool allow_headers(struct probe *probe, const struct language *language, const char *flags,
-                          struct error *error) {
+static bool allow_headers(struct probe *probe, struct error *error) {
+    const struct probe_request *request = probe->request;
     AUTO_STRINGS struct strings lines = {0};
-    if (!ask(probe, xformat("%s -E -v -x %s " UNIT_FILE, flags, language->x_name), &lines, error))
+    if (!ask(probe, request->flags, WORDS("-E", "-v", "-x", request->language->x_name, UNIT_FILE),
+             &lines, error))
         return false;
     bool in_list = false;
     for (size_t i = 0; i < lines.count; i++) {
@@ -178,8 +189,8 @@ static void allow_program(struct probe *probe, const char *program) {
     AUTO_FREE char *ldd = find_program("ldd");
     AUTO_BUFFER struct buffer listing = {0};
     struct error ignored; // a static program has no libraries to list
-    char *command[] = {ldd ? ldd : "/usr/bin/ldd", (char *)program, NULL};
-    tool_run_trusted_command(&(struct strings){command, 2}, probe->folder, &listing, &ignored);
+    tool_run_trusted(ldd ? ldd : "/usr/bin/ldd", WORDS(program), probe->request->folder, &listing,
+                     &ignored);
     AUTO_STRINGS struct strings words = {0};
     strings_split(&words, buffer_string(&listing), " \t\n");
     for (size_t i = 0; i < words.count; i++)
@@ -187,22 +198,23 @@ static void allow_program(struct probe *probe, const char *program) {
             depend_on(probe, words.items[i]);
 }
 
-json_t *toolchain_probe(const char *compiler, const struct language *language, const char *flags,
-                        const char *link_flags, const char *folder, struct error *error) {
-    AUTO(probe_free) struct probe probe = {.compiler = compiler, .folder = folder};
-    if (!write_in(folder, UNIT_FILE, "", error) || !write_in(folder, OBJECT_FILE, "", error) ||
-        !learn_commands(&probe,
-                        xformat("-### %s -I" TOOLCHAIN_PLACEHOLDER " -c -x %s " UNIT_FILE
-                                " -o " OBJECT_FILE,
-                                flags, language->x_name),
-                        COMPILE, ASSEMBLE, error) ||
-        !learn_commands(
-            &probe,
-            xformat("-### %s " OBJECT_FILE " " RUNTIME_FILE " -lm -o " PROGRAM_FILE, link_flags),
-            LINK, LINK, error) ||
-        !allow_headers(&probe, language, flags, error))
+json_t *toolchain_probe(const struct probe_request *request, struct error *error) {
+    AUTO(probe_free) struct probe probe = {.request = request};
+    if (!write_in(request->folder, UNIT_FILE, "", error) ||
+        !write_in(request->folder, OBJECT_FILE, "", error))
         return NULL;
-    char *addr2line = strstr(flags, "-fsanitize") ? find_program("addr2line") : NULL;
+    if (!learn_commands(&probe, request->flags,
+                        WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-c", "-x",
+                              request->language->x_name, UNIT_FILE, "-o", OBJECT_FILE),
+                        COMPILE, ASSEMBLE, error))
+        return NULL;
+    if (!learn_commands(&probe, request->link_flags,
+                        WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE), LINK,
+                        LINK, error))
+        return NULL;
+    if (!allow_headers(&probe, error))
+        return NULL;
+    char *addr2line = is_one_of("-gdwarf-4", request->flags) ? find_program("addr2line") : NULL;
     if (addr2line)
         strings_take(&probe.commands[SYMBOLIZER], addr2line);
     allow_libraries(&probe);

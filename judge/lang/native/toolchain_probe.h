@@ -4,7 +4,7 @@
 
 #include <jansson.h>
 
-#include "lang/native/toolchain.h"
+#include "lang/language.h"
 
 // Stands for the toolchain's folder, which is renamed after the probe.
 #define TOOLCHAIN_PLACEHOLDER "/JUDGE_TOOLCHAIN"
@@ -12,8 +12,13 @@
 // In a static build this is part of RUNTIME_FILE, and is left out of the link command.
 #define START_FILE "crt1.o"
 
+struct probe_request {
+    const char *compiler;
+    const struct language *language;
+    const char *const *flags, *const *link_flags;
+    const char *folder; // it must hold RUNTIME_FILE
+};
+
 // Returns lists of strings: the commands "compile", "assemble", "link" and "symbolizer"; the paths
 // that they need, "readable"; and the files whose change means a new toolchain, "stamped".
-// `folder` must hold RUNTIME_FILE.
-json_t *toolchain_probe(const char *compiler, const struct language *language, const char *flags,
-                        const char *link_flags, const char *folder, struct error *error);
+json_t *toolchain_probe(const struct probe_request *request, struct error *error);

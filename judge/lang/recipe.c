@@ -1,0 +1,118 @@
+#include "lang/recipe.h"
+
+#include <fnmatch.h>
+
+// No flag that names a file or a program, or passes words to another tool, may match one of these.
+static const char *const allowed_flags[] = {
+    "-std=+([a-z0-9+:])",
+    "-ansi",
+    "?(-)-pedantic?(-errors)",
+    "-O?([0-3sgz]|fast)",
+    "-g?(gdb)?([0-3])",
+    "-[DU][A-Za-z_]*([A-Za-z0-9_])",
+    "-D[A-Za-z_]*([A-Za-z0-9_])[=(]*([![:cntrl:]])",
+    "-w",
+    "-W*([A-Za-z0-9+=-])", // no comma, so none of -Wl, -Wp and -Wa
+    "-f?(no-)@(wrapv|trapv|common|signed-char|unsigned-char|strict-aliasing|strict-overflow)",
+    "-f?(no-)@(builtin|asm|inline|gnu89-inline|omit-frame-pointer|unroll-loops|float-store)",
+    "-f?(no-)@(exceptions|rtti|permissive|elide-constructors|stack-protector)",
+    "-fstack-protector-@(all|strong)",
+    "-fno-builtin-+([a-z0-9_])",
+    "-ffp-contract=@(on|off|fast)",
+    "-l[mc]",
+    NULL,
+};
+
+static const char *const c_flags[] = {
+    "-std=!(*++*)",
+    "-f?(no-)gnu89-inline",
+    "-W?(no-)?(error=)@(strict-prototypes|missing-prototypes|old-style-de*|nested-externs)",
+    "-W?(no-)?(error=)@(declaration-after-statement|bad-function-cast|traditional*|c++-compat)",
+    "-W?(no-)?(error=)@(implicit|implicit-int|implicit-function-declaration|int-conversion)",
+    "-W?(no-)?(error=)@(incompatible-pointer-types|pointer-sign|jump-misses-init|c9*-compat)",
+    "-Werror-implicit-function-declaration",
+    NULL,
+};
+
+static const char *const cpp_flags[] = {
+    "-std=*++*",
+    "-f?(no-)@(rtti|permissive|elide-constructors)",
+    "-W?(no-)?(error=)@(effc++|old-style-cast|non-virtual-dtor|overloaded-virtual|reorder)",
+    NULL,
+};
+
+static bool matches_any(const char *flag, const char *const patterns[]) {
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, flag, FNM_EXTMATCH) == 0)
+            return true;
+    return false;
+}
+
+static const char *advice_for(const char *flag) {
+    if (starts_with(flag, "-fsanitize"))
+        return "use --sanitize, or the rule no-memory-errors";
+    if (strstr(flag, "pthread") || equal(flag, "-fopenmp"))
+        return "programs with threads cannot be judged";
+    if (starts_with(flag, "-I") || starts_with(flag, "-include"))
+        return "list the headers under build.provided";
+    if (equal(flag, "-D") || equal(flag, "-U"))
+        return "join it to the macro's name, as in -DDEBUG";
+    if (strchr(flag, ' '))
+        return "give each flag as a string of its own";
+    return "the flags may be -std=, -ansi, -pedantic, -O, -g, -D, -U, warnings, -lm and the -f "
+           "flags that the manual lists";
+}
+
+bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error *error) {
+    // fnmatch takes stack space for each repeat in a pattern.
+    if (strlen(flag) > 256)
+        return fail(error, ERROR_INPUT, "the flag %.40s... is over 256 bytes long", flag);
+    if (!matches_any(flag, allowed_flags))
+        return fail(error, ERROR_INPUT, "the flag \"%s\" is not allowed; %s", flag,
+                    advice_for(flag));
+    strings_add(&recipe->flags, flag);
+    return true;
+}
+
+void recipe_free(struct build_recipe *recipe) {
+    strings_free(&recipe->flags);
+}
+
+bool recipe_has_flags(const struct build_recipe *recipe) {
+    return recipe && recipe->flags.count;
+}
+
+bool recipe_is_c_only(const struct build_recipe *recipe) {
+    bool for_c = false;
+    for (size_t i = 0; recipe && i < recipe->flags.count; i++) {
+        const char *flag = recipe->flags.items[i];
+        if (matches_any(flag, cpp_flags))
+            return false;
+        for_c |= equal(flag, "-ansi") || matches_any(flag, c_flags);
+    }
+    return for_c;
+}
+
+void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,
+                      struct strings *flags) {
+    const char *const *foreign = language->id == LANGUAGE_C ? cpp_flags : c_flags;
+    for (size_t i = 0; recipe && i < recipe->flags.count; i++) {
+        const char *flag = recipe->flags.items[i];
+        // The libraries that may be named are always linked.
+        if (!starts_with(flag, "-l") && !matches_any(flag, foreign))
+            strings_add(flags, flag);
+    }
+}
+
+void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
+    static const struct build_recipe none;
+    if (!recipe)
+        recipe = &none;
+    digest_integer(digest, (int64_t)recipe->flags.count);
+    for (size_t i = 0; i < recipe->flags.count; i++)
+        digest_string(digest, recipe->flags.items[i]);
+}
+
+bool flag_makes_errors(const char *flag) {
+    return starts_with(flag, "-Werror") || ends_with(flag, "-pedantic-errors");
+}
