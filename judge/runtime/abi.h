@@ -1,3 +1,4 @@
+#pragma GCC system_header
 // What the driver and the call built into a submission agree on. Every name is a reserved one,
 // since a student's macros are in force where this is used.
 #pragma once

@@ -16,14 +16,6 @@
 __attribute__((weak)) int student_main(int, char **, char **) __asm__("judge.main");
 __attribute__((weak)) extern const _Bool __judge_main_is_void;
 
-// Reached through this table, which the judge can fill in without a linker.
-volatile struct {
-    __typeof__(__judge_call) *call;
-    __typeof__(student_main) *main;
-    const _Bool *main_is_void;
-} __judge_entries
-    __attribute__((section(".data"))) = {__judge_call, student_main, &__judge_main_is_void};
-
 static char buffer[32 * 1024];
 static size_t buffered, consumed;
 
@@ -82,7 +74,7 @@ static _Noreturn void answer_inputs(void) {
         for (int i = 0; i < input.value_count; i++)
             arguments[i] = take_argument();
         const struct wire_answer answer = {WIRE_ANSWER_MARK,
-                                           __judge_entries.call(arguments, input.varied_constant)};
+                                           __judge_call(arguments, input.varied_constant)};
         if (pwrite(WIRE_ANSWERS, &answer, sizeof answer, offset) < 0)
             break;
     }
@@ -90,10 +82,10 @@ static _Noreturn void answer_inputs(void) {
 }
 
 int main(int argc, char **argv, char **environment) {
-    if (__judge_entries.call)
+    if (__judge_call)
         answer_inputs();
-    int status = __judge_entries.main(argc, argv, environment);
-    return __judge_entries.main_is_void && *__judge_entries.main_is_void ? 0 : status;
+    int status = student_main(argc, argv, environment);
+    return &__judge_main_is_void && __judge_main_is_void ? 0 : status;
 }
 
 #ifdef JUDGE_SANITIZED

@@ -4,8 +4,6 @@
 #include "lang/native/lexer.h"
 #include "lang/native/log.h"
 
-// Beyond this, the small code model cannot address the data, and the link would fail.
-#define LINKABLE_BYTES (2000 * MIB)
 #define DROP_INLINE "#define inline\n"
 #define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"
 #define VOID_MAIN_CHECK                                                                            \
@@ -245,8 +243,6 @@ static bool only_declares_function(const struct form_search *search) {
 
 static bool link_program(struct form_search *search, int *file, struct error *error) {
     struct attempt *attempt = &search->attempt;
-    if (attempt->facts.static_bytes > LINKABLE_BYTES)
-        return true;
     if (!build_link(search->build, attempt, file, error))
         return false;
     if (attempt->succeeded || attempt->limit || search->remedy)
@@ -282,5 +278,17 @@ bool build_by_trial(const struct build *build, const struct source *source,
         add_notes(&search, notes);
     built->form = search.form;
     built->attempt = search.attempt;
+    return ran;
+}
+
+bool build_unit_by_trial(const struct build *build, const struct source *source,
+                         struct attempt *attempt, struct error *error) {
+    const struct compile_options options = {.form = FORM_PROGRAM,
+                                            .sanitize = build->toolchain->sanitized};
+    struct form_search search = {.source = source, .options = &options, .build = build};
+    order_preludes(&search);
+    bool ran = find_prelude(&search, error);
+    attempt_free(attempt);
+    *attempt = search.attempt;
     return ran;
 }

@@ -17,3 +17,6 @@ struct built_form {
 bool build_by_trial(const struct build *build, const struct source *source,
                     const struct compile_options *options, struct built_form *built,
                     struct strings *notes, struct error *error);
+// Compiles a further source file of the student's, after whichever prelude suits it.
+bool build_unit_by_trial(const struct build *build, const struct source *source,
+                         struct attempt *attempt, struct error *error);
