@@ -57,12 +57,15 @@ load fixtures/class/helpers
 
 @test "a file a student, with names in old code pages and a header for all" {
     printf '#include "by.h"\nint twice(int x) { return BY * x; }\n' >uses.c
-    put uses.c $'in/Zo\x89.c' $'in/Ren\xe9.c' in/ada_1.c
+    put uses.c $'in/Ren\x89.c' $'in/Ren\x82.c' in/ada_1.c
     put "$TWO/right.c" in/ada_2.c
     echo '#define BY 2' >in/by.h
     (cd in && zip -q ../in.zip ./*)
+    grade "$ONE" "$TWO" in.zip --encoding CP850
+    rows_are "René:30 René:missing Renë:30 Renë:missing ada:30 ada:10"
     grade "$ONE" "$TWO" in.zip
-    rows_are "René:30 René:missing Zoë:30 Zoë:missing ada:30 ada:10"
+    rows_are "Ren%82:30 Ren%82:missing Ren%89:30 Ren%89:missing ada:30 ada:10"
+    summary_is 'any(.warnings[]; test("--encoding"))' true
 }
 
 @test "files are matched by function, then by name, and never by a guess" {

@@ -30,7 +30,7 @@ canvas_class() {
     for encoding in UTF-16 WINDOWS-1252; do
         printf 'Noten;;;\r\n%bQuill, Ada;11;A;\r\nMoss, Bö; 12 ;A' "$head" |
             iconv -f UTF-8 -t "$encoding" >roster.csv
-        grade "$ONE" in --roster roster.csv
+        grade "$ONE" in --roster roster.csv --encoding WINDOWS-1252
         printf '%bQuill, Ada;11;A;12,50\r\nMoss, Bö; 12 ;A;4,17' "$head" |
             cmp - <(LC_ALL=C sed '1s/^\xef\xbb\xbf//' out/upload.csv)
     done
@@ -39,9 +39,24 @@ canvas_class() {
 @test "a plain list in Big5 names the students, and gives nothing to upload" {
     put "$RIGHT" in/b01.c
     printf '%s\n' name,id 王小明,b01 陳大文,b02 林美華,b03 | iconv -f UTF-8 -t BIG5 >roster.csv
-    grade "$ONE" in --roster roster.csv
+    grade "$ONE" in --roster roster.csv --encoding BIG5
     rows_are "王小明:30 陳大文:null 林美華:null" '"\(.student.name):\(.score)"'
     [ ! -e out/upload.csv ]
+}
+
+@test "a roster in an unnamed encoding keeps its bytes" {
+    put "$RIGHT" "in/Иван Иванов_11_assignsubmission_file/a.c"
+    worksheet() {
+        printf '%s\n' 'Identifier,Full name,Grade,Maximum grade,Feedback comments' \
+            "Participant 11,Иван Иванов,$1,9,Хорошо"
+    }
+    worksheet '' | iconv -f UTF-8 -t CP1251 >roster.csv
+    grade "$ONE" in --roster roster.csv
+    worksheet 9.00 | iconv -f UTF-8 -t CP1251 | cmp - out/upload.csv
+    summary_is '.warnings[0] | test("--encoding")' true
+    grade "$ONE" in --roster roster.csv --encoding CP1251
+    worksheet 9.00 | cmp - out/upload.csv
+    summary_is .judged 1
 }
 
 @test "among several assignments the column must be named; an excused student stays so" {

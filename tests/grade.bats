@@ -68,18 +68,16 @@ same_results() {
 }
 
 @test "killed midway, the same command resumes and gives the same results" {
-    distinct_class 8
+    distinct_class 3
     "$JUDGE" grade "$ONE" in --no-explain --out whole >/dev/null
-    "$JUDGE" grade "$ONE" in --no-explain --out out --jobs 1 >/dev/null 3>&- &
-    local pid=$!
-    until [ "$(grep -sc '' out/state/journal)" -ge 3 ] 2>/dev/null; do
-        kill -0 "$pid" && sleep 0.01 || return
-    done
-    kill -KILL "$pid" || true
-    wait "$pid" || true
+    # strace kills the judge at its third write to the journal: a heading, a report, and this one.
+    mkdir -p out/state && touch out/state/{lock,journal}
+    run ! strace -qq -o /dev/null -P out/state/journal -e inject=write:signal=KILL:when=3 \
+        "$JUDGE" grade "$ONE" in --no-explain --out out --jobs 1
+    [ ! -e out/results.jsonl ]
     flock out/state/lock true
     grade "$ONE" in
-    summary_is '.reused >= 1' true
+    summary_is '[.reused, .judged]' '[1,2]'
     same_results whole out
 }
 

@@ -3,8 +3,10 @@
 #include <csv.h>
 #include <ctype.h>
 
+#include "base/files.h"
 #include "base/utf8.h"
 
+#define MAX_SHEET_BYTES (16 * MIB)
 #define SEPARATORS ",;\t|"
 #define NO_BREAK_SPACE "\u00A0"
 
@@ -81,9 +83,7 @@ static void end_row(int terminator, void *context) {
     reading->row_start = table->cell_count;
 }
 
-bool sheet_read(const char *text, struct sheet *table, struct error *error) {
-    table->marked = starts_with(text, BYTE_ORDER_MARK);
-    buffer_add(&table->text, text + (table->marked ? strlen(BYTE_ORDER_MARK) : 0));
+static bool parse(struct sheet *table, struct error *error) {
     table->separator = guess_separator(buffer_string(&table->text));
     AUTO(csv_free) struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -96,6 +96,18 @@ bool sheet_read(const char *text, struct sheet *table, struct error *error) {
     return (reading.at == table->text.length && !csv_fini(&parser, end_cell, end_row, &reading)) ||
            fail(error, ERROR_INPUT, "line %d: a quotation mark is out of place or never closed",
                 line_at(&reading, reading.cell_start + 1));
+}
+
+bool sheet_read(const char *path, struct sheet *table, struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, MAX_SHEET_BYTES, &bytes, error))
+        return false;
+    table->decoding = decode_text(buffer_string(&bytes), bytes.length, &table->text);
+    const char *text = buffer_string(&table->text);
+    if (strlen(text) != table->text.length)
+        return fail(error, ERROR_INPUT, "%s: it is %s; save it as CSV UTF-8", path,
+                    starts_with(text, "PK") ? "a workbook or an archive" : "not text");
+    return parse(table, error) || fail_within(error, "%s", path);
 }
 
 void sheet_free(struct sheet *table) {
@@ -111,6 +123,52 @@ const char *sheet_value(const struct sheet *table, size_t row, size_t column) {
     return column < cells->cell_count
                ? table->values.data + table->cells[cells->first_cell + column].value
                : "";
+}
+
+size_t sheet_width(const struct sheet *table, size_t row) {
+    return table->rows[row].cell_count;
+}
+
+static const char *next_alphanumeric(const char *at) {
+    while (*at && !isalnum((unsigned char)*at))
+        at++;
+    return at;
+}
+
+static bool headings_agree(const char *a, const char *b) {
+    for (;; a++, b++) {
+        a = next_alphanumeric(a);
+        b = next_alphanumeric(b);
+        if (!*a || tolower((unsigned char)*a) != tolower((unsigned char)*b))
+            return !*a && !*b;
+    }
+}
+
+bool sheet_heading_is(const char *heading, const char *const headings[]) {
+    for (; *headings; headings++)
+        if (headings_agree(heading, *headings))
+            return true;
+    return false;
+}
+
+size_t sheet_column(const struct sheet *table, size_t row, const char *const headings[]) {
+    for (; *headings; headings++)
+        for (size_t column = 0; column < sheet_width(table, row); column++)
+            if (headings_agree(sheet_value(table, row, column), *headings))
+                return column;
+    return NO_COLUMN;
+}
+
+bool sheet_number(const char *cell, double *number) {
+    AUTO_FREE char *signed_plainly = replace_all(cell, "\u2212", "-");
+    AUTO_FREE char *text = replace_all(signed_plainly, ",", ".");
+    const char *digits = text + (*text == '-' || *text == '+');
+    size_t whole = strspn(digits, DIGIT_SET);
+    const char *fraction = digits + whole + (digits[whole] == '.');
+    size_t decimals = strspn(fraction, DIGIT_SET);
+    bool may_be_thousands = whole == 1 && *digits != '0' && equal(fraction, "000");
+    *number = strtod(text, NULL);
+    return whole + decimals > 0 && whole < 10 && !fraction[decimals] && !may_be_thousands;
 }
 
 int sheet_line(const struct sheet *table, size_t row) {

@@ -19,7 +19,8 @@ struct sheet_row {
 // Starts as {0}. Blank lines make no row.
 struct sheet {
     struct buffer text; // without its byte order mark
-    bool marked;        // it had such a mark
+    struct decoding
+        decoding; // unless it says UTF-8, `text` and the values are the file's own bytes
     char separator;
     struct buffer values;
     struct sheet_cell *cells;
@@ -27,11 +28,22 @@ struct sheet {
     size_t cell_count, row_count;
 };
 
-// Takes UTF-8, and finds the separator by itself.
-bool sheet_read(const char *text, struct sheet *table, struct error *error);
+#define NO_COLUMN SIZE_MAX
+
+// Finds the separator by itself. An error names the file.
+bool sheet_read(const char *path, struct sheet *table, struct error *error);
 void sheet_free(struct sheet *table);
 // Without the spaces around it; "" past the end of the row.
 const char *sheet_value(const struct sheet *table, size_t row, size_t column);
+size_t sheet_width(const struct sheet *table, size_t row);
+// Only ASCII letters and digits are compared, and not their case, so that a heading is found
+// whatever its encoding.
+bool sheet_heading_is(const char *heading, const char *const headings[]);
+// Where the row has the first of these headings that it has at all; or NO_COLUMN.
+size_t sheet_column(const struct sheet *table, size_t row, const char *const headings[]);
+// A number such as -2, 12.5 or 12,5. False for anything else, and for the likes of 1,000 and
+// 2.000, whose mark may be a thousands separator.
+bool sheet_number(const char *cell, double *number);
 // The line of the file on which a row starts, counting from 1.
 int sheet_line(const struct sheet *table, size_t row);
 

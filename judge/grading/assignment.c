@@ -1,5 +1,6 @@
 #include "grading/assignment.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/version.h"
 #include "lang/native/toolchain.h"
@@ -11,6 +12,7 @@ static void digest_judging(struct digest *digest, const struct judge_options *ju
         judging->no_explain,       judging->exam,
     };
     digest_bytes(digest, fields, sizeof fields);
+    digest_string(digest, encoding_chosen() ? encoding_chosen() : "");
 }
 
 static bool find_rules(const struct problem *problem, const struct judge_options *judging,

@@ -27,6 +27,13 @@ static json_t *task_report(const struct queue *queue, const struct task *task,
                          score_to_json(problem_max_score(problem)), "schema", REPORT_SCHEMA,
                          "problem", string_to_json(problem->id));
     json_t *report = journal_report(&queue->journal, task->report, error);
+    if (json_object_get(report, "held")) {
+        json_auto_t *held = report;
+        return json_pack("{ss sn sO sn sO si sO}", "status", row_status_name(ROW_AMBIGUOUS),
+                         "verdict", "message", json_object_get(held, "held"), "score", "max_score",
+                         json_object_get(held, "max_score"), "schema", REPORT_SCHEMA, "problem",
+                         json_object_get(held, "problem"));
+    }
     if (match->message)
         json_array_append_new(json_object_get(report, "notes"), string_to_json(match->message));
     return report;
@@ -70,7 +77,7 @@ static bool find_class_key(const struct grading *grading, const struct download 
         digest_string(&digest, grading->assignment->rules[i].hex);
     const char *column = roster_grade_heading(grading->roster);
     digest_string(&digest, column ? column : "");
-    digest_bytes(&digest, grading->roster->bytes.data, grading->roster->bytes.length);
+    digest_bytes(&digest, grading->roster->table.text.data, grading->roster->table.text.length);
     bool read = download_digest(download, &digest, error);
     *key = digest_end(&digest);
     return read;

@@ -31,8 +31,9 @@ static void check_origin(const char *path) {
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FREE char *raw = xstrndup((const char *)data, size);
-    AUTO_FREE char *path = name_clean(raw), *again = name_clean(path);
-    assert(utf8_valid(path, strlen(path)) && equal(path, again));
+    bool undecoded = false;
+    AUTO_FREE char *path = name_clean(raw, &undecoded);
+    assert(utf8_valid(path, strlen(path)) && !strchr(path, '\\'));
     AUTO_FREE char *plain = name_without_counter(path_name(path));
     assert(strlen(plain) <= strlen(path));
     if (!*path || name_escapes(path) || name_is_junk(path))

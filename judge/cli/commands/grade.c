@@ -1,8 +1,12 @@
 // judge grade: a whole class.
 #include "grading/grade.h"
 
+#include <unistd.h>
+
+#include "base/files.h"
 #include "cli/progress.h"
 #include "grading/results/merge.h"
+#include "grading/roster/read.h"
 
 static bool parse_shard(const char *value, struct shard *shard, struct error *error) {
     const char *slash = strchr(value, '/');
@@ -17,6 +21,13 @@ static bool parse_shard(const char *value, struct shard *shard, struct error *er
     return true;
 }
 
+// A bare folder of tests is a problem too, but a download may look just like one.
+static bool is_surely_problem(const char *operand) {
+    AUTO_FREE char *folder = problem_find(operand);
+    AUTO_FREE char *declaration = folder ? path_join(folder, PROBLEM_FILE) : NULL;
+    return declaration && access(declaration, F_OK) == 0;
+}
+
 static json_t *grade(const struct options *options, struct error *error) {
     size_t problem_count = options->operands.count - 1;
     AUTO_ASSIGNMENT struct assignment assignment = {.judging = options->judging};
@@ -28,7 +39,7 @@ static json_t *grade(const struct options *options, struct error *error) {
                               .out = options->out,
                               .progress = progress_show,
                               .context = &progress};
-    AUTO_FREE char *last_as_problem = problem_find(grading.submissions);
+    bool last_as_problem = is_surely_problem(grading.submissions);
     if (!options->out || last_as_problem) {
         fail(error, ERROR_INPUT, "%s; usage: judge grade %s",
              last_as_problem ? "the submissions come last" : "--out is required",

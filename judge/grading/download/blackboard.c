@@ -1,13 +1,8 @@
 #include "grading/download/blackboard.h"
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "base/utf8.h"
-
-// The part of a path that all files of one student share: "Lab 3_aquill_attempt_".
-static char *stem_of(const char *path, const struct origin *origin) {
-    const char *stamp = strstr(path, origin->attempt);
-    return xstrndup(path, stamp ? stamp - path : 0);
-}
 
 static const char *after_label(const char *line, const char *label) {
     line += strspn(line, " \t");
@@ -22,16 +17,18 @@ static json_t *read_identity(const char *line, const char *stem) {
         return json_object();
     AUTO_FREE char *id = xstrndup(bracket + 1, strlen(bracket) - 2);
     AUTO_FREE char *shown = xstrndup(name, bracket - name - (bracket[-1] == ' '));
-    AUTO_FREE char *ending = xformat("_%s_attempt_", id);
+    AUTO_FREE char *ending = xformat("_%s", id);
     return ends_with(stem, ending) ? json_pack("{ss ss}", "id", id, "name", shown) : json_object();
 }
 
 static void read_receipt(const char *path, const struct buffer *bytes, json_t *receipts) {
     AUTO_ORIGIN struct origin origin = origin_of(path);
-    AUTO_FREE char *stem = stem_of(path, &origin);
-    AUTO_FREE char *text = utf8_repair(bytes->data, bytes->length);
+    AUTO_FREE char *stem = name_attempt_stem(path);
+    AUTO_BUFFER struct buffer decoded = {0};
+    decode_text(buffer_string(bytes), bytes->length, &decoded);
+    AUTO_FREE char *text = utf8_repair(decoded.data, decoded.length);
     AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, text + (starts_with(text, "\uFEFF") ? strlen("\uFEFF") : 0), "\r\n");
+    strings_split(&lines, text, "\r\n");
     if (origin.layout != LAYOUT_BLACKBOARD || !lines.count)
         return;
     if (!json_object_get(receipts, stem))
@@ -55,7 +52,8 @@ json_t *receipts_read(const struct download *download, struct error *error) {
             return NULL;
         // One that a student put in an archive of their own is no receipt.
         AUTO_FREE char *folder = path_parent(entry->path);
-        if (!strstr(folder, "_attempt_"))
+        AUTO_FREE char *owner = name_attempt_stem(folder);
+        if (!*owner)
             read_receipt(path_name(entry->path), &bytes, receipts);
     }
     return json_incref(receipts);
@@ -71,7 +69,7 @@ static void correct(char **field, const char *value) {
 void receipts_apply(const json_t *receipts, const char *path, struct origin *origin) {
     if (origin->layout != LAYOUT_BLACKBOARD)
         return;
-    AUTO_FREE char *stem = stem_of(path, origin);
+    AUTO_FREE char *stem = name_attempt_stem(path);
     const json_t *receipt = json_object_get(receipts, stem);
     correct(&origin->id, member_string(receipt, "id"));
     correct(&origin->name, member_string(receipt, "name"));

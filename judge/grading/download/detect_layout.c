@@ -1,7 +1,6 @@
 #include "grading/download/detect_layout.h"
 
 #include "grading/roster/identity.h"
-#include "grading/roster/index.h"
 
 // A number in a group's name, as in "team_12", is taken to be no longer than this.
 #define MAX_GROUP_DIGITS 3
@@ -26,8 +25,8 @@ static void note_canvas_id(struct convention *convention, const char *path) {
 struct convention convention_find(const struct download *download, const char *wrapper,
                                   const struct roster *roster) {
     struct convention convention = {.roster = roster,
-                                    .layout = roster->kind == ROSTER_CANVAS ? LAYOUT_CANVAS
-                                                                            : LAYOUT_MOODLE,
+                                    .layout = roster->columns.kind == ROSTER_CANVAS ? LAYOUT_CANVAS
+                                                                                    : LAYOUT_MOODLE,
                                     .shortest_id = MAX_GROUP_DIGITS + 1};
     size_t fits[LAYOUT_BLACKBOARD + 1] = {0};
     for (size_t i = 0; i < download->count; i++) {
@@ -55,7 +54,7 @@ static size_t find_canvas_split(const struct convention *convention, const char 
         if (!split && member && names_agree(origin.name, member->name))
             return 0;
         size_t length = strlen(origin.id);
-        bool is_stranger = convention->roster->kind == ROSTER_CANVAS && !member;
+        bool is_stranger = convention->roster->columns.kind == ROSTER_CANVAS && !member;
         if (length >= convention->shortest_id && !(is_stranger && length <= MAX_GROUP_DIGITS))
             return member || length <= convention->longest_id ? split : 0;
     }

@@ -5,11 +5,34 @@
 #include <sys/stat.h>
 
 #include "base/files.h"
-#include "grading/download/intake.h"
+#include "grading/download/archive.h"
 #include "grading/download/names.h"
 #include "lang/source.h"
 
+// A student's archive, with those inside it, has one allowance; the whole download has another.
+#define MAX_ARCHIVE_BYTES (16 * MIB)
+#define MAX_UNPACKED_BYTES (64 * MIB)
+#define MAX_UNPACKED_ENTRIES 5000
+#define MAX_NESTING 3
+#define MAX_DOWNLOAD_BYTES (2048 * MIB)
+#define MAX_DOWNLOAD_ENTRIES 1000000
+#define MAX_LISTED_ENTRIES 200000
+#define MAX_NAME_BYTES 1024
 #define MAX_LISTED_NAME_BYTES (32 * MIB)
+
+struct allowance {
+    int64_t bytes, entries;
+};
+
+// The state of one reading. A function that takes it returns false once it has stopped.
+struct intake {
+    struct download *download;
+    struct allowance whole, nested;
+    int nesting;        // 0 outside any student's archive
+    bool stopped;       // by an error of the whole download
+    int64_t name_bytes; // of the entries listed
+    struct error *error;
+};
 
 static bool stop(struct intake *intake, const char *excess, int64_t limit) {
     intake->stopped = true;
@@ -17,7 +40,8 @@ static bool stop(struct intake *intake, const char *excess, int64_t limit) {
                 (long long)limit, excess);
 }
 
-bool intake_spend(struct intake *intake, struct allowance cost) {
+// Draws on the allowances. False if one has run out.
+static bool intake_spend(struct intake *intake, struct allowance cost) {
     // An entry may declare any size. One that ends a student's allowance is not read at all.
     int64_t bytes = MIN(MAX(cost.bytes, 0), MAX_DOWNLOAD_BYTES + 1);
     if (intake->nesting &&
@@ -29,13 +53,14 @@ bool intake_spend(struct intake *intake, struct allowance cost) {
            stop(intake, "entries", MAX_DOWNLOAD_ENTRIES);
 }
 
-int64_t intake_wants(const char *path) {
+// The most bytes that are read of a file with this name; 0 if only its name matters.
+static int64_t intake_wants(const char *path) {
     if (name_archive_ending(path))
         return MAX_ARCHIVE_BYTES;
     return language_of(path) || name_is_header(path) || name_is_receipt(path) ? SOURCE_LIMIT : 0;
 }
 
-bool intake_list(struct intake *intake, const char *path, const char *error_text) {
+static bool intake_list(struct intake *intake, const char *path, const char *error_text) {
     struct download *download = intake->download;
     if (download->count == MAX_LISTED_ENTRIES)
         return stop(intake, "files and folders", MAX_LISTED_ENTRIES);
@@ -48,7 +73,7 @@ bool intake_list(struct intake *intake, const char *path, const char *error_text
     return true;
 }
 
-bool intake_folder(struct intake *intake, const char *path) {
+static bool intake_folder(struct intake *intake, const char *path) {
     AUTO_FREE char *folder = xformat("%s/", path);
     return intake_list(intake, folder, NULL);
 }
@@ -61,13 +86,16 @@ static void drop_entries(struct download *download, size_t kept) {
     }
 }
 
+static char *unpack(struct intake *intake, struct unpacker *unpacker, const char *folder);
+
 static bool intake_archive(struct intake *intake, const char *path, const struct buffer *bytes) {
     size_t before = intake->download->count;
     if (intake->nesting == MAX_NESTING)
         return intake_list(intake, path, "is an archive nested more than 3 deep");
     if (intake->nesting++ == 0)
         intake->nested = (struct allowance){MAX_UNPACKED_BYTES, MAX_UNPACKED_ENTRIES};
-    AUTO_FREE char *error_text = unpack_nested(intake, path, bytes);
+    AUTO_UNPACKER struct unpacker unpacker = {.memory = bytes};
+    AUTO_FREE char *error_text = unpack(intake, &unpacker, path);
     intake->nesting--;
     if (intake->stopped)
         return false;
@@ -77,7 +105,8 @@ static bool intake_archive(struct intake *intake, const char *path, const struct
     return intake_list(intake, path, error_text);
 }
 
-bool intake_file(struct intake *intake, const char *path, const struct buffer *bytes) {
+// `bytes` may be over the limit, and need then not be the whole file.
+static bool intake_file(struct intake *intake, const char *path, const struct buffer *bytes) {
     struct download *download = intake->download;
     int64_t limit = intake_wants(path);
     if ((int64_t)bytes->length > limit) {
@@ -92,6 +121,72 @@ bool intake_file(struct intake *intake, const char *path, const struct buffer *b
     entry->is_kept = true;
     intake->stopped = !blob_file_add(&download->blob_file, bytes, &entry->bytes, intake->error);
     return !intake->stopped;
+}
+
+static bool read_member_data(struct intake *intake, struct unpacker *unpacker,
+                             const struct archive_member *member, const char *path) {
+    if (!intake_wants(path))
+        return intake_list(intake, path, NULL);
+    if (member->is_locked)
+        return intake_list(intake, path, "is locked with a password");
+    AUTO_BUFFER struct buffer bytes = {0};
+    AUTO_FREE char *damage = unpacker_read(unpacker, intake_wants(path), &bytes);
+    if (member->can_skip &&
+        !intake_spend(intake, (struct allowance){.bytes = (int64_t)bytes.length}))
+        return false;
+    return damage ? intake_list(intake, path, damage) : intake_file(intake, path, &bytes);
+}
+
+// Also false if the allowance of a student's archive ran out.
+static bool read_member(struct intake *intake, struct unpacker *unpacker,
+                        const struct archive_member *member, const char *folder) {
+    const struct allowance cost = {.bytes = member->can_skip ? 0 : member->size, .entries = 1};
+    if (!intake_spend(intake, cost))
+        return false;
+    AUTO_FREE char *cut = xstrndup(member->name ? member->name : "", MAX_NAME_BYTES);
+    AUTO_FREE char *name = name_clean(cut, &intake->download->has_undecoded_names);
+    AUTO_FREE char *path = xformat("%s%s%s", folder, *folder ? "/" : "", name);
+    if (!member->name)
+        return intake_list(intake, path, "has a name that cannot be read");
+    if (!equal(member->name, cut))
+        return intake_list(intake, path, "has too long a name");
+    if (name_escapes(name))
+        return intake_list(intake, path, "points outside its archive");
+    if (!*name || name_is_junk(name))
+        return true;
+    switch (member->kind) {
+    case MEMBER_FILE:
+        return read_member_data(intake, unpacker, member, path);
+    case MEMBER_FOLDER:
+        return intake_folder(intake, path);
+    case MEMBER_LINK:
+        return intake_list(intake, path, "is a link");
+    default:
+        return intake_list(intake, path, "is not a plain file");
+    }
+}
+
+// Lists the members under `folder`. Returns NULL, or why the archive as a whole cannot be read.
+static char *unpack(struct intake *intake, struct unpacker *unpacker, const char *folder) {
+    for (struct archive_member member; unpacker_next(unpacker, &member);)
+        if (!read_member(intake, unpacker, &member, folder))
+            return xformat("unpacks to over %d MiB or %d entries", (int)(MAX_UNPACKED_BYTES / MIB),
+                           MAX_UNPACKED_ENTRIES);
+    return unpacker->error_text ? xstrdup(unpacker->error_text) : NULL;
+}
+
+static bool unpack_download(struct intake *intake, const char *path) {
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_NONBLOCK | O_CLOEXEC);
+    struct stat status;
+    if (file < 0 || fstat(file, &status) != 0)
+        return fail_errno(intake->error, ERROR_INPUT, "cannot read %s", path);
+    if (!S_ISREG(status.st_mode))
+        return fail(intake->error, ERROR_INPUT, "%s is neither a folder nor a plain file", path);
+    AUTO_UNPACKER struct unpacker unpacker = {.file = file};
+    AUTO_FREE char *error_text = unpack(intake, &unpacker, "");
+    if (intake->stopped)
+        return false;
+    return !error_text || fail(intake->error, ERROR_INPUT, "%s %s", path, error_text);
 }
 
 static bool list_unreadable(struct intake *intake, const char *path) {
@@ -148,7 +243,8 @@ static bool walk_names(const struct walk *walk, const char *folder, const char *
                        const struct strings *names) {
     for (size_t i = 0; i < names->count; i++) {
         AUTO_FREE char *place = path_join(folder, names->items[i]);
-        AUTO_FREE char *name = name_clean(names->items[i]);
+        AUTO_FREE char *name =
+            name_clean(names->items[i], &walk->intake->download->has_undecoded_names);
         AUTO_FREE char *path = xformat("%s%s", prefix, name + (*name == '/'));
         if (!intake_spend(walk->intake, (struct allowance){.entries = 1}) ||
             (*name && !name_is_junk(name) && !walk_entry(walk, place, path)))

@@ -19,11 +19,12 @@ struct download {
     struct entry *entries; // sorted by path
     size_t count;
     struct blob_file blob_file;
+    bool has_undecoded_names;
 };
 #define AUTO_DOWNLOAD AUTO(download_free)
 
 // The folder `results` is left out, should it lie inside. Only a fault or an excess of the whole
-// download is an error; that of one entry is its `trouble`.
+// download is an error; that of one entry is its `error_text`.
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error);
 void download_free(struct download *download);

@@ -4,33 +4,36 @@
 #include <strings.h>
 
 #include "base/digest.h"
+#include "base/encoding.h"
+#include "base/files.h"
 #include "base/utf8.h"
-#include "grading/codepage.h"
 
 #define MOODLE_MARK "_assignsubmission_"
-#define BLACKBOARD_MARK "_attempt_"
+#define CANVAS_QUIZ_MARK "_question"
 
-// DOS has its accented letters low, and Windows has them high.
-static void add_legacy_part(struct buffer *name, const char *bytes, size_t length) {
-    bool low = false;
-    for (size_t i = 0; i < length; i++)
-        low |= (unsigned char)bytes[i] >= 0x80 && (unsigned char)bytes[i] < 0xC0;
-    if (!codepage_decode(bytes, length, low ? "CP850" : "ISO-8859-1", name)) {
-        AUTO_FREE char *repaired = utf8_repair(bytes, length);
-        buffer_add(name, repaired);
+char *name_spell_bytes(const char *name) {
+    if (utf8_valid(name, strlen(name)))
+        return xstrdup(name);
+    struct buffer spelt = {0};
+    for (const unsigned char *at = (const unsigned char *)name; *at; at++) {
+        // In Big5 and Shift JIS, a backslash may be the second half of a character.
+        if (*at >= 0x80 || (*at == '\\' && spelt.length && at[-1] >= 0x80))
+            buffer_printf(&spelt, "%%%02X", *at);
+        else
+            buffer_add_bytes(&spelt, at, 1);
     }
+    return buffer_take(&spelt);
 }
 
-char *name_clean(const char *raw) {
-    // Decoded part by part, so that a folder reads the same whatever is in it; and before
-    // backslashes are looked for, since Big5 and Shift JIS use that byte inside characters.
+char *name_clean(const char *raw, bool *undecoded) {
+    // Decoded part by part, so that a folder reads the same whatever is in it.
     AUTO_BUFFER struct buffer decoded = {0};
     for (size_t length; *raw; raw += length) {
         length = MAX(strcspn(raw, "/"), 1);
-        if (utf8_valid(raw, length))
-            buffer_add_bytes(&decoded, raw, length);
-        else
-            add_legacy_part(&decoded, raw, length);
+        AUTO_BUFFER struct buffer part = {0};
+        *undecoded |= !decode_text(raw, length, &part).is_utf8;
+        AUTO_FREE char *spelt = name_spell_bytes(buffer_string(&part));
+        buffer_add(&decoded, spelt);
     }
     AUTO_STRINGS struct strings parts = {0};
     strings_split(&parts, buffer_string(&decoded), "/\\");
@@ -66,56 +69,97 @@ bool name_is_junk(const char *path) {
            ends_with(framed, "/Thumbs.db/") || ends_with(framed, "/desktop.ini/");
 }
 
-size_t name_ending(const char *path, const char *endings) {
-    for (size_t length = strlen(path), size; *endings; endings += size + (endings[size] == ' ')) {
-        size = strcspn(endings, " ");
-        if (length > size && strncasecmp(path + length - size, endings, size) == 0)
+size_t name_ending(const char *path, const char *const endings[]) {
+    for (size_t length = strlen(path); *endings; endings++) {
+        size_t size = strlen(*endings);
+        if (length > size && !strcasecmp(path + length - size, *endings))
             return size;
     }
     return 0;
 }
 
 bool name_is_header(const char *path) {
-    return name_ending(path, ".h .hpp .hh .hxx .inc");
+    return name_ending(path, WORDS(".h", ".hpp", ".hh", ".hxx", ".inc"));
 }
 
 bool name_is_mistaken(const char *path) {
-    return name_ending(path, ".pdf .doc .docx .odt .rtf .txt .png .jpg .jpeg .py .java .exe");
+    return name_ending(path, WORDS(".pdf", ".doc", ".docx", ".odt", ".rtf", ".txt", ".png", ".jpg",
+                                   ".jpeg", ".py", ".java", ".exe"));
 }
 
 size_t name_archive_ending(const char *path) {
-    return name_ending(path, ".zip .tar .tgz .tar.gz .tar.bz2 .tar.xz .tar.zst .7z .rar");
+    size_t simple = name_ending(path, WORDS(".zip", ".tar", ".tgz", ".7z", ".rar"));
+    if (simple)
+        return simple;
+    // Canvas may put its counter inside the ending, as in "lab5.tar-1.gz".
+    AUTO_FREE char *plain = name_without_counter(path);
+    if (!name_ending(plain, WORDS(".tar.gz", ".tar.bz2", ".tar.xz", ".tar.zst")))
+        return 0;
+    return strlen(memrchr(path, '.', strrchr(path, '.') - path));
 }
 
 // In a shape, 0 stands for a digit and f for a hexadecimal one.
+static bool fits_shape(char character, char shape) {
+    if (shape == '0')
+        return isdigit((unsigned char)character);
+    return shape == 'f' ? isxdigit((unsigned char)character) : character == shape;
+}
+
 static bool starts_with_shape(const char *string, const char *shape) {
     for (; *shape; shape++, string++)
-        if (*shape == '0'   ? !isdigit((unsigned char)*string)
-            : *shape == 'f' ? !isxdigit((unsigned char)*string)
-                            : *string != *shape)
+        if (!fits_shape(*string, *shape))
             return false;
     return true;
 }
 
-static const char *find_attempt(const char *path) {
-    for (const char *at = path; (at = strstr(at, BLACKBOARD_MARK)); at++)
-        if (starts_with_shape(at, BLACKBOARD_MARK ATTEMPT_SHAPE))
-            return at;
+// Blackboard writes "_attempt_" before its time stamp, but translates the word. Returns where the
+// stamp is, and sets `word` to the underscore before that word; or returns NULL.
+static const char *find_attempt(const char *path, const char **word) {
+    for (const char *at = path, *last = NULL; (at = strchr(at, '_')); last = at++) {
+        if (!last || last + 1 == at || !starts_with_shape(at + 1, ATTEMPT_SHAPE))
+            continue;
+        const char *rest = at + 1 + strlen(ATTEMPT_SHAPE);
+        bool is_word = strpbrk(last, DIGIT_SET "/") > at;
+        if (starts_with(last, "_attempt_") || (is_word && (*rest == '_' || equal(rest, ".txt")))) {
+            *word = last;
+            return at + 1;
+        }
+    }
     return NULL;
 }
 
 bool name_is_receipt(const char *path) {
-    const char *mark = find_attempt(path);
-    return mark && equal(mark + strlen(BLACKBOARD_MARK ATTEMPT_SHAPE), ".txt");
+    const char *word, *stamp = find_attempt(path, &word);
+    return stamp && equal(stamp + strlen(ATTEMPT_SHAPE), ".txt");
 }
 
-char *name_without_counter(const char *name) {
-    static const char *const counters[] = {"-0.", "-ffffffff-ffff-ffff-ffff-ffffffffffff."};
-    for (const char *at = name; (at = strchr(at, '-')); at++)
-        for (size_t i = 0; i < COUNT(counters); i++)
-            if (starts_with_shape(at, counters[i]))
-                return xformat("%.*s%s", (int)(at - name), name, at + strlen(counters[i]) - 1);
-    return xstrdup(name);
+char *name_attempt_stem(const char *path) {
+    const char *word = path;
+    find_attempt(path, &word);
+    return xstrndup(path, word - path);
+}
+
+// The length of the counters that start here, if an extension follows them; or 0.
+static size_t counters_at(const char *at) {
+    static const char *const shapes[] = {"-ffffffff-ffff-ffff-ffff-ffffffffffff", "-0"};
+    for (size_t i = 0; i < COUNT(shapes); i++) {
+        size_t length = strlen(shapes[i]);
+        if (!starts_with_shape(at, shapes[i]))
+            continue;
+        size_t more = counters_at(at + length);
+        return more || at[length] == '.' ? length + more : 0;
+    }
+    return 0;
+}
+
+char *name_without_counter(const char *path) {
+    struct buffer plain = {0};
+    for (const char *at = path, *name = path_name(path); *at; at++) {
+        if (at > name)
+            at += counters_at(at);
+        buffer_add_bytes(&plain, at, 1);
+    }
+    return buffer_take(&plain);
 }
 
 char *name_for_file(const char *id) {
@@ -140,24 +184,26 @@ static bool read_moodle(const char *path, size_t length, struct origin *origin) 
     const char *id = mark, *file = mark + strlen(MOODLE_MARK);
     while (id > path && isdigit((unsigned char)id[-1]))
         id--;
-    if (id == mark || id == path || id[-1] != '_')
+    // Students who are in no group share a folder that has a name and no id.
+    bool has_id = id != mark && id != path && id[-1] == '_';
+    if (!has_id && (mark == path || strchr(path, '_') != mark))
         return false;
     file += strcspn(file, "_/");
     file += *file == '_';
     file += *file == '/';
     *origin = (struct origin){.layout = LAYOUT_MOODLE,
-                              .id = xstrndup(id, mark - id),
-                              .name = xstrndup(path, id - 1 - path),
+                              .id = has_id ? xstrndup(id, mark - id) : xstrndup(path, mark - path),
+                              .name = xstrndup(path, (has_id ? id - 1 : mark) - path),
                               .file = xstrdup(file)};
     return true;
 }
 
 static bool read_blackboard(const char *path, size_t length, struct origin *origin) {
-    const char *mark = find_attempt(path);
-    const char *before = mark && mark < path + length ? memrchr(path, '_', mark - path) : NULL;
+    const char *mark, *stamp = find_attempt(path, &mark);
+    const char *before = stamp && mark < path + length ? memrchr(path, '_', mark - path) : NULL;
     if (!before || before + 1 == mark)
         return false;
-    const char *stamp = mark + strlen(BLACKBOARD_MARK), *file = stamp + strlen(ATTEMPT_SHAPE);
+    const char *file = stamp + strlen(ATTEMPT_SHAPE);
     *origin = (struct origin){.layout = LAYOUT_BLACKBOARD,
                               .id = xstrndup(before + 1, mark - before - 1),
                               .name = xstrndup(before + 1, mark - before - 1),
@@ -170,6 +216,21 @@ static bool read_blackboard(const char *path, size_t length, struct origin *orig
 static const char *after_number(const char *field) {
     size_t digits = strspn(field, DIGIT_SET);
     return digits && field[digits] == '_' ? field + digits + 1 : NULL;
+}
+
+// A quiz's upload is "quill_ada48211_question_7731_990011_paths.c", so what seemed to be the
+// student's id is the question's.
+static void correct_quiz(struct origin *origin) {
+    if (!ends_with(origin->name, CANVAS_QUIZ_MARK))
+        return;
+    char *end = origin->name + strlen(origin->name) - strlen(CANVAS_QUIZ_MARK), *id = end;
+    while (id > origin->name && isdigit((unsigned char)id[-1]))
+        id--;
+    if (id == end)
+        return;
+    free(origin->id);
+    origin->id = xstrndup(id, end - id);
+    *id = '\0';
 }
 
 static bool read_canvas(const char *path, size_t length, size_t split, struct origin *origin) {
@@ -192,9 +253,12 @@ static bool read_canvas(const char *path, size_t length, size_t split, struct or
                                   .id = xstrndup(id, end - id),
                                   .name = xstrndup(start, at - start),
                                   .file = xstrdup(file)};
-        size_t late = name_ending(origin->name, "_LATE -late");
+        size_t late = name_ending(origin->name, WORDS("_LATE", "-late"));
         origin->name[strlen(origin->name) - late] = '\0';
         origin->late = late || start != path;
+        if (!typed)
+            origin->attachment = xstrndup(end + 1, file - end - 2);
+        correct_quiz(origin);
         return true;
     }
     return false;
@@ -234,5 +298,6 @@ void origin_free(struct origin *origin) {
     free(origin->id);
     free(origin->name);
     free(origin->file);
+    free(origin->attachment);
     *origin = (struct origin){0};
 }

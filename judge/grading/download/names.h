@@ -18,6 +18,7 @@ struct origin {
     char *id, *name;
     char *file; // the path that the student gave it; "" for their folder or a receipt
     char attempt[sizeof ATTEMPT_SHAPE]; // Blackboard's time stamp, or ""
+    char *attachment;                   // the number that Canvas gave the file, or NULL
     bool late;
 };
 #define AUTO_ORIGIN AUTO(origin_free)
@@ -29,8 +30,11 @@ struct origin origin_of(const char *path);
 bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin);
 void origin_free(struct origin *origin);
 
-// An entry's name in UTF-8, with single forward slashes and no "." parts.
-char *name_clean(const char *raw);
+// A name that is not UTF-8 gets "%E9" for each byte above 127, so that two such names stay apart.
+char *name_spell_bytes(const char *name);
+// An entry's name in UTF-8, with single forward slashes and no "." parts. Sets `undecoded` if its
+// bytes had to be spelt out.
+char *name_clean(const char *raw, bool *undecoded);
 // Whether it is absolute or has a ".." part.
 bool name_escapes(const char *path);
 // Hidden files, and what archivers and editors leave behind.
@@ -39,11 +43,13 @@ bool name_is_header(const char *path);
 // A document, a picture or another language: what is handed in by mistake for a source.
 bool name_is_mistaken(const char *path);
 bool name_is_receipt(const char *path);
+// The start that all of one student's files on Blackboard share, as in "Lab 3_aquill"; or "".
+char *name_attempt_stem(const char *path);
 // The length of the ending that makes it an archive, as in ".tar.gz"; 0 if it is none.
 size_t name_archive_ending(const char *path);
-// The length of the first of `endings`, separated by spaces, that it has in either case; or 0.
-size_t name_ending(const char *path, const char *endings);
-// "grid-1.h" is "grid.h" after a clash of names on Canvas.
-char *name_without_counter(const char *name);
+// The length of the first of `endings` that it has in either case; or 0.
+size_t name_ending(const char *path, const char *const endings[]);
+// After clashes of names on Canvas, "grid.h" is "grid-1.h" or "grid-1-1.h".
+char *name_without_counter(const char *path);
 // A file name that is safe anywhere, and differs for different ids.
 char *name_for_file(const char *id);

@@ -9,6 +9,11 @@ void inventory_free(struct inventory *inventory) {
     strings_free(&inventory->others);
 }
 
+// "" for a problem that takes only whole programs.
+static const char *function_of(const struct problem *problem) {
+    return problem->interface.function ? problem->interface.function : "";
+}
+
 // "p64.c" has the word 64, and "164.c" has not.
 static bool has_word(const char *name, const char *word) {
     size_t length = strlen(word);
@@ -25,7 +30,7 @@ static bool is_telling(const struct class *class, const struct problem *problem,
     for (size_t i = 0; i < class->problem_count; i++) {
         const struct problem *other = &class->problems[i];
         if (other != problem &&
-            (strcasestr(other->title, word) || strcasestr(other->interface.function, word)))
+            (strcasestr(other->title, word) || strcasestr(function_of(other), word)))
             return false;
     }
     return strlen(word) > 3;
@@ -37,7 +42,7 @@ static uint64_t problems_in(const struct class *class, const char *name) {
         const struct problem *problem = &class->problems[i];
         AUTO_FREE char *first_word = xstrndup(problem->title, strcspn(problem->title, " "));
         AUTO_FREE char *joined = replace_all(problem->title, " ", "");
-        if (has_word(name, problem->id) || has_word(name, problem->interface.function) ||
+        if (has_word(name, problem->id) || has_word(name, function_of(problem)) ||
             has_word(name, joined) ||
             (has_word(name, first_word) && is_telling(class, problem, first_word)))
             found |= UINT64_C(1) << i;
@@ -71,13 +76,14 @@ static void describe(const struct class *class, const struct student *student,
     candidate->has_main = strings_contain(&functions, "main");
     candidate->named_for = problems_named(class, student, candidate->file->name);
     for (size_t i = 0; i < class->problem_count; i++)
-        if (strings_contain(&functions, class->problems[i].interface.function))
+        if (strings_contain(&functions, function_of(&class->problems[i])))
             candidate->defines |= UINT64_C(1) << i;
     if (candidate->defines || !candidate->has_main)
         return;
     for (size_t i = 0; i < class->problem_count; i++) {
-        AUTO_FREE char *call = xformat("%s (", class->problems[i].interface.function);
-        candidate->is_driver |= source_has_sequence(source, call);
+        AUTO_FREE char *call = xformat("%s (", function_of(&class->problems[i]));
+        candidate->is_driver |=
+            *function_of(&class->problems[i]) && source_has_sequence(source, call);
     }
     candidate->is_program = !candidate->is_driver && reads_input(source);
 }

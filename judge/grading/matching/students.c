@@ -5,7 +5,6 @@
 #include "grading/download/blackboard.h"
 #include "grading/download/detect_layout.h"
 #include "grading/roster/identity.h"
-#include "grading/roster/index.h"
 
 struct gathering {
     struct class *class;
@@ -128,8 +127,9 @@ static void drop_problem_suffix(const struct class *class, struct origin *origin
     size_t suffix = 0;
     for (size_t i = 0; i < class->problem_count; i++) {
         const char *problem = class->problems[i].id;
-        AUTO_FREE char *endings = xformat("_%s -%s .%s", problem, problem, problem);
-        suffix = MAX(suffix, name_ending(origin->id, endings));
+        size_t ending = name_ending(origin->id, WORDS(problem)), rest = strlen(origin->id) - ending;
+        if (ending && rest > 1 && strchr("_-.", origin->id[rest - 1]))
+            suffix = MAX(suffix, ending + 1);
     }
     size_t length = strlen(origin->id) - suffix;
     origin->id[length] = origin->name[length] = '\0';
@@ -162,7 +162,7 @@ static void hand_in_unlisted(struct gathering *gathering, const struct origin *o
                              const struct entry *entry, const char *doubt) {
     struct class *class = gathering->class;
     AUTO_FREE char *id = unlisted_id(gathering, origin);
-    if (class->roster->kind && !json_object_get(gathering->places, id)) {
+    if (class->roster->columns.kind && !json_object_get(gathering->places, id)) {
         strings_take(&class->warnings,
                      doubt ? xformat("%s (%s) is left unlisted: %s", origin->name, id, doubt)
                            : xformat("%s (%s) is not on the roster", origin->name, id));
@@ -256,7 +256,8 @@ bool class_gather(struct class *class, struct error *error) {
         note_claim(&gathering, &class->download->entries[i]);
     // Members come first, so each has the same index in `students` until those are sorted.
     for (const struct member *member = roster->members; class->count < roster->count; member++)
-        student_for(&gathering, member->id, member->name)->late = member->late;
+        student_for(&gathering, member->id, member->name)->late =
+            strstr(roster_cell(roster, member, roster->columns.status), " late");
     for (size_t i = 0; i < class->download->count; i++)
         place_entry(&gathering, &class->download->entries[i]);
     if (!gathering.submissions)
@@ -264,15 +265,19 @@ bool class_gather(struct class *class, struct error *error) {
     if (gathering.doubt && !gathering.on_roster)
         return fail(error, ERROR_INPUT, "nobody in it is surely on the roster; %s",
                     gathering.doubt);
-    if (roster->kind && !gathering.on_roster)
+    if (roster->columns.kind && !gathering.on_roster)
         return fail(error, ERROR_INPUT,
                     "nobody in it is on the roster: it has ids like %s, and the roster like %s",
                     class->students[class->count - 1].id, roster->members[0].id);
-    if (!roster->kind && class->count == 1 && gathering.in_folders > 1)
+    if (!roster->columns.kind && class->count == 1 && gathering.in_folders > 1)
         strings_take(&class->warnings,
                      xformat("all %zu sources were taken for the work of one student, %s; if that "
                              "folder holds a class, name it as the download",
                              gathering.in_folders, class->students[0].id));
+    if (class->download->has_undecoded_names)
+        strings_add(&class->warnings,
+                    "some names in the download are not UTF-8, so their bytes are "
+                    "shown like %E9; name their encoding with --encoding");
     qsort(class->students, class->count, sizeof *class->students, compare_students);
     return true;
 }

@@ -7,6 +7,7 @@
 #include "grading/download/blob_file.h"
 #include "grading/results/row.h"
 #include "grading/results/write.h"
+#include "grading/roster/read.h"
 
 #define MAX_MISSING_SHOWN 20
 

@@ -1,5 +1,6 @@
 #include "grading/results/summary.h"
 
+#include "base/score.h"
 #include "base/utf8.h"
 #include "grading/results/row.h"
 
@@ -9,9 +10,9 @@ json_t *summary_begin(const char *folder) {
     json_t *statuses = json_object();
     for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
         json_object_set_new(statuses, row_status_name(status), json_integer(0));
-    return json_pack("{so si si si so si si s[] s[] s[] s[]}", "out", string_to_json(folder),
+    return json_pack("{so si si si so si si s[] s[] s[] s[] s[]}", "out", string_to_json(folder),
                      "students", 0, "judged", 0, "reused", 0, "statuses", statuses, "accepted", 0,
-                     "late", 0, "attention", "moved", "warnings", "files");
+                     "late", 0, "attention", "review", "moved", "warnings", "files");
 }
 
 static int number_of(const json_t *object, const char *key) {
@@ -24,7 +25,7 @@ static void count(json_t *object, const char *key, int more) {
 
 json_t *summary_outcome(const json_t *row) {
     enum row_status status = row_status_of(row);
-    return status == ROW_GRADED ? json_integer(number_of(row, "score"))
+    return status == ROW_GRADED ? score_to_json(member_number(row, "score"))
                                 : json_string(row_status_name(status));
 }
 
@@ -49,6 +50,9 @@ void summary_add_student(json_t *summary, const json_t *rows, const json_t *befo
             json_object_update_new(add_item(summary, "attention", row),
                                    json_pack("{ss ss}", "status", row_status_name(status),
                                              "message", member_string(row, "message")));
+        const json_t *reasons = json_object_get(row, "review");
+        for (size_t j = 0; j < json_array_size(reasons); j++)
+            json_object_set(add_item(summary, "review", row), "reason", json_array_get(reasons, j));
         json_t *old = json_object_get(before, member_string(row, "problem"));
         json_auto_t *new = summary_outcome(row);
         if (old && !json_equal(old, new))
@@ -65,7 +69,7 @@ static void add_plain(const json_t *value, struct buffer *out) {
     if (json_is_string(value))
         buffer_add(out, json_string_value(value));
     else
-        buffer_add_integer(out, json_integer_value(value));
+        buffer_add_json(out, value);
 }
 
 static void describe_item(const json_t *item, struct buffer *line) {
@@ -78,6 +82,8 @@ static void describe_item(const json_t *item, struct buffer *line) {
         add_plain(json_object_get(item, "from"), line);
         buffer_add(line, " -> ");
         add_plain(json_object_get(item, "to"), line);
+    } else if (json_object_get(item, "reason")) {
+        buffer_add(line, member_string(item, "reason"));
     } else {
         buffer_printf(line, "%s: %s", member_string(item, "status"),
                       member_string(item, "message"));
@@ -118,6 +124,7 @@ void summary_render(const json_t *summary, struct buffer *out) {
     buffer_printf(out, ".\nJudged %d now, and reused %d.\n", number_of(summary, "judged"),
                   number_of(summary, "reused"));
     render_list(summary, "attention", "No grade until you have looked:", out);
+    render_list(summary, "review", "Graded, but worth a look:", out);
     render_list(summary, "moved", "Changed since the last run:", out);
     render_list(summary, "warnings", "Warnings:", out);
     render_list(summary, "files", "Written:", out);

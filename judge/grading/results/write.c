@@ -129,9 +129,9 @@ static bool keep_edited_upload(struct press *press, const struct buffer *upload,
 static bool publish_roster(struct press *press, struct error *error) {
     const struct publication *publication = press->publication;
     const struct folder *folder = publication->folder;
-    if (!publication->roster->kind)
+    if (!publication->roster->columns.kind)
         folder_remove(folder, ROSTER_FILE);
-    else if (!folder_put(folder, ROSTER_FILE, &publication->roster->bytes, error))
+    else if (!folder_put(folder, ROSTER_FILE, &publication->roster->table.text, error))
         return false;
     // A shard's would pass for the whole class's.
     bool is_wanted = roster_grade_heading(publication->roster) && publication->shard.count <= 1;
@@ -155,7 +155,7 @@ static bool publish_manifest(const struct publication *publication, struct error
         "{si ss si si sI sO sb ss? sO}", "format", MANIFEST_FORMAT, "class", publication->class_key,
         "shard", publication->shard.index, "shards", publication->shard.count, "students",
         (json_int_t)publication->student_count, "problems", publication->problems, "roster",
-        publication->roster->kind != ROSTER_NONE, "column",
+        publication->roster->columns.kind != ROSTER_NONE, "column",
         roster_grade_heading(publication->roster), "warnings", publication->warnings);
     AUTO_BUFFER struct buffer text = {0};
     buffer_add_indented_json(&text, manifest, 2);

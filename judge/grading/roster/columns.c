@@ -2,87 +2,78 @@
 
 #include <strings.h>
 
-// Each lists the headings that mean it, with Moodle's in English, German and Spanish.
-#define ID_HEADINGS "|Identifier|Identificador|ID|Student ID|Username|Login|"
-#define NAME_HEADINGS "|Student|Full name|Vollständiger Name|Nombre completo|Name|"
-#define GRADE_HEADINGS "|Grade|Bewertung|Calificación|"
-#define MAXIMUM_HEADINGS "|Maximum Grade|Bestwertung|Calificación máxima|"
-#define GROUP_HEADINGS "|Group|Gruppe|Grupo|"
+// Each lists the headings that mean it, with Moodle's in English, German, Spanish and Portuguese.
+#define ID_HEADINGS WORDS("Identifier", "Identificador", "ID", "Student ID", "Username", "Login")
+#define NAME_HEADINGS                                                                              \
+    WORDS("Student", "Full name", "Vollständiger Name", "Nombre completo", "Nome completo", "Name")
+#define GRADE_HEADINGS WORDS("Grade", "Bewertung", "Calificación", "Nota")
+#define MAXIMUM_HEADINGS WORDS("Maximum Grade", "Bestwertung", "Calificación máxima", "Nota máxima")
 #define MODIFIED_HEADINGS                                                                          \
-    "|Last modified (grade)|Zuletzt geändert (Bewertung)|Última modificación (calificación)|"
+    WORDS("Last modified (grade)", "Zuletzt geändert (Bewertung)",                                 \
+          "Última modificación (calificación)", "Última modificação (nota)")
+#define COMMENT_HEADINGS                                                                           \
+    WORDS("Feedback comments", "Feedback als Kommentar", "Comentarios de retroalimentación",       \
+          "Comentários de feedback")
 #define ALIAS_HEADINGS                                                                             \
-    "|SIS User ID|SIS Login ID|ID number|Username|Login|Email|Email address|E-Mail-Adresse|"       \
-    "Dirección de correo|"
+    WORDS("SIS User ID", "SIS Login ID", "ID number", "Username", "Login", "github_username",      \
+          "Email", "Email address", "E-Mail-Adresse", "Dirección de correo", "Endereço de e-mail")
 
-bool is_alias_column(const struct roster *roster, size_t column) {
-    AUTO_FREE char *framed =
-        xformat("|%s|", sheet_value(&roster->table, roster->header_row, column));
-    return strcasestr(ALIAS_HEADINGS, framed);
+bool heading_is_alias(const char *heading) {
+    return sheet_heading_is(heading, ALIAS_HEADINGS);
 }
 
-size_t column_count(const struct roster *roster) {
-    return roster->table.rows[roster->header_row].cell_count;
+const char *heading_points(const char *heading) {
+    const char *bracket = strrchr(heading, '['), *bar = strrchr(heading, '|');
+    bool has_id = bracket && bar > bracket && bar[1] && !bar[1 + strspn(bar + 1, DIGIT_SET)];
+    return has_id ? strpbrk(bracket, DIGIT_SET) : NULL;
 }
 
-// An earlier heading wins, wherever its column is.
-static size_t find_column(const struct roster *roster, const char *headings) {
-    AUTO_STRINGS struct strings wanted = {0};
-    strings_split(&wanted, headings, "|");
-    for (size_t i = 0; i < wanted.count; i++)
-        for (size_t column = 0; column < column_count(roster); column++)
-            if (!strcasecmp(sheet_value(&roster->table, roster->header_row, column),
-                            wanted.items[i]))
-                return column;
-    return NO_COLUMN;
+// An assignment is "Lab 3 (5012)" on Canvas, and "Lab 3 [Total Pts: 20 Score] |5012" on Blackboard.
+// Returns false for any other heading.
+static bool split_assignment(enum roster_kind kind, const char *heading, char **title, char **id) {
+    bool is_canvas = kind == ROSTER_CANVAS;
+    const char *mark = strrchr(heading, is_canvas ? '(' : '|');
+    size_t digits = mark ? strspn(mark + 1, DIGIT_SET) : 0;
+    if (!digits || !(is_canvas ? equal(mark + 1 + digits, ")") : heading_points(heading) != NULL))
+        return false;
+    const char *end = is_canvas ? mark : strrchr(heading, '[');
+    *title = xstrndup(heading, end - heading - (end > heading && end[-1] == ' '));
+    *id = xstrndup(mark + 1, digits);
+    return true;
 }
 
-static bool has_column(const struct roster *roster, const char *headings) {
-    return find_column(roster, headings) != NO_COLUMN;
+// Blackboard's own sums look like assignments.
+static bool is_sum(const struct columns *columns, const char *title) {
+    return columns->kind == ROSTER_BLACKBOARD &&
+           is_one_of(title, WORDS("Total", "Weighted Total", "Overall Grade"));
 }
 
-bool find_header(struct roster *roster, struct error *error) {
-    for (; roster->header_row < roster->table.row_count; roster->header_row++) {
-        if (!has_column(roster, ID_HEADINGS))
-            continue;
-        bool moodle = has_column(roster, MODIFIED_HEADINGS) || has_column(roster, MAXIMUM_HEADINGS);
-        bool canvas = has_column(roster, "Student|LastName") && has_column(roster, "ID") &&
-                      has_column(roster, "Section");
-        roster->kind = moodle ? ROSTER_MOODLE : canvas ? ROSTER_CANVAS : ROSTER_PLAIN;
-        return true;
-    }
-    return fail(error, ERROR_INPUT,
-                "no row has a column named ID or Identifier; give a Canvas gradebook export, a "
-                "Moodle grading worksheet, or a table with the columns id and name");
-}
-
-// Canvas heads an assignment's column "Title (5012)". Returns where that bracket is, or NULL.
-static const char *assignment_id(const char *heading) {
-    const char *bracket = strrchr(heading, '(');
-    size_t digits = bracket ? strspn(bracket + 1, DIGIT_SET) : 0;
-    return digits && equal(bracket + 1 + digits, ")") ? bracket : NULL;
-}
-
-static bool is_wanted_assignment(const char *heading, const char *wanted) {
-    const char *id = assignment_id(heading);
-    if (!wanted || !id)
-        return wanted ? equal(heading, wanted) : id != NULL;
-    AUTO_FREE char *title = xformat("%s %s", wanted, id), *bracketed = xformat("(%s)", wanted);
-    return equal(heading, wanted) || !strcasecmp(heading, title) || equal(id, bracketed);
-}
-
-static bool pick_assignment(struct roster *roster, const char *wanted, struct error *error) {
+static bool pick_assignment(const struct sheet *table, const char *wanted, struct columns *columns,
+                            struct error *error) {
     AUTO_BUFFER struct buffer choices = {0};
-    size_t found = 0, count = column_count(roster);
+    size_t found = 0, count = sheet_width(table, columns->header_row), first = count;
     for (size_t column = 0; column < count; column++) {
-        const char *heading = sheet_value(&roster->table, roster->header_row, column);
-        if (assignment_id(heading))
+        const char *heading = sheet_value(table, columns->header_row, column);
+        AUTO_FREE char *title = NULL, *id = NULL;
+        bool is_wanted = wanted && equal(heading, wanted);
+        if (split_assignment(columns->kind, heading, &title, &id)) {
+            first = MIN(first, column);
             buffer_printf(&choices, "%s\"%s\"", choices.length ? ", " : "", heading);
-        if (is_wanted_assignment(heading, wanted))
-            roster->grade_column = column, found++;
+            is_wanted |=
+                wanted ? !strcasecmp(title, wanted) || equal(id, wanted) : !is_sum(columns, title);
+        }
+        if (is_wanted) {
+            columns->grade = column;
+            found++;
+        }
     }
+    if (columns->kind == ROSTER_BLACKBOARD)
+        columns->last_identity = first - 1;
     // A table made by hand may have one column, with no id, after those that Canvas requires.
-    if (!wanted && !found && find_column(roster, "Section") + 2 == count)
-        roster->grade_column = count - 1, found++;
+    if (!wanted && !found && columns->last_identity + 2 == count) {
+        columns->grade = count - 1;
+        found++;
+    }
     if (found == 1)
         return true;
     if (!choices.length)
@@ -92,29 +83,56 @@ static bool pick_assignment(struct roster *roster, const char *wanted, struct er
                 "say which column takes the grades, with --column TITLE; it has %s", choices.data);
 }
 
-bool find_grade_column(struct roster *roster, const char *wanted, struct error *error) {
-    roster->grade_column = NO_COLUMN;
-    if (roster->kind == ROSTER_CANVAS)
-        return pick_assignment(roster, wanted, error);
-    if (roster->kind == ROSTER_PLAIN)
-        return true;
-    if (has_column(roster, "Scale|Skala|Escala"))
-        return fail(error, ERROR_INPUT, "the assignment is graded on a scale, not in points");
-    roster->grade_column = find_column(roster, GRADE_HEADINGS);
-    return roster->grade_column != NO_COLUMN || fail(error, ERROR_INPUT, "it has no Grade column");
+static bool has(const struct sheet *table, size_t row, const char *const headings[]) {
+    return sheet_column(table, row, headings) != NO_COLUMN;
 }
 
-struct columns locate_columns(const struct roster *roster) {
-    return (struct columns){
-        find_column(roster, ID_HEADINGS),          find_column(roster, NAME_HEADINGS),
-        find_column(roster, "LastName|Last name"), find_column(roster, "FirstName|First name"),
-        find_column(roster, GROUP_HEADINGS),       find_column(roster, "Status"),
-        find_column(roster, MAXIMUM_HEADINGS),
+static enum roster_kind kind_of_header(const struct sheet *table, size_t row) {
+    if (!has(table, row, ID_HEADINGS))
+        return ROSTER_NONE;
+    if (has(table, row, MODIFIED_HEADINGS) || has(table, row, MAXIMUM_HEADINGS))
+        return ROSTER_MOODLE;
+    if (has(table, row, WORDS("Student", "LastName")) && has(table, row, WORDS("ID")) &&
+        has(table, row, WORDS("Section")))
+        return ROSTER_CANVAS;
+    for (size_t column = 1; column < sheet_width(table, row); column++)
+        if (heading_points(sheet_value(table, row, column)))
+            return ROSTER_BLACKBOARD;
+    return ROSTER_PLAIN;
+}
+
+bool columns_find(const struct sheet *table, const char *wanted, struct columns *columns,
+                  struct error *error) {
+    size_t row = 0;
+    while (row < table->row_count && !kind_of_header(table, row))
+        row++;
+    if (row == table->row_count)
+        return fail(
+            error, ERROR_INPUT,
+            "no row has a column named ID or Identifier; give a Canvas or Blackboard "
+            "gradebook, a Moodle grading worksheet, or a table with the columns id and name");
+    *columns = (struct columns){
+        .kind = kind_of_header(table, row),
+        .header_row = row,
+        .id = sheet_column(table, row, ID_HEADINGS),
+        .username = sheet_column(table, row, WORDS("Username")),
+        .name = sheet_column(table, row, NAME_HEADINGS),
+        .last_name = sheet_column(table, row, WORDS("Last name")),
+        .first_name = sheet_column(table, row, WORDS("First name")),
+        .last_identity = sheet_column(table, row, WORDS("Section")),
+        .grade = NO_COLUMN,
+        .group = sheet_column(table, row, WORDS("Group", "Gruppe", "Grupo")),
+        .status = sheet_column(table, row, WORDS("Status")),
+        .submitted = sheet_column(table, row, WORDS("Last modified (submission)")),
+        .maximum = sheet_column(table, row, MAXIMUM_HEADINGS),
+        .comment = sheet_column(table, row, COMMENT_HEADINGS),
     };
-}
-
-const char *roster_grade_heading(const struct roster *roster) {
-    return roster->kind == ROSTER_CANVAS || roster->kind == ROSTER_MOODLE
-               ? sheet_value(&roster->table, roster->header_row, roster->grade_column)
-               : NULL;
+    if (columns->kind == ROSTER_PLAIN)
+        return true;
+    if (columns->kind != ROSTER_MOODLE)
+        return pick_assignment(table, wanted, columns, error);
+    if (has(table, row, WORDS("Scale", "Skala", "Escala")))
+        return fail(error, ERROR_INPUT, "the assignment is graded on a scale, not in points");
+    columns->grade = sheet_column(table, row, GRADE_HEADINGS);
+    return columns->grade != NO_COLUMN || fail(error, ERROR_INPUT, "it has no Grade column");
 }

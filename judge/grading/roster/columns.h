@@ -1,18 +1,30 @@
 // What a roster's headings say: whose table it is, and which column holds what.
 #pragma once
 
-#include "grading/roster/roster.h"
+#include "base/csv.h"
 
-// NO_COLUMN for each that the table lacks.
-struct columns {
-    size_t id, name, last_name, first_name, group, status, maximum;
+enum roster_kind {
+    ROSTER_NONE,
+    ROSTER_PLAIN,
+    ROSTER_CANVAS,
+    ROSTER_MOODLE,
+    ROSTER_BLACKBOARD,
 };
 
-// Sets the header row and the kind, which the other functions need.
-bool find_header(struct roster *roster, struct error *error);
-// `wanted` is the `column` of roster_read.
-bool find_grade_column(struct roster *roster, const char *wanted, struct error *error);
-struct columns locate_columns(const struct roster *roster);
-size_t column_count(const struct roster *roster);
-// It holds another id, a login or an e-mail address.
-bool is_alias_column(const struct roster *roster, size_t column);
+// A column that the table lacks is NO_COLUMN.
+struct columns {
+    enum roster_kind kind;
+    size_t header_row;
+    size_t id, username, name, last_name, first_name;
+    size_t last_identity; // those up to this one say who a row is about
+    size_t grade;
+    size_t group, status, submitted, maximum, comment; // Moodle's
+};
+
+// `wanted` picks one of a gradebook's assignments, by title or id, and may be NULL.
+bool columns_find(const struct sheet *table, const char *wanted, struct columns *columns,
+                  struct error *error);
+// Whether a column with this heading holds another id, a login or an e-mail address.
+bool heading_is_alias(const char *heading);
+// What follows "[Total Pts: " in a heading of Blackboard's; NULL in any other heading.
+const char *heading_points(const char *heading);

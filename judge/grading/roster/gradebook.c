@@ -3,8 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
+#include "base/score.h"
 #include "grading/results/row.h"
-#include "grading/roster/index.h"
 
 void grades_add_heading(const json_t *problems, struct buffer *out) {
     // Without the mark, Excel reads the names in the local code page.
@@ -23,8 +23,9 @@ void grades_add_heading(const json_t *problems, struct buffer *out) {
 
 static void add_score(enum row_status status, double score, struct buffer *out) {
     buffer_add(out, ",");
+    AUTO_FREE char *text = score_to_text(score);
     if (status == ROW_GRADED)
-        buffer_printf(out, "%.0f", score);
+        buffer_add(out, text);
 }
 
 void grades_add_student(const json_t *rows, struct buffer *out) {
@@ -33,8 +34,8 @@ void grades_add_student(const json_t *rows, struct buffer *out) {
     buffer_add(out, ",");
     sheet_add_cell(out, rows_student(rows, "name"));
     add_score(total.status, total.score, out);
-    buffer_printf(out, ",%.0f,%s,%s", total.max_score, row_status_name(total.status),
-                  total.late ? "late" : "");
+    add_score(ROW_GRADED, total.max_score, out);
+    buffer_printf(out, ",%s,%s", row_status_name(total.status), total.late ? "late" : "");
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const json_t *row = json_array_get(rows, i);
         enum row_status status = row_status_of(row);
@@ -47,12 +48,12 @@ void grades_add_student(const json_t *rows, struct buffer *out) {
 }
 
 void upload_note_student(struct roster *roster, const json_t *rows) {
-    struct member *member = roster_find(roster, rows_student(rows, "id"));
+    struct member *member = (struct member *)roster_find(roster, rows_student(rows, "id"));
     const struct total total = rows_total(rows);
     if (!member || total.status != ROW_GRADED || total.max_score <= 0)
         return;
     bool excused =
-        !strcasecmp(sheet_value(&roster->table, member->row, roster->grade_column), "EX");
+        !strcasecmp(sheet_value(&roster->table, member->row, roster->columns.grade), "EX");
     double maximum = member->maximum > 0 ? member->maximum : total.max_score;
     member->has_grade = !excused;
     // Moodle drops a grade that rounding has put above the maximum.
@@ -71,19 +72,19 @@ static void add_grade(const struct roster *roster, double grade, struct buffer *
 
 void upload_render(const struct roster *roster, struct buffer *out) {
     const struct sheet *table = &roster->table;
-    size_t copied = table->cells[table->rows[roster->header_row].first_cell].start;
-    buffer_add(out, table->marked ? BYTE_ORDER_MARK : "");
+    size_t copied = table->cells[table->rows[roster->columns.header_row].first_cell].start;
+    buffer_add(out, table->decoding.had_mark ? BYTE_ORDER_MARK : "");
     for (size_t i = 0; i < roster->count; i++) {
         const struct member *member = &roster->members[i];
         if (!member->has_grade)
             continue;
         // A spreadsheet may have dropped the empty cells at the end of the row.
         const struct sheet_row *row = &table->rows[member->row];
-        size_t last = MIN(roster->grade_column, row->cell_count - 1);
+        size_t last = MIN(roster->columns.grade, row->cell_count - 1);
         const struct sheet_cell *cell = &table->cells[row->first_cell + last];
-        size_t start = last == roster->grade_column ? cell->start : cell->end;
+        size_t start = last == roster->columns.grade ? cell->start : cell->end;
         buffer_add_bytes(out, table->text.data + copied, start - copied);
-        for (; last < roster->grade_column; last++)
+        for (; last < roster->columns.grade; last++)
             buffer_add_bytes(out, &table->separator, 1);
         add_grade(roster, member->grade, out);
         copied = cell->end;

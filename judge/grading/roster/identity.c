@@ -2,14 +2,13 @@
 
 #include <strings.h>
 
-#include "grading/roster/index.h"
-
 // Shorter words occur inside unrelated names, or are a slip away from them.
 #define TELLING_LENGTH 5
 
 static void split_name(const char *name, struct strings *words) {
     AUTO_STRINGS struct strings parts = {0};
-    strings_split(&parts, name, " ,._-");
+    AUTO_FREE char *spaced = replace_all(name, "\u00A0", " ");
+    strings_split(&parts, spaced, " ,._-");
     for (size_t i = 0; i < parts.count; i++) {
         AUTO_FREE char *key = alias_key(parts.items[i]);
         if (*key)
@@ -47,6 +46,13 @@ bool names_agree(const char *a, const char *b) {
     return spells(a, b) || spells(b, a);
 }
 
+// Where the roster's encoding is unknown, only the ASCII letters of its names can be compared.
+static bool agrees_in_ascii(const struct roster *roster, const struct member *member,
+                            const char *name) {
+    return !roster->table.decoding.is_utf8 &&
+           sheet_heading_is(roster_cell(roster, member, roster->columns.name), WORDS(name));
+}
+
 // Under blind marking, Moodle writes the worksheet's own word for "Participant" in place of a name.
 static bool is_blind(const struct origin *origin, const struct member *member) {
     AUTO_FREE char *label = xformat("%s %s", origin->name, origin->id);
@@ -56,15 +62,18 @@ static bool is_blind(const struct origin *origin, const struct member *member) {
 // Only Canvas's numbers in Canvas's gradebook need no name to bear them out. Moodle's may be a
 // group's, and one system's numbers mean nothing in another's roster.
 static struct identity identify_number(const struct roster *roster, const struct origin *origin) {
-    bool is_own = roster->kind == (origin->layout == LAYOUT_CANVAS ? ROSTER_CANVAS : ROSTER_MOODLE);
+    bool is_own =
+        roster->columns.kind == (origin->layout == LAYOUT_CANVAS ? ROSTER_CANVAS : ROSTER_MOODLE);
     const struct member *named = roster_find_alias(roster, origin->name);
     const struct member *member =
-        is_own || roster->kind == ROSTER_PLAIN ? roster_find(roster, origin->id) : NULL;
+        is_own || roster->columns.kind == ROSTER_PLAIN ? roster_find(roster, origin->id) : NULL;
     if (!member)
         return (struct identity){.member = is_own ? NULL : named};
     bool is_trusted =
-        is_own ? roster->kind == ROSTER_CANVAS || is_blind(origin, member) : !*member->name;
-    if (is_trusted || named == member || (!named && names_agree(origin->name, member->name)))
+        is_own ? roster->columns.kind == ROSTER_CANVAS || is_blind(origin, member) : !*member->name;
+    bool agrees =
+        names_agree(origin->name, member->name) || agrees_in_ascii(roster, member, origin->name);
+    if (is_trusted || named == member || (!named && agrees))
         return (struct identity){.member = member, .is_exact = true};
     if (named && !is_own)
         return (struct identity){.member = named};
@@ -75,7 +84,9 @@ static struct identity identify_word(const struct roster *roster, const char *wo
     if (!roster_has_login(roster, word))
         return (struct identity){.member = roster_find_alias(roster, word)};
     const struct member *member = roster_find_login(roster, word);
-    return (struct identity){member, true, member ? NULL : "it fits two students on the roster"};
+    return (struct identity){.member = member,
+                             .is_exact = true,
+                             .doubt = member ? NULL : "it fits two students on the roster"};
 }
 
 struct identity identify(const struct roster *roster, const struct origin *origin,
@@ -83,19 +94,33 @@ struct identity identify(const struct roster *roster, const struct origin *origi
     if (origin->layout == LAYOUT_CANVAS || origin->layout == LAYOUT_MOODLE)
         return identify_number(roster, origin);
     struct identity found = identify_word(roster, origin->id);
-    if (!found.member && !found.doubt && starts_with(origin->id, slug))
-        found = identify_word(roster, origin->id + strlen(slug));
+    // With few clones, what they share may take in the start of a login such as "bo-codes".
+    for (size_t i = 0; slug[i] && slug[i] == origin->id[i] && !found.member && !found.doubt; i++)
+        if (slug[i] == '-')
+            found = identify_word(roster, origin->id + i + 1);
     // Nobody mistypes these logins: "a.quill" is another person than "aquill".
     if (origin->layout == LAYOUT_BLACKBOARD && found.member && !found.is_exact &&
-        !spells(origin->name, found.member->name))
+        origin->id[strspn(origin->id, DIGIT_SET)] && !spells(origin->name, found.member->name))
         found.member = NULL;
     return found;
+}
+
+// Moodle escapes a group's name for HTML and then drops the "&", so "Ada & Bo" is "Ada amp; Bo".
+static char *group_key(const char *folder) {
+    char *name = xstrdup(folder);
+    for (const char *const *entity = WORDS("amp;", "lt;", "gt;", "quot;", "#039;"); *entity;
+         entity++) {
+        AUTO_FREE char *before = name;
+        name = replace_all(before, *entity, "");
+    }
+    AUTO_FREE char *unescaped = name;
+    return alias_key(unescaped);
 }
 
 const char *identify_group(const struct roster *roster, const struct origin *origin) {
     if (origin->layout != LAYOUT_MOODLE)
         return NULL;
-    AUTO_FREE char *key = alias_key(origin->name);
+    AUTO_FREE char *key = group_key(origin->name);
     const char *alike = NULL;
     bool several = false;
     for (size_t i = 0; i < roster->count; i++) {

@@ -1,37 +1,30 @@
-// The instructor's list of students: a Canvas gradebook, a Moodle worksheet, or any table with an
-// id column. The first two are handed back with grades in them and no other cell touched.
+// The teacher's list of students: a gradebook of Canvas or Blackboard, a Moodle worksheet, or any
+// table with an id column.
+//
+// columns.c tells these apart by their headings, and read.c makes a member of each row. A member is
+// filed under every id, login and name that a download may use, and identity.c decides when such a
+// match is safe. upload.c writes the grades in the form that the same system imports.
 #pragma once
 
-#include "base/csv.h"
 #include "base/json.h"
-
-enum roster_kind {
-    ROSTER_NONE,
-    ROSTER_PLAIN,
-    ROSTER_CANVAS,
-    ROSTER_MOODLE,
-};
-
-#define NO_COLUMN SIZE_MAX
+#include "grading/roster/columns.h"
 
 struct member {
     char *id, *name;
-    const char *group; // Moodle's, or ""
+    char *group; // Moodle's, or ""
     char *group_key;
     const char *label; // the id as the table has it: "Participant 7301"
     size_t row;
-    bool late;
-    double maximum; // 0 if the roster states none
     bool has_grade;
     double grade;
+    double maximum; // 0 if the roster states none
 };
 
 // Starts as {0}, which is no roster.
 struct roster {
-    enum roster_kind kind;
-    struct buffer bytes;
     struct sheet table;
-    size_t header_row, grade_column;
+    struct columns columns;
+    size_t points_row; // Canvas's "Points Possible", or 0
     bool decimal_comma;
     struct member *members; // in the table's order
     size_t count;
@@ -40,8 +33,22 @@ struct roster {
 };
 #define AUTO_ROSTER AUTO(roster_free)
 
-// `column` picks one of a Canvas gradebook's assignments, by title or id, and may be NULL.
-bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error);
 void roster_free(struct roster *roster);
 // The heading of the column that takes the grades; NULL if there is none.
 const char *roster_grade_heading(const struct roster *roster);
+const char *roster_cell(const struct roster *roster, const struct member *member, size_t column);
+
+// Both file the newest member. A login is an alias too.
+void roster_add_login(struct roster *roster, const char *login);
+void roster_add_alias(struct roster *roster, const char *alias);
+
+// NULL if nobody has that id.
+const struct member *roster_find(const struct roster *roster, const char *id);
+// By an id of any column, a login or an e-mail address, case aside; NULL if two members have it.
+const struct member *roster_find_login(const struct roster *roster, const char *login);
+bool roster_has_login(const struct roster *roster, const char *login);
+// Case, spaces, punctuation and a number's leading zeros aside, so that "Quill, Ada" is also
+// Canvas's "quillada".
+char *alias_key(const char *alias);
+// By the alias_key of a login or a name; NULL unless exactly one member fits.
+const struct member *roster_find_alias(const struct roster *roster, const char *alias);

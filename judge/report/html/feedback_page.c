@@ -17,10 +17,12 @@ static json_t *groups_to_json(const json_t *row) {
     for (size_t i = 0; i < json_array_size(groups); i++) {
         json_t *group = json_array_get(groups, i);
         struct group_cases cases = cases_of_group(row, group);
-        json_object_update_new(
-            group, json_pack("{so sb si si sO*}", "standing", standing_to_json(standing_of(group)),
-                             "scored", member_number(group, "max_score") > 0, "count", cases.count,
-                             "passed", cases.passed, "failure", cases.first_failure));
+        json_object_update_new(group, json_pack("{so sb sb si si sO*}", "standing",
+                                                standing_to_json(standing_of(group)), "scored",
+                                                member_number(group, "max_score") > 0, "by_case",
+                                                equal(member_string(group, "scoring"), "each"),
+                                                "count", cases.count, "passed", cases.passed,
+                                                "failure", cases.first_failure));
     }
     return json_pack("{so}", "list", groups);
 }

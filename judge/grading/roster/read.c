@@ -1,0 +1,167 @@
+#include "grading/roster/read.h"
+
+#include "grading/download/names.h"
+
+// Reads a maximum grade, and notes its decimal mark. As in Canvas, that is the last point or comma.
+static bool read_maximum(struct roster *roster, size_t row, const char *cell, double *maximum,
+                         struct error *error) {
+    const char *mark = NULL;
+    for (const char *at = cell; (at = strpbrk(at, ".,")); at++)
+        mark = at;
+    roster->decimal_comma = mark ? *mark == ',' : roster->table.separator == ';';
+    AUTO_FREE char *number = replace_all(cell, mark && *mark == ',' ? "." : ",", "");
+    return (sheet_number(number, maximum) && *maximum > 0) ||
+           fail(error, ERROR_INPUT,
+                "line %d: the maximum grade is \"%s\"; write it like 100 or 12.50",
+                sheet_line(&roster->table, row), cell);
+}
+
+static void add_login(struct roster *roster, const char *cell) {
+    AUTO_FREE char *address = name_spell_bytes(cell);
+    AUTO_FREE char *login = xstrndup(address, strcspn(address, "@"));
+    roster_add_login(roster, address);
+    roster_add_login(roster, login);
+}
+
+static void add_aliases(struct roster *roster, const struct member *member) {
+    add_login(roster, member->id);
+    roster_add_alias(roster, member->name);
+    const char *comma = strchr(member->name, ',');
+    if (comma) {
+        AUTO_FREE char *spoken =
+            xformat("%s %.*s", comma + 1, (int)(comma - member->name), member->name);
+        roster_add_alias(roster, spoken);
+    }
+    size_t header = roster->columns.header_row;
+    for (size_t column = 0; column < sheet_width(&roster->table, header); column++)
+        if (heading_is_alias(sheet_value(&roster->table, header, column)))
+            add_login(roster, roster_cell(roster, member, column));
+}
+
+// Blackboard's Student ID is often blank, and its Username never is.
+static const char *id_cell(const struct roster *roster, size_t row) {
+    const char *cell = sheet_value(&roster->table, row, roster->columns.id);
+    return *cell ? cell : sheet_value(&roster->table, row, roster->columns.username);
+}
+
+static char *read_id(const struct roster *roster, const char *cell) {
+    // Moodle puts a translated "Participant" before the number.
+    size_t label = roster->columns.kind == ROSTER_MOODLE ? strcspn(cell, DIGIT_SET) : 0;
+    char *id = name_spell_bytes(cell + label), *fraction = id + strspn(id, DIGIT_SET);
+    if (fraction != id && equal(fraction, ".0")) // as data-frame libraries write whole numbers
+        *fraction = '\0';
+    return id;
+}
+
+static char *read_name(const struct roster *roster, size_t row) {
+    const struct sheet *table = &roster->table;
+    const struct columns *columns = &roster->columns;
+    if (columns->last_name == NO_COLUMN)
+        return name_spell_bytes(sheet_value(table, row, columns->name));
+    AUTO_FREE char *joined = xformat("%s, %s", sheet_value(table, row, columns->last_name),
+                                     sheet_value(table, row, columns->first_name));
+    return name_spell_bytes(joined);
+}
+
+static bool add_member(struct roster *roster, size_t row, struct error *error) {
+    const struct sheet *table = &roster->table;
+    const struct columns *columns = &roster->columns;
+    const char *cell = id_cell(roster, row);
+    AUTO_FREE char *id = read_id(roster, cell);
+    bool is_numbered = columns->kind == ROSTER_CANVAS || columns->kind == ROSTER_MOODLE;
+    if (is_numbered && (!*id || id[strspn(id, DIGIT_SET)]))
+        return fail(error, ERROR_INPUT, "line %d: \"%s\" is not a student's id; export it again",
+                    sheet_line(table, row), cell);
+    const struct member *earlier = roster_find(roster, id);
+    if (earlier)
+        return fail(error, ERROR_INPUT, "lines %d and %d have the same id, %s",
+                    sheet_line(table, earlier->row), sheet_line(table, row), id);
+    json_object_set_new(roster->ids, id, json_integer((json_int_t)roster->count));
+    struct member *member = PUSH(roster->members, roster->count);
+    *member = (struct member){.id = xstrdup(id),
+                              .name = read_name(roster, row),
+                              .group = name_spell_bytes(sheet_value(table, row, columns->group)),
+                              .label = cell,
+                              .row = row};
+    member->group_key = alias_key(member->group);
+    add_aliases(roster, member);
+    return columns->maximum == NO_COLUMN ||
+           read_maximum(roster, row, sheet_value(table, row, columns->maximum), &member->maximum,
+                        error);
+}
+
+// The label may be translated; the row is then the one above the students that has a number.
+static bool is_points_row(const struct roster *roster, size_t row, const char *label) {
+    const char *cell = sheet_value(&roster->table, row, roster->columns.grade);
+    return roster->columns.kind == ROSTER_CANVAS && !roster->points_row &&
+           (strcasestr(label, "Points Possible") || (!roster->count && strspn(cell, DIGIT_SET)));
+}
+
+// Canvas states it in a row of its own, and Blackboard in the column's heading.
+static bool read_common_maximum(struct roster *roster, struct error *error) {
+    const struct columns *columns = &roster->columns;
+    const char *points =
+        columns->kind == ROSTER_BLACKBOARD ? heading_points(roster_grade_heading(roster)) : NULL;
+    if (!points && !roster->points_row)
+        return true;
+    size_t row = points ? columns->header_row : roster->points_row;
+    AUTO_FREE char *cell = points ? xstrndup(points, strspn(points, DIGIT_SET ".,"))
+                                  : xstrdup(sheet_value(&roster->table, row, columns->grade));
+    double maximum;
+    if (!read_maximum(roster, row, cell, &maximum, error))
+        return false;
+    for (size_t i = 0; i < roster->count; i++)
+        roster->members[i].maximum = maximum;
+    return true;
+}
+
+static bool read_members(struct roster *roster, struct error *error) {
+    const struct sheet *table = &roster->table;
+    const struct columns *columns = &roster->columns;
+    for (size_t row = columns->header_row + 1; row < table->row_count; row++) {
+        const char *name = sheet_value(table, row, MIN(columns->name, columns->last_name));
+        if (*id_cell(roster, row)) {
+            if (!add_member(roster, row, error))
+                return false;
+        } else if (is_points_row(roster, row, name)) {
+            roster->points_row = row;
+        } else if (*name) {
+            strings_take(&roster->warnings, xformat("line %d of the roster (%s) has no id",
+                                                    sheet_line(table, row), name));
+        }
+    }
+    if (!roster->count)
+        return fail(error, ERROR_INPUT, "it lists no students");
+    return read_common_maximum(roster, error);
+}
+
+static void add_warnings(struct roster *roster) {
+    const struct decoding *decoding = &roster->table.decoding;
+    if (decoding->encoding)
+        strings_take(
+            &roster->warnings,
+            xformat("the roster was read as %s, and what is written is UTF-8", decoding->encoding));
+    if (!decoding->is_utf8)
+        strings_add(&roster->warnings,
+                    "the roster is not UTF-8, so its bytes are written back unchanged and shown "
+                    "like %E9; name its encoding with --encoding, as in --encoding CP1252");
+    if (roster->columns.kind == ROSTER_PLAIN)
+        strings_add(&roster->warnings,
+                    "the roster is no gradebook of Canvas, Moodle or Blackboard, "
+                    "so there is nothing to upload");
+    else if (roster->members[0].maximum == 0)
+        strings_add(&roster->warnings, "the roster states no maximum, so grades are not scaled");
+}
+
+bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error) {
+    roster->ids = json_object();
+    roster->logins = json_object();
+    roster->aliases = json_object();
+    if (!sheet_read(path, &roster->table, error))
+        return false;
+    if (!columns_find(&roster->table, column, &roster->columns, error) ||
+        !read_members(roster, error))
+        return fail_within(error, "%s", path);
+    add_warnings(roster);
+    return true;
+}
