@@ -9,6 +9,10 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#ifndef MFD_EXEC
+#define MFD_EXEC 0x10U
+#endif
+
 bool read_file(const char *path, size_t limit, struct buffer *content, struct error *error) {
     // Opening a named pipe that nobody writes to would block for ever.
     AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
@@ -64,7 +68,11 @@ bool write_in(const char *folder, const char *name, const char *string, struct e
 }
 
 int memory_file(const void *bytes, size_t length, struct error *error) {
-    int file = memfd_create("judge", MFD_CLOEXEC);
+    // Where vm.memfd_noexec is 1, a program must be marked as one. Linux before 6.3 does not know
+    // the flag, and where the setting is 2 it is refused.
+    int file = memfd_create("judge", MFD_CLOEXEC | MFD_EXEC);
+    if (file < 0 && (errno == EINVAL || errno == EACCES))
+        file = memfd_create("judge", MFD_CLOEXEC);
     if (file >= 0 && (!length || (write_all(file, bytes, length) && lseek(file, 0, SEEK_SET) == 0)))
         return file;
     fail_errno(error, ERROR_HOST, "cannot make a file in memory");

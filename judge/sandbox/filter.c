@@ -15,57 +15,53 @@ enum {
     HIGHEST_CALL_NUMBER = 511,
 };
 
-static int add_rule(scmp_filter_ctx context, const struct rule *rule, bool settled[]) {
+static int add_rule(scmp_filter_ctx context, const struct rule *rule) {
     uint32_t action = rule->ruling == REFUSE ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW;
-    AUTO_STRINGS struct strings calls = {0};
-    strings_split(&calls, rule->calls, " ");
     unsigned conditions = (rule->conditions[0].op != 0) + (rule->conditions[1].op != 0);
     int status = 0;
-    for (size_t i = 0; i < calls.count && status == 0; i++) {
-        int number = seccomp_syscall_resolve_name(calls.items[i]);
+    for (const char *const *call = rule->calls; *call && status == 0; call++) {
+        int number = seccomp_syscall_resolve_name(*call);
         if (number >= 0)
             status = seccomp_rule_add_array(context, action, number, conditions, rule->conditions);
-        if (number >= 0 && number <= HIGHEST_CALL_NUMBER)
-            settled[number] = true;
     }
     return status;
 }
 
-static bool policy_names(int number, enum confinement confinement) {
+static bool policy_names(int number, unsigned traits) {
     AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(SCMP_ARCH_NATIVE, number);
-    return name && policy_fallback(name, confinement);
+    for (const struct rule *rule = policy; name && rule < policy + policy_length; rule++)
+        if (rule_applies(rule, traits) && is_one_of(name, rule->calls))
+            return true;
+    return false;
 }
 
 // With no supervisor to ask, the filter kills by default, so the calls that get ENOSYS are spelt
 // out.
-static int add_unknown_calls(scmp_filter_ctx context, enum confinement confinement,
-                             const bool settled[]) {
+static int add_unknown_calls(scmp_filter_ctx context, unsigned traits) {
     int status = 0;
     for (int number = 0; number <= HIGHEST_CALL_NUMBER && status == 0; number++)
-        if (!settled[number] && !policy_names(number, confinement))
+        if (!policy_names(number, traits))
             status = seccomp_rule_add(context, SCMP_ACT_ERRNO(ENOSYS), number, 0);
     return status;
 }
 
-static int add_policy(scmp_filter_ctx context, enum confinement confinement, bool notifies) {
-    bool stands_alone = !notifies && confinement != CONFINE_TOOL;
-    bool settled[HIGHEST_CALL_NUMBER + 1] = {0};
+static int add_policy(scmp_filter_ctx context, unsigned traits, bool notifies) {
     int status = 0;
     for (const struct rule *rule = policy; rule < policy + policy_length && status == 0; rule++) {
-        bool watched = rule->ruling == WATCH_MEMORY || rule->ruling == WATCH_SIGNAL;
-        if (!rule_applies(rule, confinement) || rule->ruling == FORBID || (watched && notifies))
-            continue;
-        status = add_rule(context, rule, settled);
+        bool left_to_default = notifies ? !rule_is_settled(rule) : rule->ruling == FORBID;
+        if (rule_applies(rule, traits) && !left_to_default)
+            status = add_rule(context, rule);
     }
-    return status == 0 && stands_alone ? add_unknown_calls(context, confinement, settled) : status;
+    if (status == 0 && !notifies && (traits & SUPERVISED))
+        status = add_unknown_calls(context, traits);
+    return status;
 }
 
-static int export_policy(enum confinement confinement, bool notifies, int file) {
+static int export_policy(unsigned traits, bool notifies, int file) {
     // Whether the kernel can notify shows when the filter is installed; libseccomp need not probe.
     seccomp_api_set(API_WITH_NOTIFICATION);
     uint32_t fatal = notifies ? SCMP_ACT_NOTIFY : SCMP_ACT_KILL_PROCESS;
-    scmp_filter_ctx context =
-        seccomp_init(confinement == CONFINE_TOOL ? SCMP_ACT_ERRNO(ENOSYS) : fatal);
+    scmp_filter_ctx context = seccomp_init(traits & SUPERVISED ? fatal : SCMP_ACT_ERRNO(ENOSYS));
     if (!context)
         return -ENOMEM;
     int status = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, fatal);
@@ -73,45 +69,51 @@ static int export_policy(enum confinement confinement, bool notifies, int file) 
     if (status == 0 && notifies)
         status = seccomp_attr_set(context, SCMP_FLTATR_CTL_OPTIMIZE, BINARY_TREE);
     if (status == 0)
-        status = add_policy(context, confinement, notifies);
+        status = add_policy(context, traits, notifies);
     if (status == 0)
         status = seccomp_export_bpf(context, file);
     seccomp_release(context);
     return status;
 }
 
-bool filter_build(struct filter *filter, enum confinement confinement, bool notifies,
-                  struct error *error) {
+bool filter_build(struct filter *filter, unsigned traits, bool notifies, struct error *error) {
     AUTO_CLOSE int file = memory_file(NULL, 0, error);
     if (file < 0)
         return false;
-    int status = export_policy(confinement, notifies, file);
+    int status = export_policy(traits, notifies, file);
     if (status != 0)
         return fail(error, ERROR_HOST, "cannot build the seccomp filter: %s", strerror(-status));
     AUTO_BUFFER struct buffer code = {0};
-    uint64_t key;
-    if (!read_range(file, 0, file_size(file), &code) ||
-        getrandom(&key, sizeof key, 0) != sizeof key)
-        return fail_errno(error, ERROR_HOST, "cannot build the seccomp filter");
-    *filter = (struct filter){.length = code.length / sizeof *filter->code,
-                              .code = xrealloc(filter->code, code.length),
-                              .template = filter->template,
-                              .notifies = notifies,
-                              .launch_key = key};
+    if (!read_range(file, 0, file_size(file), &code))
+        return fail_errno(error, ERROR_HOST, "cannot read the seccomp filter back");
+    if (getrandom(&filter->launch_key, sizeof filter->launch_key, 0) != sizeof filter->launch_key)
+        return fail_errno(error, ERROR_HOST, "cannot draw a key for the seccomp filter");
+    filter->notifies = notifies;
+    filter->length = code.length / sizeof *filter->code;
+    filter->code = xrealloc(filter->code, code.length);
     free(filter->template);
     filter->template = (struct sock_filter *)buffer_take(&code);
     return true;
 }
 
+static uint32_t fill_placeholder(uint32_t constant, uint32_t pid, uint64_t launch_key) {
+    switch (constant) {
+    case PLACEHOLDER_PID:
+        return pid;
+    case PLACEHOLDER_KEY_HIGH:
+        return launch_key >> 32;
+    case PLACEHOLDER_KEY_LOW:
+        return (uint32_t)launch_key;
+    default:
+        return constant;
+    }
+}
+
 bool filter_enter(struct filter *filter, int *listener) {
     uint32_t pid = syscall(SYS_getpid);
     for (size_t i = 0; i < filter->length; i++) {
-        uint32_t constant = filter->template[i].k;
         filter->code[i] = filter->template[i];
-        filter->code[i].k = constant == PLACEHOLDER_PID        ? pid
-                            : constant == PLACEHOLDER_KEY_HIGH ? filter->launch_key >> 32
-                            : constant == PLACEHOLDER_KEY_LOW  ? (uint32_t)filter->launch_key
-                                                               : constant;
+        filter->code[i].k = fill_placeholder(filter->template[i].k, pid, filter->launch_key);
     }
     const struct sock_fprog program = {filter->length, filter->code};
     long result = syscall(SYS_seccomp, SECCOMP_SET_MODE_FILTER,

@@ -12,7 +12,7 @@ struct filter {
     uint64_t launch_key;
 };
 
-bool filter_build(struct filter *filter, enum confinement confinement, bool notifies,
-                  struct error *error);
+// `traits` are those of policy.h.
+bool filter_build(struct filter *filter, unsigned traits, bool notifies, struct error *error);
 // Confines the caller, and proves it by a refusal. Safe between vfork and exec.
 bool filter_enter(struct filter *filter, int *listener);

@@ -3,9 +3,10 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/landlock.h>
-#include <sys/stat.h>
 #include <sys/syscall.h>
 #include <unistd.h>
+
+#include "base/files.h"
 
 // Debian 12's header stops at ABI 2, so what came later is spelt out here.
 #define ACCESS_OF_ABI_1 ((UINT64_C(1) << 13) - 1)
@@ -22,7 +23,8 @@ struct ruleset_attributes {
 #define READ_ACCESS (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_EXECUTE)
 #define WRITE_ACCESS                                                                               \
     (LANDLOCK_ACCESS_FS_READ_FILE | LANDLOCK_ACCESS_FS_WRITE_FILE | LANDLOCK_ACCESS_FS_MAKE_REG |  \
-     LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_READ_DIR | ACCESS_TRUNCATE)
+     LANDLOCK_ACCESS_FS_REMOVE_FILE | LANDLOCK_ACCESS_FS_READ_DIR | ACCESS_TRUNCATE |              \
+     ACCESS_REFER)
 
 int landlock_abi(void) {
     long abi = syscall(SYS_landlock_create_ruleset, NULL, 0, LANDLOCK_CREATE_RULESET_VERSION);
@@ -37,24 +39,45 @@ static bool allow(int ruleset, const char *path, uint64_t access) {
     return syscall(SYS_landlock_add_rule, ruleset, LANDLOCK_RULE_PATH_BENEATH, &rule, 0) == 0;
 }
 
-int landlock_ruleset(int abi, const struct strings *readable, const char *writable,
-                     struct error *error) {
+static uint64_t file_access_of(int abi) {
+    uint64_t access = ACCESS_OF_ABI_1;
+    if (abi >= 2)
+        access |= ACCESS_REFER;
+    if (abi >= 3)
+        access |= ACCESS_TRUNCATE;
+    if (abi >= 5)
+        access |= ACCESS_DEVICE_IOCTL;
+    return access;
+}
+
+static bool add_rules(int ruleset, int abi, const struct job *job, struct error *error) {
+    size_t count = job->profile.reads_files && job->readable ? job->readable->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        const char *path = job->readable->items[i];
+        uint64_t access = READ_ACCESS;
+        if (job->profile.lists_folders && is_folder(path))
+            access |= LANDLOCK_ACCESS_FS_READ_DIR;
+        if (!allow(ruleset, path, access))
+            return fail_errno(error, ERROR_HOST, "cannot make a Landlock rule for %s", path);
+    }
+    if (job->folder && !allow(ruleset, job->folder, WRITE_ACCESS & file_access_of(abi)))
+        return fail_errno(error, ERROR_HOST, "cannot make a Landlock rule for %s", job->folder);
+    return true;
+}
+
+int landlock_ruleset(int abi, const struct job *job, struct error *error) {
     const struct ruleset_attributes handled = {
-        .files = ACCESS_OF_ABI_1 | (abi >= 2 ? ACCESS_REFER : 0) |
-                 (abi >= 3 ? ACCESS_TRUNCATE : 0) | (abi >= 5 ? ACCESS_DEVICE_IOCTL : 0),
+        .files = file_access_of(abi),
         .network = abi >= 4 ? TCP_BIND_AND_CONNECT : 0,
         .scopes = abi >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0,
     };
     // An older kernel accepts a longer struct as long as the part it does not know is zero.
     int ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
-    bool made = ruleset >= 0;
-    for (size_t i = 0; made && readable && i < readable->count; i++)
-        made = allow(ruleset, readable->items[i], READ_ACCESS);
-    if (made && (!writable || allow(ruleset, writable, WRITE_ACCESS & handled.files)))
-        return ruleset;
-    fail_errno(error, ERROR_HOST, "cannot make a Landlock ruleset");
-    close_indirect(&ruleset);
-    return -1;
+    if (ruleset < 0)
+        fail_errno(error, ERROR_HOST, "cannot make a Landlock ruleset");
+    else if (!add_rules(ruleset, abi, job, error))
+        close_indirect(&ruleset);
+    return ruleset;
 }
 
 bool landlock_enter(int ruleset) {

@@ -6,6 +6,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <linux/capability.h>
+#include <linux/securebits.h>
 #include <sched.h>
 #include <signal.h>
 #include <sys/personality.h>
@@ -17,90 +18,146 @@
 
 #include "sandbox/filter.h"
 #include "sandbox/landlock.h"
+#include "sandbox/policy.h"
+
+enum {
+    MAX_DESCRIPTORS = 256
+};
 
 enum step {
     STEP_DONE,
-    STEP_PREPARE,
+    STEP_CLONE,
+    STEP_GROUP,
+    STEP_FOLDER,
+    STEP_LIMITS,
+    STEP_PRIVILEGES,
+    STEP_PARENT,
+    STEP_SIGNALS,
     STEP_LANDLOCK,
     STEP_SECCOMP,
     STEP_EXEC,
 };
 
+// Each completes "cannot ... PROGRAM".
+static const char *const step_names[] = {
+    [STEP_CLONE] = "start a process for",
+    [STEP_GROUP] = "make a process group for",
+    [STEP_FOLDER] = "enter the working folder of",
+    [STEP_LIMITS] = "set the limits of",
+    [STEP_PRIVILEGES] = "drop the privileges of",
+    [STEP_PARENT] = "ask that the supervisor's death should kill",
+    [STEP_SIGNALS] = "reset the signals of",
+    [STEP_EXEC] = "execute",
+};
+
 struct launch_attempt {
     const struct request *request;
-    const int *descriptors;
     char **arguments, **environment;
-    struct filter *filter;
+    struct filter *filter; // or NULL
     pid_t supervisor;
     struct child *child;
     enum step failed_step;
     int error_number;
 };
 
-static struct filter filters[CONFINE_NONE];
-
-// Where the host's hard limit is lower and cannot be raised, that one holds and is remembered.
-static bool set_limit(int resource, rlim_t wanted, const char *name, struct child *child) {
-    struct rlimit limit = {wanted, wanted};
-    if (setrlimit(resource, &limit) == 0)
-        return true;
-    if (getrlimit(resource, &limit) != 0)
-        return false;
-    if (name)
-        child->host_capped_limit = name;
-    limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, wanted);
-    return setrlimit(resource, &limit) == 0;
-}
+static struct filter filters[TRAIT_COMBINATIONS];
 
 static bool set_limits(const struct request *request, struct child *child) {
     const struct limits *limits = &request->limits;
-    // A sanitizer reserves terabytes; the supervisor's watch on resident memory still holds.
-    rlim_t space = request->confinement == CONFINE_SANITIZED ? RLIM_INFINITY
-                                                             : (rlim_t)address_space_bytes(limits);
-    // A core limit of 1, unlike 0, also stops dumps that go to a pipe.
-    return set_limit(RLIMIT_CORE, 1, NULL, child) && set_limit(RLIMIT_NOFILE, 256, NULL, child) &&
-           set_limit(RLIMIT_CPU, limits->cpu_ms / 1000 + 2, NULL, child) &&
-           set_limit(RLIMIT_FSIZE, limits->output_bytes + 1, "file size (ulimit -f)", child) &&
-           set_limit(RLIMIT_STACK, limits->stack_bytes, "stack size (ulimit -s)", child) &&
-           set_limit(RLIMIT_DATA, space, "data size (ulimit -d)", child) &&
-           set_limit(RLIMIT_AS, space, "virtual memory (ulimit -v)", child);
+    rlim_t space = address_space_bytes(limits);
+    if (request->profile.reserves_address_space)
+        space = RLIM_INFINITY;
+    int64_t file_bytes = limits->output_bytes;
+    if (request_folder(request))
+        file_bytes = MAX(file_bytes, limits->folder_bytes);
+    const struct {
+        int resource;
+        bool may_fail_run;
+        rlim_t value;
+    } wanted[] = {
+        // A core limit of 1, unlike 0, also stops dumps that go to a pipe.
+        {.resource = RLIMIT_CORE, .value = 1},
+        {.resource = RLIMIT_NOFILE, .value = MAX_DESCRIPTORS},
+        {.resource = RLIMIT_CPU, .value = limits->cpu_ms / 1000 + 2},
+        {.resource = RLIMIT_FSIZE, .value = file_bytes + 1, .may_fail_run = true},
+        {.resource = RLIMIT_STACK, .value = limits->stack_bytes, .may_fail_run = true},
+        {.resource = RLIMIT_DATA, .value = space, .may_fail_run = true},
+        {.resource = RLIMIT_AS, .value = space, .may_fail_run = true},
+    };
+    for (size_t i = 0; i < COUNT(wanted); i++) {
+        struct rlimit limit = {.rlim_cur = wanted[i].value, .rlim_max = wanted[i].value};
+        if (setrlimit(wanted[i].resource, &limit) == 0)
+            continue;
+        // The host's hard limit is lower and cannot be raised. It holds, and is remembered.
+        if (getrlimit(wanted[i].resource, &limit) != 0)
+            return false;
+        limit.rlim_cur = limit.rlim_max = MIN(limit.rlim_max, wanted[i].value);
+        if (setrlimit(wanted[i].resource, &limit) != 0)
+            return false;
+        if (wanted[i].may_fail_run)
+            child->capped_resource = wanted[i].resource;
+    }
+    return true;
 }
 
-// Matters under root. With no_new_privs, exec does not give them back.
-static bool drop_capabilities(void) {
-    struct __user_cap_header_struct header = {_LINUX_CAPABILITY_VERSION_3, 0};
+static bool drop_privileges(const struct profile *profile) {
+    if (prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) != 0)
+        return false;
+    if (profile->is_unconfined)
+        return true;
+    // Without this, exec offers root its capabilities again. no_new_privs refuses them, but the
+    // kernel still takes the program for a privileged one and makes its addresses random. Other
+    // users may not make this call, and have no need to.
+    prctl(PR_SET_SECUREBITS, SECBIT_NOROOT | SECBIT_NOROOT_LOCKED, 0, 0, 0);
+    struct __user_cap_header_struct header = {.version = _LINUX_CAPABILITY_VERSION_3};
     struct __user_cap_data_struct none[_LINUX_CAPABILITY_U32S_3] = {0};
     return syscall(SYS_capset, &header, none) == 0;
 }
 
-static bool prepare(const struct launch_attempt *attempt) {
-    const struct request *request = attempt->request;
-    bool is_tool = request->confinement == CONFINE_TOOL || request->confinement == CONFINE_NONE;
-    // Fixed addresses make undefined behaviour repeatable, and older sanitizers need them. Docker
-    // refuses this, which is no reason to stop.
-    if (!is_tool)
-        personality(ADDR_NO_RANDOMIZE);
-    sigset_t none;
-    sigemptyset(&none);
-    return setpgid(0, 0) == 0 && chdir(request->words) == 0 &&
-           set_limits(request, attempt->child) && prctl(PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) == 0 &&
-           (is_tool || drop_capabilities()) && prctl(PR_SET_PDEATHSIG, SIGKILL) == 0 &&
-           getppid() == attempt->supervisor &&
-           // A tool dies at the file-size limit; a program's excess output is just dropped.
-           signal(SIGXFSZ, is_tool ? SIG_DFL : SIG_IGN) != SIG_ERR &&
-           sigprocmask(SIG_SETMASK, &none, NULL) == 0;
+static bool die_with_parent(pid_t parent) {
+    if (prctl(PR_SET_PDEATHSIG, SIGKILL) != 0)
+        return false;
+    return getppid() == parent; // It may have died already.
 }
 
+static bool reset_signals(const struct profile *profile) {
+    // A tool dies at the file-size limit; a program's excess output is just dropped.
+    if (signal(SIGXFSZ, profile->is_tool ? SIG_DFL : SIG_IGN) == SIG_ERR)
+        return false;
+    sigset_t none;
+    sigemptyset(&none);
+    return sigprocmask(SIG_SETMASK, &none, NULL) == 0;
+}
+
+// Returns only on failure, with the step that failed.
 static enum step confine_and_exec(const struct launch_attempt *attempt) {
-    if (!prepare(attempt))
-        return STEP_PREPARE;
-    if (attempt->request->has_ruleset && !landlock_enter(attempt->descriptors[SLOT_RULESET]))
+    const struct request *request = attempt->request;
+    const char *folder = request_folder(request);
+    int ruleset = request->descriptors[SLOT_RULESET];
+    // Fixed addresses make undefined behaviour repeatable, and older sanitizers need them. Docker
+    // refuses this, which is no reason to stop.
+    if (!request->profile.is_tool)
+        personality(ADDR_NO_RANDOMIZE);
+    if (setpgid(0, 0) != 0)
+        return STEP_GROUP;
+    if (chdir(folder ? folder : "/") != 0)
+        return STEP_FOLDER;
+    if (!set_limits(request, attempt->child))
+        return STEP_LIMITS;
+    if (!drop_privileges(&request->profile))
+        return STEP_PRIVILEGES;
+    if (!die_with_parent(attempt->supervisor))
+        return STEP_PARENT;
+    if (!reset_signals(&request->profile))
+        return STEP_SIGNALS;
+    if (ruleset >= 0 && !landlock_enter(ruleset))
         return STEP_LANDLOCK;
     if (attempt->filter && !filter_enter(attempt->filter, &attempt->child->listener))
         return STEP_SECCOMP;
-    const char *path = attempt->arguments[0][0] == '/' ? attempt->arguments[0] : "";
-    syscall(SYS_execveat, attempt->descriptors[SLOT_EXECUTABLE], path, attempt->arguments,
-            attempt->environment, AT_EMPTY_PATH, attempt->filter ? attempt->filter->launch_key : 0);
+    int executable = request->descriptors[SLOT_EXECUTABLE];
+    syscall(SYS_execveat, executable, executable < 0 ? attempt->arguments[0] : "",
+            attempt->arguments, attempt->environment, AT_EMPTY_PATH,
+            attempt->filter ? attempt->filter->launch_key : 0);
     return STEP_EXEC;
 }
 
@@ -113,12 +170,12 @@ static int child_main(void *argument) {
 
 static void spawn(struct launch_attempt *attempt) {
     static _Alignas(16) char stack[64 * KIB];
-    *attempt->child = (struct child){.listener = -1};
+    *attempt->child = (struct child){.listener = -1, .capped_resource = -1};
     attempt->failed_step = STEP_DONE;
     attempt->child->pid = clone(child_main, stack + sizeof stack,
                                 CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, attempt);
     if (attempt->child->pid < 0) {
-        attempt->failed_step = STEP_PREPARE;
+        attempt->failed_step = STEP_CLONE;
         attempt->error_number = errno;
     } else if (attempt->failed_step != STEP_DONE) {
         waitpid(attempt->child->pid, NULL, 0);
@@ -127,62 +184,78 @@ static void spawn(struct launch_attempt *attempt) {
 }
 
 static bool explain_failure(const struct launch_attempt *attempt, struct error *error) {
+    enum step step = attempt->failed_step;
     errno = attempt->error_number;
-    if (attempt->failed_step == STEP_LANDLOCK || attempt->failed_step == STEP_SECCOMP)
+    if (step == STEP_LANDLOCK || step == STEP_SECCOMP)
         return fail(error, errno == ENOMEM ? ERROR_HOST : ERROR_MISSING,
                     "%s does not work here (%s), so nothing is run; `judge doctor` says more",
-                    attempt->failed_step == STEP_LANDLOCK ? "Landlock" : "seccomp",
-                    strerror(errno));
-    return fail_errno(error, ERROR_HOST, "cannot %s %s",
-                      attempt->failed_step == STEP_EXEC ? "execute" : "start a process for",
-                      attempt->arguments[0]);
+                    step == STEP_LANDLOCK ? "Landlock" : "seccomp", strerror(errno));
+    if (step == STEP_EXEC && errno == EACCES && attempt->request->descriptors[SLOT_EXECUTABLE] >= 0)
+        return fail(error, ERROR_MISSING,
+                    "this host does not let a file in memory be executed, as when "
+                    "vm.memfd_noexec is 2; `judge doctor` says more");
+    return fail_errno(error, ERROR_HOST, "cannot %s %s", step_names[step], attempt->arguments[0]);
 }
 
-static void fill_environment(const struct request *request, struct strings *environment) {
-    strings_add(environment, "TZ=:"); // or ctime would look for /etc/localtime
-    if (request->confinement != CONFINE_NONE)
-        return;
-    const char *search = getenv("PATH");
-    strings_take(environment, xformat("PATH=%s", search ? search : "/usr/bin:/bin"));
-    strings_take(environment, xformat("TMPDIR=%s", request->words));
+static struct strings make_environment(const struct request *request) {
+    struct strings environment = request_list(request, LIST_ENVIRONMENT);
+    strings_add(&environment, "TZ=:"); // Otherwise ctime would look for /etc/localtime.
+    if (request->profile.is_unconfined) {
+        const char *search = getenv("PATH"), *folder = request_folder(request);
+        strings_take(&environment, xformat("PATH=%s", search ? search : "/usr/bin:/bin"));
+        strings_take(&environment, xformat("TMPDIR=%s", folder ? folder : "/"));
+    }
+    return environment;
 }
 
-static bool ensure_filter(enum confinement confinement, struct error *error) {
-    return filters[confinement].code ||
-           filter_build(&filters[confinement], confinement, confinement != CONFINE_TOOL, error);
+static bool ensure_filter(unsigned traits, struct error *error) {
+    return filters[traits].code ||
+           filter_build(&filters[traits], traits, traits & SUPERVISED, error);
 }
 
-void launch_prepare(enum confinement confinement) {
-    struct error ignored; // it will come again at the launch
-    ensure_filter(confinement, &ignored);
+void launch_prepare(unsigned traits) {
+    struct error ignored; // It will come again at the launch.
+    ensure_filter(traits, &ignored);
 }
 
-bool launch(struct request *request, const int descriptors[SLOT_COUNT], struct child *child,
-            struct error *error) {
-    bool filtered = request->confinement != CONFINE_NONE;
-    if (filtered && !ensure_filter(request->confinement, error))
+// gVisor has no notification, and a filter of the host's may hold the only listener allowed.
+static bool lacks_notification(const struct launch_attempt *attempt) {
+    return attempt->failed_step == STEP_SECCOMP && attempt->filter->notifies &&
+           attempt->error_number != ENOMEM && attempt->error_number != EMFILE;
+}
+
+static bool start(const struct request *request, struct child *child, struct error *error) {
+    unsigned traits = request_traits(request);
+    bool filtered = !request->profile.is_unconfined;
+    if (filtered && !ensure_filter(traits, error))
         return false;
-    AUTO_FREE char **arguments = xcalloc(request->argument_count + 1, sizeof *arguments);
-    char *word = request->words;
-    for (size_t i = 0; i < request->argument_count; i++)
-        arguments[i] = word += strlen(word) + 1;
-    AUTO_STRINGS struct strings environment = {0};
-    fill_environment(request, &environment);
-
+    AUTO_STRINGS struct strings arguments = request_list(request, LIST_ARGUMENTS);
+    AUTO_STRINGS struct strings environment = make_environment(request);
     struct launch_attempt attempt = {.request = request,
-                                     .descriptors = descriptors,
-                                     .arguments = arguments,
+                                     .arguments = arguments.items,
                                      .environment = environment.items,
-                                     .filter = filtered ? &filters[request->confinement] : NULL,
+                                     .filter = filtered ? &filters[traits] : NULL,
                                      .supervisor = getpid(),
                                      .child = child};
     spawn(&attempt);
-    // gVisor has no notification, and a filter of the host's may hold the only listener allowed.
-    if (filtered && attempt.failed_step == STEP_SECCOMP && attempt.filter->notifies &&
-        attempt.error_number != ENOMEM && attempt.error_number != EMFILE) {
-        if (!filter_build(attempt.filter, request->confinement, false, error))
+    if (filtered && lacks_notification(&attempt)) {
+        if (!filter_build(attempt.filter, traits, false, error))
             return false;
         spawn(&attempt);
     }
     return attempt.failed_step == STEP_DONE || explain_failure(&attempt, error);
+}
+
+bool launch(const struct request *request, const int streams[STREAM_COUNT], int placeholder,
+            struct child *child, struct error *error) {
+    bool placed = true;
+    for (int stream = 0; placed && stream < STREAM_COUNT; stream++)
+        placed = dup2(streams[stream], stream) >= 0;
+    // The placeholder must never reach a program in place of a stream.
+    if (!placed)
+        fail_errno(error, ERROR_HOST, "cannot give a program its streams");
+    bool started = placed && start(request, child, error);
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        dup2(placeholder, stream);
+    return started;
 }

@@ -7,12 +7,12 @@
 
 struct child {
     pid_t pid;
-    int listener;                  // for seccomp notifications, or -1
-    const char *host_capped_limit; // a limit that the host holds below what was asked, or NULL
+    int listener;        // for seccomp notifications, or -1
+    int capped_resource; // an rlimit that the host holds below what was asked, or -1
 };
 
-// The streams must already be the caller's descriptors 0 to 3.
-bool launch(struct request *request, const int descriptors[SLOT_COUNT], struct child *child,
-            struct error *error);
-// Builds a filter ahead of its first use.
-void launch_prepare(enum confinement confinement);
+// The caller's own descriptors 0 to 3 must be copies of `placeholder`, and are so again afterwards.
+bool launch(const struct request *request, const int streams[STREAM_COUNT], int placeholder,
+            struct child *child, struct error *error);
+// Builds the filter for those traits of policy.h ahead of its first use.
+void launch_prepare(unsigned traits);

@@ -1,249 +1,264 @@
-// The wall limit counts time on a processor and time seen asleep. Time in the run queue is neither,
-// so a busy host cannot make a solution late.
 #include "sandbox/monitor.h"
 
-#include <errno.h>
-#include <fcntl.h>
-#include <linux/seccomp.h>
-#include <poll.h>
-#include <signal.h>
-#include <stdio.h>
-#include <sys/ioctl.h>
-#include <sys/mman.h>
-#include <sys/resource.h>
 #include <sys/signalfd.h>
-#include <sys/syscall.h>
 #include <sys/wait.h>
-#include <time.h>
 #include <unistd.h>
 
-#include "base/files.h"
+#include "sandbox/dialogue.h"
 #include "sandbox/policy.h"
+#include "sandbox/referral.h"
 
 enum {
     SAMPLE_MS = 10,
-    MAX_SAMPLE_MS = 100,    // a longer gap means that the supervisor itself was held up
-    STARVATION_FACTOR = 60, // wall limits that may pass before the host is blamed
+    MAX_SAMPLE_MS = 100, // a longer gap means that the supervisor itself was held up
+    DEADLOCK_SAMPLES = 3,
+};
+
+// The places in the array that is polled.
+enum {
+    EVENT_DEATH,
+    EVENT_CANCEL,
+    EVENT_CALLS,                              // one for each program
+    EVENT_PIPES = EVENT_CALLS + MAX_PROGRAMS, // two for each program
+    EVENT_COUNT = EVENT_PIPES + 2 * MAX_PROGRAMS,
 };
 
 struct monitor {
-    const struct request *request;
-    const struct child *child;
-    struct outcome *outcome;
-    double sampled_ms, asleep_ms, elapsed_ms;
-    bool killed, killed_itself, starved;
+    struct watch watches[MAX_PROGRAMS];
+    int count;
+    struct dialogue *dialogue; // NULL for a single program
+    struct reply *reply;
+    struct pollfd events[EVENT_COUNT];
+    double sampled_ms, due_ms;
+    // How long both of a pair have now been seen waiting for input.
+    int stalled_samples;
+    double stalled_ms;
 };
 
-struct proc_stat {
-    bool known, asleep;
-    int64_t mapped_bytes, resident_bytes;
-};
-
-static struct proc_stat read_proc_stat(pid_t pid) {
-    char path[32], line[1024] = {0}, state = 0;
-    snprintf(path, sizeof path, "/proc/%d/stat", pid);
-    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
-    const char *rest = file >= 0 && read(file, line, sizeof line - 1) > 0 ? strrchr(line, ')') : 0;
-    long long mapped = 0, pages = 0;
-    // Fields 3, 23 and 24 of proc_pid_stat(5).
-    bool known = rest && sscanf(rest,
-                                ") %c %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s %*s "
-                                "%*s %*s %*s %*s %lld %lld",
-                                &state, &mapped, &pages) == 3;
-    return (struct proc_stat){known, state == 'S' || state == 'T', mapped, pages * getpagesize()};
+static bool waits_for_input(enum activity activity) {
+    return activity == ACTIVITY_READING || activity == ACTIVITY_POLLING;
 }
 
-static double cpu_ms_so_far(pid_t pid) {
-    clockid_t clock;
-    struct timespec used;
-    if (clock_getcpuclockid(pid, &clock) != 0 || clock_gettime(clock, &used) != 0)
-        return 0;
-    return (double)used.tv_sec * 1e3 + (double)used.tv_nsec / 1e6;
-}
-
-static void end_run(struct monitor *monitor, enum ending ending) {
-    if (!monitor->killed)
-        monitor->outcome->ending = ending;
-    monitor->killed = true;
-    kill(-monitor->child->pid, SIGKILL);
-}
-
-static bool output_is_over(const struct request *request) {
-    return request->output_limit_is_fatal &&
-           file_size(STREAM_OUTPUT) > request->limits.output_bytes;
-}
-
-// Returns the time until the next sample is due.
-static double sample(struct monitor *monitor) {
-    const struct limits *limits = &monitor->request->limits;
-    double now = now_ms(), gap = MIN(now - monitor->sampled_ms, MAX_SAMPLE_MS);
-    double cpu_ms = cpu_ms_so_far(monitor->child->pid);
-    struct proc_stat usage = read_proc_stat(monitor->child->pid);
-    monitor->sampled_ms = now;
-    monitor->elapsed_ms += gap;
-    monitor->asleep_ms += usage.asleep ? gap : 0;
-    // Without /proc, sleeping cannot be told from waiting, and all time counts.
-    double wall_ms = usage.known ? cpu_ms + monitor->asleep_ms : monitor->elapsed_ms;
-    monitor->starved = monitor->elapsed_ms > (double)STARVATION_FACTOR * limits->wall_ms;
-    if (usage.resident_bytes > limits->memory_bytes)
-        end_run(monitor, ENDED_MEMORY_LIMIT);
-    else if (output_is_over(monitor->request))
-        end_run(monitor, ENDED_OUTPUT_LIMIT);
-    else if (cpu_ms > limits->cpu_ms)
-        end_run(monitor, ENDED_CPU_LIMIT);
-    else if (wall_ms > limits->wall_ms || monitor->starved)
-        end_run(monitor, ENDED_WALL_LIMIT);
-    return MAX(1, MIN(SAMPLE_MS, limits->cpu_ms - cpu_ms + 1));
-}
-
-static bool allocation_fits(const struct monitor *monitor, const struct seccomp_data *call) {
-    // Shared memory can outlive its mapping, and would then escape the count of resident pages.
-    if (call->nr == SYS_mmap && (call->args[3] & MAP_SHARED) && (call->args[3] & MAP_ANONYMOUS))
+// Whether one of a pair is held up by the other or by the supervisor, and so is not to be charged.
+static bool is_held_up(const struct monitor *monitor, int side, const enum activity activities[]) {
+    if (activities[side] == ACTIVITY_WRITING)
+        return !dialogue_is_quiet(monitor->dialogue, side);
+    if (!waits_for_input(activities[side]) || dialogue_has_hung_up(monitor->dialogue, !side))
         return false;
-    if (monitor->request->confinement == CONFINE_SANITIZED)
-        return true;
-    uint64_t wanted = call->args[1];
-    if (call->nr == SYS_mremap)
-        wanted = call->args[2] > call->args[1] ? call->args[2] - call->args[1] : 0;
-    int64_t room = address_space_bytes(&monitor->request->limits) -
-                   read_proc_stat(monitor->child->pid).mapped_bytes;
-    return room > 0 && wanted <= (uint64_t)room;
-}
-
-static void forbid(struct monitor *monitor, const char *name, const char *meaning) {
-    snprintf(monitor->outcome->call, sizeof monitor->outcome->call, "%s", name ? name : "unknown");
-    monitor->outcome->meaning = meaning;
-    end_run(monitor, ENDED_FORBIDDEN_CALL);
-}
-
-// Returns the errno to answer with, or 0 to let the call through. Only registers are consulted,
-// which the program cannot change while it waits.
-static int rule_on(struct monitor *monitor, const struct seccomp_data *call) {
-    const int x32_bit = 0x40000000;
-    AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(call->arch, call->nr);
-    if (call->arch != seccomp_arch_native() || (call->nr > 0 && (call->nr & x32_bit))) {
-        forbid(monitor, name, "make a system call through another architecture's interface");
-        return EPERM;
-    }
-    const struct rule *rule = name ? policy_fallback(name, monitor->request->confinement) : NULL;
-    if (!rule)
-        return ENOSYS;
-    if (rule->ruling == WATCH_MEMORY) {
-        bool fits = allocation_fits(monitor, call);
-        monitor->outcome->allocation_refused |= !fits;
-        return fits ? 0 : ENOMEM;
-    }
-    if (rule->ruling == WATCH_SIGNAL && call->args[0] == (uint64_t)monitor->child->pid) {
-        monitor->killed_itself |= (int)call->args[call->nr == SYS_tgkill ? 2 : 1] == SIGKILL;
-        return 0;
-    }
-    forbid(monitor, name, rule->reason);
-    return EPERM;
-}
-
-static void answer_notification(struct monitor *monitor) {
-    struct seccomp_notif notice = {0};
-    if (ioctl(monitor->child->listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
-        return;
-    int refusal = rule_on(monitor, &notice.data);
-    struct seccomp_notif_resp response = {.id = notice.id,
-                                          .error = -refusal,
-                                          .flags = refusal ? 0 : SECCOMP_USER_NOTIF_FLAG_CONTINUE};
-    ioctl(monitor->child->listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
-}
-
-static bool has_ended(const struct child *child, int deaths) {
-    struct signalfd_siginfo notice;
-    siginfo_t status = {0};
-    return read(deaths, &notice, sizeof notice) > 0 &&
-           waitid(P_PID, child->pid, &status, WEXITED | WNOHANG | WNOWAIT) == 0 && status.si_pid;
-}
-
-static void wait_for_end(struct monitor *monitor, int socket, int deaths) {
-    enum {
-        DEATH,
-        CANCEL,
-        CALL
-    };
-    struct pollfd events[] = {[DEATH] = {deaths, POLLIN, 0},
-                              [CANCEL] = {socket, POLLIN, 0},
-                              [CALL] = {monitor->child->listener, POLLIN, 0}};
-    double due_ms = monitor->sampled_ms + MIN(SAMPLE_MS, monitor->request->limits.cpu_ms);
-    while (!monitor->killed) {
-        poll(events, COUNT(events), (int)MAX(0, due_ms - now_ms() + 0.999));
-        if (events[DEATH].revents && has_ended(monitor->child, deaths))
-            return;
-        if (events[CALL].revents & POLLIN)
-            answer_notification(monitor);
-        else if (events[CALL].revents)
-            events[CALL].fd = -1;
-        if (events[CANCEL].revents)
-            end_run(monitor, ENDED_CANCELLED);
-        else if (now_ms() >= due_ms)
-            due_ms = sample(monitor) + now_ms();
-    }
-}
-
-static double milliseconds(struct timeval time) {
-    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
-}
-
-// A limit may have been passed since the last sample. The order is that of the verdicts.
-static enum ending final_ending(const struct monitor *monitor, int status) {
-    const struct outcome *outcome = monitor->outcome;
-    const struct request *request = monitor->request;
-    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
-    if (monitor->killed &&
-        (outcome->ending == ENDED_FORBIDDEN_CALL || outcome->ending == ENDED_CANCELLED))
-        return outcome->ending;
-    if (signal == SIGSYS && monitor->child->listener < 0 && request->confinement != CONFINE_NONE)
-        return ENDED_FORBIDDEN_CALL;
-    if (outcome->peak_kib * KIB > request->limits.memory_bytes)
-        return ENDED_MEMORY_LIMIT;
-    if (output_is_over(request) || (signal == SIGXFSZ && request->confinement == CONFINE_TOOL))
-        return ENDED_OUTPUT_LIMIT;
-    if (monitor->killed)
-        return outcome->ending;
-    if (outcome->cpu_ms > request->limits.cpu_ms)
-        return ENDED_CPU_LIMIT;
-    return signal ? ENDED_SIGNAL : ENDED_EXIT;
-}
-
-static bool check_host(const struct monitor *monitor, struct error *error) {
-    const struct outcome *outcome = monitor->outcome;
-    bool sees_own_signals =
-        monitor->child->listener >= 0 || monitor->request->confinement >= CONFINE_TOOL;
-    if (monitor->starved)
-        return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
-    if (outcome->ending == ENDED_SIGNAL && outcome->code == SIGKILL && !monitor->killed_itself &&
-        sees_own_signals)
-        return fail(error, ERROR_HOST,
-                    "a run was killed from outside; the host may be short of memory");
-    bool may_be_capped = outcome->ending == ENDED_SIGNAL || outcome->ending == ENDED_OUTPUT_LIMIT ||
-                         (outcome->ending == ENDED_EXIT && outcome->code != 0 &&
-                          monitor->request->confinement != CONFINE_TOOL);
-    if (monitor->child->host_capped_limit && may_be_capped)
-        return fail(error, ERROR_HOST,
-                    "a run failed while the host's hard limit on %s was below what it is due; "
-                    "raise that limit",
-                    monitor->child->host_capped_limit);
+    // A solution could poll with a timeout for ever, so that is free only while the other works.
+    if (side == SOLUTION && activities[side] == ACTIVITY_POLLING)
+        return !waits_for_input(activities[INTERACTOR]);
     return true;
 }
 
-bool monitor(const struct request *request, const struct child *child, int socket, int deaths,
-             struct outcome *outcome, struct error *error) {
-    struct monitor state = {request, child, outcome, .sampled_ms = now_ms()};
-    wait_for_end(&state, socket, deaths);
-    if (request->confinement == CONFINE_NONE)
-        kill(-child->pid, SIGKILL); // only these can have children
-    int status;
-    struct rusage usage;
-    if (wait4(child->pid, &status, 0, &usage) < 0)
-        return fail_errno(error, ERROR_HOST, "lost track of a run");
-    outcome->cpu_ms = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
-    outcome->peak_kib = usage.ru_maxrss;
-    outcome->host_capped_limit = child->host_capped_limit;
-    outcome->code = WIFSIGNALED(status) ? WTERMSIG(status) : WEXITSTATUS(status);
-    outcome->ending = final_ending(&state, status);
-    return check_host(&state, error);
+// `quiet` says that nothing was on its way before or after the activities were sampled.
+static void resolve_waiting(struct monitor *monitor, const enum activity activities[], bool quiet,
+                            double gap_ms) {
+    struct watch *solution = &monitor->watches[SOLUTION];
+    bool interactor_waits = quiet && waits_for_input(activities[INTERACTOR]);
+    if (!interactor_waits || !waits_for_input(activities[SOLUTION])) {
+        monitor->stalled_samples = 0;
+        monitor->stalled_ms = 0;
+        return;
+    }
+    // One of them may have closed its output, and now waits for the other to notice.
+    dialogue_hang_up(monitor->dialogue, SOLUTION);
+    dialogue_hang_up(monitor->dialogue, INTERACTOR);
+    monitor->stalled_samples++;
+    monitor->stalled_ms += gap_ms;
+    // A poll may have a timeout, so it is given as long as the solution could have slept.
+    bool both_read =
+        activities[SOLUTION] == ACTIVITY_READING && activities[INTERACTOR] == ACTIVITY_READING;
+    if (both_read ? monitor->stalled_samples >= DEADLOCK_SAMPLES
+                  : monitor->stalled_ms > solution->request->limits.wall_ms)
+        watch_kill(solution, ENDED_WALL_LIMIT);
+    monitor->reply->deadlocked = monitor->stalled_samples >= DEADLOCK_SAMPLES;
+}
+
+// Sets how much of the gap each of a pair is charged for.
+static void sample_pair(struct monitor *monitor, double gap_ms, double charged_ms[]) {
+    struct dialogue *dialogue = monitor->dialogue;
+    enum activity activities[MAX_PROGRAMS] = {ACTIVITY_RUNNING, ACTIVITY_RUNNING};
+    for (int side = 0; side < MAX_PROGRAMS; side++) {
+        const struct watch *watch = &monitor->watches[side];
+        if (watch->running && (watch->status.asleep || !watch->status.known))
+            activities[side] = proc_activity(watch->child.pid);
+    }
+    for (int side = 0; side < MAX_PROGRAMS; side++)
+        if (is_held_up(monitor, side, activities))
+            charged_ms[side] = 0;
+    if (monitor->watches[SOLUTION].running) {
+        bool quiet = !dialogue->has_moved && dialogue_is_quiet(dialogue, SOLUTION) &&
+                     dialogue_is_quiet(dialogue, INTERACTOR);
+        monitor->reply->deadlocked = false;
+        resolve_waiting(monitor, activities, quiet, gap_ms);
+    } else if (waits_for_input(activities[INTERACTOR]) && dialogue_is_quiet(dialogue, SOLUTION)) {
+        dialogue_hang_up(dialogue, SOLUTION);
+    }
+    dialogue->has_moved = false;
+}
+
+static void sample(struct monitor *monitor) {
+    double now = now_ms(), gap_ms = MIN(now - monitor->sampled_ms, MAX_SAMPLE_MS);
+    double charged_ms[MAX_PROGRAMS] = {gap_ms, gap_ms}, pause_ms = SAMPLE_MS;
+    monitor->sampled_ms = now;
+    for (int side = 0; side < monitor->count; side++)
+        if (monitor->watches[side].running)
+            watch_sample(&monitor->watches[side]);
+    if (monitor->dialogue)
+        sample_pair(monitor, gap_ms, charged_ms);
+    for (int side = 0; side < monitor->count; side++) {
+        if (!monitor->watches[side].running)
+            continue;
+        double cpu_left_ms = watch_enforce(&monitor->watches[side], charged_ms[side]);
+        pause_ms = MIN(pause_ms, cpu_left_ms + 1);
+    }
+    monitor->due_ms = now_ms() + MAX(1, pause_ms);
+}
+
+static void cancel(struct monitor *monitor) {
+    for (int side = 0; side < monitor->count; side++)
+        if (monitor->watches[side].running)
+            watch_kill(&monitor->watches[side], ENDED_CANCELLED);
+}
+
+static void note_interactors_end(struct monitor *monitor) {
+    const struct watch *interactor = &monitor->watches[INTERACTOR];
+    struct watch *solution = &monitor->watches[SOLUTION];
+    monitor->reply->interactor_ended_first = !dialogue_has_hung_up(monitor->dialogue, SOLUTION);
+    bool accepted = !interactor->killed && WIFEXITED(interactor->wait_status) &&
+                    WEXITSTATUS(interactor->wait_status) == solution->request->accepting_status;
+    if (!accepted && solution->running)
+        watch_kill(solution, ENDED_CANCELLED);
+}
+
+static void reap(struct monitor *monitor, bool has_news) {
+    // The interactor comes first, since its end may cancel the solution.
+    for (int side = monitor->count - 1; side >= 0; side--) {
+        struct watch *watch = &monitor->watches[side];
+        if (!watch->running || !(has_news || watch->killed) || !watch_reap(watch))
+            continue;
+        monitor->events[EVENT_CALLS + side].fd = -1;
+        if (side == INTERACTOR)
+            note_interactors_end(monitor);
+    }
+}
+
+static bool relay(struct monitor *monitor) {
+    for (int side = 0; side < MAX_PROGRAMS; side++) {
+        const struct pollfd *pipes = &monitor->events[EVENT_PIPES + 2 * side];
+        if (!pipes[0].revents && !pipes[1].revents)
+            continue;
+        if (!dialogue_relay(monitor->dialogue, side, &monitor->reply->error))
+            return false;
+        watch_check_output(&monitor->watches[side]);
+    }
+    return true;
+}
+
+// Waits for something to happen, and deals with it. False if the host failed.
+static bool step(struct monitor *monitor) {
+    struct pollfd *events = monitor->events;
+    for (int side = 0; monitor->dialogue && side < MAX_PROGRAMS; side++)
+        dialogue_events(monitor->dialogue, side, &events[EVENT_PIPES + 2 * side]);
+    poll(events, EVENT_COUNT, (int)MAX(0, monitor->due_ms - now_ms() + 0.999));
+    for (int side = 0; side < monitor->count; side++) {
+        struct pollfd *call = &events[EVENT_CALLS + side];
+        if (call->revents & POLLIN)
+            referral_answer(&monitor->watches[side]);
+        else if (call->revents)
+            call->fd = -1;
+    }
+    if (monitor->dialogue && !relay(monitor))
+        return false;
+    struct signalfd_siginfo death;
+    if (events[EVENT_DEATH].revents)
+        reap(monitor, read(events[EVENT_DEATH].fd, &death, sizeof death) > 0);
+    if (events[EVENT_CANCEL].revents)
+        cancel(monitor);
+    else if (now_ms() >= monitor->due_ms)
+        sample(monitor);
+    reap(monitor, false);
+    if (monitor->dialogue && !monitor->watches[INTERACTOR].running)
+        dialogue_hang_up(monitor->dialogue, INTERACTOR);
+    return true;
+}
+
+static bool launch_all(struct monitor *monitor, int socket) {
+    for (int side = 0; side < monitor->count; side++) {
+        struct watch *watch = &monitor->watches[side];
+        int streams[STREAM_COUNT];
+        memcpy(streams, watch->request->descriptors, sizeof streams);
+        if (monitor->dialogue)
+            dialogue_connect(monitor->dialogue, side, streams);
+        if (!launch(watch->request, streams, socket, &watch->child, &monitor->reply->error))
+            return false;
+        watch->running = true;
+        monitor->events[EVENT_CALLS + side].fd = watch->child.listener;
+        if (monitor->dialogue)
+            dialogue_connected(monitor->dialogue, side);
+    }
+    // The compiler takes a while, and a submission is sure to follow it.
+    if (monitor->watches[SOLUTION].request->profile.is_tool)
+        launch_prepare(SUPERVISED);
+    return true;
+}
+
+// Takes in the last words of programs that have ended.
+static bool drain(struct monitor *monitor) {
+    struct dialogue *dialogue = monitor->dialogue;
+    for (int side = 0; side < MAX_PROGRAMS; side++)
+        while (!dialogue->channels[side].is_over)
+            if (!dialogue_relay(dialogue, side, &monitor->reply->error))
+                return false;
+    monitor->reply->transcript_is_cut = dialogue->transcript_is_cut;
+    return true;
+}
+
+static bool follow(struct monitor *monitor, int socket) {
+    if (!launch_all(monitor, socket))
+        return false;
+    monitor->sampled_ms = now_ms();
+    monitor->due_ms =
+        monitor->sampled_ms + MIN(SAMPLE_MS, monitor->watches[SOLUTION].request->limits.cpu_ms);
+    while (monitor->watches[SOLUTION].running || monitor->watches[INTERACTOR].running)
+        if (!step(monitor))
+            return false;
+    if (monitor->dialogue && !drain(monitor))
+        return false;
+    for (int side = 0; side < monitor->count; side++)
+        if (!watch_conclude(&monitor->watches[side], &monitor->reply->error))
+            return false;
+    monitor->reply->deadlocked &=
+        monitor->reply->programs[SOLUTION].outcome.ending == ENDED_WALL_LIMIT;
+    return true;
+}
+
+bool monitor(const struct request *requests, int socket, int deaths, struct reply *reply) {
+    struct dialogue dialogue;
+    struct monitor state = {.count = 1, .reply = reply};
+    if (requests[SOLUTION].has_interactor) {
+        state.count = MAX_PROGRAMS;
+        state.dialogue = &dialogue;
+    }
+    for (int event = 0; event < EVENT_COUNT; event++)
+        state.events[event] = (struct pollfd){.fd = -1, .events = POLLIN};
+    state.events[EVENT_DEATH].fd = deaths;
+    state.events[EVENT_CANCEL].fd = socket;
+    for (int side = 0; side < state.count; side++) {
+        reply->programs[side].broken_rule = NO_RULE;
+        state.watches[side] = (struct watch){
+            .request = &requests[side], .child.listener = -1, .result = &reply->programs[side]};
+    }
+
+    bool ready = !state.dialogue || dialogue_open(&dialogue, requests, &reply->error);
+    bool ran = ready && follow(&state, socket);
+    cancel(&state);
+    for (int side = 0; side < state.count; side++) {
+        watch_reap(&state.watches[side]);
+        watch_free(&state.watches[side]);
+    }
+    if (state.dialogue)
+        dialogue_close(&dialogue);
+    return ran;
 }

@@ -1,15 +1,28 @@
-// The system-call policy as data. filter.c turns it into BPF, and monitor.c rules by it.
+// The system-call policy as data. filter.c turns it into BPF, and referral.c rules by it.
 #pragma once
 
 #include <seccomp.h>
 
 #include "sandbox/sandbox.h"
 
+// All that the policy asks about a job. Each combination has a filter of its own.
+enum trait {
+    READS = 1 << 0,      // it may open files for reading; Landlock says which
+    WRITES = 1 << 1,     // it has a working folder
+    SUPERVISED = 1 << 2, // it is no tool
+    TRAIT_COMBINATIONS = 1 << 3,
+};
+// In a rule: the job must lack this trait.
+#define NOT(trait) ((trait)*TRAIT_COMBINATIONS)
+
+// Where no supervisor can be asked, a watched call is simply allowed.
 enum ruling {
     ALLOW,
     REFUSE,       // fails with `error_number`; the program goes on
-    WATCH_MEMORY, // allowed, but the supervisor sees it, to know when an allocation is refused
-    WATCH_SIGNAL, // allowed if aimed at the caller, and the supervisor sees it; otherwise forbidden
+    WATCH_MEMORY, // the supervisor notes an allocation that must fail, and a file that is mapped
+    WATCH_SIGNAL, // the supervisor notes a program that kills itself
+    WATCH_PATH,   // the supervisor hides files that the program may not read
+    WATCH_FOLDER, // the supervisor first measures the working folder
     FORBID,       // ends the run
 };
 
@@ -19,9 +32,9 @@ enum ruling {
 #define PLACEHOLDER_KEY_LOW UINT32_C(0x7A11D003)
 
 struct rule {
-    unsigned confinements; // a bit for each enum confinement
+    unsigned traits; // all must hold
     enum ruling ruling;
-    const char *calls; // names, separated by spaces; those an architecture lacks are skipped
+    const char *const *calls; // those that an architecture lacks are skipped
     const char *reason;
     int error_number;
     struct scmp_arg_cmp conditions[2]; // all must hold; an unused one has op 0
@@ -30,6 +43,7 @@ struct rule {
 extern const struct rule policy[];
 extern const size_t policy_length;
 
-bool rule_applies(const struct rule *rule, enum confinement confinement);
-// The rule for a call that the filter did not settle; NULL if the policy does not know the call.
-const struct rule *policy_fallback(const char *call, enum confinement confinement);
+unsigned policy_traits(const struct profile *profile, bool has_folder);
+bool rule_applies(const struct rule *rule, unsigned traits);
+// Whether the filter decides such a call by itself, even where it could ask the supervisor.
+bool rule_is_settled(const struct rule *rule);

@@ -1,4 +1,5 @@
-// The judge's side of the sandbox: starts the supervisors and lends them to threads.
+#include "sandbox/pool.h"
+
 #include <errno.h>
 #include <poll.h>
 #include <pthread.h>
@@ -7,15 +8,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sandbox/landlock.h"
-#include "sandbox/protocol.h"
+#include "sandbox/supervisor.h"
 
 enum {
     STOP_CHECK_MS = 5
 };
 
 struct supervisor {
-    pid_t pid;
+    pid_t pid; // 0 if it died and could not be replaced
     int socket;
     bool busy;
 };
@@ -25,57 +25,42 @@ static struct {
     pthread_cond_t returned;
     struct supervisor *supervisors;
     size_t count;
-    int landlock_abi;
-    int deny_all; // the ruleset of every static program
-} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER, .deny_all = -1};
+} pool = {.lock = PTHREAD_MUTEX_INITIALIZER, .returned = PTHREAD_COND_INITIALIZER};
 
-static bool add_supervisor(struct error *error) {
+static bool start(struct supervisor *supervisor, enum supervisor_start how, struct error *error) {
     int ends[2];
     if (socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, ends) != 0)
         return fail_errno(error, ERROR_HOST, "cannot make a socket for the sandbox");
-    pid_t pid = fork();
-    if (pid == 0)
-        supervisor_serve(ends[1], pool.count ? CONFINE_STATIC : CONFINE_TOOL);
-    close_indirect(&ends[1]);
+    AUTO_CLOSE int its_end = ends[1];
+    pid_t pid = supervisor_start(its_end, how);
     if (pid < 0) {
-        close_indirect(&ends[0]);
-        return fail_errno(error, ERROR_HOST, "cannot start the sandbox: fork");
+        fail_errno(error, ERROR_HOST, "cannot start a process for the sandbox");
+        close(ends[0]);
+        return false;
     }
-    *PUSH(pool.supervisors, pool.count) = (struct supervisor){.pid = pid, .socket = ends[0]};
+    supervisor->pid = pid;
+    supervisor->socket = ends[0];
     return true;
 }
 
-bool sandbox_start(int jobs, bool weak, struct error *error) {
+bool pool_start(int count, struct error *error) {
     // An inherited SIG_IGN would have the kernel discard exit statuses.
     signal(SIGCHLD, SIG_DFL);
-    pool.landlock_abi = landlock_abi();
-    if (pool.landlock_abi)
-        pool.deny_all = landlock_ruleset(pool.landlock_abi, NULL, NULL, error);
-    if (pool.deny_all < 0) {
-        pool.landlock_abi = 0;
-        if (!weak)
-            return fail(error, ERROR_MISSING,
-                        "Landlock is not available (%s), so the compiler cannot be confined; run "
-                        "`judge doctor`, or pass --weak-sandbox to go on without it",
-                        strerror(errno));
-    }
-    for (int i = 0; i < jobs; i++)
-        if (!add_supervisor(error))
+    for (int i = 0; i < count; i++)
+        if (!start(PUSH(pool.supervisors, pool.count), i ? FORK_FOR_PROGRAM : FORK_FOR_TOOL, error))
             return false;
     return true;
 }
 
-void sandbox_stop(void) {
+void pool_stop(void) {
     // Never unlocked: a thread whose run is cut short here must not take that for a result.
     pthread_mutex_lock(&pool.lock);
     for (size_t i = 0; i < pool.count; i++)
-        shutdown(pool.supervisors[i].socket, SHUT_RDWR);
+        if (pool.supervisors[i].pid)
+            shutdown(pool.supervisors[i].socket, SHUT_RDWR);
     for (size_t i = 0; i < pool.count; i++)
-        waitpid(pool.supervisors[i].pid, NULL, 0);
-}
-
-int sandbox_landlock_abi(void) {
-    return pool.landlock_abi;
+        if (pool.supervisors[i].pid)
+            waitpid(pool.supervisors[i].pid, NULL, 0);
 }
 
 static struct supervisor *borrow(void) {
@@ -96,72 +81,52 @@ static void give_back(struct supervisor **supervisor) {
     pthread_mutex_unlock(&pool.lock);
 }
 
-static bool await_reply(int socket, const struct stop *stop, struct reply *reply) {
-    struct pollfd ready = {socket, POLLIN, 0};
+static bool replace(struct supervisor *supervisor, struct error *error) {
+    pthread_mutex_lock(&pool.lock);
+    if (supervisor->pid) {
+        close(supervisor->socket);
+        waitpid(supervisor->pid, NULL, 0);
+        supervisor->pid = 0;
+    }
+    bool started = start(supervisor, EXEC_AFRESH, error);
+    pthread_mutex_unlock(&pool.lock);
+    return started;
+}
+
+// Returns the size of the reply, as recv does.
+static ssize_t exchange(int socket, const struct request *requests, const struct stop *stop,
+                        struct reply *reply) {
+    if (!send_request(socket, &requests[SOLUTION]))
+        return -1;
+    if (requests[SOLUTION].has_interactor && !send_request(socket, &requests[INTERACTOR]))
+        return -1;
+    struct pollfd ready = {.fd = socket, .events = POLLIN};
     while (stop && poll(&ready, 1, STOP_CHECK_MS) <= 0)
         if (should_stop(stop)) {
-            send(socket, "", CANCEL_SIZE, MSG_NOSIGNAL);
+            send_cancel(socket);
             break;
         }
-    return TEMP_FAILURE_RETRY(recv(socket, reply, sizeof *reply, 0)) == sizeof *reply;
+    return TEMP_FAILURE_RETRY(recv(socket, reply, sizeof *reply, 0));
 }
 
-// Returns how much of `words` is used, or 0 if they do not fit.
-static size_t fill_request(const struct job *job, struct request *request) {
-    memset(request, 0, offsetof(struct request, words));
-    request->confinement = job->profile.confinement;
-    request->limits = job->limits;
-    request->output_limit_is_fatal = job->output_limit_is_fatal;
-    request->argument_count = job->arguments->count;
-    size_t used = 0;
-    for (size_t i = 0; i <= job->arguments->count; i++) {
-        const char *word = i ? job->arguments->items[i - 1] : job->folder ? job->folder : "/";
-        size_t size = strlen(word) + 1;
-        if (size > sizeof request->words - used)
-            return 0;
-        memcpy(request->words + used, word, size);
-        used += size;
-    }
-    return used;
-}
-
-bool sandbox_run(const struct job *job, struct outcome *outcome, struct error *error) {
-    struct request request;
-    size_t word_bytes = fill_request(job, &request);
-    if (!word_bytes)
-        return fail(error, ERROR_HOST, "a command is too long for the sandbox");
-    request.has_ruleset = pool.landlock_abi && job->profile.confinement != CONFINE_NONE;
-    if (job->profile.confinement == CONFINE_SANITIZED && !request.has_ruleset)
-        return fail(error, ERROR_MISSING, "a sanitizer build cannot be confined without Landlock");
-    AUTO_CLOSE int own_ruleset = -1;
-    if (request.has_ruleset && job->profile.confinement != CONFINE_STATIC) {
-        own_ruleset = landlock_ruleset(pool.landlock_abi, job->readable, job->folder, error);
-        if (own_ruleset < 0)
-            return false;
-    }
-
-    // Every slot must hold a descriptor, so the unused ones repeat the input.
-    int descriptors[SLOT_COUNT], filler = job->streams[STREAM_INPUT];
-    memcpy(descriptors, job->streams, sizeof job->streams);
-    descriptors[SLOT_EXECUTABLE] = job->arguments->items[0][0] == '/' ? filler : job->executable;
-    descriptors[SLOT_RULESET] = own_ruleset >= 0      ? own_ruleset
-                                : request.has_ruleset ? pool.deny_all
-                                                      : filler;
+bool pool_run(const struct request *requests, const struct stop *stop, struct reply *reply,
+              struct error *error) {
     AUTO(give_back) struct supervisor *supervisor = borrow();
-    struct reply reply;
-    if (!send_request(supervisor->socket, &request, word_bytes, descriptors) ||
-        !await_reply(supervisor->socket, job->stop, &reply))
-        return fail(error, ERROR_HOST, "the sandbox's helper process has died");
-    *outcome = reply.outcome;
-    if (!reply.ran)
-        *error = reply.error;
-    return reply.ran;
-}
-
-bool outcome_is_success(const struct outcome *outcome) {
-    return outcome->ending == ENDED_EXIT && outcome->code == 0;
-}
-
-int64_t address_space_bytes(const struct limits *limits) {
-    return limits->memory_bytes + limits->stack_bytes + 1024 * MIB;
+    ssize_t size = supervisor->pid ? exchange(supervisor->socket, requests, stop, reply) : -1;
+    // A supervisor that died before it took the request has left the streams and the folder as
+    // they were, so another can take its place unnoticed. One that died later gives 0.
+    if (size < 0) {
+        if (!replace(supervisor, error))
+            return false;
+        size = exchange(supervisor->socket, requests, stop, reply);
+    }
+    if (size != sizeof *reply) {
+        replace(supervisor, error); // The next run tries again if this fails.
+        return fail(error, ERROR_HOST,
+                    "the sandbox's supervisor process died during a run; the host may be short of "
+                    "memory");
+    }
+    if (!reply->ran)
+        *error = reply->error;
+    return reply->ran;
 }

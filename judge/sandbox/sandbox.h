@@ -1,4 +1,4 @@
-// Runs one program under confinement and limits, and measures it. Needs no privilege.
+// Runs one program, or a pair that talk, under confinement and limits. Needs no privilege.
 //
 // Theory of operation
 //
@@ -6,44 +6,55 @@
 //
 // sandbox_start forks one supervisor for each job that may run at once, before any data is loaded:
 // a program inherits its spawner's peak memory, so the spawner must stay small. A thread borrows a
-// supervisor (pool.c) and sends it a request with the descriptors that the program gets. The
-// supervisor (supervisor.c) spawns a child that drops its rights and execs (launch.c): rlimits,
+// supervisor (pool.c) and sends it a request with the descriptors that the program gets (job.c).
+// The supervisor (supervisor.c) spawns a child that drops its rights and execs (launch.c): rlimits,
 // then Landlock (landlock.c), then the seccomp filter (policy.c, filter.c). So not one instruction
-// of the program runs unconfined.
+// of the program runs unconfined. The job's profile says what those layers let through.
 //
-// The supervisor then watches (monitor.c): it samples CPU time, memory and output, and rules on
-// each system call that the filter refers to it. Its reply on the socket is the only word on how
-// the run ended; the program holds no descriptor that leads there.
+// The supervisor then follows the program (monitor.c). It samples time, memory, output and the
+// working folder (watch.c, proc.c, folder.c), rules on each system call that the filter refers to
+// it (referral.c), and passes on what the two of a pair say (dialogue.c). Its reply on the socket
+// is the only word on how the run ended; the program holds no descriptor that leads there.
 //
 // The socket also carries the request to cancel. When it closes, for whatever reason, the
-// supervisor kills the program and exits; if the supervisor dies, the kernel kills the program.
+// supervisor kills the program and exits. If the supervisor dies, the kernel kills the program,
+// that one run fails, and the pool starts another supervisor.
 #pragma once
 
 #include "base/parallel.h"
 #include "base/strings.h"
 
-enum confinement {
-    CONFINE_STATIC,    // a static program: it opens nothing
-    CONFINE_SANITIZED, // a sanitizer build: it loads its libraries from `readable`
-    CONFINE_TOOL,      // one step of the compiler: it reads `readable` and writes in `folder`
-    CONFINE_NONE,      // the host's own tools on the judge's own text: limits only
-};
-
-// What a program may do.
+// What a program may do beyond computing and using its streams. {0} allows the least.
+// A job that has a working folder may also read, write, rename and remove the files in it.
 struct profile {
-    enum confinement confinement;
+    bool reads_files;            // those in the job's `readable`
+    bool lists_folders;          // those in the job's `readable`
+    bool reserves_address_space; // without limit, as a sanitizer must; touched pages still count
+    // A part of the host's toolchain. No call of its goes to the supervisor, so a forbidden one
+    // only fails, and the size of its folder is not limited.
+    bool is_tool;
+    bool is_unconfined; // it has limits, and nothing else
 };
-#define PROFILE_STATIC ((struct profile){CONFINE_STATIC})
-#define PROFILE_SANITIZED ((struct profile){CONFINE_SANITIZED})
-#define PROFILE_TOOL ((struct profile){CONFINE_TOOL})
-#define PROFILE_TRUSTED ((struct profile){CONFINE_NONE})
+// A static program.
+#define PROFILE_STATIC ((struct profile){0})
+// A sanitizer build, which loads its libraries.
+#define PROFILE_SANITIZED ((struct profile){.reads_files = true, .reserves_address_space = true})
+// An interpreter with its library, or a checker with the files that it is to compare.
+#define PROFILE_READER ((struct profile){.reads_files = true, .lists_folders = true})
+// One step of the compiler, on a stranger's text.
+#define PROFILE_TOOL ((struct profile){.reads_files = true, .is_tool = true})
+// The host's own tools on the judge's own text.
+#define PROFILE_TRUSTED ((struct profile){.is_tool = true, .is_unconfined = true})
 
 struct limits {
     int cpu_ms;
     int wall_ms; // running and sleeping count; waiting for a processor does not
     int64_t memory_bytes;
     int64_t stack_bytes;
-    int64_t output_bytes; // for each file, standard output included
+    int64_t output_bytes; // for each stream, and for each file of a tool's
+    // For all that is in the working folder, with what was removed from it but is still in use.
+    int64_t folder_bytes;
+    int folder_files;
 };
 
 enum {
@@ -58,9 +69,10 @@ struct job {
     struct profile profile;
     int executable; // a descriptor; unused if arguments[0] is an absolute path
     const struct strings *arguments;
-    const char *folder;             // the working folder, or NULL
-    const struct strings *readable; // files and folders, or NULL
-    int streams[STREAM_COUNT];      // files that become descriptors 0 to 3
+    const struct strings *environment; // NAME=VALUE, or NULL
+    const char *folder;                // the working folder, which must hold no link; or NULL
+    const struct strings *readable;    // absolute paths of files and folders, or NULL
+    int streams[STREAM_COUNT];         // files that become descriptors 0 to 3
     struct limits limits;
     bool output_limit_is_fatal; // otherwise output past the limit is dropped
     const struct stop *stop;    // or NULL
@@ -74,6 +86,7 @@ enum ending {
     ENDED_WALL_LIMIT,
     ENDED_MEMORY_LIMIT,
     ENDED_OUTPUT_LIMIT,
+    ENDED_FOLDER_LIMIT,
     ENDED_CANCELLED,
 };
 
@@ -81,11 +94,34 @@ struct outcome {
     enum ending ending;
     int code; // the exit status or the signal
     double cpu_ms;
+    double wall_ms; // as the wall limit counts it
     int64_t peak_kib;
     bool allocation_refused;
     const char *host_capped_limit; // a limit that the host held below what was asked, or NULL
     char call[32];                 // the forbidden call; empty where the kernel cannot say
     const char *meaning;           // what that call does, in a student's terms
+};
+
+// Two programs, each of which reads what the other prints. Their STREAM_INPUT is not read. Their
+// STREAM_OUTPUT must be an empty file, open for reading too, and receives all that they print.
+// Both output limits are fatal. Waiting for the other counts toward neither's wall limit.
+struct pair {
+    struct job solution, interactor; // the solution's `stop` serves for both
+    int accepting_status; // if the interactor ends in any other way, the solution is cancelled
+    // Receives the start of the dialogue. The solution's lines begin with '>', the others with '<'.
+    int transcript;
+    int64_t transcript_bytes; // 0 for no transcript
+};
+
+struct pair_outcome {
+    struct outcome solution, interactor;
+    // The interactor ended without having been told that the solution's output was over. It is
+    // told only once it waits for more, so this does not depend on which of them ran faster.
+    bool interactor_ended_first;
+    // Each waited to read from the other, as when output is not flushed. The solution's ending is
+    // then ENDED_WALL_LIMIT.
+    bool deadlocked;
+    bool transcript_is_cut;
 };
 
 // Call once, before any thread starts or data is loaded. `weak` allows a host without Landlock.
@@ -94,10 +130,18 @@ bool sandbox_start(int jobs, bool weak, struct error *error);
 void sandbox_stop(void);
 // The Landlock ABI in use; 0 in the weak sandbox.
 int sandbox_landlock_abi(void);
-// Thread-safe. False means that the host failed, and says nothing about the program.
+// Thread-safe. False means that the host failed, and says nothing about the program. Without
+// Landlock, a job that may open files is refused with ERROR_MISSING, unless it is a tool's.
 bool sandbox_run(const struct job *job, struct outcome *outcome, struct error *error);
+// The same for a pair, which takes the place of one job.
+bool sandbox_run_pair(const struct pair *pair, struct pair_outcome *outcome, struct error *error);
 
-bool outcome_is_success(const struct outcome *outcome);
+static inline bool outcome_is_success(const struct outcome *outcome) {
+    return outcome->ending == ENDED_EXIT && outcome->code == 0;
+}
+
 // The most that a program may map. It is well above the memory limit, which counts only the pages
 // that are touched.
-int64_t address_space_bytes(const struct limits *limits);
+static inline int64_t address_space_bytes(const struct limits *limits) {
+    return limits->memory_bytes + limits->stack_bytes + 1024 * MIB;
+}

@@ -1,0 +1,24 @@
+// A fresh working folder for one run: filled before it, and read back after it. What the program
+// left there is a stranger's work, so no link in it is ever followed.
+#pragma once
+
+#include "base/blob.h"
+#include "base/scratch.h"
+#include "sandbox/sandbox.h"
+
+struct workdir {
+    struct scratch *folder; // its path is the job's `folder`
+    int files;              // how much was put there, folders included
+    int64_t bytes;
+};
+#define AUTO_WORKDIR AUTO(workdir_remove)
+
+// Makes a folder with copies of the files. Their names are relative, and may lead through folders.
+bool workdir_make(const struct named_blob files[], size_t count, struct workdir *workdir,
+                  struct error *error);
+// The limits, with room added for what was put there, so that they bound what the program adds.
+struct limits workdir_limits(const struct workdir *workdir, struct limits limits);
+// Opens a plain file for reading, once the program has ended. `file` is -1 if there is none of
+// that name. False if the host failed.
+bool workdir_open(const struct workdir *workdir, const char *name, int *file, struct error *error);
+void workdir_remove(struct workdir *workdir);

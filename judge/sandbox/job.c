@@ -1,0 +1,122 @@
+// The judge's side of the sandbox: turns jobs into requests, and replies into outcomes.
+#include <errno.h>
+
+#include "sandbox/landlock.h"
+#include "sandbox/policy.h"
+#include "sandbox/pool.h"
+
+static int abi;
+static int deny_all = -1; // the ruleset of every program that opens nothing
+
+bool sandbox_start(int jobs, bool weak, struct error *error) {
+    abi = landlock_abi();
+    if (abi)
+        deny_all = landlock_ruleset(abi, &(struct job){0}, error);
+    if (deny_all < 0) {
+        abi = 0;
+        if (!weak)
+            return fail(error, ERROR_MISSING,
+                        "Landlock is not available (%s), so the compiler cannot be confined; run "
+                        "`judge doctor`, or pass --weak-sandbox to go on without it",
+                        strerror(errno));
+    }
+    return pool_start(jobs, error);
+}
+
+void sandbox_stop(void) {
+    pool_stop();
+}
+
+int sandbox_landlock_abi(void) {
+    return abi;
+}
+
+static const char *const *words_of(const struct strings *list) {
+    static const struct strings empty;
+    return strings_words(list ? list : &empty);
+}
+
+static bool add_lists(const struct job *job, struct request *request) {
+    const char *const *lists[LIST_COUNT] = {
+        [LIST_FOLDER] = WORDS(job->folder),
+        [LIST_ARGUMENTS] = words_of(job->arguments),
+        [LIST_ENVIRONMENT] = words_of(job->environment),
+        [LIST_READABLE] = words_of(job->profile.reads_files ? job->readable : NULL),
+    };
+    for (enum list list = 0; list < LIST_COUNT; list++)
+        if (!request_add_list(request, list, lists[list]))
+            return false;
+    return true;
+}
+
+// Sets `own_ruleset`, for the caller to close, if the job needs one of its own.
+static bool choose_ruleset(const struct job *job, struct request *request, int *own_ruleset,
+                           struct error *error) {
+    bool opens_files = request_traits(request) & READS;
+    if (!abi && opens_files && !job->profile.is_tool)
+        return fail(error, ERROR_MISSING,
+                    "a program that may open files cannot be confined without Landlock, which "
+                    "this host lacks");
+    if (!abi || job->profile.is_unconfined)
+        return true;
+    if (opens_files)
+        *own_ruleset = landlock_ruleset(abi, job, error);
+    request->descriptors[SLOT_RULESET] = opens_files ? *own_ruleset : deny_all;
+    return request->descriptors[SLOT_RULESET] >= 0;
+}
+
+static bool fill_request(const struct job *job, struct request *request, int *own_ruleset,
+                         struct error *error) {
+    memset(request, 0, offsetof(struct request, text));
+    request->profile = job->profile;
+    request->limits = job->limits;
+    request->output_limit_is_fatal = job->output_limit_is_fatal;
+    memcpy(request->descriptors, job->streams, sizeof job->streams);
+    bool has_path = job->arguments->items[0][0] == '/';
+    request->descriptors[SLOT_EXECUTABLE] = has_path ? -1 : job->executable;
+    request->descriptors[SLOT_RULESET] = -1;
+    request->descriptors[SLOT_TRANSCRIPT] = -1;
+    if (!add_lists(job, request))
+        return fail(error, ERROR_HOST, "a command is too long for the sandbox");
+    return choose_ruleset(job, request, own_ruleset, error);
+}
+
+bool sandbox_run(const struct job *job, struct outcome *outcome, struct error *error) {
+    struct request request;
+    AUTO_CLOSE int ruleset = -1;
+    if (!fill_request(job, &request, &ruleset, error))
+        return false;
+    struct reply reply;
+    if (!pool_run(&request, job->stop, &reply, error))
+        return false;
+    *outcome = unpack_outcome(&reply.programs[SOLUTION]);
+    return true;
+}
+
+bool sandbox_run_pair(const struct pair *pair, struct pair_outcome *outcome, struct error *error) {
+    struct request requests[MAX_PROGRAMS];
+    AUTO_CLOSE int solution_ruleset = -1;
+    AUTO_CLOSE int interactor_ruleset = -1;
+    if (!fill_request(&pair->solution, &requests[SOLUTION], &solution_ruleset, error))
+        return false;
+    if (!fill_request(&pair->interactor, &requests[INTERACTOR], &interactor_ruleset, error))
+        return false;
+    for (int side = 0; side < MAX_PROGRAMS; side++) {
+        requests[side].descriptors[STREAM_INPUT] = -1;
+        requests[side].output_limit_is_fatal = true;
+    }
+    requests[SOLUTION].has_interactor = true;
+    requests[SOLUTION].accepting_status = pair->accepting_status;
+    requests[SOLUTION].transcript_bytes = pair->transcript_bytes;
+    if (pair->transcript_bytes)
+        requests[SOLUTION].descriptors[SLOT_TRANSCRIPT] = pair->transcript;
+    struct reply reply;
+    if (!pool_run(requests, pair->solution.stop, &reply, error))
+        return false;
+    *outcome = (struct pair_outcome){.solution = unpack_outcome(&reply.programs[SOLUTION]),
+                                     .interactor = unpack_outcome(&reply.programs[INTERACTOR]),
+                                     .interactor_ended_first = reply.interactor_ended_first,
+                                     .deadlocked = reply.deadlocked,
+                                     .transcript_is_cut = reply.transcript_is_cut};
+    return true;
+}

@@ -1,0 +1,158 @@
+#include "sandbox/watch.h"
+
+#include <poll.h>
+#include <signal.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include "base/files.h"
+
+enum {
+    STARVATION_FACTOR = 60, // wall limits that may pass before the host is blamed
+    // Ordinary use of the whole memory limit needs page tables of 1/512 of its size. Twice that is
+    // free, so that for ordinary programs the limit is on the peak that the report shows.
+    FREE_PAGE_TABLE_SHARE = 256,
+};
+
+void watch_kill(struct watch *watch, enum ending ending) {
+    if (watch->killed)
+        return;
+    watch->killed = true;
+    watch->result->outcome.ending = ending;
+    if (watch->running)
+        kill(-watch->child.pid, SIGKILL);
+}
+
+static bool output_is_over(const struct request *request) {
+    return request->output_limit_is_fatal &&
+           file_size(request->descriptors[STREAM_OUTPUT]) > request->limits.output_bytes;
+}
+
+void watch_check_output(struct watch *watch) {
+    if (output_is_over(watch->request))
+        watch_kill(watch, ENDED_OUTPUT_LIMIT);
+}
+
+static bool memory_is_over(const struct proc_status *status, int64_t limit) {
+    int64_t tables = MAX(0, status->page_table_bytes - limit / FREE_PAGE_TABLE_SHARE);
+    return status->resident_bytes + tables > limit;
+}
+
+void watch_sample(struct watch *watch) {
+    watch->status = proc_status(watch->child.pid);
+    struct pollfd call = {.fd = watch->child.listener, .events = POLLIN};
+    if (watch->status.asleep && poll(&call, 1, 0) > 0)
+        watch->status.asleep = false;
+}
+
+double watch_enforce(struct watch *watch, double gap_ms) {
+    const struct limits *limits = &watch->request->limits;
+    double cpu_ms = proc_cpu_ms(watch->child.pid);
+    watch->elapsed_ms += gap_ms;
+    if (watch->status.asleep)
+        watch->asleep_ms += gap_ms;
+    // Without /proc, sleeping cannot be told from waiting, and all time counts.
+    double wall_ms = watch->status.known ? cpu_ms + watch->asleep_ms : watch->elapsed_ms;
+    watch->starved = watch->elapsed_ms > (double)STARVATION_FACTOR * limits->wall_ms;
+    if (memory_is_over(&watch->status, limits->memory_bytes))
+        watch_kill(watch, ENDED_MEMORY_LIMIT);
+    else if (output_is_over(watch->request))
+        watch_kill(watch, ENDED_OUTPUT_LIMIT);
+    else if (folder_is_over(watch->request, watch->child.pid, &watch->mapped))
+        watch_kill(watch, ENDED_FOLDER_LIMIT);
+    else if (cpu_ms > limits->cpu_ms)
+        watch_kill(watch, ENDED_CPU_LIMIT);
+    else if (wall_ms > limits->wall_ms || watch->starved)
+        watch_kill(watch, ENDED_WALL_LIMIT);
+    return limits->cpu_ms - cpu_ms;
+}
+
+static double milliseconds(struct timeval time) {
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
+bool watch_reap(struct watch *watch) {
+    if (!watch->running)
+        return true;
+    pid_t pid = watch->child.pid;
+    siginfo_t death = {0};
+    waitid(P_PID, pid, &death, WEXITED | WNOWAIT | (watch->killed ? 0 : WNOHANG));
+    if (!death.si_pid)
+        return false;
+    if (watch->request->profile.is_unconfined)
+        kill(-pid, SIGKILL); // Only these can have children.
+    struct rusage usage = {0};
+    wait4(pid, &watch->wait_status, 0, &usage);
+    watch->running = false;
+    struct outcome *outcome = &watch->result->outcome;
+    outcome->cpu_ms = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
+    outcome->wall_ms = outcome->cpu_ms + watch->asleep_ms;
+    outcome->peak_kib = usage.ru_maxrss;
+    outcome->code = death.si_status;
+    return true;
+}
+
+// A limit may have been passed since the last sample. The order is that of the verdicts.
+static enum ending final_ending(const struct watch *watch) {
+    const struct outcome *outcome = &watch->result->outcome;
+    const struct request *request = watch->request;
+    const struct profile *profile = &request->profile;
+    int signal = WIFSIGNALED(watch->wait_status) ? outcome->code : 0;
+    if (watch->killed &&
+        (outcome->ending == ENDED_FORBIDDEN_CALL || outcome->ending == ENDED_CANCELLED))
+        return outcome->ending;
+    if (signal == SIGSYS && watch->child.listener < 0 && !profile->is_unconfined)
+        return ENDED_FORBIDDEN_CALL;
+    if (outcome->peak_kib * KIB > request->limits.memory_bytes)
+        return ENDED_MEMORY_LIMIT;
+    if (output_is_over(request))
+        return ENDED_OUTPUT_LIMIT;
+    if (signal == SIGXFSZ && profile->is_tool && !profile->is_unconfined)
+        return ENDED_OUTPUT_LIMIT;
+    if (folder_is_over(request, 0, &watch->mapped))
+        return ENDED_FOLDER_LIMIT;
+    if (watch->killed)
+        return outcome->ending;
+    if (outcome->cpu_ms > request->limits.cpu_ms)
+        return ENDED_CPU_LIMIT;
+    return signal ? ENDED_SIGNAL : ENDED_EXIT;
+}
+
+static bool was_killed_from_outside(const struct watch *watch) {
+    const struct outcome *outcome = &watch->result->outcome;
+    // Without notification, a program that killed itself looks the same.
+    bool can_tell = watch->child.listener >= 0 || watch->request->profile.is_tool;
+    return outcome->ending == ENDED_SIGNAL && outcome->code == SIGKILL && !watch->killed_itself &&
+           can_tell;
+}
+
+static bool may_be_due_to_a_low_limit(const struct outcome *outcome,
+                                      const struct profile *profile) {
+    if (outcome->ending == ENDED_SIGNAL || outcome->ending == ENDED_OUTPUT_LIMIT)
+        return true;
+    // The compiler's failures are mostly the student's, and its log says when they are not.
+    bool is_compiler = profile->is_tool && !profile->is_unconfined;
+    return outcome->ending == ENDED_EXIT && outcome->code != 0 && !is_compiler;
+}
+
+bool watch_conclude(struct watch *watch, struct error *error) {
+    watch->result->outcome.ending = final_ending(watch);
+    watch->result->capped_resource = watch->child.capped_resource;
+    if (watch->starved)
+        return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
+    if (was_killed_from_outside(watch))
+        return fail(error, ERROR_HOST,
+                    "a run was killed from outside; the host may be short of memory");
+    const struct outcome outcome = unpack_outcome(watch->result);
+    if (outcome.host_capped_limit && may_be_due_to_a_low_limit(&outcome, &watch->request->profile))
+        return fail(error, ERROR_HOST,
+                    "a run failed while the host's hard limit on %s was lower than the run needs; "
+                    "raise that limit",
+                    outcome.host_capped_limit);
+    return true;
+}
+
+void watch_free(struct watch *watch) {
+    close_indirect(&watch->child.listener);
+    mapped_files_free(&watch->mapped);
+}
