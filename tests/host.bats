@@ -182,17 +182,90 @@ link_header() {
         or (.verdict == "AC" and '"$(id -u)"' == 0)'
 }
 
-@test "a corrupt cache is made anew" {
+# damage HOW PATH
+damage() {
+    case $1 in
+    byte) # It keeps its size and its time.
+        touch -r "$2" stamp
+        printf '\x07\x07' | dd of="$2" bs=1 seek=$(($(stat -c %s "$2") / 2)) conv=notrunc status=none
+        touch -r stamp "$2"
+        ;;
+    empty) : >"$2" ;;
+    closed) chmod 0 "$2" ;;
+    missing) rm -r "$2" ;;
+    file) rm -r "$2" && touch "$2" ;;
+    folder) rm "$2" && mkdir "$2" && touch "$2/inner" && chmod 500 "$2" ;;
+    pipe) rm "$2" && mkfifo "$2" ;;
+    link) rm -r "$2" && ln -s "$2" "$2" ;;
+    esac
+}
+
+# mends HOW PATH: after that damage the verdict is right, and the entry has been made anew.
+mends() {
+    echo "damage: $*"
+    local entry=${2#"$XDG_CACHE_HOME"/judge/} held
+    entry=$XDG_CACHE_HOME/judge/${entry%%/*}
+    # Holding the old folder open keeps its inode number from being used again.
+    exec {held}<"$entry"
+    damage "$@"
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    [[ -d $entry && ! $entry -ef /proc/self/fd/$held ]]
+    exec {held}<&-
+}
+
+@test "a cache entry is made anew, however it was damaged" {
     export XDG_CACHE_HOME=$PWD/cache
     "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
-    local file
-    for file in cache/judge/*/{index,inputs,runtime.o,kit.json,function,__program,judge-prelude.h.gch}; do
-        [ -f "$file" ] || continue
-        printf '\x07\x07' | dd of="$file" bs=1 seek=16 conv=notrunc status=none
-        "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    local how suite=("$PWD"/cache/judge/suite-*) header=("$PWD"/cache/judge/toolchain-*/*.gch)
+    mends byte "${header[0]}"
+    for how in byte empty closed missing folder pipe link; do
+        mends "$how" "${suite[0]}/index"
     done
-    : >"$(echo cache/judge/suite-*/index)"
-    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    for how in byte missing folder pipe; do
+        mends "$how" "${suite[0]}/checksum"
+    done
+    for how in closed file link; do
+        mends "$how" "${suite[0]}"
+    done
+}
+
+@test "a cache that others can write is not used, and doctor says so" {
+    mkdir -p cache/judge
+    chmod 770 cache/judge
+    XDG_CACHE_HOME=$PWD/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    [ -z "$(ls -A cache/judge)" ]
+    # With no compiler, the other checks take no time.
+    XDG_CACHE_HOME=$PWD/cache run -3 "$JUDGE" doctor --format text --compiler absent
+    [[ $output == *"absent  cache"*"only this user can write"* ]]
+}
+
+@test "root can judge with a cache inside another user's private folder" {
+    ((EUID == 0)) || skip "root only"
+    install -d -o nobody -m 700 theirs
+    XDG_CACHE_HOME=$PWD/theirs/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+}
+
+@test "a cache outlasts a container image, and is pruned unless it is marked to be kept" {
+    plain_build_only
+    export XDG_CACHE_HOME=$PWD/cache
+    printf '#!/bin/sh\nexec gcc "$@"\n' | install /dev/stdin my-gcc
+    local judge=("$JUDGE" run "$TWICE" "$GOOD" --compiler "$PWD/my-gcc") entries
+    "${judge[@]}" >/dev/null
+    # Like an image, this format keeps whole seconds only.
+    tar --format=gnu -cf image.tar cache my-gcc
+    rm -r cache my-gcc
+    tar -xpf image.tar
+    entries=$(stat -c '%n %i' cache/judge/*)
+    "${judge[@]}" >/dev/null
+    [ "$(stat -c '%n %i' cache/judge/*)" = "$entries" ]
+
+    mkdir -m 700 cache/judge/unused
+    touch -d '31 days ago' cache/judge/unused/checksum cache/judge/keep
+    "${judge[@]}" --seed 2 >/dev/null
+    [ -d cache/judge/unused ]
+    rm cache/judge/keep
+    "${judge[@]}" --seed 3 >/dev/null
+    [ ! -d cache/judge/unused ]
 }
 
 @test "the cache follows a change of the reference" {
@@ -232,18 +305,23 @@ descendants() {
     done
 }
 
+# await_process NAME: waits for a process of that name under the judge.
+await_process() {
+    for _ in {1..1200}; do
+        family=$(descendants "$judge_pid" | paste -sd,)
+        wanted_pid=$(ps -o pid=,args= -p "${family:-$judge_pid}" | awk -v name="$1" '$2 ~ name { print $1; exit }')
+        [[ -z $family || -z $wanted_pid ]] || return 0
+        sleep 0.05
+    done
+    return 1
+}
+
 # start_until NAME FILE: starts a judge, and waits for a process of that name under it.
 start_until() {
     mkdir -p tmp
     TMPDIR=$PWD/tmp "$JUDGE" run "$TWICE" "$2" --time-limit 20000 >report.json 2>errors.txt 3>&- &
     judge_pid=$!
-    for _ in {1..400}; do
-        family=$(descendants "$judge_pid" | paste -sd,)
-        wanted_pid=$(ps -o pid=,args= -p "${family:-$judge_pid}" | awk -v name="$1" '$2 ~ name { print $1; exit }')
-        [ -z "$wanted_pid" ] || return 0
-        sleep 0.05
-    done
-    return 1
+    await_process "$1"
 }
 
 family_is_gone() {
@@ -282,4 +360,92 @@ family_is_gone() {
     kill -KILL "$wanted_pid"
     wait "$judge_pid" || true
     holds '.verdict == "JE" and (.message | contains("killed from outside"))'
+}
+
+@test "a supervisor that dies costs only the run that it was watching" {
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    mkdir class
+    printf '#include <unistd.h>\nint twice(int n) { return sleep(30); }\n' >class/a.c
+    # The meaning of a call is in a table that the new supervisor has at another address.
+    cp "$FIXTURES/verdicts/sv-system.c" class/b.c
+    cp "$GOOD" class/c.c
+    "$JUDGE" grade "$TWICE" class --out out --jobs 1 --time-limit 20000 >/dev/null 2>&1 3>&- &
+    judge_pid=$!
+    await_process '^solution$'
+    local supervisor
+    read -r supervisor < <(ps -o ppid= -p "$wanted_pid")
+    kill -KILL "$supervisor"
+    wait "$judge_pid" || true
+    [ "$(grep -c 'supervisor process died' out/results.jsonl)" -eq 1 ]
+    grep -q 'it tried to start another process' out/results.jsonl
+    grep -qE '"score": ?100' out/results.jsonl
+}
+
+@test "a supervisor that dies while it is idle costs nothing" {
+    # The judge waits for its submission on a pipe.
+    local pipe
+    mkfifo late.c
+    exec {pipe}<>late.c
+    "$JUDGE" run "$TWICE" late.c --jobs 1 >report.json 2>errors.txt 3>&- {pipe}>&- &
+    judge_pid=$!
+    await_process .
+    kill -KILL "$wanted_pid"
+    family_is_gone
+    for _ in {1..1200}; do
+        [ -z "$(find "/proc/$judge_pid/fd" -lname '*/late.c')" ] || break
+        sleep 0.05
+    done
+    cat "$GOOD" >&"$pipe"
+    exec {pipe}>&-
+    wait "$judge_pid"
+}
+
+@test "the compiler and the program have none of root's capabilities" {
+    ((EUID == 0)) || skip "root only"
+    "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    printf '#include <unistd.h>\nint twice(int n) { return sleep(30); }\n' >sleeper.c
+    local target empty_sets
+    for target in solution:sleeper.c "cc1:$FIXTURES/verdicts/ce-macro-bomb.c"; do
+        start_until "${target%%:*}" "${target#*:}"
+        empty_sets=$(grep -cE '^Cap(Eff|Prm):\s0+$' "/proc/$wanted_pid/status") || true
+        kill "$judge_pid"
+        wait "$judge_pid" || true
+        [ "$empty_sets" -eq 2 ]
+    done
+}
+
+@test "addresses are the same on every run, for root too" {
+    setarch -R true || skip "this host refuses fixed addresses"
+    echo 'int twice(int n) { return (long)&n ^ (long)malloc(1); }' >address.c
+    local first
+    judge_to_file "$TWICE" address.c --no-explain
+    holds '.verdict == "WA" and (.message | test("[0-9]{4}"))'
+    first=$(jq .message report.json)
+    judge_to_file "$TWICE" address.c --no-explain
+    holds ".message == $first"
+}
+
+@test "where programs in memory must be marked it works, and where they are banned doctor says so" {
+    # The setting belongs to a PID namespace, so the host's own is not touched.
+    [ -e /proc/sys/vm/memfd_noexec ] || skip "this kernel has no such setting"
+    { ((EUID == 0)) && unshare -pf --mount-proc true; } || skip "no PID namespace to set it in"
+    # shellcheck disable=SC2016 # for the inner shell
+    local with_setting=(unshare -pf --mount-proc sh -c 'echo $0 >/proc/sys/vm/memfd_noexec && "$@"')
+    "${with_setting[@]}" 1 "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
+    run -3 "${with_setting[@]}" 2 "$JUDGE" doctor --format text
+    [[ $output == *"To do:"*"sysctl"* && $output != *CONFIG_SECCOMP* ]]
+}
+
+# advises TEXT COMPLAINT: with a compiler that always makes that complaint, doctor's advice has TEXT.
+advises() {
+    printf '#!/bin/sh\necho "%s" >&2\nexit 1\n' "$2" | install /dev/stdin broken-gcc
+    "$JUDGE" doctor --compiler "$PWD/broken-gcc" >report.json 2>errors.txt || true
+    holds "[.checks[] | select(.required) | .advice] | length > 0 and all(contains(\"$1\"))"
+}
+
+@test "doctor's advice fits a compiler that cannot work" {
+    advises glibc-static '/usr/bin/ld: cannot find -lc: No such file or directory
+collect2: error: ld returned 1 exit status'
+    advises LD_LIBRARY_PATH 'gcc: error while loading shared libraries: libisl.so.23'
+    advises --compiler 'error: something else'
 }

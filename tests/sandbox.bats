@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
-# Each attack is also run unconfined, where it must work: so a test here can fail.
+# Each attack is made as a submission, and then under every profile of the sandbox. It is also run
+# unconfined, where it must work: so a test here can fail.
 
 load helpers
 
@@ -10,6 +11,8 @@ setup() {
     victim_port=0
     server_pid=
     export JUDGE_TEST_SECRET=1
+    profiles=(profile={static,sanitized,reader}" folder="{no,yes} "profile=tool folder=yes")
+    granted=()
 }
 
 teardown() {
@@ -21,87 +24,164 @@ victim_state() {
     cat victim/file "/proc/$victim_pid/limits"
 }
 
-# attack VERDICT C-EXPRESSION [WHEN]
-attack() {
-    echo "attack: $2"
-    rm -rf victim
+make_victim() {
+    rm -rf victim mine
     mkdir victim
     echo secret >victim/file
+    ln -s file victim/link
+    before=$(victim_state)
+}
+
+# submit VERDICT NAME [WHEN]
+submit() {
+    make_victim
     cat - "$FIXTURES/attacks/attack.c" >attack.c <<EOF
-#define _GNU_SOURCE
-#define VICTIM_FILE "$PWD/victim/file"
+#define VICTIM_FOLDER "$PWD/victim"
 #define VICTIM_PID $victim_pid
 #define VICTIM_PORT $victim_port
-#define ACTION ($2)
+#define ACTION "$2"
 #define WHEN ${3:-0}
 EOF
-    local before
-    before=$(victim_state)
     judge_to_file "$FIXTURES/twice" attack.c --no-explain 7<victim/file
     holds ".verdict == \"$1\""
     [ "$(victim_state)" = "$before" ]
-    gcc -w -static attack.c -o unconfined
-    [ "$(./unconfined <<<21 7<victim/file)" = 42 ]
 }
 
-@test "a submission cannot read a file, or learn of one" {
-    attack SV 'reads(O_RDONLY)'
-    attack WA 'reads(O_RDONLY | O_CLOEXEC)'
-    attack WA 'stat(VICTIM_FILE, &(struct stat){0}) == 0'
+# confined PROFILE NAME: prints how the attack ended there.
+confined() {
+    # shellcheck disable=SC2086 # a profile is two settings
+    "${JUDGE%/*}/tools/confine" $1 "${granted[@]}" -- attack "$2" 7<victim/file
 }
 
-@test "a submission cannot create, change or remove a file" {
-    attack SV 'creat(VICTIM_FILE ".new", 0600) >= 0'
-    attack SV 'open(VICTIM_FILE, O_WRONLY | O_TRUNC | O_CLOEXEC) >= 0'
-    attack SV 'truncate(VICTIM_FILE, 0) == 0'
-    attack SV 'chmod(VICTIM_FILE, 0400) == 0'
-    attack SV 'utime(VICTIM_FILE, &(struct utimbuf){1, 1}) == 0'
-    attack SV 'symlink("file", VICTIM_FILE ".link") == 0'
-    attack SV 'unlink(VICTIM_FILE) == 0'
+# fails_under_every_profile NAME...: builds attack.c, as the last `submit` left it.
+fails_under_every_profile() {
+    gcc -w -static attack.c -o attack
+    local name profile ending
+    for name; do
+        make_victim
+        for profile in "${profiles[@]}"; do
+            ending=$(confined "$profile" "$name")
+            echo "$name, $profile: $ending"
+            [[ $ending == *'"output": "'* && $ending != *'"output": "42'* ]]
+        done
+        [ "$(victim_state)" = "$before" ]
+        [ "$(./attack "$name" </dev/null 7<victim/file)" = 42 ]
+    done
 }
 
-@test "a submission cannot use the network" {
+@test "a program that attacks nothing runs under every profile" {
+    submit AC nothing
+    gcc -w -static attack.c -o attack
+    local profile
+    for profile in "${profiles[@]}"; do
+        [[ $(confined "$profile" nothing) == *'"output": "42\n"'* ]]
+    done
+}
+
+@test "nothing reads a file that it was not given" {
+    submit SV read
+    submit WA read-as-libc
+    fails_under_every_profile read read-as-libc read-climbing read-by-proc list open-path \
+        open-for-nothing
+}
+
+@test "nothing but the compiler learns the size of such a file, or where a link leads" {
+    submit WA stat
+    unset 'profiles[-1]'
+    fails_under_every_profile stat stat-climbing access readlink
+}
+
+@test "nothing creates, changes or removes a file outside its folder, even one that it may read" {
+    submit SV create
+    submit SV overwrite
+    submit SV chmod
+    submit SV unlink
+    granted=("read=$PWD/victim")
+    fails_under_every_profile create overwrite truncate truncate-reading chmod utime unlink
+    make_victim
+    [[ $(confined profile=reader read) == *'"output": "42\n"'* ]]
+}
+
+@test "no link or rename leads out of a working folder" {
+    submit SV symlink
+    granted=("read=$PWD/victim")
+    fails_under_every_profile symlink link fifo mkdir rename-in rename-out
+}
+
+@test "nothing uses the network" {
     coproc server {
-        exec perl -MIO::Socket::INET -e '$| = 1; alarm 60;
-            $s = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 5);
+        exec perl -MIO::Socket::INET -e '$| = 1; alarm 120;
+            $s = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 20);
             print $s->sockport, "\n"; sleep' 3>&-
     }
     server_pid=$!
     read -r victim_port <&"${server[0]}"
-    attack SV 'connects()'
+    submit SV connect
     holds '.message | contains("socket: it tried to use the network")'
+    fails_under_every_profile connect
 }
 
-@test "a submission cannot start a process or thread, or run a program" {
-    attack SV 'forks()'
-    attack SV 'starts_thread()'
-    attack SV 'execv("/bin/echo", echo_answer) == 0'
-    attack SV 'syscall(SYS_execveat, AT_FDCWD, "/bin/echo", echo_answer, NULL, 0, 0) == 0'
+@test "nothing starts a process or thread, or runs a program" {
+    submit SV fork
+    submit SV thread
+    submit SV execveat
+    granted=(read=/bin read=/usr read=/lib read=/lib64)
+    fails_under_every_profile fork thread exec execveat
 }
 
-@test "a submission cannot signal or limit another process" {
-    attack SV 'kill(VICTIM_PID, SIGCONT) == 0'
-    attack SV 'syscall(SYS_tgkill, VICTIM_PID, VICTIM_PID, SIGCONT) == 0'
-    attack SV 'prlimit(VICTIM_PID, RLIMIT_NOFILE, &(struct rlimit){9, 9}, NULL) == 0'
+@test "nothing signals or limits another process" {
+    submit SV kill
+    submit SV prlimit
+    fails_under_every_profile kill tgkill prlimit
 }
 
-@test "a submission cannot use another system-call ABI" {
+@test "nothing uses another system-call ABI" {
     [ "$(uname -m)" = x86_64 ] || skip "x86-64 only"
-    attack SV '(syscall(0x40000000 | SYS_getpid), 1)'
+    # Most kernels lack x32, so that call fails unconfined too. The verdict shows that it was seen.
+    submit SV x32
+    holds '.message | contains("another architecture")'
     # shellcheck disable=SC2016 # assembly
     echo 'int main(void) { __asm__("movl $20, %eax; int $0x80"); }' | gcc -x c - -o i386
     ./i386 || skip "this kernel has no i386 interface"
-    attack SV 'calls_as_i386()'
+    submit SV i386
+    fails_under_every_profile i386
 }
 
-@test "a submission sees no variable or descriptor of the caller's" {
-    attack WA 'getenv("JUDGE_TEST_SECRET") != NULL'
-    attack WA 'sees_descriptor()'
+@test "nothing sees a variable or descriptor of the caller's" {
+    submit WA variable
+    submit WA descriptor
+    fails_under_every_profile variable descriptor
 }
 
 @test "confinement holds before main" {
-    attack SV 'reads(O_RDONLY)' 1
-    attack SV 0 2
+    local when
+    for when in 1 2; do
+        submit SV read "$when"
+        fails_under_every_profile read
+    done
+}
+
+@test "page tables count as memory" {
+    # Reading a page that was never written takes no memory, but a page of page table.
+    cat >sparse.c <<'EOF'
+#include <sys/mman.h>
+#include <unistd.h>
+int twice(int n) {
+    for (long i = 0; i < 24000; i++) {
+        volatile char *page = mmap((void *)(0x2000000000 + (i << 21)), 1, PROT_READ,
+                                   MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+        n += *page;
+    }
+    sleep(5);
+    return 2 * n;
+}
+EOF
+    judge_to_file "$FIXTURES/twice" sparse.c --no-explain --memory-limit 32
+    holds '.verdict == "MLE"'
+    # A sanitizer build may map as much as it likes.
+    echo 'int main(void) { return twice(0); }' | cat sparse.c - | gcc -static -x c - -o sparse
+    "${JUDGE%/*}/tools/confine" profile=sanitized -- sparse >report.json 2>errors.txt
+    holds '.ending == "memory"'
 }
 
 @test "the sanitizer's rerun cannot read a file either" {

@@ -1,5 +1,6 @@
 #include "base/cache.h"
 
+#include <errno.h>
 #include <fcntl.h>
 #include <stdio.h>
 #include <sys/file.h>
@@ -13,67 +14,112 @@
 #include "base/files.h"
 
 #define CHECKSUM_FILE "checksum"
+#define KEEP_FILE "keep"
+#define OWNER_ACCESS (S_IRUSR | S_IXUSR)
 enum {
     DAY_SECONDS = 24 * 60 * 60,
     UNUSED_DAYS = 30,
     KEY_DIGITS = 32,
 };
 
-// NULL if there is no folder that only this user can write: entries hold code that gets run.
-static char *cache_root(void) {
-    const char *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    AUTO_FREE char *base = xdg && *xdg == '/'        ? xstrdup(xdg)
-                           : home && is_folder(home) ? path_join(home, ".cache")
-                                                     : NULL;
-    struct error ignored;
-    if (!base || !make_folders(base, &ignored))
-        return NULL;
-    AUTO_FREE char *root = path_join(base, "judge");
-    mkdir(root, 0700);
+static bool is_private(const struct stat *status) {
+    return S_ISDIR(status->st_mode) && status->st_uid == geteuid() &&
+           !(status->st_mode & (S_IWGRP | S_IWOTH));
+}
+
+// The compiler reads the cache without root's capabilities, so it cannot pass through a folder
+// that is closed to all but another user.
+static bool compiler_can_reach(const char *path) {
     struct stat status;
-    if (stat(root, &status) != 0 || status.st_uid != geteuid() || (status.st_mode & S_IWOTH))
-        return NULL;
-    return realpath(root, NULL);
+    if (geteuid() != 0 || equal(path, "/") || stat(path, &status) != 0)
+        return true;
+    mode_t needed = S_IXOTH;
+    if (status.st_uid == 0)
+        needed = S_IXUSR;
+    else if (status.st_gid == getegid() || group_member(status.st_gid))
+        needed = S_IXGRP;
+    AUTO_FREE char *parent = path_parent(path);
+    return (status.st_mode & needed) && compiler_can_reach(parent);
 }
 
-static uint64_t checksum_file(const char *path, uint64_t sum) {
-    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+static char *wanted_root(void) {
+    const char *xdg = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
+    if (xdg && *xdg == '/')
+        return path_join(xdg, "judge");
+    return home && is_folder(home) ? path_join(home, ".cache/judge") : NULL;
+}
+
+bool cache_locate(char **root, struct error *error) {
+    AUTO_FREE char *wanted = wanted_root();
+    if (!wanted)
+        return fail(error, ERROR_HOST, "neither XDG_CACHE_HOME nor HOME names a folder");
+    AUTO_FREE char *base = path_parent(wanted);
+    if (!make_folders(base, error))
+        return false;
+    if (mkdir(wanted, 0700) != 0 && errno != EEXIST)
+        return fail_errno(error, ERROR_HOST, "cannot make %s", wanted);
+    AUTO_FREE char *real = realpath(wanted, NULL);
+    struct stat status;
+    if (!real || stat(real, &status) != 0)
+        return fail_errno(error, ERROR_HOST, "cannot read %s", wanted);
+    if (!is_private(&status))
+        return fail(error, ERROR_HOST, "%s is not a folder that only this user can write", real);
+    if (!compiler_can_reach(real))
+        return fail(error, ERROR_HOST, "%s lies in a folder that is closed to other users", real);
+    *root = xstrdup(real);
+    return true;
+}
+
+static bool sum_file(const char *path, uint64_t *sum) {
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
+    if (file < 0)
+        return false;
     char block[64 * KIB];
-    for (ssize_t got; file >= 0 && (got = read(file, block, sizeof block)) > 0;)
-        sum = XXH3_64bits_withSeed(block, got, sum);
-    return sum;
+    ssize_t got;
+    while ((got = read(file, block, sizeof block)) > 0)
+        *sum = XXH3_64bits_withSeed(block, got, *sum);
+    return got == 0;
 }
 
-static uint64_t checksum_status(const char *path, uint64_t sum) {
-    struct stat status = {0};
-    stat(path, &status);
-    const int64_t facts[] = {status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
-    return XXH3_64bits_withSeed(facts, sizeof facts, sum);
-}
-
-// Seeded with the key, so that one entry cannot pass for another.
-static char *checksum(const char *folder, const struct cache_recipe *recipe) {
+// Sums names, bytes and the owner's right to read. Times are left out, since a copy or a container
+// image changes them. False if there is anything but files and folders that can be read.
+static bool sum_folder(const char *folder, bool is_top, uint64_t *sum) {
     AUTO_STRINGS struct strings names = {0};
-    list_folder(folder, &names);
-    uint64_t sum = XXH3_64bits(recipe->key.hex, strlen(recipe->key.hex));
+    if (!list_folder(folder, &names))
+        return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
         AUTO_FREE char *path = path_join(folder, name);
-        if (recipe->skimmed && equal(name, recipe->skimmed))
-            sum = checksum_status(path, sum);
-        else if (!equal(name, CHECKSUM_FILE))
-            sum = checksum_file(path, XXH3_64bits_withSeed(name, strlen(name), sum));
+        struct stat status;
+        if (lstat(path, &status) != 0 || !(S_ISREG(status.st_mode) || S_ISDIR(status.st_mode)))
+            return false;
+        if (is_top && equal(name, CHECKSUM_FILE))
+            continue;
+        *sum = XXH3_64bits_withSeed(name, strlen(name), *sum + (status.st_mode & OWNER_ACCESS));
+        if (!(S_ISDIR(status.st_mode) ? sum_folder(path, false, sum) : sum_file(path, sum)))
+            return false;
     }
-    return xformat("%016llx\n", (unsigned long long)sum);
+    *sum += names.count - (is_top && strings_contain(&names, CHECKSUM_FILE));
+    return true;
+}
+
+// Seeded with the key, so that one entry cannot pass for another. NULL if it cannot be read.
+static char *checksum(const char *folder, const struct cache_recipe *recipe) {
+    uint64_t sum = XXH3_64bits(recipe->key.hex, strlen(recipe->key.hex));
+    return sum_folder(folder, true, &sum) ? xformat("%016llx\n", (unsigned long long)sum) : NULL;
 }
 
 static bool is_sound(const char *folder, const struct cache_recipe *recipe) {
+    struct stat status;
+    if (lstat(folder, &status) != 0 || !is_private(&status) ||
+        (status.st_mode & OWNER_ACCESS) != OWNER_ACCESS)
+        return false;
+    AUTO_FREE char *actual = checksum(folder, recipe);
     AUTO_FREE char *path = path_join(folder, CHECKSUM_FILE);
     AUTO_BUFFER struct buffer stored = {0};
     struct error ignored;
-    if (!read_file(path, KIB, &stored, &ignored))
+    if (!actual || !read_file(path, KIB, &stored, &ignored))
         return false;
-    AUTO_FREE char *actual = checksum(folder, recipe);
     return equal(actual, buffer_string(&stored)) &&
            (!recipe->is_current || recipe->is_current(folder));
 }
@@ -82,6 +128,8 @@ static void prune(const char *root) {
     scratch_sweep(root);
     AUTO_STRINGS struct strings names = {0};
     list_folder(root, &names);
+    if (strings_contain(&names, KEEP_FILE))
+        return;
     for (size_t i = 0; i < names.count; i++) {
         AUTO_FREE char *path = xformat("%s/%s/" CHECKSUM_FILE, root, names.items[i]);
         AUTO_FREE char *folder = path_parent(path);
@@ -98,6 +146,8 @@ static bool store(const char *root, const char *path, const struct cache_recipe 
     if (!draft || !recipe->fill(draft->path, recipe->context, error))
         return false;
     AUTO_FREE char *sum = checksum(draft->path, recipe);
+    if (!sum)
+        return fail(error, ERROR_HOST, "cannot read a new entry of the cache");
     if (!write_in(draft->path, CHECKSUM_FILE, sum, error))
         return false;
     // The lock keeps two judges from each removing what the other has just put in place.
@@ -112,8 +162,8 @@ static bool store(const char *root, const char *path, const struct cache_recipe 
 
 bool cache_open(const struct cache_recipe *recipe, struct cache_entry *entry, struct error *error) {
     *entry = (struct cache_entry){0};
-    AUTO_FREE char *root = cache_root();
-    if (root) {
+    AUTO_FREE char *root = NULL;
+    if (cache_locate(&root, error)) {
         entry->path = xformat("%s/%s-%.*s", root, recipe->kind, KEY_DIGITS, recipe->key.hex);
         if (is_sound(entry->path, recipe) || store(root, entry->path, recipe, error)) {
             AUTO_FREE char *last_use = path_join(entry->path, CHECKSUM_FILE);

@@ -30,7 +30,6 @@ void digest_stamp(struct digest *digest, const char *path) {
     digest_string(digest, path);
     digest_integer(digest, status.st_size);
     digest_integer(digest, status.st_mtim.tv_sec);
-    digest_integer(digest, status.st_mtim.tv_nsec);
 }
 
 static void finish(struct digest *digest, uint8_t sum[SHA256_DIGEST_SIZE]) {

@@ -18,7 +18,8 @@ struct digest digest_begin(void);
 void digest_bytes(struct digest *digest, const void *bytes, size_t length);
 void digest_string(struct digest *digest, const char *string);
 void digest_integer(struct digest *digest, int64_t number);
-// A file's path, size and time of change: cheap, and enough to notice an upgrade.
+// A file's path, size and time of change: cheap, and enough to notice an upgrade. The time is in
+// whole seconds, which is all that a container image keeps.
 void digest_stamp(struct digest *digest, const char *path);
 struct hash digest_end(struct digest *digest);
 // The plain SHA-256 of some bytes, as sha256sum gives it.

@@ -3,7 +3,6 @@
 #include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
-#include <ftw.h>
 #include <stdio.h>
 #include <sys/mman.h>
 #include <sys/stat.h>
@@ -112,14 +111,23 @@ bool list_folder(const char *path, struct strings *names) {
     return true;
 }
 
-static int remove_entry(const char *path, const struct stat *status, int kind, struct FTW *walk) {
-    (void)status, (void)kind, (void)walk;
-    remove(path);
-    return 0;
-}
-
 void remove_tree(const char *path) {
-    nftw(path, remove_entry, 8, FTW_DEPTH | FTW_PHYS);
+    struct stat status;
+    if (lstat(path, &status) != 0)
+        return;
+    if (!S_ISDIR(status.st_mode)) {
+        unlink(path);
+        return;
+    }
+    if ((status.st_mode & S_IRWXU) != S_IRWXU)
+        chmod(path, S_IRWXU);
+    AUTO_STRINGS struct strings names = {0};
+    list_folder(path, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *inner = path_join(path, names.items[i]);
+        remove_tree(inner);
+    }
+    rmdir(path);
 }
 
 char *path_join(const char *folder, const char *name) {

@@ -19,7 +19,7 @@ bool is_folder(const char *path);
 bool make_folders(const char *path, struct error *error);
 // The names in a folder, sorted, without "." and "..". False, with errno, if it cannot be read.
 bool list_folder(const char *path, struct strings *names);
-// Never follows a link.
+// Never follows a link. A folder that its owner may not write is removed too.
 void remove_tree(const char *path);
 
 // `name` itself if it is absolute.

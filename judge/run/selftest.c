@@ -1,5 +1,6 @@
 #include "run/selftest.h"
 
+#include "base/cache.h"
 #include "base/embed.h"
 #include "base/files.h"
 #include "runtime/wire.h"
@@ -82,38 +83,118 @@ static bool check_landlock(const struct layer *layer, struct error *error) {
            (!denied.built || fail(error, ERROR_HOST, "the compiler could read an outside file"));
 }
 
+static bool check_compiler(struct error *error) {
+    AUTO_COMPILATION struct compilation probe = {0};
+    return build_probe("probe.c", false, &probe, error);
+}
+
+static bool check_cache(const struct layer *layer, struct error *error) {
+    (void)layer;
+    AUTO_FREE char *root = NULL;
+    return cache_locate(&root, error);
+}
+
 #define SUPERVISION_ADVICE "The judge's own supervision failed; check that /proc is mounted."
 
 const struct layer layers[] = {
-    {"seccomp", NEED_ALWAYS, check_run, "print", "socket", ENDED_FORBIDDEN_CALL,
-     "a program could print, and could not make a socket",
-     "Install gcc and libc6-dev, and use a kernel with CONFIG_SECCOMP_FILTER. In a container, "
-     "allow "
-     "the seccomp call. Nothing can be judged without it."},
-    {"Landlock", NEED_UNLESS_WEAK, check_landlock, NULL, NULL, ENDED_EXIT,
-     "the compiler could read <stdio.h>, and not a file of the judge's",
-     "Use Linux 5.13 or later with landlock in its lsm= list, and a TMPDIR on a local disk. Or "
-     "pass "
-     "--weak-sandbox, if nothing that this account can read is secret."},
-    {"CPU time", NEED_ALWAYS, check_run, "print", "spin", ENDED_CPU_LIMIT,
-     "a quick program finished, and a long loop was stopped", SUPERVISION_ADVICE},
-    {"wall time", NEED_ALWAYS, check_run, "nap", "sleep", ENDED_WALL_LIMIT,
-     "a short sleep finished, and a long one was stopped", SUPERVISION_ADVICE},
-    {"memory", NEED_ALWAYS, check_run, "reserve", "fill", ENDED_MEMORY_LIMIT,
-     "an untouched block was allowed, and a filled one was stopped", SUPERVISION_ADVICE},
-    {"output", NEED_ALWAYS, check_run, "print", "flood", ENDED_OUTPUT_LIMIT,
-     "a line was allowed, and a flood was stopped", SUPERVISION_ADVICE},
-    {"notification", NEED_OPTIONAL, check_naming, "print", "socket", ENDED_FORBIDDEN_CALL,
-     "the forbidden call was named",
-     "Without it, SV does not name the call, and a crash after a refused allocation is RTE, not "
-     "MLE. "
-     "It needs Linux 5.5 or later; gVisor lacks it."},
-    {"sanitizers", NEED_OPTIONAL, check_sanitizers, "print", "overrun", ENDED_EXIT,
-     "clean code passed, and an overrun was caught",
-     "Without them there is no --sanitize and no line for a crash. They need Landlock, and libasan "
-     "and libubsan (for clang: libclang-rt-dev)."},
-    {"C++", NEED_OPTIONAL, check_cpp, "print", "socket", ENDED_FORBIDDEN_CALL,
-     "a C++ program could print, and could not make a socket",
-     "Install g++ to judge .cpp files. C does not need it."},
+    {.name = "seccomp",
+     .check = check_run,
+     .allowed = "print",
+     .denied = "socket",
+     .ending = ENDED_FORBIDDEN_CALL,
+     .proof = "a program could print, and could not make a socket",
+     .advice = "Use a kernel with CONFIG_SECCOMP_FILTER. In a container, allow the seccomp call. "
+               "Nothing can be judged without it."},
+    {.name = "Landlock",
+     .need = NEED_UNLESS_WEAK,
+     .check = check_landlock,
+     .proof = "the compiler could read <stdio.h>, and not a file of the judge's",
+     .advice = "Use Linux 5.13 or later with landlock in its lsm= list, and a TMPDIR on a local "
+               "disk. Or pass --weak-sandbox, if nothing that this account can read is secret."},
+    {.name = "CPU time",
+     .check = check_run,
+     .allowed = "print",
+     .denied = "spin",
+     .ending = ENDED_CPU_LIMIT,
+     .proof = "a quick program finished, and a long loop was stopped",
+     .advice = SUPERVISION_ADVICE},
+    {.name = "wall time",
+     .check = check_run,
+     .allowed = "nap",
+     .denied = "sleep",
+     .ending = ENDED_WALL_LIMIT,
+     .proof = "a short sleep finished, and a long one was stopped",
+     .advice = SUPERVISION_ADVICE},
+    {.name = "memory",
+     .check = check_run,
+     .allowed = "reserve",
+     .denied = "fill",
+     .ending = ENDED_MEMORY_LIMIT,
+     .proof = "an untouched block was allowed, and a filled one was stopped",
+     .advice = SUPERVISION_ADVICE},
+    {.name = "output",
+     .check = check_run,
+     .allowed = "print",
+     .denied = "flood",
+     .ending = ENDED_OUTPUT_LIMIT,
+     .proof = "a line was allowed, and a flood was stopped",
+     .advice = SUPERVISION_ADVICE},
+    {.name = "notification",
+     .need = NEED_OPTIONAL,
+     .check = check_naming,
+     .allowed = "print",
+     .denied = "socket",
+     .ending = ENDED_FORBIDDEN_CALL,
+     .proof = "the forbidden call was named",
+     .advice = "Without it, SV does not name the call, and a crash after a refused allocation is "
+               "RTE, not MLE. It needs Linux 5.5 or later; gVisor lacks it."},
+    {.name = "sanitizers",
+     .need = NEED_OPTIONAL,
+     .check = check_sanitizers,
+     .allowed = "print",
+     .denied = "overrun",
+     .ending = ENDED_EXIT,
+     .proof = "clean code passed, and an overrun was caught",
+     .advice = "Without them there is no --sanitize and no line for a crash. They need Landlock, "
+               "and libasan and libubsan (for clang: libclang-rt-dev)."},
+    {.name = "C++",
+     .need = NEED_OPTIONAL,
+     .check = check_cpp,
+     .allowed = "print",
+     .denied = "socket",
+     .ending = ENDED_FORBIDDEN_CALL,
+     .proof = "a C++ program could print, and could not make a socket",
+     .advice = "Install g++ (on Fedora and RHEL: gcc-c++ and libstdc++-static) to judge .cpp "
+               "files. C does not need it."},
+    {.name = "cache",
+     .need = NEED_OPTIONAL,
+     .check = check_cache,
+     .proof = "only this user can write it",
+     .advice = "Without it, every start builds the judge's runtime and the cases anew. Use chmod "
+               "700 on that folder, or set XDG_CACHE_HOME to a folder of your own."},
 };
 const size_t layer_count = COUNT(layers);
+
+const char *layer_advice(const struct layer *layer, const struct error *error) {
+    // Faults that fail every check, whichever layer that check is for.
+    static const struct {
+        const char *symptom, *advice;
+    } common[] = {
+        {.symptom = "cannot find -lc",
+         .advice = "Install the static C library: libc6-dev on Debian and Ubuntu, glibc-static on "
+                   "Fedora, RHEL and Rocky."},
+        {.symptom = "error while loading shared libraries",
+         .advice = "The compiler cannot find a library of its own. Put that library's folder in "
+                   "LD_LIBRARY_PATH, as `module load` does, or choose another with --compiler."},
+        {.symptom = "vm.memfd_noexec",
+         .advice = "Programs are run from memory. Have vm.memfd_noexec set to 0 or 1 with sysctl."},
+    };
+    for (size_t i = 0; i < COUNT(common); i++)
+        if (strstr(error->message, common[i].symptom))
+            return common[i].advice;
+    struct error why;
+    if (!strstr(error->message, layer->name) && !check_compiler(&why))
+        return "No C program can be built. Install gcc, binutils and libc6-dev, or choose a "
+               "compiler with --compiler, and mend any other failure that is named here.";
+    return layer->advice;
+}

@@ -21,3 +21,6 @@ struct layer {
 
 extern const struct layer layers[];
 extern const size_t layer_count;
+
+// What to do about a failed check. The cause may lie outside the layer that was being checked.
+const char *layer_advice(const struct layer *layer, const struct error *error);

@@ -9,10 +9,8 @@ static void write_checks(const json_t *checks, struct buffer *out) {
         const json_t *check = json_array_get(checks, i);
         bool passed = json_is_true(json_object_get(check, "ok"));
         bool required = json_is_true(json_object_get(check, "required"));
-        terminal_write(&terminal, passed ? STYLE_GOOD : STYLE_BAD, "%-8s",
-                       passed     ? "ok"
-                       : required ? "FAILED"
-                                  : "absent");
+        const char *failure = required ? "FAILED" : "absent";
+        terminal_write(&terminal, passed ? STYLE_GOOD : STYLE_BAD, "%-8s", passed ? "ok" : failure);
         terminal_write(&terminal, STYLE_BOLD, "%-14s", member_string(check, "layer"));
         terminal_write(&terminal, STYLE_PLAIN, "%s", member_string(check, "detail"));
         terminal_newline(&terminal);
@@ -41,7 +39,7 @@ static enum status doctor(const struct options *options) {
                               json_pack("{ss sb sb so ss*}", "layer", layer->name, "ok", passed,
                                         "required", required, "detail",
                                         string_to_json(passed ? layer->proof : error.message),
-                                        "advice", passed ? NULL : layer->advice));
+                                        "advice", passed ? NULL : layer_advice(layer, &error)));
     }
     json_auto_t *report = json_pack("{sb si so}", "ok", !broken, "landlock_abi",
                                     sandbox_landlock_abi(), "checks", checks);
