@@ -19,7 +19,7 @@ UNIT_TESTS := $(patsubst tests/unit/%.c,$(BUILD)/unit/%,$(wildcard tests/unit/*.
 
 .PHONY: all unit-tests sanitized install uninstall test lint clean compile-flags
 all: $(BUILD)/judge
-unit-tests: $(UNIT_TESTS)
+unit-tests: $(UNIT_TESTS) $(BUILD)/tools/confine
 
 # gcc's two sanitizers honour one log_path only when they are linked statically.
 sanitized:
@@ -32,6 +32,10 @@ $(BUILD)/judge: $(OBJECTS)
 $(BUILD)/unit/%: tests/unit/%.c $(wildcard tests/unit/*.h) $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)
 	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $(filter-out %.h,$^) $(LIBS)
+
+$(BUILD)/tools/%: tests/tools/%.c $(LIBRARY_OBJECTS)
+	@mkdir -p $(@D)
+	$(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS) $(LDFLAGS) -o $@ $^ $(LIBS)
 
 $(BUILD)/fuzzers/%: tests/fuzz/%.c $(LIBRARY_OBJECTS)
 	@mkdir -p $(@D)

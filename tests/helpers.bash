@@ -14,12 +14,8 @@ setup() {
 # judge_to_file ARGUMENT...: the report goes to report.json, and the exit status to $status.
 # shellcheck disable=SC2034 # the tests read it
 judge_to_file() {
-    # Explaining has a time budget, which a busy machine or a cold cache may use up.
-    for _ in 1 2 3 4; do
-        status=0
-        "$JUDGE" run "$@" >report.json 2>errors.txt || status=$?
-        grep -q 'incomplete: there was no time' report.json || break
-    done
+    status=0
+    "$JUDGE" run "$@" >report.json 2>errors.txt || status=$?
 }
 
 # For a slow test that adds little to what the sanitizers see elsewhere.

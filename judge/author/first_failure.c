@@ -2,31 +2,29 @@
 
 bool first_failure_find(const struct suite *suite, const struct solution *solution,
                         const size_t order[], struct first_failure *first, struct error *error) {
-    struct failure *failure = &first->failure;
+    struct judgement *judgement = &first->failure.judgement;
     for (size_t i = 0; i < suite->problem->case_count; i++) {
         size_t index = order ? order[i] : i;
-        failure->expected = suite->cases[index].expected;
-        if (!suite_input(suite, index, &failure->input, error) ||
-            !solution_run(solution, &failure->input, NULL, &failure->response, error))
+        if (!judge_case(solution, &suite->cases[index], NULL, judgement, error))
             return false;
-        failure->verdict = verdict_of(solution, &failure->response, failure->expected);
-        if (failure->verdict != VERDICT_AC) {
+        if (judgement->verdict != VERDICT_AC) {
             first->failed_case = index;
-            return true;
+            return failure_set_case(&first->failure, suite->problem, &suite->cases[index], error);
         }
-        first->slowest_ms = MAX(first->slowest_ms, failure->response.run.outcome.cpu_ms);
-        failure_free(failure);
+        first->slowest_ms = MAX(first->slowest_ms, judgement->response.run.outcome.cpu_ms);
+        judgement_free(judgement);
     }
     return true;
 }
 
 enum verdict first_failure_verdict(const struct first_failure *first) {
-    return first->failure.verdict ? first->failure.verdict : VERDICT_AC;
+    return first->failure.judgement.verdict ? first->failure.judgement.verdict : VERDICT_AC;
 }
 
 char *first_failure_message(const struct first_failure *first, const struct solution *solution) {
     const struct failure *failure = &first->failure;
-    AUTO_FREE char *reason = verdict_reason(solution, &failure->response, failure->expected, true);
+    AUTO_FREE char *reason =
+        judgement_reason(solution, &failure->testcase, &failure->judgement, true);
     return xformat("%s: %s", solution->problem->cases[first->failed_case].name, reason);
 }
 

@@ -2,7 +2,7 @@
 // spares a slow solution the time limit of every further group.
 #pragma once
 
-#include "explain/differential.h"
+#include "explain/failure.h"
 #include "problem/suite.h"
 
 // Starts as {0}.
@@ -17,6 +17,6 @@ struct first_failure {
 bool first_failure_find(const struct suite *suite, const struct solution *solution,
                         const size_t order[], struct first_failure *first, struct error *error);
 enum verdict first_failure_verdict(const struct first_failure *first);
-// "small/ties-2: expected 3, got 5", for a trial that failed.
+// "small/ties-2: expected 3, got 5", once a case has failed.
 char *first_failure_message(const struct first_failure *first, const struct solution *solution);
 void first_failure_free(struct first_failure *first);

@@ -72,7 +72,10 @@ void render_verification(const json_t *report, bool colour, struct buffer *out) 
     const json_t *holes = json_object_get(mutants, "holes");
     for (size_t i = 0; i < json_array_size(checks); i++)
         write_check(&terminal, json_array_get(checks, i));
-    write_survivors(&terminal, "Not told apart from the reference, so probably still right:",
+    write_survivors(&terminal,
+                    json_is_true(json_object_get(mutants, "searched"))
+                        ? "Not told apart from the reference, so probably still right:"
+                        : "These pass every case; add a case for each that is a real mistake:",
                     json_object_get(mutants, "not_told_apart"));
     write_survivors(&terminal, "Told apart only through undefined behaviour:",
                     json_object_get(mutants, "undefined"));

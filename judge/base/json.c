@@ -1,5 +1,7 @@
 #include "base/json.h"
 
+#include <math.h>
+
 #include "base/utf8.h"
 
 json_t *string_to_json(const char *string) {
@@ -67,4 +69,13 @@ static void lay_out(struct buffer *text, const json_t *value, int depth, int ind
 void buffer_add_indented_json(struct buffer *text, const json_t *value, int depth) {
     lay_out(text, value, depth, 0);
     buffer_add(text, "\n");
+}
+
+void put(json_t *object, const char *key, json_t *value) {
+    if (value)
+        json_object_set_new(object, key, value);
+}
+
+json_t *milliseconds_to_json(double time_ms) {
+    return json_real(round(time_ms * 10) / 10);
 }

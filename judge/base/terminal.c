@@ -48,7 +48,11 @@ void terminal_paragraph(const struct terminal *terminal, const char *label, cons
 void terminal_quote(const struct terminal *terminal, const char *log, size_t max_lines) {
     AUTO_FREE char *spaced = replace_all(log, "\t", "    ");
     AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, spaced, "\n");
+    for (const char *line = spaced; *line;) {
+        size_t length = strcspn(line, "\n");
+        strings_take(&lines, xstrndup(line, length));
+        line += length + (line[length] == '\n');
+    }
     for (size_t i = 0; i < MIN(lines.count, max_lines); i++) {
         terminal_write(terminal, STYLE_FAINT, "  | ");
         terminal_write(terminal, STYLE_PLAIN, "%.*s", MAX_QUOTED_LINE, lines.items[i]);

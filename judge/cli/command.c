@@ -36,7 +36,7 @@ bool read_submission(const struct options *options, struct source *source, struc
     const char *problem = options->operands.items[0], *path = options->operands.items[1];
     AUTO_FREE char *first = problem_find(problem);
     AUTO_FREE char *second = first ? NULL : problem_find(path);
-    if (second)
+    if (second || (!first && !is_folder(problem) && language_of(problem) && is_folder(path)))
         return fail(
             error, ERROR_INPUT,
             "the arguments are swapped: the problem (%s) comes first, then the submission (%s)",

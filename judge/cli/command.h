@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "cli/options.h"
+#include "problem/load.h"
 
 struct command {
     const char *name;

@@ -1,7 +1,5 @@
-// The verdict rules for one run.
+// The verdicts, and their names.
 #pragma once
-
-#include "problem/solution.h"
 
 enum verdict {
     VERDICT_SKIPPED,
@@ -23,10 +21,3 @@ const char *verdict_id(enum verdict verdict);
 const char *verdict_title(enum verdict verdict);
 // VERDICT_JE if the id is unknown.
 enum verdict verdict_from_id(const char *id);
-
-// VERDICT_SKIPPED if the run was called off.
-enum verdict verdict_of(const struct solution *solution, const struct response *response,
-                        int64_t expected);
-// Why the response was not accepted. Without `may_quote` it gives away no input or answer.
-char *verdict_reason(const struct solution *solution, const struct response *response,
-                     int64_t expected, bool may_quote);

@@ -1,52 +1,49 @@
 #include "explain/context.h"
 
-static bool load_programs(struct explain_context *explain_context, struct error *error) {
-    const struct problem *problem = explain_context->suite->problem;
-    program_close(&explain_context->reference);
-    program_close(&explain_context->path_hook);
-    return problem_program(problem, problem->reference, FORM_ANY, NULL, &explain_context->reference,
-                           error) &&
-           (!problem->path_hook || problem_program(problem, problem->path_hook, FORM_PROGRAM, NULL,
-                                                   &explain_context->path_hook, error));
+#include "problem/programs.h"
+
+static bool load_programs(struct explain_context *context, struct error *error) {
+    const struct problem *problem = context->suite->problem;
+    program_close(&context->reference);
+    program_close(&context->path_hook);
+    if (problem_is_declared(problem) && !problem_reference(problem, &context->reference, error))
+        return false;
+    return !problem->path_hook || problem_tool(problem->path_hook, &context->path_hook, error);
 }
 
-bool explain_load_programs(struct explain_context *explain_context, struct error *error) {
-    pthread_mutex_lock(&explain_context->programs_lock);
-    bool loaded = explain_context->has_programs =
-        explain_context->has_programs || load_programs(explain_context, error);
-    pthread_mutex_unlock(&explain_context->programs_lock);
+bool explain_load_programs(struct explain_context *context, struct error *error) {
+    pthread_mutex_lock(&context->programs_lock);
+    bool loaded = context->has_programs = context->has_programs || load_programs(context, error);
+    pthread_mutex_unlock(&context->programs_lock);
     return loaded;
 }
 
-struct solution explain_reference(const struct explain_context *explain_context) {
-    const struct problem *problem = explain_context->suite->problem;
-    return (struct solution){problem, &explain_context->reference, generous_limits(problem), 0};
+struct solution explain_reference(const struct explain_context *context) {
+    return reference_solution(context->suite->problem, &context->reference);
 }
 
-static bool load_mistakes(struct explain_context *explain_context, int jobs,
-                          const struct stop *stop, struct error *error) {
-    mistakes_free(&explain_context->mistakes);
-    probes_free(&explain_context->probes);
-    const struct solution reference = explain_reference(explain_context);
-    return explain_load_programs(explain_context, error) &&
-           mistakes_load(explain_context->suite->problem, jobs, stop, &explain_context->mistakes,
-                         error) &&
-           (!explain_context->mistakes.count ||
-            probes_make(explain_context->suite, &reference, &explain_context->probes, error));
+static bool load_mistakes(struct explain_context *context, int jobs, struct error *error) {
+    mistakes_free(&context->mistakes);
+    probes_free(&context->probes);
+    if (!explain_load_programs(context, error) ||
+        !mistakes_load(context->suite->problem, jobs, &context->mistakes, error))
+        return false;
+    const struct solution reference = explain_reference(context);
+    return !context->mistakes.count ||
+           probes_make(context->suite, &reference, &context->probes, error);
 }
 
-bool explain_load_mistakes(struct explain_context *explain_context, int jobs,
-                           const struct stop *stop, struct error *error) {
-    pthread_mutex_lock(&explain_context->mistakes_lock);
-    bool loaded = explain_context->has_mistakes =
-        explain_context->has_mistakes || load_mistakes(explain_context, jobs, stop, error);
-    pthread_mutex_unlock(&explain_context->mistakes_lock);
+bool explain_load_mistakes(struct explain_context *context, int jobs, struct error *error) {
+    pthread_mutex_lock(&context->mistakes_lock);
+    bool loaded = context->has_mistakes =
+        context->has_mistakes || load_mistakes(context, jobs, error);
+    pthread_mutex_unlock(&context->mistakes_lock);
     return loaded;
 }
 
-void explain_context_free(struct explain_context *explain_context) {
-    program_close(&explain_context->reference);
-    program_close(&explain_context->path_hook);
-    mistakes_free(&explain_context->mistakes);
-    probes_free(&explain_context->probes);
+void explain_context_free(struct explain_context *context) {
+    program_close(&context->reference);
+    program_close(&context->path_hook);
+    mistakes_free(&context->mistakes);
+    probes_free(&context->probes);
 }

@@ -4,10 +4,10 @@
 
 #include <pthread.h>
 
-#include "explain/hints/fingerprint.h"
 #include "explain/hints/known_mistakes.h"
+#include "explain/hints/probes.h"
 
-// Starts as {suite}.
+// Starts as {.suite}.
 struct explain_context {
     const struct suite *suite;
     pthread_mutex_t programs_lock, mistakes_lock;
@@ -19,11 +19,10 @@ struct explain_context {
 #define AUTO_EXPLAIN_CONTEXT AUTO(explain_context_free)
 
 // Each is thread-safe, and does nothing once it has succeeded.
-// The reference and the path hook.
-bool explain_load_programs(struct explain_context *explain_context, struct error *error);
-// The known mistakes and the probes. `stop` may be NULL.
-bool explain_load_mistakes(struct explain_context *explain_context, int jobs,
-                           const struct stop *stop, struct error *error);
+// A declared problem's reference and path hook.
+bool explain_load_programs(struct explain_context *context, struct error *error);
+// The known mistakes and the probes.
+bool explain_load_mistakes(struct explain_context *context, int jobs, struct error *error);
 // After explain_load_programs.
-struct solution explain_reference(const struct explain_context *explain_context);
-void explain_context_free(struct explain_context *explain_context);
+struct solution explain_reference(const struct explain_context *context);
+void explain_context_free(struct explain_context *context);

@@ -1,64 +1,48 @@
 #include "explain/differential.h"
 
+#include "value/codec.h"
+
 enum {
-    MAX_LIST_ITEMS = 100000
+    // The budget is looked at between rounds, so a round takes no more processes or time than this.
+    MAX_ROUND_PROCESSES = 32,
+    MAX_ROUND_MS = 128,
+    // An input that costs less is too quick to be timed reliably.
+    SLOW_INPUT_MS = 8,
 };
 
-void failure_free(struct failure *failure) {
-    input_free(&failure->input);
-    response_free(&failure->response);
-    *failure = (struct failure){0};
+bool differential_is_quick(const struct differential *test) {
+    return !test->one_by_one && test->candidate.program->form == FORM_FUNCTION;
 }
 
-void failure_move(struct failure *to, struct failure *from) {
-    failure_free(to);
-    *to = *from;
-    *from = (struct failure){0};
+bool differential_is_over(const struct differential *test) {
+    return should_stop(test->stop) || budget_is_spent(test->budget);
 }
 
-void input_list_add(struct input_list *batch, struct input input) {
-    batch->items += input_size(&input);
-    *PUSH(batch->inputs, batch->count) = input;
+static bool counts(const struct differential *test, enum verdict verdict) {
+    return verdict > VERDICT_AC && (test->wanted == VERDICT_SKIPPED || test->wanted == verdict);
 }
 
-bool input_list_is_full(const struct input_list *batch) {
-    return batch->count >= MAX_INPUT_LIST || batch->items >= MAX_LIST_ITEMS;
-}
-
-void input_list_free(struct input_list *batch) {
-    for (size_t i = 0; i < batch->count; i++)
-        input_free(&batch->inputs[i]);
-    free(batch->inputs);
-    *batch = (struct input_list){0};
-}
-
-bool differential_is_quick(const struct differential *differential) {
-    return !differential->one_by_one && differential->candidate.executable->form == FORM_FUNCTION;
-}
-
-static bool counts(const struct differential *differential, enum verdict verdict) {
-    return verdict > VERDICT_AC &&
-           (differential->wanted == VERDICT_SKIPPED || differential->wanted == verdict);
-}
-
+// Cases with the reference's answers, on which the candidate is tried in a hurry.
 struct screening {
-    const struct differential *differential;
-    const struct input *inputs;
-    const int64_t *expected;
-    atomic_size_t suspicious; // the lowest index that seemed to fail
+    const struct differential *test;
+    const struct testcase *cases;
+    size_t count;
+    atomic_size_t suspicious; // the lowest index that seemed to fail, or `count`
+    bool misanswered;         // that one was a wrong answer in a shared process
+    struct budget costs[MAX_ROUND_PROCESSES];
 };
 
 static bool screen_one(size_t index, void *context, struct error *error) {
     struct screening *screening = context;
-    const struct differential *differential = screening->differential;
-    if (index > screening->suspicious || should_stop(differential->stop))
+    const struct differential *test = screening->test;
+    const struct testcase *testcase = &screening->cases[index];
+    if (index > screening->suspicious || should_stop(test->stop))
         return true;
-    AUTO_RESPONSE struct response response = {0};
-    if (!solution_run(&differential->candidate, &screening->inputs[index], differential->stop,
-                      &response, error))
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    if (!judge_case(&test->candidate, testcase, test->stop, &judgement, error))
         return false;
-    if (!counts(differential,
-                verdict_of(&differential->candidate, &response, screening->expected[index])))
+    screening->costs[index] = budget_cost(&judgement.response.run.outcome, testcase->input.length);
+    if (!counts(test, judgement.verdict))
         return true;
     size_t lowest = screening->suspicious;
     while (index < lowest && !atomic_compare_exchange_weak(&screening->suspicious, &lowest, index))
@@ -66,79 +50,116 @@ static bool screen_one(size_t index, void *context, struct error *error) {
     return true;
 }
 
-// Sets `suspicious` to the first input that seems to fail, or to `count`; `misanswered` tells a
-// wrong answer in a shared process from a crash or a limit.
-static bool screen(const struct differential *differential, const struct input inputs[],
-                   const int64_t expected[], size_t count, size_t *suspicious, bool *misanswered,
-                   struct error *error) {
-    *misanswered = false;
-    if (!differential_is_quick(differential)) {
-        struct screening screening = {differential, inputs, expected, count};
-        bool ran = parallel_for(count, MAX(differential->jobs, 1), screen_one, &screening, error);
-        *suspicious = screening.suspicious;
-        return ran;
+static bool screen_separately(struct screening *screening, struct error *error) {
+    const struct differential *test = screening->test;
+    if (!parallel_for(screening->count, MAX(test->jobs, 1), screen_one, screening, error))
+        return false;
+    // Runs that went ahead of the failure are free, so the cost does not depend on the jobs.
+    for (size_t i = 0; i < screening->count && i <= screening->suspicious; i++)
+        budget_spend(test->budget, screening->costs[i]);
+    return true;
+}
+
+static bool screen_together(struct screening *screening, struct error *error) {
+    const struct differential *test = screening->test;
+    AUTO_ANSWERS struct answers answers = {0};
+    if (!solution_run_many(&test->candidate, screening->cases, screening->count, test->stop,
+                           test->budget, &answers, error))
+        return false;
+    size_t right = 0;
+    for (; right < answers.count; right++) {
+        struct ruling ruling = {0};
+        if (!check_answer(test->candidate.problem, &screening->cases[right],
+                          blob_of_buffer(&answers.items[right]), &ruling, error))
+            return false;
+        if (!ruling.is_right)
+            break;
     }
-    int64_t answers[MAX_INPUT_LIST];
-    size_t answered;
-    if (!solution_run_many(&differential->candidate, inputs, count, differential->stop, answers,
-                           &answered, error))
-        return false;
-    *suspicious = 0;
-    while (*suspicious < answered && answers[*suspicious] == expected[*suspicious])
-        ++*suspicious;
-    *misanswered = *suspicious < answered;
+    screening->suspicious = right;
+    screening->misanswered = right < answers.count;
     return true;
 }
 
-static bool confirm(const struct differential *differential, const struct input *input,
+static bool confirm(const struct differential *test, const struct input *input,
                     struct failure *found, struct error *error) {
-    AUTO_RESPONSE struct response truth = {0};
-    if (!solution_run(&differential->reference, input, differential->stop, &truth, error))
+    input_to_wire(&test->candidate.problem->signature, input, 0, &found->input_bytes);
+    found->testcase.input = blob_of_buffer(&found->input_bytes);
+    AUTO_ANSWERS struct answers truth = {0};
+    if (!solution_run_many(&test->reference, &found->testcase, 1, test->stop, test->budget, &truth,
+                           error))
         return false;
-    if (!truth.answered)
+    if (!truth.count)
         return true;
-    if (!solution_run(&differential->candidate, input, differential->stop, &found->response, error))
+    buffer_add_bytes(&found->answer_bytes, truth.items->data, truth.items->length);
+    found->testcase.answer = blob_of_buffer(&found->answer_bytes);
+    found->input = input_copy(input);
+    if (!judge_case(&test->candidate, &found->testcase, test->stop, &found->judgement, error))
         return false;
-    found->expected = truth.answer;
-    found->verdict = verdict_of(&differential->candidate, &found->response, truth.answer);
+    budget_spend(test->budget,
+                 budget_cost(&found->judgement.response.run.outcome, found->testcase.input.length));
     return true;
 }
 
-bool differential_first_failure(struct differential *differential, const struct input inputs[],
+static size_t round_size(const struct differential *test, size_t left) {
+    if (!differential_is_quick(test) || test->reference.program->form != FORM_FUNCTION)
+        left = MIN(left, MAX_ROUND_PROCESSES);
+    if (test->input_ms >= SLOW_INPUT_MS)
+        left = MIN(left, MAX(1, (size_t)(MAX_ROUND_MS / test->input_ms)));
+    return left;
+}
+
+// Tries some of the inputs, and sets `passed` to how many need no more thought. If the one after
+// those fails, `found` has a verdict that counts.
+static bool try_round(struct differential *test, const struct input inputs[], size_t count,
+                      size_t *passed, struct failure *found, struct error *error) {
+    AUTO_CASE_LIST struct case_list list =
+        case_list_make(&test->candidate.problem->signature, inputs, count);
+    AUTO_ANSWERS struct answers expected = {0};
+    struct solution reference = test->reference;
+    double time_left_ms = test->budget ? test->budget->time_ms : 0;
+    if (test->budget)
+        reference.limits.cpu_ms =
+            MIN(reference.limits.cpu_ms, MAX((int)time_left_ms, MAX_ROUND_MS));
+    if (!solution_run_many(&reference, list.cases, count, test->stop, test->budget, &expected,
+                           error))
+        return false;
+    if (!expected.count) {
+        test->unanswered += !should_stop(test->stop);
+        *passed = 1;
+        return true;
+    }
+    for (size_t i = 0; i < expected.count; i++)
+        list.cases[i].answer = blob_of_buffer(&expected.items[i]);
+    struct screening screening = {
+        .test = test, .cases = list.cases, .count = expected.count, .suspicious = expected.count};
+    if (!(differential_is_quick(test) ? screen_together : screen_separately)(&screening, error))
+        return false;
+    if (test->budget)
+        test->input_ms = (time_left_ms - test->budget->time_ms) / (double)expected.count;
+    *passed = screening.suspicious;
+    if (*passed == expected.count)
+        return true;
+    if (!confirm(test, &inputs[*passed], found, error))
+        return false;
+    test->one_by_one |= screening.misanswered && found->judgement.verdict == VERDICT_AC;
+    *passed += !counts(test, found->judgement.verdict);
+    return true;
+}
+
+bool differential_first_failure(struct differential *test, const struct input inputs[],
                                 size_t count, size_t *index, struct failure *failure,
                                 struct error *error) {
-    int64_t expected[MAX_INPUT_LIST];
-    // The reference has answered the inputs before `known`.
-    for (size_t at = 0, known = 0; at < count && !should_stop(differential->stop);) {
-        size_t answered = 0, suspicious;
-        bool misanswered;
-        if (at >= known) {
-            if (!solution_run_many(&differential->reference, inputs + at, count - at,
-                                   differential->stop, expected + at, &answered, error))
-                return false;
-            known = at + answered;
-        }
-        if (at == known) {
-            differential->unanswered += !should_stop(differential->stop);
-            at++;
-            continue;
-        }
-        if (!screen(differential, inputs + at, expected + at, known - at, &suspicious, &misanswered,
-                    error))
-            return false;
-        if ((at += suspicious) == known)
-            continue;
+    for (*index = 0; *index < count && !differential_is_over(test);) {
         AUTO_FAILURE struct failure found = {0};
-        if (!confirm(differential, &inputs[at], &found, error))
+        size_t passed;
+        if (!try_round(test, inputs + *index, round_size(test, count - *index), &passed, &found,
+                       error))
             return false;
-        if (counts(differential, found.verdict)) {
+        *index += passed;
+        if (counts(test, found.judgement.verdict)) {
             failure_move(failure, &found);
-            failure->input = input_copy(&inputs[at]);
-            *index = at;
             return true;
         }
-        differential->one_by_one |= misanswered && found.verdict == VERDICT_AC;
-        at++;
     }
     *index = count;
     return true;

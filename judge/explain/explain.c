@@ -4,156 +4,167 @@
 
 #include "explain/hints/match.h"
 #include "explain/shrink.h"
+#include "problem/declared/answer.h"
+#include "problem/declared/cases.h"
 #include "value/simplify.h"
 
 enum {
-    BUDGET_MS = 2750,
-    // These end earlier, to leave time for the path and the fault, which come after them.
-    SHRINK_BUDGET_MS = 1700,
-    MIN_SHRINK_MS = 300,
-    HINT_BUDGET_MS = 2200,
-    SHORTEST_LIMIT_MS = 100,
+    SHRINK_RUNS = 2000,
+    SHRINK_MS = 2500,
+    MIN_LIMIT_MS = 100,
 };
 
 struct explain_job {
-    struct explain_context *explain_context;
+    struct explain_context *context;
+    const struct problem *problem;
     const struct source *source;
-    const struct result *result;
+    struct result *result;
+    const struct testcase *failed_case;
+    bool sanitizer_objected; // to that case, under --sanitize
     int jobs;
-    struct stop stop, shrink_stop, hint_stop;
     struct solution student;
     struct compilation sanitized;
     struct explanation *explanation;
 };
 
-static const struct case_result *failed_case(const struct explain_job *explain_job) {
-    return &explain_job->result->cases[explain_job->result->first_failure];
-}
-
-// A wrong solution may be slow as well, and no one run may use up the budget.
+// A wrong solution may be slow as well, and no one run may use up a budget.
 static struct solution impatient_student(const struct result *result) {
     struct solution solution = result_solution(result);
-    int patience = SHORTEST_LIMIT_MS + (int)(3 * result->cases[result->first_failure].time_ms);
+    int patience = MIN_LIMIT_MS + (int)(3 * result->cases[result->first_failure].time_ms);
     solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, patience);
     return solution;
 }
 
-static bool find_counterexample(struct explain_job *explain_job, struct error *error) {
-    const struct result *result = explain_job->result;
-    struct explanation *explanation = explain_job->explanation;
-    struct failure *failure = &explanation->failure;
-    explain_job->shrink_stop.deadline_ms =
-        MAX(explain_job->shrink_stop.deadline_ms, now_ms() + MIN_SHRINK_MS);
-    struct differential differential = {.candidate = explain_job->student,
-                                        .reference =
-                                            explain_reference(explain_job->explain_context),
-                                        .wanted = result->verdict,
-                                        .stop = &explain_job->shrink_stop,
-                                        .jobs = explain_job->jobs,
-                                        .one_by_one = true};
-    if (failed_case(explain_job)->sanitizer_objected)
-        differential.candidate =
-            sanitized_solution(&explain_job->student, &result->sanitized.executable);
-    AUTO_INPUT struct input original = {0};
-    size_t index;
-    if (!explain_load_programs(explain_job->explain_context, error) ||
-        !suite_input(result->suite, result->first_failure, &original, error) ||
-        !differential_first_failure(&differential, &original, 1, &index, failure, error))
-        return false;
-    if (!failure->verdict)
-        return !should_stop(differential.stop) ||
-               fail(error, ERROR_HOST, "there was no time to look for a small input");
-    differential.one_by_one = false;
-    if (!minimise(&differential, failure, error))
-        return false;
-    if (!failed_case(explain_job)->sanitizer_objected)
-        explanation->reason =
-            verdict_reason(&differential.candidate, &failure->response, failure->expected, true);
-    explanation->debug_output = debug_output_of(&differential.candidate, &failure->response.run);
-    const struct problem *problem = result->suite->problem;
-    return !problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS ||
-           path_find(problem, &explain_job->explain_context->path_hook, &failure->input,
-                     &explain_job->stop, &explanation->path, error);
+// The case that failed, as it failed when it was judged.
+static bool adopt_failure(struct explain_job *job, struct error *error) {
+    struct failure *failure = &job->explanation->failure;
+    judgement_move(&failure->judgement, &job->result->failure);
+    failure->judgement.verdict = job->result->verdict;
+    return failure_set_case(failure, job->problem, job->failed_case, error);
 }
 
-static bool name_mistake(struct explain_job *explain_job, struct error *error) {
-    struct explain_context *explain_context = explain_job->explain_context;
-    const struct mistake *found = NULL;
-    if (!explain_load_mistakes(explain_context, explain_job->jobs, &explain_job->hint_stop,
-                               error) ||
-        !match_mistake(&explain_context->probes, &explain_context->mistakes, &explain_job->student,
-                       explain_job->jobs, &explain_job->hint_stop, &found, error))
+static bool shrink(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    struct failure *failure = &explanation->failure;
+    if (!explain_load_programs(job->context, error))
         return false;
-    explain_job->explanation->mistake = found ? found->name : NULL;
-    explain_job->explanation->hint = found ? found->hint : NULL;
-    return found || !should_stop(&explain_job->hint_stop) ||
-           fail(error, ERROR_HOST, "there was no time to compare it with the known mistakes");
+    struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
+    // The first round is short, until it shows what an input costs.
+    struct differential test = {.candidate = job->student,
+                                .reference = explain_reference(job->context),
+                                .wanted = job->result->verdict,
+                                .budget = &budget,
+                                .jobs = job->jobs,
+                                .input_ms = SHRINK_MS};
+    if (job->sanitizer_objected)
+        test.candidate = sanitized_solution(&job->student, &job->result->sanitized.executable);
+    if (!minimise(&test, failure, error))
+        return false;
+    return !job->problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS ||
+           path_find(job->problem, &job->context->path_hook, &failure->input, &explanation->path,
+                     error);
+}
+
+static bool find_counterexample(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    const struct failure *failure = &explanation->failure;
+    if (!adopt_failure(job, error))
+        return false;
+    bool ran = !problem_is_declared(job->problem) || shrink(job, error);
+    if (job->sanitizer_objected)
+        return ran;
+    const struct solution student = result_solution(job->result);
+    const struct response *response = &failure->judgement.response;
+    explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
+    explanation->debug_output = debug_output_of(&student, &response->run);
+    if (failure->judgement.ruling.mismatch.found)
+        explanation->difference =
+            classify_difference(&job->problem->comparison, failure->judgement.ruling.expected,
+                                failure->judgement.ruling.got);
+    return ran;
+}
+
+static bool name_mistake(struct explain_job *job, struct error *error) {
+    struct explain_context *context = job->context;
+    const struct mistake *found = NULL;
+    if (!explain_load_mistakes(context, job->jobs, error) ||
+        !match_mistake(&context->probes, &context->mistakes, &job->student, job->jobs, &found,
+                       error))
+        return false;
+    job->explanation->mistake = found ? found->name : NULL;
+    job->explanation->hint = found ? found->hint : NULL;
+    return true;
 }
 
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,
 // so there it is made only for a crash.
-static bool build_sanitized(struct explain_job *explain_job, struct error *error) {
-    const struct result *result = explain_job->result;
+static bool build_sanitized(struct explain_job *job, struct error *error) {
+    const struct result *result = job->result;
     if (result->sanitized.built || !sandbox_landlock_abi() ||
-        (result->verdict == VERDICT_WA && explain_job->source->language->id != LANGUAGE_C))
+        (result->verdict == VERDICT_WA && job->source->language->id != LANGUAGE_C))
         return true;
-    const struct compile_options options = {&result->suite->problem->interface,
-                                            result->compilation.executable.form, true, NULL,
-                                            &explain_job->stop};
-    return compile(explain_job->source, &options, &explain_job->sanitized, error);
+    struct compile_options options =
+        problem_compile_options(job->problem, result->compilation.executable.form);
+    options.sanitize = true;
+    return compile(job->source, &options, &job->sanitized, error);
 }
 
-static bool locate_fault(struct explain_job *explain_job, struct error *error) {
-    struct explanation *explanation = explain_job->explanation;
+static bool locate_fault(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
     const struct compilation *build =
-        explain_job->sanitized.built ? &explain_job->sanitized : &explain_job->result->sanitized;
-    if (!build->built || !explanation->failure.verdict)
+        job->sanitized.built ? &job->sanitized : &job->result->sanitized;
+    if (!build->built || !explanation->failure.judgement.verdict)
         return true;
-    const struct solution solution = sanitized_solution(&explain_job->student, &build->executable);
+    const struct solution solution = sanitized_solution(&job->student, &build->executable);
     AUTO_RESPONSE struct response response = {0};
-    if (!solution_run(&solution, &explanation->failure.input, &explain_job->stop, &response, error))
+    if (!solution_run(&solution, &explanation->failure.testcase, NULL, &response, error))
         return false;
-    if (response.run.outcome.ending == ENDED_CANCELLED)
-        return fail(error, ERROR_HOST, "there was no time to run it under the sanitizers");
     struct fault *fault = &explanation->fault;
     *fault = fault_of(&response.run);
-    if (fault->kind && explain_job->result->verdict == VERDICT_WA && fault_may_be_overhead(fault))
+    if (fault->kind && job->result->verdict == VERDICT_WA && fault_may_be_overhead(fault))
         fault_free(fault);
-    if (!fault_locate(fault, solution.executable, &explain_job->stop, error))
+    if (!fault_locate(fault, solution.program, NULL, error))
         return false;
-    explanation->fault_source = source_line(explain_job->source, fault->line);
+    explanation->fault_source = source_line(job->source, fault->line);
     return true;
 }
 
 // Mistakes of form, which are the same in every problem.
-static void hint_at_output(const struct explain_job *explain_job) {
-    struct explanation *explanation = explain_job->explanation;
-    const struct failure *failure = &explanation->failure;
-    if (failure->verdict != VERDICT_WA || failure->response.answered)
+static void hint_at_output(const struct explain_job *job) {
+    struct explanation *explanation = job->explanation;
+    const struct judgement *judgement = &explanation->failure.judgement;
+    bool is_text = checker_of(job->problem) == CHECKER_TEXT;
+    if (judgement->verdict != VERDICT_WA)
         return;
-    const char *tokens = buffer_string(&failure->response.run.tokens);
-    bool has_words = false;
-    for (const char *at = tokens; *at; at++)
-        has_words |= !isdigit((unsigned char)*at) && !strchr(" +-.", *at);
-    if (!*tokens) {
+    if (is_text ? explanation->hint || !judgement->ruling.mismatch.found
+                : judgement->response.answered)
+        return;
+    AUTO_BUFFER struct buffer words = {0};
+    output_words(judgement->response.run.output, &words);
+    bool has_letters = false;
+    for (const char *at = buffer_string(&words); *at; at++)
+        has_letters |= !isdigit((unsigned char)*at) && !strchr(" +-.", *at);
+    if (!words.length && !judgement->ruling.file && explanation->difference == DIFFERENCE_CONTENT) {
         explanation->mistake = "printed no answer";
         explanation->hint = "The program printed nothing. Print the answer to standard output.";
-    } else if (has_words || strchr(tokens, ' ')) {
+    } else if (is_text) {
+        explanation->mistake = difference_words(explanation->difference)->mistake;
+        explanation->hint = difference_words(explanation->difference)->hint;
+    } else if (has_letters || strchr(words.data, ' ')) {
         explanation->mistake = "printed more than the answer";
         explanation->hint =
-            has_words ? "Print the answer and nothing else. A prompt such as \"Enter n:\", or a "
-                        "label before the answer, counts as output too."
-                      : "Print the answer and nothing else. Debug prints can go to stderr.";
+            has_letters ? "Print the answer and nothing else. A prompt such as \"Enter n:\", or a "
+                          "label before the answer, counts as output too."
+                        : "Print the answer and nothing else. Debug prints can go to stderr.";
     }
 }
 
-typedef bool explain_part(struct explain_job *explain_job, struct error *error);
-// With one job they run in this order: shrinking goes on for as long as it is allowed to.
+typedef bool explain_part(struct explain_job *job, struct error *error);
 static explain_part *const independent_parts[] = {name_mistake, find_counterexample,
                                                   build_sanitized};
 
 struct part_results {
-    struct explain_job *explain_job;
+    struct explain_job *job;
     bool failed[COUNT(independent_parts)];
     struct error errors[COUNT(independent_parts)];
 };
@@ -161,53 +172,59 @@ struct part_results {
 // One part's failure must not keep the others from running.
 static bool run_part(size_t index, void *context, struct error *unused) {
     (void)unused;
-    struct part_results *part_results = context;
-    part_results->failed[index] =
-        !independent_parts[index](part_results->explain_job, &part_results->errors[index]);
+    struct part_results *results = context;
+    results->failed[index] = !independent_parts[index](results->job, &results->errors[index]);
     return true;
 }
 
-static bool explain_failure(struct explain_job *explain_job, struct error *error) {
-    struct part_results part_results = {.explain_job = explain_job};
-    parallel_for(COUNT(independent_parts), explain_job->jobs, run_part, &part_results, error);
-    hint_at_output(explain_job);
-    if (!locate_fault(explain_job, error))
+static bool explain_wrong_run(struct explain_job *job, struct error *error) {
+    struct part_results results = {.job = job};
+    parallel_for(COUNT(independent_parts), job->jobs, run_part, &results, error);
+    hint_at_output(job);
+    if (!locate_fault(job, error))
         return false;
     for (size_t i = 0; i < COUNT(independent_parts); i++)
-        if (part_results.failed[i]) {
-            *error = part_results.errors[i];
+        if (results.failed[i]) {
+            *error = results.errors[i];
             return false;
         }
     return true;
 }
 
-static bool explain_slowness(struct explain_job *explain_job, struct error *error) {
-    const struct result *result = explain_job->result;
-    const struct solution solution = result_solution(result);
+static bool explain_slowness(struct explain_job *job, struct error *error) {
+    const struct solution solution = result_solution(job->result);
     AUTO_INPUT struct input input = {0};
-    return suite_input(result->suite, result->first_failure, &input, error) &&
-           growth_measure(&solution, &input, &explain_job->stop, &explain_job->explanation->growth,
-                          error);
+    return declared_input_decode(job->problem, job->failed_case->input, &input, error) &&
+           growth_measure(&solution, &input, &job->explanation->growth, error);
 }
 
-void explain(struct explain_context *explain_context, const struct source *source,
-             const struct result *result, int jobs, struct explanation *explanation) {
-    enum verdict verdict = result->verdict;
-    if (verdict != VERDICT_WA && verdict != VERDICT_RTE && verdict != VERDICT_TLE)
+static bool explain_verdict(struct explain_job *job, struct error *error) {
+    enum verdict verdict = job->result->verdict;
+    if (verdict == VERDICT_WA || verdict == VERDICT_RTE)
+        return explain_wrong_run(job, error);
+    if (!problem_is_declared(job->problem))
+        return find_counterexample(job, error);
+    return verdict != VERDICT_TLE || explain_slowness(job, error);
+}
+
+void explain(struct explain_context *context, const struct source *source, struct result *result,
+             int jobs, struct explanation *explanation) {
+    if (result->verdict == VERDICT_AC || result->verdict == VERDICT_CE)
         return;
-    struct explain_job explain_job = {.explain_context = explain_context,
-                                      .source = source,
-                                      .result = result,
-                                      .jobs = MAX(jobs, 1),
-                                      .stop = {.deadline_ms = now_ms() + BUDGET_MS},
-                                      .shrink_stop = {.deadline_ms = now_ms() + SHRINK_BUDGET_MS},
-                                      .hint_stop = {.deadline_ms = now_ms() + HINT_BUDGET_MS},
-                                      .student = impatient_student(result),
-                                      .explanation = explanation};
+    struct explain_job job = {.context = context,
+                              .problem = result->suite->problem,
+                              .source = source,
+                              .result = result,
+                              .failed_case = &result->suite->cases[result->first_failure],
+                              .sanitizer_objected =
+                                  result->cases[result->first_failure].sanitizer_objected,
+                              .jobs = MAX(jobs, 1),
+                              .student = impatient_student(result),
+                              .explanation = explanation};
     struct error error;
-    if (!(verdict == VERDICT_TLE ? explain_slowness : explain_failure)(&explain_job, &error))
+    if (!explain_verdict(&job, &error))
         explanation->error_text = xstrdup(error.message);
-    compilation_free(&explain_job.sanitized);
+    compilation_free(&job.sanitized);
 }
 
 void explanation_free(struct explanation *explanation) {

@@ -3,8 +3,12 @@
 #include <math.h>
 #include <stdio.h>
 
+#include "explain/input_list.h"
+
 enum {
-    MAX_RUN_MS = 1000
+    MAX_RUN_MS = 1000,
+    BUDGET_RUNS = 400,
+    BUDGET_MS = 3000,
 };
 // Below this, start-up drowns out the solution's own time.
 #define MEASURABLE_MS 3.0
@@ -78,7 +82,7 @@ static double power_of(const struct growth *growth) {
                : 0;
 }
 
-// `stuck` is the size that did not finish, or NULL if the measuring ran out of time first.
+// `stuck` is the size that did not finish, or NULL if the measuring ran out of its budget first.
 static void summarise(struct growth *growth, const struct timing *stuck, int limit_ms) {
     if (!growth->finished_count) {
         growth->kind = GROWTH_HANGS;
@@ -119,17 +123,20 @@ static int64_t next_side(const struct growth *growth, int64_t side) {
 }
 
 bool growth_measure(const struct solution *solution, const struct input *too_slow,
-                    const struct stop *stop, struct growth *growth, struct error *error) {
+                    struct growth *growth, struct error *error) {
     const struct signature *signature = &solution->problem->signature;
     struct solution timed = *solution;
     int limit_ms = timed.limits.wall_ms = timed.limits.cpu_ms =
         MIN(solution->limits.cpu_ms, MAX_RUN_MS);
-    for (int64_t side = 1; side < INT64_MAX / 2; side = next_side(growth, side)) {
+    struct budget budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS};
+    for (int64_t side = 1; side < INT64_MAX / 2 && !budget_is_spent(&budget);
+         side = next_side(growth, side)) {
         AUTO_INPUT struct input part = corner(signature, too_slow, side);
         struct timing timing = size_of(signature, &part);
         AUTO_RESPONSE struct response response = {0};
+        AUTO_CASE_LIST struct case_list list = case_list_make(signature, &part, 1);
         bool is_whole = input_equal(&part, too_slow); // known to be too slow already
-        if (!is_whole && !solution_run(&timed, &part, stop, &response, error))
+        if (!is_whole && !solution_run(&timed, list.cases, NULL, &response, error))
             return false;
         enum ending ending = is_whole ? ENDED_CPU_LIMIT : response.run.outcome.ending;
         if (ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT) {
@@ -139,8 +146,7 @@ bool growth_measure(const struct solution *solution, const struct input *too_slo
         timing.time_ms = response.run.outcome.cpu_ms;
         if (outcome_is_success(&response.run.outcome))
             *PUSH(growth->finished, growth->finished_count) = timing;
-        if (should_stop(stop))
-            break;
+        budget_spend(&budget, budget_cost(&response.run.outcome, 0));
     }
     summarise(growth, NULL, limit_ms);
     return true;

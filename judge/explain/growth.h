@@ -26,6 +26,6 @@ struct growth {
 };
 
 bool growth_measure(const struct solution *solution, const struct input *too_slow,
-                    const struct stop *stop, struct growth *growth, struct error *error);
+                    struct growth *growth, struct error *error);
 const char *growth_name(enum growth_kind kind);
 void growth_free(struct growth *growth);

@@ -1,5 +1,6 @@
 #include "explain/path.h"
 
+#include "problem/programs.h"
 #include "value/codec.h"
 
 static bool read_step(const char *line, const struct value *grid, struct path *path) {
@@ -15,7 +16,7 @@ static bool read_step(const char *line, const struct value *grid, struct path *p
 }
 
 bool path_find(const struct problem *problem, const struct program *hook, const struct input *input,
-               const struct stop *stop, struct path *path, struct error *error) {
+               struct path *path, struct error *error) {
     const struct signature *signature = &problem->signature;
     const struct value *grid = NULL;
     for (size_t i = signature->count; i-- > 0;)
@@ -23,14 +24,16 @@ bool path_find(const struct problem *problem, const struct program *hook, const 
             grid = &input->values[i];
     AUTO_BUFFER struct buffer text = {0};
     input_to_text(signature, input, &text);
-    const struct run_options options = {generous_limits(problem), stop, true};
+    const struct run_request request = {.input = blob_of_buffer(&text),
+                                        .limits = generous_limits(problem)};
     AUTO_RUN struct run run = {0};
-    if (!program_run(hook, &text, &options, &run, error))
+    AUTO_BUFFER struct buffer output = {0};
+    if (!run_program(hook, &request, &run, error))
         return false;
-    if (run.outcome.ending == ENDED_CANCELLED)
-        return true;
+    if (!blob_read(run.output, &output))
+        return fail_errno(error, ERROR_HOST, "cannot read the path hook's output");
     AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, buffer_string(&run.output), "\n");
+    strings_split(&lines, buffer_string(&output), "\n");
     bool sound = grid && outcome_is_success(&run.outcome) && lines.count > 1;
     for (size_t i = 1; sound && i < lines.count; i++)
         sound = read_step(lines.items[i], grid, path);

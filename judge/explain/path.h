@@ -17,5 +17,5 @@ struct path {
 
 // A hook that fails or names a cell outside the grid is an ERROR_INPUT.
 bool path_find(const struct problem *problem, const struct program *hook, const struct input *input,
-               const struct stop *stop, struct path *path, struct error *error);
+               struct path *path, struct error *error);
 void path_free(struct path *path);

@@ -16,49 +16,46 @@ enum {
 
 typedef void edit_lister(const struct signature *, const struct input *, struct edits *);
 
-static const struct signature *signature_of(const struct differential *differential) {
-    return &differential->candidate.problem->signature;
+static const struct signature *signature_of(const struct differential *test) {
+    return &test->candidate.problem->signature;
 }
 
 // After a success the list is made anew, and the pass goes on from about the same place.
-static bool edit_pass(struct differential *differential, edit_lister *list, struct failure *failure,
+static bool edit_pass(struct differential *test, edit_lister *lister, struct failure *failure,
                       bool *improved, struct error *error) {
-    for (size_t next = 0, width = FIRST_BATCH; !should_stop(differential->stop);) {
+    for (size_t next = 0, width = FIRST_BATCH; !differential_is_over(test);) {
         AUTO_EDITS struct edits edits = {0};
-        list(signature_of(differential), &failure->input, &edits);
-        AUTO_INPUT_LIST struct input_list batch = {0};
-        for (size_t i = next; i < edits.count && batch.count < width && !input_list_is_full(&batch);
+        lister(signature_of(test), &failure->input, &edits);
+        AUTO_INPUT_LIST struct input_list list = {0};
+        for (size_t i = next; i < edits.count && list.count < width && !input_list_is_full(&list);
              i++)
-            input_list_add(
-                &batch, edit_apply(signature_of(differential), &failure->input, &edits.items[i]));
-        if (!batch.count)
+            input_list_add(&list, edit_apply(signature_of(test), &failure->input, &edits.items[i]));
+        if (!list.count)
             break;
         size_t index;
-        if (!differential_first_failure(differential, batch.inputs, batch.count, &index, failure,
-                                        error))
+        if (!differential_first_failure(test, list.inputs, list.count, &index, failure, error))
             return false;
-        *improved |= index < batch.count;
-        width = index < batch.count ? FIRST_BATCH : 4 * width;
+        *improved |= index < list.count;
+        width = index < list.count ? FIRST_BATCH : 4 * width;
         next += index;
     }
     return true;
 }
 
-static bool edit_until_stuck(struct differential *differential, edit_lister *list,
+static bool edit_until_stuck(struct differential *test, edit_lister *lister,
                              struct failure *failure, bool *improved, struct error *error) {
     for (bool again = true; again; *improved |= again) {
         again = false;
-        if (!edit_pass(differential, list, failure, &again, error))
+        if (!edit_pass(test, lister, failure, &again, error))
             return false;
     }
     return true;
 }
 
-static bool shrink_shape(struct differential *differential, struct failure *failure,
-                         struct error *error) {
+static bool shrink_shape(struct differential *test, struct failure *failure, struct error *error) {
     bool improved = false;
-    return edit_until_stuck(differential, list_flat_edits, failure, &improved, error) &&
-           edit_until_stuck(differential, list_shape_edits, failure, &improved, error);
+    return edit_until_stuck(test, list_flat_edits, failure, &improved, error) &&
+           edit_until_stuck(test, list_shape_edits, failure, &improved, error);
 }
 
 // A smaller neighbour of the failing input, with a few items changed to make up for what it lost.
@@ -78,44 +75,43 @@ static struct input neighbour(const struct signature *signature, const struct in
 }
 
 // Tries `effort` inputs of at most `max_items` items that are smaller than the failing one.
-static bool search(struct differential *differential, size_t max_items, size_t effort,
+static bool search(struct differential *test, size_t max_items, size_t effort,
                    struct random *random, struct failure *failure, bool *found,
                    struct error *error) {
-    const struct signature *signature = signature_of(differential);
+    const struct signature *signature = signature_of(test);
     size_t size = input_size(&failure->input);
     AUTO_EDITS struct edits drops = {0};
     if (size <= 4 * SHOWN_ITEMS && max_items >= MIN(size - 1, BY_HAND_ITEMS))
         list_shape_edits(signature, &failure->input, &drops);
     *found = false;
-    for (size_t tried = 0; tried < effort && !*found && !should_stop(differential->stop);) {
-        AUTO_INPUT_LIST struct input_list batch = {0};
-        for (; tried < effort && !input_list_is_full(&batch); tried++) {
+    for (size_t tried = 0; tried < effort && !*found && !differential_is_over(test);) {
+        AUTO_INPUT_LIST struct input_list list = {0};
+        for (; tried < effort && !input_list_is_full(&list); tried++) {
             struct input input = drops.count && tried % 2
                                      ? neighbour(signature, &failure->input, &drops, random)
                                      : draw_varied(signature, max_items, random);
             if (input_size(&input) < size)
-                input_list_add(&batch, input);
+                input_list_add(&list, input);
             else
                 input_free(&input);
         }
+        budget_spend(test->budget, (struct budget){.runs = 1}); // for the drawing
         size_t index;
-        if (!differential_first_failure(differential, batch.inputs, batch.count, &index, failure,
-                                        error))
+        if (!differential_first_failure(test, list.inputs, list.count, &index, failure, error))
             return false;
-        *found = index < batch.count;
+        *found = index < list.count;
     }
     return true;
 }
 
 // Most mistakes show on a tiny input, and finding that is cheaper than cutting down a large one.
-static bool try_tiny_first(struct differential *differential, struct random *random,
+static bool try_tiny_first(struct differential *test, struct random *random,
                            struct failure *failure, struct error *error) {
     static const size_t sizes[] = {1, 2, 4, 6, 9, 16, BY_HAND_ITEMS};
     bool found = false;
     for (size_t i = 0; i < COUNT(sizes) && !found && sizes[i] < input_size(&failure->input); i++)
-        if (!search(differential, sizes[i],
-                    sizes[i] * (differential_is_quick(differential) ? 16 : 3) + 4, random, failure,
-                    &found, error))
+        if (!search(test, sizes[i], sizes[i] * (differential_is_quick(test) ? 16 : 3) + 4, random,
+                    failure, &found, error))
             return false;
     return true;
 }
@@ -128,28 +124,28 @@ static bool is_stuck_large(const struct input *input) {
     return !flat && input_size(input) > BY_HAND_ITEMS;
 }
 
-bool minimise(struct differential *differential, struct failure *failure, struct error *error) {
+bool minimise(struct differential *test, struct failure *failure, struct error *error) {
     struct random random = random_stream(0, "minimise");
-    if (!try_tiny_first(differential, &random, failure, error))
+    if (!try_tiny_first(test, &random, failure, error))
         return false;
     for (bool found = true; found;) {
-        if (!shrink_shape(differential, failure, error))
+        if (!shrink_shape(test, failure, error))
             return false;
         size_t size = input_size(&failure->input);
-        size_t effort = (differential_is_quick(differential) ? QUICK_EFFORT : SLOW_EFFORT) *
+        size_t effort = (differential_is_quick(test) ? QUICK_EFFORT : SLOW_EFFORT) *
                         (is_stuck_large(&failure->input) ? STUCK_FACTOR : 1);
         // A handful of items has few shapes to try.
         effort = size < 8 ? effort * size / 8 : effort;
         found = false;
-        if (size > 1 && !search(differential, MIN(size - 1, BY_HAND_ITEMS), effort, &random,
-                                failure, &found, error))
+        if (size > 1 &&
+            !search(test, MIN(size - 1, BY_HAND_ITEMS), effort, &random, failure, &found, error))
             return false;
     }
     for (bool improved = true; improved;) {
         bool unused = false;
         improved = false;
-        if (!edit_until_stuck(differential, list_value_edits, failure, &unused, error) ||
-            !edit_until_stuck(differential, list_shape_edits, failure, &improved, error))
+        if (!edit_until_stuck(test, list_value_edits, failure, &unused, error) ||
+            !edit_until_stuck(test, list_shape_edits, failure, &improved, error))
             return false;
     }
     return true;

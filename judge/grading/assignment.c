@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/version.h"
 #include "lang/native/toolchain.h"
+#include "problem/load.h"
 
 static void digest_judging(struct digest *digest, const struct judge_options *judging) {
     const int64_t fields[] = {

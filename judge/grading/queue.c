@@ -70,7 +70,7 @@ static bool prepare_explanations(struct queue *queue, struct error *error) {
     const struct judge_options *judging = &queue->assignment->judging;
     for (size_t i = 0; !judging->no_explain && !judging->exam && i < queue->pending_count; i++)
         if (!explain_load_mistakes(&queue->assignment->explain_contexts[queue->pending[i]->problem],
-                                   judging->jobs, NULL, error))
+                                   judging->jobs, error))
             return false;
     return true;
 }

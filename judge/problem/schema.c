@@ -69,6 +69,19 @@ bool read_string(const struct node *node, const char **string, struct error *err
     return expect(node, **string, "a string that is not empty", error);
 }
 
+bool read_strings(const struct node *node, struct strings *strings, struct error *error) {
+    if (node->json && !expect(node, json_is_array(node->json), "a list of strings, in [ ]", error))
+        return false;
+    for (size_t i = 0; i < json_array_size(node->json); i++) {
+        struct node item = node_item(node, i);
+        const char *string;
+        if (!read_string(&item, &string, error))
+            return false;
+        strings_add(strings, string);
+    }
+    return true;
+}
+
 bool read_name(const struct node *node, const char *extra, const char **name, struct error *error) {
     if (!read_string(node, name, error))
         return false;
@@ -88,6 +101,16 @@ bool read_integer(const struct node *node, struct range allowed, int64_t *number
             node_fail(node, error,
                       "%" PRId64 " is outside what is possible, %" PRId64 " to %" PRId64, *number,
                       allowed.low, allowed.high));
+}
+
+bool read_number(const struct node *node, double low, double high, double *number,
+                 struct error *error) {
+    *number = json_number_value(node->json);
+    if (!expect(node, json_is_number(node->json), "a number", error))
+        return false;
+    return (*number >= low && *number <= high) ||
+           node_fail(node, error, "%.12g is outside what is possible, %.12g to %.12g", *number, low,
+                     high);
 }
 
 bool read_bounds(const struct node *node, struct range allowed, struct range *bounds,
@@ -110,4 +133,9 @@ bool read_choice(const struct node *node, const char *const words[], size_t *ind
         if (equal(words[*index], word))
             return true;
     return fail_unknown(node, "value", word, words, error);
+}
+
+bool read_optional_choice(const struct node *node, const char *const words[], size_t *index,
+                          struct error *error) {
+    return !node->json || read_choice(node, words, index, error);
 }

@@ -20,13 +20,21 @@ bool read_object(const struct node *node, const char *const keys[], struct error
 bool read_array(const struct node *node, size_t most, struct error *error);
 // A non-empty string. It belongs to the JSON document.
 bool read_string(const struct node *node, const char **string, struct error *error);
+// Adds the strings of a list, which may be empty or absent.
+bool read_strings(const struct node *node, struct strings *strings, struct error *error);
 // Letters, digits, `_` and the characters of `extra`.
 bool read_name(const struct node *node, const char *extra, const char **name, struct error *error);
 bool read_integer(const struct node *node, struct range allowed, int64_t *number,
                   struct error *error);
+// Any number from `low` to `high`.
+bool read_number(const struct node *node, double low, double high, double *number,
+                 struct error *error);
 // [minimum, maximum], inside `allowed`.
 bool read_bounds(const struct node *node, struct range allowed, struct range *bounds,
                  struct error *error);
 // One of the words; `index` is its place among them.
 bool read_choice(const struct node *node, const char *const words[], size_t *index,
                  struct error *error);
+// The same, but an absent key leaves `index` as it is.
+bool read_optional_choice(const struct node *node, const char *const words[], size_t *index,
+                          struct error *error);

@@ -1,39 +1,49 @@
-// Asks a built solution, in either form, for its answer to an input.
+// Asks a built solution, in either form, for its answer to a case. Whether that answer is right is
+// the checker's business.
 #pragma once
 
+#include "problem/budget.h"
 #include "problem/problem.h"
+#include "problem/testcase.h"
 #include "run/run.h"
 
 struct solution {
     const struct problem *problem;
-    const struct program *executable;
+    const struct program *program;
     struct limits limits;
-    int64_t varied_constant; // for an executable that was built with one
+    int64_t varied_constant; // for a program that was built with one
 };
 
+// Starts as {0}.
 struct response {
     struct run run;
-    bool answered; // it ended well, with exactly one answer
-    int64_t answer;
+    bool answered;         // it ended as it should, and what it gave can be read as an answer
+    struct blob answer;    // its output, or what that was decoded to
+    struct buffer decoded; // holds a declared problem's answer
 };
 #define AUTO_RESPONSE AUTO(response_free)
 
-// All are thread-safe, and `stop` may be NULL. False means that the host failed.
-bool solution_run(const struct solution *solution, const struct input *input,
+// The answers to the first of several cases. Starts as {0}.
+struct answers {
+    struct buffer *items;
+    size_t count;
+};
+#define AUTO_ANSWERS AUTO(answers_free)
+
+// Both are thread-safe, and `stop` may be NULL. False means that the host failed.
+bool solution_run(const struct solution *solution, const struct testcase *testcase,
                   const struct stop *stop, struct response *response, struct error *error);
-// Sets `answered` to how many of the first inputs got an answer. A function gets them all in one
+// Goes on until a case gets no answer, or the budget is spent. A function gets them all in one
 // process, which is far faster, but lets its globals carry over: confirm what matters with
 // solution_run. The limits apply to that whole process.
-bool solution_run_many(const struct solution *solution, const struct input inputs[], size_t count,
-                       const struct stop *stop, int64_t answers[], size_t *answered,
+bool solution_run_many(const struct solution *solution, const struct testcase cases[], size_t count,
+                       const struct stop *stop, struct budget *budget, struct answers *answers,
                        struct error *error);
 void response_free(struct response *response);
+void answers_free(struct answers *answers);
+// Whether the run exited with the status that the case expects.
+bool ended_as_expected(const struct run *run, const struct testcase *testcase);
+
+struct solution reference_solution(const struct problem *problem, const struct program *reference);
 // The same solution with a sanitizer build, and room for the sanitizer's own overhead.
 struct solution sanitized_solution(const struct solution *plain, const struct program *sanitized);
-
-// Builds one of the problem's own programs, or takes it from the cache. That it does not compile
-// is an ERROR_INPUT.
-bool problem_program(const struct problem *problem, const char *path, enum form form,
-                     const char *varied_constant, struct program *executable, struct error *error);
-// Room for those programs, whatever the limits for students are.
-struct limits generous_limits(const struct problem *problem);

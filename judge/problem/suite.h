@@ -1,5 +1,4 @@
-// A problem's cases for one seed, with the reference's answers. They stay in the cache, and are
-// read one at a time, so only their index is held in memory.
+// A problem's cases for one seed. Their bytes stay in the cache, and are read as they are needed.
 #pragma once
 
 #include "base/cache.h"
@@ -7,18 +6,14 @@
 
 #define DEFAULT_SEED 1
 
-struct stored_case {
-    int64_t offset, length;
-    int64_t expected;
-};
-
 // Starts as {0}.
 struct suite {
     const struct problem *problem;
     uint64_t seed;
-    struct hash key; // changes with the problem, its programs, the seed and the toolchain
-    struct stored_case *cases;
-    int inputs;
+    struct hash key;          // changes with the problem, its programs, the seed and the toolchain
+    struct testcase *cases;   // in the order of the problem's
+    struct named_blob *parts; // every input, answer and file of those cases
+    int file;
 };
 #define AUTO_SUITE AUTO(suite_close)
 
@@ -26,5 +21,3 @@ struct suite {
 bool suite_open(const struct problem *problem, uint64_t seed, int jobs, struct suite *suite,
                 struct error *error);
 void suite_close(struct suite *suite);
-// Thread-safe.
-bool suite_input(const struct suite *suite, size_t index, struct input *input, struct error *error);

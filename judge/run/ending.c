@@ -75,6 +75,9 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
         return xformat("over the memory limit of %d MiB", memory_mib);
     case ENDED_OUTPUT_LIMIT:
         return xformat("over the output limit of %d MiB", (int)(limits->output_bytes / MIB));
+    case ENDED_FOLDER_LIMIT:
+        return xformat("over the limit of %d files, or %d MiB in all, in its working folder",
+                       MAX_FOLDER_FILES, (int)(limits->output_bytes / MIB));
     case ENDED_CPU_LIMIT:
         return xformat("over the CPU time limit of %d ms", limits->cpu_ms);
     case ENDED_WALL_LIMIT:

@@ -1,72 +1,20 @@
-// Every stream is a file in memory, so there is no pipe to drain, and nothing touches the disk.
 #include "run/run.h"
 
-#include <ctype.h>
+#include <unistd.h>
 
 #include "base/files.h"
-#include "runtime/wire.h"
 
-#define KEPT_OUTPUT (2 * KIB)
-#define KEPT_TOKENS 200
 #define KEPT_ERRORS (32 * KIB)
-#define KEPT_ANSWERS MIB
-// What the driver and the C library add to the student's own static data, at the most.
+// The most that the driver and the C library add to the student's own static data.
 #define RUNTIME_BYTES (16 * MIB)
 
 void run_free(struct run *run) {
-    buffer_free(&run->output);
-    buffer_free(&run->tokens);
+    for (size_t i = 0; i < run->file_count; i++)
+        close(run->files[i]);
+    free(run->files);
+    workdir_remove(&run->workdir);
     buffer_free(&run->errors);
-    free(run->answers);
     *run = (struct run){0};
-}
-
-void run_read_answers(struct run *run, const char *bytes, size_t length) {
-    for (struct wire_answer record; length >= sizeof record; length -= sizeof record) {
-        memcpy(&record, bytes + run->answer_count * sizeof record, sizeof record);
-        if (record.mark != WIRE_ANSWER_MARK)
-            return;
-        *PUSH(run->answers, run->answer_count) = record.answer;
-    }
-}
-
-static bool read_tokens(int output, struct buffer *tokens) {
-    bool after_space = false;
-    for (int64_t offset = 0, size = file_size(output); offset < size; offset += 64 * KIB) {
-        AUTO_BUFFER struct buffer block = {0};
-        if (!read_range(output, offset, MIN(size - offset, 64 * KIB), &block))
-            return false;
-        for (size_t i = 0; i < block.length; i++) {
-            bool is_space = isspace((unsigned char)block.data[i]);
-            if (!is_space && after_space && tokens->length)
-                buffer_add(tokens, " ");
-            if (!is_space)
-                buffer_add_bytes(tokens, &block.data[i], 1);
-            after_space = is_space;
-            if (tokens->length >= KEPT_TOKENS)
-                return true;
-        }
-    }
-    return true;
-}
-
-static bool collect(const int streams[], enum form form, const struct run_options *options,
-                    struct run *run) {
-    int64_t output = file_size(streams[STREAM_OUTPUT]), errors = file_size(streams[STREAM_ERRORS]);
-    int64_t kept_errors = MIN(errors, KEPT_ERRORS);
-    run->errors_overflowed = errors > options->limits.output_bytes;
-    if (!read_range(streams[STREAM_OUTPUT], 0,
-                    options->keep_all_output ? output : MIN(output, KEPT_OUTPUT), &run->output) ||
-        !read_range(streams[STREAM_ERRORS], errors - kept_errors, kept_errors, &run->errors))
-        return false;
-    if (form == FORM_PROGRAM)
-        return read_tokens(streams[STREAM_OUTPUT], &run->tokens);
-    AUTO_BUFFER struct buffer records = {0};
-    int answers = streams[STREAM_ANSWERS];
-    if (!read_range(answers, 0, MIN(file_size(answers), KEPT_ANSWERS), &records))
-        return false;
-    run_read_answers(run, records.data, records.length);
-    return true;
 }
 
 static void close_streams(struct job *job) {
@@ -74,34 +22,86 @@ static void close_streams(struct job *job) {
         close_indirect(&job->streams[stream]);
 }
 
-bool program_run(const struct program *executable, const struct buffer *input,
-                 const struct run_options *options, struct run *run, struct error *error) {
+// The program gets a copy of its input, since the file that holds it may hold the answers too.
+static bool open_streams(struct job *job, struct blob input, struct error *error) {
+    for (int stream = 0; stream < STREAM_COUNT; stream++) {
+        job->streams[stream] = memory_file(NULL, 0, error);
+        if (job->streams[stream] < 0)
+            return false;
+    }
+    int file = job->streams[STREAM_INPUT];
+    if (!blob_write(input, file) || lseek(file, 0, SEEK_SET) != 0)
+        return fail_errno(error, ERROR_HOST, "cannot copy a case's input");
+    return true;
+}
+
+// Takes the descriptor.
+static struct blob keep_file(struct run *run, int *file) {
+    struct blob bytes = blob_of_file(*file);
+    *PUSH(run->files, run->file_count) = *file;
+    *file = -1;
+    return bytes;
+}
+
+bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *exists,
+                   struct error *error) {
+    int file;
+    if (!workdir_open(&run->workdir, name, &file, error))
+        return false;
+    *exists = file >= 0;
+    *bytes = *exists ? keep_file(run, &file) : (struct blob){0};
+    return true;
+}
+
+static bool make_folder(const struct run_request *request, struct job *job, struct run *run,
+                        struct error *error) {
+    if (!workdir_make(request->given, request->given_count, &run->workdir, error))
+        return false;
+    job->folder = run->workdir.folder->path;
+    job->limits.folder_files = MAX_FOLDER_FILES;
+    job->limits.folder_bytes = job->limits.output_bytes;
+    job->limits = workdir_limits(&run->workdir, job->limits);
+    return true;
+}
+
+static bool collect(struct job *job, struct run *run, struct error *error) {
+    run->output = keep_file(run, &job->streams[STREAM_OUTPUT]);
+    run->answers = keep_file(run, &job->streams[STREAM_ANSWERS]);
+    struct blob errors = blob_of_file(job->streams[STREAM_ERRORS]);
+    run->errors_overflowed = errors.length > job->limits.output_bytes;
+    if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors))
+        return fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    return true;
+}
+
+// Such a program would die while loading, with nothing to show why.
+static bool is_too_large_to_load(const struct program *program, const struct limits *limits) {
+    return program->file < 0 || program->static_bytes + RUNTIME_BYTES + limits->stack_bytes >
+                                    address_space_bytes(limits);
+}
+
+bool run_program(const struct program *program, const struct run_request *request, struct run *run,
+                 struct error *error) {
     *run = (struct run){0};
-    const struct limits *limits = &options->limits;
-    // Such a program would die while loading, with nothing to show why.
-    if (executable->file < 0 || executable->static_bytes + RUNTIME_BYTES + limits->stack_bytes >
-                                    address_space_bytes(limits)) {
+    if (is_too_large_to_load(program, &request->limits)) {
         run->outcome.ending = ENDED_MEMORY_LIMIT;
         return true;
     }
-    bool sanitized = executable->toolchain->sanitized;
-    char *words[] = {"solution", NULL};
+    AUTO_STRINGS struct strings arguments = {0};
+    strings_add_all(&arguments, &program->arguments);
+    if (request->arguments)
+        strings_add_all(&arguments, request->arguments);
     AUTO(close_streams)
-    struct job job = {.profile = sanitized ? PROFILE_SANITIZED : PROFILE_STATIC,
-                      .executable = executable->file,
-                      .arguments = &(struct strings){words, 1},
-                      .readable = sanitized ? &executable->toolchain->readable : NULL,
+    struct job job = {.profile = program->profile,
+                      .executable = program->file,
+                      .arguments = &arguments,
+                      .readable = &program->readable,
                       .streams = {-1, -1, -1, -1},
-                      .limits = *limits,
-                      .output_limit_is_fatal = executable->form == FORM_PROGRAM,
-                      .stop = options->stop};
-    for (int stream = 0; stream < STREAM_COUNT; stream++) {
-        job.streams[stream] =
-            memory_file(input->data, stream == STREAM_INPUT ? input->length : 0, error);
-        if (job.streams[stream] < 0)
-            return false;
-    }
-    return sandbox_run(&job, &run->outcome, error) &&
-           (collect(job.streams, executable->form, options, run) ||
-            fail_errno(error, ERROR_HOST, "cannot read a run's output"));
+                      .limits = request->limits,
+                      .output_limit_is_fatal = program->form == FORM_PROGRAM,
+                      .stop = request->stop};
+    if (request->has_folder && !make_folder(request, &job, run, error))
+        return false;
+    return open_streams(&job, request->input, error) && sandbox_run(&job, &run->outcome, error) &&
+           collect(&job, run, error);
 }

@@ -1,28 +1,46 @@
-// One executable on one input, in a fresh sandboxed process.
+// One program on one input, in a fresh sandboxed process.
+//
+// Theory of operation
+//
+// The program's streams are files in memory, so there is no pipe to drain and nothing touches the
+// disk. What it wrote stays in those files until the run is freed, and is read from there as
+// blobs. Nothing here knows what the bytes mean: ending.c says how a run ended, sanitizer.c reads a
+// sanitizer's report, and selftest.c tries the sandbox for `judge doctor`.
 #pragma once
 
+#include "base/blob.h"
 #include "lang/compile.h"
+#include "run/workdir.h"
 
-struct run_options {
+#define MAX_FOLDER_FILES 100
+
+struct run_request {
+    struct blob input;
+    const struct strings *arguments; // or NULL
+    bool has_folder;                 // it gets a working folder, with copies of the given files
+    const struct named_blob *given;
+    size_t given_count;
     struct limits limits;
     const struct stop *stop; // or NULL
-    bool keep_all_output;    // otherwise only its start is kept
 };
 
+// Starts as {0}.
 struct run {
     struct outcome outcome;
-    struct buffer output;   // standard output
-    struct buffer tokens;   // the start of the same, with single spaces between its words
+    struct blob output;     // standard output
+    struct blob answers;    // what the driver wrote for a function
     struct buffer errors;   // the end of standard error
     bool errors_overflowed; // it passed the output limit, so its true end is lost
-    int64_t *answers;       // what a function returned, for each input that it finished
-    size_t answer_count;
+    struct workdir workdir;
+    int *files; // the descriptors that its blobs are in
+    size_t file_count;
 };
 #define AUTO_RUN AUTO(run_free)
 
 // Thread-safe. False means that the host failed.
-bool program_run(const struct program *executable, const struct buffer *input,
-                 const struct run_options *options, struct run *run, struct error *error);
+bool run_program(const struct program *program, const struct run_request *request, struct run *run,
+                 struct error *error);
+// A file that the program left in its working folder. It can be read until the run is freed.
+bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *exists,
+                   struct error *error);
 void run_free(struct run *run);
-// Reads the driver's answers, up to the first record that is not one.
-void run_read_answers(struct run *run, const char *bytes, size_t length);

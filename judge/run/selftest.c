@@ -23,14 +23,14 @@ static bool build_probe(const char *name, bool sanitize, struct compilation *pro
 static bool act(const struct program *probe, const char *action, struct outcome *outcome,
                 struct error *error) {
     int slack = probe->toolchain->sanitized ? 10 : 1;
-    const struct run_options options = {.limits = {.cpu_ms = 150 * slack,
+    const struct run_request request = {.input = blob_of_bytes(action, strlen(action)),
+                                        .limits = {.cpu_ms = 150 * slack,
                                                    .wall_ms = 300 * slack,
                                                    .memory_bytes = 32 * MIB * slack,
                                                    .stack_bytes = 64 * MIB,
                                                    .output_bytes = MIB}};
-    const struct buffer input = {(char *)action, strlen(action), 0};
     AUTO_RUN struct run run = {0};
-    bool ran = program_run(probe, &input, &options, &run, error);
+    bool ran = run_program(probe, &request, &run, error);
     *outcome = run.outcome;
     return ran;
 }

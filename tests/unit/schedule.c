@@ -15,7 +15,8 @@ static bool no_needed_case_is_lost(struct random *random) {
     bool fails[CASES], busy[MAX_WORKERS] = {0};
     int completed[CASES] = {0};
     for (size_t i = 0; i < CASES; i++) {
-        groups[i / GROUP_SIZE] = (struct group){NULL, 0, i - i % GROUP_SIZE, GROUP_SIZE};
+        groups[i / GROUP_SIZE] =
+            (struct group){.first_case = i - i % GROUP_SIZE, .case_count = GROUP_SIZE};
         cases[i] = (struct case_plan){.group = i / GROUP_SIZE};
         fails[i] = random_below(random, 5) == 0;
     }

@@ -5,7 +5,7 @@
 
 enum {
     // Many mutants never end, so the suite gives them a short limit: this, plus a multiple of their
-    // parent's time.
+    // original's time.
     PATIENCE_MS = 40,
     PATIENCE_FACTOR = 5,
     // How often a failure must repeat itself to be believed.
@@ -29,13 +29,13 @@ static int compare_records(const void *first, const void *second) {
                                 : (a->length > b->length) - (a->length < b->length);
 }
 
-// The cases that have killed most, then the smallest. The order changes the time, not the fate.
+// The cases that have killed most, then the smallest. The order changes the time, not the outcome.
 static size_t *most_kills_first(const struct mutation_run *mutation_run) {
     size_t count = mutation_run->suite->problem->case_count;
     AUTO_FREE struct record *records = xcalloc(count, sizeof *records);
     for (size_t i = 0; i < count; i++)
         records[i] =
-            (struct record){i, mutation_run->kills[i], mutation_run->suite->cases[i].length};
+            (struct record){i, mutation_run->kills[i], mutation_run->suite->cases[i].input.length};
     qsort(records, count, sizeof *records, compare_records);
     size_t *order = xcalloc(count, sizeof *order);
     for (size_t i = 0; i < count; i++)
@@ -60,13 +60,15 @@ static bool run_suite(struct mutation_run *mutation_run, const struct original *
 // overflow counts as that: it comes out the same on every run, and a suite should provoke it.
 static bool fails_alike(const struct solution *solution, const struct failure *failure, bool *alike,
                         struct error *error) {
-    AUTO_RESPONSE struct response response = {0};
-    if (!solution_run(solution, &failure->input, NULL, &response, error))
+    AUTO_JUDGEMENT struct judgement again = {0};
+    uint64_t first_hash, second_hash;
+    if (!judge_case(solution, &failure->testcase, NULL, &again, error) ||
+        !hash_answer(solution->problem, failure->judgement.response.answer, &first_hash, error) ||
+        !hash_answer(solution->problem, again.response.answer, &second_hash, error))
         return false;
-    AUTO_FAULT struct fault fault = fault_of(&response.run);
+    AUTO_FAULT struct fault fault = fault_of(&again.response.run);
     *alike = fault.kind ? equal(fault.kind, "signed-integer-overflow")
-                        : verdict_of(solution, &response, failure->expected) == failure->verdict &&
-                              response.answer == failure->response.answer;
+                        : again.verdict == failure->judgement.verdict && first_hash == second_hash;
     return true;
 }
 
@@ -77,20 +79,21 @@ static bool is_dependable(const struct mutation_run *mutation_run, const struct 
                           const struct solution *mutant, const struct failure *failure,
                           bool *dependable, struct error *error) {
     *dependable = true;
-    for (int i = 0; i < REPEATS && *dependable && failure->verdict != VERDICT_TLE; i++)
+    for (int i = 0; i < REPEATS && *dependable && failure->judgement.verdict != VERDICT_TLE; i++)
         if (!fails_alike(mutant, failure, dependable, error))
             return false;
     if (!*dependable || !sandbox_landlock_abi())
         return true;
-    const struct compile_options options = {&mutant->problem->interface, mutant->executable->form,
-                                            .sanitize = true};
+    struct compile_options options =
+        problem_compile_options(mutant->problem, mutant->program->form);
+    options.sanitize = true;
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(source, &options, &build, error))
         return false;
     if (!build.built)
         return true;
     struct solution sanitized = sanitized_solution(mutant, &build.executable), hurried = sanitized;
-    if (failure->verdict == VERDICT_TLE)
+    if (failure->judgement.verdict == VERDICT_TLE)
         hurried.limits.cpu_ms = mutant->limits.cpu_ms;
     AUTO_FIRST_FAILURE struct first_failure first = {0};
     if (!fails_alike(&hurried, failure, dependable, error) ||
@@ -104,10 +107,12 @@ bool mutant_try(struct mutation_run *mutation_run, const struct original *origin
                 const struct mutation *mutation, enum mutant_outcome *outcome, json_t *details,
                 struct error *error) {
     const struct problem *problem = mutation_run->suite->problem;
-    const struct compile_options options = {&problem->interface, .form = original->executable.form};
+    const struct compile_options options =
+        problem_compile_options(problem, original->executable.form);
     AUTO_SOURCE struct source source = mutation_apply(mutation);
     AUTO_COMPILATION struct compilation build = {0};
-    const struct solution mutant = {problem, &build.executable, problem->limits, 0};
+    const struct solution mutant = {
+        .problem = problem, .program = &build.executable, .limits = problem->limits};
     bool killed = false, dependable = false;
     if (!compile(&source, &options, &build, error) ||
         (build.built && !run_suite(mutation_run, original, mutant, &killed, error)))
@@ -116,18 +121,20 @@ bool mutant_try(struct mutation_run *mutation_run, const struct original *origin
     if (!build.built || killed)
         return true;
 
+    // Without a declaration there are no further inputs to try.
     struct search search = {
-        mutation_run->suite, {mutant, mutation_run->reference, .jobs = 1}, .rounds = VERIFY_ROUNDS};
+        .suite = mutation_run->suite,
+        .differential = {.candidate = mutant, .reference = mutation_run->reference, .jobs = 1},
+        .rounds = problem_is_declared(problem) ? VERIFY_ROUNDS : 0};
     AUTO_FAILURE struct failure failure = {0};
     if (!search_run(&search, &failure, error) ||
-        (failure.verdict &&
+        (failure.judgement.verdict &&
          !is_dependable(mutation_run, &source, &mutant, &failure, &dependable, error)))
         return false;
-    *outcome = dependable        ? MUTANT_HOLE
-               : failure.verdict ? MUTANT_UNDEFINED
-                                 : MUTANT_NOT_TOLD_APART;
+    *outcome = failure.judgement.verdict ? MUTANT_UNDEFINED : MUTANT_NOT_TOLD_APART;
     if (!dependable)
         return true;
+    *outcome = MUTANT_HOLE;
     if (!search_shrink(&search, &failure, error))
         return false;
     failure_describe(&mutant, &failure, details);

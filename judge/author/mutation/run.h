@@ -4,7 +4,7 @@
 #include "author/mutation/operators.h"
 #include "author/stress/search.h"
 
-// How far `verify` searches. A mutant meets the very inputs that its parent has passed.
+// How far `verify` searches. A mutant meets the very inputs that its original has passed.
 #define VERIFY_ROUNDS (2 * STRESS_KINDS)
 
 enum mutant_outcome {

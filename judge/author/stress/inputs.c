@@ -1,5 +1,7 @@
 #include "author/stress/inputs.h"
 
+#include "problem/declared/cases.h"
+
 enum style {
     VARIED,   // as the shrinker draws them
     TWEAKED,  // the same, with a few items made special
@@ -76,7 +78,7 @@ static struct input draw_stress_input(struct signature signature, const struct k
 }
 
 bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
-                  struct input_list *batch, struct error *error) {
+                  struct input_list *list, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct kind *kind = &kinds[round % STRESS_KINDS];
     AUTO_FREE char *label = xformat("hunt %zu", round);
@@ -86,16 +88,18 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
     for (size_t i = 0; kind->style == BRED && i < problem->case_count; i++)
         if (problem->recipes[problem->cases[i].recipe].generate)
             *PUSH(parents, parent_count) = i;
-    while (batch->count < max_inputs && !input_list_is_full(batch)) {
+    while (list->count < max_inputs && !input_list_is_full(list)) {
         struct input input;
         if (!parent_count)
             input = draw_stress_input(problem->signature, kind, &random);
-        else if (suite_input(suite, parents[random_below(&random, (int64_t)parent_count)], &input,
-                             error))
+        else if (declared_input_decode(
+                     problem,
+                     suite->cases[parents[random_below(&random, (int64_t)parent_count)]].input,
+                     &input, error))
             tweak(&problem->signature, &input, &random);
         else
             return false;
-        input_list_add(batch, input);
+        input_list_add(list, input);
     }
     return true;
 }

@@ -8,6 +8,6 @@
 // After this many rounds, every kind has had its turn.
 #define STRESS_KINDS 12
 
-// Thread-safe. Fills an empty batch with up to `max_inputs` inputs.
+// Thread-safe. Fills an empty list with up to `max_inputs` inputs.
 bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
-                  struct input_list *batch, struct error *error);
+                  struct input_list *list, struct error *error);

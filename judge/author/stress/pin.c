@@ -8,6 +8,8 @@
 
 #include "base/files.h"
 #include "problem/declared/recipes.h"
+#include "problem/load.h"
+#include "problem/problem_json.h"
 #include "value/codec.h"
 #include "value/simplify.h"
 
@@ -39,7 +41,7 @@ static bool replace_file(const char *path, const struct buffer *text, struct err
                    write_all(file, text->data, text->length) && fsync(file) == 0;
     if (!written)
         fail_errno(error, ERROR_HOST, "cannot write %s", path);
-    json_auto_t *reread = written ? problem_read_json(draft, error) : NULL;
+    json_auto_t *reread = written ? problem_json_read(draft, error) : NULL;
     if (reread &&
         (rename(draft, path) == 0 || fail_errno(error, ERROR_HOST, "cannot replace %s", path)))
         return true;
@@ -100,7 +102,7 @@ bool pin_input(const char *folder, const struct input *input, char **name, bool 
 
     AUTO_FREE char *link = path_join(folder, PROBLEM_FILE);
     AUTO_FREE char *path = realpath(link, NULL);
-    json_auto_t *document = problem_read_json(path ? path : link, error);
+    json_auto_t *document = problem_json_read(path ? path : link, error);
     if (!document)
         return false;
     if (!json_object_get(document, "groups"))

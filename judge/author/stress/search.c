@@ -1,15 +1,14 @@
 #include "author/stress/search.h"
 
 #include "explain/shrink.h"
-#include "report/report.h"
+#include "report/explanation.h"
 #include "value/codec.h"
 
 enum {
     // The size of a round where each input costs a process.
     SLOW_ROUND = 16,
-    // Shrinking counts its effort in inputs, and seldom gets here. If it does, the input is only
-    // longer than it might be.
-    SHRINK_MS = 4000,
+    SHRINK_RUNS = 6000,
+    SHRINK_MS = 6000,
     WAVE = 2 * STRESS_KINDS,
 };
 
@@ -17,7 +16,7 @@ enum {
 struct wave {
     struct search *search;
     size_t first_round;
-    atomic_bool found;
+    atomic_size_t failed_round; // later rounds need not start
     size_t tried[WAVE];
     struct failure failures[WAVE];
 };
@@ -31,40 +30,40 @@ size_t search_round_size(const struct differential *differential) {
     return differential_is_quick(differential) ? MAX_INPUT_LIST : SLOW_ROUND;
 }
 
-// Returning false keeps later rounds from starting, while the earlier ones finish.
 static bool run_round(size_t index, void *context, struct error *error) {
     struct wave *wave = context;
     struct differential differential = wave->search->differential;
     differential.jobs = 1;
-    AUTO_INPUT_LIST struct input_list batch = {0};
+    AUTO_INPUT_LIST struct input_list list = {0};
     size_t place;
-    if (should_stop(differential.stop))
+    if (should_stop(differential.stop) || index > wave->failed_round)
         return true;
     if (!stress_round(wave->search->suite, wave->first_round + index,
-                      search_round_size(&differential), &batch, error) ||
-        !differential_first_failure(&differential, batch.inputs, batch.count, &place,
+                      search_round_size(&differential), &list, error) ||
+        !differential_first_failure(&differential, list.inputs, list.count, &place,
                                     &wave->failures[index], error))
         return false;
     wave->search->unanswered += differential.unanswered;
-    if (place == batch.count) {
-        wave->tried[index] = should_stop(differential.stop) ? 0 : batch.count;
+    if (place == list.count) {
+        wave->tried[index] = should_stop(differential.stop) ? 0 : list.count;
         return true;
     }
     wave->tried[index] = place + 1;
-    wave->found = true;
-    return fail(error, ERROR_HOST, "the search is over");
+    wave->failed_round = index;
+    return true;
 }
 
 bool search_run(struct search *search, struct failure *failure, struct error *error) {
     for (size_t first = 0; first < search->rounds && !should_stop(search->differential.stop);
          first += WAVE) {
-        AUTO(wave_free) struct wave wave = {.search = search, .first_round = first};
+        AUTO(wave_free)
+        struct wave wave = {.search = search, .first_round = first, .failed_round = WAVE};
         size_t count = MIN(WAVE, search->rounds - first);
-        if (!parallel_for(count, search->differential.jobs, run_round, &wave, error) && !wave.found)
+        if (!parallel_for(count, search->differential.jobs, run_round, &wave, error))
             return false;
         for (size_t i = 0; i < count; i++) {
             search->tried += wave.tried[i];
-            if (wave.failures[i].verdict) {
+            if (wave.failures[i].judgement.verdict) {
                 failure_move(failure, &wave.failures[i]);
                 return true;
             }
@@ -76,10 +75,11 @@ bool search_run(struct search *search, struct failure *failure, struct error *er
 }
 
 bool search_shrink(const struct search *search, struct failure *failure, struct error *error) {
-    const struct stop stop = {.deadline_ms = now_ms() + SHRINK_MS};
+    struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
     struct differential differential = search->differential;
-    differential.stop = &stop;
-    differential.wanted = failure->verdict;
+    differential.stop = NULL;
+    differential.budget = &budget;
+    differential.wanted = failure->judgement.verdict;
     return (differential.wanted != VERDICT_WA && differential.wanted != VERDICT_RTE) ||
            minimise(&differential, failure, error);
 }
@@ -87,9 +87,10 @@ bool search_shrink(const struct search *search, struct failure *failure, struct 
 void failure_describe(const struct solution *candidate, const struct failure *failure,
                       json_t *object) {
     const struct signature *signature = &candidate->problem->signature;
-    AUTO_FREE char *reason = verdict_reason(candidate, &failure->response, failure->expected, true);
-    json_t *explanation = failure_to_json(signature, failure);
-    json_object_set_new(object, "verdict", json_string(verdict_id(failure->verdict)));
+    AUTO_FREE char *reason =
+        judgement_reason(candidate, &failure->testcase, &failure->judgement, true);
+    json_t *explanation = failure_to_json(candidate->problem, failure);
+    json_object_set_new(object, "verdict", json_string(verdict_id(failure->judgement.verdict)));
     json_object_set_new(object, "message", string_to_json(reason));
     json_object_set_new(object, "explanation", explanation);
     if (!json_object_get(explanation, "input"))

@@ -2,6 +2,7 @@
 
 #include "author/first_failure.h"
 #include "author/stress/pin.h"
+#include "problem/programs.h"
 
 // A failure to save is part of the report, so that the input is not lost with it.
 static void save(const struct problem *problem, const struct input *input, json_t *report) {
@@ -19,54 +20,60 @@ static bool pursue(struct search *search, struct first_failure *first, struct fa
     if (!search_run(search, failure, error))
         return false;
     // The suite may know of a trap that chance does not build.
-    if (!failure->verdict)
+    if (!failure->judgement.verdict)
         failure_move(failure, &first->failure);
     return search_shrink(search, failure, error);
 }
 
 json_t *stress_submission(const struct suite *suite, const struct source *source,
-                          const struct stress_request *order, struct error *error) {
+                          const struct stress_request *request, struct error *error) {
     const struct problem *problem = suite->problem;
-    const struct judge_options *judging = order->judging;
-    const struct compile_options options = {&problem->interface, .form = judging->form};
+    const struct judge_options *judging = request->judging;
+    const struct compile_options options = problem_compile_options(problem, judging->form);
     AUTO_COMPILATION struct compilation build = {0};
     AUTO_PROGRAM struct program reference = {0};
-    if (!compile(source, &options, &build, error) ||
-        (!build.built &&
-         !fail(error, ERROR_INPUT, "%s does not compile: %s", source->name, build.message)) ||
-        !problem_program(problem, problem->reference, FORM_ANY, NULL, &reference, error))
+    if (!compile(source, &options, &build, error))
+        return NULL;
+    if (!build.built) {
+        fail(error, ERROR_INPUT, "%s does not compile: %s", source->name, build.message);
+        return NULL;
+    }
+    if (!problem_reference(problem, &reference, error))
         return NULL;
     const struct solution candidate = {
-        problem, &build.executable,
-        problem_limits(problem, judging->time_limit_ms, judging->memory_limit_mib), 0};
-    struct search search = {
-        suite,
-        {candidate, {problem, &reference, generous_limits(problem), 0}, .jobs = judging->jobs},
-        .rounds = SIZE_MAX,
-        .progress = order->progress};
+        .problem = problem,
+        .program = &build.executable,
+        .limits = problem_limits(problem, judging->time_limit_ms, judging->memory_limit_mib)};
+    struct search search = {.suite = suite,
+                            .differential = {.candidate = candidate,
+                                             .reference = reference_solution(problem, &reference),
+                                             .jobs = judging->jobs},
+                            .rounds = SIZE_MAX,
+                            .progress = request->progress};
     AUTO_FIRST_FAILURE struct first_failure first = {0};
     AUTO_FAILURE struct failure failure = {0};
     if (!first_failure_find(suite, &candidate, NULL, &first, error))
         return NULL;
-    const char *caught_by = first.failure.verdict ? problem->cases[first.failed_case].name : NULL;
-    const struct stop stop = {.deadline_ms = now_ms() + 1000.0 * order->seconds};
+    const char *caught_by =
+        first.failure.judgement.verdict ? problem->cases[first.failed_case].name : NULL;
+    const struct stop stop = {.deadline_ms = now_ms() + 1000.0 * request->seconds};
     search.differential.stop = &stop;
     if (!pursue(&search, &first, &failure, error))
         return NULL;
-    if (!failure.verdict && search.unanswered) {
+    if (!failure.judgement.verdict && search.unanswered) {
         fail(error, ERROR_INPUT,
              "the reference failed on %zu of the inputs, so the search proves nothing; `judge "
              "verify` shows one",
              (size_t)search.unanswered);
         return NULL;
     }
-    json_t *report = json_pack("{sb so so sI sI ss?}", "found", failure.verdict != VERDICT_SKIPPED,
-                               "problem", string_to_json(problem->id), "submission",
-                               string_to_json(source->name), "seed", (json_int_t)suite->seed,
-                               "inputs_tried", (json_int_t)search.tried, "caught_by", caught_by);
-    if (failure.verdict)
+    json_t *report = json_pack(
+        "{sb so so sI sI ss?}", "found", failure.judgement.verdict != VERDICT_SKIPPED, "problem",
+        string_to_json(problem->id), "submission", string_to_json(source->name), "seed",
+        (json_int_t)suite->seed, "inputs_tried", (json_int_t)search.tried, "caught_by", caught_by);
+    if (failure.judgement.verdict)
         failure_describe(&candidate, &failure, report);
-    if (failure.verdict && order->save)
+    if (failure.judgement.verdict && request->save)
         save(problem, &failure.input, report);
     return report;
 }

@@ -1,10 +1,10 @@
 // The right solutions beyond the suite. Shrinking and `judge stress` trust the reference on every
-// input within the bounds, and a mutant says nothing of the cases if its parent is wrong too.
+// input within the bounds, and a mutant says nothing of the cases if its original is wrong too.
 #include "author/verify/verification.h"
 
 struct agreement {
     const struct verification *verification;
-    char **faults; // for each parent, or NULL
+    char **faults; // for each original, or NULL
 };
 
 static char *describe_fault(const char *name, const struct solution *solution,
@@ -21,23 +21,26 @@ static bool find_unanswered(const struct search *search, struct failure *failure
                             struct error *error) {
     const struct solution *reference = &search->differential.reference;
     for (size_t round = 0; round < search->rounds; round++) {
-        AUTO_INPUT_LIST struct input_list batch = {0};
-        int64_t answers[MAX_INPUT_LIST];
-        size_t answered;
-        if (!stress_round(search->suite, round, search_round_size(&search->differential), &batch,
-                          error) ||
-            !solution_run_many(reference, batch.inputs, batch.count, NULL, answers, &answered,
-                               error))
+        AUTO_INPUT_LIST struct input_list list = {0};
+        if (!stress_round(search->suite, round, search_round_size(&search->differential), &list,
+                          error))
             return false;
-        if (answered == batch.count)
+        AUTO_CASE_LIST struct case_list cases =
+            case_list_make(&reference->problem->signature, list.inputs, list.count);
+        AUTO_ANSWERS struct answers answers = {0};
+        if (!solution_run_many(reference, cases.cases, list.count, NULL, NULL, &answers, error))
+            return false;
+        if (answers.count == list.count)
             continue;
-        input_move(&failure->input, &batch.inputs[answered]);
-        if (!solution_run(reference, &failure->input, NULL, &failure->response, error))
+        // There is no expected answer, so the one of any case stands in for it.
+        input_move(&failure->input, &list.inputs[answers.count]);
+        blob_read(cases.cases[answers.count].input, &failure->input_bytes);
+        failure->testcase = (struct testcase){.input = blob_of_buffer(&failure->input_bytes),
+                                              .answer = search->suite->cases->answer};
+        if (!judge_case(reference, &failure->testcase, NULL, &failure->judgement, error))
             return false;
-        if (!failure->response.answered) {
-            failure->verdict = verdict_of(reference, &failure->response, 0);
+        if (!failure->judgement.response.answered)
             return true;
-        }
         failure_free(failure);
     }
     return true;
@@ -48,21 +51,27 @@ static bool check_original(size_t index, void *context, struct error *error) {
     const struct verification *verification = agreement->verification;
     const struct problem *problem = verification->suite->problem;
     const struct original *original = &verification->originals[index];
-    const struct solution solution = {problem, &original->executable, problem->limits, 0};
-    struct search search = {verification->suite,
-                            {solution, explain_reference(verification->explain_context), .jobs = 1},
-                            .rounds = VERIFY_ROUNDS};
+    const struct solution solution = {
+        .problem = problem, .program = &original->executable, .limits = problem->limits};
+    struct search search = {
+        .suite = verification->suite,
+        .differential = {.candidate = solution,
+                         .reference = explain_reference(verification->explain_context),
+                         .jobs = 1},
+        .rounds = VERIFY_ROUNDS};
     AUTO_FAILURE struct failure failure = {0};
     if (original->is_reference
             ? !find_unanswered(&search, &failure, error)
             : !search_run(&search, &failure, error) || !search_shrink(&search, &failure, error))
         return false;
-    if (failure.verdict)
+    if (failure.judgement.verdict)
         agreement->faults[index] = describe_fault(original->name, &solution, &failure);
     return true;
 }
 
 bool check_agreement(struct verification *verification, struct error *error) {
+    if (!problem_is_declared(verification->suite->problem))
+        return true;
     AUTO_FREE char **found = xcalloc(verification->original_count, sizeof *found);
     struct agreement agreement = {verification, found};
     bool ran = parallel_for(verification->original_count, verification->jobs, check_original,

@@ -42,7 +42,7 @@ static json_t *locate(const struct original *original, const struct mutation *mu
                      string_to_json(line + strspn(line, " \t")));
 }
 
-// Takes `wanted` of a parent's mutations, each as likely as any other.
+// Takes `wanted` of a original's mutations, each as likely as any other.
 static void sample(struct mutants *mutants, const struct original *original,
                    const struct mutations *all, size_t wanted) {
     struct random random = random_stream(mutants->verification->suite->seed, original->name);
@@ -55,7 +55,7 @@ static void sample(struct mutants *mutants, const struct original *original,
         }
 }
 
-// The budget is dealt out like cards, so each parent gets an equal share unless it needs less.
+// The budget is dealt out like cards, so each original gets an equal share unless it needs less.
 static void choose(struct mutants *mutants) {
     const struct original *originals = mutants->verification->originals;
     size_t count = mutants->verification->original_count, left = BUDGET;
@@ -111,23 +111,31 @@ static void record(const struct mutants *mutants) {
                   "holes", with_outcome(mutants, MUTANT_HOLE), "undefined",
                   with_outcome(mutants, MUTANT_UNDEFINED), "not_told_apart",
                   with_outcome(mutants, MUTANT_NOT_TOLD_APART)));
+    bool was_searched = problem_is_declared(mutants->verification->suite->problem);
+    put(json_object_get(mutants->verification->report, "mutants"), "searched",
+        json_boolean(was_searched));
     AUTO_STRINGS struct strings faults = {0};
     if (counts[MUTANT_HOLE])
         strings_take(&faults,
                      xformat("wrong mutants that pass every case: %zu", counts[MUTANT_HOLE]));
     verification_record(
         mutants->verification, "mutants", &faults,
-        "tried %zu of %zu; the cases kill %zu of the %zu that compile (%.0f%%); holes: %zu",
+        "tried %zu of %zu; the cases kill %zu of the %zu that compile (%.0f%%); %s: %zu",
         mutants->count, mutants->possible, counts[MUTANT_KILLED], built, 100 * share,
-        counts[MUTANT_HOLE]);
+        was_searched ? "holes" : "survivors",
+        counts[was_searched ? MUTANT_HOLE : MUTANT_NOT_TOLD_APART]);
 }
 
 bool check_mutants(struct verification *verification, struct error *error) {
+    if (!verification->original_count && !verification->suite->problem->reference)
+        return true;
     AUTO(mutants_free)
     struct mutants mutants = {
         .verification = verification,
-        .mutation_run = {verification->suite, explain_reference(verification->explain_context),
-                         xcalloc(verification->suite->problem->case_count, sizeof(atomic_size_t))}};
+        .mutation_run = {
+            .suite = verification->suite,
+            .reference = explain_reference(verification->explain_context),
+            .kills = xcalloc(verification->suite->problem->case_count, sizeof(atomic_size_t))}};
     choose(&mutants);
     if (!parallel_for(mutants.count, verification->jobs, try_mutant, &mutants, error))
         return false;

@@ -55,7 +55,8 @@ static void add_submission(struct submissions *submissions, const char *path, co
 }
 
 static void add_submissions(struct submissions *submissions, const struct problem *problem) {
-    add_submission(submissions, problem->reference, NULL, VERDICT_AC);
+    if (problem->reference)
+        add_submission(submissions, problem->reference, NULL, VERDICT_AC);
     for (const struct folder *folder = folders; folder < folders + COUNT(folders); folder++) {
         AUTO_STRINGS struct strings paths = {0};
         list_submissions(problem, folder->name, &paths);
@@ -121,7 +122,7 @@ static bool try_entry(size_t index, void *context, struct error *error) {
     struct original *original = &entry->original;
     const struct suite *suite = submissions->verification->suite;
     const struct problem *problem = suite->problem;
-    const struct compile_options options = {.interface = &problem->interface};
+    const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_COMPILATION struct compilation build = {0};
     if (!source_read(entry->path, &original->source, error) ||
         !compile(&original->source, &options, &build, error))
@@ -131,8 +132,9 @@ static bool try_entry(size_t index, void *context, struct error *error) {
         return true;
     }
     int time_ms = problem->limits.cpu_ms * (entry->wanted == VERDICT_TLE ? SLOW_MARGIN : 1);
-    const struct solution solution = {problem, &build.executable,
-                                      problem_limits(problem, time_ms, 0), 0};
+    const struct solution solution = {.problem = problem,
+                                      .program = &build.executable,
+                                      .limits = problem_limits(problem, time_ms, 0)};
     AUTO_FIRST_FAILURE struct first_failure first = {0};
     if (!first_failure_find(suite, &solution, NULL, &first, error))
         return false;
@@ -173,7 +175,8 @@ bool check_submissions(struct verification *verification, struct error *error) {
         }
     }
     verification_record(verification, "submissions", &wrong,
-                        "%zu judged against the verdict of their folder", submissions.count - 1);
+                        "%zu judged against the verdict of their folder",
+                        submissions.count - (problem->reference != NULL));
     verification_record(
         verification, "time", &thin,
         "limit %d ms; right solutions take up to %.0f ms; slow ones over %d ms: %zu",

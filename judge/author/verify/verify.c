@@ -3,6 +3,7 @@
 #include "author/verify/verification.h"
 #include "evaluate/evaluate.h"
 #include "explain/path.h"
+#include "problem/declared/cases.h"
 #include "value/simplify.h"
 
 static void verification_free(struct verification *verification) {
@@ -21,13 +22,15 @@ static bool blame_problem(const struct error *error, struct strings *faults) {
 
 static bool check_sanitizers(struct verification *verification, struct error *error) {
     AUTO_STRINGS struct strings faults = {0};
+    if (!verification->suite->problem->reference)
+        return true;
     if (!sandbox_landlock_abi()) {
         verification_record(verification, "sanitizers", &faults,
                             "not run: this host has no Landlock");
         return true;
     }
-    const struct judge_options judging = {verification->suite->seed, verification->jobs,
-                                          .sanitize = true};
+    const struct judge_options judging = {
+        .seed = verification->suite->seed, .jobs = verification->jobs, .sanitize = true};
     AUTO_SOURCE struct source source = {0};
     AUTO_RESULT struct result result = {0};
     if (!source_read(verification->suite->problem->reference, &source, error) ||
@@ -57,12 +60,11 @@ static bool check_path_hook(struct verification *verification, struct error *err
     for (size_t i = 0; problem->path_hook && !faults.count && i < problem->case_count; i++) {
         AUTO_INPUT struct input input = {0};
         AUTO(path_free) struct path path = {0};
-        if (!suite_input(verification->suite, i, &input, error))
+        if (!declared_input_decode(problem, verification->suite->cases[i].input, &input, error))
             return false;
         if (input_size(&input) > SHOWN_ITEMS)
             continue;
-        if (path_find(problem, &verification->explain_context->path_hook, &input, NULL, &path,
-                      error)) {
+        if (path_find(problem, &verification->explain_context->path_hook, &input, &path, error)) {
             marked++;
             continue;
         }
@@ -79,7 +81,7 @@ static bool check_path_hook(struct verification *verification, struct error *err
 static bool check_hints(struct verification *verification, struct error *error) {
     AUTO_STRINGS struct strings faults = {0};
     AUTO_MISTAKES struct mistakes mistakes = {0};
-    if (!mistakes_load(verification->suite->problem, verification->jobs, NULL, &mistakes, error) &&
+    if (!mistakes_load(verification->suite->problem, verification->jobs, &mistakes, error) &&
         !blame_problem(error, &faults))
         return false;
     verification_record(verification, "hints", &faults, "known mistakes with a hint: %zu",
@@ -92,7 +94,10 @@ json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
     AUTO(verification_free)
-    struct verification verification = {&suite, &explain_context, jobs, progress,
+    struct verification verification = {.suite = &suite,
+                                        .explain_context = &explain_context,
+                                        .jobs = jobs,
+                                        .progress = progress,
                                         .report = json_pack("{sb so sI s[]}", "passed", true,
                                                             "problem", string_to_json(problem->id),
                                                             "seed", (json_int_t)seed, "checks")};
@@ -104,11 +109,15 @@ json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
                             "they cannot be made, so nothing else was checked");
         return json_incref(verification.report);
     }
-    verification_record(&verification, "cases", &faults,
-                        "all %zu are in bounds, and the samples agree with the reference",
-                        problem->case_count);
-    bool ran = check_sanitizers(&verification, error) && check_path_hook(&verification, error) &&
-               check_hints(&verification, error) && check_submissions(&verification, error) &&
-               check_agreement(&verification, error) && check_mutants(&verification, error);
-    return ran ? json_incref(verification.report) : NULL;
+    verification_record(&verification, "cases", &faults, "all %zu %s", problem->case_count,
+                        problem_is_declared(problem)
+                            ? "are in bounds, and the samples agree with the reference"
+                            : "have their answers");
+    static bool (*const checks[])(struct verification *, struct error *) = {
+        check_sanitizers,  check_path_hook, check_hints,
+        check_submissions, check_agreement, check_mutants};
+    for (size_t i = 0; i < COUNT(checks); i++)
+        if (!checks[i](&verification, error))
+            return NULL;
+    return json_incref(verification.report);
 }

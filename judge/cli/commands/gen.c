@@ -1,25 +1,7 @@
 // judge gen: the cases as files.
 #include "base/files.h"
 #include "cli/command.h"
-#include "value/codec.h"
-
-static bool write_case(const struct suite *suite, size_t index, const char *out,
-                       struct error *error) {
-    const struct problem *problem = suite->problem;
-    AUTO_INPUT struct input input = {0};
-    if (!suite_input(suite, index, &input, error))
-        return false;
-    AUTO_BUFFER struct buffer text = {0};
-    input_to_text(&problem->signature, &input, &text);
-    AUTO_FREE char *answer =
-        answer_to_text(problem->signature.result, suite->cases[index].expected);
-    AUTO_FREE char *answer_line = xformat("%s\n", answer);
-    AUTO_FREE char *input_name = xformat("%s.in", problem->cases[index].name);
-    AUTO_FREE char *answer_name = xformat("%s.ans", problem->cases[index].name);
-    AUTO_FREE char *folder = path_join(out, problem->groups[problem->cases[index].group].name);
-    return make_folders(folder, error) && write_in(out, input_name, text.data, error) &&
-           write_in(out, answer_name, answer_line, error);
-}
+#include "problem/write_case.h"
 
 static enum status gen(const struct options *options) {
     struct error error;
@@ -29,8 +11,10 @@ static enum status gen(const struct options *options) {
                 start_judging(options, &error) &&
                 problem_load(options->operands.items[0], &problem, &error) &&
                 suite_open(&problem, options->judging.seed, options->judging.jobs, &suite, &error);
-    for (size_t i = 0; done && i < problem.case_count; i++)
-        done = write_case(&suite, i, options->out, &error);
+    for (size_t i = 0; done && i < problem.case_count; i++) {
+        AUTO_FREE char *stem = path_join(options->out, problem.cases[i].name);
+        done = write_case(&suite, i, stem, &error);
+    }
     if (!done)
         return complain(&error);
     json_auto_t *summary = json_pack(

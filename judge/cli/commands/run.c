@@ -30,6 +30,12 @@ static json_t *judge_file(const struct options *options, struct problem *problem
     return report_judge_error(problem, source.name, judging->seed, error->message);
 }
 
+static enum status status_of(enum verdict verdict) {
+    if (verdict == VERDICT_JE)
+        return STATUS_JUDGE_FAILED;
+    return verdict == VERDICT_AC ? STATUS_OK : STATUS_REJECTED;
+}
+
 static enum status run(const struct options *options) {
     struct error error;
     const struct format *format = format_named(options->format ? options->format : "json");
@@ -39,15 +45,14 @@ static enum status run(const struct options *options) {
         return complain(&error);
     }
     AUTO_PROBLEM struct problem problem = {0};
-    json_auto_t *report = judge_file(options, &problem, &error);
-    if (!report)
+    json_auto_t *full_report = judge_file(options, &problem, &error);
+    if (!full_report)
         return complain(&error);
+    json_auto_t *report = report_for(full_report, format->audience);
     enum verdict verdict = verdict_in(report);
     AUTO_BUFFER struct buffer out = {0};
     format->render(report, wants_colour(stdout), &out);
-    enum status status = print(&out, verdict == VERDICT_AC   ? STATUS_OK
-                                     : verdict == VERDICT_JE ? STATUS_JUDGE_FAILED
-                                                             : STATUS_REJECTED);
+    enum status status = print(&out, status_of(verdict));
     if (isatty(STDERR_FILENO) && format->render != render_text) {
         AUTO_BUFFER struct buffer summary = {0};
         render_headline(report, wants_colour(stderr), &summary);
@@ -64,6 +69,7 @@ const struct command run_command = {
     .min_operands = 2,
     .max_operands = 2,
     .examples = "  judge run problems/174 solution.c\n"
+                "  judge run lab2/tests fizzbuzz.c --format text\n"
                 "  judge run 64 solution.cpp --format text --sanitize\n",
     .run = run,
 };

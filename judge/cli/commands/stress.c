@@ -18,6 +18,7 @@ static enum status stress(const struct options *options) {
     if (!wants_text(options, &as_text, &error) || !start_judging(options, &error) ||
         !read_submission(options, &source, &error) ||
         !problem_load(options->operands.items[0], &problem, &error) ||
+        !problem_require_declared(&problem, "judge stress", &error) ||
         !suite_open(&problem, judging->seed, judging->jobs, &suite, &error))
         return complain(&error);
     const struct stress_request order = {judging,

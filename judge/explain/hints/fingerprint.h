@@ -1,8 +1,7 @@
-// A fixed set of inputs on which solutions are compared with each other, and their answer sheets.
+// A solution's fingerprint: how it does on each probe.
 #pragma once
 
-#include "explain/differential.h"
-#include "problem/suite.h"
+#include "explain/hints/probes.h"
 
 enum probe_verdict {
     PROBE_UNKNOWN, // too slow, or not asked
@@ -13,24 +12,15 @@ enum probe_verdict {
 
 struct probe_result {
     enum probe_verdict verdict;
-    int64_t answer;
+    uint64_t answer_hash;
+    int64_t integer; // the answer, if it is one integer
 };
 
-// Starts as {0}. The inputs are in order of size.
-struct probes {
-    struct input_list list;
-    int64_t *expected;
-};
-
-bool probes_make(const struct suite *suite, const struct solution *reference, struct probes *probes,
-                 struct error *error);
-void probes_free(struct probes *probes);
-// Each fills `sheet`, which has room for every question.
-// A student's solution may keep state, so each question gets a process.
+// Each fills in `results`, which has room for every probe.
+// A student's solution may keep state, so each probe gets a process.
 bool fingerprint_student(const struct probes *probes, const struct solution *student, int jobs,
-                         const struct stop *stop, struct probe_result results[],
-                         struct error *error);
-// A known mistake answers `count` questions, from `first` on, in as few processes as it can.
+                         struct probe_result results[], struct error *error);
+// A known mistake answers `count` probes, from `first` on, in as few processes as it can.
 bool fingerprint_known(const struct probes *probes, const struct solution *known, size_t first,
-                       size_t count, const struct stop *stop, struct probe_result results[],
+                       size_t count, struct budget *budget, struct probe_result results[],
                        struct error *error);

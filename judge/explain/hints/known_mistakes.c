@@ -1,6 +1,7 @@
 #include "explain/hints/known_mistakes.h"
 
 #include "base/files.h"
+#include "problem/programs.h"
 
 void list_submissions(const struct problem *problem, const char *folder, struct strings *paths) {
     AUTO_FREE char *place = xformat("%s/submissions/%s", problem->folder, folder);
@@ -16,13 +17,20 @@ void list_known_wrong(const struct problem *problem, struct strings *paths) {
     list_submissions(problem, "run_time_error", paths);
 }
 
-// The text of all the lines "// LABEL: text", joined; NULL if there is none.
+// The text of all the lines "// LABEL: text", joined; NULL if there is none. C89 has only the
+// comments that start with a slash and a star, and Python those that start with "#".
 static char *labelled(const struct strings *lines, const char *label) {
-    AUTO_FREE char *prefix = xformat("// %s: ", label);
     struct buffer text = {0};
     for (size_t i = 0; i < lines->count; i++)
-        if (starts_with(lines->items[i], prefix))
-            buffer_printf(&text, "%s%s", text.length ? " " : "", lines->items[i] + strlen(prefix));
+        for (const char *const *opener = WORDS("//", "/*", "#"); *opener; opener++) {
+            AUTO_FREE char *prefix = xformat("%s %s: ", *opener, label);
+            if (!starts_with(lines->items[i], prefix))
+                continue;
+            const char *rest = lines->items[i] + strlen(prefix);
+            size_t closer = ends_with(rest, " */") ? strlen(" */") : 0;
+            buffer_printf(&text, "%s%.*s", text.length ? " " : "", (int)(strlen(rest) - closer),
+                          rest);
+        }
     return text.data;
 }
 
@@ -37,6 +45,10 @@ static bool read_varied_constant(const char *line, struct mistake *mistake) {
     return true;
 }
 
+static bool fail_line(const char *path, const char *wanted, struct error *error) {
+    return fail(error, ERROR_INPUT, "%s: expected a line \"// %s\"", path, wanted);
+}
+
 static bool read_mistake(const char *path, struct mistakes *mistakes, struct error *error) {
     AUTO_SOURCE struct source source = {0};
     if (!source_read(path, &source, error))
@@ -49,39 +61,44 @@ static bool read_mistake(const char *path, struct mistakes *mistakes, struct err
     AUTO_FREE char *vary = labelled(&lines, "vary");
     AUTO_FREE char *match = labelled(&lines, "match");
     struct mistake *mistake = PUSH(mistakes->items, mistakes->count);
-    *mistake = (struct mistake){xstrdup(path), labelled(&lines, "mistake"), hint,
+    *mistake = (struct mistake){.path = xstrdup(path),
+                                .name = labelled(&lines, "mistake"),
+                                .hint = hint,
                                 .matches_inputs = match != NULL};
-    const char *wanted = !mistake->name                                 ? "mistake: WHAT THEY DID"
-                         : match && !equal(match, "inputs")             ? "match: inputs"
-                         : vary && !read_varied_constant(vary, mistake) ? "vary: NAME LOW HIGH"
-                                                                        : NULL;
-    return !wanted || fail(error, ERROR_INPUT, "%s: expected a line \"// %s\"", path, wanted);
+    if (!mistake->name)
+        return fail_line(path, "mistake: WHAT THEY DID", error);
+    if (match && !equal(match, "inputs"))
+        return fail_line(path, "match: inputs", error);
+    return !vary || read_varied_constant(vary, mistake) ||
+           fail_line(path, "vary: NAME LOW HIGH", error);
 }
 
 struct loading {
     const struct problem *problem;
-    const struct stop *stop;
     struct mistakes *mistakes;
 };
 
 static bool build_mistake(size_t index, void *context, struct error *error) {
     const struct loading *loading = context;
     struct mistake *mistake = &loading->mistakes->items[index];
-    if (should_stop(loading->stop))
-        return fail(error, ERROR_HOST,
-                    "there was no time to prepare the hints; a second run may give one");
-    return problem_program(loading->problem, mistake->path, FORM_FUNCTION, mistake->varied_constant,
-                           &mistake->executable, error);
+    if (mistake->varied_constant &&
+        !problem_require_declared(loading->problem, "\"// vary:\"", error))
+        return fail_within(error, "%s", mistake->path);
+    // Only a function's constant can be set.
+    struct compile_options options = problem_compile_options(
+        loading->problem, mistake->varied_constant ? FORM_FUNCTION : FORM_ANY);
+    options.varied_constant = mistake->varied_constant;
+    return problem_program(mistake->path, &options, &mistake->program, error);
 }
 
-bool mistakes_load(const struct problem *problem, int jobs, const struct stop *stop,
-                   struct mistakes *mistakes, struct error *error) {
+bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mistakes,
+                   struct error *error) {
     AUTO_STRINGS struct strings paths = {0};
     list_known_wrong(problem, &paths);
     for (size_t i = 0; i < paths.count; i++)
         if (!read_mistake(paths.items[i], mistakes, error))
             return false;
-    struct loading loading = {problem, stop, mistakes};
+    struct loading loading = {.problem = problem, .mistakes = mistakes};
     return parallel_for(mistakes->count, jobs, build_mistake, &loading, error);
 }
 
@@ -92,7 +109,7 @@ void mistakes_free(struct mistakes *mistakes) {
         free(mistake->name);
         free(mistake->hint);
         free(mistake->varied_constant);
-        program_close(&mistake->executable);
+        program_close(&mistake->program);
     }
     free(mistakes->items);
     *mistakes = (struct mistakes){0};

@@ -1,7 +1,7 @@
 // The known-wrong solutions of a problem that carry a hint.
 #pragma once
 
-#include "problem/solution.h"
+#include "problem/problem.h"
 
 struct mistake {
     char *path;
@@ -9,7 +9,7 @@ struct mistake {
     char *varied_constant; // the global of its `vary:` line, or NULL
     struct range varied_range;
     bool matches_inputs; // `match: inputs`
-    struct program executable;
+    struct program program;
 };
 
 // Starts as {0}.
@@ -20,8 +20,8 @@ struct mistakes {
 #define AUTO_MISTAKES AUTO(mistakes_free)
 
 // Reads and builds them. A malformed comment or a file that does not compile is an ERROR_INPUT.
-bool mistakes_load(const struct problem *problem, int jobs, const struct stop *stop,
-                   struct mistakes *mistakes, struct error *error);
+bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mistakes,
+                   struct error *error);
 void mistakes_free(struct mistakes *mistakes);
 // Adds the paths of the source files in `submissions/FOLDER`, sorted.
 void list_submissions(const struct problem *problem, const char *folder, struct strings *paths);

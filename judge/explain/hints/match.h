@@ -6,5 +6,5 @@
 
 // Sets `found` to the best match, or to NULL when none is convincing.
 bool match_mistake(const struct probes *probes, const struct mistakes *mistakes,
-                   const struct solution *student, int jobs, const struct stop *stop,
-                   const struct mistake **found, struct error *error);
+                   const struct solution *student, int jobs, const struct mistake **found,
+                   struct error *error);

@@ -11,11 +11,11 @@ static void render_json(const json_t *report, bool colour, struct buffer *out) {
 }
 
 static const struct format formats[] = {
-    {"json", render_json},
-    {"text", render_text},
-    {"junit", render_junit},
-    {"tap", render_tap},
-    {"gradescope", render_gradescope},
+    {.name = "json", .audience = AUDIENCE_TEACHER, .render = render_json},
+    {.name = "text", .audience = AUDIENCE_TEACHER, .render = render_text},
+    {.name = "junit", .audience = AUDIENCE_TEACHER, .render = render_junit},
+    {.name = "tap", .audience = AUDIENCE_TEACHER, .render = render_tap},
+    {.name = "gradescope", .audience = AUDIENCE_STUDENT, .render = render_gradescope},
 };
 
 const struct format *format_named(const char *name) {

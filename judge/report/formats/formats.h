@@ -1,10 +1,11 @@
 // The ways to print a report.
 #pragma once
 
-#include "base/json.h"
+#include "report/audience.h"
 
 struct format {
     const char *name;
+    enum audience audience;
     void (*render)(const json_t *report, bool colour, struct buffer *out);
 };
 

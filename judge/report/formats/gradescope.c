@@ -6,9 +6,9 @@
 #include "report/formats/text.h"
 
 static json_t *test_to_json(const char *name, enum verdict verdict, const char *output) {
-    return json_pack("{ss ss so ss}", "name", name, "status",
+    return json_pack("{ss ss so ss ss}", "name", name, "status",
                      verdict == VERDICT_AC ? "passed" : "failed", "output", string_to_json(output),
-                     "output_format", "text");
+                     "output_format", "text", "visibility", "visible");
 }
 
 static char *describe_group(const json_t *report, const json_t *group) {
@@ -17,7 +17,10 @@ static char *describe_group(const json_t *report, const json_t *group) {
         return cases.count ? xformat("%d of %d cases passed", cases.passed, cases.count)
                            : xstrdup("Not run: the code does not compile");
     AUTO_FREE char *message = utf8_printable(member_string(cases.first_failure, "message"), false);
-    return xformat("%s on %s: %s", verdict_title(verdict_in(group)),
+    AUTO_FREE char *share = json_object_get(group, "scoring")
+                                ? xformat("%d of %d cases passed. ", cases.passed, cases.count)
+                                : xstrdup("");
+    return xformat("%s%s on %s: %s", share, verdict_title(verdict_in(group)),
                    member_string(cases.first_failure, "name"), message);
 }
 

@@ -4,7 +4,8 @@
 
 #include "base/embed.h"
 #include "base/template.h"
-#include "report/formats/text.h"
+#include "report/formats/text_values.h"
+#include "report/side_by_side.h"
 
 EMBED(explanation_html, "judge/report/html/templates/explanation.html");
 EMBED(explanation_css, "judge/report/html/templates/explanation.css");
@@ -81,8 +82,24 @@ static json_t *counterexample_to_json(const json_t *explanation) {
                      member_string(explanation, "outcome"));
 }
 
+static json_t *text_case_to_json(const json_t *explanation) {
+    if (!json_object_get(explanation, "input_text"))
+        return NULL;
+    json_t *view = json_deep_copy(explanation), *rows = side_by_side(explanation);
+    AUTO_FREE char *legend = side_by_side_legend(rows);
+    if (json_object_get(explanation, "arguments"))
+        put(view, "arguments", spelling_of(json_object_get(explanation, "arguments")));
+    if (json_array_size(rows))
+        put(view, "lines",
+            json_pack("{sO ss sO*}", "rows", rows, "legend", legend, "file",
+                      json_object_get(json_object_get(explanation, "difference"), "file")));
+    json_decref(rows);
+    return view;
+}
+
 json_t *explanation_to_html(const json_t *explanation) {
-    json_auto_t *view = json_pack("{sO* so*}", "explanation", explanation, "counterexample",
+    json_auto_t *view = json_pack("{sO* so* so*}", "explanation", explanation, "text_case",
+                                  text_case_to_json(explanation), "counterexample",
                                   counterexample_to_json(explanation));
     AUTO_BUFFER struct buffer markup = {0};
     template_fill(explanation_html, view, &markup);

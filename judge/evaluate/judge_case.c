@@ -1,0 +1,139 @@
+#include "evaluate/judge_case.h"
+
+#include "base/utf8.h"
+#include "run/ending.h"
+
+#define KEPT_DEBUG (2 * KIB)
+#define MAX_TIMINGS 3
+
+// The sandbox has already put the limits in order: SV, MLE, OLE, TLE. VERDICT_AC leaves the
+// decision to the checker.
+static enum verdict verdict_of_run(const struct solution *solution, const struct testcase *testcase,
+                                   const struct response *response) {
+    const struct outcome *outcome = &response->run.outcome;
+    switch (outcome->ending) {
+    case ENDED_CANCELLED:
+        return VERDICT_SKIPPED;
+    case ENDED_FORBIDDEN_CALL:
+        return VERDICT_SV;
+    case ENDED_MEMORY_LIMIT:
+        return VERDICT_MLE;
+    case ENDED_OUTPUT_LIMIT:
+    case ENDED_FOLDER_LIMIT:
+        return VERDICT_OLE;
+    case ENDED_CPU_LIMIT:
+    case ENDED_WALL_LIMIT:
+        return VERDICT_TLE;
+    case ENDED_SIGNAL:
+    case ENDED_EXIT:
+        break;
+    }
+    if (!ended_as_expected(&response->run, testcase)) {
+        if (ran_out_of_memory(outcome))
+            return VERDICT_MLE;
+        // Where the status is part of the answer, another status is a wrong answer and no crash.
+        return outcome->ending == ENDED_EXIT && testcase->setup.status ? VERDICT_WA : VERDICT_RTE;
+    }
+    if (!response->answered)
+        return solution->program->form == FORM_FUNCTION ? VERDICT_RTE : VERDICT_WA;
+    return VERDICT_AC;
+}
+
+static bool rule(const struct solution *solution, const struct testcase *testcase,
+                 struct judgement *judgement, struct error *error) {
+    judgement->verdict = verdict_of_run(solution, testcase, &judgement->response);
+    if (judgement->verdict != VERDICT_AC)
+        return true;
+    if (!check_answer(solution->problem, testcase, judgement->response.answer, &judgement->ruling,
+                      error) ||
+        !check_written_files(solution->problem, testcase, &judgement->response.run,
+                             &judgement->ruling, error))
+        return false;
+    if (!judgement->ruling.is_right)
+        judgement->verdict = VERDICT_WA;
+    return true;
+}
+
+bool judge_case(const struct solution *solution, const struct testcase *testcase,
+                const struct stop *stop, struct judgement *judgement, struct error *error) {
+    *judgement = (struct judgement){0};
+    return solution_run(solution, testcase, stop, &judgement->response, error) &&
+           rule(solution, testcase, judgement, error);
+}
+
+static bool ended_by_itself(const struct outcome *outcome) {
+    return outcome->ending == ENDED_EXIT || outcome->ending == ENDED_SIGNAL;
+}
+
+bool judge_timed_case(const struct solution *solution, const struct testcase *testcase,
+                      const struct stop *stop, struct judgement *judgement, struct error *error) {
+    int limit_ms = solution->limits.cpu_ms;
+    struct solution patient = *solution;
+    patient.limits.cpu_ms = (int)(NEAR_LIMIT_FACTOR * limit_ms);
+    *judgement = (struct judgement){0};
+    if (!solution_run(&patient, testcase, stop, &judgement->response, error))
+        return false;
+    struct outcome *best = &judgement->response.run.outcome;
+    judgement->is_near_limit =
+        ended_by_itself(best) && best->cpu_ms >= limit_ms / NEAR_LIMIT_FACTOR;
+    // A third timing could change the verdict only of a run that is still too slow.
+    for (int timings = 1;
+         judgement->is_near_limit && timings < (best->cpu_ms > limit_ms ? MAX_TIMINGS : 2);
+         timings++) {
+        AUTO_RESPONSE struct response again = {0};
+        if (!solution_run(&patient, testcase, stop, &again, error))
+            return false;
+        if (ended_by_itself(&again.run.outcome))
+            best->cpu_ms = MIN(best->cpu_ms, again.run.outcome.cpu_ms);
+    }
+    if (ended_by_itself(best) && best->cpu_ms > limit_ms)
+        best->ending = ENDED_CPU_LIMIT;
+    return rule(solution, testcase, judgement, error);
+}
+
+char *judgement_reason(const struct solution *solution, const struct testcase *testcase,
+                       const struct judgement *judgement, bool may_quote) {
+    const struct run *run = &judgement->response.run;
+    int64_t static_bytes = solution->program->static_bytes;
+    if (run->outcome.ending == ENDED_MEMORY_LIMIT && static_bytes > solution->limits.memory_bytes)
+        return xformat(
+            "over the memory limit of %d MiB; its global and static arrays take %lld MiB",
+            (int)(solution->limits.memory_bytes / MIB), (long long)(static_bytes / MIB));
+    if (judgement->verdict == VERDICT_WA && !may_quote)
+        return xstrdup("wrong answer");
+    if (judgement->verdict == VERDICT_WA && !ended_as_expected(run, testcase))
+        return xformat("expected exit status %d, got %d", testcase->setup.status,
+                       run->outcome.code);
+    if (judgement->verdict == VERDICT_WA)
+        return describe_wrong_answer(solution->problem, testcase, &judgement->response,
+                                     &judgement->ruling);
+    if (outcome_is_success(&run->outcome))
+        return xformat("%s never returned: the program exited inside it",
+                       solution->problem->interface.function);
+    return describe_ending(run, &solution->limits, may_quote);
+}
+
+char *debug_output_of(const struct solution *solution, const struct run *run) {
+    AUTO_BUFFER struct buffer printed = {0};
+    if (solution->program->form == FORM_FUNCTION)
+        blob_read(blob_part(run->output, 0, KEPT_DEBUG), &printed);
+    if (!solution->program->sanitized)
+        buffer_add_bytes(&printed, run->errors.data, run->errors.length);
+    if (printed.length >= KEPT_DEBUG) {
+        buffer_truncate(&printed, KEPT_DEBUG);
+        buffer_add(&printed, "\n[cut short]\n");
+    }
+    AUTO_FREE char *repaired = utf8_repair(printed.data, printed.length);
+    return printed.length ? replace_all(repaired, "solution: " SOURCE_FILE ":", "line ") : NULL;
+}
+
+void judgement_move(struct judgement *to, struct judgement *from) {
+    judgement_free(to);
+    *to = *from;
+    *from = (struct judgement){0};
+}
+
+void judgement_free(struct judgement *judgement) {
+    response_free(&judgement->response);
+    *judgement = (struct judgement){0};
+}

@@ -1,0 +1,110 @@
+#include "evaluate/result.h"
+
+struct solution result_solution(const struct result *result) {
+    return (struct solution){.problem = result->suite->problem,
+                             .program = &result->compilation.executable,
+                             .limits = result->limits};
+}
+
+enum verdict result_group_verdict(const struct result *result, size_t group) {
+    const struct group *plan = &result->suite->problem->groups[group];
+    for (size_t i = plan->first_case; result->cases && i < plan->first_case + plan->case_count; i++)
+        if (result->cases[i].verdict != VERDICT_AC)
+            return result->cases[i].verdict;
+    return result->cases ? VERDICT_AC : VERDICT_SKIPPED;
+}
+
+double result_group_score(const struct result *result, size_t group) {
+    const struct group *plan = &result->suite->problem->groups[group];
+    size_t passed = 0;
+    for (size_t i = 0; result->cases && i < plan->case_count; i++)
+        passed += result->cases[plan->first_case + i].verdict == VERDICT_AC;
+    if (passed == plan->case_count)
+        return plan->points;
+    return plan->scoring == SCORING_EACH ? plan->points * (double)passed / (double)plan->case_count
+                                         : 0;
+}
+
+static void note_near_limit(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    size_t count = 0, slowest = 0;
+    for (size_t i = 0; i < problem->case_count; i++)
+        if (result->cases[i].is_near_limit &&
+            (!count++ || result->cases[i].time_ms > result->cases[slowest].time_ms))
+            slowest = i;
+    if (!count)
+        return;
+    AUTO_FREE char *others = count > 1 ? xformat(", as were %zu more", count - 1) : xstrdup("");
+    AUTO_FREE char *note =
+        xformat("Case %s was near the time limit of %d ms, so it was timed again%s. Its best time, "
+                "%.0f ms, counts; on another computer the verdict may differ.",
+                problem->cases[slowest].name, result->limits.cpu_ms, others,
+                result->cases[slowest].time_ms);
+    strings_add(&result->notes, note);
+    strings_add(&result->review, note);
+}
+
+static void note_unchecked(struct result *result) {
+    size_t unchecked = 0;
+    for (size_t i = 0; i < result->suite->problem->case_count; i++)
+        unchecked += result->cases[i].sanitizer_gave_up;
+    if (unchecked)
+        strings_take(
+            &result->notes,
+            xformat(
+                "The sanitizers could not finish %zu of the cases, which were judged without them.",
+                unchecked));
+}
+
+static void conclude_rejection(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    const char *name = problem->cases[result->first_failure].name;
+    result->verdict = result->cases[result->first_failure].verdict;
+    result->message = xformat("%s: %s", name, result->cases[result->first_failure].reason);
+    if (result->compilation.ignores_main)
+        strings_take(
+            &result->notes,
+            xformat("main was not run: %s was called directly, with the problem's arguments. To be "
+                    "judged through main, rename that function or pass --form program.",
+                    problem->interface.function));
+    if (result->score > 0 && result->score == problem_max_score(problem))
+        strings_take(&result->review,
+                     xformat("It has full marks, yet fails %s, which carries no points.", name));
+}
+
+void result_conclude(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    for (size_t i = 0; i < problem->group_count; i++)
+        result->score += result_group_score(result, i);
+    result->score = score_round(result->score);
+    if (result->first_failure < problem->case_count) {
+        conclude_rejection(result);
+    } else {
+        result->verdict = VERDICT_AC;
+        result->message = problem->case_count == 1
+                              ? xstrdup("the one case passed")
+                              : xformat("all %zu cases passed", problem->case_count);
+    }
+    note_near_limit(result);
+    note_unchecked(result);
+}
+
+void case_result_free(struct case_result *result) {
+    free(result->reason);
+    free(result->brief);
+    *result = (struct case_result){.verdict = VERDICT_SKIPPED};
+}
+
+void result_free(struct result *result) {
+    for (size_t i = 0; result->cases && i < result->suite->problem->case_count; i++)
+        case_result_free(&result->cases[i]);
+    free(result->cases);
+    free(result->message);
+    free(result->debug_output);
+    judgement_free(&result->failure);
+    compilation_free(&result->compilation);
+    compilation_free(&result->sanitized);
+    strings_free(&result->notes);
+    strings_free(&result->review);
+    *result = (struct result){0};
+}

@@ -1,0 +1,44 @@
+// What came of judging one submission.
+#pragma once
+
+#include "evaluate/judge_case.h"
+#include "problem/suite.h"
+
+struct case_result {
+    enum verdict verdict;
+    bool sanitizer_objected, sanitizer_gave_up, is_near_limit;
+    float time_ms;
+    int32_t memory_kib;
+    // The rest is set only if it failed.
+    uint64_t answer_hash;
+    char *reason;
+    char *brief; // the reason without any input or answer
+};
+
+// Starts as {0}.
+struct result {
+    const struct suite *suite;
+    struct limits limits;
+    struct compilation compilation;
+    struct compilation sanitized; // only with `sanitize`
+    enum verdict verdict;
+    char *message;
+    double score;
+    struct case_result *cases; // NULL if it did not compile
+    size_t first_failure;      // the number of cases, if none failed
+    struct judgement failure;  // of that case
+    char *debug_output;        // of the first failing case, or else the first that has any
+    size_t debug_case;
+    struct strings notes;
+    struct strings review; // why a teacher should look at it, although it has a grade
+};
+#define AUTO_RESULT AUTO(result_free)
+
+// That of the group's first failing case.
+enum verdict result_group_verdict(const struct result *result, size_t group);
+double result_group_score(const struct result *result, size_t group);
+struct solution result_solution(const struct result *result);
+// Sets the verdict, the message and the score from the cases, and adds notes.
+void result_conclude(struct result *result);
+void case_result_free(struct case_result *result);
+void result_free(struct result *result);

@@ -1,0 +1,95 @@
+#include "problem/load.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "problem/declared/recipes.h"
+#include "problem/problem_json.h"
+#include "problem/text/tests.h"
+
+static bool holds_problem(const char *folder) {
+    AUTO_FREE char *path = path_join(folder, PROBLEM_FILE);
+    return access(path, F_OK) == 0;
+}
+
+char *problem_find(const char *name) {
+    if (holds_problem(name))
+        return xstrdup(name);
+    if (equal(path_name(name), PROBLEM_FILE) && access(name, F_OK) == 0)
+        return path_parent(name);
+    AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
+    AUTO_FREE char *program_folder = path_parent(program ? program : "/usr/bin/judge");
+    AUTO_FREE char *prefix = path_parent(program_folder);
+    // Where `make install` puts them, and where they are in the repository.
+    static const char *const places[] = {"share/judge/problems", "problems"};
+    for (size_t i = 0; i < COUNT(places) && !strchr(name, '/'); i++) {
+        char *folder = xformat("%s/%s/%s", prefix, places[i], name);
+        if (holds_problem(folder))
+            return folder;
+        free(folder);
+    }
+    return NULL;
+}
+
+static void set_defaults(struct problem *problem) {
+    AUTO_FREE char *resolved = realpath(problem->folder, NULL);
+    problem->id = xstrdup(path_name(resolved ? resolved : problem->folder));
+    problem->limits.stack_bytes = 64 * MIB;
+    problem->limits.output_bytes = 8 * MIB;
+    problem->limits = problem_limits(problem, 1000, 256);
+    problem->languages[LANGUAGE_C] = problem->languages[LANGUAGE_CPP] = true;
+}
+
+static bool load_bare_folder(struct problem *problem, struct error *error) {
+    problem->title = xstrdup(problem->id);
+    if (!tests_plan(problem->folder, problem, error))
+        return false;
+    if (!problem->case_count)
+        return fail(error, ERROR_INPUT,
+                    "%s is not a problem: it has no " PROBLEM_FILE
+                    ", and no test files such as 1.in with 1.out",
+                    problem->folder);
+    return tests_fit_output_limit(problem, false, error) && tests_digest(problem, error);
+}
+
+bool problem_load(const char *name, struct problem *problem, struct error *error) {
+    problem->folder = problem_find(name);
+    bool is_bare = !problem->folder && is_folder(name);
+    if (is_bare)
+        problem->folder = xstrdup(name);
+    if (!problem->folder)
+        return fail(error, ERROR_INPUT,
+                    "unknown problem %s: it is neither a problem's folder nor the id of an "
+                    "installed one",
+                    name);
+    set_defaults(problem);
+    if (!(is_bare ? load_bare_folder : problem_json_load)(problem, error))
+        return false;
+    for (struct group *group = problem->groups; group < problem->groups + problem->group_count;
+         group++) {
+        if (group->is_sample)
+            group->show = SHOW_ALL;
+        else if (group->show == SHOW_DEFAULT)
+            group->show = SHOW_ONE;
+    }
+    return true;
+}
+
+void problem_free(struct problem *problem) {
+    for (size_t i = 0; i < problem->signature.count; i++) {
+        free(problem->signature.params[i].name);
+        free(problem->signature.params[i].alphabet);
+    }
+    for (size_t i = 0; i < problem->case_count; i++)
+        case_files_free(problem->cases[i].files);
+    plan_free(problem);
+    interface_free(&problem->interface);
+    recipe_free(&problem->build);
+    free(problem->id);
+    free(problem->folder);
+    free(problem->title);
+    free(problem->reference);
+    free(problem->generator);
+    free(problem->path_hook);
+    *problem = (struct problem){0};
+}

@@ -1,0 +1,168 @@
+#include "problem/problem_json.h"
+
+#include <unistd.h>
+
+#include "base/encoding.h"
+#include "base/files.h"
+#include "problem/build.h"
+#include "problem/declared/recipes.h"
+#include "problem/declared/signature.h"
+#include "problem/groups.h"
+#include "problem/text/tests.h"
+
+#define PROBLEM_FILE_LIMIT (16 * MIB)
+#define COMMON_KEYS                                                                                \
+    "title", "reference", "limits", "groups", "compare", "languages", "build", "show", "$schema"
+#define TEXT_KEYS "tests", "allow"
+#define DECLARED_KEYS "function", "params", "returns", "samples", "generator", "path_hook"
+
+// Leaves `value` as it is if the key is absent.
+static bool read_limit(const struct node *limits, const char *key, int64_t max, int64_t unit,
+                       int64_t *value, struct error *error) {
+    struct node node = node_member(limits, key);
+    if (!node.json)
+        return true;
+    if (!read_integer(&node, (struct range){1, max}, value, error))
+        return false;
+    *value *= unit;
+    return true;
+}
+
+static bool read_limits(const struct node *root, struct problem *problem, struct error *error) {
+    struct node node = node_member(root, "limits");
+    if (!node.json)
+        return true;
+    struct limits *limits = &problem->limits;
+    int64_t time_ms = 0;
+    if (!read_object(&node, WORDS("time_ms", "memory_mib", "stack_mib", "output_mib"), error) ||
+        !read_limit(&node, "time_ms", MAX_TIME_MS, 1, &time_ms, error) ||
+        !read_limit(&node, "memory_mib", MAX_MEMORY_MIB, MIB, &limits->memory_bytes, error) ||
+        !read_limit(&node, "stack_mib", 1024, MIB, &limits->stack_bytes, error) ||
+        !read_limit(&node, "output_mib", MAX_OUTPUT_MIB, MIB, &limits->output_bytes, error))
+        return false;
+    *limits = problem_limits(problem, (int)time_ms, 0);
+    return true;
+}
+
+static bool read_path(const struct node *root, const char *key, bool required, const char *folder,
+                      char **path, struct error *error) {
+    struct node node = node_member(root, key);
+    const char *relative;
+    if (!node.json && !required)
+        return true;
+    if (!read_string(&node, &relative, error))
+        return false;
+    *path = path_join(folder, relative);
+    return access(*path, R_OK) == 0 ||
+           fail_errno(error, ERROR_INPUT, "%s: cannot read %s", key, *path);
+}
+
+static bool read_declared(const struct node *root, struct problem *problem, struct error *error) {
+    const char *folder = problem->folder;
+    if (!read_signature(root, problem, error) ||
+        !read_path(root, "generator", false, folder, &problem->generator, error) ||
+        !plan_cases(root, problem, error))
+        return false;
+    problem->groups[0].is_sample = true;
+    return read_path(root, "reference", true, folder, &problem->reference, error) &&
+           read_path(root, "path_hook", false, folder, &problem->path_hook, error);
+}
+
+static bool read_allow(const struct node *root, struct problem *problem, struct error *error) {
+    struct node allow = node_member(root, "allow");
+    if (allow.json && !json_is_array(allow.json))
+        return node_fail(&allow, error, "expected a list, such as [\"files\"]");
+    for (size_t i = 0; i < json_array_size(allow.json); i++) {
+        struct node item = node_item(&allow, i);
+        size_t unused;
+        if (!read_choice(&item, WORDS("files"), &unused, error))
+            return false;
+        problem->allows_files = true;
+    }
+    return true;
+}
+
+static bool read_tests(const struct node *root, struct problem *problem, struct error *error) {
+    AUTO_FREE char *folder = NULL;
+    if (!read_allow(root, problem, error) ||
+        !read_path(root, "reference", false, problem->folder, &problem->reference, error) ||
+        !read_path(root, "tests", true, problem->folder, &folder, error))
+        return false;
+    if (!is_folder(folder))
+        return fail(error, ERROR_INPUT, "tests: %s is not a folder", folder);
+    problem->keeps_test_bytes = problem->comparison.mode == COMPARE_EXACT;
+    if (!tests_plan(folder, problem, error))
+        return fail_within(error, "tests");
+    if (!problem->case_count)
+        return fail(error, ERROR_INPUT, "tests: %s has no test files, such as 1.in with 1.out",
+                    folder);
+    bool states_limit = json_object_get(json_object_get(root->json, "limits"), "output_mib");
+    return read_folder_groups(root, problem, error) &&
+           tests_fit_output_limit(problem, states_limit, error) && tests_digest(problem, error);
+}
+
+static bool check_keys(const struct node *root, bool has_tests, struct error *error) {
+    if (!read_object(root, WORDS(COMMON_KEYS, TEXT_KEYS, DECLARED_KEYS), error))
+        return false;
+    bool is_declared = false;
+    for (const char *const *key = WORDS(DECLARED_KEYS); *key; key++) {
+        struct node node = node_member(root, *key);
+        is_declared |= node.json != NULL;
+        if (node.json && has_tests)
+            return node_fail(&node, error,
+                             "a problem with \"tests\" takes its cases from those files; remove "
+                             "one of the two keys");
+    }
+    if (!has_tests && !is_declared)
+        return fail(error, ERROR_INPUT,
+                    "the problem has no cases: name a folder of test files in \"tests\", or "
+                    "declare \"function\" and \"params\"");
+    struct node allow = node_member(root, "allow");
+    return has_tests || !allow.json ||
+           node_fail(&allow, error, "only a problem with \"tests\" can have a working folder");
+}
+
+static bool read_problem(const struct node *root, struct problem *problem, struct error *error) {
+    bool has_tests = json_object_get(root->json, "tests");
+    if (!check_keys(root, has_tests, error))
+        return false;
+    struct node title_node = node_member(root, "title");
+    const char *title = problem->id;
+    if ((title_node.json || !has_tests) && !read_string(&title_node, &title, error))
+        return false;
+    problem->title = xstrdup(title);
+    struct node compare = node_member(root, "compare");
+    if (!read_limits(root, problem, error) || !read_build(root, problem, error) ||
+        !read_comparison(&compare, &problem->comparison, error))
+        return false;
+    return (has_tests ? read_tests : read_declared)(root, problem, error) &&
+           read_default_show(root, problem, error);
+}
+
+json_t *problem_json_read(const char *path, struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    AUTO_BUFFER struct buffer text = {0};
+    if (!read_file(path, PROBLEM_FILE_LIMIT, &bytes, error))
+        return NULL;
+    decode_text(bytes.data, bytes.length, &text);
+    json_error_t failure;
+    json_t *json = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &failure);
+    if (!json)
+        fail(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", path, failure.line,
+             json_error_code(&failure) == json_error_null_character ? "a string holds NUL"
+                                                                    : failure.text);
+    return json;
+}
+
+bool problem_json_load(struct problem *problem, struct error *error) {
+    AUTO_FREE char *path = path_join(problem->folder, PROBLEM_FILE);
+    json_auto_t *json = problem_json_read(path, error);
+    if (!json)
+        return false;
+    AUTO_FREE char *canonical = json_dumps(json, JSON_COMPACT);
+    struct digest digest = digest_begin();
+    digest_string(&digest, canonical ? canonical : "");
+    problem->key = digest_end(&digest);
+    return read_problem(&(struct node){.json = json}, problem, error) ||
+           fail_within(error, "%s", path);
+}

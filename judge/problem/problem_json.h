@@ -1,0 +1,9 @@
+// The loader of a problem.json.
+#pragma once
+
+#include "problem/problem.h"
+
+// Fills in a problem whose folder and defaults are set.
+bool problem_json_load(struct problem *problem, struct error *error);
+// The document in a problem.json, before any check of its keys.
+json_t *problem_json_read(const char *path, struct error *error);

@@ -1,0 +1,46 @@
+#include "problem/programs.h"
+
+#include "run/ending.h"
+
+bool problem_program(const char *path, const struct compile_options *options,
+                     struct program *program, struct error *error) {
+    AUTO_SOURCE struct source source = {0};
+    return source_read(path, &source, error) &&
+           compile_cached(&source, options, path, program, error);
+}
+
+bool problem_reference(const struct problem *problem, struct program *program,
+                       struct error *error) {
+    const struct compile_options options = problem_compile_options(problem, FORM_ANY);
+    return problem_program(problem->reference, &options, program, error);
+}
+
+bool problem_tool(const char *path, struct program *program, struct error *error) {
+    return problem_program(path, &(struct compile_options){.form = FORM_PROGRAM}, program, error);
+}
+
+bool digest_program(struct digest *digest, const char *path, const struct compile_options *options,
+                    struct error *error) {
+    AUTO_SOURCE struct source source = {0};
+    if (!source_read(path, &source, error))
+        return false;
+    struct hash identity;
+    if (!compile_identity(&source, options, &identity, error))
+        return false;
+    digest_string(digest, identity.hex);
+    return true;
+}
+
+struct limits generous_limits(const struct problem *problem) {
+    struct limits limits = problem_limits(problem, MAX(5 * problem->limits.cpu_ms, 5000),
+                                          MAX(problem->limits.memory_bytes / MIB, 512));
+    limits.output_bytes = MAX(limits.output_bytes, 64 * MIB);
+    return limits;
+}
+
+bool fail_for_program(const char *role, const struct run *run, const struct limits *limits,
+                      struct error *error) {
+    AUTO_FREE char *ending = outcome_is_success(&run->outcome) ? xstrdup("it gave no answer")
+                                                               : describe_ending(run, limits, true);
+    return fail(error, ERROR_INPUT, "the %s failed: %s", role, ending);
+}

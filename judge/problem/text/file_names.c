@@ -1,0 +1,131 @@
+#include "problem/text/file_names.h"
+
+#include <ctype.h>
+
+#include "base/files.h"
+
+#define SEPARATORS "._- "
+
+static char *lower_case(const char *text, size_t length) {
+    char *lower = xstrndup(text, length);
+    for (char *at = lower; *at; at++)
+        *at = (char)tolower((unsigned char)*at);
+    return lower;
+}
+
+static enum test_role role_of_word(const char *text, size_t length) {
+    AUTO_FREE char *word = lower_case(text, length);
+    if (is_one_of(word, WORDS("in", "inp", "input", "inputs", "stdin")))
+        return ROLE_INPUT;
+    if (is_one_of(word, WORDS("out", "output", "outputs", "stdout", "ans", "answer", "answers",
+                              "expected")))
+        return ROLE_ANSWER;
+    return ROLE_UNKNOWN;
+}
+
+// `extension` is in lower case, without its dot.
+static enum test_role role_of_extension(const char *extension, bool is_folder) {
+    if (is_folder && equal(extension, "files"))
+        return ROLE_GIVEN;
+    if (is_folder)
+        return equal(extension, "written") ? ROLE_WRITTEN : ROLE_UNKNOWN;
+    if (equal(extension, "args"))
+        return ROLE_ARGUMENTS;
+    if (equal(extension, "status"))
+        return ROLE_STATUS;
+    if (is_one_of(extension, WORDS("a", "ok", "exp", "expect", "sol", "res")))
+        return ROLE_ANSWER;
+    return role_of_word(extension, strlen(extension));
+}
+
+// A word ends where the letters do, or before a capital as in "testInput".
+static size_t word_length(const char *text) {
+    size_t length = 0;
+    while (isalpha((unsigned char)text[length]) &&
+           !(length && isupper((unsigned char)text[length]) &&
+             islower((unsigned char)text[length - 1])))
+        length++;
+    return length;
+}
+
+// Appends the name without its words for a role, and returns the role of the last such word.
+static enum test_role strip_role_words(const char *name, struct buffer *rest) {
+    enum test_role found = ROLE_UNKNOWN;
+    size_t start = rest->length;
+    while (*name) {
+        size_t length = MAX(word_length(name), 1);
+        enum test_role role = role_of_word(name, length);
+        if (role == ROLE_UNKNOWN) {
+            buffer_add_bytes(rest, name, length);
+        } else {
+            found = role;
+            length += strspn(name + length, SEPARATORS);
+        }
+        name += length;
+    }
+    while (found != ROLE_UNKNOWN && rest->length > start &&
+           strchr(SEPARATORS, rest->data[rest->length - 1]))
+        buffer_truncate(rest, rest->length - 1);
+    return found;
+}
+
+// Appends the folders other than those named for a role, such as in/ and expected_output/, and
+// returns that role.
+static enum test_role strip_role_folders(const char *path, struct buffer *rest) {
+    enum test_role found = ROLE_UNKNOWN;
+    for (const char *slash; (slash = strchr(path, '/')); path = slash + 1) {
+        AUTO_FREE char *folder = xstrndup(path, slash - path);
+        AUTO_BUFFER struct buffer other_words = {0};
+        enum test_role role = strip_role_words(folder, &other_words);
+        if (other_words.length)
+            buffer_printf(rest, "%s/", folder);
+        else
+            found = role;
+    }
+    return found;
+}
+
+// Cuts off the extension, and returns it in lower case; "" if there is none.
+static char *cut_extension(char *name) {
+    char *dot = strrchr(name, '.');
+    // In "input.3" the number names the case.
+    if (!dot || isdigit((unsigned char)dot[1]))
+        return xstrdup("");
+    *dot = '\0';
+    return lower_case(dot + 1, strlen(dot + 1));
+}
+
+static bool is_stray(const char *name) {
+    AUTO_FREE char *lower = lower_case(name, strcspn(name, "."));
+    return name[0] == '.' || name[0] == '#' || ends_with(name, "~") ||
+           is_one_of(lower, WORDS("readme", "makefile", "gnumakefile", "license", "licence",
+                                  "cmakelists", "__macosx"));
+}
+
+struct test_name test_name_read(const char *path, bool is_folder) {
+    AUTO_FREE char *base = xstrdup(path_name(path));
+    if (is_stray(base))
+        return (struct test_name){.role = ROLE_STRAY};
+    AUTO_FREE char *extension = cut_extension(base);
+    enum test_role role = role_of_extension(extension, is_folder);
+    bool is_plain = is_one_of(extension, WORDS("", "txt", "text", "dat", "data", "csv"));
+    if (role == ROLE_UNKNOWN && !is_plain && !is_folder)
+        return (struct test_name){.role = ROLE_STRAY};
+
+    AUTO_BUFFER struct buffer loose = {0};
+    enum test_role by_folder = strip_role_folders(path, &loose);
+    AUTO_FREE char *whole = xformat("%s%s", buffer_string(&loose), base);
+    enum test_role by_word = strip_role_words(base, &loose);
+    bool word_decides = role == ROLE_UNKNOWN && !is_folder && by_word != ROLE_UNKNOWN &&
+                        (by_folder == ROLE_UNKNOWN || by_folder == by_word);
+    if (role == ROLE_UNKNOWN && !is_folder)
+        role = word_decides ? by_word : by_folder;
+    return (struct test_name){.role = role,
+                              .stem = xstrdup(word_decides ? buffer_string(&loose) : whole),
+                              .loose_stem = lower_case(buffer_string(&loose), loose.length)};
+}
+
+void test_name_free(struct test_name *name) {
+    free(name->stem);
+    free(name->loose_stem);
+}

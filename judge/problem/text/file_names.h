@@ -1,0 +1,26 @@
+// What the name of a file in a folder of tests says: its part in a case, and which case that is.
+#pragma once
+
+#include "base/strings.h"
+
+enum test_role {
+    ROLE_INPUT,
+    ROLE_ANSWER,
+    ROLE_ARGUMENTS, // NAME.args
+    ROLE_STATUS,    // NAME.status
+    ROLE_GIVEN,     // the folder NAME.files
+    ROLE_WRITTEN,   // the folder NAME.written
+    ROLE_COUNT,
+    ROLE_UNKNOWN, // such as 3.txt, which is an input if an answer has no other
+    ROLE_STRAY,   // such as README.md
+};
+
+struct test_name {
+    enum test_role role;
+    char *stem;       // the path without what tells the role: "large/3" for "large/in/3.txt"
+    char *loose_stem; // the same in lower case and without any word for a role, wherever it stands
+};
+
+// `path` starts at the folder of tests.
+struct test_name test_name_read(const char *path, bool is_folder);
+void test_name_free(struct test_name *name);

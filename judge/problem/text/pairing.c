@@ -1,0 +1,203 @@
+// Names that match exactly are paired first, so that "input.in" finds "input.out". What is left is
+// paired by its loose stem, so that "input3.in" finds "Output3.out".
+#include "problem/text/pairing.h"
+
+#include <fcntl.h>
+
+#include "base/files.h"
+#include "base/json.h"
+#include "problem/problem.h"
+
+enum {
+    MAX_DEPTH = 8,
+    MAX_FILES = 4 * MAX_CASES,
+};
+
+struct test_file {
+    char *path;
+    struct test_name name;
+    bool is_used;
+};
+
+struct listing {
+    const char *root;
+    struct test_file *files;
+    size_t count;
+};
+
+static void listing_free(struct listing *listing) {
+    for (size_t i = 0; i < listing->count; i++) {
+        free(listing->files[i].path);
+        test_name_free(&listing->files[i].name);
+    }
+    free(listing->files);
+}
+
+static bool list_names(const char *folder, int depth, struct strings *names, struct error *error) {
+    if (depth > MAX_DEPTH)
+        return fail(error, ERROR_INPUT,
+                    "%s is over %d folders deep; does a link lead back to its own folder?", folder,
+                    MAX_DEPTH);
+    return list_folder(folder, names) || fail_errno(error, ERROR_INPUT, "cannot read %s", folder);
+}
+
+// The compiler's a.out is no answer.
+static bool is_executable(const char *path) {
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC | O_NONBLOCK);
+    AUTO_BUFFER struct buffer start = {0};
+    return read_range(file, 0, 4, &start) &&
+           is_one_of(buffer_string(&start), WORDS("\177ELF", "\xCF\xFA\xED\xFE"));
+}
+
+// `prefix` is the folder's path from the root, with its final slash.
+static bool list_tests(struct listing *listing, const char *prefix, int depth,
+                       struct error *error) {
+    AUTO_FREE char *folder = path_join(listing->root, prefix);
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_names(folder, depth, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *relative = xformat("%s%s", prefix, names.items[i]);
+        AUTO_FREE char *path = path_join(listing->root, relative);
+        bool is_subfolder = is_folder(path);
+        struct test_name name = test_name_read(relative, is_subfolder);
+        // A problem's own solutions may lie beside its tests.
+        bool is_stray = name.role == ROLE_STRAY || equal(relative, "submissions") ||
+                        (ends_with(path, ".out") && is_executable(path));
+        if (!is_stray && !(is_subfolder && name.role == ROLE_UNKNOWN)) {
+            *PUSH(listing->files, listing->count) =
+                (struct test_file){.path = xstrdup(path), .name = name};
+            continue;
+        }
+        test_name_free(&name);
+        AUTO_FREE char *inner = xformat("%s/", relative);
+        if (!is_stray && !list_tests(listing, inner, depth + 1, error))
+            return false;
+    }
+    return listing->count <= MAX_FILES ||
+           fail(error, ERROR_INPUT, "%s is over the limit of %d files", listing->root, MAX_FILES);
+}
+
+// Maps a stem to the index of its case.
+static struct found_case *look_up(const json_t *places, const char *stem,
+                                  const struct found_cases *cases) {
+    const json_t *place = json_object_get(places, stem);
+    return place ? &cases->items[json_integer_value(place)] : NULL;
+}
+
+static bool attach(struct found_case *found, struct test_file *file, enum test_role role,
+                   struct error *error) {
+    if (found->paths[role])
+        return fail(error, ERROR_INPUT,
+                    "%s and %s are the same part of one case; remove or rename one of them",
+                    found->paths[role], file->path);
+    found->paths[role] = xstrdup(file->path);
+    file->is_used = true;
+    return true;
+}
+
+struct pairing {
+    struct found_cases *cases;
+    json_t *by_stem, *by_loose_stem;
+};
+
+static bool start_case(const struct pairing *pairing, struct test_file *file, struct error *error) {
+    struct found_cases *cases = pairing->cases;
+    struct found_case *found = look_up(pairing->by_stem, file->name.stem, cases);
+    if (!found) {
+        // Stems need not be UTF-8, which Jansson would otherwise insist on.
+        json_object_set_new_nocheck(pairing->by_stem, file->name.stem, json_integer(cases->count));
+        json_object_set_new_nocheck(pairing->by_loose_stem, file->name.loose_stem,
+                                    json_integer(cases->count));
+        found = PUSH(cases->items, cases->count);
+        found->stem = xstrdup(file->name.stem);
+    }
+    return attach(found, file, file->name.role == ROLE_UNKNOWN ? ROLE_INPUT : file->name.role,
+                  error);
+}
+
+static bool attach_answers(const struct pairing *pairing, struct listing *listing,
+                           struct error *error) {
+    for (int loose = 0; loose <= 1; loose++)
+        for (struct test_file *file = listing->files; file < listing->files + listing->count;
+             file++) {
+            if (file->is_used || file->name.role != ROLE_ANSWER)
+                continue;
+            struct found_case *found =
+                loose ? look_up(pairing->by_loose_stem, file->name.loose_stem, pairing->cases)
+                      : look_up(pairing->by_stem, file->name.stem, pairing->cases);
+            if (found && !attach(found, file, ROLE_ANSWER, error))
+                return false;
+        }
+    return true;
+}
+
+// Makes "3.txt" the input of "3.out", and Polygon's "03" that of "03.a".
+static bool start_unnamed_inputs(const struct pairing *pairing, struct listing *listing,
+                                 struct error *error) {
+    json_auto_t *unpaired = json_object();
+    for (size_t i = 0; i < listing->count; i++)
+        if (!listing->files[i].is_used && listing->files[i].name.role == ROLE_ANSWER)
+            json_object_set_new_nocheck(unpaired, listing->files[i].name.stem, json_true());
+    for (struct test_file *file = listing->files; file < listing->files + listing->count; file++)
+        if (file->name.role == ROLE_UNKNOWN && json_object_get(unpaired, file->name.stem) &&
+            !start_case(pairing, file, error))
+            return false;
+    return true;
+}
+
+bool find_cases(const char *folder, struct found_cases *cases, struct error *error) {
+    AUTO(listing_free) struct listing listing = {.root = folder};
+    if (!list_tests(&listing, "", 0, error))
+        return false;
+    json_auto_t *by_stem = json_object(), *by_loose_stem = json_object();
+    const struct pairing pairing = {
+        .cases = cases, .by_stem = by_stem, .by_loose_stem = by_loose_stem};
+    for (struct test_file *file = listing.files; file < listing.files + listing.count; file++)
+        if (file->name.role < ROLE_COUNT && file->name.role != ROLE_ANSWER &&
+            !start_case(&pairing, file, error))
+            return false;
+    if (!attach_answers(&pairing, &listing, error) ||
+        !start_unnamed_inputs(&pairing, &listing, error) ||
+        !attach_answers(&pairing, &listing, error))
+        return false;
+    for (const struct test_file *file = listing.files; file < listing.files + listing.count; file++)
+        if (!file->is_used && file->name.role == ROLE_ANSWER)
+            return fail(error, ERROR_INPUT,
+                        "%s is an answer with no input; add the input (an empty file, if the "
+                        "program reads nothing), or remove the answer",
+                        file->path);
+    return true;
+}
+
+void found_cases_free(struct found_cases *cases) {
+    for (size_t i = 0; i < cases->count; i++) {
+        free(cases->items[i].stem);
+        for (int role = 0; role < ROLE_COUNT; role++)
+            free(cases->items[i].paths[role]);
+    }
+    free(cases->items);
+}
+
+static bool list_below(const char *root, const char *prefix, int depth, struct strings *paths,
+                       struct error *error) {
+    AUTO_FREE char *folder = path_join(root, prefix);
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_names(folder, depth, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        if (is_one_of(names.items[i], WORDS(".DS_Store", ".gitkeep", "Thumbs.db")))
+            continue;
+        AUTO_FREE char *path = path_join(folder, names.items[i]);
+        AUTO_FREE char *inner = xformat("%s%s/", prefix, names.items[i]);
+        if (!is_folder(path))
+            strings_take(paths, xformat("%s%s", prefix, names.items[i]));
+        else if (!list_below(root, inner, depth + 1, paths, error))
+            return false;
+    }
+    return true;
+}
+
+bool list_case_folder(const char *folder, struct strings *paths, struct error *error) {
+    return list_below(folder, "", 0, paths, error);
+}

@@ -1,0 +1,22 @@
+// Finds the files in a folder of tests that make up each case.
+#pragma once
+
+#include "base/error.h"
+#include "problem/text/file_names.h"
+
+struct found_case {
+    char *stem;              // its subfolders and its name, such as "large/3"
+    char *paths[ROLE_COUNT]; // NULL where it has no such file
+};
+
+// Starts as {0}.
+struct found_cases {
+    struct found_case *items;
+    size_t count;
+};
+
+// An answer that belongs to no case, and two files for one part of a case, are errors.
+bool find_cases(const char *folder, struct found_cases *cases, struct error *error);
+void found_cases_free(struct found_cases *cases);
+// Adds the paths, from `folder`, of all the files in it and below it.
+bool list_case_folder(const char *folder, struct strings *paths, struct error *error);

@@ -1,0 +1,90 @@
+// A full report says for each group what it shows ("show"), and has a second message for each
+// failing case that gives nothing away ("brief"). A report without them is already cut down.
+#include "report/audience.h"
+
+#include "report/cases.h"
+
+static void delete_keys(json_t *object, const char *const keys[]) {
+    for (; *keys; keys++)
+        json_object_del(object, *keys);
+}
+
+static const json_t *group_of_case(const json_t *report, const char *case_name) {
+    const json_t *groups = json_object_get(report, "groups");
+    AUTO_FREE char *name = xstrndup(case_name, strcspn(case_name, "/"));
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        if (equal(member_string(json_array_get(groups, i), "name"), name))
+            return json_array_get(groups, i);
+    return NULL;
+}
+
+static const char *show_of(const json_t *report, const char *case_name, enum audience audience) {
+    if (audience == AUDIENCE_EXAM)
+        return "verdicts";
+    return member_string(group_of_case(report, case_name), "show");
+}
+
+static bool hides(const char *show) {
+    return is_one_of(show, WORDS("verdicts", "one"));
+}
+
+// What is left says where the student's code is wrong, and nothing of the case.
+static void hide_failing_input(json_t *report) {
+    json_t *explanation = json_object_get(report, "explanation");
+    json_t *kept = json_object();
+    for (const char *const *key = WORDS("mistake", "hint", "fault", "timing"); *key; key++)
+        put(kept, *key, json_incref(json_object_get(explanation, *key)));
+    json_t *fault = json_object_get(kept, "fault");
+    if (fault)
+        put(fault, "detail",
+            json_string("the details are withheld, since they may quote a hidden case"));
+    json_object_set_new(report, "explanation", kept);
+    if (!json_object_size(kept))
+        json_object_del(report, "explanation");
+}
+
+// Under "one", the one input is the explanation's, or else that of the first failing case.
+static void hide_cases(json_t *report, enum audience audience) {
+    bool explains = shows_failing_input(json_object_get(report, "explanation"));
+    const char *debug_case = member_string(report, "debug_case");
+    bool hides_debug = hides(show_of(report, debug_case, audience)), is_first = true;
+    const json_t *cases = json_object_get(report, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        json_t *item = json_array_get(cases, i);
+        if (!json_object_get(item, "brief"))
+            continue;
+        const char *name = member_string(item, "name"), *show = show_of(report, name, audience);
+        bool is_the_one =
+            is_first && equal(show, "one") &&
+            (!explains || json_object_get(json_object_get(report, "explanation"), "input_text"));
+        hides_debug &= !is_the_one;
+        if (hides(show) && !is_the_one)
+            json_object_set(item, "message", json_object_get(item, "brief"));
+        if (is_first) {
+            AUTO_FREE char *message = xformat("%s: %s", name, member_string(item, "message"));
+            put(report, "message", json_string(message));
+            if (equal(show, "verdicts"))
+                hide_failing_input(report);
+        }
+        is_first = false;
+    }
+    if (hides_debug)
+        json_object_del(report, "debug_output");
+}
+
+static void delete_from_each(const json_t *list, const char *key) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        json_object_del(json_array_get(list, i), key);
+}
+
+json_t *report_for(const json_t *report, enum audience audience) {
+    json_t *copy = json_deep_copy(report);
+    if (audience != AUDIENCE_TEACHER)
+        hide_cases(copy, audience);
+    if (audience == AUDIENCE_EXAM)
+        json_object_del(copy, "explanation");
+    delete_keys(copy, WORDS("behaviour", "debug_case"));
+    delete_from_each(json_object_get(copy, "cases"), "brief");
+    delete_from_each(json_object_get(copy, "groups"), "show");
+    return copy;
+}
