@@ -103,6 +103,12 @@ static void add_heading(struct buffer *out, const struct problem *problem) {
 
 void starter_write(const struct problem *problem, enum language_id language, enum form form,
                    struct buffer *out) {
+    if (!problem_is_declared(problem)) {
+        buffer_add(out, language == LANGUAGE_C ? "#include <stdio.h>\n"
+                                               : "#include <iostream>\nusing namespace std;\n");
+        buffer_add(out, "\nint main(void) {\n    /* Your code goes here. */\n    return 0;\n}\n");
+        return;
+    }
     const struct signature *signature = &problem->signature;
     AUTO_FREE char *body = piece(language, form_name(form));
     AUTO_FREE char *printing =

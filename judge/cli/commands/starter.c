@@ -4,12 +4,21 @@
 #include "author/scaffold/starter.h"
 #include "cli/command.h"
 
-static bool choose_language(const char *name, enum language_id *language, struct error *error) {
+static bool is_called(const struct language *language, const char *name) {
     AUTO_FREE char *as_extension = xformat(".%s", name);
-    for (*language = 0; *language < LANGUAGE_COUNT; ++*language)
-        if (strcasecmp(name, languages[*language].name) == 0 ||
-            language_of(as_extension) == &languages[*language])
-            return true;
+    return strcasecmp(name, language->name) == 0 || language_of(as_extension) == language;
+}
+
+// Without a name, it is the first language that the problem takes.
+static bool choose_language(const struct problem *problem, const char *name,
+                            enum language_id *language, struct error *error) {
+    for (*language = 0; *language < LANGUAGE_COUNT; ++*language) {
+        const struct language *row = &languages[*language];
+        if (name ? !is_called(row, name) : !problem_takes(problem, row))
+            continue;
+        return problem_takes(problem, row) ||
+               fail(error, ERROR_INPUT, "problem %s does not take %s", problem->id, row->name);
+    }
     return fail(error, ERROR_INPUT, "--language takes c or c++, not \"%s\"", name);
 }
 
@@ -17,8 +26,12 @@ static enum status starter(const struct options *options) {
     struct error error;
     enum language_id language;
     AUTO_PROBLEM struct problem problem = {0};
-    if (!choose_language(options->language ? options->language : "c", &language, &error) ||
-        !problem_load(options->operands.items[0], &problem, &error))
+    if (!problem_load(options->operands.items[0], &problem, &error))
+        return complain(&error);
+    if (!choose_language(&problem, options->language, &language, &error))
+        return complain(&error);
+    if (options->judging.form == FORM_FUNCTION &&
+        !problem_require_declared(&problem, "--form function", &error))
         return complain(&error);
     AUTO_BUFFER struct buffer out = {0};
     starter_write(&problem, language,
