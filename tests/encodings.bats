@@ -5,7 +5,13 @@ load helpers
 
 # The comment's last character may end in a backslash byte, which would swallow the doubling.
 with_comment() {
-    printf 'int twice(int n) {\n    // %s\n    n *= 2;\n    puts("%s");\n    return n;\n}\n' "$1" "$1"
+    printf 'int twice(int n) {\n    // %s\n    n *= 2; /* %s */\n    return n;\n}\n' "$1" "$1"
+}
+
+# The answer is right only if the string is $1 bytes long and ends in a newline.
+with_string() {
+    printf 'int twice(int n) {\n    char s[] = "%s\\n";\n' "$2"
+    printf '    return sizeof s == %d && s[sizeof s - 2] == 10 ? 2 * n : -1;\n}\n' "$(($1 + 1))"
 }
 
 accepted_with_note() {
@@ -13,30 +19,34 @@ accepted_with_note() {
     holds ".verdict == \"AC\" and any(.notes[]; contains(\"$1\"))"
 }
 
-@test "legacy encodings, from one short comment" {
-    local row encoding name text
-    for row in BIG5:Big5:成功 BIG5:Big5:許蓋功 SHIFT_JIS:Shift-JIS:表 SHIFT_JIS:Shift-JIS:計算可能 \
-        GBK:GBK:动态规划 LATIN1:Latin-1:Größe LATIN1:Latin-1:café EUC-KR:EUC-KR:동적계획법입니다; do
-        IFS=: read -r encoding name text <<<"$row"
-        with_comment "$text" | iconv -f UTF-8 -t "$encoding" >saved.c
-        accepted_with_note "$name"
-        holds ".debug_output == \"$text\n\""
-        sed -i 's/$/\r/' saved.c
-        accepted_with_note "$name"
-    done
-}
-
-@test "the swallowed line is real: plain gcc loses it" {
+@test "a comment's bytes never matter, in any encoding" {
+    # Plain gcc does lose the line after such a comment.
     printf 'int main(void) {\n// 成功\nreturn 1;\n}\n' | iconv -f UTF-8 -t BIG5 | gcc -x c - -o plain
     ./plain
+    local row
+    for row in BIG5:許蓋功 'BIG5:功  ' SHIFT_JIS:計算可能 GBK:乗 CP1251:Ответ KOI8-R:Ответ CP1253:Λύση; do
+        with_comment "${row#*:}" | iconv -f UTF-8 -t "${row%:*}" | sed 's/$/\r/' >saved.c
+        accepted_with_note 'left as they are'
+    done
 }
 
-@test "one ambiguous character still gives the right verdict" {
-    local row
-    for row in BIG5:功 GBK:乗 SHIFT_JIS:ソ; do
-        with_comment "${row#*:}" | iconv -f UTF-8 -t "${row%:*}" >saved.c
-        accepted_with_note 'not UTF-8'
-    done
+@test "a string in an unnamed encoding keeps its bytes and its escapes" {
+    with_string 6 Ответ | iconv -f UTF-8 -t CP1251 >saved.c
+    accepted_with_note 'left as they are'
+}
+
+@test "a string that may end in half a character names --encoding, which mends it" {
+    printf 'int twice(int n) {\n    return n * strlen("功") * 2 / 3;\n}\n' | iconv -f UTF-8 -t BIG5 >saved.c
+    judge_to_file "$FIXTURES/twice" saved.c --no-explain
+    holds '.verdict == "CE" and (.message | contains("line 2") and contains("--encoding"))'
+    judge_to_file "$FIXTURES/twice" saved.c --no-explain --encoding BIG5
+    holds '.verdict == "AC" and any(.notes[]; contains("BIG5"))'
+}
+
+@test "an error beside a comment in an unnamed encoding is the student's own" {
+    printf 'int twice(int n) {\n    return n n; // 成功\n}\n' | iconv -f UTF-8 -t BIG5 >saved.c
+    judge_to_file "$FIXTURES/twice" saved.c
+    holds '.verdict == "CE" and (.message | contains("saved.c:2:") and (contains("--encoding") | not))'
 }
 
 @test "byte order marks, UTF-16 and line ends" {
@@ -56,6 +66,10 @@ accepted_with_note() {
     accepted_with_note no-break
     printf 'int\xa0twice(int n) {\n\xa0\xa0\xa0return 2 * n;\n}\n' >saved.c
     accepted_with_note no-break
+    for encoding in BIG5 GBK SHIFT_JIS; do
+        printf 'int twice(int n) {\n\xe3\x80\x80return 2 * n;\n}\n' | iconv -f UTF-8 -t "$encoding" >saved.c
+        accepted_with_note no-break
+    done
 }
 
 @test "a file that is not source is named for what it is" {

@@ -1,9 +1,17 @@
-// Source files as students save them, made into plain UTF-8 with \n line ends.
+// Source files as students save them. No encoding is guessed: a file that is not UTF-8, and whose
+// encoding nothing names, keeps its bytes.
 #pragma once
 
 #include "base/strings.h"
 
-// Appends the text, and a note on each thing that had to be changed. Lines keep their numbers.
-// Returns NULL, or what the file is if it is not text at all, as in "a PDF document".
-const char *decode_source(const char *bytes, size_t length, struct buffer *text,
-                          struct strings *notes);
+// What decoding found. Lines count from 1, and 0 means none.
+struct source_decoding {
+    const char *not_text; // what the file is instead, as in "a PDF document"; or NULL
+    int ambiguous_line;   // the first whose meaning as C depends on the unknown encoding
+    int raw_string_line;  // the first with a string in the unknown encoding
+};
+
+// Appends the text with \n line ends, and a note on each thing that had to be changed. Lines keep
+// their numbers. Only text with C's tokens, `is_c_like`, has its spaces and comments repaired.
+struct source_decoding decode_source(const char *bytes, size_t length, bool is_c_like,
+                                     struct buffer *text, struct strings *notes);

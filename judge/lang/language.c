@@ -38,7 +38,7 @@ const struct language languages[LANGUAGE_COUNT] = {
     {
         .id = LANGUAGE_CPP,
         .name = "C++",
-        .extensions = WORDS(".cpp", ".cc", ".cxx"),
+        .extensions = WORDS(".cpp", ".cc", ".cxx", ".c++"),
         .gcc_name = "g++",
         .clang_name = "clang++",
         .x_name = "c++",

@@ -2,6 +2,9 @@
 
 #include <fnmatch.h>
 
+#include "base/files.h"
+#include "lang/file_names.h"
+
 // No flag that names a file or a program, or passes words to another tool, may match one of these.
 static const char *const allowed_flags[] = {
     "-std=+([a-z0-9+:])",
@@ -74,8 +77,41 @@ bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error
     return true;
 }
 
+bool recipe_add_provided(struct build_recipe *recipe, const char *name, const char *path,
+                         struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
+        return false;
+    struct source *provided = &recipe->provided;
+    if (source_file_named(provided, path_name(name)))
+        return fail(error, ERROR_INPUT, "two files are called %s; list one of them",
+                    path_name(name));
+    if (!source_add_file(provided, path_name(name), buffer_string(&bytes), bytes.length))
+        return fail(error, ERROR_INPUT, "there may be at most %d files", MAX_SOURCE_FILES - 1);
+    const char *not_text = provided->others[provided->other_count - 1].not_text;
+    return !not_text ||
+           fail(error, ERROR_INPUT, "%s is %s; provide its source instead", name, not_text);
+}
+
+bool recipe_require_file(struct build_recipe *recipe, const char *name, struct error *error) {
+    if (!language_of(name) && !is_header_name(name))
+        return fail(error, ERROR_INPUT,
+                    "\"%s\" is not the name of a source file or a header, as "
+                    "\"stack.c\" is",
+                    name);
+    if (source_file_named(&recipe->provided, path_name(name)))
+        return fail(error, ERROR_INPUT,
+                    "%s is provided too, so a student's would be replaced; list "
+                    "it in one place",
+                    name);
+    strings_add(&recipe->required, path_name(name));
+    return true;
+}
+
 void recipe_free(struct build_recipe *recipe) {
     strings_free(&recipe->flags);
+    source_free(&recipe->provided);
+    strings_free(&recipe->required);
 }
 
 bool recipe_has_flags(const struct build_recipe *recipe) {
@@ -89,6 +125,12 @@ bool recipe_is_c_only(const struct build_recipe *recipe) {
         if (matches_any(flag, cpp_flags))
             return false;
         for_c |= equal(flag, "-ansi") || matches_any(flag, c_flags);
+    }
+    for (size_t i = 0; recipe && i < recipe->required.count; i++) {
+        const struct language *language = language_of(recipe->required.items[i]);
+        if (language && language->id != LANGUAGE_C)
+            return false;
+        for_c |= language != NULL;
     }
     return for_c;
 }
@@ -111,6 +153,10 @@ void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
     digest_integer(digest, (int64_t)recipe->flags.count);
     for (size_t i = 0; i < recipe->flags.count; i++)
         digest_string(digest, recipe->flags.items[i]);
+    source_digest(&recipe->provided, digest);
+    digest_integer(digest, (int64_t)recipe->required.count);
+    for (size_t i = 0; i < recipe->required.count; i++)
+        digest_string(digest, recipe->required.items[i]);
 }
 
 bool flag_makes_errors(const char *flag) {

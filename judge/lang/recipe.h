@@ -7,16 +7,23 @@
 // Starts as {0}, which asks for the default build.
 struct build_recipe {
     struct strings flags;
+    struct source provided;  // the teacher's files, as its `others`
+    struct strings required; // the names of the files that a student must hand in
 };
 #define AUTO_RECIPE AUTO(recipe_free)
 
 // Refuses, by name, a flag that is not known to be harmless.
 bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error *error);
+// Reads a file of the teacher's. It replaces any file of the student's that is called `name`.
+bool recipe_add_provided(struct build_recipe *recipe, const char *name, const char *path,
+                         struct error *error);
+// Call it after the provided files are added.
+bool recipe_require_file(struct build_recipe *recipe, const char *name, struct error *error);
 void recipe_free(struct build_recipe *recipe);
 
 // The rest take NULL for the default build.
 bool recipe_has_flags(const struct build_recipe *recipe);
-// Whether the recipe was written for C, as one with -std=c99 is.
+// Whether the recipe was written for C, as one with -std=c99 or a required stack.c is.
 bool recipe_is_c_only(const struct build_recipe *recipe);
 // Adds the flags that mean something to this language's compiler.
 void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,

@@ -1,16 +1,70 @@
 #include "lang/source.h"
 
-#include <limits.h>
+#include <ctype.h>
+#include <sys/stat.h>
 
 #include "base/files.h"
-#include "lang/encoding.h"
-#include "lang/native/lexer.h"
+#include "lang/file_names.h"
+#include "lang/native/build_files.h"
+
+enum {
+    MAX_BUILD_NAME = 100,
+    MAX_FOLDER_DEPTH = 16,
+};
+
+const struct source *source_file(const struct source *source, size_t index) {
+    return index ? &source->others[index - 1] : source;
+}
+
+const struct source *source_file_named(const struct source *source, const char *name) {
+    for (size_t i = !source->name; i <= source->other_count; i++)
+        if (equal(source_file(source, i)->name, name))
+            return source_file(source, i);
+    return NULL;
+}
+
+static bool build_name_is_taken(const struct source *source, const char *name) {
+    for (size_t i = !source->name; i <= source->other_count; i++)
+        if (equal(source_file(source, i)->build_name, name))
+            return true;
+    return false;
+}
+
+// The file's own name where that is safe in a command, an #include and a compiler's message.
+static char *make_build_name(const struct source *source, const char *name) {
+    const char *base = path_name(name);
+    AUTO_FREE char *plain = xstrdup(base + MAX((int64_t)strlen(base) - MAX_BUILD_NAME, 0));
+    for (char *at = plain; *at; at++)
+        if (!isalnum((unsigned char)*at) && !strchr("._+-", *at))
+            *at = '_';
+    bool starts_well = isalnum((unsigned char)plain[0]) || (plain[0] == '_' && plain[1] != '_');
+    char *chosen =
+        xformat("%s%s%s", starts_well ? "" : "file", plain, strchr(plain, '.') ? "" : ".txt");
+    for (int number = 2; build_name_is_taken(source, chosen); number++) {
+        free(chosen);
+        chosen = xformat("file%d.%s", number, plain);
+    }
+    return chosen;
+}
+
+static struct source make_file(const struct source *beside, const char *name,
+                               const struct language *language, const char *bytes, size_t length) {
+    struct source file = {
+        .name = xstrdup(name), .build_name = make_build_name(beside, name), .language = language};
+    const struct source_decoding found =
+        decode_source(bytes, length, true, &file.text, &file.notes);
+    file.not_text = found.not_text;
+    file.ambiguous_line = found.ambiguous_line;
+    file.raw_string_line = found.raw_string_line;
+    return file;
+}
 
 struct source source_from_bytes(const char *name, const char *bytes, size_t length) {
     const struct language *language = language_of(name);
-    struct source source = {.name = xstrdup(name),
-                            .language = language ? language : &languages[LANGUAGE_C]};
-    source.not_text = decode_source(bytes, length, &source.text, &source.notes);
+    struct source source = make_file(&(struct source){0}, name,
+                                     language ? language : &languages[LANGUAGE_C], bytes, length);
+    free(source.build_name);
+    source.build_name = xstrdup(SOURCE_FILE);
     return source;
 }
 
@@ -22,104 +76,126 @@ bool source_read(const char *path, struct source *source, struct error *error) {
     return true;
 }
 
-void source_free(struct source *source) {
-    for (size_t i = 0; i < source->header_count; i++) {
-        free(source->headers[i].name);
-        buffer_free(&source->headers[i].text);
+void source_set_language(struct source *file, const struct language *language) {
+    if (language != language_of(file->name))
+        strings_take(&file->notes, xformat("The file was judged as %s, although its name does "
+                                           "not say so.",
+                                           language->name));
+    file->language = language;
+}
+
+bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length) {
+    if (source_file_named(source, name) || source->other_count + 1 >= MAX_SOURCE_FILES)
+        return false;
+    const struct source file = make_file(source, name, language_of(name), bytes, length);
+    *PUSH(source->others, source->other_count) = file;
+    return true;
+}
+
+static int promise_of(const struct source *file, const bool takes[LANGUAGE_COUNT]) {
+    if (!file->language)
+        return 0;
+    AUTO_FREE char *stem = name_stem(file->name);
+    return 1 + 8 * takes[file->language->id] + 4 * !name_is_set_aside(file->name) +
+           2 * source_mentions(file, "main") + equal(stem, "main");
+}
+
+bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]) {
+    struct source *others = source->others, *best = NULL;
+    size_t count = source->other_count;
+    int best_promise = 0;
+    for (size_t i = 0; i < count; i++) {
+        int promise = promise_of(&others[i], takes);
+        if (promise > best_promise) {
+            best = &others[i];
+            best_promise = promise;
+        }
     }
-    free(source->headers);
+    if (!best)
+        return false;
+    *source = *best;
+    memmove(best, best + 1, (others + count - 1 - best) * sizeof *best);
+    source->others = others;
+    source->other_count = count - 1;
+    source->any_principal = true;
+    return true;
+}
+
+static bool add_from_disk(struct source *source, const char *path, const char *name,
+                          struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
+        return false;
+    if (source_file_named(source, name))
+        return fail(error, ERROR_INPUT, "%s: a file of that name is handed in twice", path);
+    return source_add_file(source, name, buffer_string(&bytes), bytes.length) ||
+           fail(error, ERROR_INPUT, "%s: a submission may have at most %d source files", path,
+                MAX_SOURCE_FILES - 1);
+}
+
+// Links are not followed, since a student's folder could point at the teacher's own files.
+static bool add_folder(struct source *source, const char *folder, const char *prefix, int depth,
+                       struct error *error) {
+    AUTO_STRINGS struct strings entries = {0};
+    if (!list_folder(folder, &entries))
+        return fail_errno(error, ERROR_INPUT, "cannot read %s", folder);
+    for (size_t i = 0; i < entries.count; i++) {
+        const char *entry = entries.items[i];
+        AUTO_FREE char *path = path_join(folder, entry);
+        AUTO_FREE char *name = xformat("%s%s", prefix, entry);
+        AUTO_FREE char *inner = xformat("%s/", name);
+        struct stat status;
+        if (entry[0] == '.' || lstat(path, &status) != 0)
+            continue;
+        if (S_ISDIR(status.st_mode) && depth < MAX_FOLDER_DEPTH &&
+            !add_folder(source, path, inner, depth + 1, error))
+            return false;
+        if (S_ISREG(status.st_mode) && (language_of(entry) || is_header_name(entry)) &&
+            !add_from_disk(source, path, name, error))
+            return false;
+    }
+    return true;
+}
+
+bool source_read_all(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
+                     struct source *source, struct error *error) {
+    if (paths->count == 1 && !is_folder(paths->items[0]))
+        return source_read(paths->items[0], source, error);
+    *source = (struct source){0};
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        const char *name = source_file_named(source, path_name(path)) ? path : path_name(path);
+        bool added = is_folder(path) ? add_folder(source, path, "", 0, error)
+                                     : add_from_disk(source, path, name, error);
+        if (!added)
+            return false;
+    }
+    return source_pick_principal(source, takes) ||
+           fail(error, ERROR_INPUT,
+                "%s: there is no source file, such as main.c, in the submission", paths->items[0]);
+}
+
+void source_free(struct source *source) {
+    for (size_t i = 0; i < source->other_count; i++)
+        source_free(&source->others[i]);
+    free(source->others);
     free(source->name);
+    free(source->build_name);
     buffer_free(&source->text);
     strings_free(&source->notes);
     *source = (struct source){0};
 }
 
-bool source_add_header(struct source *source, const char *name, const char *bytes, size_t length) {
-    AUTO_FREE char *framed = xformat("/%s/", name);
-    // The build's own files start with two underscores.
-    if (strstr(framed, "//") || strstr(framed, "/./") || strstr(framed, "/../") ||
-        starts_with(name, "__") || strlen(name) > NAME_MAX)
-        return false;
-    for (size_t i = 0; i < source->header_count; i++) {
-        AUTO_FREE char *other = xformat("/%s/", source->headers[i].name);
-        if (starts_with(framed, other) || starts_with(other, framed))
-            return false;
-    }
-    struct header *header = PUSH(source->headers, source->header_count);
-    header->name = xstrdup(name);
-    AUTO_STRINGS struct strings unused_notes = {0};
-    decode_source(bytes, length, &header->text, &unused_notes);
-    return true;
-}
-
 void source_digest(const struct source *source, struct digest *digest) {
-    digest_string(digest, source->name);
-    digest_integer(digest, source->language->id);
+    digest_string(digest, source->name ? source->name : "");
+    digest_string(digest, source->language ? source->language->name : "");
     digest_string(digest, source->not_text ? source->not_text : "");
-    digest_bytes(digest, source->text.data, source->text.length);
+    digest_bytes(digest, buffer_string(&source->text), source->text.length);
     digest_integer(digest, (int64_t)source->notes.count);
     for (size_t i = 0; i < source->notes.count; i++)
         digest_string(digest, source->notes.items[i]);
-    digest_integer(digest, (int64_t)source->header_count);
-    for (size_t i = 0; i < source->header_count; i++) {
-        digest_string(digest, source->headers[i].name);
-        digest_bytes(digest, source->headers[i].text.data, source->headers[i].text.length);
-    }
-}
-
-// File 0 is the source itself, and the headers follow.
-static struct lexer start_file(const struct source *source, size_t file) {
-    const struct buffer *text = file ? &source->headers[file - 1].text : &source->text;
-    return lexer_start(buffer_string(text), text->length);
-}
-
-bool source_has_sequence(const struct source *source, const char *tokens_between_spaces) {
-    AUTO_STRINGS struct strings wanted = {0};
-    strings_split(&wanted, tokens_between_spaces, " ");
-    for (size_t file = 0; file <= source->header_count; file++) {
-        struct lexer lexer = start_file(source, file);
-        for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
-            struct lexer ahead = lexer;
-            for (size_t matched = 0; token_is(token, wanted.items[matched]);
-                 token = lex_code(&ahead))
-                if (++matched == wanted.count)
-                    return true;
-        }
-    }
-    return false;
-}
-
-bool source_mentions(const struct source *source, const char *word) {
-    return source_has_sequence(source, word);
-}
-
-// A definition is a word, a bracketed list and an opening brace; qualifiers may come between.
-static void find_functions(struct lexer lexer, struct strings *names) {
-    struct token previous = {0}, candidate = {0};
-    int depth = 0;
-    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
-        if (token_is(token, "(")) {
-            if (depth++ == 0)
-                candidate = previous;
-        } else if (token_is(token, ")")) {
-            depth = MAX(depth - 1, 0);
-        } else if (depth == 0 && token.kind != TOKEN_WORD) {
-            if (token_is(token, "{") && candidate.kind == TOKEN_WORD &&
-                !token_is_one_of(candidate, WORDS("if", "for", "while", "switch")))
-                strings_take(names, xstrndup(candidate.start, candidate.length));
-            candidate = (struct token){0};
-        }
-    }
-}
-
-void source_functions(const struct source *source, struct strings *names) {
-    find_functions(start_file(source, 0), names);
-}
-
-char *source_line(const struct source *source, int line) {
-    const char *start = buffer_string(&source->text);
-    for (int at = 1; start && at < line; at++)
-        if ((start = strchr(start, '\n')))
-            start++;
-    return start && line >= 1 ? xstrndup(start, strcspn(start, "\n")) : NULL;
+    digest_integer(digest, source->any_principal);
+    digest_integer(digest, (int64_t)source->other_count);
+    for (size_t i = 0; i < source->other_count; i++)
+        source_digest(&source->others[i], digest);
 }

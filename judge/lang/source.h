@@ -1,34 +1,61 @@
-// One submitted file, decoded, with any headers that were handed in beside it.
+// A submission: its principal file, decoded, and the other sources and headers handed in with it.
+// Which of them are built is decided later, by what they define (native/units.h).
 #pragma once
 
 #include "base/digest.h"
+#include "lang/encoding.h"
 #include "lang/language.h"
 
 #define SOURCE_LIMIT MIB
-
-struct header {
-    char *name;
-    struct buffer text;
-};
+#define MAX_SOURCE_FILES 256
 
 struct source {
-    char *name;                      // as shown to people, without a folder
-    const struct language *language; // C unless the name says otherwise
-    struct buffer text;              // UTF-8
+    char *name;                      // as shown to people, such as "src/list.c"
+    char *build_name;                // as the compiler sees it: plain, with no folder, and unique
+    const struct language *language; // NULL for a header
+    struct buffer text;              // UTF-8, unless its encoding is unknown
     const char *not_text;            // what the file is instead, as in "a PDF document"; or NULL
-    struct strings notes;            // what decoding changed
-    struct header *headers;
-    size_t header_count;
+    int ambiguous_line, raw_string_line; // as in struct source_decoding
+    struct strings notes;                // what decoding changed
+
+    // Only the principal file has these.
+    bool any_principal; // nobody chose it, so the build may prefer another
+    union {
+        struct source *others, *headers;
+    };
+    union {
+        size_t other_count, header_count;
+    };
 };
 #define AUTO_SOURCE AUTO(source_free)
 
+// A line of one of the student's files. Starts as {0}, which is nowhere.
+struct place {
+    char *file;
+    int line;
+};
+
+// Both make a principal file, which is C unless its name says otherwise.
 struct source source_from_bytes(const char *name, const char *bytes, size_t length);
 bool source_read(const char *path, struct source *source, struct error *error);
+// Has a file judged as another language than its name says.
+void source_set_language(struct source *file, const struct language *language);
+// Adds a source or a header; `source` may still be {0}. False, and nothing is added, if the name is
+// taken or there are MAX_SOURCE_FILES already.
+bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length);
+#define source_add_header source_add_file
+// For a submission that has no principal file yet: takes a likely one, in a language that `takes`
+// allows if there is one. False if it holds no source file.
+bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]);
+// Reads files, and the sources and headers in folders, as one submission.
+bool source_read_all(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
+                     struct source *source, struct error *error);
 void source_free(struct source *source);
-// `name` is what follows #include. False, and nothing is added, if it has an empty, "." or ".."
-// part, is too long for a file name, or clashes with a header already there.
-bool source_add_header(struct source *source, const char *name, const char *bytes, size_t length);
 
+// File 0 is the principal, and the last is file `other_count`.
+const struct source *source_file(const struct source *source, size_t index);
+// NULL if there is none of that name.
+const struct source *source_file_named(const struct source *source, const char *name);
 void source_digest(const struct source *source, struct digest *digest);
 
 // These read tokens, not meaning: they see through comments and literals, but not macros.
@@ -36,5 +63,12 @@ bool source_mentions(const struct source *source, const char *word);
 bool source_has_sequence(const struct source *source, const char *tokens_between_spaces);
 // The names of the functions that it seems to define, once for each definition.
 void source_functions(const struct source *source, struct strings *names);
-// Counts from 1; NULL if there is no such line.
+// The first use of a word; false if there is none.
+bool source_find_word(const struct source *source, const char *word, struct place *place);
+
+// Finds the first "FILE:LINE" of the student's in what a sanitizer, assert or addr2line printed.
+bool source_find_place(const struct source *source, const char *text, size_t length,
+                       struct place *place);
+// Lines count from 1; NULL if there is no such line.
 char *source_line(const struct source *source, int line);
+char *source_line_in(const struct source *source, const char *file, int line);

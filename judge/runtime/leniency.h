@@ -1,16 +1,21 @@
 // Newer compilers reject these habits of old C. A grade must not depend on the compiler's version,
-// so they stay warnings. Each compiler skips the names it does not know.
+// so they stay warnings. Each compiler skips the names it does not know. Before version 19, clang
+// lowers an error to a warning only once it has been ignored.
+#define __JUDGE_PRAGMA(text) _Pragma(#text)
+#define __JUDGE_ONLY_WARN(name)                                                                    \
+    __JUDGE_PRAGMA(GCC diagnostic ignored name) __JUDGE_PRAGMA(GCC diagnostic warning name)
+
 #ifdef __cplusplus
-#pragma GCC diagnostic warning "-Wregister"
+__JUDGE_ONLY_WARN("-Wregister")
 #else
 #pragma GCC diagnostic ignored "-Wpragmas"
 #pragma GCC diagnostic ignored "-Wunknown-warning-option"
-#pragma GCC diagnostic warning "-Wimplicit-int"
-#pragma GCC diagnostic warning "-Wimplicit-function-declaration"
-#pragma GCC diagnostic warning "-Wint-conversion"
-#pragma GCC diagnostic warning "-Wincompatible-pointer-types"
-#pragma GCC diagnostic warning "-Wincompatible-function-pointer-types"
-#pragma GCC diagnostic warning "-Wreturn-mismatch"
-#pragma GCC diagnostic warning "-Wdeclaration-missing-parameter-type"
-#pragma GCC diagnostic warning "-Wreturn-type"
+__JUDGE_ONLY_WARN("-Wimplicit-int")
+__JUDGE_ONLY_WARN("-Wimplicit-function-declaration")
+__JUDGE_ONLY_WARN("-Wint-conversion")
+__JUDGE_ONLY_WARN("-Wincompatible-pointer-types")
+__JUDGE_ONLY_WARN("-Wincompatible-function-pointer-types")
+__JUDGE_ONLY_WARN("-Wreturn-mismatch")
+__JUDGE_ONLY_WARN("-Wdeclaration-missing-parameter-type")
+__JUDGE_ONLY_WARN("-Wreturn-type")
 #endif

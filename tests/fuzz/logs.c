@@ -16,7 +16,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     free(describe_ending(&run, &(struct limits){0}, true));
 
     AUTO_SOURCE struct source source = source_from_bytes("a.c", "int x;", 6);
-    AUTO_FREE char *shown = log_for_student(run.errors.data, source.name);
+    AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
+    AUTO_FREE char *shown = log_for_student(run.errors.data, &files, source.name);
+    struct place place = {0};
+    source_find_place(&source, run.errors.data, run.errors.length, &place);
+    free(place.file);
     free(diagnose_log(&source, &(struct compile_options){0}, shown));
     return 0;
 }

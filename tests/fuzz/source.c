@@ -3,16 +3,21 @@
 #include "base/utf8.h"
 #include "fuzz.h"
 #include "lang/native/diagnose.h"
+#include "lang/native/fileset.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);
-    if (!utf8_valid(source.text.data, source.text.length))
+    if (utf8_valid((const char *)data, size) && !utf8_valid(source.text.data, source.text.length))
         abort();
+    source_add_file(&source, "lib/b.h", "", 0);
     const struct interface interface = {"solve", "", {"int solve(int)", "int solve(int)"}};
     const struct compile_options options = {.interface = &interface};
     source_has_sequence(&source, "void main (");
     free(diagnose_form(&source, &options));
     free(diagnose_log(&source, &options, "a.c:1:1: error: redefinition"));
+    AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
+    AUTO_BUFFER struct buffer text = {0};
+    fileset_text(&files, 0, &text);
     free(source_line(&source, 2));
     return 0;
 }

@@ -45,31 +45,41 @@ static bool tokens_cover_the_text(struct random *random) {
     return true;
 }
 
-static bool decoding_gives_plain_utf8(struct random *random) {
+static size_t count_lines(const char *text) {
+    size_t lines = 0;
+    for (; *text; text++)
+        lines += *text == '\n' || (*text == '\r' && text[1] != '\n');
+    return lines;
+}
+
+static bool decoding_keeps_lines(struct random *random) {
     AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces));
     AUTO_BUFFER struct buffer decoded = {0};
     AUTO_STRINGS struct strings notes = {0};
-    if (decode_source(bytes.data, bytes.length, &decoded, &notes))
+    if (decode_source(bytes.data, bytes.length, true, &decoded, &notes).not_text)
         return true;
-    REQUIRE(utf8_valid(decoded.data, decoded.length));
-    REQUIRE(!memchr(buffer_string(&decoded), '\r', decoded.length));
+    REQUIRE(!utf8_valid(bytes.data, bytes.length) || utf8_valid(decoded.data, decoded.length));
+    REQUIRE(!strchr(buffer_string(&decoded), '\r'));
+    REQUIRE(count_lines(buffer_string(&decoded)) == count_lines(buffer_string(&bytes)));
     return true;
 }
 
-// Any one character of a two-byte encoding, at the end of a comment.
+// Whatever the encoding, a character beyond ASCII starts with a byte above 127.
 static bool no_comment_swallows_a_line(struct random *random) {
-    static const char *const encodings[] = {"BIG5", "CP932", "GBK"};
-    char saved[] = "// ??\nint kept;\n";
-    saved[3] = (char)random_in(random, (struct range){0x81, 0xFE});
-    saved[4] =
-        (char)(random_below(random, 2) ? '\\' : random_in(random, (struct range){0x40, 0xFE}));
-    AUTO_BUFFER struct buffer meant = {0};
-    if (!utf8_convert(encodings[random_below(random, 3)], saved, strlen(saved), &meant) ||
-        strchr(meant.data, '\\'))
-        return true;
+    AUTO_BUFFER struct buffer saved = {0};
+    buffer_add(&saved, "// \xFF");
+    for (int64_t left = random_below(random, 5); left >= 0; left--) {
+        int64_t trail =
+            random_below(random, 2) ? '\\' : random_in(random, (struct range){0x40, 0xFE});
+        buffer_printf(&saved, "%c%c", (int)random_in(random, (struct range){0x80, 0xFF}),
+                      (int)trail);
+    }
+    buffer_add(&saved, random_below(random, 2) ? "\nint kept;\n" : "\r\nint kept;\r\n");
     AUTO_BUFFER struct buffer decoded = {0};
     AUTO_STRINGS struct strings notes = {0};
-    REQUIRE(!decode_source(saved, strlen(saved), &decoded, &notes));
+    const struct source_decoding found =
+        decode_source(saved.data, saved.length, true, &decoded, &notes);
+    REQUIRE(!found.not_text && !found.ambiguous_line && !found.raw_string_line);
     struct lexer lexer = lexer_start(decoded.data, decoded.length);
     REQUIRE(token_is(lex_code(&lexer), "int"));
     return true;
@@ -92,8 +102,8 @@ int main(void) {
         {"any bytes become JSON that reads back the same", repair_gives_valid_json, 3000},
         {"printable text has no control character", printable_has_no_controls, 3000},
         {"tokens cover the text exactly", tokens_cover_the_text, 3000},
-        {"decoded source is UTF-8 with plain line ends", decoding_gives_plain_utf8, 500},
-        {"no two-byte character swallows a line", no_comment_swallows_a_line, 1000},
+        {"decoded source keeps its lines, with plain ends", decoding_keeps_lines, 3000},
+        {"no comment's bytes swallow a line", no_comment_swallows_a_line, 1000},
         {"integers are spelt as printf does", integers_are_spelt_as_printf_does, 3000},
     };
     return check_all(properties, COUNT(properties));

@@ -88,6 +88,14 @@ static char *second_definition(const struct source *source, const struct interfa
                    interface->function, first_error);
 }
 
+static char *defined_twice(const char *first_error) {
+    AUTO_FREE char *name = between(first_error, "multiple definition of `", "'");
+    return name ? xformat("%s is defined in two files; define it in one, and only declare it in "
+                          "headers, a variable with extern (%s)",
+                          name, first_error)
+                : NULL;
+}
+
 static char *undefined_name(const char *first_error) {
     AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
     if (name && (ends_with(name, "f_s") || ends_with(name, "cpy_s") || equal(name, "gets_s")))
@@ -106,7 +114,7 @@ char *diagnose_log(const struct source *source, const struct compile_options *op
     if ((message = foreign_language(source)) || (message = missing_header(first)) ||
         (message = wrong_character(source, log)) ||
         (message = second_definition(source, options->interface, first)) ||
-        (message = undefined_name(first)))
+        (message = defined_twice(first)) || (message = undefined_name(first)))
         return message;
     if (strstr(first, "#include nested"))
         return xformat("the includes go past the compiler's depth limit; does a file include "

@@ -2,6 +2,7 @@
 
 #include "lang/native/diagnose.h"
 #include "lang/native/lexer.h"
+#include "lang/native/link.h"
 #include "lang/native/log.h"
 
 #define DROP_INLINE "#define inline\n"

@@ -1,6 +1,6 @@
 #include "lang/native/log.h"
 
-#include "lang/native/toolchain.h"
+#include "lang/native/build_files.h"
 
 #define SHOWN_LIMIT (8 * KIB)
 enum {
@@ -32,10 +32,20 @@ size_t log_error_count(const char *log) {
     return errors;
 }
 
+static bool is_judges(const char *message) {
+    if (starts_with(message, "./"))
+        message += 2;
+    return starts_with(message, UNIT_FILE ":") || starts_with(message, TAIL_FILE ":");
+}
+
+static const char *link_complaint(const char *line) {
+    const char *undefined = strstr(line, "undefined reference to ");
+    return undefined ? undefined : strstr(line, "multiple definition of ");
+}
+
 // A note belongs to the message before it. Beside errors, warnings would only crowd them out.
 static bool hides(const char *message, bool hiding, bool has_errors) {
-    if (starts_with(message, UNIT_FILE ":") || starts_with(message, TAIL_FILE ":") ||
-        strstr(message, PRELUDE_HEADER))
+    if (is_judges(message) || strstr(message, PRELUDE_HEADER))
         return true;
     if (strstr(message, ": note: "))
         return hiding;
@@ -43,31 +53,68 @@ static bool hides(const char *message, bool hiding, bool has_errors) {
            (strstr(message, ": warning: ") || strstr(message, ": In function"));
 }
 
-char *log_for_student(const char *log, const char *file_name) {
+// The real name of the file whose object the linker names first in `text`; NULL if it names none.
+static const char *object_owner(const char *text, const struct fileset *files) {
+    const char *start = strstr(text, RENAMED_PREFIX), *end = start ? strstr(start, ".o:") : NULL;
+    if (!end)
+        return NULL;
+    start += strlen(RENAMED_PREFIX);
+    AUTO_FREE char *build_name = xstrndup(start, end - start);
+    const struct fileset_member *member = fileset_find(files, build_name);
+    return member ? member->file->name : NULL;
+}
+
+static void add_link_error(struct buffer *shown, const char *complaint, const char *file_name,
+                           const struct fileset *files) {
+    AUTO_FREE char *clause = xstrndup(complaint, MIN(strcspn(complaint, ";"), LINE_LIMIT));
+    AUTO_FREE char *plain = replace_all(clause, "`" SYMBOL_PREFIX, "`");
+    const char *first = object_owner(complaint, files);
+    buffer_printf(shown, "%s: error: %s", file_name, plain);
+    if (first)
+        buffer_printf(shown, "; it is defined in %s too", first);
+    buffer_add(shown, "\n");
+}
+
+static void add_with_real_name(struct buffer *shown, const char *line, const struct fileset *files,
+                               const char *unit_name) {
+    const char *start = starts_with(line, "./") ? line + 2 : line;
+    AUTO_FREE char *build_name = xstrndup(start, strcspn(start, ":"));
+    const struct fileset_member *member = fileset_find(files, build_name);
+    if (member || equal(build_name, ASSEMBLY_FILE)) {
+        buffer_add(shown, member ? member->file->name : unit_name);
+        line = start + strlen(build_name);
+    }
+    AUTO_FREE char *plain = replace_all(line, IGNORED_MAIN, "main");
+    buffer_printf(shown, "%.*s\n", LINE_LIMIT, plain);
+}
+
+char *log_for_student(const char *log, const struct fileset *files, const char *unit_name) {
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, log, "\n");
     struct buffer shown = {0};
     bool hiding = false, has_errors = log_error_count(log);
+    const char *linked_name = unit_name;
     for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i], *unlinked = strstr(line, "undefined reference to ");
+        const char *line = lines.items[i], *complaint = link_complaint(line);
         if (starts_message(line))
             hiding = hides(line, hiding, has_errors);
         if (shown.length > SHOWN_LIMIT) {
             buffer_add(&shown, "[the rest of the log is cut: it is over the limit of 8 KiB]\n");
             break;
         }
-        if (unlinked) {
-            buffer_printf(&shown, "%s: error: %.*s\n", file_name, LINE_LIMIT, unlinked);
-        } else if (starts_with(line, UNIT_FILE ":") && strstr(line, " error: ")) {
+        AUTO_FREE char *place =
+            xstrndup(line, complaint ? (size_t)(complaint - line) : strlen(line));
+        const char *owner = object_owner(place, files);
+        if (owner)
+            linked_name = owner;
+        if (complaint) {
+            add_link_error(&shown, complaint, linked_name, files);
+        } else if (is_judges(line) && strstr(line, " error: ")) {
             // The compiler ran off the end of the student's text.
-            buffer_printf(&shown, "%s:%.*s\n", file_name, LINE_LIMIT, strstr(line, " error: "));
+            buffer_printf(&shown, "%s:%.*s\n", unit_name, LINE_LIMIT, strstr(line, " error: "));
         } else if (!hiding && !is_include_trail(line) &&
-                   !strstr(line, OBJECT_FILE ": in function")) {
-            AUTO_FREE char *bare = replace_all(line, "./" SOURCE_FILE, SOURCE_FILE);
-            AUTO_FREE char *plain = replace_all(bare, IGNORED_MAIN, "main");
-            AUTO_FREE char *own = replace_all(plain, ASSEMBLY_FILE, SOURCE_FILE);
-            AUTO_FREE char *named = replace_all(own, SOURCE_FILE, file_name);
-            buffer_printf(&shown, "%.*s\n", LINE_LIMIT, named);
+                   !(owner && strstr(line, ": in function"))) {
+            add_with_real_name(&shown, line, files, unit_name);
         }
     }
     return buffer_take(&shown);

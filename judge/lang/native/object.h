@@ -1,17 +1,23 @@
-// Readies a student's object file for the link.
+// What an object file holds, as readelf lists it. The judge itself never parses a student's ELF.
 #pragma once
 
-#include "base/memory.h"
+#include "base/strings.h"
 
-// Goes before each global name that the student defines. In a static link, a global called `read`
-// or `time` would otherwise clash with the C library's, or stand in for it there.
-#define SYMBOL_PREFIX "judge."
-
+// Starts as {0}. The lists are sorted, and name global symbols as the compiler does.
 struct object_facts {
     bool defines_main;
     int64_t static_bytes; // code and data, once loaded
+    struct strings defined, undefined;
+    struct strings plain_names; // those defined that could clash with the C library's
 };
 
-// Renames the symbols in place. False with errno ENOEXEC if the file is not a plain 64-bit ELF
-// object, and with another errno if it could not be read or written.
-bool object_prepare(int file, struct object_facts *facts);
+// Reads the output of `readelf --wide --sections --symbols`. False if the object has a section
+// that is not allowed.
+bool object_read_listing(const char *listing, struct object_facts *facts);
+void object_facts_free(struct object_facts *facts);
+// For a list of symbols that is sorted.
+bool symbols_contain(const struct strings *symbols, const char *name);
+// Sorts the list and drops repeats.
+void symbols_sort(struct strings *symbols);
+// Whether the symbol seems to be that of one of these functions, a sorted list, in C or in C++.
+bool symbol_is_of(const char *symbol, const struct strings *functions);

@@ -1,13 +1,27 @@
 #include "lang/native/run_tool.h"
 
+#include <pthread.h>
+
 #include "base/files.h"
 
-#define LOG_LIMIT (64 * KIB)
+static struct strings environment;
+
+static void read_environment(void) {
+    const char *libraries = getenv("LD_LIBRARY_PATH");
+    if (libraries && *libraries)
+        strings_take(&environment, xformat("LD_LIBRARY_PATH=%s", libraries));
+}
+
+const struct strings *tool_environment(void) {
+    static pthread_once_t once = PTHREAD_ONCE_INIT;
+    pthread_once(&once, read_environment);
+    return &environment;
+}
 
 // The end as well as the start, since an error may follow any number of warnings.
-static bool read_log(int output, struct buffer *log) {
-    int64_t size = file_size(output), head = MIN(size, LOG_LIMIT),
-            tail = MIN(size - head, LOG_LIMIT);
+static bool read_log(int output, int64_t limit, struct buffer *log) {
+    int64_t size = file_size(output), head = MIN(size, limit / 2),
+            tail = MIN(size - head, limit / 2);
     if (!read_range(output, 0, head, log))
         return false;
     if (head + tail < size)
@@ -15,15 +29,18 @@ static bool read_log(int output, struct buffer *log) {
     return read_range(output, size - tail, tail, log);
 }
 
-bool tool_run(struct job job, struct buffer *log, struct outcome *outcome, struct error *error) {
+bool tool_capture(struct job job, size_t log_limit, struct buffer *log, struct outcome *outcome,
+                  struct error *error) {
     AUTO_CLOSE int nothing = memory_file(NULL, 0, error);
     AUTO_CLOSE int output = nothing < 0 ? -1 : memory_file(NULL, 0, error);
     if (output < 0)
         return false;
+    if (!job.environment)
+        job.environment = tool_environment();
     job.streams[STREAM_INPUT] = job.streams[STREAM_ANSWERS] = nothing;
     job.streams[STREAM_OUTPUT] = job.streams[STREAM_ERRORS] = output;
     return sandbox_run(&job, outcome, error) &&
-           (read_log(output, log) ||
+           (read_log(output, (int64_t)log_limit, log) ||
             fail_errno(error, ERROR_HOST, "cannot read the compiler's messages"));
 }
 
@@ -52,7 +69,7 @@ bool tool_run_trusted(const char *program, const char *const arguments[], const 
     };
     AUTO_BUFFER struct buffer printed = {0};
     struct outcome outcome;
-    if (!tool_run(job, &printed, &outcome, error))
+    if (!tool_capture(job, TOOL_LOG_LIMIT, &printed, &outcome, error))
         return false;
     if (log)
         buffer_add(log, buffer_string(&printed));

@@ -3,8 +3,15 @@
 
 #include "sandbox/sandbox.h"
 
-// Supplies the job's streams. Appends a bounded part of both outputs to `log`.
-bool tool_run(struct job job, struct buffer *log, struct outcome *outcome, struct error *error);
+#define TOOL_LOG_LIMIT (128 * KIB)
+
+// What a tool gets of the judge's environment: a compiler from `module load` needs its libraries.
+const struct strings *tool_environment(void);
+// Supplies the job's streams and environment. Appends about `log_limit` bytes of both outputs, at
+// most, to `log`.
+bool tool_capture(struct job job, size_t log_limit, struct buffer *log, struct outcome *outcome,
+                  struct error *error);
+#define tool_run(job, log, outcome, error) tool_capture(job, TOOL_LOG_LIMIT, log, outcome, error)
 // Runs a program unconfined in `folder`, on the judge's own text only, and fails if it does.
 // `log` may be NULL.
 bool tool_run_trusted(const char *program, const char *const arguments[], const char *folder,

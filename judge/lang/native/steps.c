@@ -2,42 +2,38 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/files.h"
 #include "lang/native/run_tool.h"
 
-// Beyond this, the small code model cannot address the data, and the link would fail.
-#define LINKABLE_BYTES (2000 * MIB)
+#define LISTING_LIMIT (16 * MIB)
 
-static bool write_text(const struct build *build, const char *name, const struct buffer *text,
-                       struct error *error) {
-    AUTO_FREE char *path = path_join(build->folder->path, name);
-    AUTO_FREE char *parent = path_parent(path);
-    if (make_folders(parent, error) && write_file(path, text->data, text->length, error))
-        return true;
-    error->kind = ERROR_HOST;
-    return false;
+struct scratch *build_folder_make(const struct fileset *files, struct error *error) {
+    struct scratch *folder = scratch_make(NULL, error);
+    for (size_t i = 0; folder && i < files->count; i++) {
+        const struct fileset_member *member = &files->members[i];
+        if (member->is_provided && member->file->language)
+            continue;
+        AUTO_BUFFER struct buffer text = {0};
+        fileset_text(files, i, &text);
+        AUTO_FREE char *path = path_join(folder->path, member->file->build_name);
+        if (!write_file(path, buffer_string(&text), text.length, error)) {
+            error->kind = ERROR_HOST;
+            scratch_remove(&folder);
+        }
+    }
+    return folder;
 }
 
-bool build_begin(struct build *build, const struct source *source, struct error *error) {
-    build->folder = scratch_make(NULL, error);
-    if (!build->folder)
-        return false;
-    for (size_t i = 0; i < source->header_count; i++)
-        if (!write_text(build, source->headers[i].name, &source->headers[i].text, error))
-            return false;
-    return write_text(build, SOURCE_FILE, &source->text, error);
-}
-
-void build_end(struct build *build) {
-    scratch_remove(&build->folder);
+char *object_name(const char *prefix, const struct source *file) {
+    return xformat("%s%s.o", prefix, file->build_name);
 }
 
 void attempt_free(struct attempt *attempt) {
     free(attempt->limit);
     buffer_free(&attempt->log);
+    object_facts_free(&attempt->facts);
     *attempt = (struct attempt){0};
 }
 
@@ -63,7 +59,7 @@ static char *describe_limit(enum ending ending, const struct limits *limits) {
 static bool disk_has_room(const struct build *build, const char *log, struct error *error) {
     if (!strstr(log, strerror(ENOSPC)) && !strstr(log, strerror(EDQUOT)))
         return true;
-    AUTO_FREE char *path = path_join(build->folder->path, "__room");
+    AUTO_FREE char *path = path_join(build->folder, "__room");
     AUTO_CLOSE int probe = open(path, O_WRONLY | O_CREAT | O_CLOEXEC, 0600);
     off_t wanted = build->toolchain->language->compiler_limits.output_bytes;
     int problem = probe < 0 ? errno : posix_fallocate(probe, 0, wanted);
@@ -84,16 +80,11 @@ static bool had_its_memory(const struct outcome *outcome, const char *log, struc
     return true;
 }
 
-static bool run_step(const struct build *build, const struct strings *command,
+static bool run_step(const struct build *build, const struct strings *command, size_t log_limit,
                      struct attempt *attempt, struct error *error) {
-    const struct job job = {.profile = PROFILE_TOOL,
-                            .arguments = command,
-                            .folder = build->folder->path,
-                            .readable = &build->toolchain->readable,
-                            .limits = build->toolchain->language->compiler_limits,
-                            .stop = build->stop};
+    const struct job job = toolchain_job(build->toolchain, command, build->folder, build->stop);
     struct outcome outcome;
-    if (!tool_run(job, &attempt->log, &outcome, error))
+    if (!tool_capture(job, log_limit, &attempt->log, &outcome, error))
         return false;
     if (outcome.ending == ENDED_CANCELLED)
         return fail(error, ERROR_HOST, "there was no time to finish a build");
@@ -104,35 +95,56 @@ static bool run_step(const struct build *build, const struct strings *command,
            (disk_has_room(build, log, error) && had_its_memory(&outcome, log, error));
 }
 
-static bool prepare_object(const struct build *build, struct attempt *attempt,
-                           struct error *error) {
-    AUTO_FREE char *path = path_join(build->folder->path, OBJECT_FILE);
-    AUTO_CLOSE int file = open(path, O_RDWR | O_NOFOLLOW | O_CLOEXEC);
-    if (file >= 0 && object_prepare(file, &attempt->facts))
-        return true;
-    if (errno != ENOEXEC)
-        return fail_errno(error, ERROR_HOST, "cannot update the compiler's output");
-    attempt->succeeded = false;
-    attempt->limit = xstrdup(
-        "the compiled file has too many symbols or sections, or a section that is not allowed");
+bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
+                struct error *error) {
+    return run_step(build, command, TOOL_LOG_LIMIT, attempt, error);
+}
+
+bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error) {
+    AUTO_FREE char *object = object_name(COMPILED_PREFIX, build->unit);
+    AUTO_STRINGS struct strings command = {0};
+    strings_add_all(&command, &build->toolchain->commands[COMMAND_READELF]);
+    strings_add_words(&command, WORDS("--wide", "--sections", "--symbols", object));
+    AUTO_ATTEMPT struct attempt listing = {0};
+    if (!run_step(build, &command, LISTING_LIMIT, &listing, error))
+        return false;
+    attempt->succeeded = listing.succeeded && listing.log.length < LISTING_LIMIT &&
+                         object_read_listing(buffer_string(&listing.log), &attempt->facts);
+    if (!attempt->succeeded)
+        attempt->limit = xstrdup(
+            "the compiled file has too many symbols or sections, or a section that is not allowed");
     return true;
 }
 
-static bool compile_file(const struct build *build, const char *name, struct attempt *attempt,
-                         struct error *error) {
-    attempt_free(attempt);
-    const struct toolchain *toolchain = build->toolchain;
-    AUTO_STRINGS struct strings command = {0};
-    for (size_t i = 0; i < toolchain->compile.count; i++) {
-        const char *word = toolchain->compile.items[i];
-        strings_add(&command, equal(word, UNIT_FILE) ? name : word);
+// The commands were learnt with the names UNIT_FILE and OBJECT_FILE.
+static struct strings command_for(const struct build *build, enum command_id id, const char *name) {
+    const struct strings *pattern = &build->toolchain->commands[id];
+    struct strings command = {0};
+    for (size_t i = 0; i < pattern->count; i++) {
+        const char *word = pattern->items[i];
+        if (equal(word, OBJECT_FILE))
+            strings_take(&command, object_name(COMPILED_PREFIX, build->unit));
+        else if (equal(word, UNIT_FILE) && !equal(pattern->items[i - 1], "-dumpbase"))
+            strings_add(&command, name);
+        else
+            strings_add(&command, word);
     }
-    if (!run_step(build, &command, attempt, error))
+    // Debugging information then names the student's files with no folder.
+    if (id == COMMAND_COMPILE && build->toolchain->purpose != BUILD_PLAIN)
+        strings_take(&command, xformat("-fdebug-prefix-map=%s=.", build->folder));
+    return command;
+}
+
+bool build_file(const struct build *build, const char *name, struct attempt *attempt,
+                struct error *error) {
+    attempt_free(attempt);
+    AUTO_STRINGS struct strings compile = command_for(build, COMMAND_COMPILE, name);
+    AUTO_STRINGS struct strings assemble = command_for(build, COMMAND_ASSEMBLE, name);
+    if (!build_step(build, &compile, attempt, error))
         return false;
-    if (attempt->succeeded && toolchain->assemble.count &&
-        !run_step(build, &toolchain->assemble, attempt, error))
+    if (attempt->succeeded && assemble.count && !build_step(build, &assemble, attempt, error))
         return false;
-    return !attempt->succeeded || prepare_object(build, attempt, error);
+    return !attempt->succeeded || build_read_object(build, attempt, error);
 }
 
 // The leniency would overrule a teacher's -Werror.
@@ -145,7 +157,7 @@ static const char *leniency_for(const struct build_recipe *recipe) {
 
 bool build_object(const struct build *build, const char *before, const char *after,
                   struct attempt *attempt, struct error *error) {
-    const char *folder = build->folder->path;
+    const char *folder = build->folder;
     // A teacher's warnings and standard are for the student's text, and spare a system header.
     if (recipe_has_flags(build->recipe)) {
         AUTO_FREE char *tail = xformat("#pragma GCC system_header\n%s", after);
@@ -153,50 +165,7 @@ bool build_object(const struct build *build, const char *before, const char *aft
             return false;
         after = "#include \"" TAIL_FILE "\"\n";
     }
-    AUTO_FREE char *unit =
-        xformat("%s%s#include \"" SOURCE_FILE "\"\n%s", before, leniency_for(build->recipe), after);
-    return write_in(folder, UNIT_FILE, unit, error) &&
-           compile_file(build, UNIT_FILE, attempt, error);
-}
-
-bool build_bare_object(const struct build *build, struct attempt *attempt, struct error *error) {
-    return compile_file(build, SOURCE_FILE, attempt, error);
-}
-
-bool build_link(const struct build *build, struct attempt *attempt, int *program,
-                struct error *error) {
-    if (attempt->facts.static_bytes > LINKABLE_BYTES)
-        return true;
-    size_t compiler_said = attempt->log.length;
-    if (!run_step(build, &build->toolchain->link, attempt, error))
-        return false;
-    if (!attempt->succeeded)
-        return true;
-    buffer_truncate(&attempt->log, compiler_said);
-    AUTO_FREE char *path = path_join(build->folder->path, PROGRAM_FILE);
-    *program = load_program(path, error);
-    return *program >= 0;
-}
-
-static bool copy_file(int from, int to) {
-    for (off_t offset = 0, size = file_size(from); offset < size;)
-        if (sendfile(to, from, &offset, size - offset) <= 0)
-            return false;
-    return true;
-}
-
-int load_program(const char *path, struct error *error) {
-    AUTO_CLOSE int file = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
-    int program = file < 0 ? -1 : memory_file(NULL, 0, error);
-    if (program < 0 || !copy_file(file, program)) {
-        fail_errno(error, ERROR_HOST, "cannot load %s", path);
-        close_indirect(&program);
-    }
-    return program;
-}
-
-bool save_program(int program, const char *path, struct error *error) {
-    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    return (file >= 0 && copy_file(program, file)) ||
-           fail_errno(error, ERROR_HOST, "cannot write %s", path);
+    AUTO_FREE char *unit = xformat("%s%s#include \"%s\"\n%s", before, leniency_for(build->recipe),
+                                   build->unit->build_name, after);
+    return write_in(folder, UNIT_FILE, unit, error) && build_file(build, UNIT_FILE, attempt, error);
 }

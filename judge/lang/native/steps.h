@@ -2,17 +2,27 @@
 // only when the host failed; whether the student's text got through is in the attempt.
 #pragma once
 
+#include "lang/native/fileset.h"
 #include "lang/native/object.h"
 #include "lang/native/toolchain.h"
-#include "lang/source.h"
+
+// An object file that is compiled already.
+struct linked_object {
+    const struct source *file;
+    const struct object_facts *facts;
+    bool is_provided;
+};
 
 struct build {
-    const struct toolchain *toolchain;
+    const struct toolchain *toolchain; // for `unit`
+    const struct toolchain *linker;    // that of C++, if any object is C++
     const struct build_recipe *recipe; // or NULL
     const struct stop *stop;
-    struct scratch *folder;
+    const char *folder;
+    const struct source *unit;     // the file to compile and link; NULL to link `objects` alone
+    struct linked_object *objects; // the teacher's come first
+    size_t object_count;
 };
-#define AUTO_BUILD AUTO(build_end)
 
 struct attempt {
     bool succeeded;
@@ -22,18 +32,19 @@ struct attempt {
 };
 #define AUTO_ATTEMPT AUTO(attempt_free)
 
-bool build_begin(struct build *build, const struct source *source, struct error *error);
-void build_end(struct build *build);
-// Compiles the student's text between `before` and `after`. Starts the attempt afresh.
+// A folder with every file of the set but the teacher's sources.
+struct scratch *build_folder_make(const struct fileset *files, struct error *error);
+// Compiles the unit's text between `before` and `after`. Starts the attempt afresh.
 bool build_object(const struct build *build, const char *before, const char *after,
                   struct attempt *attempt, struct error *error);
-// Compiles the student's text with nothing around it. Starts the attempt afresh.
-bool build_bare_object(const struct build *build, struct attempt *attempt, struct error *error);
-// Links the latest object. On success, `program` is a file in memory, or is left alone if the
-// static data is too large even to link.
-bool build_link(const struct build *build, struct attempt *attempt, int *program,
+// The same for a file of the folder as it stands, whose object becomes the unit's.
+bool build_file(const struct build *build, const char *name, struct attempt *attempt,
                 struct error *error);
+// Fills in the attempt's facts from the unit's object.
+bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error);
+// Runs one of the toolchain's commands, and adds what it prints to the attempt's log.
+bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
+                struct error *error);
+// The name of a file's object in the build folder; `prefix` is from build_files.h.
+char *object_name(const char *prefix, const struct source *file);
 void attempt_free(struct attempt *attempt);
-// A copy of a program in memory, where no noexec mount and no other process can affect it.
-int load_program(const char *path, struct error *error);
-bool save_program(int program, const char *path, struct error *error);

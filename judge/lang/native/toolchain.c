@@ -112,24 +112,31 @@ static bool run_compiler(const struct toolchain_plan *plan, const char *folder,
 static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
                           struct error *error) {
     const struct language *language = plan->request->language;
-    const struct {
+    const struct runtime_file {
         const char *name, *text;
+        bool is_kept; // builds include it; a student's #include must not find the others
     } files[] = {
-        {PRELUDE_HEADER, language->prelude_header},
-        {LENIENCY_HEADER, runtime_leniency},
-        {"driver.c", runtime_driver},
-        {"wire.h", runtime_wire},
-        {"abi.h", runtime_abi},
-        {"support.txt", language->support ? language->support : ""},
+        {.name = PRELUDE_HEADER, .text = language->prelude_header, .is_kept = true},
+        {.name = LENIENCY_HEADER, .text = runtime_leniency, .is_kept = true},
+        {.name = "abi.h", .text = runtime_abi, .is_kept = true},
+        {.name = "driver.c", .text = runtime_driver},
+        {.name = "wire.h", .text = runtime_wire},
+        {.name = "support.txt", .text = language->support ? language->support : ""},
     };
     for (size_t i = 0; i < COUNT(files); i++)
         if (!write_in(folder, files[i].name, files[i].text, error))
             return false;
-    return run_compiler(plan, folder,
-                        WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r", "-nostdlib",
-                              "-o", RUNTIME_FILE, "-x", "c", "driver.c", "-x", language->x_name,
-                              "support.txt"),
-                        purposes[plan->request->purpose].runtime_flags, error);
+    bool built = run_compiler(plan, folder,
+                              WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r",
+                                    "-nostdlib", "-o", RUNTIME_FILE, "-x", "c", "driver.c", "-x",
+                                    language->x_name, "support.txt"),
+                              purposes[plan->request->purpose].runtime_flags, error);
+    for (size_t i = 0; i < COUNT(files); i++) {
+        AUTO_FREE char *path = path_join(folder, files[i].name);
+        if (!files[i].is_kept)
+            remove_tree(path);
+    }
+    return built;
 }
 
 // A flag that this compiler does not know is the problem's fault, and no student's.
@@ -227,6 +234,8 @@ static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *s
     digest_string(&digest, judge_source_hash);
     digest_string(&digest, slot->key.hex);
     digest_stamp(&digest, compiler);
+    for (size_t i = 0; i < tool_environment()->count; i++)
+        digest_string(&digest, tool_environment()->items[i]);
     const struct cache_recipe recipe = {.kind = "toolchain",
                                         .key = digest_end(&digest),
                                         .fill = fill_toolchain,
@@ -243,11 +252,11 @@ static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *s
     digest_string(&digest, recipe.key.hex);
     digest_string(&digest, member_string(manifest, "stamp"));
     toolchain->identity = digest_end(&digest);
-    toolchain->compile = read_list(manifest, "compile", folder);
-    toolchain->assemble = read_list(manifest, "assemble", folder);
-    toolchain->link = read_list(manifest, "link", folder);
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        toolchain->commands[i] = read_list(manifest, command_keys[i], folder);
     toolchain->readable = read_list(manifest, "readable", folder);
-    toolchain->symbolizer = read_list(manifest, "symbolizer", folder);
+    toolchain->symbolizer = toolchain->commands[COMMAND_ADDR2LINE];
+    toolchain->purpose = plan->request->purpose;
     toolchain->sanitized = plan->request->purpose == BUILD_SANITIZED;
     toolchain->language = plan->request->language;
     return true;
@@ -286,6 +295,16 @@ const struct toolchain *toolchain_open(const struct toolchain_request *request,
     pthread_mutex_unlock(&slot->lock);
     strings_free(&plan.flags);
     return ready ? &slot->toolchain : NULL;
+}
+
+struct job toolchain_job(const struct toolchain *toolchain, const struct strings *command,
+                         const char *folder, const struct stop *stop) {
+    return (struct job){.profile = PROFILE_TOOL,
+                        .arguments = command,
+                        .folder = folder,
+                        .readable = &toolchain->readable,
+                        .limits = toolchain->language->compiler_limits,
+                        .stop = stop};
 }
 
 const struct toolchain *toolchain_get(const struct language *language, bool sanitized,

@@ -5,6 +5,7 @@
 
 #include "base/cache.h"
 #include "lang/native/build_files.h"
+#include "lang/native/toolchain_probe.h"
 #include "lang/recipe.h"
 
 #define LENIENCY_HEADER "judge-leniency.h"
@@ -26,9 +27,10 @@ struct toolchain {
     bool sanitized;
     struct hash identity; // changes with the compiler, the flags and the judge
     struct cache_entry files;
-    struct strings compile, assemble, link; // `assemble` is empty if the compiler does that
-    struct strings readable;                // all that those commands may read
-    struct strings symbolizer;              // the start of an addr2line command, if there is one
+    enum build_purpose purpose;
+    struct strings commands[COMMAND_COUNT];
+    struct strings symbolizer;
+    struct strings readable; // all that those commands may read
 };
 
 // Picks the C compiler, by name or path; the C++ one is found beside it. The default is gcc.
@@ -36,5 +38,8 @@ void toolchain_choose_compiler(const char *compiler);
 // Thread-safe. A toolchain lasts as long as the process.
 const struct toolchain *toolchain_open(const struct toolchain_request *request,
                                        struct error *error);
+// One of the toolchain's commands, confined to it and to `folder`.
+struct job toolchain_job(const struct toolchain *toolchain, const struct strings *command,
+                         const char *folder, const struct stop *stop);
 const struct toolchain *toolchain_get(const struct language *language, bool sanitized,
                                       struct error *error);

@@ -5,14 +5,8 @@
 #include "lang/native/build_files.h"
 #include "lang/native/run_tool.h"
 
-enum command_id {
-    COMPILE,
-    ASSEMBLE,
-    LINK,
-    SYMBOLIZER,
-    COMMAND_COUNT,
-};
-static const char *const command_keys[] = {"compile", "assemble", "link", "symbolizer"};
+const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "link",
+                                                 "readelf", "objcopy",  "addr2line"};
 
 struct probe {
     const struct probe_request *request;
@@ -165,7 +159,7 @@ static bool allow_headers(struct probe *probe, struct error *error) {
 
 // The libraries lie beside the start-up files that the link command names.
 static void allow_libraries(struct probe *probe) {
-    const struct strings *link = &probe->commands[LINK];
+    const struct strings *link = &probe->commands[COMMAND_LINK];
     for (size_t i = 1; i < link->count; i++) {
         const char *word = link->items[i];
         AUTO_FREE char *resolved = word[0] == '/' ? realpath(word, NULL) : NULL;
@@ -178,7 +172,7 @@ static void allow_libraries(struct probe *probe) {
 }
 
 static void allow_clang_resources(struct probe *probe) {
-    const struct strings *compile = &probe->commands[COMPILE];
+    const struct strings *compile = &probe->commands[COMMAND_COMPILE];
     for (size_t i = 1; i < compile->count; i++)
         if (equal(compile->items[i - 1], "-resource-dir"))
             allow(probe, compile->items[i]);
@@ -206,17 +200,20 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
     if (!learn_commands(&probe, request->flags,
                         WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-c", "-x",
                               request->language->x_name, UNIT_FILE, "-o", OBJECT_FILE),
-                        COMPILE, ASSEMBLE, error))
+                        COMMAND_COMPILE, COMMAND_ASSEMBLE, error))
         return NULL;
     if (!learn_commands(&probe, request->link_flags,
-                        WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE), LINK,
-                        LINK, error))
+                        WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE),
+                        COMMAND_LINK, COMMAND_LINK, error))
         return NULL;
     if (!allow_headers(&probe, error))
         return NULL;
-    char *addr2line = is_one_of("-gdwarf-4", request->flags) ? find_program("addr2line") : NULL;
-    if (addr2line)
-        strings_take(&probe.commands[SYMBOLIZER], addr2line);
+    for (int i = COMMAND_READELF; i < COMMAND_COUNT; i++) {
+        char *program = locate(&probe, command_keys[i], error);
+        if (!program)
+            return NULL;
+        strings_take(&probe.commands[i], program);
+    }
     allow_libraries(&probe);
     allow_clang_resources(&probe);
     json_t *manifest = json_object();

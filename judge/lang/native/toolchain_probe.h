@@ -12,6 +12,18 @@
 // In a static build this is part of RUNTIME_FILE, and is left out of the link command.
 #define START_FILE "crt1.o"
 
+enum command_id {
+    COMMAND_COMPILE,
+    COMMAND_ASSEMBLE, // empty if the compiler does that itself
+    COMMAND_LINK,
+    // Of these, only the program is given.
+    COMMAND_READELF,
+    COMMAND_OBJCOPY,
+    COMMAND_ADDR2LINE,
+    COMMAND_COUNT,
+};
+extern const char *const command_keys[COMMAND_COUNT];
+
 struct probe_request {
     const char *compiler;
     const struct language *language;
@@ -19,6 +31,6 @@ struct probe_request {
     const char *folder; // it must hold RUNTIME_FILE
 };
 
-// Returns lists of strings: the commands "compile", "assemble", "link" and "symbolizer"; the paths
-// that they need, "readable"; and the files whose change means a new toolchain, "stamped".
+// Returns lists of strings: each command, under its key; the paths that they need, "readable"; and
+// the files whose change means a new toolchain, "stamped".
 json_t *toolchain_probe(const struct probe_request *request, struct error *error);

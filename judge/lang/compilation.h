@@ -1,0 +1,34 @@
+// What a build gives: a program that the sandbox can run, or a readable reason why not.
+#pragma once
+
+#include "base/scratch.h"
+#include "lang/options.h"
+
+// Starts as {0}, which holds nothing.
+struct program {
+    const struct toolchain *toolchain; // private to lang/
+    int file;                          // -1 if its static data is too large even to link
+    enum form form;
+    int64_t static_bytes;
+    bool sanitized;
+    struct profile profile;
+    struct strings arguments; // the start of its argv
+    struct strings environment, readable;
+    struct hash identity; // as compile_identity gives it
+};
+#define AUTO_PROGRAM AUTO(program_close)
+
+struct compilation {
+    bool built;
+    bool ignores_main; // it is in function form, and has a main as well
+    struct program executable;
+    char *message;        // why it was not built
+    char *log;            // the compiler's words, about the student's files alone
+    char *doubt;          // why a failure may not be the student's fault; or NULL
+    struct strings files; // the student's sources that were built; the program starts in the first
+    struct strings notes;
+};
+#define AUTO_COMPILATION AUTO(compilation_free)
+
+void program_close(struct program *program);
+void compilation_free(struct compilation *compilation);

@@ -1,0 +1,50 @@
+#include "lang/file_names.h"
+
+#include <ctype.h>
+#include <fnmatch.h>
+#include <strings.h>
+
+#include "base/files.h"
+
+static const char *extension_of(const char *name) {
+    const char *dot = strrchr(path_name(name), '.');
+    return dot ? dot : strchr(name, '\0');
+}
+
+bool is_header_name(const char *name) {
+    return fnmatch(".@(h|hh|hpp|hxx|h++|inc|inl|ipp|tpp|def)", extension_of(name),
+                   FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+char *name_stem(const char *name) {
+    return xstrndup(path_name(name), extension_of(name) - path_name(name));
+}
+
+bool name_stands_for(const char *name, const char *wanted) {
+    AUTO_FREE char *stem = name_stem(name);
+    AUTO_FREE char *wanted_stem = name_stem(wanted);
+    size_t length = strlen(wanted_stem);
+    if (strcasecmp(extension_of(name), extension_of(wanted)) != 0 ||
+        strncasecmp(stem, wanted_stem, length) != 0 || strlen(stem) > length + 16)
+        return false;
+    return fnmatch("*(-+([0-9])|?( )[(]+([0-9])[)])", stem + length, FNM_EXTMATCH) == 0;
+}
+
+bool name_is_set_aside(const char *name) {
+    struct buffer spaced = {0};
+    for (const char *at = name; *at; at++) {
+        unsigned char byte = *at;
+        if (isupper(byte) && at > name && islower((unsigned char)at[-1]))
+            buffer_add(&spaced, " ");
+        buffer_printf(&spaced, "%c", isalpha(byte) ? tolower(byte) : ' ');
+    }
+    AUTO_FREE char *text = buffer_take(&spaced);
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, text, " ");
+    for (size_t i = 0; i < words.count; i++)
+        if (is_one_of(words.items[i],
+                      WORDS("old", "bak", "backup", "copy", "orig", "original", "previous", "draft",
+                            "test", "tests", "tester", "testing", "cmake")))
+            return true;
+    return false;
+}

@@ -1,0 +1,13 @@
+// What the names of a student's files suggest.
+#pragma once
+
+#include <stdbool.h>
+
+bool is_header_name(const char *name);
+// Whether `name` stands for `wanted`: folders and letter case aside, and any counter that an upload
+// or a download added, as in "Stack-1.c" and "stack (2).c".
+bool name_stands_for(const char *name, const char *wanted);
+// Whether a word of the path marks a test or an old copy, as in "old/list.c" and "listTest.c".
+bool name_is_set_aside(const char *name);
+// The name without folders and extension.
+char *name_stem(const char *name);

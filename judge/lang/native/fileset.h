@@ -1,0 +1,29 @@
+// The files of one build: the teacher's, and those of the student's that they do not replace.
+// They all lie in one folder, whatever folders they came in, and each #include "..." is pointed at
+// the file that it means. So a header is found after an LMS has flattened or renamed it.
+#pragma once
+
+#include "lang/recipe.h"
+
+struct fileset {
+    struct fileset_member {
+        const struct source *file;
+        bool is_provided;
+        bool includes_required; // it includes a file that the recipe requires of the student
+        bool includes[2 * MAX_SOURCE_FILES]; // directly, by index
+    } * members;
+    size_t count;
+};
+#define AUTO_FILESET AUTO(fileset_free)
+
+// Either may be NULL, and each must outlive the set.
+struct fileset fileset_make(const struct source *source, const struct build_recipe *recipe);
+void fileset_free(struct fileset *set);
+// NULL if no member has that build name.
+const struct fileset_member *fileset_find(const struct fileset *set, const char *build_name);
+// Appends a member's text as the compiler should get it.
+void fileset_text(const struct fileset *set, size_t index, struct buffer *text);
+// A member, with what it includes at any depth as its `others`. Only that array is its own.
+struct source fileset_view(const struct fileset *set, size_t index);
+void view_free(struct source *view);
+#define AUTO_VIEW AUTO(view_free)

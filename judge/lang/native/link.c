@@ -1,0 +1,127 @@
+#include "lang/native/link.h"
+
+#include <fcntl.h>
+#include <sys/sendfile.h>
+
+#include "base/files.h"
+
+// Beyond this, the small code model cannot address the data, and the link would fail.
+#define LINKABLE_BYTES (2000 * MIB)
+#define RENAMES_FILE "__renames"
+
+struct link {
+    struct linked_object *objects;
+    size_t count;
+    struct strings plain_names; // of all the objects
+};
+
+static void link_free(struct link *link) {
+    free(link->objects);
+    strings_free(&link->plain_names);
+}
+
+// The first object that has a main keeps it: the teacher's before the unit's, and that before the
+// main with which a student tried out another file.
+static struct link list_objects(const struct build *build, const struct attempt *attempt) {
+    struct link link = {0};
+    size_t next = 0;
+    for (; next < build->object_count && build->objects[next].is_provided; next++)
+        *PUSH(link.objects, link.count) = build->objects[next];
+    if (build->unit)
+        *PUSH(link.objects, link.count) =
+            (struct linked_object){.file = build->unit, .facts = &attempt->facts};
+    for (; next < build->object_count; next++)
+        *PUSH(link.objects, link.count) = build->objects[next];
+    for (size_t i = 0; i < link.count; i++)
+        strings_add_all(&link.plain_names, &link.objects[i].facts->plain_names);
+    symbols_sort(&link.plain_names);
+    return link;
+}
+
+static bool has_spare_main(const struct link *link, size_t index) {
+    for (size_t i = 0; i < index; i++)
+        if (link->objects[i].facts->defines_main)
+            return link->objects[index].facts->defines_main;
+    return false;
+}
+
+static bool rename_symbols(const struct build *build, const struct link *link, size_t index,
+                           struct attempt *attempt, struct error *error) {
+    AUTO_BUFFER struct buffer renames = {0};
+    for (size_t i = 0; i < link->plain_names.count; i++) {
+        const char *name = link->plain_names.items[i];
+        buffer_printf(&renames, "%s " SYMBOL_PREFIX "%s", name, name);
+        if (equal(name, "main") && has_spare_main(link, index))
+            buffer_printf(&renames, ".%zu", index);
+        buffer_add(&renames, "\n");
+    }
+    if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
+        return false;
+    AUTO_FREE char *from = object_name(COMPILED_PREFIX, link->objects[index].file);
+    AUTO_FREE char *to = object_name(RENAMED_PREFIX, link->objects[index].file);
+    AUTO_STRINGS struct strings command = {0};
+    strings_add_all(&command, &build->toolchain->commands[COMMAND_OBJCOPY]);
+    strings_add_words(&command, WORDS("--redefine-syms", RENAMES_FILE, from, to));
+    return build_step(build, &command, attempt, error);
+}
+
+static bool run_linker(const struct build *build, const struct link *link, struct attempt *attempt,
+                       struct error *error) {
+    const struct strings *pattern = &build->toolchain->commands[COMMAND_LINK];
+    AUTO_STRINGS struct strings command = {0};
+    for (size_t word = 0; word < pattern->count; word++) {
+        if (!equal(pattern->items[word], OBJECT_FILE))
+            strings_add(&command, pattern->items[word]);
+        else
+            for (size_t i = 0; i < link->count; i++)
+                strings_take(&command, object_name(RENAMED_PREFIX, link->objects[i].file));
+    }
+    return build_step(build, &command, attempt, error);
+}
+
+bool build_link(const struct build *build, struct attempt *attempt, int *program,
+                struct error *error) {
+    AUTO(link_free) struct link link = list_objects(build, attempt);
+    for (size_t i = 0; i < build->object_count; i++)
+        attempt->facts.static_bytes += build->objects[i].facts->static_bytes;
+    attempt->succeeded = true;
+    if (attempt->facts.static_bytes > LINKABLE_BYTES)
+        return true;
+    struct build linking = *build;
+    linking.toolchain = build->linker;
+    size_t compiler_said = attempt->log.length;
+    for (size_t i = 0; i < link.count && attempt->succeeded; i++)
+        if (!rename_symbols(&linking, &link, i, attempt, error))
+            return false;
+    if (attempt->succeeded && !run_linker(&linking, &link, attempt, error))
+        return false;
+    if (!attempt->succeeded)
+        return true;
+    buffer_truncate(&attempt->log, compiler_said);
+    AUTO_FREE char *path = path_join(build->folder, PROGRAM_FILE);
+    *program = load_program(path, error);
+    return *program >= 0;
+}
+
+static bool copy_file(int from, int to) {
+    for (off_t offset = 0, size = file_size(from); offset < size;)
+        if (sendfile(to, from, &offset, size - offset) <= 0)
+            return false;
+    return true;
+}
+
+int load_program(const char *path, struct error *error) {
+    AUTO_CLOSE int file = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    int program = file < 0 ? -1 : memory_file(NULL, 0, error);
+    if (program < 0 || !copy_file(file, program)) {
+        fail_errno(error, ERROR_HOST, "cannot load %s", path);
+        close_indirect(&program);
+    }
+    return program;
+}
+
+bool save_program(int program, const char *path, struct error *error) {
+    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
+    return (file >= 0 && copy_file(program, file)) ||
+           fail_errno(error, ERROR_HOST, "cannot write %s", path);
+}

@@ -1,0 +1,272 @@
+#include "lang/native/native.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "lang/file_names.h"
+#include "lang/native/diagnose.h"
+#include "lang/native/link.h"
+#include "lang/native/log.h"
+#include "lang/native/project.h"
+#include "lang/native/run_tool.h"
+
+// No student is blamed until the same tools have built a file that is known to be good.
+static bool toolchain_works(const struct language *language, const struct compile_options *options,
+                            struct error *error) {
+    static const char canary[] = "#include <errno.h>\n#include <signal.h>\n#include <time.h>\n"
+                                 "#include <unistd.h>\nint main(void) { return clock() < 0; }\n";
+    AUTO_SOURCE struct source source = source_from_bytes("canary.c", canary, strlen(canary));
+    AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
+    const struct toolchain *toolchain = toolchain_for(language, options, error);
+    AUTO_SCRATCH struct scratch *folder = toolchain ? build_folder_make(&files, error) : NULL;
+    if (!folder)
+        return false;
+    const struct build build = {.toolchain = toolchain,
+                                .linker = toolchain,
+                                .recipe = options->recipe,
+                                .stop = options->stop,
+                                .folder = folder->path,
+                                .unit = &source};
+    AUTO_ATTEMPT struct attempt attempt = {0};
+    AUTO_CLOSE int program = -1;
+    AUTO_FREE char *before = xformat("%s#include <abi.h>\n", language->preludes[0]);
+    if (!build_object(&build, before, "", &attempt, error))
+        return false;
+    if (attempt.succeeded && !build_link(&build, &attempt, &program, error))
+        return false;
+    AUTO_FREE char *cause =
+        attempt.limit ? xstrdup(attempt.limit) : log_first_error(buffer_string(&attempt.log));
+    return attempt.succeeded ||
+           fail(error, ERROR_HOST, "the compiler fails even on correct code: %s", cause);
+}
+
+static struct program make_program(const struct toolchain *toolchain, int file, enum form form) {
+    bool sanitized = toolchain->purpose == BUILD_SANITIZED;
+    struct program program = {.toolchain = toolchain,
+                              .file = file,
+                              .form = form,
+                              .sanitized = sanitized,
+                              .profile = sanitized ? PROFILE_SANITIZED : PROFILE_STATIC};
+    strings_add(&program.arguments, "solution");
+    if (sanitized) {
+        strings_add_all(&program.readable, &toolchain->readable);
+        strings_add_all(&program.environment, tool_environment());
+    }
+    return program;
+}
+
+static bool is_students(const struct unit *unit) {
+    return unit->is_linked && unit->standing != STANDING_PROVIDED;
+}
+
+static void add_log(const struct project *project, const struct attempt *attempt,
+                    const char *unit_name, struct buffer *log) {
+    AUTO_FREE char *shown =
+        log_for_student(buffer_string(&attempt->log), &project->files, unit_name);
+    buffer_add(log, shown);
+}
+
+// Names the files that were built, root first, and passes on what decoding them changed.
+static void describe_files(const struct project *project, const struct source *source,
+                           struct compilation *compilation) {
+    AUTO_STRINGS struct strings left_out = {0};
+    if (project->root)
+        strings_add(&compilation->files, project->root->view.name);
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (!unit->is_linked && !unit_is_included(&project->units, unit))
+            strings_add(&left_out, unit->view.name);
+        if (!is_students(unit))
+            continue;
+        if (unit != project->root)
+            strings_add(&compilation->files, unit->view.name);
+        for (size_t j = 0; j < unit->view.notes.count; j++) {
+            const char *note = unit->view.notes.items[j];
+            bool is_principal = equal(unit->view.name, source->name) && !source->any_principal;
+            strings_take(&compilation->notes,
+                         is_principal ? xstrdup(note) : xformat("%s: %s", unit->view.name, note));
+        }
+    }
+    strings_add_all(&compilation->notes, &project->notes);
+    if (left_out.count && (source->any_principal || compilation->files.count > 1)) {
+        AUTO_FREE char *names = join(strings_words(&left_out), ", ");
+        strings_take(&compilation->notes, xformat("Not needed, and so not built: %s.", names));
+    }
+}
+
+// The bytes of a string matter only once the program runs, and only where text is judged.
+static char *encoding_doubt(const struct project *project, bool is_built) {
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        for (size_t j = 0; is_students(unit) && j <= unit->view.other_count; j++) {
+            const struct source *file = source_file(&unit->view, j);
+            int line = file->ambiguous_line;
+            if (!line && is_built && !project->options.interface)
+                line = file->raw_string_line;
+            if (line)
+                return xformat("%s is not UTF-8, and what line %d means depends on its encoding; "
+                               "name that with --encoding, such as BIG5, GBK or CP1252",
+                               file->name, line);
+        }
+    }
+    return NULL;
+}
+
+// The first required file that is absent; or NULL. In a program that builds, a source file of
+// another name stands in for each that is absent.
+static const char *find_missing_file(const struct project *project, bool is_built) {
+    const struct build_recipe *recipe = project->options.recipe;
+    size_t stand_ins = 0;
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        stand_ins += is_students(unit) && unit->standing != STANDING_REQUIRED &&
+                     (is_built || unit == project->broken);
+    }
+    for (size_t i = 0; recipe && i < recipe->required.count; i++) {
+        const char *name = recipe->required.items[i];
+        bool is_there = false;
+        for (size_t j = 0; j < project->files.count; j++)
+            is_there |= name_stands_for(project->files.members[j].file->name, name);
+        if (!is_there && (!language_of(name) || stand_ins-- == 0))
+            return name;
+    }
+    return NULL;
+}
+
+// A name that the linker misses may be in a file that does not compile.
+static const struct unit *find_culprit(const struct project *project) {
+    if (project->broken)
+        return project->broken;
+    bool link_failed = strstr(buffer_string(&project->whole.log), "undefined reference to ");
+    for (size_t i = 0; link_failed && i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (unit != project->root && unit->is_compiled && !unit->attempt.succeeded &&
+            unit->entry > ENTRY_MAIN && unit->standing <= STANDING_ORDINARY)
+            return unit;
+    }
+    return NULL;
+}
+
+static bool describe_failure(const struct project *project, const struct source *source,
+                             struct compilation *compilation, struct error *error) {
+    const struct unit *culprit = find_culprit(project), *unit = culprit ? culprit : project->root;
+    const struct attempt *attempt = culprit ? &culprit->attempt : &project->whole;
+    const struct source *file = unit && unit->standing != STANDING_PROVIDED ? &unit->view : source;
+    struct buffer log = {0};
+    add_log(project, attempt, file->name, &log);
+    compilation->log = buffer_take(&log);
+    const char *missing =
+        find_missing_file(project, attempt->succeeded && project->form != FORM_ANY);
+    if (missing)
+        compilation->message = xformat("%s was not handed in, and the problem needs it", missing);
+    else if (attempt->limit)
+        compilation->message = xstrdup(attempt->limit);
+    else if (attempt->succeeded)
+        compilation->message = diagnose_form(file, &project->options);
+    else if (!unit && !project->linker)
+        compilation->message = xstrdup("every source file that was handed in is replaced by one "
+                                       "that the teacher provides");
+    else
+        compilation->message = diagnose_log(file, &project->options, compilation->log);
+    return attempt->succeeded || file->not_text ||
+           toolchain_works(file->language, &project->options, error);
+}
+
+static void describe_success(struct project *project, const struct source *source,
+                             struct compilation *compilation) {
+    struct buffer log = {0};
+    add_log(project, &project->whole, project->root ? project->root->view.name : source->name,
+            &log);
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (is_students(unit) && unit != project->root)
+            add_log(project, &unit->attempt, unit->view.name, &log);
+    }
+    compilation->log = buffer_take(&log);
+    compilation->executable = make_program(project->linker, project->program, project->form);
+    project->program = -1;
+    compilation->executable.static_bytes = project->whole.facts.static_bytes;
+    compilation->ignores_main = project->form == FORM_FUNCTION && project->whole.facts.defines_main;
+}
+
+bool native_compile(const struct source *source, const struct compile_options *options,
+                    struct compilation *compilation, struct error *error) {
+    AUTO_PROJECT struct project project = {0};
+    if (!project_build(source, options, &project, error))
+        return false;
+    describe_files(&project, source, compilation);
+    compilation->built = !project.broken && project.whole.succeeded && project.form != FORM_ANY &&
+                         !find_missing_file(&project, true);
+    compilation->doubt = encoding_doubt(&project, compilation->built);
+    if (!compilation->doubt)
+        compilation->doubt = units_find_doubt(&project.units, project.root);
+    if (!compilation->built)
+        return describe_failure(&project, source, compilation, error);
+    describe_success(&project, source, compilation);
+    return true;
+}
+
+bool native_digest_tools(const struct source *source, const struct compile_options *options,
+                         struct digest *digest, struct error *error) {
+    const struct toolchain *toolchain = toolchain_for(source->language, options, error);
+    if (toolchain)
+        digest_string(digest, toolchain->identity.hex);
+    return toolchain;
+}
+
+static char *stored_path(const char *folder, enum form form, const struct language *language) {
+    return xformat("%s/%s-%s", folder, form_name(form), language->name);
+}
+
+bool native_store(const struct program *program, const char *folder, struct error *error) {
+    AUTO_FREE char *path = stored_path(folder, program->form, program->toolchain->language);
+    return save_program(program->file, path, error);
+}
+
+bool native_load(const char *folder, const struct compile_options *options, struct program *program,
+                 struct error *error) {
+    for (enum form form = FORM_FUNCTION; form <= FORM_PROGRAM; form++) {
+        for (const struct language *language = languages; language < languages + LANGUAGE_COUNT;
+             language++) {
+            AUTO_FREE char *path = stored_path(folder, form, language);
+            if (access(path, F_OK) != 0)
+                continue;
+            const struct toolchain *toolchain = toolchain_for(language, options, error);
+            if (!toolchain)
+                return false;
+            *program = make_program(toolchain, load_program(path, error), form);
+            return program->file >= 0;
+        }
+    }
+    return fail(error, ERROR_HOST, "the cache changed while it was being read");
+}
+
+bool native_symbolize(const struct program *program, const struct strings *addresses,
+                      const struct stop *stop, struct strings *lines, struct error *error) {
+    AUTO_SCRATCH struct scratch *folder = scratch_make(NULL, error);
+    if (!folder)
+        return false;
+    AUTO_FREE char *path = path_join(folder->path, PROGRAM_FILE);
+    if (!save_program(program->file, path, error))
+        return false;
+    AUTO_STRINGS struct strings command = {0};
+    strings_add_all(&command, &program->toolchain->commands[COMMAND_ADDR2LINE]);
+    strings_add_words(&command, WORDS("--addresses", "--inlines", "-e", PROGRAM_FILE));
+    strings_add_all(&command, addresses);
+    // Confined like the compiler: it parses a file that the student shaped.
+    const struct job job = toolchain_job(program->toolchain, &command, folder->path, stop);
+    AUTO_BUFFER struct buffer printed = {0};
+    buffer_add(&printed, "\n");
+    struct outcome outcome;
+    if (!tool_capture(job, MIB, &printed, &outcome, error))
+        return false;
+    // Each address is printed on a line of its own, before its places.
+    const char *at = strstr(printed.data, "\n0x");
+    for (size_t i = 0; i < addresses->count; i++) {
+        const char *next = at ? strstr(at + 1, "\n0x") : NULL;
+        strings_take(lines,
+                     at ? xstrndup(at, next ? (size_t)(next - at) : strlen(at)) : xstrdup(""));
+        at = next;
+    }
+    return true;
+}

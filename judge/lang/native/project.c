@@ -1,0 +1,299 @@
+#include "lang/native/project.h"
+
+#include "lang/native/forms.h"
+#include "lang/native/link.h"
+#include "lang/native/provided.h"
+
+// Only so many of the likeliest files are tried as the root, or asked for a symbol.
+#define MAX_HELPERS 32
+
+// With a teacher's flags, a program is built as the teacher's own command would build it.
+static bool is_bare(const struct compile_options *options) {
+    return recipe_has_flags(options->recipe) && options->form == FORM_PROGRAM;
+}
+
+const struct toolchain *toolchain_for(const struct language *language,
+                                      const struct compile_options *options, struct error *error) {
+    const struct toolchain_request request = {.language = language,
+                                              .purpose =
+                                                  options->sanitize ? BUILD_SANITIZED : BUILD_PLAIN,
+                                              .recipe = options->recipe,
+                                              .is_bare = is_bare(options)};
+    return toolchain_open(&request, error);
+}
+
+static bool start_build(const struct project *project, const struct unit *unit, struct build *build,
+                        struct error *error) {
+    *build = (struct build){.recipe = project->options.recipe,
+                            .stop = project->options.stop,
+                            .folder = project->folder->path,
+                            .unit = unit ? &unit->view : NULL};
+    if (!unit)
+        return true;
+    build->toolchain = toolchain_for(unit->view.language, &project->options, error);
+    return build->toolchain;
+}
+
+static bool refuse_if_not_text(const struct source *file, struct attempt *attempt) {
+    if (file->not_text)
+        attempt->limit = xformat("%s is %s, not %s source; hand in the plain text file", file->name,
+                                 file->not_text, file->language->name);
+    return file->not_text;
+}
+
+static bool compile_unit(struct project *project, struct unit *unit, struct error *error) {
+    if (unit->is_compiled)
+        return true;
+    unit->is_compiled = true;
+    struct build build;
+    if (refuse_if_not_text(&unit->view, &unit->attempt))
+        return true;
+    if (!start_build(project, unit, &build, error))
+        return false;
+    if (unit->standing == STANDING_PROVIDED)
+        return build_provided(&build, &project->files, unit, error);
+    if (is_bare(&project->options))
+        return build_file(&build, unit->view.build_name, &unit->attempt, error);
+    return build_unit_by_trial(&build, &unit->view, &unit->attempt, error);
+}
+
+static bool add_unit(struct project *project, struct unit *unit, struct error *error) {
+    if (!compile_unit(project, unit, error))
+        return false;
+    unit->is_linked = true;
+    if (!unit->attempt.succeeded && !project->broken)
+        project->broken = unit;
+    return true;
+}
+
+static bool build_bare_root(struct project *project, const struct build *build,
+                            struct error *error) {
+    if (!build_file(build, build->unit->build_name, &project->whole, error))
+        return false;
+    if (!project->whole.succeeded || !project->whole.facts.defines_main)
+        return true;
+    project->form = FORM_PROGRAM;
+    return build_link(build, &project->whole, &project->program, error);
+}
+
+static bool build_root(struct project *project, const struct build *build, struct error *error) {
+    if (!project->root) {
+        project->form = FORM_PROGRAM;
+        return build_link(build, &project->whole, &project->program, error);
+    }
+    if (refuse_if_not_text(build->unit, &project->whole))
+        return true;
+    if (is_bare(&project->options))
+        return build_bare_root(project, build, error);
+    struct built_form built = {0};
+    bool ran =
+        build_by_trial(build, build->unit, &project->options, &built, &project->notes, error);
+    project->whole = built.attempt;
+    project->form = built.form;
+    project->program = built.file;
+    return ran;
+}
+
+static void forget_program(struct project *project) {
+    attempt_free(&project->whole);
+    close_indirect(&project->program);
+    strings_free(&project->notes);
+    project->form = FORM_ANY;
+}
+
+// Compiles the root, and links it with the units that are chosen so far.
+static bool build_whole(struct project *project, struct error *error) {
+    forget_program(project);
+    struct build build;
+    if (!start_build(project, project->root, &build, error))
+        return false;
+    AUTO_FREE struct linked_object *objects = xcalloc(project->units.count, sizeof *objects);
+    build.objects = objects;
+    const struct language *language = &languages[LANGUAGE_C];
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (unit->is_linked && unit->view.language->id == LANGUAGE_CPP)
+            language = unit->view.language;
+        if (unit->is_linked && unit != project->root)
+            objects[build.object_count++] =
+                (struct linked_object){.file = &unit->view,
+                                       .facts = &unit->attempt.facts,
+                                       .is_provided = unit->standing == STANDING_PROVIDED};
+    }
+    build.linker = project->linker = toolchain_for(language, &project->options, error);
+    return build.linker && build_root(project, &build, error);
+}
+
+static const struct object_facts *facts_of(const struct project *project, const struct unit *unit) {
+    return unit == project->root ? &project->whole.facts : &unit->attempt.facts;
+}
+
+static bool is_defined(const struct project *project, const char *symbol) {
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (unit->is_linked && symbols_contain(&facts_of(project, unit)->defined, symbol))
+            return true;
+    }
+    return false;
+}
+
+// The linker shows C++ names in another form, so there any outside namespace std counts.
+static bool linker_misses(const struct project *project, const char *symbol) {
+    if (project->whole.succeeded)
+        return false;
+    if (starts_with(symbol, "_Z"))
+        return !starts_with(symbol + 2 + strspn(symbol + 2, "NKTIVS"), "t") &&
+               !starts_with(symbol, "_ZTVN10__cxxabi") && !starts_with(symbol, "_Zn") &&
+               !starts_with(symbol, "_Zd");
+    AUTO_FREE char *complaint = xformat("undefined reference to `%s'", symbol);
+    return strstr(buffer_string(&project->whole.log), complaint);
+}
+
+struct helper_search {
+    struct unit **order;
+    bool *has_header; // whether the header that is named after each is included
+    size_t count;
+    bool has_added;
+};
+
+// Another exercise's own strlen must not replace the library's. So a name that the linker found is
+// taken only from a file whose header is included.
+static bool find_symbol(struct project *project, struct helper_search *search, const char *symbol,
+                        struct error *error) {
+    bool is_missing = linker_misses(project, symbol);
+    for (size_t i = 0; i < search->count; i++) {
+        struct unit *unit = search->order[i];
+        if (unit->is_linked || !(is_missing || search->has_header[i]))
+            continue;
+        if (!compile_unit(project, unit, error))
+            return false;
+        if (unit_defines(unit, symbol)) {
+            unit->wanted_for = xstrdup(symbol);
+            search->has_added = true;
+            return add_unit(project, unit, error);
+        }
+    }
+    return true;
+}
+
+// Sets `has_added` if the program needs building again.
+static bool add_helpers(struct project *project, bool *has_added, struct error *error) {
+    const struct units *units = &project->units;
+    AUTO_FREE struct unit **order = xcalloc(units->count, sizeof(struct unit *));
+    AUTO_FREE bool *has_header = xcalloc(units->count, sizeof *has_header);
+    struct helper_search search = {order, has_header, units_order_helpers(units, order), false};
+    search.count = MIN(search.count, MAX_HELPERS);
+    for (size_t i = 0; i < search.count; i++)
+        has_header[i] = unit_header_is_included(units, order[i]);
+    for (size_t i = 0; search.count && i < units->count; i++) {
+        const struct strings *undefined = &facts_of(project, &units->items[i])->undefined;
+        for (size_t j = 0; units->items[i].is_linked && j < undefined->count && !project->broken;
+             j++)
+            if (!is_defined(project, undefined->items[j]) &&
+                !find_symbol(project, &search, undefined->items[j], error))
+                return false;
+    }
+    *has_added = search.has_added;
+    return true;
+}
+
+static size_t count_students_units(const struct units *units) {
+    size_t count = 0;
+    for (size_t i = 0; i < units->count; i++)
+        count += units->items[i].standing != STANDING_PROVIDED;
+    return count;
+}
+
+static bool build_from(struct project *project, struct unit *root, struct error *error) {
+    struct units *units = &project->units;
+    forget_program(project);
+    project->root = root;
+    project->broken = NULL;
+    for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
+        unit->is_linked = unit == root || unit->standing == STANDING_PROVIDED;
+        free(unit->wanted_for);
+        unit->wanted_for = NULL;
+    }
+    // Building the root replaces any object that it had as a helper.
+    if (root)
+        root->is_compiled = false;
+    bool has_one = count_students_units(units) == 1;
+    for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
+        bool is_needed = unit->standing <= STANDING_REQUIRED || has_one;
+        if (unit != root && is_needed && !unit_is_included(units, unit) &&
+            !add_unit(project, unit, error))
+            return false;
+    }
+    for (bool has_added = true; has_added && !project->broken;) {
+        if (!build_whole(project, error))
+            return false;
+        if (project->form == FORM_ANY)
+            break;
+        if (!add_helpers(project, &has_added, error))
+            return false;
+    }
+    return true;
+}
+
+// A file that turns out to have no start gives way to the next that seems to have one. If none
+// has, the first is built again, to be the one that the student is told about.
+static bool find_root(struct project *project, struct error *error) {
+    struct unit *end = project->units.items + project->units.count;
+    struct unit *first = end - count_students_units(&project->units);
+    for (struct unit *root = first; root < MIN(end, first + MAX_HELPERS); root++) {
+        if (!build_from(project, root, error))
+            return false;
+        bool has_failed = project->broken || !project->whole.succeeded;
+        if (project->form != FORM_ANY ||
+            (has_failed && (root == first || root->entry <= ENTRY_MAIN)))
+            return true;
+    }
+    return project->root == first || first == end || build_from(project, first, error);
+}
+
+static bool has_driver(const struct project *project) {
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (unit->standing == STANDING_PROVIDED && symbols_contain(&unit->functions, "main"))
+            return project->options.form != FORM_FUNCTION;
+    }
+    return false;
+}
+
+// Whether a submission that could have had either form is to be built again as a bare program.
+static bool turned_out_a_program(const struct project *project) {
+    if (project->options.form != FORM_ANY || !recipe_has_flags(project->options.recipe))
+        return false;
+    return project->form == FORM_PROGRAM ||
+           (!project->whole.succeeded && project->root && project->root->entry == ENTRY_MAIN);
+}
+
+bool project_build(const struct source *source, const struct compile_options *options,
+                   struct project *project, struct error *error) {
+    *project = (struct project){
+        .options = *options, .files = fileset_make(source, options->recipe), .program = -1};
+    project->units = units_rank(&project->files, source, options);
+    project->folder = build_folder_make(&project->files, error);
+    if (!project->folder)
+        return false;
+    if (has_driver(project)) {
+        project->options.form = FORM_PROGRAM;
+        return build_from(project, NULL, error);
+    }
+    if (!find_root(project, error))
+        return false;
+    if (!turned_out_a_program(project))
+        return true;
+    struct compile_options as_program = *options;
+    as_program.form = FORM_PROGRAM;
+    project_free(project);
+    return project_build(source, &as_program, project, error);
+}
+
+void project_free(struct project *project) {
+    if (project->folder)
+        forget_program(project);
+    scratch_remove(&project->folder);
+    units_free(&project->units);
+    fileset_free(&project->files);
+}

@@ -1,0 +1,104 @@
+#include "lang/native/provided.h"
+
+#include <inttypes.h>
+#include <sys/random.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "lang/native/log.h"
+
+#define OBJECT_LIMIT (64 * MIB)
+
+struct provided_build {
+    const struct build *build;
+    const struct fileset *files;
+    const struct unit *unit;
+};
+
+// A student's header may be compiled as part of this file. So the text lies under a name that
+// cannot be guessed, which #line keeps out of __FILE__, and it is removed afterwards.
+static bool compile_hidden(const struct provided_build *provided, const struct build *build,
+                           struct attempt *attempt, struct error *error) {
+    uint64_t secret;
+    if (getrandom(&secret, sizeof secret, 0) != sizeof secret)
+        return fail_errno(error, ERROR_HOST, "cannot draw a random name");
+    AUTO_FREE char *name = xformat("__%016" PRIx64, secret);
+    AUTO_FREE char *path = path_join(build->folder, name);
+    AUTO_FREE char *unit = xformat("#include \"%s\"\n", name);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_printf(&text, "#line 1 \"" PROVIDED_FOLDER "%s\"\n", build->unit->build_name);
+    fileset_text(provided->files, provided->unit->member, &text);
+    if (!write_file(path, text.data, text.length, error) ||
+        !write_in(build->folder, UNIT_FILE, unit, error))
+        return false;
+    bool ran = build_file(build, UNIT_FILE, attempt, error);
+    unlink(path);
+    // The rest of the log may quote the text.
+    AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
+    buffer_truncate(&attempt->log, 0);
+    if (!attempt->succeeded)
+        buffer_printf(&attempt->log, "%s\n", first);
+    return ran;
+}
+
+static bool copy_object(const char *from_folder, const char *to_folder, const struct source *file,
+                        struct error *error) {
+    AUTO_FREE char *name = object_name(COMPILED_PREFIX, file);
+    AUTO_FREE char *from = path_join(from_folder, name);
+    AUTO_FREE char *to = path_join(to_folder, name);
+    AUTO_BUFFER struct buffer object = {0};
+    if (read_file(from, OBJECT_LIMIT, &object, error) &&
+        write_file(to, object.data, object.length, error))
+        return true;
+    error->kind = ERROR_HOST;
+    return false;
+}
+
+static bool fill_object(const char *folder, void *context, struct error *error) {
+    const struct provided_build *provided = context;
+    AUTO_FILESET struct fileset teachers = fileset_make(NULL, provided->build->recipe);
+    AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, error);
+    if (!apart)
+        return false;
+    struct build build = *provided->build;
+    build.folder = apart->path;
+    AUTO_ATTEMPT struct attempt attempt = {0};
+    if (!compile_hidden(provided, &build, &attempt, error))
+        return false;
+    const char *log = buffer_string(&attempt.log);
+    if (!attempt.succeeded)
+        return fail(error, ERROR_INPUT, "build.provided: %s does not compile: %.*s",
+                    build.unit->name, attempt.limit ? 400 : (int)strcspn(log, "\n"),
+                    attempt.limit ? attempt.limit : log);
+    return copy_object(apart->path, folder, build.unit, error);
+}
+
+// Whether it includes a file that only a student can supply, be it there or not.
+static bool needs_students_files(const struct fileset *files, const struct unit *unit) {
+    for (size_t i = 0; i <= unit->view.other_count; i++) {
+        const struct fileset_member *member =
+            fileset_find(files, source_file(&unit->view, i)->build_name);
+        if (!member->is_provided || member->includes_required)
+            return true;
+    }
+    return false;
+}
+
+bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
+                    struct error *error) {
+    struct provided_build provided = {build, files, unit};
+    if (needs_students_files(files, unit))
+        return compile_hidden(&provided, build, &unit->attempt, error);
+    struct digest digest = digest_begin();
+    digest_string(&digest, build->toolchain->identity.hex);
+    source_digest(&unit->view, &digest);
+    recipe_digest(build->recipe, &digest);
+    const struct cache_recipe recipe = {
+        .kind = "provided", .key = digest_end(&digest), .fill = fill_object, .context = &provided};
+    AUTO_CACHE_ENTRY struct cache_entry entry = {0};
+    if (!cache_open(&recipe, &entry, error))
+        return false;
+    if (!copy_object(entry.path, build->folder, build->unit, error))
+        return false;
+    return build_read_object(build, &unit->attempt, error);
+}

@@ -1,0 +1,59 @@
+// Which of a student's source files belong together. A folder may also hold a test with its own
+// main, an old copy, another exercise, or a file that a second one includes.
+//
+// The root is the file that the program starts in. Other files join it as members of a library
+// would, when they define a symbol that is still missing. Where several could, their names decide,
+// and if the names do not, the choice is a doubt for the teacher.
+#pragma once
+
+#include "lang/native/steps.h"
+#include "lang/options.h"
+
+// A file's claim to be built, strongest first.
+enum standing {
+    STANDING_PROVIDED,
+    STANDING_REQUIRED,
+    STANDING_CHOSEN, // the caller made it the principal file
+    STANDING_ORDINARY,
+    STANDING_INCLUDED,  // an ordinary file includes it
+    STANDING_SET_ASIDE, // its name marks it as a test or an old copy
+};
+
+// What a file seems to offer as a start, by its tokens. The compiler has the last word.
+enum entry {
+    ENTRY_FUNCTION,
+    ENTRY_MAIN,
+    ENTRY_MENTION, // it only names the function
+    ENTRY_NONE,
+};
+
+struct unit {
+    size_t member;      // its index in the file set
+    struct source view; // the file, and what it includes
+    enum standing standing;
+    enum entry entry;
+    struct strings functions; // those that it seems to define, sorted
+    bool is_compiled, is_linked;
+    struct attempt attempt;
+    char *wanted_for; // the symbol that it was linked for, or NULL
+};
+
+// The teacher's units, and then the student's, with the likeliest root first.
+struct units {
+    struct unit *items;
+    size_t count;
+};
+
+struct units units_rank(const struct fileset *files, const struct source *source,
+                        const struct compile_options *options);
+void units_free(struct units *units);
+// The student's units that are not linked, in the order in which to ask them for a symbol.
+// Returns how many it wrote to `order`, which has room for all.
+size_t units_order_helpers(const struct units *units, struct unit *order[]);
+// By its object, or by its tokens if it does not compile.
+bool unit_defines(const struct unit *unit, const char *symbol);
+// Whether a linked unit includes this file itself, or the header that is named after it.
+bool unit_is_included(const struct units *units, const struct unit *unit);
+bool unit_header_is_included(const struct units *units, const struct unit *unit);
+// A sentence if a file that was left out has as good a claim as one that was linked; or NULL.
+char *units_find_doubt(const struct units *units, const struct unit *root);

@@ -1,0 +1,119 @@
+// Finding words, definitions and lines in a submission's files.
+#include <ctype.h>
+
+#include "lang/native/lexer.h"
+#include "lang/source.h"
+
+static struct lexer start_file(const struct source *source, size_t index) {
+    const struct buffer *text = &source_file(source, index)->text;
+    return lexer_start(buffer_string(text), text->length);
+}
+
+// The line where the tokens first stand in a row, or 0.
+static int find_sequence(struct lexer lexer, const char *const wanted[]) {
+    for (struct token first; (first = lex_code(&lexer)).kind != TOKEN_END;) {
+        struct lexer ahead = lexer;
+        struct token token = first;
+        for (size_t matched = 0; token_is(token, wanted[matched]); token = lex_code(&ahead))
+            if (!wanted[++matched])
+                return first.line;
+    }
+    return 0;
+}
+
+bool source_has_sequence(const struct source *source, const char *tokens_between_spaces) {
+    AUTO_STRINGS struct strings wanted = {0};
+    strings_split(&wanted, tokens_between_spaces, " ");
+    for (size_t i = 0; i <= source->other_count; i++)
+        if (find_sequence(start_file(source, i), strings_words(&wanted)))
+            return true;
+    return false;
+}
+
+bool source_mentions(const struct source *source, const char *word) {
+    return source_has_sequence(source, word);
+}
+
+bool source_find_word(const struct source *source, const char *word, struct place *place) {
+    for (size_t i = 0; i <= source->other_count; i++) {
+        int line = find_sequence(start_file(source, i), WORDS(word));
+        if (line) {
+            *place = (struct place){xstrdup(source_file(source, i)->name), line};
+            return true;
+        }
+    }
+    return false;
+}
+
+// A definition is a word, a bracketed list and an opening brace; qualifiers may come between.
+static void find_functions(struct lexer lexer, struct strings *names) {
+    struct token previous = {0}, candidate = {0};
+    int depth = 0;
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
+        if (token_is(token, "(")) {
+            if (depth++ == 0)
+                candidate = previous;
+        } else if (token_is(token, ")")) {
+            depth = MAX(depth - 1, 0);
+        } else if (depth == 0 && token.kind != TOKEN_WORD) {
+            if (token_is(token, "{") && candidate.kind == TOKEN_WORD &&
+                !token_is_one_of(candidate, WORDS("if", "for", "while", "switch")))
+                strings_take(names, xstrndup(candidate.start, candidate.length));
+            candidate = (struct token){0};
+        }
+    }
+}
+
+void source_functions(const struct source *source, struct strings *names) {
+    for (size_t i = 0; i <= source->other_count; i++)
+        find_functions(start_file(source, i), names);
+}
+
+// The student's files have no folder in a build, so a path with one is a library's or a teacher's.
+static const struct source *file_ending_at(const struct source *source, const char *text,
+                                           const char *end) {
+    const char *start = end;
+    while (start > text && start[-1] &&
+           (isalnum((unsigned char)start[-1]) || strchr("._+-/", start[-1])))
+        start--;
+    while (end - start > 2 && start[0] == '.' && start[1] == '/')
+        start += 2;
+    AUTO_FREE char *name = xstrndup(start, end - start);
+    for (size_t i = 0; i <= source->other_count; i++)
+        if (equal(source_file(source, i)->build_name, name))
+            return source_file(source, i);
+    return NULL;
+}
+
+bool source_find_place(const struct source *source, const char *text, size_t length,
+                       struct place *place) {
+    const char *end = text + length;
+    for (const char *colon = text; colon < end; colon++) {
+        if (*colon != ':')
+            continue;
+        int64_t line = 0;
+        for (const char *at = colon + 1;
+             at < end && isdigit((unsigned char)*at) && line <= SOURCE_LIMIT; at++)
+            line = 10 * line + (*at - '0');
+        const struct source *file =
+            line > 0 && line <= SOURCE_LIMIT ? file_ending_at(source, text, colon) : NULL;
+        if (file) {
+            *place = (struct place){xstrdup(file->name), (int)line};
+            return true;
+        }
+    }
+    return false;
+}
+
+char *source_line(const struct source *source, int line) {
+    const char *start = buffer_string(&source->text);
+    for (int at = 1; start && at < line; at++)
+        if ((start = strchr(start, '\n')))
+            start++;
+    return start && line >= 1 ? xstrndup(start, strcspn(start, "\n")) : NULL;
+}
+
+char *source_line_in(const struct source *source, const char *file, int line) {
+    const struct source *named = file ? source_file_named(source, file) : NULL;
+    return named ? source_line(named, line) : NULL;
+}
