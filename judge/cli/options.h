@@ -7,7 +7,8 @@
 struct options {
     struct strings operands;
     struct judge_options judging;
-    const char *format, *compiler, *out, *roster, *column, *shard, *language, *encoding;
+    const char *format, *compiler, *out, *roster, *column, *shard, *language, *encoding, *kind,
+        *input;
     struct strings headers;
     int seconds; // 0 if not given
     bool weak_sandbox, save, add, overwrite, help;
@@ -17,8 +18,8 @@ struct options {
 // For a command's list of the options that it takes.
 #define SANDBOX_OPTIONS "jobs", "encoding", "compiler", "weak-sandbox"
 #define JUDGING_OPTIONS                                                                            \
-    "seed", "all", "no-explain", "exam", "sanitize", "form", "time-limit", "memory-limit",         \
-        SANDBOX_OPTIONS
+    "seed", "all", "no-explain", "exam", "sanitize", "review", "form", "time-limit",               \
+        "memory-limit", SANDBOX_OPTIONS
 
 // `arguments` starts with the command's name. `accepted` names options without their dashes.
 bool options_parse(int count, char **arguments, const char *const accepted[],

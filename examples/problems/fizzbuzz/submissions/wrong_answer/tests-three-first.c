@@ -1,0 +1,20 @@
+// mistake: tested for 3 before testing for both
+// hint: Follow your conditions from the top for 15. Which is the first that holds?
+#include <stdio.h>
+
+int main(void) {
+    int n;
+    if (scanf("%d", &n) != 1)
+        return 1;
+    for (int i = 1; i <= n; i++) {
+        if (i % 3 == 0)
+            puts("Fizz");
+        else if (i % 15 == 0)
+            puts("FizzBuzz");
+        else if (i % 5 == 0)
+            puts("Buzz");
+        else
+            printf("%d\n", i);
+    }
+    return 0;
+}
