@@ -89,7 +89,9 @@ proves() {
 deploy() {
     export AUTOGRADER="$PWD/auto grader"
     rm -rf "$AUTOGRADER"
-    "$ROOT/scripts/gradescope-zip" "$1" autograder.zip "${@:2}"
+    local problems=()
+    while [[ $# -gt 0 && $1 != -* ]]; do problems+=("$1") && shift; done
+    "$ROOT/scripts/gradescope-zip" "${problems[@]}" autograder.zip "$@"
     mkdir -p "$AUTOGRADER"/{submission,results,judge/bin}
     unzip -q autograder.zip -d "$AUTOGRADER/source"
     ln -s "$JUDGE" "$AUTOGRADER/judge/bin/judge"
@@ -145,6 +147,19 @@ autograde() {
     [ -z "$(ls "$AUTOGRADER/results")" ]
 }
 
+@test "one autograder adds up several problems, and one that is missing costs only its own points" {
+    cp -R "$TWICE" again
+    deploy "$TWICE" again --no-explain
+    mkdir submission/again
+    cp "$TWICE/reference.c" submission/twice.c
+    autograde
+    holds '.score == 100 and (.output | contains("again: Nothing was judged"))'
+    cp "$TWICE/reference.c" submission/again/main.c
+    autograde
+    holds '.score == 200 and ([.tests[].score] | add) == 200
+        and ([.tests[].name] | contains(["twice: all", "again: all"]))'
+}
+
 @test "without Landlock the autograder grades only if --weak-sandbox was chosen" {
     gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
     local without_landlock=(./deny landlock_create_ruleset 38 --)
@@ -168,5 +183,7 @@ autograde() {
     mkdir lone
     cp "$TWICE/problem.json" lone/
     run -2 "$script" lone out.zip
-    [[ $output == *"reference.c is missing"* && ! -e out.zip ]]
+    [[ $output == *"cannot read lone/reference.c"* ]]
+    run -2 "$script" "$TWICE" "$TWICE" out.zip
+    [[ $output == *"two problems would both judge twice"* && ! -e out.zip ]]
 }

@@ -1,4 +1,5 @@
 #!/usr/bin/env bats
+# shellcheck disable=SC2030,SC2031 # no test reads a variable that another one set
 # A host that lacks a layer, or fails along the way, gives the right verdict or none.
 
 load helpers
@@ -352,6 +353,16 @@ family_is_gone() {
     [ -n "$(ls -A tmp)" ]
     TMPDIR=$PWD/tmp "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
     [ -z "$(ls -A tmp)" ]
+}
+
+@test "what a compiler leaves running is killed" {
+    plain_build_only
+    printf '#!/bin/sh\nsleep 30 &\necho $! >>%q\nexit 1\n' "$PWD/strays" | install /dev/stdin stray-gcc
+    judge_to_file "$TWICE" "$GOOD" --compiler "$PWD/stray-gcc"
+    holds '.verdict == "JE"'
+    family=$(paste -sd, strays)
+    [ -n "$family" ]
+    run -1 ps -p "$family"
 }
 
 @test "a run that is killed from outside is JE" {

@@ -94,6 +94,15 @@ EOF
     done
 }
 
+@test "without seccomp notification, a working folder still works and is bounded" {
+    gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
+    local without=(./deny seccomp 22 1 8 8 -- "${JUDGE%/*}/tools/confine" folder=yes)
+    mkdir data
+    echo 21 >data/in.txt
+    [[ $("${without[@]}" give=data/in.txt take=out.txt -- files) == *'"taken": "42\n"'* ]]
+    [[ $("${without[@]}" files=10 -- hoard kept 11 1) == *'"ending": "folder"'* ]]
+}
+
 @test "a pair talks, and the dialogue is written down" {
     talk 'hear say=50 hear say=25' 'say=100 hear say=lower hear drain exit=42'
     holds '.solution.code == 0 and .interactor.code == 42 and ((.deadlocked or .cut) | not)

@@ -3,7 +3,7 @@
 set -euo pipefail
 
 root=${AUTOGRADER:-/autograder}
-problem='' reference='' options=()
+problems=() options=()
 # shellcheck source=/dev/null
 source "$root/source/settings"
 
@@ -14,19 +14,23 @@ if ! command -v g++ >/dev/null || ! command -v jq >/dev/null; then
 fi
 make -s -j2 -C "$root/source/judge" install PREFIX="$root/judge"
 
-judge_file() {
-    XDG_CACHE_HOME=$root/cache "$root/judge/bin/judge" run "$problem" "$1" --format text \
-        --weak-sandbox "${options[@]}"
-}
+# Each submission starts from this image, so all that can be built beforehand is left in the cache.
+# The file "keep" stops the judge from pruning it as the image grows old.
+export XDG_CACHE_HOME=$root/cache
+install -d -m 700 "$XDG_CACHE_HOME/judge"
+touch "$XDG_CACHE_HOME/judge/keep"
 
 # The image is not built where it runs, so what this host can enforce is no reason to fail.
 cd "$root/source"
-judge_file "$reference" ||
-    echo "setup.sh: the reference was not accepted here; try it with Test Autograder" >&2
-
-# Each submission starts from this image, and an explanation has only seconds: too few to build
-# the known mistakes. Explaining the wrong solutions now leaves them in the cache.
 shopt -s nullglob
-for wrong in "$problem"/submissions/wrong_answer/*; do
-    judge_file "$wrong" >/dev/null || true
+for problem in "${problems[@]}"; do
+    for file in crash.c crash.cpp "$problem"/submissions/wrong_answer/*; do
+        status=0
+        "$root/judge/bin/judge" run "$problem" "$file" --weak-sandbox "${options[@]}" \
+            >/dev/null 2>warming.log || status=$?
+        if ((status > 2)); then
+            cat warming.log >&2
+            echo "setup.sh: the judge failed here; try it with Test Autograder" >&2
+        fi
+    done
 done
