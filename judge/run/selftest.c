@@ -22,7 +22,7 @@ static bool build_probe(const char *name, bool sanitize, struct compilation *pro
 
 static bool act(const struct program *probe, const char *action, struct outcome *outcome,
                 struct error *error) {
-    int slack = probe->toolchain->sanitized ? 10 : 1;
+    int slack = probe->sanitized ? 10 : 1;
     const struct run_request request = {.input = blob_of_bytes(action, strlen(action)),
                                         .limits = {.cpu_ms = 150 * slack,
                                                    .wall_ms = 300 * slack,

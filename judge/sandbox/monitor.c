@@ -107,7 +107,7 @@ static void sample(struct monitor *monitor) {
             watch_sample(&monitor->watches[side]);
     if (monitor->dialogue)
         sample_pair(monitor, gap_ms, charged_ms);
-    for (int side = 0; side < monitor->count; side++) {
+    for (int side = 0; side < MAX_PROGRAMS; side++) {
         if (!monitor->watches[side].running)
             continue;
         double cpu_left_ms = watch_enforce(&monitor->watches[side], charged_ms[side]);
