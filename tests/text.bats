@@ -1,0 +1,240 @@
+#!/usr/bin/env bats
+# Problems that read and print text: finding the cases, comparing, and scoring.
+load helpers
+
+FIZZBUZZ=$ROOT/examples/problems/fizzbuzz
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    # It prints its input, so a case's input is also the student's output.
+    echo 'int main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }' >echo.c
+}
+
+# put FILE TEXT: TEXT is as printf's %b reads it.
+put() {
+    mkdir -p "$(dirname "$1")"
+    printf %b "$2" >"$1"
+}
+
+# compares COMPARE VERDICT EXPECTED GOT...: one case for each three arguments.
+compares() {
+    local number=0 verdicts=()
+    rm -rf lab
+    put lab/problem.json "{\"tests\": \"tests\", \"compare\": $1}"
+    shift
+    for (( ; $#; number++)); do
+        verdicts+=("$1")
+        put "lab/tests/$number.ans" "$2"
+        put "lab/tests/$number.in" "$3"
+        shift 3
+    done
+    judge_to_file lab echo.c --no-explain
+    holds "[.cases[].verdict] | join(\" \") == \"${verdicts[*]}\""
+}
+
+@test "a bare folder is a problem, however its pairs are named" {
+    local pair
+    for pair in 1.in:1.out 2.in:2.ans input3.txt:output3.txt in.4.txt:out.4.txt in/5.txt:out/5.txt \
+        TEST6.IN:test6.OUT t7_input.txt:t7_expected_output.txt input/input8.txt:output/output8.txt \
+        9:9.a 10.in:10.expected input.in:input.out 'my case.in:my case.out' in11.in:out11.out; do
+        put "tests/${pair%:*}" "$pair\n"
+        put "tests/${pair#*:}" "$pair\n"
+    done
+    touch tests/{README.md,README,Makefile,notes.txt,.DS_Store,run_input.sh,1.in~}
+    cp "$JUDGE" tests/a.out
+    judge_to_file tests echo.c
+    [ "$status" -eq 0 ]
+    holds '.score == 100 and .form == "program" and [.cases[].name | ltrimstr("tests/")] ==
+        ["1", "2", "3", "4", "5", "8", "9", "10", "TEST6", "in11", "input", "my case", "t7"]'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+}
+
+@test "an unpaired or doubled file is an error that names it" {
+    put tests/1.in 1 && put tests/1.out 1 && put tests/2.in 2
+    refuses 2 'tests/2.in has no answer' run tests echo.c
+    mv tests/2.in tests/2.out
+    refuses 2 'tests/2.out is an answer with no input' run tests echo.c
+    mv tests/2.out tests/1.ans
+    refuses 2 'tests/1.ans and tests/1.out are the same part' run tests echo.c
+    refuses 2 swapped run echo.c tests
+    rm tests/1.ans && ln -s . tests/again
+    refuses 2 'does a link lead back' run tests echo.c
+}
+
+@test "files saved on Windows give the program the same lines, in every mode but exact" {
+    echo 'int main(void) { char s[99]; while (fgets(s, 99, stdin)) printf("%zu %d\n", strlen(s), *s); }' >lengths.c
+    put lab/tests/1.in '\xef\xbb\xbfab\r\n\r\ncd' && put lab/tests/1.out '\xef\xbb\xbf3 97\r\n1 10\r\n3 99'
+    put lab/tests/2.in '\xff\xfea\0\r\0\n\0' && put lab/tests/2.out '\xff\xfe2\0 \09\0\x37\0\r\0\n\0'
+    judge_to_file lab/tests lengths.c
+    holds '.verdict == "AC"'
+    put lab/problem.json '{"tests": "tests", "compare": "tokens"}'
+    judge_to_file lab lengths.c
+    holds '.verdict == "AC"'
+    put lab/problem.json '{"tests": "tests", "compare": "exact"}'
+    judge_to_file lab lengths.c
+    holds '.score == 0 and (.explanation.got_text | startswith("7 -17"))'
+}
+
+@test "--encoding names the encoding of the test files and the source alike" {
+    put tests/1.in '' && put tests/1.out '\xc4\xe0\n'
+    echo 'int main(void) { puts("Да"); }' >utf8.c
+    iconv -t CP1251 -f UTF-8 utf8.c >cp1251.c
+    "$JUDGE" run tests cp1251.c
+    "$JUDGE" run tests cp1251.c --encoding CP1251
+    "$JUDGE" run tests utf8.c --encoding CP1251
+    run -1 "$JUDGE" run tests utf8.c --no-explain
+}
+
+@test "each mode forgives what it says, and nothing more" {
+    compares '"lines"' AC 'a b\nc\n' 'a b \t\nc\n\n \n' WA 'a b\n' 'a  b\n' WA 'a\n' ' a\n' WA 'a\nb\n' 'a\n\nb\n' \
+        WA 'a\nb\n' 'a\n' WA 'a\n' 'a\nb\n' WA 'a\n' 'A\n' WA '1.0\n' '1.00\n' AC '' '\n' WA 'a\n' 'a\0\n'
+    compares '"tokens"' AC 'a b\nc\n' '\n a\n\nb\tc' WA 'a b\n' 'ab\n' WA 'a\n' 'a a\n' WA 'a b\n' 'a\n'
+    compares '"exact"' AC 'a \n' 'a \n' WA 'a\n' 'a' WA 'a' 'a\n' WA 'a\n' 'a \n' WA 'a\n' 'a\r\n'
+}
+
+@test "options work in any mode" {
+    compares '{"case": "ignore"}' AC 'Éa B\n' 'éA b\n' WA 'a b\n' 'A  b\n' WA '\xc9\n' '\xe9\n'
+    compares '{"mode": "exact", "case": "ignore", "tolerance": 0.01}' AC 'x 0.5\n' 'X 0.51\n' WA 'x 0.5\n' 'x 0.5'
+    compares '{"mode": "tokens", "tolerance": 1e-6}' AC 1.0 1.0000009 WA 1.0 1.000002 AC 1e9 1000000900 AC 0.0 -0 \
+        AC 2.0 2 WA 2 2.0 WA 1000000000 1000000001 WA 1.0 nan WA 1e308 inf WA 16.0 0x10 WA 1.0 1.0x AC nan nan
+}
+
+@test "lines may come in any order, and words too" {
+    compares '{"order": "any"}' AC 'a\nb\nb\n' 'b \nb\na\n\n' WA 'a\nb\nb\n' 'a\na\nb\n' WA 'a b\n' 'b a\n' WA 'a\nb\n' 'b\n'
+    holds '.cases[3].message == "the line \"a\" is missing" and (.cases[1].message | startswith("line 2: \"a\" is not among"))'
+    compares '{"order": "any-nested"}' AC 'a b\nc\n' 'c\nb a\n' WA 'a b\nc\n' 'a c\nb\n'
+    compares '{"order": "any", "tolerance": 0.01}' AC 'p 1.0\np 2.0\n' 'p 2.001\np 0.999\n' WA 'p 1.0\np 2.0\n' 'p 1.0\np 1.0\n' \
+        AC '1.0 3.0\n3.0 1.0\n' '3.0 0.999\n1.0 3.001\n' WA '1\n2\n' '2\n1.0\n'
+}
+
+@test "cases share 100 points, samples carry none, and groups may set their own" {
+    local name
+    for name in sample/1 small/1 small/2 large/1; do
+        put "lab/tests/$name.in" x && put "lab/tests/$name.out" x
+    done
+    put lab/tests/small/1.out y
+    judge_to_file lab/tests echo.c --no-explain
+    holds '.score == 66.67 and .max_score == 100 and [.groups[] | [.name, .score, .max_score]] ==
+        [["sample", 0, 0], ["large", 33.33, 33.33], ["small", 33.33, 66.67]]'
+    put lab/problem.json '{"tests": "tests", "groups": [{"name": "small", "points": 15}, {"name": "large", "points": 5}]}'
+    judge_to_file lab echo.c --no-explain
+    holds '.score == 12.5 and .max_score == 20'
+    sed -i 's/15/15, "scoring": "all"/' lab/problem.json
+    judge_to_file lab echo.c --no-explain
+    holds '.cases[-1].verdict == "SKIPPED"'
+    grep -q '"score": 5,' report.json
+    put lab/problem.json '{"tests": "tests", "groups": [{"name": "small", "points": 15}]}'
+    refuses 2 'the cases of "large" have no points' run lab echo.c
+    sed -i s/small/smal/ lab/problem.json
+    refuses 2 'did you mean "small"' run lab echo.c
+}
+
+@test "a reference supplies missing answers, and an edited test takes effect" {
+    cp -r --no-preserve=mode "$FIZZBUZZ" lab
+    judge_to_file lab lab/submissions/accepted/in-pieces.c
+    holds '.score == 100'
+    put lab/tests/one.out 'one\n'
+    judge_to_file lab lab/submissions/accepted/in-pieces.c --no-explain
+    holds '.score == 80'
+    "$JUDGE" gen lab --out cases
+    [ "$(tail -n 1 cases/tests/fifteen.ans)" = FizzBuzz ]
+    judge_to_file cases lab/submissions/accepted/in-pieces.c --no-explain
+    holds '.score == 80'
+}
+
+@test "languages and flags say what may be handed in" {
+    put lab/tests/1.in '' && put lab/tests/1.out ''
+    put lab/problem.json '{"tests": "tests", "build": {"flags": ["-ansi", "-pedantic", "-Wall", "-Werror"]}}'
+    echo 'int main(void) { return 0; }' | tee plain.c >plain.cpp
+    echo 'int main(void) { for (int i = 0; i < 1; i++) continue; return 0; }' >c99.c
+    "$JUDGE" run lab plain.c
+    judge_to_file lab c99.c
+    holds '.verdict == "CE"'
+    judge_to_file lab plain.cpp
+    holds '.verdict == "CE" and .message == "plain.cpp is C++, and this problem takes only C"'
+    put lab/problem.json '{"tests": "tests", "build": {"flags": ["-I/etc"]}}'
+    refuses 2 -I/etc run lab plain.c
+    put lab/problem.json '{"tests": "tests", "languages": ["java"]}'
+    refuses 2 'languages[0]: unknown value "java"' run lab plain.c
+}
+
+@test "a wrong output is placed, and named where it differs in one respect" {
+    differs() {
+        rm -rf tests
+        put tests/1.out "$2" && put tests/1.in "$3"
+        judge_to_file tests echo.c
+        holds ".explanation.difference | \"\(.kind) \(.line):\(.column)\" == \"$1\""
+    }
+    differs 'whitespace 2:4' 'a\nsum = 5\n' 'a\nsum=5\n'
+    holds '.explanation | .input_text == "a\nsum=5\n" and .expected_text == "a\nsum = 5\n" and .got_text == "a\nsum=5\n"'
+    differs 'case 1:2' 'éÈ\n' 'éè\n'
+    differs 'number_format 1:7' 'r=3.14\n' 'r=3.141593\n'
+    differs 'extra_text 1:1' '5\n' 'Enter n:5\n'
+    plain_build_only
+    differs 'content 1:2' '12 3\n' '1 23\n'
+    differs 'content 1:2' '3.14\n' '3\n'
+    differs 'content 1:3' '5 prime\n' '5 not prime\n'
+    differs 'content 1:1' '5\n' 'n is 15\n'
+    differs 'content 3:1' 'Fizz\n4\n' 'Fizz\n4\nFizz\n'
+}
+
+@test "the lines stand side by side, with invisible characters made visible" {
+    put tests/1.out "$(seq 500)\na b\n" && put tests/1.in "$(seq 500)\na\xc2\xa0b\t\x1b[2J\n"
+    run -1 "$JUDGE" run tests echo.c --format text
+    [[ $output == *'  500 | 500            500 | 500
+  501 | a·b⏎           501 | a\u00a0b→\x1b[2J⏎
+         ^                    ^'* && $output != *$'\e'* ]]
+    judge_to_file tests echo.c
+    holds '.explanation | (.got_text | startswith("496\n")) and (.input_text | length < 100) and .difference.line == 501'
+    mkdir class && cp echo.c class/ada.c
+    "$JUDGE" grade tests class --out results
+    grep -F '<code>a<mark>\u00a0</mark>b→\x1b[2J⏎</code>' results/feedback/ada.html
+}
+
+@test "a crash gets its line, and a known mistake its hint" {
+    printf '#include <stdio.h>\nint main(void) {\n    int n = 0;\n    scanf("%%d", &n);\n    return 1 / (n - 5);\n}\n' >crash.c
+    judge_to_file "$FIZZBUZZ" crash.c
+    holds '.verdict == "RTE" and .explanation.input_text == "5\n" and .explanation.fault.line == 5'
+    sed 's/int i = 1; i <= n/int i = 1; i + 1 <= n/' \
+        "$FIZZBUZZ/submissions/accepted/in-pieces.c" >early.c
+    judge_to_file "$FIZZBUZZ" early.c
+    holds '.explanation.mistake == "stopped one number early"'
+    sed 's/int i = 1/int i = 0/' "$FIZZBUZZ/submissions/accepted/in-pieces.c" >zero.c
+    judge_to_file "$FIZZBUZZ" zero.c
+    holds '.verdict == "WA" and (.explanation | has("hint") | not)'
+}
+
+@test "the other commands and formats take a text problem, or say what they need" {
+    local wrong=$FIZZBUZZ/submissions/wrong_answer/tests-three-first.c
+    "$JUDGE" starter "$FIZZBUZZ" >starter.c
+    judge_to_file "$FIZZBUZZ" starter.c --no-explain
+    holds '.verdict == "WA"'
+    refuses 2 'needs a problem that declares' stress "$FIZZBUZZ" "$wrong"
+    refuses 2 'needs a problem that declares' run "$FIZZBUZZ" "$wrong" --form function
+    judge_to_file "$FIZZBUZZ" "$wrong" --format gradescope
+    holds '.score == 40 and (.tests[2].output | startswith("2 of 5 cases passed"))'
+    run -1 "$JUDGE" run "$FIZZBUZZ" "$wrong" --format junit
+    [ "$(xmllint --xpath 'count(//failure)' - <<<"$output")" -eq 3 ]
+    put 'tests/a # SKIP.in' x && put 'tests/a # SKIP.out' y
+    run -1 "$JUDGE" run tests echo.c --format tap --no-explain
+    [[ $output == *'not ok 2 - tests/a \# SKIP'* ]]
+    plain_build_only
+    "$JUDGE" verify "$FIZZBUZZ" >report.json
+    holds '.passed and .mutants.killed > 30'
+}
+
+@test "a 100 MB answer is compared within 64 MiB of the judge's memory" {
+    plain_build_only
+    put tests/1.in ''
+    head -c 100000000 <(yes "$(printf '%0999d' 7)") >tests/1.out
+    echo 'int main(void) { char s[1001]; sprintf(s, "%0999d", 7); for (int i = 1; i < 100000; i++) puts(s); puts("x"); }' >long.c
+    XDG_CACHE_HOME=$PWD/cache
+    # The peak is that of the largest process, so the toolchain is built first.
+    "$JUDGE" run "$FIXTURES/twice" "$FIXTURES/twice/reference.c"
+    run -1 /usr/bin/time -f %M -o peak "$JUDGE" run tests long.c --time-limit 10000
+    [ "$(jq .explanation.difference.line <<<"$output")" -eq 100000 ]
+    [ "$(tail -n 1 peak)" -lt 65536 ]
+    put problem.json '{"tests": "tests", "limits": {"output_mib": 8}}'
+    refuses 2 'longer than the output limit' run . long.c
+    rm -r cache tests
+}

@@ -1,0 +1,90 @@
+#!/usr/bin/env bats
+# Results that must not depend on chance or on load. The programs here spend CPU time by the clock
+# of their own process, so a busy host changes nothing.
+# bats file_tags=plain-only
+load helpers
+
+SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; clock() < end;) continue; }'
+
+@test "a result near the time limit is timed again, noted and listed for review" {
+    mkdir tests class
+    touch tests/1.{in,out}
+    local ms
+    for ms in 50 320 480 9000; do
+        echo "$SPEND int main(void) { spend($ms); }" >"class/takes$ms.c"
+    done
+    "$JUDGE" grade tests class --out results --time-limit 400 --no-explain >report.json
+    holds '[.review[].id] == ["takes320", "takes480"] and (.review[0].reason | contains("near the time limit of 400 ms"))'
+    jq -s 'INDEX(.student.id)' results/results.jsonl >report.json
+    holds '[.takes50, .takes320, .takes480, .takes9000 | [.verdict, (.notes | length)]] == [["AC", 0], ["AC", 1], ["TLE", 1], ["TLE", 0]]'
+    holds '.takes9000 | .time_ms >= 600 and .time_ms < 800 and (.message | endswith("limit of 400 ms"))'
+}
+
+@test "a run near the limit is repeated, and one that is stopped is not" {
+    mkdir tests
+    touch tests/1.{in,out}
+    runs_of() {
+        echo "$SPEND int main(void) { spend($1); }" >timed.c
+        strace -f -qq -e trace=execveat -o trace "$JUDGE" run tests timed.c --time-limit 300 --no-explain >report.json || true
+        grep -c '"solution"' trace
+    }
+    [ "$(runs_of 0)" -eq 1 ]
+    [ "$(runs_of 230)" -eq 2 ]
+    [ "$(runs_of 350)" -eq 3 ]
+    [ "$(runs_of 9000)" -eq 1 ]
+}
+
+@test "full marks with a failed sample are listed for review" {
+    mkdir -p tests/sample class
+    echo 1 | tee tests/sample/1.{in,out} >/dev/null
+    echo 2 | tee tests/1.{in,out} >/dev/null
+    echo 'int main(void) { puts("2"); }' >class/ada.c
+    "$JUDGE" grade tests class --out results --no-explain >report.json
+    holds '.review | length == 1 and (.[0].reason | contains("full marks, yet fails sample/1"))'
+}
+
+@test "an explanation is the same on one processor that is shared with busy loops" {
+    local wrong=$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c processor loops=() i
+    judge_to_file 174 "$wrong"
+    jq .explanation,.notes report.json >idle.json
+    holds '.explanation | .mistake and .input'
+    processor=$(taskset -pc $$ | grep -oE '[0-9]+$')
+    for ((i = 0; i < 8; i++)); do
+        timeout 30 taskset -c "$processor" bash -c 'while :; do :; done' 3>&- &
+        loops+=($!)
+    done
+    taskset -c "$processor" "$JUDGE" run 174 "$wrong" >report.json || true
+    kill "${loops[@]}" || true
+    jq .explanation,.notes report.json | diff idle.json -
+}
+
+@test "a slow reference costs no hint, and is given a bounded share of the work" {
+    mkdir -p slow/submissions/wrong_answer
+    cat >slow/problem.json <<'END'
+{"title": "Largest", "function": "largest", "returns": "int", "reference": "reference.c",
+ "params": [{"name": "a", "type": "int[]", "length": [1, 50], "values": [-99, 99]}],
+ "samples": [{"input": {"a": [1, 2]}, "output": 2}],
+ "groups": [{"name": "all", "points": 1, "cases": [{"name": "low", "count": 4, "values": [-99, -1]}]}]}
+END
+    local loop='for (int i = 0; i < n; i++) if (a[i] > best) best = a[i]; return best; }'
+    echo "$SPEND int largest(int *a, int n) { spend(45); int best = a[0]; $loop" >slow/reference.c
+    echo "int largest(int *a, int n) { int best = 0; $loop" >zero.c
+    printf '// mistake: started from zero\n// hint: Try negative items.\n' | cat - zero.c >slow/submissions/wrong_answer/zero.c
+    judge_to_file slow zero.c --no-explain
+    # Unbounded, the reference alone would spend 104 times 45 ms on the hint's inputs.
+    run -1 /usr/bin/time -f '%U %S' -o spent "$JUDGE" run slow zero.c
+    [ "$(jq -c '.explanation | [.mistake, .input.a]' <<<"$output")" = '["started from zero",[-1]]' ]
+    tail -n 1 spent | awk '{ exit $1 + $2 >= 4.6 }'
+}
+
+@test "cases that cannot fit on the disk are refused before any is made" {
+    mkdir huge
+    cp "$ROOT/reference/64.c" huge/reference.c
+    jq '{title, function, returns, samples, reference: "reference.c", params: [.params[0] | .rows = [1, 2000] | .cols = [1, 2000]],
+        groups: [{name: "all", points: 1, cases: [{name: "full", count: 99000, rows: "max", cols: "max"}]}]}' \
+        "$ROOT/problems/64/problem.json" >huge/problem.json
+    [ "$(df --output=avail -BG "$XDG_CACHE_HOME/.." . | tr -dc '0-9\n' | sort -n | tail -n 1)" -lt 1400 ] || skip "this disk has room"
+    # The limit on file size keeps the test harmless where the refusal is missing.
+    run -3 prlimit --fsize=$((200 << 20)) "$JUDGE" run huge huge/reference.c
+    [[ $output == *"need about 1510"*"MiB of disk space"* ]]
+}
