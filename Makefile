@@ -2,7 +2,7 @@ BUILD ?= build
 CFLAGS ?= -O2 -g
 PREFIX ?= /usr/local
 
-PACKAGES := libseccomp jansson nettle uchardet libutf8proc yaml-0.1 libarchive
+PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libarchive
 ALL_CPPFLAGS := -D_GNU_SOURCE -Ijudge $(shell pkg-config --cflags $(PACKAGES)) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu17 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 $(CFLAGS)

@@ -66,7 +66,7 @@ WRONG=$P174/submissions/wrong_answer/forward-by-need.c
     refuses 2 'unknown command jog' jog
     refuses 2 'too few arguments' run "$P174"
     refuses 2 'absent.c: No such file' run "$P174" absent.c
-    refuses 2 'folder is a folder' run "$P174" folder
+    refuses 2 'folder' run "$P174" folder
     refuses 2 'the limit is 1 MiB' run "$P174" huge.c
     refuses 2 'the limit is 1 MiB' run "$P174" /dev/zero
     refuses 2 'unknown problem 999' run 999 "$GOOD"
@@ -112,7 +112,7 @@ WRONG=$P174/submissions/wrong_answer/forward-by-need.c
 @test "C needs no g++" {
     mkdir bin
     local tool
-    for tool in gcc as ld; do ln -s "$(command -v "$tool")" bin/; done
+    for tool in gcc as ld readelf objcopy; do ln -s "$(command -v "$tool")" bin/; done
     printf '#!/bin/sh\nPATH=%s exec %s "$@"\n' "$PWD/bin" "$JUDGE" >c-only
     chmod +x c-only
     ./c-only run "$FIXTURES/twice" "$FIXTURES/twice/reference.c"

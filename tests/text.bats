@@ -175,15 +175,16 @@ compares() {
     differs 'content 1:2' '3.14\n' '3\n'
     differs 'content 1:3' '5 prime\n' '5 not prime\n'
     differs 'content 1:1' '5\n' 'n is 15\n'
+    differs 'content 1:1' '1\n' 'FizzBuzz\n1\n'
     differs 'content 3:1' 'Fizz\n4\n' 'Fizz\n4\nFizz\n'
 }
 
 @test "the lines stand side by side, with invisible characters made visible" {
     put tests/1.out "$(seq 500)\na b\n" && put tests/1.in "$(seq 500)\na\xc2\xa0b\t\x1b[2J\n"
     run -1 "$JUDGE" run tests echo.c --format text
-    [[ $output == *'  500 | 500            500 | 500
-  501 | a·b⏎           501 | a\u00a0b→\x1b[2J⏎
-         ^                    ^'* && $output != *$'\e'* ]]
+    [[ $output == *'  500 | 500           500 | 500
+  501 | a·b⏎          501 | a\u00a0b→\x1b[2J⏎
+         ^                   ^'* && $output != *$'\e'* ]]
     judge_to_file tests echo.c
     holds '.explanation | (.got_text | startswith("496\n")) and (.input_text | length < 100) and .difference.line == 501'
     mkdir class && cp echo.c class/ada.c
@@ -192,7 +193,7 @@ compares() {
 }
 
 @test "a crash gets its line, and a known mistake its hint" {
-    printf '#include <stdio.h>\nint main(void) {\n    int n = 0;\n    scanf("%%d", &n);\n    return 1 / (n - 5);\n}\n' >crash.c
+    printf '#include <stdio.h>\nint main(void) {\n    int n = 0;\n    scanf("%%d", &n);\n    return 100 / (n - 5);\n}\n' >crash.c
     judge_to_file "$FIZZBUZZ" crash.c
     holds '.verdict == "RTE" and .explanation.input_text == "5\n" and .explanation.fault.line == 5'
     sed 's/int i = 1; i <= n/int i = 1; i + 1 <= n/' \

@@ -59,7 +59,11 @@ void terminal_quote(const struct terminal *terminal, const char *log, size_t max
         terminal_newline(terminal);
     }
     if (lines.count > max_lines) {
-        terminal_write(terminal, STYLE_FAINT, "  (%zu more lines)", lines.count - max_lines);
+        // A text that ends in an ellipsis was cut before, so its true length is not known.
+        if (ends_with(log, "…\n"))
+            terminal_write(terminal, STYLE_FAINT, "  (more lines)");
+        else
+            terminal_write(terminal, STYLE_FAINT, "  (%zu more lines)", lines.count - max_lines);
         terminal_newline(terminal);
     }
 }

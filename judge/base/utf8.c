@@ -1,7 +1,6 @@
 #include "base/utf8.h"
 
 #include <iconv.h>
-#include <uchardet.h>
 #include <utf8proc.h>
 
 #define REPLACEMENT "\uFFFD"
@@ -67,13 +66,4 @@ bool utf8_convert(const char *encoding, const char *bytes, size_t length,
     iconv_close(converter);
     buffer_truncate(converted, valid ? converted->length - room : start);
     return valid;
-}
-
-char *guess_encoding(const char *bytes, size_t length) {
-    uchardet_t detector = uchardet_new();
-    uchardet_handle_data(detector, bytes, length);
-    uchardet_data_end(detector);
-    char *name = xstrdup(uchardet_get_charset(detector));
-    uchardet_delete(detector);
-    return name;
 }

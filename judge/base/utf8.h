@@ -15,5 +15,3 @@ char *utf8_repair(const char *bytes, size_t length);
 char *utf8_printable(const char *string, bool keep_lines);
 // Appends the bytes converted from an iconv encoding; false if they are not valid in it.
 bool utf8_convert(const char *encoding, const char *bytes, size_t length, struct buffer *converted);
-// uchardet's name for the encoding that the bytes seem to be in; "" if it cannot tell.
-char *guess_encoding(const char *bytes, size_t length);

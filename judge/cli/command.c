@@ -2,7 +2,6 @@
 
 #include <unistd.h>
 
-#include "base/files.h"
 #include "base/utf8.h"
 
 enum status complain(const struct error *error) {
@@ -30,26 +29,4 @@ bool wants_colour(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
            !(terminal && equal(terminal, "dumb"));
-}
-
-bool read_submission(const struct options *options, struct source *source, struct error *error) {
-    const char *problem = options->operands.items[0], *path = options->operands.items[1];
-    AUTO_FREE char *first = problem_find(problem);
-    AUTO_FREE char *second = first ? NULL : problem_find(path);
-    if (second || (!first && !is_folder(problem) && language_of(problem) && is_folder(path)))
-        return fail(
-            error, ERROR_INPUT,
-            "the arguments are swapped: the problem (%s) comes first, then the submission (%s)",
-            path, problem);
-    if (!source_read(path, source, error))
-        return false;
-    for (size_t i = 0; i < options->headers.count; i++) {
-        const char *header = options->headers.items[i];
-        AUTO_BUFFER struct buffer bytes = {0};
-        if (!read_file(header, SOURCE_LIMIT, &bytes, error))
-            return false;
-        if (!source_add_header(source, path_name(header), bytes.data, bytes.length))
-            return fail(error, ERROR_INPUT, "--header %s: that name is taken or reserved", header);
-    }
-    return true;
 }

@@ -32,5 +32,9 @@ enum status print(const struct buffer *text, enum status status);
 // For a command whose --format is json or text.
 bool wants_text(const struct options *options, bool *text, struct error *error);
 bool wants_colour(FILE *stream);
-// Reads the submission of a command whose operands are PROBLEM SUBMISSION, with its --header files.
+// For a command whose operands are PROBLEM SUBMISSION...: loads the one, and reads the other with
+// its --header files.
+bool read_operands(const struct options *options, struct problem *problem, struct source *source,
+                   struct error *error);
+// TRANSITION
 bool read_submission(const struct options *options, struct source *source, struct error *error);

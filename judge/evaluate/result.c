@@ -61,6 +61,10 @@ static void conclude_rejection(struct result *result) {
     const char *name = problem->cases[result->first_failure].name;
     result->verdict = result->cases[result->first_failure].verdict;
     result->message = xformat("%s: %s", name, result->cases[result->first_failure].reason);
+    if (result->compilation.doubt) {
+        AUTO_FREE char *plain = result->message;
+        result->message = xformat("%s. %s", plain, result->compilation.doubt);
+    }
     if (result->compilation.ignores_main)
         strings_take(
             &result->notes,

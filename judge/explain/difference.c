@@ -167,6 +167,7 @@ static bool differ_in_extra_text(const char *expected, const char *got) {
     strings_split(&lines, expected, "\r\n");
     AUTO_BUFFER struct buffer extra = {0};
     const char *rest = got;
+    bool shares_a_line = false;
     for (size_t i = 0; i < lines.count; i++) {
         char *line = lines.items[i] + strspn(lines.items[i], " \t");
         for (size_t length = strlen(line); length && isspace((unsigned char)line[length - 1]);)
@@ -175,10 +176,16 @@ static bool differ_in_extra_text(const char *expected, const char *got) {
         if (!found)
             return false;
         buffer_printf(&extra, "%.*s ", (int)(found - rest), rest);
+        shares_a_line |= found > rest && found[-1] != '\n';
         rest = found + strlen(line);
+        shares_a_line |= !strchr("\r\n", *rest);
     }
     buffer_add(&extra, rest);
-    return rest > got && is_beside_the_answer(extra.data, expected);
+    // A bare word on a line of its own is more likely one item too many than a prompt.
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, extra.data, " \t\r\n");
+    bool is_bare_word = words.count == 1 && !shares_a_line && !strpbrk(extra.data, ":=?!>");
+    return rest > got && !is_bare_word && is_beside_the_answer(extra.data, expected);
 }
 
 static bool read_text(struct blob blob, struct buffer *text) {

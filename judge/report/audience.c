@@ -32,7 +32,8 @@ static bool hides(const char *show) {
 static void hide_failing_input(json_t *report) {
     json_t *explanation = json_object_get(report, "explanation");
     json_t *kept = json_object();
-    for (const char *const *key = WORDS("mistake", "hint", "fault", "timing"); *key; key++)
+    for (const char *const *key = WORDS("mistake", "hint", "fault", "findings", "timing"); *key;
+         key++)
         put(kept, *key, json_incref(json_object_get(explanation, *key)));
     json_t *fault = json_object_get(kept, "fault");
     if (fault)
@@ -61,7 +62,9 @@ static void hide_cases(json_t *report, enum audience audience) {
         if (hides(show) && !is_the_one)
             json_object_set(item, "message", json_object_get(item, "brief"));
         if (is_first) {
-            AUTO_FREE char *message = xformat("%s: %s", name, member_string(item, "message"));
+            const char *held = member_string(report, "held");
+            AUTO_FREE char *message = xformat("%s: %s%s%s", name, member_string(item, "message"),
+                                              *held ? ". " : "", held);
             put(report, "message", json_string(message));
             if (equal(show, "verdicts"))
                 hide_failing_input(report);

@@ -102,6 +102,8 @@ static void add_off_by_one(struct mutations *mutations, const struct source *sou
 }
 
 void list_mutations(const struct source *source, struct mutations *mutations) {
+    if (!source->language->gcc_name)
+        return;
     struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
     struct token before = {.start = ""}, token = lex_code(&lexer), after;
     for (int directive_line = 0; token.kind != TOKEN_END; before = token, token = after) {
@@ -125,12 +127,17 @@ void list_mutations(const struct source *source, struct mutations *mutations) {
 
 struct source mutation_apply(const struct mutation *mutation) {
     const struct source *original = mutation->source;
-    struct source mutant = {.name = xstrdup(original->name), .language = original->language};
     size_t end = mutation->offset + mutation->length;
-    buffer_add_bytes(&mutant.text, original->text.data, mutation->offset);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add_bytes(&text, original->text.data, mutation->offset);
     // The spaces keep `a+-b` from becoming `a--b`.
-    buffer_printf(&mutant.text, " %s ", mutation->replacement);
-    buffer_add_bytes(&mutant.text, original->text.data + end, original->text.length - end);
+    buffer_printf(&text, " %s ", mutation->replacement);
+    buffer_add_bytes(&text, original->text.data + end, original->text.length - end);
+    struct source mutant = source_from_bytes(original->name, text.data, text.length);
+    for (size_t i = 1; i <= original->other_count; i++) {
+        const struct source *other = source_file(original, i);
+        source_add_file(&mutant, other->name, other->text.data, other->text.length);
+    }
     return mutant;
 }
 

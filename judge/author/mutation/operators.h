@@ -16,7 +16,7 @@ struct mutations {
     size_t count;
 };
 
-// Adds all the mutations of a source, in the order of its text.
+// Adds all the mutations of a C or C++ source's principal file, in the order of its text.
 void list_mutations(const struct source *source, struct mutations *mutations);
 struct source mutation_apply(const struct mutation *mutation);
 // Counts from 1.

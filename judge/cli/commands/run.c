@@ -14,8 +14,7 @@ static json_t *judge_file(const struct options *options, struct problem *problem
     struct error start_error;
     bool started = start_judging(options, &start_error);
     AUTO_SOURCE struct source source = {0};
-    if (!read_submission(options, &source, error) ||
-        !problem_load(options->operands.items[0], problem, error))
+    if (!read_operands(options, problem, &source, error))
         return NULL;
     if (!started)
         *error = start_error;
@@ -63,13 +62,14 @@ static enum status run(const struct options *options) {
 
 const struct command run_command = {
     .name = "run",
-    .usage = "PROBLEM SUBMISSION",
-    .summary = "Judge one file and print the report: json, text, junit, tap or gradescope",
+    .usage = "PROBLEM SUBMISSION...",
+    .summary = "Judge one submission and print the report: json, text, junit, tap or gradescope",
     .options = WORDS("format", "header", JUDGING_OPTIONS),
     .min_operands = 2,
-    .max_operands = 2,
+    .max_operands = SIZE_MAX,
     .examples = "  judge run problems/174 solution.c\n"
                 "  judge run lab2/tests fizzbuzz.c --format text\n"
+                "  judge run stack-lab stack.c util.c util.h\n"
                 "  judge run 64 solution.cpp --format text --sanitize\n",
     .run = run,
 };
