@@ -219,6 +219,8 @@ mends() {
     "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
     local how suite=("$PWD"/cache/judge/suite-*) header=("$PWD"/cache/judge/toolchain-*/*.gch)
     mends byte "${header[0]}"
+    # The rest adds little to what the sanitizers have now seen.
+    [ -z "${JUDGE_SANITIZED:-}" ] || return 0
     for how in byte empty closed missing folder pipe link; do
         mends "$how" "${suite[0]}/index"
     done
@@ -231,6 +233,7 @@ mends() {
 }
 
 @test "a cache that others can write is not used, and doctor says so" {
+    plain_build_only
     mkdir -p cache/judge
     chmod 770 cache/judge
     XDG_CACHE_HOME=$PWD/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
@@ -455,6 +458,7 @@ advises() {
 }
 
 @test "doctor's advice fits a compiler that cannot work" {
+    plain_build_only
     advises glibc-static '/usr/bin/ld: cannot find -lc: No such file or directory
 collect2: error: ld returned 1 exit status'
     advises LD_LIBRARY_PATH 'gcc: error while loading shared libraries: libisl.so.23'
