@@ -114,23 +114,20 @@ autograde() {
     holds '.extra_data.verdict == "WA" and (tostring | contains("expected") | not)'
 }
 
-@test "the autograder finds the one solution and its headers, or asks again" {
+@test "the autograder judges the files that belong together, or asks again" {
     deploy "$TWICE"
     autograde
-    holds '.score == 0 and (.output | contains("there is no .c or .cpp file"))'
+    holds '.score == 0 and (.output | contains("there is no source file"))'
 
     mkdir -p submission/{__MACOSX,"my lab"}
     touch submission/{__MACOSX/a.c,._a.c,report.pdf}
     echo '#define TWO 2' >"submission/my lab/two.h"
-    printf '#include "two.h"\nint twice(int n) { return TWO * n; }\n' >"submission/my lab/-a.c"
+    printf '#include "two.h"\nint scale(int, int);\nint twice(int n) { return scale(TWO, n); }\n' \
+        >"submission/my lab/-a.c"
+    echo 'int scale(int a, int b) { return a * b; }' >"submission/my lab/util.c"
     autograde
     holds '.score == 100'
 
-    touch 'submission/"old".c'
-    autograde
-    holds '.score == 0 and (.output | contains("(\"old\".c, my lab/-a.c)"))'
-
-    rm submission/*.c
     truncate -s 2M "submission/my lab/-a.c"
     autograde
     holds '.score == 0 and (.output | startswith("Nothing was judged") and contains("-a.c"))'
@@ -142,22 +139,28 @@ autograde() {
     cp "$TWICE/reference.c" submission/twice.c
     autograde
     holds '.score == 100'
+    install -D "$TWICE/reference.c" 'submission/"old"/twice.c'
+    autograde
+    holds '.score == 0 and (.output | contains("(\"old\"/twice.c, twice.c)"))'
+    rm -r 'submission/"old"'
     rm "$AUTOGRADER/cache"
     TMPDIR=$PWD/absent run -3 autograde
     [ -z "$(ls "$AUTOGRADER/results")" ]
 }
 
 @test "one autograder adds up several problems, and one that is missing costs only its own points" {
-    cp -R "$TWICE" again
+    mkdir again
+    echo 1 >again/1.in
+    echo one >again/1.out
     deploy "$TWICE" again --no-explain
     mkdir submission/again
     cp "$TWICE/reference.c" submission/twice.c
     autograde
     holds '.score == 100 and (.output | contains("again: Nothing was judged"))'
-    cp "$TWICE/reference.c" submission/again/main.c
+    printf '#include <stdio.h>\nint main(void) { puts("one"); }\n' >submission/again/again.c
     autograde
     holds '.score == 200 and ([.tests[].score] | add) == 200
-        and ([.tests[].name] | contains(["twice: all", "again: all"]))'
+        and ([.tests[].name] | contains(["twice: all", "again: tests"]))'
 }
 
 @test "without Landlock the autograder grades only if --weak-sandbox was chosen" {
