@@ -70,6 +70,8 @@ static char *call_macros(const char *function, const struct signature *signature
 struct interface interface_make(const char *function, const struct signature *signature) {
     struct interface interface = {xstrdup(function), call_macros(function, signature), {0}};
     for (int language = 0; language < LANGUAGE_COUNT; language++) {
+        if (!languages[language].gcc_name)
+            continue;
         AUTO_BUFFER struct buffer params = {0};
         for (size_t i = 0; i < signature->count; i++)
             add_filled(&params, spelling_of(&signature->params[i])->declarations[language],

@@ -3,6 +3,7 @@
 void program_close(struct program *program) {
     if (program->toolchain)
         close_indirect(&program->file);
+    scratch_remove(&program->folder);
     strings_free(&program->arguments);
     strings_free(&program->environment);
     strings_free(&program->readable);

@@ -14,6 +14,7 @@ struct program {
     struct profile profile;
     struct strings arguments; // the start of its argv
     struct strings environment, readable;
+    struct scratch *folder; // holds the files of a program that is interpreted
     struct hash identity; // as compile_identity gives it
 };
 #define AUTO_PROGRAM AUTO(program_close)

@@ -2,11 +2,22 @@
 
 #include "base/cache.h"
 #include "lang/native/native.h"
+#include "lang/python/python.h"
+
+static const struct builder {
+    __typeof__(native_compile) *compile;
+    __typeof__(native_digest_tools) *digest_tools;
+    bool is_worth_caching;
+} builders[LANGUAGE_COUNT] = {
+    [LANGUAGE_C] = {native_compile, native_digest_tools, .is_worth_caching = true},
+    [LANGUAGE_CPP] = {native_compile, native_digest_tools, .is_worth_caching = true},
+    [LANGUAGE_PYTHON] = {python_compile, python_digest_tools, .is_worth_caching = false},
+};
 
 bool compile(const struct source *source, const struct compile_options *options,
              struct compilation *compilation, struct error *error) {
     *compilation = (struct compilation){0};
-    if (!native_compile(source, options, compilation, error))
+    if (!builders[source->language->id].compile(source, options, compilation, error))
         return false;
     if (compilation->built)
         return compile_identity(source, options, &compilation->executable.identity, error);
@@ -20,7 +31,7 @@ bool compile(const struct source *source, const struct compile_options *options,
 bool compile_identity(const struct source *source, const struct compile_options *options,
                       struct hash *identity, struct error *error) {
     struct digest digest = digest_begin();
-    if (!native_digest_tools(source, options, &digest, error))
+    if (!builders[source->language->id].digest_tools(source, options, &digest, error))
         return false;
     digest_string(&digest, options->interface ? options->interface->macros : "");
     digest_string(&digest, options->varied_constant ? options->varied_constant : "");
@@ -37,20 +48,29 @@ struct cached_build {
     const char *label;
 };
 
-static bool fill_program(const char *folder, void *context, struct error *error) {
-    const struct cached_build *wanted = context;
+static bool must_compile(const struct cached_build *wanted, struct program *program,
+                         struct error *error) {
     AUTO_COMPILATION struct compilation compilation = {0};
     if (!compile(wanted->source, wanted->options, &compilation, error))
         return false;
     if (!compilation.built || compilation.executable.file < 0)
         return fail(error, ERROR_INPUT, "%s does not compile: %s", wanted->label,
                     compilation.built ? "its static data is too large" : compilation.message);
-    return native_store(&compilation.executable, folder, error);
+    *program = compilation.executable;
+    compilation.executable = (struct program){0};
+    return true;
+}
+
+static bool fill_program(const char *folder, void *context, struct error *error) {
+    AUTO_PROGRAM struct program program = {0};
+    return must_compile(context, &program, error) && native_store(&program, folder, error);
 }
 
 bool compile_cached(const struct source *source, const struct compile_options *options,
                     const char *label, struct program *program, struct error *error) {
     struct cached_build wanted = {source, options, label};
+    if (!builders[source->language->id].is_worth_caching)
+        return must_compile(&wanted, program, error);
     struct cache_recipe recipe = {.kind = "program", .fill = fill_program, .context = &wanted};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
     if (!compile_identity(source, options, &recipe.key, error))
@@ -63,10 +83,16 @@ bool compile_cached(const struct source *source, const struct compile_options *o
     return true;
 }
 
+bool program_read_traceback(const struct program *program, const struct source *source,
+                            const struct buffer *errors, char **kind, char **detail,
+                            struct place *place) {
+    return program->folder && python_read_traceback(source, errors, kind, detail, place);
+}
+
 bool program_locate(const struct program *program, const struct source *source,
                     const struct strings *addresses, const struct stop *stop, struct place *place,
                     struct error *error) {
-    if (!addresses->count)
+    if (!addresses->count || !program->toolchain)
         return true;
     AUTO_STRINGS struct strings lines = {0};
     if (!native_symbolize(program, addresses, stop, &lines, error))

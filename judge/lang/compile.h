@@ -22,6 +22,11 @@ bool compile_identity(const struct source *source, const struct compile_options 
 // build is an ERROR_INPUT that starts with `label`.
 bool compile_cached(const struct source *source, const struct compile_options *options,
                     const char *label, struct program *program, struct error *error);
+// Reads the exception that ended an interpreted program from its standard error: its type, its
+// message, and the last of its lines that is the student's. False if there is none.
+bool program_read_traceback(const struct program *program, const struct source *source,
+                            const struct buffer *errors, char **kind, char **detail,
+                            struct place *place);
 // Finds the line of the first of these code addresses that is in the student's files. `place`
 // stays as it is if none is.
 bool program_locate(const struct program *program, const struct source *source,

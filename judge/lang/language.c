@@ -52,6 +52,12 @@ const struct language languages[LANGUAGE_COUNT] = {
         .support = runtime_terminate,
         .compiler_limits = COMPILER_LIMITS(20, 1024),
     },
+    {
+        .id = LANGUAGE_PYTHON,
+        .name = "Python",
+        .extensions = WORDS(".py", ".py3"),
+        .compiler_limits = COMPILER_LIMITS(10, 1024),
+    },
 };
 
 const struct language *language_of(const char *file_name) {

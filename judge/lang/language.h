@@ -1,4 +1,4 @@
-// The language table: all that differs between C and C++.
+// The language table: one row for each language that can be judged.
 #pragma once
 
 #include "sandbox/sandbox.h"
@@ -6,6 +6,7 @@
 enum language_id {
     LANGUAGE_C,
     LANGUAGE_CPP,
+    LANGUAGE_PYTHON,
     LANGUAGE_COUNT,
 };
 
@@ -16,6 +17,9 @@ struct language {
     enum language_id id;
     const char *name;
     const char *const *extensions;
+    struct limits compiler_limits;
+
+    // The rest is for C and C++, and is NULL otherwise.
     const char *gcc_name, *clang_name;
     const char *x_name;         // for the compiler's -x
     const char *standard;       // the -std flag
@@ -25,7 +29,6 @@ struct language {
     const char *light_prelude; // tried first where nothing is precompiled; or NULL
     const char *call;          // what goes after the text, in function form
     const char *support;       // source that is linked in beside the driver, or NULL
-    struct limits compiler_limits;
 };
 
 extern const struct language languages[LANGUAGE_COUNT];

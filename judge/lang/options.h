@@ -10,6 +10,14 @@ enum form {
     FORM_PROGRAM,
 };
 
+// A further build that is made to learn something about the code. See inspect.h.
+enum inspection {
+    INSPECT_NOTHING,
+    INSPECT_CALLS,
+    INSPECT_WARNINGS,
+    INSPECT_LEAKS,
+};
+
 struct compile_options {
     const struct interface *interface; // may be NULL for FORM_PROGRAM
     enum form form;
@@ -17,6 +25,8 @@ struct compile_options {
     const char *varied_constant;       // a global that each input sets, or NULL
     const struct stop *stop;           // or NULL
     const struct build_recipe *recipe; // or NULL
+    bool recovers;                     // with `sanitize`: UBSan reports a fault and goes on
+    enum inspection inspection;
 };
 
 // "function" or "program"; NULL for FORM_ANY.

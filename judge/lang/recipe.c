@@ -5,6 +5,8 @@
 #include "base/files.h"
 #include "lang/file_names.h"
 
+static const struct build_recipe default_recipe;
+
 // No flag that names a file or a program, or passes words to another tool, may match one of these.
 static const char *const allowed_flags[] = {
     "-std=+([a-z0-9+:])",
@@ -111,6 +113,8 @@ bool recipe_require_file(struct build_recipe *recipe, const char *name, struct e
 void recipe_free(struct build_recipe *recipe) {
     strings_free(&recipe->flags);
     source_free(&recipe->provided);
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        source_free(&recipe->included[i]);
     strings_free(&recipe->required);
 }
 
@@ -135,6 +139,14 @@ bool recipe_is_c_only(const struct build_recipe *recipe) {
     return for_c;
 }
 
+const struct source *recipe_provided(const struct build_recipe *recipe,
+                                     const struct language *language) {
+    if (!recipe)
+        return &default_recipe.provided;
+    const struct source *included = &recipe->included[language->id];
+    return included->other_count ? included : &recipe->provided;
+}
+
 void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,
                       struct strings *flags) {
     const char *const *foreign = language->id == LANGUAGE_C ? cpp_flags : c_flags;
@@ -147,13 +159,14 @@ void recipe_flags_for(const struct build_recipe *recipe, const struct language *
 }
 
 void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
-    static const struct build_recipe none;
     if (!recipe)
-        recipe = &none;
+        recipe = &default_recipe;
     digest_integer(digest, (int64_t)recipe->flags.count);
     for (size_t i = 0; i < recipe->flags.count; i++)
         digest_string(digest, recipe->flags.items[i]);
     source_digest(&recipe->provided, digest);
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+        source_digest(&recipe->included[i], digest);
     digest_integer(digest, (int64_t)recipe->required.count);
     for (size_t i = 0; i < recipe->required.count; i++)
         digest_string(digest, recipe->required.items[i]);

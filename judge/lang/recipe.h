@@ -7,8 +7,9 @@
 // Starts as {0}, which asks for the default build.
 struct build_recipe {
     struct strings flags;
-    struct source provided;  // the teacher's files, as its `others`
-    struct strings required; // the names of the files that a student must hand in
+    struct source provided;                 // the teacher's files, as its `others`
+    struct source included[LANGUAGE_COUNT]; // unless empty, each replaces those for one language
+    struct strings required;                // the names of the files that a student must hand in
 };
 #define AUTO_RECIPE AUTO(recipe_free)
 
@@ -25,6 +26,9 @@ void recipe_free(struct build_recipe *recipe);
 bool recipe_has_flags(const struct build_recipe *recipe);
 // Whether the recipe was written for C, as one with -std=c99 or a required stack.c is.
 bool recipe_is_c_only(const struct build_recipe *recipe);
+// The teacher's files for a submission in this language, as its `others`.
+const struct source *recipe_provided(const struct build_recipe *recipe,
+                                     const struct language *language);
 // Adds the flags that mean something to this language's compiler.
 void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,
                       struct strings *flags);

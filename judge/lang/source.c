@@ -52,7 +52,7 @@ static struct source make_file(const struct source *beside, const char *name,
     struct source file = {
         .name = xstrdup(name), .build_name = make_build_name(beside, name), .language = language};
     const struct source_decoding found =
-        decode_source(bytes, length, true, &file.text, &file.notes);
+        decode_source(bytes, length, !language || language->gcc_name, &file.text, &file.notes);
     file.not_text = found.not_text;
     file.ambiguous_line = found.ambiguous_line;
     file.raw_string_line = found.raw_string_line;
@@ -145,7 +145,8 @@ static bool add_folder(struct source *source, const char *folder, const char *pr
         AUTO_FREE char *name = xformat("%s%s", prefix, entry);
         AUTO_FREE char *inner = xformat("%s/", name);
         struct stat status;
-        if (entry[0] == '.' || lstat(path, &status) != 0)
+        if (entry[0] == '.' || is_one_of(entry, WORDS("__MACOSX", "CMakeFiles")) ||
+            lstat(path, &status) != 0)
             continue;
         if (S_ISDIR(status.st_mode) && depth < MAX_FOLDER_DEPTH &&
             !add_folder(source, path, inner, depth + 1, error))
@@ -184,6 +185,11 @@ void source_free(struct source *source) {
     buffer_free(&source->text);
     strings_free(&source->notes);
     *source = (struct source){0};
+}
+
+char *source_describe_not_text(const struct source *file) {
+    return xformat("%s is %s, not %s source; hand in the plain text file", file->name,
+                   file->not_text, file->language->name);
 }
 
 void source_digest(const struct source *source, struct digest *digest) {

@@ -56,6 +56,8 @@ void source_free(struct source *source);
 const struct source *source_file(const struct source *source, size_t index);
 // NULL if there is none of that name.
 const struct source *source_file_named(const struct source *source, const char *name);
+// For a file whose `not_text` is set.
+char *source_describe_not_text(const struct source *file);
 void source_digest(const struct source *source, struct digest *digest);
 
 // These read tokens, not meaning: they see through comments and literals, but not macros.
@@ -63,6 +65,8 @@ bool source_mentions(const struct source *source, const char *word);
 bool source_has_sequence(const struct source *source, const char *tokens_between_spaces);
 // The names of the functions that it seems to define, once for each definition.
 void source_functions(const struct source *source, struct strings *names);
+// The words outside all braces and brackets: the names that it declares, among others.
+void source_outer_words(const struct source *source, struct strings *words);
 // The first use of a word; false if there is none.
 bool source_find_word(const struct source *source, const char *word, struct place *place);
 

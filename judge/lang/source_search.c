@@ -69,6 +69,19 @@ void source_functions(const struct source *source, struct strings *names) {
         find_functions(start_file(source, i), names);
 }
 
+void source_outer_words(const struct source *source, struct strings *words) {
+    for (size_t i = 0; i <= source->other_count; i++) {
+        struct lexer lexer = start_file(source, i);
+        int depth = 0;
+        for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+            if (token.kind == TOKEN_WORD && depth == 0)
+                strings_take(words, xstrndup(token.start, token.length));
+            depth += token_is(token, "{") || token_is(token, "(");
+            depth -= depth > 0 && (token_is(token, "}") || token_is(token, ")"));
+        }
+    }
+}
+
 // The student's files have no folder in a build, so a path with one is a library's or a teacher's.
 static const struct source *file_ending_at(const struct source *source, const char *text,
                                            const char *end) {

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 #include "fuzz.h"
 #include "lang/native/diagnose.h"
-#include "lang/native/fileset.h"
+#include "lang/fileset.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);

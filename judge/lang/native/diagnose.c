@@ -11,12 +11,11 @@ static char *between(const char *text, const char *opener, const char *closer) {
 }
 
 static char *foreign_language(const struct source *source) {
-    static const char *const others[][2] = {{".py", "Python"},     {".java", "Java"},
-                                            {".js", "JavaScript"}, {".cs", "C#"},
-                                            {".go", "Go"},         {".rs", "Rust"}};
+    static const char *const others[][2] = {
+        {".java", "Java"}, {".js", "JavaScript"}, {".cs", "C#"}, {".go", "Go"}, {".rs", "Rust"}};
     for (size_t i = 0; i < COUNT(others); i++)
         if (ends_with(source->name, others[i][0]))
-            return xformat("%s is %s, and only C and C++ are judged", source->name, others[i][1]);
+            return xformat("%s is %s, which the judge cannot run", source->name, others[i][1]);
     if (source->language->id != LANGUAGE_C ||
         !(source_has_sequence(source, "class Solution") || source_mentions(source, "iostream") ||
           source_has_sequence(source, "using namespace")))
@@ -96,11 +95,54 @@ static char *defined_twice(const char *first_error) {
                 : NULL;
 }
 
+static const struct {
+    const char *const *names;
+    const char *advice;
+} windows_names[] = {
+    {WORDS("__int64", "_int64"), "write long long"},
+    {WORDS("__int32"), "write int"},
+    {WORDS("getch", "_getch", "getche", "_getche"),
+     "remove the call, or use getchar to read input"},
+    {WORDS("clrscr", "kbhit", "_kbhit", "gotoxy", "Sleep"), "remove the call"},
+    {WORDS("itoa", "_itoa", "ltoa"), "use snprintf"},
+    {WORDS("strrev", "_strrev"), "reverse the string in a loop"},
+    {WORDS("strupr", "_strupr", "strlwr", "_strlwr"), "use toupper or tolower in a loop"},
+    {WORDS("stricmp", "_stricmp", "strcmpi"), "use strcasecmp, from <strings.h>"},
+    {WORDS("scanf_s", "sscanf_s", "fscanf_s", "printf_s", "sprintf_s", "fprintf_s", "strcpy_s",
+           "strncpy_s", "strcat_s", "memcpy_s", "fopen_s"),
+     "use the standard function without _s"},
+    {WORDS("gets_s"), "use fgets"},
+    {WORDS("_tmain"), "call it main"},
+    {WORDS("TCHAR", "_TCHAR"), "write char"},
+};
+
+// The error quotes the name, or else is on its line, as for `unsigned __int64 n`.
+static bool is_about(const char *first_error, const char *name, const struct place *place) {
+    AUTO_FREE char *quoted = xformat("'%s'", name);
+    AUTO_FREE char *linked = xformat("`%s'", name);
+    AUTO_FREE char *line = xformat("%s:%d:", place->file, place->line);
+    if (strstr(first_error, "conflicting") || strstr(first_error, "redefinition"))
+        return false;
+    return strstr(first_error, quoted) || strstr(first_error, linked) ||
+           (strstr(name, "int") == name + strspn(name, "_") && starts_with(first_error, line));
+}
+
+static char *windows_name(const struct source *source, const char *first_error) {
+    for (size_t i = 0; i < COUNT(windows_names); i++) {
+        for (const char *const *name = windows_names[i].names; *name; name++) {
+            struct place place = {0};
+            bool is_used = source_find_word(source, *name, &place);
+            AUTO_FREE char *file = place.file;
+            if (is_used && is_about(first_error, *name, &place))
+                return xformat("%s:%d: %s exists only in Microsoft's or Borland's library; %s",
+                               file, place.line, *name, windows_names[i].advice);
+        }
+    }
+    return NULL;
+}
+
 static char *undefined_name(const char *first_error) {
     AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
-    if (name && (ends_with(name, "f_s") || ends_with(name, "cpy_s") || equal(name, "gets_s")))
-        return xformat(
-            "%s exists only in Microsoft's library; use the standard function without _s", name);
     return name ? xformat("%s is used but never defined; check its spelling, and that it is a "
                           "standard function",
                           name)
@@ -110,12 +152,23 @@ static char *undefined_name(const char *first_error) {
 char *diagnose_log(const struct source *source, const struct compile_options *options,
                    const char *log) {
     AUTO_FREE char *first = log_first_error(log);
-    char *message;
-    if ((message = foreign_language(source)) || (message = missing_header(first)) ||
-        (message = wrong_character(source, log)) ||
-        (message = second_definition(source, options->interface, first)) ||
-        (message = defined_twice(first)) || (message = undefined_name(first)))
+    char *message = foreign_language(source);
+    if (!message)
+        message = missing_header(first);
+    if (!message)
+        message = wrong_character(source, log);
+    if (!message)
+        message = second_definition(source, options->interface, first);
+    if (!message)
+        message = windows_name(source, first);
+    if (!message)
+        message = defined_twice(first);
+    if (!message)
+        message = undefined_name(first);
+    if (message)
         return message;
+    if (strstr(first, "'gets'") && strstr(first, "declared"))
+        return xformat("gets was removed from the language; use fgets or getline (%s)", first);
     if (strstr(first, "#include nested"))
         return xformat("the includes go past the compiler's depth limit; does a file include "
                        "itself? (%s)",
@@ -143,6 +196,9 @@ char *diagnose_near_miss(const struct source *source, const struct interface *in
 }
 
 char *diagnose_form(const struct source *source, const struct compile_options *options) {
+    char *windows_main = windows_name(source, "'_tmain'");
+    if (windows_main)
+        return windows_main;
     if (options->form == FORM_PROGRAM)
         return xstrdup("the function main is missing, and a program needs one");
     char *near_miss = diagnose_near_miss(source, options->interface);

@@ -45,6 +45,18 @@ static bool has_spare_main(const struct link *link, size_t index) {
     return false;
 }
 
+// runtime/leaks.c has a function for each, with this prefix, that records where it was called.
+static void add_tracked_allocators(const struct linked_object *object, const struct link *link,
+                                   struct buffer *renames) {
+    for (const char *const *name =
+             WORDS("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "strdup",
+                   "strndup", "getline", "getdelim", "asprintf", "_Znwm", "_Znam");
+         *name; name++)
+        if (symbols_contain(&object->facts->undefined, *name) &&
+            !symbols_contain(&link->plain_names, *name))
+            buffer_printf(renames, "%s __judge_tracked_%s\n", *name, *name);
+}
+
 static bool rename_symbols(const struct build *build, const struct link *link, size_t index,
                            struct attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer renames = {0};
@@ -55,6 +67,8 @@ static bool rename_symbols(const struct build *build, const struct link *link, s
             buffer_printf(&renames, ".%zu", index);
         buffer_add(&renames, "\n");
     }
+    if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_provided)
+        add_tracked_allocators(&link->objects[index], link, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;
     AUTO_FREE char *from = object_name(COMPILED_PREFIX, link->objects[index].file);

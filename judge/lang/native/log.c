@@ -75,14 +75,22 @@ static void add_link_error(struct buffer *shown, const char *complaint, const ch
     buffer_add(shown, "\n");
 }
 
+// The file that a message starts with, if any; `rest` is set to what follows its name.
+static const struct fileset_member *member_named_in(const char *line, const struct fileset *files,
+                                                    const char **rest) {
+    const char *start = starts_with(line, "./") ? line + 2 : line;
+    *rest = strchrnul(start, ':');
+    AUTO_FREE char *build_name = xstrndup(start, *rest - start);
+    return fileset_find(files, build_name);
+}
+
 static void add_with_real_name(struct buffer *shown, const char *line, const struct fileset *files,
                                const char *unit_name) {
-    const char *start = starts_with(line, "./") ? line + 2 : line;
-    AUTO_FREE char *build_name = xstrndup(start, strcspn(start, ":"));
-    const struct fileset_member *member = fileset_find(files, build_name);
-    if (member || equal(build_name, ASSEMBLY_FILE)) {
+    const char *rest;
+    const struct fileset_member *member = member_named_in(line, files, &rest);
+    if (member || starts_with(line, ASSEMBLY_FILE ":")) {
         buffer_add(shown, member ? member->file->name : unit_name);
-        line = start + strlen(build_name);
+        line = rest;
     }
     AUTO_FREE char *plain = replace_all(line, IGNORED_MAIN, "main");
     buffer_printf(shown, "%.*s\n", LINE_LIMIT, plain);
@@ -118,6 +126,20 @@ char *log_for_student(const char *log, const struct fileset *files, const char *
         }
     }
     return buffer_take(&shown);
+}
+
+void log_list_complaints(const char *log, const struct fileset *files, struct strings *complaints) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, log, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i], *rest;
+        const struct fileset_member *member = member_named_in(line, files, &rest);
+        if (!member || member->is_provided || !(strstr(line, ": warning: ") || reports_error(line)))
+            continue;
+        AUTO_FREE char *complaint = xformat("%s%.*s", member->file->name, LINE_LIMIT, rest);
+        if (!strings_contain(complaints, complaint))
+            strings_add(complaints, complaint);
+    }
 }
 
 char *log_first_error(const char *log) {

@@ -41,7 +41,7 @@ static bool toolchain_works(const struct language *language, const struct compil
 }
 
 static struct program make_program(const struct toolchain *toolchain, int file, enum form form) {
-    bool sanitized = toolchain->purpose == BUILD_SANITIZED;
+    bool sanitized = toolchain->sanitized;
     struct program program = {.toolchain = toolchain,
                               .file = file,
                               .form = form,
@@ -127,7 +127,10 @@ static const char *find_missing_file(const struct project *project, bool is_buil
         bool is_there = false;
         for (size_t j = 0; j < project->files.count; j++)
             is_there |= name_stands_for(project->files.members[j].file->name, name);
-        if (!is_there && (!language_of(name) || stand_ins-- == 0))
+        const struct language *language = language_of(name);
+        if (is_there || (language && !language->gcc_name))
+            continue;
+        if (!language || stand_ins-- == 0)
             return name;
     }
     return NULL;
@@ -195,8 +198,7 @@ bool native_compile(const struct source *source, const struct compile_options *o
     if (!project_build(source, options, &project, error))
         return false;
     describe_files(&project, source, compilation);
-    compilation->built = !project.broken && project.whole.succeeded && project.form != FORM_ANY &&
-                         !find_missing_file(&project, true);
+    compilation->built = project_is_built(&project) && !find_missing_file(&project, true);
     compilation->doubt = encoding_doubt(&project, compilation->built);
     if (!compilation->doubt)
         compilation->doubt = units_find_doubt(&project.units, project.root);

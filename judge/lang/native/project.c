@@ -7,16 +7,27 @@
 // Only so many of the likeliest files are tried as the root, or asked for a symbol.
 #define MAX_HELPERS 32
 
-// With a teacher's flags, a program is built as the teacher's own command would build it.
+// With a teacher's flags, a program is built as the teacher's own command would build it. A
+// prelude would also hide the warning for a missing #include.
 static bool is_bare(const struct compile_options *options) {
-    return recipe_has_flags(options->recipe) && options->form == FORM_PROGRAM;
+    return options->form == FORM_PROGRAM &&
+           (recipe_has_flags(options->recipe) || options->inspection == INSPECT_WARNINGS);
+}
+
+static enum build_purpose purpose_of(const struct compile_options *options) {
+    static const enum build_purpose purposes[] = {[INSPECT_NOTHING] = BUILD_PLAIN,
+                                                  [INSPECT_CALLS] = BUILD_CALLS,
+                                                  [INSPECT_WARNINGS] = BUILD_WARNINGS,
+                                                  [INSPECT_LEAKS] = BUILD_LEAKS};
+    if (options->sanitize)
+        return options->recovers ? BUILD_RECOVERING : BUILD_SANITIZED;
+    return purposes[options->inspection];
 }
 
 const struct toolchain *toolchain_for(const struct language *language,
                                       const struct compile_options *options, struct error *error) {
     const struct toolchain_request request = {.language = language,
-                                              .purpose =
-                                                  options->sanitize ? BUILD_SANITIZED : BUILD_PLAIN,
+                                              .purpose = purpose_of(options),
                                               .recipe = options->recipe,
                                               .is_bare = is_bare(options)};
     return toolchain_open(&request, error);
@@ -36,8 +47,7 @@ static bool start_build(const struct project *project, const struct unit *unit, 
 
 static bool refuse_if_not_text(const struct source *file, struct attempt *attempt) {
     if (file->not_text)
-        attempt->limit = xformat("%s is %s, not %s source; hand in the plain text file", file->name,
-                                 file->not_text, file->language->name);
+        attempt->limit = source_describe_not_text(file);
     return file->not_text;
 }
 
@@ -124,14 +134,15 @@ static bool build_whole(struct project *project, struct error *error) {
     return build.linker && build_root(project, &build, error);
 }
 
-static const struct object_facts *facts_of(const struct project *project, const struct unit *unit) {
-    return unit == project->root ? &project->whole.facts : &unit->attempt.facts;
+const struct attempt *project_attempt(const struct project *project, const struct unit *unit) {
+    return unit == project->root ? &project->whole : &unit->attempt;
 }
 
 static bool is_defined(const struct project *project, const char *symbol) {
     for (size_t i = 0; i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
-        if (unit->is_linked && symbols_contain(&facts_of(project, unit)->defined, symbol))
+        if (unit->is_linked &&
+            symbols_contain(&project_attempt(project, unit)->facts.defined, symbol))
             return true;
     }
     return false;
@@ -151,19 +162,17 @@ static bool linker_misses(const struct project *project, const char *symbol) {
 
 struct helper_search {
     struct unit **order;
-    bool *has_header; // whether the header that is named after each is included
     size_t count;
     bool has_added;
 };
 
-// Another exercise's own strlen must not replace the library's. So a name that the linker found is
-// taken only from a file whose header is included.
-static bool find_symbol(struct project *project, struct helper_search *search, const char *symbol,
-                        struct error *error) {
+static bool find_symbol(struct project *project, struct helper_search *search,
+                        const struct unit *user, const char *symbol, struct error *error) {
     bool is_missing = linker_misses(project, symbol);
     for (size_t i = 0; i < search->count; i++) {
         struct unit *unit = search->order[i];
-        if (unit->is_linked || !(is_missing || search->has_header[i]))
+        if (unit->is_linked ||
+            !(is_missing || unit_may_override(&project->units, unit, user, symbol)))
             continue;
         if (!compile_unit(project, unit, error))
             return false;
@@ -180,17 +189,15 @@ static bool find_symbol(struct project *project, struct helper_search *search, c
 static bool add_helpers(struct project *project, bool *has_added, struct error *error) {
     const struct units *units = &project->units;
     AUTO_FREE struct unit **order = xcalloc(units->count, sizeof(struct unit *));
-    AUTO_FREE bool *has_header = xcalloc(units->count, sizeof *has_header);
-    struct helper_search search = {order, has_header, units_order_helpers(units, order), false};
-    search.count = MIN(search.count, MAX_HELPERS);
-    for (size_t i = 0; i < search.count; i++)
-        has_header[i] = unit_header_is_included(units, order[i]);
+    size_t count = units_order_helpers(units, order);
+    struct helper_search search = {.order = order, .count = MIN(count, MAX_HELPERS)};
     for (size_t i = 0; search.count && i < units->count; i++) {
-        const struct strings *undefined = &facts_of(project, &units->items[i])->undefined;
+        const struct strings *undefined =
+            &project_attempt(project, &units->items[i])->facts.undefined;
         for (size_t j = 0; units->items[i].is_linked && j < undefined->count && !project->broken;
              j++)
             if (!is_defined(project, undefined->items[j]) &&
-                !find_symbol(project, &search, undefined->items[j], error))
+                !find_symbol(project, &search, &units->items[i], undefined->items[j], error))
                 return false;
     }
     *has_added = search.has_added;
@@ -288,6 +295,10 @@ bool project_build(const struct source *source, const struct compile_options *op
     as_program.form = FORM_PROGRAM;
     project_free(project);
     return project_build(source, &as_program, project, error);
+}
+
+bool project_is_built(const struct project *project) {
+    return !project->broken && project->whole.succeeded && project->form != FORM_ANY;
 }
 
 void project_free(struct project *project) {

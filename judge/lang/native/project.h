@@ -24,6 +24,9 @@ struct project {
 bool project_build(const struct source *source, const struct compile_options *options,
                    struct project *project, struct error *error);
 void project_free(struct project *project);
+bool project_is_built(const struct project *project);
+// How a linked unit was compiled.
+const struct attempt *project_attempt(const struct project *project, const struct unit *unit);
 // The toolchain that these options call for.
 const struct toolchain *toolchain_for(const struct language *language,
                                       const struct compile_options *options, struct error *error);

@@ -33,11 +33,12 @@ static bool compile_hidden(const struct provided_build *provided, const struct b
         return false;
     bool ran = build_file(build, UNIT_FILE, attempt, error);
     unlink(path);
-    // The rest of the log may quote the text.
-    AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
-    buffer_truncate(&attempt->log, 0);
-    if (!attempt->succeeded)
+    // The log of a failure is shown, and the rest of it may quote the text.
+    if (!attempt->succeeded) {
+        AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
+        buffer_truncate(&attempt->log, 0);
         buffer_printf(&attempt->log, "%s\n", first);
+    }
     return ran;
 }
 
@@ -56,7 +57,10 @@ static bool copy_object(const char *from_folder, const char *to_folder, const st
 
 static bool fill_object(const char *folder, void *context, struct error *error) {
     const struct provided_build *provided = context;
-    AUTO_FILESET struct fileset teachers = fileset_make(NULL, provided->build->recipe);
+    // The teacher's files come first in a set.
+    struct fileset teachers = {.members = provided->files->members};
+    while (teachers.count < provided->files->count && teachers.members[teachers.count].is_provided)
+        teachers.count++;
     AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, error);
     if (!apart)
         return false;
@@ -73,21 +77,10 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     return copy_object(apart->path, folder, build.unit, error);
 }
 
-// Whether it includes a file that only a student can supply, be it there or not.
-static bool needs_students_files(const struct fileset *files, const struct unit *unit) {
-    for (size_t i = 0; i <= unit->view.other_count; i++) {
-        const struct fileset_member *member =
-            fileset_find(files, source_file(&unit->view, i)->build_name);
-        if (!member->is_provided || member->includes_required)
-            return true;
-    }
-    return false;
-}
-
 bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
                     struct error *error) {
     struct provided_build provided = {build, files, unit};
-    if (needs_students_files(files, unit))
+    if (unit_includes_students_file(files, unit))
         return compile_hidden(&provided, build, &unit->attempt, error);
     struct digest digest = digest_begin();
     digest_string(&digest, build->toolchain->identity.hex);

@@ -79,3 +79,19 @@ bool tool_run_trusted(const char *program, const char *const arguments[], const 
     return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", program,
                 (int)strcspn(cause, "\n"), cause);
 }
+
+void list_shared_libraries(const char *const programs[], const char *folder,
+                           struct strings *libraries) {
+    AUTO_FREE char *ldd = find_program("ldd");
+    AUTO_BUFFER struct buffer listing = {0};
+    struct error ignored; // a static program has no libraries to list
+    tool_run_trusted(ldd ? ldd : "/usr/bin/ldd", programs, folder, &listing, &ignored);
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, buffer_string(&listing), " \t\n");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        if (word[0] == '/' && strstr(word, ".so") && !ends_with(word, ":") &&
+            !strings_contain(libraries, word))
+            strings_add(libraries, word);
+    }
+}

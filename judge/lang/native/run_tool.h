@@ -12,6 +12,9 @@ const struct strings *tool_environment(void);
 bool tool_capture(struct job job, size_t log_limit, struct buffer *log, struct outcome *outcome,
                   struct error *error);
 #define tool_run(job, log, outcome, error) tool_capture(job, TOOL_LOG_LIMIT, log, outcome, error)
+// Adds the shared libraries that these programs load, unless they are in the list.
+void list_shared_libraries(const char *const programs[], const char *folder,
+                           struct strings *libraries);
 // Runs a program unconfined in `folder`, on the judge's own text only, and fails if it does.
 // `log` may be NULL.
 bool tool_run_trusted(const char *program, const char *const arguments[], const char *folder,

@@ -122,9 +122,10 @@ static struct strings command_for(const struct build *build, enum command_id id,
     struct strings command = {0};
     for (size_t i = 0; i < pattern->count; i++) {
         const char *word = pattern->items[i];
-        if (equal(word, OBJECT_FILE))
+        // The compiler names its other outputs after -dumpbase.
+        if (equal(word, OBJECT_FILE) || (i && equal(pattern->items[i - 1], "-dumpbase")))
             strings_take(&command, object_name(COMPILED_PREFIX, build->unit));
-        else if (equal(word, UNIT_FILE) && !equal(pattern->items[i - 1], "-dumpbase"))
+        else if (equal(word, UNIT_FILE))
             strings_add(&command, name);
         else
             strings_add(&command, word);

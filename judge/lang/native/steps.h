@@ -2,7 +2,7 @@
 // only when the host failed; whether the student's text got through is in the attempt.
 #pragma once
 
-#include "lang/native/fileset.h"
+#include "lang/fileset.h"
 #include "lang/native/object.h"
 #include "lang/native/toolchain.h"
 

@@ -12,10 +12,13 @@
 EMBED(runtime_driver, "judge/runtime/driver.c");
 EMBED(runtime_wire, "judge/runtime/wire.h");
 EMBED(runtime_leniency, "judge/runtime/leniency.h");
+EMBED(runtime_leaks, "judge/runtime/leaks.c");
 EMBED(runtime_abi, "judge/runtime/abi.h");
 
 #define MANIFEST "toolchain.json"
-#define SANITIZERS "-fsanitize=address,undefined", "-fno-sanitize-recover=all"
+#define SANITIZERS "-fsanitize=address,undefined"
+#define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
+#define STATIC_LINK "-static", "-no-pie"
 
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
 static const char *const *const common_flags =
@@ -30,14 +33,32 @@ static const char *const *const common_flags =
 static const struct purpose {
     const char *const *flags; // they follow the teacher's
     const char *const *runtime_flags, *const *link_flags;
+    bool is_sanitized, needs_gcc;
 } purposes[] = {
     [BUILD_PLAIN] = {.flags = WORDS(NULL),
                      .runtime_flags = WORDS(PRELINKED),
-                     .link_flags = WORDS("-static", "-no-pie", "-s")},
-    [BUILD_SANITIZED] = {.flags = WORDS(SANITIZERS, "-O0", "-gdwarf-4", "-fno-omit-frame-pointer",
+                     .link_flags = WORDS(STATIC_LINK, "-s")},
+    [BUILD_SANITIZED] = {.flags = WORDS(SANITIZERS, "-fno-sanitize-recover=all", DEBUGGABLE,
                                         "-D_GLIBCXX_ASSERTIONS"),
                          .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
-                         .link_flags = WORDS(SANITIZERS, "-no-pie")},
+                         .link_flags = WORDS(SANITIZERS, "-no-pie"),
+                         .is_sanitized = true},
+    [BUILD_RECOVERING] = {.flags = WORDS(SANITIZERS, DEBUGGABLE, "-D_GLIBCXX_ASSERTIONS"),
+                          .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
+                          .link_flags = WORDS(SANITIZERS, "-no-pie"),
+                          .is_sanitized = true},
+    // Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
+    [BUILD_CALLS] = {.flags = WORDS("-O0", "-fno-builtin", "-D__NO_CTYPE", "-fcallgraph-info"),
+                     .runtime_flags = WORDS(PRELINKED),
+                     .link_flags = WORDS(STATIC_LINK, "-s"),
+                     .needs_gcc = true},
+    [BUILD_WARNINGS] = {.flags = WORDS(NULL),
+                        .runtime_flags = WORDS(PRELINKED),
+                        .link_flags = WORDS(STATIC_LINK, "-s")},
+    // The C library is not linked ahead of time, since its own calls must be wrapped too.
+    [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
+                     .runtime_flags = WORDS("-x", "c", "leaks.c", "-static", "-l:" START_FILE),
+                     .link_flags = WORDS(STATIC_LINK, "-Wl,--wrap=free,--wrap=realloc")},
 };
 
 // A request, worked out.
@@ -71,17 +92,28 @@ static char *sibling_compiler(const char *name, const struct language *language)
     return xstrdup(language == c ? name : language->x_name);
 }
 
-static char *find_compiler(const struct language *language, struct error *error) {
-    const char *base = path_name(chosen_compiler);
+static char *find_compiler(const struct toolchain_request *request, struct error *error) {
+    const struct language *language = request->language;
+    bool is_gcc = strstr(path_name(chosen_compiler), "gcc");
+    const char *chosen = purposes[request->purpose].needs_gcc && !is_gcc ? "gcc" : chosen_compiler;
+    const char *base = path_name(chosen);
     AUTO_FREE char *sibling = sibling_compiler(base, language);
-    AUTO_FREE char *name =
-        xformat("%.*s%s", (int)(base - chosen_compiler), chosen_compiler, sibling);
+    AUTO_FREE char *name = xformat("%.*s%s", (int)(base - chosen), chosen, sibling);
     char *path = find_program(name);
     if (!path)
         fail(error, ERROR_MISSING,
              "no %s compiler: %s was not found; install it, or name another with --compiler",
              language->name, name);
     return path;
+}
+
+static bool chooses_warnings(const struct strings *flags) {
+    for (size_t i = 0; i < flags->count; i++) {
+        const char *flag = flags->items[i];
+        if (starts_with(flag, "-W") && !starts_with(flag, "-Wno-") && !flag_makes_errors(flag))
+            return true;
+    }
+    return false;
 }
 
 // Only the plain build decides whether a file compiles, so no other may stop at a warning.
@@ -93,6 +125,8 @@ static void list_flags(const struct toolchain_request *request, struct strings *
         strings_add(flags, "-O2");
     AUTO_STRINGS struct strings teachers = {0};
     recipe_flags_for(request->recipe, request->language, &teachers);
+    if (request->purpose == BUILD_WARNINGS && !chooses_warnings(&teachers))
+        strings_add(flags, "-Wall");
     for (size_t i = 0; i < teachers.count; i++) {
         const char *flag = teachers.items[i];
         if (is_plain || !(flag_makes_errors(flag) || starts_with(flag, "-g")))
@@ -120,6 +154,7 @@ static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
         {.name = LENIENCY_HEADER, .text = runtime_leniency, .is_kept = true},
         {.name = "abi.h", .text = runtime_abi, .is_kept = true},
         {.name = "driver.c", .text = runtime_driver},
+        {.name = "leaks.c", .text = runtime_leaks},
         {.name = "wire.h", .text = runtime_wire},
         {.name = "support.txt", .text = language->support ? language->support : ""},
     };
@@ -227,7 +262,7 @@ static struct strings read_list(const json_t *manifest, const char *key, const c
 static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *slot,
                            struct error *error) {
     struct toolchain *toolchain = &slot->toolchain;
-    AUTO_FREE char *compiler = plan->compiler = find_compiler(plan->request->language, error);
+    AUTO_FREE char *compiler = plan->compiler = find_compiler(plan->request, error);
     if (!compiler)
         return false;
     struct digest digest = digest_begin();
@@ -257,7 +292,7 @@ static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *s
     toolchain->readable = read_list(manifest, "readable", folder);
     toolchain->symbolizer = toolchain->commands[COMMAND_ADDR2LINE];
     toolchain->purpose = plan->request->purpose;
-    toolchain->sanitized = plan->request->purpose == BUILD_SANITIZED;
+    toolchain->sanitized = purposes[plan->request->purpose].is_sanitized;
     toolchain->language = plan->request->language;
     return true;
 }

@@ -13,6 +13,10 @@
 enum build_purpose {
     BUILD_PLAIN,
     BUILD_SANITIZED,
+    BUILD_RECOVERING,
+    BUILD_CALLS,
+    BUILD_WARNINGS,
+    BUILD_LEAKS,
 };
 
 struct toolchain_request {

@@ -178,18 +178,16 @@ static void allow_clang_resources(struct probe *probe) {
             allow(probe, compile->items[i]);
 }
 
-static void allow_program(struct probe *probe, const char *program) {
-    depend_on(probe, program);
-    AUTO_FREE char *ldd = find_program("ldd");
-    AUTO_BUFFER struct buffer listing = {0};
-    struct error ignored; // a static program has no libraries to list
-    tool_run_trusted(ldd ? ldd : "/usr/bin/ldd", WORDS(program), probe->request->folder, &listing,
-                     &ignored);
-    AUTO_STRINGS struct strings words = {0};
-    strings_split(&words, buffer_string(&listing), " \t\n");
-    for (size_t i = 0; i < words.count; i++)
-        if (words.items[i][0] == '/' && strstr(words.items[i], ".so"))
-            depend_on(probe, words.items[i]);
+static void allow_programs(struct probe *probe) {
+    AUTO_STRINGS struct strings files = {0};
+    for (int i = 0; i < COMMAND_COUNT; i++)
+        if (probe->commands[i].count)
+            strings_add(&files, probe->commands[i].items[0]);
+    AUTO_STRINGS struct strings libraries = {0};
+    list_shared_libraries(strings_words(&files), probe->request->folder, &libraries);
+    strings_add_all(&files, &libraries);
+    for (size_t i = 0; i < files.count; i++)
+        depend_on(probe, files.items[i]);
 }
 
 json_t *toolchain_probe(const struct probe_request *request, struct error *error) {
@@ -216,12 +214,10 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
     }
     allow_libraries(&probe);
     allow_clang_resources(&probe);
+    allow_programs(&probe);
     json_t *manifest = json_object();
-    for (int i = 0; i < COMMAND_COUNT; i++) {
-        if (probe.commands[i].count)
-            allow_program(&probe, probe.commands[i].items[0]);
+    for (int i = 0; i < COMMAND_COUNT; i++)
         json_object_set_new(manifest, command_keys[i], strings_to_json(&probe.commands[i]));
-    }
     strings_add(&probe.readable, "/etc/ld.so.cache");
     strings_add(&probe.readable, TOOLCHAIN_PLACEHOLDER);
     json_object_set_new(manifest, "readable", strings_to_json(&probe.readable));

@@ -72,7 +72,7 @@ static int compare_roots(const void *left, const void *right) {
 
 struct units units_rank(const struct fileset *files, const struct source *source,
                         const struct compile_options *options) {
-    struct units units = {0};
+    struct units units = {.is_one_submission = source->any_principal};
     for (size_t i = 0; i < files->count; i++) {
         const struct fileset_member *member = &files->members[i];
         if (!member->file->language || !member->file->language->gcc_name)
@@ -83,6 +83,8 @@ struct units units_rank(const struct fileset *files, const struct source *source
         unit->standing = first_standing(member, source);
         source_functions(&unit->view, &unit->functions);
         symbols_sort(&unit->functions);
+        source_outer_words(&unit->view, &unit->declared);
+        symbols_sort(&unit->declared);
         unit->entry = entry_of(unit, options);
     }
     for (size_t i = 0; options->recipe && i < options->recipe->required.count; i++)
@@ -97,6 +99,7 @@ void units_free(struct units *units) {
     for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
         view_free(&unit->view);
         strings_free(&unit->functions);
+        strings_free(&unit->declared);
         attempt_free(&unit->attempt);
         free(unit->wanted_for);
     }
@@ -111,7 +114,16 @@ bool unit_is_included(const struct units *units, const struct unit *unit) {
     return false;
 }
 
-bool unit_header_is_included(const struct units *units, const struct unit *unit) {
+// Another exercise's own strlen must not replace the library's, but a helper called `times` must.
+bool unit_may_override(const struct units *units, const struct unit *unit, const struct unit *user,
+                       const char *symbol) {
+    if (unit->standing == STANDING_SET_ASIDE || !symbols_contain(&unit->declared, symbol))
+        return false;
+    return symbols_contain(&user->declared, symbol) ||
+           (units->is_one_submission && !has_main(unit));
+}
+
+static bool header_is_included(const struct units *units, const struct unit *unit) {
     AUTO_FREE char *stem = name_stem(unit->view.name);
     for (size_t i = 0; i < units->count; i++) {
         const struct source *view = &units->items[i].view;
@@ -120,6 +132,16 @@ bool unit_header_is_included(const struct units *units, const struct unit *unit)
             if (!view->others[j].language && name_stands_for(stem, header_stem))
                 return true;
         }
+    }
+    return false;
+}
+
+bool unit_includes_students_file(const struct fileset *files, const struct unit *unit) {
+    for (size_t i = 0; i <= unit->view.other_count; i++) {
+        const struct fileset_member *member =
+            fileset_find(files, source_file(&unit->view, i)->build_name);
+        if (!member->is_provided || member->includes_required)
+            return true;
     }
     return false;
 }
@@ -137,7 +159,7 @@ size_t units_order_helpers(const struct units *units, struct unit *order[]) {
     for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
         if (unit->is_linked)
             continue;
-        int rank = 2 * helper_rank(unit) + !unit_header_is_included(units, unit);
+        int rank = 2 * helper_rank(unit) + !header_is_included(units, unit);
         size_t place = count++;
         for (; place > 0 && ranks[place - 1] > rank; place--) {
             order[place] = order[place - 1];

@@ -33,6 +33,7 @@ struct unit {
     enum standing standing;
     enum entry entry;
     struct strings functions; // those that it seems to define, sorted
+    struct strings declared;  // the words at file scope, sorted
     bool is_compiled, is_linked;
     struct attempt attempt;
     char *wanted_for; // the symbol that it was linked for, or NULL
@@ -42,6 +43,7 @@ struct unit {
 struct units {
     struct unit *items;
     size_t count;
+    bool is_one_submission; // every file was handed in for this problem
 };
 
 struct units units_rank(const struct fileset *files, const struct source *source,
@@ -52,8 +54,12 @@ void units_free(struct units *units);
 size_t units_order_helpers(const struct units *units, struct unit *order[]);
 // By its object, or by its tokens if it does not compile.
 bool unit_defines(const struct unit *unit, const char *symbol);
-// Whether a linked unit includes this file itself, or the header that is named after it.
+// Whether a linked unit includes this file.
 bool unit_is_included(const struct units *units, const struct unit *unit);
-bool unit_header_is_included(const struct units *units, const struct unit *unit);
+// Whether the unit's definition of a symbol should replace the library's in `user`.
+bool unit_may_override(const struct units *units, const struct unit *unit, const struct unit *user,
+                       const char *symbol);
+// Whether a teacher's unit includes a file that only a student can supply, be it there or not.
+bool unit_includes_students_file(const struct fileset *files, const struct unit *unit);
 // A sentence if a file that was left out has as good a claim as one that was linked; or NULL.
 char *units_find_doubt(const struct units *units, const struct unit *root);

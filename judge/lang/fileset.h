@@ -16,7 +16,7 @@ struct fileset {
 };
 #define AUTO_FILESET AUTO(fileset_free)
 
-// Either may be NULL, and each must outlive the set.
+// `recipe` may be NULL. Both must outlive the set.
 struct fileset fileset_make(const struct source *source, const struct build_recipe *recipe);
 void fileset_free(struct fileset *set);
 // NULL if no member has that build name.

@@ -1,4 +1,4 @@
-#include "lang/native/fileset.h"
+#include "lang/fileset.h"
 
 #include "base/files.h"
 #include "lang/file_names.h"
@@ -71,9 +71,9 @@ static struct lexer start_member(const struct fileset *set, size_t index) {
     return lexer_start(buffer_string(text), text->length);
 }
 
-static bool is_replaced(const struct source *file, const struct build_recipe *recipe) {
-    for (size_t i = 0; recipe && i < recipe->provided.other_count; i++) {
-        const struct source *provided = &recipe->provided.others[i];
+static bool is_replaced(const struct source *file, const struct source *teachers) {
+    for (size_t i = 0; i < teachers->other_count; i++) {
+        const struct source *provided = &teachers->others[i];
         if (name_stands_for(file->name, provided->name) ||
             equal(file->build_name, provided->build_name))
             return true;
@@ -87,12 +87,13 @@ static bool is_required(struct token quoted, const struct build_recipe *recipe) 
 }
 
 struct fileset fileset_make(const struct source *source, const struct build_recipe *recipe) {
+    const struct source *teachers = recipe_provided(recipe, source->language);
     struct fileset set = {0};
-    for (size_t i = 0; recipe && i < recipe->provided.other_count; i++)
+    for (size_t i = 0; i < teachers->other_count; i++)
         *PUSH(set.members, set.count) =
-            (struct fileset_member){.file = &recipe->provided.others[i], .is_provided = true};
-    for (size_t i = 0; source && i <= source->other_count; i++)
-        if (!is_replaced(source_file(source, i), recipe))
+            (struct fileset_member){.file = &teachers->others[i], .is_provided = true};
+    for (size_t i = 0; i <= source->other_count; i++)
+        if (!is_replaced(source_file(source, i), teachers))
             PUSH(set.members, set.count)->file = source_file(source, i);
     for (size_t i = 0; i < set.count; i++) {
         struct lexer lexer = start_member(&set, i);

@@ -1,0 +1,215 @@
+// The two kinds of line are these, where a function that is local to the unit has a file's name
+// and a colon before its symbol, and one that is only declared has a shape:
+//   node: { title: "SYMBOL" label: "DECLARATION\nFILE:LINE:COLUMN" shape : ellipse }
+//   edge: { sourcename: "SYMBOL" targetname: "SYMBOL" label: "FILE:LINE:COLUMN" }
+#include "lang/native/call_graph.h"
+
+#include <ctype.h>
+
+#define MAX_TEXT_SEARCHES 100
+
+struct graph_reader {
+    struct call_graph *graph;
+    const struct project *project;
+    const struct unit *unit;
+    json_t *targets; // for each symbol that is called: whether a line of source calls it
+};
+
+static char *field(const char *line, const char *key) {
+    const char *start = strstr(line, key);
+    if (!start)
+        return NULL;
+    start += strlen(key);
+    return xstrndup(start, strcspn(start, "\""));
+}
+
+// "sort" from "void std::sort(I, I) [with I = int*]", and "f" from "int f(int)::<lambda(int)>".
+static char *name_in_declaration(const char *declaration) {
+    if (strstr(declaration, "operator new"))
+        return xstrdup("new");
+    if (strstr(declaration, "operator delete"))
+        return xstrdup("delete");
+    const char *start = declaration, *end = declaration;
+    int depth = 0;
+    for (const char *at = declaration; *at && (depth || *at != '('); at++) {
+        depth = MAX(depth + (*at == '<') - (*at == '>'), 0);
+        if (depth || !(isalnum((unsigned char)*at) || *at == '_'))
+            continue;
+        if (at != end)
+            start = at;
+        end = at + 1;
+    }
+    return xstrndup(start, end - start);
+}
+
+// The C library's headers give some functions another symbol.
+static char *name_of_symbol(const char *symbol) {
+    if (equal(symbol, "__assert_fail"))
+        return xstrdup("assert");
+    bool is_versioned = starts_with(symbol, "__isoc99_") || starts_with(symbol, "__isoc23_");
+    return xstrdup(symbol + (is_versioned ? strlen("__isoc99_") : 0));
+}
+
+static const char *symbol_of(const char *title) {
+    const char *colon = strrchr(title, ':'), *symbol = colon ? colon + 1 : title;
+    return symbol + (*symbol == '*');
+}
+
+static size_t function_of(const struct graph_reader *reader, const char *title) {
+    struct call_graph *graph = reader->graph;
+    const char *symbol = symbol_of(title);
+    const struct object_facts *facts = &project_attempt(reader->project, reader->unit)->facts;
+    bool is_local =
+        (strchr(title, ':') && !symbols_contain(&facts->defined, symbol)) || equal(symbol, "main");
+    AUTO_FREE char *key = xformat("%s:%s", is_local ? reader->unit->view.build_name : "", symbol);
+    const json_t *known = json_object_get(graph->index, key);
+    if (known)
+        return (size_t)json_integer_value(known);
+    json_object_set_new_nocheck(graph->index, key, json_integer((json_int_t)graph->function_count));
+    PUSH(graph->functions, graph->function_count)->name = name_of_symbol(symbol);
+    return graph->function_count - 1;
+}
+
+static const struct fileset_member *member_at(const struct graph_reader *reader,
+                                              const char *place) {
+    AUTO_FREE char *name = xstrndup(place, strcspn(place, ":"));
+    return fileset_find(&reader->project->files, name);
+}
+
+static void read_node(const struct graph_reader *reader, const char *line) {
+    AUTO_FREE char *title = field(line, "title: \"");
+    AUTO_FREE char *label = field(line, "label: \"");
+    char *place = label ? strstr(label, "\\n") : NULL;
+    if (!title || !place)
+        return;
+    *place = '\0';
+    size_t index = function_of(reader, title);
+    struct graph_function *function = &reader->graph->functions[index];
+    const char *symbol = symbol_of(title);
+    if (starts_with(symbol, "_Z")) {
+        free(function->name);
+        function->name = name_in_declaration(label);
+        function->is_lambda = strstr(label, "<lambda");
+        function->is_std_function_call =
+            starts_with(symbol, "_ZNKSt8function") && strstr(label, "operator()");
+    }
+    if (strstr(line, "shape :"))
+        return;
+    // In C the library defines no function in a header, so #line cannot disown one.
+    const struct fileset_member *member = member_at(reader, place + strlen("\\n"));
+    bool is_c = reader->unit->view.language->id == LANGUAGE_C &&
+                reader->unit->standing != STANDING_PROVIDED;
+    function->is_students = member ? !member->is_provided : is_c && !starts_with(symbol, "__judge");
+    function->is_ignored = equal(symbol, "main") && (reader->unit != reader->project->root ||
+                                                     reader->project->form != FORM_PROGRAM);
+}
+
+// A call with no place is the compiler's own, such as memcpy for a large assignment.
+static void read_edge(const struct graph_reader *reader, const char *line) {
+    AUTO_FREE char *source = field(line, "sourcename: \"");
+    AUTO_FREE char *target = field(line, "targetname: \"");
+    AUTO_FREE char *place = field(line, "label: \"");
+    if (!source || !target)
+        return;
+    if (place || !json_object_get(reader->targets, symbol_of(target)))
+        json_object_set_new_nocheck(reader->targets, symbol_of(target), json_boolean(place));
+    if (!place)
+        return;
+    struct graph_call call = {.caller = function_of(reader, source)};
+    call.callee = function_of(reader, target);
+    source_find_place(&reader->unit->view, place, strlen(place), &call.place);
+    *PUSH(reader->graph->calls, reader->graph->call_count) = call;
+}
+
+// A symbol that the object needs, and that no line calls, has its address taken. If the compiler
+// calls it for its own ends, only the student's text can tell.
+static void add_addresses(const struct graph_reader *reader) {
+    const struct strings *needed = &project_attempt(reader->project, reader->unit)->facts.undefined;
+    for (size_t i = 0, searches = 0; i < needed->count; i++) {
+        const json_t *called = json_object_get(reader->targets, needed->items[i]);
+        if (json_is_true(called))
+            continue;
+        struct graph_call use = {.caller = NO_CALLER,
+                                 .callee = function_of(reader, needed->items[i])};
+        if (searches++ < MAX_TEXT_SEARCHES)
+            source_find_word(&reader->unit->view, reader->graph->functions[use.callee].name,
+                             &use.place);
+        if (!called || use.place.file)
+            *PUSH(reader->graph->calls, reader->graph->call_count) = use;
+    }
+}
+
+void call_graph_add(struct call_graph *graph, const struct project *project,
+                    const struct unit *unit, const char *text) {
+    if (!graph->index)
+        graph->index = json_object();
+    json_auto_t *targets = json_object();
+    const struct graph_reader reader = {graph, project, unit, targets};
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, text, "\n");
+    for (size_t i = 0; i < lines.count; i++) {
+        if (starts_with(lines.items[i], "node:"))
+            read_node(&reader, lines.items[i]);
+        else if (starts_with(lines.items[i], "edge:"))
+            read_edge(&reader, lines.items[i]);
+    }
+    if (unit->standing != STANDING_PROVIDED)
+        add_addresses(&reader);
+}
+
+// A lambda can call itself only through a std::function, so such a call counts as a cycle.
+static bool leads_on(const struct call_graph *graph, const struct graph_call *call,
+                     const bool may_recurse[]) {
+    return may_recurse[call->callee] || (graph->functions[call->caller].is_lambda &&
+                                         graph->functions[call->callee].is_std_function_call);
+}
+
+// Functions that call none of those left are taken away, until the rest all lead to a cycle.
+static void find_recursive(const struct call_graph *graph, struct strings *names) {
+    size_t count = graph->function_count;
+    AUTO_FREE bool *may_recurse = xcalloc(count + 1, sizeof(bool));
+    AUTO_FREE bool *goes_on = xcalloc(count + 1, sizeof(bool));
+    for (size_t i = 0; i < count; i++)
+        goes_on[i] = graph->functions[i].is_students;
+    while (memcmp(may_recurse, goes_on, count) != 0) {
+        memcpy(may_recurse, goes_on, count);
+        memset(goes_on, 0, count);
+        for (const struct graph_call *call = graph->calls; call < graph->calls + graph->call_count;
+             call++)
+            if (call->caller != NO_CALLER && may_recurse[call->caller] &&
+                leads_on(graph, call, may_recurse))
+                goes_on[call->caller] = true;
+    }
+    for (size_t i = 0; i < count; i++)
+        if (may_recurse[i])
+            strings_add(names, graph->functions[i].name);
+}
+
+void call_graph_conclude(const struct call_graph *graph, struct call_facts *facts) {
+    for (size_t i = 0; i < graph->function_count; i++)
+        if (graph->functions[i].is_students)
+            strings_add(&facts->defined, graph->functions[i].name);
+    find_recursive(graph, &facts->recursive);
+    for (const struct graph_call *call = graph->calls; call < graph->calls + graph->call_count;
+         call++) {
+        const struct graph_function *caller =
+            call->caller == NO_CALLER ? NULL : &graph->functions[call->caller];
+        const struct graph_function *callee = &graph->functions[call->callee];
+        if (caller && (!caller->is_students || caller->is_ignored))
+            continue;
+        *PUSH(facts->uses, facts->use_count) = (struct function_use){
+            .name = xstrdup(callee->name),
+            .is_own = callee->is_students,
+            .place = {call->place.file ? xstrdup(call->place.file) : NULL, call->place.line}};
+    }
+}
+
+void call_graph_free(struct call_graph *graph) {
+    json_decref(graph->index);
+    for (size_t i = 0; i < graph->function_count; i++)
+        free(graph->functions[i].name);
+    for (size_t i = 0; i < graph->call_count; i++)
+        free(graph->calls[i].place.file);
+    free(graph->functions);
+    free(graph->calls);
+}

@@ -1,0 +1,282 @@
+#include "lang/python/python.h"
+
+#include <limits.h>
+
+#include "base/embed.h"
+#include "base/files.h"
+#include "base/utf8.h"
+#include "lang/file_names.h"
+#include "lang/fileset.h"
+#include "lang/native/run_tool.h"
+#include "lang/python/interpreter.h"
+
+EMBED(runtime_launch, "judge/runtime/launch.py");
+EMBED(runtime_check_syntax, "judge/runtime/check_syntax.py");
+
+#define FILES_FOLDER "files"
+#define LAUNCHER "launch.py"
+#define CHECKER "check_syntax.py"
+#define MAX_DETAIL_BYTES 200
+
+static bool is_python(const struct source *file) {
+    return file->language == &languages[LANGUAGE_PYTHON];
+}
+
+// An import needs a module under its real name, in its real folder.
+static const char *disk_name(const struct source *file) {
+    AUTO_FREE char *framed = xformat("/%s/", file->name);
+    bool is_safe = !strstr(framed, "//") && !strstr(framed, "/./") && !strstr(framed, "/../") &&
+                   !strstr(file->name, ".py/") && !strpbrk(file->name, "\n\"") &&
+                   strlen(file->name) <= NAME_MAX && utf8_valid(file->name, strlen(file->name));
+    return is_safe ? file->name : file->build_name;
+}
+
+static bool imports(const struct source *importer, const char *module) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, buffer_string(&importer->text), "\n;");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i] + strspn(lines.items[i], " \t");
+        AUTO_STRINGS struct strings words = {0};
+        if (starts_with(line, "import ") || starts_with(line, "from "))
+            strings_split(&words, line, " \t,.()#");
+        if (strings_contain(&words, module))
+            return true;
+    }
+    return false;
+}
+
+static bool imports_students_file(const struct fileset *files, const struct source *importer) {
+    for (size_t i = 0; i < files->count; i++) {
+        AUTO_FREE char *stem = name_stem(files->members[i].file->name);
+        if (!files->members[i].is_provided && imports(importer, stem))
+            return true;
+    }
+    return false;
+}
+
+// The higher, the likelier that the program starts in this file.
+static int root_score(const struct fileset *files, size_t index, const struct source *source) {
+    const struct fileset_member *member = &files->members[index];
+    if (!is_python(member->file))
+        return 0;
+    AUTO_FREE char *stem = name_stem(member->file->name);
+    bool is_module = equal(stem, "__init__");
+    for (size_t i = 0; i < files->count && !is_module; i++) {
+        const struct source *other = files->members[i].file;
+        is_module = i != index && is_python(other) && !name_is_set_aside(other->name) &&
+                    imports(other, stem);
+    }
+    bool is_named_main = is_one_of(stem, WORDS("main", "__main__"));
+    if (member->is_provided && !is_named_main && !imports_students_file(files, member->file))
+        return 0;
+    return 1 + 32 * !is_module + 16 * member->is_provided +
+           8 * (member->file == source && !source->any_principal) +
+           4 * !name_is_set_aside(member->file->name) + 2 * is_named_main + equal(stem, "__main__");
+}
+
+static const struct source *pick_root(const struct fileset *files, const struct source *source,
+                                      char **doubt) {
+    const struct source *root = source, *rival = NULL;
+    int best = 0;
+    for (size_t i = 0; i < files->count; i++) {
+        int score = root_score(files, i, source);
+        if (score > best) {
+            root = files->members[i].file;
+            rival = NULL;
+            best = score;
+        } else if (score && score == best) {
+            rival = files->members[i].file;
+        }
+    }
+    if (rival)
+        *doubt = xformat("%s was run, but %s could be meant instead; call the right one main.py",
+                         root->name, rival->name);
+    return root;
+}
+
+static bool write_files(const struct fileset *files, const char *folder, struct error *error) {
+    for (size_t i = 0; i < files->count; i++) {
+        const struct source *file = files->members[i].file;
+        if (!is_python(file))
+            continue;
+        AUTO_FREE char *path = xformat("%s/" FILES_FOLDER "/%s", folder, disk_name(file));
+        AUTO_FREE char *parent = path_parent(path);
+        if (!make_folders(parent, error) ||
+            !write_file(path, buffer_string(&file->text), file->text.length, error))
+            return false;
+    }
+    return write_in(folder, LAUNCHER, runtime_launch, error) &&
+           write_in(folder, CHECKER, runtime_check_syntax, error);
+}
+
+// -S and -s keep installed packages out. -I would also ignore the fixed seed, without which the
+// order of a set, and so a verdict, could change from run to run.
+static struct strings command_for(const char *folder, const char *script,
+                                  const struct source *root) {
+    struct strings command = {0};
+    strings_add_words(&command, WORDS(PYTHON_PATH, "-S", "-s", "-B", "-Xutf8"));
+    strings_take(&command, path_join(folder, script));
+    strings_take(&command, path_join(folder, FILES_FOLDER));
+    strings_add(&command, disk_name(root));
+    return command;
+}
+
+static bool make_program(const struct fileset *files, const struct source *root,
+                         struct program *program, struct error *error) {
+    const struct interpreter *interpreter = interpreter_get(error);
+    if (!interpreter)
+        return false;
+    *program = (struct program){.form = FORM_PROGRAM, .profile = PROFILE_READER};
+    program->folder = scratch_make(NULL, error);
+    if (!program->folder)
+        return false;
+    program->arguments = command_for(program->folder->path, LAUNCHER, root);
+    strings_add_words(&program->environment, WORDS("HOME=/", "PYTHONHASHSEED=0"));
+    strings_add_all(&program->readable, &interpreter->readable);
+    strings_add(&program->readable, program->folder->path);
+    if (write_files(files, program->folder->path, error))
+        return true;
+    error->kind = ERROR_HOST;
+    return false;
+}
+
+static const struct source *file_on_disk(const struct source *source, const char *name) {
+    for (size_t i = 0; i <= source->other_count; i++)
+        if (equal(disk_name(source_file(source, i)), name))
+            return source_file(source, i);
+    return NULL;
+}
+
+static void read_check(const char *printed, const struct source *source,
+                       struct compilation *compilation) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, printed, "\n");
+    struct buffer log = {0};
+    const struct source *last = NULL;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        if (!log.length && starts_with(line, "file ") && !strstr(line, ": error: ")) {
+            last = file_on_disk(source, line + strlen("file "));
+            if (last)
+                strings_add(&compilation->files, last->name);
+            continue;
+        }
+        if (!log.length && strstr(line, ": error: "))
+            compilation->message = xstrdup(line);
+        buffer_printf(&log, "%s\n", line);
+    }
+    compilation->log = buffer_take(&log);
+    if (compilation->message && last && !compilation->doubt &&
+        !utf8_valid(buffer_string(&last->text), last->text.length))
+        compilation->doubt =
+            xformat("%s is not UTF-8; name its encoding with --encoding", last->name);
+}
+
+static bool check_syntax(const struct source *source, const struct source *root,
+                         const struct stop *stop, struct compilation *compilation,
+                         struct error *error) {
+    const struct program *program = &compilation->executable;
+    AUTO_STRINGS struct strings command = command_for(program->folder->path, CHECKER, root);
+    const struct job job = {.profile = program->profile,
+                            .arguments = &command,
+                            .environment = &program->environment,
+                            .readable = &program->readable,
+                            .limits = root->language->compiler_limits,
+                            .stop = stop};
+    AUTO_BUFFER struct buffer printed = {0};
+    struct outcome outcome;
+    if (!tool_capture(job, TOOL_LOG_LIMIT, &printed, &outcome, error))
+        return false;
+    if (outcome.ending == ENDED_CANCELLED)
+        return fail(error, ERROR_HOST, "there was no time to finish a build");
+    read_check(buffer_string(&printed), source, compilation);
+    compilation->built = outcome_is_success(&outcome);
+    if (compilation->built || compilation->message)
+        return true;
+    if (outcome.ending == ENDED_EXIT || outcome.ending == ENDED_FORBIDDEN_CALL)
+        return fail(error, ERROR_HOST, "Python fails before it reads the submission: %s",
+                    outcome.ending == ENDED_EXIT ? compilation->log : outcome.call);
+    compilation->message = xstrdup("Python ran out of time or memory while it read the file");
+    return true;
+}
+
+static char *find_obstacle(const struct source *source, const struct source *root,
+                           const struct compile_options *options) {
+    if (root->not_text)
+        return source_describe_not_text(root);
+    if (options->form == FORM_FUNCTION)
+        return xstrdup("Python is judged only as a program");
+    for (size_t i = 0; options->recipe && i < options->recipe->required.count; i++) {
+        const char *name = options->recipe->required.items[i];
+        bool is_there = language_of(name) != source->language;
+        for (size_t j = 0; j <= source->other_count; j++)
+            is_there |= name_stands_for(source_file(source, j)->name, name);
+        if (!is_there)
+            return xformat("%s was not handed in, and the problem needs it", name);
+    }
+    return NULL;
+}
+
+bool python_compile(const struct source *source, const struct compile_options *options,
+                    struct compilation *compilation, struct error *error) {
+    AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
+    const struct source *root = pick_root(&files, source, &compilation->doubt);
+    strings_add_all(&compilation->notes, &root->notes);
+    compilation->message = find_obstacle(source, root, options);
+    if (compilation->message) {
+        compilation->log = xstrdup("");
+        return true;
+    }
+    if (!make_program(&files, root, &compilation->executable, error))
+        return false;
+    return check_syntax(source, root, options->stop, compilation, error);
+}
+
+bool python_digest_tools(const struct source *source, const struct compile_options *options,
+                         struct digest *digest, struct error *error) {
+    (void)source;
+    (void)options;
+    const struct interpreter *interpreter = interpreter_get(error);
+    if (interpreter)
+        digest_string(digest, interpreter->identity.hex);
+    return interpreter;
+}
+
+// A frame's line is `  File "NAME", line NUMBER, in FUNCTION`.
+static void read_frame(const char *line, const struct source *source, struct place *place) {
+    const char *name = line + strlen("  File \""), *end = strstr(name, "\", line ");
+    AUTO_FREE char *on_disk = end ? xstrndup(name, end - name) : NULL;
+    const struct source *file = end ? file_on_disk(source, on_disk) : NULL;
+    long number = file ? strtol(end + strlen("\", line "), NULL, 10) : 0;
+    if (number > 0 && number <= SOURCE_LIMIT) {
+        free(place->file);
+        *place = (struct place){xstrdup(file->name), (int)number};
+    }
+}
+
+bool python_read_traceback(const struct source *source, const struct buffer *errors, char **kind,
+                           char **detail, struct place *place) {
+    AUTO_FREE char *text = utf8_repair(buffer_string(errors), errors->length);
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, text, "\n");
+    size_t next = lines.count;
+    while (next > 0 && !ends_with(lines.items[next - 1], "Traceback (most recent call last):"))
+        next--;
+    if (next == 0)
+        return false;
+    size_t last = next;
+    while (last < lines.count && lines.items[last][0] == ' ')
+        last++;
+    if (last == lines.count)
+        return false;
+    for (; next < last; next++)
+        if (starts_with(lines.items[next], "  File \""))
+            read_frame(lines.items[next], source, place);
+    const char *summary = lines.items[last], *colon = strchrnul(summary, ':');
+    *kind = xstrndup(summary, MIN(colon - summary, 40));
+    const char *said = colon + strspn(colon, ": ");
+    if (!*said)
+        said = "an exception that was not caught";
+    *detail = utf8_repair(said, strnlen(said, MAX_DETAIL_BYTES));
+    return true;
+}

@@ -1,0 +1,67 @@
+"""Runs a student's Python program: launch.py FOLDER FILE [ARGUMENT]..."""
+
+import os
+import site
+import sys
+
+RECURSION_LIMIT = 500_000
+SHOWN_FRAMES = 20
+
+
+def run_threads_in_line() -> None:
+    """A thread started only for its large stack may as well be a call."""
+    import threading
+
+    setattr(threading, "stack_size", lambda size=0: 0)
+    setattr(threading.Thread, "start", lambda self: self.run())
+    setattr(threading.Thread, "join", lambda self, timeout=None: None)
+
+
+def print_traceback(error: BaseException, folder: str) -> None:
+    """Prints the usual traceback, without this file or the folder's name."""
+    # A student's module may have the name of one that traceback imports.
+    sys.path[:] = [path for path in sys.path if not path.startswith(folder)]
+    for name, module in list(sys.modules.items()):
+        if str(getattr(module, "__file__", "")).startswith(folder):
+            del sys.modules[name]
+    import traceback
+
+    frames = error.__traceback__ and error.__traceback__.tb_next
+    lines = traceback.format_exception(
+        type(error), error, frames, limit=-SHOWN_FRAMES
+    )
+    text = "".join(lines).replace(folder + "/", "")
+    os.write(2, text.encode(errors="replace"))
+
+
+def main() -> None:
+    folder, name, *arguments = sys.argv[1:]
+    path = os.path.join(folder, name)
+    with open(path, "rb") as file:
+        raw = file.read()
+    if b"stack_size" in raw:
+        run_threads_in_line()
+    try:
+        # The judge may have converted it, whatever its coding comment says.
+        text: "str | bytes" = raw.decode()
+    except UnicodeDecodeError:
+        text = raw
+    program = type(sys)("__main__")
+    program.__file__ = path
+    sys.modules["__main__"] = program
+    sys.argv = [name, *arguments]
+    sys.path[0] = os.path.dirname(path)
+    sys.setrecursionlimit(RECURSION_LIMIT)
+    site.setquit()
+    try:
+        exec(compile(text, path, "exec"), vars(program))
+    except MemoryError:
+        # The sandbox knows a program that ran out of memory by a refused
+        # request, and Python may have given up without making one.
+        bytearray(1 << 60)
+    except Exception as error:
+        print_traceback(error, folder)
+        sys.exit(1)
+
+
+main()

@@ -1,0 +1,163 @@
+// Linked into the build that looks for leaks. In the student's objects alone, the judge renames
+// each allocator to one of the functions below, which record the block and the caller. Every call
+// of free and realloc, the driver's and the C library's too, goes through the linker's --wrap.
+#define _GNU_SOURCE
+#include <stdarg.h>
+#include <stdint.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+
+#define BUCKETS (1U << 18)
+#define MAX_SITES 512
+#define CALLER __builtin_return_address(0)
+
+void __real_free(void *block);
+void *__real_realloc(void *block, size_t size);
+
+static struct record {
+    const void *block, *site;
+    struct record *next;
+} * records[BUCKETS];
+
+static struct record **bucket_of(const void *block) {
+    return &records[(uintptr_t)block / 16 % BUCKETS];
+}
+
+static void *track(void *block, const void *site) {
+    struct record *record = block && site ? malloc(sizeof *record) : NULL;
+    if (record) {
+        *record = (struct record){block, site, *bucket_of(block)};
+        *bucket_of(block) = record;
+    }
+    return block;
+}
+
+// Returns where the block was allocated, or NULL if it is not the student's.
+static const void *untrack(const void *block) {
+    struct record **link = bucket_of(block);
+    while (*link && (*link)->block != block)
+        link = &(*link)->next;
+    struct record *record = *link;
+    if (!record)
+        return NULL;
+    const void *site = record->site;
+    *link = record->next;
+    __real_free(record);
+    return site;
+}
+
+// A block that was not the student's does not become so by growing.
+static void *resize(void *block, size_t size, const void *caller) {
+    const void *site = block ? untrack(block) : caller;
+    void *moved = __real_realloc(block, size);
+    if (!moved && size)
+        track(block, site);
+    return track(moved, site && caller ? caller : site);
+}
+
+void __wrap_free(void *block) {
+    untrack(block);
+    __real_free(block);
+}
+
+void *__wrap_realloc(void *block, size_t size) {
+    return resize(block, size, NULL);
+}
+
+// The driver calls this for each block that a function returns to it.
+void __judge_adopt(const void *block) {
+    untrack(block);
+}
+
+void *__judge_tracked_malloc(size_t size) {
+    return track(malloc(size), CALLER);
+}
+
+void *__judge_tracked_calloc(size_t count, size_t size) {
+    return track(calloc(count, size), CALLER);
+}
+
+void *__judge_tracked_aligned_alloc(size_t alignment, size_t size) {
+    return track(aligned_alloc(alignment, size), CALLER);
+}
+
+void *__judge_tracked_realloc(void *block, size_t size) {
+    return resize(block, size, CALLER);
+}
+
+void *__judge_tracked_reallocarray(void *block, size_t count, size_t size) {
+    return __builtin_mul_overflow(count, size, &size) ? NULL : resize(block, size, CALLER);
+}
+
+char *__judge_tracked_strdup(const char *string) {
+    return track(strdup(string), CALLER);
+}
+
+char *__judge_tracked_strndup(const char *string, size_t length) {
+    return track(strndup(string, length), CALLER);
+}
+
+static ssize_t read_line(char **line, size_t *size, int end, FILE *file, const void *caller) {
+    const char *before = *line;
+    ssize_t length = getdelim(line, size, end, file);
+    if (!before)
+        track(*line, caller);
+    return length;
+}
+
+ssize_t __judge_tracked_getline(char **line, size_t *size, FILE *file) {
+    return read_line(line, size, '\n', file, CALLER);
+}
+
+ssize_t __judge_tracked_getdelim(char **line, size_t *size, int end, FILE *file) {
+    return read_line(line, size, end, file, CALLER);
+}
+
+int __judge_tracked_asprintf(char **string, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = vasprintf(string, format, arguments);
+    va_end(arguments);
+    if (length >= 0)
+        track(*string, CALLER);
+    return length;
+}
+
+// These two are C++'s new and new[]. Its delete calls free.
+static void *allocate_or_abort(size_t size, const void *caller) {
+    void *block = malloc(size ? size : 1);
+    if (!block)
+        abort();
+    return track(block, caller);
+}
+
+void *__judge_tracked__Znwm(size_t size) {
+    return allocate_or_abort(size, CALLER);
+}
+
+void *__judge_tracked__Znam(size_t size) {
+    return allocate_or_abort(size, CALLER);
+}
+
+// It runs after the student's own destructors. lang/native/inspect.c reads the line.
+__attribute__((destructor(101))) static void report_leaks(void) {
+    static const void *sites[MAX_SITES];
+    static char line[32 + 20 * MAX_SITES] = "\n__judge_leaks";
+    size_t count = 0, length = strlen(line);
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
+        for (const struct record *record = records[bucket]; record; record = record->next) {
+            size_t known = 0;
+            while (known < count && sites[known] != record->site)
+                known++;
+            if (known == count && count < MAX_SITES)
+                sites[count++] = record->site;
+        }
+    }
+    // A return address belongs to the instruction after the call, which may be on the next line.
+    for (size_t i = 0; i < count; i++)
+        length += snprintf(line + length, sizeof line - length, " %p", (const char *)sites[i] - 1);
+    line[length++] = '\n';
+    (void)!write(STDERR_FILENO, line, length);
+}

@@ -1,0 +1,89 @@
+#!/usr/bin/env bats
+# Python 3 as a program, on a problem that names it.
+
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir -p double/tests
+    echo 21 >double/tests/1.in
+    echo 42 >double/tests/1.out
+    echo '{"title": "Double", "tests": "tests", "languages": ["c", "python"]}' >double/problem.json
+}
+
+# judged LINE...: judges a program of these lines.
+judged() {
+    printf '%s\n' "$@" >answer.py
+    judge_to_file double answer.py --no-explain
+}
+
+@test "a program runs with the standard library, and the usual ways to end and read" {
+    judged 'import bisect, decimal, hashlib, random, re, sys' 'if __name__ == "__main__":' \
+        '    print(decimal.Decimal(open(0).read()) * 2)' '    exit()' 'print("not reached")'
+    holds '.verdict == "AC" and .language == "Python"'
+    judged 'print(43)'
+    holds '.verdict == "WA"'
+}
+
+@test "a problem that does not name Python refuses it" {
+    echo 'print(42)' >answer.py
+    judge_to_file double/tests answer.py
+    holds '.verdict == "CE" and (.message | contains("takes only C and C++"))'
+}
+
+@test "a syntax error is a compile error, with its line" {
+    judged 'n = int(input())' 'print n * 2'
+    holds '.verdict == "CE" and (.message | startswith("answer.py:2:") and contains("SyntaxError"))'
+    judged 'return 42'
+    holds '.verdict == "CE"'
+}
+
+@test "a traceback names the student's line, and nothing of the judge" {
+    judged 'def half(n):' '    return [n][1]' 'half(1)'
+    holds '.verdict == "RTE" and (.debug_output | contains("File \"answer.py\", line 2")
+        and contains("IndexError") and (contains("launch") | not))'
+}
+
+@test "MemoryError is MLE" {
+    judged 'cells = [0] * 2**61'
+    holds '.verdict == "MLE"'
+}
+
+@test "deep recursion works, in a thread that is started for its stack too" {
+    local depth=('def depth(n):' '    return depth(n - 1) + 1 if n else 0')
+    judged "${depth[@]}" 'print(depth(100042) - 100000)'
+    holds '.verdict == "AC"'
+    judged 'import threading' "${depth[@]}" 'threading.stack_size(1 << 27)' \
+        'threading.Thread(target=lambda: print(depth(100042) - 100000)).start()'
+    holds '.verdict == "AC"'
+}
+
+@test "the order of a set is the same in every run" {
+    judged 'import sys' 'print(list({str(n) for n in range(50)}), file=sys.stderr)'
+    jq -e .debug_output report.json >first
+    judge_to_file double answer.py --no-explain
+    jq .debug_output report.json | cmp - first
+}
+
+@test "it reads no file but its own and the standard library's" {
+    judged "print(open('$PWD/double/tests/1.out').read())"
+    holds '.verdict == "RTE" and (.debug_output | contains("PermissionError"))'
+    [ "$(/usr/bin/python3 answer.py)" = 42 ]
+    # The suite needs this package, so it is installed under /usr.
+    local installed
+    installed=$(/usr/bin/python3 -c 'import jsonschema; print(jsonschema.__file__)')
+    judged "open('$installed')" 'print(42)'
+    holds '.verdict == "RTE" and (.debug_output | contains("PermissionError"))'
+}
+
+@test "several files: the one that nothing imports is run, and only what it imports is checked" {
+    mkdir -p work/tools
+    printf 'from tools import maths\nprint(maths.twice(int(input())))\n' >work/solve.py
+    printf 'def twice(n):\n    return 2 * n\n' >work/tools/maths.py
+    echo 'not python at all' >work/solve_old.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "AC"'
+    printf 'def twice(n)\n' >work/tools/maths.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "CE" and (.message | startswith("tools/maths.py:1:"))'
+}
