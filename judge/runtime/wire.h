@@ -1,27 +1,53 @@
-// The bytes between the judge and the driver, in the host's byte order.
+// The bytes between the judge and the driver. Both know the signature, so no type is sent.
 //
-// Standard input holds any number of inputs: a wire_input, then for each parameter a wire_value
-// and its items, row by row. Descriptor 3 gets one wire_answer for each.
+// Numbers are little-endian, and nothing is padded. A value has one spelling:
+//   void            nothing
+//   bool, char      1 byte; a bool is 0 or 1
+//   int             4 bytes
+//   long, double    8 bytes
+//   string, T[]     a count of 4 bytes, then the items; a string has no terminator
+//   ListNode        as int[]
+//   TreeNode        a count of nodes, then the nodes level by level, each an int and then a byte
+//                   of WIRE_LEFT and WIRE_RIGHT for the children that it has
+//
+// Standard input holds any number of inputs. Each is a wire_input and then the parameters. For a
+// class, those are the constructor's; a count of calls follows, and each call is the method's index
+// in 4 bytes and then its parameters.
+//
+// Descriptor WIRE_ANSWERS gets one record for each input: a wire_answer and then `length` bytes.
+// They spell the value that is judged, which is void if the function prints its answer. For a class
+// they are the count of calls, and for each the method's index in 4 bytes and then its result.
+// A result that has no spelling, such as a list with a cycle, gets a complaint instead.
 #pragma once
 
 #include <stdint.h>
 
 #define WIRE_ANSWERS 3
-#define WIRE_MAX_VALUES 8
 #define WIRE_ANSWER_MARK UINT64_C(0x9E52455753E14A55)
+// The most that one answer may take, and the most items that any one count may state.
+#define WIRE_MAX_ANSWER_BYTES (64 * 1024 * 1024)
+#define WIRE_MAX_COUNT 16000000
+#define WIRE_MAX_COMPLAINT_BYTES 300
 // How a sanitizer build exits once it has reported a fault.
 #define WIRE_SANITIZER_STATUS 86
 
-struct wire_input {
-    int64_t value_count;
-    int64_t varied_constant; // for a known-wrong solution's `vary:` constant
+enum wire_children {
+    WIRE_LEFT = 1,
+    WIRE_RIGHT = 2,
 };
 
-struct wire_value {
-    int32_t rank, item_size, rows, cols;
+enum wire_record {
+    WIRE_VALUE,
+    // A clause in printable ASCII with no full stop: "the returned list has a cycle".
+    WIRE_COMPLAINT,
+};
+
+struct wire_input {
+    int64_t varied_constant; // for a known-wrong solution's `vary:` constant
 };
 
 struct wire_answer {
     uint64_t mark;
-    int64_t answer;
+    uint32_t kind; // an enum wire_record
+    uint32_t length;
 };

@@ -1,0 +1,47 @@
+#include "value/type.h"
+
+static const char *const base_names[TYPE_ARRAY] = {
+    [TYPE_VOID] = "void",     [TYPE_BOOL] = "bool",     [TYPE_CHAR] = "char",
+    [TYPE_INT] = "int",       [TYPE_LONG] = "long",     [TYPE_DOUBLE] = "double",
+    [TYPE_STRING] = "string", [TYPE_LIST] = "ListNode", [TYPE_TREE] = "TreeNode",
+};
+
+// By the innermost type, then by the depth.
+static struct type types[TYPE_ARRAY][MAX_TYPE_DEPTH + 1];
+
+__attribute__((constructor)) static void make_types(void) {
+    for (enum type_kind base = 0; base < TYPE_ARRAY; base++)
+        for (int depth = 0; depth <= MAX_TYPE_DEPTH; depth++) {
+            struct type *type = &types[base][depth];
+            *type = (struct type){
+                .kind = depth ? TYPE_ARRAY : base, .item = depth ? type - 1 : NULL, .depth = depth};
+            char *end = stpcpy(type->name, base_names[base]);
+            for (int i = 0; i < depth; i++)
+                end = stpcpy(end, "[]");
+        }
+    types[TYPE_STRING][0].item = type_of(TYPE_CHAR);
+    types[TYPE_LIST][0].item = type_of(TYPE_INT);
+    types[TYPE_TREE][0].item = type_of(TYPE_INT);
+}
+
+const struct type *type_of(enum type_kind kind) {
+    return &types[kind][0];
+}
+
+const struct type *type_named(const char *name) {
+    for (enum type_kind base = 0; base < TYPE_ARRAY; base++)
+        for (int depth = 0; depth <= (base == TYPE_VOID ? 0 : MAX_TYPE_DEPTH); depth++)
+            if (equal(types[base][depth].name, name))
+                return &types[base][depth];
+    return NULL;
+}
+
+bool type_is_scalar(const struct type *type) {
+    return type->kind != TYPE_VOID && !type->item;
+}
+
+const struct type *answer_type(const struct signature *signature) {
+    if (signature->answer == ANSWER_PARAM || signature->answer == ANSWER_PREFIX)
+        return signature->function.params[signature->answer_param].type;
+    return signature->function.result;
+}
