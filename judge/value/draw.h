@@ -1,8 +1,9 @@
-// Seeded random values: a size and items from ranges, laid out in a pattern.
+// Seeded random inputs. Each is legal by construction: it is drawn as asked, and then repaired.
 #pragma once
 
-#include "value/input.h"
+#include "value/domain.h"
 
+// How the scalars are laid out.
 enum pattern {
     PATTERN_UNIFORM,
     PATTERN_CONSTANT,
@@ -12,19 +13,67 @@ enum pattern {
     PATTERN_ASCENDING,
     PATTERN_DESCENDING,
     PATTERN_ALTERNATING,
+    PATTERN_MAGNITUDES,
+    PATTERN_MIRRORED,
     PATTERN_COUNT,
 };
-extern const char *const pattern_names[PATTERN_COUNT + 1]; // ends with NULL
 
-struct draw {
-    struct bounds bounds;
-    enum pattern pattern;
+// How the nodes of a tree or graph are linked.
+enum shape {
+    SHAPE_RANDOM,
+    SHAPE_CHAIN,
+    SHAPE_LEFT_CHAIN,
+    SHAPE_ZIGZAG,
+    SHAPE_BALANCED,
+    SHAPE_STAR,
+    SHAPE_COUNT,
 };
 
-struct value draw_value(const struct draw *draw, struct random *random);
-// An input of any legal kind: the shape, the range of values and the pattern are all drawn.
-// No parameter has more than `max_items` items, unless its bounds demand it.
-struct input draw_varied(const struct signature *signature, size_t max_items,
-                         struct random *random);
+// How a parameter is made from another's items, as a target is from the array to be searched.
+enum relation {
+    RELATION_NONE,
+    RELATION_PRESENT,
+    RELATION_ABSENT,
+    RELATION_PAIR_SUM,
+    RELATION_SUM,
+    RELATION_EQUAL,
+    RELATION_SHUFFLED,
+    RELATION_COUNT,
+};
+
+// Each ends with NULL.
+extern const char *const pattern_names[PATTERN_COUNT + 1];
+extern const char *const shape_names[SHAPE_COUNT + 1];
+extern const char *const relation_names[RELATION_COUNT + 1];
+
+// What is asked of one parameter. Where a bound or a rule says otherwise, that holds.
+struct draw {
+    struct range rows;   // the length of a nested sequence; else 1
+    struct range cols;   // the length of the innermost sequences; 1 for a scalar
+    struct range values; // in steps
+    enum pattern pattern;
+    enum shape shape;
+    enum relation relation;
+};
+
+// One draw for each value of an input.
+struct draws {
+    struct draw of[MAX_PARAMS + 1];
+};
+
+// Asks for anything within the widest bounds.
+struct draw draw_whole(const struct domain *domain);
+struct draws draws_whole(const struct signature *signature);
+// Where what is asked leaves a parameter no legal value, it asks for less and less exactly that.
+// False if even then it finds no input. `input` starts as {0}, and stays so on failure.
+bool draw_input(const struct signature *signature, const struct draws *draws, struct random *random,
+                struct input *input);
+// Narrows `draws` to an input of any kind: the sizes, the range of values and the pattern are all
+// drawn. No parameter has much more than `max_items` items, unless its bounds demand it.
+bool draw_varied(const struct signature *signature, struct draws draws, size_t max_items,
+                 struct random *random, struct input *input);
+// Other values and patterns at about the same sizes, for when a validator refused what was asked.
+struct draws draws_vary(const struct signature *signature, struct draws draws,
+                        struct random *random);
 // The part of the range within `reach` of its simplest member, the one nearest to zero.
 struct range range_near_zero(struct range range, int64_t reach);

@@ -40,8 +40,28 @@ bool type_is_scalar(const struct type *type) {
     return type->kind != TYPE_VOID && !type->item;
 }
 
+bool type_is_nested(const struct type *type) {
+    return type->item && type->item->item;
+}
+
+size_t input_width(const struct signature *signature) {
+    return signature->function.param_count + (signature->method_count > 0);
+}
+
+const struct param *input_param(const struct signature *signature, size_t index) {
+    const struct function *function = &signature->function;
+    return index < function->param_count ? &function->params[index] : &signature->calls;
+}
+
 const struct type *answer_type(const struct signature *signature) {
     if (signature->answer == ANSWER_PARAM || signature->answer == ANSWER_PREFIX)
         return signature->function.params[signature->answer_param].type;
     return signature->function.result;
+}
+
+const struct function *method_named(const struct signature *signature, const char *name) {
+    for (size_t i = 0; i < signature->method_count; i++)
+        if (equal(signature->methods[i].name, name))
+            return &signature->methods[i];
+    return NULL;
 }

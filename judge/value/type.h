@@ -42,6 +42,8 @@ const struct type *type_of(enum type_kind kind);
 const struct type *type_named(const char *name);
 // A bool, a char or a number.
 bool type_is_scalar(const struct type *type);
+// An array of anything but scalars. Strings, lists and trees are not scalars.
+bool type_is_nested(const struct type *type);
 
 struct domain;
 
@@ -76,10 +78,15 @@ struct signature {
     struct function function;
     struct function *methods;
     size_t method_count; // 0 unless it is a class
-    struct range calls;  // how many calls of methods an input has
+    struct param calls;  // a class's input ends with its calls, as if they were one more parameter
     enum answer_kind answer;
     size_t answer_param; // for ANSWER_PARAM and ANSWER_PREFIX
 };
 
+// How many values an input has, and the parameter that each stands for.
+size_t input_width(const struct signature *signature);
+const struct param *input_param(const struct signature *signature, size_t index);
 // The type of what is judged. It is void for ANSWER_PRINTED and ANSWER_CALLS.
 const struct type *answer_type(const struct signature *signature);
+// NULL if the class has none.
+const struct function *method_named(const struct signature *signature, const char *name);

@@ -1,202 +1,297 @@
-// The groups of a problem that declares none. Each row is relative to the declared bounds, so one
-// table serves every signature.
-#include "problem/declared/recipes.h"
+#include "problem/declared/default_groups.h"
 
-enum size {
-    LEAST,
-    NEXT_TO_LEAST,
-    TINY,
-    SMALL,
-    MEDIUM,
-    ANY_SIZE,
-    ONE_ROW,
-    ONE_COLUMN,
-    MOST,
+#include "problem/declared/default_cases.h"
+#include "problem/declared/draws.h"
+#include "value/codec.h"
+#include "value/enumerate.h"
+#include "value/relate.h"
+
+enum {
+    // With no more inputs than this, every one is a case.
+    FEW_INPUTS = 200
 };
 
-enum values {
-    ALL,
-    LOWEST,
-    HIGHEST,
-    ZERO,
-    TIES,
-    DIGITS,
-    LEAN_LOW,
-    LEAN_HIGH,
+static const char *const group_names[] = {"edge", "small", "random", "limit"};
+
+struct planner {
+    const struct signature *signature;
+    int version;
 };
 
-static const struct row {
-    const char *group, *name;
-    int count;
-    enum size size;
-    enum values values;
-    enum pattern pattern;
-} rows[] = {
-    {"edge", "least-lowest", 1, LEAST, LOWEST, PATTERN_UNIFORM},
-    {"edge", "least-highest", 1, LEAST, HIGHEST, PATTERN_UNIFORM},
-    {"edge", "least-zero", 1, LEAST, ZERO, PATTERN_UNIFORM},
-    {"edge", "least", 3, LEAST, DIGITS, PATTERN_UNIFORM},
-    {"edge", "next-to-least", 4, NEXT_TO_LEAST, TIES, PATTERN_UNIFORM},
-    {"edge", "extremes", 4, TINY, ALL, PATTERN_EXTREMES},
-    {"edge", "constant", 2, TINY, DIGITS, PATTERN_CONSTANT},
-    {"edge", "one-row", 1, ONE_ROW, ALL, PATTERN_UNIFORM},
-    {"edge", "one-column", 1, ONE_COLUMN, ALL, PATTERN_UNIFORM},
-    {"small", "ties", 8, SMALL, TIES, PATTERN_UNIFORM},
-    {"small", "digits", 12, SMALL, DIGITS, PATTERN_UNIFORM},
-    {"small", "ascending", 1, SMALL, DIGITS, PATTERN_ASCENDING},
-    {"small", "descending", 1, SMALL, DIGITS, PATTERN_DESCENDING},
-    {"small", "alternating", 1, SMALL, TIES, PATTERN_ALTERNATING},
-    {"random", "short", 4, SMALL, ALL, PATTERN_UNIFORM},
-    {"random", "medium", 3, MEDIUM, ALL, PATTERN_UNIFORM},
-    {"random", "ties", 2, MEDIUM, TIES, PATTERN_UNIFORM},
-    {"random", "lean-low", 2, MEDIUM, LEAN_LOW, PATTERN_UNIFORM},
-    {"random", "lean-high", 2, MEDIUM, LEAN_HIGH, PATTERN_UNIFORM},
-    {"random", "mostly-low", 1, MEDIUM, ALL, PATTERN_MOSTLY_LOW},
-    {"random", "mostly-high", 1, MEDIUM, ALL, PATTERN_MOSTLY_HIGH},
-    {"random", "any-size", 2, ANY_SIZE, ALL, PATTERN_UNIFORM},
-    {"limit", "uniform", 2, MOST, ALL, PATTERN_UNIFORM},
-    {"limit", "lowest", 1, MOST, LOWEST, PATTERN_UNIFORM},
-    {"limit", "highest", 1, MOST, HIGHEST, PATTERN_UNIFORM},
-    {"limit", "zero", 1, MOST, ZERO, PATTERN_UNIFORM},
-    {"limit", "ties", 1, MOST, TIES, PATTERN_UNIFORM},
-    {"limit", "lean-low", 1, MOST, LEAN_LOW, PATTERN_UNIFORM},
-    {"limit", "lean-high", 1, MOST, LEAN_HIGH, PATTERN_UNIFORM},
-    {"limit", "extremes", 1, MOST, ALL, PATTERN_EXTREMES},
-    {"limit", "ascending", 1, MOST, ALL, PATTERN_ASCENDING},
-    {"limit", "descending", 1, MOST, ALL, PATTERN_DESCENDING},
-    {"limit", "alternating", 1, MOST, ALL, PATTERN_ALTERNATING},
-};
+static bool has_only(const json_t *object, const char *const keys[]) {
+    const char *key;
+    const json_t *value;
+    json_object_foreach((json_t *)object, key, value) {
+        if (!is_one_of(key, keys))
+            return false;
+    }
+    return true;
+}
+
+static bool is_first_release_param(const json_t *param) {
+    const char *type = member_string(param, "type");
+    if (!is_one_of(type, WORDS("int", "long", "bool", "string", "int[]", "int[][]")) ||
+        !has_only(param, WORDS("name", "type", "rows", "cols", "length", "values", "alphabet")))
+        return false;
+    for (const char *const *key = WORDS("rows", "cols", "length", "values"); *key; key++) {
+        const json_t *pair = json_object_get(param, *key);
+        if (pair &&
+            !(json_is_integer(json_array_get(pair, 0)) && json_is_integer(json_array_get(pair, 1))))
+            return false;
+    }
+    return !json_is_array(json_object_get(param, "alphabet"));
+}
+
+bool read_defaults(const struct node *root, int *version, struct error *error) {
+    // Keys such as "show" are not among these, so that adding one leaves the cases as they were.
+    bool is_old = is_one_of(member_string(root->json, "returns"), WORDS("int", "long", "bool"));
+    for (const char *const *key = WORDS("answer", "validator", "checker", "compare"); *key; key++)
+        is_old &= !json_object_get(root->json, *key);
+    const json_t *params = json_object_get(root->json, "params");
+    for (size_t i = 0; i < json_array_size(params); i++)
+        is_old &= is_first_release_param(json_array_get(params, i));
+    struct node node = node_member(root, "defaults");
+    int64_t number = is_old ? 1 : 2;
+    if (node.json && !read_integer(&node, (struct range){1, 2}, &number, error))
+        return false;
+    *version = (int)number;
+    return true;
+}
 
 // `judge stress --save` writes these groups into problem.json, so they are spelt as a person
 // would: ends by name, and no key that only repeats a default.
-static json_t *end_to_json(struct range bounds, int64_t end) {
-    return end <= bounds.low    ? json_string("min")
-           : end >= bounds.high ? json_string("max")
-                                : json_integer(end);
+static json_t *end_to_json(struct range bounds, int64_t end, int64_t unit) {
+    if (end <= bounds.low)
+        return json_string("min");
+    if (end >= bounds.high)
+        return json_string("max");
+    return end % unit ? json_real((double)end / (double)unit) : json_integer(end / unit);
 }
 
 // NULL for the whole of the bounds.
-static json_t *range_to_json(struct range bounds, int64_t low, int64_t high) {
-    if (low <= bounds.low && high >= bounds.high)
+static json_t *range_to_json(struct range bounds, struct range range, int64_t unit) {
+    if (range.low <= bounds.low && range.high >= bounds.high)
         return NULL;
-    if (range_clamp(bounds, low) == range_clamp(bounds, high))
-        return end_to_json(bounds, low);
-    return json_pack("[oo]", end_to_json(bounds, low), end_to_json(bounds, high));
+    if (range_clamp(bounds, range.low) == range_clamp(bounds, range.high))
+        return end_to_json(bounds, range.low, unit);
+    return json_pack("[oo]", end_to_json(bounds, range.low, unit),
+                     end_to_json(bounds, range.high, unit));
 }
 
 // `scale` is how many items one step along this side adds to a small case.
-static json_t *side(struct range bounds, enum size size, bool is_rows, int scale) {
-    int64_t low = bounds.low, high = bounds.high;
+static json_t *side(struct range bounds, enum case_size size, bool is_rows, int scale) {
+    int64_t low = MIN(bounds.low, INT64_MAX - 120);
+    struct range range = {low, low};
     switch (size) {
     case LEAST:
-        return range_to_json(bounds, low, low);
+        break;
     case NEXT_TO_LEAST:
-        return range_to_json(bounds, low + 1, low + 1);
+        range = (struct range){low + 1, low + 1};
+        break;
     case TINY:
-        return range_to_json(bounds, low + 1, low + 3);
+        range = (struct range){low + 1, low + 3};
+        break;
     case SMALL:
-        return range_to_json(bounds, low + 1, low + 12 / scale);
+        range = (struct range){low + 1, low + 12 / scale};
+        break;
     case MEDIUM:
-        return range_to_json(bounds, MIN(high / 4, 30 / scale), low + 120 / scale);
+    case CROWDED:
+        range = (struct range){MIN(bounds.high / 4, 30 / scale), low + 120 / scale};
+        break;
     case ANY_SIZE:
         return NULL;
     default:
         return json_string(size == (is_rows ? ONE_ROW : ONE_COLUMN) ? "min" : "max");
     }
+    return range_to_json(bounds, range, 1);
 }
 
-static json_t *values(struct range bounds, enum values kind) {
-    static const int64_t reaches[] = {[ZERO] = 0, [TIES] = 2, [DIGITS] = 9};
+static json_t *values(struct range bounds, int64_t unit, enum case_values kind) {
+    static const int64_t reaches[] = {
+        [ZERO] = 0, [TIES] = 2, [DIGITS] = 9, [TENS] = 30, [HUNDREDS] = 500};
     int64_t third = range_part(bounds, 3);
     switch (kind) {
     case ALL:
         return NULL;
     case LOWEST:
+        return json_string("min");
     case HIGHEST:
-        return json_string(kind == LOWEST ? "min" : "max");
+        return json_string("max");
     case LEAN_LOW:
-        return range_to_json(bounds, bounds.low, bounds.high - third);
+        return range_to_json(bounds, (struct range){bounds.low, bounds.high - third}, unit);
     case LEAN_HIGH:
-        return range_to_json(bounds, bounds.low + third, bounds.high);
-    default: {
-        struct range near = range_near_zero(bounds, reaches[kind]);
-        return range_to_json(bounds, near.low, near.high);
-    }
+        return range_to_json(bounds, (struct range){bounds.low + third, bounds.high}, unit);
+    default:
+        return range_to_json(bounds, range_near_zero(bounds, reaches[kind] * unit), unit);
     }
 }
 
-static json_t *draw_to_json(const struct param *param, const struct row *row) {
-    const struct bounds *bounds = &param->bounds;
-    bool is_grid = param->type->rank == RANK_GRID, is_list = param->type->rank == RANK_LIST;
-    return json_pack("{so* so* so* so*}", "rows",
-                     is_grid ? side(bounds->rows, row->size, true, 3) : NULL, "cols",
-                     is_grid ? side(bounds->cols, row->size, false, 3) : NULL, "length",
-                     is_list ? side(bounds->cols, row->size, false, 1) : NULL, "values",
-                     values(bounds->values, row->values));
+static void put(json_t *object, const char *key, json_t *value) {
+    if (value)
+        json_object_set_new(object, key, value);
 }
 
-static json_t *recipe_to_json(const struct signature *signature, const struct row *row) {
+static void put_sizes(const struct planner *planner, const struct domain *domain,
+                      enum case_size size, json_t *draw) {
+    struct draw whole = draw_whole(domain);
+    if (!domain_is_nested(domain)) {
+        put(draw, "length", side(whole.cols, size, false, 1));
+        return;
+    }
+    // Edges and calls have a fixed width, so they are counted as an array's items are.
+    bool is_narrow = planner->version > 1 && (domain->methods || whole.cols.low == whole.cols.high);
+    put(draw, outer_size_key(domain), side(whole.rows, size, true, is_narrow ? 1 : 3));
+    if (!is_narrow || whole.cols.low < whole.cols.high)
+        put(draw, "cols", side(whole.cols, size == CROWDED ? TINY : size, false, 3));
+}
+
+static json_t *draw_to_json(const struct planner *planner, size_t index,
+                            const struct default_case *row) {
+    const struct domain *domain = input_param(planner->signature, index)->domain;
+    const struct domain *leaf = leaf_domain(domain);
+    json_t *draw = json_object();
+    if (domain->item)
+        put_sizes(planner, domain, row->size, draw);
+    if (domain->size_power) {
+        enum case_size size = row->size == CROWDED ? SMALL : row->size;
+        put(draw, "values", side(leaf->values.range, size, true, domain->size_power > 1 ? 3 : 1));
+        // The pattern is for items; here it could only pick an end of the range.
+        put(draw, "pattern", row->pattern ? json_string(pattern_names[PATTERN_UNIFORM]) : NULL);
+    } else if (domain->item || !row->has_free_numbers) {
+        put(draw, "values", values(leaf->values.range, leaf->unit, row->values));
+    }
+    return draw;
+}
+
+static json_t *recipe_to_json(const struct planner *planner, const struct default_case *row) {
+    const struct signature *signature = planner->signature;
     json_auto_t *params = json_object();
-    for (size_t i = 0; i < signature->count; i++) {
-        json_auto_t *draw = draw_to_json(&signature->params[i], row);
+    for (size_t i = 0; i < input_width(signature); i++) {
+        json_auto_t *draw = draw_to_json(planner, i, row);
         if (json_object_size(draw))
-            json_object_set(params, signature->params[i].name, draw);
+            json_object_set(params, input_param(signature, i)->name, draw);
     }
-    json_t *recipe =
-        json_pack("{ss so* ss*}", "name", row->name, "count",
-                  row->count > 1 ? json_integer(row->count) : NULL, "pattern",
-                  row->pattern == PATTERN_UNIFORM ? NULL : pattern_names[row->pattern]);
-    if (signature->count == 1 && signature->params[0].type->item == ITEM_NUMBER)
-        json_object_update(recipe, json_object_get(params, signature->params[0].name));
+    json_t *recipe = json_pack("{ss}", "name", row->name);
+    put(recipe, "count", row->count > 1 ? json_integer(row->count) : NULL);
+    put(recipe, "pattern", row->pattern ? json_string(pattern_names[row->pattern]) : NULL);
+    put(recipe, "shape", row->shape ? json_string(shape_names[row->shape]) : NULL);
+    put(recipe, "relation", row->relation ? json_string(relation_names[row->relation]) : NULL);
+    const struct param *first = input_param(signature, 0);
+    if (input_width(signature) == 1 && holds_numbers(first->domain))
+        json_object_update(recipe, json_object_get(params, first->name));
     else if (json_object_size(params))
         json_object_set(recipe, "params", params);
     return recipe;
 }
 
 // A case in which one parameter follows `own`, and all the others follow `rest`.
-static void add_odd_one(const struct signature *signature, size_t index, struct row own,
-                        struct row rest, json_t *cases) {
-    const struct param *param = &signature->params[index];
+static void add_odd_one(const struct planner *planner, size_t index, struct default_case own,
+                        struct default_case rest, json_t *cases) {
+    const struct param *param = input_param(planner->signature, index);
     AUTO_FREE char *name = xformat("%.40s-%zu-%s", param->name, index, own.name);
     rest.name = name;
-    json_t *recipe = recipe_to_json(signature, &rest);
+    json_t *recipe = recipe_to_json(planner, &rest);
     json_object_update_missing_new(recipe, json_pack("{s{}}", "params"));
-    json_object_set_new(json_object_get(recipe, "params"), param->name, draw_to_json(param, &own));
+    json_object_set_new(json_object_get(recipe, "params"), param->name,
+                        draw_to_json(planner, index, &own));
     json_array_append_new(cases, recipe);
 }
 
 // With several parameters, the worst case often has one at its top and the others at their bottom,
 // and the forgotten case has one empty beside others that are not.
-static void add_opposites(const struct signature *signature, json_t *edge, json_t *limit) {
-    static const struct row high = {NULL, "high", 1, MOST, HIGHEST, PATTERN_UNIFORM},
-                            low = {NULL, "low", 1, MOST, LOWEST, PATTERN_UNIFORM},
-                            least = {NULL, "least", 1, LEAST, DIGITS, PATTERN_UNIFORM},
-                            small = {NULL, "small", 1, SMALL, DIGITS, PATTERN_UNIFORM};
-    size_t sized = 0;
-    for (size_t i = 0; i < signature->count; i++)
-        sized += signature->params[i].type->rank != RANK_SCALAR;
-    for (size_t i = 0; signature->count > 1 && i < signature->count; i++) {
-        add_odd_one(signature, i, high, low, limit);
-        add_odd_one(signature, i, low, high, limit);
-        if (sized > 1 && signature->params[i].type->rank != RANK_SCALAR)
-            add_odd_one(signature, i, least, small, edge);
+static void add_opposites(const struct planner *planner, json_t *edge, json_t *limit) {
+    static const struct default_case high = {.name = "high", .size = MOST, .values = HIGHEST};
+    static const struct default_case low = {.name = "low", .size = MOST, .values = LOWEST};
+    static const struct default_case least = {.name = "least", .size = LEAST, .values = DIGITS};
+    static const struct default_case small = {.name = "small", .size = SMALL, .values = DIGITS};
+    size_t count = input_width(planner->signature), sized = 0;
+    for (size_t i = 0; i < count; i++) {
+        const struct domain *domain = input_param(planner->signature, i)->domain;
+        sized += domain->item || domain->size_power;
+    }
+    for (size_t i = 0; count > 1 && i < count; i++) {
+        add_odd_one(planner, i, high, low, limit);
+        add_odd_one(planner, i, low, high, limit);
+        if (sized > 1 && input_param(planner->signature, i)->domain->item)
+            add_odd_one(planner, i, least, small, edge);
     }
 }
 
-json_t *default_groups(const struct signature *signature) {
-    bool has_grid = false;
-    for (size_t i = 0; i < signature->count; i++)
-        has_grid |= signature->params[i].type->rank == RANK_GRID;
-    json_t *groups = json_array(), *cases = NULL;
-    for (const struct row *row = rows; row < rows + COUNT(rows); row++) {
-        if (row == rows || !equal(row->group, row[-1].group)) {
-            cases = json_array();
-            json_array_append_new(
-                groups, json_pack("{ss si so}", "name", row->group, "points", 25, "cases", cases));
-        }
-        if (has_grid || (row->size != ONE_ROW && row->size != ONE_COLUMN))
-            json_array_append_new(cases, recipe_to_json(signature, row));
+static bool is_subject(const struct signature *signature, size_t index,
+                       const struct default_case *row) {
+    const struct domain *domain = input_param(signature, index)->domain, *innermost = domain;
+    while (domain_is_nested(innermost))
+        innermost = innermost->item;
+    switch (row->subject) {
+    case FOR_GRIDS:
+        return domain->rectangular && !domain->item->columns;
+    case FOR_SEQUENCES:
+        return domain->item && !domain->methods && !innermost->columns && !innermost->sorted;
+    case FOR_MIXES:
+        return can_relate(signature, index, RELATION_SUM);
+    case FOR_TREES:
+        return innermost->type->kind == TYPE_TREE;
+    case FOR_LINKS:
+        return innermost->type->kind == TYPE_TREE || domain->graph;
+    case FOR_GRAPHS:
+        return domain->graph;
+    case FOR_CLASSES:
+        return domain->methods;
+    case FOR_RELATION:
+        return can_relate(signature, index, row->relation);
+    default:
+        return true;
     }
-    add_opposites(signature, json_object_get(json_array_get(groups, 0), "cases"), cases);
+}
+
+static void add_cases(const struct planner *planner, const struct default_case table[],
+                      const char *group, json_t *cases) {
+    for (const struct default_case *row = table; row->group; row++) {
+        bool applies = false;
+        for (size_t i = 0; equal(row->group, group) && i < input_width(planner->signature); i++)
+            applies |= is_subject(planner->signature, i, row);
+        if (applies)
+            json_array_append_new(cases, recipe_to_json(planner, row));
+    }
+}
+
+// The groups take a quarter of the inputs each, smallest first. NULL if there are too many.
+static json_t *list_every_input(const struct signature *signature) {
+    AUTO_FREE struct input *inputs = NULL;
+    size_t count = enumerate_inputs(signature, FEW_INPUTS, &inputs);
+    if (!count)
+        return NULL;
+    size_t group_count = count < COUNT(group_names) ? 1 : COUNT(group_names);
+    json_t *groups = json_array();
+    for (size_t group = 0, i = 0; group < group_count; group++) {
+        json_t *cases = json_array();
+        for (; i < count * (group + 1) / group_count; i++) {
+            AUTO_FREE char *name = xformat("input-%zu", i + 1);
+            json_array_append_new(cases, json_pack("{ss so}", "name", name, "input",
+                                                   input_to_json(signature, &inputs[i])));
+            input_free(&inputs[i]);
+        }
+        json_array_append_new(groups, json_pack("{ss si so}", "name", group_names[group], "points",
+                                                (int)(100 / group_count), "cases", cases));
+    }
+    return groups;
+}
+
+json_t *default_groups(const struct signature *signature, int version, bool lists_all) {
+    json_t *groups = version > 1 && lists_all ? list_every_input(signature) : NULL;
+    if (groups)
+        return groups;
+    const struct planner planner = {.signature = signature, .version = version};
+    json_t *cases[COUNT(group_names)];
+    groups = json_array();
+    for (size_t i = 0; i < COUNT(group_names); i++) {
+        cases[i] = json_array();
+        add_cases(&planner, first_cases, group_names[i], cases[i]);
+        if (version > 1)
+            add_cases(&planner, second_cases, group_names[i], cases[i]);
+        json_array_append_new(groups, json_pack("{ss si so}", "name", group_names[i], "points", 25,
+                                                "cases", cases[i]));
+    }
+    add_opposites(&planner, cases[0], cases[COUNT(cases) - 1]);
     return groups;
 }

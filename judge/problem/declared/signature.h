@@ -1,7 +1,8 @@
-// Reads "function", "params" and "returns".
+// Reads what a student is to write: "function", "params", "returns" and "answer", or a "class".
 #pragma once
 
-#include "problem/problem.h"
 #include "problem/schema.h"
+#include "value/domain.h"
 
-bool read_signature(const struct node *root, struct problem *problem, struct error *error);
+// The signature is to be freed even on failure.
+bool read_signature(const struct node *root, struct signature *signature, struct error *error);

@@ -1,0 +1,22 @@
+// Whether an input is legal, and the nearest one that is.
+//
+// Drawing, shrinking and stress all work in the same way: they change an input freely, and then
+// repair it. So each rule is written twice, once here as a check and once as a repair, and no other
+// code knows it.
+#pragma once
+
+#include "value/domain.h"
+
+// Fails, naming the parameter and the bound or rule that it breaks.
+bool input_check(const struct signature *signature, const struct input *input, struct error *error);
+// Changes as little as it can, from the first parameter on. True only if the result passes
+// input_check: the earlier parameters may leave a later one no legal value.
+bool input_repair(const struct signature *signature, struct input *input);
+
+// The same for one parameter, given those before it. It adds the parameter to the scope. False if
+// it has no legal value.
+bool param_repair(const struct domain *domain, struct value *value, struct scope *scope);
+// The lengths that a sequence can have, once its rules are counted in.
+struct range legal_lengths(const struct domain *domain, const struct scope *scope);
+// Keeps the first of equal items, in an array of sequences.
+void drop_repeats(struct value *value);
