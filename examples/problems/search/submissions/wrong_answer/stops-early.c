@@ -1,0 +1,15 @@
+// mistake: stopped with one candidate left
+// hint: When low and high meet, one locker has not been looked at yet.
+int findLocker(const int *lockers, int lockersSize, int wanted) {
+    int low = 0, high = lockersSize - 1;
+    while (low < high) {
+        int middle = low + (high - low) / 2;
+        if (lockers[middle] == wanted)
+            return middle;
+        if (lockers[middle] < wanted)
+            low = middle + 1;
+        else
+            high = middle - 1;
+    }
+    return -1;
+}
