@@ -28,12 +28,17 @@ bool compile(const struct source *source, const struct compile_options *options,
     return true;
 }
 
+static const char *call_for(const struct source *source, const struct compile_options *options) {
+    const char *call = options->interface ? options->interface->calls[source->language->id] : NULL;
+    return call ? call : "";
+}
+
 bool compile_identity(const struct source *source, const struct compile_options *options,
                       struct hash *identity, struct error *error) {
     struct digest digest = digest_begin();
     if (!builders[source->language->id].digest_tools(source, options, &digest, error))
         return false;
-    digest_string(&digest, options->interface ? options->interface->macros : "");
+    digest_string(&digest, call_for(source, options));
     digest_string(&digest, options->varied_constant ? options->varied_constant : "");
     digest_integer(&digest, options->form);
     recipe_digest(options->recipe, &digest);

@@ -3,11 +3,10 @@
 #include <strings.h>
 
 #include "base/embed.h"
+#include "lang/binding.h"
 
 EMBED(runtime_prelude_c, "judge/runtime/prelude_c.h");
 EMBED(runtime_prelude_cpp, "judge/runtime/prelude_cpp.hpp");
-EMBED(runtime_call_c, "judge/runtime/call_c.h");
-EMBED(runtime_call_cpp, "judge/runtime/call_cpp.hpp");
 EMBED(runtime_terminate, "judge/runtime/terminate.cpp");
 
 #define INCLUDE_PRELUDE "#include <" PRELUDE_HEADER ">\n"
@@ -32,7 +31,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         .standard = "-std=gnu17",
         .prelude_header = runtime_prelude_c,
         .preludes = {INCLUDE_PRELUDE, INCLUDE_ISO_C "#include <stdbool.h>\n", INCLUDE_ISO_C, ""},
-        .call = runtime_call_c,
+        .binding = &c_binding,
         .compiler_limits = COMPILER_LIMITS(5, 512),
     },
     {
@@ -48,7 +47,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         .light_prelude =
             "#include <algorithm>\n#include <climits>\n#include <cstdio>\n"
             "#include <cstring>\n#include <string>\n#include <vector>\nusing namespace std;\n",
-        .call = runtime_call_cpp,
+        .binding = &cpp_binding,
         .support = runtime_terminate,
         .compiler_limits = COMPILER_LIMITS(20, 1024),
     },

@@ -26,9 +26,9 @@ struct language {
     const char *prelude_header; // the text of PRELUDE_HEADER, which is precompiled
     // What goes before the student's text. Each claims fewer names than the last, down to none.
     const char *preludes[MAX_PRELUDES];
-    const char *light_prelude; // tried first where nothing is precompiled; or NULL
-    const char *call;          // what goes after the text, in function form
-    const char *support;       // source that is linked in beside the driver, or NULL
+    const char *light_prelude;     // tried first where nothing is precompiled; or NULL
+    const struct binding *binding; // writes the call of a declared function
+    const char *support;           // source that is linked in beside the driver, or NULL
 };
 
 extern const struct language languages[LANGUAGE_COUNT];

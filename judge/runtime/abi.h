@@ -1,19 +1,58 @@
 #pragma GCC system_header
-// What the driver and the call built into a submission agree on. Every name is a reserved one,
-// since a student's macros are in force where this is used.
-#pragma once
+// What the driver offers to the call that is built into a submission. Every name is a reserved
+// one, since a student's macros are in force where this is used.
+//
+// A type is given as its depth, the number of [] in its name, and the letter of its innermost
+// type: b bool, c char, i int, l long, d double, s string, L ListNode, T TreeNode.
+#ifndef __JUDGE_ABI
+#define __JUDGE_ABI
 
-struct __judge_argument {
-    long long __scalar;
-    void *__items; // the items of an array or string, or the rows of a grid
-    int __size;
-    int __cols;
-    int *__col_sizes;
+// A value as a C function takes or returns it.
+struct __judge_value {
+    long long __integer;
+    double __floating;
+    void *__pointer; // an array, a string or a node
+    int __size;      // of an array
+    int __columns;   // the size of an array's first row
+    // The sizes of the rows as an int *, the sizes of their rows as an int **, and so on.
+    void *__sizes[7];
 };
 
-// Goes before the student's text. In C++ it fails to compile, as ambiguous, if the library has
-// the name: a call by that name might then reach the library's overload.
+// Where the members of a ListNode or TreeNode lie; a student's own may have any order.
+struct __judge_layout {
+    unsigned long __size, __value, __links[2];
+};
+
 #ifdef __cplusplus
+extern "C" {
+#endif
+
+// The call defines these. It reads one input, calls the student's code and puts the answer.
+void __judge_call(long long __varied_value);
+extern const struct __judge_layout __judge_list_layout, __judge_tree_layout;
+
+// Each block is allocated singly and never freed by the driver, since a solution may free it.
+void __judge_take(int __letter, int __depth, struct __judge_value *__value);
+void __judge_take_bytes(void *__place, unsigned long __size);
+// For a class: the index of the method to call next, or -1 at the end.
+int __judge_next_method(void);
+
+// Given something that is no value of its type, these complain to the judge and do not return.
+void __judge_put(int __letter, int __depth, const struct __judge_value *__value);
+void __judge_put_count(long long __count);
+void __judge_put_bytes(const void *__bytes, unsigned long __size);
+long long __judge_whole_number(long double __number);
+int __judge_prefix_size(long long __returned, long long __size);
+
+// Tells a build that looks for leaks that the block is not the student's to free.
+void __judge_own_block(const void *__block);
+
+#ifdef __cplusplus
+}
+#endif
+
+// Goes before the student's C++ text. It fails to compile, as ambiguous, if the library has
+// the name: a call by that name might then reach the library's overload.
 #define __JUDGE_REQUIRE_UNCLAIMED(name)                                                            \
     namespace __judge_rival {                                                                      \
     enum {                                                                                         \
@@ -27,12 +66,5 @@ struct __judge_argument {
         __found = name                                                                             \
     };                                                                                             \
     }
-#else
-#define __JUDGE_REQUIRE_UNCLAIMED(name)
-#endif
 
-#ifdef __cplusplus
-extern "C"
 #endif
-    long long
-    __judge_call(const struct __judge_argument *__arguments, long long __varied_value);

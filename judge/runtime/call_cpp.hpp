@@ -1,80 +1,110 @@
-// Follows the student's C++ source, and calls the function with vectors or, failing that, as C
-// would. It fails to compile if neither can be done. The macros are those of call_c.h, and:
-//   __JUDGE_CPP_ARGS        the arguments as C++ containers
-//   __JUDGE_IN_CLASS        defined if the function is a member of `Solution`
-//   __JUDGE_AS_WRITTEN      defined if it is the overload with the parameters of __judge_written
-#undef int
-#undef long
-#undef char
-#undef const
+// What lang/native/templates/call.cpp needs to pass containers. It keeps to C++11, since a teacher
+// may choose the standard.
 #undef min
 #undef max
 #undef size
-#undef apply
+#undef data
 #undef string
-#undef tuple
 #undef vector
+#undef push_back
 #include <string>
-#include <tuple>
 #include <type_traits>
+#include <utility>
 #include <vector>
 
-#ifdef __JUDGE_IN_CLASS
-#define __JUDGE_TARGET (new Solution())->__JUDGE_FUNCTION
-#elif defined __JUDGE_AS_WRITTEN
-// With this overload at hand, a lookup in the global namespace never goes on to namespace std.
-void __JUDGE_FUNCTION(struct __judge_nothing *);
-template <class... __Params> static auto __judge_overload(void (*)(__Params...)) {
-    using __Result = decltype(::__JUDGE_FUNCTION(std::declval<__Params>()...));
-    return static_cast<__Result (*)(__Params...)>(::__JUDGE_FUNCTION);
+// Inlined into the call, a student's function could draw warnings that it does not draw alone.
+#define __JUDGE_NO_INLINING __attribute__((__optimize__("O0")))
+
+// Of the overloads that compile, a call with __judge_rank<0> picks the one of the lowest rank.
+template <int __rank> struct __judge_rank : __judge_rank<__rank + 1> {};
+template <> struct __judge_rank<8> {};
+
+template <int __letter, int __depth> struct __judge_type {};
+
+template <int __letter, class __Scalar>
+static void __judge_read(__judge_type<__letter, 0>, __Scalar &__scalar) {
+    __judge_take_bytes(&__scalar, sizeof __scalar);
 }
-// Volatile, or the compiler would put its own idea of a function such as abs in place of the call.
-static decltype(__judge_overload(__judge_written)) volatile __judge_own = ::__JUDGE_FUNCTION;
-#define __JUDGE_TARGET __judge_own
-#else
-#define __JUDGE_TARGET ::__JUDGE_FUNCTION
+
+template <int __letter, class __Node>
+static void __judge_read(__judge_type<__letter, 0>, __Node *&__node) {
+    __judge_value __value;
+    __judge_take(__letter, 0, &__value);
+    __node = (__Node *)__value.__pointer;
+}
+
+template <int __letter> static void __judge_read(__judge_type<__letter, 0>, std::string &__text) {
+    int __size;
+    __judge_take_bytes(&__size, sizeof __size);
+    __text.resize(__size);
+    __judge_take_bytes(&__text[0], __size);
+}
+
+template <int __letter, int __depth, class __Item>
+static void __judge_read(__judge_type<__letter, __depth>, std::vector<__Item> &__items) {
+    int __size;
+    __judge_take_bytes(&__size, sizeof __size);
+    __items = std::vector<__Item>(__size);
+    for (int __i = 0; __i < __size; __i++) {
+        __Item __item;
+        __judge_read(__judge_type<__letter, __depth - 1>(), __item);
+        __items[__i] = static_cast<__Item &&>(__item);
+    }
+}
+
+template <class __Number> static long long __judge_integer(const __Number &__number) {
+    if (std::is_floating_point<__Number>::value)
+        return __judge_whole_number(__number);
+    return __number;
+}
+
+template <int __letter, class __Number>
+static void __judge_write(__judge_type<__letter, 0>, const __Number &__number) {
+    __judge_value __value = {__judge_integer(__number)};
+    __judge_put(__letter, 0, &__value);
+}
+
+template <class __Number>
+static void __judge_write(__judge_type<'d', 0>, const __Number &__number) {
+    double __floating = __number;
+    __judge_put_bytes(&__floating, sizeof __floating);
+}
+
+static inline void __judge_write_pointer(int __letter, const void *__pointer) {
+    __judge_value __value = {0, 0, (void *)__pointer};
+    __judge_put(__letter, 0, &__value);
+}
+
+static inline void __judge_write_text(const char *__text) {
+    __judge_write_pointer('s', __text);
+}
+
+template <class __Text, class = decltype(std::declval<const __Text &>().substr(0))>
+static void __judge_write_text(const __Text &__text) {
+    __judge_put_count(__text.size());
+    __judge_put_bytes(__text.data(), __text.size());
+}
+
+template <class __Text> static void __judge_write(__judge_type<'s', 0>, const __Text &__text) {
+    __judge_write_text(__text);
+}
+
+#ifdef __JUDGE_USES_LIST
+template <class __Node> static void __judge_write(__judge_type<'L', 0>, const __Node &__node) {
+    __judge_write_pointer('L', static_cast<const __JUDGE_LIST *>(__node));
+}
 #endif
 
-// A fraction is no integer's equal, so it becomes a number that is no problem's answer.
-template <class __Result> static long long __judge_integer(__Result __result) {
-    if constexpr (std::is_floating_point_v<__Result>)
-        if (!(__result >= -0x1p63 && __result < 0x1p63) || (long long)__result != __result)
-            return -__LONG_LONG_MAX__ - 1;
-    return __result;
+#ifdef __JUDGE_USES_TREE
+template <class __Node> static void __judge_write(__judge_type<'T', 0>, const __Node &__node) {
+    __judge_write_pointer('T', static_cast<const __JUDGE_TREE *>(__node));
 }
-
-static std::vector<int> __judge_vector(const void *__items, int __size) {
-    return std::vector<int>((const int *)__items, (const int *)__items + __size);
-}
-
-static std::vector<std::vector<int>> __judge_vectors(const __judge_argument &__grid) {
-    std::vector<std::vector<int>> __rows(__grid.__size);
-    for (int __i = 0; __i < __grid.__size; __i++)
-        __rows[__i] = __judge_vector(((void **)__grid.__items)[__i], __grid.__cols);
-    return __rows;
-}
-
-template <class __Call, class... __Types, class... __Others>
-static long long __judge_first_fit(__Call __call, std::tuple<__Types...> __choice,
-                                   __Others... __others) {
-    if constexpr (std::is_invocable_r_v<long long, __Call, __Types &...>)
-        return __judge_integer(std::apply(__call, __choice));
-    else
-        return __judge_first_fit(__call, __others...);
-}
-
-#define __JUDGE_AS(type, pointer) (type)(pointer)
-#define __JUDGE_COL_SIZES(i) __arguments[i].__col_sizes
-#define __JUDGE_COL_COUNT(i) __arguments[i].__cols
-
-long long __judge_call(const __judge_argument *__arguments, long long __varied_value) {
-#ifdef __JUDGE_VARIED_CONSTANT
-    __JUDGE_VARIED_CONSTANT = __varied_value;
 #endif
-    return __judge_first_fit(
-        [](auto &...__all) -> decltype(__JUDGE_TARGET(__all...)) {
-            return __JUDGE_TARGET(__all...);
-        },
-        std::make_tuple(__JUDGE_CPP_ARGS), std::make_tuple(__JUDGE_C_ARGS(__JUDGE_COL_SIZES)),
-        std::make_tuple(__JUDGE_C_ARGS(__JUDGE_COL_COUNT)));
+
+template <int __letter, int __depth, class __Items>
+static typename std::enable_if<(__depth > 0)>::type __judge_write(__judge_type<__letter, __depth>,
+                                                                  const __Items &__items) {
+    __judge_put_count(__items.size());
+    for (const auto &__item : __items)
+        __judge_write(__judge_type<__letter, __depth - 1>(), __item);
 }

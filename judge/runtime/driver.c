@@ -1,84 +1,27 @@
-// The `main` of every submission. It knows no problem: inputs describe themselves, and the call
-// that the judge appends to the student's file passes them on.
-#define _GNU_SOURCE
-#include <stdio.h>
-#include <stdlib.h>
-#include <string.h>
+#include "driver.h"
+
 #include <sys/stat.h>
 #include <sys/syscall.h>
-#include <unistd.h>
 
-#include "abi.h"
-#include "wire.h"
-
-#pragma weak __judge_call
 // The judge puts "judge." before each global name that the student defines.
 __attribute__((weak)) int student_main(int, char **, char **) __asm__("judge.main");
-__attribute__((weak)) extern const _Bool __judge_main_is_void;
+__attribute__((weak)) extern const bool __judge_main_is_void;
+// Only a build that looks for leaks defines it.
+__attribute__((weak)) void __judge_adopt(const void *block);
 
-static char buffer[32 * 1024];
-static size_t buffered, consumed;
-
-static int take(void *place, size_t size) {
-    while (size) {
-        if (consumed == buffered) {
-            ssize_t got = read(STDIN_FILENO, buffer, sizeof buffer);
-            if (got <= 0)
-                return 0;
-            buffered = got;
-            consumed = 0;
-        }
-        size_t part = size < buffered - consumed ? size : buffered - consumed;
-        memcpy(place, buffer + consumed, part);
-        place = (char *)place + part;
-        consumed += part;
-        size -= part;
-    }
-    return 1;
-}
-
-// Each row is a block of its own and is never freed here, since a solution may free it.
-static void *take_row(const struct wire_value *value) {
-    size_t size = (size_t)value->cols * value->item_size, is_string = value->item_size == 1;
-    char *row = malloc(size + is_string);
-    take(row, size);
-    if (is_string)
-        row[size] = '\0';
-    return row;
-}
-
-static struct __judge_argument take_argument(void) {
-    struct wire_value value = {0};
-    take(&value, sizeof value);
-    struct __judge_argument argument = {.__size = value.cols, .__cols = value.cols};
-    if (value.rank == 0) {
-        take(&argument.__scalar, sizeof argument.__scalar);
-    } else if (value.rank == 1) {
-        argument.__items = take_row(&value);
-    } else {
-        void **rows = argument.__items = malloc(value.rows * sizeof *rows);
-        argument.__size = value.rows;
-        argument.__col_sizes = malloc(value.rows * sizeof(int));
-        for (int i = 0; i < value.rows; i++) {
-            rows[i] = take_row(&value);
-            argument.__col_sizes[i] = value.cols;
-        }
-    }
-    return argument;
+void __judge_own_block(const void *block) {
+    if (__judge_adopt && block)
+        __judge_adopt(block);
 }
 
 static _Noreturn void answer_inputs(void) {
-    struct wire_input input;
-    for (off_t offset = 0; take(&input, sizeof input); offset += sizeof(struct wire_answer)) {
-        struct __judge_argument arguments[WIRE_MAX_VALUES];
-        for (int i = 0; i < input.value_count; i++)
-            arguments[i] = take_argument();
-        const struct wire_answer answer = {WIRE_ANSWER_MARK,
-                                           __judge_call(arguments, input.varied_constant)};
-        if (pwrite(WIRE_ANSWERS, &answer, sizeof answer, offset) < 0)
-            break;
+    while (__judge_has_input()) {
+        struct wire_input input;
+        __judge_take_bytes(&input, sizeof input);
+        __judge_call(input.varied_constant);
+        __judge_end_answer();
     }
-    exit(0);
+    exit(EXIT_SUCCESS);
 }
 
 int main(int argc, char **argv, char **environment) {

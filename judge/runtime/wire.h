@@ -17,7 +17,8 @@
 // Descriptor WIRE_ANSWERS gets one record for each input: a wire_answer and then `length` bytes.
 // They spell the value that is judged, which is void if the function prints its answer. For a class
 // they are the count of calls, and for each the method's index in 4 bytes and then its result.
-// A result that has no spelling, such as a list with a cycle, gets a complaint instead.
+// A result that has no spelling, such as a list with a cycle, gets a complaint instead, and the
+// driver then exits with status 0. Stray bytes may follow the last record.
 #pragma once
 
 #include <stdint.h>

@@ -180,7 +180,25 @@ char *diagnose_log(const struct source *source, const struct compile_options *op
     return xstrdup(*first ? first : "the compiler failed without a message");
 }
 
+// NULL if there is no trace of the class.
+static char *class_near_miss(const struct source *source, const struct interface *interface) {
+    enum language_id language = source->language->id;
+    if (!source_mentions(source, interface->entries[language]))
+        return NULL;
+    const struct strings *methods = &interface->methods[language];
+    for (size_t i = 0; i < methods->count; i++)
+        if (!source_mentions(source, methods->items[i]))
+            return xformat("%s is missing from the class %s, which needs `%s`", methods->items[i],
+                           interface->function, interface->signatures[language]);
+    return xformat("a function of the class %s has the wrong type to be called by the judge, which "
+                   "needs `%s`%s",
+                   interface->function, interface->signatures[language],
+                   language == LANGUAGE_CPP ? ", all public" : "");
+}
+
 char *diagnose_near_miss(const struct source *source, const struct interface *interface) {
+    if (interface->is_class)
+        return class_near_miss(source, interface);
     const char *signature = interface->signatures[source->language->id];
     AUTO_STRINGS struct strings names = {0};
     source_functions(source, &names);
@@ -202,9 +220,10 @@ char *diagnose_form(const struct source *source, const struct compile_options *o
     if (options->form == FORM_PROGRAM)
         return xstrdup("the function main is missing, and a program needs one");
     char *near_miss = diagnose_near_miss(source, options->interface);
-    return near_miss
-               ? near_miss
-               : xformat("the function %s is missing; define `%s`%s", options->interface->function,
-                         options->interface->signatures[source->language->id],
-                         options->form == FORM_ANY ? ", or write a program with a main" : "");
+    return near_miss ? near_miss
+                     : xformat("the %s %s is missing; define `%s`%s",
+                               options->interface->is_class ? "class" : "function",
+                               options->interface->function,
+                               options->interface->signatures[source->language->id],
+                               options->form == FORM_ANY ? ", or write a program with a main" : "");
 }

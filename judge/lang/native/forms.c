@@ -1,7 +1,7 @@
 #include "lang/native/forms.h"
 
+#include "lang/native/call_site.h"
 #include "lang/native/diagnose.h"
-#include "lang/native/lexer.h"
 #include "lang/native/link.h"
 #include "lang/native/log.h"
 
@@ -10,20 +10,19 @@
 #define VOID_MAIN_CHECK                                                                            \
     "const _Bool __judge_main_is_void = _Generic(&main, void (*)(): 1, default: 0);\n"
 
-// Ways to reach the student's function, and never a library's function of the same name.
-enum target {
-    TARGET_MEMBER,     // a member of the class Solution
-    TARGET_BY_NAME,    // a free function; in C++, only if the library has none of that name
-    TARGET_AS_WRITTEN, // the C++ overload that has the parameters of the student's definition
-    TARGET_NONE,
+// One choice of what goes before the student's text.
+struct opening {
+    const char *prelude;
+    bool contrary_nodes; // see write_nodes
 };
 
 struct form_search {
     const struct source *source;
     const struct compile_options *options;
     const struct build *build;
-    const char *preludes[MAX_PRELUDES + 2]; // in the order to try, then NULL
-    const char *prelude;
+    struct opening openings[MAX_PRELUDES + 2]; // in the order to try
+    size_t opening_count;
+    const struct opening *opening;
     enum form form;
     enum target target;
     const char *remedy;     // macros for a second try at linking, or NULL
@@ -34,80 +33,30 @@ static bool has_void_main(const struct source *source) {
     return source->language->id == LANGUAGE_C && source_has_sequence(source, "void main (");
 }
 
-// The bracketed parameter list of the function's last definition outside all braces, or NULL.
-static char *written_parameters(const struct form_search *search) {
-    const struct buffer *text = &search->source->text;
-    struct lexer lexer = lexer_start(buffer_string(text), text->length);
-    const char *start = NULL, *end = NULL;
-    char *found = NULL;
-    int depth = 0;
-    for (struct token token, previous = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
-         previous = token) {
-        if (depth == 0 && token_is(token, "(") &&
-            token_is(previous, search->options->interface->function)) {
-            start = token.start;
-            end = NULL;
-        } else if (depth == 1 && token_is(token, ")") && !end) {
-            end = token.start + 1;
-        } else if (depth == 0 && (token_is(token, "{") || token_is(token, ";"))) {
-            if (start && end && token_is(token, "{")) {
-                free(found);
-                found = xstrndup(start, end - start);
-            }
-            start = NULL;
-        }
-        depth += token_is(token, "(") || token_is(token, "{");
-        depth -= token_is(token, ")") || token_is(token, "}");
-    }
-    return found;
-}
-
-static bool may_reach(const struct form_search *search, enum target target) {
-    const struct source *source = search->source;
-    if (source->language->id == LANGUAGE_C)
-        return target == TARGET_BY_NAME;
-    if (target == TARGET_MEMBER)
-        return source_has_sequence(source, "class Solution") ||
-               source_has_sequence(source, "struct Solution");
-    // Only a prelude can show whether the library has the name.
-    if (target == TARGET_BY_NAME)
-        return *search->prelude;
-    AUTO_FREE char *parameters = written_parameters(search);
-    return parameters;
-}
-
-static enum target next_target(const struct form_search *search, enum target target) {
-    while (target < TARGET_NONE && !may_reach(search, target))
-        target++;
-    return target;
+static enum target target_from(const struct form_search *search, enum target first) {
+    const struct compile_options *options = search->options;
+    if (options->form == FORM_PROGRAM || !may_hold_function(search->source, options->interface))
+        return TARGET_NONE;
+    return next_target(search->source, options->interface, *search->opening->prelude, first);
 }
 
 static char *text_before_source(const struct form_search *search) {
     struct buffer text = {0};
-    buffer_printf(&text, "%s#include <abi.h>\n%s", search->prelude,
-                  search->remedy ? search->remedy : "");
-    if (search->form == FORM_FUNCTION && search->target == TARGET_BY_NAME)
-        buffer_printf(&text, "__JUDGE_REQUIRE_UNCLAIMED(%s)\n",
-                      search->options->interface->function);
+    buffer_printf(&text, "%s#include <abi.h>\n", search->opening->prelude);
+    write_nodes(search->source, search->opening->contrary_nodes, &text);
+    if (search->form == FORM_FUNCTION)
+        write_before_call(search->source, search->options->interface, search->target, &text);
+    if (search->remedy)
+        buffer_add(&text, search->remedy);
     return buffer_take(&text);
 }
 
 static char *text_after_source(const struct form_search *search) {
-    const struct source *source = search->source;
-    if (search->form != FORM_FUNCTION)
-        return xstrdup(search->form == FORM_PROGRAM && has_void_main(source) ? VOID_MAIN_CHECK
-                                                                             : "");
     struct buffer text = {0};
-    if (search->options->varied_constant)
-        buffer_printf(&text, "#define __JUDGE_VARIED_CONSTANT %s\n",
-                      search->options->varied_constant);
-    if (search->target == TARGET_MEMBER)
-        buffer_add(&text, "#define __JUDGE_IN_CLASS\n");
-    if (search->target == TARGET_AS_WRITTEN) {
-        AUTO_FREE char *parameters = written_parameters(search);
-        buffer_printf(&text, "#define __JUDGE_AS_WRITTEN\nvoid __judge_written%s;\n", parameters);
-    }
-    buffer_printf(&text, "%s%s", search->options->interface->macros, source->language->call);
+    if (search->form == FORM_FUNCTION)
+        write_call_site(search->source, search->options, search->target, &text);
+    if (search->form == FORM_PROGRAM && has_void_main(search->source))
+        buffer_add(&text, VOID_MAIN_CHECK);
     return buffer_take(&text);
 }
 
@@ -124,16 +73,6 @@ static bool is_final(const struct attempt *attempt) {
     return attempt->succeeded || attempt->limit || !log_error_count(buffer_string(&attempt->log));
 }
 
-static bool may_be_function(const struct form_search *search) {
-    if (search->options->form == FORM_PROGRAM)
-        return false;
-    const char *function = search->options->interface->function;
-    // To the compiler, empty brackets fit any arguments; to a student they mean none.
-    AUTO_FREE char *without_parameters = xformat("%s ( ) {", function);
-    return source_mentions(search->source, function) &&
-           !source_has_sequence(search->source, without_parameters);
-}
-
 // Files that a prelude would change without any error: they select a library's features, which
 // only works before the first header, or they supply a standard macro if it is absent.
 static bool needs_clean_start(const struct source *source) {
@@ -145,25 +84,31 @@ static bool needs_clean_start(const struct source *source) {
     return false;
 }
 
+static void add_prelude(struct form_search *search, const char *prelude) {
+    search->openings[search->opening_count++] = (struct opening){.prelude = prelude};
+}
+
 static void order_preludes(struct form_search *search) {
     const struct language *language = search->source->language;
-    const char **next = search->preludes;
     bool clean_start = needs_clean_start(search->source);
     if (clean_start)
-        *next++ = "";
+        add_prelude(search, "");
     else if (search->options->sanitize && language->light_prelude)
-        *next++ = language->light_prelude;
+        add_prelude(search, language->light_prelude);
     for (size_t i = 0; i < MAX_PRELUDES && language->preludes[i]; i++)
         if (*language->preludes[i] || !clean_start)
-            *next++ = language->preludes[i];
+            add_prelude(search, language->preludes[i]);
+    if (mentions_nodes(search->source))
+        search->openings[search->opening_count++] =
+            (struct opening){.prelude = language->preludes[0], .contrary_nodes = true};
 }
 
 // If no prelude suits, the attempt left behind is the one with the fewest errors: the others also
 // complain of a clash with the prelude, or of its absence.
 static bool find_prelude(struct form_search *search, struct error *error) {
     AUTO_ATTEMPT struct attempt best = {0};
-    for (int n = 0; search->preludes[n]; n++) {
-        search->prelude = search->preludes[n];
+    for (size_t n = 0; n < search->opening_count; n++) {
+        search->opening = &search->openings[n];
         if (!try_form(search, FORM_ANY, error))
             return false;
         if (is_final(&search->attempt))
@@ -183,7 +128,7 @@ static bool find_prelude(struct form_search *search, struct error *error) {
 
 // Tries the targets from `first` on, for a text that is valid. If none fits, it leaves FORM_ANY.
 static bool try_targets(struct form_search *search, enum target first, struct error *error) {
-    for (enum target target = first; (target = next_target(search, target)) < TARGET_NONE;
+    for (enum target target = first; (target = target_from(search, target)) < TARGET_NONE;
          target++) {
         search->target = target;
         if (!try_form(search, FORM_FUNCTION, error))
@@ -198,8 +143,8 @@ static bool try_targets(struct form_search *search, enum target first, struct er
 static bool find_form(struct form_search *search, struct error *error) {
     const struct attempt *attempt = &search->attempt;
     order_preludes(search);
-    const char *first = search->prelude = search->preludes[0];
-    search->target = may_be_function(search) ? next_target(search, 0) : TARGET_NONE;
+    search->opening = search->openings;
+    search->target = target_from(search, 0);
     if (search->target != TARGET_NONE) {
         if (!try_form(search, FORM_FUNCTION, error))
             return false;
@@ -210,8 +155,7 @@ static bool find_form(struct form_search *search, struct error *error) {
         return false;
     if (!attempt->succeeded)
         return true;
-    if (may_be_function(search) &&
-        !try_targets(search, search->prelude == first ? search->target + 1 : 0, error))
+    if (!try_targets(search, search->opening == search->openings ? search->target + 1 : 0, error))
         return false;
     if (search->form == FORM_FUNCTION)
         return true;

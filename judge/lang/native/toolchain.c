@@ -10,6 +10,9 @@
 #include "lang/native/toolchain_probe.h"
 
 EMBED(runtime_driver, "judge/runtime/driver.c");
+EMBED(runtime_driver_header, "judge/runtime/driver.h");
+EMBED(runtime_input, "judge/runtime/input.c");
+EMBED(runtime_answer, "judge/runtime/answer.c");
 EMBED(runtime_wire, "judge/runtime/wire.h");
 EMBED(runtime_leniency, "judge/runtime/leniency.h");
 EMBED(runtime_leaks, "judge/runtime/leaks.c");
@@ -155,17 +158,21 @@ static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
         {.name = "abi.h", .text = runtime_abi, .is_kept = true},
         {.name = "driver.c", .text = runtime_driver},
         {.name = "leaks.c", .text = runtime_leaks},
+        {.name = "driver.h", .text = runtime_driver_header},
+        {.name = "input.c", .text = runtime_input},
+        {.name = "answer.c", .text = runtime_answer},
         {.name = "wire.h", .text = runtime_wire},
         {.name = "support.txt", .text = language->support ? language->support : ""},
     };
     for (size_t i = 0; i < COUNT(files); i++)
         if (!write_in(folder, files[i].name, files[i].text, error))
             return false;
-    bool built = run_compiler(plan, folder,
-                              WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r",
-                                    "-nostdlib", "-o", RUNTIME_FILE, "-x", "c", "driver.c", "-x",
-                                    language->x_name, "support.txt"),
-                              purposes[plan->request->purpose].runtime_flags, error);
+    bool built =
+        run_compiler(plan, folder,
+                     WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r", "-nostdlib", "-o",
+                           RUNTIME_FILE, "-xc", "driver.c", "-xc", "input.c", "-xc", "answer.c",
+                           "-x", language->x_name, "support.txt"),
+                     purposes[plan->request->purpose].runtime_flags, error);
     for (size_t i = 0; i < COUNT(files); i++) {
         AUTO_FREE char *path = path_join(folder, files[i].name);
         if (!files[i].is_kept)

@@ -14,7 +14,8 @@ static bool has_main(const struct unit *unit) {
 }
 
 static enum entry entry_of(const struct unit *unit, const struct compile_options *options) {
-    const char *function = options->form == FORM_PROGRAM ? NULL : options->interface->function;
+    const char *function =
+        options->form == FORM_PROGRAM ? NULL : options->interface->entries[unit->view.language->id];
     if (function && symbols_contain(&unit->functions, function))
         return ENTRY_FUNCTION;
     if (options->form != FORM_FUNCTION && has_main(unit))
