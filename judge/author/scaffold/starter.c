@@ -1,127 +1,135 @@
-// A template is a list of named pieces, with $WORDS to fill in. A parameter's piece follows from
-// its rank and its kind of item, so no type is named here.
 #include "author/scaffold/starter.h"
 
-#include <inttypes.h>
-
+#include "author/scaffold/starter_body.h"
 #include "base/embed.h"
+#include "base/template.h"
 #include "base/utf8.h"
+#include "lang/native/call_view.h"
+#include "value/describe.h"
 
-EMBED(starter_c, "judge/author/scaffold/templates/starter.c");
-EMBED(starter_cpp, "judge/author/scaffold/templates/starter.cpp");
+EMBED(starter_function_c, "judge/author/scaffold/templates/starter/function.c");
+EMBED(starter_function_cpp, "judge/author/scaffold/templates/starter/function.cpp");
+EMBED(starter_program_c, "judge/author/scaffold/templates/starter/program.c");
+EMBED(starter_program_cpp, "judge/author/scaffold/templates/starter/program.cpp");
 
-static const char *const templates[LANGUAGE_COUNT] = {starter_c, starter_cpp};
+static const struct {
+    const char *function, *program;
+} templates[LANGUAGE_COUNT] = {
+    [LANGUAGE_C] = {starter_function_c, starter_program_c},
+    [LANGUAGE_CPP] = {starter_function_cpp, starter_program_cpp},
+};
 
-static char *piece(enum language_id language, const char *name) {
-    AUTO_FREE char *heading = xformat("//: %s\n", name);
-    const char *start = strstr(templates[language], heading) + strlen(heading);
-    const char *end = strstr(start, "//: ");
-    return end ? xstrndup(start, end - start) : xstrdup(start);
+static void write_bounds(const struct function *function, const char *owner, struct buffer *out) {
+    for (size_t i = 0; i < function->param_count; i++) {
+        AUTO_FREE char *bounds = domain_describe(function->params[i].domain);
+        buffer_printf(out, "// %s%s%s: %s\n", function->params[i].name, owner ? " of " : "",
+                      owner ? owner : "", bounds);
+    }
 }
 
-static void fill(char **text, const char *word, const char *value) {
-    char *filled = replace_all(*text, word, value);
-    free(*text);
-    *text = filled;
+static void write_heading(const struct problem *problem, struct buffer *out) {
+    const struct signature *signature = &problem->signature;
+    AUTO_FREE char *title = utf8_printable(problem->title, false);
+    buffer_printf(out, "// %s\n", title);
+    if (problem_is_declared(problem))
+        buffer_add(out, "//\n");
+    write_bounds(&signature->function, NULL, out);
+    for (size_t i = 0; i < signature->method_count; i++)
+        write_bounds(&signature->methods[i], signature->methods[i].name, out);
+    buffer_add(out, "\n");
 }
 
-static void fill_type(char **text, const struct type *type) {
-    fill(text, "$TYPE", type->result_name);
-    fill(text, "$FORMAT", type->widest.high > INT32_MAX ? "%lld" : "%d");
-    fill(text, "$ZERO", type->item == ITEM_TRUTH ? "false" : "0");
+static void describe_functions(const struct signature *signature, enum language_id language,
+                               json_t *view) {
+    const struct binding *binding = languages[language].binding;
+    bool is_class = signature->method_count > 0;
+    json_t *functions = json_array();
+    for (size_t i = is_class; i <= signature->method_count; i++) {
+        const struct function *function = signature_function(signature, i);
+        json_t *item = json_pack("{sb}", "is_method", is_class);
+        view_set(item, "declaration", binding->declare(signature, function));
+        view_set(item, "task", describe_task(signature));
+        if (function->result->kind != TYPE_VOID)
+            view_set(item, "zero", xstrdup(zero_of(function->result, language)));
+        if (function->result->depth)
+            view_set(item, "result_size", xstrdup(is_class ? "retSize" : "returnSize"));
+        json_array_append_new(functions, item);
+    }
+    json_object_set_new(view, "functions", functions);
+    view_set(view, "constructor", binding->declare(signature, &signature->function));
+    view_set(view, "destructor", c_method_name(signature->function.name, "free"));
 }
 
-// The starter's own variables give way to the parameters.
-static void fill_variable(char **text, const char *word, const char *wanted,
-                          const struct signature *signature) {
-    for (size_t i = 0; i < signature->count; i++)
-        if (equal(signature->params[i].name, wanted)) {
-            AUTO_FREE char *other = xformat("%s_", wanted);
-            fill_variable(text, word, other, signature);
-            return;
-        }
-    fill(text, word, wanted);
+static void describe_program(const struct signature *signature, enum language_id language,
+                             json_t *view) {
+    view_set(view, "body", starter_body(signature, 0, language, "    "));
+    view_set(view, "calls", unused_name(signature, "calls"));
+    view_set(view, "method", unused_name(signature, "method"));
+    json_t *methods = json_array();
+    for (size_t i = 0; i < signature->method_count; i++) {
+        json_t *method = json_pack("{ss ss}", "name", signature->methods[i].name, "method",
+                                   member_string(view, "method"));
+        view_set(method, "body", starter_body(signature, i + 1, language, "            "));
+        json_array_append_new(methods, method);
+    }
+    json_object_set_new(view, "methods", methods);
 }
 
-static void add_piece(struct buffer *out, enum language_id language, const char *name,
-                      const struct param *param) {
-    AUTO_FREE char *text = piece(language, name);
-    AUTO_FREE char *longest = xformat("%" PRId64, param->bounds.cols.high);
-    if (param->type->rank == RANK_SCALAR)
-        fill_type(&text, param->type);
-    fill(&text, "$LONGEST", longest);
-    fill(&text, "$NAME", param->name);
+static void write_declared(const struct signature *signature, enum language_id language,
+                           enum form form, struct buffer *out) {
+    json_auto_t *view = json_pack(
+        "{sb sb sb sb sb ss*}", "uses_bool", signature_uses(signature, TYPE_BOOL), "uses_double",
+        signature_uses(signature, TYPE_DOUBLE), "uses_string",
+        signature_uses(signature, TYPE_STRING), "uses_list", signature_uses(signature, TYPE_LIST),
+        "uses_tree", signature_uses(signature, TYPE_TREE), "class",
+        signature->method_count ? signature->function.name : NULL);
+    if (form == FORM_FUNCTION && signature->function.name) {
+        describe_functions(signature, language, view);
+        template_fill(templates[language].function, view, out);
+    } else {
+        describe_program(signature, language, view);
+        template_fill(templates[language].program, view, out);
+    }
+}
+
+static void write_undeclared(enum language_id language, struct buffer *out) {
+    json_auto_t *view = json_pack("{ss}", "body", "    // Your code goes here.");
+    template_fill(templates[language].program, view, out);
+}
+
+// C90 has no // comments. Every comment in a starter ends its line, and no string holds a "//".
+static void write_block_comments(const char *text, struct buffer *out) {
+    for (const char *start; (start = strstr(text, "//"));) {
+        size_t length = strcspn(start, "\n");
+        AUTO_FREE char *comment = xstrndup(start + 2, length - 2);
+        AUTO_FREE char *unclosed = replace_all(comment, "*/", "* /");
+        AUTO_FREE char *unopened = replace_all(unclosed, "/*", "/ *");
+        buffer_printf(out, "%.*s/*%s */", (int)(start - text), text, unopened);
+        text = start + length;
+    }
     buffer_add(out, text);
 }
 
-static void add_reading(struct buffer *out, enum language_id language,
-                        const struct signature *signature) {
-    static const char *const by_rank[] = {"number", "list", "grid"};
-    static const char *const by_item[] = {NULL, "truth", "letters"};
-    for (size_t i = 0; i < signature->count; i++) {
-        const struct param *param = &signature->params[i];
-        const struct type *type = param->type;
-        add_piece(out, language, by_item[type->item] ? by_item[type->item] : by_rank[type->rank],
-                  param);
-        // A string is a whole line, which may be empty or start with a space.
-        if (type->item == ITEM_LETTER || i + 1 == signature->count ||
-            param[1].type->item != ITEM_LETTER)
-            continue;
-        add_piece(out, language, "end of line", param);
-        if (param->bounds.cols.low == 0)
-            add_piece(out, language, "end of empty list", param);
+static bool asks_for_c90(const struct build_recipe *recipe) {
+    for (size_t i = 0; i < recipe->flags.count; i++) {
+        const char *flag = recipe->flags.items[i];
+        if (is_one_of(flag, WORDS("-ansi", "-std=c89", "-std=c90", "-std=gnu89", "-std=gnu90")) ||
+            starts_with(flag, "-std=iso9899:199"))
+            return true;
     }
-}
-
-static void add_range(struct buffer *out, const char *before, struct range range,
-                      const char *after) {
-    buffer_printf(out, "%s%" PRId64 " to %" PRId64 "%s", before, range.low, range.high, after);
-}
-
-static void add_heading(struct buffer *out, const struct problem *problem) {
-    AUTO_FREE char *title = utf8_printable(problem->title, false);
-    buffer_printf(out, "// %s\n//\n", title);
-    for (size_t i = 0; i < problem->signature.count; i++) {
-        const struct param *param = &problem->signature.params[i];
-        buffer_printf(out, "// %s: ", param->name);
-        if (param->type->rank == RANK_GRID) {
-            add_range(out, "", param->bounds.rows, " rows, ");
-            add_range(out, "", param->bounds.cols, " columns, ");
-        } else if (param->type->rank == RANK_LIST) {
-            add_range(out, "length ", param->bounds.cols, ", ");
-        }
-        if (param->type->item == ITEM_LETTER)
-            buffer_printf(out, "characters from \"%s\"\n", param->alphabet);
-        else if (param->type->item == ITEM_TRUTH)
-            buffer_add(out, "true or false\n");
-        else
-            add_range(out, param->type->rank == RANK_SCALAR ? "" : "values ", param->bounds.values,
-                      "\n");
-    }
-    buffer_add(out, "\n");
+    return false;
 }
 
 void starter_write(const struct problem *problem, enum language_id language, enum form form,
                    struct buffer *out) {
-    if (!problem_is_declared(problem)) {
-        buffer_add(out, language == LANGUAGE_C ? "#include <stdio.h>\n"
-                                               : "#include <iostream>\nusing namespace std;\n");
-        buffer_add(out, "\nint main(void) {\n    /* Your code goes here. */\n    return 0;\n}\n");
-        return;
-    }
-    const struct signature *signature = &problem->signature;
-    AUTO_FREE char *body = piece(language, form_name(form));
-    AUTO_FREE char *printing =
-        piece(language, signature->result->item == ITEM_TRUTH ? "print truth" : "print number");
-    AUTO_BUFFER struct buffer reading = {0};
-    add_reading(&reading, language, signature);
-    fill(&body, "$SIGNATURE", problem->interface.signatures[language]);
-    fill(&body, "$PRINT\n", printing);
-    fill(&body, "$READ", buffer_string(&reading));
-    fill_type(&body, signature->result);
-    fill_variable(&body, "$ANSWER", "answer", signature);
-    fill_variable(&body, "$ROW", "i", signature);
-    fill_variable(&body, "$COL", "j", signature);
-    add_heading(out, problem);
-    buffer_add(out, body);
+    AUTO_BUFFER struct buffer text = {0};
+    write_heading(problem, &text);
+    if (problem_is_declared(problem))
+        write_declared(&problem->signature, language, form, &text);
+    else
+        write_undeclared(language, &text);
+    if (!problem_is_declared(problem) || asks_for_c90(&problem->build))
+        write_block_comments(buffer_string(&text), out);
+    else
+        buffer_add(out, buffer_string(&text));
 }
