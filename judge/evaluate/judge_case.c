@@ -34,6 +34,8 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
         // Where the status is part of the answer, another status is a wrong answer and no crash.
         return outcome->ending == ENDED_EXIT && testcase->setup.status ? VERDICT_WA : VERDICT_RTE;
     }
+    if (response->decoded.complaint && checker_of(solution->problem) == CHECKER_VALUES)
+        return VERDICT_WA;
     if (!response->answered)
         return solution->program->form == FORM_FUNCTION ? VERDICT_RTE : VERDICT_WA;
     return VERDICT_AC;
@@ -115,7 +117,7 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
 
 char *debug_output_of(const struct solution *solution, const struct run *run) {
     AUTO_BUFFER struct buffer printed = {0};
-    if (solution->program->form == FORM_FUNCTION)
+    if (solution->program->form == FORM_FUNCTION && checker_of(solution->problem) == CHECKER_VALUES)
         blob_read(blob_part(run->output, 0, KEPT_DEBUG), &printed);
     if (!solution->program->sanitized)
         buffer_add_bytes(&printed, run->errors.data, run->errors.length);

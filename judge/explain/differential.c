@@ -1,5 +1,7 @@
 #include "explain/differential.h"
 
+#include "problem/declared/match.h"
+#include "problem/declared/predicate.h"
 #include "value/codec.h"
 
 enum {
@@ -11,7 +13,7 @@ enum {
 };
 
 bool differential_is_quick(const struct differential *test) {
-    return !test->one_by_one && test->candidate.program->form == FORM_FUNCTION;
+    return !test->one_by_one && solution_shares_process(&test->candidate);
 }
 
 bool differential_is_over(const struct differential *test) {
@@ -66,15 +68,10 @@ static bool screen_together(struct screening *screening, struct error *error) {
     if (!solution_run_many(&test->candidate, screening->cases, screening->count, test->stop,
                            test->budget, &answers, error))
         return false;
-    size_t right = 0;
-    for (; right < answers.count; right++) {
-        struct ruling ruling = {0};
-        if (!check_answer(test->candidate.problem, &screening->cases[right],
-                          blob_of_buffer(&answers.items[right]), &ruling, error))
-            return false;
-        if (!ruling.is_right)
-            break;
-    }
+    size_t right;
+    if (!count_right_values(test->candidate.problem, screening->cases, answers.items, answers.count,
+                            &right, error))
+        return false;
     screening->suspicious = right;
     screening->misanswered = right < answers.count;
     return true;
@@ -82,7 +79,7 @@ static bool screen_together(struct screening *screening, struct error *error) {
 
 static bool confirm(const struct differential *test, const struct input *input,
                     struct failure *found, struct error *error) {
-    input_to_wire(&test->candidate.problem->signature, input, 0, &found->input_bytes);
+    input_to_wire(input, 0, &found->input_bytes);
     found->testcase.input = blob_of_buffer(&found->input_bytes);
     AUTO_ANSWERS struct answers truth = {0};
     if (!solution_run_many(&test->reference, &found->testcase, 1, test->stop, test->budget, &truth,
@@ -101,7 +98,7 @@ static bool confirm(const struct differential *test, const struct input *input,
 }
 
 static size_t round_size(const struct differential *test, size_t left) {
-    if (!differential_is_quick(test) || test->reference.program->form != FORM_FUNCTION)
+    if (!differential_is_quick(test) || !solution_shares_process(&test->reference))
         left = MIN(left, MAX_ROUND_PROCESSES);
     if (test->input_ms >= SLOW_INPUT_MS)
         left = MIN(left, MAX(1, (size_t)(MAX_ROUND_MS / test->input_ms)));
@@ -112,8 +109,7 @@ static size_t round_size(const struct differential *test, size_t left) {
 // those fails, `found` has a verdict that counts.
 static bool try_round(struct differential *test, const struct input inputs[], size_t count,
                       size_t *passed, struct failure *found, struct error *error) {
-    AUTO_CASE_LIST struct case_list list =
-        case_list_make(&test->candidate.problem->signature, inputs, count);
+    AUTO_CASE_LIST struct case_list list = case_list_make(inputs, count);
     AUTO_ANSWERS struct answers expected = {0};
     struct solution reference = test->reference;
     double time_left_ms = test->budget ? test->budget->time_ms : 0;
@@ -146,9 +142,8 @@ static bool try_round(struct differential *test, const struct input inputs[], si
     return true;
 }
 
-bool differential_first_failure(struct differential *test, const struct input inputs[],
-                                size_t count, size_t *index, struct failure *failure,
-                                struct error *error) {
+static bool try_valid_inputs(struct differential *test, const struct input inputs[], size_t count,
+                             size_t *index, struct failure *failure, struct error *error) {
     for (*index = 0; *index < count && !differential_is_over(test);) {
         AUTO_FAILURE struct failure found = {0};
         size_t passed;
@@ -162,5 +157,30 @@ bool differential_first_failure(struct differential *test, const struct input in
         }
     }
     *index = count;
+    return true;
+}
+
+bool differential_first_failure(struct differential *test, const struct input inputs[],
+                                size_t count, size_t *index, struct failure *failure,
+                                struct error *error) {
+    const struct problem *problem = test->candidate.problem;
+    if (!problem->validator)
+        return try_valid_inputs(test, inputs, count, index, failure, error);
+    AUTO_FREE bool *valid = xcalloc(count, sizeof *valid);
+    if (!validate_inputs(problem, inputs, count, valid, error))
+        return false;
+    budget_spend(test->budget, (struct budget){.runs = 1});
+    AUTO_FREE struct input *kept = xcalloc(count, sizeof *kept); // these share the inputs' values
+    AUTO_FREE size_t *places = xcalloc(count + 1, sizeof *places);
+    size_t kept_count = 0;
+    for (size_t i = 0; i < count; i++)
+        if (valid[i]) {
+            places[kept_count] = i;
+            kept[kept_count++] = inputs[i];
+        }
+    places[kept_count] = count;
+    if (!try_valid_inputs(test, kept, kept_count, index, failure, error))
+        return false;
+    *index = places[*index];
     return true;
 }

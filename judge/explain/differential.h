@@ -19,7 +19,8 @@ struct differential {
 
 // Replaces `failure` with that of the first input that fails, and sets `index` to its place. Such a
 // failure is confirmed by fresh runs of both. If none is found before the test is over, `index` is
-// `count` and `failure` is left alone. An input that the reference cannot answer is passed over.
+// `count` and `failure` is left alone. An input that the validator rejects, or that the reference
+// cannot answer, is passed over.
 bool differential_first_failure(struct differential *test, const struct input inputs[],
                                 size_t count, size_t *index, struct failure *failure,
                                 struct error *error);

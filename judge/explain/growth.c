@@ -4,6 +4,9 @@
 #include <stdio.h>
 
 #include "explain/input_list.h"
+#include "problem/declared/predicate.h"
+#include "value/describe.h"
+#include "value/simplify.h"
 
 enum {
     MAX_RUN_MS = 1000,
@@ -26,49 +29,44 @@ void growth_free(struct growth *growth) {
     *growth = (struct growth){0};
 }
 
-// The parameter that sets the size: the first grid or list, or else the first number.
+// The parameter that sets the size: the first sequence or number that is a size, or else the first.
 static size_t leading_param(const struct signature *signature) {
-    for (size_t i = 0; i < signature->count; i++)
-        if (signature->params[i].type->rank != RANK_SCALAR)
+    if (signature->method_count)
+        return signature->function.param_count;
+    for (size_t i = 0; i < input_width(signature); i++) {
+        const struct domain *domain = input_param(signature, i)->domain;
+        if (domain->item || domain->size_power)
             return i;
-    return 0;
-}
-
-// A corner of the input, since its kind of values may be what makes the solution slow.
-static struct input corner(const struct signature *signature, const struct input *whole,
-                           int64_t side) {
-    bool only_numbers = signature->params[leading_param(signature)].type->rank == RANK_SCALAR;
-    struct input part = {.count = whole->count};
-    for (size_t i = 0; i < whole->count; i++) {
-        const struct bounds *bounds = &signature->params[i].bounds;
-        const struct value *from = &whole->values[i];
-        struct value to = value_make((int)range_clamp(bounds->rows, MIN(side, from->rows)),
-                                     (int)range_clamp(bounds->cols, MIN(side, from->cols)));
-        for (size_t row = 0; row < (size_t)to.rows; row++)
-            memcpy(to.items + row * to.cols, from->items + row * from->cols,
-                   to.cols * sizeof *to.items);
-        if (only_numbers)
-            to.items[0] = range_clamp(range_near_zero(bounds->values, side - 1), to.items[0]);
-        part.values[i] = to;
     }
-    return part;
+    return 0;
 }
 
 static struct timing size_of(const struct signature *signature, const struct input *input) {
     size_t lead = leading_param(signature);
-    const struct param *param = &signature->params[lead];
+    const struct param *param = input_param(signature, lead);
     const struct value *value = &input->values[lead];
     struct timing timing = {.scale = (double)value_size(value)};
-    if (param->type->rank == RANK_GRID) {
-        snprintf(timing.size, sizeof timing.size, "%dx%d", value->rows, value->cols);
-    } else if (param->type->rank == RANK_LIST) {
-        snprintf(timing.size, sizeof timing.size, "length %d", value->cols);
-    } else if (value->items) {
-        timing.scale = fabs((double)value->items[0]);
-        snprintf(timing.size, sizeof timing.size, "%.8s = %lld", param->name,
-                 (long long)value->items[0]);
+    if (param->domain->item) {
+        AUTO_FREE char *size = value_describe_size(value);
+        snprintf(timing.size, sizeof timing.size, "%s", size);
+    } else {
+        AUTO_FREE char *number = value_describe(value);
+        timing.scale = fabs((double)cell_to_step(param->domain, value->cells[0]));
+        snprintf(timing.size, sizeof timing.size, "%.8s = %.20s", param->name, number);
     }
     return timing;
+}
+
+// A corner of the input, since its kind of values may be what makes the solution slow. It is left
+// empty if the rules allow none with that side.
+static bool legal_corner(const struct problem *problem, const struct input *whole, int64_t side,
+                         struct input *part, struct error *error) {
+    bool valid = input_corner(&problem->signature, whole, side, part);
+    if (valid && !validate_inputs(problem, part, 1, &valid, error))
+        return false;
+    if (!valid)
+        input_free(part);
+    return true;
 }
 
 // Between the first measurable timing and the last; 0 if there are not two.
@@ -119,7 +117,8 @@ static void summarise(struct growth *growth, const struct timing *stuck, int lim
 // Long strides while runs are quick, and short ones where the time climbs steeply.
 static int64_t next_side(const struct growth *growth, int64_t side) {
     bool steep = growth->finished_count && power_of(growth) >= EXPONENTIAL_POWER;
-    return side + MAX(1, side / (steep ? 12 : side < 32 ? 8 : 3));
+    int divisor = side < 32 ? 8 : 3;
+    return side + MAX(1, side / (steep ? 12 : divisor));
 }
 
 bool growth_measure(const struct solution *solution, const struct input *too_slow,
@@ -131,10 +130,14 @@ bool growth_measure(const struct solution *solution, const struct input *too_slo
     struct budget budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS};
     for (int64_t side = 1; side < INT64_MAX / 2 && !budget_is_spent(&budget);
          side = next_side(growth, side)) {
-        AUTO_INPUT struct input part = corner(signature, too_slow, side);
+        AUTO_INPUT struct input part = {0};
+        if (!legal_corner(solution->problem, too_slow, side, &part, error))
+            return false;
+        if (!part.count)
+            continue;
         struct timing timing = size_of(signature, &part);
         AUTO_RESPONSE struct response response = {0};
-        AUTO_CASE_LIST struct case_list list = case_list_make(signature, &part, 1);
+        AUTO_CASE_LIST struct case_list list = case_list_make(&part, 1);
         bool is_whole = input_equal(&part, too_slow); // known to be too slow already
         if (!is_whole && !solution_run(&timed, list.cases, NULL, &response, error))
             return false;

@@ -8,8 +8,8 @@ static bool read_step(const char *line, const struct value *grid, struct path *p
     strings_split(&words, line, " ");
     int64_t row, col;
     if (words.count != 3 || !parse_integer(words.items[0], &row) ||
-        !parse_integer(words.items[1], &col) || row < 0 || row >= grid->rows || col < 0 ||
-        col >= grid->cols)
+        !parse_integer(words.items[1], &col) || row < 0 || row >= (int64_t)grid->count || col < 0 ||
+        col >= (int64_t)grid->items[row].count)
         return false;
     *PUSH(path->steps, path->count) = (struct step){(int)row, (int)col, xstrdup(words.items[2])};
     return true;
@@ -19,8 +19,8 @@ bool path_find(const struct problem *problem, const struct program *hook, const 
                struct path *path, struct error *error) {
     const struct signature *signature = &problem->signature;
     const struct value *grid = NULL;
-    for (size_t i = signature->count; i-- > 0;)
-        if (signature->params[i].type->rank == RANK_GRID)
+    for (size_t i = signature->function.param_count; i-- > 0;)
+        if (signature->function.params[i].type->depth == 2)
             grid = &input->values[i];
     AUTO_BUFFER struct buffer text = {0};
     input_to_text(signature, input, &text);

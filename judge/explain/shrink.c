@@ -27,17 +27,21 @@ static bool edit_pass(struct differential *test, edit_lister *lister, struct fai
         AUTO_EDITS struct edits edits = {0};
         lister(signature_of(test), &failure->input, &edits);
         AUTO_INPUT_LIST struct input_list list = {0};
-        for (size_t i = next; i < edits.count && list.count < width && !input_list_is_full(&list);
-             i++)
-            input_list_add(&list, edit_apply(signature_of(test), &failure->input, &edits.items[i]));
+        size_t origins[MAX_INPUT_LIST]; // the edit that made each input
+        for (; next < edits.count && list.count < width && !input_list_is_full(&list); next++) {
+            struct input edited = {0};
+            origins[list.count] = next;
+            if (edit_apply(signature_of(test), &failure->input, &edits.items[next], &edited))
+                input_list_add(&list, edited);
+        }
         if (!list.count)
             break;
         size_t index;
         if (!differential_first_failure(test, list.inputs, list.count, &index, failure, error))
             return false;
         *improved |= index < list.count;
-        width = index < list.count ? FIRST_BATCH : 4 * width;
-        next += index;
+        width = index < list.count ? FIRST_BATCH : MIN(4 * width, MAX_INPUT_LIST);
+        next = index < list.count ? origins[index] : next;
     }
     return true;
 }
@@ -58,22 +62,6 @@ static bool shrink_shape(struct differential *test, struct failure *failure, str
            edit_until_stuck(test, list_shape_edits, failure, &improved, error);
 }
 
-// A smaller neighbour of the failing input, with a few items changed to make up for what it lost.
-static struct input neighbour(const struct signature *signature, const struct input *input,
-                              const struct edits *drops, struct random *random) {
-    const struct edit *drop = &drops->items[random_below(random, (int64_t)drops->count)];
-    struct input near = edit_apply(signature, input, drop);
-    const struct value *old = &input->values[drop->param], *value = &near.values[drop->param];
-    for (int64_t changes = 1 + random_below(random, 3); value_size(value) && changes; changes--) {
-        int64_t *item = &value->items[random_below(random, (int64_t)value_size(value))];
-        __int128 other = old->items[random_below(random, (int64_t)value_size(old))];
-        __int128 changed = random_below(random, 2) ? *item + other : other;
-        *item = range_clamp(signature->params[drop->param].bounds.values,
-                            (int64_t)MAX(MIN(changed, INT64_MAX), INT64_MIN));
-    }
-    return near;
-}
-
 // Tries `effort` inputs of at most `max_items` items that are smaller than the failing one.
 static bool search(struct differential *test, size_t max_items, size_t effort,
                    struct random *random, struct failure *failure, bool *found,
@@ -83,14 +71,16 @@ static bool search(struct differential *test, size_t max_items, size_t effort,
     AUTO_EDITS struct edits drops = {0};
     if (size <= 4 * SHOWN_ITEMS && max_items >= MIN(size - 1, BY_HAND_ITEMS))
         list_shape_edits(signature, &failure->input, &drops);
+    const struct draws whole = draws_whole(signature);
     *found = false;
     for (size_t tried = 0; tried < effort && !*found && !differential_is_over(test);) {
         AUTO_INPUT_LIST struct input_list list = {0};
         for (; tried < effort && !input_list_is_full(&list); tried++) {
-            struct input input = drops.count && tried % 2
-                                     ? neighbour(signature, &failure->input, &drops, random)
-                                     : draw_varied(signature, max_items, random);
-            if (input_size(&input) < size)
+            struct input input = {0};
+            bool made = drops.count && tried % 2
+                            ? input_neighbour(signature, &failure->input, &drops, random, &input)
+                            : draw_varied(signature, whole, max_items, random, &input);
+            if (made && input_size(&input) < size)
                 input_list_add(&list, input);
             else
                 input_free(&input);
@@ -117,10 +107,10 @@ static bool try_tiny_first(struct differential *test, struct random *random,
 }
 
 // An input that fails even when flat is large because the mistake needs size, not luck.
-static bool is_stuck_large(const struct input *input) {
+static bool is_stuck_large(const struct signature *signature, const struct input *input) {
     bool flat = true;
     for (size_t i = 0; i < input->count; i++)
-        flat &= value_is_flat(&input->values[i]);
+        flat &= value_is_flat(input_param(signature, i)->domain, &input->values[i]);
     return !flat && input_size(input) > BY_HAND_ITEMS;
 }
 
@@ -133,7 +123,7 @@ bool minimise(struct differential *test, struct failure *failure, struct error *
             return false;
         size_t size = input_size(&failure->input);
         size_t effort = (differential_is_quick(test) ? QUICK_EFFORT : SLOW_EFFORT) *
-                        (is_stuck_large(&failure->input) ? STUCK_FACTOR : 1);
+                        (is_stuck_large(signature_of(test), &failure->input) ? STUCK_FACTOR : 1);
         // A handful of items has few shapes to try.
         effort = size < 8 ? effort * size / 8 : effort;
         found = false;

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "problem/declared/recipes.h"
+#include "problem/declared/declared.h"
 #include "problem/problem_json.h"
 #include "problem/text/tests.h"
 
@@ -76,20 +76,19 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
 }
 
 void problem_free(struct problem *problem) {
-    for (size_t i = 0; i < problem->signature.count; i++) {
-        free(problem->signature.params[i].name);
-        free(problem->signature.params[i].alphabet);
-    }
-    for (size_t i = 0; i < problem->case_count; i++)
+    for (size_t i = 0; i < problem->case_count; i++) {
+        free(problem->cases[i].name);
         case_files_free(problem->cases[i].files);
-    plan_free(problem);
-    interface_free(&problem->interface);
+    }
+    for (size_t i = 0; i < problem->group_count; i++)
+        free(problem->groups[i].name);
+    free(problem->cases);
+    free(problem->groups);
+    declared_free(problem);
     recipe_free(&problem->build);
     free(problem->id);
     free(problem->folder);
     free(problem->title);
     free(problem->reference);
-    free(problem->generator);
-    free(problem->path_hook);
     *problem = (struct problem){0};
 }

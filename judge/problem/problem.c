@@ -1,7 +1,7 @@
 #include "problem/problem.h"
 
 bool problem_is_declared(const struct problem *problem) {
-    return problem->signature.count > 0;
+    return input_width(&problem->signature) > 0;
 }
 
 bool problem_require_declared(const struct problem *problem, const char *what,

@@ -27,10 +27,10 @@
 // How declared cases are made: pinned if `input` has values, else by the generator or by drawing.
 struct recipe {
     struct input input;
-    bool has_output; // a sample has
-    int64_t output;
+    bool has_output;      // a sample has
+    struct buffer output; // as the bytes of an answer
     char *generate;
-    struct draw draws[MAX_PARAMS];
+    struct draws draws;
 };
 
 // The files of one case of a text problem. Each path may be NULL.
@@ -97,7 +97,9 @@ struct problem {
     struct interface interface;
     struct recipe *recipes;
     size_t recipe_count;
-    char *generator, *path_hook; // paths, or NULL
+    int defaults;                          // the version of the default cases
+    struct predicate *validator, *checker; // or NULL
+    char *generator, *path_hook;           // paths, or NULL
 };
 
 bool problem_is_declared(const struct problem *problem);

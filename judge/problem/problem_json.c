@@ -1,20 +1,17 @@
 #include "problem/problem_json.h"
 
-#include <unistd.h>
-
 #include "base/encoding.h"
 #include "base/files.h"
 #include "problem/build.h"
-#include "problem/declared/recipes.h"
-#include "problem/declared/signature.h"
+#include "problem/declared/declared.h"
 #include "problem/groups.h"
 #include "problem/text/tests.h"
 
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
-    "title", "reference", "limits", "groups", "compare", "languages", "build", "show", "$schema"
+    "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "show",  \
+        "$schema"
 #define TEXT_KEYS "tests", "allow"
-#define DECLARED_KEYS "function", "params", "returns", "samples", "generator", "path_hook"
 
 // Leaves `value` as it is if the key is absent.
 static bool read_limit(const struct node *limits, const char *key, int64_t max, int64_t unit,
@@ -42,30 +39,6 @@ static bool read_limits(const struct node *root, struct problem *problem, struct
         return false;
     *limits = problem_limits(problem, (int)time_ms, 0);
     return true;
-}
-
-static bool read_path(const struct node *root, const char *key, bool required, const char *folder,
-                      char **path, struct error *error) {
-    struct node node = node_member(root, key);
-    const char *relative;
-    if (!node.json && !required)
-        return true;
-    if (!read_string(&node, &relative, error))
-        return false;
-    *path = path_join(folder, relative);
-    return access(*path, R_OK) == 0 ||
-           fail_errno(error, ERROR_INPUT, "%s: cannot read %s", key, *path);
-}
-
-static bool read_declared(const struct node *root, struct problem *problem, struct error *error) {
-    const char *folder = problem->folder;
-    if (!read_signature(root, problem, error) ||
-        !read_path(root, "generator", false, folder, &problem->generator, error) ||
-        !plan_cases(root, problem, error))
-        return false;
-    problem->groups[0].is_sample = true;
-    return read_path(root, "reference", true, folder, &problem->reference, error) &&
-           read_path(root, "path_hook", false, folder, &problem->path_hook, error);
 }
 
 static bool read_allow(const struct node *root, struct problem *problem, struct error *error) {

@@ -4,6 +4,9 @@
 #include <inttypes.h>
 #include <stdarg.h>
 #include <stdio.h>
+#include <unistd.h>
+
+#include "base/files.h"
 
 enum {
     MAX_NAME_LENGTH = 60
@@ -138,4 +141,17 @@ bool read_choice(const struct node *node, const char *const words[], size_t *ind
 bool read_optional_choice(const struct node *node, const char *const words[], size_t *index,
                           struct error *error) {
     return !node->json || read_choice(node, words, index, error);
+}
+
+bool read_path(const struct node *root, const char *key, bool required, const char *folder,
+               char **path, struct error *error) {
+    struct node node = node_member(root, key);
+    const char *relative;
+    if (!node.json && !required)
+        return true;
+    if (!read_string(&node, &relative, error))
+        return false;
+    *path = path_join(folder, relative);
+    return access(*path, R_OK) == 0 ||
+           fail_errno(error, ERROR_INPUT, "%s: cannot read %s", key, *path);
 }

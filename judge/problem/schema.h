@@ -38,3 +38,6 @@ bool read_choice(const struct node *node, const char *const words[], size_t *ind
 // The same, but an absent key leaves `index` as it is.
 bool read_optional_choice(const struct node *node, const char *const words[], size_t *index,
                           struct error *error);
+// A readable file or folder, relative to `folder`. An absent key leaves `path` as it is.
+bool read_path(const struct node *root, const char *key, bool required, const char *folder,
+               char **path, struct error *error);

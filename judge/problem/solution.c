@@ -1,6 +1,5 @@
 #include "problem/solution.h"
 
-#include "problem/declared/answer.h"
 #include "problem/declared/cases.h"
 #include "problem/programs.h"
 
@@ -28,20 +27,21 @@ bool ended_as_expected(const struct run *run, const struct testcase *testcase) {
     return run->outcome.ending == ENDED_EXIT && run->outcome.code == testcase->setup.status;
 }
 
-static bool read_answer(const struct solution *solution, struct response *response,
-                        struct error *error) {
+static bool read_answer(const struct solution *solution, const struct testcase *testcase,
+                        struct response *response, struct error *error) {
     const struct signature *signature = &solution->problem->signature;
-    if (!problem_is_declared(solution->problem)) {
-        response->answered = true;
-        response->answer = response->run.output;
-        return true;
-    }
-    struct blob records = response->run.answers;
-    bool read = solution->program->form == FORM_FUNCTION
-                    ? answer_from_record(signature, &records, &response->decoded)
-                    : answer_from_output(signature, response->run.output, &response->decoded);
-    response->answered = response->decoded.length > 0;
-    response->answer = blob_of_buffer(&response->decoded);
+    bool is_text = !problem_is_declared(solution->problem) || signature->answer == ANSWER_PRINTED;
+    struct answer *decoded = &response->decoded;
+    struct blob records = response->run.answers, output = response->run.output;
+    bool read = true;
+    if (solution->program->form == FORM_FUNCTION)
+        read = answer_from_record(signature, &records, decoded);
+    else if (is_text)
+        decoded->exists = true;
+    else
+        read = answer_from_output(signature, testcase->input, output, decoded);
+    response->answered = decoded->exists;
+    response->answer = is_text ? output : blob_of_buffer(&decoded->bytes);
     return read || fail_errno(error, ERROR_HOST, "cannot read a run's output");
 }
 
@@ -50,7 +50,8 @@ bool solution_run(const struct solution *solution, const struct testcase *testca
     *response = (struct response){0};
     if (!run_on(solution, testcase, 1, stop, &response->run, error))
         return false;
-    return !ended_as_expected(&response->run, testcase) || read_answer(solution, response, error);
+    return !ended_as_expected(&response->run, testcase) ||
+           read_answer(solution, testcase, response, error);
 }
 
 static bool run_in_one_process(const struct solution *solution, const struct testcase cases[],
@@ -67,18 +68,25 @@ static bool run_in_one_process(const struct solution *solution, const struct tes
     if (!blob_read(run.answers, &channel))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     for (struct blob records = blob_of_buffer(&channel); answers->count < count;) {
-        struct buffer answer = {0};
-        if (!answer_from_record(&solution->problem->signature, &records, &answer) || !answer.length)
+        AUTO_ANSWER struct answer answer = {0};
+        if (!answer_from_record(&solution->problem->signature, &records, &answer) || !answer.exists)
             break;
-        *PUSH(answers->items, answers->count) = answer;
+        *PUSH(answers->items, answers->count) = answer.bytes;
+        answer.bytes = (struct buffer){0};
     }
     return true;
+}
+
+// What a function prints for one input could not be told from what it prints for the next.
+bool solution_shares_process(const struct solution *solution) {
+    return solution->program->form == FORM_FUNCTION &&
+           solution->problem->signature.answer != ANSWER_PRINTED;
 }
 
 bool solution_run_many(const struct solution *solution, const struct testcase cases[], size_t count,
                        const struct stop *stop, struct budget *budget, struct answers *answers,
                        struct error *error) {
-    if (solution->program->form == FORM_FUNCTION)
+    if (solution_shares_process(solution))
         return run_in_one_process(solution, cases, count, stop, budget, answers, error);
     for (size_t i = 0; i < count && !should_stop(stop) && !(i && budget_is_spent(budget)); i++) {
         AUTO_RESPONSE struct response response = {0};
@@ -95,7 +103,7 @@ bool solution_run_many(const struct solution *solution, const struct testcase ca
 
 void response_free(struct response *response) {
     run_free(&response->run);
-    buffer_free(&response->decoded);
+    answer_free(&response->decoded);
     *response = (struct response){0};
 }
 

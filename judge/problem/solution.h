@@ -3,6 +3,7 @@
 #pragma once
 
 #include "problem/budget.h"
+#include "problem/declared/answer.h"
 #include "problem/problem.h"
 #include "problem/testcase.h"
 #include "run/run.h"
@@ -19,7 +20,7 @@ struct response {
     struct run run;
     bool answered;         // it ended as it should, and what it gave can be read as an answer
     struct blob answer;    // its output, or what that was decoded to
-    struct buffer decoded; // holds a declared problem's answer
+    struct answer decoded; // holds a declared problem's answer
 };
 #define AUTO_RESPONSE AUTO(response_free)
 
@@ -39,6 +40,8 @@ bool solution_run(const struct solution *solution, const struct testcase *testca
 bool solution_run_many(const struct solution *solution, const struct testcase cases[], size_t count,
                        const struct stop *stop, struct budget *budget, struct answers *answers,
                        struct error *error);
+// False if each case costs it a process.
+bool solution_shares_process(const struct solution *solution);
 void response_free(struct response *response);
 void answers_free(struct answers *answers);
 // Whether the run exited with the status that the case expects.

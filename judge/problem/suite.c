@@ -104,11 +104,17 @@ static bool store_input(struct suite_builder *builder, const struct case_plan *p
 static bool store_reference_answer(struct suite_builder *builder, size_t index, struct blob *answer,
                                    struct error *error) {
     const struct problem *problem = builder->problem;
+    if (!problem->reference) // a handout, whose samples state their answers
+        return store_add(&builder->store,
+                         blob_of_buffer(&problem->recipes[problem->cases[index].recipe].output),
+                         answer, error);
     const struct solution reference = reference_solution(problem, &builder->reference);
     const struct testcase testcase = assemble_case(builder, index);
     AUTO_RESPONSE struct response response = {0};
     if (!solution_run(&reference, &testcase, NULL, &response, error))
         return false;
+    if (response.decoded.complaint)
+        return fail(error, ERROR_INPUT, "the reference failed: %s", response.decoded.complaint);
     if (!response.answered)
         return fail_for_program("reference", &response.run, &reference.limits, error);
     if (!problem->cases[index].files &&
@@ -133,7 +139,7 @@ static bool make_case(size_t index, void *context, struct error *error) {
 }
 
 static bool any_case_needs_reference(const struct problem *problem) {
-    for (size_t i = 0; i < problem->case_count; i++)
+    for (size_t i = 0; problem->reference && i < problem->case_count; i++)
         if (needs_reference(&problem->cases[i]))
             return true;
     return false;

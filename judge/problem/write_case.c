@@ -51,10 +51,12 @@ static bool write_text_case(const struct testcase *testcase, const char *stem,
 static bool write_declared_case(const struct problem *problem, const struct testcase *testcase,
                                 const char *stem, struct error *error) {
     AUTO_BUFFER struct buffer input = {0};
-    AUTO_FREE char *answer = answer_bytes_to_text(&problem->signature, testcase->answer);
+    AUTO_BUFFER struct buffer answer = {0};
+    if (!answer_print(&problem->signature, testcase->answer, &answer))
+        return fail(error, ERROR_HOST, "cannot read an answer from the cache");
     return declared_input_encode(problem, testcase->input, FORM_PROGRAM, 0, &input, error) &&
            write_part(stem, ".in", blob_of_buffer(&input), error) &&
-           write_string(stem, ".ans", answer, error);
+           write_part(stem, ".ans", blob_of_buffer(&answer), error);
 }
 
 bool write_case(const struct suite *suite, size_t index, const char *stem, struct error *error) {

@@ -2,30 +2,9 @@
 
 #include "base/utf8.h"
 #include "evaluate/checkers/excerpt.h"
-#include "problem/declared/answer.h"
-#include "value/codec.h"
-#include "value/simplify.h"
+#include "report/values.h"
 
 #define MAX_SHOWN_FILES 4
-
-static void put_values(json_t *json, const struct signature *signature,
-                       const struct failure *failure) {
-    AUTO_FREE char *description = input_describe(signature, &failure->input);
-    if (input_size(&failure->input) <= SHOWN_ITEMS)
-        put(json, "input", input_to_json(signature, &failure->input));
-    else
-        put(json, "description", string_to_json(description));
-    put(json, "expected", answer_bytes_to_json(signature, failure->testcase.answer));
-    const struct response *response = &failure->judgement.response;
-    if (response->answered) {
-        put(json, "got", answer_bytes_to_json(signature, response->answer));
-    } else if (failure->judgement.verdict == VERDICT_WA) {
-        AUTO_BUFFER struct buffer words = {0};
-        output_words(response->run.output, &words);
-        AUTO_FREE char *printed = utf8_repair(words.data, words.length);
-        put(json, "got", json_string(printed));
-    }
-}
 
 static json_t *start_of(struct blob text) {
     AUTO_EXCERPT struct excerpt excerpt = excerpt_at(text, 0);
@@ -71,7 +50,7 @@ json_t *failure_to_json(const struct problem *problem, const struct failure *fai
     if (!failure->judgement.verdict)
         return json;
     if (problem_is_declared(problem))
-        put_values(json, &problem->signature, failure);
+        put_declared_failure(json, problem, failure);
     else
         put_text_case(json, &failure->testcase);
     return json;

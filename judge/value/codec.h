@@ -29,6 +29,8 @@ void answer_to_text(const struct value *answer, struct buffer *text);
 bool answer_from_text(const struct signature *signature, const struct value *calls,
                       const struct buffer *text, struct value *answer);
 
+// The bytes of a scalar, or of one item of a sequence of scalars.
+size_t wire_width(const struct type *type);
 void input_to_wire(const struct input *input, int64_t varied_constant, struct buffer *wire);
 // Does not check the bounds.
 bool input_from_wire(const struct signature *signature, const struct buffer *wire,

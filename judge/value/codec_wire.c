@@ -17,7 +17,7 @@ struct decoder {
     size_t left, cells_left;
 };
 
-static size_t width_of(const struct type *type) {
+size_t wire_width(const struct type *type) {
     switch ((type->item ? type->item : type)->kind) {
     case TYPE_BOOL:
     case TYPE_CHAR:
@@ -68,7 +68,7 @@ static void put_tree(const struct value *tree, struct buffer *wire) {
 }
 
 static void put_cells(const struct value *value, struct buffer *wire) {
-    size_t width = width_of(value->type);
+    size_t width = wire_width(value->type);
     bool is_real = holds_reals(value->type);
     char *place = buffer_extend(wire, value->count * width);
     for (size_t i = 0; i < value->count; i++) {
@@ -120,7 +120,7 @@ static bool take(struct decoder *decoder, size_t width, int64_t *number) {
 // No count is believed unless the bytes for so many items are there.
 static bool take_count(struct decoder *decoder, const struct type *type, struct value *value) {
     bool has_items = type->kind == TYPE_VOID || type_is_nested(type);
-    size_t least_bytes = has_items ? 4 : width_of(type), cost = has_items ? CELLS_PER_ITEM : 1;
+    size_t least_bytes = has_items ? 4 : wire_width(type), cost = has_items ? CELLS_PER_ITEM : 1;
     int64_t count;
     if (!take(decoder, 4, &count) || count < 0)
         return false;
@@ -148,7 +148,7 @@ static bool take_tree(struct decoder *decoder, struct value *tree) {
 
 static bool take_cells(struct decoder *decoder, struct value *value) {
     const struct type *scalar = value->type->item ? value->type->item : value->type;
-    size_t width = width_of(scalar);
+    size_t width = wire_width(scalar);
     for (int64_t *cell = value->cells; cell < value->cells + value->count; cell++) {
         if (!take(decoder, width, cell) || (scalar->kind == TYPE_BOOL && *cell > 1))
             return false;

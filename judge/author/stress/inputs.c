@@ -1,6 +1,7 @@
 #include "author/stress/inputs.h"
 
 #include "problem/declared/cases.h"
+#include "value/rules.h"
 
 enum style {
     VARIED,   // as the shrinker draws them
@@ -20,61 +21,80 @@ static const struct kind {
     {BRED, 100000}, {CORNERED, MAX_ITEMS}, {LEANING, 10000}, {VARIED, MAX_ITEMS},
 };
 
-static int64_t *any_item(const struct value *value, struct random *random) {
-    int64_t size = (int64_t)value_size(value);
+static const struct cell *any_cell(const struct cells *cells, struct random *random) {
+    int64_t size = (int64_t)cells->count;
     // The first and the last are where loops go wrong.
     int64_t places[] = {0, size - 1, random_below(random, size), random_below(random, size)};
-    return &value->items[places[random_below(random, COUNT(places))]];
+    return &cells->items[places[random_below(random, COUNT(places))]];
+}
+
+static struct cells any_cells(const struct signature *signature, const struct input *input,
+                              struct random *random) {
+    size_t index = random_below(random, (int64_t)input->count);
+    const struct domain *domain = input_param(signature, index)->domain;
+    // A size stays as it was drawn, or the repair would blow a small input up.
+    return domain->size_power ? (struct cells){0} : cells_of(domain, &input->values[index]);
 }
 
 // A bound, zero, or another item of the input, give or take one: what `<` and `<=` disagree on.
-static int64_t special_item(const struct input *input, struct range bounds, struct random *random) {
-    const struct value *donor = &input->values[random_below(random, (int64_t)input->count)];
-    __int128 other = value_size(donor) ? *any_item(donor, random) : 0;
+static void make_special(const struct cell *cell, const struct cells *donors,
+                         struct random *random) {
+    struct range bounds = cell->domain->values.range;
+    __int128 other = donors->count ? cell_get(any_cell(donors, random)) : 0;
     __int128 choices[] = {bounds.low, bounds.high, 0, other, other, -other};
-    __int128 item = choices[random_below(random, COUNT(choices))];
+    __int128 step = choices[random_below(random, COUNT(choices))];
     if (random_below(random, 2))
-        item += random_below(random, 2) ? 1 : -1;
-    return (int64_t)MAX(bounds.low, MIN(item, bounds.high));
+        step += random_below(random, 2) ? 1 : -1;
+    cell_set(cell, step);
 }
 
 static void tweak(const struct signature *signature, struct input *input, struct random *random) {
     for (int64_t changes = 1 + random_below(random, 3); changes; changes--) {
-        size_t i = random_below(random, (int64_t)input->count);
-        int64_t item = special_item(input, signature->params[i].bounds.values, random);
-        if (value_size(&input->values[i]))
-            *any_item(&input->values[i], random) = item;
+        AUTO_CELLS struct cells cells = any_cells(signature, input, random);
+        AUTO_CELLS struct cells donors = any_cells(signature, input, random);
+        if (cells.count)
+            make_special(any_cell(&cells, random), &donors, random);
     }
 }
 
-static void lean(struct value *value, struct range bounds, struct random *random) {
-    struct range range =
-        random_below(random, 2) ? bounds : range_near_zero(bounds, 2 << random_below(random, 6));
+static void lean(const struct domain *domain, struct value *value, struct random *random) {
+    if (domain->size_power || domain->graph)
+        return;
+    struct range range = leaf_domain(domain)->values.range;
+    if (random_below(random, 2))
+        range = range_near_zero(range, 2 << random_below(random, 6));
     int64_t *end = random_below(random, 2) ? &range.high : &range.low;
     *end = range_clamp(range, *end - (int64_t)((__int128)*end * random_below(random, 8) / 8));
-    for (size_t i = 0; i < value_size(value); i++)
-        value->items[i] = random_in(random, range);
+    AUTO_CELLS struct cells cells = cells_of(domain, value);
+    for (size_t i = 0; i < cells.count; i++)
+        cell_set(&cells.items[i], random_in(random, range));
 }
 
 static struct range near_an_end(struct range bounds, struct random *random) {
-    int64_t choices[] = {bounds.low, bounds.low + 1, bounds.high - 1, bounds.high};
+    int64_t choices[] = {bounds.low, bounds.low + (bounds.low < bounds.high), bounds.high - 1,
+                         bounds.high};
     int64_t size = range_clamp(bounds, choices[random_below(random, COUNT(choices))]);
     return (struct range){size, size};
 }
 
-static struct input draw_stress_input(struct signature signature, const struct kind *kind,
-                                      struct random *random) {
-    for (size_t i = 0; kind->style == CORNERED && i < signature.count; i++) {
-        struct bounds *bounds = &signature.params[i].bounds;
-        bounds->rows = near_an_end(bounds->rows, random);
-        bounds->cols = near_an_end(bounds->cols, random);
+// The input may then need repair.
+static bool draw_stress_input(const struct signature *signature, const struct kind *kind,
+                              struct random *random, struct input *input) {
+    struct draws draws = draws_whole(signature);
+    for (size_t i = 0; kind->style == CORNERED && i < input_width(signature); i++) {
+        struct draw *draw = &draws.of[i];
+        draw->rows = near_an_end(draw->rows, random);
+        draw->cols = near_an_end(draw->cols, random);
+        if (input_param(signature, i)->domain->size_power)
+            draw->values = near_an_end(draw->values, random);
     }
-    struct input input = draw_varied(&signature, kind->max_items, random);
-    for (size_t i = 0; kind->style == LEANING && i < signature.count; i++)
-        lean(&input.values[i], signature.params[i].bounds.values, random);
+    if (!draw_varied(signature, draws, kind->max_items, random, input))
+        return false;
+    for (size_t i = 0; kind->style == LEANING && i < input->count; i++)
+        lean(input_param(signature, i)->domain, &input->values[i], random);
     if (kind->style != VARIED && kind->style != LEANING)
-        tweak(&signature, &input, random);
-    return input;
+        tweak(signature, input, random);
+    return true;
 }
 
 bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
@@ -88,18 +108,21 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
     for (size_t i = 0; kind->style == BRED && i < problem->case_count; i++)
         if (problem->recipes[problem->cases[i].recipe].generate)
             *PUSH(parents, parent_count) = i;
-    while (list->count < max_inputs && !input_list_is_full(list)) {
-        struct input input;
-        if (!parent_count)
-            input = draw_stress_input(problem->signature, kind, &random);
-        else if (declared_input_decode(
-                     problem,
-                     suite->cases[parents[random_below(&random, (int64_t)parent_count)]].input,
-                     &input, error))
-            tweak(&problem->signature, &input, &random);
+    const struct signature *signature = &problem->signature;
+    for (size_t tried = 0; tried < max_inputs && !input_list_is_full(list); tried++) {
+        struct input input = {0};
+        if (parent_count) {
+            size_t parent = parents[random_below(&random, (int64_t)parent_count)];
+            if (!declared_input_decode(problem, suite->cases[parent].input, &input, error))
+                return false;
+            tweak(signature, &input, &random);
+        } else if (!draw_stress_input(signature, kind, &random, &input)) {
+            continue;
+        }
+        if (!signature_has_rules(signature) || input_repair(signature, &input))
+            input_list_add(list, input);
         else
-            return false;
-        input_list_add(list, input);
+            input_free(&input);
     }
-    return true;
+    return input_list_validate(list, problem, error);
 }

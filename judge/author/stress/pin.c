@@ -7,11 +7,12 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "problem/declared/predicate.h"
 #include "problem/declared/recipes.h"
 #include "problem/load.h"
 #include "problem/problem_json.h"
 #include "value/codec.h"
-#include "value/simplify.h"
+#include "value/rules.h"
 
 // One line for each parameter, sample and case.
 static void lay_out(const json_t *document, struct buffer *text) {
@@ -80,6 +81,18 @@ static size_t group_for(const struct problem *problem, const struct input *input
     return MAX(chosen, 1);
 }
 
+static bool is_still_legal(const struct problem *problem, const struct input *input) {
+    AUTO_BUFFER struct buffer wire = {0};
+    AUTO_INPUT struct input reread = {0};
+    input_to_wire(input, 0, &wire);
+    struct error unused;
+    bool valid = input_from_wire(&problem->signature, &wire, &reread);
+    for (size_t i = 0; valid && i < reread.count; i++)
+        valid = reread.values[i].type == input->values[i].type;
+    return valid && input_check(&problem->signature, &reread, &unused) &&
+           validate_inputs(problem, &reread, 1, &valid, &unused) && valid;
+}
+
 bool pin_input(const char *folder, const struct input *input, char **name, bool *is_new,
                struct error *error) {
     // The problem is read afresh, under a lock: it may have changed during a long search.
@@ -89,7 +102,7 @@ bool pin_input(const char *folder, const struct input *input, char **name, bool 
     AUTO_PROBLEM struct problem problem = {0};
     if (!problem_load(folder, &problem, error))
         return false;
-    if (problem.signature.count != input->count || !input_check(&problem.signature, input, error))
+    if (!is_still_legal(&problem, input))
         return fail(error, ERROR_INPUT, "the problem's parameters changed during the search");
     const char *twin = pinned_as(&problem, input);
     size_t group = group_for(&problem, input);
@@ -106,7 +119,7 @@ bool pin_input(const char *folder, const struct input *input, char **name, bool 
     if (!document)
         return false;
     if (!json_object_get(document, "groups"))
-        json_object_set_new(document, "groups", default_groups(&problem.signature));
+        json_object_set_new(document, "groups", problem_default_groups(&problem));
     const json_t *groups = json_object_get(document, "groups"); // the samples are not among them
     json_array_append_new(json_object_get(json_array_get(groups, group - 1), "cases"),
                           json_pack("{ss so}", "name", path_name(*name), "input",

@@ -25,8 +25,9 @@ static bool find_unanswered(const struct search *search, struct failure *failure
         if (!stress_round(search->suite, round, search_round_size(&search->differential), &list,
                           error))
             return false;
-        AUTO_CASE_LIST struct case_list cases =
-            case_list_make(&reference->problem->signature, list.inputs, list.count);
+        if (!list.count)
+            continue;
+        AUTO_CASE_LIST struct case_list cases = case_list_make(list.inputs, list.count);
         AUTO_ANSWERS struct answers answers = {0};
         if (!solution_run_many(reference, cases.cases, list.count, NULL, NULL, &answers, error))
             return false;

@@ -4,7 +4,6 @@
 #include "evaluate/evaluate.h"
 #include "explain/path.h"
 #include "problem/declared/cases.h"
-#include "value/simplify.h"
 
 static void verification_free(struct verification *verification) {
     for (size_t i = 0; i < verification->original_count; i++)

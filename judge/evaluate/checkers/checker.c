@@ -4,7 +4,9 @@
 #include "evaluate/checkers/values.h"
 
 enum checker_kind checker_of(const struct problem *problem) {
-    return problem_is_declared(problem) ? CHECKER_VALUES : CHECKER_TEXT;
+    bool returns_value =
+        problem_is_declared(problem) && problem->signature.answer != ANSWER_PRINTED;
+    return returns_value ? CHECKER_VALUES : CHECKER_TEXT;
 }
 
 static bool check_text(const struct problem *problem, struct blob expected, struct blob got,

@@ -13,39 +13,41 @@ enum {
 #define MAX_PROBE_BYTES (3200 * KIB)
 
 // Values from a wide range, so that ties are rare and the way they are broken does not matter.
-static struct input draw_small(const struct signature *signature, size_t number,
-                               struct random *random) {
-    struct input input = {.count = signature->count};
-    for (size_t i = 0; i < signature->count; i++) {
-        struct draw draw = {signature->params[i].bounds, PATTERN_UNIFORM};
-        struct bounds *bounds = &draw.bounds;
-        int64_t longest = bounds->rows.high > 1 ? 6 : 12;
-        bounds->rows.high = range_clamp(bounds->rows, longest);
-        bounds->cols.high = range_clamp(bounds->cols, longest);
-        int64_t third = range_part(bounds->values, 3);
-        bounds->values.high -= number % 4 == 1 ? third : 0;
-        bounds->values.low += number % 4 == 2 ? third : 0;
-        input.values[i] = draw_value(&draw, random);
-    }
-    return input;
+static void ask_small(const struct domain *domain, size_t number, struct draw *draw) {
+    int64_t longest = draw->rows.high > 1 && draw->cols.low < draw->cols.high ? 6 : 12;
+    draw->rows.high = range_clamp(draw->rows, longest);
+    draw->cols.high = range_clamp(draw->cols, longest);
+    draw->relation = number % RELATION_COUNT;
+    if (domain->size_power)
+        draw->values.high = range_clamp(draw->values, 8);
+    int64_t third = range_part(draw->values, 3);
+    draw->values.high -= number % 4 == 1 ? third : 0;
+    draw->values.low += number % 4 == 2 ? third : 0;
 }
 
 // Nearly the largest shape, with values near one end: where sums overflow and sentinels give way.
-static struct input draw_large(const struct signature *signature, size_t number,
-                               struct random *random) {
-    struct input input = {.count = signature->count};
-    for (size_t i = 0; i < signature->count; i++) {
-        struct draw draw = {signature->params[i].bounds, PATTERN_UNIFORM};
-        struct bounds *bounds = &draw.bounds;
-        bounds->rows.low = range_clamp(bounds->rows, bounds->rows.high - bounds->rows.high / 16);
-        bounds->cols.low = range_clamp(bounds->cols, bounds->cols.high - bounds->cols.high / 16);
-        struct range all = bounds->values;
-        int64_t part = range_part(all, 16);
-        bounds->values = number % 2 ? (struct range){all.low, all.low + part}
-                                    : (struct range){all.high - part, all.high};
-        input.values[i] = draw_value(&draw, random);
+static void ask_large(const struct domain *domain, size_t number, struct draw *draw) {
+    draw->rows.low = range_clamp(draw->rows, draw->rows.high - draw->rows.high / 16);
+    draw->cols.low = range_clamp(draw->cols, draw->cols.high - draw->cols.high / 16);
+    struct range all = draw->values;
+    int64_t part = range_part(all, 16);
+    draw->values = number % 2 && !domain->size_power ? (struct range){all.low, all.low + part}
+                                                     : (struct range){all.high - part, all.high};
+}
+
+static bool draw_probes(const struct problem *problem, size_t count,
+                        void (*ask)(const struct domain *, size_t, struct draw *),
+                        struct random *random, struct input_list *list, struct error *error) {
+    const struct signature *signature = &problem->signature;
+    for (size_t number = 0; number < count && list->items < MAX_DRAWN_ITEMS; number++) {
+        struct draws draws = draws_whole(signature);
+        for (size_t i = 0; i < input_width(signature); i++)
+            ask(input_param(signature, i)->domain, number, &draws.of[i]);
+        struct input input = {0};
+        if (draw_input(signature, &draws, random, &input))
+            input_list_add(list, input);
     }
-    return input;
+    return input_list_validate(list, problem, error);
 }
 
 static void add_if_room(struct probes *probes, const struct testcase *testcase) {
@@ -57,14 +59,16 @@ static void add_if_room(struct probes *probes, const struct testcase *testcase) 
 
 static bool add_drawn(const struct solution *reference, struct probes *probes,
                       struct error *error) {
-    const struct signature *signature = &reference->problem->signature;
     struct random random = random_stream(0, "probes");
     AUTO_INPUT_LIST struct input_list list = {0};
-    for (size_t i = 0; i < SMALL_PROBES; i++)
-        input_list_add(&list, draw_small(signature, i, &random));
-    for (size_t i = 0; i < LARGE_PROBES && list.items < MAX_DRAWN_ITEMS; i++)
-        input_list_add(&list, draw_large(signature, i, &random));
-    probes->drawn = case_list_make(signature, list.inputs, list.count);
+    if (!draw_probes(reference->problem, SMALL_PROBES, ask_small, &random, &list, error))
+        return false;
+    size_t small_count = list.count;
+    if (!draw_probes(reference->problem, LARGE_PROBES, ask_large, &random, &list, error))
+        return false;
+    probes->drawn = case_list_make(list.inputs, list.count);
+    if (!list.count)
+        return true;
 
     struct answers *answers = &probes->drawn_answers;
     struct solution hurried = *reference;
@@ -76,7 +80,7 @@ static bool add_drawn(const struct solution *reference, struct probes *probes,
     // all.
     size_t usable = answers->count;
     if (usable < list.count)
-        usable = usable < SMALL_PROBES ? 0 : SMALL_PROBES;
+        usable = usable < small_count ? 0 : small_count;
     for (size_t i = 0; i < usable; i++) {
         probes->drawn.cases[i].answer = blob_of_buffer(&answers->items[i]);
         add_if_room(probes, &probes->drawn.cases[i]);
@@ -98,7 +102,7 @@ static void sort_by_size(struct probes *probes) {
 bool probes_make(const struct suite *suite, const struct solution *reference, struct probes *probes,
                  struct error *error) {
     const struct problem *problem = suite->problem;
-    if (problem_is_declared(problem) && !add_drawn(reference, probes, error))
+    if (problem_is_declared(problem) && problem->reference && !add_drawn(reference, probes, error))
         return false;
     for (size_t i = 0; i < problem->case_count; i += 1 + problem->case_count / MAX_SUITE_CASES)
         add_if_room(probes, &suite->cases[i]);

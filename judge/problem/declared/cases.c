@@ -1,10 +1,22 @@
 #include "problem/declared/cases.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "problem/declared/answer.h"
+#include "problem/declared/draws.h"
+#include "problem/declared/match.h"
+#include "problem/declared/predicate.h"
 #include "problem/programs.h"
 #include "value/codec.h"
+
+enum {
+    // How far drawing goes to find one input that the validator accepts.
+    MAX_DRAWS = 1000,
+    MAX_DRAWN_ITEMS = 40000000,
+    MAX_BATCH = 128,
+    MAX_BATCH_ITEMS = 200000,
+};
 
 static bool generate(const struct problem *problem, const struct recipe *recipe,
                      const struct program *generator, struct random *random, struct input *input,
@@ -12,11 +24,11 @@ static bool generate(const struct problem *problem, const struct recipe *recipe,
     const struct signature *signature = &problem->signature;
     AUTO_BUFFER struct buffer wanted = {0};
     buffer_printf(&wanted, "%s %" PRIu64 "\n", recipe->generate, random_next(random) >> 1);
-    for (size_t i = 0; i < signature->count; i++) {
-        const struct bounds *bounds = &recipe->draws[i].bounds;
-        int64_t rows = random_in(random, bounds->rows), cols = random_in(random, bounds->cols);
+    for (size_t i = 0; i < input_width(signature); i++) {
+        const struct draw *draw = &recipe->draws.of[i];
+        int64_t rows = random_in(random, draw->rows), cols = random_in(random, draw->cols);
         buffer_printf(&wanted, "%" PRId64 " %" PRId64 " %" PRId64 " %" PRId64 "\n", rows, cols,
-                      bounds->values.low, bounds->values.high);
+                      draw->values.low, draw->values.high);
     }
     const struct run_request request = {.input = blob_of_buffer(&wanted),
                                         .limits = generous_limits(problem)};
@@ -28,28 +40,82 @@ static bool generate(const struct problem *problem, const struct recipe *recipe,
         return fail_for_program("generator", &run, &request.limits, error);
     if (!blob_read(run.output, &output))
         return fail_errno(error, ERROR_HOST, "cannot read the generator's output");
-    return input_from_text(signature, buffer_string(&output), input, error) ||
+    return input_from_text(signature, &output, input, error) ||
            fail_within(error, "the generator's output");
 }
 
-static bool draw(const struct signature *signature, const struct recipe *recipe,
-                 struct random *random, struct input *input, struct error *error) {
+// Inputs drawn together, so that the validator takes one process for them all. Starts as {0}.
+struct batch {
+    struct input inputs[MAX_BATCH];
+    bool valid[MAX_BATCH];
+    size_t count, items;
+};
+
+static void batch_free(struct batch *batch) {
+    for (size_t i = 0; i < batch->count; i++)
+        input_free(&batch->inputs[i]);
+}
+
+// The first draw is just what the recipe asks. If the validator refuses it, others are like it.
+static bool draw(const struct problem *problem, const struct recipe *recipe, struct random *random,
+                 struct input *input, struct error *error) {
+    const struct signature *signature = &problem->signature;
+    size_t drawn = 0;
+    for (size_t items = 0; drawn < MAX_DRAWS && items < MAX_DRAWN_ITEMS;) {
+        AUTO(batch_free) struct batch batch = {0};
+        size_t wanted = MIN(1 + 7 * drawn, MAX_BATCH);
+        for (; batch.count < wanted && batch.items < MAX_BATCH_ITEMS; batch.count++, drawn++) {
+            struct draws draws =
+                drawn < 4 ? recipe->draws : draws_vary(signature, recipe->draws, random);
+            if (!draw_input(signature, &draws, random, &batch.inputs[batch.count]))
+                return fail(error, ERROR_INPUT,
+                            "no input was found that keeps all the bounds and rules; do they "
+                            "contradict each other?");
+            batch.items += input_size(&batch.inputs[batch.count]);
+        }
+        items += batch.items;
+        if (!validate_inputs(problem, batch.inputs, batch.count, batch.valid, error))
+            return false;
+        for (size_t i = 0; i < batch.count; i++)
+            if (batch.valid[i]) {
+                input_move(input, &batch.inputs[i]);
+                return true;
+            }
+    }
+    return fail(error, ERROR_INPUT,
+                "the validator rejected all %zu inputs that were drawn; a rule that chance so "
+                "seldom keeps needs a \"generator\", and \"groups\" whose cases it builds",
+                drawn);
+}
+
+static bool require_valid(const struct problem *problem, const struct input *input,
+                          const char *what, struct error *error) {
+    bool valid;
+    if (!validate_inputs(problem, input, 1, &valid, error))
+        return false;
+    return valid || fail(error, ERROR_INPUT, "the validator rejects %s", what);
+}
+
+static bool make_input(const struct problem *problem, const struct recipe *recipe,
+                       const struct program *generator, struct random *random, struct input *input,
+                       struct error *error) {
+    if (recipe->generate)
+        return generate(problem, recipe, generator, random, input, error) &&
+               require_valid(problem, input, "the generator's output", error);
+    if (!recipe->input.count)
+        return draw(problem, recipe, random, input, error);
     *input = input_copy(&recipe->input);
-    for (; input->count < signature->count; input->count++)
-        input->values[input->count] = draw_value(&recipe->draws[input->count], random);
-    return input_check(signature, input, error);
+    return require_valid(problem, input, "its input", error);
 }
 
 bool declared_case_make(const struct problem *problem, const struct case_plan *plan, uint64_t seed,
                         const struct program *generator, struct buffer *wire, struct error *error) {
-    const struct recipe *recipe = &problem->recipes[plan->recipe];
     struct random random = random_stream(seed, plan->name);
     AUTO_INPUT struct input input = {0};
-    bool made = recipe->generate ? generate(problem, recipe, generator, &random, &input, error)
-                                 : draw(&problem->signature, recipe, &random, &input, error);
-    if (made)
-        input_to_wire(&problem->signature, &input, 0, wire);
-    return made;
+    if (!make_input(problem, &problem->recipes[plan->recipe], generator, &random, &input, error))
+        return false;
+    input_to_wire(&input, 0, wire);
+    return true;
 }
 
 static double middle(struct range range) {
@@ -59,22 +125,83 @@ static double middle(struct range range) {
 double declared_case_bytes(const struct problem *problem, const struct case_plan *plan) {
     const struct recipe *recipe = &problem->recipes[plan->recipe];
     double bytes = 0;
-    for (size_t i = 0; i < problem->signature.count; i++) {
-        const struct bounds *bounds = &recipe->draws[i].bounds;
-        bytes += middle(bounds->rows) * middle(bounds->cols) *
-                 problem->signature.params[i].type->item_size;
+    for (size_t i = 0; i < input_width(&problem->signature); i++) {
+        const struct draw *draw = &recipe->draws.of[i];
+        const struct type *leaf = leaf_domain(input_param(&problem->signature, i)->domain)->type;
+        bytes += middle(draw->rows) * middle(draw->cols) * (double)wire_width(leaf);
     }
     return bytes;
+}
+
+static void drop_white_space(struct buffer *text) {
+    size_t kept = 0;
+    for (size_t i = 0; i < text->length; i++)
+        if (!isspace((unsigned char)text->data[i]))
+            text->data[kept++] = text->data[i];
+    buffer_truncate(text, kept);
+}
+
+// A sample is typed by hand, so its white space is not held against it. Where "compare" allows
+// more than that, only the text checker could tell, and the reference is trusted.
+static bool check_printed_sample(const struct problem *problem, const struct buffer *stated,
+                                 struct blob answer, struct error *error) {
+    const struct comparison *comparison = &problem->comparison;
+    if (comparison->order || comparison->ignores_case || comparison->has_tolerance)
+        return true;
+    AUTO_BUFFER struct buffer printed = {0};
+    AUTO_BUFFER struct buffer wanted = {0};
+    if (!blob_read(answer, &printed))
+        return fail_errno(error, ERROR_HOST, "cannot read an answer");
+    json_auto_t *printed_json = string_to_json(buffer_string(&printed));
+    buffer_add(&wanted, buffer_string(stated));
+    drop_white_space(&printed);
+    drop_white_space(&wanted);
+    if (equal(buffer_string(&printed), buffer_string(&wanted)))
+        return true;
+    AUTO_FREE char *spelling = spell_briefly(printed_json);
+    return fail(error, ERROR_INPUT, "the sample says otherwise, but the reference prints %s",
+                spelling);
+}
+
+static char *spell_answer(const struct signature *signature, struct blob answer) {
+    AUTO_VALUE struct value value = {0};
+    json_auto_t *json =
+        answer_decode(signature, answer, &value) ? value_to_json(&value) : json_null();
+    return spell_briefly(json);
+}
+
+// Equal answers never reach the checker, so it is tried here, before a student needs it.
+static bool try_checker(const struct problem *problem, const struct testcase *sample,
+                        struct error *error) {
+    AUTO_BUFFER struct buffer question = {0};
+    if (!blob_read(sample->input, &question) || !blob_read(sample->answer, &question) ||
+        !blob_read(sample->answer, &question))
+        return fail_errno(error, ERROR_HOST, "cannot read an answer");
+    bool accepts;
+    if (!predicate_ask(problem, problem->checker, &question, 1, &accepts, error))
+        return false;
+    return accepts || fail(error, ERROR_INPUT, "the checker rejects the reference's own answer");
 }
 
 bool declared_sample_check(const struct problem *problem, const struct case_plan *plan,
                            struct blob answer, struct error *error) {
     const struct recipe *recipe = &problem->recipes[plan->recipe];
-    int64_t computed;
-    if (!recipe->has_output || (answer_as_integer(answer, &computed) && computed == recipe->output))
+    if (!recipe->has_output)
         return true;
-    AUTO_FREE char *stated = answer_to_text(problem->signature.result, recipe->output);
-    AUTO_FREE char *answered = answer_bytes_to_text(&problem->signature, answer);
+    if (problem->signature.answer == ANSWER_PRINTED)
+        return check_printed_sample(problem, &recipe->output, answer, error);
+    AUTO_BUFFER struct buffer wire = {0};
+    input_to_wire(&recipe->input, 0, &wire);
+    const struct testcase sample = {.input = blob_of_buffer(&wire), .answer = answer};
+    size_t right;
+    if (problem->checker && !try_checker(problem, &sample, error))
+        return false;
+    if (!count_right_values(problem, &sample, &recipe->output, 1, &right, error))
+        return false;
+    if (right)
+        return true;
+    AUTO_FREE char *stated = spell_answer(&problem->signature, blob_of_buffer(&recipe->output));
+    AUTO_FREE char *answered = spell_answer(&problem->signature, answer);
     return fail(error, ERROR_INPUT, "the sample says %s, but the reference answers %s", stated,
                 answered);
 }
@@ -84,8 +211,34 @@ bool declared_input_decode(const struct problem *problem, struct blob wire, stru
     AUTO_BUFFER struct buffer bytes = {0};
     if (!blob_read(wire, &bytes))
         return fail_errno(error, ERROR_HOST, "cannot read a case from the cache");
-    *input = input_from_wire(&problem->signature, bytes.data);
-    return true;
+    return input_from_wire(&problem->signature, &bytes, input) ||
+           fail(error, ERROR_HOST, "a case in the cache is damaged");
+}
+
+static bool parse_json_input(const struct signature *signature, const struct buffer *text,
+                             struct input *input, struct error *error) {
+    json_error_t failure;
+    json_auto_t *json = json_loadb(text->data, text->length, JSON_REJECT_DUPLICATES, &failure);
+    if (!json)
+        return fail(error, ERROR_INPUT, "line %d: not valid JSON: %s", failure.line, failure.text);
+    AUTO_STRINGS struct strings names = input_names(signature);
+    return read_object(&(struct node){.json = json}, strings_words(&names), error) &&
+           input_from_json(signature, json, input, error);
+}
+
+bool declared_input_parse(const struct problem *problem, const struct buffer *text,
+                          struct buffer *wire, struct error *error) {
+    const struct signature *signature = &problem->signature;
+    const char *start = buffer_string(text) + strspn(buffer_string(text), " \t\r\n");
+    AUTO_INPUT struct input input = {0};
+    // A string of brackets may start as JSON does, so the text layout is tried first.
+    if (!input_from_text(signature, text, &input, error)) {
+        input_free(&input);
+        if (*start != '{' || !parse_json_input(signature, text, &input, error))
+            return false;
+    }
+    input_to_wire(&input, 0, wire);
+    return require_valid(problem, &input, "this input", error);
 }
 
 bool declared_input_encode(const struct problem *problem, struct blob wire, enum form form,
@@ -97,7 +250,7 @@ bool declared_input_encode(const struct problem *problem, struct blob wire, enum
     if (!declared_input_decode(problem, wire, &input, error))
         return false;
     if (form == FORM_FUNCTION)
-        input_to_wire(&problem->signature, &input, varied_constant, encoded);
+        input_to_wire(&input, varied_constant, encoded);
     else
         input_to_text(&problem->signature, &input, encoded);
     return true;

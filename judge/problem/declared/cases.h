@@ -13,6 +13,9 @@ double declared_case_bytes(const struct problem *problem, const struct case_plan
 bool declared_sample_check(const struct problem *problem, const struct case_plan *plan,
                            struct blob answer, struct error *error);
 
+// From a user's text: a JSON object as in "samples", or what a program reads. It must be legal.
+bool declared_input_parse(const struct problem *problem, const struct buffer *text,
+                          struct buffer *wire, struct error *error);
 bool declared_input_decode(const struct problem *problem, struct blob wire, struct input *input,
                            struct error *error);
 // Appends what a solution in that form reads.

@@ -2,9 +2,8 @@
 #pragma once
 
 #include "problem/problem.h"
-#include "problem/schema.h"
 
-bool plan_cases(const struct node *root, struct problem *problem, struct error *error);
-void plan_free(struct problem *problem);
-// The "groups" of a problem that declares none, as they would be written in problem.json.
-json_t *default_groups(const struct signature *signature);
+bool plan_samples(const struct node *root, struct problem *problem, struct error *error);
+bool plan_groups(const struct node *root, struct problem *problem, struct error *error);
+// The "groups" that the problem gets if it declares none.
+json_t *problem_default_groups(const struct problem *problem);

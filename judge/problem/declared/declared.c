@@ -1,0 +1,104 @@
+#include "problem/declared/declared.h"
+
+#include "base/files.h"
+#include "problem/declared/default_groups.h"
+#include "problem/declared/predicate.h"
+#include "problem/declared/recipes.h"
+#include "problem/declared/signature.h"
+
+#define PREDICATE_FILE_LIMIT (16 * MIB)
+
+static bool has_order(const struct type *type) {
+    return type->kind == TYPE_ARRAY || type->kind == TYPE_LIST;
+}
+
+static bool check_comparison(const struct node *root, const struct problem *problem,
+                             struct error *error) {
+    const struct signature *signature = &problem->signature;
+    const struct comparison *comparison = &problem->comparison;
+    struct node compare = node_member(root, "compare"), checker = node_member(root, "checker");
+    if (signature->answer == ANSWER_PRINTED)
+        return !checker.json ||
+               node_fail(
+                   &checker, error,
+                   "printed text is judged by \"compare\"; for a checker program, use test files");
+    if (compare.json && checker.json)
+        return node_fail(&compare, error,
+                         "the \"checker\" alone decides what is right; remove one of the two keys");
+    if (comparison->mode != COMPARE_LINES || comparison->ignores_case)
+        return node_fail(&compare, error,
+                         "a returned value has only an \"order\" and a \"tolerance\"; the rest is "
+                         "for \"returns\": \"text\"");
+    bool is_ordered = has_order(answer_type(signature));
+    for (size_t i = 0; i < signature->method_count; i++)
+        is_ordered |= has_order(signature->methods[i].result);
+    return is_ordered || !comparison->order ||
+           node_fail(&compare, error, "only an array or a list can be in any order");
+}
+
+// The file decides what the cases and the grades are, so it is part of the problem's key.
+static bool read_predicate(const struct node *root, const char *key, struct problem *problem,
+                           struct error *error) {
+    AUTO_FREE char *path = NULL;
+    AUTO_BUFFER struct buffer text = {0};
+    if (!read_path(root, key, false, problem->folder, &path, error))
+        return false;
+    if (!path)
+        return true;
+    if (!read_file(path, PREDICATE_FILE_LIMIT, &text, error))
+        return fail_within(error, "%s", key);
+    struct digest digest = digest_begin();
+    digest_string(&digest, problem->key.hex);
+    digest_bytes(&digest, text.data, text.length);
+    problem->key = digest_end(&digest);
+    if (equal(key, "validator"))
+        problem->validator = validator_make(xstrdup(path), &problem->signature);
+    else
+        problem->checker = checker_make(xstrdup(path), &problem->signature);
+    return true;
+}
+
+// A handout has only its samples, whose stated outputs are the answers.
+static bool read_handout(const struct node *root, struct problem *problem, struct error *error) {
+    for (const char *const *key = WORDS("reference", "groups", "generator", "path_hook"); *key;
+         key++) {
+        struct node node = node_member(root, *key);
+        if (node.json)
+            return node_fail(&node, error, "a handout has only its samples");
+    }
+    return plan_samples(root, problem, error);
+}
+
+bool read_declared(const struct node *root, struct problem *problem, struct error *error) {
+    const char *folder = problem->folder;
+    if (!read_signature(root, &problem->signature, error) ||
+        !check_comparison(root, problem, error))
+        return false;
+    problem->interface = interface_make(&problem->signature);
+    if (!read_defaults(root, &problem->defaults, error) ||
+        !read_predicate(root, "validator", problem, error) ||
+        !read_predicate(root, "checker", problem, error))
+        return false;
+    if (json_is_true(json_object_get(root->json, "handout")))
+        return read_handout(root, problem, error);
+    return read_path(root, "generator", false, folder, &problem->generator, error) &&
+           plan_samples(root, problem, error) && plan_groups(root, problem, error) &&
+           read_path(root, "reference", true, folder, &problem->reference, error) &&
+           read_path(root, "path_hook", false, folder, &problem->path_hook, error);
+}
+
+void declared_free(struct problem *problem) {
+    for (struct recipe *recipe = problem->recipes;
+         recipe < problem->recipes + problem->recipe_count; recipe++) {
+        input_free(&recipe->input);
+        buffer_free(&recipe->output);
+        free(recipe->generate);
+    }
+    free(problem->recipes);
+    predicate_free(problem->validator);
+    predicate_free(problem->checker);
+    interface_free(&problem->interface);
+    signature_free(&problem->signature);
+    free(problem->generator);
+    free(problem->path_hook);
+}
