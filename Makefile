@@ -52,6 +52,12 @@ $(BUILD)/objects/judge/base/version.o: $(TREE)
 $(BUILD)/objects/judge/base/version.o: ALL_CPPFLAGS += \
 	-DSOURCE_HASH='"$(shell cat $(TREE) | sha256sum | cut -c1-32)"'
 
+# `judge new` copies the example problems, so they are built in.
+EXAMPLES := $(sort $(shell find examples/problems -type f))
+$(BUILD)/objects/judge/author/scaffold/scaffold.o: $(EXAMPLES)
+$(BUILD)/objects/judge/author/scaffold/scaffold.o: ALL_CPPFLAGS += \
+	-DEXAMPLE_FILES='"$(shell echo $(EXAMPLES) | tr ' ' ,)"'
+
 # A child that ends in exec leaves its variables marked as out of scope on the stack of the next.
 $(BUILD)/objects/judge/sandbox/launch.o: ALL_CFLAGS += \
 	$(if $(findstring address,$(CFLAGS)),-fno-sanitize-address-use-after-scope)
@@ -89,6 +95,6 @@ clean:
 	rm -rf $(BUILD)
 
 compile-flags:
-	@echo $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DSOURCE_HASH=\"\"
+	@echo $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DSOURCE_HASH=\"\" -DEXAMPLE_FILES=\"\"
 
 -include $(OBJECTS:.o=.d)

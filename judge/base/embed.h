@@ -10,3 +10,18 @@
             ".byte 0\n"                                                                            \
             ".popsection");                                                                        \
     extern const char name[] // NOLINT(bugprone-macro-parentheses)
+
+// The same for several files, whose paths have commas between them. `name` holds the path and then
+// the text of each, as strings, and ends with an empty path.
+#define EMBED_FILES(name, paths)                                                                   \
+    __asm__(".pushsection .rodata\n"                                                               \
+            ".globl " #name "\n"                                                                   \
+            ".hidden " #name "\n" #name ":\n"                                                      \
+            ".irp path, " paths "\n"                                                               \
+            ".asciz \"\\path\"\n"                                                                  \
+            ".incbin \"\\path\"\n"                                                                 \
+            ".byte 0\n"                                                                            \
+            ".endr\n"                                                                              \
+            ".byte 0\n"                                                                            \
+            ".popsection");                                                                        \
+    extern const char name[] // NOLINT(bugprone-macro-parentheses)

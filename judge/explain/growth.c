@@ -26,6 +26,7 @@ const char *growth_name(enum growth_kind kind) {
 void growth_free(struct growth *growth) {
     free(growth->finished);
     free(growth->summary);
+    input_free(&growth->stuck);
     *growth = (struct growth){0};
 }
 
@@ -144,6 +145,7 @@ bool growth_measure(const struct solution *solution, const struct input *too_slo
         enum ending ending = is_whole ? ENDED_CPU_LIMIT : response.run.outcome.ending;
         if (ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT) {
             summarise(growth, &timing, limit_ms);
+            input_move(&growth->stuck, &part);
             return true;
         }
         timing.time_ms = response.run.outcome.cpu_ms;

@@ -23,6 +23,7 @@ struct growth {
     struct timing *finished;
     size_t finished_count;
     char *summary;
+    struct input stuck; // the smallest that did not finish; empty if none was found
 };
 
 bool growth_measure(const struct solution *solution, const struct input *too_slow,

@@ -46,7 +46,9 @@ static void hide_failing_input(json_t *report) {
 
 // Under "one", the one input is the explanation's, or else that of the first failing case.
 static void hide_cases(json_t *report, enum audience audience) {
-    bool explains = shows_failing_input(json_object_get(report, "explanation"));
+    const json_t *explanation = json_object_get(report, "explanation");
+    bool explains = shows_failing_input(explanation);
+    bool explains_a_case = json_object_get(explanation, "input_text") && !json_object_get(explanation, "input");
     const char *debug_case = member_string(report, "debug_case");
     bool hides_debug = hides(show_of(report, debug_case, audience)), is_first = true;
     const json_t *cases = json_object_get(report, "cases");
@@ -55,9 +57,7 @@ static void hide_cases(json_t *report, enum audience audience) {
         if (!json_object_get(item, "brief"))
             continue;
         const char *name = member_string(item, "name"), *show = show_of(report, name, audience);
-        bool is_the_one =
-            is_first && equal(show, "one") &&
-            (!explains || json_object_get(json_object_get(report, "explanation"), "input_text"));
+        bool is_the_one = is_first && equal(show, "one") && (!explains || explains_a_case);
         hides_debug &= !is_the_one;
         if (hides(show) && !is_the_one)
             json_object_set(item, "message", json_object_get(item, "brief"));

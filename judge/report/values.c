@@ -46,7 +46,7 @@ static json_t *input_as_text(const json_t *explanation) {
     return string_to_json(buffer_string(&text));
 }
 
-static json_t *place_to_json(const struct place *place) {
+static json_t *place_to_json(const struct item_place *place) {
     json_t *indexes = json_array();
     for (size_t i = 0; i < place->depth; i++)
         json_array_append_new(indexes, json_integer((json_int_t)place->indexes[i]));
@@ -60,7 +60,7 @@ static json_t *find_item(const struct value *answer, struct value *sorted, size_
     for (size_t i = answer->count; i-- > 0;) {
         AUTO_VALUE struct value item =
             answer->items ? value_copy(&answer->items[i]) : (struct value){0};
-        struct place unused;
+        struct item_place unused;
         if (answer->items ? values_match(&item, &sorted->items[index], &leeway, &unused)
                           : answer->cells[i] == sorted->cells[index])
             return json_pack("[I]", (json_int_t)i);
@@ -74,7 +74,7 @@ static json_t *find_difference(const struct problem *problem, const struct value
     AUTO_VALUE struct value right = value_copy(expected);
     AUTO_VALUE struct value given = value_copy(got);
     const struct leeway leeway = problem_leeway(problem);
-    struct place place;
+    struct item_place place;
     if (values_match(&right, &given, &leeway, &place) || !place.depth)
         return NULL;
     if (expected->type->kind == TYPE_VOID)

@@ -39,7 +39,7 @@ static bool trees_match(const struct value *expected, const struct value *got, s
 }
 
 static bool match(const struct value *expected, const struct value *got,
-                  const struct leeway *leeway, struct place *place) {
+                  const struct leeway *leeway, struct item_place *place) {
     if (expected->method != got->method)
         return false;
     if (type_is_scalar(expected->type))
@@ -62,7 +62,7 @@ static bool match(const struct value *expected, const struct value *got,
 }
 
 bool values_match(struct value *expected, struct value *got, const struct leeway *leeway,
-                  struct place *place) {
+                  struct item_place *place) {
     sort_down_to(expected, leeway->unordered_depth);
     sort_down_to(got, leeway->unordered_depth);
     place->depth = 0;

@@ -11,11 +11,11 @@ struct leeway {
 
 // The indexes that lead to an item, from the outside in. In a tree they count as its JSON does,
 // nulls included. The last may be past the end of one of the two sequences.
-struct place {
+struct item_place {
     size_t indexes[MAX_TYPE_DEPTH + 2];
     size_t depth;
 };
 
 // Sorts both, where their order is free. The place is then one in the sorted values.
 bool values_match(struct value *expected, struct value *got, const struct leeway *leeway,
-                  struct place *place);
+                  struct item_place *place);

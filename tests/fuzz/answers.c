@@ -1,22 +1,52 @@
-// The driver's result channel, a program's answer, and a generator's output.
+// The driver's records, a program's answer, a generator's output and a case in the cache. The first
+// byte picks the signature.
+#include "../unit/signatures.h"
 #include "fuzz.h"
-#include "run/run.h"
+#include "problem/declared/answer.h"
 #include "value/codec.h"
+#include "value/compare.h"
+#include "value/describe.h"
+
+// All that the judge does with an answer must be safe on whatever it could read.
+static void use(const struct signature *signature, const struct buffer *bytes) {
+    AUTO_VALUE struct value value = {0};
+    if (!answer_from_wire(signature, bytes, &value))
+        return;
+    json_decref(value_to_json(&value));
+    free(value_describe(&value));
+    AUTO_VALUE struct value copy = value_copy(&value);
+    struct item_place place;
+    if (!values_match(&value, &copy, &(struct leeway){.unordered_depth = 2}, &place))
+        abort();
+    AUTO_BUFFER struct buffer again = {0};
+    answer_to_wire(&value, &again);
+    if (again.length != bytes->length)
+        abort();
+}
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    AUTO_RUN struct run run = {0};
-    run_read_answers(&run, (const char *)data, size);
-    if (run.answer_count > size / sizeof(struct wire_answer))
-        abort();
-    buffer_add_bytes(&run.tokens, data, size);
-    struct signature signature = {.count = type_count};
-    for (size_t i = 0; i < type_count; i++) {
-        int64_t answer;
-        answer_from_text(&types[i], &run.tokens, &answer);
-        signature.params[i] = (struct param){"x", &types[i], {{1, 3}, {0, 3}, {0, 1}}, "ab"};
-    }
-    AUTO_INPUT struct input input = {0};
+    static struct signature signatures[COUNT(declarations)];
+    if (!size)
+        return 0;
+    size_t index = data[0] % COUNT(declarations);
+    struct signature *signature = &signatures[index];
+    if (!signature->function.name)
+        *signature = signature_from(declarations[index]);
+    AUTO_BUFFER struct buffer bytes = {0};
+    buffer_add_bytes(&bytes, data + 1, size - 1);
+    use(signature, &bytes);
+
+    struct blob records = blob_of_buffer(&bytes);
+    AUTO_ANSWER struct answer returned = {0};
+    AUTO_ANSWER struct answer printed = {0};
+    answer_from_record(signature, &records, &returned);
+    answer_from_output(signature, blob_of_buffer(&bytes), blob_of_buffer(&bytes), &printed);
+    use(signature, &printed.bytes);
+
+    AUTO_INPUT struct input from_text = {0};
+    AUTO_INPUT struct input from_wire = {0};
     struct error error;
-    input_from_text(&signature, run.tokens.data, &input, &error);
+    input_from_text(signature, &bytes, &from_text, &error);
+    input_from_wire(signature, &bytes, &from_wire);
     return 0;
 }

@@ -64,7 +64,7 @@ static bool answers_round_trip(struct random *random) {
     AUTO_VALUE struct value damaged = {0};
     if (!answer_from_wire(&returning, &wire, &damaged))
         return true;
-    struct place place;
+    struct item_place place;
     REQUIRE(!values_match(&from_text, &damaged, &(struct leeway){0}, &place));
     AUTO_BUFFER struct buffer again = {0};
     answer_to_wire(&damaged, &again);

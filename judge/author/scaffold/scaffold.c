@@ -5,23 +5,13 @@
 #include "base/embed.h"
 #include "base/files.h"
 
-EMBED(scaffold_declaration, "judge/author/scaffold/templates/new/problem.json");
-EMBED(scaffold_statement, "judge/author/scaffold/templates/new/statement.md");
-EMBED(scaffold_reference, "judge/author/scaffold/templates/new/reference.c");
-EMBED(scaffold_accepted, "judge/author/scaffold/templates/new/program.c");
-EMBED(scaffold_wrong, "judge/author/scaffold/templates/new/starts-at-zero.c");
+#define EXAMPLES "examples/problems/"
 
-static const struct {
-    const char *name, *text; // an empty folder has no text
-} entries[] = {
-    {"problem.json", scaffold_declaration},
-    {"statement.md", scaffold_statement},
-    {"reference.c", scaffold_reference},
-    {"submissions/accepted/program.c", scaffold_accepted},
-    {"submissions/wrong_answer/starts-at-zero.c", scaffold_wrong},
-    {"submissions/time_limit_exceeded", NULL},
-    {"submissions/run_time_error", NULL},
-};
+EMBED_FILES(example_files, EXAMPLE_FILES);
+
+static const char *after(const char *string) {
+    return string + strlen(string) + 1;
+}
 
 static bool create_file(const char *path, const char *text, struct error *error) {
     AUTO_FREE char *parent = path_parent(path);
@@ -32,7 +22,23 @@ static bool create_file(const char *path, const char *text, struct error *error)
            fail_errno(error, file < 0 ? ERROR_INPUT : ERROR_HOST, "cannot write %s", path);
 }
 
-bool scaffold_problem(const char *folder, struct strings *written, struct error *error) {
+static bool check_kind(const char *kind, const char *example, struct error *error) {
+    AUTO_STRINGS struct strings kinds = {0};
+    for (const char *path = example_files; *path; path = after(after(path))) {
+        const char *start = path + strlen(EXAMPLES);
+        AUTO_FREE char *name = xstrndup(start, strcspn(start, "/"));
+        if (equal(name, example))
+            return true;
+        const char *listed = equal(name, "fizzbuzz") ? "text" : name;
+        if (!strings_contain(&kinds, listed))
+            strings_add(&kinds, listed);
+    }
+    strings_sort(&kinds);
+    AUTO_FREE char *choices = join(strings_words(&kinds), ", ");
+    return fail(error, ERROR_INPUT, "unknown kind \"%s\"; the choices are %s", kind, choices);
+}
+
+static bool make_empty_folder(const char *folder, struct error *error) {
     AUTO_STRINGS struct strings present = {0};
     if (!make_folders(folder, error))
         return false;
@@ -42,13 +48,27 @@ bool scaffold_problem(const char *folder, struct strings *written, struct error 
         if (present.items[i][0] != '.')
             return fail(error, ERROR_INPUT, "%s is not empty: it holds %s", folder,
                         present.items[i]);
-    for (size_t i = 0; i < COUNT(entries); i++) {
-        AUTO_FREE char *path = path_join(folder, entries[i].name);
-        if (entries[i].text ? !create_file(path, entries[i].text, error)
-                            : !make_folders(path, error))
+    return true;
+}
+
+bool scaffold_problem(const char *folder, const char *kind, struct strings *written,
+                      struct error *error) {
+    const char *example = equal(kind, "text") ? "fizzbuzz" : kind;
+    if (!check_kind(kind, example, error) || !make_empty_folder(folder, error))
+        return false;
+    AUTO_FREE char *prefix = xformat(EXAMPLES "%s/", example);
+    for (const char *source = example_files; *source; source = after(after(source))) {
+        if (!starts_with(source, prefix))
+            continue;
+        AUTO_FREE char *path = path_join(folder, source + strlen(prefix));
+        if (!create_file(path, after(source), error))
             return false;
-        if (entries[i].text)
-            strings_add(written, path);
+        strings_add(written, path);
+    }
+    for (const char *const *verdict = WORDS("accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"); *verdict; verdict++) {
+        AUTO_FREE char *path = xformat("%s/submissions/%s", folder, *verdict);
+        if (!make_folders(path, error))
+            return false;
     }
     return true;
 }

@@ -5,4 +5,5 @@
 #include "base/strings.h"
 
 // The folder must be new or empty. Adds the paths of the files that it writes to `written`.
-bool scaffold_problem(const char *folder, struct strings *written, struct error *error);
+// `kind` is "text", or the name of a folder in examples/problems, which is built into the judge.
+bool scaffold_problem(const char *folder, const char *kind, struct strings *written, struct error *error);

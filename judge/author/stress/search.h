@@ -1,7 +1,7 @@
 // The search for an input, beyond the suite, on which a candidate fails.
 #pragma once
 
-#include "author/stress/inputs.h"
+#include "explain/stress_inputs.h"
 #include "base/json.h"
 
 // Told of long work as it goes, from any thread. `total` is 0 where there is no known end.

@@ -8,6 +8,12 @@ enum {
     DEFAULT_SECONDS = 10
 };
 
+static bool require_reference(const struct problem *problem, struct error *error) {
+    if (!problem_require_declared(problem, "judge stress", error))
+        return false;
+    return problem->reference || fail(error, ERROR_INPUT, "judge stress needs a reference solution, which a handout does not have");
+}
+
 static enum status stress(const struct options *options) {
     const struct judge_options *judging = &options->judging;
     struct error error;
@@ -16,9 +22,8 @@ static enum status stress(const struct options *options) {
     AUTO_SUITE struct suite suite = {0};
     bool as_text;
     if (!wants_text(options, &as_text, &error) || !start_judging(options, &error) ||
-        !read_submission(options, &source, &error) ||
-        !problem_load(options->operands.items[0], &problem, &error) ||
-        !problem_require_declared(&problem, "judge stress", &error) ||
+        !read_operands(options, &problem, &source, &error) ||
+        !require_reference(&problem, &error) ||
         !suite_open(&problem, judging->seed, judging->jobs, &suite, &error))
         return complain(&error);
     const struct stress_request order = {judging,
@@ -48,7 +53,7 @@ const struct command stress_command = {
     .options = WORDS("format", "seconds", "save", "header", "seed", "form", "time-limit",
                      "memory-limit", SANDBOX_OPTIONS),
     .min_operands = 2,
-    .max_operands = 2,
+    .max_operands = SIZE_MAX,
     .examples = "  judge stress 174 suspect.c --format text\n"
                 "  judge stress problems/174 suspect.c --seconds 60 --save\n",
     .run = stress,

@@ -41,7 +41,7 @@ static char *quote_output(struct blob output) {
 }
 
 // The item that the first `depth` indexes lead to.
-static char *spell_item(const struct value *value, const struct place *place, size_t depth) {
+static char *spell_item(const struct value *value, const struct item_place *place, size_t depth) {
     json_auto_t *whole = value_to_json(value);
     const json_t *json = whole;
     for (size_t i = 0; i < depth; i++) {
@@ -56,7 +56,7 @@ static char *spell_item(const struct value *value, const struct place *place, si
 }
 
 static char *name_place(const struct problem *problem, const struct testcase *testcase,
-                        const struct place *place, size_t depth) {
+                        const struct item_place *place, size_t depth) {
     struct buffer text = {0};
     AUTO_INPUT struct input input = {0};
     struct error unused;
@@ -87,7 +87,7 @@ static char *describe_difference(const struct problem *problem, const struct tes
         return xformat("expected %s%s, got %s", wanted,
                        problem->comparison.order ? " in any order" : "", given);
     const struct leeway leeway = problem_leeway(problem);
-    struct place place;
+    struct item_place place;
     values_match(expected, got, &leeway, &place);
     size_t depth = is_class ? 1 : place.depth;
     AUTO_FREE char *where = name_place(problem, testcase, &place, depth);

@@ -126,11 +126,6 @@ static json_t *values(struct range bounds, int64_t unit, enum case_values kind) 
     }
 }
 
-static void put(json_t *object, const char *key, json_t *value) {
-    if (value)
-        json_object_set_new(object, key, value);
-}
-
 static void put_sizes(const struct planner *planner, const struct domain *domain,
                       enum case_size size, json_t *draw) {
     struct draw whole = draw_whole(domain);

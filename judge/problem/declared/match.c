@@ -25,7 +25,7 @@ static bool is_near_enough(const struct problem *problem, const struct buffer *e
     AUTO_VALUE struct value right = {0};
     AUTO_VALUE struct value given = {0};
     const struct leeway leeway = problem_leeway(problem);
-    struct place unused;
+    struct item_place unused;
     return answer_from_wire(&problem->signature, expected, &right) &&
            answer_from_wire(&problem->signature, got, &given) &&
            values_match(&right, &given, &leeway, &unused);

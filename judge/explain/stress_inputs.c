@@ -1,4 +1,4 @@
-#include "author/stress/inputs.h"
+#include "explain/stress_inputs.h"
 
 #include "problem/declared/cases.h"
 #include "value/rules.h"
