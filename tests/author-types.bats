@@ -130,7 +130,7 @@ spoil() {
 .params[1].lenght = [0, 1]|params[1]: unknown key "lenght"; did you mean "length"?
 .params[2].rows = [1, 2]|params[2]: unknown key "rows"
 .params[0].type = "float"|params[0].type: unknown value "float"
-.returns = "string"|returns: unknown value "string"
+.returns = "float[]"|returns: unknown value "float"
 .limits.time = 5|limits: unknown key "time"
 .groups = [{name: "a", points: 1, cases: [{name: "b", cuont: 2}]}]|groups[0].cases[0]: unknown key "cuont"
 del(.params[0].cols)|params[0].cols: this key is missing
