@@ -115,7 +115,8 @@ spoil() {
 }
 
 @test "every problem matches the schema" {
-    matches_schema "$SCHEMA" "$ROOT"/problems/*/problem.json "$PROBLEMS"/*/problem.json
+    matches_schema "$SCHEMA" "$ROOT"/problems/*/problem.json "$PROBLEMS"/*/problem.json \
+        "$ROOT"/examples/problems/*/problem.json
 }
 
 @test "the judge names a misspelt key or a bad value, and the schema rejects it too" {

@@ -28,7 +28,7 @@ double member_number(const json_t *object, const char *key) {
 }
 
 void buffer_add_json(struct buffer *text, const json_t *value) {
-    AUTO_FREE char *line = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(12));
+    AUTO_FREE char *line = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     // JSON lets DEL and the C1 controls through, but a terminal would obey them.
     for (size_t at = 0, size, length = line ? strlen(line) : 0; at < length; at += size) {
         uint32_t code;

@@ -12,23 +12,42 @@ static bool holds_problem(const char *folder) {
     return access(path, F_OK) == 0;
 }
 
+// Where `make install` puts the problems, and where they are in the repository.
+static struct strings install_places(void) {
+    AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
+    AUTO_FREE char *program_folder = path_parent(program ? program : "/usr/bin/judge");
+    AUTO_FREE char *prefix = path_parent(program_folder);
+    struct strings places = {0};
+    strings_take(&places, path_join(prefix, "share/judge/problems"));
+    strings_take(&places, path_join(prefix, "problems"));
+    return places;
+}
+
 char *problem_find(const char *name) {
     if (holds_problem(name))
         return xstrdup(name);
     if (equal(path_name(name), PROBLEM_FILE) && access(name, F_OK) == 0)
         return path_parent(name);
-    AUTO_FREE char *program = realpath("/proc/self/exe", NULL);
-    AUTO_FREE char *program_folder = path_parent(program ? program : "/usr/bin/judge");
-    AUTO_FREE char *prefix = path_parent(program_folder);
-    // Where `make install` puts them, and where they are in the repository.
-    static const char *const places[] = {"share/judge/problems", "problems"};
-    for (size_t i = 0; i < COUNT(places) && !strchr(name, '/'); i++) {
-        char *folder = xformat("%s/%s/%s", prefix, places[i], name);
+    AUTO_STRINGS struct strings places = install_places();
+    for (size_t i = 0; i < places.count && !strchr(name, '/'); i++) {
+        char *folder = path_join(places.items[i], name);
         if (holds_problem(folder))
             return folder;
         free(folder);
     }
     return NULL;
+}
+
+bool problem_is_installed(const struct problem *problem) {
+    AUTO_FREE char *folder = realpath(problem->folder, NULL);
+    AUTO_STRINGS struct strings places = install_places();
+    for (size_t i = 0; folder && i < places.count; i++) {
+        AUTO_FREE char *path = path_join(places.items[i], path_name(folder));
+        AUTO_FREE char *installed = realpath(path, NULL);
+        if (installed && equal(installed, folder))
+            return true;
+    }
+    return false;
 }
 
 static void set_defaults(struct problem *problem) {

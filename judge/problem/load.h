@@ -11,3 +11,5 @@ char *problem_find(const char *name);
 // `problem` starts as {0}, and is to be freed even on failure.
 bool problem_load(const char *name, struct problem *problem, struct error *error);
 void problem_free(struct problem *problem);
+// Whether it is one of those that come with the judge, however it was named.
+bool problem_is_installed(const struct problem *problem);

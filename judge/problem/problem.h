@@ -84,9 +84,11 @@ struct problem {
     bool languages[LANGUAGE_COUNT];
     struct build_recipe build;
     struct comparison comparison;
-    char *reference;       // a path; NULL if every answer is in a file
-    bool allows_files;     // every case has a working folder
-    bool keeps_test_bytes; // test files are used as they are, however they were saved
+    char *reference;         // a path; NULL if every answer is in a file
+    bool allows_files;       // every case has a working folder
+    bool keeps_test_bytes;   // test files are used as they are, however they were saved
+    struct package *package; // NULL unless it is an ICPC package
+    struct checker_program *checker_program, *interactor; // of a text answer; each may be NULL
 
     struct group *groups;
     struct case_plan *cases;

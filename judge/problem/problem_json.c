@@ -139,3 +139,33 @@ bool problem_json_load(struct problem *problem, struct error *error) {
     return read_problem(&(struct node){.json = json}, problem, error) ||
            fail_within(error, "%s", path);
 }
+
+// One line a member, down to `depth` levels. A list of plain values stays on one line.
+static void lay_out(const json_t *value, int depth, int indent, struct buffer *text) {
+    bool is_object = json_is_object(value);
+    size_t count = json_array_size(value) + json_object_size(value);
+    if (!depth || !count || !(is_object || json_is_object(json_array_get(value, 0)))) {
+        buffer_add_json(text, value);
+        return;
+    }
+    void *member = json_object_iter((json_t *)value);
+    buffer_add(text, is_object ? "{" : "[");
+    for (size_t i = 0; i < count; i++) {
+        const json_t *item = is_object ? json_object_iter_value(member) : json_array_get(value, i);
+        const char *key = is_object ? json_object_iter_key(member) : "";
+        buffer_printf(text, "%s\n%*s", i ? "," : "", indent + 2, "");
+        if (is_object)
+            buffer_printf(text, "\"%s\": ", key);
+        int item_depth = depth - 1;
+        if (!indent)
+            item_depth = equal(key, "groups") ? 3 : json_is_array(item);
+        lay_out(item, item_depth, indent + 2, text);
+        member = json_object_iter_next((json_t *)value, member);
+    }
+    buffer_printf(text, "\n%*s%s", indent, "", is_object ? "}" : "]");
+}
+
+void problem_json_lay_out(const json_t *document, struct buffer *text) {
+    lay_out(document, 1, 0, text);
+    buffer_add(text, "\n");
+}

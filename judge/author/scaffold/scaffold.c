@@ -38,7 +38,7 @@ static bool check_kind(const char *kind, const char *example, struct error *erro
     return fail(error, ERROR_INPUT, "unknown kind \"%s\"; the choices are %s", kind, choices);
 }
 
-static bool make_empty_folder(const char *folder, struct error *error) {
+bool make_empty_folder(const char *folder, struct error *error) {
     AUTO_STRINGS struct strings present = {0};
     if (!make_folders(folder, error))
         return false;
@@ -65,7 +65,9 @@ bool scaffold_problem(const char *folder, const char *kind, struct strings *writ
             return false;
         strings_add(written, path);
     }
-    for (const char *const *verdict = WORDS("accepted", "wrong_answer", "time_limit_exceeded", "run_time_error"); *verdict; verdict++) {
+    for (const char *const *verdict =
+             WORDS("accepted", "wrong_answer", "time_limit_exceeded", "run_time_error");
+         *verdict; verdict++) {
         AUTO_FREE char *path = xformat("%s/submissions/%s", folder, *verdict);
         if (!make_folders(path, error))
             return false;

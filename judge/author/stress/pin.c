@@ -14,20 +14,6 @@
 #include "value/codec.h"
 #include "value/rules.h"
 
-// One line for each parameter, sample and case.
-static void lay_out(const json_t *document, struct buffer *text) {
-    const char *key;
-    const json_t *value;
-    json_object_foreach((json_t *)document, key, value) {
-        AUTO_BUFFER struct buffer member = {0};
-        buffer_add_indented_json(&member, value, equal(key, "groups") ? 3 : json_is_array(value));
-        buffer_truncate(&member, member.length - 1);
-        AUTO_FREE char *indented = replace_all(member.data, "\n", "\n  ");
-        buffer_printf(text, "%s\n  \"%s\": %s", text->length ? "," : "{", key, indented);
-    }
-    buffer_add(text, "\n}\n");
-}
-
 // The new file must be readable as a problem's before it takes the place of the old.
 static bool replace_file(const char *path, const struct buffer *text, struct error *error) {
     struct stat old;
@@ -125,6 +111,6 @@ bool pin_input(const char *folder, const struct input *input, char **name, bool 
                           json_pack("{ss so}", "name", path_name(*name), "input",
                                     input_to_json(&problem.signature, input)));
     AUTO_BUFFER struct buffer text = {0};
-    lay_out(document, &text);
+    problem_json_lay_out(document, &text);
     return replace_file(path ? path : link, &text, error);
 }
