@@ -1,0 +1,200 @@
+#include "evaluate/rules.h"
+
+#include "lang/inspect.h"
+#include "run/sanitizer.h"
+
+#define MAX_LISTED 5
+
+struct rule_check {
+    const struct source *source;
+    const struct result *result;
+    struct compile_options options;
+    bool has_calls;
+    struct call_facts calls;
+};
+
+// What checking one rule found. Starts as {0}, which means that the rule is kept.
+struct finding {
+    struct strings breaches;
+    bool is_unchecked;
+};
+
+static const struct function_use *find_use(const struct call_facts *calls, const char *name,
+                                           bool may_be_own) {
+    for (const struct function_use *use = calls->uses; use < calls->uses + calls->use_count; use++)
+        if (equal(use->name, name) && (may_be_own || !use->is_own))
+            return use;
+    return NULL;
+}
+
+// A student who may not call strlen may write a function of that name.
+static char *breach_of_no_calls(const struct call_facts *calls, const char *name) {
+    const struct function_use *use = find_use(calls, name, false);
+    if (!use)
+        return NULL;
+    if (!use->place.file)
+        return xformat("%s is not allowed, and is used", name);
+    return xformat("%s is not allowed, and is used at %s:%d", name, use->place.file,
+                   use->place.line);
+}
+
+static char *breach_of_must_call(const struct call_facts *calls, const char *name) {
+    return find_use(calls, name, true) ? NULL : xformat("%s must be called, and never is", name);
+}
+
+static char *breach_of_recursive(const struct call_facts *calls, const char *name) {
+    if (strings_contain(&calls->recursive, name))
+        return NULL;
+    return xformat("%s must be recursive, and %s", name,
+                   strings_contain(&calls->defined, name) ? "never calls itself"
+                                                          : "is not defined");
+}
+
+static bool check_calls(struct rule_check *check, const struct course_rule *rule,
+                        struct finding *finding, struct error *error) {
+    static __typeof__(breach_of_no_calls) *const breach_of[] = {
+        [RULE_NO_CALLS] = breach_of_no_calls,
+        [RULE_MUST_CALL] = breach_of_must_call,
+        [RULE_RECURSIVE] = breach_of_recursive};
+    if (!check->has_calls && !inspect_calls(check->source, &check->options, &check->calls, error))
+        return false;
+    check->has_calls = true;
+    finding->is_unchecked = !check->calls.is_known;
+    for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++) {
+        char *breach = breach_of[rule->kind](&check->calls, rule->names.items[i]);
+        if (breach)
+            strings_take(&finding->breaches, breach);
+    }
+    return true;
+}
+
+static bool find_leaks(const struct rule_check *check, const struct program *program,
+                       const struct judgement *judgement, struct finding *finding,
+                       struct error *error) {
+    AUTO_STRINGS struct strings places = {0};
+    if (!inspect_leaks(program, check->source, &judgement->response.run.errors, &places, error))
+        return false;
+    for (size_t i = 0; i < places.count; i++)
+        strings_take(&finding->breaches,
+                     xformat("memory that is allocated at %s is never freed", places.items[i]));
+    return true;
+}
+
+// The sanitizers also stop at arithmetic that is undefined, which is another matter.
+static bool is_memory_error(const struct fault *fault) {
+    return fault->kind && !fault_may_be_overhead(fault) &&
+           !is_one_of(fault->kind,
+                      WORDS("signed-integer-overflow", "division-by-zero", "bad-shift",
+                            "missing-return", "undefined-behaviour", "ABRT", "FPE", "ILL"));
+}
+
+static bool find_memory_error(const struct rule_check *check, const struct program *program,
+                              const struct judgement *judgement, struct finding *finding,
+                              struct error *error) {
+    const struct run *run = &judgement->response.run;
+    AUTO_FAULT struct fault fault = fault_of(run);
+    if (!is_memory_error(&fault))
+        return true;
+    struct place place = {0};
+    if (!program_locate(program, check->source, &fault.frames, NULL, &place, error))
+        return false;
+    if (!place.file)
+        source_find_place(check->source, buffer_string(&run->errors), run->errors.length, &place);
+    AUTO_FREE char *file = place.file;
+    strings_take(&finding->breaches,
+                 file ? xformat("%s at %s:%d", fault.kind, file, place.line) : xstrdup(fault.kind));
+    return true;
+}
+
+// Runs another build on each case that ended by itself, until `find` reports a breach.
+static bool check_runs(const struct rule_check *check, const struct compile_options *options,
+                       __typeof__(find_leaks) *find, struct finding *finding, struct error *error) {
+    const struct result *result = check->result;
+    AUTO_COMPILATION struct compilation build = {0};
+    if (!compile(check->source, options, &build, error))
+        return false;
+    finding->is_unchecked = !build.built;
+    const struct solution plain = result_solution(result);
+    const struct solution solution = sanitized_solution(&plain, &build.executable);
+    size_t count = build.built ? result->suite->problem->case_count : 0;
+    for (size_t i = 0; i < count && !finding->breaches.count; i++) {
+        enum verdict verdict = result->cases[i].verdict;
+        if (verdict != VERDICT_AC && verdict != VERDICT_WA && verdict != VERDICT_RTE)
+            continue;
+        AUTO_JUDGEMENT struct judgement judgement = {0};
+        if (!judge_case(&solution, &result->suite->cases[i], NULL, &judgement, error))
+            return false;
+        if (!find(check, &build.executable, &judgement, finding, error))
+            return false;
+        // Every further case could take as long.
+        if (judgement.verdict == VERDICT_TLE) {
+            finding->is_unchecked = true;
+            break;
+        }
+    }
+    return true;
+}
+
+static bool check_rule(struct rule_check *check, const struct course_rule *rule,
+                       struct finding *finding, struct error *error) {
+    struct compile_options options = check->options;
+    switch (rule->kind) {
+    case RULE_NO_CALLS:
+    case RULE_MUST_CALL:
+    case RULE_RECURSIVE:
+        return check_calls(check, rule, finding, error);
+    case RULE_NO_LEAKS:
+        options.inspection = INSPECT_LEAKS;
+        return check_runs(check, &options, find_leaks, finding, error);
+    case RULE_NO_MEMORY_ERRORS:
+        options.sanitize = true;
+        return check_runs(check, &options, find_memory_error, finding, error);
+    case RULE_NO_WARNINGS:
+        return inspect_warnings(check->source, &options, &finding->breaches, error);
+    }
+    return true;
+}
+
+static char *list_breaches(const struct strings *breaches) {
+    struct buffer text = {0};
+    for (size_t i = 0; i < MIN(breaches->count, MAX_LISTED); i++)
+        buffer_printf(&text, "%s%s", i ? "; " : "", breaches->items[i]);
+    if (breaches->count > MAX_LISTED)
+        buffer_printf(&text, "; and %zu more", breaches->count - MAX_LISTED);
+    return buffer_take(&text);
+}
+
+static void record(const struct course_rule *rule, const struct finding *finding,
+                   struct result *result, struct deductions *deductions) {
+    if (finding->breaches.count) {
+        *PUSH(deductions->items, deductions->count) =
+            (struct deduction){.kind = rule->kind,
+                               .points = rule->penalty,
+                               .message = list_breaches(&finding->breaches)};
+        result->score = score_round(MAX(result->score - rule->penalty, 0));
+    } else if (finding->is_unchecked) {
+        AUTO_FREE char *note = xformat("The rule %s could not be checked, since the build that it "
+                                       "needs failed or ran too long. No points were taken off.",
+                                       rule_name(rule->kind));
+        strings_add(&result->notes, note);
+        strings_add(&result->review, note);
+    }
+}
+
+bool check_rules(const struct rules *rules, const struct source *source, struct result *result,
+                 struct deductions *deductions, struct error *error) {
+    struct rule_check check = {.source = source,
+                               .result = result,
+                               .options = problem_compile_options(
+                                   result->suite->problem, result->compilation.executable.form)};
+    bool ran = true;
+    for (size_t i = 0; ran && i < rules->count; i++) {
+        struct finding finding = {0};
+        ran = check_rule(&check, &rules->items[i], &finding, error);
+        if (ran)
+            record(&rules->items[i], &finding, result, deductions);
+        strings_free(&finding.breaches);
+    }
+    call_facts_free(&check.calls);
+    return ran;
+}
