@@ -95,10 +95,18 @@ static char *sibling_compiler(const char *name, const struct language *language)
     return xstrdup(language == c ? name : language->x_name);
 }
 
+static bool is_gcc(const char *compiler) {
+    return strstr(path_name(compiler), "gcc");
+}
+
+static const char *compiler_for(const struct toolchain_request *request) {
+    return purposes[request->purpose].needs_gcc && !is_gcc(chosen_compiler) ? "gcc"
+                                                                            : chosen_compiler;
+}
+
 static char *find_compiler(const struct toolchain_request *request, struct error *error) {
     const struct language *language = request->language;
-    bool is_gcc = strstr(path_name(chosen_compiler), "gcc");
-    const char *chosen = purposes[request->purpose].needs_gcc && !is_gcc ? "gcc" : chosen_compiler;
+    const char *chosen = compiler_for(request);
     const char *base = path_name(chosen);
     AUTO_FREE char *sibling = sibling_compiler(base, language);
     AUTO_FREE char *name = xformat("%.*s%s", (int)(base - chosen), chosen, sibling);
@@ -126,6 +134,9 @@ static void list_flags(const struct toolchain_request *request, struct strings *
     strings_add_words(flags, common_flags);
     if (is_plain && !request->is_bare)
         strings_add(flags, "-O2");
+    // With it, g++ takes a member that is named like its type, `stack<int> stack`, as clang does.
+    if (request->language->id == LANGUAGE_CPP && !request->is_bare && is_gcc(compiler_for(request)))
+        strings_add(flags, "-fms-extensions");
     AUTO_STRINGS struct strings teachers = {0};
     recipe_flags_for(request->recipe, request->language, &teachers);
     if (request->purpose == BUILD_WARNINGS && !chooses_warnings(&teachers))
