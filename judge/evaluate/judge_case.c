@@ -41,17 +41,44 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
     return VERDICT_AC;
 }
 
+// An interactor that fails is the problem's fault, whatever the solution did. One that rejects
+// while the solution still runs has the last word, since a crash may only be the result of its
+// leaving.
+static bool consult_interactor(const struct problem *problem, const struct testcase *testcase,
+                               struct judgement *judgement, struct error *error) {
+    struct run *run = &judgement->response.run;
+    if (run->interaction->interactor.outcome.ending == ENDED_CANCELLED) {
+        if (judgement->verdict == VERDICT_AC)
+            judgement->verdict = VERDICT_SKIPPED;
+        return true;
+    }
+    bool accepts;
+    if (!read_exit(problem->interactor, &run->interaction->interactor, &accepts, error))
+        return false;
+    bool was_first =
+        run->interaction->interactor_ended_first || run->outcome.ending == ENDED_CANCELLED;
+    if (judgement->verdict != VERDICT_AC && (accepts || !was_first))
+        return true;
+    judgement->verdict = VERDICT_AC;
+    return check_interaction(problem, testcase, run, &judgement->ruling, error);
+}
+
 static bool rule(const struct solution *solution, const struct testcase *testcase,
                  struct judgement *judgement, struct error *error) {
-    judgement->verdict = verdict_of_run(solution, testcase, &judgement->response);
+    const struct problem *problem = solution->problem;
+    struct response *response = &judgement->response;
+    struct ruling *ruling = &judgement->ruling;
+    judgement->verdict = verdict_of_run(solution, testcase, response);
+    if (response->run.interaction && !consult_interactor(problem, testcase, judgement, error))
+        return false;
     if (judgement->verdict != VERDICT_AC)
         return true;
-    if (!check_answer(solution->problem, testcase, judgement->response.answer, &judgement->ruling,
-                      error) ||
-        !check_written_files(solution->problem, testcase, &judgement->response.run,
-                             &judgement->ruling, error))
+    if (!response->run.interaction &&
+        !check_answer(problem, testcase, response->answer, ruling, error))
         return false;
-    if (!judgement->ruling.is_right)
+    if (!check_written_files(problem, testcase, &response->run, ruling, error))
+        return false;
+    if (!ruling->is_right)
         judgement->verdict = VERDICT_WA;
     return true;
 }
@@ -103,12 +130,15 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
             (int)(solution->limits.memory_bytes / MIB), (long long)(static_bytes / MIB));
     if (judgement->verdict == VERDICT_WA && !may_quote)
         return xstrdup("wrong answer");
-    if (judgement->verdict == VERDICT_WA && !ended_as_expected(run, testcase))
+    if (judgement->verdict == VERDICT_WA && !run->interaction && !ended_as_expected(run, testcase))
         return xformat("expected exit status %d, got %d", testcase->setup.status,
                        run->outcome.code);
     if (judgement->verdict == VERDICT_WA)
         return describe_wrong_answer(solution->problem, testcase, &judgement->response,
                                      &judgement->ruling);
+    if (run->interaction && run->interaction->deadlocked)
+        return xstrdup("it waited for input while the judge waited for its output; flush the "
+                       "output after each line");
     if (outcome_is_success(&run->outcome))
         return xformat("%s never returned: the program exited inside it",
                        solution->problem->interface.function);

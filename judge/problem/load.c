@@ -3,7 +3,9 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "problem/checker_program.h"
 #include "problem/declared/declared.h"
+#include "problem/icpc/load.h"
 #include "problem/problem_json.h"
 #include "problem/text/tests.h"
 
@@ -24,7 +26,7 @@ static struct strings install_places(void) {
 }
 
 char *problem_find(const char *name) {
-    if (holds_problem(name))
+    if (holds_problem(name) || is_package(name))
         return xstrdup(name);
     if (equal(path_name(name), PROBLEM_FILE) && access(name, F_OK) == 0)
         return path_parent(name);
@@ -82,7 +84,10 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
                     "installed one",
                     name);
     set_defaults(problem);
-    if (!(is_bare ? load_bare_folder : problem_json_load)(problem, error))
+    bool (*load)(struct problem *, struct error *) = is_bare ? load_bare_folder : package_load;
+    if (holds_problem(problem->folder))
+        load = problem_json_load;
+    if (!load(problem, error))
         return false;
     for (struct group *group = problem->groups; group < problem->groups + problem->group_count;
          group++) {
@@ -104,6 +109,9 @@ void problem_free(struct problem *problem) {
     free(problem->cases);
     free(problem->groups);
     declared_free(problem);
+    package_free(problem->package);
+    checker_program_free(problem->checker_program);
+    checker_program_free(problem->interactor);
     recipe_free(&problem->build);
     free(problem->id);
     free(problem->folder);

@@ -3,6 +3,7 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "problem/build.h"
+#include "problem/checker_program.h"
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
 #include "problem/text/tests.h"
@@ -11,7 +12,7 @@
 #define COMMON_KEYS                                                                                \
     "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "show",  \
         "$schema"
-#define TEXT_KEYS "tests", "allow"
+#define TEXT_KEYS "tests", "allow", "interactor"
 
 // Leaves `value` as it is if the key is absent.
 static bool read_limit(const struct node *limits, const char *key, int64_t max, int64_t unit,
@@ -57,7 +58,7 @@ static bool read_allow(const struct node *root, struct problem *problem, struct 
 
 static bool read_tests(const struct node *root, struct problem *problem, struct error *error) {
     AUTO_FREE char *folder = NULL;
-    if (!read_allow(root, problem, error) ||
+    if (!read_allow(root, problem, error) || !read_checker_programs(root, problem, error) ||
         !read_path(root, "reference", false, problem->folder, &problem->reference, error) ||
         !read_path(root, "tests", true, problem->folder, &folder, error))
         return false;
@@ -90,7 +91,9 @@ static bool check_keys(const struct node *root, bool has_tests, struct error *er
         return fail(error, ERROR_INPUT,
                     "the problem has no cases: name a folder of test files in \"tests\", or "
                     "declare \"function\" and \"params\"");
-    struct node allow = node_member(root, "allow");
+    struct node allow = node_member(root, "allow"), interactor = node_member(root, "interactor");
+    if (!has_tests && interactor.json)
+        return node_fail(&interactor, error, "only a problem with \"tests\" can be interactive");
     return has_tests || !allow.json ||
            node_fail(&allow, error, "only a problem with \"tests\" can have a working folder");
 }

@@ -2,10 +2,18 @@
 
 #include "run/ending.h"
 
+bool problem_source(const char *path, struct source *source, struct error *error) {
+    AUTO_STRINGS struct strings paths = {0};
+    strings_add(&paths, path);
+    bool takes[LANGUAGE_COUNT];
+    memset(takes, true, sizeof takes);
+    return source_read_all(&paths, takes, source, error);
+}
+
 bool problem_program(const char *path, const struct compile_options *options,
                      struct program *program, struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    return source_read(path, &source, error) &&
+    return problem_source(path, &source, error) &&
            compile_cached(&source, options, path, program, error);
 }
 
@@ -22,7 +30,7 @@ bool problem_tool(const char *path, struct program *program, struct error *error
 bool digest_program(struct digest *digest, const char *path, const struct compile_options *options,
                     struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    if (!source_read(path, &source, error))
+    if (!problem_source(path, &source, error))
         return false;
     struct hash identity;
     if (!compile_identity(&source, options, &identity, error))

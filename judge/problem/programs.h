@@ -5,6 +5,8 @@
 #include "problem/problem.h"
 #include "run/run.h"
 
+// Each `path` is a file, or a folder that holds one program.
+bool problem_source(const char *path, struct source *source, struct error *error);
 bool problem_program(const char *path, const struct compile_options *options,
                      struct program *program, struct error *error);
 // The reference, which is built as a submission is.

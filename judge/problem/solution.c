@@ -1,5 +1,6 @@
 #include "problem/solution.h"
 
+#include "problem/checker_program.h"
 #include "problem/declared/cases.h"
 #include "problem/programs.h"
 
@@ -12,6 +13,9 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
                                   .given_count = cases->setup.given_count,
                                   .limits = solution->limits,
                                   .stop = stop};
+    const struct checker_program *interactor = solution->problem->interactor;
+    if (interactor)
+        return interactor_run(interactor, cases, solution->program, &request, run, error);
     AUTO_BUFFER struct buffer input = {0};
     if (problem_is_declared(solution->problem)) {
         for (size_t i = 0; i < count; i++)

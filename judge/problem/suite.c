@@ -8,7 +8,9 @@
 
 #include "base/files.h"
 #include "base/version.h"
+#include "problem/checker_program.h"
 #include "problem/declared/cases.h"
+#include "problem/icpc/package.h"
 #include "problem/programs.h"
 #include "problem/text/test_file.h"
 #include "problem/text/tests.h"
@@ -73,10 +75,14 @@ static struct testcase assemble_case(const struct suite_builder *builder, size_t
                                 .written_count = files->written.count,
                                 .status = files->status,
                                 .ignores_output = files->ignores_output};
+    if (builder->problem->package)
+        testcase.setup.check = &builder->problem->package->cases[index]->check;
     return testcase;
 }
 
-static bool needs_reference(const struct case_plan *plan) {
+static bool needs_reference(const struct problem *problem, const struct case_plan *plan) {
+    if (problem->interactor)
+        return false;
     return !plan->files || (!plan->files->answer && !plan->files->ignores_output);
 }
 
@@ -133,14 +139,14 @@ static bool make_case(size_t index, void *context, struct error *error) {
     const struct case_plan *plan = &builder->problem->cases[index];
     struct named_blob *parts = &builder->parts[builder->first_parts[index]];
     bool made = store_input(builder, plan, parts, error);
-    if (made && needs_reference(plan))
+    if (made && needs_reference(builder->problem, plan))
         made = store_reference_answer(builder, index, &parts[PART_ANSWER].bytes, error);
     return made || fail_within(error, "problem %s, case %s", builder->problem->id, plan->name);
 }
 
 static bool any_case_needs_reference(const struct problem *problem) {
     for (size_t i = 0; problem->reference && i < problem->case_count; i++)
-        if (needs_reference(&problem->cases[i]))
+        if (needs_reference(problem, &problem->cases[i]))
             return true;
     return false;
 }
@@ -257,6 +263,9 @@ bool suite_open(const struct problem *problem, uint64_t seed, int jobs, struct s
         .problem = problem, .seed = seed, .jobs = jobs, .store.file = -1};
     struct cache_recipe recipe = {.kind = "suite", .fill = fill_suite, .context = &builder};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
+    if (!checker_program_build(problem->checker_program, error) ||
+        !checker_program_build(problem->interactor, error))
+        return false;
     if (!find_key(problem, seed, &recipe.key, error) || !cache_open(&recipe, &entry, error) ||
         !read_suite(&builder, entry.path, error))
         return false;

@@ -3,6 +3,23 @@
 
 #include "base/blob.h"
 #include "base/strings.h"
+#include "problem/comparison.h"
+
+// What becomes of a score that a checker program writes in its feedback folder.
+enum case_scoring {
+    CASE_SCORED_BY_VERDICT,   // it is ignored
+    CASE_NEVER_SCORED,        // it is the checker's fault
+    CASE_SCORED_WITHIN_WORTH, // it is points or a share, and is needed where there is no bound
+    CASE_SCORED_BY_FILE,      // it is needed, and may be any number
+};
+
+// How one case is checked, where that differs from case to case, as it may in a package.
+struct case_check {
+    struct strings flags; // for a checker program
+    struct comparison comparison;
+    enum case_scoring scoring;
+    double worth; // the score of a right answer; INFINITY if there is no bound
+};
 
 // What a case may have besides standard input and output. It owns nothing.
 struct case_setup {
@@ -13,6 +30,7 @@ struct case_setup {
     size_t given_count, written_count;
     int status; // the exit status expected
     bool ignores_output;
+    const struct case_check *check; // or NULL
 };
 
 // It owns nothing. A declared problem's input and answer are in the wire format.

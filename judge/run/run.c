@@ -5,21 +5,20 @@
 #include "base/files.h"
 
 #define KEPT_ERRORS (32 * KIB)
+#define KEPT_TRANSCRIPT (256 * KIB)
 // The most that the driver and the C library add to the student's own static data.
 #define RUNTIME_BYTES (16 * MIB)
 
 void run_free(struct run *run) {
+    if (run->interaction)
+        run_free(&run->interaction->interactor);
+    free(run->interaction);
     for (size_t i = 0; i < run->file_count; i++)
         close(run->files[i]);
     free(run->files);
     workdir_remove(&run->workdir);
     buffer_free(&run->errors);
     *run = (struct run){0};
-}
-
-static void close_streams(struct job *job) {
-    for (int stream = 0; stream < STREAM_COUNT; stream++)
-        close_indirect(&job->streams[stream]);
 }
 
 // The program gets a copy of its input, since the file that holds it may hold the answers too.
@@ -80,6 +79,40 @@ static bool is_too_large_to_load(const struct program *program, const struct lim
                                     address_space_bytes(limits);
 }
 
+// A job, and what it points to.
+struct launch {
+    struct job job;
+    struct strings arguments;
+};
+#define AUTO_LAUNCH AUTO(launch_free)
+#define NO_LAUNCH ((struct launch){.job.streams = {-1, -1, -1, -1}})
+
+static void launch_free(struct launch *launch) {
+    for (int stream = 0; stream < STREAM_COUNT; stream++)
+        close_indirect(&launch->job.streams[stream]);
+    strings_free(&launch->arguments);
+}
+
+static bool prepare(const struct program *program, const struct run_request *request,
+                    struct blob input, struct launch *launch, struct run *run,
+                    struct error *error) {
+    strings_add_all(&launch->arguments, &program->arguments);
+    if (request->arguments)
+        strings_add_all(&launch->arguments, request->arguments);
+    launch->job = (struct job){.profile = program->profile,
+                               .executable = program->file,
+                               .arguments = &launch->arguments,
+                               .environment = &program->environment,
+                               .readable = &program->readable,
+                               .streams = {-1, -1, -1, -1},
+                               .limits = request->limits,
+                               .output_limit_is_fatal = program->form == FORM_PROGRAM,
+                               .stop = request->stop};
+    if (request->has_folder && !make_folder(request, &launch->job, run, error))
+        return false;
+    return open_streams(&launch->job, input, error);
+}
+
 bool run_program(const struct program *program, const struct run_request *request, struct run *run,
                  struct error *error) {
     *run = (struct run){0};
@@ -87,21 +120,39 @@ bool run_program(const struct program *program, const struct run_request *reques
         run->outcome.ending = ENDED_MEMORY_LIMIT;
         return true;
     }
-    AUTO_STRINGS struct strings arguments = {0};
-    strings_add_all(&arguments, &program->arguments);
-    if (request->arguments)
-        strings_add_all(&arguments, request->arguments);
-    AUTO(close_streams)
-    struct job job = {.profile = program->profile,
-                      .executable = program->file,
-                      .arguments = &arguments,
-                      .readable = &program->readable,
-                      .streams = {-1, -1, -1, -1},
-                      .limits = request->limits,
-                      .output_limit_is_fatal = program->form == FORM_PROGRAM,
-                      .stop = request->stop};
-    if (request->has_folder && !make_folder(request, &job, run, error))
+    AUTO_LAUNCH struct launch launch = NO_LAUNCH;
+    if (!prepare(program, request, request->input, &launch, run, error))
         return false;
-    return open_streams(&job, request->input, error) && sandbox_run(&job, &run->outcome, error) &&
-           collect(&job, run, error);
+    return sandbox_run(&launch.job, &run->outcome, error) && collect(&launch.job, run, error);
+}
+
+bool run_with_interactor(const struct program *program, const struct run_request *request,
+                         const struct partner *interactor, struct run *run, struct error *error) {
+    if (is_too_large_to_load(program, &request->limits))
+        return run_program(program, request, run, error);
+    *run = (struct run){.interaction = xcalloc(1, sizeof *run->interaction)};
+    struct interaction *interaction = run->interaction;
+    struct run *other_run = &interaction->interactor;
+    AUTO_LAUNCH struct launch own = NO_LAUNCH, other = NO_LAUNCH;
+    AUTO_CLOSE int transcript = memory_file(NULL, 0, error);
+    if (transcript < 0 || !prepare(program, request, (struct blob){0}, &own, run, error))
+        return false;
+    if (!prepare(interactor->program, interactor->request, (struct blob){0}, &other, other_run,
+                 error))
+        return false;
+    const struct pair pair = {.solution = own.job,
+                              .interactor = other.job,
+                              .accepting_status = interactor->accepting_status,
+                              .transcript = transcript,
+                              .transcript_bytes = KEPT_TRANSCRIPT};
+    struct pair_outcome outcome;
+    if (!sandbox_run_pair(&pair, &outcome, error))
+        return false;
+    run->outcome = outcome.solution;
+    other_run->outcome = outcome.interactor;
+    interaction->transcript = keep_file(run, &transcript);
+    interaction->interactor_ended_first = outcome.interactor_ended_first;
+    interaction->deadlocked = outcome.deadlocked;
+    interaction->transcript_is_cut = outcome.transcript_is_cut;
+    return collect(&own.job, run, error) && collect(&other.job, other_run, error);
 }

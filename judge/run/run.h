@@ -34,12 +34,29 @@ struct run {
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in
     size_t file_count;
+    struct interaction *interaction; // NULL unless it ran against an interactor
 };
 #define AUTO_RUN AUTO(run_free)
+
+// The other side of an interactive run. The flags are those of `struct pair_outcome`.
+struct interaction {
+    struct run interactor;
+    struct blob transcript;
+    bool interactor_ended_first, deadlocked, transcript_is_cut;
+};
+
+struct partner {
+    const struct program *program;
+    const struct run_request *request;
+    int accepting_status;
+};
 
 // Thread-safe. False means that the host failed.
 bool run_program(const struct program *program, const struct run_request *request, struct run *run,
                  struct error *error);
+// The same for a program that talks with an interactor. Neither request's input is read.
+bool run_with_interactor(const struct program *program, const struct run_request *request,
+                         const struct partner *interactor, struct run *run, struct error *error);
 // A file that the program left in its working folder. It can be read until the run is freed.
 bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *exists,
                    struct error *error);

@@ -2,6 +2,7 @@
 #include "author/first_failure.h"
 #include "author/verify/verification.h"
 #include "base/files.h"
+#include "problem/programs.h"
 
 enum {
     // A right solution must pass on a machine this many times slower,
@@ -72,7 +73,8 @@ static void find_unjudged(const struct problem *problem, const char *folder,
     list_folder(place, &names);
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (name[0] != '.' && !language_of(name) && !ends_with(name, ".md"))
+        AUTO_FREE char *path = path_join(place, name);
+        if (name[0] != '.' && !language_of(name) && !is_folder(path) && !ends_with(name, ".md"))
             strings_take(faults, xformat("submissions/%s/%s is not a C or C++ file", folder, name));
     }
 }
@@ -124,7 +126,7 @@ static bool try_entry(size_t index, void *context, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_COMPILATION struct compilation build = {0};
-    if (!source_read(entry->path, &original->source, error) ||
+    if (!problem_source(entry->path, &original->source, error) ||
         !compile(&original->source, &options, &build, error))
         return false;
     if (!build.built) {

@@ -2,29 +2,81 @@
 
 #include "evaluate/checkers/excerpt.h"
 #include "evaluate/checkers/values.h"
+#include "problem/declared/cases.h"
 
 enum checker_kind checker_of(const struct problem *problem) {
+    if (problem->checker_program || problem->interactor)
+        return CHECKER_PROGRAM;
     bool returns_value =
         problem_is_declared(problem) && problem->signature.answer != ANSWER_PRINTED;
     return returns_value ? CHECKER_VALUES : CHECKER_TEXT;
 }
 
-static bool check_text(const struct problem *problem, struct blob expected, struct blob got,
+static bool check_text(const struct comparison *comparison, struct blob expected, struct blob got,
                        struct ruling *ruling, struct error *error) {
-    *ruling = (struct ruling){.expected = expected, .got = got};
-    if (!compare_text(&problem->comparison, expected, got, &ruling->mismatch))
+    ruling->comparison = comparison;
+    ruling->expected = expected;
+    ruling->got = got;
+    if (!compare_text(comparison, expected, got, &ruling->mismatch))
         return fail_errno(error, ERROR_HOST, "cannot read an answer");
     ruling->is_right = !ruling->mismatch.found;
     return true;
 }
 
+static void adopt(const struct decision *decision, struct ruling *ruling) {
+    *ruling = (struct ruling){
+        .is_right = decision->accepts, .score = decision->score, .remarks = decision->remarks};
+}
+
+// A checker program reads a declared input as a solution in program form does.
+static bool ask_checkers(const struct problem *problem, const struct testcase *testcase,
+                         struct blob answer, struct ruling *ruling, struct error *error) {
+    struct testcase as_text = *testcase;
+    AUTO_BUFFER struct buffer input = {0};
+    if (problem_is_declared(problem)) {
+        if (!declared_input_encode(problem, testcase->input, FORM_PROGRAM, 0, &input, error))
+            return false;
+        as_text.input = blob_of_buffer(&input);
+    }
+    for (const struct checker_program *checker = problem->checker_program;
+         checker && ruling->is_right; checker = checker->next) {
+        AUTO_RUN struct run run = {0};
+        struct decision decision;
+        if (!checker_run(checker, &as_text, answer, &run, error) ||
+            !read_decision(checker, testcase, &run, &decision, error))
+            return false;
+        adopt(&decision, ruling);
+    }
+    return true;
+}
+
+bool check_interaction(const struct problem *problem, const struct testcase *testcase,
+                       struct run *run, struct ruling *ruling, struct error *error) {
+    struct run *interactor = &run->interaction->interactor;
+    struct decision decision;
+    if (!read_decision(problem->interactor, testcase, interactor, &decision, error))
+        return false;
+    adopt(&decision, ruling);
+    if (!problem->checker_program || !ruling->is_right)
+        return true;
+    struct blob written;
+    bool exists;
+    return run_open_file(interactor, OUTPUT_FILE, &written, &exists, error) &&
+           ask_checkers(problem, testcase, written, ruling, error);
+}
+
 bool check_answer(const struct problem *problem, const struct testcase *testcase,
                   struct blob answer, struct ruling *ruling, struct error *error) {
-    *ruling = (struct ruling){.is_right = true};
+    const struct case_check *check = testcase->setup.check;
+    *ruling = (struct ruling){.is_right = true, .score = check ? check->worth : 0};
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
         return testcase->setup.ignores_output ||
-               check_text(problem, testcase->answer, answer, ruling, error);
+               check_text(check ? &check->comparison : &problem->comparison, testcase->answer,
+                          answer, ruling, error);
+    case CHECKER_PROGRAM:
+        return testcase->setup.ignores_output ||
+               ask_checkers(problem, testcase, answer, ruling, error);
     case CHECKER_VALUES:
         return check_values(problem, testcase, answer, &ruling->is_right, error);
     }
@@ -41,7 +93,7 @@ bool check_written_files(const struct problem *problem, const struct testcase *t
             return false;
         if (!exists)
             *ruling = (struct ruling){.lacks_file = true};
-        else if (!check_text(problem, wanted->bytes, got, ruling, error))
+        else if (!check_text(&problem->comparison, wanted->bytes, got, ruling, error))
             return false;
         ruling->file = wanted->name;
     }
@@ -51,7 +103,7 @@ bool check_written_files(const struct problem *problem, const struct testcase *t
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error) {
     static const struct comparison exact = {.mode = COMPARE_EXACT};
-    return hash_text(checker_of(problem) == CHECKER_TEXT ? &problem->comparison : &exact, answer,
+    return hash_text(checker_of(problem) == CHECKER_VALUES ? &exact : &problem->comparison, answer,
                      hash) ||
            fail_errno(error, ERROR_HOST, "cannot read an answer");
 }
@@ -62,7 +114,9 @@ char *describe_wrong_answer(const struct problem *problem, const struct testcase
         return describe_wrong_values(problem, testcase, response);
     if (ruling->lacks_file)
         return xformat("the file %s was not written", ruling->file);
+    if (!ruling->mismatch.found)
+        return describe_rejection(problem, &ruling->remarks);
     AUTO_FREE char *mismatch =
-        describe_mismatch(&problem->comparison, ruling->expected, ruling->got, ruling->mismatch);
+        describe_mismatch(ruling->comparison, ruling->expected, ruling->got, ruling->mismatch);
     return ruling->file ? xformat("in the file %s, %s", ruling->file, mismatch) : xstrdup(mismatch);
 }

@@ -1,6 +1,7 @@
 #include "problem/declared/declared.h"
 
 #include "base/files.h"
+#include "problem/checker_program.h"
 #include "problem/declared/default_groups.h"
 #include "problem/declared/predicate.h"
 #include "problem/declared/recipes.h"
@@ -18,10 +19,7 @@ static bool check_comparison(const struct node *root, const struct problem *prob
     const struct comparison *comparison = &problem->comparison;
     struct node compare = node_member(root, "compare"), checker = node_member(root, "checker");
     if (signature->answer == ANSWER_PRINTED)
-        return !checker.json ||
-               node_fail(
-                   &checker, error,
-                   "printed text is judged by \"compare\"; for a checker program, use test files");
+        return true;
     if (compare.json && checker.json)
         return node_fail(&compare, error,
                          "the \"checker\" alone decides what is right; remove one of the two keys");
@@ -76,8 +74,11 @@ bool read_declared(const struct node *root, struct problem *problem, struct erro
         return false;
     problem->interface = interface_make(&problem->signature);
     if (!read_defaults(root, &problem->defaults, error) ||
-        !read_predicate(root, "validator", problem, error) ||
-        !read_predicate(root, "checker", problem, error))
+        !read_predicate(root, "validator", problem, error))
+        return false;
+    if (problem->signature.answer == ANSWER_PRINTED
+            ? !read_checker_programs(root, problem, error)
+            : !read_predicate(root, "checker", problem, error))
         return false;
     if (json_is_true(json_object_get(root->json, "handout")))
         return read_handout(root, problem, error);

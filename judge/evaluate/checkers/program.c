@@ -1,0 +1,152 @@
+#include "evaluate/checkers/program.h"
+
+#include <math.h>
+
+#include "base/utf8.h"
+#include "evaluate/checkers/words.h"
+#include "run/ending.h"
+
+#define KEPT_FEEDBACK (4 * KIB)
+#define SCORE_FILE "score.txt"
+#define MULTIPLIER_FILE "score_multiplier.txt"
+
+enum {
+    ICPC_WRONG = 43,
+    TESTLIB_WRONG = 1,
+    TESTLIB_PRESENTATION = 2,
+    TESTLIB_EXTRA_OUTPUT = 4,
+    TESTLIB_POINTS = 7,
+    TESTLIB_EARLY_END = 8,
+};
+
+static bool rejects(enum protocol protocol, int status) {
+    if (protocol == PROTOCOL_ICPC)
+        return status == ICPC_WRONG;
+    return status == TESTLIB_WRONG || status == TESTLIB_PRESENTATION ||
+           status == TESTLIB_EXTRA_OUTPUT || status == TESTLIB_EARLY_END;
+}
+
+// The message quotes nothing that the program said, since a student may get to read it.
+bool read_exit(const struct checker_program *checker, const struct run *run, bool *accepts,
+               struct error *error) {
+    const struct outcome *outcome = &run->outcome;
+    if (outcome->ending != ENDED_EXIT) {
+        AUTO_FREE char *ending = describe_ending(run, &checker->limits, false);
+        return fail(error, ERROR_HOST, "the checker %s failed: %s", checker->name, ending);
+    }
+    *accepts = outcome->code == accepting_status(checker);
+    if (*accepts || rejects(checker->protocol, outcome->code))
+        return true;
+    const char *meaning = "it must give 42 to accept or 43 to reject";
+    if (checker->protocol == PROTOCOL_TESTLIB)
+        meaning = outcome->code == TESTLIB_POINTS ? "the judge takes no points from testlib"
+                                                  : "it must give 0 to accept or 1 to reject";
+    return fail(error, ERROR_HOST, "the checker %s failed with exit status %d; %s", checker->name,
+                outcome->code, meaning);
+}
+
+// The text stays NULL if there is no such file.
+static bool read_feedback(struct run *run, const char *name, struct buffer *text,
+                          struct error *error) {
+    struct blob bytes;
+    bool exists;
+    if (!run_open_file(run, name, &bytes, &exists, error))
+        return false;
+    if (!exists)
+        return true;
+    buffer_extend(text, 0);
+    return blob_read(blob_part(bytes, 0, KEPT_FEEDBACK), text) ||
+           fail_errno(error, ERROR_HOST, "cannot read %s", name);
+}
+
+static char *one_line(const struct buffer *text) {
+    AUTO_FREE char *repaired = utf8_repair(buffer_string(text), text->length);
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, repaired, " \t\r\n");
+    return join(strings_words(&words), " ");
+}
+
+static void keep_remark(const struct buffer *text, char *remark, size_t size) {
+    AUTO_FREE char *line = one_line(text);
+    size_t length = MIN(strlen(line), size - 1);
+    while (length && (line[length] & 0xC0) == 0x80)
+        length--;
+    snprintf(remark, size, "%.*s", (int)length, line);
+}
+
+static bool parse_score(const struct buffer *text, double low, double high, double *number) {
+    AUTO_FREE char *word = one_line(text);
+    return parse_decimal(word, strlen(word), number) && *number >= low && *number <= high;
+}
+
+// Returns NULL, or what the checker did wrong.
+static const char *find_score(const struct case_check *check, const struct buffer *points,
+                              const struct buffer *share, struct decision *decision) {
+    if (check->scoring == CASE_SCORED_BY_FILE) {
+        bool has_score =
+            !decision->accepts || parse_score(points, -INFINITY, INFINITY, &decision->score);
+        return has_score ? NULL : "accepted an answer, but left no number in " SCORE_FILE;
+    }
+    if (decision->accepts && isinf(check->worth) && !points->data)
+        return "accepted an answer, but wrote no " SCORE_FILE;
+    if (!points->data && !share->data)
+        return NULL;
+    if (!decision->accepts || check->scoring == CASE_NEVER_SCORED)
+        return "wrote a score for a rejected answer, or in a pass-fail group";
+    if (points->data && share->data)
+        return "wrote both " SCORE_FILE " and " MULTIPLIER_FILE;
+    // A worth such as 100/3 is printed with some rounding.
+    if (points->data && !parse_score(points, 0, check->worth * (1 + 1e-6), &decision->score))
+        return "wrote a " SCORE_FILE " that is not a number from 0 to the case's maximum";
+    double multiplier = 1;
+    if (share->data && !parse_score(share, 0, 1, &multiplier))
+        return "wrote a " MULTIPLIER_FILE " that is not a number from 0 to 1";
+    decision->score = MIN(decision->score, check->worth) * multiplier;
+    return NULL;
+}
+
+static bool read_score(const struct checker_program *checker, const struct case_check *check,
+                       struct run *run, struct decision *decision, struct error *error) {
+    decision->score = check->worth;
+    if (check->scoring == CASE_SCORED_BY_VERDICT)
+        return true;
+    AUTO_BUFFER struct buffer points = {0}, share = {0};
+    if (!read_feedback(run, SCORE_FILE, &points, error) ||
+        !read_feedback(run, MULTIPLIER_FILE, &share, error))
+        return false;
+    const char *fault = find_score(check, &points, &share, decision);
+    return !fault || fail(error, ERROR_HOST, "the checker %s %s", checker->name, fault);
+}
+
+bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
+                   struct run *run, struct decision *decision, struct error *error) {
+    *decision = (struct decision){0};
+    struct remarks *remarks = &decision->remarks;
+    if (!read_exit(checker, run, &decision->accepts, error))
+        return false;
+    if (checker->protocol == PROTOCOL_TESTLIB) {
+        keep_remark(&run->errors, remarks->for_judge, sizeof remarks->for_judge);
+        return true;
+    }
+    AUTO_BUFFER struct buffer for_judge = {0}, for_team = {0}, next_pass = {0};
+    if (!read_feedback(run, "judgemessage.txt", &for_judge, error) ||
+        !read_feedback(run, "teammessage.txt", &for_team, error) ||
+        !read_feedback(run, "nextpass.in", &next_pass, error))
+        return false;
+    if (next_pass.data)
+        return fail(error, ERROR_HOST,
+                    "the checker %s asks for another pass, and the judge cannot judge a multi-pass "
+                    "problem",
+                    checker->name);
+    keep_remark(&for_judge, remarks->for_judge, sizeof remarks->for_judge);
+    keep_remark(&for_team, remarks->for_team, sizeof remarks->for_team);
+    return !testcase->setup.check ||
+           read_score(checker, testcase->setup.check, run, decision, error);
+}
+
+char *describe_rejection(const struct problem *problem, const struct remarks *remarks) {
+    return xformat("%s%s%s",
+                   problem->interactor ? "the judge rejected the dialogue"
+                                       : "the checker rejected the output",
+                   *remarks->for_team ? ": " : "", remarks->for_team);
+}

@@ -1,0 +1,100 @@
+#include "evaluate/package_score.h"
+
+#include "problem/icpc/data.h"
+
+struct grader {
+    const struct package *package;
+    const struct grade *cases;
+    double *groups;
+};
+
+static bool passes_all(const struct grader *grader, const struct data_node *node) {
+    for (size_t i = 0; i < node->child_count; i++)
+        if (!passes_all(grader, node->children[i]))
+            return false;
+    return node->child_count || grader->cases[node->case_index].verdict == VERDICT_AC;
+}
+
+static bool meets_requirements(const struct grader *grader, const struct data_node *group) {
+    for (size_t i = 0; i < group->rules.required.count; i++) {
+        const struct data_node *required =
+            find_data_group(grader->package->data, group->rules.required.items[i]);
+        if (required && !(passes_all(grader, required) && meets_requirements(grader, required)))
+            return false;
+    }
+    return true;
+}
+
+static int severity_of(enum verdict verdict) {
+    static const int severities[VERDICT_COUNT] = {
+        [VERDICT_SKIPPED] = 1, [VERDICT_WA] = 2,  [VERDICT_OLE] = 3, [VERDICT_TLE] = 4,
+        [VERDICT_MLE] = 5,     [VERDICT_RTE] = 6, [VERDICT_SV] = 7};
+    return severities[verdict];
+}
+
+static enum verdict next_verdict(enum verdict_rule rule, enum verdict so_far, enum verdict next) {
+    if (rule == ALWAYS_ACCEPT || (rule == FIRST_ERROR && so_far > VERDICT_AC))
+        return so_far;
+    return severity_of(next) > severity_of(so_far) ? next : so_far;
+}
+
+static void forget_scores(const struct grader *grader, const struct data_node *node) {
+    if (node->group != NO_GROUP)
+        grader->groups[node->group] = 0;
+    for (size_t i = 0; i < node->child_count; i++)
+        forget_scores(grader, node->children[i]);
+}
+
+static struct grade grade_node(const struct grader *grader, const struct data_node *node);
+
+static struct grade grade_group(const struct grader *grader, const struct data_node *group) {
+    const struct group_rules *rules = &group->rules;
+    if (!meets_requirements(grader, group))
+        return (struct grade){.verdict = VERDICT_SKIPPED};
+    AUTO_FREE double *scores = xcalloc(group->child_count, sizeof *scores);
+    size_t count = 0;
+    enum verdict verdict = VERDICT_AC;
+    bool any_accepted = false;
+    for (size_t i = 0; i < group->child_count; i++) {
+        if (!counts_child(group, group->children[i]))
+            continue;
+        const struct grade child = grade_node(grader, group->children[i]);
+        scores[count++] = child.score;
+        any_accepted |= child.verdict == VERDICT_AC;
+        verdict = next_verdict(rules->verdict_rule, verdict, child.verdict);
+        if (child.verdict != VERDICT_AC && rules->stops_at_rejection)
+            break;
+    }
+    if (rules->accepts_if_any && any_accepted)
+        verdict = VERDICT_AC;
+    bool needs_acceptance =
+        grader->package->has_legacy_grading || rules->aggregation == AGGREGATE_PASS_FAIL;
+    if (count && (verdict == VERDICT_AC || !needs_acceptance))
+        return (struct grade){.verdict = verdict, .score = aggregate_scores(rules, scores, count)};
+    forget_scores(grader, group);
+    return (struct grade){.verdict = verdict};
+}
+
+static struct grade grade_node(const struct grader *grader, const struct data_node *node) {
+    struct grade grade =
+        node->child_count ? grade_group(grader, node) : grader->cases[node->case_index];
+    if (!node->child_count && grade.verdict != VERDICT_AC)
+        grade.score = node->reject_score;
+    if (node->group != NO_GROUP)
+        grader->groups[node->group] += grade.score;
+    return grade;
+}
+
+struct grade package_grade(const struct problem *problem, const struct grade cases[],
+                           double groups[]) {
+    const struct grader grader = {.package = problem->package, .cases = cases, .groups = groups};
+    memset(groups, 0, problem->group_count * sizeof *groups);
+    struct grade grade = grade_node(&grader, problem->package->data);
+    if (problem->package->is_scoring)
+        return grade;
+    bool passed = grade.verdict == VERDICT_AC;
+    for (size_t i = 0; i < problem->group_count; i++)
+        groups[i] = passed ? problem->groups[i].points : 0;
+    grade.score = passed ? PASS_POINTS : 0;
+    return grade;
+}

@@ -1,0 +1,160 @@
+#include "evaluate/time_limit.h"
+
+#include <math.h>
+
+#include "base/files.h"
+#include "evaluate/judge_case.h"
+#include "problem/icpc/jury.h"
+#include "problem/icpc/package.h"
+
+// A submission that needs longer for a case is taken to be stuck.
+#define PATIENCE_MS 60000
+#define MEASUREMENT_FILE "slowest.json"
+
+struct measurement {
+    const struct suite *suite;
+    const struct jury *jury;
+    int jobs;
+};
+
+struct timing {
+    const struct suite *suite;
+    struct solution solution;
+    struct stop stop; // requested once a case has failed
+    double *case_ms;
+};
+
+static bool time_case(size_t index, void *context, struct error *error) {
+    struct timing *timing = context;
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    if (should_stop(&timing->stop))
+        return true;
+    if (!judge_case(&timing->solution, &timing->suite->cases[index], &timing->stop, &judgement,
+                    error))
+        return false;
+    timing->case_ms[index] = judgement.response.run.outcome.cpu_ms;
+    if (judgement.verdict != VERDICT_AC)
+        timing->stop.requested = true;
+    return true;
+}
+
+// `slowest_ms` stays negative if the submission is not accepted here, since it then shows nothing.
+static bool time_submission(const struct measurement *measurement, const struct source *source,
+                            double *slowest_ms, struct error *error) {
+    const struct problem *problem = measurement->suite->problem;
+    const struct compile_options options = problem_compile_options(problem, FORM_PROGRAM);
+    AUTO_COMPILATION struct compilation build = {0};
+    if (!compile(source, &options, &build, error))
+        return false;
+    if (!build.built)
+        return true;
+    AUTO_FREE double *case_ms = xcalloc(problem->case_count, sizeof *case_ms);
+    struct timing timing = {.suite = measurement->suite,
+                            .solution = {.problem = problem,
+                                         .program = &build.executable,
+                                         .limits = problem_limits(problem, PATIENCE_MS, 0)},
+                            .case_ms = case_ms};
+    if (!parallel_for(problem->case_count, measurement->jobs, time_case, &timing, error))
+        return false;
+    for (size_t i = 0; i < problem->case_count && !should_stop(&timing.stop); i++)
+        *slowest_ms = MAX(*slowest_ms, case_ms[i]);
+    return true;
+}
+
+static bool is_timed(const struct jury_submission *submission) {
+    return submission->sets_time_limit && !submission->obstacle;
+}
+
+static bool measure(const char *folder, void *context, struct error *error) {
+    const struct measurement *measurement = context;
+    const char *slowest = NULL;
+    double slowest_ms = -1;
+    for (size_t i = 0; i < measurement->jury->count; i++) {
+        const struct jury_submission *submission = &measurement->jury->items[i];
+        double time_ms = -1;
+        // What this host cannot run is left out, as Java is.
+        if (is_timed(submission) &&
+            !time_submission(measurement, &submission->source, &time_ms, error) &&
+            error->kind != ERROR_MISSING)
+            return false;
+        if (time_ms > slowest_ms) {
+            slowest_ms = time_ms;
+            slowest = submission->name;
+        }
+    }
+    if (!slowest)
+        return fail(error, ERROR_INPUT,
+                    "problem %s states no time limit, and nothing in submissions/accepted runs and "
+                    "passes here to derive one from; give --time-limit, or put the seconds in a "
+                    "file .timelimit in the package",
+                    measurement->suite->problem->id);
+    json_auto_t *json =
+        json_pack("{sf so}", "time_ms", slowest_ms, "name", string_to_json(slowest));
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add_json(&text, json);
+    return write_in(folder, MEASUREMENT_FILE, text.data, error);
+}
+
+static bool find_key(const struct measurement *measurement, struct hash *key, struct error *error) {
+    const struct compile_options options =
+        problem_compile_options(measurement->suite->problem, FORM_PROGRAM);
+    struct digest digest = digest_begin();
+    digest_string(&digest, measurement->suite->key.hex);
+    digest_integer(&digest, sandbox_landlock_abi() > 0);
+    for (size_t i = 0; i < measurement->jury->count; i++) {
+        const struct jury_submission *submission = &measurement->jury->items[i];
+        struct hash identity = {0};
+        if (!is_timed(submission))
+            continue;
+        if (!compile_identity(&submission->source, &options, &identity, error) &&
+            error->kind != ERROR_MISSING)
+            return false;
+        digest_string(&digest, identity.hex);
+    }
+    *key = digest_end(&digest);
+    return true;
+}
+
+static bool derive(const struct suite *suite, int jobs, struct time_rule *rule,
+                   struct error *error) {
+    AUTO_JURY struct jury jury = {0};
+    struct measurement measurement = {.suite = suite, .jury = &jury, .jobs = MAX(jobs, 1)};
+    struct cache_recipe recipe = {.kind = "time-limit", .fill = measure, .context = &measurement};
+    AUTO_CACHE_ENTRY struct cache_entry entry = {0};
+    if (!jury_read(suite->problem, &jury, error) || !find_key(&measurement, &recipe.key, error) ||
+        !cache_open(&recipe, &entry, error))
+        return false;
+    AUTO_FREE char *path = path_join(entry.path, MEASUREMENT_FILE);
+    json_auto_t *slowest = json_load_file(path, 0, NULL);
+    if (!slowest)
+        return fail(error, ERROR_HOST, "cannot read %s", path);
+    double time_ms = member_number(slowest, "time_ms"), step_ms = 1000 * rule->resolution;
+    double steps = MAX(ceil(time_ms * rule->multiplier / step_ms), 1);
+    rule->derived_ms = (int)MIN(round(steps * step_ms), MAX_TIME_MS);
+    rule->derivation =
+        xformat("The package states no time limit, so %d ms was derived on this "
+                "computer: %g times the %.0f ms of %s, rounded up.",
+                rule->derived_ms, rule->multiplier, time_ms, member_string(slowest, "name"));
+    return true;
+}
+
+bool time_limit_is_derived(const struct problem *problem) {
+    return problem->package && !problem->package->time.is_stated;
+}
+
+bool time_limit_find(const struct suite *suite, int jobs, int *ms, struct strings *notes,
+                     struct error *error) {
+    *ms = suite->problem->limits.cpu_ms;
+    if (!time_limit_is_derived(suite->problem))
+        return true;
+    struct time_rule *rule = &suite->problem->package->time;
+    pthread_mutex_lock(&rule->lock);
+    bool found = rule->derived_ms || derive(suite, jobs, rule, error);
+    pthread_mutex_unlock(&rule->lock);
+    if (!found)
+        return false;
+    *ms = rule->derived_ms;
+    if (notes)
+        strings_add(notes, rule->derivation);
+    return true;
+}

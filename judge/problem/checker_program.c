@@ -1,0 +1,149 @@
+#include "problem/checker_program.h"
+
+#include "base/files.h"
+#include "problem/program_source.h"
+
+#define INPUT_FILE "case.in"
+#define ANSWER_FILE "case.ans"
+#define FEEDBACK_FOLDER "./"
+// An interactor may answer each of a solution's lines with a longer one, and must not be the first
+// to pass its limit.
+#define INTERACTOR_OUTPUT_BYTES (MAX_OUTPUT_MIB * MIB)
+
+struct limits checker_default_limits(void) {
+    return (struct limits){.cpu_ms = 60000,
+                           .wall_ms = 60000,
+                           .memory_bytes = 2048 * MIB,
+                           .stack_bytes = 1024 * MIB,
+                           .output_bytes = 8 * MIB};
+}
+
+struct checker_program *checker_program_add(struct checker_program **list, const char *path,
+                                            const char *name, const json_t *constants,
+                                            struct hash *key, struct error *error) {
+    while (*list)
+        list = &(*list)->next;
+    struct checker_program *checker = *list = xcalloc(1, sizeof *checker);
+    checker->name = xstrdup(name);
+    checker->limits = checker_default_limits();
+    AUTO_FREE char *obstacle = NULL;
+    if (!read_program(path, constants, &checker->source, &obstacle, error))
+        return NULL;
+    if (obstacle) {
+        fail(error, ERROR_INPUT, "%s %s, so the judge cannot run it", name, obstacle);
+        return NULL;
+    }
+    struct digest digest = digest_begin();
+    digest_string(&digest, key->hex);
+    source_digest(&checker->source, &digest);
+    *key = digest_end(&digest);
+    return checker;
+}
+
+static bool read_one(const struct node *root, const char *key, struct problem *problem,
+                     struct checker_program **checker, struct error *error) {
+    struct node node = node_member(root, key), source = node;
+    size_t protocol = PROTOCOL_ICPC;
+    if (!node.json)
+        return true;
+    if (json_is_object(node.json)) {
+        struct node protocol_node = node_member(&node, "protocol");
+        source = node_member(&node, "source");
+        if (!read_object(&node, WORDS("source", "protocol"), error) ||
+            !read_optional_choice(&protocol_node, WORDS("icpc", "testlib"), &protocol, error))
+            return false;
+    }
+    const char *name;
+    if (!read_string(&source, &name, error))
+        return false;
+    AUTO_FREE char *path = path_join(problem->folder, name);
+    if (!checker_program_add(checker, path, name, NULL, &problem->key, error))
+        return fail_within(error, "%s", key);
+    (*checker)->protocol = protocol;
+    return true;
+}
+
+bool read_checker_programs(const struct node *root, struct problem *problem, struct error *error) {
+    if (!read_one(root, "checker", problem, &problem->checker_program, error) ||
+        !read_one(root, "interactor", problem, &problem->interactor, error))
+        return false;
+    if (problem->checker_program && problem->interactor &&
+        problem->interactor->protocol == PROTOCOL_ICPC)
+        return fail(error, ERROR_INPUT,
+                    "checker: an interactor in the ICPC convention gives the verdict itself; "
+                    "remove one of the two keys");
+    return true;
+}
+
+bool checker_program_build(struct checker_program *checker, struct error *error) {
+    const struct compile_options options = {.form = FORM_PROGRAM};
+    for (; checker; checker = checker->next) {
+        program_close(&checker->program);
+        if (!compile_cached(&checker->source, &options, checker->name, &checker->program, error))
+            return false;
+    }
+    return true;
+}
+
+void checker_program_free(struct checker_program *checker) {
+    if (!checker)
+        return;
+    checker_program_free(checker->next);
+    free(checker->name);
+    source_free(&checker->source);
+    program_close(&checker->program);
+    free(checker);
+}
+
+int accepting_status(const struct checker_program *checker) {
+    return checker->protocol == PROTOCOL_ICPC ? 42 : 0;
+}
+
+// A request, and what it points to.
+struct invocation {
+    struct run_request request;
+    struct strings arguments;
+    struct named_blob files[3];
+};
+
+static void invocation_free(struct invocation *invocation) {
+    strings_free(&invocation->arguments);
+}
+
+static void invoke(const struct checker_program *checker, const struct testcase *testcase,
+                   struct blob output, struct invocation *call) {
+    bool is_testlib = checker->protocol == PROTOCOL_TESTLIB;
+    *call = (struct invocation){.request = {.input = is_testlib ? (struct blob){0} : output,
+                                            .arguments = &call->arguments,
+                                            .has_folder = true,
+                                            .given = call->files,
+                                            .given_count = is_testlib ? 3 : 2,
+                                            .limits = checker->limits},
+                                .files = {{INPUT_FILE, testcase->input},
+                                          {ANSWER_FILE, testcase->answer},
+                                          {OUTPUT_FILE, output}}};
+    strings_add_words(&call->arguments, is_testlib
+                                            ? WORDS(INPUT_FILE, OUTPUT_FILE, ANSWER_FILE)
+                                            : WORDS(INPUT_FILE, ANSWER_FILE, FEEDBACK_FOLDER));
+    if (testcase->setup.check)
+        strings_add_all(&call->arguments, &testcase->setup.check->flags);
+}
+
+bool checker_run(const struct checker_program *checker, const struct testcase *testcase,
+                 struct blob output, struct run *run, struct error *error) {
+    AUTO(invocation_free) struct invocation call;
+    invoke(checker, testcase, output, &call);
+    return run_program(&checker->program, &call.request, run, error);
+}
+
+bool interactor_run(const struct checker_program *interactor, const struct testcase *testcase,
+                    const struct program *solution, const struct run_request *request,
+                    struct run *run, struct error *error) {
+    AUTO(invocation_free) struct invocation call;
+    invoke(interactor, testcase, (struct blob){0}, &call);
+    call.request.limits.output_bytes = INTERACTOR_OUTPUT_BYTES;
+    const struct partner partner = {.program = &interactor->program,
+                                    .request = &call.request,
+                                    .accepting_status = accepting_status(interactor)};
+    return run_with_interactor(solution, request, &partner, run, error);
+}
