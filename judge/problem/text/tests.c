@@ -153,6 +153,8 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
                         folder, next->stem);
         if (!read_case(next, problem->reference, add_case(problem, next->stem)->files, error))
             return false;
+        for (int role = ROLE_ARGUMENTS; role < ROLE_COUNT; role++)
+            problem->allows_files |= next->paths[role] != NULL;
     }
     share_points(problem);
     return true;

@@ -1,0 +1,112 @@
+# The benchmarks of a class. No two of its files are the same, so none is judged for free.
+# shellcheck disable=SC2154 # scripts/bench sets root, judge, problem, rounds and work
+
+# make_class COUNT: distinct correct files, as students hand them in and as gcc needs them.
+make_class() {
+    local function program i
+    function=$(<function.c) program=$(<program.c)
+    mkdir -p "class-$1" "programs-$1"
+    for ((i = 0; i < $1; i++)); do
+        printf '%s\nint student_%d;\n' "$function" "$i" >"class-$1/s$i.c"
+        printf '%s\nint student_%d;\n' "$program" "$i" >"programs-$1/s$i.c"
+    done
+}
+xargs_gcc() { printf '%s\n' programs-1000/*.c | xargs -P2 -I{} gcc -O2 {} -lm -o {}.out; }
+regrade() { "$judge" grade "$problem" class-1000 --out results; }
+grade() { rm -rf results && regrade; }
+grade_large() { peak_memory 'peak memory, 10,000 files' "$judge" grade "$problem" class-10000 --out large >peak; }
+
+bench_class() {
+    make_class 1000
+    function_form >output
+    race "${BENCH_CLASS_ROUNDS:-1}" xargs_gcc grade regrade
+    [ "$(grep -c '"verdict": *"AC", *"message"' results/results.jsonl)" -eq 1000 ]
+    row 'xargs -P2 gcc -O2, 1,000 files' xargs_gcc "$(median xargs_gcc)"
+    row 'judge grade, 1,000 files' grade "$(median xargs_gcc)" 1.25
+    row 'unchanged rerun, against the first' regrade "$(median grade)" 0.1
+}
+
+bench_large_class() {
+    [ -f grade.times ] || bench_class
+    make_class 10000
+    race 1 grade_large
+    row 'judge grade, 10,000 files, against 1,000' grade_large "$(median grade)" 11
+    cat peak
+}
+
+# distinct_copies FOLDER COUNT FILE...: adds COUNT files, taking the given ones in turn.
+distinct_copies() {
+    local folder=$1 count=$2 files=("${@:3}") first i
+    mkdir -p "$folder"
+    first=$(find "$folder" -type f | wc -l)
+    for ((i = first; i < first + count; i++)); do
+        printf '%s\nint student_%d;\n' "$(<"${files[i % ${#files[@]}]}")" "$i" >"$folder/s$i.c"
+    done
+}
+
+# accepted COUNT: that many of the latest results are AC, so the judge did the work that was meant.
+accepted() {
+    [ "$(jq -s 'map(select(.verdict == "AC")) | length' results/results.jsonl)" -eq "$1" ]
+}
+
+# What a teacher's own script does. It allows the same second as the judge's limit.
+unconfined_student() {
+    local input
+    gcc -std=c11 -Wall "$1" -lm -o "$1.out" 2>/dev/null || return 0
+    for input in text/tests/*.in; do
+        timeout 1 "./$1.out" <"$input" | cmp -s - "${input%.in}.ans" || true
+    done
+}
+export -f unconfined_student
+# shellcheck disable=SC2016 # for the inner shell
+text_by_script() { printf '%s\n' scripted/*.c | xargs -P2 -n1 bash -c 'unconfined_student "$0"'; }
+text_verdicts() { rm -rf results && "$judge" grade text text-class --out results --no-explain; }
+text_explained() { rm -rf results && "$judge" grade text text-class --out results; }
+
+bench_text_class() {
+    local example=$root/examples/problems/fizzbuzz
+    local right=$example/reference.c
+    "$judge" gen "$example" --out text >output
+    rm -r text/sample
+    cp -r "$example/submissions" text
+    echo '{"tests": "tests", "build": {"flags": ["-std=c11", "-Wall"]}}' >text/problem.json
+    sed 's/"FizzBuzz"/"Fizz Buzz"/' "$right" >spaced.c
+    sed 's/    int n;/&\n    printf("Enter n: ");/' "$right" >prompt.c
+    sed 's/int n;/int n/' "$right" >semicolon.c
+    sed 's/int i = 1/i = 1/' "$right" >undeclared.c
+    sed 's/    return 0;/    for (volatile int k = 0; k < n;)\n        continue;/' "$right" >endless.c
+    distinct_copies text-class 240 "$right" "$example"/submissions/accepted/*.c
+    distinct_copies text-class 198 "$example"/submissions/wrong_answer/*.c spaced.c prompt.c
+    distinct_copies text-class 150 semicolon.c undeclared.c
+    distinct_copies text-class 12 endless.c
+    cp -r text-class scripted
+    rejected "$judge" run text spaced.c >output
+    race 1 text_by_script text_verdicts text_explained
+    accepted 240
+    row 'a script with no sandbox, 600 text programs' text_by_script "$(median text_by_script)"
+    row 'judge grade --no-explain' text_verdicts "$(median text_by_script)" 0.8
+    row 'judge grade, explained' text_explained "$(median text_by_script)" 1.5
+}
+
+FIRST_RELEASE=abdaa44
+by_first_release() { rm -rf results && first/build/judge grade first/problems/174 "${1:-mixed}" --out results; }
+by_this_release() { rm -rf results && "$judge" grade "$problem" mixed --out results; }
+
+bench_mixed_class() {
+    mkdir first
+    if ! { git -C "$root" archive "$FIRST_RELEASE" | tar -x -C first && first/scripts/judge --version >output; }; then
+        echo "bench: mixed-class needs this repository's history, to build commit $FIRST_RELEASE" >&2
+        exit 2
+    fi
+    local samples=first/problems/174/submissions
+    distinct_copies mixed 120 "$samples"/accepted/*.c
+    distinct_copies mixed 60 "$samples"/wrong_answer/*.c
+    distinct_copies mixed 20 "$samples"/time_limit_exceeded/*.c
+    distinct_copies warm-up 1 "$samples"/wrong_answer/short.c
+    by_first_release warm-up >output
+    explained >output
+    race 1 by_first_release by_this_release
+    accepted 120
+    row '200 mixed files for 174, by the first release' by_first_release "$(median by_first_release)"
+    row 'the same, now' by_this_release "$(median by_first_release)" 0.6
+}
