@@ -92,7 +92,23 @@ static void write_declared(const struct signature *signature, enum language_id l
     }
 }
 
-static void write_undeclared(enum language_id language, struct buffer *out) {
+static bool provides_main(const struct source *provided) {
+    AUTO_STRINGS struct strings functions = {0};
+    for (size_t i = 0; i < provided->other_count; i++)
+        source_functions(&provided->others[i], &functions);
+    return strings_contain(&functions, "main");
+}
+
+// The teacher's headers declare what a lab asks for, and a teacher's driver has the `main`.
+static void write_undeclared(const struct source *provided, enum language_id language,
+                             struct buffer *out) {
+    for (size_t i = 0; i < provided->other_count; i++)
+        if (!provided->others[i].language)
+            buffer_printf(out, "#include \"%s\"\n", provided->others[i].name);
+    if (provides_main(provided)) {
+        buffer_add(out, "#include <stdlib.h>\n\n// Your code goes here.\n");
+        return;
+    }
     json_auto_t *view = json_pack("{ss}", "body", "    // Your code goes here.");
     template_fill(templates[language].program, view, out);
 }
@@ -127,7 +143,7 @@ void starter_write(const struct problem *problem, enum language_id language, enu
     if (problem_is_declared(problem))
         write_declared(&problem->signature, language, form, &text);
     else
-        write_undeclared(language, &text);
+        write_undeclared(&problem->build.provided, language, &text);
     if (!problem_is_declared(problem) || asks_for_c90(&problem->build))
         write_block_comments(buffer_string(&text), out);
     else
