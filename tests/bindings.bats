@@ -77,6 +77,16 @@ rows_function() {
     holds '.verdict == "RTE"'
 }
 
+@test "a constructor in C may take the capacity, as stacks and queues once did" {
+    problem 'class: "Bag", params: [], calls: [1, 7], methods: [{name: "room", params: [], returns: "int"}]' \
+        '{calls: [["room"]]}' '[7]' 'int *bagCreate(void) { return 0; } int bagRoom(int *bag) { return 7; }'
+    jq 'del(.function)' p/problem.json >class.json
+    mv class.json p/problem.json
+    accepts old.c 'static int room;
+        static int *bagCreate(const int maxSize) { room = maxSize; return &room; }
+        static int bagRoom(int *const bag) { return *bag; }'
+}
+
 @test "a student's own nodes are used, however they are laid out" {
     list_problem
     local body='f(struct ListNode *head) { struct ListNode *rest = head->next; free(head); return rest; }'
@@ -88,6 +98,7 @@ rows_function() {
         struct ListNode *$body"
     accepts typedef.c 'typedef struct node { struct node *next; int val; } ListNode;
         const ListNode *f(const ListNode *head) { return head->next; }'
+    gets CE "'oops' undeclared" broken.c "struct ListNode *${body/rest;/oops + oops2 + oops3;}"
     gets CE "wrong type" renamed.c "struct ListNode { int data; struct ListNode *next; };
         struct ListNode *$body"
 }

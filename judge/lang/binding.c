@@ -1,5 +1,7 @@
 #include "lang/binding.h"
 
+#include "value/domain.h"
+
 const struct function *signature_function(const struct signature *signature, size_t index) {
     return index ? &signature->methods[index - 1] : &signature->function;
 }
@@ -33,6 +35,8 @@ struct interface interface_make(const struct signature *signature) {
     struct interface interface = {.function = xstrdup(signature->function.name),
                                   .is_class = signature->method_count > 0,
                                   .takes_arguments = signature->function.param_count > 0};
+    if (signature->calls.domain)
+        interface.max_calls = (int)signature->calls.domain->length.range.high;
     for (int language = 0; language < LANGUAGE_COUNT; language++) {
         const struct binding *binding = languages[language].binding;
         if (!binding)

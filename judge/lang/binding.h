@@ -20,6 +20,7 @@ extern const struct binding c_binding, cpp_binding;
 struct interface {
     char *function; // or the class's name
     bool is_class, takes_arguments;
+    int max_calls;                 // of a class's methods, in one input
     char *entries[LANGUAGE_COUNT]; // the name of the function or constructor in each language
     struct strings methods[LANGUAGE_COUNT];
     char *signatures[LANGUAGE_COUNT]; // for a class, its functions with "; " between them

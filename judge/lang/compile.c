@@ -39,6 +39,7 @@ bool compile_identity(const struct source *source, const struct compile_options 
     if (!builders[source->language->id].digest_tools(source, options, &digest, error))
         return false;
     digest_string(&digest, call_for(source, options));
+    digest_integer(&digest, options->interface ? options->interface->max_calls : 0);
     digest_string(&digest, options->varied_constant ? options->varied_constant : "");
     digest_integer(&digest, options->form);
     recipe_digest(options->recipe, &digest);

@@ -113,6 +113,9 @@ static bool find_prelude(struct form_search *search, struct error *error) {
             return false;
         if (is_final(&search->attempt))
             return true;
+        // A file that is wrong anyway gets the errors that go with the likelier guess.
+        if (search->opening->contrary_nodes)
+            continue;
         if (n == 0 || log_error_count(buffer_string(&search->attempt.log)) <
                           log_error_count(buffer_string(&best.log))) {
             attempt_free(&best);
@@ -208,7 +211,8 @@ static void add_notes(const struct form_search *search, struct strings *notes) {
                                 ? diagnose_near_miss(search->source, search->options->interface)
                                 : NULL;
     if (doubt)
-        strings_take(notes, xformat("Judged as a program, through its main: %s.", doubt));
+        strings_take(notes, xformat("Judged as a program, through its main: %s%s", doubt,
+                                    ends_with(doubt, "?") ? "" : "."));
 }
 
 bool build_by_trial(const struct build *build, const struct source *source,
