@@ -1,5 +1,7 @@
 #include "report/values.h"
 
+#include <ctype.h>
+
 #include "base/json.h"
 #include "base/utf8.h"
 #include "evaluate/checkers/values.h"
@@ -112,23 +114,26 @@ static void put_answers(json_t *explanation, const struct problem *problem,
     put(explanation, "got", has_got ? spell(&got) : NULL);
     put(explanation, "answers_described", is_large ? json_true() : NULL);
     if (problem->checker)
-        put(explanation, "answer_note", json_string("This is one of the right answers."));
+        put(explanation, "answer_note",
+            json_string("The expected answer is one of those that are right."));
     else if (problem->comparison.order)
         put(explanation, "answer_note", json_string("The items may be in any order."));
     if (has_got && !is_large && !problem->checker)
         put(explanation, "first_difference", find_difference(problem, &expected, &got));
     if (failure->judgement.verdict != VERDICT_WA)
         return;
-    bool is_unreadable = !has_got && !response->decoded.complaint;
-    if (is_unreadable) {
+    if (response->decoded.complaint) {
+        put(explanation, "got", json_null());
+    } else if (!has_got) {
         AUTO_BUFFER struct buffer words = {0};
         output_words(response->run.output, &words);
         AUTO_FREE char *printed = utf8_repair(words.data, words.length);
         put(explanation, "got", json_string(printed));
     }
-    if ((is_large || !has_got) && !type_is_scalar(expected.type)) {
+    if (response->decoded.complaint || ((is_large || !has_got) && !type_is_scalar(expected.type))) {
         AUTO_FREE char *reason = describe_wrong_values(problem, &failure->testcase, response);
-        put(explanation, "answer_note", string_to_json(reason));
+        AUTO_FREE char *sentence = xformat("%c%s.", toupper((unsigned char)*reason), reason + 1);
+        put(explanation, "answer_note", string_to_json(sentence));
     }
 }
 

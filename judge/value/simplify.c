@@ -142,8 +142,39 @@ static void list_for_value(const struct domain *domain, const struct value *valu
         list_steps_down(fill, &cells.items[fill.start], edits);
 }
 
+// The scalars of all parameters, but for sizes.
+static struct cells all_cells(const struct signature *signature, const struct input *input) {
+    struct cells all = {0};
+    for (size_t i = 0; i < input->count; i++) {
+        const struct domain *domain = input_param(signature, i)->domain;
+        AUTO_CELLS struct cells cells = cells_of(domain, &input->values[i]);
+        for (size_t j = 0; j < cells.count && !domain->size_power; j++)
+            *PUSH(all.items, all.count) = cells.items[j];
+    }
+    return all;
+}
+
+// A failure may need a target to equal an item or a sum of items, so those must move together.
+static void list_joint_edits(const struct signature *signature, const struct input *input,
+                             struct edits *edits) {
+    AUTO_CELLS struct cells cells = all_cells(signature, input);
+    for (int64_t divisor = 10; divisor > 1; divisor--)
+        add(edits, (struct edit){.kind = EDIT_DIVIDE_ALL, .operand = divisor});
+    for (size_t i = 0; i < cells.count; i++) {
+        int64_t step = cell_get(&cells.items[i]);
+        size_t earlier = 0;
+        for (size_t j = 0; j < i; j++)
+            earlier += cell_get(&cells.items[j]) == step;
+        if (earlier == 1)
+            list_steps_down((struct edit){.kind = EDIT_RENAME, .start = step}, &cells.items[i],
+                            edits);
+    }
+}
+
 void list_value_edits(const struct signature *signature, const struct input *input,
                       struct edits *edits) {
+    if (input_size(input) <= SHOWN_ITEMS)
+        list_joint_edits(signature, input, edits);
     for (size_t i = 0; i < input->count; i++)
         list_for_value(input_param(signature, i)->domain, &input->values[i], i, edits);
 }
@@ -214,6 +245,17 @@ static void change_cells(const struct domain *domain, const struct edit *edit,
     }
 }
 
+static void change_all_cells(const struct signature *signature, const struct edit *edit,
+                             struct input *input) {
+    AUTO_CELLS struct cells cells = all_cells(signature, input);
+    for (const struct cell *cell = cells.items; cell < cells.items + cells.count; cell++) {
+        if (edit->kind == EDIT_DIVIDE_ALL)
+            cell_set(cell, cell_get(cell) / edit->operand);
+        else if (cell_get(cell) == edit->start)
+            cell_set(cell, edit->operand);
+    }
+}
+
 // How far its scalars are from zero. A fraction weighs more than any whole number.
 static unsigned __int128 weight_of(const struct domain *domain, const struct value *value) {
     AUTO_CELLS struct cells cells = cells_of(domain, value);
@@ -257,6 +299,8 @@ bool edit_apply(const struct signature *signature, const struct input *input,
     bool drops = edit->kind == EDIT_DROP_ITEMS || edit->kind == EDIT_DROP_COLS;
     if (drops)
         drop(signature, edit, result);
+    else if (edit->kind == EDIT_RENAME || edit->kind == EDIT_DIVIDE_ALL)
+        change_all_cells(signature, edit, result);
     else
         change_cells(domain, edit, &result->values[edit->param]);
     if (!make_legal(signature, result))

@@ -9,6 +9,8 @@ enum edit_kind {
     EDIT_FILL,       // set a run of scalars to the step `operand`
     EDIT_FLATTEN,    // the same for all of them, even if that step is not simpler
     EDIT_DIVIDE,     // move all scalars toward zero, dividing by `operand`
+    EDIT_RENAME,     // in every parameter, set the scalars at the step `start` to `operand`
+    EDIT_DIVIDE_ALL, // divide in every parameter
 };
 
 struct edit {

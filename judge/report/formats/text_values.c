@@ -1,125 +1,255 @@
 #include "report/formats/text_values.h"
 
+#include "report/figures.h"
+
 enum {
-    WIDEST_PAIR = 76
+    WIDEST = 76,
+    // Of a long answer, so much is shown before its first difference.
+    LEAD_IN = 40,
+    LABEL_WIDTH = sizeof "expected" - 1,
 };
 
-static char *spell(const json_t *value) {
-    struct buffer text = {0};
-    buffer_add_json(&text, value);
-    return buffer_take(&text);
+static int member_int(const json_t *object, const char *key) {
+    return (int)member_number(object, key);
 }
 
-const char *path_label_at(const json_t *explanation, size_t row, size_t col) {
-    const json_t *path = json_object_get(explanation, "path");
-    for (size_t i = 0; i < json_array_size(path); i++) {
-        const json_t *cell = json_array_get(path, i);
-        if (json_integer_value(json_array_get(cell, 0)) == (json_int_t)row &&
-            json_integer_value(json_array_get(cell, 1)) == (json_int_t)col)
-            return json_string_value(
-                json_array_get(json_object_get(explanation, "path_labels"), i));
-    }
-    return NULL;
+static bool is_marked(const json_t *item) {
+    return json_is_true(json_object_get(item, "marked"));
 }
 
-static int widest(const json_t *value) {
-    AUTO_FREE char *spelling = json_is_integer(value) ? spell(value) : NULL;
-    int width = (int)(spelling ? strlen(spelling) : json_string_length(value));
-    for (size_t i = 0; i < json_array_size(value); i++) {
-        int item = widest(json_array_get(value, i));
+static int widest_member(const json_t *items, const char *key) {
+    int width = (int)strlen(member_string(items, key));
+    for (size_t i = 0; i < json_array_size(items); i++) {
+        int item = widest_member(json_array_get(items, i), key);
         width = MAX(width, item);
     }
     return width;
 }
 
-static void draw_cells(const struct terminal *terminal, const json_t *grid, size_t row,
-                       const json_t *marks) {
-    const json_t *cells = json_array_get(grid, row);
-    int width = widest(grid);
+static void draw_cells(const struct terminal *terminal, const json_t *cells, int width) {
     for (size_t col = 0; col < json_array_size(cells); col++) {
-        long long cell = json_integer_value(json_array_get(cells, col));
-        if (path_label_at(marks, row, col))
-            terminal_write(terminal, STYLE_MARK, "[%*lld]", width, cell);
+        const json_t *cell = json_array_get(cells, col);
+        if (json_object_get(cell, "label") || is_marked(cell))
+            terminal_write(terminal, STYLE_MARK, "[%*s]", width, member_string(cell, "value"));
         else
-            terminal_write(terminal, STYLE_PLAIN, " %*lld ", width, cell);
+            terminal_write(terminal, STYLE_PLAIN, " %*s ", width, member_string(cell, "value"));
     }
 }
 
-static void draw_labels(const struct terminal *terminal, size_t row, size_t cols,
-                        const json_t *marks) {
-    int width = widest(json_object_get(marks, "path_labels"));
-    for (size_t col = 0; col < cols; col++) {
-        const char *label = path_label_at(marks, row, col);
-        terminal_write(terminal, label ? STYLE_MARK : STYLE_FAINT, " %*s", width,
-                       label ? label : ".");
+static void draw_labels(const struct terminal *terminal, const json_t *cells, int width) {
+    for (size_t col = 0; col < json_array_size(cells); col++) {
+        const char *label = member_string(json_array_get(cells, col), "label");
+        terminal_write(terminal, *label ? STYLE_MARK : STYLE_FAINT, " %*s", width,
+                       *label ? label : ".");
     }
 }
 
 // The path's labels go in a second grid: beside the first if both fit, or else below it.
-static void draw_grid(const struct terminal *terminal, const char *name, const json_t *grid,
-                      const json_t *marks) {
-    size_t rows = json_array_size(grid), cols = json_array_size(json_array_get(grid, 0));
-    const char *caption = member_string(marks, "path_caption");
+static void draw_grid(const struct terminal *terminal, const char *name, const json_t *grid) {
+    const json_t *rows = json_object_get(grid, "rows");
+    const char *caption = member_string(grid, "caption");
     AUTO_FREE char *title = xformat("%s%s", name, *caption ? ", [best path]" : "");
-    int grid_width = (int)cols * (widest(grid) + 2), left = MAX(grid_width, (int)strlen(title)) + 3;
-    int label_width = widest(json_object_get(marks, "path_labels")) + 1;
-    bool beside = *caption && left + (int)cols * label_width <= WIDEST_PAIR;
+    int cols = member_int(grid, "width"), digits = member_int(grid, "digits");
+    int grid_width = cols * (digits + 2), left = MAX(grid_width, (int)strlen(title)) + 3;
+    int label_width = widest_member(rows, "label");
+    bool beside = *caption && left + cols * (label_width + 1) <= WIDEST;
     terminal_write(terminal, STYLE_FAINT, "  %-*s %s", beside ? left : 0, title,
                    beside ? caption : "");
     terminal_newline(terminal);
-    for (size_t row = 0; row < rows; row++) {
+    for (size_t row = 0; row < json_array_size(rows); row++) {
         terminal_write(terminal, STYLE_PLAIN, "  ");
-        draw_cells(terminal, grid, row, marks);
+        draw_cells(terminal, json_array_get(rows, row), digits);
         if (beside) {
             terminal_write(terminal, STYLE_PLAIN, "%*s", left - grid_width, "");
-            draw_labels(terminal, row, cols, marks);
+            draw_labels(terminal, json_array_get(rows, row), label_width);
         }
         terminal_newline(terminal);
     }
-    for (size_t row = 0; *caption && !beside && row <= rows; row++) {
+    for (size_t row = 0; *caption && !beside && row <= json_array_size(rows); row++) {
         terminal_write(terminal, STYLE_FAINT, row ? " " : "  %s", caption);
         if (row)
-            draw_labels(terminal, row - 1, cols, marks);
+            draw_labels(terminal, json_array_get(rows, row - 1), label_width);
         terminal_newline(terminal);
     }
 }
 
-static void write_input(const struct terminal *terminal, const json_t *explanation) {
-    const json_t *marks = explanation, *value;
-    const char *name;
-    json_object_foreach(json_object_get(explanation, "input"), name, value) {
-        size_t cols = json_array_size(json_array_get(value, 0));
-        if (cols && cols * (widest(value) + 2) <= WIDEST_PAIR) {
-            draw_grid(terminal, name, value, marks);
-        } else if (json_is_array(value)) {
-            AUTO_FREE char *label = xformat("  %s =", name);
-            AUTO_FREE char *spelling = spell(value);
-            terminal_paragraph(terminal, label, spelling);
-        } else {
-            AUTO_FREE char *spelling = spell(value);
-            terminal_write(terminal, STYLE_PLAIN, "  %s = %s", name, spelling);
-            terminal_newline(terminal);
-        }
-        if (cols)
-            marks = NULL; // the path is through the first grid
+// Writes the filler until the cursor is at the column.
+static void fill_to(const struct terminal *terminal, const char *filler, int column, int *cursor) {
+    for (; *cursor < column; ++*cursor)
+        terminal_write(terminal, STYLE_PLAIN, "%s", filler);
+}
+
+// Each node has a column of its own, and reaches out to above its children.
+static void draw_node(const struct terminal *terminal, const json_t *node, int step, int *cursor) {
+    AUTO_FREE char *text = xformat(is_marked(node) ? "[%s]" : " %s ", member_string(node, "value"));
+    int middle = (step - 1) / 2, length = (int)strlen(text);
+    int start = member_int(node, "x") * step + middle - (length - 1) / 2;
+    if (json_object_get(node, "left")) {
+        fill_to(terminal, " ", member_int(node, "left") * step + middle, cursor);
+        fill_to(terminal, "┌", *cursor + 1, cursor);
     }
+    fill_to(terminal, json_object_get(node, "left") ? "─" : " ", start, cursor);
+    terminal_write(terminal, is_marked(node) ? STYLE_MARK : STYLE_PLAIN, "%s", text);
+    *cursor += length;
+    if (json_object_get(node, "right")) {
+        fill_to(terminal, "─", member_int(node, "right") * step + middle, cursor);
+        fill_to(terminal, "┐", *cursor + 1, cursor);
+    }
+}
+
+static void draw_tree(const struct terminal *terminal, const char *name, const json_t *tree) {
+    const json_t *nodes = json_object_get(tree, "nodes");
+    terminal_write(terminal, STYLE_FAINT, "  %s", name);
+    int cursor = 0;
+    for (size_t i = 0; i < json_array_size(nodes); i++) {
+        const json_t *node = json_array_get(nodes, i);
+        if (i == 0 || member_int(node, "y") != member_int(json_array_get(nodes, i - 1), "y")) {
+            terminal_newline(terminal);
+            terminal_write(terminal, STYLE_PLAIN, "   ");
+            cursor = 0;
+        }
+        draw_node(terminal, node, member_int(tree, "digits") + 2, &cursor);
+    }
+    terminal_newline(terminal);
+}
+
+// False if the figure is neither a grid nor a tree, or is too wide to be drawn as one.
+static bool draw_shape(const struct terminal *terminal, const json_t *figure) {
+    const json_t *grid = json_object_get(figure, "grid");
+    const json_t *shape = grid ? grid : json_object_get(figure, "tree");
+    if (!shape || member_int(shape, "width") * (member_int(shape, "digits") + 2) > WIDEST)
+        return false;
+    (grid ? draw_grid : draw_tree)(terminal, member_string(figure, "title"), shape);
+    return true;
+}
+
+// The figure's line, or for a list its nodes with arrows between them.
+static json_t *line_for(const json_t *figure) {
+    const json_t *list = json_object_get(figure, "list"), *nodes = json_object_get(list, "nodes");
+    if (!list)
+        return json_incref(json_object_get(figure, "line"));
+    AUTO_BUFFER struct buffer before = {0};
+    AUTO_BUFFER struct buffer after = {0};
+    const char *mark = NULL;
+    for (size_t i = 0; i <= json_array_size(nodes); i++) {
+        const json_t *node = json_array_get(nodes, i);
+        const char *value = node ? member_string(node, "value") : "NULL";
+        buffer_add(mark ? &after : &before, i ? " -> " : "");
+        if (node ? is_marked(node) : json_is_true(json_object_get(list, "marks_end")))
+            mark = value;
+        else
+            buffer_add(mark ? &after : &before, value);
+    }
+    return json_pack("{ss ss* ss}", "before", buffer_string(&before), "mark", mark, "after",
+                     buffer_string(&after));
+}
+
+static char *whole_line(const json_t *figure) {
+    json_auto_t *line = line_for(figure);
+    return xformat("%s%s%s", member_string(line, "before"), member_string(line, "mark"),
+                   member_string(line, "after"));
+}
+
+static void write_parameter(const struct terminal *terminal, const json_t *figure) {
+    if (draw_shape(terminal, figure))
+        return;
+    AUTO_FREE char *label = xformat("  %s =", member_string(figure, "title"));
+    AUTO_FREE char *text = whole_line(figure);
+    // Wrapping would change the spaces within a string.
+    if (!strchr(text, '"')) {
+        terminal_paragraph(terminal, label, text);
+        return;
+    }
+    terminal_write(terminal, STYLE_PLAIN, "%s %s", label, text);
+    terminal_newline(terminal);
+}
+
+// Moves back to the start of a character.
+static int character_start(const char *text, int offset) {
+    while (offset > 0 && (text[offset] & 0xC0) == 0x80)
+        offset--;
+    return offset;
+}
+
+static void write_answer(const struct terminal *terminal, const json_t *figure, enum style style) {
+    if (!figure || draw_shape(terminal, figure))
+        return;
+    json_auto_t *line = line_for(figure);
+    AUTO_FREE char *text = whole_line(figure);
+    int length = (int)strlen(text), marked = (int)strlen(member_string(line, "mark"));
+    int before = marked ? (int)strlen(member_string(line, "before")) : 0,
+        room = WIDEST - LABEL_WIDTH;
+    int start = marked && length > room ? character_start(text, MAX(before - LEAD_IN, 0)) : 0;
+    int end =
+        marked ? character_start(text, MIN(length, MAX(start + room, before + marked))) : length;
+    const char *cut = start ? "..." : "";
+    terminal_write(terminal, STYLE_PLAIN, "  %-*s ", LABEL_WIDTH, member_string(figure, "title"));
+    terminal_write(terminal, style, "%s%.*s%s", cut, end - start, text + start,
+                   end < length ? "..." : "");
+    terminal_newline(terminal);
+    if (!marked)
+        return;
+    terminal_write(terminal, STYLE_PLAIN, "  %*s ", LABEL_WIDTH + (int)strlen(cut) + before - start,
+                   "");
+    int cursor = 0;
+    fill_to(terminal, "^", marked, &cursor);
+    terminal_newline(terminal);
+}
+
+static void write_calls(const struct terminal *terminal, const json_t *rows) {
+    int call_width = widest_member(rows, "call"), width = widest_member(rows, "expected");
+    width = MAX(width, LABEL_WIDTH);
+    terminal_write(terminal, STYLE_FAINT, "  %*s  %-*s  %s", call_width, "", width, "expected",
+                   widest_member(rows, "got") ? "got" : "");
+    terminal_newline(terminal);
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        bool differs = json_is_true(json_object_get(row, "differs"));
+        terminal_write(terminal, STYLE_PLAIN, "  %-*s  ", call_width, member_string(row, "call"));
+        terminal_write(terminal, differs ? STYLE_GOOD : STYLE_PLAIN, "%-*s  ", width,
+                       member_string(row, "expected"));
+        terminal_write(terminal, differs ? STYLE_BAD : STYLE_PLAIN, "%s%s",
+                       member_string(row, "got"), differs ? "  <- the first difference" : "");
+        terminal_newline(terminal);
+    }
+}
+
+// Two scalars fit in one sentence.
+static void write_scalars(const struct terminal *terminal, const json_t *expected,
+                          const json_t *got) {
+    AUTO_FREE char *right = whole_line(expected);
+    AUTO_FREE char *given = whole_line(got);
+    terminal_write(terminal, STYLE_PLAIN, "  expected ");
+    terminal_write(terminal, STYLE_GOOD, "%s", right);
+    terminal_write(terminal, STYLE_PLAIN, got ? ", got " : ", but it crashed");
+    if (got)
+        terminal_write(terminal, STYLE_BAD, "%s", given);
+    terminal_newline(terminal);
 }
 
 void write_counterexample(const struct terminal *terminal, const json_t *explanation) {
     const char *description = member_string(explanation, "description");
-    const json_t *got = json_object_get(explanation, "got");
     terminal_newline(terminal);
-    if (*description)
-        terminal_paragraph(terminal, "It fails on this large input:", description);
-    else
-        terminal_paragraph(terminal, "It fails on this input:", "");
-    write_input(terminal, explanation);
-    AUTO_FREE char *expected = spell(json_object_get(explanation, "expected"));
-    AUTO_FREE char *answer = got ? spell(got) : NULL;
-    terminal_write(terminal, STYLE_PLAIN, "  expected ");
-    terminal_write(terminal, STYLE_GOOD, "%s", expected);
-    terminal_write(terminal, STYLE_PLAIN, got ? ", got " : ", but it crashed");
-    if (got)
-        terminal_write(terminal, STYLE_BAD, "%s", answer);
-    terminal_newline(terminal);
+    terminal_paragraph(
+        terminal,
+        *description ? "It fails on this large input:" : "It fails on this input:", description);
+    json_auto_t *inputs = input_figures(explanation);
+    for (size_t i = 0; i < json_array_size(inputs); i++)
+        write_parameter(terminal, json_array_get(inputs, i));
+    json_auto_t *calls = call_rows(explanation);
+    if (calls)
+        write_calls(terminal, calls);
+    json_auto_t *expected = answer_figure(explanation, "expected");
+    json_auto_t *got = answer_figure(explanation, "got");
+    const char *note = member_string(explanation, "answer_note");
+    if (!json_object_get(explanation, "answer_type") && !*note) {
+        write_scalars(terminal, expected, got);
+        return;
+    }
+    write_answer(terminal, expected, STYLE_GOOD);
+    write_answer(terminal, got, STYLE_BAD);
+    if (!json_object_get(explanation, "got"))
+        note = "It crashed.";
+    if (*note)
+        terminal_paragraph(terminal, " ", note);
 }
