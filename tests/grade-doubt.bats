@@ -63,11 +63,10 @@ unlisted-14:30"
     put helper.c in/spare/1.c in/{cut,lost}/solution.zip
     truncate -s 2M in/big/1.c
     grade ./1 ./2 in
-    rows_are "big:unreadable big:unreadable cut:unreadable cut:unreadable driven:30 driven:missing \
-lost:unreadable lost:unreadable pdf:30 pdf:unreadable printed:30 printed:missing \
-spare:30 spare:ambiguous stub:ambiguous stub:missing txt:30 txt:unreadable word:ambiguous word:ambiguous"
-    message_has stub "1.c, a.c"
-    message_has txt "2.c.txt is not named as a source"
+    rows_are "big:unreadable big:missing cut:unreadable cut:unreadable driven:30 driven:missing \
+lost:30 lost:unreadable pdf:30 pdf:unreadable printed:30 printed:missing \
+spare:30 spare:ambiguous stub:30 stub:10 txt:30 txt:10 word:missing word:10"
+    rows_are "2.c.txt was judged as 2.c." 'select(.student.id == "txt").notes[]'
 }
 
 @test "a header is found through .." {
@@ -88,7 +87,7 @@ spare:30 spare:ambiguous stub:ambiguous stub:missing txt:30 txt:unreadable word:
     summary_is .warnings '[]'
     echo first >out/upload.csv
     grade "$ONE" in --roster "$CLASS/canvas.csv"
-    summary_is .warnings '["upload.csv was edited after the last run; that version is now upload.edited-1.csv"]'
+    warns "upload.csv was edited after the last run; that version is now upload.edited-1.csv"
     echo second >out/upload.csv
     grade "$ONE" in
     same "$(cat out/upload*.csv)" $'first\nsecond'

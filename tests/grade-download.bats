@@ -68,7 +68,7 @@ load fixtures/class/helpers
     summary_is 'any(.warnings[]; test("--encoding"))' true
 }
 
-@test "files are matched by function, then by name, and never by a guess" {
+@test "files are matched by function, then by samples and name, and never by a guess" {
     put "$RIGHT" in/swapped/2.c in/two/a.c in/copies/{a,backup/a}.c in/named/a.c
     put "$TWO/right.c" in/swapped/1.c
     put "$PARTLY" in/two/1.c
@@ -77,7 +77,7 @@ load fixtures/class/helpers
     cat "$RIGHT" "$TWO/right.c" >in/both/all.c
     grade "$ONE" "$TWO" in
     rows_are "both:30 both:10 copies:30 copies:missing empty:missing empty:missing named:30 named:10 \
-swapped:30 swapped:10 two:ambiguous two:missing unnamed:ambiguous unnamed:ambiguous"
+swapped:30 swapped:10 two:ambiguous two:missing unnamed:missing unnamed:10"
     message_has two "1.c, a.c"
 }
 

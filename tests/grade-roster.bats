@@ -1,4 +1,4 @@
-# `judge grade --roster`: the gradebook comes back with grades in it and nothing else changed.
+# `judge grade --roster`: the gradebook comes back with the grades, and changes nothing else.
 load helpers
 load fixtures/class/helpers
 
@@ -7,11 +7,13 @@ canvas_class() {
     put "$PARTLY" in/mossbo_12_902_a.c
 }
 
-@test "Canvas: grades are scaled, and a missing student's cell is left alone" {
+@test "Canvas: grades are scaled, and a missing student and other columns are left out" {
     canvas_class
     grade "$ONE" in --roster "$CLASS/canvas.csv"
     rows_are "11:30 12:10 13:missing"
-    sed '3s/,,/,20.00,/; 4s/3\.00/6.67/' "$CLASS/canvas.csv" | cmp - out/upload.csv
+    upload_is 'Student,ID,SIS User ID,SIS Login ID,Section,Lab 3 (5012)' \
+        '    Points Possible,,,,,20.00' '"Quill, Ada",11,S1,aquill,"Sec 1",20.00' \
+        '"Moss, Bö",12,S2,bmoss,Sec 1,6.67'
     same "$(tail -n 2 out/grades.csv)" \
         $'"12","Moss, Bö",10,30,graded,,10,WA\r\n"13","Rowan, Hal",,30,missing,,,missing\r'
 }
@@ -21,17 +23,18 @@ canvas_class() {
     put "$PARTLY" "in/Bo Moss_12_assignsubmission_file/a.c"
     grade "$ONE" in --roster "$CLASS/moodle.csv"
     rows_are "11:30 12:10* 13:missing"
-    sed '2s/,,/,20.00,/; 3s/,,/,6.67,/' "$CLASS/moodle.csv" | cmp - out/upload.csv
+    sed '2s/,,/,20.00,/; 3s/,,/,6.67,/; 3s/,-,/&"Twice: Wrong answer, 10 of 30."/' \
+        "$CLASS/moodle.csv" | cmp - out/upload.csv
 }
 
 @test "a table as a German spreadsheet saves it" {
     canvas_class
-    local head='Student;ID;Section;Lab (1)\r\nPunkte;;;12,5\r\n;;;\r\n\r\n' encoding
+    local head='Student;ID;Section;Lab (1)\r\nPunkte;;;12,5\r\n' encoding
     for encoding in UTF-16 WINDOWS-1252; do
-        printf 'Noten;;;\r\n%bQuill, Ada;11;A;\r\nMoss, Bö; 12 ;A' "$head" |
+        printf 'Noten;;;\r\n%b;;;\r\n\r\nQuill, Ada;11;A;\r\nMoss, Bö; 12 ;A' "$head" |
             iconv -f UTF-8 -t "$encoding" >roster.csv
         grade "$ONE" in --roster roster.csv --encoding WINDOWS-1252
-        printf '%bQuill, Ada;11;A;12,50\r\nMoss, Bö; 12 ;A;4,17' "$head" |
+        printf '%bQuill, Ada;11;A;12,50\r\nMoss, Bö; 12 ;A;4,17\r\n' "$head" |
             cmp - <(LC_ALL=C sed '1s/^\xef\xbb\xbf//' out/upload.csv)
     done
 }
@@ -65,7 +68,7 @@ canvas_class() {
         'Ada,11,A,4,' 'Bo,12,A,,EX' >roster.csv
     refuses 2 '"Lab #2 (1)", "Lab #3 (2)"' grade "$ONE" in --roster roster.csv --out out
     grade "$ONE" in --roster roster.csv --column 'Lab #3'
-    sed '3s/$/60.00/' roster.csv | cmp - out/upload.csv
+    upload_is 'Student,ID,Section,Lab #3 (2)' 'Points Possible,,,60' 'Ada,11,A,60.00'
 }
 
 @test "no grade is uploaded while one of the student's problems needs a look" {
@@ -73,7 +76,7 @@ canvas_class() {
     put "$RIGHT" in/mossbo_12_903_b.c
     put "$TWO/right.c" in/mossbo_12_904_c.c
     grade "$ONE" "$TWO" in --roster "$CLASS/canvas.csv"
-    sed '3s/,,/,15.00,/' "$CLASS/canvas.csv" | cmp - out/upload.csv
+    uploads_are 11:15.00
 }
 
 @test "Moodle's numbers are not taken for Canvas's" {

@@ -22,7 +22,8 @@ same_results() {
 @test "the example class gives the grades that the walk-through shows" {
     grade "$ROOT"/problems/{64,174} "$ROOT/examples/class/submissions" \
         --roster "$ROOT/examples/class/gradebook.csv"
-    same "$(tail -n +3 out/upload.csv | cut -d, -f7 | paste -sd /)" "0.00//10.00/20.00///13.00/10.00"
+    uploads_are "48213:0.00 48212:10.00 48211:20.00 48214:13.00 48216:10.00"
+    warns "cases of 64, 174 for the public seed"
 }
 
 @test "a row is the report of \`run\`, and a feedback page holds one student's work" {

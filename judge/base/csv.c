@@ -85,6 +85,7 @@ static void end_row(int terminator, void *context) {
 
 static bool parse(struct sheet *table, struct error *error) {
     table->separator = guess_separator(buffer_string(&table->text));
+    table->line_end = strstr(buffer_string(&table->text), "\r\n") ? "\r\n" : "\n";
     AUTO(csv_free) struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&parser, table->separator);
@@ -175,12 +176,37 @@ int sheet_line(const struct sheet *table, size_t row) {
     return table->rows[row].line;
 }
 
+static void add_quoted(struct buffer *out, const char *bytes, size_t length) {
+    size_t size = csv_write(NULL, 0, bytes, length);
+    csv_write(buffer_extend(out, size), size, bytes, length);
+}
+
 void sheet_add_cell(struct buffer *out, const char *string) {
     AUTO_FREE char *printable = utf8_printable(string, false);
     // Where the list separator is a semicolon, Excel starts a cell there in spite of the quotes.
     AUTO_FREE char *whole = replace_all(printable, ";", ",");
     char first = whole[strspn(whole, " ")];
     AUTO_FREE char *inert = xformat("%s%s", first && strchr("=+-@", first) ? "'" : "", whole);
-    size_t length = strlen(inert), size = csv_write(NULL, 0, inert, length);
-    csv_write(buffer_extend(out, size), size, inert, length);
+    add_quoted(out, inert, strlen(inert));
+}
+
+void sheet_add_plain_cell(struct buffer *out, const char *string) {
+    AUTO_BUFFER struct buffer quoted = {0};
+    sheet_add_cell(&quoted, string);
+    bool is_plain =
+        quoted.length == strlen(string) + strlen("\"\"") && !strpbrk(string, SEPARATORS);
+    buffer_add(out, is_plain ? string : quoted.data);
+}
+
+void sheet_copy_cell(const struct sheet *table, size_t row, size_t column, char separator,
+                     struct buffer *out) {
+    if (column >= sheet_width(table, row))
+        return;
+    const struct sheet_cell *cell = &table->cells[table->rows[row].first_cell + column];
+    const char *bytes = table->text.data + cell->start;
+    size_t length = cell->end - cell->start;
+    if (!memchr(bytes, '"', length) && memchr(bytes, separator, length))
+        add_quoted(out, bytes, length);
+    else
+        buffer_add_bytes(out, bytes, length);
 }

@@ -22,6 +22,7 @@ struct sheet {
     struct decoding
         decoding; // unless it says UTF-8, `text` and the values are the file's own bytes
     char separator;
+    const char *line_end; // "\r\n" or "\n"
     struct buffer values;
     struct sheet_cell *cells;
     struct sheet_row *rows;
@@ -49,3 +50,8 @@ int sheet_line(const struct sheet *table, size_t row);
 
 // Appends a quoted cell that no spreadsheet takes for a formula.
 void sheet_add_cell(struct buffer *out, const char *string);
+// The same, but it quotes only where that is needed, as a person would type it.
+void sheet_add_plain_cell(struct buffer *out, const char *string);
+// Appends a cell as the file spells it, with quotes added if it holds the new separator.
+void sheet_copy_cell(const struct sheet *table, size_t row, size_t column, char separator,
+                     struct buffer *out);

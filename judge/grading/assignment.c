@@ -1,16 +1,19 @@
 #include "grading/assignment.h"
 
+#include "author/scaffold/starter.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/version.h"
-#include "lang/native/toolchain.h"
+#include "grading/assignment_file.h"
+#include "grading/download/names.h"
+#include "lang/file_names.h"
 #include "problem/load.h"
 
 static void digest_judging(struct digest *digest, const struct judge_options *judging) {
     const int64_t fields[] = {
         (int64_t)judging->seed,    judging->form, judging->time_limit_ms,
         judging->memory_limit_mib, judging->all,  judging->sanitize,
-        judging->no_explain,       judging->exam,
+        judging->no_explain,
     };
     digest_bytes(digest, fields, sizeof fields);
     digest_string(digest, encoding_chosen() ? encoding_chosen() : "");
@@ -39,78 +42,206 @@ static bool find_rules(const struct problem *problem, const struct judge_options
     return true;
 }
 
-bool assignment_load(struct assignment *assignment, char *const names[], size_t count,
-                     struct error *error) {
-    if (count > MAX_PROBLEMS)
-        return fail(error, ERROR_INPUT, "one run takes at most %d problems", MAX_PROBLEMS);
-    assignment->problems = xcalloc(count, sizeof *assignment->problems);
-    assignment->suites = xcalloc(count, sizeof *assignment->suites);
-    assignment->explain_contexts = xcalloc(count, sizeof *assignment->explain_contexts);
-    assignment->rules = xcalloc(count, sizeof *assignment->rules);
-    assignment->count = count;
-    for (size_t i = 0; i < count; i++) {
-        struct problem *problem = &assignment->problems[i];
-        assignment->explain_contexts[i].suite = &assignment->suites[i];
-        if (!problem_load(names[i], problem, error) ||
-            !find_rules(problem, &assignment->judging, &assignment->rules[i], error))
-            return false;
-        for (size_t j = 0; j < i; j++)
-            if (equal(assignment->problems[j].id, problem->id))
-                return fail(error, ERROR_INPUT, "problem %s is given twice", problem->id);
+static bool provides_main(const struct problem *problem) {
+    const struct source *provided = &problem->build.provided;
+    AUTO_STRINGS struct strings functions = {0};
+    for (size_t i = 0; i < provided->other_count; i++)
+        source_functions(&provided->others[i], &functions);
+    return strings_contain(&functions, "main");
+}
+
+static bool load_part(const struct planned_part *plan, struct part *part, struct error *error) {
+    part->explain_context.suite = &part->suite;
+    if (!problem_load(plan->problem, &part->problem, error))
+        return false;
+    part->points = plan->points > 0 ? plan->points : problem_max_score(&part->problem);
+    part->has_driver = provides_main(&part->problem);
+    strings_add_all(&part->files, &plan->files);
+    strings_add_all(&part->files, &part->problem.build.required);
+    return true;
+}
+
+static size_t count_with_id(const struct assignment *assignment, const char *id) {
+    size_t count = 0;
+    for (size_t i = 0; i < assignment->count; i++)
+        count += equal(assignment->parts[i].problem.id, id);
+    return count;
+}
+
+// A problem is named for its folder, so q1/tests and q2/tests take the names of their parents.
+static bool make_ids_distinct(struct assignment *assignment, struct error *error) {
+    AUTO_STRINGS struct strings clashes = {0};
+    for (size_t i = 0; i < assignment->count; i++)
+        if (count_with_id(assignment, assignment->parts[i].problem.id) > 1)
+            strings_add(&clashes, assignment->parts[i].problem.id);
+    for (size_t i = 0; i < assignment->count; i++) {
+        struct problem *problem = &assignment->parts[i].problem;
+        AUTO_FREE char *folder = realpath(problem->folder, NULL);
+        if (!folder || !strings_contain(&clashes, problem->id))
+            continue;
+        AUTO_FREE char *parent = path_parent(folder), *old_id = problem->id;
+        problem->id = xstrdup(path_name(parent));
+        if (equal(problem->title, old_id)) {
+            free(problem->title);
+            problem->title = xstrdup(problem->id);
+        }
+        if (count_with_id(assignment, problem->id) > 1)
+            return fail(error, ERROR_INPUT, "problem %s is given twice", old_id);
     }
     return true;
 }
 
+static bool plan_assignment(char *const names[], size_t count, struct assignment_file *plan,
+                            struct error *error) {
+    if (count == 1 && is_assignment_file(names[0]))
+        return assignment_file_read(names[0], plan, error);
+    for (size_t i = 0; i < count; i++) {
+        if (is_assignment_file(names[i]))
+            return fail(error, ERROR_INPUT,
+                        "%s is an assignment file, which takes the place of all the problems",
+                        names[i]);
+        PUSH(plan->parts, plan->count)->problem = xstrdup(names[i]);
+    }
+    return true;
+}
+
+bool assignment_load(struct assignment *assignment, char *const names[], size_t count,
+                     struct error *error) {
+    AUTO_ASSIGNMENT_FILE struct assignment_file plan = {0};
+    if (!plan_assignment(names, count, &plan, error))
+        return false;
+    if (plan.count > MAX_PROBLEMS)
+        return fail(error, ERROR_INPUT, "one run takes at most %d problems", MAX_PROBLEMS);
+    assignment->title = plan.title ? xstrdup(plan.title) : NULL;
+    assignment->due = plan.due;
+    assignment->late = plan.late;
+    if (plan.has_seed && assignment->judging.seed == DEFAULT_SEED)
+        assignment->judging.seed = (uint64_t)plan.seed;
+    assignment->parts = xcalloc(plan.count, sizeof *assignment->parts);
+    assignment->count = plan.count;
+    for (size_t i = 0; i < plan.count; i++)
+        if (!load_part(&plan.parts[i], &assignment->parts[i], error))
+            return false;
+    if (!make_ids_distinct(assignment, error))
+        return false;
+    for (struct part *part = assignment->parts; part < assignment->parts + plan.count; part++)
+        if (!find_rules(&part->problem, &assignment->judging, &part->rules, error))
+            return false;
+    return true;
+}
+
 bool assignment_open(struct assignment *assignment, struct error *error) {
-    for (size_t i = 0; i < assignment->count; i++)
-        if (!suite_open(&assignment->problems[i], assignment->judging.seed,
-                        assignment->judging.jobs, &assignment->suites[i], error))
+    for (struct part *part = assignment->parts; part < assignment->parts + assignment->count;
+         part++)
+        if (!suite_open(&part->problem, assignment->judging.seed, assignment->judging.jobs,
+                        &part->suite, error))
             return false;
     return true;
 }
 
 void assignment_free(struct assignment *assignment) {
     for (size_t i = 0; i < assignment->count; i++) {
-        explain_context_free(&assignment->explain_contexts[i]);
-        suite_close(&assignment->suites[i]);
-        problem_free(&assignment->problems[i]);
+        struct part *part = &assignment->parts[i];
+        explain_context_free(&part->explain_context);
+        suite_close(&part->suite);
+        problem_free(&part->problem);
+        strings_free(&part->files);
     }
-    free(assignment->problems);
-    free(assignment->suites);
-    free(assignment->explain_contexts);
-    free(assignment->rules);
+    free(assignment->parts);
+    free(assignment->title);
+}
+
+// The teacher's own starter is a file such as starter.c in the problem's folder, or the files in a
+// folder of that name.
+static void add_own_starters(const char *folder, bool is_starter_folder, struct buffer *code) {
+    AUTO_STRINGS struct strings names = {0};
+    list_folder(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *path = path_join(folder, names.items[i]);
+        AUTO_SOURCE struct source source = {0};
+        struct error unused;
+        if (!is_starter_folder && !starts_with(names.items[i], "starter"))
+            continue;
+        if (is_folder(path) && !is_starter_folder)
+            add_own_starters(path, true, code);
+        else if ((language_of(path) || is_header_name(path)) && source_read(path, &source, &unused))
+            buffer_printf(code, "%s\n", buffer_string(&source.text));
+    }
+}
+
+// The code that every student was handed, which is no sign of copying.
+static json_t *given_code(const struct problem *problem) {
+    AUTO_BUFFER struct buffer code = {0};
+    for (enum language_id id = LANGUAGE_C; id <= LANGUAGE_CPP; id++) {
+        starter_write(problem, id, FORM_PROGRAM, &code);
+        if (problem->interface.function)
+            starter_write(problem, id, FORM_FUNCTION, &code);
+    }
+    const struct source *provided = &problem->build.provided;
+    for (size_t i = 0; i < provided->other_count; i++)
+        buffer_printf(&code, "%s\n", buffer_string(&provided->others[i].text));
+    add_own_starters(problem->folder, false, &code);
+    return string_to_json(buffer_string(&code));
 }
 
 json_t *assignment_to_json(const struct assignment *assignment) {
-    json_t *list = json_array();
-    for (size_t i = 0; i < assignment->count; i++) {
-        const struct problem *problem = &assignment->problems[i];
-        json_array_append_new(list, json_pack("{so so so}", "id", string_to_json(problem->id),
-                                              "title", string_to_json(problem->title), "max_score",
-                                              score_to_json(problem_max_score(problem))));
-    }
-    return list;
+    json_t *problems = json_array();
+    for (const struct part *part = assignment->parts; part < assignment->parts + assignment->count;
+         part++)
+        json_array_append_new(
+            problems, json_pack("{so so so so}", "id", string_to_json(part->problem.id), "title",
+                                string_to_json(part->problem.title), "max_score",
+                                score_to_json(part->points), "given", given_code(&part->problem)));
+    return json_pack("{so* so so sb}", "title", string_to_json(assignment->title), "problems",
+                     problems, "late", late_policy_to_json(assignment->late), "exam",
+                     assignment->judging.exam);
 }
 
-bool assignment_key(const struct assignment *assignment, size_t problem,
-                    const struct source *source, struct hash *key, struct error *error) {
-    const struct toolchain *toolchain = toolchain_get(source->language, false, error);
-    if (!toolchain)
+void assignment_digest(const struct assignment *assignment, struct digest *digest) {
+    json_auto_t *json = assignment_to_json(assignment);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add_json(&text, json);
+    digest_string(digest, text.data);
+    digest_integer(digest, assignment->due);
+    for (const struct part *part = assignment->parts; part < assignment->parts + assignment->count;
+         part++) {
+        AUTO_FREE char *files = join(strings_words(&part->files), "\n");
+        digest_string(digest, files);
+        digest_string(digest, part->rules.hex);
+    }
+}
+
+bool part_provides(const struct part *part, const char *name) {
+    const struct source *provided = &part->problem.build.provided;
+    for (size_t i = 0; i < provided->other_count; i++)
+        if (name_stands_for(name, provided->others[i].name))
+            return true;
+    return false;
+}
+
+problem_set problems_taking(const struct assignment *assignment, const char *name) {
+    AUTO_FREE char *source = name_as_source(name);
+    const struct language *language = language_of(source);
+    problem_set found = 0;
+    for (size_t i = 0; language && i < assignment->count; i++)
+        if (problem_takes(&assignment->parts[i].problem, language) &&
+            !part_provides(&assignment->parts[i], source))
+            found |= PROBLEM_BIT(i);
+    return found;
+}
+
+bool part_key(const struct part *part, const struct judge_options *judging,
+              const struct source *source, struct hash *key, struct error *error) {
+    const struct compile_options options = problem_compile_options(&part->problem, judging->form);
+    struct hash build;
+    if (!compile_identity(source, &options, &build, error))
         return false;
     struct digest digest = digest_begin();
-    digest_string(&digest, assignment->rules[problem].hex);
-    digest_string(&digest, assignment->suites[problem].key.hex);
-    digest_string(&digest, toolchain->identity.hex);
+    digest_string(&digest, part->rules.hex);
+    digest_string(&digest, part->suite.key.hex);
+    digest_string(&digest, build.hex);
     digest_integer(&digest, sandbox_landlock_abi() > 0);
-    digest_string(&digest, source->name);
-    digest_bytes(&digest, source->text.data, source->text.length);
-    digest_integer(&digest, (int64_t)source->notes.count);
-    for (size_t i = 0; i < source->notes.count; i++)
-        digest_string(&digest, source->notes.items[i]);
-    for (size_t i = 0; i < source->header_count; i++) {
-        digest_string(&digest, source->headers[i].name);
-        digest_bytes(&digest, source->headers[i].text.data, source->headers[i].text.length);
-    }
+    digest_integer(&digest, judging->samples_only);
     *key = digest_end(&digest);
     return true;
 }

@@ -1,31 +1,55 @@
-// The problems of one grading run, and the keys that tell whether a stored report still holds.
+// The problems of one grading run with the rules of the assignment, and the keys that tell whether
+// a stored report still holds.
 #pragma once
 
-#include "base/json.h"
 #include "evaluate/evaluate.h"
 #include "explain/context.h"
+#include "grading/lateness.h"
 
 #define MAX_PROBLEMS 64
 
-// Starts as {.judging}. Each array has an item a problem.
+// A set of problems, with a bit for each.
+typedef uint64_t problem_set;
+#define PROBLEM_BIT(index) ((problem_set)1 << (index))
+
+// One problem, as the assignment sets it.
+struct part {
+    struct problem problem;
+    struct suite suite;
+    struct explain_context explain_context;
+    double points;        // what it is worth here
+    struct strings files; // the names that students were told to use
+    bool has_driver;      // the teacher provides main
+    // Of the problem's files, the options and the judge's version: the same on every machine.
+    struct hash rules;
+};
+
+// Starts as {.judging}.
 struct assignment {
     struct judge_options judging;
-    struct problem *problems;
-    struct suite *suites;
-    struct explain_context *explain_contexts;
+    char *title; // or NULL
+    time_t due;  // or 0
+    struct late_policy late;
+    struct part *parts;
     size_t count;
-    // Each of a problem's files, the options and the judge's version: the same on every machine.
-    struct hash *rules;
 };
 #define AUTO_ASSIGNMENT AUTO(assignment_free)
 
+// `names` are problems, or one assignment file.
 bool assignment_load(struct assignment *assignment, char *const names[], size_t count,
                      struct error *error);
 // Makes the cases. This is the part that needs the sandbox and the compiler.
 bool assignment_open(struct assignment *assignment, struct error *error);
 void assignment_free(struct assignment *assignment);
-// [{"id", "title", "max_score"}]
+// {"title", "problems": [{"id", "title", "max_score", "given"}], "late", "exam"}
 json_t *assignment_to_json(const struct assignment *assignment);
+// Adds all that decides a grade, apart from the students' work.
+void assignment_digest(const struct assignment *assignment, struct digest *digest);
+
+// Whether a student's file of this name is replaced by the teacher's.
+bool part_provides(const struct part *part, const char *name);
+// Those that take the language of a student's file, and do not replace the file.
+problem_set problems_taking(const struct assignment *assignment, const char *name);
 // Of all that decides the report. False if there is no compiler for the source.
-bool assignment_key(const struct assignment *assignment, size_t problem,
-                    const struct source *source, struct hash *key, struct error *error);
+bool part_key(const struct part *part, const struct judge_options *judging,
+              const struct source *source, struct hash *key, struct error *error);

@@ -1,9 +1,162 @@
 #include "grading/grade.h"
 
 #include "base/files.h"
-#include "grading/matching/load_submission.h"
-#include "grading/results/journal.h"
-#include "report/report.h"
+#include "grading/make_record.h"
+#include "grading/matching/kept_work.h"
+#include "grading/results/last_run.h"
+#include "grading/roster/read.h"
+#include "problem/load.h"
+
+// What one run holds, in the order in which it comes to have it.
+struct run_state {
+    const struct grading *grading;
+    struct folder folder;
+    json_t *known_ids;
+    struct roster roster;
+    struct download download;
+    struct class class;
+    struct adjustments adjustments;
+    struct journal journal;
+    struct records records;
+    struct strings warnings; // about this run rather than the class
+    json_t *about;
+};
+
+static void run_state_free(struct run_state *state) {
+    json_decref(state->about);
+    strings_free(&state->warnings);
+    records_free(&state->records);
+    journal_close(&state->journal);
+    adjustments_free(&state->adjustments);
+    class_free(&state->class);
+    download_free(&state->download);
+    roster_free(&state->roster);
+    json_decref(state->known_ids);
+    folder_close(&state->folder);
+}
+
+// With --add, the earlier run supplies the class, and the roster if none is given.
+static bool open_earlier_run(struct run_state *state, struct error *error) {
+    const struct grading *grading = state->grading;
+    if (folder_exists(grading->out) && !folder_open_to_write(grading->out, &state->folder, error))
+        return false;
+    if (!state->folder.path || !folder_has(&state->folder, SOURCES_FILE)) {
+        strings_take(&state->warnings, xformat("%s held no results to --add to", grading->out));
+        return true;
+    }
+    state->known_ids = last_run_outcomes(&state->folder);
+    if (grading->roster || !folder_has(&state->folder, ROSTER_FILE))
+        return true;
+    if (!last_run_roster(grading->out, grading->column, &state->roster, error))
+        return false;
+    if (roster_grade_heading(&state->roster))
+        strings_add(&state->warnings,
+                    UPLOAD_FILE " rests on the gradebook as it was at the last run; to keep grades "
+                                "that were entered since, export it again and pass it as --roster");
+    return true;
+}
+
+static bool read_class(struct run_state *state, struct error *error) {
+    const struct grading *grading = state->grading;
+    if (grading->add && !open_earlier_run(state, error))
+        return false;
+    if (grading->roster && !roster_read(grading->roster, grading->column, &state->roster, error))
+        return false;
+    if (!download_read(grading->submissions, grading->out, &state->download, error))
+        return false;
+    state->class = (struct class){.download = &state->download,
+                                  .roster = &state->roster,
+                                  .assignment = grading->assignment,
+                                  .known_ids = state->known_ids};
+    if (!class_gather(&state->class, error))
+        return fail_within(error, "%s", grading->submissions);
+    if (state->known_ids && !class_add_kept_work(&state->class, grading->out, error))
+        return false;
+    class_sort(&state->class);
+    return true;
+}
+
+static void warn_of_assignment(struct run_state *state) {
+    const struct assignment *assignment = state->grading->assignment;
+    AUTO_STRINGS struct strings public_ids = {0};
+    for (size_t i = 0; assignment->judging.seed == DEFAULT_SEED && i < assignment->count; i++)
+        if (problem_is_installed(&assignment->parts[i].problem) &&
+            problem_is_declared(&assignment->parts[i].problem))
+            strings_add(&public_ids, assignment->parts[i].problem.id);
+    AUTO_FREE char *ids = names_list_some(&public_ids);
+    if (public_ids.count)
+        strings_take(&state->warnings,
+                     xformat("anyone can make the cases of %s for the public seed, and hand in a "
+                             "table of their answers; choose a --seed, and keep it to yourself",
+                             ids));
+    bool has_times = false;
+    for (size_t i = 0; i < state->class.count; i++)
+        for (size_t j = 0; j < state->class.students[i].handin_count; j++) {
+            const struct handin *handin = &state->class.students[i].handins[j];
+            has_times |=
+                handin->timing.time || handin->timing.is_marked_late || handin->has_counters;
+        }
+    if (assignment->due && !has_times)
+        strings_add(&state->warnings,
+                    "the download has no times, so nobody counts as late; give days "
+                    "under \"late\" in " ADJUSTMENTS_FILE);
+}
+
+// Of all that the shards of one run must share. Their machines may differ.
+static bool find_class_key(const struct run_state *state, struct hash *key, struct error *error) {
+    struct digest digest = digest_begin();
+    assignment_digest(state->grading->assignment, &digest);
+    const char *column = roster_grade_heading(&state->roster);
+    digest_string(&digest, column ? column : "");
+    digest_string(&digest, buffer_string(&state->roster.table.text));
+    digest_integer(&digest, state->grading->overwrite);
+    bool read = download_digest(&state->download, &digest, error);
+    *key = digest_end(&digest);
+    return read;
+}
+
+static bool describe_run(struct run_state *state, struct error *error) {
+    struct hash key;
+    if (!find_class_key(state, &key, error))
+        return false;
+    warn_of_assignment(state);
+    strings_add_all(&state->warnings, &state->roster.warnings);
+    strings_add_all(&state->warnings, &state->class.warnings);
+    state->about = assignment_to_json(state->grading->assignment);
+    json_object_update_new(state->about, json_pack("{ss sb so}", "class", key.hex, "overwrite",
+                                                   state->grading->overwrite, "warnings",
+                                                   strings_to_json(&state->warnings)));
+    return true;
+}
+
+// A shard has none: `merge` reads those in its own folder.
+static bool read_adjustments(struct run_state *state, struct error *error) {
+    if (state->grading->shard.count > 1) {
+        if (folder_has(&state->folder, ADJUSTMENTS_FILE))
+            strings_add(&state->adjustments.warnings,
+                        "a shard's " ADJUSTMENTS_FILE
+                        " is not read; put it in the --out of `judge merge`");
+        return true;
+    }
+    json_auto_t *names = json_object();
+    for (size_t i = 0; i < state->class.count; i++)
+        json_object_set_new(names, state->class.students[i].id,
+                            string_to_json(state->class.students[i].name));
+    return adjustments_read(&state->folder, json_object_get(state->about, "problems"),
+                            &state->adjustments, error) &&
+           adjustments_resolve(&state->adjustments, names, &state->roster, error);
+}
+
+static bool open_results(struct run_state *state, struct error *error) {
+    const struct grading *grading = state->grading;
+    if (!state->folder.path && !folder_open_to_write(grading->out, &state->folder, error))
+        return false;
+    // A shard that is being graded again must not be merged as it was.
+    if (grading->shard.count > 1)
+        folder_remove(&state->folder, MANIFEST_FILE);
+    AUTO_FREE char *journal = path_join(grading->out, JOURNAL_FILE);
+    return read_adjustments(state, error) && journal_open(journal, &state->journal, error);
+}
 
 // By the id alone, so that a late addition moves nobody else to another shard.
 static bool is_in_shard(const struct student *student, struct shard shard) {
@@ -14,126 +167,45 @@ static bool is_in_shard(const struct student *student, struct shard shard) {
     return strtoll(key.hex, NULL, 16) % shard.count == shard.index - 1;
 }
 
-static json_t *task_report(const struct queue *queue, const struct task *task,
-                           struct error *error) {
-    const struct problem *problem = &queue->assignment->problems[task->problem];
-    const struct match *match = &task->match;
-    if (match->status == ROW_JUDGE_ERROR)
-        return report_judge_error(problem, path_name(match->file->name),
-                                  queue->assignment->judging.seed, match->message);
-    if (match->status != ROW_GRADED)
-        return json_pack("{sn so sn so si so}", "verdict", "message",
-                         string_to_json(match->message), "score", "max_score",
-                         score_to_json(problem_max_score(problem)), "schema", REPORT_SCHEMA,
-                         "problem", string_to_json(problem->id));
-    json_t *report = journal_report(&queue->journal, task->report, error);
-    if (json_object_get(report, "held")) {
-        json_auto_t *held = report;
-        return json_pack("{ss sn sO sn sO si sO}", "status", row_status_name(ROW_AMBIGUOUS),
-                         "verdict", "message", json_object_get(held, "held"), "score", "max_score",
-                         json_object_get(held, "max_score"), "schema", REPORT_SCHEMA, "problem",
-                         json_object_get(held, "problem"));
-    }
-    if (match->message)
-        json_array_append_new(json_object_get(report, "notes"), string_to_json(match->message));
-    return report;
-}
-
-static bool add_row(const struct queue *queue, const struct task *task, json_t *rows,
-                    json_t *sources, struct error *error) {
-    const struct student *student = task->student;
-    json_auto_t *report = task_report(queue, task, error);
-    AUTO_SOURCE struct source source = {0};
-    struct hash sha256;
-    if (!report || (task->match.file && !submission_load(queue->class, student, task->match.file,
-                                                         &source, &sha256, error)))
+static bool judge_class(struct run_state *state, struct queue *queue, struct error *error) {
+    for (size_t i = 0; i < state->class.count; i++)
+        if (is_in_shard(&state->class.students[i], state->grading->shard))
+            queue_add(queue, &state->class.students[i]);
+    if (!queue_run(queue, error))
         return false;
-    json_t *row =
-        json_pack("{s{so so} ss sb ss*}", "student", "id", string_to_json(student->id), "name",
-                  string_to_json(student->name), "status", row_status_name(task->match.status),
-                  "late", student->late, "source_sha256", task->match.file ? sha256.hex : NULL);
-    json_object_update(row, report);
-    json_array_append_new(rows, row);
-    json_array_append_new(sources, task->match.file ? string_to_json(buffer_string(&source.text))
-                                                    : json_null());
-    return true;
-}
-
-static bool read_student(size_t index, void *context, json_t *rows, json_t *sources,
-                         struct error *error) {
-    const struct queue *queue = context;
-    size_t problem_count = queue->assignment->count;
-    for (size_t i = 0; i < problem_count; i++)
-        if (!add_row(queue, &queue->tasks[index * problem_count + i], rows, sources, error))
+    for (size_t i = 0; i < queue->count; i++) {
+        json_auto_t *record = make_record(queue, i, error);
+        if (!record || !records_add(&state->records, record, error))
             return false;
+    }
     return true;
-}
-
-// Of all that the shards of one run must share. Their machines may differ.
-static bool find_class_key(const struct grading *grading, const struct download *download,
-                           struct hash *key, struct error *error) {
-    struct digest digest = digest_begin();
-    for (size_t i = 0; i < grading->assignment->count; i++)
-        digest_string(&digest, grading->assignment->rules[i].hex);
-    const char *column = roster_grade_heading(grading->roster);
-    digest_string(&digest, column ? column : "");
-    digest_bytes(&digest, grading->roster->table.text.data, grading->roster->table.text.length);
-    bool read = download_digest(download, &digest, error);
-    *key = digest_end(&digest);
-    return read;
-}
-
-static json_t *publish_queue(const struct grading *grading, struct queue *queue,
-                             const struct folder *folder, struct error *error) {
-    struct hash class_key;
-    if (!find_class_key(grading, queue->class->download, &class_key, error))
-        return NULL;
-    json_auto_t *problems = assignment_to_json(grading->assignment);
-    json_auto_t *warnings = strings_to_json(&grading->roster->warnings);
-    json_auto_t *class_warnings = strings_to_json(&queue->class->warnings);
-    json_array_extend(warnings, class_warnings);
-    const struct publication publication = {
-        .folder = folder,
-        .problems = problems,
-        .roster = grading->roster,
-        .shard = grading->shard,
-        .class_key = class_key.hex,
-        .warnings = warnings,
-        .student_count = queue->count / grading->assignment->count,
-        .read_student = read_student,
-        .context = queue,
-    };
-    json_t *summary = publish(&publication, error);
-    json_object_set_new(summary, "judged", json_integer((json_int_t)queue->judged));
-    json_object_set_new(summary, "reused", json_integer((json_int_t)queue->reused));
-    return summary;
 }
 
 json_t *grade_class(const struct grading *grading, struct error *error) {
-    struct assignment *assignment = grading->assignment;
-    AUTO_DOWNLOAD struct download download = {0};
-    if (!download_read(grading->submissions, grading->out, &download, error))
+    AUTO(run_state_free)
+    struct run_state state = {.grading = grading, .adjustments = {.separator = ','}};
+    if (!read_class(&state, error) || !describe_run(&state, error))
         return NULL;
-    AUTO_CLASS struct class class = {.download = &download,
-                                     .roster = grading->roster,
-                                     .problems = assignment->problems,
-                                     .problem_count = assignment->count};
-    if (!class_gather(&class, error)) {
-        fail_within(error, "%s", grading->submissions);
+    if (!assignment_open(grading->assignment, error) || !open_results(&state, error))
         return NULL;
-    }
-    AUTO_FOLDER struct folder folder = {0};
-    if (!assignment_open(assignment, error) || !folder_open_to_write(grading->out, &folder, error))
-        return NULL;
-    AUTO_QUEUE struct queue queue = {.assignment = assignment,
-                                     .class = &class,
+    AUTO_QUEUE struct queue queue = {.assignment = grading->assignment,
+                                     .class = &state.class,
+                                     .adjustments = &state.adjustments,
+                                     .journal = &state.journal,
+                                     .judges_choices = grading->shard.count > 1,
                                      .progress = grading->progress,
                                      .context = grading->context};
-    for (size_t i = 0; i < class.count; i++)
-        if (is_in_shard(&class.students[i], grading->shard) &&
-            !queue_add(&queue, &class.students[i], error))
-            return NULL;
-    AUTO_FREE char *journal = path_join(folder.path, JOURNAL_FILE);
-    return queue_run(&queue, journal, error) ? publish_queue(grading, &queue, &folder, error)
-                                             : NULL;
+    if (!judge_class(&state, &queue, error))
+        return NULL;
+    const struct publication publication = {.folder = &state.folder,
+                                            .about = state.about,
+                                            .roster = &state.roster,
+                                            .adjustments = &state.adjustments,
+                                            .records = &state.records,
+                                            .shard = grading->shard,
+                                            .overwrite = grading->overwrite};
+    json_t *summary = publish(&publication, error);
+    json_object_set_new(summary, "judged", json_integer((json_int_t)queue.judged));
+    json_object_set_new(summary, "reused", json_integer((json_int_t)queue.reused));
+    return summary;
 }

@@ -1,7 +1,21 @@
-// A whole class, from the download to the folder of results:
+// A whole class, from the download to the folder of results.
 //
-//   download -> class -> match -> queue -> journal -> publish
-//   (entries)   (whose)  (which)  (judge)  (keep)     (rows, tables and pages)
+// Theory of operation
+//
+//   download/ --> matching/ --> queue --> records --> results/write
+//   entries       whose, and    judged    one for     adjustments, lateness, tables, pages
+//                 for what      reports   a student
+//
+// download/ lists the files of a folder or an archive, and reads what their names say. matching/
+// gives each to a student of the roster (roster/), and picks the files for each problem of the
+// assignment. Where it cannot be sure, the row has no grade: it never guesses a zero. The queue
+// judges what the journal lacks, so a rerun or a resumed run pays only for what changed.
+//
+// A record holds a student's files and reports as the judge found them, and the result folder
+// stores it. Everything that a person reads is made afresh on each run from the records and from
+// the teacher's adjustments.csv. So `--add` needs no earlier download, `merge` needs only the
+// records of the shards, and a teacher's decision outlives any rerun. What a run would otherwise
+// destroy (results/last_run.h), it first copies.
 #pragma once
 
 #include "grading/queue.h"
@@ -9,9 +23,10 @@
 
 struct grading {
     struct assignment *assignment; // loaded, but not yet open
-    struct roster *roster;
     const char *submissions, *out;
+    const char *roster, *column; // each may be NULL
     struct shard shard;
+    bool add, overwrite;
     progress_callback *progress;
     void *context;
 };

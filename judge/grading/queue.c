@@ -1,131 +1,184 @@
 #include "grading/queue.h"
 
-#include "grading/matching/load_submission.h"
-#include "grading/results/journal.h"
 #include "report/cases.h"
 #include "report/report.h"
 
-static void blame_judge(struct task *task, const char *message) {
-    free(task->match.message);
-    task->match.status = ROW_JUDGE_ERROR;
-    task->match.message = xstrdup(message);
+// Judges the source and stores its report, unless the judge fails.
+static bool judge_into_journal(const struct queue *queue, size_t problem,
+                               const struct source *source, const struct judge_options *judging,
+                               const struct hash *key, struct error *error) {
+    json_auto_t *report =
+        report_on(&queue->assignment->parts[problem].explain_context, source, judging, error);
+    if (report && verdict_in(report) == VERDICT_JE)
+        return fail(error, ERROR_HOST, "%s", member_string(report, "message"));
+    return report && journal_add(queue->journal, key, report, error);
 }
 
-static bool load(const struct queue *queue, const struct task *task, struct source *source,
-                 struct error *error) {
-    return submission_load(queue->class, task->student, task->match.file, source, NULL, error);
+// The journal keeps the full report, which is cut down for an exam only when it is shown.
+static struct judge_options options_for_one(const struct queue *queue) {
+    struct judge_options judging = queue->assignment->judging;
+    judging.jobs = 1;
+    judging.exam = false;
+    return judging;
 }
 
-bool queue_add(struct queue *queue, const struct student *student, struct error *error) {
-    struct match matches[MAX_PROBLEMS];
-    if (!match_files(queue->class, student, matches, error))
+static bool run_samples(void *context, size_t problem, const struct source *source,
+                        enum sample_result *result, struct error *error) {
+    const struct queue *queue = context;
+    const struct judge_options given = options_for_one(queue);
+    const struct judge_options judging = {.seed = given.seed,
+                                          .jobs = given.jobs,
+                                          .form = given.form,
+                                          .time_limit_ms = given.time_limit_ms,
+                                          .memory_limit_mib = given.memory_limit_mib,
+                                          .all = true,
+                                          .no_explain = true,
+                                          .samples_only = true};
+    struct hash key;
+    if (!part_key(&queue->assignment->parts[problem], &judging, source, &key, error))
         return false;
+    if (!journal_has(queue->journal, &key) &&
+        !judge_into_journal(queue, problem, source, &judging, &key, error))
+        return false;
+    json_auto_t *report = journal_report(queue->journal, &key, error);
+    const json_t *cases = json_object_get(report, "cases");
+    *result = PASSES_NONE;
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        if (verdict_in(json_array_get(cases, i)) == VERDICT_AC)
+            *result = verdict_in(report) == VERDICT_AC ? PASSES_ALL : PASSES_SOME;
+    return report;
+}
+
+static void add_task(const struct queue *queue, const struct selection *selection,
+                     struct slot *slot) {
+    struct task *task = PUSH(slot->tasks, slot->task_count);
+    task->selection = selection;
+    AUTO_SOURCE struct source source = {0};
+    struct error failure;
+    if (!submission_load(queue->class, selection, &source, &failure) ||
+        !part_key(&queue->assignment->parts[selection->problem], &queue->assignment->judging,
+                  &source, &task->key, &failure))
+        task->failure = xstrdup(failure.message);
+}
+
+static bool match_one(size_t index, void *context, struct error *error) {
+    struct queue *queue = context;
+    const struct sample_runner runner = {.run = run_samples, .context = queue};
+    struct match matches[MAX_PROBLEMS] = {0};
+    bool matched = match_student(queue->class, queue->students[index], queue->adjustments, &runner,
+                                 matches, error);
     for (size_t i = 0; i < queue->assignment->count; i++) {
-        struct task *task = PUSH(queue->tasks, queue->count);
-        *task = (struct task){.student = student, .problem = i, .match = matches[i]};
-        AUTO_SOURCE struct source source = {0};
-        struct error failure;
-        if (task->match.file &&
-            (!load(queue, task, &source, &failure) ||
-             !assignment_key(queue->assignment, i, &source, &task->key, &failure)))
-            blame_judge(task, failure.message);
+        struct slot *slot = &queue->slots[index * queue->assignment->count + i];
+        struct match *match = &slot->match;
+        *match = matches[i];
+        if (!matched) {
+            match_free(match);
+            *match = (struct match){.status = ROW_JUDGE_ERROR, .message = xstrdup(error->message)};
+        }
+        if (match->status == ROW_GRADED && !match->handin->fixed_row)
+            add_task(queue, &match->selection, slot);
+        for (size_t j = 0; queue->judges_choices && j < match->choice_count; j++)
+            add_task(queue, &match->choices[j], slot);
     }
-    return true;
+    // A mistake in the adjustments or in a problem is no student's, and stops the run.
+    return matched || error->kind != ERROR_INPUT;
+}
+
+// The tasks that have a key, and those of them that must be judged now.
+struct batch {
+    struct queue *queue;
+    struct task **by_key, **pending;
+    size_t keyed_count, pending_count;
+    pthread_mutex_t lock;
+};
+
+static void batch_free(struct batch *batch) {
+    free(batch->by_key);
+    free(batch->pending);
 }
 
 static int compare_keys(const void *a, const void *b) {
     return strcmp((*(struct task *const *)a)->key.hex, (*(struct task *const *)b)->key.hex);
 }
 
-// Of tasks with one key, only the first is ever looked at; share_results serves the others.
-static bool repeats(const struct queue *queue, size_t index) {
-    return index > 0 && compare_keys(&queue->by_key[index - 1], &queue->by_key[index]) == 0;
+// Of tasks with one key, only the first is judged.
+static bool repeats(const struct batch *batch, size_t index) {
+    return index > 0 && compare_keys(&batch->by_key[index - 1], &batch->by_key[index]) == 0;
 }
 
-static void recall(const struct journal_record *record, void *context) {
-    const struct queue *queue = context;
-    const struct task *wanted = &(struct task){.key = record->key};
-    struct task **found =
-        bsearch(&wanted, queue->by_key, queue->keyed_count, sizeof *queue->by_key, compare_keys);
-    if (!found)
-        return;
-    while (repeats(queue, found - queue->by_key))
-        found--;
-    (*found)->report = record->report;
+static void find_pending(struct batch *batch) {
+    const struct queue *queue = batch->queue;
+    for (size_t i = 0; i < queue->count * queue->assignment->count; i++)
+        for (size_t j = 0; j < queue->slots[i].task_count; j++)
+            if (!queue->slots[i].tasks[j].failure)
+                *PUSH(batch->by_key, batch->keyed_count) = &queue->slots[i].tasks[j];
+    // This order is as good as random, which keeps the estimate of the time left honest.
+    if (batch->keyed_count)
+        qsort(batch->by_key, batch->keyed_count, sizeof *batch->by_key, compare_keys);
+    for (size_t i = 0; i < batch->keyed_count; i++)
+        if (!repeats(batch, i) && !journal_has(queue->journal, &batch->by_key[i]->key))
+            *PUSH(batch->pending, batch->pending_count) = batch->by_key[i];
 }
 
-static void share_results(struct queue *queue) {
-    for (size_t i = 0; i < queue->keyed_count; i++) {
-        if (!repeats(queue, i))
-            continue;
-        const struct task *first = queue->by_key[i - 1];
-        queue->by_key[i]->report = first->report;
-        if (first->match.status == ROW_JUDGE_ERROR)
-            blame_judge(queue->by_key[i], first->match.message);
-    }
-}
-
-// An explanation has a time budget, which building the known mistakes would use up.
-static bool prepare_explanations(struct queue *queue, struct error *error) {
-    const struct judge_options *judging = &queue->assignment->judging;
-    for (size_t i = 0; !judging->no_explain && !judging->exam && i < queue->pending_count; i++)
-        if (!explain_load_mistakes(&queue->assignment->explain_contexts[queue->pending[i]->problem],
-                                   judging->jobs, error))
+// The known mistakes are built on all processors now, rather than on one while the others wait.
+static bool prepare_explanations(const struct batch *batch, struct error *error) {
+    struct assignment *assignment = batch->queue->assignment;
+    for (size_t i = 0; !assignment->judging.no_explain && i < batch->pending_count; i++)
+        if (!explain_load_mistakes(
+                &assignment->parts[batch->pending[i]->selection->problem].explain_context,
+                assignment->judging.jobs, error))
             return false;
     return true;
 }
 
-static bool judge_task(size_t index, void *context, struct error *error) {
-    struct queue *queue = context;
-    struct task *task = queue->pending[index];
-    struct judge_options judging = queue->assignment->judging;
-    judging.jobs = 1;
+static bool judge_one(size_t index, void *context, struct error *error) {
+    struct batch *batch = context;
+    struct queue *queue = batch->queue;
+    struct task *task = batch->pending[index];
+    const struct judge_options judging = options_for_one(queue);
     AUTO_SOURCE struct source source = {0};
-    struct error failure;
-    json_auto_t *report = load(queue, task, &source, &failure)
-                              ? report_on(&queue->assignment->explain_contexts[task->problem],
-                                          &source, &judging, &failure)
-                              : NULL;
-    bool is_final = report && verdict_in(report) != VERDICT_JE;
-    if (!is_final)
-        blame_judge(task, report ? member_string(report, "message") : failure.message);
-    pthread_mutex_lock(&queue->lock);
-    bool stored =
-        !is_final || journal_add(&queue->journal, &task->key, report, &task->report, error);
-    queue->progress(++queue->judged, queue->pending_count, queue->context);
-    pthread_mutex_unlock(&queue->lock);
-    return stored;
+    bool judged =
+        submission_load(queue->class, task->selection, &source, error) &&
+        judge_into_journal(queue, task->selection->problem, &source, &judging, &task->key, error);
+    if (!judged)
+        task->failure = xstrdup(error->message);
+    pthread_mutex_lock(&batch->lock);
+    queue->progress(++queue->judged, batch->pending_count, queue->context);
+    pthread_mutex_unlock(&batch->lock);
+    return judged || error->kind != ERROR_INPUT;
 }
 
-bool queue_run(struct queue *queue, const char *journal_path, struct error *error) {
-    queue->by_key = xcalloc(queue->count + 1, sizeof *queue->by_key);
-    queue->pending = xcalloc(queue->count + 1, sizeof *queue->pending);
-    for (size_t i = 0; i < queue->count; i++)
-        if (queue->tasks[i].match.status == ROW_GRADED)
-            queue->by_key[queue->keyed_count++] = &queue->tasks[i];
-    // This order is as good as random, which keeps the estimate of the time left honest.
-    qsort(queue->by_key, queue->keyed_count, sizeof *queue->by_key, compare_keys);
-    if (!journal_open(journal_path, recall, queue, &queue->journal, error))
+void queue_add(struct queue *queue, const struct student *student) {
+    *PUSH(queue->students, queue->count) = student;
+}
+
+bool queue_run(struct queue *queue, struct error *error) {
+    int jobs = queue->assignment->judging.jobs;
+    queue->slots = xcalloc(queue->count * queue->assignment->count + 1, sizeof *queue->slots);
+    if (!parallel_for(queue->count, jobs, match_one, queue, error))
         return false;
-    for (size_t i = 0; i < queue->keyed_count; i++)
-        if (!repeats(queue, i) && !queue->by_key[i]->report.length)
-            queue->pending[queue->pending_count++] = queue->by_key[i];
-    queue->reused = queue->keyed_count - queue->pending_count;
-    if (!prepare_explanations(queue, error))
+    AUTO(batch_free) struct batch batch = {.queue = queue, .lock = PTHREAD_MUTEX_INITIALIZER};
+    find_pending(&batch);
+    queue->reused = batch.keyed_count - batch.pending_count;
+    if (!prepare_explanations(&batch, error))
         return false;
-    queue->progress(0, queue->pending_count, queue->context);
-    if (!parallel_for(queue->pending_count, queue->assignment->judging.jobs, judge_task, queue,
-                      error))
+    queue->progress(0, batch.pending_count, queue->context);
+    if (!parallel_for(batch.pending_count, jobs, judge_one, &batch, error))
         return false;
-    share_results(queue);
+    for (size_t i = 0; i < batch.keyed_count; i++)
+        if (repeats(&batch, i) && batch.by_key[i - 1]->failure)
+            batch.by_key[i]->failure = xstrdup(batch.by_key[i - 1]->failure);
     return true;
 }
 
 void queue_free(struct queue *queue) {
-    for (size_t i = 0; i < queue->count; i++)
-        free(queue->tasks[i].match.message);
-    free(queue->tasks);
-    free(queue->by_key);
-    free(queue->pending);
-    blob_file_close(&queue->journal);
+    for (size_t i = 0; queue->slots && i < queue->count * queue->assignment->count; i++) {
+        struct slot *slot = &queue->slots[i];
+        for (size_t j = 0; j < slot->task_count; j++)
+            free(slot->tasks[j].failure);
+        free(slot->tasks);
+        match_free(&slot->match);
+    }
+    free(queue->slots);
+    free(queue->students);
 }

@@ -1,41 +1,45 @@
-// The submissions to judge. Each distinct one is judged once, on all processors, and only if the
-// journal does not hold its report already.
+// The work of a run: each student's files are matched to the problems, and then judged. Both steps
+// use all processors. Each distinct submission is judged once, and only if the journal does not
+// hold its report already.
 #pragma once
 
-#include <pthread.h>
-
-#include "grading/assignment.h"
 #include "grading/matching/match.h"
+#include "grading/results/journal.h"
+
+// One selection of files, to be judged.
+struct task {
+    const struct selection *selection;
+    struct hash key;
+    char *failure; // why the judge could not do it; or NULL
+};
 
 // One student and one problem.
-struct task {
-    const struct student *student;
-    size_t problem;
+struct slot {
     struct match match;
-    struct hash key;
-    struct span report; // in the journal; empty until it is judged
+    struct task *tasks; // one if it is to be graded; else one a choice, if those are judged
+    size_t task_count;
 };
 
 // Never called by two threads at once.
 typedef void progress_callback(size_t done, size_t total, void *context);
 
-// Starts as {.course, .class, .progress, .context}.
+// Starts with the fields down to `context` set.
 struct queue {
     struct assignment *assignment;
     const struct class *class;
+    const struct adjustments *adjustments;
+    struct journal *journal;
+    bool judges_choices; // so that `merge`, which judges nothing, can let the teacher pick
     progress_callback *progress;
     void *context;
-    struct task *tasks; // a problem at a time for each student, in the order they were added
+    const struct student **students;
     size_t count;
+    struct slot *slots; // a problem at a time for each student
     size_t judged, reused;
-    struct blob_file journal;
-    struct task **by_key, **pending;
-    size_t keyed_count, pending_count;
-    pthread_mutex_t lock;
 };
 #define AUTO_QUEUE AUTO(queue_free)
 
-bool queue_add(struct queue *queue, const struct student *student, struct error *error);
-// A submission on which the judge fails becomes a ROW_JUDGE_ERROR, and the rest go on.
-bool queue_run(struct queue *queue, const char *journal_path, struct error *error);
+void queue_add(struct queue *queue, const struct student *student);
+// A submission on which the judge fails gets a `failure`, and the rest go on.
+bool queue_run(struct queue *queue, struct error *error);
 void queue_free(struct queue *queue);

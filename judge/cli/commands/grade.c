@@ -1,12 +1,10 @@
 // judge grade: a whole class.
 #include "grading/grade.h"
 
-#include <unistd.h>
-
-#include "base/files.h"
 #include "cli/progress.h"
+#include "grading/assignment_file.h"
 #include "grading/results/merge.h"
-#include "grading/roster/read.h"
+#include "problem/load.h"
 
 static bool parse_shard(const char *value, struct shard *shard, struct error *error) {
     const char *slash = strchr(value, '/');
@@ -17,45 +15,44 @@ static bool parse_shard(const char *value, struct shard *shard, struct error *er
         return fail(error, ERROR_INPUT,
                     "--shard takes K/N, with K from 1 to N and N at most %d, not \"%s\"",
                     MAX_SHARDS, value);
-    *shard = (struct shard){(int)index, (int)count};
+    *shard = (struct shard){.index = (int)index, .count = (int)count};
     return true;
 }
 
-// A bare folder of tests is a problem too, but a download may look just like one.
-static bool is_surely_problem(const char *operand) {
-    AUTO_FREE char *folder = problem_find(operand);
-    AUTO_FREE char *declaration = folder ? path_join(folder, PROBLEM_FILE) : NULL;
-    return declaration && access(declaration, F_OK) == 0;
+static bool check_usage(const struct options *options, const char *submissions,
+                        struct error *error) {
+    AUTO_FREE char *problem = problem_find(submissions);
+    if (problem || is_assignment_file(submissions))
+        return fail(error, ERROR_INPUT, "the submissions come last; usage: judge grade %s",
+                    grade_command.usage);
+    if (!options->out)
+        return fail(error, ERROR_INPUT, "--out is required; usage: judge grade %s",
+                    grade_command.usage);
+    if (options->column && !options->roster && !options->add)
+        return fail(error, ERROR_INPUT, "--column needs --roster");
+    return true;
 }
 
 static json_t *grade(const struct options *options, struct error *error) {
     size_t problem_count = options->operands.count - 1;
     AUTO_ASSIGNMENT struct assignment assignment = {.judging = options->judging};
-    AUTO_ROSTER struct roster roster = {0};
     struct progress progress = {0};
     struct grading grading = {.assignment = &assignment,
-                              .roster = &roster,
                               .submissions = options->operands.items[problem_count],
                               .out = options->out,
+                              .roster = options->roster,
+                              .column = options->column,
+                              .add = options->add,
+                              .overwrite = options->overwrite,
                               .progress = progress_show,
                               .context = &progress};
-    bool last_as_problem = is_surely_problem(grading.submissions);
-    if (!options->out || last_as_problem) {
-        fail(error, ERROR_INPUT, "%s; usage: judge grade %s",
-             last_as_problem ? "the submissions come last" : "--out is required",
-             grade_command.usage);
+    if (!check_usage(options, grading.submissions, error) ||
+        !parse_shard(options->shard ? options->shard : "1/1", &grading.shard, error))
         return NULL;
-    }
-    if (options->column && !options->roster) {
-        fail(error, ERROR_INPUT, "--column needs --roster");
+    if (!start_judging(options, error) ||
+        !assignment_load(&assignment, options->operands.items, problem_count, error))
         return NULL;
-    }
-    bool ready =
-        parse_shard(options->shard ? options->shard : "1/1", &grading.shard, error) &&
-        start_judging(options, error) &&
-        assignment_load(&assignment, options->operands.items, problem_count, error) &&
-        (!options->roster || roster_read(options->roster, options->column, &roster, error));
-    return ready ? grade_class(&grading, error) : NULL;
+    return grade_class(&grading, error);
 }
 
 static enum status run(const struct options *options) {
@@ -69,13 +66,15 @@ const struct command grade_command = {
     .name = "grade",
     .usage = "PROBLEM... SUBMISSIONS --out DIR",
     .summary = "Grade a class from a folder or an archive; a rerun judges only what changed",
-    .options = WORDS("out", "roster", "column", "shard", "format", JUDGING_OPTIONS),
+    .options =
+        WORDS("out", "roster", "column", "add", "overwrite", "shard", "format", JUDGING_OPTIONS),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .examples =
         "  judge grade 174 submissions/ --out results --format text\n"
         "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n"
         "  judge grade 174 submissions.zip --roster gradebook.csv --column 'Lab 3' --out results\n"
+        "  judge grade lab3.json late.zip --add --roster gradebook.csv --out results\n"
         "  judge grade 174 submissions.zip --shard 2/8 --out shards/2\n",
     .run = run,
 };

@@ -3,14 +3,17 @@
 
 #include "cli/progress.h"
 
+static json_t *merge(const struct options *options, struct error *error) {
+    if (options->out)
+        return merge_shards(&options->operands, options->out, options->overwrite, error);
+    fail(error, ERROR_INPUT, "--out is required; usage: judge merge %s", merge_command.usage);
+    return NULL;
+}
+
 static enum status run(const struct options *options) {
     struct error error;
     bool as_text;
-    bool ready =
-        wants_text(options, &as_text, &error) &&
-        (options->out || fail(&error, ERROR_INPUT, "--out is required; usage: judge merge %s",
-                              merge_command.usage));
-    json_auto_t *summary = ready ? merge_shards(&options->operands, options->out, &error) : NULL;
+    json_auto_t *summary = wants_text(options, &as_text, &error) ? merge(options, &error) : NULL;
     return conclude(summary, as_text, &error);
 }
 
@@ -18,7 +21,7 @@ const struct command merge_command = {
     .name = "merge",
     .usage = "DIR... --out DIR",
     .summary = "Join the results of `judge grade --shard`",
-    .options = WORDS("out", "format"),
+    .options = WORDS("out", "overwrite", "encoding", "format"),
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .examples = "  judge merge shards/* --out results\n",

@@ -57,7 +57,7 @@ static bool intake_spend(struct intake *intake, struct allowance cost) {
 static int64_t intake_wants(const char *path) {
     if (name_archive_ending(path))
         return MAX_ARCHIVE_BYTES;
-    return language_of(path) || name_is_header(path) || name_is_receipt(path) ? SOURCE_LIMIT : 0;
+    return name_is_code(path) || name_is_receipt(path) ? SOURCE_LIMIT : 0;
 }
 
 static bool intake_list(struct intake *intake, const char *path, const char *error_text) {
@@ -253,6 +253,16 @@ static bool walk_names(const struct walk *walk, const char *folder, const char *
     return true;
 }
 
+// One student's source may stand for a download.
+static bool read_one_file(struct intake *intake, const char *path) {
+    if (!name_is_code(path))
+        return unpack_download(intake, path);
+    AUTO_BUFFER struct buffer bytes = {0};
+    AUTO_FREE char *name = name_clean(path_name(path), &intake->download->has_undecoded_names);
+    return read_file(path, SOURCE_LIMIT, &bytes, intake->error) &&
+           intake_file(intake, name, &bytes);
+}
+
 static int compare_entries(const void *left, const void *right) {
     const struct entry *a = left, *b = right;
     int order = strcmp(a->path, b->path);
@@ -270,8 +280,9 @@ bool download_read(const char *path, const char *results, struct download *downl
     AUTO_STRINGS struct strings names = {0};
     if (is_folder(path) && !list_folder(path, &names))
         return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
-    if (!blob_file_open(&download->blob_file, error) ||
-        !(is_folder(path) ? walk_names(&walk, path, "", &names) : unpack_download(&intake, path)))
+    if (!blob_file_open(&download->blob_file, error))
+        return false;
+    if (!(is_folder(path) ? walk_names(&walk, path, "", &names) : read_one_file(&intake, path)))
         return false;
     if (download->count)
         qsort(download->entries, download->count, sizeof *download->entries, compare_entries);

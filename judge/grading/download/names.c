@@ -7,7 +7,10 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/utf8.h"
+#include "lang/file_names.h"
+#include "lang/language.h"
 
+#define MAX_NAMES_SHOWN 6
 #define MOODLE_MARK "_assignsubmission_"
 #define CANVAS_QUIZ_MARK "_question"
 
@@ -78,8 +81,21 @@ size_t name_ending(const char *path, const char *const endings[]) {
     return 0;
 }
 
-bool name_is_header(const char *path) {
-    return name_ending(path, WORDS(".h", ".hpp", ".hh", ".hxx", ".inc"));
+char *name_as_source(const char *path) {
+    AUTO_FREE char *stem = xstrndup(path, strlen(path) - name_ending(path, WORDS(".txt")));
+    if (equal(stem, path))
+        return xstrdup(path);
+    // Canvas puts its counter before the last dot.
+    AUTO_FREE char *plain = name_without_counter(path);
+    plain[strlen(plain) - strlen(".txt")] = '\0';
+    if (language_of(stem) || is_header_name(stem))
+        return xstrdup(stem);
+    return xstrdup(language_of(plain) || is_header_name(plain) ? plain : path);
+}
+
+bool name_is_code(const char *path) {
+    AUTO_FREE char *source = name_as_source(path);
+    return language_of(source) || is_header_name(source);
 }
 
 bool name_is_mistaken(const char *path) {
@@ -173,6 +189,55 @@ char *name_for_file(const char *id) {
     digest_string(&digest, id);
     AUTO_FREE char *stem = name;
     return xformat("%s~%.16s", stem, digest_end(&digest).hex);
+}
+
+char *names_list_some(const struct strings *names) {
+    struct buffer text = {0};
+    for (size_t i = 0; i < MIN(names->count, MAX_NAMES_SHOWN); i++)
+        buffer_printf(&text, "%s%s", i ? ", " : "", names->items[i]);
+    if (names->count > MAX_NAMES_SHOWN)
+        buffer_printf(&text, " and %zu more", names->count - MAX_NAMES_SHOWN);
+    return buffer_take(&text);
+}
+
+// Both systems split a name at its underscores.
+static char *without_marks(const char *name) {
+    char *plain = xstrdup(name);
+    for (char *at = plain; (at = strpbrk(at, "_/\\"));)
+        *at = ' ';
+    return plain;
+}
+
+char *name_for_moodle(const char *id, const char *name) {
+    AUTO_FREE char *plain = without_marks(name[strspn(name, ". ")] ? name : "Participant");
+    return xformat("%s_%s" MOODLE_MARK "file_/feedback.html", plain, id);
+}
+
+char *name_for_feedback(const struct origin *origin) {
+    if (origin->layout == LAYOUT_MOODLE && !origin->id[strspn(origin->id, DIGIT_SET)])
+        return name_for_moodle(origin->id, origin->name);
+    if (!origin->attachment)
+        return NULL;
+    if (starts_with(origin->id, "anon_"))
+        return xformat("%s_%s_feedback.html", origin->id, origin->attachment);
+    // Canvas takes the first two fields of digits for the student and the file.
+    AUTO_FREE char *name = replace_all(origin->name, "_", "");
+    return xformat("%s_%s_%s_feedback.html", name[strspn(name, DIGIT_SET)] ? name : "student",
+                   origin->id, origin->attachment);
+}
+
+enum name_match name_match(const char *path, const char *typed) {
+    if (equal(path, typed))
+        return NAME_EXACT;
+    if (equal(path_name(path), typed))
+        return NAME_OF_FILE;
+    AUTO_FREE char *source = name_as_source(path);
+    AUTO_FREE char *in_folder = xformat("/%s", path), *after_prefix = xformat("_%s", path);
+    AUTO_ORIGIN struct origin origin = *typed ? origin_of(typed) : (struct origin){0};
+    bool is_alike = (!strchr(typed, '/') && name_stands_for(source, typed)) ||
+                    !strcasecmp(path, typed) || ends_with(typed, in_folder) ||
+                    (origin.layout >= LAYOUT_CANVAS && ends_with(typed, after_prefix));
+    return is_alike ? NAME_ALIKE : NAME_DIFFERS;
 }
 
 // Each of these looks for its marks in the first `length` bytes, the top part of the path.

@@ -39,7 +39,10 @@ char *name_clean(const char *raw, bool *undecoded);
 bool name_escapes(const char *path);
 // Hidden files, and what archivers and editors leave behind.
 bool name_is_junk(const char *path);
-bool name_is_header(const char *path);
+// "paths.c" for "paths.c.txt", as some editors save it. Any other name stays as it is.
+char *name_as_source(const char *path);
+// A source or a header, perhaps named so.
+bool name_is_code(const char *path);
 // A document, a picture or another language: what is handed in by mistake for a source.
 bool name_is_mistaken(const char *path);
 bool name_is_receipt(const char *path);
@@ -53,3 +56,19 @@ size_t name_ending(const char *path, const char *const endings[]);
 char *name_without_counter(const char *path);
 // A file name that is safe anywhere, and differs for different ids.
 char *name_for_file(const char *id);
+// "a, b, c", with "and 4 more" in place of the end of a long list.
+char *names_list_some(const struct strings *names);
+// The name in feedback.zip by which Moodle knows whose page it is.
+char *name_for_moodle(const char *id, const char *name);
+// The same for the system that `origin` is from; NULL if that takes no pages back.
+char *name_for_feedback(const struct origin *origin);
+
+// How well a file's path fits a name that a teacher typed, from worst to best.
+enum name_match {
+    NAME_DIFFERS,
+    NAME_ALIKE, // case, folders and the prefix and counters of a download aside
+    NAME_OF_FILE,
+    NAME_EXACT,
+};
+
+enum name_match name_match(const char *path, const char *typed);

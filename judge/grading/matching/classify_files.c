@@ -1,12 +1,28 @@
 #include "grading/matching/classify_files.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
 #include "base/files.h"
+#include "grading/matching/load_submission.h"
+#include "lang/file_names.h"
+#include "lang/native/lexer.h"
+
+// A shorter word of a title, such as "the" or "sum", may be in any file's name.
+#define MIN_TELLING_LENGTH 4
 
 void inventory_free(struct inventory *inventory) {
+    for (size_t i = 0; i < inventory->count; i++) {
+        strings_free(&inventory->items[i].functions);
+        json_decref(inventory->items[i].calls);
+    }
+    inventory->count = 0;
     strings_free(&inventory->errors);
     strings_free(&inventory->others);
+}
+
+problem_set all_problems(const struct class *class) {
+    return UINT64_MAX >> (MAX_PROBLEMS - class->assignment->count);
 }
 
 // "" for a problem that takes only whole programs.
@@ -26,142 +42,255 @@ static bool has_word(const char *name, const char *word) {
 }
 
 // A word says nothing if another problem has it too, in its title or its function's name.
-static bool is_telling(const struct class *class, const struct problem *problem, const char *word) {
-    for (size_t i = 0; i < class->problem_count; i++) {
-        const struct problem *other = &class->problems[i];
-        if (other != problem &&
+static bool is_telling(const struct assignment *assignment, size_t problem, const char *word) {
+    for (size_t i = 0; i < assignment->count; i++) {
+        const struct problem *other = &assignment->parts[i].problem;
+        if (i != problem &&
             (strcasestr(other->title, word) || strcasestr(function_of(other), word)))
             return false;
     }
-    return strlen(word) > 3;
+    return strlen(word) >= MIN_TELLING_LENGTH;
 }
 
-static uint64_t problems_in(const struct class *class, const char *name) {
-    uint64_t found = 0;
-    for (size_t i = 0; i < class->problem_count; i++) {
-        const struct problem *problem = &class->problems[i];
-        AUTO_FREE char *first_word = xstrndup(problem->title, strcspn(problem->title, " "));
-        AUTO_FREE char *joined = replace_all(problem->title, " ", "");
-        if (has_word(name, problem->id) || has_word(name, function_of(problem)) ||
-            has_word(name, joined) ||
-            (has_word(name, first_word) && is_telling(class, problem, first_word)))
-            found |= UINT64_C(1) << i;
-    }
-    return found;
-}
-
-// By the file's own name, or else by its folders'.
-static uint64_t problems_named(const struct class *class, const struct student *student,
-                               const char *name) {
-    // With a file a student, the name starts with an id that may look like a problem's.
-    if (student->shares_headers && starts_with(name, student->id))
-        name += strlen(student->id);
-    uint64_t found = problems_in(class, path_name(name));
-    return found ? found : problems_in(class, name);
-}
-
-static bool reads_input(const struct source *source) {
-    static const char *const words[] = {"scanf",   "scanf_s",          "stdin", "cin", "gets",
-                                        "getchar", "getchar_unlocked", "read"};
-    for (size_t i = 0; i < COUNT(words); i++)
-        if (source_mentions(source, words[i]))
+static bool is_named_for(const struct assignment *assignment, size_t index, const char *name) {
+    const struct problem *problem = &assignment->parts[index].problem;
+    AUTO_FREE char *joined = replace_all(problem->title, " ", "");
+    if (has_word(name, problem->id) || has_word(name, function_of(problem)) ||
+        has_word(name, joined))
+        return true;
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, problem->title, " ,:-_");
+    for (size_t i = 0; i < words.count; i++)
+        if (has_word(name, words.items[i]) && is_telling(assignment, index, words.items[i]))
             return true;
     return false;
 }
 
-static void describe(const struct class *class, const struct student *student,
-                     const struct source *source, struct candidate *candidate) {
-    AUTO_STRINGS struct strings functions = {0};
-    source_functions(source, &functions);
-    candidate->has_main = strings_contain(&functions, "main");
-    candidate->named_for = problems_named(class, student, candidate->file->name);
-    for (size_t i = 0; i < class->problem_count; i++)
-        if (strings_contain(&functions, function_of(&class->problems[i])))
-            candidate->defines |= UINT64_C(1) << i;
-    if (candidate->defines || !candidate->has_main)
-        return;
-    for (size_t i = 0; i < class->problem_count; i++) {
-        AUTO_FREE char *call = xformat("%s (", function_of(&class->problems[i]));
-        candidate->is_driver |=
-            *function_of(&class->problems[i]) && source_has_sequence(source, call);
-    }
-    candidate->is_program = !candidate->is_driver && reads_input(source);
+static problem_set problems_in(const struct assignment *assignment, const char *name) {
+    problem_set found = 0;
+    for (size_t i = 0; i < assignment->count; i++)
+        if (is_named_for(assignment, i, name))
+            found |= PROBLEM_BIT(i);
+    return found;
 }
 
-// What can be read beside a lost source may be only the starter code or a test.
-static void add_lost_source(const struct class *class, const struct student *student,
-                            const char *name, const char *error_text, struct inventory *inventory) {
-    uint64_t named = class->problem_count > 1 ? problems_named(class, student, name) : 0;
-    inventory->blocked |= named ? named : UINT64_MAX;
+// Without what the student did not choose: Canvas's counter, or the id before a loose file's name.
+static char *chosen_name(const struct inventory *inventory, const char *name) {
+    if (inventory->handin->is_loose && starts_with(name, inventory->student->id))
+        name += strlen(inventory->student->id);
+    return inventory->handin->has_counters ? name_without_counter(name) : xstrdup(name);
+}
+
+// By the file's own name, or else by its folders'.
+static problem_set problems_named(const struct inventory *inventory, const char *name) {
+    const struct assignment *assignment = inventory->class->assignment;
+    AUTO_FREE char *chosen = chosen_name(inventory, name);
+    problem_set found = problems_in(assignment, path_name(chosen));
+    return found ? found : problems_in(assignment, chosen);
+}
+
+// "q2.c", "part-2.c" and "lab3b.c" end in the place of the second problem.
+static problem_set problem_numbered(const struct inventory *inventory, const char *name) {
+    AUTO_FREE char *chosen = chosen_name(inventory, name);
+    const char *start = path_name(chosen), *end = start + strcspn(start, "."), *number = end;
+    while (number > start && isdigit((unsigned char)number[-1]))
+        number--;
+    unsigned long place = strtoul(number, NULL, 10);
+    if (number == end && end - start > 1 && isalpha((unsigned char)end[-1]) &&
+        !isalpha((unsigned char)end[-2]))
+        place = tolower((unsigned char)end[-1]) - 'a' + 1;
+    return place >= 1 && place <= inventory->class->assignment->count ? PROBLEM_BIT(place - 1) : 0;
+}
+
+static bool fits_pattern(const char *name, const char *pattern) {
+    if (!strpbrk(pattern, "/*?"))
+        return name_stands_for(name, pattern);
+    AUTO_FREE char *in_folder = xformat("*/%s", pattern);
+    return !fnmatch(pattern, name, FNM_CASEFOLD) || !fnmatch(in_folder, name, FNM_CASEFOLD);
+}
+
+size_t listed_place(const char *name, const struct strings *names) {
+    AUTO_FREE char *source = name_as_source(name);
+    for (size_t i = 0; i < names->count; i++)
+        if (fits_pattern(source, names->items[i]))
+            return i;
+    return SIZE_MAX;
+}
+
+static problem_set problems_listing(const struct inventory *inventory, const char *name) {
+    const struct assignment *assignment = inventory->class->assignment;
+    // Of the loose file "ada_q1.c", the student chose "q1.c".
+    size_t skipped = strlen(inventory->student->id);
+    if (inventory->handin->is_loose && starts_with(name, inventory->student->id) && name[skipped] &&
+        strchr("_-", name[skipped]))
+        name += skipped + 1;
+    problem_set found = 0;
+    for (size_t i = 0; i < assignment->count; i++)
+        if (listed_place(name, &assignment->parts[i].files) != SIZE_MAX)
+            found |= PROBLEM_BIT(i);
+    return found;
+}
+
+static bool reads_input(const struct source *source) {
+    for (const char *const *word = WORDS("scanf", "scanf_s", "stdin", "cin", "gets", "getchar",
+                                         "getchar_unlocked", "read");
+         *word; word++)
+        if (source_mentions(source, *word))
+            return true;
+    return false;
+}
+
+static json_t *find_calls(const struct source *source) {
+    json_t *calls = json_object();
+    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
+    struct token previous = {0};
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
+        if (previous.kind != TOKEN_WORD || !token_is(token, "("))
+            continue;
+        AUTO_FREE char *word = xstrndup(previous.start, previous.length);
+        json_object_set_new(calls, word, json_true());
+    }
+    return calls;
+}
+
+static void describe(const struct inventory *inventory, const struct source *source,
+                     struct candidate *candidate) {
+    const struct assignment *assignment = inventory->class->assignment;
+    source_functions(source, &candidate->functions);
+    candidate->calls = find_calls(source);
+    bool calls_function = false;
+    for (size_t i = 0; i < assignment->count; i++) {
+        const char *function = function_of(&assignment->parts[i].problem);
+        if (strings_contain(&candidate->functions, function))
+            candidate->defines |= PROBLEM_BIT(i);
+        calls_function |= json_object_get(candidate->calls, function) != NULL;
+    }
+    // A script runs from its first line.
+    bool is_script = !source->language->gcc_name;
+    candidate->has_main =
+        is_script ? !candidate->defines : strings_contain(&candidate->functions, "main");
+    if (candidate->defines || !candidate->has_main)
+        return;
+    candidate->is_test = calls_function;
+    candidate->is_program = !candidate->is_test && (is_script || reads_input(source));
+}
+
+static void add_lost_source(struct inventory *inventory, const char *name, const char *error_text) {
+    problem_set named = problems_listing(inventory, name);
+    if (!named && inventory->class->assignment->count > 1)
+        named = problems_named(inventory, name);
+    inventory->blocked |= named;
+    inventory->lost_unnamed |= !named;
     strings_take(&inventory->errors, xformat("%s %s", name, error_text));
 }
 
-static bool may_hold_code(const char *name) {
-    return language_of(name) || name_is_header(name) || name_archive_ending(name) ||
-           ends_with(name, "/");
+static bool may_hold_code(const struct inventory *inventory, const char *name) {
+    return problems_taking(inventory->class->assignment, name) || is_header_name(name) ||
+           name_archive_ending(name) || ends_with(name, "/");
 }
 
-// "a.c.txt" is, unless it is only a printout of an "a.c" that is there too.
-static bool is_disguised_source(const struct student *student, const char *name) {
+// "a.c.pdf" and "a.c.txt" stand for "a.c", unless they are only printouts of one that is there too.
+static bool stands_for_source(const struct handin *handin, const char *name) {
     if (!name_is_mistaken(name))
         return false;
     AUTO_FREE char *stem = xstrndup(name, strrchr(name, '.') - name);
     if (!language_of(stem))
         return false;
-    for (size_t i = 0; i < student->file_count; i++)
-        if (equal(path_name(student->files[i].name), path_name(stem)))
+    for (size_t i = 0; i < handin->file_count; i++)
+        if (equal(path_name(handin->files[i].name), path_name(stem)))
             return false;
     return true;
 }
 
-static bool add_candidate(const struct class *class, const struct student *student,
-                          const struct submitted_file *file, struct inventory *inventory,
-                          struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0};
-    if (!blob_file_read(&class->download->blob_file, file->entry->bytes, &bytes, error))
+static bool is_picked(const struct submitted_file *file, const struct strings *picks) {
+    return strings_contain(picks, file->name);
+}
+
+static bool add_candidate(struct inventory *inventory, const struct submitted_file *file,
+                          const struct strings *picks, struct error *error) {
+    AUTO_SOURCE struct source source = {0};
+    if (!submission_load_file(inventory->class, file, &source, error))
         return false;
-    AUTO_SOURCE struct source source = source_from_bytes(file->name, bytes.data, bytes.length);
     if (source.not_text) {
         AUTO_FREE char *error_text = xformat("is %s", source.not_text);
-        add_lost_source(class, student, file->name, error_text, inventory);
+        add_lost_source(inventory, file->name, error_text);
         return true;
     }
     struct digest digest = digest_begin();
     digest_integer(&digest, source.language->id);
     digest_bytes(&digest, source.text.data, source.text.length);
-    struct candidate candidate = {.file = file, .content = digest_end(&digest)};
-    describe(class, student, &source, &candidate);
-    for (struct candidate *copy = inventory->items; copy < inventory->items + inventory->count;
-         copy++)
-        if (equal(copy->content.hex, candidate.content.hex)) {
-            copy->named_for |= candidate.named_for;
-            return true;
-        }
+    struct candidate candidate = {.file = file,
+                                  .content = digest_end(&digest),
+                                  .taken_by =
+                                      problems_taking(inventory->class->assignment, file->name),
+                                  .named_for = problems_named(inventory, file->name),
+                                  .numbered_for = problem_numbered(inventory, file->name),
+                                  .listed_for = problems_listing(inventory, file->name)};
+    for (size_t i = 0; !is_picked(file, picks) && i < inventory->count; i++) {
+        struct candidate *copy = &inventory->items[i];
+        if (!equal(copy->content.hex, candidate.content.hex))
+            continue;
+        bool has_better_name =
+            (candidate.listed_for && !copy->listed_for) ||
+            (name_is_set_aside(copy->file->name) && !name_is_set_aside(file->name));
+        if (has_better_name && !is_picked(copy->file, picks))
+            copy->file = file;
+        copy->named_for |= candidate.named_for;
+        copy->listed_for |= candidate.listed_for;
+        return true;
+    }
+    describe(inventory, &source, &candidate);
     inventory->items[inventory->count++] = candidate;
     return true;
 }
 
-bool inventory_take(const struct class *class, const struct student *student,
-                    struct inventory *inventory, struct error *error) {
-    for (size_t i = 0; i < student->file_count; i++) {
-        const struct submitted_file *file = &student->files[i];
-        if (file->entry->error_text && may_hold_code(file->name)) {
-            add_lost_source(class, student, file->name, file->entry->error_text, inventory);
-        } else if (file->entry->error_text) {
-            strings_take(&inventory->errors, xformat("%s %s", file->name, file->entry->error_text));
-        } else if (is_disguised_source(student, file->name)) {
-            add_lost_source(class, student, file->name, "is not named as a source", inventory);
-        } else if (!file->entry->is_kept || !language_of(file->name)) {
-            if (name_is_mistaken(file->name) || name_is_header(file->name))
-                inventory->mistaken |= problems_named(class, student, file->name);
-            strings_add(&inventory->others, file->name);
+static void find_helpers(struct inventory *inventory) {
+    for (size_t i = 0; i < inventory->count; i++) {
+        struct candidate *helper = &inventory->items[i];
+        for (size_t j = 0; !helper->has_main && j < inventory->count; j++) {
+            const struct candidate *caller = &inventory->items[j];
+            for (size_t k = 0; !helper->is_helper && k < helper->functions.count; k++)
+                helper->is_helper =
+                    json_object_get(caller->calls, helper->functions.items[k]) &&
+                    !strings_contain(&caller->functions, helper->functions.items[k]);
+        }
+    }
+}
+
+static bool is_source(const struct inventory *inventory, const struct submitted_file *file) {
+    return file->is_kept && problems_taking(inventory->class->assignment, file->name) &&
+           (language_of(file->name) || stands_for_source(inventory->handin, file->name));
+}
+
+static void add_other(struct inventory *inventory, const struct submitted_file *file) {
+    if (file->error_text && may_hold_code(inventory, file->name)) {
+        add_lost_source(inventory, file->name, file->error_text);
+    } else if (file->error_text) {
+        inventory->lost_other = true;
+        strings_take(&inventory->errors, xformat("%s %s", file->name, file->error_text));
+    } else if (!file->is_kept && stands_for_source(inventory->handin, file->name)) {
+        add_lost_source(inventory, file->name, "is not named as a source");
+    } else {
+        if (name_is_mistaken(file->name) || name_is_code(file->name))
+            inventory->mistaken |= problems_named(inventory, file->name);
+        strings_add(&inventory->others, file->name);
+    }
+}
+
+bool inventory_take(struct inventory *inventory, const struct strings *picks, struct error *error) {
+    for (size_t i = 0; i < inventory->handin->file_count; i++) {
+        const struct submitted_file *file = &inventory->handin->files[i];
+        if (!is_source(inventory, file)) {
+            add_other(inventory, file);
         } else if (inventory->count == MAX_SOURCES) {
-            inventory->count = 0;
+            inventory_free(inventory);
+            inventory->blocked = all_problems(inventory->class);
             strings_take(&inventory->errors, xformat("there are over %d sources", MAX_SOURCES));
             break;
-        } else if (!add_candidate(class, student, file, inventory, error)) {
+        } else if (!add_candidate(inventory, file, picks, error)) {
             return false;
         }
     }
+    find_helpers(inventory);
     return true;
 }

@@ -1,9 +1,24 @@
-// One of a student's files, with the local headers that it includes.
+// Makes the files that were selected for a problem into a source to judge.
 #pragma once
 
 #include "grading/matching/students.h"
 
-// Thread-safe. `sha256` is that of the file's own bytes, and may be NULL.
-bool submission_load(const struct class *class, const struct student *student,
-                     const struct submitted_file *file, struct source *source, struct hash *sha256,
-                     struct error *error);
+// Starts as {0}.
+struct selection {
+    const struct handin *handin;
+    size_t problem;
+    const struct submitted_file **files; // the principal one first
+    size_t count;
+};
+#define AUTO_SELECTION AUTO(selection_free)
+
+void selection_free(struct selection *selection);
+
+// These are thread-safe.
+bool submission_load(const struct class *class, const struct selection *selection,
+                     struct source *source, struct error *error);
+bool submission_load_file(const struct class *class, const struct submitted_file *file,
+                          struct source *source, struct error *error);
+// The SHA-256 of the principal file's own bytes.
+bool submission_sha256(const struct class *class, const struct selection *selection,
+                       struct hash *sha256, struct error *error);

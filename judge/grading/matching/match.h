@@ -1,15 +1,31 @@
-// Which of a student's files answers which problem. Between two that fit, it never picks.
+// Which of a student's files answer which problem. Between two that fit, only the teacher picks.
 #pragma once
 
-#include "grading/matching/students.h"
+#include "grading/matching/claims.h"
+#include "grading/matching/selection.h"
+#include "grading/results/adjustments.h"
 #include "grading/results/row.h"
 
-struct match {
-    enum row_status status;            // ROW_GRADED if there is a file to judge
-    const struct submitted_file *file; // that file
-    char *message;                     // why there is none; or else a note, or NULL
+// A file that was left out may have been the real answer. That matters only if the judged one fails.
+enum doubt {
+    DOUBT_NONE,
+    DOUBT_REVIEW,
+    DOUBT_HOLD,
 };
 
-// Fills in one match a problem.
-bool match_files(const struct class *class, const struct student *student, struct match *matches,
-                 struct error *error);
+// Starts as {0}.
+struct match {
+    enum row_status status;      // ROW_GRADED if there are files to judge
+    const struct handin *handin; // the newest that has anything for the problem; or NULL
+    struct selection selection;  // those files
+    char *message;               // why there are none; or else a note, or NULL
+    enum doubt doubt;            // what follows if those files fail
+    struct selection *choices;   // what the teacher might pick for an ambiguous problem
+    size_t choice_count;
+};
+
+// Fills in one match a problem. A pick that fits no file is an input error.
+bool match_student(const struct class *class, const struct student *student,
+                   const struct adjustments *adjustments, const struct sample_runner *runner,
+                   struct match *matches, struct error *error);
+void match_free(struct match *match);

@@ -5,12 +5,14 @@
 #include "grading/download/blackboard.h"
 #include "grading/download/detect_layout.h"
 #include "grading/roster/identity.h"
+#include "lang/file_names.h"
 
 struct gathering {
     struct class *class;
-    json_t *receipts, *places; // the second maps an id to an index of `students`
-    char *wrapper;             // the folders that hold the whole class: "" or "lab3/"
-    char *slug;                // how every clone's name starts: "" or "lab3-"
+    json_t *receipts;
+    struct handin shared; // the headers that lie beside the files of all
+    char *wrapper;        // the folders that hold the whole class: "" or "lab3/"
+    char *slug;           // how every clone's name starts: "" or "lab3-"
     struct convention convention;
     json_t *claims;
     size_t submissions, on_roster;
@@ -20,14 +22,14 @@ struct gathering {
 
 static void gathering_free(struct gathering *gathering) {
     json_decref(gathering->receipts);
-    json_decref(gathering->places);
+    handin_free(&gathering->shared);
     json_decref(gathering->claims);
     free(gathering->wrapper);
     free(gathering->slug);
 }
 
-static bool is_code(const struct entry *entry) {
-    return entry->error_text || language_of(entry->path);
+static bool is_code(const struct class *class, const struct entry *entry) {
+    return entry->error_text || problems_taking(class->assignment, entry->path);
 }
 
 // The one folder in `wrapper`, if nothing else of note is there and it holds a class rather than
@@ -43,17 +45,18 @@ static char *inner_wrapper(const struct class *class, const char *wrapper) {
             continue;
         const char *path = entry->path + skipped, *slash = strchr(path, '/');
         AUTO_ORIGIN struct origin origin = origin_of(path);
-        if (origin.layout == LAYOUT_FILE && !is_code(entry))
+        if (origin.layout == LAYOUT_FILE && !is_code(class, entry))
             continue;
         if (!slash || origin.layout != LAYOUT_FOLDER ||
             (inner && !starts_with(entry->path, inner)) ||
-            roster_find_alias(class->roster, origin.id))
+            roster_find_alias(class->roster, origin.id) ||
+            json_object_get(class->known_ids, origin.id))
             return NULL;
         if (!inner)
             inner = xstrndup(entry->path, slash + 1 - entry->path);
         AUTO_ORIGIN struct origin within = slash[1] ? origin_of(slash + 1) : (struct origin){0};
-        sources += is_code(entry);
-        holds_class |= within.layout >= LAYOUT_CANVAS || sources > class->problem_count ||
+        sources += is_code(class, entry);
+        holds_class |= within.layout >= LAYOUT_CANVAS || sources > class->assignment->count ||
                        (within.id && roster_find_alias(class->roster, within.id));
     }
     return holds_class ? xstrdup(inner) : NULL;
@@ -76,61 +79,76 @@ static char *find_slug(const struct download *download, const char *wrapper) {
     return xstrndup(first ? first : "", length);
 }
 
-static struct student *student_for(struct gathering *gathering, const char *id, const char *name) {
-    struct class *class = gathering->class;
-    const json_t *place = json_object_get(gathering->places, id);
+struct student *class_student(struct class *class, const char *id, const char *name) {
+    const json_t *place = json_object_get(class->places, id);
     if (place)
         return &class->students[json_integer_value(place)];
-    json_object_set_new(gathering->places, id, json_integer((json_int_t) class->count));
+    json_object_set_new(class->places, id, json_integer((json_int_t) class->count));
     struct student *student = PUSH(class->students, class->count);
     *student = (struct student){.id = xstrdup(id), .name = xstrdup(*name ? name : id)};
     return student;
 }
 
-static void drop_files(struct student *student) {
-    while (student->file_count)
-        free(student->files[--student->file_count].name);
-    free(student->files);
-    student->files = NULL;
-}
-
 static void begin_attempt(struct student *student, const char *attempt) {
+    struct handin *handin = student->handins;
     size_t kept = 0;
-    for (size_t i = 0; i < student->file_count; i++)
-        if (student->files[i].of_attempt)
-            free(student->files[i].name);
+    for (size_t i = 0; i < handin->file_count; i++)
+        if (handin->files[i].of_attempt)
+            submitted_file_free(&handin->files[i]);
         else
-            student->files[kept++] = student->files[i];
-    student->file_count = kept;
+            handin->files[kept++] = handin->files[i];
+    handin->file_count = kept;
+    handin->timing = timing_from_blackboard(attempt);
     memcpy(student->attempt, attempt, sizeof student->attempt);
 }
 
-static void hand_in(struct student *student, const struct origin *origin,
-                    const struct entry *entry) {
-    bool of_attempt = origin->layout == LAYOUT_BLACKBOARD;
-    int order = of_attempt ? strcmp(origin->attempt, student->attempt) : 0;
+static void add_entry(struct handin *handin, const struct origin *origin,
+                      const struct entry *entry) {
+    if (entry->error_text || (*origin->file && !ends_with(entry->path, "/")))
+        handin_add_file(handin,
+                        (struct submitted_file){.name = *origin->file ? origin->file : entry->path,
+                                                .error_text = entry->error_text,
+                                                .is_kept = entry->is_kept,
+                                                .bytes = entry->bytes,
+                                                .of_attempt = origin->layout == LAYOUT_BLACKBOARD});
+}
+
+// All that a download has of one student is one hand-in, which is returned.
+static struct handin *hand_in(struct student *student, const struct origin *origin,
+                              const struct entry *entry) {
+    struct handin *handin =
+        student->handin_count ? student->handins : PUSH(student->handins, student->handin_count);
+    int order = origin->layout == LAYOUT_BLACKBOARD ? strcmp(origin->attempt, student->attempt) : 0;
     if (order < 0)
-        return;
+        return handin;
     if (order > 0)
         begin_attempt(student, origin->attempt);
-    student->late |= origin->late;
-    student->shares_headers |= origin->layout == LAYOUT_FILE;
-    if (entry->error_text || (*origin->file && !ends_with(entry->path, "/")))
-        *PUSH(student->files, student->file_count) = (struct submitted_file){
-            xstrdup(*origin->file ? origin->file : entry->path), entry, of_attempt};
+    handin->timing.is_marked_late |= origin->late;
+    handin->is_loose |= origin->layout == LAYOUT_FILE;
+    handin->has_counters |= origin->layout == LAYOUT_CANVAS;
+    if (!handin->feedback_name)
+        handin->feedback_name = name_for_feedback(origin);
+    add_entry(handin, origin, entry);
+    return handin;
+}
+
+// The length of "_174" or "-q1" at the end of an id, for a problem 174 or a listed file q1.c.
+static size_t problem_suffix(const struct part *part, const char *id) {
+    AUTO_STRINGS struct strings words = {0};
+    strings_add(&words, part->problem.id);
+    for (size_t i = 0; i < part->files.count; i++)
+        strings_take(&words, name_stem(part->files.items[i]));
+    size_t ending = name_ending(id, strings_words(&words)), rest = strlen(id) - ending;
+    return ending && rest > 1 && strchr("_-.", id[rest - 1]) ? ending + 1 : 0;
 }
 
 // "ada_174.c" and "ada-64.c" are both Ada's, unless the roster has an "ada_174".
 static void drop_problem_suffix(const struct class *class, struct origin *origin) {
-    if (class->problem_count == 1 || roster_has_login(class->roster, origin->id))
+    if (class->assignment->count == 1 || roster_has_login(class->roster, origin->id))
         return;
     size_t suffix = 0;
-    for (size_t i = 0; i < class->problem_count; i++) {
-        const char *problem = class->problems[i].id;
-        size_t ending = name_ending(origin->id, WORDS(problem)), rest = strlen(origin->id) - ending;
-        if (ending && rest > 1 && strchr("_-.", origin->id[rest - 1]))
-            suffix = MAX(suffix, ending + 1);
-    }
+    for (size_t i = 0; i < class->assignment->count; i++)
+        suffix = MAX(suffix, problem_suffix(&class->assignment->parts[i], origin->id));
     size_t length = strlen(origin->id) - suffix;
     origin->id[length] = origin->name[length] = '\0';
 }
@@ -141,8 +159,11 @@ static bool hand_in_for_group(struct gathering *gathering, const struct origin *
     const struct roster *roster = gathering->class->roster;
     const char *group = identify_group(roster, origin);
     for (size_t i = 0; group && i < roster->count; i++)
-        if (equal(roster->members[i].group, group))
-            hand_in(&gathering->class->students[i], origin, entry);
+        if (equal(roster->members[i].group, group)) {
+            struct handin *handin = hand_in(&gathering->class->students[i], origin, entry);
+            if (!handin->team)
+                handin->team = xstrdup(group);
+        }
     return group;
 }
 
@@ -151,7 +172,7 @@ static char *unlisted_id(const struct gathering *gathering, const struct origin 
     const struct class *class = gathering->class;
     AUTO_FREE char *id =
         xformat("%s%s", roster_find(class->roster, origin->id) ? "unlisted-" : "", origin->id);
-    const json_t *place = json_object_get(gathering->places, id);
+    const json_t *place = json_object_get(class->places, id);
     const char *holder = place ? class->students[json_integer_value(place)].name : id;
     return origin->layout == LAYOUT_MOODLE && !equal(holder, id) && !equal(holder, origin->name)
                ? xformat("%s-%s", id, origin->name)
@@ -162,14 +183,14 @@ static void hand_in_unlisted(struct gathering *gathering, const struct origin *o
                              const struct entry *entry, const char *doubt) {
     struct class *class = gathering->class;
     AUTO_FREE char *id = unlisted_id(gathering, origin);
-    if (class->roster->columns.kind && !json_object_get(gathering->places, id)) {
+    if (class->roster->columns.kind && !json_object_get(class->places, id)) {
         strings_take(&class->warnings,
                      doubt ? xformat("%s (%s) is left unlisted: %s", origin->name, id, doubt)
                            : xformat("%s (%s) is not on the roster", origin->name, id));
         if (doubt)
             gathering->doubt = class->warnings.items[class->warnings.count - 1];
     }
-    hand_in(student_for(gathering, id, origin->name), origin, entry);
+    hand_in(class_student(class, id, origin->name), origin, entry);
 }
 
 // Its path below the wrapper; NULL if it lies in no student's place.
@@ -199,6 +220,20 @@ static void note_claim(struct gathering *gathering, const struct entry *entry) {
                identify(gathering->class->roster, &origin, gathering->slug));
 }
 
+// Canvas downloads a group's work once, under the group's name and one member's id.
+static void warn_of_canvas_group(struct class *class, const struct origin *origin,
+                                 const struct member *member) {
+    if (origin->layout != LAYOUT_CANVAS || !class->roster->table.decoding.is_utf8 ||
+        !*member->name || class_student(class, member->id, member->name)->handin_count ||
+        name_has_part_of(origin->name, member->name))
+        return;
+    strings_take(
+        &class->warnings,
+        xformat("the work of %s (%s) is filed as \"%s\"; if that is a group, Canvas does not "
+                "say who else is in it, so give them their points in adjustments.csv",
+                member->name, member->id, origin->name));
+}
+
 static void place_entry(struct gathering *gathering, const struct entry *entry) {
     struct class *class = gathering->class;
     const char *path = inner_path(gathering, entry);
@@ -208,32 +243,87 @@ static void place_entry(struct gathering *gathering, const struct entry *entry) 
         return;
     }
     AUTO_ORIGIN struct origin origin = read_origin(gathering, path);
-    if (origin.layout == LAYOUT_FILE && name_is_header(path)) {
-        hand_in(&class->shared, &origin, entry);
+    if (origin.layout == LAYOUT_FILE && is_header_name(path)) {
+        add_entry(&gathering->shared, &origin, entry);
         return;
     }
     const struct identity identity =
         claim_settle(gathering->claims, &origin, identify(class->roster, &origin, gathering->slug));
     const struct member *member = identity.member;
-    if (origin.layout == LAYOUT_FILE && !member && !is_code(entry) &&
+    if (origin.layout == LAYOUT_FILE && !member && !entry->error_text && !name_is_code(path) &&
         (!name_is_mistaken(path) || !strcasecmp(origin.id, "README"))) {
         strings_take(&class->warnings, xformat("\"%s\" is nobody's submission", path));
         return;
     }
     gathering->submissions++;
-    gathering->in_folders += origin.layout == LAYOUT_FOLDER && is_code(entry);
+    gathering->in_folders += origin.layout == LAYOUT_FOLDER && is_code(class, entry);
     if (hand_in_for_group(gathering, &origin, entry)) {
         gathering->on_roster++;
     } else if (member) {
         gathering->on_roster++;
-        hand_in(student_for(gathering, member->id, member->name), &origin, entry);
+        warn_of_canvas_group(class, &origin, member);
+        hand_in(class_student(class, member->id, member->name), &origin, entry);
     } else {
         hand_in_unlisted(gathering, &origin, entry, identity.doubt);
     }
 }
 
-static int compare_students(const void *a, const void *b) {
-    return strcmp(((const struct student *)a)->id, ((const struct student *)b)->id);
+static void complete_handins(struct gathering *gathering) {
+    const struct roster *roster = gathering->class->roster;
+    for (size_t i = 0; i < gathering->class->count; i++) {
+        struct handin *handin = gathering->class->students[i].handins;
+        for (size_t j = 0; handin && handin->is_loose && j < gathering->shared.file_count; j++)
+            handin_add_file(handin, gathering->shared.files[j]);
+        if (!handin || i >= roster->count || roster->columns.status == NO_COLUMN)
+            continue;
+        const char *status = roster_cell(roster, &roster->members[i], roster->columns.status);
+        if (roster->columns.kind == ROSTER_MOODLE)
+            handin->timing = timing_from_moodle(
+                status, roster_cell(roster, &roster->members[i], roster->columns.submitted));
+        else
+            handin->timing.is_marked_late |= strstr(status, " late") != NULL;
+        handin->is_draft = starts_with(status, "Draft");
+    }
+}
+
+static bool fail_off_roster(const struct gathering *gathering, struct error *error) {
+    const struct class *class = gathering->class;
+    const char *stranger = class->students[class->count - 1].id, *cause = "";
+    if (gathering->doubt)
+        return fail(error, ERROR_INPUT, "nobody in it is surely on the roster; %s",
+                    gathering->doubt);
+    if (starts_with(stranger, "anon_"))
+        cause =
+            ". Canvas hides the ids while grading is anonymous; turn that off and download again";
+    else if (class->roster->columns.kind == ROSTER_PLAIN &&
+             gathering->convention.layout == LAYOUT_MOODLE &&
+             class->students[class->count - 1].handins->feedback_name)
+        cause =
+            ". A Moodle worksheet must be in English, German, Spanish or Portuguese; change your "
+            "language there and download it again";
+    return fail(error, ERROR_INPUT,
+                "nobody in it is on the roster: it has ids like %s, and the roster like %s%s",
+                stranger, class->roster->members[0].id, cause);
+}
+
+static bool check_class(const struct gathering *gathering, struct error *error) {
+    struct class *class = gathering->class;
+    if (class->download->has_undecoded_names)
+        strings_add(&class->warnings,
+                    "some names in the download are not UTF-8, so their bytes are "
+                    "shown like %E9; name their encoding with --encoding");
+    if (class->known_ids)
+        return true;
+    if (!gathering->submissions)
+        return fail(error, ERROR_INPUT, "it holds no submissions");
+    if (class->roster->count && !gathering->on_roster)
+        return fail_off_roster(gathering, error);
+    if (!class->roster->count && class->count == 1 && gathering->in_folders > 1)
+        strings_take(&class->warnings,
+                     xformat("all %zu sources were taken for the work of one student, %s; if that "
+                             "folder holds a class, name it as the download",
+                             gathering->in_folders, class->students[0].id));
+    return true;
 }
 
 bool class_gather(struct class *class, struct error *error) {
@@ -241,7 +331,6 @@ bool class_gather(struct class *class, struct error *error) {
     AUTO(gathering_free)
     struct gathering gathering = {.class = class,
                                   .receipts = receipts_read(class->download, error),
-                                  .places = json_object(),
                                   .claims = json_object(),
                                   .wrapper = xstrdup("")};
     if (!gathering.receipts)
@@ -255,40 +344,36 @@ bool class_gather(struct class *class, struct error *error) {
     for (size_t i = 0; i < class->download->count; i++)
         note_claim(&gathering, &class->download->entries[i]);
     // Members come first, so each has the same index in `students` until those are sorted.
-    for (const struct member *member = roster->members; class->count < roster->count; member++)
-        student_for(&gathering, member->id, member->name)->late =
-            strstr(roster_cell(roster, member, roster->columns.status), " late");
+    class->places = json_object();
+    for (size_t i = 0; i < roster->count; i++)
+        class_student(class, roster->members[i].id, roster->members[i].name);
     for (size_t i = 0; i < class->download->count; i++)
         place_entry(&gathering, &class->download->entries[i]);
-    if (!gathering.submissions)
-        return fail(error, ERROR_INPUT, "it holds no submissions");
-    if (gathering.doubt && !gathering.on_roster)
-        return fail(error, ERROR_INPUT, "nobody in it is surely on the roster; %s",
-                    gathering.doubt);
-    if (roster->columns.kind && !gathering.on_roster)
-        return fail(error, ERROR_INPUT,
-                    "nobody in it is on the roster: it has ids like %s, and the roster like %s",
-                    class->students[class->count - 1].id, roster->members[0].id);
-    if (!roster->columns.kind && class->count == 1 && gathering.in_folders > 1)
-        strings_take(&class->warnings,
-                     xformat("all %zu sources were taken for the work of one student, %s; if that "
-                             "folder holds a class, name it as the download",
-                             gathering.in_folders, class->students[0].id));
-    if (class->download->has_undecoded_names)
-        strings_add(&class->warnings,
-                    "some names in the download are not UTF-8, so their bytes are "
-                    "shown like %E9; name their encoding with --encoding");
-    qsort(class->students, class->count, sizeof *class->students, compare_students);
-    return true;
+    complete_handins(&gathering);
+    return check_class(&gathering, error);
+}
+
+static int compare_students(const void *a, const void *b) {
+    return strcmp(((const struct student *)a)->id, ((const struct student *)b)->id);
+}
+
+void class_sort(struct class *class) {
+    json_decref(class->places);
+    class->places = NULL;
+    if (class->count)
+        qsort(class->students, class->count, sizeof *class->students, compare_students);
 }
 
 void class_free(struct class *class) {
     for (size_t i = 0; i < class->count; i++) {
-        drop_files(&class->students[i]);
-        free(class->students[i].id);
-        free(class->students[i].name);
+        struct student *student = &class->students[i];
+        for (size_t j = 0; j < student->handin_count; j++)
+            handin_free(&student->handins[j]);
+        free(student->handins);
+        free(student->id);
+        free(student->name);
     }
-    drop_files(&class->shared);
     free(class->students);
+    json_decref(class->places);
     strings_free(&class->warnings);
 }

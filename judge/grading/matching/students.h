@@ -1,39 +1,43 @@
-// Who is in the class, and which files of the download are whose.
+// Who is in the class, and which files are whose.
+//
+// students.c gives each entry of the download to a student, and kept_work.c adds what an earlier
+// run stored. Then, a hand-in at a time, classify_files.c notes what each file is, claims.c works
+// out which problems it may answer, match.c picks the files for each problem, and load_submission.c
+// makes them a source to judge.
 #pragma once
 
+#include "grading/assignment.h"
 #include "grading/download/download.h"
 #include "grading/download/names.h"
+#include "grading/matching/handin.h"
 #include "grading/roster/roster.h"
-#include "problem/problem.h"
-
-struct submitted_file {
-    char *name; // the path that the student gave it
-    const struct entry *entry;
-    bool of_attempt; // a later attempt on Blackboard replaces it
-};
 
 struct student {
     char *id, *name;
-    bool late;
-    bool shares_headers;                // in a folder with a file a student
+    struct handin *handins; // the newest last
+    size_t handin_count;
     char attempt[sizeof ATTEMPT_SHAPE]; // the latest on Blackboard, or ""
-    struct submitted_file *files;
-    size_t file_count;
 };
 
-// Starts as {.download, .roster, .problems, .problem_count}.
+// Starts as {.download, .roster, .assignment, .known_ids}.
 struct class {
-    const struct download *download;
+    struct download *download;
     const struct roster *roster;
-    const struct problem *problems;
-    size_t problem_count;
-    struct student *students; // sorted by id
+    const struct assignment *assignment;
+    // With --add, the ids of the earlier run as keys. The download may then be empty, or hold only
+    // strangers.
+    const json_t *known_ids;
+    struct student *students;
     size_t count;
-    struct student shared; // holds the headers that lie beside the files of all
+    json_t *places; // maps an id to an index of `students`, until they are sorted
     struct strings warnings;
 };
 #define AUTO_CLASS AUTO(class_free)
 
 // Everyone on the roster or in the download becomes a student.
 bool class_gather(struct class *class, struct error *error);
+// Adds the student if nobody has that id.
+struct student *class_student(struct class *class, const char *id, const char *name);
+// By id. No student can be added afterwards.
+void class_sort(struct class *class);
 void class_free(struct class *class);

@@ -35,49 +35,96 @@ void journal_format(const struct hash *key, const json_t *report, struct buffer 
                   checksum(key->hex, json.data, json.length).hex, buffer_string(&json));
 }
 
-bool journal_open(const char *path, journal_visitor *visit, void *context,
-                  struct blob_file *journal, struct error *error) {
+// `start` is where the record's line lies in the file.
+static void index_record(struct journal *journal, const struct journal_record *record,
+                         int64_t start) {
+    json_object_set_new(journal->index, record->key.hex,
+                        json_pack("[II]", (json_int_t)(start + record->report.offset),
+                                  (json_int_t)record->report.length));
+}
+
+bool journal_open(const char *path, struct journal *journal, struct error *error) {
     int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    *journal = (struct blob_file){file >= 0, file, 0};
+    *journal = (struct journal){.file = {.is_open = file >= 0, .file = file},
+                                .index = json_object(),
+                                .lock = PTHREAD_MUTEX_INITIALIZER};
+    int64_t *used = &journal->file.used;
     AUTO_LINES struct lines lines = lines_open(path);
     if (file < 0 || !lines.file)
         return fail_errno(error, ERROR_INPUT, "cannot write %s", path);
     while (lines_next(&lines) && lines.line.data[lines.line.length - 1] == '\n') {
         struct journal_record record;
-        if (!journal->used && !equal(lines.line.data, JOURNAL_HEADING))
+        if (!*used && !equal(lines.line.data, JOURNAL_HEADING))
             return fail(error, ERROR_INPUT,
                         "%s is not a journal of this version; remove it to judge everything again",
                         path);
-        if (journal_parse(lines.line.data, lines.line.length, &record)) {
-            record.report.offset += journal->used;
-            visit(&record, context);
-        }
-        journal->used += (int64_t)lines.line.length;
+        if (journal_parse(lines.line.data, lines.line.length, &record))
+            index_record(journal, &record, *used);
+        *used += (int64_t)lines.line.length;
     }
-    if (ferror(lines.file) || ftruncate(file, journal->used) != 0)
+    if (ferror(lines.file) || ftruncate(file, *used) != 0)
         return fail_errno(error, ERROR_HOST, "cannot read %s", path);
     AUTO_BUFFER struct buffer heading = {0};
     buffer_add(&heading, JOURNAL_HEADING);
     struct span unused;
-    return journal->used || blob_file_add(journal, &heading, &unused, error);
+    return *used || blob_file_add(&journal->file, &heading, &unused, error);
 }
 
-bool journal_add(struct blob_file *journal, const struct hash *key, const json_t *report,
-                 struct span *span, struct error *error) {
-    AUTO_BUFFER struct buffer line = {0};
-    journal_format(key, report, &line);
+void journal_close(struct journal *journal) {
+    blob_file_close(&journal->file);
+    json_decref(journal->index);
+}
+
+// Passes over a line that is not sound, or whose key is there already.
+static bool add_line(struct journal *journal, const struct buffer *line, struct error *error) {
+    struct journal_record record;
+    if (!journal_parse(line->data, line->length, &record) ||
+        json_object_get(journal->index, record.key.hex))
+        return true;
     struct span whole;
-    if (!blob_file_add(journal, &line, &whole, error))
+    if (!blob_file_add(&journal->file, line, &whole, error))
         return fail_within(error, "the journal");
-    *span = (struct span){whole.offset + REPORT_START, whole.length - REPORT_START - 1};
+    index_record(journal, &record, whole.offset);
     return true;
 }
 
-json_t *journal_report(const struct blob_file *journal, struct span span, struct error *error) {
+bool journal_absorb(struct journal *journal, const char *path, struct error *error) {
+    AUTO_LINES struct lines lines = lines_open(path);
+    while (lines_next(&lines))
+        if (!add_line(journal, &lines.line, error))
+            return false;
+    return true;
+}
+
+bool journal_add(struct journal *journal, const struct hash *key, const json_t *report,
+                 struct error *error) {
+    AUTO_BUFFER struct buffer line = {0};
+    journal_format(key, report, &line);
+    pthread_mutex_lock(&journal->lock);
+    bool added = add_line(journal, &line, error);
+    pthread_mutex_unlock(&journal->lock);
+    return added;
+}
+
+// Empty if the journal lacks the key.
+static struct span find(struct journal *journal, const struct hash *key) {
+    pthread_mutex_lock(&journal->lock);
+    const json_t *place = json_object_get(journal->index, key->hex);
+    const struct span span = {.offset = json_integer_value(json_array_get(place, 0)),
+                              .length = json_integer_value(json_array_get(place, 1))};
+    pthread_mutex_unlock(&journal->lock);
+    return span;
+}
+
+bool journal_has(struct journal *journal, const struct hash *key) {
+    return find(journal, key).length > 0;
+}
+
+json_t *journal_report(struct journal *journal, const struct hash *key, struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
-    if (!blob_file_read(journal, span, &text, error))
+    if (!blob_file_read(&journal->file, find(journal, key), &text, error))
         return NULL;
-    json_t *report = json_loadb(text.data, text.length, 0, NULL);
+    json_t *report = json_loadb(buffer_string(&text), text.length, 0, NULL);
     if (!report)
         fail(error, ERROR_HOST, "the journal changed while it was in use");
     return report;

@@ -3,6 +3,8 @@
 // damaged fails its checksum, and that one submission is judged again.
 #pragma once
 
+#include <pthread.h>
+
 #include "base/digest.h"
 #include "base/json.h"
 #include "grading/download/blob_file.h"
@@ -18,12 +20,23 @@ struct journal_record {
 bool journal_parse(const char *line, size_t length, struct journal_record *record);
 void journal_format(const struct hash *key, const json_t *report, struct buffer *line);
 
-typedef void journal_visitor(const struct journal_record *record, void *context);
-// Makes the file if need be, and visits each sound record.
-bool journal_open(const char *path, journal_visitor *visit, void *context,
-                  struct blob_file *journal, struct error *error);
-// Not thread-safe.
-bool journal_add(struct blob_file *journal, const struct hash *key, const json_t *report,
-                 struct span *span, struct error *error);
+// Starts as {0}.
+struct journal {
+    struct blob_file file;
+    json_t *index; // {KEY: [offset, length]}
+    pthread_mutex_t lock;
+};
+#define AUTO_JOURNAL AUTO(journal_close)
+
+// Makes the file if need be.
+bool journal_open(const char *path, struct journal *journal, struct error *error);
+void journal_close(struct journal *journal);
+// Adds the reports of another journal, if there is one at that path.
+bool journal_absorb(struct journal *journal, const char *path, struct error *error);
+
+// The rest are thread-safe.
+bool journal_has(struct journal *journal, const struct hash *key);
+bool journal_add(struct journal *journal, const struct hash *key, const json_t *report,
+                 struct error *error);
 // NULL on failure.
-json_t *journal_report(const struct blob_file *journal, struct span span, struct error *error);
+json_t *journal_report(struct journal *journal, const struct hash *key, struct error *error);

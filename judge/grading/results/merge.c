@@ -3,37 +3,26 @@
 #include <limits.h>
 
 #include "base/files.h"
-#include "base/lines.h"
-#include "grading/download/blob_file.h"
-#include "grading/results/row.h"
+#include "grading/download/names.h"
+#include "grading/results/journal.h"
+#include "grading/results/last_run.h"
 #include "grading/results/write.h"
-#include "grading/roster/read.h"
 
 #define MAX_MISSING_SHOWN 20
-
-struct stored_student {
-    char *id;
-    struct span record; // [rows, sources]
-};
 
 struct merging {
     json_t *manifest; // of the first folder
     const char *first_path;
     const char **holders; // the folder of each shard, or NULL
     struct roster roster;
-    struct blob_file blob_file;
-    struct stored_student *students;
-    size_t count;
+    struct records records;
 };
 
 static void merging_free(struct merging *merging) {
-    for (size_t i = 0; i < merging->count; i++)
-        free(merging->students[i].id);
-    free(merging->students);
     free(merging->holders);
     json_decref(merging->manifest);
     roster_free(&merging->roster);
-    blob_file_close(&merging->blob_file);
+    records_free(&merging->records);
 }
 
 static int integer_in(const json_t *manifest, const char *key) {
@@ -50,19 +39,18 @@ static bool adopt_first(struct merging *merging, const char *path, json_t *manif
     merging->manifest = json_incref(manifest);
     merging->first_path = path;
     merging->holders = xcalloc(integer_in(manifest, "shards"), sizeof *merging->holders);
-    AUTO_FREE char *roster = path_join(path, ROSTER_FILE);
     return !json_is_true(json_object_get(manifest, "roster")) ||
-           roster_read(roster, json_string_value(json_object_get(manifest, "column")),
-                       &merging->roster, error);
+           last_run_roster(path, NULL, &merging->roster, error);
 }
 
 static bool admit_shard(struct merging *merging, const char *path, json_t *manifest,
                         struct error *error) {
     if (!manifest)
         return fail(error, ERROR_INPUT, "%s is unfinished; run its `judge grade` again", path);
-    if (integer_in(manifest, "format") != MANIFEST_FORMAT)
+    if (integer_in(manifest, "format") < 1 || integer_in(manifest, "format") > MANIFEST_FORMAT)
         return fail(error, ERROR_INPUT, "%s was written by another version of the judge", path);
-    const struct shard shard = {integer_in(manifest, "shard"), integer_in(manifest, "shards")};
+    const struct shard shard = {.index = integer_in(manifest, "shard"),
+                                .count = integer_in(manifest, "shards")};
     if (shard.index < 1 || shard.index > shard.count || shard.count > MAX_SHARDS ||
         !json_array_size(json_object_get(manifest, "problems")) ||
         !json_is_array(json_object_get(manifest, "warnings")))
@@ -84,35 +72,38 @@ static bool admit_shard(struct merging *merging, const char *path, json_t *manif
     return true;
 }
 
+// A shard that was copied only in part lacks some.
+static size_t count_rows(const char *folder) {
+    AUTO_FREE char *path = path_join(folder, RESULTS_FILE);
+    AUTO_LINES struct lines lines = lines_open(path);
+    size_t count = 0;
+    while (lines_next(&lines))
+        count++;
+    return count;
+}
+
 static bool store_students(struct merging *merging, const char *path, int count,
                            struct error *error) {
-    AUTO_FREE char *results_path = path_join(path, RESULTS_FILE);
-    AUTO_FREE char *sources_path = path_join(path, SOURCES_FILE);
-    AUTO_LINES struct lines results = lines_open(results_path), sources = lines_open(sources_path);
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(path);
     size_t problem_count = json_array_size(json_object_get(merging->manifest, "problems"));
-    for (int i = 0; i < count; i++) {
-        json_auto_t *rows = json_array();
-        for (size_t j = 0; j < problem_count; j++)
-            json_array_append_new(rows, lines_next_json(&results));
-        json_auto_t *record = json_pack("[Oo]", rows, lines_next_json(&sources));
-        if (!record || json_array_size(rows) != problem_count || !*rows_student(rows, "id"))
+    if (count_rows(path) != problem_count * count)
+        return fail_damaged(path, error);
+    for (;; count--) {
+        json_auto_t *record = record_reader_next(&reader);
+        if (!record)
+            return (count == 0 && !reader.is_damaged) || fail_damaged(path, error);
+        if (json_array_size(json_object_get(record, "rows")) != problem_count)
             return fail_damaged(path, error);
-        AUTO_BUFFER struct buffer text = {0};
-        buffer_add_json(&text, record);
-        struct stored_student *student = PUSH(merging->students, merging->count);
-        student->id = xstrdup(rows_student(rows, "id"));
-        if (!blob_file_add(&merging->blob_file, &text, &student->record, error))
+        if (!records_add(&merging->records, record, error))
             return false;
     }
-    return !lines_next(&results) || fail_damaged(path, error);
 }
 
 static bool add_shard(struct merging *merging, const char *path, struct error *error) {
     AUTO_FOLDER struct folder folder = {0};
     if (!folder_open_to_read(path, &folder, error))
         return false;
-    AUTO_FREE char *manifest_path = path_join(path, MANIFEST_FILE);
-    json_auto_t *manifest = json_load_file(manifest_path, 0, NULL);
+    json_auto_t *manifest = folder_get_json(&folder, MANIFEST_FILE);
     return admit_shard(merging, path, manifest, error) &&
            store_students(merging, path, integer_in(manifest, "students"), error);
 }
@@ -137,25 +128,89 @@ static bool check_apart(const struct strings *shards, const char *out, struct er
     return true;
 }
 
-static bool read_student(size_t index, void *context, json_t *rows, json_t *sources,
-                         struct error *error) {
-    const struct merging *merging = context;
-    AUTO_BUFFER struct buffer text = {0};
-    if (!blob_file_read(&merging->blob_file, merging->students[index].record, &text, error))
+// Puts a row and its listing in the place of those of the problem that the row is for.
+static void take_choice(json_t *record, const json_t *choice, size_t problem) {
+    json_array_set(json_object_get(record, "rows"), problem, json_object_get(choice, "row"));
+    json_array_set(json_object_get(record, "listings"), problem,
+                   json_object_get(choice, "listing"));
+}
+
+// Merging judges nothing, so a file can be picked only from those that its shard judged.
+static bool pick_file(json_t *record, const struct adjustments *adjustments,
+                      const struct adjustment *pick, struct error *error) {
+    const json_t *rows = json_object_get(record, "rows"), *choice, *best = NULL;
+    enum name_match best_match = NAME_DIFFERS;
+    size_t i, ties = 0;
+    json_array_foreach(json_object_get(record, "choices"), i, choice) {
+        if (pick->problem != WHOLE_ASSIGNMENT &&
+            pick->problem != (size_t)member_number(choice, "problem"))
+            continue;
+        enum name_match match = name_match(member_string(choice, "file"), pick->file);
+        ties += match == best_match;
+        if (match > best_match) {
+            best = choice;
+            best_match = match;
+            ties = 0;
+        }
+    }
+    if (best && !ties) {
+        take_choice(record, best, (size_t)member_number(best, "problem"));
+        return true;
+    }
+    const json_t *row;
+    json_array_foreach(rows, i, row) {
+        if ((pick->problem == i || pick->problem == WHOLE_ASSIGNMENT) &&
+            name_match(member_string(row, "submission"), pick->file))
+            return true;
+    }
+    return adjustment_fail(adjustments, pick, error,
+                           "%s is not one of the files that the class report offers for %s; to "
+                           "judge another, run `judge grade` on this folder",
+                           pick->file, pick->student);
+}
+
+static bool resolve_adjustments(struct merging *merging, struct adjustments *adjustments,
+                                struct error *error) {
+    struct records *records = &merging->records;
+    json_auto_t *names = json_object();
+    for (size_t i = 0; i < records->count; i++)
+        json_object_set(names, records->items[i].id,
+                        json_object_get(records->items[i].brief, "name"));
+    if (!adjustments_resolve(adjustments, names, &merging->roster, error))
         return false;
-    json_auto_t *record = json_loadb(text.data, text.length, 0, NULL);
-    json_array_extend(rows, json_array_get(record, 0));
-    json_array_extend(sources, json_array_get(record, 1));
+    for (size_t i = 0; i < records->count; i++) {
+        json_auto_t *record = records_get(records, i, error);
+        if (!record)
+            return false;
+        for (size_t j = 0; j < adjustments->count; j++)
+            if (adjustment_picks_for(&adjustments->items[j], records->items[i].id) &&
+                !pick_file(record, adjustments, &adjustments->items[j], error))
+                return false;
+        if (json_object_del(record, "choices") == 0 && !records_replace(records, i, record, error))
+            return false;
+    }
     return true;
 }
 
-static int compare_students(const void *a, const void *b) {
-    return strcmp(((const struct stored_student *)a)->id, ((const struct stored_student *)b)->id);
+// So that a later `judge grade` on the merged folder judges only what changed.
+static bool join_journals(const struct strings *shards, const struct folder *folder,
+                          struct error *error) {
+    AUTO_FREE char *path = path_join(folder->path, JOURNAL_FILE);
+    AUTO_JOURNAL struct journal journal = {0};
+    if (!journal_open(path, &journal, error))
+        return false;
+    for (size_t i = 0; i < shards->count; i++) {
+        AUTO_FREE char *other = path_join(shards->items[i], JOURNAL_FILE);
+        if (!journal_absorb(&journal, other, error))
+            return false;
+    }
+    return true;
 }
 
-json_t *merge_shards(const struct strings *shards, const char *out, struct error *error) {
+json_t *merge_shards(const struct strings *shards, const char *out, bool overwrite,
+                     struct error *error) {
     AUTO(merging_free) struct merging merging = {0};
-    if (!check_apart(shards, out, error) || !blob_file_open(&merging.blob_file, error))
+    if (!check_apart(shards, out, error))
         return NULL;
     for (size_t i = 0; i < shards->count; i++)
         if (!add_shard(&merging, shards->items[i], error))
@@ -163,22 +218,25 @@ json_t *merge_shards(const struct strings *shards, const char *out, struct error
     AUTO_FOLDER struct folder folder = {0};
     if (!check_complete(&merging, error) || !folder_open_to_write(out, &folder, error))
         return NULL;
-    if (merging.count)
-        qsort(merging.students, merging.count, sizeof *merging.students, compare_students);
+    records_sort(&merging.records);
+    AUTO_ADJUSTMENTS struct adjustments adjustments = {.separator = ','};
+    if (!adjustments_read(&folder, json_object_get(merging.manifest, "problems"), &adjustments,
+                          error))
+        return NULL;
+    if (!resolve_adjustments(&merging, &adjustments, error) ||
+        !join_journals(shards, &folder, error))
+        return NULL;
     const struct publication publication = {
         .folder = &folder,
-        .problems = json_object_get(merging.manifest, "problems"),
+        .about = merging.manifest,
         .roster = &merging.roster,
-        .shard = {1, 1},
-        .class_key = member_string(merging.manifest, "class"),
-        .warnings = json_object_get(merging.manifest, "warnings"),
-        .student_count = merging.count,
-        .read_student = read_student,
-        .context = &merging,
+        .adjustments = &adjustments,
+        .records = &merging.records,
+        .shard = {.index = 1, .count = 1},
+        .overwrite = overwrite || json_is_true(json_object_get(merging.manifest, "overwrite")),
     };
     json_t *summary = publish(&publication, error);
-    json_object_set(
-        summary, "reused",
-        json_object_get(json_object_get(summary, "statuses"), row_status_name(ROW_GRADED)));
+    json_object_set(summary, "reused",
+                    json_object_get(json_object_get(summary, "statuses"), "graded"));
     return summary;
 }

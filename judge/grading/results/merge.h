@@ -7,4 +7,5 @@
 #define MAX_SHARDS 10000
 
 // Returns the summary, or NULL. Nothing is written unless every shard is there, once and whole.
-json_t *merge_shards(const struct strings *shards, const char *out, struct error *error);
+json_t *merge_shards(const struct strings *shards, const char *out, bool overwrite,
+                     struct error *error);

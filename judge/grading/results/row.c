@@ -1,33 +1,75 @@
 #include "grading/results/row.h"
 
+#include <ctype.h>
+
+#include "base/digest.h"
+#include "base/score.h"
+
+#define GROUP_ID_LENGTH 8
+
 const char *row_status_name(enum row_status status) {
     static const char *const names[] = {"graded", "missing", "ambiguous", "unreadable",
                                         "judge_error"};
     return names[status];
 }
 
-enum row_status row_status_of(const json_t *row) {
-    enum row_status status = ROW_GRADED;
-    while (status < ROW_JUDGE_ERROR &&
-           !equal(member_string(row, "status"), row_status_name(status)))
-        status++;
-    return status;
+struct row row_parse(const json_t *json) {
+    struct row row = {.max_score = member_number(json, "max_score"),
+                      .late = json_is_true(json_object_get(json, "late")),
+                      .days_late = (int)member_number(json, "days_late"),
+                      .days_assumed = json_is_true(json_object_get(json, "days_assumed"))};
+    while (row.status < ROW_JUDGE_ERROR &&
+           !equal(member_string(json, "status"), row_status_name(row.status)))
+        row.status++;
+    if (row.status == ROW_GRADED && !json_is_number(json_object_get(json, "score")))
+        row.status = ROW_JUDGE_ERROR;
+    if (row.status == ROW_GRADED)
+        row.score = member_number(json, "score");
+    return row;
 }
 
-const char *rows_student(const json_t *rows, const char *field) {
-    return member_string(json_object_get(json_array_get(rows, 0), "student"), field);
+bool row_is_held(struct row row) {
+    return row.status > ROW_MISSING;
 }
 
-struct total rows_total(const json_t *rows) {
-    struct total total = {.status = ROW_MISSING};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        enum row_status status = row_status_of(row);
-        if (status != ROW_MISSING)
-            total.status = total.status == ROW_MISSING ? status : MAX(total.status, status);
-        total.score += member_number(row, "score");
-        total.max_score += member_number(row, "max_score");
-        total.late |= json_is_true(json_object_get(row, "late"));
+json_t *row_outcome(const json_t *json) {
+    const struct row row = row_parse(json);
+    return row.status == ROW_GRADED ? score_to_json(row.score)
+                                    : json_string(row_status_name(row.status));
+}
+
+// The compiler's first complaint, without what differs between students who made the same slip: the
+// place, the names in quotes, and the suggestion.
+static char *normalise_compile_error(const json_t *json) {
+    const char *error = strstr(member_string(json_object_get(json, "compile"), "log"), "error: ");
+    const char *text = error ? error + strlen("error: ") : member_string(json, "message");
+    AUTO_FREE char *line = xstrndup(text, strcspn(text, "\n"));
+    AUTO_FREE char *anonymous = replace_all(line, member_string(json, "submission"), "");
+    for (const char *const *tail = WORDS("; did you mean", " before "); *tail; tail++)
+        if (strstr(anonymous, *tail))
+            *strstr(anonymous, *tail) = '\0';
+    struct buffer plain = {0};
+    bool quoted = false;
+    for (const char *at = anonymous; *at; at++) {
+        quoted ^= *at == '\'';
+        bool in_name = quoted && (isalpha((unsigned char)*at) || *at == '_');
+        if (!in_name && !isdigit((unsigned char)*at))
+            buffer_add_bytes(&plain, at, 1);
     }
-    return total;
+    return buffer_take(&plain);
+}
+
+char *row_failure_group(const json_t *json) {
+    const char *verdict = member_string(json, "verdict");
+    if (row_parse(json).status != ROW_GRADED || !*verdict || equal(verdict, "AC"))
+        return NULL;
+    // Reports of the first release have no "behaviour".
+    const char *behaviour =
+        member_string(json, json_object_get(json, "behaviour") ? "behaviour" : "message");
+    AUTO_FREE char *compile_error = equal(verdict, "CE") ? normalise_compile_error(json) : NULL;
+    struct digest digest = digest_begin();
+    digest_string(&digest, member_string(json, "problem"));
+    digest_string(&digest, verdict);
+    digest_string(&digest, compile_error ? compile_error : behaviour);
+    return xstrndup(digest_end(&digest).hex, GROUP_ID_LENGTH);
 }

@@ -3,6 +3,7 @@
 
 #include "base/json.h"
 
+// In the order in which they hold up a student's total.
 enum row_status {
     ROW_GRADED,
     ROW_MISSING,
@@ -11,17 +12,22 @@ enum row_status {
     ROW_JUDGE_ERROR,
 };
 
-const char *row_status_name(enum row_status status);
-// ROW_JUDGE_ERROR if the row has none that is known.
-enum row_status row_status_of(const json_t *row);
-// Of the first row; `field` is "id" or "name".
-const char *rows_student(const json_t *rows, const char *field);
-
-// All of one student's rows together.
-struct total {
-    enum row_status status; // graded if some are, and the rest are merely missing
-    double score, max_score;
+// The part of a row that a grade is computed from.
+struct row {
+    enum row_status status;
+    double score, max_score; // the score is 0 unless it is graded
     bool late;
+    int days_late;     // 0 unless the assignment has a late policy
+    bool days_assumed; // it is known to be late, but not by how much
 };
 
-struct total rows_total(const json_t *rows);
+const char *row_status_name(enum row_status status);
+// A row that has no known status, or is graded and has no score, counts as the judge's error.
+struct row row_parse(const json_t *json);
+// Whether work was handed in, but has no grade.
+bool row_is_held(struct row row);
+// Its score, or its status if it has none.
+json_t *row_outcome(const json_t *json);
+// Names the students who fail a problem in the same way, and is the same on every run. NULL if the
+// row is no failure.
+char *row_failure_group(const json_t *json);

@@ -2,7 +2,6 @@
 
 #include "base/score.h"
 #include "base/utf8.h"
-#include "grading/results/row.h"
 
 #define MAX_LINES_SHOWN 15
 
@@ -10,9 +9,10 @@ json_t *summary_begin(const char *folder) {
     json_t *statuses = json_object();
     for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
         json_object_set_new(statuses, row_status_name(status), json_integer(0));
-    return json_pack("{so si si si so si si s[] s[] s[] s[] s[]}", "out", string_to_json(folder),
-                     "students", 0, "judged", 0, "reused", 0, "statuses", statuses, "accepted", 0,
-                     "late", 0, "attention", "review", "moved", "warnings", "files");
+    return json_pack("{so si si si so si si s[] s[] s[] s[] s[] s[]}", "out",
+                     string_to_json(folder), "students", 0, "judged", 0, "reused", 0, "statuses",
+                     statuses, "accepted", 0, "late", 0, "attention", "review", "kept", "moved",
+                     "warnings", "files");
 }
 
 static int number_of(const json_t *object, const char *key) {
@@ -21,12 +21,6 @@ static int number_of(const json_t *object, const char *key) {
 
 static void count(json_t *object, const char *key, int more) {
     json_object_set_new(object, key, json_integer(number_of(object, key) + more));
-}
-
-json_t *summary_outcome(const json_t *row) {
-    enum row_status status = row_status_of(row);
-    return status == ROW_GRADED ? score_to_json(member_number(row, "score"))
-                                : json_string(row_status_name(status));
 }
 
 static json_t *add_item(json_t *summary, const char *list, const json_t *row) {
@@ -38,27 +32,68 @@ static json_t *add_item(json_t *summary, const char *list, const json_t *row) {
     return item;
 }
 
-void summary_add_student(json_t *summary, const json_t *rows, const json_t *before) {
+static void add_doubts(json_t *summary, const json_t *json) {
+    const struct row row = row_parse(json);
+    if (row_is_held(row)) {
+        json_object_update_new(add_item(summary, "attention", json),
+                               json_pack("{ss ss}", "status", row_status_name(row.status),
+                                         "message", member_string(json, "message")));
+        return;
+    }
+    const json_t *reasons = json_object_get(json, "review");
+    for (size_t i = 0; i < json_array_size(reasons); i++)
+        json_object_set(add_item(summary, "review", json), "reason", json_array_get(reasons, i));
+}
+
+static void warn_above_maximum(json_t *summary, const json_t *student, const struct total *total) {
+    bool is_above = total->score > total->max_score + 0.001;
+    const json_t *row;
+    size_t i;
+    json_array_foreach(json_object_get(student, "rows"), i, row) {
+        is_above |= row_parse(row).score > row_parse(row).max_score;
+    }
+    if (is_above)
+        summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
+                     member_string(student, "id"));
+}
+
+void summary_add_student(json_t *summary, const json_t *student, const struct total *total,
+                         const json_t *before) {
     count(summary, "students", 1);
-    count(summary, "late", rows_total(rows).late);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        enum row_status status = row_status_of(row);
-        count(json_object_get(summary, "statuses"), row_status_name(status), 1);
+    count(summary, "late", total->late);
+    const json_t *row;
+    size_t i;
+    json_array_foreach(json_object_get(student, "rows"), i, row) {
+        count(json_object_get(summary, "statuses"), row_status_name(row_parse(row).status), 1);
         count(summary, "accepted", equal(member_string(row, "verdict"), "AC"));
-        if (status != ROW_GRADED && status != ROW_MISSING)
-            json_object_update_new(add_item(summary, "attention", row),
-                                   json_pack("{ss ss}", "status", row_status_name(status),
-                                             "message", member_string(row, "message")));
-        const json_t *reasons = json_object_get(row, "review");
-        for (size_t j = 0; j < json_array_size(reasons); j++)
-            json_object_set(add_item(summary, "review", row), "reason", json_array_get(reasons, j));
+        if (!total_is_settled(total, i))
+            add_doubts(summary, row);
         json_t *old = json_object_get(before, member_string(row, "problem"));
-        json_auto_t *new = summary_outcome(row);
+        json_auto_t *new = row_outcome(row);
         if (old && !json_equal(old, new))
             json_object_update_new(add_item(summary, "moved", row),
                                    json_pack("{sO sO}", "from", old, "to", new));
     }
+    warn_above_maximum(summary, student, total);
+}
+
+void summary_add_kept(json_t *summary, const json_t *student, const char *cell, double grade) {
+    const char *id = member_string(student, "id"), *name = member_string(student, "name");
+    json_array_append_new(json_object_get(summary, "kept"),
+                          json_pack("{ss ss so so}", "id", id, "name", name, "gradebook",
+                                    string_to_json(cell), "judge", score_to_json(grade)));
+    summary_warn(summary,
+                 "%s (%s) keeps the gradebook's %s, which the judge did not write; --overwrite "
+                 "would make it %.2f",
+                 name, id, cell, grade);
+}
+
+void summary_warn(json_t *summary, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *warning = xvformat(format, arguments);
+    va_end(arguments);
+    json_array_append_new(json_object_get(summary, "warnings"), string_to_json(warning));
 }
 
 bool summary_has_judge_errors(const json_t *summary) {

@@ -1,58 +1,79 @@
 #include "grading/results/write.h"
 
 #include "base/files.h"
-#include "base/lines.h"
+#include "base/score.h"
 #include "grading/download/names.h"
-#include "grading/results/row.h"
+#include "grading/results/feedback_zip.h"
+#include "grading/results/last_run.h"
 #include "grading/results/summary.h"
-#include "grading/roster/gradebook.h"
+#include "grading/results/tables.h"
+#include "grading/results/todo.h"
+#include "grading/roster/upload.h"
+#include "grading/similarity/similarity.h"
+#include "report/audience.h"
 #include "report/html/html.h"
 
-#define MAX_UPLOAD_BYTES (256 * MIB)
-
-struct press {
+// The files that are being written, a student at a time.
+struct writer {
     const struct publication *publication;
-    struct draft results, sources, grades;
+    struct grade_rules rules;
+    struct draft results, judged_rows, sources;
+    struct buffer grades;
+    struct upload upload;
+    struct feedback_zip zip;
+    struct todo todo;
     struct class_page *page;
     json_t *summary;
-    json_t *before; // student -> problem -> outcome, of the last run; a student leaves it once seen
+    json_t *before; // the last run's outcomes; a student leaves it once seen
+    struct strings days_assumed, not_in_zip; // the ids that a warning will name
 };
 
-static void press_free(struct press *press) {
-    draft_free(&press->results);
-    draft_free(&press->sources);
-    draft_free(&press->grades);
-    AUTO_BUFFER struct buffer unused = {0};
-    if (press->page)
-        class_page_finish(press->page, &unused);
-    json_decref(press->summary);
-    json_decref(press->before);
+static void writer_free(struct writer *writer) {
+    draft_free(&writer->results);
+    draft_free(&writer->judged_rows);
+    draft_free(&writer->sources);
+    buffer_free(&writer->grades);
+    upload_free(&writer->upload);
+    feedback_zip_free(&writer->zip);
+    todo_free(&writer->todo);
+    class_page_free(writer->page);
+    json_decref(writer->summary);
+    json_decref(writer->before);
+    strings_free(&writer->days_assumed);
+    strings_free(&writer->not_in_zip);
 }
 
-// The cases are most of a row, and come after all that matters here.
-static json_t *next_row_head(struct lines *lines) {
-    if (!lines_next(lines))
-        return NULL;
-    const char *cases = strstr(lines->line.data, ", \"cases\": [");
-    if (cases) {
-        buffer_truncate(&lines->line, cases - lines->line.data);
-        buffer_add(&lines->line, "}");
-    }
-    return json_loads(lines->line.data, 0, NULL);
+// A shard's upload, zip or list of similar programs would pass for the whole class's.
+static bool is_whole_class(const struct publication *publication) {
+    return publication->shard.count == 1;
 }
 
-static json_t *read_last_run(const struct folder *folder) {
-    AUTO_FREE char *path = path_join(folder->path, RESULTS_FILE);
-    AUTO_LINES struct lines lines = lines_open(path);
-    json_t *before = json_object();
-    for (json_t *row; (row = next_row_head(&lines)); json_decref(row)) {
-        const char *id = member_string(json_object_get(row, "student"), "id");
-        if (!json_object_get(before, id))
-            json_object_set_new(before, id, json_object());
-        json_object_set_new(json_object_get(before, id), member_string(row, "problem"),
-                            summary_outcome(row));
+static bool has_upload(const struct publication *publication) {
+    return is_whole_class(publication) && roster_grade_heading(publication->roster);
+}
+
+static bool check_adjustments(const struct grade_rules *rules, const struct records *records,
+                              struct error *error) {
+    const struct adjustments *adjustments = rules->adjustments;
+    for (size_t i = 0; i < adjustments->count; i++) {
+        const struct adjustment *adjustment = &adjustments->items[i];
+        bool fits = !adjustment->is_group;
+        for (size_t j = 0; !fits && j < records->count; j++)
+            fits = adjustment_fits_groups(adjustment,
+                                          json_object_get(records->items[j].brief, "groups"));
+        if (!fits)
+            return adjustment_fail(adjustments, adjustment, error,
+                                   "nobody is in " GROUP_PREFIX "%s%s; a group changes with the "
+                                   "tests, so remove the line and look in " INDEX_PAGE " again",
+                                   adjustment->student,
+                                   adjustment->problem == WHOLE_ASSIGNMENT ? ""
+                                                                           : " for that problem");
     }
-    return before;
+    for (size_t i = 0; i < records->count; i++)
+        if (!total_check(rules, records->items[i].id,
+                         json_object_get(records->items[i].brief, "groups"), error))
+            return false;
+    return true;
 }
 
 static char *feedback_path(const char *id) {
@@ -60,136 +81,275 @@ static char *feedback_path(const char *id) {
     return xformat(FEEDBACK_FOLDER "/%s.html", name);
 }
 
-static void add_line(struct draft *draft, const json_t *value) {
-    AUTO_BUFFER struct buffer line = {0};
-    buffer_add_json(&line, value);
-    buffer_add(&line, "\n");
-    draft_add(draft, &line);
+static void store_record(struct writer *writer, json_t *record) {
+    json_t *rows = json_object_get(record, "rows");
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        draft_add_line(&writer->judged_rows, json_array_get(rows, i));
+    json_auto_t *rest = json_copy(record);
+    json_object_del(rest, "rows");
+    draft_add_line(&writer->sources, rest);
 }
 
-static bool publish_student(struct press *press, size_t index, struct error *error) {
-    const struct publication *publication = press->publication;
-    json_auto_t *rows = json_array(), *sources = json_array();
-    if (!publication->read_student(index, publication->context, rows, sources, error))
-        return false;
-    AUTO_FREE const char **texts = xcalloc(json_array_size(rows), sizeof *texts);
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        add_line(&press->results, json_array_get(rows, i));
-        texts[i] = json_string_value(json_array_get(sources, i));
+static json_t *total_to_json(const struct total *total) {
+    if (total->status != ROW_GRADED)
+        return json_null();
+    return json_pack("{so so}", "score", score_to_json(total->score), "max_score",
+                     score_to_json(total->max_score));
+}
+
+// Writes the rows, and the page, as far as the student may see them.
+static bool write_feedback(struct writer *writer, const json_t *student, struct buffer *page,
+                           struct error *error) {
+    const json_t *about = writer->publication->about, *row;
+    bool exam = json_is_true(json_object_get(about, "exam"));
+    json_t *shown_rows = json_array();
+    size_t i;
+    json_array_foreach(json_object_get(student, "rows"), i, row) {
+        json_auto_t *published = report_for(row, exam ? AUDIENCE_EXAM : AUDIENCE_TEACHER);
+        draft_add_line(&writer->results, published);
+        json_array_append_new(shown_rows, report_for(row, exam ? AUDIENCE_EXAM : AUDIENCE_STUDENT));
     }
-    add_line(&press->sources, sources);
-
-    const char *id = rows_student(rows, "id");
-    summary_add_student(press->summary, rows, json_object_get(press->before, id));
-    json_object_del(press->before, id);
-    AUTO_BUFFER struct buffer grades = {0}, page = {0};
-    grades_add_student(rows, &grades);
-    draft_add(&press->grades, &grades);
-    upload_note_student(publication->roster, rows);
-
-    AUTO_FREE char *path = feedback_path(id);
-    class_page_add(press->page, rows, path);
-    render_feedback_page(publication->problems, rows, texts, &page);
-    return folder_put(publication->folder, path, &page, error);
+    json_auto_t *view = json_copy((json_t *)student);
+    json_object_set_new(view, "rows", shown_rows);
+    render_feedback_page(about, view, page);
+    return folder_put_output(writer->publication->folder, member_string(student, "href"), page,
+                             error);
 }
 
-static void note(json_t *summary, const char *list, char *string) {
-    json_array_append_new(json_object_get(summary, list), string_to_json(string));
-    free(string);
+// Canvas wants the number of one of the student's files, and Moodle the student's own number.
+static char *name_in_zip(const struct roster *roster, const json_t *record) {
+    const struct member *member = roster_find(roster, member_string(record, "id"));
+    if (member && roster->columns.kind == ROSTER_MOODLE)
+        return name_for_moodle(member->id, member->name);
+    const json_t *handins = json_object_get(record, "handins");
+    for (size_t i = json_array_size(handins); i-- > 0;)
+        if (*member_string(json_array_get(handins, i), "feedback_name"))
+            return xstrdup(member_string(json_array_get(handins, i), "feedback_name"));
+    return NULL;
 }
 
-static void forget_leavers(struct press *press) {
+static bool hand_back(struct writer *writer, const json_t *record, const struct total *total,
+                      const struct buffer *page, struct error *error) {
+    if (!is_whole_class(writer->publication) || total->status == ROW_MISSING)
+        return true;
+    AUTO_FREE char *name = name_in_zip(writer->publication->roster, record);
+    const struct roster *roster = writer->publication->roster;
+    if (!name && (!roster->count || roster_find(roster, member_string(record, "id"))))
+        strings_add(&writer->not_in_zip, member_string(record, "id"));
+    return !name || feedback_zip_add(&writer->zip, writer->publication->folder, name, page, error);
+}
+
+static void upload_student(struct writer *writer, const struct member *member,
+                           const json_t *student, const struct total *total) {
+    if (total->status == ROW_MISSING)
+        upload_note_missing(&writer->upload, member);
+    if (total->status != ROW_GRADED || total->max_score <= 0)
+        return;
+    AUTO_FREE char *comment = feedback_in_one_line(writer->publication->about, student);
+    const struct upload_grade grade = {.score = total->score,
+                                       .max_score = total->max_score,
+                                       .late = total->late,
+                                       .comment = comment};
+    const char *kept = upload_set(&writer->upload, member, grade);
+    if (kept) {
+        summary_add_kept(writer->summary, student, kept, upload_scale(member, grade));
+        todo_add_kept(&writer->todo, student, total, kept, member->maximum);
+    }
+}
+
+static bool write_student(struct writer *writer, size_t index, struct error *error) {
+    const struct publication *publication = writer->publication;
+    json_auto_t *student = records_get(publication->records, index, error);
+    if (!student)
+        return false;
+    store_record(writer, student);
+    const char *id = publication->records->items[index].id;
+    json_t *groups = json_object_get(publication->records->items[index].brief, "groups");
+    AUTO_TOTAL struct total total =
+        total_compute(&writer->rules, id, groups, json_object_get(student, "rows"));
+    AUTO_FREE char *href = feedback_path(id);
+    json_object_update_new(student,
+                           json_pack("{ss sO so sO}", "href", href, "groups", groups, "total",
+                                     total_to_json(&total), "changes", total.changes));
+    if (total.days_assumed)
+        strings_add(&writer->days_assumed, id);
+
+    const struct member *member = roster_find(publication->roster, id);
+    summary_add_student(writer->summary, student, &total, json_object_get(writer->before, id));
+    json_object_del(writer->before, id);
+    grades_add_student(student, &total, &writer->grades);
+    todo_add_student(&writer->todo, student, &total, publication->roster->count && !member);
+    class_page_add(writer->page, student);
+    if (member && has_upload(publication))
+        upload_student(writer, member, student, &total);
+    AUTO_BUFFER struct buffer page = {0};
+    return write_feedback(writer, student, &page, error) &&
+           hand_back(writer, student, &total, &page, error);
+}
+
+static bool remove_leavers(struct writer *writer, struct error *error) {
     const char *id;
     const json_t *outcomes;
-    json_object_foreach(press->before, id, outcomes) {
+    json_object_foreach(writer->before, id, outcomes) {
         AUTO_FREE char *path = feedback_path(id);
-        folder_remove(press->publication->folder, path);
-        note(press->summary, "warnings", xformat("%s was in the last run, but is not now", id));
+        if (!folder_put_output(writer->publication->folder, path, NULL, error))
+            return false;
+        summary_warn(writer->summary, "%s was in the last run, but is not now", id);
     }
+    return true;
 }
 
-// The instructor may have typed in the grades that needed a look.
-static bool keep_edited_upload(struct press *press, const struct buffer *upload,
-                               struct error *error) {
-    const struct folder *folder = press->publication->folder;
-    AUTO_FREE char *path = path_join(folder->path, UPLOAD_COPY);
-    AUTO_BUFFER struct buffer written = {0};
-    struct error unused;
-    if (!folder_has(folder, UPLOAD_FILE) || folder_holds(folder, UPLOAD_FILE, upload) ||
-        (read_file(path, MAX_UPLOAD_BYTES, &written, &unused) &&
-         folder_holds(folder, UPLOAD_FILE, &written)))
-        return true;
-    AUTO_FREE char *aside = folder_set_aside(folder, UPLOAD_FILE, error);
-    if (aside)
-        note(press->summary, "warnings",
-             xformat(UPLOAD_FILE " was edited after the last run; that version is now %s", aside));
-    return aside;
+static void warn_of_students(struct writer *writer) {
+    AUTO_FREE char *assumed = names_list_some(&writer->days_assumed);
+    AUTO_FREE char *absent = names_list_some(&writer->not_in_zip);
+    if (*assumed)
+        summary_warn(writer->summary,
+                     "the download has no times, so late work counts as one day late (%s); give "
+                     "other numbers of days under \"late\" in " ADJUSTMENTS_FILE,
+                     assumed);
+    if (*absent && writer->zip.archive)
+        summary_warn(
+            writer->summary,
+            FEEDBACK_ZIP
+            " has no page for %s, since no file of theirs has a name that says where it goes",
+            absent);
 }
 
-static bool publish_roster(struct press *press, struct error *error) {
-    const struct publication *publication = press->publication;
-    const struct folder *folder = publication->folder;
-    if (!publication->roster->columns.kind)
+static bool write_upload(struct writer *writer, struct error *error) {
+    const struct publication *publication = writer->publication;
+    struct folder *folder = publication->folder;
+    const struct sheet *table = &publication->roster->table;
+    // The history goes first, so that no grade is ever out that it lacks.
+    if (!folder_put_json(folder, UPLOADS_FILE, writer->upload.history, error))
+        return false;
+    folder_remove(folder, OLD_UPLOAD_COPY);
+    AUTO_BUFFER struct buffer copy = {0}, upload = {0};
+    buffer_printf(&copy, "%s%s", table->decoding.had_mark ? BYTE_ORDER_MARK : "",
+                  buffer_string(&table->text));
+    if (!publication->roster->count)
         folder_remove(folder, ROSTER_FILE);
-    else if (!folder_put(folder, ROSTER_FILE, &publication->roster->table.text, error))
+    else if (!folder_put(folder, ROSTER_FILE, &copy, error))
         return false;
-    // A shard's would pass for the whole class's.
-    bool is_wanted = roster_grade_heading(publication->roster) && publication->shard.count <= 1;
-    AUTO_BUFFER struct buffer upload = {0};
-    if (is_wanted)
-        upload_render(publication->roster, &upload);
-    if (!keep_edited_upload(press, &upload, error))
-        return false;
-    if (!is_wanted) {
-        folder_remove(folder, UPLOAD_FILE);
-        folder_remove(folder, UPLOAD_COPY);
-        return true;
-    }
-    note(press->summary, "files", path_join(folder->path, UPLOAD_FILE));
-    return folder_put(folder, UPLOAD_FILE, &upload, error) &&
-           folder_put(folder, UPLOAD_COPY, &upload, error);
+    if (has_upload(publication))
+        upload_render(&writer->upload, &upload);
+    return folder_put_output(folder, UPLOAD_FILE, has_upload(publication) ? &upload : NULL, error);
 }
 
-static bool publish_manifest(const struct publication *publication, struct error *error) {
-    json_auto_t *manifest = json_pack(
-        "{si ss si si sI sO sb ss? sO}", "format", MANIFEST_FORMAT, "class", publication->class_key,
-        "shard", publication->shard.index, "shards", publication->shard.count, "students",
-        (json_int_t)publication->student_count, "problems", publication->problems, "roster",
-        publication->roster->columns.kind != ROSTER_NONE, "column",
-        roster_grade_heading(publication->roster), "warnings", publication->warnings);
-    AUTO_BUFFER struct buffer text = {0};
-    buffer_add_indented_json(&text, manifest, 2);
-    return folder_put(publication->folder, MANIFEST_FILE, &text, error);
+// Returns what similarity_find does, or NULL.
+static json_t *write_similar(struct writer *writer, struct error *error) {
+    const struct publication *publication = writer->publication;
+    const json_t *problems = writer->rules.problems, *result;
+    json_auto_t *similar =
+        is_whole_class(publication)
+            ? similarity_find(publication->records, problems, publication->folder, error)
+            : json_array();
+    if (!similar)
+        return NULL;
+    bool has_list = false;
+    const char *last_note = "";
+    size_t i;
+    json_array_foreach(similar, i, result) {
+        const char *note = member_string(result, "note");
+        has_list |= !*note;
+        if (*note && !equal(note, last_note))
+            summary_warn(writer->summary, "%s", last_note = note);
+    }
+    AUTO_BUFFER struct buffer table = {0};
+    similar_render(problems, similar, &table);
+    return folder_put_output(publication->folder, SIMILAR_FILE, has_list ? &table : NULL, error)
+               ? json_incref(similar)
+               : NULL;
+}
+
+static bool write_class_page(struct writer *writer, struct error *error) {
+    json_auto_t *similar = write_similar(writer, error);
+    if (!similar)
+        return false;
+    const struct publication *publication = writer->publication;
+    json_auto_t *extras =
+        json_pack("{so sO sO ss#}", "todo", todo_to_json(&writer->todo), "similar", similar,
+                  "warnings", json_object_get(publication->about, "warnings"), "separator",
+                  &publication->adjustments->separator, 1);
+    AUTO_BUFFER struct buffer page = {0};
+    class_page_render(writer->page, extras, &page);
+    return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
+}
+
+static bool write_manifest(const struct publication *publication, struct error *error) {
+    json_auto_t *manifest =
+        json_pack("{si si si sI sb so*}", "format", MANIFEST_FORMAT, "shard",
+                  publication->shard.index, "shards", publication->shard.count, "students",
+                  (json_int_t)publication->records->count, "roster", publication->roster->count > 0,
+                  "column", string_to_json(roster_grade_heading(publication->roster)));
+    json_object_update_missing(manifest, (json_t *)publication->about);
+    return folder_put_json(publication->folder, MANIFEST_FILE, manifest, error);
+}
+
+// The results go in last, so that a run killed before then still knows whose grades moved.
+static bool commit(struct writer *writer, struct error *error) {
+    struct folder *folder = writer->publication->folder;
+    if (!folder_put_output(folder, GRADES_FILE, &writer->grades, error) ||
+        !feedback_zip_commit(&writer->zip, folder, error) ||
+        !folder_put_json(folder, WRITTEN_FILE, folder->written, error))
+        return false;
+    folder_remove(folder, MANIFEST_FILE);
+    if (!draft_commit(&writer->judged_rows, error) || !draft_commit(&writer->sources, error) ||
+        !draft_commit(&writer->results, error))
+        return false;
+    return write_manifest(writer->publication, error);
+}
+
+static void finish_summary(struct writer *writer) {
+    const struct publication *publication = writer->publication;
+    const struct folder *folder = publication->folder;
+    json_t *warnings = json_object_get(writer->summary, "warnings");
+    json_auto_t *all = strings_to_json(&folder->warnings);
+    json_auto_t *of_adjustments = strings_to_json(&publication->adjustments->warnings);
+    json_array_extend(all, json_object_get(publication->about, "warnings"));
+    json_array_extend(all, of_adjustments);
+    json_array_extend(all, warnings);
+    json_object_set(writer->summary, "warnings", all);
+    for (const char *const *name = WORDS(INDEX_PAGE, FEEDBACK_FOLDER "/", RESULTS_FILE, GRADES_FILE,
+                                         UPLOAD_FILE, FEEDBACK_ZIP, SIMILAR_FILE);
+         *name; name++) {
+        AUTO_FREE char *path = path_join(folder->path, *name);
+        if (folder_has(folder, *name))
+            json_array_append_new(json_object_get(writer->summary, "files"), string_to_json(path));
+    }
 }
 
 json_t *publish(const struct publication *publication, struct error *error) {
-    const struct folder *folder = publication->folder;
-    AUTO(press_free)
-    struct press press = {.publication = publication,
-                          .page = class_page_begin(publication->problems),
-                          .summary = summary_begin(folder->path),
-                          .before = read_last_run(folder)};
-    if (!draft_begin(folder, RESULTS_FILE, &press.results, error) ||
-        !draft_begin(folder, SOURCES_FILE, &press.sources, error) ||
-        !draft_begin(folder, GRADES_FILE, &press.grades, error))
+    struct folder *folder = publication->folder;
+    AUTO(writer_free)
+    struct writer writer = {
+        .publication = publication,
+        .rules = {.problems = json_object_get(publication->about, "problems"),
+                  .late = late_policy_from_json(json_object_get(publication->about, "late")),
+                  .adjustments = publication->adjustments},
+        .upload = {.roster = publication->roster,
+                   .history = last_run_uploads(folder),
+                   .overwrite = publication->overwrite},
+        .todo = {.adjustments = publication->adjustments},
+        .page = class_page_begin(publication->about),
+        .summary = summary_begin(folder->path),
+        .before = last_run_outcomes(folder),
+    };
+    if (!check_adjustments(&writer.rules, publication->records, error) ||
+        !last_run_protect(folder, publication->records, error))
         return NULL;
-    AUTO_BUFFER struct buffer heading = {0}, index = {0};
-    grades_add_heading(publication->problems, &heading);
-    draft_add(&press.grades, &heading);
-    for (size_t i = 0; i < publication->student_count; i++)
-        if (!publish_student(&press, i, error))
+    if (!draft_begin(folder, RESULTS_FILE, &writer.results, error) ||
+        !draft_begin(folder, JUDGED_ROWS_FILE, &writer.judged_rows, error) ||
+        !draft_begin(folder, SOURCES_FILE, &writer.sources, error))
+        return NULL;
+    grades_add_heading(writer.rules.problems, &writer.grades);
+    for (size_t i = 0; i < publication->records->count; i++)
+        if (!write_student(&writer, i, error))
             return NULL;
-    class_page_finish(press.page, &index);
-    press.page = NULL;
-    json_array_extend(json_object_get(press.summary, "warnings"), publication->warnings);
-    forget_leavers(&press);
-    static const char *const written[] = {INDEX_PAGE, FEEDBACK_FOLDER "/", RESULTS_FILE,
-                                          GRADES_FILE};
-    for (size_t i = 0; i < COUNT(written); i++)
-        note(press.summary, "files", path_join(folder->path, written[i]));
-    // The results go in last, so that a run killed before then still knows whose grades moved.
-    bool done = folder_put(folder, INDEX_PAGE, &index, error) && publish_roster(&press, error) &&
-                draft_commit(&press.grades, error) && draft_commit(&press.sources, error) &&
-                draft_commit(&press.results, error) && publish_manifest(publication, error);
-    return done ? json_incref(press.summary) : NULL;
+    warn_of_students(&writer);
+    if (!remove_leavers(&writer, error) || !write_class_page(&writer, error))
+        return NULL;
+    if (!write_upload(&writer, error) || !commit(&writer, error))
+        return NULL;
+    finish_summary(&writer);
+    return json_incref(writer.summary);
 }

@@ -1,32 +1,29 @@
-// Writes the folder of results from the rows. `grade` and `merge` both end here, which is why they
-// write the same files.
+// Writes the folder of results from the records. `grade` and `merge` both end here, which is why
+// they write the same files.
 #pragma once
 
-#include "grading/results/result_folder.h"
-#include "grading/roster/roster.h"
+#include "grading/results/adjustments.h"
+#include "grading/results/records.h"
 
-#define MANIFEST_FORMAT 1
+#define MANIFEST_FORMAT 2
 
 // Part `index` of `count`, from 1.
 struct shard {
     int index, count;
 };
 
-// Appends a row and a source (a string or null) for each problem. Students come in order of id.
-typedef bool student_reader(size_t index, void *context, json_t *rows, json_t *sources,
-                            struct error *error);
-
 struct publication {
-    const struct folder *folder;
-    json_t *problems;
-    struct roster *roster;
+    struct folder *folder;
+    // What all shards of one run share, and the manifest keeps: {"class": a digest of their inputs,
+    // "title", "problems": [{"id", "title", "max_score", "given"}], "late", "exam",
+    // "overwrite", "warnings"}.
+    const json_t *about;
+    const struct roster *roster;
+    const struct adjustments *adjustments; // resolved
+    const struct records *records;         // sorted
     struct shard shard;
-    const char *class_key; // the same for all shards of one run
-    json_t *warnings;
-    size_t student_count;
-    student_reader *read_student;
-    void *context;
+    bool overwrite;
 };
 
-// Returns the summary, or NULL.
+// Returns the summary, or NULL. A mistake in the adjustments is found before anything is written.
 json_t *publish(const struct publication *publication, struct error *error);

@@ -2,6 +2,8 @@
 
 #include <strings.h>
 
+#include "base/utf8.h"
+
 // Each lists the headings that mean it, with Moodle's in English, German, Spanish and Portuguese.
 #define ID_HEADINGS WORDS("Identifier", "Identificador", "ID", "Student ID", "Username", "Login")
 #define NAME_HEADINGS                                                                              \
@@ -55,7 +57,9 @@ static bool pick_assignment(const struct sheet *table, const char *wanted, struc
     for (size_t column = 0; column < count; column++) {
         const char *heading = sheet_value(table, columns->header_row, column);
         AUTO_FREE char *title = NULL, *id = NULL;
-        bool is_wanted = wanted && equal(heading, wanted);
+        // A manifest has the heading in UTF-8, whatever the roster's own bytes are.
+        AUTO_FREE char *repaired = utf8_repair(heading, strlen(heading));
+        bool is_wanted = wanted && equal(repaired, wanted);
         if (split_assignment(columns->kind, heading, &title, &id)) {
             first = MIN(first, column);
             buffer_printf(&choices, "%s\"%s\"", choices.length ? ", " : "", heading);

@@ -46,6 +46,16 @@ bool names_agree(const char *a, const char *b) {
     return spells(a, b) || spells(b, a);
 }
 
+bool name_has_part_of(const char *text, const char *name) {
+    AUTO_FREE char *key = alias_key(text);
+    AUTO_STRINGS struct strings words = {0};
+    split_name(name, &words);
+    for (size_t i = 0; i < words.count; i++)
+        if (strstr(key, words.items[i]))
+            return true;
+    return !*key || names_agree(text, name);
+}
+
 // Where the roster's encoding is unknown, only the ASCII letters of its names can be compared.
 static bool agrees_in_ascii(const struct roster *roster, const struct member *member,
                             const char *name) {

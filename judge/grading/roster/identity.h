@@ -17,6 +17,8 @@ struct identity identify(const struct roster *roster, const struct origin *origi
 const char *identify_group(const struct roster *roster, const struct origin *origin);
 // Whether they may be one person's, spelt or ordered differently.
 bool names_agree(const char *a, const char *b);
+// Whether any word of `name` is in `text`, as Canvas runs them together.
+bool name_has_part_of(const char *text, const char *name);
 
 // `claims` is an object. Once every entry is noted, no two ids of one system share a member.
 void claim_note(json_t *claims, const struct origin *origin, struct identity identity);

@@ -15,8 +15,6 @@ struct member {
     char *group_key;
     const char *label; // the id as the table has it: "Participant 7301"
     size_t row;
-    bool has_grade;
-    double grade;
     double maximum; // 0 if the roster states none
 };
 

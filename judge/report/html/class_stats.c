@@ -2,10 +2,13 @@
 
 #include <math.h>
 
+#include "base/csv.h"
 #include "report/cases.h"
+#include "report/html/explanation.h"
 
 enum {
-    BINS = 11 // one for each tenth of the points, and one for full marks
+    BINS = 11, // one for each tenth of the points, and one for full marks
+    MAX_CASES_SHOWN = 12,
 };
 
 // Completes "23 students ...".
@@ -31,14 +34,35 @@ static void count_group(struct class_stats *stats, const json_t *group) {
         json_integer_set(passed, json_integer_value(passed) + 1);
 }
 
-void class_stats_add(struct class_stats *stats, const json_t *row, json_t *student) {
+static json_t *failure_to_view(const json_t *row) {
+    json_t *cases = json_array(), *item;
+    size_t i;
+    json_array_foreach(json_object_get(row, "cases"), i, item) {
+        if (verdict_in(item) > VERDICT_AC && json_array_size(cases) < MAX_CASES_SHOWN)
+            json_array_append(cases, item);
+    }
+    bool is_built = verdict_in(row) != VERDICT_CE;
+    return json_pack("{ss so so ss}", "message", member_string(row, "message"), "cases", cases,
+                     "explanation", explanation_to_html(json_object_get(row, "explanation")), "log",
+                     is_built ? "" : member_string(json_object_get(row, "compile"), "log"));
+}
+
+void class_stats_add(struct class_stats *stats, const json_t *row, const char *group,
+                     json_t *student) {
+    if (!stats->failures)
+        stats->failures = json_object();
+    if (group && !json_object_get(stats->failures, group))
+        json_object_set_new(stats->failures, group, failure_to_view(row));
     const char *hash = member_string(row, "source_sha256");
     bool is_open = equal(standing_of(row).tone, "open");
     *PUSH(stats->entries, stats->count) = (struct student_result){
         .student = student,
         .standing = standing_of(row),
         .graded = row_is_graded(row),
-        .late = json_is_true(json_object_get(row, "late")),
+        .late = row_is_late(row),
+        .is_adjusted = json_object_get(row, "changes"),
+        .deductions = json_incref(json_object_get(row, "deductions")),
+        .group = group ? xstrdup(group) : NULL,
         .score = member_number(row, "score"),
         .mistake = mistake_of(row),
         .source_hash = *hash ? xstrdup(hash) : NULL,
@@ -51,11 +75,14 @@ void class_stats_add(struct class_stats *stats, const json_t *row, json_t *stude
 void class_stats_free(struct class_stats *stats) {
     for (size_t i = 0; i < stats->count; i++) {
         free(stats->entries[i].mistake);
+        free(stats->entries[i].group);
+        json_decref(stats->entries[i].deductions);
         free(stats->entries[i].source_hash);
         free(stats->entries[i].obstacle);
     }
     free(stats->entries);
     json_decref(stats->groups);
+    json_decref(stats->failures);
 }
 
 // Rounded, but 0 means nobody and 100 everybody.
@@ -85,7 +112,9 @@ static void clusters_free(struct clusters *clusters) {
 
 static int compare_clusters(const void *left, const void *right) {
     const struct cluster *a = left, *b = right;
-    return a->count == b->count ? strcmp(a->key, b->key) : a->count > b->count ? -1 : 1;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return strcmp(a->key, b->key);
 }
 
 static struct clusters cluster_by(struct class_stats *stats,
@@ -143,6 +172,32 @@ static json_t *mistakes_to_json(struct class_stats *stats) {
         json_object_set_new(mistake, "width",
                             json_integer(percent(clusters.items[i].count, clusters.items->count)));
         json_array_append_new(list, mistake);
+    }
+    return list;
+}
+
+static const char *group_key(const struct student_result *entry) {
+    return entry->group;
+}
+
+// Its line of adjustments.csv waits for the points to add, and a comment.
+static json_t *failures_to_json(struct class_stats *stats, const char *problem,
+                                const char *separator) {
+    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, group_key);
+    AUTO_BUFFER struct buffer cell = {0};
+    sheet_add_plain_cell(&cell, problem);
+    json_t *list = json_array();
+    for (const struct cluster *cluster = clusters.items; cluster < clusters.items + clusters.count;
+         cluster++) {
+        AUTO_FREE char *student = xformat("group:%s", cluster->key);
+        AUTO_FREE char *line =
+            join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"), separator);
+        json_t *failure = cluster_to_json(cluster, true);
+        json_object_update(failure, json_object_get(stats->failures, cluster->key));
+        json_object_update_new(failure, json_pack("{ss ss* sO}", "line", line, "mistake",
+                                                  cluster->members[0]->mistake, "first",
+                                                  cluster->members[0]->student));
+        json_array_append_new(list, failure);
     }
     return list;
 }
@@ -208,8 +263,11 @@ static json_t *scores_to_json(const struct class_stats *stats, double max_score)
         bins_to_json(scores, count, max_score), "groups", groups_to_json(stats, count));
 }
 
-json_t *class_stats_to_json(struct class_stats *stats, const json_t *problem) {
-    json_t *view = json_pack("{so so so so}", "standings", standings_to_json(stats), "scores",
+json_t *class_stats_to_json(struct class_stats *stats, const json_t *problem,
+                            const char *separator) {
+    json_t *view = json_pack("{so so so so so}", "failures",
+                             failures_to_json(stats, member_string(problem, "id"), separator),
+                             "standings", standings_to_json(stats), "scores",
                              scores_to_json(stats, member_number(problem, "max_score")), "mistakes",
                              mistakes_to_json(stats), "twins", twins_to_json(stats));
     json_object_update_new(view, json_deep_copy(problem));

@@ -1,18 +1,31 @@
-// The pages of `judge grade`: static, self-contained, and the same for the same rows.
+// The pages of `judge grade`: static, self-contained, and the same for the same results.
 //
-// `problems` is [{"id", "title", "max_score"}]. `rows` are one student's, one a problem and in the
-// same order. A row is a report plus "student", "status", "late" and, if a file was judged,
-// "source_sha256". A row that was not judged has a null "score".
+// Theory of operation
+//
+// Each page is a template (templates/) filled from JSON, so a student's text is always escaped.
+// `about` is the assignment: {"title", "problems": [{"id", "title", "max_score"}]}. A `student`
+// has:
+//
+//   id, name, href  the last is the address of the student's page, from the class page
+//   rows            one a problem: a report with "status" and "late", and a null "score" if it has
+//                   no grade
+//   groups          for each row, the id of its group of like failures, or null
+//   listings        for each row, the judged files as [{"name", "text"}], or null
+//   total           {"score", "max_score"}, or null if the student has no grade
+//   changes         what was done to the sum, as [{"change", "comment"}]; a row may have its own
+//
+// A page shows all that it is given, so the caller cuts the rows down for a student's page.
 #pragma once
 
 #include "base/json.h"
 
-struct class_page *class_page_begin(const json_t *problems);
-// Keeps only a small summary of the rows. `feedback_href` is a relative URL, or NULL.
-void class_page_add(struct class_page *page, const json_t *rows, const char *feedback_href);
-// Renders index.html and frees the page.
-void class_page_finish(struct class_page *page, struct buffer *out);
+struct class_page *class_page_begin(const json_t *about);
+// Keeps only a small summary of the student.
+void class_page_add(struct class_page *page, const json_t *student);
+// `extras` is {"todo", "similar": an item a problem, "warnings", "separator": of adjustments.csv}.
+void class_page_render(struct class_page *page, const json_t *extras, struct buffer *out);
+void class_page_free(struct class_page *page);
 
-// `sources[i]` is the decoded text that `rows[i]` judged, or NULL.
-void render_feedback_page(const json_t *problems, const json_t *rows, const char *const sources[],
-                          struct buffer *out);
+void render_feedback_page(const json_t *about, const json_t *student, struct buffer *out);
+// The scores and the teacher's changes in plain text, for a gradebook's comment.
+char *feedback_in_one_line(const json_t *about, const json_t *student);

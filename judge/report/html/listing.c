@@ -37,16 +37,18 @@ static void read_diagnostic(struct listing *listing, const char *line, const cha
             (struct remark){(int)MIN(number, INT32_MAX), is_warning, xstrdup(rest)};
 }
 
-static void gather_remarks(struct listing *listing, const json_t *report) {
+static void gather_remarks(struct listing *listing, const json_t *report, const char *name) {
     const json_t *fault = json_object_get(json_object_get(report, "explanation"), "fault");
-    if (json_object_get(fault, "line"))
+    const char *file = json_object_get(fault, "file") ? member_string(fault, "file")
+                                                      : member_string(report, "submission");
+    if (json_object_get(fault, "line") && equal(file, name))
         *PUSH(listing->remarks, listing->remark_count) = (struct remark){
             (int)member_number(fault, "line"), false,
             xformat("%s: %s", member_string(fault, "kind"), member_string(fault, "detail"))};
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, member_string(json_object_get(report, "compile"), "log"), "\n");
     for (size_t i = 0; i < lines.count; i++)
-        read_diagnostic(listing, lines.items[i], member_string(report, "submission"));
+        read_diagnostic(listing, lines.items[i], name);
 }
 
 static void end_line(struct listing *listing) {
@@ -103,9 +105,9 @@ static void add_token(struct listing *listing, struct token token) {
     }
 }
 
-json_t *listing_to_json(const json_t *report, const char *source) {
+json_t *listing_to_json(const json_t *report, const char *name, const char *source) {
     struct listing listing = {.lines = json_array(), .number = 1};
-    gather_remarks(&listing, report);
+    gather_remarks(&listing, report, name);
     struct lexer lexer = lexer_start(source, strlen(source));
     for (struct token token; (token = lex(&lexer)).kind != TOKEN_END;)
         add_token(&listing, token);
@@ -115,7 +117,6 @@ json_t *listing_to_json(const json_t *report, const char *source) {
         free(listing.remarks[i].message);
     free(listing.remarks);
     buffer_free(&listing.code);
-    return json_pack("{ss so so*}", "name", member_string(report, "submission"), "lines",
-                     listing.lines, "cut_after",
+    return json_pack("{ss so so*}", "name", name, "lines", listing.lines, "cut_after",
                      listing.number - 1 > MAX_LINES ? json_integer(MAX_LINES) : NULL);
 }

@@ -4,4 +4,4 @@
 #include "base/json.h"
 
 // {"name", "lines": [{"number", "code", "mark", "remarks"}], "cut_after"}; "code" is markup.
-json_t *listing_to_json(const json_t *report, const char *source);
+json_t *listing_to_json(const json_t *report, const char *name, const char *source);

@@ -40,6 +40,9 @@ struct standing standing_of(const json_t *row) {
         return (struct standing){"Ambiguous", "open"};
     if (equal(status, "unreadable"))
         return (struct standing){"Unreadable", "open"};
+    if (json_object_get(row, "judged") && row_is_graded(row) &&
+        !row_is_graded(json_object_get(row, "judged")))
+        return (struct standing){"Graded by hand", "build"};
     static const char *const tones[VERDICT_COUNT] = {
         [VERDICT_SKIPPED] = "none", [VERDICT_AC] = "good",   [VERDICT_WA] = "bad",
         [VERDICT_RTE] = "crash",    [VERDICT_TLE] = "limit", [VERDICT_OLE] = "limit",
@@ -57,23 +60,25 @@ bool row_is_graded(const json_t *row) {
     return json_is_number(json_object_get(row, "score"));
 }
 
-json_t *total_to_json(const json_t *rows) {
-    double score = 0, max_score = 0;
-    size_t ungraded = 0;
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const json_t *row = json_array_get(rows, i);
-        score += member_number(row, "score");
-        max_score += member_number(row, "max_score");
-        ungraded += !row_is_graded(row);
-    }
-    if (ungraded == json_array_size(rows))
-        return json_null();
-    return json_pack("{sf sf so*}", "score", score, "max_score", max_score, "ungraded",
-                     ungraded ? json_integer(ungraded) : NULL);
+bool row_is_late(const json_t *row) {
+    const json_t *judged = json_object_get(row, "judged");
+    return json_is_true(json_object_get(row, "late")) &&
+           !equal(member_string(judged ? judged : row, "status"), "missing");
 }
 
-const char *student_name(const json_t *rows) {
-    const json_t *student = json_object_get(json_array_get(rows, 0), "student");
-    const char *name = member_string(student, "name");
-    return *name ? name : member_string(student, "id");
+json_t *student_label(const json_t *student) {
+    const char *id = member_string(student, "id"), *name = member_string(student, "name");
+    return json_pack("{ss ss* ss}", "name", *name ? name : id, "id",
+                     *name && !equal(id, name) ? id : NULL, "href", member_string(student, "href"));
+}
+
+json_t *total_to_view(const json_t *student) {
+    const json_t *rows = json_object_get(student, "rows");
+    json_t *total = json_deep_copy(json_object_get(student, "total"));
+    json_int_t ungraded = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        ungraded += !row_is_graded(json_array_get(rows, i));
+    if (ungraded)
+        json_object_set_new(total, "ungraded", json_integer(ungraded));
+    return total;
 }

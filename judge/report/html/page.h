@@ -14,14 +14,16 @@ void page_close(const struct page *page, struct buffer *out);
 // How a row came out: its verdict, or why it has none. The strings are static.
 struct standing {
     const char *title;
-    const char
-        *tone; // a class in page.css: "good" is accepted, "none" missing, "open" needs a look
+    // A class in page.css: "good" is accepted, "none" missing, and "open" needs a look.
+    const char *tone;
 };
 
 struct standing standing_of(const json_t *row);
 json_t *standing_to_json(struct standing standing);
 bool row_is_graded(const json_t *row);
-// {"score", "max_score", "ungraded": how many rows have no score}, or null if none has one.
-json_t *total_to_json(const json_t *rows);
-// The student's name, or the id where there is none.
-const char *student_name(const json_t *rows);
+// What was never handed in is not late.
+bool row_is_late(const json_t *row);
+// The name, with the id beside it unless they are the same: {"name", "id", "href"}.
+json_t *student_label(const json_t *student);
+// The student's "total", with "ungraded": how many rows have no score. Null if there is no grade.
+json_t *total_to_view(const json_t *student);

@@ -7,8 +7,13 @@ const headers = [...table.tHead.rows[0].cells];
 const search = document.getElementById("search");
 const collator = new Intl.Collator(undefined, { numeric: true });
 
-// Case and accents do not count.
-const fold = (text) => text.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase();
+// Case and accents do not count. Unicode takes no accent off these letters.
+const plain = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", æ: "ae", œ: "oe", þ: "th" };
+const fold = (text) =>
+  text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/./gu, (c) => plain[c] ?? c);
+
+// The view is kept in the browser's history, so that Back from a student's page finds it again.
+const view = { column: 0, sign: 1, query: "", all: false, ...history.state };
 
 const students = [...body.rows].map((row) => ({
   row,
@@ -23,30 +28,47 @@ function compare(a, b, sign) {
   return isNaN(a) || isNaN(b) ? isNaN(a) - isNaN(b) : sign * (a - b);
 }
 
-function sortBy(column) {
-  const sign = headers[column].getAttribute("aria-sort") === "ascending" ? -1 : 1;
-  for (const header of headers) header.removeAttribute("aria-sort");
-  headers[column].setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  students.sort((a, b) => compare(a.keys[column], b.keys[column], sign));
-  draw();
-}
-
 function draw() {
-  const words = fold(search.value).split(/\s+/).filter(Boolean);
-  const found = students.filter(({ text }) => words.every((word) => text.includes(word)));
+  for (const header of headers) header.removeAttribute("aria-sort");
+  headers[view.column].setAttribute("aria-sort", view.sign > 0 ? "ascending" : "descending");
+  const words = fold(view.query).split(/\s+/).filter(Boolean);
+  const found = students
+    .filter(({ text }) => words.every((word) => text.includes(word)))
+    .sort((a, b) => compare(a.keys[view.column], b.keys[view.column], view.sign));
   body.replaceChildren();
   for (const { row } of found) body.append(row);
+  table.classList.toggle("brief", !view.all);
   document.getElementById("shown").textContent =
     words.length ? `${found.length} of ${students.length}` : "";
 }
 
+function change(changes) {
+  Object.assign(view, changes);
+  draw();
+  history.replaceState(view, "");
+}
+
 headers.forEach((header, column) => {
-  const button = document.createElement("button");
-  button.append(...header.childNodes);
-  button.addEventListener("click", () => sortBy(column));
-  header.append(button);
+  const { textContent } = header;
+  const button = Object.assign(document.createElement("button"), { textContent });
+  const label = Object.assign(document.createElement("span"), { textContent, className: "printed" });
+  button.addEventListener("click", () =>
+    change({ column, sign: column === view.column ? -view.sign : 1 }));
+  header.replaceChildren(button, label);
 });
+if (view.column >= headers.length) view.column = 0;
 search.hidden = false;
-search.addEventListener("input", draw);
-document.getElementById("more").addEventListener("click", () => table.classList.remove("brief"));
-sortBy(0);
+search.value = view.query;
+search.addEventListener("input", () => change({ query: search.value }));
+document.getElementById("more").addEventListener("click", () => change({ all: true }));
+draw();
+
+// Paper cannot be clicked, so every section is open on it.
+let closed = [];
+addEventListener("beforeprint", () => {
+  closed = [...document.querySelectorAll("details:not([open])")];
+  for (const section of closed) section.open = true;
+});
+addEventListener("afterprint", () => {
+  for (const section of closed) section.open = false;
+});

@@ -1,0 +1,138 @@
+#include "grading/assignment_file.h"
+
+#include <unistd.h>
+
+#include "base/encoding.h"
+#include "base/files.h"
+#include "base/score.h"
+#include "grading/download/names.h"
+#include "problem/problem.h"
+#include "problem/schema.h"
+
+#define MAX_LIST_LENGTH 256
+#define MAX_POINTS 1000000
+
+bool is_assignment_file(const char *path) {
+    return name_ending(path, WORDS(".json")) && !equal(path_name(path), PROBLEM_FILE) &&
+           !is_folder(path);
+}
+
+// Leaves `number` alone if the key is absent.
+static bool read_amount(const struct node *node, double most, double *number, struct error *error) {
+    if (!node->json)
+        return true;
+    *number = score_round(json_number_value(node->json));
+    return (*number > 0 && *number <= most) ||
+           node_fail(node, error, "must be a number above 0, and at most %.0f", most);
+}
+
+static bool read_files(const struct node *list, struct strings *files, struct error *error) {
+    if (list->json && !read_array(list, MAX_LIST_LENGTH, error))
+        return false;
+    for (size_t i = 0; i < json_array_size(list->json); i++) {
+        const struct node item = node_item(list, i);
+        const char *name;
+        if (!read_string(&item, &name, error))
+            return false;
+        strings_add(files, name);
+    }
+    return true;
+}
+
+static bool read_problem_name(const struct node *node, const char *folder, char **problem,
+                              struct error *error) {
+    AUTO_FREE char *number = xformat("%lld", (long long)json_integer_value(node->json));
+    const char *name = number;
+    if (!json_is_integer(node->json) && !read_string(node, &name, error))
+        return false;
+    AUTO_FREE char *path = path_join(folder, name);
+    *problem = xstrdup(strchr(name, '/') || access(path, F_OK) == 0 ? path : name);
+    return true;
+}
+
+static bool read_part(const struct node *node, const char *folder, struct planned_part *part,
+                      struct error *error) {
+    if (json_is_string(node->json) || json_is_integer(node->json))
+        return read_problem_name(node, folder, &part->problem, error);
+    if (!read_object(node, WORDS("problem", "files", "points"), error))
+        return false;
+    const struct node name = node_member(node, "problem"), files = node_member(node, "files");
+    const struct node points = node_member(node, "points");
+    if (!read_problem_name(&name, folder, &part->problem, error))
+        return false;
+    return read_files(&files, &part->files, error) &&
+           read_amount(&points, MAX_POINTS, &part->points, error);
+}
+
+static bool read_late_policy(const struct node *node, struct late_policy *late,
+                             struct error *error) {
+    if (!read_object(node, WORDS("percent", "per", "max"), error))
+        return false;
+    const struct node percent = node_member(node, "percent"), per = node_member(node, "per");
+    const struct node max = node_member(node, "max");
+    size_t unit;
+    *late = (struct late_policy){.max = 100, .per_day = per.json};
+    if (!percent.json)
+        return node_fail(&percent, error,
+                         "is required: the share of the points that late work loses");
+    if (per.json && !read_choice(&per, WORDS("day"), &unit, error))
+        return false;
+    bool is_free = json_is_number(percent.json) && json_number_value(percent.json) == 0;
+    return (is_free || read_amount(&percent, 100, &late->percent, error)) &&
+           read_amount(&max, 100, &late->max, error);
+}
+
+static bool read_rules(const struct node *root, struct assignment_file *file, struct error *error) {
+    const struct node title = node_member(root, "title"), seed = node_member(root, "seed");
+    const struct node due = node_member(root, "due"), late = node_member(root, "late");
+    const char *text = NULL;
+    if (title.json && !read_string(&title, &text, error))
+        return false;
+    file->title = text ? xstrdup(text) : NULL;
+    file->has_seed = seed.json;
+    if (seed.json && !read_integer(&seed, (struct range){.high = INT64_MAX}, &file->seed, error))
+        return false;
+    if (due.json &&
+        !(json_is_string(due.json) && parse_due(json_string_value(due.json), &file->due)))
+        return node_fail(&due, error,
+                         "must be a time like \"2026-03-08T23:59\" or \"2026-03-08T23:59-05:00\"");
+    return !late.json || read_late_policy(&late, &file->late, error);
+}
+
+static bool read_root(const json_t *json, const char *folder, struct assignment_file *file,
+                      struct error *error) {
+    const struct node root = {.json = json}, problems = node_member(&root, "problems");
+    if (!read_object(&root, WORDS("title", "seed", "problems", "due", "late"), error))
+        return false;
+    if (!json_array_size(problems.json))
+        return node_fail(&problems, error, "must list the problems, as in [{\"problem\": \"64\"}]");
+    for (size_t i = 0; i < json_array_size(problems.json); i++) {
+        const struct node item = node_item(&problems, i);
+        if (!read_part(&item, folder, PUSH(file->parts, file->count), error))
+            return false;
+    }
+    return read_rules(&root, file, error);
+}
+
+bool assignment_file_read(const char *path, struct assignment_file *file, struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
+    if (!read_file(path, MIB, &bytes, error))
+        return false;
+    decode_text(buffer_string(&bytes), bytes.length, &text);
+    json_error_t syntax;
+    json_auto_t *json =
+        json_loadb(buffer_string(&text), text.length, JSON_REJECT_DUPLICATES, &syntax);
+    if (!json)
+        return fail(error, ERROR_INPUT, "%s: line %d: %s", path, syntax.line, syntax.text);
+    AUTO_FREE char *folder = path_parent(path);
+    return read_root(json, folder, file, error) || fail_within(error, "%s", path);
+}
+
+void assignment_file_free(struct assignment_file *file) {
+    for (size_t i = 0; i < file->count; i++) {
+        free(file->parts[i].problem);
+        strings_free(&file->parts[i].files);
+    }
+    free(file->parts);
+    free(file->title);
+}

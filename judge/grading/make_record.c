@@ -1,0 +1,185 @@
+#include "grading/make_record.h"
+
+#include "report/cases.h"
+#include "report/report.h"
+
+// One student and one problem.
+struct subject {
+    const struct queue *queue;
+    const struct student *student;
+    const struct part *part;
+    const struct match *match;
+};
+
+// The keys that lead every row.
+static json_t *row_begin(const struct subject *subject, enum row_status status) {
+    const struct assignment *assignment = subject->queue->assignment;
+    const struct handin *handin = subject->match->handin;
+    const struct lateness lateness =
+        handin ? lateness_of(handin->timing, assignment->due) : (struct lateness){0};
+    json_t *row =
+        json_pack("{s{so so} ss sb}", "student", "id", string_to_json(subject->student->id), "name",
+                  string_to_json(subject->student->name), "status", row_status_name(status), "late",
+                  lateness.days > 0);
+    if (assignment->late.percent > 0)
+        json_object_set_new(row, "days_late", json_integer(lateness.days));
+    if (assignment->late.percent > 0 && lateness.is_assumed)
+        json_object_set_new(row, "days_assumed", json_true());
+    return row;
+}
+
+static json_t *row_without_grade(const struct subject *subject, enum row_status status,
+                                 const char *message) {
+    const struct problem *problem = &subject->part->problem;
+    json_t *row = row_begin(subject, status);
+    json_object_update_new(row, json_pack("{sn so sn so si so}", "verdict", "message",
+                                          string_to_json(message), "score", "max_score",
+                                          score_to_json(problem_max_score(problem)), "schema",
+                                          REPORT_SCHEMA, "problem", string_to_json(problem->id)));
+    return row;
+}
+
+static void add_sentence(json_t *row, const char *list, const char *sentence) {
+    if (!json_object_get(row, list))
+        json_object_set_new(row, list, json_array());
+    json_array_append_new(json_object_get(row, list), string_to_json(sentence));
+}
+
+// The teacher may pick among the sources that the build could not choose between.
+static json_t *held_row(const struct subject *subject, const struct selection *selection,
+                        const json_t *report) {
+    json_t *row = row_without_grade(subject, ROW_AMBIGUOUS, member_string(report, "held"));
+    for (size_t i = 0; selection->count > 1 && i < selection->count; i++)
+        if (strstr(member_string(report, "held"), selection->files[i]->name))
+            add_sentence(row, "candidates", selection->files[i]->name);
+    return row;
+}
+
+static void add_doubts(const struct subject *subject, json_t *row) {
+    const struct match *match = subject->match;
+    if (match->status == ROW_GRADED && match->message)
+        add_sentence(row, "notes", match->message);
+    if (match->doubt && !equal(member_string(row, "verdict"), "AC"))
+        add_sentence(row, "review", match->message);
+    if (match->handin->is_draft)
+        add_sentence(row, "review", "Moodle has this as a draft that was never submitted.");
+}
+
+static json_t *judged_row(const struct subject *subject, const struct task *task, const char *name,
+                          struct error *error) {
+    const struct queue *queue = subject->queue;
+    json_auto_t *report = task->failure
+                              ? report_judge_error(&subject->part->problem, name,
+                                                   queue->assignment->judging.seed, task->failure)
+                              : journal_report(queue->journal, &task->key, error);
+    struct hash sha256;
+    if (!report || !submission_sha256(queue->class, task->selection, &sha256, error))
+        return NULL;
+    if (json_object_get(report, "held"))
+        return held_row(subject, task->selection, report);
+    if (subject->match->doubt == DOUBT_HOLD && !task->failure && verdict_in(report) != VERDICT_AC) {
+        AUTO_FREE char *message =
+            xformat("%s fails, and may not be the answer. %s", name, subject->match->message);
+        json_t *row = row_without_grade(subject, ROW_UNREADABLE, message);
+        add_sentence(row, "candidates", task->selection->files[0]->name);
+        return row;
+    }
+    json_t *row = row_begin(subject, task->failure ? ROW_JUDGE_ERROR : ROW_GRADED);
+    json_object_set_new(row, "source_sha256", json_string(sha256.hex));
+    json_object_update(row, report);
+    add_doubts(subject, row);
+    return row;
+}
+
+// The student's own files, of those that the build was given.
+static json_t *listing_of(const struct subject *subject, const struct source *source) {
+    json_t *listing = json_array();
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const struct source *file = source_file(source, i);
+        if (!part_provides(subject->part, file->name))
+            json_array_append_new(listing,
+                                  json_pack("{so so}", "name", string_to_json(file->name), "text",
+                                            string_to_json(buffer_string(&file->text))));
+    }
+    return listing;
+}
+
+// {"row", "listing"}, or NULL.
+static json_t *task_to_json(const struct subject *subject, const struct task *task,
+                            struct error *error) {
+    AUTO_SOURCE struct source source = {0};
+    if (!submission_load(subject->queue->class, task->selection, &source, error))
+        return NULL;
+    json_t *row = judged_row(subject, task, source.name, error);
+    return row ? json_pack("{so so}", "row", row, "listing", listing_of(subject, &source)) : NULL;
+}
+
+static json_t *fixed_to_json(const struct subject *subject, struct error *error) {
+    const struct match *match = subject->match;
+    AUTO_SOURCE struct source source = {0};
+    if (match->selection.count &&
+        !submission_load(subject->queue->class, &match->selection, &source, error))
+        return NULL;
+    json_auto_t *stored = json_deep_copy(match->handin->fixed_row);
+    json_t *row = row_begin(subject, row_parse(stored).status);
+    json_object_update_missing(row, stored);
+    return json_pack("{so so?}", "row", row, "listing",
+                     source.name ? listing_of(subject, &source) : NULL);
+}
+
+static json_t *slot_to_json(const struct subject *subject, const struct slot *slot,
+                            struct error *error) {
+    const struct match *match = subject->match;
+    if (match->status == ROW_GRADED)
+        return slot->task_count ? task_to_json(subject, slot->tasks, error)
+                                : fixed_to_json(subject, error);
+    json_t *row = row_without_grade(subject, match->status, match->message);
+    for (size_t i = 0; i < match->choice_count; i++)
+        add_sentence(row, "candidates", match->choices[i].files[0]->name);
+    return json_pack("{so sn}", "row", row, "listing");
+}
+
+static bool add_slot(const struct subject *subject, const struct slot *slot, json_t *record,
+                     struct error *error) {
+    json_auto_t *result = slot_to_json(subject, slot, error);
+    if (!result)
+        return false;
+    json_array_append(json_object_get(record, "rows"), json_object_get(result, "row"));
+    json_array_append(json_object_get(record, "listings"), json_object_get(result, "listing"));
+    for (size_t i = 0; slot->match.status == ROW_AMBIGUOUS && i < slot->task_count; i++) {
+        const struct selection *selection = slot->tasks[i].selection;
+        json_t *choice = task_to_json(subject, &slot->tasks[i], error);
+        if (!choice)
+            return false;
+        json_object_update_new(choice,
+                               json_pack("{si so}", "problem", (int)selection->problem, "file",
+                                         string_to_json(selection->files[0]->name)));
+        if (!json_object_get(record, "choices"))
+            json_object_set_new(record, "choices", json_array());
+        json_array_append_new(json_object_get(record, "choices"), choice);
+    }
+    return true;
+}
+
+json_t *make_record(const struct queue *queue, size_t index, struct error *error) {
+    const struct student *student = queue->students[index];
+    json_auto_t *record =
+        json_pack("{so so s[] s[] s[]}", "id", string_to_json(student->id), "name",
+                  string_to_json(student->name), "rows", "listings", "handins");
+    for (size_t i = 0; i < student->handin_count; i++) {
+        json_t *handin =
+            handin_to_json(&student->handins[i], &queue->class->download->blob_file, error);
+        if (json_array_append_new(json_object_get(record, "handins"), handin) != 0)
+            return NULL;
+    }
+    for (size_t i = 0; i < queue->assignment->count; i++) {
+        const struct slot *slot = &queue->slots[index * queue->assignment->count + i];
+        const struct subject subject = {.queue = queue,
+                                        .student = student,
+                                        .part = &queue->assignment->parts[i],
+                                        .match = &slot->match};
+        if (!add_slot(&subject, slot, record, error))
+            return NULL;
+    }
+    return json_incref(record);
+}

@@ -1,0 +1,167 @@
+#include "grading/matching/handin.h"
+
+#include <nettle/base64.h>
+
+#include "base/utf8.h"
+
+void handin_add_file(struct handin *handin, struct submitted_file file) {
+    file.name = xstrdup(file.name);
+    file.error_text = file.error_text ? xstrdup(file.error_text) : NULL;
+    *PUSH(handin->files, handin->file_count) = file;
+}
+
+void submitted_file_free(struct submitted_file *file) {
+    free(file->name);
+    free(file->error_text);
+}
+
+void handin_free(struct handin *handin) {
+    for (size_t i = 0; i < handin->file_count; i++)
+        submitted_file_free(&handin->files[i]);
+    free(handin->files);
+    free(handin->team);
+    free(handin->feedback_name);
+    free(handin->problem);
+    json_decref(handin->fixed_row);
+    *handin = (struct handin){0};
+}
+
+// Text is stored as it is, for people to search; other bytes in base64.
+static void store_bytes(const struct buffer *bytes, json_t *file) {
+    const char *text = buffer_string(bytes);
+    if (strlen(text) == bytes->length && utf8_valid(text, bytes->length)) {
+        json_object_set_new(file, "text", json_string(text));
+        return;
+    }
+    size_t length = BASE64_ENCODE_RAW_LENGTH(bytes->length);
+    AUTO_FREE char *encoded = xmalloc(length);
+    base64_encode_raw(encoded, bytes->length, (const uint8_t *)text);
+    json_object_set_new(file, "base64", json_stringn(encoded, length));
+}
+
+static bool load_bytes(const json_t *file, struct buffer *bytes) {
+    buffer_add(bytes, member_string(file, "text"));
+    const char *encoded = member_string(file, "base64");
+    size_t start = bytes->length, length = BASE64_DECODE_LENGTH(strlen(encoded));
+    uint8_t *decoded = (uint8_t *)buffer_extend(bytes, length);
+    struct base64_decode_ctx decoder;
+    base64_decode_init(&decoder);
+    if (!base64_decode_update(&decoder, &length, decoded, strlen(encoded), encoded))
+        return false;
+    buffer_truncate(bytes, start + length);
+    return true;
+}
+
+// Each gives NULL, which leaves the key out, for false or 0.
+static json_t *flag(bool value) {
+    return value ? json_true() : NULL;
+}
+
+static json_t *number(int64_t value) {
+    return value ? json_integer(value) : NULL;
+}
+
+json_t *handin_to_json(const struct handin *handin, const struct blob_file *blobs,
+                       struct error *error) {
+    json_auto_t *files = json_array();
+    for (size_t i = 0; i < handin->file_count; i++) {
+        const struct submitted_file *file = &handin->files[i];
+        json_t *json = json_pack("{so so*}", "name", string_to_json(file->name), "error",
+                                 string_to_json(file->error_text));
+        json_array_append_new(files, json);
+        AUTO_BUFFER struct buffer bytes = {0};
+        if (!blob_file_read(blobs, file->bytes, &bytes, error))
+            return NULL;
+        if (file->is_kept)
+            store_bytes(&bytes, json);
+    }
+    return json_pack("{so* so* so* so* so* so* so* ss* ss* ss* sO* sO}", "late",
+                     flag(handin->timing.is_marked_late), "time", number(handin->timing.time),
+                     "seconds_late", number(handin->timing.seconds_late), "draft",
+                     flag(handin->is_draft), "counters", flag(handin->has_counters), "loose",
+                     flag(handin->is_loose), "added", flag(handin->is_added), "team", handin->team,
+                     "feedback_name", handin->feedback_name, "problem", handin->problem, "row",
+                     handin->fixed_row, "files", files);
+}
+
+static bool is_set(const json_t *json, const char *key) {
+    return json_is_true(json_object_get(json, key));
+}
+
+static char *copy_of(const json_t *json, const char *key) {
+    return *member_string(json, key) ? xstrdup(member_string(json, key)) : NULL;
+}
+
+static bool has_bytes(const json_t *file) {
+    return json_object_get(file, "text") || json_object_get(file, "base64");
+}
+
+bool handin_from_json(const json_t *json, struct blob_file *blobs, struct handin *handin,
+                      struct error *error) {
+    *handin = (struct handin){
+        .timing = {.is_marked_late = is_set(json, "late"),
+                   .time = json_integer_value(json_object_get(json, "time")),
+                   .seconds_late = json_integer_value(json_object_get(json, "seconds_late"))},
+        .is_draft = is_set(json, "draft"),
+        .has_counters = is_set(json, "counters"),
+        .is_loose = is_set(json, "loose"),
+        .is_added = is_set(json, "added"),
+        .team = copy_of(json, "team"),
+        .feedback_name = copy_of(json, "feedback_name"),
+        .problem = copy_of(json, "problem"),
+        .fixed_row = json_incref(json_object_get(json, "row")),
+    };
+    const json_t *stored;
+    size_t i;
+    json_array_foreach(json_object_get(json, "files"), i, stored) {
+        struct submitted_file *file = PUSH(handin->files, handin->file_count);
+        *file = (struct submitted_file){.name = xstrdup(member_string(stored, "name")),
+                                        .error_text = copy_of(stored, "error"),
+                                        .is_kept = has_bytes(stored)};
+        AUTO_BUFFER struct buffer bytes = {0};
+        if (!load_bytes(stored, &bytes))
+            return fail(error, ERROR_INPUT, "the stored copy of %s is damaged", file->name);
+        if (!blob_file_add(blobs, &bytes, &file->bytes, error))
+            return false;
+    }
+    return true;
+}
+
+static bool includes_own_header(const char *text) {
+    for (const char *at = text; (at = strstr(at, "include"));) {
+        at += strlen("include");
+        if (at[strspn(at, " \t")] == '"')
+            return true;
+    }
+    return false;
+}
+
+json_t *handin_from_old_row(const json_t *row, const char *text) {
+    json_t *files = json_array(), *fixed = NULL;
+    if (text)
+        json_array_append_new(
+            files, json_pack("{ss ss}", "name", member_string(row, "submission"), "text", text));
+    if (!text || includes_own_header(text))
+        fixed = json_deep_copy(row);
+    if (text && fixed)
+        json_object_set_new(fixed, "review",
+                            json_pack("[s]",
+                                      "This is the result of an earlier version, which did not "
+                                      "store the file's headers. To judge it again, --add "
+                                      "the download that it came in."));
+    return json_pack("{so* ss so* so}", "late", flag(is_set(row, "late")), "problem",
+                     member_string(row, "problem"), "row", fixed, "files", files);
+}
+
+void handin_list_contents(const json_t *json, json_t *contents) {
+    const json_t *file;
+    size_t i;
+    json_array_foreach(json_object_get(json, "files"), i, file) {
+        struct digest digest = digest_begin();
+        digest_string(&digest, member_string(file, "text"));
+        digest_string(&digest, member_string(file, "base64"));
+        if (has_bytes(file))
+            json_object_set_new(contents, digest_end(&digest).hex,
+                                json_boolean(is_set(json, "added")));
+    }
+}

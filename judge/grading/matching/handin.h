@@ -1,0 +1,46 @@
+// The files that one student handed in with one download. The result folder stores them, so that
+// --add can match and judge them again.
+#pragma once
+
+#include "base/digest.h"
+#include "grading/download/blob_file.h"
+#include "grading/lateness.h"
+
+struct submitted_file {
+    char *name;       // the path that the student gave it
+    char *error_text; // why it cannot be read, as in "is a link"; or NULL
+    bool is_kept;     // its bytes are in the download's blob file
+    struct span bytes;
+    bool of_attempt; // a later attempt on Blackboard replaces it
+};
+
+// Starts as {0}. Each string may be NULL.
+struct handin {
+    struct submitted_file *files;
+    size_t file_count;
+    struct timing timing;
+    bool is_draft;
+    bool has_counters; // Canvas may have put "-1" into its names
+    bool is_loose;     // its files lay beside other students', and are named for the student
+    bool is_added;     // it came by --add
+    char *team;        // the Moodle group that handed it in
+    char *feedback_name;
+    // The first release stored only the text that was judged for each problem. Such a hand-in is
+    // for that problem alone, and has a fixed row if its text is not enough to judge it again.
+    char *problem;
+    json_t *fixed_row;
+};
+
+void handin_add_file(struct handin *handin, struct submitted_file file);
+void submitted_file_free(struct submitted_file *file);
+void handin_free(struct handin *handin);
+// NULL on failure.
+json_t *handin_to_json(const struct handin *handin, const struct blob_file *blobs,
+                       struct error *error);
+// Adds the files' bytes to `blobs`.
+bool handin_from_json(const json_t *json, struct blob_file *blobs, struct handin *handin,
+                      struct error *error);
+// The stored form of a row of the first release. `text` may be NULL.
+json_t *handin_from_old_row(const json_t *row, const char *text);
+// Adds {DIGEST: whether it came by --add} for each file of a stored hand-in.
+void handin_list_contents(const json_t *json, json_t *contents);

@@ -1,0 +1,291 @@
+#include "grading/results/adjustments.h"
+
+#include <strings.h>
+
+#include "base/files.h"
+#include "base/utf8.h"
+#include "grading/download/names.h"
+
+enum field {
+    FIELD_STUDENT,
+    FIELD_PROBLEM,
+    FIELD_SCORE,
+    FIELD_ADD,
+    FIELD_LATE,
+    FIELD_FILE,
+    FIELD_COMMENT,
+    FIELD_COUNT,
+};
+
+static const char *const headings[FIELD_COUNT + 1] = {"student", "problem", "score",  "add",
+                                                      "late",    "file",    "comment"};
+
+#define MAX_DAYS_LATE 9999
+
+bool adjustment_fail(const struct adjustments *adjustments, const struct adjustment *adjustment,
+                     struct error *error, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *message = xvformat(format, arguments);
+    va_end(arguments);
+    return fail(error, ERROR_INPUT, "%s: line %d: %s", adjustments->path, adjustment->line,
+                message);
+}
+
+static bool keys_agree(const char *a, const char *b) {
+    AUTO_FREE char *left = alias_key(a), *right = alias_key(b);
+    return *left && equal(left, right);
+}
+
+static bool read_problem(const char *cell, const json_t *problems, size_t *index,
+                         struct error *error) {
+    *index = WHOLE_ASSIGNMENT;
+    if (!*cell)
+        return true;
+    AUTO_STRINGS struct strings ids = {0};
+    size_t alike = 0;
+    for (size_t i = 0; i < json_array_size(problems); i++) {
+        const json_t *problem = json_array_get(problems, i);
+        const char *id = member_string(problem, "id");
+        strings_add(&ids, id);
+        if (!keys_agree(cell, id) && !keys_agree(cell, member_string(problem, "title")) &&
+            !equal(cell, id))
+            continue;
+        *index = i;
+        alike++;
+        if (equal(cell, id))
+            return true;
+    }
+    AUTO_FREE char *choices = join(strings_words(&ids), ", ");
+    return alike == 1 ||
+           fail(error, ERROR_INPUT, "there is no problem \"%s\"; use one of %s, or nothing for all",
+                cell, choices);
+}
+
+static bool read_points(const char *cell, enum field field, bool *is_given, double *points,
+                        struct error *error) {
+    *is_given = *cell;
+    if (*cell && (!sheet_number(cell, points) || (field == FIELD_SCORE && *points < 0)))
+        return fail(error, ERROR_INPUT, "\"%s\" is \"%s\"; write points, like %s", headings[field],
+                    cell, field == FIELD_SCORE ? "80 or 12.5" : "5 or -2.5");
+    return true;
+}
+
+static bool read_late(const char *cell, struct adjustment *adjustment, struct error *error) {
+    adjustment->has_days_late = *cell;
+    if (!*cell || !strcasecmp(cell, "no") || !strcasecmp(cell, "false"))
+        return true;
+    AUTO_FREE char *count =
+        xstrndup(cell, strlen(cell) - name_ending(cell, WORDS(" day", " days")));
+    double days;
+    if (!sheet_number(count, &days) || days < 0 || days > MAX_DAYS_LATE || days != (int)days)
+        return fail(error, ERROR_INPUT, "\"late\" is \"%s\"; write no, or a whole number of days",
+                    cell);
+    adjustment->days_late = (int)days;
+    return true;
+}
+
+// A spreadsheet shows text that looks like a formula after a quotation mark, and may save it so.
+static char *read_name(const char *cell) {
+    return name_spell_bytes(cell + (cell[0] == '\'' && cell[1] && strchr("=+-@", cell[1])));
+}
+
+static bool read_cells(const char *const cells[], const json_t *problems,
+                       struct adjustment *adjustment, struct error *error) {
+    const char *student = cells[FIELD_STUDENT];
+    adjustment->is_group = !strncasecmp(student, GROUP_PREFIX, strlen(GROUP_PREFIX));
+    if (adjustment->is_group)
+        student += strlen(GROUP_PREFIX) + strspn(student + strlen(GROUP_PREFIX), " ");
+    adjustment->student = read_name(student);
+    adjustment->file = read_name(cells[FIELD_FILE]);
+    adjustment->comment = utf8_repair(cells[FIELD_COMMENT], strlen(cells[FIELD_COMMENT]));
+    if (!*student)
+        return fail(error, ERROR_INPUT, "it names no student");
+    if (adjustment->is_group && *adjustment->file)
+        return fail(error, ERROR_INPUT, "a file can be picked for a student, but not for a group");
+    if (!read_problem(cells[FIELD_PROBLEM], problems, &adjustment->problem, error))
+        return false;
+    if (!read_points(cells[FIELD_SCORE], FIELD_SCORE, &adjustment->has_score, &adjustment->score,
+                     error))
+        return false;
+    if (!read_points(cells[FIELD_ADD], FIELD_ADD, &adjustment->has_add, &adjustment->add, error))
+        return false;
+    return read_late(cells[FIELD_LATE], adjustment, error);
+}
+
+static bool read_row(const struct sheet *table, size_t header, size_t row, const json_t *problems,
+                     struct adjustments *adjustments, struct error *error) {
+    const char *cells[FIELD_COUNT];
+    bool is_blank = true;
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        cells[field] = sheet_value(table, row, sheet_column(table, header, WORDS(headings[field])));
+        is_blank &= !*cells[field];
+    }
+    if (is_blank)
+        return true;
+    struct adjustment *adjustment = PUSH(adjustments->items, adjustments->count);
+    adjustment->line = sheet_line(table, row);
+    for (size_t column = 0; column < sheet_width(table, row); column++)
+        if (*sheet_value(table, row, column) && !*sheet_value(table, header, column))
+            return adjustment_fail(adjustments, adjustment, error,
+                                   "\"%s\" is under no heading; put a name or comment that has a "
+                                   "comma in quotation marks",
+                                   sheet_value(table, row, column));
+    return read_cells(cells, problems, adjustment, error) ||
+           fail_within(error, "%s: line %d", adjustments->path, adjustment->line);
+}
+
+// A column of the teacher's own is welcome, but a misspelt or doubled one would lose its changes.
+static bool check_headings(const struct sheet *table, size_t header,
+                           struct adjustments *adjustments, struct error *error) {
+    for (size_t column = 0; column < sheet_width(table, header); column++) {
+        const char *heading = sheet_value(table, header, column);
+        if (!*heading)
+            continue;
+        if (sheet_heading_is(heading, headings)) {
+            if (sheet_column(table, header, WORDS(heading)) == column)
+                continue;
+            return fail(error, ERROR_INPUT, "%s: two columns are named \"%s\"", adjustments->path,
+                        heading);
+        }
+        for (const char *const *known = headings; *known; known++)
+            if (nearly_equal(heading, *known) &&
+                sheet_column(table, header, WORDS(*known)) == NO_COLUMN)
+                return fail(error, ERROR_INPUT, "%s: unknown column \"%s\"; did you mean \"%s\"?",
+                            adjustments->path, heading, *known);
+        strings_take(&adjustments->warnings,
+                     xformat("the column \"%s\" of " ADJUSTMENTS_FILE " is not read", heading));
+    }
+    return true;
+}
+
+bool adjustments_read(const struct folder *folder, const json_t *problems,
+                      struct adjustments *adjustments, struct error *error) {
+    adjustments->path = path_join(folder->path, ADJUSTMENTS_FILE);
+    AUTO_FREE char *header_line = join(headings, ",");
+    AUTO_BUFFER struct buffer empty = {0};
+    buffer_printf(&empty, "%s\n", header_line);
+    if (!folder_has(folder, ADJUSTMENTS_FILE) &&
+        !folder_put(folder, ADJUSTMENTS_FILE, &empty, error))
+        return false;
+    AUTO(sheet_free) struct sheet table = {0};
+    if (!sheet_read(adjustments->path, &table, error))
+        return false;
+    adjustments->separator = table.separator;
+    if (!table.decoding.is_utf8)
+        strings_add(&adjustments->warnings,
+                    ADJUSTMENTS_FILE " is not UTF-8, so some of its letters cannot be shown; save "
+                                     "it as CSV UTF-8, or name its encoding with --encoding");
+    if (!table.row_count)
+        return true;
+    size_t header = 0;
+    while (sheet_column(&table, header, WORDS(headings[FIELD_STUDENT])) == NO_COLUMN)
+        if (++header == table.row_count)
+            return fail(error, ERROR_INPUT, "%s has no header; its first line must be %s",
+                        adjustments->path, header_line);
+    if (!check_headings(&table, header, adjustments, error))
+        return false;
+    for (size_t row = header + 1; row < table.row_count; row++)
+        if (!read_row(&table, header, row, problems, adjustments, error))
+            return false;
+    return true;
+}
+
+// "Quill, Ada" becomes "Ada Quill", and "Ada Quill" becomes "Quill Ada".
+static char *turn_name(const char *name) {
+    const char *cut = strchr(name, ',') ? strchr(name, ',') : strrchr(name, ' ');
+    return cut ? xformat("%s %.*s", cut + 1, (int)(cut - name), name) : xstrdup(name);
+}
+
+static void file_under(json_t *index, const char *alias, const char *id) {
+    AUTO_FREE char *key = alias_key(alias);
+    if (!json_object_get(index, key))
+        json_object_set_new(index, key, json_object());
+    json_object_set_new(json_object_get(index, key), id, json_true());
+}
+
+// Maps the alias_key of each id and name to the ids that have it.
+static json_t *index_names(const json_t *names) {
+    json_t *index = json_object(), *name;
+    const char *id;
+    json_object_foreach((json_t *)names, id, name) {
+        AUTO_FREE char *turned = turn_name(json_string_value(name));
+        file_under(index, id, id);
+        file_under(index, json_string_value(name), id);
+        file_under(index, turned, id);
+    }
+    json_object_del(index, "");
+    return index;
+}
+
+// Everyone whom the cell may mean.
+static void find_students(const char *cell, const json_t *names, const json_t *index,
+                          const struct roster *roster, struct strings *ids) {
+    const struct member *member = roster_find_login(roster, cell);
+    if (json_object_get(names, cell) || member) {
+        strings_add(ids, json_object_get(names, cell) ? cell : member->id);
+        return;
+    }
+    // Data-frame libraries write the id 48211 as 48211.0.
+    AUTO_FREE char *typed = xstrndup(cell, strlen(cell) - name_ending(cell, WORDS(".0")));
+    AUTO_FREE char *turned = turn_name(typed);
+    AUTO_FREE char *key = alias_key(typed), *turned_key = alias_key(turned);
+    json_t *found = json_object_get(index, json_object_get(index, key) ? key : turned_key), *unused;
+    const char *id;
+    json_object_foreach(found, id, unused) {
+        strings_add(ids, id);
+    }
+}
+
+bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
+                         const struct roster *roster, struct error *error) {
+    json_auto_t *index = adjustments->count ? index_names(names) : NULL;
+    for (size_t i = 0; i < adjustments->count; i++) {
+        struct adjustment *adjustment = &adjustments->items[i];
+        if (adjustment->is_group)
+            continue;
+        AUTO_STRINGS struct strings ids = {0};
+        find_students(adjustment->student, names, index, roster, &ids);
+        AUTO_FREE char *choices = join(strings_words(&ids), " and ");
+        if (ids.count > 1)
+            return adjustment_fail(adjustments, adjustment, error, "\"%s\" fits %s; use the id",
+                                   adjustment->student, choices);
+        if (!ids.count)
+            return adjustment_fail(adjustments, adjustment, error,
+                                   "\"%s\" is nobody's id, login or name%s", adjustment->student,
+                                   strchr(adjustment->student, '%') ? "; see --encoding" : "");
+        free(adjustment->student);
+        adjustment->student = xstrdup(ids.items[0]);
+    }
+    return true;
+}
+
+void adjustments_free(struct adjustments *adjustments) {
+    for (size_t i = 0; i < adjustments->count; i++) {
+        free(adjustments->items[i].student);
+        free(adjustments->items[i].file);
+        free(adjustments->items[i].comment);
+    }
+    free(adjustments->items);
+    free(adjustments->path);
+    strings_free(&adjustments->warnings);
+}
+
+bool adjustment_picks_for(const struct adjustment *adjustment, const char *id) {
+    return *adjustment->file && equal(adjustment->student, id);
+}
+
+json_t *adjustments_suggest(const struct adjustments *adjustments, struct suggestion suggestion) {
+    const char *const cells[FIELD_COUNT] = {[FIELD_STUDENT] = suggestion.student,
+                                            [FIELD_PROBLEM] = suggestion.problem,
+                                            [FIELD_SCORE] = suggestion.score,
+                                            [FIELD_FILE] = suggestion.file,
+                                            [FIELD_COMMENT] = suggestion.comment};
+    AUTO_BUFFER struct buffer line = {0};
+    for (enum field field = 0; field < FIELD_COUNT; field++) {
+        if (field)
+            buffer_add_bytes(&line, &adjustments->separator, 1);
+        sheet_add_plain_cell(&line, cells[field] ? cells[field] : "");
+    }
+    return string_to_json(buffer_string(&line));
+}

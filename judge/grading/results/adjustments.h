@@ -1,0 +1,53 @@
+// adjustments.csv, where the teacher overrules the judge. It is read on every run, and written only
+// once, with its header.
+#pragma once
+
+#include "grading/results/result_folder.h"
+#include "grading/roster/roster.h"
+
+#define WHOLE_ASSIGNMENT SIZE_MAX
+#define GROUP_PREFIX "group:"
+
+// One row of the file.
+struct adjustment {
+    int line;
+    char *student; // as it was typed, until adjustments_resolve makes it an id
+    bool is_group; // `student` is then the id of a group of like failures
+    size_t problem;
+    bool has_score, has_add, has_days_late;
+    double score, add;
+    int days_late;
+    char *file, *comment; // "" if there is none
+};
+
+// Starts as {.separator = ','}.
+struct adjustments {
+    char *path;
+    char separator;
+    struct adjustment *items;
+    size_t count;
+    struct strings warnings;
+};
+#define AUTO_ADJUSTMENTS AUTO(adjustments_free)
+
+// Makes the file if there is none. `problems` is [{"id", "title"}].
+bool adjustments_read(const struct folder *folder, const json_t *problems,
+                      struct adjustments *adjustments, struct error *error);
+// Finds whom each row names. `names` maps the id of everyone in the class to their name.
+bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
+                         const struct roster *roster, struct error *error);
+void adjustments_free(struct adjustments *adjustments);
+// An input error that names the file and the row's line.
+__attribute__((format(printf, 4, 5))) bool adjustment_fail(const struct adjustments *adjustments,
+                                                           const struct adjustment *adjustment,
+                                                           struct error *error, const char *format,
+                                                           ...);
+// Whether the row picks a file for this student.
+bool adjustment_picks_for(const struct adjustment *adjustment, const char *id);
+
+// A line for the teacher to paste into the file. NULL stands for an empty cell.
+struct suggestion {
+    const char *student, *problem, *score, *file, *comment;
+};
+
+json_t *adjustments_suggest(const struct adjustments *adjustments, struct suggestion suggestion);

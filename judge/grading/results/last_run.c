@@ -1,0 +1,130 @@
+#include "grading/results/last_run.h"
+
+#include "base/files.h"
+#include "grading/download/names.h"
+#include "grading/results/row.h"
+#include "grading/roster/read.h"
+#include "grading/roster/upload.h"
+
+// The cases are most of a row, and come after all that matters here.
+static json_t *next_row_head(struct lines *lines) {
+    if (!lines_next(lines))
+        return NULL;
+    const char *cases = strstr(lines->line.data, ", \"cases\": [");
+    if (cases) {
+        buffer_truncate(&lines->line, cases - lines->line.data);
+        buffer_add(&lines->line, "}");
+    }
+    return json_loads(lines->line.data, 0, NULL);
+}
+
+json_t *last_run_outcomes(const struct folder *folder) {
+    AUTO_FREE char *path = path_join(folder->path, RESULTS_FILE);
+    AUTO_LINES struct lines lines = lines_open(path);
+    json_t *outcomes = json_object();
+    for (json_t *row; (row = next_row_head(&lines)); json_decref(row)) {
+        const char *id = member_string(json_object_get(row, "student"), "id");
+        if (!json_object_get(outcomes, id))
+            json_object_set_new(outcomes, id, json_object());
+        json_object_set_new(json_object_get(outcomes, id), member_string(row, "problem"),
+                            row_outcome(row));
+    }
+    return outcomes;
+}
+
+// Whether `now` lacks a key that is true in `before`.
+static bool lacks_any(const json_t *before, const json_t *now, const char *set) {
+    const char *key;
+    const json_t *value;
+    json_object_foreach(json_object_get(before, set), key, value) {
+        if (json_is_true(value) && !json_object_get(json_object_get(now, set), key))
+            return true;
+    }
+    return false;
+}
+
+// A newer version in a whole download is no loss. An older one in place of what --add brought is.
+static void find_losers(struct record_reader *reader, const struct records *records,
+                        struct strings *ids) {
+    for (json_t *record; (record = record_reader_next(reader)); json_decref(record)) {
+        const struct stored_record *stored = records_find(records, member_string(record, "id"));
+        const json_t *now = stored ? stored->brief : NULL;
+        json_auto_t *before = record_brief(record);
+        if (lacks_any(before, now, "answered") || lacks_any(before, now, "contents"))
+            strings_add(ids, member_string(record, "id"));
+    }
+}
+
+static char *describe_loss(const struct strings *ids, const char *backup) {
+    AUTO_FREE char *names = names_list_some(ids);
+    return xformat("work of %zu student%s (%s) was in the last run, but is not in this one. The "
+                   "last results are copied to %s. If you meant to add to them, copy what is in it "
+                   "back, and run again with --add",
+                   ids->count, ids->count == 1 ? "" : "s", names, backup);
+}
+
+static bool is_of_first_release(const struct folder *folder) {
+    return folder_has(folder, SOURCES_FILE) && !folder_has(folder, WRITTEN_FILE);
+}
+
+bool last_run_protect(struct folder *folder, const struct records *records, struct error *error) {
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder->path);
+    AUTO_STRINGS struct strings losers = {0};
+    find_losers(&reader, records, &losers);
+    if (!losers.count && !reader.is_damaged && !is_of_first_release(folder))
+        return true;
+    AUTO_FREE char *backup = folder_back_up(folder, error);
+    if (!backup)
+        return false;
+    if (losers.count)
+        strings_take(&folder->warnings, describe_loss(&losers, backup));
+    else if (reader.is_damaged)
+        strings_take(&folder->warnings,
+                     xformat("the last results are damaged, so they are copied to %s", backup));
+    else
+        strings_take(&folder->warnings,
+                     xformat("an earlier version wrote the last results, and cannot tell whether "
+                             "you edited them, so they are copied to %s",
+                             backup));
+    folder->is_backed_up = is_of_first_release(folder);
+    return true;
+}
+
+bool last_run_roster(const char *folder, const char *column, struct roster *roster,
+                     struct error *error) {
+    json_auto_t *manifest = folder_get_json(&(struct folder){.path = folder}, MANIFEST_FILE);
+    AUTO_FREE char *path = path_join(folder, ROSTER_FILE);
+    return roster_read(path,
+                       column ? column : json_string_value(json_object_get(manifest, "column")),
+                       roster, error);
+}
+
+// The first release kept no history, but a copy of its last upload and of the roster behind it.
+static json_t *recall_first_release(const struct folder *folder) {
+    json_t *history = json_object();
+    AUTO_FREE char *filled_path = path_join(folder->path, OLD_UPLOAD_COPY);
+    AUTO_ROSTER struct roster export = {0}, filled = {0};
+    struct error unused;
+    if (!last_run_roster(folder->path, NULL, &export, &unused) ||
+        !roster_read(filled_path, roster_grade_heading(&export), &filled, &unused))
+        return history;
+    upload_recall(history, &export, &filled);
+    json_auto_t *outcomes = last_run_outcomes(folder);
+    for (size_t i = 0; i < export.count; i++) {
+        bool is_missing = true;
+        const char *problem;
+        const json_t *outcome;
+        json_object_foreach(json_object_get(outcomes, export.members[i].id), problem, outcome) {
+            is_missing &= json_is_string(outcome) &&
+                          equal(json_string_value(outcome), row_status_name(ROW_MISSING));
+        }
+        if (is_missing)
+            upload_note_missing(&(struct upload){.history = history}, &export.members[i]);
+    }
+    return history;
+}
+
+json_t *last_run_uploads(const struct folder *folder) {
+    json_auto_t *history = folder_get_json(folder, UPLOADS_FILE);
+    return json_is_object(history) ? json_incref(history) : recall_first_release(folder);
+}

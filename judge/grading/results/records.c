@@ -1,0 +1,136 @@
+#include "grading/results/records.h"
+
+#include <unistd.h>
+
+#include "base/files.h"
+#include "grading/matching/handin.h"
+#include "grading/results/result_folder.h"
+#include "grading/results/row.h"
+
+json_t *record_brief(const json_t *record) {
+    json_t *groups = json_array(), *answered = json_object(), *contents = json_object(), *item;
+    size_t i;
+    json_array_foreach(json_object_get(record, "rows"), i, item) {
+        AUTO_FREE char *group = row_failure_group(item);
+        json_array_append_new(groups, group ? json_string(group) : json_null());
+        if (row_parse(item).status != ROW_MISSING)
+            json_object_set_new(answered, member_string(item, "problem"), json_true());
+    }
+    json_array_foreach(json_object_get(record, "handins"), i, item) {
+        handin_list_contents(item, contents);
+    }
+    return json_pack("{ss so so so}", "name", member_string(record, "name"), "groups", groups,
+                     "answered", answered, "contents", contents);
+}
+
+bool records_replace(struct records *records, size_t index, const json_t *record,
+                     struct error *error) {
+    struct stored_record *stored = &records->items[index];
+    json_decref(stored->brief);
+    stored->brief = record_brief(record);
+    AUTO_FREE char *text = json_dumps(record, JSON_COMPACT);
+    const struct buffer bytes = {.data = text, .length = strlen(text)};
+    return blob_file_add(&records->file, &bytes, &stored->span, error);
+}
+
+bool records_add(struct records *records, const json_t *record, struct error *error) {
+    if (!records->file.is_open && !blob_file_open(&records->file, error))
+        return false;
+    PUSH(records->items, records->count)->id = xstrdup(member_string(record, "id"));
+    return records_replace(records, records->count - 1, record, error);
+}
+
+static int compare_ids(const void *a, const void *b) {
+    return strcmp(((const struct stored_record *)a)->id, ((const struct stored_record *)b)->id);
+}
+
+void records_sort(struct records *records) {
+    if (records->count)
+        qsort(records->items, records->count, sizeof *records->items, compare_ids);
+}
+
+const struct stored_record *records_find(const struct records *records, const char *id) {
+    const struct stored_record wanted = {.id = (char *)id};
+    return records->count
+               ? bsearch(&wanted, records->items, records->count, sizeof wanted, compare_ids)
+               : NULL;
+}
+
+json_t *records_get(const struct records *records, size_t index, struct error *error) {
+    AUTO_BUFFER struct buffer text = {0};
+    if (!blob_file_read(&records->file, records->items[index].span, &text, error))
+        return NULL;
+    json_t *record = json_loadb(text.data, text.length, 0, NULL);
+    if (!record)
+        fail(error, ERROR_HOST, "cannot read back a working file");
+    return record;
+}
+
+void records_free(struct records *records) {
+    for (size_t i = 0; i < records->count; i++) {
+        free(records->items[i].id);
+        json_decref(records->items[i].brief);
+    }
+    free(records->items);
+    blob_file_close(&records->file);
+}
+
+// The first release had only the published rows.
+struct record_reader record_reader_open(const char *folder) {
+    AUTO_FREE char *judged = path_join(folder, JUDGED_ROWS_FILE);
+    AUTO_FREE char *published = path_join(folder, RESULTS_FILE);
+    AUTO_FREE char *sources = path_join(folder, SOURCES_FILE);
+    return (struct record_reader){.rows =
+                                      lines_open(access(judged, F_OK) == 0 ? judged : published),
+                                  .sources = lines_open(sources)};
+}
+
+// The first release stored only an array of the judged texts.
+static json_t *upgrade_record(const json_t *texts, const json_t *rows) {
+    json_t *listings = json_array(), *handins = json_array(), *row;
+    size_t i;
+    json_array_foreach(rows, i, row) {
+        const char *text = json_string_value(json_array_get(texts, i));
+        json_array_append_new(
+            listings,
+            text ? json_pack("[{ss ss}]", "name", member_string(row, "submission"), "text", text)
+                 : json_null());
+        if (row_parse(row).status != ROW_MISSING)
+            json_array_append_new(handins, handin_from_old_row(row, text));
+    }
+    const json_t *student = json_object_get(json_array_get(rows, 0), "student");
+    return json_pack("{ss ss so so}", "id", member_string(student, "id"), "name",
+                     member_string(student, "name"), "listings", listings, "handins", handins);
+}
+
+static bool rows_belong_to(const json_t *rows, size_t count, const char *id) {
+    for (size_t i = 0; i < count; i++)
+        if (!equal(member_string(json_object_get(json_array_get(rows, i), "student"), "id"), id))
+            return false;
+    return count > 0 && *id;
+}
+
+json_t *record_reader_next(struct record_reader *reader) {
+    if (!lines_next(&reader->sources)) {
+        reader->is_damaged = !reader->skips_rows && lines_next(&reader->rows);
+        return NULL;
+    }
+    json_auto_t *line = json_loadb(reader->sources.line.data, reader->sources.line.length, 0, NULL);
+    if (reader->skips_rows && *member_string(line, "id"))
+        return json_incref(line);
+    size_t count = json_array_size(json_is_array(line) ? line : json_object_get(line, "listings"));
+    json_auto_t *rows = json_array();
+    for (size_t i = 0; i < count; i++)
+        json_array_append_new(rows, lines_next_json(&reader->rows));
+    json_auto_t *record = json_is_array(line) ? upgrade_record(line, rows) : json_incref(line);
+    reader->is_damaged = !rows_belong_to(rows, count, member_string(record, "id"));
+    if (reader->is_damaged)
+        return NULL;
+    json_object_set(record, "rows", rows);
+    return json_incref(record);
+}
+
+void record_reader_close(struct record_reader *reader) {
+    lines_close(&reader->rows);
+    lines_close(&reader->sources);
+}

@@ -1,0 +1,55 @@
+// All that is known of each student, before the teacher's adjustments. A record is an object:
+//
+//   id, name
+//   rows      one a problem, as judged
+//   listings  for each row, the judged files as [{"name", "text"}], or null
+//   handins   the student's files, as matching/handin.h stores them
+//   choices   in a shard, [{"problem": its index, "file", "row", "listing"}] for each file that an
+//   ambiguous row names
+//
+// A result folder keeps the rows in state/results.jsonl, and the rest in state/sources.jsonl.
+#pragma once
+
+#include "base/lines.h"
+#include "grading/download/blob_file.h"
+
+struct stored_record {
+    char *id;
+    json_t *brief; // as record_brief gives it
+    struct span span;
+};
+
+// Starts as {0}. The records lie in a file, so that memory does not grow with the class.
+struct records {
+    struct blob_file file;
+    struct stored_record *items;
+    size_t count;
+};
+#define AUTO_RECORDS AUTO(records_free)
+
+bool records_add(struct records *records, const json_t *record, struct error *error);
+bool records_replace(struct records *records, size_t index, const json_t *record,
+                     struct error *error);
+void records_sort(struct records *records);
+// They must be sorted. NULL if nobody has that id.
+const struct stored_record *records_find(const struct records *records, const char *id);
+// NULL on failure.
+json_t *records_get(const struct records *records, size_t index, struct error *error);
+void records_free(struct records *records);
+
+// What is asked of all students at once: {"name", "groups": each row's failure group or null,
+// "answered": {PROBLEM: true}, "contents": as handin_list_contents fills it}.
+json_t *record_brief(const json_t *record);
+
+// Reads the records of a result folder in turn, the first release's too.
+struct record_reader {
+    struct lines rows, sources;
+    bool skips_rows; // for a caller that wants only the files
+    bool is_damaged;
+};
+#define AUTO_RECORD_READER AUTO(record_reader_close)
+
+struct record_reader record_reader_open(const char *folder);
+// NULL at the end, and once `is_damaged` is set.
+json_t *record_reader_next(struct record_reader *reader);
+void record_reader_close(struct record_reader *reader);

@@ -1,0 +1,229 @@
+#include "grading/results/total.h"
+
+#include <math.h>
+#include <strings.h>
+
+#include "base/score.h"
+
+// The adjustments of one student and one problem, or of the whole assignment, taken together.
+struct overrule {
+    const struct adjustment *score, *late; // the rows that count, or NULL
+    const struct adjustment *clash;        // a row that disagrees with one of those, or NULL
+    int clash_line;
+    double add;
+};
+
+struct subject {
+    const struct adjustments *adjustments;
+    const char *id;
+    const json_t *groups;
+};
+
+bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups) {
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const char *group = json_string_value(json_array_get(groups, i));
+        bool is_for_it = adjustment->problem == i || adjustment->problem == WHOLE_ASSIGNMENT;
+        if (group && is_for_it && !strcasecmp(group, adjustment->student))
+            return true;
+    }
+    return false;
+}
+
+static bool applies(const struct adjustment *adjustment, const struct subject *subject,
+                    size_t problem) {
+    if (adjustment->problem != problem)
+        return false;
+    return adjustment->is_group ? adjustment_fits_groups(adjustment, subject->groups)
+                                : equal(adjustment->student, subject->id);
+}
+
+// A student's own row goes before a group's.
+static void choose(struct overrule *overrule, const struct adjustment **chosen,
+                   const struct adjustment *adjustment, bool agrees) {
+    if (!*chosen || ((*chosen)->is_group && !adjustment->is_group)) {
+        *chosen = adjustment;
+    } else if ((*chosen)->is_group == adjustment->is_group && !agrees) {
+        overrule->clash = adjustment;
+        overrule->clash_line = (*chosen)->line;
+    }
+}
+
+static struct overrule gather(const struct subject *subject, size_t problem) {
+    struct overrule overrule = {0};
+    for (size_t i = 0; i < subject->adjustments->count; i++) {
+        const struct adjustment *item = &subject->adjustments->items[i];
+        if (!applies(item, subject, problem))
+            continue;
+        if (item->has_score)
+            choose(&overrule, &overrule.score, item,
+                   overrule.score && overrule.score->score == item->score);
+        if (item->has_days_late)
+            choose(&overrule, &overrule.late, item,
+                   overrule.late && overrule.late->days_late == item->days_late);
+        overrule.add += item->add;
+    }
+    return overrule;
+}
+
+bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
+                 struct error *error) {
+    const struct subject subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
+    size_t count = json_array_size(rules->problems);
+    for (size_t i = 0; i <= count; i++) {
+        const struct overrule overrule = gather(&subject, i < count ? i : WHOLE_ASSIGNMENT);
+        if (overrule.clash)
+            return adjustment_fail(rules->adjustments, overrule.clash, error,
+                                   "it disagrees with line %d about %s; keep one of them",
+                                   overrule.clash_line, id);
+    }
+    return true;
+}
+
+static void add_change(json_t *changes, const char *change, const char *comment) {
+    if (*change || *comment)
+        json_array_append_new(changes, json_pack("{so so}", "change", string_to_json(change),
+                                                 "comment", string_to_json(comment)));
+}
+
+static const char *days_word(int days) {
+    return days == 1 ? "day" : "days";
+}
+
+// Tells the student of each row that applies, in the order of the file.
+static void describe(const struct subject *subject, size_t problem, const struct overrule *overrule,
+                     json_t *changes) {
+    for (size_t i = 0; i < subject->adjustments->count; i++) {
+        const struct adjustment *item = &subject->adjustments->items[i];
+        if (!applies(item, subject, problem))
+            continue;
+        AUTO_FREE char *score = score_to_text(item->score), *add = score_to_text(fabs(item->add));
+        AUTO_STRINGS struct strings sentences = {0};
+        if (*item->file)
+            strings_take(&sentences, xformat("Your teacher chose the file %s.", item->file));
+        if (item == overrule->late && item->days_late)
+            strings_take(&sentences, xformat("Your teacher counts this as %d %s late.",
+                                             item->days_late, days_word(item->days_late)));
+        else if (item == overrule->late)
+            strings_add(&sentences, "Your teacher counts this as on time.");
+        if (item == overrule->score)
+            strings_take(&sentences, xformat("Your teacher set the score to %s.", score));
+        if (item->add != 0)
+            strings_take(&sentences, xformat("Your teacher %s %s point%s.",
+                                             item->add > 0 ? "added" : "took off", add,
+                                             equal(add, "1") ? "" : "s"));
+        AUTO_FREE char *change = join(strings_words(&sentences), " ");
+        add_change(changes, change, item->comment);
+    }
+}
+
+// Points that are added give a grade to missing work, but not to work that still needs a look.
+static void apply_points(const struct overrule *overrule, enum row_status *status, double *score) {
+    if (overrule->score)
+        *score = overrule->score->score;
+    if (overrule->score || (*status == ROW_MISSING && overrule->add > 0))
+        *status = ROW_GRADED;
+    *score = *status == ROW_GRADED ? score_round(MAX(*score + overrule->add, 0)) : 0;
+}
+
+static void rescale(struct row *row, const json_t *problem) {
+    double points = member_number(problem, "max_score");
+    if (points == row->max_score || row->max_score == 0)
+        return;
+    row->score = score_round(row->score * points / row->max_score);
+    row->max_score = points;
+}
+
+static void store_row(json_t *json, struct row row, json_t *changes) {
+    const struct row judged = row_parse(json);
+    if (row.status != judged.status || row.score != judged.score ||
+        row.max_score != judged.max_score) {
+        json_object_set_new(json, "judged",
+                            json_pack("{sO sO sO}", "status", json_object_get(json, "status"),
+                                      "score", json_object_get(json, "score"), "max_score",
+                                      json_object_get(json, "max_score")));
+        json_object_set_new(json, "status", json_string(row_status_name(row.status)));
+        json_object_set_new(json, "score",
+                            row.status == ROW_GRADED ? score_to_json(row.score) : json_null());
+        json_object_set_new(json, "max_score", score_to_json(row.max_score));
+    }
+    json_object_set_new(json, "late", json_boolean(row.late));
+    if (json_object_get(json, "days_late"))
+        json_object_set_new(json, "days_late", json_integer(row.days_late));
+    if (!row.days_assumed)
+        json_object_del(json, "days_assumed");
+    if (json_array_size(changes))
+        json_object_set(json, "changes", changes);
+}
+
+static struct row adjust_row(const struct grade_rules *rules, const struct subject *subject,
+                             const struct overrule *whole, size_t problem, json_t *json,
+                             struct total *total) {
+    const struct overrule overrule = gather(subject, problem);
+    const struct adjustment *late = overrule.late ? overrule.late : whole->late;
+    struct row row = row_parse(json);
+    json_auto_t *changes = json_array();
+    rescale(&row, json_array_get(rules->problems, problem));
+    apply_points(&overrule, &row.status, &row.score);
+    if (late) {
+        row.late = late->days_late > 0;
+        row.days_late = late->days_late;
+        row.days_assumed = false;
+    }
+    if (overrule.score || whole->score)
+        total->settled |= UINT64_C(1) << problem;
+    describe(subject, problem, &overrule, changes);
+    store_row(json, row, changes);
+    return row;
+}
+
+static void take_late_penalty(struct late_policy policy, struct row latest, struct total *total) {
+    double percent = late_penalty_percent(policy, latest.days_late);
+    if (percent == 0 || total->status != ROW_GRADED)
+        return;
+    double left = score_round(total->score * (100 - percent) / 100);
+    AUTO_FREE char *sum = score_to_text(total->score), *lost = score_to_text(total->score - left);
+    total->days_assumed = policy.per_day && latest.days_assumed;
+    AUTO_BUFFER struct buffer change = {0};
+    if (policy.per_day)
+        buffer_printf(&change, "%d %s late", latest.days_late, days_word(latest.days_late));
+    else
+        buffer_add(&change, "Late");
+    buffer_printf(&change, ": %g%% of your %s points, which is %s, was taken off.", percent, sum,
+                  lost);
+    if (total->days_assumed)
+        buffer_add(&change, " The time of handing in is not known, so one day is counted.");
+    add_change(total->changes, change.data, "");
+    total->score = left;
+}
+
+struct total total_compute(const struct grade_rules *rules, const char *id, const json_t *groups,
+                           json_t *rows) {
+    const struct subject subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
+    const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
+    struct total total = {.status = ROW_MISSING, .changes = json_array()};
+    struct row latest = {0};
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const struct row row =
+            adjust_row(rules, &subject, &whole, i, json_array_get(rows, i), &total);
+        total.score += row.score;
+        total.max_score += row.max_score;
+        if (row.status == ROW_MISSING)
+            continue;
+        total.status = total.status == ROW_MISSING ? row.status : MAX(total.status, row.status);
+        total.late |= row.late;
+        if (row.days_late > latest.days_late)
+            latest = row;
+    }
+    take_late_penalty(rules->late, latest, &total);
+    describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
+    apply_points(&whole, &total.status, &total.score);
+    return total;
+}
+
+bool total_is_settled(const struct total *total, size_t problem) {
+    return total->settled >> problem & 1;
+}
+
+void total_free(struct total *total) {
+    json_decref(total->changes);
+}

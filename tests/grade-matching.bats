@@ -1,0 +1,137 @@
+# `judge grade`: which files answer which problem, on text problems and labs too.
+load helpers
+load fixtures/class/helpers
+
+# tests_for FOLDER EXPRESSION: three cases, for x from 3 to 5.
+tests_for() {
+    local x
+    mkdir -p "$1"
+    for x in 3 4 5; do
+        echo $x >"$1/$x.in"
+        echo $(($2)) >"$1/$x.out"
+    done
+}
+
+@test "samples decide between programs; then the name, the number, or the problem that is left" {
+    program in/swapped/twice.c 'x * x'
+    program in/swapped/square.c '2 * x'
+    program in/left/a.c 'x * x'
+    program in/left/b.c 7
+    program in/numbered/q1.c 7
+    program in/numbered/q2.c 8
+    program in/unknown/x.c 7
+    program in/unknown/y.c 8
+    cp -R in/swapped in/spare && program in/spare/hello.c 7
+    grade "$ONE" "$TWO" in
+    rows_are "left:0 left:10 numbered:0 numbered:0 spare:30 spare:10 swapped:30 swapped:10 \
+unknown:ambiguous unknown:ambiguous"
+    rows_are "b.c a.c q1.c q2.c" 'select(.student.id | test("left|numbered")).submission'
+    adjust unknown,1,,,,Y.C,
+    grade "$ONE" "$TWO" in
+    rows_are "y.c x.c" 'select(.student.id == "unknown").submission'
+}
+
+@test "the assignment's files decide, however an upload renamed them" {
+    jq -n --arg one "$ONE" --arg two "$TWO" \
+        '{problems: [{problem: $one, files: ["q2.c"]}, {problem: $two, files: ["q1.c"]}]}' >lab.json
+    program in/ada/Q1.c 7
+    program 'in/ada/q2 (1).c' 8
+    program in/ada/try.c '2 * x'
+    program in/bo_q1.c 'x * x'
+    grade lab.json in
+    rows_are "ada:0 ada:0 bo:missing bo:10"
+    rows_are "q2 (1).c Q1.c" 'select(.student.id == "ada").submission'
+}
+
+@test "bare folders of tests are problems, with scores by case; a download is never one" {
+    tests_for q1/tests '2 * x'
+    tests_for q2/tests 'x * x'
+    program in/ada/a.c 'x < 5 ? 2 * x : 0'
+    program in/ada/b.c 'x * x'
+    cp q1/tests/3.* in
+    grade q1/tests q2/tests in
+    rows_are "q1:66.67 q2:100" '"\(.problem):\(.score)"'
+    totals_are ada:166.67
+    page_has out/feedback/ada.html "2 of 3 passed"
+    run -1 grep "all or nothing" out/feedback/ada.html
+}
+
+@test "an unreadable file holds up only what it could be for" {
+    put "$RIGHT" in/right/a.c
+    put "$PARTLY" in/fails/a.c
+    echo broken | tee in/{right,fails}/more.zip
+    grade "$ONE" in
+    rows_are "fails:unreadable right:30"
+    grade "$ONE" "$TWO" in
+    rows_are "fails:10 fails:unreadable right:30 right:unreadable"
+    summary_is '[.review[].id]' '["fails"]'
+}
+
+@test "C++ in a .c file is judged as C++, with a note, if the problem takes that" {
+    plain_build_only
+    mkdir in
+    echo 'class Solution { public: int twice(int x) { return 2 * x; } };' | tee in/ada.c >in/bo.c++
+    grade "$ONE" in
+    rows_are "ada:30 bo:30"
+    rows_are true 'select(.student.id == "ada").notes | any(test("judged as C\\+\\+"))'
+    jq --arg right "$RIGHT" '.languages = ["c"] | .reference = $right' "$ONE/problem.json" |
+        install -D /dev/stdin 1/problem.json
+    grade ./1 in
+    rows_are "ada:0 bo:unreadable"
+}
+
+@test "a Python file counts only where a problem takes it" {
+    tests_for lab/tests '2 * x'
+    program in/ada/a.c '2 * x'
+    mkdir in/bo
+    echo 'print(2 * int(input()))' | tee in/ada/check.py >in/bo/a.py
+    grade lab/tests in
+    rows_are "ada:100 bo:unreadable"
+    echo '{"title": "Lab", "tests": "tests", "languages": ["python"]}' >lab/problem.json
+    grade lab in
+    rows_are "check.py:100 a.py:100" '"\(.submission):\(.score)"'
+}
+
+@test "a helper is linked; the student's own test and an old copy do no harm" {
+    tests_for tests '2 * x'
+    program in/ada/main.c 'twice(x)'
+    sed -i '1a int twice(int);' in/ada/main.c
+    echo 'int twice(int x) { return 2 * x; }' >in/ada/util.c
+    echo 'int twice(int); int main(void) { return twice(1) != 2; }' >in/ada/check.c
+    program in/ada/old/main.c 7
+    program in/bo/a.c '2 * x'
+    program in/bo/b.c 7
+    grade tests in
+    rows_are "ada:100 bo:ambiguous"
+    page_has out/feedback/ada.html "Your code util.c int twice(int x)"
+}
+
+@test "a lab with a driver: its files are found, and the student's copy of the driver is not used" {
+    tests_for lab/tests '2 * x'
+    program lab/driver.c 'twice(x)'
+    sed -i '1a int twice(int);' lab/driver.c
+    echo '{"title": "Lab", "tests": "tests", "build": {"provided": ["driver.c"]}}' >lab/problem.json
+    put "$RIGHT" in/{ada,bo}/twice.c in/cy/b.c
+    program in/ada/driver.c 7
+    program in/dee/driver.c 7
+    program in/bo/mine.c 7
+    echo 'int twice(int x) { return 0; }' >in/cy/a.c
+    grade lab in
+    rows_are "ada:100 bo:100 cy:ambiguous dee:unreadable"
+    adjust cy,,,,,b.c,
+    grade lab in
+    rows_are "ada:100 bo:100 cy:100 dee:unreadable"
+}
+
+@test "full marks in spite of a sample are listed; a failure in an unknown encoding gets no grade" {
+    mkdir in
+    echo 'int twice(int x) { return x == 1 ? 0 : 2 * x; }' >in/ada.c
+    printf 'int twice(int x) { return x * (sizeof "\xb3\x5cn" == 5 ? 2 : 3); }\n' >in/bo.c
+    grade "$ONE" in
+    rows_are "ada:30 bo:ambiguous"
+    summary_is '[.review[] | .id, .name, .problem, (.reason | test("sample"))]' '["ada","ada","1",true]'
+    message_has bo --encoding
+    totals_are "ada:30 bo:"
+    grade "$ONE" in --encoding BIG5
+    rows_are "ada:30 bo:30"
+}

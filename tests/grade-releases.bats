@@ -1,0 +1,64 @@
+# The result folder and the shards that release 0.1.0 wrote open whole.
+load helpers
+load fixtures/class/helpers
+
+OLD=$FIXTURES/releases/0.1.0
+ROWS="48211:100 48212:100* 48213:0 48214:missing 48215:missing 48216:100 48217:missing 48218:missing"
+
+# copy_old NAME PATH
+copy_old() {
+    cp -R "$OLD/$1" "$2" && chmod -R u+w "$2"
+}
+
+# Problem 64 with its samples for cases, which is quick and gives these files the same scores.
+quick_problem() {
+    mkdir 64
+    jq --arg reference "$ROOT/reference/64.c" 'del(.generator, .path_hook) | .reference = $reference
+        | .groups = [{name: "all", points: 100, cases: [{name: "a", input: .samples[0].input}]}]' \
+        "$ROOT/problems/64/problem.json" >64/problem.json
+}
+
+@test "a rerun moves no grade, keeps what may have been edited, and knows its own uploads" {
+    copy_old results out
+    echo mine >>out/grades.csv
+    quick_problem
+    sed 's/1,20.00,98.00/1,16.00,98.00/' "$OLD/results/upload.csv" >export.csv
+    grade ./64 "$OLD/download" --roster export.csv
+    rows_are "$ROWS"
+    summary_is '[.moved, [.kept[].id]]' '[[],["48211"]]'
+    cmp out/grades.csv "$OLD/results/grades.csv"
+    same "$(tail -n 1 out/backup-1/grades.csv)" mine
+    adjust 48212,,50,,,,
+    grade ./64 "$OLD/download" --roster export.csv
+    uploads_are "48213:0.00 48212:10.00 48216:20.00"
+    [ ! -e out/backup-2 ]
+}
+
+@test "--add judges the stored sources again, and keeps who was late" {
+    copy_old results out
+    quick_problem
+    put "$ROOT/reference/64.c" late/rowanhal_LATE_48218_990081_paths.c
+    grade ./64 late --add
+    rows_are "${ROWS% *} 48218:100*"
+    summary_is '[.judged, [.moved[].id]]' '[5,["48218"]]'
+    uploads_are "48213:0.00 48212:20.00 48211:20.00 48218:20.00 48216:20.00"
+}
+
+@test "--add keeps the result of a file whose headers that release did not store" {
+    copy_old results out
+    sed -i '1s/^\["/&#include \\"grid.h\\"\\n/' out/state/sources.jsonl
+    quick_problem
+    mkdir nothing
+    grade ./64 nothing --add
+    rows_are "$ROWS"
+    summary_is '[.review[].id]' '["48211"]'
+}
+
+@test "the shards merge into the same rows, grades and sources" {
+    "$JUDGE" merge "$OLD"/shard-{1,2} --out out >summary.json
+    rows_are "$ROWS"
+    cmp out/grades.csv "$OLD/results/grades.csv"
+    diff <(jq -c . out/results.jsonl) <(cat "$OLD"/shard-?/results.jsonl | jq -cs 'sort_by(.student.id)[]')
+    uploads_are "48213:0.00 48212:20.00 48211:20.00 48216:20.00"
+    page_has out/feedback/48211.html "static int best(int **grid"
+}

@@ -1,0 +1,240 @@
+# `judge grade` through a term: late work, the teacher's changes, and the gradebook's own.
+load helpers
+load fixtures/class/helpers
+
+# assignment KEYS: lab.json, for problem 1 alone unless KEYS lists others.
+assignment() {
+    jq -n --arg one "$ONE" --arg two "$TWO" "{problems: [{problem: \$one}]} + $1" >lab.json
+}
+
+# export_with ADA BO HAL: the Canvas gradebook, as it is exported with these grades.
+export_with() {
+    sed "3s/,,/,$1,/; 4s/,,/,$2,/; 5s/,,/,$3,/" "$CLASS/canvas.csv" >export.csv
+}
+
+@test "a term: upload, an override, a late file, an extension, a fixed test, a second upload" {
+    cp -R "$ONE" 1 && chmod -R u+w 1
+    assignment '{title: "Lab 3", problems: [{problem: "1"}], late: {percent: 10, per: "day"}}'
+    put "$PARTLY" in/quillada_11_901_a.c in/mossbo_12_902_a.c
+    export_with '' '' ''
+    grade lab.json in --roster export.csv
+    uploads_are "11:6.67 12:6.67"
+    same "$(cat out/adjustments.csv)" student,problem,score,add,late,file,comment
+
+    # The teacher gives Bo 16 in Canvas, which gives Hal 0 for missing work. Then Hal's file comes.
+    export_with 6.67 16.00 0.00
+    put "$RIGHT" rowanhal_LATE_13_903_a.c
+    rm -r in
+    grade lab.json rowanhal_LATE_13_903_a.c --roster export.csv --add
+    rows_are "11:10 12:10 13:30*"
+    uploads_are "11:6.67 13:18.00"
+    summary_is '[.judged, .kept]' '[1,[{"id":"12","name":"Moss, Bö","gradebook":"16.00","judge":6.67}]]'
+    warns "counts as one day late (13)"
+    page_has out/feedback/13.html "1 day late: 10% of your 30 points, which is 3, was taken off."
+    page_has out/index.html "12,,24,,,,"
+
+    adjust 'hrowan,,,,no,,Extension granted'
+    sed -i 's/"x": 90/"x": 40/' 1/problem.json
+    export_with 6.67 16.00 18.00
+    mkdir nothing
+    grade lab.json nothing --roster export.csv --add
+    uploads_are "11:20.00 13:20.00"
+    summary_is '[.judged, [.moved[].id], [.kept[].id]]' '[2,["11","12"],["12"]]'
+    page_has out/feedback/13.html "Your teacher counts this as on time. Extension granted"
+    same "$(unzip -Z1 out/feedback.zip | paste -sd ' ')" \
+        "quillada_11_901_feedback.html mossbo_12_902_feedback.html rowanhal_13_903_feedback.html"
+    unzip -p out/feedback.zip 'rowanhal*' | cmp - out/feedback/13.html
+
+    grade lab.json nothing --roster export.csv --add --overwrite
+    uploads_are "11:20.00 12:20.00 13:20.00"
+    [ ! -e out/backup-1 ]
+}
+
+@test "a 0 for work that came on time is the teacher's" {
+    put "$RIGHT" in/quillada_11_901_a.c in/mossbo_LATE_12_902_a.c
+    export_with 0 0 0
+    grade "$ONE" in --roster export.csv
+    uploads_are 12:20.00
+    summary_is '[.kept[].id]' '["11"]'
+}
+
+@test "without --add, what would be lost is copied, and can be put back" {
+    put "$RIGHT" in/{ada,bo}/a.c late/cy/a.c
+    grade "$ONE" in
+    grade "$ONE" late
+    warns "work of 2 students (ada, bo) was in the last run"
+    cp -R out/backup-1/. out
+    grade "$ONE" late --add
+    rows_are "ada:30 bo:30 cy:30"
+    summary_is .warnings '[]'
+}
+
+@test "--add merges by problem, and the first download again does not undo a correction" {
+    put "$PARTLY" in/ada/a.c
+    put "$TWO/right.c" in/ada/b.c
+    printf '// Caf\xe9\n' >>in/ada/b.c
+    put "$RIGHT" fix/ada/a.c
+    grade "$ONE" "$TWO" in
+    grade "$ONE" "$TWO" fix --add
+    rows_are "ada:30 ada:10"
+    summary_is .judged 1
+    grade "$ONE" "$TWO" in --add
+    rows_are "ada:30 ada:10"
+    grade "$ONE" "$TWO" in
+    rows_are "ada:10 ada:10"
+    warns "copied to out/backup-1"
+}
+
+@test "an edited table or page is kept, with a pointer to adjustments.csv" {
+    put "$RIGHT" in/{ada,bo}.c
+    grade "$ONE" in
+    echo mine | tee -a out/grades.csv out/feedback/ada.html
+    grade "$ONE" in
+    same "$(tail -qn 1 out/grades.edited-1.csv out/feedback/*.edited-1.html)" $'mine\nmine'
+    warns "feedback/ada.edited-1.html. Only changes made in adjustments.csv last"
+    totals_are "ada:30 bo:30"
+    grade "$ONE" in
+    summary_is .warnings '[]'
+}
+
+@test "the order is rescaling, a problem's changes, the sum, lateness, and the whole's changes" {
+    # shellcheck disable=SC2016 # the dollars are jq's
+    assignment '{problems: [{problem: $one, points: 50}, {problem: $two}],
+        late: {percent: 10, per: "day", max: 25}}'
+    put "$PARTLY" in/{a,b,c,d,e}/a.c
+    put "$TWO/right.c" in/{a,b,c,d,e}/b.c
+    mkdir in/{f,g}
+    adjust 'b,1,40,2,,,"Right idea, <b>wrong</b> border"' b,,,1.5,2,, c,,,,9,, d,,,-99,,, e,,7,1,3,, f,2,4,,,,
+    grade lab.json in
+    totals_are "a:26.67 b:43.10 c:20 d:0 e:8 f:4 g:"
+    grep -F '"b","b",43.10,60,graded,late,42,WA,10,AC' out/grades.csv
+    page_has out/feedback/b.html "The tests gave 10 of 30. In this assignment the problem is worth 50"
+    page_has out/feedback/b.html "set the score to 40. Your teacher added 2 points. Right idea, &lt;b&gt;"
+    page_has out/feedback/f.html "Graded by hand 4/10"
+}
+
+@test "days are counted from the times that Blackboard and Moodle give" {
+    export TZ=EST5
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10, per: "day"}}'
+    put "$RIGHT" in/L_a_attempt_2026-03-08-23-59-59_a.c in/L_b_attempt_2026-03-09-00-00-00_a.c \
+        in/L_c_attempt_2026-03-09-23-59-59_a.c in/L_d_attempt_2026-03-10-00-00-01_a.c
+    grade lab.json in
+    totals_are "a:30 b:27 c:27 d:24"
+    assignment '{due: "2026-03-09T04:00:00Z", late: {percent: 50}}'
+    grade lab.json in
+    totals_are "a:15 b:15 c:15 d:15"
+
+    rm -r in out
+    put "$RIGHT" in/{"Ada Quill_11","Bo Moss_12"}_assignsubmission_file/a.c
+    assignment '{due: "2026-03-07 22:00", late: {percent: 10, per: "day"}}'
+    grade lab.json in --roster "$CLASS/moodle.csv"
+    totals_are "11:27 12:24 13:"
+    assignment '{late: {percent: 10, per: "day"}}'
+    sed 's/2 hours late/2 days 2 hours late/' "$CLASS/moodle.csv" >worksheet.csv
+    grade lab.json in --roster worksheet.csv
+    totals_are "11:30 12:21 13:"
+}
+
+@test "adjustments.csv as a spreadsheet saves it, and it is never written again" {
+    put "$PARTLY" in/{quillada_11_901,mossbo_12_902}_a.c
+    mkdir out
+    printf 'Lab 3;;\r\n Student ;Comment;ADD;Score;Late\r\n;;;;\r\nBö Moss;Schön;2,5;;No\r\n011;;;12,5\r\n' |
+        iconv -f UTF-8 -t CP1252 | tee saved.csv >out/adjustments.csv
+    refuses 2 'line 4: "B%F6 Moss" is nobody'"'"'s id, login or name; see --encoding' \
+        grade "$ONE" in --roster "$CLASS/canvas.csv" --out out
+    grade "$ONE" in --roster "$CLASS/canvas.csv" --encoding CP1252
+    totals_are "11:12.50 12:12.50 13:"
+    page_has out/feedback/12.html Schön
+    page_has out/index.html "13;;0;;;;"
+    cmp saved.csv out/adjustments.csv
+}
+
+@test "a bad row is refused by its line, and the results stay as they were" {
+    put "$PARTLY" in/{1,2}/a.c
+    printf '%s\n' id,name '1,Ada Quill' '2,"Quill, Ada"' >roster.csv
+    grade "$ONE" in --roster roster.csv
+    cp -R out before
+    bad() {
+        adjust 1,,5,,,, "$2"
+        refuses 2 "line 3: $1" grade "$ONE" in --roster roster.csv --no-explain --out out
+    }
+    bad '"3" is nobody' 3,,5,,,,
+    bad '"ada quill" fits 1 and 2' 'ada quill,,5,,,,'
+    bad 'there is no problem "9"' 2,9,5,,,,
+    bad '"score" is "80%"' 2,,80%,,,,
+    bad '"late" is "yes"' 2,,,,yes,,
+    bad '2 has no file b.c, among: a.c' 2,1,,,,b.c,
+    bad 'it disagrees with line 2' 1,,6,,,,
+    bad 'nobody is in group:1234abcd' group:1234abcd,1,,5,,,
+    bad '"but late" is under no heading' '2,,5,,,,Good, but late'
+    diff -r -x adjustments.csv before out
+}
+
+@test "a bad assignment file is refused by its key" {
+    put "$RIGHT" in/ada.c
+    bad() {
+        assignment "$2"
+        refuses 2 "$1" grade lab.json in --out out
+    }
+    bad 'due' '{due: "2026-02-30T10:00"}'
+    bad 'late.percent' '{late: {percent: 150}}'
+    bad 'late.per' '{late: {percent: 5, per: "week"}}'
+    bad 'problems[0].points' '{problems: [{problem: "64", points: "ten"}]}'
+    bad 'must list the problems' '{problems: []}'
+    refuses 2 "takes the place of all" grade lab.json "$ONE" in --out out
+    [ ! -e out ]
+}
+
+@test "the lines that the class report offers settle a student and a group, in shards too" {
+    put "$PARTLY" in/{a,b}/a.c in/e/first.c
+    put "$RIGHT" in/e/final.c
+    echo '// Mine.' >>in/b/a.c
+    mkdir in/{c,d}
+    echo 'int twice(int x) { return 2 * y; }' >in/c/a.c
+    printf '\nint twice(int x) { return x + value; }\n' >in/d/mine.c
+    grade "$ONE" in
+    totals_are "a:10 b:10 c:0 d:0 e:"
+    local offered
+    mapfile -t offered < <(grep -oE 'group:[0-9a-f]{8},[^<]*|e,1,,,,final.c,' out/index.html |
+        sed 's/POINTS/5/; s/COMMENT/Nearly/')
+    same "${#offered[@]}" 3
+    adjust "${offered[@]}" b,1,20,,,,
+    grade "$ONE" in
+    totals_are "a:15 b:25 c:5 d:5 e:30"
+    summary_is .attention '[]'
+    page_has out/feedback/d.html "added 5 points. Nearly"
+
+    local k
+    for k in 1 2; do "$JUDGE" grade "$ONE" in --no-explain --shard $k/2 --out s$k >/dev/null; done
+    put out/adjustments.csv merged/adjustments.csv
+    "$JUDGE" merge s1 s2 --out merged >/dev/null
+    cmp {out,merged}/grades.csv
+    "$JUDGE" grade "$ONE" in --no-explain --out merged >summary.json
+    summary_is .judged 0
+}
+
+@test "Moodle gets its pages back, and a comment that is replaced unless the teacher wrote it" {
+    put "$PARTLY" in/{"Ada Quill_11","Bö Moss_12"}_assignsubmission_file/a.c
+    grade "$ONE" in --roster "$CLASS/moodle.csv"
+    same "$(/usr/bin/python3 -c 'import zipfile; print(*zipfile.ZipFile("out/feedback.zip").namelist())')" \
+        "Ada Quill_11_assignsubmission_file_/feedback.html Bö Moss_12_assignsubmission_file_/feedback.html"
+    cp out/upload.csv export.csv
+    adjust $'12,,,3,,,"Schön <b>""so""\nweiter"'
+    grade "$ONE" in --roster export.csv
+    grep -F '6.67,20.00,Yes,"Sunday, 8 March 2026, 9:14 PM",-,"<p>See ""notes""</p>"' out/upload.csv
+    grep -F '8.67,20.00,Yes,"Monday, 9 March 2026, 2:00 AM",-,"Twice: Wrong answer, 10 of 30. Your teacher added 3 points. Sch&#246;n &lt;b&gt;&quot;so&quot; weiter"' out/upload.csv
+}
+
+@test "under --exam only the class report has the answers, after a merge too" {
+    put "$PARTLY" in/{ada,bo}.c
+    local k folder
+    "$JUDGE" grade "$ONE" in --exam --seed 73911 --out out >/dev/null
+    for k in 1 2; do "$JUDGE" grade "$ONE" in --exam --seed 73911 --shard $k/2 --out s$k >/dev/null; done
+    "$JUDGE" merge s1 s2 --out merged >/dev/null
+    for folder in out merged; do
+        page_has $folder/index.html "expected 180, got 0"
+        page_has $folder/index.html "input that it fails on"
+        run -1 grep -E 'expected 180|fails on|"explanation"' $folder/results.jsonl $folder/feedback/*
+        run -1 grep 73911 $folder/feedback/*
+    done
+}
