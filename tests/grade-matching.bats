@@ -53,7 +53,7 @@ unknown:ambiguous unknown:ambiguous"
     rows_are "q1:66.67 q2:100" '"\(.problem):\(.score)"'
     totals_are ada:166.67
     page_has out/feedback/ada.html "2 of 3 passed"
-    run -1 grep "all or nothing" out/feedback/ada.html
+    run -1 grep "only if all" out/feedback/ada.html
 }
 
 @test "an unreadable file holds up only what it could be for" {

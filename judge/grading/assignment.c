@@ -4,6 +4,7 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/version.h"
+#include "evaluate/time_limit.h"
 #include "grading/assignment_file.h"
 #include "grading/download/names.h"
 #include "lang/file_names.h"
@@ -130,12 +131,28 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
     return true;
 }
 
+bool assignment_suits_shards(const struct assignment *assignment, struct error *error) {
+    for (size_t i = 0; !assignment->judging.time_limit_ms && i < assignment->count; i++)
+        if (time_limit_is_derived(&assignment->parts[i].problem))
+            return fail(
+                error, ERROR_INPUT,
+                "problem %s states no time limit, and one derived from its solutions differs "
+                "by machine; give --time-limit, or state it in the package",
+                assignment->parts[i].problem.id);
+    return true;
+}
+
 bool assignment_open(struct assignment *assignment, struct error *error) {
-    for (struct part *part = assignment->parts; part < assignment->parts + assignment->count;
-         part++)
-        if (!suite_open(&part->problem, assignment->judging.seed, assignment->judging.jobs,
-                        &part->suite, error))
+    const struct judge_options *judging = &assignment->judging;
+    for (size_t i = 0; i < assignment->count; i++) {
+        struct part *part = &assignment->parts[i];
+        if (!suite_open(&part->problem, judging->seed, judging->jobs, &part->suite, error))
             return false;
+        part->time_limit_ms = judging->time_limit_ms;
+        if (!part->time_limit_ms &&
+            !time_limit_find(&part->suite, judging->jobs, &part->time_limit_ms, NULL, error))
+            return false;
+    }
     return true;
 }
 
@@ -240,6 +257,7 @@ bool part_key(const struct part *part, const struct judge_options *judging,
     digest_string(&digest, part->rules.hex);
     digest_string(&digest, part->suite.key.hex);
     digest_string(&digest, build.hex);
+    digest_integer(&digest, part->time_limit_ms);
     digest_integer(&digest, sandbox_landlock_abi() > 0);
     digest_integer(&digest, judging->samples_only);
     *key = digest_end(&digest);

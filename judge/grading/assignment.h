@@ -19,6 +19,7 @@ struct part {
     struct explain_context explain_context;
     double points;        // what it is worth here
     struct strings files; // the names that students were told to use
+    int time_limit_ms;    // known once the assignment is open
     bool has_driver;      // the teacher provides main
     // Of the problem's files, the options and the judge's version: the same on every machine.
     struct hash rules;
@@ -38,6 +39,8 @@ struct assignment {
 // `names` are problems, or one assignment file.
 bool assignment_load(struct assignment *assignment, char *const names[], size_t count,
                      struct error *error);
+// False if other machines might judge it by other limits.
+bool assignment_suits_shards(const struct assignment *assignment, struct error *error);
 // Makes the cases. This is the part that needs the sandbox and the compiler.
 bool assignment_open(struct assignment *assignment, struct error *error);
 void assignment_free(struct assignment *assignment);

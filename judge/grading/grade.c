@@ -76,7 +76,7 @@ static bool read_class(struct run_state *state, struct error *error) {
     return true;
 }
 
-static void warn_of_assignment(struct run_state *state) {
+static void warn_of_seed(struct run_state *state) {
     const struct assignment *assignment = state->grading->assignment;
     AUTO_STRINGS struct strings public_ids = {0};
     for (size_t i = 0; assignment->judging.seed == DEFAULT_SEED && i < assignment->count; i++)
@@ -89,6 +89,20 @@ static void warn_of_assignment(struct run_state *state) {
                      xformat("anyone can make the cases of %s for the public seed, and hand in a "
                              "table of their answers; choose a --seed, and keep it to yourself",
                              ids));
+}
+
+static void warn_of_scale(struct run_state *state) {
+    const struct assignment *assignment = state->grading->assignment;
+    for (size_t i = 0; roster_grade_heading(&state->roster) && i < assignment->count; i++)
+        if (problem_max_score(&assignment->parts[i].problem) == 0)
+            strings_take(
+                &state->warnings,
+                xformat("problem %s states no maximum score, so its points cannot be scaled "
+                        "to the gradebook's",
+                        assignment->parts[i].problem.id));
+}
+
+static void warn_of_times(struct run_state *state) {
     bool has_times = false;
     for (size_t i = 0; i < state->class.count; i++)
         for (size_t j = 0; j < state->class.students[i].handin_count; j++) {
@@ -96,7 +110,7 @@ static void warn_of_assignment(struct run_state *state) {
             has_times |=
                 handin->timing.time || handin->timing.is_marked_late || handin->has_counters;
         }
-    if (assignment->due && !has_times)
+    if (state->grading->assignment->due && !has_times)
         strings_add(&state->warnings,
                     "the download has no times, so nobody counts as late; give days "
                     "under \"late\" in " ADJUSTMENTS_FILE);
@@ -119,7 +133,9 @@ static bool describe_run(struct run_state *state, struct error *error) {
     struct hash key;
     if (!find_class_key(state, &key, error))
         return false;
-    warn_of_assignment(state);
+    warn_of_seed(state);
+    warn_of_scale(state);
+    warn_of_times(state);
     strings_add_all(&state->warnings, &state->roster.warnings);
     strings_add_all(&state->warnings, &state->class.warnings);
     state->about = assignment_to_json(state->grading->assignment);
@@ -184,6 +200,8 @@ static bool judge_class(struct run_state *state, struct queue *queue, struct err
 json_t *grade_class(const struct grading *grading, struct error *error) {
     AUTO(run_state_free)
     struct run_state state = {.grading = grading, .adjustments = {.separator = ','}};
+    if (grading->shard.count > 1 && !assignment_suits_shards(grading->assignment, error))
+        return NULL;
     if (!read_class(&state, error) || !describe_run(&state, error))
         return NULL;
     if (!assignment_open(grading->assignment, error) || !open_results(&state, error))

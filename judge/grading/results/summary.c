@@ -52,7 +52,7 @@ static void warn_above_maximum(json_t *summary, const json_t *student, const str
     json_array_foreach(json_object_get(student, "rows"), i, row) {
         is_above |= row_parse(row).score > row_parse(row).max_score;
     }
-    if (is_above)
+    if (is_above && total->max_score > 0)
         summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
                      member_string(student, "id"));
 }

@@ -30,18 +30,26 @@ static json_t *groups_to_json(const json_t *row) {
     if (!json_array_size(json_object_get(row, "cases")))
         return NULL;
     json_t *groups = json_deep_copy(json_object_get(row, "groups"));
+    bool any_by_case = false, any_whole = false;
     for (size_t i = 0; i < json_array_size(groups); i++) {
         json_t *group = json_array_get(groups, i);
         struct group_cases cases = cases_of_group(row, group);
         bool by_case = equal(member_string(group, "scoring"), "each");
-        json_object_update_new(
-            group,
-            json_pack("{so sb sb sb si si so}", "standing", standing_to_json(standing_of(group)),
-                      "scored", member_number(group, "max_score") > 0, "by_case", by_case,
-                      "shows_count", by_case || !cases.first_failure, "count", cases.count,
-                      "passed", cases.passed, "failures", failures_in(row, group)));
+        any_by_case |= by_case;
+        any_whole |= !by_case && member_number(group, "max_score") > 0;
+        json_object_update_new(group, json_pack("{so sb sb si si so}", "standing",
+                                                standing_to_json(standing_of(group)), "scored",
+                                                member_number(group, "max_score") > 0,
+                                                "shows_count", by_case || !cases.first_failure,
+                                                "count", cases.count, "passed", cases.passed,
+                                                "failures", failures_in(row, group)));
     }
-    return json_pack("{so}", "list", groups);
+    const char *rule = "each earns its points only if all its cases pass";
+    if (any_by_case)
+        rule = any_whole
+                   ? "some earn their points case by case, and the others only if all cases pass"
+                   : "each case that passes earns its share";
+    return json_pack("{so ss}", "list", groups, "rule", rule);
 }
 
 static json_t *listings_to_json(const json_t *row, const json_t *files) {
