@@ -22,6 +22,11 @@ bool signature_uses(const struct signature *signature, enum type_kind kind) {
     return false;
 }
 
+char *declared_name(const struct signature *signature, const struct function *function) {
+    (void)signature;
+    return xstrdup(function->name);
+}
+
 static char *declare_all(const struct binding *binding, const struct signature *signature) {
     AUTO_STRINGS struct strings declarations = {0};
     for (size_t i = 0; i <= signature->method_count; i++)

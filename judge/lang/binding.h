@@ -14,7 +14,10 @@ struct binding {
     void (*write_call)(const struct signature *signature, struct buffer *out);
 };
 
-extern const struct binding c_binding, cpp_binding;
+extern const struct binding c_binding, cpp_binding, python_binding;
+
+// A binding's `name`, where a function is called what the problem calls it.
+char *declared_name(const struct signature *signature, const struct function *function);
 
 // How a problem's function or class is called. Starts as {0}, as for a problem with programs only.
 struct interface {

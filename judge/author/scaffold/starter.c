@@ -9,6 +9,8 @@
 
 EMBED(starter_function_c, "judge/author/scaffold/templates/starter/function.c");
 EMBED(starter_function_cpp, "judge/author/scaffold/templates/starter/function.cpp");
+EMBED(starter_function_python, "judge/author/scaffold/templates/starter/function.py");
+EMBED(starter_program_python, "judge/author/scaffold/templates/starter/program.py");
 EMBED(starter_program_c, "judge/author/scaffold/templates/starter/program.c");
 EMBED(starter_program_cpp, "judge/author/scaffold/templates/starter/program.cpp");
 
@@ -17,6 +19,7 @@ static const struct {
 } templates[LANGUAGE_COUNT] = {
     [LANGUAGE_C] = {starter_function_c, starter_program_c},
     [LANGUAGE_CPP] = {starter_function_cpp, starter_program_cpp},
+    [LANGUAGE_PYTHON] = {starter_function_python, starter_program_python},
 };
 
 static void write_bounds(const struct function *function, const char *owner, struct buffer *out) {
@@ -60,16 +63,25 @@ static void describe_functions(const struct signature *signature, enum language_
     view_set(view, "destructor", c_method_name(signature->function.name, "free"));
 }
 
+static void describe_body(const struct signature *signature, size_t index,
+                          enum language_id language, const char *indent, json_t *view) {
+    const struct function *function = signature_function(signature, index);
+    view_set(view, "body", starter_body(signature, index, language, indent));
+    json_object_set_new(
+        view, "is_empty",
+        json_boolean(!function->param_count && function->result->kind == TYPE_VOID));
+}
+
 static void describe_program(const struct signature *signature, enum language_id language,
                              json_t *view) {
-    view_set(view, "body", starter_body(signature, 0, language, "    "));
+    describe_body(signature, 0, language, "    ", view);
     view_set(view, "calls", unused_name(signature, "calls"));
     view_set(view, "method", unused_name(signature, "method"));
     json_t *methods = json_array();
     for (size_t i = 0; i < signature->method_count; i++) {
         json_t *method = json_pack("{ss ss}", "name", signature->methods[i].name, "method",
                                    member_string(view, "method"));
-        view_set(method, "body", starter_body(signature, i + 1, language, "            "));
+        describe_body(signature, i + 1, language, "            ", method);
         json_array_append_new(methods, method);
     }
     json_object_set_new(view, "methods", methods);
@@ -102,25 +114,28 @@ static bool provides_main(const struct source *provided) {
 // The teacher's headers declare what a lab asks for, and a teacher's driver has the `main`.
 static void write_undeclared(const struct source *provided, enum language_id language,
                              struct buffer *out) {
-    for (size_t i = 0; i < provided->other_count; i++)
+    for (size_t i = 0; language != LANGUAGE_PYTHON && i < provided->other_count; i++)
         if (!provided->others[i].language)
             buffer_printf(out, "#include \"%s\"\n", provided->others[i].name);
-    if (provides_main(provided)) {
+    if (language != LANGUAGE_PYTHON && provides_main(provided)) {
         buffer_add(out, "#include <stdlib.h>\n\n// Your code goes here.\n");
         return;
     }
-    json_auto_t *view = json_pack("{ss}", "body", "    // Your code goes here.");
+    json_auto_t *view =
+        json_pack("{ss sb}", "body", "    // Your code goes here.", "is_empty", true);
     template_fill(templates[language].program, view, out);
 }
 
-// C90 has no // comments. Every comment in a starter ends its line, and no string holds a "//".
-static void write_block_comments(const char *text, struct buffer *out) {
+// Rewrites each // comment between other marks. Every comment in a starter ends its line, and no
+// code or string holds a "//".
+static void write_with_comments(const char *text, const char *opener, const char *closer,
+                                struct buffer *out) {
     for (const char *start; (start = strstr(text, "//"));) {
         size_t length = strcspn(start, "\n");
         AUTO_FREE char *comment = xstrndup(start + 2, length - 2);
-        AUTO_FREE char *unclosed = replace_all(comment, "*/", "* /");
-        AUTO_FREE char *unopened = replace_all(unclosed, "/*", "/ *");
-        buffer_printf(out, "%.*s/*%s */", (int)(start - text), text, unopened);
+        AUTO_FREE char *unclosed = replace_all(comment, "*/", *closer ? "* /" : "*/");
+        AUTO_FREE char *unopened = replace_all(unclosed, "/*", *closer ? "/ *" : "/*");
+        buffer_printf(out, "%.*s%s%s%s", (int)(start - text), text, opener, unopened, closer);
         text = start + length;
     }
     buffer_add(out, text);
@@ -144,8 +159,10 @@ void starter_write(const struct problem *problem, enum language_id language, enu
         write_declared(&problem->signature, language, form, &text);
     else
         write_undeclared(&problem->build.provided, language, &text);
-    if (!problem_is_declared(problem) || asks_for_c90(&problem->build))
-        write_block_comments(buffer_string(&text), out);
+    if (language == LANGUAGE_PYTHON)
+        write_with_comments(buffer_string(&text), "#", "", out);
+    else if (!problem_is_declared(problem) || asks_for_c90(&problem->build))
+        write_with_comments(buffer_string(&text), "/*", " */", out);
     else
         buffer_add(out, buffer_string(&text));
 }

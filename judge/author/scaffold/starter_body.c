@@ -3,10 +3,13 @@
 #include "base/embed.h"
 #include "base/template.h"
 #include "lang/native/call_view.h"
+#include "lang/python/binding_python.h"
 #include "value/domain.h"
 
 EMBED(starter_read_c, "judge/author/scaffold/templates/starter/read.c");
 EMBED(starter_read_cpp, "judge/author/scaffold/templates/starter/read.cpp");
+EMBED(starter_read_python, "judge/author/scaffold/templates/starter/read.py");
+EMBED(starter_print_python, "judge/author/scaffold/templates/starter/print.py");
 EMBED(starter_print_c, "judge/author/scaffold/templates/starter/print.c");
 EMBED(starter_print_cpp, "judge/author/scaffold/templates/starter/print.cpp");
 
@@ -15,13 +18,19 @@ static const struct {
 } templates[LANGUAGE_COUNT] = {
     [LANGUAGE_C] = {starter_read_c, starter_print_c},
     [LANGUAGE_CPP] = {starter_read_cpp, starter_print_cpp},
+    [LANGUAGE_PYTHON] = {starter_read_python, starter_print_python},
 };
 
 static const struct {
-    const char *scan, *print;
+    const char *scan, *print; // for C
+    const char *convert;      // for Python
 } formats[TYPE_ARRAY + 1] = {
-    [TYPE_BOOL] = {"%d", NULL},     [TYPE_CHAR] = {"%c", "%c"},       [TYPE_INT] = {"%d", "%d"},
-    [TYPE_LONG] = {"%lld", "%lld"}, [TYPE_DOUBLE] = {"%lf", "%.17g"}, [TYPE_STRING] = {NULL, "%s"},
+    [TYPE_BOOL] = {.scan = "%d"},
+    [TYPE_CHAR] = {.scan = "%c", .print = "%c"},
+    [TYPE_INT] = {.scan = "%d", .print = "%d", .convert = "int"},
+    [TYPE_LONG] = {.scan = "%lld", .print = "%lld", .convert = "int"},
+    [TYPE_DOUBLE] = {.scan = "%lf", .print = "%.17g", .convert = "float"},
+    [TYPE_STRING] = {.print = "%s"},
 };
 
 // One variable, to be read or printed.
@@ -58,7 +67,7 @@ static char *index_name(const struct signature *signature, int level) {
 
 const char *zero_of(const struct type *type, enum language_id language) {
     if (type->kind == TYPE_BOOL)
-        return "false";
+        return language == LANGUAGE_PYTHON ? "False" : "false";
     if (type->kind == TYPE_CHAR)
         return "' '";
     if (type->kind == TYPE_STRING)
@@ -67,6 +76,8 @@ const char *zero_of(const struct type *type, enum language_id language) {
         return "0";
     if (language == LANGUAGE_C)
         return "NULL";
+    if (language == LANGUAGE_PYTHON)
+        return type->depth ? "[]" : "None";
     return type->depth ? "{}" : "nullptr";
 }
 
@@ -172,7 +183,12 @@ static void write_value(const struct variable *variable, const struct type *type
                   kind != TYPE_BOOL && kind != TYPE_CHAR, "is_string", kind == TYPE_STRING,
                   "ends_line", has_own_line && reads_line_ends(variable->signature), "scan_format",
                   formats[kind].scan, "format", formats[kind].print);
-    view_set(view, "place", xformat("%s%s", variable->name, subscripts));
+    json_object_update_new(view, json_pack("{sb sb ss*}", "is_item", is_item, "holds_chars",
+                                           innermost_kind(type) == TYPE_CHAR, "convert",
+                                           formats[innermost_kind(type)].convert));
+    AUTO_FREE char *name = variable->language == LANGUAGE_PYTHON ? python_variable(variable->name)
+                                                                 : xstrdup(variable->name);
+    view_set(view, "place", xformat("%s%s", name, subscripts));
     if (!is_item || kind != TYPE_CHAR)
         view_set(view, "end", xstrdup(is_item ? " " : "\\n"));
     if (kind == TYPE_LIST || kind == TYPE_TREE)
@@ -185,6 +201,11 @@ static void write_value(const struct variable *variable, const struct type *type
 // An answer starts empty, and an input is left for the reading to set.
 static void declare(const struct variable *variable, bool is_answer, struct buffer *out) {
     const struct type *type = variable->type;
+    if (variable->language == LANGUAGE_PYTHON) {
+        if (is_answer)
+            buffer_printf(out, "%s = %s\n", variable->name, zero_of(type, LANGUAGE_PYTHON));
+        return;
+    }
     bool is_c = variable->language == LANGUAGE_C;
     AUTO_FREE char *c_name = is_answer ? c_type_name(c_type_of(type)) : c_input_type(type);
     AUTO_FREE char *cpp_name = cpp_type_name(type);
@@ -258,7 +279,7 @@ char *starter_body(const struct signature *signature, size_t index, enum languag
     if (language == LANGUAGE_C)
         declare_indexes(signature, function, &text);
     if (reading.length)
-        buffer_printf(&text, "\n%s\n", buffer_string(&reading));
+        buffer_printf(&text, "%s%s\n", text.length ? "\n" : "", buffer_string(&reading));
     write_answer(answer, &text);
     return indented(buffer_string(&text), indent);
 }

@@ -14,12 +14,13 @@ static bool choose_language(const struct problem *problem, const char *name,
                             enum language_id *language, struct error *error) {
     for (*language = 0; *language < LANGUAGE_COUNT; ++*language) {
         const struct language *row = &languages[*language];
-        if (!row->gcc_name || (name ? !is_called(row, name) : !problem_takes(problem, row)))
+        if (!row->binding || (name ? !is_called(row, name) : !problem_takes(problem, row)))
             continue;
         return problem_takes(problem, row) ||
                fail(error, ERROR_INPUT, "problem %s does not take %s", problem->id, row->name);
     }
-    return fail(error, ERROR_INPUT, "--language takes c or c++, not \"%s\"", name);
+    return fail(error, ERROR_INPUT, "--language takes %s, not \"%s\"",
+                problem->languages[LANGUAGE_PYTHON] ? "c, c++ or python" : "c or c++", name);
 }
 
 static enum status starter(const struct options *options) {

@@ -5,11 +5,6 @@
 EMBED(runtime_call_cpp, "judge/runtime/call_cpp.hpp");
 EMBED(template_call_cpp, "judge/lang/native/templates/call.cpp");
 
-static char *name_of(const struct signature *signature, const struct function *function) {
-    (void)signature;
-    return xstrdup(function->name);
-}
-
 static char *declare(const struct signature *signature, const struct function *function) {
     struct buffer text = {0};
     AUTO_FREE char *result = cpp_type_name(function->result);
@@ -75,4 +70,4 @@ static void write_cpp_call(const struct signature *signature, struct buffer *out
 }
 
 const struct binding cpp_binding = {
-    .name = name_of, .declare = declare, .write_call = write_cpp_call};
+    .name = declared_name, .declare = declare, .write_call = write_cpp_call};
