@@ -21,6 +21,7 @@ bool compile(const struct source *source, const struct compile_options *options,
         return false;
     if (compilation->built)
         return compile_identity(source, options, &compilation->executable.identity, error);
+    program_close(&compilation->executable);
     if (compilation->doubt) {
         AUTO_FREE char *cause = compilation->message;
         compilation->message = xformat("%s (%s)", cause, compilation->doubt);

@@ -27,6 +27,7 @@ struct compile_options {
     const struct build_recipe *recipe; // or NULL
     bool recovers;                     // with `sanitize`: UBSan reports a fault and goes on
     enum inspection inspection;
+    const bool *takes; // by language: whether other files in it may be built; NULL for all
 };
 
 // "function" or "program"; NULL for FORM_ANY.

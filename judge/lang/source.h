@@ -20,12 +20,8 @@ struct source {
 
     // Only the principal file has these.
     bool any_principal; // nobody chose it, so the build may prefer another
-    union {
-        struct source *others, *headers;
-    };
-    union {
-        size_t other_count, header_count;
-    };
+    struct source *others;
+    size_t other_count;
 };
 #define AUTO_SOURCE AUTO(source_free)
 
@@ -43,7 +39,6 @@ void source_set_language(struct source *file, const struct language *language);
 // Adds a source or a header; `source` may still be {0}. False, and nothing is added, if the name is
 // taken or there are MAX_SOURCE_FILES already.
 bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length);
-#define source_add_header source_add_file
 // For a submission that has no principal file yet: takes a likely one, in a language that `takes`
 // allows if there is one. False if it holds no source file.
 bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]);

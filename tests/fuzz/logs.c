@@ -6,6 +6,7 @@
 #include "lang/native/log.h"
 #include "run/ending.h"
 #include "run/sanitizer.h"
+#include "runtime/wire.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_RUN struct run run = {.outcome = {.ending = ENDED_EXIT, .code = WIRE_SANITIZER_STATUS}};

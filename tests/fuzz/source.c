@@ -2,15 +2,16 @@
 #include "lang/source.h"
 #include "base/utf8.h"
 #include "fuzz.h"
-#include "lang/native/diagnose.h"
 #include "lang/fileset.h"
+#include "lang/native/diagnose.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);
     if (utf8_valid((const char *)data, size) && !utf8_valid(source.text.data, source.text.length))
         abort();
     source_add_file(&source, "lib/b.h", "", 0);
-    const struct interface interface = {"solve", "", {"int solve(int)", "int solve(int)"}};
+    const struct interface interface = {
+        .function = "solve", .entries = {"solve"}, .signatures = {"int solve(int)"}};
     const struct compile_options options = {.interface = &interface};
     source_has_sequence(&source, "void main (");
     free(diagnose_form(&source, &options));

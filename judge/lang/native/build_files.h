@@ -3,11 +3,10 @@
 #pragma once
 
 #define SOURCE_FILE "__submission.c"
-#define UNIT_STEM "__unit"
-#define UNIT_FILE UNIT_STEM ".c"
-#define TAIL_FILE UNIT_STEM ".h"
-#define ASSEMBLY_FILE UNIT_STEM ".s"
-#define OBJECT_FILE UNIT_STEM ".o"
+#define UNIT_FILE "__unit.c"
+#define TAIL_FILE "__unit.h"
+#define ASSEMBLY_FILE "__unit.s"
+#define OBJECT_FILE "__unit.o"
 #define PROGRAM_FILE "__program"
 // Each goes before a source's build name: its object as compiled, and as handed to the linker.
 #define COMPILED_PREFIX "__compiled-"

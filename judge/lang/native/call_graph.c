@@ -189,6 +189,8 @@ void call_graph_conclude(const struct call_graph *graph, struct call_facts *fact
     for (size_t i = 0; i < graph->function_count; i++)
         if (graph->functions[i].is_students)
             strings_add(&facts->defined, graph->functions[i].name);
+    if (!graph->functions)
+        return;
     find_recursive(graph, &facts->recursive);
     for (const struct graph_call *call = graph->calls; call < graph->calls + graph->call_count;
          call++) {

@@ -140,6 +140,8 @@ static const char *find_missing_file(const struct project *project, bool is_buil
 static const struct unit *find_culprit(const struct project *project) {
     if (project->broken)
         return project->broken;
+    if (project->root && !project->units.is_one_submission)
+        return NULL;
     bool link_failed = strstr(buffer_string(&project->whole.log), "undefined reference to ");
     for (size_t i = 0; link_failed && i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];

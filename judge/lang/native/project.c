@@ -161,7 +161,7 @@ static bool linker_misses(const struct project *project, const char *symbol) {
 }
 
 struct helper_search {
-    struct unit **order;
+    const size_t *order; // indexes of units
     size_t count;
     bool has_added;
 };
@@ -170,7 +170,7 @@ static bool find_symbol(struct project *project, struct helper_search *search,
                         const struct unit *user, const char *symbol, struct error *error) {
     bool is_missing = linker_misses(project, symbol);
     for (size_t i = 0; i < search->count; i++) {
-        struct unit *unit = search->order[i];
+        struct unit *unit = &project->units.items[search->order[i]];
         if (unit->is_linked ||
             !(is_missing || unit_may_override(&project->units, unit, user, symbol)))
             continue;
@@ -188,7 +188,7 @@ static bool find_symbol(struct project *project, struct helper_search *search,
 // Sets `has_added` if the program needs building again.
 static bool add_helpers(struct project *project, bool *has_added, struct error *error) {
     const struct units *units = &project->units;
-    AUTO_FREE struct unit **order = xcalloc(units->count, sizeof(struct unit *));
+    AUTO_FREE size_t *order = xcalloc(units->count, sizeof *order);
     size_t count = units_order_helpers(units, order);
     struct helper_search search = {.order = order, .count = MIN(count, MAX_HELPERS)};
     for (size_t i = 0; search.count && i < units->count; i++) {
@@ -242,20 +242,30 @@ static bool build_from(struct project *project, struct unit *root, struct error 
     return true;
 }
 
-// A file that turns out to have no start gives way to the next that seems to have one. If none
-// has, the first is built again, to be the one that the student is told about.
+static struct unit *find_chosen(const struct units *units) {
+    for (size_t i = 0; i < units->count; i++)
+        if (units->items[i].standing == STANDING_CHOSEN)
+            return &units->items[i];
+    return NULL;
+}
+
+// A file that turns out to have no start gives way to the next that seems to have one, but never
+// to a program that makes no use of the file that the caller chose. If none will do, the likeliest
+// is built again, to be the one that the student is told about.
 static bool find_root(struct project *project, struct error *error) {
-    struct unit *end = project->units.items + project->units.count;
-    struct unit *first = end - count_students_units(&project->units);
-    for (struct unit *root = first; root < MIN(end, first + MAX_HELPERS); root++) {
+    const struct units *units = &project->units;
+    struct unit *end = units->items + units->count, *first = end - count_students_units(units);
+    struct unit *chosen = find_chosen(units), *likeliest = chosen ? chosen : first;
+    for (struct unit *root = first; root < end && root - first < MAX_HELPERS; root++) {
         if (!build_from(project, root, error))
             return false;
         bool has_failed = project->broken || !project->whole.succeeded;
-        if (project->form != FORM_ANY ||
-            (has_failed && (root == first || root->entry <= ENTRY_MAIN)))
+        bool is_settled = project->form != FORM_ANY ||
+                          (has_failed && (root == likeliest || root->entry <= ENTRY_MAIN));
+        if (is_settled && (!chosen || unit_is_used(units, chosen)))
             return true;
     }
-    return project->root == first || first == end || build_from(project, first, error);
+    return first == end || project->root == likeliest || build_from(project, likeliest, error);
 }
 
 static bool has_driver(const struct project *project) {

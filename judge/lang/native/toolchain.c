@@ -21,6 +21,7 @@ EMBED(runtime_abi, "judge/runtime/abi.h");
 #define MANIFEST "toolchain.json"
 #define SANITIZERS "-fsanitize=address,undefined"
 #define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
+#define START_LIBRARY ("-l:" START_FILE)
 #define STATIC_LINK "-static", "-no-pie"
 
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
@@ -30,7 +31,7 @@ static const char *const *const common_flags =
 
 // Linking these ahead of time leaves the link of a submission little to search for.
 #define PRELINKED                                                                                  \
-    "-static", "-l:" START_FILE, "-uprintf", "-u__isoc99_scanf", "-uputs", "-uputchar", "-uqsort", \
+    "-static", START_LIBRARY, "-uprintf", "-u__isoc99_scanf", "-uputs", "-uputchar", "-uqsort",    \
         "-ucalloc", "-u__stack_chk_fail", "-lc"
 
 static const struct purpose {
@@ -60,7 +61,7 @@ static const struct purpose {
                         .link_flags = WORDS(STATIC_LINK, "-s")},
     // The C library is not linked ahead of time, since its own calls must be wrapped too.
     [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
-                     .runtime_flags = WORDS("-x", "c", "leaks.c", "-static", "-l:" START_FILE),
+                     .runtime_flags = WORDS("-x", "c", "leaks.c", "-static", START_LIBRARY),
                      .link_flags = WORDS(STATIC_LINK, "-Wl,--wrap=free,--wrap=realloc")},
 };
 
@@ -227,7 +228,7 @@ static bool precompile_prelude(const struct toolchain_plan *plan, const json_t *
     return write_in(folder, TAIL_FILE, text, error) &&
            run_compiler(
                plan, folder, strings_words(&plan->flags),
-               WORDS("-isystem", folder, "-x", kind, TAIL_FILE, "-o", PRELUDE_HEADER ".gch"),
+               WORDS("-isystem", folder, "-x", kind, TAIL_FILE, "-o", (PRELUDE_HEADER ".gch")),
                error);
 }
 
@@ -358,11 +359,4 @@ struct job toolchain_job(const struct toolchain *toolchain, const struct strings
                         .readable = &toolchain->readable,
                         .limits = toolchain->language->compiler_limits,
                         .stop = stop};
-}
-
-const struct toolchain *toolchain_get(const struct language *language, bool sanitized,
-                                      struct error *error) {
-    const struct toolchain_request request = {.language = language,
-                                              .purpose = sanitized ? BUILD_SANITIZED : BUILD_PLAIN};
-    return toolchain_open(&request, error);
 }

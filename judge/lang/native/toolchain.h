@@ -45,5 +45,3 @@ const struct toolchain *toolchain_open(const struct toolchain_request *request,
 // One of the toolchain's commands, confined to it and to `folder`.
 struct job toolchain_job(const struct toolchain *toolchain, const struct strings *command,
                          const char *folder, const struct stop *stop);
-const struct toolchain *toolchain_get(const struct language *language, bool sanitized,
-                                      struct error *error);

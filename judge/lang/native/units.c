@@ -13,10 +13,16 @@ static bool has_main(const struct unit *unit) {
     return symbols_contain(&unit->functions, "main");
 }
 
+static bool defines_class(const struct unit *unit, const struct interface *interface) {
+    AUTO_FREE char *start = xformat("class %s {", interface->function);
+    return interface->is_class && source_has_sequence(&unit->view, start);
+}
+
 static enum entry entry_of(const struct unit *unit, const struct compile_options *options) {
     const char *function =
         options->form == FORM_PROGRAM ? NULL : options->interface->entries[unit->view.language->id];
-    if (function && symbols_contain(&unit->functions, function))
+    if (function &&
+        (symbols_contain(&unit->functions, function) || defines_class(unit, options->interface)))
         return ENTRY_FUNCTION;
     if (options->form != FORM_FUNCTION && has_main(unit))
         return ENTRY_MAIN;
@@ -71,12 +77,21 @@ static int compare_roots(const void *left, const void *right) {
     return order ? order : strcmp(a->view.name, b->view.name);
 }
 
+static bool may_be_built(const struct fileset_member *member, const struct source *source,
+                         const struct compile_options *options) {
+    const struct language *language = member->file->language;
+    if (!language || !language->gcc_name)
+        return false;
+    return member->is_provided || member->file == source || !options->takes ||
+           options->takes[language->id];
+}
+
 struct units units_rank(const struct fileset *files, const struct source *source,
                         const struct compile_options *options) {
     struct units units = {.is_one_submission = source->any_principal};
     for (size_t i = 0; i < files->count; i++) {
         const struct fileset_member *member = &files->members[i];
-        if (!member->file->language || !member->file->language->gcc_name)
+        if (!may_be_built(member, source, options))
             continue;
         struct unit *unit = PUSH(units.items, units.count);
         unit->member = i;
@@ -137,6 +152,10 @@ static bool header_is_included(const struct units *units, const struct unit *uni
     return false;
 }
 
+bool unit_is_used(const struct units *units, const struct unit *unit) {
+    return unit->is_linked || unit_is_included(units, unit) || header_is_included(units, unit);
+}
+
 bool unit_includes_students_file(const struct fileset *files, const struct unit *unit) {
     for (size_t i = 0; i <= unit->view.other_count; i++) {
         const struct fileset_member *member =
@@ -154,7 +173,7 @@ static int helper_rank(const struct unit *unit) {
     return 10 * has_main(unit) + (int)unit->standing;
 }
 
-size_t units_order_helpers(const struct units *units, struct unit *order[]) {
+size_t units_order_helpers(const struct units *units, size_t order[]) {
     size_t count = 0;
     AUTO_FREE int *ranks = xcalloc(units->count + 1, sizeof *ranks);
     for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
@@ -166,7 +185,7 @@ size_t units_order_helpers(const struct units *units, struct unit *order[]) {
             order[place] = order[place - 1];
             ranks[place] = ranks[place - 1];
         }
-        order[place] = unit;
+        order[place] = unit - units->items;
         ranks[place] = rank;
     }
     return count;

@@ -50,12 +50,14 @@ struct units units_rank(const struct fileset *files, const struct source *source
                         const struct compile_options *options);
 void units_free(struct units *units);
 // The student's units that are not linked, in the order in which to ask them for a symbol.
-// Returns how many it wrote to `order`, which has room for all.
-size_t units_order_helpers(const struct units *units, struct unit *order[]);
+// Returns how many indexes it wrote to `order`, which has room for all.
+size_t units_order_helpers(const struct units *units, size_t order[]);
 // By its object, or by its tokens if it does not compile.
 bool unit_defines(const struct unit *unit, const char *symbol);
 // Whether a linked unit includes this file.
 bool unit_is_included(const struct units *units, const struct unit *unit);
+// Whether it is linked, or a linked unit includes it or the header that is named after it.
+bool unit_is_used(const struct units *units, const struct unit *unit);
 // Whether the unit's definition of a symbol should replace the library's in `user`.
 bool unit_may_override(const struct units *units, const struct unit *unit, const struct unit *user,
                        const char *symbol);
