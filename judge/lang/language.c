@@ -55,6 +55,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         .id = LANGUAGE_PYTHON,
         .name = "Python",
         .extensions = WORDS(".py", ".py3"),
+        .binding = &python_binding,
         .compiler_limits = COMPILER_LIMITS(10, 1024),
     },
 };

@@ -1,4 +1,7 @@
-"""Runs a student's Python program: launch.py FOLDER FILE [ARGUMENT]..."""
+"""Runs a student's Python program: launch.py FOLDER FILE [ARGUMENT]...
+
+In function form, the judge puts call.py beside this file, as __judge_call.py.
+"""
 
 import os
 import site
@@ -6,6 +9,7 @@ import sys
 
 RECURSION_LIMIT = 500_000
 SHOWN_FRAMES = 20
+CALL = "__judge_call"
 
 
 def run_threads_in_line() -> None:
@@ -26,10 +30,14 @@ def print_traceback(error: BaseException, folder: str) -> None:
             del sys.modules[name]
     import traceback
 
-    frames = error.__traceback__ and error.__traceback__.tb_next
+    frames = error.__traceback__
+    while frames and not frames.tb_frame.f_code.co_filename.startswith(folder):
+        frames = frames.tb_next
     lines = traceback.format_exception(
         type(error), error, frames, limit=-SHOWN_FRAMES
     )
+    if not frames:
+        lines.insert(0, "Traceback (most recent call last):\n")
     text = "".join(lines).replace(folder + "/", "")
     os.write(2, text.encode(errors="replace"))
 
@@ -46,15 +54,17 @@ def main() -> None:
         text: "str | bytes" = raw.decode()
     except UnicodeDecodeError:
         text = raw
-    program = type(sys)("__main__")
+    is_function = os.path.exists(os.path.join(sys.path[0], CALL + ".py"))
+    run = __import__(CALL).CALL.run if is_function else exec
+    program = type(sys)("__solution__" if is_function else "__main__")
     program.__file__ = path
-    sys.modules["__main__"] = program
+    sys.modules[program.__name__] = program
     sys.argv = [name, *arguments]
     sys.path[0] = os.path.dirname(path)
     sys.setrecursionlimit(RECURSION_LIMIT)
     site.setquit()
     try:
-        exec(compile(text, path, "exec"), vars(program))
+        run(compile(text, path, "exec"), vars(program))
     except MemoryError:
         # The sandbox knows a program that ran out of memory by a refused
         # request, and Python may have given up without making one.

@@ -12,10 +12,13 @@
 
 EMBED(runtime_launch, "judge/runtime/launch.py");
 EMBED(runtime_check_syntax, "judge/runtime/check_syntax.py");
+EMBED(runtime_find_call, "judge/runtime/find_call.py");
 
 #define FILES_FOLDER "files"
 #define LAUNCHER "launch.py"
 #define CHECKER "check_syntax.py"
+#define FINDER "find_call.py"
+#define CALL "__judge_call.py"
 #define MAX_DETAIL_BYTES 200
 
 static bool is_python(const struct source *file) {
@@ -172,23 +175,30 @@ static void read_check(const char *printed, const struct source *source,
             xformat("%s is not UTF-8; name its encoding with --encoding", last->name);
 }
 
+static bool run_script(const struct program *program, const struct strings *command,
+                       const struct stop *stop, struct buffer *printed, struct outcome *outcome,
+                       struct error *error) {
+    const struct job job = {.profile = program->profile,
+                            .arguments = command,
+                            .environment = &program->environment,
+                            .readable = &program->readable,
+                            .limits = languages[LANGUAGE_PYTHON].compiler_limits,
+                            .stop = stop};
+    if (!tool_capture(job, TOOL_LOG_LIMIT, printed, outcome, error))
+        return false;
+    return outcome->ending != ENDED_CANCELLED ||
+           fail(error, ERROR_HOST, "there was no time to finish a build");
+}
+
 static bool check_syntax(const struct source *source, const struct source *root,
                          const struct stop *stop, struct compilation *compilation,
                          struct error *error) {
     const struct program *program = &compilation->executable;
     AUTO_STRINGS struct strings command = command_for(program->folder->path, CHECKER, root);
-    const struct job job = {.profile = program->profile,
-                            .arguments = &command,
-                            .environment = &program->environment,
-                            .readable = &program->readable,
-                            .limits = root->language->compiler_limits,
-                            .stop = stop};
     AUTO_BUFFER struct buffer printed = {0};
     struct outcome outcome;
-    if (!tool_capture(job, TOOL_LOG_LIMIT, &printed, &outcome, error))
+    if (!run_script(program, &command, stop, &printed, &outcome, error))
         return false;
-    if (outcome.ending == ENDED_CANCELLED)
-        return fail(error, ERROR_HOST, "there was no time to finish a build");
     read_check(buffer_string(&printed), source, compilation);
     compilation->built = outcome_is_success(&outcome);
     if (compilation->built || compilation->message)
@@ -200,12 +210,51 @@ static bool check_syntax(const struct source *source, const struct source *root,
     return true;
 }
 
+static bool write_call(const struct compile_options *options, const char *imports,
+                       struct program *program, struct error *error) {
+    AUTO_FREE char *call =
+        xformat("%sCALL.varied_constant = '%s'\nCALL.imports = '''%s'''\n",
+                options->interface->calls[LANGUAGE_PYTHON],
+                options->varied_constant ? options->varied_constant : "", imports);
+    program->form = FORM_FUNCTION;
+    return write_in(program->folder->path, CALL, call, error);
+}
+
+// For a file whose syntax is right, on a problem that declares a function or class.
+static bool choose_form(const struct source *root, const struct compile_options *options,
+                        struct compilation *compilation, struct error *error) {
+    struct program *program = &compilation->executable;
+    const struct interface *interface = options->interface;
+    AUTO_STRINGS struct strings command = command_for(program->folder->path, FINDER, root);
+    strings_add(&command, interface->function);
+    AUTO_BUFFER struct buffer printed = {0};
+    struct outcome outcome;
+    if (!write_in(program->folder->path, FINDER, runtime_find_call, error) ||
+        !run_script(program, &command, options->stop, &printed, &outcome, error))
+        return false;
+    if (!outcome_is_success(&outcome)) {
+        compilation->built = false;
+        compilation->message = xstrdup("the file is too large or too deeply nested to be read");
+        return true;
+    }
+    const char *found = buffer_string(&printed);
+    bool is_forced = options->form == FORM_FUNCTION;
+    if (starts_with(found, "function") || (is_forced && starts_with(found, "both")))
+        return write_call(options, strchrnul(found, '\n'), program, error);
+    if (starts_with(found, "neither") || is_forced) {
+        compilation->built = false;
+        compilation->message = xformat("the %s %s is missing; define `%s` in class %s",
+                                       interface->is_class ? "class" : "function",
+                                       interface->function, interface->signatures[LANGUAGE_PYTHON],
+                                       interface->is_class ? interface->function : "Solution");
+    }
+    return true;
+}
+
 static char *find_obstacle(const struct source *source, const struct source *root,
                            const struct compile_options *options) {
     if (root->not_text)
         return source_describe_not_text(root);
-    if (options->form == FORM_FUNCTION)
-        return xstrdup("Python is judged only as a program");
     for (size_t i = 0; options->recipe && i < options->recipe->required.count; i++) {
         const char *name = options->recipe->required.items[i];
         bool is_there = language_of(name) != source->language;
@@ -229,7 +278,10 @@ bool python_compile(const struct source *source, const struct compile_options *o
     }
     if (!make_program(&files, root, &compilation->executable, error))
         return false;
-    return check_syntax(source, root, options->stop, compilation, error);
+    if (!check_syntax(source, root, options->stop, compilation, error))
+        return false;
+    return !compilation->built || options->form == FORM_PROGRAM ||
+           choose_form(root, options, compilation, error);
 }
 
 bool python_digest_tools(const struct source *source, const struct compile_options *options,
