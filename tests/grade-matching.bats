@@ -31,6 +31,15 @@ unknown:ambiguous unknown:ambiguous"
     rows_are "y.c x.c" 'select(.student.id == "unknown").submission'
 }
 
+@test "a function that is misspelt, broken or absent gets its compile error, not a question" {
+    mkdir -p in/{broken,slip,stub}
+    echo 'int square(int x { return x * x; }' >in/broken/a.c
+    echo 'int sqare(int x) { return x * x; }' >in/slip/a.c
+    echo '// To do.' >in/stub/q1.c
+    grade "$ONE" "$TWO" in
+    rows_are "missing CE missing CE CE missing" '.verdict // .status'
+}
+
 @test "the assignment's files decide, however an upload renamed them" {
     jq -n --arg one "$ONE" --arg two "$TWO" \
         '{problems: [{problem: $one, files: ["q2.c"]}, {problem: $two, files: ["q1.c"]}]}' >lab.json

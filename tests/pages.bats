@@ -37,11 +37,23 @@ make_class() {
     hand_in "$HOSTILE" "$FIXTURES/pages/hostile.c" '174 <img src=x>.c'
 }
 
+# A second class, for what the class page says of late and ambiguous work and of like names.
+make_late_class() {
+    local one=$FIXTURES/class/1 name
+    mkdir late
+    for name in holm_LATE_11_1_a.c holm_12_2_a.c moss_13_3_a.c; do cp "$one/partly.c" "late/$name"; done
+    cp "$one/right.c" late/moss_13_4_b.c
+    cp "$FIXTURES/class/2/right.c" late/moss_13_5_c.c
+    printf '%s\n' id,name '11,Søren Holm' '12,Søren Holm' '13,Bo Moss' '14,Hal Rowan' >roster.csv
+    "$JUDGE" grade "$one" "$FIXTURES/class/2" late --roster roster.csv --no-explain --out second >/dev/null
+}
+
 setup_file() {
     cd "$BATS_FILE_TMPDIR" || return
     make_problems
     make_class
     "$JUDGE" grade problems/{64,174} class --out results >/dev/null
+    make_late_class
     cp "$FIXTURES/pages/probe.html" .
     local browser flags=()
     browser=$(command -v chromium || command -v chromium-browser || command -v google-chrome)
@@ -73,6 +85,33 @@ setup() {
 @test "common mistakes and identical files name their students" {
     holds 'any(.mistakes[]; . == ["2 students chose each step greedily", "bo", "cy"])'
     holds '.twins == [["2 students handed in the same file", "bo", "cy"]]'
+}
+
+@test "the page starts with what to do, and the line that settles it" {
+    holds '.second | .firstSection == "todo" and .todo == [
+        ["Bo Moss 13, problem 1", "several files fit: a.c, b.c", "13,1,,,,a.c, 13,1,,,,b.c,"],
+        ["Hal Rowan 14", "nothing was handed in", "14,,0,,,,"]]'
+}
+
+@test "every failing student is in a group, named or not, and the largest comes first" {
+    holds '[.failures[][1:]] == [["ada"], ["cy"], ["bo", "cy"], [.byName[0]]]
+        or [.failures[][1:]] == [["cy"], ["ada"], ["bo", "cy"], [.byName[0]]]'
+}
+
+@test "late work counts once, an ambiguous student has no total, and namesakes have their ids" {
+    holds '.second | (.figures | index("Late students 1")) and .lateTags == 1
+        and .totals["13"] == "No grade" and .grouped == ["Søren Holm 11", "Søren Holm 12"]'
+}
+
+@test "soren finds Søren, and Back finds the order and the search as they were" {
+    holds '.second.beforeBack.ids == ["11", "12"]'
+    holds '.second | .afterBack == .beforeBack and .beforeBack.query == "soren"
+        and .beforeBack.sorted == ["Total descending"]'
+}
+
+@test "on paper every section is open, and the table has headings and fits" {
+    holds '.printed == {closed: 0, headings: ["Student", "Total", "Minimum Path Sum", "Dungeon Game"],
+        buttons: 0, overflows: false}'
 }
 
 @test "a missing file is not a zero" {

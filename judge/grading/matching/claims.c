@@ -62,6 +62,8 @@ static bool claim_by_samples(struct trials *trials, struct candidate *candidate,
         return false;
     if (passes.all)
         candidate->claims = passes.all;
+    else if (candidate->attempts && !candidate->has_main && !candidate->is_helper)
+        candidate->claims = narrow(candidate->attempts, named);
     else if (named)
         candidate->claims = narrow(named, passes.some);
     else
@@ -91,13 +93,13 @@ static bool claim_what_is_left(struct inventory *inventory) {
     bool changed = false;
     for (size_t i = 0; i < inventory->count; i++) {
         struct candidate *candidate = &inventory->items[i];
-        if (is_settled(candidate) || is_single(candidate->claims) || !candidate->has_main ||
+        if (is_settled(candidate) || is_single(candidate->claims) || candidate->is_helper ||
             candidate->is_test)
             continue;
         problem_set options =
             (candidate->claims ? candidate->claims : candidate->taken_by) & unanswered;
-        candidate->is_spare = !options && !candidate->claims;
-        // A main that reads nothing may be any student's scratch file, unless it is numbered.
+        candidate->is_spare = candidate->has_main && !options && !candidate->claims;
+        // What reads no input may be a scratch file, unless it is numbered.
         options = candidate->is_program ? narrow(options, candidate->numbered_for)
                                         : options & candidate->numbered_for;
         if (is_single(options)) {

@@ -153,6 +153,13 @@ static json_t *find_calls(const struct source *source) {
     return calls;
 }
 
+static bool misspells(const struct strings *functions, const char *function) {
+    for (size_t i = 0; *function && i < functions->count; i++)
+        if (nearly_equal(functions->items[i], function))
+            return true;
+    return false;
+}
+
 static void describe(const struct inventory *inventory, const struct source *source,
                      struct candidate *candidate) {
     const struct assignment *assignment = inventory->class->assignment;
@@ -164,6 +171,9 @@ static void describe(const struct inventory *inventory, const struct source *sou
         if (strings_contain(&candidate->functions, function))
             candidate->defines |= PROBLEM_BIT(i);
         calls_function |= json_object_get(candidate->calls, function) != NULL;
+        if (json_object_get(candidate->calls, function) ||
+            misspells(&candidate->functions, function))
+            candidate->attempts |= PROBLEM_BIT(i);
     }
     // A script runs from its first line.
     bool is_script = !source->language->gcc_name;

@@ -12,6 +12,7 @@ struct candidate {
     json_t *calls;            // the words that it puts before a bracket, as keys
     problem_set taken_by;     // those that take its language
     problem_set defines;      // those whose function it defines
+    problem_set attempts;     // those whose function it names, perhaps with a slip or broken syntax
     problem_set named_for;
     problem_set numbered_for; // "q2.c" is for the second
     problem_set listed_for;   // by the assignment's or the problem's "files"

@@ -32,7 +32,7 @@ bool submission_load_file(const struct class *class, const struct submitted_file
 static bool is_surely_cpp(const struct source *source) {
     static const char *const signs[] = {
         "using namespace",
-        "std : :",
+        "std ::",
         "class Solution",
         "public :",
         "template < typename",

@@ -135,7 +135,10 @@ const char *upload_set(struct upload *upload, const struct member *member,
 }
 
 void upload_note_missing(struct upload *upload, const struct member *member) {
-    json_object_set_new(history_of(upload->history, member), "was_missing", json_true());
+    // Work that once had a grade is only absent from this download.
+    json_t *history = history_of(upload->history, member);
+    if (!json_object_size(json_object_get(history, "grades")))
+        json_object_set_new(history, "was_missing", json_true());
 }
 
 void upload_recall(json_t *history, const struct roster *export, const struct roster *filled) {

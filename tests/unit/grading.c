@@ -1,0 +1,107 @@
+// Properties of what grading stores and computes.
+#include "base/utf8.h"
+#include "check.h"
+#include "grading/download/names.h"
+#include "grading/matching/handin.h"
+#include "grading/results/total.h"
+#include "grading/similarity/sim.h"
+
+static const char *const pieces[] = {"int x", "\n", "\"",   "/*", "*/", "//", "\\",
+                                     "'",     "é",  "\xB3", "-1", ".c", "%"};
+
+static bool a_stored_file_comes_back_as_it_was(struct random *random) {
+    AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces)), again = {0};
+    AUTO(blob_file_close) struct blob_file blobs = {0};
+    AUTO(handin_free)
+    struct handin handin = {.timing = {.time = random_below(random, 2000000000)}}, loaded = {0};
+    struct submitted_file file = {.name = "a.c", .is_kept = true};
+    struct error error;
+    REQUIRE(blob_file_open(&blobs, &error) && blob_file_add(&blobs, &bytes, &file.bytes, &error));
+    handin_add_file(&handin, file);
+    json_auto_t *stored = handin_to_json(&handin, &blobs, &error);
+    AUTO_BUFFER struct buffer line = {0};
+    buffer_add_json(&line, stored);
+    json_auto_t *read = json_loads(line.data, 0, NULL);
+    REQUIRE(handin_from_json(read, &blobs, &loaded, &error) && loaded.file_count == 1);
+    REQUIRE(loaded.files->is_kept && loaded.timing.time == handin.timing.time);
+    REQUIRE(blob_file_read(&blobs, loaded.files->bytes, &again, &error));
+    REQUIRE(again.length == bytes.length &&
+            !memcmp(buffer_string(&again), bytes.data, bytes.length));
+    return true;
+}
+
+static size_t count_lines(const char *text) {
+    size_t count = 0;
+    for (; (text = strchr(text, '\n')); text++)
+        count++;
+    return count;
+}
+
+static bool sim_gets_plain_ascii_with_the_same_lines(struct random *random) {
+    AUTO_BUFFER struct buffer text = jumble(random, pieces, COUNT(pieces)), tokens = {0};
+    sim_tokens(text.data, &tokens);
+    REQUIRE(count_lines(tokens.data) == count_lines(text.data) + 1);
+    for (const char *at = tokens.data; *at; at++)
+        REQUIRE(*at == '\n' || (*at >= ' ' && *at <= '~' && *at != '\\'));
+    return true;
+}
+
+static bool undecoded_names_stay_apart(struct random *random) {
+    char a[] = {'x', (char)(0x80 + random_below(random, 128)), '\0'};
+    char b[] = {'x', (char)(0x80 + random_below(random, 128)), '\0'};
+    AUTO_FREE char *left = name_spell_bytes(a), *right = name_spell_bytes(b);
+    REQUIRE(utf8_valid(left, strlen(left)) && equal(left, right) == equal(a, b));
+    return true;
+}
+
+static double total_of(int score, int days, struct late_policy late, double add) {
+    struct adjustment adjustment = {
+        .student = "a", .problem = WHOLE_ASSIGNMENT, .add = add, .file = "", .comment = ""};
+    json_auto_t *problems = json_pack("[{si}]", "max_score", 50);
+    json_auto_t *rows = json_pack("[{ss si si si}]", "status", "graded", "score", score,
+                                  "max_score", 100, "days_late", days);
+    const struct adjustments adjustments = {.items = &adjustment, .count = 1};
+    const struct grade_rules rules = {
+        .problems = problems, .late = late, .adjustments = &adjustments};
+    AUTO_TOTAL struct total total = total_compute(&rules, "a", NULL, rows);
+    return total.score;
+}
+
+static bool a_later_day_never_pays_and_the_cap_holds(struct random *random) {
+    const struct late_policy late = {.percent = (double)random_below(random, 101),
+                                     .max = (double)random_below(random, 101),
+                                     .per_day = random_below(random, 2)};
+    int score = (int)random_below(random, 101), days = (int)random_below(random, 20);
+    REQUIRE(total_of(score, 0, late, 0) == score / 2.0);
+    REQUIRE(total_of(score, days + 1, late, 0) <= total_of(score, days, late, 0));
+    REQUIRE(total_of(score, days, late, 0) >= score / 2.0 * (100 - late.max) / 100 - 0.006);
+    REQUIRE(total_of(score, days, late, -1000) == 0);
+    return true;
+}
+
+static bool a_deadline_with_an_offset_is_that_instant(struct random *random) {
+    time_t instant = 1000000000 + random_below(random, 1000000000), due;
+    int hours = (int)random_below(random, 24) - 11;
+    time_t shifted = instant + hours * 3600;
+    char local[32];
+    strftime(local, sizeof local, "%Y-%m-%dT%H:%M:%S", gmtime(&shifted));
+    AUTO_FREE char *text = xformat("%s%+03d:00", local, hours);
+    REQUIRE(parse_due(text, &due) && due == instant);
+    REQUIRE(lateness_of((struct timing){.time = instant}, due).days == 0);
+    REQUIRE(lateness_of((struct timing){.time = instant + 1}, due).days == 1);
+    return true;
+}
+
+int main(void) {
+    static const struct property properties[] = {
+        {"a stored file comes back as it was", a_stored_file_comes_back_as_it_was, 300},
+        {"sim_c gets plain ASCII with the same lines", sim_gets_plain_ascii_with_the_same_lines,
+         2000},
+        {"undecoded names stay apart", undecoded_names_stay_apart, 1000},
+        {"a later day never pays, and the cap holds", a_later_day_never_pays_and_the_cap_holds,
+         1000},
+        {"a deadline with an offset is that instant", a_deadline_with_an_offset_is_that_instant,
+         1000},
+    };
+    return check_all(properties, COUNT(properties));
+}
