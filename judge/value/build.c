@@ -66,6 +66,16 @@ static struct range make_room(struct range range, struct range legal, size_t cou
                           (int64_t)MIN(legal.high, range.high + lacking)};
 }
 
+// Nearly mirrored leaves one pair as it was drawn.
+static void mirror(const struct builder *builder, struct value *value) {
+    int64_t half = (int64_t)value->count / 2, spared = -1;
+    if (builder->draw.pattern == PATTERN_NEARLY_MIRRORED && half)
+        spared = random_below(builder->random, half);
+    for (int64_t i = 0; i < half; i++)
+        if (i != spared)
+            value->cells[value->count - 1 - i] = value->cells[i];
+}
+
 static bool build_cells(struct builder *builder, const struct domain *domain, struct value *value) {
     struct range range = {0};
     for (size_t i = 0; i < value->count; i++) {
@@ -88,9 +98,8 @@ static bool build_cells(struct builder *builder, const struct domain *domain, st
         if (domain->columns)
             builder->scope->slots[ROW_SLOTS + i] = value->cells[i];
     }
-    if (builder->draw.pattern == PATTERN_MIRRORED && !domain->columns)
-        for (size_t i = 0; i < value->count / 2; i++)
-            value->cells[value->count - 1 - i] = value->cells[i];
+    if (is_mirrored(builder->draw.pattern) && !domain->columns)
+        mirror(builder, value);
     if (value->depths)
         shape_tree(value, &builder->draw, builder->random);
     builder->rows++;
@@ -164,13 +173,21 @@ static void sort_cells(const struct domain *domain, struct value *value, bool de
         cell_set(&cells.items[i], steps[descending ? cells.count - 1 - i : i]);
 }
 
-static void apply_order(const struct domain *domain, enum pattern pattern, struct value *value) {
-    if (pattern != PATTERN_ASCENDING && pattern != PATTERN_DESCENDING)
+static void apply_order(const struct domain *domain, enum pattern pattern, struct value *value,
+                        struct random *random) {
+    if (pattern != PATTERN_ASCENDING && pattern != PATTERN_DESCENDING &&
+        pattern != PATTERN_NEARLY_ASCENDING)
         return;
     if (domain->item && (domain->item->columns || (domain->distinct && value->items)))
         value_sort(value);
     else
         sort_cells(domain, value, pattern == PATTERN_DESCENDING);
+    if (pattern == PATTERN_NEARLY_ASCENDING && value->cells && value->count > 1) {
+        int64_t *pair = &value->cells[random_below(random, (int64_t)value->count - 1)],
+                first = pair[0];
+        pair[0] = pair[1];
+        pair[1] = first;
+    }
 }
 
 // A method that may be called now, by the weights; `method_count` if there is none.
@@ -257,6 +274,9 @@ bool build_param(const struct domain *domain, const struct draw *draw, struct sc
     if (!is_nested)
         random_next(random);
     int64_t count = draw_length(is_nested ? draw->rows : draw->cols, legal, random);
+    // A tree that is its own mirror image has a root and two equal halves.
+    if (domain->type->kind == TYPE_TREE && is_mirrored(draw->pattern) && count % 2 == 0)
+        count = range_clamp(legal, count - 1);
     if (domain->methods) {
         *value = value_make(domain->type, count);
         if (!build_calls(domain, draw, scope, random, value))
@@ -267,6 +287,6 @@ bool build_param(const struct domain *domain, const struct draw *draw, struct sc
         if (!build_value(&builder, domain, count, value))
             return false;
     }
-    apply_order(domain, draw->pattern, value);
+    apply_order(domain, draw->pattern, value, random);
     return param_repair(domain, value, scope);
 }

@@ -10,8 +10,8 @@ enum {
 };
 
 const char *const pattern_names[PATTERN_COUNT + 1] = {
-    "uniform",   "constant",   "extremes",    "mostly_low", "mostly_high",
-    "ascending", "descending", "alternating", "magnitudes", "mirrored",
+    "uniform",    "constant",    "extremes",   "mostly_low", "mostly_high",     "ascending",
+    "descending", "alternating", "magnitudes", "mirrored",   "nearly_mirrored", "nearly_ascending",
 };
 const char *const shape_names[SHAPE_COUNT + 1] = {
     "random", "chain", "left_chain", "zigzag", "balanced", "star",
@@ -146,8 +146,11 @@ static void draw_style(const struct signature *signature, size_t index, struct d
     bool has_shape = domain->graph || domain->methods || domain->type->kind == TYPE_TREE;
     if (has_shape && random_below(random, 3) == 0)
         draw->shape = random_below(random, SHAPE_COUNT);
-    if (can_relate(signature, index, RELATION_PRESENT))
+    if (!can_relate(signature, index, RELATION_PRESENT))
+        return;
+    do
         draw->relation = random_below(random, RELATION_COUNT);
+    while (draw->relation != RELATION_NONE && !can_relate(signature, index, draw->relation));
 }
 
 bool draw_varied(const struct signature *signature, struct draws draws, size_t max_items,

@@ -15,6 +15,10 @@ void shuffle(void *array, size_t count, size_t size, struct random *random) {
     }
 }
 
+bool is_mirrored(enum pattern pattern) {
+    return pattern == PATTERN_MIRRORED || pattern == PATTERN_NEARLY_MIRRORED;
+}
+
 static void balance(uint32_t depths[], size_t count, uint32_t depth) {
     if (!count)
         return;
@@ -47,7 +51,7 @@ void shape_tree(struct value *tree, const struct draw *draw, struct random *rand
         tree->depths[i] = 1 + priority(draw->shape, i, count, random);
     if (draw->shape == SHAPE_BALANCED)
         balance(tree->depths, count, 1);
-    if (draw->pattern == PATTERN_MIRRORED && count) {
+    if (is_mirrored(draw->pattern) && count) {
         for (size_t i = 0; i < count / 2; i++)
             tree->depths[count - 1 - i] = tree->depths[i];
         tree->depths[count / 2] = 0;

@@ -1,6 +1,6 @@
 #include "author/verify/verify.h"
 
-#include "author/verify/verification.h"
+#include "author/verify/check_variety.h"
 #include "evaluate/evaluate.h"
 #include "explain/path.h"
 #include "problem/declared/cases.h"
@@ -113,8 +113,8 @@ json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
                             ? "are in bounds, and the samples agree with the reference"
                             : "have their answers");
     static bool (*const checks[])(struct verification *, struct error *) = {
-        check_sanitizers,  check_path_hook, check_hints,
-        check_submissions, check_agreement, check_mutants};
+        check_variety,     check_sanitizers, check_path_hook, check_hints,
+        check_submissions, check_agreement,  check_mutants};
     for (size_t i = 0; i < COUNT(checks); i++)
         if (!checks[i](&verification, error))
             return NULL;

@@ -108,6 +108,13 @@ char *spell_briefly(const json_t *json) {
     return buffer_take(&text);
 }
 
+char *spell_answer(const struct signature *signature, struct blob answer) {
+    AUTO_VALUE struct value value = {0};
+    json_auto_t *json =
+        answer_decode(signature, answer, &value) ? value_to_json(&value) : json_null();
+    return spell_briefly(json);
+}
+
 char *spell_call(const json_t *call) {
     const char *name = json_string_value(json_array_get(call, 0));
     struct buffer text = {0};

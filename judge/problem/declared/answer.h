@@ -31,6 +31,7 @@ bool answer_as_integer(struct blob answer, int64_t *integer);
 bool answer_print(const struct signature *signature, struct blob answer, struct buffer *text);
 // As JSON on one line, cut short if it is long.
 char *spell_briefly(const json_t *json);
+char *spell_answer(const struct signature *signature, struct blob answer);
 // ["put", 1, 2] as put(1, 2).
 char *spell_call(const json_t *call);
 // The start of an output, with single spaces between its words.

@@ -15,7 +15,7 @@ enum {
     MAX_DRAWS = 1000,
     MAX_DRAWN_ITEMS = 40000000,
     MAX_BATCH = 128,
-    MAX_BATCH_ITEMS = 200000,
+    MAX_BATCH_ITEMS = 20000,
 };
 
 static bool generate(const struct problem *problem, const struct recipe *recipe,
@@ -161,13 +161,6 @@ static bool check_printed_sample(const struct problem *problem, const struct buf
     AUTO_FREE char *spelling = spell_briefly(printed_json);
     return fail(error, ERROR_INPUT, "the sample says otherwise, but the reference prints %s",
                 spelling);
-}
-
-static char *spell_answer(const struct signature *signature, struct blob answer) {
-    AUTO_VALUE struct value value = {0};
-    json_auto_t *json =
-        answer_decode(signature, answer, &value) ? value_to_json(&value) : json_null();
-    return spell_briefly(json);
 }
 
 // Equal answers never reach the checker, so it is tried here, before a student needs it.

@@ -36,7 +36,7 @@ enum case_subject {
     FOR_GRIDS,
     FOR_SEQUENCES,
     FOR_MIXES, // a number beside a sequence
-    FOR_TREES,
+    FOR_UNSORTED_TREES,
     FOR_LINKS, // a tree or a graph
     FOR_GRAPHS,
     FOR_CLASSES,

@@ -224,8 +224,8 @@ static bool is_subject(const struct signature *signature, size_t index,
         return domain->item && !domain->methods && !innermost->columns && !innermost->sorted;
     case FOR_MIXES:
         return can_relate(signature, index, RELATION_SUM);
-    case FOR_TREES:
-        return innermost->type->kind == TYPE_TREE;
+    case FOR_UNSORTED_TREES:
+        return innermost->type->kind == TYPE_TREE && !innermost->sorted;
     case FOR_LINKS:
         return innermost->type->kind == TYPE_TREE || domain->graph;
     case FOR_GRAPHS:
