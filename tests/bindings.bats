@@ -10,6 +10,7 @@ problem() {
     rm -rf p
     mkdir p
     jq -n "{title: \"P\", function: \"f\", reference: \"reference.c\", $1,
+            languages: [\"c\", \"c++\", \"python\"],
             samples: [{input: $2, output: $3}],
             groups: [{name: \"all\", points: 100, cases: [{name: \"same\", input: $2}]}]}" \
         >p/problem.json
@@ -182,7 +183,7 @@ END
 
 @test "the call compiles under a teacher's strictest flags" {
     list_problem
-    jq '.build.flags = ["-ansi", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]' \
+    jq 'del(.languages) | .build.flags = ["-ansi", "-pedantic", "-Wall", "-Wextra", "-Wconversion", "-Werror"]' \
         p/problem.json >strict.json
     mv strict.json p/problem.json
     accepts clean.c "$(cat p/reference.c)"
@@ -190,4 +191,33 @@ END
     "$JUDGE" starter p | sed 's/return NULL/return head->next/' >filled.c
     judge_to_file p filled.c
     holds '.verdict == "AC"'
+}
+
+@test "every type is passed and returned in Python, with no imports" {
+    plain_build_only
+    judge_to_file "$EVERY_TYPE" "$EVERY_TYPE/solution.py"
+    holds '.verdict == "AC" and .form == "function"'
+}
+
+@test "Python's form is found, and its hostile results are wrong answers" {
+    list_problem
+    local start=$'class Solution:\n  def f(self, head):'
+    accepts own.py $'class ListNode:\n  def __init__(self, x): self.val = x\n'"$start return head.next"
+    accepts reads.py $'def f(words): return words[1:]\nprint(int(input()) - 1, *f(input().split()))'
+    holds '.form == "program"'
+    gets CE "def f(self, head: Optional[ListNode])" missing.py $'class Solution:\n  def g(self): pass'
+    gets WA "has a cycle" cycle.py "$start head.next.next = head; return head"
+    gets WA "type list in place of type ListNode" array.py "$start return [2, 3]"
+    gets RTE "" raises.py "$start return 1 // 0"
+    holds '.debug_output | contains("\"raises.py\", line 2, in f")'
+}
+
+@test "a reference in Python may work in place" {
+    problem 'params: [{name: "a", type: "int[]", length: [1, 9], values: [0, 9]}],
+             returns: "int", answer: "a[:return]"' '{a: [1, 2, 3]}' '[3, 2]' ''
+    printf 'class Solution:\n  def f(self, a): a.reverse(); return 2\n' >p/reference.py
+    sed -i s/reference.c/reference.py/ p/problem.json
+    accepts right.c 'int f(int *a, int n) { a[0] = 3; return 2; }'
+    gets WA "it returned 4 as the number of items" long.py 'def f(a): return 4'
+    gets WA "2.5 in place of type int" fraction.py 'def f(a): a[:] = [3, 2.5]; return 2'
 }

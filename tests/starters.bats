@@ -33,7 +33,7 @@ load helpers
 
 @test "a class's starter compiles, and its answers are wrong" {
     local language
-    for language in c cpp; do
+    for language in c cpp py; do
         "$JUDGE" starter "$FIXTURES/bindings/every-type" --language "$language" >"starter.$language"
         judge_to_file "$FIXTURES/bindings/every-type" "starter.$language" --no-explain
         holds '.verdict == "WA" and .form == "function"'
@@ -55,6 +55,7 @@ load helpers
         {type: "int[][][]", item: ($few + {item: ($few + $small)})} + $few,
         {type: "ListNode"} + $few + $small, {type: "TreeNode[]", item: ({length: [0, 7]} + $small)} + $few]
         | {title: "Echo", class: "Echo", params: [], calls: [1, 40], reference: "reference.cpp",
+           languages: ["c", "c++", "python"],
            methods: [to_entries[] | {name: "m\(.key)", params: [.value + {name: "x"}], returns: .value.type}],
            samples: [{input: {calls: [["m0", true]]}, output: [true]}]}' >p/problem.json
     touch p/reference.cpp
@@ -69,4 +70,8 @@ load helpers
         judge_to_file p "filled.$language" --no-explain
         holds '.verdict == "AC" and .form == "program"'
     done
+    "$JUDGE" starter p --form program --language python |
+        sed 's/^\( \{12\}\)# Your code goes here./\1answer = x/' >filled.py
+    judge_to_file p filled.py --no-explain
+    holds '.verdict == "AC" and .form == "program"'
 }

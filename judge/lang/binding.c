@@ -44,8 +44,6 @@ struct interface interface_make(const struct signature *signature) {
         interface.max_calls = (int)signature->calls.domain->length.range.high;
     for (int language = 0; language < LANGUAGE_COUNT; language++) {
         const struct binding *binding = languages[language].binding;
-        if (!binding)
-            continue;
         struct buffer call = {0};
         binding->write_call(signature, &call);
         interface.calls[language] = buffer_take(&call);

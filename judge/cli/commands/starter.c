@@ -14,7 +14,7 @@ static bool choose_language(const struct problem *problem, const char *name,
                             enum language_id *language, struct error *error) {
     for (*language = 0; *language < LANGUAGE_COUNT; ++*language) {
         const struct language *row = &languages[*language];
-        if (!row->binding || (name ? !is_called(row, name) : !problem_takes(problem, row)))
+        if (name ? !is_called(row, name) : !problem_takes(problem, row))
             continue;
         return problem_takes(problem, row) ||
                fail(error, ERROR_INPUT, "problem %s does not take %s", problem->id, row->name);
