@@ -12,7 +12,7 @@ static const struct {
     [VERDICT_TLE] = {"TLE", "Time limit exceeded"},
     [VERDICT_OLE] = {"OLE", "Output limit exceeded"},
     [VERDICT_MLE] = {"MLE", "Memory limit exceeded"},
-    [VERDICT_SV] = {"SV", "Security violation"},
+    [VERDICT_SV] = {"SV", "Operation not available"},
     [VERDICT_CE] = {"CE", "Compile error"},
     [VERDICT_JE] = {"JE", "Judge error"},
 };

@@ -1,12 +1,14 @@
 #include "explain/context.h"
 
+#include "explain/hints/transposed.h"
 #include "problem/programs.h"
 
 static bool load_programs(struct explain_context *context, struct error *error) {
     const struct problem *problem = context->suite->problem;
     program_close(&context->reference);
     program_close(&context->path_hook);
-    if (problem_is_declared(problem) && !problem_reference(problem, &context->reference, error))
+    if (problem_is_declared(problem) && problem->reference &&
+        !problem_reference(problem, &context->reference, error))
         return false;
     return !problem->path_hook || problem_tool(problem->path_hook, &context->path_hook, error);
 }
@@ -41,9 +43,23 @@ bool explain_load_mistakes(struct explain_context *context, int jobs, struct err
     return loaded;
 }
 
+bool explain_load_transposed(struct explain_context *context, struct error *error) {
+    const struct solution reference = explain_reference(context);
+    pthread_mutex_lock(&context->mistakes_lock);
+    if (!context->has_transposed) {
+        probes_free(&context->transposed);
+        context->has_transposed =
+            probes_transpose(&context->probes, &reference, &context->transposed, error);
+    }
+    bool loaded = context->has_transposed;
+    pthread_mutex_unlock(&context->mistakes_lock);
+    return loaded;
+}
+
 void explain_context_free(struct explain_context *context) {
     program_close(&context->reference);
     program_close(&context->path_hook);
     mistakes_free(&context->mistakes);
     probes_free(&context->probes);
+    probes_free(&context->transposed);
 }

@@ -11,10 +11,10 @@
 struct explain_context {
     const struct suite *suite;
     pthread_mutex_t programs_lock, mistakes_lock;
-    bool has_programs, has_mistakes;
+    bool has_programs, has_mistakes, has_transposed;
     struct program reference, path_hook;
     struct mistakes mistakes;
-    struct probes probes;
+    struct probes probes, transposed;
 };
 #define AUTO_EXPLAIN_CONTEXT AUTO(explain_context_free)
 
@@ -23,6 +23,8 @@ struct explain_context {
 bool explain_load_programs(struct explain_context *context, struct error *error);
 // The known mistakes and the probes.
 bool explain_load_mistakes(struct explain_context *context, int jobs, struct error *error);
+// The transposed probes, after explain_load_mistakes.
+bool explain_load_transposed(struct explain_context *context, struct error *error);
 // After explain_load_programs.
 struct solution explain_reference(const struct explain_context *context);
 void explain_context_free(struct explain_context *context);

@@ -2,9 +2,11 @@
 
 #include <ctype.h>
 
+#include "explain/findings/findings.h"
+#include "explain/findings/trace.h"
 #include "explain/hints/match.h"
+#include "explain/hints/match_slow.h"
 #include "explain/shrink.h"
-#include "problem/declared/answer.h"
 #include "problem/declared/cases.h"
 #include "value/simplify.h"
 
@@ -12,6 +14,8 @@ enum {
     SHRINK_RUNS = 2000,
     SHRINK_MS = 2500,
     MIN_LIMIT_MS = 100,
+    // What a run gets when the judged one never ended. A hang that is cured ends well within this.
+    HANG_LIMIT_MS = 250,
 };
 
 struct explain_job {
@@ -20,27 +24,50 @@ struct explain_job {
     const struct source *source;
     struct result *result;
     const struct testcase *failed_case;
+    enum verdict verdict;    // of that case
     bool sanitizer_objected; // to that case, under --sanitize
     int jobs;
     struct solution student;
     struct compilation sanitized;
+    struct subject subject; // {0} unless the source is C or C++
     struct explanation *explanation;
 };
 
 // A wrong solution may be slow as well, and no one run may use up a budget.
 static struct solution impatient_student(const struct result *result) {
+    const struct case_result *failed = &result->cases[result->first_failure];
     struct solution solution = result_solution(result);
-    int patience = MIN_LIMIT_MS + (int)(3 * result->cases[result->first_failure].time_ms);
-    solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, patience);
+    if (failed->verdict == VERDICT_TLE) {
+        solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, HANG_LIMIT_MS);
+        solution.limits.wall_ms = MIN(solution.limits.wall_ms, 2 * HANG_LIMIT_MS);
+    } else {
+        int patience = MIN_LIMIT_MS + (int)(3 * failed->time_ms);
+        solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, patience);
+    }
     return solution;
+}
+
+// A handout declares its parameters, but has no reference to answer a new input.
+static bool can_try_new_inputs(const struct problem *problem) {
+    return problem_is_declared(problem) && problem->reference;
 }
 
 // The case that failed, as it failed when it was judged.
 static bool adopt_failure(struct explain_job *job, struct error *error) {
     struct failure *failure = &job->explanation->failure;
     judgement_move(&failure->judgement, &job->result->failure);
-    failure->judgement.verdict = job->result->verdict;
+    failure->judgement.verdict = job->verdict;
     return failure_set_case(failure, job->problem, job->failed_case, error);
+}
+
+static struct differential against_reference(const struct explain_job *job, struct budget *budget) {
+    // The first round is short, until it shows what an input costs.
+    return (struct differential){.candidate = job->student,
+                                 .reference = explain_reference(job->context),
+                                 .wanted = job->verdict,
+                                 .budget = budget,
+                                 .jobs = job->jobs,
+                                 .input_ms = SHRINK_MS};
 }
 
 static bool shrink(struct explain_job *job, struct error *error) {
@@ -49,188 +76,289 @@ static bool shrink(struct explain_job *job, struct error *error) {
     if (!explain_load_programs(job->context, error))
         return false;
     struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
-    // The first round is short, until it shows what an input costs.
-    struct differential test = {.candidate = job->student,
-                                .reference = explain_reference(job->context),
-                                .wanted = job->result->verdict,
-                                .budget = &budget,
-                                .jobs = job->jobs,
-                                .input_ms = SHRINK_MS};
+    struct differential test = against_reference(job, &budget);
     if (job->sanitizer_objected)
         test.candidate = sanitized_solution(&job->student, &job->result->sanitized.executable);
     if (!minimise(&test, failure, error))
         return false;
-    return !job->problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS ||
-           path_find(job->problem, &job->context->path_hook, &failure->input, &explanation->path,
+    if (!job->problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS)
+        return true;
+    return path_find(job->problem, &job->context->path_hook, &failure->input, &explanation->path,
                      error);
 }
 
-static bool find_counterexample(struct explain_job *job, struct error *error) {
+static void describe_failure(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct failure *failure = &explanation->failure;
+    if (job->sanitizer_objected || !failure->judgement.verdict)
+        return;
+    const struct solution student = result_solution(job->result);
+    const struct ruling *ruling = &failure->judgement.ruling;
+    explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
+    explanation->debug_output = debug_output_of(&student, &failure->judgement.response.run);
+    if (ruling->mismatch.found)
+        explanation->difference =
+            classify_difference(ruling->comparison, ruling->expected, ruling->got);
+}
+
+static bool find_counterexample(struct explain_job *job, struct error *error) {
     if (!adopt_failure(job, error))
         return false;
-    bool ran = !problem_is_declared(job->problem) || shrink(job, error);
-    if (job->sanitizer_objected)
-        return ran;
-    const struct solution student = result_solution(job->result);
-    const struct response *response = &failure->judgement.response;
-    explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
-    explanation->debug_output = debug_output_of(&student, &response->run);
-    if (failure->judgement.ruling.mismatch.found)
-        explanation->difference =
-            classify_difference(&job->problem->comparison, failure->judgement.ruling.expected,
-                                failure->judgement.ruling.got);
+    bool ran = !can_try_new_inputs(job->problem) || shrink(job, error);
+    describe_failure(job);
     return ran;
+}
+
+static void adopt_mistake(struct explanation *explanation, const struct mistake *mistake) {
+    if (mistake) {
+        explanation->mistake = mistake->name;
+        explanation->hint = mistake->hint;
+    }
 }
 
 static bool name_mistake(struct explain_job *job, struct error *error) {
     struct explain_context *context = job->context;
     const struct mistake *found = NULL;
-    if (!explain_load_mistakes(context, job->jobs, error) ||
-        !match_mistake(&context->probes, &context->mistakes, &job->student, job->jobs, &found,
-                       error))
+    if (!explain_load_mistakes(context, job->jobs, error))
         return false;
-    job->explanation->mistake = found ? found->name : NULL;
-    job->explanation->hint = found ? found->hint : NULL;
+    if (!match_mistake(context, &job->student, job->jobs, &found, error))
+        return false;
+    adopt_mistake(job->explanation, found);
+    return true;
+}
+
+static bool name_slow_mistake(struct explain_job *job, struct error *error) {
+    const struct mistake *found = NULL;
+    if (!explain_load_mistakes(job->context, job->jobs, error))
+        return false;
+    if (!match_slow_mistake(&job->context->mistakes, job->result, &found, error))
+        return false;
+    adopt_mistake(job->explanation, found);
     return true;
 }
 
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,
 // so there it is made only for a crash.
 static bool build_sanitized(struct explain_job *job, struct error *error) {
-    const struct result *result = job->result;
-    if (result->sanitized.built || !sandbox_landlock_abi() ||
-        (result->verdict == VERDICT_WA && job->source->language->id != LANGUAGE_C))
+    const struct language *language = job->source->language;
+    if (job->result->sanitized.built || !sandbox_landlock_abi() || !language->gcc_name ||
+        (job->verdict == VERDICT_WA && language->id != LANGUAGE_C))
         return true;
-    struct compile_options options =
-        problem_compile_options(job->problem, result->compilation.executable.form);
-    options.sanitize = true;
+    struct compile_options options = subject_options(&job->subject);
+    options.sanitize = options.recovers = true;
     return compile(job->source, &options, &job->sanitized, error);
 }
 
-static bool locate_fault(struct explain_job *job, struct error *error) {
-    struct explanation *explanation = job->explanation;
+static bool build_traced(struct explain_job *job, struct error *error) {
+    return !job->subject.result || trace_build(&job->subject, error);
+}
+
+static bool is_to_blame(const struct fault *fault, enum verdict verdict) {
+    if (verdict == VERDICT_WA)
+        return fault->severity > SEVERITY_HARMLESS && !fault_may_be_overhead(fault);
+    return fault->severity == SEVERITY_GRAVE;
+}
+
+static bool find_fault(struct explain_job *job, struct error *error) {
+    const struct failure *failure = &job->explanation->failure;
+    struct fault *fault = &job->explanation->fault;
+    if (job->verdict == VERDICT_RTE &&
+        program_read_traceback(job->student.program, job->source,
+                               &failure->judgement.response.run.errors, &fault->kind,
+                               &fault->detail, &fault->place))
+        return true;
     const struct compilation *build =
         job->sanitized.built ? &job->sanitized : &job->result->sanitized;
-    if (!build->built || !explanation->failure.judgement.verdict)
+    if (!build->built || !failure->judgement.verdict)
         return true;
     const struct solution solution = sanitized_solution(&job->student, &build->executable);
     AUTO_RESPONSE struct response response = {0};
-    if (!solution_run(&solution, &explanation->failure.testcase, NULL, &response, error))
+    if (!solution_run(&solution, &failure->testcase, NULL, &response, error))
         return false;
-    struct fault *fault = &explanation->fault;
-    *fault = fault_of(&response.run);
-    if (fault->kind && job->result->verdict == VERDICT_WA && fault_may_be_overhead(fault))
+    *fault = worst_fault_of(&response.run);
+    if (fault->kind && !job->sanitizer_objected && !is_to_blame(fault, job->verdict))
         fault_free(fault);
-    if (!fault_locate(fault, solution.program, NULL, error))
-        return false;
-    explanation->fault_source = source_line(job->source, fault->line);
-    return true;
+    return fault_place(fault, solution.program, job->source, error);
 }
 
-// Mistakes of form, which are the same in every problem.
+static void hint_at_extra_output(const struct explain_job *job, const char *words) {
+    struct explanation *explanation = job->explanation;
+    bool has_letters = false;
+    for (const char *at = words; *at; at++)
+        has_letters |= !isdigit((unsigned char)*at) && !strchr(" +-.", *at);
+    if (!type_is_scalar(answer_type(&job->problem->signature)) ||
+        !(has_letters || strchr(words, ' ')))
+        return;
+    explanation->mistake = "printed more than the answer";
+    explanation->hint =
+        has_letters ? "Print the answer and nothing else. A prompt such as \"Enter n:\", or a "
+                      "label before the answer, counts as output too."
+                    : "Print the answer and nothing else. Debug prints can go to stderr.";
+}
+
+// Mistakes of form, which are the same in every problem and every language.
 static void hint_at_output(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct judgement *judgement = &explanation->failure.judgement;
-    bool is_text = checker_of(job->problem) == CHECKER_TEXT;
-    if (judgement->verdict != VERDICT_WA)
+    enum checker_kind checker = checker_of(job->problem);
+    if (judgement->verdict != VERDICT_WA || checker == CHECKER_PROGRAM)
         return;
-    if (is_text ? explanation->hint || !judgement->ruling.mismatch.found
-                : judgement->response.answered)
+    if (checker == CHECKER_TEXT && (explanation->hint || !judgement->ruling.mismatch.found))
+        return;
+    if (checker == CHECKER_VALUES &&
+        (judgement->response.answered || job->student.program->form == FORM_FUNCTION))
         return;
     AUTO_BUFFER struct buffer words = {0};
     output_words(judgement->response.run.output, &words);
-    bool has_letters = false;
-    for (const char *at = buffer_string(&words); *at; at++)
-        has_letters |= !isdigit((unsigned char)*at) && !strchr(" +-.", *at);
     if (!words.length && !judgement->ruling.file && explanation->difference == DIFFERENCE_CONTENT) {
         explanation->mistake = "printed no answer";
         explanation->hint = "The program printed nothing. Print the answer to standard output.";
-    } else if (is_text) {
+    } else if (checker == CHECKER_TEXT) {
         explanation->mistake = difference_words(explanation->difference)->mistake;
         explanation->hint = difference_words(explanation->difference)->hint;
-    } else if (has_letters || strchr(words.data, ' ')) {
-        explanation->mistake = "printed more than the answer";
-        explanation->hint =
-            has_letters ? "Print the answer and nothing else. A prompt such as \"Enter n:\", or a "
-                          "label before the answer, counts as output too."
-                        : "Print the answer and nothing else. Debug prints can go to stderr.";
+    } else {
+        hint_at_extra_output(job, buffer_string(&words));
     }
 }
 
-typedef bool explain_part(struct explain_job *job, struct error *error);
-static explain_part *const independent_parts[] = {name_mistake, find_counterexample,
-                                                  build_sanitized};
+// A declared problem's case over a limit is not shown, so it is still the result's.
+static bool examine(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    const struct failure *failure = &explanation->failure;
+    struct subject *subject = &job->subject;
+    if (!subject->result)
+        return true;
+    subject->solution = job->student;
+    subject->failing_case = failure->judgement.verdict ? &failure->testcase : job->failed_case;
+    subject->failure = failure->judgement.verdict ? &failure->judgement : &job->result->failure;
+    bool is_known = job->sanitizer_objected || (explanation->difference != DIFFERENCE_CONTENT &&
+                                                explanation->difference != DIFFERENCE_EXTRA_TEXT);
+    return find_causes(subject, &explanation->fault, is_known, &explanation->findings, error);
+}
 
-struct part_results {
+// The author's hint comes first, then a cause in the code, then the form of the output.
+static void choose_hint(const struct explain_job *job) {
+    struct explanation *explanation = job->explanation;
+    const struct finding *cause = findings_cause(&explanation->findings);
+    if (!cause) {
+        hint_at_output(job);
+    } else if (!explanation->hint) {
+        explanation->mistake = finding_mistake(cause->kind);
+        explanation->hint = cause->message;
+    }
+}
+
+// An input that is too slow is shown only if it is small enough to work by hand.
+static bool show_stuck_input(struct explain_job *job, struct error *error) {
+    const struct input *stuck = &job->explanation->growth.stuck;
+    if (!stuck->count || input_size(stuck) > SHOWN_ITEMS || !can_try_new_inputs(job->problem))
+        return true;
+    if (!explain_load_programs(job->context, error))
+        return false;
+    struct differential test = against_reference(job, NULL);
+    test.one_by_one = true;
+    size_t index;
+    return differential_first_failure(&test, stuck, 1, &index, &job->explanation->failure, error);
+}
+
+static bool explain_slowness(struct explain_job *job, struct error *error) {
+    struct growth *growth = &job->explanation->growth;
+    if (problem_is_declared(job->problem)) {
+        const struct solution solution = result_solution(job->result);
+        if (!growth_measure(&solution, job->result->suite, job->failed_case, growth, error))
+            return false;
+        if (!show_stuck_input(job, error))
+            return false;
+    } else if (!adopt_failure(job, error)) {
+        return false;
+    }
+    describe_failure(job);
+    return growth->kind == GROWTH_HANGS || name_slow_mistake(job, error);
+}
+
+static bool show_text_case(struct explain_job *job, struct error *error) {
+    return problem_is_declared(job->problem) || find_counterexample(job, error);
+}
+
+typedef bool explain_part(struct explain_job *job, struct error *error);
+#define MAX_PARTS 4
+
+// Parts that do not depend on each other.
+struct parts {
+    explain_part *list[MAX_PARTS];
     struct explain_job *job;
-    bool failed[COUNT(independent_parts)];
-    struct error errors[COUNT(independent_parts)];
+    char *errors[MAX_PARTS];
 };
 
 // One part's failure must not keep the others from running.
 static bool run_part(size_t index, void *context, struct error *unused) {
     (void)unused;
-    struct part_results *results = context;
-    results->failed[index] = !independent_parts[index](results->job, &results->errors[index]);
+    struct parts *parts = context;
+    struct error error;
+    if (parts->list[index] && !parts->list[index](parts->job, &error))
+        parts->errors[index] = xstrdup(error.message);
     return true;
 }
 
-static bool explain_wrong_run(struct explain_job *job, struct error *error) {
-    struct part_results results = {.job = job};
-    parallel_for(COUNT(independent_parts), job->jobs, run_part, &results, error);
-    hint_at_output(job);
-    if (!locate_fault(job, error))
-        return false;
-    for (size_t i = 0; i < COUNT(independent_parts); i++)
-        if (results.failed[i]) {
-            *error = results.errors[i];
-            return false;
-        }
-    return true;
+static void run_parts(struct explain_job *job, struct parts parts) {
+    struct error unused;
+    parts.job = job;
+    parallel_for(MAX_PARTS, parts.list[1] ? job->jobs : 1, run_part, &parts, &unused);
+    for (size_t i = 0; i < MAX_PARTS; i++) {
+        if (job->explanation->error_text)
+            free(parts.errors[i]);
+        else
+            job->explanation->error_text = parts.errors[i];
+    }
 }
 
-static bool explain_slowness(struct explain_job *job, struct error *error) {
-    const struct solution solution = result_solution(job->result);
-    AUTO_INPUT struct input input = {0};
-    return declared_input_decode(job->problem, job->failed_case->input, &input, error) &&
-           growth_measure(&solution, &input, &job->explanation->growth, error);
-}
-
-static bool explain_verdict(struct explain_job *job, struct error *error) {
-    enum verdict verdict = job->result->verdict;
-    if (verdict == VERDICT_WA || verdict == VERDICT_RTE)
-        return explain_wrong_run(job, error);
-    if (!problem_is_declared(job->problem))
-        return find_counterexample(job, error);
-    return verdict != VERDICT_TLE || explain_slowness(job, error);
+static void explain_verdict(struct explain_job *job) {
+    struct explanation *explanation = job->explanation;
+    if (job->verdict == VERDICT_WA || job->verdict == VERDICT_RTE) {
+        run_parts(job, (struct parts){.list = {name_mistake, find_counterexample, build_sanitized,
+                                               build_traced}});
+        run_parts(job, (struct parts){.list = {find_fault}});
+    } else if (job->verdict == VERDICT_TLE) {
+        run_parts(job, (struct parts){.list = {explain_slowness, build_traced}});
+    } else {
+        run_parts(job, (struct parts){.list = {show_text_case, build_traced}});
+    }
+    run_parts(job, (struct parts){.list = {examine}});
+    choose_hint(job);
+    const struct place *place = &explanation->fault.place;
+    if (place->file)
+        explanation->fault_source = source_line_in(job->source, place->file, place->line);
 }
 
 void explain(struct explain_context *context, const struct source *source, struct result *result,
              int jobs, struct explanation *explanation) {
-    if (result->verdict == VERDICT_AC || result->verdict == VERDICT_CE)
+    const struct problem *problem = result->suite->problem;
+    if (!result->cases || result->first_failure == problem->case_count)
         return;
+    const struct case_result *failed = &result->cases[result->first_failure];
     struct explain_job job = {.context = context,
-                              .problem = result->suite->problem,
+                              .problem = problem,
                               .source = source,
                               .result = result,
                               .failed_case = &result->suite->cases[result->first_failure],
-                              .sanitizer_objected =
-                                  result->cases[result->first_failure].sanitizer_objected,
+                              .verdict = failed->verdict,
+                              .sanitizer_objected = failed->sanitizer_objected,
                               .jobs = MAX(jobs, 1),
                               .student = impatient_student(result),
                               .explanation = explanation};
-    struct error error;
-    if (!explain_verdict(&job, &error))
-        explanation->error_text = xstrdup(error.message);
+    if (source->language->gcc_name)
+        job.subject = subject_make(source, result);
+    explanation->names_files = source->other_count > 0;
+    explain_verdict(&job);
     compilation_free(&job.sanitized);
+    subject_free(&job.subject);
 }
 
 void explanation_free(struct explanation *explanation) {
     failure_free(&explanation->failure);
     path_free(&explanation->path);
     fault_free(&explanation->fault);
+    findings_free(&explanation->findings);
     growth_free(&explanation->growth);
     free(explanation->reason);
     free(explanation->debug_output);

@@ -1,7 +1,7 @@
 // Why a solution is slow: its time on ever larger parts of the input that was too much for it.
 #pragma once
 
-#include "problem/solution.h"
+#include "problem/suite.h"
 
 enum growth_kind {
     GROWTH_UNCLEAR,
@@ -26,7 +26,7 @@ struct growth {
     struct input stuck; // the smallest that did not finish; empty if none was found
 };
 
-bool growth_measure(const struct solution *solution, const struct input *too_slow,
+bool growth_measure(const struct solution *solution, const struct suite *suite, const struct testcase *too_slow,
                     struct growth *growth, struct error *error);
 const char *growth_name(enum growth_kind kind);
 void growth_free(struct growth *growth);

@@ -2,9 +2,13 @@
 
 #include "base/utf8.h"
 #include "evaluate/checkers/excerpt.h"
+#include "report/dialogue.h"
 #include "report/values.h"
+#include "value/codec.h"
 
 #define MAX_SHOWN_FILES 4
+#define MAX_SHOWN_SOURCE 200
+#define MAX_WHOLE_INPUT (256 * KIB)
 
 static json_t *start_of(struct blob text) {
     AUTO_EXCERPT struct excerpt excerpt = excerpt_at(text, 0);
@@ -51,9 +55,27 @@ json_t *failure_to_json(const struct problem *problem, const struct failure *fai
         return json;
     if (problem_is_declared(problem))
         put_declared_failure(json, problem, failure);
-    else
+    else if (!put_dialogue(json, &failure->judgement.response.run))
         put_text_case(json, &failure->testcase);
     return json;
+}
+
+// An input that is only described, or is cut short, as `judge run --input` reads it.
+static json_t *whole_input_to_json(const struct problem *problem, const struct failure *failure,
+                                   const json_t *shown) {
+    AUTO_BUFFER struct buffer text = {0};
+    if (json_object_get(shown, "description")) {
+        json_auto_t *input = input_to_json(&problem->signature, &failure->input);
+        AUTO_FREE char *compact = json_dumps(input, JSON_COMPACT);
+        buffer_printf(&text, "%s\n", compact);
+    } else if (!problem_is_declared(problem) && json_object_get(shown, "input_text")) {
+        blob_read(blob_part(failure->testcase.input, 0, MAX_WHOLE_INPUT + 1), &text);
+        if (text.length <= json_string_length(json_object_get(shown, "input_text")))
+            return NULL;
+    }
+    // Jansson refuses bytes that are not UTF-8, and a repaired input would be another one.
+    return text.length && text.length <= MAX_WHOLE_INPUT ? json_stringn(text.data, text.length)
+                                                         : NULL;
 }
 
 static void put_path(json_t *json, const struct path *path) {
@@ -69,14 +91,41 @@ static void put_path(json_t *json, const struct path *path) {
     put(json, "path_caption", string_to_json(path->caption));
 }
 
-static json_t *fault_to_json(const struct fault *fault, const char *source_line) {
+static void put_place(json_t *json, const struct explanation *explanation, const char *file,
+                      int line, const char *source_line) {
+    if (!line)
+        return;
+    if (explanation->names_files)
+        put(json, "file", string_to_json(file));
+    put(json, "line", json_integer(line));
+    if (source_line) {
+        AUTO_FREE char *shown = xstrndup(source_line + strspn(source_line, " \t"), MAX_SHOWN_SOURCE);
+        put(json, "source", string_to_json(shown));
+    }
+}
+
+static json_t *fault_to_json(const struct explanation *explanation) {
+    const struct fault *fault = &explanation->fault;
     if (!fault->kind)
         return NULL;
-    AUTO_FREE char *shown =
-        source_line ? xstrndup(source_line + strspn(source_line, " \t"), 200) : NULL;
-    return json_pack("{so so* so* so}", "kind", string_to_json(fault->kind), "line",
-                     fault->line ? json_integer(fault->line) : NULL, "source",
-                     string_to_json(shown), "detail", string_to_json(fault->detail));
+    json_t *json = json_pack("{so}", "kind", string_to_json(fault->kind));
+    put_place(json, explanation, fault->place.file, fault->place.line, explanation->fault_source);
+    put(json, "detail", string_to_json(fault->detail));
+    return json;
+}
+
+static json_t *findings_to_json(const struct explanation *explanation) {
+    const struct findings *findings = &explanation->findings;
+    json_t *list = findings->count ? json_array() : NULL;
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        json_t *json = json_pack("{ss}", "kind", finding_id(finding->kind));
+        put_place(json, explanation, finding->file, finding->line, finding->source);
+        put(json, "message", string_to_json(finding->message));
+        put(json, "is_cause", finding == findings_cause(findings) ? json_true() : NULL);
+        json_array_append_new(list, json);
+    }
+    return list;
 }
 
 static json_t *growth_to_json(const struct growth *growth) {
@@ -100,11 +149,16 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
         put_difference(json, &explanation->failure, explanation->difference);
     if (!json_object_get(json, "got") && !json_object_get(json, "got_text"))
         put(json, "outcome", string_to_json(explanation->reason));
+    if (checker_of(problem) == CHECKER_PROGRAM && json_object_get(json, "input_text") &&
+        judgement->verdict == VERDICT_WA)
+        put(json, "got_text", start_of(judgement->response.run.output));
+    put(json, "whole_input", whole_input_to_json(problem, &explanation->failure, json));
     put_path(json, &explanation->path);
     put(json, "mistake", string_to_json(explanation->mistake));
     put(json, "hint",
         string_to_json(explanation->hint ? explanation->hint : explanation->growth.summary));
-    put(json, "fault", fault_to_json(&explanation->fault, explanation->fault_source));
+    put(json, "findings", findings_to_json(explanation));
+    put(json, "fault", fault_to_json(explanation));
     put(json, "timing", growth_to_json(&explanation->growth));
     put(json, "debug_output", string_to_json(explanation->debug_output));
     return json_object_size(json) ? json_incref(json) : NULL;

@@ -1,8 +1,5 @@
 #include "run/sanitizer.h"
 
-#include "base/files.h"
-#include "lang/native/run_tool.h"
-#include "lang/native/steps.h"
 #include "runtime/wire.h"
 
 enum {
@@ -10,19 +7,33 @@ enum {
     MAX_DETAIL_BYTES = 200
 };
 
-// UBSan reports a sentence, and its kind is told by a phrase in it.
-static const struct {
+#define UNDEFINED_MARKER "runtime error: "
+#define ADDRESS_MARKER "ERROR: AddressSanitizer: "
+
+// UBSan reports a sentence, and its kind is told by the first of these phrases that is in it.
+static const struct undefined_kind {
     const char *phrase, *kind;
+    enum severity severity;
+    const char *meaning;
 } undefined_kinds[] = {
-    {"signed integer overflow", "signed-integer-overflow"},
-    {"negation of", "signed-integer-overflow"},
-    {"division by zero", "division-by-zero"},
-    {"out of bounds", "index-out-of-bounds"},
-    {"null pointer", "null-pointer"},
-    {"shift", "bad-shift"},
-    {"misaligned", "misaligned-pointer"},
-    {"variable length array", "bad-array-size"},
-    {"without returning a value", "missing-return"},
+    {"signed integer overflow", "signed-integer-overflow", SEVERITY_WRONG,
+     "a result is too large for its integer type"},
+    {"negation of", "signed-integer-overflow", SEVERITY_WRONG,
+     "a result is too large for its integer type"},
+    {"division by zero", "division-by-zero", SEVERITY_GRAVE, "an integer division by zero"},
+    {"out of bounds", "index-out-of-bounds", SEVERITY_GRAVE, "an index outside an array"},
+    {"null pointer passed", "null-pointer", SEVERITY_WRONG, "a function is given a null pointer"},
+    {"null pointer", "null-pointer", SEVERITY_GRAVE, "a null pointer is used"},
+    {"shift exponent", "bad-shift", SEVERITY_WRONG, "a shift by more bits than the type has"},
+    {"left shift of 1 by", "bad-shift", SEVERITY_HARMLESS, "a shift into the sign bit"},
+    {"shift of negative", "bad-shift", SEVERITY_HARMLESS, "a shift of a negative number"},
+    {"shift", "bad-shift", SEVERITY_WRONG, "a shift that loses bits"},
+    {"misaligned", "misaligned-pointer", SEVERITY_HARMLESS, "a misaligned pointer is used"},
+    {"variable length array", "bad-array-size", SEVERITY_WRONG,
+     "an array is declared with a size that is not positive"},
+    {"without returning a value", "missing-return", SEVERITY_GRAVE,
+     "a function ends without returning a value"},
+    {"", "undefined-behaviour", SEVERITY_WRONG, "the behaviour is undefined"},
 };
 
 static const struct {
@@ -50,37 +61,38 @@ static const char *find_last(const char *text, const char *wanted) {
     return last;
 }
 
-// The line in "__submission.c:12", if `text` has that before `end`; else 0.
-static int line_in_source(const char *text, const char *end) {
-    const char *place = memmem(text, end - text, SOURCE_FILE ":", strlen(SOURCE_FILE ":"));
-    long line = place ? strtol(place + strlen(SOURCE_FILE ":"), NULL, 10) : 0;
-    return line > 0 && line <= SOURCE_LIMIT ? (int)line : 0;
-}
-
 static struct fault parse_undefined(const char *log, const char *marker) {
-    const char *line = marker, *sentence = marker + strlen("runtime error: ");
+    const char *line = marker, *sentence = marker + strlen(UNDEFINED_MARKER);
     while (line > log && line[-1] != '\n')
         line--;
-    struct fault fault = {.detail =
-                              xstrndup(sentence, MIN(strcspn(sentence, "\n"), MAX_DETAIL_BYTES)),
-                          .line = line_in_source(line, marker)};
-    for (size_t i = 0; i < COUNT(undefined_kinds) && !fault.kind; i++)
-        if (strstr(fault.detail, undefined_kinds[i].phrase))
-            fault.kind = xstrdup(undefined_kinds[i].kind);
-    if (!fault.kind)
-        fault.kind = xstrdup("undefined-behaviour");
-    return fault;
+    char *detail = xstrndup(sentence, MIN(strcspn(sentence, "\n"), MAX_DETAIL_BYTES));
+    const struct undefined_kind *known = undefined_kinds;
+    while (!strstr(detail, known->phrase))
+        known++;
+    return (struct fault){.kind = xstrdup(known->kind),
+                          .detail = detail,
+                          .meaning = known->meaning,
+                          .severity = known->severity,
+                          .location = xstrndup(line, marker - line)};
+}
+
+static bool starts_in_library(const char *report) {
+    const char *frame = strstr(report, " #0 0x");
+    return frame && memmem(frame, strcspn(frame, "\n"), "libasan", strlen("libasan"));
 }
 
 static struct fault parse_address(const char *report) {
     const char *summary = strstr(report, "SUMMARY: AddressSanitizer: ");
     const char *kind = strstr(summary ? summary : report, "Sanitizer: ") + strlen("Sanitizer: ");
-    struct fault fault = {.kind = xstrndup(kind, MIN(strcspn(kind, " :\n"), 40))};
-    const char *detail = "a bad use of memory";
+    struct fault fault = {.kind = xstrndup(kind, MIN(strcspn(kind, " :\n"), 40)),
+                          .meaning = "a bad use of memory",
+                          .severity = SEVERITY_GRAVE,
+                          .is_library_read =
+                              strstr(report, "\nREAD of size") && starts_in_library(report)};
     for (size_t i = 0; i < COUNT(address_kinds); i++)
         if (equal(address_kinds[i].kind, fault.kind))
-            detail = address_kinds[i].detail;
-    fault.detail = xstrdup(detail);
+            fault.meaning = address_kinds[i].detail;
+    fault.detail = xstrdup(fault.meaning);
     for (const char *at = report; fault.frames.count < MAX_FRAMES;) {
         AUTO_FREE char *label = xformat(" #%zu 0x", fault.frames.count);
         const char *frame = strstr(at, label);
@@ -94,8 +106,8 @@ static struct fault parse_address(const char *report) {
 }
 
 static struct fault parse_last_report(const char *log) {
-    const char *address = find_last(log, "ERROR: AddressSanitizer: ");
-    const char *undefined = find_last(log, "runtime error: ");
+    const char *address = find_last(log, ADDRESS_MARKER);
+    const char *undefined = find_last(log, UNDEFINED_MARKER);
     if (undefined && (!address || undefined > address))
         return parse_undefined(log, undefined);
     return address ? parse_address(address) : (struct fault){0};
@@ -106,14 +118,20 @@ static void rename_fault(struct fault *fault, const char *kind, const char *deta
     free(fault->detail);
     fault->kind = xstrdup(kind);
     fault->detail = xstrdup(detail);
+    fault->meaning = detail;
+}
+
+// The sanitizers print no NUL, but the program may have.
+static const char *last_text(const struct buffer *errors) {
+    const char *last_nul = memrchr(buffer_string(errors), '\0', errors->length);
+    return last_nul ? last_nul + 1 : buffer_string(errors);
 }
 
 struct fault fault_of(const struct run *run) {
     if (run->outcome.ending != ENDED_EXIT || run->outcome.code != WIRE_SANITIZER_STATUS)
         return (struct fault){0};
-    const char *log = buffer_string(&run->errors);
-    const char *last_nul = memrchr(log, '\0', run->errors.length);
-    struct fault fault = parse_last_report(last_nul ? last_nul + 1 : log);
+    const char *log = last_text(&run->errors);
+    struct fault fault = parse_last_report(log);
     if (!fault.kind && run->errors_overflowed)
         rename_fault(&fault, "undefined-behaviour",
                      "the report was lost among too much output to stderr");
@@ -122,32 +140,43 @@ struct fault fault_of(const struct run *run) {
     return fault;
 }
 
+struct fault worst_fault_of(const struct run *run) {
+    const char *log = last_text(&run->errors);
+    struct fault worst = {0};
+    for (const char *at = log; (at = strstr(at, UNDEFINED_MARKER)); at++) {
+        struct fault next = parse_undefined(log, at);
+        bool is_worse = !worst.kind || next.severity > worst.severity;
+        fault_free(is_worse ? &worst : &next);
+        if (is_worse)
+            worst = next;
+    }
+    if (worst.severity == SEVERITY_GRAVE)
+        return worst;
+    struct fault fatal = fault_of(run);
+    bool is_worse = fatal.kind && (!worst.kind || fatal.severity > worst.severity);
+    fault_free(is_worse ? &worst : &fatal);
+    return is_worse ? fatal : worst;
+}
+
+bool fault_place(struct fault *fault, const struct program *sanitized, const struct source *source,
+                 struct error *error) {
+    if (fault->location)
+        source_find_place(source, fault->location, strlen(fault->location), &fault->place);
+    return fault->place.file ||
+           program_locate(sanitized, source, &fault->frames, NULL, &fault->place, error);
+}
+
 bool fault_locate(struct fault *fault, const struct program *sanitized, const struct stop *stop,
                   struct error *error) {
-    const struct toolchain *toolchain = sanitized->toolchain;
-    if (fault->line || !fault->frames.count || !toolchain->symbolizer.count)
-        return true;
-    AUTO_SCRATCH struct scratch *folder = scratch_make(NULL, error);
-    AUTO_FREE char *path = folder ? path_join(folder->path, PROGRAM_FILE) : NULL;
-    if (!folder || !save_program(sanitized->file, path, error))
-        return false;
-    AUTO_STRINGS struct strings command = {0};
-    strings_add_all(&command, &toolchain->symbolizer);
-    strings_split(&command, "--inlines -e " PROGRAM_FILE, " ");
-    strings_add_all(&command, &fault->frames);
-    // Confined like the compiler: it parses a file that the student shaped.
-    const struct job job = {.profile = PROFILE_TOOL,
-                            .arguments = &command,
-                            .folder = folder->path,
-                            .readable = &toolchain->readable,
-                            .limits = toolchain->language->compiler_limits,
-                            .stop = stop};
-    AUTO_BUFFER struct buffer places = {0};
-    struct outcome outcome;
-    if (!tool_run(job, &places, &outcome, error))
-        return false;
-    fault->line = line_in_source(buffer_string(&places), buffer_string(&places) + places.length);
-    return true;
+    (void)stop;
+    AUTO_SOURCE struct source lone_file = source_from_bytes("a.c", "", 0);
+    bool ran = fault_place(fault, sanitized, &lone_file, error);
+    fault->line = fault->place.line;
+    return ran;
+}
+
+bool fault_is_deep(const struct fault *fault) {
+    return fault->frames.count == MAX_FRAMES;
 }
 
 bool fault_may_be_overhead(const struct fault *fault) {
@@ -157,6 +186,8 @@ bool fault_may_be_overhead(const struct fault *fault) {
 void fault_free(struct fault *fault) {
     free(fault->kind);
     free(fault->detail);
+    free(fault->place.file);
+    free(fault->location);
     strings_free(&fault->frames);
     *fault = (struct fault){0};
 }

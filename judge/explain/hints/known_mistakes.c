@@ -3,18 +3,23 @@
 #include "base/files.h"
 #include "problem/programs.h"
 
+#define SLOW_FOLDER "time_limit_exceeded"
+
 void list_submissions(const struct problem *problem, const char *folder, struct strings *paths) {
     AUTO_FREE char *place = xformat("%s/submissions/%s", problem->folder, folder);
     AUTO_STRINGS struct strings names = {0};
     list_folder(place, &names);
-    for (size_t i = 0; i < names.count; i++)
-        if (names.items[i][0] != '.' && language_of(names.items[i]))
-            strings_take(paths, path_join(place, names.items[i]));
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *path = path_join(place, names.items[i]);
+        if (names.items[i][0] != '.' && (language_of(names.items[i]) || is_folder(path)))
+            strings_add(paths, path);
+    }
 }
 
 void list_known_wrong(const struct problem *problem, struct strings *paths) {
     list_submissions(problem, "wrong_answer", paths);
     list_submissions(problem, "run_time_error", paths);
+    list_submissions(problem, SLOW_FOLDER, paths);
 }
 
 // The text of all the lines "// LABEL: text", joined; NULL if there is none. C89 has only the
@@ -51,20 +56,23 @@ static bool fail_line(const char *path, const char *wanted, struct error *error)
 
 static bool read_mistake(const char *path, struct mistakes *mistakes, struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    if (!source_read(path, &source, error))
+    if (!problem_source(path, &source, error))
         return false;
     AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, buffer_string(&source.text), "\n");
+    for (size_t i = 0; i <= source.other_count; i++)
+        strings_split(&lines, buffer_string(&source_file(&source, i)->text), "\r\n");
     char *hint = labelled(&lines, "hint");
     if (!hint)
         return true;
     AUTO_FREE char *vary = labelled(&lines, "vary");
     AUTO_FREE char *match = labelled(&lines, "match");
+    AUTO_FREE char *folder = path_parent(path);
     struct mistake *mistake = PUSH(mistakes->items, mistakes->count);
     *mistake = (struct mistake){.path = xstrdup(path),
                                 .name = labelled(&lines, "mistake"),
                                 .hint = hint,
-                                .matches_inputs = match != NULL};
+                                .matches_inputs = match != NULL,
+.is_slow = equal(path_name(folder), SLOW_FOLDER)};
     if (!mistake->name)
         return fail_line(path, "mistake: WHAT THEY DID", error);
     if (match && !equal(match, "inputs"))

@@ -9,6 +9,7 @@ struct mistake {
     char *varied_constant; // the global of its `vary:` line, or NULL
     struct range varied_range;
     bool matches_inputs; // `match: inputs`
+    bool is_slow;        // it is in time_limit_exceeded/
     struct program program;
 };
 
@@ -23,7 +24,7 @@ struct mistakes {
 bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mistakes,
                    struct error *error);
 void mistakes_free(struct mistakes *mistakes);
-// Adds the paths of the source files in `submissions/FOLDER`, sorted.
+// Adds the paths of the source files and the folders in `submissions/FOLDER`, sorted.
 void list_submissions(const struct problem *problem, const char *folder, struct strings *paths);
 // The same for every folder whose files may carry a hint.
 void list_known_wrong(const struct problem *problem, struct strings *paths);

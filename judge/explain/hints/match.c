@@ -4,6 +4,8 @@
 
 #include <math.h>
 
+#include "explain/hints/fingerprint.h"
+
 enum {
     MIN_AGREEMENTS = 3,
     MIN_FOR_INPUTS = 10,
@@ -14,7 +16,7 @@ enum {
 #define SAME_INPUTS_SHARE 0.8
 
 struct mistake_search {
-    const struct probes *probes;
+    const struct probes *probes; // those that the known mistakes are asked
     const struct mistakes *mistakes;
     const struct problem *problem;
     const struct probe_result *student;
@@ -99,6 +101,8 @@ static double score(const struct mistake_search *search, const struct mistake *m
 static bool compare_with(size_t index, void *context, struct error *error) {
     struct mistake_search *search = context;
     const struct mistake *mistake = &search->mistakes->items[index];
+    if (mistake->is_slow)
+        return true;
     struct solution known = {.problem = search->problem,
                              .program = &mistake->program,
                              .limits = search->problem->limits};
@@ -123,23 +127,11 @@ static bool compare_with(size_t index, void *context, struct error *error) {
     return true;
 }
 
-bool match_mistake(const struct probes *probes, const struct mistakes *mistakes,
-                   const struct solution *student, int jobs, const struct mistake **found,
-                   struct error *error) {
-    *found = NULL;
-    AUTO_FREE struct probe_result *results = xcalloc(probes->count, sizeof *results);
-    AUTO_FREE double *scores = xcalloc(mistakes->count, sizeof *scores);
-    struct mistake_search search = {.probes = probes,
-                                    .mistakes = mistakes,
-                                    .problem = student->problem,
-                                    .student = results,
-                                    .scores = scores};
-    if (!fingerprint_student(probes, student, jobs, results, error))
-        return false;
-    choose_spots(&search);
-    if (search.spot_count < min_agreements(&search))
-        return true;
-    if (!parallel_for(mistakes->count, jobs, compare_with, &search, error))
+static bool find_best(struct mistake_search *search, int jobs, const struct mistake **found,
+                      struct error *error) {
+    const struct mistakes *mistakes = search->mistakes;
+    AUTO_FREE double *scores = search->scores = xcalloc(mistakes->count, sizeof *scores);
+    if (!parallel_for(mistakes->count, jobs, compare_with, search, error))
         return false;
     double best = 0;
     for (size_t i = 0; i < mistakes->count; i++)
@@ -148,4 +140,27 @@ bool match_mistake(const struct probes *probes, const struct mistakes *mistakes,
             *found = &mistakes->items[i];
         }
     return true;
+}
+
+bool match_mistake(struct explain_context *context, const struct solution *student, int jobs,
+                   const struct mistake **found, struct error *error) {
+    *found = NULL;
+    AUTO_FREE struct probe_result *results = xcalloc(context->probes.count, sizeof *results);
+    struct mistake_search search = {.probes = &context->probes,
+                                    .mistakes = &context->mistakes,
+                                    .problem = student->problem,
+                                    .student = results};
+    if (!fingerprint_student(search.probes, student, jobs, results, error))
+        return false;
+    choose_spots(&search);
+    if (search.spot_count < min_agreements(&search))
+        return true;
+    if (!find_best(&search, jobs, found, error))
+        return false;
+    if (*found)
+        return true;
+    if (!explain_load_transposed(context, error))
+        return false;
+    search.probes = &context->transposed;
+    return !search.probes->count || find_best(&search, jobs, found, error);
 }

@@ -1,10 +1,8 @@
 // Names a student's mistake by its behaviour: the same wrong answers as a known-wrong solution.
 #pragma once
 
-#include "explain/hints/fingerprint.h"
-#include "explain/hints/known_mistakes.h"
+#include "explain/context.h"
 
-// Sets `found` to the best match, or to NULL when none is convincing.
-bool match_mistake(const struct probes *probes, const struct mistakes *mistakes,
-                   const struct solution *student, int jobs, const struct mistake **found,
-                   struct error *error);
+// Sets `found` to the best match, or to NULL when none is convincing. The context has its mistakes.
+bool match_mistake(struct explain_context *context, const struct solution *student, int jobs,
+                   const struct mistake **found, struct error *error);

@@ -3,7 +3,9 @@
 #include "base/score.h"
 #include "base/terminal.h"
 #include "evaluate/verdict.h"
+#include "report/advice.h"
 #include "report/cases.h"
+#include "report/dialogue.h"
 #include "report/formats/text_difference.h"
 #include "report/formats/text_values.h"
 
@@ -11,6 +13,7 @@ enum {
     LOG_LINES = 16,
     WARNING_LINES = 5,
     DEBUG_LINES = 5,
+    OUTPUT_LINES = 10,
 };
 
 static enum style style_of(enum verdict verdict) {
@@ -19,14 +22,15 @@ static enum style style_of(enum verdict verdict) {
     return verdict == VERDICT_AC ? STYLE_GOOD : STYLE_BAD;
 }
 
-static void write_fault(const struct terminal *terminal, const json_t *fault) {
-    int line = (int)member_number(fault, "line");
-    AUTO_FREE char *label = line ? xformat("Line %d:", line) : xstrdup("Fault:");
-    AUTO_FREE char *sentence =
-        xformat("%s: %s", member_string(fault, "kind"), member_string(fault, "detail"));
-    terminal_newline(terminal);
-    terminal_paragraph(terminal, label, sentence);
-    terminal_quote(terminal, member_string(fault, "source"), 1);
+static void write_advice(const struct terminal *terminal, const json_t *explanation) {
+    json_auto_t *advice = advice_of(explanation);
+    for (size_t i = 0; i < json_array_size(advice); i++) {
+        const json_t *item = json_array_get(advice, i);
+        AUTO_FREE char *label = xformat("%s:", member_string(item, "title"));
+        terminal_newline(terminal);
+        terminal_paragraph(terminal, label, member_string(item, "text"));
+        terminal_quote(terminal, member_string(item, "source"), 1);
+    }
 }
 
 static void write_quoted(const struct terminal *terminal, const char *title, const char *log,
@@ -54,12 +58,15 @@ void render_explanation(const json_t *explanation, bool colour, struct buffer *o
     else if (json_object_get(explanation, "input_text"))
         write_text_input(&terminal, explanation);
     write_text_difference(&terminal, explanation);
-    if (json_object_get(explanation, "fault"))
-        write_fault(&terminal, json_object_get(explanation, "fault"));
-    if (json_object_get(explanation, "hint")) {
-        terminal_newline(&terminal);
-        terminal_paragraph(&terminal, "Hint:", member_string(explanation, "hint"));
-    }
+    if (!json_object_get(explanation, "difference"))
+        write_quoted(&terminal, "It printed:", member_string(explanation, "got_text"),
+                     OUTPUT_LINES);
+    render_dialogue(&terminal, explanation);
+    if (json_object_get(explanation, "whole_input"))
+        terminal_paragraph(&terminal, "To try it:",
+                           "add --save-input FILE to this command to get the whole input, and "
+                           "--input FILE to run on it.");
+    write_advice(&terminal, explanation);
     write_timings(&terminal, json_object_get(json_object_get(explanation, "timing"), "measured"));
     write_quoted(&terminal,
                  "What it printed on that input:", member_string(explanation, "debug_output"),
@@ -115,9 +122,8 @@ void render_text(const json_t *report, bool colour, struct buffer *out) {
     const json_t *notes = json_object_get(report, "notes");
     bool ran = json_array_size(json_object_get(report, "cases"));
     render_headline(report, colour, out);
-    terminal_paragraph(&terminal, "", member_string(report, "message"));
-    if (json_object_get(report, "held"))
-        terminal_paragraph(&terminal, "In doubt:", member_string(report, "held"));
+    AUTO_FREE char *message = headline_of(report);
+    terminal_paragraph(&terminal, "", message);
     if (ran)
         write_groups(&terminal, report);
     render_explanation(explanation, colour, out);

@@ -1,0 +1,83 @@
+// One thing that is wrong, or may be, at one place in a submission.
+#pragma once
+
+#include "explain/findings/patch.h"
+
+enum finding_kind {
+    FINDING_MISSING_ADDRESS,
+    FINDING_SCANF_FORMAT,
+    FINDING_PRINTF_FORMAT,
+    FINDING_ASSIGNMENT,
+    FINDING_EMPTY_BODY,
+    FINDING_CHAINED_COMPARISON,
+    FINDING_STRING_COMPARISON,
+    FINDING_NO_EFFECT,
+    FINDING_PRECEDENCE,
+    FINDING_SEQUENCE,
+    FINDING_POINTER_SIZE,
+    FINDING_ALLOCATION_SIZE,
+    FINDING_LOCAL_ADDRESS,
+    FINDING_MISSING_RETURN,
+    FINDING_MISSING_BREAK,
+    FINDING_INTEGER_ABS,
+    FINDING_INTEGER_DIVISION,
+    FINDING_READS_NEWLINE,
+    FINDING_UNSET,
+    FINDING_TERMINATOR,
+    FINDING_LARGE_LOCAL,
+    FINDING_MEMORY,
+    FINDING_BLOCKED_CALL,
+    FINDING_EXIT_STATUS,
+    FINDING_PRINTS_ANSWER,
+    FINDING_PROMPT,
+    FINDING_WORDING,
+};
+
+// How far the text alone is to be believed.
+enum confidence {
+    CONFIDENCE_GUESS,   // not worth a word, unless its repair makes the failing case pass
+    CONFIDENCE_LIKELY,  // worth a warning when the submission fails
+    CONFIDENCE_CERTAIN, // a fault wherever it is run, even in accepted work
+};
+
+// What ties a finding to the failure, from the weakest to the strongest.
+enum evidence {
+    EVIDENCE_NONE,
+    EVIDENCE_CHANGES, // its repair changes what happens on the failing case
+    EVIDENCE_SEEN,    // it was seen to happen on that case
+    EVIDENCE_REPAIRS, // its repair makes that case pass
+};
+
+struct finding {
+    enum finding_kind kind;
+    enum confidence confidence;
+    enum evidence evidence;
+    size_t at;        // its token, or 0
+    const char *file; // the submission's own string; NULL if it has no place
+    int line;
+    char *source;        // the text of that line
+    char *message;       // it never quotes a case
+    struct patch repair; // may be empty
+};
+
+// Starts as {0}.
+struct findings {
+    struct finding *items;
+    size_t count;
+};
+#define AUTO_FINDINGS AUTO(findings_free)
+
+// The result is valid until the next one is added.
+__attribute__((format(printf, 6, 7))) struct finding *
+finding_add(struct findings *findings, const struct code *code, size_t at, enum finding_kind kind,
+            enum confidence confidence, const char *format, ...);
+// Drops the guesses that nothing confirmed and the repeats, and puts the best evidence first.
+void findings_rank(struct findings *findings);
+// The first of ranked findings, if it explains the failure; or NULL.
+const struct finding *findings_cause(const struct findings *findings);
+void findings_free(struct findings *findings);
+
+// "missing-address"
+const char *finding_id(enum finding_kind kind);
+// Completes "23 students ...".
+const char *finding_mistake(enum finding_kind kind);

@@ -1,0 +1,92 @@
+#include "explain/findings/output.h"
+
+#include "problem/declared/answer.h"
+
+// The last statement that may end the program with a status other than 0.
+static size_t find_bad_exit(const struct code *code) {
+    size_t found = 0;
+    for (size_t at = 1; at < code->count; at++) {
+        bool returns =
+            code_is(code, at, "return") && code_is(code, code_function(code, at), "main");
+        size_t value = at + 1 + code_is(code, at + 1, "(");
+        if ((returns || code_calls(code, at, WORDS("exit"))) &&
+            !code_is_any(code, value, WORDS("0", "EXIT_SUCCESS")))
+            found = at;
+    }
+    return found;
+}
+
+static bool check_exit_status(struct subject *subject, struct findings *findings,
+                              struct error *error) {
+    const struct outcome *outcome = &subject->failure->response.run.outcome;
+    if (outcome->ending != ENDED_EXIT || !outcome->code || subject->failing_case->setup.status)
+        return true;
+    struct testcase forgiving = *subject->failing_case;
+    forgiving.setup.status = outcome->code;
+    struct behaviour seen;
+    if (!subject_run(subject, subject->solution.program, &forgiving, &seen, error))
+        return false;
+    if (seen.verdict != VERDICT_AC)
+        return true;
+    struct finding *finding =
+        finding_add(findings, &subject->code, find_bad_exit(&subject->code), FINDING_EXIT_STATUS,
+                    CONFIDENCE_CERTAIN,
+                    "The output is right, but `main` must return 0. Any other exit status tells "
+                    "the system that the program failed.");
+    finding->evidence = EVIDENCE_REPAIRS;
+    return true;
+}
+
+static bool prints_answer(const struct subject *subject, const struct testcase *testcase,
+                          bool *prints, struct error *error) {
+    const struct problem *problem = subject->solution.problem;
+    AUTO_RESPONSE struct response response = {0};
+    if (!solution_run(&subject->solution, testcase, NULL, &response, error))
+        return false;
+    AUTO_ANSWER struct answer printed = {0};
+    if (!answer_from_output(&problem->signature, testcase->input, response.run.output, &printed))
+        return fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    struct ruling ruling = {0};
+    if (printed.exists &&
+        !check_answer(problem, testcase, blob_of_buffer(&printed.bytes), &ruling, error))
+        return false;
+    *prints = ruling.is_right;
+    return true;
+}
+
+// On a tiny input a debug print may be the answer by chance, so the judged case is asked too.
+static bool check_printed_answer(struct subject *subject, struct findings *findings,
+                                 struct error *error) {
+    const struct result *result = subject->result;
+    const struct code *code = &subject->code;
+    if (subject->failure->verdict != VERDICT_WA || !subject->failure->response.run.output.length ||
+        checker_of(subject->solution.problem) != CHECKER_VALUES ||
+        subject->solution.problem->signature.answer != ANSWER_RESULT)
+        return true;
+    bool prints = false;
+    if (!prints_answer(subject, subject->failing_case, &prints, error))
+        return false;
+    if (prints &&
+        !prints_answer(subject, &result->suite->cases[result->first_failure], &prints, error))
+        return false;
+    if (!prints)
+        return true;
+    size_t print = 0;
+    for (size_t at = 1; at < code->count; at++)
+        if (code_is_any(code, at, WORDS("printf", "puts", "cout")) &&
+            !code_is(code, code_function(code, at), "main"))
+            print = at;
+    struct finding *finding =
+        finding_add(findings, code, print, FINDING_PRINTS_ANSWER, CONFIDENCE_CERTAIN,
+                    "`%s` prints the right answer, but must return it. The judge calls the "
+                    "function and looks only at what it returns.",
+                    subject->solution.problem->interface.function);
+    finding->evidence = EVIDENCE_REPAIRS;
+    return true;
+}
+
+bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error) {
+    if (subject->solution.program->form == FORM_FUNCTION)
+        return check_printed_answer(subject, findings, error);
+    return check_exit_status(subject, findings, error);
+}

@@ -1,0 +1,9 @@
+// Mistakes in how a right answer is delivered: a prompt before it, other punctuation, printing
+// instead of returning, or a bad exit status.
+#pragma once
+
+#include "explain/findings/subject.h"
+
+bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error);
+// printed_text.c
+bool find_in_printed_text(struct subject *subject, struct findings *findings, struct error *error);

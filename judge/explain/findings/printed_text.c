@@ -1,0 +1,253 @@
+// Ties what a program printed to the string literals that printed it.
+#include <ctype.h>
+#include <strings.h>
+
+#include "explain/findings/output.h"
+
+#define MAX_READ_BYTES (64 * KIB)
+#define PUNCTUATION ".,:;!?'\""
+enum {
+    COMPARED_ANSWERS = 40
+};
+
+// A run of plain text in a literal, between its conversions and escapes.
+struct piece {
+    size_t at, offset, length;
+    char *text; // without the spaces round it
+};
+
+struct pieces {
+    struct piece *items;
+    size_t count;
+};
+
+static void pieces_free(struct pieces *pieces) {
+    for (size_t i = 0; i < pieces->count; i++)
+        free(pieces->items[i].text);
+    free(pieces->items);
+}
+
+static bool is_letter(char byte) {
+    return isalpha((unsigned char)byte) || byte & 0x80;
+}
+
+static void add_piece(const struct code *code, size_t at, size_t offset, size_t length,
+                      struct pieces *pieces) {
+    const char *start = code->tokens[at].token.start + offset, *end = start + length;
+    bool has_words = false;
+    for (const char *byte = start; byte < end; byte++)
+        has_words |= is_letter(*byte) || *byte == '>';
+    if (!has_words)
+        return;
+    start += strspn(start, " ");
+    while (end[-1] == ' ')
+        end--;
+    *PUSH(pieces->items, pieces->count) = (struct piece){
+        .at = at, .offset = offset, .length = length, .text = xstrndup(start, end - start)};
+}
+
+static struct pieces printed_pieces(const struct code *code) {
+    struct pieces pieces = {0};
+    for (size_t at = 2; at < code->count; at++) {
+        bool is_format = code_calls(code, at - 2, WORDS("printf"));
+        if (!code_is_string(code, at) || !(is_format || code_is(code, at - 1, "<<") ||
+                                           code_calls(code, at - 2, WORDS("puts", "fputs"))))
+            continue;
+        AUTO_FREE char *literal = code_text(code, at, at);
+        for (size_t offset = 1; offset < strlen(literal);) {
+            size_t length = strcspn(literal + offset, is_format ? "%\\\"" : "\\\"");
+            add_piece(code, at, offset, length, &pieces);
+            offset += length;
+            if (literal[offset] == '%')
+                offset += strspn(literal + offset + 1, "-+#.*hlLz" DIGIT_SET);
+            offset += 2;
+        }
+    }
+    return pieces;
+}
+
+static bool read_start(struct blob blob, struct buffer *text, struct error *error) {
+    return blob_read(blob_part(blob, 0, MAX_READ_BYTES), text) ||
+           fail_errno(error, ERROR_HOST, "cannot read an answer");
+}
+
+// A call that prints nothing but the prompt goes whole, with its line break.
+static void remove_piece(const struct code *code, const struct piece *piece, struct patch *patch) {
+    size_t at = piece->at;
+    if (code_is(code, at - 1, "(") && code_is(code, at + 1, ")")) {
+        patch_replace(patch, code, at - 2, "(void)");
+    } else if (code_is(code, at - 2, "cout") &&
+               (code_is(code, at + 1, ";") || code_is(code, at + 2, "endl"))) {
+        patch_replace(patch, code, at, "\"\"");
+        if (code_is(code, at + 2, "endl"))
+            patch_replace(patch, code, at + 2, "\"\"");
+    } else {
+        patch_within(patch, code, at, piece->offset, piece->length, "");
+    }
+}
+
+static bool count_passes(struct subject *subject, const struct program *quiet, size_t at,
+                         struct findings *findings, struct error *error) {
+    const struct result *result = subject->result;
+    size_t count = result->suite->problem->case_count, tried = 0, passed = 0, gained = 0;
+    struct subject patient = *subject;
+    patient.solution = result_solution(result);
+    for (; tried < count; tried++) {
+        struct behaviour seen;
+        if (!subject_run(&patient, quiet, &result->suite->cases[tried], &seen, error))
+            return false;
+        if (!seen.verdict)
+            break;
+        passed += seen.verdict == VERDICT_AC;
+        gained += seen.verdict == VERDICT_AC && result->cases[tried].verdict == VERDICT_WA;
+    }
+    subject->budget = patient.budget;
+    if (!gained)
+        return true;
+    struct finding *finding = finding_add(
+        findings, &subject->code, at, FINDING_PROMPT, CONFIDENCE_CERTAIN,
+        "This prints text that is not part of the answer, and a prompt or a label counts as output "
+        "too. Without such extra text, the program would pass %zu of %s%zu cases.",
+        passed, tried < count ? "the first " : "", tried);
+    finding->evidence = EVIDENCE_REPAIRS;
+    return true;
+}
+
+// The start of some answers that the problem expects; nothing, where answers are values.
+static bool read_answers(const struct subject *subject, struct buffer *answers,
+                         struct error *error) {
+    const struct suite *suite = subject->result->suite;
+    if (checker_of(suite->problem) == CHECKER_VALUES)
+        return true;
+    for (size_t i = 0; i < suite->problem->case_count;
+         i += subject_stride(subject, COMPARED_ANSWERS))
+        if (!read_start(suite->cases[i].answer, answers, error))
+            return false;
+    return read_start(subject->failing_case->answer, answers, error);
+}
+
+static bool check_prompts(struct subject *subject, const struct pieces *pieces, const char *printed,
+                          struct findings *findings, struct error *error) {
+    AUTO_BUFFER struct buffer answers = {0};
+    if (!read_answers(subject, &answers, error))
+        return false;
+    AUTO_PATCH struct patch patch = {0};
+    size_t first = 0;
+    for (size_t i = 0; i < pieces->count; i++) {
+        const struct piece *piece = &pieces->items[i];
+        if (strcasestr(buffer_string(&answers), piece->text) ||
+            is_one_of(piece->text, WORDS("true", "false", "null")) || !strstr(printed, piece->text))
+            continue;
+        remove_piece(&subject->code, piece, &patch);
+        if (!first)
+            first = piece->at;
+    }
+    if (!first)
+        return true;
+    const struct compile_options options = subject_options(subject);
+    AUTO_COMPILATION struct compilation quiet = {0};
+    if (!compile_patched(subject->code.source, &patch, NULL, &options, &quiet, error))
+        return false;
+    return !quiet.built || count_passes(subject, &quiet.executable, first, findings, error);
+}
+
+// Words, numbers and other signs, without the punctuation, the spaces and the articles.
+static struct strings bare_words(const char *text) {
+    struct strings words = {0};
+    while (*(text += strspn(text, PUNCTUATION " \t\r\n"))) {
+        size_t length = 1;
+        if (is_letter(*text))
+            while (is_letter(text[length]))
+                length++;
+        else if (isdigit((unsigned char)*text))
+            while (isdigit((unsigned char)text[length + (text[length] == '.')]))
+                length++;
+        AUTO_FREE char *word = xstrndup(text, length);
+        if (!is_one_of(word, WORDS("the", "The", "an")))
+            strings_add(&words, word);
+        text += length;
+    }
+    return words;
+}
+
+// A word that the program has nowhere was misspelt. One that it has was a branch not taken.
+static bool is_misspelt(const struct subject *subject, const char *wanted, const char *printed) {
+    const struct code *code = &subject->code;
+    if (strlen(wanted) < 4 || !is_letter(*wanted) || !nearly_equal(wanted, printed))
+        return false;
+    bool is_own_word = false;
+    for (size_t at = 1; at < code->count; at++) {
+        AUTO_FREE char *literal = code_is_string(code, at) ? code_text(code, at, at) : NULL;
+        AUTO_STRINGS struct strings words = bare_words(literal ? literal : "");
+        if (strings_contain(&words, wanted))
+            return false;
+        is_own_word |= strings_contain(&words, printed);
+    }
+    return is_own_word;
+}
+
+// The literal whose text ends nearest to the first difference, on the same line of the output.
+static size_t literal_at(const struct pieces *pieces, const char *printed, size_t offset) {
+    size_t found = 0, best = 0;
+    for (size_t i = 0; i < pieces->count; i++) {
+        const char *text = pieces->items[i].text;
+        for (const char *at = printed; (at = strstr(at, text)) && at <= printed + offset; at++) {
+            size_t start = at - printed, end = start + strlen(text);
+            if (end > best && strlen(text) > 2 && !memchr(at, '\n', offset - start)) {
+                best = end;
+                found = pieces->items[i].at;
+            }
+        }
+    }
+    return found;
+}
+
+static bool check_wording(const struct subject *subject, const struct pieces *pieces,
+                          const char *printed, struct findings *findings, struct error *error) {
+    const struct ruling *ruling = &subject->failure->ruling;
+    if (!ruling->mismatch.found || ruling->file ||
+        MAX(ruling->expected.length, ruling->got.length) > MAX_READ_BYTES)
+        return true;
+    AUTO_BUFFER struct buffer expected = {0};
+    if (!read_start(ruling->expected, &expected, error))
+        return false;
+    AUTO_STRINGS struct strings wanted = bare_words(buffer_string(&expected));
+    AUTO_STRINGS struct strings given = bare_words(printed);
+    size_t at = literal_at(pieces, printed, MIN((size_t)ruling->mismatch.got_at, strlen(printed)));
+    if (!at || wanted.count != given.count)
+        return true;
+    const char *misspelt = "";
+    for (size_t i = 0; i < wanted.count; i++) {
+        if (strcasecmp(wanted.items[i], given.items[i]) == 0)
+            continue;
+        if (!is_misspelt(subject, wanted.items[i], given.items[i]))
+            return true;
+        misspelt = given.items[i];
+    }
+    struct finding *finding = finding_add(
+        findings, &subject->code, at, FINDING_WORDING, CONFIDENCE_CERTAIN,
+        "The answer is right, but the text round it is not exactly as expected. Check %s, and copy "
+        "the text from the statement.",
+        *misspelt ? "the spelling" : "the punctuation and the small words");
+    finding->evidence = EVIDENCE_REPAIRS;
+    return true;
+}
+
+static bool prints_its_answer(const struct subject *subject) {
+    return subject->solution.program->form == FORM_PROGRAM ||
+           checker_of(subject->solution.problem) != CHECKER_VALUES;
+}
+
+bool find_in_printed_text(struct subject *subject, struct findings *findings, struct error *error) {
+    if (subject->failure->verdict != VERDICT_WA || !prints_its_answer(subject))
+        return true;
+    AUTO_BUFFER struct buffer printed = {0};
+    if (!read_start(subject->failure->response.run.output, &printed, error))
+        return false;
+    AUTO(pieces_free) struct pieces pieces = printed_pieces(&subject->code);
+    size_t before = findings->count;
+    if (!check_wording(subject, &pieces, buffer_string(&printed), findings, error))
+        return false;
+    return findings->count > before ||
+           check_prompts(subject, &pieces, buffer_string(&printed), findings, error);
+}

@@ -1,0 +1,58 @@
+#include "explain/findings/subject.h"
+
+enum {
+    BUDGET_RUNS = 600,
+    BUDGET_MS = 3000,
+};
+
+struct subject subject_make(const struct source *source, const struct result *result) {
+    struct subject subject = {.result = result,
+                              .solution = result_solution(result),
+                              .code = code_read(source, &result->compilation.files),
+                              .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
+    subject.warnings = warnings_read(&subject.code, result->compilation.log);
+    return subject;
+}
+
+void subject_free(struct subject *subject) {
+    code_free(&subject->code);
+    warnings_free(&subject->warnings);
+    compilation_free(&subject->traced);
+}
+
+struct compile_options subject_options(const struct subject *subject) {
+    return problem_compile_options(subject->solution.problem, subject->solution.program->form);
+}
+
+bool behaviour_of(const struct problem *problem, const struct judgement *judgement,
+                  struct behaviour *behaviour, struct error *error) {
+    const struct response *response = &judgement->response;
+    *behaviour = (struct behaviour){.verdict = judgement->verdict};
+    return judgement->verdict != VERDICT_WA ||
+           hash_answer(problem, response->answered ? response->answer : response->run.output,
+                       &behaviour->answer_hash, error);
+}
+
+bool behaviour_equal(struct behaviour a, struct behaviour b) {
+    return a.verdict == b.verdict && a.answer_hash == b.answer_hash;
+}
+
+bool subject_run(struct subject *subject, const struct program *program,
+                 const struct testcase *testcase, struct behaviour *behaviour,
+                 struct error *error) {
+    *behaviour = (struct behaviour){0};
+    if (budget_is_spent(&subject->budget))
+        return true;
+    struct solution solution = subject->solution;
+    solution.program = program;
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    if (!judge_case(&solution, testcase, NULL, &judgement, error))
+        return false;
+    budget_spend(&subject->budget,
+                 budget_cost(&judgement.response.run.outcome, testcase->input.length));
+    return behaviour_of(solution.problem, &judgement, behaviour, error);
+}
+
+size_t subject_stride(const struct subject *subject, size_t count) {
+    return (subject->solution.problem->case_count + count - 1) / count;
+}

@@ -1,0 +1,167 @@
+#include "explain/findings/trace.h"
+
+#include "base/embed.h"
+#include "run/sanitizer.h"
+
+EMBED(runtime_trace, "judge/runtime/trace.h");
+
+// A site's number is the index of its token: a variable's name, or the word malloc.
+static bool is_allocation(const struct code *code, size_t at) {
+    return code_calls(code, at, WORDS("malloc")) && !code_is_any(code, at - 1, WORDS("::", "*"));
+}
+
+static struct patch trace_patch(const struct code *code) {
+    struct patch patch = {0};
+    for (size_t i = 0; i < code->variable_count; i++) {
+        const struct variable *variable = &code->variables[i];
+        if (!variable->is_unset)
+            continue;
+        AUTO_FREE char *name = code_text(code, variable->name, variable->name);
+        AUTO_FREE char *fill = xformat(" __JUDGE_UNSET(%zu, %s)", variable->name, name);
+        patch_after(&patch, code, variable->last, fill);
+    }
+    for (size_t at = 1; at < code->count; at++) {
+        if (!is_allocation(code, at))
+            continue;
+        AUTO_FREE char *site = xformat("%zu, ", at);
+        patch_replace(&patch, code, at, "__judge_malloc");
+        patch_after(&patch, code, at + 1, site);
+    }
+    return patch;
+}
+
+bool trace_build(struct subject *subject, struct error *error) {
+    AUTO_PATCH struct patch patch = trace_patch(&subject->code);
+    const struct compile_options options = subject_options(subject);
+    if (!compile_patched(subject->code.source, &patch, runtime_trace, &options, &subject->traced,
+                         error))
+        return false;
+    if (subject->traced.built) {
+        warnings_free(&subject->warnings);
+        subject->warnings = warnings_read(&subject->code, subject->traced.log);
+    }
+    return true;
+}
+
+// The sites from `first` up to `end`.
+struct sites {
+    size_t first, end;
+};
+
+static bool run_with_junk(struct subject *subject, const struct testcase *testcase,
+                          struct sites junk, struct behaviour *behaviour, struct error *error) {
+    AUTO_STRINGS struct strings environment = {0};
+    strings_take(&environment, xformat("JUDGE_FIRST=%zu", junk.first));
+    strings_take(&environment, xformat("JUDGE_END=%zu", junk.end));
+    struct program program = subject->traced.executable;
+    program.environment = environment;
+    return subject_run(subject, &program, testcase, behaviour, error);
+}
+
+// Narrows `junk`, which changes the behaviour, to one site that does so alone; or to none.
+static bool bisect(struct subject *subject, const struct testcase *testcase,
+                   struct behaviour with_zeros, struct sites *junk, struct error *error) {
+    struct behaviour seen;
+    while (junk->end - junk->first > 1) {
+        struct sites half = {junk->first, junk->first + (junk->end - junk->first) / 2};
+        if (!run_with_junk(subject, testcase, half, &seen, error))
+            return false;
+        *junk = behaviour_equal(seen, with_zeros) ? (struct sites){half.end, junk->end} : half;
+    }
+    if (!run_with_junk(subject, testcase, *junk, &seen, error))
+        return false;
+    if (!seen.verdict || behaviour_equal(seen, with_zeros))
+        *junk = (struct sites){0};
+    return true;
+}
+
+// Whether the variable is first used as a place for scanf to store into.
+static bool is_read_into(const struct code *code, const struct variable *variable) {
+    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
+        if (variable_at(code, at) == variable)
+            return code_is(code, code->tokens[at].parent - 1, "scanf") && code->tokens[at].parent;
+    return false;
+}
+
+static struct finding *add_unset(const struct code *code, size_t site, struct findings *findings) {
+    const struct variable *variable = variable_at(code, site);
+    if (!variable)
+        return finding_add(findings, code, site, FINDING_UNSET, CONFIDENCE_CERTAIN,
+                           "A part of the block from this `malloc` is used before it has a value. "
+                           "`malloc` does not clear memory, and puts no `'\\0'` in a string.");
+    AUTO_FREE char *name = code_text(code, site, site);
+    if (variable->dimensions && !variable->pointers && code_is(code, variable->type, "char"))
+        return finding_add(findings, code, site, FINDING_UNSET, CONFIDENCE_CERTAIN,
+                           "A character of `%s` is used before it has a value. If it is a string, "
+                           "check that a `'\\0'` ends it, and that no loop reads past that.",
+                           name);
+    if (variable->dimensions)
+        return finding_add(findings, code, site, FINDING_UNSET, CONFIDENCE_CERTAIN,
+                           "An element of `%s` is used before it has a value. A local array does "
+                           "not start as zeros; check which elements are set, and which are read.",
+                           name);
+    return finding_add(findings, code, site, FINDING_UNSET, CONFIDENCE_CERTAIN,
+                       "`%s` is used before it has a value. %s", name,
+                       is_read_into(code, variable)
+                           ? "`scanf` stores nothing when the input has ended, or does not fit "
+                             "the format."
+                           : "A local variable does not start as 0: it holds whatever was there.");
+}
+
+bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,
+                 struct findings *findings, struct error *error) {
+    if (!subject->traced.built)
+        return true;
+    struct sites junk = {.end = subject->code.count};
+    struct behaviour with_zeros, with_junk, again;
+    if (!run_with_junk(subject, testcase, junk, &with_junk, error))
+        return false;
+    if (judged.verdict == VERDICT_AC && with_junk.verdict == VERDICT_AC)
+        return true;
+    if (!run_with_junk(subject, testcase, (struct sites){0}, &with_zeros, error))
+        return false;
+    if (behaviour_equal(with_zeros, with_junk))
+        return true;
+    // A program that prints an address or the time differs from run to run by itself.
+    if (!run_with_junk(subject, testcase, (struct sites){0}, &again, error))
+        return false;
+    if (!behaviour_equal(with_zeros, again))
+        return true;
+    if (!bisect(subject, testcase, with_zeros, &junk, error))
+        return false;
+    if (!junk.first)
+        return true;
+    struct finding *finding = add_unset(&subject->code, junk.first, findings);
+    if (with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC ||
+        !behaviour_equal(with_zeros, judged))
+        finding->evidence = EVIDENCE_SEEN;
+    return true;
+}
+
+bool trace_heap(struct subject *subject, size_t *at, struct error *error) {
+    *at = 0;
+    const struct source *source = subject->code.source;
+    AUTO_PATCH struct patch patch = trace_patch(&subject->code);
+    AUTO_FREE char *prefix = xformat("#define __JUDGE_WATCH_HEAP\n%s", runtime_trace);
+    struct compile_options options = subject_options(subject);
+    options.sanitize = options.recovers = true;
+    AUTO_COMPILATION struct compilation watched = {0};
+    if (!compile_patched(source, &patch, prefix, &options, &watched, error))
+        return false;
+    if (!watched.built)
+        return true;
+    strings_take(&watched.executable.environment,
+                 xformat("JUDGE_HEAP=%lld", (long long)subject->solution.limits.memory_bytes / 2));
+    const struct solution plain = result_solution(subject->result);
+    const struct solution solution = sanitized_solution(&plain, &watched.executable);
+    AUTO_RESPONSE struct response response = {0};
+    if (!solution_run(&solution, subject->failing_case, NULL, &response, error))
+        return false;
+    if (!strstr(buffer_string(&response.run.errors), "__judge_heap_is_full"))
+        return true;
+    AUTO_FAULT struct fault fault = fault_of(&response.run);
+    if (!fault_place(&fault, solution.program, source, error))
+        return false;
+    *at = code_line_start(&subject->code, fault.place.file, fault.place.line);
+    return true;
+}

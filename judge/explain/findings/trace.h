@@ -1,0 +1,15 @@
+// The traced build: a copy of the submission behind runtime/trace.h, in which each run chooses what
+// every unset variable and every new block holds.
+#pragma once
+
+#include "explain/findings/subject.h"
+
+// Sets `traced` and, if that builds, replaces `warnings` with its own, which are more.
+bool trace_build(struct subject *subject, struct error *error);
+// Adds a finding if what the program does on this case depends on memory that it never set. It has
+// evidence only if that memory accounts for `judged`, which is what the judged program did.
+bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,
+                 struct findings *findings, struct error *error);
+// Sets `at` to the line whose request takes the heap past half the memory limit on the failing
+// case, or to 0 if none does.
+bool trace_heap(struct subject *subject, size_t *at, struct error *error);

@@ -1,0 +1,95 @@
+// Finds the plain declarations, such as "static int n, *rows[9];". Those with templates, references
+// or brackets round the name are passed over.
+#include "explain/findings/code.h"
+
+static const char *const *const not_types =
+    WORDS("return", "else", "goto", "case", "do", "sizeof", "typedef", "delete", "new", "throw",
+          "using", "namespace", "class", "operator", "co_return", "template", "friend");
+
+// Whether a brace opens statements, rather than the members of a struct or an initialiser.
+static bool opens_block(const struct code *code, size_t brace) {
+    if (!code_is(code, brace, "{") || !code->tokens[brace].body)
+        return false;
+    return code->tokens[brace].body == brace ||
+           code_is_any(code, brace - 1, WORDS(")", "else", "do", "try", ";", "}", ":")) ||
+           (code_is(code, brace - 1, "{") && opens_block(code, brace - 1));
+}
+
+// The last word of the type that starts here; 0 if no declaration does.
+static size_t type_end(const struct code *code, size_t first) {
+    size_t at = first;
+    while (code_is_word(code, at) && !code_is_any(code, at, not_types))
+        at++;
+    if (code_is(code, at, "*"))
+        return at > first ? at - 1 : 0;
+    bool names_only_a_tag = code_is_any(code, at - 2, WORDS("struct", "union", "enum"));
+    return at >= first + 2 && !names_only_a_tag && !code_is_word(code, at) ? at - 2 : 0;
+}
+
+// Returns the token after the declarator and its initialiser; 0 if it is not a plain one.
+static size_t add_declarator(struct code *code, size_t at, struct variable variable) {
+    for (; code_is_any(code, at, WORDS("*", "const")); at++)
+        variable.pointers += code_is(code, at, "*");
+    if (!code_is_word(code, at))
+        return 0;
+    variable.name = at++;
+    for (; code_is(code, at, "["); at = code_skip(code, at))
+        variable.dimensions++;
+    if (!code_is_any(code, at, WORDS("=", ",", ";", ")")))
+        return 0;
+    variable.last = at - 1;
+    variable.is_unset &= !code_is(code, at, "=");
+    *PUSH(code->variables, code->variable_count) = variable;
+    return code_expression_end(code, at) + 1;
+}
+
+static void add_declaration(struct code *code, size_t first, struct variable variable) {
+    variable.type = type_end(code, first);
+    if (!variable.type)
+        return;
+    // "a * b;" declares nothing if a is a variable.
+    if (variable_at(code, variable.type))
+        return;
+    variable.is_local &= !code_has(code, first, variable.type, WORDS("static", "extern"));
+    variable.is_unset =
+        variable.is_local && !code_has(code, first, variable.type, WORDS("register", "auto"));
+    bool is_parameter = !code->tokens[first].body && variable.scope;
+    size_t at = variable.type;
+    do
+        at = add_declarator(code, at + 1, variable);
+    while (!is_parameter && code_is(code, at, ","));
+}
+
+void variables_find(struct code *code) {
+    for (size_t at = 1; at < code->count; at++) {
+        if (!code_is_word(code, at))
+            continue;
+        size_t parent = code->tokens[at].parent, after = code->tokens[parent].partner + 1;
+        bool starts_statement = code_is_any(code, at - 1, WORDS("", ";", "{", "}"));
+        if (starts_statement && (!parent || opens_block(code, parent))) {
+            add_declaration(code, at, (struct variable){.scope = parent, .is_local = parent});
+        } else if (parent == at - 1 && code_is(code, at - 2, "for")) {
+            size_t scope = code_is(code, after, "{") ? after : code->tokens[parent].parent;
+            add_declaration(code, at, (struct variable){.scope = scope, .is_local = true});
+        } else if (parent && code->tokens[after].body == after &&
+                   code_is_any(code, at - 1, WORDS("(", ","))) {
+            add_declaration(code, at, (struct variable){.scope = after});
+        }
+    }
+}
+
+const struct variable *variable_at(const struct code *code, size_t at) {
+    if (!code_is_word(code, at) || code_is_any(code, at - 1, WORDS(".", "->")))
+        return NULL;
+    const struct token *word = &code->tokens[at].token;
+    for (size_t i = code->variable_count; i--;) {
+        const struct variable *variable = &code->variables[i];
+        const struct token *name = &code->tokens[variable->name].token;
+        bool is_in_sight = variable->name <= at &&
+                           (!variable->scope || at < code->tokens[variable->scope].partner);
+        if (is_in_sight && name->length == word->length &&
+            memcmp(name->start, word->start, name->length) == 0)
+            return variable;
+    }
+    return NULL;
+}

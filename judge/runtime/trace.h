@@ -1,0 +1,101 @@
+/* Goes before a private copy of a submission, never before the one that is judged. It turns on
+   warnings, and lets each run choose what memory holds before the program sets it. It is C89 and
+   C++98 and includes nothing, so that it builds under any flags of a teacher's. */
+#ifndef __JUDGE_TRACE
+#define __JUDGE_TRACE
+#line 1 "judge-trace.h"
+
+/* Each compiler skips the names that it does not know. */
+#pragma GCC diagnostic ignored "-Wpragmas"
+#pragma GCC diagnostic ignored "-Wunknown-warning-option"
+#pragma GCC diagnostic warning "-Wabsolute-value"
+#pragma GCC diagnostic warning "-Waddress"
+#pragma GCC diagnostic warning "-Wformat"
+#pragma GCC diagnostic warning "-Wformat-extra-args"
+#pragma GCC diagnostic warning "-Wimplicit-fallthrough"
+#pragma GCC diagnostic warning "-Wlarger-than=1000000"
+#pragma GCC diagnostic warning "-Wparentheses"
+#pragma GCC diagnostic warning "-Wreturn-type"
+#pragma GCC diagnostic warning "-Wsequence-point"
+#pragma GCC diagnostic warning "-Wsizeof-pointer-div"
+#pragma GCC diagnostic warning "-Wsizeof-pointer-memaccess"
+#pragma GCC diagnostic warning "-Wunused-value"
+
+#define __JUDGE_HELPER static __attribute__((__unused__, __noinline__))
+typedef __SIZE_TYPE__ __judge_size;
+extern char *__judge_getenv(const char *) __asm__("getenv");
+extern long __judge_atol(const char *) __asm__("atol");
+
+__JUDGE_HELPER long __judge_setting(const char *__name) {
+    const char *__value = __judge_getenv(__name);
+    return __value ? __judge_atol(__value) : 0;
+}
+
+/* Each declaration and each call of malloc is a site with a number. The sites from JUDGE_FIRST up
+   to JUDGE_END get junk, and the others zeros. Only the start of a very large block is filled. */
+__JUDGE_HELPER void *__judge_fill(long __site, void *__block, __judge_size __size) {
+    static long __first = -1, __end;
+    if (__first < 0) {
+        __first = __judge_setting("JUDGE_FIRST");
+        __end = __judge_setting("JUDGE_END");
+    }
+    if (__block)
+        __builtin_memset(__block, __site >= __first && __site < __end ? 0x55 : 0,
+                         __size < 1 << 24 ? __size : 1 << 24);
+    return __block;
+}
+
+/* With JUDGE_HEAP, the request that takes the heap past that many bytes aborts, and the sanitizer
+   prints where it came from. */
+#ifdef __JUDGE_WATCH_HEAP
+extern __judge_size __judge_heap(void) __asm__("__sanitizer_get_current_allocated_bytes");
+extern int __judge_install(void (*)(const void *, __judge_size),
+                           void (*)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
+extern long __judge_write(int, const void *, __judge_size) __asm__("write");
+static __judge_size __judge_heap_limit = ~(__judge_size)0;
+
+__JUDGE_HELPER void __judge_request(__judge_size __size) {
+    if (__size <= __judge_heap_limit && __judge_heap() <= __judge_heap_limit)
+        return;
+    __judge_write(2, "__judge_heap_is_full\n", 21);
+    __builtin_abort();
+}
+
+static void __judge_on_malloc(const void *__block, __judge_size __size) {
+    (void)__block;
+    __judge_request(__size);
+}
+
+static void __judge_on_free(const void *__block) {
+    (void)__block;
+}
+
+static __attribute__((__constructor__)) void __judge_watch_heap(void) {
+    __judge_heap_limit = (__judge_size)__judge_setting("JUDGE_HEAP");
+    __judge_install(__judge_on_malloc, __judge_on_free);
+}
+#else
+#define __judge_request(size) (void)0
+#endif
+
+__JUDGE_HELPER void *__judge_malloc(long __site, __judge_size __size) {
+    __judge_request(__size);
+    return __judge_fill(__site, __builtin_malloc(__size), __size);
+}
+
+/* "int n;" becomes "int n __JUDGE_UNSET(1, n);", which declares a pointer beside n. */
+#ifdef __cplusplus
+struct __judge_null {
+    template <class __Type> operator __Type *() const {
+        return 0;
+    }
+};
+#define __JUDGE_FILL(site, name)                                                                   \
+    (__judge_fill(site, (void *)&name, __is_trivial(__typeof__(name)) ? sizeof name : 0),          \
+     __judge_null())
+#else
+#define __JUDGE_FILL(site, name) __judge_fill(site, (void *)&name, sizeof name)
+#endif
+#define __JUDGE_UNSET(site, name)                                                                  \
+    , *__judge_site##site __attribute__((__unused__)) = __JUDGE_FILL(site, name)
+#endif
