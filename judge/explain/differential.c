@@ -79,6 +79,12 @@ static bool screen_together(struct screening *screening, struct error *error) {
 
 static bool confirm(const struct differential *test, const struct input *input,
                     struct failure *found, struct error *error) {
+    // The validator's globals may have misled it, so it gets a fresh process too.
+    bool valid;
+    if (!validate_inputs(test->candidate.problem, input, 1, &valid, error))
+        return false;
+    if (!valid)
+        return true;
     input_to_wire(input, 0, &found->input_bytes);
     found->testcase.input = blob_of_buffer(&found->input_bytes);
     AUTO_ANSWERS struct answers truth = {0};

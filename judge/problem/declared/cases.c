@@ -76,11 +76,16 @@ static bool draw(const struct problem *problem, const struct recipe *recipe, str
         items += batch.items;
         if (!validate_inputs(problem, batch.inputs, batch.count, batch.valid, error))
             return false;
-        for (size_t i = 0; i < batch.count; i++)
+        for (size_t i = 0; i < batch.count; i++) {
+            // A validator's globals may have misled it, so it is asked again in a fresh process.
+            if (i && batch.valid[i] &&
+                !validate_inputs(problem, &batch.inputs[i], 1, &batch.valid[i], error))
+                return false;
             if (batch.valid[i]) {
                 input_move(input, &batch.inputs[i]);
                 return true;
             }
+        }
     }
     return fail(error, ERROR_INPUT,
                 "the validator rejected all %zu inputs that were drawn; a rule that chance so "
