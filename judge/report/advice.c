@@ -12,9 +12,11 @@ static char *place_of(const json_t *item) {
 
 static void add_item(json_t *advice, const char *role, const char *title, const char *text,
                      const json_t *origin) {
-    json_array_append_new(advice, json_pack("{ss so so sO*}", "role", role, "title",
-                                            string_to_json(title), "text", string_to_json(text),
-                                            "source", json_object_get(origin, "source")));
+    json_t *item = json_pack("{ss so so}", "role", role, "title", string_to_json(title), "text",
+                             string_to_json(text));
+    for (const char *const *key = WORDS("file", "line", "source"); *key; key++)
+        put(item, *key, json_incref(json_object_get(origin, *key)));
+    json_array_append_new(advice, item);
 }
 
 static void add_fault(json_t *advice, const json_t *fault) {
