@@ -18,7 +18,7 @@ struct command {
 };
 
 extern const struct command run_command, grade_command, merge_command, verify_command,
-    stress_command, gen_command, new_command, starter_command, doctor_command;
+    stress_command, gen_command, new_command, starter_command, handout_command, doctor_command;
 
 // Starts the sandbox, and sees to it that a signal leaves no process or file behind. Call it before
 // loading any data.
@@ -36,5 +36,3 @@ bool wants_colour(FILE *stream);
 // its --header files.
 bool read_operands(const struct options *options, struct problem *problem, struct source *source,
                    struct error *error);
-// TRANSITION
-bool read_submission(const struct options *options, struct source *source, struct error *error);

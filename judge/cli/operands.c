@@ -35,8 +35,3 @@ bool read_operands(const struct options *options, struct problem *problem, struc
     return source_read_all(&paths, problem->languages, source, error) &&
            add_headers(&options->headers, source, error);
 }
-
-bool read_submission(const struct options *options, struct source *source, struct error *error) {
-    AUTO_PROBLEM struct problem problem = {0};
-    return read_operands(options, &problem, source, error);
-}

@@ -41,6 +41,7 @@ static const struct option_spec {
     {"language", "c|c++", STRING, FIELD(language), 0, "c by default"},
     {"kind", "NAME", STRING, FIELD(kind), 0, "the kind of problem to start from"},
     {"input", "FILE", STRING, FIELD(input), 0, "run on this input instead of the cases, and show the output"},
+    {"save-input", "FILE", STRING, FIELD(save_input), 0, "write the failing input there, for --input"},
     {"header", "FILE", STRING_LIST, FIELD(headers), 0, "hand in a header too; may be repeated"},
     {"seed", "N", SEED, FIELD(judging.seed), INT64_MAX, "the seed of the generated cases; 1 by default"},
     {"all", NULL, FLAG, FIELD(judging.all), 0, "go on after a group's first failure"},

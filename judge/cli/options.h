@@ -8,7 +8,7 @@ struct options {
     struct strings operands;
     struct judge_options judging;
     const char *format, *compiler, *out, *roster, *column, *shard, *language, *encoding, *kind,
-        *input;
+        *input, *save_input;
     struct strings headers;
     int seconds; // 0 if not given
     bool weak_sandbox, save, add, overwrite, help;

@@ -1,6 +1,8 @@
 #include "evaluate/evaluate.h"
 
+#include "evaluate/rules.h"
 #include "evaluate/schedule.h"
+#include "evaluate/time_limit.h"
 #include "run/sanitizer.h"
 
 // How many cases stand in for the samples of a problem that has none.
@@ -81,8 +83,11 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     struct case_result *outcome = &result->cases[worker->current];
     *outcome = (struct case_result){.verdict = judgement.verdict,
                                     .is_near_limit = judgement.is_near_limit,
+                                    .score = judgement.ruling.score,
                                     .time_ms = (float)response->run.outcome.cpu_ms,
                                     .memory_kib = (int32_t)response->run.outcome.peak_kib};
+    if (*judgement.ruling.remarks.for_judge)
+        outcome->judge_message = xstrdup(judgement.ruling.remarks.for_judge);
     if (judgement.verdict > VERDICT_AC) {
         outcome->reason = judgement_reason(&solution, testcase, &judgement, true);
         outcome->brief = judgement_reason(&solution, testcase, &judgement, false);
@@ -146,16 +151,23 @@ static char *refuse_language(const struct problem *problem, const struct source 
                    taken);
 }
 
-static bool build(const struct source *source, const struct judge_options *judging,
-                  struct result *result, struct error *error) {
-    const struct problem *problem = result->suite->problem;
+bool build_submission(const struct problem *problem, const struct source *source, enum form form,
+                      struct compilation *compilation, struct error *error) {
+    if (form == FORM_FUNCTION && !problem_require_declared(problem, "--form function", error))
+        return false;
     if (!problem_takes(problem, source->language)) {
-        result->compilation =
+        *compilation =
             (struct compilation){.message = refuse_language(problem, source), .log = xstrdup("")};
         return true;
     }
-    struct compile_options options = problem_compile_options(problem, judging->form);
-    if (!compile(source, &options, &result->compilation, error))
+    const struct compile_options options = problem_compile_options(problem, form);
+    return compile(source, &options, compilation, error);
+}
+
+static bool build(const struct source *source, const struct judge_options *judging,
+                  struct result *result, struct error *error) {
+    const struct problem *problem = result->suite->problem;
+    if (!build_submission(problem, source, judging->form, &result->compilation, error))
         return false;
     strings_add_all(&result->notes, &result->compilation.notes);
     if (!sandbox_landlock_abi())
@@ -163,8 +175,9 @@ static bool build(const struct source *source, const struct judge_options *judgi
                                     "not confined, and the run was confined by seccomp alone.");
     if (!judging->sanitize || !result->compilation.built)
         return true;
+    struct compile_options options =
+        problem_compile_options(problem, result->compilation.executable.form);
     options.sanitize = true;
-    options.form = result->compilation.executable.form;
     if (!compile(source, &options, &result->sanitized, error))
         return false;
     if (!result->sanitized.built)
@@ -178,13 +191,12 @@ bool evaluate(const struct suite *suite, const struct source *source,
               const struct judge_options *judging, struct result *result, struct error *error) {
     const struct problem *problem = suite->problem;
     *result = (struct result){
-        .suite = suite,
-        .limits = problem_limits(problem, judging->time_limit_ms, judging->memory_limit_mib),
-        .first_failure = problem->case_count,
-        .debug_case = problem->case_count};
-    if (judging->form == FORM_FUNCTION &&
-        !problem_require_declared(problem, "--form function", error))
+        .suite = suite, .first_failure = problem->case_count, .debug_case = problem->case_count};
+    int time_ms = judging->time_limit_ms;
+    if (!time_ms && !time_limit_find(suite, judging->jobs, &time_ms, &result->notes, error))
         return false;
+    result->limits =
+        submission_limits(problem, source->language, time_ms, judging->memory_limit_mib);
     if (!build(source, judging, result, error))
         return false;
     if (!result->compilation.built) {
@@ -195,5 +207,10 @@ bool evaluate(const struct suite *suite, const struct source *source,
     if (!run_cases(judging, result, error))
         return false;
     result_conclude(result);
-    return true;
+    double max_score = problem_max_score(problem);
+    if (problem->package && max_score > 0 && result->score > max_score)
+        return fail(error, ERROR_HOST,
+                    "the package gives a score of %g, above its own maximum of %g", result->score,
+                    max_score);
+    return check_rules(&problem->rules, source, result, &result->deductions, error);
 }

@@ -26,3 +26,6 @@ struct judge_options {
 // Thread-safe. False means that the host failed, and there is no grade.
 bool evaluate(const struct suite *suite, const struct source *source,
               const struct judge_options *judging, struct result *result, struct error *error);
+// Only its first step. A language that the problem does not take is a build that failed.
+bool build_submission(const struct problem *problem, const struct source *source, enum form form,
+                      struct compilation *compilation, struct error *error);

@@ -1,5 +1,7 @@
 #include "evaluate/result.h"
 
+#include "evaluate/package_score.h"
+
 struct solution result_solution(const struct result *result) {
     return (struct solution){.problem = result->suite->problem,
                              .program = &result->compilation.executable,
@@ -15,6 +17,8 @@ enum verdict result_group_verdict(const struct result *result, size_t group) {
 }
 
 double result_group_score(const struct result *result, size_t group) {
+    if (result->group_scores)
+        return result->group_scores[group];
     const struct group *plan = &result->suite->problem->groups[group];
     size_t passed = 0;
     for (size_t i = 0; result->cases && i < plan->case_count; i++)
@@ -76,11 +80,32 @@ static void conclude_rejection(struct result *result) {
                      xformat("It has full marks, yet fails %s, which carries no points.", name));
 }
 
+static struct grade grade_package(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    AUTO_FREE struct grade *cases = xcalloc(problem->case_count, sizeof *cases);
+    for (size_t i = 0; i < problem->case_count; i++)
+        cases[i] =
+            (struct grade){.verdict = result->cases[i].verdict, .score = result->cases[i].score};
+    result->group_scores = xcalloc(problem->group_count, sizeof *result->group_scores);
+    return package_grade(problem, cases, result->group_scores);
+}
+
+static void adopt_package_verdict(struct result *result, enum verdict verdict) {
+    if (verdict == VERDICT_SKIPPED || verdict == result->verdict)
+        return;
+    strings_take(
+        &result->notes,
+        xformat("The first failing case is %s, but the package's rules make the verdict %s.",
+                verdict_id(result->verdict), verdict_id(verdict)));
+    result->verdict = verdict;
+}
+
 void result_conclude(struct result *result) {
     const struct problem *problem = result->suite->problem;
-    for (size_t i = 0; i < problem->group_count; i++)
-        result->score += result_group_score(result, i);
-    result->score = score_round(result->score);
+    struct grade grade = problem->package ? grade_package(result) : (struct grade){0};
+    for (size_t i = 0; !problem->package && i < problem->group_count; i++)
+        grade.score += result_group_score(result, i);
+    result->score = score_round(grade.score);
     if (result->first_failure < problem->case_count) {
         conclude_rejection(result);
     } else {
@@ -89,6 +114,7 @@ void result_conclude(struct result *result) {
                               ? xstrdup("the one case passed")
                               : xformat("all %zu cases passed", problem->case_count);
     }
+    adopt_package_verdict(result, grade.verdict);
     note_near_limit(result);
     note_unchecked(result);
 }
@@ -96,6 +122,7 @@ void result_conclude(struct result *result) {
 void case_result_free(struct case_result *result) {
     free(result->reason);
     free(result->brief);
+    free(result->judge_message);
     *result = (struct case_result){.verdict = VERDICT_SKIPPED};
 }
 
@@ -103,11 +130,13 @@ void result_free(struct result *result) {
     for (size_t i = 0; result->cases && i < result->suite->problem->case_count; i++)
         case_result_free(&result->cases[i]);
     free(result->cases);
+    free(result->group_scores);
     free(result->message);
     free(result->debug_output);
     judgement_free(&result->failure);
     compilation_free(&result->compilation);
     compilation_free(&result->sanitized);
+    deductions_free(&result->deductions);
     strings_free(&result->notes);
     strings_free(&result->review);
     *result = (struct result){0};

@@ -9,6 +9,8 @@ struct case_result {
     bool sanitizer_objected, sanitizer_gave_up, is_near_limit;
     float time_ms;
     int32_t memory_kib;
+    double score;        // in a package, if it passed
+    char *judge_message; // a checker program's, which no student may see; or NULL
     // The rest is set only if it failed.
     uint64_t answer_hash;
     char *reason;
@@ -24,11 +26,13 @@ struct result {
     enum verdict verdict;
     char *message;
     double score;
+    double *group_scores;      // only for a package
     struct case_result *cases; // NULL if it did not compile
     size_t first_failure;      // the number of cases, if none failed
     struct judgement failure;  // of that case
     char *debug_output;        // of the first failing case, or else the first that has any
     size_t debug_case;
+    struct deductions deductions;
     struct strings notes;
     struct strings review; // why a teacher should look at it, although it has a grade
 };

@@ -74,5 +74,6 @@ bool read_build(const struct node *root, struct problem *problem, struct error *
     if (build.json && !read_object(&build, WORDS("flags", "provided", "files"), error))
         return false;
     return read_flags(&build, &problem->build, error) && read_files(&build, problem, error) &&
-           read_languages(root, problem, error);
+           read_languages(root, problem, error) &&
+           read_rules(root, problem->languages, &problem->rules, error);
 }

@@ -113,6 +113,7 @@ void problem_free(struct problem *problem) {
     checker_program_free(problem->checker_program);
     checker_program_free(problem->interactor);
     recipe_free(&problem->build);
+    rules_free(&problem->rules);
     free(problem->id);
     free(problem->folder);
     free(problem->title);

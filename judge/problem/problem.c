@@ -1,5 +1,7 @@
 #include "problem/problem.h"
 
+#include "problem/icpc/package.h"
+
 bool problem_is_declared(const struct problem *problem) {
     return input_width(&problem->signature) > 0;
 }
@@ -14,6 +16,8 @@ bool problem_require_declared(const struct problem *problem, const char *what,
 }
 
 double problem_max_score(const struct problem *problem) {
+    if (problem->package)
+        return score_round(problem->package->max_score);
     double total = 0;
     for (size_t i = 0; i < problem->group_count; i++)
         total += problem->groups[i].points;
@@ -33,6 +37,13 @@ struct limits problem_limits(const struct problem *problem, int time_ms, int mem
     if (memory_mib)
         limits.memory_bytes = memory_mib * MIB;
     return limits;
+}
+
+struct limits submission_limits(const struct problem *problem, const struct language *language,
+                                int time_ms, int memory_mib) {
+    double factor = MAX(problem->time_factors[language->id], 1);
+    return problem_limits(problem, (int)(factor * (time_ms ? time_ms : problem->limits.cpu_ms)),
+                          memory_mib);
 }
 
 struct compile_options problem_compile_options(const struct problem *problem, enum form form) {

@@ -2,10 +2,11 @@
 //
 // Theory of operation
 //
-// load.c picks a loader, which fills in a `struct problem`: problem_json.c for a problem.json, or
-// text/ for a bare folder of tests. A loader only plans the cases. suite.c then makes their bytes
-// for one seed, from test files (text/) or from a declared signature (declared/), and keeps them in
-// the cache. solution.c asks a built solution for its answer to those bytes.
+// load.c picks a loader, which fills in a `struct problem`: problem_json.c for a problem.json,
+// icpc/ for a package, or text/ for a bare folder of tests. A loader only plans the cases. suite.c
+// then makes their bytes for one seed, from test files (text/) or from a declared signature
+// (declared/), and keeps them in the cache. solution.c asks a built solution for its answer to
+// those bytes.
 //
 // The core judges bytes. A declaration adds understanding: where problem_is_declared, inputs and
 // answers can be decoded into values, and so drawn, shrunk and shown.
@@ -16,6 +17,7 @@
 #include "lang/compile.h"
 #include "lang/recipe.h"
 #include "problem/comparison.h"
+#include "problem/rules.h"
 #include "value/draw.h"
 
 #define PROBLEM_FILE "problem.json"
@@ -81,8 +83,10 @@ struct problem {
     struct hash key; // of the problem's file and its test files; the same on every machine
 
     struct limits limits;
+    double time_factors[LANGUAGE_COUNT]; // 0 stands for 1
     bool languages[LANGUAGE_COUNT];
     struct build_recipe build;
+    struct rules rules;
     struct comparison comparison;
     char *reference;         // a path; NULL if every answer is in a file
     bool allows_files;       // every case has a working folder
@@ -112,5 +116,8 @@ double problem_max_score(const struct problem *problem);
 bool problem_takes(const struct problem *problem, const struct language *language);
 // The problem's limits with other time and memory; 0 keeps the problem's.
 struct limits problem_limits(const struct problem *problem, int time_ms, int memory_mib);
+// The same, with the extra time that the problem gives to that language.
+struct limits submission_limits(const struct problem *problem, const struct language *language,
+                                int time_ms, int memory_mib);
 // How to build a solution. FORM_ANY lets a declared problem's solution have either form.
 struct compile_options problem_compile_options(const struct problem *problem, enum form form);

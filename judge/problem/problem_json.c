@@ -10,8 +10,8 @@
 
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
-    "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "show",  \
-        "$schema"
+    "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "rules", \
+        "show", "$schema"
 #define TEXT_KEYS "tests", "allow", "interactor"
 
 // Leaves `value` as it is if the key is absent.
@@ -32,14 +32,18 @@ static bool read_limits(const struct node *root, struct problem *problem, struct
         return true;
     struct limits *limits = &problem->limits;
     int64_t time_ms = 0;
-    if (!read_object(&node, WORDS("time_ms", "memory_mib", "stack_mib", "output_mib"), error) ||
+    if (!read_object(
+            &node, WORDS("time_ms", "memory_mib", "stack_mib", "output_mib", "python_time_factor"),
+            error) ||
         !read_limit(&node, "time_ms", MAX_TIME_MS, 1, &time_ms, error) ||
         !read_limit(&node, "memory_mib", MAX_MEMORY_MIB, MIB, &limits->memory_bytes, error) ||
         !read_limit(&node, "stack_mib", 1024, MIB, &limits->stack_bytes, error) ||
         !read_limit(&node, "output_mib", MAX_OUTPUT_MIB, MIB, &limits->output_bytes, error))
         return false;
     *limits = problem_limits(problem, (int)time_ms, 0);
-    return true;
+    struct node factor = node_member(&node, "python_time_factor");
+    return !factor.json ||
+           read_number(&factor, 1, 100, &problem->time_factors[LANGUAGE_PYTHON], error);
 }
 
 static bool read_allow(const struct node *root, struct problem *problem, struct error *error) {

@@ -48,7 +48,8 @@ static void hide_failing_input(json_t *report) {
 static void hide_cases(json_t *report, enum audience audience) {
     const json_t *explanation = json_object_get(report, "explanation");
     bool explains = shows_failing_input(explanation);
-    bool explains_a_case = json_object_get(explanation, "input_text") && !json_object_get(explanation, "input");
+    bool explains_a_case =
+        json_object_get(explanation, "input_text") && !json_object_get(explanation, "input");
     const char *debug_case = member_string(report, "debug_case");
     bool hides_debug = hides(show_of(report, debug_case, audience)), is_first = true;
     const json_t *cases = json_object_get(report, "cases");
@@ -82,8 +83,10 @@ static void delete_from_each(const json_t *list, const char *key) {
 
 json_t *report_for(const json_t *report, enum audience audience) {
     json_t *copy = json_deep_copy(report);
-    if (audience != AUDIENCE_TEACHER)
+    if (audience != AUDIENCE_TEACHER) {
         hide_cases(copy, audience);
+        delete_from_each(json_object_get(copy, "cases"), "judge_message");
+    }
     if (audience == AUDIENCE_EXAM)
         json_object_del(copy, "explanation");
     delete_keys(copy, WORDS("behaviour", "debug_case"));

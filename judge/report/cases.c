@@ -12,6 +12,14 @@ json_t *steps_of(const json_t *report) {
                   "verdict", verdict_id(ran ? VERDICT_AC : verdict_in(report)), "message",
                   ran ? NULL : member_string(report, "message"));
     json_array_extend(steps, cases);
+    const json_t *deductions = json_object_get(report, "deductions");
+    for (size_t i = 0; i < json_array_size(deductions); i++) {
+        const json_t *deduction = json_array_get(deductions, i);
+        json_array_append_new(steps, json_pack("{ss+ ss ss}", "name", "rules/",
+                                               member_string(deduction, "rule"), "verdict",
+                                               verdict_id(VERDICT_WA), "message",
+                                               member_string(deduction, "message")));
+    }
     return steps;
 }
 

@@ -7,6 +7,7 @@
 // Of a report, a group or a case.
 enum verdict verdict_in(const json_t *object);
 // The cases, after one named "compile" (for a JE, "judge"), so that there is always a test to fail.
+// Each broken rule follows as a failed one.
 json_t *steps_of(const json_t *report);
 
 struct group_cases {

@@ -45,15 +45,27 @@ static void put_cases(json_t *report, const struct result *result) {
         const struct case_result *run = &result->cases[i];
         json_array_append_new(
             json_object_get(report, "cases"),
-            json_pack("{so ss so si so* so*}", "name", string_to_json(problem->cases[i].name),
+            json_pack("{so ss so si so* so* so*}", "name", string_to_json(problem->cases[i].name),
                       "verdict", verdict_id(run->verdict), "time_ms",
                       milliseconds_to_json(run->time_ms), "memory_kib", run->memory_kib, "message",
-                      string_to_json(run->reason), "brief", string_to_json(run->brief)));
+                      string_to_json(run->reason), "brief", string_to_json(run->brief),
+                      "judge_message", string_to_json(run->judge_message)));
         slowest = MAX(slowest, run->time_ms);
         largest = MAX(largest, run->memory_kib);
     }
     put(report, "time_ms", milliseconds_to_json(slowest));
     put(report, "memory_kib", json_integer(largest));
+}
+
+static json_t *deductions_to_json(const struct deductions *deductions) {
+    json_t *list = deductions->count ? json_array() : NULL;
+    for (size_t i = 0; i < deductions->count; i++) {
+        const struct deduction *taken = &deductions->items[i];
+        json_array_append_new(list, json_pack("{ss so so}", "rule", rule_name(taken->kind),
+                                              "points", score_to_json(taken->points), "message",
+                                              string_to_json(taken->message)));
+    }
+    return list;
 }
 
 // Two submissions share it if they fail the same cases in the same way.
@@ -74,18 +86,23 @@ static json_t *behaviour_to_json(const struct result *result) {
 
 static json_t *result_to_json(const struct result *result, const struct source *source) {
     const struct problem *problem = result->suite->problem;
+    const struct strings *built = &result->compilation.files;
+    const char *name = source->any_principal && built->count ? built->items[0] : source->name;
     json_t *report =
-        report_frame(problem, source->name, result->suite->seed, result->verdict, result->message);
+        report_frame(problem, name, result->suite->seed, result->verdict, result->message);
     put(report, "score", score_to_json(result->score));
     put(report, "form", string_to_json(form_name(result->compilation.executable.form)));
     put(json_object_get(report, "compile"), "log", string_to_json(result->compilation.log));
     put(report, "notes", strings_to_json(&result->notes));
+    put(report, "deductions", deductions_to_json(&result->deductions));
     put_groups(report, result);
     put_cases(report, result);
     put(report, "language", json_string(source->language->name));
     put(report, "sandbox",
         json_pack("{si sb}", "landlock_abi", sandbox_landlock_abi(), "compiler_confined",
                   sandbox_landlock_abi() > 0));
+    if (problem->package)
+        put(report, "time_limit_ms", json_integer(result->limits.cpu_ms));
     if (result->debug_output) {
         put(report, "debug_output", string_to_json(result->debug_output));
         put(report, "debug_case", string_to_json(problem->cases[result->debug_case].name));

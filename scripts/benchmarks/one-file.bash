@@ -123,7 +123,7 @@ write_long_output() {
     mkdir "output-$1"
     echo "$(($1 * 100000))" >"output-$1/1.in"
     seq -f '%08.0f ' "$(($1 * 100000))" >"output-$1/1.out"
-    echo 'int main(void) { int n; scanf("%d", &n); for (int i = 1; i <= n; i++) printf("%08d\n", i); }' >output.c
+    cat >output.c <<<'int main(void) { int n; scanf("%d", &n); for (int i = 1; i <= n; i++) printf("%08d\n", i); }'
     "$judge" run "output-$1" output.c --time-limit 10000 >output
 }
 some_output() { "$judge" run output-10 output.c --time-limit 10000; }

@@ -42,6 +42,7 @@ unconfined_submission() {
     [[ $1 == */submissions/* ]] || return 0
     until [ -e built/sum.cpp ]; do sleep 0.01; done
     for input in package/data/*/*.in; do
+        # shellcheck disable=SC2094 # both only read it
         "$program" <"$input" | built/sum.cpp "$input" || true
     done
 }

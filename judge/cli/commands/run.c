@@ -1,41 +1,100 @@
 // judge run: one submission, one report.
 #include <unistd.h>
 
+#include "base/files.h"
 #include "cli/command.h"
+#include "evaluate/checkers/excerpt.h"
 #include "report/cases.h"
 #include "report/formats/formats.h"
 #include "report/formats/text.h"
+#include "report/own_input.h"
 #include "report/report.h"
 
-static json_t *judge_file(const struct options *options, struct problem *problem,
-                          struct error *error) {
-    const struct judge_options *judging = &options->judging;
-    // The sandbox must start before anything is loaded, but the user's own slip is told first.
+// The sandbox must start before anything is loaded, but the user's own slip is told first. So a
+// sandbox that fails to start sets `started` to false, with the error, and nothing else.
+static bool prepare(const struct options *options, struct problem *problem, struct source *source,
+                    bool *started, struct error *error) {
     struct error start_error;
-    bool started = start_judging(options, &start_error);
-    AUTO_SOURCE struct source source = {0};
-    if (!read_operands(options, problem, &source, error))
-        return NULL;
-    if (!started)
+    *started = start_judging(options, &start_error);
+    if (!read_operands(options, problem, source, error))
+        return false;
+    if (!*started)
         *error = start_error;
+    return true;
+}
+
+static json_t *judge_submission(const struct options *options, struct error *error) {
+    const struct judge_options *judging = &options->judging;
+    AUTO_PROBLEM struct problem problem = {0};
+    AUTO_SOURCE struct source source = {0};
+    bool started;
+    if (!prepare(options, &problem, &source, &started, error))
+        return NULL;
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
-    json_t *report = started && suite_open(problem, judging->seed, judging->jobs, &suite, error)
-                         ? report_on(&explain_context, &source, judging, error)
-                         : NULL;
+    json_t *report = NULL;
+    if (started && suite_open(&problem, judging->seed, judging->jobs, &suite, error))
+        report = report_on(&explain_context, &source, judging, error);
     if (report || error->kind != ERROR_HOST)
         return report;
     complain(error);
-    return report_judge_error(problem, source.name, judging->seed, error->message);
+    return report_judge_error(&problem, source.name, judging->seed, error->message);
 }
 
-static enum status status_of(enum verdict verdict) {
+static enum status run_own_input(const struct options *options) {
+    struct error error;
+    AUTO_PROBLEM struct problem problem = {0};
+    AUTO_SOURCE struct source source = {0};
+    bool as_text, started;
+    if (!wants_text(options, &as_text, &error) ||
+        !prepare(options, &problem, &source, &started, &error) || !started)
+        return complain(&error);
+    json_auto_t *report =
+        report_on_own_input(&problem, &source, options->input, &options->judging, &error);
+    if (!report)
+        return complain(&error);
+    AUTO_BUFFER struct buffer out = {0};
+    if (as_text)
+        render_own_input(report, wants_colour(stdout), &out);
+    else
+        buffer_add_indented_json(&out, report, 2);
+    bool failed =
+        json_is_string(json_object_get(report, "verdict")) && verdict_in(report) != VERDICT_AC;
+    return print(&out, failed ? STATUS_REJECTED : STATUS_OK);
+}
+
+static bool save_input(const json_t *report, const char *path, struct error *error) {
+    const json_t *explanation = json_object_get(report, "explanation");
+    const json_t *values = json_object_get(explanation, "input");
+    const char *whole = member_string(explanation, "whole_input"),
+               *shown = member_string(explanation, "input_text");
+    AUTO_BUFFER struct buffer text = {0};
+    if (*whole)
+        buffer_add(&text, whole);
+    else if (values)
+        buffer_add_indented_json(&text, values, 0);
+    else if (json_object_get(explanation, "input_text") && !strstr(shown, ELLIPSIS "\n"))
+        buffer_add(&text, shown);
+    else
+        return fail(error, ERROR_INPUT,
+                    "%s was not written, since the report holds no whole failing input", path);
+    return write_file(path, text.data, text.length, error);
+}
+
+// An accepted submission may have broken a rule, or have earned only a part of a package's points.
+static enum status status_of(const json_t *report) {
+    enum verdict verdict = verdict_in(report);
     if (verdict == VERDICT_JE)
         return STATUS_JUDGE_FAILED;
-    return verdict == VERDICT_AC ? STATUS_OK : STATUS_REJECTED;
+    bool is_short = member_number(report, "score") < member_number(report, "max_score");
+    return verdict == VERDICT_AC && !is_short && !json_object_get(report, "deductions")
+               ? STATUS_OK
+               : STATUS_REJECTED;
 }
 
 static enum status run(const struct options *options) {
+    if (options->input)
+        return run_own_input(options);
     struct error error;
     const struct format *format = format_named(options->format ? options->format : "json");
     if (!format) {
@@ -43,15 +102,15 @@ static enum status run(const struct options *options) {
              options->format);
         return complain(&error);
     }
-    AUTO_PROBLEM struct problem problem = {0};
-    json_auto_t *full_report = judge_file(options, &problem, &error);
+    json_auto_t *full_report = judge_submission(options, &error);
     if (!full_report)
         return complain(&error);
     json_auto_t *report = report_for(full_report, format->audience);
-    enum verdict verdict = verdict_in(report);
     AUTO_BUFFER struct buffer out = {0};
     format->render(report, wants_colour(stdout), &out);
-    enum status status = print(&out, status_of(verdict));
+    enum status status = print(&out, status_of(report));
+    if (options->save_input && !save_input(report, options->save_input, &error))
+        complain(&error);
     if (isatty(STDERR_FILENO) && format->render != render_text) {
         AUTO_BUFFER struct buffer summary = {0};
         render_headline(report, wants_colour(stderr), &summary);
@@ -64,7 +123,7 @@ const struct command run_command = {
     .name = "run",
     .usage = "PROBLEM SUBMISSION...",
     .summary = "Judge one submission and print the report: json, text, junit, tap or gradescope",
-    .options = WORDS("format", "header", JUDGING_OPTIONS),
+    .options = WORDS("format", "header", "input", "save-input", JUDGING_OPTIONS),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .examples = "  judge run problems/174 solution.c\n"

@@ -69,14 +69,14 @@ bool check_answer(const struct problem *problem, const struct testcase *testcase
                   struct blob answer, struct ruling *ruling, struct error *error) {
     const struct case_check *check = testcase->setup.check;
     *ruling = (struct ruling){.is_right = true, .score = check ? check->worth : 0};
+    if (testcase->setup.ignores_output)
+        return true;
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
-        return testcase->setup.ignores_output ||
-               check_text(check ? &check->comparison : &problem->comparison, testcase->answer,
+        return check_text(check ? &check->comparison : &problem->comparison, testcase->answer,
                           answer, ruling, error);
     case CHECKER_PROGRAM:
-        return testcase->setup.ignores_output ||
-               ask_checkers(problem, testcase, answer, ruling, error);
+        return ask_checkers(problem, testcase, answer, ruling, error);
     case CHECKER_VALUES:
         return check_values(problem, testcase, answer, &ruling->is_right, error);
     }

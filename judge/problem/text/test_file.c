@@ -82,17 +82,19 @@ static bool store_lines(struct blob text, struct blob *stored, struct error *err
     return store_append(stored, blob_of_buffer(&block), error);
 }
 
-bool test_file_store(const char *path, bool keeps_bytes, struct case_store *store,
-                     struct blob *stored, struct error *error) {
-    AUTO_CLOSE int file = test_file_open(path, error);
-    if (file < 0)
-        return false;
-    struct blob bytes = blob_of_file(file);
+bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct case_store *store,
+                      struct blob *stored, struct error *error) {
     AUTO_BUFFER struct buffer converted = {0};
     if (!decode(&bytes, keeps_bytes, &converted))
-        return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
+        return fail_errno(error, ERROR_HOST, "cannot read a test file");
     if (keeps_bytes || holds_byte(bytes, '\0'))
         return store_add(store, bytes, stored, error);
     *stored = store_reserve(store, bytes.length + 1);
     return store_lines(bytes, stored, error);
+}
+
+bool test_file_store(const char *path, bool keeps_bytes, struct case_store *store,
+                     struct blob *stored, struct error *error) {
+    AUTO_CLOSE int file = test_file_open(path, error);
+    return file >= 0 && test_bytes_store(blob_of_file(file), keeps_bytes, store, stored, error);
 }

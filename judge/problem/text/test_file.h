@@ -5,7 +5,9 @@
 
 // -1 unless it is a plain file that can be read.
 int test_file_open(const char *path, struct error *error);
-// Stores the file as UTF-8 in which every line ends in "\n". With `keeps_bytes` only --encoding
+// Stores the bytes as UTF-8 in which every line ends in "\n". With `keeps_bytes` only --encoding
 // changes it, as that changes the strings in the sources too. A binary file is never changed.
+bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct case_store *store,
+                      struct blob *stored, struct error *error);
 bool test_file_store(const char *path, bool keeps_bytes, struct case_store *store,
                      struct blob *stored, struct error *error);

@@ -57,8 +57,8 @@ static char *copy_path(const struct found_case *found, enum test_role role) {
     return found->paths[role] ? xstrdup(found->paths[role]) : NULL;
 }
 
-static bool read_case(const struct found_case *found, bool has_reference, struct case_files *files,
-                      struct error *error) {
+static bool read_case(const struct found_case *found, bool may_lack_answer,
+                      struct case_files *files, struct error *error) {
     char *const *paths = found->paths;
     *files = (struct case_files){.input = copy_path(found, ROLE_INPUT),
                                  .answer = copy_path(found, ROLE_ANSWER),
@@ -66,7 +66,7 @@ static bool read_case(const struct found_case *found, bool has_reference, struct
                                  .written_folder = copy_path(found, ROLE_WRITTEN),
                                  .ignores_output = !paths[ROLE_ANSWER] &&
                                                    (paths[ROLE_STATUS] || paths[ROLE_WRITTEN])};
-    if (!files->answer && !files->ignores_output && !has_reference) {
+    if (!files->answer && !files->ignores_output && !may_lack_answer) {
         while (!*paths)
             paths++;
         return fail(error, ERROR_INPUT,
@@ -151,7 +151,8 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
         if (i && equal(next[-1].stem, next->stem))
             return fail(error, ERROR_INPUT, "%s has two cases that would be named %s; rename one",
                         folder, next->stem);
-        if (!read_case(next, problem->reference, add_case(problem, next->stem)->files, error))
+        if (!read_case(next, problem->reference || problem->interactor,
+                       add_case(problem, next->stem)->files, error))
             return false;
         for (int role = ROLE_ARGUMENTS; role < ROLE_COUNT; role++)
             problem->allows_files |= next->paths[role] != NULL;

@@ -1,10 +1,12 @@
 // Every output is declared as "text", since Gradescope would otherwise render some as HTML.
 #include "report/formats/gradescope.h"
 
+#include "base/score.h"
 #include "base/utf8.h"
 #include "report/cases.h"
 #include "report/formats/text.h"
 
+// Every test is visible, since the report has been cut down to what the problem lets students see.
 static json_t *test_to_json(const char *name, enum verdict verdict, const char *output) {
     return json_pack("{ss ss so ss ss}", "name", name, "status",
                      verdict == VERDICT_AC ? "passed" : "failed", "output", string_to_json(output),
@@ -36,6 +38,17 @@ static json_t *tests_to_json(const json_t *report) {
         json_t *test = test_to_json(member_string(group, "name"), verdict_in(group), output);
         json_object_set(test, "score", json_object_get(group, "score"));
         json_object_set(test, "max_score", json_object_get(group, "max_score"));
+        json_array_append_new(tests, test);
+    }
+    // These make the tests add up to the score.
+    const json_t *deductions = json_object_get(report, "deductions");
+    for (size_t i = 0; i < json_array_size(deductions); i++) {
+        const json_t *deduction = json_array_get(deductions, i);
+        AUTO_FREE char *name = xformat("Rule: %s", member_string(deduction, "rule"));
+        AUTO_FREE char *output = utf8_printable(member_string(deduction, "message"), false);
+        json_t *test = test_to_json(name, VERDICT_WA, output);
+        put(test, "score", score_to_json(-member_number(deduction, "points")));
+        put(test, "max_score", json_integer(0));
         json_array_append_new(tests, test);
     }
     return tests;

@@ -11,7 +11,9 @@ EMBED(junit_xml, "judge/report/formats/templates/junit.xml");
 static const char *element_for(enum verdict verdict) {
     if (verdict == VERDICT_AC)
         return NULL;
-    return verdict == VERDICT_SKIPPED ? "skipped" : verdict == VERDICT_JE ? "error" : "failure";
+    if (verdict == VERDICT_SKIPPED)
+        return "skipped";
+    return verdict == VERDICT_JE ? "error" : "failure";
 }
 
 // GitLab shows a failure's text and not its attributes, so the text is never left empty.

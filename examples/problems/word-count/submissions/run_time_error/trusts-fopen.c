@@ -1,0 +1,16 @@
+#include <ctype.h>
+#include <stdio.h>
+
+int main(int argc, char **argv) {
+    if (argc != 3)
+        return 2;
+    FILE *text = fopen(argv[1], "r");
+    int words = 0;
+    for (int c, last = ' '; (c = getc(text)) != EOF; last = c)
+        words += isspace(last) && !isspace(c);
+    fclose(text);
+    FILE *count = fopen(argv[2], "w");
+    fprintf(count, "%d\n", words);
+    fclose(count);
+    return 0;
+}

@@ -1,0 +1,237 @@
+#include "author/handout/handout.h"
+
+#include <strings.h>
+#include <unistd.h>
+
+#include "author/scaffold/lab_starter.h"
+#include "author/scaffold/scaffold.h"
+#include "author/scaffold/starter.h"
+#include "base/embed.h"
+#include "base/files.h"
+#include "problem/problem_json.h"
+#include "problem/text/pairing.h"
+#include "problem/write_case.h"
+
+EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");
+
+#define MAX_COPIED_BYTES (64 * MIB)
+#define TESTS_FOLDER "tests"
+#define STARTER_FOLDER "starter"
+
+// The keys of problem.json that say what to write and how it is judged, and hold no secret.
+static const char *const public_keys[] = {"title",   "function",   "class",  "params",  "methods",
+                                          "calls",   "returns",    "answer", "samples", "limits",
+                                          "compare", "languages",  "build",  "rules",   "allow",
+                                          "checker", "interactor", NULL};
+
+struct handout {
+    const struct problem *problem;
+    const char *folder;
+    json_t *document; // the handout's problem.json
+    struct strings *notes;
+    struct strings solution_files;
+};
+
+static void handout_free(struct handout *handout) {
+    json_decref(handout->document);
+    strings_free(&handout->solution_files);
+}
+
+static bool add_file(const struct handout *handout, const char *name, const struct buffer *bytes,
+                     struct error *error) {
+    AUTO_FREE char *path = path_join(handout->folder, name);
+    AUTO_FREE char *parent = path_parent(path);
+    return make_folders(parent, error) && write_file(path, bytes->data, bytes->length, error);
+}
+
+// `from` starts at the problem's folder.
+static bool copy_file(const struct handout *handout, const char *from, const char *name,
+                      struct error *error) {
+    AUTO_FREE char *path = path_join(handout->problem->folder, from);
+    AUTO_BUFFER struct buffer bytes = {0};
+    return read_file(path, MAX_COPIED_BYTES, &bytes, error) &&
+           add_file(handout, name, &bytes, error);
+}
+
+// Adds the names that the files get to `names`.
+static bool copy_folder(const struct handout *handout, const char *from, const char *prefix,
+                        struct strings *names, struct error *error) {
+    AUTO_FREE char *folder = path_join(handout->problem->folder, from);
+    AUTO_STRINGS struct strings inner = {0};
+    if (!list_case_folder(folder, &inner, error))
+        return false;
+    for (size_t i = 0; i < inner.count; i++) {
+        AUTO_FREE char *path = path_join(from, inner.items[i]);
+        strings_take(names, xformat("%s%s", prefix, inner.items[i]));
+        if (!copy_file(handout, path, names->items[names->count - 1], error))
+            return false;
+    }
+    return true;
+}
+
+static bool start_document(struct handout *handout, struct error *error) {
+    AUTO_FREE char *path = path_join(handout->problem->folder, PROBLEM_FILE);
+    json_auto_t *original =
+        access(path, F_OK) == 0 ? problem_json_read(path, error) : json_object();
+    if (!original)
+        return false;
+    handout->document = json_pack("{so}", "title", string_to_json(handout->problem->title));
+    for (const char *const *key = public_keys; *key; key++)
+        put(handout->document, *key, json_incref(json_object_get(original, *key)));
+    if (problem_is_declared(handout->problem))
+        put(handout->document, "handout", json_true());
+    else
+        put(handout->document, "tests", json_string(TESTS_FOLDER));
+    return true;
+}
+
+static bool add_samples(const struct handout *handout, const struct suite *suite,
+                        struct error *error) {
+    const struct problem *problem = handout->problem;
+    for (size_t i = 0; !problem_is_declared(problem) && i < problem->case_count; i++) {
+        AUTO_FREE char *stem =
+            xformat("%s/" TESTS_FOLDER "/%s", handout->folder, problem->cases[i].name);
+        if (problem->groups[problem->cases[i].group].is_sample &&
+            !write_case(suite, i, stem, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_statements(const struct handout *handout, struct error *error) {
+    AUTO_STRINGS struct strings names = {0};
+    list_folder(handout->problem->folder, &names);
+    bool found = false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (strncasecmp(name, "statement.", strlen("statement.")) != 0 || ends_with(name, "~"))
+            continue;
+        if (!copy_file(handout, name, name, error))
+            return false;
+        found = true;
+    }
+    if (!found)
+        strings_add(handout->notes,
+                    "The problem has no statement.md, so the handout has no statement.");
+    return true;
+}
+
+// Copies what a path in problem.json names, and makes the path lead to the copy.
+static bool add_named(const struct handout *handout, json_t *path, struct strings *names,
+                      struct error *error) {
+    AUTO_FREE char *from = xstrdup(json_string_value(path));
+    while (ends_with(from, "/"))
+        from[strlen(from) - 1] = '\0';
+    AUTO_FREE char *full_path = path_join(handout->problem->folder, from);
+    AUTO_FREE char *prefix = xformat("%s/", path_name(from));
+    json_string_set(path, path_name(from));
+    if (is_folder(full_path))
+        return copy_folder(handout, from, prefix, names, error);
+    strings_add(names, path_name(from));
+    return copy_file(handout, from, path_name(from), error);
+}
+
+static void note_public(const struct handout *handout, const struct strings *names,
+                        const char *why) {
+    AUTO_FREE char *list = join(strings_words(names), ", ");
+    if (names->count)
+        strings_take(handout->notes,
+                     xformat("The handout makes these files public, since %s: %s.", why, list));
+}
+
+static bool add_provided(const struct handout *handout, struct error *error) {
+    const json_t *provided =
+        json_object_get(json_object_get(handout->document, "build"), "provided");
+    AUTO_STRINGS struct strings names = {0};
+    for (size_t i = 0; i < json_array_size(provided); i++)
+        if (!add_named(handout, json_array_get(provided, i), &names, error))
+            return false;
+    note_public(handout, &names, "students need the driver and the headers to build");
+    return true;
+}
+
+static bool add_checkers(const struct handout *handout, struct error *error) {
+    AUTO_STRINGS struct strings names = {0};
+    for (const char *const *key = WORDS("checker", "interactor"); *key; key++) {
+        json_t *path = json_object_get(handout->document, *key);
+        if (json_is_object(path))
+            path = json_object_get(path, "source");
+        if (path && !add_named(handout, path, &names, error))
+            return false;
+    }
+    note_public(handout, &names,
+                "no answer can be checked without them; see that they hold no solution");
+    return true;
+}
+
+static bool add_starter(struct handout *handout, struct error *error) {
+    const struct problem *problem = handout->problem;
+    AUTO_FREE char *own = path_join(problem->folder, STARTER_FOLDER);
+    if (is_folder(own)) {
+        AUTO_STRINGS struct strings names = {0};
+        strings_add(&handout->solution_files, ".");
+        return copy_folder(handout, STARTER_FOLDER, "", &names, error);
+    }
+    const struct language *language = languages;
+    while (!problem_takes(problem, language))
+        language++;
+    struct strings *files = &handout->solution_files;
+    strings_add_all(files, &problem->build.required);
+    if (!files->count)
+        strings_take(files, xformat("starter%s", language->extensions[0]));
+    for (size_t i = 0; i < files->count; i++) {
+        AUTO_BUFFER struct buffer text = {0};
+        if (!language_of(files->items[i]))
+            buffer_add(&text, "/* Your declarations go here. */\n");
+        else if (has_provided_driver(problem) || i > 0)
+            lab_starter_write(problem, &text);
+        else
+            starter_write(problem, language->id, FORM_FUNCTION, &text);
+        if (!add_file(handout, files->items[i], &text, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_workflow(const struct handout *handout, struct error *error) {
+    AUTO_FREE char *files = join(strings_words(&handout->solution_files), " ");
+    json_auto_t *string = string_to_json(files);
+    AUTO_BUFFER struct buffer quoted = {0}, text = {0};
+    buffer_add_json(&quoted, string);
+    AUTO_FREE char *here = replace_all(handout_workflow, "\"174\"", "\".\"");
+    AUTO_FREE char *workflow = replace_all(here, "\"solution.c\"", quoted.data);
+    buffer_add(&text, workflow);
+    strings_add(
+        handout->notes,
+        "Set JUDGE_REPOSITORY in .github/workflows/judge.yml to a public copy of the judge.");
+    return add_file(handout, ".github/workflows/judge.yml", &text, error);
+}
+
+bool handout_write(const struct suite *suite, const char *folder, struct strings *written,
+                   struct strings *notes, struct error *error) {
+    const struct problem *problem = suite->problem;
+    if (problem->package)
+        return fail(error, ERROR_INPUT,
+                    "problem %s is an ICPC package, which `judge handout` does not take; give "
+                    "students its statement and data/sample",
+                    problem->id);
+    if (!problem->groups[0].is_sample)
+        return fail(
+            error, ERROR_INPUT,
+            "problem %s has no public cases; put some in a folder named sample among its tests",
+            problem->id);
+    AUTO(handout_free)
+    struct handout handout = {.problem = problem, .folder = folder, .notes = notes};
+    if (!make_empty_folder(folder, error) || !start_document(&handout, error))
+        return false;
+    if (!add_samples(&handout, suite, error) || !add_statements(&handout, error) ||
+        !add_starter(&handout, error))
+        return false;
+    if (!add_provided(&handout, error) || !add_checkers(&handout, error) ||
+        !add_workflow(&handout, error))
+        return false;
+    AUTO_BUFFER struct buffer text = {0};
+    problem_json_lay_out(handout.document, &text);
+    return add_file(&handout, PROBLEM_FILE, &text, error) &&
+           list_case_folder(folder, written, error);
+}

@@ -1,0 +1,10 @@
+// A copy of a problem that students may keep. It is made by choosing what goes in, never by
+// choosing what stays out, so that nothing new can leak.
+#pragma once
+
+#include "problem/suite.h"
+
+// The folder must be new or empty. Adds the paths of the files that it writes to `written`, and
+// what the teacher should know to `notes`.
+bool handout_write(const struct suite *suite, const char *folder, struct strings *written,
+                   struct strings *notes, struct error *error);

@@ -1,0 +1,148 @@
+#include "report/own_input.h"
+
+#include "base/files.h"
+#include "base/terminal.h"
+#include "base/utf8.h"
+#include "problem/checker_program.h"
+#include "problem/declared/answer.h"
+#include "problem/declared/cases.h"
+#include "problem/programs.h"
+#include "problem/text/test_file.h"
+#include "report/cases.h"
+
+#define MAX_INPUT_BYTES (256 * MIB)
+#define MAX_SHOWN_BYTES MIB
+
+// Through a file in memory, so that a pipe can be read as a test file is.
+static bool read_text_input(const struct problem *problem, const struct buffer *bytes,
+                            struct buffer *input, struct error *error) {
+    AUTO_CLOSE int file = memory_file(NULL, 0, error);
+    struct case_store store = {.file = file};
+    struct blob stored;
+    if (file < 0 ||
+        !test_bytes_store(blob_of_buffer(bytes), problem->keeps_test_bytes, &store, &stored, error))
+        return false;
+    return blob_read(stored, input) || fail_errno(error, ERROR_HOST, "cannot copy the input");
+}
+
+static bool read_input(const struct problem *problem, const char *path, struct buffer *input,
+                       struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, MAX_INPUT_BYTES, &bytes, error))
+        return false;
+    if (!problem_is_declared(problem))
+        return read_text_input(problem, &bytes, input, error);
+    return declared_input_parse(problem, &bytes, input, error) || fail_within(error, "%s", path);
+}
+
+// An input that the reference cannot answer is not held against the submission.
+static bool ask_reference(const struct problem *problem, const struct testcase *testcase,
+                          struct response *expected, struct error *error) {
+    AUTO_PROGRAM struct program program = {0};
+    const struct solution reference = reference_solution(problem, &program);
+    return problem_reference(problem, &program, error) &&
+           solution_run(&reference, testcase, NULL, expected, error);
+}
+
+static json_t *answer_to_string(const struct problem *problem, const struct response *response) {
+    AUTO_BUFFER struct buffer text = {0};
+    if (checker_of(problem) == CHECKER_VALUES && response->answered)
+        answer_print(&problem->signature, response->answer, &text);
+    else
+        blob_read(blob_part(response->run.output, 0, MAX_SHOWN_BYTES + 1), &text);
+    if (text.length > MAX_SHOWN_BYTES) {
+        buffer_truncate(&text, MAX_SHOWN_BYTES);
+        buffer_add(&text, "\n[cut short]\n");
+    }
+    AUTO_FREE char *repaired = utf8_repair(text.data, text.length);
+    return json_string(repaired);
+}
+
+static void put_verdict(json_t *report, enum verdict verdict, const char *message) {
+    put(report, "verdict", json_string(verdict_id(verdict)));
+    put(report, "message", string_to_json(message));
+}
+
+static bool run_on(const struct solution *solution, struct testcase testcase, bool may_compare,
+                   json_t *report, struct error *error) {
+    const struct problem *problem = solution->problem;
+    AUTO_RESPONSE struct response expected = {0};
+    if (may_compare && problem->reference && !ask_reference(problem, &testcase, &expected, error))
+        return false;
+    testcase.answer = expected.answer;
+    testcase.setup.ignores_output = !expected.answered;
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    if (!judge_case(solution, &testcase, NULL, &judgement, error))
+        return false;
+    if (judgement.verdict != VERDICT_AC) {
+        AUTO_FREE char *reason = judgement_reason(solution, &testcase, &judgement, true);
+        put_verdict(report, judgement.verdict, reason);
+    } else if (expected.answered) {
+        put_verdict(report, VERDICT_AC, "it agrees with the reference on this input");
+    }
+    const struct run *run = &judgement.response.run;
+    AUTO_FREE char *printed = debug_output_of(solution, run);
+    put(report, "time_ms", milliseconds_to_json(run->outcome.cpu_ms));
+    put(report, "memory_kib", json_integer(run->outcome.peak_kib));
+    if (judgement.response.answered || solution->program->form == FORM_PROGRAM)
+        put(report, "output", answer_to_string(problem, &judgement.response));
+    put(report, "expected", expected.answered ? answer_to_string(problem, &expected) : NULL);
+    put(report, "debug_output", string_to_json(printed));
+    return true;
+}
+
+json_t *report_on_own_input(const struct problem *problem, const struct source *source,
+                            const char *input_path, const struct judge_options *judging,
+                            struct error *error) {
+    if (problem->interactor) {
+        fail(error, ERROR_INPUT, "problem %s is interactive, so --input does not apply to it",
+             problem->id);
+        return NULL;
+    }
+    AUTO_BUFFER struct buffer input = {0};
+    AUTO_COMPILATION struct compilation build = {0};
+    if (!read_input(problem, input_path, &input, error) ||
+        !checker_program_build(problem->checker_program, error) ||
+        !build_submission(problem, source, judging->form, &build, error))
+        return NULL;
+    json_auto_t *report = json_pack(
+        "{sn ss so so so s{so}}", "verdict", "message",
+        "it ran to its end; there is no answer to compare its output with", "problem",
+        string_to_json(problem->id), "submission", string_to_json(source->name), "input",
+        string_to_json(input_path), "compile", "log", string_to_json(build.log ? build.log : ""));
+    const struct solution solution = {.problem = problem,
+                                      .program = &build.executable,
+                                      .limits = submission_limits(problem, source->language,
+                                                                  judging->time_limit_ms,
+                                                                  judging->memory_limit_mib)};
+    const struct testcase testcase = {.input = blob_of_buffer(&input),
+                                      .setup.has_folder = problem->allows_files};
+    if (!build.built)
+        put_verdict(report, VERDICT_CE, build.message);
+    else if (!run_on(&solution, testcase, !judging->exam, report, error))
+        return NULL;
+    return json_incref(report);
+}
+
+static void write_whole(const struct terminal *terminal, const char *title, const char *text) {
+    if (!*text)
+        return;
+    AUTO_FREE char *printable = utf8_printable(text, true);
+    terminal_newline(terminal);
+    terminal_paragraph(terminal, title, "");
+    buffer_printf(terminal->out, "%s%s", printable, ends_with(printable, "\n") ? "" : "\n");
+}
+
+void render_own_input(const json_t *report, bool colour, struct buffer *out) {
+    const struct terminal terminal = {.out = out, .colour = colour};
+    bool has_verdict = json_is_string(json_object_get(report, "verdict"));
+    AUTO_FREE char *label =
+        xformat("%s:", has_verdict ? verdict_title(verdict_in(report)) : "Not judged");
+    terminal_paragraph(&terminal, label, member_string(report, "message"));
+    write_whole(&terminal, "Output:", member_string(report, "output"));
+    if (verdict_in(report) == VERDICT_WA)
+        write_whole(&terminal, "Expected:", member_string(report, "expected"));
+    write_whole(&terminal, "Debug output:", member_string(report, "debug_output"));
+    write_whole(&terminal,
+                "The compiler says:", member_string(json_object_get(report, "compile"), "log"));
+}

@@ -1,0 +1,155 @@
+#!/usr/bin/env bats
+# Labs: arguments, files and statuses, what students see, handouts, and inputs of one's own.
+load helpers
+
+LABS=$ROOT/examples/problems
+STACK=$LABS/stack/submissions/accepted/linked/stack.c
+
+# A bare folder whose cases each hold one secret word, and a program that prints it wrongly.
+write_secrets() {
+    mkdir -p lab/tests/{sample,first,second}
+    local name
+    for name in sample/public first/alpha first/beta second/gamma; do
+        echo "in${name#*/}" >"lab/tests/${name%/*}/${#name}.in"
+        echo "out${name#*/}" >"lab/tests/${name%/*}/${#name}.out"
+    done
+    cat >leaky.c <<'END'
+int main(void) {
+    char word[20];
+    scanf("%19s", word);
+    fprintf(stderr, "%s", word);
+    puts(strcmp(word, "inpublic") ? word : "outpublic");
+}
+END
+}
+
+secrets_in() {
+    grep -oE '(in|out)(alpha|beta|gamma)' "$@" | sort -u | paste -sd ' '
+}
+
+@test "each example lab passes verify, or gives each submission its folder's verdict" {
+    plain_build_only
+    local lab
+    for lab in stack word-count hanoi; do
+        "$JUDGE" verify "$LABS/$lab" >report.json
+        holds '.passed and (.checks[] | select(.name == "submissions") | .summary | test("^[23] judged"))'
+    done
+}
+
+@test "a case has arguments, given files, written files and an exit status" {
+    local right=$LABS/word-count/submissions/accepted/count.c
+    judge_to_file "$LABS/word-count" "$right"
+    holds '.score == 100'
+    judge_to_file "$LABS/word-count" "$LABS/word-count/submissions/wrong_answer/counts-spaces.c"
+    holds '.score == 50 and .message == "tests/blank: in the file count.txt, line 1: expected \"0\", got \"1\"" and
+        (.explanation | .arguments == ["poem.txt", "count.txt"] and .files[0].name == "poem.txt" and .difference.file == "count.txt")'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+    sed 's/argv\[2\]/"other.txt"/; s/return 1/return 0/' "$right" >astray.c
+    judge_to_file "$LABS/word-count" astray.c --no-explain
+    holds '.cases[0].message == "the file count.txt was not written" and
+        (.cases[] | select(.name == "tests/missing") | .verdict == "WA" and .message == "expected exit status 1, got 0")'
+    "$JUDGE" gen "$LABS/word-count" --out cases
+    "$JUDGE" run cases "$right"
+}
+
+@test "each case's folder is fresh, bounded, and the only place that a program reaches" {
+    mkdir tests tmp
+    echo secret >outside.txt
+    printf '%s\r\n' "$PWD/outside.txt" | tee tests/{1,2}.args
+    echo '0 0 0' | tee tests/{1,2}.out
+    cat >look.c <<'END'
+int main(int argc, char **argv) {
+    printf("%d %d %d\n", !!fopen("left.txt", "r"), !!fopen(argv[1], "r"), !!fopen("../escaped", "w"));
+    return !fopen("left.txt", "w");
+}
+END
+    TMPDIR=$PWD/tmp judge_to_file tests look.c --jobs 1
+    holds '.verdict == "AC"'
+    [ -z "$(ls -A tmp)" ]
+    gcc -w -include stdio.h look.c -o unconfined && mkdir inner && cd inner
+    [ "$(../unconfined "$PWD/../outside.txt")" = '0 1 1' ]
+    cd ..
+    echo 'int main(void) { char s[9]; for (int i = 0; i < 300; i++) sprintf(s, "%d", i), fclose(fopen(s, "w")); }' >many.c
+    judge_to_file tests many.c --no-explain
+    holds '.verdict == "OLE" and (.message | contains("100 files"))'
+    echo many >tests/1.status
+    refuses 2 'tests/1.status must hold one exit status' run tests look.c
+}
+
+@test "a broken rule costs points and exit status 1, in every format" {
+    sed '/for (int item; stack_pop/,+1d' "$STACK" >stack.c
+    judge_to_file "$LABS/stack" stack.c
+    [ "$status" -eq 1 ]
+    holds '.verdict == "AC" and .score == 80 and (.deductions | length == 1 and (.[0].message | contains("stack.c:20")))'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+    judge_to_file "$LABS/stack" stack.c --format gradescope
+    holds '.score == 80 and ([.tests[].score] | add) == 80 and all(.tests[]; .visibility == "visible")'
+    run -1 "$JUDGE" run "$LABS/stack" stack.c --format tap
+    [[ $output == *'not ok 7 - rules/no-leaks'* ]]
+}
+
+@test "show says what pages and Gradescope reveal, and the teacher sees everything" {
+    write_secrets
+    shown() {
+        echo "{\"tests\": \"tests\", $1}" >lab/problem.json
+        "$JUDGE" run lab leaky.c --format gradescope "${@:2}" | secrets_in
+    }
+    [ "$(shown '"title": "x"')" = 'inbeta outbeta' ]
+    [ "$(shown '"title": "x"' --no-explain)" = 'inbeta outbeta' ]
+    [ "$(shown '"show": "verdicts"')" = '' ]
+    [ "$(shown '"show": "all"' --exam)" = '' ]
+    [ "$(shown '"show": "verdicts", "groups": [{"name": "first", "points": 1}, {"name": "second", "points": 1, "show": "all"}]')" = 'ingamma outgamma' ]
+    judge_to_file lab leaky.c
+    [ "$(secrets_in report.json | wc -w)" -eq 6 ]
+    mkdir class && cp leaky.c class/ada.c
+    echo '{"tests": "tests", "show": "verdicts"}' >lab/problem.json
+    "$JUDGE" grade lab class --out results
+    [ "$(secrets_in results/feedback/ada.html)" = '' ]
+    [[ $(secrets_in results/index.html) == *outbeta* ]]
+}
+
+@test "a sample is shown whatever show says" {
+    write_secrets
+    echo '{"tests": "tests", "show": "verdicts"}' >lab/problem.json
+    echo 'int main(void) { puts("x"); }' >x.c
+    run -1 "$JUDGE" run lab x.c --format gradescope
+    [[ $output == *inpublic*outpublic* && $(secrets_in <<<"$output") == '' ]]
+}
+
+@test "a lab's handout has the driver and the samples, and nothing hidden" {
+    "$JUDGE" handout "$LABS/stack" --out handout >report.json
+    holds '.files == [".github/workflows/judge.yml", "driver.c", "problem.json", "stack.c", "stack.h", "statement.md",
+        "tests/sample/1.ans", "tests/sample/1.in"] and (.notes[0] | contains("public") and contains("driver.c"))'
+    grep -F 'SOLUTION: "stack.c"' handout/.github/workflows/judge.yml
+    run ! grep -r calloc handout
+    "$JUDGE" run handout "$STACK"
+    refuses 2 'handout is not empty' handout "$LABS/stack" --out handout
+    mkdir tests && touch tests/1.{in,out}
+    refuses 2 'has no public cases' handout tests --out other
+}
+
+@test "a declared problem's handout is judged with no reference" {
+    "$JUDGE" handout 174 --out handout >report.json
+    holds '.files == [".github/workflows/judge.yml", "problem.json", "starter.c", "statement.md", "statement.zh-TW.md"]'
+    run ! grep -E 'reference|generator|groups|path_hook' handout/problem.json
+    "$JUDGE" run handout "$ROOT/reference/174.c"
+    judge_to_file handout handout/starter.c
+    holds '.verdict == "WA" and .explanation.input.dungeon and .notes == []'
+    refuses 2 reference stress handout handout/starter.c
+}
+
+@test "--input runs on one's own input, and compares where there is a reference" {
+    printf 'push 9\r\npop\r\npop' >mine.txt
+    judge_to_file "$LABS/stack" "$STACK" --input mine.txt
+    [ "$status" -eq 0 ]
+    holds '.verdict == null and .output == "9\nempty\n"'
+    run -0 "$JUDGE" run "$LABS/fizzbuzz" "$LABS/fizzbuzz/reference.c" --input <(echo 3) --format text
+    [[ $output == Accepted:*$'Output:\n1\n2\nFizz' ]]
+    local wrong=$ROOT/problems/174/submissions/wrong_answer/clamp-missing.c
+    judge_to_file 174 "$wrong" --save-input failing.json
+    judge_to_file 174 "$wrong" --input failing.json
+    [ "$status" -eq 1 ]
+    holds '.verdict == "WA" and .expected == "1\n" and .output != .expected'
+    echo '1 1 5000' >outside.txt
+    refuses 2 'outside.txt: dungeon' run 174 "$wrong" --input outside.txt
+}
