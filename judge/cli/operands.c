@@ -1,6 +1,7 @@
 // The problem and the submission that `run` and `stress` are given.
 #include "base/files.h"
 #include "cli/command.h"
+#include "grading/download/submission.h"
 
 static bool check_order(const char *problem, const char *submission, struct error *error) {
     AUTO_FREE char *first = problem_find(problem);
@@ -32,6 +33,6 @@ bool read_operands(const struct options *options, struct problem *problem, struc
     const struct strings paths = {.items = operands + 1, .count = options->operands.count - 1};
     if (!check_order(operands[0], operands[1], error) || !problem_load(operands[0], problem, error))
         return false;
-    return source_read_all(&paths, problem->languages, source, error) &&
+    return submission_read(&paths, problem->languages, source, error) &&
            add_headers(&options->headers, source, error);
 }

@@ -82,7 +82,7 @@ static bool read_late_policy(const struct node *node, struct late_policy *late,
            read_amount(&max, 100, &late->max, error);
 }
 
-static bool read_rules(const struct node *root, struct assignment_file *file, struct error *error) {
+static bool read_terms(const struct node *root, struct assignment_file *file, struct error *error) {
     const struct node title = node_member(root, "title"), seed = node_member(root, "seed");
     const struct node due = node_member(root, "due"), late = node_member(root, "late");
     const char *text = NULL;
@@ -111,7 +111,7 @@ static bool read_root(const json_t *json, const char *folder, struct assignment_
         if (!read_part(&item, folder, PUSH(file->parts, file->count), error))
             return false;
     }
-    return read_rules(&root, file, error);
+    return read_terms(&root, file, error);
 }
 
 bool assignment_file_read(const char *path, struct assignment_file *file, struct error *error) {

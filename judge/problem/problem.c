@@ -47,8 +47,9 @@ struct limits submission_limits(const struct problem *problem, const struct lang
 }
 
 struct compile_options problem_compile_options(const struct problem *problem, enum form form) {
-    if (!problem->interface.function)
-        return (struct compile_options){.recipe = &problem->build, .form = FORM_PROGRAM};
-    return (struct compile_options){
-        .recipe = &problem->build, .interface = &problem->interface, .form = form};
+    const bool has_function = problem->interface.function != NULL;
+    return (struct compile_options){.recipe = &problem->build,
+                                    .takes = problem->languages,
+                                    .interface = has_function ? &problem->interface : NULL,
+                                    .form = has_function ? form : FORM_PROGRAM};
 }
