@@ -57,11 +57,11 @@ judged_as() {
 @test "a library's function never stands in for the student's, in C++" {
     plain_build_only
     judged_as WA abs wider.cpp 'long long abs(unsigned long long n) { return -1; }'
-    judged_as CE abs mentions.cpp 'int unfinished(int abs) { return abs; }'
+    judged_as CE abs disabled.cpp '#ifdef LOCAL\nint abs(int n) { return n; }\n#endif'
     # The name is in namespace std alone.
     judged_as WA move wider.cpp 'long long move(long long n) { return -1; }'
     judged_as AC move right.cpp 'long long move(long long n) { return std::move(n); }'
-    judged_as CE move disabled.cpp '#if 0\nint move(int &&n) { return n; }\n#endif'
+    judged_as CE move mentions.cpp 'int unfinished(int move) { return move; }'
 }
 
 @test "clang gives the same verdicts" {

@@ -73,6 +73,26 @@ static bool is_final(const struct attempt *attempt) {
     return attempt->succeeded || attempt->limit || !log_error_count(buffer_string(&attempt->log));
 }
 
+// The definition that the tokens showed may lie under an #ifdef. The call then compiles all the
+// same if the C library has a function of that name and type.
+static bool calls_library(const struct form_search *search) {
+    const struct object_facts *facts = &search->attempt.facts;
+    const char *function = search->options->interface->function;
+    if (search->target != TARGET_AS_WRITTEN || !symbols_contain(&facts->undefined, function))
+        return false;
+    // The student's own overload may call the library's. A static one has no symbol to show it.
+    AUTO_STRINGS struct strings names = {0};
+    strings_add(&names, function);
+    for (size_t i = 0; i < facts->defined.count; i++)
+        if (symbol_is_of(facts->defined.items[i], &names))
+            return false;
+    return !source_mentions(search->source, "static");
+}
+
+static bool settles_on_function(const struct form_search *search) {
+    return is_final(&search->attempt) && !calls_library(search);
+}
+
 // Files that a prelude would change without any error: they select a library's features, which
 // only works before the first header, or they supply a standard macro if it is absent.
 static bool needs_clean_start(const struct source *source) {
@@ -136,7 +156,7 @@ static bool try_targets(struct form_search *search, enum target first, struct er
         search->target = target;
         if (!try_form(search, FORM_FUNCTION, error))
             return false;
-        if (is_final(&search->attempt))
+        if (settles_on_function(search))
             return true;
     }
     return search->form == FORM_ANY || try_form(search, FORM_ANY, error);
@@ -151,7 +171,7 @@ static bool find_form(struct form_search *search, struct error *error) {
     if (search->target != TARGET_NONE) {
         if (!try_form(search, FORM_FUNCTION, error))
             return false;
-        if (is_final(attempt))
+        if (settles_on_function(search))
             return true;
     }
     if (!find_prelude(search, error))

@@ -16,12 +16,14 @@ static decltype(__judge_overload(__judge_written)) volatile __judge_pointer = ::
 #else
 #define __JUDGE_TARGET ::{{&name}}
 #endif
+namespace {
 struct __judge_class {
     template <class... __Types>
     __JUDGE_NO_INLINING auto {{&name}}(__Types &...__all) -> decltype(__JUDGE_TARGET(__all...)) {
         return __JUDGE_TARGET(__all...);
     }
 };
+}
 #endif
 {{/class}}
 {{#class}}
