@@ -153,3 +153,10 @@ END
     echo '1 1 5000' >outside.txt
     refuses 2 'outside.txt: dungeon' run 174 "$wrong" --input outside.txt
 }
+
+@test "a submission may be an archive" {
+    cp "$STACK" stack.c
+    tar czf handed-in.tar.gz stack.c
+    judge_to_file "$LABS/stack" handed-in.tar.gz
+    holds '.score == 100'
+}

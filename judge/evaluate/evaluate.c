@@ -9,6 +9,7 @@
 #define FIRST_FEW_CASES 3
 
 struct evaluation {
+    const struct source *source;
     const struct judge_options *judging;
     struct result *result;
     struct schedule *schedule;
@@ -37,10 +38,20 @@ static void keep_if_first(const struct evaluation *evaluation, size_t index,
     pthread_mutex_unlock(&evaluation->schedule->lock);
 }
 
+static char *describe_fault(const struct fault *fault, const struct source *source) {
+    const struct place *place = &fault->place;
+    if (!place->line)
+        return xformat("%s: %s", fault->kind, fault->detail);
+    if (!source->other_count)
+        return xformat("%s at line %d: %s", fault->kind, place->line, fault->detail);
+    return xformat("%s at line %d of %s: %s", fault->kind, place->line, place->file, fault->detail);
+}
+
 // The plain run has settled time, memory and the answer. This one can only add a fault.
-static bool run_sanitized(const struct result *result, const struct testcase *testcase,
+static bool run_sanitized(const struct evaluation *evaluation, const struct testcase *testcase,
                           const struct stop *stop, struct case_result *outcome,
                           struct error *error) {
+    const struct result *result = evaluation->result;
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &result->sanitized.executable);
     AUTO_JUDGEMENT struct judgement judgement = {0};
@@ -58,16 +69,14 @@ static bool run_sanitized(const struct result *result, const struct testcase *te
                                      judgement.verdict != VERDICT_WA;
         return true;
     }
-    if (!fault_locate(&fault, solution.program, NULL, error))
+    if (!fault_place(&fault, solution.program, evaluation->source, error))
         return false;
     outcome->verdict = VERDICT_RTE;
     outcome->sanitizer_objected = true;
     free(outcome->reason);
     free(outcome->brief);
     outcome->brief = xstrdup("undefined behaviour");
-    outcome->reason = fault.line
-                          ? xformat("%s at line %d: %s", fault.kind, fault.line, fault.detail)
-                          : xformat("%s: %s", fault.kind, fault.detail);
+    outcome->reason = describe_fault(&fault, evaluation->source);
     return true;
 }
 
@@ -98,7 +107,7 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
         return false;
     bool ran_to_its_end = judgement.verdict == VERDICT_AC || judgement.verdict == VERDICT_WA;
     if (result->sanitized.built && ran_to_its_end &&
-        !run_sanitized(result, testcase, &worker->stop, outcome, error))
+        !run_sanitized(evaluation, testcase, &worker->stop, outcome, error))
         return false;
     keep_if_first(evaluation, worker->current, &judgement);
     return true;
@@ -122,15 +131,16 @@ static bool work(size_t index, void *context, struct error *error) {
     return true;
 }
 
-static bool run_cases(const struct judge_options *judging, struct result *result,
-                      struct error *error) {
+static bool run_cases(const struct source *source, const struct judge_options *judging,
+                      struct result *result, struct error *error) {
     const struct problem *problem = result->suite->problem;
     int jobs = MAX(judging->jobs, 1);
     AUTO_SCHEDULE struct schedule schedule = schedule_make(problem, jobs);
     size_t samples = problem->groups[0].is_sample ? problem->groups[0].case_count : FIRST_FEW_CASES;
     for (size_t i = 0; judging->samples_only && i < problem->group_count; i++)
         schedule.lanes[i].end = MIN(schedule.lanes[i].end, samples);
-    struct evaluation evaluation = {.judging = judging, .result = result, .schedule = &schedule};
+    struct evaluation evaluation = {
+        .source = source, .judging = judging, .result = result, .schedule = &schedule};
     result->cases = xcalloc(problem->case_count, sizeof *result->cases);
     if (!parallel_for(jobs, jobs, work, &evaluation, error))
         return false;
@@ -204,7 +214,7 @@ bool evaluate(const struct suite *suite, const struct source *source,
         result->message = xstrdup(result->compilation.message);
         return true;
     }
-    if (!run_cases(judging, result, error))
+    if (!run_cases(source, judging, result, error))
         return false;
     result_conclude(result);
     double max_score = problem_max_score(problem);

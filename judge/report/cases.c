@@ -41,5 +41,6 @@ struct group_cases cases_of_group(const json_t *report, const json_t *group) {
 }
 
 bool shows_failing_input(const json_t *explanation) {
-    return json_object_get(explanation, "expected") || json_object_get(explanation, "input_text");
+    return json_object_get(explanation, "expected") || json_object_get(explanation, "input_text") ||
+           json_object_get(explanation, "dialogue");
 }

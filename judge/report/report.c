@@ -1,5 +1,6 @@
 #include "report/report.h"
 
+#include "explain/review.h"
 #include "problem/groups.h"
 #include "report/audience.h"
 #include "report/explanation.h"
@@ -120,6 +121,8 @@ json_t *report_on(struct explain_context *context, const struct source *source,
     AUTO_RESULT struct result result = {0};
     if (!evaluate(context->suite, source, judging, &result, error))
         return NULL;
+    if (result.verdict == VERDICT_AC)
+        review_accepted(context, source, judging, &result);
     AUTO_EXPLANATION struct explanation explanation = {0};
     if (!judging->no_explain && !judging->exam)
         explain(context, source, &result, judging->jobs, &explanation);
