@@ -67,8 +67,8 @@ static struct grade grade_group(const struct grader *grader, const struct data_n
     }
     if (rules->accepts_if_any && any_accepted)
         verdict = VERDICT_AC;
-    bool needs_acceptance =
-        grader->package->has_legacy_grading || rules->aggregation == AGGREGATE_PASS_FAIL;
+    // A group that goes on after a rejection keeps what its children have earned.
+    bool needs_acceptance = rules->stops_at_rejection;
     if (count && (verdict == VERDICT_AC || !needs_acceptance))
         return (struct grade){.verdict = verdict, .score = aggregate_scores(rules, scores, count)};
     forget_scores(grader, group);

@@ -67,8 +67,7 @@ static struct testcase assemble_case(const struct suite_builder *builder, size_t
     if (files)
         testcase.setup =
             (struct case_setup){.arguments = &files->arguments,
-                                .has_folder = builder->problem->allows_files ||
-                                              files->given_folder || files->written_folder,
+                                .has_folder = builder->problem->allows_files,
                                 .given = parts + PART_FIRST_FILE,
                                 .given_count = files->given.count,
                                 .written = parts + PART_FIRST_FILE + files->given.count,
@@ -263,6 +262,16 @@ bool suite_open(const struct problem *problem, uint64_t seed, int jobs, struct s
         .problem = problem, .seed = seed, .jobs = jobs, .store.file = -1};
     struct cache_recipe recipe = {.kind = "suite", .fill = fill_suite, .context = &builder};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
+    if (problem->allows_files && !sandbox_landlock_abi())
+        return fail(error, ERROR_MISSING,
+                    "problem %s gives programs a working folder, which cannot be confined without "
+                    "Landlock, so --weak-sandbox does not take it",
+                    problem->id);
+    if ((problem->checker_program || problem->interactor) && !sandbox_landlock_abi())
+        return fail(error, ERROR_MISSING,
+                    "problem %s has a checker or an interactor, which must open files and cannot "
+                    "be confined without Landlock, so --weak-sandbox does not take it",
+                    problem->id);
     if (!checker_program_build(problem->checker_program, error) ||
         !checker_program_build(problem->interactor, error))
         return false;

@@ -75,7 +75,7 @@ static void find_unjudged(const struct problem *problem, const char *folder,
         const char *name = names.items[i];
         AUTO_FREE char *path = path_join(place, name);
         if (name[0] != '.' && !language_of(name) && !is_folder(path) && !ends_with(name, ".md"))
-            strings_take(faults, xformat("submissions/%s/%s is not a C or C++ file", folder, name));
+            strings_take(faults, xformat("submissions/%s/%s is not a source file", folder, name));
     }
 }
 
@@ -102,7 +102,7 @@ static void find_strays(const struct problem *problem, struct strings *faults) {
 static void rule_on(struct submission *entry, const struct solution *solution,
                     const struct first_failure *first) {
     const char *name = entry->original.name;
-    int limit = solution->problem->limits.cpu_ms;
+    int limit = submission_limits(solution->problem, entry->original.source.language, 0, 0).cpu_ms;
     enum verdict verdict = first_failure_verdict(first);
     if (entry->wanted == VERDICT_TLE && verdict != VERDICT_TLE && first->slowest_ms > limit) {
         entry->thin_margin = xformat("%s takes only %.0f ms, under %d times the limit", name,
@@ -134,9 +134,10 @@ static bool try_entry(size_t index, void *context, struct error *error) {
         return true;
     }
     int time_ms = problem->limits.cpu_ms * (entry->wanted == VERDICT_TLE ? SLOW_MARGIN : 1);
-    const struct solution solution = {.problem = problem,
-                                      .program = &build.executable,
-                                      .limits = problem_limits(problem, time_ms, 0)};
+    const struct solution solution = {
+        .problem = problem,
+        .program = &build.executable,
+        .limits = submission_limits(problem, original->source.language, time_ms, 0)};
     AUTO_FIRST_FAILURE struct first_failure first = {0};
     if (!first_failure_find(suite, &solution, NULL, &first, error))
         return false;

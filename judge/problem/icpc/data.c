@@ -228,6 +228,7 @@ static bool plan_cases(struct problem *problem, struct data_node *node, const ch
         return fail_within(error, "data/%s", node->path);
     if (!data_has(package, node->path, ".files"))
         return true;
+    problem->allows_files = true;
     files->given_folder = data_path(package, node->path, ".files");
     return list_case_folder(files->given_folder, &files->given, error);
 }

@@ -1,7 +1,9 @@
 #include "problem/icpc/settings.h"
 
 #include <math.h>
+#include <strings.h>
 
+#include "base/encoding.h"
 #include "base/files.h"
 #include "problem/checker_program.h"
 #include "problem/icpc/files.h"
@@ -110,17 +112,18 @@ static bool read_limits(const struct node *limits, struct problem *problem, stru
 static bool read_domjudge_seconds(const struct package *package, const char *name, const char *key,
                                   double *seconds, struct error *error) {
     AUTO_FREE char *path = path_join(package->root, name);
-    AUTO_BUFFER struct buffer text = {0};
+    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
     if (*seconds > 0 || !package_has(package, name))
         return true;
-    if (!read_file(path, SMALL_FILE_LIMIT, &text, error))
+    if (!read_file(path, SMALL_FILE_LIMIT, &bytes, error))
         return false;
+    decode_text(buffer_string(&bytes), bytes.length, &text);
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, buffer_string(&text), "\r\n");
     for (size_t i = 0; i < lines.count; i++) {
         AUTO_STRINGS struct strings words = {0};
         strings_split(&words, lines.items[i], " \t=:'\"");
-        if (!words.count || (key && !equal(words.items[0], key)))
+        if (!words.count || (key && strcasecmp(words.items[0], key) != 0))
             continue;
         const char *value = words.items[key ? 1 : 0];
         if (value && parse_real(value, seconds) && *seconds >= MIN_SECONDS &&
