@@ -5,6 +5,8 @@
 #include "report/cases.h"
 #include "report/formats/text.h"
 
+#define VERDICT_WIDTH 3
+
 static void write_check(const struct terminal *terminal, const json_t *check) {
     bool passed = json_is_true(json_object_get(check, "passed"));
     terminal_write(terminal, passed ? STYLE_GOOD : STYLE_BAD, "  %-6s", passed ? "ok" : "FAIL");
@@ -65,6 +67,65 @@ static void write_survivors(const struct terminal *terminal, const char *title,
     }
 }
 
+static int column_width(const json_t *group) {
+    return MAX((int)strlen(member_string(group, "name")), VERDICT_WIDTH);
+}
+
+static void write_submission(const struct terminal *terminal, const json_t *row,
+                             const json_t *groups, int name_width) {
+    bool passed = equal(member_string(row, "status"), "passed");
+    terminal_write(terminal, passed ? STYLE_GOOD : STYLE_BAD, "  %-6s", passed ? "ok" : "FAIL");
+    terminal_write(terminal, STYLE_PLAIN, "%-*s", name_width, member_string(row, "name"));
+    for (size_t i = 0; i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(json_object_get(row, "groups"), i);
+        bool ran = group && verdict_in(group) != VERDICT_SKIPPED;
+        terminal_write(terminal, STYLE_PLAIN, "  %-*s", column_width(json_array_get(groups, i)),
+                       ran ? member_string(group, "verdict") : "-");
+    }
+    terminal_write(terminal, STYLE_BOLD, "  %-7s", member_string(row, "verdict"));
+    if (json_object_get(row, "score"))
+        terminal_write(terminal, STYLE_PLAIN, "  %6g  %5.0f ms", member_number(row, "score"),
+                       member_number(row, "time_ms"));
+    terminal_newline(terminal);
+}
+
+// A package's submissions, by its groups.
+static void write_submissions(const struct terminal *terminal, const json_t *rows) {
+    const json_t *groups = NULL;
+    int name_width = 0;
+    for (size_t i = 0; i < json_array_size(rows); i++) {
+        const json_t *row = json_array_get(rows, i);
+        if (json_object_get(row, "groups"))
+            groups = json_object_get(row, "groups");
+        if (json_object_get(row, "verdict"))
+            name_width = MAX(name_width, (int)strlen(member_string(row, "name")));
+    }
+    if (!name_width)
+        return;
+    terminal_newline(terminal);
+    terminal_write(terminal, STYLE_FAINT, "        %-*s", name_width, "submission");
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        terminal_write(terminal, STYLE_FAINT, "  %-*s", column_width(json_array_get(groups, i)),
+                       member_string(json_array_get(groups, i), "name"));
+    terminal_write(terminal, STYLE_FAINT, "  verdict   score   slowest");
+    terminal_newline(terminal);
+    for (size_t i = 0; i < json_array_size(rows); i++)
+        if (json_object_get(json_array_get(rows, i), "verdict"))
+            write_submission(terminal, json_array_get(rows, i), groups, name_width);
+}
+
+static void write_skipped(const struct terminal *terminal, const json_t *skipped) {
+    for (size_t i = 0; i < json_array_size(skipped); i++) {
+        const json_t *item = json_array_get(skipped, i);
+        if (i == 0)
+            terminal_newline(terminal);
+        terminal_write(terminal, STYLE_FAINT, "  skipped ");
+        terminal_write(terminal, STYLE_PLAIN, "%s: %s", member_string(item, "name"),
+                       member_string(item, "reason"));
+        terminal_newline(terminal);
+    }
+}
+
 void render_verification(const json_t *report, bool colour, struct buffer *out) {
     const struct terminal terminal = {out, colour};
     const json_t *checks = json_object_get(report, "checks");
@@ -72,6 +133,9 @@ void render_verification(const json_t *report, bool colour, struct buffer *out) 
     const json_t *holes = json_object_get(mutants, "holes");
     for (size_t i = 0; i < json_array_size(checks); i++)
         write_check(&terminal, json_array_get(checks, i));
+    const json_t *skipped = json_object_get(report, "skipped");
+    write_submissions(&terminal, json_object_get(report, "submissions"));
+    write_skipped(&terminal, skipped);
     write_survivors(&terminal,
                     json_is_true(json_object_get(mutants, "searched"))
                         ? "Not told apart from the reference, so probably still right:"
@@ -83,9 +147,10 @@ void render_verification(const json_t *report, bool colour, struct buffer *out) 
         write_hole(&terminal, json_array_get(holes, i));
     bool passed = json_is_true(json_object_get(report, "passed"));
     terminal_newline(&terminal);
-    terminal_write(&terminal, passed ? STYLE_GOOD : STYLE_BAD, "Problem %s %s.",
+    terminal_write(&terminal, passed ? STYLE_GOOD : STYLE_BAD, "Problem %s %s%s.",
                    member_string(report, "problem"),
-                   passed ? "passes every check" : "fails a check");
+                   passed ? "passes every check" : "fails a check",
+                   passed && json_array_size(skipped) ? " that could be run" : "");
     terminal_newline(&terminal);
 }
 

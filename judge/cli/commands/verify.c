@@ -1,6 +1,7 @@
 // judge verify: proves a problem and its cases sound.
 #include "author/verify/verify.h"
 #include "author/render.h"
+#include "author/verify/package.h"
 #include "cli/command.h"
 #include "cli/status_line.h"
 
@@ -11,8 +12,12 @@ static enum status verify(const struct options *options) {
     if (!wants_text(options, &as_text, &error) || !start_judging(options, &error) ||
         !problem_load(options->operands.items[0], &problem, &error))
         return complain(&error);
-    json_auto_t *report = verify_problem(&problem, options->judging.seed, options->judging.jobs,
-                                         status_line_show, &error);
+    const struct judge_options *judging = &options->judging;
+    problem.limits = problem_limits(&problem, judging->time_limit_ms, 0);
+    json_auto_t *report =
+        problem.package
+            ? verify_package(&problem, judging, status_line_show, &error)
+            : verify_problem(&problem, judging->seed, judging->jobs, status_line_show, &error);
     status_line_clear();
     if (!report)
         return complain(&error);
@@ -29,9 +34,10 @@ const struct command verify_command = {
     .name = "verify",
     .usage = "PROBLEM",
     .summary = "Check a problem, its solutions and the strength of its cases",
-    .options = WORDS("format", "seed", SANDBOX_OPTIONS),
+    .options = WORDS("format", "seed", "time-limit", SANDBOX_OPTIONS),
     .min_operands = 1,
     .max_operands = 1,
-    .examples = "  judge verify problems/174 --format text\n",
+    .examples = "  judge verify problems/174 --format text\n"
+                "  judge verify contest/maze.zip --format text\n",
     .run = verify,
 };
