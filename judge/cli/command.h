@@ -18,7 +18,8 @@ struct command {
 };
 
 extern const struct command run_command, grade_command, merge_command, verify_command,
-    stress_command, gen_command, new_command, starter_command, handout_command, doctor_command;
+    stress_command, gen_command, export_command, new_command, starter_command, handout_command,
+    doctor_command;
 
 // Starts the sandbox, and sees to it that a signal leaves no process or file behind. Call it before
 // loading any data.

@@ -1,0 +1,155 @@
+#include "author/export/validator.h"
+
+#include "base/embed.h"
+#include "base/files.h"
+#include "evaluate/checkers/checker.h"
+#include "problem/declared/match.h"
+
+EMBED(export_compare, "judge/author/export/templates/compare.py");
+EMBED(export_known_inputs, "judge/author/export/templates/known_inputs.py");
+EMBED(export_testlib_adapter, "judge/author/export/templates/testlib_adapter.c");
+
+#define VALIDATOR_FOLDER "output_validators/validator"
+
+static const struct checker_program *program_of(const struct problem *problem) {
+    return problem->interactor ? problem->interactor : problem->checker_program;
+}
+
+bool can_export_validator(const struct problem *problem, struct error *error) {
+    const struct checker_program *program = program_of(problem);
+    if (problem->checker)
+        return fail(error, ERROR_INPUT,
+                    "the \"checker\" of problem %s is a function, and a package needs a program; "
+                    "write its cases with `judge gen`, and give those a checker program",
+                    problem->id);
+    if (problem->signature.answer == ANSWER_CALLS && problem->comparison.order)
+        return fail(error, ERROR_INPUT, "a package cannot take a class's results in any order");
+    if (problem->interactor && problem->checker_program)
+        return fail(error, ERROR_INPUT,
+                    "a package has an interactor or a checker, and problem %s has both",
+                    problem->id);
+    if (program && program->protocol == PROTOCOL_TESTLIB &&
+        program->source.language->id == LANGUAGE_PYTHON)
+        return fail(error, ERROR_INPUT,
+                    "%s must be in C or C++, or in the ICPC convention, to be exported",
+                    program->name);
+    return true;
+}
+
+static bool write_below(const char *folder, const char *name, const char *text,
+                        struct error *error) {
+    AUTO_FREE char *path = path_join(folder, name);
+    AUTO_FREE char *parent = path_parent(path);
+    return make_folders(parent, error) && write_file(path, text, strlen(text), error);
+}
+
+bool write_source(const struct source *source, const char *folder, struct error *error) {
+    for (size_t i = !source->name; i <= source->other_count; i++) {
+        const struct source *file = source_file(source, i);
+        if (!write_below(folder, file->name, buffer_string(&file->text), error))
+            return false;
+    }
+    return true;
+}
+
+static bool export_program(const struct problem *problem, const char *package, struct buffer *yaml,
+                           struct error *error) {
+    const struct checker_program *program = program_of(problem);
+    AUTO_FREE char *folder = path_join(package, VALIDATOR_FOLDER);
+    buffer_printf(yaml, "validation: custom%s\n", problem->interactor ? " interactive" : "");
+    if (!write_source(&program->source, folder, error))
+        return false;
+    if (program->protocol != PROTOCOL_TESTLIB)
+        return true;
+    AUTO_FREE char *adapted =
+        xformat("%s\n#define IS_INTERACTOR %d\n%s", buffer_string(&program->source.text),
+                problem->interactor != NULL, export_testlib_adapter);
+    return write_below(folder, program->source.name, adapted, error);
+}
+
+static const struct type *innermost(const struct type *type) {
+    while (type->kind == TYPE_ARRAY)
+        type = type->item;
+    return type;
+}
+
+static bool answers_with(const struct signature *signature, enum type_kind kind) {
+    bool found = innermost(answer_type(signature))->kind == kind;
+    for (size_t i = 0; i < signature->method_count; i++)
+        found |= innermost(signature->methods[i].result)->kind == kind;
+    return found;
+}
+
+// Values are compared as text, in the way that comes to the same.
+static struct comparison text_comparison(const struct problem *problem) {
+    if (checker_of(problem) != CHECKER_VALUES)
+        return problem->comparison;
+    return (struct comparison){.mode = COMPARE_TOKENS,
+                               .order = problem->comparison.order,
+                               .has_tolerance = answers_with(&problem->signature, TYPE_DOUBLE),
+                               .absolute_tolerance = problem_leeway(problem).absolute,
+                               .tolerates_integers = true};
+}
+
+// The default validator knows no lines and no order, and applies a tolerance to integers too.
+static bool suits_default_validator(const struct problem *problem,
+                                    const struct comparison *comparison) {
+    if (checker_of(problem) == CHECKER_VALUES &&
+        innermost(answer_type(&problem->signature))->kind == TYPE_STRING)
+        return false;
+    return comparison->mode != COMPARE_LINES && !comparison->order &&
+           (!comparison->has_tolerance || comparison->tolerates_integers);
+}
+
+static void add_shape(const struct problem *problem, enum compare_mode mode, struct buffer *yaml) {
+    static const char *const modes[] = {
+        [COMPARE_LINES] = "lines", [COMPARE_TOKENS] = "tokens", [COMPARE_EXACT] = "exact"};
+    if (checker_of(problem) != CHECKER_VALUES) {
+        buffer_printf(yaml, " %s", modes[mode]);
+        return;
+    }
+    const struct type *type = answer_type(&problem->signature);
+    buffer_printf(yaml, " type=%s depth=%d", innermost(type)->name, type->depth);
+}
+
+bool export_output_validator(const struct problem *problem, const char *package,
+                             struct buffer *yaml, struct error *error) {
+    if (program_of(problem))
+        return export_program(problem, package, yaml, error);
+    const struct comparison comparison = text_comparison(problem);
+    bool is_default = suits_default_validator(problem, &comparison);
+    AUTO_BUFFER struct buffer flags = {0};
+    if (!comparison.ignores_case)
+        buffer_add(&flags, " case_sensitive");
+    if (is_default && comparison.mode == COMPARE_EXACT)
+        buffer_add(&flags, " space_change_sensitive");
+    if (comparison.has_tolerance)
+        buffer_printf(&flags, " float_tolerance%c%.15g", is_default ? ' ' : '=',
+                      comparison.absolute_tolerance);
+    if (!is_default)
+        add_shape(problem, comparison.mode, &flags);
+    if (comparison.order)
+        buffer_add(&flags, comparison.order == ORDER_ANY ? " any" : " any-nested");
+    buffer_printf(yaml, "validation: %s\n", is_default ? "default" : "custom");
+    if (flags.length)
+        buffer_printf(yaml, "validator_flags:%s\n", flags.data);
+    return is_default ||
+           write_below(package, VALIDATOR_FOLDER "/compare.py", export_compare, error);
+}
+
+bool export_input_validator(const struct strings *inputs, const char *package,
+                            struct error *error) {
+    AUTO_BUFFER struct buffer sums = {0};
+    for (size_t i = 0; i < inputs->count; i++) {
+        AUTO_BUFFER struct buffer input = {0};
+        uint8_t sum[SHA256_DIGEST_SIZE];
+        if (!read_file(inputs->items[i], MAX_OUTPUT_MIB * MIB, &input, error))
+            return false;
+        sha256_of(buffer_string(&input), input.length, sum);
+        for (size_t j = 0; j < sizeof sum; j++)
+            buffer_printf(&sums, "%02x", sum[j]);
+        buffer_add(&sums, "\n");
+    }
+    AUTO_FREE char *text = replace_all(export_known_inputs, "@SUMS@\n", buffer_string(&sums));
+    return write_below(package, "input_validators/known_inputs.py", text, error);
+}
