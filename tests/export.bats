@@ -1,0 +1,79 @@
+#!/usr/bin/env bats
+# judge export: a package judges as the problem that it came from.
+load helpers
+load package_helpers
+
+# judges_alike PROBLEM PACKAGE FILE VERDICT
+judges_alike() {
+    judge_to_file "$1" "$3" --no-explain
+    holds ".verdict == \"$4\""
+    local score
+    score=$(jq .score report.json)
+    judge_to_file "$2" "$3" --no-explain
+    holds ".verdict == \"$4\" and .score == $score"
+}
+
+@test "an exported problem verifies, and keeps its verdicts and scores" {
+    plain_build_only
+    "$JUDGE" export 64 --out paths >report.json
+    holds '.cases > 10'
+    grep -q '^\\problemname{' paths/problem_statement/problem.en.tex
+    "$JUDGE" verify paths >report.json
+    holds '.passed and .skipped == [] and .submissions[0].score == 100 and .time_limit_ms == 1000'
+    sed 's/long long above/if (m > 12 \&\& n > 12) return 1; &/' paths/submissions/accepted/*.c >small-only.c
+    judges_alike 64 paths small-only.c RTE
+    holds '.score == 50'
+    refuses 2 'paths' export 64 --out paths
+    refuses 2 'is a package already' export paths --out again
+}
+
+@test "each way to compare text survives the export" {
+    mkdir -p p/tests
+    echo >p/tests/1.in
+    printf 'a 1.5\nB 2\n' >p/tests/1.out
+    compares() {
+        echo "{\"tests\": \"tests\", \"languages\": [\"python\"], \"compare\": $1}" >p/problem.json
+        rm -rf out
+        "$JUDGE" export p --out out >/dev/null
+        echo "print('$2')" >right.py
+        echo "print('$3')" >wrong.py
+        judges_alike p out right.py AC
+        judges_alike p out wrong.py WA
+    }
+    compares '"lines"' 'a 1.5  \nB 2\n' 'a 1.5 B 2'
+    compares '"exact"' 'a 1.5\nB 2' 'a 1.5 \nB 2'
+    compares '{"mode": "tokens", "case": "ignore", "tolerance": 0.1}' 'A 1.55 b 2' 'a 1.5 b 2.0'
+    compares '{"order": "any"}' 'B 2\na 1.5' '2 B\na 1.5'
+    compares '{"order": "any-nested"}' '2 B\na 1.5' 'B 1.5\na 2'
+}
+
+@test "values in any order survive the export" {
+    mkdir p
+    cat >p/problem.json <<'END'
+{"title": "Pairs", "function": "pairs", "params": [{"name": "n", "type": "int", "values": [1, 9]}],
+ "returns": "int[][]", "compare": {"order": "any"}, "reference": "reference.py", "languages": ["python"],
+ "samples": [{"input": {"n": 5}, "output": [[1, 5], [2]]}],
+ "groups": [{"name": "all", "points": 100, "cases": [{"name": "nine", "input": {"n": 9}}]}]}
+END
+    echo 'print(2, 2, 1, input(), 1, 2, sep="\n")' >p/reference.py
+    echo 'print(2, 1, 2, 2, 1, input(), sep="\n")' >right.py
+    echo 'print(2, 1, 2, 2, input(), 1, sep="\n")' >wrong.py
+    "$JUDGE" export p --out out >/dev/null
+    grep -q 'type: pass-fail' out/problem.yaml
+    judges_alike p out right.py AC
+    judges_alike p out wrong.py WA
+}
+
+@test "a testlib checker is adapted, and what a package cannot hold is refused" {
+    testlib_problem p
+    "$JUDGE" export p --out out >/dev/null
+    echo 'print(4)' >right.py
+    echo 'print(5)' >wrong.py
+    judges_alike p out right.py AC
+    judges_alike p out wrong.py WA
+    holds '.cases[0].judge_message == "the jury has 3"'
+    echo x >p/tests/1.args
+    refuses 2 'case tests/1 has arguments' export p --out other
+    refuses 2 'is a function' export "$ROOT/examples/problems/pair" --out other
+    [ ! -e other ]
+}

@@ -1,0 +1,366 @@
+#!/usr/bin/env bats
+# ICPC packages: their settings, validators, groups and limits, and `verify` of them.
+load helpers
+load package_helpers
+
+@test "a legacy package is judged by the default validator, as a folder and as a zip" {
+    package sum 'name: Sum'
+    add_case sum sample/1 '1 2' 'Sum 3'
+    add_case sum secret/2 '2 2' 'SUM   4'
+    add_case sum secret/10 '5 5' 'sum 10'
+    program right.c 'printf("sum\n%d", a + b);'
+    program wrong.c 'printf("sum %d", a * b);'
+    python3 -m zipfile -c sum.kpp sum
+    (cd sum && python3 -m zipfile -c ../flat.zip .timelimit problem.yaml data)
+    for problem in sum sum.kpp flat.zip; do
+        judge_to_file "$problem" right.c
+        [ "$status" -eq 0 ]
+        holds '.score == 100 and .time_limit_ms == 2000 and
+               [.cases[].name] == ["sample/1", "secret/10", "secret/2"]'
+    done
+    holds '.problem == "flat"'
+    judge_to_file sum wrong.c --no-explain
+    [ "$status" -eq 1 ]
+    holds '.verdict == "WA" and .score == 0 and .max_score == 100'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+}
+
+@test "the default validator takes its flags from the problem, the group and the case" {
+    echo 'print("A  1.04")' >near.py
+    verdict_with() {
+        package p "validator_flags: $1"
+        add_case p secret/1 '' "$2"
+        judge_to_file p near.py --no-explain
+        holds ".verdict == \"$3\""
+    }
+    verdict_with '' 'a 1.040' WA
+    verdict_with 'float_tolerance 5E-2' 'a 1' AC
+    verdict_with 'float_absolute_tolerance 0.03' 'a 1' WA
+    verdict_with 'float_relative_tolerance 0.5' 'a 2' AC
+    verdict_with 'float_absolute_tolerance 0.5' 'a 2' WA
+    verdict_with case_sensitive 'a 1.04' WA
+    verdict_with space_change_sensitive 'a 1.04' WA
+    verdict_with space_change_sensitive 'a  1.04' AC
+
+    package new 'problem_format_version: 2025-09' 'constants: {eps: 0.1}'
+    add_case new secret/1 '' 'a 1'
+    add_case new secret/2 '' 'a 1'
+    echo 'output_validator_args: [float_tolerance, "{{eps}}"]' >new/data/secret/test_group.yaml
+    echo 'output_validator_args: []' >new/data/secret/2.yaml
+    judge_to_file new near.py --no-explain
+    holds '[.cases[].verdict] == ["AC", "WA"]'
+}
+
+@test "what the judge cannot judge is refused by name" {
+    program any.c ''
+    refused() {
+        local text=$1
+        shift
+        package p "$@"
+        add_case p secret/1 '1 2' 3
+        refuses 2 "$text" run p any.c
+    }
+    refused multi-pass 'problem_format_version: 2025-09' 'type: [scoring, multi-pass]'
+    refused multi-pass 'validation: custom multi-pass'
+    refused submit-answer 'problem_format_version: 2025-09' 'type: submit-answer'
+    refused 'objective: min' 'type: scoring' 'grading: {objective: min}'
+    refused 'no flag "float_tolerence"' 'validator_flags: float_tolerence 1'
+    refused 'problem.yaml: line 2: not valid YAML' 'name: a' 'limits: ]'
+    refused 'limits.memory: expected a number' 'limits: {memory: lots}'
+    refused 'over the limit of' 'a: &a [*a]'
+    refused 'needs one output validator' 'validation: custom'
+    mkdir -p p/output_validators/v
+    touch p/output_validators/v/V.java
+    refused 'output_validators/v is written in Java' 'validation: custom'
+    touch p/output_validators/v/build
+    refused 'has a build or run script' 'validation: custom'
+    echo 'grading: custom' >p/data/testdata.yaml
+    refused 'custom grader' 'type: scoring'
+    rm p/data/testdata.yaml
+    touch p/data/secret/2.in
+    refused 'data/secret/2.in has no answer' ''
+}
+
+@test "links may share cases, but not lead out of the package" {
+    package p ''
+    add_case p secret/a/1 '1 2' 3
+    ln -s a p/data/secret/b
+    program sum.c 'printf("%d", a + b);'
+    zip_with_links p
+    for problem in p p.zip; do
+        judge_to_file "$problem" sum.c
+        holds '.verdict == "AC" and [.cases[].name] == ["secret/a/1", "secret/b/1"]'
+    done
+    echo 3 >outside.ans
+    ln -sf "$PWD/outside.ans" p/data/secret/a/1.ans
+    zip_with_links p
+    refuses 2 'data/secret/a/1.ans is a link that leads outside' run p sum.c
+    refuses 2 'data/secret/a/1.ans is a link that leads outside' run p.zip sum.c
+    rm p/data/secret/a/1.ans
+    ln -s .. p/data/secret/a/loop
+    refuses 2 'a link may lead back' run p sum.c
+
+    mkdir victim
+    python3 - "$PWD/victim" <<'END'
+import sys, zipfile
+with zipfile.ZipFile("climbs.zip", "w") as z:
+    z.writestr("problem.yaml", "")
+    z.writestr("../" * 20 + sys.argv[1] + "/planted", "")
+with zipfile.ZipFile("through.zip", "w") as z:
+    z.writestr("problem.yaml", "")
+    link = zipfile.ZipInfo("data")
+    link.external_attr = 0o120777 << 16
+    z.writestr(link, sys.argv[1])
+    z.writestr("data/planted", "")
+END
+    refuses 2 'outside the package' run climbs.zip sum.c
+    refuses 2 'cannot unpack the link data' run through.zip sum.c
+    [ -z "$(ls victim)" ]
+}
+
+@test "a custom validator decides, and its judge message reaches no student" {
+    package p 'validation: custom' 'validator_flags: 7'
+    add_case p secret/1 '1 2' 3
+    mkdir -p p/output_validators/any
+    echo 'enum { ACCEPT = 42, REJECT = 43 };' >p/output_validators/any/codes.h
+    cat >p/output_validators/any/main.c <<'END'
+#include "codes.h"
+static FILE *feedback(const char *folder, const char *name) {
+    char path[200];
+    sprintf(path, "%s%s", folder, name);
+    return fopen(path, "w");
+}
+int main(int count, char **words) {
+    int a, answer, got;
+    fscanf(fopen(words[1], "r"), "%d", &a);
+    fscanf(fopen(words[2], "r"), "%d", &answer);
+    scanf("%d", &got);
+    if (got == a + answer + atoi(words[4]))
+        return ACCEPT;
+    fprintf(feedback(words[3], "judgemessage.txt"), "the secret\nis 11\n");
+    fprintf(feedback(words[3], "teammessage.txt"), "aim higher\n");
+    fprintf(stderr, "the secret is 11\n");
+    if (got == 1)
+        abort();
+    return got ? REJECT : 0;
+}
+END
+    for number in 0 1 3 11; do echo "print($number)" >"$number.py"; done
+    judge_to_file p 11.py
+    holds '.verdict == "AC"'
+    judge_to_file p 3.py
+    holds '.verdict == "WA" and (.message | endswith("aim higher")) and
+           .cases[0].judge_message == "the secret is 11"'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+    for option in --exam --format={text,gradescope,junit,tap}; do
+        judge_to_file p 3.py "$option"
+        [ "$status" -eq 1 ]
+        run ! grep 'secret is' report.json
+    done
+    for broken in 0.py 1.py; do
+        judge_to_file p "$broken"
+        [ "$status" -eq 3 ]
+        holds '.verdict == "JE" and .score == null and (tostring | contains("secret is") | not)'
+    done
+
+    mkdir -p class/ada class/bo
+    cp 3.py class/ada
+    cp 11.py class/bo
+    "$JUDGE" grade p class --out results >summary.json
+    grep -q 'secret is 11' results/results.jsonl
+    grep -rq 'aim higher' results/feedback
+    run ! grep -r 'secret is' results/feedback
+}
+
+@test "a validator is confined, and may be a folder of Python" {
+    package p 'problem_format_version: 2025-09'
+    add_case p secret/1 '' ''
+    echo private >private.txt
+    mkdir p/output_validator
+    echo "PATH = '$PWD/private.txt'" >p/output_validator/place.py
+    cat >p/output_validator/__main__.py <<'END'
+import sys
+from place import PATH
+try:
+    open(PATH).read()
+except OSError:
+    sys.exit(42)
+sys.exit(43)
+END
+    echo pass >nothing.py
+    run python3 -B p/output_validator
+    [ "$status" -eq 43 ]
+    judge_to_file p nothing.py
+    holds '.verdict == "AC"'
+}
+
+@test "legacy subtasks give a partial score, which exits 1" {
+    package p 'type: scoring'
+    add_case p sample/1 '9 9' 18
+    add_case p secret/easy/1 '1 2' 3
+    add_case p secret/easy/2 '2 2' 4
+    add_case p secret/hard/1 '3 3' 6
+    add_case p secret/hard/2 '9 9' 18
+    printf '%s\n' 'on_reject: continue' 'range: 0 100' 'grader_flags: ignore_sample' >p/data/testdata.yaml
+    echo 'grader_flags: first_error accept_if_any_accepted' >p/data/secret/testdata.yaml
+    printf '%s\n' 'on_reject: break' 'grader_flags: min' 'accept_score: 30' >p/data/secret/easy/testdata.yaml
+    printf '%s\n' 'on_reject: break' 'grader_flags: min' 'accept_score: 70' >p/data/secret/hard/testdata.yaml
+    echo 'print(sum(map(int, input().split())) % 10)' >digit.py
+    echo 'print(sum(map(int, input().split())))' >sum.py
+    echo 'print(0)' >zero.py
+    judge_to_file p sum.py
+    [ "$status" -eq 0 ]
+    judge_to_file p digit.py
+    [ "$status" -eq 1 ]
+    holds '.verdict == "AC" and .score == 30 and .max_score == 100 and
+           [.groups[] | [.name, .score, .max_score]] == [["sample", 0, 0], ["easy", 30, 30], ["hard", 0, 70]]'
+    judge_to_file p zero.py --no-explain
+    holds '.verdict == "WA" and .score == 0'
+
+    printf '%s\n' 'grader_flags: avg always_accept' 'accept_score: 70' 'reject_score: 10' >p/data/secret/hard/testdata.yaml
+    judge_to_file p digit.py --no-explain
+    holds '.score == 70'
+    printf '%s\n' 'on_reject: break' 'grader_flags: sum' 'accept_score: 35' >p/data/secret/hard/testdata.yaml
+    judge_to_file p digit.py --no-explain
+    holds '.score == 30'
+}
+
+@test "groups of the new format sum, require each other, and take a validator's scores" {
+    package p 'problem_format_version: 2025-09' 'type: scoring'
+    for name in a/1 a/2 b/1 b/deep/2 c/1; do add_case p "secret/$name" "$name" ''; done
+    echo 'max_score: 20' >p/data/secret/a/test_group.yaml
+    printf '%s\n' 'max_score: 50' 'score_aggregation: sum' >p/data/secret/b/test_group.yaml
+    printf '%s\n' 'max_score: 30' 'score_aggregation: min' 'require_pass: secret/a' >p/data/secret/c/test_group.yaml
+    mkdir p/output_validator
+    cat >p/output_validator/obey.c <<'END'
+int main(int count, char **words) {
+    char name[40], number[40], path[200];
+    if (scanf("%s %s", name, number) == 2) {
+        sprintf(path, "%s%s", words[3], name);
+        fputs(number, fopen(path, "w"));
+    }
+    return strcmp(name, "wrong") ? 42 : 43;
+}
+END
+    says() {
+        echo "print({$1}.get(input(), 'right'))" >says.py
+        judge_to_file p says.py --no-explain
+        holds "$2"
+    }
+    says '' '.score == 100'
+    says '"a/2": "wrong"' '.verdict == "WA" and [.groups[].score] == [0, 50, 0]'
+    says '"b/1": "wrong", "c/1": "score_multiplier.txt 0.5"' '.score == 60'
+    says '"b/1": "score.txt 2.5"' '.verdict == "AC" and .score == 77.5'
+    [ "$status" -eq 1 ]
+    says '"b/1": "score.txt 26"' '.verdict == "JE"'
+    says '"a/1": "score.txt 1"' '.verdict == "JE"'
+
+    rm p/data/secret/*/test_group.yaml
+    mv p/output_validator p/output_validators
+    package p 'type: scoring' 'validation: custom score'
+    says '' '.verdict == "JE"'
+    echo 'print("score.txt 1.5")' >says.py
+    judge_to_file p says.py
+    [ "$status" -eq 0 ]
+    holds '.score == 7.5 and .max_score == 0'
+}
+
+@test "include/ supplies the driver of each language, and a case its arguments and files" {
+    package p 'problem_format_version: 2025-09' 'languages: [c, python3]'
+    add_case p secret/1 '' 'x 42'
+    echo 'args: [x]' >p/data/secret/1.yaml
+    mkdir -p p/data/secret/1.files p/include/c p/include/python3
+    echo 21 >p/data/secret/1.files/n
+    cat >p/include/c/driver.c <<'END'
+#include <stdio.h>
+int twice(int n);
+int main(int count, char **words) {
+    int n;
+    fscanf(fopen("n", "r"), "%d", &n);
+    printf("%s %d\n", words[1], twice(n));
+}
+END
+    printf '%s\n' 'import sys, twice' 'print(sys.argv[1], twice.twice(int(open("n").read())))' >p/include/python3/__main__.py
+    echo 'int twice(int n) { return 2 * n; }' | tee twice.c >twice.cpp
+    echo 'def twice(n): return 2 * n' >twice.py
+    for file in twice.c twice.py; do
+        judge_to_file p "$file"
+        holds '.verdict == "AC"'
+    done
+    judge_to_file p twice.cpp
+    holds '.verdict == "CE" and (.message | contains("takes only"))'
+}
+
+@test "the time limit is the stated one, or is derived, cached and reported" {
+    package p 'limits: {time_limit: 3.5}'
+    add_case p secret/1 '' 1
+    echo 'print(1)' >one.py
+    limit_is() {
+        judge_to_file p one.py "${@:2}"
+        holds ".time_limit_ms == $1"
+    }
+    echo "timelimit='4'" >p/domjudge-problem.ini
+    limit_is 3500
+    package p 'problem_format_version: 2025-09' 'limits: {time_resolution: 30}'
+    limit_is 4000
+    rm p/domjudge-problem.ini p/.timelimit
+    refuses 2 'give --time-limit' run p one.py
+    limit_is 700 --time-limit 700
+
+    mkdir -p p/submissions/accepted class/ada
+    touch p/submissions/accepted/Main.java
+    cp one.py p/submissions/accepted
+    limit_is 30000
+    package p 'limits: {time_multiplier: 100}'
+    rm p/.timelimit
+    echo 'int main(void) { while (clock() < CLOCKS_PER_SEC / 5); puts("1"); }' >p/submissions/accepted/slow.c
+    judge_to_file p one.py
+    holds '.time_limit_ms >= 20000 and .time_limit_ms % 1000 == 0 and (.notes[0] | contains("accepted/slow.c"))'
+    [ "$(grep -rl slow.c "$XDG_CACHE_HOME" --include=slowest.json | wc -l)" -ge 1 ]
+    limit_is "$(jq .time_limit_ms report.json)"
+    cp one.py class/ada
+    refuses 2 'give --time-limit' grade p class --out results --shard 1/2
+}
+
+@test "verify checks submissions and inputs, and lists what it cannot run" {
+    package p ''
+    add_case p sample/1 '1 2' 3
+    add_case p secret/1 '2 2' 4
+    mkdir -p p/submissions/{accepted,wrong_answer,run_time_error,mixed} p/input_validators
+    echo 'print(sum(map(int, input().split())))' >p/submissions/accepted/sum.py
+    echo 'print(3)' | tee p/submissions/wrong_answer/three.py >p/submissions/mixed/three.py
+    echo 'print(1 // (input() == "1 2"))' >p/submissions/run_time_error/late.py
+    touch p/submissions/accepted/Sum.java p/input_validators/grammar.ctd
+    echo '#!/usr/bin/python2' >p/submissions/accepted/old.py
+    "$JUDGE" verify p >report.json
+    holds '.passed and [.checks[].name] == ["cases", "time", "submissions"] and
+           [.submissions[].status] == ["skipped", "skipped", "passed", "skipped", "passed", "passed"] and
+           .skipped[0] == {name: "input_validators/grammar.ctd", reason: "it is written in Checktestdata"}'
+
+    echo 'import sys; sys.exit(42 if input()[0] <= sys.argv[1] else 43)' >p/input_validators/bound.py
+    echo 'input_validator_flags: 1' >p/data/testdata.yaml
+    cp p/submissions/accepted/sum.py p/submissions/wrong_answer
+    run "$JUDGE" verify p --format text
+    [ "$status" -eq 1 ]
+    [[ $output == *'does not accept data/secret/1.in'* && $output != *'data/sample/1.in'* ]]
+    grep -qE '^ +submission +sample +secret +verdict' <<<"$output"
+    grep -qE '^ +ok +wrong_answer/three.py +AC +WA +WA' <<<"$output"
+    grep -qE '^ +FAIL +wrong_answer/sum.py +AC +AC +AC' <<<"$output"
+    grep -q 'skipped submissions/accepted/Sum.java: it is written in Java' <<<"$output"
+}
+
+@test "verify holds the new format's submissions to every case, and to submissions.yaml" {
+    package p 'problem_format_version: 2025-09'
+    add_case p secret/1 1 1
+    add_case p secret/2 0 0
+    mkdir -p p/submissions/{wrong_answer,rejected}
+    echo 'print(2 // int(input()))' | tee p/submissions/wrong_answer/both.py >p/submissions/rejected/both.py
+    statuses_are() {
+        "$JUDGE" verify p >report.json || true
+        holds "[.submissions[].status] == $1"
+    }
+    statuses_are '["passed", "failed"]'
+    printf '%s\n' 'wrong_answer: {permitted: [WA, RTE]}' 'rejected/{both,none}.*:' \
+        '  secret/2: {required: [TLE]}' >p/submissions/submissions.yaml
+    statuses_are '["failed", "passed"]'
+}
