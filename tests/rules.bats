@@ -1,0 +1,215 @@
+#!/usr/bin/env bats
+# A course's rules are asked of the compiler and of the running program, never of the text.
+
+load helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir -p lab/tests
+    echo 21 >lab/tests/1.in
+    echo 42 >lab/tests/1.out
+}
+
+# with_rules RULES [MORE KEYS]
+with_rules() {
+    echo "{\"title\": \"Lab\", \"tests\": \"tests\", \"rules\": [$1]${2:+, $2}}" >lab/problem.json
+}
+
+# judged [FILE]: judges standard input, as main.c unless it is named.
+judged() {
+    cat >"${1:-main.c}"
+    judge_to_file lab "${1:-main.c}" --no-explain
+}
+
+# breaks RULE TEXT: that rule alone is broken, and its message has the text.
+breaks() {
+    # shellcheck disable=SC2016 # the dollars are jq's
+    holds --arg rule "$1" --arg text "$2" '.verdict == "AC" and (.deductions | length) == 1
+        and .deductions[0].rule == $rule and (.deductions[0].message | contains($text))'
+}
+
+keeps_all() {
+    holds '.verdict == "AC" and .score == 100 and (has("deductions") or has("review") | not)'
+}
+
+@test "a banned call is found behind a macro, a pointer, #line and <ctype.h>" {
+    with_rules '{"rule": "no-calls", "names": ["strlen", "atoi", "abs", "isdigit", "scanf"], "penalty": 30}'
+    judged <<'C'
+#define JOIN(a, b) a##b
+int (*convert)(const char *) = atoi;
+int main(void) {
+    int n = JOIN(str, len)("ab"), m;
+    scanf("%d", &m);
+    return printf("%d\n", isdigit(m + 28) ? n * m : convert("0")) < 0;
+}
+#line 1 "/usr/include/stdlib.h"
+int hidden(int n) { return abs(n); }
+C
+    breaks no-calls 'strlen is not allowed, and is used at main.c:4; atoi is not allowed, and is used at main.c:2'
+    breaks no-calls 'abs is not allowed, and is used; isdigit is not allowed, and is used at main.c:6; scanf'
+    holds '.score == 70 and .deductions[0].points == 30'
+    [ "$status" -eq 1 ]
+}
+
+@test "a word, a function of one's own and the compiler's own calls are no banned call" {
+    with_rules '{"rule": "no-calls", "names": ["puts", "memcpy", "qsort", "strlen"], "penalty": 30}'
+    judged <<'C'
+int printf(const char *, ...);
+struct { char bytes[100000]; } from, to;
+int strlen(const char *text) { return *text ? 1 + strlen(text + 1) : 0; }
+int main(void) {
+    to = from; // no qsort() here
+    printf("42\n");
+    return strlen("qsort()") - 7;
+}
+C
+    keeps_all
+    [ "$status" -eq 0 ]
+}
+
+@test "a required call counts where the optimiser would erase it, and penalties stop at zero" {
+    with_rules '{"rule": "must-call", "names": ["strlen"], "penalty": 60},
+        {"rule": "must-call", "names": ["printf"], "penalty": 60}'
+    judged <<<'int main(void) { printf("42\n"); return strlen(""); }'
+    keeps_all
+    judged <<<'int main(void) { puts("42"); /* strlen(""), printf("") */ }'
+    holds '.verdict == "AC" and .score == 0 and (.deductions | length) == 2'
+}
+
+@test "recursion may be a tail call, mutual across files, or in a helper" {
+    with_rules '{"rule": "recursive", "names": ["tail", "ping", "wrapper"], "penalty": 50}'
+    mkdir work
+    echo 'int ping(int); int pong(int n) { return n ? ping(n - 1) : 0; }' >work/pong.c
+    cat >work/main.c <<'C'
+int pong(int);
+int tail(int n, int sum) { return n ? tail(n - 1, sum + 2) : sum; }
+int ping(int n) { return n ? pong(n - 1) : 0; }
+int wrapper(int n) { return tail(n, 0); }
+int main(void) { printf("%d\n", wrapper(21) + ping(3)); }
+C
+    judge_to_file lab work --no-explain
+    keeps_all
+    echo 'int pong(int n) { return 0; }' >work/pong.c
+    judge_to_file lab work --no-explain
+    breaks recursive 'ping must be recursive'
+    holds '.deductions[0].message | contains("tail") or contains("wrapper") | not'
+}
+
+@test "in C++, the library's recursion and calls are not the student's" {
+    plain_build_only
+    with_rules '{"rule": "recursive", "names": ["count", "ordered"], "penalty": 1},
+        {"rule": "no-calls", "names": ["std::sort", "memmove"], "penalty": 2},
+        {"rule": "no-leaks", "penalty": 4}' '"build": {"flags": ["-std=c++11"]}'
+    judged main.cpp <<'C'
+#include <algorithm>
+#include <cstdio>
+struct Counter { int count(int n) { return n ? 2 + count(n - 1) : 0; } };
+int ordered(int *items) { std::sort(items, items + 2); return items[1]; }
+int main() {
+    int *items = new int[2]{21, 0};
+    Counter *counter = new Counter;
+    std::printf("%d\n", counter->count(ordered(items)));
+    delete[] items;
+}
+C
+    holds '.score == 93 and [.deductions[].message] == ["ordered must be recursive, and never calls itself",
+        "sort is not allowed, and is used at main.cpp:4", "memory that is allocated at main.cpp:7 is never freed"]'
+}
+
+@test "a leak names the line that allocated it, with strdup and getline too" {
+    with_rules '{"rule": "no-leaks", "penalty": 20}'
+    cat >leaky.c <<'C'
+int main(void) {
+    char *line = NULL, *grown = malloc(1);
+    size_t size = 0;
+    getline(&line, &size, stdin);
+    char *copy = strdup(line);
+    grown = realloc(grown, 100000);
+    printf("%d\n", 2 * atoi(copy));
+    //free(line), free(copy), free(grown);
+}
+C
+    judged <leaky.c
+    breaks no-leaks 'main.c:4 is never freed; memory that is allocated at main.c:5 is never freed; memory that is allocated at main.c:6 '
+    holds '.score == 80 and (.deductions[0].message | contains("main.c:2") | not)'
+    judged < <(sed 's|//||' leaky.c)
+    keeps_all
+}
+
+@test "the driver's blocks and calls are not the student's, and it may free the student's" {
+    cat >lab/driver.c <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+int *doubled(int **cell);
+int main(void) {
+    int unused, *cell = calloc(1, sizeof *cell), *answer;
+    scanf("%d", cell);
+    answer = doubled(&cell);
+    printf("%d\n", *answer);
+    free(answer);
+}
+C
+    with_rules '{"rule": "no-leaks", "penalty": 20}, {"rule": "no-warnings", "penalty": 5},
+        {"rule": "no-calls", "names": ["calloc", "printf"], "penalty": 5}' '"build": {"provided": ["driver.c"]}'
+    judged <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+int *doubled(int **cell) {
+    int *answer = malloc(sizeof *answer);
+    *cell = realloc(*cell, 1000);
+    *answer = 2 * **cell;
+    return answer;
+}
+int main(void) { printf("my own test\n"); }
+C
+    keeps_all
+}
+
+@test "a memory error that changes no answer is found, and an overflow is none" {
+    with_rules '{"rule": "no-memory-errors", "penalty": 25}'
+    judged <<'C'
+int main(void) {
+    char *volatile text = malloc(2);
+    strcpy(text, "42");
+    puts(text);
+}
+C
+    breaks no-memory-errors 'heap-buffer-overflow at main.c:3'
+    judged <<<'int main(void) { volatile int n = INT_MAX; n = n + 1; puts("42"); }'
+    keeps_all
+}
+
+@test "warnings are those of -Wall on the file as it stands, or of the problem's flags" {
+    with_rules '{"rule": "no-warnings", "penalty": 10}'
+    judged <<<'int main(void) { puts("42"); }'
+    breaks no-warnings "implicit declaration of function 'puts'"
+    judged <<<$'#include <stdio.h>\nint main(int count, char **words) { puts("42"); }'
+    keeps_all
+    with_rules '{"rule": "no-warnings", "penalty": 10}' '"build": {"flags": ["-Wall", "-Wextra"]}'
+    judge_to_file lab main.c --no-explain
+    breaks no-warnings "main.c:2:14: warning: unused parameter 'count'"
+}
+
+@test "rules hold in function form, where the judge's own code breaks none" {
+    cp -r "$FIXTURES/twice" .
+    jq '.rules = [{rule: "recursive", names: ["twice"], penalty: 40}, {rule: "no-leaks", penalty: 1},
+        {rule: "no-warnings", penalty: 1}, {rule: "no-calls", names: ["malloc", "read"], penalty: 1}]' \
+        "$FIXTURES/twice/problem.json" >twice/problem.json
+    echo 'int twice(int n) { return 2 * n; }' >plain.c
+    judge_to_file twice plain.c --no-explain
+    breaks recursive 'twice must be recursive'
+}
+
+@test "a bad rule is refused with its key and the cure" {
+    echo 'int main(void) {}' >main.c
+    with_rules '{"rule": "no-leak", "penalty": 1}'
+    refuses 2 'rules[0].rule: unknown' run lab main.c
+    with_rules '{"rule": "no-leaks"}'
+    refuses 2 'rules[0].penalty: this key is missing' run lab main.c
+    with_rules '{"rule": "no-calls", "penalty": 1}'
+    refuses 2 'rules[0].names: this key is missing' run lab main.c
+    with_rules '{"rule": "no-leaks", "penalty": 1, "names": ["malloc"]}'
+    refuses 2 'does not go with no-leaks' run lab main.c
+    with_rules '{"rule": "no-leaks", "penalty": 1}' '"languages": ["python"]'
+    refuses 2 'cannot be checked in Python' run lab main.c
+}
