@@ -4,6 +4,8 @@
 #include "base/scratch.h"
 #include "lang/options.h"
 
+#define PROGRAM_NAME "solution"
+
 // Starts as {0}, which holds nothing.
 struct program {
     const struct toolchain *toolchain; // private to lang/
@@ -15,7 +17,7 @@ struct program {
     struct strings arguments; // the start of its argv
     struct strings environment, readable;
     struct scratch *folder; // holds the files of a program that is interpreted
-    struct hash identity; // as compile_identity gives it
+    struct hash identity;   // as compile_identity gives it
 };
 #define AUTO_PROGRAM AUTO(program_close)
 
@@ -31,5 +33,7 @@ struct compilation {
 };
 #define AUTO_COMPILATION AUTO(compilation_free)
 
+// Turns the "solution: list.c:12:" of each failed assert into "list.c, line 12:".
+char *reword_assertions(const char *text);
 void program_close(struct program *program);
 void compilation_free(struct compilation *compilation);

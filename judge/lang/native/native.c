@@ -47,7 +47,7 @@ static struct program make_program(const struct toolchain *toolchain, int file, 
                               .form = form,
                               .sanitized = sanitized,
                               .profile = sanitized ? PROFILE_SANITIZED : PROFILE_STATIC};
-    strings_add(&program.arguments, "solution");
+    strings_add(&program.arguments, PROGRAM_NAME);
     if (sanitized) {
         strings_add_all(&program.readable, &toolchain->readable);
         strings_add_all(&program.environment, tool_environment());

@@ -11,7 +11,6 @@ const struct strings *tool_environment(void);
 // most, to `log`.
 bool tool_capture(struct job job, size_t log_limit, struct buffer *log, struct outcome *outcome,
                   struct error *error);
-#define tool_run(job, log, outcome, error) tool_capture(job, TOOL_LOG_LIMIT, log, outcome, error)
 // Adds the shared libraries that these programs load, unless they are in the list.
 void list_shared_libraries(const char *const programs[], const char *folder,
                            struct strings *libraries);

@@ -309,7 +309,6 @@ static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *s
     for (int i = 0; i < COMMAND_COUNT; i++)
         toolchain->commands[i] = read_list(manifest, command_keys[i], folder);
     toolchain->readable = read_list(manifest, "readable", folder);
-    toolchain->symbolizer = toolchain->commands[COMMAND_ADDR2LINE];
     toolchain->purpose = plan->request->purpose;
     toolchain->sanitized = purposes[plan->request->purpose].is_sanitized;
     toolchain->language = plan->request->language;

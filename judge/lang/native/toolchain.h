@@ -33,7 +33,6 @@ struct toolchain {
     struct cache_entry files;
     enum build_purpose purpose;
     struct strings commands[COMMAND_COUNT];
-    struct strings symbolizer;
     struct strings readable; // all that those commands may read
 };
 
