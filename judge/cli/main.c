@@ -15,14 +15,14 @@ static const struct command *const commands[] = {
 static enum status print_overview(void) {
     AUTO_BUFFER struct buffer help = {0};
     buffer_add(&help, "Usage: judge COMMAND [OPTION]... [OPERAND]...\n\n"
-                      "Compiles a student's C or C++ solution, runs it in a sandbox on generated "
-                      "cases,\nand says whether it is right and why not.\n\nCommands:\n");
+                      "Builds a student's C, C++ or Python solution, runs it in a sandbox on a "
+                      "problem's\ncases, and says whether it is right and why not.\n\nCommands:\n");
     for (size_t i = 0; i < COUNT(commands); i++)
         buffer_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     buffer_add(&help,
                "\nExamples:\n"
                "  judge run problems/174 solution.c\n"
-               "  judge run 174 solution.c --format text\n"
+               "  judge run lab2/tests fizzbuzz.c --format text\n"
                "  judge grade 64 174 submissions.zip --roster gradebook.csv --out results\n\n"
                "`judge COMMAND --help` lists a command's options; `judge --version` gives the "
                "version.\nExit status: 0 accepted or done, 1 not accepted or a check failed, 2 "
