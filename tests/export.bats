@@ -55,9 +55,9 @@ judges_alike() {
  "samples": [{"input": {"n": 5}, "output": [[1, 5], [2]]}],
  "groups": [{"name": "all", "points": 100, "cases": [{"name": "nine", "input": {"n": 9}}]}]}
 END
-    echo 'print(2, 2, 1, input(), 1, 2, sep="\n")' >p/reference.py
-    echo 'print(2, 1, 2, 2, 1, input(), sep="\n")' >right.py
-    echo 'print(2, 1, 2, 2, input(), 1, sep="\n")' >wrong.py
+    printf '%s\n' 'print(2, 2, 1, input(), 1, 2, sep="\n")' >p/reference.py
+    printf '%s\n' 'print(2, 1, 2, 2, 1, input(), sep="\n")' >right.py
+    printf '%s\n' 'print(2, 1, 2, 2, input(), 1, sep="\n")' >wrong.py
     "$JUDGE" export p --out out >/dev/null
     grep -q 'type: pass-fail' out/problem.yaml
     judges_alike p out right.py AC

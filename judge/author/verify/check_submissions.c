@@ -126,8 +126,11 @@ static bool try_entry(size_t index, void *context, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_COMPILATION struct compilation build = {0};
-    if (!problem_source(entry->path, &original->source, error) ||
-        !compile(&original->source, &options, &build, error))
+    if (!problem_source(entry->path, &original->source, error)) {
+        entry->wrong_verdict = xstrdup(error->message);
+        return true;
+    }
+    if (!compile(&original->source, &options, &build, error))
         return false;
     if (!build.built) {
         entry->wrong_verdict = xformat("%s does not compile: %s", original->name, build.message);
