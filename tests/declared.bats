@@ -142,7 +142,7 @@ END
         groups: [{name: "all", points: 100, cases: [{name: "c"}]}],
         samples: [{input: {x: 1.5}, output: [[1.5, 0], [3]]}]}'
     local reference='int main(void) { double x; scanf("%lf", &x); printf("2 2 %f 0 1 %f", x, 2 * x); }'
-    echo 'int main(void) { double x; scanf("%lf", &x); printf("2\n1\n%.9f\n2\n0 %.9f", 2 * x, x + 1e-7); }' >mixed.c
+    echo 'int main(void) { double x; scanf("%lf", &x); printf("2 1 %.9f 2 0 %.9f", 2 * x, x + 1e-7); }' >mixed.c
     declare_problem "$problem + {compare: {order: \"any-nested\"}}" "$reference"
     run -0 "$JUDGE" run p mixed.c
     declare_problem "$problem + {compare: {order: \"any\"}}" "$reference"

@@ -1,7 +1,6 @@
 #include "report/figures.h"
 
 #include "problem/declared/answer.h"
-#include "report/formats/text_values.h"
 #include "value/codec_tree.h"
 
 // The way to the marked item of a value: a list of indexes, of which `depth` are used up.
@@ -85,7 +84,7 @@ static json_t *line_of(const json_t *value, struct mark mark) {
                      text + line.mark_end);
 }
 
-const char *path_label_at(const json_t *explanation, size_t row, size_t col) {
+static const char *path_label_at(const json_t *explanation, size_t row, size_t col) {
     const json_t *path = json_object_get(explanation, "path");
     for (size_t i = 0; i < json_array_size(path); i++) {
         const json_t *cell = json_array_get(path, i);

@@ -51,7 +51,7 @@ static int order_at(const struct value *value, size_t index) {
 static bool check_order(const struct domain *domain, const struct value *value,
                         struct error *error) {
     for (size_t i = 1; domain->sorted && i < value->count; i++) {
-        if (value->depths && order_at(value, i) <= 0)
+        if (value->depths && value->cells && order_at(value, i) <= 0)
             return fail(error, ERROR_INPUT,
                         "it is not a search tree: %" PRId64 " lies to the left of %" PRId64,
                         value->cells[i - 1], value->cells[i]);
@@ -74,10 +74,10 @@ static bool check_value(const struct domain *domain, const struct value *value,
     if (domain->item &&
         !check_number(length_name, (int64_t)value->count, bounds_at(&domain->length, scope), error))
         return false;
-    if (value->cells && !check_cells(domain, value, scope, error))
+    if (!domain_is_nested(domain) && !check_cells(domain, value, scope, error))
         return false;
     const char *item_length_name = domain->rectangular ? "the column count" : "an item's length";
-    for (size_t i = 0; value->items && i < value->count; i++) {
+    for (size_t i = 0; domain_is_nested(domain) && i < value->count; i++) {
         if (domain->rectangular && value->items[i].count != value->items[0].count)
             return fail(error, ERROR_INPUT, "expected rows of one length");
         if (!check_value(domain->item, &value->items[i], item_length_name, scope, error))

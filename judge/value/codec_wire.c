@@ -170,7 +170,7 @@ static bool take_value(struct decoder *decoder, const struct type *type, struct 
         return take_tree(decoder, value);
     if (value->cells)
         return take_cells(decoder, value);
-    for (size_t i = 0; i < value->count; i++)
+    for (size_t i = 0; type->item && i < value->count; i++)
         if (!take_value(decoder, type->item, &value->items[i]))
             return false;
     return true;

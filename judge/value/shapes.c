@@ -75,9 +75,9 @@ static int64_t parent_of(enum shape shape, int64_t node, struct random *random) 
 // The first edges are a spanning tree of that shape, where one is wanted, and the rest are random.
 void shape_graph(struct value *edges, const struct domain *domain, struct range nodes,
                  enum shape shape, struct random *random) {
-    if (!edges->count)
-        return;
     int64_t count = nodes.high - nodes.low + 1;
+    if (!edges->count || count <= 0)
+        return;
     AUTO_FREE int64_t *labels = xcalloc(count, sizeof *labels);
     for (int64_t i = 0; i < count; i++)
         labels[i] = shape == SHAPE_LEFT_CHAIN ? nodes.high - i : nodes.low + i;

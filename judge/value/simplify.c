@@ -217,10 +217,11 @@ static void drop_alongside(const struct signature *signature, const struct edit 
 }
 
 static void drop(const struct signature *signature, const struct edit *edit, struct input *input) {
+    struct value *value = &input->values[edit->param];
     struct sequences sequences = {0};
-    find_sequences(input_param(signature, edit->param)->domain, &input->values[edit->param],
-                   &sequences);
-    struct value *value = sequences.items[edit->operand].value;
+    find_sequences(input_param(signature, edit->param)->domain, value, &sequences);
+    if (edit->operand > 0 && (size_t)edit->operand < sequences.count)
+        value = sequences.items[edit->operand].value;
     if (edit->kind == EDIT_DROP_COLS) {
         for (size_t row = 0; row < value->count; row++)
             value_drop(&value->items[row], edit->start, edit->length);

@@ -40,10 +40,11 @@ json_t *stress_submission(const struct suite *suite, const struct source *source
     }
     if (!problem_reference(problem, &reference, error))
         return NULL;
-    const struct solution candidate = {
-        .problem = problem,
-        .program = &build.executable,
-        .limits = problem_limits(problem, judging->time_limit_ms, judging->memory_limit_mib)};
+    const struct solution candidate = {.problem = problem,
+                                       .program = &build.executable,
+                                       .limits = submission_limits(problem, source->language,
+                                                                   judging->time_limit_ms,
+                                                                   judging->memory_limit_mib)};
     struct search search = {.suite = suite,
                             .differential = {.candidate = candidate,
                                              .reference = reference_solution(problem, &reference),

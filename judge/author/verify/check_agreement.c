@@ -53,7 +53,9 @@ static bool check_original(size_t index, void *context, struct error *error) {
     const struct problem *problem = verification->suite->problem;
     const struct original *original = &verification->originals[index];
     const struct solution solution = {
-        .problem = problem, .program = &original->executable, .limits = problem->limits};
+        .problem = problem,
+        .program = &original->executable,
+        .limits = submission_limits(problem, original->source.language, 0, 0)};
     struct search search = {
         .suite = verification->suite,
         .differential = {.candidate = solution,
@@ -71,7 +73,8 @@ static bool check_original(size_t index, void *context, struct error *error) {
 }
 
 bool check_agreement(struct verification *verification, struct error *error) {
-    if (!problem_is_declared(verification->suite->problem))
+    const struct problem *problem = verification->suite->problem;
+    if (!problem_is_declared(problem) || !problem->reference)
         return true;
     AUTO_FREE char **found = xcalloc(verification->original_count, sizeof *found);
     struct agreement agreement = {verification, found};

@@ -221,7 +221,7 @@ bool read_domain(const struct node *node, struct param *param, size_t slot,
         name_slot(variables, slot, length, domain->length.range);
     else if (param->type->kind == TYPE_INT || param->type->kind == TYPE_LONG)
         name_slot(variables, slot, param->name, domain->values.range);
-    if (domain->rectangular)
+    if (domain->item && domain->rectangular)
         name_slot(variables, slot + 1, width, domain->item->length.range);
     return true;
 }

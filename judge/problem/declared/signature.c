@@ -36,6 +36,13 @@ static bool read_identifier(const struct node *object, const char *key, char **c
     if (!read_name(&node, "", &name, error))
         return false;
     *copy = xstrdup(name);
+    // These are keywords of C++ alone, and a course in C may well name a function so.
+    if (equal(key, "function") &&
+        is_one_of(name, WORDS("and", "catch", "class", "delete", "explicit", "export", "friend",
+                              "mutable", "namespace", "new", "not", "operator", "or", "private",
+                              "protected", "public", "requires", "template", "this", "throw", "try",
+                              "typename", "using", "virtual", "xor")))
+        return true;
     return !is_keyword(name) || node_fail(&node, error, "\"%s\" is a keyword of C or C++", name);
 }
 

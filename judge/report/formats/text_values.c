@@ -214,16 +214,25 @@ static void write_calls(const struct terminal *terminal, const json_t *rows) {
     }
 }
 
+// What became of a run that gave no answer, to follow "it".
+static char *describe_outcome(const json_t *explanation) {
+    const char *outcome = member_string(explanation, "outcome");
+    if (starts_with(outcome, "over the time") || starts_with(outcome, "idle"))
+        return xstrdup("did not finish");
+    if (!*outcome || starts_with(outcome, "killed by"))
+        return xstrdup("crashed");
+    return xformat("gave no answer: %s", outcome);
+}
+
 // Two scalars fit in one sentence.
 static void write_scalars(const struct terminal *terminal, const json_t *expected,
-                          const json_t *got) {
+                          const json_t *got, const char *outcome) {
     AUTO_FREE char *right = whole_line(expected);
     AUTO_FREE char *given = whole_line(got);
     terminal_write(terminal, STYLE_PLAIN, "  expected ");
     terminal_write(terminal, STYLE_GOOD, "%s", right);
-    terminal_write(terminal, STYLE_PLAIN, got ? ", got " : ", but it crashed");
-    if (got)
-        terminal_write(terminal, STYLE_BAD, "%s", given);
+    terminal_write(terminal, STYLE_PLAIN, got ? ", got " : ", but it ");
+    terminal_write(terminal, got ? STYLE_BAD : STYLE_PLAIN, "%s", got ? given : outcome);
     terminal_newline(terminal);
 }
 
@@ -241,15 +250,18 @@ void write_counterexample(const struct terminal *terminal, const json_t *explana
         write_calls(terminal, calls);
     json_auto_t *expected = answer_figure(explanation, "expected");
     json_auto_t *got = answer_figure(explanation, "got");
+    AUTO_FREE char *outcome = describe_outcome(explanation);
     const char *note = member_string(explanation, "answer_note");
-    if (!json_object_get(explanation, "answer_type") && !*note) {
-        write_scalars(terminal, expected, got);
+    bool has_note = *note && json_object_get(explanation, "got");
+    if (!json_object_get(explanation, "answer_type") && !has_note) {
+        write_scalars(terminal, expected, got, outcome);
         return;
     }
     write_answer(terminal, expected, STYLE_GOOD);
     write_answer(terminal, got, STYLE_BAD);
+    AUTO_FREE char *ending = xformat("It %s.", outcome);
     if (!json_object_get(explanation, "got"))
-        note = "It crashed.";
-    if (*note)
+        terminal_paragraph(terminal, " ", ending);
+    else if (has_note)
         terminal_paragraph(terminal, " ", note);
 }
