@@ -185,3 +185,32 @@ EOF
         [[ $output == *'[2J'* && $output != *$'\e'* && $output != *$'\r'* && $output != *$'\xc2\x9b'* ]]
     done
 }
+
+@test "a known mistake is recognised with its rows and columns the other way round" {
+    plain_build_only
+    {
+        echo '#define calculateMinimumHP by_rows'
+        cat "$ROOT/problems/174/submissions/wrong_answer/band.c"
+        echo '#undef calculateMinimumHP
+            int calculateMinimumHP(int **grid, int rows, int *cols) {
+                static int cells[200][200], *turned[200];
+                for (int j = 0; j < *cols; j++)
+                    for (int i = 0; i < rows; i++)
+                        (turned[j] = cells[j])[i] = grid[i][j];
+                return by_rows(turned, *cols, &rows);
+            }'
+    } >turned.c
+    judge_to_file "$ROOT/problems/174" turned.c
+    holds '.explanation.mistake'
+}
+
+@test "a slow known mistake has a hint, and the advice on growth fits the measurements" {
+    plain_build_only
+    explain 64 time_limit_exceeded/memo-forgets-zero --time-limit 200
+    holds '.explanation.mistake | contains("not computed")'
+    jq --arg reference "$ROOT/reference/64.c" '{title, function, params, returns, reference: $reference,
+        samples, groups: [{name: "all", points: 100, cases: [{name: "zeros", rows: [40, 40], cols: [40, 40], values: [0, 0]},
+        {name: "others", rows: [40, 40], cols: [40, 40], values: [1, 9]}]}]}' "$ROOT/problems/64/problem.json" >problem.json
+    judge_to_file . "$ROOT/problems/64/submissions/time_limit_exceeded/memo-forgets-zero.c" --time-limit 100
+    holds '.explanation.hint | contains("the values that make it slow") and (contains("Store each") | not)'
+}

@@ -231,9 +231,15 @@ static bool examine(struct explain_job *job, struct error *error) {
     subject->solution = job->student;
     subject->failing_case = failure->judgement.verdict ? &failure->testcase : job->failed_case;
     subject->failure = failure->judgement.verdict ? &failure->judgement : &job->result->failure;
-    bool is_known = job->sanitizer_objected || (explanation->difference != DIFFERENCE_CONTENT &&
-                                                explanation->difference != DIFFERENCE_EXTRA_TEXT);
-    return find_causes(subject, &explanation->fault, is_known, &explanation->findings, error);
+    bool is_form_known = explanation->difference != DIFFERENCE_CONTENT &&
+                         explanation->difference != DIFFERENCE_EXTRA_TEXT;
+    if (!job->sanitizer_objected)
+        return find_causes(subject, &explanation->fault, is_form_known, &explanation->findings,
+                           error);
+    // The plain build did not fail in this way, so there is nothing for a repair to cure.
+    find_suspicions(subject, &explanation->findings);
+    conclude_findings(subject, &explanation->fault, &explanation->findings);
+    return true;
 }
 
 // The author's hint comes first, then a cause in the code, then the form of the output.

@@ -153,15 +153,14 @@ static void list_faults(struct review *review, struct strings *sentences) {
     const struct fault *fault = &review->fault;
     // So far the only finding can be unset memory, of which an overflow is just a symptom.
     if (fault->kind && (fault->severity == SEVERITY_GRAVE || !review->findings.count)) {
-        AUTO_FREE char *text = xformat("%s: %s. The answers were right only by luck.", fault->kind,
-                                       fault->meaning);
+        AUTO_FREE char *text =
+            xformat("%s: %s. The answers were right only by luck.", fault->kind, fault->meaning);
         strings_take(sentences,
                      at_place(review->source, fault->place.file, fault->place.line, text));
     }
     if (review->subject.result) {
         find_suspicions(&review->subject, &review->findings);
-        weigh_fault(&review->subject.code, fault, &review->findings);
-        findings_rank(&review->findings);
+        conclude_findings(&review->subject, fault, &review->findings);
     }
     for (size_t i = 0; i < review->findings.count; i++) {
         const struct finding *finding = &review->findings.items[i];

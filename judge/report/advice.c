@@ -19,36 +19,50 @@ static void add_item(json_t *advice, const char *role, const char *title, const 
     json_array_append_new(advice, item);
 }
 
-static void add_fault(json_t *advice, const json_t *fault) {
-    AUTO_FREE char *place = place_of(fault);
-    AUTO_FREE char *text =
-        xformat("%s: %s", member_string(fault, "kind"), member_string(fault, "detail"));
-    add_item(advice, "cause", place ? place : "Fault", text, fault);
+static void add_remark(json_t *advice, bool is_cause, const char *text, const json_t *origin) {
+    AUTO_FREE char *place = place_of(origin);
+    if (is_cause) {
+        add_item(advice, "cause", place ? place : "Fault", text, origin);
+        return;
+    }
+    AUTO_FREE char *title = place ? xformat("%s, warning", place) : xstrdup("Warning");
+    add_item(advice, "warning", title, text, origin);
 }
 
-static void add_warning(json_t *advice, const json_t *finding) {
-    AUTO_FREE char *place = place_of(finding);
-    AUTO_FREE char *title = xformat("%s%swarning", place ? place : "", place ? ", " : "");
-    add_item(advice, "warning", title, member_string(finding, "message"), finding);
+static void add_fault(json_t *advice, bool is_cause, const json_t *fault) {
+    AUTO_FREE char *text =
+        xformat("%s: %s", member_string(fault, "kind"), member_string(fault, "detail"));
+    add_remark(advice, is_cause, text, fault);
+}
+
+static bool has_finding_at(const json_t *findings, const json_t *fault) {
+    for (size_t i = 0; i < json_array_size(findings); i++)
+        if (member_number(json_array_get(findings, i), "line") == member_number(fault, "line"))
+            return true;
+    return false;
 }
 
 json_t *advice_of(const json_t *explanation) {
     json_t *advice = json_array();
     const json_t *findings = json_object_get(explanation, "findings");
+    const json_t *fault = json_object_get(explanation, "fault");
     const json_t *first = json_array_get(findings, 0);
     const json_t *cause = json_object_get(first, "is_cause") ? first : NULL;
+    bool is_incidental = json_object_get(fault, "is_incidental");
     // Beside its cause, a fault is only a symptom.
-    if (cause) {
-        AUTO_FREE char *place = place_of(cause);
-        add_item(advice, "cause", place ? place : "Cause", member_string(cause, "message"), cause);
-    } else if (json_object_get(explanation, "fault")) {
-        add_fault(advice, json_object_get(explanation, "fault"));
-    }
+    if (cause)
+        add_remark(advice, true, member_string(cause, "message"), cause);
+    else if (fault && !is_incidental)
+        add_fault(advice, true, fault);
     const char *hint = member_string(explanation, "hint");
     if (*hint && !equal(hint, member_string(cause, "message")))
         add_item(advice, "hint", "Hint", hint, NULL);
-    for (size_t i = cause != NULL; i < json_array_size(findings); i++)
-        add_warning(advice, json_array_get(findings, i));
+    for (size_t i = cause != NULL; i < json_array_size(findings); i++) {
+        const json_t *finding = json_array_get(findings, i);
+        add_remark(advice, false, member_string(finding, "message"), finding);
+    }
+    if (is_incidental && !has_finding_at(findings, fault))
+        add_fault(advice, false, fault);
     return advice;
 }
 

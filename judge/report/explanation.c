@@ -99,7 +99,8 @@ static void put_place(json_t *json, const struct explanation *explanation, const
         put(json, "file", string_to_json(file));
     put(json, "line", json_integer(line));
     if (source_line) {
-        AUTO_FREE char *shown = xstrndup(source_line + strspn(source_line, " \t"), MAX_SHOWN_SOURCE);
+        AUTO_FREE char *shown =
+            xstrndup(source_line + strspn(source_line, " \t"), MAX_SHOWN_SOURCE);
         put(json, "source", string_to_json(shown));
     }
 }
@@ -111,6 +112,7 @@ static json_t *fault_to_json(const struct explanation *explanation) {
     json_t *json = json_pack("{so}", "kind", string_to_json(fault->kind));
     put_place(json, explanation, fault->place.file, fault->place.line, explanation->fault_source);
     put(json, "detail", string_to_json(fault->detail));
+    put(json, "is_incidental", fault->is_incidental ? json_true() : NULL);
     return json;
 }
 

@@ -45,9 +45,8 @@ static void add_last_words(struct buffer *text, const struct buffer *errors) {
     start = !start ? errors->data : start + (*start == '\n');
     AUTO_FREE char *words = xstrndup(start, MIN(errors->data + end - start, MAX_QUOTE_BYTES));
     AUTO_FREE char *one_line = replace_all(words, "\n ", ";");
-    AUTO_FREE char *placed = replace_all(one_line, "solution: " SOURCE_FILE ":", "line ");
-    AUTO_FREE char *bare = replace_all(placed, "solution: ", "");
-    buffer_printf(text, ": %s", bare);
+    AUTO_FREE char *placed = reword_assertions(one_line);
+    buffer_printf(text, ": %s", placed);
 }
 
 static char *describe_signal(const struct run *run, const struct limits *limits, bool may_quote) {

@@ -73,6 +73,7 @@ static struct fault parse_undefined(const char *log, const char *marker) {
                           .detail = detail,
                           .meaning = known->meaning,
                           .severity = known->severity,
+                          .is_before_start = starts_with(detail, "index -"),
                           .location = xstrndup(line, marker - line)};
 }
 
@@ -87,8 +88,10 @@ static struct fault parse_address(const char *report) {
     struct fault fault = {.kind = xstrndup(kind, MIN(strcspn(kind, " :\n"), 40)),
                           .meaning = "a bad use of memory",
                           .severity = SEVERITY_GRAVE,
-                          .is_library_read =
-                              strstr(report, "\nREAD of size") && starts_in_library(report)};
+                          .is_in_library = starts_in_library(report),
+                          .is_before_start = strstr(report, "to the left of") ||
+                                             strstr(report, "bytes before") ||
+                                             strstr(report, "underflows")};
     for (size_t i = 0; i < COUNT(address_kinds); i++)
         if (equal(address_kinds[i].kind, fault.kind))
             fault.meaning = address_kinds[i].detail;
@@ -164,15 +167,6 @@ bool fault_place(struct fault *fault, const struct program *sanitized, const str
         source_find_place(source, fault->location, strlen(fault->location), &fault->place);
     return fault->place.file ||
            program_locate(sanitized, source, &fault->frames, NULL, &fault->place, error);
-}
-
-bool fault_locate(struct fault *fault, const struct program *sanitized, const struct stop *stop,
-                  struct error *error) {
-    (void)stop;
-    AUTO_SOURCE struct source lone_file = source_from_bytes("a.c", "", 0);
-    bool ran = fault_place(fault, sanitized, &lone_file, error);
-    fault->line = fault->place.line;
-    return ran;
 }
 
 bool fault_is_deep(const struct fault *fault) {

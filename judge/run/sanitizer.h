@@ -16,12 +16,13 @@ struct fault {
     char *detail;        // in a student's terms; it may quote values from the run
     const char *meaning; // the same without any value; or NULL
     enum severity severity;
-    bool is_library_read; // a function of the C library, such as strlen, read too far
+    bool is_in_library;   // a function of the C library, such as strlen, went too far
+    bool is_before_start; // of the array, rather than past its end
+    bool is_incidental;   // it was shown not to be why the run failed
     struct place place;   // set by fault_place
     // The report says where in one of two ways.
     char *location;        // as "FILE:LINE"
     struct strings frames; // as code addresses, innermost first
-    int line;
 };
 #define AUTO_FAULT AUTO(fault_free)
 
@@ -32,8 +33,6 @@ struct fault worst_fault_of(const struct run *run);
 // Sets `place`, if the fault is in the student's files and the host can tell where.
 bool fault_place(struct fault *fault, const struct program *sanitized, const struct source *source,
                  struct error *error);
-bool fault_locate(struct fault *fault, const struct program *sanitized, const struct stop *stop,
-                  struct error *error);
 // Whether the sanitizer's own appetite for stack or memory could have caused it.
 bool fault_may_be_overhead(const struct fault *fault);
 // Whether it happened under many calls, as in a recursion.

@@ -49,8 +49,9 @@ __JUDGE_HELPER void *__judge_fill(long __site, void *__block, __judge_size __siz
    prints where it came from. */
 #ifdef __JUDGE_WATCH_HEAP
 extern __judge_size __judge_heap(void) __asm__("__sanitizer_get_current_allocated_bytes");
-extern int __judge_install(void (*)(const void *, __judge_size),
-                           void (*)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
+extern int
+__judge_install(void (*)(const void *, __judge_size),
+                void (*)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
 extern long __judge_write(int, const void *, __judge_size) __asm__("write");
 static __judge_size __judge_heap_limit = ~(__judge_size)0;
 
@@ -78,9 +79,24 @@ static __attribute__((__constructor__)) void __judge_watch_heap(void) {
 #define __judge_request(size) (void)0
 #endif
 
+/* Spare bytes after each block, which are filled as the block is. */
+#ifndef __JUDGE_PADDING
+#define __JUDGE_PADDING 0
+#endif
+
 __JUDGE_HELPER void *__judge_malloc(long __site, __judge_size __size) {
     __judge_request(__size);
+    __size += __JUDGE_PADDING;
     return __judge_fill(__site, __builtin_malloc(__size), __size);
+}
+
+__JUDGE_HELPER void *__judge_calloc(long __site, __judge_size __count, __judge_size __size) {
+    char *__block;
+    __judge_request(__count * __size);
+    __block = (char *)__builtin_calloc(__count * __size + __JUDGE_PADDING, 1);
+    if (__block)
+        __judge_fill(__site, __block + __count * __size, __JUDGE_PADDING);
+    return __block;
 }
 
 /* "int n;" becomes "int n __JUDGE_UNSET(1, n);", which declares a pointer beside n. */

@@ -21,6 +21,7 @@ static const struct {
     [FINDING_POINTER_SIZE] = {"sizeof-pointer", "took the size of a pointer"},
     [FINDING_ALLOCATION_SIZE] = {"allocation-size", "asked malloc for too few bytes"},
     [FINDING_LOCAL_ADDRESS] = {"local-address", "returned the address of a local variable"},
+    [FINDING_VALUE_FOR_POINTER] = {"value-for-pointer", "passed a value where a pointer is needed"},
     [FINDING_MISSING_RETURN] = {"missing-return", "returned no value"},
     [FINDING_MISSING_BREAK] = {"missing-break", "left out a break"},
     [FINDING_INTEGER_ABS] = {"integer-abs", "used abs on a fraction"},

@@ -20,55 +20,109 @@ static bool line_uses(const struct code *code, size_t line, const struct variabl
 
 static void check_terminator(const struct code *code, size_t line, const struct fault *fault,
                              struct findings *findings) {
-    if (!fault->is_library_read || !ends_with(fault->kind, "-buffer-overflow"))
+    if (!fault->is_in_library || !ends_with(fault->kind, "-buffer-overflow"))
         return;
     for (size_t at = line; line && code_same_line(code, line, at); at++) {
-        if (!code_is_any(code, at, WORDS("printf", "puts", "fputs", "strlen", "strcpy", "strcat",
-                                         "strcmp", "strchr", "strstr", "cout")))
+        AUTO_FREE char *format =
+            code_is_string(code, at + 2) ? code_text(code, at + 2, at + 2) : NULL;
+        bool stores = code_calls(code, at, WORDS("gets", "strcpy", "strcat")) ||
+                      (code_calls(code, at, WORDS("scanf")) && format && strstr(format, "%s"));
+        if (!stores && !code_is_any(code, at,
+                                    WORDS("printf", "puts", "fputs", "strlen", "strcmp", "strchr",
+                                          "strstr", "cout")))
             continue;
-        struct finding *finding =
-            finding_add(findings, code, at, FINDING_TERMINATOR, CONFIDENCE_CERTAIN,
-                        "A string is read here past the end of its array, since no `'\\0'` ends "
-                        "it. A string needs room for one more character than it shows.");
-        finding->evidence = EVIDENCE_SEEN;
+        struct finding *finding = finding_add(
+            findings, code, at, FINDING_TERMINATOR, CONFIDENCE_CERTAIN,
+            "A string runs past the end of its array here. It needs room for all its characters "
+            "and one more, the `'\\0'` that ends it%s.",
+            stores ? "" : ", and that must be stored");
+        finding->evidence = fault->is_incidental ? EVIDENCE_NONE : EVIDENCE_SEEN;
         return;
     }
 }
 
-// Whether a mistake of this kind can be what a sanitizer stops at on the same line.
-static bool can_fault(enum finding_kind kind) {
-    return kind == FINDING_MISSING_ADDRESS || kind == FINDING_SCANF_FORMAT ||
-           kind == FINDING_PRINTF_FORMAT || kind == FINDING_POINTER_SIZE;
+static bool is_wild_pointer(const struct fault *fault) {
+    return is_one_of(fault->kind, WORDS("SEGV", "null-pointer", "stack-use-after-scope"));
 }
 
-void weigh_fault(const struct code *code, const struct fault *fault, struct findings *findings) {
+static bool is_ever_set(const struct code *code, const struct variable *variable) {
+    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++) {
+        bool is_stored_into = code_is(code, at + 1, "=") && !code_is(code, at - 1, "*");
+        if (variable_at(code, at) == variable && (is_stored_into || code_is(code, at - 1, "&")))
+            return true;
+    }
+    return false;
+}
+
+// Such a pointer crashes whatever it holds, so the traced build sees no difference.
+static void check_unset_pointer(const struct code *code, size_t line, struct findings *findings) {
+    for (size_t i = 0; i < code->variable_count; i++) {
+        const struct variable *variable = &code->variables[i];
+        if (!variable->is_unset || !variable->pointers || variable->dimensions ||
+            !line_uses(code, line, variable) || is_ever_set(code, variable))
+            continue;
+        AUTO_FREE char *name = code_text(code, variable->name, variable->name);
+        struct finding *finding = finding_add(
+            findings, code, variable->name, FINDING_UNSET, CONFIDENCE_CERTAIN,
+            "The pointer `%s` is used before it points to anything. Declaring a pointer "
+            "makes no room for what it points to.",
+            name);
+        finding->evidence = EVIDENCE_SEEN;
+    }
+}
+
+static bool accounts_for(const struct code *code, const struct finding *finding, size_t line,
+                         const struct fault *fault) {
+    switch (finding->kind) {
+    case FINDING_MISSING_ADDRESS:
+    case FINDING_SCANF_FORMAT:
+    case FINDING_PRINTF_FORMAT:
+    case FINDING_POINTER_SIZE:
+        return line && code_same_line(code, line, finding->at);
+    case FINDING_LOCAL_ADDRESS:
+    case FINDING_VALUE_FOR_POINTER:
+        return is_wild_pointer(fault);
+    default:
+        return false;
+    }
+}
+
+// Beside a fault, a change in behaviour may be the fault's doing. And a read outside one array
+// lands in another variable, which is not to blame.
+static void doubt(const struct code *code, struct finding *finding, size_t line) {
+    const struct variable *variable = variable_at(code, finding->at);
+    if (finding->kind == FINDING_UNSET &&
+        (!variable || variable->dimensions || !line_uses(code, line, variable))) {
+        finding->confidence = CONFIDENCE_GUESS;
+        finding->evidence = EVIDENCE_NONE;
+    } else if (finding->evidence == EVIDENCE_CHANGES) {
+        finding->evidence = EVIDENCE_NONE;
+    }
+}
+
+static void weigh_fault(const struct code *code, const struct fault *fault,
+                        struct findings *findings) {
     if (!fault->kind || fault->severity < SEVERITY_GRAVE)
         return;
     size_t line = code_line_start(code, fault->place.file, fault->place.line);
     bool is_explained = false;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
-        const struct variable *variable = variable_at(code, finding->at);
-        if (finding->evidence == EVIDENCE_REPAIRS)
+        if (finding->kind == FINDING_ALLOCATION_SIZE && equal(fault->kind, "heap-buffer-overflow"))
+            finding->confidence = MAX(finding->confidence, CONFIDENCE_LIKELY);
+        if (fault->is_incidental)
             continue;
-        if (line && can_fault(finding->kind) && code_same_line(code, line, finding->at)) {
-            finding->evidence = EVIDENCE_SEEN;
-            is_explained = true;
-        } else if (finding->kind == FINDING_UNSET) {
-            // A read outside one array lands in another variable, which is not to blame.
-            if (!variable || variable->dimensions || !line_uses(code, line, variable)) {
-                finding->confidence = CONFIDENCE_GUESS;
-                finding->evidence = EVIDENCE_NONE;
-            }
-        } else if (finding->kind == FINDING_ALLOCATION_SIZE) {
-            if (equal(fault->kind, "heap-buffer-overflow"))
-                finding->confidence = CONFIDENCE_LIKELY;
-        } else if (finding->evidence == EVIDENCE_CHANGES) {
-            finding->evidence = EVIDENCE_NONE; // the fault may have changed it instead
-        }
+        if (accounts_for(code, finding, line, fault))
+            finding->evidence = MAX(finding->evidence, EVIDENCE_SEEN);
+        else if (finding->evidence != EVIDENCE_REPAIRS)
+            doubt(code, finding, line);
+        is_explained |= finding->evidence != EVIDENCE_NONE;
     }
-    if (!is_explained)
-        check_terminator(code, line, fault, findings);
+    if (is_explained)
+        return;
+    check_terminator(code, line, fault, findings);
+    if (is_wild_pointer(fault))
+        check_unset_pointer(code, line, findings);
 }
 
 // A format that stores nothing, or too little, is why a variable stays unset.
@@ -109,15 +163,18 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (is_settled(findings))
         return true;
+    if (!trace_overrun(subject, fault, error))
+        return false;
     struct behaviour judged;
-    return behaviour_of(subject->solution.problem, subject->failure, &judged, error) &&
-           trace_unset(subject, subject->failing_case, judged, findings, error);
+    if (!behaviour_of(subject->solution.problem, subject->failure, &judged, error))
+        return false;
+    if (!trace_unset(subject, subject->failing_case, judged, findings, error))
+        return false;
+    return try_repairs(subject, findings, error);
 }
 
-bool find_causes(struct subject *subject, struct fault *fault, bool is_form_known,
-                 struct findings *findings, struct error *error) {
-    find_suspicions(subject, findings);
-    bool ran = is_form_known || gather_evidence(subject, fault, findings, error);
+void conclude_findings(const struct subject *subject, const struct fault *fault,
+                       struct findings *findings) {
     prefer_format_to_unset(&subject->code, findings);
     weigh_fault(&subject->code, fault, findings);
     findings_rank(findings);
@@ -126,5 +183,13 @@ bool find_causes(struct subject *subject, struct fault *fault, bool is_form_know
         if (finding->file)
             finding->source = source_line_in(subject->code.source, finding->file, finding->line);
     }
+}
+
+bool find_causes(struct subject *subject, struct fault *fault, bool is_form_known,
+                 struct findings *findings, struct error *error) {
+    find_suspicions(subject, findings);
+    fault->is_incidental = is_form_known;
+    bool ran = is_form_known || gather_evidence(subject, fault, findings, error);
+    conclude_findings(subject, fault, findings);
     return ran;
 }

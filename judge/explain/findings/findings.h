@@ -25,5 +25,6 @@ void find_suspicions(const struct subject *subject, struct findings *findings);
 // space, letter case or number format has explained the failure already.
 bool find_causes(struct subject *subject, struct fault *fault, bool is_form_known,
                  struct findings *findings, struct error *error);
-// Weighs findings against a fault, and adds any that the fault itself shows.
-void weigh_fault(const struct code *code, const struct fault *fault, struct findings *findings);
+// Weighs the findings against the fault, adds any that the fault itself shows, and ranks them.
+void conclude_findings(const struct subject *subject, const struct fault *fault,
+                       struct findings *findings);

@@ -176,6 +176,16 @@ static bool explain_windows_format(const struct code *code, size_t call, enum fi
     return true;
 }
 
+// The right format is not known, but an empty one shows whether this call matters.
+static void add_bad_format(const struct code *code, size_t call, enum finding_kind kind,
+                           const char *message, struct findings *findings) {
+    struct finding *finding =
+        finding_add(findings, code, call, kind, CONFIDENCE_CERTAIN, "%s", message);
+    size_t format = code_argument(code, call, format_index(code, call));
+    if (code_is_string(code, format))
+        patch_replace(&finding->repair, code, format, "\"\"");
+}
+
 void explain_format_warning(const struct code *code, const struct warning *warning,
                             struct findings *findings) {
     AUTO(mismatch_free) struct mismatch mismatch = {0};
@@ -191,17 +201,20 @@ void explain_format_warning(const struct code *code, const struct warning *warni
     if (is_understood)
         explain_mismatch(code, &mismatch, findings);
     else if (strstr(text, "expects a matching") || strstr(text, "more '%' conversions"))
-        finding_add(findings, code, call, kind, CONFIDENCE_CERTAIN,
-                    "The format has more `%%` conversions than there are values after it.");
+        add_bad_format(code, call, kind,
+                       "The format has more `%` conversions than there are values after it.",
+                       findings);
     else if (strstr(text, "too many arguments") || strstr(text, "not used by format"))
         finding_add(findings, code, call, kind, CONFIDENCE_LIKELY,
                     "There are more values after the format than it has `%%` conversions for.");
     else if (strstr(text, "unknown conversion") || strstr(text, "invalid conversion"))
-        finding_add(findings, code, call, kind, CONFIDENCE_CERTAIN, "%s",
-                    is_read ? "The format has a `%` that `scanf` does not understand, and reading "
-                              "stops there. It takes no precision, such as the `.2` of `%.2f`."
-                            : "The format has a `%` that `printf` does not understand. A percent "
-                              "sign is printed with `%%`.");
+        add_bad_format(code, call, kind,
+                       is_read
+                           ? "The format has a `%` that `scanf` does not understand, and reading "
+                             "stops there. It takes no precision, such as the `.2` of `%.2f`."
+                           : "The format has a `%` that `printf` does not understand. A percent "
+                             "sign is printed with `%%`.",
+                       findings);
     else if (strstr(text, "but the argument has type") && !strstr(text, "(*)["))
         finding_add(findings, code, call, kind, CONFIDENCE_LIKELY, "The %.*s.",
                     (int)(strrchr(text, '[') - 1 - text), text);

@@ -9,7 +9,9 @@ static bool is_constant(const struct code *code, size_t at) {
 // Whether a token is in the condition of an if or a loop, with at most brackets round it.
 static bool is_in_condition(const struct code *code, size_t at) {
     size_t open = code->tokens[at].parent;
-    while (code_is(code, open, "(") && code_is_any(code, open - 1, WORDS("&&", "||")))
+    while (code_is(code, open, "(") && !code_is_word(code, open - 1) &&
+           (code_is_any(code, open - 1, WORDS("&&", "||")) ||
+            code_is_any(code, code_skip(code, open), WORDS("&&", "||"))))
         open = code->tokens[open].parent;
     if (!open || !code_is(code, open - 1, "for"))
         return open && code_is_any(code, open - 1, WORDS("if", "while"));

@@ -1,8 +1,6 @@
 #include "explain/findings/repairs.h"
 
 enum {
-    MAX_C_BUILDS = 6,
-    MAX_CPP_BUILDS = 2,
     CHECKED_CASES = 12,
 };
 
@@ -68,6 +66,7 @@ static bool share_a_trial(const struct code *code, const struct finding *a,
 static void credit(struct finding *finding, enum evidence evidence) {
     bool is_wrong_if_run =
         finding->confidence == CONFIDENCE_CERTAIN || finding->kind == FINDING_MISSING_RETURN;
+    is_wrong_if_run &= finding->kind != FINDING_UNSET; // it was found by changing something
     if (evidence == EVIDENCE_REPAIRS || (evidence == EVIDENCE_CHANGES && is_wrong_if_run)) {
         finding->evidence = MAX(finding->evidence, evidence);
         finding->confidence = CONFIDENCE_CERTAIN;
@@ -109,10 +108,12 @@ static const struct finding *next_to_try(const struct findings *findings) {
 }
 
 bool try_repairs(struct subject *subject, struct findings *findings, struct error *error) {
-    int builds = subject->code.source->language->id == LANGUAGE_C ? MAX_C_BUILDS : MAX_CPP_BUILDS;
-    for (; builds > 0 && !budget_is_spent(&subject->budget); builds--) {
+    for (; subject->repair_builds > 0 && !budget_is_spent(&subject->budget);
+         subject->repair_builds--) {
         const struct finding *leader = next_to_try(findings);
-        if (leader && !try_group(subject, findings, *leader, error))
+        if (!leader)
+            break;
+        if (!try_group(subject, findings, *leader, error))
             return false;
     }
     return true;

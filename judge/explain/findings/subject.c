@@ -3,6 +3,8 @@
 enum {
     BUDGET_RUNS = 600,
     BUDGET_MS = 3000,
+    C_BUILDS = 6,
+    CPP_BUILDS = 2,
 };
 
 struct subject subject_make(const struct source *source, const struct result *result) {
@@ -10,6 +12,7 @@ struct subject subject_make(const struct source *source, const struct result *re
                               .solution = result_solution(result),
                               .code = code_read(source, &result->compilation.files),
                               .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
+    subject.repair_builds = source->language->id == LANGUAGE_C ? C_BUILDS : CPP_BUILDS;
     subject.warnings = warnings_read(&subject.code, result->compilation.log);
     return subject;
 }

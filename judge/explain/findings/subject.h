@@ -18,6 +18,7 @@ struct subject {
     struct warnings warnings;
     struct compilation traced; // see trace.h
     struct budget budget;
+    int repair_builds; // how many may still be made
     // Only a rejected submission has these.
     const struct testcase *failing_case;
     const struct judgement *failure;

@@ -1,13 +1,13 @@
 #include "explain/findings/trace.h"
 
 #include "base/embed.h"
-#include "run/sanitizer.h"
 
 EMBED(runtime_trace, "judge/runtime/trace.h");
 
 // A site's number is the index of its token: a variable's name, or the word malloc.
 static bool is_allocation(const struct code *code, size_t at) {
-    return code_calls(code, at, WORDS("malloc")) && !code_is_any(code, at - 1, WORDS("::", "*"));
+    return code_calls(code, at, WORDS("malloc", "calloc")) &&
+           !code_is_any(code, at - 1, WORDS("::", "*"));
 }
 
 static struct patch trace_patch(const struct code *code) {
@@ -24,7 +24,7 @@ static struct patch trace_patch(const struct code *code) {
         if (!is_allocation(code, at))
             continue;
         AUTO_FREE char *site = xformat("%zu, ", at);
-        patch_replace(&patch, code, at, "__judge_malloc");
+        patch_before(&patch, code, at, "__judge_");
         patch_after(&patch, code, at + 1, site);
     }
     return patch;
@@ -48,13 +48,19 @@ struct sites {
     size_t first, end;
 };
 
-static bool run_with_junk(struct subject *subject, const struct testcase *testcase,
-                          struct sites junk, struct behaviour *behaviour, struct error *error) {
-    AUTO_STRINGS struct strings environment = {0};
+static struct strings junk_environment(const struct program *program, struct sites junk) {
+    struct strings environment = {0};
+    strings_add_all(&environment, &program->environment);
     strings_take(&environment, xformat("JUDGE_FIRST=%zu", junk.first));
     strings_take(&environment, xformat("JUDGE_END=%zu", junk.end));
+    return environment;
+}
+
+static bool run_with_junk(struct subject *subject, const struct testcase *testcase,
+                          struct sites junk, struct behaviour *behaviour, struct error *error) {
     struct program program = subject->traced.executable;
-    program.environment = environment;
+    AUTO_STRINGS struct strings environment = program.environment =
+        junk_environment(&program, junk);
     return subject_run(subject, &program, testcase, behaviour, error);
 }
 
@@ -131,10 +137,86 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
         return false;
     if (!junk.first)
         return true;
+    const struct variable *variable = variable_at(&subject->code, junk.first);
     struct finding *finding = add_unset(&subject->code, junk.first, findings);
     if (with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC ||
         !behaviour_equal(with_zeros, judged))
         finding->evidence = EVIDENCE_SEEN;
+    else if (variable && !variable->dimensions && !variable->pointers)
+        patch_after(&finding->repair, &subject->code, junk.first, " = 1"); // as a product starts
+    return true;
+}
+
+// `setting` is a #define for runtime/trace.h.
+static bool build_sanitized(const struct subject *subject, const struct patch *patch,
+                            const char *setting, struct compilation *build, struct error *error) {
+    AUTO_FREE char *prefix = xformat("%s\n%s", setting, runtime_trace);
+    struct compile_options options = subject_options(subject);
+    options.sanitize = options.recovers = true;
+    return compile_patched(subject->code.source, patch, prefix, &options, build, error);
+}
+
+static void pad_arrays(const struct code *code, struct patch *patch) {
+    for (size_t i = 0; i < code->variable_count; i++)
+        for (size_t at = code->variables[i].name + 1; code_is(code, at, "[");
+             at = code_skip(code, at))
+            if (!code_is(code, at + 1, "]"))
+                patch_before(patch, code, code->tokens[at].partner, " + 4");
+}
+
+static bool run_padded(const struct subject *subject, struct program padded, struct sites junk,
+                       struct behaviour *behaviour, struct fault *fault, struct error *error) {
+    AUTO_STRINGS struct strings environment = padded.environment = junk_environment(&padded, junk);
+    const struct solution solution = sanitized_solution(&subject->solution, &padded);
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    if (!judge_case(&solution, subject->failing_case, NULL, &judgement, error))
+        return false;
+    *fault = worst_fault_of(&judgement.response.run);
+    return behaviour_of(solution.problem, &judgement, behaviour, error);
+}
+
+// The blocks that the driver passes to a function get no padding, and nor does any array's start.
+static bool can_pad(const struct subject *subject, const struct fault *fault) {
+    if (!fault->kind || fault->is_before_start || subject->code.source->language->id != LANGUAGE_C)
+        return false;
+    if (equal(fault->kind, "heap-buffer-overflow"))
+        return subject->solution.program->form == FORM_PROGRAM;
+    return ends_with(fault->kind, "-buffer-overflow") || equal(fault->kind, "index-out-of-bounds");
+}
+
+bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error) {
+    if (!can_pad(subject, fault))
+        return true;
+    AUTO_PATCH struct patch patch = trace_patch(&subject->code);
+    pad_arrays(&subject->code, &patch);
+    AUTO_COMPILATION struct compilation padded = {0};
+    if (!build_sanitized(subject, &patch, "#define __JUDGE_PADDING 64", &padded, error))
+        return false;
+    if (!padded.built)
+        return true;
+    struct behaviour judged, with_zeros, with_junk;
+    AUTO_FAULT struct fault next = {0};
+    if (!run_padded(subject, padded.executable, (struct sites){0}, &with_zeros, &next, error))
+        return false;
+    if (next.severity == SEVERITY_GRAVE) {
+        if (!fault_place(&next, &padded.executable, subject->code.source, error))
+            return false;
+        if (next.place.line && next.place.line != fault->place.line &&
+            !fault_may_be_overhead(&next)) {
+            fault_free(fault);
+            *fault = next;
+            next = (struct fault){0};
+        }
+        return true;
+    }
+    fault_free(&next);
+    const struct sites all = {.end = subject->code.count};
+    if (!run_padded(subject, padded.executable, all, &with_junk, &next, error))
+        return false;
+    if (!behaviour_of(subject->solution.problem, subject->failure, &judged, error))
+        return false;
+    fault->is_incidental =
+        behaviour_equal(judged, with_zeros) && behaviour_equal(judged, with_junk);
     return true;
 }
 
@@ -142,11 +224,8 @@ bool trace_heap(struct subject *subject, size_t *at, struct error *error) {
     *at = 0;
     const struct source *source = subject->code.source;
     AUTO_PATCH struct patch patch = trace_patch(&subject->code);
-    AUTO_FREE char *prefix = xformat("#define __JUDGE_WATCH_HEAP\n%s", runtime_trace);
-    struct compile_options options = subject_options(subject);
-    options.sanitize = options.recovers = true;
     AUTO_COMPILATION struct compilation watched = {0};
-    if (!compile_patched(source, &patch, prefix, &options, &watched, error))
+    if (!build_sanitized(subject, &patch, "#define __JUDGE_WATCH_HEAP", &watched, error))
         return false;
     if (!watched.built)
         return true;

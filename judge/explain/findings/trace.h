@@ -3,6 +3,7 @@
 #pragma once
 
 #include "explain/findings/subject.h"
+#include "run/sanitizer.h"
 
 // Sets `traced` and, if that builds, replaces `warnings` with its own, which are more.
 bool trace_build(struct subject *subject, struct error *error);
@@ -10,6 +11,10 @@ bool trace_build(struct subject *subject, struct error *error);
 // evidence only if that memory accounts for `judged`, which is what the judged program did.
 bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,
                  struct findings *findings, struct error *error);
+// Tests an index out of bounds by giving every array and block a few spare items. The fault is
+// incidental if the wrong answer stays the same whatever they hold. If the program then stops at
+// another fault, that one takes its place.
+bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error);
 // Sets `at` to the line whose request takes the heap past half the memory limit on the failing
 // case, or to 0 if none does.
 bool trace_heap(struct subject *subject, size_t *at, struct error *error);

@@ -89,6 +89,22 @@ static void repair_abs(const struct code *code, size_t at, struct patch *repair)
             patch_replace(repair, code, call, "__builtin_fabs");
 }
 
+// The right size is not known, but any other shows whether this one matters.
+static void disturb_size(const struct code *code, size_t at, struct patch *repair) {
+    patch_before(repair, code, find_on_line(code, at, WORDS("sizeof")), "2 * ");
+}
+
+// Turns "y" into 'y'.
+static void repair_quotes(const struct code *code, size_t at, struct patch *repair) {
+    for (size_t next = at; code_same_line(code, at, next); next++) {
+        if (!code_is_string(code, next) || !code_is_any(code, next - 1, WORDS("==", "!=")))
+            continue;
+        AUTO_FREE char *literal = code_text(code, next, next);
+        AUTO_FREE char *character = replace_all(literal, "\"", "'");
+        patch_replace(repair, code, next, character);
+    }
+}
+
 // Every local array of the function is made to outlive it.
 static void repair_local_address(const struct code *code, size_t at, struct patch *repair) {
     size_t done = 0;
@@ -122,7 +138,7 @@ static const struct translation {
      FINDING_STRING_COMPARISON, CONFIDENCE_CERTAIN,
      "This compares with the address of the text in double quotes. Compare strings with `strcmp`, "
      "and write a single character in single quotes.",
-     NULL},
+     repair_quotes},
     {WORDS("statement with no effect", "statement has no effect", "comparison result unused"),
      FINDING_NO_EFFECT, CONFIDENCE_LIKELY,
      "A value is worked out here and then thrown away. To store it, use a single `=`.",
@@ -139,12 +155,17 @@ static const struct translation {
      FINDING_POINTER_SIZE, CONFIDENCE_CERTAIN,
      "This `sizeof` gives the size of a pointer, not of the array that it points to. An array "
      "parameter is a pointer too, so keep the length in a variable.",
-     NULL},
+     disturb_size},
     {WORDS("[-Wreturn-local-addr", "[-Wreturn-stack-address"), FINDING_LOCAL_ADDRESS,
      CONFIDENCE_CERTAIN,
      "This returns the address of a local variable, which is gone once the function returns. Use "
      "memory from `malloc`, or let the caller provide it.",
      repair_local_address},
+    {WORDS("makes pointer from integer", "integer to pointer conversion"),
+     FINDING_VALUE_FOR_POINTER, CONFIDENCE_LIKELY,
+     "A number or a character is used here where a pointer is needed. Check for a `*` or an index "
+     "too many, or for a missing `&`.",
+     NULL},
     {WORDS("this statement may fall through"), FINDING_MISSING_BREAK, CONFIDENCE_GUESS,
      "This `case` has no `break`, so it runs on into the next one.", repair_missing_break},
     {WORDS("using integer absolute value function"), FINDING_INTEGER_ABS, CONFIDENCE_LIKELY,

@@ -116,6 +116,17 @@ static void write_groups(const struct terminal *terminal, const json_t *report) 
     }
 }
 
+static void write_deductions(const struct terminal *terminal, const json_t *deductions) {
+    for (size_t i = 0; i < json_array_size(deductions); i++) {
+        const json_t *deduction = json_array_get(deductions, i);
+        AUTO_FREE char *points = score_to_text(member_number(deduction, "points"));
+        AUTO_FREE char *label = xformat("-%s for %s:", points, member_string(deduction, "rule"));
+        if (i == 0)
+            terminal_newline(terminal);
+        terminal_paragraph(terminal, label, member_string(deduction, "message"));
+    }
+}
+
 void render_text(const json_t *report, bool colour, struct buffer *out) {
     const struct terminal terminal = {out, colour};
     const json_t *explanation = json_object_get(report, "explanation");
@@ -126,6 +137,7 @@ void render_text(const json_t *report, bool colour, struct buffer *out) {
     terminal_paragraph(&terminal, "", message);
     if (ran)
         write_groups(&terminal, report);
+    write_deductions(&terminal, json_object_get(report, "deductions"));
     render_explanation(explanation, colour, out);
     if (!shows_failing_input(explanation))
         write_quoted(&terminal, "Debug output:", member_string(report, "debug_output"),

@@ -1,4 +1,7 @@
 // Remembers the lowest running total, with -1 for "not computed": no use where that total is -1.
+// mistake: used a possible result to mean "not computed"
+// hint: It is quick on most grids, and slow where many results are the same. If you store
+// hint: results, can the value that marks "not computed yet" also be a real result?
 static int memo[200][200];
 
 static int dip(int **dungeon, int m, int n, int i, int j) {

@@ -1,4 +1,7 @@
 // Remembers the health lost, with 0 for "not computed": no use where he loses none.
+// mistake: used a possible result to mean "not computed"
+// hint: It is quick on most grids, and slow where many results are 0. If you store results, can
+// hint: a stored 0 be told from "not computed yet"?
 static int memo[200][200];
 
 static int loss(int **dungeon, int m, int n, int i, int j) {

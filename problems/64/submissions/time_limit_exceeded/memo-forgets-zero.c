@@ -1,4 +1,7 @@
 // A memo in which 0 means "not computed", so it remembers nothing on a grid of zeros.
+// mistake: used a possible result to mean "not computed"
+// hint: It is quick on most grids, and slow where many results are 0. If you store results, can
+// hint: a stored 0 be told from "not computed yet"?
 static int memo[200][200];
 
 static int best(int **grid, int i, int j) {
