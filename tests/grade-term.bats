@@ -162,6 +162,7 @@ export_with() {
     bad '"ada quill" fits 1 and 2' 'ada quill,,5,,,,'
     bad 'there is no problem "9"' 2,9,5,,,,
     bad '"score" is "80%"' 2,,80%,,,,
+    bad '"add" is "1.000", which may mean thousands' 2,1.0,,1.000,,,
     bad '"late" is "yes"' 2,,,,yes,,
     bad '2 has no file b.c, among: a.c' 2,1,,,,b.c,
     bad 'it disagrees with line 2' 1,,6,,,,

@@ -20,8 +20,8 @@ same_results() {
 }
 
 @test "the example class gives the grades that the walk-through shows" {
-    grade "$ROOT"/problems/{64,174} "$ROOT/examples/class/submissions" \
-        --roster "$ROOT/examples/class/gradebook.csv"
+    local class=$ROOT/examples/class
+    grade "$ROOT"/problems/{64,174} "$class/submissions" --roster "$class/gradebook.csv"
     uploads_are "48213:0.00 48212:10.00 48211:20.00 48214:13.00 48216:10.00"
     warns "cases of 64, 174 for the public seed"
 }

@@ -2,6 +2,7 @@
 
 #include <csv.h>
 #include <ctype.h>
+#include <math.h>
 
 #include "base/files.h"
 #include "base/utf8.h"
@@ -163,13 +164,18 @@ size_t sheet_column(const struct sheet *table, size_t row, const char *const hea
 bool sheet_number(const char *cell, double *number) {
     AUTO_FREE char *signed_plainly = replace_all(cell, "\u2212", "-");
     AUTO_FREE char *text = replace_all(signed_plainly, ",", ".");
-    const char *digits = text + (*text == '-' || *text == '+');
-    size_t whole = strspn(digits, DIGIT_SET);
-    const char *fraction = digits + whole + (digits[whole] == '.');
-    size_t decimals = strspn(fraction, DIGIT_SET);
-    bool may_be_thousands = whole == 1 && *digits != '0' && equal(fraction, "000");
-    *number = strtod(text, NULL);
-    return whole + decimals > 0 && whole < 10 && !fraction[decimals] && !may_be_thousands;
+    char *end;
+    *number = strtod(text, &end);
+    // strtod also reads "nan" and "0x10".
+    bool is_decimal = !text[strspn(text, DIGIT_SET "+-.Ee")];
+    return is_decimal && end != text && !*end && fabs(*number) < 1e9;
+}
+
+bool sheet_number_is_doubtful(const char *cell) {
+    cell += *cell == '-' || *cell == '+';
+    size_t whole = strspn(cell, DIGIT_SET);
+    return whole >= 1 && whole <= 3 && *cell != '0' && cell[whole] && strchr(".,", cell[whole]) &&
+           strspn(cell + whole + 1, DIGIT_SET) == 3 && !cell[whole + 4];
 }
 
 int sheet_line(const struct sheet *table, size_t row) {

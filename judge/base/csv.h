@@ -42,9 +42,10 @@ size_t sheet_width(const struct sheet *table, size_t row);
 bool sheet_heading_is(const char *heading, const char *const headings[]);
 // Where the row has the first of these headings that it has at all; or NO_COLUMN.
 size_t sheet_column(const struct sheet *table, size_t row, const char *const headings[]);
-// A number such as -2, 12.5 or 12,5. False for anything else, and for the likes of 1,000 and
-// 2.000, whose mark may be a thousands separator.
+// A number such as -2, 12.5 or 12,5.
 bool sheet_number(const char *cell, double *number);
+// Whether its mark may be a thousands separator, as in 1,250 and 1.000.
+bool sheet_number_is_doubtful(const char *cell);
 // The line of the file on which a row starts, counting from 1.
 int sheet_line(const struct sheet *table, size_t row);
 

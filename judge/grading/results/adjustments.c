@@ -37,18 +37,24 @@ static bool keys_agree(const char *a, const char *b) {
     return *left && equal(left, right);
 }
 
+// Data-frame libraries write the id 48211 as 48211.0.
+static char *without_fraction(const char *cell) {
+    return xstrndup(cell, strlen(cell) - name_ending(cell, WORDS(".0")));
+}
+
 static bool read_problem(const char *cell, const json_t *problems, size_t *index,
                          struct error *error) {
     *index = WHOLE_ASSIGNMENT;
     if (!*cell)
         return true;
     AUTO_STRINGS struct strings ids = {0};
+    AUTO_FREE char *typed = without_fraction(cell);
     size_t alike = 0;
     for (size_t i = 0; i < json_array_size(problems); i++) {
         const json_t *problem = json_array_get(problems, i);
         const char *id = member_string(problem, "id");
         strings_add(&ids, id);
-        if (!keys_agree(cell, id) && !keys_agree(cell, member_string(problem, "title")) &&
+        if (!keys_agree(typed, id) && !keys_agree(cell, member_string(problem, "title")) &&
             !equal(cell, id))
             continue;
         *index = i;
@@ -65,6 +71,10 @@ static bool read_problem(const char *cell, const json_t *problems, size_t *index
 static bool read_points(const char *cell, enum field field, bool *is_given, double *points,
                         struct error *error) {
     *is_given = *cell;
+    if (sheet_number_is_doubtful(cell))
+        return fail(error, ERROR_INPUT,
+                    "\"%s\" is \"%s\", which may mean thousands; write at most two decimals",
+                    headings[field], cell);
     if (*cell && (!sheet_number(cell, points) || (field == FIELD_SCORE && *points < 0)))
         return fail(error, ERROR_INPUT, "\"%s\" is \"%s\"; write points, like %s", headings[field],
                     cell, field == FIELD_SCORE ? "80 or 12.5" : "5 or -2.5");
@@ -226,8 +236,7 @@ static void find_students(const char *cell, const json_t *names, const json_t *i
         strings_add(ids, json_object_get(names, cell) ? cell : member->id);
         return;
     }
-    // Data-frame libraries write the id 48211 as 48211.0.
-    AUTO_FREE char *typed = xstrndup(cell, strlen(cell) - name_ending(cell, WORDS(".0")));
+    AUTO_FREE char *typed = without_fraction(cell);
     AUTO_FREE char *turned = turn_name(typed);
     AUTO_FREE char *key = alias_key(typed), *turned_key = alias_key(turned);
     json_t *found = json_object_get(index, json_object_get(index, key) ? key : turned_key), *unused;

@@ -69,6 +69,7 @@ static bool is_of_first_release(const struct folder *folder) {
 
 bool last_run_protect(struct folder *folder, const struct records *records, struct error *error) {
     AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder->path);
+    reader.skips_rows = true;
     AUTO_STRINGS struct strings losers = {0};
     find_losers(&reader, records, &losers);
     if (!losers.count && !reader.is_damaged && !is_of_first_release(folder))

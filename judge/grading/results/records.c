@@ -16,6 +16,8 @@ json_t *record_brief(const json_t *record) {
         if (row_parse(item).status != ROW_MISSING)
             json_object_set_new(answered, member_string(item, "problem"), json_true());
     }
+    if (!json_object_get(record, "rows"))
+        json_object_update(answered, json_object_get(record, "answered"));
     json_array_foreach(json_object_get(record, "handins"), i, item) {
         handin_list_contents(item, contents);
     }
@@ -23,14 +25,23 @@ json_t *record_brief(const json_t *record) {
                      "answered", answered, "contents", contents);
 }
 
+static bool store(struct records *records, const json_t *value, struct span *span,
+                  struct error *error) {
+    AUTO_FREE char *text = json_dumps(value, JSON_COMPACT);
+    const struct buffer bytes = {.data = text, .length = strlen(text)};
+    return blob_file_add(&records->file, &bytes, span, error);
+}
+
 bool records_replace(struct records *records, size_t index, const json_t *record,
                      struct error *error) {
     struct stored_record *stored = &records->items[index];
     json_decref(stored->brief);
     stored->brief = record_brief(record);
-    AUTO_FREE char *text = json_dumps(record, JSON_COMPACT);
-    const struct buffer bytes = {.data = text, .length = strlen(text)};
-    return blob_file_add(&records->file, &bytes, &stored->span, error);
+    json_auto_t *rest = json_copy((json_t *)record);
+    json_object_del(rest, "rows");
+    json_object_set(rest, "answered", json_object_get(stored->brief, "answered"));
+    return store(records, json_object_get(record, "rows"), &stored->rows, error) &&
+           store(records, rest, &stored->rest, error);
 }
 
 bool records_add(struct records *records, const json_t *record, struct error *error) {
@@ -56,14 +67,26 @@ const struct stored_record *records_find(const struct records *records, const ch
                : NULL;
 }
 
-json_t *records_get(const struct records *records, size_t index, struct error *error) {
+static json_t *load(const struct records *records, struct span span, struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
-    if (!blob_file_read(&records->file, records->items[index].span, &text, error))
+    if (!blob_file_read(&records->file, span, &text, error))
         return NULL;
     json_t *record = json_loadb(text.data, text.length, 0, NULL);
     if (!record)
         fail(error, ERROR_HOST, "cannot read back a working file");
     return record;
+}
+
+json_t *records_get_without_rows(const struct records *records, size_t index, struct error *error) {
+    return load(records, records->items[index].rest, error);
+}
+
+json_t *records_get(const struct records *records, size_t index, struct error *error) {
+    json_auto_t *record = records_get_without_rows(records, index, error);
+    if (!record ||
+        json_object_set_new(record, "rows", load(records, records->items[index].rows, error)) != 0)
+        return NULL;
+    return json_incref(record);
 }
 
 void records_free(struct records *records) {

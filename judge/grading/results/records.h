@@ -4,6 +4,7 @@
 //   rows      one a problem, as judged
 //   listings  for each row, the judged files as [{"name", "text"}], or null
 //   handins   the student's files, as matching/handin.h stores them
+//   answered  the ids of the problems whose rows are not missing, as keys
 //   choices   in a shard, [{"problem": its index, "file", "row", "listing"}] for each file that an
 //   ambiguous row names
 //
@@ -16,7 +17,7 @@
 struct stored_record {
     char *id;
     json_t *brief; // as record_brief gives it
-    struct span span;
+    struct span rows, rest;
 };
 
 // Starts as {0}. The records lie in a file, so that memory does not grow with the class.
@@ -33,7 +34,8 @@ bool records_replace(struct records *records, size_t index, const json_t *record
 void records_sort(struct records *records);
 // They must be sorted. NULL if nobody has that id.
 const struct stored_record *records_find(const struct records *records, const char *id);
-// NULL on failure.
+// Each is NULL on failure. The rows are most of a record.
+json_t *records_get_without_rows(const struct records *records, size_t index, struct error *error);
 json_t *records_get(const struct records *records, size_t index, struct error *error);
 void records_free(struct records *records);
 

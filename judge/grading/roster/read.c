@@ -10,7 +10,10 @@ static bool read_maximum(struct roster *roster, size_t row, const char *cell, do
         mark = at;
     roster->decimal_comma = mark ? *mark == ',' : roster->table.separator == ';';
     AUTO_FREE char *number = replace_all(cell, mark && *mark == ',' ? "." : ",", "");
-    return (sheet_number(number, maximum) && *maximum > 0) ||
+    // Moodle may be set to show three decimals, and writes no thousands separator.
+    bool is_moodle = roster->columns.kind == ROSTER_MOODLE;
+    return (sheet_number(number, maximum) && *maximum > 0 &&
+            (is_moodle || !sheet_number_is_doubtful(cell))) ||
            fail(error, ERROR_INPUT,
                 "line %d: the maximum grade is \"%s\"; write it like 100 or 12.50",
                 sheet_line(&roster->table, row), cell);

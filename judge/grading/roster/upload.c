@@ -37,10 +37,7 @@ static bool may_replace(const char *cell, const json_t *history, double grade) {
     double shown;
     if (!*cell)
         return true;
-    // Moodle may show a grade with three decimals, which sheet_number would doubt.
-    AUTO_FREE char *number =
-        xstrndup(cell, strlen(cell) - (ends_with(cell, ".000") || ends_with(cell, ",000")));
-    if (!sheet_number(number, &shown))
+    if (!sheet_number(cell, &shown))
         return false;
     if (shown == 0 && json_is_true(json_object_get(history, "was_missing")))
         return true;

@@ -65,7 +65,7 @@ static char *text_of(const json_t *record, size_t problem) {
 static bool gather(const struct records *records, size_t problem, struct comparison *comparison,
                    struct digest *key, struct error *error) {
     for (size_t i = 0; i < records->count; i++) {
-        json_auto_t *record = records_get(records, i, error);
+        json_auto_t *record = records_get_without_rows(records, i, error);
         if (!record)
             return false;
         AUTO_FREE char *text = text_of(record, problem);
@@ -260,7 +260,7 @@ static bool add_sides(const struct records *records, size_t problem, json_t *pai
             records_find(records, member_string(pair, side ? "b" : "a"));
         if (!stored)
             return fail(error, ERROR_INPUT, SIMILARITY_FILE " is damaged; remove it");
-        json_auto_t *record = records_get(records, stored - records->items, error);
+        json_auto_t *record = records_get_without_rows(records, stored - records->items, error);
         if (!record)
             return false;
         json_array_append_new(sides,
