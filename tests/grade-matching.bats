@@ -144,3 +144,33 @@ unknown:ambiguous unknown:ambiguous"
     grade "$ONE" in --encoding BIG5
     rows_are "ada:30 bo:30"
 }
+
+@test "a broken rule shows on the page, groups its students, and comes before the rescaling" {
+    tests_for lab/tests '2 * x'
+    echo '{"title": "Lab", "tests": "tests",
+        "rules": [{"rule": "no-calls", "names": ["rand"], "penalty": 20}]}' >lab/problem.json
+    echo '{"problems": [{"problem": "lab", "points": 50}]}' >lab3.json
+    program in/ada.c '2 * x + 0 * rand()'
+    sed -i '1a #include <stdlib.h>' in/ada.c
+    grade lab3.json in
+    totals_are ada:40
+    rows_are no-calls '.deductions[].rule'
+    page_has out/feedback/ada.html "−20 for the rule no-calls."
+    page_has out/index.html "To give them all points and a comment: group:"
+}
+
+@test "--review judges kept work again, lists what it finds, and a fault marks its own file" {
+    plain_build_only
+    tests_for tests '2 * x'
+    program in/ada/main.c 'twice(x)'
+    sed -i '1a int twice(int);' in/ada/main.c
+    cp -R in/ada in/bo
+    printf '#include <stdlib.h>\nint twice(int x) { volatile char *p = malloc(x); p[x] = 1; return 2 * x; }\n' >in/ada/util.c
+    printf '\n\nint twice(int x) { return *(volatile int *)0; }\n' >in/bo/util.c
+    "$JUDGE" grade tests in --out out >summary.json
+    summary_is .review '[]'
+    same "$(grep -F 'class="faulty"' out/feedback/bo.html | grep -o 'value="[0-9]*"\|volatile' | paste -sd ' ')" \
+        'value="3" volatile'
+    "$JUDGE" grade tests in --review --out out >summary.json
+    summary_is '[([.review[].id] | unique), .moved]' '[["ada"],[]]'
+}

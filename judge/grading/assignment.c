@@ -12,9 +12,9 @@
 
 static void digest_judging(struct digest *digest, const struct judge_options *judging) {
     const int64_t fields[] = {
-        (int64_t)judging->seed,    judging->form, judging->time_limit_ms,
-        judging->memory_limit_mib, judging->all,  judging->sanitize,
-        judging->no_explain,
+        (int64_t)judging->seed,    judging->form,   judging->time_limit_ms,
+        judging->memory_limit_mib, judging->all,    judging->sanitize,
+        judging->no_explain,       judging->review,
     };
     digest_bytes(digest, fields, sizeof fields);
     digest_string(digest, encoding_chosen() ? encoding_chosen() : "");

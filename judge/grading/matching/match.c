@@ -111,7 +111,7 @@ static int weight_of(const struct candidate *candidate, const struct part *part,
 
 static void hold_contest(struct inventory *inventory, size_t problem, struct contest *contest) {
     const struct part *part = &inventory->class->assignment->parts[problem];
-    enum fit fits[MAX_SOURCES];
+    enum fit fits[MAX_SOURCES] = {0};
     for (size_t i = 0; i < inventory->count; i++) {
         struct candidate *candidate = &inventory->items[i];
         fits[i] = fit_of(inventory, candidate, problem);
@@ -190,7 +190,8 @@ static struct match match_problem(struct inventory *inventory, size_t problem) {
     bool is_in_doubt = contest.set_aside.count || inventory->lost_unnamed;
     return (struct match){.status = ROW_GRADED,
                           .selection = selection_around(inventory, principal, problem),
-                          .doubt = is_in_doubt && contest.best != FIT_PICKED ? DOUBT_REVIEW : DOUBT_NONE,
+                          .doubt =
+                              is_in_doubt && contest.best != FIT_PICKED ? DOUBT_REVIEW : DOUBT_NONE,
                           .message = note_left_out(inventory, &contest)};
 }
 
@@ -334,7 +335,7 @@ static bool match_handins(const struct matching *matching, struct match *matches
         matches[i] = without_files(ROW_MISSING, "nothing was handed in", NULL);
     for (const struct handin *handin = student->handins;
          handin < student->handins + student->handin_count; handin++) {
-        struct match newer[MAX_PROBLEMS];
+        struct match newer[MAX_PROBLEMS] = {0};
         problem_set picked = 0;
         if (!match_handin(matching, handin, newer, &picked, error))
             return false;

@@ -39,7 +39,7 @@ void journal_format(const struct hash *key, const json_t *report, struct buffer 
 static void index_record(struct journal *journal, const struct journal_record *record,
                          int64_t start) {
     json_object_set_new(journal->index, record->key.hex,
-                        json_pack("[II]", (json_int_t)(start + record->report.offset),
+                        json_pack("[II]", (json_int_t)start + record->report.offset,
                                   (json_int_t)record->report.length));
 }
 

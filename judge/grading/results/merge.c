@@ -111,7 +111,7 @@ static bool add_shard(struct merging *merging, const char *path, struct error *e
 static bool check_complete(const struct merging *merging, struct error *error) {
     AUTO_BUFFER struct buffer missing = {0};
     int count = integer_in(merging->manifest, "shards"), found = 0;
-    for (int i = 0; i < count; i++)
+    for (int i = 0; merging->holders && i < count; i++)
         if (!merging->holders[i] && ++found <= MAX_MISSING_SHOWN)
             buffer_printf(&missing, "%s%d/%d", found > 1 ? ", " : "", i + 1, count);
     return !found || fail(error, ERROR_INPUT, "missing shard%s: %s%s", found > 1 ? "s" : "",

@@ -61,7 +61,10 @@ static char *normalise_compile_error(const json_t *json) {
 
 char *row_failure_group(const json_t *json) {
     const char *verdict = member_string(json, "verdict");
-    if (row_parse(json).status != ROW_GRADED || !*verdict || equal(verdict, "AC"))
+    const json_t *deductions = json_object_get(json, "deductions");
+    bool passes = equal(verdict, "AC");
+    if (row_parse(json).status != ROW_GRADED || !*verdict ||
+        (passes && !json_array_size(deductions)))
         return NULL;
     // Reports of the first release have no "behaviour".
     const char *behaviour =
@@ -71,5 +74,7 @@ char *row_failure_group(const json_t *json) {
     digest_string(&digest, member_string(json, "problem"));
     digest_string(&digest, verdict);
     digest_string(&digest, compile_error ? compile_error : behaviour);
+    for (size_t i = 0; passes && i < json_array_size(deductions); i++)
+        digest_string(&digest, member_string(json_array_get(deductions, i), "rule"));
     return xstrndup(digest_end(&digest).hex, GROUP_ID_LENGTH);
 }

@@ -309,8 +309,8 @@ static void finish_summary(struct writer *writer) {
     json_array_extend(all, of_adjustments);
     json_array_extend(all, warnings);
     json_object_set(writer->summary, "warnings", all);
-    for (const char *const *name = WORDS(INDEX_PAGE, FEEDBACK_FOLDER "/", RESULTS_FILE, GRADES_FILE,
-                                         UPLOAD_FILE, FEEDBACK_ZIP, SIMILAR_FILE);
+    for (const char *const *name = WORDS(INDEX_PAGE, (FEEDBACK_FOLDER "/"), RESULTS_FILE,
+                                         GRADES_FILE, UPLOAD_FILE, FEEDBACK_ZIP, SIMILAR_FILE);
          *name; name++) {
         AUTO_FREE char *path = path_join(folder->path, *name);
         if (folder_has(folder, *name))

@@ -18,6 +18,9 @@ static char *mistake_of(const json_t *row) {
     const char *growth = member_string(json_object_get(explanation, "timing"), "growth");
     if (*named)
         return xstrdup(named);
+    const char *rule = member_string(json_array_get(json_object_get(row, "deductions"), 0), "rule");
+    if (*rule && verdict_in(row) == VERDICT_AC)
+        return xformat("broke the rule %s", rule);
     return equal(growth, "exponential") ? xstrdup("took exponential time") : NULL;
 }
 
@@ -42,8 +45,9 @@ static json_t *failure_to_view(const json_t *row) {
             json_array_append(cases, item);
     }
     bool is_built = verdict_in(row) != VERDICT_CE;
-    return json_pack("{ss so so ss}", "message", member_string(row, "message"), "cases", cases,
-                     "explanation", explanation_to_html(json_object_get(row, "explanation")), "log",
+    return json_pack("{sO* ss so so ss}", "deductions", json_object_get(row, "deductions"),
+                     "message", member_string(row, "message"), "cases", cases, "explanation",
+                     explanation_to_html(json_object_get(row, "explanation")), "log",
                      is_built ? "" : member_string(json_object_get(row, "compile"), "log"));
 }
 

@@ -2,6 +2,7 @@
 #include "base/embed.h"
 #include "base/score.h"
 #include "base/template.h"
+#include "report/advice.h"
 #include "report/cases.h"
 #include "report/html/explanation.h"
 #include "report/html/html.h"
@@ -78,11 +79,13 @@ static json_t *section_to_json(const json_t *problem, const json_t *row, const j
     const json_t *explanation = json_object_get(row, "explanation");
     // What was printed on the small counterexample says more than what was printed on a case.
     const json_t *printer = shows_failing_input(explanation) ? explanation : row;
-    return json_pack("{sO sO so sb so* so* so* ss so}", "problem", problem, "row", row, "standing",
-                     standing_to_json(standing_of(row)), "late", row_is_late(row), "judged",
-                     judged_to_json(row), "explanation", explanation_to_html(explanation), "groups",
-                     groups_to_json(row), "printed", member_string(printer, "debug_output"),
-                     "listings", listings_to_json(row, files));
+    AUTO_FREE char *headline = headline_of(row);
+    return json_pack("{ss sO sO so sb so* so* so* ss so}", "headline", headline, "problem", problem,
+                     "row", row, "standing", standing_to_json(standing_of(row)), "late",
+                     row_is_late(row), "judged", judged_to_json(row), "explanation",
+                     explanation_to_html(explanation), "groups", groups_to_json(row), "printed",
+                     member_string(printer, "debug_output"), "listings",
+                     listings_to_json(row, files));
 }
 
 void render_feedback_page(const json_t *about, const json_t *student, struct buffer *out) {

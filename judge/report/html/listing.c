@@ -4,6 +4,7 @@
 
 #include "base/template.h"
 #include "lang/native/lexer.h"
+#include "report/advice.h"
 
 enum {
     MAX_LINES = 2000 // beyond these, only marked lines are shown
@@ -34,20 +35,29 @@ static void read_diagnostic(struct listing *listing, const char *line, const cha
     bool is_warning = starts_with(rest, "warning: ");
     if (is_warning || starts_with(rest, "error: ") || starts_with(rest, "fatal error: "))
         *PUSH(listing->remarks, listing->remark_count) =
-            (struct remark){(int)MIN(number, INT32_MAX), is_warning, xstrdup(rest)};
+            (struct remark){.line = (int)MIN(number, INT32_MAX),
+                            .is_warning = is_warning,
+                            .message = xstrdup(rest)};
 }
 
 static void gather_remarks(struct listing *listing, const json_t *report, const char *name) {
-    const json_t *fault = json_object_get(json_object_get(report, "explanation"), "fault");
-    const char *file = json_object_get(fault, "file") ? member_string(fault, "file")
-                                                      : member_string(report, "submission");
-    if (json_object_get(fault, "line") && equal(file, name))
-        *PUSH(listing->remarks, listing->remark_count) = (struct remark){
-            (int)member_number(fault, "line"), false,
-            xformat("%s: %s", member_string(fault, "kind"), member_string(fault, "detail"))};
+    json_auto_t *advice = advice_of(json_object_get(report, "explanation"));
+    const json_t *item;
+    size_t i;
+    json_array_foreach(advice, i, item) {
+        // A lone file is not named.
+        bool is_here =
+            equal(name, json_object_get(item, "file") ? member_string(item, "file")
+                                                      : member_string(report, "submission"));
+        if (is_here && json_object_get(item, "line"))
+            *PUSH(listing->remarks, listing->remark_count) =
+                (struct remark){.line = (int)member_number(item, "line"),
+                                .is_warning = equal(member_string(item, "role"), "warning"),
+                                .message = xstrdup(member_string(item, "text"))};
+    }
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, member_string(json_object_get(report, "compile"), "log"), "\n");
-    for (size_t i = 0; i < lines.count; i++)
+    for (i = 0; i < lines.count; i++)
         read_diagnostic(listing, lines.items[i], name);
 }
 
