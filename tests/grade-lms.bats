@@ -66,6 +66,19 @@ load fixtures/class/helpers
     [ ! -e out/feedback.zip ]
 }
 
+@test "Blackboard: a file that only an earlier attempt has is offered, with that attempt's time" {
+    echo '{"problems": ["'"$ONE"'"], "due": "2026-03-08", "late": {"percent": 50}}' >lab.json
+    put "$RIGHT" in/L_ada_attempt_2026-03-08-20-00-00_a.c
+    put /dev/null in/L_ada_attempt_2026-03-{09,10}-20-00-00.txt
+    grade lab.json in
+    rows_are "ada:missing*"
+    summary_is '.review[].reason | test("an earlier one has")' true
+    page_has out/index.html ada,1,,,,a.c,
+    adjust ada,1,,,,a.c,
+    grade lab.json in --add
+    totals_are ada:30
+}
+
 @test "a dropped zero, a GitHub login and a no-break space change nothing" {
     put "$RIGHT" in/{04291,007,"Ada Quill"}/a.c clones/lab5-ob-codes/a.c
     printf '%s\n' id,name,github_username 4291,Nia, 7,Bo, 07,Cy, $'11,Ada\xc2\xa0 Quill,' 12,Omar,ob-codes >roster.csv

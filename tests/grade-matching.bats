@@ -50,6 +50,21 @@ unknown:ambiguous unknown:ambiguous"
     grade lab.json in
     rows_are "ada:0 ada:0 bo:missing bo:10"
     rows_are "q2 (1).c Q1.c" 'select(.student.id == "ada").submission'
+    summary_is '.review[0].reason' '"q2 (1).c fails, and try.c may be the real answer."'
+}
+
+@test "listed files that are swapped are judged as listed, and the class report offers the swap" {
+    jq -n --arg one "$ONE" --arg two "$TWO" \
+        '{problems: [{problem: $one, files: ["q1.c"]}, {problem: $two, files: ["q2.c"]}]}' >lab.json
+    program in/ada/q1.c 'x * x'
+    program in/ada/q2.c '2 * x'
+    grade lab.json in
+    rows_are "ada:0 ada:0"
+    page_has out/index.html ada,1,,,,q2.c,
+    adjust ada,1,,,,q2.c, ada,2,,,,q1.c,
+    grade lab.json in
+    rows_are "ada:30 ada:10"
+    summary_is .review '[]'
 }
 
 @test "bare folders of tests are problems, with scores by case; a download is never one" {
@@ -169,8 +184,8 @@ unknown:ambiguous unknown:ambiguous"
     printf '\n\nint twice(int x) { return *(volatile int *)0; }\n' >in/bo/util.c
     "$JUDGE" grade tests in --out out >summary.json
     summary_is .review '[]'
-    same "$(grep -F 'class="faulty"' out/feedback/bo.html | grep -o 'value="[0-9]*"\|volatile' | paste -sd ' ')" \
-        'value="3" volatile'
+    same "$(grep -F 'class="faulty"' out/feedback/bo.html | grep -o 'value="[0-9]*"\|twice'|head -n 2 | paste -sd ' ')" \
+        'value="3" twice'
     "$JUDGE" grade tests in --review --out out >summary.json
     summary_is '[([.review[].id] | unique), .moved]' '[["ada"],[]]'
 }

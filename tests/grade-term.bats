@@ -66,7 +66,45 @@ export_with() {
     cp -R out/backup-1/. out
     grade "$ONE" late --add
     rows_are "ada:30 bo:30 cy:30"
-    summary_is .warnings '[]'
+    summary_is .warnings '["cy is new to the class"]'
+}
+
+@test "added work lifts no penalty and displaces no source, and other terms are pointed out" {
+    assignment '{late: {percent: 10}}'
+    put "$PARTLY" in/quillada_LATE_11_901_a.c in/mossbo_12_902_a.c
+    grade lab.json in --roster "$CLASS/canvas.csv"
+    put "$RIGHT" mail/aquill/fixed.c more/bmoss/report.pdf
+    grade lab.json mail/aquill --add
+    summary_is .totals_moved '[{"id":"11","name":"Quill, Ada","from":9,"to":27}]'
+    warns "no times for 11"
+    grade lab.json more --add
+    totals_are "11:27 12:10 13:"
+    summary_is '.review[].reason | test("report.pdf")' true
+    grade "$ONE" more --add --exam
+    warns "differs from the last in the late policy, --exam"
+}
+
+@test "a fresh worksheet's extension reaches kept work, and the same file again is not late" {
+    assignment '{late: {percent: 10}}'
+    put "$RIGHT" in/{"Ada Quill_11","Bo Moss_12"}_assignsubmission_file/a.c
+    grade lab.json in --roster "$CLASS/moodle.csv"
+    totals_are "11:30 12:27 13:"
+    rm -r in/Bo*
+    sed '2s/grading/& - 1 day late/; 3s/2 hours late/Extension granted until: May/' \
+        "$CLASS/moodle.csv" >worksheet.csv
+    grade lab.json in --add --roster worksheet.csv
+    totals_are "11:30 12:30 13:"
+}
+
+@test "another column has another history, and a stranger's work can be given to its owner" {
+    put "$PARTLY" in/quillada_11_901_a.c in/who_99_902_a.c
+    printf '%s\n' 'Student,ID,Section,A (1),B (2)' 'Points Possible,,,30,60' Ada,11,S,,10 Bo,12,S,, >export.csv
+    grade "$ONE" in --roster export.csv --column A
+    page_has out/index.html "STUDENT,,10,,,,Handed in as 99"
+    adjust '12,,10,,,,Handed in as 99'
+    grade "$ONE" in --roster export.csv --column B
+    summary_is '[.kept[].id]' '["11"]'
+    run -1 page_has out/index.html "Not on the roster"
 }
 
 @test "--add merges by problem, and the first download again does not undo a correction" {

@@ -202,16 +202,21 @@ static json_t *given_code(const struct problem *problem) {
 }
 
 json_t *assignment_to_json(const struct assignment *assignment) {
-    json_t *problems = json_array();
-    for (const struct part *part = assignment->parts; part < assignment->parts + assignment->count;
-         part++)
+    json_t *problems = json_array(), *files = json_array();
+    for (size_t i = 0; i < assignment->count; i++) {
+        const struct part *part = &assignment->parts[i];
         json_array_append_new(
             problems, json_pack("{so so so so}", "id", string_to_json(part->problem.id), "title",
                                 string_to_json(part->problem.title), "max_score",
                                 score_to_json(part->points), "given", given_code(&part->problem)));
-    return json_pack("{so* so so sb}", "title", string_to_json(assignment->title), "problems",
-                     problems, "late", late_policy_to_json(assignment->late), "exam",
-                     assignment->judging.exam);
+        json_array_append_new(files, strings_to_json(&part->files));
+    }
+    return json_pack("{so* so so sI sI so sb so}", "title", string_to_json(assignment->title),
+                     "problems", problems, "files", files, "seed",
+                     (json_int_t)assignment->judging.seed, "due", (json_int_t)assignment->due,
+                     "late", late_policy_to_json(assignment->late), "exam",
+                     assignment->judging.exam, "encoding",
+                     string_to_json(encoding_chosen() ? encoding_chosen() : ""));
 }
 
 void assignment_digest(const struct assignment *assignment, struct digest *digest) {
@@ -219,13 +224,8 @@ void assignment_digest(const struct assignment *assignment, struct digest *diges
     AUTO_BUFFER struct buffer text = {0};
     buffer_add_json(&text, json);
     digest_string(digest, text.data);
-    digest_integer(digest, assignment->due);
-    for (const struct part *part = assignment->parts; part < assignment->parts + assignment->count;
-         part++) {
-        AUTO_FREE char *files = join(strings_words(&part->files), "\n");
-        digest_string(digest, files);
-        digest_string(digest, part->rules.hex);
-    }
+    for (size_t i = 0; i < assignment->count; i++)
+        digest_string(digest, assignment->parts[i].rules.hex);
 }
 
 bool part_provides(const struct part *part, const char *name) {

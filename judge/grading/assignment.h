@@ -44,7 +44,8 @@ bool assignment_suits_shards(const struct assignment *assignment, struct error *
 // Makes the cases. This is the part that needs the sandbox and the compiler.
 bool assignment_open(struct assignment *assignment, struct error *error);
 void assignment_free(struct assignment *assignment);
-// {"title", "problems": [{"id", "title", "max_score", "given"}], "late", "exam"}
+// {"title", "problems": [{"id", "title", "max_score", "given"}], "files", "seed", "due", "late",
+// "exam", "encoding"}
 json_t *assignment_to_json(const struct assignment *assignment);
 // Adds all that decides a grade, apart from the students' work.
 void assignment_digest(const struct assignment *assignment, struct digest *digest);

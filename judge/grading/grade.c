@@ -5,7 +5,7 @@
 #include "grading/matching/kept_work.h"
 #include "grading/results/last_run.h"
 #include "grading/roster/read.h"
-#include "problem/load.h"
+#include "grading/warnings.h"
 
 // What one run holds, in the order in which it comes to have it.
 struct run_state {
@@ -56,6 +56,22 @@ static bool open_earlier_run(struct run_state *state, struct error *error) {
     return true;
 }
 
+// What is added may be the folder or the archive of one student, named as a download would name it.
+// Returns that name, with a slash after it, or NULL.
+static char *one_students_folder(const struct run_state *state) {
+    const char *path = state->grading->submissions;
+    AUTO_FREE char *real = realpath(path, NULL);
+    if (!real || !*path_name(real) || (!is_folder(path) && !name_archive_ending(path)))
+        return NULL;
+    bool undecoded = false;
+    AUTO_FREE char *name = name_clean(path_name(real), &undecoded);
+    AUTO_FREE char *folder = xformat("%s/", name);
+    AUTO_ORIGIN struct origin origin = origin_of(folder);
+    bool is_known = json_object_get(state->known_ids, origin.id) ||
+                    roster_find_alias(&state->roster, origin.id);
+    return is_known ? xstrdup(folder) : NULL;
+}
+
 static bool read_class(struct run_state *state, struct error *error) {
     const struct grading *grading = state->grading;
     if (grading->add && !open_earlier_run(state, error))
@@ -64,6 +80,9 @@ static bool read_class(struct run_state *state, struct error *error) {
         return false;
     if (!download_read(grading->submissions, grading->out, &state->download, error))
         return false;
+    AUTO_FREE char *own_folder = state->known_ids ? one_students_folder(state) : NULL;
+    if (own_folder)
+        download_put_in_folder(&state->download, own_folder);
     state->class = (struct class){.download = &state->download,
                                   .roster = &state->roster,
                                   .assignment = grading->assignment,
@@ -74,46 +93,6 @@ static bool read_class(struct run_state *state, struct error *error) {
         return false;
     class_sort(&state->class);
     return true;
-}
-
-static void warn_of_seed(struct run_state *state) {
-    const struct assignment *assignment = state->grading->assignment;
-    AUTO_STRINGS struct strings public_ids = {0};
-    for (size_t i = 0; assignment->judging.seed == DEFAULT_SEED && i < assignment->count; i++)
-        if (problem_is_installed(&assignment->parts[i].problem) &&
-            problem_is_declared(&assignment->parts[i].problem))
-            strings_add(&public_ids, assignment->parts[i].problem.id);
-    AUTO_FREE char *ids = names_list_some(&public_ids);
-    if (public_ids.count)
-        strings_take(&state->warnings,
-                     xformat("anyone can make the cases of %s for the public seed, and hand in a "
-                             "table of their answers; choose a --seed, and keep it to yourself",
-                             ids));
-}
-
-static void warn_of_scale(struct run_state *state) {
-    const struct assignment *assignment = state->grading->assignment;
-    for (size_t i = 0; roster_grade_heading(&state->roster) && i < assignment->count; i++)
-        if (problem_max_score(&assignment->parts[i].problem) == 0)
-            strings_take(
-                &state->warnings,
-                xformat("problem %s states no maximum score, so its points cannot be scaled "
-                        "to the gradebook's",
-                        assignment->parts[i].problem.id));
-}
-
-static void warn_of_times(struct run_state *state) {
-    bool has_times = false;
-    for (size_t i = 0; i < state->class.count; i++)
-        for (size_t j = 0; j < state->class.students[i].handin_count; j++) {
-            const struct handin *handin = &state->class.students[i].handins[j];
-            has_times |=
-                handin->timing.time || handin->timing.is_marked_late || handin->has_counters;
-        }
-    if (state->grading->assignment->due && !has_times)
-        strings_add(&state->warnings,
-                    "the download has no times, so nobody counts as late; give days "
-                    "under \"late\" in " ADJUSTMENTS_FILE);
 }
 
 // Of all that the shards of one run must share. Their machines may differ.
@@ -133,12 +112,12 @@ static bool describe_run(struct run_state *state, struct error *error) {
     struct hash key;
     if (!find_class_key(state, &key, error))
         return false;
-    warn_of_seed(state);
-    warn_of_scale(state);
-    warn_of_times(state);
+    state->about = assignment_to_json(state->grading->assignment);
+    json_auto_t *earlier = state->known_ids ? folder_get_json(&state->folder, MANIFEST_FILE) : NULL;
+    warn_of_other_terms(earlier, state->about, &state->warnings);
+    warn_of_class(&state->class, &state->warnings);
     strings_add_all(&state->warnings, &state->roster.warnings);
     strings_add_all(&state->warnings, &state->class.warnings);
-    state->about = assignment_to_json(state->grading->assignment);
     json_object_update_new(state->about, json_pack("{ss sb so}", "class", key.hex, "overwrite",
                                                    state->grading->overwrite, "warnings",
                                                    strings_to_json(&state->warnings)));

@@ -96,7 +96,8 @@ struct timing timing_from_moodle(const char *status, const char *modified) {
     if (timing.is_marked_late)
         timing.seconds_late = parse_duration(status);
     // After an extension, Moodle alone knows the student's deadline.
-    if (strstr(status, "Extension granted"))
+    timing.is_extended = strstr(status, "Extension granted");
+    if (timing.is_extended)
         return timing;
     const char *const *formats =
         WORDS("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M",

@@ -9,6 +9,7 @@
 // What a download or a roster says about the time of one hand-in. All zero is "nothing".
 struct timing {
     bool is_marked_late;
+    bool is_extended;     // the student has a deadline of their own
     time_t time;          // 0 if it is not known
     int64_t seconds_late; // by the system's own deadline; 0 if it is not known
 };

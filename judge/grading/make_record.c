@@ -9,12 +9,13 @@ struct subject {
     const struct student *student;
     const struct part *part;
     const struct match *match;
+    const struct handin *handin; // whose time counts; or NULL
 };
 
 // The keys that lead every row.
 static json_t *row_begin(const struct subject *subject, enum row_status status) {
     const struct assignment *assignment = subject->queue->assignment;
-    const struct handin *handin = subject->match->handin;
+    const struct handin *handin = subject->handin;
     const struct lateness lateness =
         handin ? lateness_of(handin->timing, assignment->due) : (struct lateness){0};
     json_t *row =
@@ -55,14 +56,28 @@ static json_t *held_row(const struct subject *subject, const struct selection *s
     return row;
 }
 
-static void add_doubts(const struct subject *subject, json_t *row) {
-    const struct match *match = subject->match;
-    if (match->status == ROW_GRADED && match->message)
+// The files that the teacher might pick instead.
+static void add_candidates(const struct match *match, json_t *row) {
+    for (size_t i = 0; i < match->choice_count; i++)
+        add_sentence(row, "candidates", match->choices[i].files[0]->name);
+}
+
+static void add_doubts(const struct match *match, json_t *row) {
+    if (match->message)
         add_sentence(row, "notes", match->message);
-    if (match->doubt && !equal(member_string(row, "verdict"), "AC"))
+    if (match->review)
+        add_sentence(row, "review", match->review);
+    if (equal(member_string(row, "verdict"), "AC"))
+        return;
+    if (match->doubt)
         add_sentence(row, "review", match->message);
-    if (match->handin->is_draft)
-        add_sentence(row, "review", "Moodle has this as a draft that was never submitted.");
+    for (size_t i = 0; i < match->choice_count; i++) {
+        AUTO_FREE char *sentence =
+            xformat("%s fails, and %s may be the real answer.", member_string(row, "submission"),
+                    match->choices[i].files[0]->name);
+        add_sentence(row, "review", sentence);
+    }
+    add_candidates(match, row);
 }
 
 static json_t *judged_row(const struct subject *subject, const struct task *task, const char *name,
@@ -77,7 +92,9 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
         return NULL;
     if (json_object_get(report, "held"))
         return held_row(subject, task->selection, report);
-    if (subject->match->doubt == DOUBT_HOLD && !task->failure && verdict_in(report) != VERDICT_AC) {
+    bool is_principal = task->selection == &subject->match->selection;
+    if (is_principal && subject->match->doubt == DOUBT_HOLD && !task->failure &&
+        verdict_in(report) != VERDICT_AC) {
         AUTO_FREE char *message =
             xformat("%s fails, and may not be the answer. %s", name, subject->match->message);
         json_t *row = row_without_grade(subject, ROW_UNREADABLE, message);
@@ -87,7 +104,10 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
     json_t *row = row_begin(subject, task->failure ? ROW_JUDGE_ERROR : ROW_GRADED);
     json_object_set_new(row, "source_sha256", json_string(sha256.hex));
     json_object_update(row, report);
-    add_doubts(subject, row);
+    if (is_principal)
+        add_doubts(subject->match, row);
+    if (task->selection->handin->is_draft)
+        add_sentence(row, "review", "Moodle has this as a draft that was never submitted.");
     return row;
 }
 
@@ -134,8 +154,9 @@ static json_t *slot_to_json(const struct subject *subject, const struct slot *sl
         return slot->task_count ? task_to_json(subject, slot->tasks, error)
                                 : fixed_to_json(subject, error);
     json_t *row = row_without_grade(subject, match->status, match->message);
-    for (size_t i = 0; i < match->choice_count; i++)
-        add_sentence(row, "candidates", match->choices[i].files[0]->name);
+    add_candidates(match, row);
+    if (match->review)
+        add_sentence(row, "review", match->review);
     return json_pack("{so sn}", "row", row, "listing");
 }
 
@@ -146,9 +167,11 @@ static bool add_slot(const struct subject *subject, const struct slot *slot, jso
         return false;
     json_array_append(json_object_get(record, "rows"), json_object_get(result, "row"));
     json_array_append(json_object_get(record, "listings"), json_object_get(result, "listing"));
-    for (size_t i = 0; slot->match.status == ROW_AMBIGUOUS && i < slot->task_count; i++) {
+    for (size_t i = slot->match.status == ROW_GRADED; i < slot->task_count; i++) {
         const struct selection *selection = slot->tasks[i].selection;
-        json_t *choice = task_to_json(subject, &slot->tasks[i], error);
+        struct subject chosen = *subject;
+        chosen.handin = selection->handin;
+        json_t *choice = task_to_json(&chosen, &slot->tasks[i], error);
         if (!choice)
             return false;
         json_object_update_new(choice,
@@ -177,7 +200,8 @@ json_t *make_record(const struct queue *queue, size_t index, struct error *error
         const struct subject subject = {.queue = queue,
                                         .student = student,
                                         .part = &queue->assignment->parts[i],
-                                        .match = &slot->match};
+                                        .match = &slot->match,
+                                        .handin = slot->match.handin};
         if (!add_slot(&subject, slot, record, error))
             return NULL;
     }

@@ -16,7 +16,7 @@ struct task {
 // One student and one problem.
 struct slot {
     struct match match;
-    struct task *tasks; // one if it is to be graded; else one a choice, if those are judged
+    struct task *tasks; // one if it is to be graded, and then one a choice if those are judged
     size_t task_count;
 };
 

@@ -295,6 +295,13 @@ void download_free(struct download *download) {
     blob_file_close(&download->blob_file);
 }
 
+void download_put_in_folder(struct download *download, const char *folder) {
+    for (size_t i = 0; i < download->count; i++) {
+        AUTO_FREE char *path = download->entries[i].path;
+        download->entries[i].path = xformat("%s%s", folder, path);
+    }
+}
+
 bool download_digest(const struct download *download, struct digest *digest, struct error *error) {
     for (size_t i = 0; i < download->count; i++) {
         AUTO_BUFFER struct buffer bytes = {0};

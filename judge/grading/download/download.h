@@ -28,5 +28,7 @@ struct download {
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error);
 void download_free(struct download *download);
+// `folder` ends with a slash.
+void download_put_in_folder(struct download *download, const char *folder);
 // Adds every name, and all that was kept.
 bool download_digest(const struct download *download, struct digest *digest, struct error *error);

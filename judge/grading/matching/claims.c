@@ -76,6 +76,19 @@ static bool is_settled(const struct candidate *candidate) {
     return candidate->picked_for || candidate->listed_for || candidate->defines;
 }
 
+// The lists decide, but a program that answers another problem than its name says is worth a look.
+static bool check_listed(struct trials *trials, struct candidate *candidate, struct error *error) {
+    struct passes passes = {0};
+    if (!candidate->listed_for || !candidate->is_program || candidate->picked_for)
+        return true;
+    if (!try_samples(trials, candidate, candidate->listed_for, &passes, error))
+        return false;
+    if (!passes.some && !try_samples(trials, candidate, ~candidate->listed_for, &passes, error))
+        return false;
+    candidate->passes = passes.all;
+    return true;
+}
+
 static problem_set find_unanswered(const struct inventory *inventory) {
     problem_set unanswered = all_problems(inventory->class);
     for (size_t i = 0; i < inventory->count; i++) {
@@ -156,10 +169,13 @@ bool find_claims(struct inventory *inventory, const struct sample_runner *runner
         inventory->items[i].claims = settled_claims(&inventory->items[i]);
     for (size_t i = 0; i < inventory->count; i++)
         listed |= inventory->items[i].listed_for | inventory->items[i].picked_for;
-    if (listed == all_problems(inventory->class))
-        return true;
     struct trials trials = {
         .inventory = inventory, .runner = runner, .left = MAX_TRIALS_A_PROBLEM * problem_count};
+    for (size_t i = 0; problem_count > 1 && i < inventory->count; i++)
+        if (!check_listed(&trials, &inventory->items[i], error))
+            return false;
+    if (listed == all_problems(inventory->class))
+        return true;
     if (problem_count == 1)
         return find_test_programs(&trials, inventory, error);
     for (size_t i = 0; i < inventory->count; i++)

@@ -18,6 +18,7 @@ struct candidate {
     problem_set listed_for;   // by the assignment's or the problem's "files"
     problem_set picked_for;   // in adjustments.csv
     problem_set claims;       // set by claims.c; empty if nothing says
+    problem_set passes;       // set by claims.c: those whose samples it was seen to pass
     bool has_main;
     bool is_test;    // its main calls a problem's function, and it defines none
     bool is_program; // it reads input and is no test, so it may be an answer by itself

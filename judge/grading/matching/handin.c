@@ -10,14 +10,17 @@ void handin_add_file(struct handin *handin, struct submitted_file file) {
     *PUSH(handin->files, handin->file_count) = file;
 }
 
-void submitted_file_free(struct submitted_file *file) {
-    free(file->name);
-    free(file->error_text);
+bool handin_is_timed(const struct handin *handin) {
+    const struct timing *timing = &handin->timing;
+    return !handin->is_untimed &&
+           (timing->time || timing->is_marked_late || timing->is_extended || handin->has_counters);
 }
 
 void handin_free(struct handin *handin) {
-    for (size_t i = 0; i < handin->file_count; i++)
-        submitted_file_free(&handin->files[i]);
+    for (size_t i = 0; i < handin->file_count; i++) {
+        free(handin->files[i].name);
+        free(handin->files[i].error_text);
+    }
     free(handin->files);
     free(handin->team);
     free(handin->feedback_name);
@@ -75,13 +78,15 @@ json_t *handin_to_json(const struct handin *handin, const struct blob_file *blob
         if (file->is_kept)
             store_bytes(&bytes, json);
     }
-    return json_pack("{so* so* so* so* so* so* so* ss* ss* ss* sO* sO}", "late",
-                     flag(handin->timing.is_marked_late), "time", number(handin->timing.time),
-                     "seconds_late", number(handin->timing.seconds_late), "draft",
-                     flag(handin->is_draft), "counters", flag(handin->has_counters), "loose",
-                     flag(handin->is_loose), "added", flag(handin->is_added), "team", handin->team,
-                     "feedback_name", handin->feedback_name, "problem", handin->problem, "row",
-                     handin->fixed_row, "files", files);
+    return json_pack("{so* so* so* so* so* so* so* so* so* so* ss* ss* ss* sO* sO}", "superseded",
+                     flag(handin->is_superseded), "untimed", flag(handin->is_untimed), "extended",
+                     flag(handin->timing.is_extended), "late", flag(handin->timing.is_marked_late),
+                     "time", number(handin->timing.time), "seconds_late",
+                     number(handin->timing.seconds_late), "draft", flag(handin->is_draft),
+                     "counters", flag(handin->has_counters), "loose", flag(handin->is_loose),
+                     "added", flag(handin->is_added), "team", handin->team, "feedback_name",
+                     handin->feedback_name, "problem", handin->problem, "row", handin->fixed_row,
+                     "files", files);
 }
 
 static bool is_set(const json_t *json, const char *key) {
@@ -100,8 +105,11 @@ bool handin_from_json(const json_t *json, struct blob_file *blobs, struct handin
                       struct error *error) {
     *handin = (struct handin){
         .timing = {.is_marked_late = is_set(json, "late"),
+                   .is_extended = is_set(json, "extended"),
                    .time = json_integer_value(json_object_get(json, "time")),
                    .seconds_late = json_integer_value(json_object_get(json, "seconds_late"))},
+        .is_superseded = is_set(json, "superseded"),
+        .is_untimed = is_set(json, "untimed"),
         .is_draft = is_set(json, "draft"),
         .has_counters = is_set(json, "counters"),
         .is_loose = is_set(json, "loose"),

@@ -20,10 +20,13 @@ struct handin {
     size_t file_count;
     struct timing timing;
     bool is_draft;
-    bool has_counters; // Canvas may have put "-1" into its names
-    bool is_loose;     // its files lay beside other students', and are named for the student
-    bool is_added;     // it came by --add
-    char *team;        // the Moodle group that handed it in
+    bool has_counters;  // Canvas may have put "-1" into its names
+    bool is_loose;      // its files lay beside other students', and are named for the student
+    bool is_added;      // it came by --add
+    bool is_superseded; // a later attempt on Blackboard counts instead, unless the teacher picks it
+    bool is_new;        // it is the newest in this run's download
+    bool is_untimed;    // its timing is only that of the hand-in before it
+    char *team;         // the Moodle group that handed it in
     char *feedback_name;
     // The first release stored only the text that was judged for each problem. Such a hand-in is
     // for that problem alone, and has a fixed row if its text is not enough to judge it again.
@@ -32,7 +35,8 @@ struct handin {
 };
 
 void handin_add_file(struct handin *handin, struct submitted_file file);
-void submitted_file_free(struct submitted_file *file);
+// Whether anything says if it is late. Canvas does so even by leaving out its mark.
+bool handin_is_timed(const struct handin *handin);
 void handin_free(struct handin *handin);
 // NULL on failure.
 json_t *handin_to_json(const struct handin *handin, const struct blob_file *blobs,

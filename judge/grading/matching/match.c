@@ -1,5 +1,6 @@
 #include "grading/matching/match.h"
 
+#include "grading/matching/picks.h"
 #include "lang/file_names.h"
 
 // How well a file fits a problem, from worst to best.
@@ -15,28 +16,13 @@ enum fit {
     FIT_PICKED,
 };
 
-// The teacher's choice of a file.
-struct pick {
-    const struct adjustment *adjustment;
-    const struct handin *handin;
-    const struct submitted_file *file;
-};
-
-struct picks {
-    struct pick *items;
-    size_t count;
-};
-
-static void picks_free(struct picks *picks) {
-    free(picks->items);
-}
-
 void match_free(struct match *match) {
     selection_free(&match->selection);
     for (size_t i = 0; i < match->choice_count; i++)
         selection_free(&match->choices[i]);
     free(match->choices);
     free(match->message);
+    free(match->review);
     *match = (struct match){0};
 }
 
@@ -82,10 +68,12 @@ static struct match match_nothing(const struct inventory *inventory, size_t prob
     const struct part *part = &inventory->class->assignment->parts[problem];
     bool is_usual = problem_takes(&part->problem, &languages[LANGUAGE_C]) &&
                     problem_takes(&part->problem, &languages[LANGUAGE_CPP]) && !part->has_driver;
-    return without_files(ROW_UNREADABLE,
-                         is_usual ? "no C or C++ source, only "
-                                  : "no source that the problem takes, only ",
-                         &inventory->others);
+    struct match match = without_files(ROW_UNREADABLE,
+                                       is_usual ? "no C or C++ source, only "
+                                                : "no source that the problem takes, only ",
+                                       &inventory->others);
+    match.has_only_documents = true;
+    return match;
 }
 
 // The files that fit one problem best.
@@ -140,17 +128,21 @@ static void hold_contest(struct inventory *inventory, size_t problem, struct con
     }
 }
 
+static void add_choice(const struct inventory *inventory, const struct candidate *candidate,
+                       size_t problem, struct match *match) {
+    struct candidate picked = *candidate;
+    picked.picked_for |= PROBLEM_BIT(problem);
+    *PUSH(match->choices, match->choice_count) = selection_around(inventory, &picked, problem);
+}
+
 static struct match ambiguous(const struct inventory *inventory, size_t problem, const char *lead,
                               const struct contest *contest) {
     AUTO_STRINGS struct strings names = {0};
     for (size_t i = 0; i < contest->rival_count; i++)
         strings_add(&names, contest->rivals[i]->file->name);
     struct match match = without_files(ROW_AMBIGUOUS, lead, &names);
-    for (size_t i = 0; i < contest->rival_count; i++) {
-        struct candidate picked = *contest->rivals[i];
-        picked.picked_for |= PROBLEM_BIT(problem);
-        *PUSH(match.choices, match.choice_count) = selection_around(inventory, &picked, problem);
-    }
+    for (size_t i = 0; i < contest->rival_count; i++)
+        add_choice(inventory, contest->rivals[i], problem, &match);
     return match;
 }
 
@@ -187,12 +179,11 @@ static struct match match_problem(struct inventory *inventory, size_t problem) {
         return ambiguous(inventory, problem, "nothing says which problem these answer: ", &contest);
     if (contest.rival_count > 1)
         return ambiguous(inventory, problem, "several files fit: ", &contest);
-    bool is_in_doubt = contest.set_aside.count || inventory->lost_unnamed;
-    return (struct match){.status = ROW_GRADED,
-                          .selection = selection_around(inventory, principal, problem),
-                          .doubt =
-                              is_in_doubt && contest.best != FIT_PICKED ? DOUBT_REVIEW : DOUBT_NONE,
-                          .message = note_left_out(inventory, &contest)};
+    return (struct match){
+        .status = ROW_GRADED,
+        .selection = selection_around(inventory, principal, problem),
+        .doubt = inventory->lost_unnamed && contest.best != FIT_PICKED ? DOUBT_REVIEW : DOUBT_NONE,
+        .message = note_left_out(inventory, &contest)};
 }
 
 // A problem is not missing while a source is left over, whatever that one's name suggests.
@@ -211,6 +202,32 @@ static void doubt_missing(struct inventory *inventory, size_t problem, struct ma
         ambiguous(inventory, problem, "no file is named for it, but these went unused: ", &unused);
 }
 
+static bool is_selected(const struct selection *selection, const struct candidate *candidate) {
+    for (size_t i = 0; i < selection->count; i++)
+        if (selection->files[i] == candidate->file)
+            return true;
+    return false;
+}
+
+// A file that was passed over for its name alone is offered to the teacher, should the other fail.
+static void doubt_chosen(const struct inventory *inventory, size_t problem, struct match *match) {
+    problem_set bit = PROBLEM_BIT(problem);
+    bool has_driver = inventory->class->assignment->parts[problem].has_driver;
+    for (size_t i = 0; i < inventory->count; i++)
+        if (match->status != ROW_GRADED || (inventory->items[i].picked_for & bit))
+            return;
+    for (size_t i = 0; i < inventory->count; i++) {
+        const struct candidate *other = &inventory->items[i];
+        bool is_whole = (other->defines & bit) ||
+                        (other->has_main != has_driver && (has_driver || other->is_program));
+        bool is_free = (other->taken_by & bit) && !other->is_spare &&
+                       (!other->claims || (other->claims & bit));
+        if (!is_selected(&match->selection, other) &&
+            ((is_whole && is_free) || (other->passes & bit)))
+            add_choice(inventory, other, problem, match);
+    }
+}
+
 // If no problem lacks an answer, an unreadable file is likely to be another answer to one of them.
 static void doubt_answers(const struct inventory *inventory, struct match *matches) {
     size_t count = inventory->class->assignment->count;
@@ -222,65 +239,9 @@ static void doubt_answers(const struct inventory *inventory, struct match *match
             matches[i].doubt = DOUBT_HOLD;
 }
 
-static struct candidate *candidate_of(struct inventory *inventory,
-                                      const struct submitted_file *file) {
-    for (size_t i = 0; i < inventory->count; i++)
-        if (inventory->items[i].file == file)
-            return &inventory->items[i];
-    return NULL;
-}
-
-// A pick that names no problem is for the one that the file claims, so it waits for the claims.
-static bool apply_picks(struct inventory *inventory, const struct picks *picks, bool claims_known,
-                        const struct adjustments *adjustments, struct error *error) {
-    for (const struct pick *pick = picks->items; pick < picks->items + picks->count; pick++) {
-        size_t problem = inventory->class->assignment->count == 1 ? 0 : pick->adjustment->problem;
-        if (pick->handin != inventory->handin || claims_known != (problem == WHOLE_ASSIGNMENT))
-            continue;
-        struct candidate *candidate = candidate_of(inventory, pick->file);
-        if (!candidate)
-            return adjustment_fail(adjustments, pick->adjustment, error,
-                                   "%s is not a source that can be judged", pick->file->name);
-        if (problem == WHOLE_ASSIGNMENT && !candidate->claims)
-            return adjustment_fail(adjustments, pick->adjustment, error,
-                                   "say under \"problem\" which problem %s is for",
-                                   pick->file->name);
-        candidate->picked_for |=
-            problem == WHOLE_ASSIGNMENT ? candidate->claims : PROBLEM_BIT(problem);
-    }
-    return true;
-}
-
-// Finds the file that fits the typed name best, in the newest hand-in that has one.
-static bool find_pick(const struct student *student, const struct adjustments *adjustments,
-                      struct pick *pick, struct error *error) {
-    AUTO_STRINGS struct strings names = {0};
-    enum name_match best = NAME_DIFFERS;
-    bool is_tied = false;
-    for (size_t i = student->handin_count; i-- > 0 && !best;) {
-        pick->handin = &student->handins[i];
-        for (size_t j = 0; j < pick->handin->file_count; j++) {
-            const struct submitted_file *file = &pick->handin->files[j];
-            enum name_match match = name_match(file->name, pick->adjustment->file);
-            strings_add(&names, file->name);
-            is_tied = match > best ? false : is_tied || (match && match == best);
-            if (match > best) {
-                best = match;
-                pick->file = file;
-            }
-        }
-    }
-    AUTO_FREE char *list = names_list_some(&names);
-    return (best && !is_tied) ||
-           adjustment_fail(adjustments, pick->adjustment, error, "%s has %s %s, among: %s",
-                           student->id, is_tied ? "more than one" : "no file",
-                           pick->adjustment->file, *list ? list : "nothing");
-}
-
 struct matching {
     const struct class *class;
     const struct student *student;
-    const struct adjustments *adjustments;
     const struct sample_runner *runner;
     struct picks picks;
 };
@@ -311,19 +272,52 @@ static bool match_handin(const struct matching *matching, const struct handin *h
     for (size_t i = 0; i < matching->picks.count; i++)
         strings_add(&picked_names, matching->picks.items[i].file->name);
     if (!inventory_take(&inventory, &picked_names, error) ||
-        !apply_picks(&inventory, &matching->picks, false, matching->adjustments, error))
+        !picks_apply(&matching->picks, &inventory, false, error))
         return false;
     if (!find_claims(&inventory, matching->runner, error) ||
-        !apply_picks(&inventory, &matching->picks, true, matching->adjustments, error))
+        !picks_apply(&matching->picks, &inventory, true, error))
         return false;
     for (size_t i = 0; i < inventory.count; i++)
         *picked |= inventory.items[i].picked_for;
     for (size_t i = 0; i < problem_count; i++)
         matches[i] = match_problem(&inventory, i);
-    for (size_t i = 0; i < problem_count; i++)
+    for (size_t i = 0; i < problem_count; i++) {
         doubt_missing(&inventory, i, &matches[i]);
+        doubt_chosen(&inventory, i, &matches[i]);
+    }
     doubt_answers(&inventory, matches);
     return true;
+}
+
+static void set_review(struct match *match, char *sentence) {
+    free(match->review);
+    match->review = sentence;
+}
+
+// Of what two hand-ins have for one problem, keeps in `older` the one that counts.
+static void keep_one(struct match *older, struct match *newer) {
+    bool has_older = older->status != ROW_MISSING;
+    if (has_older && older->handin->is_superseded && newer->status == ROW_MISSING) {
+        // Only the latest attempt counts, but the teacher is offered the earlier file.
+        set_review(
+            newer,
+            xstrdup("The latest attempt has no file for this problem, but an earlier one has."));
+        if (older->status == ROW_GRADED) {
+            *PUSH(newer->choices, newer->choice_count) = older->selection;
+            older->selection = (struct selection){0};
+        }
+    } else if (!has_older && older->review && newer->status == ROW_MISSING) {
+        match_free(newer);
+        return;
+    } else if (has_older && (newer->status == ROW_MISSING ||
+                             (newer->has_only_documents && !older->handin->is_superseded))) {
+        if (newer->has_only_documents)
+            set_review(older, xformat("What was added later has %s.", newer->message));
+        match_free(newer);
+        return;
+    }
+    match_free(older);
+    *older = *newer;
 }
 
 static bool match_handins(const struct matching *matching, struct match *matches,
@@ -333,20 +327,17 @@ static bool match_handins(const struct matching *matching, struct match *matches
     problem_set picked_before = 0;
     for (size_t i = 0; i < problem_count; i++)
         matches[i] = without_files(ROW_MISSING, "nothing was handed in", NULL);
-    for (const struct handin *handin = student->handins;
-         handin < student->handins + student->handin_count; handin++) {
+    for (size_t index = 0; index < student->handin_count; index++) {
         struct match newer[MAX_PROBLEMS] = {0};
         problem_set picked = 0;
-        if (!match_handin(matching, handin, newer, &picked, error))
+        if (!match_handin(matching, &student->handins[index], newer, &picked, error))
             return false;
         for (size_t i = 0; i < problem_count; i++) {
-            bool is_outranked = picked_before & ~picked & PROBLEM_BIT(i);
-            bool wins = (newer[i].status != ROW_MISSING || matches[i].status == ROW_MISSING) &&
-                        !is_outranked;
-            newer[i].handin = handin;
-            match_free(wins ? &matches[i] : &newer[i]);
-            if (wins)
-                matches[i] = newer[i];
+            newer[i].handin = &student->handins[index];
+            if (picked_before & ~picked & PROBLEM_BIT(i))
+                match_free(&newer[i]);
+            else
+                keep_one(&matches[i], &newer[i]);
         }
         picked_before |= picked;
     }
@@ -356,19 +347,10 @@ static bool match_handins(const struct matching *matching, struct match *matches
 bool match_student(const struct class *class, const struct student *student,
                    const struct adjustments *adjustments, const struct sample_runner *runner,
                    struct match *matches, struct error *error) {
-    AUTO(picks_free) struct picks picks = {0};
-    for (size_t i = 0; i < adjustments->count; i++) {
-        if (!adjustment_picks_for(&adjustments->items[i], student->id))
-            continue;
-        struct pick *pick = PUSH(picks.items, picks.count);
-        pick->adjustment = &adjustments->items[i];
-        if (!find_pick(student, adjustments, pick, error))
-            return false;
-    }
-    const struct matching matching = {.class = class,
-                                      .student = student,
-                                      .adjustments = adjustments,
-                                      .runner = runner,
-                                      .picks = picks};
+    AUTO_PICKS struct picks picks = {.adjustments = adjustments};
+    if (!picks_find(&picks, student, error))
+        return false;
+    const struct matching matching = {
+        .class = class, .student = student, .runner = runner, .picks = picks};
     return match_handins(&matching, matches, error);
 }

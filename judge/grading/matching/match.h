@@ -6,7 +6,8 @@
 #include "grading/results/adjustments.h"
 #include "grading/results/row.h"
 
-// A file that was left out may have been the real answer. That matters only if the judged one fails.
+// A file that cannot be read may have been the real answer. That matters only if the judged one
+// fails.
 enum doubt {
     DOUBT_NONE,
     DOUBT_REVIEW,
@@ -20,7 +21,9 @@ struct match {
     struct selection selection;  // those files
     char *message;               // why there are none; or else a note, or NULL
     enum doubt doubt;            // what follows if those files fail
-    struct selection *choices;   // what the teacher might pick for an ambiguous problem
+    char *review;                // why the teacher should look in any case, or NULL
+    bool has_only_documents;     // that is why it is unreadable
+    struct selection *choices;   // other files that the teacher might pick
     size_t choice_count;
 };
 

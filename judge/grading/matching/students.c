@@ -89,49 +89,6 @@ struct student *class_student(struct class *class, const char *id, const char *n
     return student;
 }
 
-static void begin_attempt(struct student *student, const char *attempt) {
-    struct handin *handin = student->handins;
-    size_t kept = 0;
-    for (size_t i = 0; i < handin->file_count; i++)
-        if (handin->files[i].of_attempt)
-            submitted_file_free(&handin->files[i]);
-        else
-            handin->files[kept++] = handin->files[i];
-    handin->file_count = kept;
-    handin->timing = timing_from_blackboard(attempt);
-    memcpy(student->attempt, attempt, sizeof student->attempt);
-}
-
-static void add_entry(struct handin *handin, const struct origin *origin,
-                      const struct entry *entry) {
-    if (entry->error_text || (*origin->file && !ends_with(entry->path, "/")))
-        handin_add_file(handin,
-                        (struct submitted_file){.name = *origin->file ? origin->file : entry->path,
-                                                .error_text = entry->error_text,
-                                                .is_kept = entry->is_kept,
-                                                .bytes = entry->bytes,
-                                                .of_attempt = origin->layout == LAYOUT_BLACKBOARD});
-}
-
-// All that a download has of one student is one hand-in, which is returned.
-static struct handin *hand_in(struct student *student, const struct origin *origin,
-                              const struct entry *entry) {
-    struct handin *handin =
-        student->handin_count ? student->handins : PUSH(student->handins, student->handin_count);
-    int order = origin->layout == LAYOUT_BLACKBOARD ? strcmp(origin->attempt, student->attempt) : 0;
-    if (order < 0)
-        return handin;
-    if (order > 0)
-        begin_attempt(student, origin->attempt);
-    handin->timing.is_marked_late |= origin->late;
-    handin->is_loose |= origin->layout == LAYOUT_FILE;
-    handin->has_counters |= origin->layout == LAYOUT_CANVAS;
-    if (!handin->feedback_name)
-        handin->feedback_name = name_for_feedback(origin);
-    add_entry(handin, origin, entry);
-    return handin;
-}
-
 // The length of "_174" or "-q1" at the end of an id, for a problem 174 or a listed file q1.c.
 static size_t problem_suffix(const struct part *part, const char *id) {
     AUTO_STRINGS struct strings words = {0};
@@ -160,7 +117,7 @@ static bool hand_in_for_group(struct gathering *gathering, const struct origin *
     const char *group = identify_group(roster, origin);
     for (size_t i = 0; group && i < roster->count; i++)
         if (equal(roster->members[i].group, group)) {
-            struct handin *handin = hand_in(&gathering->class->students[i], origin, entry);
+            struct handin *handin = student_hand_in(&gathering->class->students[i], origin, entry);
             if (!handin->team)
                 handin->team = xstrdup(group);
         }
@@ -190,7 +147,7 @@ static void hand_in_unlisted(struct gathering *gathering, const struct origin *o
         if (doubt)
             gathering->doubt = class->warnings.items[class->warnings.count - 1];
     }
-    hand_in(class_student(class, id, origin->name), origin, entry);
+    student_hand_in(class_student(class, id, origin->name), origin, entry);
 }
 
 // Its path below the wrapper; NULL if it lies in no student's place.
@@ -244,7 +201,7 @@ static void place_entry(struct gathering *gathering, const struct entry *entry) 
     }
     AUTO_ORIGIN struct origin origin = read_origin(gathering, path);
     if (origin.layout == LAYOUT_FILE && is_header_name(path)) {
-        add_entry(&gathering->shared, &origin, entry);
+        handin_add_entry(&gathering->shared, &origin, entry);
         return;
     }
     const struct identity identity =
@@ -262,7 +219,7 @@ static void place_entry(struct gathering *gathering, const struct entry *entry) 
     } else if (member) {
         gathering->on_roster++;
         warn_of_canvas_group(class, &origin, member);
-        hand_in(class_student(class, member->id, member->name), &origin, entry);
+        student_hand_in(class_student(class, member->id, member->name), &origin, entry);
     } else {
         hand_in_unlisted(gathering, &origin, entry, identity.doubt);
     }
@@ -271,7 +228,7 @@ static void place_entry(struct gathering *gathering, const struct entry *entry) 
 static void complete_handins(struct gathering *gathering) {
     const struct roster *roster = gathering->class->roster;
     for (size_t i = 0; i < gathering->class->count; i++) {
-        struct handin *handin = gathering->class->students[i].handins;
+        struct handin *handin = student_newest(&gathering->class->students[i]);
         for (size_t j = 0; handin && handin->is_loose && j < gathering->shared.file_count; j++)
             handin_add_file(handin, gathering->shared.files[j]);
         if (!handin || i >= roster->count || roster->columns.status == NO_COLUMN)
@@ -297,7 +254,7 @@ static bool fail_off_roster(const struct gathering *gathering, struct error *err
             ". Canvas hides the ids while grading is anonymous; turn that off and download again";
     else if (class->roster->columns.kind == ROSTER_PLAIN &&
              gathering->convention.layout == LAYOUT_MOODLE &&
-             class->students[class->count - 1].handins->feedback_name)
+             student_newest(&class->students[class->count - 1])->feedback_name)
         cause =
             ". A Moodle worksheet must be in English, German, Spanish or Portuguese; change your "
             "language there and download it again";
@@ -365,14 +322,8 @@ void class_sort(struct class *class) {
 }
 
 void class_free(struct class *class) {
-    for (size_t i = 0; i < class->count; i++) {
-        struct student *student = &class->students[i];
-        for (size_t j = 0; j < student->handin_count; j++)
-            handin_free(&student->handins[j]);
-        free(student->handins);
-        free(student->id);
-        free(student->name);
-    }
+    for (size_t i = 0; i < class->count; i++)
+        student_free(&class->students[i]);
     free(class->students);
     json_decref(class->places);
     strings_free(&class->warnings);

@@ -7,17 +7,8 @@
 #pragma once
 
 #include "grading/assignment.h"
-#include "grading/download/download.h"
-#include "grading/download/names.h"
-#include "grading/matching/handin.h"
+#include "grading/matching/student.h"
 #include "grading/roster/roster.h"
-
-struct student {
-    char *id, *name;
-    struct handin *handins; // the newest last
-    size_t handin_count;
-    char attempt[sizeof ATTEMPT_SHAPE]; // the latest on Blackboard, or ""
-};
 
 // Starts as {.download, .roster, .assignment, .known_ids}.
 struct class {

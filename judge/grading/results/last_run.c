@@ -58,8 +58,8 @@ static void find_losers(struct record_reader *reader, const struct records *reco
 static char *describe_loss(const struct strings *ids, const char *backup) {
     AUTO_FREE char *names = names_list_some(ids);
     return xformat("work of %zu student%s (%s) was in the last run, but is not in this one. The "
-                   "last results are copied to %s. If you meant to add to them, copy what is in it "
-                   "back, and run again with --add",
+                   "last results are copied to %s; copy what is in it back to undo this run. Only "
+                   "--add, with the same problems, keeps earlier work",
                    ids->count, ids->count == 1 ? "" : "s", names, backup);
 }
 
@@ -126,6 +126,9 @@ static json_t *recall_first_release(const struct folder *folder) {
 }
 
 json_t *last_run_uploads(const struct folder *folder) {
-    json_auto_t *history = folder_get_json(folder, UPLOADS_FILE);
-    return json_is_object(history) ? json_incref(history) : recall_first_release(folder);
+    json_auto_t *uploads = folder_get_json(folder, UPLOADS_FILE);
+    if (json_is_object(uploads))
+        return json_incref(uploads);
+    json_auto_t *manifest = folder_get_json(folder, MANIFEST_FILE);
+    return json_pack("{so}", member_string(manifest, "column"), recall_first_release(folder));
 }

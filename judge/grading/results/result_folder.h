@@ -21,6 +21,7 @@
 #define JUDGED_ROWS_FILE "state/results.jsonl"
 #define ROSTER_FILE "state/roster.csv"
 #define UPLOADS_FILE "state/uploads.json"
+#define TOTALS_FILE "state/totals.json"
 #define WRITTEN_FILE "state/written.json"
 #define SIMILARITY_FILE "state/similarity.json"
 #define MANIFEST_FILE "state/manifest.json"

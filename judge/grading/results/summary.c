@@ -9,10 +9,10 @@ json_t *summary_begin(const char *folder) {
     json_t *statuses = json_object();
     for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
         json_object_set_new(statuses, row_status_name(status), json_integer(0));
-    return json_pack("{so si si si so si si s[] s[] s[] s[] s[] s[]}", "out",
+    return json_pack("{so si si si so si si s[] s[] s[] s[] s[] s[] s[]}", "out",
                      string_to_json(folder), "students", 0, "judged", 0, "reused", 0, "statuses",
                      statuses, "accepted", 0, "late", 0, "attention", "review", "kept", "moved",
-                     "warnings", "files");
+                     "totals_moved", "warnings", "files");
 }
 
 static int number_of(const json_t *object, const char *key) {
@@ -77,6 +77,13 @@ void summary_add_student(json_t *summary, const json_t *student, const struct to
     warn_above_maximum(summary, student, total);
 }
 
+void summary_add_total(json_t *summary, const json_t *student, json_t *from, json_t *to) {
+    if (from && !json_equal(from, to))
+        json_array_append_new(json_object_get(summary, "totals_moved"),
+                              json_pack("{ss ss sO sO}", "id", member_string(student, "id"), "name",
+                                        member_string(student, "name"), "from", from, "to", to));
+}
+
 void summary_add_kept(json_t *summary, const json_t *student, const char *cell, double grade) {
     const char *id = member_string(student, "id"), *name = member_string(student, "name");
     json_array_append_new(json_object_get(summary, "kept"),
@@ -112,7 +119,9 @@ static void describe_item(const json_t *item, struct buffer *line) {
     buffer_add(line, name);
     if (!equal(id, name))
         buffer_printf(line, " (%s)", id);
-    buffer_printf(line, ", problem %s: ", member_string(item, "problem"));
+    if (json_object_get(item, "problem"))
+        buffer_printf(line, ", problem %s", member_string(item, "problem"));
+    buffer_add(line, ": ");
     if (json_object_get(item, "from")) {
         add_plain(json_object_get(item, "from"), line);
         buffer_add(line, " -> ");
@@ -159,8 +168,9 @@ void summary_render(const json_t *summary, struct buffer *out) {
     buffer_printf(out, ".\nJudged %d now, and reused %d.\n", number_of(summary, "judged"),
                   number_of(summary, "reused"));
     render_list(summary, "attention", "No grade until you have looked:", out);
-    render_list(summary, "review", "Graded, but worth a look:", out);
+    render_list(summary, "review", "Worth a look:", out);
     render_list(summary, "moved", "Changed since the last run:", out);
+    render_list(summary, "totals_moved", "Totals that changed:", out);
     render_list(summary, "warnings", "Warnings:", out);
     render_list(summary, "files", "Written:", out);
 }

@@ -20,9 +20,9 @@ static void suggest(const struct todo *todo, json_t *lines, struct suggestion su
     json_array_append_new(lines, adjustments_suggest(todo->adjustments, suggestion));
 }
 
-static void add_held(struct todo *todo, const json_t *student, const json_t *row) {
-    const char *id = member_string(student, "id"), *problem = member_string(row, "problem");
-    json_t *lines = add_item(todo, TODO_HELD, student, problem, member_string(row, "message"));
+static void suggest_files(const struct todo *todo, json_t *lines, const char *id,
+                          const json_t *row) {
+    const char *problem = member_string(row, "problem");
     const json_t *file;
     size_t i;
     json_array_foreach(json_object_get(row, "candidates"), i, file) {
@@ -30,6 +30,12 @@ static void add_held(struct todo *todo, const json_t *student, const json_t *row
                 (struct suggestion){
                     .student = id, .problem = problem, .file = json_string_value(file)});
     }
+}
+
+static void add_held(struct todo *todo, const json_t *student, const json_t *row) {
+    const char *id = member_string(student, "id"), *problem = member_string(row, "problem");
+    json_t *lines = add_item(todo, TODO_HELD, student, problem, member_string(row, "message"));
+    suggest_files(todo, lines, id, row);
     if (json_array_size(lines) < 2)
         suggest(todo, lines,
                 (struct suggestion){.student = id, .problem = problem, .score = "POINTS"});
@@ -46,14 +52,27 @@ static void add_review(struct todo *todo, const json_t *student, const json_t *r
         return;
     const char *problem = member_string(row, "problem");
     AUTO_FREE char *score = score_to_text(row_parse(row).score);
-    suggest(todo, add_item(todo, TODO_REVIEW, student, problem, reasons.data),
-            (struct suggestion){
-                .student = member_string(student, "id"), .problem = problem, .score = score});
+    const char *id = member_string(student, "id");
+    json_t *lines = add_item(todo, TODO_REVIEW, student, problem, reasons.data);
+    suggest_files(todo, lines, id, row);
+    suggest(todo, lines, (struct suggestion){.student = id, .problem = problem, .score = score});
+}
+
+// The suggested line settles it, and so does any row about that id.
+static bool is_dealt_with(const struct adjustments *adjustments, const char *id,
+                          const char *comment) {
+    for (size_t i = 0; i < adjustments->count; i++)
+        if (equal(adjustments->items[i].student, id) ||
+            equal(adjustments->items[i].comment, comment))
+            return true;
+    return false;
 }
 
 static void add_unlisted(struct todo *todo, const json_t *student, const struct total *total) {
     AUTO_FREE char *score = score_to_text(total->score);
     AUTO_FREE char *comment = xformat("Handed in as %s", member_string(student, "id"));
+    if (is_dealt_with(todo->adjustments, member_string(student, "id"), comment))
+        return;
     json_t *lines = add_item(todo, TODO_UNLISTED, student, NULL,
                              "not on the roster, so no grade is uploaded; if this is the work of "
                              "someone who is, give them its points");
@@ -101,7 +120,7 @@ json_t *todo_to_json(const struct todo *todo) {
         [TODO_HELD] = "No grade until you have looked",
         [TODO_UNLISTED] = "Not on the roster",
         [TODO_KEPT] = "The gradebook has another grade",
-        [TODO_REVIEW] = "Graded, but worth a look",
+        [TODO_REVIEW] = "Worth a look",
         [TODO_MISSING] = "Nothing handed in",
     };
     json_t *sections = json_array();

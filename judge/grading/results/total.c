@@ -224,6 +224,11 @@ bool total_is_settled(const struct total *total, size_t problem) {
     return total->settled >> problem & 1;
 }
 
+json_t *total_outcome(const struct total *total) {
+    return total->status == ROW_GRADED ? score_to_json(total->score)
+                                       : json_string(row_status_name(total->status));
+}
+
 void total_free(struct total *total) {
     json_decref(total->changes);
 }

@@ -31,6 +31,8 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
                            json_t *rows);
 // Whether the teacher has decided the score, so that the problem needs no further look.
 bool total_is_settled(const struct total *total, size_t problem);
+// Its score, or its status if it has none.
+json_t *total_outcome(const struct total *total);
 void total_free(struct total *total);
 // Whether one of `groups` is the one that the adjustment names.
 bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups);

@@ -24,7 +24,9 @@ struct writer {
     struct todo todo;
     struct class_page *page;
     json_t *summary;
-    json_t *before; // the last run's outcomes; a student leaves it once seen
+    json_t *uploads;                // holds the upload's history
+    json_t *totals, *totals_before; // by id
+    json_t *before;                 // the last run's outcomes; a student leaves it once seen
     struct strings days_assumed, not_in_zip; // the ids that a warning will name
 };
 
@@ -38,6 +40,9 @@ static void writer_free(struct writer *writer) {
     todo_free(&writer->todo);
     class_page_free(writer->page);
     json_decref(writer->summary);
+    json_decref(writer->uploads);
+    json_decref(writer->totals);
+    json_decref(writer->totals_before);
     json_decref(writer->before);
     strings_free(&writer->days_assumed);
     strings_free(&writer->not_in_zip);
@@ -150,6 +155,10 @@ static void upload_student(struct writer *writer, const struct member *member,
                                        .max_score = total->max_score,
                                        .late = total->late,
                                        .comment = comment};
+    const struct roster *roster = writer->publication->roster;
+    if (equal(roster_cell(roster, member, roster->columns.changeable), "No"))
+        summary_warn(writer->summary, "the grade of %s (%s) is locked, so Moodle will skip it",
+                     member->name, member->id);
     const char *kept = upload_set(&writer->upload, member, grade);
     if (kept) {
         summary_add_kept(writer->summary, student, kept, upload_scale(member, grade));
@@ -177,6 +186,9 @@ static bool write_student(struct writer *writer, size_t index, struct error *err
     const struct member *member = roster_find(publication->roster, id);
     summary_add_student(writer->summary, student, &total, json_object_get(writer->before, id));
     json_object_del(writer->before, id);
+    json_object_set_new(writer->totals, id, total_outcome(&total));
+    summary_add_total(writer->summary, student, json_object_get(writer->totals_before, id),
+                      json_object_get(writer->totals, id));
     grades_add_student(student, &total, &writer->grades);
     todo_add_student(&writer->todo, student, &total, publication->roster->count && !member);
     class_page_add(writer->page, student);
@@ -220,7 +232,7 @@ static bool write_upload(struct writer *writer, struct error *error) {
     struct folder *folder = publication->folder;
     const struct sheet *table = &publication->roster->table;
     // The history goes first, so that no grade is ever out that it lacks.
-    if (!folder_put_json(folder, UPLOADS_FILE, writer->upload.history, error))
+    if (!folder_put_json(folder, UPLOADS_FILE, writer->uploads, error))
         return false;
     folder_remove(folder, OLD_UPLOAD_COPY);
     AUTO_BUFFER struct buffer copy = {0}, upload = {0};
@@ -296,7 +308,8 @@ static bool commit(struct writer *writer, struct error *error) {
     if (!draft_commit(&writer->judged_rows, error) || !draft_commit(&writer->sources, error) ||
         !draft_commit(&writer->results, error))
         return false;
-    return write_manifest(writer->publication, error);
+    return folder_put_json(folder, TOTALS_FILE, writer->totals, error) &&
+           write_manifest(writer->publication, error);
 }
 
 static void finish_summary(struct writer *writer) {
@@ -318,6 +331,14 @@ static void finish_summary(struct writer *writer) {
     }
 }
 
+static json_t *history_of_column(json_t *uploads, const struct roster *roster) {
+    json_auto_t *heading = string_to_json(roster_grade_heading(roster));
+    const char *key = heading ? json_string_value(heading) : "";
+    if (!json_is_object(json_object_get(uploads, key)))
+        json_object_set_new(uploads, key, json_object());
+    return json_incref(json_object_get(uploads, key));
+}
+
 json_t *publish(const struct publication *publication, struct error *error) {
     struct folder *folder = publication->folder;
     AUTO(writer_free)
@@ -326,14 +347,16 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .rules = {.problems = json_object_get(publication->about, "problems"),
                   .late = late_policy_from_json(json_object_get(publication->about, "late")),
                   .adjustments = publication->adjustments},
-        .upload = {.roster = publication->roster,
-                   .history = last_run_uploads(folder),
-                   .overwrite = publication->overwrite},
+        .upload = {.roster = publication->roster, .overwrite = publication->overwrite},
+        .uploads = last_run_uploads(folder),
+        .totals = json_object(),
+        .totals_before = folder_get_json(folder, TOTALS_FILE),
         .todo = {.adjustments = publication->adjustments},
         .page = class_page_begin(publication->about),
         .summary = summary_begin(folder->path),
         .before = last_run_outcomes(folder),
     };
+    writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!check_adjustments(&writer.rules, publication->records, error) ||
         !last_run_protect(folder, publication->records, error))
         return NULL;

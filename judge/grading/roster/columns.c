@@ -129,6 +129,7 @@ bool columns_find(const struct sheet *table, const char *wanted, struct columns 
         .status = sheet_column(table, row, WORDS("Status")),
         .submitted = sheet_column(table, row, WORDS("Last modified (submission)")),
         .maximum = sheet_column(table, row, MAXIMUM_HEADINGS),
+        .changeable = sheet_column(table, row, WORDS("Grade can be changed")),
         .comment = sheet_column(table, row, COMMENT_HEADINGS),
     };
     if (columns->kind == ROSTER_PLAIN)

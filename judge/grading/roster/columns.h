@@ -18,7 +18,7 @@ struct columns {
     size_t id, username, name, last_name, first_name;
     size_t last_identity; // those up to this one say who a row is about
     size_t grade;
-    size_t group, status, submitted, maximum, comment; // Moodle's
+    size_t group, status, submitted, maximum, changeable, comment; // Moodle's
 };
 
 // `wanted` picks one of a gradebook's assignments, by title or id, and may be NULL.

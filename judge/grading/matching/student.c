@@ -1,0 +1,75 @@
+#include "grading/matching/student.h"
+
+struct handin *student_newest(const struct student *student) {
+    return student->handin_count ? &student->handins[student->handin_count - 1] : NULL;
+}
+
+void student_free(struct student *student) {
+    for (size_t i = 0; i < student->handin_count; i++)
+        handin_free(&student->handins[i]);
+    free(student->handins);
+    free(student->id);
+    free(student->name);
+}
+
+void handin_add_entry(struct handin *handin, const struct origin *origin,
+                      const struct entry *entry) {
+    if (entry->error_text || (*origin->file && !ends_with(entry->path, "/")))
+        handin_add_file(handin,
+                        (struct submitted_file){.name = *origin->file ? origin->file : entry->path,
+                                                .error_text = entry->error_text,
+                                                .is_kept = entry->is_kept,
+                                                .bytes = entry->bytes,
+                                                .of_attempt = origin->layout == LAYOUT_BLACKBOARD});
+}
+
+static struct handin *earlier_attempt(struct student *student, struct timing timing) {
+    size_t place = 0;
+    while (place + 1 < student->handin_count && student->handins[place].timing.time < timing.time)
+        place++;
+    if (place + 1 < student->handin_count && student->handins[place].timing.time == timing.time)
+        return &student->handins[place];
+    PUSH(student->handins, student->handin_count)->file_count = 0;
+    struct handin *handin = &student->handins[place];
+    memmove(handin + 1, handin, (student->handin_count - 1 - place) * sizeof *handin);
+    *handin = (struct handin){.timing = timing, .is_superseded = true};
+    return handin;
+}
+
+static void begin_attempt(struct student *student, const char *attempt) {
+    struct handin *earlier =
+        *student->attempt ? earlier_attempt(student, student_newest(student)->timing) : NULL;
+    struct handin *handin = student_newest(student);
+    size_t kept = 0;
+    for (size_t i = 0; i < handin->file_count; i++) {
+        if (earlier && handin->files[i].of_attempt)
+            *PUSH(earlier->files, earlier->file_count) = handin->files[i];
+        else
+            handin->files[kept++] = handin->files[i];
+    }
+    handin->file_count = kept;
+    handin->timing = timing_from_blackboard(attempt);
+    memcpy(student->attempt, attempt, sizeof student->attempt);
+}
+
+struct handin *student_hand_in(struct student *student, const struct origin *origin,
+                               const struct entry *entry) {
+    if (!student->handin_count)
+        PUSH(student->handins, student->handin_count)->is_new = true;
+    int order = origin->layout == LAYOUT_BLACKBOARD ? strcmp(origin->attempt, student->attempt) : 0;
+    if (order < 0) {
+        handin_add_entry(earlier_attempt(student, timing_from_blackboard(origin->attempt)), origin,
+                         entry);
+        return student_newest(student);
+    }
+    if (order > 0)
+        begin_attempt(student, origin->attempt);
+    struct handin *handin = student_newest(student);
+    handin->timing.is_marked_late |= origin->late;
+    handin->is_loose |= origin->layout == LAYOUT_FILE;
+    handin->has_counters |= origin->layout == LAYOUT_CANVAS;
+    if (!handin->feedback_name)
+        handin->feedback_name = name_for_feedback(origin);
+    handin_add_entry(handin, origin, entry);
+    return handin;
+}
