@@ -43,6 +43,20 @@ accepted_with_note() {
     holds '.verdict == "AC" and any(.notes[]; contains("BIG5"))'
 }
 
+@test "output in an unnamed encoding is held for the teacher, and a wrong number is not" {
+    mkdir tests
+    : >tests/1.in
+    echo Größe >tests/1.out
+    echo 'int main(void) { puts("Größe"); }' | iconv -f UTF-8 -t LATIN1 >saved.c
+    judge_to_file tests saved.c --no-explain
+    holds '.verdict == "WA" and (.held | contains("--encoding")) and (.message | contains("--encoding"))'
+    judge_to_file tests saved.c --no-explain --encoding LATIN1
+    holds '.verdict == "AC"'
+    echo 'int twice(int n) { puts("Größe"); return n + 1; }' | iconv -f UTF-8 -t LATIN1 >saved.c
+    judge_to_file "$FIXTURES/twice" saved.c --no-explain
+    holds '.verdict == "WA" and (has("held") | not)'
+}
+
 @test "an error beside a comment in an unnamed encoding is the student's own" {
     printf 'int twice(int n) {\n    return n n; // 成功\n}\n' | iconv -f UTF-8 -t BIG5 >saved.c
     judge_to_file "$FIXTURES/twice" saved.c

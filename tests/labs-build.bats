@@ -128,6 +128,19 @@ fails_with() {
     fails_with CE 'count is defined in two files'
 }
 
+@test "a crash names its file and line under -Werror, and __FILE__ is the real name" {
+    with_build '{"flags": ["-Wall", "-Werror"]}'
+    put_program
+    put work/twice.c '#include <stdlib.h>' 'int twice(int n) {' '    int *cells = calloc(1, 4);' \
+        '    return cells[n * 1000000];' '}'
+    judge_to_file lab work
+    holds '.verdict == "RTE" and .explanation.fault.file == "twice.c" and .explanation.fault.line == 4'
+    echo answer.c >lab/tests/1.out
+    put answer.c '#include <stdio.h>' 'int main(void) { puts(__FILE__); }'
+    judge_to_file lab answer.c --no-explain
+    holds '.verdict == "AC"'
+}
+
 @test "two files with an equal claim hold a failure for the teacher" {
     put_program
     put work/twice.c 'int twice(int n) { return 0; }'

@@ -5,7 +5,6 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
-#include "lang/native/build_files.h"
 
 enum {
     MAX_BUILD_NAME = 100,
@@ -61,11 +60,8 @@ static struct source make_file(const struct source *beside, const char *name,
 
 struct source source_from_bytes(const char *name, const char *bytes, size_t length) {
     const struct language *language = language_of(name);
-    struct source source = make_file(&(struct source){0}, name,
-                                     language ? language : &languages[LANGUAGE_C], bytes, length);
-    free(source.build_name);
-    source.build_name = xstrdup(SOURCE_FILE);
-    return source;
+    return make_file(&(struct source){0}, name, language ? language : &languages[LANGUAGE_C], bytes,
+                     length);
 }
 
 bool source_read(const char *path, struct source *source, struct error *error) {

@@ -94,6 +94,12 @@ static void describe_files(const struct project *project, const struct source *s
     }
 }
 
+// A function with no result may be judged by what it prints.
+static bool deals_in_text(const struct interface *interface) {
+    const char *signature = interface ? interface->signatures[LANGUAGE_C] : NULL;
+    return !signature || strstr(signature, "char") || starts_with(signature, "void");
+}
+
 // The bytes of a string matter only once the program runs, and only where text is judged.
 static char *encoding_doubt(const struct project *project, bool is_built) {
     for (size_t i = 0; i < project->units.count; i++) {
@@ -101,7 +107,7 @@ static char *encoding_doubt(const struct project *project, bool is_built) {
         for (size_t j = 0; is_students(unit) && j <= unit->view.other_count; j++) {
             const struct source *file = source_file(&unit->view, j);
             int line = file->ambiguous_line;
-            if (!line && is_built && !project->options.interface)
+            if (!line && is_built && deals_in_text(project->options.interface))
                 line = file->raw_string_line;
             if (line)
                 return xformat("%s is not UTF-8, and what line %d means depends on its encoding; "
