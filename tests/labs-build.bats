@@ -162,11 +162,32 @@ fails_with() {
     put work/twice.h '#define twice(n) 42'
     put work/twice.c '#include "twice.h"' 'int twice(int n) { return n; }' 'int main(void) { puts("42"); }'
     judged
-    holds '.verdict == "WA"'
+    holds '.verdict == "WA" and any(.notes[]; startswith("twice.h was replaced by the teacher"))'
     mv work/twice.c work/Twice-1.c
     sed -i 's/return n/return 2 * n/' work/Twice-1.c
     judged
     holds '.verdict == "AC"'
+}
+
+@test "a second version of a required file holds a failure for the teacher" {
+    with_driver '"files": ["twice.c"]'
+    put work/twice.c 'int twice(int n) { return n; }'
+    put work/twice_old.c 'int twice(int n) { return 2 * n; }'
+    judged
+    holds '.verdict == "WA" and (has("held") | not)'
+    mv work/twice_old.c work/final.c
+    judged
+    holds '.verdict == "WA" and (.held | contains("final.c"))'
+}
+
+@test "what the driver needs, and that it cannot be included, are said in the lab's terms" {
+    with_driver '"files": ["twice.c"]'
+    put work/twice.c '#include "twice.h"'
+    judged
+    fails_with CE 'driver.c uses twice, which you must define in twice.c'
+    put work/twice.c '#include "driver.c"'
+    judged
+    fails_with CE "driver.c is the teacher's source"
 }
 
 @test "a required file that is missing is named" {

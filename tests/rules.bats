@@ -165,16 +165,17 @@ C
     keeps_all
 }
 
-@test "a memory error that changes no answer is found, and an overflow is none" {
+@test "a memory error that changes no answer is found, even after an overflow, which is none" {
     with_rules '{"rule": "no-memory-errors", "penalty": 25}'
     judged <<'C'
 int main(void) {
     char *volatile text = malloc(2);
+    volatile int n = INT_MAX; n = n + 1;
     strcpy(text, "42");
     puts(text);
 }
 C
-    breaks no-memory-errors 'heap-buffer-overflow at main.c:3'
+    breaks no-memory-errors 'heap-buffer-overflow at main.c:4'
     judged <<<'int main(void) { volatile int n = INT_MAX; n = n + 1; puts("42"); }'
     keeps_all
 }

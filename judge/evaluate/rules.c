@@ -80,7 +80,7 @@ static bool find_leaks(const struct rule_check *check, const struct program *pro
     return true;
 }
 
-// The sanitizers also stop at arithmetic that is undefined, which is another matter.
+// The sanitizers also report arithmetic that is undefined, which is another matter.
 static bool is_memory_error(const struct fault *fault) {
     return fault->kind && !fault_may_be_overhead(fault) &&
            !is_one_of(fault->kind,
@@ -91,18 +91,15 @@ static bool is_memory_error(const struct fault *fault) {
 static bool find_memory_error(const struct rule_check *check, const struct program *program,
                               const struct judgement *judgement, struct finding *finding,
                               struct error *error) {
-    const struct run *run = &judgement->response.run;
-    AUTO_FAULT struct fault fault = fault_of(run);
+    AUTO_FAULT struct fault fault = worst_fault_of(&judgement->response.run);
     if (!is_memory_error(&fault))
         return true;
-    struct place place = {0};
-    if (!program_locate(program, check->source, &fault.frames, NULL, &place, error))
+    if (!fault_place(&fault, program, check->source, error))
         return false;
-    if (!place.file)
-        source_find_place(check->source, buffer_string(&run->errors), run->errors.length, &place);
-    AUTO_FREE char *file = place.file;
+    const struct place *place = &fault.place;
     strings_take(&finding->breaches,
-                 file ? xformat("%s at %s:%d", fault.kind, file, place.line) : xstrdup(fault.kind));
+                 place->file ? xformat("%s at %s:%d", fault.kind, place->file, place->line)
+                             : xstrdup(fault.kind));
     return true;
 }
 
@@ -147,7 +144,7 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
         options.inspection = INSPECT_LEAKS;
         return check_runs(check, &options, find_leaks, finding, error);
     case RULE_NO_MEMORY_ERRORS:
-        options.sanitize = true;
+        options.sanitize = options.recovers = true;
         return check_runs(check, &options, find_memory_error, finding, error);
     case RULE_NO_WARNINGS:
         return inspect_warnings(check->source, &options, &finding->breaches, error);

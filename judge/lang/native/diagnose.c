@@ -1,5 +1,6 @@
 #include "lang/native/diagnose.h"
 
+#include "base/files.h"
 #include "base/utf8.h"
 #include "lang/native/lexer.h"
 #include "lang/native/log.h"
@@ -23,15 +24,18 @@ static char *foreign_language(const struct source *source) {
     return xformat("%s holds C++, but its name says C; end the name in .cpp", source->name);
 }
 
+static char *absent_header(const char *first_error) {
+    char *header = between(first_error, "fatal error: ", ": No such file");
+    return header ? header : between(first_error, "fatal error: '", "' file not found");
+}
+
 static char *missing_header(const char *first_error) {
     AUTO_FREE char *refused = between(first_error, "fatal error: ", ": Permission denied");
     if (refused)
         return xformat("%s cannot be included: only the standard headers and what was handed in "
                        "can be read",
                        refused);
-    AUTO_FREE char *header = between(first_error, "fatal error: ", ": No such file");
-    if (!header)
-        header = between(first_error, "fatal error: '", "' file not found");
+    AUTO_FREE char *header = absent_header(first_error);
     if (!header)
         return NULL;
     if (!strcasecmp(header, "conio.h") || !strcasecmp(header, "windows.h") ||
@@ -178,6 +182,28 @@ char *diagnose_log(const struct source *source, const struct compile_options *op
     if (strstr(first, "main' must return"))
         return xformat("C++ does not allow `void main`; write `int main` (%s)", first);
     return xstrdup(*first ? first : "the compiler failed without a message");
+}
+
+char *diagnose_lab(const struct source *teachers, const struct build_recipe *recipe,
+                   const char *log) {
+    AUTO_FREE char *first = log_first_error(log);
+    AUTO_FREE char *header = absent_header(first);
+    if (header && source_file_named(teachers, path_name(header)))
+        return xformat(
+            "%s is the teacher's source, which is linked in and cannot be included; remove "
+            "that #include",
+            header);
+    AUTO_FREE char *caller = xstrndup(first, strcspn(first, ":"));
+    AUTO_FREE char *name = between(first, "undefined reference to `", "'");
+    if (!name || !source_file_named(teachers, caller))
+        return NULL;
+    AUTO_STRINGS struct strings homes = {0};
+    for (size_t i = 0; i < recipe->required.count; i++)
+        if (language_of(recipe->required.items[i]))
+            strings_add(&homes, recipe->required.items[i]);
+    AUTO_FREE char *listed = join(strings_words(&homes), " or ");
+    return xformat("%s uses %s, which you must define%s%s, and not as static", caller, name,
+                   homes.count ? " in " : "", listed);
 }
 
 // NULL if there is no trace of the class.

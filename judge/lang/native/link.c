@@ -111,6 +111,7 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
         return false;
     if (!attempt->succeeded)
         return true;
+    *build->linker->has_worked = true;
     buffer_truncate(&attempt->log, compiler_said);
     AUTO_FREE char *path = path_join(build->folder, PROGRAM_FILE);
     *program = load_program(path, error);

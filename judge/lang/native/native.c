@@ -66,6 +66,21 @@ static void add_log(const struct project *project, const struct attempt *attempt
     buffer_add(log, shown);
 }
 
+static void note_replaced_files(const struct source *source, const struct build_recipe *recipe,
+                                struct strings *notes) {
+    const struct source *teachers = recipe_provided(recipe, source->language);
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const struct source *file = source_file(source, i);
+        for (size_t j = 0; j < teachers->other_count; j++)
+            if (name_stands_for(file->name, teachers->others[j].name) &&
+                !equal(buffer_string(&file->text), buffer_string(&teachers->others[j].text)))
+                strings_take(notes,
+                             xformat("%s was replaced by the teacher's %s, so the changes in it "
+                                     "were not used.",
+                                     file->name, teachers->others[j].name));
+    }
+}
+
 // Names the files that were built, root first, and passes on what decoding them changed.
 static void describe_files(const struct project *project, const struct source *source,
                            struct compilation *compilation) {
@@ -158,6 +173,22 @@ static const struct unit *find_culprit(const struct project *project) {
     return NULL;
 }
 
+// A host that breaks midway shows as a limit, a fatal error, or an error in no file of the
+// student's.
+static bool is_plain_error(const struct project *project, const struct attempt *attempt) {
+    AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
+    AUTO_STRINGS struct strings complaints = {0};
+    log_list_complaints(first, &project->files, &complaints);
+    return !attempt->limit && complaints.count && strstr(first, ": error: ");
+}
+
+static char *describe_log(const struct project *project, const struct source *file,
+                          const char *log) {
+    const struct source *teachers = recipe_provided(project->options.recipe, file->language);
+    char *message = diagnose_lab(teachers, project->options.recipe, log);
+    return message ? message : diagnose_log(file, &project->options, log);
+}
+
 static bool describe_failure(const struct project *project, const struct source *source,
                              struct compilation *compilation, struct error *error) {
     const struct unit *culprit = find_culprit(project), *unit = culprit ? culprit : project->root;
@@ -178,8 +209,13 @@ static bool describe_failure(const struct project *project, const struct source 
         compilation->message = xstrdup("every source file that was handed in is replaced by one "
                                        "that the teacher provides");
     else
-        compilation->message = diagnose_log(file, &project->options, compilation->log);
-    return attempt->succeeded || file->not_text ||
+        compilation->message = describe_log(project, file, compilation->log);
+    if (attempt->succeeded || file->not_text)
+        return true;
+    const struct toolchain *toolchain = toolchain_for(file->language, &project->options, error);
+    if (!toolchain)
+        return false;
+    return (*toolchain->has_worked && is_plain_error(project, attempt)) ||
            toolchain_works(file->language, &project->options, error);
 }
 
@@ -206,6 +242,7 @@ bool native_compile(const struct source *source, const struct compile_options *o
     if (!project_build(source, options, &project, error))
         return false;
     describe_files(&project, source, compilation);
+    note_replaced_files(source, options->recipe, &compilation->notes);
     compilation->built = project_is_built(&project) && !find_missing_file(&project, true);
     compilation->doubt = encoding_doubt(&project, compilation->built);
     if (!compilation->doubt)

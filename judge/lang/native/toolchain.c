@@ -79,6 +79,7 @@ static struct toolchain_slot {
     struct hash key;
     pthread_mutex_t lock; // held while the toolchain is made
     struct toolchain toolchain;
+    atomic_bool has_worked;
     struct toolchain_slot *next;
 } * slots;
 
@@ -309,6 +310,7 @@ static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *s
     for (int i = 0; i < COMMAND_COUNT; i++)
         toolchain->commands[i] = read_list(manifest, command_keys[i], folder);
     toolchain->readable = read_list(manifest, "readable", folder);
+    toolchain->has_worked = &slot->has_worked;
     toolchain->purpose = plan->request->purpose;
     toolchain->sanitized = purposes[plan->request->purpose].is_sanitized;
     toolchain->language = plan->request->language;

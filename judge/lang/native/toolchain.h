@@ -3,6 +3,8 @@
 // flags, and cached.
 #pragma once
 
+#include <stdatomic.h>
+
 #include "base/cache.h"
 #include "lang/native/build_files.h"
 #include "lang/native/toolchain_probe.h"
@@ -33,6 +35,7 @@ struct toolchain {
     struct cache_entry files;
     enum build_purpose purpose;
     struct strings commands[COMMAND_COUNT];
+    atomic_bool *has_worked; // set once it has built a program in this process
     struct strings readable; // all that those commands may read
 };
 

@@ -211,20 +211,41 @@ static bool rivals_root(const struct unit *rival, const struct unit *root, bool 
     return rival->standing == root->standing;
 }
 
-static bool is_rival(const struct unit *rival, const struct unit *linked, const struct unit *root,
-                     bool has_helpers) {
+// Whether both seem to define a function that a linked unit needs.
+static bool define_the_same(const struct units *units, const struct unit *a, const struct unit *b) {
+    for (size_t i = 0; i < units->count; i++) {
+        const struct strings *needed = &units->items[i].attempt.facts.undefined;
+        for (size_t j = 0; units->items[i].is_linked && j < needed->count; j++)
+            if (symbol_is_of(needed->items[j], &a->functions) &&
+                symbol_is_of(needed->items[j], &b->functions))
+                return true;
+    }
+    return false;
+}
+
+// As queue_final.c and queue-1.c are to queue.c.
+static bool is_named_after(const struct unit *rival, const struct unit *linked) {
+    AUTO_FREE char *stem = name_stem(linked->view.name);
+    if (name_stands_for(rival->view.name, linked->view.name) ||
+        name_stands_for(linked->view.name, rival->view.name))
+        return true;
+    return strncasecmp(path_name(rival->view.name), stem, strlen(stem)) == 0 &&
+           rival->entry == linked->entry && linked->entry <= ENTRY_MAIN;
+}
+
+static bool is_rival(const struct units *units, const struct unit *rival, const struct unit *linked,
+                     const struct unit *root, bool has_helpers) {
     const struct buffer *a = &rival->view.text, *b = &linked->view.text;
-    if (includes(rival, linked) || includes(linked, rival) ||
-        equal(buffer_string(a), buffer_string(b)))
+    if (linked->standing == STANDING_PROVIDED || includes(rival, linked) ||
+        includes(linked, rival) || equal(buffer_string(a), buffer_string(b)))
         return false;
     if (linked->standing == STANDING_REQUIRED)
         return rival->standing < STANDING_SET_ASIDE &&
-               (name_stands_for(rival->view.name, linked->view.name) ||
-                name_stands_for(linked->view.name, rival->view.name));
+               (is_named_after(rival, linked) || define_the_same(units, rival, linked));
     if (linked == root)
         return rivals_root(rival, root, has_helpers);
-    return linked->wanted_for && helper_rank(rival) == helper_rank(linked) &&
-           unit_defines(rival, linked->wanted_for);
+    return linked->wanted_for && unit_defines(rival, linked->wanted_for) &&
+           (rival->standing < STANDING_SET_ASIDE || linked->standing == STANDING_SET_ASIDE);
 }
 
 char *units_find_doubt(const struct units *units, const struct unit *root) {
@@ -234,7 +255,7 @@ char *units_find_doubt(const struct units *units, const struct unit *root) {
         has_helpers |= unit->is_linked && unit->wanted_for;
     for (const struct unit *linked = first; linked < end; linked++)
         for (const struct unit *rival = first; linked->is_linked && rival < end; rival++)
-            if (!rival->is_linked && is_rival(rival, linked, root, has_helpers))
+            if (!rival->is_linked && is_rival(units, rival, linked, root, has_helpers))
                 return xformat("%s was built, but %s could be meant instead; hand in one of them",
                                linked->view.name, rival->view.name);
     return NULL;
