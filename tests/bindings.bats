@@ -193,6 +193,18 @@ END
     holds '.verdict == "AC"'
 }
 
+@test "a result and the arguments are no leaks, but a lost block is" {
+    rows_problem
+    jq 'del(.languages) | .rules = [{rule: "no-leaks", penalty: 10}]' p/problem.json >rules.json
+    mv rules.json p/problem.json
+    local copy='int **rest = malloc(sizeof *rest); *rest = memcpy(malloc(8), g[1], 8);
+        *sizes = malloc(sizeof(int)); **sizes = 2; *n = 1; return rest;'
+    accepts tidy.c "$(rows_function "free(g[0]); $copy")"
+    holds '.score == 100'
+    accepts leaks.c "$(rows_function "g[0] = malloc(4); $copy")"
+    holds '.score == 90'
+}
+
 @test "every type is passed and returned in Python, with no imports" {
     plain_build_only
     judge_to_file "$EVERY_TYPE" "$EVERY_TYPE/solution.py"

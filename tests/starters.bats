@@ -25,7 +25,7 @@ load helpers
     jq -n '{title: "Lab", tests: "tests", build: {provided: ["driver.c", "two.h"]}}' >p/problem.json
     "$JUDGE" starter p >two.c
     grep -qx '#include "two.h"' two.c
-    run -1 grep -w main two.c
+    run -1 grep 'main *(' two.c
     echo 'int two(void) { return 2; }' >>two.c
     judge_to_file p two.c
     holds '.verdict == "AC"'

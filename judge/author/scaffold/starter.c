@@ -1,5 +1,6 @@
 #include "author/scaffold/starter.h"
 
+#include "author/scaffold/lab_starter.h"
 #include "author/scaffold/starter_body.h"
 #include "base/embed.h"
 #include "base/template.h"
@@ -104,23 +105,7 @@ static void write_declared(const struct signature *signature, enum language_id l
     }
 }
 
-static bool provides_main(const struct source *provided) {
-    AUTO_STRINGS struct strings functions = {0};
-    for (size_t i = 0; i < provided->other_count; i++)
-        source_functions(&provided->others[i], &functions);
-    return strings_contain(&functions, "main");
-}
-
-// The teacher's headers declare what a lab asks for, and a teacher's driver has the `main`.
-static void write_undeclared(const struct source *provided, enum language_id language,
-                             struct buffer *out) {
-    for (size_t i = 0; language != LANGUAGE_PYTHON && i < provided->other_count; i++)
-        if (!provided->others[i].language)
-            buffer_printf(out, "#include \"%s\"\n", provided->others[i].name);
-    if (language != LANGUAGE_PYTHON && provides_main(provided)) {
-        buffer_add(out, "#include <stdlib.h>\n\n// Your code goes here.\n");
-        return;
-    }
+static void write_undeclared(enum language_id language, struct buffer *out) {
     json_auto_t *view =
         json_pack("{ss sb}", "body", "    // Your code goes here.", "is_empty", true);
     template_fill(templates[language].program, view, out);
@@ -157,8 +142,10 @@ void starter_write(const struct problem *problem, enum language_id language, enu
     write_heading(problem, &text);
     if (problem_is_declared(problem))
         write_declared(&problem->signature, language, form, &text);
+    else if (has_provided_driver(problem) && language != LANGUAGE_PYTHON)
+        lab_starter_write(problem, &text);
     else
-        write_undeclared(&problem->build.provided, language, &text);
+        write_undeclared(language, &text);
     if (language == LANGUAGE_PYTHON)
         write_with_comments(buffer_string(&text), "#", "", out);
     else if (!problem_is_declared(problem) || asks_for_c90(&problem->build))

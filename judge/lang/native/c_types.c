@@ -66,7 +66,10 @@ char *c_size_name(const char *array, int level) {
 }
 
 static void add_param(struct c_params *params, struct c_type type, char *name, char *value) {
-    *PUSH(params->items, params->count) = (struct c_param){type, name, value};
+    struct c_param *param = PUSH(params->items, params->count);
+    param->type = type;
+    param->name = name;
+    param->value = value;
 }
 
 static const char *member_for(const struct type *type) {
