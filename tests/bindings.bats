@@ -142,6 +142,8 @@ END
         static int size; size = cols; *sizes = &size; ++*n; return g + 1; }'
     accepts const.c 'const int *const *f(const int *const *g, int rows, const int *cols, int *n,
         int **sizes) { *n = 1; *sizes = (int *)cols; return g + 1; }'
+    accepts wide.c 'int **f(int **g, size_t rows, int *cols, int *n, int **sizes) {
+        *n = rows - 1; *sizes = cols; return g + 1; }'
     gets CE "wrong type" no-columns.c 'int **f(int **g, int rows, int *n, int **sizes) { return g; }'
     problem 'params: [{name: "t", type: "int[][]", length: [2, 3],
              item: {length: [1, 3], values: [0, 9]}}], returns: "int"' '{t: [[1], [2, 3]]}' 3 \
@@ -165,13 +167,13 @@ END
 }
 
 @test "only as many items count as the function returns" {
-    problem 'params: [{name: "a", type: "int[]", length: [1, 9], values: [0, 9]}],
+    problem 'params: [{name: "a", type: "long[]", length: [1, 9], values: [0, 9]}],
              returns: "int", answer: "a[:return]"' '{a: [1, 2, 3]}' '[3, 2]' \
-        'int f(int *a, int n) { a[0] = a[n - 1]; return n - 1; }'
-    accepts scribbles.c 'int f(int *a, int n) { a[0] = 3; a[2] = -1; return 2; }'
-    gets WA "it returned 4 as the number of items" long.c 'int f(int *a, int n) { return 4; }'
+        'int f(long long *a, int n) { a[0] = a[n - 1]; return n - 1; }'
+    accepts scribbles.c 'int f(long *a, int n) { a[0] = 3; a[2] = -1; return 2; }'
+    gets WA "it returned 4 as the number of items" long.c 'int f(long *a, int n) { return 4; }'
     [ -n "${JUDGE_SANITIZED:-}" ] || accepts vector.cpp 'struct Solution {
-        int f(vector<int> &a) { a[0] = 3; return 2; } };'
+        int f(vector<long> &a) { a[0] = 3; return 2; } };'
 }
 
 @test "what a function prints can be its answer" {

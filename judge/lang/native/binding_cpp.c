@@ -42,6 +42,24 @@ static json_t *convention_view(const struct function *function, json_t *base,
     return view;
 }
 
+// The calls with containers. A vector<long> is no vector<long long>, so it needs one of its own.
+static json_t *containers_view(const json_t *base) {
+    json_t *usual = json_deep_copy(base), *with_long = json_deep_copy(base);
+    json_t *params = json_object_get(with_long, "params");
+    for (size_t i = 0; i < json_array_size(params); i++) {
+        json_t *param = json_array_get(params, i);
+        view_set(param, "container",
+                 replace_all(member_string(param, "container"), "<long long>", "<long>"));
+    }
+    bool differs = !json_equal(usual, with_long);
+    json_object_set_new(usual, "rank", json_integer(0));
+    json_object_set_new(with_long, "rank", json_integer(1 + MAX_CONVENTIONS));
+    json_t *calls = json_pack("[oo]", usual, with_long);
+    if (!differs)
+        json_array_remove(calls, 1);
+    return calls;
+}
+
 static json_t *cpp_function_view(const struct signature *signature, size_t index) {
     const struct function *function = signature_function(signature, index);
     json_t *view = function_view(signature, index);
@@ -54,6 +72,7 @@ static json_t *cpp_function_view(const struct signature *signature, size_t index
     if (function->result->depth)
         view_set(json_object_get(view, "answer"), "pointer",
                  c_const_type_name(c_type_of(function->result)));
+    json_object_set_new(view, "containers", containers_view(view));
     struct convention conventions[MAX_CONVENTIONS];
     for (size_t i = 0, count = list_conventions(function, conventions); i < count; i++)
         json_array_append_new(json_object_get(view, "conventions"),

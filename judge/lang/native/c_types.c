@@ -53,7 +53,9 @@ struct strings c_type_spellings(struct c_type type) {
     add_const_variants(names[type.kind].in_call, type.stars, &spellings);
     if (names[type.kind].other)
         add_const_variants(names[type.kind].other, type.stars, &spellings);
-    // Problems about bits once took a uint32_t.
+    // These stand for uint32_t, which problems about bits once took, and for size_t.
+    if (type.kind == TYPE_LONG && type.stars == 0)
+        strings_add(&spellings, "unsigned long");
     if (type.kind == TYPE_INT && type.stars == 0)
         strings_add(&spellings, "unsigned");
     return spellings;
@@ -79,7 +81,8 @@ static const char *member_for(const struct type *type) {
 }
 
 static void add_declared(struct c_params *params, const struct param *param, size_t index,
-                         enum columns columns) {
+                         struct convention convention) {
+    enum columns columns = convention.columns;
     const struct type *type = param->type;
     add_param(params, c_type_of(type), xstrdup(param->name),
               xformat("__a%zu.%s", index, member_for(type)));
@@ -87,6 +90,7 @@ static void add_declared(struct c_params *params, const struct param *param, siz
         struct c_type sizes = {TYPE_INT, 0};
         char *value;
         if (level == 0) {
+            sizes.kind = convention.wide_sizes ? TYPE_LONG : TYPE_INT;
             value = xformat("__a%zu.__size", index);
         } else if (type->depth > 2 || columns == COLUMNS_SIZES) {
             sizes.stars = level;
@@ -117,7 +121,7 @@ struct c_params c_params_of(const struct function *function, struct convention c
                             bool is_method) {
     struct c_params params = {0};
     for (size_t i = 0; i < function->param_count; i++)
-        add_declared(&params, &function->params[i], i, convention.columns);
+        add_declared(&params, &function->params[i], i, convention);
     int depth = function->result->depth;
     for (int i = 0; i < depth; i++)
         add_result_size(&params, convention.column_sizes_first ? depth - 1 - i : i, is_method);

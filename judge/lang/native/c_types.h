@@ -10,10 +10,11 @@ enum columns {
     COLUMNS_ABSENT, // where they follow from the problem, as in a triangle
 };
 
-// {0} is today's convention, and the others are older ones.
+// {0} is today's convention, and the others are older ones or common habits.
 struct convention {
     enum columns columns;
     bool column_sizes_first; // int** columnSizes comes before int* returnSize
+    bool wide_sizes;         // size_t numsSize
 };
 
 // An innermost type and the stars that follow it.

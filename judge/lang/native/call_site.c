@@ -6,14 +6,17 @@
 static const struct node {
     const char *name, *macro;
     const char *members, *constructor;
+    const char *member_names[4];
 } nodes[] = {
     {.name = "ListNode",
      .macro = "__JUDGE_LIST",
+     .member_names = {"val", "next"},
      .members = "int val; struct ListNode *next;",
      .constructor = "ListNode(int __val = 0, ListNode *__next = nullptr) : val(__val), "
                     "next(__next) {}"},
     {.name = "TreeNode",
      .macro = "__JUDGE_TREE",
+     .member_names = {"val", "left", "right"},
      .members = "int val; struct TreeNode *left, *right;",
      .constructor = "TreeNode(int __val = 0, TreeNode *__left = nullptr, TreeNode *__right = "
                     "nullptr) : val(__val), left(__left), right(__right) {}"},
@@ -140,4 +143,35 @@ void write_nodes(const struct source *source, bool contrary, struct buffer *out)
             buffer_printf(out, "struct %s { %s %s };\n", node->name, node->members,
                           is_c(source) ? "" : node->constructor);
     }
+}
+
+// Whether a definition of the node, in the file or in a header, has the word between its braces.
+static bool has_member(const struct source *source, const struct node *node, const char *member) {
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const struct buffer *text = &source_file(source, i)->text;
+        struct lexer lexer = lexer_start(buffer_string(text), text->length);
+        int depth = 0;
+        for (struct token token, previous = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
+             previous = token) {
+            if (depth && token_is(token, member))
+                return true;
+            depth += token_is(token, "{") && (depth || token_is(previous, node->name));
+            depth -= token_is(token, "}") && depth;
+        }
+    }
+    return false;
+}
+
+char *diagnose_nodes(const struct source *source, const struct interface *interface) {
+    for (const struct node *node = nodes; node < nodes + COUNT(nodes); node++) {
+        if (!defines_node(source, node) ||
+            !strstr(interface->signatures[source->language->id], node->name))
+            continue;
+        for (const char *const *member = node->member_names; *member; member++)
+            if (!has_member(source, node, *member))
+                return xformat("the file's own struct %s has no member %s; the judge needs `%s`, "
+                               "in any order",
+                               node->name, *member, node->members);
+    }
+    return NULL;
 }

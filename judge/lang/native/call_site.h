@@ -27,3 +27,5 @@ bool mentions_nodes(const struct source *source);
 // Defines ListNode and TreeNode where the text uses them and seems not to define them. Under an
 // #ifdef that guess may be wrong, and `contrary` makes the other one.
 void write_nodes(const struct source *source, bool contrary, struct buffer *out);
+// Why the student's own node cannot be used, or NULL if no reason is seen.
+char *diagnose_nodes(const struct source *source, const struct interface *interface);

@@ -28,6 +28,11 @@ size_t list_conventions(const struct function *function, struct convention conve
             conventions[count++] =
                 (struct convention){.columns = columns, .column_sizes_first = true};
     }
+    for (size_t i = 0; i < function->param_count; i++)
+        if (function->params[i].type->depth) {
+            conventions[count++] = (struct convention){.wide_sizes = true};
+            break;
+        }
     return count;
 }
 

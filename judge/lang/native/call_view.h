@@ -5,7 +5,7 @@
 #include "base/json.h"
 #include "lang/native/c_types.h"
 
-#define MAX_CONVENTIONS 6
+#define MAX_CONVENTIONS 7
 
 // The conventions that differ for this function, today's first. Returns how many there are.
 size_t list_conventions(const struct function *function, struct convention conventions[]);

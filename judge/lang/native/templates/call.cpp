@@ -30,9 +30,10 @@ struct __judge_class {
 typedef ::{{&name}} __judge_class;
 {{/class}}
 {{#functions}}
+{{#containers}}
 
 template <class __Self>
-__JUDGE_NO_INLINING static auto {{&id}}(__Self *&__self, __judge_rank<0>)
+__JUDGE_NO_INLINING static auto {{&id}}(__Self *&__self, __judge_rank<{{rank}}>)
     -> decltype({{&callee}}({{#params}}{{&comma}}std::declval<{{&container}} &>(){{/params}}), void()) {
 {{#params}}
     {{&container}} {{&variable}};
@@ -46,6 +47,7 @@ __JUDGE_NO_INLINING static auto {{&id}}(__Self *&__self, __judge_rank<0>)
     __judge_write(__judge_type<{{&type}}>(), {{#is_result}}__returned{{/is_result}}{{^is_result}}{{&variable}}{{/is_result}});
 {{/answer}}
 }
+{{/containers}}
 {{#conventions}}
 
 template <class __Self>
