@@ -32,6 +32,15 @@ C
     run -1 grep -iE 'alike|similar|\bbo\b' out/feedback/ada.html
 }
 
+@test "a copy is found while its student waits for a pick" {
+    put in/bo.c two/bo/a.c
+    put in/cy.c two/bo/b.c
+    put in/ada.c two/ada/a.c
+    grade "$ONE" two
+    rows_are "ada:30 bo:ambiguous"
+    same "$(tail -n 1 out/similar.csv)" 1,ada,bo,100
+}
+
 @test "the starter does not count" {
     cp -R "$ONE" 1 && chmod -R u+w 1
     cp in/ada.c 1/starter.c

@@ -185,6 +185,9 @@ export_with() {
     page_has out/feedback/12.html Schön
     page_has out/index.html "13;;0;;;;"
     cmp saved.csv out/adjustments.csv
+    touch out/adjustments.xlsx
+    grade "$ONE" in --roster "$CLASS/canvas.csv" --encoding CP1252
+    warns "adjustments.xlsx is not read"
 }
 
 @test "a bad row is refused by its line, and the results stay as they were" {
@@ -264,12 +267,13 @@ export_with() {
     grep -F '8.67,20.00,Yes,"Monday, 9 March 2026, 2:00 AM",-,"Twice: Wrong answer, 10 of 30. Your teacher added 3 points. Sch&#246;n &lt;b&gt;&quot;so&quot; weiter"' out/upload.csv
 }
 
-@test "under --exam only the class report has the answers, after a merge too" {
+@test "under --exam only the class report has the answers, after a merge or an --add too" {
     put "$PARTLY" in/{ada,bo}.c
     local k folder
     "$JUDGE" grade "$ONE" in --exam --seed 73911 --out out >/dev/null
     for k in 1 2; do "$JUDGE" grade "$ONE" in --exam --seed 73911 --shard $k/2 --out s$k >/dev/null; done
     "$JUDGE" merge s1 s2 --out merged >/dev/null
+    "$JUDGE" grade "$ONE" in --add --seed 73911 --out out >/dev/null
     for folder in out merged; do
         page_has $folder/index.html "expected 180, got 0"
         page_has $folder/index.html "input that it fails on"

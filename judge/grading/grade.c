@@ -45,6 +45,9 @@ static bool open_earlier_run(struct run_state *state, struct error *error) {
         return true;
     }
     state->known_ids = last_run_outcomes(&state->folder);
+    // Forgetting the option must not put an exam's answers on the students' pages.
+    json_auto_t *manifest = folder_get_json(&state->folder, MANIFEST_FILE);
+    grading->assignment->judging.exam |= json_is_true(json_object_get(manifest, "exam"));
     if (grading->roster || !folder_has(&state->folder, ROSTER_FILE))
         return true;
     if (!last_run_roster(grading->out, grading->column, &state->roster, error))

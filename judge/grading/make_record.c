@@ -147,6 +147,23 @@ static json_t *fixed_to_json(const struct subject *subject, struct error *error)
                      source.name ? listing_of(subject, &source) : NULL);
 }
 
+// The files that wait for the teacher's pick are compared for likeness too.
+static json_t *listing_of_choices(const struct subject *subject, struct error *error) {
+    const struct match *match = subject->match;
+    if (match->status != ROW_AMBIGUOUS)
+        return json_null();
+    json_auto_t *listing = json_array();
+    for (size_t i = 0; i < match->choice_count; i++) {
+        AUTO_SOURCE struct source source = {0};
+        if (!submission_load_file(subject->queue->class, match->choices[i].files[0], &source,
+                                  error))
+            return NULL;
+        json_auto_t *file = listing_of(subject, &source);
+        json_array_extend(listing, file);
+    }
+    return json_incref(listing);
+}
+
 static json_t *slot_to_json(const struct subject *subject, const struct slot *slot,
                             struct error *error) {
     const struct match *match = subject->match;
@@ -157,7 +174,7 @@ static json_t *slot_to_json(const struct subject *subject, const struct slot *sl
     add_candidates(match, row);
     if (match->review)
         add_sentence(row, "review", match->review);
-    return json_pack("{so sn}", "row", row, "listing");
+    return json_pack("{so so}", "row", row, "listing", listing_of_choices(subject, error));
 }
 
 static bool add_slot(const struct subject *subject, const struct slot *slot, json_t *record,

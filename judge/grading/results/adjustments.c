@@ -1,6 +1,7 @@
 #include "grading/results/adjustments.h"
 
 #include <strings.h>
+#include <sys/stat.h>
 
 #include "base/files.h"
 #include "base/utf8.h"
@@ -169,6 +170,20 @@ static bool check_headings(const struct sheet *table, size_t header,
     return true;
 }
 
+// A spreadsheet's "Save As" leaves the teacher's changes in a file that is not read.
+static void warn_of_workbooks(const struct folder *folder, struct adjustments *adjustments) {
+    for (const char *const *name =
+             WORDS("adjustments.xlsx", "adjustments.xls", "adjustments.ods", "adjustments.numbers");
+         *name; name++) {
+        AUTO_FREE char *path = path_join(folder->path, *name);
+        struct stat workbook, table;
+        if (stat(path, &workbook) == 0 && stat(adjustments->path, &table) == 0 &&
+            workbook.st_mtime >= table.st_mtime)
+            strings_take(&adjustments->warnings,
+                         xformat("%s is not read; save it as " ADJUSTMENTS_FILE, *name));
+    }
+}
+
 bool adjustments_read(const struct folder *folder, const json_t *problems,
                       struct adjustments *adjustments, struct error *error) {
     adjustments->path = path_join(folder->path, ADJUSTMENTS_FILE);
@@ -182,6 +197,7 @@ bool adjustments_read(const struct folder *folder, const json_t *problems,
     if (!sheet_read(adjustments->path, &table, error))
         return false;
     adjustments->separator = table.separator;
+    warn_of_workbooks(folder, adjustments);
     if (!table.decoding.is_utf8)
         strings_add(&adjustments->warnings,
                     ADJUSTMENTS_FILE " is not UTF-8, so some of its letters cannot be shown; save "
