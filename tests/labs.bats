@@ -117,12 +117,14 @@ END
 }
 
 @test "a lab's handout has the driver and the samples, and nothing hidden" {
-    "$JUDGE" handout "$LABS/stack" --out handout >report.json
+    cp -r "$LABS/stack" lab && touch lab/statement.solution.md
+    "$JUDGE" handout lab --out handout >report.json
     holds '.files == [".github/workflows/judge.yml", "driver.c", "problem.json", "stack.c", "stack.h", "statement.md",
         "tests/sample/1.ans", "tests/sample/1.in"] and (.notes[0] | contains("public") and contains("driver.c"))'
-    grep -F 'SOLUTION: "stack.c"' handout/.github/workflows/judge.yml
+    grep -F 'SOLUTION: "."' handout/.github/workflows/judge.yml
     run ! grep -r calloc handout
-    "$JUDGE" run handout "$STACK"
+    cp "$STACK" handout/stack.c
+    "$JUDGE" run handout handout
     refuses 2 'handout is not empty' handout "$LABS/stack" --out handout
     mkdir tests && touch tests/1.{in,out}
     refuses 2 'has no public cases' handout tests --out other
@@ -159,4 +161,16 @@ END
     tar czf handed-in.tar.gz stack.c
     judge_to_file "$LABS/stack" handed-in.tar.gz
     holds '.score == 100'
+}
+
+@test "a reference supplies the output of a case that has only an exit status" {
+    mkdir -p lab/tests
+    touch lab/tests/1.in && echo 3 >lab/tests/1.status
+    echo 'int main(void) { puts("7"); return 3; }' >lab/reference.c
+    echo 'int main(void) { puts("8"); return 3; }' >other.c
+    "$JUDGE" run lab/tests other.c
+    echo '{"tests": "tests", "reference": "reference.c"}' >lab/problem.json
+    "$JUDGE" run lab lab/reference.c
+    judge_to_file lab other.c --no-explain
+    holds '.verdict == "WA"'
 }

@@ -61,6 +61,40 @@ compares() {
     refuses 2 'does a link lead back' run tests echo.c
 }
 
+@test "no case is dropped for its name" {
+    local pair
+    for pair in testinput3.txt:testoutput3.txt TESTINPUT2.TXT:TESTOUTPUT2.TXT readme.in:readme.out \
+        test_inputs/7.txt:test_outputs/7.txt out_of_range.txt:out_of_range.out t1.txt:t1.out; do
+        put "tests/${pair%:*}" "$pair\n"
+        put "tests/${pair#*:}" "$pair\n"
+    done
+    judge_to_file tests echo.c
+    holds '.score == 100 and (.cases | length) == 6'
+    put tests/t2.txt 2
+    refuses 2 'tests/t2.txt has no answer' run tests echo.c
+}
+
+@test "a lab's folder stands for the tests folder in it, and a group needs no points" {
+    put lab/tests/sample/1.in 1 && put lab/tests/sample/1.out 1
+    put lab/tests/big/1.in 2 && put lab/tests/big/1.out 2
+    judge_to_file lab echo.c
+    holds '[.groups[] | .name, .max_score] == ["sample", 0, "big", 100]'
+    put lab/problem.json '{"tests": "tests", "groups": [{"name": "big", "show": "all"}]}'
+    judge_to_file lab echo.c
+    holds '.score == 100'
+}
+
+@test "an answer in an older encoding holds a program that prints UTF-8" {
+    put tests/1.in '' && put tests/1.out '\xe4\xe0\n'
+    echo 'int main(void) { puts("да"); }' >yes.c
+    judge_to_file tests yes.c --no-explain
+    holds '.verdict == "WA" and (.held | test("--encoding"))'
+    judge_to_file tests yes.c --encoding CP1251
+    holds '.verdict == "AC"'
+    judge_to_file tests echo.c --no-explain
+    holds '.verdict == "WA" and .held == null'
+}
+
 @test "files saved on Windows give the program the same lines, in every mode but exact" {
     echo 'int main(void) { char s[99]; while (fgets(s, 99, stdin)) printf("%zu %d\n", strlen(s), *s); }' >lengths.c
     put lab/tests/1.in '\xef\xbb\xbfab\r\n\r\ncd' && put lab/tests/1.out '\xef\xbb\xbf3 97\r\n1 10\r\n3 99'

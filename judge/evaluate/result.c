@@ -1,5 +1,8 @@
 #include "evaluate/result.h"
 
+#include <ctype.h>
+
+#include "base/utf8.h"
 #include "evaluate/package_score.h"
 
 struct solution result_solution(const struct result *result) {
@@ -60,11 +63,29 @@ static void note_unchecked(struct result *result) {
                 unchecked));
 }
 
+// A student's UTF-8 can never equal an answer that the teacher saved in an older encoding.
+static char *doubt_answer_encoding(const struct ruling *ruling) {
+    if (!ruling->mismatch.found || ruling->expected.length > MIB || ruling->got.length > MIB)
+        return NULL;
+    AUTO_BUFFER struct buffer expected = {0}, got = {0};
+    blob_read(ruling->expected, &expected);
+    blob_read(ruling->got, &got);
+    bool is_ascii = true;
+    for (size_t i = 0; i < got.length; i++)
+        is_ascii &= isascii(got.data[i]) != 0;
+    if (is_ascii || !utf8_valid(got.data, got.length) || utf8_valid(expected.data, expected.length))
+        return NULL;
+    return xstrdup("The output is UTF-8, and the test's answer file is not; name that file's "
+                   "encoding with --encoding, such as CP1251, CP1252 or GBK");
+}
+
 static void conclude_rejection(struct result *result) {
     const struct problem *problem = result->suite->problem;
     const char *name = problem->cases[result->first_failure].name;
     result->verdict = result->cases[result->first_failure].verdict;
     result->message = xformat("%s: %s", name, result->cases[result->first_failure].reason);
+    if (!result->compilation.doubt)
+        result->compilation.doubt = doubt_answer_encoding(&result->failure.ruling);
     if (result->compilation.doubt) {
         AUTO_FREE char *plain = result->message;
         result->message = xformat("%s. %s", plain, result->compilation.doubt);

@@ -23,7 +23,8 @@ static bool read_show(const struct node *object, enum show *show, struct error *
 bool read_group_options(const struct node *node, struct group *group, struct error *error) {
     struct node points = node_member(node, "points"), scoring_node = node_member(node, "scoring");
     size_t scoring = group->scoring;
-    if ((points.json || !group->is_sample) &&
+    bool has_default = group->is_sample || group->points > 0;
+    if ((points.json || !has_default) &&
         !read_number(&points, 0, MAX_POINTS, &group->points, error))
         return false;
     if (group->is_sample && group->points > 0)
@@ -59,12 +60,18 @@ bool read_folder_groups(const struct node *root, struct problem *problem, struct
     for (size_t i = 0; i < problem->group_count; i++)
         strings_add(&names, problem->groups[i].name);
     AUTO_FREE bool *listed = xcalloc(problem->group_count, sizeof *listed);
+    bool has_points = false;
+    for (size_t i = 0; i < json_array_size(groups.json); i++)
+        has_points |= json_object_get(json_array_get(groups.json, i), "points") != NULL;
+    // Points are stated for every group, or else the cases share them equally.
+    for (size_t i = 0; has_points && i < problem->group_count; i++)
+        problem->groups[i].points = 0;
     for (size_t i = 0; i < json_array_size(groups.json); i++) {
         struct node group = node_item(&groups, i);
         if (!read_folder_group(&group, &names, problem, listed, error))
             return false;
     }
-    for (size_t i = 0; i < problem->group_count; i++)
+    for (size_t i = 0; has_points && i < problem->group_count; i++)
         if (!listed[i] && !problem->groups[i].is_sample)
             return node_fail(
                 &groups, error,

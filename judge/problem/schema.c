@@ -91,9 +91,9 @@ bool read_name(const struct node *node, const char *extra, const char **name, st
     bool valid = strlen(*name) <= MAX_NAME_LENGTH && (*extra || !isdigit((unsigned char)**name));
     for (const char *at = *name; *at; at++)
         valid &= isalnum((unsigned char)*at) || *at == '_' || strchr(extra, *at);
-    return valid ||
-           node_fail(node, error, "\"%s\" is not a name: use up to %d letters, digits and _%s",
-                     *name, MAX_NAME_LENGTH, *extra ? extra : ", with no digit first");
+    return valid || node_fail(node, error,
+                              "\"%s\" is not a name: use up to %d letters, digits and \"_%s\"%s",
+                              *name, MAX_NAME_LENGTH, extra, *extra ? "" : ", with no digit first");
 }
 
 bool read_integer(const struct node *node, struct range allowed, int64_t *number,

@@ -98,13 +98,21 @@ static bool add_samples(const struct handout *handout, const struct suite *suite
     return true;
 }
 
+// "statement.md" or "statement.pt-BR.pdf", but not "statement.solution.md".
+static bool is_statement(const char *name) {
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, name, ".");
+    bool has_form = parts.count == 2 || (parts.count == 3 && strcspn(parts.items[1], "-_") == 2);
+    return has_form && !strcasecmp(parts.items[0], "statement") && !ends_with(name, "~");
+}
+
 static bool add_statements(const struct handout *handout, struct error *error) {
     AUTO_STRINGS struct strings names = {0};
     list_folder(handout->problem->folder, &names);
     bool found = false;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (strncasecmp(name, "statement.", strlen("statement.")) != 0 || ends_with(name, "~"))
+        if (!is_statement(name))
             continue;
         if (!copy_file(handout, name, name, error))
             return false;
@@ -194,7 +202,10 @@ static bool add_starter(struct handout *handout, struct error *error) {
 }
 
 static bool add_workflow(const struct handout *handout, struct error *error) {
-    AUTO_FREE char *files = join(strings_words(&handout->solution_files), " ");
+    // The whole folder, where that leaves no doubt, so that a student may add helpers.
+    AUTO_FREE char *files = handout->problem->build.required.count
+                                ? xstrdup(".")
+                                : join(strings_words(&handout->solution_files), " ");
     json_auto_t *string = string_to_json(files);
     AUTO_BUFFER struct buffer quoted = {0}, text = {0};
     buffer_add_json(&quoted, string);

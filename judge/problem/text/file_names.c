@@ -1,6 +1,7 @@
 #include "problem/text/file_names.h"
 
 #include <ctype.h>
+#include <strings.h>
 
 #include "base/files.h"
 
@@ -38,12 +39,16 @@ static enum test_role role_of_extension(const char *extension, bool is_folder) {
     return role_of_word(extension, strlen(extension));
 }
 
-// A word ends where the letters do, or before a capital as in "testInput".
+// A new word starts within the letters of "testIn" and of "testinput".
+static bool starts_word(const char *letter) {
+    return (isupper((unsigned char)letter[0]) && islower((unsigned char)letter[-1])) ||
+           !strncasecmp(letter, "input", strlen("input")) ||
+           !strncasecmp(letter, "output", strlen("output"));
+}
+
 static size_t word_length(const char *text) {
     size_t length = 0;
-    while (isalpha((unsigned char)text[length]) &&
-           !(length && isupper((unsigned char)text[length]) &&
-             islower((unsigned char)text[length - 1])))
+    while (isalpha((unsigned char)text[length]) && !(length && starts_word(text + length)))
         length++;
     return length;
 }
@@ -69,7 +74,13 @@ static enum test_role strip_role_words(const char *name, struct buffer *rest) {
     return found;
 }
 
-// Appends the folders other than those named for a role, such as in/ and expected_output/, and
+bool names_tests(const char *folder) {
+    AUTO_FREE char *lower = lower_case(folder, strlen(folder));
+    return is_one_of(lower,
+                     WORDS("test", "tests", "testcases", "test_cases", "test-cases", "cases"));
+}
+
+// Appends the folders other than those named for a role, such as in/ and test_outputs/, and
 // returns that role.
 static enum test_role strip_role_folders(const char *path, struct buffer *rest) {
     enum test_role found = ROLE_UNKNOWN;
@@ -77,7 +88,7 @@ static enum test_role strip_role_folders(const char *path, struct buffer *rest) 
         AUTO_FREE char *folder = xstrndup(path, slash - path);
         AUTO_BUFFER struct buffer other_words = {0};
         enum test_role role = strip_role_words(folder, &other_words);
-        if (other_words.length)
+        if (role == ROLE_UNKNOWN || (other_words.length && !names_tests(other_words.data)))
             buffer_printf(rest, "%s/", folder);
         else
             found = role;
@@ -95,21 +106,20 @@ static char *cut_extension(char *name) {
     return lower_case(dot + 1, strlen(dot + 1));
 }
 
-static bool is_stray(const char *name) {
+static bool is_well_known(const char *name) {
     AUTO_FREE char *lower = lower_case(name, strcspn(name, "."));
-    return name[0] == '.' || name[0] == '#' || ends_with(name, "~") ||
-           is_one_of(lower, WORDS("readme", "makefile", "gnumakefile", "license", "licence",
+    return is_one_of(lower, WORDS("readme", "makefile", "gnumakefile", "license", "licence",
                                   "cmakelists", "__macosx"));
 }
 
 struct test_name test_name_read(const char *path, bool is_folder) {
     AUTO_FREE char *base = xstrdup(path_name(path));
-    if (is_stray(base))
+    if (base[0] == '.' || base[0] == '#' || ends_with(base, "~"))
         return (struct test_name){.role = ROLE_STRAY};
     AUTO_FREE char *extension = cut_extension(base);
     enum test_role role = role_of_extension(extension, is_folder);
     bool is_plain = is_one_of(extension, WORDS("", "txt", "text", "dat", "data", "csv"));
-    if (role == ROLE_UNKNOWN && !is_plain && !is_folder)
+    if (role == ROLE_UNKNOWN && (is_well_known(base) || (!is_plain && !is_folder)))
         return (struct test_name){.role = ROLE_STRAY};
 
     AUTO_BUFFER struct buffer loose = {0};
@@ -122,10 +132,12 @@ struct test_name test_name_read(const char *path, bool is_folder) {
         role = word_decides ? by_word : by_folder;
     return (struct test_name){.role = role,
                               .stem = xstrdup(word_decides ? buffer_string(&loose) : whole),
+                              .whole_stem = word_decides ? xstrdup(whole) : NULL,
                               .loose_stem = lower_case(buffer_string(&loose), loose.length)};
 }
 
 void test_name_free(struct test_name *name) {
     free(name->stem);
+    free(name->whole_stem);
     free(name->loose_stem);
 }

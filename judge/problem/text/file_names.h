@@ -18,9 +18,12 @@ enum test_role {
 struct test_name {
     enum test_role role;
     char *stem;       // the path without what tells the role: "large/3" for "large/in/3.txt"
+    char *whole_stem; // if a word of the name tells the role, the stem with that word; else NULL
     char *loose_stem; // the same in lower case and without any word for a role, wherever it stands
 };
 
 // `path` starts at the folder of tests.
 struct test_name test_name_read(const char *path, bool is_folder);
+// Whether a folder's name says only that it holds tests.
+bool names_tests(const char *folder);
 void test_name_free(struct test_name *name);

@@ -2,6 +2,7 @@
 // paired by its loose stem, so that "input3.in" finds "Output3.out".
 #include "problem/text/pairing.h"
 
+#include <ctype.h>
 #include <fcntl.h>
 
 #include "base/files.h"
@@ -132,17 +133,42 @@ static bool attach_answers(const struct pairing *pairing, struct listing *listin
     return true;
 }
 
-// Makes "3.txt" the input of "3.out", and Polygon's "03" that of "03.a".
+// "test3" and "test12" have the same shape.
+static char *shape_of(const char *stem) {
+    struct buffer shape = {0};
+    for (const char *at = path_name(stem); *at; at++)
+        if (!isdigit((unsigned char)*at))
+            buffer_add_bytes(&shape, at, 1);
+    return buffer_take(&shape);
+}
+
+// Makes "3.txt" the input of "3.out", and Polygon's "03" that of "03.a". Then "4.txt" is an input
+// too, even if its answer is missing.
 static bool start_unnamed_inputs(const struct pairing *pairing, struct listing *listing,
                                  struct error *error) {
-    json_auto_t *unpaired = json_object();
-    for (size_t i = 0; i < listing->count; i++)
-        if (!listing->files[i].is_used && listing->files[i].name.role == ROLE_ANSWER)
-            json_object_set_new_nocheck(unpaired, listing->files[i].name.stem, json_true());
-    for (struct test_file *file = listing->files; file < listing->files + listing->count; file++)
-        if (file->name.role == ROLE_UNKNOWN && json_object_get(unpaired, file->name.stem) &&
+    struct test_file *first = listing->files, *end = first + listing->count;
+    json_auto_t *unpaired = json_object(), *shapes = json_object();
+    for (struct test_file *file = first; file < end; file++)
+        if (!file->is_used && file->name.role == ROLE_ANSWER)
+            json_object_set_new_nocheck(unpaired, file->name.stem, json_true());
+    for (struct test_file *file = first; file < end; file++) {
+        struct test_name *name = &file->name;
+        // Beside "out_of_range.out", the first word of "out_of_range.txt" tells no role.
+        if (!file->is_used && name->whole_stem && json_object_get(unpaired, name->whole_stem)) {
+            free(name->stem);
+            name->stem = xstrdup(name->whole_stem);
+            name->role = ROLE_UNKNOWN;
+        }
+        AUTO_FREE char *shape = shape_of(name->stem);
+        if (name->role == ROLE_UNKNOWN && json_object_get(unpaired, name->stem))
+            json_object_set_new_nocheck(shapes, shape, json_true());
+    }
+    for (struct test_file *file = first; file < end; file++) {
+        AUTO_FREE char *shape = shape_of(file->name.stem);
+        if (file->name.role == ROLE_UNKNOWN && json_object_get(shapes, shape) &&
             !start_case(pairing, file, error))
             return false;
+    }
     return true;
 }
 

@@ -57,16 +57,16 @@ static char *copy_path(const struct found_case *found, enum test_role role) {
     return found->paths[role] ? xstrdup(found->paths[role]) : NULL;
 }
 
-static bool read_case(const struct found_case *found, bool may_lack_answer,
+static bool read_case(const struct found_case *found, const struct problem *problem,
                       struct case_files *files, struct error *error) {
     char *const *paths = found->paths;
     *files = (struct case_files){.input = copy_path(found, ROLE_INPUT),
                                  .answer = copy_path(found, ROLE_ANSWER),
                                  .given_folder = copy_path(found, ROLE_GIVEN),
                                  .written_folder = copy_path(found, ROLE_WRITTEN),
-                                 .ignores_output = !paths[ROLE_ANSWER] &&
+                                 .ignores_output = !paths[ROLE_ANSWER] && !problem->reference &&
                                                    (paths[ROLE_STATUS] || paths[ROLE_WRITTEN])};
-    if (!files->answer && !files->ignores_output && !may_lack_answer) {
+    if (!files->answer && !files->ignores_output && !problem->reference && !problem->interactor) {
         while (!*paths)
             paths++;
         return fail(error, ERROR_INPUT,
@@ -81,6 +81,22 @@ static bool read_case(const struct found_case *found, bool may_lack_answer,
     if (paths[ROLE_GIVEN] && !list_case_folder(paths[ROLE_GIVEN], &files->given, error))
         return false;
     return !paths[ROLE_WRITTEN] || list_case_folder(paths[ROLE_WRITTEN], &files->written, error);
+}
+
+// A teacher may name the lab's folder where its tests/ is meant. That is no group.
+static void drop_tests_folder(const struct found_cases *found) {
+    if (!found->count)
+        return;
+    const char *first = found->items[0].stem;
+    AUTO_FREE char *folder = xstrndup(first, strcspn(first, "/"));
+    AUTO_FREE char *prefix = xformat("%s/", folder);
+    bool holds_all = names_tests(folder);
+    for (size_t i = 0; i < found->count; i++)
+        holds_all &= starts_with(found->items[i].stem, prefix);
+    for (size_t i = 0; holds_all && i < found->count; i++) {
+        AUTO_FREE char *stem = found->items[i].stem;
+        found->items[i].stem = xstrdup(stem + strlen(prefix));
+    }
 }
 
 // Makes the stem GROUP/NAME. A folder that holds just "input.txt" leaves the case no name.
@@ -142,6 +158,7 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
         return false;
     if (found.count > MAX_CASES)
         return fail(error, ERROR_INPUT, "%s is over the limit of %d cases", folder, MAX_CASES);
+    drop_tests_folder(&found);
     for (size_t i = 0; i < found.count; i++)
         name_case(&found.items[i]);
     if (found.count)
@@ -151,8 +168,7 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
         if (i && equal(next[-1].stem, next->stem))
             return fail(error, ERROR_INPUT, "%s has two cases that would be named %s; rename one",
                         folder, next->stem);
-        if (!read_case(next, problem->reference || problem->interactor,
-                       add_case(problem, next->stem)->files, error))
+        if (!read_case(next, problem, add_case(problem, next->stem)->files, error))
             return false;
         for (int role = ROLE_ARGUMENTS; role < ROLE_COUNT; role++)
             problem->allows_files |= next->paths[role] != NULL;
