@@ -190,7 +190,7 @@ EOF
     plain_build_only
     {
         echo '#define calculateMinimumHP by_rows'
-        cat "$ROOT/problems/174/submissions/wrong_answer/band.c"
+        cat "$ROOT/problems/174/submissions/wrong_answer/forward-mirrored.c"
         echo '#undef calculateMinimumHP
             int calculateMinimumHP(int **grid, int rows, int *cols) {
                 static int cells[200][200], *turned[200];
@@ -201,7 +201,7 @@ EOF
             }'
     } >turned.c
     judge_to_file "$ROOT/problems/174" turned.c
-    holds '.explanation.mistake'
+    holds '.explanation.mistake == "filled the table forwards"'
 }
 
 @test "a slow known mistake has a hint, and the advice on growth fits the measurements" {
