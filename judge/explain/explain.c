@@ -1,14 +1,11 @@
 #include "explain/explain.h"
 
-#include <ctype.h>
-
 #include "explain/findings/findings.h"
 #include "explain/findings/trace.h"
 #include "explain/hints/match.h"
 #include "explain/hints/match_slow.h"
+#include "explain/hints/output_form.h"
 #include "explain/shrink.h"
-#include "problem/declared/cases.h"
-#include "value/simplify.h"
 
 enum {
     SHRINK_RUNS = 2000,
@@ -181,46 +178,6 @@ static bool find_fault(struct explain_job *job, struct error *error) {
     return fault_place(fault, solution.program, job->source, error);
 }
 
-static void hint_at_extra_output(const struct explain_job *job, const char *words) {
-    struct explanation *explanation = job->explanation;
-    bool has_letters = false;
-    for (const char *at = words; *at; at++)
-        has_letters |= !isdigit((unsigned char)*at) && !strchr(" +-.", *at);
-    if (!type_is_scalar(answer_type(&job->problem->signature)) ||
-        !(has_letters || strchr(words, ' ')))
-        return;
-    explanation->mistake = "printed more than the answer";
-    explanation->hint =
-        has_letters ? "Print the answer and nothing else. A prompt such as \"Enter n:\", or a "
-                      "label before the answer, counts as output too."
-                    : "Print the answer and nothing else. Debug prints can go to stderr.";
-}
-
-// Mistakes of form, which are the same in every problem and every language.
-static void hint_at_output(const struct explain_job *job) {
-    struct explanation *explanation = job->explanation;
-    const struct judgement *judgement = &explanation->failure.judgement;
-    enum checker_kind checker = checker_of(job->problem);
-    if (judgement->verdict != VERDICT_WA || checker == CHECKER_PROGRAM)
-        return;
-    if (checker == CHECKER_TEXT && (explanation->hint || !judgement->ruling.mismatch.found))
-        return;
-    if (checker == CHECKER_VALUES &&
-        (judgement->response.answered || job->student.program->form == FORM_FUNCTION))
-        return;
-    AUTO_BUFFER struct buffer words = {0};
-    output_words(judgement->response.run.output, &words);
-    if (!words.length && !judgement->ruling.file && explanation->difference == DIFFERENCE_CONTENT) {
-        explanation->mistake = "printed no answer";
-        explanation->hint = "The program printed nothing. Print the answer to standard output.";
-    } else if (checker == CHECKER_TEXT) {
-        explanation->mistake = difference_words(explanation->difference)->mistake;
-        explanation->hint = difference_words(explanation->difference)->hint;
-    } else {
-        hint_at_extra_output(job, buffer_string(&words));
-    }
-}
-
 // A declared problem's case over a limit is not shown, so it is still the result's.
 static bool examine(struct explain_job *job, struct error *error) {
     struct explanation *explanation = job->explanation;
@@ -246,11 +203,18 @@ static bool examine(struct explain_job *job, struct error *error) {
 static void choose_hint(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct finding *cause = findings_cause(&explanation->findings);
-    if (!cause) {
-        hint_at_output(job);
-    } else if (!explanation->hint) {
+    const struct judgement *judgement = &explanation->failure.judgement;
+    if (cause && !explanation->hint) {
         explanation->mistake = finding_mistake(cause->kind);
         explanation->hint = cause->message;
+    }
+    // An unreadable answer to a declared problem says nothing of the algorithm.
+    if (cause || (explanation->hint && judgement->response.answered))
+        return;
+    struct form_hint form = hint_at_form(&job->student, judgement, explanation->difference);
+    if (form.hint) {
+        explanation->mistake = form.mistake;
+        explanation->hint = form.hint;
     }
 }
 

@@ -63,3 +63,4 @@ bool code_same_line(const struct code *code, size_t a, size_t b);
 void variables_find(struct code *code);
 // The variable that this word names; or NULL.
 const struct variable *variable_at(const struct code *code, size_t at);
+bool variable_is_at(const struct code *code, size_t at, const struct variable *variable);

@@ -1,6 +1,7 @@
 #include "explain/findings/finding.h"
 
 enum {
+    MAX_MESSAGE_BYTES = 600, // it may quote an expression of any length
     MAX_SHOWN = 5,
     MAX_SHOWN_OF_A_KIND = 2,
 };
@@ -53,8 +54,9 @@ struct finding *finding_add(struct findings *findings, const struct code *code, 
     *finding = (struct finding){.kind = kind, .confidence = confidence, .at = at};
     va_list arguments;
     va_start(arguments, format);
-    finding->message = xvformat(format, arguments);
+    AUTO_FREE char *message = xvformat(format, arguments);
     va_end(arguments);
+    finding->message = xstrndup(message, MAX_MESSAGE_BYTES);
     if (at) {
         finding->file = source_file(code->source, code->tokens[at].file)->name;
         finding->line = code->tokens[at].token.line;

@@ -13,7 +13,7 @@ void find_suspicions(const struct subject *subject, struct findings *findings) {
 
 static bool line_uses(const struct code *code, size_t line, const struct variable *variable) {
     for (size_t at = line; line && code_same_line(code, line, at); at++)
-        if (variable_at(code, at) == variable)
+        if (variable_is_at(code, at, variable))
             return true;
     return false;
 }
@@ -48,7 +48,7 @@ static bool is_wild_pointer(const struct fault *fault) {
 static bool is_ever_set(const struct code *code, const struct variable *variable) {
     for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++) {
         bool is_stored_into = code_is(code, at + 1, "=") && !code_is(code, at - 1, "*");
-        if (variable_at(code, at) == variable && (is_stored_into || code_is(code, at - 1, "&")))
+        if (variable_is_at(code, at, variable) && (is_stored_into || code_is(code, at - 1, "&")))
             return true;
     }
     return false;

@@ -217,5 +217,5 @@ void explain_format_warning(const struct code *code, const struct warning *warni
                        findings);
     else if (strstr(text, "but the argument has type") && !strstr(text, "(*)["))
         finding_add(findings, code, call, kind, CONFIDENCE_LIKELY, "The %.*s.",
-                    (int)(strrchr(text, '[') - 1 - text), text);
+                    (int)(strstr(text, "[-Wformat") - text) - 1, text);
 }

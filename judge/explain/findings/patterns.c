@@ -1,5 +1,11 @@
 #include "explain/findings/patterns.h"
 
+enum {
+    MAX_SUSPICIONS = 200,
+    // How many tokens on each side of a division are looked at.
+    DIVISION_REACH = 40,
+};
+
 static bool is_constant(const struct code *code, size_t at) {
     enum token_kind kind = code->tokens[at].token.kind;
     return kind == TOKEN_NUMBER || kind == TOKEN_LITERAL ||
@@ -128,7 +134,7 @@ static bool measures_pointer(const struct code *code, size_t call, const struct 
         if (!code_is(code, at, "sizeof"))
             continue;
         size_t operand = at + 1 + code_is(code, at + 1, "(");
-        if (variable_at(code, operand) == target &&
+        if (variable_is_at(code, operand, target) &&
             !code_is_any(code, operand + 1, WORDS("[", "->")))
             return true;
         if (code_is(code, at + 1, "(") && code_is(code, code->tokens[at + 1].partner - 1, "*"))
@@ -188,10 +194,11 @@ static void check_division(const struct code *code, size_t at, struct findings *
     if (!code_is(code, at, "/") || is_fraction(code, at - 1) || is_fraction(code, at + 1))
         return;
     size_t first = at;
-    while (!code_is_any(code, first - 1, WORDS("", ";", "{", "}")))
+    while (at - first < DIVISION_REACH && !code_is_any(code, first - 1, WORDS("", ";", "{", "}")))
         first--;
     bool has_fraction = false;
-    for (size_t other = first; !code_is_any(code, other, WORDS("", ";", "{")); other++)
+    for (size_t other = first;
+         other < at + DIVISION_REACH && !code_is_any(code, other, WORDS("", ";", "{")); other++)
         has_fraction |= takes_fraction(code, other);
     if (!has_fraction)
         return;
@@ -218,7 +225,7 @@ static void check_character_read(const struct code *code, size_t at, struct find
 }
 
 void find_patterns(const struct code *code, struct findings *findings) {
-    for (size_t at = 1; at < code->count; at++) {
+    for (size_t at = 1; at < code->count && findings->count < MAX_SUSPICIONS; at++) {
         if (!code->tokens[at].body)
             continue;
         check_assignment(code, at, findings);

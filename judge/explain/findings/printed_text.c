@@ -7,7 +7,8 @@
 #define MAX_READ_BYTES (64 * KIB)
 #define PUNCTUATION ".,:;!?'\""
 enum {
-    COMPARED_ANSWERS = 40
+    COMPARED_ANSWERS = 40,
+    MAX_PIECES = 200,
 };
 
 // A run of plain text in a literal, between its conversions and escapes.
@@ -37,7 +38,7 @@ static void add_piece(const struct code *code, size_t at, size_t offset, size_t 
     bool has_words = false;
     for (const char *byte = start; byte < end; byte++)
         has_words |= is_letter(*byte) || *byte == '>';
-    if (!has_words)
+    if (!has_words || pieces->count == MAX_PIECES)
         return;
     start += strspn(start, " ");
     while (end[-1] == ' ')
@@ -54,7 +55,7 @@ static struct pieces printed_pieces(const struct code *code) {
                                            code_calls(code, at - 2, WORDS("puts", "fputs"))))
             continue;
         AUTO_FREE char *literal = code_text(code, at, at);
-        for (size_t offset = 1; offset < strlen(literal);) {
+        for (size_t offset = 1; offset < code->tokens[at].token.length;) {
             size_t length = strcspn(literal + offset, is_format ? "%\\\"" : "\\\"");
             add_piece(code, at, offset, length, &pieces);
             offset += length;
@@ -220,7 +221,9 @@ static bool check_wording(const struct subject *subject, const struct pieces *pi
     for (size_t i = 0; i < wanted.count; i++) {
         if (strcasecmp(wanted.items[i], given.items[i]) == 0)
             continue;
-        if (!is_misspelt(subject, wanted.items[i], given.items[i]))
+        // One word may be misspelt, however often it is printed.
+        if (*misspelt ? !equal(misspelt, given.items[i]) || !nearly_equal(wanted.items[i], misspelt)
+                      : !is_misspelt(subject, wanted.items[i], given.items[i]))
             return true;
         misspelt = given.items[i];
     }

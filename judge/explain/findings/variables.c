@@ -2,6 +2,9 @@
 // or brackets round the name are passed over.
 #include "explain/findings/code.h"
 
+// Looking a name up takes time in proportion to this.
+#define MAX_VARIABLES 500
+
 static const char *const *const not_types =
     WORDS("return", "else", "goto", "case", "do", "sizeof", "typedef", "delete", "new", "throw",
           "using", "namespace", "class", "operator", "co_return", "template", "friend");
@@ -30,7 +33,7 @@ static size_t type_end(const struct code *code, size_t first) {
 static size_t add_declarator(struct code *code, size_t at, struct variable variable) {
     for (; code_is_any(code, at, WORDS("*", "const")); at++)
         variable.pointers += code_is(code, at, "*");
-    if (!code_is_word(code, at))
+    if (!code_is_word(code, at) || code->variable_count == MAX_VARIABLES)
         return 0;
     variable.name = at++;
     for (; code_is(code, at, "["); at = code_skip(code, at))
@@ -78,18 +81,22 @@ void variables_find(struct code *code) {
     }
 }
 
+static bool is_in_sight(const struct code *code, size_t at, const struct variable *variable) {
+    const struct token *word = &code->tokens[at].token, *name = &code->tokens[variable->name].token;
+    if (variable->name > at || (variable->scope && at > code->tokens[variable->scope].partner))
+        return false;
+    return name->length == word->length && memcmp(name->start, word->start, name->length) == 0;
+}
+
 const struct variable *variable_at(const struct code *code, size_t at) {
     if (!code_is_word(code, at) || code_is_any(code, at - 1, WORDS(".", "->")))
         return NULL;
-    const struct token *word = &code->tokens[at].token;
-    for (size_t i = code->variable_count; i--;) {
-        const struct variable *variable = &code->variables[i];
-        const struct token *name = &code->tokens[variable->name].token;
-        bool is_in_sight = variable->name <= at &&
-                           (!variable->scope || at < code->tokens[variable->scope].partner);
-        if (is_in_sight && name->length == word->length &&
-            memcmp(name->start, word->start, name->length) == 0)
-            return variable;
-    }
+    for (size_t i = code->variable_count; i--;)
+        if (is_in_sight(code, at, &code->variables[i]))
+            return &code->variables[i];
     return NULL;
+}
+
+bool variable_is_at(const struct code *code, size_t at, const struct variable *variable) {
+    return is_in_sight(code, at, variable) && variable_at(code, at) == variable;
 }

@@ -112,7 +112,7 @@ static void repair_local_address(const struct code *code, size_t at, struct patc
         const struct variable *variable = &code->variables[i];
         bool is_addressed = variable->dimensions;
         for (size_t use = at; code_same_line(code, at, use); use++)
-            is_addressed |= code_is(code, use, "&") && variable_at(code, use + 1) == variable;
+            is_addressed |= code_is(code, use, "&") && variable_is_at(code, use + 1, variable);
         if (!variable->is_local || !is_addressed || variable->type == done ||
             code->tokens[variable->name].body != code->tokens[at].body)
             continue;
