@@ -189,3 +189,20 @@ unknown:ambiguous unknown:ambiguous"
     "$JUDGE" grade tests in --review --out out >summary.json
     summary_is '[([.review[].id] | unique), .moved]' '[["ada"],[]]'
 }
+
+@test "\`run\` drops a stray main as \`grade\` does; a failing file beside a passing copy is held" {
+    tests_for tests '2 * x'
+    program in/ada/test.c '2 * x'
+    echo 'int puts(const char *); int main(void) { puts("Hello"); }' >in/ada/main.c
+    program in/bo/copy.c '2 * x'
+    program in/bo/scratch.c 7
+    program in/cy/copy.c 7
+    program in/cy/scratch.c 7
+    echo '// Again.' >>in/cy/copy.c
+    grade tests in
+    rows_are "ada:100 bo:ambiguous cy:0"
+    summary_is '[.review[].id]' '["cy"]'
+    page_has out/index.html bo,tests,,,,copy.c,
+    judge_to_file tests in/ada --no-explain
+    holds '.score == 100 and .submission == "test.c"'
+}

@@ -10,6 +10,7 @@ struct subject {
     const struct part *part;
     const struct match *match;
     const struct handin *handin; // whose time counts; or NULL
+    bool is_choice;              // the row is for a file that the teacher might pick
 };
 
 // The keys that lead every row.
@@ -80,6 +81,20 @@ static void add_doubts(const struct match *match, json_t *row) {
     add_candidates(match, row);
 }
 
+// The chosen file fails, and another may have been meant.
+static json_t *doubted_row(const struct subject *subject, const char *name) {
+    const struct match *match = subject->match;
+    AUTO_FREE char *message =
+        match->has_passing_rival
+            ? xformat("%s fails, and another file passes the samples", name)
+            : xformat("%s fails, and may not be the answer. %s", name, match->message);
+    json_t *row = row_without_grade(
+        subject, match->has_passing_rival ? ROW_AMBIGUOUS : ROW_UNREADABLE, message);
+    add_sentence(row, "candidates", match->selection.files[0]->name);
+    add_candidates(match, row);
+    return row;
+}
+
 static json_t *judged_row(const struct subject *subject, const struct task *task, const char *name,
                           struct error *error) {
     const struct queue *queue = subject->queue;
@@ -92,15 +107,10 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
         return NULL;
     if (json_object_get(report, "held"))
         return held_row(subject, task->selection, report);
-    bool is_principal = task->selection == &subject->match->selection;
-    if (is_principal && subject->match->doubt == DOUBT_HOLD && !task->failure &&
-        verdict_in(report) != VERDICT_AC) {
-        AUTO_FREE char *message =
-            xformat("%s fails, and may not be the answer. %s", name, subject->match->message);
-        json_t *row = row_without_grade(subject, ROW_UNREADABLE, message);
-        add_sentence(row, "candidates", task->selection->files[0]->name);
-        return row;
-    }
+    bool is_principal = !subject->is_choice;
+    bool fails = is_principal && !task->failure && verdict_in(report) != VERDICT_AC;
+    if (fails && (subject->match->doubt == DOUBT_HOLD || subject->match->has_passing_rival))
+        return doubted_row(subject, name);
     json_t *row = row_begin(subject, task->failure ? ROW_JUDGE_ERROR : ROW_GRADED);
     json_object_set_new(row, "source_sha256", json_string(sha256.hex));
     json_object_update(row, report);
@@ -184,9 +194,14 @@ static bool add_slot(const struct subject *subject, const struct slot *slot, jso
         return false;
     json_array_append(json_object_get(record, "rows"), json_object_get(result, "row"));
     json_array_append(json_object_get(record, "listings"), json_object_get(result, "listing"));
-    for (size_t i = slot->match.status == ROW_GRADED; i < slot->task_count; i++) {
+    // In a shard, a file that was judged and then held is one of the choices too.
+    bool is_held = row_is_held(row_parse(json_object_get(result, "row")));
+    bool skips_first =
+        slot->match.status == ROW_GRADED && !(is_held && subject->queue->judges_choices);
+    for (size_t i = skips_first; i < slot->task_count; i++) {
         const struct selection *selection = slot->tasks[i].selection;
         struct subject chosen = *subject;
+        chosen.is_choice = true;
         chosen.handin = selection->handin;
         json_t *choice = task_to_json(&chosen, &slot->tasks[i], error);
         if (!choice)

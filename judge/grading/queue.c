@@ -25,15 +25,7 @@ static struct judge_options options_for_one(const struct queue *queue) {
 static bool run_samples(void *context, size_t problem, const struct source *source,
                         enum sample_result *result, struct error *error) {
     const struct queue *queue = context;
-    const struct judge_options given = options_for_one(queue);
-    const struct judge_options judging = {.seed = given.seed,
-                                          .jobs = given.jobs,
-                                          .form = given.form,
-                                          .time_limit_ms = given.time_limit_ms,
-                                          .memory_limit_mib = given.memory_limit_mib,
-                                          .all = true,
-                                          .no_explain = true,
-                                          .samples_only = true};
+    const struct judge_options judging = sample_options(&queue->assignment->judging);
     struct hash key;
     if (!part_key(&queue->assignment->parts[problem], &judging, source, &key, error))
         return false;
@@ -41,11 +33,7 @@ static bool run_samples(void *context, size_t problem, const struct source *sour
         !judge_into_journal(queue, problem, source, &judging, &key, error))
         return false;
     json_auto_t *report = journal_report(queue->journal, &key, error);
-    const json_t *cases = json_object_get(report, "cases");
-    *result = PASSES_NONE;
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        if (verdict_in(json_array_get(cases, i)) == VERDICT_AC)
-            *result = verdict_in(report) == VERDICT_AC ? PASSES_ALL : PASSES_SOME;
+    *result = sample_result_of(report);
     return report;
 }
 

@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "cli/command.h"
 #include "evaluate/checkers/excerpt.h"
+#include "grading/matching/samples.h"
 #include "report/cases.h"
 #include "report/formats/formats.h"
 #include "report/formats/text.h"
@@ -33,7 +34,8 @@ static json_t *judge_submission(const struct options *options, struct error *err
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
     json_t *report = NULL;
-    if (started && suite_open(&problem, judging->seed, judging->jobs, &suite, error))
+    if (started && suite_open(&problem, judging->seed, judging->jobs, &suite, error) &&
+        drop_test_programs(&explain_context, judging, &source, error))
         report = report_on(&explain_context, &source, judging, error);
     if (report || error->kind != ERROR_HOST)
         return report;

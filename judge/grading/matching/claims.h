@@ -4,12 +4,7 @@
 #pragma once
 
 #include "grading/matching/classify_files.h"
-
-enum sample_result {
-    PASSES_NONE,
-    PASSES_SOME,
-    PASSES_ALL,
-};
+#include "grading/matching/samples.h"
 
 // Builds a source for a problem and runs it on the samples. False means that the host failed.
 struct sample_runner {

@@ -5,6 +5,7 @@
 
 #include "base/files.h"
 #include "grading/matching/load_submission.h"
+#include "grading/matching/samples.h"
 #include "lang/file_names.h"
 #include "lang/native/lexer.h"
 
@@ -129,15 +130,6 @@ static problem_set problems_listing(const struct inventory *inventory, const cha
         if (listed_place(name, &assignment->parts[i].files) != SIZE_MAX)
             found |= PROBLEM_BIT(i);
     return found;
-}
-
-static bool reads_input(const struct source *source) {
-    for (const char *const *word = WORDS("scanf", "scanf_s", "stdin", "cin", "gets", "getchar",
-                                         "getchar_unlocked", "read");
-         *word; word++)
-        if (source_mentions(source, *word))
-            return true;
-    return false;
 }
 
 static json_t *find_calls(const struct source *source) {

@@ -74,14 +74,14 @@ static bool drop_if_kept(const struct class *class, struct student *student, con
     json_auto_t *json = handin_to_json(handin, &class->download->blob_file, error);
     if (!json)
         return false;
-    for (size_t i = 0; i < json_array_size(stored); i++) {
+    for (size_t i = 0; i < student->handin_count; i++) {
         const json_t *kept = json_array_get(stored, i);
         if (json_object_get(kept, "problem") ||
             !json_equal(json_object_get(kept, "files"), json_object_get(json, "files")))
             continue;
         // A student who goes back to an earlier version means it.
         time_t newest = student_newest(student)->timing.time;
-        if (i + 1 < json_array_size(stored) && newest && handin->timing.time > newest &&
+        if (i + 1 < student->handin_count && newest && handin->timing.time > newest &&
             !student_newest(student)->is_untimed)
             continue;
         refresh(class, &student->handins[i], handin);

@@ -258,6 +258,23 @@ static struct match match_old_handin(const struct class *class, const struct han
     return match;
 }
 
+static bool try_rivals(const struct matching *matching, size_t problem, struct match *match,
+                       struct error *error) {
+    const struct strings *listed = &matching->class->assignment->parts[problem].files;
+    if (match->status != ROW_GRADED ||
+        listed_place(match->selection.files[0]->name, listed) != SIZE_MAX)
+        return true;
+    for (size_t i = 0; !match->has_passing_rival && i < match->choice_count; i++) {
+        AUTO_SOURCE struct source source = {0};
+        enum sample_result result;
+        if (!submission_load(matching->class, &match->choices[i], &source, error) ||
+            !matching->runner->run(matching->runner->context, problem, &source, &result, error))
+            return false;
+        match->has_passing_rival = result == PASSES_ALL;
+    }
+    return true;
+}
+
 // `picked` gets the problems for which the teacher chose a file of this hand-in.
 static bool match_handin(const struct matching *matching, const struct handin *handin,
                          struct match *matches, problem_set *picked, struct error *error) {
@@ -286,6 +303,9 @@ static bool match_handin(const struct matching *matching, const struct handin *h
         doubt_chosen(&inventory, i, &matches[i]);
     }
     doubt_answers(&inventory, matches);
+    for (size_t i = 0; i < problem_count; i++)
+        if (!try_rivals(matching, i, &matches[i], error))
+            return false;
     return true;
 }
 
@@ -330,8 +350,11 @@ static bool match_handins(const struct matching *matching, struct match *matches
     for (size_t index = 0; index < student->handin_count; index++) {
         struct match newer[MAX_PROBLEMS] = {0};
         problem_set picked = 0;
-        if (!match_handin(matching, &student->handins[index], newer, &picked, error))
+        if (!match_handin(matching, &student->handins[index], newer, &picked, error)) {
+            for (size_t i = 0; i < problem_count; i++)
+                match_free(&newer[i]);
             return false;
+        }
         for (size_t i = 0; i < problem_count; i++) {
             newer[i].handin = &student->handins[index];
             if (picked_before & ~picked & PROBLEM_BIT(i))
