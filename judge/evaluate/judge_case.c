@@ -156,7 +156,7 @@ char *debug_output_of(const struct solution *solution, const struct run *run) {
         buffer_add(&printed, "\n[cut short]\n");
     }
     AUTO_FREE char *repaired = utf8_repair(printed.data, printed.length);
-    return printed.length ? replace_all(repaired, "solution: " SOURCE_FILE ":", "line ") : NULL;
+    return printed.length ? reword_assertions(repaired) : NULL;
 }
 
 void judgement_move(struct judgement *to, struct judgement *from) {
