@@ -28,6 +28,7 @@ judges_alike() {
 }
 
 @test "each way to compare text survives the export" {
+    plain_build_only
     mkdir -p p/tests
     echo >p/tests/1.in
     printf 'a 1.5\nB 2\n' >p/tests/1.out

@@ -40,6 +40,7 @@ gets() {
 }
 
 @test "an interactive run gets its verdict in the format's order" {
+    plain_build_only
     doubling_package
     gets AC 'SAY(2 * n);'
     gets WA 'SAY(5); for (;;);' --no-explain
