@@ -100,7 +100,7 @@ rows_function() {
     accepts typedef.c 'typedef struct node { struct node *next; int val; } ListNode;
         const ListNode *f(const ListNode *head) { return head->next; }'
     gets CE "'oops' undeclared" broken.c "struct ListNode *${body/rest;/oops + oops2 + oops3;}"
-    gets CE "wrong type" renamed.c "struct ListNode { int data; struct ListNode *next; };
+    gets CE "struct ListNode has no member val" renamed.c "struct ListNode { int data; struct ListNode *next; };
         struct ListNode *$body"
 }
 

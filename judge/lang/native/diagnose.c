@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
+#include "lang/native/call_site.h"
 #include "lang/native/lexer.h"
 #include "lang/native/log.h"
 
@@ -223,6 +224,9 @@ static char *class_near_miss(const struct source *source, const struct interface
 }
 
 char *diagnose_near_miss(const struct source *source, const struct interface *interface) {
+    char *node_fault = diagnose_nodes(source, interface);
+    if (node_fault)
+        return node_fault;
     if (interface->is_class)
         return class_near_miss(source, interface);
     const char *signature = interface->signatures[source->language->id];
