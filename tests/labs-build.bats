@@ -180,7 +180,7 @@ fails_with() {
     holds '.verdict == "WA" and (.held | contains("final.c"))'
 }
 
-@test "what the driver needs, and that it cannot be included, are said in the lab's terms" {
+@test "a mistake between the student's files and the teacher's is said in the lab's terms" {
     with_driver '"files": ["twice.c"]'
     put work/twice.c '#include "twice.h"'
     judged
@@ -188,6 +188,13 @@ fails_with() {
     put work/twice.c '#include "driver.c"'
     judged
     fails_with CE "driver.c is the teacher's source"
+    put work/twice.c '#include <twice.h>'
+    judged
+    fails_with CE 'write #include "twice.h", with quotes'
+    echo 'int helper(void) { return 0; }' >>lab/driver.c
+    put work/twice.c 'int helper(void) { return 2; }' 'int twice(int n) { return helper() * n; }'
+    judged
+    fails_with CE 'defines helper too; rename yours, or make it static'
 }
 
 @test "a required file that is missing is named" {

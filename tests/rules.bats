@@ -165,6 +165,17 @@ C
     keeps_all
 }
 
+@test "a leak in a header of the student's that the driver includes is found" {
+    printf '%s\n' '#include <stdio.h>' '#include "cell.h"' \
+        'int main(void) { malloc(1); printf("%d\n", *cell_of(42)); }' >lab/driver.c
+    with_rules '{"rule": "no-leaks", "penalty": 20}' '"build": {"provided": ["driver.c"], "files": ["cell.h"]}'
+    judged cell.h <<'C'
+#include <stdlib.h>
+static int *cell_of(int n) { int *cell = malloc(sizeof n); *cell = n; return cell; }
+C
+    holds '[.deductions[].message] == ["memory that is allocated at cell.h:2 is never freed"]'
+}
+
 @test "a memory error that changes no answer is found, even after an overflow, which is none" {
     with_rules '{"rule": "no-memory-errors", "penalty": 25}'
     judged <<'C'

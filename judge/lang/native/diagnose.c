@@ -1,7 +1,7 @@
 #include "lang/native/diagnose.h"
 
-#include "base/files.h"
 #include "base/utf8.h"
+#include "lang/file_names.h"
 #include "lang/native/call_site.h"
 #include "lang/native/lexer.h"
 #include "lang/native/log.h"
@@ -185,26 +185,56 @@ char *diagnose_log(const struct source *source, const struct compile_options *op
     return xstrdup(*first ? first : "the compiler failed without a message");
 }
 
-char *diagnose_lab(const struct source *teachers, const struct build_recipe *recipe,
-                   const char *log) {
-    AUTO_FREE char *first = log_first_error(log);
-    AUTO_FREE char *header = absent_header(first);
-    if (header && source_file_named(teachers, path_name(header)))
-        return xformat(
-            "%s is the teacher's source, which is linked in and cannot be included; remove "
-            "that #include",
-            header);
-    AUTO_FREE char *caller = xstrndup(first, strcspn(first, ":"));
-    AUTO_FREE char *name = between(first, "undefined reference to `", "'");
-    if (!name || !source_file_named(teachers, caller))
+static char *header_at_hand(const struct fileset *files, const char *first_error) {
+    AUTO_FREE char *header = absent_header(first_error);
+    for (size_t i = 0; header && i < files->count; i++) {
+        const struct fileset_member *member = &files->members[i];
+        if (!name_stands_for(member->file->name, header))
+            continue;
+        if (member->is_provided && member->file->language)
+            return xformat("%s is the teacher's source, which is linked in and cannot be included; "
+                           "remove that #include",
+                           header);
+        return xformat("%s is not a standard header; write #include \"%s\", with quotes", header,
+                       header);
+    }
+    return NULL;
+}
+
+static char *missing_for_driver(const char *driver, const struct build_recipe *recipe,
+                                const char *first_error) {
+    AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
+    if (!name)
         return NULL;
     AUTO_STRINGS struct strings homes = {0};
     for (size_t i = 0; i < recipe->required.count; i++)
         if (language_of(recipe->required.items[i]))
             strings_add(&homes, recipe->required.items[i]);
     AUTO_FREE char *listed = join(strings_words(&homes), " or ");
-    return xformat("%s uses %s, which you must define%s%s, and not as static", caller, name,
+    return xformat("%s uses %s, which you must define%s%s, and not as static", driver, name,
                    homes.count ? " in " : "", listed);
+}
+
+static char *clash_with_driver(const char *driver, const char *first_error) {
+    AUTO_FREE char *name = between(first_error, "multiple definition of `", "'");
+    AUTO_FREE char *other = between(first_error, "it is defined in ", " too");
+    if (!name || !other || !equal(other, driver))
+        return NULL;
+    return xformat("the teacher's %s defines %s too; rename yours, or make it static", driver,
+                   name);
+}
+
+char *diagnose_files(const struct fileset *files, const struct build_recipe *recipe,
+                     const char *log) {
+    AUTO_FREE char *first = log_first_error(log);
+    AUTO_FREE char *culprit = xstrndup(first, strcspn(first, ":"));
+    char *message = header_at_hand(files, first);
+    for (size_t i = 0; !message && i < files->count && files->members[i].is_provided; i++) {
+        const char *driver = files->members[i].file->name;
+        message = equal(driver, culprit) ? missing_for_driver(driver, recipe, first)
+                                         : clash_with_driver(driver, first);
+    }
+    return message;
 }
 
 // NULL if there is no trace of the class.

@@ -67,7 +67,7 @@ static bool rename_symbols(const struct build *build, const struct link *link, s
             buffer_printf(&renames, ".%zu", index);
         buffer_add(&renames, "\n");
     }
-    if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_provided)
+    if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_teachers_alone)
         add_tracked_allocators(&link->objects[index], link, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;

@@ -182,13 +182,6 @@ static bool is_plain_error(const struct project *project, const struct attempt *
     return !attempt->limit && complaints.count && strstr(first, ": error: ");
 }
 
-static char *describe_log(const struct project *project, const struct source *file,
-                          const char *log) {
-    const struct source *teachers = recipe_provided(project->options.recipe, file->language);
-    char *message = diagnose_lab(teachers, project->options.recipe, log);
-    return message ? message : diagnose_log(file, &project->options, log);
-}
-
 static bool describe_failure(const struct project *project, const struct source *source,
                              struct compilation *compilation, struct error *error) {
     const struct unit *culprit = find_culprit(project), *unit = culprit ? culprit : project->root;
@@ -209,7 +202,10 @@ static bool describe_failure(const struct project *project, const struct source 
         compilation->message = xstrdup("every source file that was handed in is replaced by one "
                                        "that the teacher provides");
     else
-        compilation->message = describe_log(project, file, compilation->log);
+        compilation->message =
+            diagnose_files(&project->files, project->options.recipe, compilation->log);
+    if (!compilation->message)
+        compilation->message = diagnose_log(file, &project->options, compilation->log);
     if (attempt->succeeded || file->not_text)
         return true;
     const struct toolchain *toolchain = toolchain_for(file->language, &project->options, error);

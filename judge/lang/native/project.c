@@ -124,11 +124,14 @@ static bool build_whole(struct project *project, struct error *error) {
         const struct unit *unit = &project->units.items[i];
         if (unit->is_linked && unit->view.language->id == LANGUAGE_CPP)
             language = unit->view.language;
+        bool is_provided = unit->standing == STANDING_PROVIDED;
         if (unit->is_linked && unit != project->root)
-            objects[build.object_count++] =
-                (struct linked_object){.file = &unit->view,
-                                       .facts = &unit->attempt.facts,
-                                       .is_provided = unit->standing == STANDING_PROVIDED};
+            objects[build.object_count++] = (struct linked_object){
+                .file = &unit->view,
+                .facts = &unit->attempt.facts,
+                .is_provided = is_provided,
+                .is_teachers_alone =
+                    is_provided && !unit_includes_students_file(&project->files, unit)};
     }
     build.linker = project->linker = toolchain_for(language, &project->options, error);
     return build.linker && build_root(project, &build, error);

@@ -11,6 +11,7 @@ struct linked_object {
     const struct source *file;
     const struct object_facts *facts;
     bool is_provided;
+    bool is_teachers_alone; // it is provided, and includes no file of the student's
 };
 
 struct build {
