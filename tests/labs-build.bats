@@ -151,7 +151,7 @@ fails_with() {
     holds '.verdict == "WA" and (.held | contains("twice.c") and contains("twice2.c"))'
     rm work/*
     put work/a.c 'int main(void) { puts("1"); }'
-    put work/b.c 'int main(void) { puts("42"); }'
+    put work/b.c 'int main(void) { puts("2"); }'
     judged
     holds '.held | contains("b.c")'
 }

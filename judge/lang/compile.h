@@ -9,7 +9,7 @@
 #pragma once
 
 #include "lang/compilation.h"
-#include "lang/native/link.h"
+#include "lang/native/toolchain.h" // for toolchain_choose_compiler
 
 // Thread-safe. False means that the host failed, or with ERROR_INPUT that the recipe is broken,
 // and says nothing about the source.

@@ -2,7 +2,6 @@
 // student's file does there.
 #pragma once
 
-#define SOURCE_FILE "__submission.c"
 #define UNIT_FILE "__unit.c"
 #define TAIL_FILE "__unit.h"
 #define ASSEMBLY_FILE "__unit.s"

@@ -172,7 +172,7 @@ struct helper_search {
 static bool find_symbol(struct project *project, struct helper_search *search,
                         const struct unit *user, const char *symbol, struct error *error) {
     bool is_missing = linker_misses(project, symbol);
-    for (size_t i = 0; i < search->count; i++) {
+    for (size_t i = 0; project->units.items && i < search->count; i++) {
         struct unit *unit = &project->units.items[search->order[i]];
         if (unit->is_linked ||
             !(is_missing || unit_may_override(&project->units, unit, user, symbol)))
