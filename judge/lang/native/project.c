@@ -172,7 +172,7 @@ struct helper_search {
 static bool find_symbol(struct project *project, struct helper_search *search,
                         const struct unit *user, const char *symbol, struct error *error) {
     bool is_missing = linker_misses(project, symbol);
-    for (size_t i = 0; project->units.items && i < search->count; i++) {
+    for (size_t i = 0; i < search->count; i++) {
         struct unit *unit = &project->units.items[search->order[i]];
         if (unit->is_linked ||
             !(is_missing || unit_may_override(&project->units, unit, user, symbol)))
@@ -220,13 +220,15 @@ static bool build_from(struct project *project, struct unit *root, struct error 
     project->root = root;
     project->broken = NULL;
     for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
-        unit->is_linked = unit == root || unit->standing == STANDING_PROVIDED;
+        unit->is_linked = unit->standing == STANDING_PROVIDED;
         free(unit->wanted_for);
         unit->wanted_for = NULL;
     }
     // Building the root replaces any object that it had as a helper.
-    if (root)
+    if (root) {
         root->is_compiled = false;
+        root->is_linked = true;
+    }
     bool has_one = count_students_units(units) == 1;
     for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
         bool is_needed = unit->standing <= STANDING_REQUIRED || has_one;
