@@ -295,7 +295,7 @@ EOF
 int main(void) {
     volatile int *ones = calloc(3, sizeof *ones), sum = 0;
     for (int i = 1; i <= 3; i++)
-        sum += i < 3 ? 1 : ones[i];
+        sum += i < 3 ? 1 : ones[i] > 0;
     printf("%d\n", sum);
 }
 EOF

@@ -63,9 +63,9 @@ static bool share_a_trial(const struct code *code, const struct finding *a,
 }
 
 // Almost any edit changes something, so that counts only where the code is wrong whenever it runs.
-static void credit(struct finding *finding, enum evidence evidence) {
-    bool is_wrong_if_run =
-        finding->confidence == CONFIDENCE_CERTAIN || finding->kind == FINDING_MISSING_RETURN;
+static void credit(struct finding *finding, enum evidence evidence, enum verdict verdict) {
+    bool is_wrong_if_run = finding->confidence == CONFIDENCE_CERTAIN ||
+                           (finding->kind == FINDING_MISSING_RETURN && verdict == VERDICT_WA);
     is_wrong_if_run &= finding->kind != FINDING_UNSET; // it was found by changing something
     if (evidence == EVIDENCE_REPAIRS || (evidence == EVIDENCE_CHANGES && is_wrong_if_run)) {
         finding->evidence = MAX(finding->evidence, evidence);
@@ -90,7 +90,7 @@ static bool try_group(struct subject *subject, struct findings *findings, struct
         return false;
     for (size_t i = 0; i < findings->count; i++)
         if (is_member[i])
-            credit(&findings->items[i], evidence);
+            credit(&findings->items[i], evidence, subject->failure->verdict);
     return true;
 }
 

@@ -215,8 +215,11 @@ bool trace_overrun(struct subject *subject, struct fault *fault, struct error *e
         return false;
     if (!behaviour_of(subject->solution.problem, subject->failure, &judged, error))
         return false;
-    fault->is_incidental =
-        behaviour_equal(judged, with_zeros) && behaviour_equal(judged, with_junk);
+    // A string that overruns by its terminator alone seldom does harm, so only a cure blames it.
+    bool is_cured = with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC;
+    bool stays_wrong = fault->is_in_library ? judged.verdict == with_zeros.verdict
+                                            : behaviour_equal(judged, with_zeros);
+    fault->is_incidental = !is_cured && stays_wrong;
     return true;
 }
 

@@ -12,8 +12,8 @@ bool trace_build(struct subject *subject, struct error *error);
 bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,
                  struct findings *findings, struct error *error);
 // Tests an index out of bounds by giving every array and block a few spare items. The fault is
-// incidental if the wrong answer stays the same whatever they hold. If the program then stops at
-// another fault, that one takes its place.
+// incidental if that cures nothing, and with zeros in them the wrong answer is the same. If the
+// program then stops at another fault, that one takes its place.
 bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error);
 // Sets `at` to the line whose request takes the heap past half the memory limit on the failing
 // case, or to 0 if none does.
