@@ -374,3 +374,13 @@ EOF
     judge_to_file "$TWICE" a.c
     holds '.verdict == "AC" and (.notes[0] | startswith("Line 1: The `;` after `if"))'
 }
+
+@test "a student's page has the cause with its line, and the whole of a long input" {
+    mkdir class
+    add_case 1 "$(seq 3000)\nlast\n" '1\n'
+    echo 'int main(void) { int n = 0; scanf("%d", n); printf("%d", 0 < n); }' >class/ada.c
+    "$JUDGE" grade tests class --out results >/dev/null
+    grep -qF '<code>scanf</code> needs <code>&amp;n</code>' results/feedback/ada.html
+    grep -qF '<p><code>int main(void) { int n = 0;' results/feedback/ada.html
+    grep -qx last results/feedback/ada.html
+}
