@@ -59,8 +59,8 @@ static struct strings junk_environment(const struct program *program, struct sit
 static bool run_with_junk(struct subject *subject, const struct testcase *testcase,
                           struct sites junk, struct behaviour *behaviour, struct error *error) {
     struct program program = subject->traced.executable;
-    AUTO_STRINGS struct strings environment = program.environment =
-        junk_environment(&program, junk);
+    AUTO_STRINGS struct strings environment = junk_environment(&program, junk);
+    program.environment = environment;
     return subject_run(subject, &program, testcase, behaviour, error);
 }
 
@@ -166,7 +166,8 @@ static void pad_arrays(const struct code *code, struct patch *patch) {
 
 static bool run_padded(const struct subject *subject, struct program padded, struct sites junk,
                        struct behaviour *behaviour, struct fault *fault, struct error *error) {
-    AUTO_STRINGS struct strings environment = padded.environment = junk_environment(&padded, junk);
+    AUTO_STRINGS struct strings environment = junk_environment(&padded, junk);
+    padded.environment = environment;
     const struct solution solution = sanitized_solution(&subject->solution, &padded);
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(&solution, subject->failing_case, NULL, &judgement, error))
