@@ -196,11 +196,11 @@ END
 
     rm -r p
     few_cases tree '{length: [2, 5]}'
-    shows $'  expected\n        ┌── 1\n    ┌──[0]\n    -1\n  got\n    ┌── 1\n   [-1]' p p/submissions/wrong_answer/*
+    shows $'  expected\n       ┌─ 2\n    ┌─[1]\n    0\n  got\n    ┌─ 2\n   [0]' p p/submissions/wrong_answer/*
     mkdir -p class/ann && cp p/submissions/wrong_answer/* class/ann
     "$JUDGE" grade p class --out out
     [ "$(grep -c '<svg class="tree"' out/feedback/ann.html)" = 3 ]
-    grep -q '<g class="marked">.*>-1</text>' out/feedback/ann.html
+    grep -q '<g class="marked">.*>0</text>' out/feedback/ann.html
 }
 
 @test "slowness is measured on legal parts of a tree" {

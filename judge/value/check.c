@@ -77,7 +77,7 @@ static bool check_value(const struct domain *domain, const struct value *value,
     if (!domain_is_nested(domain) && !check_cells(domain, value, scope, error))
         return false;
     const char *item_length_name = domain->rectangular ? "the column count" : "an item's length";
-    for (size_t i = 0; domain_is_nested(domain) && i < value->count; i++) {
+    for (size_t i = 0; domain->item && domain_is_nested(domain) && i < value->count; i++) {
         if (domain->rectangular && value->items[i].count != value->items[0].count)
             return fail(error, ERROR_INPUT, "expected rows of one length");
         if (!check_value(domain->item, &value->items[i], item_length_name, scope, error))

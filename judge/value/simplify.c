@@ -5,6 +5,7 @@
 
 enum {
     MAX_PLACES = 8, // at which a run of one length is tried, in a large value
+    SMALL_STEPS = 9,
     THOROUGH_ITEMS = 2500,
     MAX_SEQUENCES = 1 + SHOWN_ITEMS,
 };
@@ -127,6 +128,12 @@ static void list_for_value(const struct domain *domain, const struct value *valu
         list_steps_down(fill, &cells.items[0], edits);
     if (is_flat && (size > SHOWN_ITEMS || all_are(&cells, 0, size, simplest)))
         return;
+    // Halving can miss every failing number, as when only each third one fails.
+    for (int64_t step = 1; !domain->item && step <= SMALL_STEPS; step++)
+        if (cell_get(&cells.items[0]) > (__int128)simplest + step)
+            add(edits,
+                (struct edit){
+                    .kind = EDIT_FILL, .param = param, .length = 1, .operand = simplest + step});
     static const int64_t divisors[] = {100, 10, 3, 2};
     for (size_t i = 0; i < COUNT(divisors) && size > 1; i++)
         add(edits,
@@ -220,7 +227,7 @@ static void drop(const struct signature *signature, const struct edit *edit, str
     struct value *value = &input->values[edit->param];
     struct sequences sequences = {0};
     find_sequences(input_param(signature, edit->param)->domain, value, &sequences);
-    if (edit->operand > 0 && (size_t)edit->operand < sequences.count)
+    if (sequences.items[edit->operand].value)
         value = sequences.items[edit->operand].value;
     if (edit->kind == EDIT_DROP_COLS) {
         for (size_t row = 0; row < value->count; row++)

@@ -217,7 +217,7 @@ static void write_calls(const struct terminal *terminal, const json_t *rows) {
 // What became of a run that gave no answer, to follow "it".
 static char *describe_outcome(const json_t *explanation) {
     const char *outcome = member_string(explanation, "outcome");
-    if (starts_with(outcome, "over the time") || starts_with(outcome, "idle"))
+    if (starts_with(outcome, "over the CPU") || starts_with(outcome, "idle"))
         return xstrdup("did not finish");
     if (!*outcome || starts_with(outcome, "killed by"))
         return xstrdup("crashed");
