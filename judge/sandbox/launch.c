@@ -78,7 +78,9 @@ static bool set_limits(const struct request *request, struct child *child) {
         // A core limit of 1, unlike 0, also stops dumps that go to a pipe.
         {.resource = RLIMIT_CORE, .value = 1},
         {.resource = RLIMIT_NOFILE, .value = MAX_DESCRIPTORS},
-        {.resource = RLIMIT_CPU, .value = limits->cpu_ms / 1000 + 2},
+        // The kernel counts this in sampled ticks, which can run well ahead of the exact clock.
+        // It must not fire before the monitor does, or a slow program looks killed from outside.
+        {.resource = RLIMIT_CPU, .value = 3 * (limits->cpu_ms / 1000 + 1)},
         {.resource = RLIMIT_FSIZE, .value = file_bytes + 1, .may_fail_run = true},
         {.resource = RLIMIT_STACK, .value = limits->stack_bytes, .may_fail_run = true},
         {.resource = RLIMIT_DATA, .value = space, .may_fail_run = true},
