@@ -31,8 +31,11 @@ static bool load_mistakes(struct explain_context *context, int jobs, struct erro
         !mistakes_load(context->suite->problem, jobs, &context->mistakes, error))
         return false;
     const struct solution reference = explain_reference(context);
-    return !context->mistakes.count ||
-           probes_make(context->suite, &reference, &context->probes, error);
+    if (context->mistakes.count &&
+        !probes_make(context->suite, &reference, &context->probes, error))
+        return false;
+    context->answers = known_answers_make(context->mistakes.count, &context->probes);
+    return true;
 }
 
 bool explain_load_mistakes(struct explain_context *context, int jobs, struct error *error) {
@@ -50,6 +53,9 @@ bool explain_load_transposed(struct explain_context *context, struct error *erro
         probes_free(&context->transposed);
         context->has_transposed =
             probes_transpose(&context->probes, &reference, &context->transposed, error);
+        if (context->has_transposed)
+            context->transposed_answers =
+                known_answers_make(context->mistakes.count, &context->transposed);
     }
     bool loaded = context->has_transposed;
     pthread_mutex_unlock(&context->mistakes_lock);
@@ -62,4 +68,6 @@ void explain_context_free(struct explain_context *context) {
     mistakes_free(&context->mistakes);
     probes_free(&context->probes);
     probes_free(&context->transposed);
+    known_answers_free(context->answers);
+    known_answers_free(context->transposed_answers);
 }

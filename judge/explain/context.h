@@ -4,8 +4,8 @@
 
 #include <pthread.h>
 
+#include "explain/hints/fingerprint.h"
 #include "explain/hints/known_mistakes.h"
-#include "explain/hints/probes.h"
 
 // Starts as {.suite}.
 struct explain_context {
@@ -15,6 +15,7 @@ struct explain_context {
     struct program reference, path_hook;
     struct mistakes mistakes;
     struct probes probes, transposed;
+    struct known_answers *answers, *transposed_answers;
 };
 #define AUTO_EXPLAIN_CONTEXT AUTO(explain_context_free)
 

@@ -10,9 +10,9 @@
 #include "value/simplify.h"
 
 enum {
-    MAX_RUN_MS = 1000,
+    MAX_RUN_MS = 200,
     BUDGET_RUNS = 400,
-    BUDGET_MS = 3000,
+    BUDGET_MS = 1500,
     // How many other inputs of the size that was too slow are tried, and how many cases are opened.
     OTHER_INPUTS = 4,
     OTHER_CASES = 24,
@@ -96,7 +96,8 @@ struct stall {
 
 // Whether the growth that was measured comes anywhere near explaining the stall.
 static bool predicts(const struct timing *last, double power, const struct stall *stall) {
-    return !stall || last->time_ms * pow(stall->size.scale / last->scale, power) * 3 >= stall->limit_ms;
+    return !stall ||
+           last->time_ms * pow(stall->size.scale / last->scale, power) * 3 >= stall->limit_ms;
 }
 
 static void add_advice(struct growth *growth, const struct stall *stall, struct buffer *text) {
@@ -111,11 +112,13 @@ static void add_advice(struct growth *growth, const struct stall *stall, struct 
             buffer_add(text, " Store each result once it is known.");
     } else if (power > 0 && predicts(last, power, stall)) {
         growth->kind = GROWTH_POLYNOMIAL;
-        buffer_printf(text, " The time grows roughly as the input's size to the power %.1f.", power);
+        buffer_printf(text, " The time grows roughly as the input's size to the power %.1f.",
+                      power);
     } else if (stall && last->time_ms * 10 < stall->limit_ms) {
         growth->kind = GROWTH_SUDDEN;
-        buffer_add(text, " So sudden a jump suggests a loop that never ends on some inputs, or work "
-                         "that is repeated on them.");
+        buffer_add(text,
+                   " So sudden a jump suggests a loop that never ends on some inputs, or work "
+                   "that is repeated on them.");
     }
     if (others_are_quick)
         buffer_add(text, " Another input of that size takes almost no time, so it is the values "

@@ -72,7 +72,7 @@ static bool read_mistake(const char *path, struct mistakes *mistakes, struct err
                                 .name = labelled(&lines, "mistake"),
                                 .hint = hint,
                                 .matches_inputs = match != NULL,
-.is_slow = equal(path_name(folder), SLOW_FOLDER)};
+                                .is_slow = equal(path_name(folder), SLOW_FOLDER)};
     if (!mistake->name)
         return fail_line(path, "mistake: WHAT THEY DID", error);
     if (match && !equal(match, "inputs"))

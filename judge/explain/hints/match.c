@@ -18,6 +18,7 @@ enum {
 struct mistake_search {
     const struct probes *probes; // those that the known mistakes are asked
     const struct mistakes *mistakes;
+    struct known_answers *answers; // to those probes, for each mistake
     const struct problem *problem;
     const struct probe_result *student;
     size_t asked;                          // how many of the probes the student got through
@@ -25,13 +26,9 @@ struct mistake_search {
     double *scores;                        // 0 for no match
 };
 
-static bool fails(struct probe_result result) {
-    return result.verdict == PROBE_WRONG || result.verdict == PROBE_CRASH;
-}
-
 static bool agree(const struct mistake *mistake, struct probe_result a, struct probe_result b) {
     if (mistake->matches_inputs)
-        return fails(a) && fails(b);
+        return probe_fails(a) && probe_fails(b);
     return a.verdict == PROBE_WRONG && b.verdict == PROBE_WRONG && a.answer_hash == b.answer_hash;
 }
 
@@ -44,13 +41,13 @@ static size_t min_agreements(const struct mistake_search *search) {
 static void choose_spots(struct mistake_search *search) {
     size_t failures = 0;
     for (size_t i = 0; i < search->probes->count; i++) {
-        failures += fails(search->student[i]);
+        failures += probe_fails(search->student[i]);
         if (search->student[i].verdict != PROBE_UNKNOWN)
             search->asked = i + 1;
     }
     size_t stride = 1 + failures / (2 * SPOT_CHECKS);
     for (size_t i = 0, seen = 0; i < search->asked && search->spot_count < SPOT_CHECKS; i++)
-        if (fails(search->student[i]) && seen++ % stride == 0)
+        if (probe_fails(search->student[i]) && seen++ % stride == 0)
             search->spots[search->spot_count++] = i;
 }
 
@@ -61,12 +58,12 @@ static bool fit_constant(const struct mistake_search *search, struct range range
     size_t spot = search->spots[search->spot_count / 2];
     int64_t target = search->student[spot].integer;
     known->varied_constant = range.low;
-    if (!fingerprint_known(search->probes, known, spot, 1, budget, results, error))
+    if (!fingerprint_part(search->probes, known, spot, 1, budget, results, error))
         return false;
     bool starts_below = results[spot].integer < target;
     while (results[spot].integer != target && range.low < range.high) {
         known->varied_constant = range.high - range_part(range, 2);
-        if (!fingerprint_known(search->probes, known, spot, 1, budget, results, error))
+        if (!fingerprint_part(search->probes, known, spot, 1, budget, results, error))
             return false;
         if ((results[spot].integer < target) == starts_below)
             range.low = known->varied_constant;
@@ -84,7 +81,7 @@ static double score(const struct mistake_search *search, const struct mistake *m
         if (a.verdict == PROBE_UNKNOWN || b.verdict == PROBE_UNKNOWN)
             continue;
         agreed += agree(mistake, a, b);
-        contested += fails(a) || fails(b);
+        contested += probe_fails(a) || probe_fails(b);
         known_right += b.verdict == PROBE_RIGHT;
         both_right += a.verdict == PROBE_RIGHT && b.verdict == PROBE_RIGHT;
     }
@@ -98,33 +95,51 @@ static double score(const struct mistake_search *search, const struct mistake *m
     return telling && share >= SAME_INPUTS_SHARE ? share : 0;
 }
 
-static bool compare_with(size_t index, void *context, struct error *error) {
-    struct mistake_search *search = context;
+static bool compare_answers(struct mistake_search *search, size_t index,
+                            struct known_answers *answers, struct error *error) {
     const struct mistake *mistake = &search->mistakes->items[index];
-    if (mistake->is_slow)
-        return true;
+    const struct probes *probes = search->probes;
     struct solution known = {.problem = search->problem,
                              .program = &mistake->program,
                              .limits = search->problem->limits};
     known.limits.cpu_ms = MISTAKE_MS;
     struct budget budget = {.runs = INFINITY, .time_ms = MISTAKE_MS};
-    AUTO_FREE struct probe_result *results = xcalloc(search->probes->count, sizeof *results);
     if (mistake->varied_constant &&
-        !fit_constant(search, mistake->varied_range, &known, &budget, results, error))
+        !fit_constant(search, mistake->varied_range, &known, &budget, answers->together, error))
         return false;
     // Most known mistakes are ruled out here, after three runs.
     for (size_t i = 0, misses = 0; i < search->spot_count; i++) {
         size_t spot = search->spots[i];
-        if (!fingerprint_known(search->probes, &known, spot, 1, &budget, results, error))
+        if (answers->alone[spot].verdict == PROBE_UNKNOWN &&
+            !fingerprint_part(probes, &known, spot, 1, &budget, answers->alone, error))
             return false;
-        misses += !agree(mistake, search->student[spot], results[spot]);
+        misses += !agree(mistake, search->student[spot], answers->alone[spot]);
         if (misses > SPOT_CHECKS / 2)
             return true;
     }
-    if (!fingerprint_known(search->probes, &known, 0, search->asked, &budget, results, error))
+    budget.time_ms = MISTAKE_MS;
+    if (!answers->has_together &&
+        !fingerprint_part(probes, &known, 0, probes->count, &budget, answers->together, error))
         return false;
-    search->scores[index] = score(search, mistake, results);
+    answers->has_together = true;
+    search->scores[index] = score(search, mistake, answers->together);
     return true;
+}
+
+static bool compare_with(size_t index, void *context, struct error *error) {
+    struct mistake_search *search = context;
+    const struct mistake *mistake = &search->mistakes->items[index];
+    if (mistake->is_slow)
+        return true;
+    // With a constant that is fitted to this student, the answers are of no use to the next.
+    struct known_answers *own =
+        mistake->varied_constant ? known_answers_make(1, search->probes) : NULL;
+    struct known_answers *answers = own ? own : &search->answers[index];
+    pthread_mutex_lock(&answers->lock);
+    bool ran = compare_answers(search, index, answers, error);
+    pthread_mutex_unlock(&answers->lock);
+    known_answers_free(own);
+    return ran;
 }
 
 static bool find_best(struct mistake_search *search, int jobs, const struct mistake **found,
@@ -148,6 +163,7 @@ bool match_mistake(struct explain_context *context, const struct solution *stude
     AUTO_FREE struct probe_result *results = xcalloc(context->probes.count, sizeof *results);
     struct mistake_search search = {.probes = &context->probes,
                                     .mistakes = &context->mistakes,
+                                    .answers = context->answers,
                                     .problem = student->problem,
                                     .student = results};
     if (!fingerprint_student(search.probes, student, jobs, results, error))
@@ -162,5 +178,6 @@ bool match_mistake(struct explain_context *context, const struct solution *stude
     if (!explain_load_transposed(context, error))
         return false;
     search.probes = &context->transposed;
+    search.answers = context->transposed_answers;
     return !search.probes->count || find_best(&search, jobs, found, error);
 }
