@@ -27,8 +27,8 @@ double member_number(const json_t *object, const char *key) {
     return json_number_value(json_object_get(object, key));
 }
 
-void buffer_add_json(struct buffer *text, const json_t *value) {
-    AUTO_FREE char *line = json_dumps(value, JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
+static void add_dump(struct buffer *text, const json_t *value, size_t flags) {
+    AUTO_FREE char *line = json_dumps(value, flags | JSON_ENCODE_ANY | JSON_REAL_PRECISION(15));
     // JSON lets DEL and the C1 controls through, but a terminal would obey them.
     for (size_t at = 0, size, length = line ? strlen(line) : 0; at < length; at += size) {
         uint32_t code;
@@ -40,34 +40,12 @@ void buffer_add_json(struct buffer *text, const json_t *value) {
     }
 }
 
-static bool is_numeric(const json_t *value) {
-    return json_is_array(value) ? is_numeric(json_array_get(value, 0)) : json_is_number(value);
+void buffer_add_json(struct buffer *text, const json_t *value) {
+    add_dump(text, value, 0);
 }
 
-static void lay_out(struct buffer *text, const json_t *value, int depth, int indent) {
-    size_t count = json_array_size(value) + json_object_size(value);
-    if (depth == 0 || count == 0 || is_numeric(value)) {
-        buffer_add_json(text, value);
-        return;
-    }
-    void *member = json_object_iter((json_t *)value);
-    buffer_add(text, json_is_object(value) ? "{" : "[");
-    for (size_t i = 0; i < count; i++) {
-        buffer_printf(text, "%s\n%*s", i ? "," : "", indent + 2, "");
-        if (member) {
-            json_auto_t *key = json_string(json_object_iter_key(member));
-            buffer_add_json(text, key);
-            buffer_add(text, ": ");
-        }
-        lay_out(text, member ? json_object_iter_value(member) : json_array_get(value, i), depth - 1,
-                indent + 2);
-        member = json_object_iter_next((json_t *)value, member);
-    }
-    buffer_printf(text, "\n%*s%s", indent, "", json_is_object(value) ? "}" : "]");
-}
-
-void buffer_add_indented_json(struct buffer *text, const json_t *value, int depth) {
-    lay_out(text, value, depth, 0);
+void buffer_add_indented_json(struct buffer *text, const json_t *value) {
+    add_dump(text, value, JSON_INDENT(2));
     buffer_add(text, "\n");
 }
 

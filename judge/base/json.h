@@ -14,9 +14,8 @@ const char *member_string(const json_t *object, const char *key);
 double member_number(const json_t *object, const char *key);
 // Appends the value on one line.
 void buffer_add_json(struct buffer *text, const json_t *value);
-// Appends an object or array laid out for people: one line a member, down to `depth` levels.
-// Lists of numbers, and of such lists, stay on one line.
-void buffer_add_indented_json(struct buffer *text, const json_t *value, int depth);
+// Appends it laid out for people, and ends the last line.
+void buffer_add_indented_json(struct buffer *text, const json_t *value);
 // Takes the value. NULL, for a part that does not apply, adds nothing.
 void put(json_t *object, const char *key, json_t *value);
 // Rounded to a tenth.

@@ -35,7 +35,7 @@ enum status conclude(const json_t *summary, bool as_text, const struct error *er
     if (!summary)
         return complain(error);
     AUTO_BUFFER struct buffer json = {0}, text = {0};
-    buffer_add_indented_json(&json, summary, 2);
+    buffer_add_indented_json(&json, summary);
     summary_render(summary, &text);
     enum status status = print(as_text ? &text : &json, STATUS_OK);
     if (!as_text && isatty(STDERR_FILENO))

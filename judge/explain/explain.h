@@ -30,7 +30,7 @@ struct explanation {
     struct path path;
     const char *mistake, *hint; // constants, the context's, or a finding's
     struct fault fault;
-    char *fault_source; // the text of the fault's line
+    char *fault_source;       // the text of the fault's line
     struct findings findings; // ranked; they point into the source
     bool names_files;         // the submission has several, so a line needs its file
     struct growth growth;

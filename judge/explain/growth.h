@@ -26,7 +26,7 @@ struct growth {
     struct input stuck; // the smallest that did not finish; empty if none was found
 };
 
-bool growth_measure(const struct solution *solution, const struct suite *suite, const struct testcase *too_slow,
-                    struct growth *growth, struct error *error);
+bool growth_measure(const struct solution *solution, const struct suite *suite,
+                    const struct testcase *too_slow, struct growth *growth, struct error *error);
 const char *growth_name(enum growth_kind kind);
 void growth_free(struct growth *growth);

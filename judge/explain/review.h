@@ -4,8 +4,8 @@
 #include "evaluate/evaluate.h"
 #include "explain/context.h"
 
-// Adds to the result's `notes` and, with `review`, to its `review`. Without that option it starts no
-// process, and tells only of sure mistakes that the text or the judged build's warnings show.
+// Adds to the result's `notes` and, with `review`, to its `review`. Without that option it starts
+// no process, and tells only of sure mistakes that the text or the judged build's warnings show.
 // Thread-safe.
 void review_accepted(struct explain_context *context, const struct source *source,
                      const struct judge_options *judging, struct result *result);

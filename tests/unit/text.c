@@ -18,7 +18,7 @@ static bool repair_gives_valid_json(struct random *random) {
     REQUIRE(utf8_valid(bytes.data, bytes.length) == (original != NULL));
     json_auto_t *nested = json_pack("{s[O{sO}] s[[i]]}", "a", string, repaired, string, "b", 1);
     AUTO_BUFFER struct buffer laid_out = {0};
-    buffer_add_indented_json(&laid_out, nested, (int)random_below(random, 4));
+    buffer_add_indented_json(&laid_out, nested);
     json_auto_t *again = json_loads(laid_out.data, 0, NULL);
     REQUIRE(json_equal(nested, again));
     return true;

@@ -1,8 +1,8 @@
 // The search for an input, beyond the suite, on which a candidate fails.
 #pragma once
 
-#include "explain/stress_inputs.h"
 #include "base/json.h"
+#include "explain/stress_inputs.h"
 
 // Told of long work as it goes, from any thread. `total` is 0 where there is no known end.
 typedef void progress_report(const char *what, size_t done, size_t total);

@@ -47,7 +47,7 @@ static enum status doctor(const struct options *options) {
     if (as_text)
         write_checks(checks, &out);
     else
-        buffer_add_indented_json(&out, report, 2);
+        buffer_add_indented_json(&out, report);
     enum status status = print(&out, STATUS_OK);
     if (!broken)
         return status;

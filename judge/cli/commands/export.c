@@ -25,7 +25,7 @@ static enum status export(const struct options *options) {
             json_pack("{so sI sI so so}", "problem", string_to_json(problem.id), "seed",
                       (json_int_t)options->judging.seed, "cases", (json_int_t)problem.case_count,
                       "out", string_to_json(options->out), "notes", strings_to_json(&notes));
-        AUTO_BUFFER struct buffer out = {0}; buffer_add_indented_json(&out, summary, 2);
+        AUTO_BUFFER struct buffer out = {0}; buffer_add_indented_json(&out, summary);
         return print(&out, STATUS_OK);
 }
 

@@ -21,7 +21,8 @@ static enum status gen(const struct options *options) {
         "{so sI sI so}", "problem", string_to_json(problem.id), "seed", (json_int_t)suite.seed,
         "cases", (json_int_t)problem.case_count, "out", string_to_json(options->out));
     AUTO_BUFFER struct buffer out = {0};
-    buffer_add_indented_json(&out, summary, 0);
+    buffer_add_json(&out, summary);
+    buffer_add(&out, "\n");
     return print(&out, STATUS_OK);
 }
 

@@ -27,7 +27,7 @@ static enum status handout(const struct options *options) {
     if (!summary)
         return complain(&error);
     AUTO_BUFFER struct buffer out = {0};
-    buffer_add_indented_json(&out, summary, 2);
+    buffer_add_indented_json(&out, summary);
     return print(&out, STATUS_OK);
 }
 

@@ -11,7 +11,7 @@ static enum status create(const struct options *options) {
     json_auto_t *summary =
         json_pack("{so so}", "folder", string_to_json(folder), "files", strings_to_json(&written));
     AUTO_BUFFER struct buffer out = {0};
-    buffer_add_indented_json(&out, summary, 2);
+    buffer_add_indented_json(&out, summary);
     return print(&out, STATUS_OK);
 }
 
@@ -23,7 +23,7 @@ const struct command new_command = {
     .min_operands = 1,
     .max_operands = 1,
     .examples = "  judge new stretch && judge verify stretch --format text\n"
-"  judge new lab4 --kind tree\n"
-"  judge new lab5 --kind text\n",
+                "  judge new lab4 --kind tree\n"
+                "  judge new lab5 --kind text\n",
     .run = create,
 };

@@ -59,7 +59,7 @@ static enum status run_own_input(const struct options *options) {
     if (as_text)
         render_own_input(report, wants_colour(stdout), &out);
     else
-        buffer_add_indented_json(&out, report, 2);
+        buffer_add_indented_json(&out, report);
     bool failed =
         json_is_string(json_object_get(report, "verdict")) && verdict_in(report) != VERDICT_AC;
     return print(&out, failed ? STATUS_REJECTED : STATUS_OK);
@@ -71,15 +71,17 @@ static bool save_input(const json_t *report, const char *path, struct error *err
     const char *whole = member_string(explanation, "whole_input"),
                *shown = member_string(explanation, "input_text");
     AUTO_BUFFER struct buffer text = {0};
-    if (*whole)
+    if (*whole) {
         buffer_add(&text, whole);
-    else if (values)
-        buffer_add_indented_json(&text, values, 0);
-    else if (json_object_get(explanation, "input_text") && !strstr(shown, ELLIPSIS "\n"))
+    } else if (values) {
+        buffer_add_json(&text, values);
+        buffer_add(&text, "\n");
+    } else if (json_object_get(explanation, "input_text") && !strstr(shown, ELLIPSIS "\n")) {
         buffer_add(&text, shown);
-    else
+    } else {
         return fail(error, ERROR_INPUT,
                     "%s was not written, since the report holds no whole failing input", path);
+    }
     return write_file(path, text.data, text.length, error);
 }
 

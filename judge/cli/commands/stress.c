@@ -11,7 +11,9 @@ enum {
 static bool require_reference(const struct problem *problem, struct error *error) {
     if (!problem_require_declared(problem, "judge stress", error))
         return false;
-    return problem->reference || fail(error, ERROR_INPUT, "judge stress needs a reference solution, which a handout does not have");
+    return problem->reference ||
+           fail(error, ERROR_INPUT,
+                "judge stress needs a reference solution, which a handout does not have");
 }
 
 static enum status stress(const struct options *options) {
@@ -37,7 +39,7 @@ static enum status stress(const struct options *options) {
     if (as_text)
         render_stress(report, wants_colour(stdout), &out);
     else
-        buffer_add_indented_json(&out, report, 2);
+        buffer_add_indented_json(&out, report);
     enum status status =
         print(&out, json_is_true(json_object_get(report, "found")) ? STATUS_REJECTED : STATUS_OK);
     if (!json_object_get(report, "not_saved"))

@@ -25,7 +25,7 @@ static enum status verify(const struct options *options) {
     if (as_text)
         render_verification(report, wants_colour(stdout), &out);
     else
-        buffer_add_indented_json(&out, report, 3);
+        buffer_add_indented_json(&out, report);
     return print(&out,
                  json_is_true(json_object_get(report, "passed")) ? STATUS_OK : STATUS_REJECTED);
 }

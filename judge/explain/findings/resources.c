@@ -40,7 +40,8 @@ static size_t variable_length_array(const struct code *code, const struct fault 
         return 0;
     for (size_t i = 0; i < code->variable_count; i++) {
         const struct variable *variable = &code->variables[i];
-        if (variable->is_local && variable->dimensions && code_same_line(code, line, variable->name))
+        if (variable->is_local && variable->dimensions &&
+            code_same_line(code, line, variable->name))
             return variable->name;
     }
     return 0;
@@ -56,8 +57,8 @@ static void check_stack(const struct subject *subject, struct fault *fault,
     if (!array.at)
         return;
     AUTO_FREE char *name = code_text(code, array.at, array.at);
-    AUTO_FREE char *size =
-        array.bytes ? xformat("takes %lld MiB", (long long)(array.bytes / MIB)) : xstrdup("is huge");
+    AUTO_FREE char *size = array.bytes ? xformat("takes %lld MiB", (long long)(array.bytes / MIB))
+                                       : xstrdup("is huge");
     struct finding *finding =
         finding_add(findings, code, array.at, FINDING_LARGE_LOCAL, CONFIDENCE_CERTAIN,
                     "The local array `%s` %s, and all local variables must fit in a stack of %lld "
@@ -79,10 +80,11 @@ static bool check_memory(struct subject *subject, struct findings *findings, str
         return false;
     struct finding *finding;
     if (request) {
-        finding = finding_add(findings, code, request, FINDING_MEMORY, CONFIDENCE_CERTAIN,
-                              "The memory that is asked for here fills the limit of %lld MiB. Check "
-                              "how much is asked for, how often, and whether it is freed.",
-                              limit_mib);
+        finding =
+            finding_add(findings, code, request, FINDING_MEMORY, CONFIDENCE_CERTAIN,
+                        "The memory that is asked for here fills the limit of %lld MiB. Check "
+                        "how much is asked for, how often, and whether it is freed.",
+                        limit_mib);
     } else if (2 * array.total_bytes > subject->solution.limits.memory_bytes) {
         AUTO_FREE char *name = code_text(code, array.at, array.at);
         finding = finding_add(findings, code, array.at, FINDING_MEMORY, CONFIDENCE_CERTAIN,
@@ -100,8 +102,7 @@ static const struct blocked_call {
     const char *const *system_calls, *const *words;
     const char *advice;
 } blocked_calls[] = {
-    {WORDS("open", "openat", "creat"),
-     WORDS("fopen", "freopen", "ifstream", "ofstream", "fstream"),
+    {WORDS("open", "openat", "creat"), WORDS("fopen", "freopen", "ifstream", "ofstream", "fstream"),
      "opens a file, and this problem has none. Read standard input and print to standard output."},
     {WORDS("clone", "clone3", "vfork", "fork", "execve", "pipe2"), WORDS("system", "popen", "fork"),
      "starts another program, which is not possible here. If it only keeps a window open, as "
@@ -118,9 +119,9 @@ static void check_blocked_call(const struct subject *subject, struct findings *f
                 (*call && !is_one_of(call, blocked->system_calls)))
                 continue;
             AUTO_FREE char *word = code_text(code, at, at);
-            struct finding *finding = finding_add(findings, code, at, FINDING_BLOCKED_CALL,
-                                                  CONFIDENCE_CERTAIN, "`%s` %s", word,
-                                                  blocked->advice);
+            struct finding *finding =
+                finding_add(findings, code, at, FINDING_BLOCKED_CALL, CONFIDENCE_CERTAIN, "`%s` %s",
+                            word, blocked->advice);
             finding->evidence = EVIDENCE_SEEN;
         }
 }

@@ -104,7 +104,7 @@ bool folder_put(const struct folder *folder, const char *name, const struct buff
 bool folder_put_json(const struct folder *folder, const char *name, const json_t *value,
                      struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
-    buffer_add_indented_json(&text, value, 2);
+    buffer_add_indented_json(&text, value);
     return folder_put(folder, name, &text, error);
 }
 

@@ -11,14 +11,16 @@
 #define READABLE_FILE "readable"
 
 // The standard library's folder, and then its modules that are written in C.
-static const char list_library[] = "import glob, os\n"
-                                   "folder = os.path.dirname(os.__file__)\n"
-                                   "print(folder, *glob.glob(folder + '/lib-dynload/*.so'), sep='\\n')";
+static const char list_library[] =
+    "import glob, os\n"
+    "folder = os.path.dirname(os.__file__)\n"
+    "print(folder, *glob.glob(folder + '/lib-dynload/*.so'), sep='\\n')";
 
 static bool fill_readable(const char *folder, void *context, struct error *error) {
     (void)context;
     AUTO_BUFFER struct buffer printed = {0};
-    if (!tool_run_trusted(PYTHON_PATH, WORDS("-I", "-S", "-B", "-c", list_library), folder, &printed, error))
+    if (!tool_run_trusted(PYTHON_PATH, WORDS("-I", "-S", "-B", "-c", list_library), folder,
+                          &printed, error))
         return false;
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, buffer_string(&printed), "\n");
@@ -36,7 +38,8 @@ static bool fill_readable(const char *folder, void *context, struct error *error
 
 static bool load_interpreter(struct interpreter *interpreter, struct error *error) {
     if (access(PYTHON_PATH, X_OK) != 0)
-        return fail(error, ERROR_MISSING, "no Python: " PYTHON_PATH " was not found; install python3");
+        return fail(error, ERROR_MISSING,
+                    "no Python: " PYTHON_PATH " was not found; install python3");
     struct digest digest = digest_begin();
     digest_string(&digest, judge_source_hash);
     digest_stamp(&digest, PYTHON_PATH);

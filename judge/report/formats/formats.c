@@ -7,7 +7,7 @@
 
 static void render_json(const json_t *report, bool colour, struct buffer *out) {
     (void)colour;
-    buffer_add_indented_json(out, report, 2);
+    buffer_add_indented_json(out, report);
 }
 
 static const struct format formats[] = {

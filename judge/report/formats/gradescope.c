@@ -66,5 +66,5 @@ void render_gradescope(const json_t *report, bool colour, struct buffer *out) {
         "{sO* ss ss so* s{ss}}", "score", graded ? json_object_get(report, "score") : NULL,
         "output", summary, "output_format", "text", "tests", graded ? tests_to_json(report) : NULL,
         "extra_data", "verdict", verdict_id(verdict));
-    buffer_add_indented_json(out, results, 2);
+    buffer_add_indented_json(out, results);
 }
