@@ -384,3 +384,15 @@ EOF
     grep -qF '<p><code>int main(void) { int n = 0;' results/feedback/ada.html
     grep -qx last results/feedback/ada.html
 }
+
+@test "an array whose size is never set is told from one that is wrongly empty" {
+    causes result-size "$ROOT/examples/problems/pair" a.c <<'EOF'
+int *twoGifts(int *prices, int pricesSize, int voucher, int *returnSize) { // here
+    static int pair[] = {0, 1};
+    return pair;
+}
+EOF
+    sed -i 's/return pair/*returnSize = 0; &/' a.c
+    judge_to_file "$ROOT/examples/problems/pair" a.c
+    holds '.verdict == "WA" and (.explanation.findings // []) == []'
+}

@@ -204,6 +204,7 @@ compares() {
     differs 'case 1:2' 'éÈ\n' 'éè\n'
     differs 'number_format 1:7' 'r=3.14\n' 'r=3.141593\n'
     differs 'extra_text 1:1' '5\n' 'Enter n:5\n'
+    differs 'content 1:4' 'abc\n' 'abc\xf3\x7f\n'
     plain_build_only
     differs 'content 1:2' '12 3\n' '1 23\n'
     differs 'content 1:2' '3.14\n' '3\n'

@@ -3,6 +3,8 @@
 #include <ctype.h>
 #include <math.h>
 
+#include "base/utf8.h"
+
 // Numbers and extra text are looked for in memory, and so only in texts of up to this size.
 #define MAX_HELD_BYTES (4 * MIB)
 
@@ -20,8 +22,8 @@ const struct difference_words *difference_words(enum difference_kind kind) {
         [DIFFERENCE_NUMBER_FORMAT] =
             {.id = "number_format",
              .mistake = "printed numbers in another format",
-             .hint = "Only the number format differs. Check how many decimals and leading zeros "
-                     "you print: \"%.2f\" gives two decimals, for example."},
+             .hint = "Only the number format differs. Check the decimals, leading zeros and signs "
+                     "that you print: \"%.2f\" gives two decimals, and -0.00 is not 0.00."},
         [DIFFERENCE_EXTRA_TEXT] = {.id = "extra_text",
                                    .mistake = "printed more than the answer",
                                    .hint =
@@ -185,7 +187,9 @@ static bool differ_in_extra_text(const char *expected, const char *got) {
     AUTO_STRINGS struct strings words = {0};
     strings_split(&words, extra.data, " \t\r\n");
     bool is_bare_word = words.count == 1 && !shares_a_line && !strpbrk(extra.data, ":=?!>");
-    return rest > got && !is_bare_word && is_beside_the_answer(extra.data, expected);
+    // Bytes that are no text come from a stray read, and from no prompt.
+    return rest > got && !is_bare_word && utf8_valid(extra.data, extra.length) &&
+           is_beside_the_answer(extra.data, expected);
 }
 
 static bool read_text(struct blob blob, struct buffer *text) {

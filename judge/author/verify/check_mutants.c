@@ -118,6 +118,11 @@ static void record(const struct mutants *mutants) {
     if (counts[MUTANT_HOLE])
         strings_take(&faults,
                      xformat("wrong mutants that pass every case: %zu", counts[MUTANT_HOLE]));
+    if (!built) {
+        verification_record(mutants->verification, "mutants", &faults,
+                            "the right solutions offer no mutant that compiles");
+        return;
+    }
     verification_record(
         mutants->verification, "mutants", &faults,
         "tried %zu of %zu; the cases kill %zu of the %zu that compile (%.0f%%); %s: %zu",

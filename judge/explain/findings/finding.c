@@ -35,6 +35,7 @@ static const struct {
     [FINDING_BLOCKED_CALL] = {"blocked-call", "opened a file or ran a command"},
     [FINDING_EXIT_STATUS] = {"exit-status", "did not return 0 from main"},
     [FINDING_PRINTS_ANSWER] = {"prints-answer", "printed the answer instead of returning it"},
+    [FINDING_RESULT_SIZE] = {"result-size", "did not set *returnSize"},
     [FINDING_PROMPT] = {"prompt", "printed more than the answer"},
     [FINDING_WORDING] = {"wording", "misspelt or mispunctuated the output"},
 };

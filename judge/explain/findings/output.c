@@ -85,8 +85,39 @@ static bool check_printed_answer(struct subject *subject, struct findings *findi
     return true;
 }
 
+static bool is_ever_used(const struct code *code, const struct variable *variable) {
+    for (size_t at = variable->scope; at < code->tokens[variable->scope].partner; at++)
+        if (variable_is_at(code, at, variable))
+            return true;
+    return false;
+}
+
+// The size starts as 0, so an array whose size is never set looks empty.
+static void check_result_size(const struct subject *subject, struct findings *findings) {
+    const struct problem *problem = subject->solution.problem;
+    const struct code *code = &subject->code;
+    const struct response *response = &subject->failure->response;
+    AUTO_VALUE struct value result = {0};
+    if (subject->failure->verdict != VERDICT_WA || !response->answered ||
+        checker_of(problem) != CHECKER_VALUES ||
+        !answer_decode(&problem->signature, response->answer, &result) || result.count)
+        return;
+    for (size_t i = 0; i < code->variable_count; i++) {
+        const struct variable *size = &code->variables[i];
+        if (!code_is(code, size->name, "returnSize") || is_ever_used(code, size) ||
+            !code_is(code, code->tokens[size->name].parent - 1, problem->interface.function))
+            continue;
+        struct finding *finding =
+            finding_add(findings, code, size->name, FINDING_RESULT_SIZE, CONFIDENCE_CERTAIN,
+                        "`*returnSize` is never set, so the result counts as empty. A C array does "
+                        "not know its length; store the number of its items there.");
+        finding->evidence = EVIDENCE_SEEN;
+    }
+}
+
 bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error) {
-    if (subject->solution.program->form == FORM_FUNCTION)
-        return check_printed_answer(subject, findings, error);
-    return check_exit_status(subject, findings, error);
+    if (subject->solution.program->form != FORM_FUNCTION)
+        return check_exit_status(subject, findings, error);
+    check_result_size(subject, findings);
+    return check_printed_answer(subject, findings, error);
 }
