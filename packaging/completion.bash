@@ -19,6 +19,18 @@ _judge_offer_problems() {
         [[ -f $file && $id == "$current"* ]] && COMPREPLY+=("$id")
     done
     _judge_offer_paths -d
+    # A package may be an archive, and `grade` takes an assignment file.
+    while IFS= read -r file; do
+        [[ -f $file ]] || continue
+        case $command/$file in
+        */*.zip | */*.kpp | grade/*.json) COMPREPLY+=("$file") ;;
+        esac
+    done < <(compgen -f -- "$current")
+}
+
+# The judge lists the kinds when it refuses an unknown one, and writes nothing then.
+_judge_offer_kinds() {
+    _judge_offer "$("$program" new /dev/null --kind '?' 2>&1 | sed -n 's/,//g; s/.*choices are //p')"
 }
 
 # _judge_offer_value OPTION OPERAND, with OPERAND as --help shows it.
@@ -27,6 +39,7 @@ _judge_offer_value() {
     'run --format '*) _judge_offer 'json text junit tap gradescope' ;;
     *' --format '*) _judge_offer 'json text' ;;
     *' --compiler '*) _judge_offer 'gcc clang' ;;
+    *' --kind '*) _judge_offer_kinds ;;
     *'|'*) _judge_offer "${2//|/ }" ;;
     *' DIR') _judge_offer_paths -d ;;
     *' FILE') _judge_offer_paths -f ;;
