@@ -13,6 +13,7 @@ struct evaluation {
     const struct judge_options *judging;
     struct result *result;
     struct schedule *schedule;
+    struct error **errors; // for each case, why it could not be judged; or NULL
 };
 
 // Only the first case of each kind is kept, so the choice is the same whatever the order of runs.
@@ -118,17 +119,36 @@ static bool work(size_t index, void *context, struct error *error) {
     const struct problem *problem = evaluation->result->suite->problem;
     struct worker *worker = &evaluation->schedule->workers[index];
     while (schedule_take(evaluation->schedule, worker)) {
-        if (!run_case(evaluation, worker, error)) {
-            schedule_abandon(evaluation->schedule);
-            return false;
+        bool was_judged = run_case(evaluation, worker, error);
+        if (!was_judged) {
+            evaluation->errors[worker->current] = xmalloc(sizeof *error);
+            *evaluation->errors[worker->current] = *error;
         }
         bool failed = evaluation->result->cases[worker->current].verdict > VERDICT_AC;
         bool needs_all =
             problem->groups[problem->cases[worker->current].group].scoring == SCORING_ALL;
         schedule_finish(evaluation->schedule, worker,
-                        failed && needs_all && !evaluation->judging->all);
+                        !was_judged || (failed && needs_all && !evaluation->judging->all));
     }
     return true;
+}
+
+// A case that ran ahead of a failure is forgotten, even if the checker broke on it, so the report
+// does not depend on the number of jobs.
+static bool collect_cases(const struct evaluation *evaluation, struct error *error) {
+    struct result *result = evaluation->result;
+    const struct problem *problem = result->suite->problem;
+    bool all_judged = true;
+    for (size_t i = 0; i < problem->case_count; i++) {
+        if (i >= evaluation->schedule->lanes[problem->cases[i].group].end) {
+            case_result_free(&result->cases[i]);
+        } else if (evaluation->errors[i] && all_judged) {
+            *error = *evaluation->errors[i];
+            all_judged = false;
+        }
+        free(evaluation->errors[i]);
+    }
+    return all_judged;
 }
 
 static bool run_cases(const struct source *source, const struct judge_options *judging,
@@ -139,16 +159,14 @@ static bool run_cases(const struct source *source, const struct judge_options *j
     size_t samples = problem->groups[0].is_sample ? problem->groups[0].case_count : FIRST_FEW_CASES;
     for (size_t i = 0; judging->samples_only && i < problem->group_count; i++)
         schedule.lanes[i].end = MIN(schedule.lanes[i].end, samples);
-    struct evaluation evaluation = {
-        .source = source, .judging = judging, .result = result, .schedule = &schedule};
+    AUTO_FREE struct error **errors = xcalloc(problem->case_count, sizeof(struct error *));
+    struct evaluation evaluation = {.source = source,
+                                    .judging = judging,
+                                    .result = result,
+                                    .schedule = &schedule,
+                                    .errors = errors};
     result->cases = xcalloc(problem->case_count, sizeof *result->cases);
-    if (!parallel_for(jobs, jobs, work, &evaluation, error))
-        return false;
-    // A case that ran ahead of a failure is forgotten, so the report does not depend on `jobs`.
-    for (size_t i = 0; i < problem->case_count; i++)
-        if (i >= schedule.lanes[problem->cases[i].group].end)
-            case_result_free(&result->cases[i]);
-    return true;
+    return parallel_for(jobs, jobs, work, &evaluation, error) && collect_cases(&evaluation, error);
 }
 
 static char *refuse_language(const struct problem *problem, const struct source *source) {

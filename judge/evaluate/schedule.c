@@ -1,13 +1,15 @@
 #include "evaluate/schedule.h"
 
 struct schedule schedule_make(const struct problem *problem, size_t worker_count) {
-    struct schedule schedule = {PTHREAD_MUTEX_INITIALIZER, problem,
-                                xcalloc(problem->group_count, sizeof *schedule.lanes),
-                                xcalloc(worker_count, sizeof *schedule.workers), worker_count};
+    struct schedule schedule = {.lock = PTHREAD_MUTEX_INITIALIZER,
+                                .problem = problem,
+                                .lanes = xcalloc(problem->group_count, sizeof *schedule.lanes),
+                                .workers = xcalloc(worker_count, sizeof *schedule.workers),
+                                .worker_count = worker_count};
     for (size_t i = 0; i < problem->group_count; i++) {
         const struct group *group = &problem->groups[i];
         schedule.lanes[i] =
-            (struct lane){group->first_case, group->first_case + group->case_count, 0};
+            (struct lane){.next = group->first_case, .end = group->first_case + group->case_count};
     }
     return schedule;
 }
@@ -49,12 +51,5 @@ void schedule_finish(struct schedule *schedule, const struct worker *worker, boo
     schedule->lanes[group].running--;
     if (skip_rest)
         cut_lane(schedule, group, worker->current + 1);
-    pthread_mutex_unlock(&schedule->lock);
-}
-
-void schedule_abandon(struct schedule *schedule) {
-    pthread_mutex_lock(&schedule->lock);
-    for (size_t group = 0; group < schedule->problem->group_count; group++)
-        cut_lane(schedule, group, 0);
     pthread_mutex_unlock(&schedule->lock);
 }

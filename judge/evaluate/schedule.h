@@ -33,5 +33,3 @@ void schedule_free(struct schedule *schedule);
 // Sets the worker's current case; false when none is left.
 bool schedule_take(struct schedule *schedule, struct worker *worker);
 void schedule_finish(struct schedule *schedule, const struct worker *worker, bool skip_rest);
-// Calls everything off.
-void schedule_abandon(struct schedule *schedule);
