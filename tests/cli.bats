@@ -7,12 +7,11 @@ P174=$ROOT/problems/174
 GOOD=$ROOT/reference/174.c
 WRONG=$P174/submissions/wrong_answer/forward-by-need.c
 
-@test "the report has the verdict first and one line a case" {
+@test "the report has the verdict first, and fits its schema" {
     judge_to_file "$P174" "$GOOD"
     [ "$status" -eq 0 ]
     [ ! -s errors.txt ]
     [ "$(sed -n 2p report.json)" = '  "verdict": "AC",' ]
-    [ "$(grep -c '^    {"name": ".*/.*"time_ms"' report.json)" -eq "$(jq '.cases | length' report.json)" ]
     holds '.schema == 1 and .problem == "174" and .submission == "174.c" and .form == "function"
         and .score == 100 and .max_score == 100 and .seed == 1 and (has("explanation") | not)'
     matches_schema "$ROOT/docs/report.schema.json" report.json
@@ -112,7 +111,7 @@ WRONG=$P174/submissions/wrong_answer/forward-by-need.c
 @test "C needs no g++" {
     mkdir bin
     local tool
-    for tool in gcc as ld readelf objcopy; do ln -s "$(command -v "$tool")" bin/; done
+    for tool in gcc as ld readelf objcopy addr2line; do ln -s "$(command -v "$tool")" bin/; done
     printf '#!/bin/sh\nPATH=%s exec %s "$@"\n' "$PWD/bin" "$JUDGE" >c-only
     chmod +x c-only
     ./c-only run "$FIXTURES/twice" "$FIXTURES/twice/reference.c"

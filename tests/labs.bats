@@ -154,6 +154,7 @@ END
     holds '.verdict == "WA" and .expected == "1\n" and .output != .expected'
     echo '1 1 5000' >outside.txt
     refuses 2 'outside.txt: dungeon' run 174 "$wrong" --input outside.txt
+    refuses 2 'not with --input' run 174 "$wrong" --input failing.json --sanitize
 }
 
 @test "a submission may be an archive" {
@@ -173,4 +174,31 @@ END
     "$JUDGE" run lab lab/reference.c
     judge_to_file lab other.c --no-explain
     holds '.verdict == "WA"'
+}
+
+@test "a problem's own programs may be folders, have headers, or be in a language that students may not use" {
+    mkdir -p lab/{tests,reference,submissions/wrong_answer/{folder,java}} class
+    echo 3 >lab/tests/1.in
+    echo '#define FACTOR 2' | tee lab/reference/factor.h >lab/factor.h
+    cat >lab/reference/main.c <<'END'
+#include "factor.h"
+int main(void) { int n; scanf("%d", &n); printf("%d\n", FACTOR * n); }
+END
+    printf '// mistake: gave up\n// hint: Try harder.\nint main(void) { puts("0"); }\n' |
+        tee class/ada.c >lab/submissions/wrong_answer/folder/main.c
+    touch lab/submissions/wrong_answer/java/Main.java
+    echo '{"tests": "tests", "reference": "reference"}' >lab/problem.json
+    "$JUDGE" grade lab class --out results
+    cp results/results.jsonl report.json
+    holds '.verdict == "WA" and .explanation.hint == "Try harder." and .notes == []'
+
+    plain_build_only
+    rm -r lab/submissions
+    cp lab/reference/main.c lab/beside.c
+    echo 'print(2 * int(input()))' >lab/reference.py
+    local reference
+    for reference in reference beside.c reference.py; do
+        jq -n --arg name "$reference" '{tests: "tests", reference: $name}' >lab/problem.json
+        "$JUDGE" verify lab >report.json
+    done
 }

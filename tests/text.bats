@@ -96,7 +96,7 @@ compares() {
 }
 
 @test "files saved on Windows give the program the same lines, in every mode but exact" {
-    echo 'int main(void) { char s[99]; while (fgets(s, 99, stdin)) printf("%zu %d\n", strlen(s), *s); }' >lengths.c
+    cat >lengths.c <<<'int main(void) { char s[99]; while (fgets(s, 99, stdin)) printf("%zu %d\n", strlen(s), *s); }'
     put lab/tests/1.in '\xef\xbb\xbfab\r\n\r\ncd' && put lab/tests/1.out '\xef\xbb\xbf3 97\r\n1 10\r\n3 99'
     put lab/tests/2.in '\xff\xfea\0\r\0\n\0' && put lab/tests/2.out '\xff\xfe2\0 \09\0\x37\0\r\0\n\0'
     judge_to_file lab/tests lengths.c
@@ -186,6 +186,9 @@ compares() {
     holds '.verdict == "CE"'
     judge_to_file lab plain.cpp
     holds '.verdict == "CE" and .message == "plain.cpp is C++, and this problem takes only C"'
+    echo 'using namespace std; int main() {}' >misnamed.c
+    judge_to_file lab misnamed.c
+    holds '.verdict == "CE" and .message == "misnamed.c holds C++, where C is needed"'
     put lab/problem.json '{"tests": "tests", "build": {"flags": ["-I/etc"]}}'
     refuses 2 -I/etc run lab plain.c
     put lab/problem.json '{"tests": "tests", "languages": ["java"]}'
@@ -264,7 +267,7 @@ compares() {
     put tests/1.in ''
     head -c 100000000 <(yes "$(printf '%0999d' 7)") >tests/1.out
     echo 'int main(void) { char s[1001]; sprintf(s, "%0999d", 7); for (int i = 1; i < 100000; i++) puts(s); puts("x"); }' >long.c
-    XDG_CACHE_HOME=$PWD/cache
+    export XDG_CACHE_HOME=$PWD/cache
     # The peak is that of the largest process, so the toolchain is built first.
     "$JUDGE" run "$FIXTURES/twice" "$FIXTURES/twice/reference.c"
     run -1 /usr/bin/time -f %M -o peak "$JUDGE" run tests long.c --time-limit 10000

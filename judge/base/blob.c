@@ -1,12 +1,17 @@
 #include "base/blob.h"
 
 #include <errno.h>
+#include <sys/sendfile.h>
 #include <unistd.h>
 
 #include "base/files.h"
 
 struct blob blob_of_bytes(const void *bytes, size_t length) {
     return (struct blob){.bytes = bytes, .length = (int64_t)length};
+}
+
+struct blob blob_of_string(const char *string) {
+    return blob_of_bytes(string, strlen(string));
 }
 
 struct blob blob_of_buffer(const struct buffer *buffer) {
@@ -54,12 +59,16 @@ bool blob_read(struct blob blob, struct buffer *buffer) {
 }
 
 bool blob_write(struct blob blob, int descriptor) {
-    struct blob_reader reader;
-    reader_start(&reader, blob, 0);
-    for (; reader_peek(&reader) != EOF; reader.next = reader.end)
-        if (!write_all(descriptor, reader.next, reader.end - reader.next))
+    if (blob.bytes)
+        return write_all(descriptor, blob.bytes + blob.offset, blob.length);
+    for (off_t at = blob.offset, end = at + blob.length; at < end;) {
+        ssize_t sent = TEMP_FAILURE_RETRY(sendfile(descriptor, blob.file, &at, end - at));
+        if (sent == 0)
+            errno = ENODATA;
+        if (sent <= 0)
             return false;
-    return !reader.failed;
+    }
+    return true;
 }
 
 void reader_start(struct blob_reader *reader, struct blob blob, int64_t offset) {

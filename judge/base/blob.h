@@ -18,6 +18,7 @@ struct named_blob {
 };
 
 struct blob blob_of_bytes(const void *bytes, size_t length);
+struct blob blob_of_string(const char *string);
 struct blob blob_of_buffer(const struct buffer *buffer);
 struct blob blob_of_file(int file);
 // Up to `length` bytes from `offset` on; fewer if the blob ends first.

@@ -1,3 +1,6 @@
+// base/ holds the plumbing, and knows nothing of judging. Memory is freed by the AUTO_ attributes
+// when a variable goes out of scope, and running out of it ends the program.
+//
 // An error is a value: a function that can fail returns false and fills one in.
 #pragma once
 

@@ -66,6 +66,16 @@ bool write_in(const char *folder, const char *name, const char *string, struct e
     return write_file(path, string, strlen(string), error);
 }
 
+bool write_below(const char *folder, const char *name, struct blob bytes, struct error *error) {
+    AUTO_FREE char *path = path_join(folder, name);
+    AUTO_FREE char *parent = path_parent(path);
+    if (!make_folders(parent, error))
+        return false;
+    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (file >= 0 && blob_write(bytes, file)) ||
+           fail_errno(error, file < 0 ? ERROR_INPUT : ERROR_HOST, "cannot write %s", path);
+}
+
 int memory_file(const void *bytes, size_t length, struct error *error) {
     // Where vm.memfd_noexec is 1, a program must be marked as one. Linux before 6.3 does not know
     // the flag, and where the setting is 2 it is refused.
@@ -97,6 +107,19 @@ bool make_folders(const char *path, struct error *error) {
         return false;
     return mkdir(path, 0777) == 0 || (errno == EEXIST && is_folder(path)) ||
            fail_errno(error, ERROR_INPUT, "cannot make the folder %s", path);
+}
+
+bool make_empty_folder(const char *folder, struct error *error) {
+    AUTO_STRINGS struct strings present = {0};
+    if (!make_folders(folder, error))
+        return false;
+    if (!list_folder(folder, &present))
+        return fail_errno(error, ERROR_INPUT, "cannot read %s", folder);
+    for (size_t i = 0; i < present.count; i++)
+        if (present.items[i][0] != '.')
+            return fail(error, ERROR_INPUT, "%s is not empty: it holds %s", folder,
+                        present.items[i]);
+    return true;
 }
 
 bool list_folder(const char *path, struct strings *names) {

@@ -1,6 +1,7 @@
 // Whole files, folders and paths.
 #pragma once
 
+#include "base/blob.h"
 #include "base/error.h"
 #include "base/strings.h"
 
@@ -11,12 +12,16 @@ bool read_range(int descriptor, int64_t offset, size_t length, struct buffer *co
 bool write_all(int descriptor, const void *bytes, size_t length);
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error);
 bool write_in(const char *folder, const char *name, const char *string, struct error *error);
+// Makes the folders on the way to the file too.
+bool write_below(const char *folder, const char *name, struct blob bytes, struct error *error);
 // A close-on-exec file in memory, positioned at its start; -1 on failure.
 int memory_file(const void *bytes, size_t length, struct error *error);
 int64_t file_size(int descriptor);
 
 bool is_folder(const char *path);
 bool make_folders(const char *path, struct error *error);
+// Makes it if need be. That it holds anything but hidden files is an ERROR_INPUT.
+bool make_empty_folder(const char *folder, struct error *error);
 // The names in a folder, sorted, without "." and "..". False, with errno, if it cannot be read.
 bool list_folder(const char *path, struct strings *names);
 // Never follows a link. A folder that its owner may not write is removed too.

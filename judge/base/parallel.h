@@ -19,6 +19,10 @@ bool should_stop(const struct stop *stop);
 // The processors that this process may run on.
 int processor_count(void);
 
+// Told of long work as it goes, from any thread. `what` is a constant, such as "inputs tried", and
+// `total` is 0 where there is no known end.
+typedef void progress_report(const char *what, size_t done, size_t total);
+
 typedef bool parallel_task(size_t index, void *context, struct error *error);
 // Runs task 0 to `count` - 1 on up to `jobs` threads, the caller's among them. Tasks start in
 // order; after one fails no more start, and the error of the lowest index is the one returned.

@@ -12,6 +12,10 @@ size_t utf8_next(const char *bytes, size_t length, uint32_t *code) {
     return size > 0 ? (size_t)size : 1;
 }
 
+bool utf8_continues(int byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
 bool utf8_valid(const char *bytes, size_t length) {
     uint32_t code = 0;
     for (size_t at = 0; at < length && code != UTF8_INVALID;)

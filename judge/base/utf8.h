@@ -7,6 +7,8 @@
 
 // Reads one character and returns its size. A bad byte has size 1 and the code UTF8_INVALID.
 size_t utf8_next(const char *bytes, size_t length, uint32_t *code);
+// Whether the byte is in the middle of a character.
+bool utf8_continues(int byte);
 bool utf8_valid(const char *bytes, size_t length);
 // A valid copy: bad bytes and NUL become U+FFFD.
 char *utf8_repair(const char *bytes, size_t length);

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
+#include "grading/results/summary.h"
 
 enum status complain(const struct error *error) {
     AUTO_FREE char *line = utf8_printable(error->message, false);
@@ -29,4 +30,22 @@ bool wants_colour(FILE *stream) {
     const char *no_colour = getenv("NO_COLOR"), *terminal = getenv("TERM");
     return isatty(fileno(stream)) && !(no_colour && *no_colour) &&
            !(terminal && equal(terminal, "dumb"));
+}
+
+enum status print_summary(const json_t *summary, bool as_text, const struct error *error) {
+    if (!summary)
+        return complain(error);
+    AUTO_BUFFER struct buffer json = {0}, text = {0};
+    buffer_add_indented_json(&json, summary);
+    summary_render(summary, &text);
+    enum status status = print(as_text ? &text : &json, STATUS_OK);
+    if (!as_text && isatty(STDERR_FILENO))
+        fputs(text.data, stderr);
+    if (status != STATUS_OK || !summary_has_judge_errors(summary))
+        return status;
+    struct error failure;
+    fail(&failure, ERROR_HOST,
+         "the judge failed on some submissions, which have no grade; `judge grade` tries them "
+         "again on its next run");
+    return complain(&failure);
 }

@@ -1,4 +1,6 @@
-// What a subcommand is, and the few things that all of them do.
+// The command line. main.c picks a command and has options.c parse its arguments. Each file in
+// commands/ loads what it needs, calls the layers below, and prints what they return. No other
+// code prints or picks the exit status.
 #pragma once
 
 #include <stdio.h>
@@ -30,6 +32,8 @@ void finish_judging(void);
 enum status complain(const struct error *error);
 // Returns `status`, or complains if standard output cannot be written.
 enum status print(const struct buffer *text, enum status status);
+// Prints a class's summary, or the error if that is NULL, and returns the exit status.
+enum status print_summary(const json_t *summary, bool as_text, const struct error *error);
 // For a command whose --format is json or text.
 bool wants_text(const struct options *options, bool *text, struct error *error);
 bool wants_colour(FILE *stream);

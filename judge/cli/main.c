@@ -32,8 +32,8 @@ static enum status print_overview(void) {
 
 static enum status print_help(const struct command *command) {
     AUTO_BUFFER struct buffer help = {0};
-    buffer_printf(&help, "Usage: judge %s %s\n\n%s.\n", command->name, command->usage,
-                  command->summary);
+    buffer_printf(&help, "Usage: judge %s%s%s\n\n%s.\n", command->name, *command->usage ? " " : "",
+                  command->usage, command->summary);
     if (*command->options)
         buffer_add(&help, "\nOptions:\n");
     options_describe(command->options, &help);

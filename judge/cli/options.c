@@ -29,7 +29,7 @@ static const struct option_spec {
     int64_t most;
     const char *help;
 } table[] = {
-    {"format", "NAME", STRING, FIELD(format), 0, "how to print the report; json by default"},
+    {"format", "NAME", STRING, FIELD(format), 0, "json (the default) or text; run also takes junit, tap and gradescope"},
     {"out", "DIR", STRING, FIELD(out), 0, "the folder to write"},
     {"roster", "FILE", STRING, FIELD(roster), 0, "the gradebook or worksheet to fill in, as CSV"},
     {"column", "TITLE", STRING, FIELD(column), 0, "the gradebook's column, by title or id, that takes the grades"},
@@ -37,9 +37,9 @@ static const struct option_spec {
     {"overwrite", NULL, FLAG, FIELD(overwrite), 0, "replace gradebook cells that the judge did not write"},
     {"shard", "K/N", STRING, FIELD(shard), 0, "grade only part K of N"},
     {"seconds", "S", NUMBER, FIELD(seconds), 86400, "how long to search"},
-    {"save", NULL, FLAG, FIELD(save), 0, "pin the failing input in problem.json"},
+    {"save", NULL, FLAG, FIELD(save), 0, "add the failing input to the cases in problem.json"},
     {"language", "c|c++|python", STRING, FIELD(language), 0, "c by default"},
-    {"kind", "NAME", STRING, FIELD(kind), 0, "the kind of problem to start from"},
+    {"kind", "NAME", STRING, FIELD(kind), 0, "the example to start from, such as array (the default), tree, text or stack"},
     {"input", "FILE", STRING, FIELD(input), 0, "run on this input instead of the cases, and show the output"},
     {"save-input", "FILE", STRING, FIELD(save_input), 0, "write the failing input there, for --input"},
     {"header", "FILE", STRING_LIST, FIELD(headers), 0, "hand in a header too; may be repeated"},
@@ -49,11 +49,11 @@ static const struct option_spec {
     {"exam", NULL, FLAG, FIELD(judging.exam), 0, "withhold inputs, answers, hints and debug output"},
     {"sanitize", NULL, FLAG, FIELD(judging.sanitize), 0, "make undefined behaviour a run-time error"},
     {"review", NULL, FLAG, FIELD(judging.review), 0, "look for faults in accepted work too; no grade changes"},
-    {"form", "function|program", FORM, FIELD(judging.form), 0, "insist on one form; detected by default"},
+    {"form", "function|program", FORM, FIELD(judging.form), 0, "the form of the solution; a submission's is detected by default"},
     {"time-limit", "MS", NUMBER, FIELD(judging.time_limit_ms), MAX_TIME_MS, "CPU time for each case"},
     {"memory-limit", "MIB", NUMBER, FIELD(judging.memory_limit_mib), MAX_MEMORY_MIB, "peak resident memory for each case"},
-    {"jobs", "N", NUMBER, FIELD(judging.jobs), MAX_JOBS, "runs at once; one a processor by default"},
-    {"encoding", "NAME", STRING, FIELD(encoding), 0, "of sources, test files and rosters that are not UTF-8"},
+    {"jobs", "N", NUMBER, FIELD(judging.jobs), MAX_JOBS, "how many programs run at once; by default, as many as there are processors"},
+    {"encoding", "NAME", STRING, FIELD(encoding), 0, "the encoding of files that are not UTF-8, such as CP1252"},
     {"compiler", "NAME", STRING, FIELD(compiler), 0, "gcc (the default), clang, or a path to one"},
     {"weak-sandbox", NULL, FLAG, FIELD(weak_sandbox), 0, "go on where the host has no Landlock"},
 };

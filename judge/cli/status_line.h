@@ -3,8 +3,6 @@
 
 #include <stddef.h>
 
-// All are thread-safe.
-void status_line_write(const char *line);
-// `total` is 0 where there is no known end.
+// A progress_report.
 void status_line_show(const char *what, size_t done, size_t total);
 void status_line_clear(void);

@@ -14,7 +14,7 @@ struct rule_check {
 };
 
 // What checking one rule found. Starts as {0}, which means that the rule is kept.
-struct finding {
+struct rule_outcome {
     struct strings breaches;
     bool is_unchecked;
 };
@@ -51,7 +51,7 @@ static char *breach_of_recursive(const struct call_facts *calls, const char *nam
 }
 
 static bool check_calls(struct rule_check *check, const struct course_rule *rule,
-                        struct finding *finding, struct error *error) {
+                        struct rule_outcome *outcome, struct error *error) {
     static __typeof__(breach_of_no_calls) *const breach_of[] = {
         [RULE_NO_CALLS] = breach_of_no_calls,
         [RULE_MUST_CALL] = breach_of_must_call,
@@ -59,23 +59,23 @@ static bool check_calls(struct rule_check *check, const struct course_rule *rule
     if (!check->has_calls && !inspect_calls(check->source, &check->options, &check->calls, error))
         return false;
     check->has_calls = true;
-    finding->is_unchecked = !check->calls.is_known;
+    outcome->is_unchecked = !check->calls.is_known;
     for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++) {
         char *breach = breach_of[rule->kind](&check->calls, rule->names.items[i]);
         if (breach)
-            strings_take(&finding->breaches, breach);
+            strings_take(&outcome->breaches, breach);
     }
     return true;
 }
 
 static bool find_leaks(const struct rule_check *check, const struct program *program,
-                       const struct judgement *judgement, struct finding *finding,
+                       const struct judgement *judgement, struct rule_outcome *outcome,
                        struct error *error) {
     AUTO_STRINGS struct strings places = {0};
     if (!inspect_leaks(program, check->source, &judgement->response.run.errors, &places, error))
         return false;
     for (size_t i = 0; i < places.count; i++)
-        strings_take(&finding->breaches,
+        strings_take(&outcome->breaches,
                      xformat("memory that is allocated at %s is never freed", places.items[i]));
     return true;
 }
@@ -89,7 +89,7 @@ static bool is_memory_error(const struct fault *fault) {
 }
 
 static bool find_memory_error(const struct rule_check *check, const struct program *program,
-                              const struct judgement *judgement, struct finding *finding,
+                              const struct judgement *judgement, struct rule_outcome *outcome,
                               struct error *error) {
     AUTO_FAULT struct fault fault = worst_fault_of(&judgement->response.run);
     if (!is_memory_error(&fault))
@@ -97,7 +97,7 @@ static bool find_memory_error(const struct rule_check *check, const struct progr
     if (!fault_place(&fault, program, check->source, error))
         return false;
     const struct place *place = &fault.place;
-    strings_take(&finding->breaches,
+    strings_take(&outcome->breaches,
                  place->file ? xformat("%s at %s:%d", fault.kind, place->file, place->line)
                              : xstrdup(fault.kind));
     return true;
@@ -105,27 +105,28 @@ static bool find_memory_error(const struct rule_check *check, const struct progr
 
 // Runs another build on each case that ended by itself, until `find` reports a breach.
 static bool check_runs(const struct rule_check *check, const struct compile_options *options,
-                       __typeof__(find_leaks) *find, struct finding *finding, struct error *error) {
+                       __typeof__(find_leaks) *find, struct rule_outcome *outcome,
+                       struct error *error) {
     const struct result *result = check->result;
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(check->source, options, &build, error))
         return false;
-    finding->is_unchecked = !build.built;
+    outcome->is_unchecked = !build.built;
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
     size_t count = build.built ? result->suite->problem->case_count : 0;
-    for (size_t i = 0; i < count && !finding->breaches.count; i++) {
+    for (size_t i = 0; i < count && !outcome->breaches.count; i++) {
         enum verdict verdict = result->cases[i].verdict;
         if (verdict != VERDICT_AC && verdict != VERDICT_WA && verdict != VERDICT_RTE)
             continue;
         AUTO_JUDGEMENT struct judgement judgement = {0};
         if (!judge_case(&solution, &result->suite->cases[i], NULL, &judgement, error))
             return false;
-        if (!find(check, &build.executable, &judgement, finding, error))
+        if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE) {
-            finding->is_unchecked = true;
+            outcome->is_unchecked = true;
             break;
         }
     }
@@ -133,21 +134,21 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
 }
 
 static bool check_rule(struct rule_check *check, const struct course_rule *rule,
-                       struct finding *finding, struct error *error) {
+                       struct rule_outcome *outcome, struct error *error) {
     struct compile_options options = check->options;
     switch (rule->kind) {
     case RULE_NO_CALLS:
     case RULE_MUST_CALL:
     case RULE_RECURSIVE:
-        return check_calls(check, rule, finding, error);
+        return check_calls(check, rule, outcome, error);
     case RULE_NO_LEAKS:
         options.inspection = INSPECT_LEAKS;
-        return check_runs(check, &options, find_leaks, finding, error);
+        return check_runs(check, &options, find_leaks, outcome, error);
     case RULE_NO_MEMORY_ERRORS:
         options.sanitize = options.recovers = true;
-        return check_runs(check, &options, find_memory_error, finding, error);
+        return check_runs(check, &options, find_memory_error, outcome, error);
     case RULE_NO_WARNINGS:
-        return inspect_warnings(check->source, &options, &finding->breaches, error);
+        return inspect_warnings(check->source, &options, &outcome->breaches, error);
     }
     return true;
 }
@@ -161,15 +162,15 @@ static char *list_breaches(const struct strings *breaches) {
     return buffer_take(&text);
 }
 
-static void record(const struct course_rule *rule, const struct finding *finding,
+static void record(const struct course_rule *rule, const struct rule_outcome *outcome,
                    struct result *result, struct deductions *deductions) {
-    if (finding->breaches.count) {
+    if (outcome->breaches.count) {
         *PUSH(deductions->items, deductions->count) =
             (struct deduction){.kind = rule->kind,
                                .points = rule->penalty,
-                               .message = list_breaches(&finding->breaches)};
+                               .message = list_breaches(&outcome->breaches)};
         result->score = score_round(MAX(result->score - rule->penalty, 0));
-    } else if (finding->is_unchecked) {
+    } else if (outcome->is_unchecked) {
         AUTO_FREE char *note = xformat("The rule %s could not be checked, since the build that it "
                                        "needs failed or ran too long. No points were taken off.",
                                        rule_name(rule->kind));
@@ -186,11 +187,11 @@ bool check_rules(const struct rules *rules, const struct source *source, struct 
                                    result->suite->problem, result->compilation.executable.form)};
     bool ran = true;
     for (size_t i = 0; ran && i < rules->count; i++) {
-        struct finding finding = {0};
-        ran = check_rule(&check, &rules->items[i], &finding, error);
+        struct rule_outcome outcome = {0};
+        ran = check_rule(&check, &rules->items[i], &outcome, error);
         if (ran)
-            record(&rules->items[i], &finding, result, deductions);
-        strings_free(&finding.breaches);
+            record(&rules->items[i], &outcome, result, deductions);
+        strings_free(&outcome.breaches);
     }
     call_facts_free(&check.calls);
     return ran;

@@ -138,7 +138,7 @@ static bool name_slow_mistake(struct explain_job *job, struct error *error) {
 // so there it is made only for a crash.
 static bool build_sanitized(struct explain_job *job, struct error *error) {
     const struct language *language = job->source->language;
-    if (job->result->sanitized.built || !sandbox_landlock_abi() || !language->gcc_name ||
+    if (job->result->sanitized.built || !sandbox_landlock_abi() || !language->is_native ||
         (job->verdict == VERDICT_WA && language->id != LANGUAGE_C))
         return true;
     struct compile_options options = subject_options(&job->subject);
@@ -316,7 +316,7 @@ void explain(struct explain_context *context, const struct source *source, struc
                               .jobs = MAX(jobs, 1),
                               .student = impatient_student(result),
                               .explanation = explanation};
-    if (source->language->gcc_name)
+    if (source->language->is_native)
         job.subject = subject_make(source, result);
     explanation->names_files = source->other_count > 0;
     explain_verdict(&job);

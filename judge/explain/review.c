@@ -14,8 +14,6 @@ enum {
     STRESS_RUNS = 1500,
     STRESS_MS = 2000,
     STRESS_ROUNDS = 2 * STRESS_KINDS,
-    // The size of a round where each input costs a process.
-    SLOW_ROUND = 16,
 };
 
 struct review {
@@ -86,7 +84,7 @@ static bool stress(struct review *review, struct error *error) {
     struct failure *failure = &review->failure;
     for (size_t round = 0; round < STRESS_ROUNDS && !differential_is_over(&test); round++) {
         AUTO_INPUT_LIST struct input_list list = {0};
-        size_t size = differential_is_quick(&test) ? MAX_INPUT_LIST : SLOW_ROUND, index;
+        size_t size = stress_round_size(&test), index;
         if (!stress_round(review->result->suite, round, size, &list, error))
             return false;
         if (!differential_first_failure(&test, list.inputs, list.count, &index, failure, error))
@@ -179,7 +177,7 @@ void review_accepted(struct explain_context *context, const struct source *sourc
     AUTO(review_free)
     struct review review = {
         .context = context, .source = source, .judging = judging, .result = result};
-    if (source->language->gcc_name)
+    if (source->language->is_native)
         review.subject = subject_make(source, result);
     struct error error;
     bool is_complete = !judging->review || run_checks(&review, &error);

@@ -101,6 +101,7 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
                   struct input_list *list, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct kind *kind = &kinds[round % STRESS_KINDS];
+    // The label is a part of the seed, so another would give other inputs.
     AUTO_FREE char *label = xformat("hunt %zu", round);
     struct random random = random_stream(suite->seed, label);
     AUTO_FREE size_t *parents = NULL;
@@ -125,4 +126,9 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
             input_free(&input);
     }
     return input_list_validate(list, problem, error);
+}
+
+size_t stress_round_size(const struct differential *differential) {
+    const size_t when_each_costs_a_process = 16;
+    return differential_is_quick(differential) ? MAX_INPUT_LIST : when_each_costs_a_process;
 }

@@ -11,3 +11,5 @@
 // Thread-safe. Fills an empty list with up to `max_inputs` inputs.
 bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
                   struct input_list *list, struct error *error);
+// The most inputs in one round.
+size_t stress_round_size(const struct differential *differential);

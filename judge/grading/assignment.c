@@ -8,7 +8,9 @@
 #include "grading/assignment_file.h"
 #include "grading/download/names.h"
 #include "lang/file_names.h"
+#include "problem/known_solutions.h"
 #include "problem/load.h"
+#include "problem/programs.h"
 
 static void digest_judging(struct digest *digest, const struct judge_options *judging) {
     const int64_t fields[] = {
@@ -22,33 +24,25 @@ static void digest_judging(struct digest *digest, const struct judge_options *ju
 
 static bool find_rules(const struct problem *problem, const struct judge_options *judging,
                        struct hash *rules, struct error *error) {
-    AUTO_STRINGS struct strings paths = {0};
-    const char *const programs[] = {problem->reference, problem->generator, problem->path_hook};
-    for (size_t i = 0; i < COUNT(programs); i++)
-        if (programs[i])
-            strings_add(&paths, programs[i]);
-    list_known_wrong(problem, &paths);
     struct digest digest = digest_begin();
     digest_string(&digest, judge_source_hash);
     digest_string(&digest, problem->id);
     digest_string(&digest, problem->key.hex);
     digest_judging(&digest, judging);
-    for (size_t i = 0; i < paths.count; i++) {
-        AUTO_BUFFER struct buffer bytes = {0};
-        if (!read_file(paths.items[i], SOURCE_LIMIT, &bytes, error))
+    const char *const programs[] = {problem->reference, problem->generator, problem->path_hook};
+    for (size_t i = 0; i < COUNT(programs); i++) {
+        AUTO_SOURCE struct source source = {0};
+        if (programs[i] && !problem_source(programs[i], &source, error))
             return false;
-        digest_bytes(&digest, bytes.data, bytes.length);
+        source_digest(&source, &digest);
     }
+    AUTO_KNOWN_WRONGS struct known_wrongs wrongs = {0};
+    if (!known_wrongs_read(problem, &wrongs, error))
+        return false;
+    for (size_t i = 0; i < wrongs.count; i++)
+        source_digest(&wrongs.items[i].source, &digest);
     *rules = digest_end(&digest);
     return true;
-}
-
-static bool provides_main(const struct problem *problem) {
-    const struct source *provided = &problem->build.provided;
-    AUTO_STRINGS struct strings functions = {0};
-    for (size_t i = 0; i < provided->other_count; i++)
-        source_functions(&provided->others[i], &functions);
-    return strings_contain(&functions, "main");
 }
 
 static bool load_part(const struct planned_part *plan, struct part *part, struct error *error) {
@@ -56,7 +50,7 @@ static bool load_part(const struct planned_part *plan, struct part *part, struct
     if (!problem_load(plan->problem, &part->problem, error))
         return false;
     part->points = plan->points > 0 ? plan->points : problem_max_score(&part->problem);
-    part->has_driver = provides_main(&part->problem);
+    part->has_driver = recipe_provides_main(&part->problem.build);
     strings_add_all(&part->files, &plan->files);
     strings_add_all(&part->files, &part->problem.build.required);
     return true;

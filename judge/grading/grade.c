@@ -193,8 +193,7 @@ json_t *grade_class(const struct grading *grading, struct error *error) {
                                      .adjustments = &state.adjustments,
                                      .journal = &state.journal,
                                      .judges_choices = grading->shard.count > 1,
-                                     .progress = grading->progress,
-                                     .context = grading->context};
+                                     .progress = grading->progress};
     if (!judge_class(&state, &queue, error))
         return NULL;
     const struct publication publication = {.folder = &state.folder,

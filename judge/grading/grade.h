@@ -27,8 +27,7 @@ struct grading {
     const char *roster, *column; // each may be NULL
     struct shard shard;
     bool add, overwrite;
-    progress_callback *progress;
-    void *context;
+    progress_report *progress;
 };
 
 // Returns the summary, or NULL.

@@ -6,7 +6,7 @@ enum {
     DAY = 24 * HOUR,
 };
 
-struct lateness lateness_of(struct timing timing, time_t due) {
+struct lateness lateness_of(struct handin_time timing, time_t due) {
     bool by_due = due && timing.time;
     int64_t seconds = by_due ? timing.time - due : timing.seconds_late;
     if (seconds > 0)
@@ -64,8 +64,8 @@ bool parse_due(const char *text, time_t *due) {
                       (struct tm){.tm_hour = 23, .tm_min = 59, .tm_sec = 59}, due);
 }
 
-struct timing timing_from_blackboard(const char *stamp) {
-    struct timing timing = {0};
+struct handin_time timing_from_blackboard(const char *stamp) {
+    struct handin_time timing = {0};
     if (!parse_time(stamp, WORDS("%Y-%m-%d-%H-%M-%S"), (struct tm){0}, &timing.time))
         timing.time = 0;
     return timing;
@@ -88,11 +88,11 @@ static int64_t parse_duration(const char *text) {
     return seconds;
 }
 
-struct timing timing_from_moodle(const char *status, const char *modified) {
+struct handin_time timing_from_moodle(const char *status, const char *modified) {
     // A draft was never handed in, so its time says nothing.
     if (strstr(status, "overdue"))
-        return (struct timing){.is_marked_late = true};
-    struct timing timing = {.is_marked_late = strstr(status, " late")};
+        return (struct handin_time){.is_marked_late = true};
+    struct handin_time timing = {.is_marked_late = strstr(status, " late")};
     if (timing.is_marked_late)
         timing.seconds_late = parse_duration(status);
     // After an extension, Moodle alone knows the student's deadline.

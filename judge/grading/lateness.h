@@ -7,7 +7,7 @@
 #include "base/json.h"
 
 // What a download or a roster says about the time of one hand-in. All zero is "nothing".
-struct timing {
+struct handin_time {
     bool is_marked_late;
     bool is_extended;     // the student has a deadline of their own
     time_t time;          // 0 if it is not known
@@ -26,7 +26,7 @@ struct late_policy {
 };
 
 // `due` is 0 if the assignment names none.
-struct lateness lateness_of(struct timing timing, time_t due);
+struct lateness lateness_of(struct handin_time timing, time_t due);
 // The share of the points that is taken off, from 0 to 100.
 double late_penalty_percent(struct late_policy policy, int days);
 json_t *late_policy_to_json(struct late_policy policy);
@@ -36,6 +36,6 @@ struct late_policy late_policy_from_json(const json_t *json);
 // or day that it names.
 bool parse_due(const char *text, time_t *due);
 // Blackboard's "2026-03-08-21-14-05".
-struct timing timing_from_blackboard(const char *stamp);
+struct handin_time timing_from_blackboard(const char *stamp);
 // The English cells "Status" and "Last modified (submission)" of a worksheet.
-struct timing timing_from_moodle(const char *status, const char *modified);
+struct handin_time timing_from_moodle(const char *status, const char *modified);

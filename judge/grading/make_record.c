@@ -47,12 +47,20 @@ static void add_sentence(json_t *row, const char *list, const char *sentence) {
     json_array_append_new(json_object_get(row, list), string_to_json(sentence));
 }
 
+// Whether the name stands in the sentence whole, as "a.c" does not in "data.c" or "a.cpp".
+static bool names_file(const char *sentence, const char *name) {
+    for (const char *at = sentence; (at = strstr(at, name)); at++)
+        if ((at == sentence || at[-1] == ' ') && strchr(" ,;:.", at[strlen(name)]))
+            return true;
+    return false;
+}
+
 // The teacher may pick among the sources that the build could not choose between.
 static json_t *held_row(const struct subject *subject, const struct selection *selection,
                         const json_t *report) {
     json_t *row = row_without_grade(subject, ROW_AMBIGUOUS, member_string(report, "held"));
     for (size_t i = 0; selection->count > 1 && i < selection->count; i++)
-        if (strstr(member_string(report, "held"), selection->files[i]->name))
+        if (names_file(member_string(report, "held"), selection->files[i]->name))
             add_sentence(row, "candidates", selection->files[i]->name);
     return row;
 }
@@ -103,7 +111,7 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
                                                    queue->assignment->judging.seed, task->failure)
                               : journal_report(queue->journal, &task->key, error);
     struct hash sha256;
-    if (!report || !submission_sha256(queue->class, task->selection, &sha256, error))
+    if (!report || !submission_sha256(task->selection, &sha256, error))
         return NULL;
     if (json_object_get(report, "held"))
         return held_row(subject, task->selection, report);
@@ -165,8 +173,7 @@ static json_t *listing_of_choices(const struct subject *subject, struct error *e
     json_auto_t *listing = json_array();
     for (size_t i = 0; i < match->choice_count; i++) {
         AUTO_SOURCE struct source source = {0};
-        if (!submission_load_file(subject->queue->class, match->choices[i].files[0], &source,
-                                  error))
+        if (!submission_load_file(match->choices[i].files[0], &source, error))
             return NULL;
         json_auto_t *file = listing_of(subject, &source);
         json_array_extend(listing, file);
@@ -222,8 +229,7 @@ json_t *make_record(const struct queue *queue, size_t index, struct error *error
         json_pack("{so so s[] s[] s[]}", "id", string_to_json(student->id), "name",
                   string_to_json(student->name), "rows", "listings", "handins");
     for (size_t i = 0; i < student->handin_count; i++) {
-        json_t *handin =
-            handin_to_json(&student->handins[i], &queue->class->download->blob_file, error);
+        json_t *handin = handin_to_json(&student->handins[i], error);
         if (json_array_append_new(json_object_get(record, "handins"), handin) != 0)
             return NULL;
     }

@@ -77,7 +77,6 @@ struct batch {
     struct queue *queue;
     struct task **by_key, **pending;
     size_t keyed_count, pending_count;
-    pthread_mutex_t lock;
 };
 
 static void batch_free(struct batch *batch) {
@@ -130,9 +129,7 @@ static bool judge_one(size_t index, void *context, struct error *error) {
         judge_into_journal(queue, task->selection->problem, &source, &judging, &task->key, error);
     if (!judged)
         task->failure = xstrdup(error->message);
-    pthread_mutex_lock(&batch->lock);
-    queue->progress(++queue->judged, batch->pending_count, queue->context);
-    pthread_mutex_unlock(&batch->lock);
+    queue->progress("submissions judged", ++queue->judged, batch->pending_count);
     return judged || error->kind != ERROR_INPUT;
 }
 
@@ -145,12 +142,12 @@ bool queue_run(struct queue *queue, struct error *error) {
     queue->slots = xcalloc(queue->count * queue->assignment->count + 1, sizeof *queue->slots);
     if (!parallel_for(queue->count, jobs, match_one, queue, error))
         return false;
-    AUTO(batch_free) struct batch batch = {.queue = queue, .lock = PTHREAD_MUTEX_INITIALIZER};
+    AUTO(batch_free) struct batch batch = {.queue = queue};
     find_pending(&batch);
     queue->reused = batch.keyed_count - batch.pending_count;
     if (!prepare_explanations(&batch, error))
         return false;
-    queue->progress(0, batch.pending_count, queue->context);
+    queue->progress("submissions judged", 0, batch.pending_count);
     if (!parallel_for(batch.pending_count, jobs, judge_one, &batch, error))
         return false;
     for (size_t i = 0; i < batch.keyed_count; i++)

@@ -20,22 +20,19 @@ struct slot {
     size_t task_count;
 };
 
-// Never called by two threads at once.
-typedef void progress_callback(size_t done, size_t total, void *context);
-
-// Starts with the fields down to `context` set.
+// Starts with the fields down to `progress` set.
 struct queue {
     struct assignment *assignment;
     const struct class *class;
     const struct adjustments *adjustments;
     struct journal *journal;
     bool judges_choices; // so that `merge`, which judges nothing, can let the teacher pick
-    progress_callback *progress;
-    void *context;
+    progress_report *progress;
     const struct student **students;
     size_t count;
     struct slot *slots; // a problem at a time for each student
-    size_t judged, reused;
+    atomic_size_t judged;
+    size_t reused;
 };
 #define AUTO_QUEUE AUTO(queue_free)
 

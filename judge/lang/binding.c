@@ -6,17 +6,13 @@ const struct function *signature_function(const struct signature *signature, siz
     return index ? &signature->methods[index - 1] : &signature->function;
 }
 
-enum type_kind innermost_kind(const struct type *type) {
-    return type->depth ? innermost_kind(type->item) : type->kind;
-}
-
 bool signature_uses(const struct signature *signature, enum type_kind kind) {
     for (size_t i = 0; i <= signature->method_count; i++) {
         const struct function *function = signature_function(signature, i);
-        if (innermost_kind(function->result) == kind)
+        if (innermost_type(function->result)->kind == kind)
             return true;
         for (size_t j = 0; j < function->param_count; j++)
-            if (innermost_kind(function->params[j].type) == kind)
+            if (innermost_type(function->params[j].type)->kind == kind)
                 return true;
     }
     return false;
@@ -40,6 +36,9 @@ struct interface interface_make(const struct signature *signature) {
     struct interface interface = {.function = xstrdup(signature->function.name),
                                   .is_class = signature->method_count > 0,
                                   .takes_arguments = signature->function.param_count > 0};
+    interface.deals_in_text = signature->answer == ANSWER_PRINTED ||
+                              signature_uses(signature, TYPE_CHAR) ||
+                              signature_uses(signature, TYPE_STRING);
     if (signature->calls.domain)
         interface.max_calls = (int)signature->calls.domain->length.range.high;
     for (int language = 0; language < LANGUAGE_COUNT; language++) {

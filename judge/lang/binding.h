@@ -23,6 +23,7 @@ char *declared_name(const struct signature *signature, const struct function *fu
 struct interface {
     char *function; // or the class's name
     bool is_class, takes_arguments;
+    bool deals_in_text;            // it takes, returns or prints characters
     int max_calls;                 // of a class's methods, in one input
     char *entries[LANGUAGE_COUNT]; // the name of the function or constructor in each language
     struct strings methods[LANGUAGE_COUNT];
@@ -35,8 +36,6 @@ void interface_free(struct interface *interface);
 
 // Function 0 is the signature's own function or its constructor, and the methods follow.
 const struct function *signature_function(const struct signature *signature, size_t index);
-// The kind at the bottom of any number of arrays.
-enum type_kind innermost_kind(const struct type *type);
 // Whether a parameter or result holds that kind, at any depth.
 bool signature_uses(const struct signature *signature, enum type_kind kind);
 

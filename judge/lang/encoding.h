@@ -1,5 +1,5 @@
-// Source files as students save them. No encoding is guessed: a file that is not UTF-8, and whose
-// encoding nothing names, keeps its bytes.
+// Source files as students save them. No code page is guessed: a file that is neither UTF-8 nor
+// UTF-16, and whose encoding nothing names, keeps its bytes.
 #pragma once
 
 #include "base/strings.h"

@@ -6,9 +6,26 @@
 
 #include "base/files.h"
 
-static const char *extension_of(const char *name) {
+static const struct {
+    const char *extension, *name;
+} foreign_languages[] = {
+    {".java", "Java"},         {".kt", "Kotlin"},  {".scala", "Scala"},  {".cs", "C#"},
+    {".rs", "Rust"},           {".go", "Go"},      {".hs", "Haskell"},   {".ml", "OCaml"},
+    {".js", "JavaScript"},     {".rb", "Ruby"},    {".php", "PHP"},      {".pl", "Prolog or Perl"},
+    {".lisp", "Lisp"},         {".pas", "Pascal"}, {".py2", "Python 2"}, {".sh", "shell"},
+    {".ctd", "Checktestdata"}, {".viva", "VIVA"},
+};
+
+const char *extension_of(const char *name) {
     const char *dot = strrchr(path_name(name), '.');
     return dot ? dot : strchr(name, '\0');
+}
+
+const char *foreign_language_of(const char *name) {
+    for (size_t i = 0; i < COUNT(foreign_languages); i++)
+        if (equal(extension_of(name), foreign_languages[i].extension))
+            return foreign_languages[i].name;
+    return NULL;
 }
 
 bool is_header_name(const char *name) {

@@ -133,26 +133,19 @@ void fileset_text(const struct fileset *set, size_t index, struct buffer *text) 
     buffer_add_bytes(text, copied, lexer.end - copied);
 }
 
-static struct source borrow(const struct source *file) {
-    struct source copy = *file;
-    copy.others = NULL;
-    copy.other_count = 0;
-    return copy;
-}
-
 static void add_included(const struct fileset *set, size_t index, bool seen[],
                          struct source *view) {
     seen[index] = true;
     for (size_t i = 0; i < set->count; i++) {
         if (seen[i] || !set->members[index].includes[i])
             continue;
-        *PUSH(view->others, view->other_count) = borrow(set->members[i].file);
+        *PUSH(view->others, view->other_count) = source_alone(set->members[i].file);
         add_included(set, i, seen, view);
     }
 }
 
 struct source fileset_view(const struct fileset *set, size_t index) {
-    struct source view = borrow(set->members[index].file);
+    struct source view = source_alone(set->members[index].file);
     AUTO_FREE bool *seen = xcalloc(set->count, sizeof *seen);
     add_included(set, index, seen, &view);
     return view;

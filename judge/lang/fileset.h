@@ -26,4 +26,3 @@ void fileset_text(const struct fileset *set, size_t index, struct buffer *text);
 // A member, with what it includes at any depth as its `others`. Only that array is its own.
 struct source fileset_view(const struct fileset *set, size_t index);
 void view_free(struct source *view);
-#define AUTO_VIEW AUTO(view_free)

@@ -22,7 +22,6 @@ struct call_facts {
     struct strings defined;   // the student's functions
     struct strings recursive; // those that lead to a cycle of calls among them
 };
-#define AUTO_CALL_FACTS AUTO(call_facts_free)
 
 bool inspect_calls(const struct source *source, const struct compile_options *options,
                    struct call_facts *facts, struct error *error);

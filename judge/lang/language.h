@@ -19,12 +19,15 @@ struct language {
     const char *const *extensions;
     struct limits compiler_limits;
 
-    // The rest is for C and C++, and is NULL otherwise.
+    bool is_native; // it is compiled to machine code, so it has sanitizers, warnings and mutants
+
+    // The rest is for the native languages, and is NULL otherwise.
     const char *gcc_name, *clang_name;
     const char *x_name;         // for the compiler's -x
     const char *standard;       // the -std flag
     const char *prelude_header; // the text of PRELUDE_HEADER, which is precompiled
-    // What goes before the student's text. Each claims fewer names than the last, down to none.
+    // Preludes to try in order. Later ones declare fewer names, so they clash less with the
+    // student's.
     const char *preludes[MAX_PRELUDES];
     const char *light_prelude;     // tried first where nothing is precompiled; or NULL
     const struct binding *binding; // writes the call of a declared function

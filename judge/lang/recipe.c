@@ -147,6 +147,13 @@ const struct source *recipe_provided(const struct build_recipe *recipe,
     return included->other_count ? included : &recipe->provided;
 }
 
+bool recipe_provides_main(const struct build_recipe *recipe) {
+    for (size_t i = 0; recipe && i < recipe->provided.other_count; i++)
+        if (source_defines(&recipe->provided.others[i], "main"))
+            return true;
+    return false;
+}
+
 void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,
                       struct strings *flags) {
     const char *const *foreign = language->id == LANGUAGE_C ? cpp_flags : c_flags;
@@ -161,15 +168,11 @@ void recipe_flags_for(const struct build_recipe *recipe, const struct language *
 void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
     if (!recipe)
         recipe = &default_recipe;
-    digest_integer(digest, (int64_t)recipe->flags.count);
-    for (size_t i = 0; i < recipe->flags.count; i++)
-        digest_string(digest, recipe->flags.items[i]);
+    digest_strings(digest, &recipe->flags);
     source_digest(&recipe->provided, digest);
     for (size_t i = 0; i < LANGUAGE_COUNT; i++)
         source_digest(&recipe->included[i], digest);
-    digest_integer(digest, (int64_t)recipe->required.count);
-    for (size_t i = 0; i < recipe->required.count; i++)
-        digest_string(digest, recipe->required.items[i]);
+    digest_strings(digest, &recipe->required);
 }
 
 bool flag_makes_errors(const char *flag) {

@@ -11,7 +11,6 @@ struct build_recipe {
     struct source included[LANGUAGE_COUNT]; // unless empty, each replaces those for one language
     struct strings required;                // the names of the files that a student must hand in
 };
-#define AUTO_RECIPE AUTO(recipe_free)
 
 // Refuses, by name, a flag that is not known to be harmless.
 bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error *error);
@@ -29,6 +28,8 @@ bool recipe_is_c_only(const struct build_recipe *recipe);
 // The teacher's files for a submission in this language, as its `others`.
 const struct source *recipe_provided(const struct build_recipe *recipe,
                                      const struct language *language);
+// Whether the teacher's files hold the program's main.
+bool recipe_provides_main(const struct build_recipe *recipe);
 // Adds the flags that mean something to this language's compiler.
 void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,
                       struct strings *flags);

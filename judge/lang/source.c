@@ -1,18 +1,24 @@
 #include "lang/source.h"
 
 #include <ctype.h>
-#include <sys/stat.h>
 
 #include "base/files.h"
 #include "lang/file_names.h"
 
 enum {
     MAX_BUILD_NAME = 100,
-    MAX_FOLDER_DEPTH = 16,
 };
 
 const struct source *source_file(const struct source *source, size_t index) {
     return index ? &source->others[index - 1] : source;
+}
+
+struct source source_alone(const struct source *file) {
+    struct source view = *file;
+    view.others = NULL;
+    view.other_count = 0;
+    view.any_principal = false;
+    return view;
 }
 
 const struct source *source_file_named(const struct source *source, const char *name) {
@@ -51,7 +57,7 @@ static struct source make_file(const struct source *beside, const char *name,
     struct source file = {
         .name = xstrdup(name), .build_name = make_build_name(beside, name), .language = language};
     const struct source_decoding found =
-        decode_source(bytes, length, !language || language->gcc_name, &file.text, &file.notes);
+        decode_source(bytes, length, !language || language->is_native, &file.text, &file.notes);
     file.not_text = found.not_text;
     file.ambiguous_line = found.ambiguous_line;
     file.raw_string_line = found.raw_string_line;
@@ -72,12 +78,24 @@ bool source_read(const char *path, struct source *source, struct error *error) {
     return true;
 }
 
-void source_set_language(struct source *file, const struct language *language) {
-    if (language != language_of(file->name))
-        strings_take(&file->notes, xformat("The file was judged as %s, although its name does "
-                                           "not say so.",
-                                           language->name));
+static void set_language(struct source *file, const struct language *language) {
+    strings_take(&file->notes, xformat("The file was judged as %s, although its name does not say "
+                                       "so.",
+                                       language->name));
     file->language = language;
+}
+
+void source_detect_cpp(struct source *source, const bool takes[LANGUAGE_COUNT]) {
+    const struct language *c = &languages[LANGUAGE_C], *cpp = &languages[LANGUAGE_CPP];
+    // The principal file is asked by itself, since an unused neighbour may be in the other
+    // language.
+    const struct source principal = source_alone(source);
+    if (!takes[LANGUAGE_CPP] || source->language != c || !source_is_surely_cpp(&principal))
+        return;
+    set_language(source, cpp);
+    for (size_t i = 0; i < source->other_count; i++)
+        if (source->others[i].language == c)
+            set_language(&source->others[i], cpp);
 }
 
 bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length) {
@@ -117,61 +135,6 @@ bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUN
     return true;
 }
 
-static bool add_from_disk(struct source *source, const char *path, const char *name,
-                          struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0};
-    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
-        return false;
-    if (source_file_named(source, name))
-        return fail(error, ERROR_INPUT, "%s: a file of that name is handed in twice", path);
-    return source_add_file(source, name, buffer_string(&bytes), bytes.length) ||
-           fail(error, ERROR_INPUT, "%s: a submission may have at most %d source files", path,
-                MAX_SOURCE_FILES - 1);
-}
-
-// Links are not followed, since a student's folder could point at the teacher's own files.
-static bool add_folder(struct source *source, const char *folder, const char *prefix, int depth,
-                       struct error *error) {
-    AUTO_STRINGS struct strings entries = {0};
-    if (!list_folder(folder, &entries))
-        return fail_errno(error, ERROR_INPUT, "cannot read %s", folder);
-    for (size_t i = 0; i < entries.count; i++) {
-        const char *entry = entries.items[i];
-        AUTO_FREE char *path = path_join(folder, entry);
-        AUTO_FREE char *name = xformat("%s%s", prefix, entry);
-        AUTO_FREE char *inner = xformat("%s/", name);
-        struct stat status;
-        if (entry[0] == '.' || is_one_of(entry, WORDS("__MACOSX", "CMakeFiles")) ||
-            lstat(path, &status) != 0)
-            continue;
-        if (S_ISDIR(status.st_mode) && depth < MAX_FOLDER_DEPTH &&
-            !add_folder(source, path, inner, depth + 1, error))
-            return false;
-        if (S_ISREG(status.st_mode) && (language_of(entry) || is_header_name(entry)) &&
-            !add_from_disk(source, path, name, error))
-            return false;
-    }
-    return true;
-}
-
-bool source_read_all(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
-                     struct source *source, struct error *error) {
-    if (paths->count == 1 && !is_folder(paths->items[0]))
-        return source_read(paths->items[0], source, error);
-    *source = (struct source){0};
-    for (size_t i = 0; i < paths->count; i++) {
-        const char *path = paths->items[i];
-        const char *name = source_file_named(source, path_name(path)) ? path : path_name(path);
-        bool added = is_folder(path) ? add_folder(source, path, "", 0, error)
-                                     : add_from_disk(source, path, name, error);
-        if (!added)
-            return false;
-    }
-    return source_pick_principal(source, takes) ||
-           fail(error, ERROR_INPUT,
-                "%s: there is no source file, such as main.c, in the submission", paths->items[0]);
-}
-
 void source_free(struct source *source) {
     for (size_t i = 0; i < source->other_count; i++)
         source_free(&source->others[i]);
@@ -193,11 +156,18 @@ void source_digest(const struct source *source, struct digest *digest) {
     digest_string(digest, source->language ? source->language->name : "");
     digest_string(digest, source->not_text ? source->not_text : "");
     digest_bytes(digest, buffer_string(&source->text), source->text.length);
-    digest_integer(digest, (int64_t)source->notes.count);
-    for (size_t i = 0; i < source->notes.count; i++)
-        digest_string(digest, source->notes.items[i]);
+    digest_strings(digest, &source->notes);
     digest_integer(digest, source->any_principal);
     digest_integer(digest, (int64_t)source->other_count);
     for (size_t i = 0; i < source->other_count; i++)
         source_digest(&source->others[i], digest);
+}
+
+bool source_write(const struct source *source, const char *folder, struct error *error) {
+    for (size_t i = !source->name; i <= source->other_count; i++) {
+        const struct source *file = source_file(source, i);
+        if (!write_below(folder, file->name, blob_of_buffer(&file->text), error))
+            return false;
+    }
+    return true;
 }

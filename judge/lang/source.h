@@ -34,21 +34,22 @@ struct place {
 // Both make a principal file, which is C unless its name says otherwise.
 struct source source_from_bytes(const char *name, const char *bytes, size_t length);
 bool source_read(const char *path, struct source *source, struct error *error);
-// Has a file judged as another language than its name says.
-void source_set_language(struct source *file, const struct language *language);
+// Has C++ in a file that is named as C judged as what it is, with a note, if `takes` allows C++.
+void source_detect_cpp(struct source *source, const bool takes[LANGUAGE_COUNT]);
 // Adds a source or a header; `source` may still be {0}. False, and nothing is added, if the name is
 // taken or there are MAX_SOURCE_FILES already.
 bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length);
 // For a submission that has no principal file yet: takes a likely one, in a language that `takes`
 // allows if there is one. False if it holds no source file.
 bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]);
-// Reads files, and the sources and headers in folders, as one submission.
-bool source_read_all(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
-                     struct source *source, struct error *error);
+// Writes each file into the folder, which is made if need be.
+bool source_write(const struct source *source, const char *folder, struct error *error);
 void source_free(struct source *source);
 
 // File 0 is the principal, and the last is file `other_count`.
 const struct source *source_file(const struct source *source, size_t index);
+// A copy that owns nothing, and has no other files.
+struct source source_alone(const struct source *file);
 // NULL if there is none of that name.
 const struct source *source_file_named(const struct source *source, const char *name);
 // For a file whose `not_text` is set.
@@ -60,6 +61,9 @@ bool source_mentions(const struct source *source, const char *word);
 bool source_has_sequence(const struct source *source, const char *tokens_between_spaces);
 // The names of the functions that it seems to define, once for each definition.
 void source_functions(const struct source *source, struct strings *names);
+// The same question of one source file and one name, which may be NULL.
+bool source_defines(const struct source *file, const char *function);
+bool source_is_surely_cpp(const struct source *source);
 // The words outside all braces and brackets: the names that it declares, among others.
 void source_outer_words(const struct source *source, struct strings *words);
 // The first use of a word; false if there is none.

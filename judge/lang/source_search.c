@@ -130,3 +130,36 @@ char *source_line_in(const struct source *source, const char *file, int line) {
     const struct source *named = file ? source_file_named(source, file) : NULL;
     return named ? source_line(named, line) : NULL;
 }
+
+bool source_defines(const struct source *file, const char *function) {
+    AUTO_STRINGS struct strings functions = {0};
+    source_functions(file, &functions);
+    return function && file->language && strings_contain(&functions, function);
+}
+
+// No C program has these tokens, unless it is written to be both languages.
+bool source_is_surely_cpp(const struct source *source) {
+    static const char *const signs[] = {
+        "using namespace",
+        "std ::",
+        "class Solution",
+        "public :",
+        "template < typename",
+        "template < class",
+        "= new int",
+        "include < bits / stdc",
+        "include < iostream >",
+        "include < vector >",
+        "include < string >",
+        "include < algorithm >",
+        "include < cstdio >",
+        "include < cstdlib >",
+        "include < cstring >",
+        "include < climits >",
+        "include < cmath >",
+    };
+    for (size_t i = 0; i < COUNT(signs); i++)
+        if (source_has_sequence(source, signs[i]))
+            return !source_mentions(source, "__cplusplus");
+    return false;
+}

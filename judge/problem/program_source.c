@@ -4,21 +4,6 @@
 #include "lang/file_names.h"
 #include "problem/text/pairing.h"
 
-static const struct {
-    const char *extension, *name;
-} foreign_languages[] = {
-    {".java", "Java"},         {".kt", "Kotlin"},  {".scala", "Scala"},  {".cs", "C#"},
-    {".rs", "Rust"},           {".go", "Go"},      {".hs", "Haskell"},   {".ml", "OCaml"},
-    {".js", "JavaScript"},     {".rb", "Ruby"},    {".php", "PHP"},      {".pl", "Prolog or Perl"},
-    {".lisp", "Lisp"},         {".pas", "Pascal"}, {".py2", "Python 2"}, {".sh", "shell"},
-    {".ctd", "Checktestdata"}, {".viva", "VIVA"},
-};
-
-static const char *extension_of(const char *name) {
-    const char *dot = strrchr(path_name(name), '.');
-    return dot ? dot : "";
-}
-
 const char *language_code(const struct language *language) {
     static const char *const codes[LANGUAGE_COUNT] = {
         [LANGUAGE_C] = "c", [LANGUAGE_CPP] = "cpp", [LANGUAGE_PYTHON] = "python3"};
@@ -93,10 +78,8 @@ bool add_program_files(const char *folder, const json_t *constants, struct sourc
 
 // NULL if the name's ending says nothing.
 static char *describe_foreign(const char *name) {
-    for (size_t i = 0; i < COUNT(foreign_languages); i++)
-        if (equal(extension_of(name), foreign_languages[i].extension))
-            return xformat("is written in %s", foreign_languages[i].name);
-    return NULL;
+    const char *language = foreign_language_of(name);
+    return language ? xformat("is written in %s", language) : NULL;
 }
 
 static bool read_folder(const char *path, const json_t *constants, struct source *source,

@@ -1,4 +1,4 @@
-// Reads a program as the ICPC format lays it out: one file, or one folder.
+// Reads one of a problem's own programs: one file, or one folder.
 #pragma once
 
 #include "base/json.h"

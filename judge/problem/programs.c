@@ -1,13 +1,17 @@
 #include "problem/programs.h"
 
+#include "base/files.h"
+#include "problem/program_source.h"
 #include "run/ending.h"
 
 bool problem_source(const char *path, struct source *source, struct error *error) {
-    AUTO_STRINGS struct strings paths = {0};
-    strings_add(&paths, path);
-    bool takes[LANGUAGE_COUNT];
-    memset(takes, true, sizeof takes);
-    return source_read_all(&paths, takes, source, error);
+    // These are C, as a submission of such a name is. Only the ICPC format takes .C for C++.
+    if (!is_folder(path) && (!language_of(path) || ends_with(path, ".C")))
+        return source_read(path, source, error);
+    AUTO_FREE char *obstacle = NULL;
+    if (!read_program(path, NULL, source, &obstacle, error))
+        return false;
+    return !obstacle || fail(error, ERROR_INPUT, "%s %s", path, obstacle);
 }
 
 bool problem_program(const char *path, const struct compile_options *options,

@@ -116,17 +116,6 @@ bool read_number(const struct node *node, double low, double high, double *numbe
                      high);
 }
 
-bool read_bounds(const struct node *node, struct range allowed, struct range *bounds,
-                 struct error *error) {
-    struct node low = node_item(node, 0), high = node_item(node, 1);
-    return expect(node, json_array_size(node->json) == 2, "[minimum, maximum]", error) &&
-           read_integer(&low, allowed, &bounds->low, error) &&
-           read_integer(&high, allowed, &bounds->high, error) &&
-           (bounds->low <= bounds->high ||
-            node_fail(node, error, "minimum %" PRId64 " is above maximum %" PRId64, bounds->low,
-                      bounds->high));
-}
-
 bool read_choice(const struct node *node, const char *const words[], size_t *index,
                  struct error *error) {
     const char *word;

@@ -29,9 +29,6 @@ bool read_integer(const struct node *node, struct range allowed, int64_t *number
 // Any number from `low` to `high`.
 bool read_number(const struct node *node, double low, double high, double *number,
                  struct error *error);
-// [minimum, maximum], inside `allowed`.
-bool read_bounds(const struct node *node, struct range allowed, struct range *bounds,
-                 struct error *error);
 // One of the words; `index` is its place among them.
 bool read_choice(const struct node *node, const char *const words[], size_t *index,
                  struct error *error);

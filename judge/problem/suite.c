@@ -29,7 +29,7 @@ struct suite_builder {
     uint64_t seed;
     int jobs;
     struct program reference, generator;
-    struct case_store store;
+    struct blob_store store;
     struct named_blob *parts;
     size_t *first_parts; // of each case, and then the number of all parts
 };

@@ -1,7 +1,5 @@
 #include "problem/write_case.h"
 
-#include <fcntl.h>
-
 #include "base/files.h"
 #include "problem/declared/answer.h"
 #include "problem/declared/cases.h"
@@ -9,12 +7,7 @@
 static bool write_part(const char *stem, const char *ending, struct blob bytes,
                        struct error *error) {
     AUTO_FREE char *path = xformat("%s%s", stem, ending);
-    AUTO_FREE char *folder = path_parent(path);
-    if (!make_folders(folder, error))
-        return false;
-    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    return (file >= 0 && blob_write(bytes, file)) ||
-           fail_errno(error, ERROR_HOST, "cannot write %s", path);
+    return write_below(".", path, bytes, error);
 }
 
 static bool write_string(const char *stem, const char *ending, const char *text,

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/terminal.h"
 #include "base/utf8.h"
+#include "evaluate/time_limit.h"
 #include "problem/checker_program.h"
 #include "problem/declared/answer.h"
 #include "problem/declared/cases.h"
@@ -17,7 +18,7 @@
 static bool read_text_input(const struct problem *problem, const struct buffer *bytes,
                             struct buffer *input, struct error *error) {
     AUTO_CLOSE int file = memory_file(NULL, 0, error);
-    struct case_store store = {.file = file};
+    struct blob_store store = {.file = file};
     struct blob stored;
     if (file < 0 ||
         !test_bytes_store(blob_of_buffer(bytes), problem->keeps_test_bytes, &store, &stored, error))
@@ -91,14 +92,35 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
     return true;
 }
 
+// Only a limit that is derived from the accepted solutions needs the cases.
+static bool find_time_limit(const struct problem *problem, const struct judge_options *judging,
+                            int *time_ms, struct error *error) {
+    *time_ms = judging->time_limit_ms;
+    if (*time_ms || !time_limit_is_derived(problem))
+        return true;
+    AUTO_SUITE struct suite suite = {0};
+    return suite_open(problem, judging->seed, judging->jobs, &suite, error) &&
+           time_limit_find(&suite, judging->jobs, time_ms, NULL, error);
+}
+
+static bool can_run_own_input(const struct problem *problem, const struct judge_options *judging,
+                              struct error *error) {
+    if (problem->interactor)
+        return fail(error, ERROR_INPUT,
+                    "problem %s is interactive, so --input does not apply to it", problem->id);
+    if (judging->sanitize || judging->review)
+        return fail(error, ERROR_INPUT, "--%s works on the problem's cases, and not with --input",
+                    judging->sanitize ? "sanitize" : "review");
+    return true;
+}
+
 json_t *report_on_own_input(const struct problem *problem, const struct source *source,
                             const char *input_path, const struct judge_options *judging,
                             struct error *error) {
-    if (problem->interactor) {
-        fail(error, ERROR_INPUT, "problem %s is interactive, so --input does not apply to it",
-             problem->id);
+    int time_ms;
+    if (!can_run_own_input(problem, judging, error) ||
+        !find_time_limit(problem, judging, &time_ms, error))
         return NULL;
-    }
     AUTO_BUFFER struct buffer input = {0};
     AUTO_COMPILATION struct compilation build = {0};
     if (!read_input(problem, input_path, &input, error) ||
@@ -110,11 +132,10 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
         "it ran to its end; there is no answer to compare its output with", "problem",
         string_to_json(problem->id), "submission", string_to_json(source->name), "input",
         string_to_json(input_path), "compile", "log", string_to_json(build.log ? build.log : ""));
-    const struct solution solution = {.problem = problem,
-                                      .program = &build.executable,
-                                      .limits = submission_limits(problem, source->language,
-                                                                  judging->time_limit_ms,
-                                                                  judging->memory_limit_mib)};
+    const struct solution solution = {
+        .problem = problem,
+        .program = &build.executable,
+        .limits = submission_limits(problem, source->language, time_ms, judging->memory_limit_mib)};
     const struct testcase testcase = {.input = blob_of_buffer(&input),
                                       .setup.has_folder = problem->allows_files};
     if (!build.built)

@@ -65,3 +65,7 @@ const struct function *method_named(const struct signature *signature, const cha
             return &signature->methods[i];
     return NULL;
 }
+
+const struct type *innermost_type(const struct type *type) {
+    return type->depth ? innermost_type(type->item) : type;
+}

@@ -11,20 +11,21 @@ static const char *const pieces[] = {"int x", "\n", "\"",   "/*", "*/", "//", "\
 
 static bool a_stored_file_comes_back_as_it_was(struct random *random) {
     AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces)), again = {0};
-    AUTO(blob_file_close) struct blob_file blobs = {0};
+    AUTO(store_close) struct blob_store blobs = {0};
     AUTO(handin_free)
     struct handin handin = {.timing = {.time = random_below(random, 2000000000)}}, loaded = {0};
     struct submitted_file file = {.name = "a.c", .is_kept = true};
     struct error error;
-    REQUIRE(blob_file_open(&blobs, &error) && blob_file_add(&blobs, &bytes, &file.bytes, &error));
+    REQUIRE(store_open_temporary(&blobs, &error) &&
+            store_add(&blobs, blob_of_buffer(&bytes), &file.bytes, &error));
     handin_add_file(&handin, file);
-    json_auto_t *stored = handin_to_json(&handin, &blobs, &error);
+    json_auto_t *stored = handin_to_json(&handin, &error);
     AUTO_BUFFER struct buffer line = {0};
     buffer_add_json(&line, stored);
     json_auto_t *read = json_loads(line.data, 0, NULL);
     REQUIRE(handin_from_json(read, &blobs, &loaded, &error) && loaded.file_count == 1);
     REQUIRE(loaded.files->is_kept && loaded.timing.time == handin.timing.time);
-    REQUIRE(blob_file_read(&blobs, loaded.files->bytes, &again, &error));
+    REQUIRE(store_read(loaded.files->bytes, &again, &error));
     REQUIRE(again.length == bytes.length &&
             !memcmp(buffer_string(&again), bytes.data, bytes.length));
     return true;
@@ -87,8 +88,8 @@ static bool a_deadline_with_an_offset_is_that_instant(struct random *random) {
     strftime(local, sizeof local, "%Y-%m-%dT%H:%M:%S", gmtime(&shifted));
     AUTO_FREE char *text = xformat("%s%+03d:00", local, hours);
     REQUIRE(parse_due(text, &due) && due == instant);
-    REQUIRE(lateness_of((struct timing){.time = instant}, due).days == 0);
-    REQUIRE(lateness_of((struct timing){.time = instant + 1}, due).days == 1);
+    REQUIRE(lateness_of((struct handin_time){.time = instant}, due).days == 0);
+    REQUIRE(lateness_of((struct handin_time){.time = instant + 1}, due).days == 1);
     return true;
 }
 

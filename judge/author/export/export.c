@@ -6,8 +6,8 @@
 #include "author/export/statement.h"
 #include "author/export/validator.h"
 #include "base/files.h"
-#include "explain/hints/known_mistakes.h"
 #include "problem/icpc/package.h"
+#include "problem/known_solutions.h"
 #include "problem/program_source.h"
 #include "problem/programs.h"
 #include "problem/write_case.h"
@@ -146,25 +146,19 @@ static bool write_submission(const struct problem *problem, const char *path, co
         return true;
     }
     AUTO_FREE char *folder = is_folder(path) ? path_join(place, path_name(path)) : xstrdup(place);
-    return write_source(&source, folder, error);
+    return source_write(&source, folder, error);
 }
 
 static bool write_submissions(const struct problem *problem, const char *folder,
                               struct strings *notes, struct error *error) {
-    static const struct {
-        const char *ours, *theirs;
-    } folders[] = {{"accepted", "accepted"},
-                   {"wrong_answer", "wrong_answer"},
-                   {"time_limit_exceeded", "time_limit_exceeded"},
-                   {"run_time_error", "run_time_error"},
-                   {"memory_limit_exceeded", "run_time_error"}};
     size_t left_out = 0;
-    for (size_t i = 0; i < COUNT(folders); i++) {
+    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++) {
+        const struct verdict_folder *ours = &verdict_folders[i];
         AUTO_STRINGS struct strings paths = {0};
-        if (i == 0 && problem->reference)
+        if (equal(ours->verdict, "AC") && problem->reference)
             strings_add(&paths, problem->reference);
-        list_submissions(problem, folders[i].ours, &paths);
-        AUTO_FREE char *place = xformat("%s/submissions/%s", folder, folders[i].theirs);
+        list_solutions(problem, ours, &paths);
+        AUTO_FREE char *place = xformat("%s/submissions/%s", folder, ours->package_name);
         for (size_t j = 0; j < paths.count; j++)
             if (!write_submission(problem, paths.items[j], place, &left_out, error))
                 return false;
@@ -187,7 +181,7 @@ static bool write_included(const struct problem *problem, const char *folder, st
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         AUTO_FREE char *place = xformat("%s/include/%s", folder, language_code(&languages[i]));
         if (problem_takes(problem, &languages[i]) &&
-            !write_source(&problem->build.provided, place, error))
+            !source_write(&problem->build.provided, place, error))
             return false;
     }
     return true;

@@ -2,6 +2,7 @@
 
 #include "base/embed.h"
 #include "base/files.h"
+#include "base/template.h"
 #include "evaluate/checkers/checker.h"
 #include "problem/declared/match.h"
 
@@ -36,47 +37,25 @@ bool can_export_validator(const struct problem *problem, struct error *error) {
     return true;
 }
 
-static bool write_below(const char *folder, const char *name, const char *text,
-                        struct error *error) {
-    AUTO_FREE char *path = path_join(folder, name);
-    AUTO_FREE char *parent = path_parent(path);
-    return make_folders(parent, error) && write_file(path, text, strlen(text), error);
-}
-
-bool write_source(const struct source *source, const char *folder, struct error *error) {
-    for (size_t i = !source->name; i <= source->other_count; i++) {
-        const struct source *file = source_file(source, i);
-        if (!write_below(folder, file->name, buffer_string(&file->text), error))
-            return false;
-    }
-    return true;
-}
-
 static bool export_program(const struct problem *problem, const char *package, struct buffer *yaml,
                            struct error *error) {
     const struct checker_program *program = program_of(problem);
     AUTO_FREE char *folder = path_join(package, VALIDATOR_FOLDER);
     buffer_printf(yaml, "validation: custom%s\n", problem->interactor ? " interactive" : "");
-    if (!write_source(&program->source, folder, error))
+    if (!source_write(&program->source, folder, error))
         return false;
     if (program->protocol != PROTOCOL_TESTLIB)
         return true;
     AUTO_FREE char *adapted =
         xformat("%s\n#define IS_INTERACTOR %d\n%s", buffer_string(&program->source.text),
                 problem->interactor != NULL, export_testlib_adapter);
-    return write_below(folder, program->source.name, adapted, error);
-}
-
-static const struct type *innermost(const struct type *type) {
-    while (type->kind == TYPE_ARRAY)
-        type = type->item;
-    return type;
+    return write_below(folder, program->source.name, blob_of_string(adapted), error);
 }
 
 static bool answers_with(const struct signature *signature, enum type_kind kind) {
-    bool found = innermost(answer_type(signature))->kind == kind;
+    bool found = innermost_type(answer_type(signature))->kind == kind;
     for (size_t i = 0; i < signature->method_count; i++)
-        found |= innermost(signature->methods[i].result)->kind == kind;
+        found |= innermost_type(signature->methods[i].result)->kind == kind;
     return found;
 }
 
@@ -95,7 +74,7 @@ static struct comparison text_comparison(const struct problem *problem) {
 static bool suits_default_validator(const struct problem *problem,
                                     const struct comparison *comparison) {
     if (checker_of(problem) == CHECKER_VALUES &&
-        innermost(answer_type(&problem->signature))->kind == TYPE_STRING)
+        innermost_type(answer_type(&problem->signature))->kind == TYPE_STRING)
         return false;
     return comparison->mode != COMPARE_LINES && !comparison->order &&
            (!comparison->has_tolerance || comparison->tolerates_integers);
@@ -109,7 +88,7 @@ static void add_shape(const struct problem *problem, enum compare_mode mode, str
         return;
     }
     const struct type *type = answer_type(&problem->signature);
-    buffer_printf(yaml, " type=%s depth=%d", innermost(type)->name, type->depth);
+    buffer_printf(yaml, " type=%s depth=%d", innermost_type(type)->name, type->depth);
 }
 
 bool export_output_validator(const struct problem *problem, const char *package,
@@ -133,8 +112,8 @@ bool export_output_validator(const struct problem *problem, const char *package,
     buffer_printf(yaml, "validation: %s\n", is_default ? "default" : "custom");
     if (flags.length)
         buffer_printf(yaml, "validator_flags:%s\n", flags.data);
-    return is_default ||
-           write_below(package, VALIDATOR_FOLDER "/compare.py", export_compare, error);
+    return is_default || write_below(package, VALIDATOR_FOLDER "/compare.py",
+                                     blob_of_string(export_compare), error);
 }
 
 bool export_input_validator(const struct strings *inputs, const char *package,
@@ -142,14 +121,12 @@ bool export_input_validator(const struct strings *inputs, const char *package,
     AUTO_BUFFER struct buffer sums = {0};
     for (size_t i = 0; i < inputs->count; i++) {
         AUTO_BUFFER struct buffer input = {0};
-        uint8_t sum[SHA256_DIGEST_SIZE];
         if (!read_file(inputs->items[i], MAX_OUTPUT_MIB * MIB, &input, error))
             return false;
-        sha256_of(buffer_string(&input), input.length, sum);
-        for (size_t j = 0; j < sizeof sum; j++)
-            buffer_printf(&sums, "%02x", sum[j]);
-        buffer_add(&sums, "\n");
+        buffer_printf(&sums, "%s\n", sha256_of(buffer_string(&input), input.length).hex);
     }
-    AUTO_FREE char *text = replace_all(export_known_inputs, "@SUMS@\n", buffer_string(&sums));
-    return write_below(package, "input_validators/known_inputs.py", text, error);
+    json_auto_t *view = json_pack("{ss}", "sums", buffer_string(&sums));
+    AUTO_BUFFER struct buffer text = {0};
+    template_fill(export_known_inputs, view, &text);
+    return write_below(package, "input_validators/known_inputs.py", blob_of_buffer(&text), error);
 }

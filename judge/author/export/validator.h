@@ -10,5 +10,3 @@ bool export_output_validator(const struct problem *problem, const char *package,
 // The format requires one. It accepts just the files that were exported, which are known to be
 // valid.
 bool export_input_validator(const struct strings *inputs, const char *package, struct error *error);
-// Writes each file of a program into the folder, which is made if need be.
-bool write_source(const struct source *source, const char *folder, struct error *error);

@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include "author/scaffold/lab_starter.h"
-#include "author/scaffold/scaffold.h"
 #include "author/scaffold/starter.h"
 #include "base/embed.h"
 #include "base/files.h"
@@ -39,9 +38,7 @@ static void handout_free(struct handout *handout) {
 
 static bool add_file(const struct handout *handout, const char *name, const struct buffer *bytes,
                      struct error *error) {
-    AUTO_FREE char *path = path_join(handout->folder, name);
-    AUTO_FREE char *parent = path_parent(path);
-    return make_folders(parent, error) && write_file(path, bytes->data, bytes->length, error);
+    return write_below(handout->folder, name, blob_of_buffer(bytes), error);
 }
 
 // `from` starts at the problem's folder.
@@ -209,8 +206,8 @@ static bool add_workflow(const struct handout *handout, struct error *error) {
     json_auto_t *string = string_to_json(files);
     AUTO_BUFFER struct buffer quoted = {0}, text = {0};
     buffer_add_json(&quoted, string);
-    AUTO_FREE char *here = replace_all(handout_workflow, "\"174\"", "\".\"");
-    AUTO_FREE char *workflow = replace_all(here, "\"solution.c\"", quoted.data);
+    // The workflow is also an example that works as it is, so it has no placeholders.
+    AUTO_FREE char *workflow = replace_all(handout_workflow, "\"solution.c\"", quoted.data);
     buffer_add(&text, workflow);
     strings_add(
         handout->notes,

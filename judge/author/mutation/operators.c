@@ -102,7 +102,7 @@ static void add_off_by_one(struct mutations *mutations, const struct source *sou
 }
 
 void list_mutations(const struct source *source, struct mutations *mutations) {
-    if (!source->language->gcc_name)
+    if (!source->language->is_native)
         return;
     struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
     struct token before = {.start = ""}, token = lex_code(&lexer), after;

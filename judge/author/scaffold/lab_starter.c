@@ -1,7 +1,7 @@
 #include "author/scaffold/lab_starter.h"
 
 bool has_provided_driver(const struct problem *problem) {
-    return !problem_is_declared(problem) && source_has_sequence(&problem->build.provided, "main (");
+    return !problem_is_declared(problem) && recipe_provides_main(&problem->build);
 }
 
 void lab_starter_write(const struct problem *problem, struct buffer *out) {

@@ -8,5 +8,3 @@
 // `kind` is "text", or the name of a folder in examples/problems, which is built into the judge.
 bool scaffold_problem(const char *folder, const char *kind, struct strings *written,
                       struct error *error);
-// Fails if the folder is there already and holds anything but hidden files.
-bool make_empty_folder(const char *folder, struct error *error);

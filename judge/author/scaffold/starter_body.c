@@ -184,8 +184,8 @@ static void write_value(const struct variable *variable, const struct type *type
                   "ends_line", has_own_line && reads_line_ends(variable->signature), "scan_format",
                   formats[kind].scan, "format", formats[kind].print);
     json_object_update_new(view, json_pack("{sb sb ss*}", "is_item", is_item, "holds_chars",
-                                           innermost_kind(type) == TYPE_CHAR, "convert",
-                                           formats[innermost_kind(type)].convert));
+                                           innermost_type(type)->kind == TYPE_CHAR, "convert",
+                                           formats[innermost_type(type)->kind].convert));
     AUTO_FREE char *name = variable->language == LANGUAGE_PYTHON ? python_variable(variable->name)
                                                                  : xstrdup(variable->name);
     view_set(view, "place", xformat("%s%s", name, subscripts));
@@ -212,7 +212,7 @@ static void declare(const struct variable *variable, bool is_answer, struct buff
     buffer_printf(out, "%s %s", is_c ? c_name : cpp_name, variable->name);
     if (is_answer)
         buffer_printf(out, " = %s", zero_of(type, variable->language));
-    bool is_flag = is_c && !is_answer && innermost_kind(type) == TYPE_BOOL;
+    bool is_flag = is_c && !is_answer && innermost_type(type)->kind == TYPE_BOOL;
     buffer_add(out, is_flag ? "; // 1 or 0\n" : ";\n");
     for (int level = 0; is_c && level < type->depth; level++) {
         AUTO_FREE char *size = size_at(variable, level, "");

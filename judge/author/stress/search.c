@@ -5,8 +5,6 @@
 #include "value/codec.h"
 
 enum {
-    // The size of a round where each input costs a process.
-    SLOW_ROUND = 16,
     SHRINK_RUNS = 6000,
     SHRINK_MS = 6000,
     WAVE = 2 * STRESS_KINDS,
@@ -26,10 +24,6 @@ static void wave_free(struct wave *wave) {
         failure_free(&wave->failures[i]);
 }
 
-size_t search_round_size(const struct differential *differential) {
-    return differential_is_quick(differential) ? MAX_INPUT_LIST : SLOW_ROUND;
-}
-
 static bool run_round(size_t index, void *context, struct error *error) {
     struct wave *wave = context;
     struct differential differential = wave->search->differential;
@@ -39,7 +33,7 @@ static bool run_round(size_t index, void *context, struct error *error) {
     if (should_stop(differential.stop) || index > wave->failed_round)
         return true;
     if (!stress_round(wave->search->suite, wave->first_round + index,
-                      search_round_size(&differential), &list, error) ||
+                      stress_round_size(&differential), &list, error) ||
         !differential_first_failure(&differential, list.inputs, list.count, &place,
                                     &wave->failures[index], error))
         return false;

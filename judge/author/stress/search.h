@@ -4,9 +4,6 @@
 #include "base/json.h"
 #include "explain/stress_inputs.h"
 
-// Told of long work as it goes, from any thread. `total` is 0 where there is no known end.
-typedef void progress_report(const char *what, size_t done, size_t total);
-
 struct search {
     const struct suite *suite;
     struct differential differential;
@@ -16,8 +13,6 @@ struct search {
     atomic_size_t unanswered;  // those of them that the reference failed on
 };
 
-// The most inputs in one round.
-size_t search_round_size(const struct differential *differential);
 // Sets `failure` to the first one in the order of the rounds, whatever the number of jobs.
 bool search_run(struct search *search, struct failure *failure, struct error *error);
 // Shrinks a wrong answer or a crash. An input that is over a limit stays as it is: the smallest

@@ -29,10 +29,9 @@ json_t *stress_submission(const struct suite *suite, const struct source *source
                           const struct stress_request *request, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct judge_options *judging = request->judging;
-    const struct compile_options options = problem_compile_options(problem, judging->form);
     AUTO_COMPILATION struct compilation build = {0};
     AUTO_PROGRAM struct program reference = {0};
-    if (!compile(source, &options, &build, error))
+    if (!build_submission(problem, source, judging->form, &build, error))
         return NULL;
     if (!build.built) {
         fail(error, ERROR_INPUT, "%s does not compile: %s", source->name, build.message);

@@ -14,4 +14,4 @@ struct stress_request {
 // The report that docs/authoring.md describes. A submission that does not compile is an
 // ERROR_INPUT.
 json_t *stress_submission(const struct suite *suite, const struct source *source,
-                          const struct stress_request *order, struct error *error);
+                          const struct stress_request *request, struct error *error);

@@ -22,7 +22,7 @@ static bool find_unanswered(const struct search *search, struct failure *failure
     const struct solution *reference = &search->differential.reference;
     for (size_t round = 0; round < search->rounds; round++) {
         AUTO_INPUT_LIST struct input_list list = {0};
-        if (!stress_round(search->suite, round, search_round_size(&search->differential), &list,
+        if (!stress_round(search->suite, round, stress_round_size(&search->differential), &list,
                           error))
             return false;
         if (!list.count)

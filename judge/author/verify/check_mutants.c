@@ -42,7 +42,7 @@ static json_t *locate(const struct original *original, const struct mutation *mu
                      string_to_json(line + strspn(line, " \t")));
 }
 
-// Takes `wanted` of a original's mutations, each as likely as any other.
+// Takes `wanted` of an original's mutations, each as likely as any other.
 static void sample(struct mutants *mutants, const struct original *original,
                    const struct mutations *all, size_t wanted) {
     struct random random = random_stream(mutants->verification->suite->seed, original->name);

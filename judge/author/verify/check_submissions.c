@@ -2,6 +2,7 @@
 #include "author/first_failure.h"
 #include "author/verify/verification.h"
 #include "base/files.h"
+#include "problem/known_solutions.h"
 #include "problem/programs.h"
 
 enum {
@@ -9,16 +10,6 @@ enum {
     FAST_MARGIN = 4,
     // and a slow one must fail on a machine this many times faster.
     SLOW_MARGIN = 2,
-};
-
-// The slow ones go first, so that no thread is left with one at the end.
-static const struct folder {
-    const char *name;
-    enum verdict verdict;
-} folders[] = {
-    {"time_limit_exceeded", VERDICT_TLE},   {"accepted", VERDICT_AC},
-    {"wrong_answer", VERDICT_WA},           {"run_time_error", VERDICT_RTE},
-    {"memory_limit_exceeded", VERDICT_MLE}, {"output_limit_exceeded", VERDICT_OLE},
 };
 
 struct submission {
@@ -58,11 +49,13 @@ static void add_submission(struct submissions *submissions, const char *path, co
 static void add_submissions(struct submissions *submissions, const struct problem *problem) {
     if (problem->reference)
         add_submission(submissions, problem->reference, NULL, VERDICT_AC);
-    for (const struct folder *folder = folders; folder < folders + COUNT(folders); folder++) {
+    for (const struct verdict_folder *folder = verdict_folders;
+         folder < verdict_folders + VERDICT_FOLDER_COUNT; folder++) {
         AUTO_STRINGS struct strings paths = {0};
-        list_submissions(problem, folder->name, &paths);
+        list_solutions(problem, folder, &paths);
         for (size_t i = 0; i < paths.count; i++)
-            add_submission(submissions, paths.items[i], folder->name, folder->verdict);
+            add_submission(submissions, paths.items[i], folder->name,
+                           verdict_from_id(folder->verdict));
     }
 }
 
@@ -88,15 +81,15 @@ static void find_strays(const struct problem *problem, struct strings *faults) {
         const char *name = names.items[i];
         AUTO_FREE char *path = path_join(place, name);
         bool in_order = name[0] == '.' || (!is_folder(path) && !language_of(name));
-        for (size_t j = 0; j < COUNT(folders); j++)
-            in_order |= equal(name, folders[j].name);
+        for (size_t j = 0; j < VERDICT_FOLDER_COUNT; j++)
+            in_order |= equal(name, verdict_folders[j].name);
         if (!in_order)
             strings_take(faults, xformat("submissions/%s is not the folder of a verdict, such as "
                                          "accepted or wrong_answer",
                                          name));
     }
-    for (size_t i = 0; i < COUNT(folders); i++)
-        find_unjudged(problem, folders[i].name, faults);
+    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++)
+        find_unjudged(problem, verdict_folders[i].name, faults);
 }
 
 static void rule_on(struct submission *entry, const struct solution *solution,

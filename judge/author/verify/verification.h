@@ -23,7 +23,7 @@ verification_record(const struct verification *verification, const char *name,
 // Each check returns false only if the host failed.
 // Every file gets its folder's verdict, and the time limit is far from all of them.
 bool check_submissions(struct verification *verification, struct error *error);
-// The originals agree on inputs beyond the suite. One that does not is a original no longer.
+// The originals agree on inputs beyond the suite. One that does not is an original no longer.
 bool check_agreement(struct verification *verification, struct error *error);
 // No mutant of the originals is wrong and yet passes.
 bool check_mutants(struct verification *verification, struct error *error);

@@ -4,6 +4,7 @@
 #include "evaluate/evaluate.h"
 #include "explain/path.h"
 #include "problem/declared/cases.h"
+#include "problem/programs.h"
 
 static void verification_free(struct verification *verification) {
     for (size_t i = 0; i < verification->original_count; i++)
@@ -21,7 +22,11 @@ static bool blame_problem(const struct error *error, struct strings *faults) {
 
 static bool check_sanitizers(struct verification *verification, struct error *error) {
     AUTO_STRINGS struct strings faults = {0};
-    if (!verification->suite->problem->reference)
+    AUTO_SOURCE struct source source = {0};
+    struct problem problem = *verification->suite->problem;
+    if (problem.reference && !problem_source(problem.reference, &source, error))
+        return false;
+    if (!problem.reference || !source.language->is_native)
         return true;
     if (!sandbox_landlock_abi()) {
         verification_record(verification, "sanitizers", &faults,
@@ -30,17 +35,19 @@ static bool check_sanitizers(struct verification *verification, struct error *er
     }
     const struct judge_options judging = {
         .seed = verification->suite->seed, .jobs = verification->jobs, .sanitize = true};
-    AUTO_SOURCE struct source source = {0};
+    // The reference may be in a language that students may not use.
+    problem.languages[source.language->id] = true;
+    struct suite suite = *verification->suite;
+    suite.problem = &problem;
     AUTO_RESULT struct result result = {0};
-    if (!source_read(verification->suite->problem->reference, &source, error) ||
-        !evaluate(verification->suite, &source, &judging, &result, error))
+    if (!evaluate(&suite, &source, &judging, &result, error))
         return false;
     size_t clean = 0;
-    for (size_t i = 0; result.sanitized.built && i < verification->suite->problem->case_count; i++)
+    for (size_t i = 0; result.sanitized.built && i < problem.case_count; i++)
         clean += result.cases[i].verdict == VERDICT_AC && !result.cases[i].sanitizer_gave_up;
     if (result.verdict != VERDICT_AC)
         strings_add(&faults, result.message);
-    else if (clean < verification->suite->problem->case_count)
+    else if (clean < problem.case_count)
         strings_add(&faults, "the sanitizer build did not get through every case");
     verification_record(verification, "sanitizers", &faults, "the reference is clean on %zu cases",
                         clean);

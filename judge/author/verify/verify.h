@@ -1,4 +1,8 @@
-// Proves a problem and its cases sound.
+// author/ holds a teacher's tools for setting a problem. They judge with the same functions as
+// `judge run`, so what they find holds for students too.
+//
+// This one proves a problem and its cases sound. It runs a list of checks, and each adds its faults
+// to one report.
 #pragma once
 
 #include "author/stress/search.h"

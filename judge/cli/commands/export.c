@@ -1,6 +1,6 @@
 // judge export: a problem as an ICPC package.
 #include "author/export/export.h"
-#include "author/scaffold/scaffold.h"
+#include "base/files.h"
 #include "cli/command.h"
 
 static bool write_package(const struct options *options, struct problem *problem,

@@ -1,7 +1,8 @@
 // judge grade: a whole class.
 #include "grading/grade.h"
 
-#include "cli/progress.h"
+#include "cli/command.h"
+#include "cli/status_line.h"
 #include "grading/assignment_file.h"
 #include "grading/results/merge.h"
 #include "problem/load.h"
@@ -36,7 +37,6 @@ static bool check_usage(const struct options *options, const char *submissions,
 static json_t *grade(const struct options *options, struct error *error) {
     size_t problem_count = options->operands.count - 1;
     AUTO_ASSIGNMENT struct assignment assignment = {.judging = options->judging};
-    struct progress progress = {0};
     struct grading grading = {.assignment = &assignment,
                               .submissions = options->operands.items[problem_count],
                               .out = options->out,
@@ -44,8 +44,7 @@ static json_t *grade(const struct options *options, struct error *error) {
                               .column = options->column,
                               .add = options->add,
                               .overwrite = options->overwrite,
-                              .progress = progress_show,
-                              .context = &progress};
+                              .progress = status_line_show};
     if (!check_usage(options, grading.submissions, error) ||
         !parse_shard(options->shard ? options->shard : "1/1", &grading.shard, error))
         return NULL;
@@ -59,13 +58,14 @@ static enum status run(const struct options *options) {
     struct error error;
     bool as_text;
     json_auto_t *summary = wants_text(options, &as_text, &error) ? grade(options, &error) : NULL;
-    return conclude(summary, as_text, &error);
+    status_line_clear();
+    return print_summary(summary, as_text, &error);
 }
 
 const struct command grade_command = {
     .name = "grade",
     .usage = "PROBLEM... SUBMISSIONS --out DIR",
-    .summary = "Grade a class from a folder or an archive; a rerun judges only what changed",
+    .summary = "Grade a class's download on problems, or on an assignment file",
     .options =
         WORDS("out", "roster", "column", "add", "overwrite", "shard", "format", JUDGING_OPTIONS),
     .min_operands = 2,

@@ -1,7 +1,7 @@
 // judge merge: the shards of one class, joined.
 #include "grading/results/merge.h"
 
-#include "cli/progress.h"
+#include "cli/command.h"
 
 static json_t *merge(const struct options *options, struct error *error) {
     if (options->out)
@@ -14,7 +14,7 @@ static enum status run(const struct options *options) {
     struct error error;
     bool as_text;
     json_auto_t *summary = wants_text(options, &as_text, &error) ? merge(options, &error) : NULL;
-    return conclude(summary, as_text, &error);
+    return print_summary(summary, as_text, &error);
 }
 
 const struct command merge_command = {

@@ -17,7 +17,9 @@ static bool choose_language(const struct problem *problem, const char *name,
         if (name ? !is_called(row, name) : !problem_takes(problem, row))
             continue;
         return problem_takes(problem, row) ||
-               fail(error, ERROR_INPUT, "problem %s does not take %s", problem->id, row->name);
+               fail(error, ERROR_INPUT,
+                    "problem %s does not take %s, since its \"languages\" do not list it",
+                    problem->id, row->name);
     }
     return fail(error, ERROR_INPUT, "--language takes %s, not \"%s\"",
                 problem->languages[LANGUAGE_PYTHON] ? "c, c++ or python" : "c or c++", name);

@@ -28,10 +28,12 @@ static enum status stress(const struct options *options) {
         !require_reference(&problem, &error) ||
         !suite_open(&problem, judging->seed, judging->jobs, &suite, &error))
         return complain(&error);
-    const struct stress_request order = {judging,
-                                         options->seconds ? options->seconds : DEFAULT_SECONDS,
-                                         options->save, status_line_show};
-    json_auto_t *report = stress_submission(&suite, &source, &order, &error);
+    const struct stress_request request = {.judging = judging,
+                                           .seconds = options->seconds ? options->seconds
+                                                                       : DEFAULT_SECONDS,
+                                           .save = options->save,
+                                           .progress = status_line_show};
+    json_auto_t *report = stress_submission(&suite, &source, &request, &error);
     status_line_clear();
     if (!report)
         return complain(&error);
@@ -51,7 +53,7 @@ static enum status stress(const struct options *options) {
 const struct command stress_command = {
     .name = "stress",
     .usage = "PROBLEM SUBMISSION",
-    .summary = "Search for a failing input beyond the suite, for 10 seconds by default",
+    .summary = "Search for a failing input beyond the problem's cases, for 10 seconds by default",
     .options = WORDS("format", "seconds", "save", "header", "seed", "form", "time-limit",
                      "memory-limit", SANDBOX_OPTIONS),
     .min_operands = 2,

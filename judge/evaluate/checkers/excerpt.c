@@ -12,10 +12,6 @@ enum {
     MAX_QUOTED_BYTES = 60,
 };
 
-static bool continues_character(int byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 static void add_repaired(struct buffer *out, const struct buffer *bytes) {
     AUTO_FREE char *repaired = utf8_repair(bytes->data, bytes->length);
     buffer_add(out, repaired);
@@ -25,7 +21,7 @@ static void add_repaired(struct buffer *out, const struct buffer *bytes) {
 static void copy_line(struct blob_reader *reader, int64_t limit, struct buffer *out) {
     AUTO_BUFFER struct buffer bytes = {0};
     for (int byte; (byte = reader_peek(reader)) != EOF && byte != '\n';) {
-        if ((int64_t)bytes.length >= limit + (continues_character(byte) ? 3 : 0))
+        if ((int64_t)bytes.length >= limit + (utf8_continues(byte) ? 3 : 0))
             break;
         *buffer_extend(&bytes, 1) = (char)reader_take(reader);
     }
@@ -48,7 +44,7 @@ static void copy_marked_line(struct blob_reader *reader, int64_t offset, struct 
     if (offset - start > MAX_LINE_BYTES - BYTES_BEFORE) {
         buffer_add(out, ELLIPSIS);
         reader_start(reader, reader->blob, offset - BYTES_BEFORE);
-        while (reader_offset(reader) < offset && continues_character(reader_peek(reader)))
+        while (reader_offset(reader) < offset && utf8_continues(reader_peek(reader)))
             reader_take(reader);
         start = reader_offset(reader);
     }
@@ -65,7 +61,7 @@ static int64_t locate(struct blob text, int64_t *offset, struct excerpt *excerpt
     reader_start(&reader, text, 0);
     excerpt->line = excerpt->column = 1;
     for (int byte; reader_offset(&reader) < *offset && (byte = reader_take(&reader)) != EOF;) {
-        if (!continues_character(byte)) {
+        if (!utf8_continues(byte)) {
             character_start = reader_offset(&reader) - 1;
             excerpt->column++;
         }
@@ -74,7 +70,7 @@ static int64_t locate(struct blob text, int64_t *offset, struct excerpt *excerpt
             excerpt->column = 1;
         }
     }
-    if (excerpt->column > 1 && continues_character(reader_peek(&reader)) &&
+    if (excerpt->column > 1 && utf8_continues(reader_peek(&reader)) &&
         *offset - character_start < 4) {
         *offset = character_start;
         excerpt->column--;
@@ -117,9 +113,9 @@ static char *quote_line(const struct excerpt *excerpt) {
     const char *from =
         end - start > MAX_QUOTED_BYTES ? mark - MIN(mark - start, MAX_QUOTED_BYTES / 2) : start;
     const char *to = from + MIN(end - from, MAX_QUOTED_BYTES);
-    while (from < mark && continues_character(*from))
+    while (from < mark && utf8_continues(*from))
         from++;
-    while (continues_character(*to))
+    while (utf8_continues(*to))
         to++;
     return xformat("\"%s%.*s%s\"", from > start ? ELLIPSIS : "", (int)(to - from), from,
                    to < end ? ELLIPSIS : "");

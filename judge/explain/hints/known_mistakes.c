@@ -1,26 +1,7 @@
 #include "explain/hints/known_mistakes.h"
 
-#include "base/files.h"
+#include "problem/known_solutions.h"
 #include "problem/programs.h"
-
-#define SLOW_FOLDER "time_limit_exceeded"
-
-void list_submissions(const struct problem *problem, const char *folder, struct strings *paths) {
-    AUTO_FREE char *place = xformat("%s/submissions/%s", problem->folder, folder);
-    AUTO_STRINGS struct strings names = {0};
-    list_folder(place, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        AUTO_FREE char *path = path_join(place, names.items[i]);
-        if (names.items[i][0] != '.' && (language_of(names.items[i]) || is_folder(path)))
-            strings_add(paths, path);
-    }
-}
-
-void list_known_wrong(const struct problem *problem, struct strings *paths) {
-    list_submissions(problem, "wrong_answer", paths);
-    list_submissions(problem, "run_time_error", paths);
-    list_submissions(problem, SLOW_FOLDER, paths);
-}
 
 // The text of all the lines "// LABEL: text", joined; NULL if there is none. C89 has only the
 // comments that start with a slash and a star, and Python those that start with "#".
@@ -54,25 +35,23 @@ static bool fail_line(const char *path, const char *wanted, struct error *error)
     return fail(error, ERROR_INPUT, "%s: expected a line \"// %s\"", path, wanted);
 }
 
-static bool read_mistake(const char *path, struct mistakes *mistakes, struct error *error) {
-    AUTO_SOURCE struct source source = {0};
-    if (!problem_source(path, &source, error))
-        return false;
+static bool read_mistake(const struct known_wrong *wrong, struct mistakes *mistakes,
+                         struct error *error) {
+    const char *path = wrong->path;
     AUTO_STRINGS struct strings lines = {0};
-    for (size_t i = 0; i <= source.other_count; i++)
-        strings_split(&lines, buffer_string(&source_file(&source, i)->text), "\r\n");
+    for (size_t i = 0; i <= wrong->source.other_count; i++)
+        strings_split(&lines, buffer_string(&source_file(&wrong->source, i)->text), "\r\n");
     char *hint = labelled(&lines, "hint");
     if (!hint)
         return true;
     AUTO_FREE char *vary = labelled(&lines, "vary");
     AUTO_FREE char *match = labelled(&lines, "match");
-    AUTO_FREE char *folder = path_parent(path);
     struct mistake *mistake = PUSH(mistakes->items, mistakes->count);
     *mistake = (struct mistake){.path = xstrdup(path),
                                 .name = labelled(&lines, "mistake"),
                                 .hint = hint,
                                 .matches_inputs = match != NULL,
-                                .is_slow = equal(path_name(folder), SLOW_FOLDER)};
+                                .is_slow = equal(wrong->folder->verdict, "TLE")};
     if (!mistake->name)
         return fail_line(path, "mistake: WHAT THEY DID", error);
     if (match && !equal(match, "inputs"))
@@ -101,10 +80,11 @@ static bool build_mistake(size_t index, void *context, struct error *error) {
 
 bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mistakes,
                    struct error *error) {
-    AUTO_STRINGS struct strings paths = {0};
-    list_known_wrong(problem, &paths);
-    for (size_t i = 0; i < paths.count; i++)
-        if (!read_mistake(paths.items[i], mistakes, error))
+    AUTO_KNOWN_WRONGS struct known_wrongs wrongs = {0};
+    if (!known_wrongs_read(problem, &wrongs, error))
+        return false;
+    for (size_t i = 0; i < wrongs.count; i++)
+        if (!read_mistake(&wrongs.items[i], mistakes, error))
             return false;
     struct loading loading = {.problem = problem, .mistakes = mistakes};
     return parallel_for(mistakes->count, jobs, build_mistake, &loading, error);

@@ -24,7 +24,3 @@ struct mistakes {
 bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mistakes,
                    struct error *error);
 void mistakes_free(struct mistakes *mistakes);
-// Adds the paths of the source files and the folders in `submissions/FOLDER`, sorted.
-void list_submissions(const struct problem *problem, const char *folder, struct strings *paths);
-// The same for every folder whose files may carry a hint.
-void list_known_wrong(const struct problem *problem, struct strings *paths);

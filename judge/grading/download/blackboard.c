@@ -48,7 +48,7 @@ json_t *receipts_read(const struct download *download, struct error *error) {
         AUTO_BUFFER struct buffer bytes = {0};
         if (!entry->is_kept || !name_is_receipt(entry->path))
             continue;
-        if (!blob_file_read(&download->blob_file, entry->bytes, &bytes, error))
+        if (!store_read(entry->bytes, &bytes, error))
             return NULL;
         // One that a student put in an archive of their own is no receipt.
         AUTO_FREE char *folder = path_parent(entry->path);

@@ -10,7 +10,7 @@ static bool can_read(const char *path, enum layout layout, size_t split) {
     return origin_read(path, layout, split, &origin);
 }
 
-static void note_canvas_id(struct convention *convention, const char *path) {
+static void note_canvas_id(struct naming *convention, const char *path) {
     AUTO_ORIGIN struct origin origin = {0};
     if (!origin_read(path, LAYOUT_CANVAS, 0, &origin) || can_read(path, LAYOUT_CANVAS, 1))
         return;
@@ -22,12 +22,12 @@ static void note_canvas_id(struct convention *convention, const char *path) {
 
 // A student can make a name fit a second layout, but cannot stop it fitting the true one. So none
 // fits more names than the true one does.
-struct convention convention_find(const struct download *download, const char *wrapper,
-                                  const struct roster *roster) {
-    struct convention convention = {.roster = roster,
-                                    .layout = roster->columns.kind == ROSTER_CANVAS ? LAYOUT_CANVAS
-                                                                                    : LAYOUT_MOODLE,
-                                    .shortest_id = MAX_GROUP_DIGITS + 1};
+struct naming convention_find(const struct download *download, const char *wrapper,
+                              const struct roster *roster) {
+    struct naming convention = {.roster = roster,
+                                .layout = roster->columns.kind == ROSTER_CANVAS ? LAYOUT_CANVAS
+                                                                                : LAYOUT_MOODLE,
+                                .shortest_id = MAX_GROUP_DIGITS + 1};
     size_t fits[LAYOUT_BLACKBOARD + 1] = {0};
     for (size_t i = 0; i < download->count; i++) {
         if (!starts_with(download->entries[i].path, wrapper))
@@ -45,7 +45,7 @@ struct convention convention_find(const struct download *download, const char *w
 
 // "team_3_48211_990017_a.c" is 48211's. The search ends at the first number that looks like an id,
 // and so before the part that the student chose.
-static size_t find_canvas_split(const struct convention *convention, const char *path) {
+static size_t find_canvas_split(const struct naming *convention, const char *path) {
     for (size_t split = 0;; split++) {
         AUTO_ORIGIN struct origin origin = {0};
         if (!origin_read(path, LAYOUT_CANVAS, split, &origin))
@@ -60,7 +60,7 @@ static size_t find_canvas_split(const struct convention *convention, const char 
     }
 }
 
-struct origin convention_read(const struct convention *convention, const char *path) {
+struct origin convention_read(const struct naming *convention, const char *path) {
     struct origin origin = {0};
     if (!origin_read(path, convention->layout, 0, &origin))
         origin = origin_of(path);

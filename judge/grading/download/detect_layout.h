@@ -6,14 +6,14 @@
 #include "grading/download/names.h"
 #include "grading/roster/roster.h"
 
-struct convention {
+struct naming {
     const struct roster *roster;
     enum layout layout;             // the system that made the download
     size_t shortest_id, longest_id; // among the Canvas names that can be read in one way only
 };
 
 // Of the entries whose paths start with `wrapper`.
-struct convention convention_find(const struct download *download, const char *wrapper,
-                                  const struct roster *roster);
+struct naming convention_find(const struct download *download, const char *wrapper,
+                              const struct roster *roster);
 // Like origin_of.
-struct origin convention_read(const struct convention *convention, const char *path);
+struct origin convention_read(const struct naming *convention, const char *path);

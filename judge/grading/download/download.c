@@ -119,7 +119,8 @@ static bool intake_file(struct intake *intake, const char *path, const struct bu
         return false;
     struct entry *entry = &download->entries[download->count - 1];
     entry->is_kept = true;
-    intake->stopped = !blob_file_add(&download->blob_file, bytes, &entry->bytes, intake->error);
+    intake->stopped =
+        !store_add(&download->store, blob_of_buffer(bytes), &entry->bytes, intake->error);
     return !intake->stopped;
 }
 
@@ -280,7 +281,7 @@ bool download_read(const char *path, const char *results, struct download *downl
     AUTO_STRINGS struct strings names = {0};
     if (is_folder(path) && !list_folder(path, &names))
         return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
-    if (!blob_file_open(&download->blob_file, error))
+    if (!store_open_temporary(&download->store, error))
         return false;
     if (!(is_folder(path) ? walk_names(&walk, path, "", &names) : read_one_file(&intake, path)))
         return false;
@@ -292,7 +293,7 @@ bool download_read(const char *path, const char *results, struct download *downl
 void download_free(struct download *download) {
     drop_entries(download, 0);
     free(download->entries);
-    blob_file_close(&download->blob_file);
+    store_close(&download->store);
 }
 
 void download_put_in_folder(struct download *download, const char *folder) {
@@ -305,7 +306,7 @@ void download_put_in_folder(struct download *download, const char *folder) {
 bool download_digest(const struct download *download, struct digest *digest, struct error *error) {
     for (size_t i = 0; i < download->count; i++) {
         AUTO_BUFFER struct buffer bytes = {0};
-        if (!blob_file_read(&download->blob_file, download->entries[i].bytes, &bytes, error))
+        if (!store_read(download->entries[i].bytes, &bytes, error))
             return false;
         digest_string(digest, download->entries[i].path);
         digest_bytes(digest, bytes.data, bytes.length);

@@ -2,15 +2,15 @@
 // name: code goes into one blob file, and names are only strings. No link is followed.
 #pragma once
 
+#include "base/blob_store.h"
 #include "base/digest.h"
-#include "grading/download/blob_file.h"
 
 // An archive inside the download is listed as a folder: "ada.zip/", "ada.zip/paths.c".
 struct entry {
     char *path;       // UTF-8; a folder's ends with a slash
     char *error_text; // why it cannot be read, as in "is a link"; or NULL
     bool is_kept;     // sources, headers and receipts are
-    struct span bytes;
+    struct blob bytes;
     size_t arrival;
 };
 
@@ -18,7 +18,7 @@ struct entry {
 struct download {
     struct entry *entries; // sorted by path
     size_t count;
-    struct blob_file blob_file;
+    struct blob_store store;
     bool has_undecoded_names;
 };
 #define AUTO_DOWNLOAD AUTO(download_free)

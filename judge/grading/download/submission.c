@@ -25,7 +25,7 @@ static bool add_folder_or_archive(const char *path, struct source *source, struc
         if (!entry->is_kept || !name_is_code(entry->path))
             continue;
         AUTO_BUFFER struct buffer bytes = {0};
-        if (!blob_file_read(&download.blob_file, entry->bytes, &bytes, error) ||
+        if (!store_read(entry->bytes, &bytes, error) ||
             !add_source(entry->path, &bytes, source, error))
             return false;
     }

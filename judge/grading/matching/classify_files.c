@@ -168,7 +168,7 @@ static void describe(const struct inventory *inventory, const struct source *sou
             candidate->attempts |= PROBLEM_BIT(i);
     }
     // A script runs from its first line.
-    bool is_script = !source->language->gcc_name;
+    bool is_script = !source->language->is_native;
     candidate->has_main =
         is_script ? !candidate->defines : strings_contain(&candidate->functions, "main");
     if (candidate->defines || !candidate->has_main)
@@ -211,7 +211,7 @@ static bool is_picked(const struct submitted_file *file, const struct strings *p
 static bool add_candidate(struct inventory *inventory, const struct submitted_file *file,
                           const struct strings *picks, struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    if (!submission_load_file(inventory->class, file, &source, error))
+    if (!submission_load_file(file, &source, error))
         return false;
     if (source.not_text) {
         AUTO_FREE char *error_text = xformat("is %s", source.not_text);

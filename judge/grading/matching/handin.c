@@ -11,7 +11,7 @@ void handin_add_file(struct handin *handin, struct submitted_file file) {
 }
 
 bool handin_is_timed(const struct handin *handin) {
-    const struct timing *timing = &handin->timing;
+    const struct handin_time *timing = &handin->timing;
     return !handin->is_untimed &&
            (timing->time || timing->is_marked_late || timing->is_extended || handin->has_counters);
 }
@@ -64,8 +64,7 @@ static json_t *number(int64_t value) {
     return value ? json_integer(value) : NULL;
 }
 
-json_t *handin_to_json(const struct handin *handin, const struct blob_file *blobs,
-                       struct error *error) {
+json_t *handin_to_json(const struct handin *handin, struct error *error) {
     json_auto_t *files = json_array();
     for (size_t i = 0; i < handin->file_count; i++) {
         const struct submitted_file *file = &handin->files[i];
@@ -73,7 +72,7 @@ json_t *handin_to_json(const struct handin *handin, const struct blob_file *blob
                                  string_to_json(file->error_text));
         json_array_append_new(files, json);
         AUTO_BUFFER struct buffer bytes = {0};
-        if (!blob_file_read(blobs, file->bytes, &bytes, error))
+        if (!store_read(file->bytes, &bytes, error))
             return NULL;
         if (file->is_kept)
             store_bytes(&bytes, json);
@@ -101,7 +100,7 @@ static bool has_bytes(const json_t *file) {
     return json_object_get(file, "text") || json_object_get(file, "base64");
 }
 
-bool handin_from_json(const json_t *json, struct blob_file *blobs, struct handin *handin,
+bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error) {
     *handin = (struct handin){
         .timing = {.is_marked_late = is_set(json, "late"),
@@ -129,7 +128,7 @@ bool handin_from_json(const json_t *json, struct blob_file *blobs, struct handin
         AUTO_BUFFER struct buffer bytes = {0};
         if (!load_bytes(stored, &bytes))
             return fail(error, ERROR_INPUT, "the stored copy of %s is damaged", file->name);
-        if (!blob_file_add(blobs, &bytes, &file->bytes, error))
+        if (!store_add(blobs, blob_of_buffer(&bytes), &file->bytes, error))
             return false;
     }
     return true;

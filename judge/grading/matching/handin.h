@@ -2,15 +2,15 @@
 // --add can match and judge them again.
 #pragma once
 
+#include "base/blob_store.h"
 #include "base/digest.h"
-#include "grading/download/blob_file.h"
 #include "grading/lateness.h"
 
 struct submitted_file {
     char *name;       // the path that the student gave it
     char *error_text; // why it cannot be read, as in "is a link"; or NULL
     bool is_kept;     // its bytes are in the download's blob file
-    struct span bytes;
+    struct blob bytes;
     bool of_attempt; // a later attempt on Blackboard replaces it
 };
 
@@ -18,7 +18,7 @@ struct submitted_file {
 struct handin {
     struct submitted_file *files;
     size_t file_count;
-    struct timing timing;
+    struct handin_time timing;
     bool is_draft;
     bool has_counters;  // Canvas may have put "-1" into its names
     bool is_loose;      // its files lay beside other students', and are named for the student
@@ -39,10 +39,9 @@ void handin_add_file(struct handin *handin, struct submitted_file file);
 bool handin_is_timed(const struct handin *handin);
 void handin_free(struct handin *handin);
 // NULL on failure.
-json_t *handin_to_json(const struct handin *handin, const struct blob_file *blobs,
-                       struct error *error);
+json_t *handin_to_json(const struct handin *handin, struct error *error);
 // Adds the files' bytes to `blobs`.
-bool handin_from_json(const json_t *json, struct blob_file *blobs, struct handin *handin,
+bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error);
 // The stored form of a row of the first release. `text` may be NULL.
 json_t *handin_from_old_row(const json_t *row, const char *text);

@@ -20,7 +20,7 @@ static struct student *student_for(struct class *class, const json_t *record) {
 
 // The same work gets the better of two times: an extension may have moved the deadline, and handing
 // it in again does not make it late.
-static void retime(const struct class *class, struct handin *kept, struct timing timing) {
+static void retime(const struct class *class, struct handin *kept, struct handin_time timing) {
     time_t due = class->assignment->due;
     if (!handin_is_timed(kept) ||
         lateness_of(timing, due).days <= lateness_of(kept->timing, due).days)
@@ -46,7 +46,7 @@ static void refresh_from_worksheet(const struct class *class, struct student *st
     const char *status = member ? roster_cell(roster, member, roster->columns.status) : "";
     if (roster->columns.kind != ROSTER_MOODLE || !starts_with(status, "Submitted"))
         return;
-    const struct timing timing =
+    const struct handin_time timing =
         timing_from_moodle(status, roster_cell(roster, member, roster->columns.submitted));
     for (size_t i = 0; i < student->handin_count; i++)
         if (student->handins[i].feedback_name)
@@ -71,7 +71,7 @@ static void insert(struct student *student, struct handin handin) {
 // Empties `handin` if the student's stored work has the same files.
 static bool drop_if_kept(const struct class *class, struct student *student, const json_t *stored,
                          struct handin *handin, struct error *error) {
-    json_auto_t *json = handin_to_json(handin, &class->download->blob_file, error);
+    json_auto_t *json = handin_to_json(handin, error);
     if (!json)
         return false;
     for (size_t i = 0; i < student->handin_count; i++) {
@@ -101,7 +101,7 @@ static bool add_record(struct class *class, const json_t *record, struct error *
     student->handins = NULL;
     student->handin_count = 0;
     for (size_t i = 0; i < json_array_size(stored); i++)
-        if (!handin_from_json(json_array_get(stored, i), &class->download->blob_file,
+        if (!handin_from_json(json_array_get(stored, i), &class->download->store,
                               PUSH(student->handins, student->handin_count), error))
             return false;
     refresh_from_worksheet(class, student);

@@ -17,8 +17,7 @@ void selection_free(struct selection *selection);
 // These are thread-safe.
 bool submission_load(const struct class *class, const struct selection *selection,
                      struct source *source, struct error *error);
-bool submission_load_file(const struct class *class, const struct submitted_file *file,
-                          struct source *source, struct error *error);
+bool submission_load_file(const struct submitted_file *file, struct source *source,
+                          struct error *error);
 // The SHA-256 of the principal file's own bytes.
-bool submission_sha256(const struct class *class, const struct selection *selection,
-                       struct hash *sha256, struct error *error);
+bool submission_sha256(const struct selection *selection, struct hash *sha256, struct error *error);

@@ -25,17 +25,8 @@ enum sample_result sample_result_of(const json_t *report) {
     return PASSES_NONE;
 }
 
-// A copy that owns nothing, and has no other files.
-static struct source alone(const struct source *file) {
-    struct source view = *file;
-    view.others = NULL;
-    view.other_count = 0;
-    view.any_principal = false;
-    return view;
-}
-
 bool reads_input(const struct source *file) {
-    const struct source view = alone(file);
+    const struct source view = source_alone(file);
     for (const char *const *word = WORDS("scanf", "scanf_s", "stdin", "cin", "gets", "getchar",
                                          "getchar_unlocked", "read");
          *word; word++)
@@ -44,22 +35,16 @@ bool reads_input(const struct source *file) {
     return false;
 }
 
-static bool defines(const struct source *file, const char *function) {
-    AUTO_STRINGS struct strings functions = {0};
-    source_functions(file, &functions);
-    return function && file->language && strings_contain(&functions, function);
-}
-
 // Runs one of the programs, with the files that are none.
 static bool try_program(struct explain_context *context, const struct judge_options *judging,
                         const struct source *source, size_t index, bool *passes,
                         struct error *error) {
     AUTO_FREE struct source *helpers = xcalloc(source->other_count + 1, sizeof *helpers);
-    struct source program = alone(source_file(source, index));
+    struct source program = source_alone(source_file(source, index));
     program.others = helpers;
     for (size_t i = 0; i <= source->other_count; i++)
-        if (!defines(source_file(source, i), "main"))
-            helpers[program.other_count++] = alone(source_file(source, i));
+        if (!source_defines(source_file(source, i), "main"))
+            helpers[program.other_count++] = source_alone(source_file(source, i));
     const struct judge_options options = sample_options(judging);
     json_auto_t *report = report_on(context, &program, &options, error);
     *passes = sample_result_of(report) != PASSES_NONE;
@@ -70,7 +55,7 @@ static void drop_files(struct source *source, const bool drops[],
                        const bool takes[LANGUAGE_COUNT]) {
     struct source kept = {0};
     for (size_t i = 0; i <= source->other_count; i++) {
-        struct source file = alone(source_file(source, i));
+        struct source file = source_alone(source_file(source, i));
         if (drops[i])
             source_free(&file);
         else
@@ -88,17 +73,14 @@ bool drop_test_programs(struct explain_context *context, const struct judge_opti
     size_t programs = 0, readers = 0;
     for (size_t i = 0; source->any_principal && i <= source->other_count; i++) {
         const struct source *file = source_file(source, i);
-        if (defines(file, problem->interface.function))
+        if (source_defines(file, problem->interface.function))
             return true;
-        is_program[i] = defines(file, "main") && problem_takes(problem, file->language);
+        is_program[i] = source_defines(file, "main") && problem_takes(problem, file->language);
         programs += is_program[i];
         readers += is_program[i] && reads_input(file);
     }
-    for (size_t i = 0; i < problem->build.provided.other_count; i++)
-        if (defines(&problem->build.provided.others[i], "main"))
-            return true;
     if (programs < 2 || programs > MAX_PROGRAMS_TRIED || readers == programs ||
-        problem->build.required.count)
+        problem->build.required.count || recipe_provides_main(&problem->build))
         return true;
     bool any_passes = false;
     for (size_t i = 0; i <= source->other_count; i++) {

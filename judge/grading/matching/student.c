@@ -23,7 +23,7 @@ void handin_add_entry(struct handin *handin, const struct origin *origin,
                                                 .of_attempt = origin->layout == LAYOUT_BLACKBOARD});
 }
 
-static struct handin *earlier_attempt(struct student *student, struct timing timing) {
+static struct handin *earlier_attempt(struct student *student, struct handin_time timing) {
     size_t place = 0;
     while (place + 1 < student->handin_count && student->handins[place].timing.time < timing.time)
         place++;

@@ -13,7 +13,7 @@ struct gathering {
     struct handin shared; // the headers that lie beside the files of all
     char *wrapper;        // the folders that hold the whole class: "" or "lab3/"
     char *slug;           // how every clone's name starts: "" or "lab3-"
-    struct convention convention;
+    struct naming convention;
     json_t *claims;
     size_t submissions, on_roster;
     size_t in_folders; // sources in plain folders

@@ -23,7 +23,6 @@ struct class {
     json_t *places; // maps an id to an index of `students`, until they are sorted
     struct strings warnings;
 };
-#define AUTO_CLASS AUTO(class_free)
 
 // Everyone on the roster or in the download becomes a student.
 bool class_gather(struct class *class, struct error *error);

@@ -22,7 +22,8 @@ bool journal_parse(const char *line, size_t length, struct journal_record *recor
     if (length <= REPORT_START || line[length - 1] != '\n' || line[KEY_LENGTH] != ' ' ||
         line[REPORT_START - 1] != ' ')
         return false;
-    *record = (struct journal_record){.report = {REPORT_START, length - REPORT_START - 1}};
+    *record = (struct journal_record){.report = blob_part(blob_of_bytes(line, length), REPORT_START,
+                                                          (int64_t)length - REPORT_START - 1)};
     memcpy(record->key.hex, line, KEY_LENGTH);
     struct hash sum = checksum(line, line + REPORT_START, record->report.length);
     return memcmp(sum.hex, line + KEY_LENGTH + 1, CHECKSUM_LENGTH) == 0;
@@ -45,33 +46,32 @@ static void index_record(struct journal *journal, const struct journal_record *r
 
 bool journal_open(const char *path, struct journal *journal, struct error *error) {
     int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0666);
-    *journal = (struct journal){.file = {.is_open = file >= 0, .file = file},
+    *journal = (struct journal){.file = {.file = file, .owns_file = file >= 0},
                                 .index = json_object(),
                                 .lock = PTHREAD_MUTEX_INITIALIZER};
-    int64_t *used = &journal->file.used;
+    int64_t used = 0;
     AUTO_LINES struct lines lines = lines_open(path);
     if (file < 0 || !lines.file)
         return fail_errno(error, ERROR_INPUT, "cannot write %s", path);
     while (lines_next(&lines) && lines.line.data[lines.line.length - 1] == '\n') {
         struct journal_record record;
-        if (!*used && !equal(lines.line.data, JOURNAL_HEADING))
+        if (!used && !equal(lines.line.data, JOURNAL_HEADING))
             return fail(error, ERROR_INPUT,
                         "%s is not a journal of this version; remove it to judge everything again",
                         path);
         if (journal_parse(lines.line.data, lines.line.length, &record))
-            index_record(journal, &record, *used);
-        *used += (int64_t)lines.line.length;
+            index_record(journal, &record, used);
+        used += (int64_t)lines.line.length;
     }
-    if (ferror(lines.file) || ftruncate(file, *used) != 0)
+    if (ferror(lines.file) || ftruncate(file, used) != 0)
         return fail_errno(error, ERROR_HOST, "cannot read %s", path);
-    AUTO_BUFFER struct buffer heading = {0};
-    buffer_add(&heading, JOURNAL_HEADING);
-    struct span unused;
-    return *used || blob_file_add(&journal->file, &heading, &unused, error);
+    journal->file.used = used;
+    struct blob unused;
+    return used || store_add(&journal->file, blob_of_string(JOURNAL_HEADING), &unused, error);
 }
 
 void journal_close(struct journal *journal) {
-    blob_file_close(&journal->file);
+    store_close(&journal->file);
     json_decref(journal->index);
 }
 
@@ -81,9 +81,12 @@ static bool add_line(struct journal *journal, const struct buffer *line, struct 
     if (!journal_parse(line->data, line->length, &record) ||
         json_object_get(journal->index, record.key.hex))
         return true;
-    struct span whole;
-    if (!blob_file_add(&journal->file, line, &whole, error))
+    struct blob whole;
+    if (!store_add(&journal->file, blob_of_buffer(line), &whole, error)) {
+        // The next line must go over this torn one, or it would fail its checksum too.
+        journal->file.used = whole.offset;
         return fail_within(error, "the journal");
+    }
     index_record(journal, &record, whole.offset);
     return true;
 }
@@ -107,13 +110,14 @@ bool journal_add(struct journal *journal, const struct hash *key, const json_t *
 }
 
 // Empty if the journal lacks the key.
-static struct span find(struct journal *journal, const struct hash *key) {
+static struct blob find(struct journal *journal, const struct hash *key) {
     pthread_mutex_lock(&journal->lock);
     const json_t *place = json_object_get(journal->index, key->hex);
-    const struct span span = {.offset = json_integer_value(json_array_get(place, 0)),
-                              .length = json_integer_value(json_array_get(place, 1))};
+    const struct blob report = {.file = journal->file.file,
+                                .offset = json_integer_value(json_array_get(place, 0)),
+                                .length = json_integer_value(json_array_get(place, 1))};
     pthread_mutex_unlock(&journal->lock);
-    return span;
+    return report;
 }
 
 bool journal_has(struct journal *journal, const struct hash *key) {
@@ -122,7 +126,7 @@ bool journal_has(struct journal *journal, const struct hash *key) {
 
 json_t *journal_report(struct journal *journal, const struct hash *key, struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
-    if (!blob_file_read(&journal->file, find(journal, key), &text, error))
+    if (!store_read(find(journal, key), &text, error))
         return NULL;
     json_t *report = json_loadb(buffer_string(&text), text.length, 0, NULL);
     if (!report)

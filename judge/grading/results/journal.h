@@ -5,24 +5,24 @@
 
 #include <pthread.h>
 
+#include "base/blob_store.h"
 #include "base/digest.h"
 #include "base/json.h"
-#include "grading/download/blob_file.h"
 
 #define JOURNAL_HEADING "judge journal 1\n"
 
 struct journal_record {
     struct hash key;
-    struct span report;
+    struct blob report;
 };
 
-// A pure function. The line includes its newline, and the span counts from its start.
+// A pure function. The line includes its newline, and the report is a part of it.
 bool journal_parse(const char *line, size_t length, struct journal_record *record);
 void journal_format(const struct hash *key, const json_t *report, struct buffer *line);
 
 // Starts as {0}.
 struct journal {
-    struct blob_file file;
+    struct blob_store file;
     json_t *index; // {KEY: [offset, length]}
     pthread_mutex_t lock;
 };

@@ -25,11 +25,10 @@ json_t *record_brief(const json_t *record) {
                      "answered", answered, "contents", contents);
 }
 
-static bool store(struct records *records, const json_t *value, struct span *span,
+static bool store(struct records *records, const json_t *value, struct blob *stored,
                   struct error *error) {
     AUTO_FREE char *text = json_dumps(value, JSON_COMPACT);
-    const struct buffer bytes = {.data = text, .length = strlen(text)};
-    return blob_file_add(&records->file, &bytes, span, error);
+    return store_add(&records->file, blob_of_string(text), stored, error);
 }
 
 bool records_replace(struct records *records, size_t index, const json_t *record,
@@ -45,7 +44,7 @@ bool records_replace(struct records *records, size_t index, const json_t *record
 }
 
 bool records_add(struct records *records, const json_t *record, struct error *error) {
-    if (!records->file.is_open && !blob_file_open(&records->file, error))
+    if (!records->file.owns_file && !store_open_temporary(&records->file, error))
         return false;
     PUSH(records->items, records->count)->id = xstrdup(member_string(record, "id"));
     return records_replace(records, records->count - 1, record, error);
@@ -67,9 +66,9 @@ const struct stored_record *records_find(const struct records *records, const ch
                : NULL;
 }
 
-static json_t *load(const struct records *records, struct span span, struct error *error) {
+static json_t *load(struct blob stored, struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
-    if (!blob_file_read(&records->file, span, &text, error))
+    if (!store_read(stored, &text, error))
         return NULL;
     json_t *record = json_loadb(text.data, text.length, 0, NULL);
     if (!record)
@@ -78,13 +77,13 @@ static json_t *load(const struct records *records, struct span span, struct erro
 }
 
 json_t *records_get_without_rows(const struct records *records, size_t index, struct error *error) {
-    return load(records, records->items[index].rest, error);
+    return load(records->items[index].rest, error);
 }
 
 json_t *records_get(const struct records *records, size_t index, struct error *error) {
     json_auto_t *record = records_get_without_rows(records, index, error);
     if (!record ||
-        json_object_set_new(record, "rows", load(records, records->items[index].rows, error)) != 0)
+        json_object_set_new(record, "rows", load(records->items[index].rows, error)) != 0)
         return NULL;
     return json_incref(record);
 }
@@ -95,7 +94,7 @@ void records_free(struct records *records) {
         json_decref(records->items[i].brief);
     }
     free(records->items);
-    blob_file_close(&records->file);
+    store_close(&records->file);
 }
 
 // The first release had only the published rows.

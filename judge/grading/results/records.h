@@ -11,22 +11,21 @@
 // A result folder keeps the rows in state/results.jsonl, and the rest in state/sources.jsonl.
 #pragma once
 
+#include "base/blob_store.h"
 #include "base/lines.h"
-#include "grading/download/blob_file.h"
 
 struct stored_record {
     char *id;
     json_t *brief; // as record_brief gives it
-    struct span rows, rest;
+    struct blob rows, rest;
 };
 
 // Starts as {0}. The records lie in a file, so that memory does not grow with the class.
 struct records {
-    struct blob_file file;
+    struct blob_store file;
     struct stored_record *items;
     size_t count;
 };
-#define AUTO_RECORDS AUTO(records_free)
 
 bool records_add(struct records *records, const json_t *record, struct error *error);
 bool records_replace(struct records *records, size_t index, const json_t *record,

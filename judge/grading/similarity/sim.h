@@ -13,7 +13,6 @@ struct sim {
     const char *program;
     struct scratch *folder;
 };
-#define AUTO_SIM AUTO(sim_free)
 
 // Appends the tokens of C-like text, and returns how many there are.
 size_t sim_tokens(const char *text, struct buffer *tokens);

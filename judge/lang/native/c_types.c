@@ -18,7 +18,7 @@ static const struct {
 };
 
 struct c_type c_type_of(const struct type *type) {
-    enum type_kind kind = innermost_kind(type);
+    enum type_kind kind = innermost_type(type)->kind;
     return (struct c_type){kind, type->depth + (type_of(kind)->item != NULL)};
 }
 
@@ -149,9 +149,9 @@ static char *in_vectors(const char *vector, const char *innermost, int depth) {
 }
 
 char *cpp_type_name(const struct type *type) {
-    return in_vectors("vector", names[innermost_kind(type)].cpp, type->depth);
+    return in_vectors("vector", names[innermost_type(type)->kind].cpp, type->depth);
 }
 
 char *cpp_qualified_type_name(const struct type *type) {
-    return in_vectors("std::vector", names[innermost_kind(type)].cpp_qualified, type->depth);
+    return in_vectors("std::vector", names[innermost_type(type)->kind].cpp_qualified, type->depth);
 }

@@ -49,7 +49,7 @@ static json_t *value_view(char *variable, const struct type *type) {
         [TYPE_DOUBLE] = 'd', [TYPE_STRING] = 's', [TYPE_LIST] = 'L', [TYPE_TREE] = 'T'};
     json_t *view = json_object();
     view_set(view, "variable", variable);
-    view_set(view, "type", xformat("'%c', %d", letters[innermost_kind(type)], type->depth));
+    view_set(view, "type", xformat("'%c', %d", letters[innermost_type(type)->kind], type->depth));
     return view;
 }
 

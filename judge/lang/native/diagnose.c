@@ -13,16 +13,12 @@ static char *between(const char *text, const char *opener, const char *closer) {
 }
 
 static char *foreign_language(const struct source *source) {
-    static const char *const others[][2] = {
-        {".java", "Java"}, {".js", "JavaScript"}, {".cs", "C#"}, {".go", "Go"}, {".rs", "Rust"}};
-    for (size_t i = 0; i < COUNT(others); i++)
-        if (ends_with(source->name, others[i][0]))
-            return xformat("%s is %s, which the judge cannot run", source->name, others[i][1]);
-    if (source->language->id != LANGUAGE_C ||
-        !(source_has_sequence(source, "class Solution") || source_mentions(source, "iostream") ||
-          source_has_sequence(source, "using namespace")))
+    const char *foreign = foreign_language_of(source->name);
+    if (foreign)
+        return xformat("%s is %s, which the judge cannot run", source->name, foreign);
+    if (source->language->id != LANGUAGE_C || !source_is_surely_cpp(source))
         return NULL;
-    return xformat("%s holds C++, but its name says C; end the name in .cpp", source->name);
+    return xformat("%s holds C++, where C is needed", source->name);
 }
 
 static char *absent_header(const char *first_error) {

@@ -1,7 +1,6 @@
 #include "lang/native/link.h"
 
 #include <fcntl.h>
-#include <sys/sendfile.h>
 
 #include "base/files.h"
 
@@ -118,17 +117,10 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
     return *program >= 0;
 }
 
-static bool copy_file(int from, int to) {
-    for (off_t offset = 0, size = file_size(from); offset < size;)
-        if (sendfile(to, from, &offset, size - offset) <= 0)
-            return false;
-    return true;
-}
-
 int load_program(const char *path, struct error *error) {
     AUTO_CLOSE int file = open(path, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     int program = file < 0 ? -1 : memory_file(NULL, 0, error);
-    if (program < 0 || !copy_file(file, program)) {
+    if (program < 0 || !blob_write(blob_of_file(file), program)) {
         fail_errno(error, ERROR_HOST, "cannot load %s", path);
         close_indirect(&program);
     }
@@ -137,6 +129,6 @@ int load_program(const char *path, struct error *error) {
 
 bool save_program(int program, const char *path, struct error *error) {
     AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-    return (file >= 0 && copy_file(program, file)) ||
+    return (file >= 0 && blob_write(blob_of_file(program), file)) ||
            fail_errno(error, ERROR_HOST, "cannot write %s", path);
 }

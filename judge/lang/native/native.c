@@ -109,10 +109,8 @@ static void describe_files(const struct project *project, const struct source *s
     }
 }
 
-// A function with no result may be judged by what it prints.
 static bool deals_in_text(const struct interface *interface) {
-    const char *signature = interface ? interface->signatures[LANGUAGE_C] : NULL;
-    return !signature || strstr(signature, "char") || starts_with(signature, "void");
+    return !interface || !interface->function || interface->deals_in_text;
 }
 
 // The bytes of a string matter only once the program runs, and only where text is judged.
@@ -149,7 +147,7 @@ static const char *find_missing_file(const struct project *project, bool is_buil
         for (size_t j = 0; j < project->files.count; j++)
             is_there |= name_stands_for(project->files.members[j].file->name, name);
         const struct language *language = language_of(name);
-        if (is_there || (language && !language->gcc_name))
+        if (is_there || (language && !language->is_native))
             continue;
         if (!language || stand_ins-- == 0)
             return name;

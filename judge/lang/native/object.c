@@ -74,7 +74,7 @@ bool symbols_contain(const struct strings *symbols, const char *name) {
 void symbols_sort(struct strings *symbols) {
     if (!symbols->count)
         return;
-    qsort(symbols->items, symbols->count, sizeof *symbols->items, compare_symbols);
+    strings_sort(symbols);
     size_t kept = 1;
     for (size_t i = 1; i < symbols->count; i++) {
         if (equal(symbols->items[i], symbols->items[kept - 1]))

@@ -80,7 +80,7 @@ static int compare_roots(const void *left, const void *right) {
 static bool may_be_built(const struct fileset_member *member, const struct source *source,
                          const struct compile_options *options) {
     const struct language *language = member->file->language;
-    if (!language || !language->gcc_name)
+    if (!language || !language->is_native)
         return false;
     return member->is_provided || member->file == source || !options->takes ||
            options->takes[language->id];

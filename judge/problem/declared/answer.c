@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/json.h"
+#include "base/utf8.h"
 #include "runtime/wire.h"
 #include "value/codec.h"
 
@@ -100,7 +101,7 @@ char *spell_briefly(const json_t *json) {
     buffer_add_json(&text, json);
     if (text.length > BRIEF_BYTES) {
         size_t end = BRIEF_BYTES - strlen("...");
-        while ((text.data[end] & 0xC0) == 0x80) // in the middle of a character
+        while (utf8_continues(text.data[end]))
             end--;
         buffer_truncate(&text, end);
         buffer_add(&text, "...");

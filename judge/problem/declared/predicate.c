@@ -61,10 +61,6 @@ void predicate_free(struct predicate *predicate) {
     free(predicate);
 }
 
-const char *predicate_path(const struct predicate *predicate) {
-    return predicate->path;
-}
-
 static bool build(struct predicate *predicate, struct error *error) {
     const struct compile_options options = {.interface = &predicate->interface,
                                             .form = FORM_FUNCTION};

@@ -11,7 +11,6 @@ struct predicate *validator_make(char *path, const struct signature *signature);
 // `bool check(PARAMS, expected, got)`.
 struct predicate *checker_make(char *path, const struct signature *signature);
 void predicate_free(struct predicate *predicate);
-const char *predicate_path(const struct predicate *predicate);
 
 // Asks about `count` inputs, which follow each other in `wire`. Thread-safe. That the function
 // does not build, or does not return, is an ERROR_INPUT.

@@ -82,7 +82,7 @@ static bool store_lines(struct blob text, struct blob *stored, struct error *err
     return store_append(stored, blob_of_buffer(&block), error);
 }
 
-bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct case_store *store,
+bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct blob_store *store,
                       struct blob *stored, struct error *error) {
     AUTO_BUFFER struct buffer converted = {0};
     if (!decode(&bytes, keeps_bytes, &converted))
@@ -93,7 +93,7 @@ bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct case_store *st
     return store_lines(bytes, stored, error);
 }
 
-bool test_file_store(const char *path, bool keeps_bytes, struct case_store *store,
+bool test_file_store(const char *path, bool keeps_bytes, struct blob_store *store,
                      struct blob *stored, struct error *error) {
     AUTO_CLOSE int file = test_file_open(path, error);
     return file >= 0 && test_bytes_store(blob_of_file(file), keeps_bytes, store, stored, error);

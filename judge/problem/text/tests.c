@@ -212,12 +212,6 @@ static bool digest_file(struct digest *digest, const char *path, struct error *e
     return !reader.failed || fail_errno(error, ERROR_INPUT, "cannot read %s", path);
 }
 
-static void digest_strings(struct digest *digest, const struct strings *strings) {
-    digest_integer(digest, (int64_t)strings->count);
-    for (size_t i = 0; i < strings->count; i++)
-        digest_string(digest, strings->items[i]);
-}
-
 bool tests_digest(struct problem *problem, struct error *error) {
     struct digest digest = digest_begin();
     digest_string(&digest, problem->key.hex);

@@ -43,7 +43,7 @@ static int write_fitted(const struct terminal *terminal, enum style style, const
                         int room) {
     size_t length = strlen(text);
     bool is_cut = width_of(text, length) > room;
-    while (length && (width_of(text, length) + is_cut > room || (text[length] & 0xC0) == 0x80))
+    while (length && (width_of(text, length) + is_cut > room || utf8_continues(text[length])))
         length--;
     if (room > 0 && *text)
         terminal_write(terminal, style, "%.*s%s", (int)length, text, is_cut ? "…" : "");
@@ -58,7 +58,7 @@ static int write_line(const struct terminal *terminal, const json_t *line, enum 
     if (*mark_of(line) && line_width(line) > column &&
         member_width(line, "before") > column - WIDTH_FROM_MARK) {
         while (width_of(before, strlen(before)) >= column - WIDTH_FROM_MARK ||
-               (*before & 0xC0) == 0x80)
+               utf8_continues(*before))
             before++;
         room = write_fitted(terminal, STYLE_PLAIN, "…", room);
     }

@@ -1,5 +1,6 @@
 #include "report/formats/text_values.h"
 
+#include "base/utf8.h"
 #include "report/figures.h"
 
 enum {
@@ -166,7 +167,7 @@ static void write_parameter(const struct terminal *terminal, const json_t *figur
 
 // Moves back to the start of a character.
 static int character_start(const char *text, int offset) {
-    while (offset > 0 && (text[offset] & 0xC0) == 0x80)
+    while (offset > 0 && utf8_continues(text[offset]))
         offset--;
     return offset;
 }

@@ -1,7 +1,5 @@
 #include "report/html/page.h"
 
-#include <nettle/base64.h>
-
 #include "base/digest.h"
 #include "base/embed.h"
 #include "base/template.h"
@@ -13,11 +11,8 @@ EMBED(page_css, "judge/report/html/templates/page.css");
 
 // The page's policy admits one script by its hash, so even a slip in escaping could run nothing.
 static json_t *script_hash(const char *script) {
-    uint8_t hash[SHA256_DIGEST_SIZE];
-    char encoded[BASE64_ENCODE_RAW_LENGTH(sizeof hash)];
-    sha256_of(script, strlen(script), hash);
-    base64_encode_raw(encoded, sizeof hash, hash);
-    return json_stringn(encoded, sizeof encoded);
+    AUTO_FREE char *hash = sha256_in_base64(script, strlen(script));
+    return json_string(hash);
 }
 
 void page_open(const struct page *page, struct buffer *out) {

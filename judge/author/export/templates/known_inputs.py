@@ -7,8 +7,7 @@ import hashlib
 import sys
 
 KNOWN = """
-@SUMS@
-""".split()
+{{&sums}}""".split()
 
 if hashlib.sha256(sys.stdin.buffer.read()).hexdigest() not in KNOWN:
     print("this is not one of the exported inputs", file=sys.stderr)

@@ -10,7 +10,7 @@ permissions:
 env:
   JUDGE_REPOSITORY: your-course/judge # a public copy of the judge
   JUDGE_REF: main
-  PROBLEM: "174"
+  PROBLEM: "." # the folder of a handout, or the id of an installed problem
   SOLUTION: "solution.c" # files or folders, with spaces between them
 
 jobs:
