@@ -87,3 +87,21 @@ judged() {
     judge_to_file double work --no-explain
     holds '.verdict == "CE" and (.message | startswith("tools/maths.py:1:"))'
 }
+
+@test "a function of the problem's name is called only if it fits, and a test print is no program" {
+    mkdir total
+    echo 'def total(nums): return sum(nums)' >total/reference.py
+    echo '{"title": "Total", "function": "total", "returns": "int", "languages": ["python"],
+           "params": [{"name": "nums", "type": "int[]", "length": [1, 9], "values": [0, 9]}],
+           "reference": "reference.py", "samples": [{"input": {"nums": [1, 2]}, "output": 3}],
+           "groups": [{"name": "one", "points": 100, "cases": [{"name": "a", "input": {"nums": [4]}}]}]}' >total/problem.json
+    printf '%s\n' 'def total(n, a): return sum(a[:n])' 'if __name__ == "__main__":' \
+        '    print(total(int(input()), list(map(int, input().split()))))' >helper.py
+    judge_to_file total helper.py
+    holds '.verdict == "AC" and .form == "program" and (.notes[0] | contains("do not fit"))'
+    printf '%s\n' 'class Solution:' '    def total(self, nums, start=0):' \
+        '        self.open = input = nums' '        return sum(input)' \
+        'stdin = [1, 2]' 'print(Solution().total(stdin))' >tested.py
+    judge_to_file total tested.py
+    holds '.verdict == "AC" and .form == "function"'
+}

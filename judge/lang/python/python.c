@@ -220,6 +220,39 @@ static bool write_call(const struct compile_options *options, const char *import
     return write_in(program->folder->path, CALL, call, error);
 }
 
+// `found` is what runtime/find_call.py printed.
+static bool adopt_form(const char *found, const struct compile_options *options,
+                       struct compilation *compilation, struct error *error) {
+    const struct interface *interface = options->interface;
+    const char *imports = strchrnul(found, '\n');
+    AUTO_FREE char *first_line = xstrndup(found, imports - found);
+    AUTO_STRINGS struct strings facts = {0};
+    strings_split(&facts, first_line, " ");
+    bool defines = strings_contain(&facts, "defines"), fits = strings_contain(&facts, "fits");
+    bool acts = strings_contain(&facts, "acts"), is_guarded = strings_contain(&facts, "guarded");
+    bool reads = strings_contain(&facts, "reads");
+    bool is_program = acts || is_guarded;
+    if (defines)
+        is_program = (acts && reads) || (is_guarded && !fits);
+    if (is_program && options->form != FORM_FUNCTION) {
+        if (!fits)
+            strings_take(&compilation->notes,
+                         xformat("Judged as a program, since the parameters of %s do not fit `%s`.",
+                                 interface->function, interface->signatures[LANGUAGE_PYTHON]));
+        return true;
+    }
+    if (defines) {
+        compilation->ignores_main = is_guarded && reads;
+        return write_call(options, imports, &compilation->executable, error);
+    }
+    compilation->built = false;
+    compilation->message = xformat("the %s %s is missing; define `%s` in class %s",
+                                   interface->is_class ? "class" : "function", interface->function,
+                                   interface->signatures[LANGUAGE_PYTHON],
+                                   interface->is_class ? interface->function : "Solution");
+    return true;
+}
+
 // For a file whose syntax is right, on a problem that declares a function or class.
 static bool choose_form(const struct source *root, const struct compile_options *options,
                         struct compilation *compilation, struct error *error) {
@@ -227,6 +260,7 @@ static bool choose_form(const struct source *root, const struct compile_options 
     const struct interface *interface = options->interface;
     AUTO_STRINGS struct strings command = command_for(program->folder->path, FINDER, root);
     strings_add(&command, interface->function);
+    strings_add(&command, interface->signatures[LANGUAGE_PYTHON]);
     AUTO_BUFFER struct buffer printed = {0};
     struct outcome outcome;
     if (!write_in(program->folder->path, FINDER, runtime_find_call, error) ||
@@ -237,18 +271,7 @@ static bool choose_form(const struct source *root, const struct compile_options 
         compilation->message = xstrdup("the file is too large or too deeply nested to be read");
         return true;
     }
-    const char *found = buffer_string(&printed);
-    bool is_forced = options->form == FORM_FUNCTION;
-    if (starts_with(found, "function") || (is_forced && starts_with(found, "both")))
-        return write_call(options, strchrnul(found, '\n'), program, error);
-    if (starts_with(found, "neither") || is_forced) {
-        compilation->built = false;
-        compilation->message = xformat("the %s %s is missing; define `%s` in class %s",
-                                       interface->is_class ? "class" : "function",
-                                       interface->function, interface->signatures[LANGUAGE_PYTHON],
-                                       interface->is_class ? interface->function : "Solution");
-    }
-    return true;
+    return adopt_form(buffer_string(&printed), options, compilation, error);
 }
 
 static char *find_obstacle(const struct source *source, const struct source *root,
