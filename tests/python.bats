@@ -44,9 +44,20 @@ judged() {
         and contains("IndexError") and (contains("launch") | not))'
 }
 
-@test "MemoryError is MLE" {
+@test "MemoryError is MLE, with the student's line" {
     judged 'cells = [0] * 2**61'
-    holds '.verdict == "MLE"'
+    holds '.verdict == "MLE" and (.debug_output | contains("File \"answer.py\", line 1")
+        and (contains("launch") | not))'
+}
+
+@test "endless recursion is a RecursionError, and costs little more than the way down" {
+    plain_build_only
+    judged 'def down(n): return down(n + 1) if n < 499000 else 0' 'down(0)'
+    local down_ms
+    down_ms=$(jq .time_ms report.json)
+    printf '%s\n' 'def down(n): return down(n + 1)' 'down(0)' >answer.py
+    judge_to_file double answer.py --no-explain --time-limit 10000
+    holds ".time_ms < 8 * $down_ms"' and (.debug_output | contains("RecursionError"))'
 }
 
 @test "deep recursion works, in a thread that is started for its stack too" {

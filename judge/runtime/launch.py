@@ -3,6 +3,7 @@
 In function form, the judge puts call.py beside this file, as __judge_call.py.
 """
 
+import gc
 import os
 import site
 import sys
@@ -21,8 +22,42 @@ def run_threads_in_line() -> None:
     setattr(threading.Thread, "join", lambda self, timeout=None: None)
 
 
+def spare_deep_stack(phase: str, info: "dict[str, int]") -> None:
+    """Puts off full collections while the recursion looks endless.
+
+    They would take most of the time that a RecursionError needs to get out,
+    and so turn it into a time limit.
+    """
+    if phase != "start" or info["generation"] < 2:
+        return
+    try:
+        sys._getframe(RECURSION_LIMIT // 2)
+        gc.set_threshold(*gc.get_threshold()[:2], 200)
+    except ValueError:
+        gc.set_threshold(*gc.get_threshold()[:2], 10)
+
+
+def keep_last_frames(error: BaseException, folder: str) -> None:
+    """The traceback module would study every frame, even those not shown."""
+    first = error.__traceback__
+    while first and not first.tb_frame.f_code.co_filename.startswith(folder):
+        first = first.tb_next
+    ahead = first
+    for _ in range(SHOWN_FRAMES):
+        ahead = ahead and ahead.tb_next
+    while first and ahead:
+        first, ahead = first.tb_next, ahead.tb_next
+    error.__traceback__ = first
+
+
 def print_traceback(error: BaseException, folder: str) -> None:
     """Prints the usual traceback, without this file or the folder's name."""
+    seen = set()
+    link: "BaseException | None" = error
+    while link is not None and id(link) not in seen:
+        seen.add(id(link))
+        keep_last_frames(link, folder)
+        link = link.__cause__ or link.__context__
     # A student's module may have the name of one that traceback imports.
     sys.path[:] = [path for path in sys.path if not path.startswith(folder)]
     for name, module in list(sys.modules.items()):
@@ -30,16 +65,24 @@ def print_traceback(error: BaseException, folder: str) -> None:
             del sys.modules[name]
     import traceback
 
-    frames = error.__traceback__
-    while frames and not frames.tb_frame.f_code.co_filename.startswith(folder):
-        frames = frames.tb_next
-    lines = traceback.format_exception(
-        type(error), error, frames, limit=-SHOWN_FRAMES
-    )
-    if not frames:
+    lines = traceback.format_exception(type(error), error, error.__traceback__)
+    if not error.__traceback__:
         lines.insert(0, "Traceback (most recent call last):\n")
     text = "".join(lines).replace(folder + "/", "")
     os.write(2, text.encode(errors="replace"))
+
+
+def report_memory_error(error: MemoryError, folder: str) -> None:
+    # The sandbox knows a program that ran out of memory by a refused request,
+    # and Python may have given up without making one.
+    try:
+        bytearray(1 << 60)
+    except MemoryError:
+        pass
+    try:
+        print_traceback(error, folder)
+    except MemoryError:
+        pass  # There is no room left to say where.
 
 
 def main() -> None:
@@ -62,16 +105,18 @@ def main() -> None:
     sys.argv = [name, *arguments]
     sys.path[0] = os.path.dirname(path)
     sys.setrecursionlimit(RECURSION_LIMIT)
+    gc.callbacks.append(spare_deep_stack)
     site.setquit()
     try:
         run(compile(text, path, "exec"), vars(program))
-    except MemoryError:
-        # The sandbox knows a program that ran out of memory by a refused
-        # request, and Python may have given up without making one.
-        bytearray(1 << 60)
+        return
+    except MemoryError as error:
+        # This makes room for the traceback.
+        vars(program).clear()
+        report_memory_error(error, folder)
     except Exception as error:
         print_traceback(error, folder)
-        sys.exit(1)
+    sys.exit(1)
 
 
 main()
