@@ -116,3 +116,15 @@ judged() {
     judge_to_file total tested.py
     holds '.verdict == "AC" and .form == "function"'
 }
+
+@test "an import finds a file that an upload renamed, unless the standard library has the name" {
+    mkdir work
+    printf 'import queue, sol\nqueue.Queue\nprint(sol.twice(int(input())))\n' >work/solve-1.py
+    echo 'def twice(n): return 2 * n' >work/Sol-1.py
+    echo 'not python at all' >work/queue-1.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "AC"'
+    echo 'def twice(n)' >work/Sol-1.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "CE" and (.message | startswith("Sol-1.py:1:"))'
+}

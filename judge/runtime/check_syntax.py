@@ -5,6 +5,7 @@ any depth. At the first syntax error, prints that as gcc would, and exits 1.
 """
 
 import ast
+import importlib.util
 import os
 import sys
 import warnings
@@ -40,6 +41,22 @@ def imported_modules(tree: ast.AST) -> Iterator[str]:
             yield from (f"{node.module}.{item.name}" for item in node.names)
 
 
+def files_of(module: str, folder: str, root: str) -> list[str]:
+    """Looks where an import does, and last in the list, as launch.py does."""
+    stem = os.path.join(os.path.dirname(root), *module.split("."))
+    beside = [
+        name
+        for name in (stem + ".py", stem + "/__init__.py")
+        if os.path.isfile(os.path.join(folder, name))
+    ]
+    with open(os.path.join(sys.path[0], "modules"), "rb") as file:
+        lines = file.read().decode(errors="replace").split("\n")
+    listed = dict(line.split(" ", 1) for line in lines if line)
+    if beside or module not in listed or importlib.util.find_spec(module):
+        return beside
+    return [listed[module]]
+
+
 def main() -> None:
     folder, root = sys.argv[1:]
     warnings.simplefilter("ignore")
@@ -47,10 +64,8 @@ def main() -> None:
     for name in names:
         print("file", name)
         for module in imported_modules(parse(folder, name)):
-            stem = os.path.join(os.path.dirname(root), *module.split("."))
-            for found in (stem + ".py", stem + "/__init__.py"):
-                is_there = os.path.isfile(os.path.join(folder, found))
-                if is_there and found not in names:
+            for found in files_of(module, folder, root):
+                if found not in names:
                     names.append(found)
 
 

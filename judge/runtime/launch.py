@@ -8,9 +8,33 @@ import os
 import site
 import sys
 
+# Importing typing would cost every run several milliseconds.
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from typing import Any
+
 RECURSION_LIMIT = 500_000
 SHOWN_FRAMES = 20
 CALL = "__judge_call"
+
+
+class ModuleFinder:
+    """The last resort of an import: the list that the judge made of files."""
+
+    def __init__(self, folder: str) -> None:
+        self.folder = folder
+        with open(os.path.join(sys.path[0], "modules"), "rb") as file:
+            lines = file.read().decode(errors="replace").split("\n")
+        self.files = dict(line.split(" ", 1) for line in lines if line)
+
+    def find_spec(self, name: str, *unused: object) -> "Any":
+        if name not in self.files:
+            return None
+        from importlib import machinery, util
+
+        path = os.path.join(self.folder, self.files[name])
+        loader = machinery.SourceFileLoader(name, path)
+        return util.spec_from_file_location(name, path, loader=loader)
 
 
 def run_threads_in_line() -> None:
@@ -103,6 +127,7 @@ def main() -> None:
     program.__file__ = path
     sys.modules[program.__name__] = program
     sys.argv = [name, *arguments]
+    sys.meta_path.append(ModuleFinder(folder))
     sys.path[0] = os.path.dirname(path)
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.callbacks.append(spare_deep_stack)

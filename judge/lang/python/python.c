@@ -1,14 +1,12 @@
 #include "lang/python/python.h"
 
-#include <limits.h>
-
 #include "base/embed.h"
 #include "base/files.h"
 #include "base/utf8.h"
 #include "lang/file_names.h"
-#include "lang/fileset.h"
 #include "lang/native/run_tool.h"
 #include "lang/python/interpreter.h"
+#include "lang/python/modules.h"
 
 EMBED(runtime_launch, "judge/runtime/launch.py");
 EMBED(runtime_check_syntax, "judge/runtime/check_syntax.py");
@@ -18,84 +16,9 @@ EMBED(runtime_find_call, "judge/runtime/find_call.py");
 #define LAUNCHER "launch.py"
 #define CHECKER "check_syntax.py"
 #define FINDER "find_call.py"
+#define MODULE_LIST "modules"
 #define CALL "__judge_call.py"
 #define MAX_DETAIL_BYTES 200
-
-static bool is_python(const struct source *file) {
-    return file->language == &languages[LANGUAGE_PYTHON];
-}
-
-// An import needs a module under its real name, in its real folder.
-static const char *disk_name(const struct source *file) {
-    AUTO_FREE char *framed = xformat("/%s/", file->name);
-    bool is_safe = !strstr(framed, "//") && !strstr(framed, "/./") && !strstr(framed, "/../") &&
-                   !strstr(file->name, ".py/") && !strpbrk(file->name, "\n\"") &&
-                   strlen(file->name) <= NAME_MAX && utf8_valid(file->name, strlen(file->name));
-    return is_safe ? file->name : file->build_name;
-}
-
-static bool imports(const struct source *importer, const char *module) {
-    AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, buffer_string(&importer->text), "\n;");
-    for (size_t i = 0; i < lines.count; i++) {
-        const char *line = lines.items[i] + strspn(lines.items[i], " \t");
-        AUTO_STRINGS struct strings words = {0};
-        if (starts_with(line, "import ") || starts_with(line, "from "))
-            strings_split(&words, line, " \t,.()#");
-        if (strings_contain(&words, module))
-            return true;
-    }
-    return false;
-}
-
-static bool imports_students_file(const struct fileset *files, const struct source *importer) {
-    for (size_t i = 0; i < files->count; i++) {
-        AUTO_FREE char *stem = name_stem(files->members[i].file->name);
-        if (!files->members[i].is_provided && imports(importer, stem))
-            return true;
-    }
-    return false;
-}
-
-// The higher, the likelier that the program starts in this file.
-static int root_score(const struct fileset *files, size_t index, const struct source *source) {
-    const struct fileset_member *member = &files->members[index];
-    if (!is_python(member->file))
-        return 0;
-    AUTO_FREE char *stem = name_stem(member->file->name);
-    bool is_module = equal(stem, "__init__");
-    for (size_t i = 0; i < files->count && !is_module; i++) {
-        const struct source *other = files->members[i].file;
-        is_module = i != index && is_python(other) && !name_is_set_aside(other->name) &&
-                    imports(other, stem);
-    }
-    bool is_named_main = is_one_of(stem, WORDS("main", "__main__"));
-    if (member->is_provided && !is_named_main && !imports_students_file(files, member->file))
-        return 0;
-    return 1 + 32 * !is_module + 16 * member->is_provided +
-           8 * (member->file == source && !source->any_principal) +
-           4 * !name_is_set_aside(member->file->name) + 2 * is_named_main + equal(stem, "__main__");
-}
-
-static const struct source *pick_root(const struct fileset *files, const struct source *source,
-                                      char **doubt) {
-    const struct source *root = source, *rival = NULL;
-    int best = 0;
-    for (size_t i = 0; i < files->count; i++) {
-        int score = root_score(files, i, source);
-        if (score > best) {
-            root = files->members[i].file;
-            rival = NULL;
-            best = score;
-        } else if (score && score == best) {
-            rival = files->members[i].file;
-        }
-    }
-    if (rival)
-        *doubt = xformat("%s was run, but %s could be meant instead; call the right one main.py",
-                         root->name, rival->name);
-    return root;
-}
 
 static bool write_files(const struct fileset *files, const char *folder, struct error *error) {
     for (size_t i = 0; i < files->count; i++) {
@@ -137,7 +60,9 @@ static bool make_program(const struct fileset *files, const struct source *root,
     strings_add_words(&program->environment, WORDS("HOME=/", "PYTHONHASHSEED=0"));
     strings_add_all(&program->readable, &interpreter->readable);
     strings_add(&program->readable, program->folder->path);
-    if (write_files(files, program->folder->path, error))
+    AUTO_FREE char *modules = list_modules(files, root);
+    if (write_files(files, program->folder->path, error) &&
+        write_in(program->folder->path, MODULE_LIST, modules, error))
         return true;
     error->kind = ERROR_HOST;
     return false;

@@ -3,8 +3,8 @@
 // Theory of operation
 //
 // A program is a private folder with the submission's files and runtime/launch.py, which starts
-// the root file. To build it is to check its syntax, confined as a run is. A run can read that
-// folder and the standard library (interpreter.c), and no installed package.
+// the root file (modules.c). To build it is to check its syntax, confined as a run is. A run can
+// read that folder and the standard library (interpreter.c), and no installed package.
 //
 // If the root file defines a problem's function or class (runtime/find_call.py), the folder also
 // gets runtime/call.py, through which the launcher calls it.
