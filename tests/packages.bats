@@ -364,3 +364,24 @@ END
         '  secret/2: {required: [TLE]}' >p/submissions/submissions.yaml
     statuses_are '["failed", "passed"]'
 }
+
+@test "a validator that problem.yaml does not ask for is used, refused or warned of" {
+    package p 'limits: {memroy: 5}'
+    add_case p secret/1 '' 1
+    mkdir p/output_validators
+    echo 'import sys; sys.exit(42 if sys.argv[4:] == ["a=b", "c"] else 43)' >p/output_validators/any.py
+    echo 'on_rejekt: continue' >p/data/testdata.yaml
+    echo 'print(2)' >two.py
+    judge_to_file p two.py --no-explain
+    holds '.verdict == "WA" and (.review[0] | contains("output_validators/ is not used"))'
+    "$JUDGE" verify p >report.json
+    holds '.passed and (.warnings | length == 3 and (.[0] | contains("is not used"))
+           and (.[1] | contains("\"memroy\"")) and (.[2] | contains("mean \"on_reject\"")))'
+    rm p/problem.yaml
+    refuses 2 'a checker or an interactor' run p two.py
+    printf '%s\n' "special_compare='any'" 'special_compare_args = "a=b c"' >p/domjudge-problem.ini
+    judge_to_file p two.py
+    holds '.verdict == "AC"'
+    echo 'special_run=any' >>p/domjudge-problem.ini
+    refuses 2 'special_run names "any"' run p two.py
+}

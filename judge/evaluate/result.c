@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "evaluate/package_score.h"
+#include "problem/icpc/package.h"
 
 struct solution result_solution(const struct result *result) {
     return (struct solution){.problem = result->suite->problem,
@@ -79,6 +80,19 @@ static char *doubt_answer_encoding(const struct ruling *ruling) {
                    "encoding with --encoding, such as CP1251, CP1252 or GBK");
 }
 
+// The format is clear, but an author who brings a validator has more likely forgotten the key.
+static void doubt_default_validator(struct result *result) {
+    const struct package *package = result->suite->problem->package;
+    if (result->verdict != VERDICT_WA || !package || !package->unused_validator ||
+        json_object_get(package->settings, "validation"))
+        return;
+    AUTO_FREE char *note = xformat("The output was compared with the answer file. %s/ is not used, "
+                                   "since " PACKAGE_FILE " does not say \"validation: custom\".",
+                                   package->unused_validator);
+    strings_add(&result->notes, note);
+    strings_add(&result->review, note);
+}
+
 static void conclude_rejection(struct result *result) {
     const struct problem *problem = result->suite->problem;
     const char *name = problem->cases[result->first_failure].name;
@@ -90,6 +104,7 @@ static void conclude_rejection(struct result *result) {
         AUTO_FREE char *plain = result->message;
         result->message = xformat("%s. %s", plain, result->compilation.doubt);
     }
+    doubt_default_validator(result);
     if (result->compilation.ignores_main)
         strings_take(
             &result->notes,

@@ -5,6 +5,7 @@
 #include "evaluate/time_limit.h"
 #include "problem/icpc/files.h"
 #include "problem/icpc/rules.h"
+#include "problem/icpc/settings.h"
 #include "problem/program_source.h"
 #include "run/ending.h"
 
@@ -18,6 +19,16 @@ static void record_skipped(const struct verification *verification, const char *
     json_array_append_new(
         json_object_get(verification->report, "skipped"),
         json_pack("{so so}", "name", string_to_json(name), "reason", string_to_json(reason)));
+}
+
+static void check_settings(const struct verification *verification, const struct package *package) {
+    AUTO_STRINGS struct strings warnings = {0};
+    list_ignored_settings(package, &warnings);
+    if (warnings.count)
+        put(verification->report, "warnings", strings_to_json(&warnings));
+    for (size_t i = 0; i < warnings.count; i++)
+        verification_record(verification, "settings", &(struct strings){0}, "warning: %s",
+                            warnings.items[i]);
 }
 
 struct input_check {
@@ -250,6 +261,7 @@ json_t *verify_package(const struct problem *problem, const struct judge_options
     const struct verification verification = {
         .suite = &suite, .jobs = judging->jobs, .progress = progress, .report = report};
     AUTO_STRINGS struct strings faults = {0};
+    check_settings(&verification, problem->package);
     if (!suite_open(problem, judging->seed, judging->jobs, &suite, error)) {
         if (error->kind != ERROR_INPUT)
             return NULL;

@@ -75,6 +75,8 @@ static void digest_rules(struct problem *problem) {
     struct digest digest = digest_begin();
     digest_string(&digest, problem->key.hex);
     digest_json(&digest, package->settings);
+    if (package->unused_validator)
+        digest_string(&digest, package->unused_validator);
     digest_integer(&digest, package->time.is_stated ? problem->limits.cpu_ms : 0);
     digest_tree(&digest, package->data);
     recipe_digest(&problem->build, &digest);

@@ -77,6 +77,7 @@ struct package {
     bool is_legacy;
     bool has_legacy_grading; // as some packages of the new format have too
     bool is_scoring, validator_scores, is_interactive, has_validator;
+    const char *unused_validator; // the folder of one that the format says not to run; or NULL
     struct limits validator_limits;
     struct time_rule time;
 

@@ -13,6 +13,9 @@
 #define MIN_SECONDS 0.001
 #define MAX_SECONDS (MAX_TIME_MS / 1000.0)
 #define SMALL_FILE_LIMIT (64 * KIB)
+#define ASK_VALIDATION                                                                             \
+    "write \"validation: custom\", \"validation: custom interactive\" or \"validation: default\" " \
+    "in " PACKAGE_FILE
 
 static bool read_version(const struct node *root, struct package *package, struct error *error) {
     struct node node = node_member(root, "problem_format_version");
@@ -44,10 +47,6 @@ static bool read_kind(const struct node *root, struct package *package, struct e
     package->validator_scores = strings_contain(&words, "score");
     package->is_interactive = strings_contain(&words, "interactive");
     package->has_validator = package->is_interactive || strings_contain(&words, "custom");
-    if (!validation.json)
-        package->has_validator |=
-            package_has(package, "output_validator") ||
-            (!package->is_legacy && package_has(package, "output_validators"));
     if (package_has(package, "static_validator"))
         return fail(error, ERROR_INPUT, "the judge cannot run a static validator");
     for (const char *const *key = WORDS("grading", "scoring"); *key; key++)
@@ -108,30 +107,84 @@ static bool read_limits(const struct node *limits, struct problem *problem, stru
     return true;
 }
 
-// Takes the value of `key = value`, or the whole of a file if `key` is NULL.
-static bool read_domjudge_seconds(const struct package *package, const char *name, const char *key,
-                                  double *seconds, struct error *error) {
+// Takes the value of `key = value`, or the first line if `key` is NULL, as words without quotes.
+static bool read_domjudge_value(const struct package *package, const char *name, const char *key,
+                                char **value, struct error *error) {
     AUTO_FREE char *path = path_join(package->root, name);
     AUTO_BUFFER struct buffer bytes = {0}, text = {0};
-    if (*seconds > 0 || !package_has(package, name))
+    if (!package_has(package, name))
         return true;
     if (!read_file(path, SMALL_FILE_LIMIT, &bytes, error))
         return false;
     decode_text(buffer_string(&bytes), bytes.length, &text);
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, buffer_string(&text), "\r\n");
-    for (size_t i = 0; i < lines.count; i++) {
-        AUTO_STRINGS struct strings words = {0};
-        strings_split(&words, lines.items[i], " \t=:'\"");
-        if (!words.count || (key && strcasecmp(words.items[0], key) != 0))
+    for (size_t i = 0; i < lines.count && !*value; i++) {
+        AUTO_STRINGS struct strings first = {0}, words = {0};
+        strings_split(&first, lines.items[i], " \t=:'\"");
+        if (!first.count || (key && strcasecmp(first.items[0], key) != 0))
             continue;
-        const char *value = words.items[key ? 1 : 0];
-        if (value && parse_real(value, seconds) && *seconds >= MIN_SECONDS &&
-            *seconds <= MAX_SECONDS)
-            return true;
-        return fail(error, ERROR_INPUT, "%s: the time limit must be a number of seconds, up to %g",
-                    name, MAX_SECONDS);
+        const char *rest = key ? strcasestr(lines.items[i], key) + strlen(key) : lines.items[i];
+        strings_split(&words, rest + strspn(rest, " \t=:'\""), " \t'\"");
+        *value = join(strings_words(&words), " ");
     }
+    return true;
+}
+
+static bool read_domjudge_seconds(const struct package *package, const char *name, const char *key,
+                                  double *seconds, struct error *error) {
+    AUTO_FREE char *value = NULL;
+    if (*seconds <= 0 && !read_domjudge_value(package, name, key, &value, error))
+        return false;
+    if (!value)
+        return true;
+    *strchrnul(value, ' ') = '\0';
+    if (parse_real(value, seconds) && *seconds >= MIN_SECONDS && *seconds <= MAX_SECONDS)
+        return true;
+    return fail(error, ERROR_INPUT, "%s: the time limit must be a number of seconds, up to %g",
+                name, MAX_SECONDS);
+}
+
+// NULL if the package brings no output validator.
+static const char *find_validator_folder(const struct package *package) {
+    static const char *const folders[] = {"output_validator", "output_validators"};
+    for (size_t i = 0; i < COUNT(folders); i++) {
+        AUTO_STRINGS struct strings names = {0};
+        package_list(package, folders[i], &names);
+        if (names.count)
+            return folders[i];
+    }
+    return NULL;
+}
+
+// For a package whose problem.yaml has no "validation". To take an interactor for a checker, or to
+// leave either out, would give wrong grades without a word, so what is not clear is refused.
+static bool infer_validation(struct package *package, struct error *error) {
+    const char *folder = find_validator_folder(package);
+    if (package->is_interactive || !package->is_legacy) {
+        package->has_validator |= folder != NULL;
+        return true;
+    }
+    AUTO_FREE char *run = NULL, *compare = NULL, *flags = NULL;
+    if (!read_domjudge_value(package, DOMJUDGE_FILE, "special_run", &run, error) ||
+        !read_domjudge_value(package, DOMJUDGE_FILE, "special_compare", &compare, error) ||
+        !read_domjudge_value(package, DOMJUDGE_FILE, "special_compare_args", &flags, error))
+        return false;
+    // DOMjudge calls its own two programs "run" and "compare".
+    bool names_run = run && !is_one_of(run, WORDS("", "run"));
+    bool names_compare = compare && !is_one_of(compare, WORDS("", "compare"));
+    if (names_run || (names_compare && !folder))
+        return fail(error, ERROR_INPUT,
+                    DOMJUDGE_FILE
+                    ": %s names \"%s\", a program of a DOMjudge server; " ASK_VALIDATION,
+                    names_run ? "special_run" : "special_compare", names_run ? run : compare);
+    if (folder && !names_compare && !package_has(package, PACKAGE_FILE))
+        return fail(error, ERROR_INPUT,
+                    "nothing says whether %s/ holds a checker or an interactor; " ASK_VALIDATION,
+                    folder);
+    package->has_validator = names_compare || (folder && equal(folder, "output_validator"));
+    if (flags && !json_object_get(package->settings, "validator_flags"))
+        put(package->settings, "validator_flags", string_to_json(flags));
     return true;
 }
 
@@ -166,10 +219,70 @@ bool read_settings(struct problem *problem, struct error *error) {
         !read_time_rule(&limits, package, &seconds, error) ||
         !yaml_boolean(&writing, &problem->allows_files, error))
         return fail_within(error, PACKAGE_FILE);
+    if (!json_object_get(package->settings, "validation") && !infer_validation(package, error))
+        return false;
+    if (!package->has_validator)
+        package->unused_validator = find_validator_folder(package);
     if (!read_domjudge_seconds(package, DOMJUDGE_FILE, "timelimit", &seconds, error) ||
         !read_domjudge_seconds(package, ".timelimit", NULL, &seconds, error))
         return false;
     package->time.is_stated = seconds > 0;
     problem->limits = problem_limits(problem, (int)lround(1000 * seconds), 0);
     return true;
+}
+
+// `above` has the keys that were inherited, and so have been reported already.
+static void warn_of_keys(const json_t *map, const json_t *above, const char *place,
+                         const char *const known[], struct strings *warnings) {
+    const char *key;
+    const json_t *value;
+    json_object_foreach((json_t *)map, key, value) {
+        if (is_one_of(key, known) || json_object_get(above, key))
+            continue;
+        const char *const *near = known;
+        while (*near && !nearly_equal(key, *near))
+            near++;
+        AUTO_FREE char *advice = *near ? xformat("; did you mean \"%s\"?", *near) : xstrdup("");
+        strings_take(warnings,
+                     xformat("%s: the unknown key \"%s\" is ignored%s", place, key, advice));
+    }
+}
+
+static void warn_of_data_keys(const struct data_node *node, const json_t *above,
+                              struct strings *warnings) {
+    AUTO_FREE char *place = xformat("data/%s", node->path);
+    warn_of_keys(node->settings, above, place,
+                 WORDS("on_reject", "grading", "grader_flags", "accept_score", "reject_score",
+                       "range", "input_validator_flags", "output_validator_flags", "max_score",
+                       "score_aggregation", "scoring", "require_pass", "args",
+                       "input_validator_args", "output_validator_args", "static_validator_args",
+                       "input_visualizer_args", "output_visualizer_args", "static_validation_score",
+                       "full_feedback", "hint", "description"),
+                 warnings);
+    for (size_t i = 0; i < node->child_count; i++)
+        warn_of_data_keys(node->children[i], node->settings, warnings);
+}
+
+void list_ignored_settings(const struct package *package, struct strings *warnings) {
+    if (package->unused_validator)
+        strings_take(warnings, xformat("%s/ is not used, since " PACKAGE_FILE
+                                       " does not say \"validation: custom\"",
+                                       package->unused_validator));
+    warn_of_keys(package->settings, NULL, PACKAGE_FILE,
+                 WORDS("problem_format_version", "type", "name", "uuid", "version", "author",
+                       "credits", "source", "source_url", "license", "rights_owner",
+                       "embargo_until", "limits", "keywords", "languages", "allow_file_writing",
+                       "constants", "validation", "validator_flags", "grading", "scoring"),
+                 warnings);
+    const json_t *limits = json_object_get(package->settings, "limits");
+    warn_of_keys(limits, NULL, PACKAGE_FILE ": limits",
+                 WORDS("time_limit", "time_multiplier", "time_multipliers", "time_safety_margin",
+                       "time_resolution", "memory", "output", "code", "compilation_time",
+                       "compilation_memory", "validation_time", "validation_memory",
+                       "validation_output", "validation_passes"),
+                 warnings);
+    warn_of_keys(json_object_get(limits, "time_multipliers"), NULL,
+                 PACKAGE_FILE ": limits.time_multipliers",
+                 WORDS("ac_to_time_limit", "time_limit_to_tle"), warnings);
+    warn_of_data_keys(package->data, NULL, warnings);
 }
