@@ -92,6 +92,9 @@ load package_helpers
         holds '.verdict == "AC" and [.cases[].name] == ["secret/a/1", "secret/b/1"]'
     done
     echo 3 >outside.ans
+    ln -s ../outside.ans p/starter.c
+    refuses 2 'starter.c is a link that leads outside' run p sum.c
+    mv p/starter.c p/attachments
     ln -sf "$PWD/outside.ans" p/data/secret/a/1.ans
     zip_with_links p
     refuses 2 'data/secret/a/1.ans is a link that leads outside' run p sum.c

@@ -35,6 +35,13 @@ static bool is_skipped(const char *name) {
     return name[0] == '.' || name[0] == '-' || equal(name, "__pycache__");
 }
 
+// These names in the root often lead to files that a contest's problems share. Every other name is
+// checked, so that code which reads a new one is safe without a change here.
+static bool is_never_read(const char *name) {
+    return is_skipped(name) || is_one_of(name, WORDS("problem_statement", "statement", "solution",
+                                                     "attachments", "generators"));
+}
+
 // Links to folders are followed, as the loader follows them, so the count bounds a loop too.
 static bool check_links(const char *root, const char *name, int depth, size_t *count,
                         struct error *error) {
@@ -82,13 +89,15 @@ bool package_open(const char *path, struct package *package, struct error *error
     package->root = realpath(folder, NULL);
     if (!package->root)
         return fail_errno(error, ERROR_INPUT, "cannot read it");
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_folder(package->root, &names))
+        return fail_errno(error, ERROR_INPUT, "cannot read it");
     size_t count = 0;
-    for (const char *const *name =
-             WORDS(PACKAGE_FILE, DOMJUDGE_FILE, ".timelimit", "data", "include", "submissions",
-                   "output_validator", "output_validators", "input_validators",
-                   "input_format_validators");
-         *name; name++)
-        if (!check_links(package->root, *name, 0, &count, error))
+    if (!check_links(package->root, ".timelimit", 0, &count, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++)
+        if (!is_never_read(names.items[i]) &&
+            !check_links(package->root, names.items[i], 0, &count, error))
             return false;
     return true;
 }

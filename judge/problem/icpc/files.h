@@ -5,7 +5,7 @@
 
 // Whether the path is a package: a folder, or a zip of one.
 bool is_package(const char *path);
-// Sets the package's root, unpacks a zip, and checks the links among the files that judging reads.
+// Sets the package's root, unpacks a zip, and checks the links wherever the judge may read.
 bool package_open(const char *path, struct package *package, struct error *error);
 
 // The rest take names from the package's root.
