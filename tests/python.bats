@@ -128,3 +128,17 @@ judged() {
     judge_to_file double work --no-explain
     holds '.verdict == "CE" and (.message | startswith("Sol-1.py:1:"))'
 }
+
+@test "a hidden case reaches no student as the name of an exception, or as a line" {
+    echo 987654 >double/tests/1.in
+    echo '{"tests": "tests", "languages": ["python"], "show": "verdicts"}' >double/problem.json
+    printf '%s\n' 'n = input()' 'code = compile("\n" * (int(n) - 1) + "raise E", __file__, "exec")' \
+        'exec(code, {"E": type("E" + n, (Exception,), {})})' >answer.py
+    judge_to_file double answer.py
+    holds '.explanation.fault | .kind == "E987654" and .line == 987654'
+    judge_to_file double answer.py --format gradescope
+    holds 'tostring | contains("withheld") and (contains("987654") | not)'
+    echo '[][0]' >answer.py
+    judge_to_file double answer.py --format gradescope
+    holds 'tostring | contains("Line 1") and contains("IndexError")'
+}

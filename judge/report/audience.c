@@ -28,6 +28,43 @@ static bool hides(const char *show) {
     return is_one_of(show, WORDS("verdicts", "one"));
 }
 
+// A program can name its own exception, or imitate a sanitizer's report, so any other kind may
+// spell out a hidden case.
+static bool is_standard_fault(const char *kind) {
+    const char *const *sanitizers = WORDS(
+        "signed-integer-overflow", "division-by-zero", "index-out-of-bounds", "null-pointer",
+        "bad-shift", "misaligned-pointer", "bad-array-size", "missing-return",
+        "undefined-behaviour", "heap-buffer-overflow", "stack-buffer-overflow",
+        "stack-buffer-underflow", "dynamic-stack-buffer-overflow", "global-buffer-overflow",
+        "heap-use-after-free", "stack-use-after-scope", "stack-use-after-return", "double-free",
+        "bad-free", "alloc-dealloc-mismatch", "new-delete-type-mismatch", "negative-size-param",
+        "memcpy-param-overlap", "strcpy-param-overlap", "strncpy-param-overlap",
+        "strcat-param-overlap", "allocation-size-too-big", "calloc-overflow", "out-of-memory",
+        "stack-overflow", "unknown-crash", "SEGV", "BUS", "ABRT", "FPE", "ILL");
+    const char *const *exceptions = WORDS(
+        "ArithmeticError", "AssertionError", "AttributeError", "BlockingIOError", "BrokenPipeError",
+        "BufferError", "EOFError", "Exception", "FileExistsError", "FileNotFoundError",
+        "FloatingPointError", "ImportError", "IndentationError", "IndexError", "IsADirectoryError",
+        "KeyError", "KeyboardInterrupt", "LookupError", "MemoryError", "ModuleNotFoundError",
+        "NameError", "NotADirectoryError", "NotImplementedError", "OSError", "OverflowError",
+        "PermissionError", "RecursionError", "ReferenceError", "RuntimeError", "StopIteration",
+        "SyntaxError", "SystemError", "TabError", "TimeoutError", "TypeError", "UnboundLocalError",
+        "UnicodeDecodeError", "UnicodeEncodeError", "UnicodeError", "ValueError",
+        "ZeroDivisionError");
+    return is_one_of(kind, sanitizers) || is_one_of(kind, exceptions);
+}
+
+// All of a fault is read from the program's standard error.
+static void hide_fault(json_t *fault) {
+    put(fault, "detail",
+        json_string("the details are withheld, since they may quote a hidden case"));
+    if (!is_standard_fault(member_string(fault, "kind")))
+        put(fault, "kind", json_string("error"));
+    // A line that the file does not have is a number of the program's choice.
+    if (!json_object_get(fault, "source"))
+        delete_keys(fault, WORDS("file", "line"));
+}
+
 // What is left says where the student's code is wrong, and nothing of the case.
 static void hide_failing_input(json_t *report) {
     json_t *explanation = json_object_get(report, "explanation");
@@ -37,8 +74,7 @@ static void hide_failing_input(json_t *report) {
         put(kept, *key, json_incref(json_object_get(explanation, *key)));
     json_t *fault = json_object_get(kept, "fault");
     if (fault)
-        put(fault, "detail",
-            json_string("the details are withheld, since they may quote a hidden case"));
+        hide_fault(fault);
     json_object_set_new(report, "explanation", kept);
     if (!json_object_size(kept))
         json_object_del(report, "explanation");
