@@ -71,7 +71,8 @@ gets() {
     judge_to_file p talker.c --exam
     holds 'tostring | contains("> 22") | not'
     gets TLE 'printf("%d\n", 2 * n); scanf("%d", &n);'
-    holds '(.message | contains("flush")) and (.explanation.hint | contains("fflush(stdout)"))'
+    holds '(.message | contains("flush") and contains("newline") and contains("scanf")) and
+           (.explanation.hint | contains("fflush(stdout)"))'
 }
 
 @test "problem.json takes a checker in testlib's convention" {

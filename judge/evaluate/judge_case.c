@@ -137,8 +137,9 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
         return describe_wrong_answer(solution->problem, testcase, &judgement->response,
                                      &judgement->ruling);
     if (run->interaction && run->interaction->deadlocked)
-        return xstrdup("it waited for input while the judge waited for its output; flush the "
-                       "output after each line");
+        return xstrdup("it waited for input while the judge waited for its output; the usual "
+                       "causes are output that was not flushed, a line without its newline, and "
+                       "white space at the end of a scanf format");
     if (outcome_is_success(&run->outcome))
         return xformat("%s never returned: the program exited inside it",
                        solution->problem->interface.function);
