@@ -251,7 +251,8 @@ END
         holds "$2"
     }
     says '' '.score == 100'
-    says '"a/2": "wrong"' '.verdict == "WA" and [.groups[].score] == [0, 50, 0]'
+    says '"a/2": "wrong"' '.verdict == "WA" and [.groups[].score] == [0, 50, 0] and
+        any(.notes[]; . == "Group c earns no points until every case of group a passes.")'
     says '"b/1": "wrong", "c/1": "score_multiplier.txt 0.5"' '.score == 60'
     says '"b/1": "score.txt 2.5"' '.verdict == "AC" and .score == 77.5'
     [ "$status" -eq 1 ]

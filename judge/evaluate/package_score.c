@@ -1,11 +1,13 @@
 #include "evaluate/package_score.h"
 
+#include "base/files.h"
 #include "problem/icpc/data.h"
 
 struct grader {
     const struct package *package;
     const struct grade *cases;
     double *groups;
+    struct strings *notes;
 };
 
 static bool passes_all(const struct grader *grader, const struct data_node *node) {
@@ -15,14 +17,20 @@ static bool passes_all(const struct grader *grader, const struct data_node *node
     return node->child_count || grader->cases[node->case_index].verdict == VERDICT_AC;
 }
 
-static bool meets_requirements(const struct grader *grader, const struct data_node *group) {
+// A group that had to be passed first, and was not; NULL if there is none.
+static const struct data_node *find_unmet(const struct grader *grader,
+                                          const struct data_node *group) {
     for (size_t i = 0; i < group->rules.required.count; i++) {
         const struct data_node *required =
             find_data_group(grader->package->data, group->rules.required.items[i]);
-        if (required && !(passes_all(grader, required) && meets_requirements(grader, required)))
-            return false;
+        if (!required)
+            continue;
+        const struct data_node *unmet =
+            passes_all(grader, required) ? find_unmet(grader, required) : required;
+        if (unmet)
+            return unmet;
     }
-    return true;
+    return NULL;
 }
 
 static int severity_of(enum verdict verdict) {
@@ -49,8 +57,13 @@ static struct grade grade_node(const struct grader *grader, const struct data_no
 
 static struct grade grade_group(const struct grader *grader, const struct data_node *group) {
     const struct group_rules *rules = &group->rules;
-    if (!meets_requirements(grader, group))
+    const struct data_node *unmet = find_unmet(grader, group);
+    if (unmet) {
+        strings_take(grader->notes,
+                     xformat("Group %s earns no points until every case of group %s passes.",
+                             path_name(group->path), path_name(unmet->path)));
         return (struct grade){.verdict = VERDICT_SKIPPED};
+    }
     AUTO_FREE double *scores = xcalloc(group->child_count, sizeof *scores);
     size_t count = 0;
     enum verdict verdict = VERDICT_AC;
@@ -86,8 +99,9 @@ static struct grade grade_node(const struct grader *grader, const struct data_no
 }
 
 struct grade package_grade(const struct problem *problem, const struct grade cases[],
-                           double groups[]) {
-    const struct grader grader = {.package = problem->package, .cases = cases, .groups = groups};
+                           double groups[], struct strings *notes) {
+    const struct grader grader = {
+        .package = problem->package, .cases = cases, .groups = groups, .notes = notes};
     memset(groups, 0, problem->group_count * sizeof *groups);
     struct grade grade = grade_node(&grader, problem->package->data);
     if (problem->package->is_scoring)

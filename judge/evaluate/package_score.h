@@ -10,6 +10,7 @@ struct grade {
 };
 
 // `cases` has a grade for each of the problem's, and `groups` receives a score for each group. By
-// the legacy rules, a partial score may come with VERDICT_AC.
+// the legacy rules, a partial score may come with VERDICT_AC. A group that loses its points to
+// `require_pass` adds a note.
 struct grade package_grade(const struct problem *problem, const struct grade cases[],
-                           double groups[]);
+                           double groups[], struct strings *notes);

@@ -123,7 +123,7 @@ static struct grade grade_package(struct result *result) {
         cases[i] =
             (struct grade){.verdict = result->cases[i].verdict, .score = result->cases[i].score};
     result->group_scores = xcalloc(problem->group_count, sizeof *result->group_scores);
-    return package_grade(problem, cases, result->group_scores);
+    return package_grade(problem, cases, result->group_scores, &result->notes);
 }
 
 static void adopt_package_verdict(struct result *result, enum verdict verdict) {
