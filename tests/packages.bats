@@ -219,6 +219,10 @@ END
            [.groups[] | [.name, .score, .max_score]] == [["sample", 0, 0], ["easy", 30, 30], ["hard", 0, 70]]'
     judge_to_file p zero.py --no-explain
     holds '.verdict == "WA" and .score == 0'
+    mkdir class
+    cp sum.py digit.py class
+    "$JUDGE" grade p class --out results --no-explain >report.json
+    holds '.accepted == 2 and .partial == 1'
 
     printf '%s\n' 'grader_flags: avg always_accept' 'accept_score: 70' 'reject_score: 10' >p/data/secret/hard/testdata.yaml
     judge_to_file p digit.py --no-explain

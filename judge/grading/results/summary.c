@@ -9,10 +9,10 @@ json_t *summary_begin(const char *folder) {
     json_t *statuses = json_object();
     for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
         json_object_set_new(statuses, row_status_name(status), json_integer(0));
-    return json_pack("{so si si si so si si s[] s[] s[] s[] s[] s[] s[]}", "out",
+    return json_pack("{so si si si so si si si s[] s[] s[] s[] s[] s[] s[]}", "out",
                      string_to_json(folder), "students", 0, "judged", 0, "reused", 0, "statuses",
-                     statuses, "accepted", 0, "late", 0, "attention", "review", "kept", "moved",
-                     "totals_moved", "warnings", "files");
+                     statuses, "accepted", 0, "partial", 0, "late", 0, "attention", "review",
+                     "kept", "moved", "totals_moved", "warnings", "files");
 }
 
 static int number_of(const json_t *object, const char *key) {
@@ -57,6 +57,14 @@ static void warn_above_maximum(json_t *summary, const json_t *student, const str
                      member_string(student, "id"));
 }
 
+// A package's rules may accept a submission that solves only some subtasks, and a broken rule costs
+// points too. The judge's own score counts here, and not an adjusted one.
+static bool is_partial(const json_t *row) {
+    const json_t *judged = json_object_get(row, "judged");
+    const struct row own = row_parse(judged ? judged : row);
+    return equal(member_string(row, "verdict"), "AC") && own.score < own.max_score;
+}
+
 void summary_add_student(json_t *summary, const json_t *student, const struct total *total,
                          const json_t *before) {
     count(summary, "students", 1);
@@ -66,6 +74,7 @@ void summary_add_student(json_t *summary, const json_t *student, const struct to
     json_array_foreach(json_object_get(student, "rows"), i, row) {
         count(json_object_get(summary, "statuses"), row_status_name(row_parse(row).status), 1);
         count(summary, "accepted", equal(member_string(row, "verdict"), "AC"));
+        count(summary, "partial", is_partial(row));
         if (!total_is_settled(total, i))
             add_doubts(summary, row);
         json_t *old = json_object_get(before, member_string(row, "problem"));
@@ -158,9 +167,12 @@ static void render_list(const json_t *summary, const char *key, const char *titl
 void summary_render(const json_t *summary, struct buffer *out) {
     const json_t *statuses = json_object_get(summary, "statuses");
     int students = number_of(summary, "students");
-    buffer_printf(out, "%d student%s, %d late. Submissions: %d graded (%d accepted)", students,
+    buffer_printf(out, "%d student%s, %d late. Submissions: %d graded (%d accepted", students,
                   students == 1 ? "" : "s", number_of(summary, "late"),
                   number_of(statuses, row_status_name(ROW_GRADED)), number_of(summary, "accepted"));
+    if (number_of(summary, "partial"))
+        buffer_printf(out, ", %d of them short of full marks", number_of(summary, "partial"));
+    buffer_add(out, ")");
     for (enum row_status status = ROW_MISSING; status <= ROW_JUDGE_ERROR; status++)
         if (number_of(statuses, row_status_name(status)))
             buffer_printf(out, ", %d %s", number_of(statuses, row_status_name(status)),
