@@ -127,3 +127,14 @@ END
     judge_to_file p fixed.c
     holds '.verdict == "WA" and .explanation.input.n == 50'
 }
+
+@test "what a failing checker wrote reaches neither an exam nor Gradescope" {
+    plain_build_only
+    testlib_problem p
+    echo 'print(-1)' >answer.py
+    for option in --exam --format=gradescope; do
+        "$JUDGE" run p answer.py "$option" >report.json 2>&1 || true
+        grep -q 'exit status 3' report.json
+        run ! grep 'the jury has' report.json
+    done
+}

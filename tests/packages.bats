@@ -163,13 +163,16 @@ END
     for broken in 0.py 1.py; do
         judge_to_file p "$broken"
         [ "$status" -eq 3 ]
-        holds '.verdict == "JE" and .score == null and (tostring | contains("secret is") | not)'
+        holds '.verdict == "JE" and .score == null and (del(.judge_message) | tostring | contains("secret is") | not) and
+               .judge_message == "on case secret/1, its standard error ends: the secret is 11"'
     done
 
     mkdir -p class/ada class/bo
     cp 3.py class/ada
     cp 11.py class/bo
-    "$JUDGE" grade p class --out results >summary.json
+    cp 0.py class/cy.py
+    run -3 "$JUDGE" grade p class --out results
+    grep -q 'error ends: the secret' results/results.jsonl
     grep -q 'secret is 11' results/results.jsonl
     grep -rq 'aim higher' results/feedback
     run ! grep -r 'secret is' results/feedback

@@ -45,7 +45,9 @@ judged() {
 }
 
 @test "MemoryError is MLE, with the student's line" {
-    judged 'cells = [0] * 2**61'
+    echo 'cells = [0] * 2**61' >answer.py
+    judge_to_file double answer.py
+    holds '.explanation.fault.line == 1'
     holds '.verdict == "MLE" and (.debug_output | contains("File \"answer.py\", line 1")
         and (contains("launch") | not))'
 }

@@ -24,6 +24,7 @@ bool fail(struct error *error, enum error_kind kind, const char *format, ...) {
     compose(error, NULL, format, arguments);
     va_end(arguments);
     error->kind = kind;
+    error->for_staff[0] = '\0';
     return false;
 }
 
@@ -33,6 +34,7 @@ bool fail_errno(struct error *error, enum error_kind kind, const char *format, .
     compose(error, strerror(errno), format, arguments);
     va_end(arguments);
     error->kind = kind;
+    error->for_staff[0] = '\0';
     return false;
 }
 

@@ -22,6 +22,8 @@ enum error_kind {
 struct error {
     enum error_kind kind;
     char message[768];
+    // What a failing checker said; or empty. It may give an answer away, so no student may see it.
+    char for_staff[768];
 };
 
 // Each returns false, so that a caller can write `return fail(...)`.

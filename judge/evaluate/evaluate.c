@@ -114,6 +114,13 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     return true;
 }
 
+static void name_case_for_staff(const char *name, struct error *error) {
+    if (!*error->for_staff)
+        return;
+    AUTO_FREE char *said = xstrdup(error->for_staff);
+    snprintf(error->for_staff, sizeof error->for_staff, "on case %s, %s", name, said);
+}
+
 static bool work(size_t index, void *context, struct error *error) {
     const struct evaluation *evaluation = context;
     const struct problem *problem = evaluation->result->suite->problem;
@@ -121,6 +128,7 @@ static bool work(size_t index, void *context, struct error *error) {
     while (schedule_take(evaluation->schedule, worker)) {
         bool was_judged = run_case(evaluation, worker, error);
         if (!was_judged) {
+            name_case_for_staff(problem->cases[worker->current].name, error);
             evaluation->errors[worker->current] = xmalloc(sizeof *error);
             *evaluation->errors[worker->current] = *error;
         }

@@ -178,6 +178,15 @@ static bool find_fault(struct explain_job *job, struct error *error) {
     return fault_place(fault, solution.program, job->source, error);
 }
 
+// Python says where it was refused memory. A case that is not shown is still the result's.
+static void find_memory_fault(const struct explain_job *job) {
+    const struct judgement *shown = &job->explanation->failure.judgement;
+    const struct judgement *judgement = shown->verdict ? shown : &job->result->failure;
+    struct fault *fault = &job->explanation->fault;
+    program_read_traceback(job->student.program, job->source, &judgement->response.run.errors,
+                           &fault->kind, &fault->detail, &fault->place);
+}
+
 // A declared problem's case over a limit is not shown, so it is still the result's.
 static bool examine(struct explain_job *job, struct error *error) {
     struct explanation *explanation = job->explanation;
@@ -292,6 +301,8 @@ static void explain_verdict(struct explain_job *job) {
         run_parts(job, (struct parts){.list = {explain_slowness, build_traced}});
     } else {
         run_parts(job, (struct parts){.list = {show_text_case, build_traced}});
+        if (job->verdict == VERDICT_MLE)
+            find_memory_fault(job);
     }
     run_parts(job, (struct parts){.list = {examine}});
     choose_hint(job);

@@ -122,6 +122,7 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
     json_t *row = row_begin(subject, task->failure ? ROW_JUDGE_ERROR : ROW_GRADED);
     json_object_set_new(row, "source_sha256", json_string(sha256.hex));
     json_object_update(row, report);
+    put(row, "judge_message", string_to_json(task->for_staff));
     if (is_principal)
         add_doubts(subject->match, row);
     if (task->selection->handin->is_draft)

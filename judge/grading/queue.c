@@ -129,6 +129,8 @@ static bool judge_one(size_t index, void *context, struct error *error) {
         judge_into_journal(queue, task->selection->problem, &source, &judging, &task->key, error);
     if (!judged)
         task->failure = xstrdup(error->message);
+    if (!judged && *error->for_staff)
+        task->for_staff = xstrdup(error->for_staff);
     queue->progress("submissions judged", ++queue->judged, batch->pending_count);
     return judged || error->kind != ERROR_INPUT;
 }
@@ -150,17 +152,22 @@ bool queue_run(struct queue *queue, struct error *error) {
     queue->progress("submissions judged", 0, batch.pending_count);
     if (!parallel_for(batch.pending_count, jobs, judge_one, &batch, error))
         return false;
-    for (size_t i = 0; i < batch.keyed_count; i++)
+    for (size_t i = 0; i < batch.keyed_count; i++) {
         if (repeats(&batch, i) && batch.by_key[i - 1]->failure)
             batch.by_key[i]->failure = xstrdup(batch.by_key[i - 1]->failure);
+        if (repeats(&batch, i) && batch.by_key[i - 1]->for_staff)
+            batch.by_key[i]->for_staff = xstrdup(batch.by_key[i - 1]->for_staff);
+    }
     return true;
 }
 
 void queue_free(struct queue *queue) {
     for (size_t i = 0; queue->slots && i < queue->count * queue->assignment->count; i++) {
         struct slot *slot = &queue->slots[i];
-        for (size_t j = 0; j < slot->task_count; j++)
+        for (size_t j = 0; j < slot->task_count; j++) {
             free(slot->tasks[j].failure);
+            free(slot->tasks[j].for_staff);
+        }
         free(slot->tasks);
         match_free(&slot->match);
     }

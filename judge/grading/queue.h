@@ -10,7 +10,8 @@
 struct task {
     const struct selection *selection;
     struct hash key;
-    char *failure; // why the judge could not do it; or NULL
+    char *failure;   // why the judge could not do it; or NULL
+    char *for_staff; // as in struct error; or NULL
 };
 
 // One student and one problem.

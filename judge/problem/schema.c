@@ -31,6 +31,7 @@ bool node_fail(const struct node *node, struct error *error, const char *format,
     vsnprintf(error->message, sizeof error->message, format, arguments);
     va_end(arguments);
     error->kind = ERROR_INPUT;
+    error->for_staff[0] = '\0';
     return *node->path && fail_within(error, "%s", node->path);
 }
 

@@ -122,6 +122,7 @@ json_t *report_for(const json_t *report, enum audience audience) {
     if (audience != AUDIENCE_TEACHER) {
         hide_cases(copy, audience);
         delete_from_each(json_object_get(copy, "cases"), "judge_message");
+        json_object_del(copy, "judge_message");
     }
     if (audience == AUDIENCE_EXAM)
         json_object_del(copy, "explanation");

@@ -43,12 +43,13 @@ bool put_dialogue(json_t *explanation, const struct run *run) {
     put(explanation, "dialogue", string_to_json(dialogue));
     if (!run->interaction->deadlocked)
         return true;
-    put(explanation, "mistake", json_string("probably forgot to flush the output"));
+    put(explanation, "mistake", json_string("waits for input while the judge waits for output"));
     put(explanation, "hint",
         json_string("The program waited for the judge, while the judge waited for the program. "
                     "What you print is held back until you flush it: call fflush(stdout) in C, "
                     "write std::endl in C++, or use print(..., flush=True) in Python. End each "
-                    "line, and read only when a reply is due."));
+                    "line with a newline, and read only when a reply is due. White space at the "
+                    "end of a scanf format, as in \"%d\\n\", waits for more input."));
     return true;
 }
 

@@ -208,7 +208,8 @@ static bool judge_submission(size_t index, void *context, struct error *error) {
     } else if (error->kind == ERROR_MISSING) {
         put_status(row, "skipped", error->message);
     } else {
-        reason = xformat("gets JE: %s", error->message);
+        reason = xformat("gets JE: %s%s%s", error->message, *error->for_staff ? "; " : "",
+                         error->for_staff);
         put_status(row, "failed", reason);
         put(row, "verdict", json_string(verdict_id(VERDICT_JE)));
     }

@@ -40,7 +40,10 @@ static json_t *judge_submission(const struct options *options, struct error *err
     if (report || error->kind != ERROR_HOST)
         return report;
     complain(error);
-    return report_judge_error(&problem, source.name, judging->seed, error->message);
+    report = report_judge_error(&problem, source.name, judging->seed, error->message);
+    if (*error->for_staff && !judging->exam)
+        put(report, "judge_message", string_to_json(error->for_staff));
+    return report;
 }
 
 static enum status run_own_input(const struct options *options) {

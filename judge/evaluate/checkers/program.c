@@ -7,6 +7,7 @@
 #include "run/ending.h"
 
 #define KEPT_FEEDBACK (4 * KIB)
+#define KEPT_LAST_WORDS 500
 #define SCORE_FILE "score.txt"
 #define MULTIPLIER_FILE "score_multiplier.txt"
 
@@ -27,8 +28,8 @@ static bool rejects(enum protocol protocol, int status) {
 }
 
 // The message quotes nothing that the program said, since a student may get to read it.
-bool read_exit(const struct checker_program *checker, const struct run *run, bool *accepts,
-               struct error *error) {
+static bool interpret_exit(const struct checker_program *checker, const struct run *run,
+                           bool *accepts, struct error *error) {
     const struct outcome *outcome = &run->outcome;
     if (outcome->ending != ENDED_EXIT) {
         AUTO_FREE char *ending = describe_ending(run, &checker->limits, false);
@@ -118,11 +119,11 @@ static bool read_score(const struct checker_program *checker, const struct case_
     return !fault || fail(error, ERROR_HOST, "the checker %s %s", checker->name, fault);
 }
 
-bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
-                   struct run *run, struct decision *decision, struct error *error) {
+static bool interpret_run(const struct checker_program *checker, const struct testcase *testcase,
+                          struct run *run, struct decision *decision, struct error *error) {
     *decision = (struct decision){0};
     struct remarks *remarks = &decision->remarks;
-    if (!read_exit(checker, run, &decision->accepts, error))
+    if (!interpret_exit(checker, run, &decision->accepts, error))
         return false;
     if (checker->protocol == PROTOCOL_TESTLIB) {
         keep_remark(&run->errors, remarks->for_judge, sizeof remarks->for_judge);
@@ -142,6 +143,26 @@ bool read_decision(const struct checker_program *checker, const struct testcase 
     keep_remark(&for_team, remarks->for_team, sizeof remarks->for_team);
     return !testcase->setup.check ||
            read_score(checker, testcase->setup.check, run, decision, error);
+}
+
+// Returns false, as `fail` does.
+static bool add_last_words(const struct run *run, struct error *error) {
+    size_t length = MIN(run->errors.length, KEPT_LAST_WORDS);
+    AUTO_BUFFER struct buffer text = {0};
+    buffer_add(&text, length ? "its standard error ends: " : "it wrote nothing to standard error");
+    buffer_add_bytes(&text, buffer_string(&run->errors) + run->errors.length - length, length);
+    keep_remark(&text, error->for_staff, sizeof error->for_staff);
+    return false;
+}
+
+bool read_exit(const struct checker_program *checker, const struct run *run, bool *accepts,
+               struct error *error) {
+    return interpret_exit(checker, run, accepts, error) || add_last_words(run, error);
+}
+
+bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
+                   struct run *run, struct decision *decision, struct error *error) {
+    return interpret_run(checker, testcase, run, decision, error) || add_last_words(run, error);
 }
 
 char *describe_rejection(const struct problem *problem, const struct remarks *remarks) {
