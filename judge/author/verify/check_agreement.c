@@ -78,8 +78,8 @@ bool check_agreement(struct verification *verification, struct error *error) {
         return true;
     AUTO_FREE char **found = xcalloc(verification->original_count, sizeof *found);
     struct agreement agreement = {verification, found};
-    bool ran = parallel_for(verification->original_count, verification->jobs, check_original,
-                            &agreement, error);
+    bool ran = parallel_for(verification->original_count, verification->judging.jobs,
+                            check_original, &agreement, error);
     AUTO_STRINGS struct strings faults = {0};
     size_t kept = 0, count = verification->original_count;
     for (size_t i = 0; i < count; i++) {

@@ -142,7 +142,7 @@ bool check_mutants(struct verification *verification, struct error *error) {
             .reference = explain_reference(verification->explain_context),
             .kills = xcalloc(verification->suite->problem->case_count, sizeof(atomic_size_t))}};
     choose(&mutants);
-    if (!parallel_for(mutants.count, verification->jobs, try_mutant, &mutants, error))
+    if (!parallel_for(mutants.count, verification->judging.jobs, try_mutant, &mutants, error))
         return false;
     record(&mutants);
     return true;

@@ -153,7 +153,8 @@ bool check_submissions(struct verification *verification, struct error *error) {
     const struct problem *problem = verification->suite->problem;
     AUTO(submissions_free) struct submissions submissions = {.verification = verification};
     add_submissions(&submissions, problem);
-    if (!parallel_for(submissions.count, verification->jobs, try_entry, &submissions, error))
+    if (!parallel_for(submissions.count, verification->judging.jobs, try_entry, &submissions,
+                      error))
         return false;
     AUTO_STRINGS struct strings wrong = {0};
     AUTO_STRINGS struct strings thin = {0};

@@ -2,12 +2,13 @@
 #pragma once
 
 #include "author/mutation/run.h"
+#include "evaluate/evaluate.h"
 #include "explain/context.h"
 
 struct verification {
     const struct suite *suite;
     struct explain_context *explain_context;
-    int jobs;
+    struct judge_options judging;
     progress_report *progress; // or NULL
     json_t *report;
     // The reference and the accepted solutions, once they have passed.
@@ -27,3 +28,13 @@ bool check_submissions(struct verification *verification, struct error *error);
 bool check_agreement(struct verification *verification, struct error *error);
 // No mutant of the originals is wrong and yet passes.
 bool check_mutants(struct verification *verification, struct error *error);
+
+// These are for a package, and add what they cannot run to the report's "skipped".
+// Warns of settings that have no effect.
+bool check_settings(struct verification *verification, struct error *error);
+// The input validators accept every case.
+bool check_inputs(struct verification *verification, struct error *error);
+// Settles the time limit of `judging`.
+bool check_time_limit(struct verification *verification, struct error *error);
+// Each example submission does what the format expects of it.
+bool check_jury(struct verification *verification, struct error *error);

@@ -34,7 +34,7 @@ static bool check_sanitizers(struct verification *verification, struct error *er
         return true;
     }
     const struct judge_options judging = {
-        .seed = verification->suite->seed, .jobs = verification->jobs, .sanitize = true};
+        .seed = verification->suite->seed, .jobs = verification->judging.jobs, .sanitize = true};
     // The reference may be in a language that students may not use.
     problem.languages[source.language->id] = true;
     struct suite suite = *verification->suite;
@@ -87,7 +87,8 @@ static bool check_path_hook(struct verification *verification, struct error *err
 static bool check_hints(struct verification *verification, struct error *error) {
     AUTO_STRINGS struct strings faults = {0};
     AUTO_MISTAKES struct mistakes mistakes = {0};
-    if (!mistakes_load(verification->suite->problem, verification->jobs, &mistakes, error) &&
+    if (!mistakes_load(verification->suite->problem, verification->judging.jobs, &mistakes,
+                       error) &&
         !blame_problem(error, &faults))
         return false;
     verification_record(verification, "hints", &faults, "known mistakes with a hint: %zu",
@@ -95,35 +96,45 @@ static bool check_hints(struct verification *verification, struct error *error) 
     return true;
 }
 
-json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
+typedef bool verify_check(struct verification *verification, struct error *error);
+
+// A package brings its own validators, and its format has its own rules for the solutions.
+static verify_check *const package_checks[] = {check_settings, check_inputs, check_time_limit,
+                                               check_jury, NULL};
+static verify_check *const problem_checks[] = {
+    check_variety,     check_sanitizers, check_path_hook, check_hints,
+    check_submissions, check_agreement,  check_mutants,   NULL};
+
+json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,
                        progress_report *progress, struct error *error) {
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
+    json_t *report =
+        json_pack("{sb so sI s[]}", "passed", true, "problem", string_to_json(problem->id), "seed",
+                  (json_int_t)judging->seed, "checks");
+    if (problem->package)
+        json_object_update_new(report, json_pack("{s[] s[]}", "submissions", "skipped"));
     AUTO(verification_free)
     struct verification verification = {.suite = &suite,
                                         .explain_context = &explain_context,
-                                        .jobs = jobs,
+                                        .judging = *judging,
                                         .progress = progress,
-                                        .report = json_pack("{sb so sI s[]}", "passed", true,
-                                                            "problem", string_to_json(problem->id),
-                                                            "seed", (json_int_t)seed, "checks")};
+                                        .report = report};
     AUTO_STRINGS struct strings faults = {0};
-    if (!suite_open(problem, seed, jobs, &suite, error)) {
+    if (!suite_open(problem, judging->seed, judging->jobs, &suite, error)) {
         if (!blame_problem(error, &faults))
             return NULL;
         verification_record(&verification, "cases", &faults,
                             "they cannot be made, so nothing else was checked");
-        return json_incref(verification.report);
+        return json_incref(report);
     }
     verification_record(&verification, "cases", &faults, "all %zu %s", problem->case_count,
                         problem_is_declared(problem)
                             ? "are in bounds, and the samples agree with the reference"
                             : "have their answers");
-    static bool (*const checks[])(struct verification *, struct error *) = {
-        check_variety,     check_sanitizers, check_path_hook, check_hints,
-        check_submissions, check_agreement,  check_mutants};
-    for (size_t i = 0; i < COUNT(checks); i++)
-        if (!checks[i](&verification, error))
+    for (verify_check *const *check = problem->package ? package_checks : problem_checks; *check;
+         check++)
+        if (!(*check)(&verification, error))
             return NULL;
-    return json_incref(verification.report);
+    return json_incref(report);
 }

@@ -5,8 +5,8 @@
 // to one report.
 #pragma once
 
-#include "author/stress/search.h"
+#include "evaluate/evaluate.h"
 
 // The report that docs/authoring.md describes. NULL means that the checks could not be run.
-json_t *verify_problem(const struct problem *problem, uint64_t seed, int jobs,
+json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,
                        progress_report *progress, struct error *error);

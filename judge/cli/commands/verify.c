@@ -1,7 +1,6 @@
 // judge verify: proves a problem and its cases sound.
 #include "author/verify/verify.h"
 #include "author/render.h"
-#include "author/verify/package.h"
 #include "cli/command.h"
 #include "cli/status_line.h"
 
@@ -14,10 +13,7 @@ static enum status verify(const struct options *options) {
         return complain(&error);
     const struct judge_options *judging = &options->judging;
     problem.limits = problem_limits(&problem, judging->time_limit_ms, 0);
-    json_auto_t *report =
-        problem.package
-            ? verify_package(&problem, judging, status_line_show, &error)
-            : verify_problem(&problem, judging->seed, judging->jobs, status_line_show, &error);
+    json_auto_t *report = verify_problem(&problem, judging, status_line_show, &error);
     status_line_clear();
     if (!report)
         return complain(&error);

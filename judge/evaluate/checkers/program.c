@@ -70,7 +70,7 @@ static char *one_line(const struct buffer *text) {
 static void keep_remark(const struct buffer *text, char *remark, size_t size) {
     AUTO_FREE char *line = one_line(text);
     size_t length = MIN(strlen(line), size - 1);
-    while (length && (line[length] & 0xC0) == 0x80)
+    while (length && utf8_continues(line[length]))
         length--;
     snprintf(remark, size, "%.*s", (int)length, line);
 }

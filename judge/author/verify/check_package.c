@@ -1,6 +1,6 @@
-#include "author/verify/package.h"
-
+// The checks of an ICPC package: its settings, its inputs, and its example submissions.
 #include "author/verify/expectation.h"
+#include "author/verify/verification.h"
 #include "base/files.h"
 #include "evaluate/time_limit.h"
 #include "problem/icpc/files.h"
@@ -21,14 +21,16 @@ static void record_skipped(const struct verification *verification, const char *
         json_pack("{so so}", "name", string_to_json(name), "reason", string_to_json(reason)));
 }
 
-static void check_settings(const struct verification *verification, const struct package *package) {
+bool check_settings(struct verification *verification, struct error *error) {
+    (void)error;
     AUTO_STRINGS struct strings warnings = {0};
-    list_ignored_settings(package, &warnings);
+    list_ignored_settings(verification->suite->problem->package, &warnings);
     if (warnings.count)
         put(verification->report, "warnings", strings_to_json(&warnings));
     for (size_t i = 0; i < warnings.count; i++)
         verification_record(verification, "settings", &(struct strings){0}, "warning: %s",
                             warnings.items[i]);
+    return true;
 }
 
 struct input_check {
@@ -86,7 +88,7 @@ static bool run_input_validator(const struct verification *verification, const c
         .suite = verification->suite, .name = name, .faults = xcalloc(case_count, sizeof(char *))};
     if (!compile_cached(source, &(struct compile_options){.form = FORM_PROGRAM}, name,
                         &check.program, error) ||
-        !parallel_for(case_count, verification->jobs, check_input, &check, error))
+        !parallel_for(case_count, verification->judging.jobs, check_input, &check, error))
         return false;
     for (size_t i = 0; i < case_count; i++)
         if (check.faults[i] && ++invalid <= MAX_LISTED_INPUTS)
@@ -97,7 +99,7 @@ static bool run_input_validator(const struct verification *verification, const c
     return true;
 }
 
-static bool check_inputs(const struct verification *verification, struct error *error) {
+bool check_inputs(struct verification *verification, struct error *error) {
     const struct problem *problem = verification->suite->problem;
     const struct package *package = problem->package;
     AUTO_STRINGS struct strings paths = {0}, faults = {0};
@@ -133,12 +135,13 @@ static bool check_inputs(const struct verification *verification, struct error *
     return true;
 }
 
-static bool check_time_limit(const struct verification *verification, int *ms,
-                             struct error *error) {
+bool check_time_limit(struct verification *verification, struct error *error) {
+    int *ms = &verification->judging.time_limit_ms;
     AUTO_STRINGS struct strings notes = {0}, faults = {0};
     if (*ms) {
         verification_record(verification, "time", &faults, "limit %d ms, as given", *ms);
-    } else if (time_limit_find(verification->suite, verification->jobs, ms, &notes, error)) {
+    } else if (time_limit_find(verification->suite, verification->judging.jobs, ms, &notes,
+                               error)) {
         verification_record(verification, "time", &faults, "limit %d ms, %s", *ms,
                             notes.count ? "derived from the accepted submissions" : "as stated");
     } else if (error->kind == ERROR_MISSING) {
@@ -218,15 +221,15 @@ static bool judge_submission(size_t index, void *context, struct error *error) {
     return true;
 }
 
-static bool check_jury(const struct verification *verification, const struct judge_options *judging,
-                       struct error *error) {
+bool check_jury(struct verification *verification, struct error *error) {
     AUTO(jury_check_free)
-    struct jury_check check = {.verification = verification, .judging = *judging};
+    struct jury_check check = {.verification = verification, .judging = verification->judging};
     if (!jury_read(verification->suite->problem, &check.jury, error))
         return false;
     check.judging.jobs = 1;
     check.rows = xcalloc(check.jury.count, sizeof(json_t *));
-    if (!parallel_for(check.jury.count, verification->jobs, judge_submission, &check, error))
+    if (!parallel_for(check.jury.count, verification->judging.jobs, judge_submission, &check,
+                      error))
         return false;
     AUTO_STRINGS struct strings faults = {0};
     size_t judged = 0;
@@ -251,32 +254,4 @@ static bool check_jury(const struct verification *verification, const struct jud
                             "%zu of %zu judged against the verdict of their folder", judged,
                             check.jury.count);
     return true;
-}
-
-json_t *verify_package(const struct problem *problem, const struct judge_options *judging,
-                       progress_report *progress, struct error *error) {
-    json_auto_t *report =
-        json_pack("{sb so sI s[] s[] s[]}", "passed", true, "problem", string_to_json(problem->id),
-                  "seed", (json_int_t)judging->seed, "checks", "submissions", "skipped");
-    AUTO_SUITE struct suite suite = {0};
-    const struct verification verification = {
-        .suite = &suite, .jobs = judging->jobs, .progress = progress, .report = report};
-    AUTO_STRINGS struct strings faults = {0};
-    check_settings(&verification, problem->package);
-    if (!suite_open(problem, judging->seed, judging->jobs, &suite, error)) {
-        if (error->kind != ERROR_INPUT)
-            return NULL;
-        strings_add(&faults, error->message);
-        verification_record(&verification, "cases", &faults,
-                            "they cannot be judged, so nothing else was checked");
-        return json_incref(report);
-    }
-    verification_record(&verification, "cases", &faults, "all %zu have their answers",
-                        problem->case_count);
-    struct judge_options timed = *judging;
-    if (!check_inputs(&verification, error) ||
-        !check_time_limit(&verification, &timed.time_limit_ms, error) ||
-        !check_jury(&verification, &timed, error))
-        return NULL;
-    return json_incref(report);
 }
