@@ -60,7 +60,8 @@ static bool subtasks_earn_all_or_nothing(struct random *random) {
         }
         total += wanted[i];
     }
-    const struct grade grade = package_grade(&problem, cases, got);
+    AUTO_STRINGS struct strings notes = {0};
+    const struct grade grade = package_grade(&problem, cases, got, &notes);
     data_node_free(package.data);
     REQUIRE(grade.score == total);
     REQUIRE(grade.verdict == (total > 0 ? VERDICT_AC : VERDICT_TLE));
