@@ -1,5 +1,7 @@
 #include "explain/findings/code.h"
 
+#include "explain/findings/directives.h"
+
 // Several searches take time quadratic in this, and no beginner writes as much.
 #define MAX_TOKENS 20000
 
@@ -85,6 +87,18 @@ size_t code_function(const struct code *code, size_t at) {
     return code_is_word(code, name) ? name : 0;
 }
 
+bool code_uses_function(const struct code *code, size_t name, size_t body) {
+    AUTO_FREE char *spelling = code_text(code, name, name);
+    for (size_t at = 1; at < code->count; at++) {
+        if (!code_is(code, at, spelling) || code->tokens[at].body == body)
+            continue;
+        bool follows_type = code_is_word(code, at - 1) || code_is(code, at - 1, "*");
+        if (at != name && (code->tokens[at].body || !follows_type))
+            return true;
+    }
+    return code->is_partial || strings_contain(&code->hidden_words, spelling);
+}
+
 size_t code_line_start(const struct code *code, const char *file, int line) {
     for (size_t at = 1; file && at < code->count; at++) {
         const struct code_token *token = &code->tokens[at];
@@ -103,24 +117,11 @@ static void add_end(struct code *code) {
     *PUSH(code->tokens, code->count) = (struct code_token){.token.start = ""};
 }
 
-// Returns the first token after the directive that `hash` starts.
-static struct token skip_directive(struct lexer *lexer, struct token hash) {
-    struct token token;
-    int last_line = hash.line;
-    while ((token = lex_code(lexer)).kind != TOKEN_END && token.line <= last_line)
-        last_line += token_is(token, "\\");
-    return token;
-}
-
-static bool add_file(struct code *code, size_t file) {
-    const struct buffer *text = &source_file(code->source, file)->text;
-    struct lexer lexer = lexer_start(buffer_string(text), text->length);
+static bool add_file(struct code *code, size_t file, const struct build_recipe *recipe) {
+    AUTO_DIRECTIVES struct directives directives =
+        directives_start(code->source, file, recipe, &code->hidden_words);
     size_t open = 0;
-    for (struct token token = lex_code(&lexer); token.kind != TOKEN_END;) {
-        if (token_is(token, "#")) {
-            token = skip_directive(&lexer, token);
-            continue;
-        }
+    for (struct token token; (token = directives_next(&directives)).kind != TOKEN_END;) {
         size_t at = code->count, body = code->tokens[open].body;
         *PUSH(code->tokens, code->count) =
             (struct code_token){.token = token, .file = file, .parent = open, .body = body};
@@ -137,12 +138,12 @@ static bool add_file(struct code *code, size_t file) {
         }
         if (code->count > MAX_TOKENS)
             return false;
-        token = lex_code(&lexer);
     }
     return !open;
 }
 
-struct code code_read(const struct source *source, const struct strings *built) {
+struct code code_read(const struct source *source, const struct strings *built,
+                      const struct build_recipe *recipe) {
     struct code code = {.source = source};
     add_end(&code);
     for (size_t i = 0; i <= source->other_count; i++) {
@@ -150,8 +151,10 @@ struct code code_read(const struct source *source, const struct strings *built) 
         if (file->language && !strings_contain(built, file->name))
             continue;
         size_t start = code.count;
-        if (!add_file(&code, i))
+        if (!add_file(&code, i, recipe)) {
             code.count = start;
+            code.is_partial = true;
+        }
         add_end(&code);
     }
     variables_find(&code);
@@ -161,5 +164,6 @@ struct code code_read(const struct source *source, const struct strings *built) 
 void code_free(struct code *code) {
     free(code->tokens);
     free(code->variables);
+    strings_free(&code->hidden_words);
     *code = (struct code){0};
 }

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "lang/native/lexer.h"
-#include "lang/source.h"
+#include "lang/recipe.h"
 
 // Tokens are named by their index. Those at 0 and after each file are TOKEN_END, so a token's
 // neighbours can always be read, and 0 can stand for "none".
@@ -27,14 +27,17 @@ struct variable {
 // Starts as {0}.
 struct code {
     const struct source *source;
-    struct code_token *tokens; // without the preprocessor's lines
+    struct code_token *tokens; // without the preprocessor's lines, and what they leave out
     size_t count;
     struct variable *variables;
     size_t variable_count;
+    struct strings hidden_words; // those that may be compiled, but are not among the tokens
+    bool is_partial;             // a file was left out
 };
 
 // Reads the headers and the sources named in `built`. A file with unpaired brackets is left out.
-struct code code_read(const struct source *source, const struct strings *built);
+struct code code_read(const struct source *source, const struct strings *built,
+                      const struct build_recipe *recipe);
 void code_free(struct code *code);
 
 bool code_is(const struct code *code, size_t at, const char *spelling);
@@ -55,6 +58,8 @@ size_t code_argument(const struct code *code, size_t call, size_t index);
 size_t code_expression_end(const struct code *code, size_t first);
 // The name of the function that a token is in; 0 if there is none.
 size_t code_function(const struct code *code, size_t at);
+// Whether anything but its own body and its prototypes names this function.
+bool code_uses_function(const struct code *code, size_t name, size_t body);
 // The first token of a line; 0 if it has none.
 size_t code_line_start(const struct code *code, const char *file, int line);
 bool code_same_line(const struct code *code, size_t a, size_t b);

@@ -143,6 +143,13 @@ static void prefer_format_to_unset(const struct code *code, struct findings *fin
     }
 }
 
+// Repairs of one kind are tried together, so one that never ran may have shared in a success.
+static void clear_unused_code(const struct subject *subject, struct findings *findings) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].evidence && !subject_may_run(subject, findings->items[i].at))
+            findings->items[i].evidence = EVIDENCE_NONE;
+}
+
 static bool is_settled(const struct findings *findings) {
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].evidence == EVIDENCE_REPAIRS)
@@ -177,6 +184,7 @@ void conclude_findings(const struct subject *subject, const struct fault *fault,
                        struct findings *findings) {
     prefer_format_to_unset(&subject->code, findings);
     weigh_fault(&subject->code, fault, findings);
+    clear_unused_code(subject, findings);
     findings_rank(findings);
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];

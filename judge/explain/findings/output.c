@@ -2,18 +2,31 @@
 
 #include "problem/declared/answer.h"
 
-// The last statement that may end the program with a status other than 0.
-static size_t find_bad_exit(const struct code *code) {
-    size_t found = 0;
+// Whether the expression that starts here can give this exit status, which is not 0.
+static bool may_give_status(const struct code *code, size_t first, int status) {
+    if (code_is(code, first, "(") && code_is(code, code_skip(code, first), ";"))
+        first++;
+    AUTO_FREE char *text = code_text(code, first, code_expression_end(code, first));
+    int64_t number;
+    if (parse_integer(text, &number))
+        return (uint8_t)number == status;
+    if (equal(text, "EXIT_FAILURE"))
+        return status == EXIT_FAILURE;
+    return !equal(text, "EXIT_SUCCESS");
+}
+
+// The statement that ended the program with this status; 0 unless just one can have.
+static size_t find_bad_exit(const struct subject *subject, int status) {
+    const struct code *code = &subject->code;
+    struct candidates exits = {0};
     for (size_t at = 1; at < code->count; at++) {
         bool returns =
             code_is(code, at, "return") && code_is(code, code_function(code, at), "main");
-        size_t value = at + 1 + code_is(code, at + 1, "(");
         if ((returns || code_calls(code, at, WORDS("exit"))) &&
-            !code_is_any(code, value, WORDS("0", "EXIT_SUCCESS")))
-            found = at;
+            may_give_status(code, at + 1, status))
+            candidates_add(&exits, subject, at);
     }
-    return found;
+    return exits.only;
 }
 
 static bool check_exit_status(struct subject *subject, struct findings *findings,
@@ -29,8 +42,8 @@ static bool check_exit_status(struct subject *subject, struct findings *findings
     if (seen.verdict != VERDICT_AC)
         return true;
     struct finding *finding =
-        finding_add(findings, &subject->code, find_bad_exit(&subject->code), FINDING_EXIT_STATUS,
-                    CONFIDENCE_CERTAIN,
+        finding_add(findings, &subject->code, find_bad_exit(subject, outcome->code),
+                    FINDING_EXIT_STATUS, CONFIDENCE_CERTAIN,
                     "The output is right, but `main` must return 0. Any other exit status tells "
                     "the system that the program failed.");
     finding->evidence = EVIDENCE_REPAIRS;
@@ -71,13 +84,13 @@ static bool check_printed_answer(struct subject *subject, struct findings *findi
         return false;
     if (!prints)
         return true;
-    size_t print = 0;
+    struct candidates printers = {0};
     for (size_t at = 1; at < code->count; at++)
         if (code_is_any(code, at, WORDS("printf", "puts", "cout")) &&
             !code_is(code, code_function(code, at), "main"))
-            print = at;
+            candidates_add(&printers, subject, at);
     struct finding *finding =
-        finding_add(findings, code, print, FINDING_PRINTS_ANSWER, CONFIDENCE_CERTAIN,
+        finding_add(findings, code, printers.only, FINDING_PRINTS_ANSWER, CONFIDENCE_CERTAIN,
                     "`%s` prints the right answer, but must return it. The judge calls the "
                     "function and looks only at what it returns.",
                     subject->solution.problem->interface.function);

@@ -109,21 +109,31 @@ static const struct blocked_call {
      "`system(\"pause\")` does, remove it."},
 };
 
-static void check_blocked_call(const struct subject *subject, struct findings *findings) {
+static void add_blocked_call(const struct subject *subject, const struct blocked_call *blocked,
+                             struct findings *findings) {
     const struct code *code = &subject->code;
-    const char *call = subject->failure->response.run.outcome.call;
+    struct candidates calls = {0};
     for (size_t at = 1; at < code->count; at++)
-        for (size_t i = 0; code->tokens[at].body && i < COUNT(blocked_calls); i++) {
-            const struct blocked_call *blocked = &blocked_calls[i];
-            if (!code_is_any(code, at, blocked->words) || variable_at(code, at) ||
-                (*call && !is_one_of(call, blocked->system_calls)))
-                continue;
-            AUTO_FREE char *word = code_text(code, at, at);
-            struct finding *finding =
-                finding_add(findings, code, at, FINDING_BLOCKED_CALL, CONFIDENCE_CERTAIN, "`%s` %s",
-                            word, blocked->advice);
-            finding->evidence = EVIDENCE_SEEN;
-        }
+        if (code->tokens[at].body && code_is_any(code, at, blocked->words) &&
+            !variable_at(code, at))
+            candidates_add(&calls, subject, at);
+    if (!calls.count)
+        return;
+    AUTO_FREE char *word = code_text(code, calls.only, calls.only);
+    AUTO_FREE char *culprit = calls.only ? xformat("`%s`", word) : xstrdup("The program");
+    finding_add(findings, code, calls.only, FINDING_BLOCKED_CALL, CONFIDENCE_CERTAIN, "%s %s",
+                culprit, blocked->advice);
+}
+
+static void check_blocked_call(const struct subject *subject, struct findings *findings) {
+    const char *call = subject->failure->response.run.outcome.call;
+    size_t before = findings->count;
+    for (size_t i = 0; i < COUNT(blocked_calls); i++)
+        if (!*call || is_one_of(call, blocked_calls[i].system_calls))
+            add_blocked_call(subject, &blocked_calls[i], findings);
+    // Where the kernel does not name the call, either of two kinds may have been the one.
+    if (findings->count == before + 1)
+        findings->items[before].evidence = EVIDENCE_SEEN;
 }
 
 bool find_in_resources(struct subject *subject, struct fault *fault, struct findings *findings,

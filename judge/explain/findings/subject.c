@@ -8,10 +8,11 @@ enum {
 };
 
 struct subject subject_make(const struct source *source, const struct result *result) {
-    struct subject subject = {.result = result,
-                              .solution = result_solution(result),
-                              .code = code_read(source, &result->compilation.files),
-                              .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
+    struct subject subject = {
+        .result = result,
+        .solution = result_solution(result),
+        .code = code_read(source, &result->compilation.files, &result->suite->problem->build),
+        .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
     subject.repair_builds = source->language->id == LANGUAGE_C ? C_BUILDS : CPP_BUILDS;
     subject.warnings = warnings_read(&subject.code, result->compilation.log);
     return subject;
@@ -58,4 +59,25 @@ bool subject_run(struct subject *subject, const struct program *program,
 
 size_t subject_stride(const struct subject *subject, size_t count) {
     return (subject->solution.problem->case_count + count - 1) / count;
+}
+
+bool subject_may_run(const struct subject *subject, size_t at) {
+    const struct problem *problem = subject->solution.problem;
+    const struct code *code = &subject->code;
+    size_t name = code_function(code, at);
+    // C++ calls some members without naming them, and a teacher's files may call anything.
+    if (!name || code->tokens[name].parent || code_is_any(code, name - 1, WORDS("::", "~")))
+        return true;
+    const struct source *provided = recipe_provided(&problem->build, code->source->language);
+    if (provided && provided->other_count)
+        return true;
+    return code_is_any(code, name, WORDS("main", problem->interface.function)) ||
+           code_uses_function(code, name, code->tokens[at].body);
+}
+
+void candidates_add(struct candidates *candidates, const struct subject *subject, size_t at) {
+    if (candidates->count > 1 || !subject_may_run(subject, at))
+        return;
+    candidates->only = candidates->count ? 0 : at;
+    candidates->count++;
 }

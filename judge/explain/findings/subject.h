@@ -10,6 +10,12 @@ struct behaviour {
     uint64_t answer_hash;
 };
 
+// The places that could each have done what a run showed. Starts as {0}.
+struct candidates {
+    size_t count; // it stops at 2
+    size_t only;  // the token, if there is just one; else 0, which is no place
+};
+
 // One thread uses it at a time.
 struct subject {
     const struct result *result;
@@ -23,7 +29,6 @@ struct subject {
     const struct testcase *failing_case;
     const struct judgement *failure;
 };
-#define AUTO_SUBJECT AUTO(subject_free)
 
 // The judged build's warnings are all that it has until trace_build.
 struct subject subject_make(const struct source *source, const struct result *result);
@@ -38,3 +43,7 @@ bool behaviour_of(const struct problem *problem, const struct judgement *judgeme
 bool behaviour_equal(struct behaviour a, struct behaviour b);
 // The step that visits at most `count` of the suite's cases, evenly spread.
 size_t subject_stride(const struct subject *subject, size_t count);
+// False if the token is in a function that nothing calls.
+bool subject_may_run(const struct subject *subject, size_t at);
+// Leaves out a place that cannot run.
+void candidates_add(struct candidates *candidates, const struct subject *subject, size_t at);
