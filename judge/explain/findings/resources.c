@@ -8,9 +8,24 @@ struct array {
     int64_t total_bytes; // of all the large arrays like it
 };
 
-// gcc says "size of 'table' 400000000 bytes exceeds maximum object size".
-static struct array largest_array(const struct subject *subject, bool is_local) {
+// Whether the function that declares this local variable was running when the program crashed.
+static bool may_be_on_stack(const struct subject *subject, size_t at, const struct fault *fault) {
     const struct code *code = &subject->code;
+    size_t name = code_function(code, at);
+    // The sanitized build has a larger stack, so it may not crash at all.
+    if (!fault->place.file || !name || code_is(code, name, "main"))
+        return subject_may_run(subject, at);
+    const struct code_token *end = &code->tokens[code->tokens[code->tokens[at].body].partner];
+    return equal(source_file(code->source, end->file)->name, fault->place.file) &&
+           fault->place.line >= code->tokens[name].token.line &&
+           fault->place.line <= end->token.line;
+}
+
+// Looks among the local arrays that may have caused `crash`, or without one among the others.
+// gcc says "size of 'table' 400000000 bytes exceeds maximum object size".
+static struct array largest_array(const struct subject *subject, const struct fault *crash) {
+    const struct code *code = &subject->code;
+    bool is_local = crash;
     struct array largest = {0};
     for (size_t i = 0; i < subject->warnings.count; i++) {
         const struct warning *warning = &subject->warnings.items[i];
@@ -23,6 +38,8 @@ static struct array largest_array(const struct subject *subject, bool is_local) 
             at++;
         const struct variable *variable = variable_at(code, at);
         if (!code_is(code, at, name) || (variable && variable->is_local) != is_local)
+            continue;
+        if (is_local && !may_be_on_stack(subject, at, crash))
             continue;
         largest.total_bytes += bytes;
         if (bytes > largest.bytes) {
@@ -51,7 +68,7 @@ static void check_stack(const struct subject *subject, struct fault *fault,
                         struct findings *findings) {
     const struct code *code = &subject->code;
     int64_t stack_bytes = subject->solution.limits.stack_bytes;
-    struct array array = largest_array(subject, true);
+    struct array array = largest_array(subject, fault);
     if (array.total_bytes < stack_bytes)
         array = (struct array){.at = variable_length_array(code, fault)};
     if (!array.at)
@@ -74,7 +91,7 @@ static void check_stack(const struct subject *subject, struct fault *fault,
 static bool check_memory(struct subject *subject, struct findings *findings, struct error *error) {
     const struct code *code = &subject->code;
     long long limit_mib = subject->solution.limits.memory_bytes / MIB;
-    struct array array = largest_array(subject, false);
+    struct array array = largest_array(subject, NULL);
     size_t request = 0;
     if (sandbox_landlock_abi() && !trace_heap(subject, &request, error))
         return false;
