@@ -121,22 +121,21 @@ static bool read_answers(const struct subject *subject, struct buffer *answers,
     if (checker_of(suite->problem) == CHECKER_VALUES)
         return true;
     for (size_t i = 0; i < suite->problem->case_count;
-         i += subject_stride(subject, COMPARED_ANSWERS))
+         i += subject_stride(subject, COMPARED_ANSWERS)) {
         if (!read_start(suite->cases[i].answer, answers, error))
             return false;
+        buffer_add(answers, "\n");
+    }
     return read_start(subject->failing_case->answer, answers, error);
 }
 
 static bool check_prompts(struct subject *subject, const struct pieces *pieces, const char *printed,
-                          struct findings *findings, struct error *error) {
-    AUTO_BUFFER struct buffer answers = {0};
-    if (!read_answers(subject, &answers, error))
-        return false;
+                          const char *answers, struct findings *findings, struct error *error) {
     AUTO_PATCH struct patch patch = {0};
     size_t first = 0;
     for (size_t i = 0; i < pieces->count; i++) {
         const struct piece *piece = &pieces->items[i];
-        if (strcasestr(buffer_string(&answers), piece->text) ||
+        if (strcasestr(answers, piece->text) ||
             is_one_of(piece->text, WORDS("true", "false", "null")) || !strstr(printed, piece->text))
             continue;
         remove_piece(&subject->code, piece, &patch);
@@ -152,10 +151,10 @@ static bool check_prompts(struct subject *subject, const struct pieces *pieces, 
     return !quiet.built || count_passes(subject, &quiet.executable, first, findings, error);
 }
 
-// Words, numbers and other signs, without the punctuation, the spaces and the articles.
-static struct strings bare_words(const char *text) {
+// Words, numbers, and signs one by one.
+static struct strings split_words(const char *text) {
     struct strings words = {0};
-    while (*(text += strspn(text, PUNCTUATION " \t\r\n"))) {
+    while (*(text += strspn(text, " \t\r\n"))) {
         size_t length = 1;
         if (is_letter(*text))
             while (is_letter(text[length]))
@@ -163,23 +162,67 @@ static struct strings bare_words(const char *text) {
         else if (isdigit((unsigned char)*text))
             while (isdigit((unsigned char)text[length + (text[length] == '.')]))
                 length++;
-        AUTO_FREE char *word = xstrndup(text, length);
-        if (!is_one_of(word, WORDS("the", "The", "an")))
-            strings_add(&words, word);
+        strings_take(&words, xstrndup(text, length));
         text += length;
     }
     return words;
 }
 
-// A word that the program has nowhere was misspelt. One that it has was a branch not taken.
-static bool is_misspelt(const struct subject *subject, const char *wanted, const char *printed) {
-    const struct code *code = &subject->code;
+static bool is_literal_of(const struct code *code, const char *text) {
+    AUTO_FREE char *character = xformat("'%s'", text);
+    AUTO_FREE char *string = xformat("\"%s\"", text);
+    return code_has(code, 1, code->count, WORDS(character, string));
+}
+
+// The marks and articles that only dress an answer. One that the input has, or that the program
+// handles on its own, may be a part of the answer.
+static bool list_fillers(const struct subject *subject, struct strings *fillers,
+                         struct error *error) {
+    AUTO_BUFFER struct buffer input = {0};
+    if (!read_start(subject->failing_case->input, &input, error))
+        return false;
+    AUTO_STRINGS struct strings given = split_words(buffer_string(&input));
+    AUTO_STRINGS struct strings all = split_words(PUNCTUATION " the The an");
+    for (size_t i = 0; i < all.count; i++)
+        if (!strings_contain(&given, all.items[i]) && !is_literal_of(&subject->code, all.items[i]))
+            strings_add(fillers, all.items[i]);
+    return true;
+}
+
+static struct strings bare_words(const char *text, const struct strings *fillers) {
+    AUTO_STRINGS struct strings all = split_words(text);
+    struct strings words = {0};
+    for (size_t i = 0; i < all.count; i++)
+        if (!strings_contain(fillers, all.items[i]))
+            strings_add(&words, all.items[i]);
+    return words;
+}
+
+static bool has_word(const char *text, const char *word) {
+    for (const char *at = text; (at = strcasestr(at, word)); at++)
+        if ((at == text || !is_letter(at[-1])) && !is_letter(at[strlen(word)]))
+            return true;
+    return false;
+}
+
+// Whether one word is the other behind a prefix, as "unsorted" is.
+static bool adds_prefix(const char *longer, const char *word) {
+    return strlen(longer) >= strlen(word) + 2 &&
+           strcasecmp(longer + strlen(longer) - strlen(word), word) == 0;
+}
+
+// A word that the program has nowhere was misspelt. One that it has was a branch not taken, and a
+// word that is right in some answer is a wrong answer here.
+static bool is_misspelt(const struct code *code, const char *answers, const char *wanted,
+                        const char *printed) {
     if (strlen(wanted) < 4 || !is_letter(*wanted) || !nearly_equal(wanted, printed))
+        return false;
+    if (has_word(answers, printed) || adds_prefix(wanted, printed) || adds_prefix(printed, wanted))
         return false;
     bool is_own_word = false;
     for (size_t at = 1; at < code->count; at++) {
         AUTO_FREE char *literal = code_is_string(code, at) ? code_text(code, at, at) : NULL;
-        AUTO_STRINGS struct strings words = bare_words(literal ? literal : "");
+        AUTO_STRINGS struct strings words = split_words(literal ? literal : "");
         if (strings_contain(&words, wanted))
             return false;
         is_own_word |= strings_contain(&words, printed);
@@ -204,18 +247,24 @@ static size_t literal_at(const struct pieces *pieces, const char *printed, size_
 }
 
 static bool check_wording(const struct subject *subject, const struct pieces *pieces,
-                          const char *printed, struct findings *findings, struct error *error) {
+                          const char *printed, const char *answers, struct findings *findings,
+                          struct error *error) {
     const struct ruling *ruling = &subject->failure->ruling;
     if (!ruling->mismatch.found || ruling->file ||
         MAX(ruling->expected.length, ruling->got.length) > MAX_READ_BYTES)
         return true;
+    size_t at = literal_at(pieces, printed, MIN((size_t)ruling->mismatch.got_at, strlen(printed)));
+    if (!at)
+        return true;
     AUTO_BUFFER struct buffer expected = {0};
     if (!read_start(ruling->expected, &expected, error))
         return false;
-    AUTO_STRINGS struct strings wanted = bare_words(buffer_string(&expected));
-    AUTO_STRINGS struct strings given = bare_words(printed);
-    size_t at = literal_at(pieces, printed, MIN((size_t)ruling->mismatch.got_at, strlen(printed)));
-    if (!at || wanted.count != given.count)
+    AUTO_STRINGS struct strings fillers = {0};
+    if (!list_fillers(subject, &fillers, error))
+        return false;
+    AUTO_STRINGS struct strings wanted = bare_words(buffer_string(&expected), &fillers);
+    AUTO_STRINGS struct strings given = bare_words(printed, &fillers);
+    if (wanted.count != given.count)
         return true;
     const char *misspelt = "";
     for (size_t i = 0; i < wanted.count; i++) {
@@ -223,7 +272,7 @@ static bool check_wording(const struct subject *subject, const struct pieces *pi
             continue;
         // One word may be misspelt, however often it is printed.
         if (*misspelt ? !equal(misspelt, given.items[i]) || !nearly_equal(wanted.items[i], misspelt)
-                      : !is_misspelt(subject, wanted.items[i], given.items[i]))
+                      : !is_misspelt(&subject->code, answers, wanted.items[i], given.items[i]))
             return true;
         misspelt = given.items[i];
     }
@@ -247,10 +296,14 @@ bool find_in_printed_text(struct subject *subject, struct findings *findings, st
     AUTO_BUFFER struct buffer printed = {0};
     if (!read_start(subject->failure->response.run.output, &printed, error))
         return false;
+    AUTO_BUFFER struct buffer answers = {0};
+    if (!read_answers(subject, &answers, error))
+        return false;
     AUTO(pieces_free) struct pieces pieces = printed_pieces(&subject->code);
     size_t before = findings->count;
-    if (!check_wording(subject, &pieces, buffer_string(&printed), findings, error))
+    if (!check_wording(subject, &pieces, buffer_string(&printed), buffer_string(&answers), findings,
+                       error))
         return false;
-    return findings->count > before ||
-           check_prompts(subject, &pieces, buffer_string(&printed), findings, error);
+    return findings->count > before || check_prompts(subject, &pieces, buffer_string(&printed),
+                                                     buffer_string(&answers), findings, error);
 }
