@@ -72,11 +72,48 @@ static bool read_start(struct blob blob, struct buffer *text, struct error *erro
            fail_errno(error, ERROR_HOST, "cannot read an answer");
 }
 
+// The word printf or cout that prints this literal; 0 if it is printed in another way.
+static size_t printer_of(const struct code *code, size_t at) {
+    if (code_calls(code, at - 2, WORDS("printf")))
+        return at - 2;
+    while (!code_is_any(code, at, WORDS("", ";", "{", "}", "cout")))
+        at--;
+    return code_is(code, at, "cout") ? at : 0;
+}
+
+// Whether the statement leads up to a read, so that its values are a part of the prompt. One that
+// ends a line after other work may be the last round's answer.
+static bool asks_for_input(const struct code *code, size_t printer) {
+    size_t end = code_expression_end(code, printer) + 1, next = end + 1;
+    if (!code_is(code, end, ";"))
+        return false;
+    if (code_calls(code, next, WORDS("fflush")))
+        next = code_skip(code, next + 1) + 1;
+    if (code_is_any(code, next, WORDS("for", "while")) ||
+        !code_has(code, next, code_expression_end(code, next),
+                  WORDS("scanf", "fgets", "gets", "getchar", "getline", "cin")))
+        return false;
+    AUTO_FREE char *text = code_text(code, printer, end);
+    bool ends_line = strstr(text, "\\n\"") || strstr(text, "endl");
+    return !ends_line || code_is(code, printer - 1, "{");
+}
+
+static void silence_printf(const struct code *code, size_t call, struct patch *patch) {
+    patch_replace(patch, code, call, "__builtin_snprintf");
+    patch_replace(patch, code, call + 1, "(0, 0, ");
+}
+
 // A call that prints nothing but the prompt goes whole, with its line break.
 static void remove_piece(const struct code *code, const struct piece *piece, struct patch *patch) {
-    size_t at = piece->at;
+    size_t at = piece->at, printer = printer_of(code, at);
     if (code_is(code, at - 1, "(") && code_is(code, at + 1, ")")) {
         patch_replace(patch, code, at - 2, "(void)");
+    } else if (printer && asks_for_input(code, printer)) {
+        // Its values are still worked out, since that may change a variable.
+        if (code_is(code, printer, "cout"))
+            patch_replace(patch, code, printer, "cerr");
+        else
+            silence_printf(code, printer, patch);
     } else if (code_is(code, at - 2, "cout") &&
                (code_is(code, at + 1, ";") || code_is(code, at + 2, "endl"))) {
         patch_replace(patch, code, at, "\"\"");
