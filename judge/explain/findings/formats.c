@@ -111,20 +111,29 @@ static bool read_mismatch(const struct code *code, const struct warning *warning
     return false;
 }
 
+static enum confidence mismatch_confidence(const struct c_type *wanted, const struct c_type *given,
+                                           bool is_read) {
+    if (!wanted || strchr(wanted->conversion, 'f') || strchr(given->conversion, 'f') ||
+        !strchr(given->conversion, 'l'))
+        return CONFIDENCE_CERTAIN;
+    // A long and a long long have the same size.
+    if (strchr(wanted->conversion, 'l'))
+        return CONFIDENCE_GUESS;
+    if (is_read)
+        return CONFIDENCE_CERTAIN;
+    // Printed as an int, it is right while it is small, as the result of strlen or sizeof is.
+    return equal(given->name, "unsigned long") ? CONFIDENCE_GUESS : CONFIDENCE_LIKELY;
+}
+
 static void add_wrong_conversion(const struct code *code, const struct mismatch *mismatch,
                                  const char *argument, const struct c_type *given,
                                  struct findings *findings) {
     bool is_read = code_calls(code, mismatch->call, readers);
     const struct c_type *wanted = find_type(mismatch->wanted, is_read ? "*" : "");
     const char *fitting = !is_read && equal(given->name, "double") ? "f" : given->conversion;
-    // A long printed as an int, such as the result of strlen, is right while it is small.
-    bool is_harmless = wanted && strchr(wanted->conversion, 'l') && strchr(fitting, 'l') &&
-                       !strchr(wanted->conversion, 'f') && !strchr(fitting, 'f');
-    is_harmless |= !is_read && wanted && !strchr(wanted->conversion, 'f') &&
-                   !strchr(fitting, 'f') && strchr(fitting, 'l');
     struct finding *finding = finding_add(
         findings, code, mismatch->call, is_read ? FINDING_SCANF_FORMAT : FINDING_PRINTF_FORMAT,
-        is_harmless ? CONFIDENCE_GUESS : CONFIDENCE_CERTAIN,
+        mismatch_confidence(wanted, given, is_read),
         "`%s` does not fit `%s`, whose type is `%s`. That type is %s with `%%%s`.",
         mismatch->conversion, argument + (*argument == '&'), given->name,
         is_read ? "read" : "printed", fitting);
