@@ -45,6 +45,17 @@ __JUDGE_HELPER void *__judge_fill(long __site, void *__block, __judge_size __siz
     return __block;
 }
 
+/* With __JUDGE_SCALES, "a + b" may become "a + __judge_factor() * b". */
+#ifdef __JUDGE_SCALES
+__JUDGE_HELPER long __judge_factor(void) {
+    static long __factor, __is_read;
+    if (!__is_read)
+        __factor = __judge_setting("JUDGE_FACTOR");
+    __is_read = 1;
+    return __factor;
+}
+#endif
+
 /* With JUDGE_HEAP, the request that takes the heap past that many bytes aborts, and the sanitizer
    prints where it came from. */
 #ifdef __JUDGE_WATCH_HEAP
@@ -54,9 +65,15 @@ __judge_install(void (*)(const void *, __judge_size),
                 void (*)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
 extern long __judge_write(int, const void *, __judge_size) __asm__("write");
 static __judge_size __judge_heap_limit = ~(__judge_size)0;
+/* The sanitizer counts what was asked for, but the judged program's malloc takes more. */
+#define __JUDGE_BLOCK_OVERHEAD 24
+static long __judge_blocks;
 
 __JUDGE_HELPER void __judge_request(__judge_size __size) {
-    if (__size <= __judge_heap_limit && __judge_heap() <= __judge_heap_limit)
+    __judge_size __used = __judge_heap();
+    if (__judge_blocks > 0)
+        __used += (__judge_size)__judge_blocks * __JUDGE_BLOCK_OVERHEAD;
+    if (__size <= __judge_heap_limit && __used <= __judge_heap_limit)
         return;
     __judge_write(2, "__judge_heap_is_full\n", 21);
     __builtin_abort();
@@ -64,11 +81,13 @@ __JUDGE_HELPER void __judge_request(__judge_size __size) {
 
 static void __judge_on_malloc(const void *__block, __judge_size __size) {
     (void)__block;
+    __judge_blocks++;
     __judge_request(__size);
 }
 
 static void __judge_on_free(const void *__block) {
     (void)__block;
+    __judge_blocks--;
 }
 
 static __attribute__((__constructor__)) void __judge_watch_heap(void) {

@@ -150,9 +150,9 @@ static void clear_unused_code(const struct subject *subject, struct findings *fi
             findings->items[i].evidence = EVIDENCE_NONE;
 }
 
-static bool is_settled(const struct findings *findings) {
+static bool has_evidence(const struct findings *findings, enum evidence least) {
     for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].evidence == EVIDENCE_REPAIRS)
+        if (findings->items[i].evidence >= least)
             return true;
     return false;
 }
@@ -164,11 +164,12 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (!find_in_delivery(subject, findings, error))
         return false;
-    if (!is_settled(findings) && !find_in_printed_text(subject, findings, error))
+    if (!has_evidence(findings, EVIDENCE_REPAIRS) &&
+        !find_in_printed_text(subject, findings, error))
         return false;
     if (!try_repairs(subject, findings, error))
         return false;
-    if (is_settled(findings))
+    if (has_evidence(findings, EVIDENCE_REPAIRS))
         return true;
     if (!trace_overrun(subject, fault, error))
         return false;
@@ -177,7 +178,9 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (!trace_unset(subject, subject->failing_case, judged, findings, error))
         return false;
-    return try_repairs(subject, findings, error);
+    if (!try_repairs(subject, findings, error))
+        return false;
+    return has_evidence(findings, EVIDENCE_CHANGES) || trace_overflow(subject, fault, error);
 }
 
 void conclude_findings(const struct subject *subject, const struct fault *fault,

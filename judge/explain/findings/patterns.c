@@ -54,6 +54,18 @@ static bool ends_do_loop(const struct code *code, size_t keyword) {
     return code_is(code, at, "do");
 }
 
+// Whether a loop's condition only compares counters, as "i < n - 1" and "t--" do.
+static bool only_counts(const struct code *code, size_t keyword) {
+    size_t at = keyword + 2;
+    if (code_is(code, keyword, "for"))
+        while (at < code->tokens[keyword + 1].partner && !code_is(code, at - 1, ";"))
+            at++;
+    while (code_is_word(code, at) || code->tokens[at].token.kind == TOKEN_NUMBER ||
+           code_is_any(code, at, WORDS("<", "<=", ">", ">=", "!=", "+", "-", "++", "--")))
+        at++;
+    return code_is_any(code, at, WORDS(";", ")"));
+}
+
 static void check_empty_body(const struct code *code, size_t at, struct findings *findings) {
     if (!code_calls(code, at, WORDS("if", "for", "while")))
         return;
@@ -61,9 +73,9 @@ static void check_empty_body(const struct code *code, size_t at, struct findings
     if (!code_is(code, semicolon, ";") || code_is_any(code, semicolon + 1, WORDS("else", "}")) ||
         (code_is(code, at, "while") && ends_do_loop(code, at)))
         return;
-    // A loop may do all its work in its head, but then no block follows it.
+    // A loop may do all its work in its head, as one that skips the rest of a line does.
     bool is_if = code_is(code, at, "if");
-    bool is_certain = is_if || code_is(code, semicolon + 1, "{");
+    bool is_certain = is_if || (code_is(code, semicolon + 1, "{") && only_counts(code, at));
     AUTO_FREE char *keyword = code_text(code, at, at);
     struct finding *finding = finding_add(
         findings, code, semicolon, FINDING_EMPTY_BODY,

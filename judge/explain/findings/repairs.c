@@ -66,7 +66,8 @@ static bool share_a_trial(const struct code *code, const struct finding *a,
 static void credit(struct finding *finding, enum evidence evidence, enum verdict verdict) {
     bool is_wrong_if_run = finding->confidence == CONFIDENCE_CERTAIN ||
                            (finding->kind == FINDING_MISSING_RETURN && verdict == VERDICT_WA);
-    is_wrong_if_run &= finding->kind != FINDING_UNSET; // it was found by changing something
+    is_wrong_if_run &= finding->kind != FINDING_UNSET;        // it was found by changing something
+    is_wrong_if_run &= finding->kind != FINDING_POINTER_SIZE; // the new size is no more right
     if (evidence == EVIDENCE_REPAIRS || (evidence == EVIDENCE_CHANGES && is_wrong_if_run)) {
         finding->evidence = MAX(finding->evidence, evidence);
         finding->confidence = CONFIDENCE_CERTAIN;

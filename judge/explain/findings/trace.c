@@ -4,6 +4,9 @@
 
 EMBED(runtime_trace, "judge/runtime/trace.h");
 
+// What a program takes before it asks for anything.
+#define STARTUP_BYTES (2 * MIB)
+
 // A site's number is the index of its token: a variable's name, or the word malloc.
 static bool is_allocation(const struct code *code, size_t at) {
     return code_calls(code, at, WORDS("malloc", "calloc")) &&
@@ -224,6 +227,67 @@ bool trace_overrun(struct subject *subject, struct fault *fault, struct error *e
     return true;
 }
 
+// Puts a factor before the right operand of each operator on the line that can overflow.
+static struct patch scale_operands(const struct code *code, size_t line) {
+    struct patch patch = {0};
+    for (size_t at = line; line && code_same_line(code, line, at); at++) {
+        bool follows_operand = variable_at(code, at - 1) ||
+                               code->tokens[at - 1].token.kind == TOKEN_NUMBER ||
+                               code_is_any(code, at - 1, WORDS(")", "]"));
+        if (code_is_any(code, at, WORDS("+", "-", "<<", "+=", "-=", "*=", "<<=")) ||
+            (code_is(code, at, "*") && follows_operand))
+            patch_after(&patch, code, at, " __judge_factor() * ");
+    }
+    return patch;
+}
+
+// A number of nine digits in either answer is sign enough that the overflow matters.
+static bool has_huge_number(struct blob answer) {
+    AUTO_BUFFER struct buffer text = {0};
+    if (!blob_read(blob_part(answer, 0, 64 * KIB), &text))
+        return false;
+    for (const char *at = buffer_string(&text); *at; at++)
+        if (strspn(at, DIGIT_SET) >= 9)
+            return true;
+    return false;
+}
+
+bool trace_overflow(struct subject *subject, struct fault *fault, struct error *error) {
+    const struct judgement *failure = subject->failure;
+    if (!fault->kind || failure->verdict != VERDICT_WA ||
+        !is_one_of(fault->kind, WORDS("signed-integer-overflow", "bad-shift")))
+        return true;
+    if (has_huge_number(subject->failing_case->answer) || has_huge_number(failure->response.answer))
+        return true;
+    const struct code *code = &subject->code;
+    AUTO_PATCH struct patch patch =
+        scale_operands(code, code_line_start(code, fault->place.file, fault->place.line));
+    if (!patch.count)
+        return true;
+    AUTO_FREE char *prefix = xformat("#define __JUDGE_SCALES\n%s", runtime_trace);
+    const struct compile_options options = subject_options(subject);
+    AUTO_COMPILATION struct compilation scaled = {0};
+    if (!compile_patched(code->source, &patch, prefix, &options, &scaled, error))
+        return false;
+    struct behaviour judged, seen;
+    if (!behaviour_of(subject->solution.problem, failure, &judged, error))
+        return false;
+    // The factor is a long, so 1 gives the true result where only the type was too narrow.
+    bool is_same = scaled.built;
+    for (int factor = 1; is_same && factor >= -1; factor--) {
+        struct program program = scaled.executable;
+        AUTO_STRINGS struct strings environment = {0};
+        strings_add_all(&environment, &program.environment);
+        strings_take(&environment, xformat("JUDGE_FACTOR=%d", factor));
+        program.environment = environment;
+        if (!subject_run(subject, &program, subject->failing_case, &seen, error))
+            return false;
+        is_same = behaviour_equal(judged, seen);
+    }
+    fault->is_incidental = is_same;
+    return true;
+}
+
 bool trace_heap(struct subject *subject, size_t *at, struct error *error) {
     *at = 0;
     const struct source *source = subject->code.source;
@@ -233,8 +297,10 @@ bool trace_heap(struct subject *subject, size_t *at, struct error *error) {
         return false;
     if (!watched.built)
         return true;
-    strings_take(&watched.executable.environment,
-                 xformat("JUDGE_HEAP=%lld", (long long)subject->solution.limits.memory_bytes / 2));
+    // Static data takes no memory until it is used, so it may count for less than its size.
+    int64_t limit = subject->solution.limits.memory_bytes;
+    int64_t room = limit - MIN(subject->solution.program->static_bytes + STARTUP_BYTES, limit / 2);
+    strings_take(&watched.executable.environment, xformat("JUDGE_HEAP=%lld", (long long)room));
     const struct solution plain = result_solution(subject->result);
     const struct solution solution = sanitized_solution(&plain, &watched.executable);
     AUTO_RESPONSE struct response response = {0};

@@ -15,6 +15,9 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
 // incidental if that cures nothing, and with zeros in them the wrong answer is the same. If the
 // program then stops at another fault, that one takes its place.
 bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error);
-// Sets `at` to the line whose request takes the heap past half the memory limit on the failing
-// case, or to 0 if none does.
+// Tests an overflow by making the arithmetic on its line give other results. The fault is
+// incidental if the wrong answer stays the same.
+bool trace_overflow(struct subject *subject, struct fault *fault, struct error *error);
+// Sets `at` to the line whose request takes the program past the memory limit on the failing case,
+// or to 0 if none does.
 bool trace_heap(struct subject *subject, size_t *at, struct error *error);

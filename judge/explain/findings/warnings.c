@@ -89,7 +89,7 @@ static void repair_abs(const struct code *code, size_t at, struct patch *repair)
             patch_replace(repair, code, call, "__builtin_fabs");
 }
 
-// The right size is not known, but any other shows whether this one matters.
+// The right size is not known, but a larger one is often enough.
 static void disturb_size(const struct code *code, size_t at, struct patch *repair) {
     patch_before(repair, code, find_on_line(code, at, WORDS("sizeof")), "2 * ");
 }
