@@ -128,7 +128,49 @@ static void check_result_size(const struct subject *subject, struct findings *fi
     }
 }
 
+// The length of the white space, written out or escaped, at the end of a string literal.
+static size_t trailing_space(const struct token *literal) {
+    const char *quote = literal->start + literal->length - 1, *end = quote;
+    for (;;) {
+        if (end[-1] == ' ')
+            end--;
+        else if (end - literal->start > 2 && end[-2] == '\\' && strchr("nrt", end[-1]))
+            end -= 2;
+        else
+            return quote - end;
+    }
+}
+
+// Such a format is harmless on a file, so it is suspected only when both sides of a dialogue wait.
+static void check_waiting_scanf(const struct subject *subject, struct findings *findings) {
+    const struct interaction *interaction = subject->failure->response.run.interaction;
+    const struct code *code = &subject->code;
+    if (!interaction || !interaction->deadlocked)
+        return;
+    struct candidates calls = {0};
+    AUTO_PATCH struct patch repair = {0};
+    for (size_t at = 1; at < code->count; at++) {
+        if (!code_calls(code, at, WORDS("scanf")) || !code_is_string(code, at + 2) ||
+            code_is_string(code, at + 3))
+            continue;
+        const struct token *format = &code->tokens[at + 2].token;
+        size_t length = trailing_space(format);
+        if (!length)
+            continue;
+        patch_within(&repair, code, at + 2, format->length - 1 - length, length, "");
+        candidates_add(&calls, subject, at);
+    }
+    if (!calls.count)
+        return;
+    struct finding *finding = finding_add(
+        findings, code, calls.only, FINDING_SCANF_FORMAT, CONFIDENCE_LIKELY,
+        "A space or `\\n` at the end of a `scanf` format makes it wait for the next thing that is "
+        "not white space, and the judge sends that only after your reply. Leave it out.");
+    patch_add_all(&finding->repair, &repair);
+}
+
 bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error) {
+    check_waiting_scanf(subject, findings);
     if (subject->solution.program->form != FORM_FUNCTION)
         return check_exit_status(subject, findings, error);
     check_result_size(subject, findings);

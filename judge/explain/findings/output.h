@@ -1,5 +1,5 @@
 // Mistakes in how a right answer is delivered: a prompt before it, other punctuation, printing
-// instead of returning, or a bad exit status.
+// instead of returning, a bad exit status, or a read that holds up a dialogue.
 #pragma once
 
 #include "explain/findings/subject.h"
