@@ -190,7 +190,7 @@ struct token directives_next(struct directives *directives) {
 // An #include is not followed, so what another file defines may or may not be in force.
 static void add_foreign_macros(struct directives *directives, const struct source *files,
                                const struct source *own) {
-    for (size_t i = 0; files && i <= files->other_count; i++) {
+    for (size_t i = 0; i <= files->other_count; i++) {
         const struct source *file = source_file(files, i);
         // Only a header sees the macros of a source file.
         if (file == own || (file->language && own->language))

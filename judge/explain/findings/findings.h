@@ -12,6 +12,9 @@
 //   - the right answer is there, but is delivered wrongly (output.c, printed_text.c);
 //   - it accounts for the stack, the memory or the blocked call (resources.c).
 //
+// Code that is not compiled (directives.c) or never called is not a cause. Where several places
+// could account for what a run showed, the finding has no line.
+//
 // The judged program is never changed, and no repair is shown.
 #pragma once
 

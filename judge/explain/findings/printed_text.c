@@ -93,6 +93,10 @@ static bool asks_for_input(const struct code *code, size_t printer) {
         !code_has(code, next, code_expression_end(code, next),
                   WORDS("scanf", "fgets", "gets", "getchar", "getline", "cin")))
         return false;
+    // A read after the last output only keeps a window open.
+    if (code->tokens[end].parent == code->tokens[end].body &&
+        !code_has(code, next, code->count, WORDS("printf", "puts", "putchar", "cout")))
+        return false;
     AUTO_FREE char *text = code_text(code, printer, end);
     bool ends_line = strstr(text, "\\n\"") || strstr(text, "endl");
     return !ends_line || code_is(code, printer - 1, "{");

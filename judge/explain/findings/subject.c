@@ -65,13 +65,15 @@ bool subject_may_run(const struct subject *subject, size_t at) {
     const struct problem *problem = subject->solution.problem;
     const struct code *code = &subject->code;
     size_t name = code_function(code, at);
-    // C++ calls some members without naming them, and a teacher's files may call anything.
+    // C++ calls some members without naming them, and a driver may call any method or, if it is the
+    // teacher's, any function.
     if (!name || code->tokens[name].parent || code_is_any(code, name - 1, WORDS("::", "~")))
         return true;
     const struct source *provided = recipe_provided(&problem->build, code->source->language);
-    if (provided && provided->other_count)
+    if (provided->other_count || problem->interface.is_class)
         return true;
-    return code_is_any(code, name, WORDS("main", problem->interface.function)) ||
+    const char *entry = problem->interface.entries[code->source->language->id];
+    return code_is_any(code, name, WORDS("main", entry)) ||
            code_uses_function(code, name, code->tokens[at].body);
 }
 

@@ -1,6 +1,7 @@
 #include "explain/findings/trace.h"
 
 #include "base/embed.h"
+#include "problem/declared/answer.h"
 
 EMBED(runtime_trace, "judge/runtime/trace.h");
 
@@ -242,7 +243,10 @@ static struct patch scale_operands(const struct code *code, size_t line) {
 }
 
 // A number of nine digits in either answer is sign enough that the overflow matters.
-static bool has_huge_number(struct blob answer) {
+static bool has_huge_number(const struct subject *subject, struct blob answer) {
+    int64_t number;
+    if (checker_of(subject->solution.problem) == CHECKER_VALUES)
+        return answer_as_integer(answer, &number) && (number >= 100000000 || number <= -100000000);
     AUTO_BUFFER struct buffer text = {0};
     if (!blob_read(blob_part(answer, 0, 64 * KIB), &text))
         return false;
@@ -257,7 +261,8 @@ bool trace_overflow(struct subject *subject, struct fault *fault, struct error *
     if (!fault->kind || failure->verdict != VERDICT_WA ||
         !is_one_of(fault->kind, WORDS("signed-integer-overflow", "bad-shift")))
         return true;
-    if (has_huge_number(subject->failing_case->answer) || has_huge_number(failure->response.answer))
+    if (has_huge_number(subject, subject->failing_case->answer) ||
+        has_huge_number(subject, failure->response.answer))
         return true;
     const struct code *code = &subject->code;
     AUTO_PATCH struct patch patch =
