@@ -184,8 +184,11 @@ int main(void) {
     int n;
     scanf("%d", &n);
     printf("%d\n", 2 * n);
-    return 1; // here
+    if (n >= 0)
+        return 1; // here
+    exit(2);
 }
+void unused(void) { exit(EXIT_FAILURE); }
 EOF
     add_case 1 '1\n' 'It is odd.\n'
     add_case 2 '2\n' 'It is even.\n'
@@ -194,7 +197,10 @@ EOF
 int main(void) {
     int n;
     puts("Enter a number"); // here
-    scanf("%d", &n);
+    for (int i = 0; i < 1;) {
+        printf("Number %d: ", ++i);
+        scanf("%d", &n);
+    }
     printf(n % 2 == 1 ? "It is odd.\n" : "It is even.\n");
 }
 EOF
@@ -208,6 +214,79 @@ EOF
     echo 'int main(void) { puts("It is not odd."); }' >a.c
     judge_to_file tests a.c
     holds '.explanation | has("findings") | not'
+}
+
+@test "a wrong answer is not taken for a slip of wording" {
+    add_case 1 '1\n' 'It is decreasing\n'
+    add_case 2 '2\n' 'It is increasing\n'
+    echo 'int main(void) { puts("It is increasing"); }' >a.c
+    judge_to_file tests a.c
+    holds '.verdict == "WA" and (.explanation | has("findings") | not)'
+    plain_build_only
+    causes wording tests a.c <<'EOF'
+int main(void) { puts("It is decresing"); } // here
+EOF
+    add_case 1 'Hi!\n' 'Cleaned: Hi\n'
+    echo 'int main(void) { char word[9]; scanf("%8s", word); printf("Cleaned: %s", word); }' >a.c
+    judge_to_file tests a.c
+    holds '.verdict == "WA" and (.explanation | has("findings") | not)'
+}
+
+@test "code that did not run is not blamed, and nor is one line of several" {
+    add_case 1 '1\n' '2\n'
+    echo 'int main(void) { if (getchar() < 0) return 1; puts("2"); return 1; }' >a.c
+    judge_to_file tests a.c
+    holds '.explanation.findings[0] | .is_cause and .kind == "exit-status" and (has("line") | not)'
+    plain_build_only
+    cat >a.c <<'EOF'
+int large(int n) { volatile int table[6000][6000]; return table[n][n] = n; }
+int main(void) {
+    int *volatile nowhere = 0;
+    return getchar() < 0 ? large(1) : *nowhere;
+}
+EOF
+    judge_to_file tests a.c
+    holds '.explanation | .fault.line == 4 and (has("findings") | not)'
+}
+
+@test "harmless faults are warnings beside another bug" {
+    add_case 1 '3\n' '6\n'
+    cat >a.c <<'EOF'
+int main(void) {
+    long long n = getchar() - '0', *first = &n;
+    volatile int seed = (int)n * 2000000011;
+    n += sizeof first / sizeof *first;
+    printf("%d\n", n);
+}
+EOF
+    judge_to_file tests a.c
+    holds '.explanation | .fault.is_incidental and (has("hint") | not) and
+        (.findings | map(.kind) == ["sizeof-pointer", "printf-format"])'
+    plain_build_only
+    cat >a.c <<'EOF'
+int main(void) {
+    int n = getchar() - '0', billion = getchar() * 100000000;
+    printf("%d\n", (int)(n * 2000000000 / billion));
+}
+EOF
+    judge_to_file tests a.c
+    holds '.explanation.fault | .line == 3 and (.is_incidental | not)'
+}
+
+@test "white space at the end of a scanf format stalls a dialogue" {
+    plain_build_only
+    mkdir -p p/data/secret p/output_validators
+    echo 'validation: custom interactive' >p/problem.yaml
+    touch p/data/secret/1.in p/data/secret/1.ans
+    echo 'int main(void) { int n = 0; puts("21"); fflush(stdout); scanf("%d", &n); return 42 + (n != 42); }' \
+        >p/output_validators/talk.c
+    causes scanf-format p a.c --time-limit 200 <<'EOF'
+int main(void) {
+    int n;
+    scanf("%d\n", &n); // here
+    printf("%d\n", 2 * n);
+}
+EOF
 }
 
 @test "C++ gets findings too" {
@@ -236,8 +315,13 @@ int twice(int n) {
 EOF
     holds '.explanation.fault | .line == 2 and (.detail | contains("recursion") | not)'
     causes blocked-call "$TWICE" a.c <<'EOF'
+void unused(void) { system("cls"); }
 int twice(int n) {
+#if defined(LOCAL) || !defined ONLINE_JUDGE
+    system("cls");
+#else
     system("pause"); // here
+#endif
     return 2 * n;
 }
 EOF
@@ -256,7 +340,8 @@ EOF
     causes memory "$TWICE" a.c --memory-limit 16 <<'EOF'
 char *volatile kept;
 int twice(int n) {
-    kept = malloc(100);
+    kept = calloc(1, 9 << 20);
+    free(kept);
     for (int i = 0; i < 40; i++) {
         kept = calloc(1, 1 << 20); // here
         memset(kept, 1, 1 << 20);
@@ -370,9 +455,33 @@ EOF
 }
 
 @test "accepted work is told of a sure mistake that it got away with" {
-    echo 'int twice(int n) { if (n < 0); { n *= 2; } return n; }' >a.c
+    cat >a.c <<'EOF'
+#ifndef __GUARD__
+#define __GUARD__
+#define DEBUG 0
+int twice(int n) {
+    const char *at = "a\n";
+    while (*at++ != '\n');
+    { n += 0; }
+#if 0
+#ifndef LOCAL
+    if (n = 0) {
+#endif
+#elif DEBUG && \
+    1
+    if (n = 1) return 0;
+#else
+    if (n < 0); { n *= 2; }
+#endif
+#if __GNUC__ < 2
+    if (n = 2) return 0;
+#endif
+    return n;
+}
+#endif
+EOF
     judge_to_file "$TWICE" a.c
-    holds '.verdict == "AC" and (.notes[0] | startswith("Line 1: The `;` after `if"))'
+    holds '.verdict == "AC" and (.notes | length == 1 and (.[0] | startswith("Line 16: The `;` after `if")))'
 }
 
 @test "a student's page has the cause with its line, and the whole of a long input" {
