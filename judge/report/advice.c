@@ -22,7 +22,7 @@ static void add_item(json_t *advice, const char *role, const char *title, const 
 static void add_remark(json_t *advice, bool is_cause, const char *text, const json_t *origin) {
     AUTO_FREE char *place = place_of(origin);
     if (is_cause) {
-        add_item(advice, "cause", place ? place : "Fault", text, origin);
+        add_item(advice, "cause", place ? place : "Cause", text, origin);
         return;
     }
     AUTO_FREE char *title = place ? xformat("%s, warning", place) : xstrdup("Warning");

@@ -62,7 +62,7 @@ static bool repairs_keep_the_lines(struct random *random) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", text.data, text.length);
     AUTO_STRINGS struct strings built = {0};
     strings_add(&built, source.name);
-    AUTO(code_free) struct code code = code_read(&source, &built);
+    AUTO(code_free) struct code code = code_read(&source, &built, NULL);
     AUTO_WARNINGS struct warnings read = warnings_read(&code, log.data);
     AUTO_FINDINGS struct findings findings = {0};
     find_patterns(&code, &findings);
