@@ -11,7 +11,6 @@
 
 enum {
     API_WITH_NOTIFICATION = 5,
-    BINARY_TREE = 2,
     HIGHEST_CALL_NUMBER = 511,
 };
 
@@ -65,9 +64,6 @@ static int export_policy(unsigned traits, bool notifies, int file) {
     if (!context)
         return -ENOMEM;
     int status = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, fatal);
-    // The tree makes installing faster, since the kernel runs the filter on every call number.
-    if (status == 0 && notifies)
-        status = seccomp_attr_set(context, SCMP_FLTATR_CTL_OPTIMIZE, BINARY_TREE);
     if (status == 0)
         status = add_policy(context, traits, notifies);
     if (status == 0)
@@ -83,7 +79,12 @@ bool filter_build(struct filter *filter, unsigned traits, bool notifies, struct 
     int status = export_policy(traits, notifies, file);
     if (status != 0)
         return fail(error, ERROR_HOST, "cannot build the seccomp filter: %s", strerror(-status));
+    // On installing a filter, the kernel tries it on every call number, to cache the answers. For
+    // a short run that costs more than it saves, and it gives up at a load such as this one.
+    const struct sock_filter unused_load =
+        BPF_STMT(BPF_LD | BPF_W | BPF_ABS, offsetof(struct seccomp_data, instruction_pointer));
     AUTO_BUFFER struct buffer code = {0};
+    buffer_add_bytes(&code, &unused_load, sizeof unused_load);
     if (!read_range(file, 0, file_size(file), &code))
         return fail_errno(error, ERROR_HOST, "cannot read the seccomp filter back");
     if (getrandom(&filter->launch_key, sizeof filter->launch_key, 0) != sizeof filter->launch_key)
