@@ -200,10 +200,23 @@ bool build_submission(const struct problem *problem, const struct source *source
     return compile(source, &options, compilation, error);
 }
 
+// One that fails is left to be built in the usual way, which says why.
+static bool take_cached_build(const struct problem *problem, const struct source *source,
+                              struct compilation *compilation) {
+    const struct compile_options options = problem_compile_options(problem, FORM_ANY);
+    struct error unused;
+    compilation->built =
+        compile_cached(source, &options, source->name, &compilation->executable, &unused);
+    return compilation->built;
+}
+
 static bool build(const struct source *source, const struct judge_options *judging,
                   struct result *result, struct error *error) {
     const struct problem *problem = result->suite->problem;
-    if (!build_submission(problem, source, judging->form, &result->compilation, error))
+    bool is_cached =
+        judging->caches_build && take_cached_build(problem, source, &result->compilation);
+    if (!is_cached &&
+        !build_submission(problem, source, judging->form, &result->compilation, error))
         return false;
     strings_add_all(&result->notes, &result->compilation.notes);
     if (!sandbox_landlock_abi())

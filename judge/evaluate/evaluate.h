@@ -18,7 +18,8 @@ struct judge_options {
     bool all;                            // run the cases after a group's first failure too
     bool samples_only;                   // or the first few cases, where there are no samples
     bool sanitize;
-    bool review; // look for faults in accepted work too
+    bool review;       // look for faults in accepted work too
+    bool caches_build; // for a problem's own solution, whose warnings nobody reads
     bool no_explain;
     bool exam; // reveal no input, answer or hint
 };

@@ -14,8 +14,15 @@
 struct measurement {
     const struct suite *suite;
     const struct jury *jury;
+    struct program *programs; // one for each of the jury's; with no arguments if it was not built
     int jobs;
 };
+
+static void measurement_free(struct measurement *measurement) {
+    for (size_t i = 0; i < measurement->jury->count; i++)
+        program_close(&measurement->programs[i]);
+    free(measurement->programs);
+}
 
 struct timing {
     const struct suite *suite;
@@ -39,19 +46,13 @@ static bool time_case(size_t index, void *context, struct error *error) {
 }
 
 // `slowest_ms` stays negative if the submission is not accepted here, since it then shows nothing.
-static bool time_submission(const struct measurement *measurement, const struct source *source,
+static bool time_submission(const struct measurement *measurement, const struct program *program,
                             double *slowest_ms, struct error *error) {
     const struct problem *problem = measurement->suite->problem;
-    const struct compile_options options = problem_compile_options(problem, FORM_PROGRAM);
-    AUTO_COMPILATION struct compilation build = {0};
-    if (!compile(source, &options, &build, error))
-        return false;
-    if (!build.built)
-        return true;
     AUTO_FREE double *case_ms = xcalloc(problem->case_count, sizeof *case_ms);
     struct timing timing = {.suite = measurement->suite,
                             .solution = {.problem = problem,
-                                         .program = &build.executable,
+                                         .program = program,
                                          .limits = problem_limits(problem, PATIENCE_MS, 0)},
                             .case_ms = case_ms};
     if (!parallel_for(problem->case_count, measurement->jobs, time_case, &timing, error))
@@ -65,16 +66,29 @@ static bool is_timed(const struct jury_submission *submission) {
     return submission->sets_time_limit && !submission->obstacle;
 }
 
-static bool measure(const char *folder, void *context, struct error *error) {
+// What does not compile, or what this host cannot build, is left out, as Java is.
+static bool build_timed(size_t index, void *context, struct error *error) {
     const struct measurement *measurement = context;
+    const struct jury_submission *submission = &measurement->jury->items[index];
+    const struct compile_options options =
+        problem_compile_options(measurement->suite->problem, FORM_ANY);
+    return !is_timed(submission) ||
+           compile_cached(&submission->source, &options, submission->name,
+                          &measurement->programs[index], error) ||
+           error->kind != ERROR_HOST;
+}
+
+static bool measure(const char *folder, void *context, struct error *error) {
+    struct measurement *measurement = context;
+    if (!parallel_for(measurement->jury->count, measurement->jobs, build_timed, measurement, error))
+        return false;
     const char *slowest = NULL;
     double slowest_ms = -1;
     for (size_t i = 0; i < measurement->jury->count; i++) {
         const struct jury_submission *submission = &measurement->jury->items[i];
+        const struct program *program = &measurement->programs[i];
         double time_ms = -1;
-        // What this host cannot run is left out, as Java is.
-        if (is_timed(submission) &&
-            !time_submission(measurement, &submission->source, &time_ms, error) &&
+        if (program->arguments.count && !time_submission(measurement, program, &time_ms, error) &&
             error->kind != ERROR_MISSING)
             return false;
         if (time_ms > slowest_ms) {
@@ -97,7 +111,7 @@ static bool measure(const char *folder, void *context, struct error *error) {
 
 static bool find_key(const struct measurement *measurement, struct hash *key, struct error *error) {
     const struct compile_options options =
-        problem_compile_options(measurement->suite->problem, FORM_PROGRAM);
+        problem_compile_options(measurement->suite->problem, FORM_ANY);
     struct digest digest = digest_begin();
     digest_string(&digest, measurement->suite->key.hex);
     digest_integer(&digest, sandbox_landlock_abi() > 0);
@@ -118,11 +132,16 @@ static bool find_key(const struct measurement *measurement, struct hash *key, st
 static bool derive(const struct suite *suite, int jobs, struct time_rule *rule,
                    struct error *error) {
     AUTO_JURY struct jury jury = {0};
-    struct measurement measurement = {.suite = suite, .jury = &jury, .jobs = MAX(jobs, 1)};
+    if (!jury_read(suite->problem, &jury, error))
+        return false;
+    AUTO(measurement_free)
+    struct measurement measurement = {.suite = suite,
+                                      .jury = &jury,
+                                      .programs = xcalloc(jury.count, sizeof(struct program)),
+                                      .jobs = MAX(jobs, 1)};
     struct cache_recipe recipe = {.kind = "time-limit", .fill = measure, .context = &measurement};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
-    if (!jury_read(suite->problem, &jury, error) || !find_key(&measurement, &recipe.key, error) ||
-        !cache_open(&recipe, &entry, error))
+    if (!find_key(&measurement, &recipe.key, error) || !cache_open(&recipe, &entry, error))
         return false;
     AUTO_FREE char *path = path_join(entry.path, MEASUREMENT_FILE);
     json_auto_t *slowest = json_load_file(path, 0, NULL);

@@ -134,6 +134,8 @@ bool judge_against_rules(const struct suite *suite, const struct jury_submission
         suite->problem->package->has_legacy_grading && json_array_size(submission->rules) == 1;
     struct judge_options options = *judging;
     options.all |= !stops_early;
+    // Deriving the time limit has built these already.
+    options.caches_build = submission->sets_time_limit;
     if (!evaluate(suite, &submission->source, &options, result, error))
         return false;
     if (result->verdict == VERDICT_CE) {
