@@ -134,12 +134,20 @@ static bool name_slow_mistake(struct explain_job *job, struct error *error) {
     return true;
 }
 
+// Whether the output is right but for its white space, letter case or number format.
+static bool is_form_known(const struct explanation *explanation) {
+    return explanation->difference != DIFFERENCE_CONTENT &&
+           explanation->difference != DIFFERENCE_EXTRA_TEXT;
+}
+
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,
 // so there it is made only for a crash.
 static bool build_sanitized(struct explain_job *job, struct error *error) {
     const struct language *language = job->source->language;
     if (job->result->sanitized.built || !sandbox_landlock_abi() || !language->is_native ||
         (job->verdict == VERDICT_WA && language->id != LANGUAGE_C))
+        return true;
+    if (!can_try_new_inputs(job->problem) && is_form_known(job->explanation))
         return true;
     struct compile_options options = subject_options(&job->subject);
     options.sanitize = options.recovers = true;
@@ -197,11 +205,9 @@ static bool examine(struct explain_job *job, struct error *error) {
     subject->solution = job->student;
     subject->failing_case = failure->judgement.verdict ? &failure->testcase : job->failed_case;
     subject->failure = failure->judgement.verdict ? &failure->judgement : &job->result->failure;
-    bool is_form_known = explanation->difference != DIFFERENCE_CONTENT &&
-                         explanation->difference != DIFFERENCE_EXTRA_TEXT;
     if (!job->sanitizer_objected)
-        return find_causes(subject, &explanation->fault, is_form_known, &explanation->findings,
-                           error);
+        return find_causes(subject, &explanation->fault, is_form_known(explanation),
+                           &explanation->findings, error);
     // The plain build did not fail in this way, so there is nothing for a repair to cure.
     find_suspicions(subject, &explanation->findings);
     conclude_findings(subject, &explanation->fault, &explanation->findings);
@@ -294,8 +300,12 @@ static void run_parts(struct explain_job *job, struct parts parts) {
 static void explain_verdict(struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     if (job->verdict == VERDICT_WA || job->verdict == VERDICT_RTE) {
-        run_parts(job, (struct parts){.list = {name_mistake, find_counterexample, build_sanitized,
-                                               build_traced}});
+        // With nothing to shrink this takes no time, and it may spare the sanitizer build.
+        bool shrinks = can_try_new_inputs(job->problem);
+        if (!shrinks)
+            run_parts(job, (struct parts){.list = {find_counterexample}});
+        run_parts(job, (struct parts){.list = {shrinks ? find_counterexample : NULL, name_mistake,
+                                               build_sanitized, build_traced}});
         run_parts(job, (struct parts){.list = {find_fault}});
     } else if (job->verdict == VERDICT_TLE) {
         run_parts(job, (struct parts){.list = {explain_slowness, build_traced}});

@@ -120,7 +120,8 @@ static struct finding *add_unset(const struct code *code, size_t site, struct fi
 
 bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,
                  struct findings *findings, struct error *error) {
-    if (!subject->traced.built)
+    AUTO_PATCH struct patch sites = trace_patch(&subject->code);
+    if (!subject->traced.built || !sites.count)
         return true;
     struct sites junk = {.end = subject->code.count};
     struct behaviour with_zeros, with_junk, again;

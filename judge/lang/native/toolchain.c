@@ -22,6 +22,8 @@ EMBED(runtime_abi, "judge/runtime/abi.h");
 #define SANITIZERS "-fsanitize=address,undefined"
 #define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
 #define START_LIBRARY ("-l:" START_FILE)
+// Checking what the sanitizers' own libraries need would take half of the link's time.
+#define SANITIZED_LINK SANITIZERS, "-no-pie", "-Wl,--allow-shlib-undefined"
 #define STATIC_LINK "-static", "-no-pie"
 
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
@@ -45,11 +47,11 @@ static const struct purpose {
     [BUILD_SANITIZED] = {.flags = WORDS(SANITIZERS, "-fno-sanitize-recover=all", DEBUGGABLE,
                                         "-D_GLIBCXX_ASSERTIONS"),
                          .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
-                         .link_flags = WORDS(SANITIZERS, "-no-pie"),
+                         .link_flags = WORDS(SANITIZED_LINK),
                          .is_sanitized = true},
     [BUILD_RECOVERING] = {.flags = WORDS(SANITIZERS, DEBUGGABLE, "-D_GLIBCXX_ASSERTIONS"),
                           .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
-                          .link_flags = WORDS(SANITIZERS, "-no-pie"),
+                          .link_flags = WORDS(SANITIZED_LINK),
                           .is_sanitized = true},
     // Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
     [BUILD_CALLS] = {.flags = WORDS("-O0", "-fno-builtin", "-D__NO_CTYPE", "-fcallgraph-info"),
