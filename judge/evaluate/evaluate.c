@@ -126,17 +126,19 @@ static bool work(size_t index, void *context, struct error *error) {
     const struct problem *problem = evaluation->result->suite->problem;
     struct worker *worker = &evaluation->schedule->workers[index];
     while (schedule_take(evaluation->schedule, worker)) {
-        bool was_judged = run_case(evaluation, worker, error);
-        if (!was_judged) {
-            name_case_for_staff(problem->cases[worker->current].name, error);
-            evaluation->errors[worker->current] = xmalloc(sizeof *error);
-            *evaluation->errors[worker->current] = *error;
+        size_t current = worker->current;
+        bool needs_all = problem->groups[problem->cases[current].group].scoring == SCORING_ALL;
+        enum case_end end = CASE_GOES_ON;
+        if (!run_case(evaluation, worker, error)) {
+            name_case_for_staff(problem->cases[current].name, error);
+            evaluation->errors[current] = xmalloc(sizeof *error);
+            *evaluation->errors[current] = *error;
+            end = CASE_NOT_JUDGED;
+        } else if (evaluation->result->cases[current].verdict > VERDICT_AC && needs_all &&
+                   !evaluation->judging->all) {
+            end = CASE_ENDS_GROUP;
         }
-        bool failed = evaluation->result->cases[worker->current].verdict > VERDICT_AC;
-        bool needs_all =
-            problem->groups[problem->cases[worker->current].group].scoring == SCORING_ALL;
-        schedule_finish(evaluation->schedule, worker,
-                        !was_judged || (failed && needs_all && !evaluation->judging->all));
+        schedule_finish(evaluation->schedule, worker, end);
     }
     return true;
 }

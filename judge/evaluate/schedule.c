@@ -45,11 +45,20 @@ static void cut_lane(struct schedule *schedule, size_t group, size_t end) {
     }
 }
 
-void schedule_finish(struct schedule *schedule, const struct worker *worker, bool skip_rest) {
+void schedule_finish(struct schedule *schedule, const struct worker *worker, enum case_end end) {
     pthread_mutex_lock(&schedule->lock);
     size_t group = schedule->problem->cases[worker->current].group;
-    schedule->lanes[group].running--;
-    if (skip_rest)
+    struct lane *lane = &schedule->lanes[group];
+    lane->running--;
+    if (end != CASE_GOES_ON && worker->current < lane->end) {
+        lane->is_broken = end == CASE_NOT_JUDGED;
         cut_lane(schedule, group, worker->current + 1);
+    }
+    bool is_final = lane->is_broken && !lane->running;
+    for (size_t other = 0; is_final && other < schedule->problem->group_count; other++)
+        if (other != group) {
+            schedule->lanes[other].is_broken = false; // It must not cut this lane in turn.
+            cut_lane(schedule, other, 0);
+        }
     pthread_mutex_unlock(&schedule->lock);
 }

@@ -2,7 +2,8 @@
 //
 // A failure skips the rest of its group, so a second worker in one group may be wasted. Workers
 // therefore spread over the groups first, and a run is called off once an earlier case of its group
-// has failed.
+// has failed. A case that cannot be judged calls everything off, but only once no earlier case of
+// its group can still make it unwanted.
 #pragma once
 
 #include <pthread.h>
@@ -12,6 +13,13 @@
 struct lane {
     size_t next, end; // cases from `end` on are not wanted
     size_t running;
+    bool is_broken; // its last wanted case could not be judged
+};
+
+enum case_end {
+    CASE_GOES_ON,
+    CASE_ENDS_GROUP,
+    CASE_NOT_JUDGED,
 };
 
 struct worker {
@@ -32,4 +40,4 @@ struct schedule schedule_make(const struct problem *problem, size_t worker_count
 void schedule_free(struct schedule *schedule);
 // Sets the worker's current case; false when none is left.
 bool schedule_take(struct schedule *schedule, struct worker *worker);
-void schedule_finish(struct schedule *schedule, const struct worker *worker, bool skip_rest);
+void schedule_finish(struct schedule *schedule, const struct worker *worker, enum case_end end);

@@ -30,7 +30,8 @@ static bool no_needed_case_is_lost(struct random *random) {
         if (busy[chosen]) {
             bool called_off = worker->stop.requested;
             completed[worker->current] += !called_off;
-            schedule_finish(&schedule, worker, !called_off && fails[worker->current]);
+            schedule_finish(&schedule, worker,
+                            !called_off && fails[worker->current] ? CASE_ENDS_GROUP : CASE_GOES_ON);
         }
         busy[chosen] = schedule_take(&schedule, worker);
     }
