@@ -186,7 +186,7 @@ plain_174() {
     chmod -R u+w shaky
     mkdir -p shaky/submissions/accepted/nested
     run -1 "$JUDGE" verify shaky
-    [[ $output == *"submissions/accepted/nested: there is no source file"* ]]
+    [[ $output == *"submissions/accepted/nested holds no C, C++ or Python 3 source"* ]]
     jq '.groups[0].cases[0].values = 5' "$FIXTURES/twice/problem.json" >shaky/problem.json
     echo 'int twice(int n) { assert(n < 900); return 2 * n; }' >shaky/reference.c
     refuses 2 'the reference failed on' stress shaky "$FIXTURES/twice/reference.c" --seconds 1

@@ -54,8 +54,8 @@ rows_function() {
     holds '.verdict == "AC"'
 }
 
+# bats test_tags=plain
 @test "every type is passed and returned in C++" {
-    plain_build_only
     judge_to_file "$EVERY_TYPE" "$EVERY_TYPE/solution.cpp"
     holds '.verdict == "AC"'
 }
@@ -153,8 +153,8 @@ END
         'long f(int **t, int rows) { return t[1][1] + (1L << 32); }'
 }
 
+# bats test_tags=plain
 @test "a C signature in a C++ file is called" {
-    plain_build_only
     rows_problem
     accepts pointers.cpp "$(rows_function '*n = 1; *sizes = cols; return g + 1;')"
 }
@@ -166,13 +166,14 @@ END
     gets WA "is NULL" null.c 'char *f(char *s) { return NULL; }'
 }
 
+# bats test_tags=plain
 @test "only as many items count as the function returns" {
     problem 'params: [{name: "a", type: "long[]", length: [1, 9], values: [0, 9]}],
              returns: "int", answer: "a[:return]"' '{a: [1, 2, 3]}' '[3, 2]' \
         'int f(long long *a, int n) { a[0] = a[n - 1]; return n - 1; }'
     accepts scribbles.c 'int f(long *a, int n) { a[0] = 3; a[2] = -1; return 2; }'
     gets WA "it returned 4 as the number of items" long.c 'int f(long *a, int n) { return 4; }'
-    [ -n "${JUDGE_SANITIZED:-}" ] || accepts vector.cpp 'struct Solution {
+    accepts vector.cpp 'struct Solution {
         int f(vector<long> &a) { a[0] = 3; return 2; } };'
 }
 
@@ -207,8 +208,8 @@ END
     holds '.score == 90'
 }
 
+# bats test_tags=plain
 @test "every type is passed and returned in Python, with no imports" {
-    plain_build_only
     judge_to_file "$EVERY_TYPE" "$EVERY_TYPE/solution.py"
     holds '.verdict == "AC" and .form == "function"'
 }

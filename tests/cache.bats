@@ -2,6 +2,7 @@
 # shellcheck disable=SC2030,SC2031 # no test reads a variable that another one set
 # The cache makes the judge faster, and never changes a verdict.
 
+# bats file_tags=both-users
 load helpers
 
 TWICE=$FIXTURES/twice
@@ -38,13 +39,12 @@ mends() {
     exec {held}<&-
 }
 
+# bats test_tags=plain
 @test "a cache entry is made anew, however it was damaged" {
     export XDG_CACHE_HOME=$PWD/cache
     "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
     local how suite=("$PWD"/cache/judge/suite-*) header=("$PWD"/cache/judge/toolchain-*/*.gch)
     mends byte "${header[0]}"
-    # The rest adds little to what the sanitizers have now seen.
-    [ -z "${JUDGE_SANITIZED:-}" ] || return 0
     for how in byte empty closed missing folder pipe link; do
         mends "$how" "${suite[0]}/index"
     done
@@ -56,14 +56,14 @@ mends() {
     done
 }
 
+# bats test_tags=plain
 @test "a cache that others can write is not used, and doctor says so" {
-    plain_build_only
     mkdir -p cache/judge
     chmod 770 cache/judge
     XDG_CACHE_HOME=$PWD/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
     [ -z "$(ls -A cache/judge)" ]
     # With no compiler, the other checks take no time.
-    XDG_CACHE_HOME=$PWD/cache run -3 "$JUDGE" doctor --format text --compiler absent
+    XDG_CACHE_HOME=$PWD/cache run -3 "$JUDGE" doctor --format text --compiler absent/cc
     [[ $output == *"absent  cache"*"only this user can write"* ]]
 }
 
@@ -73,8 +73,8 @@ mends() {
     XDG_CACHE_HOME=$PWD/theirs/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null
 }
 
+# bats test_tags=plain
 @test "a cache outlasts a container image, and is pruned unless it is marked to be kept" {
-    plain_build_only
     export XDG_CACHE_HOME=$PWD/cache
     printf '#!/bin/sh\nexec gcc "$@"\n' | install /dev/stdin my-gcc
     local judge=("$JUDGE" run "$TWICE" "$GOOD" --compiler "$PWD/my-gcc") entries

@@ -37,8 +37,8 @@ shows() {
     [ ! -e q ]
 }
 
+# bats test_tags=plain
 @test "each example's mistake is caught, named and shrunk to a smallest legal input" {
-    plain_build_only
     local kind filter
     while read -r kind filter; do
         judge_to_file "$EXAMPLES/$kind" "$EXAMPLES/$kind"/submissions/wrong_answer/*
@@ -66,8 +66,8 @@ END
     refuses 2 'samples[1].input: lockers: it is not sorted: item 1 is less than item 0' run p strict.c
 }
 
+# bats test_tags=plain
 @test "the new default cases catch greedy coin change, and verify warns of the old ones" {
-    plain_build_only
     declare_problem '{function: "f", returns: "int", params: [
         {name: "coins", type: "int[]", length: [1, 12], values: [1, 2147483647]},
         {name: "amount", type: "int", values: [0, 10000]}],
@@ -203,8 +203,8 @@ END
     grep -q '<g class="marked">.*>0</text>' out/feedback/ann.html
 }
 
+# bats test_tags=plain
 @test "slowness is measured on legal parts of a tree" {
-    plain_build_only
     few_cases tree '{length: 60, shape: "chain", params: {key: {values: "max"}}}'
     sed 's/root->right = plantKey(root->right, key);/& if (key > -9999) &/' p/reference.c >twice.c
     judge_to_file p twice.c --time-limit 50

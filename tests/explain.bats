@@ -18,8 +18,8 @@ explain() {
     judge_to_file "$ROOT/problems/$1" "$ROOT/problems/$1/submissions/$2.c" "${@:3}"
 }
 
+# bats test_tags=plain
 @test "counterexamples are small" {
-    plain_build_only
     explain 174 wrong_answer/clamp-missing
     holds "$CELLS == 1 and .explanation.expected == 1"
     explain 174 wrong_answer/small-infinity
@@ -77,8 +77,8 @@ EOF
     holds '.explanation | .expected > 999 and .got != .expected'
 }
 
+# bats test_tags=plain
 @test "other people's versions of a mistake get its hint, and other bugs get none" {
-    plain_build_only
     local file
     for file in "$FIXTURES"/mistakes/*/*.c; do
         echo "$file"
@@ -122,8 +122,8 @@ EOF
     holds '.explanation | .got == "Enter n: 0" and (.hint | contains("prompt"))'
 }
 
+# bats test_tags=plain
 @test "C++ is explained too" {
-    plain_build_only
     cat >greedy.cpp <<'EOF'
 class Solution {
 public:
@@ -142,8 +142,8 @@ EOF
     holds ".language == \"C++\" and $CELLS <= 6 and (.explanation | has(\"hint\") and has(\"path\"))"
 }
 
+# bats test_tags=plain
 @test "a C++ crash is traced to its line" {
-    plain_build_only
     printf 'int twice(int n) {\n    vector<int> none;\n    return none[n];\n}\n' >crash.cpp
     judge_to_file "$FIXTURES/twice" crash.cpp
     holds '.verdict == "RTE" and (.explanation.fault | .kind == "index-out-of-bounds" and .line == 3)'
@@ -186,8 +186,8 @@ EOF
     done
 }
 
+# bats test_tags=plain
 @test "a known mistake is recognised with its rows and columns the other way round" {
-    plain_build_only
     {
         echo '#define calculateMinimumHP by_rows'
         cat "$ROOT/problems/174/submissions/wrong_answer/forward-mirrored.c"
@@ -204,8 +204,8 @@ EOF
     holds '.explanation.mistake == "filled the table forwards"'
 }
 
+# bats test_tags=plain
 @test "a slow known mistake has a hint, and the advice on growth fits the measurements" {
-    plain_build_only
     explain 64 time_limit_exceeded/memo-forgets-zero --time-limit 200
     holds '.explanation.mistake | contains("not computed")'
     jq --arg reference "$ROOT/reference/64.c" '{title, function, params, returns, reference: $reference,

@@ -13,8 +13,8 @@ judges_alike() {
     holds ".verdict == \"$4\" and .score == $score"
 }
 
+# bats test_tags=plain
 @test "an exported problem verifies, and keeps its verdicts and scores" {
-    plain_build_only
     "$JUDGE" export 64 --out paths >report.json
     holds '.cases > 10'
     grep -q '^\\problemname{' paths/problem_statement/problem.en.tex
@@ -27,8 +27,8 @@ judges_alike() {
     refuses 2 'is a package already' export paths --out again
 }
 
+# bats test_tags=plain
 @test "each way to compare text survives the export" {
-    plain_build_only
     mkdir -p p/tests
     echo >p/tests/1.in
     printf 'a 1.5\nB 2\n' >p/tests/1.out

@@ -5,6 +5,7 @@
 load helpers
 load finding_helpers
 
+# bats test_tags=plain
 @test "harmless faults are warnings beside another bug" {
     add_case 1 '3\n' '6\n'
     cat >a.c <<'EOF'
@@ -18,7 +19,6 @@ EOF
     judge_to_file tests a.c
     holds '.explanation | .fault.is_incidental and (has("hint") | not) and
         (.findings | map(.kind) == ["sizeof-pointer", "printf-format"])'
-    plain_build_only
     cat >a.c <<'EOF'
 int main(void) {
     int n = getchar() - '0', billion = getchar() * 100000000;
@@ -29,6 +29,7 @@ EOF
     holds '.explanation.fault | .line == 3 and (.is_incidental | not)'
 }
 
+# bats test_tags=plain
 @test "what took the stack or the memory, and what was blocked" {
     causes large-local "$TWICE" a.c <<'EOF'
 int twice(int n) {
@@ -51,7 +52,6 @@ int twice(int n) {
 EOF
     run -1 "$JUDGE" run "$TWICE" a.c --format text --no-explain
     [[ $output == 'Operation not available (SV)'* ]]
-    plain_build_only
     causes memory "$TWICE" a.c --memory-limit 16 <<'EOF'
 char small[2000000];
 volatile char large[40 << 20]; // here
@@ -87,8 +87,8 @@ EOF
     holds '.explanation.fault | .kind == "index-out-of-bounds" and .file == "pick.c" and .line == 3'
 }
 
+# bats test_tags=plain
 @test "an overrun is blamed for a wrong answer only if the answer depends on it" {
-    plain_build_only
     add_case 1 'abc\n' '3\n'
     cat >a.c <<'EOF'
 int main(void) {
@@ -112,6 +112,7 @@ EOF
     holds '.explanation.fault | .line == 4 and (.is_incidental | not)'
 }
 
+# bats test_tags=plain
 @test "a hang shows its input, a large input can be had whole, and one input has the page" {
     echo 'int twice(int n) { for (volatile int i = 0; n > 2; i++); return 2 * n; }' >a.c
     judge_to_file "$TWICE" a.c --time-limit 50
@@ -120,11 +121,11 @@ EOF
     echo 'int twice(int n) { return 3 * n; }' >a.c
     run -1 "$JUDGE" run "$TWICE" a.c --format text
     [[ $output == *'expected 2, got 3'* && $output != *'expected 42'* ]]
-    plain_build_only
     judge_to_file "$ROOT/problems/64" "$ROOT/problems/64/submissions/wrong_answer/short.c"
     holds '.explanation | (.whole_input | fromjson | .grid | flatten | length > 64) and .description'
 }
 
+# bats test_tags=plain
 @test "--review finds what passed by luck, and moves no grade" {
     cat >a.c <<'EOF'
 int twice(int n) {
@@ -140,7 +141,6 @@ EOF
     [ "$status" -eq 0 ]
     holds '.score == 100 and .notes == .review and (.notes[0] | startswith("Line 4: heap-buffer-overflow"))
         and (.notes[1] | contains("{\"n\": 3}: expected 6, got 7"))'
-    plain_build_only
     judge_to_file "$TWICE" a.c --review --exam
     holds '.notes == [] and (.review | length == 2 and (tostring | contains("expected") | not))'
     add_case 1 '4\n' '8\n'

@@ -21,6 +21,7 @@ EOF
     matches_schema "$ROOT/docs/report.schema.json" report.json
 }
 
+# bats test_tags=plain
 @test "formats that do not fit their arguments" {
     causes missing-address "$TWICE" a.c <<'EOF'
 int main(void) {
@@ -32,7 +33,6 @@ EOF
     says '`scanf` needs `&n`'
     run -1 "$JUDGE" run "$TWICE" a.c --format text
     [[ $output == *'Line 3: `scanf` needs'* && $output != *'leads nowhere'* ]]
-    plain_build_only
     causes scanf-format "$TWICE" a.c <<'EOF'
 int main(void) {
     double n;
@@ -49,8 +49,8 @@ int main(void) {
 EOF
 }
 
+# bats test_tags=plain
 @test "slips of one character" {
-    plain_build_only
     causes assignment-in-condition "$TWICE" a.c <<'EOF'
 int twice(int n) {
     if (n = 0) // here
@@ -73,8 +73,8 @@ int twice(int n) {
 EOF
 }
 
+# bats test_tags=plain
 @test "sizes, strings and addresses" {
-    plain_build_only
     causes allocation-size "$TWICE" a.c <<'EOF'
 int twice(int n) {
     int *a = malloc(1001); // here
@@ -196,13 +196,13 @@ EOF
     holds '.explanation | has("findings") | not'
 }
 
+# bats test_tags=plain
 @test "a wrong answer is not taken for a slip of wording" {
     add_case 1 '1\n' 'It is decreasing\n'
     add_case 2 '2\n' 'It is increasing\n'
     echo 'int main(void) { puts("It is increasing"); }' >a.c
     judge_to_file tests a.c
     holds '.verdict == "WA" and (.explanation | has("findings") | not)'
-    plain_build_only
     causes wording tests a.c <<'EOF'
 int main(void) { puts("It is decresing"); } // here
 EOF
@@ -212,12 +212,12 @@ EOF
     holds '.verdict == "WA" and (.explanation | has("findings") | not)'
 }
 
+# bats test_tags=plain
 @test "code that did not run is not blamed, and nor is one line of several" {
     add_case 1 '1\n' '2\n'
     echo 'int main(void) { if (getchar() < 0) return 1; puts("2"); return 1; }' >a.c
     judge_to_file tests a.c
     holds '.explanation.findings[0] | .is_cause and .kind == "exit-status" and (has("line") | not)'
-    plain_build_only
     cat >a.c <<'EOF'
 int large(int n) { volatile int table[6000][6000]; return table[n][n] = n; }
 int main(void) {
@@ -229,8 +229,8 @@ EOF
     holds '.explanation | .fault.line == 4 and (has("findings") | not)'
 }
 
+# bats test_tags=plain
 @test "white space at the end of a scanf format stalls a dialogue" {
-    plain_build_only
     mkdir -p p/data/secret p/output_validators
     echo 'validation: custom interactive' >p/problem.yaml
     touch p/data/secret/1.in p/data/secret/1.ans
@@ -245,8 +245,8 @@ int main(void) {
 EOF
 }
 
+# bats test_tags=plain
 @test "C++ gets findings too" {
-    plain_build_only
     causes missing-return "$TWICE" a.cpp --time-limit 100 <<'EOF'
 int n;
 int load() {

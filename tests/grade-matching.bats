@@ -91,8 +91,8 @@ unknown:ambiguous unknown:ambiguous"
     summary_is '[.review[].id]' '["fails"]'
 }
 
+# bats test_tags=plain
 @test "C++ in a .c file is judged as C++, with a note, if the problem takes that" {
-    plain_build_only
     mkdir in
     echo 'class Solution { public: int twice(int x) { return 2 * x; } };' | tee in/ada.c >in/bo.c++
     grade "$ONE" in
@@ -174,8 +174,8 @@ unknown:ambiguous unknown:ambiguous"
     page_has out/index.html "To give them all points and a comment: group:"
 }
 
+# bats test_tags=plain
 @test "--review judges kept work again, lists what it finds, and a fault marks its own file" {
-    plain_build_only
     tests_for tests '2 * x'
     program in/ada/main.c 'twice(x)'
     sed -i '1a int twice(int);' in/ada/main.c

@@ -73,7 +73,7 @@ same_results() {
     "$JUDGE" grade "$ONE" in --no-explain --out whole >/dev/null
     # strace kills the judge at its third write to the journal: a heading, a report, and this one.
     mkdir -p out/state && touch out/state/{lock,journal}
-    run ! strace -qq -o /dev/null -P out/state/journal -e inject=write:signal=KILL:when=3 \
+    run ! strace -qq -o /dev/null -P out/state/journal -e inject=pwrite64:signal=KILL:when=3 \
         "$JUDGE" grade "$ONE" in --no-explain --out out --jobs 1
     [ ! -e out/results.jsonl ]
     flock out/state/lock true

@@ -18,11 +18,6 @@ judge_to_file() {
     "$JUDGE" run "$@" >report.json 2>errors.txt || status=$?
 }
 
-# For a slow test that adds little to what the sanitizers see elsewhere.
-plain_build_only() {
-    [ -z "${JUDGE_SANITIZED:-}" ] || skip "the plain pass covers it"
-}
-
 # holds FILTER: the jq filter is true of report.json.
 holds() {
     # jq 1.6 finds any filter true of an empty file.

@@ -2,6 +2,7 @@
 # shellcheck disable=SC2030,SC2031 # no test reads a variable that another one set
 # A host that lacks a layer, or fails along the way, gives the right verdict or none.
 
+# bats file_tags=both-users
 load helpers
 
 ENOSYS=38 EINVAL=22 ENOMEM=12 EAGAIN=11 EPERM=1
@@ -26,8 +27,8 @@ deny() {
     wrap_judge "$BATS_FILE_TMPDIR/deny" "$@" --
 }
 
+# bats test_tags=plain
 @test "doctor proves every layer here" {
-    plain_build_only
     "$JUDGE" doctor >report.json 2>errors.txt
     holds '.ok and .landlock_abi >= 1 and ([.checks[].ok] | length > 5 and all)'
 }
@@ -78,8 +79,8 @@ deny() {
     done
 }
 
+# bats test_tags=plain
 @test "it works where namespaces and fixed addresses are refused, as in Docker" {
-    plain_build_only
     local deny=$BATS_FILE_TMPDIR/deny clone_newuser=0x10000000
     wrap_judge "$deny" unshare $EPERM -- "$deny" personality $EPERM -- "$deny" clone3 $ENOSYS -- \
         "$deny" clone $EPERM 0 $clone_newuser $clone_newuser --
@@ -88,8 +89,9 @@ deny() {
     holds '.verdict == "SV"'
 }
 
+# The sanitized judge would not start either.
+# bats test_tags=plain
 @test "sanitizers that cannot start fail nobody, and the report says so" {
-    [ -z "${JUDGE_SANITIZED:-}" ] || skip "this judge would not start either"
     local fixed_and_unreserved=0x4010 # how ASan maps its shadow memory
     deny mmap $ENOMEM 3 $fixed_and_unreserved $fixed_and_unreserved
     judge_to_file "$TWICE" "$GOOD" --sanitize
@@ -240,8 +242,8 @@ family_is_gone() {
     [ -z "$(ls -A tmp)" ]
 }
 
+# bats test_tags=plain
 @test "what a compiler leaves running is killed" {
-    plain_build_only
     printf '#!/bin/sh\nsleep 30 &\necho $! >>%q\nexit 1\n' "$PWD/strays" | install /dev/stdin stray-gcc
     judge_to_file "$TWICE" "$GOOD" --compiler "$PWD/stray-gcc"
     holds '.verdict == "JE"'
@@ -339,8 +341,8 @@ advises() {
     holds "[.checks[] | select(.required) | .advice] | length > 0 and all(contains(\"$1\"))"
 }
 
+# bats test_tags=plain
 @test "doctor's advice fits a compiler that cannot work" {
-    plain_build_only
     advises glibc-static '/usr/bin/ld: cannot find -lc: No such file or directory
 collect2: error: ld returned 1 exit status'
     advises LD_LIBRARY_PATH 'gcc: error while loading shared libraries: libisl.so.23'

@@ -39,8 +39,8 @@ gets() {
     holds ".verdict == \"$1\""
 }
 
+# bats test_tags=plain
 @test "an interactive run gets its verdict in the format's order" {
-    plain_build_only
     doubling_package
     gets AC 'SAY(2 * n);'
     gets WA 'SAY(5); for (;;);' --no-explain
@@ -54,8 +54,8 @@ gets() {
     [ "$status" -eq 3 ]
 }
 
+# bats test_tags=plain
 @test "a slow interactor costs the solution no time" {
-    plain_build_only
     doubling_package
     rm -r p/data/sample
     gets AC 'int reply; SAY(1); scanf("%d", &reply); SAY(2 * n);'
@@ -128,8 +128,8 @@ END
     holds '.verdict == "WA" and .explanation.input.n == 50'
 }
 
+# bats test_tags=plain
 @test "what a failing checker wrote reaches neither an exam nor Gradescope" {
-    plain_build_only
     testlib_problem p
     echo 'print(-1)' >answer.py
     for option in --exam --format=gradescope; do

@@ -268,8 +268,8 @@ fails_with() {
     fails_with CE 'main.c:3: getch exists only'
 }
 
+# bats test_tags=plain
 @test "a compiler gets the LD_LIBRARY_PATH that it needs, and a missing one points to --compiler" {
-    plain_build_only
     mkdir bin lib
     echo 'int needed(void) { return 0; }' | gcc -shared -fPIC -x c - -o lib/libneeded.so
     put wrapper.c '#include <unistd.h>' 'int needed(void);' \

@@ -27,8 +27,8 @@ secrets_in() {
     grep -oE '(in|out)(alpha|beta|gamma)' "$@" | sort -u | paste -sd ' '
 }
 
+# bats test_tags=plain
 @test "each example lab passes verify, or gives each submission its folder's verdict" {
-    plain_build_only
     local lab
     for lab in stack word-count hanoi; do
         "$JUDGE" verify "$LABS/$lab" >report.json
@@ -176,6 +176,7 @@ END
     holds '.verdict == "WA"'
 }
 
+# bats test_tags=plain
 @test "a problem's own programs may be folders, have headers, or be in a language that students may not use" {
     mkdir -p lab/{tests,reference,submissions/wrong_answer/{folder,java}} class
     echo 3 >lab/tests/1.in
@@ -192,7 +193,6 @@ END
     cp results/results.jsonl report.json
     holds '.verdict == "WA" and .explanation.hint == "Try harder." and .notes == []'
 
-    plain_build_only
     rm -r lab/submissions
     cp lab/reference/main.c lab/beside.c
     echo 'print(2 * int(input()))' >lab/reference.py

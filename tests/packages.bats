@@ -297,8 +297,8 @@ END
     statuses_are '["failed", "passed"]'
 }
 
+# bats test_tags=plain
 @test "--input has the time limit that the cases have" {
-    plain_build_only
     package p 'name: Slow'
     rm p/.timelimit
     add_case p secret/1 '1 2' 3

@@ -2,6 +2,7 @@
 # What each profile must allow, and its bounds: working folders, interpreters and pairs.
 # tests/tools/confine.c drives the sandbox. What no profile may do is in sandbox.bats.
 
+# bats file_tags=both-users
 load helpers
 
 setup_file() {

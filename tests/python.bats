@@ -52,8 +52,8 @@ judged() {
         and (contains("launch") | not))'
 }
 
+# bats test_tags=plain
 @test "endless recursion is a RecursionError, and costs little more than the way down" {
-    plain_build_only
     judged 'def down(n): return down(n + 1) if n < 499000 else 0' 'down(0)'
     local down_ms
     down_ms=$(jq .time_ms report.json)

@@ -2,11 +2,11 @@
 # What each release wrote, and what programs written against it rely on.
 load helpers
 
+# bats test_tags=plain
 @test "a stored problem and seed give the same cases as in each release" {
     local release problem seed digest
     for release in "$FIXTURES"/releases/*; do
         while read -r problem seed digest; do
-            [ -z "${JUDGE_SANITIZED:-}" ] || [ "$seed" = 1 ] || continue
             [ -d "$release/$problem" ] && problem=$release/$problem || problem=$ROOT/problems/$problem
             rm -rf cases
             "$JUDGE" gen "$problem" --seed "$seed" --out cases

@@ -95,8 +95,8 @@ C
     holds '.deductions[0].message | contains("tail") or contains("wrapper") | not'
 }
 
+# bats test_tags=plain
 @test "in C++, the library's recursion and calls are not the student's" {
-    plain_build_only
     with_rules '{"rule": "recursive", "names": ["count", "ordered"], "penalty": 1},
         {"rule": "no-calls", "names": ["std::sort", "memmove"], "penalty": 2},
         {"rule": "no-leaks", "penalty": 4}' '"build": {"flags": ["-std=c++11"]}'

@@ -2,6 +2,7 @@
 # Each attack is made as a submission, and then under every profile of the sandbox. It is also run
 # unconfined, where it must work: so a test here can fail.
 
+# bats file_tags=both-users
 load helpers
 
 setup() {

@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The scripts that set up, package and check. scripts/try-fresh tries them where nothing is installed.
-# bats file_tags=plain-only
+# bats file_tags=plain
 
 load helpers
 

@@ -31,20 +31,20 @@ load helpers
     holds '.verdict == "AC"'
 }
 
+# bats test_tags=plain
 @test "a class's starter compiles, and its answers are wrong" {
     local language
     for language in c cpp py; do
         "$JUDGE" starter "$FIXTURES/bindings/every-type" --language "$language" >"starter.$language"
         judge_to_file "$FIXTURES/bindings/every-type" "starter.$language" --no-explain
         holds '.verdict == "WA" and .form == "function"'
-        plain_build_only
     done
 }
 
 # The problem is a class whose methods each return their argument, so a starter that copies what it
 # read to its answer is right only if it reads and prints each type as the judge does.
+# bats test_tags=plain
 @test "a starter program reads and prints every type" {
-    plain_build_only
     mkdir p
     jq -n '{length: [0, 3]} as $few | {alphabet: " 1n"} as $text | {values: [-9, 9]} as $small | [
         {type: "bool"}, {type: "char"} + $text, {type: "double"} + $small,

@@ -195,6 +195,7 @@ compares() {
     refuses 2 'languages[0]: unknown value "java"' run lab plain.c
 }
 
+# bats test_tags=plain
 @test "a wrong output is placed, and named where it differs in one respect" {
     differs() {
         rm -rf tests
@@ -208,7 +209,6 @@ compares() {
     differs 'number_format 1:7' 'r=3.14\n' 'r=3.141593\n'
     differs 'extra_text 1:1' '5\n' 'Enter n:5\n'
     differs 'content 1:4' 'abc\n' 'abc\xf3\x7f\n'
-    plain_build_only
     differs 'content 1:2' '12 3\n' '1 23\n'
     differs 'content 1:2' '3.14\n' '3\n'
     differs 'content 1:3' '5 prime\n' '5 not prime\n'
@@ -243,6 +243,7 @@ compares() {
     holds '.verdict == "WA" and (.explanation | has("hint") | not)'
 }
 
+# bats test_tags=plain
 @test "the other commands and formats take a text problem, or say what they need" {
     local wrong=$FIZZBUZZ/submissions/wrong_answer/tests-three-first.c
     "$JUDGE" starter "$FIZZBUZZ" >starter.c
@@ -257,13 +258,12 @@ compares() {
     put 'tests/a # SKIP.in' x && put 'tests/a # SKIP.out' y
     run -1 "$JUDGE" run tests echo.c --format tap --no-explain
     [[ $output == *'not ok 2 - tests/a \# SKIP'* ]]
-    plain_build_only
     "$JUDGE" verify "$FIZZBUZZ" >report.json
     holds '.passed and .mutants.killed > 30'
 }
 
+# bats test_tags=plain
 @test "a 100 MB answer is compared within 64 MiB of the judge's memory" {
-    plain_build_only
     put tests/1.in ''
     head -c 100000000 <(yes "$(printf '%0999d' 7)") >tests/1.out
     echo 'int main(void) { char s[1001]; sprintf(s, "%0999d", 7); for (int i = 1; i < 100000; i++) puts(s); puts("x"); }' >long.c

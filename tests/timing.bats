@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Results that must not depend on chance or on load. The programs here spend CPU time by the clock
 # of their own process, so a busy host changes nothing.
-# bats file_tags=plain-only
+# bats file_tags=plain
 load helpers
 
 SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; clock() < end;) continue; }'

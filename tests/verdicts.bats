@@ -54,8 +54,8 @@ judged_as() {
     judged_as AC abs right.c 'int abs(int n) { return n < 0 ? -n : n; }'
 }
 
+# bats test_tags=plain
 @test "a library's function never stands in for the student's, in C++" {
-    plain_build_only
     judged_as WA abs wider.cpp 'long long abs(unsigned long long n) { return -1; }'
     judged_as CE abs disabled.cpp '#ifdef LOCAL\nint abs(int n) { return n; }\n#endif'
     # The name is in namespace std alone.
@@ -86,8 +86,9 @@ judged_as() {
         and contains("the log is cut"))'
 }
 
+# A sanitizer's runtime makes every process large.
+# bats test_tags=plain
 @test "memory is the submission's own, however large the judge has grown" {
-    [ -z "${JUDGE_SANITIZED:-}" ] || skip "a sanitizer's runtime makes every process large"
     cp -r "$FIXTURES/twice" bloated
     chmod u+w bloated/problem.json
     jq '.title = "x" * 14000000' "$FIXTURES/twice/problem.json" >bloated/problem.json
@@ -95,8 +96,9 @@ judged_as() {
     holds '.verdict == "AC" and .memory_kib > 100 and .memory_kib < 7800'
 }
 
+# A sanitizer's runtime makes every process large.
+# bats test_tags=plain
 @test "output does not count as memory" {
-    [ -z "${JUDGE_SANITIZED:-}" ] || skip "a sanitizer's runtime makes every process large"
     judge_to_file "$FIXTURES/twice" "$FIXTURES/verdicts/ole-at-limit-is-fine.c"
     holds '.verdict == "AC" and .memory_kib < 7800'
 }
