@@ -2,14 +2,13 @@
 
 #include <unistd.h>
 
-#include "base/encoding.h"
 #include "base/files.h"
 #include "base/score.h"
 #include "grading/download/names.h"
 #include "problem/problem.h"
+#include "problem/problem_json.h"
 #include "problem/schema.h"
 
-#define MAX_LIST_LENGTH 256
 #define MAX_POINTS 1000000
 
 bool is_assignment_file(const char *path) {
@@ -24,19 +23,6 @@ static bool read_amount(const struct node *node, double most, double *number, st
     *number = score_round(json_number_value(node->json));
     return (*number > 0 && *number <= most) ||
            node_fail(node, error, "must be a number above 0, and at most %.0f", most);
-}
-
-static bool read_files(const struct node *list, struct strings *files, struct error *error) {
-    if (list->json && !read_array(list, MAX_LIST_LENGTH, error))
-        return false;
-    for (size_t i = 0; i < json_array_size(list->json); i++) {
-        const struct node item = node_item(list, i);
-        const char *name;
-        if (!read_string(&item, &name, error))
-            return false;
-        strings_add(files, name);
-    }
-    return true;
 }
 
 static bool read_problem_name(const struct node *node, const char *folder, char **problem,
@@ -60,7 +46,7 @@ static bool read_part(const struct node *node, const char *folder, struct planne
     const struct node points = node_member(node, "points");
     if (!read_problem_name(&name, folder, &part->problem, error))
         return false;
-    return read_files(&files, &part->files, error) &&
+    return read_strings(&files, &part->files, error) &&
            read_amount(&points, MAX_POINTS, &part->points, error);
 }
 
@@ -115,15 +101,9 @@ static bool read_root(const json_t *json, const char *folder, struct assignment_
 }
 
 bool assignment_file_read(const char *path, struct assignment_file *file, struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
-    if (!read_file(path, MIB, &bytes, error))
-        return false;
-    decode_text(buffer_string(&bytes), bytes.length, &text);
-    json_error_t syntax;
-    json_auto_t *json =
-        json_loadb(buffer_string(&text), text.length, JSON_REJECT_DUPLICATES, &syntax);
+    json_auto_t *json = problem_json_read(path, error);
     if (!json)
-        return fail(error, ERROR_INPUT, "%s: line %d: %s", path, syntax.line, syntax.text);
+        return false;
     AUTO_FREE char *folder = path_parent(path);
     return read_root(json, folder, file, error) || fail_within(error, "%s", path);
 }

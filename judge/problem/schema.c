@@ -133,6 +133,23 @@ bool read_optional_choice(const struct node *node, const char *const words[], si
     return !node->json || read_choice(node, words, index, error);
 }
 
+bool read_flag(const struct node *object, const char *key, bool *flag, struct error *error) {
+    struct node node = node_member(object, key);
+    *flag |= json_is_true(node.json);
+    return !node.json || json_is_boolean(node.json) ||
+           node_fail(&node, error, "expected true or false");
+}
+
+bool refuse_keys(const struct node *root, const char *const keys[], const char *reason,
+                 struct error *error) {
+    for (; *keys; keys++) {
+        struct node node = node_member(root, *keys);
+        if (node.json)
+            return node_fail(&node, error, "%s", reason);
+    }
+    return true;
+}
+
 bool read_path(const struct node *root, const char *key, bool required, const char *folder,
                char **path, struct error *error) {
     struct node node = node_member(root, key);

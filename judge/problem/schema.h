@@ -35,6 +35,11 @@ bool read_choice(const struct node *node, const char *const words[], size_t *ind
 // The same, but an absent key leaves `index` as it is.
 bool read_optional_choice(const struct node *node, const char *const words[], size_t *index,
                           struct error *error);
+// Sets `flag` if the key is true, and otherwise leaves it as it is.
+bool read_flag(const struct node *object, const char *key, bool *flag, struct error *error);
+// Fails, with the reason, if the object has any of these keys.
+bool refuse_keys(const struct node *root, const char *const keys[], const char *reason,
+                 struct error *error);
 // A readable file or folder, relative to `folder`. An absent key leaves `path` as it is.
 bool read_path(const struct node *root, const char *key, bool required, const char *folder,
                char **path, struct error *error);

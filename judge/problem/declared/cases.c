@@ -138,16 +138,17 @@ double declared_case_bytes(const struct problem *problem, const struct case_plan
     return bytes;
 }
 
-static void drop_white_space(struct buffer *text) {
-    size_t kept = 0;
-    for (size_t i = 0; i < text->length; i++)
-        if (!isspace((unsigned char)text->data[i]))
-            text->data[kept++] = text->data[i];
-    buffer_truncate(text, kept);
+// Leaves the words, with one space between them.
+static void squeeze_white_space(struct buffer *text) {
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, buffer_string(text), " \t\r\n");
+    AUTO_FREE char *line = join(strings_words(&words), " ");
+    buffer_truncate(text, 0);
+    buffer_add(text, line);
 }
 
-// A sample is typed by hand, so its white space is not held against it. Where "compare" allows
-// more than that, only the text checker could tell, and the reference is trusted.
+// A sample is typed by hand, so the layout of its words is not held against it. Where "compare"
+// allows more than that, only the text checker could tell, and the reference is trusted.
 static bool check_printed_sample(const struct problem *problem, const struct buffer *stated,
                                  struct blob answer, struct error *error) {
     const struct comparison *comparison = &problem->comparison;
@@ -159,8 +160,8 @@ static bool check_printed_sample(const struct problem *problem, const struct buf
         return fail_errno(error, ERROR_HOST, "cannot read an answer");
     json_auto_t *printed_json = string_to_json(buffer_string(&printed));
     buffer_add(&wanted, buffer_string(stated));
-    drop_white_space(&printed);
-    drop_white_space(&wanted);
+    squeeze_white_space(&printed);
+    squeeze_white_space(&wanted);
     if (equal(buffer_string(&printed), buffer_string(&wanted)))
         return true;
     AUTO_FREE char *spelling = spell_briefly(printed_json);

@@ -58,13 +58,9 @@ static bool read_predicate(const struct node *root, const char *key, struct prob
 
 // A handout has only its samples, whose stated outputs are the answers.
 static bool read_handout(const struct node *root, struct problem *problem, struct error *error) {
-    for (const char *const *key = WORDS("reference", "groups", "generator", "path_hook"); *key;
-         key++) {
-        struct node node = node_member(root, *key);
-        if (node.json)
-            return node_fail(&node, error, "a handout has only its samples");
-    }
-    return plan_samples(root, problem, error);
+    return refuse_keys(root, WORDS("reference", "groups", "generator", "path_hook"),
+                       "a handout has only its samples", error) &&
+           plan_samples(root, problem, error);
 }
 
 bool read_declared(const struct node *root, struct problem *problem, struct error *error) {

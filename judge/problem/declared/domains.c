@@ -20,13 +20,6 @@ static void name_slot(struct variables *variables, size_t slot, const char *name
     variables->ranges[slot] = range;
 }
 
-static bool read_flag(const struct node *object, const char *key, bool *flag, struct error *error) {
-    struct node node = node_member(object, key);
-    *flag |= json_is_true(node.json);
-    return !node.json || json_is_boolean(node.json) ||
-           node_fail(&node, error, "expected true or false");
-}
-
 static bool read_order(const struct node *node, struct domain *domain, struct error *error) {
     return read_flag(node, "sorted", &domain->sorted, error) &&
            read_flag(node, "distinct", &domain->distinct, error) &&

@@ -103,7 +103,8 @@ static bool add_every_shape(struct problem *problem, struct recipe recipe, const
 static bool read_recipe(const struct node *node, const char *name, struct problem *problem,
                         struct error *error) {
     struct node count_node = node_member(node, "count");
-    struct node generate = node_member(node, "generate"), every = node_member(node, "every_shape");
+    struct node generate = node_member(node, "generate");
+    bool every_shape = false;
     int64_t count = 1;
     const char *word = NULL;
     if (count_node.json && !read_integer(&count_node, (struct range){1, MAX_CASES}, &count, error))
@@ -112,13 +113,13 @@ static bool read_recipe(const struct node *node, const char *name, struct proble
         return false;
     if (word && !problem->generator)
         return node_fail(&generate, error, "the problem has no \"generator\"");
-    if (every.json && !json_is_boolean(every.json))
-        return node_fail(&every, error, "expected true or false");
+    if (!read_flag(node, "every_shape", &every_shape, error))
+        return false;
     struct recipe recipe = {.generate = (char *)word};
     if (!read_draws(node, &problem->signature, &recipe.draws, error))
         return false;
-    return json_is_true(every.json) ? add_every_shape(problem, recipe, name, count, error)
-                                    : add_recipe(problem, &recipe, name, count, error);
+    return every_shape ? add_every_shape(problem, recipe, name, count, error)
+                       : add_recipe(problem, &recipe, name, count, error);
 }
 
 static bool read_case(const struct node *node, struct problem *problem, struct error *error) {

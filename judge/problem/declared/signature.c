@@ -123,16 +123,6 @@ static bool read_answer(const struct node *root, struct signature *signature, st
     return true;
 }
 
-static bool refuse_keys(const struct node *root, const char *const keys[], const char *reason,
-                        struct error *error) {
-    for (; *keys; keys++) {
-        struct node node = node_member(root, *keys);
-        if (node.json)
-            return node_fail(&node, error, "%s", reason);
-    }
-    return true;
-}
-
 static bool read_function(const struct node *root, struct signature *signature,
                           struct error *error) {
     struct node params = node_member(root, "params"), returns = node_member(root, "returns");
