@@ -14,7 +14,6 @@ make_class() {
 xargs_gcc() { printf '%s\n' programs-1000/*.c | xargs -P2 -I{} gcc -O2 {} -lm -o {}.out; }
 regrade() { "$judge" grade "$problem" class-1000 --out results; }
 grade() { rm -rf results && regrade; }
-grade_large() { peak_memory 'peak memory, 10,000 files' "$judge" grade "$problem" class-10000 --out large >peak; }
 
 bench_class() {
     make_class 1000
@@ -24,14 +23,6 @@ bench_class() {
     row 'xargs -P2 gcc -O2, 1,000 files' xargs_gcc "$(median xargs_gcc)"
     row 'judge grade, 1,000 files' grade "$(median xargs_gcc)" 1.25
     row 'unchanged rerun, against the first' regrade "$(median grade)" 0.1
-}
-
-bench_large_class() {
-    [ -f grade.times ] || bench_class
-    make_class 10000
-    race 1 grade_large
-    row 'judge grade, 10,000 files, against 1,000' grade_large "$(median grade)" 11
-    cat peak
 }
 
 # distinct_copies FOLDER COUNT FILE...: adds COUNT files, taking the given ones in turn.
@@ -63,13 +54,21 @@ text_by_script() { printf '%s\n' scripted/*.c | xargs -P2 -n1 bash -c 'unconfine
 text_verdicts() { rm -rf results && "$judge" grade text text-class --out results --no-explain; }
 text_explained() { rm -rf results && "$judge" grade text text-class --out results; }
 
-bench_text_class() {
-    local example=$root/examples/problems/fizzbuzz
-    local right=$example/reference.c
+example=$root/examples/problems/fizzbuzz
+right=$example/reference.c
+
+# It has five cases, and a course's own flags.
+write_text_problem() {
+    [ ! -d text ] || return 0
     "$judge" gen "$example" --out text >output
     rm -r text/sample
     cp -r "$example/submissions" text
     echo '{"tests": "tests", "build": {"flags": ["-std=c11", "-Wall"]}}' >text/problem.json
+    "$judge" run text "$right" >output
+}
+
+bench_text_class() {
+    write_text_problem
     sed 's/"FizzBuzz"/"Fizz Buzz"/' "$right" >spaced.c
     sed 's/    int n;/&\n    printf("Enter n: ");/' "$right" >prompt.c
     sed 's/int n;/int n/' "$right" >semicolon.c
@@ -88,9 +87,22 @@ bench_text_class() {
     row 'judge grade, explained' text_explained "$(median text_by_script)" 1.5
 }
 
+grade_thousand() { "$judge" grade text thousand --out thousand-results; }
+grade_large() { peak_memory 'peak memory, 10,000 files' "$judge" grade text large --out large-results >peak; }
+
+bench_large_class() {
+    write_text_problem
+    distinct_copies thousand 1000 "$right"
+    distinct_copies large 10000 "$right"
+    race 1 grade_thousand grade_large
+    row 'judge grade, 10,000 text programs, against 1,000' grade_large "$(median grade_thousand)" 11
+    cat peak
+}
+
 FIRST_RELEASE=abdaa44
 by_first_release() { rm -rf results && first/build/judge grade first/problems/174 "${1:-mixed}" --out results; }
 by_this_release() { rm -rf results && "$judge" grade "$problem" mixed --out results; }
+without_explanations() { rm -rf results && "$judge" grade "$problem" mixed --out results --no-explain; }
 
 bench_mixed_class() {
     mkdir first
@@ -105,8 +117,9 @@ bench_mixed_class() {
     distinct_copies warm-up 1 "$samples"/wrong_answer/short.c
     by_first_release warm-up >output
     explained >output
-    race 1 by_first_release by_this_release
+    race 1 by_first_release without_explanations by_this_release
     accepted 120
     row '200 mixed files for 174, by the first release' by_first_release "$(median by_first_release)"
-    row 'the same, now' by_this_release "$(median by_first_release)" 0.6
+    row 'the same, with --no-explain' without_explanations "$(median by_first_release)"
+    row 'the same, explained' by_this_release "$(median by_first_release)" 0.6
 }
