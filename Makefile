@@ -23,7 +23,7 @@ unit-tests: $(UNIT_TESTS) $(BUILD)/tools/confine
 
 # gcc's two sanitizers honour one log_path only when they are linked statically.
 sanitized:
-	$(MAKE) all unit-tests BUILD=$(BUILD)/asan CFLAGS='-Og -g1 -fsanitize=address,undefined' \
+	$(MAKE) all unit-tests BUILD=$(BUILD)/asan CFLAGS='-O1 -g1 -fsanitize=address,undefined' \
 		LDFLAGS='$(if $(findstring clang,$(CC)),,-static-libasan -static-libubsan)'
 
 $(BUILD)/judge: $(OBJECTS)
