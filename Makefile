@@ -1,5 +1,5 @@
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O2
 PREFIX ?= /usr/local
 
 PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libarchive

@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Problems of other signatures: types, default groups, shrinking, starters and problem.json.
+# bats file_tags=plain
 load helpers
 
 PROBLEMS=$FIXTURES/problems

@@ -79,13 +79,12 @@ EOF
 
 # bats test_tags=plain
 @test "other people's versions of a mistake get its hint, and other bugs get none" {
-    local file
-    for file in "$FIXTURES"/mistakes/*/*.c; do
-        echo "$file"
-        judge_to_file "$ROOT/problems/$(basename "$(dirname "$file")")" "$file"
-        # shellcheck disable=SC2016 # jq's variable
-        holds --arg expected "$(sed -n 's|^// expect: ||p' "$file")" \
-            '.verdict != "AC" and (.explanation.mistake // "none") == $expected'
+    local class
+    for class in "$FIXTURES"/mistakes/*; do
+        "$JUDGE" grade "$ROOT/problems/${class##*/}" "$class" --out "${class##*/}" >/dev/null
+        (cd "$class" && grep '^// expect: ' -- *.c) | sed 's|:// expect:||' | sort >expected
+        jq -r 'select(.verdict != "AC") | "\(.submission) \(.explanation.mistake // "none")"' \
+            "${class##*/}/results.jsonl" | sort | diff expected -
     done
 }
 

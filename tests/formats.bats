@@ -1,6 +1,7 @@
 #!/usr/bin/env bats
 # JUnit, TAP and Gradescope, each read by a parser of its own, and the Gradescope autograder.
 
+# bats file_tags=plain
 load helpers
 
 TWICE=$FIXTURES/twice

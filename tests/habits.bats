@@ -2,6 +2,7 @@
 # Real solutions are not tidy. Each file in fixtures/habits is a correct solution with one habit,
 # and the number that starts its name is its problem.
 
+# bats file_tags=plain
 load helpers
 
 # Judges a habit file and leaves the report in report.json.

@@ -2,6 +2,7 @@
 # The shipped problems: their cases cover what they should, their answers are right, and they tell
 # right solutions from wrong ones. scripts/seeds repeats the last on other seeds.
 
+# bats file_tags=plain
 load helpers
 
 # Prints the folder that holds the default cases of problem $1, writing them on first use.
@@ -23,7 +24,6 @@ describe() {
 # Every file in problems/$1/submissions/$2 has a report for which the jq filter $3 holds, and there
 # are at least $4 of them.
 check_folder() {
-    plain_build_only
     local files=("$ROOT/problems/$1/submissions/$2"/*.c) file
     ((${#files[@]} >= $4))
     for file in "${files[@]}"; do

@@ -2,6 +2,7 @@
 # Adding a verdict test is adding a file to fixtures/verdicts. Its first lines give the verdict,
 # text that the message or a note must have (optional for AC), and any options.
 
+# bats file_tags=plain
 load helpers
 
 label() {
@@ -54,7 +55,6 @@ judged_as() {
     judged_as AC abs right.c 'int abs(int n) { return n < 0 ? -n : n; }'
 }
 
-# bats test_tags=plain
 @test "a library's function never stands in for the student's, in C++" {
     judged_as WA abs wider.cpp 'long long abs(unsigned long long n) { return -1; }'
     judged_as CE abs disabled.cpp '#ifdef LOCAL\nint abs(int n) { return n; }\n#endif'
@@ -86,8 +86,6 @@ judged_as() {
         and contains("the log is cut"))'
 }
 
-# A sanitizer's runtime makes every process large.
-# bats test_tags=plain
 @test "memory is the submission's own, however large the judge has grown" {
     cp -r "$FIXTURES/twice" bloated
     chmod u+w bloated/problem.json
@@ -96,8 +94,6 @@ judged_as() {
     holds '.verdict == "AC" and .memory_kib > 100 and .memory_kib < 7800'
 }
 
-# A sanitizer's runtime makes every process large.
-# bats test_tags=plain
 @test "output does not count as memory" {
     judge_to_file "$FIXTURES/twice" "$FIXTURES/verdicts/ole-at-limit-is-fine.c"
     holds '.verdict == "AC" and .memory_kib < 7800'
