@@ -77,22 +77,22 @@ mends() {
 @test "a cache outlasts a container image, and is pruned unless it is marked to be kept" {
     export XDG_CACHE_HOME=$PWD/cache
     printf '#!/bin/sh\nexec gcc "$@"\n' | install /dev/stdin my-gcc
-    local judge=("$JUDGE" run "$TWICE" "$GOOD" --compiler "$PWD/my-gcc") entries
-    "${judge[@]}" >/dev/null
+    local command=("$JUDGE" run "$TWICE" "$GOOD" --compiler "$PWD/my-gcc") entries
+    "${command[@]}" >/dev/null
     # Like an image, this format keeps whole seconds only.
     tar --format=gnu -cf image.tar cache my-gcc
     rm -r cache my-gcc
     tar -xpf image.tar
     entries=$(stat -c '%n %i' cache/judge/*)
-    "${judge[@]}" >/dev/null
+    "${command[@]}" >/dev/null
     [ "$(stat -c '%n %i' cache/judge/*)" = "$entries" ]
 
     mkdir -m 700 cache/judge/unused
     touch -d '31 days ago' cache/judge/unused/checksum cache/judge/keep
-    "${judge[@]}" --seed 2 >/dev/null
+    "${command[@]}" --seed 2 >/dev/null
     [ -d cache/judge/unused ]
     rm cache/judge/keep
-    "${judge[@]}" --seed 3 >/dev/null
+    "${command[@]}" --seed 3 >/dev/null
     [ ! -d cache/judge/unused ]
 }
 
@@ -116,11 +116,11 @@ mends() {
 }
 
 @test "judges that share an empty cache all get it right" {
-    local judges=() pid
+    local pids=() pid
     for _ in 1 2 3; do
         XDG_CACHE_HOME=$PWD/cache "$JUDGE" run "$TWICE" "$GOOD" >/dev/null &
-        judges+=($!)
+        pids+=($!)
     done
-    for pid in "${judges[@]}"; do wait "$pid"; done
+    for pid in "${pids[@]}"; do wait "$pid"; done
     [ -z "$(find cache -name '.judge-scratch*')" ]
 }

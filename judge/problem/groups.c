@@ -45,7 +45,8 @@ static bool read_folder_group(const struct node *node, const struct strings *nam
         !read_choice(&name, strings_words(names), &index, error))
         return false;
     if (listed[index])
-        return node_fail(&name, error, "there is already a group \"%s\"", names->items[index]);
+        return node_fail(&name, error, "there is already a group \"%s\"",
+                         strings_words(names)[index]);
     listed[index] = true;
     return read_group_options(node, &problem->groups[index], error);
 }

@@ -8,7 +8,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct journal_record record;
     if (journal_parse((const char *)data, size, &record))
-        assert(record.report.offset + record.report.length < size);
+        assert(record.report.offset + record.report.length < (int64_t)size);
     if (size < 2)
         return 0;
 
