@@ -66,6 +66,7 @@ spoil() {
     run -0 "$JUDGE" verify p
 }
 
+# bats test_tags=slow
 @test "the worked example is the one in the manual, and passes verify" {
     local file
     for file in problem.json reference.c submissions/wrong_answer/spends-less.c; do

@@ -44,6 +44,7 @@ plain_174() {
         "$ROOT/problems/174/problem.json" >p/problem.json
 }
 
+# bats test_tags=slow
 @test "a new problem passes verify as it stands" {
     reports 0 new deep/p
     holds '.files | length == 5'

@@ -37,7 +37,7 @@ shows() {
     [ ! -e q ]
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "each example's mistake is caught, named and shrunk to a smallest legal input" {
     local kind filter
     while read -r kind filter; do

@@ -18,7 +18,7 @@ explain() {
     judge_to_file "$ROOT/problems/$1" "$ROOT/problems/$1/submissions/$2.c" "${@:3}"
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "counterexamples are small" {
     explain 174 wrong_answer/clamp-missing
     holds "$CELLS == 1 and .explanation.expected == 1"
@@ -77,7 +77,7 @@ EOF
     holds '.explanation | .expected > 999 and .got != .expected'
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "other people's versions of a mistake get its hint, and other bugs get none" {
     local class
     for class in "$FIXTURES"/mistakes/*; do

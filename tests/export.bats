@@ -27,7 +27,7 @@ judges_alike() {
     refuses 2 'is a package already' export paths --out again
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "each way to compare text survives the export" {
     mkdir -p p/tests
     echo >p/tests/1.in

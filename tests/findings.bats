@@ -245,7 +245,7 @@ int main(void) {
 EOF
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "C++ gets findings too" {
     causes missing-return "$TWICE" a.cpp --time-limit 100 <<'EOF'
 int n;

@@ -33,6 +33,7 @@ check_habits() {
     check_habits 64
 }
 
+# bats test_tags=slow
 @test "every habit in a solution to 174 is accepted unchanged" {
     check_habits 174
 }

@@ -27,7 +27,7 @@ secrets_in() {
     grep -oE '(in|out)(alpha|beta|gamma)' "$@" | sort -u | paste -sd ' '
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "each example lab passes verify, or gives each submission its folder's verdict" {
     local lab
     for lab in stack word-count hanoi; do

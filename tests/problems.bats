@@ -78,34 +78,42 @@ path_of() {
 ACCEPTED='.verdict == "AC" and .score == 100'
 PARTIAL='.verdict == "TLE" and .score == 50 and [.groups[].verdict] == ["AC", "AC", "AC", "TLE"]'
 
+# bats test_tags=slow
 @test "64: correct solutions are accepted" {
     check_folder 64 accepted "$ACCEPTED" 5
 }
 
+# bats test_tags=slow
 @test "174: correct solutions are accepted" {
     check_folder 174 accepted "$ACCEPTED" 5
 }
 
+# bats test_tags=slow
 @test "64: wrong solutions get WA" {
     check_folder 64 wrong_answer '.verdict == "WA"' 15
 }
 
+# bats test_tags=slow
 @test "174: wrong solutions get WA" {
     check_folder 174 wrong_answer '.verdict == "WA"' 15
 }
 
+# bats test_tags=slow
 @test "64: solutions that crash get RTE" {
     check_folder 64 run_time_error '.verdict == "RTE"' 3
 }
 
+# bats test_tags=slow
 @test "174: solutions that crash get RTE" {
     check_folder 174 run_time_error '.verdict == "RTE"' 3
 }
 
+# bats test_tags=slow
 @test "64: exponential solutions get TLE and the points for small and thin" {
     check_folder 64 time_limit_exceeded "$PARTIAL" 3
 }
 
+# bats test_tags=slow
 @test "174: exponential solutions get TLE and the points for small and thin" {
     check_folder 174 time_limit_exceeded "$PARTIAL" 3
 }

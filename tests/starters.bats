@@ -43,7 +43,7 @@ load helpers
 
 # The problem is a class whose methods each return their argument, so a starter that copies what it
 # read to its answer is right only if it reads and prints each type as the judge does.
-# bats test_tags=plain
+# bats test_tags=slow
 @test "a starter program reads and prints every type" {
     mkdir p
     jq -n '{length: [0, 3]} as $few | {alphabet: " 1n"} as $text | {values: [-9, 9]} as $small | [

@@ -262,7 +262,7 @@ compares() {
     holds '.passed and .mutants.killed > 30'
 }
 
-# bats test_tags=plain
+# bats test_tags=slow
 @test "a 100 MB answer is compared within 64 MiB of the judge's memory" {
     put tests/1.in ''
     head -c 100000000 <(yes "$(printf '%0999d' 7)") >tests/1.out

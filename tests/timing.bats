@@ -43,6 +43,7 @@ SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; cloc
     holds '.review | length == 1 and (.[0].reason | contains("full marks, yet fails sample/1"))'
 }
 
+# bats test_tags=slow
 @test "an explanation is the same on one processor that is shared with busy loops" {
     local wrong=$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c processor loops=() i
     judge_to_file 174 "$wrong"

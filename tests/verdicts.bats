@@ -55,6 +55,7 @@ judged_as() {
     judged_as AC abs right.c 'int abs(int n) { return n < 0 ? -n : n; }'
 }
 
+# bats test_tags=slow
 @test "a library's function never stands in for the student's, in C++" {
     judged_as WA abs wider.cpp 'long long abs(unsigned long long n) { return -1; }'
     judged_as CE abs disabled.cpp '#ifdef LOCAL\nint abs(int n) { return n; }\n#endif'
@@ -64,6 +65,7 @@ judged_as() {
     judged_as CE move mentions.cpp 'int unfinished(int move) { return move; }'
 }
 
+# bats test_tags=slow
 @test "clang gives the same verdicts" {
     local name
     for name in ac-ordinary-library ac-void-main rte-assert sv-freopen ce-syntax ce-conio \
