@@ -36,6 +36,6 @@ const struct command export_command = {
     .options = WORDS("out", "seed", SANDBOX_OPTIONS),
     .min_operands = 1,
     .max_operands = 1,
-    .examples = "  judge export 174 --out dungeon\n",
+    .examples = "  judge export 174 --out package\n",
     .run = export,
 };
