@@ -253,6 +253,7 @@ bool evaluate(const struct suite *suite, const struct source *source,
     if (!result->compilation.built) {
         result->verdict = VERDICT_CE;
         result->message = xstrdup(result->compilation.message);
+        result->held = result->compilation.doubt ? xstrdup(result->compilation.doubt) : NULL;
         return true;
     }
     if (!run_cases(source, judging, result, error))

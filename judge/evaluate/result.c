@@ -98,11 +98,11 @@ static void conclude_rejection(struct result *result) {
     const char *name = problem->cases[result->first_failure].name;
     result->verdict = result->cases[result->first_failure].verdict;
     result->message = xformat("%s: %s", name, result->cases[result->first_failure].reason);
-    if (!result->compilation.doubt)
-        result->compilation.doubt = doubt_answer_encoding(&result->failure.ruling);
-    if (result->compilation.doubt) {
+    result->held = result->compilation.doubt ? xstrdup(result->compilation.doubt)
+                                             : doubt_answer_encoding(&result->failure.ruling);
+    if (result->held) {
         AUTO_FREE char *plain = result->message;
-        result->message = xformat("%s. %s", plain, result->compilation.doubt);
+        result->message = xformat("%s. %s", plain, result->held);
     }
     doubt_default_validator(result);
     if (result->compilation.ignores_main)
@@ -168,6 +168,7 @@ void result_free(struct result *result) {
     free(result->cases);
     free(result->group_scores);
     free(result->message);
+    free(result->held);
     free(result->debug_output);
     judgement_free(&result->failure);
     compilation_free(&result->compilation);

@@ -35,6 +35,7 @@ struct result {
     struct deductions deductions;
     struct strings notes;
     struct strings review; // why a teacher should look at it, although it has a grade
+    char *held;            // why it has no grade until a teacher has looked; or NULL
 };
 #define AUTO_RESULT AUTO(result_free)
 

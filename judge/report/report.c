@@ -110,8 +110,7 @@ static json_t *result_to_json(const struct result *result, const struct source *
     }
     if (result->review.count)
         put(report, "review", strings_to_json(&result->review));
-    if (result->verdict != VERDICT_AC)
-        put(report, "held", string_to_json(result->compilation.doubt));
+    put(report, "held", string_to_json(result->held));
     put(report, "behaviour", behaviour_to_json(result));
     return report;
 }
