@@ -1,4 +1,4 @@
-# The result folder and the shards that release 0.1.0 wrote open whole.
+# The result folders and the shards that each release wrote open whole.
 load helpers
 load fixtures/class/helpers
 
@@ -61,4 +61,34 @@ quick_problem() {
     diff <(jq -c . out/results.jsonl) <(cat "$OLD"/shard-?/results.jsonl | jq -cs 'sort_by(.student.id)[]')
     uploads_are "48213:0.00 48212:20.00 48211:20.00 48216:20.00"
     page_has out/feedback/48211.html "static int best(int **grid"
+}
+
+TERM_FOLDER=$FIXTURES/releases/0.2.0
+TOTALS="48211:102 48212:68 48213:30 48216:60 48218:36"
+
+@test "a term of 0.2.0 keeps its seed, its added work and its adjustments" {
+    OLD=$TERM_FOLDER copy_old results out
+    mkdir nothing
+    grade "$TERM_FOLDER/lab.json" nothing --add
+    totals_are "$TOTALS"
+    summary_is '[.moved, .totals_moved]' '[[],[]]'
+    same "$(jq -s '[.[].seed // empty] | unique[]' out/results.jsonl)" 1
+    cmp out/upload.csv "$TERM_FOLDER/results/upload.csv"
+    cmp out/adjustments.csv "$TERM_FOLDER/results/adjustments.csv"
+    page_has out/feedback/48213.html "Right idea, wrong start"
+    page_has out/feedback/48218.html "int main"
+    [ ! -e out/backup-1 ]
+}
+
+@test "the shards of 0.2.0 merge, and take the late work and the adjustments" {
+    "$JUDGE" merge "$TERM_FOLDER"/shard-{1,2} --out out >summary.json
+    totals_are "48211:100 48212:61.20 48213:15 48216:60 48218:"
+    page_has out/feedback/48212.html "A case that it fails on"
+    cat "$TERM_FOLDER/results/adjustments.csv" >out/adjustments.csv
+    grade "$TERM_FOLDER/lab.json" "$TERM_FOLDER/late" --add
+    totals_are "$TOTALS"
+}
+
+@test "a handout of 0.2.0 judges a student's work" {
+    "$JUDGE" run "$TERM_FOLDER/handout" "$ROOT/examples/problems/stack/submissions/accepted/linked"
 }
