@@ -14,6 +14,9 @@ struct entry {
     size_t arrival;
 };
 
+// How the `error_text` starts at which a student's files became too many. The rest are not listed.
+#define PAST_ALLOWANCE "takes the student's files past"
+
 // Starts as {0}.
 struct download {
     struct entry *entries; // sorted by path
