@@ -3,8 +3,10 @@
 
 #include "problem/checker_program.h"
 
-// The start of each message, on one line; empty if there is none.
+// What a checker says beside its verdict.
 struct remarks {
+    double lost_share; // outside a package: how much of the case's points it takes, from 0 to 1
+    // The start of each message, on one line; empty if there is none.
     char for_team[400];
     char for_judge[1000]; // it may give the answer away, so no student may see it
 };
