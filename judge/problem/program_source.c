@@ -58,7 +58,7 @@ static bool add_file(const char *folder, const char *name, const json_t *constan
     substitute_constants(constants, &text);
     return source_add_file(source, usual, buffer_string(&text), text.length) ||
            fail(error, ERROR_INPUT, "%s: a program may have at most %d files", path,
-                MAX_SOURCE_FILES - 1);
+                MAX_SOURCE_FILES);
 }
 
 bool add_program_files(const char *folder, const json_t *constants, struct source *source,
