@@ -21,11 +21,11 @@ jobs:
       run:
         shell: bash # with pipefail, so that `| tee` keeps the judge's exit status
     steps:
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           persist-credentials: false
 
-      - uses: actions/checkout@v4
+      - uses: actions/checkout@v6
         with:
           repository: ${{ env.JUDGE_REPOSITORY }}
           ref: ${{ env.JUDGE_REF }}
