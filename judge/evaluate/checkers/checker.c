@@ -45,6 +45,8 @@ static bool ask_checkers(const struct problem *problem, const struct testcase *t
         if (!checker_run(checker, &as_text, answer, &run, error) ||
             !read_decision(checker, testcase, &run, &decision, error))
             return false;
+        // A checker does not give back what the interactor has taken.
+        decision.remarks.lost_share = MAX(decision.remarks.lost_share, ruling->remarks.lost_share);
         adopt(&decision, ruling);
     }
     return true;
