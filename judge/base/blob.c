@@ -71,6 +71,31 @@ bool blob_write(struct blob blob, int descriptor) {
     return true;
 }
 
+bool blob_holds(struct blob blob, char byte) {
+    struct blob_reader reader;
+    reader_start(&reader, blob, 0);
+    for (; reader_peek(&reader) != EOF; reader.next = reader.end)
+        if (memchr(reader.next, byte, reader.end - reader.next))
+            return true;
+    return false;
+}
+
+bool blobs_equal(struct blob a, struct blob b) {
+    if (a.length != b.length)
+        return false;
+    if (a.bytes == b.bytes && a.file == b.file && a.offset == b.offset)
+        return true;
+    struct blob_reader first, second;
+    reader_start(&first, a, 0);
+    reader_start(&second, b, 0);
+    for (; reader_refill(&first) && reader_refill(&second); second.next = second.end) {
+        if (memcmp(first.next, second.next, first.end - first.next) != 0)
+            return false;
+        first.next = first.end;
+    }
+    return !first.failed && !second.failed;
+}
+
 void reader_start(struct blob_reader *reader, struct blob blob, int64_t offset) {
     reader->blob = blob;
     reader->next = reader->end = reader->block;

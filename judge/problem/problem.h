@@ -41,7 +41,9 @@ struct case_files {
     char *given_folder, *written_folder;
     struct strings given, written; // the files in those folders, by their paths from there
     struct strings arguments;
-    int status; // the exit status expected
+    struct strings
+        *trimmed_arguments; // without the white space at their ends; NULL if none has any
+    int status;             // the exit status expected
     bool ignores_output;
 };
 

@@ -14,6 +14,10 @@ struct suite {
     struct testcase *cases;   // in the order of the problem's
     struct named_blob *parts; // every input, answer and file of those cases
     int file;
+    unsigned reading; // flags of `enum reading`
+    // The same cases in each other reading that changes any. They own nothing but their `cases`.
+    struct suite *others;
+    size_t other_count;
 };
 #define AUTO_SUITE AUTO(suite_close)
 

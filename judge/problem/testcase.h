@@ -21,6 +21,15 @@ struct case_check {
     double worth; // the score of a right answer; INFINITY if there is no bound
 };
 
+// The ways to give a case to a program, as flags. Nothing in a test file says whether a CRLF or a
+// space at the end of a line is meant, or is an editor's doing.
+enum reading {
+    READING_USUAL = 0,   // the files are repaired, and the arguments are as they were saved
+    READING_SAVED = 1,   // the input and the given files are as they were saved
+    READING_TRIMMED = 2, // no argument ends in white space
+    READING_COUNT = 4,
+};
+
 // What a case may have besides standard input and output. It owns nothing.
 struct case_setup {
     const struct strings *arguments;
@@ -31,6 +40,9 @@ struct case_setup {
     int status; // the exit status expected
     bool ignores_output;
     const struct case_check *check; // or NULL
+    unsigned sensitivity;           // the flags of `enum reading` that change this case
+    // The expected bytes as they were saved, which are right too. Each may be NULL.
+    const struct named_blob *saved_answer, *saved_written;
 };
 
 // It owns nothing. A declared problem's input and answer are in the wire format.

@@ -7,7 +7,7 @@
 static bool write_part(const char *stem, const char *ending, struct blob bytes,
                        struct error *error) {
     AUTO_FREE char *path = xformat("%s%s", stem, ending);
-    return write_below(".", path, bytes, error);
+    return ends_with(path, "/") ? make_folders(path, error) : write_below(".", path, bytes, error);
 }
 
 static bool write_string(const char *stem, const char *ending, const char *text,
@@ -56,4 +56,18 @@ bool write_case(const struct suite *suite, size_t index, const char *stem, struc
     if (problem_is_declared(suite->problem))
         return write_declared_case(suite->problem, &suite->cases[index], stem, error);
     return write_text_case(&suite->cases[index], stem, error);
+}
+
+// A file can hold only one of the answers that the reference gave to the two readings.
+bool write_case_as_saved(const struct suite *suite, size_t index, const char *stem,
+                         struct error *error) {
+    struct testcase testcase = suite->cases[index];
+    for (size_t i = 0; i < suite->other_count; i++)
+        if (suite->others[i].reading == READING_SAVED &&
+            blobs_equal(suite->others[i].cases[index].answer, testcase.answer))
+            testcase = suite->others[i].cases[index];
+    if (testcase.setup.saved_answer)
+        testcase.answer = testcase.setup.saved_answer->bytes;
+    testcase.setup.written = testcase.setup.saved_written;
+    return write_text_case(&testcase, stem, error);
 }

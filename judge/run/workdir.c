@@ -34,6 +34,8 @@ static bool add_file(struct workdir *workdir, const struct named_blob *file, str
     AUTO_FREE char *parent = path_parent(path);
     if (!add_folder(workdir, parent, error))
         return false;
+    if (ends_with(path, "/"))
+        return true;
     AUTO_CLOSE int copy = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
     if (copy < 0 || !blob_write(file->bytes, copy))
         return fail_errno(error, ERROR_HOST, "cannot copy %s to a working folder", file->name);

@@ -14,6 +14,7 @@ struct workdir {
 #define AUTO_WORKDIR AUTO(workdir_remove)
 
 // Makes a folder with copies of the files. Their names are relative, and may lead through folders.
+// A name that ends in a slash is that of an empty folder.
 bool workdir_make(const struct named_blob files[], size_t count, struct workdir *workdir,
                   struct error *error);
 // The limits, with room added for what was put there, so that they bound what the program adds.

@@ -12,14 +12,36 @@ enum checker_kind checker_of(const struct problem *problem) {
     return returns_value ? CHECKER_VALUES : CHECKER_TEXT;
 }
 
-static bool check_text(const struct comparison *comparison, struct blob expected, struct blob got,
-                       struct ruling *ruling, struct error *error) {
-    ruling->comparison = comparison;
+static const struct comparison exact = {.mode = COMPARE_EXACT};
+
+static bool compare(const struct comparison *comparison, struct blob expected, struct blob got,
+                    struct ruling *ruling, struct error *error) {
+    ruling->comparison = ruling->is_binary ? &exact : comparison;
     ruling->expected = expected;
     ruling->got = got;
-    if (!compare_text(comparison, expected, got, &ruling->mismatch))
+    if (!compare_text(ruling->comparison, expected, got, &ruling->mismatch))
         return fail_errno(error, ERROR_HOST, "cannot read an answer");
     ruling->is_right = !ruling->mismatch.found;
+    return true;
+}
+
+// A program may be meant to print a byte order mark, UTF-16 or a lone CR, so what matches the file
+// as it was saved is right too. A package's format says how its answers are compared.
+static bool check_text(const struct problem *problem, const struct case_check *check,
+                       struct blob expected, const struct named_blob *saved, struct blob got,
+                       struct ruling *ruling, struct error *error) {
+    const struct comparison *comparison = check ? &check->comparison : &problem->comparison;
+    ruling->is_binary = !check && blob_holds(expected, '\0');
+    if (!compare(comparison, expected, got, ruling, error))
+        return false;
+    if (ruling->is_right || !saved || blobs_equal(saved->bytes, expected))
+        return true;
+    struct ruling second = *ruling;
+    second.is_binary = blob_holds(saved->bytes, '\0');
+    if (!compare(comparison, saved->bytes, got, &second, error))
+        return false;
+    if (second.is_right)
+        *ruling = second;
     return true;
 }
 
@@ -75,8 +97,8 @@ bool check_answer(const struct problem *problem, const struct testcase *testcase
         return true;
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
-        return check_text(check ? &check->comparison : &problem->comparison, testcase->answer,
-                          answer, ruling, error);
+        return check_text(problem, check, testcase->answer, testcase->setup.saved_answer, answer,
+                          ruling, error);
     case CHECKER_PROGRAM:
         return ask_checkers(problem, testcase, answer, ruling, error);
     case CHECKER_VALUES:
@@ -95,7 +117,8 @@ bool check_written_files(const struct problem *problem, const struct testcase *t
             return false;
         if (!exists)
             *ruling = (struct ruling){.lacks_file = true};
-        else if (!check_text(&problem->comparison, wanted->bytes, got, ruling, error))
+        else if (!check_text(problem, NULL, wanted->bytes, &testcase->setup.saved_written[i], got,
+                             ruling, error))
             return false;
         ruling->file = wanted->name;
     }
@@ -104,7 +127,6 @@ bool check_written_files(const struct problem *problem, const struct testcase *t
 
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error) {
-    static const struct comparison exact = {.mode = COMPARE_EXACT};
     return hash_text(checker_of(problem) == CHECKER_VALUES ? &exact : &problem->comparison, answer,
                      hash) ||
            fail_errno(error, ERROR_HOST, "cannot read an answer");
@@ -118,7 +140,9 @@ char *describe_wrong_answer(const struct problem *problem, const struct testcase
         return xformat("the file %s was not written", ruling->file);
     if (!ruling->mismatch.found)
         return describe_rejection(problem, &ruling->remarks);
-    AUTO_FREE char *mismatch =
-        describe_mismatch(ruling->comparison, ruling->expected, ruling->got, ruling->mismatch);
+    AUTO_FREE char *mismatch = ruling->is_binary
+                                   ? describe_bytes(ruling->expected, ruling->got)
+                                   : describe_mismatch(ruling->comparison, ruling->expected,
+                                                       ruling->got, ruling->mismatch);
     return ruling->file ? xformat("in the file %s, %s", ruling->file, mismatch) : xstrdup(mismatch);
 }

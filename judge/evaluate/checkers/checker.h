@@ -22,6 +22,7 @@ struct ruling {
     struct mismatch mismatch;
     const char *file; // the written file that they are of, or NULL for the output
     bool lacks_file;
+    bool is_binary; // the expected bytes are no text, and were compared exactly
 };
 
 enum checker_kind checker_of(const struct problem *problem);

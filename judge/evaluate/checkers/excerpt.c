@@ -151,3 +151,19 @@ char *describe_mismatch(const struct comparison *comparison, struct blob expecte
                        : "the end of the output",
                    given_line ? given_line : "the end of the output");
 }
+
+static char *name_byte(int byte) {
+    return byte == EOF ? xstrdup("no more") : xformat("0x%02x", byte);
+}
+
+char *describe_bytes(struct blob expected, struct blob got) {
+    struct blob_reader wanted, given;
+    reader_start(&wanted, expected, 0);
+    reader_start(&given, got, 0);
+    while (reader_peek(&wanted) == reader_peek(&given) && reader_take(&wanted) != EOF)
+        reader_take(&given);
+    AUTO_FREE char *wanted_byte = name_byte(reader_peek(&wanted));
+    AUTO_FREE char *given_byte = name_byte(reader_peek(&given));
+    return xformat("byte %" PRId64 ": expected %s, got %s", reader_offset(&given) + 1, wanted_byte,
+                   given_byte);
+}

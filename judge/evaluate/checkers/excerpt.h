@@ -21,3 +21,5 @@ void excerpt_free(struct excerpt *excerpt);
 // One line, such as: line 3: expected "Fizz", got "3"
 char *describe_mismatch(const struct comparison *comparison, struct blob expected, struct blob got,
                         struct mismatch mismatch);
+// The same for bytes that are no text, such as: byte 5: expected 0x0d, got 0x0a
+char *describe_bytes(struct blob expected, struct blob got);

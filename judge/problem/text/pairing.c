@@ -205,8 +205,9 @@ void found_cases_free(struct found_cases *cases) {
     free(cases->items);
 }
 
-static bool list_below(const char *root, const char *prefix, int depth, struct strings *paths,
-                       struct error *error) {
+static bool list_below(const char *root, const char *prefix, int depth, bool lists_empty,
+                       struct strings *paths, struct error *error) {
+    size_t listed = paths->count;
     AUTO_FREE char *folder = path_join(root, prefix);
     AUTO_STRINGS struct strings names = {0};
     if (!list_names(folder, depth, &names, error))
@@ -218,12 +219,18 @@ static bool list_below(const char *root, const char *prefix, int depth, struct s
         AUTO_FREE char *inner = xformat("%s%s/", prefix, names.items[i]);
         if (!is_folder(path))
             strings_take(paths, xformat("%s%s", prefix, names.items[i]));
-        else if (!list_below(root, inner, depth + 1, paths, error))
+        else if (!list_below(root, inner, depth + 1, lists_empty, paths, error))
             return false;
     }
+    if (lists_empty && depth && paths->count == listed)
+        strings_add(paths, prefix);
     return true;
 }
 
 bool list_case_folder(const char *folder, struct strings *paths, struct error *error) {
-    return list_below(folder, "", 0, paths, error);
+    return list_below(folder, "", 0, false, paths, error);
+}
+
+bool list_given_folder(const char *folder, struct strings *paths, struct error *error) {
+    return list_below(folder, "", 0, true, paths, error);
 }

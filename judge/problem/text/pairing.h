@@ -20,3 +20,5 @@ bool find_cases(const char *folder, struct found_cases *cases, struct error *err
 void found_cases_free(struct found_cases *cases);
 // Adds the paths, from `folder`, of all the files in it and below it.
 bool list_case_folder(const char *folder, struct strings *paths, struct error *error);
+// The same, and also each empty folder, as a path that ends in a slash.
+bool list_given_folder(const char *folder, struct strings *paths, struct error *error);

@@ -1,10 +1,8 @@
 #include "problem/text/tests.h"
 
+#include <ctype.h>
 #include <strings.h>
 #include <sys/stat.h>
-
-#define XXH_INLINE_ALL
-#include <xxhash.h>
 
 #include "base/encoding.h"
 #include "base/files.h"
@@ -37,6 +35,29 @@ static bool read_arguments(const char *path, struct strings *arguments, struct e
         line += *line == '\n';
     }
     return true;
+}
+
+// NULL if no argument ends in white space.
+static struct strings *trim_arguments(const struct strings *arguments) {
+    AUTO_STRINGS struct strings trimmed = {0};
+    bool differs = false;
+    for (size_t i = 0; i < arguments->count; i++) {
+        const char *argument = arguments->items[i];
+        size_t length = strlen(argument);
+        while (length && isblank((unsigned char)argument[length - 1]))
+            length--;
+        differs |= argument[length] != '\0';
+        strings_take(&trimmed, xstrndup(argument, length));
+    }
+    if (!differs)
+        return NULL;
+    size_t count = trimmed.count;
+    while (count && !*trimmed.items[count - 1])
+        count--;
+    struct strings *kept = xcalloc(1, sizeof *kept);
+    for (size_t i = 0; i < count; i++)
+        strings_add(kept, trimmed.items[i]);
+    return kept;
 }
 
 static bool read_status(const char *path, int *status, struct error *error) {
@@ -76,9 +97,10 @@ static bool read_case(const struct found_case *found, const struct problem *prob
     }
     if (paths[ROLE_ARGUMENTS] && !read_arguments(paths[ROLE_ARGUMENTS], &files->arguments, error))
         return false;
+    files->trimmed_arguments = trim_arguments(&files->arguments);
     if (paths[ROLE_STATUS] && !read_status(paths[ROLE_STATUS], &files->status, error))
         return false;
-    if (paths[ROLE_GIVEN] && !list_case_folder(paths[ROLE_GIVEN], &files->given, error))
+    if (paths[ROLE_GIVEN] && !list_given_folder(paths[ROLE_GIVEN], &files->given, error))
         return false;
     return !paths[ROLE_WRITTEN] || list_case_folder(paths[ROLE_WRITTEN], &files->written, error);
 }
@@ -196,20 +218,10 @@ bool tests_fit_output_limit(struct problem *problem, bool is_stated, struct erro
     return true;
 }
 
-// Test files may be large and are the teacher's own, so a fast hash will do.
 static bool digest_file(struct digest *digest, const char *path, struct error *error) {
     AUTO_CLOSE int file = test_file_open(path, error);
-    if (file < 0)
-        return false;
-    XXH3_state_t state;
-    XXH3_128bits_reset(&state);
-    struct blob_reader reader;
-    reader_start(&reader, blob_of_file(file), 0);
-    for (; reader_peek(&reader) != EOF; reader.next = reader.end)
-        XXH3_128bits_update(&state, reader.next, reader.end - reader.next);
-    XXH128_hash_t hash = XXH3_128bits_digest(&state);
-    digest_bytes(digest, &hash, sizeof hash);
-    return !reader.failed || fail_errno(error, ERROR_INPUT, "cannot read %s", path);
+    return file >= 0 && (test_bytes_digest(blob_of_file(file), digest) ||
+                         fail_errno(error, ERROR_INPUT, "cannot read %s", path));
 }
 
 bool tests_digest(struct problem *problem, struct error *error) {
@@ -241,7 +253,9 @@ void case_files_list(const struct case_files *files, struct strings *paths) {
     strings_add(paths, files->input ? files->input : "");
     strings_add(paths, files->answer ? files->answer : "");
     for (size_t i = 0; i < files->given.count; i++)
-        strings_take(paths, path_join(files->given_folder, files->given.items[i]));
+        strings_take(paths, ends_with(files->given.items[i], "/")
+                                ? xstrdup("")
+                                : path_join(files->given_folder, files->given.items[i]));
     for (size_t i = 0; i < files->written.count; i++)
         strings_take(paths, path_join(files->written_folder, files->written.items[i]));
 }
@@ -256,5 +270,8 @@ void case_files_free(struct case_files *files) {
     strings_free(&files->given);
     strings_free(&files->written);
     strings_free(&files->arguments);
+    if (files->trimmed_arguments)
+        strings_free(files->trimmed_arguments);
+    free(files->trimmed_arguments);
     free(files);
 }

@@ -12,6 +12,6 @@ bool tests_fit_output_limit(struct problem *problem, bool is_stated, struct erro
 // Makes the problem's key cover the names and bytes of its test files.
 bool tests_digest(struct problem *problem, struct error *error);
 // Adds the paths of a case's input, answer, given and written files, in that order. The first two
-// are "" if the case has none.
+// are "" if the case has none, and so is that of an empty folder.
 void case_files_list(const struct case_files *files, struct strings *paths);
 void case_files_free(struct case_files *files);

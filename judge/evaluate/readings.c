@@ -1,0 +1,118 @@
+// A reading counts for all cases or for none. With a choice for each case, a wrong program could
+// pass those that expect "yes" in one reading, and those that expect "no" in the other.
+#include "evaluate/readings.h"
+
+struct trial {
+    const struct result *result;
+    const struct suite *other;
+    struct stop has_gain;
+};
+
+static bool case_differs(const struct trial *trial, size_t index) {
+    return trial->other->cases[index].setup.sensitivity &
+           (trial->other->reading ^ trial->result->suite->reading);
+}
+
+static bool try_failed_case(size_t index, void *context, struct error *error) {
+    struct trial *trial = context;
+    if (trial->result->cases[index].verdict <= VERDICT_AC || !case_differs(trial, index) ||
+        should_stop(&trial->has_gain))
+        return true;
+    const struct solution solution = result_solution(trial->result);
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    if (!judge_timed_case(&solution, &trial->other->cases[index], &trial->has_gain, &judgement,
+                          error))
+        return false;
+    if (judgement.verdict == VERDICT_AC)
+        trial->has_gain.requested = true;
+    return true;
+}
+
+// A checker program that fails on the teacher's own answer, or rejects it, cannot read this input.
+static bool suits_checker(const struct trial *trial) {
+    const struct problem *problem = trial->other->problem;
+    if (!problem->checker_program || problem->interactor)
+        return true;
+    for (size_t i = 0; i < problem->case_count; i++) {
+        const struct testcase *testcase = &trial->other->cases[i];
+        struct ruling ruling;
+        struct error unused;
+        if (case_differs(trial, i) &&
+            !(check_answer(problem, testcase, testcase->answer, &ruling, &unused) &&
+              ruling.is_right))
+            return false;
+    }
+    return true;
+}
+
+static bool lost_points_while_running(const struct result *result) {
+    for (size_t i = 0; i < result->deductions.count; i++) {
+        enum rule_kind kind = result->deductions.items[i].kind;
+        if (kind == RULE_NO_LEAKS || kind == RULE_NO_MEMORY_ERRORS)
+            return true;
+    }
+    return false;
+}
+
+static size_t count_passed(const struct result *result) {
+    size_t passed = 0;
+    for (size_t i = 0; result->cases && i < result->suite->problem->case_count; i++)
+        passed += result->cases[i].verdict == VERDICT_AC;
+    return passed;
+}
+
+static bool is_better(const struct result *a, const struct result *b) {
+    size_t a_passed = count_passed(a), b_passed = count_passed(b);
+    return a_passed >= b_passed && a->score >= b->score &&
+           (a_passed > b_passed || a->score > b->score);
+}
+
+static void note_reading(const struct suite *usual, struct result *result) {
+    const struct suite *suite = result->suite;
+    if (suite->reading & READING_SAVED)
+        strings_add(&result->notes,
+                    "It was judged on the test files as they were saved, since it does better "
+                    "without the usual repair of line ends and byte order marks.");
+    if (suite->reading & READING_TRIMMED)
+        strings_add(&result->notes, "It was judged without the white space that ends some of the "
+                                    "arguments, since it does better that way.");
+    for (size_t i = 0; i < suite->problem->case_count; i++)
+        if (!blobs_equal(usual->cases[i].answer, suite->cases[i].answer)) {
+            strings_take(&result->review,
+                         xformat("The reference's answer to case %s depends on line ends or white "
+                                 "space in the test files. This result counts on its other answer; "
+                                 "see that both are right.",
+                                 suite->problem->cases[i].name));
+            return;
+        }
+}
+
+bool try_other_readings(const struct source *source, const struct judge_options *judging,
+                        struct result *result, struct error *error) {
+    const struct suite *usual = result->suite;
+    size_t case_count = usual->problem->case_count;
+    for (size_t i = 0; i < usual->other_count; i++) {
+        struct trial trial = {.result = result,
+                              .other = &usual->others[i],
+                              .has_gain.requested = lost_points_while_running(result)};
+        bool is_perfect = result->first_failure == case_count && !should_stop(&trial.has_gain);
+        if (is_perfect || !suits_checker(&trial))
+            continue;
+        // Most failures have another cause, and one more run of each shows that without a build.
+        if (!parallel_for(case_count, MAX(judging->jobs, 1), try_failed_case, &trial, error))
+            return false;
+        if (!should_stop(&trial.has_gain))
+            continue;
+        AUTO_RESULT struct result other = {0};
+        if (!evaluate(trial.other, source, judging, &other, error))
+            return false;
+        if (is_better(&other, result)) {
+            result_free(result);
+            *result = other;
+            other = (struct result){0};
+        }
+    }
+    if (result->suite != usual)
+        note_reading(usual, result);
+    return true;
+}
