@@ -28,16 +28,15 @@ static bool try_failed_case(size_t index, void *context, struct error *error) {
     return true;
 }
 
-// A checker program that fails on the teacher's own answer, or rejects it, cannot read this input.
-static bool suits_checker(const struct trial *trial) {
-    const struct problem *problem = trial->other->problem;
+bool reading_suits_checker(const struct suite *reading) {
+    const struct problem *problem = reading->problem;
     if (!problem->checker_program || problem->interactor)
         return true;
     for (size_t i = 0; i < problem->case_count; i++) {
-        const struct testcase *testcase = &trial->other->cases[i];
+        const struct testcase *testcase = &reading->cases[i];
         struct ruling ruling;
         struct error unused;
-        if (case_differs(trial, i) &&
+        if (testcase->setup.sensitivity & reading->reading &&
             !(check_answer(problem, testcase, testcase->answer, &ruling, &unused) &&
               ruling.is_right))
             return false;
@@ -96,7 +95,7 @@ bool try_other_readings(const struct source *source, const struct judge_options 
                               .other = &usual->others[i],
                               .has_gain.requested = lost_points_while_running(result)};
         bool is_perfect = result->first_failure == case_count && !should_stop(&trial.has_gain);
-        if (is_perfect || !suits_checker(&trial))
+        if (is_perfect || !reading_suits_checker(trial.other))
             continue;
         // Most failures have another cause, and one more run of each shows that without a build.
         if (!parallel_for(case_count, MAX(judging->jobs, 1), try_failed_case, &trial, error))
