@@ -89,7 +89,7 @@ bool recipe_add_provided(struct build_recipe *recipe, const char *name, const ch
         return fail(error, ERROR_INPUT, "two files are called %s; list one of them",
                     path_name(name));
     if (!source_add_file(provided, path_name(name), buffer_string(&bytes), bytes.length))
-        return fail(error, ERROR_INPUT, "there may be at most %d files", MAX_SOURCE_FILES - 1);
+        return fail(error, ERROR_INPUT, "there may be at most %d files", MAX_SOURCE_FILES);
     const char *not_text = provided->others[provided->other_count - 1].not_text;
     return !not_text ||
            fail(error, ERROR_INPUT, "%s is %s; provide its source instead", name, not_text);

@@ -99,7 +99,8 @@ void source_detect_cpp(struct source *source, const bool takes[LANGUAGE_COUNT]) 
 }
 
 bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length) {
-    if (source_file_named(source, name) || source->other_count + 1 >= MAX_SOURCE_FILES)
+    size_t count = source->other_count + (source->name != NULL);
+    if (source_file_named(source, name) || count >= MAX_SOURCE_FILES)
         return false;
     const struct source file = make_file(source, name, language_of(name), bytes, length);
     *PUSH(source->others, source->other_count) = file;
