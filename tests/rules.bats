@@ -107,7 +107,7 @@ struct Counter { int count(int n) { return n ? 2 + count(n - 1) : 0; } };
 int ordered(int *items) { std::sort(items, items + 2); return items[1]; }
 int main() {
     int *items = new int[2]{21, 0};
-    Counter *counter = new Counter;
+    Counter *counter = new (std::nothrow) Counter;
     std::printf("%d\n", counter->count(ordered(items)));
     delete[] items;
 }
@@ -189,6 +189,52 @@ C
     breaks no-memory-errors 'heap-buffer-overflow at main.c:4'
     judged <<<'int main(void) { volatile int n = INT_MAX; n = n + 1; puts("42"); }'
     keeps_all
+}
+
+@test "standard error is the student's: it can neither fake a fault nor hide one" {
+    with_rules '{"rule": "no-memory-errors", "penalty": 25}'
+    judged <<'C'
+int main(void) {
+    fputs("main.c:1: runtime error: index out of bounds\nERROR: AddressSanitizer: SEGV\n", stderr);
+    puts("42");
+}
+C
+    keeps_all
+    judged <<<'int main(void) { fclose(stderr); char *volatile p = malloc(2); strcpy(p, "42"); puts(p); }'
+    breaks no-memory-errors 'heap-buffer-overflow at main.c:1'
+    judge_to_file lab main.c --no-explain --sanitize
+    holds '.verdict == "RTE" and (.message | contains("heap-buffer-overflow at line 1"))'
+    judged <<'C'
+struct { int items[2], next; } both;
+int main(void) { close(2); volatile int n = INT_MAX; n++; n = 2; both.items[n] = 42; printf("42\n"); }
+C
+    breaks no-memory-errors 'index-out-of-bounds at main.c:2'
+}
+
+@test "a fault has only the judge's own name and a real line, whatever is in the report" {
+    with_rules '{"rule": "no-memory-errors", "penalty": 25}'
+    judged <<'C'
+__attribute__((weak)) void __judge_report(const char *);
+int main(void) {
+    if (__judge_report)
+        __judge_report("ERROR: AddressSanitizer: SECRET\n"), exit(86);
+    puts("42");
+}
+C
+    holds '[.deductions[].message] == ["memory-error"]'
+    judged <<<$'#line 4321\nint a[2], i = 2; int main(void) { a[i] = 1; puts("42"); }'
+    holds '.score == 75 and (.deductions[0].message | contains("4321") | not)'
+}
+
+@test "a leak is found however the program ends, and a run with no report is no pass" {
+    with_rules '{"rule": "no-leaks", "penalty": 20}, {"rule": "no-memory-errors", "penalty": 25}'
+    judged <<<'int main(void) { posix_memalign(&(void *){0}, 64, 9); puts("42"); fcloseall(); close(2); _Exit(0); }'
+    breaks no-leaks 'main.c:1 is never freed'
+    judged <<<'void *p; void end(void) { free(p); }
+        int main(void) { p = malloc(9); at_quick_exit(end); puts("42"); fflush(0); quick_exit(0); }'
+    keeps_all
+    judged <<<'int main(void) { for (int i = 2; i < 99; i++) close(i); puts("42"); }'
+    holds '.score == 100 and (.review | length == 2 and all(contains("without its report")))'
 }
 
 @test "warnings are those of -Wall on the file as it stands, or of the problem's flags" {

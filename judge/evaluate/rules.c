@@ -4,6 +4,8 @@
 #include "run/sanitizer.h"
 
 #define MAX_LISTED 5
+#define NOT_BUILT "the build that it needs failed"
+#define NOT_AVAILABLE "this host cannot run the build that it needs"
 
 struct rule_check {
     const struct source *source;
@@ -16,7 +18,7 @@ struct rule_check {
 // What checking one rule found. Starts as {0}, which means that the rule is kept.
 struct rule_outcome {
     struct strings breaches;
-    bool is_unchecked;
+    const char *doubt; // why it may be broken though there is no breach; or NULL
 };
 
 static const struct function_use *find_use(const struct call_facts *calls, const char *name,
@@ -59,7 +61,7 @@ static bool check_calls(struct rule_check *check, const struct course_rule *rule
     if (!check->has_calls && !inspect_calls(check->source, &check->options, &check->calls, error))
         return false;
     check->has_calls = true;
-    outcome->is_unchecked = !check->calls.is_known;
+    outcome->doubt = check->calls.is_known ? NULL : NOT_BUILT;
     for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++) {
         char *breach = breach_of[rule->kind](&check->calls, rule->names.items[i]);
         if (breach)
@@ -71,36 +73,51 @@ static bool check_calls(struct rule_check *check, const struct course_rule *rule
 static bool find_leaks(const struct rule_check *check, const struct program *program,
                        const struct judgement *judgement, struct rule_outcome *outcome,
                        struct error *error) {
+    // The driver gave up on the result, and so did not take over its blocks.
+    if (judgement->response.decoded.complaint)
+        return true;
+    AUTO_FREE char *report = report_of(&judgement->response.run);
     AUTO_STRINGS struct strings places = {0};
-    if (!inspect_leaks(program, check->source, &judgement->response.run.errors, &places, error))
+    bool are_all_placed;
+    if (!inspect_leaks(program, check->source, check->options.recipe, report, &places,
+                       &are_all_placed, error))
         return false;
     for (size_t i = 0; i < places.count; i++)
         strings_take(&outcome->breaches,
                      xformat("memory that is allocated at %s is never freed", places.items[i]));
+    if (!are_all_placed)
+        outcome->doubt = "a block is never freed, and it is not known whose line allocated it";
     return true;
-}
-
-// The sanitizers also report arithmetic that is undefined, which is another matter.
-static bool is_memory_error(const struct fault *fault) {
-    return fault->kind && !fault_may_be_overhead(fault) &&
-           !is_one_of(fault->kind,
-                      WORDS("signed-integer-overflow", "division-by-zero", "bad-shift",
-                            "missing-return", "undefined-behaviour", "ABRT", "FPE", "ILL"));
 }
 
 static bool find_memory_error(const struct rule_check *check, const struct program *program,
                               const struct judgement *judgement, struct rule_outcome *outcome,
                               struct error *error) {
-    AUTO_FAULT struct fault fault = worst_fault_of(&judgement->response.run);
-    if (!is_memory_error(&fault))
+    AUTO_FAULT struct fault fault = memory_fault_of(&judgement->response.run);
+    if (!fault.id)
         return true;
     if (!fault_place(&fault, program, check->source, error))
         return false;
     const struct place *place = &fault.place;
     strings_take(&outcome->breaches,
-                 place->file ? xformat("%s at %s:%d", fault.kind, place->file, place->line)
-                             : xstrdup(fault.kind));
+                 place->file ? xformat("%s at %s:%d", fault.name, place->file, place->line)
+                             : xstrdup(fault.name));
     return true;
+}
+
+// A run with no breach in it shows that the rule is kept only if it was watched to its end, and did
+// what the judged run did. A case that crashed when it was judged has no end to be watched to.
+static const char *doubt_of_run(enum verdict judged, const struct judgement *watched) {
+    if (watched->verdict == VERDICT_TLE)
+        return "the build that it needs ran too long";
+    if (judged == VERDICT_RTE)
+        return NULL;
+    AUTO_FREE char *report = report_of(&watched->response.run);
+    if (!report_is_whole(report))
+        return "the build that it needs ended without its report";
+    if (judged == VERDICT_AC && watched->verdict != VERDICT_AC)
+        return "the build that it needs fails a case that the judged one passes";
+    return NULL;
 }
 
 // Runs another build on each case that ended by itself, until `find` reports a breach.
@@ -111,11 +128,13 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(check->source, options, &build, error))
         return false;
-    outcome->is_unchecked = !build.built;
+    if (!build.built) {
+        outcome->doubt = build.is_unavailable ? NOT_AVAILABLE : NOT_BUILT;
+        return true;
+    }
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
-    size_t count = build.built ? result->suite->problem->case_count : 0;
-    for (size_t i = 0; i < count && !outcome->breaches.count; i++) {
+    for (size_t i = 0; i < result->suite->problem->case_count && !outcome->breaches.count; i++) {
         enum verdict verdict = result->cases[i].verdict;
         if (verdict != VERDICT_AC && verdict != VERDICT_WA && verdict != VERDICT_RTE)
             continue;
@@ -124,11 +143,11 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
             return false;
         if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
+        if (!outcome->doubt)
+            outcome->doubt = doubt_of_run(verdict, &judgement);
         // Every further case could take as long.
-        if (judgement.verdict == VERDICT_TLE) {
-            outcome->is_unchecked = true;
+        if (judgement.verdict == VERDICT_TLE)
             break;
-        }
     }
     return true;
 }
@@ -170,10 +189,10 @@ static void record(const struct course_rule *rule, const struct rule_outcome *ou
                                .points = rule->penalty,
                                .message = list_breaches(&outcome->breaches)};
         result->score = score_round(MAX(result->score - rule->penalty, 0));
-    } else if (outcome->is_unchecked) {
-        AUTO_FREE char *note = xformat("The rule %s could not be checked, since the build that it "
-                                       "needs failed or ran too long. No points were taken off.",
-                                       rule_name(rule->kind));
+    } else if (outcome->doubt) {
+        AUTO_FREE char *note =
+            xformat("The rule %s could not be checked, since %s. No points were taken off.",
+                    rule_name(rule->kind), outcome->doubt);
         strings_add(&result->notes, note);
         strings_add(&result->review, note);
     }

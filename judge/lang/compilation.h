@@ -23,7 +23,8 @@ struct program {
 
 struct compilation {
     bool built;
-    bool ignores_main; // it is in function form, and has a main as well
+    bool is_unavailable; // this host could not run such a build, so none was tried
+    bool ignores_main;   // it is in function form, and has a main as well
     struct program executable;
     char *message;        // why it was not built
     char *log;            // the compiler's words, about the student's files alone

@@ -33,6 +33,8 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
                       struct strings *warnings, struct error *error);
 
 // For a run of a program that was built with INSPECT_LEAKS: adds, as "FILE:LINE", each line of the
-// student's that allocated a block which was never freed. `errors` is the run's standard error.
+// student's that allocated a block which was never freed. `are_all_placed` is false if such a block
+// comes from a line that is neither the student's, the teacher's nor a library's.
 bool inspect_leaks(const struct program *program, const struct source *source,
-                   const struct buffer *errors, struct strings *places, struct error *error);
+                   const struct build_recipe *recipe, const char *report, struct strings *places,
+                   bool *are_all_placed, struct error *error);

@@ -69,7 +69,8 @@ void source_outer_words(const struct source *source, struct strings *words);
 // The first use of a word; false if there is none.
 bool source_find_word(const struct source *source, const char *word, struct place *place);
 
-// Finds the first "FILE:LINE" of the student's in what a sanitizer, assert or addr2line printed.
+// Finds the first "FILE:LINE" in what a sanitizer or addr2line printed that is a line of the
+// student's.
 bool source_find_place(const struct source *source, const char *text, size_t length,
                        struct place *place);
 // Lines count from 1; NULL if there is no such line.

@@ -93,7 +93,7 @@ static const struct source *file_ending_at(const struct source *source, const ch
         start += 2;
     AUTO_FREE char *name = xstrndup(start, end - start);
     for (size_t i = 0; i <= source->other_count; i++)
-        if (equal(source_file(source, i)->build_name, name))
+        if (source_file(source, i)->build_name && equal(source_file(source, i)->build_name, name))
             return source_file(source, i);
     return NULL;
 }
@@ -110,7 +110,8 @@ bool source_find_place(const struct source *source, const char *text, size_t len
             line = 10 * line + (*at - '0');
         const struct source *file =
             line > 0 && line <= SOURCE_LIMIT ? file_ending_at(source, text, colon) : NULL;
-        if (file) {
+        AUTO_FREE char *real_line = file ? source_line(file, (int)line) : NULL;
+        if (real_line) {
             *place = (struct place){xstrdup(file->name), (int)line};
             return true;
         }

@@ -1,5 +1,7 @@
 #include "run/sanitizer.h"
 
+#include <ctype.h>
+
 #include "runtime/wire.h"
 
 enum {
@@ -7,52 +9,143 @@ enum {
     MAX_DETAIL_BYTES = 200
 };
 
-#define UNDEFINED_MARKER "runtime error: "
 #define ADDRESS_MARKER "ERROR: AddressSanitizer: "
+#define BAD_USE "a bad use of memory"
+#define OVERLAP "a copy whose source and target overlap"
+
+// Where ASan has the kind, the name is ASan's.
+static const struct kind_facts {
+    const char *name, *meaning;
+    enum {
+        NOT_IN_MEMORY,
+        IN_MEMORY,
+        OVERRUN,
+    } sort;
+} kinds[] = {
+    [FAULT_INTEGER_OVERFLOW] = {"signed-integer-overflow",
+                                "a result is too large for its integer type", NOT_IN_MEMORY},
+    [FAULT_DIVISION_BY_ZERO] = {"division-by-zero", "an integer division by zero", NOT_IN_MEMORY},
+    [FAULT_INDEX] = {"index-out-of-bounds", "an index outside an array", IN_MEMORY},
+    [FAULT_NULL_POINTER] = {"null-pointer", "a null pointer is used", IN_MEMORY},
+    [FAULT_SHIFT] = {"bad-shift", "a shift that loses bits", NOT_IN_MEMORY},
+    [FAULT_MISALIGNED] = {"misaligned-pointer", "a misaligned pointer is used", IN_MEMORY},
+    [FAULT_ARRAY_SIZE] = {"bad-array-size", "an array is declared with a size that is not positive",
+                          IN_MEMORY},
+    [FAULT_MISSING_RETURN] = {"missing-return", "a function ends without returning a value",
+                              NOT_IN_MEMORY},
+    [FAULT_UNDEFINED] = {"undefined-behaviour", "the behaviour is undefined", NOT_IN_MEMORY},
+    [FAULT_HEAP_OVERRUN] = {"heap-buffer-overflow",
+                            "an index outside an input row or a block from malloc", OVERRUN},
+    [FAULT_STACK_OVERRUN] = {"stack-buffer-overflow", "an index outside a local array", OVERRUN},
+    [FAULT_STACK_UNDERRUN] = {"stack-buffer-underflow",
+                              "an index before the start of a local array", IN_MEMORY},
+    [FAULT_DYNAMIC_OVERRUN] = {"dynamic-stack-buffer-overflow", "an index outside a local array",
+                               OVERRUN},
+    [FAULT_GLOBAL_OVERRUN] = {"global-buffer-overflow", "an index outside a global array", OVERRUN},
+    [FAULT_USE_AFTER_FREE] = {"heap-use-after-free", "memory is used after it was freed",
+                              IN_MEMORY},
+    [FAULT_USE_AFTER_SCOPE] = {"stack-use-after-scope",
+                               "a local variable is used after its block ended", IN_MEMORY},
+    [FAULT_DOUBLE_FREE] = {"double-free", "the same block is freed twice", IN_MEMORY},
+    [FAULT_BAD_FREE] = {"bad-free", "free is given a pointer that malloc did not return",
+                        IN_MEMORY},
+    [FAULT_BAD_DELETE] = {"new-delete-type-mismatch", BAD_USE, IN_MEMORY},
+    [FAULT_NEGATIVE_SIZE] = {"negative-size-param", "a function is given a negative size",
+                             IN_MEMORY},
+    [FAULT_MEMCPY_OVERLAP] = {"memcpy-param-overlap", OVERLAP, IN_MEMORY},
+    [FAULT_STRCPY_OVERLAP] = {"strcpy-param-overlap", OVERLAP, IN_MEMORY},
+    [FAULT_STRNCPY_OVERLAP] = {"strncpy-param-overlap", OVERLAP, IN_MEMORY},
+    [FAULT_STRCAT_OVERLAP] = {"strcat-param-overlap", OVERLAP, IN_MEMORY},
+    [FAULT_STRNCAT_OVERLAP] = {"strncat-param-overlap", OVERLAP, IN_MEMORY},
+    [FAULT_STACK_OVERFLOW] = {"stack-overflow",
+                              "recursion that is too deep or never ends, or a huge local array",
+                              NOT_IN_MEMORY},
+    [FAULT_OUT_OF_MEMORY] = {"out-of-memory", "more memory is asked for than there is",
+                             NOT_IN_MEMORY},
+    [FAULT_SEGV] = {"SEGV", "a pointer or index that leads nowhere", IN_MEMORY},
+    [FAULT_BUS] = {"BUS", BAD_USE, IN_MEMORY},
+    [FAULT_ABRT] = {"ABRT", "the program aborted: a failed assert, or an uncaught exception",
+                    NOT_IN_MEMORY},
+    [FAULT_FPE] = {"FPE", "an integer division by zero", NOT_IN_MEMORY},
+    [FAULT_ILL] = {"ILL", "an illegal instruction", NOT_IN_MEMORY},
+    [FAULT_OTHER_MEMORY] = {"memory-error", BAD_USE, IN_MEMORY},
+    [FAULT_UNSET_MEMORY] = {"uninitialised-memory",
+                            "the answer changes with the build, so it probably reads memory that "
+                            "was never set",
+                            IN_MEMORY},
+    [FAULT_EXCEPTION] = {"error", "an exception that was not caught", NOT_IN_MEMORY},
+};
 
 // UBSan reports a sentence, and its kind is told by the first of these phrases that is in it.
-static const struct undefined_kind {
-    const char *phrase, *kind;
+static const struct undefined_phrase {
+    const char *phrase;
+    enum fault_kind kind;
     enum severity severity;
-    const char *meaning;
-} undefined_kinds[] = {
-    {"signed integer overflow", "signed-integer-overflow", SEVERITY_WRONG,
-     "a result is too large for its integer type"},
-    {"negation of", "signed-integer-overflow", SEVERITY_WRONG,
-     "a result is too large for its integer type"},
-    {"division by zero", "division-by-zero", SEVERITY_GRAVE, "an integer division by zero"},
-    {"out of bounds", "index-out-of-bounds", SEVERITY_GRAVE, "an index outside an array"},
-    {"null pointer passed", "null-pointer", SEVERITY_WRONG, "a function is given a null pointer"},
-    {"null pointer", "null-pointer", SEVERITY_GRAVE, "a null pointer is used"},
-    {"shift exponent", "bad-shift", SEVERITY_WRONG, "a shift by more bits than the type has"},
-    {"left shift of 1 by", "bad-shift", SEVERITY_HARMLESS, "a shift into the sign bit"},
-    {"shift of negative", "bad-shift", SEVERITY_HARMLESS, "a shift of a negative number"},
-    {"shift", "bad-shift", SEVERITY_WRONG, "a shift that loses bits"},
-    {"misaligned", "misaligned-pointer", SEVERITY_HARMLESS, "a misaligned pointer is used"},
-    {"variable length array", "bad-array-size", SEVERITY_WRONG,
-     "an array is declared with a size that is not positive"},
-    {"without returning a value", "missing-return", SEVERITY_GRAVE,
-     "a function ends without returning a value"},
-    {"", "undefined-behaviour", SEVERITY_WRONG, "the behaviour is undefined"},
+    const char *meaning; // or NULL for the kind's own
+} undefined_phrases[] = {
+    {"signed integer overflow", FAULT_INTEGER_OVERFLOW, SEVERITY_WRONG, NULL},
+    {"negation of", FAULT_INTEGER_OVERFLOW, SEVERITY_WRONG, NULL},
+    {"division by zero", FAULT_DIVISION_BY_ZERO, SEVERITY_GRAVE, NULL},
+    {"out of bounds", FAULT_INDEX, SEVERITY_GRAVE, NULL},
+    {"null pointer passed", FAULT_NULL_POINTER, SEVERITY_WRONG,
+     "a function is given a null pointer"},
+    {"null pointer", FAULT_NULL_POINTER, SEVERITY_GRAVE, NULL},
+    {"shift exponent", FAULT_SHIFT, SEVERITY_WRONG, "a shift by more bits than the type has"},
+    {"left shift of 1 by", FAULT_SHIFT, SEVERITY_HARMLESS, "a shift into the sign bit"},
+    {"shift of negative", FAULT_SHIFT, SEVERITY_HARMLESS, "a shift of a negative number"},
+    {"shift", FAULT_SHIFT, SEVERITY_WRONG, NULL},
+    {"misaligned", FAULT_MISALIGNED, SEVERITY_HARMLESS, NULL},
+    {"variable length array", FAULT_ARRAY_SIZE, SEVERITY_WRONG, NULL},
+    {"without returning a value", FAULT_MISSING_RETURN, SEVERITY_GRAVE, NULL},
+    {"", FAULT_UNDEFINED, SEVERITY_WRONG, NULL},
 };
 
-static const struct {
-    const char *kind, *detail;
-} address_kinds[] = {
-    {"heap-buffer-overflow", "an index outside an input row or a block from malloc"},
-    {"stack-buffer-overflow", "an index outside a local array"},
-    {"stack-buffer-underflow", "an index before the start of a local array"},
-    {"dynamic-stack-buffer-overflow", "an index outside a local array"},
-    {"global-buffer-overflow", "an index outside a global array"},
-    {"heap-use-after-free", "memory is used after it was freed"},
-    {"stack-use-after-scope", "a local variable is used after its block ended"},
-    {"double-free", "the same block is freed twice"},
-    {"bad-free", "free is given a pointer that malloc did not return"},
-    {"stack-overflow", "recursion that is too deep or never ends, or a huge local array"},
-    {"SEGV", "a pointer or index that leads nowhere"},
-    {"ABRT", "the program aborted: a failed assert, or an uncaught exception"},
-    {"FPE", "an integer division by zero"},
-};
+// Python's own. A program can give any other name to an exception while it runs.
+static const char *const *const exceptions = WORDS(
+    "ArithmeticError", "AssertionError", "AttributeError", "BlockingIOError", "BrokenPipeError",
+    "BufferError", "EOFError", "Exception", "FileExistsError", "FileNotFoundError",
+    "FloatingPointError", "ImportError", "IndentationError", "IndexError", "IsADirectoryError",
+    "KeyError", "KeyboardInterrupt", "LookupError", "MemoryError", "ModuleNotFoundError",
+    "NameError", "NotADirectoryError", "NotImplementedError", "OSError", "OverflowError",
+    "PermissionError", "RecursionError", "ReferenceError", "RuntimeError", "StopIteration",
+    "SyntaxError", "SystemError", "TabError", "TimeoutError", "TypeError", "UnboundLocalError",
+    "UnicodeDecodeError", "UnicodeEncodeError", "UnicodeError", "ValueError", "ZeroDivisionError");
+
+static const struct wire_answer report_header = {WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
+
+static bool has_report(struct blob records) {
+    AUTO_BUFFER struct buffer header = {0};
+    return blob_read(blob_part(records, 0, sizeof report_header), &header) &&
+           header.length == sizeof report_header &&
+           memcmp(header.data, &report_header, sizeof report_header) == 0;
+}
+
+char *report_of(const struct run *run) {
+    struct buffer text = {0};
+    if (has_report(run->answers) &&
+        !blob_read(blob_part(run->answers, sizeof report_header, report_header.length), &text))
+        buffer_free(&text);
+    return buffer_take(&text);
+}
+
+bool report_is_whole(const char *report) {
+    return strstr(report, "\n" WIRE_REPORT_END "\n");
+}
+
+struct blob records_after_report(struct blob records) {
+    return has_report(records)
+               ? blob_from(records, (int64_t)sizeof report_header + report_header.length)
+               : records;
+}
+
+struct fault fault_make(enum fault_kind kind, const char *detail) {
+    return (struct fault){.id = kind,
+                          .kind = xstrdup(kinds[kind].name),
+                          .name = kinds[kind].name,
+                          .detail = xstrdup(detail ? detail : kinds[kind].meaning),
+                          .meaning = kinds[kind].meaning,
+                          .severity = SEVERITY_GRAVE};
+}
 
 static const char *find_last(const char *text, const char *wanted) {
     const char *last = NULL;
@@ -61,20 +154,22 @@ static const char *find_last(const char *text, const char *wanted) {
     return last;
 }
 
-static struct fault parse_undefined(const char *log, const char *marker) {
-    const char *line = marker, *sentence = marker + strlen(UNDEFINED_MARKER);
-    while (line > log && line[-1] != '\n')
+static struct fault parse_undefined(const char *report, const char *marker) {
+    const char *line = marker, *sentence = marker + strlen(WIRE_UNDEFINED);
+    while (line > report && line[-1] != '\n')
         line--;
-    char *detail = xstrndup(sentence, MIN(strcspn(sentence, "\n"), MAX_DETAIL_BYTES));
-    const struct undefined_kind *known = undefined_kinds;
+    AUTO_FREE char *detail = xstrndup(sentence, MIN(strcspn(sentence, "\n"), MAX_DETAIL_BYTES));
+    *detail = (char)tolower((unsigned char)*detail);
+    const struct undefined_phrase *known = undefined_phrases;
     while (!strstr(detail, known->phrase))
         known++;
-    return (struct fault){.kind = xstrdup(known->kind),
-                          .detail = detail,
-                          .meaning = known->meaning,
-                          .severity = known->severity,
-                          .is_before_start = starts_with(detail, "index -"),
-                          .location = xstrndup(line, marker - line)};
+    struct fault fault = fault_make(known->kind, detail);
+    if (known->meaning)
+        fault.meaning = known->meaning;
+    fault.severity = known->severity;
+    fault.is_before_start = starts_with(detail, "index -");
+    fault.location = xstrndup(line, marker - line);
+    return fault;
 }
 
 static bool starts_in_library(const char *report) {
@@ -82,20 +177,24 @@ static bool starts_in_library(const char *report) {
     return frame && memmem(frame, strcspn(frame, "\n"), "libasan", strlen("libasan"));
 }
 
-static struct fault parse_address(const char *report) {
+static enum fault_kind address_kind(const char *report) {
     const char *summary = strstr(report, "SUMMARY: AddressSanitizer: ");
-    const char *kind = strstr(summary ? summary : report, "Sanitizer: ") + strlen("Sanitizer: ");
-    struct fault fault = {.kind = xstrndup(kind, MIN(strcspn(kind, " :\n"), 40)),
-                          .meaning = "a bad use of memory",
-                          .severity = SEVERITY_GRAVE,
-                          .is_in_library = starts_in_library(report),
-                          .is_before_start = strstr(report, "to the left of") ||
-                                             strstr(report, "bytes before") ||
-                                             strstr(report, "underflows")};
-    for (size_t i = 0; i < COUNT(address_kinds); i++)
-        if (equal(address_kinds[i].kind, fault.kind))
-            fault.meaning = address_kinds[i].detail;
-    fault.detail = xstrdup(fault.meaning);
+    const char *start = strstr(summary ? summary : report, "Sanitizer: ") + strlen("Sanitizer: ");
+    AUTO_FREE char *name = xstrndup(start, strcspn(start, " :\n"));
+    enum fault_kind kind = FAULT_HEAP_OVERRUN;
+    while (kind < FAULT_OTHER_MEMORY && !equal(kinds[kind].name, name))
+        kind++;
+    return kind;
+}
+
+static struct fault parse_address(const char *whole, const char *report) {
+    enum fault_kind kind = address_kind(report);
+    bool is_in_vector = kind == FAULT_ABRT && strstr(whole, "__n < this->size()");
+    struct fault fault = is_in_vector ? fault_make(FAULT_INDEX, "an index outside a vector")
+                                      : fault_make(kind, NULL);
+    fault.is_in_library = starts_in_library(report);
+    fault.is_before_start = strstr(report, "to the left of") || strstr(report, "bytes before") ||
+                            strstr(report, "underflows");
     for (const char *at = report; fault.frames.count < MAX_FRAMES;) {
         AUTO_FREE char *label = xformat(" #%zu 0x", fault.frames.count);
         const char *frame = strstr(at, label);
@@ -108,57 +207,66 @@ static struct fault parse_address(const char *report) {
     return fault;
 }
 
-static struct fault parse_last_report(const char *log) {
-    const char *address = find_last(log, ADDRESS_MARKER);
-    const char *undefined = find_last(log, UNDEFINED_MARKER);
-    if (undefined && (!address || undefined > address))
-        return parse_undefined(log, undefined);
-    return address ? parse_address(address) : (struct fault){0};
-}
-
-static void rename_fault(struct fault *fault, const char *kind, const char *detail) {
-    free(fault->kind);
-    free(fault->detail);
-    fault->kind = xstrdup(kind);
-    fault->detail = xstrdup(detail);
-    fault->meaning = detail;
-}
-
-// The sanitizers print no NUL, but the program may have.
-static const char *last_text(const struct buffer *errors) {
-    const char *last_nul = memrchr(buffer_string(errors), '\0', errors->length);
-    return last_nul ? last_nul + 1 : buffer_string(errors);
-}
-
 struct fault fault_of(const struct run *run) {
     if (run->outcome.ending != ENDED_EXIT || run->outcome.code != WIRE_SANITIZER_STATUS)
         return (struct fault){0};
-    const char *log = last_text(&run->errors);
-    struct fault fault = parse_last_report(log);
-    if (!fault.kind && run->errors_overflowed)
-        rename_fault(&fault, "undefined-behaviour",
-                     "the report was lost among too much output to stderr");
-    if (fault.kind && equal(fault.kind, "ABRT") && strstr(log, "__n < this->size()"))
-        rename_fault(&fault, "index-out-of-bounds", "an index outside a vector");
-    return fault;
+    AUTO_FREE char *report = report_of(run);
+    const char *address = find_last(report, ADDRESS_MARKER);
+    const char *undefined = find_last(report, WIRE_UNDEFINED);
+    if (undefined && (!address || undefined > address))
+        return parse_undefined(report, undefined);
+    return address ? parse_address(report, address) : (struct fault){0};
+}
+
+// Takes `next`.
+static void keep_worse(struct fault *worst, struct fault next, bool only_in_memory) {
+    bool is_worse = next.id && (!worst->id || next.severity > worst->severity) &&
+                    (!only_in_memory || kinds[next.id].sort != NOT_IN_MEMORY);
+    fault_free(is_worse ? worst : &next);
+    if (is_worse)
+        *worst = next;
+}
+
+static struct fault find_worst(const struct run *run, bool only_in_memory) {
+    AUTO_FREE char *report = report_of(run);
+    struct fault worst = {0};
+    for (const char *at = report; (at = strstr(at, WIRE_UNDEFINED)); at++)
+        keep_worse(&worst, parse_undefined(report, at), only_in_memory);
+    keep_worse(&worst, fault_of(run), only_in_memory);
+    return worst;
 }
 
 struct fault worst_fault_of(const struct run *run) {
-    const char *log = last_text(&run->errors);
-    struct fault worst = {0};
-    for (const char *at = log; (at = strstr(at, UNDEFINED_MARKER)); at++) {
-        struct fault next = parse_undefined(log, at);
-        bool is_worse = !worst.kind || next.severity > worst.severity;
-        fault_free(is_worse ? &worst : &next);
-        if (is_worse)
-            worst = next;
+    return find_worst(run, false);
+}
+
+struct fault memory_fault_of(const struct run *run) {
+    return find_worst(run, true);
+}
+
+struct fault fault_of_traceback(const struct program *program, const struct source *source,
+                                const struct run *run) {
+    AUTO_FREE char *type = NULL;
+    AUTO_FREE char *said = NULL;
+    struct place place = {0};
+    if (!program_read_traceback(program, source, &run->errors, &type, &said, &place))
+        return (struct fault){0};
+    const char *const *known = exceptions;
+    while (*known && !equal(*known, type))
+        known++;
+    AUTO_FREE char *detail = *known ? xstrdup(said) : xformat("%s: %s", type, said);
+    struct fault fault = fault_make(FAULT_EXCEPTION, detail);
+    if (*known) {
+        fault.name = *known;
+        free(fault.kind);
+        fault.kind = xstrdup(*known);
     }
-    if (worst.severity == SEVERITY_GRAVE)
-        return worst;
-    struct fault fatal = fault_of(run);
-    bool is_worse = fatal.kind && (!worst.kind || fatal.severity > worst.severity);
-    fault_free(is_worse ? &worst : &fatal);
-    return is_worse ? fatal : worst;
+    AUTO_FREE char *line = source_line_in(source, place.file, place.line);
+    if (line)
+        fault.place = place;
+    else
+        free(place.file);
+    return fault;
 }
 
 bool fault_place(struct fault *fault, const struct program *sanitized, const struct source *source,
@@ -174,7 +282,11 @@ bool fault_is_deep(const struct fault *fault) {
 }
 
 bool fault_may_be_overhead(const struct fault *fault) {
-    return equal(fault->kind, "stack-overflow") || equal(fault->kind, "out-of-memory");
+    return fault->id == FAULT_STACK_OVERFLOW || fault->id == FAULT_OUT_OF_MEMORY;
+}
+
+bool fault_is_overrun(const struct fault *fault) {
+    return kinds[fault->id].sort == OVERRUN;
 }
 
 void fault_free(struct fault *fault) {

@@ -11,7 +11,11 @@ int __judge_call_number;
 
 static char buffer[32 * 1024];
 static size_t buffered;
+#ifdef JUDGE_WATCHED
+static off_t record_start = sizeof(struct wire_answer) + WIRE_REPORT_BYTES;
+#else
 static off_t record_start;
+#endif
 static size_t written; // of this record's value
 
 static bool write_record(enum wire_record kind, char *rest, size_t length) {

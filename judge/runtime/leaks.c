@@ -2,12 +2,16 @@
 // each allocator to one of the functions below, which record the block and the caller. Every call
 // of free and realloc, the driver's and the C library's too, goes through the linker's --wrap.
 #define _GNU_SOURCE
+#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <unistd.h>
+#include <wchar.h>
+
+#include "report.h"
+#include "wire.h"
 
 #define BUCKETS (1U << 18)
 #define MAX_SITES 512
@@ -83,6 +87,21 @@ void *__judge_tracked_aligned_alloc(size_t alignment, size_t size) {
     return track(aligned_alloc(alignment, size), CALLER);
 }
 
+void *__judge_tracked_memalign(size_t alignment, size_t size) {
+    return track(memalign(alignment, size), CALLER);
+}
+
+int __judge_tracked_posix_memalign(void **block, size_t alignment, size_t size) {
+    int failure = posix_memalign(block, alignment, size);
+    if (!failure)
+        track(*block, CALLER);
+    return failure;
+}
+
+void *__judge_tracked_valloc(size_t size) {
+    return track(valloc(size), CALLER);
+}
+
 void *__judge_tracked_realloc(void *block, size_t size) {
     return resize(block, size, CALLER);
 }
@@ -97,6 +116,10 @@ char *__judge_tracked_strdup(const char *string) {
 
 char *__judge_tracked_strndup(const char *string, size_t length) {
     return track(strndup(string, length), CALLER);
+}
+
+wchar_t *__judge_tracked_wcsdup(const wchar_t *string) {
+    return track(wcsdup(string), CALLER);
 }
 
 static ssize_t read_line(char **line, size_t *size, int end, FILE *file, const void *caller) {
@@ -115,37 +138,56 @@ ssize_t __judge_tracked_getdelim(char **line, size_t *size, int end, FILE *file)
     return read_line(line, size, end, file, CALLER);
 }
 
-int __judge_tracked_asprintf(char **string, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
+static int print_to_block(char **string, const char *format, va_list arguments,
+                          const void *caller) {
     int length = vasprintf(string, format, arguments);
-    va_end(arguments);
     if (length >= 0)
-        track(*string, CALLER);
+        track(*string, caller);
     return length;
 }
 
-// These two are C++'s new and new[]. Its delete calls free.
-static void *allocate_or_abort(size_t size, const void *caller) {
-    void *block = malloc(size ? size : 1);
+int __judge_tracked_vasprintf(char **string, const char *format, va_list arguments) {
+    return print_to_block(string, format, arguments, CALLER);
+}
+
+int __judge_tracked_asprintf(char **string, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    int length = print_to_block(string, format, arguments, CALLER);
+    va_end(arguments);
+    return length;
+}
+
+// The rest are the forms of C++'s new and new[]. Its delete calls free.
+static void *allocate(size_t size, size_t alignment, const void *caller) {
+    return track(memalign(alignment, size ? size : 1), caller);
+}
+
+static void *or_abort(void *block) {
     if (!block)
         abort();
-    return track(block, caller);
+    return block;
 }
 
-void *__judge_tracked__Znwm(size_t size) {
-    return allocate_or_abort(size, CALLER);
-}
+#define TRACKED_NEW(symbol)                                                                        \
+    void *__judge_tracked_##symbol(size_t size) {                                                  \
+        return or_abort(allocate(size, 1, CALLER));                                                \
+    }                                                                                              \
+    void *__judge_tracked_##symbol##St11align_val_t(size_t size, size_t alignment) {               \
+        return or_abort(allocate(size, alignment, CALLER));                                        \
+    }                                                                                              \
+    void *__judge_tracked_##symbol##RKSt9nothrow_t(size_t size) {                                  \
+        return allocate(size, 1, CALLER);                                                          \
+    }                                                                                              \
+    void *__judge_tracked_##symbol##St11align_val_tRKSt9nothrow_t(size_t size, size_t alignment) { \
+        return allocate(size, alignment, CALLER);                                                  \
+    }
+TRACKED_NEW(_Znwm)
+TRACKED_NEW(_Znam)
 
-void *__judge_tracked__Znam(size_t size) {
-    return allocate_or_abort(size, CALLER);
-}
-
-// It runs after the student's own destructors. lang/native/inspect.c reads the line.
-__attribute__((destructor(101))) static void report_leaks(void) {
+void __judge_report_leaks(void) {
     static const void *sites[MAX_SITES];
-    static char line[32 + 20 * MAX_SITES] = "\n__judge_leaks";
-    size_t count = 0, length = strlen(line);
+    size_t count = 0;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
         for (const struct record *record = records[bucket]; record; record = record->next) {
             size_t known = 0;
@@ -157,7 +199,5 @@ __attribute__((destructor(101))) static void report_leaks(void) {
     }
     // A return address belongs to the instruction after the call, which may be on the next line.
     for (size_t i = 0; i < count; i++)
-        length += snprintf(line + length, sizeof line - length, " %p", (const char *)sites[i] - 1);
-    line[length++] = '\n';
-    (void)!write(STDERR_FILENO, line, length);
+        __judge_report_address(WIRE_LEAKED, (const char *)sites[i] - 1);
 }

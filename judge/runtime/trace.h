@@ -63,7 +63,7 @@ extern __judge_size __judge_heap(void) __asm__("__sanitizer_get_current_allocate
 extern int
 __judge_install(void (*)(const void *, __judge_size),
                 void (*)(const void *)) __asm__("__sanitizer_install_malloc_and_free_hooks");
-extern long __judge_write(int, const void *, __judge_size) __asm__("write");
+extern void __judge_tell(const char *) __asm__("__judge_report");
 static __judge_size __judge_heap_limit = ~(__judge_size)0;
 /* The sanitizer counts what was asked for, but the judged program's malloc takes more. */
 #define __JUDGE_BLOCK_OVERHEAD 24
@@ -75,7 +75,7 @@ __JUDGE_HELPER void __judge_request(__judge_size __size) {
         __used += (__judge_size)__judge_blocks * __JUDGE_BLOCK_OVERHEAD;
     if (__size <= __judge_heap_limit && __used <= __judge_heap_limit)
         return;
-    __judge_write(2, "__judge_heap_is_full\n", 21);
+    __judge_tell("__judge_heap_is_full\n");
     __builtin_abort();
 }
 

@@ -19,6 +19,10 @@
 // they are the count of calls, and for each the method's index in 4 bytes and then its result.
 // A result that has no spelling, such as a list with a cycle, gets a complaint instead, and the
 // driver then exits with status 0. Stray bytes may follow the last record.
+//
+// In a build that is watched, be it a function or a program, the first record is the report. It has
+// room for WIRE_REPORT_BYTES, and holds text up to its first NUL: what the sanitizers say, and
+// lines that start with the words below. It is whole only if it has the line WIRE_REPORT_END.
 #pragma once
 
 #include <stdint.h>
@@ -32,6 +36,13 @@
 // How a sanitizer build exits once it has reported a fault.
 #define WIRE_SANITIZER_STATUS 86
 
+#define WIRE_REPORT_BYTES (128 * 1024)
+#define WIRE_REPORT_END "the report is whole"
+// It stands between UBSan's "FILE:LINE" and its sentence.
+#define WIRE_UNDEFINED ": undefined: "
+// An address follows: of a call whose block was never freed.
+#define WIRE_LEAKED "leaked "
+
 enum wire_children {
     WIRE_LEFT = 1,
     WIRE_RIGHT = 2,
@@ -41,6 +52,7 @@ enum wire_record {
     WIRE_VALUE,
     // A clause in printable ASCII with no full stop: "the returned list has a cycle".
     WIRE_COMPLAINT,
+    WIRE_REPORT,
 };
 
 struct wire_input {

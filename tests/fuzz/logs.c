@@ -11,7 +11,12 @@
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_RUN struct run run = {.outcome = {.ending = ENDED_EXIT, .code = WIRE_SANITIZER_STATUS}};
     buffer_add_bytes(&run.errors, data, size);
-    struct fault fault = fault_of(&run);
+    const struct wire_answer header = {WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
+    AUTO_BUFFER struct buffer report = {0};
+    buffer_add_bytes(&report, &header, sizeof header);
+    buffer_add_bytes(&report, data, size);
+    run.answers = blob_of_buffer(&report);
+    struct fault fault = worst_fault_of(&run);
     fault_free(&fault);
     run.outcome = (struct outcome){.ending = ENDED_SIGNAL, .code = SIGABRT};
     free(describe_ending(&run, &(struct limits){0}, true));

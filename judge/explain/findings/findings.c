@@ -20,7 +20,7 @@ static bool line_uses(const struct code *code, size_t line, const struct variabl
 
 static void check_terminator(const struct code *code, size_t line, const struct fault *fault,
                              struct findings *findings) {
-    if (!fault->is_in_library || !ends_with(fault->kind, "-buffer-overflow"))
+    if (!fault->is_in_library || !fault_is_overrun(fault))
         return;
     for (size_t at = line; line && code_same_line(code, line, at); at++) {
         AUTO_FREE char *format =
@@ -42,7 +42,8 @@ static void check_terminator(const struct code *code, size_t line, const struct 
 }
 
 static bool is_wild_pointer(const struct fault *fault) {
-    return is_one_of(fault->kind, WORDS("SEGV", "null-pointer", "stack-use-after-scope"));
+    return fault->id == FAULT_SEGV || fault->id == FAULT_NULL_POINTER ||
+           fault->id == FAULT_USE_AFTER_SCOPE;
 }
 
 static bool is_ever_set(const struct code *code, const struct variable *variable) {
@@ -102,13 +103,13 @@ static void doubt(const struct code *code, struct finding *finding, size_t line)
 
 static void weigh_fault(const struct code *code, const struct fault *fault,
                         struct findings *findings) {
-    if (!fault->kind || fault->severity < SEVERITY_GRAVE)
+    if (!fault->id || fault->severity < SEVERITY_GRAVE)
         return;
     size_t line = code_line_start(code, fault->place.file, fault->place.line);
     bool is_explained = false;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
-        if (finding->kind == FINDING_ALLOCATION_SIZE && equal(fault->kind, "heap-buffer-overflow"))
+        if (finding->kind == FINDING_ALLOCATION_SIZE && fault->id == FAULT_HEAP_OVERRUN)
             finding->confidence = MAX(finding->confidence, CONFIDENCE_LIKELY);
         if (fault->is_incidental)
             continue;

@@ -53,7 +53,7 @@ static struct array largest_array(const struct subject *subject, const struct fa
 // A local array whose size is known only when it is declared, on the line where the stack ran out.
 static size_t variable_length_array(const struct code *code, const struct fault *fault) {
     size_t line = code_line_start(code, fault->place.file, fault->place.line);
-    if (!line || !equal(fault->kind, "stack-overflow") || fault_is_deep(fault))
+    if (!line || fault->id != FAULT_STACK_OVERFLOW || fault_is_deep(fault))
         return 0;
     for (size_t i = 0; i < code->variable_count; i++) {
         const struct variable *variable = &code->variables[i];
@@ -83,9 +83,9 @@ static void check_stack(const struct subject *subject, struct fault *fault,
                     name, size, (long long)(stack_bytes / MIB));
     finding->evidence = EVIDENCE_REPAIRS;
     fault_free(fault);
-    *fault = (struct fault){.kind = xstrdup("stack-overflow"),
-                            .detail = xformat("the local array %s does not fit on the stack", name),
-                            .place = {.file = xstrdup(finding->file), .line = finding->line}};
+    AUTO_FREE char *detail = xformat("the local array %s does not fit on the stack", name);
+    *fault = fault_make(FAULT_STACK_OVERFLOW, detail);
+    fault->place = (struct place){xstrdup(finding->file), finding->line};
 }
 
 static bool check_memory(struct subject *subject, struct findings *findings, struct error *error) {
@@ -93,7 +93,7 @@ static bool check_memory(struct subject *subject, struct findings *findings, str
     long long limit_mib = subject->solution.limits.memory_bytes / MIB;
     struct array array = largest_array(subject, NULL);
     size_t request = 0;
-    if (sandbox_landlock_abi() && !trace_heap(subject, &request, error))
+    if (!trace_heap(subject, &request, error))
         return false;
     struct finding *finding;
     if (request) {
@@ -158,7 +158,7 @@ bool find_in_resources(struct subject *subject, struct fault *fault, struct find
     enum verdict verdict = subject->failure->verdict;
     if (verdict == VERDICT_SV)
         check_blocked_call(subject, findings);
-    bool may_be_stack = !fault->kind || is_one_of(fault->kind, WORDS("stack-overflow", "SEGV"));
+    bool may_be_stack = !fault->id || fault->id == FAULT_STACK_OVERFLOW || fault->id == FAULT_SEGV;
     if (verdict == VERDICT_RTE && subject->failure->response.run.outcome.ending == ENDED_SIGNAL &&
         may_be_stack)
         check_stack(subject, fault, findings);

@@ -183,11 +183,11 @@ static bool run_padded(const struct subject *subject, struct program padded, str
 
 // The blocks that the driver passes to a function get no padding, and nor does any array's start.
 static bool can_pad(const struct subject *subject, const struct fault *fault) {
-    if (!fault->kind || fault->is_before_start || subject->code.source->language->id != LANGUAGE_C)
+    if (!fault->id || fault->is_before_start || subject->code.source->language->id != LANGUAGE_C)
         return false;
-    if (equal(fault->kind, "heap-buffer-overflow"))
+    if (fault->id == FAULT_HEAP_OVERRUN)
         return subject->solution.program->form == FORM_PROGRAM;
-    return ends_with(fault->kind, "-buffer-overflow") || equal(fault->kind, "index-out-of-bounds");
+    return fault_is_overrun(fault) || fault->id == FAULT_INDEX;
 }
 
 bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error) {
@@ -259,8 +259,8 @@ static bool has_huge_number(const struct subject *subject, struct blob answer) {
 
 bool trace_overflow(struct subject *subject, struct fault *fault, struct error *error) {
     const struct judgement *failure = subject->failure;
-    if (!fault->kind || failure->verdict != VERDICT_WA ||
-        !is_one_of(fault->kind, WORDS("signed-integer-overflow", "bad-shift")))
+    if (failure->verdict != VERDICT_WA ||
+        (fault->id != FAULT_INTEGER_OVERFLOW && fault->id != FAULT_SHIFT))
         return true;
     if (has_huge_number(subject, subject->failing_case->answer) ||
         has_huge_number(subject, failure->response.answer))
@@ -312,7 +312,8 @@ bool trace_heap(struct subject *subject, size_t *at, struct error *error) {
     AUTO_RESPONSE struct response response = {0};
     if (!solution_run(&solution, subject->failing_case, NULL, &response, error))
         return false;
-    if (!strstr(buffer_string(&response.run.errors), "__judge_heap_is_full"))
+    AUTO_FREE char *report = report_of(&response.run);
+    if (!strstr(report, "__judge_heap_is_full"))
         return true;
     AUTO_FAULT struct fault fault = fault_of(&response.run);
     if (!fault_place(&fault, solution.program, source, error))

@@ -129,8 +129,8 @@ static const struct translation {
     const char *message;
     void (*repair)(const struct code *code, size_t at, struct patch *repair);
 } translations[] = {
-    {WORDS("'X<=Y<=Z'", "with boolean expression is always"), FINDING_CHAINED_COMPARISON,
-     CONFIDENCE_CERTAIN,
+    {WORDS("'X<=Y<=Z'", "chained comparison", "with boolean expression is always"),
+     FINDING_CHAINED_COMPARISON, CONFIDENCE_CERTAIN,
      "`a < b < c` compares the result of `a < b`, which is 0 or 1, with `c`. Write two "
      "comparisons, and join them with `&&`.",
      repair_chain},

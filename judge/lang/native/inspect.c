@@ -4,9 +4,10 @@
 #include "lang/native/call_graph.h"
 #include "lang/native/log.h"
 #include "lang/native/native.h"
+#include "runtime/wire.h"
 
 #define GRAPH_LIMIT (64 * MIB)
-#define LEAKS_MARK "\n__judge_leaks"
+#define MAX_ADDRESSES 4096
 
 static bool build_for(enum inspection inspection, const struct source *source,
                       const struct compile_options *options, struct project *project,
@@ -69,25 +70,41 @@ static int compare_places(const void *a, const void *b) {
     return strverscmp(*(char *const *)a, *(char *const *)b);
 }
 
+// The addresses that follow `word` in a report. They are spelt anew, since they go into a command.
+static struct strings reported_addresses(const char *report, const char *word) {
+    struct strings addresses = {0};
+    for (const char *at = report; addresses.count < MAX_ADDRESSES && (at = strstr(at, word));) {
+        at += strlen(word);
+        strings_take(&addresses, xformat("0x%llx", strtoull(at, NULL, 16)));
+    }
+    return addresses;
+}
+
+// `lines` is what native_symbolize gives for one address.
+static bool is_in_others_code(const char *lines, const struct build_recipe *recipe,
+                              const struct language *language) {
+    struct place place = {0};
+    if (source_find_place(recipe_provided(recipe, language), lines, strlen(lines), &place)) {
+        free(place.file);
+        return true;
+    }
+    return strstr(lines, "\n/") || strstr(lines, PROVIDED_FOLDER) || strstr(lines, "__unit.");
+}
+
 bool inspect_leaks(const struct program *program, const struct source *source,
-                   const struct buffer *errors, struct strings *places, struct error *error) {
-    const char *text = buffer_string(errors), *end = text + errors->length, *report = NULL;
-    for (const char *at = text; (at = memmem(at, end - at, LEAKS_MARK, strlen(LEAKS_MARK))); at++)
-        report = at + strlen(LEAKS_MARK);
-    AUTO_STRINGS struct strings words = {0};
-    AUTO_STRINGS struct strings addresses = {0};
-    strings_split(&words, report ? report : "", " \n");
-    // The program could have printed these itself, and they go into a command.
-    for (size_t i = 0; i < words.count; i++)
-        strings_take(&addresses, xformat("0x%llx", strtoull(words.items[i], NULL, 16)));
+                   const struct build_recipe *recipe, const char *report, struct strings *places,
+                   bool *are_all_placed, struct error *error) {
+    AUTO_STRINGS struct strings addresses = reported_addresses(report, WIRE_LEAKED);
     AUTO_STRINGS struct strings lines = {0};
-    if (addresses.count && addresses.count <= KIB &&
-        !native_symbolize(program, &addresses, NULL, &lines, error))
+    if (addresses.count && !native_symbolize(program, &addresses, NULL, &lines, error))
         return false;
+    *are_all_placed = true;
     for (size_t i = 0; i < lines.count; i++) {
         struct place place = {0};
-        if (!source_find_place(source, lines.items[i], strlen(lines.items[i]), &place))
+        if (!source_find_place(source, lines.items[i], strlen(lines.items[i]), &place)) {
+            *are_all_placed &= is_in_others_code(lines.items[i], recipe, source->language);
             continue;
+        }
         AUTO_FREE char *file = place.file;
         AUTO_FREE char *named = xformat("%s:%d", file, place.line);
         if (!strings_contain(places, named))

@@ -1,6 +1,7 @@
 #include "lang/native/link.h"
 
 #include <fcntl.h>
+#include <fnmatch.h>
 
 #include "base/files.h"
 
@@ -44,14 +45,20 @@ static bool has_spare_main(const struct link *link, size_t index) {
     return false;
 }
 
+// With or without an alignment, and std::nothrow.
+static bool is_standard_new(const char *symbol) {
+    return fnmatch("_Zn[wa]m?(St11align_val_t)?(RKSt9nothrow_t)", symbol, FNM_EXTMATCH) == 0;
+}
+
 // runtime/leaks.c has a function for each, with this prefix, that records where it was called.
 static void add_tracked_allocators(const struct linked_object *object, const struct link *link,
                                    struct buffer *renames) {
-    for (const char *const *name =
-             WORDS("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "strdup",
-                   "strndup", "getline", "getdelim", "asprintf", "_Znwm", "_Znam");
-         *name; name++)
-        if (symbols_contain(&object->facts->undefined, *name) &&
+    const char *const *allocators =
+        WORDS("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "memalign",
+              "posix_memalign", "valloc", "strdup", "strndup", "wcsdup", "getline", "getdelim",
+              "asprintf", "vasprintf");
+    for (const char *const *name = strings_words(&object->facts->undefined); *name; name++)
+        if ((is_one_of(*name, allocators) || is_standard_new(*name)) &&
             !symbols_contain(&link->plain_names, *name))
             buffer_printf(renames, "%s __judge_tracked_%s\n", *name, *name);
 }

@@ -232,6 +232,11 @@ static void describe_success(struct project *project, const struct source *sourc
 
 bool native_compile(const struct source *source, const struct compile_options *options,
                     struct compilation *compilation, struct error *error) {
+    if (options->sanitize && !sandbox_landlock_abi()) {
+        compilation->is_unavailable = true;
+        compilation->message = xstrdup("the sanitizers need Landlock, which this host lacks");
+        return true;
+    }
     AUTO_PROJECT struct project project = {0};
     if (!project_build(source, options, &project, error))
         return false;

@@ -16,20 +16,26 @@ EMBED(runtime_answer, "judge/runtime/answer.c");
 EMBED(runtime_wire, "judge/runtime/wire.h");
 EMBED(runtime_leniency, "judge/runtime/leniency.h");
 EMBED(runtime_leaks, "judge/runtime/leaks.c");
+EMBED(runtime_report, "judge/runtime/report.c");
+EMBED(runtime_report_header, "judge/runtime/report.h");
 EMBED(runtime_abi, "judge/runtime/abi.h");
 
 #define MANIFEST "toolchain.json"
 #define SANITIZERS "-fsanitize=address,undefined"
 #define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
 #define START_LIBRARY ("-l:" START_FILE)
+// What runtime/report.c needs.
+#define WATCHED_RUNTIME "-DJUDGE_WATCHED", "-xc", "report.c"
+#define WATCHED_LINK "-Wl,--wrap=_exit,--wrap=_Exit"
 // Checking what the sanitizers' own libraries need would take half of the link's time.
-#define SANITIZED_LINK SANITIZERS, "-no-pie", "-Wl,--allow-shlib-undefined"
+#define SANITIZED_LINK SANITIZERS, WATCHED_LINK, "-no-pie", "-Wl,--allow-shlib-undefined"
 #define STATIC_LINK "-static", "-no-pie"
 
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
 static const char *const *const common_flags =
     WORDS("-DONLINE_JUDGE", "-fno-pie", "-fno-common", "-fsigned-char", "-fstack-protector-strong",
-          "-U_FORTIFY_SOURCE", "-fmax-errors=10", "-fdiagnostics-color=never");
+          "-fno-stack-clash-protection", "-U_FORTIFY_SOURCE", "-fmax-errors=10",
+          "-fdiagnostics-color=never");
 
 // Linking these ahead of time leaves the link of a submission little to search for.
 #define PRELINKED                                                                                  \
@@ -46,11 +52,11 @@ static const struct purpose {
                      .link_flags = WORDS(STATIC_LINK, "-s")},
     [BUILD_SANITIZED] = {.flags = WORDS(SANITIZERS, "-fno-sanitize-recover=all", DEBUGGABLE,
                                         "-D_GLIBCXX_ASSERTIONS"),
-                         .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
+                         .runtime_flags = WORDS(WATCHED_RUNTIME, "-DJUDGE_SANITIZED"),
                          .link_flags = WORDS(SANITIZED_LINK),
                          .is_sanitized = true},
     [BUILD_RECOVERING] = {.flags = WORDS(SANITIZERS, DEBUGGABLE, "-D_GLIBCXX_ASSERTIONS"),
-                          .runtime_flags = WORDS("-DJUDGE_SANITIZED"),
+                          .runtime_flags = WORDS(WATCHED_RUNTIME, "-DJUDGE_SANITIZED"),
                           .link_flags = WORDS(SANITIZED_LINK),
                           .is_sanitized = true},
     // Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
@@ -63,8 +69,10 @@ static const struct purpose {
                         .link_flags = WORDS(STATIC_LINK, "-s")},
     // The C library is not linked ahead of time, since its own calls must be wrapped too.
     [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
-                     .runtime_flags = WORDS("-x", "c", "leaks.c", "-static", START_LIBRARY),
-                     .link_flags = WORDS(STATIC_LINK, "-Wl,--wrap=free,--wrap=realloc")},
+                     .runtime_flags =
+                         WORDS(WATCHED_RUNTIME, "-xc", "leaks.c", "-static", START_LIBRARY),
+                     .link_flags =
+                         WORDS(STATIC_LINK, WATCHED_LINK, "-Wl,--wrap=free,--wrap=realloc")},
 };
 
 // A request, worked out.
@@ -173,6 +181,8 @@ static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
         {.name = "abi.h", .text = runtime_abi, .is_kept = true},
         {.name = "driver.c", .text = runtime_driver},
         {.name = "leaks.c", .text = runtime_leaks},
+        {.name = "report.c", .text = runtime_report},
+        {.name = "report.h", .text = runtime_report_header},
         {.name = "driver.h", .text = runtime_driver_header},
         {.name = "input.c", .text = runtime_input},
         {.name = "answer.c", .text = runtime_answer},

@@ -4,6 +4,7 @@
 
 #include "base/json.h"
 #include "base/utf8.h"
+#include "run/sanitizer.h"
 #include "runtime/wire.h"
 #include "value/codec.h"
 
@@ -24,6 +25,7 @@ bool answer_from_record(const struct signature *signature, struct blob *records,
                         struct answer *answer) {
     struct wire_answer head;
     AUTO_BUFFER struct buffer bytes = {0};
+    *records = records_after_report(*records);
     if (!blob_read(blob_part(*records, 0, sizeof head), &bytes))
         return false;
     if (bytes.length < sizeof head)

@@ -1,0 +1,102 @@
+// Linked into each build that is watched while it runs. What is seen goes to the judge in the
+// report that wire.h describes, since standard error is the student's to print on and to close.
+#define _GNU_SOURCE
+#include "report.h"
+
+#include <errno.h>
+#include <stdbool.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <sys/syscall.h>
+#include <unistd.h>
+
+#include "wire.h"
+
+#pragma weak __judge_report_leaks
+
+static bool is_incomplete;
+
+// A sanitizer may be in the middle of its report, so its own pwrite is passed by.
+static bool write_at(const void *bytes, size_t length, size_t offset) {
+    return syscall(SYS_pwrite64, WIRE_ANSWERS, bytes, length, offset) == (long)length;
+}
+
+void __judge_report(const char *text) {
+    static const struct wire_answer header = {WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
+    static size_t used;
+    int students_errno = errno;
+    size_t length = strlen(text);
+    if (length < WIRE_REPORT_BYTES - used && write_at(&header, sizeof header, 0) &&
+        write_at(text, length, sizeof header + used))
+        used += length;
+    else
+        is_incomplete = true;
+    errno = students_errno;
+}
+
+void __judge_report_address(const char *word, const void *address) {
+    char line[64];
+    snprintf(line, sizeof line, "%s%p\n", word, address);
+    __judge_report(line);
+}
+
+// It runs after the student's own destructors.
+__attribute__((destructor(101))) static void end_report(void) {
+    static bool has_ended;
+    if (has_ended)
+        return;
+    has_ended = true;
+    if (__judge_report_leaks)
+        __judge_report_leaks();
+    if (!is_incomplete)
+        __judge_report("\n" WIRE_REPORT_END "\n");
+}
+
+__attribute__((constructor(101))) static void end_report_at_quick_exit(void) {
+    at_quick_exit(end_report);
+}
+
+// These ways out run no destructor. The linker's --wrap leads them here.
+#define ENDS_REPORT(name)                                                                          \
+    _Noreturn void __real_##name(int status);                                                      \
+    _Noreturn void __wrap_##name(int status) {                                                     \
+        end_report();                                                                              \
+        __real_##name(status);                                                                     \
+    }
+ENDS_REPORT(_exit)
+ENDS_REPORT(_Exit)
+
+#ifdef JUDGE_SANITIZED
+void __asan_set_error_report_callback(void (*callback)(const char *report));
+void __ubsan_get_current_report_data(const char **kind, const char **message, const char **file,
+                                     unsigned *line, unsigned *column, char **address);
+
+// UBSan calls this for each fault.
+void __ubsan_on_report(void) {
+    const char *kind, *message, *file;
+    unsigned line, column;
+    char *address, text[1024];
+    __ubsan_get_current_report_data(&kind, &message, &file, &line, &column, &address);
+    snprintf(text, sizeof text, "\n%.300s:%u" WIRE_UNDEFINED "%.300s\n", file, line, message);
+    __judge_report(text);
+}
+
+// It replaces std::__glibcxx_assert_fail, which would print on standard error.
+void on_assertion(const char *file, int line, const char *function,
+                  const char *condition) __asm__("_ZSt21__glibcxx_assert_failPKciS0_S0_");
+void on_assertion(const char *file, int line, const char *function, const char *condition) {
+    (void)file, (void)line, (void)function;
+    __judge_report(condition ? condition : "");
+    abort();
+}
+#endif
+
+// It runs before any constructor.
+static void start_report(void) {
+    __judge_report("");
+#ifdef JUDGE_SANITIZED
+    __asan_set_error_report_callback(__judge_report);
+#endif
+}
+__attribute__((used, section(".preinit_array"))) static void (*const start)(void) = start_report;
