@@ -6,66 +6,106 @@
 
 #include "base/files.h"
 #include "grading/download/archive.h"
-#include "grading/download/names.h"
+#include "grading/download/owners.h"
 #include "lang/source.h"
 
-// A student's archive, with those inside it, has one allowance; the whole download has another.
 #define MAX_ARCHIVE_BYTES (16 * MIB)
-#define MAX_UNPACKED_BYTES (64 * MIB)
-#define MAX_UNPACKED_ENTRIES 5000
 #define MAX_NESTING 3
-#define MAX_DOWNLOAD_BYTES (2048 * MIB)
-#define MAX_DOWNLOAD_ENTRIES 1000000
-#define MAX_LISTED_ENTRIES 200000
 #define MAX_NAME_BYTES 1024
-#define MAX_LISTED_NAME_BYTES (32 * MIB)
+// gzip cannot shrink anything by more than this.
+#define MAX_COMPRESSION 1100
+#define TAR_HEADER_BYTES 512
 
-struct allowance {
-    int64_t bytes, entries;
+enum resource {
+    BYTES_READ,
+    BYTES_KEPT,
+    ENTRIES_UNPACKED,
+    ENTRIES_LISTED,
+    NAME_BYTES,
+    RESOURCE_COUNT,
 };
 
-// The state of one reading. A function that takes it returns false once it has stopped.
+// One archive, with those inside it, runs out before its student does, and one student long before
+// the download does.
+static const struct limit {
+    int64_t archive, student, download, unit;
+    const char *words;
+} limits[RESOURCE_COUNT] = {
+    [BYTES_READ] = {64 * MIB, 256 * MIB, 2048 * MIB, MIB, "MiB"},
+    [BYTES_KEPT] = {INT64_MAX, 64 * MIB, 2048 * MIB, MIB, "MiB of code"},
+    [ENTRIES_UNPACKED] = {5000, 100000, 1000000, 1, "entries in archives"},
+    [ENTRIES_LISTED] = {INT64_MAX, 20000, 200000, 1, "files and folders"},
+    [NAME_BYTES] = {INT64_MAX, 3 * MIB, 32 * MIB, MIB, "MiB of file names"},
+};
+
+struct account {
+    int64_t spent[RESOURCE_COUNT];
+    const struct limit *passed; // or NULL
+};
+
+// The state of one reading. A function that takes it returns false once an allowance has run out.
 struct intake {
     struct download *download;
-    struct allowance whole, nested;
-    int nesting;        // 0 outside any student's archive
-    bool stopped;       // by an error of the whole download
-    int64_t name_bytes; // of the entries listed
+    struct owners owners;
+    bool is_survey; // the names only go to `owners`, and nothing is read
+    struct account whole, archive, *students;
+    size_t student_count;
+    struct account *student; // whose entry is being read; or NULL
+    json_t *places;          // {OWNER: the index in `students`}
+    json_t *marked;          // the hand-ins that have an entry with PAST_ALLOWANCE
+    int64_t unpackable;      // how many more bytes the download's own archive may unpack to
+    int nesting;             // 0 outside any student's archive
+    bool stopped;            // by an error of the whole download
     struct error *error;
 };
 
-static bool stop(struct intake *intake, const char *excess, int64_t limit) {
-    intake->stopped = true;
-    return fail(intake->error, ERROR_INPUT, "the download holds over %lld %s; grade it in parts",
-                (long long)limit, excess);
+static void intake_free(struct intake *intake) {
+    owners_free(&intake->owners);
+    free(intake->students);
+    json_decref(intake->places);
+    json_decref(intake->marked);
 }
 
-// Draws on the allowances. False if one has run out.
-static bool intake_spend(struct intake *intake, struct allowance cost) {
-    // An entry may declare any size. One that ends a student's allowance is not read at all.
-    int64_t bytes = MIN(MAX(cost.bytes, 0), MAX_DOWNLOAD_BYTES + 1);
-    if (intake->nesting &&
-        ((intake->nested.bytes -= bytes) < 0 || (intake->nested.entries -= cost.entries) < 0))
+static bool stop(struct intake *intake, const struct limit *limit) {
+    intake->stopped = true;
+    return fail(intake->error, ERROR_INPUT, "the download holds over %lld %s; grade it in parts",
+                (long long)(limit->download / limit->unit), limit->words);
+}
+
+static bool charge(struct account *account, enum resource resource, int64_t amount, int64_t most) {
+    if (!account->passed && (account->spent[resource] += amount) > most)
+        account->passed = &limits[resource];
+    return !account->passed;
+}
+
+// What a smaller allowance refuses is not taken, so it costs the larger ones nothing.
+static bool intake_spend(struct intake *intake, enum resource resource, int64_t amount) {
+    const struct limit *limit = &limits[resource];
+    if (intake->nesting && !charge(&intake->archive, resource, amount, limit->archive))
         return false;
-    if ((intake->whole.bytes -= bytes) < 0)
-        return stop(intake, "MiB", MAX_DOWNLOAD_BYTES / MIB);
-    return (intake->whole.entries -= cost.entries) >= 0 ||
-           stop(intake, "entries", MAX_DOWNLOAD_ENTRIES);
+    if (intake->student && !charge(intake->student, resource, amount, limit->student))
+        return false;
+    return charge(&intake->whole, resource, amount, limit->download) || stop(intake, limit);
 }
 
 // The most bytes that are read of a file with this name; 0 if only its name matters.
-static int64_t intake_wants(const char *path) {
+static int64_t intake_wants(const struct intake *intake, const char *path) {
+    if (intake->is_survey)
+        return 0;
     if (name_archive_ending(path))
         return MAX_ARCHIVE_BYTES;
     return name_is_code(path) || name_is_receipt(path) ? SOURCE_LIMIT : 0;
 }
 
 static bool intake_list(struct intake *intake, const char *path, const char *error_text) {
+    if (intake->is_survey) {
+        owners_note(&intake->owners, path);
+        return true;
+    }
+    if (!intake_spend(intake, ENTRIES_LISTED, 1) ||
+        !intake_spend(intake, NAME_BYTES, (int64_t)strlen(path)))
+        return false;
     struct download *download = intake->download;
-    if (download->count == MAX_LISTED_ENTRIES)
-        return stop(intake, "files and folders", MAX_LISTED_ENTRIES);
-    if ((intake->name_bytes += (int64_t)strlen(path)) > MAX_LISTED_NAME_BYTES)
-        return stop(intake, "MiB of file names", MAX_LISTED_NAME_BYTES / MIB);
     struct entry entry = {.path = xstrdup(path),
                           .error_text = error_text ? xstrdup(error_text) : NULL,
                           .arrival = download->count};
@@ -73,9 +113,40 @@ static bool intake_list(struct intake *intake, const char *path, const char *err
     return true;
 }
 
-static bool intake_folder(struct intake *intake, const char *path) {
-    AUTO_FREE char *folder = xformat("%s/", path);
-    return intake_list(intake, folder, NULL);
+// Turns to the student who owns this entry of the download itself. False if their allowance is
+// gone.
+static bool intake_enter(struct intake *intake, const char *path) {
+    intake->student = NULL;
+    if (intake->is_survey || !intake->owners.assignment)
+        return true;
+    AUTO_ORIGIN struct origin owner = owner_of(&intake->owners, path);
+    if (!owner.id)
+        return true;
+    if (!json_object_get(intake->places, owner.id)) {
+        json_object_set_new_nocheck(intake->places, owner.id,
+                                    json_integer((json_int_t)intake->student_count));
+        *PUSH(intake->students, intake->student_count) = (struct account){0};
+    }
+    intake->student =
+        &intake->students[json_integer_value(json_object_get(intake->places, owner.id))];
+    return !intake->student->passed;
+}
+
+// For an entry that could not be taken in. If only its student's allowance is gone, the first such
+// entry of a hand-in says so, and the reading goes on.
+static bool intake_pass_over(struct intake *intake, const char *path) {
+    if (intake->stopped)
+        return false;
+    const struct limit *limit = intake->student->passed;
+    AUTO_ORIGIN struct origin owner = owner_of(&intake->owners, path);
+    AUTO_FREE char *handin = xformat("%s/%s", owner.id, owner.attempt);
+    if (json_object_get(intake->marked, handin))
+        return true;
+    json_object_set_new_nocheck(intake->marked, handin, json_true());
+    AUTO_FREE char *error_text = xformat(PAST_ALLOWANCE " the limit of %lld %s",
+                                         (long long)(limit->student / limit->unit), limit->words);
+    intake->student = NULL;
+    return intake_list(intake, path, error_text);
 }
 
 static void drop_entries(struct download *download, size_t kept) {
@@ -86,6 +157,20 @@ static void drop_entries(struct download *download, size_t kept) {
     }
 }
 
+static void refund_entry(struct account *account, const struct entry *entry) {
+    account->spent[ENTRIES_LISTED]--;
+    account->spent[NAME_BYTES] -= (int64_t)strlen(entry->path);
+}
+
+static void take_back(struct intake *intake, size_t kept) {
+    for (size_t i = kept; i < intake->download->count; i++) {
+        refund_entry(&intake->whole, &intake->download->entries[i]);
+        if (intake->student)
+            refund_entry(intake->student, &intake->download->entries[i]);
+    }
+    drop_entries(intake->download, kept);
+}
+
 static char *unpack(struct intake *intake, struct unpacker *unpacker, const char *folder);
 
 static bool intake_archive(struct intake *intake, const char *path, const struct buffer *bytes) {
@@ -93,29 +178,31 @@ static bool intake_archive(struct intake *intake, const char *path, const struct
     if (intake->nesting == MAX_NESTING)
         return intake_list(intake, path, "is an archive nested more than 3 deep");
     if (intake->nesting++ == 0)
-        intake->nested = (struct allowance){MAX_UNPACKED_BYTES, MAX_UNPACKED_ENTRIES};
+        intake->archive = (struct account){0};
     AUTO_UNPACKER struct unpacker unpacker = {.memory = bytes};
     AUTO_FREE char *error_text = unpack(intake, &unpacker, path);
     intake->nesting--;
     if (intake->stopped)
         return false;
+    AUTO_FREE char *folder = xformat("%s/", path);
     if (!error_text)
-        return intake_folder(intake, path);
-    drop_entries(intake->download, before); // half an archive might hold the wrong version
+        return intake_list(intake, folder, NULL);
+    take_back(intake, before); // half an archive might hold the wrong version
     return intake_list(intake, path, error_text);
 }
 
 // `bytes` may be over the limit, and need then not be the whole file.
 static bool intake_file(struct intake *intake, const char *path, const struct buffer *bytes) {
     struct download *download = intake->download;
-    int64_t limit = intake_wants(path);
+    int64_t limit = intake_wants(intake, path);
     if ((int64_t)bytes->length > limit) {
         AUTO_FREE char *error_text = xformat("is over the limit of %d MiB", (int)(limit / MIB));
         return intake_list(intake, path, error_text);
     }
     if (name_archive_ending(path))
         return intake_archive(intake, path, bytes);
-    if (!intake_list(intake, path, NULL))
+    if (!intake_spend(intake, BYTES_KEPT, (int64_t)bytes->length) ||
+        !intake_list(intake, path, NULL))
         return false;
     struct entry *entry = &download->entries[download->count - 1];
     entry->is_kept = true;
@@ -126,40 +213,25 @@ static bool intake_file(struct intake *intake, const char *path, const struct bu
 
 static bool read_member_data(struct intake *intake, struct unpacker *unpacker,
                              const struct archive_member *member, const char *path) {
-    if (!intake_wants(path))
+    if (!intake_wants(intake, path))
         return intake_list(intake, path, NULL);
     if (member->is_locked)
         return intake_list(intake, path, "is locked with a password");
     AUTO_BUFFER struct buffer bytes = {0};
-    AUTO_FREE char *damage = unpacker_read(unpacker, intake_wants(path), &bytes);
-    if (member->can_skip &&
-        !intake_spend(intake, (struct allowance){.bytes = (int64_t)bytes.length}))
+    AUTO_FREE char *damage = unpacker_read(unpacker, intake_wants(intake, path), &bytes);
+    bool was_charged = intake->nesting && !member->can_skip;
+    if (!was_charged && !intake_spend(intake, BYTES_READ, (int64_t)bytes.length))
         return false;
     return damage ? intake_list(intake, path, damage) : intake_file(intake, path, &bytes);
 }
 
-// Also false if the allowance of a student's archive ran out.
-static bool read_member(struct intake *intake, struct unpacker *unpacker,
-                        const struct archive_member *member, const char *folder) {
-    const struct allowance cost = {.bytes = member->can_skip ? 0 : member->size, .entries = 1};
-    if (!intake_spend(intake, cost))
-        return false;
-    AUTO_FREE char *cut = xstrndup(member->name ? member->name : "", MAX_NAME_BYTES);
-    AUTO_FREE char *name = name_clean(cut, &intake->download->has_undecoded_names);
-    AUTO_FREE char *path = xformat("%s%s%s", folder, *folder ? "/" : "", name);
-    if (!member->name)
-        return intake_list(intake, path, "has a name that cannot be read");
-    if (!equal(member->name, cut))
-        return intake_list(intake, path, "has too long a name");
-    if (name_escapes(name))
-        return intake_list(intake, path, "points outside its archive");
-    if (!*name || name_is_junk(name))
-        return true;
+static bool take_member(struct intake *intake, struct unpacker *unpacker,
+                        const struct archive_member *member, const char *path) {
     switch (member->kind) {
     case MEMBER_FILE:
         return read_member_data(intake, unpacker, member, path);
     case MEMBER_FOLDER:
-        return intake_folder(intake, path);
+        return intake_list(intake, path, NULL);
     case MEMBER_LINK:
         return intake_list(intake, path, "is a link");
     default:
@@ -167,12 +239,49 @@ static bool read_member(struct intake *intake, struct unpacker *unpacker,
     }
 }
 
+// Passing over a member may mean unpacking it, so its size is paid for before that.
+static bool pay_for_member(struct intake *intake, const struct archive_member *member) {
+    int64_t size = member->can_skip ? 0 : MIN(MAX(member->size, 0), INT64_MAX / 2);
+    if (intake->nesting)
+        return intake_spend(intake, BYTES_READ, size) && intake_spend(intake, ENTRIES_UNPACKED, 1);
+    return (intake->unpackable -= size + TAR_HEADER_BYTES) >= 0 ||
+           stop(intake, &limits[BYTES_READ]);
+}
+
+// `name` is made from the member's own. Returns NULL if nothing is wrong with it.
+static const char *find_name_error(const struct archive_member *member, const char *name) {
+    if (!member->name)
+        return "has a name that cannot be read";
+    if (strlen(member->name) > MAX_NAME_BYTES)
+        return "has too long a name";
+    return name_escapes(name) ? "points outside its archive" : NULL;
+}
+
+static bool read_member(struct intake *intake, struct unpacker *unpacker,
+                        const struct archive_member *member, const char *folder) {
+    if (!pay_for_member(intake, member))
+        return false;
+    AUTO_FREE char *cut = xstrndup(member->name ? member->name : "", MAX_NAME_BYTES);
+    AUTO_FREE char *name = name_clean(cut, &intake->download->has_undecoded_names);
+    const char *error_text = find_name_error(member, name);
+    if (!error_text && (!*name || name_is_junk(name)))
+        return true;
+    AUTO_FREE char *path = xformat("%s%s%s%s", folder, *folder ? "/" : "", name,
+                                   !error_text && member->kind == MEMBER_FOLDER ? "/" : "");
+    if (!intake->nesting && !intake_enter(intake, path))
+        return intake_pass_over(intake, path);
+    bool is_taken = error_text ? intake_list(intake, path, error_text)
+                               : take_member(intake, unpacker, member, path);
+    return is_taken || (!intake->nesting && intake_pass_over(intake, path));
+}
+
 // Lists the members under `folder`. Returns NULL, or why the archive as a whole cannot be read.
 static char *unpack(struct intake *intake, struct unpacker *unpacker, const char *folder) {
     for (struct archive_member member; unpacker_next(unpacker, &member);)
         if (!read_member(intake, unpacker, &member, folder))
-            return xformat("unpacks to over %d MiB or %d entries", (int)(MAX_UNPACKED_BYTES / MIB),
-                           MAX_UNPACKED_ENTRIES);
+            return xformat("unpacks to over %d MiB or %d entries",
+                           (int)(limits[BYTES_READ].archive / MIB),
+                           (int)limits[ENTRIES_UNPACKED].archive);
     return unpacker->error_text ? xstrdup(unpacker->error_text) : NULL;
 }
 
@@ -183,6 +292,9 @@ static bool unpack_download(struct intake *intake, const char *path) {
         return fail_errno(intake->error, ERROR_INPUT, "cannot read %s", path);
     if (!S_ISREG(status.st_mode))
         return fail(intake->error, ERROR_INPUT, "%s is neither a folder nor a plain file", path);
+    // A tar of the class may hold one student's film, which is only passed over.
+    intake->unpackable = limits[BYTES_READ].download +
+                         (intake->owners.assignment ? MAX_COMPRESSION * status.st_size : 0);
     AUTO_UNPACKER struct unpacker unpacker = {.file = file};
     AUTO_FREE char *error_text = unpack(intake, &unpacker, "");
     if (intake->stopped)
@@ -190,20 +302,20 @@ static bool unpack_download(struct intake *intake, const char *path) {
     return !error_text || fail(intake->error, ERROR_INPUT, "%s %s", path, error_text);
 }
 
-static bool list_unreadable(struct intake *intake, const char *path) {
-    AUTO_FREE char *error_text = xformat("cannot be read: %s", strerror(errno));
+static bool list_unreadable(struct intake *intake, const char *path, int failure) {
+    AUTO_FREE char *error_text = xformat("cannot be read: %s", strerror(failure));
     return intake_list(intake, path, error_text);
 }
 
 static bool read_plain_file(struct intake *intake, const char *place, const char *path) {
-    int64_t limit = intake_wants(path);
+    int64_t limit = intake_wants(intake, path);
     if (!limit)
         return intake_list(intake, path, NULL);
     AUTO_CLOSE int file = open(place, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     AUTO_BUFFER struct buffer bytes = {0};
     if (file < 0 || !read_range(file, 0, MIN(file_size(file), limit + 1), &bytes))
-        return list_unreadable(intake, path);
-    return intake_spend(intake, (struct allowance){.bytes = (int64_t)bytes.length}) &&
+        return list_unreadable(intake, path, errno);
+    return intake_spend(intake, BYTES_READ, (int64_t)bytes.length) &&
            intake_file(intake, path, &bytes);
 }
 
@@ -219,25 +331,36 @@ static bool is_results(const struct walk *walk, const struct stat *status) {
 static bool walk_names(const struct walk *walk, const char *folder, const char *prefix,
                        const struct strings *names);
 
-static bool walk_entry(const struct walk *walk, const char *place, const char *path) {
+static bool walk_folder(const struct walk *walk, const char *place, const char *prefix) {
     struct intake *intake = walk->intake;
-    struct stat status;
-    if (lstat(place, &status) != 0)
-        return list_unreadable(intake, path);
-    if (S_ISREG(status.st_mode))
-        return read_plain_file(intake, place, path);
-    if (!S_ISDIR(status.st_mode))
-        return intake_list(intake, path,
-                           S_ISLNK(status.st_mode) ? "is a link" : "is not a plain file");
-    if (is_results(walk, &status))
-        return true;
-    AUTO_FREE char *prefix = xformat("%s/", path);
     AUTO_STRINGS struct strings names = {0};
-    if (strlen(path) > MAX_NAME_BYTES)
+    if (strlen(prefix) > MAX_NAME_BYTES + 1)
         return intake_list(intake, prefix, "lies too deep");
     if (!list_folder(place, &names))
-        return list_unreadable(intake, prefix);
-    return intake_folder(intake, path) && walk_names(walk, place, prefix, &names);
+        return list_unreadable(intake, prefix, errno);
+    return intake_list(intake, prefix, NULL) && walk_names(walk, place, prefix, &names);
+}
+
+static bool walk_entry(const struct walk *walk, const char *place, const char *name) {
+    struct intake *intake = walk->intake;
+    struct stat status;
+    int failure = lstat(place, &status) == 0 ? 0 : errno;
+    if (!failure && is_results(walk, &status))
+        return true;
+    AUTO_FREE char *path = xformat("%s%s", name, !failure && S_ISDIR(status.st_mode) ? "/" : "");
+    if (!intake_enter(intake, path))
+        return intake_pass_over(intake, path);
+    bool is_taken;
+    if (failure)
+        is_taken = list_unreadable(intake, path, failure);
+    else if (S_ISREG(status.st_mode))
+        is_taken = read_plain_file(intake, place, path);
+    else if (S_ISDIR(status.st_mode))
+        is_taken = walk_folder(walk, place, path);
+    else
+        is_taken = intake_list(intake, path,
+                               S_ISLNK(status.st_mode) ? "is a link" : "is not a plain file");
+    return is_taken || intake_pass_over(intake, path);
 }
 
 static bool walk_names(const struct walk *walk, const char *folder, const char *prefix,
@@ -247,8 +370,7 @@ static bool walk_names(const struct walk *walk, const char *folder, const char *
         AUTO_FREE char *name =
             name_clean(names->items[i], &walk->intake->download->has_undecoded_names);
         AUTO_FREE char *path = xformat("%s%s", prefix, name + (*name == '/'));
-        if (!intake_spend(walk->intake, (struct allowance){.entries = 1}) ||
-            (*name && !name_is_junk(name) && !walk_entry(walk, place, path)))
+        if (*name && !name_is_junk(name) && !walk_entry(walk, place, path))
             return false;
     }
     return true;
@@ -258,6 +380,8 @@ static bool walk_names(const struct walk *walk, const char *folder, const char *
 static bool read_one_file(struct intake *intake, const char *path) {
     if (!name_is_code(path))
         return unpack_download(intake, path);
+    if (intake->is_survey)
+        return true;
     AUTO_BUFFER struct buffer bytes = {0};
     AUTO_FREE char *name = name_clean(path_name(path), &intake->download->has_undecoded_names);
     return read_file(path, SOURCE_LIMIT, &bytes, intake->error) &&
@@ -272,8 +396,12 @@ static int compare_entries(const void *left, const void *right) {
 
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error) {
-    struct intake intake = {
-        .download = download, .whole = {MAX_DOWNLOAD_BYTES, MAX_DOWNLOAD_ENTRIES}, .error = error};
+    AUTO(intake_free)
+    struct intake intake = {.download = download,
+                            .owners = {.assignment = download->assignment},
+                            .places = json_object(),
+                            .marked = json_object(),
+                            .error = error};
     struct walk walk = {.intake = &intake};
     struct stat own;
     if (stat(results, &walk.results) == 0 && stat(path, &own) == 0 && is_results(&walk, &own))
@@ -283,8 +411,12 @@ bool download_read(const char *path, const char *results, struct download *downl
         return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
     if (!store_open_temporary(&download->store, error))
         return false;
-    if (!(is_folder(path) ? walk_names(&walk, path, "", &names) : read_one_file(&intake, path)))
-        return false;
+    // The names of a class are read twice, since all of them are needed to tell whose each is.
+    for (int pass = download->assignment ? 0 : 1; pass < 2; pass++) {
+        intake.is_survey = pass == 0;
+        if (!(is_folder(path) ? walk_names(&walk, path, "", &names) : read_one_file(&intake, path)))
+            return false;
+    }
     if (download->count)
         qsort(download->entries, download->count, sizeof *download->entries, compare_entries);
     return true;

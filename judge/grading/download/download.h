@@ -17,8 +17,9 @@ struct entry {
 // How the `error_text` starts at which a student's files became too many. The rest are not listed.
 #define PAST_ALLOWANCE "takes the student's files past"
 
-// Starts as {0}.
+// Starts as {.assignment}, or as {0} for one person's submission.
 struct download {
+    const struct assignment *assignment;
     struct entry *entries; // sorted by path
     size_t count;
     struct blob_store store;
@@ -27,7 +28,7 @@ struct download {
 #define AUTO_DOWNLOAD AUTO(download_free)
 
 // The folder `results` is left out, should it lie inside. Only a fault or an excess of the whole
-// download is an error; that of one entry is its `error_text`.
+// download is an error; that of one entry or one student is an entry's `error_text`.
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error);
 void download_free(struct download *download);
