@@ -21,7 +21,7 @@ same_results() {
 
 @test "the example class gives the grades that the walk-through shows" {
     local class=$ROOT/examples/class
-    grade "$ROOT"/problems/{64,174} "$class/submissions" --roster "$class/gradebook.csv"
+    grade "$ROOT"/problems/{64,174} "$class/submissions" --roster "$class/gradebook.csv" --seed 1
     uploads_are "48213:0.00 48212:10.00 48211:20.00 48214:13.00 48216:10.00"
     warns "cases of 64, 174 for the public seed"
 }
@@ -30,7 +30,7 @@ same_results() {
     put "$PARTLY" in/ada/partly.c
     put "$RIGHT" in/bo/right.c
     "$JUDGE" grade "$ONE" in --out out >summary.json
-    judge_to_file "$ONE" "$PARTLY"
+    judge_to_file "$ONE" "$PARTLY" --seed "$(jq .seed summary.json)"
     holds .explanation.input
     local common='del(.student, .status, .late, .source_sha256, (.. | .time_ms?, .memory_kib?))'
     same "$(head -n 1 out/results.jsonl | jq -c "$common")" "$(jq -c "$common" report.json)"

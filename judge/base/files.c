@@ -55,9 +55,25 @@ bool write_all(int descriptor, const void *bytes, size_t length) {
     return true;
 }
 
+// NFS may report a full disk only when the file is closed.
+static bool close_written(int file, bool is_written) {
+    int cause = errno;
+    bool is_closed = close(file) == 0;
+    if (!is_written)
+        errno = cause;
+    return is_written && is_closed;
+}
+
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error) {
-    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    return (file >= 0 && write_all(file, bytes, length)) ||
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (file >= 0 && close_written(file, write_all(file, bytes, length))) ||
+           fail_errno(error, ERROR_HOST, "cannot write %s", path);
+}
+
+bool sync_path(const char *path, struct error *error) {
+    int file = open(path, O_RDONLY | O_CLOEXEC);
+    // Some file systems cannot sync a folder.
+    return (file >= 0 && close_written(file, fsync(file) == 0 || errno == EINVAL)) ||
            fail_errno(error, ERROR_HOST, "cannot write %s", path);
 }
 
@@ -71,8 +87,8 @@ bool write_below(const char *folder, const char *name, struct blob bytes, struct
     AUTO_FREE char *parent = path_parent(path);
     if (!make_folders(parent, error))
         return false;
-    AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
-    return (file >= 0 && blob_write(bytes, file)) ||
+    int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0666);
+    return (file >= 0 && close_written(file, blob_write(bytes, file))) ||
            fail_errno(error, file < 0 ? ERROR_INPUT : ERROR_HOST, "cannot write %s", path);
 }
 

@@ -11,6 +11,8 @@ bool read_file(const char *path, size_t limit, struct buffer *content, struct er
 bool read_range(int descriptor, int64_t offset, size_t length, struct buffer *content);
 bool write_all(int descriptor, const void *bytes, size_t length);
 bool write_file(const char *path, const void *bytes, size_t length, struct error *error);
+// Waits until a file's bytes, or a folder's names, are on the disk.
+bool sync_path(const char *path, struct error *error);
 bool write_in(const char *folder, const char *name, const char *string, struct error *error);
 // Makes the folders on the way to the file too.
 bool write_below(const char *folder, const char *name, struct blob bytes, struct error *error);

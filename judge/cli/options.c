@@ -43,7 +43,7 @@ static const struct option_spec {
     {"input", "FILE", STRING, FIELD(input), 0, "run on this input instead of the cases, and show the output"},
     {"save-input", "FILE", STRING, FIELD(save_input), 0, "write the failing input there, for --input"},
     {"header", "FILE", STRING_LIST, FIELD(headers), 0, "hand in a header too; may be repeated"},
-    {"seed", "N", SEED, FIELD(judging.seed), INT64_MAX, "the seed of the generated cases; 1 by default"},
+    {"seed", "N", SEED, FIELD(judging.seed), INT64_MAX, "the seed of the generated cases; by default 1, but grade takes one from the download"},
     {"all", NULL, FLAG, FIELD(judging.all), 0, "go on after a group's first failure"},
     {"no-explain", NULL, FLAG, FIELD(judging.no_explain), 0, "give the verdict without looking for its cause"},
     {"exam", NULL, FLAG, FIELD(judging.exam), 0, "withhold inputs, answers, hints and debug output"},
@@ -82,6 +82,7 @@ static bool store(const struct option_spec *option, const char *value, struct op
     }
     if (!value || !*value)
         return fail(error, ERROR_INPUT, "--%s needs a value: %s", option->name, option->operand);
+    options->has_seed |= option->kind == SEED;
     if (option->kind == NUMBER || option->kind == SEED)
         return store_number(option, value, field, error);
     if (option->kind == STRING)

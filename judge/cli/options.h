@@ -11,7 +11,7 @@ struct options {
         *input, *save_input;
     struct strings headers;
     int seconds; // 0 if not given
-    bool weak_sandbox, save, add, overwrite, help;
+    bool has_seed, weak_sandbox, save, add, overwrite, help;
 };
 #define AUTO_OPTIONS AUTO(options_free)
 

@@ -12,11 +12,11 @@
 #include "problem/load.h"
 #include "problem/programs.h"
 
+// The seed is left out. It is in the key of a suite whose cases depend on it.
 static void digest_judging(struct digest *digest, const struct judge_options *judging) {
     const int64_t fields[] = {
-        (int64_t)judging->seed,    judging->form,   judging->time_limit_ms,
-        judging->memory_limit_mib, judging->all,    judging->sanitize,
-        judging->no_explain,       judging->review,
+        judging->form,     judging->time_limit_ms, judging->memory_limit_mib, judging->all,
+        judging->sanitize, judging->no_explain,    judging->review,
     };
     digest_bytes(digest, fields, sizeof fields);
     digest_string(digest, encoding_chosen() ? encoding_chosen() : "");
@@ -110,8 +110,9 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
     assignment->title = plan.title ? xstrdup(plan.title) : NULL;
     assignment->due = plan.due;
     assignment->late = plan.late;
-    if (plan.has_seed && assignment->judging.seed == DEFAULT_SEED)
+    if (plan.has_seed && !assignment->has_seed)
         assignment->judging.seed = (uint64_t)plan.seed;
+    assignment->has_seed |= plan.has_seed;
     assignment->parts = xcalloc(plan.count, sizeof *assignment->parts);
     assignment->count = plan.count;
     for (size_t i = 0; i < plan.count; i++)

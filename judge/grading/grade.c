@@ -3,14 +3,17 @@
 #include "base/files.h"
 #include "grading/make_record.h"
 #include "grading/matching/kept_work.h"
-#include "grading/results/last_run.h"
 #include "grading/roster/read.h"
 #include "grading/warnings.h"
+
+// Hexadecimal, and few enough that a double, as in JavaScript, holds the seed exactly.
+#define SEED_DIGITS 13
 
 // What one run holds, in the order in which it comes to have it.
 struct run_state {
     const struct grading *grading;
     struct folder folder;
+    struct last_run last;
     json_t *known_ids;
     struct roster roster;
     struct download download;
@@ -32,23 +35,49 @@ static void run_state_free(struct run_state *state) {
     download_free(&state->download);
     roster_free(&state->roster);
     json_decref(state->known_ids);
+    last_run_free(&state->last);
     folder_close(&state->folder);
+}
+
+static bool open_folder(struct run_state *state, struct error *error) {
+    return state->folder.path ||
+           (folder_open_to_write(state->grading->out, &state->folder, error) &&
+            last_run_open(&state->folder, &state->last, error));
+}
+
+// A shard holds the work of its own students alone.
+static bool check_same_shard(const struct run_state *state, struct error *error) {
+    const struct shard now = state->grading->shard;
+    json_int_t index = json_integer_value(json_object_get(state->last.manifest, "shard"));
+    json_int_t count = json_integer_value(json_object_get(state->last.manifest, "shards"));
+    return count == 1 || (index == now.index && count == now.count) ||
+           fail(error, ERROR_INPUT,
+                "%s holds only a part of the class; --add to it with --shard %d/%d, or to the "
+                "merged folder",
+                state->grading->out, (int)index, (int)count);
 }
 
 // With --add, the earlier run supplies the class, and the roster if none is given.
 static bool open_earlier_run(struct run_state *state, struct error *error) {
     const struct grading *grading = state->grading;
-    if (folder_exists(grading->out) && !folder_open_to_write(grading->out, &state->folder, error))
-        return false;
-    if (!state->folder.path || !folder_has(&state->folder, SOURCES_FILE)) {
+    const json_t *manifest = state->last.manifest;
+    if (state->last.damaged_file)
+        return fail(error, ERROR_INPUT,
+                    "the work stored in %s is damaged: %s is missing, cut or changed. Restore the "
+                    "folder from a copy, or grade the whole class again without --add",
+                    grading->out, state->last.damaged_file);
+    // Forgetting the option must not put an exam's answers on the students' pages.
+    grading->assignment->judging.exam |=
+        json_is_true(json_object_get(manifest, "exam")) ||
+        (state->folder.path && folder_has(&state->folder, EXAM_MARK));
+    if (!manifest) {
         strings_take(&state->warnings, xformat("%s held no results to --add to", grading->out));
         return true;
     }
-    state->known_ids = last_run_outcomes(&state->folder);
-    // Forgetting the option must not put an exam's answers on the students' pages.
-    json_auto_t *manifest = folder_get_json(&state->folder, MANIFEST_FILE);
-    grading->assignment->judging.exam |= json_is_true(json_object_get(manifest, "exam"));
-    if (grading->roster || !folder_has(&state->folder, ROSTER_FILE))
+    if (!check_same_shard(state, error))
+        return false;
+    state->known_ids = last_run_ids(&state->folder, &state->last);
+    if (grading->roster || !json_is_true(json_object_get(manifest, "roster")))
         return true;
     if (!last_run_roster(grading->out, grading->column, &state->roster, error))
         return false;
@@ -77,6 +106,8 @@ static char *one_students_folder(const struct run_state *state) {
 
 static bool read_class(struct run_state *state, struct error *error) {
     const struct grading *grading = state->grading;
+    if (folder_exists(grading->out) && !open_folder(state, error))
+        return false;
     if (grading->add && !open_earlier_run(state, error))
         return false;
     if (grading->roster && !roster_read(grading->roster, grading->column, &state->roster, error))
@@ -98,26 +129,57 @@ static bool read_class(struct run_state *state, struct error *error) {
     return true;
 }
 
+static void choose_seed(const struct run_state *state, struct hash download) {
+    struct assignment *assignment = state->grading->assignment;
+    uint64_t *seed = &assignment->judging.seed;
+    download.hex[SEED_DIGITS] = '\0';
+    if (!assignment->has_seed &&
+        !(state->folder.path && last_run_seed(&state->folder, &state->last, seed)))
+        *seed = strtoull(download.hex, NULL, 16);
+}
+
+// The digest of each download that the class's work came from, in the order of their first coming.
+static json_t *list_downloads(const struct run_state *state, const struct hash *download) {
+    const json_t *manifest = state->known_ids ? state->last.manifest : NULL;
+    json_t *downloads = json_deep_copy(json_object_get(manifest, "downloads"));
+    // Formats 1 and 2 have only a digest of all the inputs of their last run.
+    if (!downloads)
+        downloads = manifest ? json_pack("[s]", member_string(manifest, "class")) : json_array();
+    json_auto_t *newest = json_string(download->hex);
+    bool is_new = state->download.count > 0;
+    for (size_t i = 0; i < json_array_size(downloads); i++)
+        is_new &= !json_equal(json_array_get(downloads, i), newest);
+    if (is_new)
+        json_array_append(downloads, newest);
+    return downloads;
+}
+
 // Of all that the shards of one run must share. Their machines may differ.
-static bool find_class_key(const struct run_state *state, struct hash *key, struct error *error) {
+static struct hash class_key(const struct run_state *state, const json_t *downloads) {
     struct digest digest = digest_begin();
     assignment_digest(state->grading->assignment, &digest);
     const char *column = roster_grade_heading(&state->roster);
     digest_string(&digest, column ? column : "");
     digest_string(&digest, buffer_string(&state->roster.table.text));
     digest_integer(&digest, state->grading->overwrite);
-    bool read = download_digest(&state->download, &digest, error);
-    *key = digest_end(&digest);
-    return read;
+    AUTO_BUFFER struct buffer list = {0};
+    buffer_add_json(&list, downloads);
+    digest_string(&digest, list.data);
+    return digest_end(&digest);
 }
 
 static bool describe_run(struct run_state *state, struct error *error) {
-    struct hash key;
-    if (!find_class_key(state, &key, error))
+    struct digest digest = digest_begin();
+    if (!download_digest(&state->download, &digest, error))
         return false;
+    const struct hash download = digest_end(&digest);
+    choose_seed(state, download);
+    json_t *downloads = list_downloads(state, &download);
+    const struct hash key = class_key(state, downloads);
     state->about = assignment_to_json(state->grading->assignment);
-    json_auto_t *earlier = state->known_ids ? folder_get_json(&state->folder, MANIFEST_FILE) : NULL;
-    warn_of_other_terms(earlier, state->about, &state->warnings);
+    json_object_set_new(state->about, "downloads", downloads);
+    warn_of_other_terms(state->known_ids ? state->last.manifest : NULL, state->about,
+                        &state->warnings);
     warn_of_class(&state->class, &state->warnings);
     strings_add_all(&state->warnings, &state->roster.warnings);
     strings_add_all(&state->warnings, &state->class.warnings);
@@ -147,11 +209,14 @@ static bool read_adjustments(struct run_state *state, struct error *error) {
 
 static bool open_results(struct run_state *state, struct error *error) {
     const struct grading *grading = state->grading;
-    if (!state->folder.path && !folder_open_to_write(grading->out, &state->folder, error))
+    if (!open_folder(state, error))
         return false;
-    // A shard that is being graded again must not be merged as it was.
-    if (grading->shard.count > 1)
-        folder_remove(&state->folder, MANIFEST_FILE);
+    // Should this run be killed, --add must not forget --exam, nor `merge` take the shard as it
+    // was.
+    if ((grading->assignment->judging.exam &&
+         !folder_create(&state->folder, EXAM_MARK, "", error)) ||
+        (grading->shard.count > 1 && !folder_create(&state->folder, SHARD_MARK, "", error)))
+        return false;
     AUTO_FREE char *journal = path_join(grading->out, JOURNAL_FILE);
     return read_adjustments(state, error) && journal_open(journal, &state->journal, error);
 }
@@ -197,6 +262,7 @@ json_t *grade_class(const struct grading *grading, struct error *error) {
     if (!judge_class(&state, &queue, error))
         return NULL;
     const struct publication publication = {.folder = &state.folder,
+                                            .last = &state.last,
                                             .about = state.about,
                                             .roster = &state.roster,
                                             .adjustments = &state.adjustments,

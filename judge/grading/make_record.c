@@ -122,6 +122,8 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
     json_t *row = row_begin(subject, task->failure ? ROW_JUDGE_ERROR : ROW_GRADED);
     json_object_set_new(row, "source_sha256", json_string(sha256.hex));
     json_object_update(row, report);
+    // A text problem's report is reused whatever the seed.
+    json_object_set_new(row, "seed", json_integer((json_int_t)queue->assignment->judging.seed));
     put(row, "judge_message", string_to_json(task->for_staff));
     if (is_principal)
         add_doubts(subject->match, row);

@@ -36,7 +36,8 @@ static bool check_usage(const struct options *options, const char *submissions,
 
 static json_t *grade(const struct options *options, struct error *error) {
     size_t problem_count = options->operands.count - 1;
-    AUTO_ASSIGNMENT struct assignment assignment = {.judging = options->judging};
+    AUTO_ASSIGNMENT struct assignment assignment = {.judging = options->judging,
+                                                    .has_seed = options->has_seed};
     struct grading grading = {.assignment = &assignment,
                               .submissions = options->operands.items[problem_count],
                               .out = options->out,

@@ -134,8 +134,6 @@ bool class_add_kept_work(struct class *class, const char *folder, struct error *
         if (!add_record(class, record, error))
             return false;
     }
-    return !reader.is_damaged || fail(error, ERROR_INPUT,
-                                      "the work stored in %s is damaged; grade the whole class "
-                                      "again without --add",
-                                      folder);
+    return !reader.is_damaged ||
+           fail(error, ERROR_HOST, "the work stored in %s changed while it was in use", folder);
 }

@@ -188,10 +188,8 @@ bool adjustments_read(const struct folder *folder, const json_t *problems,
                       struct adjustments *adjustments, struct error *error) {
     adjustments->path = path_join(folder->path, ADJUSTMENTS_FILE);
     AUTO_FREE char *header_line = join(headings, ",");
-    AUTO_BUFFER struct buffer empty = {0};
-    buffer_printf(&empty, "%s\n", header_line);
-    if (!folder_has(folder, ADJUSTMENTS_FILE) &&
-        !folder_put(folder, ADJUSTMENTS_FILE, &empty, error))
+    AUTO_FREE char *empty = xformat("%s\n", header_line);
+    if (!folder_create(folder, ADJUSTMENTS_FILE, empty, error))
         return false;
     AUTO(sheet_free) struct sheet table = {0};
     if (!sheet_read(adjustments->path, &table, error))

@@ -9,7 +9,7 @@
 
 static bool fail_to_write(const struct feedback_zip *zip, struct error *error) {
     const char *reason = archive_error_string(zip->archive);
-    return fail(error, ERROR_HOST, "cannot write %s: %s", zip->draft.final_path,
+    return fail(error, ERROR_HOST, "cannot write %s: %s", zip->draft.path,
                 reason ? reason : "no reason is known");
 }
 
@@ -49,13 +49,11 @@ bool feedback_zip_add(struct feedback_zip *zip, const struct folder *folder, con
 
 bool feedback_zip_commit(struct feedback_zip *zip, const struct folder *folder,
                          struct error *error) {
-    if (!zip->archive) {
-        folder_remove(folder, FEEDBACK_ZIP);
-        return true;
-    }
+    if (!zip->archive)
+        return folder_remove(folder, FEEDBACK_ZIP, error);
     if (archive_write_close(zip->archive) != ARCHIVE_OK)
         return fail_to_write(zip, error);
-    return draft_commit(&zip->draft, error);
+    return draft_end(&zip->draft, error);
 }
 
 void feedback_zip_free(struct feedback_zip *zip) {

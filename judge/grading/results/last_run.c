@@ -6,6 +6,71 @@
 #include "grading/roster/read.h"
 #include "grading/roster/upload.h"
 
+// What a later run builds on. The journal and the last comparison can be made again.
+#define SEALED_FILES                                                                               \
+    WORDS(SOURCES_FILE, JUDGED_ROWS_FILE, ROSTER_FILE, UPLOADS_FILE, TOTALS_FILE, WRITTEN_FILE)
+
+json_t *last_run_seal(const struct folder *folder) {
+    json_t *seal = json_object();
+    for (const char *const *name = SEALED_FILES; *name; name++) {
+        const struct hash digest = folder_digest(folder, *name);
+        if (*digest.hex)
+            json_object_set_new(seal, *name, json_string(digest.hex));
+    }
+    return seal;
+}
+
+// Formats 1 and 2 have no seal, so their files are read and their students counted.
+static const char *find_unsealed_damage(const struct folder *folder, const struct last_run *last) {
+    if (json_is_true(json_object_get(last->manifest, "roster")) && !folder_has(folder, ROSTER_FILE))
+        return ROSTER_FILE;
+    for (const char *const *name = WORDS(UPLOADS_FILE, TOTALS_FILE, WRITTEN_FILE); *name; name++) {
+        json_auto_t *json = folder_get_json(folder, *name);
+        if (last->format > 1 && !json)
+            return *name;
+    }
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder->path);
+    json_int_t lacking = json_integer_value(json_object_get(last->manifest, "students"));
+    for (json_t *record; (record = record_reader_next(&reader)); json_decref(record))
+        lacking--;
+    return lacking || reader.is_damaged ? SOURCES_FILE " or " RESULTS_FILE : NULL;
+}
+
+static const char *find_damage(const struct folder *folder, const struct last_run *last) {
+    json_t *seal = json_object_get(last->manifest, "seal"), *digest;
+    if (!seal)
+        return find_unsealed_damage(folder, last);
+    const char *name;
+    json_object_foreach(seal, name, digest) {
+        if (!equal(folder_digest(folder, name).hex, member_string(seal, name)))
+            return name;
+    }
+    return NULL;
+}
+
+bool last_run_open(const struct folder *folder, struct last_run *last, struct error *error) {
+    json_auto_t *manifest = folder_get_json(folder, MANIFEST_FILE);
+    json_int_t format = json_integer_value(json_object_get(manifest, "format"));
+    if (format > MANIFEST_FORMAT)
+        return fail(error, ERROR_INPUT, "%s was written by a later version of the judge",
+                    folder->path);
+    if (format < 1) {
+        for (const char *const *name =
+                 WORDS(MANIFEST_FILE, SOURCES_FILE, RESULTS_FILE, GRADES_FILE);
+             *name; name++)
+            if (folder_has(folder, *name))
+                last->damaged_file = MANIFEST_FILE;
+        return true;
+    }
+    *last = (struct last_run){.format = (int)format, .manifest = json_incref(manifest)};
+    last->damaged_file = find_damage(folder, last);
+    return true;
+}
+
+void last_run_free(struct last_run *last) {
+    json_decref(last->manifest);
+}
+
 // The cases are most of a row, and come after all that matters here.
 static json_t *next_row_head(struct lines *lines) {
     if (!lines_next(lines))
@@ -16,6 +81,25 @@ static json_t *next_row_head(struct lines *lines) {
         buffer_add(&lines->line, "}");
     }
     return json_loads(lines->line.data, 0, NULL);
+}
+
+// The first release kept the seed only in its rows, which also serve where the manifest is lost.
+bool last_run_seed(const struct folder *folder, const struct last_run *last, uint64_t *seed) {
+    AUTO_FREE char *path =
+        path_join(folder->path, last->format == 1 ? RESULTS_FILE : JUDGED_ROWS_FILE);
+    AUTO_LINES struct lines lines = lines_open(path);
+    json_auto_t *holder = last->manifest ? json_incref(last->manifest) : next_row_head(&lines);
+    while (holder && !json_is_integer(json_object_get(holder, "seed"))) {
+        json_decref(holder);
+        holder = next_row_head(&lines);
+    }
+    if (holder)
+        *seed = (uint64_t)json_integer_value(json_object_get(holder, "seed"));
+    return holder;
+}
+
+json_t *last_run_ids(const struct folder *folder, const struct last_run *last) {
+    return last->format == 1 ? last_run_outcomes(folder) : folder_get_json(folder, TOTALS_FILE);
 }
 
 json_t *last_run_outcomes(const struct folder *folder) {
@@ -63,31 +147,28 @@ static char *describe_loss(const struct strings *ids, const char *backup) {
                    ids->count, ids->count == 1 ? "" : "s", names, backup);
 }
 
-static bool is_of_first_release(const struct folder *folder) {
-    return folder_has(folder, SOURCES_FILE) && !folder_has(folder, WRITTEN_FILE);
-}
-
-bool last_run_protect(struct folder *folder, const struct records *records, struct error *error) {
+bool last_run_protect(struct folder *folder, const struct last_run *last,
+                      const struct records *records, struct error *error) {
     AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder->path);
     reader.skips_rows = true;
     AUTO_STRINGS struct strings losers = {0};
     find_losers(&reader, records, &losers);
-    if (!losers.count && !reader.is_damaged && !is_of_first_release(folder))
+    if (!losers.count && !last->damaged_file && last->format != 1)
         return true;
-    AUTO_FREE char *backup = folder_back_up(folder, error);
-    if (!backup)
+    if (!folder_back_up(folder, error))
         return false;
-    if (losers.count)
-        strings_take(&folder->warnings, describe_loss(&losers, backup));
-    else if (reader.is_damaged)
+    if (last->damaged_file)
         strings_take(&folder->warnings,
-                     xformat("the last results are damaged, so they are copied to %s", backup));
-    else
+                     xformat("the last results are damaged (%s), so they are copied to %s",
+                             last->damaged_file, folder->backup));
+    if (losers.count)
+        strings_take(&folder->warnings, describe_loss(&losers, folder->backup));
+    else if (!last->damaged_file)
         strings_take(&folder->warnings,
                      xformat("an earlier version wrote the last results, and cannot tell whether "
                              "you edited them, so they are copied to %s",
-                             backup));
-    folder->is_backed_up = is_of_first_release(folder);
+                             folder->backup));
+    folder->replaces_edits = last->format == 1 || last->damaged_file;
     return true;
 }
 

@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "grading/download/names.h"
 #include "grading/results/journal.h"
-#include "grading/results/last_run.h"
 #include "grading/results/write.h"
 
 #define MAX_MISSING_SHOWN 20
@@ -43,12 +42,30 @@ static bool adopt_first(struct merging *merging, const char *path, json_t *manif
            last_run_roster(path, NULL, &merging->roster, error);
 }
 
+static bool check_alike(const struct merging *merging, const char *path, const json_t *manifest,
+                        struct error *error) {
+    const json_t *first = merging->manifest;
+    if (equal(member_string(manifest, "class"), member_string(first, "class")))
+        return true;
+    const json_t *downloads = json_object_get(first, "downloads");
+    if (downloads && !json_equal(downloads, json_object_get(manifest, "downloads")))
+        return fail(error, ERROR_INPUT,
+                    "%s and %s differ in their submissions; give every shard the same downloads, "
+                    "in the same order, the first of them without --add",
+                    merging->first_path, path);
+    json_int_t seed = json_integer_value(json_object_get(first, "seed"));
+    if (downloads && seed != json_integer_value(json_object_get(manifest, "seed")))
+        return fail(error, ERROR_INPUT,
+                    "%s and %s differ in their seeds; grade the second again with --seed "
+                    "%" JSON_INTEGER_FORMAT,
+                    merging->first_path, path, seed);
+    return fail(error, ERROR_INPUT,
+                "%s and %s differ in their problems, options, submissions, roster or judge",
+                merging->first_path, path);
+}
+
 static bool admit_shard(struct merging *merging, const char *path, json_t *manifest,
                         struct error *error) {
-    if (!manifest)
-        return fail(error, ERROR_INPUT, "%s is unfinished; run its `judge grade` again", path);
-    if (integer_in(manifest, "format") < 1 || integer_in(manifest, "format") > MANIFEST_FORMAT)
-        return fail(error, ERROR_INPUT, "%s was written by another version of the judge", path);
     const struct shard shard = {.index = integer_in(manifest, "shard"),
                                 .count = integer_in(manifest, "shards")};
     if (shard.index < 1 || shard.index > shard.count || shard.count > MAX_SHARDS ||
@@ -60,10 +77,8 @@ static bool admit_shard(struct merging *merging, const char *path, json_t *manif
     if (shard.count != integer_in(merging->manifest, "shards"))
         return fail(error, ERROR_INPUT, "%s is one of %d shards, but %s is one of %d", path,
                     shard.count, merging->first_path, integer_in(merging->manifest, "shards"));
-    if (!equal(member_string(manifest, "class"), member_string(merging->manifest, "class")))
-        return fail(error, ERROR_INPUT,
-                    "%s and %s differ in their problems, options, submissions, roster or judge",
-                    merging->first_path, path);
+    if (!check_alike(merging, path, manifest, error))
+        return false;
     const char **holder = &merging->holders[shard.index - 1];
     if (*holder)
         return fail(error, ERROR_INPUT, "%s and %s are both shard %d/%d", *holder, path,
@@ -101,11 +116,15 @@ static bool store_students(struct merging *merging, const char *path, int count,
 
 static bool add_shard(struct merging *merging, const char *path, struct error *error) {
     AUTO_FOLDER struct folder folder = {0};
-    if (!folder_open_to_read(path, &folder, error))
+    AUTO_LAST_RUN struct last_run last = {0};
+    if (!folder_open_to_read(path, &folder, error) || !last_run_open(&folder, &last, error))
         return false;
-    json_auto_t *manifest = folder_get_json(&folder, MANIFEST_FILE);
-    return admit_shard(merging, path, manifest, error) &&
-           store_students(merging, path, integer_in(manifest, "students"), error);
+    if (!last.manifest || folder_is_unfinished(&folder))
+        return fail(error, ERROR_INPUT, "%s is unfinished; run its `judge grade` again", path);
+    if (last.damaged_file)
+        return fail_damaged(path, error);
+    return admit_shard(merging, path, last.manifest, error) &&
+           store_students(merging, path, integer_in(last.manifest, "students"), error);
 }
 
 static bool check_complete(const struct merging *merging, struct error *error) {
@@ -216,7 +235,9 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
         if (!add_shard(&merging, shards->items[i], error))
             return NULL;
     AUTO_FOLDER struct folder folder = {0};
-    if (!check_complete(&merging, error) || !folder_open_to_write(out, &folder, error))
+    AUTO_LAST_RUN struct last_run last = {0};
+    if (!check_complete(&merging, error) || !folder_open_to_write(out, &folder, error) ||
+        !last_run_open(&folder, &last, error))
         return NULL;
     records_sort(&merging.records);
     AUTO_ADJUSTMENTS struct adjustments adjustments = {.separator = ','};
@@ -228,6 +249,7 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
         return NULL;
     const struct publication publication = {
         .folder = &folder,
+        .last = &last,
         .about = merging.manifest,
         .roster = &merging.roster,
         .adjustments = &adjustments,

@@ -1,7 +1,5 @@
 #include "grading/results/records.h"
 
-#include <unistd.h>
-
 #include "base/files.h"
 #include "grading/matching/handin.h"
 #include "grading/results/result_folder.h"
@@ -97,14 +95,13 @@ void records_free(struct records *records) {
     store_close(&records->file);
 }
 
-// The first release had only the published rows.
+// The first release, whose lines of sources are arrays, had only the published rows.
 struct record_reader record_reader_open(const char *folder) {
-    AUTO_FREE char *judged = path_join(folder, JUDGED_ROWS_FILE);
-    AUTO_FREE char *published = path_join(folder, RESULTS_FILE);
-    AUTO_FREE char *sources = path_join(folder, SOURCES_FILE);
-    return (struct record_reader){.rows =
-                                      lines_open(access(judged, F_OK) == 0 ? judged : published),
-                                  .sources = lines_open(sources)};
+    AUTO_FREE char *path = path_join(folder, SOURCES_FILE);
+    struct lines sources = lines_open(path);
+    bool is_first_release = sources.file && ungetc(getc(sources.file), sources.file) == '[';
+    AUTO_FREE char *rows = path_join(folder, is_first_release ? RESULTS_FILE : JUDGED_ROWS_FILE);
+    return (struct record_reader){.rows = lines_open(rows), .sources = sources};
 }
 
 // The first release stored only an array of the judged texts.

@@ -1,10 +1,14 @@
-// The folder of results. One process at a time writes it, each file appears whole, and the
-// manifest is there only while all the others belong together. What a person has changed in it is
-// renamed, never overwritten.
+// The folder of results. One process at a time writes it, and a run changes all of it or nothing.
+// What a person has changed in it is renamed, never overwritten.
+//
+// A run writes its files as drafts, in state/drafts. Once they are on the disk, that folder becomes
+// state/committed, and its files are moved into place. Whoever opens the folder next throws away
+// the drafts of a run that was killed, or finishes moving what it had committed.
 #pragma once
 
 #include <stdio.h>
 
+#include "base/digest.h"
 #include "base/error.h"
 #include "base/json.h"
 
@@ -25,6 +29,9 @@
 #define WRITTEN_FILE "state/written.json"
 #define SIMILARITY_FILE "state/similarity.json"
 #define MANIFEST_FILE "state/manifest.json"
+// Each of these is there from the start of such a run until a run commits.
+#define EXAM_MARK "state/unfinished-exam"
+#define SHARD_MARK "state/unfinished-shard"
 #define OLD_UPLOAD_COPY "state/upload.csv" // the first release's
 
 // Starts as {0}.
@@ -32,7 +39,8 @@ struct folder {
     const char *path;
     int lock;
     json_t *written;         // the SHA-256 of each output, as the judge last wrote it
-    bool is_backed_up;       // so no output needs to be set aside
+    char *backup;            // the path of the copy that this run made; or NULL
+    bool replaces_edits;     // that copy has them, so no output needs to be set aside
     struct strings warnings; // of what was set aside or backed up
 };
 #define AUTO_FOLDER AUTO(folder_close)
@@ -42,34 +50,41 @@ bool folder_open_to_write(const char *path, struct folder *folder, struct error 
 bool folder_open_to_read(const char *path, struct folder *folder, struct error *error);
 void folder_close(struct folder *folder);
 bool folder_exists(const char *path);
+// Whether a run was killed in it, so that its files may not belong together.
+bool folder_is_unfinished(const struct folder *folder);
 
 bool folder_has(const struct folder *folder, const char *name);
 // NULL if it is absent or not JSON.
 json_t *folder_get_json(const struct folder *folder, const char *name);
-// Leaves the file alone if it already holds these bytes.
+// Of the file as the commit will leave it. It is "" if there is none.
+struct hash folder_digest(const struct folder *folder, const char *name);
+// Makes the file at once, unless it is there.
+bool folder_create(const struct folder *folder, const char *name, const char *text,
+                   struct error *error);
+
+// These take effect with folder_commit. A file that already holds the bytes is left alone.
 bool folder_put(const struct folder *folder, const char *name, const struct buffer *bytes,
                 struct error *error);
 bool folder_put_json(const struct folder *folder, const char *name, const json_t *value,
                      struct error *error);
-void folder_remove(const struct folder *folder, const char *name);
-
+bool folder_remove(const struct folder *folder, const char *name, struct error *error);
 // For a file that a person may edit: an edited "a.csv" first becomes "a.edited-1.csv". With NULL
 // for `bytes`, the file is removed.
 bool folder_put_output(struct folder *folder, const char *name, const struct buffer *bytes,
                        struct error *error);
-// Copies the results to "backup-1", or the next such name that is free. Returns its path, or NULL.
-char *folder_back_up(const struct folder *folder, struct error *error);
+bool folder_commit(const struct folder *folder, struct error *error);
+// Copies the results to "backup-1", or the next such name that is free, and sets `backup`.
+bool folder_back_up(struct folder *folder, struct error *error);
 
 // A large file, written piece by piece. Starts as {0}.
 struct draft {
-    char *path, *final_path;
+    char *path;
     FILE *file;
 };
 
 bool draft_begin(const struct folder *folder, const char *name, struct draft *draft,
                  struct error *error);
-// A failure is reported by draft_commit.
+// A failure is reported by draft_end.
 void draft_add_line(struct draft *draft, const json_t *value);
-bool draft_commit(struct draft *draft, struct error *error);
-// Discards it unless it was committed.
+bool draft_end(struct draft *draft, struct error *error);
 void draft_free(struct draft *draft);

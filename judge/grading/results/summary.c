@@ -179,6 +179,9 @@ void summary_render(const json_t *summary, struct buffer *out) {
                           row_status_name(status));
     buffer_printf(out, ".\nJudged %d now, and reused %d.\n", number_of(summary, "judged"),
                   number_of(summary, "reused"));
+    if (json_object_get(summary, "seed"))
+        buffer_printf(out, "The seed is %" JSON_INTEGER_FORMAT ".\n",
+                      json_integer_value(json_object_get(summary, "seed")));
     render_list(summary, "attention", "No grade until you have looked:", out);
     render_list(summary, "review", "Worth a look:", out);
     render_list(summary, "moved", "Changed since the last run:", out);

@@ -4,7 +4,6 @@
 #include "base/score.h"
 #include "grading/download/names.h"
 #include "grading/results/feedback_zip.h"
-#include "grading/results/last_run.h"
 #include "grading/results/summary.h"
 #include "grading/results/tables.h"
 #include "grading/results/todo.h"
@@ -231,16 +230,14 @@ static bool write_upload(struct writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     struct folder *folder = publication->folder;
     const struct sheet *table = &publication->roster->table;
-    // The history goes first, so that no grade is ever out that it lacks.
-    if (!folder_put_json(folder, UPLOADS_FILE, writer->uploads, error))
+    if (!folder_put_json(folder, UPLOADS_FILE, writer->uploads, error) ||
+        !folder_remove(folder, OLD_UPLOAD_COPY, error))
         return false;
-    folder_remove(folder, OLD_UPLOAD_COPY);
     AUTO_BUFFER struct buffer copy = {0}, upload = {0};
     buffer_printf(&copy, "%s%s", table->decoding.had_mark ? BYTE_ORDER_MARK : "",
                   buffer_string(&table->text));
-    if (!publication->roster->count)
-        folder_remove(folder, ROSTER_FILE);
-    else if (!folder_put(folder, ROSTER_FILE, &copy, error))
+    if (!(publication->roster->count ? folder_put(folder, ROSTER_FILE, &copy, error)
+                                     : folder_remove(folder, ROSTER_FILE, error)))
         return false;
     if (has_upload(publication))
         upload_render(&writer->upload, &upload);
@@ -293,23 +290,22 @@ static bool write_manifest(const struct publication *publication, struct error *
                   publication->shard.index, "shards", publication->shard.count, "students",
                   (json_int_t)publication->records->count, "roster", publication->roster->count > 0,
                   "column", string_to_json(roster_grade_heading(publication->roster)));
+    json_object_set_new(manifest, "seal", last_run_seal(publication->folder));
     json_object_update_missing(manifest, (json_t *)publication->about);
     return folder_put_json(publication->folder, MANIFEST_FILE, manifest, error);
 }
 
-// The results go in last, so that a run killed before then still knows whose grades moved.
 static bool commit(struct writer *writer, struct error *error) {
     struct folder *folder = writer->publication->folder;
     if (!folder_put_output(folder, GRADES_FILE, &writer->grades, error) ||
         !feedback_zip_commit(&writer->zip, folder, error) ||
         !folder_put_json(folder, WRITTEN_FILE, folder->written, error))
         return false;
-    folder_remove(folder, MANIFEST_FILE);
-    if (!draft_commit(&writer->judged_rows, error) || !draft_commit(&writer->sources, error) ||
-        !draft_commit(&writer->results, error))
+    if (!draft_end(&writer->judged_rows, error) || !draft_end(&writer->sources, error) ||
+        !draft_end(&writer->results, error))
         return false;
     return folder_put_json(folder, TOTALS_FILE, writer->totals, error) &&
-           write_manifest(writer->publication, error);
+           write_manifest(writer->publication, error) && folder_commit(folder, error);
 }
 
 static void finish_summary(struct writer *writer) {
@@ -322,6 +318,7 @@ static void finish_summary(struct writer *writer) {
     json_array_extend(all, of_adjustments);
     json_array_extend(all, warnings);
     json_object_set(writer->summary, "warnings", all);
+    put(writer->summary, "seed", json_incref(json_object_get(publication->about, "seed")));
     for (const char *const *name = WORDS(INDEX_PAGE, (FEEDBACK_FOLDER "/"), RESULTS_FILE,
                                          GRADES_FILE, UPLOAD_FILE, FEEDBACK_ZIP, SIMILAR_FILE);
          *name; name++) {
@@ -358,7 +355,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
     };
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!check_adjustments(&writer.rules, publication->records, error) ||
-        !last_run_protect(folder, publication->records, error))
+        !last_run_protect(folder, publication->last, publication->records, error))
         return NULL;
     if (!draft_begin(folder, RESULTS_FILE, &writer.results, error) ||
         !draft_begin(folder, JUDGED_ROWS_FILE, &writer.judged_rows, error) ||

@@ -3,9 +3,7 @@
 #pragma once
 
 #include "grading/results/adjustments.h"
-#include "grading/results/records.h"
-
-#define MANIFEST_FORMAT 2
+#include "grading/results/last_run.h"
 
 // Part `index` of `count`, from 1.
 struct shard {
@@ -14,9 +12,10 @@ struct shard {
 
 struct publication {
     struct folder *folder;
+    const struct last_run *last; // of that folder
     // What all shards of one run share, and the manifest keeps: {"class": a digest of their inputs,
-    // "title", "problems": [{"id", "title", "max_score", "given"}], "late", "exam",
-    // "overwrite", "warnings"}.
+    // "downloads", "title", "problems": [{"id", "title", "max_score", "given"}], "seed", "late",
+    // "exam", "overwrite", "warnings"}.
     const json_t *about;
     const struct roster *roster;
     const struct adjustments *adjustments; // resolved
