@@ -163,9 +163,15 @@ void assignment_free(struct assignment *assignment) {
     free(assignment->title);
 }
 
+// `code` has a buffer for each language. A header goes with C.
+static void add_given_file(const struct source *file, struct buffer code[]) {
+    buffer_printf(&code[file->language ? file->language->id : LANGUAGE_C], "%s\n",
+                  buffer_string(&file->text));
+}
+
 // The teacher's own starter is a file such as starter.c in the problem's folder, or the files in a
 // folder of that name.
-static void add_own_starters(const char *folder, bool is_starter_folder, struct buffer *code) {
+static void add_own_starters(const char *folder, bool is_starter_folder, struct buffer code[]) {
     AUTO_STRINGS struct strings names = {0};
     list_folder(folder, &names);
     for (size_t i = 0; i < names.count; i++) {
@@ -177,23 +183,28 @@ static void add_own_starters(const char *folder, bool is_starter_folder, struct 
         if (is_folder(path) && !is_starter_folder)
             add_own_starters(path, true, code);
         else if ((language_of(path) || is_header_name(path)) && source_read(path, &source, &unused))
-            buffer_printf(code, "%s\n", buffer_string(&source.text));
+            add_given_file(&source, code);
     }
 }
 
-// The code that every student was handed, which is no sign of copying.
+// The code that every student was handed, which is no sign of copying: {LANGUAGE: text}.
 static json_t *given_code(const struct problem *problem) {
-    AUTO_BUFFER struct buffer code = {0};
-    for (enum language_id id = LANGUAGE_C; id <= LANGUAGE_CPP; id++) {
-        starter_write(problem, id, FORM_PROGRAM, &code);
+    struct buffer code[LANGUAGE_COUNT] = {0};
+    add_own_starters(problem->folder, false, code);
+    for (enum language_id id = 0; id < LANGUAGE_COUNT; id++) {
+        starter_write(problem, id, FORM_PROGRAM, &code[id]);
         if (problem->interface.function)
-            starter_write(problem, id, FORM_FUNCTION, &code);
+            starter_write(problem, id, FORM_FUNCTION, &code[id]);
     }
     const struct source *provided = &problem->build.provided;
     for (size_t i = 0; i < provided->other_count; i++)
-        buffer_printf(&code, "%s\n", buffer_string(&provided->others[i].text));
-    add_own_starters(problem->folder, false, &code);
-    return string_to_json(buffer_string(&code));
+        add_given_file(&provided->others[i], code);
+    json_t *given = json_object();
+    for (enum language_id id = 0; id < LANGUAGE_COUNT; id++) {
+        json_object_set_new(given, languages[id].name, string_to_json(buffer_string(&code[id])));
+        buffer_free(&code[id]);
+    }
+    return given;
 }
 
 json_t *assignment_to_json(const struct assignment *assignment) {

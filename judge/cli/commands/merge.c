@@ -4,10 +4,14 @@
 #include "cli/command.h"
 
 static json_t *merge(const struct options *options, struct error *error) {
-    if (options->out)
-        return merge_shards(&options->operands, options->out, options->overwrite, error);
-    fail(error, ERROR_INPUT, "--out is required; usage: judge merge %s", merge_command.usage);
-    return NULL;
+    if (!options->out) {
+        fail(error, ERROR_INPUT, "--out is required; usage: judge merge %s", merge_command.usage);
+        return NULL;
+    }
+    // Only sim_c runs, and on no student's own bytes, so a host without Landlock will do.
+    if (!start_judging(&(struct options){.judging.jobs = 1, .weak_sandbox = true}, error))
+        return NULL;
+    return merge_shards(&options->operands, options->out, options->overwrite, error);
 }
 
 static enum status run(const struct options *options) {

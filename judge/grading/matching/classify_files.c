@@ -279,19 +279,36 @@ static void add_other(struct inventory *inventory, const struct submitted_file *
     }
 }
 
-bool inventory_take(struct inventory *inventory, const struct strings *picks, struct error *error) {
+// Why no part of the hand-in may be judged, since some of it would be left out; or NULL.
+static char *find_excess(const struct inventory *inventory) {
+    size_t headers = 0;
     for (size_t i = 0; i < inventory->handin->file_count; i++) {
         const struct submitted_file *file = &inventory->handin->files[i];
-        if (!is_source(inventory, file)) {
+        if (file->error_text && starts_with(file->error_text, PAST_ALLOWANCE))
+            return xformat("%s %s", file->name, file->error_text);
+        AUTO_FREE char *name = name_as_source(file->name);
+        headers += file->is_kept && is_header_name(name);
+    }
+    return inventory->count + headers > MAX_SOURCE_FILES
+               ? xformat("there are over %d sources and headers", MAX_SOURCE_FILES)
+               : NULL;
+}
+
+bool inventory_take(struct inventory *inventory, const struct strings *picks, struct error *error) {
+    char *excess = NULL;
+    for (size_t i = 0; !excess && i < inventory->handin->file_count; i++) {
+        const struct submitted_file *file = &inventory->handin->files[i];
+        if (!is_source(inventory, file))
             add_other(inventory, file);
-        } else if (inventory->count == MAX_SOURCES) {
-            inventory_free(inventory);
-            inventory->blocked = all_problems(inventory->class);
-            strings_take(&inventory->errors, xformat("there are over %d sources", MAX_SOURCES));
-            break;
-        } else if (!add_candidate(inventory, file, picks, error)) {
+        else if (inventory->count == MAX_SOURCES)
+            excess = xformat("there are over %d sources", MAX_SOURCES);
+        else if (!add_candidate(inventory, file, picks, error))
             return false;
-        }
+    }
+    if (excess || (excess = find_excess(inventory))) {
+        inventory_free(inventory);
+        inventory->blocked = all_problems(inventory->class);
+        strings_take(&inventory->errors, excess);
     }
     find_helpers(inventory);
     return true;
