@@ -158,6 +158,7 @@ no_page_has_the_case() {
     local old
     for old in "$FIXTURES"/releases/*/results; do
         rm -rf out && cp -R "$old" out && chmod -R u+w out
+        rm -f out/adjustments.csv
         grade tests first
         summary_is .seed "$(jq -s 'map(.seed // empty)[0]' "$old/results.jsonl")"
     done
