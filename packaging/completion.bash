@@ -36,7 +36,7 @@ _judge_offer_kinds() {
 # _judge_offer_value OPTION OPERAND, with OPERAND as --help shows it.
 _judge_offer_value() {
     case "$command $1 $2" in
-    'run --format '*) _judge_offer 'json text junit tap gradescope' ;;
+    'run --format '*) _judge_offer 'json text junit tap gradescope html' ;;
     *' --format '*) _judge_offer 'json text' ;;
     *' --compiler '*) _judge_offer 'gcc clang' ;;
     *' --kind '*) _judge_offer_kinds ;;

@@ -164,6 +164,32 @@ autograde() {
         and ([.tests[].name] | contains(["twice: all", "again: tests"]))'
 }
 
+@test "each autograder draws a seed of its own, unless it is given one" {
+    local first
+    deploy "$TWICE"
+    first=$(grep -oE "'--seed' '[0-9]{4,}'" "$AUTOGRADER/source/settings")
+    deploy "$TWICE"
+    run -1 grep -F -- "$first" "$AUTOGRADER/source/settings"
+    deploy "$TWICE" --seed=7
+    grep -qx "options=('--seed=7')" "$AUTOGRADER/source/settings"
+    "$JUDGE" run "$TWICE" "$TWICE/reference.c" --format gradescope 2>&1 >/dev/null | grep -q 'default seed'
+}
+
+@test "a held result has no score in any format, and the autograder's total has none" {
+    mkdir again
+    echo 1 >again/1.in
+    printf 'caf\xe9\n' >again/1.out
+    echo 'int main(void) { puts("café"); }' >again.c
+    in_all_formats 1 again again.c --no-explain
+    xml_holds 'not(//property[@name="score"])'
+    holds '(has("score") or has("tests") | not) and (.output | contains("no grade until"))'
+    deploy "$TWICE" again --no-explain
+    cp "$TWICE/reference.c" submission/twice.c
+    cp again.c submission/
+    autograde
+    holds '(has("score") or has("tests") | not) and (.output | contains("again: This has no grade"))'
+}
+
 @test "without Landlock the autograder grades only if --weak-sandbox was chosen" {
     gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
     local without_landlock=(./deny landlock_create_ruleset 38 --)

@@ -29,7 +29,8 @@ static const struct option_spec {
     int64_t most;
     const char *help;
 } table[] = {
-    {"format", "NAME", STRING, FIELD(format), 0, "json (the default) or text; run also takes junit, tap and gradescope"},
+    {"format", "NAME", STRING, FIELD(format), 0, "json (the default) or text; run also takes junit, tap, gradescope and html"},
+    {"audience", "teacher|student", STRING, FIELD(audience), 0, "who reads the report; a student gets only what the problem shows"},
     {"out", "DIR", STRING, FIELD(out), 0, "the folder to write"},
     {"roster", "FILE", STRING, FIELD(roster), 0, "the gradebook or worksheet to fill in, as CSV"},
     {"column", "TITLE", STRING, FIELD(column), 0, "the gradebook's column, by title or id, that takes the grades"},

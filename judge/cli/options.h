@@ -8,7 +8,7 @@ struct options {
     struct strings operands;
     struct judge_options judging;
     const char *format, *compiler, *out, *roster, *column, *shard, *language, *encoding, *kind,
-        *input, *save_input;
+        *input, *save_input, *audience;
     struct strings headers;
     int seconds; // 0 if not given
     bool has_seed, weak_sandbox, save, add, overwrite, help;

@@ -175,6 +175,11 @@ void result_free(struct result *result) {
     compilation_free(&result->sanitized);
     deductions_free(&result->deductions);
     strings_free(&result->notes);
+    for (size_t i = 0; i < result->remark_count; i++) {
+        free(result->remarks[i].text);
+        free(result->remarks[i].brief);
+    }
+    free(result->remarks);
     strings_free(&result->review);
     *result = (struct result){0};
 }

@@ -17,6 +17,13 @@ struct case_result {
     char *brief; // the reason without any input or answer
 };
 
+// A note that teaches, and so is withheld in an exam.
+struct remark {
+    char *text;    // it may quote an input, or what a program printed
+    char *brief;   // it quotes neither
+    bool is_shown; // the problem lets students read the text
+};
+
 // Starts as {0}.
 struct result {
     const struct suite *suite;
@@ -33,7 +40,9 @@ struct result {
     char *debug_output;        // of the first failing case, or else the first that has any
     size_t debug_case;
     struct deductions deductions;
-    struct strings notes;
+    struct strings notes; // every reader gets these, so they hold nothing that a run produced
+    struct remark *remarks;
+    size_t remark_count;
     struct strings review; // why a teacher should look at it, although it has a grade
     char *held;            // why it has no grade until a teacher has looked; or NULL
 };

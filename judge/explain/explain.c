@@ -93,7 +93,7 @@ static void describe_failure(const struct explain_job *job) {
     const struct ruling *ruling = &failure->judgement.ruling;
     explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
     explanation->debug_output = debug_output_of(&student, &failure->judgement.response.run);
-    if (ruling->mismatch.found)
+    if (ruling->mismatch.found && !ruling->is_binary)
         explanation->difference =
             classify_difference(ruling->comparison, ruling->expected, ruling->got);
 }

@@ -132,11 +132,11 @@ static void add_advice(struct growth *growth, const struct stall *stall, struct 
 static void summarise(struct growth *growth, const struct stall *stall) {
     if (!growth->finished_count) {
         growth->kind = GROWTH_HANGS;
+        growth->advice = "Look for a loop or a wait that never ends.";
         if (stall)
             growth->summary =
-                xformat("It hangs even on the smallest input: %s did not finish in %d "
-                        "ms. Look for a loop or a wait that never ends.",
-                        stall->size.size, stall->limit_ms);
+                xformat("It hangs even on the smallest input: %s did not finish in %d ms. %s",
+                        stall->size.size, stall->limit_ms, growth->advice);
         return;
     }
     const struct timing *last = &growth->finished[growth->finished_count - 1];
@@ -146,8 +146,11 @@ static void summarise(struct growth *growth, const struct stall *stall) {
     if (stall)
         buffer_printf(&text, "; %s did not finish in %d ms", stall->size.size, stall->limit_ms);
     buffer_add(&text, ".");
+    size_t sizes_end = text.length;
     add_advice(growth, stall, &text);
+    bool has_advice = text.length > sizes_end;
     growth->summary = buffer_take(&text);
+    growth->advice = has_advice ? growth->summary + sizes_end + 1 : NULL;
 }
 
 static bool run_input(const struct solution *solution, const struct input *input,

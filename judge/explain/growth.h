@@ -23,6 +23,7 @@ struct growth {
     struct timing *finished;
     size_t finished_count;
     char *summary;
+    const char *advice; // the end of the summary, which names no size
     struct input stuck; // the smallest that did not finish; empty if none was found
 };
 

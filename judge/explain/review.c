@@ -5,10 +5,16 @@
 #include "explain/findings/trace.h"
 #include "explain/shrink.h"
 #include "explain/stress_inputs.h"
+#include "runtime/wire.h"
 #include "value/codec.h"
 #include "value/describe.h"
 
 enum {
+    JUNK_CASES = 5,
+    QUICK_CASE_MS = 100,
+    // One run reaches a large local table. Filling so much for each would cost more than the cases.
+    DEEP_JUNK = 8 << 20,
+    SHALLOW_JUNK = 128 << 10,
     REVIEWED_CASES = 40,
     SANITIZED_MS = 2000,
     STRESS_RUNS = 1500,
@@ -21,7 +27,9 @@ struct review {
     const struct source *source;
     const struct judge_options *judging;
     const struct result *result;
-    struct subject subject; // {0} unless the source is C or C++
+    struct subject subject;            // {0} unless the source is C or C++
+    const struct testcase *lucky_case; // one that it passes on zeros, and not on junk; or NULL
+    const char *lucky_name;
     struct fault fault;
     struct findings findings;
     struct failure failure; // on an input beyond the cases
@@ -60,16 +68,104 @@ static bool sanitize(struct review *review, struct error *error) {
     return true;
 }
 
-static bool check_unset(struct review *review, struct error *error) {
+// A program that also fails with zeros this time varies for another reason, such as the clock.
+static bool try_on_junk(struct review *review, size_t index, int64_t stack_bytes,
+                        struct error *error) {
+    struct subject *subject = &review->subject;
     const struct suite *suite = review->result->suite;
+    struct program on_junk = *subject->solution.program;
+    AUTO_STRINGS struct strings environment = {0};
+    strings_add_all(&environment, &on_junk.environment);
+    stack_bytes = MIN(stack_bytes, subject->solution.limits.stack_bytes / 2);
+    strings_take(&environment, xformat(WIRE_JUNK_VARIABLE "=%lld", (long long)stack_bytes));
+    on_junk.environment = environment;
+    struct behaviour seen;
+    if (!subject_run(subject, &on_junk, &suite->cases[index], &seen, error))
+        return false;
+    // Junk takes memory, so going over that limit proves nothing.
+    if (seen.verdict <= VERDICT_AC || seen.verdict == VERDICT_MLE ||
+        (seen.verdict == VERDICT_TLE && review->result->cases[index].time_ms > QUICK_CASE_MS))
+        return true;
+    if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
+        return false;
+    if (seen.verdict == VERDICT_AC) {
+        review->lucky_case = &suite->cases[index];
+        review->lucky_name = suite->problem->cases[index].name;
+    }
+    return true;
+}
+
+// Runs a few of the passed cases again, from the last one back, as the judged program on junk.
+static bool find_lucky_case(struct review *review, struct error *error) {
+    const struct result *result = review->result;
+    AUTO_FREE size_t *passed = NULL;
+    size_t count = 0;
+    for (size_t i = result->suite->problem->case_count; i--;)
+        if (result->cases[i].verdict == VERDICT_AC)
+            *PUSH(passed, count) = i;
+    size_t tries = MIN(count, JUNK_CASES);
+    bool has_run = false;
+    for (size_t i = 0; i < tries && !review->lucky_case; i++) {
+        size_t index = passed[i * (count - 1) / MAX(tries - 1, 1)];
+        // A slow case is passed over, unless no other is left.
+        bool is_slow = result->cases[index].time_ms > QUICK_CASE_MS;
+        if (is_slow && (i + 1 < tries || has_run))
+            continue;
+        if (!try_on_junk(review, index, has_run ? SHALLOW_JUNK : DEEP_JUNK, error))
+            return false;
+        has_run = true;
+    }
+    return true;
+}
+
+// The compiler keeps such a variable in a register, which no junk on the stack reaches.
+static bool is_read_before_set(const struct code *code, const struct variable *variable) {
+    if (!variable->is_unset || variable->dimensions)
+        return false;
+    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
+        if (variable_is_at(code, at, variable))
+            return code_is_any(code, at + 1, WORDS("+=", "-=", "*=", "|=", "^=", "++", "--")) ||
+                   code_is_any(code, at - 1, WORDS("++", "--")) ||
+                   (code_is(code, at + 1, "=") && variable_is_at(code, at + 2, variable)) ||
+                   code_is_any(code, at + 1, WORDS("<", ">", "<=", ">=")) ||
+                   code_is_any(code, at - 1, WORDS("<", ">", "<=", ">="));
+    return false;
+}
+
+static bool suspects_register(const struct code *code) {
+    for (size_t i = 0; i < code->variable_count; i++)
+        if (is_read_before_set(code, &code->variables[i]))
+            return true;
+    return false;
+}
+
+// Finds the variable, with a build in which each one can be given junk by itself.
+static bool name_unset(struct review *review, size_t most_cases, struct error *error) {
+    const struct result *result = review->result;
     const struct behaviour accepted = {.verdict = VERDICT_AC};
     if (!trace_build(&review->subject, error))
         return false;
-    for (size_t i = 0; i < suite->problem->case_count && !review->findings.count;
-         i += subject_stride(&review->subject, REVIEWED_CASES))
-        if (!trace_unset(&review->subject, &suite->cases[i], accepted, &review->findings, error))
+    if (review->lucky_case)
+        return trace_unset(&review->subject, review->lucky_case, accepted, &review->findings,
+                           error);
+    for (size_t i = 0; i < result->suite->problem->case_count && !review->findings.count;
+         i += subject_stride(&review->subject, most_cases))
+        if (result->cases[i].verdict == VERDICT_AC &&
+            !trace_unset(&review->subject, &result->suite->cases[i], accepted, &review->findings,
+                         error))
             return false;
     return true;
+}
+
+static bool check_unset(struct review *review, bool is_thorough, struct error *error) {
+    if (!find_lucky_case(review, error))
+        return false;
+    if (is_thorough)
+        return name_unset(review, REVIEWED_CASES, error);
+    if (review->lucky_case)
+        return review->judging->no_explain || name_unset(review, JUNK_CASES, error);
+    return review->result->score == 0 || !suspects_register(&review->subject.code) ||
+           name_unset(review, JUNK_CASES, error);
 }
 
 // An input near a limit would pass as often as not, so only wrong answers and crashes count.
@@ -102,8 +198,11 @@ static bool stress(struct review *review, struct error *error) {
 
 static bool run_checks(struct review *review, struct error *error) {
     const struct problem *problem = review->result->suite->problem;
-    if (review->subject.result && !check_unset(review, error))
+    bool is_thorough = review->judging->review && review->result->verdict == VERDICT_AC;
+    if (review->subject.result && !check_unset(review, is_thorough, error))
         return false;
+    if (!is_thorough)
+        return true;
     if (problem_is_declared(problem) && problem->reference && !stress(review, error))
         return false;
     return !review->subject.result || !sandbox_landlock_abi() || sanitize(review, error);
@@ -116,63 +215,95 @@ static char *at_place(const struct source *source, const char *file, int line, c
                                : xformat("Line %d: %s", line, text);
 }
 
-static bool may_show_inputs(const struct review *review) {
-    const struct problem *problem = review->result->suite->problem;
+static void add_remark(struct result *result, struct remark remark, bool is_for_review) {
+    if (!remark.brief)
+        remark.brief = xstrdup(remark.text);
+    if (is_for_review)
+        strings_add(&result->review, remark.text);
+    *PUSH(result->remarks, result->remark_count) = remark;
+}
+
+static bool may_show_inputs(const struct problem *problem) {
     for (size_t i = 0; i < problem->group_count; i++)
         if (problem->groups[i].show == SHOW_VERDICTS)
             return false;
-    return !review->judging->exam;
+    return true;
 }
 
-static char *describe_new_failure(const struct review *review) {
+static struct remark describe_new_failure(const struct review *review) {
+    const char *opening = "It passes every case, but fails on another legal input";
     const struct failure *failure = &review->failure;
     const struct solution solution = result_solution(review->result);
     const struct signature *signature = &solution.problem->signature;
     struct buffer text = {0};
-    buffer_add(&text, "It passes every case, but fails on another legal input");
-    if (may_show_inputs(review)) {
-        buffer_add(&text, ", ");
-        if (input_size(&failure->input) <= SHOWN_ITEMS) {
-            json_auto_t *input = input_to_json(signature, &failure->input);
-            buffer_add_json(&text, input);
-        } else {
-            AUTO_FREE char *description = input_describe(signature, &failure->input);
-            buffer_add(&text, description);
-        }
-        AUTO_FREE char *reason =
-            judgement_reason(&solution, &failure->testcase, &failure->judgement, true);
-        buffer_printf(&text, ": %s", reason);
+    buffer_printf(&text, "%s, ", opening);
+    if (input_size(&failure->input) <= SHOWN_ITEMS) {
+        json_auto_t *input = input_to_json(signature, &failure->input);
+        buffer_add_json(&text, input);
+    } else {
+        AUTO_FREE char *description = input_describe(signature, &failure->input);
+        buffer_add(&text, description);
     }
-    buffer_add(&text, ".");
-    return buffer_take(&text);
+    AUTO_FREE char *reason =
+        judgement_reason(&solution, &failure->testcase, &failure->judgement, true);
+    buffer_printf(&text, ": %s.", reason);
+    return (struct remark){.text = buffer_take(&text),
+                           .brief = xformat("%s.", opening),
+                           .is_shown = may_show_inputs(solution.problem)};
 }
 
-static void list_faults(struct review *review, struct strings *sentences) {
+static void list_faults(struct review *review, struct result *result) {
     const struct fault *fault = &review->fault;
+    bool is_asked = review->judging->review;
     // So far the only finding can be unset memory, of which an overflow is just a symptom.
-    if (fault->kind && (fault->severity == SEVERITY_GRAVE || !review->findings.count)) {
+    bool names_unset = review->findings.count;
+    if (fault->name && (fault->severity == SEVERITY_GRAVE || !names_unset)) {
         AUTO_FREE char *text =
-            xformat("%s: %s. The answers were right only by luck.", fault->kind, fault->meaning);
-        strings_take(sentences,
-                     at_place(review->source, fault->place.file, fault->place.line, text));
+            xformat("%s: %s. The answers were right only by luck.", fault->name, fault->meaning);
+        char *placed = at_place(review->source, fault->place.file, fault->place.line, text);
+        add_remark(result, (struct remark){.text = placed}, true);
     }
     if (review->subject.result) {
-        find_suspicions(&review->subject, &review->findings);
+        if (result->verdict == VERDICT_AC && (is_asked || !review->judging->no_explain))
+            find_suspicions(&review->subject, &review->findings);
         conclude_findings(&review->subject, fault, &review->findings);
     }
+    bool has_told_unset = false;
     for (size_t i = 0; i < review->findings.count; i++) {
         const struct finding *finding = &review->findings.items[i];
-        if (finding->confidence == CONFIDENCE_CERTAIN || finding->kind == FINDING_ALLOCATION_SIZE)
-            strings_take(sentences,
-                         at_place(review->source, finding->file, finding->line, finding->message));
+        if (finding->confidence != CONFIDENCE_CERTAIN && finding->kind != FINDING_ALLOCATION_SIZE)
+            continue;
+        char *placed = at_place(review->source, finding->file, finding->line, finding->message);
+        add_remark(result, (struct remark){.text = placed},
+                   is_asked || finding->kind == FINDING_UNSET);
+        has_told_unset |= finding->kind == FINDING_UNSET;
     }
+    if (review->lucky_case && !has_told_unset)
+        add_remark(result,
+                   (struct remark){
+                       .text = xformat("It passes %s only because memory that it never set reads "
+                                       "as 0 here. Give each variable, array item and block from "
+                                       "`malloc` a value before you use it.",
+                                       review->lucky_name)},
+                   true);
     if (review->failure.judgement.verdict)
-        strings_take(sentences, describe_new_failure(review));
+        add_remark(result, describe_new_failure(review), true);
 }
 
-void review_accepted(struct explain_context *context, const struct source *source,
-                     const struct judge_options *judging, struct result *result) {
-    if (!judging->review && (judging->no_explain || judging->exam))
+// The explanation has told the student, and the teacher should know that the grade is arbitrary.
+static bool list_unset_cause(const struct source *source, const struct explanation *explanation,
+                             struct result *result) {
+    const struct finding *cause = findings_cause(&explanation->findings);
+    if (!cause || cause->kind != FINDING_UNSET)
+        return false;
+    strings_take(&result->review, at_place(source, cause->file, cause->line, cause->message));
+    return true;
+}
+
+void review_result(struct explain_context *context, const struct source *source,
+                   const struct judge_options *judging, const struct explanation *explanation,
+                   struct result *result) {
+    if (!result->cases || judging->samples_only || list_unset_cause(source, explanation, result))
         return;
     AUTO(review_free)
     struct review review = {
@@ -180,13 +311,11 @@ void review_accepted(struct explain_context *context, const struct source *sourc
     if (source->language->is_native)
         review.subject = subject_make(source, result);
     struct error error;
-    bool is_complete = !judging->review || run_checks(&review, &error);
-    AUTO_STRINGS struct strings sentences = {0};
-    list_faults(&review, &sentences);
+    bool is_complete = run_checks(&review, &error);
+    list_faults(&review, result);
     if (!is_complete)
-        strings_take(&sentences, xformat("The review is incomplete: %s", error.message));
-    if (!judging->exam)
-        strings_add_all(&result->notes, &sentences);
-    if (judging->review)
-        strings_add_all(&result->review, &sentences);
+        add_remark(result,
+                   (struct remark){.text = xformat("The review is incomplete: %s", error.message),
+                                   .brief = xstrdup("The review is incomplete.")},
+                   true);
 }

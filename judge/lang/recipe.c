@@ -23,6 +23,7 @@ static const char *const allowed_flags[] = {
     "-f?(no-)@(exceptions|rtti|permissive|elide-constructors|stack-protector)",
     "-fstack-protector-@(all|strong)",
     "-fno-builtin-+([a-z0-9_])",
+    "-ftrivial-auto-var-init=@(zero|pattern|uninitialized)",
     "-ffp-contract=@(on|off|fast)",
     "-l[mc]",
     NULL,

@@ -1,115 +1,195 @@
-// A full report says for each group what it shows ("show"), and has a second message for each
-// failing case that gives nothing away ("brief"). A report without them is already cut down.
+// A student's report is built from nothing, by copying the keys that are listed here. So a new key
+// is private until it is listed, and no text that may quote a hidden case is ever listed.
+//
+// The full report has a harmless twin, called "brief", beside each such text that a student needs:
+// a case's message, a remark and a slow solution's hint. Each group says what it may "show".
 #include "report/audience.h"
 
+#include "problem/groups.h"
 #include "report/cases.h"
 
-static void delete_keys(json_t *object, const char *const keys[]) {
+static const char *const *const report_keys =
+    WORDS("verdict", "message", "score", "max_score", "schema", "problem", "submission", "form",
+          "language", "time_limit_ms", "held");
+// What a row of a class adds for the student's page.
+static const char *const *const row_keys =
+    WORDS("student", "status", "late", "days_late", "days_assumed", "judged", "changes");
+// The seed makes the hidden cases, and a program can spell one out in its time and memory.
+static const char *const *const teachers_keys =
+    WORDS("seed", "time_ms", "memory_kib", "sandbox", "source_sha256", "candidates");
+
+// All of these are about one failing input, and are shown only with it.
+static const char *const *const failure_keys = WORDS(
+    "input", "description", "input_types", "answer_type", "answer_note", "answers_described",
+    "first_difference", "expected", "got", "input_text", "arguments", "files", "expected_text",
+    "got_text", "difference", "outcome", "whole_input", "dialogue", "debug_output", "path",
+    "path_labels", "path_caption", "mistake", "hint", "findings", "fault", "timing");
+
+struct reading {
+    const json_t *full;
+    enum audience audience;
+    bool is_exam;
+    const json_t *first_failure; // or NULL
+};
+
+static json_t *copy_keys(const json_t *from, const char *const keys[], json_t *to) {
     for (; *keys; keys++)
-        json_object_del(object, *keys);
+        put(to, *keys, json_deep_copy(json_object_get(from, *keys)));
+    return to;
 }
 
-static const json_t *group_of_case(const json_t *report, const char *case_name) {
-    const json_t *groups = json_object_get(report, "groups");
+static json_t *copy_each(const json_t *list, const char *const keys[]) {
+    json_t *copy = list ? json_array() : NULL;
+    for (size_t i = 0; i < json_array_size(list); i++)
+        json_array_append_new(copy, copy_keys(json_array_get(list, i), keys, json_object()));
+    return copy;
+}
+
+static enum show show_of(const struct reading *reading, const char *case_name) {
+    const json_t *groups = json_object_get(reading->full, "groups");
     AUTO_FREE char *name = xstrndup(case_name, strcspn(case_name, "/"));
-    for (size_t i = 0; i < json_array_size(groups); i++)
-        if (equal(member_string(json_array_get(groups, i), "name"), name))
-            return json_array_get(groups, i);
-    return NULL;
-}
-
-static const char *show_of(const json_t *report, const char *case_name, enum audience audience) {
-    if (audience == AUDIENCE_EXAM)
-        return "verdicts";
-    return member_string(group_of_case(report, case_name), "show");
-}
-
-static bool hides(const char *show) {
-    return is_one_of(show, WORDS("verdicts", "one"));
-}
-
-// A program can name its own exception, or imitate a sanitizer's report, so any other kind may
-// spell out a hidden case.
-static bool is_standard_fault(const char *kind) {
-    const char *const *sanitizers = WORDS(
-        "signed-integer-overflow", "division-by-zero", "index-out-of-bounds", "null-pointer",
-        "bad-shift", "misaligned-pointer", "bad-array-size", "missing-return",
-        "undefined-behaviour", "heap-buffer-overflow", "stack-buffer-overflow",
-        "stack-buffer-underflow", "dynamic-stack-buffer-overflow", "global-buffer-overflow",
-        "heap-use-after-free", "stack-use-after-scope", "stack-use-after-return", "double-free",
-        "bad-free", "alloc-dealloc-mismatch", "new-delete-type-mismatch", "negative-size-param",
-        "memcpy-param-overlap", "strcpy-param-overlap", "strncpy-param-overlap",
-        "strcat-param-overlap", "allocation-size-too-big", "calloc-overflow", "out-of-memory",
-        "stack-overflow", "unknown-crash", "SEGV", "BUS", "ABRT", "FPE", "ILL");
-    const char *const *exceptions = WORDS(
-        "ArithmeticError", "AssertionError", "AttributeError", "BlockingIOError", "BrokenPipeError",
-        "BufferError", "EOFError", "Exception", "FileExistsError", "FileNotFoundError",
-        "FloatingPointError", "ImportError", "IndentationError", "IndexError", "IsADirectoryError",
-        "KeyError", "KeyboardInterrupt", "LookupError", "MemoryError", "ModuleNotFoundError",
-        "NameError", "NotADirectoryError", "NotImplementedError", "OSError", "OverflowError",
-        "PermissionError", "RecursionError", "ReferenceError", "RuntimeError", "StopIteration",
-        "SyntaxError", "SystemError", "TabError", "TimeoutError", "TypeError", "UnboundLocalError",
-        "UnicodeDecodeError", "UnicodeEncodeError", "UnicodeError", "ValueError",
-        "ZeroDivisionError");
-    return is_one_of(kind, sanitizers) || is_one_of(kind, exceptions);
-}
-
-// All of a fault is read from the program's standard error.
-static void hide_fault(json_t *fault) {
-    put(fault, "detail",
-        json_string("the details are withheld, since they may quote a hidden case"));
-    if (!is_standard_fault(member_string(fault, "kind")))
-        put(fault, "kind", json_string("error"));
-    // A line that the file does not have is a number of the program's choice.
-    if (!json_object_get(fault, "source"))
-        delete_keys(fault, WORDS("file", "line"));
-}
-
-// What is left says where the student's code is wrong, and nothing of the case.
-static void hide_failing_input(json_t *report) {
-    json_t *explanation = json_object_get(report, "explanation");
-    json_t *kept = json_object();
-    for (const char *const *key = WORDS("mistake", "hint", "fault", "findings", "timing"); *key;
-         key++)
-        put(kept, *key, json_incref(json_object_get(explanation, *key)));
-    json_t *fault = json_object_get(kept, "fault");
-    if (fault)
-        hide_fault(fault);
-    json_object_set_new(report, "explanation", kept);
-    if (!json_object_size(kept))
-        json_object_del(report, "explanation");
-}
-
-// Under "one", the one input is the explanation's, or else that of the first failing case.
-static void hide_cases(json_t *report, enum audience audience) {
-    const json_t *explanation = json_object_get(report, "explanation");
-    bool explains = shows_failing_input(explanation);
-    bool explains_a_case =
-        json_object_get(explanation, "input_text") && !json_object_get(explanation, "input");
-    const char *debug_case = member_string(report, "debug_case");
-    bool hides_debug = hides(show_of(report, debug_case, audience)), is_first = true;
-    const json_t *cases = json_object_get(report, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++) {
-        json_t *item = json_array_get(cases, i);
-        if (!json_object_get(item, "brief"))
+    for (size_t i = 0; !reading->is_exam && i < json_array_size(groups); i++) {
+        const json_t *group = json_array_get(groups, i);
+        if (!equal(member_string(group, "name"), name))
             continue;
-        const char *name = member_string(item, "name"), *show = show_of(report, name, audience);
-        bool is_the_one = is_first && equal(show, "one") && (!explains || explains_a_case);
-        hides_debug &= !is_the_one;
-        if (hides(show) && !is_the_one)
-            json_object_set(item, "message", json_object_get(item, "brief"));
-        if (is_first) {
-            const char *held = member_string(report, "held");
-            AUTO_FREE char *message = xformat("%s: %s%s%s", name, member_string(item, "message"),
-                                              *held ? ". " : "", held);
-            put(report, "message", json_string(message));
-            if (equal(show, "verdicts"))
-                hide_failing_input(report);
-        }
-        is_first = false;
+        const char *show = member_string(group, "show");
+        if (equal(show, show_name(SHOW_ALL)))
+            return SHOW_ALL;
+        // The first release had no such setting, so its reports get the default.
+        return !*show || equal(show, show_name(SHOW_ONE)) ? SHOW_ONE : SHOW_VERDICTS;
     }
-    if (hides_debug)
-        json_object_del(report, "debug_output");
+    return SHOW_VERDICTS;
+}
+
+// Under "one", the one input is the explanation's if it made another, or else the first failure's.
+static bool is_shown(const struct reading *reading, const char *case_name) {
+    enum show show = show_of(reading, case_name);
+    if (show != SHOW_ONE || !equal(case_name, member_string(reading->first_failure, "name")))
+        return show == SHOW_ALL;
+    const json_t *explanation = json_object_get(reading->full, "explanation");
+    return !shows_failing_input(explanation) ||
+           (json_object_get(explanation, "input_text") && !json_object_get(explanation, "input"));
+}
+
+static const char *message_of(const struct reading *reading, const json_t *item) {
+    if (is_shown(reading, member_string(item, "name")))
+        return member_string(item, "message");
+    return json_object_get(item, "brief") ? member_string(item, "brief")
+                                          : verdict_title(verdict_in(item));
+}
+
+static json_t *cases_for(const struct reading *reading) {
+    const json_t *cases = json_object_get(reading->full, "cases");
+    json_t *list = copy_each(cases, WORDS("name", "verdict"));
+    for (size_t i = 0; i < json_array_size(cases); i++) {
+        const json_t *item = json_array_get(cases, i);
+        json_t *copy = json_array_get(list, i);
+        if (reading->audience == AUDIENCE_TEACHER || is_shown(reading, member_string(item, "name")))
+            copy_keys(item, WORDS("time_ms", "memory_kib"), copy);
+        if (verdict_in(item) > VERDICT_AC)
+            put(copy, "message", json_string(message_of(reading, item)));
+    }
+    return list;
+}
+
+// NULL if the report's own message may stand, as it may where no case failed.
+static json_t *headline_for(const struct reading *reading) {
+    // The cause of a failure may be what the reference or the checker said of a hidden case.
+    if (verdict_in(reading->full) == VERDICT_JE && reading->audience == AUDIENCE_STUDENT)
+        return json_string("your teacher's report has the cause");
+    if (!reading->first_failure)
+        return NULL;
+    const char *held = member_string(reading->full, "held");
+    return json_sprintf("%s: %s%s%s", member_string(reading->first_failure, "name"),
+                        message_of(reading, reading->first_failure), *held ? ". " : "", held);
+}
+
+static json_t *fault_without_case(const json_t *fault) {
+    if (!fault)
+        return NULL;
+    json_t *copy = json_pack("{ss ss}", "kind", member_string(fault, "kind"), "detail",
+                             "the details are withheld, since they may quote a hidden case");
+    // A line that the file does not have is a number of the program's choice.
+    if (json_object_get(fault, "source"))
+        copy_keys(fault, WORDS("file", "line", "source"), copy);
+    return copy_keys(fault, WORDS("is_incidental"), copy);
+}
+
+static json_t *explanation_for(const struct reading *reading) {
+    const json_t *full = json_object_get(reading->full, "explanation");
+    if (!full || reading->is_exam)
+        return NULL;
+    if (show_of(reading, member_string(reading->first_failure, "name")) != SHOW_VERDICTS)
+        return copy_keys(full, failure_keys, json_object());
+    // This says where the student's code is wrong, and nothing of the case, not even its size.
+    json_auto_t *copy = copy_keys(full, WORDS("mistake", "findings"), json_object());
+    put(copy, "hint",
+        json_incref(json_object_get(full, json_object_get(full, "mistake") ? "hint" : "brief")));
+    put(copy, "fault", fault_without_case(json_object_get(full, "fault")));
+    const json_t *timing = json_object_get(full, "timing");
+    if (timing)
+        put(copy, "timing", copy_keys(timing, WORDS("growth"), json_pack("{s[]}", "measured")));
+    return json_object_size(copy) ? json_incref(copy) : NULL;
+}
+
+// A report with no remarks is from an older release, which let cases into these texts.
+static void withhold_unvetted(const json_t *full, json_t *report) {
+    if (json_object_get(full, "remarks"))
+        return;
+    if (verdict_in(full) == VERDICT_AC)
+        json_array_clear(json_object_get(report, "notes"));
+    json_t *explanation = json_object_get(report, "explanation");
+    if (!shows_failing_input(explanation))
+        put(json_object_get(explanation, "fault"), "kind", json_string("error"));
+    const json_t *deductions = json_object_get(report, "deductions");
+    for (size_t i = 0; i < json_array_size(deductions); i++)
+        if (equal(member_string(json_array_get(deductions, i), "rule"), "no-memory-errors"))
+            put(json_array_get(deductions, i), "message", json_string("a bad use of memory"));
+}
+
+static void add_remarks(const struct reading *reading, json_t *report) {
+    const json_t *remarks = json_object_get(reading->full, "remarks");
+    for (size_t i = 0; !reading->is_exam && i < json_array_size(remarks); i++) {
+        const json_t *remark = json_array_get(remarks, i);
+        bool is_whole = reading->audience == AUDIENCE_TEACHER ||
+                        json_is_true(json_object_get(remark, "is_shown"));
+        json_array_append(json_object_get(report, "notes"),
+                          json_object_get(remark, is_whole ? "text" : "brief"));
+    }
+}
+
+static json_t *review_in_brief(const json_t *full) {
+    json_t *review = json_deep_copy(json_object_get(full, "review"));
+    const json_t *remarks = json_object_get(full, "remarks");
+    for (size_t i = 0; i < json_array_size(review); i++)
+        for (size_t j = 0; j < json_array_size(remarks); j++)
+            if (json_equal(json_array_get(review, i),
+                           json_object_get(json_array_get(remarks, j), "text")))
+                json_array_set(review, i, json_object_get(json_array_get(remarks, j), "brief"));
+    return review;
+}
+
+static json_t *build_allowed(const struct reading *reading) {
+    const json_t *full = reading->full, *compile = json_object_get(full, "compile");
+    json_t *report = copy_keys(full, report_keys, copy_keys(full, row_keys, json_object()));
+    put(report, "message", headline_for(reading));
+    if (reading->audience == AUDIENCE_TEACHER)
+        put(copy_keys(full, teachers_keys, report), "review", review_in_brief(full));
+    else if (!report_has_grade(full))
+        put(report, "score", json_null());
+    put(report, "compile", compile ? copy_keys(compile, WORDS("log"), json_object()) : NULL);
+    copy_keys(full, WORDS("notes"), report);
+    put(report, "deductions",
+        copy_each(json_object_get(full, "deductions"), WORDS("rule", "points", "message")));
+    put(report, "groups",
+        copy_each(json_object_get(full, "groups"),
+                  WORDS("name", "verdict", "score", "max_score", "scoring")));
+    put(report, "cases", cases_for(reading));
+    if (is_shown(reading, member_string(full, "debug_case")))
+        copy_keys(full, WORDS("debug_output"), report);
+    put(report, "explanation", explanation_for(reading));
+    withhold_unvetted(full, report);
+    return report;
 }
 
 static void delete_from_each(const json_t *list, const char *key) {
@@ -117,17 +197,24 @@ static void delete_from_each(const json_t *list, const char *key) {
         json_object_del(json_array_get(list, i), key);
 }
 
-json_t *report_for(const json_t *report, enum audience audience) {
-    json_t *copy = json_deep_copy(report);
-    if (audience != AUDIENCE_TEACHER) {
-        hide_cases(copy, audience);
-        delete_from_each(json_object_get(copy, "cases"), "judge_message");
-        json_object_del(copy, "judge_message");
-    }
-    if (audience == AUDIENCE_EXAM)
-        json_object_del(copy, "explanation");
-    delete_keys(copy, WORDS("behaviour", "debug_case"));
-    delete_from_each(json_object_get(copy, "cases"), "brief");
-    delete_from_each(json_object_get(copy, "groups"), "show");
+static json_t *without_bookkeeping(const json_t *full) {
+    json_t *report = json_deep_copy(full);
+    for (const char *const *key = WORDS("behaviour", "debug_case", "remarks"); *key; key++)
+        json_object_del(report, *key);
+    json_object_del(json_object_get(report, "explanation"), "brief");
+    delete_from_each(json_object_get(report, "cases"), "brief");
+    delete_from_each(json_object_get(report, "groups"), "show");
+    return report;
+}
+
+json_t *report_for(const json_t *report, enum audience audience, bool is_exam) {
+    struct reading reading = {.full = report, .audience = audience, .is_exam = is_exam};
+    const json_t *cases = json_object_get(report, "cases");
+    for (size_t i = 0; !reading.first_failure && i < json_array_size(cases); i++)
+        if (verdict_in(json_array_get(cases, i)) > VERDICT_AC)
+            reading.first_failure = json_array_get(cases, i);
+    json_t *copy = audience == AUDIENCE_TEACHER && !is_exam ? without_bookkeeping(report)
+                                                            : build_allowed(&reading);
+    add_remarks(&reading, copy);
     return copy;
 }

@@ -6,8 +6,8 @@
 enum audience {
     AUDIENCE_TEACHER, // everything but the judge's own bookkeeping
     AUDIENCE_STUDENT, // what the problem's "show" allows
-    AUDIENCE_EXAM,    // no input, answer, hint or debug output
 };
 
-// Returns a copy. Keys that it does not know, such as those of a class's row, are kept.
-json_t *report_for(const json_t *report, enum audience audience);
+// Returns a copy. The report may be a class's row. In an exam, neither reader gets an input, an
+// answer, a hint or anything that the program printed.
+json_t *report_for(const json_t *report, enum audience audience, bool is_exam);

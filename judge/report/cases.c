@@ -4,6 +4,10 @@ enum verdict verdict_in(const json_t *object) {
     return verdict_from_id(member_string(object, "verdict"));
 }
 
+bool report_has_grade(const json_t *report) {
+    return json_is_number(json_object_get(report, "score")) && !json_object_get(report, "held");
+}
+
 json_t *steps_of(const json_t *report) {
     json_t *cases = json_object_get(report, "cases");
     bool ran = json_array_size(cases);

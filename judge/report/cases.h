@@ -6,6 +6,8 @@
 
 // Of a report, a group or a case.
 enum verdict verdict_in(const json_t *object);
+// False if the judge failed, or the result is held for a teacher.
+bool report_has_grade(const json_t *report);
 // The cases, after one named "compile" (for a JE, "judge"), so that there is always a test to fail.
 // Each broken rule follows as a failed one.
 json_t *steps_of(const json_t *report);

@@ -107,9 +107,9 @@ static void put_place(json_t *json, const struct explanation *explanation, const
 
 static json_t *fault_to_json(const struct explanation *explanation) {
     const struct fault *fault = &explanation->fault;
-    if (!fault->kind)
+    if (!fault->name)
         return NULL;
-    json_t *json = json_pack("{so}", "kind", string_to_json(fault->kind));
+    json_t *json = json_pack("{so}", "kind", string_to_json(fault->name));
     put_place(json, explanation, fault->place.file, fault->place.line, explanation->fault_source);
     put(json, "detail", string_to_json(fault->detail));
     put(json, "is_incidental", fault->is_incidental ? json_true() : NULL);
@@ -159,6 +159,8 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
     put(json, "mistake", string_to_json(explanation->mistake));
     put(json, "hint",
         string_to_json(explanation->hint ? explanation->hint : explanation->growth.summary));
+    if (!explanation->hint && explanation->growth.summary)
+        put(json, "brief", string_to_json(explanation->growth.advice));
     put(json, "findings", findings_to_json(explanation));
     put(json, "fault", fault_to_json(explanation));
     put(json, "timing", growth_to_json(&explanation->growth));

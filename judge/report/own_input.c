@@ -15,24 +15,25 @@
 #define MAX_SHOWN_BYTES MIB
 
 // Through a file in memory, so that a pipe can be read as a test file is.
-static bool read_text_input(const struct problem *problem, const struct buffer *bytes,
-                            struct buffer *input, struct error *error) {
+static bool read_text_input(const struct buffer *bytes, bool keeps_bytes, struct buffer *input,
+                            struct error *error) {
     AUTO_CLOSE int file = memory_file(NULL, 0, error);
     struct blob_store store = {.file = file};
     struct blob stored;
-    if (file < 0 ||
-        !test_bytes_store(blob_of_buffer(bytes), problem->keeps_test_bytes, &store, &stored, error))
+    if (file < 0 || !test_bytes_store(blob_of_buffer(bytes), keeps_bytes, &store, &stored, error))
         return false;
     return blob_read(stored, input) || fail_errno(error, ERROR_HOST, "cannot copy the input");
 }
 
+// `saved` gets a text input without its repairs.
 static bool read_input(const struct problem *problem, const char *path, struct buffer *input,
-                       struct error *error) {
+                       struct buffer *saved, struct error *error) {
     AUTO_BUFFER struct buffer bytes = {0};
     if (!read_file(path, MAX_INPUT_BYTES, &bytes, error))
         return false;
     if (!problem_is_declared(problem))
-        return read_text_input(problem, &bytes, input, error);
+        return read_text_input(&bytes, problem->keeps_test_bytes, input, error) &&
+               read_text_input(&bytes, true, saved, error);
     return declared_input_parse(problem, &bytes, input, error) || fail_within(error, "%s", path);
 }
 
@@ -92,6 +93,34 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
     return true;
 }
 
+// As with a case, a pass on the input as it was saved counts too. Where no answer says which of two
+// outputs is meant, both are shown.
+static bool run_on_each_reading(const struct solution *solution, struct testcase testcase,
+                                struct blob saved, bool may_compare, json_t *report,
+                                struct error *error) {
+    json_auto_t *second = json_copy(report);
+    if (!run_on(solution, testcase, may_compare, report, error))
+        return false;
+    bool has_answer = json_object_get(report, "expected");
+    if (!saved.length || blobs_equal(saved, testcase.input) || verdict_in(report) == VERDICT_AC ||
+        (has_answer && (test_file_has_mark(saved) || solution->problem->checker_program)))
+        return true;
+    testcase.input = saved;
+    if (!run_on(solution, testcase, may_compare && !solution->problem->checker_program, second,
+                error))
+        return false;
+    bool ran_first = json_is_null(json_object_get(report, "verdict"));
+    bool ran_second = json_is_null(json_object_get(second, "verdict"));
+    json_t *output = json_object_get(second, "output");
+    if (verdict_in(second) == VERDICT_AC || (!has_answer && !ran_first && ran_second)) {
+        json_object_clear(report);
+        json_object_update(report, second);
+    } else if (ran_first && ran_second && !json_equal(output, json_object_get(report, "output"))) {
+        put(report, "output_as_saved", json_incref(output));
+    }
+    return true;
+}
+
 // Only a limit that is derived from the accepted solutions needs the cases.
 static bool find_time_limit(const struct problem *problem, const struct judge_options *judging,
                             int *time_ms, struct error *error) {
@@ -121,9 +150,9 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
     if (!can_run_own_input(problem, judging, error) ||
         !find_time_limit(problem, judging, &time_ms, error))
         return NULL;
-    AUTO_BUFFER struct buffer input = {0};
+    AUTO_BUFFER struct buffer input = {0}, saved = {0};
     AUTO_COMPILATION struct compilation build = {0};
-    if (!read_input(problem, input_path, &input, error) ||
+    if (!read_input(problem, input_path, &input, &saved, error) ||
         !checker_program_build(problem->checker_program, error) ||
         !build_submission(problem, source, judging->form, &build, error))
         return NULL;
@@ -140,7 +169,8 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
                                       .setup.has_folder = problem->allows_files};
     if (!build.built)
         put_verdict(report, VERDICT_CE, build.message);
-    else if (!run_on(&solution, testcase, !judging->exam, report, error))
+    else if (!run_on_each_reading(&solution, testcase, blob_of_buffer(&saved), !judging->exam,
+                                  report, error))
         return NULL;
     return json_incref(report);
 }
@@ -161,6 +191,8 @@ void render_own_input(const json_t *report, bool colour, struct buffer *out) {
         xformat("%s:", has_verdict ? verdict_title(verdict_in(report)) : "Not judged");
     terminal_paragraph(&terminal, label, member_string(report, "message"));
     write_whole(&terminal, "Output:", member_string(report, "output"));
+    write_whole(&terminal, "Output when the input's line ends are left as they were saved:",
+                member_string(report, "output_as_saved"));
     if (verdict_in(report) == VERDICT_WA)
         write_whole(&terminal, "Expected:", member_string(report, "expected"));
     write_whole(&terminal, "Debug output:", member_string(report, "debug_output"));

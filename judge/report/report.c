@@ -1,8 +1,8 @@
 #include "report/report.h"
 
+#include "base/files.h"
 #include "explain/review.h"
 #include "problem/groups.h"
-#include "report/audience.h"
 #include "report/explanation.h"
 
 // Keys keep the order in which they were first set, so the verdict leads.
@@ -69,6 +69,17 @@ static json_t *deductions_to_json(const struct deductions *deductions) {
     return list;
 }
 
+static json_t *remarks_to_json(const struct result *result) {
+    json_t *list = json_array();
+    for (size_t i = 0; i < result->remark_count; i++) {
+        const struct remark *remark = &result->remarks[i];
+        json_array_append_new(list, json_pack("{so so sb}", "text", string_to_json(remark->text),
+                                              "brief", string_to_json(remark->brief), "is_shown",
+                                              remark->is_shown));
+    }
+    return list;
+}
+
 // Two submissions share it if they fail the same cases in the same way.
 static json_t *behaviour_to_json(const struct result *result) {
     if (!result->cases || result->verdict == VERDICT_AC)
@@ -95,6 +106,7 @@ static json_t *result_to_json(const struct result *result, const struct source *
     put(report, "form", string_to_json(form_name(result->compilation.executable.form)));
     put(json_object_get(report, "compile"), "log", string_to_json(result->compilation.log));
     put(report, "notes", strings_to_json(&result->notes));
+    put(report, "remarks", remarks_to_json(result));
     put(report, "deductions", deductions_to_json(&result->deductions));
     put_groups(report, result);
     put_cases(report, result);
@@ -120,15 +132,27 @@ json_t *report_on(struct explain_context *context, const struct source *source,
     AUTO_RESULT struct result result = {0};
     if (!evaluate(context->suite, source, judging, &result, error))
         return NULL;
-    if (result.verdict == VERDICT_AC)
-        review_accepted(context, source, judging, &result);
     AUTO_EXPLANATION struct explanation explanation = {0};
     if (!judging->no_explain && !judging->exam)
         explain(context, source, &result, judging->jobs, &explanation);
     if (explanation.error_text)
-        strings_take(&result.notes,
-                     xformat("The explanation is incomplete: %s", explanation.error_text));
-    json_auto_t *report = result_to_json(&result, source);
+        *PUSH(result.remarks, result.remark_count) = (struct remark){
+            .text = xformat("The explanation is incomplete: %s", explanation.error_text),
+            .brief = xstrdup("The explanation is incomplete.")};
+    review_result(context, source, judging, &explanation, &result);
+    json_t *report = result_to_json(&result, source);
     put(report, "explanation", explanation_to_json(context->suite->problem, &explanation));
-    return judging->exam ? report_for(report, AUDIENCE_EXAM) : json_incref(report);
+    return report;
+}
+
+json_t *report_listing(const struct problem *problem, const struct source *source) {
+    json_t *listing = json_array();
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const struct source *file = source_file(source, i);
+        if (!source_file_named(&problem->build.provided, path_name(file->name)))
+            json_array_append_new(listing,
+                                  json_pack("{so so}", "name", string_to_json(file->name), "text",
+                                            string_to_json(buffer_string(&file->text))));
+    }
+    return listing;
 }

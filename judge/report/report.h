@@ -3,8 +3,8 @@
 // Theory of operation
 //
 // report.c turns a result and its explanation into the full report, which holds everything.
-// audience.c cuts that down to what a reader may see. Every format (formats/) and page (html/) is
-// drawn from such an object alone, so a stored report can be shown again without judging.
+// audience.c makes from it the one that a reader may see. Every format (formats/) and page (html/)
+// is drawn from such an object alone, so a stored report can be shown again without judging.
 #pragma once
 
 #include "evaluate/evaluate.h"
@@ -12,9 +12,12 @@
 
 #define REPORT_SCHEMA 1
 
-// Judges a submission and explains the verdict. Thread-safe. NULL means that the host failed.
+// Judges a submission, explains the verdict, and returns the full report. Thread-safe. NULL means
+// that the host failed.
 json_t *report_on(struct explain_context *context, const struct source *source,
                   const struct judge_options *judging, struct error *error);
 // The JE report for such a failure. `problem` may be only partly loaded.
 json_t *report_judge_error(const struct problem *problem, const char *submission, uint64_t seed,
                            const char *message);
+// The student's own files as [{"name", "text"}], for their page.
+json_t *report_listing(const struct problem *problem, const struct source *source);

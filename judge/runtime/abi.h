@@ -44,12 +44,36 @@ void __judge_put_bytes(const void *__bytes, unsigned long __size);
 long long __judge_whole_number(long double __number);
 int __judge_prefix_size(long long __returned, long long __size);
 
+// Fills the stack below the caller with what unset memory should hold, and returns a word of that;
+// see unset.c.
+unsigned long __judge_fill_stack(void);
+
 // Tells a build that looks for leaks that the block is not the student's to free.
 void __judge_own_block(const void *__block);
 
 #ifdef __cplusplus
 }
 #endif
+
+// Goes just before a call of the student's code, whose unset variables are on the stack or in
+// registers. The frame pointer is left out, since a compiler may refuse to give it up.
+#ifdef __x86_64__
+#define __JUDGE_REGISTERS                                                                          \
+    "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"
+#define __JUDGE_MOVE "mov %0, %%\\name"
+#else
+#define __JUDGE_REGISTERS                                                                          \
+    "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x19", "x20", "x21",       \
+        "x22", "x23", "x24", "x25", "x26", "x27", "x28"
+#define __JUDGE_MOVE "mov \\name, %0"
+#endif
+#define __JUDGE_SPELL(...) #__VA_ARGS__
+#define __JUDGE_FILL_REGISTERS(...)                                                                \
+    __asm__ __volatile__(".irp name, " __JUDGE_SPELL(__VA_ARGS__) "\n" __JUDGE_MOVE "\n.endr"      \
+                         :                                                                         \
+                         : "r"(__judge_fill_stack())                                               \
+                         : __VA_ARGS__)
+#define __JUDGE_FILL_UNSET() __JUDGE_FILL_REGISTERS(__JUDGE_REGISTERS)
 
 // Goes before the student's C++ text. It fails to compile, as ambiguous, if the library has
 // the name: a call by that name might then reach the library's overload.

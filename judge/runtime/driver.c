@@ -27,6 +27,11 @@ static _Noreturn void answer_inputs(void) {
 int main(int argc, char **argv, char **environment) {
     if (__judge_call)
         answer_inputs();
+#if defined __x86_64__ && !defined JUDGE_SANITIZED
+    __JUDGE_FILL_REGISTERS(__JUDGE_REGISTERS, "rbp"); // The driver is built with no frame pointer.
+#else
+    __JUDGE_FILL_UNSET();
+#endif
     int status = student_main(argc, argv, environment);
     return &__judge_main_is_void && __judge_main_is_void ? 0 : status;
 }
@@ -34,6 +39,11 @@ int main(int argc, char **argv, char **environment) {
 #ifdef JUDGE_SANITIZED
 #define QUOTE(text) #text
 #define SHARED_OPTIONS(status) "symbolize=0:disable_coredump=0:color=never:exitcode=" QUOTE(status)
+
+// A sanitizer is there to show what unset memory does.
+unsigned long __judge_fill_stack(void) {
+    return ~0UL / 3;
+}
 
 // Compiled in, because a sanitizer reads its environment through /proc, which it may not open.
 const char *__asan_default_options(void);

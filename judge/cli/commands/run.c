@@ -5,6 +5,7 @@
 #include "cli/command.h"
 #include "evaluate/checkers/excerpt.h"
 #include "grading/matching/samples.h"
+#include "report/audience.h"
 #include "report/cases.h"
 #include "report/formats/formats.h"
 #include "report/formats/text.h"
@@ -24,25 +25,33 @@ static bool prepare(const struct options *options, struct problem *problem, stru
     return true;
 }
 
-static json_t *judge_submission(const struct options *options, struct error *error) {
+// Gradescope's scores are grades, which a table of the public seed's answers must not earn.
+static void warn_of_public_seed(const struct options *options, const struct problem *problem) {
+    if (options->judging.seed == DEFAULT_SEED && problem_is_declared(problem) && options->format &&
+        equal(options->format, "gradescope"))
+        fputs("judge: warning: whoever has the problem can make the cases of the default seed, and "
+              "hand in a table of their answers; give a --seed, as scripts/gradescope-zip does\n",
+              stderr);
+}
+
+static json_t *judge_submission(const struct options *options, struct problem *problem,
+                                struct source *source, struct error *error) {
     const struct judge_options *judging = &options->judging;
-    AUTO_PROBLEM struct problem problem = {0};
-    AUTO_SOURCE struct source source = {0};
     bool started;
-    if (!prepare(options, &problem, &source, &started, error))
+    if (!prepare(options, problem, source, &started, error))
         return NULL;
+    warn_of_public_seed(options, problem);
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
     json_t *report = NULL;
-    if (started && suite_open(&problem, judging->seed, judging->jobs, &suite, error) &&
-        drop_test_programs(&explain_context, judging, &source, error))
-        report = report_on(&explain_context, &source, judging, error);
+    if (started && suite_open(problem, judging->seed, judging->jobs, &suite, error) &&
+        drop_test_programs(&explain_context, judging, source, error))
+        report = report_on(&explain_context, source, judging, error);
     if (report || error->kind != ERROR_HOST)
         return report;
     complain(error);
-    report = report_judge_error(&problem, source.name, judging->seed, error->message);
-    if (*error->for_staff && !judging->exam)
-        put(report, "judge_message", string_to_json(error->for_staff));
+    report = report_judge_error(problem, source->name, judging->seed, error->message);
+    put(report, "judge_message", string_to_json(*error->for_staff ? error->for_staff : NULL));
     return report;
 }
 
@@ -93,32 +102,56 @@ static enum status status_of(const json_t *report) {
     enum verdict verdict = verdict_in(report);
     if (verdict == VERDICT_JE)
         return STATUS_JUDGE_FAILED;
-    bool is_short = member_number(report, "score") < member_number(report, "max_score");
+    bool is_short = !report_has_grade(report) ||
+                    member_number(report, "score") < member_number(report, "max_score");
     return verdict == VERDICT_AC && !is_short && !json_object_get(report, "deductions")
                ? STATUS_OK
                : STATUS_REJECTED;
 }
 
+static bool choose_reader(const struct options *options, const struct format **format,
+                          enum audience *audience, struct error *error) {
+    *format = format_named(options->format ? options->format : "json");
+    if (!*format)
+        return fail(error, ERROR_INPUT,
+                    "--format takes json, text, junit, tap, gradescope or html, not \"%s\"",
+                    options->format);
+    const char *name = options->audience;
+    if (name && !is_one_of(name, WORDS("teacher", "student")))
+        return fail(error, ERROR_INPUT, "--audience takes teacher or student, not \"%s\"", name);
+    if (name && equal(name, "teacher") && (*format)->is_for_students)
+        return fail(error, ERROR_INPUT,
+                    "--format %s is for students, and has no --audience teacher", (*format)->name);
+    *audience = (*format)->is_for_students || (name && equal(name, "student")) ? AUDIENCE_STUDENT
+                                                                               : AUDIENCE_TEACHER;
+    return true;
+}
+
 static enum status run(const struct options *options) {
+    struct error error;
+    const struct format *format;
+    enum audience audience = AUDIENCE_STUDENT;
+    if (!choose_reader(options, &format, &audience, &error))
+        return complain(&error);
     if (options->input)
         return run_own_input(options);
-    struct error error;
-    const struct format *format = format_named(options->format ? options->format : "json");
-    if (!format) {
-        fail(&error, ERROR_INPUT, "--format takes json, text, junit, tap or gradescope, not \"%s\"",
-             options->format);
-        return complain(&error);
-    }
-    json_auto_t *full_report = judge_submission(options, &error);
+    AUTO_PROBLEM struct problem problem = {0};
+    AUTO_SOURCE struct source source = {0};
+    json_auto_t *full_report = judge_submission(options, &problem, &source, &error);
     if (!full_report)
         return complain(&error);
-    json_auto_t *report = report_for(full_report, format->audience);
+    json_auto_t *report = report_for(full_report, audience, options->judging.exam);
+    json_auto_t *listing = report_listing(&problem, &source);
+    const struct printout printout = {.report = report,
+                                      .colour = wants_colour(stdout),
+                                      .title = problem.title,
+                                      .listing = listing};
     AUTO_BUFFER struct buffer out = {0};
-    format->render(report, wants_colour(stdout), &out);
+    format->render(&printout, &out);
     enum status status = print(&out, status_of(report));
     if (options->save_input && !save_input(report, options->save_input, &error))
         complain(&error);
-    if (isatty(STDERR_FILENO) && format->render != render_text) {
+    if (isatty(STDERR_FILENO) && !equal(format->name, "text")) {
         AUTO_BUFFER struct buffer summary = {0};
         render_headline(report, wants_colour(stderr), &summary);
         fputs(summary.data, stderr);
@@ -129,8 +162,8 @@ static enum status run(const struct options *options) {
 const struct command run_command = {
     .name = "run",
     .usage = "PROBLEM SUBMISSION...",
-    .summary = "Judge one submission and print the report: json, text, junit, tap or gradescope",
-    .options = WORDS("format", "header", "input", "save-input", JUDGING_OPTIONS),
+    .summary = "Judge one submission and print the report",
+    .options = WORDS("format", "audience", "header", "input", "save-input", JUDGING_OPTIONS),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .examples = "  judge run problems/174 solution.c\n"

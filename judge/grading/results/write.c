@@ -109,9 +109,9 @@ static bool write_feedback(struct writer *writer, const json_t *student, struct 
     json_t *shown_rows = json_array();
     size_t i;
     json_array_foreach(json_object_get(student, "rows"), i, row) {
-        json_auto_t *published = report_for(row, exam ? AUDIENCE_EXAM : AUDIENCE_TEACHER);
+        json_auto_t *published = report_for(row, AUDIENCE_TEACHER, exam);
         draft_add_line(&writer->results, published);
-        json_array_append_new(shown_rows, report_for(row, exam ? AUDIENCE_EXAM : AUDIENCE_STUDENT));
+        json_array_append_new(shown_rows, report_for(row, AUDIENCE_STUDENT, exam));
     }
     json_auto_t *view = json_copy((json_t *)student);
     json_object_set_new(view, "rows", shown_rows);

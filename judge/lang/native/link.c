@@ -63,6 +63,13 @@ static void add_tracked_allocators(const struct linked_object *object, const str
             buffer_printf(renames, "%s __judge_tracked_%s\n", *name, *name);
 }
 
+static void add_filled_malloc(const struct linked_object *object, const struct link *link,
+                              struct buffer *renames) {
+    if (symbols_contain(&object->facts->undefined, "malloc") &&
+        !symbols_contain(&link->plain_names, "malloc"))
+        buffer_add(renames, "malloc __judge_malloc_filled\n");
+}
+
 static bool rename_symbols(const struct build *build, const struct link *link, size_t index,
                            struct attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer renames = {0};
@@ -75,6 +82,8 @@ static bool rename_symbols(const struct build *build, const struct link *link, s
     }
     if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_teachers_alone)
         add_tracked_allocators(&link->objects[index], link, &renames);
+    else if (!build->toolchain->sanitized)
+        add_filled_malloc(&link->objects[index], link, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;
     AUTO_FREE char *from = object_name(COMPILED_PREFIX, link->objects[index].file);

@@ -18,15 +18,19 @@ EMBED(runtime_leniency, "judge/runtime/leniency.h");
 EMBED(runtime_leaks, "judge/runtime/leaks.c");
 EMBED(runtime_report, "judge/runtime/report.c");
 EMBED(runtime_report_header, "judge/runtime/report.h");
+EMBED(runtime_unset, "judge/runtime/unset.c");
 EMBED(runtime_abi, "judge/runtime/abi.h");
 
 #define MANIFEST "toolchain.json"
 #define SANITIZERS "-fsanitize=address,undefined"
 #define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
-#define START_LIBRARY ("-l:" START_FILE)
 // What runtime/report.c needs.
 #define WATCHED_RUNTIME "-DJUDGE_WATCHED", "-xc", "report.c"
 #define WATCHED_LINK "-Wl,--wrap=_exit,--wrap=_Exit"
+// unset.c runs before the C library has a canary to check, and the driver fills every register.
+#define STATIC_START                                                                               \
+    "-xc", "unset.c", "-fno-stack-protector", "-fomit-frame-pointer",                              \
+        "-Wl,--wrap=__libc_start_main", "-static", ("-l:" START_FILE)
 // Checking what the sanitizers' own libraries need would take half of the link's time.
 #define SANITIZED_LINK SANITIZERS, WATCHED_LINK, "-no-pie", "-Wl,--allow-shlib-undefined"
 #define STATIC_LINK "-static", "-no-pie"
@@ -39,8 +43,8 @@ static const char *const *const common_flags =
 
 // Linking these ahead of time leaves the link of a submission little to search for.
 #define PRELINKED                                                                                  \
-    "-static", START_LIBRARY, "-uprintf", "-u__isoc99_scanf", "-uputs", "-uputchar", "-uqsort",    \
-        "-ucalloc", "-u__stack_chk_fail", "-lc"
+    STATIC_START, "-uprintf", "-u__isoc99_scanf", "-uputs", "-uputchar", "-uqsort", "-ucalloc",    \
+        "-u__stack_chk_fail", "-lc"
 
 static const struct purpose {
     const char *const *flags; // they follow the teacher's
@@ -69,8 +73,7 @@ static const struct purpose {
                         .link_flags = WORDS(STATIC_LINK, "-s")},
     // The C library is not linked ahead of time, since its own calls must be wrapped too.
     [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
-                     .runtime_flags =
-                         WORDS(WATCHED_RUNTIME, "-xc", "leaks.c", "-static", START_LIBRARY),
+                     .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "leaks.c", STATIC_START),
                      .link_flags =
                          WORDS(STATIC_LINK, WATCHED_LINK, "-Wl,--wrap=free,--wrap=realloc")},
 };
@@ -183,6 +186,7 @@ static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
         {.name = "leaks.c", .text = runtime_leaks},
         {.name = "report.c", .text = runtime_report},
         {.name = "report.h", .text = runtime_report_header},
+        {.name = "unset.c", .text = runtime_unset},
         {.name = "driver.h", .text = runtime_driver_header},
         {.name = "input.c", .text = runtime_input},
         {.name = "answer.c", .text = runtime_answer},

@@ -1,21 +1,35 @@
 #include "report/formats/formats.h"
 
-#include "report/formats/gradescope.h"
-#include "report/formats/junit.h"
-#include "report/formats/tap.h"
 #include "report/formats/text.h"
+#include "report/html/html.h"
 
-static void render_json(const json_t *report, bool colour, struct buffer *out) {
-    (void)colour;
-    buffer_add_indented_json(out, report);
+static void render_json(const struct printout *printout, struct buffer *out) {
+    buffer_add_indented_json(out, printout->report);
+}
+
+static void render_screen(const struct printout *printout, struct buffer *out) {
+    render_text(printout->report, printout->colour, out);
+}
+
+// The page that `judge grade` writes, for an assignment of one problem and a student with no name.
+static void render_html(const struct printout *printout, struct buffer *out) {
+    const json_t *report = printout->report;
+    json_auto_t *about =
+        json_pack("{s[{ss so}]}", "problems", "id", member_string(report, "problem"), "title",
+                  string_to_json(printout->title ? printout->title : ""));
+    json_auto_t *student =
+        json_pack("{ss s[O] s[O] s[] sn}", "name", member_string(report, "submission"), "rows",
+                  report, "listings", printout->listing, "changes", "total");
+    render_feedback_page(about, student, out);
 }
 
 static const struct format formats[] = {
-    {.name = "json", .audience = AUDIENCE_TEACHER, .render = render_json},
-    {.name = "text", .audience = AUDIENCE_TEACHER, .render = render_text},
-    {.name = "junit", .audience = AUDIENCE_TEACHER, .render = render_junit},
-    {.name = "tap", .audience = AUDIENCE_TEACHER, .render = render_tap},
-    {.name = "gradescope", .audience = AUDIENCE_STUDENT, .render = render_gradescope},
+    {.name = "json", .render = render_json},
+    {.name = "text", .render = render_screen},
+    {.name = "junit", .render = render_junit},
+    {.name = "tap", .render = render_tap},
+    {.name = "gradescope", .is_for_students = true, .render = render_gradescope},
+    {.name = "html", .is_for_students = true, .render = render_html},
 };
 
 const struct format *format_named(const char *name) {

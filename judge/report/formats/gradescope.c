@@ -1,9 +1,8 @@
 // Every output is declared as "text", since Gradescope would otherwise render some as HTML.
-#include "report/formats/gradescope.h"
-
 #include "base/score.h"
 #include "base/utf8.h"
 #include "report/cases.h"
+#include "report/formats/formats.h"
 #include "report/formats/text.h"
 
 // Every test is visible, since the report has been cut down to what the problem lets students see.
@@ -54,13 +53,23 @@ static json_t *tests_to_json(const json_t *report) {
     return tests;
 }
 
-void render_gradescope(const json_t *report, bool colour, struct buffer *out) {
-    (void)colour;
+static char *summarise(const json_t *report) {
+    if (report_has_grade(report))
+        return xstrdup(verdict_title(verdict_in(report)));
+    if (verdict_in(report) == VERDICT_JE)
+        return xformat("The judge failed, so this has no grade: %s",
+                       member_string(report, "message"));
+    struct buffer text = {0};
+    buffer_add(&text, "This has no grade until a teacher has looked at it.\n\n");
+    render_text(report, false, &text);
+    return buffer_take(&text);
+}
+
+void render_gradescope(const struct printout *printout, struct buffer *out) {
+    const json_t *report = printout->report;
     enum verdict verdict = verdict_in(report);
-    bool graded = verdict != VERDICT_JE;
-    AUTO_FREE char *summary = graded ? xstrdup(verdict_title(verdict))
-                                     : xformat("The judge failed, so this has no grade: %s",
-                                               member_string(report, "message"));
+    bool graded = report_has_grade(report);
+    AUTO_FREE char *summary = summarise(report);
     // With neither a score nor tests, there is nothing that could be recorded as a zero.
     json_auto_t *results = json_pack(
         "{sO* ss ss so* s{ss}}", "score", graded ? json_object_get(report, "score") : NULL,

@@ -1,8 +1,7 @@
-#include "report/formats/junit.h"
-
 #include "base/embed.h"
 #include "base/template.h"
 #include "report/cases.h"
+#include "report/formats/formats.h"
 #include "report/formats/text.h"
 
 EMBED(junit_xml, "judge/report/formats/templates/junit.xml");
@@ -31,8 +30,8 @@ static json_t *test_to_json(const json_t *report, const json_t *step, const char
     return test;
 }
 
-void render_junit(const json_t *report, bool colour, struct buffer *out) {
-    (void)colour;
+void render_junit(const struct printout *printout, struct buffer *out) {
+    const json_t *report = printout->report;
     AUTO_BUFFER struct buffer feedback = {0};
     render_text(report, false, &feedback);
     json_auto_t *steps = steps_of(report);
@@ -46,8 +45,9 @@ void render_junit(const json_t *report, bool colour, struct buffer *out) {
         skipped += json_object_get(test, "skipped") != NULL;
         json_array_append_new(tests, test);
     }
-    json_auto_t *view = json_pack("{sO so si si si si ss}", "report", report, "tests", tests,
-                                  "count", (int)json_array_size(tests), "failures", failures,
-                                  "errors", errors, "skipped", skipped, "feedback", feedback.data);
+    json_auto_t *view = json_pack("{sO sb so si si si si ss}", "report", report, "has_grade",
+                                  report_has_grade(report), "tests", tests, "count",
+                                  (int)json_array_size(tests), "failures", failures, "errors",
+                                  errors, "skipped", skipped, "feedback", feedback.data);
     template_fill(junit_xml, view, out);
 }

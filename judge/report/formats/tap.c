@@ -1,8 +1,7 @@
 // A student's text appears only in a quoted YAML string or behind "# ", so it is never read as TAP.
-#include "report/formats/tap.h"
-
 #include "base/utf8.h"
 #include "report/cases.h"
+#include "report/formats/formats.h"
 #include "report/formats/text.h"
 
 static void write_step(size_t number, const json_t *step, struct buffer *out) {
@@ -33,8 +32,8 @@ static void write_feedback(const json_t *report, struct buffer *out) {
     }
 }
 
-void render_tap(const json_t *report, bool colour, struct buffer *out) {
-    (void)colour;
+void render_tap(const struct printout *printout, struct buffer *out) {
+    const json_t *report = printout->report;
     buffer_add(out, "TAP version 13\n");
     if (verdict_in(report) == VERDICT_JE) {
         AUTO_FREE char *message = utf8_printable(member_string(report, "message"), false);

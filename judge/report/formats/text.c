@@ -85,7 +85,7 @@ void render_headline(const json_t *report, bool colour, struct buffer *out) {
     enum verdict verdict = verdict_in(report);
     terminal_write(&terminal, style_of(verdict), "%s (%s)", verdict_title(verdict),
                    verdict_id(verdict));
-    if (verdict != VERDICT_JE && member_number(report, "max_score") > 0) {
+    if (report_has_grade(report) && member_number(report, "max_score") > 0) {
         terminal_write(&terminal, STYLE_PLAIN, " ");
         write_score(&terminal, STYLE_BOLD, 0, report);
     }

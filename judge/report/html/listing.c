@@ -10,14 +10,14 @@ enum {
     MAX_LINES = 2000 // beyond these, only marked lines are shown
 };
 
-struct remark {
+struct line_remark {
     int line;
     bool is_warning;
     char *message;
 };
 
 struct listing {
-    struct remark *remarks;
+    struct line_remark *remarks;
     size_t remark_count;
     json_t *lines;
     struct buffer code; // of the line being written
@@ -35,9 +35,9 @@ static void read_diagnostic(struct listing *listing, const char *line, const cha
     bool is_warning = starts_with(rest, "warning: ");
     if (is_warning || starts_with(rest, "error: ") || starts_with(rest, "fatal error: "))
         *PUSH(listing->remarks, listing->remark_count) =
-            (struct remark){.line = (int)MIN(number, INT32_MAX),
-                            .is_warning = is_warning,
-                            .message = xstrdup(rest)};
+            (struct line_remark){.line = (int)MIN(number, INT32_MAX),
+                                 .is_warning = is_warning,
+                                 .message = xstrdup(rest)};
 }
 
 static void gather_remarks(struct listing *listing, const json_t *report, const char *name) {
@@ -51,9 +51,9 @@ static void gather_remarks(struct listing *listing, const json_t *report, const 
                                                       : member_string(report, "submission"));
         if (is_here && json_object_get(item, "line"))
             *PUSH(listing->remarks, listing->remark_count) =
-                (struct remark){.line = (int)member_number(item, "line"),
-                                .is_warning = equal(member_string(item, "role"), "warning"),
-                                .message = xstrdup(member_string(item, "text"))};
+                (struct line_remark){.line = (int)member_number(item, "line"),
+                                     .is_warning = equal(member_string(item, "role"), "warning"),
+                                     .message = xstrdup(member_string(item, "text"))};
     }
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, member_string(json_object_get(report, "compile"), "log"), "\n");
@@ -65,7 +65,7 @@ static void end_line(struct listing *listing) {
     json_auto_t *remarks = json_array();
     const char *mark = NULL;
     for (size_t i = 0; i < listing->remark_count; i++) {
-        const struct remark *remark = &listing->remarks[i];
+        const struct line_remark *remark = &listing->remarks[i];
         if (remark->line != listing->number)
             continue;
         json_array_append_new(remarks, string_to_json(remark->message));

@@ -26,6 +26,9 @@ static void {{&id}}(void) {
     enum { __fits{{index}} = {{&fits}} };
 {{/conventions}}
     __JUDGE_ASSERT(0{{#conventions}} || __fits{{index}}{{/conventions}}, "the function has another type");
+{{^class}}
+    __JUDGE_FILL_UNSET();
+{{/class}}
 {{#conventions}}
     if (__fits{{index}})
         {{&store}}__builtin_choose_expr(__fits{{index}}, {{&id}}_pointer, ({{&stand_in}})0)({{&values}});

@@ -39,6 +39,9 @@ __JUDGE_NO_INLINING static auto {{&id}}(__Self *&__self, __judge_rank<{{rank}}>)
     {{&container}} {{&variable}};
     __judge_read(__judge_type<{{&type}}>(), {{&variable}});
 {{/params}}
+{{^class}}
+    __JUDGE_FILL_UNSET();
+{{/class}}
     {{&keep}}{{&callee}}({{#params}}{{&comma}}{{&variable}}{{/params}});
 {{#answer}}
 {{#is_prefix}}
@@ -61,6 +64,9 @@ __JUDGE_NO_INLINING static auto {{&id}}(__Self *&__self, __judge_rank<1 + {{inde
 {{#arguments}}
     {{&type}} {{&variable}} = ({{&type}}){{&value}};
 {{/arguments}}
+{{^class}}
+    __JUDGE_FILL_UNSET();
+{{/class}}
     {{&keep}}{{&callee}}({{#arguments}}{{&comma}}{{&variable}}{{/arguments}});
 {{#answer}}
 {{#is_prefix}}

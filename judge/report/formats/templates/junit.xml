@@ -4,9 +4,9 @@
     <properties>
       <property name="submission" value="{{report.submission}}"/>
       <property name="verdict" value="{{report.verdict}}"/>
-{{#report.score}}
+{{#has_grade}}
       <property name="score" value="{{report.score}}"/>
-{{/report.score}}
+{{/has_grade}}
       <property name="max_score" value="{{report.max_score}}"/>
     </properties>
 {{#tests}}

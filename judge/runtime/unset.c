@@ -1,0 +1,66 @@
+// Memory that a program never set reads as zero, so that its verdict does not depend on what the C
+// library happened to leave there. With WIRE_JUNK_VARIABLE, it reads as junk instead, that far down
+// the stack; a pass that depended on the zeros then turns into a failure.
+#include "driver.h"
+
+#include <alloca.h>
+#include <elf.h>
+#include <malloc.h>
+
+enum {
+    JUNK = 0x55,
+    // The start-up and the driver go no deeper, and the kernel supplies zeros below.
+    USED_STACK_BYTES = 16 << 10,
+    // Filling more of a block would make memory count that the program never touches.
+    FILLED_BLOCK_BYTES = 4 << 10,
+    RANDOM_BYTES = 16,
+};
+
+static size_t stack_bytes = USED_STACK_BYTES;
+static unsigned char filling;
+
+// It runs before the student's constructors, which may allocate.
+__attribute__((constructor(101))) static void choose_filling(void) {
+    const char *junk_bytes = getenv(WIRE_JUNK_VARIABLE);
+    if (!junk_bytes)
+        return;
+    stack_bytes = strtoul(junk_bytes, NULL, 10);
+    filling = JUNK;
+    // This reaches what __judge_malloc_filled does not: large blocks, realloc and new.
+    mallopt(M_PERTURB, (unsigned char)~JUNK);
+}
+
+// It calls nothing, since a call would leave its return address in what has just been filled.
+unsigned long __judge_fill_stack(void) {
+    const unsigned long word = filling * (~0UL / 0xff);
+    volatile unsigned long *top = alloca(sizeof word), *at = alloca(stack_bytes);
+    while (at <= top)
+        *at++ = word;
+    return word;
+}
+
+// The judge renames the student's calls of malloc to this.
+void *__judge_malloc_filled(size_t size);
+void *__judge_malloc_filled(size_t size) {
+    void *block = malloc(size);
+    if (block)
+        memset(block, filling, size < FILLED_BLOCK_BYTES ? size : FILLED_BLOCK_BYTES);
+    return block;
+}
+
+#define START_PARAMETERS                                                                           \
+    void *entry, int argc, char **argv, void *init, void *fini, void *loader_fini, void *stack_end
+int __real___libc_start_main(START_PARAMETERS);
+int __wrap___libc_start_main(START_PARAMETERS);
+
+// The C library makes the stack's canary from the kernel's random bytes, and its calls leave copies
+// on the stack. With fixed bytes, a program that reads one does the same on every run.
+int __wrap___libc_start_main(START_PARAMETERS) {
+    char **variable = argv + argc + 1;
+    while (*variable)
+        variable++;
+    for (const Elf64_auxv_t *item = (void *)(variable + 1); item->a_type != AT_NULL; item++)
+        for (int i = 0; item->a_type == AT_RANDOM && i < RANDOM_BYTES; i++)
+            ((volatile unsigned char *)item->a_un.a_val)[i] = 0x9d + 0x3b * i;
+    return __real___libc_start_main(entry, argc, argv, init, fini, loader_fini, stack_end);
+}
