@@ -81,6 +81,14 @@ static bool run_sanitized(const struct evaluation *evaluation, const struct test
     return true;
 }
 
+static void keep_denial(const struct outcome *run, struct case_result *failed) {
+    if (!*run->denied)
+        return;
+    failed->denied = xstrdup(run->denied);
+    AUTO_FREE char *plain = failed->reason;
+    failed->reason = xformat("%s; the sandbox denied its call %s", plain, run->denied);
+}
+
 static bool run_case(const struct evaluation *evaluation, const struct worker *worker,
                      struct error *error) {
     const struct result *result = evaluation->result;
@@ -101,6 +109,7 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     if (judgement.verdict > VERDICT_AC) {
         outcome->reason = judgement_reason(&solution, testcase, &judgement, true);
         outcome->brief = judgement_reason(&solution, testcase, &judgement, false);
+        keep_denial(&response->run.outcome, outcome);
     }
     if (judgement.verdict == VERDICT_WA &&
         !hash_answer(solution.problem, response->answered ? response->answer : response->run.output,

@@ -80,6 +80,22 @@ static char *doubt_answer_encoding(const struct ruling *ruling) {
                    "encoding with --encoding, such as CP1251, CP1252 or GBK");
 }
 
+// Students see why a result is held, and a program could spell out a hidden input by its choice of
+// call. So only the teacher is told which it was.
+static void doubt_denied_call(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    size_t first = 0;
+    while (first < problem->case_count && !result->cases[first].denied)
+        first++;
+    if (first == problem->case_count)
+        return;
+    strings_take(&result->review,
+                 xformat("It fails %s after the sandbox denied its call %s. It may pass elsewhere.",
+                         problem->cases[first].name, result->cases[first].denied));
+    if (!result->held)
+        result->held = xstrdup("It may fail only because the sandbox denied it a system call");
+}
+
 // The format is clear, but an author who brings a validator has more likely forgotten the key.
 static void doubt_default_validator(struct result *result) {
     const struct package *package = result->suite->problem->package;
@@ -100,6 +116,7 @@ static void conclude_rejection(struct result *result) {
     result->message = xformat("%s: %s", name, result->cases[result->first_failure].reason);
     result->held = result->compilation.doubt ? xstrdup(result->compilation.doubt)
                                              : doubt_answer_encoding(&result->failure.ruling);
+    doubt_denied_call(result);
     if (result->held) {
         AUTO_FREE char *plain = result->message;
         result->message = xformat("%s. %s", plain, result->held);
@@ -158,6 +175,7 @@ void result_conclude(struct result *result) {
 void case_result_free(struct case_result *result) {
     free(result->reason);
     free(result->brief);
+    free(result->denied);
     free(result->judge_message);
     *result = (struct case_result){.verdict = VERDICT_SKIPPED};
 }

@@ -14,7 +14,8 @@ struct case_result {
     // The rest is set only if it failed.
     uint64_t answer_hash;
     char *reason;
-    char *brief; // the reason without any input or answer
+    char *brief;  // the reason without any input or answer
+    char *denied; // a call that the sandbox denied it, in words that the program chose; or NULL
 };
 
 // A note that teaches, and so is withheld in an exam.

@@ -15,8 +15,11 @@ enum {
 };
 
 static int add_rule(scmp_filter_ctx context, const struct rule *rule) {
-    uint32_t action = rule->ruling == REFUSE ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW;
-    unsigned conditions = (rule->conditions[0].op != 0) + (rule->conditions[1].op != 0);
+    bool fails = rule->ruling == REFUSE || rule->ruling == DENY || rule->error_number;
+    uint32_t action = fails ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW;
+    unsigned conditions = 0;
+    while (conditions < COUNT(rule->conditions) && rule->conditions[conditions].op)
+        conditions++;
     int status = 0;
     for (const char *const *call = rule->calls; *call && status == 0; call++) {
         int number = seccomp_syscall_resolve_name(*call);
@@ -47,7 +50,8 @@ static int add_unknown_calls(scmp_filter_ctx context, unsigned traits) {
 static int add_policy(scmp_filter_ctx context, unsigned traits, bool notifies) {
     int status = 0;
     for (const struct rule *rule = policy; rule < policy + policy_length && status == 0; rule++) {
-        bool left_to_default = notifies ? !rule_is_settled(rule) : rule->ruling == FORBID;
+        bool left_to_default =
+            notifies ? !rule_is_settled(rule) : rule->ruling == FORBID || rule->ruling == SUPPLY;
         if (rule_applies(rule, traits) && !left_to_default)
             status = add_rule(context, rule);
     }

@@ -66,13 +66,18 @@ static bool add_rules(int ruleset, int abi, const struct job *job, struct error 
 }
 
 int landlock_ruleset(int abi, const struct job *job, struct error *error) {
-    const struct ruleset_attributes handled = {
+    struct ruleset_attributes handled = {
         .files = file_access_of(abi),
         .network = abi >= 4 ? TCP_BIND_AND_CONNECT : 0,
         .scopes = abi >= 6 ? SCOPE_SOCKETS_AND_SIGNALS : 0,
     };
     // An older kernel accepts a longer struct as long as the part it does not know is zero.
     int ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    // Some kernels of RHEL 9 claim ABI 6 and refuse its scopes. seccomp confines both as well.
+    if (ruleset < 0 && errno == EINVAL && handled.scopes) {
+        handled.scopes = 0;
+        ruleset = (int)syscall(SYS_landlock_create_ruleset, &handled, sizeof handled, 0);
+    }
     if (ruleset < 0)
         fail_errno(error, ERROR_HOST, "cannot make a Landlock ruleset");
     else if (!add_rules(ruleset, abi, job, error))

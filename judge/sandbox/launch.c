@@ -202,8 +202,13 @@ static bool explain_failure(const struct launch_attempt *attempt, struct error *
 static struct strings make_environment(const struct request *request) {
     struct strings environment = request_list(request, LIST_ENVIRONMENT);
     strings_add(&environment, "TZ=:"); // Otherwise ctime would look for /etc/localtime.
-    if (request->profile.is_unconfined) {
-        const char *search = getenv("PATH"), *folder = request_folder(request);
+    const char *folder = request_folder(request);
+    if (!request->profile.is_tool) {
+        strings_add(&environment, "LANG=C.UTF-8");
+        if (folder)
+            strings_take(&environment, xformat("TMPDIR=%s", folder));
+    } else if (request->profile.is_unconfined) {
+        const char *search = getenv("PATH");
         strings_take(&environment, xformat("PATH=%s", search ? search : "/usr/bin:/bin"));
         strings_take(&environment, xformat("TMPDIR=%s", folder ? folder : "/"));
     }

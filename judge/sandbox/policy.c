@@ -1,11 +1,13 @@
-// What a confined program may ask of the kernel. A call that no row names fails with ENOSYS, so a
-// newer C library falls back to an older call instead of failing a class. A call through another
+// What a confined program may ask of the kernel. A call that no row names is denied with ENOSYS, so
+// a newer C library falls back to an older call instead of failing a class. A call through another
 // ABI (i386, x32) is always fatal. For a tool, whatever is not allowed is ENOSYS.
 #include "sandbox/policy.h"
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #define ALL 0
 #define TOOL NOT(SUPERVISED)
@@ -29,6 +31,8 @@
 // O_TRUNC of an open for reading. So no row allows these.
 #define OPEN_MODE (O_ACCMODE | O_PATH)
 #define OPEN_EFFECT (OPEN_MODE | O_CREAT | O_TRUNC)
+#define STATUS_CALLS                                                                               \
+    WORDS("stat", "lstat", "newfstatat", "statx", "access", "faccessat", "faccessat2")
 
 // clang-format off
 const struct rule policy[] = {
@@ -37,12 +41,16 @@ const struct rule policy[] = {
      "the launch itself: the unused sixth argument holds a random key that exec then wipes",
      WHEN(IS(5, LAUNCH_KEY))},
     {ALL, ALLOW, WORDS("read", "readv", "pread64", "write", "writev", "pwrite64", "lseek", "fstat",
-                       "close", "dup", "dup2", "dup3"),
+                       "preadv", "pwritev", "close", "close_range", "dup", "dup2", "dup3"),
      "the descriptors it has", ALWAYS},
     {ALL, ALLOW, WORDS("fcntl"), "fdopen reads a descriptor's mode", WHEN(IS(1, F_GETFL))},
+    {ALL, ALLOW, WORDS("fcntl"), "fdopen turns appending on",
+     WHEN(IS(1, F_SETFL), MASKED(2, O_ASYNC | O_DIRECT, 0))},
     {ALL, ALLOW, WORDS("fcntl"), "close-on-exec flags", WHEN(IS(1, F_GETFD))},
     {ALL, ALLOW, WORDS("fcntl"), "close-on-exec flags", WHEN(IS(1, F_SETFD))},
+    {ALL, ALLOW, WORDS("fcntl"), "dup, by another name", WHEN(IS(1, F_DUPFD))},
     {ALL, ALLOW, WORDS("fcntl"), "dup, as Python spells it", WHEN(IS(1, F_DUPFD_CLOEXEC))},
+    {ALL, ALLOW, WORDS("ioctl"), "how much input is left", WHEN(IS(1, FIONREAD))},
     {ALL, ALLOW, WORDS("brk", "munmap", "mprotect", "madvise"), "its own memory", ALWAYS},
     {SUPERVISED, ALLOW, WORDS("mmap"), "smaller than any block that malloc maps",
      WHEN(BELOW(1, 128 * KIB), MASKED(3, MAP_SHARED | MAP_ANONYMOUS, MAP_ANONYMOUS))},
@@ -50,10 +58,11 @@ const struct rule policy[] = {
     {ALL, ALLOW, WORDS("arch_prctl", "set_tid_address", "set_robust_list", "rseq", "futex",
                        "getrandom"),
      "the C library's start-up and locks", ALWAYS},
-    {ALL, ALLOW, WORDS("rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "rt_sigsuspend",
-                       "rt_sigpending", "sigaltstack", "alarm", "setitimer", "getitimer", "pause",
+    {ALL, ALLOW, WORDS("rt_sigprocmask", "rt_sigreturn", "rt_sigsuspend", "rt_sigpending",
+                       "rt_sigtimedwait", "sigaltstack", "alarm", "setitimer", "getitimer", "pause",
                        "restart_syscall"),
      "its own signals and timers", ALWAYS},
+    {ALL, ALLOW, WORDS("rt_sigaction"), "asking what a signal's handler is", WHEN(IS(1, 0))},
     {ALL, ALLOW, WORDS("clock_gettime", "clock_getres", "gettimeofday", "time", "times",
                        "getrusage"),
      "reading clocks", ALWAYS},
@@ -61,41 +70,62 @@ const struct rule policy[] = {
                        "sched_yield"),
      "sleeping, which the wall limit bounds", ALWAYS},
     {ALL, ALLOW, WORDS("getpid", "gettid", "getppid", "getuid", "geteuid", "getgid", "getegid",
+                       "getresuid", "getresgid", "getgroups", "getpgrp", "getcwd", "getcpu",
                        "uname", "sysinfo", "getrlimit"),
      "harmless facts; qsort asks for the size of memory", ALWAYS},
+    {ALL, ALLOW, WORDS("getpgid", "getsid", "sched_getaffinity"),
+     "facts about itself; sysconf counts the processors so", WHEN(IS(0, 0))},
     {ALL, ALLOW, WORDS("prlimit64"), "reading its own limits", WHEN(IS(0, 0), IS(2, 0))},
-    OPENING(READS, ALLOW, "reading; Landlock says which files", 0, OPEN_EFFECT, O_RDONLY),
-    {READS, ALLOW, WORDS("getcwd", "getdents64"), "folders that Landlock let it open", ALWAYS},
-    {WRITES, ALLOW, WORDS("umask"), "the mode of its own files", ALWAYS},
+    {ALL, ALLOW, WORDS("umask"), "the mode of its own files", ALWAYS},
+    {READS, ALLOW, WORDS("getdents64"), "folders that Landlock let it open", ALWAYS},
     {TOOL, ALLOW, WORDS("readlink", "readlinkat"), "searching for headers", ALWAYS},
 
-    // Allowed once the supervisor has looked. The first row that fits is the one that it uses.
+    // Answered with an error that tells no lie, or with 0 where doing nothing is as good.
+    {ALL, REFUSE, WORDS("ioctl"), "isatty: there is no terminal", ENOTTY, {IS_NOT(1, FIONREAD)}},
+    {ALL, REFUSE, WORDS("wait4", "waitid"), "it has no children", WITH(ECHILD)},
+    {ALL, REFUSE, WORDS("prlimit64"), "asking for a larger stack, which it has already",
+     WHEN(IS(0, 0), IS(1, RLIMIT_STACK), IS_NOT(2, 0))},
+    {NOT(READS), REFUSE, WORDS("newfstatat"),
+     "stdio asks about its streams, but this also takes a path", ENOENT, {BELOW(0, STREAM_COUNT)}},
+    {SUPERVISED | NOT(WRITES), REFUSE, WORDS("readlink", "readlinkat"),
+     "start-up looks for the program's own path; nothing is a link", WITH(EINVAL)},
+    {READS, REFUSE, WORDS("fcntl"), "no other process wants its files", WHEN(IS(1, F_SETLK))},
+    {READS, REFUSE, WORDS("fcntl"), "no other process wants its files", WHEN(IS(1, F_SETLKW))},
+    {READS, REFUSE, WORDS("flock"), "no other process wants its files", WITH(0)},
+    {ALL, REFUSE, WORDS("fsync", "fdatasync", "msync", "sync", "fadvise64"),
+     "its files need not outlast the run, and the disk is shared", WITH(0)},
+    {SUPERVISED | LOADS, REFUSE, WORDS("epoll_create1", "sendfile", "copy_file_range"),
+     "Python tries these, and has other ways", WITH(ENOSYS)},
+
+    // The rest goes to the supervisor, which uses the first row that fits. These it looks at.
     {ALL, WATCH_MEMORY, WORDS("mmap", "mremap"), "large or shared blocks, and files", ALWAYS},
     {SUPERVISED, WATCH_SIGNAL, WORDS("kill", "tkill", "tgkill"), "abort and raise",
      WHEN(IS(0, PLACEHOLDER_PID))},
-    {READS, WATCH_PATH, WORDS("stat", "lstat", "newfstatat", "access", "faccessat"),
-     "Landlock does not limit these", ALWAYS},
+    {ALL, WATCH_HANDLER, WORDS("rt_sigaction"), "a signal must not fail a call that waits here",
+     ALWAYS},
+    {SUPERVISED | READS, WATCH_MOVE, WORDS("chdir", "fchdir"), "Landlock holds in any folder",
+     ALWAYS},
+    {READS, WATCH_PATH, STATUS_CALLS, "Landlock does not limit these", ALWAYS},
+    {SUPERVISED | WRITES, WATCH_PATH, WORDS("readlink", "readlinkat"),
+     "realpath learns so whether a file exists", WITH(EINVAL)},
+    {SUPERVISED, SUPPLY, WORDS("open", "openat"), "the C library's look for a locale", ALWAYS},
+    OPENING(READS, WATCH_READ, "reading; Landlock says which files", 0, OPEN_EFFECT, O_RDONLY),
     OPENING(WRITES, WATCH_FOLDER, "writing; Landlock says where", 0, OPEN_MODE, O_WRONLY),
     OPENING(WRITES, WATCH_FOLDER, "writing; Landlock says where", 0, OPEN_MODE, O_RDWR),
     OPENING(WRITES, WATCH_FOLDER, "creating; Landlock says where", 0, OPEN_EFFECT, O_CREAT),
     {WRITES, WATCH_FOLDER, WORDS("creat", "unlink", "unlinkat", "rename", "renameat", "ftruncate"),
      "its own files; Landlock says where", ALWAYS},
 
-    // Refused with an error that ordinary C copes with. With 0, the call only seems to work.
-    {ALL, REFUSE, WORDS("ioctl"), "isatty: there is no terminal", WITH(ENOTTY)},
-    {ALL, REFUSE, WORDS("setrlimit"), "asking for a larger stack is a harmless habit", WITH(EPERM)},
-    {ALL, REFUSE, WORDS("prlimit64"), "the same, by its newer name",
-     EPERM, {IS(0, 0), IS_NOT(2, 0)}},
-    OPENING(NOT(READS), REFUSE, "the C library's own look for a locale or time zone", ENOENT,
-            UINT32_MAX, O_RDONLY | O_CLOEXEC),
-    {NOT(READS), REFUSE, WORDS("newfstatat"),
-     "stdio asks about its streams, but this also takes a path", WITH(ENOENT)},
-    {SUPERVISED, REFUSE, WORDS("readlink", "readlinkat"),
-     "start-up looks for the program's own path; nothing is a link", WITH(EINVAL)},
-    {WRITES, REFUSE, WORDS("chmod", "fchmod", "fchmodat"),
+    // Denied, and the program goes on. With 0, the call only seems to work.
+    {NOT(READS), WATCH_PATH, STATUS_CALLS, "there are no files", WITH(ENOENT)},
+    {NOT(READS), WATCH_PATH, WORDS("chdir"), "there are no folders", WITH(ENOENT)},
+    OPENING(NOT(READS), WATCH_PATH, "the C library's way to look for a file, such as a time zone",
+            ENOENT, UINT32_MAX, O_RDONLY | O_CLOEXEC),
+    {ALL, DENY, WORDS("setrlimit"), "the limits are the judge's", WITH(EPERM)},
+    {ALL, DENY, WORDS("prlimit64"), "the same, by its newer name",
+     EPERM, {IS(0, 0), IS_NOT(1, RLIMIT_STACK), IS_NOT(2, 0)}},
+    {WRITES, DENY, WORDS("chmod", "fchmod", "fchmodat"),
      "the linker marks its output executable; Landlock cannot limit this", WITH(0)},
-    {WRITES, REFUSE, WORDS("fsync", "fdatasync", "msync"),
-     "its files need not outlast the run, and the disk is shared", WITH(0)},
 
     // Fatal. Each reason completes "it tried to ...".
     {SUPERVISED | NOT(READS), FORBID, WORDS("open", "openat", "openat2", "creat"),
@@ -143,7 +173,7 @@ const size_t policy_length = COUNT(policy);
 unsigned policy_traits(const struct profile *profile, bool has_folder) {
     unsigned traits = profile->is_tool ? 0 : SUPERVISED;
     if (profile->reads_files)
-        traits |= READS;
+        traits |= READS | LOADS;
     if (has_folder)
         traits |= READS | WRITES;
     return traits;

@@ -10,20 +10,26 @@ enum trait {
     READS = 1 << 0,      // it may open files for reading; Landlock says which
     WRITES = 1 << 1,     // it has a working folder
     SUPERVISED = 1 << 2, // it is no tool
-    TRAIT_COMBINATIONS = 1 << 3,
+    LOADS = 1 << 3,      // it loads libraries, which look for much that they can do without
+    TRAIT_COMBINATIONS = 1 << 4,
 };
 // In a rule: the job must lack this trait.
 #define NOT(trait) ((trait)*TRAIT_COMBINATIONS)
 
-// Where no supervisor can be asked, a watched call is simply allowed.
+// Where no supervisor can be asked, a watched call is allowed, unless its rule has `error_number`.
 enum ruling {
     ALLOW,
-    REFUSE,       // fails with `error_number`; the program goes on
-    WATCH_MEMORY, // the supervisor notes an allocation that must fail, and a file that is mapped
-    WATCH_SIGNAL, // the supervisor notes a program that kills itself
-    WATCH_PATH,   // the supervisor hides files that the program may not read
-    WATCH_FOLDER, // the supervisor first measures the working folder
-    FORBID,       // ends the run
+    REFUSE,        // fails with `error_number`, which misleads no program; with 0, seems to work
+    DENY,          // the same, but it may mislead, so the outcome names the call
+    SUPPLY,        // the supervisor answers for some of the system's files, or else the next rule
+    WATCH_MEMORY,  // it notes an allocation that must fail, and a file that is mapped
+    WATCH_SIGNAL,  // it notes a program that kills itself
+    WATCH_HANDLER, // it has calls restarted after the signal
+    WATCH_MOVE,    // it makes sure that it can tell which folder the program is in
+    WATCH_PATH,    // it hides files; with `error_number`, all that is outside the working folder
+    WATCH_READ,    // it notes a file that Landlock will deny
+    WATCH_FOLDER,  // the same, and it first measures the working folder
+    FORBID,        // ends the run
 };
 
 // Values that are only known at launch, and are then written into the BPF program.
@@ -37,7 +43,7 @@ struct rule {
     const char *const *calls; // those that an architecture lacks are skipped
     const char *reason;
     int error_number;
-    struct scmp_arg_cmp conditions[2]; // all must hold; an unused one has op 0
+    struct scmp_arg_cmp conditions[3]; // all must hold; an unused one has op 0
 };
 
 extern const struct rule policy[];

@@ -2,6 +2,7 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <limits.h>
 #include <seccomp.h>
 #include <stdio.h>
 #include <sys/uio.h>
@@ -75,4 +76,22 @@ int proc_read_string(pid_t pid, uint64_t address, char *string, size_t size) {
     if (got < 0)
         return errno;
     return memchr(string, '\0', got) ? 0 : ENAMETOOLONG;
+}
+
+void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits) {
+    unsigned long word;
+    const struct iovec here = {.iov_base = &word, .iov_len = sizeof word};
+    const struct iovec there = {.iov_base = (void *)address, .iov_len = sizeof word};
+    if (process_vm_readv(pid, &here, 1, &there, 1, 0) != sizeof word || (word & bits) == bits)
+        return;
+    word |= bits;
+    process_vm_writev(pid, &here, 1, &there, 1, 0);
+}
+
+char *proc_path(pid_t pid, int descriptor) {
+    AUTO_FREE char *link = descriptor == AT_FDCWD ? xformat("/proc/%d/cwd", pid)
+                                                  : xformat("/proc/%d/fd/%d", pid, descriptor);
+    char path[PATH_MAX];
+    ssize_t length = readlink(link, path, sizeof path);
+    return length > 0 && length < PATH_MAX ? xstrndup(path, length) : NULL;
 }

@@ -25,3 +25,7 @@ enum activity proc_activity(pid_t pid);
 double proc_cpu_ms(pid_t pid);
 // Copies a string out of its memory. Returns 0 or an errno.
 int proc_read_string(pid_t pid, uint64_t address, char *string, size_t size);
+// Sets bits of a word in its memory, if the host allows that.
+void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits);
+// The path, free of links, of a descriptor of its, or of AT_FDCWD. NULL if that cannot be told.
+char *proc_path(pid_t pid, int descriptor);

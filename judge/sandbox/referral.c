@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <limits.h>
 #include <linux/seccomp.h>
 #include <signal.h>
 #include <stdio.h>
@@ -10,11 +9,12 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
-#include "base/files.h"
+#include "sandbox/paths.h"
 #include "sandbox/policy.h"
 
 enum {
-    X32_BIT = 0x40000000
+    X32_BIT = 0x40000000,
+    SIGACTION_FLAGS_OFFSET = sizeof(void *), // in the kernel's struct, they follow the handler
 };
 
 static bool holds(const struct scmp_arg_cmp *condition, const struct seccomp_data *call,
@@ -23,29 +23,24 @@ static bool holds(const struct scmp_arg_cmp *condition, const struct seccomp_dat
     uint64_t value = condition->datum_a == PLACEHOLDER_PID ? (uint64_t)pid : condition->datum_a;
     if (condition->op == SCMP_CMP_EQ)
         return argument == value;
+    if (condition->op == SCMP_CMP_NE)
+        return argument != value;
     if (condition->op == SCMP_CMP_MASKED_EQ)
         return (argument & value) == condition->datum_b;
     return condition->op == 0; // The rules that come here compare in no other way.
 }
 
-// NULL if the policy does not know the call.
-static const struct rule *find_rule(const struct watch *watch, const char *name,
-                                    const struct seccomp_data *call) {
-    unsigned traits = request_traits(watch->request);
-    for (const struct rule *rule = policy; rule < policy + policy_length; rule++) {
-        if (rule_is_settled(rule) || !rule_applies(rule, traits) || !is_one_of(name, rule->calls))
-            continue;
-        if (holds(&rule->conditions[0], call, watch->child.pid) &&
-            holds(&rule->conditions[1], call, watch->child.pid))
-            return rule;
-    }
-    return NULL;
+static bool rule_fits(const struct rule *rule, const struct watch *watch, const struct call *call) {
+    if (rule_is_settled(rule) || !rule_applies(rule, request_traits(watch->request)) ||
+        !is_one_of(call->name, rule->calls))
+        return false;
+    for (size_t i = 0; i < COUNT(rule->conditions); i++)
+        if (!holds(&rule->conditions[i], call->data, watch->child.pid))
+            return false;
+    return true;
 }
 
 static bool allocation_fits(const struct watch *watch, const struct seccomp_data *call) {
-    // Shared memory can outlive its mapping, and would then escape the count of resident pages.
-    if (call->nr == SYS_mmap && (call->args[3] & MAP_SHARED) && (call->args[3] & MAP_ANONYMOUS))
-        return false;
     if (watch->request->profile.reserves_address_space)
         return true;
     uint64_t wanted = call->args[1];
@@ -56,107 +51,107 @@ static bool allocation_fits(const struct watch *watch, const struct seccomp_data
     return room > 0 && wanted <= (uint64_t)room;
 }
 
-static int rule_on_memory(struct watch *watch, const struct seccomp_data *call) {
-    if (!allocation_fits(watch, call)) {
+static struct reaction rule_on_memory(struct watch *watch, const struct seccomp_data *call) {
+    bool is_file = call->nr == SYS_mmap && !(call->args[3] & MAP_ANONYMOUS);
+    // Shared memory can outlive its mapping, and would then escape the count of resident pages.
+    bool is_shared = call->nr == SYS_mmap && !is_file && (call->args[3] & MAP_SHARED);
+    if (is_shared)
+        watch_note_denial(watch, "mmap with MAP_SHARED", NULL);
+    if (is_shared || !allocation_fits(watch, call)) {
         watch->result->outcome.allocation_refused = true;
-        return ENOMEM;
+        return FAIL_WITH(ENOMEM);
     }
-    if (call->nr == SYS_mmap && !(call->args[3] & MAP_ANONYMOUS) && request_folder(watch->request))
+    if (is_file && request_folder(watch->request))
         mapped_files_add(&watch->mapped, watch->child.pid, (int)call->args[4]);
-    return 0;
+    return LET_THROUGH;
 }
 
-static bool is_within(const char *path, const char *place) {
-    if (!starts_with(path, place))
-        return false;
-    const char *rest = path + strlen(place);
-    return *rest == '\0' || *rest == '/' || ends_with(place, "/");
+static struct reaction deny(struct watch *watch, const char *name, int error_number) {
+    watch_note_denial(watch, name, NULL);
+    return FAIL_WITH(error_number);
 }
 
-static bool climbs(const char *path) {
-    AUTO_FREE char *enclosed = xformat("/%s/", path);
-    return strstr(enclosed, "/../");
-}
-
-// The size of an answer file would give the answer away. Folders stay visible, since the dynamic
-// loader and Python find their libraries by looking at the folders around them.
-static bool is_visible(const struct request *request, const char *path) {
-    if (is_folder(path))
-        return true;
-    if (climbs(path))
-        return false;
-    const char *folder = request_folder(request);
-    if (folder && is_within(path, folder))
-        return true;
-    AUTO_STRINGS struct strings readable = request_list(request, LIST_READABLE);
-    for (size_t i = 0; i < readable.count; i++)
-        if (is_within(path, readable.items[i]))
-            return true;
-    return false;
-}
-
-static int rule_on_path(const struct watch *watch, const struct seccomp_data *call) {
-    bool takes_descriptor = call->nr == SYS_newfstatat || call->nr == SYS_faccessat;
-    char name[PATH_MAX];
-    int problem =
-        proc_read_string(watch->child.pid, call->args[takes_descriptor], name, sizeof name);
-    // Some hosts let no process read another's memory, and the C library needs these calls.
-    if (problem == EPERM || problem == ENOSYS)
-        return 0;
-    if (problem)
-        return problem;
-    if (!*name) // This is fstat.
-        return 0;
-    // The descriptor is of a folder that Landlock let the program open.
-    if (takes_descriptor && (int)call->args[0] != AT_FDCWD && name[0] != '/')
-        return climbs(name) ? ENOENT : 0;
-    const char *folder = request_folder(watch->request);
-    AUTO_FREE char *path = path_join(folder ? folder : "/", name);
-    return is_visible(watch->request, path) ? 0 : ENOENT;
-}
-
-static int forbid(struct watch *watch, const char *name, int broken_rule) {
+static struct reaction forbid(struct watch *watch, const char *name, int broken_rule) {
     struct outcome *outcome = &watch->result->outcome;
-    snprintf(outcome->call, sizeof outcome->call, "%s", name ? name : "unknown");
+    snprintf(outcome->call, sizeof outcome->call, "%s", name);
     watch->result->broken_rule = broken_rule;
     watch_kill(watch, ENDED_FORBIDDEN_CALL);
-    return EPERM;
+    return FAIL_WITH(EPERM);
 }
 
-// Returns the errno to answer with, or 0 to let the call through.
-static int rule_on(struct watch *watch, const struct seccomp_data *call) {
-    AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(call->arch, call->nr);
-    if (call->arch != seccomp_arch_native() || (call->nr > 0 && (call->nr & X32_BIT)))
-        return forbid(watch, name, FOREIGN_ABI_RULE);
-    const struct rule *rule = name ? find_rule(watch, name, call) : NULL;
-    if (!rule)
-        return ENOSYS;
+static struct reaction apply(const struct rule *rule, struct watch *watch,
+                             const struct call *call) {
+    const struct seccomp_data *data = call->data;
     switch (rule->ruling) {
+    case DENY:
+        return deny(watch, call->name, rule->error_number);
+    case SUPPLY:
+        return paths_supply(watch, call);
     case WATCH_MEMORY:
-        return rule_on_memory(watch, call);
+        return rule_on_memory(watch, data);
     case WATCH_SIGNAL:
-        watch->killed_itself |= (int)call->args[call->nr == SYS_tgkill ? 2 : 1] == SIGKILL;
-        return 0;
+        watch->killed_itself |= (int)data->args[data->nr == SYS_tgkill ? 2 : 1] == SIGKILL;
+        return LET_THROUGH;
+    case WATCH_HANDLER:
+        // A signal ends the wait for the supervisor, so open and mmap would fail with EINTR, which
+        // they never do outside. Sleeping and polling are interrupted whatever this flag says.
+        proc_set_bits(watch->child.pid, data->args[1] + SIGACTION_FLAGS_OFFSET, SA_RESTART);
+        return LET_THROUGH;
+    case WATCH_MOVE: {
+        AUTO_FREE char *here = proc_path(watch->child.pid, AT_FDCWD);
+        return here ? LET_THROUGH : deny(watch, call->name, ENOSYS);
+    }
     case WATCH_PATH:
-        return rule_on_path(watch, call);
+        return paths_look(watch, call, rule->error_number);
+    case WATCH_READ:
+        return paths_read(watch, call);
     case WATCH_FOLDER:
         // Samples alone would let a quick program make many files, or remove them unseen.
         if (!folder_is_over(watch->request, watch->child.pid, &watch->mapped))
-            return 0;
+            return paths_change(watch, call);
         watch_kill(watch, ENDED_FOLDER_LIMIT);
-        return EDQUOT;
+        return FAIL_WITH(EDQUOT);
     default:
-        return forbid(watch, name, (int)(rule - policy));
+        return forbid(watch, call->name, (int)(rule - policy));
     }
+}
+
+static struct reaction rule_on(struct watch *watch, const struct call *call) {
+    const struct seccomp_data *data = call->data;
+    if (data->arch != seccomp_arch_native() || (data->nr > 0 && (data->nr & X32_BIT)))
+        return forbid(watch, call->name, FOREIGN_ABI_RULE);
+    struct reaction reaction = UNDECIDED;
+    for (size_t i = 0; i < policy_length && reaction.kind == REACTION_UNDECIDED; i++)
+        if (rule_fits(&policy[i], watch, call))
+            reaction = apply(&policy[i], watch, call);
+    return reaction.kind == REACTION_UNDECIDED ? deny(watch, call->name, ENOSYS) : reaction;
+}
+
+// Takes the descriptor, and makes a copy of it the result of the call. Returns 0 or an errno.
+static int give_file(const struct watch *watch, uint64_t id, struct reaction reaction) {
+    AUTO_CLOSE int file = reaction.number;
+    const struct seccomp_notif_addfd gift = {
+        .id = id, .flags = SECCOMP_ADDFD_FLAG_SEND, .srcfd = file};
+    return ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift) < 0 ? errno : 0;
 }
 
 void referral_answer(struct watch *watch) {
     struct seccomp_notif notice = {0};
     if (ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
         return;
-    int refusal = rule_on(watch, &notice.data);
-    struct seccomp_notif_resp response = {.id = notice.id,
-                                          .error = -refusal,
-                                          .flags = refusal ? 0 : SECCOMP_USER_NOTIF_FLAG_CONTINUE};
+    AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(notice.data.arch, notice.data.nr);
+    if (!name)
+        name = xformat("number %d", notice.data.nr);
+    struct reaction reaction = rule_on(watch, &(struct call){.name = name, .data = &notice.data});
+    if (reaction.kind == REACTION_GIVE) {
+        int problem = give_file(watch, notice.id, reaction);
+        if (!problem)
+            return;
+        // Linux before 5.14 cannot give a file in this way.
+        reaction = problem == EINVAL ? deny(watch, name, ENOENT) : FAIL_WITH(problem);
+    }
+    struct seccomp_notif_resp response = {.id = notice.id, .error = -reaction.number};
+    if (reaction.kind == REACTION_LET_THROUGH)
+        response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
     ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
 }

@@ -13,8 +13,8 @@
 //
 // The supervisor then follows the program (monitor.c). It samples time, memory, output and the
 // working folder (watch.c, proc.c, folder.c), rules on each system call that the filter refers to
-// it (referral.c), and passes on what the two of a pair say (dialogue.c). Its reply on the socket
-// is the only word on how the run ended; the program holds no descriptor that leads there.
+// it (referral.c, paths.c), and passes on what the two of a pair say (dialogue.c). Its reply on the
+// socket is the only word on how the run ended; the program holds no descriptor that leads there.
 //
 // The socket also carries the request to cancel. When it closes, for whatever reason, the
 // supervisor kills the program and exits. If the supervisor dies, the kernel kills the program,
@@ -100,6 +100,9 @@ struct outcome {
     const char *host_capped_limit; // a limit that the host held below what was asked, or NULL
     char call[32];                 // the forbidden call; empty where the kernel cannot say
     const char *meaning;           // what that call does, in a student's terms
+    // The first call that failed only because of the sandbox, with its path if it has one; or
+    // empty. The program chose this text.
+    char denied[128];
 };
 
 // Two programs, each of which reads what the other prints. Their STREAM_INPUT is not read. Their

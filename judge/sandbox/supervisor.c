@@ -102,6 +102,6 @@ pid_t supervisor_start(int socket, enum supervisor_start how) {
         return exec_afresh(socket);
     pid_t pid = fork();
     if (pid == 0)
-        serve(socket, how == FORK_FOR_TOOL ? READS | WRITES : SUPERVISED);
+        serve(socket, how == FORK_FOR_TOOL ? policy_traits(&PROFILE_TOOL, true) : SUPERVISED);
     return pid;
 }

@@ -2,6 +2,7 @@
 
 #include <poll.h>
 #include <signal.h>
+#include <stdio.h>
 #include <sys/resource.h>
 #include <sys/wait.h>
 
@@ -21,6 +22,16 @@ void watch_kill(struct watch *watch, enum ending ending) {
     watch->result->outcome.ending = ending;
     if (watch->running)
         kill(-watch->child.pid, SIGKILL);
+}
+
+void watch_note_denial(struct watch *watch, const char *call, const char *path) {
+    struct outcome *outcome = &watch->result->outcome;
+    if (*outcome->denied)
+        return;
+    snprintf(outcome->denied, sizeof outcome->denied, path ? "%s on %.90s" : "%s", call, path);
+    for (char *byte = outcome->denied; *byte; byte++)
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
 }
 
 static bool output_is_over(const struct request *request) {

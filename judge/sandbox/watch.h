@@ -22,6 +22,8 @@ struct watch {
 
 // Kills the program. The first reason given is the one that is kept.
 void watch_kill(struct watch *watch, enum ending ending);
+// Records a call that failed only because of the sandbox. `path` may be NULL.
+void watch_note_denial(struct watch *watch, const char *call, const char *path);
 // Takes a new sample. A program that only waits for the supervisor's answer is not asleep.
 void watch_sample(struct watch *watch);
 // Charges `gap_ms` by the last sample, and kills a program that is over a limit. Returns the CPU

@@ -26,7 +26,8 @@ static bool the_supervisor_can_check_its_rules(struct random *random) {
     for (const struct rule *rule = policy; rule < policy + policy_length; rule++)
         for (size_t i = 0; !rule_is_settled(rule) && i < COUNT(rule->conditions); i++) {
             enum scmp_compare comparison = rule->conditions[i].op;
-            REQUIRE(!comparison || comparison == SCMP_CMP_EQ || comparison == SCMP_CMP_MASKED_EQ);
+            REQUIRE(!comparison || comparison == SCMP_CMP_EQ || comparison == SCMP_CMP_NE ||
+                    comparison == SCMP_CMP_MASKED_EQ);
         }
     return true;
 }

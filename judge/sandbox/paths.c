@@ -1,0 +1,212 @@
+#include "sandbox/paths.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <limits.h>
+#include <unistd.h>
+
+#include "base/files.h"
+#include "sandbox/policy.h"
+
+#define LOCALES "/usr/lib/locale/"
+#define CONVERTERS "/usr/lib*/gconv/gconv-modules"
+
+// What the C library looks for by itself, and does without.
+static const char *const *const probes =
+    WORDS(LOCALES "*", "/usr/share/locale*", CONVERTERS "*", "/sys/devices/system/cpu*",
+          "/proc/stat", "/proc/meminfo", "/proc/self/exe");
+// Landlock lets these be opened, since a stream is in no folder.
+static const char *const *const streams = WORDS("/dev/std*", "/dev/fd/*", "/proc/self/fd/*");
+
+// One path among a call's arguments.
+struct target {
+    char name[PATH_MAX];
+    int base;    // the descriptor of the folder that the name starts from
+    int problem; // the errno of reading the name, or 0
+};
+
+static bool has_base(const struct call *call) {
+    return is_one_of(call->name, WORDS("openat", "newfstatat", "statx", "faccessat", "faccessat2",
+                                       "readlinkat", "unlinkat", "renameat"));
+}
+
+// `index` is 1 for the second path of a rename.
+static void read_target(const struct watch *watch, const struct call *call, int index,
+                        struct target *target) {
+    const __u64 *arguments = &call->data->args[has_base(call) ? 2 * index : index];
+    target->base = has_base(call) ? (int)*arguments++ : AT_FDCWD;
+    target->problem =
+        proc_read_string(watch->child.pid, *arguments, target->name, sizeof target->name);
+}
+
+static int open_flags(const struct call *call) {
+    return starts_with(call->name, "open") ? (int)call->data->args[1 + has_base(call)] : 0;
+}
+
+static bool matches(const char *path, const char *const patterns[]) {
+    for (; *patterns; patterns++)
+        if (fnmatch(*patterns, path, 0) == 0)
+            return true;
+    return false;
+}
+
+static bool is_within(const char *path, const char *place) {
+    if (!place || !starts_with(path, place))
+        return false;
+    const char *rest = path + strlen(place);
+    return *rest == '\0' || *rest == '/' || ends_with(place, "/");
+}
+
+static bool climbs(const char *path) {
+    return strstr(path, "/../") || ends_with(path, "/..");
+}
+
+static bool is_own(const struct request *request, const char *path) {
+    return is_within(path, request_folder(request)) && !climbs(path);
+}
+
+// A ".." is resolved only below the working folder, where no link can change its meaning.
+static char *resolve(const struct watch *watch, const struct target *target) {
+    const char *folder = request_folder(watch->request);
+    AUTO_STRINGS struct strings parts = {0};
+    if (target->name[0] != '/') {
+        AUTO_FREE char *base = proc_path(watch->child.pid, target->base);
+        strings_split(&parts, base ? base : folder ? folder : "/", "/");
+    }
+    strings_split(&parts, target->name, "/");
+    struct buffer path = {0};
+    for (size_t i = 0; i < parts.count; i++) {
+        const char *so_far = buffer_string(&path);
+        if (equal(parts.items[i], "..") && is_own(watch->request, so_far) && !equal(so_far, folder))
+            buffer_truncate(&path, strrchr(so_far, '/') - so_far);
+        else if (!equal(parts.items[i], "."))
+            buffer_printf(&path, "/%s", parts.items[i]);
+    }
+    if (!path.length)
+        buffer_add(&path, "/");
+    return buffer_take(&path);
+}
+
+static bool is_readable(const struct request *request, const char *path) {
+    AUTO_STRINGS struct strings readable = request_list(request, LIST_READABLE);
+    for (size_t i = 0; i < readable.count; i++)
+        if (is_within(path, readable.items[i]))
+            return !climbs(path);
+    return is_own(request, path);
+}
+
+// A file that does not exist is missing outside the sandbox too.
+static void note_unreadable(struct watch *watch, const struct call *call,
+                            const struct target *target, const char *path) {
+    if (!(request_traits(watch->request) & LOADS) && !matches(path, probes) &&
+        access(path, F_OK) == 0)
+        watch_note_denial(watch, call->name, target->name);
+}
+
+static struct reaction give(int file) {
+    return file < 0 ? FAIL_WITH(errno) : (struct reaction){REACTION_GIVE, file};
+}
+
+// Every UTF-8 locale is C.UTF-8, so a verdict does not depend on which are installed. NULL for a
+// path that is no such locale's.
+static char *locale_file(const char *name) {
+    if (fnmatch(LOCALES "*.[Uu][Tt][Ff]*8/LC_*", name, FNM_PATHNAME) != 0)
+        return NULL;
+    const char *category = path_name(name);
+    const char *codeset = memrchr(name, '.', category - name);
+    return xformat(LOCALES "C%s%s", codeset,
+                   equal(category, "LC_MESSAGES") ? "/SYS_LC_MESSAGES" : "");
+}
+
+struct reaction paths_supply(struct watch *watch, const struct call *call) {
+    struct target target;
+    read_target(watch, call, 0, &target);
+    if (target.problem)
+        return UNDECIDED;
+    unsigned traits = request_traits(watch->request);
+    int mode = open_flags(call) & O_ACCMODE;
+    if ((traits & READS) && equal(target.name, "/dev/null"))
+        return give(open("/dev/null", mode | O_CLOEXEC));
+    if (mode != O_RDONLY)
+        return UNDECIDED;
+    if ((traits & READS) && is_one_of(target.name, WORDS("/dev/random", "/dev/urandom")))
+        return give(open("/dev/urandom", O_RDONLY | O_CLOEXEC));
+    AUTO_FREE char *locale = locale_file(target.name);
+    if (locale)
+        return give(open(locale, O_RDONLY | O_CLOEXEC));
+    // With this list, iconv goes on to ask for a converter, and that denial is noted.
+    if (fnmatch(CONVERTERS ".cache", target.name, 0) == 0 && !climbs(target.name))
+        return give(open(target.name, O_RDONLY | O_CLOEXEC));
+    return !(traits & READS) && matches(target.name, probes) ? FAIL_WITH(ENOENT) : UNDECIDED;
+}
+
+// For a program that has no files at all. To it, its folder is empty and there is nothing else.
+static struct reaction look_at_nothing(struct watch *watch, const struct call *call,
+                                       const struct target *target, int error_number) {
+    if (target->problem)
+        watch_note_denial(watch, call->name, NULL);
+    else if (matches(target->name, WORDS("/*", ".", "./", "..", "../*")))
+        watch_note_denial(watch, call->name, target->name);
+    return FAIL_WITH(error_number);
+}
+
+struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside) {
+    struct target target;
+    read_target(watch, call, 0, &target);
+    if (!target.problem && !*target.name && is_one_of(call->name, WORDS("newfstatat", "statx")))
+        return LET_THROUGH; // This is fstat.
+    if (!(request_traits(watch->request) & READS))
+        return look_at_nothing(watch, call, &target, error_outside);
+    // Some hosts let no process read another's memory, and the C library needs these calls.
+    if (target.problem == EPERM || target.problem == ENOSYS)
+        return error_outside ? FAIL_WITH(error_outside) : LET_THROUGH;
+    if (target.problem)
+        return FAIL_WITH(target.problem);
+    AUTO_FREE char *path = resolve(watch, &target);
+    if (error_outside)
+        return is_own(watch->request, path) ? LET_THROUGH : FAIL_WITH(error_outside);
+    // The size of an answer file would give the answer away. Folders stay visible, since the
+    // dynamic loader and Python find their libraries by looking at the folders around them.
+    if (is_folder(path) || is_readable(watch->request, path))
+        return LET_THROUGH;
+    note_unreadable(watch, call, &target, path);
+    return FAIL_WITH(ENOENT);
+}
+
+struct reaction paths_read(struct watch *watch, const struct call *call) {
+    if (request_traits(watch->request) & LOADS)
+        return LET_THROUGH;
+    struct target target;
+    read_target(watch, call, 0, &target);
+    AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
+    if (path && !is_own(watch->request, path) && !matches(path, streams))
+        note_unreadable(watch, call, &target, path);
+    return LET_THROUGH;
+}
+
+// Landlock lets a program change only plain files, and only in its folder.
+static bool is_change_denied(const struct watch *watch, const struct call *call, const char *path) {
+    if (is_own(watch->request, path))
+        return is_one_of(call->name, WORDS("rename", "renameat", "unlinkat")) && is_folder(path);
+    AUTO_FREE char *parent = path_parent(path);
+    return is_folder(parent) && !matches(path, streams);
+}
+
+struct reaction paths_change(struct watch *watch, const struct call *call) {
+    // tmpfile always asks for /tmp. In the working folder, the file counts toward the limits.
+    if ((open_flags(call) & O_TMPFILE) == O_TMPFILE) {
+        int file = open(request_folder(watch->request), O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+        if (file >= 0)
+            return give(file);
+    }
+    int count = equal(call->name, "ftruncate") ? 0 : starts_with(call->name, "rename") ? 2 : 1;
+    for (int index = 0; index < count; index++) {
+        struct target target;
+        read_target(watch, call, index, &target);
+        AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
+        if (path && is_change_denied(watch, call, path))
+            watch_note_denial(watch, call->name, target.name);
+    }
+    return LET_THROUGH;
+}
