@@ -1,5 +1,6 @@
 #include "evaluate/evaluate.h"
 
+#include "evaluate/readings.h"
 #include "evaluate/rules.h"
 #include "evaluate/schedule.h"
 #include "evaluate/time_limit.h"
@@ -273,5 +274,6 @@ bool evaluate(const struct suite *suite, const struct source *source,
         return fail(error, ERROR_HOST,
                     "the package gives a score of %g, above its own maximum of %g", result->score,
                     max_score);
-    return check_rules(&problem->rules, source, result, &result->deductions, error);
+    return check_rules(&problem->rules, source, result, &result->deductions, error) &&
+           try_other_readings(source, judging, result, error);
 }

@@ -66,7 +66,8 @@ static void note_unchecked(struct result *result) {
 
 // A student's UTF-8 can never equal an answer that the teacher saved in an older encoding.
 static char *doubt_answer_encoding(const struct ruling *ruling) {
-    if (!ruling->mismatch.found || ruling->expected.length > MIB || ruling->got.length > MIB)
+    if (!ruling->mismatch.found || ruling->is_binary || ruling->expected.length > MIB ||
+        ruling->got.length > MIB)
         return NULL;
     AUTO_BUFFER struct buffer expected = {0}, got = {0};
     blob_read(ruling->expected, &expected);
