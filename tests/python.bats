@@ -137,7 +137,7 @@ judged() {
     printf '%s\n' 'n = input()' 'code = compile("\n" * (int(n) - 1) + "raise E", __file__, "exec")' \
         'exec(code, {"E": type("E" + n, (Exception,), {})})' >answer.py
     judge_to_file double answer.py
-    holds '.explanation.fault | .kind == "E987654" and .line == 987654'
+    holds '.explanation.fault | .kind == "error" and (.detail | startswith("E987654")) and (has("line") | not)'
     judge_to_file double answer.py --format gradescope
     holds 'tostring | contains("withheld") and (contains("987654") | not)'
     echo '[][0]' >answer.py

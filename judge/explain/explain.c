@@ -144,7 +144,7 @@ static bool is_form_known(const struct explanation *explanation) {
 // so there it is made only for a crash.
 static bool build_sanitized(struct explain_job *job, struct error *error) {
     const struct language *language = job->source->language;
-    if (job->result->sanitized.built || !sandbox_landlock_abi() || !language->is_native ||
+    if (job->result->sanitized.built || !language->is_native ||
         (job->verdict == VERDICT_WA && language->id != LANGUAGE_C))
         return true;
     if (!can_try_new_inputs(job->problem) && is_form_known(job->explanation))
@@ -167,10 +167,10 @@ static bool is_to_blame(const struct fault *fault, enum verdict verdict) {
 static bool find_fault(struct explain_job *job, struct error *error) {
     const struct failure *failure = &job->explanation->failure;
     struct fault *fault = &job->explanation->fault;
-    if (job->verdict == VERDICT_RTE &&
-        program_read_traceback(job->student.program, job->source,
-                               &failure->judgement.response.run.errors, &fault->kind,
-                               &fault->detail, &fault->place))
+    if (job->verdict == VERDICT_RTE)
+        *fault =
+            fault_of_traceback(job->student.program, job->source, &failure->judgement.response.run);
+    if (fault->kind)
         return true;
     const struct compilation *build =
         job->sanitized.built ? &job->sanitized : &job->result->sanitized;
@@ -190,9 +190,8 @@ static bool find_fault(struct explain_job *job, struct error *error) {
 static void find_memory_fault(const struct explain_job *job) {
     const struct judgement *shown = &job->explanation->failure.judgement;
     const struct judgement *judgement = shown->verdict ? shown : &job->result->failure;
-    struct fault *fault = &job->explanation->fault;
-    program_read_traceback(job->student.program, job->source, &judgement->response.run.errors,
-                           &fault->kind, &fault->detail, &fault->place);
+    job->explanation->fault =
+        fault_of_traceback(job->student.program, job->source, &judgement->response.run);
 }
 
 // A declared problem's case over a limit is not shown, so it is still the result's.

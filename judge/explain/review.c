@@ -50,7 +50,8 @@ static bool sanitize(struct review *review, struct error *error) {
     if (!compile(review->source, &options, &build, error))
         return false;
     if (!build.built)
-        return fail(error, ERROR_INPUT, "it does not build with the sanitizers");
+        return build.is_unavailable ||
+               fail(error, ERROR_INPUT, "it does not build with the sanitizers");
     const struct solution solution =
         sanitized_solution(&review->subject.solution, &build.executable);
     struct budget budget = {.runs = REVIEWED_CASES + 1, .time_ms = SANITIZED_MS};
@@ -205,7 +206,7 @@ static bool run_checks(struct review *review, struct error *error) {
         return true;
     if (problem_is_declared(problem) && problem->reference && !stress(review, error))
         return false;
-    return !review->subject.result || !sandbox_landlock_abi() || sanitize(review, error);
+    return !review->subject.result || sanitize(review, error);
 }
 
 static char *at_place(const struct source *source, const char *file, int line, const char *text) {
@@ -257,7 +258,7 @@ static void list_faults(struct review *review, struct result *result) {
     bool is_asked = review->judging->review;
     // So far the only finding can be unset memory, of which an overflow is just a symptom.
     bool names_unset = review->findings.count;
-    if (fault->name && (fault->severity == SEVERITY_GRAVE || !names_unset)) {
+    if (fault->kind && (fault->severity == SEVERITY_GRAVE || !names_unset)) {
         AUTO_FREE char *text =
             xformat("%s: %s. The answers were right only by luck.", fault->name, fault->meaning);
         char *placed = at_place(review->source, fault->place.file, fault->place.line, text);

@@ -107,7 +107,7 @@ static void put_place(json_t *json, const struct explanation *explanation, const
 
 static json_t *fault_to_json(const struct explanation *explanation) {
     const struct fault *fault = &explanation->fault;
-    if (!fault->name)
+    if (!fault->kind)
         return NULL;
     json_t *json = json_pack("{so}", "kind", string_to_json(fault->name));
     put_place(json, explanation, fault->place.file, fault->place.line, explanation->fault_source);
