@@ -67,7 +67,7 @@ static bool fails_alike(const struct solution *solution, const struct failure *f
         !hash_answer(solution->problem, again.response.answer, &second_hash, error))
         return false;
     AUTO_FAULT struct fault fault = fault_of(&again.response.run);
-    *alike = fault.kind ? equal(fault.kind, "signed-integer-overflow")
+    *alike = fault.kind ? equal(fault.name, "signed-integer-overflow")
                         : again.verdict == failure->judgement.verdict && first_hash == second_hash;
     return true;
 }
@@ -82,7 +82,7 @@ static bool is_dependable(const struct mutation_run *mutation_run, const struct 
     for (int i = 0; i < REPEATS && *dependable && failure->judgement.verdict != VERDICT_TLE; i++)
         if (!fails_alike(mutant, failure, dependable, error))
             return false;
-    if (!*dependable || !sandbox_landlock_abi())
+    if (!*dependable)
         return true;
     struct compile_options options =
         problem_compile_options(mutant->problem, mutant->program->form);

@@ -28,11 +28,6 @@ static bool check_sanitizers(struct verification *verification, struct error *er
         return false;
     if (!problem.reference || !source.language->is_native)
         return true;
-    if (!sandbox_landlock_abi()) {
-        verification_record(verification, "sanitizers", &faults,
-                            "not run: this host has no Landlock");
-        return true;
-    }
     const struct judge_options judging = {
         .seed = verification->suite->seed, .jobs = verification->judging.jobs, .sanitize = true};
     // The reference may be in a language that students may not use.
@@ -42,6 +37,11 @@ static bool check_sanitizers(struct verification *verification, struct error *er
     AUTO_RESULT struct result result = {0};
     if (!evaluate(&suite, &source, &judging, &result, error))
         return false;
+    if (result.sanitized.is_unavailable) {
+        verification_record(verification, "sanitizers", &faults, "not run: %s",
+                            result.sanitized.message);
+        return true;
+    }
     size_t clean = 0;
     for (size_t i = 0; result.sanitized.built && i < problem.case_count; i++)
         clean += result.cases[i].verdict == VERDICT_AC && !result.cases[i].sanitizer_gave_up;
