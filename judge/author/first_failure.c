@@ -1,7 +1,10 @@
 #include "author/first_failure.h"
 
-bool first_failure_find(const struct suite *suite, const struct solution *solution,
-                        const size_t order[], struct first_failure *first, struct error *error) {
+#include "evaluate/readings.h"
+
+static bool find_in_reading(const struct suite *suite, const struct solution *solution,
+                            const size_t order[], struct first_failure *first,
+                            struct error *error) {
     struct judgement *judgement = &first->failure.judgement;
     for (size_t i = 0; i < suite->problem->case_count; i++) {
         size_t index = order ? order[i] : i;
@@ -13,6 +16,25 @@ bool first_failure_find(const struct suite *suite, const struct solution *soluti
         }
         first->slowest_ms = MAX(first->slowest_ms, judgement->response.run.outcome.cpu_ms);
         judgement_free(judgement);
+    }
+    return true;
+}
+
+bool first_failure_find(const struct suite *suite, const struct solution *solution,
+                        const size_t order[], struct first_failure *first, struct error *error) {
+    if (!find_in_reading(suite, solution, order, first, error))
+        return false;
+    // As in `judge run`, it is enough to pass in one reading of the test files.
+    for (size_t i = 0; i < suite->other_count && first_failure_verdict(first) != VERDICT_AC; i++) {
+        AUTO_FIRST_FAILURE struct first_failure other = {0};
+        if (!reading_suits_checker(&suite->others[i]))
+            continue;
+        if (!find_in_reading(&suite->others[i], solution, order, &other, error))
+            return false;
+        if (first_failure_verdict(&other) == VERDICT_AC) {
+            first_failure_free(first);
+            first->slowest_ms = other.slowest_ms;
+        }
     }
     return true;
 }

@@ -6,6 +6,7 @@
 #include "author/export/statement.h"
 #include "author/export/validator.h"
 #include "base/files.h"
+#include "evaluate/evaluate.h"
 #include "problem/icpc/package.h"
 #include "problem/known_solutions.h"
 #include "problem/program_source.h"
@@ -187,6 +188,31 @@ static bool write_included(const struct problem *problem, const char *folder, st
     return true;
 }
 
+// A package holds one reading of the test files: the one in which the teacher's solution is right.
+static bool choose_reading(const struct suite **suite, struct strings *notes, struct error *error) {
+    const struct problem *problem = (*suite)->problem;
+    if (!(*suite)->other_count)
+        return true;
+    AUTO_STRINGS struct strings right = {0};
+    if (problem->reference)
+        strings_add(&right, problem->reference);
+    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++)
+        if (equal(verdict_folders[i].verdict, "AC"))
+            list_solutions(problem, &verdict_folders[i], &right);
+    AUTO_SOURCE struct source source = {0};
+    AUTO_RESULT struct result result = {.suite = *suite};
+    if (right.count && !(problem_source(right.items[0], &source, error) &&
+                         evaluate(*suite, &source, &(struct judge_options){0}, &result, error)))
+        return false;
+    *suite = result.suite;
+    strings_add(notes, (*suite)->reading & READING_SAVED
+                           ? "The inputs are as they were saved, as the right solution needs them."
+                           : "The inputs' line ends and byte order marks were repaired. To export "
+                             "them as they were saved, put a solution that needs that in "
+                             "submissions/accepted.");
+    return true;
+}
+
 bool export_package(const struct suite *suite, const char *folder, struct strings *notes,
                     struct error *error) {
     const struct problem *problem = suite->problem;
@@ -194,7 +220,8 @@ bool export_package(const struct suite *suite, const char *folder, struct string
         strings_add(notes, "A package has no compiler flags, so those were left out.");
     if (problem->rules.count)
         strings_add(notes, "A package has no rules, so those were left out.");
-    return write_data(suite, folder, error) && write_submissions(problem, folder, notes, error) &&
+    return choose_reading(&suite, notes, error) && write_data(suite, folder, error) &&
+           write_submissions(problem, folder, notes, error) &&
            write_included(problem, folder, notes, error) &&
            export_statement(problem, folder, notes, error) &&
            write_settings(problem, folder, error);

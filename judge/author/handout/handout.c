@@ -79,6 +79,9 @@ static bool start_document(struct handout *handout, struct error *error) {
         put(handout->document, "handout", json_true());
     else
         put(handout->document, "tests", json_string(TESTS_FOLDER));
+    // A hidden case may be what gives the samples their working folder.
+    if (handout->problem->allows_files && !json_object_get(handout->document, "allow"))
+        put(handout->document, "allow", json_pack("[s]", "files"));
     return true;
 }
 
@@ -89,7 +92,7 @@ static bool add_samples(const struct handout *handout, const struct suite *suite
         AUTO_FREE char *stem =
             xformat("%s/" TESTS_FOLDER "/%s", handout->folder, problem->cases[i].name);
         if (problem->groups[problem->cases[i].group].is_sample &&
-            !write_case(suite, i, stem, error))
+            !write_case_as_saved(suite, i, stem, error))
             return false;
     }
     return true;

@@ -230,7 +230,7 @@ static bool plan_cases(struct problem *problem, struct data_node *node, const ch
         return true;
     problem->allows_files = true;
     files->given_folder = data_path(package, node->path, ".files");
-    return list_case_folder(files->given_folder, &files->given, error);
+    return list_given_folder(files->given_folder, &files->given, error);
 }
 
 // Whether nothing in the group matters any more once one of its cases has failed.

@@ -113,9 +113,12 @@ def same(wanted: Any, got: Any) -> bool:
 
 def main() -> int:
     with open(sys.argv[2], "rb") as answer:
-        wanted = read(answer.read())
+        saved = answer.read()
+    got = sys.stdin.buffer.read()
+    is_binary = b"\0" in saved and "type" not in FLAGS
+    wanted = read(saved)
     try:
-        if same(wanted, read(sys.stdin.buffer.read())):
+        if got == saved if is_binary else same(wanted, read(got)):
             return 42
         fault = "the output differs from the answer"
     except ValueError as error:
