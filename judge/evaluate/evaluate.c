@@ -43,10 +43,10 @@ static void keep_if_first(const struct evaluation *evaluation, size_t index,
 static char *describe_fault(const struct fault *fault, const struct source *source) {
     const struct place *place = &fault->place;
     if (!place->line)
-        return xformat("%s: %s", fault->kind, fault->detail);
+        return xformat("%s: %s", fault->name, fault->detail);
     if (!source->other_count)
-        return xformat("%s at line %d: %s", fault->kind, place->line, fault->detail);
-    return xformat("%s at line %d of %s: %s", fault->kind, place->line, place->file, fault->detail);
+        return xformat("%s at line %d: %s", fault->name, place->line, fault->detail);
+    return xformat("%s at line %d of %s: %s", fault->name, place->line, place->file, fault->detail);
 }
 
 // The plain run has settled time, memory and the answer. This one can only add a fault.
@@ -63,9 +63,7 @@ static bool run_sanitized(const struct evaluation *evaluation, const struct test
     // ASan fills new blocks with junk, where the plain run happened to find zeros.
     if (!fault.kind && outcome->verdict == VERDICT_AC && judgement.response.answered &&
         judgement.verdict == VERDICT_WA)
-        fault = (struct fault){.kind = xstrdup("uninitialised-memory"),
-                               .detail = xstrdup("the answer changes with the build, so it "
-                                                 "probably reads memory that was never set")};
+        fault = fault_make(FAULT_UNSET_MEMORY, NULL);
     if (!fault.kind || fault_may_be_overhead(&fault)) {
         outcome->sanitizer_gave_up = !ended_as_expected(&judgement.response.run, testcase) &&
                                      judgement.verdict != VERDICT_WA;
@@ -241,10 +239,13 @@ static bool build(const struct source *source, const struct judge_options *judgi
     options.sanitize = true;
     if (!compile(source, &options, &result->sanitized, error))
         return false;
-    if (!result->sanitized.built)
-        strings_take(&result->notes,
-                     xformat("Judged without sanitizers, since that build failed: %s",
-                             result->sanitized.message));
+    if (result->sanitized.built)
+        return true;
+    AUTO_FREE char *note = xformat("Judged without sanitizers, since that build failed: %s",
+                                   result->sanitized.message);
+    strings_add(&result->notes, note);
+    if (!result->sanitized.is_unavailable)
+        strings_add(&result->review, note);
     return true;
 }
 

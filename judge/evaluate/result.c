@@ -56,12 +56,13 @@ static void note_unchecked(struct result *result) {
     size_t unchecked = 0;
     for (size_t i = 0; i < result->suite->problem->case_count; i++)
         unchecked += result->cases[i].sanitizer_gave_up;
-    if (unchecked)
-        strings_take(
-            &result->notes,
-            xformat(
-                "The sanitizers could not finish %zu of the cases, which were judged without them.",
-                unchecked));
+    if (!unchecked)
+        return;
+    AUTO_FREE char *note =
+        xformat("The sanitizers could not finish %zu of the cases, which were judged without them.",
+                unchecked);
+    strings_add(&result->notes, note);
+    strings_add(&result->review, note);
 }
 
 // A student's UTF-8 can never equal an answer that the teacher saved in an older encoding.

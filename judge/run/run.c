@@ -67,7 +67,6 @@ static bool collect(struct job *job, struct run *run, struct error *error) {
     run->output = keep_file(run, &job->streams[STREAM_OUTPUT]);
     run->answers = keep_file(run, &job->streams[STREAM_ANSWERS]);
     struct blob errors = blob_of_file(job->streams[STREAM_ERRORS]);
-    run->errors_overflowed = errors.length > job->limits.output_bytes;
     if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     return true;

@@ -27,10 +27,9 @@ struct run_request {
 // Starts as {0}.
 struct run {
     struct outcome outcome;
-    struct blob output;     // standard output
-    struct blob answers;    // what the driver wrote for a function
-    struct buffer errors;   // the end of standard error
-    bool errors_overflowed; // it passed the output limit, so its true end is lost
+    struct blob output;   // standard output
+    struct blob answers;  // what the driver wrote for a function
+    struct buffer errors; // the end of standard error
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in
     size_t file_count;
