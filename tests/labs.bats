@@ -76,6 +76,87 @@ END
     refuses 2 'tests/1.status must hold one exit status' run tests look.c
 }
 
+@test "an argument is tried without the white space at its end, and with it" {
+    mkdir -p tests/1.files
+    echo hello | tee tests/1.files/note.txt >tests/1.out
+    printf 'note.txt \t\r\n \r\n' >tests/1.args
+    echo 'int main(int argc, char **argv) { char s[9]; puts(fgets(s, 9, fopen(argv[argc - 1], "r"))); }' >cat.c
+    judge_to_file tests cat.c
+    holds '.score == 100 and (.notes[0] | contains("arguments"))'
+    "$JUDGE" gen tests --out cases
+    [ "$(cat cases/tests/1.args)" = $'note.txt \t\n ' ]
+    echo '10 1' >tests/1.out
+    echo 'int main(int argc, char **argv) { printf("%zu %zu\n", strlen(argv[1]), strlen(argv[2])); }' >lengths.c
+    "$JUDGE" run tests lengths.c
+}
+
+@test "an empty folder among the given files is in the working folder, and in what gen writes" {
+    mkdir -p tests/1.files/{out/deep,kept}
+    touch tests/1.files/kept/.gitkeep tests/1.out
+    echo 'int main(void) { return !fopen("out/deep/a", "w") || !fopen("kept/a", "w"); }' >write.c
+    "$JUDGE" run tests write.c
+    "$JUDGE" gen tests --out cases
+    "$JUDGE" run cases write.c
+}
+
+# on_disk OPTIONS ARGUMENT...: judges with a temporary folder on a small disk of its own.
+on_disk() {
+    mkdir -p disk
+    # shellcheck disable=SC2016 # for the inner shell
+    unshare -rm sh -c 'mount -t tmpfs -o "$0" none disk && TMPDIR=disk exec "$@"' "$1" "$JUDGE" "${@:2}" >report.json 2>errors.txt || true
+}
+
+# bats test_tags=plain
+@test "a full disk under a working folder is JE, and a program that fills its own share is not" {
+    unshare -rm true 2>/dev/null || skip "no mount namespace to make a small disk in"
+    mkdir -p lab/tests class
+    echo '{"tests": "tests", "allow": ["files"], "limits": {"output_mib": 4}}' >lab/problem.json
+    echo ok | tee lab/tests/{1,2,3,4}.{in,out}
+    # writer FILES BYTES WORD: it tidies up after itself, so that nothing shows what went wrong.
+    writer() {
+        cat <<END
+int main(void) {
+    char name[9], *bytes = calloc($2, 1);
+    int failed = 0;
+    for (int i = 0; i < $1; i++) {
+        sprintf(name, "%d", i);
+        FILE *file = fopen(name, "w");
+        failed |= !file || !fwrite(bytes, $2, 1, file) || fclose(file);
+    }
+    for (int i = 0; failed && i < $1; i++)
+        sprintf(name, "%d", i), remove(name);
+    puts(failed ? "failed" : "$3");
+}
+END
+    }
+    writer 1 3500000 ok >class/ada.c
+    "$JUDGE" run lab class/ada.c
+    on_disk size=3m grade lab class --out results --no-explain
+    jq -e '.verdict == "JE" and (.message | contains("TMPDIR"))' results/results.jsonl
+    "$JUDGE" grade lab class --out results
+    jq -e '.score == 100' results/results.jsonl
+    writer 90 1 ok >many.c
+    on_disk nr_inodes=60 run lab many.c --no-explain
+    holds '.verdict == "JE" and (.message | contains("TMPDIR"))'
+
+    # This disk has room for one working folder at a time.
+    on_disk size=5m run lab class/ada.c --no-explain --jobs 4
+    holds '.verdict == "AC"'
+    writer 100 41900 no >greedy.c
+    on_disk size=5m,nr_inodes=120 run lab greedy.c --no-explain --jobs 4
+    holds '[.cases[].verdict] == ["WA", "WA", "WA", "WA"]'
+    writer 3 3500000 no >greedy.c
+    on_disk size=5m run lab greedy.c --no-explain
+    holds '.verdict == "OLE"'
+
+    # What a reference prints on a full disk must not become the answer.
+    rm lab/tests/*.out
+    cp class/ada.c lab/reference.c
+    echo '{"tests": "tests", "allow": ["files"], "reference": "reference.c"}' >lab/problem.json
+    on_disk size=3m gen lab --out cases
+    grep TMPDIR errors.txt
+}
+
 @test "a broken rule costs points and exit status 1, in every format" {
     sed '/for (int item; stack_pop/,+1d' "$STACK" >stack.c
     judge_to_file "$LABS/stack" stack.c

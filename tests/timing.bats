@@ -34,6 +34,28 @@ SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; cloc
     [ "$(runs_of 9000)" -eq 1 ]
 }
 
+@test "a repeat that crashes or answers wrongly does not supply the time" {
+    mkdir tests
+    touch tests/{1..16}.{in,out}
+    local quit
+    for quit in 'abort()' 'return puts("no") < 0'; do
+        # Of 16 cases, all but surely one is slow and right at first, and quits when it is repeated.
+        echo "$SPEND int main(void) { char coin; getentropy(&coin, 1); if (coin & 1) $quit; spend(42); }" >coin.c
+        sed -i '1i #include <unistd.h>' coin.c
+        judge_to_file tests coin.c --time-limit 40 --no-explain
+        holds '.score == 0'
+    done
+}
+
+@test "a failed case is run again only if its files were repaired" {
+    mkdir tests
+    echo 1 | tee tests/{1,2}.{in,out}
+    printf 1 >tests/2.in
+    echo 'int main(void) { puts("2"); }' >wrong.c
+    run -1 strace -f -qq -e trace=execveat -o trace "$JUDGE" run tests wrong.c --no-explain
+    [ "$(grep -c '"solution"' trace)" -eq 3 ]
+}
+
 @test "full marks with a failed sample are listed for review" {
     mkdir -p tests/sample class
     echo 1 | tee tests/sample/1.{in,out} >/dev/null

@@ -14,7 +14,7 @@
 static pthread_mutex_t registry_lock = PTHREAD_MUTEX_INITIALIZER;
 static struct scratch *registry;
 
-static char *resolve_parent(const char *parent) {
+char *scratch_place(const char *parent) {
     if (!parent)
         parent = getenv("TMPDIR");
     if (!parent || !*parent)
@@ -47,7 +47,7 @@ static bool make_locked(struct scratch *scratch, const char *parent) {
 }
 
 struct scratch *scratch_make(const char *parent, struct error *error) {
-    AUTO_FREE char *folder = resolve_parent(parent);
+    AUTO_FREE char *folder = scratch_place(parent);
     struct scratch *scratch = xcalloc(1, sizeof *scratch);
     pthread_mutex_lock(&registry_lock);
     if (make_locked(scratch, folder)) {
@@ -80,7 +80,7 @@ void scratch_remove(struct scratch **scratch) {
 }
 
 void scratch_sweep(const char *parent) {
-    AUTO_FREE char *folder = resolve_parent(parent);
+    AUTO_FREE char *folder = scratch_place(parent);
     AUTO_STRINGS struct strings names = {0};
     list_folder(folder, &names);
     for (size_t i = 0; i < names.count; i++) {

@@ -14,6 +14,8 @@ struct scratch {
 
 // Makes a folder in `parent`, or in the system's temporary folder if that is NULL.
 struct scratch *scratch_make(const char *parent, struct error *error);
+// Where such folders are made. `parent` is as above.
+char *scratch_place(const char *parent);
 void scratch_remove(struct scratch **scratch);
 // Removes this user's abandoned folders from `parent`, which is as in scratch_make.
 void scratch_sweep(const char *parent);

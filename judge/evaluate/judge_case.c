@@ -83,15 +83,51 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
     return true;
 }
 
+// A full disk may be why a program failed, unless it got as far as filling its own folder. It may
+// also have kept a checker from writing down a lower score.
+static bool may_be_due_to_disk(const struct problem *problem, const struct room *room,
+                               const struct judgement *judgement) {
+    if (judgement->verdict > VERDICT_AC)
+        return judgement->response.run.outcome.ending != ENDED_FOLDER_LIMIT;
+    return room->was_short && checker_of(problem) == CHECKER_PROGRAM;
+}
+
 bool judge_case(const struct solution *solution, const struct testcase *testcase,
                 const struct stop *stop, struct judgement *judgement, struct error *error) {
     *judgement = (struct judgement){0};
-    return solution_run(solution, testcase, stop, &judgement->response, error) &&
-           rule(solution, testcase, judgement, error);
+    struct run *run = &judgement->response.run;
+    AUTO_ROOM struct room room = case_room(solution->problem, testcase);
+    if (!solution_run(solution, testcase, stop, &judgement->response, error) ||
+        !rule(solution, testcase, judgement, error))
+        return false;
+    if (run->interaction)
+        workdir_remove(&run->interaction->interactor.workdir);
+    if (may_be_due_to_disk(solution->problem, &room, judgement))
+        return room_confirm(&room, &run->workdir, error);
+    workdir_remove(&run->workdir);
+    return true;
 }
 
 static bool ended_by_itself(const struct outcome *outcome) {
     return outcome->ending == ENDED_EXIT || outcome->ending == ENDED_SIGNAL;
+}
+
+// A run that crashed or gave up early says nothing of how long the answer takes.
+static bool did_as_well(const struct judgement *again, const struct judgement *first) {
+    return ended_by_itself(&again->response.run.outcome) && again->verdict == first->verdict &&
+           again->ruling.score == first->ruling.score &&
+           again->ruling.remarks.lost_share == first->ruling.remarks.lost_share;
+}
+
+// An interactor that rejected while the program still ran keeps the last word.
+static void rule_too_slow(struct judgement *judgement) {
+    struct run *run = &judgement->response.run;
+    run->outcome.ending = ENDED_CPU_LIMIT;
+    if (judgement->verdict == VERDICT_WA && run->interaction &&
+        run->interaction->interactor_ended_first)
+        return;
+    judgement->verdict = VERDICT_TLE;
+    judgement->ruling = (struct ruling){0};
 }
 
 bool judge_timed_case(const struct solution *solution, const struct testcase *testcase,
@@ -99,8 +135,7 @@ bool judge_timed_case(const struct solution *solution, const struct testcase *te
     int limit_ms = solution->limits.cpu_ms;
     struct solution patient = *solution;
     patient.limits.cpu_ms = (int)(NEAR_LIMIT_FACTOR * limit_ms);
-    *judgement = (struct judgement){0};
-    if (!solution_run(&patient, testcase, stop, &judgement->response, error))
+    if (!judge_case(&patient, testcase, stop, judgement, error))
         return false;
     struct outcome *best = &judgement->response.run.outcome;
     judgement->is_near_limit =
@@ -109,15 +144,15 @@ bool judge_timed_case(const struct solution *solution, const struct testcase *te
     for (int timings = 1;
          judgement->is_near_limit && timings < (best->cpu_ms > limit_ms ? MAX_TIMINGS : 2);
          timings++) {
-        AUTO_RESPONSE struct response again = {0};
-        if (!solution_run(&patient, testcase, stop, &again, error))
+        AUTO_JUDGEMENT struct judgement again = {0};
+        if (!judge_case(&patient, testcase, stop, &again, error))
             return false;
-        if (ended_by_itself(&again.run.outcome))
-            best->cpu_ms = MIN(best->cpu_ms, again.run.outcome.cpu_ms);
+        if (did_as_well(&again, judgement))
+            best->cpu_ms = MIN(best->cpu_ms, again.response.run.outcome.cpu_ms);
     }
     if (ended_by_itself(best) && best->cpu_ms > limit_ms)
-        best->ending = ENDED_CPU_LIMIT;
-    return rule(solution, testcase, judgement, error);
+        rule_too_slow(judgement);
+    return true;
 }
 
 char *judgement_reason(const struct solution *solution, const struct testcase *testcase,

@@ -18,9 +18,11 @@ struct judgement {
 #define NEAR_LIMIT_FACTOR 1.5
 
 // Both are thread-safe, and `stop` may be NULL. False means that the host or the checker failed.
+// The working folder is gone when they return.
 bool judge_case(const struct solution *solution, const struct testcase *testcase,
                 const struct stop *stop, struct judgement *judgement, struct error *error);
-// For a grade: a run that comes near the time limit is repeated, and its best time counts.
+// For a grade: a run that comes near the time limit is repeated, and the best time counts
+// among the runs that got the same verdict.
 bool judge_timed_case(const struct solution *solution, const struct testcase *testcase,
                       const struct stop *stop, struct judgement *judgement, struct error *error);
 // Why it was not accepted. Without `may_quote` the sentence gives away no input or answer.

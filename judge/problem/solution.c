@@ -27,6 +27,16 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
     return run_program(solution->program, &request, run, error);
 }
 
+struct room case_room(const struct problem *problem, const struct testcase *testcase) {
+    const struct case_setup *setup = &testcase->setup;
+    bool has_helper = problem->checker_program || problem->interactor;
+    if (!setup->has_folder && !has_helper)
+        return (struct room){0};
+    int64_t copies = has_helper ? testcase->input.length + testcase->answer.length : 0;
+    return room_reserve(setup->given, setup->given_count, problem->limits.output_bytes + copies,
+                        MAX_FOLDER_FILES);
+}
+
 bool ended_as_expected(const struct run *run, const struct testcase *testcase) {
     return run->outcome.ending == ENDED_EXIT && run->outcome.code == testcase->setup.status;
 }

@@ -44,6 +44,8 @@ bool solution_run_many(const struct solution *solution, const struct testcase ca
 bool solution_shares_process(const struct solution *solution);
 void response_free(struct response *response);
 void answers_free(struct answers *answers);
+// Room for the case's working folder, and for those of the problem's checker and interactor.
+struct room case_room(const struct problem *problem, const struct testcase *testcase);
 // Whether the run exited with the status that the case expects.
 bool ended_as_expected(const struct run *run, const struct testcase *testcase);
 

@@ -175,7 +175,9 @@ static bool store_reference_answer(struct suite_builder *builder, size_t index, 
     const struct solution reference = reference_solution(problem, &builder->reference);
     const struct testcase testcase = assemble_case(builder, builder->reading, index);
     AUTO_RESPONSE struct response response = {0};
-    if (!solution_run(&reference, &testcase, NULL, &response, error))
+    AUTO_ROOM struct room room = case_room(problem, &testcase);
+    if (!solution_run(&reference, &testcase, NULL, &response, error) ||
+        !room_confirm(&room, &response.run.workdir, error))
         return false;
     if (response.decoded.complaint)
         return fail(error, ERROR_INPUT, "the reference failed: %s", response.decoded.complaint);

@@ -2,10 +2,21 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <pthread.h>
 #include <sys/stat.h>
+#include <sys/statvfs.h>
 #include <unistd.h>
 
 #include "base/files.h"
+
+#define BLOCK_BYTES (4 * KIB)
+// A folder is measured only now and then, so a program can pass its limit by this much.
+#define OVERSHOOT_BYTES (256 * MIB)
+#define MAX_TRIED_BYTES (64 * MIB)
+
+static pthread_mutex_t room_lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t room_freed = PTHREAD_COND_INITIALIZER;
+static struct room reserved;
 
 static bool add_folder(struct workdir *workdir, const char *path, struct error *error) {
     if (is_folder(path))
@@ -81,10 +92,78 @@ bool workdir_open(const struct workdir *workdir, const char *name, int *file, st
     // Root could read a file that was made with mode 0, and the verdict is the same for any user.
     if (!(status.st_mode & S_IRUSR))
         chmod(path.data, S_IRUSR);
-    *file = open(path.data, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
-    return *file >= 0 || fail_errno(error, ERROR_HOST, "cannot read %s", path.data);
+    AUTO_CLOSE int original = open(path.data, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    // A copy in memory, so that a failure that is kept holds no room on the disk.
+    *file = original < 0 ? -1 : memory_file(NULL, 0, error);
+    if (*file >= 0 && blob_write(blob_of_file(original), *file) && lseek(*file, 0, SEEK_SET) == 0)
+        return true;
+    fail_errno(error, ERROR_HOST, "cannot read %s", path.data);
+    close_indirect(file);
+    return false;
 }
 
 void workdir_remove(struct workdir *workdir) {
     scratch_remove(&workdir->folder);
+}
+
+// Some file systems report no size, or no number of files.
+static bool disk_holds(const char *place, int64_t bytes, int64_t files) {
+    struct statvfs disk;
+    if (statvfs(place, &disk) != 0)
+        return true;
+    return (!disk.f_blocks || (double)disk.f_bavail * (double)disk.f_frsize >= (double)bytes) &&
+           (!disk.f_files || disk.f_favail >= (fsfilcnt_t)files);
+}
+
+struct room room_reserve(const struct named_blob given[], size_t count, int64_t added_bytes,
+                         int added_files) {
+    // The folder itself is a file too, and so is the one that tries the disk.
+    struct room room = {.bytes = added_bytes, .files = (int64_t)count + added_files + 2};
+    for (size_t i = 0; i < count; i++)
+        room.bytes += given[i].bytes.length;
+    room.bytes += room.files * BLOCK_BYTES;
+    AUTO_FREE char *place = scratch_place(NULL);
+    pthread_mutex_lock(&room_lock);
+    while (reserved.files && !disk_holds(place, reserved.bytes + room.bytes + OVERSHOOT_BYTES,
+                                         reserved.files + room.files))
+        pthread_cond_wait(&room_freed, &room_lock);
+    room.was_short = !disk_holds(place, room.bytes, room.files);
+    reserved.bytes += room.bytes;
+    reserved.files += room.files;
+    pthread_mutex_unlock(&room_lock);
+    return room;
+}
+
+void room_release(struct room *room) {
+    if (!room->files)
+        return;
+    pthread_mutex_lock(&room_lock);
+    reserved.bytes -= room->bytes;
+    reserved.files -= room->files;
+    pthread_cond_broadcast(&room_freed);
+    pthread_mutex_unlock(&room_lock);
+}
+
+// Only a real allocation shows a quota. The folder goes first, so that what the program itself
+// wrote is not held against the disk, and a file that it gave up and removed makes no difference.
+bool room_confirm(const struct room *room, struct workdir *workdir, struct error *error) {
+    if (!room->files)
+        return true;
+    if (!workdir->folder && !workdir_make(NULL, 0, workdir, error))
+        return false;
+    AUTO_FREE char *path = path_join(workdir->folder->path, "room-XXXXXX");
+    AUTO_CLOSE int trial = mkostemp(path, O_CLOEXEC);
+    int problem = trial < 0 ? errno : 0;
+    workdir_remove(workdir);
+    if (!problem)
+        problem =
+            room->was_short ? ENOSPC : posix_fallocate(trial, 0, MIN(room->bytes, MAX_TRIED_BYTES));
+    // A limit on the size of one file says nothing of the disk.
+    if (!problem || problem == EFBIG)
+        return true;
+    AUTO_FREE char *place = scratch_place(NULL);
+    return fail(error, ERROR_HOST,
+                "%s lacks room for a working folder of %d MiB in %d files: %s; free some, or set "
+                "TMPDIR to a larger disk",
+                place, (int)howmany(room->bytes, MIB), (int)room->files, strerror(problem));
 }

@@ -23,3 +23,19 @@ struct limits workdir_limits(const struct workdir *workdir, struct limits limits
 // that name. False if the host failed.
 bool workdir_open(const struct workdir *workdir, const char *name, int *file, struct error *error);
 void workdir_remove(struct workdir *workdir);
+
+// The part of the disk that one run may fill. A program is told of a full disk and the judge is
+// not, so a failure counts only if the disk had this room. {0} is none.
+struct room {
+    int64_t bytes, files;
+    bool was_short; // the disk had less when the run began
+};
+#define AUTO_ROOM AUTO(room_release)
+
+// On a small disk, this waits until the other runs have released theirs. A thread may hold only
+// one.
+struct room room_reserve(const struct named_blob given[], size_t count, int64_t added_bytes,
+                         int added_files);
+void room_release(struct room *room);
+// Removes the folder, and fails if the disk lacked the room before the run, or lacks it now.
+bool room_confirm(const struct room *room, struct workdir *workdir, struct error *error);
