@@ -100,13 +100,185 @@ compares() {
     put lab/tests/1.in '\xef\xbb\xbfab\r\n\r\ncd' && put lab/tests/1.out '\xef\xbb\xbf3 97\r\n1 10\r\n3 99'
     put lab/tests/2.in '\xff\xfea\0\r\0\n\0' && put lab/tests/2.out '\xff\xfe2\0 \09\0\x37\0\r\0\n\0'
     judge_to_file lab/tests lengths.c
-    holds '.verdict == "AC"'
+    holds '.verdict == "AC" and .notes == []'
     put lab/problem.json '{"tests": "tests", "compare": "tokens"}'
     judge_to_file lab lengths.c
     holds '.verdict == "AC"'
     put lab/problem.json '{"tests": "tests", "compare": "exact"}'
     judge_to_file lab lengths.c
     holds '.score == 0 and (.explanation.got_text | startswith("7 -17"))'
+}
+
+# A program for each use of the input: bytes.c counts it, and first_line.c needs its newline.
+write_readers() {
+    echo 'int main(void) { int n = 0; while (getchar() != EOF) n++; printf("%d\n", n); }' >bytes.c
+    echo 'int main(void) { char s[99] = ""; fgets(s, 99, stdin); printf("%d\n", (int)strlen(s) - 1); }' >first_line.c
+}
+
+@test "a program may be right on the files as they were saved, or on the repaired ones" {
+    write_readers
+    put tests/1.in abc && put tests/1.out '3\n'
+    judge_to_file tests first_line.c
+    holds '.score == 100 and .notes == []'
+    put tests/2.in 'a\r\n' && put tests/2.out '3\r\n'
+    put tests/3.in '\xef\xbb\xbfa\n' && put tests/3.out '\xef\xbb\xbf5'
+    put tests/4.in '\xff\xfea\0\n\0' && put tests/4.out '\xff\xfe6\0\n\0'
+    put tests/5.in 'a\n' && put tests/5.out '2\n'
+    judge_to_file tests bytes.c
+    holds '.score == 100 and (.notes[0] | contains("as they were saved")) and (.review | not)'
+    put tests/6.in 'x\r\ny' && put tests/6.out 9
+    judge_to_file tests bytes.c
+    holds '.score == 83.33 and (.explanation | .input_text == "x\r\ny" and .got_text == "4\n")'
+    "$JUDGE" gen tests --out cases
+    [ "$(cat cases/tests/*.in)" = $'abc\na\na\na\na\nx\ny' ]
+}
+
+@test "a given file is tried as it was saved, and an output may match its answer as saved" {
+    put tests/1.files/a.txt 'a\r\nb' && put tests/1.out '\xef\xbb\xbf4\r\n'
+    put tests/1.written/wide.txt '\xff\xfeo\0k\0' && put tests/1.written/bar.txt '1%\r2%\r'
+    cat >files.c <<'END'
+int main(void) {
+    char s[10] = "";
+    printf("\xef\xbb\xbf%d\n", (int)fread(s, 1, 9, fopen("a.txt", "r")) + !!strchr(s, '\r') - 1);
+    fwrite("\xff\xfeo\0k", 1, 6, fopen("wide.txt", "w"));
+    fputs("1%\r2%\r", fopen("bar.txt", "w"));
+}
+END
+    "$JUDGE" run tests files.c
+}
+
+@test "a wrong program cannot take some cases as saved and others repaired" {
+    put tests/1.in 'abba\r\n' && put tests/1.out yes && put tests/2.in 'abca\r\n' && put tests/2.out no
+    echo 'int main(void) { char s[9]; scanf("%8[^\n]", s); puts(*s == s[strlen(s) - 1] ? "yes" : "no"); }' >ends.c
+    judge_to_file tests ends.c --no-explain
+    holds '[.cases[].verdict] == ["AC", "WA"]'
+}
+
+@test "a reference answers each reading, unless the saved bytes confuse it" {
+    write_readers
+    put lab/problem.json '{"tests": "tests", "reference": "reference.c"}'
+    put lab/tests/1.in abc && put lab/tests/2.in ab
+    cp bytes.c lab/reference.c
+    echo 'int main(void) { char s[9]; scanf("%8s", s); printf("%d\n", (int)strlen(s)); }' >word.c
+    judge_to_file lab word.c
+    holds '.score == 100 and (.review[0] | contains("tests/1"))'
+    sed 's/n = 0/n = 1/' bytes.c >one_more.c
+    judge_to_file lab one_more.c --no-explain
+    holds '.score == 0'
+
+    # With CRLF this reference says 0 to everything, and after a byte order mark it reads no number.
+    echo 'int main(void) { puts("0"); }' >zero.c
+    echo 'int main(void) { int n = 0; scanf("%d", &n); printf("%d\n", getchar() == 13 ? 0 : n); }' >lab/reference.c
+    put lab/tests/1.in '1\r\n' && put lab/tests/2.in '2\r\n'
+    judge_to_file lab zero.c --no-explain
+    holds '.score == 0'
+    put lab/tests/1.in '\xef\xbb\xbf1\n' && rm lab/tests/2.in
+    judge_to_file lab zero.c --no-explain
+    holds '.score == 0'
+
+    put lab/tests/1.in abc
+    local only
+    for only in 3 4; do
+        sed "s/printf.*n);/puts(\"0\"); return n != $only;/" bytes.c >lab/reference.c
+        "$JUDGE" run lab zero.c
+    done
+}
+
+@test "a checker that cannot read the saved bytes is not asked about them" {
+    put lab/problem.json '{"tests": "tests", "checker": "check.c"}'
+    put lab/tests/1.in '\xef\xbb\xbf7\n' && put lab/tests/1.out 7
+    echo 'int main(int c, char **v) { int a = 0, b = 0; fscanf(fopen(v[1], "r"), "%d", &a); scanf("%d", &b); return 42 + (a != b); }' >lab/check.c
+    echo 'int main(void) { puts("0"); }' >zero.c
+    judge_to_file lab zero.c --no-explain
+    holds '.verdict == "WA"'
+}
+
+# bats test_tags=plain
+@test "rules, sanitizers, verify, --input, handouts and exports take the saved files too" {
+    put lab/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 30}]}'
+    put lab/tests/sample/1.in abc && put lab/tests/sample/1.out 3 && put lab/tests/1.in 'a\r\n' && put lab/tests/1.out 3
+    write_readers
+    mkdir -p lab/submissions/accepted && cp bytes.c lab/submissions/accepted
+    sed 's/printf/void *volatile p = malloc(1); if (n == 3) free(p); printf/' bytes.c >frees.c
+    judge_to_file lab frees.c --sanitize
+    holds '.verdict == "AC" and .score == 100'
+    sed 's/"%d\\n", n)/"3\\n")/' frees.c >always.c
+    judge_to_file lab always.c
+    holds '.score == 100 and (.notes[0] | contains("as they were saved"))'
+    judge_to_file lab bytes.c --input lab/tests/sample/1.in
+    holds '.output == "4\n" and .output_as_saved == "3\n"'
+    "$JUDGE" verify lab
+    "$JUDGE" handout lab --out handout
+    "$JUDGE" run handout bytes.c
+    "$JUDGE" run handout first_line.c
+    "$JUDGE" export lab --out package
+    "$JUDGE" run package bytes.c
+}
+
+@test "binary answers and files are compared byte for byte" {
+    compares '{"mode": "tokens", "case": "ignore"}' AC 'a\0 \r\n' 'a\0 \r\n' WA 'a\0 \r\n' 'a\0\n' WA 'a\0' 'A\0' WA 'a\0' 'a\0\n' \
+        AC '\xff\xfe\x01\0\x02\0' '\xff\xfe\x01\0\x02\0' WA '\xff\xfe\x01\0\x02\0' '\x01\x02\n' WA '\xef\xbb\xbf\0' '\0' \
+        AC '\xff\xfea\0\n\0' 'A \n'
+    holds '[.cases[1, 3].message] == ["byte 3: expected 0x20, got 0x0a", "byte 3: expected no more, got 0x0a"]'
+    put tests/1.written/right '\xff\xfe\x01\0' && put tests/2.written/short 'BM\0\r\n'
+    echo 'int main(void) { fwrite("\xff\xfe\1", 1, 4, fopen("right", "w")); fwrite("BM\0\n", 1, 4, fopen("short", "w")); }' >write.c
+    judge_to_file tests write.c
+    holds '[.cases[].verdict] == ["AC", "WA"] and (.explanation | has("hint") | not)'
+}
+
+@test "a problem's tests folder is judged as that problem, however it is reached" {
+    put lab/problem.json '{"tests": "tests", "show": "verdicts", "rules": [{"rule": "no-calls", "names": ["putchar"], "penalty": 40}]}'
+    put lab/tests/big/1.in 'right\n' && put lab/tests/big/1.out 'right\n'
+    put lab/tests/big/2.in 'secret\n' && put lab/tests/big/2.out 'other\n'
+    is_lab() {
+        (cd "$1" && "$JUDGE" run "$2" "$BATS_TEST_TMPDIR/echo.c" --format gradescope) >report.json || true
+        holds '.score == 10 and (tostring | contains("secret") | not)'
+    }
+    ln -s lab/tests link
+    is_lab . lab/tests/
+    is_lab . link
+    is_lab lab/tests/big ..
+    refuses 2 "is a part of the problem $PWD/lab" run link/big echo.c
+    mv lab/tests shared && ln -s ../shared lab/tests
+    is_lab . link
+    is_lab lab/tests .
+    refuses 2 "is a part of the problem $PWD/lab" gen lab/tests/big --out cases
+
+    cp -r shared lab/other
+    judge_to_file lab/other echo.c --no-explain
+    holds '.score == 50'
+    put lab/problem.json '{"show": "verdicts"}'
+    refuses 2 'the problem has no cases' run lab/tests echo.c
+    put lab/problem.json '{"tests": '
+    refuses 2 'not valid JSON' run lab/tests/big echo.c
+    mv lab/problem.json lab/Problem.json.txt
+    refuses 2 'Problem.json.txt would not be read' run lab/tests echo.c
+}
+
+@test "a package's data folder is judged as the package" {
+    put package/problem.yaml 'validator_flags: float_tolerance 0.5\n' && put package/.timelimit 1
+    put package/data/secret/1.in 1.1 && put package/data/secret/1.ans 1.0
+    "$JUDGE" run package/data echo.c
+    refuses 2 'is a part of the problem' run package/data/secret echo.c
+}
+
+@test "a file that looks like a part of a case is read, or refused by name" {
+    put tests/t1.in x && put tests/t1.out x
+    local name
+    for name in t1.{err,ERR,stderr,env,run,pre,post,cmd,arg,stauts,exit,expected_err,otu,args.txt,files,in.gz} 't1.args ' \
+        t2.run t1_err.txt err/t1.txt t1.file/a t1.writen/a t1.status/a problem.json more/Problem.JSON T1.status t01.args; do
+        put "tests/$name" 0
+        refuses 2 "tests/${name%/a}" gen tests --out cases
+        rm -r "tests/${name%%/*}"
+    done
+    touch tests/t1.{c,cc,py,desc,md,txt,png,log,in.bak,in.orig,out~,err~} tests/{.t1.in.swp,README.run,build.err,run.sh,problem.json~}
+    put tests/t1.rc '3\r\n'
+    judge_to_file tests echo.c --no-explain
+    holds '.message == "tests/t1: expected exit status 3, got 0"'
+    put tests/problem.json '{"tests": "."}'
+    "$JUDGE" gen tests --out cases
+    put tests/t1.status 3
+    refuses 2 'are the same part' gen tests --out cases
 }
 
 @test "--encoding names the encoding of the test files and the source alike" {

@@ -7,6 +7,7 @@
 #include "problem/declared/declared.h"
 #include "problem/icpc/load.h"
 #include "problem/problem_json.h"
+#include "problem/text/enclosing.h"
 #include "problem/text/tests.h"
 
 static bool holds_problem(const char *folder) {
@@ -75,6 +76,8 @@ static bool load_bare_folder(struct problem *problem, struct error *error) {
 
 bool problem_load(const char *name, struct problem *problem, struct error *error) {
     problem->folder = problem_find(name);
+    if (!problem->folder && is_folder(name) && !find_enclosing(name, &problem->folder, error))
+        return false;
     bool is_bare = !problem->folder && is_folder(name);
     if (is_bare)
         problem->folder = xstrdup(name);

@@ -32,7 +32,7 @@ static enum test_role role_of_extension(const char *extension, bool is_folder) {
         return equal(extension, "written") ? ROLE_WRITTEN : ROLE_UNKNOWN;
     if (equal(extension, "args"))
         return ROLE_ARGUMENTS;
-    if (equal(extension, "status"))
+    if (is_one_of(extension, WORDS("status", "rc")))
         return ROLE_STATUS;
     if (is_one_of(extension, WORDS("a", "ok", "exp", "expect", "sol", "res")))
         return ROLE_ANSWER;
@@ -112,14 +112,21 @@ static bool is_well_known(const char *name) {
                                   "cmakelists", "__macosx"));
 }
 
+static bool is_plain(const char *extension) {
+    return is_one_of(extension, WORDS("", "txt", "text", "dat", "data", "csv"));
+}
+
+static bool is_editors(const char *name) {
+    return name[0] == '.' || name[0] == '#' || ends_with(name, "~");
+}
+
 struct test_name test_name_read(const char *path, bool is_folder) {
     AUTO_FREE char *base = xstrdup(path_name(path));
-    if (base[0] == '.' || base[0] == '#' || ends_with(base, "~"))
+    if (is_editors(base))
         return (struct test_name){.role = ROLE_STRAY};
     AUTO_FREE char *extension = cut_extension(base);
     enum test_role role = role_of_extension(extension, is_folder);
-    bool is_plain = is_one_of(extension, WORDS("", "txt", "text", "dat", "data", "csv"));
-    if (role == ROLE_UNKNOWN && (is_well_known(base) || (!is_plain && !is_folder)))
+    if (role == ROLE_UNKNOWN && (is_well_known(base) || (!is_plain(extension) && !is_folder)))
         return (struct test_name){.role = ROLE_STRAY};
 
     AUTO_BUFFER struct buffer loose = {0};
@@ -134,6 +141,93 @@ struct test_name test_name_read(const char *path, bool is_folder) {
                               .stem = xstrdup(word_decides ? buffer_string(&loose) : whole),
                               .whole_stem = word_decides ? xstrdup(whole) : NULL,
                               .loose_stem = lower_case(buffer_string(&loose), loose.length)};
+}
+
+// Adds each run of letters in lower case, and each number without its leading zeros. Whatever is
+// not ASCII counts as a letter.
+static void split_words(const char *text, struct strings *words) {
+    while (*text) {
+        size_t length = strspn(text, DIGIT_SET);
+        for (; length > 1 && *text == '0'; length--)
+            text++;
+        if (!length)
+            length = word_length(text);
+        if (length || *text & 0x80)
+            strings_take(words, lower_case(text, MAX(length, 1)));
+        text += MAX(length, 1);
+    }
+}
+
+static char *join_key(const struct strings *words, const char *left_out, bool keeps_numbers) {
+    struct buffer key = {0};
+    for (size_t i = 0; i < words->count; i++) {
+        const char *word = words->items[i];
+        if (word != left_out && role_of_word(word, strlen(word)) == ROLE_UNKNOWN &&
+            !names_tests(word))
+            buffer_printf(&key, "%s ",
+                          keeps_numbers || !isdigit((unsigned char)*word) ? word : "#");
+    }
+    return buffer_take(&key);
+}
+
+char *stem_key(const char *stem, bool keeps_numbers) {
+    AUTO_STRINGS struct strings words = {0};
+    split_words(stem, &words);
+    return join_key(&words, NULL, keeps_numbers);
+}
+
+// One letter is added, missing or wrong, or two are swapped.
+static bool is_slip(const char *word, const char *meant) {
+    for (; *word && *word == *meant; meant++)
+        word++;
+    size_t length = strlen(word), wanted = strlen(meant);
+    for (; length && wanted && word[length - 1] == meant[wanted - 1]; wanted--)
+        length--;
+    return MAX(length, wanted) <= 1 ||
+           (length == 2 && wanted == 2 && word[0] == meant[1] && word[1] == meant[0]);
+}
+
+// What other harnesses call the parts of a case.
+static bool names_other_part(const char *word) {
+    return is_one_of(word, WORDS("err", "errs", "error", "errors", "stderr", "env", "run", "pre",
+                                 "post", "cmd", "cmdline", "command", "arg", "args", "argv",
+                                 "arguments", "params", "flags", "opts", "options", "status", "rc",
+                                 "exit", "exitcode", "exitstatus", "ret", "retval", "retcode",
+                                 "return", "returncode", "timeout", "points", "weight"));
+}
+
+static bool is_near_a_part(const char *extension) {
+    for (const char *const *part =
+             WORDS("out", "ans", "args", "status", "files", "written", "input", "output", "answer",
+                   "expected", "stdin", "stdout", "stderr");
+         *part; part++)
+        if (is_slip(extension, *part) && !equal(extension, "odt"))
+            return true;
+    return is_one_of(extension, WORDS("in", "ni", "im", "inn", "cr", "code", "sh", "write", "gz",
+                                      "xz", "bz2", "zst"));
+}
+
+char *unread_part_key(const char *path, bool is_folder) {
+    AUTO_FREE char *stem = xstrdup(path);
+    char *name = stem + (path_name(path) - path);
+    if (is_editors(name) || is_well_known(name))
+        return NULL;
+    AUTO_FREE char *extension = cut_extension(name);
+    AUTO_STRINGS struct strings words = {0}, last_words = {0};
+    split_words(stem, &words);
+    split_words(extension, &last_words);
+    for (size_t i = 0; !is_plain(extension) && i < last_words.count; i++)
+        if (names_other_part(last_words.items[i]) ||
+            (last_words.count == 1 && is_near_a_part(last_words.items[i])))
+            return join_key(&words, NULL, false);
+    // As in "1.args.txt", "error1.txt" and "err/1.txt".
+    for (size_t i = words.count; is_plain(extension) && !is_folder && i-- > 0;) {
+        AUTO_FREE char *dotted = xformat(".%s", words.items[i]);
+        if (names_other_part(words.items[i]) ||
+            (is_near_a_part(words.items[i]) && ends_with(name, dotted)))
+            return join_key(&words, words.items[i], false);
+    }
+    return NULL;
 }
 
 void test_name_free(struct test_name *name) {

@@ -7,7 +7,7 @@ enum test_role {
     ROLE_INPUT,
     ROLE_ANSWER,
     ROLE_ARGUMENTS, // NAME.args
-    ROLE_STATUS,    // NAME.status
+    ROLE_STATUS,    // NAME.status or NAME.rc
     ROLE_GIVEN,     // the folder NAME.files
     ROLE_WRITTEN,   // the folder NAME.written
     ROLE_COUNT,
@@ -26,4 +26,10 @@ struct test_name {
 struct test_name test_name_read(const char *path, bool is_folder);
 // Whether a folder's name says only that it holds tests.
 bool names_tests(const char *folder);
+// What stems share that differ only in case, punctuation, leading zeros and words for a role, and
+// perhaps in their numbers.
+char *stem_key(const char *stem, bool keeps_numbers);
+// For a name that tells no role, and yet looks like a part of a case, such as "1.err" or
+// "1.stauts": the key, without numbers, of that case. Otherwise NULL.
+char *unread_part_key(const char *path, bool is_folder);
 void test_name_free(struct test_name *name);

@@ -7,7 +7,9 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "problem/icpc/package.h"
 #include "problem/problem.h"
+#include "problem/text/enclosing.h"
 
 enum {
     MAX_DEPTH = 8,
@@ -24,9 +26,11 @@ struct listing {
     const char *root;
     struct test_file *files;
     size_t count;
+    struct strings others; // the paths, from the root, of what has no role
 };
 
 static void listing_free(struct listing *listing) {
+    strings_free(&listing->others);
     for (size_t i = 0; i < listing->count; i++) {
         free(listing->files[i].path);
         test_name_free(&listing->files[i].name);
@@ -65,6 +69,8 @@ static bool list_tests(struct listing *listing, const char *prefix, int depth,
         // A problem's own solutions may lie beside its tests.
         bool is_stray = name.role == ROLE_STRAY || equal(relative, "submissions") ||
                         (ends_with(path, ".out") && is_executable(path));
+        if (name.role > ROLE_COUNT)
+            strings_add(&listing->others, relative);
         if (!is_stray && !(is_subfolder && name.role == ROLE_UNKNOWN)) {
             *PUSH(listing->files, listing->count) =
                 (struct test_file){.path = xstrdup(path), .name = name};
@@ -172,9 +178,77 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct listing *
     return true;
 }
 
-bool find_cases(const char *folder, struct found_cases *cases, struct error *error) {
+// With "tests": ".", the problem's own file lies among its tests.
+static bool refuse_settings(const struct listing *listing, const char *own_file,
+                            struct error *error) {
+    for (size_t i = 0; i < listing->others.count; i++) {
+        AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
+        if (!resembles_problem_file(path_name(path)) && !equal(path_name(path), PACKAGE_FILE))
+            continue;
+        if (!is_same_file(path, own_file))
+            return fail(
+                error, ERROR_INPUT,
+                "%s would not be read; settings belong in " PROBLEM_FILE
+                ", spelt just so, beside the folder of tests, and each problem is judged by "
+                "naming its own folder",
+                path);
+    }
+    return true;
+}
+
+static bool refuse_unread_parts(const struct listing *listing, struct error *error) {
+    json_auto_t *keys = json_object(), *used = json_object();
+    for (size_t i = 0; listing->others.count && i < listing->count; i++) {
+        const struct test_file *file = &listing->files[i];
+        AUTO_FREE char *key = stem_key(file->name.stem, false);
+        if (file->is_used || file->name.role == ROLE_ANSWER)
+            json_object_set_new_nocheck(keys, key, json_true());
+        if (file->is_used)
+            json_object_set_new_nocheck(used, file->path, json_true());
+    }
+    for (size_t i = 0; i < listing->others.count; i++) {
+        AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
+        AUTO_FREE char *key = unread_part_key(listing->others.items[i], is_folder(path));
+        if (key && json_object_get(keys, key) && !json_object_get(used, path))
+            return fail(error, ERROR_INPUT,
+                        "%s looks like a part of a case, and the judge would not read it; rename "
+                        "or remove it. A case has the files NAME.in, .out, .args and .status, and "
+                        "the folders NAME.files and .written",
+                        path);
+    }
+    return true;
+}
+
+const char *first_path(const struct found_case *found) {
+    char *const *path = found->paths;
+    while (!*path)
+        path++;
+    return *path;
+}
+
+// "Test1.status" beside "test1.in" would be a case of its own, and leave the other without it.
+static bool refuse_split_cases(const struct found_cases *cases, struct error *error) {
+    json_auto_t *places = json_object();
+    for (size_t i = 0; i < cases->count; i++) {
+        const struct found_case *found = &cases->items[i];
+        AUTO_FREE char *key = stem_key(found->stem, true);
+        const struct found_case *other = look_up(places, key, cases);
+        bool are_halves = other != NULL;
+        for (int role = 0; other && role < ROLE_COUNT; role++)
+            are_halves &= !found->paths[role] || !other->paths[role];
+        if (are_halves)
+            return fail(error, ERROR_INPUT,
+                        "%s and %s look like parts of one case, but their names differ; rename one",
+                        first_path(other), first_path(found));
+        json_object_set_new_nocheck(places, key, json_integer(i));
+    }
+    return true;
+}
+
+bool find_cases(const char *folder, const char *own_file, struct found_cases *cases,
+                struct error *error) {
     AUTO(listing_free) struct listing listing = {.root = folder};
-    if (!list_tests(&listing, "", 0, error))
+    if (!list_tests(&listing, "", 0, error) || !refuse_settings(&listing, own_file, error))
         return false;
     json_auto_t *by_stem = json_object(), *by_loose_stem = json_object();
     const struct pairing pairing = {
@@ -185,7 +259,7 @@ bool find_cases(const char *folder, struct found_cases *cases, struct error *err
             return false;
     if (!attach_answers(&pairing, &listing, error) ||
         !start_unnamed_inputs(&pairing, &listing, error) ||
-        !attach_answers(&pairing, &listing, error))
+        !attach_answers(&pairing, &listing, error) || !refuse_unread_parts(&listing, error))
         return false;
     for (const struct test_file *file = listing.files; file < listing.files + listing.count; file++)
         if (!file->is_used && file->name.role == ROLE_ANSWER)
@@ -193,7 +267,7 @@ bool find_cases(const char *folder, struct found_cases *cases, struct error *err
                         "%s is an answer with no input; add the input (an empty file, if the "
                         "program reads nothing), or remove the answer",
                         file->path);
-    return true;
+    return refuse_split_cases(cases, error);
 }
 
 void found_cases_free(struct found_cases *cases) {

@@ -15,8 +15,12 @@ struct found_cases {
     size_t count;
 };
 
-// An answer that belongs to no case, and two files for one part of a case, are errors.
-bool find_cases(const char *folder, struct found_cases *cases, struct error *error);
+// It is an error if a file that could change a verdict would be left unread, or if two files are
+// the same part of a case. `own_file` is where the problem's problem.json is, if it has one.
+bool find_cases(const char *folder, const char *own_file, struct found_cases *cases,
+                struct error *error);
+// One of its files, for a message.
+const char *first_path(const struct found_case *found);
 void found_cases_free(struct found_cases *cases);
 // Adds the paths, from `folder`, of all the files in it and below it.
 bool list_case_folder(const char *folder, struct strings *paths, struct error *error);

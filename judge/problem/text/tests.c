@@ -87,14 +87,11 @@ static bool read_case(const struct found_case *found, const struct problem *prob
                                  .written_folder = copy_path(found, ROLE_WRITTEN),
                                  .ignores_output = !paths[ROLE_ANSWER] && !problem->reference &&
                                                    (paths[ROLE_STATUS] || paths[ROLE_WRITTEN])};
-    if (!files->answer && !files->ignores_output && !problem->reference && !problem->interactor) {
-        while (!*paths)
-            paths++;
+    if (!files->answer && !files->ignores_output && !problem->reference && !problem->interactor)
         return fail(error, ERROR_INPUT,
                     "%s has no answer; add one, such as NAME.out beside NAME.in, or name a "
                     "\"reference\" in " PROBLEM_FILE " to supply it",
-                    *paths);
-    }
+                    first_path(found));
     if (paths[ROLE_ARGUMENTS] && !read_arguments(paths[ROLE_ARGUMENTS], &files->arguments, error))
         return false;
     files->trimmed_arguments = trim_arguments(&files->arguments);
@@ -176,7 +173,8 @@ static void share_points(struct problem *problem) {
 
 bool tests_plan(const char *folder, struct problem *problem, struct error *error) {
     AUTO(found_cases_free) struct found_cases found = {0};
-    if (!find_cases(folder, &found, error))
+    AUTO_FREE char *own_file = path_join(problem->folder, PROBLEM_FILE);
+    if (!find_cases(folder, own_file, &found, error))
         return false;
     if (found.count > MAX_CASES)
         return fail(error, ERROR_INPUT, "%s is over the limit of %d cases", folder, MAX_CASES);
