@@ -18,6 +18,7 @@ struct program {
     struct strings environment, readable;
     struct scratch *folder; // holds the files of a program that is interpreted
     struct hash identity;   // as compile_identity gives it
+    struct data_files data; // borrowed from the recipe
 };
 #define AUTO_PROGRAM AUTO(program_close)
 

@@ -14,11 +14,29 @@ static const struct builder {
     [LANGUAGE_PYTHON] = {python_compile, python_digest_tools, .is_worth_caching = false},
 };
 
+static void limit_code(const struct source *source, int64_t max_bytes,
+                       struct compilation *compilation) {
+    int64_t bytes = 0;
+    for (size_t i = 0; i <= source->other_count; i++)
+        if (strings_contain(&compilation->files, source_file(source, i)->name))
+            bytes += (int64_t)source_file(source, i)->text.length;
+    if (!compilation->built || !max_bytes || bytes <= max_bytes)
+        return;
+    compilation->built = false;
+    free(compilation->message);
+    compilation->message =
+        xformat("the source is over the problem's limit of %g KiB", (double)max_bytes / KIB);
+}
+
 bool compile(const struct source *source, const struct compile_options *options,
              struct compilation *compilation, struct error *error) {
     *compilation = (struct compilation){0};
     if (!builders[source->language->id].compile(source, options, compilation, error))
         return false;
+    if (options->recipe) {
+        limit_code(source, options->recipe->max_code_bytes, compilation);
+        compilation->executable.data = options->recipe->data[source->language->id];
+    }
     if (compilation->built)
         return compile_identity(source, options, &compilation->executable.identity, error);
     program_close(&compilation->executable);
@@ -87,6 +105,8 @@ bool compile_cached(const struct source *source, const struct compile_options *o
     if (!native_load(entry.path, options, program, error))
         return false;
     program->identity = recipe.key;
+    if (options->recipe)
+        program->data = options->recipe->data[source->language->id];
     return true;
 }
 

@@ -44,6 +44,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         .clang_name = "clang++",
         .x_name = "c++",
         .standard = "-std=gnu++20",
+        .contest_standard = "-std=gnu++2b",
         .prelude_header = runtime_prelude_cpp,
         .preludes = {INCLUDE_PRELUDE "using namespace std;\n", INCLUDE_PRELUDE, ""},
         .light_prelude =

@@ -23,9 +23,10 @@ struct language {
 
     // The rest is for the native languages, and is NULL otherwise.
     const char *gcc_name, *clang_name;
-    const char *x_name;         // for the compiler's -x
-    const char *standard;       // the -std flag
-    const char *prelude_header; // the text of PRELUDE_HEADER, which is precompiled
+    const char *x_name;           // for the compiler's -x
+    const char *standard;         // the -std flag
+    const char *contest_standard; // the newer one that contests use; or NULL
+    const char *prelude_header;   // the text of PRELUDE_HEADER, which is precompiled
     // Preludes to try in order. Later ones declare fewer names, so they clash less with the
     // student's.
     const char *preludes[MAX_PRELUDES];

@@ -114,8 +114,14 @@ bool recipe_require_file(struct build_recipe *recipe, const char *name, struct e
 void recipe_free(struct build_recipe *recipe) {
     strings_free(&recipe->flags);
     source_free(&recipe->provided);
-    for (size_t i = 0; i < LANGUAGE_COUNT; i++)
+    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         source_free(&recipe->included[i]);
+        for (size_t j = 0; j < recipe->data[i].count; j++) {
+            free((char *)recipe->data[i].items[j].name);
+            free((char *)recipe->data[i].items[j].bytes.bytes);
+        }
+        free(recipe->data[i].items);
+    }
     strings_free(&recipe->required);
 }
 
@@ -174,6 +180,7 @@ void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
     for (size_t i = 0; i < LANGUAGE_COUNT; i++)
         source_digest(&recipe->included[i], digest);
     digest_strings(digest, &recipe->required);
+    digest_integer(digest, recipe->max_code_bytes);
 }
 
 bool flag_makes_errors(const char *flag) {

@@ -1,8 +1,15 @@
 // What a problem says about the build: the teacher's flags and files.
 #pragma once
 
+#include "base/blob.h"
 #include "base/digest.h"
 #include "lang/source.h"
+
+// Files that a program opens as it runs. Starts as {0}, and owns the names and the bytes.
+struct data_files {
+    struct named_blob *items;
+    size_t count;
+};
 
 // Starts as {0}, which asks for the default build.
 struct build_recipe {
@@ -10,6 +17,12 @@ struct build_recipe {
     struct source provided;                 // the teacher's files, as its `others`
     struct source included[LANGUAGE_COUNT]; // unless empty, each replaces those for one language
     struct strings required;                // the names of the files that a student must hand in
+    struct data_files data[LANGUAGE_COUNT]; // for the working folder of a program in that language
+    bool uses_contest_standard;
+    // The compiler gets this much, where its language would give it less.
+    int compiler_ms;
+    int64_t compiler_bytes;
+    int64_t max_code_bytes; // of the student's files that are built; 0 for no limit
 };
 
 // Refuses, by name, a flag that is not known to be harmless.

@@ -82,7 +82,12 @@ static bool had_its_memory(const struct outcome *outcome, const char *log, struc
 
 static bool run_step(const struct build *build, const struct strings *command, size_t log_limit,
                      struct attempt *attempt, struct error *error) {
-    const struct job job = toolchain_job(build->toolchain, command, build->folder, build->stop);
+    struct job job = toolchain_job(build->toolchain, command, build->folder, build->stop);
+    if (build->recipe) {
+        job.limits.cpu_ms = MAX(job.limits.cpu_ms, build->recipe->compiler_ms);
+        job.limits.wall_ms = MAX(job.limits.wall_ms, 2 * build->recipe->compiler_ms);
+        job.limits.memory_bytes = MAX(job.limits.memory_bytes, build->recipe->compiler_bytes);
+    }
     struct outcome outcome;
     if (!tool_capture(job, log_limit, &attempt->log, &outcome, error))
         return false;

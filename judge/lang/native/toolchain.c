@@ -145,7 +145,10 @@ static bool chooses_warnings(const struct strings *flags) {
 // Only the plain build decides whether a file compiles, so no other may stop at a warning.
 static void list_flags(const struct toolchain_request *request, struct strings *flags) {
     bool is_plain = request->purpose == BUILD_PLAIN;
-    strings_add(flags, request->language->standard);
+    const char *newer = request->recipe && request->recipe->uses_contest_standard
+                            ? request->language->contest_standard
+                            : NULL;
+    strings_add(flags, newer ? newer : request->language->standard);
     strings_add_words(flags, common_flags);
     if (is_plain && !request->is_bare)
         strings_add(flags, "-O2");
@@ -257,10 +260,24 @@ static struct hash stamp(const json_t *manifest) {
     return digest_end(&digest);
 }
 
+// A compiler that cannot read its own library by the contests' standard keeps the usual one.
+static void settle_standard(struct toolchain_plan *plan, const char *folder) {
+    const struct language *language = plan->request->language;
+    char **standard = &plan->flags.items[0];
+    struct error ignored;
+    if (equal(*standard, language->standard) ||
+        run_compiler(plan, folder, WORDS(*standard, "-fsyntax-only"),
+                     WORDS("-x", language->x_name, PRELUDE_HEADER), &ignored))
+        return;
+    free(*standard);
+    *standard = xstrdup(language->standard);
+}
+
 static bool fill_toolchain(const char *folder, void *context, struct error *error) {
-    const struct toolchain_plan *plan = context;
+    struct toolchain_plan *plan = context;
     if (!build_runtime(plan, folder, error))
         return false;
+    settle_standard(plan, folder);
     if (!check_flags(plan, folder, error))
         return false;
     const struct probe_request probe = {.compiler = plan->compiler,
