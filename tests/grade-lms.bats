@@ -39,7 +39,70 @@ load fixtures/class/helpers
     rows_are "11:30 12:30 13:30 14:30*"
     summary_is '[.review[] | .id, (.reason | test("draft"))]' '["14",true]'
     same "$(grep -c ',100.00,100.000$' out/upload.csv)" 4
-    same "$(unzip -Z1 out/feedback.zip | cut -d_ -f2 | paste -sd ' ')" "11 12 13 14"
+    same "$(unzip -Z1 out/feedback.zip | cut -d_ -f2)" 55
+    warns "has no page for 13, 14"
+}
+
+@test "Moodle: a group gets one page, under its own number, with nothing of one member's" {
+    put "$PARTLY" "in/Team A_12_assignsubmission_file/of-a.c"
+    put "$RIGHT" "in/Team B_13_assignsubmission_file/of-b.c" mail/Ada/private.c
+    printf '%s\n' 'Identifier,Full name,Group,Grade,Maximum grade' >roster.csv
+    printf 'Participant %s,,30\n' '13,Ada,Team A' '14,Bo,Team A' '15,Cy,Team B' >>roster.csv
+    adjust '14,1,,3,2,,Was ill'
+    grade "$ONE" in --roster roster.csv
+    same "$(unzip -Z1 out/feedback.zip | cut -d_ -f1,2)" $'Team A_12\nTeam B_13'
+    warns "the group Team B has the number of participant Ada (13)"
+    grade "$ONE" mail --add
+    unzip -q out/feedback.zip -d pages
+    page_has pages/*_12_*/feedback.html "Feedback for Team A 10/30"
+    page_has pages/*_13_*/feedback.html of-b.c
+    run -1 grep -rE 'Was ill|private\.c|days late|Ada' pages
+    warns "has no page for 13"
+}
+
+@test "Moodle: a grade that falls to 0 is pointed out, since Moodle may skip it" {
+    put "$PARTLY" "in/Ada Quill_11_assignsubmission_file/a.c"
+    grade "$ONE" in --roster "$CLASS/moodle.csv"
+    cp out/upload.csv export.csv
+    adjust 11,,0,,,,
+    grade "$ONE" in --roster export.csv
+    warns "Ada Quill (11) falls to 0"
+}
+
+@test "Canvas: feedback opens under the name of the student's own file, and changes go apart" {
+    put "$PARTLY" a.c in/a_1_902_a.c
+    put /dev/null in/a_1_901_notes.pdf in/e_5_907_notes.pdf
+    mkdir tests late
+    echo 2 >tests/1.in && echo 4 >tests/1.out
+    archive in/b_2_903_Lab.ZIP a.c=a.c
+    tar -czf in/c_3_904_lab.tar-1.gz a.c
+    echo 'print(5)' >in/d_4_905_a.py
+    "$JUDGE" grade tests in --out out >summary.json
+    warns "has no page for 5"
+    [ ! -e out/feedback-changed.zip ]
+    unzip -q out/feedback.zip -d back
+    same "$(cd back && echo *)" "a_1_902_feedback.c b_2_903_feedback.zip c_3_904_feedback.tar.gz d_4_905_feedback.py"
+    run -1 grep -v '^//' back/*.c
+    run -1 grep -v '^#' back/*.py
+    grep -F '# Wrong answer (WA)' back/*.py
+    unzip -p back/*.zip feedback.html | cmp - out/feedback/2.html
+    tar -xOzf back/*.gz feedback.html | cmp - out/feedback/3.html
+
+    echo 'print(4)' >late/d_4_910_a-1.py
+    "$JUDGE" grade tests late --add --out out >/dev/null
+    adjust 1,,,5,,,
+    "$JUDGE" grade tests late --add --out out >/dev/null
+    same "$(unzip -Z1 out/feedback-changed.zip)" $'a_1_902_feedback.c\nd_4_910_feedback.py'
+}
+
+@test "a gradebook whose columns were moved still names each student, and no other assignment" {
+    put "$RIGHT" in/quillada_11_901_a.c board/L_aquill_attempt_2026-03-08-21-14-05_a.c
+    printf '%s\n' 'Old (1),Section,Lab (2),ID,Student' '5,,20,,Points Possible' '4,S,,11,Ada' >roster.csv
+    grade "$ONE" in --roster roster.csv --column Lab
+    upload_is 'Student,ID,Section,Lab (2)' 'Points Possible,,,20' Ada,11,S,20.00
+    printf '%s\n' 'Lab [Total Pts: 20 Score] |2,Old [Total Pts: 5 Score] |1,Username' ,4,aquill >roster.csv
+    grade "$ONE" board --roster roster.csv --column Lab
+    upload_is 'Username,Lab [Total Pts: 20 Score] |2' aquill,20.00
 }
 
 @test "Moodle: a worksheet in Portuguese is read, and one in another language is named as such" {

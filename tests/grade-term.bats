@@ -32,6 +32,7 @@ export_with() {
     warns "counts as one day late (13)"
     page_has out/feedback/13.html "1 day late: 10% of your 30 points, which is 3, was taken off."
     page_has out/index.html "12,,24,,,,"
+    warns "the gradebook's 0 for Rowan, Hal (13), whose work was missing, becomes 18.00"
 
     adjust 'hrowan,,,,no,,Extension granted'
     sed -i 's/"x": 90/"x": 40/' 1/problem.json
@@ -42,20 +43,90 @@ export_with() {
     summary_is '[.judged, [.moved[].id], [.kept[].id]]' '[2,["11","12"],["12"]]'
     page_has out/feedback/13.html "Your teacher counts this as on time. Extension granted"
     same "$(unzip -Z1 out/feedback.zip | paste -sd ' ')" \
-        "quillada_11_901_feedback.html mossbo_12_902_feedback.html rowanhal_13_903_feedback.html"
-    unzip -p out/feedback.zip 'rowanhal*' | cmp - out/feedback/13.html
+        "quillada_11_901_feedback.c mossbo_12_902_feedback.c rowanhal_13_903_feedback.c"
+    unzip -p out/feedback.zip 'rowanhal*' | grep -F '// Feedback for Rowan, Hal: 30 of 30'
 
     grade lab.json nothing --roster export.csv --add --overwrite
     uploads_are "11:20.00 12:20.00 13:20.00"
     [ ! -e out/backup-1 ]
 }
 
-@test "a 0 for work that came on time is the teacher's" {
-    put "$RIGHT" in/quillada_11_901_a.c in/mossbo_LATE_12_902_a.c
+@test "a 0 is the teacher's, unless it was given while the work was missing" {
+    put "$RIGHT" in/quillada_11_901_a.c in/mossbo_LATE_12_902_a.c late/rowanhal_LATE_13_903_a.c
     export_with 0 0 0
     grade "$ONE" in --roster export.csv
-    uploads_are 12:20.00
-    summary_is '[.kept[].id]' '["11"]'
+    summary_is '[.kept[].id]' '["11","12"]'
+    grade "$ONE" late --add --roster export.csv
+    grade "$ONE" late --add --roster export.csv
+    uploads_are 13:20.00
+    export_with 0 5 0
+    grade "$ONE" late --add --roster export.csv
+    summary_is '[.kept[].id]' '["11","12","13"]'
+}
+
+@test "work that comes after a score was set has no total until the teacher has looked" {
+    put "$PARTLY" in/quillada_11_901_a.c
+    put "$RIGHT" late/rowanhal_LATE_13_903_a.c again/quillada_11_904_a-1.c
+    put "$TWO/right.c" other/quillada_11_902_b.c
+    grade "$ONE" "$TWO" in --roster "$CLASS/canvas.csv"
+    adjust 13,,0,,,, 11,1,15,,,,
+    grade "$ONE" "$TWO" other --add
+    totals_are "11:25 12: 13:0"
+    grade "$ONE" "$TWO" late --add
+    grade "$ONE" "$TWO" again --add
+    totals_are "11: 12: 13:"
+    uploads_are ""
+    summary_is '[.attention[] | .id, .problem]' '["11","1","13",null]'
+    page_has out/feedback/13.html "No grade yet Your teacher has yet to look at your latest work."
+    local keep='13,,0,,,,Also for the work that came later'
+    page_has out/index.html "$keep"
+    adjust "$keep" 13,,0,,,,
+    grade "$ONE" "$TWO" again --add
+    totals_are "11:40 12: 13:0"
+    summary_is .attention '[]'
+}
+
+@test "an older download that is added last, or graded in place of a newer, loses nothing" {
+    put "$RIGHT" new/mossbo_LATE_12_950_a-1.c
+    put "$PARTLY" old/mossbo_12_902_a.c
+    grade "$ONE" new
+    cp -R out before
+    grade "$ONE" old --add
+    rows_are "12:30*"
+    same "$(unzip -Z1 out/feedback.zip)" mossbo_12_950_feedback.c
+    rm -r out && mv before out
+    grade "$ONE" old
+    warns "copied to out/backup-1"
+
+    rm -r out
+    put "$RIGHT" "second/Bo Moss_12_assignsubmission_file/a.c"
+    put "$PARTLY" "first/Bo Moss_12_assignsubmission_file/a.c"
+    sed 's/ - 2 hours late//; s/Monday, 9 March/Sunday, 1 March/' "$CLASS/moodle.csv" >first.csv
+    grade "$ONE" second --roster "$CLASS/moodle.csv"
+    cp -R out before
+    grade "$ONE" first --add --roster first.csv
+    rows_are "11:missing 12:30* 13:missing"
+    rm -r out && mv before out
+    grade "$ONE" first --add
+    summary_is '.review[].reason | test("belongs to another download")' true
+}
+
+@test "later work behind a picked file is pointed out" {
+    put "$PARTLY" in/ada/first.c
+    put "$RIGHT" late/ada/final.c
+    adjust ada,1,,,,first.c,
+    grade "$ONE" in
+    grade "$ONE" late --add
+    summary_is '.review[].reason | test("later work")' true
+}
+
+@test "rows above the heading count, as when the whole sheet was sorted" {
+    put "$PARTLY" in/{quillada_11_901,mossbo_12_902}_a.c
+    LC_ALL=C sort "$CLASS/canvas.csv" >export.csv
+    mkdir out
+    printf '%s\n' 'Lab 3,Spring' 11,,24,,,,Student student,problem,score,add,late,file,comment >out/adjustments.csv
+    grade "$ONE" in --roster export.csv
+    uploads_are "12:6.67 11:16.00"
 }
 
 @test "without --add, what would be lost is copied, and can be put back" {
@@ -101,10 +172,18 @@ export_with() {
     printf '%s\n' 'Student,ID,Section,A (1),B (2)' 'Points Possible,,,30,60' Ada,11,S,,10 Bo,12,S,, >export.csv
     grade "$ONE" in --roster export.csv --column A
     page_has out/index.html "STUDENT,,10,,,,Handed in as 99"
+    adjust 99,1,,,,a.c,
+    grade "$ONE" in --roster export.csv --column A
+    page_has out/index.html "Not on the roster"
+    warns "who (99) is not on the roster"
     adjust '12,,10,,,,Handed in as 99'
     grade "$ONE" in --roster export.csv --column B
     summary_is '[.kept[].id]' '["11"]'
-    run -1 page_has out/index.html "Not on the roster"
+    run -1 page_has out/index.html "ot on the roster"
+    run -1 warns "not on the roster"
+    put "$RIGHT" again/who_99_903_a.c
+    grade "$ONE" again --add
+    summary_is '[.attention[].id]' '["12"]'
 }
 
 @test "--add merges by problem, and the first download again does not undo a correction" {
@@ -158,19 +237,54 @@ export_with() {
         in/L_c_attempt_2026-03-09-23-59-59_a.c in/L_d_attempt_2026-03-10-00-00-01_a.c
     grade lab.json in
     totals_are "a:30 b:27 c:27 d:24"
-    assignment '{due: "2026-03-09T04:00:00Z", late: {percent: 50}}'
+    assignment '{due: "2026-03-09T03:00:00Z", timezone: "America/New_York", late: {percent: 50}}'
     grade lab.json in
     totals_are "a:15 b:15 c:15 d:15"
 
     rm -r in out
     put "$RIGHT" in/{"Ada Quill_11","Bo Moss_12"}_assignsubmission_file/a.c
     assignment '{due: "2026-03-07 22:00", late: {percent: 10, per: "day"}}'
-    grade lab.json in --roster "$CLASS/moodle.csv"
+    sed '2s/grading/& - 23 hours 14 mins late/' "$CLASS/moodle.csv" >worksheet.csv
+    grade lab.json in --roster worksheet.csv
     totals_are "11:27 12:24 13:"
     assignment '{late: {percent: 10, per: "day"}}'
     sed 's/2 hours late/2 days 2 hours late/' "$CLASS/moodle.csv" >worksheet.csv
     grade lab.json in --roster worksheet.csv
     totals_are "11:30 12:21 13:"
+}
+
+@test "days follow the course's clock, whatever the host's zone is" {
+    put "$RIGHT" in/L_a_attempt_2026-10-31-20-00-59_a.c in/L_b_attempt_2026-10-31-23-00-00_a.c \
+        in/L_c_attempt_2026-11-01-19-30-00_a.c in/L_d_attempt_2026-11-01-20-30-00_a.c
+    local due zone
+    for due in '"2026-10-31T20:00"' '"2026-10-31T20:00-04:00"' '"2026-11-01T00:00Z", timezone: "America/New_York"'; do
+        assignment "{due: $due, late: {percent: 10, per: \"day\"}}"
+        for zone in UTC America/New_York; do
+            TZ=$zone grade lab.json in --add
+            totals_are "a:30 b:27 c:27 d:24"
+        done
+    done
+}
+
+@test "Moodle's own date for a student counts, and the teacher decides where Moodle disagrees" {
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10, per: "day"}}'
+    put "$RIGHT" in/{A_1,B_2,C_3,D_4,E_5}_assignsubmission_file/a.c
+    echo 'Identifier,Full name,Status,Due date,Grade,Maximum grade,Last modified (submission)' >worksheet.csv
+    printf 'Participant %s,"Submitted for grading%s","%s",,30,"Thursday, %s March 2026, 9:00 PM"\n' \
+        1,A '' 'Sunday, 15 March 2026, 11:59 PM' 12 \
+        2,B ' - 1 day late' 'Wednesday, 11 March 2026, 8:30 PM' 12 \
+        3,C '' '' 12 \
+        4,D ' - 2 hours late' '' 5 \
+        5,E ' - Extension granted until: Friday, 13 March 2026, 1:00 AM' 'Sunday, 8 March 2026, 11:59 PM' 12 >>worksheet.csv
+    grade lab.json in --roster worksheet.csv
+    totals_are "1:30 2:24 3: 4: 5:30"
+    summary_is '[.attention[].id]' '["3","4"]'
+    same "$(grep -c ',,30,' out/upload.csv)" 2
+    page_has out/index.html "3,,,,no,,3,,,,4,,"
+    page_has out/feedback/4.html "No grade yet"
+    adjust 3,,,,no,, 4,,,,1,,
+    grade lab.json in --roster worksheet.csv
+    totals_are "1:30 2:24 3:30 4:27 5:30"
 }
 
 @test "adjustments.csv as a spreadsheet saves it, and it is never written again" {
@@ -219,6 +333,7 @@ export_with() {
         refuses 2 "$1" grade lab.json in --out out
     }
     bad 'due' '{due: "2026-02-30T10:00"}'
+    bad 'timezone' '{timezone: "America/New York"}'
     bad 'late.percent' '{late: {percent: 150}}'
     bad 'late.per' '{late: {percent: 5, per: "week"}}'
     bad 'problems[0].points' '{problems: [{problem: "64", points: "ten"}]}'

@@ -28,9 +28,9 @@ struct part {
 // Starts as {.judging, .has_seed}.
 struct assignment {
     struct judge_options judging;
-    bool has_seed; // the command or the file names one
-    char *title;   // or NULL
-    time_t due;    // or 0
+    bool has_seed;  // the command or the file names one
+    char *title;    // or NULL
+    clock_time due; // or 0
     struct late_policy late;
     struct part *parts;
     size_t count;

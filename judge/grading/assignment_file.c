@@ -68,9 +68,21 @@ static bool read_late_policy(const struct node *node, struct late_policy *late,
            read_amount(&max, 100, &late->max, error);
 }
 
+static bool read_deadline(const struct node *root, struct assignment_file *file,
+                          struct error *error) {
+    const struct node due = node_member(root, "due"), timezone = node_member(root, "timezone");
+    const char *zone = json_string_value(timezone.json), *text = json_string_value(due.json);
+    if (timezone.json && !(zone && is_time_zone(zone)))
+        return node_fail(&timezone, error,
+                         "must be a zone like \"America/New_York\", from the package tzdata");
+    return !due.json || (text && parse_due(text, zone, &file->due)) ||
+           node_fail(&due, error,
+                     "must be a time like \"2026-03-08T23:59\" or \"2026-03-08T23:59-05:00\"");
+}
+
 static bool read_terms(const struct node *root, struct assignment_file *file, struct error *error) {
     const struct node title = node_member(root, "title"), seed = node_member(root, "seed");
-    const struct node due = node_member(root, "due"), late = node_member(root, "late");
+    const struct node late = node_member(root, "late");
     const char *text = NULL;
     if (title.json && !read_string(&title, &text, error))
         return false;
@@ -78,17 +90,14 @@ static bool read_terms(const struct node *root, struct assignment_file *file, st
     file->has_seed = seed.json;
     if (seed.json && !read_integer(&seed, (struct range){.high = INT64_MAX}, &file->seed, error))
         return false;
-    if (due.json &&
-        !(json_is_string(due.json) && parse_due(json_string_value(due.json), &file->due)))
-        return node_fail(&due, error,
-                         "must be a time like \"2026-03-08T23:59\" or \"2026-03-08T23:59-05:00\"");
-    return !late.json || read_late_policy(&late, &file->late, error);
+    return read_deadline(root, file, error) &&
+           (!late.json || read_late_policy(&late, &file->late, error));
 }
 
 static bool read_root(const json_t *json, const char *folder, struct assignment_file *file,
                       struct error *error) {
     const struct node root = {.json = json}, problems = node_member(&root, "problems");
-    if (!read_object(&root, WORDS("title", "seed", "problems", "due", "late"), error))
+    if (!read_object(&root, WORDS("title", "seed", "problems", "due", "timezone", "late"), error))
         return false;
     if (!json_array_size(problems.json))
         return node_fail(&problems, error, "must list the problems, as in [{\"problem\": \"64\"}]");

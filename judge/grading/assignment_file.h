@@ -16,7 +16,7 @@ struct assignment_file {
     char *title;
     bool has_seed;
     int64_t seed;
-    time_t due;
+    clock_time due;
     struct late_policy late;
     struct planned_part *parts;
     size_t count;

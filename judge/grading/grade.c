@@ -246,7 +246,9 @@ static bool judge_class(struct run_state *state, struct queue *queue, struct err
 
 json_t *grade_class(const struct grading *grading, struct error *error) {
     AUTO(run_state_free)
-    struct run_state state = {.grading = grading, .adjustments = {.separator = ','}};
+    struct run_state state = {.grading = grading,
+                              .download = {.assignment = grading->assignment},
+                              .adjustments = {.separator = ','}};
     if (grading->shard.count > 1 && !assignment_suits_shards(grading->assignment, error))
         return NULL;
     if (!read_class(&state, error) || !describe_run(&state, error))

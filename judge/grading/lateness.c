@@ -1,18 +1,30 @@
 #include "grading/lateness.h"
 
+#include "base/files.h"
+
+#define ZONES_FOLDER "/usr/share/zoneinfo"
+#define MOODLE_EXTENSION "Extension granted"
+
 enum {
     MINUTE = 60,
     HOUR = 60 * MINUTE,
     DAY = 24 * HOUR,
 };
 
-struct lateness lateness_of(struct handin_time timing, time_t due) {
-    bool by_due = due && timing.time;
-    int64_t seconds = by_due ? timing.time - due : timing.seconds_late;
-    if (seconds > 0)
-        return (struct lateness){.days = (int)((seconds + DAY - 1) / DAY)};
-    bool is_assumed = !by_due && timing.is_marked_late;
-    return (struct lateness){.days = is_assumed, .is_assumed = is_assumed};
+static int days_started(int64_t seconds) {
+    return seconds > 0 ? (int)((seconds + DAY - 1) / DAY) : 0;
+}
+
+struct lateness lateness_of(struct handin_time timing, clock_time due) {
+    int marked = MAX(days_started(timing.seconds_late), timing.is_marked_late);
+    if (timing.is_extended)
+        due = timing.own_due;
+    if (!due || !timing.time)
+        return (struct lateness){.days = marked, .is_assumed = marked && !timing.seconds_late};
+    int days = days_started(timing.time - due);
+    return (struct lateness){.days = days,
+                             .is_disputed = days ? timing.is_marked_on_time : timing.is_marked_late,
+                             .days_marked = marked};
 }
 
 double late_penalty_percent(struct late_policy policy, int days) {
@@ -37,9 +49,38 @@ static bool is_real_date(struct tm fields) {
     return fields.tm_mday == day;
 }
 
+// The C library would take any other name for UTC.
+bool is_time_zone(const char *zone) {
+    AUTO_FREE char *path = xformat("%s/%s", getenv("TZDIR") ? getenv("TZDIR") : ZONES_FOLDER, zone);
+    AUTO_BUFFER struct buffer rules = {0};
+    struct error unused;
+    return equal(zone, "UTC") ||
+           (!strchr(zone, '.') && *zone != '/' && read_file(path, MIB, &rules, &unused) &&
+            starts_with(buffer_string(&rules), "TZif"));
+}
+
+static void choose_zone(const char *zone) {
+    if (zone)
+        setenv("TZ", zone, true);
+    else
+        unsetenv("TZ");
+    tzset();
+}
+
+clock_time clock_at(time_t instant, const char *zone) {
+    AUTO_FREE char *hosts_zone = getenv("TZ") ? xstrdup(getenv("TZ")) : NULL;
+    if (zone)
+        choose_zone(zone);
+    struct tm fields;
+    clock_time time = instant && localtime_r(&instant, &fields) ? timegm(&fields) : 0;
+    if (zone)
+        choose_zone(hosts_zone);
+    return time;
+}
+
 // By the first format that fits. What it leaves out is taken from `defaults`.
-static bool parse_time(const char *text, const char *const formats[], struct tm defaults,
-                       time_t *time) {
+static clock_time parse_time(const char *text, const char *const formats[], struct tm defaults,
+                             const char *zone) {
     for (; *formats; formats++) {
         struct tm fields = defaults;
 #pragma GCC diagnostic push
@@ -50,25 +91,27 @@ static bool parse_time(const char *text, const char *const formats[], struct tm 
         if (!end || *end || !is_real_date(fields))
             continue;
         long offset = fields.tm_gmtoff;
-        fields.tm_isdst = -1;
-        *time = *rest ? timegm(&fields) - offset : mktime(&fields);
-        return *time > 0;
+        clock_time time = timegm(&fields);
+        if (*rest && zone)
+            time = clock_at(time - offset, zone);
+        return MAX(time, 0);
     }
-    return false;
+    return 0;
 }
 
-bool parse_due(const char *text, time_t *due) {
-    return parse_time(text,
+static const struct tm end_of_day = {.tm_hour = 23, .tm_min = 59, .tm_sec = 59};
+
+bool parse_due(const char *text, const char *zone, clock_time *due) {
+    *due = parse_time(text,
                       WORDS("%Y-%m-%dT%H:%M:%S", "%Y-%m-%dT%H:%M", "%Y-%m-%d %H:%M:%S",
                             "%Y-%m-%d %H:%M", "%Y-%m-%d"),
-                      (struct tm){.tm_hour = 23, .tm_min = 59, .tm_sec = 59}, due);
+                      end_of_day, zone);
+    return *due;
 }
 
 struct handin_time timing_from_blackboard(const char *stamp) {
-    struct handin_time timing = {0};
-    if (!parse_time(stamp, WORDS("%Y-%m-%d-%H-%M-%S"), (struct tm){0}, &timing.time))
-        timing.time = 0;
-    return timing;
+    return (struct handin_time){
+        .time = parse_time(stamp, WORDS("%Y-%m-%d-%H-%M-%S"), (struct tm){0}, NULL)};
 }
 
 // Adds up "2 days 3 hours".
@@ -88,21 +131,28 @@ static int64_t parse_duration(const char *text) {
     return seconds;
 }
 
-struct handin_time timing_from_moodle(const char *status, const char *modified) {
+static clock_time parse_moodle_time(const char *text, struct tm defaults) {
+    return parse_time(text,
+                      WORDS("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p",
+                            "%A, %d %B %Y, %H:%M", "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M"),
+                      defaults, NULL);
+}
+
+struct handin_time timing_from_moodle(const char *status, const char *modified, const char *due) {
     // A draft was never handed in, so its time says nothing.
     if (strstr(status, "overdue"))
         return (struct handin_time){.is_marked_late = true};
-    struct handin_time timing = {.is_marked_late = strstr(status, " late")};
-    if (timing.is_marked_late)
-        timing.seconds_late = parse_duration(status);
-    // After an extension, Moodle alone knows the student's deadline.
-    timing.is_extended = strstr(status, "Extension granted");
-    if (timing.is_extended)
-        return timing;
-    const char *const *formats =
-        WORDS("%A, %d %B %Y, %I:%M %p", "%A, %B %d, %Y, %I:%M %p", "%A, %d %B %Y, %H:%M",
-              "%Y-%m-%d %H:%M:%S", "%Y-%m-%d %H:%M");
-    if (!parse_time(modified, formats, (struct tm){0}, &timing.time))
-        timing.time = 0;
-    return timing;
+    bool is_late = strstr(status, " late");
+    const char *extension = strstr(status, MOODLE_EXTENSION);
+    if (extension)
+        due = extension + strcspn(extension, ":");
+    due += strspn(due, ":- ");
+    AUTO_FREE char *date =
+        xstrndup(due, strstr(due, " - ") ? (size_t)(strstr(due, " - ") - due) : strlen(due));
+    return (struct handin_time){.is_marked_late = is_late,
+                                .is_marked_on_time = !is_late && starts_with(status, "Submitted"),
+                                .is_extended = extension || *due,
+                                .time = parse_moodle_time(modified, (struct tm){0}),
+                                .own_due = parse_moodle_time(date, end_of_day),
+                                .seconds_late = is_late ? parse_duration(status) : 0};
 }

@@ -1,4 +1,8 @@
 // When work is late, and what that costs.
+//
+// A download's times name no zone. So every time here is a reading of the course's own clock,
+// counted in seconds as if that were UTC. The host's zone then plays no part, and each day late
+// ends at the hour of the deadline, even where the clocks change.
 #pragma once
 
 #include <time.h>
@@ -6,17 +10,23 @@
 #include "base/error.h"
 #include "base/json.h"
 
+// 0 is a time that is not known.
+typedef int64_t clock_time;
+
 // What a download or a roster says about the time of one hand-in. All zero is "nothing".
 struct handin_time {
-    bool is_marked_late;
-    bool is_extended;     // the student has a deadline of their own
-    time_t time;          // 0 if it is not known
+    bool is_marked_late, is_marked_on_time;
+    bool is_extended; // the assignment's deadline is not this student's
+    clock_time time;
+    clock_time own_due;
     int64_t seconds_late; // by the system's own deadline; 0 if it is not known
 };
 
 struct lateness {
     int days; // 0 for work on time; a started day counts
     bool is_assumed;
+    bool is_disputed; // the system and the deadline disagree on whether it is late
+    int days_marked;  // by the system alone
 };
 
 // `percent` is 0 for an assignment that has no such policy.
@@ -25,17 +35,21 @@ struct late_policy {
     bool per_day;
 };
 
-// `due` is 0 if the assignment names none.
-struct lateness lateness_of(struct handin_time timing, time_t due);
+struct lateness lateness_of(struct handin_time timing, clock_time due);
 // The share of the points that is taken off, from 0 to 100.
 double late_penalty_percent(struct late_policy policy, int days);
 json_t *late_policy_to_json(struct late_policy policy);
 struct late_policy late_policy_from_json(const json_t *json);
 
-// "2026-03-08T23:59", in local time unless an offset follows. Gives the last second of the minute
-// or day that it names.
-bool parse_due(const char *text, time_t *due);
+// Whether the host knows a name such as "America/New_York".
+bool is_time_zone(const char *zone);
+// What the clock showed at that instant in the zone, or with NULL in the host's own. Only the
+// latter is thread-safe.
+clock_time clock_at(time_t instant, const char *zone);
+// "2026-03-08T23:59" gives the last second of the minute or day that it names. An offset after it
+// is that of the course's clock, unless there is a `zone`.
+bool parse_due(const char *text, const char *zone, clock_time *due);
 // Blackboard's "2026-03-08-21-14-05".
 struct handin_time timing_from_blackboard(const char *stamp);
-// The English cells "Status" and "Last modified (submission)" of a worksheet.
-struct handin_time timing_from_moodle(const char *status, const char *modified);
+// The English cells "Status", "Last modified (submission)" and "Due date" of a worksheet.
+struct handin_time timing_from_moodle(const char *status, const char *modified, const char *due);

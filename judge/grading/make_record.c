@@ -27,6 +27,8 @@ static json_t *row_begin(const struct subject *subject, enum row_status status) 
         json_object_set_new(row, "days_late", json_integer(lateness.days));
     if (assignment->late.percent > 0 && lateness.is_assumed)
         json_object_set_new(row, "days_assumed", json_true());
+    if (assignment->late.percent > 0 && lateness.is_disputed)
+        json_object_set_new(row, "late_dispute", json_integer(lateness.days_marked));
     return row;
 }
 
@@ -62,6 +64,12 @@ static json_t *held_row(const struct subject *subject, const struct selection *s
     for (size_t i = 0; selection->count > 1 && i < selection->count; i++)
         if (names_file(member_string(report, "held"), selection->files[i]->name))
             add_sentence(row, "candidates", selection->files[i]->name);
+    AUTO_FREE char *score = score_to_text(member_number(report, "score"));
+    AUTO_FREE char *most = score_to_text(member_number(report, "max_score"));
+    AUTO_FREE char *found =
+        xformat("The tests gave %s, and %s of %s.", member_string(report, "verdict"), score, most);
+    add_sentence(row, "review", found);
+    json_array_extend(json_object_get(row, "review"), json_object_get(report, "review"));
     return row;
 }
 
@@ -129,6 +137,11 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
         add_doubts(subject->match, row);
     if (task->selection->handin->is_draft)
         add_sentence(row, "review", "Moodle has this as a draft that was never submitted.");
+    if (task->selection->handin->shares_time)
+        add_sentence(
+            row, "review",
+            "The worksheet gives these files the time of other files, so it belongs to "
+            "another download. Check that they are the newest, and whether they are late.");
     return row;
 }
 
@@ -231,6 +244,7 @@ json_t *make_record(const struct queue *queue, size_t index, struct error *error
     json_auto_t *record =
         json_pack("{so so s[] s[] s[]}", "id", string_to_json(student->id), "name",
                   string_to_json(student->name), "rows", "listings", "handins");
+    put(record, "doubt", string_to_json(student->doubt));
     for (size_t i = 0; i < student->handin_count; i++) {
         json_t *handin = handin_to_json(&student->handins[i], error);
         if (json_array_append_new(json_object_get(record, "handins"), handin) != 0)

@@ -80,16 +80,24 @@ static bool a_later_day_never_pays_and_the_cap_holds(struct random *random) {
     return true;
 }
 
-static bool a_deadline_with_an_offset_is_that_instant(struct random *random) {
-    time_t instant = 1000000000 + random_below(random, 1000000000), due;
-    int hours = (int)random_below(random, 24) - 11;
-    time_t shifted = instant + hours * 3600;
-    char local[32];
+// Each day late ends at the hour of the deadline, whichever offset spells it and whatever the date.
+static bool days_late_follow_the_clock_of_the_zone(struct random *random) {
+    const char *zone = "America/New_York";
+    time_t instant = 1000000000 + random_below(random, 1000000000);
+    int hours = (int)random_below(random, 24) - 11, days = (int)random_below(random, 200);
+    time_t shifted = instant + hours * 3600, later = clock_at(instant, zone) + days * 86400;
+    char local[32], stamp[32];
     strftime(local, sizeof local, "%Y-%m-%dT%H:%M:%S", gmtime(&shifted));
+    strftime(stamp, sizeof stamp, "%Y-%m-%d-%H-%M-%S", gmtime(&later));
     AUTO_FREE char *text = xformat("%s%+03d:00", local, hours);
-    REQUIRE(parse_due(text, &due) && due == instant);
-    REQUIRE(lateness_of((struct handin_time){.time = instant}, due).days == 0);
-    REQUIRE(lateness_of((struct handin_time){.time = instant + 1}, due).days == 1);
+    clock_time due;
+    REQUIRE(parse_due(text, NULL, &due) && due == shifted);
+    REQUIRE(parse_due(text, zone, &due) &&
+            (instant - due == 4 * 3600 || instant - due == 5 * 3600));
+    struct handin_time timing = timing_from_blackboard(stamp);
+    REQUIRE(lateness_of(timing, due).days == days);
+    timing.time++;
+    REQUIRE(lateness_of(timing, due).days == days + 1);
     return true;
 }
 
@@ -101,8 +109,7 @@ int main(void) {
         {"undecoded names stay apart", undecoded_names_stay_apart, 1000},
         {"a later day never pays, and the cap holds", a_later_day_never_pays_and_the_cap_holds,
          1000},
-        {"a deadline with an offset is that instant", a_deadline_with_an_offset_is_that_instant,
-         1000},
+        {"days late follow the clock of the zone", days_late_follow_the_clock_of_the_zone, 1000},
     };
     return check_all(properties, COUNT(properties));
 }

@@ -226,6 +226,17 @@ char *name_for_feedback(const struct origin *origin) {
                    origin->id, origin->attachment);
 }
 
+enum feedback_form name_feedback_form(const char *file) {
+    if (language_of(file) || is_header_name(file))
+        return FEEDBACK_COMMENT;
+    if (name_ending(file, WORDS(".html", ".htm")))
+        return FEEDBACK_PAGE;
+    if (name_ending(file, WORDS(".txt", ".md")) || !strchr(file, '.'))
+        return FEEDBACK_TEXT;
+    return name_archive_ending(file) && !name_ending(file, WORDS(".rar", ".zst")) ? FEEDBACK_ARCHIVE
+                                                                                  : FEEDBACK_NONE;
+}
+
 enum name_match name_match(const char *path, const char *typed) {
     if (equal(path, typed))
         return NAME_EXACT;

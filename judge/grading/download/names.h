@@ -63,6 +63,17 @@ char *name_for_moodle(const char *id, const char *name);
 // The same for the system that `origin` is from; NULL if that takes no pages back.
 char *name_for_feedback(const struct origin *origin);
 
+// What feedback must be if it is to open under the name of a student's file, from worst to best.
+enum feedback_form {
+    FEEDBACK_NONE,
+    FEEDBACK_ARCHIVE,
+    FEEDBACK_TEXT,
+    FEEDBACK_PAGE,
+    FEEDBACK_COMMENT,
+};
+
+enum feedback_form name_feedback_form(const char *file);
+
 // How well a file's path fits a name that a teacher typed, from worst to best.
 enum name_match {
     NAME_DIFFERS,

@@ -3,6 +3,7 @@
 #include <nettle/base64.h>
 
 #include "base/utf8.h"
+#include "grading/download/names.h"
 
 void handin_add_file(struct handin *handin, struct submitted_file file) {
     file.name = xstrdup(file.name);
@@ -16,6 +17,12 @@ bool handin_is_timed(const struct handin *handin) {
            (timing->time || timing->is_marked_late || timing->is_extended || handin->has_counters);
 }
 
+bool handin_precedes(const struct handin *a, const struct handin *b) {
+    if (a->attachment && b->attachment)
+        return a->attachment < b->attachment;
+    return !a->is_untimed && !b->is_untimed && a->timing.time && a->timing.time < b->timing.time;
+}
+
 void handin_free(struct handin *handin) {
     for (size_t i = 0; i < handin->file_count; i++) {
         free(handin->files[i].name);
@@ -24,6 +31,7 @@ void handin_free(struct handin *handin) {
     free(handin->files);
     free(handin->team);
     free(handin->feedback_name);
+    free(handin->feedback_file);
     free(handin->problem);
     json_decref(handin->fixed_row);
     *handin = (struct handin){0};
@@ -77,15 +85,28 @@ json_t *handin_to_json(const struct handin *handin, struct error *error) {
         if (file->is_kept)
             store_bytes(&bytes, json);
     }
-    return json_pack("{so* so* so* so* so* so* so* so* so* so* ss* ss* ss* sO* sO}", "superseded",
-                     flag(handin->is_superseded), "untimed", flag(handin->is_untimed), "extended",
-                     flag(handin->timing.is_extended), "late", flag(handin->timing.is_marked_late),
-                     "time", number(handin->timing.time), "seconds_late",
-                     number(handin->timing.seconds_late), "draft", flag(handin->is_draft),
-                     "counters", flag(handin->has_counters), "loose", flag(handin->is_loose),
-                     "added", flag(handin->is_added), "team", handin->team, "feedback_name",
-                     handin->feedback_name, "problem", handin->problem, "row", handin->fixed_row,
-                     "files", files);
+    json_t *json = json_object();
+    put(json, "superseded", flag(handin->is_superseded));
+    put(json, "untimed", flag(handin->is_untimed));
+    put(json, "extended", flag(handin->timing.is_extended));
+    put(json, "late", flag(handin->timing.is_marked_late));
+    put(json, "on_time", flag(handin->timing.is_marked_on_time));
+    put(json, "clock", number(handin->timing.time));
+    put(json, "due", number(handin->timing.own_due));
+    put(json, "seconds_late", number(handin->timing.seconds_late));
+    put(json, "shares_time", flag(handin->shares_time));
+    put(json, "attachment", number(handin->attachment));
+    put(json, "draft", flag(handin->is_draft));
+    put(json, "counters", flag(handin->has_counters));
+    put(json, "loose", flag(handin->is_loose));
+    put(json, "added", flag(handin->is_added));
+    put(json, "team", string_to_json(handin->team));
+    put(json, "feedback_name", string_to_json(handin->feedback_name));
+    put(json, "feedback_file", string_to_json(handin->feedback_file));
+    put(json, "problem", string_to_json(handin->problem));
+    put(json, "row", json_incref(handin->fixed_row));
+    json_object_set(json, "files", files);
+    return json;
 }
 
 static bool is_set(const json_t *json, const char *key) {
@@ -100,21 +121,45 @@ static bool has_bytes(const json_t *file) {
     return json_object_get(file, "text") || json_object_get(file, "base64");
 }
 
+static int64_t number_in(const json_t *json, const char *key) {
+    return json_integer_value(json_object_get(json, key));
+}
+
+// Format 2 has an instant, which it read in the host's zone, and one of Canvas's numbers.
+struct handin handin_place_from_json(const json_t *json) {
+    struct handin place = {.timing.time = number_in(json, "clock"),
+                           .attachment = number_in(json, "attachment"),
+                           .is_untimed = is_set(json, "untimed")};
+    if (json_object_get(json, "time"))
+        place.timing.time = clock_at(number_in(json, "time"), NULL);
+    if (!place.attachment && *member_string(json, "feedback_name")) {
+        AUTO_ORIGIN struct origin origin = origin_of(member_string(json, "feedback_name"));
+        place.attachment = origin.attachment ? strtoll(origin.attachment, NULL, 10) : 0;
+    }
+    return place;
+}
+
 bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error) {
+    const struct handin place = handin_place_from_json(json);
     *handin = (struct handin){
         .timing = {.is_marked_late = is_set(json, "late"),
+                   .is_marked_on_time = is_set(json, "on_time"),
                    .is_extended = is_set(json, "extended"),
-                   .time = json_integer_value(json_object_get(json, "time")),
-                   .seconds_late = json_integer_value(json_object_get(json, "seconds_late"))},
+                   .time = place.timing.time,
+                   .own_due = number_in(json, "due"),
+                   .seconds_late = number_in(json, "seconds_late")},
+        .attachment = place.attachment,
+        .shares_time = is_set(json, "shares_time"),
         .is_superseded = is_set(json, "superseded"),
-        .is_untimed = is_set(json, "untimed"),
+        .is_untimed = place.is_untimed,
         .is_draft = is_set(json, "draft"),
         .has_counters = is_set(json, "counters"),
         .is_loose = is_set(json, "loose"),
         .is_added = is_set(json, "added"),
         .team = copy_of(json, "team"),
         .feedback_name = copy_of(json, "feedback_name"),
+        .feedback_file = copy_of(json, "feedback_file"),
         .problem = copy_of(json, "problem"),
         .fixed_row = json_incref(json_object_get(json, "row")),
     };

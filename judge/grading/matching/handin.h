@@ -27,7 +27,11 @@ struct handin {
     bool is_new;        // it is the newest in this run's download
     bool is_untimed;    // its timing is only that of the hand-in before it
     char *team;         // the Moodle group that handed it in
+    bool shares_time;   // with other files, so nothing says which of them are the newer
+    int64_t
+        attachment; // the highest number that Canvas gave its files; later files get higher ones
     char *feedback_name;
+    char *feedback_file; // the student's file whose name Canvas will give to the feedback
     // The first release stored only the text that was judged for each problem. Such a hand-in is
     // for that problem alone, and has a fixed row if its text is not enough to judge it again.
     char *problem;
@@ -37,9 +41,13 @@ struct handin {
 void handin_add_file(struct handin *handin, struct submitted_file file);
 // Whether anything says if it is late. Canvas does so even by leaving out its mark.
 bool handin_is_timed(const struct handin *handin);
+// Whether `a` is known to have been handed in before `b`.
+bool handin_precedes(const struct handin *a, const struct handin *b);
 void handin_free(struct handin *handin);
 // NULL on failure.
 json_t *handin_to_json(const struct handin *handin, struct error *error);
+// The facts of a stored hand-in that handin_precedes reads. It needs no freeing.
+struct handin handin_place_from_json(const json_t *json);
 // Adds the files' bytes to `blobs`.
 bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error);

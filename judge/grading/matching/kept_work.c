@@ -7,21 +7,18 @@ static struct student *student_for(struct class *class, const json_t *record) {
     const char *id = member_string(record, "id"), *name = member_string(record, "name");
     const struct member *member =
         json_object_get(class->places, id) ? NULL : roster_find_login(class->roster, id);
-    bool is_new = !member && !json_object_get(class->places, id);
     struct student *student = class_student(class, member ? member->id : id, name);
     if (equal(student->name, student->id) && *name) {
         free(student->name);
         student->name = xstrdup(name);
     }
-    if (is_new && class->roster->count)
-        strings_take(&class->warnings, xformat("%s (%s) is not on the roster", student->name, id));
     return student;
 }
 
 // The same work gets the better of two times: an extension may have moved the deadline, and handing
 // it in again does not make it late.
 static void retime(const struct class *class, struct handin *kept, struct handin_time timing) {
-    time_t due = class->assignment->due;
+    clock_time due = class->assignment->due;
     if (!handin_is_timed(kept) ||
         lateness_of(timing, due).days <= lateness_of(kept->timing, due).days)
         kept->timing = timing;
@@ -34,10 +31,13 @@ static void refresh(const struct class *class, struct handin *kept, const struct
         retime(class, kept, again->timing);
         kept->is_draft = again->is_draft;
     }
-    if (again->feedback_name) {
-        free(kept->feedback_name);
-        kept->feedback_name = xstrdup(again->feedback_name);
-    }
+    if (!again->feedback_name || again->attachment < kept->attachment)
+        return;
+    free(kept->feedback_name);
+    free(kept->feedback_file);
+    kept->feedback_name = xstrdup(again->feedback_name);
+    kept->feedback_file = again->feedback_file ? xstrdup(again->feedback_file) : NULL;
+    kept->attachment = again->attachment;
 }
 
 static void refresh_from_worksheet(const struct class *class, struct student *student) {
@@ -46,26 +46,38 @@ static void refresh_from_worksheet(const struct class *class, struct student *st
     const char *status = member ? roster_cell(roster, member, roster->columns.status) : "";
     if (roster->columns.kind != ROSTER_MOODLE || !starts_with(status, "Submitted"))
         return;
-    const struct handin_time timing =
-        timing_from_moodle(status, roster_cell(roster, member, roster->columns.submitted));
-    for (size_t i = 0; i < student->handin_count; i++)
-        if (student->handins[i].feedback_name)
-            retime(class, &student->handins[i], timing);
+    const struct handin_time timing = roster_timing(roster, member);
+    // A worksheet says nothing of what was handed in after it was exported.
+    for (struct handin *kept = student->handins; kept < student->handins + student->handin_count;
+         kept++)
+        if (kept->feedback_name && (!timing.time || timing.time >= kept->timing.time))
+            retime(class, kept, timing);
 }
 
-// An attempt that is known to be older goes before the newer ones, whenever it is added. Work of
-// which no time is known is no earlier than what came before it.
-static void insert(struct student *student, struct handin handin) {
-    time_t time = handin.timing.time;
-    size_t place = student->handin_count;
-    if (place && !handin_is_timed(&handin)) {
-        handin.timing = student->handins[place - 1].timing;
+// Work that is known to be older goes before the newer, whenever it is added. Work of which no time
+// is known is no earlier than what came before it. Returns whether it went last.
+static bool insert(struct student *student, struct handin handin) {
+    size_t count = student->handin_count, place = 0;
+    if (count && !handin_is_timed(&handin)) {
+        handin.timing = student_newest(student)->timing;
         handin.is_untimed = true;
     }
+    while (place < count && !handin_precedes(&handin, &student->handins[place]))
+        place++;
     PUSH(student->handins, student->handin_count)->file_count = 0;
-    for (; place > 0 && time && student->handins[place - 1].timing.time > time; place--)
-        student->handins[place] = student->handins[place - 1];
+    memmove(&student->handins[place + 1], &student->handins[place],
+            (count - place) * sizeof handin);
     student->handins[place] = handin;
+    return place == count;
+}
+
+// Moodle's times come from the worksheet, so this means that it belongs to another download.
+static bool shares_time(const json_t *stored, const struct handin *handin) {
+    for (size_t i = 0; handin->feedback_name && handin->timing.time && i < json_array_size(stored);
+         i++)
+        if (handin_place_from_json(json_array_get(stored, i)).timing.time == handin->timing.time)
+            return true;
+    return false;
 }
 
 // Empties `handin` if the student's stored work has the same files.
@@ -80,9 +92,9 @@ static bool drop_if_kept(const struct class *class, struct student *student, con
             !json_equal(json_object_get(kept, "files"), json_object_get(json, "files")))
             continue;
         // A student who goes back to an earlier version means it.
-        time_t newest = student_newest(student)->timing.time;
-        if (i + 1 < student->handin_count && newest && handin->timing.time > newest &&
-            !student_newest(student)->is_untimed)
+        const struct handin newest =
+            handin_place_from_json(json_array_get(stored, student->handin_count - 1));
+        if (i + 1 < student->handin_count && handin_precedes(&newest, handin))
             continue;
         refresh(class, &student->handins[i], handin);
         handin_free(handin);
@@ -111,7 +123,12 @@ static bool add_record(struct class *class, const json_t *record, struct error *
     for (size_t i = 0; i < now.handin_count; i++) {
         if (!now.handins[i].is_new && !now.handins[i].file_count)
             continue;
-        insert(student, now.handins[i]);
+        now.handins[i].shares_time = shares_time(stored, &now.handins[i]);
+        if (!insert(student, now.handins[i]) && now.handins[i].is_new)
+            strings_take(&class->warnings,
+                         xformat("the added work of %s is older than what was there, so the newer "
+                                 "files still count",
+                                 student->id));
         now.handins[i] = (struct handin){0};
     }
     return true;

@@ -357,10 +357,15 @@ static bool match_handins(const struct matching *matching, struct match *matches
         }
         for (size_t i = 0; i < problem_count; i++) {
             newer[i].handin = &student->handins[index];
-            if (picked_before & ~picked & PROBLEM_BIT(i))
-                match_free(&newer[i]);
-            else
+            if (!(picked_before & ~picked & PROBLEM_BIT(i))) {
                 keep_one(&matches[i], &newer[i]);
+                continue;
+            }
+            if (newer[i].status != ROW_MISSING)
+                set_review(&matches[i],
+                           xstrdup("The file that you picked is judged, but the student has handed "
+                                   "in later work for this problem."));
+            match_free(&newer[i]);
         }
         picked_before |= picked;
     }

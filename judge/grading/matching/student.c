@@ -52,6 +52,20 @@ static void begin_attempt(struct student *student, const char *attempt) {
     memcpy(student->attempt, attempt, sizeof student->attempt);
 }
 
+// Canvas hands feedback back under the name of one of the student's files, so the best is chosen.
+static void address_feedback(struct handin *handin, const struct origin *origin) {
+    AUTO_FREE char *file =
+        origin->attachment ? xstrndup(origin->file, strcspn(origin->file, "/")) : NULL;
+    if (handin->feedback_name &&
+        !(file && handin->feedback_file &&
+          name_feedback_form(file) > name_feedback_form(handin->feedback_file)))
+        return;
+    free(handin->feedback_name);
+    free(handin->feedback_file);
+    handin->feedback_name = name_for_feedback(origin);
+    handin->feedback_file = file ? xstrdup(file) : NULL;
+}
+
 struct handin *student_hand_in(struct student *student, const struct origin *origin,
                                const struct entry *entry) {
     if (!student->handin_count)
@@ -68,8 +82,9 @@ struct handin *student_hand_in(struct student *student, const struct origin *ori
     handin->timing.is_marked_late |= origin->late;
     handin->is_loose |= origin->layout == LAYOUT_FILE;
     handin->has_counters |= origin->layout == LAYOUT_CANVAS;
-    if (!handin->feedback_name)
-        handin->feedback_name = name_for_feedback(origin);
+    if (origin->attachment)
+        handin->attachment = MAX(handin->attachment, strtoll(origin->attachment, NULL, 10));
+    address_feedback(handin, origin);
     handin_add_entry(handin, origin, entry);
     return handin;
 }

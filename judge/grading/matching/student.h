@@ -7,6 +7,7 @@
 
 struct student {
     char *id, *name;
+    const char *doubt;      // why a member of the roster who seems to fit was not taken; or NULL
     struct handin *handins; // the newest last
     size_t handin_count;
     char attempt[sizeof ATTEMPT_SHAPE]; // the latest on Blackboard, or ""

@@ -17,7 +17,7 @@ struct gathering {
     json_t *claims;
     size_t submissions, on_roster;
     size_t in_folders; // sources in plain folders
-    const char *doubt; // the last warning that a doubt left somebody unlisted
+    char *doubt;       // the last one that left somebody unlisted
 };
 
 static void gathering_free(struct gathering *gathering) {
@@ -26,6 +26,7 @@ static void gathering_free(struct gathering *gathering) {
     json_decref(gathering->claims);
     free(gathering->wrapper);
     free(gathering->slug);
+    free(gathering->doubt);
 }
 
 static bool is_code(const struct class *class, const struct entry *entry) {
@@ -140,14 +141,13 @@ static void hand_in_unlisted(struct gathering *gathering, const struct origin *o
                              const struct entry *entry, const char *doubt) {
     struct class *class = gathering->class;
     AUTO_FREE char *id = unlisted_id(gathering, origin);
-    if (class->roster->columns.kind && !json_object_get(class->places, id)) {
-        strings_take(&class->warnings,
-                     doubt ? xformat("%s (%s) is left unlisted: %s", origin->name, id, doubt)
-                           : xformat("%s (%s) is not on the roster", origin->name, id));
-        if (doubt)
-            gathering->doubt = class->warnings.items[class->warnings.count - 1];
+    struct student *student = class_student(class, id, origin->name);
+    if (doubt && !student->handin_count) {
+        student->doubt = doubt;
+        free(gathering->doubt);
+        gathering->doubt = xformat("%s (%s) is left unlisted: %s", origin->name, id, doubt);
     }
-    student_hand_in(class_student(class, id, origin->name), origin, entry);
+    student_hand_in(student, origin, entry);
 }
 
 // Its path below the wrapper; NULL if it lies in no student's place.
@@ -235,8 +235,7 @@ static void complete_handins(struct gathering *gathering) {
             continue;
         const char *status = roster_cell(roster, &roster->members[i], roster->columns.status);
         if (roster->columns.kind == ROSTER_MOODLE)
-            handin->timing = timing_from_moodle(
-                status, roster_cell(roster, &roster->members[i], roster->columns.submitted));
+            handin->timing = roster_timing(roster, &roster->members[i]);
         else
             handin->timing.is_marked_late |= strstr(status, " late") != NULL;
         handin->is_draft = starts_with(status, "Draft");

@@ -130,9 +130,10 @@ static bool read_row(const struct sheet *table, size_t header, size_t row, const
     bool is_blank = true;
     for (enum field field = 0; field < FIELD_COUNT; field++) {
         cells[field] = sheet_value(table, row, sheet_column(table, header, WORDS(headings[field])));
-        is_blank &= !*cells[field];
+        // A title may stand above the heading, but so may any row once the sheet is sorted.
+        is_blank &= !*cells[field] || (row < header && field <= FIELD_PROBLEM);
     }
-    if (is_blank)
+    if (is_blank || (row < header && !*cells[FIELD_STUDENT] && !*cells[FIELD_PROBLEM]))
         return true;
     struct adjustment *adjustment = PUSH(adjustments->items, adjustments->count);
     adjustment->line = sheet_line(table, row);
@@ -170,6 +171,21 @@ static bool check_headings(const struct sheet *table, size_t header,
     return true;
 }
 
+// The row with the most headings, "student" among them; or the count of rows.
+static size_t find_header(const struct sheet *table) {
+    size_t header = table->row_count, most = 0;
+    for (size_t row = 0; row < table->row_count; row++) {
+        size_t count = 0;
+        for (size_t column = 0; column < sheet_width(table, row); column++)
+            count += sheet_heading_is(sheet_value(table, row, column), headings);
+        if (count > most && sheet_column(table, row, WORDS(headings[FIELD_STUDENT])) != NO_COLUMN) {
+            header = row;
+            most = count;
+        }
+    }
+    return header;
+}
+
 // A spreadsheet's "Save As" leaves the teacher's changes in a file that is not read.
 static void warn_of_workbooks(const struct folder *folder, struct adjustments *adjustments) {
     for (const char *const *name =
@@ -202,15 +218,14 @@ bool adjustments_read(const struct folder *folder, const json_t *problems,
                                      "it as CSV UTF-8, or name its encoding with --encoding");
     if (!table.row_count)
         return true;
-    size_t header = 0;
-    while (sheet_column(&table, header, WORDS(headings[FIELD_STUDENT])) == NO_COLUMN)
-        if (++header == table.row_count)
-            return fail(error, ERROR_INPUT, "%s has no header; its first line must be %s",
-                        adjustments->path, header_line);
+    size_t header = find_header(&table);
+    if (header == table.row_count)
+        return fail(error, ERROR_INPUT, "%s has no header; its first line must be %s",
+                    adjustments->path, header_line);
     if (!check_headings(&table, header, adjustments, error))
         return false;
-    for (size_t row = header + 1; row < table.row_count; row++)
-        if (!read_row(&table, header, row, problems, adjustments, error))
+    for (size_t row = 0; row < table.row_count; row++)
+        if (row != header && !read_row(&table, header, row, problems, adjustments, error))
             return false;
     return true;
 }
@@ -294,16 +309,21 @@ void adjustments_free(struct adjustments *adjustments) {
     strings_free(&adjustments->warnings);
 }
 
+const char *adjustment_alias(const struct adjustment *adjustment) {
+    return starts_with(adjustment->comment, HANDED_IN_AS)
+               ? adjustment->comment + strlen(HANDED_IN_AS)
+               : NULL;
+}
+
 bool adjustment_picks_for(const struct adjustment *adjustment, const char *id) {
     return *adjustment->file && equal(adjustment->student, id);
 }
 
 json_t *adjustments_suggest(const struct adjustments *adjustments, struct suggestion suggestion) {
-    const char *const cells[FIELD_COUNT] = {[FIELD_STUDENT] = suggestion.student,
-                                            [FIELD_PROBLEM] = suggestion.problem,
-                                            [FIELD_SCORE] = suggestion.score,
-                                            [FIELD_FILE] = suggestion.file,
-                                            [FIELD_COMMENT] = suggestion.comment};
+    const char *const cells[FIELD_COUNT] = {
+        [FIELD_STUDENT] = suggestion.student, [FIELD_PROBLEM] = suggestion.problem,
+        [FIELD_SCORE] = suggestion.score,     [FIELD_LATE] = suggestion.late,
+        [FIELD_FILE] = suggestion.file,       [FIELD_COMMENT] = suggestion.comment};
     AUTO_BUFFER struct buffer line = {0};
     for (enum field field = 0; field < FIELD_COUNT; field++) {
         if (field)

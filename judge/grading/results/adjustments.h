@@ -7,6 +7,8 @@
 
 #define WHOLE_ASSIGNMENT SIZE_MAX
 #define GROUP_PREFIX "group:"
+// A comment that goes on with an id gives a student the points of someone who is not on the roster.
+#define HANDED_IN_AS "Handed in as "
 
 // One row of the file.
 struct adjustment {
@@ -18,6 +20,7 @@ struct adjustment {
     double score, add;
     int days_late;
     char *file, *comment; // "" if there is none
+    bool is_outdated;     // its score was set for work that the student has since replaced
 };
 
 // Starts as {.separator = ','}.
@@ -42,12 +45,14 @@ __attribute__((format(printf, 4, 5))) bool adjustment_fail(const struct adjustme
                                                            const struct adjustment *adjustment,
                                                            struct error *error, const char *format,
                                                            ...);
+// The id in a comment of HANDED_IN_AS; or NULL.
+const char *adjustment_alias(const struct adjustment *adjustment);
 // Whether the row picks a file for this student.
 bool adjustment_picks_for(const struct adjustment *adjustment, const char *id);
 
 // A line for the teacher to paste into the file. NULL stands for an empty cell.
 struct suggestion {
-    const char *student, *problem, *score, *file, *comment;
+    const char *student, *problem, *score, *late, *file, *comment;
 };
 
 json_t *adjustments_suggest(const struct adjustments *adjustments, struct suggestion suggestion);

@@ -104,29 +104,36 @@ bool journal_add(struct journal *journal, const struct hash *key, const json_t *
     AUTO_BUFFER struct buffer line = {0};
     journal_format(key, report, &line);
     pthread_mutex_lock(&journal->lock);
-    bool added = add_line(journal, &line, error);
+    bool is_held = json_object_get(report, "held");
+    if (is_held)
+        json_object_set_new(journal->index, key->hex, json_deep_copy(report));
+    bool added = is_held || add_line(journal, &line, error);
     pthread_mutex_unlock(&journal->lock);
     return added;
 }
 
-// Empty if the journal lacks the key.
-static struct blob find(struct journal *journal, const struct hash *key) {
+// A copy of the key's entry in the index; or NULL.
+static json_t *find(struct journal *journal, const struct hash *key) {
     pthread_mutex_lock(&journal->lock);
-    const json_t *place = json_object_get(journal->index, key->hex);
-    const struct blob report = {.file = journal->file.file,
-                                .offset = json_integer_value(json_array_get(place, 0)),
-                                .length = json_integer_value(json_array_get(place, 1))};
+    json_t *entry = json_deep_copy(json_object_get(journal->index, key->hex));
     pthread_mutex_unlock(&journal->lock);
-    return report;
+    return entry;
 }
 
 bool journal_has(struct journal *journal, const struct hash *key) {
-    return find(journal, key).length > 0;
+    json_auto_t *entry = find(journal, key);
+    return entry;
 }
 
 json_t *journal_report(struct journal *journal, const struct hash *key, struct error *error) {
+    json_auto_t *entry = find(journal, key);
+    if (json_is_object(entry))
+        return json_incref(entry);
+    const struct blob stored = {.file = journal->file.file,
+                                .offset = json_integer_value(json_array_get(entry, 0)),
+                                .length = json_integer_value(json_array_get(entry, 1))};
     AUTO_BUFFER struct buffer text = {0};
-    if (!store_read(find(journal, key), &text, error))
+    if (!store_read(stored, &text, error))
         return NULL;
     json_t *report = json_loadb(buffer_string(&text), text.length, 0, NULL);
     if (!report)

@@ -1,6 +1,7 @@
 // Every finished report, appended as it comes and filed under a key of all that decides it.
 // After a line that names the format, each line is "KEY CHECKSUM REPORT". A line that is torn or
-// damaged fails its checksum, and that one submission is judged again.
+// damaged fails its checksum, and that one submission is judged again. A held report lasts only
+// for this run, since its cause may be the host's.
 #pragma once
 
 #include <pthread.h>
@@ -23,7 +24,7 @@ void journal_format(const struct hash *key, const json_t *report, struct buffer 
 // Starts as {0}.
 struct journal {
     struct blob_store file;
-    json_t *index; // {KEY: [offset, length]}
+    json_t *index; // {KEY: [offset, length], or the report itself if it is held}
     pthread_mutex_t lock;
 };
 #define AUTO_JOURNAL AUTO(journal_close)

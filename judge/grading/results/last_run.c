@@ -2,13 +2,15 @@
 
 #include "base/files.h"
 #include "grading/download/names.h"
+#include "grading/matching/handin.h"
 #include "grading/results/row.h"
 #include "grading/roster/read.h"
 #include "grading/roster/upload.h"
 
 // What a later run builds on. The journal and the last comparison can be made again.
 #define SEALED_FILES                                                                               \
-    WORDS(SOURCES_FILE, JUDGED_ROWS_FILE, ROSTER_FILE, UPLOADS_FILE, TOTALS_FILE, WRITTEN_FILE)
+    WORDS(SOURCES_FILE, JUDGED_ROWS_FILE, ROSTER_FILE, UPLOADS_FILE, TOTALS_FILE, WRITTEN_FILE,    \
+          SCORES_FILE)
 
 json_t *last_run_seal(const struct folder *folder) {
     json_t *seal = json_object();
@@ -63,6 +65,11 @@ bool last_run_open(const struct folder *folder, struct last_run *last, struct er
         return true;
     }
     *last = (struct last_run){.format = (int)format, .manifest = json_incref(manifest)};
+    // Format 2 has the deadline as an instant.
+    if (format == 2) {
+        time_t due = json_integer_value(json_object_get(manifest, "due"));
+        json_object_set_new(manifest, "due", json_integer(clock_at(due, NULL)));
+    }
     last->damaged_file = find_damage(folder, last);
     return true;
 }
@@ -116,27 +123,43 @@ json_t *last_run_outcomes(const struct folder *folder) {
     return outcomes;
 }
 
-// Whether `now` lacks a key that is true in `before`.
-static bool lacks_any(const json_t *before, const json_t *now, const char *set) {
+// Whether `now` lacks a key that is true in `before`, or with `counts_all` any of its keys.
+static bool lacks_any(const json_t *before, const json_t *now, const char *set, bool counts_all) {
     const char *key;
     const json_t *value;
     json_object_foreach(json_object_get(before, set), key, value) {
-        if (json_is_true(value) && !json_object_get(json_object_get(now, set), key))
+        if ((counts_all || json_is_true(value)) && !json_object_get(json_object_get(now, set), key))
             return true;
     }
     return false;
 }
 
-// A newer version in a whole download is no loss. An older one in place of what --add brought is.
-static void find_losers(struct record_reader *reader, const struct records *records,
-                        struct strings *ids) {
-    for (json_t *record; (record = record_reader_next(reader)); json_decref(record)) {
-        const struct stored_record *stored = records_find(records, member_string(record, "id"));
-        const json_t *now = stored ? stored->brief : NULL;
-        json_auto_t *before = record_brief(record);
-        if (lacks_any(before, now, "answered") || lacks_any(before, now, "contents"))
-            strings_add(ids, member_string(record, "id"));
+// A newer version in a whole download is no loss. An older one is, and so is any in place of what
+// --add brought.
+static bool loses_work(const json_t *before, const json_t *now) {
+    const struct handin old = handin_place_from_json(json_object_get(before, "newest"));
+    const struct handin new = handin_place_from_json(json_object_get(now, "newest"));
+    return lacks_any(before, now, "answered", true) ||
+           lacks_any(before, now, "contents", handin_precedes(&new, &old));
+}
+
+static void find_losers(const json_t *briefs, const struct records *records, struct strings *ids) {
+    const char *id;
+    const json_t *before;
+    json_object_foreach((json_t *)briefs, id, before) {
+        const struct stored_record *stored = records_find(records, id);
+        if (loses_work(before, stored ? stored->brief : NULL))
+            strings_add(ids, id);
     }
+}
+
+json_t *last_run_briefs(const struct folder *folder) {
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder->path);
+    reader.skips_rows = true;
+    json_t *briefs = json_object();
+    for (json_t *record; (record = record_reader_next(&reader)); json_decref(record))
+        json_object_set_new(briefs, member_string(record, "id"), record_brief(record));
+    return briefs;
 }
 
 static char *describe_loss(const struct strings *ids, const char *backup) {
@@ -147,12 +170,10 @@ static char *describe_loss(const struct strings *ids, const char *backup) {
                    ids->count, ids->count == 1 ? "" : "s", names, backup);
 }
 
-bool last_run_protect(struct folder *folder, const struct last_run *last,
+bool last_run_protect(struct folder *folder, const struct last_run *last, const json_t *briefs,
                       const struct records *records, struct error *error) {
-    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder->path);
-    reader.skips_rows = true;
     AUTO_STRINGS struct strings losers = {0};
-    find_losers(&reader, records, &losers);
+    find_losers(briefs, records, &losers);
     if (!losers.count && !last->damaged_file && last->format != 1)
         return true;
     if (!folder_back_up(folder, error))

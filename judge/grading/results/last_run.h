@@ -26,9 +26,11 @@ bool last_run_seed(const struct folder *folder, const struct last_run *last, uin
 json_t *last_run_ids(const struct folder *folder, const struct last_run *last);
 // {ID: {PROBLEM: outcome}}, as results.jsonl has them.
 json_t *last_run_outcomes(const struct folder *folder);
+// {ID: what record_brief gives}
+json_t *last_run_briefs(const struct folder *folder);
 // Backs the folder up, with a warning, if it holds work that `records` lack, if it is damaged, or
 // if the first release wrote it.
-bool last_run_protect(struct folder *folder, const struct last_run *last,
+bool last_run_protect(struct folder *folder, const struct last_run *last, const json_t *briefs,
                       const struct records *records, struct error *error);
 // Maps the heading of each gradebook column to the `history` of its struct upload.
 json_t *last_run_uploads(const struct folder *folder);

@@ -5,6 +5,28 @@
 #include "grading/results/result_folder.h"
 #include "grading/results/row.h"
 
+static void digest_json(struct digest *digest, const json_t *value) {
+    AUTO_FREE char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
+    digest_string(digest, text ? text : "");
+}
+
+static json_t *describe_work(const json_t *record, json_t *answered) {
+    struct digest files = digest_begin();
+    json_t *texts = json_array(), *item;
+    size_t i;
+    json_array_foreach(json_object_get(record, "handins"), i, item) {
+        digest_json(&files, json_object_get(item, "files"));
+    }
+    json_array_foreach(json_object_get(record, "listings"), i, item) {
+        struct digest listing = digest_begin();
+        for (size_t j = 0; j < json_array_size(item); j++)
+            digest_string(&listing, member_string(json_array_get(item, j), "text"));
+        json_array_append_new(texts, json_string(digest_end(&listing).hex));
+    }
+    return json_pack("{ss so sO}", "files", digest_end(&files).hex, "texts", texts, "answered",
+                     answered);
+}
+
 json_t *record_brief(const json_t *record) {
     json_t *groups = json_array(), *answered = json_object(), *contents = json_object(), *item;
     size_t i;
@@ -16,11 +38,18 @@ json_t *record_brief(const json_t *record) {
     }
     if (!json_object_get(record, "rows"))
         json_object_update(answered, json_object_get(record, "answered"));
+    json_t *newest = NULL;
+    bool is_team = false;
     json_array_foreach(json_object_get(record, "handins"), i, item) {
         handin_list_contents(item, contents);
+        is_team |= json_object_get(item, "team") != NULL;
+        newest = item;
     }
-    return json_pack("{ss so so so}", "name", member_string(record, "name"), "groups", groups,
-                     "answered", answered, "contents", contents);
+    newest = json_copy(newest);
+    json_object_del(newest, "files");
+    return json_pack("{ss so so so so so* sb}", "name", member_string(record, "name"), "groups",
+                     groups, "answered", answered, "contents", contents, "work",
+                     describe_work(record, answered), "newest", newest, "team", is_team);
 }
 
 static bool store(struct records *records, const json_t *value, struct blob *stored,

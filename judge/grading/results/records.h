@@ -1,6 +1,7 @@
 // All that is known of each student, before the teacher's adjustments. A record is an object:
 //
 //   id, name
+//   doubt     why the student was not taken for a member of the roster, if one seemed to fit
 //   rows      one a problem, as judged
 //   listings  for each row, the judged files as [{"name", "text"}], or null
 //   handins   the student's files, as matching/handin.h stores them
@@ -39,7 +40,9 @@ json_t *records_get(const struct records *records, size_t index, struct error *e
 void records_free(struct records *records);
 
 // What is asked of all students at once: {"name", "groups": each row's failure group or null,
-// "answered": {PROBLEM: true}, "contents": as handin_list_contents fills it}.
+// "answered": {PROBLEM: true}, "contents": as handin_list_contents fills it, "work": {"files": a
+// digest of all that was handed in, "texts": a digest for each row of what was judged, "answered"},
+// "newest": the last hand-in without its files, "team": whether a Moodle group handed it in}.
 json_t *record_brief(const json_t *record);
 
 // Reads the records of a result folder in turn, the first release's too.

@@ -294,8 +294,9 @@ static bool copy_tree(const char *from, const char *to, struct error *error) {
 
 bool folder_back_up(struct folder *folder, struct error *error) {
     // The teacher's adjustments.csv is left out, so that copying a backup back cannot undo it.
-    static const char *const names[] = {"state",     FEEDBACK_FOLDER, RESULTS_FILE, GRADES_FILE,
-                                        UPLOAD_FILE, SIMILAR_FILE,    INDEX_PAGE,   FEEDBACK_ZIP};
+    static const char *const names[] = {"state",     FEEDBACK_FOLDER, RESULTS_FILE,
+                                        GRADES_FILE, UPLOAD_FILE,     SIMILAR_FILE,
+                                        INDEX_PAGE,  FEEDBACK_ZIP,    CHANGED_ZIP};
     AUTO_FREE char *name = free_name(folder, "backup-", "");
     AUTO_FREE char *draft = draft_path(folder, "", "backup");
     for (size_t i = 0; i < COUNT(names); i++) {

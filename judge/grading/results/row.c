@@ -17,7 +17,9 @@ struct row row_parse(const json_t *json) {
     struct row row = {.max_score = member_number(json, "max_score"),
                       .late = json_is_true(json_object_get(json, "late")),
                       .days_late = (int)member_number(json, "days_late"),
-                      .days_assumed = json_is_true(json_object_get(json, "days_assumed"))};
+                      .days_assumed = json_is_true(json_object_get(json, "days_assumed")),
+                      .is_disputed = json_object_get(json, "late_dispute"),
+                      .days_marked = (int)member_number(json, "late_dispute")};
     while (row.status < ROW_JUDGE_ERROR &&
            !equal(member_string(json, "status"), row_status_name(row.status)))
         row.status++;

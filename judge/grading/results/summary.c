@@ -83,6 +83,15 @@ void summary_add_student(json_t *summary, const json_t *student, const struct to
             json_object_update_new(add_item(summary, "moved", row),
                                    json_pack("{sO sO}", "from", old, "to", new));
     }
+    const json_t *question;
+    json_array_foreach(total->questions, i, question) {
+        json_array_append_new(json_object_get(summary, "attention"),
+                              json_pack("{ss ss sO? ss ss}", "id", member_string(student, "id"),
+                                        "name", member_string(student, "name"), "problem",
+                                        json_object_get(question, "problem"), "status",
+                                        row_status_name(ROW_AMBIGUOUS), "message",
+                                        member_string(question, "message")));
+    }
     warn_above_maximum(summary, student, total);
 }
 
@@ -128,7 +137,7 @@ static void describe_item(const json_t *item, struct buffer *line) {
     buffer_add(line, name);
     if (!equal(id, name))
         buffer_printf(line, " (%s)", id);
-    if (json_object_get(item, "problem"))
+    if (*member_string(item, "problem"))
         buffer_printf(line, ", problem %s", member_string(item, "problem"));
     buffer_add(line, ": ");
     if (json_object_get(item, "from")) {

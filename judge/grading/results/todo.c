@@ -32,9 +32,21 @@ static void suggest_files(const struct todo *todo, json_t *lines, const char *id
     }
 }
 
+// Appends each on a line of its own.
+static void add_reviews(const json_t *row, struct buffer *reasons) {
+    const json_t *reason;
+    size_t i;
+    json_array_foreach(json_object_get(row, "review"), i, reason) {
+        buffer_printf(reasons, "%s%s", reasons->length ? "\n" : "", json_string_value(reason));
+    }
+}
+
 static void add_held(struct todo *todo, const json_t *student, const json_t *row) {
     const char *id = member_string(student, "id"), *problem = member_string(row, "problem");
-    json_t *lines = add_item(todo, TODO_HELD, student, problem, member_string(row, "message"));
+    AUTO_BUFFER struct buffer reasons = {0};
+    buffer_add(&reasons, member_string(row, "message"));
+    add_reviews(row, &reasons);
+    json_t *lines = add_item(todo, TODO_HELD, student, problem, reasons.data);
     suggest_files(todo, lines, id, row);
     if (json_array_size(lines) < 2)
         suggest(todo, lines,
@@ -43,11 +55,7 @@ static void add_held(struct todo *todo, const json_t *student, const json_t *row
 
 static void add_review(struct todo *todo, const json_t *student, const json_t *row) {
     AUTO_BUFFER struct buffer reasons = {0};
-    const json_t *reason;
-    size_t i;
-    json_array_foreach(json_object_get(row, "review"), i, reason) {
-        buffer_printf(&reasons, "%s%s", i ? "\n" : "", json_string_value(reason));
-    }
+    add_reviews(row, &reasons);
     if (!reasons.length)
         return;
     const char *problem = member_string(row, "problem");
@@ -58,28 +66,31 @@ static void add_review(struct todo *todo, const json_t *student, const json_t *r
     suggest(todo, lines, (struct suggestion){.student = id, .problem = problem, .score = score});
 }
 
-// The suggested line settles it, and so does any row about that id.
-static bool is_dealt_with(const struct adjustments *adjustments, const char *id,
-                          const char *comment) {
-    for (size_t i = 0; i < adjustments->count; i++)
-        if (equal(adjustments->items[i].student, id) ||
-            equal(adjustments->items[i].comment, comment))
+bool todo_stranger_is_settled(const struct adjustments *adjustments, const char *id) {
+    for (size_t i = 0; i < adjustments->count; i++) {
+        const struct adjustment *item = &adjustments->items[i];
+        const char *alias = adjustment_alias(item);
+        bool dismisses = equal(item->student, id) && item->problem == WHOLE_ASSIGNMENT &&
+                         item->has_score && item->score == 0;
+        if (dismisses || (alias && equal(alias, id) && (item->has_score || item->has_add)))
             return true;
+    }
     return false;
 }
 
 static void add_unlisted(struct todo *todo, const json_t *student, const struct total *total) {
+    const char *id = member_string(student, "id");
     AUTO_FREE char *score = score_to_text(total->score);
-    AUTO_FREE char *comment = xformat("Handed in as %s", member_string(student, "id"));
-    if (is_dealt_with(todo->adjustments, member_string(student, "id"), comment))
-        return;
+    AUTO_FREE char *comment = xformat(HANDED_IN_AS "%s", id);
     json_t *lines = add_item(todo, TODO_UNLISTED, student, NULL,
                              "not on the roster, so no grade is uploaded; if this is the work of "
-                             "someone who is, give them its points");
+                             "someone who is, give them its points, and if not, give it 0");
     suggest(todo, lines,
             (struct suggestion){.student = "STUDENT",
                                 .score = total->status == ROW_GRADED ? score : "POINTS",
                                 .comment = comment});
+    suggest(todo, lines,
+            (struct suggestion){.student = id, .score = "0", .comment = "Not in this class"});
 }
 
 void todo_add_student(struct todo *todo, const json_t *student, const struct total *total,
@@ -94,9 +105,16 @@ void todo_add_student(struct todo *todo, const json_t *student, const struct tot
         else
             add_review(todo, student, row);
     }
-    if (is_unlisted)
+    const json_t *question;
+    json_array_foreach(total->questions, i, question) {
+        const char *problem = json_string_value(json_object_get(question, "problem"));
+        json_array_extend(
+            add_item(todo, TODO_HELD, student, problem, member_string(question, "message")),
+            json_object_get(question, "lines"));
+    }
+    if (is_unlisted && !todo_stranger_is_settled(todo->adjustments, member_string(student, "id")))
         add_unlisted(todo, student, total);
-    else if (total->status == ROW_MISSING)
+    if (!is_unlisted && total->status == ROW_MISSING)
         suggest(todo, add_item(todo, TODO_MISSING, student, NULL, "nothing was handed in"),
                 (struct suggestion){.student = member_string(student, "id"), .score = "0"});
 }
@@ -107,8 +125,8 @@ void todo_add_kept(struct todo *todo, const json_t *student, const struct total 
     bool is_number = sheet_number(cell, &grade);
     AUTO_FREE char *score = score_to_text(maximum > 0 ? grade * total->max_score / maximum : grade);
     AUTO_FREE char *reason =
-        xformat("the gradebook has %s, which the judge did not write. It stays, unless you pass "
-                "--overwrite; this line makes the student's page agree with it",
+        xformat("the gradebook has %s, which the judge did not write. It stays, unless you empty "
+                "that cell or pass --overwrite; this line makes the student's page agree with it",
                 cell);
     suggest(todo, add_item(todo, TODO_KEPT, student, NULL, reason),
             (struct suggestion){.student = member_string(student, "id"),

@@ -23,6 +23,8 @@ struct todo {
 // `student` is the view that html.h describes.
 void todo_add_student(struct todo *todo, const json_t *student, const struct total *total,
                       bool is_unlisted);
+// Whether the work of someone who is not on the roster was given to a student, or dismissed.
+bool todo_stranger_is_settled(const struct adjustments *adjustments, const char *id);
 // The gradebook's `cell` holds a grade of somebody else's, out of `maximum`.
 void todo_add_kept(struct todo *todo, const json_t *student, const struct total *total,
                    const char *cell, double maximum);

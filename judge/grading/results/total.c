@@ -9,6 +9,7 @@
 struct overrule {
     const struct adjustment *score, *late; // the rows that count, or NULL
     const struct adjustment *clash;        // a row that disagrees with one of those, or NULL
+    const struct adjustment *outdated;     // in place of `score`, if no row for it is current
     int clash_line;
     double add;
 };
@@ -54,7 +55,9 @@ static struct overrule gather(const struct subject *subject, size_t problem) {
         const struct adjustment *item = &subject->adjustments->items[i];
         if (!applies(item, subject, problem))
             continue;
-        if (item->has_score)
+        if (item->has_score && item->is_outdated)
+            overrule.outdated = item;
+        else if (item->has_score)
             choose(&overrule, &overrule.score, item,
                    overrule.score && overrule.score->score == item->score);
         if (item->has_days_late)
@@ -62,6 +65,10 @@ static struct overrule gather(const struct subject *subject, size_t problem) {
                    overrule.late && overrule.late->days_late == item->days_late);
         overrule.add += item->add;
     }
+    if (overrule.score && !overrule.score->is_group)
+        overrule.outdated = NULL;
+    if (overrule.outdated)
+        overrule.score = NULL;
     return overrule;
 }
 
@@ -125,6 +132,49 @@ static void apply_points(const struct overrule *overrule, enum row_status *statu
     *score = *status == ROW_GRADED ? score_round(MAX(*score + overrule->add, 0)) : 0;
 }
 
+// Returns the question's list of lines.
+static json_t *ask(struct total *total, const char *problem, const char *message,
+                   const char *to_student) {
+    json_t *lines = json_array();
+    json_array_append_new(total->questions, json_pack("{ss* so so}", "problem", problem, "message",
+                                                      string_to_json(message), "lines", lines));
+    add_change(total->changes, to_student, "");
+    return lines;
+}
+
+static void ask_about_score(const struct subject *subject, const struct adjustment *outdated,
+                            const char *problem, struct total *total) {
+    AUTO_FREE char *score = score_to_text(outdated->score);
+    AUTO_FREE char *message = xformat("new work came after line %d of " ADJUSTMENTS_FILE
+                                      " set the score to %s. Remove that line to "
+                                      "have the work count, or add this one to keep the score",
+                                      outdated->line, score);
+    const struct suggestion keep = {.student = subject->id,
+                                    .problem = problem,
+                                    .score = score,
+                                    .comment = adjustment_alias(outdated)
+                                                   ? outdated->comment
+                                                   : "Also for the work that came later"};
+    json_array_append_new(
+        ask(total, problem, message, "Your teacher has yet to look at your latest work."),
+        adjustments_suggest(subject->adjustments, keep));
+}
+
+static void ask_about_lateness(const struct subject *subject, struct row row, struct total *total) {
+    AUTO_FREE char *days = xformat("%d", MAX(row.days_late, row.days_marked));
+    AUTO_FREE char *message =
+        row.days_late ? xformat("it is %s %s late by the deadline, but the roster has it on time",
+                                days, days_word(row.days_late))
+                      : xformat("it is on time by the deadline, but the roster has it %s %s late",
+                                days, days_word(row.days_marked));
+    json_t *lines =
+        ask(total, NULL, message, "Your teacher has yet to decide whether this was late.");
+    for (const char *const *late = WORDS("no", days); *late; late++)
+        json_array_append_new(
+            lines, adjustments_suggest(subject->adjustments,
+                                       (struct suggestion){.student = subject->id, .late = *late}));
+}
+
 static void rescale(struct row *row, const json_t *problem) {
     double points = member_number(problem, "max_score");
     if (points == row->max_score || row->max_score == 0)
@@ -151,6 +201,8 @@ static void store_row(json_t *json, struct row row, json_t *changes) {
         json_object_set_new(json, "days_late", json_integer(row.days_late));
     if (!row.days_assumed)
         json_object_del(json, "days_assumed");
+    if (!row.is_disputed)
+        json_object_del(json, "late_dispute");
     if (json_array_size(changes))
         json_object_set(json, "changes", changes);
 }
@@ -167,8 +219,10 @@ static struct row adjust_row(const struct grade_rules *rules, const struct subje
     if (late) {
         row.late = late->days_late > 0;
         row.days_late = late->days_late;
-        row.days_assumed = false;
+        row.days_assumed = row.is_disputed = false;
     }
+    if (overrule.outdated && !whole->score)
+        ask_about_score(subject, overrule.outdated, member_string(json, "problem"), total);
     if (overrule.score || whole->score)
         total->settled |= UINT64_C(1) << problem;
     describe(subject, problem, &overrule, changes);
@@ -200,8 +254,9 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
                            json_t *rows) {
     const struct subject subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
     const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
-    struct total total = {.status = ROW_MISSING, .changes = json_array()};
-    struct row latest = {0};
+    struct total total = {
+        .status = ROW_MISSING, .changes = json_array(), .questions = json_array()};
+    struct row latest = {0}, disputed = {0};
     for (size_t i = 0; i < json_array_size(rows); i++) {
         const struct row row =
             adjust_row(rules, &subject, &whole, i, json_array_get(rows, i), &total);
@@ -213,7 +268,15 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
         total.late |= row.late;
         if (row.days_late > latest.days_late)
             latest = row;
+        if (row.is_disputed && row.days_late >= disputed.days_late)
+            disputed = row;
     }
+    if (whole.outdated)
+        ask_about_score(&subject, whole.outdated, NULL, &total);
+    if (disputed.is_disputed && !whole.score)
+        ask_about_lateness(&subject, disputed, &total);
+    if (json_array_size(total.questions))
+        total.status = MAX(total.status, ROW_AMBIGUOUS);
     take_late_penalty(rules->late, latest, &total);
     describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
     apply_points(&whole, &total.status, &total.score);
@@ -229,6 +292,14 @@ json_t *total_outcome(const struct total *total) {
                                        : json_string(row_status_name(total->status));
 }
 
+json_t *total_to_json(const struct total *total) {
+    if (total->status != ROW_GRADED)
+        return json_null();
+    return json_pack("{so so}", "score", score_to_json(total->score), "max_score",
+                     score_to_json(total->max_score));
+}
+
 void total_free(struct total *total) {
     json_decref(total->changes);
+    json_decref(total->questions);
 }

@@ -13,6 +13,9 @@ struct total {
     bool days_assumed; // a penalty by the day was taken for work whose time is not known
     uint64_t settled;  // a bit a problem
     json_t *changes;   // to the sum, as [{"change", "comment"}]
+    // What the teacher must decide before there is a total, as [{"problem" unless it is about all,
+    // "message", "lines": those of adjustments.csv that would settle it}].
+    json_t *questions;
 };
 #define AUTO_TOTAL AUTO(total_free)
 
@@ -33,6 +36,8 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
 bool total_is_settled(const struct total *total, size_t problem);
 // Its score, or its status if it has none.
 json_t *total_outcome(const struct total *total);
+// {"score", "max_score"}, or null.
+json_t *total_to_json(const struct total *total);
 void total_free(struct total *total);
 // Whether one of `groups` is the one that the adjustment names.
 bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups);

@@ -1,9 +1,9 @@
 #include "grading/results/write.h"
 
 #include "base/files.h"
-#include "base/score.h"
 #include "grading/download/names.h"
-#include "grading/results/feedback_zip.h"
+#include "grading/results/hand_back.h"
+#include "grading/results/set_scores.h"
 #include "grading/results/summary.h"
 #include "grading/results/tables.h"
 #include "grading/results/todo.h"
@@ -19,14 +19,14 @@ struct writer {
     struct draft results, judged_rows, sources;
     struct buffer grades;
     struct upload upload;
-    struct feedback_zip zip;
+    struct hand_back back;
     struct todo todo;
     struct class_page *page;
     json_t *summary;
     json_t *uploads;                // holds the upload's history
     json_t *totals, *totals_before; // by id
     json_t *before;                 // the last run's outcomes; a student leaves it once seen
-    struct strings days_assumed, not_in_zip; // the ids that a warning will name
+    struct strings days_assumed;    // the ids that a warning will name
 };
 
 static void writer_free(struct writer *writer) {
@@ -35,7 +35,7 @@ static void writer_free(struct writer *writer) {
     draft_free(&writer->sources);
     buffer_free(&writer->grades);
     upload_free(&writer->upload);
-    feedback_zip_free(&writer->zip);
+    hand_back_free(&writer->back);
     todo_free(&writer->todo);
     class_page_free(writer->page);
     json_decref(writer->summary);
@@ -44,7 +44,6 @@ static void writer_free(struct writer *writer) {
     json_decref(writer->totals_before);
     json_decref(writer->before);
     strings_free(&writer->days_assumed);
-    strings_free(&writer->not_in_zip);
 }
 
 // A shard's upload, zip or list of similar programs would pass for the whole class's.
@@ -94,53 +93,27 @@ static void store_record(struct writer *writer, json_t *record) {
     draft_add_line(&writer->sources, rest);
 }
 
-static json_t *total_to_json(const struct total *total) {
-    if (total->status != ROW_GRADED)
-        return json_null();
-    return json_pack("{so so}", "score", score_to_json(total->score), "max_score",
-                     score_to_json(total->max_score));
-}
-
 // Writes the rows, and the page, as far as the student may see them.
-static bool write_feedback(struct writer *writer, const json_t *student, struct buffer *page,
+static bool write_feedback(struct writer *writer, const json_t *student, const struct total *total,
                            struct error *error) {
-    const json_t *about = writer->publication->about, *row;
-    bool exam = json_is_true(json_object_get(about, "exam"));
-    json_t *shown_rows = json_array();
+    const struct publication *publication = writer->publication;
+    bool exam = json_is_true(json_object_get(publication->about, "exam"));
+    const json_t *row;
     size_t i;
     json_array_foreach(json_object_get(student, "rows"), i, row) {
         json_auto_t *published = report_for(row, AUDIENCE_TEACHER, exam);
         draft_add_line(&writer->results, published);
-        json_array_append_new(shown_rows, report_for(row, AUDIENCE_STUDENT, exam));
     }
-    json_auto_t *view = json_copy((json_t *)student);
-    json_object_set_new(view, "rows", shown_rows);
-    render_feedback_page(about, view, page);
-    return folder_put_output(writer->publication->folder, member_string(student, "href"), page,
-                             error);
-}
-
-// Canvas wants the number of one of the student's files, and Moodle the student's own number.
-static char *name_in_zip(const struct roster *roster, const json_t *record) {
-    const struct member *member = roster_find(roster, member_string(record, "id"));
-    if (member && roster->columns.kind == ROSTER_MOODLE)
-        return name_for_moodle(member->id, member->name);
-    const json_t *handins = json_object_get(record, "handins");
-    for (size_t i = json_array_size(handins); i-- > 0;)
-        if (*member_string(json_array_get(handins, i), "feedback_name"))
-            return xstrdup(member_string(json_array_get(handins, i), "feedback_name"));
-    return NULL;
-}
-
-static bool hand_back(struct writer *writer, const json_t *record, const struct total *total,
-                      const struct buffer *page, struct error *error) {
-    if (!is_whole_class(writer->publication) || total->status == ROW_MISSING)
-        return true;
-    AUTO_FREE char *name = name_in_zip(writer->publication->roster, record);
-    const struct roster *roster = writer->publication->roster;
-    if (!name && (!roster->count || roster_find(roster, member_string(record, "id"))))
-        strings_add(&writer->not_in_zip, member_string(record, "id"));
-    return !name || feedback_zip_add(&writer->zip, writer->publication->folder, name, page, error);
+    json_auto_t *shown = student_as_shown(publication->about, student);
+    AUTO_BUFFER struct buffer page = {0};
+    render_feedback_page(publication->about, shown, &page);
+    const char *href = member_string(student, "href");
+    json_auto_t *old_digest = json_incref(json_object_get(publication->folder->written, href));
+    if (!folder_put_output(publication->folder, href, &page, error))
+        return false;
+    bool is_changed = !json_equal(old_digest, json_object_get(publication->folder->written, href));
+    return !is_whole_class(publication) || total->status == ROW_MISSING ||
+           hand_back_add(&writer->back, shown, &page, is_changed, error);
 }
 
 static void upload_student(struct writer *writer, const struct member *member,
@@ -150,19 +123,34 @@ static void upload_student(struct writer *writer, const struct member *member,
     if (total->status != ROW_GRADED || total->max_score <= 0)
         return;
     AUTO_FREE char *comment = feedback_in_one_line(writer->publication->about, student);
-    const struct upload_grade grade = {.score = total->score,
-                                       .max_score = total->max_score,
-                                       .late = total->late,
-                                       .comment = comment};
+    const struct upload_grade grade = {
+        .score = total->score, .max_score = total->max_score, .comment = comment};
     const struct roster *roster = writer->publication->roster;
     if (equal(roster_cell(roster, member, roster->columns.changeable), "No"))
         summary_warn(writer->summary, "the grade of %s (%s) is locked, so Moodle will skip it",
                      member->name, member->id);
-    const char *kept = upload_set(&writer->upload, member, grade);
-    if (kept) {
+    enum upload_outcome outcome = upload_set(&writer->upload, member, grade);
+    if (outcome == UPLOAD_REPLACED_ZERO)
+        summary_warn(writer->summary,
+                     "the gradebook's 0 for %s (%s), whose work was missing, becomes %.2f",
+                     member->name, member->id, upload_scale(member, grade));
+    if (outcome == UPLOAD_SET_ZERO && roster->columns.kind == ROSTER_MOODLE)
+        summary_warn(writer->summary,
+                     "the grade of %s (%s) falls to 0, which Moodle skips if the assignment has "
+                     "several markers; check it after the import",
+                     member->name, member->id);
+    if (outcome == UPLOAD_KEPT) {
+        const char *kept = roster_cell(roster, member, roster->columns.grade);
         summary_add_kept(writer->summary, student, kept, upload_scale(member, grade));
         todo_add_kept(&writer->todo, student, total, kept, member->maximum);
     }
+}
+
+static void warn_of_stranger(struct writer *writer, const json_t *student) {
+    const char *id = member_string(student, "id"), *doubt = member_string(student, "doubt");
+    if (!todo_stranger_is_settled(writer->publication->adjustments, id))
+        summary_warn(writer->summary, "%s (%s) is %s%s", member_string(student, "name"), id,
+                     *doubt ? "left unlisted: " : "not on the roster", doubt);
 }
 
 static bool write_student(struct writer *writer, size_t index, struct error *error) {
@@ -190,12 +178,12 @@ static bool write_student(struct writer *writer, size_t index, struct error *err
                       json_object_get(writer->totals, id));
     grades_add_student(student, &total, &writer->grades);
     todo_add_student(&writer->todo, student, &total, publication->roster->count && !member);
+    if (publication->roster->count && !member)
+        warn_of_stranger(writer, student);
     class_page_add(writer->page, student);
     if (member && has_upload(publication))
         upload_student(writer, member, student, &total);
-    AUTO_BUFFER struct buffer page = {0};
-    return write_feedback(writer, student, &page, error) &&
-           hand_back(writer, student, &total, &page, error);
+    return write_feedback(writer, student, &total, error);
 }
 
 static bool remove_leavers(struct writer *writer, struct error *error) {
@@ -212,18 +200,11 @@ static bool remove_leavers(struct writer *writer, struct error *error) {
 
 static void warn_of_students(struct writer *writer) {
     AUTO_FREE char *assumed = names_list_some(&writer->days_assumed);
-    AUTO_FREE char *absent = names_list_some(&writer->not_in_zip);
     if (*assumed)
         summary_warn(writer->summary,
                      "the download has no times, so late work counts as one day late (%s); give "
                      "other numbers of days under \"late\" in " ADJUSTMENTS_FILE,
                      assumed);
-    if (*absent && writer->zip.archive)
-        summary_warn(
-            writer->summary,
-            FEEDBACK_ZIP
-            " has no page for %s, since no file of theirs has a name that says where it goes",
-            absent);
 }
 
 static bool write_upload(struct writer *writer, struct error *error) {
@@ -284,13 +265,16 @@ static bool write_class_page(struct writer *writer, struct error *error) {
     return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
 }
 
-static bool write_manifest(const struct publication *publication, struct error *error) {
+static bool write_manifest(const struct writer *writer, struct error *error) {
+    const struct publication *publication = writer->publication;
     json_auto_t *manifest =
         json_pack("{si si si sI sb so*}", "format", MANIFEST_FORMAT, "shard",
                   publication->shard.index, "shards", publication->shard.count, "students",
                   (json_int_t)publication->records->count, "roster", publication->roster->count > 0,
                   "column", string_to_json(roster_grade_heading(publication->roster)));
     json_object_set_new(manifest, "seal", last_run_seal(publication->folder));
+    json_object_set(manifest, "changed",
+                    writer->back.changed_ids ? writer->back.changed_ids : json_null());
     json_object_update_missing(manifest, (json_t *)publication->about);
     return folder_put_json(publication->folder, MANIFEST_FILE, manifest, error);
 }
@@ -298,14 +282,14 @@ static bool write_manifest(const struct publication *publication, struct error *
 static bool commit(struct writer *writer, struct error *error) {
     struct folder *folder = writer->publication->folder;
     if (!folder_put_output(folder, GRADES_FILE, &writer->grades, error) ||
-        !feedback_zip_commit(&writer->zip, folder, error) ||
+        !hand_back_end(&writer->back, error) ||
         !folder_put_json(folder, WRITTEN_FILE, folder->written, error))
         return false;
     if (!draft_end(&writer->judged_rows, error) || !draft_end(&writer->sources, error) ||
         !draft_end(&writer->results, error))
         return false;
     return folder_put_json(folder, TOTALS_FILE, writer->totals, error) &&
-           write_manifest(writer->publication, error) && folder_commit(folder, error);
+           write_manifest(writer, error) && folder_commit(folder, error);
 }
 
 static void finish_summary(struct writer *writer) {
@@ -317,10 +301,13 @@ static void finish_summary(struct writer *writer) {
     json_array_extend(all, json_object_get(publication->about, "warnings"));
     json_array_extend(all, of_adjustments);
     json_array_extend(all, warnings);
+    json_auto_t *of_zip = strings_to_json(&writer->back.warnings);
+    json_array_extend(all, of_zip);
     json_object_set(writer->summary, "warnings", all);
     put(writer->summary, "seed", json_incref(json_object_get(publication->about, "seed")));
-    for (const char *const *name = WORDS(INDEX_PAGE, (FEEDBACK_FOLDER "/"), RESULTS_FILE,
-                                         GRADES_FILE, UPLOAD_FILE, FEEDBACK_ZIP, SIMILAR_FILE);
+    for (const char *const *name =
+             WORDS(INDEX_PAGE, (FEEDBACK_FOLDER "/"), RESULTS_FILE, GRADES_FILE, UPLOAD_FILE,
+                   FEEDBACK_ZIP, CHANGED_ZIP, SIMILAR_FILE);
          *name; name++) {
         AUTO_FREE char *path = path_join(folder->path, *name);
         if (folder_has(folder, *name))
@@ -336,6 +323,17 @@ static json_t *history_of_column(json_t *uploads, const struct roster *roster) {
     return json_incref(json_object_get(uploads, key));
 }
 
+// Weighs the run against the last, before anything is replaced.
+static bool look_back(const struct writer *writer, struct error *error) {
+    const struct publication *publication = writer->publication;
+    json_auto_t *briefs = last_run_briefs(publication->folder);
+    return set_scores_review(publication->folder, briefs, publication->records,
+                             writer->rules.problems, publication->adjustments, error) &&
+           check_adjustments(&writer->rules, publication->records, error) &&
+           last_run_protect(publication->folder, publication->last, briefs, publication->records,
+                            error);
+}
+
 json_t *publish(const struct publication *publication, struct error *error) {
     struct folder *folder = publication->folder;
     AUTO(writer_free)
@@ -345,6 +343,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
                   .late = late_policy_from_json(json_object_get(publication->about, "late")),
                   .adjustments = publication->adjustments},
         .upload = {.roster = publication->roster, .overwrite = publication->overwrite},
+        .back = hand_back_begin(publication),
         .uploads = last_run_uploads(folder),
         .totals = json_object(),
         .totals_before = folder_get_json(folder, TOTALS_FILE),
@@ -354,8 +353,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .before = last_run_outcomes(folder),
     };
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
-    if (!check_adjustments(&writer.rules, publication->records, error) ||
-        !last_run_protect(folder, publication->last, publication->records, error))
+    if (!look_back(&writer, error))
         return NULL;
     if (!draft_begin(folder, RESULTS_FILE, &writer.results, error) ||
         !draft_begin(folder, JUDGED_ROWS_FILE, &writer.judged_rows, error) ||

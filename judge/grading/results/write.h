@@ -18,8 +18,8 @@ struct publication {
     // "exam", "overwrite", "warnings"}.
     const json_t *about;
     const struct roster *roster;
-    const struct adjustments *adjustments; // resolved
-    const struct records *records;         // sorted
+    struct adjustments *adjustments; // resolved
+    const struct records *records;   // sorted
     struct shard shard;
     bool overwrite;
 };

@@ -19,6 +19,11 @@
 #define ALIAS_HEADINGS                                                                             \
     WORDS("SIS User ID", "SIS Login ID", "ID number", "Username", "Login", "github_username",      \
           "Email", "Email address", "E-Mail-Adresse", "Dirección de correo", "Endereço de e-mail")
+// Canvas's import knows them by their places.
+#define CANVAS_IDENTITY_HEADINGS                                                                   \
+    WORDS("Student", "LastName", "FirstName", "ID", "SIS User ID", "SIS Login ID",                 \
+          "Integration ID", "Root Account", "Section")
+#define BLACKBOARD_IDENTITY_HEADINGS WORDS("Last Name", "First Name", "Username", "Student ID")
 
 bool heading_is_alias(const char *heading) {
     return sheet_heading_is(heading, ALIAS_HEADINGS);
@@ -53,7 +58,7 @@ static bool is_sum(const struct columns *columns, const char *title) {
 static bool pick_assignment(const struct sheet *table, const char *wanted, struct columns *columns,
                             struct error *error) {
     AUTO_BUFFER struct buffer choices = {0};
-    size_t found = 0, count = sheet_width(table, columns->header_row), first = count;
+    size_t found = 0, count = sheet_width(table, columns->header_row);
     for (size_t column = 0; column < count; column++) {
         const char *heading = sheet_value(table, columns->header_row, column);
         AUTO_FREE char *title = NULL, *id = NULL;
@@ -61,7 +66,6 @@ static bool pick_assignment(const struct sheet *table, const char *wanted, struc
         AUTO_FREE char *repaired = utf8_repair(heading, strlen(heading));
         bool is_wanted = wanted && equal(repaired, wanted);
         if (split_assignment(columns->kind, heading, &title, &id)) {
-            first = MIN(first, column);
             buffer_printf(&choices, "%s\"%s\"", choices.length ? ", " : "", heading);
             is_wanted |=
                 wanted ? !strcasecmp(title, wanted) || equal(id, wanted) : !is_sum(columns, title);
@@ -71,13 +75,13 @@ static bool pick_assignment(const struct sheet *table, const char *wanted, struc
             found++;
         }
     }
-    if (columns->kind == ROSTER_BLACKBOARD)
-        columns->last_identity = first - 1;
-    // A table made by hand may have one column, with no id, after those that Canvas requires.
-    if (!wanted && !found && columns->last_identity + 2 == count) {
-        columns->grade = count - 1;
-        found++;
-    }
+    // A table made by hand may have one column, with no id, beside those that Canvas requires.
+    for (size_t column = 0; !wanted && !choices.length && column < count; column++)
+        if (!sheet_heading_is(sheet_value(table, columns->header_row, column),
+                              CANVAS_IDENTITY_HEADINGS)) {
+            columns->grade = column;
+            found++;
+        }
     if (found == 1)
         return true;
     if (!choices.length)
@@ -99,7 +103,7 @@ static enum roster_kind kind_of_header(const struct sheet *table, size_t row) {
     if (has(table, row, WORDS("Student", "LastName")) && has(table, row, WORDS("ID")) &&
         has(table, row, WORDS("Section")))
         return ROSTER_CANVAS;
-    for (size_t column = 1; column < sheet_width(table, row); column++)
+    for (size_t column = 0; column < sheet_width(table, row); column++)
         if (heading_points(sheet_value(table, row, column)))
             return ROSTER_BLACKBOARD;
     return ROSTER_PLAIN;
@@ -123,11 +127,11 @@ bool columns_find(const struct sheet *table, const char *wanted, struct columns 
         .name = sheet_column(table, row, NAME_HEADINGS),
         .last_name = sheet_column(table, row, WORDS("Last name")),
         .first_name = sheet_column(table, row, WORDS("First name")),
-        .last_identity = sheet_column(table, row, WORDS("Section")),
         .grade = NO_COLUMN,
         .group = sheet_column(table, row, WORDS("Group", "Gruppe", "Grupo")),
         .status = sheet_column(table, row, WORDS("Status")),
         .submitted = sheet_column(table, row, WORDS("Last modified (submission)")),
+        .due = sheet_column(table, row, WORDS("Due date")),
         .maximum = sheet_column(table, row, MAXIMUM_HEADINGS),
         .changeable = sheet_column(table, row, WORDS("Grade can be changed")),
         .comment = sheet_column(table, row, COMMENT_HEADINGS),
@@ -140,4 +144,25 @@ bool columns_find(const struct sheet *table, const char *wanted, struct columns 
         return fail(error, ERROR_INPUT, "the assignment is graded on a scale, not in points");
     columns->grade = sheet_column(table, row, GRADE_HEADINGS);
     return columns->grade != NO_COLUMN || fail(error, ERROR_INPUT, "it has no Grade column");
+}
+
+size_t *columns_to_upload(const struct sheet *table, const struct columns *columns) {
+    size_t row = columns->header_row, width = sheet_width(table, row), count = 0, *list = NULL;
+    bool is_moodle = columns->kind == ROSTER_MOODLE;
+    bool is_leading = columns->kind != ROSTER_CANVAS;
+    for (const char *const *name = CANVAS_IDENTITY_HEADINGS; !is_leading && *name; name++)
+        if (has(table, row, WORDS(*name)))
+            *PUSH(list, count) = sheet_column(table, row, WORDS(*name));
+    // Blackboard translates the headings of a student's details, which come before all grades.
+    for (size_t column = 0; columns->kind != ROSTER_CANVAS && column < width; column++) {
+        const char *heading = sheet_value(table, row, column);
+        is_leading &= !heading_points(heading) && column != columns->grade;
+        if (is_moodle || is_leading || column == columns->id ||
+            sheet_heading_is(heading, BLACKBOARD_IDENTITY_HEADINGS))
+            *PUSH(list, count) = column;
+    }
+    if (!is_moodle)
+        *PUSH(list, count) = columns->grade;
+    *PUSH(list, count) = NO_COLUMN;
+    return list;
 }

@@ -96,8 +96,9 @@ static bool add_member(struct roster *roster, size_t row, struct error *error) {
 // The label may be translated; the row is then the one above the students that has a number.
 static bool is_points_row(const struct roster *roster, size_t row, const char *label) {
     const char *cell = sheet_value(&roster->table, row, roster->columns.grade);
-    return roster->columns.kind == ROSTER_CANVAS && !roster->points_row &&
-           (strcasestr(label, "Points Possible") || (!roster->count && strspn(cell, DIGIT_SET)));
+    return roster->columns.kind == ROSTER_CANVAS && !roster->has_points_row &&
+           (strcasestr(label, "Points Possible") ||
+            (row > roster->columns.header_row && !roster->count && strspn(cell, DIGIT_SET)));
 }
 
 // Canvas states it in a row of its own, and Blackboard in the column's heading.
@@ -105,7 +106,7 @@ static bool read_common_maximum(struct roster *roster, struct error *error) {
     const struct columns *columns = &roster->columns;
     const char *points =
         columns->kind == ROSTER_BLACKBOARD ? heading_points(roster_grade_heading(roster)) : NULL;
-    if (!points && !roster->points_row)
+    if (!points && !roster->has_points_row)
         return true;
     size_t row = points ? columns->header_row : roster->points_row;
     AUTO_FREE char *cell = points ? xstrndup(points, strspn(points, DIGIT_SET ".,"))
@@ -118,17 +119,28 @@ static bool read_common_maximum(struct roster *roster, struct error *error) {
     return true;
 }
 
+// Sorting a whole sheet may put students above the heading, where titles stand too.
+static bool is_members_row(const struct roster *roster, size_t row, const char *name) {
+    const char *cell = id_cell(roster, row);
+    if (row >= roster->columns.header_row)
+        return row > roster->columns.header_row && *cell;
+    AUTO_FREE char *id = read_id(roster, cell);
+    bool is_number = *id && !id[strspn(id, DIGIT_SET)];
+    return *name && (is_number || *sheet_value(&roster->table, row, roster->columns.username));
+}
+
 static bool read_members(struct roster *roster, struct error *error) {
     const struct sheet *table = &roster->table;
     const struct columns *columns = &roster->columns;
-    for (size_t row = columns->header_row + 1; row < table->row_count; row++) {
+    for (size_t row = 0; row < table->row_count; row++) {
         const char *name = sheet_value(table, row, MIN(columns->name, columns->last_name));
-        if (*id_cell(roster, row)) {
+        if (is_members_row(roster, row, name)) {
             if (!add_member(roster, row, error))
                 return false;
         } else if (is_points_row(roster, row, name)) {
             roster->points_row = row;
-        } else if (*name) {
+            roster->has_points_row = true;
+        } else if (*name && row > columns->header_row) {
             strings_take(&roster->warnings, xformat("line %d of the roster (%s) has no id",
                                                     sheet_line(table, row), name));
         }

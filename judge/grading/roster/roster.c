@@ -31,6 +31,12 @@ const char *roster_cell(const struct roster *roster, const struct member *member
     return sheet_value(&roster->table, member->row, column);
 }
 
+struct handin_time roster_timing(const struct roster *roster, const struct member *member) {
+    return timing_from_moodle(roster_cell(roster, member, roster->columns.status),
+                              roster_cell(roster, member, roster->columns.submitted),
+                              roster_cell(roster, member, roster->columns.due));
+}
+
 char *alias_key(const char *alias) {
     // Folding also makes a no-break space a space, and joins the accents that macOS sets apart.
     AUTO_FREE char *valid = utf8_repair(alias, strlen(alias));

@@ -6,7 +6,7 @@
 // match is safe. upload.c writes the grades in the form that the same system imports.
 #pragma once
 
-#include "base/json.h"
+#include "grading/lateness.h"
 #include "grading/roster/columns.h"
 
 struct member {
@@ -22,8 +22,8 @@ struct member {
 struct roster {
     struct sheet table;
     struct columns columns;
-    size_t points_row; // Canvas's "Points Possible", or 0
-    bool decimal_comma;
+    size_t points_row; // Canvas's "Points Possible"
+    bool has_points_row, decimal_comma;
     struct member *members; // in the table's order
     size_t count;
     json_t *ids, *logins, *aliases; // each maps to an index, or to null if it fits two members
@@ -35,6 +35,9 @@ void roster_free(struct roster *roster);
 // The heading of the column that takes the grades; NULL if there is none.
 const char *roster_grade_heading(const struct roster *roster);
 const char *roster_cell(const struct roster *roster, const struct member *member, size_t column);
+
+// What a Moodle worksheet says of the member's last hand-in.
+struct handin_time roster_timing(const struct roster *roster, const struct member *member);
 
 // Both file the newest member. A login is an alias too.
 void roster_add_login(struct roster *roster, const char *login);

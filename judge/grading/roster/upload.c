@@ -39,8 +39,6 @@ static bool may_replace(const char *cell, const json_t *history, double grade) {
         return true;
     if (!sheet_number(cell, &shown))
         return false;
-    if (shown == 0 && json_is_true(json_object_get(history, "was_missing")))
-        return true;
     const char *written;
     const json_t *unused;
     json_object_foreach(json_object_get(history, "grades"), written, unused) {
@@ -102,24 +100,38 @@ static char *grade_cell(const struct roster *roster, double grade) {
     return strchr(number, separator_of(roster)) ? xformat("\"%s\"", number) : xstrdup(number);
 }
 
-const char *upload_set(struct upload *upload, const struct member *member,
-                       struct upload_grade grade) {
+// Once the work has had a grade, a 0 in any later export is the teacher's own.
+static bool replaces_zero(struct upload *upload, const char *cell, json_t *history) {
+    double shown;
+    if (!sheet_number(cell, &shown) || shown != 0)
+        return false;
+    const struct buffer *text = &upload->roster->table.text;
+    if (!*upload->export.hex)
+        upload->export = sha256_of(text->data, text->length);
+    if (json_is_true(json_object_get(history, "was_missing")) &&
+        !json_object_size(json_object_get(history, "grades")))
+        json_object_set_new(history, "zero_in", json_string(upload->export.hex));
+    return equal(member_string(history, "zero_in"), upload->export.hex);
+}
+
+enum upload_outcome upload_set(struct upload *upload, const struct member *member,
+                               struct upload_grade grade) {
     const struct roster *roster = upload->roster;
     AUTO_FREE char *cell = grade_in(roster, member);
     if (!strcasecmp(cell, "EX") || strcasestr(cell, "Exempt"))
-        return NULL;
+        return UPLOAD_EXCUSED;
     double scaled = upload_scale(member, grade);
     // Moodle drops a grade above the maximum.
     if (roster->columns.kind == ROSTER_MOODLE && member->maximum > 0)
         scaled = MIN(scaled, floor(member->maximum * 100 + 1e-6) / 100);
-    // Late work was missing at the deadline, even if no run saw that.
-    if (grade.late && !json_object_get(upload->history, member->id))
-        upload_note_missing(upload, member);
     json_t *history = history_of(upload->history, member);
-    if (!upload->overwrite && !may_replace(cell, history, scaled))
-        return roster_cell(roster, member, roster->columns.grade);
-    if (!*cell || cell[strspn(cell, "0.,")])
-        json_object_del(history, "was_missing");
+    bool is_foreign = !upload->overwrite && !may_replace(cell, history, scaled);
+    bool was_for_missing = replaces_zero(upload, cell, history);
+    if (is_foreign && !was_for_missing)
+        return UPLOAD_KEPT;
+    if (!was_for_missing)
+        json_object_del(history, "zero_in");
+    json_object_del(history, "was_missing");
     AUTO_FREE char *text = grade_text(scaled);
     json_object_set_new(json_object_get(history, "grades"), text, json_true());
     if (!upload->cells)
@@ -128,7 +140,9 @@ const char *upload_set(struct upload *upload, const struct member *member,
     cells->grade = grade_cell(roster, scaled);
     if (roster->columns.kind == ROSTER_MOODLE)
         set_comment(roster, member, grade.comment, history, cells);
-    return NULL;
+    if (is_foreign)
+        return UPLOAD_REPLACED_ZERO;
+    return scaled == 0 && cell[strspn(cell, "0.,")] ? UPLOAD_SET_ZERO : UPLOAD_SET;
 }
 
 void upload_note_missing(struct upload *upload, const struct member *member) {
@@ -153,22 +167,14 @@ void upload_recall(json_t *history, const struct roster *export, const struct ro
     }
 }
 
-static bool is_wanted(const struct columns *columns, size_t column) {
-    return columns->kind == ROSTER_MOODLE || column <= columns->last_identity ||
-           column == columns->grade;
-}
-
 // Copies the row's cells byte for byte, apart from the new ones.
-static void add_row(const struct roster *roster, size_t row, struct new_cells cells,
-                    struct buffer *out) {
+static void add_row(const struct roster *roster, const size_t *wanted, size_t row,
+                    struct new_cells cells, struct buffer *out) {
     const struct sheet *table = &roster->table;
     const struct columns *columns = &roster->columns;
     char separator = separator_of(roster);
-    // A spreadsheet may have dropped the empty cells at the end of the row.
-    for (size_t column = 0; column < sheet_width(table, columns->header_row); column++) {
-        if (!is_wanted(columns, column))
-            continue;
-        if (column)
+    for (size_t i = 0, column; (column = wanted[i]) != NO_COLUMN; i++) {
+        if (i)
             buffer_add_bytes(out, &separator, 1);
         if (column == columns->grade && cells.grade)
             buffer_add(out, cells.grade);
@@ -183,13 +189,14 @@ static void add_row(const struct roster *roster, size_t row, struct new_cells ce
 void upload_render(const struct upload *upload, struct buffer *out) {
     const struct roster *roster = upload->roster;
     buffer_add(out, roster->table.decoding.had_mark ? BYTE_ORDER_MARK : "");
-    add_row(roster, roster->columns.header_row, (struct new_cells){0}, out);
-    if (roster->points_row)
-        add_row(roster, roster->points_row, (struct new_cells){0}, out);
+    AUTO_FREE size_t *wanted = columns_to_upload(&roster->table, &roster->columns);
+    add_row(roster, wanted, roster->columns.header_row, (struct new_cells){0}, out);
+    if (roster->has_points_row)
+        add_row(roster, wanted, roster->points_row, (struct new_cells){0}, out);
     for (size_t i = 0; i < roster->count; i++) {
         const struct new_cells cells = upload->cells ? upload->cells[i] : (struct new_cells){0};
         if (cells.grade || roster->columns.kind == ROSTER_MOODLE)
-            add_row(roster, roster->members[i].row, cells, out);
+            add_row(roster, wanted, roster->members[i].row, cells, out);
     }
 }
 

@@ -5,6 +5,7 @@
 // changed after the export, and gets its whole worksheet back.
 #pragma once
 
+#include "base/digest.h"
 #include "grading/roster/roster.h"
 
 struct new_cells {
@@ -14,23 +15,32 @@ struct new_cells {
 // Starts as {.roster, .history, .overwrite}.
 struct upload {
     const struct roster *roster;
-    // What this result folder has ever written: {ID: {"grades", "comments", "was_missing"}}.
+    // What this result folder has ever written: {ID: {"grades", "comments", "was_missing",
+    // "zero_in": the digest of the export whose 0 for missing work was replaced}}.
     json_t *history;
     bool overwrite;          // replace grades that somebody else wrote
     struct new_cells *cells; // one a member
+    struct hash export;      // of the roster, once it is needed
 };
 
 struct upload_grade {
     double score, max_score;
-    bool late;
     const char *comment; // one line of plain text
 };
 
 // The score on the roster's own scale.
 double upload_scale(const struct member *member, struct upload_grade grade);
-// Returns NULL, or the grade in the student's cell if that is somebody else's and is kept.
-const char *upload_set(struct upload *upload, const struct member *member,
-                       struct upload_grade grade);
+
+enum upload_outcome {
+    UPLOAD_SET,
+    UPLOAD_EXCUSED,
+    UPLOAD_KEPT,          // the cell has somebody else's grade
+    UPLOAD_REPLACED_ZERO, // which was given while the work was missing
+    UPLOAD_SET_ZERO,      // in place of an earlier grade
+};
+
+enum upload_outcome upload_set(struct upload *upload, const struct member *member,
+                               struct upload_grade grade);
 // A 0 that such a student gets meanwhile is replaced when the work arrives.
 void upload_note_missing(struct upload *upload, const struct member *member);
 // Adds to `history` the grades in `filled` that its `export` did not have.
