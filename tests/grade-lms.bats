@@ -72,12 +72,13 @@ load fixtures/class/helpers
 @test "Canvas: feedback opens under the name of the student's own file, and changes go apart" {
     put "$PARTLY" a.c in/a_1_902_a.c
     put /dev/null in/a_1_901_notes.pdf in/e_5_907_notes.pdf
-    mkdir tests late
-    echo 2 >tests/1.in && echo 4 >tests/1.out
+    mkdir -p lab/tests late
+    echo 2 >lab/tests/1.in && echo 4 >lab/tests/1.out
+    echo '{"title": "Lab", "languages": ["c", "python"]}' >lab/problem.json
     archive in/b_2_903_Lab.ZIP a.c=a.c
     tar -czf in/c_3_904_lab.tar-1.gz a.c
     echo 'print(5)' >in/d_4_905_a.py
-    "$JUDGE" grade tests in --out out >summary.json
+    "$JUDGE" grade ./lab in --out out >summary.json
     warns "has no page for 5"
     [ ! -e out/feedback-changed.zip ]
     unzip -q out/feedback.zip -d back
@@ -89,9 +90,9 @@ load fixtures/class/helpers
     tar -xOzf back/*.gz feedback.html | cmp - out/feedback/3.html
 
     echo 'print(4)' >late/d_4_910_a-1.py
-    "$JUDGE" grade tests late --add --out out >/dev/null
+    "$JUDGE" grade ./lab late --add --out out >/dev/null
     adjust 1,,,5,,,
-    "$JUDGE" grade tests late --add --out out >/dev/null
+    "$JUDGE" grade ./lab late --add --out out >/dev/null
     same "$(unzip -Z1 out/feedback-changed.zip)" $'a_1_902_feedback.c\nd_4_910_feedback.py'
 }
 

@@ -163,3 +163,18 @@ no_page_has_the_case() {
         summary_is .seed "$(jq -s 'map(.seed // empty)[0]' "$old/results.jsonl")"
     done
 }
+
+@test "a held result has no grade, and the next run judges it again" {
+    printf '#include <sys/statvfs.h>\nint main(void) { struct statvfs s; return statvfs(".", &s); }\n' \
+        >first/quillada_11_901_a.c
+    grade tests first
+    grade tests first
+    rows_are 11:ambiguous
+    summary_is '[.judged, .reused]' '[1,0]'
+    page_has out/index.html "The tests gave RTE, and 0 of 100."
+    page_has out/index.html statfs
+    run -1 page_has out/feedback/11.html "The tests gave"
+    adjust 11,tests,40,,,,
+    grade tests first
+    page_has out/feedback/11.html "Graded by hand 40/100"
+}

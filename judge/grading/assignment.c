@@ -234,7 +234,8 @@ void assignment_digest(const struct assignment *assignment, struct digest *diges
         digest_string(digest, assignment->parts[i].rules.hex);
 }
 
-bool part_provides(const struct part *part, const char *name) {
+// Whether a student's file of this name is replaced by the teacher's.
+static bool part_provides(const struct part *part, const char *name) {
     const struct source *provided = &part->problem.build.provided;
     for (size_t i = 0; i < provided->other_count; i++)
         if (name_stands_for(name, provided->others[i].name))

@@ -145,19 +145,6 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
     return row;
 }
 
-// The student's own files, of those that the build was given.
-static json_t *listing_of(const struct subject *subject, const struct source *source) {
-    json_t *listing = json_array();
-    for (size_t i = 0; i <= source->other_count; i++) {
-        const struct source *file = source_file(source, i);
-        if (!part_provides(subject->part, file->name))
-            json_array_append_new(listing,
-                                  json_pack("{so so}", "name", string_to_json(file->name), "text",
-                                            string_to_json(buffer_string(&file->text))));
-    }
-    return listing;
-}
-
 // {"row", "listing"}, or NULL.
 static json_t *task_to_json(const struct subject *subject, const struct task *task,
                             struct error *error) {
@@ -165,7 +152,9 @@ static json_t *task_to_json(const struct subject *subject, const struct task *ta
     if (!submission_load(subject->queue->class, task->selection, &source, error))
         return NULL;
     json_t *row = judged_row(subject, task, source.name, error);
-    return row ? json_pack("{so so}", "row", row, "listing", listing_of(subject, &source)) : NULL;
+    return row ? json_pack("{so so}", "row", row, "listing",
+                           report_listing(&subject->part->problem, &source))
+               : NULL;
 }
 
 static json_t *fixed_to_json(const struct subject *subject, struct error *error) {
@@ -178,7 +167,7 @@ static json_t *fixed_to_json(const struct subject *subject, struct error *error)
     json_t *row = row_begin(subject, row_parse(stored).status);
     json_object_update_missing(row, stored);
     return json_pack("{so so?}", "row", row, "listing",
-                     source.name ? listing_of(subject, &source) : NULL);
+                     source.name ? report_listing(&subject->part->problem, &source) : NULL);
 }
 
 // The files that wait for the teacher's pick are compared for likeness too.
@@ -191,7 +180,7 @@ static json_t *listing_of_choices(const struct subject *subject, struct error *e
         AUTO_SOURCE struct source source = {0};
         if (!submission_load_file(match->choices[i].files[0], &source, error))
             return NULL;
-        json_auto_t *file = listing_of(subject, &source);
+        json_auto_t *file = report_listing(&subject->part->problem, &source);
         json_array_extend(listing, file);
     }
     return json_incref(listing);

@@ -1,7 +1,7 @@
 #include "report/report.h"
 
-#include "base/files.h"
 #include "explain/review.h"
+#include "lang/file_names.h"
 #include "problem/groups.h"
 #include "report/explanation.h"
 
@@ -149,7 +149,10 @@ json_t *report_listing(const struct problem *problem, const struct source *sourc
     json_t *listing = json_array();
     for (size_t i = 0; i <= source->other_count; i++) {
         const struct source *file = source_file(source, i);
-        if (!source_file_named(&problem->build.provided, path_name(file->name)))
+        bool is_provided = false;
+        for (size_t j = 0; j < problem->build.provided.other_count; j++)
+            is_provided |= name_stands_for(file->name, problem->build.provided.others[j].name);
+        if (!is_provided)
             json_array_append_new(listing,
                                   json_pack("{so so}", "name", string_to_json(file->name), "text",
                                             string_to_json(buffer_string(&file->text))));

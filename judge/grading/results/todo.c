@@ -82,9 +82,12 @@ static void add_unlisted(struct todo *todo, const json_t *student, const struct 
     const char *id = member_string(student, "id");
     AUTO_FREE char *score = score_to_text(total->score);
     AUTO_FREE char *comment = xformat(HANDED_IN_AS "%s", id);
-    json_t *lines = add_item(todo, TODO_UNLISTED, student, NULL,
-                             "not on the roster, so no grade is uploaded; if this is the work of "
-                             "someone who is, give them its points, and if not, give it 0");
+    const char *doubt = member_string(student, "doubt");
+    AUTO_FREE char *reason =
+        xformat("%s%s, so no grade is uploaded; if this is the work of someone on "
+                "the roster, give them its points, and if not, give it 0",
+                *doubt ? "left unlisted: " : "not on the roster", doubt);
+    json_t *lines = add_item(todo, TODO_UNLISTED, student, NULL, reason);
     suggest(todo, lines,
             (struct suggestion){.student = "STUDENT",
                                 .score = total->status == ROW_GRADED ? score : "POINTS",
