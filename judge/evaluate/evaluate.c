@@ -101,6 +101,7 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     *outcome = (struct case_result){.verdict = judgement.verdict,
                                     .is_near_limit = judgement.is_near_limit,
                                     .score = judgement.ruling.score,
+                                    .lost_share = judgement.ruling.remarks.lost_share,
                                     .time_ms = (float)response->run.outcome.cpu_ms,
                                     .memory_kib = (int32_t)response->run.outcome.peak_kib};
     if (*judgement.ruling.remarks.for_judge)

@@ -24,13 +24,26 @@ double result_group_score(const struct result *result, size_t group) {
     if (result->group_scores)
         return result->group_scores[group];
     const struct group *plan = &result->suite->problem->groups[group];
-    size_t passed = 0;
-    for (size_t i = 0; result->cases && i < plan->case_count; i++)
-        passed += result->cases[plan->first_case + i].verdict == VERDICT_AC;
-    if (passed == plan->case_count)
-        return plan->points;
-    return plan->scoring == SCORING_EACH ? plan->points * (double)passed / (double)plan->case_count
-                                         : 0;
+    double sum = 0, least = 1;
+    for (size_t i = 0; i < plan->case_count; i++) {
+        const struct case_result *run = result->cases ? &result->cases[plan->first_case + i] : NULL;
+        double share = run && run->verdict == VERDICT_AC ? 1 - run->lost_share : 0;
+        sum += share;
+        least = MIN(least, share);
+    }
+    if (least == 1 || plan->scoring == SCORING_ALL)
+        return plan->points * least;
+    return plan->points * sum / (double)plan->case_count;
+}
+
+static void note_partial(struct result *result) {
+    size_t count = 0;
+    for (size_t i = 0; i < result->suite->problem->case_count; i++)
+        count += result->cases[i].verdict == VERDICT_AC && result->cases[i].lost_share > 0;
+    if (count)
+        strings_take(
+            &result->notes,
+            xformat("The checker gave only part of the points for %zu of the cases.", count));
 }
 
 static void note_near_limit(struct result *result) {
@@ -170,6 +183,7 @@ void result_conclude(struct result *result) {
                               : xformat("all %zu cases passed", problem->case_count);
     }
     adopt_package_verdict(result, grade.verdict);
+    note_partial(result);
     note_near_limit(result);
     note_unchecked(result);
 }

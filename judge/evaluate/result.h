@@ -10,6 +10,7 @@ struct case_result {
     float time_ms;
     int32_t memory_kib;
     double score;        // in a package, if it passed
+    double lost_share;   // in any other problem: what its checker took of the case's points
     char *judge_message; // a checker program's, which no student may see; or NULL
     // The rest is set only if it failed.
     uint64_t answer_hash;

@@ -52,9 +52,21 @@ bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *
     return true;
 }
 
-static bool make_folder(const struct run_request *request, struct job *job, struct run *run,
-                        struct error *error) {
-    if (!workdir_make(request->given, request->given_count, &run->workdir, error))
+// A file of the case's replaces one of the program's own that has its name.
+static bool make_folder(const struct program *program, const struct run_request *request,
+                        struct job *job, struct run *run, struct error *error) {
+    AUTO_FREE struct named_blob *files = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < request->given_count; i++)
+        *PUSH(files, count) = request->given[i];
+    for (size_t i = 0; i < program->data.count; i++) {
+        bool is_replaced = false;
+        for (size_t j = 0; j < request->given_count; j++)
+            is_replaced |= equal(request->given[j].name, program->data.items[i].name);
+        if (!is_replaced)
+            *PUSH(files, count) = program->data.items[i];
+    }
+    if (!workdir_make(files, count, &run->workdir, error))
         return false;
     job->folder = run->workdir.folder->path;
     job->limits.folder_files = MAX_FOLDER_FILES;
@@ -107,7 +119,7 @@ static bool prepare(const struct program *program, const struct run_request *req
                                .limits = request->limits,
                                .output_limit_is_fatal = program->form == FORM_PROGRAM,
                                .stop = request->stop};
-    if (request->has_folder && !make_folder(request, &launch->job, run, error))
+    if (request->has_folder && !make_folder(program, request, &launch->job, run, error))
         return false;
     return open_streams(&launch->job, input, error);
 }

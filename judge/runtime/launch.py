@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 RECURSION_LIMIT = 500_000
 SHOWN_FRAMES = 20
 CALL = "__judge_call"
+PACKAGE = "__program__"
 
 
 class ModuleFinder:
@@ -127,7 +128,15 @@ def main() -> None:
     program.__file__ = path
     sys.modules[program.__name__] = program
     sys.argv = [name, *arguments]
-    sys.meta_path.append(ModuleFinder(folder))
+    finder = ModuleFinder(folder)
+    init = os.path.join(os.path.dirname(path), "__init__.py")
+    if os.path.basename(name) == "__main__.py" and os.path.exists(init):
+        from importlib.machinery import ModuleSpec
+
+        # Its relative imports then work, as under `python -m`.
+        finder.files[PACKAGE] = init
+        program.__spec__ = ModuleSpec(PACKAGE + ".__main__", None)
+    sys.meta_path.append(finder)
     sys.path[0] = os.path.dirname(path)
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.callbacks.append(spare_deep_stack)

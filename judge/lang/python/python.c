@@ -214,6 +214,20 @@ static char *find_obstacle(const struct source *source, const struct source *roo
     return NULL;
 }
 
+// A script often looks for its data beside itself.
+static bool write_data(const struct build_recipe *recipe, const struct program *program,
+                       struct error *error) {
+    AUTO_FREE char *folder = path_join(program->folder->path, FILES_FOLDER);
+    for (size_t i = 0; recipe && i < recipe->data[LANGUAGE_PYTHON].count; i++) {
+        const struct named_blob *file = &recipe->data[LANGUAGE_PYTHON].items[i];
+        if (!write_below(folder, file->name, file->bytes, error)) {
+            error->kind = ERROR_HOST;
+            return false;
+        }
+    }
+    return true;
+}
+
 bool python_compile(const struct source *source, const struct compile_options *options,
                     struct compilation *compilation, struct error *error) {
     AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
@@ -224,7 +238,8 @@ bool python_compile(const struct source *source, const struct compile_options *o
         compilation->log = xstrdup("");
         return true;
     }
-    if (!make_program(&files, root, &compilation->executable, error))
+    if (!make_program(&files, root, &compilation->executable, error) ||
+        !write_data(options->recipe, &compilation->executable, error))
         return false;
     if (!check_syntax(source, root, options->stop, compilation, error))
         return false;
