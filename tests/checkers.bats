@@ -82,18 +82,108 @@ END
     holds '.verdict == "AC"'
 }
 
+@test "a validator may be a Python module, and has its data files" {
+    package p 'problem_format_version: 2025-09'
+    add_case p secret/1 '' ''
+    mkdir p/output_validator
+    echo 'RIGHT = 42' >p/output_validator/__init__.py
+    echo 3 >p/output_validator/words.txt
+    echo 'import os; WORDS = open(os.path.join(os.path.dirname(__file__), "words.txt")).read()' >p/output_validator/rules.py
+    printf '%s\n' 'import sys' 'from . import RIGHT' 'from .rules import WORDS' \
+        'sys.exit(RIGHT if sys.stdin.read() == WORDS == open("words.txt").read() else 43)' >p/output_validator/__main__.py
+    for pair in 3:AC 4:WA; do
+        echo "print(${pair%:*})" >answer.py
+        judge_to_file p answer.py --no-explain
+        holds ".verdict == \"${pair#*:}\""
+    done
+}
+
+# earns FIRST SECOND FILTER: for a program that prints these on the two cases of ./p.
+earns() {
+    echo "print(['$1', '$2'][int(input())])" >answer.py
+    judge_to_file p answer.py --no-explain
+    holds "$3"
+}
+
+two_cases() {
+    mkdir -p p/tests
+    for i in 0 1; do echo "$i" | tee "p/tests/$i.in" >"p/tests/$i.ans"; done
+}
+
+@test "testlib's partial credit gives a case that share of its points" {
+    two_cases
+    echo '{"tests": "tests", "languages": ["python"], "checker": {"source": "check.c", "protocol": "testlib"}}' >p/problem.json
+    cat >p/testlib.h <<'END'
+#ifndef PC_BASE_EXIT_CODE
+#define PC_BASE_EXIT_CODE 0
+#endif
+#define _pc(n) (fprintf(stderr, "partially correct (%d) secret\n", n), PC_BASE_EXIT_CODE + n)
+#define quitp(x) (fprintf(stderr, "points %g secret\n", x), 7)
+END
+    cat >p/check.c <<'END'
+#include "testlib.h"
+int main(int count, char **words) {
+    char how;
+    double x;
+    fscanf(fopen(words[2], "r"), "%c %lf", &how, &x);
+    return how == 'c' ? _pc((int)x) : how == 'p' ? quitp(x) : (int)x;
+}
+END
+    earns 'c 0' 'p 0' '.verdict == "WA" and .score == 0'
+    earns 'c 100' 'p 1' '.verdict == "AC" and .score == 100'
+    earns 'c 2' 'p 0.5' '.verdict == "AC" and .score == 26 and any(.notes[]; contains("part of the points"))'
+    [ "$status" -eq 1 ]
+    judge_to_file p answer.py --exam
+    run ! grep secret report.json
+    for wrong in 'c 101' 'c 206' 'p 2' 'x 7' 'x 100'; do
+        earns "$wrong" 'x 0' '.verdict == "JE"'
+    done
+    jq '.groups = [{name: "tests", points: 10, scoring: "all"}]' p/problem.json >edited.json
+    mv edited.json p/problem.json
+    earns 'c 80' 'p 0.5' '.score == 5'
+    refuses 2 'by quitp' export p --out out
+}
+
+@test "an interactor's partial credit waits for the program, and no checker gives it back" {
+    two_cases
+    echo '{"tests": "tests", "languages": ["python"], "checker": "yes.py",
+           "interactor": {"source": "talk.py", "protocol": "testlib"}}' >p/problem.json
+    echo 'raise SystemExit(42)' >p/yes.py
+    echo 'import sys; print("points 0.25", file=sys.stderr); sys.exit(7)' >p/talk.py
+    echo 'import sys, time; sys.stdin.read(); time.sleep(0.1)' >late.py
+    judge_to_file p late.py
+    holds '.verdict == "AC" and .score == 25'
+}
+
+@test "score_multiplier.txt gives a case that share of its points, and score.txt needs a package" {
+    two_cases
+    echo '{"tests": "tests", "languages": ["python"], "checker": "check.py"}' >p/problem.json
+    cat >p/check.py <<'END'
+import sys
+how, number = input().split()
+with open(sys.argv[3] + ("score.txt" if how == "points" else "score_multiplier.txt"), "w") as file:
+    file.write(number)
+sys.exit(43 if how == "wrong" else 42)
+END
+    earns 'share 0.5' 'share 1' '.verdict == "AC" and .score == 75'
+    earns 'share 0.5' 'wrong 1' '.verdict == "WA" and .score == 25'
+    earns 'share 1.5' 'share 1' '.verdict == "JE"'
+    earns 'points 0' 'share 1' '.verdict == "JE" and (.message | contains("score.txt"))'
+    refuses 2 'by score_multiplier.txt' export p --out out
+}
+
 @test "a validator that problem.yaml does not ask for is used, refused or warned of" {
-    package p 'limits: {memroy: 5}'
+    package p 'difficulty: 5'
     add_case p secret/1 '' 1
     mkdir p/output_validators
     echo 'import sys; sys.exit(42 if sys.argv[4:] == ["a=b", "c"] else 43)' >p/output_validators/any.py
-    echo 'on_rejekt: continue' >p/data/testdata.yaml
+    echo 'descripton: easy' >p/data/testdata.yaml
     echo 'print(2)' >two.py
     judge_to_file p two.py --no-explain
     holds '.verdict == "WA" and (.review[0] | contains("output_validators/ is not used"))'
     "$JUDGE" verify p >report.json
     holds '.passed and (.warnings | length == 3 and (.[0] | contains("is not used"))
-           and (.[1] | contains("\"memroy\"")) and (.[2] | contains("mean \"on_reject\"")))'
+           and (.[1] | contains("\"difficulty\"")) and (.[2] | contains("mean \"description\"")))'
     rm p/problem.yaml
     refuses 2 'a checker or an interactor' run p two.py
     printf '%s\n' "special_compare='any'" 'special_compare_args = "a=b c"' >p/domjudge-problem.ini

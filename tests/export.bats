@@ -48,6 +48,24 @@ judges_alike() {
     compares '{"order": "any-nested"}' '2 B\na 1.5' 'B 1.5\na 2'
 }
 
+@test "every folder of a scoring export has settings, and each score is one group's" {
+    mkdir -p p/tests/{sample,each,all}
+    for name in sample/1 each/2 each/3 all/4 all/5; do
+        echo "${name#*/}" | tee "p/tests/$name.in" >"p/tests/$name.out"
+    done
+    echo '{"tests": "tests", "languages": ["python"], "compare": {"mode": "tokens", "case": "ignore"}, "groups":
+           [{"name": "each", "points": 60}, {"name": "all", "points": 40, "scoring": "all"}]}' >p/problem.json
+    echo é >p/tests/sample/1.out
+    "$JUDGE" export p --out out >report.json
+    holds '[.notes[] | select(contains("DOMjudge"))] | length == 2'
+    while read -r folder; do [ -s "$folder/testdata.yaml" ]; done < <(find out/data -type d)
+    # DOMjudge adds up each group's accept_score once.
+    [ "$(grep -rh accept_score out/data | awk '{ sum += $2 } END { print sum }')" = 100 ]
+    echo 'n = input(); print({"1": "É", "3": "x"}.get(n, n))' >most.py
+    judges_alike p out most.py WA
+    holds '.score == 70 and .cases[0].verdict == "AC"'
+}
+
 @test "values in any order survive the export" {
     mkdir p
     cat >p/problem.json <<'END'

@@ -41,6 +41,10 @@ load package_helpers
     verdict_with case_sensitive 'a 1.04' WA
     verdict_with space_change_sensitive 'a 1.04' WA
     verdict_with space_change_sensitive 'a  1.04' AC
+    echo 'print("A  É")' >letters.py
+    add_case p secret/1 '' 'a  é'
+    judge_to_file p letters.py --no-explain
+    holds '.verdict == "WA"'
 
     package new 'problem_format_version: 2025-09' 'constants: {eps: 0.1}'
     add_case new secret/1 '' 'a 1'
@@ -68,6 +72,13 @@ load package_helpers
     refused 'problem.yaml: line 2: not valid YAML' 'name: a' 'limits: ]'
     refused 'limits.memory: expected a number' 'limits: {memory: lots}'
     refused 'over the limit of' 'a: &a [*a]'
+    refused 'limit of 32 levels' "a: $(printf '[%.0s' {1..100000})"
+    refused '1000 anchors' "a: [$(printf '&a%d x, ' {1..2000})]"
+    refused 'times its own size' "a: &a $(printf 'x%.0s' {1..9000})" "b: [$(printf '*a,%.0s' {1..300})]"
+    refused 'line 2: a second document' 'name: a' '---' 'validator_flags: case_sensitive'
+    printf '{{big}}%.0s' {1..9000} >p/data/testdata.yaml
+    refused 'with its constants filled in' "constants: {big: $(printf 'x%.0s' {1..9000})}"
+    rm p/data/testdata.yaml
     refused 'needs one output validator' 'validation: custom'
     mkdir -p p/output_validators/v
     touch p/output_validators/v/V.java
@@ -79,6 +90,60 @@ load package_helpers
     rm p/data/testdata.yaml
     touch p/data/secret/2.in
     refused 'data/secret/2.in has no answer' ''
+}
+
+@test "a key that would change the verdict is used or refused, wherever it stands" {
+    package p 'output_validator_flags: float_tolerance 0.01'
+    add_case p secret/1 '' 2.5
+    mkdir class
+    echo 'print(2.501)' >class/near.py
+    "$JUDGE" grade p class --out results >report.json
+    holds '.accepted == 1'
+    package p 'difficulty: 3' 'licence: cc0' 'limits: {memory: 1_024}'
+    echo 'output_validator_flags: float_tolerance 0.01' >p/data/secret/1.yaml
+    add_case p sample/1 '' 2.501
+    echo 'accept_score: 0' >p/data/sample/testdata.yaml
+    judge_to_file p class/near.py
+    holds '.verdict == "AC"'
+
+    # refused FILE TEXT MESSAGE [LINE OF problem.yaml]...
+    refused() {
+        rm -rf p
+        package p "${@:4}"
+        add_case p secret/1 '' 2.5
+        echo "$2" >>"p/$1"
+        refuses 2 "$3" run p class/near.py
+    }
+    refused problem.yaml 'time_limit: 1' '"time_limit" has no effect here; it belongs under "limits"'
+    refuses 2 time_limit grade p class --out other
+    refuses 2 time_limit verify p
+    refused problem.yaml 'float_tolerance: 0.01' '"float_tolerance" is not known'
+    refused problem.yaml 'limits: {memroy: 5}' 'did you mean "memory"'
+    refused problem.yaml 'limits: {stack: 5}' '"stack" is not known'
+    refused problem.yaml 'limits: 5' 'limits: expected lines'
+    refused problem.yaml 'scoring: {accept_score: 5}' '"accept_score" has no effect here'
+    refused data/testdata.yaml 'on_rejekt: continue' 'did you mean "on_reject"'
+    refused data/testdata.yaml 'validator_flags: case_sensitive' 'belongs at the top of problem.yaml'
+    refused data/testdata.yaml 'output_validator_flags: {float_tolerance: 1}' 'expected words'
+    refused data/testdata.yml 'on_reject: continue' 'rename it to testdata.yaml'
+    refused data/secret/1.yaml 'max_score: 5' 'data/secret/1.yaml: "max_score" has no effect here'
+    refused data/secret/testdata.yaml 'accept_score: 5' 'unless problem.yaml says "type: scoring"'
+    refused data/secret/testdata.yaml 'max_score: 5' "legacy format's grading" 'type: scoring'
+    refused data/secret/test_group.yaml 'accept_score: 5' 'no effect in the new format' \
+        'type: scoring' 'problem_format_version: 2025-09'
+}
+
+@test "a stray copy is skipped with a warning, and a whole case is never dropped for its name" {
+    package p ''
+    add_case p secret/1 '' 1
+    add_case p 'secret/1 (copy)' '' stale
+    add_case p 'secret/big one' '' 1
+    touch 'p/data/secret/no answer.in' 'p/data/secret/no input.ans'
+    echo 'print(1)' >one.py
+    judge_to_file p one.py
+    holds '.verdict == "AC" and [.cases[].name] == ["secret/1", "secret/big one"]'
+    "$JUDGE" verify p >report.json
+    holds '.passed and (.warnings | length == 6 and (.[1] | startswith("data/secret/1 (copy).in: ")))'
 }
 
 @test "links may share cases, but not lead out of the package" {
@@ -129,7 +194,7 @@ END
     add_case p secret/hard/1 '3 3' 6
     add_case p secret/hard/2 '9 9' 18
     printf '%s\n' 'on_reject: continue' 'range: 0 100' 'grader_flags: ignore_sample' >p/data/testdata.yaml
-    echo 'grader_flags: first_error accept_if_any_accepted' >p/data/secret/testdata.yaml
+    echo 'grader_flags: no_errors accept_if_any_accepted' >p/data/secret/testdata.yaml
     printf '%s\n' 'on_reject: break' 'grader_flags: min' 'accept_score: 30' >p/data/secret/easy/testdata.yaml
     printf '%s\n' 'on_reject: break' 'grader_flags: min' 'accept_score: 70' >p/data/secret/hard/testdata.yaml
     echo 'print(sum(map(int, input().split())) % 10)' >digit.py
@@ -192,6 +257,10 @@ END
     package p 'type: scoring' 'validation: custom score'
     says '' '.verdict == "JE"'
     echo 'print("score.txt 1.5")' >says.py
+    package p 'type: scoring' 'validation: custom'
+    judge_to_file p says.py
+    holds '.verdict == "JE" and (.message | contains("custom score"))'
+    package p 'type: scoring' 'validation: custom score'
     judge_to_file p says.py
     [ "$status" -eq 0 ]
     holds '.score == 7.5 and .max_score == 0'
@@ -221,6 +290,70 @@ END
     done
     judge_to_file p twice.cpp
     holds '.verdict == "CE" and (.message | contains("takes only"))'
+}
+
+@test "included data files are in the working folder, each language's own" {
+    package p 'problem_format_version: 2025-09' 'constants: {n: 1_000}'
+    add_case p secret/1 '1 2' 1003
+    mkdir -p p/include/default p/include/python3/deep class
+    echo '{{n}}' >p/include/default/offset.txt
+    printf '\377\0\r\n' >p/include/python3/deep/table.bin
+    program class/sum.c 'int n; fscanf(fopen("offset.txt", "r"), "%d", &n); printf("%d", a + b + n);'
+    cat >class/table.py <<'END'
+import os
+if open("deep/table.bin", "rb").read() == b"\377\0\r\n" and not os.path.exists("offset.txt"):
+    print(1003)
+END
+    "$JUDGE" grade p class --out results --no-explain >report.json
+    holds '.accepted == 2'
+    echo 0 >p/include/default/offset.txt
+    "$JUDGE" grade p class --out results --no-explain >report.json
+    holds '.accepted == 1'
+
+    mkdir p/data/secret/1.files
+    echo 1000 >p/data/secret/1.files/offset.txt
+    judge_to_file p class/sum.c
+    holds '.verdict == "AC"'
+}
+
+@test "a package's limits on the compiler and on the code hold" {
+    package p 'limits: {code: 1, compilation_memory: 600}'
+    add_case p secret/1 '1 2' 3
+    program sum.c 'printf("%d", a + b);'
+    judge_to_file p sum.c
+    holds '.verdict == "AC"'
+    printf '// %01100d\n' 0 >>sum.c
+    judge_to_file p sum.c
+    holds '.verdict == "CE" and (.message | contains("limit of 1 KiB"))'
+    printf '%s\n' '#define A(x) x x x x x x x x x x' 'A(A(A(A(A(A(A(A(A(A(;))))))))))' >grows.c
+    judge_to_file p grows.c --no-explain
+    holds '.verdict == "CE" and (.message | contains("memory limit of 600 MiB"))'
+}
+
+# bats test_tags=slow
+@test "a package's C++ is that of the contests" {
+    package p ''
+    add_case p secret/1 '' 1
+    echo 'int main() { std::cout << std::string("ab").contains("b"); }' >contains.cpp
+    judge_to_file p contains.cpp
+    holds '.verdict == "AC"'
+}
+
+@test "in the new format, all that may not run out of time bounds the derived limit" {
+    package p 'problem_format_version: 2025-09' 'limits: {time_multipliers: {ac_to_time_limit: 100}}'
+    rm p/.timelimit
+    add_case p secret/1 '1 2' 3
+    add_case p secret/2 '2 2' 4
+    mkdir -p p/submissions/{accepted,wrong_answer}
+    program p/submissions/wrong_answer/slow.c 'while (a == 2 && clock() < CLOCKS_PER_SEC / 4);'
+    program sum.c 'printf("%d", a + b);'
+    refuses 2 'give --time-limit' run p sum.c
+    cp sum.c p/submissions/accepted
+    judge_to_file p sum.c
+    holds '.time_limit_ms >= 24000 and (.notes[0] | contains("wrong_answer/slow.c"))'
+    echo 'wrong_answer: {use_for_time_limit: false}' >p/submissions/submissions.yaml
+    judge_to_file p sum.c
+    holds '.notes[0] | contains("accepted/sum.c")'
 }
 
 @test "the time limit is the stated one, or is derived, cached and reported" {
@@ -279,6 +412,44 @@ END
     grep -qE '^ +ok +wrong_answer/three.py +AC +WA +WA' <<<"$output"
     grep -qE '^ +FAIL +wrong_answer/sum.py +AC +AC +AC' <<<"$output"
     grep -q 'skipped submissions/accepted/Sum.java: it is written in Java' <<<"$output"
+}
+
+@test "verify skips Python 2 that has no mark, in a legacy package" {
+    package p ''
+    add_case p secret/1 3 3
+    mkdir -p p/submissions/accepted p/input_validators
+    echo 'print(input())' >p/submissions/accepted/new.py
+    echo 'print raw_input()' | tee p/input_validators/old.py >p/submissions/accepted/old.py
+    echo 'print(raw_input())' | tee p/input_validators/raw.py >p/submissions/accepted/raw.py
+    "$JUDGE" verify p >report.json
+    holds '.passed and ([.skipped[].reason] | length == 4 and unique == ["it is written in Python 2"])'
+    echo 'print(' >p/submissions/accepted/old.py
+    run -1 "$JUDGE" verify p
+}
+
+@test "an input validator gets the case's arguments and files, and must refuse invalid inputs" {
+    package p 'problem_format_version: 2025-09'
+    add_case p secret/1 good ''
+    add_case p invalid_output/1 good ''
+    mkdir -p p/input_validators/v p/data/secret/1.files p/data/invalid_input/more
+    printf '%s\n' 'args: [--sum]' 'input_validator_args: [first]' >p/data/secret/1.yaml
+    touch p/data/secret/1.files/given
+    echo good >p/input_validators/v/word.txt
+    cat >p/input_validators/v/v.py <<'END'
+import os, sys
+fits = sys.argv[1:] == ["lax"] or sys.argv[1:] == ["first", "--sum"] and os.path.exists("given")
+sys.exit(42 if fits and sys.stdin.read() == open("word.txt").read() else 43)
+END
+    echo 'input_validator_args: [lax]' >p/data/invalid_input/test_group.yaml
+    echo bad >p/data/invalid_input/1.in
+    "$JUDGE" verify p >report.json
+    holds '.passed and .skipped[0].name == "data/invalid_output"'
+    echo good >p/data/invalid_input/more/2.in
+    "$JUDGE" verify p >report.json || true
+    holds '[.checks[].faults[]] == ["every input validator accepts data/invalid_input/more/2.in"]'
+    touch p/input_validators/grammar.ctd
+    "$JUDGE" verify p >report.json
+    holds 'any(.skipped[]; .name == "data/invalid_input/more/2.in")'
 }
 
 @test "verify holds the new format's submissions to every case, and to submissions.yaml" {

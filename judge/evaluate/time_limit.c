@@ -26,6 +26,7 @@ static void measurement_free(struct measurement *measurement) {
 
 struct timing {
     const struct suite *suite;
+    const struct jury_submission *submission;
     struct solution solution;
     struct stop stop; // requested once a case has failed
     double *case_ms;
@@ -34,25 +35,33 @@ struct timing {
 static bool time_case(size_t index, void *context, struct error *error) {
     struct timing *timing = context;
     AUTO_JUDGEMENT struct judgement judgement = {0};
-    if (should_stop(&timing->stop))
+    const struct testcase *testcase = &timing->suite->cases[index];
+    if (should_stop(&timing->stop) ||
+        !bounds_time_limit(timing->submission, timing->suite->problem->package->cases[index]->path))
         return true;
-    if (!judge_case(&timing->solution, &timing->suite->cases[index], &timing->stop, &judgement,
-                    error))
+    // The answers of a submission that is meant to fail do not matter here.
+    bool must_pass = equal(timing->submission->folder, "accepted");
+    if (must_pass
+            ? !judge_case(&timing->solution, testcase, &timing->stop, &judgement, error)
+            : !solution_run(&timing->solution, testcase, &timing->stop, &judgement.response, error))
         return false;
-    timing->case_ms[index] = judgement.response.run.outcome.cpu_ms;
-    if (judgement.verdict != VERDICT_AC)
+    const struct outcome *outcome = &judgement.response.run.outcome;
+    timing->case_ms[index] = outcome->cpu_ms;
+    if (must_pass ? judgement.verdict != VERDICT_AC
+                  : outcome->ending == ENDED_CPU_LIMIT || outcome->ending == ENDED_WALL_LIMIT)
         timing->stop.requested = true;
     return true;
 }
 
-// `slowest_ms` stays negative if the submission is not accepted here, since it then shows nothing.
-static bool time_submission(const struct measurement *measurement, const struct program *program,
-                            double *slowest_ms, struct error *error) {
+// `slowest_ms` stays negative if the submission fails in that way, since it then shows nothing.
+static bool time_submission(const struct measurement *measurement, size_t index, double *slowest_ms,
+                            struct error *error) {
     const struct problem *problem = measurement->suite->problem;
     AUTO_FREE double *case_ms = xcalloc(problem->case_count, sizeof *case_ms);
     struct timing timing = {.suite = measurement->suite,
+                            .submission = &measurement->jury->items[index],
                             .solution = {.problem = problem,
-                                         .program = program,
+                                         .program = &measurement->programs[index],
                                          .limits = problem_limits(problem, PATIENCE_MS, 0)},
                             .case_ms = case_ms};
     if (!parallel_for(problem->case_count, measurement->jobs, time_case, &timing, error))
@@ -63,7 +72,7 @@ static bool time_submission(const struct measurement *measurement, const struct 
 }
 
 static bool is_timed(const struct jury_submission *submission) {
-    return submission->sets_time_limit && !submission->obstacle;
+    return bounds_time_limit(submission, NULL) && !submission->obstacle;
 }
 
 // What does not compile, or what this host cannot build, is left out, as Java is.
@@ -84,19 +93,21 @@ static bool measure(const char *folder, void *context, struct error *error) {
         return false;
     const char *slowest = NULL;
     double slowest_ms = -1;
+    bool has_basis = false;
     for (size_t i = 0; i < measurement->jury->count; i++) {
         const struct jury_submission *submission = &measurement->jury->items[i];
         const struct program *program = &measurement->programs[i];
         double time_ms = -1;
-        if (program->arguments.count && !time_submission(measurement, program, &time_ms, error) &&
+        if (program->arguments.count && !time_submission(measurement, i, &time_ms, error) &&
             error->kind != ERROR_MISSING)
             return false;
+        has_basis |= time_ms >= 0 && submission->sets_time_limit;
         if (time_ms > slowest_ms) {
             slowest_ms = time_ms;
             slowest = submission->name;
         }
     }
-    if (!slowest)
+    if (!has_basis)
         return fail(error, ERROR_INPUT,
                     "problem %s states no time limit, and nothing in submissions/accepted runs and "
                     "passes here to derive one from; give --time-limit, or put the seconds in a "
@@ -123,6 +134,10 @@ static bool find_key(const struct measurement *measurement, struct hash *key, st
         if (!compile_identity(&submission->source, &options, &identity, error) &&
             error->kind != ERROR_MISSING)
             return false;
+        AUTO_BUFFER struct buffer rules = {0};
+        buffer_add_json(&rules, submission->rules);
+        digest_string(&digest, rules.data);
+        digest_integer(&digest, submission->sets_time_limit);
         digest_string(&digest, identity.hex);
     }
     *key = digest_end(&digest);

@@ -18,6 +18,10 @@ struct limits checker_default_limits(void) {
                            .output_bytes = 8 * MIB};
 }
 
+struct build_recipe checker_default_recipe(void) {
+    return (struct build_recipe){.compiler_ms = 60000, .compiler_bytes = 2048 * MIB};
+}
+
 struct checker_program *checker_program_add(struct checker_program **list, const char *path,
                                             const char *name, const json_t *constants,
                                             struct hash *key, struct error *error) {
@@ -26,6 +30,7 @@ struct checker_program *checker_program_add(struct checker_program **list, const
     struct checker_program *checker = *list = xcalloc(1, sizeof *checker);
     checker->name = xstrdup(name);
     checker->limits = checker_default_limits();
+    checker->recipe = checker_default_recipe();
     AUTO_FREE char *obstacle = NULL;
     if (!read_program(path, constants, &checker->source, &obstacle, error))
         return NULL;
@@ -37,7 +42,21 @@ struct checker_program *checker_program_add(struct checker_program **list, const
     digest_string(&digest, key->hex);
     source_digest(&checker->source, &digest);
     *key = digest_end(&digest);
-    return checker;
+    struct data_files *data = &checker->recipe.data[checker->source.language->id];
+    return add_data_files(path, constants, data, key, error) ? checker : NULL;
+}
+
+// By default testlib's _pc(n) exits with n, so that no credit would read as acceptance.
+static void move_partial_statuses(struct source *file) {
+    if (file->language && file->language->is_native) {
+        struct buffer text = {0};
+        buffer_printf(&text, "#define PC_BASE_EXIT_CODE %d\n#line 1\n", TESTLIB_PARTIAL);
+        buffer_add_bytes(&text, buffer_string(&file->text), file->text.length);
+        buffer_free(&file->text);
+        file->text = text;
+    }
+    for (size_t i = 0; i < file->other_count; i++)
+        move_partial_statuses(&file->others[i]);
 }
 
 static bool read_one(const struct node *root, const char *key, struct problem *problem,
@@ -60,6 +79,8 @@ static bool read_one(const struct node *root, const char *key, struct problem *p
     if (!checker_program_add(checker, path, name, NULL, &problem->key, error))
         return fail_within(error, "%s", key);
     (*checker)->protocol = protocol;
+    if (protocol == PROTOCOL_TESTLIB)
+        move_partial_statuses(&(*checker)->source);
     return true;
 }
 
@@ -76,8 +97,8 @@ bool read_checker_programs(const struct node *root, struct problem *problem, str
 }
 
 bool checker_program_build(struct checker_program *checker, struct error *error) {
-    const struct compile_options options = {.form = FORM_PROGRAM};
     for (; checker; checker = checker->next) {
+        const struct compile_options options = {.form = FORM_PROGRAM, .recipe = &checker->recipe};
         program_close(&checker->program);
         if (!compile_cached(&checker->source, &options, checker->name, &checker->program, error))
             return false;
@@ -91,12 +112,16 @@ void checker_program_free(struct checker_program *checker) {
     checker_program_free(checker->next);
     free(checker->name);
     source_free(&checker->source);
+    recipe_free(&checker->recipe);
     program_close(&checker->program);
     free(checker);
 }
 
-int accepting_status(const struct checker_program *checker) {
-    return checker->protocol == PROTOCOL_ICPC ? 42 : 0;
+static uint64_t accepting_statuses(enum protocol protocol) {
+    if (protocol == PROTOCOL_ICPC)
+        return STATUS_BIT(ICPC_RIGHT);
+    return STATUS_BIT(TESTLIB_RIGHT) | STATUS_BIT(TESTLIB_POINTS) |
+           ~(STATUS_BIT(TESTLIB_PARTIAL) - 1);
 }
 
 // A request, and what it points to.
@@ -144,6 +169,6 @@ bool interactor_run(const struct checker_program *interactor, const struct testc
     call.request.limits.output_bytes = INTERACTOR_OUTPUT_BYTES;
     const struct partner partner = {.program = &interactor->program,
                                     .request = &call.request,
-                                    .accepting_status = accepting_status(interactor)};
+                                    .accepting_statuses = accepting_statuses(interactor->protocol)};
     return run_with_interactor(solution, request, &partner, run, error);
 }

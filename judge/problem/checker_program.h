@@ -14,16 +14,30 @@ enum protocol {
     PROTOCOL_TESTLIB, // INPUT OUTPUT ANSWER; exit status 0 accepts
 };
 
+enum checker_status {
+    ICPC_RIGHT = 42,
+    ICPC_WRONG = 43,
+    TESTLIB_RIGHT = 0,
+    TESTLIB_WRONG = 1,
+    TESTLIB_PRESENTATION = 2,
+    TESTLIB_EXTRA_OUTPUT = 4,
+    TESTLIB_POINTS = 7,
+    TESTLIB_EARLY_END = 8,
+    TESTLIB_PARTIAL = 50, // _pc(n) is made to exit with this plus n
+};
+
 struct checker_program {
     char *name; // for messages
     enum protocol protocol;
     struct source source;
+    struct build_recipe recipe;
     struct limits limits;
     struct program program;       // once it is built
     struct checker_program *next; // a further one that must accept too, or NULL
 };
 
 struct limits checker_default_limits(void);
+struct build_recipe checker_default_recipe(void);
 // Adds the program at `path` to the end of a list, and makes the problem's key cover it. A program
 // that the judge cannot run is refused by name. `constants` is as in read_program.
 struct checker_program *checker_program_add(struct checker_program **list, const char *path,
@@ -35,8 +49,6 @@ bool read_checker_programs(const struct node *root, struct problem *problem, str
 bool checker_program_build(struct checker_program *checker, struct error *error);
 void checker_program_free(struct checker_program *checker);
 
-// The exit status with which it accepts.
-int accepting_status(const struct checker_program *checker);
 // Both are thread-safe. False means that the host failed.
 bool checker_run(const struct checker_program *checker, const struct testcase *testcase,
                  struct blob output, struct run *run, struct error *error);

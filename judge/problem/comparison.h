@@ -15,11 +15,17 @@ enum compare_order {
     ORDER_ANY_NESTED, // of the words in a line too, or of the items at every depth
 };
 
+enum ignored_case {
+    IGNORES_NO_CASE,
+    IGNORES_ANY_CASE,
+    IGNORES_ASCII_CASE, // only that of A to Z, as a package's default validator does
+};
+
 // {0} is the default.
 struct comparison {
     enum compare_mode mode;
     enum compare_order order;
-    bool ignores_case;
+    enum ignored_case ignores_case;
     bool has_tolerance; // numbers are compared by value, and are right within either tolerance
     double absolute_tolerance, relative_tolerance;
     bool tolerates_integers; // otherwise an expected integer must be written just so

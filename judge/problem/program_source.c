@@ -1,8 +1,12 @@
 #include "problem/program_source.h"
 
+#include <elf.h>
+
 #include "base/files.h"
 #include "lang/file_names.h"
 #include "problem/text/pairing.h"
+
+#define DATA_LIMIT (256 * MIB)
 
 const char *language_code(const struct language *language) {
     static const char *const codes[LANGUAGE_COUNT] = {
@@ -10,11 +14,17 @@ const char *language_code(const struct language *language) {
     return codes[language->id];
 }
 
+// What a build or an editor left behind.
+static bool is_leftover(const char *name) {
+    return path_name(name)[0] == '.' || ends_with(name, "~") ||
+           is_one_of(extension_of(name),
+                     WORDS(".o", ".exe", ".pyc", ".class", ".gch", ".bak", ".orig"));
+}
+
 bool names_program(const char *name) {
-    return !is_header_name(name) && !ends_with(name, "~") &&
+    return !is_header_name(name) && !is_leftover(name) &&
            !is_one_of(extension_of(name),
-                      WORDS("", ".md", ".txt", ".yaml", ".json", ".pdf", ".in", ".ans", ".out",
-                            ".o", ".exe", ".pyc", ".class", ".gch", ".bak", ".orig"));
+                      WORDS("", ".md", ".txt", ".yaml", ".json", ".pdf", ".in", ".ans", ".out"));
 }
 
 // The format gives some languages more endings than the judge does, and takes .C for C++.
@@ -24,28 +34,40 @@ static char *usual_name(const char *name) {
     return xstrdup(name);
 }
 
-static void substitute(struct buffer *text, const char *name, const char *variant,
-                       const json_t *value) {
-    AUTO_FREE char *mark = xformat("{{%s%s%s}}", name, *variant ? "." : "", variant);
-    if (!json_is_string(value) || !strstr(buffer_string(text), mark) || text->length > SOURCE_LIMIT)
-        return;
-    AUTO_FREE char *replaced = replace_all(text->data, mark, json_string_value(value));
-    buffer_truncate(text, 0);
-    buffer_add(text, replaced);
+// `mark` is NAME or NAME.VARIANT. NULL if there is no such constant.
+static const char *find_constant(const json_t *constants, const char *mark, size_t length) {
+    const char *dot = memchr(mark, '.', length), *end = mark + length;
+    AUTO_FREE char *name = xstrndup(mark, (dot ? dot : end) - mark);
+    const json_t *constant = json_object_get(constants, name);
+    AUTO_FREE char *variant = dot ? xstrndup(dot + 1, end - dot - 1) : xstrdup("value");
+    if (json_is_object(constant))
+        return json_string_value(json_object_get(constant, variant));
+    return equal(variant, "value") ? json_string_value(constant) : NULL;
 }
 
-void substitute_constants(const json_t *constants, struct buffer *text) {
-    const char *name, *variant;
-    json_t *constant, *value;
-    json_object_foreach((json_t *)constants, name, constant) {
-        const json_t *plain =
-            json_is_object(constant) ? json_object_get(constant, "value") : constant;
-        substitute(text, name, "", plain);
-        substitute(text, name, "value", plain);
-        json_object_foreach(constant, variant, value) {
-            substitute(text, name, variant, value);
-        }
+bool read_with_constants(const char *path, size_t limit, const json_t *constants,
+                         struct buffer *text, struct error *error) {
+    if (!json_object_size(constants))
+        return read_file(path, limit, text, error);
+    AUTO_BUFFER struct buffer raw = {0};
+    if (!read_file(path, limit, &raw, error))
+        return false;
+    const char *copied = buffer_string(&raw), *end = copied + raw.length;
+    for (const char *at = copied; text->length <= limit && (at = memmem(at, end - at, "{{", 2));
+         at++) {
+        size_t length = strcspn(at + 2, "{}\n");
+        const char *value =
+            starts_with(at + 2 + length, "}}") ? find_constant(constants, at + 2, length) : NULL;
+        if (!value)
+            continue;
+        buffer_add_bytes(text, copied, at - copied);
+        buffer_add(text, value);
+        copied = at + length + 4;
     }
+    buffer_add_bytes(text, copied, end - copied);
+    return text->length <= limit ||
+           fail(error, ERROR_INPUT, "with its constants filled in, %s is over the limit of %zu KiB",
+                path, (size_t)(limit / KIB));
 }
 
 static bool add_file(const char *folder, const char *name, const json_t *constants,
@@ -53,12 +75,16 @@ static bool add_file(const char *folder, const char *name, const json_t *constan
     AUTO_FREE char *path = path_join(folder, name);
     AUTO_FREE char *usual = usual_name(name);
     AUTO_BUFFER struct buffer text = {0};
-    if (!read_file(path, SOURCE_LIMIT, &text, error))
+    if (!read_with_constants(path, SOURCE_LIMIT, constants, &text, error))
         return false;
-    substitute_constants(constants, &text);
     return source_add_file(source, usual, buffer_string(&text), text.length) ||
            fail(error, ERROR_INPUT, "%s: a program may have at most %d files", path,
                 MAX_SOURCE_FILES);
+}
+
+static bool is_code(const char *name) {
+    AUTO_FREE char *usual = usual_name(name);
+    return language_of(usual) || is_header_name(usual);
 }
 
 bool add_program_files(const char *folder, const json_t *constants, struct source *source,
@@ -67,11 +93,41 @@ bool add_program_files(const char *folder, const json_t *constants, struct sourc
     if (!list_case_folder(folder, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
-        AUTO_FREE char *usual = usual_name(names.items[i]);
-        bool is_wanted =
-            path_name(usual)[0] != '.' && (language_of(usual) || is_header_name(usual));
+        bool is_wanted = is_code(names.items[i]) && !is_leftover(names.items[i]);
         if (is_wanted && !add_file(folder, names.items[i], constants, source, error))
             return false;
+    }
+    return true;
+}
+
+bool add_data_files(const char *folder, const json_t *constants, struct data_files *files,
+                    struct hash *key, struct error *error) {
+    AUTO_STRINGS struct strings names = {0};
+    if (is_folder(folder) && !list_case_folder(folder, &names, error))
+        return false;
+    size_t total = 0;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (is_code(name) || is_leftover(name) || name[0] == '.' || foreign_language_of(name))
+            continue;
+        AUTO_FREE char *path = path_join(folder, name);
+        AUTO_BUFFER struct buffer bytes = {0};
+        if (!read_with_constants(path, DATA_LIMIT, constants, &bytes, error))
+            return false;
+        if (starts_with(buffer_string(&bytes), ELFMAG))
+            continue;
+        total += bytes.length;
+        if (total > DATA_LIMIT)
+            return fail(error, ERROR_INPUT, "the data files in %s are over the limit of %d MiB",
+                        folder, (int)(DATA_LIMIT / MIB));
+        struct digest digest = digest_begin();
+        digest_string(&digest, key->hex);
+        digest_string(&digest, name);
+        digest_bytes(&digest, buffer_string(&bytes), bytes.length);
+        *key = digest_end(&digest);
+        size_t length = bytes.length;
+        *PUSH(files->items, files->count) =
+            (struct named_blob){xstrdup(name), blob_of_bytes(buffer_take(&bytes), length)};
     }
     return true;
 }
@@ -107,9 +163,8 @@ static bool read_single_file(const char *path, const json_t *constants, struct s
                              struct error *error) {
     AUTO_FREE char *usual = usual_name(path_name(path));
     AUTO_BUFFER struct buffer text = {0};
-    if (!read_file(path, SOURCE_LIMIT, &text, error))
+    if (!read_with_constants(path, SOURCE_LIMIT, constants, &text, error))
         return false;
-    substitute_constants(constants, &text);
     *source = source_from_bytes(usual, buffer_string(&text), text.length);
     AUTO_FREE char *folder = path_parent(path);
     AUTO_STRINGS struct strings names = {0};

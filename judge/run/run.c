@@ -153,7 +153,7 @@ bool run_with_interactor(const struct program *program, const struct run_request
         return false;
     const struct pair pair = {.solution = own.job,
                               .interactor = other.job,
-                              .accepting_status = interactor->accepting_status,
+                              .accepting_statuses = interactor->accepting_statuses,
                               .transcript = transcript,
                               .transcript_bytes = KEPT_TRANSCRIPT};
     struct pair_outcome outcome;

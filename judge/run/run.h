@@ -47,7 +47,7 @@ struct interaction {
 struct partner {
     const struct program *program;
     const struct run_request *request;
-    int accepting_status;
+    uint64_t accepting_statuses;
 };
 
 // Thread-safe. False means that the host failed.

@@ -106,7 +106,7 @@ bool sandbox_run_pair(const struct pair *pair, struct pair_outcome *outcome, str
         requests[side].output_limit_is_fatal = true;
     }
     requests[SOLUTION].has_interactor = true;
-    requests[SOLUTION].accepting_status = pair->accepting_status;
+    requests[SOLUTION].accepting_statuses = pair->accepting_statuses;
     requests[SOLUTION].transcript_bytes = pair->transcript_bytes;
     if (pair->transcript_bytes)
         requests[SOLUTION].descriptors[SLOT_TRANSCRIPT] = pair->transcript;

@@ -126,8 +126,9 @@ static void note_interactors_end(struct monitor *monitor) {
     const struct watch *interactor = &monitor->watches[INTERACTOR];
     struct watch *solution = &monitor->watches[SOLUTION];
     monitor->reply->interactor_ended_first = !dialogue_has_hung_up(monitor->dialogue, SOLUTION);
-    bool accepted = !interactor->killed && WIFEXITED(interactor->wait_status) &&
-                    WEXITSTATUS(interactor->wait_status) == solution->request->accepting_status;
+    bool accepted =
+        !interactor->killed && WIFEXITED(interactor->wait_status) &&
+        (STATUS_BIT(WEXITSTATUS(interactor->wait_status)) & solution->request->accepting_statuses);
     if (!accepted && solution->running)
         watch_kill(solution, ENDED_CANCELLED);
 }

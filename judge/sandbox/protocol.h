@@ -34,7 +34,7 @@ struct request {
     struct limits limits;
     bool output_limit_is_fatal;
     bool has_interactor; // its request is the next message
-    int accepting_status;
+    uint64_t accepting_statuses;
     int64_t transcript_bytes;
     int descriptors[SLOT_COUNT];
     size_t list_sizes[LIST_COUNT];

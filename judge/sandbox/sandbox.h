@@ -105,12 +105,16 @@ struct outcome {
     char denied[128];
 };
 
+// The high exit statuses share one bit.
+#define STATUS_BIT(status) (UINT64_C(1) << MIN(status, 63))
+
 // Two programs, each of which reads what the other prints. Their STREAM_INPUT is not read. Their
 // STREAM_OUTPUT must be an empty file, open for reading too, and receives all that they print.
 // Both output limits are fatal. Waiting for the other counts toward neither's wall limit.
 struct pair {
     struct job solution, interactor; // the solution's `stop` serves for both
-    int accepting_status; // if the interactor ends in any other way, the solution is cancelled
+    // A STATUS_BIT for each. If the interactor ends in any other way, the solution is cancelled.
+    uint64_t accepting_statuses;
     // Receives the start of the dialogue. The solution's lines begin with '>', the others with '<'.
     int transcript;
     int64_t transcript_bytes; // 0 for no transcript

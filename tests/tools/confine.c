@@ -146,7 +146,7 @@ static json_t *describe(struct side *side, const struct outcome *outcome) {
 static json_t *run_pair(struct side *solution, struct side *interactor) {
     const struct pair pair = {.solution = solution->job,
                               .interactor = interactor->job,
-                              .accepting_status = ACCEPTING_STATUS,
+                              .accepting_statuses = STATUS_BIT(ACCEPTING_STATUS),
                               .transcript = memory_file(NULL, 0, &error),
                               .transcript_bytes = TRANSCRIPT_BYTES};
     struct pair_outcome outcome;

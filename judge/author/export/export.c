@@ -13,6 +13,9 @@
 #include "problem/programs.h"
 #include "problem/write_case.h"
 
+#define GROUP_FILE "testdata.yaml"
+#define SUM_OF_GROUPS "on_reject: continue\ngrader_flags: first_error sum\n"
+
 bool can_export(const struct problem *problem, struct error *error) {
     if (problem->package)
         return fail(error, ERROR_INPUT, "problem %s is a package already", problem->id);
@@ -52,21 +55,20 @@ static bool is_pass_fail(const struct problem *problem) {
 }
 
 // A share is rounded down, so that no sum of shares passes the top of the range.
-static bool write_group_settings(const struct group *group, const char *folder,
-                                 struct error *error) {
-    bool needs_all = group->scoring == SCORING_ALL;
-    double worth = group->points / (needs_all ? 1 : (double)group->case_count);
-    AUTO_FREE char *text = xformat(
-        "on_reject: %s\ngrader_flags: first_error %s\naccept_score: %.15g\n",
-        needs_all ? "break" : "continue", needs_all ? "min" : "sum", floor(worth * 1e9) / 1e9);
-    return write_in(folder, "testdata.yaml", text, error);
+static bool write_worth(double points, const char *folder, struct error *error) {
+    AUTO_FREE char *text =
+        xformat("on_reject: break\ngrader_flags: first_error min\naccept_score: %.15g\n",
+                floor(points * 1e9) / 1e9);
+    return write_in(folder, GROUP_FILE, text, error);
 }
 
+// DOMjudge counts accept_score once for a group, so a case that is scored by itself is a group.
 static bool write_group(const struct suite *suite, size_t index, const char *data,
                         struct strings *inputs, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct group *group = &problem->groups[index];
     bool has_samples = problem->groups[0].is_sample;
+    bool scores_each = !group->is_sample && group->scoring == SCORING_EACH;
     AUTO_FREE char *name = numbered_name(index - has_samples, problem->group_count, group->name);
     AUTO_FREE char *folder = path_join(data, group->is_sample ? "sample" : "secret");
     if (!group->is_sample && !is_pass_fail(problem)) {
@@ -77,13 +79,17 @@ static bool write_group(const struct suite *suite, size_t index, const char *dat
         const char *case_name = problem->cases[group->first_case + i].name;
         AUTO_FREE char *file =
             numbered_name(i, group->case_count, case_name + strlen(group->name) + 1);
-        AUTO_FREE char *stem = path_join(folder, file);
-        if (!write_case(suite, group->first_case + i, stem, error))
+        AUTO_FREE char *place = scores_each ? path_join(folder, file) : xstrdup(folder);
+        AUTO_FREE char *stem = path_join(place, file);
+        if (!write_case(suite, group->first_case + i, stem, error) ||
+            (scores_each && !write_worth(group->points / (double)group->case_count, place, error)))
             return false;
         strings_take(inputs, xformat("%s.in", stem));
     }
-    return is_pass_fail(problem) || !group->case_count ||
-           write_group_settings(group, folder, error);
+    if (is_pass_fail(problem) || !group->case_count)
+        return true;
+    return scores_each ? write_in(folder, GROUP_FILE, SUM_OF_GROUPS, error)
+                       : write_worth(group->points, folder, error);
 }
 
 static bool write_data(const struct suite *suite, const char *folder, struct error *error) {
@@ -93,10 +99,11 @@ static bool write_data(const struct suite *suite, const char *folder, struct err
     for (size_t i = 0; i < problem->group_count; i++)
         if (!write_group(suite, i, data, &inputs, error))
             return false;
+    // DOMjudge reaches a group only through folders that have settings of their own.
     AUTO_FREE char *settings =
-        xformat("on_reject: continue\ngrader_flags: first_error sum\nrange: 0 %.15g\n",
-                problem_max_score(problem));
-    if (!is_pass_fail(problem) && !write_in(data, "testdata.yaml", settings, error))
+        xformat(SUM_OF_GROUPS "range: 0 %.15g\n", problem_max_score(problem));
+    if (!is_pass_fail(problem) && (!write_in(data, GROUP_FILE, settings, error) ||
+                                   !write_in(data, "secret/" GROUP_FILE, SUM_OF_GROUPS, error)))
         return false;
     return export_input_validator(&inputs, folder, error);
 }
@@ -220,6 +227,11 @@ bool export_package(const struct suite *suite, const char *folder, struct string
         strings_add(notes, "A package has no compiler flags, so those were left out.");
     if (problem->rules.count)
         strings_add(notes, "A package has no rules, so those were left out.");
+    if (!is_pass_fail(problem))
+        strings_add(notes, "DOMjudge gives points from version 10 on; version 9 judges this "
+                           "problem as pass-fail.");
+    strings_add(notes, "DOMjudge does not read the statement's .tex; put a problem.pdf beside "
+                       "problem.yaml for it.");
     return choose_reading(&suite, notes, error) && write_data(suite, folder, error) &&
            write_submissions(problem, folder, notes, error) &&
            write_included(problem, folder, notes, error) &&

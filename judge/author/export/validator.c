@@ -16,6 +16,23 @@ static const struct checker_program *program_of(const struct problem *problem) {
     return problem->interactor ? problem->interactor : problem->checker_program;
 }
 
+// The word by which it gives part of a case's points; NULL if it seems not to.
+static const char *find_partial_credit(const struct checker_program *program) {
+    for (size_t i = 0; i <= program->source.other_count; i++) {
+        const struct source file = source_alone(source_file(&program->source, i));
+        if (program->protocol == PROTOCOL_ICPC &&
+            strstr(buffer_string(&file.text), "score_multiplier.txt"))
+            return "score_multiplier.txt";
+        if (program->protocol == PROTOCOL_ICPC || equal(path_name(file.name), "testlib.h"))
+            continue;
+        if (source_mentions(&file, "quitp"))
+            return "quitp";
+        if (source_mentions(&file, "_pc"))
+            return "_pc";
+    }
+    return NULL;
+}
+
 bool can_export_validator(const struct problem *problem, struct error *error) {
     const struct checker_program *program = program_of(problem);
     if (problem->checker)
@@ -34,7 +51,12 @@ bool can_export_validator(const struct problem *problem, struct error *error) {
         return fail(error, ERROR_INPUT,
                     "%s must be in C or C++, or in the ICPC convention, to be exported",
                     program->name);
-    return true;
+    const char *partial = program ? find_partial_credit(program) : NULL;
+    return !partial ||
+           fail(
+               error, ERROR_INPUT,
+               "%s gives a share of a case's points by %s, and a legacy package has no such shares",
+               program->name, partial);
 }
 
 static bool export_program(const struct problem *problem, const char *package, struct buffer *yaml,
@@ -44,6 +66,10 @@ static bool export_program(const struct problem *problem, const char *package, s
     buffer_printf(yaml, "validation: custom%s\n", problem->interactor ? " interactive" : "");
     if (!source_write(&program->source, folder, error))
         return false;
+    const struct data_files *data = &program->recipe.data[program->source.language->id];
+    for (size_t i = 0; i < data->count; i++)
+        if (!write_below(folder, data->items[i].name, data->items[i].bytes, error))
+            return false;
     if (program->protocol != PROTOCOL_TESTLIB)
         return true;
     AUTO_FREE char *adapted =
@@ -70,13 +96,14 @@ static struct comparison text_comparison(const struct problem *problem) {
                                .tolerates_integers = true};
 }
 
-// The default validator knows no lines and no order, and applies a tolerance to integers too.
+// The default validator knows no lines, no order and no letters beyond Z, and applies a tolerance
+// to integers too.
 static bool suits_default_validator(const struct problem *problem,
                                     const struct comparison *comparison) {
     if (checker_of(problem) == CHECKER_VALUES &&
         innermost_type(answer_type(&problem->signature))->kind == TYPE_STRING)
         return false;
-    return comparison->mode != COMPARE_LINES && !comparison->order &&
+    return comparison->mode != COMPARE_LINES && !comparison->order && !comparison->ignores_case &&
            (!comparison->has_tolerance || comparison->tolerates_integers);
 }
 

@@ -3,13 +3,17 @@
 #include "author/verify/verification.h"
 #include "base/files.h"
 #include "evaluate/time_limit.h"
+#include "problem/checker_program.h"
+#include "problem/icpc/data.h"
 #include "problem/icpc/files.h"
 #include "problem/icpc/rules.h"
 #include "problem/icpc/settings.h"
+#include "problem/icpc/yaml.h"
 #include "problem/program_source.h"
 #include "run/ending.h"
 
 #define VALID_INPUT 42
+#define IS_PYTHON2 "it is written in Python 2"
 #define MAX_LISTED_INPUTS 5
 // With no limit to be had, the submissions are still judged, to show what is wrong with them.
 #define FALLBACK_LIMIT_MS 10000
@@ -23,28 +27,43 @@ static void record_skipped(const struct verification *verification, const char *
 
 bool check_settings(struct verification *verification, struct error *error) {
     (void)error;
-    AUTO_STRINGS struct strings warnings = {0};
-    list_ignored_settings(verification->suite->problem->package, &warnings);
-    if (warnings.count)
-        put(verification->report, "warnings", strings_to_json(&warnings));
-    for (size_t i = 0; i < warnings.count; i++)
+    const struct strings *warnings = &verification->suite->problem->package->warnings;
+    if (warnings->count)
+        put(verification->report, "warnings", strings_to_json(warnings));
+    for (size_t i = 0; i < warnings->count; i++)
         verification_record(verification, "settings", &(struct strings){0}, "warning: %s",
-                            warnings.items[i]);
+                            warnings->items[i]);
     return true;
 }
 
+// Old packages hold Python 2 that only shows itself by what Python 3 says of it.
+static bool betrays_python2(const struct package *package, const struct source *source,
+                            const char *said) {
+    if (!package->is_legacy || source->language->id != LANGUAGE_PYTHON)
+        return false;
+    for (const char *const *sign =
+             WORDS("Missing parentheses in call to", "exception types must be parenthesized",
+                   "name 'raw_input' is not defined", "name 'xrange' is not defined");
+         said && *sign; sign++)
+        if (strstr(said, *sign))
+            return true;
+    return false;
+}
+
+// The inputs are the cases, and then those that must be refused.
 struct input_check {
     const struct suite *suite;
+    struct data_node *invalid;
+    bool *was_refused; // by some validator, for each of the latter
+    // Of the validator that is being run:
     const char *name;
-    struct program program;
-    char **faults; // one a case; NULL where the input is valid
+    const struct program *program;
+    char **faults; // one an input; NULL where it is valid
 };
 
 static void input_check_free(struct input_check *check) {
-    for (size_t i = 0; i < check->suite->problem->case_count; i++)
-        free(check->faults[i]);
-    free(check->faults);
-    program_close(&check->program);
+    data_node_free(check->invalid);
+    free(check->was_refused);
 }
 
 static char *last_line_of(const struct run *run) {
@@ -55,17 +74,23 @@ static char *last_line_of(const struct run *run) {
     return lines.count ? xformat(": %.200s", lines.items[lines.count - 1]) : xstrdup("");
 }
 
-static bool check_input(size_t index, void *context, struct error *error) {
-    struct input_check *check = context;
-    const struct package *package = check->suite->problem->package;
-    AUTO_STRINGS struct strings flags = {0};
-    if (!input_validator_flags(package->cases[index], path_name(check->name), &flags, error))
-        return false;
-    const struct run_request request = {.input = check->suite->cases[index].input,
-                                        .arguments = &flags,
-                                        .limits = package->validator_limits};
+static bool validate(const struct input_check *check, const struct data_node *node,
+                     struct blob input, const struct named_blob files[], size_t file_count,
+                     char **fault, struct error *error) {
+    AUTO_STRINGS struct strings arguments = {0};
+    struct node case_arguments = node_member(&(struct node){.json = node->settings}, "args");
+    if (!input_validator_flags(node, path_name(check->name), &arguments, error) ||
+        !yaml_words(&case_arguments, &arguments, error))
+        return fail_within(error, "data/%s", node->path);
+    const struct run_request request = {
+        .input = input,
+        .arguments = &arguments,
+        .has_folder = file_count || (check->program->data.count && sandbox_landlock_abi()),
+        .given = files,
+        .given_count = file_count,
+        .limits = check->suite->problem->package->validator_limits};
     AUTO_RUN struct run run = {0};
-    if (!run_program(&check->program, &request, &run, error))
+    if (!run_program(check->program, &request, &run, error))
         return false;
     bool exited = run.outcome.ending == ENDED_EXIT;
     if (exited && run.outcome.code == VALID_INPUT)
@@ -74,42 +99,104 @@ static bool check_input(size_t index, void *context, struct error *error) {
                                  ? xformat("exit status %d, where 42 means valid", run.outcome.code)
                                  : describe_ending(&run, &request.limits, false);
     AUTO_FREE char *said = last_line_of(&run);
-    check->faults[index] = xformat("%s does not accept data/%s.in (%s)%s", check->name,
-                                   package->cases[index]->path, ending, said);
+    *fault = xformat("%s does not accept data/%s.in (%s)%s", check->name, node->path, ending, said);
     return true;
 }
 
-static bool run_input_validator(const struct verification *verification, const char *name,
-                                const struct source *source, struct strings *faults,
-                                struct error *error) {
-    size_t case_count = verification->suite->problem->case_count, invalid = 0;
-    AUTO(input_check_free)
-    struct input_check check = {
-        .suite = verification->suite, .name = name, .faults = xcalloc(case_count, sizeof(char *))};
-    if (!compile_cached(source, &(struct compile_options){.form = FORM_PROGRAM}, name,
-                        &check.program, error) ||
-        !parallel_for(case_count, verification->judging.jobs, check_input, &check, error))
+static bool check_input(size_t index, void *context, struct error *error) {
+    const struct input_check *check = context;
+    const struct problem *problem = check->suite->problem;
+    if (index < problem->case_count) {
+        const struct testcase *testcase = &check->suite->cases[index];
+        return validate(check, problem->package->cases[index], testcase->input,
+                        testcase->setup.given, testcase->setup.given_count, &check->faults[index],
+                        error);
+    }
+    const struct data_node *node = check->invalid->children[index - problem->case_count];
+    AUTO_FREE char *path = xformat("%s/data/%s.in", problem->package->root, node->path);
+    AUTO_FREE char *folder = xformat("%s/data/%s.files", problem->package->root, node->path);
+    AUTO_BUFFER struct buffer input = {0};
+    AUTO(recipe_free) struct build_recipe holder = {0};
+    struct data_files *files = holder.data;
+    return read_file(path, MAX_OUTPUT_MIB * MIB, &input, error) &&
+           add_data_files(folder, NULL, files, &(struct hash){0}, error) &&
+           validate(check, node, blob_of_buffer(&input), files->items, files->count,
+                    &check->faults[index], error);
+}
+
+// A fault of the package's own, or a missing compiler, is an error of that kind.
+static bool run_input_validator(const struct verification *verification, struct input_check *check,
+                                const char *path, const struct source *source,
+                                struct strings *faults, struct error *error) {
+    const struct problem *problem = verification->suite->problem;
+    AUTO(recipe_free) struct build_recipe recipe = checker_default_recipe();
+    build_as_package_does(problem, &recipe);
+    AUTO_PROGRAM struct program program = {0};
+    if (!add_data_files(path, json_object_get(problem->package->settings, "constants"),
+                        &recipe.data[source->language->id], &(struct hash){0}, error) ||
+        !compile_cached(source, &(struct compile_options){.form = FORM_PROGRAM, .recipe = &recipe},
+                        check->name, &program, error))
         return false;
-    for (size_t i = 0; i < case_count; i++)
-        if (check.faults[i] && ++invalid <= MAX_LISTED_INPUTS)
-            strings_add(faults, check.faults[i]);
-    if (invalid > MAX_LISTED_INPUTS)
-        strings_take(faults,
-                     xformat("%s does not accept %zu more", name, invalid - MAX_LISTED_INPUTS));
-    return true;
+    size_t count = problem->case_count + check->invalid->child_count, refused = 0;
+    AUTO_FREE char **said = xcalloc(count, sizeof *said);
+    check->program = &program;
+    check->faults = said;
+    bool ran = parallel_for(count, verification->judging.jobs, check_input, check, error);
+    if (ran && betrays_python2(problem->package, source, said[0]))
+        ran = fail(error, ERROR_INPUT, "%s", said[0]);
+    for (size_t i = 0; i < count; i++) {
+        if (ran && said[i] && i >= problem->case_count)
+            check->was_refused[i - problem->case_count] = true;
+        else if (ran && said[i] && ++refused <= MAX_LISTED_INPUTS)
+            strings_add(faults, said[i]);
+        free(said[i]);
+    }
+    if (refused > MAX_LISTED_INPUTS)
+        strings_take(faults, xformat("%s does not accept %zu more", check->name,
+                                     refused - MAX_LISTED_INPUTS));
+    return ran;
+}
+
+static void list_unrefused(const struct verification *verification, const struct input_check *check,
+                           bool all_ran, struct strings *faults) {
+    for (size_t i = 0; i < check->invalid->child_count; i++) {
+        AUTO_FREE char *name = xformat("data/%s.in", check->invalid->children[i]->path);
+        if (!check->was_refused[i] && all_ran)
+            strings_take(faults, xformat("every input validator accepts %s", name));
+        else if (!check->was_refused[i])
+            record_skipped(verification, name, "no validator that the judge can run refuses it");
+    }
+}
+
+static void list_unread_folders(const struct verification *verification) {
+    const struct package *package = verification->suite->problem->package;
+    AUTO_STRINGS struct strings names = {0};
+    package_list(package, "data", &names);
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *name = path_join("data", names.items[i]);
+        if (!is_one_of(names.items[i], WORDS("sample", "secret", INVALID_INPUTS, "testdata.yaml",
+                                             "test_group.yaml")))
+            record_skipped(verification, name, "the judge does not read it");
+    }
 }
 
 bool check_inputs(struct verification *verification, struct error *error) {
     const struct problem *problem = verification->suite->problem;
-    const struct package *package = problem->package;
+    struct package *package = problem->package;
     AUTO_STRINGS struct strings paths = {0}, faults = {0};
     package_list_programs(package, "input_validators", &paths);
     package_list_programs(package, "input_format_validators", &paths);
     if (!paths.count)
         record_skipped(verification, "input_validators", "the package has none");
+    AUTO(input_check_free)
+    struct input_check check = {.suite = verification->suite,
+                                .invalid = read_invalid_inputs(package, error)};
+    if (!check.invalid)
+        return false;
+    check.was_refused = xcalloc(check.invalid->child_count, sizeof *check.was_refused);
     size_t ran = 0;
     for (size_t i = 0; i < paths.count; i++) {
-        const char *name = paths.items[i] + strlen(package->root) + 1;
+        check.name = paths.items[i] + strlen(package->root) + 1;
         AUTO_SOURCE struct source source = {0};
         AUTO_FREE char *obstacle = NULL;
         if (!read_program(paths.items[i], json_object_get(package->settings, "constants"), &source,
@@ -117,21 +204,26 @@ bool check_inputs(struct verification *verification, struct error *error) {
             return false;
         if (obstacle) {
             AUTO_FREE char *reason = xformat("it %s", obstacle);
-            record_skipped(verification, name, reason);
-        } else if (run_input_validator(verification, name, &source, &faults, error)) {
+            record_skipped(verification, check.name, reason);
+        } else if (run_input_validator(verification, &check, paths.items[i], &source, &faults,
+                                       error)) {
             ran++;
         } else if (error->kind == ERROR_MISSING) {
-            record_skipped(verification, name, error->message);
-        } else if (error->kind == ERROR_INPUT) {
-            strings_add(&faults, error->message);
-        } else {
+            record_skipped(verification, check.name, error->message);
+        } else if (error->kind != ERROR_INPUT) {
             return false;
+        } else if (betrays_python2(package, &source, error->message)) {
+            record_skipped(verification, check.name, IS_PYTHON2);
+        } else {
+            strings_add(&faults, error->message);
         }
     }
+    list_unrefused(verification, &check, ran && ran == paths.count, &faults);
+    list_unread_folders(verification);
     if (ran || faults.count)
         verification_record(verification, "inputs", &faults,
-                            "%zu given to %zu of the %zu validators", problem->case_count, ran,
-                            paths.count);
+                            "%zu given to %zu of the %zu validators",
+                            problem->case_count + check.invalid->child_count, ran, paths.count);
     return true;
 }
 
@@ -143,7 +235,7 @@ bool check_time_limit(struct verification *verification, struct error *error) {
     } else if (time_limit_find(verification->suite, verification->judging.jobs, ms, &notes,
                                error)) {
         verification_record(verification, "time", &faults, "limit %d ms, %s", *ms,
-                            notes.count ? "derived from the accepted submissions" : "as stated");
+                            notes.count ? "derived from the submissions" : "as stated");
     } else if (error->kind == ERROR_MISSING) {
         return false;
     } else {
@@ -206,8 +298,14 @@ static bool judge_submission(size_t index, void *context, struct error *error) {
         put_status(row, "skipped", "the format gives its folder no verdict");
     } else if (judge_against_rules(verification->suite, submission, &check->judging, &result,
                                    &reason, error)) {
-        put_status(row, reason ? "failed" : "passed", reason);
-        put_result(row, &result);
+        const char *said =
+            result.verdict == VERDICT_CE ? result.message : result.failure.response.run.errors.data;
+        if (betrays_python2(verification->suite->problem->package, &submission->source, said)) {
+            put_status(row, "skipped", IS_PYTHON2);
+        } else {
+            put_status(row, reason ? "failed" : "passed", reason);
+            put_result(row, &result);
+        }
     } else if (error->kind == ERROR_MISSING) {
         put_status(row, "skipped", error->message);
     } else {

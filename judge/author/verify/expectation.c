@@ -135,7 +135,7 @@ bool judge_against_rules(const struct suite *suite, const struct jury_submission
     struct judge_options options = *judging;
     options.all |= !stops_early;
     // Deriving the time limit has built these already.
-    options.caches_build = submission->sets_time_limit;
+    options.caches_build = bounds_time_limit(submission, NULL);
     if (!evaluate(suite, &submission->source, &options, result, error))
         return false;
     if (result->verdict == VERDICT_CE) {

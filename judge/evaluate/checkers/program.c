@@ -10,21 +10,57 @@
 #define KEPT_LAST_WORDS 500
 #define SCORE_FILE "score.txt"
 #define MULTIPLIER_FILE "score_multiplier.txt"
+#define BAD_MULTIPLIER "wrote a " MULTIPLIER_FILE " that is not a number from 0 to 1"
+#define PARTIAL_LABEL "partially correct ("
 
-enum {
-    ICPC_WRONG = 43,
-    TESTLIB_WRONG = 1,
-    TESTLIB_PRESENTATION = 2,
-    TESTLIB_EXTRA_OUTPUT = 4,
-    TESTLIB_POINTS = 7,
-    TESTLIB_EARLY_END = 8,
-};
-
-static bool rejects(enum protocol protocol, int status) {
-    if (protocol == PROTOCOL_ICPC)
-        return status == ICPC_WRONG;
+static bool testlib_rejects(int status) {
     return status == TESTLIB_WRONG || status == TESTLIB_PRESENTATION ||
            status == TESTLIB_EXTRA_OUTPUT || status == TESTLIB_EARLY_END;
+}
+
+// What follows `label` on the last line of standard error that starts with it; or NULL.
+static const char *find_labelled(const struct run *run, const char *label) {
+    const char *found = NULL, *start = buffer_string(&run->errors),
+               *end = start + run->errors.length;
+    for (const char *at = start; (at = memmem(at, end - at, label, strlen(label))); at++)
+        if (at == start || at[-1] == '\n')
+            found = at + strlen(label);
+    return found;
+}
+
+// The share of the case's points that testlib's quitp or _pc gave. NAN if the status is not theirs,
+// or is not borne out by the message.
+static double testlib_share(const struct run *run) {
+    int status = run->outcome.code;
+    double number;
+    const char *points = find_labelled(run, "points "),
+               *percent = find_labelled(run, PARTIAL_LABEL);
+    if (status == TESTLIB_POINTS && points &&
+        parse_decimal(points, strcspn(points, " \r\n"), &number))
+        return number;
+    if (percent && parse_decimal(percent, strcspn(percent, ")"), &number) &&
+        status == TESTLIB_PARTIAL + number)
+        return number / 100;
+    return NAN;
+}
+
+static bool interpret_testlib_exit(const struct checker_program *checker, const struct run *run,
+                                   bool *accepts, struct error *error) {
+    int status = run->outcome.code;
+    double share = testlib_share(run);
+    // A checker may undo the judge's numbering of _pc, and a large n wraps around to 0.
+    bool is_partial = find_labelled(run, PARTIAL_LABEL);
+    *accepts = (status == TESTLIB_RIGHT && !is_partial) || (share > 0 && share <= 1);
+    if (*accepts || share == 0 || (!is_partial && testlib_rejects(status)))
+        return true;
+    const char *meaning = "it must give 0 to accept or 1 to reject";
+    if (status == TESTLIB_POINTS)
+        meaning = "quitp must give a share of the case's points, from 0 to 1";
+    else if (is_partial)
+        meaning =
+            "_pc must give a percentage from 0 to 100, and PC_BASE_EXIT_CODE must be left as it is";
+    return fail(error, ERROR_HOST, "the checker %s failed with exit status %d; %s", checker->name,
+                status, meaning);
 }
 
 // The message quotes nothing that the program said, since a student may get to read it.
@@ -35,15 +71,14 @@ static bool interpret_exit(const struct checker_program *checker, const struct r
         AUTO_FREE char *ending = describe_ending(run, &checker->limits, false);
         return fail(error, ERROR_HOST, "the checker %s failed: %s", checker->name, ending);
     }
-    *accepts = outcome->code == accepting_status(checker);
-    if (*accepts || rejects(checker->protocol, outcome->code))
-        return true;
-    const char *meaning = "it must give 42 to accept or 43 to reject";
     if (checker->protocol == PROTOCOL_TESTLIB)
-        meaning = outcome->code == TESTLIB_POINTS ? "the judge takes no points from testlib"
-                                                  : "it must give 0 to accept or 1 to reject";
-    return fail(error, ERROR_HOST, "the checker %s failed with exit status %d; %s", checker->name,
-                outcome->code, meaning);
+        return interpret_testlib_exit(checker, run, accepts, error);
+    *accepts = outcome->code == ICPC_RIGHT;
+    return *accepts || outcome->code == ICPC_WRONG ||
+           fail(error, ERROR_HOST,
+                "the checker %s failed with exit status %d; it must give 42 to accept or 43 to "
+                "reject",
+                checker->name, outcome->code);
 }
 
 // The text stays NULL if there is no such file.
@@ -92,8 +127,11 @@ static const char *find_score(const struct case_check *check, const struct buffe
         return "accepted an answer, but wrote no " SCORE_FILE;
     if (!points->data && !share->data)
         return NULL;
-    if (!decision->accepts || check->scoring == CASE_NEVER_SCORED)
-        return "wrote a score for a rejected answer, or in a pass-fail group";
+    if (!decision->accepts)
+        return "wrote a score for a rejected answer";
+    if (check->scoring == CASE_NEVER_SCORED)
+        return "wrote a score in a pass-fail group, or in a legacy package without \"validation: "
+               "custom score\"";
     if (points->data && share->data)
         return "wrote both " SCORE_FILE " and " MULTIPLIER_FILE;
     // A worth such as 100/3 is printed with some rounding.
@@ -101,21 +139,37 @@ static const char *find_score(const struct case_check *check, const struct buffe
         return "wrote a " SCORE_FILE " that is not a number from 0 to the case's maximum";
     double multiplier = 1;
     if (share->data && !parse_score(share, 0, 1, &multiplier))
-        return "wrote a " MULTIPLIER_FILE " that is not a number from 0 to 1";
+        return BAD_MULTIPLIER;
     decision->score = MIN(decision->score, check->worth) * multiplier;
+    return NULL;
+}
+
+// The same outside a package, where a checker does not know what a case is worth.
+static const char *find_share(const struct buffer *points, const struct buffer *share,
+                              struct decision *decision) {
+    double multiplier = 1;
+    if (!decision->accepts)
+        return NULL;
+    if (points->data)
+        return "wrote a " SCORE_FILE ", which only a package takes; write the share of the case's "
+               "points to " MULTIPLIER_FILE;
+    if (share->data && !parse_score(share, 0, 1, &multiplier))
+        return BAD_MULTIPLIER;
+    decision->remarks.lost_share = 1 - multiplier;
     return NULL;
 }
 
 static bool read_score(const struct checker_program *checker, const struct case_check *check,
                        struct run *run, struct decision *decision, struct error *error) {
-    decision->score = check->worth;
-    if (check->scoring == CASE_SCORED_BY_VERDICT)
+    decision->score = check ? check->worth : 0;
+    if (check && check->scoring == CASE_SCORED_BY_VERDICT)
         return true;
     AUTO_BUFFER struct buffer points = {0}, share = {0};
     if (!read_feedback(run, SCORE_FILE, &points, error) ||
         !read_feedback(run, MULTIPLIER_FILE, &share, error))
         return false;
-    const char *fault = find_score(check, &points, &share, decision);
+    const char *fault = check ? find_score(check, &points, &share, decision)
+                              : find_share(&points, &share, decision);
     return !fault || fail(error, ERROR_HOST, "the checker %s %s", checker->name, fault);
 }
 
@@ -127,6 +181,7 @@ static bool interpret_run(const struct checker_program *checker, const struct te
         return false;
     if (checker->protocol == PROTOCOL_TESTLIB) {
         keep_remark(&run->errors, remarks->for_judge, sizeof remarks->for_judge);
+        remarks->lost_share = run->outcome.code && decision->accepts ? 1 - testlib_share(run) : 0;
         return true;
     }
     AUTO_BUFFER struct buffer for_judge = {0}, for_team = {0}, next_pass = {0};
@@ -141,8 +196,7 @@ static bool interpret_run(const struct checker_program *checker, const struct te
                     checker->name);
     keep_remark(&for_judge, remarks->for_judge, sizeof remarks->for_judge);
     keep_remark(&for_team, remarks->for_team, sizeof remarks->for_team);
-    return !testcase->setup.check ||
-           read_score(checker, testcase->setup.check, run, decision, error);
+    return read_score(checker, testcase->setup.check, run, decision, error);
 }
 
 // Returns false, as `fail` does.

@@ -30,10 +30,10 @@ static struct mismatch here(const struct text_pair *pair) {
                              .got_at = reader_offset(&pair->got)};
 }
 
-int32_t take_folded(struct blob_reader *reader, bool ignores_case) {
+int32_t take_folded(struct blob_reader *reader, enum ignored_case ignores_case) {
     if (!ignores_case)
         return reader_take(reader);
-    if (reader_peek(reader) < 0x80)
+    if (reader_peek(reader) < 0x80 || ignores_case == IGNORES_ASCII_CASE)
         return tolower(reader_take(reader));
     if (reader->end - reader->next < MAX_CHARACTER_BYTES)
         reader_refill(reader);
@@ -62,7 +62,8 @@ struct word {
 };
 
 // Returns EOF at the end of the word.
-static int32_t take_letter(struct blob_reader *reader, bool ignores_case, struct word *word) {
+static int32_t take_letter(struct blob_reader *reader, enum ignored_case ignores_case,
+                           struct word *word) {
     int byte = reader_peek(reader);
     if (!is_in_word(byte))
         return EOF;

@@ -17,6 +17,6 @@ struct mismatch {
 bool compare_in_order(const struct comparison *comparison, struct blob expected, struct blob got,
                       struct mismatch *mismatch);
 // Takes the next byte or, where case is ignored, the next character in lower case.
-int32_t take_folded(struct blob_reader *reader, bool ignores_case);
+int32_t take_folded(struct blob_reader *reader, enum ignored_case ignores_case);
 // True for a finite decimal number, such as -3, .5 or 2e-7, and not for nan, inf or 0x10.
 bool parse_decimal(const char *word, size_t length, double *number);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "problem/icpc/files.h"
+#include "problem/icpc/keys.h"
 #include "problem/icpc/rules.h"
 #include "problem/icpc/yaml.h"
 #include "problem/text/pairing.h"
@@ -43,25 +44,28 @@ static char *data_path(const struct package *package, const char *path, const ch
     return xformat("%s/data/%s%s", package->root, path, ending);
 }
 
-static bool merge_settings(const struct package *package, struct data_node *node,
-                           const char *ending, struct error *error) {
+static bool merge_settings(struct package *package, struct data_node *node, const char *ending,
+                           struct error *error) {
     AUTO_FREE char *name = xformat("data/%s%s", node->path, ending + !*node->path);
     json_auto_t *own = package_read_yaml(package, name, error);
-    return own && json_object_update(node->settings, own) == 0;
+    if (!own || !check_data_keys(package, own, name, error))
+        return false;
+    override_settings(node->settings, own);
+    return true;
 }
 
-static bool read_case(const struct package *package, struct data_node *group, const char *path,
+static bool read_case(struct package *package, struct data_node *group, const char *path,
                       struct error *error) {
     if (!data_has(package, path, ".ans"))
-        return fail(error, ERROR_INPUT, "data/%s.in has no answer; add data/%s.ans", path, path);
-    struct data_node *testcase = add_child(group, path);
-    return package->is_legacy || merge_settings(package, testcase, ".yaml", error);
+        return !has_legal_name(path) ||
+               fail(error, ERROR_INPUT, "data/%s.in has no answer; add data/%s.ans", path, path);
+    return merge_settings(package, add_child(group, path), ".yaml", error);
 }
 
-static bool read_group(const struct package *package, struct data_node *group, struct error *error);
+static bool read_group(struct package *package, struct data_node *group, struct error *error);
 
 // A group with no cases is left out.
-static bool read_subgroup(const struct package *package, struct data_node *parent, const char *path,
+static bool read_subgroup(struct package *package, struct data_node *parent, const char *path,
                           struct error *error) {
     struct data_node *group = add_child(parent, path);
     if (!read_group(package, group, error))
@@ -78,7 +82,7 @@ static int compare_children(const void *first, const void *second) {
 }
 
 // In the new format, a folder without settings only keeps files in order.
-static bool read_folder(const struct package *package, struct data_node *group, const char *folder,
+static bool read_folder(struct package *package, struct data_node *group, const char *folder,
                         struct error *error) {
     AUTO_FREE char *place = path_join("data", folder);
     AUTO_STRINGS struct strings names = {0};
@@ -96,7 +100,7 @@ static bool read_folder(const struct package *package, struct data_node *group, 
             read = (is_group ? read_subgroup : read_folder)(package, group, path, error);
         } else if (ends_with(path, ".in")) {
             read = read_case(package, group, stem, error);
-        } else if (ends_with(path, ".ans") && starts_with(path, "secret") &&
+        } else if (ends_with(path, ".ans") && starts_with(path, "secret") && has_legal_name(path) &&
                    !data_has(package, stem, ".in")) {
             read = fail(error, ERROR_INPUT, "data/%s has no input; add data/%s.in", path, stem);
         }
@@ -149,8 +153,7 @@ static void find_best_score(struct data_node *group) {
             fmin(aggregate_scores(&group->rules, scores, count), group->rules.max_score);
 }
 
-static bool read_group(const struct package *package, struct data_node *group,
-                       struct error *error) {
+static bool read_group(struct package *package, struct data_node *group, struct error *error) {
     if (!merge_settings(package, group, "/testdata.yaml", error) ||
         !merge_settings(package, group, "/test_group.yaml", error))
         return false;
@@ -319,4 +322,35 @@ bool read_data(struct problem *problem, struct error *error) {
     if (root->child_count > 1 && !plan_whole_group(problem, root->children[0], error))
         return false;
     return plan_secret(problem, secret, error);
+}
+
+static bool add_invalid_inputs(struct package *package, struct data_node *list, const char *folder,
+                               const json_t *inherited, struct error *error) {
+    AUTO_FREE char *place = path_join("data", folder);
+    AUTO_STRINGS struct strings names = {0};
+    package_list(package, place, &names);
+    struct data_node *group = node_make(folder, inherited_settings(inherited));
+    bool read = merge_settings(package, group, "/test_group.yaml", error);
+    for (size_t i = 0; read && i < names.count; i++) {
+        AUTO_FREE char *path = path_join(folder, names.items[i]);
+        AUTO_FREE char *whole = data_path(package, path, "");
+        if (is_folder(whole) && !ends_with(path, ".files")) {
+            read = add_invalid_inputs(package, list, path, group->settings, error);
+        } else if (ends_with(path, ".in")) {
+            *strrchr(path, '.') = '\0';
+            struct data_node *input = node_make(path, inherited_settings(group->settings));
+            *PUSH(list->children, list->child_count) = input;
+            read = merge_settings(package, input, ".yaml", error);
+        }
+    }
+    data_node_free(group);
+    return read;
+}
+
+struct data_node *read_invalid_inputs(struct package *package, struct error *error) {
+    struct data_node *list = node_make(INVALID_INPUTS, NULL);
+    if (add_invalid_inputs(package, list, INVALID_INPUTS, package->data->settings, error))
+        return list;
+    data_node_free(list);
+    return NULL;
 }

@@ -14,3 +14,7 @@ const struct data_node *find_data_group(const struct data_node *root, const char
 bool counts_child(const struct data_node *group, const struct data_node *child);
 // A group's score from the scores of its children, of which there is at least one.
 double aggregate_scores(const struct group_rules *rules, const double scores[], size_t count);
+
+#define INVALID_INPUTS "invalid_input"
+// A group whose children are all the inputs below that folder of data/. NULL on failure.
+struct data_node *read_invalid_inputs(struct package *package, struct error *error);

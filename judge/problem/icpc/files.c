@@ -1,11 +1,13 @@
 #include "problem/icpc/files.h"
 
+#include <ctype.h>
 #include <errno.h>
 #include <strings.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "lang/file_names.h"
 #include "problem/icpc/yaml.h"
 #include "problem/icpc/zip.h"
 #include "problem/program_source.h"
@@ -35,6 +37,28 @@ static bool is_skipped(const char *name) {
     return name[0] == '.' || name[0] == '-' || equal(name, "__pycache__");
 }
 
+static size_t legal_length(const char *name) {
+    size_t length = 0;
+    while (isascii(name[length]) &&
+           (isalnum((unsigned char)name[length]) || (name[length] && strchr("_.-", name[length]))))
+        length++;
+    return length;
+}
+
+bool has_legal_name(const char *path) {
+    return !path_name(path)[legal_length(path_name(path))];
+}
+
+// As "1 (copy).in" and "1.in~" are of 1.in. The format ignores every name that is not legal, but to
+// leave out a case that is only called "big 1" would raise grades without a word.
+static bool is_stray_copy(const char *folder, const char *name) {
+    size_t length = legal_length(name);
+    if (!length || !name[length])
+        return false;
+    AUTO_FREE char *original = xformat("%.*s%s", (int)length, name, extension_of(name + length));
+    return exists_in(folder, original);
+}
+
 // These names in the root often lead to files that a contest's problems share. Every other name is
 // checked, so that code which reads a new one is safe without a change here.
 static bool is_never_read(const char *name) {
@@ -43,8 +67,9 @@ static bool is_never_read(const char *name) {
 }
 
 // Links to folders are followed, as the loader follows them, so the count bounds a loop too.
-static bool check_links(const char *root, const char *name, int depth, size_t *count,
+static bool check_links(struct package *package, const char *name, int depth, size_t *count,
                         struct error *error) {
+    const char *root = package->root;
     AUTO_FREE char *path = path_join(root, name);
     struct stat status;
     if (lstat(path, &status) != 0)
@@ -63,12 +88,17 @@ static bool check_links(const char *root, const char *name, int depth, size_t *c
     } else if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)) {
         return fail(error, ERROR_INPUT, "%s is not a plain file", name);
     }
+    if (!has_legal_name(name) && !strstr(name, "/."))
+        strings_take(&package->warnings,
+                     xformat("%s: the format ignores a name that has other characters than a-z, "
+                             "A-Z, 0-9, _, . and -; rename or remove it",
+                             name));
     AUTO_STRINGS struct strings names = {0};
     if (is_folder(path) && !list_folder(path, &names))
         return fail_errno(error, ERROR_INPUT, "cannot read %s", name);
     for (size_t i = 0; i < names.count; i++) {
         AUTO_FREE char *inner = path_join(name, names.items[i]);
-        if (!check_links(root, inner, depth + 1, count, error))
+        if (!check_links(package, inner, depth + 1, count, error))
             return false;
     }
     return true;
@@ -93,11 +123,11 @@ bool package_open(const char *path, struct package *package, struct error *error
     if (!list_folder(package->root, &names))
         return fail_errno(error, ERROR_INPUT, "cannot read it");
     size_t count = 0;
-    if (!check_links(package->root, ".timelimit", 0, &count, error))
+    if (!check_links(package, ".timelimit", 0, &count, error))
         return false;
     for (size_t i = 0; i < names.count; i++)
         if (!is_never_read(names.items[i]) &&
-            !check_links(package->root, names.items[i], 0, &count, error))
+            !check_links(package, names.items[i], 0, &count, error))
             return false;
     return true;
 }
@@ -111,16 +141,23 @@ void package_list(const struct package *package, const char *folder, struct stri
     AUTO_STRINGS struct strings all = {0};
     list_folder(path, &all);
     for (size_t i = 0; i < all.count; i++)
-        if (!is_skipped(all.items[i]))
+        if (!is_skipped(all.items[i]) && !is_stray_copy(path, all.items[i]))
             strings_add(names, all.items[i]);
 }
 
 json_t *package_read_yaml(const struct package *package, const char *name, struct error *error) {
     AUTO_FREE char *path = path_join(package->root, name);
     AUTO_BUFFER struct buffer text = {0};
-    if (package_has(package, name) && !read_file(path, YAML_LIMIT, &text, error))
+    AUTO_FREE char *misnamed = replace_all(name, ".yaml", ".yml");
+    if (package_has(package, name)) {
+        if (!read_with_constants(path, YAML_LIMIT, json_object_get(package->settings, "constants"),
+                                 &text, error))
+            return NULL;
+    } else if (package_has(package, misnamed)) {
+        fail(error, ERROR_INPUT, "%s would not be read; rename it to %s", misnamed,
+             path_name(name));
         return NULL;
-    substitute_constants(json_object_get(package->settings, "constants"), &text);
+    }
     json_t *json = yaml_parse(buffer_string(&text), text.length, error);
     if (!json)
         fail_within(error, "%s", name);

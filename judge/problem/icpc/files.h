@@ -8,6 +8,9 @@ bool is_package(const char *path);
 // Sets the package's root, unpacks a zip, and checks the links wherever the judge may read.
 bool package_open(const char *path, struct package *package, struct error *error);
 
+// Whether the last part of the path has only the characters that the format allows.
+bool has_legal_name(const char *path);
+
 // The rest take names from the package's root.
 bool package_has(const struct package *package, const char *name);
 // The names in a folder, sorted, without those that the format skips. None if it is not there.

@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "problem/icpc/files.h"
+#include "problem/icpc/yaml.h"
 #include "problem/program_source.h"
 
 #define RULE_KEYS "permitted", "required", "score", "message"
@@ -50,6 +51,7 @@ static void add_rule(struct jury_submission *submission, const json_t *entry, co
     if (!json_object_size(rule))
         return;
     put(rule, "cases", string_to_json(cases));
+    put(rule, "use_for_time_limit", json_incref(json_object_get(entry, "use_for_time_limit")));
     json_array_append(submission->rules, rule);
 }
 
@@ -57,9 +59,10 @@ static void add_rule(struct jury_submission *submission, const json_t *entry, co
 static void add_entry(struct jury_submission *submission, json_t *entry) {
     add_rule(submission, entry, NULL);
     const char *use = member_string(entry, "use_for_time_limit");
-    if (*use)
-        submission->sets_time_limit =
-            equal(use, "lower") || (equal(use, "true") && submission->sets_time_limit);
+    if (*use && !equal(use, "true")) {
+        submission->sets_time_limit = equal(use, "lower");
+        submission->may_bound_time = false;
+    }
     const char *key;
     const json_t *value;
     json_object_foreach(entry, key, value) {
@@ -73,6 +76,7 @@ static void find_rules(const struct package *package, json_t *entries,
                        struct jury_submission *submission) {
     submission->rules = json_array();
     submission->sets_time_limit = equal(submission->folder, "accepted");
+    submission->may_bound_time = !package->is_legacy;
     json_auto_t *of_folder = default_rule(package, submission->folder);
     json_object_update(of_folder, json_object_get(entries, submission->folder));
     add_entry(submission, of_folder);
@@ -82,6 +86,23 @@ static void find_rules(const struct package *package, json_t *entries,
         if (!equal(glob, submission->folder) && glob_matches(glob, submission->name))
             add_entry(submission, entry);
     }
+}
+
+bool bounds_time_limit(const struct jury_submission *submission, const char *path) {
+    bool bounds = submission->sets_time_limit;
+    for (size_t i = 0;
+         submission->may_bound_time && !bounds && i < json_array_size(submission->rules); i++) {
+        const json_t *rule = json_array_get(submission->rules, i);
+        const char *cases = member_string(rule, "cases");
+        AUTO_STRINGS struct strings permitted = {0};
+        struct error ignored;
+        yaml_words(&(struct node){.json = json_object_get(rule, "permitted")}, &permitted,
+                   &ignored);
+        bounds = permitted.count && !strings_contain(&permitted, "TLE") &&
+                 !equal(member_string(rule, "use_for_time_limit"), "false") &&
+                 (!*cases || !path || glob_matches(cases, path));
+    }
+    return bounds;
 }
 
 static bool read_folder(const struct problem *problem, const char *folder, json_t *entries,

@@ -40,6 +40,7 @@ static bool read_validators(struct problem *problem, struct error *error) {
         if (!validator)
             return false;
         validator->limits = package->validator_limits;
+        build_as_package_does(problem, &validator->recipe);
     }
     return true;
 }
@@ -50,10 +51,13 @@ static bool read_included(struct problem *problem, struct error *error) {
         AUTO_FREE char *own = path_join("include", language_code(&languages[i]));
         bool has_own = package->is_legacy || package_has(package, own);
         AUTO_FREE char *folder = path_join(package->root, has_own ? own : "include/default");
-        if (is_folder(folder) &&
-            !add_program_files(folder, json_object_get(package->settings, "constants"),
-                               &problem->build.included[i], error))
+        if (!is_folder(folder))
+            continue;
+        const json_t *constants = json_object_get(package->settings, "constants");
+        if (!add_program_files(folder, constants, &problem->build.included[i], error) ||
+            !add_data_files(folder, constants, &problem->build.data[i], &problem->key, error))
             return false;
+        problem->allows_files |= problem->build.data[i].count > 0;
     }
     return true;
 }
@@ -120,6 +124,7 @@ void package_free(struct package *package) {
     data_node_free(package->data);
     free(package->cases);
     free(package->root);
+    strings_free(&package->warnings);
     free(package->time.derivation);
     json_decref(package->settings);
     scratch_remove(&package->unpacked);

@@ -6,8 +6,8 @@
 // settings.c reads problem.yaml. data.c reads data/ into a tree of groups, each with its rules
 // (rules.c), and lays its cases out in the problem's flat groups. The tree is kept, since scores
 // and verdicts are passed up through it (evaluate/package_score.c). The legacy format and the new
-// one differ only in how they spell the rules. jury.c lists the example submissions, for `verify`
-// and for a time limit that the package does not state.
+// one differ only in how they spell the rules. keys.c sees that no key is lost. jury.c lists the
+// example submissions, for `verify` and for a time limit that the package does not state.
 #pragma once
 
 #include <pthread.h>
@@ -78,6 +78,7 @@ struct package {
     bool has_legacy_grading; // as some packages of the new format have too
     bool is_scoring, validator_scores, is_interactive, has_validator;
     const char *unused_validator; // the folder of one that the format says not to run; or NULL
+    struct strings warnings;      // about files and keys that have no effect
     struct limits validator_limits;
     struct time_rule time;
 

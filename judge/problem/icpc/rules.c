@@ -4,10 +4,10 @@
 
 #include "base/files.h"
 #include "problem/icpc/files.h"
+#include "problem/icpc/keys.h"
 #include "problem/icpc/yaml.h"
 
 #define MAX_SCORE 1e15
-#define LEGACY_KEYS "on_reject", "accept_score", "reject_score", "range", "grader_flags"
 
 static bool look_for_legacy_keys(struct package *package, const char *folder, struct error *error) {
     AUTO_FREE char *name = path_join(folder, "testdata.yaml");
@@ -30,13 +30,24 @@ bool find_grading_style(struct package *package, struct error *error) {
     return look_for_legacy_keys(package, "data", error);
 }
 
-// Very old packages keep these keys in problem.yaml.
+// Very old packages keep the legacy keys in problem.yaml, and authors put the flags there too.
 json_t *root_settings(const struct package *package) {
     const json_t *grading = json_object_get(package->settings, "grading");
     json_t *settings = json_object();
     for (const char *const *key = WORDS(LEGACY_KEYS); *key; key++)
         put(settings, *key, json_incref(json_object_get(grading, *key)));
+    for (const char *const *key = WORDS(VALIDATOR_KEYS); *key; key++)
+        put(settings, *key, json_incref(json_object_get(package->settings, *key)));
     return settings;
+}
+
+// Each validator's flags have two names, and a group's own count under either.
+void override_settings(json_t *settings, json_t *own) {
+    if (json_object_get(own, "output_validator_flags"))
+        json_object_del(settings, "output_validator_args");
+    if (json_object_get(own, "input_validator_flags"))
+        json_object_del(settings, "input_validator_args");
+    json_object_update(settings, own);
 }
 
 json_t *inherited_settings(const json_t *settings) {
@@ -65,7 +76,7 @@ static bool read_default_validator_flags(const struct strings *flags, struct com
                                          struct error *error) {
     for (const char *const *flag = strings_words(flags); *flag; flag++) {
         if (equal(*flag, "case_sensitive")) {
-            comparison->ignores_case = false;
+            comparison->ignores_case = IGNORES_NO_CASE;
         } else if (equal(*flag, "space_change_sensitive")) {
             comparison->mode = COMPARE_EXACT;
         } else if (!is_one_of(*flag, WORDS("float_tolerance", "float_absolute_tolerance",
@@ -89,8 +100,11 @@ static bool read_flags(const struct node *node, const char *program, struct stri
     AUTO_FREE char *stem = xstrndup(program, strcspn(program, "."));
     const char *named = member_string(node->json, "name");
     const char *key = json_object_get(node->json, program) ? program : stem;
-    if (*named && (!*program || equal(named, program) || equal(named, stem)))
+    if (*program ? equal(named, program) || equal(named, stem)
+                 : *named || json_object_get(node->json, "flags"))
         key = "flags";
+    else if (!*program)
+        return node_fail(node, error, "expected words, or a list of them");
     struct node own = node_member(node, key);
     return yaml_words(&own, flags, error);
 }
@@ -113,7 +127,7 @@ static bool read_check(const struct package *package, struct data_node *testcase
     struct node own = either_member(&(struct node){.json = testcase->settings},
                                     "output_validator_args", "output_validator_flags");
     check->comparison = (struct comparison){
-        .mode = COMPARE_TOKENS, .ignores_case = true, .tolerates_integers = true};
+        .mode = COMPARE_TOKENS, .ignores_case = IGNORES_ASCII_CASE, .tolerates_integers = true};
     if (!yaml_words(&common, &check->flags, error) || !read_flags(&own, "", &check->flags, error))
         return false;
     return package->has_validator ||
@@ -128,6 +142,8 @@ static bool read_grader_flag(const char *flag, struct group_rules *rules, struct
     static const char *const verdict_rules[] = {[WORST_ERROR] = "worst_error",
                                                 [FIRST_ERROR] = "first_error",
                                                 [ALWAYS_ACCEPT] = "always_accept"};
+    if (equal(flag, "no_errors"))
+        flag = verdict_rules[WORST_ERROR];
     for (size_t i = 0; i < COUNT(aggregations); i++)
         if (equal(flag, aggregations[i])) {
             rules->aggregation = i;
@@ -188,8 +204,8 @@ static bool score_legacy_case(const struct package *package, struct data_node *t
     if (package->is_scoring && package->validator_scores) {
         check->scoring = CASE_SCORED_BY_FILE;
         check->worth = INFINITY;
-    } else if (package->is_scoring && !package->is_legacy) {
-        check->scoring = CASE_SCORED_WITHIN_WORTH;
+    } else if (package->is_scoring) {
+        check->scoring = package->is_legacy ? CASE_NEVER_SCORED : CASE_SCORED_WITHIN_WORTH;
     }
     return true;
 }

@@ -9,6 +9,8 @@ bool find_grading_style(struct package *package, struct error *error);
 json_t *root_settings(const struct package *package);
 // A copy of what the groups and cases within a group take over from it.
 json_t *inherited_settings(const json_t *settings);
+// Puts the settings of a group's or a case's own file over those that it has.
+void override_settings(json_t *settings, json_t *own);
 // Call it once the group's children are there. It gives its cases their checks too.
 bool read_group_rules(const struct package *package, struct data_node *group, struct error *error);
 // Adds the arguments for the input validator of that name.

@@ -7,6 +7,7 @@
 #include "base/files.h"
 #include "problem/checker_program.h"
 #include "problem/icpc/files.h"
+#include "problem/icpc/keys.h"
 #include "problem/icpc/yaml.h"
 #include "problem/program_source.h"
 
@@ -105,6 +106,27 @@ static bool read_limits(const struct node *limits, struct problem *problem, stru
     validator->cpu_ms = validator->wall_ms = (int)lround(1000 * seconds);
     own->stack_bytes = MIN(own->memory_bytes, 1024 * MIB);
     return true;
+}
+
+static bool read_build_limits(const struct node *limits, struct build_recipe *recipe,
+                              struct error *error) {
+    *recipe = checker_default_recipe();
+    recipe->uses_contest_standard = true;
+    struct node time = node_member(limits, "compilation_time"), code = node_member(limits, "code");
+    double seconds = recipe->compiler_ms / 1000.0, code_kib = 0;
+    if (!yaml_number(&time, MIN_SECONDS, 6 * MAX_SECONDS, &seconds, error) ||
+        !yaml_number(&code, 1, INT32_MAX, &code_kib, error) ||
+        !read_mib(limits, "compilation_memory", MAX_MEMORY_MIB, &recipe->compiler_bytes, error))
+        return false;
+    recipe->compiler_ms = (int)lround(1000 * seconds);
+    recipe->max_code_bytes = (int64_t)(code_kib * KIB);
+    return true;
+}
+
+void build_as_package_does(const struct problem *problem, struct build_recipe *recipe) {
+    recipe->uses_contest_standard = true;
+    recipe->compiler_ms = MAX(recipe->compiler_ms, problem->build.compiler_ms);
+    recipe->compiler_bytes = MAX(recipe->compiler_bytes, problem->build.compiler_bytes);
 }
 
 // Takes the value of `key = value`, or the first line if `key` is NULL, as words without quotes.
@@ -216,6 +238,7 @@ bool read_settings(struct problem *problem, struct error *error) {
     double seconds = 0;
     if (!read_version(&root, package, error) || !read_kind(&root, package, error) ||
         !read_languages(&root, problem, error) || !read_limits(&limits, problem, error) ||
+        !read_build_limits(&limits, &problem->build, error) ||
         !read_time_rule(&limits, package, &seconds, error) ||
         !yaml_boolean(&writing, &problem->allows_files, error))
         return fail_within(error, PACKAGE_FILE);
@@ -223,66 +246,16 @@ bool read_settings(struct problem *problem, struct error *error) {
         return false;
     if (!package->has_validator)
         package->unused_validator = find_validator_folder(package);
+    if (package->unused_validator)
+        strings_take(&package->warnings, xformat("%s/ is not used, since " PACKAGE_FILE
+                                                 " does not say \"validation: custom\"",
+                                                 package->unused_validator));
+    if (!check_problem_keys(package, error))
+        return false;
     if (!read_domjudge_seconds(package, DOMJUDGE_FILE, "timelimit", &seconds, error) ||
         !read_domjudge_seconds(package, ".timelimit", NULL, &seconds, error))
         return false;
     package->time.is_stated = seconds > 0;
     problem->limits = problem_limits(problem, (int)lround(1000 * seconds), 0);
     return true;
-}
-
-// `above` has the keys that were inherited, and so have been reported already.
-static void warn_of_keys(const json_t *map, const json_t *above, const char *place,
-                         const char *const known[], struct strings *warnings) {
-    const char *key;
-    const json_t *value;
-    json_object_foreach((json_t *)map, key, value) {
-        if (is_one_of(key, known) || json_object_get(above, key))
-            continue;
-        const char *const *near = known;
-        while (*near && !nearly_equal(key, *near))
-            near++;
-        AUTO_FREE char *advice = *near ? xformat("; did you mean \"%s\"?", *near) : xstrdup("");
-        strings_take(warnings,
-                     xformat("%s: the unknown key \"%s\" is ignored%s", place, key, advice));
-    }
-}
-
-static void warn_of_data_keys(const struct data_node *node, const json_t *above,
-                              struct strings *warnings) {
-    AUTO_FREE char *place = xformat("data/%s", node->path);
-    warn_of_keys(node->settings, above, place,
-                 WORDS("on_reject", "grading", "grader_flags", "accept_score", "reject_score",
-                       "range", "input_validator_flags", "output_validator_flags", "max_score",
-                       "score_aggregation", "scoring", "require_pass", "args",
-                       "input_validator_args", "output_validator_args", "static_validator_args",
-                       "input_visualizer_args", "output_visualizer_args", "static_validation_score",
-                       "full_feedback", "hint", "description"),
-                 warnings);
-    for (size_t i = 0; i < node->child_count; i++)
-        warn_of_data_keys(node->children[i], node->settings, warnings);
-}
-
-void list_ignored_settings(const struct package *package, struct strings *warnings) {
-    if (package->unused_validator)
-        strings_take(warnings, xformat("%s/ is not used, since " PACKAGE_FILE
-                                       " does not say \"validation: custom\"",
-                                       package->unused_validator));
-    warn_of_keys(package->settings, NULL, PACKAGE_FILE,
-                 WORDS("problem_format_version", "type", "name", "uuid", "version", "author",
-                       "credits", "source", "source_url", "license", "rights_owner",
-                       "embargo_until", "limits", "keywords", "languages", "allow_file_writing",
-                       "constants", "validation", "validator_flags", "grading", "scoring"),
-                 warnings);
-    const json_t *limits = json_object_get(package->settings, "limits");
-    warn_of_keys(limits, NULL, PACKAGE_FILE ": limits",
-                 WORDS("time_limit", "time_multiplier", "time_multipliers", "time_safety_margin",
-                       "time_resolution", "memory", "output", "code", "compilation_time",
-                       "compilation_memory", "validation_time", "validation_memory",
-                       "validation_output", "validation_passes"),
-                 warnings);
-    warn_of_keys(json_object_get(limits, "time_multipliers"), NULL,
-                 PACKAGE_FILE ": limits.time_multipliers",
-                 WORDS("ac_to_time_limit", "time_limit_to_tle"), warnings);
-    warn_of_data_keys(package->data, NULL, warnings);
 }

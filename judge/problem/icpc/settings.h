@@ -6,5 +6,5 @@
 
 // Refuses, by name, a kind of problem that the judge cannot judge.
 bool read_settings(struct problem *problem, struct error *error);
-// Adds a sentence for each thing in a loaded package that has no effect, and may be a slip.
-void list_ignored_settings(const struct package *package, struct strings *warnings);
+// Gives a validator the standard and the room that the package's submissions are built with.
+void build_as_package_does(const struct problem *problem, struct build_recipe *recipe);

@@ -1,6 +1,6 @@
 // The rest of this file makes a program in testlib's convention an ICPC output validator. It runs
 // before main, to which it gives the arguments INPUT OUTPUT ANSWER, and it turns the exit status
-// into 42 or 43. It needs the GNU C library.
+// into 42 or 43. Partial credit is a judge error. It needs the GNU C library.
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
