@@ -255,6 +255,18 @@ END
     refuses 2 'Problem.json.txt would not be read' run lab/tests echo.c
 }
 
+@test "work that was graded on a tests folder stays when that folder's problem takes over" {
+    put q1/tests/1.in x && put q1/tests/1.out x
+    mkdir class late && cp echo.c class/ada.c && cp echo.c late/bo.c
+    "$JUDGE" grade q1/tests class --out results
+    put q1/problem.json '{"tests": "tests", "groups": [{"name": "tests", "points": 7}]}'
+    "$JUDGE" grade q1/tests late --add --out results
+    jq -se '[.[].score] == [7, 7]' results/results.jsonl
+    cp -r q1 q2 && mv class/ada.c class/ada_q1.c
+    "$JUDGE" grade q1/tests q2/tests class --out both
+    grep '"q1 score".*"q2 score"' both/grades.csv
+}
+
 @test "a package's data folder is judged as the package" {
     put package/problem.yaml 'validator_flags: float_tolerance 0.5\n' && put package/.timelimit 1
     put package/data/secret/1.in 1.1 && put package/data/secret/1.ans 1.0

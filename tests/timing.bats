@@ -23,8 +23,9 @@ SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; cloc
 @test "a run near the limit is repeated, and one that is stopped is not" {
     mkdir tests
     touch tests/1.{in,out}
+    # The answer is wrong, since a case that passes is also run on junk memory.
     runs_of() {
-        echo "$SPEND int main(void) { spend($1); }" >timed.c
+        echo "$SPEND int main(void) { spend($1); puts(\"no\"); }" >timed.c
         strace -f -qq -e trace=execveat -o trace "$JUDGE" run tests timed.c --time-limit 300 --no-explain >report.json || true
         grep -c '"solution"' trace
     }

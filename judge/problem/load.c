@@ -53,9 +53,10 @@ bool problem_is_installed(const struct problem *problem) {
     return false;
 }
 
-static void set_defaults(struct problem *problem) {
-    AUTO_FREE char *resolved = realpath(problem->folder, NULL);
-    problem->id = xstrdup(path_name(resolved ? resolved : problem->folder));
+// The id is that of the folder which was named, since a result folder files its work under it.
+static void set_defaults(struct problem *problem, const char *named) {
+    AUTO_FREE char *resolved = realpath(named, NULL);
+    problem->id = xstrdup(path_name(resolved ? resolved : named));
     problem->limits.stack_bytes = 64 * MIB;
     problem->limits.output_bytes = 8 * MIB;
     problem->limits = problem_limits(problem, 1000, 256);
@@ -76,9 +77,10 @@ static bool load_bare_folder(struct problem *problem, struct error *error) {
 
 bool problem_load(const char *name, struct problem *problem, struct error *error) {
     problem->folder = problem_find(name);
-    if (!problem->folder && is_folder(name) && !find_enclosing(name, &problem->folder, error))
+    bool names_test_files = !problem->folder && is_folder(name);
+    if (names_test_files && !find_enclosing(name, &problem->folder, error))
         return false;
-    bool is_bare = !problem->folder && is_folder(name);
+    bool is_bare = names_test_files && !problem->folder;
     if (is_bare)
         problem->folder = xstrdup(name);
     if (!problem->folder)
@@ -86,7 +88,7 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
                     "unknown problem %s: it is neither a problem's folder nor the id of an "
                     "installed one",
                     name);
-    set_defaults(problem);
+    set_defaults(problem, names_test_files ? name : problem->folder);
     bool (*load)(struct problem *, struct error *) = is_bare ? load_bare_folder : package_load;
     if (holds_problem(problem->folder))
         load = problem_json_load;
