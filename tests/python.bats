@@ -62,9 +62,30 @@ judged() {
     holds ".time_ms < 8 * $down_ms"' and (.debug_output | contains("RecursionError"))'
 }
 
+@test "endless recursion is RTE however slow, and deep recursion that stays level is TLE" {
+    printf '%s\n' 'def down(n):' '    return sum(range(400)) + down(n + 1)' 'down(0)' >answer.py
+    judge_to_file double answer.py --time-limit 400
+    holds '.verdict == "RTE" and (.message | contains("recursion")) and .explanation.fault.line > 0'
+    printf '%s\n' 'def ways(n): return ways(n - 1) + ways(n - 2) if n > 1 else 1' 'ways(5000)' >answer.py
+    judge_to_file double answer.py --no-explain --time-limit 400
+    holds '.verdict == "TLE"'
+}
+
+@test "the usual preparations work, and Python's own probes hold no failure" {
+    local prepare=('import asyncio, ctypes, hashlib, locale, os, random, resource, subprocess'
+        'resource.setrlimit(resource.RLIMIT_STACK, (-1, -1))' 'os.chdir(os.path.dirname(__file__))'
+        'locale.setlocale(locale.LC_ALL, "en_US.UTF-8")' 'os.cpu_count()')
+    judged "${prepare[@]}" 'print(43)'
+    holds '.verdict == "WA" and .held == null'
+    judged 'import os' 'os.nice(1)'
+    holds '.verdict == "RTE" and .held and (.review[0] | contains("priority"))'
+}
+
 @test "deep recursion works, in a thread that is started for its stack too" {
     local depth=('def depth(n):' '    return depth(n - 1) + 1 if n else 0')
     judged "${depth[@]}" 'print(depth(100042) - 100000)'
+    holds '.verdict == "AC"'
+    judged 'import functools' '@functools.cache' "${depth[@]}" 'print(depth(20042) - 20000)'
     holds '.verdict == "AC"'
     judged 'import threading' "${depth[@]}" 'threading.stack_size(1 << 27)' \
         'threading.Thread(target=lambda: print(depth(100042) - 100000)).start()'

@@ -11,6 +11,12 @@ bool ran_out_of_memory(const struct outcome *outcome) {
            (outcome->ending == ENDED_SIGNAL || outcome->ending == ENDED_EXIT);
 }
 
+bool ran_out_of_depth(const struct run *run) {
+    static const char mark[] = "\nRecursionError: ";
+    return run->outcome.ending == ENDED_CPU_LIMIT &&
+           memmem(buffer_string(&run->errors), run->errors.length, mark, strlen(mark));
+}
+
 static const char *signal_meaning(const struct outcome *outcome, const struct limits *limits) {
     switch (outcome->code) {
     case SIGSEGV:
@@ -65,6 +71,8 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
     if (ran_out_of_memory(outcome))
         return xformat("it failed after an allocation was refused; the memory limit is %d MiB",
                        memory_mib);
+    if (ran_out_of_depth(run))
+        return xstrdup("recursion that is too deep or never ends");
     switch (outcome->ending) {
     case ENDED_FORBIDDEN_CALL:
         return outcome->meaning ? xformat("forbidden system call %s: it tried to %s", outcome->call,

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 RECURSION_LIMIT = 500_000
+PYTHONS_OWN_LIMIT = sys.getrecursionlimit()
 SHOWN_FRAMES = 20
 CALL = "__judge_call"
 PACKAGE = "__program__"
@@ -60,6 +61,53 @@ def spare_deep_stack(phase: str, info: "dict[str, int]") -> None:
         gc.set_threshold(*gc.get_threshold()[:2], 200)
     except ValueError:
         gc.set_threshold(*gc.get_threshold()[:2], 10)
+
+
+def recursion_depth() -> int:
+    """Walking the frames would be slow, and only this error tells it."""
+    try:
+        sys.setrecursionlimit(1)
+    except RecursionError as error:
+        return int(str(error).partition("depth ")[2].partition(":")[0] or 0)
+    return 0
+
+
+def watch_recursion(folder: str) -> None:
+    """Reports recursion that is still going deeper when its time is up.
+
+    Python would have stopped it long ago, but for our higher limit. The
+    program is left to run, and run/ending.c finds the report if it fails.
+    """
+    signal = __import__("_signal")  # signal itself is slow to import.
+    depths: "list[int]" = []
+
+    def sample(number: int, frame: "Any") -> None:
+        depths.append(recursion_depth())
+        if len(depths) < 2:
+            return
+        signal.setitimer(signal.ITIMER_PROF, 0)
+        if sys.getrecursionlimit() != RECURSION_LIMIT:
+            return
+        if depths[1] < max(PYTHONS_OWN_LIMIT, 1.25 * depths[0]):
+            return
+        while frame.f_back and not frame.f_code.co_filename.startswith(folder):
+            frame = frame.f_back
+        name = frame.f_code.co_filename.replace(folder + "/", "")
+        text = (
+            f"\nTraceback (most recent call last):\n"
+            f'  File "{name}", line {frame.f_lineno or 0}, '
+            f"in {frame.f_code.co_name}\n"
+            f"RecursionError: still going deeper when the time was up\n"
+        )
+        os.write(2, text.encode(errors="replace"))
+
+    # A graded run is given half as much again as the limit, so the second
+    # sample comes just after the limit.
+    seconds = 0.34 * int(os.environ["JUDGE_CPU_MS"]) / 1000
+    signal.signal(signal.SIGPROF, sample)
+    signal.setitimer(signal.ITIMER_PROF, seconds, seconds)
+    # Python gives up its handlers as it ends, and the signal would kill it.
+    __import__("atexit").register(signal.setitimer, signal.ITIMER_PROF, 0)
 
 
 def keep_last_frames(error: BaseException, folder: str) -> None:
@@ -111,6 +159,10 @@ def report_memory_error(error: MemoryError, folder: str) -> None:
 
 
 def main() -> None:
+    if sys.version_info >= (3, 12):
+        # These limit calls that pass through C, as a memoised function's do,
+        # to a few thousand. functools has the same wrapper in Python.
+        delattr(__import__("_functools"), "_lru_cache_wrapper")
     folder, name, *arguments = sys.argv[1:]
     path = os.path.join(folder, name)
     with open(path, "rb") as file:
@@ -140,6 +192,7 @@ def main() -> None:
     sys.path[0] = os.path.dirname(path)
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.callbacks.append(spare_deep_stack)
+    watch_recursion(folder)
     site.setquit()
     try:
         run(compile(text, path, "exec"), vars(program))

@@ -207,6 +207,8 @@ static struct strings make_environment(const struct request *request) {
         strings_add(&environment, "LANG=C.UTF-8");
         if (folder)
             strings_take(&environment, xformat("TMPDIR=%s", folder));
+        if (request->profile.lists_folders) // runtime/launch.py reads it.
+            strings_take(&environment, xformat("JUDGE_CPU_MS=%d", request->limits.cpu_ms));
     } else if (request->profile.is_unconfined) {
         const char *search = getenv("PATH");
         strings_take(&environment, xformat("PATH=%s", search ? search : "/usr/bin:/bin"));
