@@ -61,6 +61,31 @@ deny() {
     refuses 3 Landlock run "$TWICE" "$GOOD"
 }
 
+# The sanitized judge lets no library be loaded before its own.
+# bats test_tags=plain
+@test "a Landlock that claims scopes and refuses them, as on RHEL 9, still confines" {
+    gcc -shared -fPIC -x c - -o no-scopes.so <<'EOF'
+#define _GNU_SOURCE
+#include <dlfcn.h>
+#include <errno.h>
+#include <sys/syscall.h>
+static long (*real)(long, ...);
+__attribute__((constructor)) static void find(void) { real = dlsym(RTLD_NEXT, "syscall"); }
+long syscall(long number, long *a, long b, long c, long d, long e, long f) {
+    if (number == SYS_landlock_create_ruleset && (!a || a[2]))
+        return a ? (errno = EINVAL, -1) : 6;
+    return real(number, a, b, c, d, e, f);
+}
+EOF
+    "$JUDGE" run "$TWICE" "$GOOD" >report.json
+    jq -e '.sandbox.landlock_abi >= 5' report.json || skip "this Landlock cannot stand in for it"
+    wrap_judge env "LD_PRELOAD=$PWD/no-scopes.so"
+    "$JUDGE" run "$TWICE" "$GOOD"
+    echo "#include \"$GOOD\"" >thief.c
+    judge_to_file "$TWICE" thief.c
+    holds '.verdict == "CE" and .sandbox.compiler_confined'
+}
+
 @test "without seccomp nothing is judged, even in the weak sandbox" {
     local errno
     for errno in $ENOSYS 0; do

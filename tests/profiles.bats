@@ -63,6 +63,8 @@ talk() {
         confine folder=yes files=10 bytes=10000 -- hoard "$how" 2 5001
         holds '.ending == "folder"'
     done
+    confine folder=yes files=10 bytes=10000 -- hoard temporary 11 1
+    holds '.ending == "folder"'
     confine folder=yes files=1 bytes=10000 -- hoard removed 50 10000
     holds '.ending == "exit" and .code == 0'
     confine folder=yes bytes=10000 output=100 -- hoard removed 1 20000
@@ -100,7 +102,8 @@ EOF
     local without=(./deny seccomp 22 1 8 8 -- "${JUDGE%/*}/tools/confine" folder=yes)
     mkdir data
     echo 21 >data/in.txt
-    [[ $("${without[@]}" give=data/in.txt take=out.txt -- files) == *'"taken": "42\n"'* ]]
+    "${without[@]}" give=data/in.txt take=out.txt env=UNSUPERVISED=1 -- files >report.json
+    holds '.code == 0 and .taken == "42\n"'
     [[ $("${without[@]}" files=10 -- hoard kept 11 1) == *'"ending": "folder"'* ]]
 }
 

@@ -83,13 +83,13 @@ fails_under_every_profile() {
     submit SV read
     submit WA read-as-libc
     fails_under_every_profile read read-as-libc read-climbing read-by-proc list open-path \
-        open-for-nothing
+        open-for-nothing read-as-locale read-after-chdir
 }
 
 @test "nothing but the compiler learns the size of such a file, or where a link leads" {
     submit WA stat
     unset 'profiles[-1]'
-    fails_under_every_profile stat stat-climbing access readlink
+    fails_under_every_profile stat stat-climbing stat-after-chdir statx access readlink
 }
 
 @test "nothing creates, changes or removes a file outside its folder, even one that it may read" {
@@ -227,4 +227,62 @@ EOF
     judge_to_file "$FIXTURES/twice" uses.c
     holds '.verdict == "CE" and (.message | contains("factor.h is missing"))'
     "$JUDGE" run "$FIXTURES/twice" uses.c --header factor.h
+}
+
+# calls PROBLEM-KEYS STATEMENTS [OPTION]...: the program prints 1, which passes only the first case.
+calls() {
+    mkdir -p lab/tests
+    echo 1 | tee lab/tests/1.{in,out} >/dev/null
+    echo 2 | tee lab/tests/2.{in,out} >/dev/null
+    echo "{\"tests\": \"tests\"$1}" >lab/problem.json
+    printf '#include <%s.h>\n' fcntl locale sys/mman sys/stat sys/statvfs unistd >calls.c
+    echo "int main(void) { int n; scanf(\"%d\", &n); $2; puts(\"1\"); }" >>calls.c
+    judge_to_file lab calls.c --no-explain "${@:3}"
+}
+
+held_for() {
+    # shellcheck disable=SC2016 # jq's variable
+    holds --arg call "call $1" '.verdict == "WA" and (.held | contains($call) | not) and .held
+        and (.message | contains($call)) and (.review | any(contains($call)))'
+}
+
+@test "a failure after a denied call is held, and the call is named" {
+    make_victim
+    calls '' 'statvfs(".", &(struct statvfs){0})'
+    held_for statfs
+    calls '' 'syscall(500)'
+    held_for 'number 500'
+    calls '' 'chdir("..")'
+    held_for 'chdir on ..'
+    calls '' 'mmap(0, 9, PROT_READ, MAP_SHARED | MAP_ANONYMOUS, -1, 0)'
+    held_for mmap
+    local files=', "allow": ["files"]'
+    calls "$files" "fopen(\"$PWD/victim/file\", \"r\")"
+    held_for 'openat on /'
+    calls "$files" "fopen(\"$PWD/victim/new\", \"w\")"
+    held_for 'openat on /'
+    calls "$files" 'fchmod(creat("mine", 0600), 0400)'
+    held_for fchmod
+}
+
+@test "no failure is held for the C library's probes, a missing file, or another case's call" {
+    local harmless='setlocale(LC_ALL, ""); setlocale(LC_ALL, "Portuguese"); perror(""); isatty(0);
+        ctime(&(time_t){0}); sysconf(_SC_NPROCESSORS_ONLN); access("in.txt", R_OK);
+        if (n == 1) syscall(500)'
+    calls '' "$harmless"
+    holds '.verdict == "WA" and .held == null'
+    calls ', "allow": ["files"]' "$harmless; tmpfile(); fopen(\"$PWD/absent/file\", \"w\")"
+    holds '.verdict == "WA" and .held == null'
+}
+
+@test "a student is not told which call was denied on a hidden case" {
+    local format
+    for format in json text html; do
+        calls ', "show": "verdicts"' 'if (n == 2) syscall(987650 + n)' --audience student \
+            --format "$format"
+        grep -q 'denied' report.json
+        run -1 grep 987652 report.json
+    done
+    calls ', "show": "verdicts"' 'if (n == 2) syscall(987650 + n)'
+    held_for 'number 987652'
 }

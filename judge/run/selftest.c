@@ -146,8 +146,10 @@ const struct layer layers[] = {
      .denied = "socket",
      .ending = ENDED_FORBIDDEN_CALL,
      .proof = "the forbidden call was named",
-     .advice = "Without it, SV does not name the call, and a crash after a refused allocation is "
-               "RTE, not MLE. It needs Linux 5.5 or later; gVisor lacks it."},
+     .advice = "Without it, SV does not name the call, a failure after a denied call is not held, "
+               "there is no UTF-8 locale, and a crash after a refused allocation is RTE, not MLE. "
+               "It needs Linux 5.5 or later. gVisor lacks it, and so does WSL2 with mirrored "
+               "networking."},
     {.name = "sanitizers",
      .need = NEED_OPTIONAL,
      .check = check_sanitizers,

@@ -132,6 +132,11 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
         return UNDECIDED;
     if ((traits & READS) && is_one_of(target.name, WORDS("/dev/random", "/dev/urandom")))
         return give(open("/dev/urandom", O_RDONLY | O_CLOEXEC));
+    // Python 3.14 learns the size of its stack here, and would otherwise use only 4 MB of it.
+    if (watch->request->profile.lists_folders && equal(target.name, "/proc/self/maps")) {
+        AUTO_FREE char *maps = xformat("/proc/%d/maps", watch->child.pid);
+        return give(open(maps, O_RDONLY | O_CLOEXEC));
+    }
     AUTO_FREE char *locale = locale_file(target.name);
     if (locale)
         return give(open(locale, O_RDONLY | O_CLOEXEC));

@@ -11,6 +11,7 @@
 
 #define ALL 0
 #define TOOL NOT(SUPERVISED)
+#define RARE (SUPERVISED | UNFILTERED)
 
 // clang-format off
 #define IS(argument, value) {argument, SCMP_CMP_EQ, value, 0}
@@ -41,16 +42,17 @@ const struct rule policy[] = {
      "the launch itself: the unused sixth argument holds a random key that exec then wipes",
      WHEN(IS(5, LAUNCH_KEY))},
     {ALL, ALLOW, WORDS("read", "readv", "pread64", "write", "writev", "pwrite64", "lseek", "fstat",
-                       "preadv", "pwritev", "close", "close_range", "dup", "dup2", "dup3"),
+                       "close", "dup", "dup2", "dup3"),
      "the descriptors it has", ALWAYS},
     {ALL, ALLOW, WORDS("fcntl"), "fdopen reads a descriptor's mode", WHEN(IS(1, F_GETFL))},
-    {ALL, ALLOW, WORDS("fcntl"), "fdopen turns appending on",
+    {RARE, ALLOW, WORDS("fcntl"), "fdopen turns appending on",
      WHEN(IS(1, F_SETFL), MASKED(2, O_ASYNC | O_DIRECT, 0))},
     {ALL, ALLOW, WORDS("fcntl"), "close-on-exec flags", WHEN(IS(1, F_GETFD))},
     {ALL, ALLOW, WORDS("fcntl"), "close-on-exec flags", WHEN(IS(1, F_SETFD))},
-    {ALL, ALLOW, WORDS("fcntl"), "dup, by another name", WHEN(IS(1, F_DUPFD))},
+    {RARE, ALLOW, WORDS("fcntl"), "dup, by another name", WHEN(IS(1, F_DUPFD))},
     {ALL, ALLOW, WORDS("fcntl"), "dup, as Python spells it", WHEN(IS(1, F_DUPFD_CLOEXEC))},
-    {ALL, ALLOW, WORDS("ioctl"), "how much input is left", WHEN(IS(1, FIONREAD))},
+    {RARE, ALLOW, WORDS("ioctl"), "how much input is left", WHEN(IS(1, FIONREAD))},
+    {RARE, ALLOW, WORDS("preadv", "pwritev", "close_range"), "the descriptors it has", ALWAYS},
     {ALL, ALLOW, WORDS("brk", "munmap", "mprotect", "madvise"), "its own memory", ALWAYS},
     {SUPERVISED, ALLOW, WORDS("mmap"), "smaller than any block that malloc maps",
      WHEN(BELOW(1, 128 * KIB), MASKED(3, MAP_SHARED | MAP_ANONYMOUS, MAP_ANONYMOUS))},
@@ -59,10 +61,12 @@ const struct rule policy[] = {
                        "getrandom"),
      "the C library's start-up and locks", ALWAYS},
     {ALL, ALLOW, WORDS("rt_sigprocmask", "rt_sigreturn", "rt_sigsuspend", "rt_sigpending",
-                       "rt_sigtimedwait", "sigaltstack", "alarm", "setitimer", "getitimer", "pause",
+                       "sigaltstack", "alarm", "setitimer", "getitimer", "pause",
                        "restart_syscall"),
      "its own signals and timers", ALWAYS},
-    {ALL, ALLOW, WORDS("rt_sigaction"), "asking what a signal's handler is", WHEN(IS(1, 0))},
+    {RARE, ALLOW, WORDS("rt_sigtimedwait"), "sigwait", ALWAYS},
+    {SUPERVISED | LOADS, ALLOW, WORDS("rt_sigaction"), "Python asks for each signal's handler",
+     WHEN(IS(1, 0))},
     {ALL, ALLOW, WORDS("clock_gettime", "clock_getres", "gettimeofday", "time", "times",
                        "getrusage"),
      "reading clocks", ALWAYS},
@@ -70,34 +74,38 @@ const struct rule policy[] = {
                        "sched_yield"),
      "sleeping, which the wall limit bounds", ALWAYS},
     {ALL, ALLOW, WORDS("getpid", "gettid", "getppid", "getuid", "geteuid", "getgid", "getegid",
-                       "getresuid", "getresgid", "getgroups", "getpgrp", "getcwd", "getcpu",
                        "uname", "sysinfo", "getrlimit"),
      "harmless facts; qsort asks for the size of memory", ALWAYS},
-    {ALL, ALLOW, WORDS("getpgid", "getsid", "sched_getaffinity"),
+    {RARE, ALLOW, WORDS("getresuid", "getresgid", "getgroups", "getpgrp", "getcwd", "getcpu",
+                        "umask"),
+     "facts about itself, and the mode of its own files", ALWAYS},
+    {RARE, ALLOW, WORDS("getpgid", "getsid", "sched_getaffinity"),
      "facts about itself; sysconf counts the processors so", WHEN(IS(0, 0))},
+    {RARE, ALLOW, WORDS("sched_getaffinity"), "the same, as Python asks for its stack's size",
+     WHEN(IS(0, PLACEHOLDER_PID))},
     {ALL, ALLOW, WORDS("prlimit64"), "reading its own limits", WHEN(IS(0, 0), IS(2, 0))},
-    {ALL, ALLOW, WORDS("umask"), "the mode of its own files", ALWAYS},
     {READS, ALLOW, WORDS("getdents64"), "folders that Landlock let it open", ALWAYS},
-    {TOOL, ALLOW, WORDS("readlink", "readlinkat"), "searching for headers", ALWAYS},
+    {TOOL, ALLOW, WORDS("readlink", "readlinkat", "getcwd", "umask"),
+     "searching for headers, and writing what it made", ALWAYS},
 
     // Answered with an error that tells no lie, or with 0 where doing nothing is as good.
     {ALL, REFUSE, WORDS("ioctl"), "isatty: there is no terminal", ENOTTY, {IS_NOT(1, FIONREAD)}},
-    {ALL, REFUSE, WORDS("wait4", "waitid"), "it has no children", WITH(ECHILD)},
-    {ALL, REFUSE, WORDS("prlimit64"), "asking for a larger stack, which it has already",
+    {RARE, REFUSE, WORDS("wait4", "waitid"), "it has no children", WITH(ECHILD)},
+    {RARE, REFUSE, WORDS("prlimit64"), "asking for a larger stack, which it has already",
      WHEN(IS(0, 0), IS(1, RLIMIT_STACK), IS_NOT(2, 0))},
     {NOT(READS), REFUSE, WORDS("newfstatat"),
      "stdio asks about its streams, but this also takes a path", ENOENT, {BELOW(0, STREAM_COUNT)}},
     {SUPERVISED | NOT(WRITES), REFUSE, WORDS("readlink", "readlinkat"),
      "start-up looks for the program's own path; nothing is a link", WITH(EINVAL)},
-    {READS, REFUSE, WORDS("fcntl"), "no other process wants its files", WHEN(IS(1, F_SETLK))},
-    {READS, REFUSE, WORDS("fcntl"), "no other process wants its files", WHEN(IS(1, F_SETLKW))},
-    {READS, REFUSE, WORDS("flock"), "no other process wants its files", WITH(0)},
-    {ALL, REFUSE, WORDS("fsync", "fdatasync", "msync", "sync", "fadvise64"),
+    {RARE, REFUSE, WORDS("fcntl"), "no other process wants its files", WHEN(IS(1, F_SETLK))},
+    {RARE, REFUSE, WORDS("fcntl"), "no other process wants its files", WHEN(IS(1, F_SETLKW))},
+    {RARE, REFUSE, WORDS("flock"), "no other process wants its files", WITH(0)},
+    {UNFILTERED, REFUSE, WORDS("fsync", "fdatasync", "msync", "sync", "fadvise64"),
      "its files need not outlast the run, and the disk is shared", WITH(0)},
-    {SUPERVISED | LOADS, REFUSE, WORDS("epoll_create1", "sendfile", "copy_file_range"),
-     "Python tries these, and has other ways", WITH(ENOSYS)},
+    {RARE | LOADS, REFUSE, WORDS("epoll_create1", "sendfile", "copy_file_range", "statfs"),
+     "Python's modules try these, and have other ways", WITH(ENOSYS)},
 
-    // The rest goes to the supervisor, which uses the first row that fits. These it looks at.
+    // Allowed once the supervisor has looked. The first row that fits is the one that it uses.
     {ALL, WATCH_MEMORY, WORDS("mmap", "mremap"), "large or shared blocks, and files", ALWAYS},
     {SUPERVISED, WATCH_SIGNAL, WORDS("kill", "tkill", "tgkill"), "abort and raise",
      WHEN(IS(0, PLACEHOLDER_PID))},
@@ -181,9 +189,9 @@ unsigned policy_traits(const struct profile *profile, bool has_folder) {
 
 bool rule_applies(const struct rule *rule, unsigned traits) {
     unsigned lacked = ~traits % TRAIT_COMBINATIONS;
-    return (rule->traits & (traits | NOT(lacked))) == rule->traits;
+    return (rule->traits & (traits | NOT(lacked) | UNFILTERED)) == rule->traits;
 }
 
 bool rule_is_settled(const struct rule *rule) {
-    return rule->ruling == ALLOW || rule->ruling == REFUSE;
+    return (rule->ruling == ALLOW || rule->ruling == REFUSE) && !(rule->traits & UNFILTERED);
 }

@@ -15,6 +15,8 @@ enum trait {
 };
 // In a rule: the job must lack this trait.
 #define NOT(trait) ((trait)*TRAIT_COMBINATIONS)
+// In a rule: the supervisor answers, since each row that the filter holds slows every launch.
+#define UNFILTERED NOT(TRAIT_COMBINATIONS)
 
 // Where no supervisor can be asked, a watched call is allowed, unless its rule has `error_number`.
 enum ruling {

@@ -83,6 +83,10 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
                              const struct call *call) {
     const struct seccomp_data *data = call->data;
     switch (rule->ruling) {
+    case ALLOW:
+        return LET_THROUGH;
+    case REFUSE:
+        return FAIL_WITH(rule->error_number);
     case DENY:
         return deny(watch, call->name, rule->error_number);
     case SUPPLY:
@@ -95,7 +99,8 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
     case WATCH_HANDLER:
         // A signal ends the wait for the supervisor, so open and mmap would fail with EINTR, which
         // they never do outside. Sleeping and polling are interrupted whatever this flag says.
-        proc_set_bits(watch->child.pid, data->args[1] + SIGACTION_FLAGS_OFFSET, SA_RESTART);
+        if (data->args[1])
+            proc_set_bits(watch->child.pid, data->args[1] + SIGACTION_FLAGS_OFFSET, SA_RESTART);
         return LET_THROUGH;
     case WATCH_MOVE: {
         AUTO_FREE char *here = proc_path(watch->child.pid, AT_FDCWD);
@@ -111,9 +116,10 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
             return paths_change(watch, call);
         watch_kill(watch, ENDED_FOLDER_LIMIT);
         return FAIL_WITH(EDQUOT);
-    default:
-        return forbid(watch, call->name, (int)(rule - policy));
+    case FORBID:
+        break;
     }
+    return forbid(watch, call->name, (int)(rule - policy));
 }
 
 static struct reaction rule_on(struct watch *watch, const struct call *call) {
