@@ -23,7 +23,7 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
         return VERDICT_OLE;
     case ENDED_CPU_LIMIT:
     case ENDED_WALL_LIMIT:
-        return VERDICT_TLE;
+        return ran_out_of_depth(&response->run) ? VERDICT_RTE : VERDICT_TLE;
     case ENDED_SIGNAL:
     case ENDED_EXIT:
         break;
