@@ -90,10 +90,10 @@ END
     "$JUDGE" run tests lengths.c
 }
 
-@test "an empty folder among the given files is in the working folder, and in what gen writes" {
-    mkdir -p tests/1.files/{out/deep,kept}
-    touch tests/1.files/kept/.gitkeep tests/1.out
-    echo 'int main(void) { return !fopen("out/deep/a", "w") || !fopen("kept/a", "w"); }' >write.c
+@test "empty given folders, and those of written files, are in the working folder and in what gen writes" {
+    mkdir -p tests/1.files/{out/deep,kept} tests/1.written/new
+    touch tests/1.files/kept/.gitkeep tests/1.written/new/a
+    echo 'int main(void) { return !fopen("out/deep/a", "w") || !fopen("kept/a", "w") || !fopen("new/a", "w"); }' >write.c
     "$JUDGE" run tests write.c
     "$JUDGE" gen tests --out cases
     "$JUDGE" run cases write.c

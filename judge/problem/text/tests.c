@@ -78,6 +78,19 @@ static char *copy_path(const struct found_case *found, enum test_role role) {
     return found->paths[role] ? xstrdup(found->paths[role]) : NULL;
 }
 
+// A program may make no folder, so it is given those that it has to write in.
+static void give_written_folders(struct case_files *files) {
+    for (size_t i = 0; i < files->written.count; i++) {
+        const char *path = files->written.items[i];
+        AUTO_FREE char *folder = xstrndup(path, path_name(path) - path);
+        bool is_given = !*folder;
+        for (size_t j = 0; j < files->given.count && !is_given; j++)
+            is_given = starts_with(files->given.items[j], folder);
+        if (!is_given)
+            strings_add(&files->given, folder);
+    }
+}
+
 static bool read_case(const struct found_case *found, const struct problem *problem,
                       struct case_files *files, struct error *error) {
     char *const *paths = found->paths;
@@ -99,7 +112,10 @@ static bool read_case(const struct found_case *found, const struct problem *prob
         return false;
     if (paths[ROLE_GIVEN] && !list_given_folder(paths[ROLE_GIVEN], &files->given, error))
         return false;
-    return !paths[ROLE_WRITTEN] || list_case_folder(paths[ROLE_WRITTEN], &files->written, error);
+    if (paths[ROLE_WRITTEN] && !list_case_folder(paths[ROLE_WRITTEN], &files->written, error))
+        return false;
+    give_written_folders(files);
+    return true;
 }
 
 // A teacher may name the lab's folder where its tests/ is meant. That is no group.
