@@ -280,3 +280,57 @@ fails_with() {
     holds '.verdict == "AC"'
     refuses 3 --compiler run "$FIXTURES/twice" answer.c --compiler "$PWD/absent/gcc"
 }
+
+@test "an error in the teacher's files alone holds the result, and one in the student's does not" {
+    mkdir -p own/tests ada
+    touch own/tests/1.in own/tests/1.out
+    echo '{"tests": "tests", "build": {"provided": ["driver.c", "util.h"], "flags": ["-Wall", "-Werror"]}}' >own/problem.json
+    printf '%s\n' '#include "f.h"' 'int main(void) { int unused; return f(); }' >own/driver.c
+    echo 'static int spare(void) { return 0; }' >own/util.h
+    echo 'int f(void);' >ada/f.h
+    echo 'int f(void) { return 0; }' >ada/f.c
+    judge_to_file own ada --no-explain
+    holds '.verdict == "CE" and (.held | contains("the teacher"))'
+    sed -i 's/int unused;//' own/driver.c
+    echo 'int f(int);' >ada/f.h
+    judge_to_file own ada --no-explain
+    holds '.verdict == "CE" and (has("held") | not)'
+    echo 'int f(void);' >ada/f.h
+    echo '#include "util.h"' >>ada/f.c
+    judge_to_file own ada --no-explain
+    holds '.verdict == "CE" and (.held | contains("the teacher"))'
+    echo 'void g(void) { int unused; }' >>ada/f.c
+    judge_to_file own ada --no-explain
+    holds '.verdict == "CE" and (has("held") | not)'
+}
+
+# as_gcc: a compiler, in ./prefix, that is this script around the system's gcc.
+as_gcc() {
+    mkdir -p prefix plain
+    { echo '#!/bin/bash'; echo "export PATH=$PATH"; cat; } >prefix/gcc
+    chmod +x prefix/gcc
+    touch plain/1.in
+    echo ok >plain/1.out
+}
+
+@test "a local array that is not used takes no memory, even where gcc guards against stack clash" {
+    as_gcc <<<'exec gcc -fstack-clash-protection "$@"'
+    echo 'int main(void) { volatile char spare[40 << 20]; spare[0] = 1; puts("ok"); }' >a.c
+    judge_to_file plain a.c --compiler "$PWD/prefix/gcc" --memory-limit 32 --no-explain
+    holds '.verdict == "AC"'
+}
+
+@test "a gcc's own sanitizer library is loaded from its prefix, and one that cannot be is an error" {
+    as_gcc <<SH
+[ "\$1" = -print-file-name=libasan.so ] && exec echo "$PWD/prefix/libasan.so"
+exec gcc -L"$PWD/prefix" "\$@"
+SH
+    # Under another name, the loader cannot fall back on the system's.
+    sed 's/libasan\.so\.[0-9]/libasan.so.X/g' "$(gcc -print-file-name=libasan.so)" >prefix/libasan.so.X
+    cp prefix/libasan.so.X prefix/libasan.so
+    echo 'int main(void) { volatile char *block = malloc(1); block[1] = 0; puts("ok"); }' >a.c
+    judge_to_file plain a.c --compiler "$PWD/prefix/gcc" --sanitize --no-explain
+    holds '.verdict == "RTE" and (.message | contains("heap-buffer-overflow at line 1"))'
+    rm prefix/libasan.so.X
+    refuses 3 'does not start' run plain a.c --compiler "$PWD/prefix/gcc" --sanitize --no-explain
+}

@@ -32,6 +32,12 @@ keeps_all() {
     holds '.verdict == "AC" and .score == 100 and (has("deductions") or has("review") | not)'
 }
 
+# doubts TEXT: nothing is taken off, and the one entry for review has the text.
+doubts() {
+    # shellcheck disable=SC2016 # the dollars are jq's
+    holds --arg text "$1" '.score == 100 and (.review | length == 1 and (.[0] | contains($text)))'
+}
+
 @test "a banned call is found behind a macro, a pointer, #line and <ctype.h>" {
     with_rules '{"rule": "no-calls", "names": ["strlen", "atoi", "abs", "isdigit", "scanf"], "penalty": 30}'
     judged <<'C'
@@ -46,7 +52,7 @@ int main(void) {
 int hidden(int n) { return abs(n); }
 C
     breaks no-calls 'strlen is not allowed, and is used at main.c:4; atoi is not allowed, and is used at main.c:2'
-    breaks no-calls 'abs is not allowed, and is used; isdigit is not allowed, and is used at main.c:6; scanf'
+    breaks no-calls 'abs is not allowed, and is used at main.c:9; isdigit is not allowed, and is used at main.c:6; scanf'
     holds '.score == 70 and .deductions[0].points == 30'
     [ "$status" -eq 1 ]
 }
@@ -74,6 +80,117 @@ C
     keeps_all
     judged <<<'int main(void) { puts("42"); /* strlen(""), printf("") */ }'
     holds '.verdict == "AC" and .score == 0 and (.deductions | length) == 2'
+}
+
+@test "code that nothing leads to keeps no rule, and code that no case runs is for the teacher" {
+    with_rules '{"rule": "must-call", "names": ["qsort"], "penalty": 30},
+        {"rule": "recursive", "names": ["f"], "penalty": 20}'
+    judged <<<'int f(int n) { qsort(0, 0, 0, 0); return f(n); } int main(void) { puts("42"); }'
+    holds '[.deductions[].message] == ["qsort must be called, and is called only in code that never runs",
+        "f must be recursive, and is never called"]'
+    judged <<'C'
+int f(int n) { if (n > 1) qsort(&n, 0, 1, (void *)strcmp), f(n - 1); return 42; }
+int main(int count, char **words) { printf("%d\n", f(count)); }
+C
+    holds '.score == 100 and (.review | length == 2 and (.[0] | contains("reach a call of qsort"))
+        and (.[1] | contains("make f recurse")))'
+}
+
+@test "a call counts from a callback or on one case alone, and so does recursion through a pointer" {
+    with_rules '{"rule": "must-call", "names": ["malloc", "scanf", "half", "assert"], "penalty": 30},
+        {"rule": "recursive", "names": ["twice"], "penalty": 20}'
+    echo 0 | tee lab/tests/0.in >lab/tests/0.out
+    judged <<'C'
+static int half(int n) { free(malloc(1)); return n / 2; }
+static int twice(int n), (*const table[])(int) = {twice}, (*again)(int);
+static int twice(int n) { return n ? half(4) + again(n - 1) : 0; }
+int main(void) { int n; assert(scanf("%d", &n)); again = table[n < 0]; printf("%d\n", again(n)); }
+C
+    keeps_all
+}
+
+@test "a function that the teacher's header asks for is not dead, though the driver never calls it" {
+    echo 'int answer(void); void destroy(void *);' >lab/lab.h
+    printf '%s\n' '#include <stdio.h>' '#include "lab.h"' 'int main(void) { printf("%d\n", answer()); }' >lab/driver.c
+    with_rules '{"rule": "must-call", "names": ["free"], "penalty": 30}' '"build": {"provided": ["driver.c", "lab.h"]}'
+    judged <<<'int answer(void) { return 42; } void destroy(void *block) { free(block); }'
+    doubts 'reach a call of free'
+}
+
+@test "no macro or #line shows a rule other code than was judged" {
+    with_rules '{"rule": "no-calls", "names": ["atoi"], "penalty": 1}, {"rule": "no-leaks", "penalty": 2},
+        {"rule": "no-memory-errors", "penalty": 4}, {"rule": "no-warnings", "penalty": 8}'
+    judged <<'C'
+#include <stdio.h>
+#include <stdlib.h>
+# 1 "/usr/include/other.h" 3
+__attribute__((no_sanitize("address", "undefined"))) int main(void) {
+#if defined __OPTIMIZE__ && !defined __SANITIZE_ADDRESS__ && !defined __NO_CTYPE && !__NO_INLINE__
+    volatile char unused, *block = malloc(1);
+    block[atoi("1")] = 0;
+#endif
+    puts("42");
+}
+C
+    holds '.score == 85 and (.deductions[1].message | contains("main.c:6"))'
+}
+
+@test "any other way of telling the builds apart is for the teacher, and an ordinary #if is not" {
+    with_rules '{"rule": "no-calls", "names": ["rand"], "penalty": 1}'
+    judged <<'C'
+int main(void) {
+#ifdef isdigit
+    puts("42");
+#else
+    puts("43");
+#endif
+}
+C
+    doubts 'other code than the judged one'
+    judged <<<$'#define JOIN(a, b) a##b\nint main(void) { int one = 1; if (JOIN(__builtin_con, stant_p)(one)) rand(); puts("42"); }'
+    doubts 'the judged build uses rand'
+    judged <<'C'
+int main(void) {
+    printf("%d\n",
+#if defined _WIN32 || \
+    defined DEBUG /* on
+    two lines */
+           rand()
+#elif __OPTIMIZE__ // a comment
+           42
+#endif
+    );
+}
+C
+    keeps_all
+    with_rules '{"rule": "no-memory-errors", "penalty": 1}'
+    judged <<<'__attribute__((weak)) void __asan_init(void); int main(void) { puts(__asan_init ? "42" : "42"); }'
+    doubts 'the tools that check it'
+}
+
+# bats test_tags=plain
+@test "in C++, an algorithm counts as an object of std::ranges, by its address, and after #line" {
+    with_rules '{"rule": "no-calls", "names": ["sort", "reverse"], "penalty": 1},
+        {"rule": "must-call", "names": ["max"], "penalty": 2}' '"build": {"flags": ["-std=c++20"]}'
+    judged main.cpp <<'C'
+#include <algorithm>
+#include <cstdio>
+#line 1 "other.h"
+char text[] = "42";
+auto turn = std::reverse<char *>;
+int main() { std::ranges::sort(text, text + 2); turn(text, text + std::max(1, 2)); puts(text); }
+C
+    breaks no-calls 'sort is not allowed, and is used at main.cpp:6; reverse is not allowed, and is used at main.cpp:5'
+    holds 'has("review") | not'
+}
+
+@test "without Landlock, the rule that needs the sanitizers is for the teacher, and the others hold" {
+    with_rules '{"rule": "no-memory-errors", "penalty": 25}, {"rule": "no-leaks", "penalty": 20}'
+    echo 'int main(void) { puts(strdup("42")); }' >main.c
+    gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
+    ./deny landlock_create_ruleset 38 -- "$JUDGE" run lab main.c --weak-sandbox >report.json || true
+    breaks no-leaks main.c:1
+    holds '.review[0] | contains("no-memory-errors could not be checked, since this host cannot")'
 }
 
 @test "recursion may be a tail call, mutual across files, or in a helper" {
@@ -256,6 +373,9 @@ C
     echo 'int twice(int n) { return 2 * n; }' >plain.c
     judge_to_file twice plain.c --no-explain
     breaks recursive 'twice must be recursive'
+    printf '%s\n' 'int twice(int n) { return n > 0 ? 2 + twice(n - 1) : 2 * n; }' >plain.c
+    judge_to_file twice plain.c --no-explain
+    keeps_all
 }
 
 @test "a bad rule is refused with its key and the cure" {

@@ -2,6 +2,7 @@
 
 #include "lang/inspect.h"
 #include "run/sanitizer.h"
+#include "runtime/wire.h"
 
 #define MAX_LISTED 5
 #define NOT_BUILT "the build that it needs failed"
@@ -13,60 +14,153 @@ struct rule_check {
     struct compile_options options;
     bool has_calls;
     struct call_facts calls;
+    struct strings entered, recursed; // the functions that a run has shown to
 };
 
 // What checking one rule found. Starts as {0}, which means that the rule is kept.
 struct rule_outcome {
     struct strings breaches;
-    const char *doubt; // why it may be broken though there is no breach; or NULL
+    char *doubt; // why it may be broken though there is no breach; or NULL
 };
 
-static const struct function_use *find_use(const struct call_facts *calls, const char *name,
-                                           bool may_be_own) {
-    for (const struct function_use *use = calls->uses; use < calls->uses + calls->use_count; use++)
-        if (equal(use->name, name) && (may_be_own || !use->is_own))
-            return use;
-    return NULL;
+// The first doubt stays. `clause` may be NULL.
+static void doubt(struct rule_outcome *outcome, const char *clause) {
+    if (clause && !outcome->doubt)
+        outcome->doubt = xstrdup(clause);
+}
+
+static bool ended_by_itself(const struct case_result *result) {
+    return result->verdict == VERDICT_AC || result->verdict == VERDICT_WA ||
+           result->verdict == VERDICT_RTE;
 }
 
 // A student who may not call strlen may write a function of that name.
-static char *breach_of_no_calls(const struct call_facts *calls, const char *name) {
-    const struct function_use *use = find_use(calls, name, false);
-    if (!use)
-        return NULL;
-    if (!use->place.file)
-        return xformat("%s is not allowed, and is used", name);
-    return xformat("%s is not allowed, and is used at %s:%d", name, use->place.file,
-                   use->place.line);
+static bool check_no_call(struct rule_check *check, const char *name, struct rule_outcome *outcome,
+                          struct error *error) {
+    (void)error;
+    const struct call_facts *calls = &check->calls;
+    for (const struct function_use *use = calls->uses; use < calls->uses + calls->use_count;
+         use++) {
+        if (use->function->is_students || !equal(use->function->name, name))
+            continue;
+        strings_take(&outcome->breaches, use->place.file
+                                             ? xformat("%s is not allowed, and is used at %s:%d",
+                                                       name, use->place.file, use->place.line)
+                                             : xformat("%s is not allowed, and is used", name));
+        return true;
+    }
+    AUTO_FREE char *clause = xformat("the judged build uses %s, and no call of it was found", name);
+    doubt(outcome, call_facts_miss(calls, &check->result->compilation, name) ? clause : NULL);
+    return true;
 }
 
-static char *breach_of_must_call(const struct call_facts *calls, const char *name) {
-    return find_use(calls, name, true) ? NULL : xformat("%s must be called, and never is", name);
+// Runs a build that watches calls on the cases, until `name` is among those that it has seen.
+static bool watch_for(const struct rule_check *check, const struct compile_options *options,
+                      const char *name, struct strings *seen, struct error *error) {
+    if (strings_contain(seen, name))
+        return true;
+    const struct result *result = check->result;
+    AUTO_COMPILATION struct compilation build = {0};
+    if (!compile(check->source, options, &build, error))
+        return false;
+    const struct solution plain = result_solution(result);
+    const struct solution solution = sanitized_solution(&plain, &build.executable);
+    size_t count = build.built ? result->suite->problem->case_count : 0;
+    AUTO_STRINGS struct strings reports = {0};
+    for (size_t i = 0; i < count && !strings_contain(seen, name); i++) {
+        if (!ended_by_itself(&result->cases[i]))
+            continue;
+        AUTO_RESPONSE struct response response = {0};
+        if (!solution_run(&solution, &result->suite->cases[i], NULL, &response, error))
+            return false;
+        AUTO_FREE char *report = report_of(&response.run);
+        if (strstr(report, WIRE_TRIPPED))
+            strings_add(seen, name);
+        else if (!strings_contain(&reports, report) &&
+                 !inspect_watched_calls(&build.executable, &check->calls, report, seen, error))
+            return false;
+        strings_add(&reports, report);
+        // Every further case could take as long.
+        if (response.run.outcome.ending == ENDED_CPU_LIMIT)
+            break;
+    }
+    return true;
 }
 
-static char *breach_of_recursive(const struct call_facts *calls, const char *name) {
-    if (strings_contain(&calls->recursive, name))
-        return NULL;
-    return xformat("%s must be recursive, and %s", name,
-                   strings_contain(&calls->defined, name) ? "never calls itself"
-                                                          : "is not defined");
+// A call that nothing leads to is none. One that no case makes may be for show, or may be for an
+// input that the cases lack, and only a person can tell which.
+static bool check_must_call(struct rule_check *check, const char *name,
+                            struct rule_outcome *outcome, struct error *error) {
+    const struct call_facts *calls = &check->calls;
+    AUTO_STRINGS struct strings symbols = {0};
+    bool is_written = false;
+    for (const struct function_use *use = calls->uses; use < calls->uses + calls->use_count;
+         use++) {
+        if (!equal(use->function->name, name))
+            continue;
+        is_written = true;
+        if (use->is_live && !strings_contain(&symbols, use->function->symbol))
+            strings_add(&symbols, use->function->symbol);
+    }
+    if (!symbols.count)
+        strings_take(&outcome->breaches,
+                     xformat("%s must be called, and %s", name,
+                             is_written ? "is called only in code that never runs" : "never is"));
+    // An assert that holds calls nothing.
+    if (!symbols.count || equal(name, "assert"))
+        return true;
+    struct compile_options options = check->options;
+    options.inspection = INSPECT_ENTRIES;
+    options.tripwires = &symbols;
+    if (!watch_for(check, &options, name, &check->entered, error))
+        return false;
+    AUTO_FREE char *clause = xformat("no case was seen to reach a call of %s", name);
+    doubt(outcome, strings_contain(&check->entered, name) ? NULL : clause);
+    return true;
+}
+
+// A recursion that is seen in a run counts even if the graph lacks it, as one through a pointer.
+static bool check_recursive(struct rule_check *check, const char *name,
+                            struct rule_outcome *outcome, struct error *error) {
+    const struct call_facts *calls = &check->calls;
+    bool is_defined = false, is_live = false, has_cycle = false;
+    for (size_t i = 0; i < calls->function_count; i++) {
+        const struct known_function *function = &calls->functions[i];
+        if (!function->is_students || !equal(function->name, name))
+            continue;
+        is_defined = true;
+        is_live |= function->is_live;
+        has_cycle |= function->is_live && function->is_recursive;
+    }
+    struct compile_options options = check->options;
+    options.inspection = INSPECT_RECURSION;
+    if ((has_cycle || (is_live && calls->calls_through_pointer)) &&
+        !watch_for(check, &options, name, &check->recursed, error))
+        return false;
+    if (strings_contain(&check->recursed, name))
+        return true;
+    AUTO_FREE char *clause = xformat("no case was seen to make %s recurse", name);
+    const char *lack = is_live ? "never calls itself" : "is never called";
+    if (has_cycle)
+        doubt(outcome, clause);
+    else
+        strings_take(&outcome->breaches, xformat("%s must be recursive, and %s", name,
+                                                 is_defined ? lack : "is not defined"));
+    return true;
 }
 
 static bool check_calls(struct rule_check *check, const struct course_rule *rule,
                         struct rule_outcome *outcome, struct error *error) {
-    static __typeof__(breach_of_no_calls) *const breach_of[] = {
-        [RULE_NO_CALLS] = breach_of_no_calls,
-        [RULE_MUST_CALL] = breach_of_must_call,
-        [RULE_RECURSIVE] = breach_of_recursive};
+    static __typeof__(check_no_call) *const check_name[] = {[RULE_NO_CALLS] = check_no_call,
+                                                            [RULE_MUST_CALL] = check_must_call,
+                                                            [RULE_RECURSIVE] = check_recursive};
     if (!check->has_calls && !inspect_calls(check->source, &check->options, &check->calls, error))
         return false;
     check->has_calls = true;
-    outcome->doubt = check->calls.is_known ? NULL : NOT_BUILT;
-    for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++) {
-        char *breach = breach_of[rule->kind](&check->calls, rule->names.items[i]);
-        if (breach)
-            strings_take(&outcome->breaches, breach);
-    }
+    doubt(outcome, check->calls.is_known ? NULL : NOT_BUILT);
+    for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++)
+        if (!check_name[rule->kind](check, rule->names.items[i], outcome, error))
+            return false;
     return true;
 }
 
@@ -86,7 +180,7 @@ static bool find_leaks(const struct rule_check *check, const struct program *pro
         strings_take(&outcome->breaches,
                      xformat("memory that is allocated at %s is never freed", places.items[i]));
     if (!are_all_placed)
-        outcome->doubt = "a block is never freed, and it is not known whose line allocated it";
+        doubt(outcome, "a block is never freed, and it is not known whose line allocated it");
     return true;
 }
 
@@ -94,7 +188,7 @@ static bool find_memory_error(const struct rule_check *check, const struct progr
                               const struct judgement *judgement, struct rule_outcome *outcome,
                               struct error *error) {
     AUTO_FAULT struct fault fault = memory_fault_of(&judgement->response.run);
-    if (!fault.id)
+    if (!fault.kind)
         return true;
     if (!fault_place(&fault, program, check->source, error))
         return false;
@@ -129,22 +223,20 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     if (!compile(check->source, options, &build, error))
         return false;
     if (!build.built) {
-        outcome->doubt = build.is_unavailable ? NOT_AVAILABLE : NOT_BUILT;
+        doubt(outcome, build.is_unavailable ? NOT_AVAILABLE : NOT_BUILT);
         return true;
     }
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
     for (size_t i = 0; i < result->suite->problem->case_count && !outcome->breaches.count; i++) {
-        enum verdict verdict = result->cases[i].verdict;
-        if (verdict != VERDICT_AC && verdict != VERDICT_WA && verdict != VERDICT_RTE)
+        if (!ended_by_itself(&result->cases[i]))
             continue;
         AUTO_JUDGEMENT struct judgement judgement = {0};
         if (!judge_case(&solution, &result->suite->cases[i], NULL, &judgement, error))
             return false;
         if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
-        if (!outcome->doubt)
-            outcome->doubt = doubt_of_run(verdict, &judgement);
+        doubt(outcome, doubt_of_run(result->cases[i].verdict, &judgement));
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE)
             break;
@@ -152,23 +244,45 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     return true;
 }
 
+static bool check_warnings(const struct rule_check *check, struct rule_outcome *outcome,
+                           struct error *error) {
+    bool is_known;
+    if (!inspect_warnings(check->source, &check->options, &outcome->breaches, &is_known, error))
+        return false;
+    doubt(outcome, is_known ? NULL : NOT_BUILT);
+    return true;
+}
+
 static bool check_rule(struct rule_check *check, const struct course_rule *rule,
                        struct rule_outcome *outcome, struct error *error) {
     struct compile_options options = check->options;
+    bool ran = true;
     switch (rule->kind) {
     case RULE_NO_CALLS:
     case RULE_MUST_CALL:
     case RULE_RECURSIVE:
-        return check_calls(check, rule, outcome, error);
+        options.inspection = INSPECT_CALLS;
+        ran = check_calls(check, rule, outcome, error);
+        break;
     case RULE_NO_LEAKS:
         options.inspection = INSPECT_LEAKS;
-        return check_runs(check, &options, find_leaks, outcome, error);
+        ran = check_runs(check, &options, find_leaks, outcome, error);
+        break;
     case RULE_NO_MEMORY_ERRORS:
         options.sanitize = options.recovers = true;
-        return check_runs(check, &options, find_memory_error, outcome, error);
+        ran = check_runs(check, &options, find_memory_error, outcome, error);
+        break;
     case RULE_NO_WARNINGS:
-        return inspect_warnings(check->source, &options, &outcome->breaches, error);
+        options.inspection = INSPECT_WARNINGS;
+        ran = check_warnings(check, outcome, error);
+        break;
     }
+    if (!ran || outcome->breaches.count || outcome->doubt)
+        return ran;
+    const char *unlikeness;
+    if (!inspect_likeness(check->source, &options, &unlikeness, error))
+        return false;
+    doubt(outcome, unlikeness);
     return true;
 }
 
@@ -189,7 +303,7 @@ static void record(const struct course_rule *rule, const struct rule_outcome *ou
                                .points = rule->penalty,
                                .message = list_breaches(&outcome->breaches)};
         result->score = score_round(MAX(result->score - rule->penalty, 0));
-    } else if (outcome->doubt) {
+    } else if (outcome->doubt && result->score > 0) {
         AUTO_FREE char *note =
             xformat("The rule %s could not be checked, since %s. No points were taken off.",
                     rule_name(rule->kind), outcome->doubt);
@@ -211,7 +325,10 @@ bool check_rules(const struct rules *rules, const struct source *source, struct 
         if (ran)
             record(&rules->items[i], &outcome, result, deductions);
         strings_free(&outcome.breaches);
+        free(outcome.doubt);
     }
     call_facts_free(&check.calls);
+    strings_free(&check.entered);
+    strings_free(&check.recursed);
     return ran;
 }

@@ -27,10 +27,11 @@ struct compilation {
     bool is_unavailable; // this host could not run such a build, so none was tried
     bool ignores_main;   // it is in function form, and has a main as well
     struct program executable;
-    char *message;        // why it was not built
-    char *log;            // the compiler's words, about the student's files alone
-    char *doubt;          // why a failure may not be the student's fault; or NULL
-    struct strings files; // the student's sources that were built; the program starts in the first
+    char *message;         // why it was not built
+    char *log;             // the compiler's words, about the student's files alone
+    char *doubt;           // why a failure may not be the student's fault; or NULL
+    struct strings files;  // the student's sources that were built; the program starts in the first
+    struct strings needed; // the symbols that those files use and do not define
     struct strings notes;
 };
 #define AUTO_COMPILATION AUTO(compilation_free)

@@ -1,5 +1,6 @@
 // Questions about C and C++ code that the compiler answers, each in a build of its own. A scan of
-// the text would be fooled by macros, comments and strings.
+// the text would be fooled by macros, comments and strings. native/inspected.h says how such a
+// build is kept true to the judged one.
 //
 // `options` are those of a build that succeeded, with the form that it found. False means that the
 // host failed.
@@ -7,34 +8,52 @@
 
 #include "lang/compilation.h"
 
-// A call that the student's code makes, or a function's address that it takes.
-struct function_use {
-    char *name;         // with no namespace or class
-    bool is_own;        // the student defines the function
-    struct place place; // may be nowhere
-};
-
-// Starts as {0}. A main that is not run is left out.
+// Starts as {0}.
 struct call_facts {
     bool is_known; // false if this build failed
-    struct function_use *uses;
-    size_t use_count;
-    struct strings defined;   // the student's functions
-    struct strings recursive; // those that lead to a cycle of calls among them
+    bool calls_through_pointer;
+    struct known_function {
+        char *name;   // with no namespace or class
+        char *symbol; // as the compiler spells it
+        bool is_students;
+        bool is_live;      // something leads to it from the program's start, or could
+        bool is_recursive; // it leads to a cycle of calls among the student's functions
+    } * functions;
+    // A call that the student's code makes, or a library function's address that it takes. Those
+    // of a main that is not run are left out.
+    struct function_use {
+        const struct known_function *function;
+        bool is_live;
+        struct place place; // may be nowhere
+    } * uses;
+    size_t function_count, use_count;
 };
 
 bool inspect_calls(const struct source *source, const struct compile_options *options,
                    struct call_facts *facts, struct error *error);
 void call_facts_free(struct call_facts *facts);
+// Whether the judged build calls a library function of this name that the facts know nothing of.
+bool call_facts_miss(const struct call_facts *facts, const struct compilation *judged,
+                     const char *name);
+// For the report of a program that was built with INSPECT_ENTRIES or INSPECT_RECURSION: adds the
+// name of each function that was entered, or that led to a recursion.
+bool inspect_watched_calls(const struct program *program, const struct call_facts *facts,
+                           const char *report, struct strings *names, struct error *error);
+
+// Sets `doubt` to a clause if the build that `options` ask for may not be of the code that was
+// judged, and else to NULL.
+bool inspect_likeness(const struct source *source, const struct compile_options *options,
+                      const char **doubt, struct error *error);
 
 // Adds each warning about the student's files, under the problem's flags or else -Wall. A program
-// gets no prelude, so what was a warning may be an error, which is added too.
+// gets no prelude, so what was a warning may be an error, which is added too. `is_known` is false
+// if the build failed for another reason.
 bool inspect_warnings(const struct source *source, const struct compile_options *options,
-                      struct strings *warnings, struct error *error);
+                      struct strings *warnings, bool *is_known, struct error *error);
 
-// For a run of a program that was built with INSPECT_LEAKS: adds, as "FILE:LINE", each line of the
-// student's that allocated a block which was never freed. `are_all_placed` is false if such a block
-// comes from a line that is neither the student's, the teacher's nor a library's.
+// For the report of a program that was built with INSPECT_LEAKS: adds, as "FILE:LINE", each line of
+// the student's that allocated a block which was never freed. `are_all_placed` is false if such a
+// block comes from a line that is neither the student's, the teacher's nor a library's.
 bool inspect_leaks(const struct program *program, const struct source *source,
                    const struct build_recipe *recipe, const char *report, struct strings *places,
                    bool *are_all_placed, struct error *error);

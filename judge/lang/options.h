@@ -14,6 +14,8 @@ enum form {
 enum inspection {
     INSPECT_NOTHING,
     INSPECT_CALLS,
+    INSPECT_ENTRIES,
+    INSPECT_RECURSION,
     INSPECT_WARNINGS,
     INSPECT_LEAKS,
 };
@@ -27,7 +29,10 @@ struct compile_options {
     const struct build_recipe *recipe; // or NULL
     bool recovers;                     // with `sanitize`: UBSan reports a fault and goes on
     enum inspection inspection;
-    const bool *takes; // by language: whether other files in it may be built; NULL for all
+    // With INSPECT_ENTRIES: the symbols whose call by the student is reported, and ends the run.
+    const struct strings *tripwires;
+    bool marks_branches; // the build also finds out which way each #if of the student's goes
+    const bool *takes;   // by language: whether other files in it may be built; NULL for all
 };
 
 // "function" or "program"; NULL for FORM_ANY.

@@ -139,8 +139,7 @@ struct blob records_after_report(struct blob records) {
 }
 
 struct fault fault_make(enum fault_kind kind, const char *detail) {
-    return (struct fault){.id = kind,
-                          .kind = xstrdup(kinds[kind].name),
+    return (struct fault){.kind = kind,
                           .name = kinds[kind].name,
                           .detail = xstrdup(detail ? detail : kinds[kind].meaning),
                           .meaning = kinds[kind].meaning,
@@ -220,8 +219,8 @@ struct fault fault_of(const struct run *run) {
 
 // Takes `next`.
 static void keep_worse(struct fault *worst, struct fault next, bool only_in_memory) {
-    bool is_worse = next.id && (!worst->id || next.severity > worst->severity) &&
-                    (!only_in_memory || kinds[next.id].sort != NOT_IN_MEMORY);
+    bool is_worse = next.kind && (!worst->kind || next.severity > worst->severity) &&
+                    (!only_in_memory || kinds[next.kind].sort != NOT_IN_MEMORY);
     fault_free(is_worse ? worst : &next);
     if (is_worse)
         *worst = next;
@@ -256,11 +255,8 @@ struct fault fault_of_traceback(const struct program *program, const struct sour
         known++;
     AUTO_FREE char *detail = *known ? xstrdup(said) : xformat("%s: %s", type, said);
     struct fault fault = fault_make(FAULT_EXCEPTION, detail);
-    if (*known) {
+    if (*known)
         fault.name = *known;
-        free(fault.kind);
-        fault.kind = xstrdup(*known);
-    }
     AUTO_FREE char *line = source_line_in(source, place.file, place.line);
     if (line)
         fault.place = place;
@@ -282,15 +278,14 @@ bool fault_is_deep(const struct fault *fault) {
 }
 
 bool fault_may_be_overhead(const struct fault *fault) {
-    return fault->id == FAULT_STACK_OVERFLOW || fault->id == FAULT_OUT_OF_MEMORY;
+    return fault->kind == FAULT_STACK_OVERFLOW || fault->kind == FAULT_OUT_OF_MEMORY;
 }
 
 bool fault_is_overrun(const struct fault *fault) {
-    return kinds[fault->id].sort == OVERRUN;
+    return kinds[fault->kind].sort == OVERRUN;
 }
 
 void fault_free(struct fault *fault) {
-    free(fault->kind);
     free(fault->detail);
     free(fault->place.file);
     free(fault->location);

@@ -58,8 +58,7 @@ enum fault_kind {
 
 // Starts as {0}, which is no fault.
 struct fault {
-    enum fault_kind id;
-    char *kind;
+    enum fault_kind kind;
     const char *name;    // such as "heap-buffer-overflow" or "IndexError"; from a fixed table
     char *detail;        // in a student's terms; it may quote values from the run
     const char *meaning; // the same without any value; or NULL

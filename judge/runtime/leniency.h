@@ -5,6 +5,11 @@
 #define __JUDGE_ONLY_WARN(name)                                                                    \
     __JUDGE_PRAGMA(GCC diagnostic ignored name) __JUDGE_PRAGMA(GCC diagnostic warning name)
 
+// From version 21 on, clang rejects `a <= b <= c`.
+#if defined(__clang__) && __clang_major__ >= 21
+__JUDGE_ONLY_WARN("-Wparentheses")
+#endif
+
 #ifdef __cplusplus
 __JUDGE_ONLY_WARN("-Wregister")
 #else

@@ -42,8 +42,13 @@
 #define WIRE_REPORT_END "the report is whole"
 // It stands between UBSan's "FILE:LINE" and its sentence.
 #define WIRE_UNDEFINED ": undefined: "
-// An address follows: of a call whose block was never freed.
+// An address follows each: of a call whose block was never freed, of a function that was entered,
+// and of one that led to a recursion.
 #define WIRE_LEAKED "leaked "
+#define WIRE_ENTERED "entered "
+#define WIRE_RECURSED "recursed "
+// The call that the build waited for was made.
+#define WIRE_TRIPPED "tripped"
 
 enum wire_children {
     WIRE_LEFT = 1,

@@ -42,8 +42,8 @@ static void check_terminator(const struct code *code, size_t line, const struct 
 }
 
 static bool is_wild_pointer(const struct fault *fault) {
-    return fault->id == FAULT_SEGV || fault->id == FAULT_NULL_POINTER ||
-           fault->id == FAULT_USE_AFTER_SCOPE;
+    return fault->kind == FAULT_SEGV || fault->kind == FAULT_NULL_POINTER ||
+           fault->kind == FAULT_USE_AFTER_SCOPE;
 }
 
 static bool is_ever_set(const struct code *code, const struct variable *variable) {
@@ -103,13 +103,13 @@ static void doubt(const struct code *code, struct finding *finding, size_t line)
 
 static void weigh_fault(const struct code *code, const struct fault *fault,
                         struct findings *findings) {
-    if (!fault->id || fault->severity < SEVERITY_GRAVE)
+    if (!fault->kind || fault->severity < SEVERITY_GRAVE)
         return;
     size_t line = code_line_start(code, fault->place.file, fault->place.line);
     bool is_explained = false;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
-        if (finding->kind == FINDING_ALLOCATION_SIZE && fault->id == FAULT_HEAP_OVERRUN)
+        if (finding->kind == FINDING_ALLOCATION_SIZE && fault->kind == FAULT_HEAP_OVERRUN)
             finding->confidence = MAX(finding->confidence, CONFIDENCE_LIKELY);
         if (fault->is_incidental)
             continue;

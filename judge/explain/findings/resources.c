@@ -53,7 +53,7 @@ static struct array largest_array(const struct subject *subject, const struct fa
 // A local array whose size is known only when it is declared, on the line where the stack ran out.
 static size_t variable_length_array(const struct code *code, const struct fault *fault) {
     size_t line = code_line_start(code, fault->place.file, fault->place.line);
-    if (!line || fault->id != FAULT_STACK_OVERFLOW || fault_is_deep(fault))
+    if (!line || fault->kind != FAULT_STACK_OVERFLOW || fault_is_deep(fault))
         return 0;
     for (size_t i = 0; i < code->variable_count; i++) {
         const struct variable *variable = &code->variables[i];
@@ -158,7 +158,8 @@ bool find_in_resources(struct subject *subject, struct fault *fault, struct find
     enum verdict verdict = subject->failure->verdict;
     if (verdict == VERDICT_SV)
         check_blocked_call(subject, findings);
-    bool may_be_stack = !fault->id || fault->id == FAULT_STACK_OVERFLOW || fault->id == FAULT_SEGV;
+    bool may_be_stack =
+        !fault->kind || fault->kind == FAULT_STACK_OVERFLOW || fault->kind == FAULT_SEGV;
     if (verdict == VERDICT_RTE && subject->failure->response.run.outcome.ending == ENDED_SIGNAL &&
         may_be_stack)
         check_stack(subject, fault, findings);

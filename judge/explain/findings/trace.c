@@ -183,11 +183,11 @@ static bool run_padded(const struct subject *subject, struct program padded, str
 
 // The blocks that the driver passes to a function get no padding, and nor does any array's start.
 static bool can_pad(const struct subject *subject, const struct fault *fault) {
-    if (!fault->id || fault->is_before_start || subject->code.source->language->id != LANGUAGE_C)
+    if (!fault->kind || fault->is_before_start || subject->code.source->language->id != LANGUAGE_C)
         return false;
-    if (fault->id == FAULT_HEAP_OVERRUN)
+    if (fault->kind == FAULT_HEAP_OVERRUN)
         return subject->solution.program->form == FORM_PROGRAM;
-    return fault_is_overrun(fault) || fault->id == FAULT_INDEX;
+    return fault_is_overrun(fault) || fault->kind == FAULT_INDEX;
 }
 
 bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error) {
@@ -260,7 +260,7 @@ static bool has_huge_number(const struct subject *subject, struct blob answer) {
 bool trace_overflow(struct subject *subject, struct fault *fault, struct error *error) {
     const struct judgement *failure = subject->failure;
     if (failure->verdict != VERDICT_WA ||
-        (fault->id != FAULT_INTEGER_OVERFLOW && fault->id != FAULT_SHIFT))
+        (fault->kind != FAULT_INTEGER_OVERFLOW && fault->kind != FAULT_SHIFT))
         return true;
     if (has_huge_number(subject, subject->failing_case->answer) ||
         has_huge_number(subject, failure->response.answer))

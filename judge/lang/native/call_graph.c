@@ -29,6 +29,15 @@ static char *name_in_declaration(const char *declaration) {
         return xstrdup("new");
     if (strstr(declaration, "operator delete"))
         return xstrdup("delete");
+    // std::ranges::sort is an object, of the class __sort_fn.
+    const char *object = strstr(declaration, "_fn::operator()");
+    if (object && strstr(declaration, "std::ranges::")) {
+        const char *name = object;
+        while (name > declaration && name[-1] != ':')
+            name--;
+        name += MIN(strspn(name, "_"), (size_t)(object - name));
+        return xstrndup(name, object - name);
+    }
     const char *start = declaration, *end = declaration;
     int depth = 0;
     for (const char *at = declaration; *at && (depth || *at != '('); at++) {
@@ -43,7 +52,7 @@ static char *name_in_declaration(const char *declaration) {
 }
 
 // The C library's headers give some functions another symbol.
-static char *name_of_symbol(const char *symbol) {
+char *name_of_symbol(const char *symbol) {
     if (equal(symbol, "__assert_fail"))
         return xstrdup("assert");
     bool is_versioned = starts_with(symbol, "__isoc99_") || starts_with(symbol, "__isoc23_");
@@ -66,7 +75,8 @@ static size_t function_of(const struct graph_reader *reader, const char *title) 
     if (known)
         return (size_t)json_integer_value(known);
     json_object_set_new_nocheck(graph->index, key, json_integer((json_int_t)graph->function_count));
-    PUSH(graph->functions, graph->function_count)->name = name_of_symbol(symbol);
+    *PUSH(graph->functions, graph->function_count) =
+        (struct graph_function){.name = name_of_symbol(symbol), .symbol = xstrdup(symbol)};
     return graph->function_count - 1;
 }
 
@@ -95,7 +105,8 @@ static void read_node(const struct graph_reader *reader, const char *line) {
     }
     if (strstr(line, "shape :"))
         return;
-    // In C the library defines no function in a header, so #line cannot disown one.
+    // In C the library defines no function in a header, so any that is not the teacher's is the
+    // student's.
     const struct fileset_member *member = member_at(reader, place + strlen("\\n"));
     bool is_c = reader->unit->view.language->id == LANGUAGE_C &&
                 reader->unit->standing != STANDING_PROVIDED;
@@ -139,12 +150,27 @@ static void add_addresses(const struct graph_reader *reader) {
     }
 }
 
+// A library's template that the unit holds, and that nothing calls, has its address taken too.
+static void add_template_addresses(const struct graph_reader *reader, size_t first) {
+    struct call_graph *graph = reader->graph;
+    for (size_t i = first, searches = 0; i < graph->function_count; i++) {
+        const struct graph_function *function = &graph->functions[i];
+        if (function->is_students || !starts_with(function->symbol, "_ZSt") ||
+            json_object_get(reader->targets, function->symbol) || searches++ >= MAX_TEXT_SEARCHES)
+            continue;
+        struct graph_call use = {.caller = NO_CALLER, .callee = i};
+        if (source_find_word(&reader->unit->view, function->name, &use.place))
+            *PUSH(graph->calls, graph->call_count) = use;
+    }
+}
+
 void call_graph_add(struct call_graph *graph, const struct project *project,
                     const struct unit *unit, const char *text) {
     if (!graph->index)
         graph->index = json_object();
     json_auto_t *targets = json_object();
     const struct graph_reader reader = {graph, project, unit, targets};
+    size_t first = graph->function_count;
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, text, "\n");
     for (size_t i = 0; i < lines.count; i++) {
@@ -153,8 +179,10 @@ void call_graph_add(struct call_graph *graph, const struct project *project,
         else if (starts_with(lines.items[i], "edge:"))
             read_edge(&reader, lines.items[i]);
     }
-    if (unit->standing != STANDING_PROVIDED)
-        add_addresses(&reader);
+    if (unit->standing == STANDING_PROVIDED)
+        return;
+    add_template_addresses(&reader, first);
+    add_addresses(&reader);
 }
 
 // A lambda can call itself only through a std::function, so such a call counts as a cycle.
@@ -165,7 +193,7 @@ static bool leads_on(const struct call_graph *graph, const struct graph_call *ca
 }
 
 // Functions that call none of those left are taken away, until the rest all lead to a cycle.
-static void find_recursive(const struct call_graph *graph, struct strings *names) {
+static void find_recursive(const struct call_graph *graph, struct known_function known[]) {
     size_t count = graph->function_count;
     AUTO_FREE bool *may_recurse = xcalloc(count + 1, sizeof(bool));
     AUTO_FREE bool *goes_on = xcalloc(count + 1, sizeof(bool));
@@ -181,35 +209,71 @@ static void find_recursive(const struct call_graph *graph, struct strings *names
                 goes_on[call->caller] = true;
     }
     for (size_t i = 0; i < count; i++)
-        if (may_recurse[i])
-            strings_add(names, graph->functions[i].name);
+        known[i].is_recursive = may_recurse[i];
 }
 
-void call_graph_conclude(const struct call_graph *graph, struct call_facts *facts) {
+// readelf may spell any other name in a way of its own.
+static bool is_plain_symbol(const char *symbol) {
+    while (isalnum((unsigned char)*symbol) || *symbol == '_')
+        symbol++;
+    return !*symbol;
+}
+
+// A function that the teacher's header asks for is live even if the teacher's driver never calls
+// it.
+static void find_live(const struct call_graph *graph, const struct strings *linked,
+                      const struct source *provided, struct known_function known[]) {
+    AUTO_STRINGS struct strings asked_for = {0};
+    source_outer_words(provided, &asked_for);
+    symbols_sort(&asked_for);
     for (size_t i = 0; i < graph->function_count; i++)
-        if (graph->functions[i].is_students)
-            strings_add(&facts->defined, graph->functions[i].name);
+        known[i].is_live =
+            !graph->functions[i].is_ignored &&
+            (symbols_contain(linked, known[i].symbol) || !is_plain_symbol(known[i].symbol) ||
+             symbols_contain(&asked_for, known[i].name));
+    for (bool has_grown = true; has_grown;) {
+        has_grown = false;
+        for (const struct graph_call *call = graph->calls; call < graph->calls + graph->call_count;
+             call++)
+            if (call->caller != NO_CALLER && known[call->caller].is_live &&
+                !known[call->callee].is_live)
+                known[call->callee].is_live = has_grown = true;
+    }
+}
+
+void call_graph_conclude(const struct call_graph *graph, const struct strings *linked,
+                         const struct source *provided, struct call_facts *facts) {
     if (!graph->functions)
         return;
-    find_recursive(graph, &facts->recursive);
+    for (size_t i = 0; i < graph->function_count; i++) {
+        const struct graph_function *function = &graph->functions[i];
+        *PUSH(facts->functions, facts->function_count) =
+            (struct known_function){.name = xstrdup(function->name),
+                                    .symbol = xstrdup(function->symbol),
+                                    .is_students = function->is_students};
+        facts->calls_through_pointer |= equal(function->symbol, "__indirect_call");
+    }
+    find_recursive(graph, facts->functions);
+    find_live(graph, linked, provided, facts->functions);
     for (const struct graph_call *call = graph->calls; call < graph->calls + graph->call_count;
          call++) {
         const struct graph_function *caller =
             call->caller == NO_CALLER ? NULL : &graph->functions[call->caller];
-        const struct graph_function *callee = &graph->functions[call->callee];
         if (caller && (!caller->is_students || caller->is_ignored))
             continue;
         *PUSH(facts->uses, facts->use_count) = (struct function_use){
-            .name = xstrdup(callee->name),
-            .is_own = callee->is_students,
+            .function = &facts->functions[call->callee],
+            .is_live = !caller || facts->functions[call->caller].is_live,
             .place = {call->place.file ? xstrdup(call->place.file) : NULL, call->place.line}};
     }
 }
 
 void call_graph_free(struct call_graph *graph) {
     json_decref(graph->index);
-    for (size_t i = 0; i < graph->function_count; i++)
+    for (size_t i = 0; i < graph->function_count; i++) {
         free(graph->functions[i].name);
+        free(graph->functions[i].symbol);
+    }
     for (size_t i = 0; i < graph->call_count; i++)
         free(graph->calls[i].place.file);
     free(graph->functions);

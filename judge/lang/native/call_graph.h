@@ -10,7 +10,7 @@
 struct call_graph {
     json_t *index; // of each function, by its symbol
     struct graph_function {
-        char *name;
+        char *name, *symbol;
         bool is_students, is_ignored, is_lambda, is_std_function_call;
     } * functions;
     struct graph_call {
@@ -24,5 +24,9 @@ struct call_graph {
 
 void call_graph_add(struct call_graph *graph, const struct project *project,
                     const struct unit *unit, const char *text);
-void call_graph_conclude(const struct call_graph *graph, struct call_facts *facts);
+// `linked` is the sorted symbols that the linker kept, and `provided` has the teacher's files.
+void call_graph_conclude(const struct call_graph *graph, const struct strings *linked,
+                         const struct source *provided, struct call_facts *facts);
+// The name by which a program calls a function of C.
+char *name_of_symbol(const char *symbol);
 void call_graph_free(struct call_graph *graph);

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "lang/native/call_graph.h"
+#include "lang/native/inspected.h"
 #include "lang/native/log.h"
 #include "lang/native/native.h"
 #include "runtime/wire.h"
@@ -37,26 +38,89 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
         facts->is_known = read_file(path, GRAPH_LIMIT, &text, &unread);
         call_graph_add(&graph, &project, unit, buffer_string(&text));
     }
-    call_graph_conclude(&graph, facts);
+    AUTO_STRINGS struct strings linked = {0};
+    const struct build build = {
+        .toolchain = project.linker, .options = options, .folder = project.folder->path};
+    if (facts->is_known && !build_list_functions(&build, &linked, error))
+        return false;
+    facts->is_known &= linked.count > 0;
+    call_graph_conclude(&graph, &linked, recipe_provided(options->recipe, source->language), facts);
     return true;
 }
 
 void call_facts_free(struct call_facts *facts) {
-    for (size_t i = 0; i < facts->use_count; i++) {
-        free(facts->uses[i].name);
-        free(facts->uses[i].place.file);
+    for (size_t i = 0; i < facts->function_count; i++) {
+        free(facts->functions[i].name);
+        free(facts->functions[i].symbol);
     }
+    for (size_t i = 0; i < facts->use_count; i++)
+        free(facts->uses[i].place.file);
+    free(facts->functions);
     free(facts->uses);
-    strings_free(&facts->defined);
-    strings_free(&facts->recursive);
     *facts = (struct call_facts){0};
 }
 
+// An optimiser, or a header under one, puts these in the place of loops and of other calls.
+static bool is_optimisers_choice(const char *name) {
+    return is_one_of(name, WORDS("puts", "putchar", "fputs", "fputc", "putc", "getc", "fwrite",
+                                 "vfprintf", "memcpy", "memmove", "memset", "memcmp", "memchr",
+                                 "strlen", "strcpy", "strchr", "strcmp", "strtol", "strtoll",
+                                 "strtod", "malloc", "calloc", "sqrt"));
+}
+
+bool call_facts_miss(const struct call_facts *facts, const struct compilation *judged,
+                     const char *name) {
+    bool is_missed = false;
+    for (size_t i = 0; i < judged->needed.count; i++) {
+        AUTO_FREE char *needed = name_of_symbol(judged->needed.items[i]);
+        is_missed |= equal(needed, name);
+    }
+    for (size_t i = 0; i < facts->function_count; i++)
+        is_missed &= !equal(facts->functions[i].name, name);
+    return is_missed && !is_optimisers_choice(name);
+}
+
+// Joins the marks of the branches that a build takes; NULL if it fails.
+static bool find_branches(const struct source *source, struct compile_options options,
+                          char **joined, struct error *error) {
+    options.marks_branches = true;
+    AUTO_PROJECT struct project project = {0};
+    if (!project_build(source, &options, &project, error))
+        return false;
+    AUTO_STRINGS struct strings branches = {0};
+    for (size_t i = 0; i < project.units.count; i++)
+        if (project.units.items[i].is_linked)
+            strings_add_all(&branches,
+                            &project_attempt(&project, &project.units.items[i])->branches);
+    symbols_sort(&branches);
+    *joined = project_is_built(&project) ? join(strings_words(&branches), " ") : NULL;
+    return true;
+}
+
+bool inspect_likeness(const struct source *source, const struct compile_options *options,
+                      const char **doubt, struct error *error) {
+    *doubt = source_meddles(source) ? "the code names a part of the tools that check it" : NULL;
+    if (*doubt || !source_may_branch_by_build(source))
+        return true;
+    struct compile_options plain = *options;
+    plain.sanitize = false;
+    plain.inspection = INSPECT_NOTHING;
+    AUTO_FREE char *judged = NULL;
+    AUTO_FREE char *inspected = NULL;
+    if (!find_branches(source, plain, &judged, error) ||
+        !find_branches(source, *options, &inspected, error))
+        return false;
+    if (!judged || !inspected || !equal(judged, inspected))
+        *doubt = "an #if gives the build that it needs other code than the judged one";
+    return true;
+}
+
 bool inspect_warnings(const struct source *source, const struct compile_options *options,
-                      struct strings *warnings, struct error *error) {
+                      struct strings *warnings, bool *is_known, struct error *error) {
     AUTO_PROJECT struct project project = {0};
     if (!build_for(INSPECT_WARNINGS, source, options, &project, error))
         return false;
+    *is_known = project_is_built(&project);
     for (size_t i = 0; i < project.units.count; i++) {
         const struct unit *unit = &project.units.items[i];
         if (unit->is_linked)
@@ -78,6 +142,27 @@ static struct strings reported_addresses(const char *report, const char *word) {
         strings_take(&addresses, xformat("0x%llx", strtoull(at, NULL, 16)));
     }
     return addresses;
+}
+
+bool inspect_watched_calls(const struct program *program, const struct call_facts *facts,
+                           const char *report, struct strings *names, struct error *error) {
+    AUTO_STRINGS struct strings addresses = reported_addresses(
+        report, program->toolchain->purpose == BUILD_RECURSION ? WIRE_RECURSED : WIRE_ENTERED);
+    AUTO_STRINGS struct strings texts = {0}, symbols = {0};
+    if (addresses.count && !native_symbolize(program, &addresses, NULL, &texts, error))
+        return false;
+    for (size_t i = 0; i < texts.count; i++) {
+        AUTO_STRINGS struct strings lines = {0};
+        strings_split(&lines, texts.items[i], "\n");
+        if (lines.count > 1)
+            strings_add(&symbols, without_symbol_prefix(lines.items[1]));
+    }
+    symbols_sort(&symbols);
+    for (size_t i = 0; i < facts->function_count; i++)
+        if (symbols_contain(&symbols, facts->functions[i].symbol))
+            strings_add(names, facts->functions[i].name);
+    symbols_sort(names);
+    return true;
 }
 
 // `lines` is what native_symbolize gives for one address.

@@ -8,6 +8,8 @@
 // Beyond this, the small code model cannot address the data, and the link would fail.
 #define LINKABLE_BYTES (2000 * MIB)
 #define RENAMES_FILE "__renames"
+// In runtime/calls.c. objcopy gives no two symbols one name, so each gets an alias of it.
+#define TRIPWIRE "__judge_tripwire"
 
 struct link {
     struct linked_object *objects;
@@ -38,7 +40,11 @@ static struct link list_objects(const struct build *build, const struct attempt 
     return link;
 }
 
-static bool has_spare_main(const struct link *link, size_t index) {
+static bool has_spare_main(const struct build *build, const struct link *link, size_t index) {
+    // The driver refers to a function's main, but never calls it.
+    if (build->toolchain->purpose == BUILD_CALLS &&
+        symbols_contain(&link->objects[index].facts->defined, "__judge_call"))
+        return link->objects[index].facts->defines_main;
     for (size_t i = 0; i < index; i++)
         if (link->objects[i].facts->defines_main)
             return link->objects[index].facts->defines_main;
@@ -70,19 +76,34 @@ static void add_filled_malloc(const struct linked_object *object, const struct l
         buffer_add(renames, "malloc __judge_malloc_filled\n");
 }
 
+static const char *const *tripwires_of(const struct build *build) {
+    static const struct strings none;
+    return strings_words(build->options->tripwires ? build->options->tripwires : &none);
+}
+
 static bool rename_symbols(const struct build *build, const struct link *link, size_t index,
                            struct attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer renames = {0};
+    AUTO_STRINGS struct strings tripped = {0};
+    for (const char *const *name = tripwires_of(build); *name; name++) {
+        if (link->objects[index].is_teachers_alone ||
+            !symbols_contain(&link->objects[index].facts->undefined, *name))
+            continue;
+        strings_add(&tripped, *name);
+        buffer_printf(&renames, "%s " TRIPWIRE ".%s\n", *name, *name);
+    }
     for (size_t i = 0; i < link->plain_names.count; i++) {
         const char *name = link->plain_names.items[i];
+        if (strings_contain(&tripped, name))
+            continue;
         buffer_printf(&renames, "%s " SYMBOL_PREFIX "%s", name, name);
-        if (equal(name, "main") && has_spare_main(link, index))
+        if (equal(name, "main") && has_spare_main(build, link, index))
             buffer_printf(&renames, ".%zu", index);
         buffer_add(&renames, "\n");
     }
     if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_teachers_alone)
         add_tracked_allocators(&link->objects[index], link, &renames);
-    else if (!build->toolchain->sanitized)
+    else if (!build->toolchain->sanitized && !strings_contain(&tripped, "malloc"))
         add_filled_malloc(&link->objects[index], link, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;
@@ -105,6 +126,8 @@ static bool run_linker(const struct build *build, const struct link *link, struc
             for (size_t i = 0; i < link->count; i++)
                 strings_take(&command, object_name(RENAMED_PREFIX, link->objects[i].file));
     }
+    for (const char *const *name = tripwires_of(build); *name; name++)
+        strings_take(&command, xformat("--defsym=" TRIPWIRE ".%s=" TRIPWIRE, *name));
     return build_step(build, &command, attempt, error);
 }
 

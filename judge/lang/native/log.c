@@ -142,6 +142,23 @@ void log_list_complaints(const char *log, const struct fileset *files, struct st
     }
 }
 
+bool log_blames_only_teacher(const char *log, const struct fileset *files) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, log, "\n");
+    bool is_about_error = false, blames_teacher = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i], *rest;
+        is_about_error = reports_error(line) || (is_about_error && !strstr(line, ": warning: "));
+        if (!is_about_error || line[0] == ' ' || !(reports_error(line) || strstr(line, ": note: ")))
+            continue;
+        const struct fileset_member *member = member_named_in(line, files, &rest);
+        if (member && !member->is_provided)
+            return false;
+        blames_teacher |= reports_error(line) && (member || starts_with(line, PROVIDED_FOLDER));
+    }
+    return blames_teacher;
+}
+
 char *log_first_error(const char *log) {
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, log, "\n");

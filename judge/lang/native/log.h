@@ -14,3 +14,5 @@ void log_list_complaints(const char *log, const struct fileset *files, struct st
 size_t log_error_count(const char *log);
 // The first line that reports an error, or else the last line.
 char *log_first_error(const char *log);
+// Whether there are errors in the teacher's files, and no error or note on one is in a student's.
+bool log_blames_only_teacher(const char *log, const struct fileset *files);

@@ -18,13 +18,13 @@ static bool toolchain_works(const struct language *language, const struct compil
     AUTO_SOURCE struct source source = source_from_bytes("canary.c", canary, strlen(canary));
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
     const struct toolchain *toolchain = toolchain_for(language, options, error);
-    AUTO_SCRATCH struct scratch *folder = toolchain ? build_folder_make(&files, error) : NULL;
+    AUTO_SCRATCH struct scratch *folder =
+        toolchain ? build_folder_make(&files, BUILD_PLAIN, false, error) : NULL;
     if (!folder)
         return false;
     const struct build build = {.toolchain = toolchain,
                                 .linker = toolchain,
-                                .recipe = options->recipe,
-                                .stop = options->stop,
+                                .options = options,
                                 .folder = folder->path,
                                 .unit = &source};
     AUTO_ATTEMPT struct attempt attempt = {0};
@@ -93,6 +93,7 @@ static void describe_files(const struct project *project, const struct source *s
             strings_add(&left_out, unit->view.name);
         if (!is_students(unit))
             continue;
+        strings_add_all(&compilation->needed, &project_attempt(project, unit)->facts.undefined);
         if (unit != project->root)
             strings_add(&compilation->files, unit->view.name);
         for (size_t j = 0; j < unit->view.notes.count; j++) {
@@ -180,6 +181,13 @@ static bool is_plain_error(const struct project *project, const struct attempt *
     return !attempt->limit && complaints.count && strstr(first, ": error: ");
 }
 
+static bool blames_teacher(const struct project *project, const struct unit *unit,
+                           const struct attempt *attempt) {
+    if (unit && unit->standing == STANDING_PROVIDED)
+        return attempt->blames_teacher;
+    return log_blames_only_teacher(buffer_string(&attempt->log), &project->files);
+}
+
 static bool describe_failure(const struct project *project, const struct source *source,
                              struct compilation *compilation, struct error *error) {
     const struct unit *culprit = find_culprit(project), *unit = culprit ? culprit : project->root;
@@ -204,6 +212,9 @@ static bool describe_failure(const struct project *project, const struct source 
             diagnose_files(&project->files, project->options.recipe, compilation->log);
     if (!compilation->message)
         compilation->message = diagnose_log(file, &project->options, compilation->log);
+    if (!missing && !compilation->doubt && blames_teacher(project, unit, attempt))
+        compilation->doubt = xstrdup("the compiler finds fault only with the teacher's files, so "
+                                     "the mistake may be the teacher's");
     if (attempt->succeeded || file->not_text)
         return true;
     const struct toolchain *toolchain = toolchain_for(file->language, &project->options, error);
@@ -297,7 +308,8 @@ bool native_symbolize(const struct program *program, const struct strings *addre
         return false;
     AUTO_STRINGS struct strings command = {0};
     strings_add_all(&command, &program->toolchain->commands[COMMAND_ADDR2LINE]);
-    strings_add_words(&command, WORDS("--addresses", "--inlines", "-e", PROGRAM_FILE));
+    strings_add_words(&command,
+                      WORDS("--addresses", "--functions", "--inlines", "-e", PROGRAM_FILE));
     strings_add_all(&command, addresses);
     // Confined like the compiler: it parses a file that the student shaped.
     const struct job job = toolchain_job(program->toolchain, &command, folder->path, stop);

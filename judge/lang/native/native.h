@@ -22,6 +22,7 @@ bool native_digest_tools(const struct source *source, const struct compile_optio
 bool native_store(const struct program *program, const char *folder, struct error *error);
 bool native_load(const char *folder, const struct compile_options *options, struct program *program,
                  struct error *error);
-// Adds one text for each address: the lines of source that it belongs to, innermost first.
+// Adds one text for each address: a line with the address, and then a line each for the symbol and
+// the place of the functions that it belongs to, innermost first.
 bool native_symbolize(const struct program *program, const struct strings *addresses,
                       const struct stop *stop, struct strings *lines, struct error *error);

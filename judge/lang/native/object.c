@@ -1,5 +1,7 @@
 #include "lang/native/object.h"
 
+#include "lang/native/build_files.h"
+
 #define SIZE_CEILING (INT64_C(1) << 42)
 
 static void add_size(struct object_facts *facts, const char *number, int base) {
@@ -60,6 +62,10 @@ void object_facts_free(struct object_facts *facts) {
     strings_free(&facts->undefined);
     strings_free(&facts->plain_names);
     *facts = (struct object_facts){0};
+}
+
+const char *without_symbol_prefix(const char *symbol) {
+    return symbol + (starts_with(symbol, SYMBOL_PREFIX) ? strlen(SYMBOL_PREFIX) : 0);
 }
 
 static int compare_symbols(const void *a, const void *b) {

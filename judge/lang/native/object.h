@@ -15,6 +15,8 @@ struct object_facts {
 // that is not allowed.
 bool object_read_listing(const char *listing, struct object_facts *facts);
 void object_facts_free(struct object_facts *facts);
+// A symbol of a linked program, as the compiler spelt it.
+const char *without_symbol_prefix(const char *symbol);
 // For a list of symbols that is sorted.
 bool symbols_contain(const struct strings *symbols, const char *name);
 // Sorts the list and drops repeats.

@@ -15,10 +15,10 @@ static bool is_bare(const struct compile_options *options) {
 }
 
 static enum build_purpose purpose_of(const struct compile_options *options) {
-    static const enum build_purpose purposes[] = {[INSPECT_NOTHING] = BUILD_PLAIN,
-                                                  [INSPECT_CALLS] = BUILD_CALLS,
-                                                  [INSPECT_WARNINGS] = BUILD_WARNINGS,
-                                                  [INSPECT_LEAKS] = BUILD_LEAKS};
+    static const enum build_purpose purposes[] = {
+        [INSPECT_NOTHING] = BUILD_PLAIN,     [INSPECT_CALLS] = BUILD_CALLS,
+        [INSPECT_ENTRIES] = BUILD_ENTRIES,   [INSPECT_RECURSION] = BUILD_RECURSION,
+        [INSPECT_WARNINGS] = BUILD_WARNINGS, [INSPECT_LEAKS] = BUILD_LEAKS};
     if (options->sanitize)
         return options->recovers ? BUILD_RECOVERING : BUILD_SANITIZED;
     return purposes[options->inspection];
@@ -35,8 +35,7 @@ const struct toolchain *toolchain_for(const struct language *language,
 
 static bool start_build(const struct project *project, const struct unit *unit, struct build *build,
                         struct error *error) {
-    *build = (struct build){.recipe = project->options.recipe,
-                            .stop = project->options.stop,
+    *build = (struct build){.options = &project->options,
                             .folder = project->folder->path,
                             .unit = unit ? &unit->view : NULL};
     if (!unit)
@@ -295,7 +294,8 @@ bool project_build(const struct source *source, const struct compile_options *op
     *project = (struct project){
         .options = *options, .files = fileset_make(source, options->recipe), .program = -1};
     project->units = units_rank(&project->files, source, options);
-    project->folder = build_folder_make(&project->files, error);
+    project->folder =
+        build_folder_make(&project->files, purpose_of(options), options->marks_branches, error);
     if (!project->folder)
         return false;
     if (has_driver(project)) {

@@ -35,6 +35,8 @@ static bool compile_hidden(const struct provided_build *provided, const struct b
     unlink(path);
     // The log of a failure is shown, and the rest of it may quote the text.
     if (!attempt->succeeded) {
+        attempt->blames_teacher =
+            log_blames_only_teacher(buffer_string(&attempt->log), provided->files);
         AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
         buffer_truncate(&attempt->log, 0);
         buffer_printf(&attempt->log, "%s\n", first);
@@ -61,7 +63,7 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     struct fileset teachers = {.members = provided->files->members};
     while (teachers.count < provided->files->count && teachers.members[teachers.count].is_provided)
         teachers.count++;
-    AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, error);
+    AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, BUILD_PLAIN, false, error);
     if (!apart)
         return false;
     struct build build = *provided->build;
@@ -85,7 +87,7 @@ bool build_provided(const struct build *build, const struct fileset *files, stru
     struct digest digest = digest_begin();
     digest_string(&digest, build->toolchain->identity.hex);
     source_digest(&unit->view, &digest);
-    recipe_digest(build->recipe, &digest);
+    recipe_digest(build->options->recipe, &digest);
     const struct cache_recipe recipe = {
         .kind = "provided", .key = digest_end(&digest), .fill = fill_object, .context = &provided};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};

@@ -5,11 +5,13 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "lang/native/inspected.h"
 #include "lang/native/run_tool.h"
 
 #define LISTING_LIMIT (16 * MIB)
 
-struct scratch *build_folder_make(const struct fileset *files, struct error *error) {
+struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
+                                  bool marks_branches, struct error *error) {
     struct scratch *folder = scratch_make(NULL, error);
     for (size_t i = 0; folder && i < files->count; i++) {
         const struct fileset_member *member = &files->members[i];
@@ -17,6 +19,10 @@ struct scratch *build_folder_make(const struct fileset *files, struct error *err
             continue;
         AUTO_BUFFER struct buffer text = {0};
         fileset_text(files, i, &text);
+        if (!member->is_provided)
+            text_for_purpose(&text, purpose);
+        if (!member->is_provided && marks_branches)
+            text_mark_branches(&text, i);
         AUTO_FREE char *path = path_join(folder->path, member->file->build_name);
         if (!write_file(path, buffer_string(&text), text.length, error)) {
             error->kind = ERROR_HOST;
@@ -34,6 +40,7 @@ void attempt_free(struct attempt *attempt) {
     free(attempt->limit);
     buffer_free(&attempt->log);
     object_facts_free(&attempt->facts);
+    strings_free(&attempt->branches);
     *attempt = (struct attempt){0};
 }
 
@@ -82,11 +89,12 @@ static bool had_its_memory(const struct outcome *outcome, const char *log, struc
 
 static bool run_step(const struct build *build, const struct strings *command, size_t log_limit,
                      struct attempt *attempt, struct error *error) {
-    struct job job = toolchain_job(build->toolchain, command, build->folder, build->stop);
-    if (build->recipe) {
-        job.limits.cpu_ms = MAX(job.limits.cpu_ms, build->recipe->compiler_ms);
-        job.limits.wall_ms = MAX(job.limits.wall_ms, 2 * build->recipe->compiler_ms);
-        job.limits.memory_bytes = MAX(job.limits.memory_bytes, build->recipe->compiler_bytes);
+    struct job job = toolchain_job(build->toolchain, command, build->folder, build->options->stop);
+    const struct build_recipe *recipe = build->options->recipe;
+    if (recipe) {
+        job.limits.cpu_ms = MAX(job.limits.cpu_ms, recipe->compiler_ms);
+        job.limits.wall_ms = MAX(job.limits.wall_ms, 2 * recipe->compiler_ms);
+        job.limits.memory_bytes = MAX(job.limits.memory_bytes, recipe->compiler_bytes);
     }
     struct outcome outcome;
     if (!tool_capture(job, log_limit, &attempt->log, &outcome, error))
@@ -121,6 +129,22 @@ bool build_read_object(const struct build *build, struct attempt *attempt, struc
     return true;
 }
 
+bool build_list_functions(const struct build *build, struct strings *symbols, struct error *error) {
+    AUTO_STRINGS struct strings command = {0}, lines = {0};
+    strings_add_all(&command, &build->toolchain->commands[COMMAND_READELF]);
+    strings_add_words(&command, WORDS("--wide", "--symbols", PROGRAM_FILE));
+    AUTO_ATTEMPT struct attempt listing = {0};
+    if (!run_step(build, &command, LISTING_LIMIT, &listing, error))
+        return false;
+    if (listing.succeeded && listing.log.length < LISTING_LIMIT)
+        strings_split(&lines, buffer_string(&listing.log), "\n");
+    for (size_t i = 0; i < lines.count; i++)
+        if (strstr(lines.items[i], " FUNC "))
+            strings_add(symbols, without_symbol_prefix(strrchr(lines.items[i], ' ') + 1));
+    symbols_sort(symbols);
+    return true;
+}
+
 // The commands were learnt with the names UNIT_FILE and OBJECT_FILE.
 static struct strings command_for(const struct build *build, enum command_id id, const char *name) {
     const struct strings *pattern = &build->toolchain->commands[id];
@@ -141,6 +165,21 @@ static struct strings command_for(const struct build *build, enum command_id id,
     return command;
 }
 
+static bool list_branches(const struct build *build, const char *name, struct attempt *attempt,
+                          struct error *error) {
+    AUTO_STRINGS struct strings command = command_for(build, COMMAND_LIST_MACROS, name),
+                                words = {0};
+    AUTO_ATTEMPT struct attempt listing = {0};
+    if (!run_step(build, &command, LISTING_LIMIT, &listing, error))
+        return false;
+    attempt->succeeded = listing.succeeded;
+    strings_split(&words, buffer_string(&listing.log), " \n");
+    for (size_t i = 0; i < words.count; i++)
+        if (starts_with(words.items[i], BRANCH_PREFIX))
+            strings_add(&attempt->branches, words.items[i]);
+    return true;
+}
+
 bool build_file(const struct build *build, const char *name, struct attempt *attempt,
                 struct error *error) {
     attempt_free(attempt);
@@ -149,6 +188,9 @@ bool build_file(const struct build *build, const char *name, struct attempt *att
     if (!build_step(build, &compile, attempt, error))
         return false;
     if (attempt->succeeded && assemble.count && !build_step(build, &assemble, attempt, error))
+        return false;
+    if (attempt->succeeded && build->options->marks_branches &&
+        !list_branches(build, name, attempt, error))
         return false;
     return !attempt->succeeded || build_read_object(build, attempt, error);
 }
@@ -165,13 +207,14 @@ bool build_object(const struct build *build, const char *before, const char *aft
                   struct attempt *attempt, struct error *error) {
     const char *folder = build->folder;
     // A teacher's warnings and standard are for the student's text, and spare a system header.
-    if (recipe_has_flags(build->recipe)) {
+    if (recipe_has_flags(build->options->recipe)) {
         AUTO_FREE char *tail = xformat("#pragma GCC system_header\n%s", after);
         if (!write_in(folder, TAIL_FILE, tail, error))
             return false;
         after = "#include \"" TAIL_FILE "\"\n";
     }
-    AUTO_FREE char *unit = xformat("%s%s#include \"%s\"\n%s", before, leniency_for(build->recipe),
-                                   build->unit->build_name, after);
+    AUTO_FREE char *unit =
+        xformat("%s%s#include \"%s\"\n%s", before, leniency_for(build->options->recipe),
+                build->unit->build_name, after);
     return write_in(folder, UNIT_FILE, unit, error) && build_file(build, UNIT_FILE, attempt, error);
 }

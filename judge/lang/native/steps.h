@@ -5,6 +5,7 @@
 #include "lang/fileset.h"
 #include "lang/native/object.h"
 #include "lang/native/toolchain.h"
+#include "lang/options.h"
 
 // An object file that is compiled already.
 struct linked_object {
@@ -17,8 +18,7 @@ struct linked_object {
 struct build {
     const struct toolchain *toolchain; // for `unit`
     const struct toolchain *linker;    // that of C++, if any object is C++
-    const struct build_recipe *recipe; // or NULL
-    const struct stop *stop;
+    const struct compile_options *options;
     const char *folder;
     const struct source *unit;     // the file to compile and link; NULL to link `objects` alone
     struct linked_object *objects; // the teacher's come first
@@ -29,12 +29,15 @@ struct attempt {
     bool succeeded;
     char *limit; // the limit that the compiler ran into, as a sentence; or NULL
     struct buffer log;
+    bool blames_teacher; // its errors name the teacher's files alone, in a log that is cut since
     struct object_facts facts;
+    struct strings branches; // those that were taken, if the build marks them
 };
 #define AUTO_ATTEMPT AUTO(attempt_free)
 
 // A folder with every file of the set but the teacher's sources.
-struct scratch *build_folder_make(const struct fileset *files, struct error *error);
+struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
+                                  bool marks_branches, struct error *error);
 // Compiles the unit's text between `before` and `after`. Starts the attempt afresh.
 bool build_object(const struct build *build, const char *before, const char *after,
                   struct attempt *attempt, struct error *error);
@@ -43,6 +46,8 @@ bool build_file(const struct build *build, const char *name, struct attempt *att
                 struct error *error);
 // Fills in the attempt's facts from the unit's object.
 bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error);
+// The names of the functions in the program that was linked last, as the compiler spelt them.
+bool build_list_functions(const struct build *build, struct strings *symbols, struct error *error);
 // Runs one of the toolchain's commands, and adds what it prints to the attempt's log.
 bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
                 struct error *error);

@@ -6,6 +6,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/version.h"
+#include "lang/native/inspected.h"
 #include "lang/native/run_tool.h"
 #include "lang/native/toolchain_probe.h"
 
@@ -16,6 +17,7 @@ EMBED(runtime_answer, "judge/runtime/answer.c");
 EMBED(runtime_wire, "judge/runtime/wire.h");
 EMBED(runtime_leniency, "judge/runtime/leniency.h");
 EMBED(runtime_leaks, "judge/runtime/leaks.c");
+EMBED(runtime_calls, "judge/runtime/calls.c");
 EMBED(runtime_report, "judge/runtime/report.c");
 EMBED(runtime_report_header, "judge/runtime/report.h");
 EMBED(runtime_unset, "judge/runtime/unset.c");
@@ -33,6 +35,9 @@ EMBED(runtime_abi, "judge/runtime/abi.h");
         "-Wl,--wrap=__libc_start_main", "-static", ("-l:" START_FILE)
 // Checking what the sanitizers' own libraries need would take half of the link's time.
 #define SANITIZED_LINK SANITIZERS, WATCHED_LINK, "-no-pie", "-Wl,--allow-shlib-undefined"
+// Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
+#define EVERY_CALL "-O0", "-fno-builtin", "-D__NO_CTYPE"
+#define HOOKED_BUT "-finstrument-functions-exclude-file-list=" PROVIDED_FOLDER ",__unit."
 #define STATIC_LINK "-static", "-no-pie"
 
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
@@ -63,11 +68,22 @@ static const struct purpose {
                           .runtime_flags = WORDS(WATCHED_RUNTIME, "-DJUDGE_SANITIZED"),
                           .link_flags = WORDS(SANITIZED_LINK),
                           .is_sanitized = true},
-    // Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
-    [BUILD_CALLS] = {.flags = WORDS("-O0", "-fno-builtin", "-D__NO_CTYPE", "-fcallgraph-info"),
+    // The linker drops each function that nothing leads to.
+    [BUILD_CALLS] = {.flags = WORDS(EVERY_CALL, "-fcallgraph-info", "-ffunction-sections",
+                                    "-fdata-sections"),
                      .runtime_flags = WORDS(PRELINKED),
-                     .link_flags = WORDS(STATIC_LINK, "-s"),
+                     .link_flags = WORDS(STATIC_LINK, "-Wl,--gc-sections"),
                      .needs_gcc = true},
+    [BUILD_ENTRIES] = {.flags = WORDS(EVERY_CALL, "-finstrument-functions", (HOOKED_BUT)),
+                       .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "calls.c", STATIC_START),
+                       .link_flags = WORDS(STATIC_LINK, WATCHED_LINK),
+                       .needs_gcc = true},
+    // The recursion in a library's templates is not the student's.
+    [BUILD_RECURSION] = {.flags =
+                             WORDS(EVERY_CALL, "-finstrument-functions", (HOOKED_BUT ",/include/")),
+                         .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "calls.c", STATIC_START),
+                         .link_flags = WORDS(STATIC_LINK, WATCHED_LINK),
+                         .needs_gcc = true},
     [BUILD_WARNINGS] = {.flags = WORDS(NULL),
                         .runtime_flags = WORDS(PRELINKED),
                         .link_flags = WORDS(STATIC_LINK, "-s")},
@@ -142,6 +158,15 @@ static bool chooses_warnings(const struct strings *flags) {
     return false;
 }
 
+static bool is_judged_optimised(const struct toolchain_request *request,
+                                const struct strings *teachers) {
+    bool is_optimised = !request->is_bare || !recipe_has_flags(request->recipe);
+    for (size_t i = 0; i < teachers->count; i++)
+        if (starts_with(teachers->items[i], "-O"))
+            is_optimised = !equal(teachers->items[i], "-O0");
+    return is_optimised;
+}
+
 // Only the plain build decides whether a file compiles, so no other may stop at a warning.
 static void list_flags(const struct toolchain_request *request, struct strings *flags) {
     bool is_plain = request->purpose == BUILD_PLAIN;
@@ -157,6 +182,10 @@ static void list_flags(const struct toolchain_request *request, struct strings *
         strings_add(flags, "-fms-extensions");
     AUTO_STRINGS struct strings teachers = {0};
     recipe_flags_for(request->recipe, request->language, &teachers);
+    if (!is_plain)
+        strings_add(flags, is_judged_optimised(request, &teachers)
+                               ? "-D" RESPELT_PREFIX "__OPTIMIZE__"
+                               : "-D" RESPELT_PREFIX "__NO_INLINE__");
     if (request->purpose == BUILD_WARNINGS && !chooses_warnings(&teachers))
         strings_add(flags, "-Wall");
     for (size_t i = 0; i < teachers.count; i++) {
@@ -187,6 +216,7 @@ static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
         {.name = "abi.h", .text = runtime_abi, .is_kept = true},
         {.name = "driver.c", .text = runtime_driver},
         {.name = "leaks.c", .text = runtime_leaks},
+        {.name = "calls.c", .text = runtime_calls},
         {.name = "report.c", .text = runtime_report},
         {.name = "report.h", .text = runtime_report_header},
         {.name = "unset.c", .text = runtime_unset},
@@ -284,6 +314,7 @@ static bool fill_toolchain(const char *folder, void *context, struct error *erro
                                         .language = plan->request->language,
                                         .flags = strings_words(&plan->flags),
                                         .link_flags = purposes[plan->request->purpose].link_flags,
+                                        .is_dynamic = purposes[plan->request->purpose].is_sanitized,
                                         .folder = folder};
     json_auto_t *manifest = toolchain_probe(&probe, error);
     if (!manifest || !precompile_prelude(plan, manifest, folder, error))

@@ -3,9 +3,13 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "lang/native/build_files.h"
+#include "lang/native/link.h"
 #include "lang/native/run_tool.h"
 
-const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "link",
+#define EMPTY_PROGRAM                                                                              \
+    "int start(void) __asm__(\"" SYMBOL_PREFIX "main\");\nint start(void) { return 0; }\n"
+
+const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "macros",   "link",
                                                  "readelf", "objcopy",  "addr2line"};
 
 struct probe {
@@ -190,6 +194,67 @@ static void allow_programs(struct probe *probe) {
         depend_on(probe, files.items[i]);
 }
 
+// A compiler under a prefix of its own has libraries that the loader would not look for.
+static bool add_library_paths(struct probe *probe, struct error *error) {
+    struct strings *link = &probe->commands[COMMAND_LINK];
+    for (const char *const *name = WORDS("libasan.so", "libstdc++.so", "libgcc_s.so.1"); *name;
+         name++) {
+        AUTO_FREE char *question = xformat("-print-file-name=%s", *name);
+        AUTO_STRINGS struct strings lines = {0};
+        if (!ask(probe, WORDS(NULL), WORDS(question), &lines, error))
+            return false;
+        AUTO_FREE char *library =
+            lines.count && lines.items[0][0] == '/' ? realpath(lines.items[0], NULL) : NULL;
+        if (!library || starts_with(library, "/usr/lib") || starts_with(library, "/lib"))
+            continue;
+        AUTO_FREE char *folder = path_parent(library);
+        strings_add_words(link, WORDS("--disable-new-dtags", "-rpath", folder));
+    }
+    return true;
+}
+
+// Links a program that does nothing, as PROGRAM_FILE, and allows what it loads.
+static bool allow_loaded_libraries(struct probe *probe, struct error *error) {
+    const char *folder = probe->request->folder;
+    AUTO_STRINGS struct strings unused = {0}, link = {0}, libraries = {0};
+    if (!write_in(folder, UNIT_FILE, EMPTY_PROGRAM, error) ||
+        !ask(probe, WORDS(NULL), WORDS("-c", "-xc", UNIT_FILE, "-o", OBJECT_FILE), &unused,
+             error) ||
+        !add_library_paths(probe, error))
+        return false;
+    for (const char *const *word = strings_words(&probe->commands[COMMAND_LINK]); *word; word++)
+        strings_take(&link, replace_all(*word, TOOLCHAIN_PLACEHOLDER, folder));
+    if (!tool_run_trusted(link.items[0], strings_words(&link) + 1, folder, NULL, error))
+        return false;
+    list_shared_libraries(WORDS(("./" PROGRAM_FILE)), folder, &libraries);
+    for (size_t i = 0; i < libraries.count; i++)
+        depend_on(probe, libraries.items[i]);
+    return true;
+}
+
+// Otherwise each run would fail to start, and that would look like a run with no fault in it.
+static bool check_start(const struct probe *probe, struct error *error) {
+    AUTO_FREE char *path = path_join(probe->request->folder, PROGRAM_FILE);
+    AUTO_CLOSE int program = load_program(path, error);
+    remove_tree(path);
+    AUTO_STRINGS struct strings arguments = {0};
+    strings_add(&arguments, PROGRAM_FILE);
+    const struct job job = {.profile = PROFILE_SANITIZED,
+                            .executable = program,
+                            .arguments = &arguments,
+                            .readable = &probe->readable,
+                            .limits = probe->request->language->compiler_limits};
+    AUTO_BUFFER struct buffer printed = {0};
+    struct outcome outcome;
+    if (program < 0 || !tool_capture(job, TOOL_LOG_LIMIT, &printed, &outcome, error))
+        return false;
+    const char *cause = buffer_string(&printed);
+    return outcome_is_success(&outcome) ||
+           fail(error, ERROR_MISSING,
+                "a program that %s builds with the sanitizers does not start: %.*s",
+                probe->request->compiler, (int)strcspn(cause, "\n"), cause);
+}
+
 json_t *toolchain_probe(const struct probe_request *request, struct error *error) {
     AUTO(probe_free) struct probe probe = {.request = request};
     if (!write_in(request->folder, UNIT_FILE, "", error) ||
@@ -199,6 +264,11 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
                         WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-c", "-x",
                               request->language->x_name, UNIT_FILE, "-o", OBJECT_FILE),
                         COMMAND_COMPILE, COMMAND_ASSEMBLE, error))
+        return NULL;
+    if (!learn_commands(&probe, request->flags,
+                        WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-E", "-dM", "-w", "-x",
+                              request->language->x_name, UNIT_FILE),
+                        COMMAND_LIST_MACROS, COMMAND_LIST_MACROS, error))
         return NULL;
     if (!learn_commands(&probe, request->link_flags,
                         WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE),
@@ -215,10 +285,13 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
     allow_libraries(&probe);
     allow_clang_resources(&probe);
     allow_programs(&probe);
+    strings_add(&probe.readable, "/etc/ld.so.cache");
+    if (request->is_dynamic &&
+        !(allow_loaded_libraries(&probe, error) && check_start(&probe, error)))
+        return NULL;
     json_t *manifest = json_object();
     for (int i = 0; i < COMMAND_COUNT; i++)
         json_object_set_new(manifest, command_keys[i], strings_to_json(&probe.commands[i]));
-    strings_add(&probe.readable, "/etc/ld.so.cache");
     strings_add(&probe.readable, TOOLCHAIN_PLACEHOLDER);
     json_object_set_new(manifest, "readable", strings_to_json(&probe.readable));
     json_object_set_new(manifest, "stamped", strings_to_json(&probe.stamped));

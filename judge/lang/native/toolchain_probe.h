@@ -15,6 +15,7 @@
 enum command_id {
     COMMAND_COMPILE,
     COMMAND_ASSEMBLE, // empty if the compiler does that itself
+    COMMAND_LIST_MACROS,
     COMMAND_LINK,
     // Of these, only the program is given.
     COMMAND_READELF,
@@ -28,6 +29,7 @@ struct probe_request {
     const char *compiler;
     const struct language *language;
     const char *const *flags, *const *link_flags;
+    bool is_dynamic;    // its programs load shared libraries
     const char *folder; // it must hold RUNTIME_FILE
 };
 
