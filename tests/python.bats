@@ -27,7 +27,8 @@ judged() {
 
 @test "a problem that does not name Python refuses it" {
     echo 'print(42)' >answer.py
-    judge_to_file double/tests answer.py
+    cp -r double/tests tests
+    judge_to_file tests answer.py
     holds '.verdict == "CE" and (.message | contains("takes only C and C++"))'
 }
 
