@@ -56,3 +56,71 @@ C
     [ ! -e merged/similar.csv ]
     cmp {out,merged}/grades.csv
 }
+
+# Bo's copy gains a statement, so that the two are no longer equal.
+edit_copy() {
+    sed -i 's/return sums/while (x < 0) x++;\n&/' in/bo.c
+}
+
+# bats test_tags=plain
+@test "a copy with changes gets sim_c's figure, among more students than it takes at once" {
+    edit_copy
+    for i in {10..42}; do
+        { cat in/bo.c && echo "#if 0" && printf '+%.0s' $(seq "$i") && printf '\n#endif\n'; } >"in/s$i.c"
+    done
+    grade "$ONE" in
+    local figure
+    figure=$(sim_c -p -T in/ada.c in/bo.c | grep -oP 'ada.c consists for \K\d+')
+    ((figure > 50 && figure < 100))
+    same "$(grep -c "^1,ada,.*,$figure$" out/similar.csv)" 34
+    same "$(wc -l <out/similar.csv)" $((1 + 35 * 34 / 2))
+}
+
+@test "Python's starters do not count, and its comments hide nothing" {
+    mkdir py 1
+    jq '.languages = ["c", "python"] | .params = [("v", "w", "x", "y", "z") | {name: ., type: "int", values: [0, 9]}]
+        | (.samples[], .groups[].cases[]).input = {v: 1, w: 1, x: 1, y: 1, z: 1}' "$ONE/problem.json" >1/problem.json
+    echo 'int twice(int v, int w, int x, int y, int z) { return v * w * x + y * z; }' >1/right.c
+    "$JUDGE" starter ./1 --language python --form program >py/ada.py
+    { cat py/ada.py && echo '# Not done yet.'; } >py/bo.py
+    echo 'for row in range(1, len(grid) - 1): print([cell * 2 for cell in grid[row][1:] if cell > 0], end=" ")' |
+        tee py/{fay,gus}.py >1/starter.py
+    cat >py/cy.py <<'PYTHON'
+def halves(cells):
+    best = [0] * len(cells)
+    for row in range(len(cells) // 2): best[row] = max(best[row - 1], cells[row][0] - 1) + 1
+    return min(best) // 2 + sum(cell[0] for cell in cells if cell)
+PYTHON
+    sed -E "s/best/low/g; s/\$/  # it's mine/; 1a\\    '''Halves (a, b),\\n    and more.'''" py/cy.py >py/di.py
+    # Only what follows a // tells this one apart.
+    sed -E 's|// 2.*|// 3 and [{x: (y, -y)} for x, y in zip(a, b) if not x] or {1, (2, 3), [4]}|' py/cy.py >py/ed.py
+    grade ./1 py
+    same "$(tail -n +2 out/similar.csv)" 1,cy,di,100
+}
+
+@test "sim_c can neither read nor write outside its folder, nor start a process" {
+    edit_copy
+    mkdir bin
+    gcc -x c - -o bin/sim_c -DHERE="\"$PWD\"" <<'C'
+#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    int is_free = !!fopen(HERE "/in/ada.c", "r") + !!fopen(HERE "/written", "w") + (fork() >= 0);
+    printf("1 consists for %d %% of 0 material\n", 70 + is_free);
+}
+C
+    PATH=$PWD/bin:$PATH grade "$ONE" in
+    PATH=$PWD/bin:$PATH "$JUDGE" merge out --out merged >summary.json
+    [ ! -e written ]
+    same "$(tail -qn 1 {out,merged}/similar.csv)" $'1,ada,bo,70\n1,ada,bo,70'
+}
+
+@test "without Landlock, merge and --weak-sandbox still compare" {
+    edit_copy
+    gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
+    local host=(./deny landlock_create_ruleset 38 -- "$JUDGE")
+    "${host[@]}" grade "$ONE" in --weak-sandbox --no-explain --out out >summary.json
+    "${host[@]}" merge out --out merged >summary.json
+    grep ^1,ada,bo, out/similar.csv
+    cmp {out,merged}/similar.csv
+}

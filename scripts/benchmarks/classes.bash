@@ -99,6 +99,45 @@ bench_large_class() {
     cat peak
 }
 
+# alike_programs FOLDER COUNT: each is 25 statements out of seven, so any two share some runs. That is
+# the hard case for the search for similar programs.
+alike_programs() {
+    local statements=('a = b + c;' 'if (a > b) c++;' 'for (b = 0; b < 3; b++) a += c;'
+        'while (c > 99) c /= 2;' 'c = a * b - c % 7;' 'b = (a ^ c) & 15;' 'a = a < b ? b : c;') i line
+    mkdir "$1"
+    RANDOM=1
+    for ((i = 0; i < $2; i++)); do
+        {
+            echo 'int main(void) { int a = 1, b = 2, c = 3;'
+            for ((line = 0; line < 25; line++)); do echo "${statements[RANDOM % 7]}"; done
+            echo 'return 0; }'
+        } >"$1/s$i.c"
+    done
+}
+
+# compare_class COUNT: the processor time of a rerun that judges nothing and compares everything.
+compare_class() {
+    local grade=("$judge" grade silent "alike-$1" --out "alike-results" --no-explain) round
+    local TIMEFORMAT='%U %S'
+    alike_programs "alike-$1" "$1"
+    "${grade[@]}" >output
+    for ((round = 0; round < 3; round++)); do
+        rm alike-results/state/similarity.json
+        { time "${grade[@]}" >output; } 2>&1 | awk '{ printf "%d\n", ($1 + $2) * 1e6 }' >>"alike_$1.times"
+    done
+    (($(wc -l <alike-results/similar.csv) > $1))
+}
+
+bench_similar() {
+    mkdir silent
+    touch silent/1.{in,out}
+    compare_class 150
+    compare_class 500
+    compare_class 1500
+    row 'CPU to compare 1,500 programs, against 150' alike_1500 "$(median alike_150)" 100
+    row 'CPU to compare 1,500 programs, against 500' alike_1500 "$(median alike_500)" 9
+}
+
 FIRST_RELEASE=abdaa44
 by_first_release() { rm -rf results && first/build/judge grade first/problems/174 "${1:-mixed}" --out results; }
 by_this_release() { rm -rf results && "$judge" grade "$problem" mixed --out results; }

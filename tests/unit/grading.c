@@ -4,7 +4,6 @@
 #include "grading/download/names.h"
 #include "grading/matching/handin.h"
 #include "grading/results/total.h"
-#include "grading/similarity/sim.h"
 
 static const char *const pieces[] = {"int x", "\n", "\"",   "/*", "*/", "//", "\\",
                                      "'",     "é",  "\xB3", "-1", ".c", "%"};
@@ -28,22 +27,6 @@ static bool a_stored_file_comes_back_as_it_was(struct random *random) {
     REQUIRE(store_read(loaded.files->bytes, &again, &error));
     REQUIRE(again.length == bytes.length &&
             !memcmp(buffer_string(&again), bytes.data, bytes.length));
-    return true;
-}
-
-static size_t count_lines(const char *text) {
-    size_t count = 0;
-    for (; (text = strchr(text, '\n')); text++)
-        count++;
-    return count;
-}
-
-static bool sim_gets_plain_ascii_with_the_same_lines(struct random *random) {
-    AUTO_BUFFER struct buffer text = jumble(random, pieces, COUNT(pieces)), tokens = {0};
-    sim_tokens(text.data, &tokens);
-    REQUIRE(count_lines(tokens.data) == count_lines(text.data) + 1);
-    for (const char *at = tokens.data; *at; at++)
-        REQUIRE(*at == '\n' || (*at >= ' ' && *at <= '~' && *at != '\\'));
     return true;
 }
 
@@ -104,8 +87,6 @@ static bool days_late_follow_the_clock_of_the_zone(struct random *random) {
 int main(void) {
     static const struct property properties[] = {
         {"a stored file comes back as it was", a_stored_file_comes_back_as_it_was, 300},
-        {"sim_c gets plain ASCII with the same lines", sim_gets_plain_ascii_with_the_same_lines,
-         2000},
         {"undecoded names stay apart", undecoded_names_stay_apart, 1000},
         {"a later day never pays, and the cap holds", a_later_day_never_pays_and_the_cap_holds,
          1000},

@@ -1,40 +1,40 @@
-// sim_c, from the package similarity-tester, which finds runs of tokens that two files share
-// whatever their names, comments and layout. It is never given a student's own bytes: it reads
-// files of plain ASCII tokens that have the same line numbers.
+// sim_c, from the package similarity-tester, which finds the runs of tokens that two programs
+// share. It is confined like a step of the compiler, and is never given a student's own bytes.
 #pragma once
 
-#include "base/json.h"
 #include "base/scratch.h"
+#include "base/strings.h"
 
 #define SIM_PROGRAM "sim_c"
+// A shorter run does not count.
+#define SIM_RUN_TOKENS 24
+// sim_c's time for each pair grows with the number of files that it has open, so it gets few.
+#define SIM_MAX_FILES 32
 
-// Starts as {.program}. Files are known by the number that sim_put was given.
+// Starts as {.program}.
 struct sim {
     const char *program;
     struct scratch *folder;
+    struct strings readable;
 };
 
-// Appends the tokens of C-like text, and returns how many there are.
-size_t sim_tokens(const char *text, struct buffer *tokens);
-bool sim_put(struct sim *sim, size_t file, const struct buffer *tokens, struct error *error);
 void sim_free(struct sim *sim);
 
-// `percent` of the tokens of file `a` are found in file `b` too.
-struct sim_pair {
-    size_t a, b;
-    int percent;
+// Programs, as tokens.h has them: one, and those that it is compared with.
+struct sim_batch {
+    const struct buffer *one, *others[SIM_MAX_FILES];
+    size_t count;
 };
 
-// Compares each of files 0 to `count` - 1 with every later one. The caller frees `pairs`.
-bool sim_pairs(const struct sim *sim, size_t count, int min_percent, struct sim_pair **pairs,
-               size_t *pair_count, struct error *error);
+// Gives, for each of the others, how much of the one is in it.
+bool sim_percents(struct sim *sim, const struct sim_batch *batch, int percents[SIM_MAX_FILES],
+                  struct error *error);
 
-// Lines of one file, both ends included.
+// Lines of one program, both ends included. `file` is the batch's `count` for its `one`.
 struct sim_lines {
     size_t file, first, last;
 };
 
-// The parts of files `first` to `first` + `count` - 1 that are in file `other`, each followed by
-// its place there. The caller frees `lines`.
-bool sim_runs(const struct sim *sim, size_t first, size_t count, size_t other,
-              struct sim_lines **lines, size_t *line_count, struct error *error);
+// The parts of the others that are in the one, with their places there. The caller frees `lines`.
+bool sim_runs(struct sim *sim, const struct sim_batch *batch, struct sim_lines **lines,
+              size_t *line_count, struct error *error);

@@ -3,12 +3,15 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/version.h"
+#include "grading/similarity/candidates.h"
 #include "grading/similarity/sim.h"
+#include "grading/similarity/tokens.h"
 
-#define MIN_TOKENS 40 // shorter programs are alike by necessity
+#define MIN_TOKENS 35    // shorter programs are alike by necessity
+#define MAX_TOKENS 10000 // sim_c's time grows faster than the length
 #define MIN_PERCENT 50
-#define MAX_PROGRAMS 2000
 #define MAX_PAIRS 10000
+#define MAX_CANDIDATES (2 * MAX_PAIRS)
 #define MAX_PAIRS_SHOWN 10
 #define MAX_LINES_SHOWN 300
 
@@ -16,8 +19,7 @@ struct work {
     const char *id;
     char *team; // the group that handed it in, or ""
     struct buffer tokens;
-    size_t size;      // in tokens
-    struct hash hash; // of the tokens, without their layout
+    char *joined; // the tokens of its own, without their lines
 };
 
 struct work_pair {
@@ -40,6 +42,7 @@ static void comparison_free(struct comparison *comparison) {
     for (size_t i = 0; i < comparison->count; i++) {
         free(comparison->works[i].team);
         buffer_free(&comparison->works[i].tokens);
+        free(comparison->works[i].joined);
     }
     free(comparison->works);
     free(comparison->starts);
@@ -47,19 +50,38 @@ static void comparison_free(struct comparison *comparison) {
     sim_free(&comparison->sim);
 }
 
-// All of a student's files for the problem, one after another.
-static char *text_of(const json_t *record, size_t problem) {
-    const json_t *listing = json_array_get(json_object_get(record, "listings"), problem), *file;
-    struct buffer text = {0};
-    size_t i;
-    json_array_foreach(listing, i, file) {
-        if (json_array_size(listing) > 1)
-            buffer_printf(&text, "// %s\n", member_string(file, "name"));
-        buffer_add(&text, member_string(file, "text"));
-        if (!ends_with(buffer_string(&text), "\n"))
-            buffer_add(&text, "\n");
+static const json_t *listing_of(const json_t *record, size_t problem) {
+    return json_array_get(json_object_get(record, "listings"), problem);
+}
+
+// A student's files are shown one after another, each in whole lines and under its name.
+static void add_file_text(const json_t *listing, size_t index, struct buffer *text) {
+    const json_t *file = json_array_get(listing, index);
+    const struct language *language = language_of(member_string(file, "name"));
+    if (json_array_size(listing) > 1)
+        buffer_printf(text, "%s %s\n", language && !language->is_native ? "#" : "//",
+                      member_string(file, "name"));
+    buffer_add(text, member_string(file, "text"));
+    if (!ends_with(buffer_string(text), "\n"))
+        buffer_add(text, "\n");
+}
+
+static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
+    for (size_t i = 0; i < json_array_size(listing); i++) {
+        AUTO_BUFFER struct buffer text = {0};
+        add_file_text(listing, i, &text);
+        tokens_add(tokens, text.data,
+                   language_of(member_string(json_array_get(listing, i), "name")), MAX_TOKENS);
     }
-    return buffer_take(&text);
+}
+
+static void tokenize_given(const json_t *given, struct buffer *tokens) {
+    // The shards of release 0.2.0 have one text, in C and C++.
+    if (json_is_string(given))
+        tokens_add(tokens, json_string_value(given), NULL, MAX_TOKENS);
+    for (size_t id = 0; id < LANGUAGE_COUNT; id++)
+        tokens_add(tokens, member_string(given, languages[id].name), &languages[id],
+                   (id + 1) * MAX_TOKENS);
 }
 
 static bool gather(const struct records *records, size_t problem, struct comparison *comparison,
@@ -68,91 +90,66 @@ static bool gather(const struct records *records, size_t problem, struct compari
         json_auto_t *record = records_get_without_rows(records, i, error);
         if (!record)
             return false;
-        AUTO_FREE char *text = text_of(record, problem);
         struct work *work = PUSH(comparison->works, comparison->count);
         work->id = records->items[i].id;
         work->team =
             xstrdup(member_string(json_array_get(json_object_get(record, "handins"), 0), "team"));
-        sim_tokens(text, &work->tokens);
+        tokenize_listing(listing_of(record, problem), &work->tokens);
         digest_string(key, work->id);
         digest_string(key, work->team);
-        digest_string(key, work->tokens.data);
+        digest_string(key, buffer_string(&work->tokens));
     }
     return true;
 }
 
-static void empty_lines(struct buffer *tokens, struct sim_lines lines) {
-    size_t line = 1;
-    for (char *at = tokens->data; *at && line <= lines.last; at++) {
-        if (*at == '\n')
-            line++;
-        else if (line >= lines.first)
-            *at = ' ';
-    }
-}
-
-static bool remove_given_code(struct comparison *comparison, const char *given,
+static bool remove_given_code(struct comparison *comparison, const struct buffer *given,
                               struct error *error) {
-    AUTO_BUFFER struct buffer tokens = {0};
-    sim_tokens(given, &tokens);
-    if (!sim_put(&comparison->sim, comparison->count, &tokens, error))
-        return false;
-    for (size_t i = 0; i < comparison->count; i++)
-        if (!sim_put(&comparison->sim, i, &comparison->works[i].tokens, error))
+    for (size_t first = 0; first < comparison->count; first += SIM_MAX_FILES) {
+        struct work *works = comparison->works + first;
+        struct sim_batch batch = {.one = given,
+                                  .count = MIN(comparison->count - first, SIM_MAX_FILES)};
+        for (size_t i = 0; i < batch.count; i++)
+            batch.others[i] = &works[i].tokens;
+        AUTO_FREE struct sim_lines *runs = NULL;
+        size_t run_count = 0;
+        if (!sim_runs(&comparison->sim, &batch, &runs, &run_count, error))
             return false;
-    AUTO_FREE struct sim_lines *runs = NULL;
-    size_t run_count = 0;
-    if (!sim_runs(&comparison->sim, 0, comparison->count, comparison->count, &runs, &run_count,
-                  error))
-        return false;
-    for (size_t i = 0; i < run_count; i++)
-        if (runs[i].file < comparison->count)
-            empty_lines(&comparison->works[runs[i].file].tokens, runs[i]);
+        for (size_t i = 0; i < run_count; i++)
+            if (runs[i].file < batch.count)
+                tokens_empty_lines(&works[runs[i].file].tokens, runs[i].first, runs[i].last);
+    }
     return true;
 }
 
-static void measure(struct work *work) {
-    AUTO_BUFFER struct buffer unused = {0}, bare = {0};
-    AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, work->tokens.data, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        if (lines.items[i][strspn(lines.items[i], " ")] != '#') // sim_c passes over #include
-            buffer_printf(&bare, "%s ", lines.items[i]);
-    work->size = sim_tokens(buffer_string(&bare), &unused);
-    AUTO_FREE char *dense = replace_all(buffer_string(&bare), " ", "");
-    struct digest digest = digest_begin();
-    digest_string(&digest, dense);
-    work->hash = digest_end(&digest);
-}
-
-// The shortest first, since sim_c tells how much of an earlier file is in a later one.
+// The shortest first, since a pair's figure is how much of the earlier program is in the later.
 static int compare_works(const void *left, const void *right) {
     const struct work *a = left, *b = right;
-    if (a->size != b->size)
-        return a->size < b->size ? -1 : 1;
-    int order = strcmp(a->hash.hex, b->hash.hex);
+    size_t a_size = strlen(a->joined), b_size = strlen(b->joined);
+    if (a_size != b_size)
+        return a_size < b_size ? -1 : 1;
+    int order = strcmp(a->joined, b->joined);
     return order ? order : strcmp(a->id, b->id);
 }
 
-static bool put_distinct(struct comparison *comparison, struct error *error) {
+static void find_distinct(struct comparison *comparison) {
     for (size_t i = 0; i < comparison->count; i++)
-        measure(&comparison->works[i]);
+        comparison->works[i].joined = tokens_joined(&comparison->works[i].tokens);
     qsort(comparison->works, comparison->count, sizeof *comparison->works, compare_works);
     comparison->starts = xcalloc(comparison->count + 1, sizeof *comparison->starts);
     for (size_t i = 0; i < comparison->count; i++) {
         const struct work *work = &comparison->works[i];
-        if (work->size < MIN_TOKENS || (i && equal(work[-1].hash.hex, work->hash.hex)))
-            continue;
-        if (!sim_put(&comparison->sim, comparison->distinct_count, &work->tokens, error))
-            return false;
-        comparison->starts[comparison->distinct_count++] = i;
+        if (strlen(work->joined) >= MIN_TOKENS && !(i && equal(work[-1].joined, work->joined)))
+            comparison->starts[comparison->distinct_count++] = i;
     }
     comparison->starts[comparison->distinct_count] = comparison->count;
-    return true;
+}
+
+static const struct work *distinct_work(const struct comparison *comparison, size_t index) {
+    return &comparison->works[comparison->starts[index]];
 }
 
 // Each of the two files stands for all the students whose tokens equal it.
-static void add_pairs(struct comparison *comparison, struct sim_pair files) {
+static void add_pairs(struct comparison *comparison, struct likeness files) {
     const size_t *starts = comparison->starts;
     for (size_t i = starts[files.a]; i < starts[files.a + 1]; i++)
         for (size_t j = MAX(starts[files.b], i + 1); j < starts[files.b + 1]; j++) {
@@ -165,25 +162,44 @@ static void add_pairs(struct comparison *comparison, struct sim_pair files) {
         }
 }
 
-// The most alike first, and then the longest, where likeness means most.
-static int compare_files(const void *left, const void *right) {
-    const struct sim_pair *a = left, *b = right;
-    if (a->percent != b->percent)
-        return b->percent - a->percent;
-    return a->a != b->a ? (int)b->a - (int)a->a : (int)a->b - (int)b->b;
+static int compare_first_programs(const void *left, const void *right) {
+    const struct likeness *a = left, *b = right;
+    return a->a != b->a ? (int)a->a - (int)b->a : (int)a->b - (int)b->b;
+}
+
+// Puts sim_c's figure in the place of each bound.
+static bool measure(struct comparison *comparison, struct likeness *files, size_t count,
+                    struct error *error) {
+    qsort(files, count, sizeof *files, compare_first_programs);
+    for (struct likeness *next = files; next < files + count;) {
+        struct sim_batch batch = {.one = &distinct_work(comparison, next->a)->tokens};
+        for (const struct likeness *pair = next;
+             pair < files + count && pair->a == next->a && batch.count < SIM_MAX_FILES; pair++)
+            batch.others[batch.count++] = &distinct_work(comparison, pair->b)->tokens;
+        int percents[SIM_MAX_FILES];
+        if (!sim_percents(&comparison->sim, &batch, percents, error))
+            return false;
+        for (size_t i = 0; i < batch.count; i++)
+            next++->percent = percents[i];
+    }
+    return true;
 }
 
 static bool find_pairs(struct comparison *comparison, struct error *error) {
-    AUTO_FREE struct sim_pair *files = NULL;
-    size_t count = 0;
-    if (!sim_pairs(&comparison->sim, comparison->distinct_count, MIN_PERCENT, &files, &count,
-                   error))
+    AUTO_FREE char **programs = xcalloc(comparison->distinct_count + 1, sizeof *programs);
+    for (size_t i = 0; i < comparison->distinct_count; i++)
+        programs[i] = distinct_work(comparison, i)->joined;
+    AUTO_FREE struct likeness *files = NULL;
+    size_t count =
+        candidates_find(programs, comparison->distinct_count, MIN_PERCENT, MAX_CANDIDATES, &files);
+    if (count && !measure(comparison, files, count, error))
         return false;
     for (size_t i = 0; i < comparison->distinct_count; i++)
-        *PUSH(files, count) = (struct sim_pair){.a = i, .b = i, .percent = 100};
+        *PUSH(files, count) = (struct likeness){.a = i, .b = i, .percent = 100};
+    // Among equals the longest programs come first, where likeness means most.
     if (count)
-        qsort(files, count, sizeof *files, compare_files);
-    for (size_t i = 0; i < count; i++)
+        qsort(files, count, sizeof *files, likeness_compare);
+    for (size_t i = 0; i < count && files[i].percent >= MIN_PERCENT; i++)
         add_pairs(comparison, files[i]);
     return true;
 }
@@ -193,8 +209,8 @@ static json_t *find_shared_lines(struct sim *sim, const struct work *a, const st
                                  struct error *error) {
     AUTO_FREE struct sim_lines *runs = NULL;
     size_t count = 0;
-    if (!sim_put(sim, 0, &a->tokens, error) || !sim_put(sim, 1, &b->tokens, error) ||
-        !sim_runs(sim, 0, 1, 1, &runs, &count, error))
+    const struct sim_batch batch = {.one = &b->tokens, .others = {&a->tokens}, .count = 1};
+    if (!sim_runs(sim, &batch, &runs, &count, error))
         return NULL;
     json_t *shared = json_array();
     for (size_t i = 0; i < count; i++)
@@ -204,15 +220,11 @@ static json_t *find_shared_lines(struct sim *sim, const struct work *a, const st
 }
 
 // NULL on failure.
-static json_t *compare(struct comparison *comparison, const char *given, struct error *error) {
-    if (*given && !remove_given_code(comparison, given, error))
+static json_t *compare(struct comparison *comparison, const struct buffer *given,
+                       struct error *error) {
+    if (!remove_given_code(comparison, given, error))
         return NULL;
-    if (!put_distinct(comparison, error))
-        return NULL;
-    if (comparison->distinct_count > MAX_PROGRAMS) {
-        fail(error, ERROR_INPUT, "there are over %d different programs", MAX_PROGRAMS);
-        return NULL;
-    }
+    find_distinct(comparison);
     if (!find_pairs(comparison, error))
         return NULL;
     json_auto_t *pairs = json_array();
@@ -241,9 +253,12 @@ static bool is_shared(const json_t *shared, int side, int line) {
 }
 
 static json_t *side_to_json(const json_t *record, size_t problem, const json_t *shared, int side) {
-    AUTO_FREE char *text = text_of(record, problem);
+    const json_t *listing = listing_of(record, problem);
+    AUTO_BUFFER struct buffer text = {0};
+    for (size_t i = 0; i < json_array_size(listing); i++)
+        add_file_text(listing, i, &text);
     json_t *lines = json_array();
-    const char *at = text;
+    const char *at = buffer_string(&text);
     for (int line = 1; *at && line <= MAX_LINES_SHOWN; line++, at = strchr(at, '\n') + 1)
         json_array_append_new(lines, json_pack("{ss# sb}", "text", at, (int)strcspn(at, "\n"),
                                                "shared", is_shared(shared, side, line)));
@@ -275,16 +290,18 @@ static json_t *note_failure(const char *reason) {
 }
 
 // `stored` is what the last run found, and may be NULL.
-static json_t *find_for_problem(const struct records *records, size_t problem, const char *given,
+static json_t *find_for_problem(const struct records *records, size_t problem, const json_t *given,
                                 json_t *stored, struct error *error) {
     AUTO_FREE char *found = find_program(SIM_PROGRAM);
     AUTO_FREE char *program = found ? realpath(found, NULL) : NULL;
     if (!program)
         return note_failure(SIM_PROGRAM " was not found; install the package similarity-tester");
     AUTO(comparison_free) struct comparison comparison = {.sim = {.program = program}};
+    AUTO_BUFFER struct buffer given_tokens = {0};
+    tokenize_given(given, &given_tokens);
     struct digest digest = digest_begin();
     digest_string(&digest, judge_source_hash);
-    digest_string(&digest, given);
+    digest_string(&digest, buffer_string(&given_tokens));
     if (!gather(records, problem, &comparison, &digest, error))
         return NULL;
     const struct hash key = digest_end(&digest);
@@ -292,7 +309,8 @@ static json_t *find_for_problem(const struct records *records, size_t problem, c
         return json_incref(stored);
     // Grades matter more than this list, so its failure is only noted.
     struct error failure;
-    json_t *result = comparison.count ? compare(&comparison, given, &failure) : json_object();
+    json_t *result =
+        comparison.count ? compare(&comparison, &given_tokens, &failure) : json_object();
     json_object_set_new(result, "key", json_string(key.hex));
     return result ? result : note_failure(failure.message);
 }
@@ -302,7 +320,7 @@ json_t *similarity_find(const struct records *records, const json_t *problems,
     json_auto_t *stored = folder_get_json(folder, SIMILARITY_FILE);
     json_auto_t *results = json_array();
     for (size_t i = 0; i < json_array_size(problems); i++) {
-        const char *given = member_string(json_array_get(problems, i), "given");
+        const json_t *given = json_object_get(json_array_get(problems, i), "given");
         json_t *result = find_for_problem(records, i, given, json_array_get(stored, i), error);
         if (json_array_append_new(results, result) != 0)
             return NULL;

@@ -1,0 +1,130 @@
+#include "grading/similarity/tokens.h"
+
+#include <ctype.h>
+
+#include "lang/native/lexer.h"
+
+// Punctuation stands for itself, one character at a time.
+enum {
+    NAME = 'x', // a number too
+    LITERAL = '"',
+    FIRST_KEYWORD = 0x80,
+};
+
+// The words of C that sim_c tells apart. It is given each of Python's as the one in the same place.
+static const struct {
+    const char *c, *python;
+} keywords[] = {
+    {"auto", "with"},       {"break", "break"},   {"case", "elif"},         {"char", "and"},
+    {"default", "pass"},    {"do", "try"},        {"double", "or"},         {"else", "else"},
+    {"enum", "from"},       {"extern", "global"}, {"float", "not"},         {"for", "for"},
+    {"goto", "raise"},      {"if", "if"},         {"int", "def"},           {"long", "in"},
+    {"return", "return"},   {"short", "is"},      {"sizeof", "lambda"},     {"static", "import"},
+    {"struct", "class"},    {"switch", "except"}, {"typedef", "as"},        {"union", "yield"},
+    {"unsigned", "assert"}, {"while", "while"},   {"continue", "continue"},
+};
+
+static bool is_at(const struct lexer *lexer, const char *spelling) {
+    return starts_with(lexer->at, spelling);
+}
+
+static struct token take_until(struct lexer *lexer, const char *end, enum token_kind kind) {
+    const struct token token = {.kind = kind, .start = lexer->at, .length = end - lexer->at};
+    lexer->at = end;
+    return token;
+}
+
+static struct token skip_line(struct lexer *lexer) {
+    return take_until(lexer, lexer->at + strcspn(lexer->at, "\n"), TOKEN_COMMENT);
+}
+
+static struct token next_in_c(struct lexer *lexer) {
+    const char *at = lexer->at;
+    bool is_include = *at == '#' && starts_with(at + 1 + strspn(at + 1, " \t"), "include");
+    return is_include ? skip_line(lexer) : lex(lexer);
+}
+
+// Python is near enough to C, but for its comments. Most strings in triple quotes are comments too.
+static struct token next_in_python(struct lexer *lexer) {
+    if (is_at(lexer, "#"))
+        return skip_line(lexer);
+    if (is_at(lexer, "/"))
+        return take_until(lexer, lexer->at + 1, TOKEN_PUNCTUATION);
+    if (!is_at(lexer, "\"\"\"") && !is_at(lexer, "'''"))
+        return lex(lexer);
+    const char *end = lexer->at + 3;
+    while (*end && strncmp(end, lexer->at, 3) != 0)
+        end += *end == '\\' && end[1] ? 2 : 1;
+    return take_until(lexer, *end ? end + 3 : end, TOKEN_COMMENT);
+}
+
+static unsigned char byte_of_word(struct token word, bool is_python) {
+    for (size_t i = 0; i < COUNT(keywords); i++) {
+        const char *keyword = is_python ? keywords[i].python : keywords[i].c;
+        if (*keyword == *word.start && token_is(word, keyword))
+            return (unsigned char)(FIRST_KEYWORD + i);
+    }
+    return NAME;
+}
+
+static void add_byte(struct buffer *tokens, unsigned char byte) {
+    buffer_add_bytes(tokens, &byte, 1);
+}
+
+// What sim_c would pass over is left out: semicolons, "void" and "register".
+static void add_token(struct buffer *tokens, struct token token, bool is_python) {
+    if (token.kind == TOKEN_WORD && !token_is(token, "void") && !token_is(token, "register"))
+        add_byte(tokens, byte_of_word(token, is_python));
+    if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_LITERAL)
+        add_byte(tokens, token.kind == TOKEN_NUMBER ? NAME : LITERAL);
+    for (size_t i = 0; token.kind == TOKEN_PUNCTUATION && i < token.length; i++)
+        if (ispunct((unsigned char)token.start[i]) && !strchr(";#\\", token.start[i]))
+            add_byte(tokens, token.start[i]);
+}
+
+void tokens_add(struct buffer *tokens, const char *text, const struct language *language,
+                size_t limit) {
+    AUTO_FREE char *earlier = tokens_joined(tokens);
+    bool is_python = language && language->id == LANGUAGE_PYTHON;
+    struct lexer lexer = lexer_start(text, strlen(text));
+    for (size_t count = strlen(earlier); count < limit && lexer.at < lexer.end;) {
+        const struct token token = is_python ? next_in_python(&lexer) : next_in_c(&lexer);
+        size_t before = tokens->length;
+        add_token(tokens, token, is_python);
+        count += tokens->length - before;
+        for (size_t i = 0; i < token.length; i++)
+            if (token.start[i] == '\n')
+                add_byte(tokens, '\n');
+    }
+}
+
+void tokens_empty_lines(struct buffer *tokens, size_t first, size_t last) {
+    size_t kept = 0, line = 1;
+    for (size_t i = 0; i < tokens->length; i++) {
+        char byte = tokens->data[i];
+        if (byte == '\n' || line < first || line > last)
+            tokens->data[kept++] = byte;
+        line += byte == '\n';
+    }
+    buffer_truncate(tokens, kept);
+}
+
+char *tokens_joined(const struct buffer *tokens) {
+    return replace_all(buffer_string(tokens), "\n", "");
+}
+
+char *tokens_spelt(const struct buffer *tokens) {
+    struct buffer text = {0};
+    for (size_t i = 0; i < tokens->length; i++) {
+        unsigned char byte = tokens->data[i];
+        if (byte >= FIRST_KEYWORD)
+            buffer_add(&text, keywords[byte - FIRST_KEYWORD].c);
+        else if (byte == LITERAL)
+            buffer_add(&text, "\"s\"");
+        else
+            add_byte(&text, byte);
+        add_byte(&text, ' ');
+    }
+    add_byte(&text, '\n');
+    return buffer_take(&text);
+}
