@@ -51,6 +51,21 @@ copy_tree() {
     [[ $output == *"no sudo"*"apt-get install "*" libseccomp-dev "* && $output != *gcc* ]]
 }
 
+@test "scripts/judge asks for what a class needs, and grades even if that cannot be installed" {
+    # A host whose package database lacks one package, and whose installer only takes notes.
+    mkdir bin database
+    awk -v RS= -v ORS='\n\n' '!/^Package: similarity-tester\n/' /var/lib/dpkg/status >database/status
+    printf '#!/bin/sh\nexec "$@"\n' >bin/sudo
+    printf '#!/bin/sh\necho "$*" >>"%s/asked"\nexit 1\n' "$PWD" >bin/apt-get
+    chmod +x bin/*
+    local host=(env PATH="$PWD/bin:$PATH" DPKG_ADMINDIR="$PWD/database" "$ROOT/scripts/judge")
+    "${host[@]}" run --help
+    [ ! -e asked ]
+    "${host[@]}" grade --help
+    "${host[@]}" merge --help
+    [ "$(grep -c 'install .* similarity-tester$' asked)" -eq 2 ]
+}
+
 @test "the scripts refuse what they do not know" {
     JUDGE=$ROOT/scripts/install-deps refuses 2 "unknown job bild" bild
     JUDGE=$ROOT/scripts/lint refuses 2 "unknown check tidier" tidier
@@ -70,7 +85,7 @@ copy_tree() {
 @test "the package names its dependencies and holds a judge that works" {
     package=$("$ROOT/scripts/package" .)
     depends=$(dpkg-deb --field "$package" Depends)
-    for name in libseccomp2 libjansson4 gcc libc6-dev binutils uthash-dev; do
+    for name in libseccomp2 libjansson4 gcc libc6-dev binutils uthash-dev similarity-tester tzdata; do
         [[ ", $depends," == *", $name"[\ ,]* ]]
     done
     [[ $depends != *g++* ]]
