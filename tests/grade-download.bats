@@ -106,6 +106,99 @@ swapped:30 swapped:10 two:ambiguous two:missing unnamed:missing unnamed:10"
     message_has locked password
 }
 
+# crowd FILE.zip COUNT PATTERN: adds that many empty files, each with its number for %d.
+crowd() {
+    /usr/bin/python3 - "$@" <<'PYTHON'
+import sys, zipfile
+with zipfile.ZipFile(sys.argv[1], "a") as out:
+    for number in range(int(sys.argv[2])):
+        out.writestr(sys.argv[3] % number, "")
+PYTHON
+}
+
+# bats test_tags=plain
+@test "a student with many archives is held for every problem, whatever their names" {
+    put "$RIGHT" in/quillada_48211_990011_twice.c in/mossbo_48212_990021_twice.c
+    crowd many.zip 4900 %d.txt
+    # Each name also reads as that of another student on Moodle.
+    for i in {10..51}; do ln many.zip "in/mossbo_48212_9901${i}_x_${i}_assignsubmission_file_twice.zip"; done
+    grade "$ONE" "$TWO" in
+    rows_are "48211:30 48211:missing 48212:unreadable 48212:unreadable"
+    message_has 48212 "past the limit of 20000 files"
+}
+
+# bats test_tags=plain
+@test "a student with many files is held alone, in a class that lies in a folder" {
+    # The header and the gradebook beside it do not make that folder one student's.
+    archive in.zip "all.h=/dev/null" "grades.csv=/dev/null" "lab/bo/a.c=$RIGHT"
+    crowd in.zip 4000 "lab/bo/%d/$(printf 'n%.0s' {1..900})"
+    put "$RIGHT" lab/ada/a.c lab/cy/a.c
+    zip -qr in.zip lab
+    grade "$ONE" in.zip
+    rows_are "ada:30 bo:unreadable cy:30"
+    message_has bo "past the limit of 3 MiB of file names"
+}
+
+# bats test_tags=plain
+@test "a student's bytes are not the class's, in a folder or in a tar" {
+    put "$RIGHT" in/{ada,bo,cy}/a.c
+    truncate -s 16M in/bo/{1..130}.zip
+    grade "$ONE" in
+    rows_are "ada:30 bo:unreadable cy:30"
+    message_has bo "past the limit of 256 MiB"
+    # A film is passed over, and this one takes no room on the disk.
+    /usr/bin/python3 -c 'import sys, tarfile
+entry = tarfile.TarInfo("ada/film.mp4"); entry.size = 3 << 30
+sys.stdout.buffer.write(entry.tobuf())' >in.tar
+    truncate -s +3G in.tar
+    tar -c -C in ada cy >>in.tar
+    rm -r out && grade "$ONE" in.tar
+    rows_are "ada:30 cy:30"
+}
+
+@test "Blackboard: an attempt that was not read whole is held, and its receipt still names the student" {
+    local stem='in/Lab_b_moss_attempt_2026-03-0'
+    put "$RIGHT" 'in/Lab_aquill_attempt_2026-03-01-10-00-00_a.c' "${stem}1-10-00-00_a.c" "${stem}2-10-00-00_a.c"
+    truncate -s 16M "${stem}1-10-00-00_"{1..17}.zip
+    echo 'Name: Bo Moss (b_moss)' >"${stem}2-10-00-00.txt"
+    grade "$ONE" in
+    rows_are "aquill:30 b_moss:unreadable"
+}
+
+@test "a build takes 256 files, and one with more is never judged in part" {
+    put "$RIGHT" in/{ada,bo}/a.c
+    touch in/ada/{1..255}.h in/bo/{1..256}.h
+    judge_to_file "$ONE" in/ada
+    holds '.verdict == "AC"'
+    refuses 2 "at most 256" run "$ONE" in/bo
+    grade "$ONE" in
+    rows_are "ada:30 bo:unreadable"
+    message_has bo "over 256 sources and headers"
+    local deep
+    deep=in/ada$(printf '/%0200d' {1..6})
+    mkdir -p "$deep"
+    refuses 2 "lies too deep" run "$ONE" in/ada
+}
+
+@test "a student's tar may be compressed in any usual way, but only once" {
+    mkdir in
+    put "$RIGHT" a.c
+    tar -czf in/ada.tgz a.c
+    /usr/bin/python3 -c 'import tarfile
+for name, kind in ("bo", "bz2"), ("cy", "xz"):
+    with tarfile.open(f"in/{name}.tar.{kind}", "w:" + kind) as out:
+        out.add("a.c")
+with tarfile.open("in/ed.tgz", "w:gz", compresslevel=1) as out:
+    for number in range(100):
+        entry = tarfile.TarInfo(str(number))
+        entry.pax_headers = {"comment": " " * 900000}
+        out.addfile(entry)'
+    gzip <in/ada.tgz >in/di.tgz
+    grade "$ONE" in
+    rows_are "ada:30 bo:30 cy:30 di:unreadable ed:unreadable"
+    message_has ed "over 64 MiB"
+}
+
 @test "entries that point outside reach nothing, and damage stops at its entry" {
     mkdir work && cd work
     seq 500 >long.c

@@ -33,15 +33,35 @@ static bool is_empty_zip(const struct unpacker *unpacker) {
     return starts_with(buffer_string(unpacker->memory ? unpacker->memory : &start), EMPTY_ZIP);
 }
 
+// Listed one by one, because some other filters start programs.
+static const struct {
+    const char *magic;
+    int code;
+    int (*support)(struct archive *);
+} filters[] = {
+    {"\x1F\x8B", ARCHIVE_FILTER_GZIP, archive_read_support_filter_gzip},
+    {"BZh", ARCHIVE_FILTER_BZIP2, archive_read_support_filter_bzip2},
+    {"\xFD\x37zXZ", ARCHIVE_FILTER_XZ, archive_read_support_filter_xz},
+    {"\x28\xB5\x2F\xFD", ARCHIVE_FILTER_ZSTD, archive_read_support_filter_zstd},
+};
+
+// A student's archive gets one layer of compression. Left to itself, libarchive would undo any
+// number, and a few can take days to yield their first byte.
+static void choose_filters(const struct unpacker *unpacker) {
+    for (size_t i = 0; i < COUNT(filters); i++) {
+        if (!unpacker->memory)
+            filters[i].support(unpacker->archive);
+        else if (starts_with(buffer_string(unpacker->memory), filters[i].magic))
+            archive_read_append_filter(unpacker->archive, filters[i].code);
+    }
+}
+
 static bool open_archive(struct unpacker *unpacker) {
     archive_read_free(unpacker->archive);
     struct archive *archive = unpacker->archive = archive_read_new();
-    // Listed one by one, because some other filters start programs. A zip is read from its
-    // directory, so one that was cut short fails instead of seeming to hold fewer students.
-    archive_read_support_filter_gzip(archive);
-    archive_read_support_filter_bzip2(archive);
-    archive_read_support_filter_xz(archive);
-    archive_read_support_filter_zstd(archive);
+    choose_filters(unpacker);
+    // A zip is read from its directory, so one that was cut short fails instead of seeming to hold
+    // fewer students.
     archive_read_support_format_zip_seekable(archive);
     archive_read_support_format_tar(archive);
     archive_read_support_format_7zip(archive);
@@ -55,11 +75,16 @@ static bool open_archive(struct unpacker *unpacker) {
     return archive_read_open_fd(archive, unpacker->file, 64 * KIB) == ARCHIVE_OK;
 }
 
+static int64_t tar_header_bytes(struct archive *archive) {
+    return is_format(archive, ARCHIVE_FORMAT_TAR)
+               ? archive_filter_bytes(archive, 0) - archive_read_header_position(archive)
+               : 0;
+}
+
 // libarchive reports a clean end for a tar that was cut between two members. A whole one ends with
 // blocks of zeros, so some bytes are read where the next header would be.
 static bool lacks_tar_ending(struct archive *archive) {
-    return is_format(archive, ARCHIVE_FORMAT_TAR) &&
-           archive_filter_bytes(archive, 0) == archive_read_header_position(archive);
+    return is_format(archive, ARCHIVE_FORMAT_TAR) && !tar_header_bytes(archive);
 }
 
 static struct archive_entry *next_header(struct unpacker *unpacker) {
@@ -108,11 +133,13 @@ static bool read_member(struct unpacker *unpacker, struct archive_member *member
     if (!entry)
         return false;
     unpacker->members_done++;
-    *member = (struct archive_member){.name = archive_entry_pathname(entry),
-                                      .kind = kind_of(entry),
-                                      .size = archive_entry_size(entry),
-                                      .can_skip = is_zip(unpacker->archive),
-                                      .is_locked = archive_entry_is_encrypted(entry)};
+    *member =
+        (struct archive_member){.name = archive_entry_pathname(entry),
+                                .kind = kind_of(entry),
+                                .size = MIN(MAX(archive_entry_size(entry), 0), INT64_MAX / 2) +
+                                        tar_header_bytes(unpacker->archive),
+                                .can_skip = is_zip(unpacker->archive),
+                                .is_locked = archive_entry_is_encrypted(entry)};
     return true;
 }
 

@@ -14,7 +14,6 @@
 #define MAX_NAME_BYTES 1024
 // gzip cannot shrink anything by more than this.
 #define MAX_COMPRESSION 1100
-#define TAR_HEADER_BYTES 512
 
 enum resource {
     BYTES_READ,
@@ -241,11 +240,10 @@ static bool take_member(struct intake *intake, struct unpacker *unpacker,
 
 // Passing over a member may mean unpacking it, so its size is paid for before that.
 static bool pay_for_member(struct intake *intake, const struct archive_member *member) {
-    int64_t size = member->can_skip ? 0 : MIN(MAX(member->size, 0), INT64_MAX / 2);
+    int64_t size = member->can_skip ? 0 : member->size;
     if (intake->nesting)
         return intake_spend(intake, BYTES_READ, size) && intake_spend(intake, ENTRIES_UNPACKED, 1);
-    return (intake->unpackable -= size + TAR_HEADER_BYTES) >= 0 ||
-           stop(intake, &limits[BYTES_READ]);
+    return (intake->unpackable -= size) >= 0 || stop(intake, &limits[BYTES_READ]);
 }
 
 // `name` is made from the member's own. Returns NULL if nothing is wrong with it.

@@ -23,7 +23,7 @@ static bool add_folder_or_archive(const char *path, struct source *source, struc
         bool may_hold_code = name_is_code(entry->path) || name_archive_ending(entry->path) ||
                              ends_with(entry->path, "/");
         if (entry->error_text && may_hold_code)
-            return fail(error, ERROR_INPUT, "%s: %s %s", path, entry->path, entry->error_text);
+            return fail(error, ERROR_INPUT, "%s: %.200s %s", path, entry->path, entry->error_text);
         if (!entry->is_kept || !name_is_code(entry->path))
             continue;
         AUTO_BUFFER struct buffer bytes = {0};
