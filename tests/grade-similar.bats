@@ -76,6 +76,13 @@ edit_copy() {
     same "$(wc -l <out/similar.csv)" $((1 + 35 * 34 / 2))
 }
 
+@test "a long table of values does not hide the code after it" {
+    edit_copy
+    sed -i "1i int primes[] = {$(seq -s , 6000)};" in/{ada,bo,cy}.c
+    grade "$ONE" in
+    [[ $(sed -n 2p out/similar.csv) == 1,ada,bo,[89]? ]]
+}
+
 @test "Python's starters do not count, and its comments hide nothing" {
     mkdir py 1
     jq '.languages = ["c", "python"] | .params = [("v", "w", "x", "y", "z") | {name: ., type: "int", values: [0, 9]}]
@@ -104,9 +111,9 @@ PYTHON
     gcc -x c - -o bin/sim_c -DHERE="\"$PWD\"" <<'C'
 #include <stdio.h>
 #include <unistd.h>
-int main(void) {
+int main(int count, char **words) {
     int is_free = !!fopen(HERE "/in/ada.c", "r") + !!fopen(HERE "/written", "w") + (fork() >= 0);
-    printf("1 consists for %d %% of 0 material\n", 70 + is_free);
+    printf("1 consists for %d %% of %s material\n", 70 + is_free, words[count - 1]);
 }
 C
     PATH=$PWD/bin:$PATH grade "$ONE" in

@@ -20,17 +20,9 @@ static bool prepare(struct sim *sim, struct error *error) {
     return true;
 }
 
-// Each file is named for its place in the batch.
-static bool write_batch(struct sim *sim, const struct sim_batch *batch, struct error *error) {
-    if (!sim->folder && !prepare(sim, error))
-        return false;
-    for (size_t i = 0; i <= batch->count; i++) {
-        AUTO_FREE char *name = xformat("%zu", i);
-        AUTO_FREE char *text = tokens_spelt(i < batch->count ? batch->others[i] : batch->one);
-        if (!write_in(sim->folder->path, name, text, error))
-            return false;
-    }
-    return true;
+bool sim_put(struct sim *sim, size_t file, const struct buffer *tokens, struct error *error) {
+    AUTO_FREE char *name = xformat("%zu", file), *text = tokens_spelt(tokens);
+    return (sim->folder || prepare(sim, error)) && write_in(sim->folder->path, name, text, error);
 }
 
 // Compares each file before the "/" with each after it, and gives the lines that sim_c prints.
@@ -64,7 +56,7 @@ static bool run(const struct sim *sim, const char *mode, const char *files, stru
 static char *list_others(const struct sim_batch *batch) {
     struct buffer files = {0};
     for (size_t i = 0; i < batch->count; i++)
-        buffer_printf(&files, " %zu", i);
+        buffer_printf(&files, " %zu", batch->others[i]);
     return buffer_take(&files);
 }
 
@@ -79,27 +71,31 @@ static bool read_numbers(char *line, size_t numbers[], size_t count) {
     return strspn(line, DIGIT_SET) && !strpbrk(at, DIGIT_SET);
 }
 
-bool sim_percents(struct sim *sim, const struct sim_batch *batch, int percents[SIM_MAX_FILES],
+bool sim_percents(const struct sim *sim, const struct sim_batch *batch, int percents[SIM_MAX_FILES],
                   struct error *error) {
     AUTO_FREE char *others = list_others(batch);
-    AUTO_FREE char *files = xformat("%zu /%s", batch->count, others);
+    AUTO_FREE char *files = xformat("%zu /%s", batch->one, others);
     AUTO_STRINGS struct strings output = {0};
-    if (!write_batch(sim, batch, error) || !run(sim, "-p", files, &output, error))
+    if (!run(sim, "-p", files, &output, error))
         return false;
     memset(percents, 0, SIM_MAX_FILES * sizeof *percents);
     // A line is "5 consists for 87 % of 3 material".
-    for (size_t i = 0, numbers[3]; i < output.count; i++)
-        if (read_numbers(output.items[i], numbers, COUNT(numbers)) && numbers[2] < batch->count)
-            percents[numbers[2]] = (int)MIN(numbers[1], 100);
+    for (size_t i = 0, numbers[3]; i < output.count; i++) {
+        if (!read_numbers(output.items[i], numbers, COUNT(numbers)))
+            continue;
+        for (size_t j = 0; j < batch->count; j++)
+            if (batch->others[j] == numbers[2])
+                percents[j] = (int)MIN(numbers[1], 100);
+    }
     return true;
 }
 
-bool sim_runs(struct sim *sim, const struct sim_batch *batch, struct sim_lines **lines,
+bool sim_runs(const struct sim *sim, const struct sim_batch *batch, struct sim_lines **lines,
               size_t *line_count, struct error *error) {
     AUTO_FREE char *others = list_others(batch);
-    AUTO_FREE char *files = xformat("%s / %zu", others, batch->count);
+    AUTO_FREE char *files = xformat("%s / %zu", others, batch->one);
     AUTO_STRINGS struct strings output = {0};
-    if (!write_batch(sim, batch, error) || !run(sim, "-n", files, &output, error))
+    if (!run(sim, "-n", files, &output, error))
         return false;
     // A line is "3: line 7-39   |5: line 9-41   [243]".
     for (size_t i = 0, numbers[7]; i < output.count; i++) {

@@ -20,21 +20,23 @@ struct sim {
 
 void sim_free(struct sim *sim);
 
-// Programs, as tokens.h has them: one, and those that it is compared with.
+// Stores a program, as tokens.h has it, under a number that has not been used.
+bool sim_put(struct sim *sim, size_t file, const struct buffer *tokens, struct error *error);
+
+// One file, and those that it is compared with.
 struct sim_batch {
-    const struct buffer *one, *others[SIM_MAX_FILES];
-    size_t count;
+    size_t one, others[SIM_MAX_FILES], count;
 };
 
 // Gives, for each of the others, how much of the one is in it.
-bool sim_percents(struct sim *sim, const struct sim_batch *batch, int percents[SIM_MAX_FILES],
+bool sim_percents(const struct sim *sim, const struct sim_batch *batch, int percents[SIM_MAX_FILES],
                   struct error *error);
 
-// Lines of one program, both ends included. `file` is the batch's `count` for its `one`.
+// Lines of one file, both ends included.
 struct sim_lines {
     size_t file, first, last;
 };
 
 // The parts of the others that are in the one, with their places there. The caller frees `lines`.
-bool sim_runs(struct sim *sim, const struct sim_batch *batch, struct sim_lines **lines,
+bool sim_runs(const struct sim *sim, const struct sim_batch *batch, struct sim_lines **lines,
               size_t *line_count, struct error *error);

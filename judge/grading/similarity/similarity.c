@@ -20,16 +20,18 @@ struct work {
     char *team; // the group that handed it in, or ""
     struct buffer tokens;
     char *joined; // the tokens of its own, without their lines
+    size_t file;  // its number for sim_c; 0 if its tokens, as they now are, have not been put
 };
 
 struct work_pair {
-    const struct work *a, *b;
+    struct work *a, *b;
     int percent;
 };
 
 // The comparison of all work on one problem.
 struct comparison {
     struct sim sim;
+    size_t file_count;
     struct work *works;
     size_t count;
     size_t *starts; // once the works are sorted, where each run of equal ones starts
@@ -102,21 +104,37 @@ static bool gather(const struct records *records, size_t problem, struct compari
     return true;
 }
 
+static bool put_work(struct comparison *comparison, struct work *work, struct error *error) {
+    if (work->file)
+        return true;
+    work->file = ++comparison->file_count;
+    return sim_put(&comparison->sim, work->file, &work->tokens, error);
+}
+
+// This is the first to put files, so the given code is file 0 and each work follows in its order.
 static bool remove_given_code(struct comparison *comparison, const struct buffer *given,
                               struct error *error) {
-    for (size_t first = 0; first < comparison->count; first += SIM_MAX_FILES) {
-        struct work *works = comparison->works + first;
-        struct sim_batch batch = {.one = given,
-                                  .count = MIN(comparison->count - first, SIM_MAX_FILES)};
-        for (size_t i = 0; i < batch.count; i++)
-            batch.others[i] = &works[i].tokens;
+    if (!sim_put(&comparison->sim, 0, given, error))
+        return false;
+    for (size_t next = 0; next < comparison->count;) {
+        struct sim_batch batch = {.one = 0};
+        for (; next < comparison->count && batch.count < SIM_MAX_FILES; next++) {
+            if (!put_work(comparison, &comparison->works[next], error))
+                return false;
+            batch.others[batch.count++] = comparison->works[next].file;
+        }
         AUTO_FREE struct sim_lines *runs = NULL;
         size_t run_count = 0;
         if (!sim_runs(&comparison->sim, &batch, &runs, &run_count, error))
             return false;
-        for (size_t i = 0; i < run_count; i++)
-            if (runs[i].file < batch.count)
-                tokens_empty_lines(&works[runs[i].file].tokens, runs[i].first, runs[i].last);
+        for (size_t i = 0; i < run_count; i++) {
+            const struct sim_lines *run = &runs[i];
+            if (!run->file || run->file > next)
+                continue;
+            struct work *work = &comparison->works[run->file - 1];
+            tokens_empty_lines(&work->tokens, run->first, run->last);
+            work->file = 0;
+        }
     }
     return true;
 }
@@ -144,7 +162,7 @@ static void find_distinct(struct comparison *comparison) {
     comparison->starts[comparison->distinct_count] = comparison->count;
 }
 
-static const struct work *distinct_work(const struct comparison *comparison, size_t index) {
+static struct work *distinct_work(const struct comparison *comparison, size_t index) {
     return &comparison->works[comparison->starts[index]];
 }
 
@@ -153,7 +171,7 @@ static void add_pairs(struct comparison *comparison, struct likeness files) {
     const size_t *starts = comparison->starts;
     for (size_t i = starts[files.a]; i < starts[files.a + 1]; i++)
         for (size_t j = MAX(starts[files.b], i + 1); j < starts[files.b + 1]; j++) {
-            const struct work *a = &comparison->works[i], *b = &comparison->works[j];
+            struct work *a = &comparison->works[i], *b = &comparison->works[j];
             if (comparison->pair_count == MAX_PAIRS)
                 return;
             if (!*a->team || !equal(a->team, b->team))
@@ -172,10 +190,17 @@ static bool measure(struct comparison *comparison, struct likeness *files, size_
                     struct error *error) {
     qsort(files, count, sizeof *files, compare_first_programs);
     for (struct likeness *next = files; next < files + count;) {
-        struct sim_batch batch = {.one = &distinct_work(comparison, next->a)->tokens};
+        struct work *one = distinct_work(comparison, next->a);
+        if (!put_work(comparison, one, error))
+            return false;
+        struct sim_batch batch = {.one = one->file};
         for (const struct likeness *pair = next;
-             pair < files + count && pair->a == next->a && batch.count < SIM_MAX_FILES; pair++)
-            batch.others[batch.count++] = &distinct_work(comparison, pair->b)->tokens;
+             pair < files + count && pair->a == next->a && batch.count < SIM_MAX_FILES; pair++) {
+            struct work *other = distinct_work(comparison, pair->b);
+            if (!put_work(comparison, other, error))
+                return false;
+            batch.others[batch.count++] = other->file;
+        }
         int percents[SIM_MAX_FILES];
         if (!sim_percents(&comparison->sim, &batch, percents, error))
             return false;
@@ -205,17 +230,19 @@ static bool find_pairs(struct comparison *comparison, struct error *error) {
 }
 
 // [[0 for student a or 1 for b, first line, last line]]
-static json_t *find_shared_lines(struct sim *sim, const struct work *a, const struct work *b,
+static json_t *find_shared_lines(struct comparison *comparison, struct work *a, struct work *b,
                                  struct error *error) {
+    if (!put_work(comparison, a, error) || !put_work(comparison, b, error))
+        return NULL;
+    const struct sim_batch batch = {.one = b->file, .others = {a->file}, .count = 1};
     AUTO_FREE struct sim_lines *runs = NULL;
     size_t count = 0;
-    const struct sim_batch batch = {.one = &b->tokens, .others = {&a->tokens}, .count = 1};
-    if (!sim_runs(sim, &batch, &runs, &count, error))
+    if (!sim_runs(&comparison->sim, &batch, &runs, &count, error))
         return NULL;
     json_t *shared = json_array();
     for (size_t i = 0; i < count; i++)
-        json_array_append_new(
-            shared, json_pack("[iii]", (int)runs[i].file, (int)runs[i].first, (int)runs[i].last));
+        json_array_append_new(shared, json_pack("[iii]", runs[i].file == b->file,
+                                                (int)runs[i].first, (int)runs[i].last));
     return shared;
 }
 
@@ -231,9 +258,8 @@ static json_t *compare(struct comparison *comparison, const struct buffer *given
     for (size_t i = 0; i < comparison->pair_count; i++) {
         const struct work_pair *pair = &comparison->pairs[i];
         bool in_order = strcmp(pair->a->id, pair->b->id) < 0;
-        const struct work *a = in_order ? pair->a : pair->b, *b = in_order ? pair->b : pair->a;
-        json_t *shared =
-            i < MAX_PAIRS_SHOWN ? find_shared_lines(&comparison->sim, a, b, error) : NULL;
+        struct work *a = in_order ? pair->a : pair->b, *b = in_order ? pair->b : pair->a;
+        json_t *shared = i < MAX_PAIRS_SHOWN ? find_shared_lines(comparison, a, b, error) : NULL;
         if (i < MAX_PAIRS_SHOWN && !shared)
             return NULL;
         json_array_append_new(pairs, json_pack("{ss ss si so*}", "a", a->id, "b", b->id, "percent",

@@ -4,6 +4,11 @@
 
 #include "lang/native/lexer.h"
 
+// A long table of values says nothing of who wrote it, and costs sim_c the square of its length. So
+// a pattern of up to MAX_PERIOD tokens is cut off once it has repeated for MAX_REPEATED tokens.
+#define MAX_PERIOD 16
+#define MAX_REPEATED 96
+
 // Punctuation stands for itself, one character at a time.
 enum {
     NAME = 'x', // a number too
@@ -71,31 +76,50 @@ static void add_byte(struct buffer *tokens, unsigned char byte) {
     buffer_add_bytes(tokens, &byte, 1);
 }
 
+struct writer {
+    struct buffer *tokens;
+    size_t count;
+    unsigned char recent[MAX_PERIOD]; // the latest first, with those that were cut off
+    size_t repeated[MAX_PERIOD];      // how many tokens in a row were equal to that recent one
+};
+
+static void write_token(struct writer *writer, unsigned char byte) {
+    bool is_cut = false;
+    for (size_t i = 0; i < MAX_PERIOD; i++) {
+        writer->repeated[i] = writer->recent[i] == byte ? writer->repeated[i] + 1 : 0;
+        is_cut |= writer->repeated[i] > MAX_REPEATED;
+    }
+    memmove(writer->recent + 1, writer->recent, MAX_PERIOD - 1);
+    writer->recent[0] = byte;
+    if (!is_cut) {
+        add_byte(writer->tokens, byte);
+        writer->count++;
+    }
+}
+
 // What sim_c would pass over is left out: semicolons, "void" and "register".
-static void add_token(struct buffer *tokens, struct token token, bool is_python) {
+static void add_token(struct writer *writer, struct token token, bool is_python) {
     if (token.kind == TOKEN_WORD && !token_is(token, "void") && !token_is(token, "register"))
-        add_byte(tokens, byte_of_word(token, is_python));
+        write_token(writer, byte_of_word(token, is_python));
     if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_LITERAL)
-        add_byte(tokens, token.kind == TOKEN_NUMBER ? NAME : LITERAL);
-    for (size_t i = 0; token.kind == TOKEN_PUNCTUATION && i < token.length; i++)
-        if (ispunct((unsigned char)token.start[i]) && !strchr(";#\\", token.start[i]))
-            add_byte(tokens, token.start[i]);
+        write_token(writer, token.kind == TOKEN_NUMBER ? NAME : LITERAL);
+    for (size_t i = 0; i < token.length; i++) {
+        unsigned char byte = token.start[i];
+        if (byte == '\n')
+            add_byte(writer->tokens, byte);
+        else if (token.kind == TOKEN_PUNCTUATION && ispunct(byte) && !strchr(";#\\", byte))
+            write_token(writer, byte);
+    }
 }
 
 void tokens_add(struct buffer *tokens, const char *text, const struct language *language,
                 size_t limit) {
     AUTO_FREE char *earlier = tokens_joined(tokens);
+    struct writer writer = {.tokens = tokens, .count = strlen(earlier)};
     bool is_python = language && language->id == LANGUAGE_PYTHON;
     struct lexer lexer = lexer_start(text, strlen(text));
-    for (size_t count = strlen(earlier); count < limit && lexer.at < lexer.end;) {
-        const struct token token = is_python ? next_in_python(&lexer) : next_in_c(&lexer);
-        size_t before = tokens->length;
-        add_token(tokens, token, is_python);
-        count += tokens->length - before;
-        for (size_t i = 0; i < token.length; i++)
-            if (token.start[i] == '\n')
-                add_byte(tokens, '\n');
-    }
+    while (writer.count < limit && lexer.at < lexer.end)
+        add_token(&writer, is_python ? next_in_python(&lexer) : next_in_c(&lexer), is_python);
 }
 
 void tokens_empty_lines(struct buffer *tokens, size_t first, size_t last) {
