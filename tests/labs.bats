@@ -86,7 +86,7 @@ END
     "$JUDGE" gen tests --out cases
     [ "$(cat cases/tests/1.args)" = $'note.txt \t\n ' ]
     echo '10 1' >tests/1.out
-    echo 'int main(int argc, char **argv) { printf("%zu %zu\n", strlen(argv[1]), strlen(argv[2])); }' >lengths.c
+    cat >lengths.c <<<'int main(int argc, char **argv) { printf("%zu %zu\n", strlen(argv[1]), strlen(argv[2])); }'
     "$JUDGE" run tests lengths.c
 }
 

@@ -111,8 +111,8 @@ compares() {
 
 # A program for each use of the input: bytes.c counts it, and first_line.c needs its newline.
 write_readers() {
-    echo 'int main(void) { int n = 0; while (getchar() != EOF) n++; printf("%d\n", n); }' >bytes.c
-    echo 'int main(void) { char s[99] = ""; fgets(s, 99, stdin); printf("%d\n", (int)strlen(s) - 1); }' >first_line.c
+    cat >bytes.c <<<'int main(void) { int n = 0; while (getchar() != EOF) n++; printf("%d\n", n); }'
+    cat >first_line.c <<<'int main(void) { char s[99] = ""; fgets(s, 99, stdin); printf("%d\n", (int)strlen(s) - 1); }'
 }
 
 @test "a program may be right on the files as they were saved, or on the repaired ones" {
@@ -149,7 +149,7 @@ END
 
 @test "a wrong program cannot take some cases as saved and others repaired" {
     put tests/1.in 'abba\r\n' && put tests/1.out yes && put tests/2.in 'abca\r\n' && put tests/2.out no
-    echo 'int main(void) { char s[9]; scanf("%8[^\n]", s); puts(*s == s[strlen(s) - 1] ? "yes" : "no"); }' >ends.c
+    cat >ends.c <<<'int main(void) { char s[9]; scanf("%8[^\n]", s); puts(*s == s[strlen(s) - 1] ? "yes" : "no"); }'
     judge_to_file tests ends.c --no-explain
     holds '[.cases[].verdict] == ["AC", "WA"]'
 }
@@ -159,7 +159,7 @@ END
     put lab/problem.json '{"tests": "tests", "reference": "reference.c"}'
     put lab/tests/1.in abc && put lab/tests/2.in ab
     cp bytes.c lab/reference.c
-    echo 'int main(void) { char s[9]; scanf("%8s", s); printf("%d\n", (int)strlen(s)); }' >word.c
+    cat >word.c <<<'int main(void) { char s[9]; scanf("%8s", s); printf("%d\n", (int)strlen(s)); }'
     judge_to_file lab word.c
     holds '.score == 100 and (.review[0] | contains("tests/1"))'
     sed 's/n = 0/n = 1/' bytes.c >one_more.c
@@ -168,7 +168,7 @@ END
 
     # With CRLF this reference says 0 to everything, and after a byte order mark it reads no number.
     echo 'int main(void) { puts("0"); }' >zero.c
-    echo 'int main(void) { int n = 0; scanf("%d", &n); printf("%d\n", getchar() == 13 ? 0 : n); }' >lab/reference.c
+    cat >lab/reference.c <<<'int main(void) { int n = 0; scanf("%d", &n); printf("%d\n", getchar() == 13 ? 0 : n); }'
     put lab/tests/1.in '1\r\n' && put lab/tests/2.in '2\r\n'
     judge_to_file lab zero.c --no-explain
     holds '.score == 0'
@@ -221,7 +221,7 @@ END
         AC '\xff\xfea\0\n\0' 'A \n'
     holds '[.cases[1, 3].message] == ["byte 3: expected 0x20, got 0x0a", "byte 3: expected no more, got 0x0a"]'
     put tests/1.written/right '\xff\xfe\x01\0' && put tests/2.written/short 'BM\0\r\n'
-    echo 'int main(void) { fwrite("\xff\xfe\1", 1, 4, fopen("right", "w")); fwrite("BM\0\n", 1, 4, fopen("short", "w")); }' >write.c
+    cat >write.c <<<'int main(void) { fwrite("\xff\xfe\1", 1, 4, fopen("right", "w")); fwrite("BM\0\n", 1, 4, fopen("short", "w")); }'
     judge_to_file tests write.c
     holds '[.cases[].verdict] == ["AC", "WA"] and (.explanation | has("hint") | not)'
 }
