@@ -74,7 +74,7 @@ load fixtures/class/helpers
     put /dev/null in/a_1_901_notes.pdf in/e_5_907_notes.pdf
     mkdir -p lab/tests late
     echo 2 >lab/tests/1.in && echo 4 >lab/tests/1.out
-    echo '{"title": "Lab", "languages": ["c", "python"]}' >lab/problem.json
+    echo '{"title": "Lab", "tests": "tests", "languages": ["c", "python"]}' >lab/problem.json
     archive in/b_2_903_Lab.ZIP a.c=a.c
     tar -czf in/c_3_904_lab.tar-1.gz a.c
     echo 'print(5)' >in/d_4_905_a.py
