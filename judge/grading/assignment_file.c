@@ -70,10 +70,10 @@ static bool read_late_policy(const struct node *node, struct late_policy *late,
 
 static bool read_deadline(const struct node *root, struct assignment_file *file,
                           struct error *error) {
-    const struct node due = node_member(root, "due"), timezone = node_member(root, "timezone");
-    const char *zone = json_string_value(timezone.json), *text = json_string_value(due.json);
-    if (timezone.json && !(zone && is_time_zone(zone)))
-        return node_fail(&timezone, error,
+    const struct node due = node_member(root, "due"), named = node_member(root, "timezone");
+    const char *zone = json_string_value(named.json), *text = json_string_value(due.json);
+    if (named.json && !(zone && is_time_zone(zone)))
+        return node_fail(&named, error,
                          "must be a zone like \"America/New_York\", from the package tzdata");
     return !due.json || (text && parse_due(text, zone, &file->due)) ||
            node_fail(&due, error,
