@@ -96,3 +96,14 @@ END
     refuses 2 'is a function' export "$ROOT/examples/problems/pair" --out other
     [ ! -e other ]
 }
+
+@test "an exported binary answer is compared byte for byte" {
+    mkdir -p lab/tests
+    echo '{"tests": "tests", "compare": "tokens"}' >lab/problem.json
+    printf 'a\0 b' | tee lab/tests/{1,2}.out >lab/tests/1.in
+    printf 'a\0\nb' >lab/tests/2.in
+    echo 'int main(void) { for (int c; (c = getchar()) != EOF;) putchar(c); }' >echo.c
+    "$JUDGE" export lab --out package
+    judge_to_file package echo.c --no-explain
+    holds '[.cases[].verdict] == ["AC", "WA"]'
+}

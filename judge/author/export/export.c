@@ -109,13 +109,14 @@ static bool write_data(const struct suite *suite, const char *folder, struct err
 }
 
 // The title is written as a JSON string, which is a YAML string too.
-static bool write_settings(const struct problem *problem, const char *folder, struct error *error) {
+static bool write_settings(const struct suite *suite, const char *folder, struct error *error) {
+    const struct problem *problem = suite->problem;
     AUTO_BUFFER struct buffer yaml = {0};
     json_auto_t *title = string_to_json(problem->title);
     buffer_add(&yaml, "name: ");
     buffer_add_json(&yaml, title);
     buffer_printf(&yaml, "\ntype: %s\n", is_pass_fail(problem) ? "pass-fail" : "scoring");
-    if (!export_output_validator(problem, folder, &yaml, error))
+    if (!export_output_validator(suite, folder, &yaml, error))
         return false;
     buffer_printf(&yaml, "limits:\n  memory: %d\n  output: %d\n",
                   (int)(problem->limits.memory_bytes / MIB),
@@ -235,6 +236,5 @@ bool export_package(const struct suite *suite, const char *folder, struct string
     return choose_reading(&suite, notes, error) && write_data(suite, folder, error) &&
            write_submissions(problem, folder, notes, error) &&
            write_included(problem, folder, notes, error) &&
-           export_statement(problem, folder, notes, error) &&
-           write_settings(problem, folder, error);
+           export_statement(problem, folder, notes, error) && write_settings(suite, folder, error);
 }

@@ -118,12 +118,16 @@ static void add_shape(const struct problem *problem, enum compare_mode mode, str
     buffer_printf(yaml, " type=%s depth=%d", innermost_type(type)->name, type->depth);
 }
 
-bool export_output_validator(const struct problem *problem, const char *package,
-                             struct buffer *yaml, struct error *error) {
+bool export_output_validator(const struct suite *suite, const char *package, struct buffer *yaml,
+                             struct error *error) {
+    const struct problem *problem = suite->problem;
     if (program_of(problem))
         return export_program(problem, package, yaml, error);
     const struct comparison comparison = text_comparison(problem);
     bool is_default = suits_default_validator(problem, &comparison);
+    // The default validator would read a binary answer as words.
+    for (size_t i = 0; checker_of(problem) == CHECKER_TEXT && i < problem->case_count; i++)
+        is_default &= !blob_holds(suite->cases[i].answer, '\0');
     AUTO_BUFFER struct buffer flags = {0};
     if (!comparison.ignores_case)
         buffer_add(&flags, " case_sensitive");
