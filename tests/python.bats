@@ -67,6 +67,11 @@ judged() {
     printf '%s\n' 'def down(n):' '    return sum(range(400)) + down(n + 1)' 'down(0)' >answer.py
     judge_to_file double answer.py --time-limit 400
     holds '.verdict == "RTE" and (.message | contains("recursion")) and .explanation.fault.line > 0'
+    # This one reaches the bottom just after the time limit, and so ends by itself.
+    printf '%s\n' 'import sys, time' 'sys.setrecursionlimit(99)' 'def down(): down()' \
+        'while time.process_time() < 0.41: pass' 'down()' >answer.py
+    judge_to_file double answer.py --no-explain --time-limit 400
+    holds '.verdict == "RTE"'
     printf '%s\n' 'def ways(n): return ways(n - 1) + ways(n - 2) if n > 1 else 1' 'ways(5000)' >answer.py
     judge_to_file double answer.py --no-explain --time-limit 400
     holds '.verdict == "TLE"'

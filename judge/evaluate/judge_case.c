@@ -126,7 +126,7 @@ static void rule_too_slow(struct judgement *judgement) {
     if (judgement->verdict == VERDICT_WA && run->interaction &&
         run->interaction->interactor_ended_first)
         return;
-    judgement->verdict = VERDICT_TLE;
+    judgement->verdict = ran_out_of_depth(&judgement->response.run) ? VERDICT_RTE : VERDICT_TLE;
     judgement->ruling = (struct ruling){0};
 }
 
