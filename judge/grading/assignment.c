@@ -75,7 +75,8 @@ static bool make_ids_distinct(struct assignment *assignment, struct error *error
         if (!folder || !strings_contain(&clashes, problem->id))
             continue;
         AUTO_FREE char *parent = path_parent(folder), *old_id = problem->id;
-        problem->id = xstrdup(path_name(parent));
+        // Where q1 is a problem, q1/tests was loaded from there.
+        problem->id = xstrdup(path_name(equal(path_name(folder), old_id) ? parent : folder));
         if (equal(problem->title, old_id)) {
             free(problem->title);
             problem->title = xstrdup(problem->id);
