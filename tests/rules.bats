@@ -215,12 +215,12 @@ C
 # bats test_tags=plain
 @test "in C++, the library's recursion and calls are not the student's" {
     with_rules '{"rule": "recursive", "names": ["count", "ordered"], "penalty": 1},
-        {"rule": "no-calls", "names": ["std::sort", "memmove"], "penalty": 2},
-        {"rule": "no-leaks", "penalty": 4}' '"build": {"flags": ["-std=c++11"]}'
+        {"rule": "no-calls", "names": ["std::sort", "memmove", "delete"], "penalty": 2},
+        {"rule": "no-leaks", "penalty": 4}, {"rule": "no-memory-errors", "penalty": 8}' '"build": {"flags": ["-std=c++11"]}'
     judged main.cpp <<'C'
 #include <algorithm>
 #include <cstdio>
-struct Counter { int count(int n) { return n ? 2 + count(n - 1) : 0; } };
+struct Counter { virtual ~Counter() {} int count(int n) { return n ? 2 + count(n - 1) : 0; } };
 int ordered(int *items) { std::sort(items, items + 2); return items[1]; }
 int main() {
     int *items = new int[2]{21, 0};
@@ -229,8 +229,9 @@ int main() {
     delete[] items;
 }
 C
-    holds '.score == 93 and [.deductions[].message] == ["ordered must be recursive, and never calls itself",
-        "sort is not allowed, and is used at main.cpp:4", "memory that is allocated at main.cpp:7 is never freed"]'
+    holds '.score == 93 and (has("review") | not) and [.deductions[].message] == ["ordered must be recursive, and never calls itself",
+        "sort is not allowed, and is used at main.cpp:4; delete is not allowed, and is used at main.cpp:9",
+        "memory that is allocated at main.cpp:7 is never freed"]'
 }
 
 @test "a leak names the line that allocated it, with strdup and getline too" {
@@ -249,6 +250,8 @@ C
     judged <leaky.c
     breaks no-leaks 'main.c:4 is never freed; memory that is allocated at main.c:5 is never freed; memory that is allocated at main.c:6 '
     holds '.score == 80 and (.deductions[0].message | contains("main.c:2") | not)'
+    judge_to_file lab main.c --no-explain --compiler clang
+    breaks no-leaks 'main.c:4 is never freed'
     judged < <(sed 's|//||' leaky.c)
     keeps_all
 }

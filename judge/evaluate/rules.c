@@ -15,6 +15,8 @@ struct rule_check {
     bool has_calls;
     struct call_facts calls;
     struct strings entered, recursed; // the functions that a run has shown to
+    char *judged_branches;
+    bool are_calls_alike; // the build that lists calls is known to have the judged code
 };
 
 // What checking one rule found. Starts as {0}, which means that the rule is kept.
@@ -277,11 +279,14 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
         ran = check_warnings(check, outcome, error);
         break;
     }
-    if (!ran || outcome->breaches.count || outcome->doubt)
+    bool lists_calls = options.inspection == INSPECT_CALLS;
+    if (!ran || outcome->breaches.count || outcome->doubt ||
+        (lists_calls && check->are_calls_alike))
         return ran;
     const char *unlikeness;
-    if (!inspect_likeness(check->source, &options, &unlikeness, error))
+    if (!inspect_likeness(check->source, &options, &check->judged_branches, &unlikeness, error))
         return false;
+    check->are_calls_alike |= lists_calls && !unlikeness;
     doubt(outcome, unlikeness);
     return true;
 }
@@ -330,5 +335,6 @@ bool check_rules(const struct rules *rules, const struct source *source, struct 
     call_facts_free(&check.calls);
     strings_free(&check.entered);
     strings_free(&check.recursed);
+    free(check.judged_branches);
     return ran;
 }

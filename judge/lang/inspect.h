@@ -41,9 +41,10 @@ bool inspect_watched_calls(const struct program *program, const struct call_fact
                            const char *report, struct strings *names, struct error *error);
 
 // Sets `doubt` to a clause if the build that `options` ask for may not be of the code that was
-// judged, and else to NULL.
+// judged, and else to NULL. `judged` starts as NULL, and keeps what is learnt of the judged build
+// for the next call; the caller frees it.
 bool inspect_likeness(const struct source *source, const struct compile_options *options,
-                      const char **doubt, struct error *error);
+                      char **judged, const char **doubt, struct error *error);
 
 // Adds each warning about the student's files, under the problem's flags or else -Wall. A program
 // gets no prelude, so what was a warning may be an error, which is added too. `is_known` is false

@@ -207,8 +207,6 @@ static struct fault parse_address(const char *whole, const char *report) {
 }
 
 struct fault fault_of(const struct run *run) {
-    if (run->outcome.ending != ENDED_EXIT || run->outcome.code != WIRE_SANITIZER_STATUS)
-        return (struct fault){0};
     AUTO_FREE char *report = report_of(run);
     const char *address = find_last(report, ADDRESS_MARKER);
     const char *undefined = find_last(report, WIRE_UNDEFINED);

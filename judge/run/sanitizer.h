@@ -85,7 +85,7 @@ struct fault fault_make(enum fault_kind kind, const char *detail);
 // The exception that ended an interpreted program, if one did.
 struct fault fault_of_traceback(const struct program *program, const struct source *source,
                                 const struct run *run);
-// The fault that ended a sanitized run, if one did.
+// The last fault in a sanitized run, which ended it unless the build recovers.
 struct fault fault_of(const struct run *run);
 // For a build that recovers from undefined behaviour: the first of the gravest faults of the run.
 struct fault worst_fault_of(const struct run *run);

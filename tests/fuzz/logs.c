@@ -9,7 +9,7 @@
 #include "runtime/wire.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
-    AUTO_RUN struct run run = {.outcome = {.ending = ENDED_EXIT, .code = WIRE_SANITIZER_STATUS}};
+    AUTO_RUN struct run run = {0};
     buffer_add_bytes(&run.errors, data, size);
     const struct wire_answer header = {WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
     AUTO_BUFFER struct buffer report = {0};

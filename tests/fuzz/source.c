@@ -4,6 +4,7 @@
 #include "fuzz.h"
 #include "lang/fileset.h"
 #include "lang/native/diagnose.h"
+#include "lang/native/inspected.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);
@@ -19,6 +20,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
     AUTO_BUFFER struct buffer text = {0};
     fileset_text(&files, 0, &text);
+    text_for_purpose(&text, BUILD_CALLS);
+    text_mark_branches(&text, 0);
+    source_may_branch_by_build(&source);
+    source_meddles(&source);
     free(source_line(&source, 2));
     return 0;
 }

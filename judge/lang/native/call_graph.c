@@ -13,6 +13,7 @@ struct graph_reader {
     const struct project *project;
     const struct unit *unit;
     json_t *targets; // for each symbol that is called: whether a line of source calls it
+    bool mentions_delete;
 };
 
 static char *field(const char *line, const char *key) {
@@ -115,6 +116,13 @@ static void read_node(const struct graph_reader *reader, const char *line) {
                                                      reader->project->form != FORM_PROGRAM);
 }
 
+// The compiler frees the object in a virtual destructor, and in a `new` whose constructor throws.
+static bool is_compilers_delete(const struct graph_reader *reader, const char *caller,
+                                const char *callee) {
+    return starts_with(symbol_of(callee), "_Zd") &&
+           (ends_with(caller, "D0Ev") || !reader->mentions_delete);
+}
+
 // A call with no place is the compiler's own, such as memcpy for a large assignment.
 static void read_edge(const struct graph_reader *reader, const char *line) {
     AUTO_FREE char *source = field(line, "sourcename: \"");
@@ -124,7 +132,7 @@ static void read_edge(const struct graph_reader *reader, const char *line) {
         return;
     if (place || !json_object_get(reader->targets, symbol_of(target)))
         json_object_set_new_nocheck(reader->targets, symbol_of(target), json_boolean(place));
-    if (!place)
+    if (!place || is_compilers_delete(reader, source, target))
         return;
     struct graph_call call = {.caller = function_of(reader, source)};
     call.callee = function_of(reader, target);
@@ -169,7 +177,8 @@ void call_graph_add(struct call_graph *graph, const struct project *project,
     if (!graph->index)
         graph->index = json_object();
     json_auto_t *targets = json_object();
-    const struct graph_reader reader = {graph, project, unit, targets};
+    const struct graph_reader reader = {graph, project, unit, targets,
+                                        source_mentions(&unit->view, "delete")};
     size_t first = graph->function_count;
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, text, "\n");

@@ -98,19 +98,18 @@ static bool find_branches(const struct source *source, struct compile_options op
 }
 
 bool inspect_likeness(const struct source *source, const struct compile_options *options,
-                      const char **doubt, struct error *error) {
+                      char **judged, const char **doubt, struct error *error) {
     *doubt = source_meddles(source) ? "the code names a part of the tools that check it" : NULL;
     if (*doubt || !source_may_branch_by_build(source))
         return true;
     struct compile_options plain = *options;
     plain.sanitize = false;
     plain.inspection = INSPECT_NOTHING;
-    AUTO_FREE char *judged = NULL;
     AUTO_FREE char *inspected = NULL;
-    if (!find_branches(source, plain, &judged, error) ||
+    if ((!*judged && !find_branches(source, plain, judged, error)) ||
         !find_branches(source, *options, &inspected, error))
         return false;
-    if (!judged || !inspected || !equal(judged, inspected))
+    if (!*judged || !inspected || !equal(*judged, inspected))
         *doubt = "an #if gives the build that it needs other code than the judged one";
     return true;
 }
@@ -173,7 +172,8 @@ static bool is_in_others_code(const char *lines, const struct build_recipe *reci
         free(place.file);
         return true;
     }
-    return strstr(lines, "\n/") || strstr(lines, PROVIDED_FOLDER) || strstr(lines, "__unit.");
+    return !strstr(lines, ":?") && (strstr(lines, "/include/") || strstr(lines, PROVIDED_FOLDER) ||
+                                    strstr(lines, "__unit."));
 }
 
 bool inspect_leaks(const struct program *program, const struct source *source,

@@ -156,6 +156,9 @@ static struct strings command_for(const struct build *build, enum command_id id,
             strings_take(&command, object_name(COMPILED_PREFIX, build->unit));
         else if (equal(word, UNIT_FILE))
             strings_add(&command, name);
+        // clang's driver names the folder that it was asked in.
+        else if (starts_with(word, "-fdebug-compilation-dir="))
+            strings_add(&command, "-fdebug-compilation-dir=.");
         else
             strings_add(&command, word);
     }

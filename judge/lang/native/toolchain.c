@@ -24,7 +24,8 @@ EMBED(runtime_unset, "judge/runtime/unset.c");
 EMBED(runtime_abi, "judge/runtime/abi.h");
 
 #define MANIFEST "toolchain.json"
-#define SANITIZERS "-fsanitize=address,undefined"
+// The check of virtual calls makes a pipe, which the sandbox forbids.
+#define SANITIZERS "-fsanitize=address,undefined", "-fno-sanitize=vptr"
 #define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
 // What runtime/report.c needs.
 #define WATCHED_RUNTIME "-DJUDGE_WATCHED", "-xc", "report.c"

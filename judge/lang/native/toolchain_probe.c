@@ -175,6 +175,19 @@ static void allow_libraries(struct probe *probe) {
     }
 }
 
+// A compiler that brings its own C library keeps the shared part in other folders of its sysroot.
+static void allow_sysroot_libraries(struct probe *probe) {
+    const struct strings *link = &probe->commands[COMMAND_LINK];
+    for (size_t i = 1; i < link->count; i++) {
+        if (!starts_with(link->items[i], "--sysroot="))
+            continue;
+        for (const char *const *name = WORDS("lib", "lib64"); *name; name++) {
+            AUTO_FREE char *folder = xformat("%s/%s", strchr(link->items[i], '=') + 1, *name);
+            allow(probe, folder);
+        }
+    }
+}
+
 static void allow_clang_resources(struct probe *probe) {
     const struct strings *compile = &probe->commands[COMMAND_COMPILE];
     for (size_t i = 1; i < compile->count; i++)
@@ -283,6 +296,7 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
         strings_take(&probe.commands[i], program);
     }
     allow_libraries(&probe);
+    allow_sysroot_libraries(&probe);
     allow_clang_resources(&probe);
     allow_programs(&probe);
     strings_add(&probe.readable, "/etc/ld.so.cache");
