@@ -1,5 +1,6 @@
 #include "driver.h"
 
+#include <alloca.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -40,8 +41,12 @@ int main(int argc, char **argv, char **environment) {
 #define QUOTE(text) #text
 #define SHARED_OPTIONS(status) "symbolize=0:disable_coredump=0:color=never:exitcode=" QUOTE(status)
 
-// A sanitizer is there to show what unset memory does.
+// A sanitizer is there to show what unset memory does. What the loader left on the stack could pass
+// for a good pointer.
 unsigned long __judge_fill_stack(void) {
+    volatile unsigned long *top = alloca(sizeof *top), *at = alloca(64 << 10);
+    while (at <= top)
+        *at++ = ~0UL / 3;
     return ~0UL / 3;
 }
 
