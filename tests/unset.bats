@@ -27,7 +27,7 @@ int main(void) {
 END
     done
     judge_to_file tests echo.c --no-explain
-    holds '.review[0] | contains("passes tests/1 only because")'
+    holds '.review[0] | contains("result on tests/1 depends")'
     judge_to_file tests echo.c --exam
     holds '.notes == [] and (.review | length) == 1'
     mkdir class && cp echo.c class/ada.c
@@ -84,13 +84,32 @@ END
     add_case 2 '2\n' '9\n'
     echo 'int main(void) { volatile int a[9]; printf("%d\n", a[4]); }' >partly.c
     judge_to_file tests partly.c --no-explain
-    holds '.score == 50 and (.review[0] | contains("passes tests/1 only because"))'
+    holds '.score == 50 and (.review[0] | contains("result on tests/1 depends"))'
     rm tests/1.*
     echo 'int main(void) {
         volatile int product;
         printf("%d\n", product * 9); }' >partly.c
     judge_to_file tests partly.c
     holds '.score == 0 and (.review[0] | contains("before it has a value"))'
+}
+
+@test "a failure that zeros bring about is told and listed, explained or not" {
+    add_case 1 '40\n' '39\n'
+    causes unset-memory tests early.c <<'END'
+#include <stdio.h>
+int main(void) {
+    int n, a[n]; // here
+    scanf("%d", &n);
+    for (int i = 0; i < n; i++) ((volatile int *)a)[i] = i;
+    printf("%d\n", a[n - 1]);
+}
+END
+    holds '.review[0] | contains("gives this array its size")'
+    judge_to_file tests early.c --no-explain
+    holds '.notes[0], .review[0] | contains("gives this array its size")'
+    echo 'int main(void) { volatile int flag; puts(flag ? "39" : "no"); }' >flag.c
+    judge_to_file tests flag.c --no-explain
+    holds '.verdict == "WA" and (.notes[0], .review[0] | contains("result on tests/1 depends"))'
 }
 
 @test "a program that sets its memory, or leaves a huge block untouched, is told nothing" {

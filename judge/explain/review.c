@@ -2,6 +2,7 @@
 
 #include "base/json.h"
 #include "explain/findings/findings.h"
+#include "explain/findings/patterns.h"
 #include "explain/findings/trace.h"
 #include "explain/shrink.h"
 #include "explain/stress_inputs.h"
@@ -27,9 +28,9 @@ struct review {
     const struct source *source;
     const struct judge_options *judging;
     const struct result *result;
-    struct subject subject;            // {0} unless the source is C or C++
-    const struct testcase *lucky_case; // one that it passes on zeros, and not on junk; or NULL
-    const char *lucky_name;
+    struct subject subject;               // {0} unless the source is C or C++
+    const struct testcase *unstable_case; // it passes on zeros or on junk, but not both; or NULL
+    const char *unstable_name;
     struct fault fault;
     struct findings findings;
     struct failure failure; // on an input beyond the cases
@@ -69,7 +70,7 @@ static bool sanitize(struct review *review, struct error *error) {
     return true;
 }
 
-// A program that also fails with zeros this time varies for another reason, such as the clock.
+// A program that also changes with zeros varies for another reason, such as the clock.
 static bool try_on_junk(struct review *review, size_t index, int64_t stack_bytes,
                         struct error *error) {
     struct subject *subject = &review->subject;
@@ -83,21 +84,24 @@ static bool try_on_junk(struct review *review, size_t index, int64_t stack_bytes
     struct behaviour seen;
     if (!subject_run(subject, &on_junk, &suite->cases[index], &seen, error))
         return false;
-    // Junk takes memory, so going over that limit proves nothing.
-    if (seen.verdict <= VERDICT_AC || seen.verdict == VERDICT_MLE ||
-        (seen.verdict == VERDICT_TLE && review->result->cases[index].time_ms > QUICK_CASE_MS))
+    const struct case_result *judged = &review->result->cases[index];
+    bool passed = judged->verdict == VERDICT_AC;
+    // Junk takes memory and a little time, so going over those limits may prove nothing.
+    if (!seen.verdict || (seen.verdict == VERDICT_AC) == passed || seen.verdict == VERDICT_MLE ||
+        (seen.verdict == VERDICT_TLE && judged->time_ms > QUICK_CASE_MS))
         return true;
     if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
         return false;
-    if (seen.verdict == VERDICT_AC) {
-        review->lucky_case = &suite->cases[index];
-        review->lucky_name = suite->problem->cases[index].name;
+    if (seen.verdict == judged->verdict) {
+        review->unstable_case = &suite->cases[index];
+        review->unstable_name = suite->problem->cases[index].name;
     }
     return true;
 }
 
-// Runs a few of the passed cases again, from the last one back, as the judged program on junk.
-static bool find_lucky_case(struct review *review, struct error *error) {
+// Runs the judged program on junk: on a few passed cases, from the last back, and the first
+// failure.
+static bool find_unstable_case(struct review *review, struct error *error) {
     const struct result *result = review->result;
     AUTO_FREE size_t *passed = NULL;
     size_t count = 0;
@@ -106,7 +110,7 @@ static bool find_lucky_case(struct review *review, struct error *error) {
             *PUSH(passed, count) = i;
     size_t tries = MIN(count, JUNK_CASES);
     bool has_run = false;
-    for (size_t i = 0; i < tries && !review->lucky_case; i++) {
+    for (size_t i = 0; i < tries && !review->unstable_case; i++) {
         size_t index = passed[i * (count - 1) / MAX(tries - 1, 1)];
         // A slow case is passed over, unless no other is left.
         bool is_slow = result->cases[index].time_ms > QUICK_CASE_MS;
@@ -116,24 +120,25 @@ static bool find_lucky_case(struct review *review, struct error *error) {
             return false;
         has_run = true;
     }
-    return true;
+    if (review->unstable_case || result->first_failure == result->suite->problem->case_count)
+        return true;
+    const struct case_result *failed = &result->cases[result->first_failure];
+    return (failed->verdict != VERDICT_WA && failed->verdict != VERDICT_RTE) ||
+           failed->sanitizer_objected || failed->time_ms > QUICK_CASE_MS ||
+           try_on_junk(review, result->first_failure, SHALLOW_JUNK, error);
 }
 
-// The compiler keeps such a variable in a register, which no junk on the stack reaches.
+// The compiler may put a constant in the place of such a variable, which no junk can change.
 static bool is_read_before_set(const struct code *code, const struct variable *variable) {
-    if (!variable->is_unset || variable->dimensions)
-        return false;
-    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
-        if (variable_is_at(code, at, variable))
-            return code_is_any(code, at + 1, WORDS("+=", "-=", "*=", "|=", "^=", "++", "--")) ||
-                   code_is_any(code, at - 1, WORDS("++", "--")) ||
-                   (code_is(code, at + 1, "=") && variable_is_at(code, at + 2, variable)) ||
-                   code_is_any(code, at + 1, WORDS("<", ">", "<=", ">=")) ||
-                   code_is_any(code, at - 1, WORDS("<", ">", "<=", ">="));
-    return false;
+    size_t at =
+        variable->is_unset && !variable->dimensions ? variable_first_use(code, variable) : 0;
+    const char *const *readers = WORDS("++", "--", "<", ">", "<=", ">=");
+    return at && (code_is_any(code, at - 1, readers) || code_is_any(code, at + 1, readers) ||
+                  code_is_any(code, at + 1, WORDS("+=", "-=", "*=", "|=", "^=")) ||
+                  (code_is(code, at + 1, "=") && variable_is_at(code, at + 2, variable)));
 }
 
-static bool suspects_register(const struct code *code) {
+static bool reads_before_setting(const struct code *code) {
     for (size_t i = 0; i < code->variable_count; i++)
         if (is_read_before_set(code, &code->variables[i]))
             return true;
@@ -146,8 +151,8 @@ static bool name_unset(struct review *review, size_t most_cases, struct error *e
     const struct behaviour accepted = {.verdict = VERDICT_AC};
     if (!trace_build(&review->subject, error))
         return false;
-    if (review->lucky_case)
-        return trace_unset(&review->subject, review->lucky_case, accepted, &review->findings,
+    if (review->unstable_case)
+        return trace_unset(&review->subject, review->unstable_case, accepted, &review->findings,
                            error);
     for (size_t i = 0; i < result->suite->problem->case_count && !review->findings.count;
          i += subject_stride(&review->subject, most_cases))
@@ -159,13 +164,13 @@ static bool name_unset(struct review *review, size_t most_cases, struct error *e
 }
 
 static bool check_unset(struct review *review, bool is_thorough, struct error *error) {
-    if (!find_lucky_case(review, error))
+    if (!find_unstable_case(review, error))
         return false;
     if (is_thorough)
         return name_unset(review, REVIEWED_CASES, error);
-    if (review->lucky_case)
+    if (review->unstable_case)
         return review->judging->no_explain || name_unset(review, JUNK_CASES, error);
-    return review->result->score == 0 || !suspects_register(&review->subject.code) ||
+    return review->result->score == 0 || !reads_before_setting(&review->subject.code) ||
            name_unset(review, JUNK_CASES, error);
 }
 
@@ -267,6 +272,8 @@ static void list_faults(struct review *review, struct result *result) {
     if (review->subject.result) {
         if (result->verdict == VERDICT_AC && (is_asked || !review->judging->no_explain))
             find_suspicions(&review->subject, &review->findings);
+        else
+            find_unset_sizes(&review->subject.code, &review->findings);
         conclude_findings(&review->subject, fault, &review->findings);
     }
     bool has_told_unset = false;
@@ -279,32 +286,38 @@ static void list_faults(struct review *review, struct result *result) {
                    is_asked || finding->kind == FINDING_UNSET);
         has_told_unset |= finding->kind == FINDING_UNSET;
     }
-    if (review->lucky_case && !has_told_unset)
-        add_remark(result,
-                   (struct remark){
-                       .text = xformat("It passes %s only because memory that it never set reads "
-                                       "as 0 here. Give each variable, array item and block from "
-                                       "`malloc` a value before you use it.",
-                                       review->lucky_name)},
-                   true);
+    if (review->unstable_case && !has_told_unset)
+        add_remark(
+            result,
+            (struct remark){
+                .text = xformat(
+                    "Its result on %s depends on memory that it never set. Give each variable, "
+                    "array item and block from `malloc` a value before you use it.",
+                    review->unstable_name)},
+            true);
     if (review->failure.judgement.verdict)
         add_remark(result, describe_new_failure(review), true);
 }
 
 // The explanation has told the student, and the teacher should know that the grade is arbitrary.
-static bool list_unset_cause(const struct source *source, const struct explanation *explanation,
-                             struct result *result) {
-    const struct finding *cause = findings_cause(&explanation->findings);
-    if (!cause || cause->kind != FINDING_UNSET)
-        return false;
-    strings_take(&result->review, at_place(source, cause->file, cause->line, cause->message));
-    return true;
+static bool list_explained_unset(const struct source *source, const struct explanation *explanation,
+                                 struct result *result) {
+    for (size_t i = 0; i < explanation->findings.count; i++) {
+        const struct finding *found = &explanation->findings.items[i];
+        if (found->kind == FINDING_UNSET) {
+            strings_take(&result->review,
+                         at_place(source, found->file, found->line, found->message));
+            return true;
+        }
+    }
+    return false;
 }
 
 void review_result(struct explain_context *context, const struct source *source,
                    const struct judge_options *judging, const struct explanation *explanation,
                    struct result *result) {
-    if (!result->cases || judging->samples_only || list_unset_cause(source, explanation, result))
+    if (!result->cases || judging->samples_only ||
+        list_explained_unset(source, explanation, result))
         return;
     AUTO(review_free)
     struct review review = {

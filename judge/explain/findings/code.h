@@ -69,3 +69,5 @@ void variables_find(struct code *code);
 // The variable that this word names; or NULL.
 const struct variable *variable_at(const struct code *code, size_t at);
 bool variable_is_at(const struct code *code, size_t at, const struct variable *variable);
+// The first token after its declaration that names a local variable; 0 if none does.
+size_t variable_first_use(const struct code *code, const struct variable *variable);

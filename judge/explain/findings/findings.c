@@ -83,6 +83,10 @@ static bool accounts_for(const struct code *code, const struct finding *finding,
     case FINDING_LOCAL_ADDRESS:
     case FINDING_VALUE_FOR_POINTER:
         return is_wild_pointer(fault);
+    case FINDING_UNSET: // Only the size of an array is found between brackets.
+        return code_is(code, code->tokens[finding->at].parent, "[") &&
+               (fault->kind == FAULT_DYNAMIC_OVERRUN || fault->kind == FAULT_INDEX ||
+                fault->kind == FAULT_ARRAY_SIZE || fault->kind == FAULT_STACK_OVERFLOW);
     default:
         return false;
     }

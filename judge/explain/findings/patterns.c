@@ -236,7 +236,25 @@ static void check_character_read(const struct code *code, size_t at, struct find
     patch_within(&finding->repair, code, at + 2, spot - format->start, 0, " ");
 }
 
+void find_unset_sizes(const struct code *code, struct findings *findings) {
+    const struct variable *end = code->variables + code->variable_count;
+    for (const struct variable *size = code->variables; size < end; size++) {
+        size_t at = size->is_unset && !size->dimensions ? variable_first_use(code, size) : 0;
+        for (const struct variable *array = size; at && array < end; array++) {
+            if (at < array->name || at > array->last ||
+                code_has(code, array->name, at, WORDS("sizeof")))
+                continue;
+            AUTO_FREE char *name = code_text(code, at, at);
+            finding_add(findings, code, at, FINDING_UNSET, CONFIDENCE_CERTAIN,
+                        "`%s` gives this array its size before it has a value. The size is fixed "
+                        "where the array is declared, so declare it after `%s` is set.",
+                        name, name);
+        }
+    }
+}
+
 void find_patterns(const struct code *code, struct findings *findings) {
+    find_unset_sizes(code, findings);
     for (size_t at = 1; at < code->count && findings->count < MAX_SUSPICIONS; at++) {
         if (!code->tokens[at].body)
             continue;

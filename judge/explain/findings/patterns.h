@@ -4,3 +4,5 @@
 #include "explain/findings/finding.h"
 
 void find_patterns(const struct code *code, struct findings *findings);
+// Only the arrays whose size is a variable with no value yet, as in "int n, a[n];".
+void find_unset_sizes(const struct code *code, struct findings *findings);

@@ -73,6 +73,11 @@ static void check_stack(const struct subject *subject, struct fault *fault,
         array = (struct array){.at = variable_length_array(code, fault)};
     if (!array.at)
         return;
+    // A size that was never set is huge only because the sanitizer's build starts with junk.
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind == FINDING_UNSET &&
+            code_same_line(code, array.at, findings->items[i].at))
+            return;
     AUTO_FREE char *name = code_text(code, array.at, array.at);
     AUTO_FREE char *size = array.bytes ? xformat("takes %lld MiB", (long long)(array.bytes / MIB))
                                        : xstrdup("is huge");

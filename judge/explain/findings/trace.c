@@ -87,10 +87,8 @@ static bool bisect(struct subject *subject, const struct testcase *testcase,
 
 // Whether the variable is first used as a place for scanf to store into.
 static bool is_read_into(const struct code *code, const struct variable *variable) {
-    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
-        if (variable_is_at(code, at, variable))
-            return code_is(code, code->tokens[at].parent - 1, "scanf") && code->tokens[at].parent;
-    return false;
+    size_t bracket = code->tokens[variable_first_use(code, variable)].parent;
+    return bracket && code_is(code, bracket - 1, "scanf");
 }
 
 static struct finding *add_unset(const struct code *code, size_t site, struct findings *findings) {

@@ -100,3 +100,10 @@ const struct variable *variable_at(const struct code *code, size_t at) {
 bool variable_is_at(const struct code *code, size_t at, const struct variable *variable) {
     return is_in_sight(code, at, variable) && variable_at(code, at) == variable;
 }
+
+size_t variable_first_use(const struct code *code, const struct variable *variable) {
+    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
+        if (variable_is_at(code, at, variable))
+            return at;
+    return 0;
+}
