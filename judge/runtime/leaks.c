@@ -169,6 +169,7 @@ static void *or_abort(void *block) {
     return block;
 }
 
+// NOLINTBEGIN(bugprone-macro-parentheses): these are definitions, and no expression
 #define TRACKED_NEW(symbol)                                                                        \
     void *__judge_tracked_##symbol(size_t size) {                                                  \
         return or_abort(allocate(size, 1, CALLER));                                                \
@@ -182,6 +183,7 @@ static void *or_abort(void *block) {
     void *__judge_tracked_##symbol##St11align_val_tRKSt9nothrow_t(size_t size, size_t alignment) { \
         return allocate(size, alignment, CALLER);                                                  \
     }
+// NOLINTEND(bugprone-macro-parentheses)
 TRACKED_NEW(_Znwm)
 TRACKED_NEW(_Znam)
 

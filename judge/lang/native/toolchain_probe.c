@@ -237,7 +237,8 @@ static bool allow_loaded_libraries(struct probe *probe, struct error *error) {
         return false;
     for (const char *const *word = strings_words(&probe->commands[COMMAND_LINK]); *word; word++)
         strings_take(&link, replace_all(*word, TOOLCHAIN_PLACEHOLDER, folder));
-    if (!tool_run_trusted(link.items[0], strings_words(&link) + 1, folder, NULL, error))
+    const char *const *words = strings_words(&link);
+    if (!tool_run_trusted(words[0], words + 1, folder, NULL, error))
         return false;
     list_shared_libraries(WORDS(("./" PROGRAM_FILE)), folder, &libraries);
     for (size_t i = 0; i < libraries.count; i++)
