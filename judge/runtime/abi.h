@@ -61,15 +61,19 @@ void __judge_own_block(const void *__block);
 #define __JUDGE_REGISTERS                                                                          \
     "rbx", "rcx", "rdx", "rsi", "rdi", "r8", "r9", "r10", "r11", "r12", "r13", "r14", "r15"
 #define __JUDGE_MOVE "mov %0, %%\\name"
+#define __JUDGE_STORE "mov %0, -\\depth(%%rsp)"
 #else
 #define __JUDGE_REGISTERS                                                                          \
     "x1", "x2", "x3", "x4", "x5", "x6", "x7", "x8", "x9", "x10", "x11", "x19", "x20", "x21",       \
         "x22", "x23", "x24", "x25", "x26", "x27", "x28"
 #define __JUDGE_MOVE "mov \\name, %0"
+#define __JUDGE_STORE "stur %0, [sp, -\\depth]"
 #endif
 #define __JUDGE_SPELL(...) #__VA_ARGS__
+// It also fills the words in which __judge_fill_stack had its own frame.
 #define __JUDGE_FILL_REGISTERS(...)                                                                \
-    __asm__ __volatile__(".irp name, " __JUDGE_SPELL(__VA_ARGS__) "\n" __JUDGE_MOVE "\n.endr"      \
+    __asm__ __volatile__(".irp depth, 8, 16, 24, 32, 40, 48, 56, 64\n" __JUDGE_STORE "\n.endr\n"   \
+                         ".irp name, " __JUDGE_SPELL(__VA_ARGS__) "\n" __JUDGE_MOVE "\n.endr"      \
                          :                                                                         \
                          : "r"(__judge_fill_stack())                                               \
                          : __VA_ARGS__)
