@@ -65,7 +65,7 @@ $(BUILD)/objects/judge/sandbox/launch.o: ALL_CFLAGS += \
 # The program looks for ../share/judge/problems, and a problem for ../../reference.
 DEST = $(DESTDIR)$(PREFIX)
 FIND_DATA := find problems reference -type f
-FIND_DOCS := find $(wildcard README.md) docs -type f
+FIND_DOCS := find $(wildcard README.md CHANGELOG.md) docs -type f
 MANUAL = $(DEST)/share/man/man1/judge.1
 COMPLETION = $(DEST)/share/bash-completion/completions/judge
 

@@ -67,7 +67,7 @@ static bool fails_alike(const struct solution *solution, const struct failure *f
         !hash_answer(solution->problem, again.response.answer, &second_hash, error))
         return false;
     AUTO_FAULT struct fault fault = fault_of(&again.response.run);
-    *alike = fault.kind ? equal(fault.name, "signed-integer-overflow")
+    *alike = fault.kind ? fault.kind == FAULT_INTEGER_OVERFLOW
                         : again.verdict == failure->judgement.verdict && first_hash == second_hash;
     return true;
 }
