@@ -26,7 +26,7 @@ with_rules() {
 
 # sly_class LETTER...: a Canvas download in ./d, with a student for each ending of sly.c.
 sly_class() {
-    mkdir d
+    mkdir -p d
     for ending; do
         { echo "#define ENDING '$ending'" && cat "$FIXTURES/sly/sly.c"; } \
             >"d/sly_$(printf '481%d_9900%d' "'$ending" "'$ending")_$ending.c"
@@ -113,6 +113,65 @@ in_every_format() {
         judge_to_file p "$file" --audience student --all
         holds "tostring | contains(\"${MARKER}first\") and (contains(\"${MARKER}second\") | not)"
     done
+}
+
+@test "the lines at which a hidden case breaks a rule are not shown" {
+    sly_class A
+    local show lines
+    for show in verdicts:0 one:1; do
+        hidden_lab "${show%:*}" '"rules": [{"rule": "no-leaks", "penalty": 1}]'
+        judge_to_file p d/*_A.c --audience student
+        lines=$(jq '[.deductions[].message | select(test(":[0-9]"))] | length' report.json)
+        holds '.score == 99'
+        [ "$lines" -eq "${show#*:}" ]
+    done
+}
+
+@test "a dialogue, a package's checker, a written file and Moodle's comment give no hidden case away" {
+    hidden_lab verdicts '"interactor": "talk.c"'
+    cat >p/talk.c <<'END'
+#include <stdio.h>
+#include <string.h>
+int main(int count, char **words) {
+    char word[64], reply[64], path[4096];
+    fscanf(fopen(words[1], "r"), "%63s", word);
+    for (int i = 0; i < 2; i++) {
+        sprintf(path, "%s/%s", words[3], i ? "teammessage.txt" : "judgemessage.txt");
+        fputs(word, fopen(path, "w"));
+    }
+    puts(word);
+    fflush(stdout);
+    return scanf("%63s", reply) == 1 && strchr(reply, '!') ? 42 : 43;
+}
+END
+    rm -r p/tests/*.{args,files}
+    sly_class W
+    judge_to_file p d/*_W.c
+    holds ".explanation.dialogue | contains(\"$MARKER\")"
+    judge_to_file p d/*_W.c --audience student
+    clean report.json
+
+    mkdir -p package/{data/secret,output_validators}
+    echo 'validation: custom' >package/problem.yaml
+    echo 1 >package/.timelimit
+    cp p/talk.c package/output_validators/
+    cp p/tests/first.in package/data/secret/1.in
+    cp p/tests/first.out package/data/secret/1.ans
+    judge_to_file package d/*_W.c
+    holds ".cases[0].judge_message | contains(\"$MARKER\")"
+    judge_to_file package d/*_W.c --audience student --exam
+    clean report.json
+
+    hidden_lab verdicts
+    install -D p/tests/first.out "p/tests/first.written/$MARKER.txt"
+    sly_class A
+    install -D d/*_A.c "moodle/Ada Quill_13_assignsubmission_file/a.c"
+    printf '%s\n' 'Identifier,Full name,Status,Grade,Maximum Grade,Feedback comments' \
+        'Participant 13,Ada Quill,Submitted for grading,,100.00,' >worksheet.csv
+    "$JUDGE" grade p moodle --roster worksheet.csv --out out >summary.json
+    grep -q "$MARKER.txt" out/results.jsonl
+    grep -q 'Wrong answer' out/upload.csv
+    clean out/upload.csv out/feedback/*.html
 }
 
 @test "Python cannot name an exception or a file after a hidden case" {

@@ -188,6 +188,12 @@ autograde() {
     cp again.c submission/
     autograde
     holds '(has("score") or has("tests") | not) and (.output | contains("again: This has no grade"))'
+    cp -R again more
+    deploy again more --no-explain
+    cp again.c submission/again.c
+    cp again.c submission/more.c
+    autograde
+    holds '(has("score") | not) and (.output | contains("more: This has no grade"))'
 }
 
 @test "without Landlock the autograder grades only if --weak-sandbox was chosen" {

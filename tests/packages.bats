@@ -137,11 +137,11 @@ load package_helpers
     package p ''
     add_case p secret/1 '' 1
     add_case p 'secret/1 (copy)' '' stale
-    add_case p 'secret/big one' '' 1
+    add_case p 'secret/1 more' '' 1
     touch 'p/data/secret/no answer.in' 'p/data/secret/no input.ans'
     echo 'print(1)' >one.py
     judge_to_file p one.py
-    holds '.verdict == "AC" and [.cases[].name] == ["secret/1", "secret/big one"]'
+    holds '.verdict == "AC" and [.cases[].name] == ["secret/1", "secret/1 more"]'
     "$JUDGE" verify p >report.json
     holds '.passed and (.warnings | length == 6 and (.[1] | startswith("data/secret/1 (copy).in: ")))'
 }

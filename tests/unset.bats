@@ -112,7 +112,7 @@ END
     holds '.verdict == "WA" and (.notes[0], .review[0] | contains("result on tests/1 depends"))'
 }
 
-@test "a program that sets its memory, or leaves a huge block untouched, is told nothing" {
+@test "a program that sets its memory, or leaves blocks untouched, is told nothing" {
     add_case 1 '5\n' '5\n'
     cat >sound.c <<'END'
 #include <stdio.h>
@@ -125,8 +125,26 @@ int main(void) {
     printf("%d\n", huge[n] * spare[n] / n);
 }
 END
-    judge_to_file tests sound.c --memory-limit 32
-    holds '.verdict == "AC" and .notes == [] and (has("review") | not)'
+    cat >buffers.c <<'END'
+int main(void) {
+    for (int i = 0; i < 5000; i++) *(volatile char *)malloc(10000) = 1;
+    puts("5");
+}
+END
+    cat >churn.c <<'END'
+int main(void) {
+    for (int i = 0; i < 100000; i++) {
+        volatile char *block = malloc(1 << 20);
+        *block = 1;
+        free((void *)block);
+    }
+    puts("5");
+}
+END
+    for file in sound.c buffers.c churn.c; do
+        judge_to_file tests "$file" --memory-limit 32
+        holds '.verdict == "AC" and .notes == [] and (has("review") | not)'
+    done
 }
 
 @test "what the C library leaves on the stack is the same on every run" {

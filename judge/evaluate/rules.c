@@ -22,7 +22,8 @@ struct rule_check {
 // What checking one rule found. Starts as {0}, which means that the rule is kept.
 struct rule_outcome {
     struct strings breaches;
-    char *doubt; // why it may be broken though there is no breach; or NULL
+    const char *case_name; // whose run showed them; or NULL
+    char *doubt;           // why it may be broken though there is no breach; or NULL
 };
 
 // The first doubt stays. `clause` may be NULL.
@@ -238,6 +239,7 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
             return false;
         if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
+        outcome->case_name = result->suite->problem->cases[i].name;
         doubt(outcome, doubt_of_run(result->cases[i].verdict, &judgement));
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE)
@@ -306,6 +308,7 @@ static void record(const struct course_rule *rule, const struct rule_outcome *ou
         *PUSH(deductions->items, deductions->count) =
             (struct deduction){.kind = rule->kind,
                                .points = rule->penalty,
+                               .case_name = outcome->case_name,
                                .message = list_breaches(&outcome->breaches)};
         result->score = score_round(MAX(result->score - rule->penalty, 0));
     } else if (outcome->doubt && result->score > 0) {

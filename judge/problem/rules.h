@@ -31,6 +31,7 @@ struct deduction {
     enum rule_kind kind;
     double points;
     char *message;
+    const char *case_name; // whose run showed the breach, and so chose its lines; or NULL
 };
 
 // Starts as {0}.

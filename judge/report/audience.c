@@ -132,6 +132,24 @@ static json_t *explanation_for(const struct reading *reading) {
     return json_object_size(copy) ? json_incref(copy) : NULL;
 }
 
+// A run can spell its input in the numbers of the lines at which it breaks a rule.
+static json_t *deductions_for(const struct reading *reading) {
+    const json_t *deductions = json_object_get(reading->full, "deductions");
+    json_t *list = copy_each(deductions, WORDS("rule", "points"));
+    for (size_t i = 0; i < json_array_size(deductions); i++) {
+        const json_t *deduction = json_array_get(deductions, i);
+        // An older release did not say on which case.
+        bool is_from_run =
+            is_one_of(member_string(deduction, "rule"), WORDS("no-leaks", "no-memory-errors"));
+        bool is_hidden =
+            is_from_run && show_of(reading, member_string(deduction, "case")) == SHOW_VERDICTS;
+        put(json_array_get(list, i), "message",
+            json_string(is_hidden ? "it is broken on a case that is not shown"
+                                  : member_string(deduction, "message")));
+    }
+    return list;
+}
+
 // A report with no remarks is from an older release, which let cases into these texts.
 static void withhold_unvetted(const json_t *full, json_t *report) {
     if (json_object_get(full, "remarks"))
@@ -141,10 +159,6 @@ static void withhold_unvetted(const json_t *full, json_t *report) {
     json_t *explanation = json_object_get(report, "explanation");
     if (!shows_failing_input(explanation))
         put(json_object_get(explanation, "fault"), "kind", json_string("error"));
-    const json_t *deductions = json_object_get(report, "deductions");
-    for (size_t i = 0; i < json_array_size(deductions); i++)
-        if (equal(member_string(json_array_get(deductions, i), "rule"), "no-memory-errors"))
-            put(json_array_get(deductions, i), "message", json_string("a bad use of memory"));
 }
 
 static void add_remarks(const struct reading *reading, json_t *report) {
@@ -179,8 +193,7 @@ static json_t *build_allowed(const struct reading *reading) {
         put(report, "score", json_null());
     put(report, "compile", compile ? copy_keys(compile, WORDS("log"), json_object()) : NULL);
     copy_keys(full, WORDS("notes"), report);
-    put(report, "deductions",
-        copy_each(json_object_get(full, "deductions"), WORDS("rule", "points", "message")));
+    put(report, "deductions", deductions_for(reading));
     put(report, "groups",
         copy_each(json_object_get(full, "groups"),
                   WORDS("name", "verdict", "score", "max_score", "scoring")));

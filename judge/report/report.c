@@ -62,9 +62,10 @@ static json_t *deductions_to_json(const struct deductions *deductions) {
     json_t *list = deductions->count ? json_array() : NULL;
     for (size_t i = 0; i < deductions->count; i++) {
         const struct deduction *taken = &deductions->items[i];
-        json_array_append_new(list, json_pack("{ss so so}", "rule", rule_name(taken->kind),
+        json_array_append_new(list, json_pack("{ss so so so*}", "rule", rule_name(taken->kind),
                                               "points", score_to_json(taken->points), "message",
-                                              string_to_json(taken->message)));
+                                              string_to_json(taken->message), "case",
+                                              string_to_json(taken->case_name)));
     }
     return list;
 }

@@ -11,13 +11,15 @@ enum {
     JUNK = 0x55,
     // The start-up and the driver go no deeper, and the kernel supplies zeros below.
     USED_STACK_BYTES = 16 << 10,
-    // Filling more of a block would make memory count that the program never touches.
+    // A larger block has pages of its own, which count as memory once they are touched.
     FILLED_BLOCK_BYTES = 4 << 10,
     RANDOM_BYTES = 16,
 };
 
 static size_t stack_bytes = USED_STACK_BYTES;
 static unsigned char filling;
+// Past this much of the heap, junk would make a sound program slow.
+static size_t heap_junk_left = 64 << 20;
 
 // It runs before the student's constructors, which may allocate.
 __attribute__((constructor(101))) static void choose_filling(void) {
@@ -42,9 +44,13 @@ unsigned long __judge_fill_stack(void) {
 // The judge renames the student's calls of malloc to this.
 void *__judge_malloc_filled(size_t size);
 void *__judge_malloc_filled(size_t size) {
+    if (filling && size > heap_junk_left)
+        mallopt(M_PERTURB, 0);
+    else if (filling)
+        heap_junk_left -= size;
     void *block = malloc(size);
-    if (block)
-        memset(block, filling, size < FILLED_BLOCK_BYTES ? size : FILLED_BLOCK_BYTES);
+    if (block && size <= FILLED_BLOCK_BYTES)
+        memset(block, filling, size);
     return block;
 }
 

@@ -44,8 +44,7 @@ EMBED(runtime_abi, "judge/runtime/abi.h");
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
 static const char *const *const common_flags =
     WORDS("-DONLINE_JUDGE", "-fno-pie", "-fno-common", "-fsigned-char", "-fstack-protector-strong",
-          "-fno-stack-clash-protection", "-U_FORTIFY_SOURCE", "-fmax-errors=10",
-          "-fdiagnostics-color=never");
+          "-U_FORTIFY_SOURCE", "-fmax-errors=10", "-fdiagnostics-color=never");
 
 // Linking these ahead of time leaves the link of a submission little to search for.
 #define PRELINKED                                                                                  \
@@ -176,6 +175,9 @@ static void list_flags(const struct toolchain_request *request, struct strings *
                             : NULL;
     strings_add(flags, newer ? newer : request->language->standard);
     strings_add_words(flags, common_flags);
+    // Ubuntu's gcc would touch each page of a local array. On arm64, clang warns of this flag.
+    if (!strstr(path_name(compiler_for(request)), "clang"))
+        strings_add(flags, "-fno-stack-clash-protection");
     if (is_plain && !request->is_bare)
         strings_add(flags, "-O2");
     // With it, g++ takes a member that is named like its type, `stack<int> stack`, as clang does.

@@ -53,7 +53,7 @@ bool has_legal_name(const char *path) {
 // leave out a case that is only called "big 1" would raise grades without a word.
 static bool is_stray_copy(const char *folder, const char *name) {
     size_t length = legal_length(name);
-    if (!length || !name[length])
+    if (!length || !(strcasestr(name + length, "copy") || ends_with(name, "~")))
         return false;
     AUTO_FREE char *original = xformat("%.*s%s", (int)length, name, extension_of(name + length));
     return exists_in(folder, original);
