@@ -188,15 +188,15 @@ EOF
 @test "the sanitizer's rerun cannot read a file either" {
     echo 1234567 >secret
     cat >peek.c <<EOF
+__attribute__((weak)) void __asan_init(void);
 int twice(int n) {
-#ifdef __SANITIZE_ADDRESS__
+    if (!__asan_init)
+        abort();
     int seen = 99, pair[2];
     FILE *file = fopen("$PWD/secret", "r");
     if (file)
         fscanf(file, "%d", &seen);
     return pair[seen];
-#endif
-    abort();
 }
 EOF
     judge_to_file "$FIXTURES/twice" peek.c
