@@ -20,14 +20,18 @@ SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; cloc
     holds '.takes9000 | .time_ms >= 600 and .time_ms < 800 and (.message | endswith("limit of 400 ms"))'
 }
 
+# Counts the runs in strace's file, apart from those on junk memory.
+judged_runs() {
+    grep '"solution"' trace | grep -vc JUDGE_JUNK
+}
+
 @test "a run near the limit is repeated, and one that is stopped is not" {
     mkdir tests
     touch tests/1.{in,out}
-    # The answer is wrong, since a case that passes is also run on junk memory.
     runs_of() {
         echo "$SPEND int main(void) { spend($1); puts(\"no\"); }" >timed.c
-        strace -f -qq -e trace=execveat -o trace "$JUDGE" run tests timed.c --time-limit 300 --no-explain >report.json || true
-        grep -c '"solution"' trace
+        strace -f -qq -v -e trace=execveat -o trace "$JUDGE" run tests timed.c --time-limit 300 --no-explain >report.json || true
+        judged_runs
     }
     [ "$(runs_of 0)" -eq 1 ]
     [ "$(runs_of 230)" -eq 2 ]
@@ -53,8 +57,8 @@ SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; cloc
     echo 1 | tee tests/{1,2}.{in,out}
     printf 1 >tests/2.in
     echo 'int main(void) { puts("2"); }' >wrong.c
-    run -1 strace -f -qq -e trace=execveat -o trace "$JUDGE" run tests wrong.c --no-explain
-    [ "$(grep -c '"solution"' trace)" -eq 3 ]
+    run -1 strace -f -qq -v -e trace=execveat -o trace "$JUDGE" run tests wrong.c --no-explain
+    [ "$(judged_runs)" -eq 3 ]
 }
 
 @test "full marks with a failed sample are listed for review" {
