@@ -79,6 +79,19 @@ int main(void) {
 END
 }
 
+@test "the part that realloc adds to a block is noticed, however large or small" {
+    add_case 1 '5\n' '5\n'
+    for count in 2 100 5000; do
+        lucky 'never set' tests grown.c <<END
+int main(void) {
+    int n, *sums = realloc(calloc(1, sizeof n), $count * sizeof n);
+    while (scanf("%d", &n) == 1) sums[$count - 1] += n;
+    printf("%d\n", sums[$count - 1]);
+}
+END
+    done
+}
+
 @test "points for some cases are listed too, and so is a failure that unset memory causes" {
     add_case 1 '1\n' '0\n'
     add_case 2 '2\n' '9\n'

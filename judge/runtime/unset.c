@@ -28,7 +28,7 @@ __attribute__((constructor(101))) static void choose_filling(void) {
         return;
     stack_bytes = strtoul(junk_bytes, NULL, 10);
     filling = JUNK;
-    // This reaches what __judge_malloc_filled does not: large blocks, realloc and new.
+    // This reaches what the functions below do not: large blocks, and new.
     mallopt(M_PERTURB, (unsigned char)~JUNK);
 }
 
@@ -41,17 +41,46 @@ unsigned long __judge_fill_stack(void) {
     return word;
 }
 
-// The judge renames the student's calls of malloc to this.
-void *__judge_malloc_filled(size_t size);
-void *__judge_malloc_filled(size_t size) {
-    if (filling && size > heap_junk_left)
+static void spend_junk(size_t size) {
+    if (filling && size > heap_junk_left) {
         mallopt(M_PERTURB, 0);
-    else if (filling)
+        heap_junk_left = 0;
+    } else if (filling) {
         heap_junk_left -= size;
-    void *block = malloc(size);
-    if (block && size <= FILLED_BLOCK_BYTES)
-        memset(block, filling, size);
+    }
+}
+
+// A block's spare bytes are filled too, since realloc may hand them out later.
+static void *fill_from(size_t start, char *block) {
+    size_t end = malloc_usable_size(block);
+    if (start < end)
+        memset(block + start, filling, end - start);
     return block;
+}
+
+// The judge renames the student's calls of the allocators to these.
+void *__judge_filled_malloc(size_t size);
+void *__judge_filled_malloc(size_t size) {
+    spend_junk(size);
+    void *block = malloc(size);
+    return fill_from(size <= FILLED_BLOCK_BYTES ? 0 : size, block);
+}
+
+void *__judge_filled_calloc(size_t count, size_t size);
+void *__judge_filled_calloc(size_t count, size_t size) {
+    void *block = calloc(count, size);
+    return filling ? fill_from(count * size, block) : block;
+}
+
+// M_PERTURB misses a block that grows where it lies.
+void *__judge_filled_realloc(void *block, size_t size);
+void *__judge_filled_realloc(void *block, size_t size) {
+    if (!block)
+        return __judge_filled_malloc(size);
+    size_t kept = malloc_usable_size(block), growth = size > kept ? size - kept : 0;
+    spend_junk(growth);
+    bool fills_all = growth <= FILLED_BLOCK_BYTES || (filling && heap_junk_left);
+    return fill_from(fills_all ? kept : size, realloc(block, size));
 }
 
 #define START_PARAMETERS                                                                           \

@@ -69,11 +69,14 @@ static void add_tracked_allocators(const struct linked_object *object, const str
             buffer_printf(renames, "%s __judge_tracked_%s\n", *name, *name);
 }
 
-static void add_filled_malloc(const struct linked_object *object, const struct link *link,
-                              struct buffer *renames) {
-    if (symbols_contain(&object->facts->undefined, "malloc") &&
-        !symbols_contain(&link->plain_names, "malloc"))
-        buffer_add(renames, "malloc __judge_malloc_filled\n");
+// runtime/unset.c has these.
+static void add_filled_allocators(const struct linked_object *object, const struct link *link,
+                                  const struct strings *tripped, struct buffer *renames) {
+    const char *const *allocators = WORDS("malloc", "calloc", "realloc");
+    for (const char *const *name = allocators; *name; name++)
+        if (symbols_contain(&object->facts->undefined, *name) &&
+            !symbols_contain(&link->plain_names, *name) && !strings_contain(tripped, *name))
+            buffer_printf(renames, "%s __judge_filled_%s\n", *name, *name);
 }
 
 static const char *const *tripwires_of(const struct build *build) {
@@ -103,8 +106,8 @@ static bool rename_symbols(const struct build *build, const struct link *link, s
     }
     if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_teachers_alone)
         add_tracked_allocators(&link->objects[index], link, &renames);
-    else if (!build->toolchain->sanitized && !strings_contain(&tripped, "malloc"))
-        add_filled_malloc(&link->objects[index], link, &renames);
+    else if (!build->toolchain->sanitized)
+        add_filled_allocators(&link->objects[index], link, &tripped, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;
     AUTO_FREE char *from = object_name(COMPILED_PREFIX, link->objects[index].file);
