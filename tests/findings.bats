@@ -73,6 +73,27 @@ int twice(int n) {
 EOF
 }
 
+@test "a right allocation is not blamed for an overrun" {
+    add_case 1 '3\n' '3\n'
+    cat >over.c <<'EOF'
+int main(void) {
+    int n, bytes;
+    scanf("%d", &n);
+    bytes = n * sizeof n;
+    volatile int *other = malloc(bytes);
+    volatile int *items = malloc(n * 4);
+    other[0] = n;
+    items[n] = n;
+    printf("%d\n", items[n]);
+}
+EOF
+    judge_to_file tests over.c --review
+    holds '.review | length == 1 and (.[0] | contains("heap-buffer-overflow"))'
+    sed -i 's/n \* 4/n/' over.c
+    judge_to_file tests over.c --review
+    holds '[.review[] | select(contains("counts bytes")) | .[:6]] == ["Line 6"]'
+}
+
 # bats test_tags=plain
 @test "sizes, strings and addresses" {
     causes allocation-size "$TWICE" a.c <<'EOF'

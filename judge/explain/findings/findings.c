@@ -105,6 +105,13 @@ static void doubt(const struct code *code, struct finding *finding, size_t line)
     }
 }
 
+// In another function, the block may go by another name.
+static bool may_overrun_block(const struct code *code, size_t line, size_t allocation) {
+    const struct variable *target = allocated_variable(code, allocation);
+    return !target || !line || code->tokens[line].body != code->tokens[allocation].body ||
+           line_uses(code, line, target);
+}
+
 static void weigh_fault(const struct code *code, const struct fault *fault,
                         struct findings *findings) {
     if (!fault->kind || fault->severity < SEVERITY_GRAVE)
@@ -113,7 +120,8 @@ static void weigh_fault(const struct code *code, const struct fault *fault,
     bool is_explained = false;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
-        if (finding->kind == FINDING_ALLOCATION_SIZE && fault->kind == FAULT_HEAP_OVERRUN)
+        if (finding->kind == FINDING_ALLOCATION_SIZE && fault->kind == FAULT_HEAP_OVERRUN &&
+            may_overrun_block(code, line, finding->at))
             finding->confidence = MAX(finding->confidence, CONFIDENCE_LIKELY);
         if (fault->is_incidental)
             continue;

@@ -129,8 +129,7 @@ static void check_string_comparison(const struct code *code, size_t at, struct f
     patch_after(&finding->repair, code, last, closer);
 }
 
-// The variable in "name = (type *)malloc(...)"; or NULL.
-static const struct variable *allocated_variable(const struct code *code, size_t call) {
+const struct variable *allocated_variable(const struct code *code, size_t call) {
     size_t sign = code_is(code, call - 1, ")") ? code->tokens[call - 1].partner - 1 : call - 1;
     if (!code_is(code, sign, "="))
         return NULL;
@@ -155,6 +154,24 @@ static bool measures_pointer(const struct code *code, size_t call, const struct 
     return false;
 }
 
+// Whether the size has a factor that may be an item's size, as "n * 4" has for an int.
+static bool counts_bytes(const struct code *code, size_t first, size_t last,
+                         const struct variable *target) {
+    long item_bytes = 4;
+    if (target &&
+        (target->pointers > 1 || code_is_any(code, target->type, WORDS("long", "double"))))
+        item_bytes = 8;
+    else if (target && code_is(code, target->type, "short"))
+        item_bytes = 2;
+    for (size_t at = first; at <= last; at++) {
+        const struct token *token = &code->tokens[at].token;
+        if (token->kind == TOKEN_NUMBER && strtol(token->start, NULL, 0) == item_bytes &&
+            (code_is(code, at - 1, "*") || code_is(code, at + 1, "*")))
+            return true;
+    }
+    return false;
+}
+
 // A size may come from a variable or a macro, so only a repair or a sanitizer can confirm these.
 static void check_allocation(const struct code *code, size_t at, struct findings *findings) {
     if (!code_calls(code, at, WORDS("malloc", "realloc")))
@@ -167,6 +184,8 @@ static void check_allocation(const struct code *code, size_t at, struct findings
     struct finding *finding;
     if (!code_has(code, size, last, WORDS("sizeof"))) {
         if (!target && (!code_is(code, at - 2, "*") || code_is(code, at - 3, "char")))
+            return;
+        if (counts_bytes(code, size, last, target))
             return;
         AUTO_FREE char *function = code_text(code, at, at);
         finding = finding_add(findings, code, at, FINDING_ALLOCATION_SIZE, CONFIDENCE_GUESS,
