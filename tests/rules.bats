@@ -35,7 +35,15 @@ keeps_all() {
 # doubts TEXT: nothing is taken off, and the one entry for review has the text.
 doubts() {
     # shellcheck disable=SC2016 # the dollars are jq's
-    holds --arg text "$1" '.score == 100 and (.review | length == 1 and (.[0] | contains($text)))'
+    holds --arg text "$1" '.score == 100 and (.review | length == 1 and (.[0] | contains($text)))
+        and (has("held") | not)'
+}
+
+# is_held TEXT: there is no grade, for that reason.
+is_held() {
+    # shellcheck disable=SC2016 # the dollars are jq's
+    holds --arg text "$1" '.verdict == "AC" and all(.held, .message, .review[0]; contains($text))'
+    [ "$status" -eq 1 ]
 }
 
 @test "a banned call is found behind a macro, a pointer, #line and <ctype.h>" {
@@ -135,7 +143,7 @@ C
     holds '.score == 85 and (.deductions[1].message | contains("main.c:6"))'
 }
 
-@test "any other way of telling the builds apart is for the teacher, and an ordinary #if is not" {
+@test "any other way of telling the builds apart holds the result, and an ordinary #if does not" {
     with_rules '{"rule": "no-calls", "names": ["rand"], "penalty": 1}'
     judged <<'C'
 int main(void) {
@@ -146,9 +154,9 @@ int main(void) {
 #endif
 }
 C
-    doubts 'other code than the judged one'
+    is_held 'other code than the judged one'
     judged <<<$'#define JOIN(a, b) a##b\nint main(void) { int one = 1; if (JOIN(__builtin_con, stant_p)(one)) rand(); puts("42"); }'
-    doubts 'the judged build uses rand'
+    is_held 'the judged build uses rand'
     judged <<'C'
 int main(void) {
     printf("%d\n",
@@ -165,7 +173,7 @@ C
     keeps_all
     with_rules '{"rule": "no-memory-errors", "penalty": 1}'
     judged <<<'__attribute__((weak)) void __asan_init(void); int main(void) { puts(__asan_init ? "42" : "42"); }'
-    doubts 'the tools that check it'
+    is_held 'the tools that check it'
 }
 
 # bats test_tags=plain
@@ -190,7 +198,8 @@ C
     gcc "$ROOT/tests/tools/deny.c" -lseccomp -o deny
     ./deny landlock_create_ruleset 38 -- "$JUDGE" run lab main.c --weak-sandbox >report.json || true
     breaks no-leaks main.c:1
-    holds '.review[0] | contains("no-memory-errors could not be checked, since this host cannot")'
+    holds '(.review[0] | contains("no-memory-errors could not be checked, since this host cannot"))
+        and (has("held") | not)'
 }
 
 @test "recursion may be a tail call, mutual across files, or in a helper" {
@@ -353,8 +362,106 @@ C
     judged <<<'void *p; void end(void) { free(p); }
         int main(void) { p = malloc(9); at_quick_exit(end); puts("42"); fflush(0); quick_exit(0); }'
     keeps_all
-    judged <<<'int main(void) { for (int i = 2; i < 99; i++) close(i); puts("42"); }'
-    holds '.score == 100 and (.review | length == 2 and all(contains("without its report")))'
+    judged <<'C'
+__attribute__((constructor)) static void start(void) { for (int i = 3; i < 99; i++) close(i); }
+int main(void) { char *volatile text = malloc(2); puts(strcpy(text, "42")); }
+C
+    holds '.score == 55'
+    judged <<<$'#include <sys/syscall.h>\nint main(void) { puts("42"); fflush(0); syscall(SYS_exit_group, 0); }'
+    is_held 'ended without its report'
+    run -1 "$JUDGE" run lab main.c --format gradescope
+    jq -e '(has("score") | not) and (.output | contains("no-leaks could not be checked"))' <<<"$output"
+}
+
+@test "a build that fails or has other code holds the result, and unset memory does not" {
+    with_rules '{"rule": "no-leaks", "penalty": 20}'
+    judged <<<'void absent(void); int main(void) { int never = 0; if (never) absent(); puts("42"); }'
+    is_held 'the build that it needs failed'
+    with_rules '{"rule": "no-memory-errors", "penalty": 20}'
+    judged <<<'int main(void) { volatile int *cell = malloc(4); printf("%d\n", 42 + (*cell != 0)); }'
+    holds '(.review[0] | contains("fails a case that the judged one passes")) and (has("held") | not)'
+    judged <<<$'int main(void) {\n#ifdef tolower\nputs("42");\n#else\nputs("43");\n#endif\n}'
+    is_held 'other code than the judged one'
+}
+
+@test "a program that the interactor stops is not held for its missing report" {
+    with_rules '{"rule": "no-leaks", "penalty": 20}' '"interactor": "talk.c"'
+    echo 0 | tee lab/tests/2.in >lab/tests/2.out
+    cat >lab/talk.c <<'C'
+int main(int count, char **words) {
+    putchar(getc(fopen(words[1], "r")));
+    fflush(stdout);
+    return getchar() == '2' ? 42 : 43;
+}
+C
+    judged <<<'int main(void) { int c = putchar(getchar()); fflush(stdout); while (c == 48) sleep(1); }'
+    holds '.verdict == "WA" and .score == 50 and (has("held") | not)'
+}
+
+@test "a builtin is a call of its function" {
+    with_rules '{"rule": "no-calls", "names": ["memcpy", "abs"], "penalty": 30}'
+    judged <<'C'
+int main(int count, char **words) {
+    char text[3];
+    __builtin_memcpy(text, "42", count + 2);
+#if 0
+    __builtin_abs(count);
+#endif
+    puts(text);
+}
+C
+    holds '[.deductions[].message] == ["memcpy is not allowed, and is used at main.c:3"]'
+    judged <<<'int main(int count, char **words) { printf("%d\n", __CONCAT(__built, in_abs)(-42 * count)); }'
+    is_held 'a macro hides something'
+}
+
+@test "the helpers of a main that is not run are exempt, unless the program uses them too" {
+    echo 'int answer(void), printf(const char *, ...); int main(void) { printf("%d\n", answer()); }' >lab/driver.c
+    with_rules '{"rule": "no-calls", "names": ["printf"], "penalty": 30}' '"build": {"provided": ["driver.c"]}'
+    cat >tested.c <<'C'
+static void show(int n) { printf("%.0d", n); }
+int answer(void) { /* show(0); */ return 42; }
+static void test(void) { show(answer()); }
+int main(void) { void (*tests[])(void) = {test}; tests[0](); }
+C
+    judged <tested.c
+    keeps_all
+    judged < <(sed 's|/\*\(.*\)\*/|\1|' tested.c)
+    breaks no-calls 'main.c:1'
+    judged < <(head -n 2 tested.c)
+    breaks no-calls 'main.c:1'
+}
+
+@test "only the teacher can turn a warning off" {
+    cat >lab/lab.h <<'C'
+#include <stdio.h>
+#pragma GCC diagnostic ignored "-Wunused-function"
+#define ALLOW_LABELS _Pragma("GCC diagnostic ignored \"-Wunused-label\"")
+C
+    with_rules '{"rule": "no-warnings", "penalty": 10}' '"build": {"provided": ["lab.h"]}'
+    local hiding program=$'#include "lab.h"\n#include "own.h"\nint main(void) { puts("42"); }'
+    mkdir work
+    echo "$program" >work/main.c
+    printf '%s\n' ALLOW_LABELS 'static void *spare(void) { label: return NULL; }' >work/own.h
+    for compiler in gcc clang; do
+        judge_to_file lab work --no-explain --compiler "$compiler"
+        keeps_all
+    done
+    for hiding in $'#pra\\\ngma GCC diagnostic ignored "-Wunused-variable"' '#pragma GCC system_header' \
+        $'#define OFF _Pragma( \\\n"GCC diagnostic ignored \\"-Wunused-variable\\"")\nOFF' '# 1 "x" 3' \
+        '#pragma clang diagnostic ignored "-Wall"'; do
+        printf '%s\n' "$hiding" 'void spare(void) { int unused; }' >work/own.h
+        [[ $hiding == *clang* ]] && compiler=clang || compiler=gcc
+        judge_to_file lab work --no-explain --compiler "$compiler"
+        breaks no-warnings "unused variable 'unused'"
+    done
+    for hiding in 'diagnostic ignored "-Wunused-variable"' system_header; do
+        printf '%s\n' '#define DO(words) _Pragma(#words)' "DO(GCC $hiding)" 'void spare(void) { int unused; }' >work/own.h
+        for compiler in gcc clang; do
+            judge_to_file lab work --no-explain --compiler "$compiler"
+            is_held 'a macro hides something'
+        done
+    done
 }
 
 @test "warnings are those of -Wall on the file as it stands, or of the problem's flags" {

@@ -6,7 +6,6 @@
 
 #define MAX_LISTED 5
 #define NOT_BUILT "the build that it needs failed"
-#define NOT_AVAILABLE "this host cannot run the build that it needs"
 
 struct rule_check {
     const struct source *source;
@@ -15,8 +14,8 @@ struct rule_check {
     bool has_calls;
     struct call_facts calls;
     struct strings entered, recursed; // the functions that a run has shown to
-    char *judged_branches;
-    bool are_calls_alike; // the build that lists calls is known to have the judged code
+    struct strings banned;            // by any rule
+    struct judged_marks judged;
 };
 
 // What checking one rule found. Starts as {0}, which means that the rule is kept.
@@ -24,12 +23,24 @@ struct rule_outcome {
     struct strings breaches;
     const char *case_name; // whose run showed them; or NULL
     char *doubt;           // why it may be broken though there is no breach; or NULL
+    bool holds;            // that doubt is the program's own doing
+    bool is_built, is_unavailable;
+    struct strings marks; // of its build
 };
 
-// The first doubt stays. `clause` may be NULL.
+// For what the host, the cases or an honest accident leave open. The first doubt stays.
 static void doubt(struct rule_outcome *outcome, const char *clause) {
     if (clause && !outcome->doubt)
         outcome->doubt = xstrdup(clause);
+}
+
+// For what a student could bring about on purpose, and must not gain points by.
+static void hold(struct rule_outcome *outcome, const char *clause) {
+    if (!clause || outcome->holds)
+        return;
+    free(outcome->doubt);
+    outcome->doubt = xstrdup(clause);
+    outcome->holds = true;
 }
 
 static bool ended_by_itself(const struct case_result *result) {
@@ -53,19 +64,21 @@ static bool check_no_call(struct rule_check *check, const char *name, struct rul
         return true;
     }
     AUTO_FREE char *clause = xformat("the judged build uses %s, and no call of it was found", name);
-    doubt(outcome, call_facts_miss(calls, &check->result->compilation, name) ? clause : NULL);
+    hold(outcome, call_facts_miss(calls, &check->result->compilation, name) ? clause : NULL);
     return true;
 }
 
 // Runs a build that watches calls on the cases, until `name` is among those that it has seen.
 static bool watch_for(const struct rule_check *check, const struct compile_options *options,
-                      const char *name, struct strings *seen, struct error *error) {
+                      const char *name, struct strings *seen, struct rule_outcome *outcome,
+                      struct error *error) {
     if (strings_contain(seen, name))
         return true;
     const struct result *result = check->result;
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(check->source, options, &build, error))
         return false;
+    hold(outcome, build.built ? NULL : NOT_BUILT);
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
     size_t count = build.built ? result->suite->problem->case_count : 0;
@@ -115,7 +128,7 @@ static bool check_must_call(struct rule_check *check, const char *name,
     struct compile_options options = check->options;
     options.inspection = INSPECT_ENTRIES;
     options.tripwires = &symbols;
-    if (!watch_for(check, &options, name, &check->entered, error))
+    if (!watch_for(check, &options, name, &check->entered, outcome, error))
         return false;
     AUTO_FREE char *clause = xformat("no case was seen to reach a call of %s", name);
     doubt(outcome, strings_contain(&check->entered, name) ? NULL : clause);
@@ -138,7 +151,7 @@ static bool check_recursive(struct rule_check *check, const char *name,
     struct compile_options options = check->options;
     options.inspection = INSPECT_RECURSION;
     if ((has_cycle || (is_live && calls->calls_through_pointer)) &&
-        !watch_for(check, &options, name, &check->recursed, error))
+        !watch_for(check, &options, name, &check->recursed, outcome, error))
         return false;
     if (strings_contain(&check->recursed, name))
         return true;
@@ -157,10 +170,13 @@ static bool check_calls(struct rule_check *check, const struct course_rule *rule
     static __typeof__(check_no_call) *const check_name[] = {[RULE_NO_CALLS] = check_no_call,
                                                             [RULE_MUST_CALL] = check_must_call,
                                                             [RULE_RECURSIVE] = check_recursive};
-    if (!check->has_calls && !inspect_calls(check->source, &check->options, &check->calls, error))
+    struct compile_options options = check->options;
+    options.banned = &check->banned;
+    if (!check->has_calls && !inspect_calls(check->source, &options, &check->calls, error))
         return false;
     check->has_calls = true;
-    doubt(outcome, check->calls.is_known ? NULL : NOT_BUILT);
+    outcome->is_built = check->calls.is_known;
+    strings_add_all(&outcome->marks, &check->calls.marks);
     for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++)
         if (!check_name[rule->kind](check, rule->names.items[i], outcome, error))
             return false;
@@ -183,7 +199,7 @@ static bool find_leaks(const struct rule_check *check, const struct program *pro
         strings_take(&outcome->breaches,
                      xformat("memory that is allocated at %s is never freed", places.items[i]));
     if (!are_all_placed)
-        doubt(outcome, "a block is never freed, and it is not known whose line allocated it");
+        hold(outcome, "a block is never freed, and it is not known whose line allocated it");
     return true;
 }
 
@@ -203,18 +219,21 @@ static bool find_memory_error(const struct rule_check *check, const struct progr
 }
 
 // A run with no breach in it shows that the rule is kept only if it was watched to its end, and did
-// what the judged run did. A case that crashed when it was judged has no end to be watched to.
-static const char *doubt_of_run(enum verdict judged, const struct judgement *watched) {
-    if (watched->verdict == VERDICT_TLE)
-        return "the build that it needs ran too long";
-    if (judged == VERDICT_RTE)
-        return NULL;
+// what the judged run did. A case that crashed when it was judged has no end to be watched to, nor
+// has one that an interactor cut short.
+static void doubt_run(enum verdict judged, const struct judgement *watched,
+                      struct rule_outcome *outcome) {
     AUTO_FREE char *report = report_of(&watched->response.run);
-    if (!report_is_whole(report))
-        return "the build that it needs ended without its report";
-    if (judged == VERDICT_AC && watched->verdict != VERDICT_AC)
-        return "the build that it needs fails a case that the judged one passes";
-    return NULL;
+    bool has_end =
+        judged == VERDICT_AC || (judged == VERDICT_WA && !watched->response.run.interaction);
+    if (watched->verdict == VERDICT_TLE)
+        doubt(outcome, "the build that it needs ran too long");
+    else if (watched->verdict == VERDICT_MLE)
+        doubt(outcome, "the build that it needs ran out of memory");
+    else if (has_end && !report_is_whole(report))
+        hold(outcome, "the build that it needs ended without its report");
+    else if (judged == VERDICT_AC && watched->verdict != VERDICT_AC)
+        doubt(outcome, "the build that it needs fails a case that the judged one passes");
 }
 
 // Runs another build on each case that ended by itself, until `find` reports a breach.
@@ -225,10 +244,11 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(check->source, options, &build, error))
         return false;
-    if (!build.built) {
-        doubt(outcome, build.is_unavailable ? NOT_AVAILABLE : NOT_BUILT);
+    outcome->is_built = build.built;
+    outcome->is_unavailable = build.is_unavailable;
+    strings_add_all(&outcome->marks, &build.marks);
+    if (!build.built)
         return true;
-    }
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
     for (size_t i = 0; i < result->suite->problem->case_count && !outcome->breaches.count; i++) {
@@ -240,7 +260,7 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
         if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
         outcome->case_name = result->suite->problem->cases[i].name;
-        doubt(outcome, doubt_of_run(result->cases[i].verdict, &judgement));
+        doubt_run(result->cases[i].verdict, &judgement, outcome);
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE)
             break;
@@ -248,24 +268,15 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     return true;
 }
 
-static bool check_warnings(const struct rule_check *check, struct rule_outcome *outcome,
-                           struct error *error) {
-    bool is_known;
-    if (!inspect_warnings(check->source, &check->options, &outcome->breaches, &is_known, error))
-        return false;
-    doubt(outcome, is_known ? NULL : NOT_BUILT);
-    return true;
-}
-
 static bool check_rule(struct rule_check *check, const struct course_rule *rule,
                        struct rule_outcome *outcome, struct error *error) {
     struct compile_options options = check->options;
+    options.lists_marks = inspect_needs_marks(check->source);
     bool ran = true;
     switch (rule->kind) {
     case RULE_NO_CALLS:
     case RULE_MUST_CALL:
     case RULE_RECURSIVE:
-        options.inspection = INSPECT_CALLS;
         ran = check_calls(check, rule, outcome, error);
         break;
     case RULE_NO_LEAKS:
@@ -277,19 +288,21 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
         ran = check_runs(check, &options, find_memory_error, outcome, error);
         break;
     case RULE_NO_WARNINGS:
-        options.inspection = INSPECT_WARNINGS;
-        ran = check_warnings(check, outcome, error);
+        ran = inspect_warnings(check->source, &options, &outcome->breaches, &outcome->marks,
+                               &outcome->is_built, error);
         break;
     }
-    bool lists_calls = options.inspection == INSPECT_CALLS;
-    if (!ran || outcome->breaches.count || outcome->doubt ||
-        (lists_calls && check->are_calls_alike))
+    if (!ran || outcome->breaches.count || outcome->holds)
         return ran;
-    const char *unlikeness;
-    if (!inspect_likeness(check->source, &options, &check->judged_branches, &unlikeness, error))
+    if (outcome->is_unavailable) {
+        doubt(outcome, "this host cannot run the build that it needs");
+        return true;
+    }
+    const char *unlikeness = NOT_BUILT;
+    if (outcome->is_built && !inspect_likeness(check->source, &check->options, &outcome->marks,
+                                               &check->judged, &unlikeness, error))
         return false;
-    check->are_calls_alike |= lists_calls && !unlikeness;
-    doubt(outcome, unlikeness);
+    hold(outcome, unlikeness);
     return true;
 }
 
@@ -302,6 +315,15 @@ static char *list_breaches(const struct strings *breaches) {
     return buffer_take(&text);
 }
 
+static void hold_result(struct result *result, const char *reason) {
+    if (result->held)
+        return;
+    result->held = xstrdup(reason);
+    AUTO_FREE char *plain = result->message;
+    result->message =
+        xformat("%s. %s, so there is no grade until a teacher has looked", plain, reason);
+}
+
 static void record(const struct course_rule *rule, const struct rule_outcome *outcome,
                    struct result *result, struct deductions *deductions) {
     if (outcome->breaches.count) {
@@ -312,11 +334,14 @@ static void record(const struct course_rule *rule, const struct rule_outcome *ou
                                .message = list_breaches(&outcome->breaches)};
         result->score = score_round(MAX(result->score - rule->penalty, 0));
     } else if (outcome->doubt && result->score > 0) {
-        AUTO_FREE char *note =
-            xformat("The rule %s could not be checked, since %s. No points were taken off.",
-                    rule_name(rule->kind), outcome->doubt);
-        strings_add(&result->notes, note);
+        AUTO_FREE char *reason = xformat("The rule %s could not be checked, since %s",
+                                         rule_name(rule->kind), outcome->doubt);
+        AUTO_FREE char *note = xformat("%s. No points were taken off.", reason);
         strings_add(&result->review, note);
+        if (outcome->holds && rule->penalty > 0)
+            hold_result(result, reason);
+        else
+            strings_add(&result->notes, note);
     }
 }
 
@@ -326,6 +351,9 @@ bool check_rules(const struct rules *rules, const struct source *source, struct 
                                .result = result,
                                .options = problem_compile_options(
                                    result->suite->problem, result->compilation.executable.form)};
+    for (size_t i = 0; i < rules->count; i++)
+        if (rules->items[i].kind == RULE_NO_CALLS)
+            strings_add_all(&check.banned, &rules->items[i].names);
     bool ran = true;
     for (size_t i = 0; ran && i < rules->count; i++) {
         struct rule_outcome outcome = {0};
@@ -333,11 +361,13 @@ bool check_rules(const struct rules *rules, const struct source *source, struct 
         if (ran)
             record(&rules->items[i], &outcome, result, deductions);
         strings_free(&outcome.breaches);
+        strings_free(&outcome.marks);
         free(outcome.doubt);
     }
     call_facts_free(&check.calls);
     strings_free(&check.entered);
     strings_free(&check.recursed);
-    free(check.judged_branches);
+    strings_free(&check.banned);
+    strings_free(&check.judged.marks);
     return ran;
 }

@@ -31,6 +31,7 @@ void compilation_free(struct compilation *compilation) {
     free(compilation->doubt);
     strings_free(&compilation->files);
     strings_free(&compilation->needed);
+    strings_free(&compilation->marks);
     strings_free(&compilation->notes);
     *compilation = (struct compilation){0};
 }

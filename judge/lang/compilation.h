@@ -32,6 +32,7 @@ struct compilation {
     char *doubt;           // why a failure may not be the student's fault; or NULL
     struct strings files;  // the student's sources that were built; the program starts in the first
     struct strings needed; // the symbols that those files use and do not define
+    struct strings marks;  // if the options ask for them
     struct strings notes;
 };
 #define AUTO_COMPILATION AUTO(compilation_free)

@@ -12,6 +12,7 @@
 struct call_facts {
     bool is_known; // false if this build failed
     bool calls_through_pointer;
+    struct strings marks;
     struct known_function {
         char *name;   // with no namespace or class
         char *symbol; // as the compiler spells it
@@ -20,7 +21,7 @@ struct call_facts {
         bool is_recursive; // it leads to a cycle of calls among the student's functions
     } * functions;
     // A call that the student's code makes, or a library function's address that it takes. Those
-    // of a main that is not run are left out.
+    // of a main that is not run, and of its helpers, are left out.
     struct function_use {
         const struct known_function *function;
         bool is_live;
@@ -40,17 +41,26 @@ bool call_facts_miss(const struct call_facts *facts, const struct compilation *j
 bool inspect_watched_calls(const struct program *program, const struct call_facts *facts,
                            const char *report, struct strings *names, struct error *error);
 
-// Sets `doubt` to a clause if the build that `options` ask for may not be of the code that was
-// judged, and else to NULL. `judged` starts as NULL, and keeps what is learnt of the judged build
-// for the next call; the caller frees it.
+// Starts as {0}, and keeps what is learnt of the judged build.
+struct judged_marks {
+    bool is_known;
+    struct strings marks;
+};
+
+// Whether inspect_likeness needs the marks of a build that is run. The others always have theirs.
+bool inspect_needs_marks(const struct source *source);
+// Sets `doubt` to a clause if a build with these marks may not be of the code that was judged, and
+// else to NULL.
 bool inspect_likeness(const struct source *source, const struct compile_options *options,
-                      char **judged, const char **doubt, struct error *error);
+                      const struct strings *marks, struct judged_marks *judged, const char **doubt,
+                      struct error *error);
 
 // Adds each warning about the student's files, under the problem's flags or else -Wall. A program
 // gets no prelude, so what was a warning may be an error, which is added too. `is_known` is false
 // if the build failed for another reason.
 bool inspect_warnings(const struct source *source, const struct compile_options *options,
-                      struct strings *warnings, bool *is_known, struct error *error);
+                      struct strings *warnings, struct strings *marks, bool *is_known,
+                      struct error *error);
 
 // For the report of a program that was built with INSPECT_LEAKS: adds, as "FILE:LINE", each line of
 // the student's that allocated a block which was never freed. `are_all_placed` is false if such a

@@ -31,8 +31,10 @@ struct compile_options {
     enum inspection inspection;
     // With INSPECT_ENTRIES: the symbols whose call by the student is reported, and ends the run.
     const struct strings *tripwires;
-    bool marks_branches; // the build also finds out which way each #if of the student's goes
-    const bool *takes;   // by language: whether other files in it may be built; NULL for all
+    // With INSPECT_CALLS: the functions whose __builtin_ spelling is to be a call of them.
+    const struct strings *banned;
+    bool lists_marks;  // the build also finds its marks; see native/inspected.h
+    const bool *takes; // by language: whether other files in it may be built; NULL for all
 };
 
 // "function" or "program"; NULL for FORM_ANY.

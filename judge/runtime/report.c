@@ -3,36 +3,43 @@
 #define _GNU_SOURCE
 #include "report.h"
 
-#include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-#include <sys/syscall.h>
+#include <sys/mman.h>
 #include <unistd.h>
 
 #include "wire.h"
 
 #pragma weak __judge_report_leaks
 
+// It is mapped, so the program may close or reuse the descriptor. NULL if that failed.
+static struct record {
+    struct wire_answer header;
+    char text[WIRE_REPORT_BYTES];
+} * record;
 static bool is_incomplete;
 
-// A sanitizer may be in the middle of its report, so its own pwrite is passed by.
-static bool write_at(const void *bytes, size_t length, size_t offset) {
-    return syscall(SYS_pwrite64, WIRE_ANSWERS, bytes, length, offset) == (long)length;
+static void map_record(void) {
+    if (pwrite(WIRE_ANSWERS, "", 1, sizeof *record - 1) != 1)
+        return;
+    void *mapped = mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_ANSWERS, 0);
+    if (mapped == MAP_FAILED)
+        return;
+    record = mapped;
+    record->header = (struct wire_answer){WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
 }
 
 void __judge_report(const char *text) {
-    static const struct wire_answer header = {WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
     static size_t used;
-    int students_errno = errno;
     size_t length = strlen(text);
-    if (length < WIRE_REPORT_BYTES - used && write_at(&header, sizeof header, 0) &&
-        write_at(text, length, sizeof header + used))
-        used += length;
-    else
+    if (!record || length >= WIRE_REPORT_BYTES - used) {
         is_incomplete = true;
-    errno = students_errno;
+        return;
+    }
+    memcpy(record->text + used, text, length);
+    used += length;
 }
 
 void __judge_report_address(const char *word, const void *address) {
@@ -94,7 +101,7 @@ void on_assertion(const char *file, int line, const char *function, const char *
 
 // It runs before any constructor.
 static void start_report(void) {
-    __judge_report("");
+    map_record();
 #ifdef JUDGE_SANITIZED
     __asan_set_error_report_callback(__judge_report);
 #endif

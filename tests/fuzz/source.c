@@ -20,8 +20,11 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
     AUTO_BUFFER struct buffer text = {0};
     fileset_text(&files, 0, &text);
-    text_for_purpose(&text, BUILD_CALLS);
-    text_mark_branches(&text, 0);
+    AUTO_STRINGS struct strings banned = {0}, marks = {0};
+    strings_add(&banned, "abs");
+    text_for_purpose(&text, BUILD_WARNINGS, &banned);
+    text_add_marks(&text, 0);
+    read_marks(buffer_string(&text), &files, BUILD_WARNINGS, &banned, &marks);
     source_may_branch_by_build(&source);
     source_meddles(&source);
     free(source_line(&source, 2));

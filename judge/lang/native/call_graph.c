@@ -56,6 +56,8 @@ static char *name_in_declaration(const char *declaration) {
 char *name_of_symbol(const char *symbol) {
     if (equal(symbol, "__assert_fail"))
         return xstrdup("assert");
+    if (starts_with(symbol, "__") && ends_with(symbol + 2, "_chk"))
+        return xstrndup(symbol + 2, strlen(symbol + 2) - strlen("_chk"));
     bool is_versioned = starts_with(symbol, "__isoc99_") || starts_with(symbol, "__isoc23_");
     return xstrdup(symbol + (is_versioned ? strlen("__isoc99_") : 0));
 }
@@ -254,6 +256,7 @@ void call_graph_conclude(const struct call_graph *graph, const struct strings *l
                          const struct source *provided, struct call_facts *facts) {
     if (!graph->functions)
         return;
+    bool has_spare_main = false;
     for (size_t i = 0; i < graph->function_count; i++) {
         const struct graph_function *function = &graph->functions[i];
         *PUSH(facts->functions, facts->function_count) =
@@ -261,6 +264,7 @@ void call_graph_conclude(const struct call_graph *graph, const struct strings *l
                                     .symbol = xstrdup(function->symbol),
                                     .is_students = function->is_students};
         facts->calls_through_pointer |= equal(function->symbol, "__indirect_call");
+        has_spare_main |= function->is_students && function->is_ignored;
     }
     find_recursive(graph, facts->functions);
     find_live(graph, linked, provided, facts->functions);
@@ -268,11 +272,13 @@ void call_graph_conclude(const struct call_graph *graph, const struct strings *l
          call++) {
         const struct graph_function *caller =
             call->caller == NO_CALLER ? NULL : &graph->functions[call->caller];
-        if (caller && (!caller->is_students || caller->is_ignored))
+        bool is_live = !caller || facts->functions[call->caller].is_live;
+        // That main may reach its helpers through pointers, which the graph does not show.
+        if (caller && (!caller->is_students || (has_spare_main && !is_live)))
             continue;
         *PUSH(facts->uses, facts->use_count) = (struct function_use){
             .function = &facts->functions[call->callee],
-            .is_live = !caller || facts->functions[call->caller].is_live,
+            .is_live = is_live,
             .place = {call->place.file ? xstrdup(call->place.file) : NULL, call->place.line}};
     }
 }

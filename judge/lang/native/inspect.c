@@ -15,6 +15,7 @@ static bool build_for(enum inspection inspection, const struct source *source,
                       struct error *error) {
     struct compile_options inspecting = *options;
     inspecting.inspection = inspection;
+    inspecting.lists_marks = true;
     return project_build(source, &inspecting, project, error);
 }
 
@@ -24,6 +25,7 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
     if (!build_for(INSPECT_CALLS, source, options, &project, error))
         return false;
     facts->is_known = project_is_built(&project);
+    project_add_marks(&project, &facts->marks);
     AUTO_CALL_GRAPH struct call_graph graph = {0};
     for (size_t i = 0; facts->is_known && i < project.units.count; i++) {
         const struct unit *unit = &project.units.items[i];
@@ -57,6 +59,7 @@ void call_facts_free(struct call_facts *facts) {
         free(facts->uses[i].place.file);
     free(facts->functions);
     free(facts->uses);
+    strings_free(&facts->marks);
     *facts = (struct call_facts){0};
 }
 
@@ -80,46 +83,42 @@ bool call_facts_miss(const struct call_facts *facts, const struct compilation *j
     return is_missed && !is_optimisers_choice(name);
 }
 
-// Joins the marks of the branches that a build takes; NULL if it fails.
-static bool find_branches(const struct source *source, struct compile_options options,
-                          char **joined, struct error *error) {
-    options.marks_branches = true;
-    AUTO_PROJECT struct project project = {0};
-    if (!project_build(source, &options, &project, error))
-        return false;
-    AUTO_STRINGS struct strings branches = {0};
-    for (size_t i = 0; i < project.units.count; i++)
-        if (project.units.items[i].is_linked)
-            strings_add_all(&branches,
-                            &project_attempt(&project, &project.units.items[i])->branches);
-    symbols_sort(&branches);
-    *joined = project_is_built(&project) ? join(strings_words(&branches), " ") : NULL;
-    return true;
+bool inspect_needs_marks(const struct source *source) {
+    return source_may_branch_by_build(source);
 }
 
 bool inspect_likeness(const struct source *source, const struct compile_options *options,
-                      char **judged, const char **doubt, struct error *error) {
-    *doubt = source_meddles(source) ? "the code names a part of the tools that check it" : NULL;
+                      const struct strings *marks, struct judged_marks *judged, const char **doubt,
+                      struct error *error) {
+    *doubt = NULL;
+    if (source_meddles(source))
+        *doubt = "the code names a part of the tools that check it";
+    else if (symbols_contain(marks, HIDING_MARK))
+        *doubt = "a macro hides something from the build that it needs";
     if (*doubt || !source_may_branch_by_build(source))
         return true;
-    struct compile_options plain = *options;
-    plain.sanitize = false;
-    plain.inspection = INSPECT_NOTHING;
-    AUTO_FREE char *inspected = NULL;
-    if ((!*judged && !find_branches(source, plain, judged, error)) ||
-        !find_branches(source, *options, &inspected, error))
-        return false;
-    if (!*judged || !inspected || !equal(*judged, inspected))
+    if (!judged->is_known) {
+        AUTO_PROJECT struct project project = {0};
+        if (!build_for(INSPECT_NOTHING, source, options, &project, error))
+            return false;
+        project_add_marks(&project, &judged->marks);
+        judged->is_known = true;
+    }
+    AUTO_FREE char *taken = join(strings_words(marks), " ");
+    AUTO_FREE char *taken_when_judged = join(strings_words(&judged->marks), " ");
+    if (!equal(taken, taken_when_judged))
         *doubt = "an #if gives the build that it needs other code than the judged one";
     return true;
 }
 
 bool inspect_warnings(const struct source *source, const struct compile_options *options,
-                      struct strings *warnings, bool *is_known, struct error *error) {
+                      struct strings *warnings, struct strings *marks, bool *is_known,
+                      struct error *error) {
     AUTO_PROJECT struct project project = {0};
     if (!build_for(INSPECT_WARNINGS, source, options, &project, error))
         return false;
     *is_known = project_is_built(&project);
+    project_add_marks(&project, marks);
     for (size_t i = 0; i < project.units.count; i++) {
         const struct unit *unit = &project.units.items[i];
         if (unit->is_linked)

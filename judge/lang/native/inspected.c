@@ -2,6 +2,10 @@
 
 #include "lang/native/lexer.h"
 
+#define BRANCH_MARK "#define __judge_branch_"
+#define END_MARK "__judge_end_of_file"
+#define BUILTIN_PREFIX "__builtin_"
+
 // toolchain.c defines the respelt macros that the judged build has.
 static const char *const *const build_macros =
     WORDS("__OPTIMIZE__", "__NO_INLINE__", "__SANITIZE_ADDRESS__", "_GLIBCXX_ASSERTIONS",
@@ -58,19 +62,68 @@ static struct lexer start_text(const struct buffer *text) {
     return lexer_start(buffer_string(text), text->length);
 }
 
-// With #line, a student's code could pass for a library's or the teacher's. And a pragma that turns
-// the optimiser on would erase calls.
-static void blank_directives(struct buffer *text) {
+// The lines keep their numbers, and a macro's definition stays in one piece.
+static void blank(struct buffer *text, const char *start, const char *end) {
+    for (char *at = text->data + (start - text->data); at < end; at++)
+        if (*at != '\n' && *at != '\r' && !starts_with(at, "\\\n") && !starts_with(at, "\\\r\n"))
+            *at = ' ';
+}
+
+static char *without_splices(const char *start, const char *end) {
+    AUTO_FREE char *written = xstrndup(start, end - start);
+    AUTO_FREE char *half = replace_all(written, "\\\r\n", "");
+    return replace_all(half, "\\\n", "");
+}
+
+// The optimiser would erase calls. In another build, a pragma may be what lets the file compile.
+static bool is_hiding_pragma(const char *pragma, enum build_purpose purpose) {
+    if (!strstr(pragma, "GCC") && !strstr(pragma, "clang"))
+        return false;
+    return strstr(pragma, "optimize") ||
+           (purpose == BUILD_WARNINGS &&
+            (strstr(pragma, "diagnostic") || strstr(pragma, "system_header")));
+}
+
+// With #line, a student's code could pass for a library's or the teacher's.
+static void blank_directives(struct buffer *text, enum build_purpose purpose) {
     struct lexer lexer = start_text(text);
-    for (struct directive found; next_directive(&lexer, &found);) {
-        bool optimises =
-            token_is(found.name, "pragma") && token_is(found.operand, "GCC") &&
-            memmem(found.start, found.end - found.start, "optimize", strlen("optimize"));
-        if (!token_is(found.name, "line") && found.name.kind != TOKEN_NUMBER && !optimises)
-            continue;
-        for (char *at = text->data + (found.start - text->data); at < found.end; at++)
-            if (*at != '\n')
-                *at = ' ';
+    for (struct directive found, whole; next_directive(&lexer, &found);) {
+        AUTO_FREE char *line = without_splices(found.start, found.end);
+        struct lexer on_line = lexer_start(line, strlen(line));
+        if (next_directive(&on_line, &whole) &&
+            (token_is(whole.name, "line") || whole.name.kind == TOKEN_NUMBER ||
+             (token_is(whole.name, "pragma") && is_hiding_pragma(line, purpose))))
+            blank(text, found.start, found.end);
+    }
+}
+
+static void blank_pragma_operator(struct buffer *text, struct token name, struct lexer ahead,
+                                  enum build_purpose purpose) {
+    if (!token_is(lex_on_line(&ahead), "(") || lex_on_line(&ahead).kind != TOKEN_LITERAL ||
+        !token_is(lex_on_line(&ahead), ")"))
+        return;
+    AUTO_FREE char *pragma = without_splices(name.start, ahead.at);
+    if (is_hiding_pragma(pragma, purpose))
+        blank(text, name.start, ahead.at);
+}
+
+// The compiler expands such a call in place, or makes it as if it were its own.
+static bool is_banned_builtin(struct token token, const struct strings *banned) {
+    return banned && token.kind == TOKEN_WORD && starts_with(token.start, BUILTIN_PREFIX) &&
+           token_is_one_of((struct token){.kind = TOKEN_WORD,
+                                          .start = token.start + strlen(BUILTIN_PREFIX),
+                                          .length = token.length - strlen(BUILTIN_PREFIX)},
+                           strings_words(banned));
+}
+
+static void blank_operators(struct buffer *text, enum build_purpose purpose,
+                            const struct strings *banned) {
+    struct lexer lexer = start_text(text);
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+        if (token_is(token, "_Pragma"))
+            blank_pragma_operator(text, token, lexer, purpose);
+        else if (is_banned_builtin(token, banned))
+            blank(text, token.start, token.start + strlen(BUILTIN_PREFIX));
     }
 }
 
@@ -81,13 +134,16 @@ static void insert(struct buffer *copy, const char **copied, const char *at, con
     *copied = at;
 }
 
-void text_for_purpose(struct buffer *text, enum build_purpose purpose) {
+void text_for_purpose(struct buffer *text, enum build_purpose purpose,
+                      const struct strings *banned) {
     if (purpose == BUILD_PLAIN)
         return;
     // A sanitized program's answer is judged too, and it may print __LINE__.
     bool is_sanitized = purpose == BUILD_SANITIZED || purpose == BUILD_RECOVERING;
-    if (!is_sanitized)
-        blank_directives(text);
+    if (!is_sanitized) {
+        blank_directives(text, purpose);
+        blank_operators(text, purpose, banned);
+    }
     struct buffer copy = {0};
     struct lexer lexer = start_text(text);
     const char *copied = lexer.at;
@@ -105,7 +161,7 @@ static bool opens_branch(const struct directive *directive) {
                            WORDS("if", "ifdef", "ifndef", "elif", "elifdef", "elifndef", "else"));
 }
 
-void text_mark_branches(struct buffer *text, size_t file) {
+void text_add_marks(struct buffer *text, size_t file) {
     struct buffer copy = {0};
     struct lexer lexer = start_text(text);
     const char *copied = lexer.at;
@@ -113,12 +169,66 @@ void text_mark_branches(struct buffer *text, size_t file) {
     for (struct directive found; next_directive(&lexer, &found);) {
         if (!opens_branch(&found))
             continue;
-        AUTO_FREE char *mark = xformat("\n#define " BRANCH_PREFIX "%zu_%zu", file, count++);
+        AUTO_FREE char *mark = xformat("\n" BRANCH_MARK "%zu_%zu", file, count++);
         insert(&copy, &copied, found.end, mark);
     }
-    insert(&copy, &copied, lexer.end, "");
+    insert(&copy, &copied, lexer.end, "\n\n" END_MARK "\n");
     buffer_free(text);
     *text = copy;
+}
+
+// A macro of the teacher's may turn a warning off in the student's file.
+static bool is_teachers_choice(const char *pragma, const struct fileset *files) {
+    const char *flag = strstr(pragma, "-W");
+    AUTO_FREE char *name = flag ? xstrndup(flag, strcspn(flag, "\"")) : NULL;
+    for (size_t i = 0; name && i < files->count; i++)
+        if (files->members[i].is_provided &&
+            strstr(buffer_string(&files->members[i].file->text), name))
+            return true;
+    return false;
+}
+
+static bool line_hides(const char *line, const struct fileset *files, enum build_purpose purpose,
+                       const struct strings *banned) {
+    if (starts_with(line, "#pragma"))
+        return purpose == BUILD_WARNINGS && strstr(line, " diagnostic ") &&
+               strstr(line, "ignored") && !is_teachers_choice(line, files);
+    struct lexer lexer = lexer_start(line, strlen(line));
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
+        if (is_banned_builtin(token, banned))
+            return true;
+    return false;
+}
+
+// A line such as `# 12 "stack.c" 2 3` says whose the next lines are, and 3 means the system's.
+static bool leads_to_student(const char *marker, const struct fileset *files) {
+    const char *open = strchr(marker, '"'), *close = strrchr(marker, '"');
+    if (open == close || strchr(close, '3'))
+        return false;
+    open += starts_with(open, "\"./") ? 3 : 1;
+    AUTO_FREE char *name = xstrndup(open, close - open);
+    const struct fileset_member *member = fileset_find(files, name);
+    return member && !member->is_provided;
+}
+
+void read_marks(const char *listing, const struct fileset *files, enum build_purpose purpose,
+                const struct strings *banned, struct strings *marks) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, listing, "\n");
+    bool is_students = false, hides = false;
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i];
+        if (starts_with(line, "# "))
+            is_students = leads_to_student(line, files);
+        else if (starts_with(line, BRANCH_MARK))
+            strings_add(marks, line);
+        else if (is_students)
+            hides |= line_hides(line, files, purpose, banned);
+        else // A file that ends as a system header gets no warnings.
+            hides |= purpose == BUILD_WARNINGS && equal(line, END_MARK);
+    }
+    if (hides)
+        strings_add(marks, HIDING_MARK);
 }
 
 // Such as "#ifndef STACK_H" and "#if 0". A macro that tells one build from another is reserved, or

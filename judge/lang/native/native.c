@@ -19,7 +19,7 @@ static bool toolchain_works(const struct language *language, const struct compil
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
     const struct toolchain *toolchain = toolchain_for(language, options, error);
     AUTO_SCRATCH struct scratch *folder =
-        toolchain ? build_folder_make(&files, BUILD_PLAIN, false, error) : NULL;
+        toolchain ? build_folder_make(&files, BUILD_PLAIN, NULL, error) : NULL;
     if (!folder)
         return false;
     const struct build build = {.toolchain = toolchain,
@@ -235,6 +235,7 @@ static void describe_success(struct project *project, const struct source *sourc
             add_log(project, &unit->attempt, unit->view.name, &log);
     }
     compilation->log = buffer_take(&log);
+    project_add_marks(project, &compilation->marks);
     compilation->executable = make_program(project->linker, project->program, project->form);
     project->program = -1;
     compilation->executable.static_bytes = project->whole.facts.static_bytes;

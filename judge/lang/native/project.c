@@ -37,6 +37,7 @@ static bool start_build(const struct project *project, const struct unit *unit, 
                         struct error *error) {
     *build = (struct build){.options = &project->options,
                             .folder = project->folder->path,
+                            .listed_files = project->options.lists_marks ? &project->files : NULL,
                             .unit = unit ? &unit->view : NULL};
     if (!unit)
         return true;
@@ -138,6 +139,13 @@ static bool build_whole(struct project *project, struct error *error) {
 
 const struct attempt *project_attempt(const struct project *project, const struct unit *unit) {
     return unit == project->root ? &project->whole : &unit->attempt;
+}
+
+void project_add_marks(const struct project *project, struct strings *marks) {
+    for (size_t i = 0; i < project->units.count; i++)
+        if (project->units.items[i].is_linked)
+            strings_add_all(marks, &project_attempt(project, &project->units.items[i])->marks);
+    symbols_sort(marks);
 }
 
 static bool is_defined(const struct project *project, const char *symbol) {
@@ -295,7 +303,7 @@ bool project_build(const struct source *source, const struct compile_options *op
         .options = *options, .files = fileset_make(source, options->recipe), .program = -1};
     project->units = units_rank(&project->files, source, options);
     project->folder =
-        build_folder_make(&project->files, purpose_of(options), options->marks_branches, error);
+        build_folder_make(&project->files, purpose_of(options), options->banned, error);
     if (!project->folder)
         return false;
     if (has_driver(project)) {

@@ -63,11 +63,12 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     struct fileset teachers = {.members = provided->files->members};
     while (teachers.count < provided->files->count && teachers.members[teachers.count].is_provided)
         teachers.count++;
-    AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, BUILD_PLAIN, false, error);
+    AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, BUILD_PLAIN, NULL, error);
     if (!apart)
         return false;
     struct build build = *provided->build;
     build.folder = apart->path;
+    build.listed_files = NULL;
     AUTO_ATTEMPT struct attempt attempt = {0};
     if (!compile_hidden(provided, &build, &attempt, error))
         return false;

@@ -10,25 +10,32 @@
 
 #define LISTING_LIMIT (16 * MIB)
 
-struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
-                                  bool marks_branches, struct error *error) {
-    struct scratch *folder = scratch_make(NULL, error);
-    for (size_t i = 0; folder && i < files->count; i++) {
+static bool write_files(const char *folder, const struct fileset *files, enum build_purpose purpose,
+                        const struct strings *banned, bool with_marks, struct error *error) {
+    for (size_t i = 0; i < files->count; i++) {
         const struct fileset_member *member = &files->members[i];
         if (member->is_provided && member->file->language)
             continue;
         AUTO_BUFFER struct buffer text = {0};
         fileset_text(files, i, &text);
         if (!member->is_provided)
-            text_for_purpose(&text, purpose);
-        if (!member->is_provided && marks_branches)
-            text_mark_branches(&text, i);
-        AUTO_FREE char *path = path_join(folder->path, member->file->build_name);
+            text_for_purpose(&text, purpose, banned);
+        if (!member->is_provided && with_marks)
+            text_add_marks(&text, i);
+        AUTO_FREE char *path = path_join(folder, member->file->build_name);
         if (!write_file(path, buffer_string(&text), text.length, error)) {
             error->kind = ERROR_HOST;
-            scratch_remove(&folder);
+            return false;
         }
     }
+    return true;
+}
+
+struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
+                                  const struct strings *banned, struct error *error) {
+    struct scratch *folder = scratch_make(NULL, error);
+    if (folder && !write_files(folder->path, files, purpose, banned, false, error))
+        scratch_remove(&folder);
     return folder;
 }
 
@@ -40,7 +47,7 @@ void attempt_free(struct attempt *attempt) {
     free(attempt->limit);
     buffer_free(&attempt->log);
     object_facts_free(&attempt->facts);
-    strings_free(&attempt->branches);
+    strings_free(&attempt->marks);
     *attempt = (struct attempt){0};
 }
 
@@ -168,19 +175,19 @@ static struct strings command_for(const struct build *build, enum command_id id,
     return command;
 }
 
-static bool list_branches(const struct build *build, const char *name, struct attempt *attempt,
-                          struct error *error) {
-    AUTO_STRINGS struct strings command = command_for(build, COMMAND_LIST_MACROS, name),
-                                words = {0};
+// Marks move the lines, so the files have them only while the preprocessor runs.
+static bool list_marks(const struct build *build, const char *name, struct attempt *attempt,
+                       struct error *error) {
+    enum build_purpose purpose = build->toolchain->purpose;
+    const struct strings *banned = build->options->banned;
+    AUTO_STRINGS struct strings command = command_for(build, COMMAND_PREPROCESS, name);
     AUTO_ATTEMPT struct attempt listing = {0};
-    if (!run_step(build, &command, LISTING_LIMIT, &listing, error))
+    if (!write_files(build->folder, build->listed_files, purpose, banned, true, error) ||
+        !run_step(build, &command, LISTING_LIMIT, &listing, error))
         return false;
-    attempt->succeeded = listing.succeeded;
-    strings_split(&words, buffer_string(&listing.log), " \n");
-    for (size_t i = 0; i < words.count; i++)
-        if (starts_with(words.items[i], BRANCH_PREFIX))
-            strings_add(&attempt->branches, words.items[i]);
-    return true;
+    attempt->succeeded = listing.succeeded && listing.log.length < LISTING_LIMIT;
+    read_marks(buffer_string(&listing.log), build->listed_files, purpose, banned, &attempt->marks);
+    return write_files(build->folder, build->listed_files, purpose, banned, false, error);
 }
 
 bool build_file(const struct build *build, const char *name, struct attempt *attempt,
@@ -192,8 +199,7 @@ bool build_file(const struct build *build, const char *name, struct attempt *att
         return false;
     if (attempt->succeeded && assemble.count && !build_step(build, &assemble, attempt, error))
         return false;
-    if (attempt->succeeded && build->options->marks_branches &&
-        !list_branches(build, name, attempt, error))
+    if (attempt->succeeded && build->listed_files && !list_marks(build, name, attempt, error))
         return false;
     return !attempt->succeeded || build_read_object(build, attempt, error);
 }

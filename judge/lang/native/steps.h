@@ -20,6 +20,7 @@ struct build {
     const struct toolchain *linker;    // that of C++, if any object is C++
     const struct compile_options *options;
     const char *folder;
+    const struct fileset *listed_files; // those in the folder, if marks are wanted; or NULL
     const struct source *unit;     // the file to compile and link; NULL to link `objects` alone
     struct linked_object *objects; // the teacher's come first
     size_t object_count;
@@ -31,13 +32,13 @@ struct attempt {
     struct buffer log;
     bool blames_teacher; // its errors name the teacher's files alone, in a log that is cut since
     struct object_facts facts;
-    struct strings branches; // those that were taken, if the build marks them
+    struct strings marks;
 };
 #define AUTO_ATTEMPT AUTO(attempt_free)
 
 // A folder with every file of the set but the teacher's sources.
 struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
-                                  bool marks_branches, struct error *error);
+                                  const struct strings *banned, struct error *error);
 // Compiles the unit's text between `before` and `after`. Starts the attempt afresh.
 bool build_object(const struct build *build, const char *before, const char *after,
                   struct attempt *attempt, struct error *error);

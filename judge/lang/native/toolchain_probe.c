@@ -9,7 +9,7 @@
 #define EMPTY_PROGRAM                                                                              \
     "int start(void) __asm__(\"" SYMBOL_PREFIX "main\");\nint start(void) { return 0; }\n"
 
-const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "macros",   "link",
+const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "preprocess", "link",
                                                  "readelf", "objcopy",  "addr2line"};
 
 struct probe {
@@ -280,9 +280,9 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
                         COMMAND_COMPILE, COMMAND_ASSEMBLE, error))
         return NULL;
     if (!learn_commands(&probe, request->flags,
-                        WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-E", "-dM", "-w", "-x",
+                        WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-E", "-dD", "-w", "-x",
                               request->language->x_name, UNIT_FILE),
-                        COMMAND_LIST_MACROS, COMMAND_LIST_MACROS, error))
+                        COMMAND_PREPROCESS, COMMAND_PREPROCESS, error))
         return NULL;
     if (!learn_commands(&probe, request->link_flags,
                         WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE),

@@ -15,7 +15,7 @@
 enum command_id {
     COMMAND_COMPILE,
     COMMAND_ASSEMBLE, // empty if the compiler does that itself
-    COMMAND_LIST_MACROS,
+    COMMAND_PREPROCESS,
     COMMAND_LINK,
     // Of these, only the program is given.
     COMMAND_READELF,
