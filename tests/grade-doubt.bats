@@ -100,3 +100,21 @@ spare:30 spare:ambiguous stub:30 stub:10 txt:30 txt:10 word:missing word:10"
     refuses 2 "holds the submissions" grade "$ONE" in --out in/.
     same "$(ls in)" lab3
 }
+
+@test "two files under one name in an archive give no grade, and nor does a pick among too many" {
+    printf '#include "by.h"\nint twice(int x) { return BY * x; }\n' >a.c
+    echo '#define BY 3' >old.h
+    echo '#define BY 2' >new.h
+    mkdir in
+    archive in/ada.zip a.c=a.c by.h=old.h by.h=new.h 2>/dev/null
+    archive in/bo.zip a.c="$PARTLY" a.c="$RIGHT" 2>/dev/null
+    archive in/cy.zip a.c="$RIGHT" a.c="$RIGHT" 2>/dev/null
+    grade "$ONE" in
+    rows_are "ada:unreadable bo:unreadable cy:30"
+    message_has ada "by.h is the name of several different files"
+
+    put "$RIGHT" in/di/a.c
+    touch in/di/{1..256}.h
+    adjust di,1,,,,a.c,
+    refuses 2 "line 2: a.c cannot be judged, since there are over 256" grade "$ONE" in --out out
+}

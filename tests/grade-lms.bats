@@ -94,6 +94,14 @@ load fixtures/class/helpers
     adjust 1,,,5,,,
     "$JUDGE" grade ./lab late --add --out out >/dev/null
     same "$(unzip -Z1 out/feedback-changed.zip)" $'a_1_902_feedback.c\nd_4_910_feedback.py'
+    echo 'print(4)' >c_3_911_a.py
+    "$JUDGE" grade ./lab c_3_911_a.py --add --out out >summary.json
+    same "$(unzip -Z1 out/feedback-changed.zip | cut -c1 | paste -sd ' ')" "a c d"
+    warns "delete it whenever you have uploaded"
+    rm out/feedback-changed.zip
+    adjust 1,,,6,,,
+    "$JUDGE" grade ./lab late --add --out out >/dev/null
+    same "$(unzip -Z1 out/feedback-changed.zip)" a_1_902_feedback.c
 }
 
 @test "a gradebook whose columns were moved still names each student, and no other assignment" {

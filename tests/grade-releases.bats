@@ -80,6 +80,23 @@ TOTALS="48211:102 48212:68 48213:30 48216:60 48218:36"
     [ ! -e out/backup-1 ]
 }
 
+@test "an offset in due is refused where it would make a student of 0.2.0 more or less late" {
+    export TZ=America/New_York
+    put "$RIGHT" in/L_a_attempt_2026-03-09-01-00-00_a.c
+    OLD=$TERM_FOLDER copy_old results out
+    adjust
+    jq -n --arg one "$ONE" '{problems: [$one], due: "2026-03-09T03:59Z", late: {percent: 10}}' >lab.json
+    refuses 2 '"timezone"' grade lab.json in --out out
+    cmp out/grades.csv "$TERM_FOLDER/results/grades.csv"
+    "$JUDGE" grade lab.json in --out fresh >summary.json
+    warns "read as UTC too"
+    TZ=UTC "$JUDGE" grade lab.json in --out fresh >summary.json
+    summary_is .warnings '[]'
+    jq '.timezone = "America/New_York"' lab.json >zoned.json
+    grade zoned.json in
+    totals_are a:27
+}
+
 @test "the shards of 0.2.0 merge, and take the late work and the adjustments" {
     "$JUDGE" merge "$TERM_FOLDER"/shard-{1,2} --out out >summary.json
     totals_are "48211:100 48212:61.20 48213:15 48216:60 48218:"

@@ -63,8 +63,23 @@ no_page_has_the_case() {
     jq -e .exam merged/state/manifest.json
 }
 
+@test "an --add that was killed is named until it has gone in, and so is a lifted --exam" {
+    grade tests first --exam
+    run ! injecting fsync signal=KILL 1 tests second --add
+    grade tests nothing --add
+    grade tests first --add
+    warns "the --add of second did not finish"
+    grade tests second --add
+    grade tests nothing --add
+    summary_is .warnings '[]'
+    grade tests first
+    warns "the last run had --exam"
+    page_has out/index.html "the last run had --exam"
+}
+
 @test "work that cannot be synced or closed replaces nothing" {
     grade tests first
+    echo mine >>out/grades.csv
     cp -R out before
     local call
     for call in fsync close; do
@@ -72,7 +87,7 @@ no_page_has_the_case() {
             -P "$PWD/out/state/drafts/state+sources.jsonl" -e "inject=$call:error=EDQUOT" \
             "$JUDGE" grade tests second --add --no-explain --out out
         [[ $output == *"quota exceeded"* ]]
-        diff -r -x journal before out
+        diff -r -x journal -x 'unfinished-add-*' before out
     done
 }
 
@@ -173,6 +188,7 @@ no_page_has_the_case() {
     summary_is '[.judged, .reused]' '[1,0]'
     page_has out/index.html "The tests gave RTE, and 0 of 100."
     page_has out/index.html statfs
+    "$JUDGE" grade tests first --no-explain --format text --out out | grep 'denied its call statfs'
     run -1 page_has out/feedback/11.html "The tests gave"
     adjust 11,tests,40,,,,
     grade tests first

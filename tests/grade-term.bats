@@ -103,12 +103,165 @@ export_with() {
     put "$PARTLY" "first/Bo Moss_12_assignsubmission_file/a.c"
     sed 's/ - 2 hours late//; s/Monday, 9 March/Sunday, 1 March/' "$CLASS/moodle.csv" >first.csv
     grade "$ONE" second --roster "$CLASS/moodle.csv"
-    cp -R out before
     grade "$ONE" first --add --roster first.csv
     rows_are "11:missing 12:30* 13:missing"
+}
+
+# moodle NAME FILE STATUS DAY: NAME/ and NAME.csv, in which Bo hands the file in on that day of March.
+moodle() {
+    put "$2" "$1/Bo_12_assignsubmission_file/a.c"
+    printf '%s\n' 'Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)' \
+        "Participant 12,Bo,$3,,30,2026-03-$4 21:00" >"$1.csv"
+}
+
+bo_uploads() {
+    same "$(tail -n 1 out/upload.csv | cut -d, -f4)" "$1"
+}
+
+@test "a Moodle download without its own worksheet has no grade until that comes" {
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10, per: "day"}}'
+    moodle old "$PARTLY" Submitted 07
+    moodle new "$RIGHT" 'Submitted - 2 days 21 hours late' 11
+    local first second
+    for first in new old; do
+        rm -rf out
+        second=$([ $first = new ] && echo old || echo new)
+        grade lab.json $first --roster $first.csv
+        grade lab.json "$second" --add
+        bo_uploads ""
+        summary_is '.attention[].review[0] | test("its own worksheet")' true
+        page_has out/index.html 12,1,POINTS,,,,
+        grade lab.json "$second" --add
+        bo_uploads ""
+        grade lab.json "$second" --add --roster "$second.csv"
+        bo_uploads 21.00
+        summary_is '[.attention, .review]' '[[],[]]'
+    done
+
+    rm -r out
+    sed 's/Submitted/No submission/; s/2026.*/-/' old.csv >before.csv
+    grade lab.json new --roster before.csv
+    bo_uploads ""
+    adjust 12,1,30,,3,,
+    grade lab.json new --roster before.csv
+    bo_uploads 21.00
+}
+
+@test "a mailed correction, and a worksheet that comes before its download, hold nobody" {
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10, per: "day"}}'
+    moodle old "$PARTLY" Submitted 06
+    moodle new "$RIGHT" Submitted 07
+    put "$RIGHT" mail/Bo/fixed.c
+    mkdir nothing
+    grade lab.json old --roster old.csv
+    cp -R out before
+    grade lab.json nothing --add --roster new.csv
+    grade lab.json new --add
+    bo_uploads 30.00
     rm -r out && mv before out
-    grade "$ONE" first --add
-    summary_is '.review[].reason | test("belongs to another download")' true
+    adjust 12,,,,2,,
+    grade lab.json mail --add
+    bo_uploads 24.00
+}
+
+@test "a student who changed Moodle group has no grade until the teacher has looked" {
+    put "$PARTLY" "in/Team A_1_assignsubmission_file/a.c"
+    put "$RIGHT" "in/Team B_2_assignsubmission_file/a.c"
+    printf '%s\n' 'Identifier,Full name,Group,Grade,Maximum grade' >roster.csv
+    printf 'Participant %s,,30\n' '13,Ada,Team A' '14,Bo,Team A' '15,Cy,Team B' >>roster.csv
+    grade "$ONE" in --roster roster.csv
+    sed -i 's/Bo,Team A/Bo,Team B/' roster.csv
+    grade "$ONE" in --add --roster roster.csv
+    totals_are "13:10 14: 15:30"
+    page_has out/index.html "the files of Team B, but the student was in Team A before"
+}
+
+@test "work that cannot be judged does not hide behind a score, nor new work behind a bonus" {
+    put /dev/null in/a_1_901_report.pdf late/b_2_912_a.txt
+    put "$PARTLY" in/{b_2_902,c_3_903,d_4_904}_a.c
+    put "$RIGHT" late/{c_3_913,d_4_914}_a-1.c
+    echo PK damaged >late/a_1_911_lab.zip
+    adjust 1,,0,,,, 2,1,15,,,, 3,1,,15,,, 4,1,,-1,,, 4,,,2,,,
+    grade "$ONE" in
+    totals_are "1:0 2:15 3:25 4:11"
+    grade "$ONE" late --add
+    totals_are "1: 2: 3: 4:31"
+    local keep='3,1,,15,,,Also for the work that came later'
+    page_has out/index.html "$keep"
+    echo "$keep" >>out/adjustments.csv
+    grade "$ONE" late --add
+    totals_are "1: 2: 3:45 4:31"
+
+    rm -r out
+    moodle old /dev/null Submitted 06
+    moodle new /dev/null Submitted 07
+    mv old/Bo*/a.c old/Bo_12_assignsubmission_file/a.pdf
+    adjust 12,,0,,,,
+    grade "$ONE" old --roster old.csv
+    grade "$ONE" old --add --roster new.csv
+    bo_uploads ""
+}
+
+@test "a score for one problem outlives new work for another, whatever its line ends" {
+    put "$PARTLY" in/ada/a.c
+    mkdir -p late/ada
+    { printf '\xef\xbb\xbf' && sed 's/$/\r/' "$TWO/right.c"; } >late/ada/b.c
+    adjust ada,1,15,,,,
+    grade "$ONE" "$TWO" in
+    grade "$ONE" "$TWO" late --add
+    totals_are ada:25
+}
+
+@test "lateness that was set for some work is asked again for later work, but an extension is not" {
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10, per: "day"}}'
+    put "$PARTLY" in/L_{a,b}_attempt_2026-03-09-10-00-00_a.c
+    put "$RIGHT" late/L_{a,c}_attempt_2026-03-13-10-00-00_a.c late/L_b_attempt_2026-03-09-11-00-00_a.c
+    printf '%s\n' id,name a,A b,B c,C >roster.csv
+    adjust {a,b,c},,,,no,,
+    grade lab.json in --roster roster.csv
+    grade lab.json late --add
+    totals_are "a: b:30 c:30"
+    local keep='a,,,,no,,Also for the work that came later'
+    page_has out/index.html "$keep"
+    echo "$keep" >>out/adjustments.csv
+    grade lab.json late --add
+    totals_are "a:30 b:30 c:30"
+
+    rm -r out
+    put "$PARTLY" first/a_LATE_1_901_a.c
+    put "$RIGHT" second/a_LATE_1_902_a.c
+    grade lab.json first
+    adjust 1,,,,no,,
+    grade lab.json second --add
+    totals_are 1:
+}
+
+@test "Canvas's counter makes no new work, and a corrected header is built with the stored source" {
+    assignment '{late: {percent: 10}}'
+    mkdir in late
+    put "$RIGHT" in/a_1_901_a.c late/a_LATE_1_911_a-1.c
+    printf '#include "by.h"\nint twice(int x) { return BY * x; }\n' | tee in/b_2_902_a.c >in/c_3_904_a.c
+    echo '#define BY 3' >in/b_2_903_by.h
+    echo '#define BY 2' | tee in/c_3_905_by.h late/c_LATE_3_913_by-1.h >late/b_LATE_2_912_by-1.h
+    grade lab.json in
+    grade lab.json late --add
+    totals_are "1:30 2:27 3:30"
+}
+
+@test "a grade that the judge wrote is the teacher's again once an export has shown a later one" {
+    put "$PARTLY" in/quillada_11_901_a.c
+    put "$RIGHT" late/quillada_11_902_a.c
+    grade "$ONE" in --roster "$CLASS/canvas.csv"
+    local shown
+    for shown in 6.67 6.67 20.00; do
+        export_with $shown '' ''
+        grade "$ONE" late --add --roster export.csv
+        uploads_are 11:20.00
+    done
+    export_with 6.67 '' ''
+    grade "$ONE" late --add --roster export.csv
+    uploads_are ""
+    summary_is '[.kept[].id]' '["11"]'
 }
 
 @test "later work behind a picked file is pointed out" {
@@ -285,6 +438,25 @@ export_with() {
     adjust 3,,,,no,, 4,,,,1,,
     grade lab.json in --roster worksheet.csv
     totals_are "1:30 2:24 3:30 4:27 5:30"
+}
+
+@test "Moodle's date for the whole class is no override, so it does not silently replace the deadline" {
+    put "$RIGHT" in/{A_1,B_2,C_3}_assignsubmission_file/a.c
+    echo 'Identifier,Full name,Status,Due date,Grade,Maximum grade,Last modified (submission)' >worksheet.csv
+    printf 'Participant %s,2026-03-%s 23:59,,30,2026-03-%s 21:00\n' \
+        1,A,Submitted 15 12 2,B,Submitted 08 08 '3,C,Submitted - 2 days late' 08 11 >>worksheet.csv
+    due_on() {
+        assignment "{due: \"2026-03-$1T23:59\", late: {percent: 10, per: \"day\"}}"
+        grade lab.json in --roster worksheet.csv
+        totals_are "$2"
+    }
+    due_on 08 "1:30 2:30 3:21"
+    due_on 14 "1:30 2:30 3:"
+    due_on 07 "1:30 2: 3:"
+    page_has out/index.html "3,,,,3,,3,,,,4,,"
+    sed -i '$d' worksheet.csv && rm -r in/C*
+    due_on 07 "1:30 2:"
+    due_on 08 "1:30 2:30"
 }
 
 @test "adjustments.csv as a spreadsheet saves it, and it is never written again" {

@@ -110,6 +110,7 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
         return fail(error, ERROR_INPUT, "one run takes at most %d problems", MAX_PROBLEMS);
     assignment->title = plan.title ? xstrdup(plan.title) : NULL;
     assignment->due = plan.due;
+    assignment->due_instant = plan.due_instant;
     assignment->late = plan.late;
     if (plan.has_seed && !assignment->has_seed)
         assignment->judging.seed = (uint64_t)plan.seed;

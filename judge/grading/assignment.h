@@ -28,9 +28,10 @@ struct part {
 // Starts as {.judging, .has_seed}.
 struct assignment {
     struct judge_options judging;
-    bool has_seed;  // the command or the file names one
-    char *title;    // or NULL
-    clock_time due; // or 0
+    bool has_seed;      // the command or the file names one
+    char *title;        // or NULL
+    clock_time due;     // or 0
+    time_t due_instant; // 0 unless an offset in `due` stands in for the course's zone
     struct late_policy late;
     struct part *parts;
     size_t count;

@@ -75,6 +75,7 @@ static bool read_deadline(const struct node *root, struct assignment_file *file,
     if (named.json && !(zone && is_time_zone(zone)))
         return node_fail(&named, error,
                          "must be a zone like \"America/New_York\", from the package tzdata");
+    file->due_instant = text && !zone ? due_instant(text) : 0;
     return !due.json || (text && parse_due(text, zone, &file->due)) ||
            node_fail(&due, error,
                      "must be a time like \"2026-03-08T23:59\" or \"2026-03-08T23:59-05:00\"");

@@ -17,6 +17,7 @@ struct assignment_file {
     bool has_seed;
     int64_t seed;
     clock_time due;
+    time_t due_instant;
     struct late_policy late;
     struct planned_part *parts;
     size_t count;

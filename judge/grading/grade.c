@@ -57,6 +57,11 @@ static bool check_same_shard(const struct run_state *state, struct error *error)
                 state->grading->out, (int)index, (int)count);
 }
 
+static bool was_exam(const struct run_state *state) {
+    return json_is_true(json_object_get(state->last.manifest, "exam")) ||
+           (state->folder.path && folder_has(&state->folder, EXAM_MARK));
+}
+
 // With --add, the earlier run supplies the class, and the roster if none is given.
 static bool open_earlier_run(struct run_state *state, struct error *error) {
     const struct grading *grading = state->grading;
@@ -67,9 +72,7 @@ static bool open_earlier_run(struct run_state *state, struct error *error) {
                     "folder from a copy, or grade the whole class again without --add",
                     grading->out, state->last.damaged_file);
     // Forgetting the option must not put an exam's answers on the students' pages.
-    grading->assignment->judging.exam |=
-        json_is_true(json_object_get(manifest, "exam")) ||
-        (state->folder.path && folder_has(&state->folder, EXAM_MARK));
+    grading->assignment->judging.exam |= was_exam(state);
     if (!manifest) {
         strings_take(&state->warnings, xformat("%s held no results to --add to", grading->out));
         return true;
@@ -129,6 +132,30 @@ static bool read_class(struct run_state *state, struct error *error) {
     return true;
 }
 
+// Up to format 2, the download's times were read in the host's zone, whatever offset `due` had.
+static bool check_zone(const struct run_state *state, struct error *error) {
+    const struct assignment *assignment = state->grading->assignment;
+    const json_t *manifest = state->last.manifest;
+    clock_time old_due = clock_at(assignment->due_instant, NULL);
+    if (!old_due || !manifest ||
+        (state->last.format > 2 && json_integer_value(json_object_get(manifest, "due")) != old_due))
+        return true;
+    for (size_t i = 0; i < state->class.count; i++) {
+        const struct student *student = &state->class.students[i];
+        for (size_t j = 0; j < student->handin_count; j++) {
+            const struct handin *handin = &student->handins[j];
+            if (!handin->is_superseded && lateness_of(handin->timing, old_due).days !=
+                                              lateness_of(handin->timing, assignment->due).days)
+                return fail(error, ERROR_INPUT,
+                            "in %s the download's times were read in this machine's zone. The "
+                            "offset in \"due\" would now serve for them, and change how late %s "
+                            "is; name the course's zone, as in \"timezone\": \"America/New_York\"",
+                            state->grading->out, student->id);
+        }
+    }
+    return true;
+}
+
 static void choose_seed(const struct run_state *state, struct hash download) {
     struct assignment *assignment = state->grading->assignment;
     uint64_t *seed = &assignment->judging.seed;
@@ -168,11 +195,49 @@ static struct hash class_key(const struct run_state *state, const json_t *downlo
     return digest_end(&digest);
 }
 
+// An --add leaves a mark that names its download, and only a commit takes a mark away.
+static bool track_additions(struct run_state *state, const struct hash *download,
+                            struct error *error) {
+    const struct folder *folder = &state->folder;
+    if (!folder->path)
+        return true;
+    AUTO_FREE char *own = xformat(ADD_MARK "%.12s", download->hex);
+    if (state->known_ids && state->download.count &&
+        !folder_create(folder, own, state->grading->submissions, error))
+        return false;
+    AUTO_FREE char *state_path = path_join(folder->path, "state");
+    AUTO_STRINGS struct strings names = {0};
+    list_folder(state_path, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *mark = path_join("state", names.items[i]);
+        AUTO_FREE char *path = path_join(folder->path, mark);
+        AUTO_BUFFER struct buffer name = {0};
+        if (!starts_with(mark, ADD_MARK))
+            continue;
+        bool is_over = !state->grading->add || equal(mark, own);
+        if (!(is_over ? folder_remove(folder, mark, error) : read_file(path, MIB, &name, error)))
+            return false;
+        if (!is_over)
+            strings_take(&state->warnings,
+                         xformat("the --add of %s did not finish, so what it brought is not in "
+                                 "these results; add it again, or delete %s to do without it",
+                                 buffer_string(&name), path));
+    }
+    return true;
+}
+
 static bool describe_run(struct run_state *state, struct error *error) {
     struct digest digest = digest_begin();
     if (!download_digest(&state->download, &digest, error))
         return false;
     const struct hash download = digest_end(&digest);
+    if (!track_additions(state, &download, error))
+        return false;
+    if (was_exam(state) && !state->grading->assignment->judging.exam)
+        strings_add(&state->warnings,
+                    "the last run had --exam and this one has not, so the students' feedback now "
+                    "shows cases and answers; run again with --exam before you hand it back, "
+                    "unless you mean that");
     choose_seed(state, download);
     json_t *downloads = list_downloads(state, &download);
     const struct hash key = class_key(state, downloads);
@@ -251,7 +316,7 @@ json_t *grade_class(const struct grading *grading, struct error *error) {
                               .adjustments = {.separator = ','}};
     if (grading->shard.count > 1 && !assignment_suits_shards(grading->assignment, error))
         return NULL;
-    if (!read_class(&state, error) || !describe_run(&state, error))
+    if (!read_class(&state, error) || !check_zone(&state, error) || !describe_run(&state, error))
         return NULL;
     if (!assignment_open(grading->assignment, error) || !open_results(&state, error))
         return NULL;

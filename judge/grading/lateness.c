@@ -17,11 +17,14 @@ static int days_started(int64_t seconds) {
 
 struct lateness lateness_of(struct handin_time timing, clock_time due) {
     int marked = MAX(days_started(timing.seconds_late), timing.is_marked_late);
-    if (timing.is_extended)
+    if (timing.is_extended || !due)
         due = timing.own_due;
     if (!due || !timing.time)
         return (struct lateness){.days = marked, .is_assumed = marked && !timing.seconds_late};
     int days = days_started(timing.time - due);
+    int by_own_due = timing.own_due ? days_started(timing.time - timing.own_due) : days;
+    if (by_own_due != days)
+        return (struct lateness){.days = days, .is_disputed = true, .days_marked = by_own_due};
     return (struct lateness){.days = days,
                              .is_disputed = days ? timing.is_marked_on_time : timing.is_marked_late,
                              .days_marked = marked};
@@ -109,6 +112,15 @@ bool parse_due(const char *text, const char *zone, clock_time *due) {
     return *due;
 }
 
+time_t due_instant(const char *text) {
+    clock_time in_utc, elsewhere;
+    // Only a time with an offset reads differently in another zone.
+    return parse_due(text, "UTC0", &in_utc) && parse_due(text, "EST5", &elsewhere) &&
+                   in_utc != elsewhere
+               ? in_utc
+               : 0;
+}
+
 struct handin_time timing_from_blackboard(const char *stamp) {
     return (struct handin_time){
         .time = parse_time(stamp, WORDS("%Y-%m-%d-%H-%M-%S"), (struct tm){0}, NULL)};
@@ -138,21 +150,26 @@ static clock_time parse_moodle_time(const char *text, struct tm defaults) {
                       defaults, NULL);
 }
 
-struct handin_time timing_from_moodle(const char *status, const char *modified, const char *due) {
+clock_time moodle_due(const char *cell) {
+    cell += strspn(cell, ":- ");
+    AUTO_FREE char *date =
+        xstrndup(cell, strstr(cell, " - ") ? (size_t)(strstr(cell, " - ") - cell) : strlen(cell));
+    return parse_moodle_time(date, end_of_day);
+}
+
+struct handin_time timing_from_moodle(const char *status, const char *modified, clock_time own_due,
+                                      bool is_override) {
     // A draft was never handed in, so its time says nothing.
     if (strstr(status, "overdue"))
         return (struct handin_time){.is_marked_late = true};
     bool is_late = strstr(status, " late");
     const char *extension = strstr(status, MOODLE_EXTENSION);
     if (extension)
-        due = extension + strcspn(extension, ":");
-    due += strspn(due, ":- ");
-    AUTO_FREE char *date =
-        xstrndup(due, strstr(due, " - ") ? (size_t)(strstr(due, " - ") - due) : strlen(due));
+        own_due = moodle_due(extension + strcspn(extension, ":"));
     return (struct handin_time){.is_marked_late = is_late,
                                 .is_marked_on_time = !is_late && starts_with(status, "Submitted"),
-                                .is_extended = extension || *due,
+                                .is_extended = extension || is_override,
                                 .time = parse_moodle_time(modified, (struct tm){0}),
-                                .own_due = parse_moodle_time(date, end_of_day),
+                                .own_due = own_due,
                                 .seconds_late = is_late ? parse_duration(status) : 0};
 }

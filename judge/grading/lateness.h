@@ -18,14 +18,14 @@ struct handin_time {
     bool is_marked_late, is_marked_on_time;
     bool is_extended; // the assignment's deadline is not this student's
     clock_time time;
-    clock_time own_due;
+    clock_time own_due;   // the system's deadline for this student
     int64_t seconds_late; // by the system's own deadline; 0 if it is not known
 };
 
 struct lateness {
     int days; // 0 for work on time; a started day counts
     bool is_assumed;
-    bool is_disputed; // the system and the deadline disagree on whether it is late
+    bool is_disputed; // the system and the deadline disagree on how late it is
     int days_marked;  // by the system alone
 };
 
@@ -49,7 +49,12 @@ clock_time clock_at(time_t instant, const char *zone);
 // "2026-03-08T23:59" gives the last second of the minute or day that it names. An offset after it
 // is that of the course's clock, unless there is a `zone`.
 bool parse_due(const char *text, const char *zone, clock_time *due);
+// The instant that such a text names by its offset; 0 if it has none.
+time_t due_instant(const char *text);
 // Blackboard's "2026-03-08-21-14-05".
 struct handin_time timing_from_blackboard(const char *stamp);
-// The English cells "Status", "Last modified (submission)" and "Due date" of a worksheet.
-struct handin_time timing_from_moodle(const char *status, const char *modified, const char *due);
+// The English cell "Due date" of a worksheet.
+clock_time moodle_due(const char *cell);
+// Its cells "Status" and "Last modified (submission)".
+struct handin_time timing_from_moodle(const char *status, const char *modified, clock_time own_due,
+                                      bool is_override);

@@ -27,7 +27,8 @@ static json_t *row_begin(const struct subject *subject, enum row_status status) 
         json_object_set_new(row, "days_late", json_integer(lateness.days));
     if (assignment->late.percent > 0 && lateness.is_assumed)
         json_object_set_new(row, "days_assumed", json_true());
-    if (assignment->late.percent > 0 && lateness.is_disputed)
+    if (lateness.is_disputed && late_penalty_percent(assignment->late, lateness.days) !=
+                                    late_penalty_percent(assignment->late, lateness.days_marked))
         json_object_set_new(row, "late_dispute", json_integer(lateness.days_marked));
     return row;
 }
@@ -60,9 +61,14 @@ static bool names_file(const char *sentence, const char *name) {
 // The teacher may pick among the sources that the build could not choose between.
 static json_t *held_row(const struct subject *subject, const struct selection *selection,
                         const json_t *report) {
-    json_t *row = row_without_grade(subject, ROW_AMBIGUOUS, member_string(report, "held"));
+    const char *held = member_string(report, "held");
+    json_t *row = row_without_grade(
+        subject, ROW_AMBIGUOUS,
+        *held ? held : "it is not known whether these files count, or when they came");
+    if (subject->handin->doubt)
+        add_sentence(row, "review", subject->handin->doubt);
     for (size_t i = 0; selection->count > 1 && i < selection->count; i++)
-        if (names_file(member_string(report, "held"), selection->files[i]->name))
+        if (names_file(held, selection->files[i]->name))
             add_sentence(row, "candidates", selection->files[i]->name);
     AUTO_FREE char *score = score_to_text(member_number(report, "score"));
     AUTO_FREE char *most = score_to_text(member_number(report, "max_score"));
@@ -121,7 +127,7 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
     struct hash sha256;
     if (!report || !submission_sha256(task->selection, &sha256, error))
         return NULL;
-    if (json_object_get(report, "held"))
+    if (json_object_get(report, "held") || (subject->handin->doubt && !task->failure))
         return held_row(subject, task->selection, report);
     bool is_principal = !subject->is_choice;
     bool fails = is_principal && !task->failure && verdict_in(report) != VERDICT_AC;
@@ -137,11 +143,6 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
         add_doubts(subject->match, row);
     if (task->selection->handin->is_draft)
         add_sentence(row, "review", "Moodle has this as a draft that was never submitted.");
-    if (task->selection->handin->shares_time)
-        add_sentence(
-            row, "review",
-            "The worksheet gives these files the time of other files, so it belongs to "
-            "another download. Check that they are the newest, and whether they are late.");
     return row;
 }
 

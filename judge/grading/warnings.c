@@ -29,14 +29,23 @@ static void warn_of_scale(const struct class *class, struct strings *warnings) {
 }
 
 static void warn_of_times(const struct class *class, struct strings *warnings) {
+    const struct assignment *assignment = class->assignment;
     AUTO_STRINGS struct strings untimed = {0};
+    bool has_times = false;
     for (const struct student *student = class->students; student < class->students + class->count;
          student++)
-        for (size_t i = 0; i < student->handin_count; i++)
-            if (student->handins[i].is_new && !handin_is_timed(&student->handins[i]))
+        for (size_t i = 0; i < student->handin_count; i++) {
+            const struct handin *handin = &student->handins[i];
+            has_times |= handin->timing.time != 0;
+            if (handin->is_new && !handin_is_timed(handin) && !handin->doubt)
                 strings_add(&untimed, student->id);
+        }
+    if (has_times && assignment->due_instant == assignment->due &&
+        clock_at(assignment->due_instant, NULL) != assignment->due)
+        strings_add(warnings, "\"due\" is in UTC, so the download's times are read as UTC too; if "
+                              "the course's clock is another, name it as \"timezone\"");
     AUTO_FREE char *ids = names_list_some(&untimed);
-    if (untimed.count && (class->assignment->due || class->assignment->late.percent > 0))
+    if (untimed.count && (assignment->due || assignment->late.percent > 0))
         strings_take(
             warnings,
             xformat("the download has no times for %s, so nothing in it makes them late; give "

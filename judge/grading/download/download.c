@@ -392,6 +392,22 @@ static int compare_entries(const void *left, const void *right) {
     return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
+// An archive may have two different files under one name, and nothing says which was meant.
+static void refuse_twins(struct download *download) {
+    struct entry *entries = download->entries;
+    for (size_t first = 0, end; first < download->count; first = end) {
+        bool differs = false;
+        for (end = first + 1;
+             end < download->count && equal(entries[first].path, entries[end].path); end++)
+            differs |= !blobs_equal(entries[first].bytes, entries[end].bytes);
+        for (size_t i = first; differs && i < end; i++) {
+            entries[i].is_kept = false;
+            if (!entries[i].error_text)
+                entries[i].error_text = xstrdup("is the name of several different files");
+        }
+    }
+}
+
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error) {
     AUTO(intake_free)
@@ -417,6 +433,7 @@ bool download_read(const char *path, const char *results, struct download *downl
     }
     if (download->count)
         qsort(download->entries, download->count, sizeof *download->entries, compare_entries);
+    refuse_twins(download);
     return true;
 }
 

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "grading/download/names.h"
+#include "lang/source.h"
 
 void handin_add_file(struct handin *handin, struct submitted_file file) {
     file.name = xstrdup(file.name);
@@ -30,6 +31,7 @@ void handin_free(struct handin *handin) {
     }
     free(handin->files);
     free(handin->team);
+    free(handin->doubt);
     free(handin->feedback_name);
     free(handin->feedback_file);
     free(handin->problem);
@@ -94,7 +96,7 @@ json_t *handin_to_json(const struct handin *handin, struct error *error) {
     put(json, "clock", number(handin->timing.time));
     put(json, "due", number(handin->timing.own_due));
     put(json, "seconds_late", number(handin->timing.seconds_late));
-    put(json, "shares_time", flag(handin->shares_time));
+    put(json, "doubt", string_to_json(handin->doubt));
     put(json, "attachment", number(handin->attachment));
     put(json, "draft", flag(handin->is_draft));
     put(json, "counters", flag(handin->has_counters));
@@ -150,7 +152,7 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
                    .own_due = number_in(json, "due"),
                    .seconds_late = number_in(json, "seconds_late")},
         .attachment = place.attachment,
-        .shares_time = is_set(json, "shares_time"),
+        .doubt = copy_of(json, "doubt"),
         .is_superseded = is_set(json, "superseded"),
         .is_untimed = place.is_untimed,
         .is_draft = is_set(json, "draft"),
@@ -203,6 +205,37 @@ json_t *handin_from_old_row(const json_t *row, const char *text) {
                                       "the download that it came in."));
     return json_pack("{so* ss so* so}", "late", flag(is_set(row, "late")), "problem",
                      member_string(row, "problem"), "row", fixed, "files", files);
+}
+
+json_t *handin_file_text(const json_t *file) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!has_bytes(file) || !load_bytes(file, &bytes))
+        return NULL;
+    AUTO_SOURCE struct source source =
+        source_from_bytes(member_string(file, "name"), buffer_string(&bytes), bytes.length);
+    return string_to_json(buffer_string(&source.text));
+}
+
+json_t *handin_file_keys(const json_t *json, bool drops_counters) {
+    json_t *keys = json_object(), *files = json_object_get(json, "files"), *file;
+    size_t i;
+    // Where no bytes are kept, only the time tells a new document from an old one of the same name.
+    clock_time time = handin_place_from_json(json).timing.time;
+    json_array_foreach(files, i, file) {
+        time = has_bytes(file) ? 0 : time;
+    }
+    json_array_foreach(files, i, file) {
+        const char *name = member_string(file, "name");
+        AUTO_FREE char *plain =
+            drops_counters && has_bytes(file) ? name_without_counter(name) : NULL;
+        struct digest digest = digest_begin();
+        digest_string(&digest, plain ? plain : name);
+        digest_integer(&digest, time);
+        for (const char *const *key = WORDS("text", "base64", "error"); *key; key++)
+            digest_string(&digest, member_string(file, *key));
+        json_object_set(keys, digest_end(&digest).hex, file);
+    }
+    return keys;
 }
 
 void handin_list_contents(const json_t *json, json_t *contents) {

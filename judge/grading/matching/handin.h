@@ -6,6 +6,11 @@
 #include "base/digest.h"
 #include "grading/lateness.h"
 
+// How a `doubt` about a time ends.
+#define ADD_WITH_WORKSHEET                                                                         \
+    "Add their download again with its own worksheet as --roster, or give the score and any days " \
+    "late."
+
 struct submitted_file {
     char *name;       // the path that the student gave it
     char *error_text; // why it cannot be read, as in "is a link"; or NULL
@@ -27,7 +32,7 @@ struct handin {
     bool is_new;        // it is the newest in this run's download
     bool is_untimed;    // its timing is only that of the hand-in before it
     char *team;         // the Moodle group that handed it in
-    bool shares_time;   // with other files, so nothing says which of them are the newer
+    char *doubt;        // tells the teacher why it is not known whether or when these files count
     int64_t
         attachment; // the highest number that Canvas gave its files; later files get higher ones
     char *feedback_name;
@@ -53,5 +58,10 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
                       struct error *error);
 // The stored form of a row of the first release. `text` may be NULL.
 json_t *handin_from_old_row(const json_t *row, const char *text);
+// A stored file as a listing would have it; NULL if its bytes were not kept.
+json_t *handin_file_text(const json_t *file);
+// Has a key for each file of a stored hand-in, with the file as its value. Two hand-ins with the
+// same keys are the same work.
+json_t *handin_file_keys(const json_t *json, bool drops_counters);
 // Adds {DIGEST: whether it came by --add} for each file of a stored hand-in.
 void handin_list_contents(const json_t *json, json_t *contents);

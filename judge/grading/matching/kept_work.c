@@ -46,12 +46,18 @@ static void refresh_from_worksheet(const struct class *class, struct student *st
     const char *status = member ? roster_cell(roster, member, roster->columns.status) : "";
     if (roster->columns.kind != ROSTER_MOODLE || !starts_with(status, "Submitted"))
         return;
-    const struct handin_time timing = roster_timing(roster, member);
-    // A worksheet says nothing of what was handed in after it was exported.
+    const struct handin_time timing = roster_timing(roster, member, class->assignment->due);
     for (struct handin *kept = student->handins; kept < student->handins + student->handin_count;
-         kept++)
-        if (kept->feedback_name && (!timing.time || timing.time >= kept->timing.time))
-            retime(class, kept, timing);
+         kept++) {
+        clock_time time = kept->timing.time;
+        // A worksheet says nothing of what was handed in after it was exported.
+        if (!kept->feedback_name || (timing.time && timing.time < time))
+            continue;
+        retime(class, kept, timing);
+        // A later time may be that of files which have yet to be added.
+        if (time)
+            kept->timing.time = time;
+    }
 }
 
 // Work that is known to be older goes before the newer, whenever it is added. Work of which no time
@@ -71,40 +77,70 @@ static bool insert(struct student *student, struct handin handin) {
     return place == count;
 }
 
-// Moodle's times come from the worksheet, so this means that it belongs to another download.
-static bool shares_time(const json_t *stored, const struct handin *handin) {
-    for (size_t i = 0; handin->feedback_name && handin->timing.time && i < json_array_size(stored);
-         i++)
-        if (handin_place_from_json(json_array_get(stored, i)).timing.time == handin->timing.time)
-            return true;
-    return false;
+// Moodle's times and groups come from the worksheet, which may belong to another download. Returns
+// NULL if `handin` fits the student's other work, which is all but `twin`.
+static char *find_doubt(const struct student *student, const struct handin *handin,
+                        const struct handin *twin) {
+    for (size_t i = 0; handin->feedback_name && i < student->handin_count; i++) {
+        const struct handin *other = &student->handins[i];
+        if (other == twin || other->doubt)
+            continue;
+        if (handin->team && other->team && !equal(handin->team, other->team))
+            return xformat("These are the files of %s, but the student was in %s before. Give the "
+                           "score of the group that counts.",
+                           handin->team, other->team);
+        if (handin->timing.time && handin->timing.time == other->timing.time)
+            return xstrdup("The worksheet gives these files the time of other files, so they may "
+                           "be older, or late. " ADD_WITH_WORKSHEET);
+    }
+    return NULL;
 }
 
-// Empties `handin` if the student's stored work has the same files.
-static bool drop_if_kept(const struct class *class, struct student *student, const json_t *stored,
-                         struct handin *handin, struct error *error) {
+static bool have_same_files(const json_t *a, const json_t *b, bool drops_counters) {
+    json_auto_t *of_a = handin_file_keys(a, drops_counters);
+    json_auto_t *of_b = handin_file_keys(b, drops_counters);
+    size_t count = json_object_size(of_a);
+    json_object_update(of_a, of_b);
+    return json_object_size(of_a) == count && json_object_size(of_b) == count;
+}
+
+// Gives `handin` its doubt. If the student's stored work has the same files, one of the two is
+// emptied.
+static bool drop_twin(const struct class *class, struct student *student, json_t *stored,
+                      struct handin *handin, struct error *error) {
     json_auto_t *json = handin_to_json(handin, error);
     if (!json)
         return false;
-    for (size_t i = 0; i < student->handin_count; i++) {
-        const json_t *kept = json_array_get(stored, i);
-        if (json_object_get(kept, "problem") ||
-            !json_equal(json_object_get(kept, "files"), json_object_get(json, "files")))
-            continue;
+    struct handin *twin = NULL;
+    for (size_t i = 0; !twin && i < student->handin_count; i++) {
+        struct handin *kept = &student->handins[i];
         // A student who goes back to an earlier version means it.
-        const struct handin newest =
-            handin_place_from_json(json_array_get(stored, student->handin_count - 1));
-        if (i + 1 < student->handin_count && handin_precedes(&newest, handin))
-            continue;
-        refresh(class, &student->handins[i], handin);
+        bool goes_back =
+            kept != student_newest(student) && handin_precedes(student_newest(student), handin);
+        const json_t *old = json_array_get(stored, i);
+        // A document that has a borrowed time is known by its name alone.
+        if (kept->doubt
+                ? json_equal(json_object_get(old, "files"), json_object_get(json, "files"))
+                : !kept->problem && !goes_back && have_same_files(old, json, handin->has_counters))
+            twin = kept;
+    }
+    if (!handin->doubt)
+        handin->doubt = find_doubt(student, handin, twin);
+    if (twin && twin->doubt && !handin->doubt && handin->feedback_name && handin_is_timed(handin)) {
+        handin_free(twin);
+        memmove(twin, twin + 1, (student_newest(student) - twin) * sizeof *twin);
+        json_array_remove(stored, twin - student->handins);
+        student->handin_count--;
+    } else if (twin) {
+        if (!handin->doubt)
+            refresh(class, twin, handin);
         handin_free(handin);
-        return true;
     }
     return true;
 }
 
 static bool add_record(struct class *class, const json_t *record, struct error *error) {
-    const json_t *stored = json_object_get(record, "handins");
+    json_t *stored = json_object_get(record, "handins");
     if (!json_array_size(stored) && class->roster->count)
         return true;
     struct student *student = student_for(class, record);
@@ -118,12 +154,11 @@ static bool add_record(struct class *class, const json_t *record, struct error *
             return false;
     refresh_from_worksheet(class, student);
     for (size_t i = 0; i < now.handin_count; i++)
-        if (!drop_if_kept(class, student, stored, &now.handins[i], error))
+        if (!drop_twin(class, student, stored, &now.handins[i], error))
             return false;
     for (size_t i = 0; i < now.handin_count; i++) {
         if (!now.handins[i].is_new && !now.handins[i].file_count)
             continue;
-        now.handins[i].shares_time = shares_time(stored, &now.handins[i]);
         if (!insert(student, now.handins[i]) && now.handins[i].is_new)
             strings_take(&class->warnings,
                          xformat("the added work of %s is older than what was there, so the newer "

@@ -314,6 +314,27 @@ static void set_review(struct match *match, char *sentence) {
     match->review = sentence;
 }
 
+// A corrected header that comes with no source is built with the sources that were there.
+static bool take_headers(struct match *match, const struct handin *handin) {
+    bool is_changed = false;
+    for (const struct submitted_file *file = handin->files;
+         file < handin->files + handin->file_count; file++) {
+        AUTO_FREE char *name = name_without_counter(file->name);
+        for (size_t i = 1; file->is_kept && is_header_name(name) && i < match->selection.count;
+             i++) {
+            const struct submitted_file **old = &match->selection.files[i];
+            AUTO_FREE char *old_name = name_without_counter((*old)->name);
+            bool is_namesake =
+                handin->has_counters ? equal(name, old_name) : equal(file->name, (*old)->name);
+            if (is_namesake && !blobs_equal(file->bytes, (*old)->bytes)) {
+                *old = file;
+                is_changed = true;
+            }
+        }
+    }
+    return is_changed;
+}
+
 // Of what two hand-ins have for one problem, keeps in `older` the one that counts.
 static void keep_one(struct match *older, struct match *newer) {
     bool has_older = older->status != ROW_MISSING;
@@ -331,8 +352,13 @@ static void keep_one(struct match *older, struct match *newer) {
         return;
     } else if (has_older && (newer->status == ROW_MISSING ||
                              (newer->has_only_documents && !older->handin->is_superseded))) {
-        if (newer->has_only_documents)
+        if (newer->has_only_documents && take_headers(older, newer->handin)) {
+            older->handin = newer->handin;
+            set_review(older,
+                       xstrdup("A header came later, and is built with the earlier sources."));
+        } else if (newer->has_only_documents) {
             set_review(older, xformat("What was added later has %s.", newer->message));
+        }
         match_free(newer);
         return;
     }

@@ -16,6 +16,10 @@ bool picks_apply(const struct picks *picks, struct inventory *inventory, bool cl
         if (pick->handin != inventory->handin || claims_known != (problem == WHOLE_ASSIGNMENT))
             continue;
         struct candidate *candidate = candidate_of(inventory, pick->file);
+        if (!candidate && !inventory->count && inventory->errors.count)
+            return adjustment_fail(adjustments, pick->adjustment, error,
+                                   "%s cannot be judged, since %s", pick->file->name,
+                                   inventory->errors.items[0]);
         if (!candidate)
             return adjustment_fail(adjustments, pick->adjustment, error,
                                    "%s is not a source that can be judged", pick->file->name);

@@ -226,6 +226,7 @@ static void place_entry(struct gathering *gathering, const struct entry *entry) 
 }
 
 static void complete_handins(struct gathering *gathering) {
+    const struct assignment *assignment = gathering->class->assignment;
     const struct roster *roster = gathering->class->roster;
     for (size_t i = 0; i < gathering->class->count; i++) {
         struct handin *handin = student_newest(&gathering->class->students[i]);
@@ -235,10 +236,14 @@ static void complete_handins(struct gathering *gathering) {
             continue;
         const char *status = roster_cell(roster, &roster->members[i], roster->columns.status);
         if (roster->columns.kind == ROSTER_MOODLE)
-            handin->timing = roster_timing(roster, &roster->members[i]);
+            handin->timing = roster_timing(roster, &roster->members[i], assignment->due);
         else
             handin->timing.is_marked_late |= strstr(status, " late") != NULL;
         handin->is_draft = starts_with(status, "Draft");
+        if (handin->feedback_name && assignment->late.percent > 0 &&
+            starts_with(status, "No submission"))
+            handin->doubt = xstrdup("The worksheet is older than these files, and has no time for "
+                                    "them. " ADD_WITH_WORKSHEET);
     }
 }
 

@@ -309,6 +309,12 @@ void adjustments_free(struct adjustments *adjustments) {
     strings_free(&adjustments->warnings);
 }
 
+bool adjustment_has(const struct adjustment *adjustment, enum grant grant) {
+    if (grant == GRANT_BONUS)
+        return adjustment->add > 0 && adjustment->problem != WHOLE_ASSIGNMENT;
+    return grant == GRANT_SCORE ? adjustment->has_score : adjustment->has_days_late;
+}
+
 const char *adjustment_alias(const struct adjustment *adjustment) {
     return starts_with(adjustment->comment, HANDED_IN_AS)
                ? adjustment->comment + strlen(HANDED_IN_AS)
@@ -323,7 +329,8 @@ json_t *adjustments_suggest(const struct adjustments *adjustments, struct sugges
     const char *const cells[FIELD_COUNT] = {
         [FIELD_STUDENT] = suggestion.student, [FIELD_PROBLEM] = suggestion.problem,
         [FIELD_SCORE] = suggestion.score,     [FIELD_LATE] = suggestion.late,
-        [FIELD_FILE] = suggestion.file,       [FIELD_COMMENT] = suggestion.comment};
+        [FIELD_ADD] = suggestion.add,         [FIELD_FILE] = suggestion.file,
+        [FIELD_COMMENT] = suggestion.comment};
     AUTO_BUFFER struct buffer line = {0};
     for (enum field field = 0; field < FIELD_COUNT; field++) {
         if (field)

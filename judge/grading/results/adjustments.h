@@ -10,6 +10,14 @@
 // A comment that goes on with an id gives a student the points of someone who is not on the roster.
 #define HANDED_IN_AS "Handed in as "
 
+// What a row may decide about the work that the teacher saw.
+enum grant {
+    GRANT_SCORE,
+    GRANT_BONUS, // points added to one problem
+    GRANT_LATE,
+    GRANT_COUNT,
+};
+
 // One row of the file.
 struct adjustment {
     int line;
@@ -19,8 +27,8 @@ struct adjustment {
     bool has_score, has_add, has_days_late;
     double score, add;
     int days_late;
-    char *file, *comment; // "" if there is none
-    bool is_outdated;     // its score was set for work that the student has since replaced
+    char *file, *comment;          // "" if there is none
+    bool is_outdated[GRANT_COUNT]; // it was written for work that the student has since replaced
 };
 
 // Starts as {.separator = ','}.
@@ -45,6 +53,7 @@ __attribute__((format(printf, 4, 5))) bool adjustment_fail(const struct adjustme
                                                            const struct adjustment *adjustment,
                                                            struct error *error, const char *format,
                                                            ...);
+bool adjustment_has(const struct adjustment *adjustment, enum grant grant);
 // The id in a comment of HANDED_IN_AS; or NULL.
 const char *adjustment_alias(const struct adjustment *adjustment);
 // Whether the row picks a file for this student.
@@ -52,7 +61,7 @@ bool adjustment_picks_for(const struct adjustment *adjustment, const char *id);
 
 // A line for the teacher to paste into the file. NULL stands for an empty cell.
 struct suggestion {
-    const char *student, *problem, *score, *late, *file, *comment;
+    const char *student, *problem, *score, *add, *late, *file, *comment;
 };
 
 json_t *adjustments_suggest(const struct adjustments *adjustments, struct suggestion suggestion);

@@ -275,17 +275,16 @@ bool hand_back_add(struct hand_back *back, const json_t *shown, const struct buf
 }
 
 struct hand_back hand_back_begin(const struct publication *publication) {
-    const json_t *last = publication->last->manifest,
-                 *downloads = json_object_get(publication->about, "downloads");
-    const json_t *known = json_object_get(last, "downloads");
-    bool has_new_download = known ? !json_equal(known, downloads) : last != NULL;
+    const json_t *last = publication->last->manifest;
     struct hand_back back = {.publication = publication,
                              .all.name = FEEDBACK_ZIP,
                              .changed.name = CHANGED_ZIP,
-                             .changed_ids = has_new_download
-                                                ? json_object()
-                                                : json_deep_copy(json_object_get(last, "changed")),
+                             .changed_ids = last ? json_object() : NULL,
                              .teams_done = json_object()};
+    // Nothing else says whether the last zip was uploaded.
+    if (folder_has(publication->folder, CHANGED_ZIP))
+        json_object_update(back.changed_ids, json_object_get(last, "changed"));
+    back.carried = json_object_size(back.changed_ids);
     for (size_t i = 0; i < publication->records->count; i++)
         back.has_teams |=
             json_is_true(json_object_get(publication->records->items[i].brief, "team"));
@@ -300,6 +299,11 @@ bool hand_back_end(struct hand_back *back, struct error *error) {
                              " has no page for %s, since it could not reach them alone "
                              "or would not open there; send them theirs from " FEEDBACK_FOLDER "/",
                              ids));
+    if (back->changed.archive && back->carried &&
+        json_object_size(back->changed_ids) > back->carried)
+        strings_add(&back->warnings,
+                    CHANGED_ZIP " still has the changes of earlier runs too; delete it whenever "
+                                "you have uploaded feedback, so that nobody gets theirs twice");
     return zip_end(&back->all, back->publication->folder, error) &&
            zip_end(&back->changed, back->publication->folder, error);
 }

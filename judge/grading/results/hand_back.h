@@ -14,9 +14,10 @@ struct zip {
 struct hand_back {
     const struct publication *publication;
     struct zip all, changed;
-    // The students whose pages changed since before the newest download, as keys. It is NULL while
-    // the folder has had only one.
+    // The students whose pages changed since the folder last had no such zip, as keys. It is NULL
+    // in the first run.
     json_t *changed_ids;
+    size_t carried;          // how many of them are from earlier runs
     bool has_teams;          // some Moodle group has a folder in a download
     json_t *teams_done;      // as keys
     struct strings left_out; // the ids of those whose feedback has nowhere to go

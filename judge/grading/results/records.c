@@ -5,39 +5,57 @@
 #include "grading/results/result_folder.h"
 #include "grading/results/row.h"
 
-static void digest_json(struct digest *digest, const json_t *value) {
-    AUTO_FREE char *text = json_dumps(value, JSON_COMPACT | JSON_ENCODE_ANY);
-    digest_string(digest, text ? text : "");
+static bool is_listed(const json_t *listings, const json_t *file) {
+    json_auto_t *text = handin_file_text(file);
+    const json_t *listing;
+    size_t i;
+    json_array_foreach(listings, i, listing) {
+        for (size_t j = 0; j < json_array_size(listing); j++)
+            if (json_equal(json_object_get(json_array_get(listing, j), "text"), text))
+                return true;
+    }
+    return false;
 }
 
-static json_t *describe_work(const json_t *record, json_t *answered) {
-    struct digest files = digest_begin();
-    json_t *texts = json_array(), *item;
+static json_t *describe_work(const json_t *record, json_t *answered, json_t *days) {
+    struct digest all = digest_begin();
+    json_t *listings = json_object_get(record, "listings");
+    json_t *files = json_object(), *texts = json_array(), *item, *file;
+    const char *key;
     size_t i;
     json_array_foreach(json_object_get(record, "handins"), i, item) {
-        digest_json(&files, json_object_get(item, "files"));
+        json_auto_t *keys = handin_file_keys(item, json_object_get(item, "counters"));
+        json_object_foreach(keys, key, file) {
+            digest_string(&all, key);
+            json_object_set_new(files, key, json_boolean(is_listed(listings, file)));
+        }
     }
-    json_array_foreach(json_object_get(record, "listings"), i, item) {
+    json_array_foreach(listings, i, item) {
         struct digest listing = digest_begin();
         for (size_t j = 0; j < json_array_size(item); j++)
             digest_string(&listing, member_string(json_array_get(item, j), "text"));
         json_array_append_new(texts, json_string(digest_end(&listing).hex));
     }
-    return json_pack("{ss so sO}", "files", digest_end(&files).hex, "texts", texts, "answered",
-                     answered);
+    return json_pack("{ss so so sO so}", "all", digest_end(&all).hex, "files", files, "texts",
+                     texts, "answered", answered, "days_late", days);
 }
 
 json_t *record_brief(const json_t *record) {
     json_t *groups = json_array(), *answered = json_object(), *contents = json_object(), *item;
+    json_t *days = json_array();
     size_t i;
     json_array_foreach(json_object_get(record, "rows"), i, item) {
         AUTO_FREE char *group = row_failure_group(item);
+        const struct row row = row_parse(item);
         json_array_append_new(groups, group ? json_string(group) : json_null());
-        if (row_parse(item).status != ROW_MISSING)
+        json_array_append_new(days, json_integer(MAX(row.days_late, row.days_marked)));
+        if (row.status != ROW_MISSING)
             json_object_set_new(answered, member_string(item, "problem"), json_true());
     }
-    if (!json_object_get(record, "rows"))
+    if (!json_object_get(record, "rows")) {
         json_object_update(answered, json_object_get(record, "answered"));
+        json_array_extend(days, json_object_get(record, "days_late"));
+    }
     json_t *newest = NULL;
     bool is_team = false;
     json_array_foreach(json_object_get(record, "handins"), i, item) {
@@ -49,7 +67,7 @@ json_t *record_brief(const json_t *record) {
     json_object_del(newest, "files");
     return json_pack("{ss so so so so so* sb}", "name", member_string(record, "name"), "groups",
                      groups, "answered", answered, "contents", contents, "work",
-                     describe_work(record, answered), "newest", newest, "team", is_team);
+                     describe_work(record, answered, days), "newest", newest, "team", is_team);
 }
 
 static bool store(struct records *records, const json_t *value, struct blob *stored,
@@ -66,6 +84,8 @@ bool records_replace(struct records *records, size_t index, const json_t *record
     json_auto_t *rest = json_copy((json_t *)record);
     json_object_del(rest, "rows");
     json_object_set(rest, "answered", json_object_get(stored->brief, "answered"));
+    json_object_set(rest, "days_late",
+                    json_object_get(json_object_get(stored->brief, "work"), "days_late"));
     return store(records, json_object_get(record, "rows"), &stored->rows, error) &&
            store(records, rest, &stored->rest, error);
 }

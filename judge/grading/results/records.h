@@ -6,6 +6,7 @@
 //   listings  for each row, the judged files as [{"name", "text"}], or null
 //   handins   the student's files, as matching/handin.h stores them
 //   answered  the ids of the problems whose rows are not missing, as keys
+//   days_late  for each row, the most that the deadline or the roster makes it
 //   choices   in a shard, [{"problem": its index, "file", "row", "listing"}] for each file that an
 //   ambiguous row names
 //
@@ -40,9 +41,10 @@ json_t *records_get(const struct records *records, size_t index, struct error *e
 void records_free(struct records *records);
 
 // What is asked of all students at once: {"name", "groups": each row's failure group or null,
-// "answered": {PROBLEM: true}, "contents": as handin_list_contents fills it, "work": {"files": a
-// digest of all that was handed in, "texts": a digest for each row of what was judged, "answered"},
-// "newest": the last hand-in without its files, "team": whether a Moodle group handed it in}.
+// "answered": {PROBLEM: true}, "contents": as handin_list_contents fills it, "work": {"all": a
+// digest of all that was handed in, "files": {each of handin_file_keys: whether it is in a
+// listing}, "texts": a digest for each row of what was judged, "answered", "days_late"}, "newest":
+// the last hand-in without its files, "team": whether a Moodle group handed it in}.
 json_t *record_brief(const json_t *record);
 
 // Reads the records of a result folder in turn, the first release's too.

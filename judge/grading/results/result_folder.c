@@ -202,7 +202,10 @@ static bool set_aside(struct folder *folder, const char *name, struct error *err
     const char *ending = strrchr(name, '.');
     AUTO_FREE char *stem = xformat("%.*s.edited-", (int)(ending - name), name);
     AUTO_FREE char *aside = free_name(folder, stem, ending);
-    if (!rename_inside(folder, name, aside, error))
+    AUTO_FREE char *path = path_join(folder->path, name), *draft = draft_path(folder, "", aside);
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, MAX_OUTPUT_BYTES, &bytes, error) ||
+        !folder_put(folder, aside, &bytes, error) || !sync_path(draft, error))
         return false;
     strings_take(&folder->warnings,
                  xformat("%s was edited after the last run; that version is now %s. Only changes "

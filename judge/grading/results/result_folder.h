@@ -1,5 +1,5 @@
 // The folder of results. One process at a time writes it, and a run changes all of it or nothing.
-// What a person has changed in it is renamed, never overwritten.
+// What a person has changed in it is kept under another name.
 //
 // A run writes its files as drafts, in state/drafts. Once they are on the disk, that folder becomes
 // state/committed, and its files are moved into place. Whoever opens the folder next throws away
@@ -34,6 +34,8 @@
 // Each of these is there from the start of such a run until a run commits.
 #define EXAM_MARK "state/unfinished-exam"
 #define SHARD_MARK "state/unfinished-shard"
+// With a download's digest after it, this stays until that download has gone in.
+#define ADD_MARK "state/unfinished-add-"
 #define OLD_UPLOAD_COPY "state/upload.csv" // the first release's
 
 // Starts as {0}.
@@ -70,7 +72,7 @@ bool folder_put(const struct folder *folder, const char *name, const struct buff
 bool folder_put_json(const struct folder *folder, const char *name, const json_t *value,
                      struct error *error);
 bool folder_remove(const struct folder *folder, const char *name, struct error *error);
-// For a file that a person may edit: an edited "a.csv" first becomes "a.edited-1.csv". With NULL
+// For a file that a person may edit: an edited "a.csv" is kept as "a.edited-1.csv". With NULL
 // for `bytes`, the file is removed.
 bool folder_put_output(struct folder *folder, const char *name, const struct buffer *bytes,
                        struct error *error);

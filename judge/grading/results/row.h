@@ -19,7 +19,7 @@ struct row {
     bool late;
     int days_late;     // 0 unless the assignment has a late policy
     bool days_assumed; // it is known to be late, but not by how much
-    bool is_disputed;  // the roster disagrees on whether it is late
+    bool is_disputed;  // the roster disagrees on how late it is
     int days_marked;   // by the roster, if so
 };
 

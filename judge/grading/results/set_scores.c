@@ -6,34 +6,73 @@ struct ledger {
     json_t *before, *now; // each maps a row's key to the "work" of a brief
 };
 
-// Another judge, or another pick, may choose other texts from the same files. That is no new work.
-static bool has_new_work(const json_t *seen, const json_t *work, const json_t *problems,
-                         size_t problem) {
-    if (equal(member_string(seen, "files"), member_string(work, "files")))
-        return false;
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const char *id = member_string(json_array_get(problems, i), "id");
-        if ((problem != i && problem != WHOLE_ASSIGNMENT) ||
-            !json_object_get(json_object_get(work, "answered"), id))
-            continue;
-        if (!json_object_get(json_object_get(seen, "answered"), id) ||
-            !json_equal(json_array_get(json_object_get(seen, "texts"), i),
-                        json_array_get(json_object_get(work, "texts"), i)))
+static bool answers(const struct ledger *ledger, const json_t *work, const struct adjustment *row,
+                    size_t problem) {
+    return (row->problem == problem || row->problem == WHOLE_ASSIGNMENT) &&
+           json_object_get(json_object_get(work, "answered"),
+                           member_string(json_array_get(ledger->problems, problem), "id"));
+}
+
+// A new file that was not judged may be meant for any problem.
+static bool has_stray_file(const json_t *seen, const json_t *work) {
+    const char *key;
+    const json_t *is_judged;
+    json_object_foreach(json_object_get(work, "files"), key, is_judged) {
+        if (json_is_false(is_judged) && !json_object_get(json_object_get(seen, "files"), key))
             return true;
     }
     return false;
 }
 
+static bool has_new_work(const struct ledger *ledger, const json_t *seen, const json_t *work,
+                         const struct adjustment *row) {
+    // Another judge, or another pick, may choose other texts from the same files.
+    if (equal(member_string(seen, "all"), member_string(work, "all")))
+        return false;
+    for (size_t i = 0; i < json_array_size(ledger->problems); i++)
+        if (answers(ledger, work, row, i) &&
+            (!answers(ledger, seen, row, i) || has_stray_file(seen, work) ||
+             !json_equal(json_array_get(json_object_get(seen, "texts"), i),
+                         json_array_get(json_object_get(work, "texts"), i))))
+            return true;
+    return false;
+}
+
+// Of the work that the row is for; -1 if there is none.
+static int days_late(const struct ledger *ledger, const json_t *work,
+                     const struct adjustment *row) {
+    int days = -1;
+    for (size_t i = 0; i < json_array_size(ledger->problems); i++)
+        if (answers(ledger, work, row, i))
+            days =
+                MAX(days,
+                    (int)json_integer_value(json_array_get(json_object_get(work, "days_late"), i)));
+    return days;
+}
+
+// A row that came before any work is an extension, and holds for all of it.
+static bool is_later(const struct ledger *ledger, const json_t *seen, const json_t *brief,
+                     const struct adjustment *row) {
+    const json_t *newest = json_object_get(brief, "newest");
+    int before = days_late(ledger, seen, row);
+    int now = days_late(ledger, json_object_get(brief, "work"), row);
+    // Canvas counts no days, but its newer file is the later.
+    bool is_uncounted = now > 0 && json_object_get(newest, "attachment");
+    return before >= 0 && !json_object_get(newest, "untimed") && (now > before || is_uncounted);
+}
+
 // A row is known by what it says, wherever it stands. Its twin is another row.
 static struct hash key_of(const struct ledger *ledger, const struct adjustment *row,
-                          const char *author) {
-    AUTO_FREE char *score = xformat("%.2f", row->score);
+                          enum grant grant, const char *author) {
+    const double values[GRANT_COUNT] = {
+        [GRANT_SCORE] = row->score, [GRANT_BONUS] = row->add, [GRANT_LATE] = row->days_late};
+    AUTO_FREE char *value = xformat("%d %.2f", (int)grant, values[grant]);
     for (int twin = 0;; twin++) {
         struct digest digest = digest_begin();
         digest_string(&digest, row->student);
         digest_string(&digest, author);
         digest_string(&digest, member_string(json_array_get(ledger->problems, row->problem), "id"));
-        digest_string(&digest, score);
+        digest_string(&digest, value);
         digest_string(&digest, row->comment);
         digest_integer(&digest, twin);
         const struct hash key = digest_end(&digest);
@@ -42,19 +81,24 @@ static struct hash key_of(const struct ledger *ledger, const struct adjustment *
     }
 }
 
-// A new row was written for what the last run showed.
-static bool is_outdated(const struct ledger *ledger, const struct adjustment *row,
+// A new row was written for what the last run showed. If that was not late, days are for what is
+// being added.
+static bool is_outdated(const struct ledger *ledger, const struct adjustment *row, enum grant grant,
                         const char *author) {
-    const struct stored_record *record = records_find(ledger->records, author);
+    const struct stored_record *record = author ? records_find(ledger->records, author) : NULL;
     if (!record)
         return false;
-    const struct hash key = key_of(ledger, row, author);
+    const struct hash key = key_of(ledger, row, grant, author);
     json_t *work = json_object_get(record->brief, "work");
     json_t *seen = json_object_get(ledger->before, key.hex);
-    if (!seen)
+    if (!seen) {
         seen = json_object_get(json_object_get(ledger->briefs, author), "work");
-    json_object_set(ledger->now, key.hex, seen ? seen : work);
-    return seen && has_new_work(seen, work, ledger->problems, row->problem);
+        if (!seen || (grant == GRANT_LATE && ledger->before && !days_late(ledger, seen, row)))
+            seen = work;
+    }
+    json_object_set(ledger->now, key.hex, seen);
+    return has_new_work(ledger, seen, work, row) &&
+           (grant != GRANT_LATE || is_later(ledger, seen, record->brief, row));
 }
 
 bool set_scores_review(const struct folder *folder, const json_t *briefs,
@@ -65,11 +109,12 @@ bool set_scores_review(const struct folder *folder, const json_t *briefs,
         .briefs = briefs, .problems = problems, .records = records, .before = before, .now = now};
     for (struct adjustment *row = adjustments->items; row < adjustments->items + adjustments->count;
          row++) {
-        if (!row->has_score || row->is_group)
-            continue;
-        row->is_outdated = is_outdated(&ledger, row, row->student);
-        if (adjustment_alias(row))
-            row->is_outdated |= is_outdated(&ledger, row, adjustment_alias(row));
+        for (enum grant grant = 0; !row->is_group && grant < GRANT_COUNT; grant++) {
+            if (!adjustment_has(row, grant))
+                continue;
+            row->is_outdated[grant] = is_outdated(&ledger, row, grant, row->student);
+            row->is_outdated[grant] |= is_outdated(&ledger, row, grant, adjustment_alias(row));
+        }
     }
     return folder_put_json(folder, SCORES_FILE, now, error);
 }

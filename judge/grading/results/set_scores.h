@@ -1,5 +1,5 @@
-// A score that the teacher sets is for the work that they saw. The folder remembers which that was,
-// so that what the student hands in later cannot vanish behind the score.
+// A score, a bonus or a lateness that the teacher sets is for the work that they saw. The folder
+// remembers which that was, so that what the student hands in later cannot vanish behind the row.
 #pragma once
 
 #include "grading/results/adjustments.h"

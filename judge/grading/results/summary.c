@@ -34,13 +34,14 @@ static json_t *add_item(json_t *summary, const char *list, const json_t *row) {
 
 static void add_doubts(json_t *summary, const json_t *json) {
     const struct row row = row_parse(json);
+    json_t *reasons = json_object_get(json, "review");
     if (row_is_held(row)) {
         json_object_update_new(add_item(summary, "attention", json),
-                               json_pack("{ss ss}", "status", row_status_name(row.status),
-                                         "message", member_string(json, "message")));
+                               json_pack("{ss ss sO*}", "status", row_status_name(row.status),
+                                         "message", member_string(json, "message"), "review",
+                                         reasons));
         return;
     }
-    const json_t *reasons = json_object_get(json, "review");
     for (size_t i = 0; i < json_array_size(reasons); i++)
         json_object_set(add_item(summary, "review", json), "reason", json_array_get(reasons, i));
 }
@@ -167,6 +168,12 @@ static void render_list(const json_t *summary, const char *key, const char *titl
             add_plain(item, &line);
         AUTO_FREE char *printable = utf8_printable(buffer_string(&line), false);
         buffer_printf(out, "  %s\n", printable);
+        const json_t *reasons = json_object_get(item, "review");
+        for (size_t j = 0; j < json_array_size(reasons); j++) {
+            AUTO_FREE char *reason =
+                utf8_printable(json_string_value(json_array_get(reasons, j)), false);
+            buffer_printf(out, "    %s\n", reason);
+        }
     }
     if (size > MAX_LINES_SHOWN)
         buffer_printf(out, "  and %zu more; the JSON summary has them all\n",

@@ -9,9 +9,9 @@
 struct overrule {
     const struct adjustment *score, *late; // the rows that count, or NULL
     const struct adjustment *clash;        // a row that disagrees with one of those, or NULL
-    const struct adjustment *outdated;     // in place of `score`, if no row for it is current
+    const struct adjustment *outdated[GRANT_COUNT]; // NULL if the student has a current one
     int clash_line;
-    double add;
+    double add, outdated_add;
 };
 
 struct subject {
@@ -51,23 +51,29 @@ static void choose(struct overrule *overrule, const struct adjustment **chosen,
 
 static struct overrule gather(const struct subject *subject, size_t problem) {
     struct overrule overrule = {0};
+    bool is_current[GRANT_COUNT] = {0};
     for (size_t i = 0; i < subject->adjustments->count; i++) {
         const struct adjustment *item = &subject->adjustments->items[i];
         if (!applies(item, subject, problem))
             continue;
-        if (item->has_score && item->is_outdated)
-            overrule.outdated = item;
-        else if (item->has_score)
+        for (enum grant grant = 0; grant < GRANT_COUNT; grant++) {
+            if (item->is_outdated[grant])
+                overrule.outdated[grant] = item;
+            else
+                is_current[grant] |= !item->is_group && adjustment_has(item, grant);
+        }
+        if (item->has_score && !item->is_outdated[GRANT_SCORE])
             choose(&overrule, &overrule.score, item,
                    overrule.score && overrule.score->score == item->score);
-        if (item->has_days_late)
+        if (item->has_days_late && !item->is_outdated[GRANT_LATE])
             choose(&overrule, &overrule.late, item,
                    overrule.late && overrule.late->days_late == item->days_late);
-        overrule.add += item->add;
+        *(item->is_outdated[GRANT_BONUS] ? &overrule.outdated_add : &overrule.add) += item->add;
     }
-    if (overrule.score && !overrule.score->is_group)
-        overrule.outdated = NULL;
-    if (overrule.outdated)
+    for (enum grant grant = 0; grant < GRANT_COUNT; grant++)
+        if (is_current[grant])
+            overrule.outdated[grant] = NULL;
+    if (overrule.outdated[GRANT_SCORE])
         overrule.score = NULL;
     return overrule;
 }
@@ -114,7 +120,7 @@ static void describe(const struct subject *subject, size_t problem, const struct
             strings_add(&sentences, "Your teacher counts this as on time.");
         if (item == overrule->score)
             strings_take(&sentences, xformat("Your teacher set the score to %s.", score));
-        if (item->add != 0)
+        if (item->add != 0 && !item->is_outdated[GRANT_BONUS])
             strings_take(&sentences, xformat("Your teacher %s %s point%s.",
                                              item->add > 0 ? "added" : "took off", add,
                                              equal(add, "1") ? "" : "s"));
@@ -138,41 +144,62 @@ static json_t *ask(struct total *total, const char *problem, const char *message
     json_t *lines = json_array();
     json_array_append_new(total->questions, json_pack("{ss* so so}", "problem", problem, "message",
                                                       string_to_json(message), "lines", lines));
-    add_change(total->changes, to_student, "");
+    if (json_array_size(total->questions) == 1)
+        add_change(total->changes, to_student, "");
     return lines;
 }
 
-static void ask_about_score(const struct subject *subject, const struct adjustment *outdated,
-                            const char *problem, struct total *total) {
-    AUTO_FREE char *score = score_to_text(outdated->score);
-    AUTO_FREE char *message = xformat("new work came after line %d of " ADJUSTMENTS_FILE
-                                      " set the score to %s. Remove that line to "
-                                      "have the work count, or add this one to keep the score",
-                                      outdated->line, score);
-    const struct suggestion keep = {.student = subject->id,
-                                    .problem = problem,
-                                    .score = score,
-                                    .comment = adjustment_alias(outdated)
-                                                   ? outdated->comment
-                                                   : "Also for the work that came later"};
-    json_array_append_new(
-        ask(total, problem, message, "Your teacher has yet to look at your latest work."),
-        adjustments_suggest(subject->adjustments, keep));
+static char *late_cell(int days) {
+    return days ? xformat("%d", days) : xstrdup("no");
+}
+
+static void ask_about_outdated(const struct subject *subject, const struct overrule *overrule,
+                               const char *problem, struct total *total) {
+    static const char *const columns[GRANT_COUNT] = {
+        [GRANT_SCORE] = "score", [GRANT_BONUS] = "add", [GRANT_LATE] = "late"};
+    for (enum grant grant = 0; grant < GRANT_COUNT; grant++) {
+        const struct adjustment *row = overrule->outdated[grant];
+        if (!row)
+            continue;
+        AUTO_FREE char *cell =
+            grant == GRANT_LATE
+                ? late_cell(row->days_late)
+                : score_to_text(grant == GRANT_SCORE ? row->score : overrule->outdated_add);
+        AUTO_FREE char *message = xformat(
+            "%s work came after line %d of " ADJUSTMENTS_FILE " gave %s under \"%s\". "
+            "Remove that line to have the work count as it is, or add this one to keep that",
+            grant == GRANT_LATE ? "later" : "new", row->line, cell, columns[grant]);
+        const struct suggestion keep = {
+            .student = subject->id,
+            .problem = problem,
+            .score = grant == GRANT_SCORE ? cell : NULL,
+            .add = grant == GRANT_BONUS ? cell : NULL,
+            .late = grant == GRANT_LATE ? cell : NULL,
+            .comment = adjustment_alias(row) ? row->comment : "Also for the work that came later"};
+        json_array_append_new(
+            ask(total, problem, message, "Your teacher has yet to look at your latest work."),
+            adjustments_suggest(subject->adjustments, keep));
+    }
+}
+
+static char *describe_days(int days) {
+    return days ? xformat("%d %s late", days, days_word(days)) : xstrdup("on time");
 }
 
 static void ask_about_lateness(const struct subject *subject, struct row row, struct total *total) {
-    AUTO_FREE char *days = xformat("%d", MAX(row.days_late, row.days_marked));
+    AUTO_FREE char *ours = describe_days(row.days_late), *theirs = describe_days(row.days_marked);
     AUTO_FREE char *message =
-        row.days_late ? xformat("it is %s %s late by the deadline, but the roster has it on time",
-                                days, days_word(row.days_late))
-                      : xformat("it is on time by the deadline, but the roster has it %s %s late",
-                                days, days_word(row.days_marked));
+        xformat("it is %s by the deadline, but the roster has it %s", ours, theirs);
     json_t *lines =
         ask(total, NULL, message, "Your teacher has yet to decide whether this was late.");
-    for (const char *const *late = WORDS("no", days); *late; late++)
+    const int choices[] = {MIN(row.days_late, row.days_marked),
+                           MAX(row.days_late, row.days_marked)};
+    for (size_t i = 0; i < COUNT(choices); i++) {
+        AUTO_FREE char *late = late_cell(choices[i]);
         json_array_append_new(
             lines, adjustments_suggest(subject->adjustments,
-                                       (struct suggestion){.student = subject->id, .late = *late}));
+                                       (struct suggestion){.student = subject->id, .late = late}));
+    }
 }
 
 static void rescale(struct row *row, const json_t *problem) {
@@ -221,8 +248,8 @@ static struct row adjust_row(const struct grade_rules *rules, const struct subje
         row.days_late = late->days_late;
         row.days_assumed = row.is_disputed = false;
     }
-    if (overrule.outdated && !whole->score)
-        ask_about_score(subject, overrule.outdated, member_string(json, "problem"), total);
+    if (!whole->score)
+        ask_about_outdated(subject, &overrule, member_string(json, "problem"), total);
     if (overrule.score || whole->score)
         total->settled |= UINT64_C(1) << problem;
     describe(subject, problem, &overrule, changes);
@@ -271,8 +298,8 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
         if (row.is_disputed && row.days_late >= disputed.days_late)
             disputed = row;
     }
-    if (whole.outdated)
-        ask_about_score(&subject, whole.outdated, NULL, &total);
+    if (!whole.score)
+        ask_about_outdated(&subject, &whole, NULL, &total);
     if (disputed.is_disputed && !whole.score)
         ask_about_lateness(&subject, disputed, &total);
     if (json_array_size(total.questions))

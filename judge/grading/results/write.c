@@ -122,7 +122,8 @@ static void upload_student(struct writer *writer, const struct member *member,
         upload_note_missing(&writer->upload, member);
     if (total->status != ROW_GRADED || total->max_score <= 0)
         return;
-    AUTO_FREE char *comment = feedback_in_one_line(writer->publication->about, student);
+    json_auto_t *shown = student_as_shown(writer->publication->about, student);
+    AUTO_FREE char *comment = feedback_in_one_line(writer->publication->about, shown);
     const struct upload_grade grade = {
         .score = total->score, .max_score = total->max_score, .comment = comment};
     const struct roster *roster = writer->publication->roster;

@@ -150,6 +150,21 @@ static bool read_members(struct roster *roster, struct error *error) {
     return read_common_maximum(roster, error);
 }
 
+static void survey_due_dates(struct roster *roster) {
+    json_auto_t *counts = json_object();
+    json_int_t most = 0;
+    for (size_t i = 0; i < roster->count; i++) {
+        clock_time date = moodle_due(roster_cell(roster, &roster->members[i], roster->columns.due));
+        AUTO_FREE char *key = xformat("%lld", (long long)date);
+        json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
+        json_object_set_new(counts, key, json_integer(count));
+        if (count > most || (count == most && date < roster->commonest_due))
+            roster->commonest_due = date;
+        most = MAX(most, count);
+        roster->earliest_due = i ? MIN(roster->earliest_due, date) : date;
+    }
+}
+
 static void add_warnings(struct roster *roster) {
     const struct decoding *decoding = &roster->table.decoding;
     if (decoding->encoding)
@@ -177,6 +192,7 @@ bool roster_read(const char *path, const char *column, struct roster *roster, st
     if (!columns_find(&roster->table, column, &roster->columns, error) ||
         !read_members(roster, error))
         return fail_within(error, "%s", path);
+    survey_due_dates(roster);
     add_warnings(roster);
     return true;
 }

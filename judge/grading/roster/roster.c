@@ -31,10 +31,20 @@ const char *roster_cell(const struct roster *roster, const struct member *member
     return sheet_value(&roster->table, member->row, column);
 }
 
-struct handin_time roster_timing(const struct roster *roster, const struct member *member) {
+// The worksheet does not say which dates are overrides. The assignment's own is the commonest or
+// the earliest, and where `due` is neither, it may be either.
+static bool is_override(const struct roster *roster, clock_time date, clock_time due) {
+    if (due / 60 == roster->commonest_due / 60 || due / 60 == roster->earliest_due / 60)
+        return date && date / 60 != due / 60;
+    return date && date != roster->commonest_due && date != roster->earliest_due;
+}
+
+struct handin_time roster_timing(const struct roster *roster, const struct member *member,
+                                 clock_time due) {
+    clock_time date = moodle_due(roster_cell(roster, member, roster->columns.due));
     return timing_from_moodle(roster_cell(roster, member, roster->columns.status),
-                              roster_cell(roster, member, roster->columns.submitted),
-                              roster_cell(roster, member, roster->columns.due));
+                              roster_cell(roster, member, roster->columns.submitted), date,
+                              is_override(roster, date, due));
 }
 
 char *alias_key(const char *alias) {

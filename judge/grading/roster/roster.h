@@ -27,6 +27,7 @@ struct roster {
     struct member *members; // in the table's order
     size_t count;
     json_t *ids, *logins, *aliases; // each maps to an index, or to null if it fits two members
+    clock_time commonest_due, earliest_due; // in Moodle's "Due date"; an empty cell is 0
     struct strings warnings;
 };
 #define AUTO_ROSTER AUTO(roster_free)
@@ -37,7 +38,8 @@ const char *roster_grade_heading(const struct roster *roster);
 const char *roster_cell(const struct roster *roster, const struct member *member, size_t column);
 
 // What a Moodle worksheet says of the member's last hand-in.
-struct handin_time roster_timing(const struct roster *roster, const struct member *member);
+struct handin_time roster_timing(const struct roster *roster, const struct member *member,
+                                 clock_time due);
 
 // Both file the newest member. A login is an alias too.
 void roster_add_login(struct roster *roster, const char *login);

@@ -33,19 +33,24 @@ static char *grade_in(const struct roster *roster, const struct member *member) 
     return xstrndup(cell, strspn(cell, DIGIT_SET ".,"));
 }
 
-static bool may_replace(const char *cell, const json_t *history, double grade) {
+// Once an export shows one of the judge's grades, its earlier ones can only come back by hand.
+static bool may_replace(const char *cell, json_t *history, double grade) {
     double shown;
     if (!*cell)
         return true;
     if (!sheet_number(cell, &shown))
         return false;
+    json_t *since = json_object(), *value;
     const char *written;
-    const json_t *unused;
-    json_object_foreach(json_object_get(history, "grades"), written, unused) {
-        if (is_same_grade(cell, shown, strtod(written, NULL)))
-            return true;
+    json_object_foreach(json_object_get(history, "grades"), written, value) {
+        if (json_object_size(since) || is_same_grade(cell, shown, strtod(written, NULL)))
+            json_object_set(since, written, value);
     }
-    return shown == grade;
+    bool is_own = json_object_size(since);
+    if (is_own)
+        json_object_set(history, "grades", since);
+    json_decref(since);
+    return is_own || shown == grade;
 }
 
 double upload_scale(const struct member *member, struct upload_grade grade) {
@@ -125,7 +130,7 @@ enum upload_outcome upload_set(struct upload *upload, const struct member *membe
     if (roster->columns.kind == ROSTER_MOODLE && member->maximum > 0)
         scaled = MIN(scaled, floor(member->maximum * 100 + 1e-6) / 100);
     json_t *history = history_of(upload->history, member);
-    bool is_foreign = !upload->overwrite && !may_replace(cell, history, scaled);
+    bool is_foreign = !may_replace(cell, history, scaled) && !upload->overwrite;
     bool was_for_missing = replaces_zero(upload, cell, history);
     if (is_foreign && !was_for_missing)
         return UPLOAD_KEPT;
@@ -133,6 +138,7 @@ enum upload_outcome upload_set(struct upload *upload, const struct member *membe
         json_object_del(history, "zero_in");
     json_object_del(history, "was_missing");
     AUTO_FREE char *text = grade_text(scaled);
+    json_object_del(json_object_get(history, "grades"), text);
     json_object_set_new(json_object_get(history, "grades"), text, json_true());
     if (!upload->cells)
         upload->cells = xcalloc(roster->count, sizeof *upload->cells);

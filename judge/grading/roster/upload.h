@@ -15,8 +15,8 @@ struct new_cells {
 // Starts as {.roster, .history, .overwrite}.
 struct upload {
     const struct roster *roster;
-    // What this result folder has ever written: {ID: {"grades", "comments", "was_missing",
-    // "zero_in": the digest of the export whose 0 for missing work was replaced}}.
+    // What this result folder has written: {ID: {"grades": the latest last, "comments",
+    // "was_missing", "zero_in": the digest of the export whose 0 for missing work was replaced}}.
     json_t *history;
     bool overwrite;          // replace grades that somebody else wrote
     struct new_cells *cells; // one a member
