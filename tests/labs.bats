@@ -157,6 +157,28 @@ END
     grep TMPDIR errors.txt
 }
 
+# bats test_tags=plain
+@test "room is allocated only after a run that wrote, and where a quota may be; a quota is JE" {
+    unshare -rm true 2>/dev/null || skip "no mount namespace to make a disk in"
+    mkdir -p lab/tests disk
+    echo '{"tests": "tests", "allow": ["files"]}' >lab/problem.json
+    echo ok | tee lab/tests/1.{in,out}
+    echo 'int main(void) { fopen("file", "r"); }' >reader.c
+    echo 'int main(void) { fopen("file", "w"); }' >writer.c
+    # Every allocation is over the quota.
+    over_quota() {
+        unshare -rm sh -c 'mount -t tmpfs none disk && TMPDIR=disk exec "$@"' - strace -f -qq -o trace \
+            -e trace=fallocate,quotactl_fd -e inject=fallocate:error=EDQUOT -e "inject=quotactl_fd:$1" \
+            "$JUDGE" run lab "$2" --no-explain >report.json 2>errors.txt || true
+    }
+    over_quota retval=0 writer.c
+    holds '.verdict == "JE" and (.message | contains("quota"))'
+    over_quota retval=0 reader.c
+    holds '.verdict == "WA"'
+    over_quota error=ENOSYS writer.c
+    holds '.verdict == "WA"'
+}
+
 @test "a broken rule costs points and exit status 1, in every format" {
     sed '/for (int item; stack_pop/,+1d' "$STACK" >stack.c
     judge_to_file "$LABS/stack" stack.c

@@ -63,17 +63,24 @@ judged() {
     holds ".time_ms < 8 * $down_ms"' and (.debug_output | contains("RecursionError"))'
 }
 
-@test "endless recursion is RTE however slow, and deep recursion that stays level is TLE" {
-    printf '%s\n' 'def down(n):' '    return sum(range(400)) + down(n + 1)' 'down(0)' >answer.py
-    judge_to_file double answer.py --time-limit 400
-    holds '.verdict == "RTE" and (.message | contains("recursion")) and .explanation.fault.line > 0'
-    # This one reaches the bottom just after the time limit, and so ends by itself.
-    printf '%s\n' 'import sys, time' 'sys.setrecursionlimit(99)' 'def down(): down()' \
-        'while time.process_time() < 0.41: pass' 'down()' >answer.py
-    judge_to_file double answer.py --no-explain --time-limit 400
+@test "a recursion that outlasts the time limit is RTE if it is endless, and TLE if it is not" {
+    # It goes one call deeper each millisecond, on any host.
+    local paced=('import sys, time' 'sys.setrecursionlimit(500)' 'def down(n, end):'
+        '    while time.process_time() < n / 1000: pass' '    return n == end or down(n + 1, end)')
+    printf '%s\n' "${paced[@]}" 'down(0, -1)' >answer.py
+    judge_to_file double answer.py --time-limit 200
+    holds '.verdict == "RTE" and .explanation.fault.kind == "RecursionError" and .explanation.fault.line > 0'
+    # It reaches the bottom just after the time limit, and so ends by itself.
+    judge_to_file double answer.py --no-explain --time-limit 450
     holds '.verdict == "RTE"'
-    printf '%s\n' 'def ways(n): return ways(n - 1) + ways(n - 2) if n > 1 else 1' 'ways(5000)' >answer.py
-    judge_to_file double answer.py --no-explain --time-limit 400
+    printf '%s\n' "${paced[@]}" 'down(0, 400)' 'print(42)' >answer.py
+    judge_to_file double answer.py --no-explain --time-limit 200
+    holds '.verdict == "TLE"'
+    printf '%s\n' 'import sys' 'print("\nRecursionError: x", file=sys.stderr)' 'while True: pass' >answer.py
+    judge_to_file double answer.py --no-explain --time-limit 100
+    holds '.verdict == "TLE"'
+    echo 'int main(void) { fputs("\nRecursionError: x\n", stderr); for (volatile int i;;) i = 1; }' >loop.c
+    judge_to_file double loop.c --no-explain --time-limit 100
     holds '.verdict == "TLE"'
 }
 
@@ -85,6 +92,22 @@ judged() {
     holds '.verdict == "WA" and .held == null'
     judged 'import os' 'os.nice(1)'
     holds '.verdict == "RTE" and .held and (.review[0] | contains("priority"))'
+}
+
+@test "a failure after a denied read is held, and no standard module causes one" {
+    echo 42 >data.txt
+    judged "print(open('$PWD/data.txt').read())"
+    holds '.verdict == "RTE" and .held and (.review[0] | contains("openat on /"))'
+    judged 'import os' "print(42 * os.path.exists('$PWD/data.txt'))"
+    holds '.verdict == "WA" and .held'
+    judged "open('$PWD/absent.txt')"
+    holds '.verdict == "RTE" and .held == null'
+    printf '%s\n' 'import sys, warnings' 'warnings.simplefilter("ignore")' \
+        'for name in sorted(sys.stdlib_module_names - {"antigravity"}):' \
+        '    try: __import__(name)' '    except ImportError: pass' \
+        'import hashlib, time, uuid' 'hashlib.sha256(); time.ctime(); uuid.uuid4()' '[][0]' >answer.py
+    judge_to_file double answer.py --no-explain --time-limit 20000
+    holds '.verdict == "RTE" and (.debug_output | contains("IndexError")) and .held == null'
 }
 
 @test "deep recursion works, in a thread that is started for its stack too" {

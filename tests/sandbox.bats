@@ -235,7 +235,7 @@ calls() {
     echo 1 | tee lab/tests/1.{in,out} >/dev/null
     echo 2 | tee lab/tests/2.{in,out} >/dev/null
     echo "{\"tests\": \"tests\"$1}" >lab/problem.json
-    printf '#include <%s.h>\n' fcntl locale sys/mman sys/stat sys/statvfs unistd >calls.c
+    printf '#include <%s.h>\n' fcntl locale sys/mman sys/resource sys/stat sys/statvfs unistd >calls.c
     echo "int main(void) { int n; scanf(\"%d\", &n); $2; puts(\"1\"); }" >>calls.c
     judge_to_file lab calls.c --no-explain "${@:3}"
 }
@@ -273,6 +273,53 @@ held_for() {
     holds '.verdict == "WA" and .held == null'
     calls ', "allow": ["files"]' "$harmless; tmpfile(); fopen(\"$PWD/absent/file\", \"w\")"
     holds '.verdict == "WA" and .held == null'
+}
+
+# bats test_tags=plain
+@test "a program that needs the larger stack that it asks for is held, and an endless one is not" {
+    local limits=', "limits": {"stack_mib": 1, "memory_mib": 16}'
+    local ask='if (setrlimit(RLIMIT_STACK, &(struct rlimit){-1, -1})) return 9;'
+    local deep='int down(int d) { volatile char b[999]; b[0] = 0; return d ? down(d - 1) + b[0] : 0; }'
+    calls "$limits" "$ask $deep down(4000)"
+    holds '.verdict == "RTE" and .held and (.review[0] | test("setrlimit.*1 MiB of limits.stack_mib"))'
+    calls "$limits" "$ask $deep down(-1)"
+    holds '.verdict == "RTE" and .held == null and (.message | contains("stack limit is 1 MiB"))'
+    calls "$limits" "$deep down(4000)"
+    holds '.verdict == "RTE" and .held == null'
+}
+
+# bats test_tags=plain
+@test "the name of a locale or of the converters' list leads to no other file" {
+    unshare -rm true 2>/dev/null || skip "no mount namespace to plant files in"
+    mkdir -p locales/{C.utf8,C.utf-8} victim/gconv
+    echo given >locales/C.utf8/LC_TIME
+    echo secret | tee locales/{C.utf8/LC_OTHER,C.utf-8/LC_TIME} victim/{LC_TIME,gconv/gconv-modules.cache}
+    ln -s "$PWD/victim" locales/link.utf8
+    cat >open.c <<'END'
+#include <fcntl.h>
+#include <unistd.h>
+int main(int count, char **words) {
+    char text[7];
+    int file = open(words[1], O_RDONLY | O_CLOEXEC);
+    return read(file, text, 7) < 0 || write(1, text, 5) < 0;
+}
+END
+    gcc -static open.c -o open
+    local name place=/usr/lib/locale
+    planted() {
+        # shellcheck disable=SC2016 # for the inner shell
+        unshare -rm sh -c 'mount --bind locales "$0" && exec "$@"' "$place" "$@"
+    }
+    [ "$(planted "${JUDGE%/*}/tools/confine" -- ./open "$place/en_US.utf8/LC_TIME" | jq -r .output)" = given ]
+    for name in C.utf8/LC_OTHER C.utf-8/LC_TIME link.utf8/{LC_TIME,gconv/gconv-modules.cache} \
+        "C.utf8/../../../..$PWD/victim/"{LC_TIME,gconv/gconv-modules.cache} \
+        "$(printf './%.0s' {1..2000})link.utf8/gconv/gconv-modules.cache"; do
+        [ "$(planted ./open "$place/$name")" = secre ]
+        planted "${JUDGE%/*}/tools/confine" -- ./open "$place/$name" | jq -e '.ending == "exit" and .output != "secre"'
+    done
+    # The supervisor must not cut this to a name that it knows.
+    planted "${JUDGE%/*}/tools/confine" -- ./open "$place/$(printf %04067d 0).utf8/LC_TIME/../LC_OTHER" |
+        jq -e '.code == 1 and .output == ""'
 }
 
 @test "a student is not told which call was denied on a hidden case" {

@@ -194,6 +194,21 @@ END
 }
 
 # bats test_tags=plain
+@test "a checker is not tried on the teacher's answers for a program that is simply wrong" {
+    put lab/problem.json '{"tests": "tests", "checker": "check.c"}'
+    put lab/tests/1.in '7\r\n' && put lab/tests/1.out 7
+    echo 'int main(void) { if (getchar() != 55) return 43; alarm(1234); return 42; }' |
+        cat <(echo '#include <unistd.h>') - >lab/check.c
+    local answer
+    for answer in 7 0; do
+        echo "int main(void) { puts(\"$answer\"); }" >answer.c
+        run strace -f -qq -o "accepted-$answer" -e trace=alarm,setitimer "$JUDGE" run lab answer.c --no-explain
+    done
+    grep '[(=]1234' accepted-7
+    run -1 grep '[(=]1234' accepted-0
+}
+
+# bats test_tags=plain
 @test "rules, sanitizers, verify, --input, handouts and exports take the saved files too" {
     put lab/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 30}]}'
     put lab/tests/sample/1.in abc && put lab/tests/sample/1.out 3 && put lab/tests/1.in 'a\r\n' && put lab/tests/1.out 3

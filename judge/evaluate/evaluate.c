@@ -80,12 +80,26 @@ static bool run_sanitized(const struct evaluation *evaluation, const struct test
     return true;
 }
 
-static void keep_denial(const struct outcome *run, struct case_result *failed) {
-    if (!*run->denied)
-        return;
-    failed->denied = xstrdup(run->denied);
+// Most programs that ask for a larger stack crash for another reason, or recurse without end. One
+// that the host cannot try on a larger stack gets the benefit of the doubt.
+static bool lacked_stack(const struct solution *solution, const struct testcase *testcase,
+                         const struct judgement *judgement, const struct stop *stop) {
+    struct solution roomy = *solution;
+    roomy.limits.stack_bytes = solution->limits.memory_bytes;
+    if (judgement->verdict != VERDICT_RTE || !judgement->response.run.outcome.asked_for_stack ||
+        roomy.limits.stack_bytes <= solution->limits.stack_bytes)
+        return false;
+    AUTO_JUDGEMENT struct judgement again = {0};
+    struct error unused;
+    return !judge_timed_case(&roomy, testcase, stop, &again, &unused) ||
+           again.verdict == VERDICT_AC;
+}
+
+// Takes `denied`.
+static void keep_denial(char *denied, struct case_result *failed) {
+    failed->denied = denied;
     AUTO_FREE char *plain = failed->reason;
-    failed->reason = xformat("%s; the sandbox denied its call %s", plain, run->denied);
+    failed->reason = xformat("%s; the sandbox denied its call %s", plain, denied);
 }
 
 static bool run_case(const struct evaluation *evaluation, const struct worker *worker,
@@ -109,7 +123,12 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     if (judgement.verdict > VERDICT_AC) {
         outcome->reason = judgement_reason(&solution, testcase, &judgement, true);
         outcome->brief = judgement_reason(&solution, testcase, &judgement, false);
-        keep_denial(&response->run.outcome, outcome);
+        if (*response->run.outcome.denied)
+            keep_denial(xstrdup(response->run.outcome.denied), outcome);
+        else if (lacked_stack(&solution, testcase, &judgement, &worker->stop))
+            keep_denial(xformat("setrlimit for more stack than the %d MiB of limits.stack_mib",
+                                (int)(solution.limits.stack_bytes / MIB)),
+                        outcome);
     }
     if (judgement.verdict == VERDICT_WA &&
         !hash_answer(solution.problem, response->answered ? response->answer : response->run.output,

@@ -2,9 +2,12 @@
 
 #include "base/utf8.h"
 #include "run/ending.h"
+#include "runtime/wire.h"
 
 #define KEPT_DEBUG (2 * KIB)
 #define MAX_TIMINGS 3
+// How many time limits a runaway recursion gets to reach its error. launch.py counts on this.
+#define RUNAWAY_FACTOR 10
 
 // The sandbox has already put the limits in order: SV, MLE, OLE, TLE. VERDICT_AC leaves the
 // decision to the checker.
@@ -23,7 +26,7 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
         return VERDICT_OLE;
     case ENDED_CPU_LIMIT:
     case ENDED_WALL_LIMIT:
-        return ran_out_of_depth(&response->run) ? VERDICT_RTE : VERDICT_TLE;
+        return VERDICT_TLE;
     case ENDED_SIGNAL:
     case ENDED_EXIT:
         break;
@@ -87,8 +90,10 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
 // also have kept a checker from writing down a lower score.
 static bool may_be_due_to_disk(const struct problem *problem, const struct room *room,
                                const struct judgement *judgement) {
+    const struct outcome *outcome = &judgement->response.run.outcome;
+    bool used_disk = outcome->may_have_written || problem->checker_program || problem->interactor;
     if (judgement->verdict > VERDICT_AC)
-        return judgement->response.run.outcome.ending != ENDED_FOLDER_LIMIT;
+        return used_disk && outcome->ending != ENDED_FOLDER_LIMIT;
     return room->was_short && checker_of(problem) == CHECKER_PROGRAM;
 }
 
@@ -126,8 +131,33 @@ static void rule_too_slow(struct judgement *judgement) {
     if (judgement->verdict == VERDICT_WA && run->interaction &&
         run->interaction->interactor_ended_first)
         return;
-    judgement->verdict = ran_out_of_depth(&judgement->response.run) ? VERDICT_RTE : VERDICT_TLE;
+    judgement->verdict = VERDICT_TLE;
     judgement->ruling = (struct ruling){0};
+}
+
+static bool went_too_deep(const struct solution *solution, const struct judgement *judgement) {
+    struct blob records = judgement->response.run.answers, mark = blob_of_string(WIRE_TOO_DEEP);
+    bool is_interpreted = solution->program->folder;
+    return is_interpreted &&
+           blobs_equal(blob_from(records, MAX(records.length - mark.length, 0)), mark);
+}
+
+// Whether Python's RecursionError or the time limit comes first depends on the host's speed. Only
+// more time can tell an endless recursion from a slow one.
+static bool follow_runaway(const struct solution *solution, const struct testcase *testcase,
+                           const struct stop *stop, struct judgement *judgement,
+                           struct error *error) {
+    if (judgement->verdict != VERDICT_TLE || !went_too_deep(solution, judgement))
+        return true;
+    struct solution patient = *solution;
+    patient.limits.cpu_ms *= RUNAWAY_FACTOR;
+    patient.limits.wall_ms += patient.limits.cpu_ms;
+    AUTO_JUDGEMENT struct judgement again = {0};
+    if (!judge_case(&patient, testcase, stop, &again, error))
+        return false;
+    if (again.verdict == VERDICT_RTE && went_too_deep(solution, &again))
+        judgement_move(judgement, &again);
+    return true;
 }
 
 bool judge_timed_case(const struct solution *solution, const struct testcase *testcase,
@@ -152,7 +182,7 @@ bool judge_timed_case(const struct solution *solution, const struct testcase *te
     }
     if (ended_by_itself(best) && best->cpu_ms > limit_ms)
         rule_too_slow(judgement);
-    return true;
+    return follow_runaway(solution, testcase, stop, judgement, error);
 }
 
 char *judgement_reason(const struct solution *solution, const struct testcase *testcase,

@@ -28,9 +28,9 @@ static bool try_failed_case(size_t index, void *context, struct error *error) {
     return true;
 }
 
-bool reading_suits_checker(const struct suite *reading) {
+bool reading_suits_checker(struct suite *reading) {
     const struct problem *problem = reading->problem;
-    if (!problem->checker_program || problem->interactor)
+    if (reading->suits_checker || !problem->checker_program || problem->interactor)
         return true;
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct testcase *testcase = &reading->cases[i];
@@ -41,6 +41,7 @@ bool reading_suits_checker(const struct suite *reading) {
               ruling.is_right))
             return false;
     }
+    reading->suits_checker = true;
     return true;
 }
 
@@ -95,13 +96,14 @@ bool try_other_readings(const struct source *source, const struct judge_options 
                               .other = &usual->others[i],
                               .has_gain.requested = lost_points_while_running(result)};
         bool is_perfect = result->first_failure == case_count && !should_stop(&trial.has_gain);
-        if (is_perfect || !reading_suits_checker(trial.other))
+        if (is_perfect)
             continue;
         // Most failures have another cause, and one more run of each shows that without a build.
-        if (!parallel_for(case_count, MAX(judging->jobs, 1), try_failed_case, &trial, error))
-            return false;
-        if (!should_stop(&trial.has_gain))
+        bool ran = parallel_for(case_count, MAX(judging->jobs, 1), try_failed_case, &trial, error);
+        if ((ran && !should_stop(&trial.has_gain)) || !reading_suits_checker(&usual->others[i]))
             continue;
+        if (!ran)
+            return false;
         AUTO_RESULT struct result other = {0};
         if (!evaluate(trial.other, source, judging, &other, error))
             return false;

@@ -9,4 +9,4 @@
 bool try_other_readings(const struct source *source, const struct judge_options *judging,
                         struct result *result, struct error *error);
 // False if a checker program fails on the teacher's own answers in this reading, or rejects one.
-bool reading_suits_checker(const struct suite *reading);
+bool reading_suits_checker(struct suite *reading);

@@ -177,7 +177,8 @@ static bool store_reference_answer(struct suite_builder *builder, size_t index, 
     AUTO_RESPONSE struct response response = {0};
     AUTO_ROOM struct room room = case_room(problem, &testcase);
     if (!solution_run(&reference, &testcase, NULL, &response, error) ||
-        !room_confirm(&room, &response.run.workdir, error))
+        (response.run.outcome.may_have_written &&
+         !room_confirm(&room, &response.run.workdir, error)))
         return false;
     if (response.decoded.complaint)
         return fail(error, ERROR_INPUT, "the reference failed: %s", response.decoded.complaint);

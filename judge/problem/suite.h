@@ -18,6 +18,7 @@ struct suite {
     // The same cases in each other reading that changes any. They own nothing but their `cases`.
     struct suite *others;
     size_t other_count;
+    _Atomic bool suits_checker; // it was found to, by reading_suits_checker
 };
 #define AUTO_SUITE AUTO(suite_close)
 

@@ -11,16 +11,14 @@ bool ran_out_of_memory(const struct outcome *outcome) {
            (outcome->ending == ENDED_SIGNAL || outcome->ending == ENDED_EXIT);
 }
 
-bool ran_out_of_depth(const struct run *run) {
-    static const char mark[] = "\nRecursionError: ";
-    return run->outcome.ending == ENDED_CPU_LIMIT &&
-           memmem(buffer_string(&run->errors), run->errors.length, mark, strlen(mark));
+static bool overflowed_stack(const struct outcome *outcome, const struct limits *limits) {
+    return outcome->code == SIGSEGV && outcome->peak_kib * KIB >= limits->stack_bytes;
 }
 
 static const char *signal_meaning(const struct outcome *outcome, const struct limits *limits) {
     switch (outcome->code) {
     case SIGSEGV:
-        return outcome->peak_kib * KIB >= limits->stack_bytes
+        return overflowed_stack(outcome, limits)
                    ? "probably a stack overflow, from recursion that is too deep or never ends"
                    : "a bad memory access, such as an index out of bounds, a null pointer or a "
                      "stack overflow";
@@ -60,6 +58,8 @@ static char *describe_signal(const struct run *run, const struct limits *limits,
     struct buffer text = {0};
     buffer_printf(&text, "killed by SIG%s, %s", name ? name : "NAL",
                   signal_meaning(&run->outcome, limits));
+    if (overflowed_stack(&run->outcome, limits))
+        buffer_printf(&text, "; the stack limit is %d MiB", (int)(limits->stack_bytes / MIB));
     if (may_quote && run->outcome.code == SIGABRT)
         add_last_words(&text, &run->errors);
     return buffer_take(&text);
@@ -71,8 +71,6 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
     if (ran_out_of_memory(outcome))
         return xformat("it failed after an allocation was refused; the memory limit is %d MiB",
                        memory_mib);
-    if (ran_out_of_depth(run))
-        return xstrdup("recursion that is too deep or never ends");
     switch (outcome->ending) {
     case ENDED_FORBIDDEN_CALL:
         return outcome->meaning ? xformat("forbidden system call %s: it tried to %s", outcome->call,

@@ -8,6 +8,3 @@
 char *describe_ending(const struct run *run, const struct limits *limits, bool may_quote);
 // It failed after the sandbox had refused it memory.
 bool ran_out_of_memory(const struct outcome *outcome);
-// It passed its CPU time, and Python had by then found its recursion too deep. That is the cause,
-// and whether the error or the limit comes first depends only on the host's speed.
-bool ran_out_of_depth(const struct run *run);

@@ -2,9 +2,13 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <linux/magic.h>
 #include <pthread.h>
+#include <sys/quota.h>
 #include <sys/stat.h>
+#include <sys/statfs.h>
 #include <sys/statvfs.h>
+#include <sys/syscall.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -144,6 +148,15 @@ void room_release(struct room *room) {
     pthread_mutex_unlock(&room_lock);
 }
 
+// There an allocation is slow, since each page is cleared, and the free space tells as much.
+static bool is_memory_without_quota(int file) {
+    struct statfs disk;
+    uint32_t format;
+    return fstatfs(file, &disk) == 0 && disk.f_type == TMPFS_MAGIC &&
+           syscall(SYS_quotactl_fd, file, QCMD((unsigned)Q_GETFMT, USRQUOTA), 0, &format) != 0 &&
+           errno == ENOSYS;
+}
+
 // Only a real allocation shows a quota. The folder goes first, so that what the program itself
 // wrote is not held against the disk, and a file that it gave up and removed makes no difference.
 bool room_confirm(const struct room *room, struct workdir *workdir, struct error *error) {
@@ -155,13 +168,14 @@ bool room_confirm(const struct room *room, struct workdir *workdir, struct error
     AUTO_CLOSE int trial = mkostemp(path, O_CLOEXEC);
     int problem = trial < 0 ? errno : 0;
     workdir_remove(workdir);
-    if (!problem)
-        problem =
-            room->was_short ? ENOSPC : posix_fallocate(trial, 0, MIN(room->bytes, MAX_TRIED_BYTES));
+    AUTO_FREE char *place = scratch_place(NULL);
+    if (room->was_short || !disk_holds(place, room->bytes, 0))
+        problem = ENOSPC;
+    if (!problem && !is_memory_without_quota(trial))
+        problem = posix_fallocate(trial, 0, MIN(room->bytes, MAX_TRIED_BYTES));
     // A limit on the size of one file says nothing of the disk.
     if (!problem || problem == EFBIG)
         return true;
-    AUTO_FREE char *place = scratch_place(NULL);
     return fail(error, ERROR_HOST,
                 "%s lacks room for a working folder of %d MiB in %d files: %s; free some, or set "
                 "TMPDIR to a larger disk",

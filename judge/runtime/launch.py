@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from typing import Any
 
 RECURSION_LIMIT = 500_000
-PYTHONS_OWN_LIMIT = sys.getrecursionlimit()
+ANSWERS = 3
 SHOWN_FRAMES = 20
 CALL = "__judge_call"
 PACKAGE = "__program__"
@@ -72,11 +72,18 @@ def recursion_depth() -> int:
     return 0
 
 
-def watch_recursion(folder: str) -> None:
-    """Reports recursion that is still going deeper when its time is up.
+def mark_too_deep() -> None:
+    """Writes WIRE_TOO_DEEP of wire.h."""
+    try:
+        os.pwrite(ANSWERS, b"too deep", os.fstat(ANSWERS).st_size)
+    except OSError:
+        pass  # The program closed it.
 
-    Python would have stopped it long ago, but for our higher limit. The
-    program is left to run, and run/ending.c finds the report if it fails.
+
+def watch_recursion() -> None:
+    """Marks a recursion that is heading for the limit when its time is up.
+
+    The judge then gives it ten times as long, to see whether it gets there.
     """
     signal = __import__("_signal")  # signal itself is slow to import.
     depths: "list[int]" = []
@@ -86,20 +93,8 @@ def watch_recursion(folder: str) -> None:
         if len(depths) < 2:
             return
         signal.setitimer(signal.ITIMER_PROF, 0)
-        if sys.getrecursionlimit() != RECURSION_LIMIT:
-            return
-        if depths[1] < max(PYTHONS_OWN_LIMIT, 1.25 * depths[0]):
-            return
-        while frame.f_back and not frame.f_code.co_filename.startswith(folder):
-            frame = frame.f_back
-        name = frame.f_code.co_filename.replace(folder + "/", "")
-        text = (
-            f"\nTraceback (most recent call last):\n"
-            f'  File "{name}", line {frame.f_lineno or 0}, '
-            f"in {frame.f_code.co_name}\n"
-            f"RecursionError: still going deeper when the time was up\n"
-        )
-        os.write(2, text.encode(errors="replace"))
+        if depths[1] >= max(sys.getrecursionlimit() / 10, 1.25 * depths[0]):
+            mark_too_deep()
 
     # A graded run is given half as much again as the limit, so the second
     # sample comes just after the limit.
@@ -192,7 +187,7 @@ def main() -> None:
     sys.path[0] = os.path.dirname(path)
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.callbacks.append(spare_deep_stack)
-    watch_recursion(folder)
+    watch_recursion()
     site.setquit()
     try:
         run(compile(text, path, "exec"), vars(program))
@@ -202,6 +197,8 @@ def main() -> None:
         vars(program).clear()
         report_memory_error(error, folder)
     except Exception as error:
+        if isinstance(error, RecursionError):
+            mark_too_deep()
         print_traceback(error, folder)
     sys.exit(1)
 

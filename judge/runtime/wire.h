@@ -49,6 +49,8 @@
 #define WIRE_RECURSED "recursed "
 // The call that the build waited for was made.
 #define WIRE_TRIPPED "tripped"
+// launch.py puts this after the last record if a recursion reached Python's limit, or soon would.
+#define WIRE_TOO_DEEP "too deep"
 
 enum wire_children {
     WIRE_LEFT = 1,

@@ -15,7 +15,8 @@ enum {
 };
 
 static int add_rule(scmp_filter_ctx context, const struct rule *rule) {
-    bool fails = rule->ruling == REFUSE || rule->ruling == DENY || rule->error_number;
+    bool fails = rule->ruling == REFUSE || rule->ruling == DENY || rule->ruling == DENY_STACK ||
+                 rule->error_number;
     uint32_t action = fails ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW;
     unsigned conditions = 0;
     while (conditions < COUNT(rule->conditions) && rule->conditions[conditions].op)

@@ -3,6 +3,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <fnmatch.h>
+#include <glob.h>
 #include <limits.h>
 #include <unistd.h>
 
@@ -10,12 +11,17 @@
 #include "sandbox/policy.h"
 
 #define LOCALES "/usr/lib/locale/"
-#define CONVERTERS "/usr/lib*/gconv/gconv-modules"
+#define CONVERTERS "/gconv/gconv-modules"
 
 // What the C library looks for by itself, and does without.
 static const char *const *const probes =
-    WORDS(LOCALES "*", "/usr/share/locale*", CONVERTERS "*", "/sys/devices/system/cpu*",
+    WORDS(LOCALES "*", "/usr/share/locale*", "/usr/lib*" CONVERTERS "*", "/sys/devices/system/cpu*",
           "/proc/stat", "/proc/meminfo", "/proc/self/exe");
+// The same for the dynamic loader, Python, and the libraries behind its modules.
+static const char *const *const loader_probes =
+    WORDS("/lib*", "/usr/lib*", "/usr/local/lib*", "/etc/ld.so.*", "/etc/localtime",
+          "*/openssl.cnf", "/etc/ssl/*", "/etc/pki/*", "/etc/crypto-policies/*", "/proc/sys/*",
+          "/sys/*", "*/pyvenv.cfg", "/etc/inputrc", "*/terminfo/*");
 // Landlock lets these be opened, since a stream is in no folder.
 static const char *const *const streams = WORDS("/dev/std*", "/dev/fd/*", "/proc/self/fd/*");
 
@@ -96,11 +102,24 @@ static bool is_readable(const struct request *request, const char *path) {
     return is_own(request, path);
 }
 
+// Landlock goes by the file, whatever links lead to it.
+static bool leads_to_readable(const struct request *request, const char *path) {
+    AUTO_FREE char *real = realpath(path, NULL);
+    AUTO_STRINGS struct strings readable = request_list(request, LIST_READABLE);
+    for (size_t i = 0; real && i < readable.count; i++) {
+        AUTO_FREE char *place = realpath(readable.items[i], NULL);
+        if (is_within(real, place))
+            return true;
+    }
+    return false;
+}
+
 // A file that does not exist is missing outside the sandbox too.
 static void note_unreadable(struct watch *watch, const struct call *call,
                             const struct target *target, const char *path) {
-    if (!(request_traits(watch->request) & LOADS) && !matches(path, probes) &&
-        access(path, F_OK) == 0)
+    bool is_probe = matches(path, probes) ||
+                    ((request_traits(watch->request) & LOADS) && matches(path, loader_probes));
+    if (!is_probe && access(path, F_OK) == 0 && !leads_to_readable(watch->request, path))
         watch_note_denial(watch, call->name, target->name);
 }
 
@@ -108,15 +127,31 @@ static struct reaction give(int file) {
     return file < 0 ? FAIL_WITH(errno) : (struct reaction){REACTION_GIVE, file};
 }
 
-// Every UTF-8 locale is C.UTF-8, so a verdict does not depend on which are installed. NULL for a
-// path that is no such locale's.
+// Every UTF-8 locale is C.UTF-8, so a verdict does not depend on which are installed. The C library
+// asks for both spellings. NULL for a path that is no such locale's.
 static char *locale_file(const char *name) {
+    const char *const *files =
+        WORDS("LC_CTYPE", "LC_NUMERIC", "LC_TIME", "LC_COLLATE", "LC_MONETARY", "LC_PAPER",
+              "LC_NAME", "LC_ADDRESS", "LC_TELEPHONE", "LC_MEASUREMENT", "LC_IDENTIFICATION",
+              "LC_MESSAGES/SYS_LC_MESSAGES");
     if (fnmatch(LOCALES "*.[Uu][Tt][Ff]*8/LC_*", name, FNM_PATHNAME) != 0)
         return NULL;
-    const char *category = path_name(name);
-    const char *codeset = memrchr(name, '.', category - name);
-    return xformat(LOCALES "C%s%s", codeset,
-                   equal(category, "LC_MESSAGES") ? "/SYS_LC_MESSAGES" : "");
+    const char *locale = strstr(name, ".utf8/") ? "C.utf8" : "C.UTF-8";
+    for (const char *const *file = files; *file; file++)
+        if (is_within(*file, path_name(name)))
+            return xformat(LOCALES "%s/%s", locale, *file);
+    return NULL;
+}
+
+// With this list, iconv goes on to ask for a converter, and that denial is noted.
+static char *converter_list(const char *name) {
+    glob_t found;
+    if (!ends_with(name, CONVERTERS ".cache") ||
+        glob("/usr/lib{,64,/*-linux-*}" CONVERTERS ".cache", GLOB_BRACE, NULL, &found) != 0)
+        return NULL;
+    char *path = is_one_of(name, (const char *const *)found.gl_pathv) ? xstrdup(name) : NULL;
+    globfree(&found);
+    return path;
 }
 
 struct reaction paths_supply(struct watch *watch, const struct call *call) {
@@ -137,12 +172,12 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
         AUTO_FREE char *maps = xformat("/proc/%d/maps", watch->child.pid);
         return give(open(maps, O_RDONLY | O_CLOEXEC));
     }
-    AUTO_FREE char *locale = locale_file(target.name);
-    if (locale)
-        return give(open(locale, O_RDONLY | O_CLOEXEC));
-    // With this list, iconv goes on to ask for a converter, and that denial is noted.
-    if (fnmatch(CONVERTERS ".cache", target.name, 0) == 0 && !climbs(target.name))
-        return give(open(target.name, O_RDONLY | O_CLOEXEC));
+    // The supervisor is not confined, so the program's name only chooses among a few fixed files.
+    AUTO_FREE char *file = locale_file(target.name);
+    if (!file)
+        file = converter_list(target.name);
+    if (file)
+        return give(open(file, O_RDONLY | O_CLOEXEC));
     return !(traits & READS) && matches(target.name, probes) ? FAIL_WITH(ENOENT) : UNDECIDED;
 }
 
@@ -180,12 +215,10 @@ struct reaction paths_look(struct watch *watch, const struct call *call, int err
 }
 
 struct reaction paths_read(struct watch *watch, const struct call *call) {
-    if (request_traits(watch->request) & LOADS)
-        return LET_THROUGH;
     struct target target;
     read_target(watch, call, 0, &target);
     AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
-    if (path && !is_own(watch->request, path) && !matches(path, streams))
+    if (path && !is_readable(watch->request, path) && !matches(path, streams))
         note_unreadable(watch, call, &target, path);
     return LET_THROUGH;
 }

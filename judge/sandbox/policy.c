@@ -91,8 +91,6 @@ const struct rule policy[] = {
     // Answered with an error that tells no lie, or with 0 where doing nothing is as good.
     {ALL, REFUSE, WORDS("ioctl"), "isatty: there is no terminal", ENOTTY, {IS_NOT(1, FIONREAD)}},
     {RARE, REFUSE, WORDS("wait4", "waitid"), "it has no children", WITH(ECHILD)},
-    {RARE, REFUSE, WORDS("prlimit64"), "asking for a larger stack, which it has already",
-     WHEN(IS(0, 0), IS(1, RLIMIT_STACK), IS_NOT(2, 0))},
     {NOT(READS), REFUSE, WORDS("newfstatat"),
      "stdio asks about its streams, but this also takes a path", ENOENT, {BELOW(0, STREAM_COUNT)}},
     {SUPERVISED | NOT(WRITES), REFUSE, WORDS("readlink", "readlinkat"),
@@ -132,6 +130,8 @@ const struct rule policy[] = {
     {ALL, DENY, WORDS("setrlimit"), "the limits are the judge's", WITH(EPERM)},
     {ALL, DENY, WORDS("prlimit64"), "the same, by its newer name",
      EPERM, {IS(0, 0), IS_NOT(1, RLIMIT_STACK), IS_NOT(2, 0)}},
+    {SUPERVISED, DENY_STACK, WORDS("prlimit64"), "a contest habit, which seldom needs the stack",
+     WHEN(IS(0, 0), IS(1, RLIMIT_STACK), IS_NOT(2, 0))},
     {WRITES, DENY, WORDS("chmod", "fchmod", "fchmodat"),
      "the linker marks its output executable; Landlock cannot limit this", WITH(0)},
 

@@ -23,6 +23,7 @@ enum ruling {
     ALLOW,
     REFUSE,        // fails with `error_number`, which misleads no program; with 0, seems to work
     DENY,          // the same, but it may mislead, so the outcome names the call
+    DENY_STACK,    // seems to work, and the outcome says that it asked for another stack
     SUPPLY,        // the supervisor answers for some of the system's files, or else the next rule
     WATCH_MEMORY,  // it notes an allocation that must fail, and a file that is mapped
     WATCH_SIGNAL,  // it notes a program that kills itself

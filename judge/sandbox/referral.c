@@ -89,6 +89,9 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
         return FAIL_WITH(rule->error_number);
     case DENY:
         return deny(watch, call->name, rule->error_number);
+    case DENY_STACK:
+        watch->result->outcome.asked_for_stack = true;
+        return FAIL_WITH(0);
     case SUPPLY:
         return paths_supply(watch, call);
     case WATCH_MEMORY:
@@ -111,6 +114,7 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
     case WATCH_READ:
         return paths_read(watch, call);
     case WATCH_FOLDER:
+        watch->result->outcome.may_have_written = true;
         // Samples alone would let a quick program make many files, or remove them unseen.
         if (!folder_is_over(watch->request, watch->child.pid, &watch->mapped))
             return paths_change(watch, call);

@@ -97,6 +97,8 @@ struct outcome {
     double wall_ms; // as the wall limit counts it
     int64_t peak_kib;
     bool allocation_refused;
+    bool asked_for_stack;          // by setrlimit, which changed nothing
+    bool may_have_written;         // to its working folder
     const char *host_capped_limit; // a limit that the host held below what was asked, or NULL
     char call[32];                 // the forbidden call; empty where the kernel cannot say
     const char *meaning;           // what that call does, in a student's terms

@@ -148,6 +148,7 @@ static bool may_be_due_to_a_low_limit(const struct outcome *outcome,
 
 bool watch_conclude(struct watch *watch, struct error *error) {
     watch->result->outcome.ending = final_ending(watch);
+    watch->result->outcome.may_have_written |= watch->child.listener < 0;
     watch->result->capped_resource = watch->child.capped_resource;
     if (watch->starved)
         return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
