@@ -235,7 +235,7 @@ calls() {
     echo 1 | tee lab/tests/1.{in,out} >/dev/null
     echo 2 | tee lab/tests/2.{in,out} >/dev/null
     echo "{\"tests\": \"tests\"$1}" >lab/problem.json
-    printf '#include <%s.h>\n' fcntl locale sys/mman sys/resource sys/stat sys/statvfs unistd >calls.c
+    printf '#include <%s.h>\n' errno fcntl locale sys/mman sys/resource sys/stat sys/statvfs unistd >calls.c
     echo "int main(void) { int n; scanf(\"%d\", &n); $2; puts(\"1\"); }" >>calls.c
     judge_to_file lab calls.c --no-explain "${@:3}"
 }
@@ -263,6 +263,8 @@ held_for() {
     held_for 'openat on /'
     calls "$files" 'fchmod(creat("mine", 0600), 0400)'
     held_for fchmod
+    calls "$files" 'mkdir("new", 0700)'
+    held_for mkdir
 }
 
 @test "no failure is held for the C library's probes, a missing file, or another case's call" {
@@ -271,8 +273,25 @@ held_for() {
         if (n == 1) syscall(500)'
     calls '' "$harmless"
     holds '.verdict == "WA" and .held == null'
-    calls ', "allow": ["files"]' "$harmless; tmpfile(); fopen(\"$PWD/absent/file\", \"w\")"
+    calls ', "allow": ["files"]' "$harmless; if (!mkdir(\".\", 0700) || errno != EEXIST) abort();
+        tmpfile(); fopen(\"$PWD/absent/file\", \"w\")"
     holds '.verdict == "WA" and .held == null'
+}
+
+@test "the streams and /dev/null open by name, and a file in a stream's place gains no rights" {
+    local keys
+    for keys in '' ', "allow": ["files"]'; do
+        calls "$keys" 'FILE *out = fopen("/dev/stdout", "w");
+            fscanf(fopen("/dev/stdin", "r"), "%d", &n); fputs("noise", fopen("/dev/stderr", "a"));
+            printf("%d", n); fflush(stdout); fputs("\n", out); fclose(out); freopen("/dev/null", "w", stdout)'
+        holds '.verdict == "AC"'
+    done
+    calls '' 'dup2(open("/dev/urandom", O_RDONLY), 2); open("/dev/stderr", O_WRONLY)'
+    holds '.verdict == "SV"'
+    echo 'int main(void) { int n; FILE *out = fopen("/dev/stdout", "w"); fputs("21\n", out); fflush(out);
+        return fscanf(fopen("/dev/stdin", "r"), "%d", &n) == 1 ? 2 * n : 1; }' >talk.c
+    gcc -include stdio.h -static talk.c -o talk
+    "${JUDGE%/*}/tools/confine" -- talk --with -- talk | jq -e '.interactor.code == 42'
 }
 
 # bats test_tags=plain

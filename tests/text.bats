@@ -308,6 +308,25 @@ END
     refuses 2 'are the same part' gen tests --out cases
 }
 
+@test "a pair of files that looks like a case is refused by name, and notes are not" {
+    put tests/1.in x && put tests/1.out x
+    touch tests/{README.txt,readme_solution.txt,notes.txt,notes_old.txt,solution1.txt,test2.txt,test2_solution.c}
+    "$JUDGE" gen tests --out cases
+    local name
+    for name in test2_result.txt Result02.txt test2.solution results/test2.txt; do
+        put "tests/$name" 0
+        refuses 2 "tests/$name" gen tests --out cases
+        grep -F tests/test2.txt refusal.err
+        rm "tests/$name"
+    done
+}
+
+@test "the Ctrl-Z that ends an answer from DOS need not be printed" {
+    put tests/1.in '3\n' && put tests/1.out '3\r\n\032'
+    put tests/2.in '3\n\032' && put tests/2.out '3\n\032'
+    "$JUDGE" run tests echo.c
+}
+
 @test "--encoding names the encoding of the test files and the source alike" {
     put tests/1.in '' && put tests/1.out '\xc4\xe0\n'
     echo 'int main(void) { puts("Да"); }' >utf8.c

@@ -96,6 +96,11 @@ bool blobs_equal(struct blob a, struct blob b) {
     return !first.failed && !second.failed;
 }
 
+bool blob_ends_with(struct blob blob, const char *end) {
+    struct blob wanted = blob_of_string(end);
+    return blobs_equal(blob_from(blob, MAX(blob.length - wanted.length, 0)), wanted);
+}
+
 void reader_start(struct blob_reader *reader, struct blob blob, int64_t offset) {
     reader->blob = blob;
     reader->next = reader->end = reader->block;

@@ -28,9 +28,10 @@ struct blob blob_from(struct blob blob, int64_t offset);
 // Each is thread-safe, and returns false with errno.
 bool blob_read(struct blob blob, struct buffer *buffer);
 bool blob_write(struct blob blob, int descriptor);
-// Both are false if a blob cannot be read.
+// Each is false if a blob cannot be read.
 bool blob_holds(struct blob blob, char byte);
 bool blobs_equal(struct blob a, struct blob b);
+bool blob_ends_with(struct blob blob, const char *end);
 
 // Reads a blob in order, a block at a time.
 struct blob_reader {

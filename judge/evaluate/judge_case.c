@@ -136,10 +136,8 @@ static void rule_too_slow(struct judgement *judgement) {
 }
 
 static bool went_too_deep(const struct solution *solution, const struct judgement *judgement) {
-    struct blob records = judgement->response.run.answers, mark = blob_of_string(WIRE_TOO_DEEP);
     bool is_interpreted = solution->program->folder;
-    return is_interpreted &&
-           blobs_equal(blob_from(records, MAX(records.length - mark.length, 0)), mark);
+    return is_interpreted && blob_ends_with(judgement->response.run.answers, WIRE_TOO_DEEP);
 }
 
 // Whether Python's RecursionError or the time limit comes first depends on the host's speed. Only

@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -34,7 +35,7 @@ struct target {
 
 static bool has_base(const struct call *call) {
     return is_one_of(call->name, WORDS("openat", "newfstatat", "statx", "faccessat", "faccessat2",
-                                       "readlinkat", "unlinkat", "renameat"));
+                                       "readlinkat", "unlinkat", "renameat", "mkdirat"));
 }
 
 // `index` is 1 for the second path of a rename.
@@ -154,6 +155,26 @@ static char *converter_list(const char *name) {
     return path;
 }
 
+// The program may have put any file of its own in a stream's place, and must not get that one with
+// more rights. It can make no pipe, so a pipe is its dialogue's.
+static struct reaction give_stream(const struct watch *watch, int stream, int mode) {
+    AUTO_FREE char *link = xformat("/proc/%d/fd/%d", watch->child.pid, stream);
+    AUTO_CLOSE int held = open(link, O_PATH | O_CLOEXEC);
+    int original = watch->request->descriptors[stream];
+    struct stat status, known;
+    if ((stream == STREAM_INPUT) != (mode == O_RDONLY) || fstat(held, &status) != 0)
+        return UNDECIDED;
+    bool is_original = fstat(original, &known) == 0 && known.st_dev == status.st_dev &&
+                       known.st_ino == status.st_ino;
+    if (!is_original && !S_ISFIFO(status.st_mode))
+        return UNDECIDED;
+    // A copy shares its place in the file, so neither writes over what the other wrote.
+    if (is_original && stream != STREAM_INPUT)
+        return give(fcntl(original, F_DUPFD_CLOEXEC, 0));
+    AUTO_FREE char *own = xformat("/proc/self/fd/%d", held);
+    return give(open(own, (stream == STREAM_INPUT ? O_RDONLY : O_WRONLY) | O_CLOEXEC));
+}
+
 struct reaction paths_supply(struct watch *watch, const struct call *call) {
     struct target target;
     read_target(watch, call, 0, &target);
@@ -161,11 +182,18 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
         return UNDECIDED;
     unsigned traits = request_traits(watch->request);
     int mode = open_flags(call) & O_ACCMODE;
-    if ((traits & READS) && equal(target.name, "/dev/null"))
+    const char *const *const names[] = {
+        [STREAM_INPUT] = WORDS("/dev/stdin", "/dev/fd/0", "/proc/self/fd/0"),
+        [STREAM_OUTPUT] = WORDS("/dev/stdout", "/dev/fd/1", "/proc/self/fd/1"),
+        [STREAM_ERRORS] = WORDS("/dev/stderr", "/dev/fd/2", "/proc/self/fd/2")};
+    for (int stream = 0; stream <= STREAM_ERRORS; stream++)
+        if (is_one_of(target.name, names[stream]))
+            return give_stream(watch, stream, mode);
+    if (equal(target.name, "/dev/null"))
         return give(open("/dev/null", mode | O_CLOEXEC));
     if (mode != O_RDONLY)
         return UNDECIDED;
-    if ((traits & READS) && is_one_of(target.name, WORDS("/dev/random", "/dev/urandom")))
+    if (is_one_of(target.name, WORDS("/dev/random", "/dev/urandom")))
         return give(open("/dev/urandom", O_RDONLY | O_CLOEXEC));
     // Python 3.14 learns the size of its stack here, and would otherwise use only 4 MB of it.
     if (watch->request->profile.lists_folders && equal(target.name, "/proc/self/maps")) {
@@ -225,9 +253,12 @@ struct reaction paths_read(struct watch *watch, const struct call *call) {
 
 // Landlock lets a program change only plain files, and only in its folder.
 static bool is_change_denied(const struct watch *watch, const struct call *call, const char *path) {
-    if (is_own(watch->request, path))
-        return is_one_of(call->name, WORDS("rename", "renameat", "unlinkat")) && is_folder(path);
     AUTO_FREE char *parent = path_parent(path);
+    if (starts_with(call->name, "mkdir"))
+        return is_folder(parent) && access(path, F_OK) != 0;
+    if (is_own(watch->request, path))
+        return is_one_of(call->name, WORDS("rename", "renameat", "unlinkat", "rmdir")) &&
+               is_folder(path);
     return is_folder(parent) && !matches(path, streams);
 }
 

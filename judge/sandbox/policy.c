@@ -114,13 +114,15 @@ const struct rule policy[] = {
     {READS, WATCH_PATH, STATUS_CALLS, "Landlock does not limit these", ALWAYS},
     {SUPERVISED | WRITES, WATCH_PATH, WORDS("readlink", "readlinkat"),
      "realpath learns so whether a file exists", WITH(EINVAL)},
-    {SUPERVISED, SUPPLY, WORDS("open", "openat"), "the C library's look for a locale", ALWAYS},
+    {SUPERVISED, SUPPLY, WORDS("open", "openat"), "its streams by name, /dev/null, or a locale", ALWAYS},
     OPENING(READS, WATCH_READ, "reading; Landlock says which files", 0, OPEN_EFFECT, O_RDONLY),
     OPENING(WRITES, WATCH_FOLDER, "writing; Landlock says where", 0, OPEN_MODE, O_WRONLY),
     OPENING(WRITES, WATCH_FOLDER, "writing; Landlock says where", 0, OPEN_MODE, O_RDWR),
     OPENING(WRITES, WATCH_FOLDER, "creating; Landlock says where", 0, OPEN_EFFECT, O_CREAT),
     {WRITES, WATCH_FOLDER, WORDS("creat", "unlink", "unlinkat", "rename", "renameat", "ftruncate"),
      "its own files; Landlock says where", ALWAYS},
+    {SUPERVISED | WRITES, WATCH_FOLDER, WORDS("mkdir", "mkdirat", "rmdir"),
+     "Landlock denies these, but a folder that is there already gives EEXIST", ALWAYS},
 
     // Denied, and the program goes on. With 0, the call only seems to work.
     {NOT(READS), WATCH_PATH, STATUS_CALLS, "there are no files", WITH(ENOENT)},

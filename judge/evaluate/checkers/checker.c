@@ -89,6 +89,14 @@ bool check_interaction(const struct problem *problem, const struct testcase *tes
            ask_checkers(problem, testcase, written, ruling, error);
 }
 
+// DOS ends a text with Ctrl-Z, and the repair has put a newline after that.
+static struct blob without_end_mark(const struct testcase *testcase) {
+    const struct named_blob *saved = testcase->setup.saved_answer;
+    struct blob text = testcase->answer;
+    bool has_mark = saved && blob_ends_with(saved->bytes, "\032") && blob_ends_with(text, "\032\n");
+    return has_mark ? blob_part(text, 0, text.length - 2) : text;
+}
+
 bool check_answer(const struct problem *problem, const struct testcase *testcase,
                   struct blob answer, struct ruling *ruling, struct error *error) {
     const struct case_check *check = testcase->setup.check;
@@ -97,8 +105,8 @@ bool check_answer(const struct problem *problem, const struct testcase *testcase
         return true;
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
-        return check_text(problem, check, testcase->answer, testcase->setup.saved_answer, answer,
-                          ruling, error);
+        return check_text(problem, check, without_end_mark(testcase), testcase->setup.saved_answer,
+                          answer, ruling, error);
     case CHECKER_PROGRAM:
         return ask_checkers(problem, testcase, answer, ruling, error);
     case CHECKER_VALUES:

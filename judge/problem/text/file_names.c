@@ -230,6 +230,31 @@ char *unread_part_key(const char *path, bool is_folder) {
     return NULL;
 }
 
+static bool may_name_answer(const char *word) {
+    return is_one_of(word, WORDS("result", "results", "res", "solution", "solutions", "sol", "soln",
+                                 "exp", "expect", "correct", "key", "gold", "golden", "ref",
+                                 "reference", "want", "ok"));
+}
+
+char *unread_pair_key(const char *path, bool *is_answer) {
+    AUTO_FREE char *stem = xstrdup(path);
+    char *name = stem + (path_name(path) - path);
+    if (is_editors(name) || is_well_known(name))
+        return NULL;
+    AUTO_FREE char *extension = cut_extension(name);
+    *is_answer = may_name_answer(extension);
+    if (!*is_answer && !is_plain(extension))
+        return NULL;
+    AUTO_STRINGS struct strings words = {0}, rest = {0};
+    split_words(stem, &words);
+    for (size_t i = 0; i < words.count; i++)
+        if (may_name_answer(words.items[i]))
+            *is_answer = true;
+        else if (!is_one_of(words.items[i], WORDS("case", "data")))
+            strings_add(&rest, words.items[i]);
+    return join_key(&rest, NULL, true);
+}
+
 void test_name_free(struct test_name *name) {
     free(name->stem);
     free(name->whole_stem);

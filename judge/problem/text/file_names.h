@@ -32,4 +32,7 @@ char *stem_key(const char *stem, bool keeps_numbers);
 // For a name that tells no role, and yet looks like a part of a case, such as "1.err" or
 // "1.stauts": the key, without numbers, of that case. Otherwise NULL.
 char *unread_part_key(const char *path, bool is_folder);
+// For a name that tells no role: a key that "test2.txt" shares with "test2_result.txt", or NULL for
+// a file that is plainly no test.
+char *unread_pair_key(const char *path, bool *is_answer);
 void test_name_free(struct test_name *name);

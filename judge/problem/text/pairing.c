@@ -196,6 +196,28 @@ static bool refuse_settings(const struct listing *listing, const char *own_file,
     return true;
 }
 
+// Such a pair may as well be an exercise and its worked solution, so it is not guessed to be a
+// case.
+static bool refuse_unread_pairs(const struct listing *listing, const json_t *used,
+                                struct error *error) {
+    json_auto_t *inputs = json_object(), *answers = json_object();
+    for (size_t i = 0; i < listing->others.count; i++) {
+        AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
+        bool is_answer = false;
+        AUTO_FREE char *key = unread_pair_key(listing->others.items[i], &is_answer);
+        if (!key || json_object_get(used, path) || is_folder(path))
+            continue;
+        const json_t *other = json_object_get(is_answer ? inputs : answers, key);
+        if (other)
+            return fail(error, ERROR_INPUT,
+                        "%s and %s look like a case, and the judge would not read them; name them "
+                        "NAME.in and NAME.out, or remove them",
+                        json_string_value(other), path);
+        json_object_set_new_nocheck(is_answer ? answers : inputs, key, json_string_nocheck(path));
+    }
+    return true;
+}
+
 static bool refuse_unread_parts(const struct listing *listing, struct error *error) {
     json_auto_t *keys = json_object(), *used = json_object();
     for (size_t i = 0; listing->others.count && i < listing->count; i++) {
@@ -216,7 +238,7 @@ static bool refuse_unread_parts(const struct listing *listing, struct error *err
                         "the folders NAME.files and .written",
                         path);
     }
-    return true;
+    return refuse_unread_pairs(listing, used, error);
 }
 
 const char *first_path(const struct found_case *found) {
