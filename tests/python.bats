@@ -79,7 +79,7 @@ judged() {
     printf '%s\n' 'import sys' 'print("\nRecursionError: x", file=sys.stderr)' 'while True: pass' >answer.py
     judge_to_file double answer.py --no-explain --time-limit 100
     holds '.verdict == "TLE"'
-    echo 'int main(void) { fputs("\nRecursionError: x\n", stderr); for (volatile int i;;) i = 1; }' >loop.c
+    printf '%s\n' 'int main(void) { fputs("\nRecursionError: x\n", stderr); for (volatile int i;;) i = 1; }' >loop.c
     judge_to_file double loop.c --no-explain --time-limit 100
     holds '.verdict == "TLE"'
 }

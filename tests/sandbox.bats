@@ -288,7 +288,7 @@ held_for() {
     done
     calls '' 'dup2(open("/dev/urandom", O_RDONLY), 2); open("/dev/stderr", O_WRONLY)'
     holds '.verdict == "SV"'
-    echo 'int main(void) { int n; FILE *out = fopen("/dev/stdout", "w"); fputs("21\n", out); fflush(out);
+    printf '%s\n' 'int main(void) { int n; FILE *out = fopen("/dev/stdout", "w"); fputs("21\n", out); fflush(out);
         return fscanf(fopen("/dev/stdin", "r"), "%d", &n) == 1 ? 2 * n : 1; }' >talk.c
     gcc -include stdio.h -static talk.c -o talk
     "${JUDGE%/*}/tools/confine" -- talk --with -- talk | jq -e '.interactor.code == 42'
