@@ -146,11 +146,12 @@ static bool check_zone(const struct run_state *state, struct error *error) {
             const struct handin *handin = &student->handins[j];
             if (!handin->is_superseded && lateness_of(handin->timing, old_due).days !=
                                               lateness_of(handin->timing, assignment->due).days)
-                return fail(error, ERROR_INPUT,
-                            "in %s the download's times were read in this machine's zone. The "
-                            "offset in \"due\" would now serve for them, and change how late %s "
-                            "is; name the course's zone, as in \"timezone\": \"America/New_York\"",
-                            state->grading->out, student->id);
+                return fail(
+                    error, ERROR_INPUT,
+                    "in %s the download's times were read in this machine's zone. The "
+                    "offset in \"due\" would now serve for them, and change how late student %s "
+                    "is; name the course's zone, as in \"timezone\": \"America/New_York\"",
+                    state->grading->out, student->id);
         }
     }
     return true;

@@ -166,9 +166,10 @@ static void ask_about_outdated(const struct subject *subject, const struct overr
                 ? late_cell(row->days_late)
                 : score_to_text(grant == GRANT_SCORE ? row->score : overrule->outdated_add);
         AUTO_FREE char *message = xformat(
-            "%s work came after line %d of " ADJUSTMENTS_FILE " gave %s under \"%s\". "
-            "Remove that line to have the work count as it is, or add this one to keep that",
-            grant == GRANT_LATE ? "later" : "new", row->line, cell, columns[grant]);
+            "%s came after line %d of " ADJUSTMENTS_FILE " set \"%s\" to \"%s\". Remove that "
+            "line to have the work count as it is, or add this one if it still holds",
+            grant == GRANT_LATE ? "work that is later still" : "new work", row->line,
+            columns[grant], cell);
         const struct suggestion keep = {
             .student = subject->id,
             .problem = problem,
