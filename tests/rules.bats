@@ -382,6 +382,8 @@ C
     holds '(.review[0] | contains("fails a case that the judged one passes")) and (has("held") | not)'
     judged <<<$'int main(void) {\n#ifdef tolower\nputs("42");\n#else\nputs("43");\n#endif\n}'
     is_held 'other code than the judged one'
+    run -1 "$JUDGE" run lab main.c --format tap
+    [[ $output == *" - rules/held"* ]]
 }
 
 @test "a program that the interactor stops is not held for its missing report" {

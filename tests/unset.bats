@@ -95,13 +95,13 @@ END
 @test "points for some cases are listed too, and so is a failure that unset memory causes" {
     add_case 1 '1\n' '0\n'
     add_case 2 '2\n' '9\n'
-    echo 'int main(void) { volatile int a[9]; printf("%d\n", a[4]); }' >partly.c
+    echo 'int main(void) { volatile int a[9]; printf("%d", a[4]); }' >partly.c
     judge_to_file tests partly.c --no-explain
     holds '.score == 50 and (.review[0] | contains("result on tests/1 depends"))'
     rm tests/1.*
     echo 'int main(void) {
         volatile int product;
-        printf("%d\n", product * 9); }' >partly.c
+        printf("%d", product * 9); }' >partly.c
     judge_to_file tests partly.c
     holds '.score == 0 and (.review[0] | contains("before it has a value"))'
 }

@@ -24,6 +24,10 @@ json_t *steps_of(const json_t *report) {
                                                verdict_id(VERDICT_WA), "message",
                                                member_string(deduction, "message")));
     }
+    if (verdict_in(report) == VERDICT_AC && json_object_get(report, "held"))
+        json_array_append_new(steps, json_pack("{ss ss ss}", "name", "rules/held", "verdict",
+                                               verdict_id(VERDICT_WA), "message",
+                                               member_string(report, "held")));
     return steps;
 }
 

@@ -9,7 +9,8 @@ enum verdict verdict_in(const json_t *object);
 // False if the judge failed, or the result is held for a teacher.
 bool report_has_grade(const json_t *report);
 // The cases, after one named "compile" (for a JE, "judge"), so that there is always a test to fail.
-// Each broken rule follows as a failed one.
+// Each broken rule follows as a failed one, and so does a rule that the program kept from being
+// checked.
 json_t *steps_of(const json_t *report);
 
 struct group_cases {
