@@ -418,7 +418,7 @@ C
 }
 
 @test "the helpers of a main that is not run are exempt, unless the program uses them too" {
-    echo 'int answer(void), printf(const char *, ...); int main(void) { printf("%d\n", answer()); }' >lab/driver.c
+    echo 'int answer(void), printf(const char *, ...); int main(void) { printf("%d", answer()); }' >lab/driver.c
     with_rules '{"rule": "no-calls", "names": ["printf"], "penalty": 30}' '"build": {"provided": ["driver.c"]}'
     cat >tested.c <<'C'
 static void show(int n) { printf("%.0d", n); }
