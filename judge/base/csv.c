@@ -27,7 +27,7 @@ static char guess_separator(const char *text) {
     return SEPARATORS[best];
 }
 
-struct reading {
+struct csv_reading {
     struct sheet *table;
     uint32_t at, cell_start;
     size_t row_start;
@@ -36,7 +36,7 @@ struct reading {
 };
 
 // The offsets asked for never go back.
-static int line_at(struct reading *reading, size_t offset) {
+static int line_at(struct csv_reading *reading, size_t offset) {
     for (; reading->counted < offset; reading->counted++) {
         const char *at = reading->table->text.data + reading->counted;
         reading->breaks += *at == '\n' || (*at == '\r' && at[1] != '\n');
@@ -63,7 +63,7 @@ static void add_trimmed(struct buffer *values, const char *bytes, size_t length)
 }
 
 static void end_cell(void *bytes, size_t length, void *context) {
-    struct reading *reading = context;
+    struct csv_reading *reading = context;
     struct sheet *table = reading->table;
     uint32_t start = reading->cell_start;
     if (table->cell_count == reading->row_start)
@@ -76,7 +76,7 @@ static void end_cell(void *bytes, size_t length, void *context) {
 
 static void end_row(int terminator, void *context) {
     (void)terminator;
-    struct reading *reading = context;
+    struct csv_reading *reading = context;
     struct sheet *table = reading->table;
     *PUSH(table->rows, table->row_count) =
         (struct sheet_row){reading->row_start, table->cell_count - reading->row_start,
@@ -90,7 +90,7 @@ static bool parse(struct sheet *table, struct error *error) {
     AUTO(csv_free) struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
     csv_set_delim(&parser, table->separator);
-    struct reading reading = {.table = table};
+    struct csv_reading reading = {.table = table};
     // A byte at a time, since libcsv does not say where a cell lies.
     while (reading.at < table->text.length &&
            csv_parse(&parser, table->text.data + reading.at, 1, end_cell, end_row, &reading) == 1)

@@ -3,7 +3,7 @@
 #include "base/utf8.h"
 
 // UTF-32LE's mark starts with UTF-16LE's, so it comes first.
-static const struct mark {
+static const struct byte_order_mark {
     const char *bytes;
     size_t length;
     const char *encoding; // NULL for UTF-8
@@ -29,15 +29,15 @@ const char *encoding_chosen(void) {
     return chosen;
 }
 
-static const struct mark *find_mark(const char *bytes, size_t length) {
-    for (const struct mark *mark = marks; mark < marks + COUNT(marks); mark++)
+static const struct byte_order_mark *find_mark(const char *bytes, size_t length) {
+    for (const struct byte_order_mark *mark = marks; mark < marks + COUNT(marks); mark++)
         if (length >= mark->length && memcmp(bytes, mark->bytes, mark->length) == 0)
             return mark;
     return NULL;
 }
 
 struct decoding decode_text(const char *bytes, size_t length, struct buffer *text) {
-    const struct mark *mark = find_mark(bytes, length);
+    const struct byte_order_mark *mark = find_mark(bytes, length);
     if (mark) {
         bytes += mark->length;
         length -= mark->length;

@@ -24,7 +24,7 @@ static void measurement_free(struct measurement *measurement) {
     free(measurement->programs);
 }
 
-struct timing {
+struct jury_timing {
     const struct suite *suite;
     const struct jury_submission *submission;
     struct solution solution;
@@ -33,7 +33,7 @@ struct timing {
 };
 
 static bool time_case(size_t index, void *context, struct error *error) {
-    struct timing *timing = context;
+    struct jury_timing *timing = context;
     AUTO_JUDGEMENT struct judgement judgement = {0};
     const struct testcase *testcase = &timing->suite->cases[index];
     if (should_stop(&timing->stop) ||
@@ -58,12 +58,12 @@ static bool time_submission(const struct measurement *measurement, size_t index,
                             struct error *error) {
     const struct problem *problem = measurement->suite->problem;
     AUTO_FREE double *case_ms = xcalloc(problem->case_count, sizeof *case_ms);
-    struct timing timing = {.suite = measurement->suite,
-                            .submission = &measurement->jury->items[index],
-                            .solution = {.problem = problem,
-                                         .program = &measurement->programs[index],
-                                         .limits = problem_limits(problem, PATIENCE_MS, 0)},
-                            .case_ms = case_ms};
+    struct jury_timing timing = {.suite = measurement->suite,
+                                 .submission = &measurement->jury->items[index],
+                                 .solution = {.problem = problem,
+                                              .program = &measurement->programs[index],
+                                              .limits = problem_limits(problem, PATIENCE_MS, 0)},
+                                 .case_ms = case_ms};
     if (!parallel_for(problem->case_count, measurement->jobs, time_case, &timing, error))
         return false;
     for (size_t i = 0; i < problem->case_count && !should_stop(&timing.stop); i++)

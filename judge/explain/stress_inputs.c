@@ -3,7 +3,7 @@
 #include "problem/declared/cases.h"
 #include "value/rules.h"
 
-enum style {
+enum input_style {
     VARIED,   // as the shrinker draws them
     TWEAKED,  // the same, with a few items made special
     LEANING,  // values on both sides of zero, but more on one, so that running sums drift
@@ -13,7 +13,7 @@ enum style {
 
 // Small first: a small failure is the cheapest to find and to shrink.
 static const struct kind {
-    enum style style;
+    enum input_style style;
     size_t max_items;
 } kinds[STRESS_KINDS] = {
     {TWEAKED, 4},   {VARIED, 9},           {TWEAKED, 16},    {LEANING, 30},

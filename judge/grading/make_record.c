@@ -4,7 +4,7 @@
 #include "report/report.h"
 
 // One student and one problem.
-struct subject {
+struct row_subject {
     const struct queue *queue;
     const struct student *student;
     const struct part *part;
@@ -14,7 +14,7 @@ struct subject {
 };
 
 // The keys that lead every row.
-static json_t *row_begin(const struct subject *subject, enum row_status status) {
+static json_t *row_begin(const struct row_subject *subject, enum row_status status) {
     const struct assignment *assignment = subject->queue->assignment;
     const struct handin *handin = subject->handin;
     const struct lateness lateness =
@@ -33,7 +33,7 @@ static json_t *row_begin(const struct subject *subject, enum row_status status) 
     return row;
 }
 
-static json_t *row_without_grade(const struct subject *subject, enum row_status status,
+static json_t *row_without_grade(const struct row_subject *subject, enum row_status status,
                                  const char *message) {
     const struct problem *problem = &subject->part->problem;
     json_t *row = row_begin(subject, status);
@@ -59,7 +59,7 @@ static bool names_file(const char *sentence, const char *name) {
 }
 
 // The teacher may pick among the sources that the build could not choose between.
-static json_t *held_row(const struct subject *subject, const struct selection *selection,
+static json_t *held_row(const struct row_subject *subject, const struct selection *selection,
                         const json_t *report) {
     const char *held = member_string(report, "held");
     json_t *row = row_without_grade(
@@ -104,7 +104,7 @@ static void add_doubts(const struct match *match, json_t *row) {
 }
 
 // The chosen file fails, and another may have been meant.
-static json_t *doubted_row(const struct subject *subject, const char *name) {
+static json_t *doubted_row(const struct row_subject *subject, const char *name) {
     const struct match *match = subject->match;
     AUTO_FREE char *message =
         match->has_passing_rival
@@ -117,8 +117,8 @@ static json_t *doubted_row(const struct subject *subject, const char *name) {
     return row;
 }
 
-static json_t *judged_row(const struct subject *subject, const struct task *task, const char *name,
-                          struct error *error) {
+static json_t *judged_row(const struct row_subject *subject, const struct task *task,
+                          const char *name, struct error *error) {
     const struct queue *queue = subject->queue;
     json_auto_t *report = task->failure
                               ? report_judge_error(&subject->part->problem, name,
@@ -147,7 +147,7 @@ static json_t *judged_row(const struct subject *subject, const struct task *task
 }
 
 // {"row", "listing"}, or NULL.
-static json_t *task_to_json(const struct subject *subject, const struct task *task,
+static json_t *task_to_json(const struct row_subject *subject, const struct task *task,
                             struct error *error) {
     AUTO_SOURCE struct source source = {0};
     if (!submission_load(subject->queue->class, task->selection, &source, error))
@@ -158,7 +158,7 @@ static json_t *task_to_json(const struct subject *subject, const struct task *ta
                : NULL;
 }
 
-static json_t *fixed_to_json(const struct subject *subject, struct error *error) {
+static json_t *fixed_to_json(const struct row_subject *subject, struct error *error) {
     const struct match *match = subject->match;
     AUTO_SOURCE struct source source = {0};
     if (match->selection.count &&
@@ -172,7 +172,7 @@ static json_t *fixed_to_json(const struct subject *subject, struct error *error)
 }
 
 // The files that wait for the teacher's pick are compared for likeness too.
-static json_t *listing_of_choices(const struct subject *subject, struct error *error) {
+static json_t *listing_of_choices(const struct row_subject *subject, struct error *error) {
     const struct match *match = subject->match;
     if (match->status != ROW_AMBIGUOUS)
         return json_null();
@@ -187,7 +187,7 @@ static json_t *listing_of_choices(const struct subject *subject, struct error *e
     return json_incref(listing);
 }
 
-static json_t *slot_to_json(const struct subject *subject, const struct slot *slot,
+static json_t *slot_to_json(const struct row_subject *subject, const struct slot *slot,
                             struct error *error) {
     const struct match *match = subject->match;
     if (match->status == ROW_GRADED)
@@ -200,7 +200,7 @@ static json_t *slot_to_json(const struct subject *subject, const struct slot *sl
     return json_pack("{so so}", "row", row, "listing", listing_of_choices(subject, error));
 }
 
-static bool add_slot(const struct subject *subject, const struct slot *slot, json_t *record,
+static bool add_slot(const struct row_subject *subject, const struct slot *slot, json_t *record,
                      struct error *error) {
     json_auto_t *result = slot_to_json(subject, slot, error);
     if (!result)
@@ -213,7 +213,7 @@ static bool add_slot(const struct subject *subject, const struct slot *slot, jso
         slot->match.status == ROW_GRADED && !(is_held && subject->queue->judges_choices);
     for (size_t i = skips_first; i < slot->task_count; i++) {
         const struct selection *selection = slot->tasks[i].selection;
-        struct subject chosen = *subject;
+        struct row_subject chosen = *subject;
         chosen.is_choice = true;
         chosen.handin = selection->handin;
         json_t *choice = task_to_json(&chosen, &slot->tasks[i], error);
@@ -242,11 +242,11 @@ json_t *make_record(const struct queue *queue, size_t index, struct error *error
     }
     for (size_t i = 0; i < queue->assignment->count; i++) {
         const struct slot *slot = &queue->slots[index * queue->assignment->count + i];
-        const struct subject subject = {.queue = queue,
-                                        .student = student,
-                                        .part = &queue->assignment->parts[i],
-                                        .match = &slot->match,
-                                        .handin = slot->match.handin};
+        const struct row_subject subject = {.queue = queue,
+                                            .student = student,
+                                            .part = &queue->assignment->parts[i],
+                                            .match = &slot->match,
+                                            .handin = slot->match.handin};
         if (!add_slot(&subject, slot, record, error))
             return NULL;
     }

@@ -73,13 +73,13 @@ static bool match_one(size_t index, void *context, struct error *error) {
 }
 
 // The tasks that have a key, and those of them that must be judged now.
-struct batch {
+struct task_batch {
     struct queue *queue;
     struct task **by_key, **pending;
     size_t keyed_count, pending_count;
 };
 
-static void batch_free(struct batch *batch) {
+static void batch_free(struct task_batch *batch) {
     free(batch->by_key);
     free(batch->pending);
 }
@@ -89,11 +89,11 @@ static int compare_keys(const void *a, const void *b) {
 }
 
 // Of tasks with one key, only the first is judged.
-static bool repeats(const struct batch *batch, size_t index) {
+static bool repeats(const struct task_batch *batch, size_t index) {
     return index > 0 && compare_keys(&batch->by_key[index - 1], &batch->by_key[index]) == 0;
 }
 
-static void find_pending(struct batch *batch) {
+static void find_pending(struct task_batch *batch) {
     const struct queue *queue = batch->queue;
     for (size_t i = 0; i < queue->count * queue->assignment->count; i++)
         for (size_t j = 0; j < queue->slots[i].task_count; j++)
@@ -108,7 +108,7 @@ static void find_pending(struct batch *batch) {
 }
 
 // The known mistakes are built on all processors now, rather than on one while the others wait.
-static bool prepare_explanations(const struct batch *batch, struct error *error) {
+static bool prepare_explanations(const struct task_batch *batch, struct error *error) {
     struct assignment *assignment = batch->queue->assignment;
     for (size_t i = 0; !assignment->judging.no_explain && i < batch->pending_count; i++)
         if (!explain_load_mistakes(
@@ -119,7 +119,7 @@ static bool prepare_explanations(const struct batch *batch, struct error *error)
 }
 
 static bool judge_one(size_t index, void *context, struct error *error) {
-    struct batch *batch = context;
+    struct task_batch *batch = context;
     struct queue *queue = batch->queue;
     struct task *task = batch->pending[index];
     const struct judge_options judging = options_for_one(queue);
@@ -144,7 +144,7 @@ bool queue_run(struct queue *queue, struct error *error) {
     queue->slots = xcalloc(queue->count * queue->assignment->count + 1, sizeof *queue->slots);
     if (!parallel_for(queue->count, jobs, match_one, queue, error))
         return false;
-    AUTO(batch_free) struct batch batch = {.queue = queue};
+    AUTO(batch_free) struct task_batch batch = {.queue = queue};
     find_pending(&batch);
     queue->reused = batch.keyed_count - batch.pending_count;
     if (!prepare_explanations(&batch, error))

@@ -25,7 +25,7 @@ static const char *const *const failure_keys = WORDS(
     "got_text", "difference", "outcome", "whole_input", "dialogue", "debug_output", "path",
     "path_labels", "path_caption", "mistake", "hint", "findings", "fault", "timing");
 
-struct reading {
+struct report_reader {
     const json_t *full;
     enum audience audience;
     bool is_exam;
@@ -45,7 +45,7 @@ static json_t *copy_each(const json_t *list, const char *const keys[]) {
     return copy;
 }
 
-static enum show show_of(const struct reading *reading, const char *case_name) {
+static enum show show_of(const struct report_reader *reading, const char *case_name) {
     const json_t *groups = json_object_get(reading->full, "groups");
     AUTO_FREE char *name = xstrndup(case_name, strcspn(case_name, "/"));
     for (size_t i = 0; !reading->is_exam && i < json_array_size(groups); i++) {
@@ -62,7 +62,7 @@ static enum show show_of(const struct reading *reading, const char *case_name) {
 }
 
 // Under "one", the one input is the explanation's if it made another, or else the first failure's.
-static bool is_shown(const struct reading *reading, const char *case_name) {
+static bool is_shown(const struct report_reader *reading, const char *case_name) {
     enum show show = show_of(reading, case_name);
     if (show != SHOW_ONE || !equal(case_name, member_string(reading->first_failure, "name")))
         return show == SHOW_ALL;
@@ -71,14 +71,14 @@ static bool is_shown(const struct reading *reading, const char *case_name) {
            (json_object_get(explanation, "input_text") && !json_object_get(explanation, "input"));
 }
 
-static const char *message_of(const struct reading *reading, const json_t *item) {
+static const char *message_of(const struct report_reader *reading, const json_t *item) {
     if (is_shown(reading, member_string(item, "name")))
         return member_string(item, "message");
     return json_object_get(item, "brief") ? member_string(item, "brief")
                                           : verdict_title(verdict_in(item));
 }
 
-static json_t *cases_for(const struct reading *reading) {
+static json_t *cases_for(const struct report_reader *reading) {
     const json_t *cases = json_object_get(reading->full, "cases");
     json_t *list = copy_each(cases, WORDS("name", "verdict"));
     for (size_t i = 0; i < json_array_size(cases); i++) {
@@ -93,7 +93,7 @@ static json_t *cases_for(const struct reading *reading) {
 }
 
 // NULL if the report's own message may stand, as it may where no case failed.
-static json_t *headline_for(const struct reading *reading) {
+static json_t *headline_for(const struct report_reader *reading) {
     // The cause of a failure may be what the reference or the checker said of a hidden case.
     if (verdict_in(reading->full) == VERDICT_JE && reading->audience == AUDIENCE_STUDENT)
         return json_string("your teacher's report has the cause");
@@ -115,7 +115,7 @@ static json_t *fault_without_case(const json_t *fault) {
     return copy_keys(fault, WORDS("is_incidental"), copy);
 }
 
-static json_t *explanation_for(const struct reading *reading) {
+static json_t *explanation_for(const struct report_reader *reading) {
     const json_t *full = json_object_get(reading->full, "explanation");
     if (!full || reading->is_exam)
         return NULL;
@@ -133,7 +133,7 @@ static json_t *explanation_for(const struct reading *reading) {
 }
 
 // A run can spell its input in the numbers of the lines at which it breaks a rule.
-static json_t *deductions_for(const struct reading *reading) {
+static json_t *deductions_for(const struct report_reader *reading) {
     const json_t *deductions = json_object_get(reading->full, "deductions");
     json_t *list = copy_each(deductions, WORDS("rule", "points"));
     for (size_t i = 0; i < json_array_size(deductions); i++) {
@@ -161,7 +161,7 @@ static void withhold_unvetted(const json_t *full, json_t *report) {
         put(json_object_get(explanation, "fault"), "kind", json_string("error"));
 }
 
-static void add_remarks(const struct reading *reading, json_t *report) {
+static void add_remarks(const struct report_reader *reading, json_t *report) {
     const json_t *remarks = json_object_get(reading->full, "remarks");
     for (size_t i = 0; !reading->is_exam && i < json_array_size(remarks); i++) {
         const json_t *remark = json_array_get(remarks, i);
@@ -183,7 +183,7 @@ static json_t *review_in_brief(const json_t *full) {
     return review;
 }
 
-static json_t *build_allowed(const struct reading *reading) {
+static json_t *build_allowed(const struct report_reader *reading) {
     const json_t *full = reading->full, *compile = json_object_get(full, "compile");
     json_t *report = copy_keys(full, report_keys, copy_keys(full, row_keys, json_object()));
     put(report, "message", headline_for(reading));
@@ -221,7 +221,7 @@ static json_t *without_bookkeeping(const json_t *full) {
 }
 
 json_t *report_for(const json_t *report, enum audience audience, bool is_exam) {
-    struct reading reading = {.full = report, .audience = audience, .is_exam = is_exam};
+    struct report_reader reading = {.full = report, .audience = audience, .is_exam = is_exam};
     const json_t *cases = json_object_get(report, "cases");
     for (size_t i = 0; !reading.first_failure && i < json_array_size(cases); i++)
         if (verdict_in(json_array_get(cases, i)) > VERDICT_AC)

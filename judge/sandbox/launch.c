@@ -24,7 +24,7 @@ enum {
     MAX_DESCRIPTORS = 256
 };
 
-enum step {
+enum launch_step {
     STEP_DONE,
     STEP_CLONE,
     STEP_GROUP,
@@ -56,7 +56,7 @@ struct launch_attempt {
     struct filter *filter; // or NULL
     pid_t supervisor;
     struct child *child;
-    enum step failed_step;
+    enum launch_step failed_step;
     int error_number;
 };
 
@@ -132,7 +132,7 @@ static bool reset_signals(const struct profile *profile) {
 }
 
 // Returns only on failure, with the step that failed.
-static enum step confine_and_exec(const struct launch_attempt *attempt) {
+static enum launch_step confine_and_exec(const struct launch_attempt *attempt) {
     const struct request *request = attempt->request;
     const char *folder = request_folder(request);
     int ruleset = request->descriptors[SLOT_RULESET];
@@ -186,7 +186,7 @@ static void spawn(struct launch_attempt *attempt) {
 }
 
 static bool explain_failure(const struct launch_attempt *attempt, struct error *error) {
-    enum step step = attempt->failed_step;
+    enum launch_step step = attempt->failed_step;
     errno = attempt->error_number;
     if (step == STEP_LANDLOCK || step == STEP_SECCOMP)
         return fail(error, errno == ENOMEM ? ERROR_HOST : ERROR_MISSING,

@@ -27,7 +27,7 @@ static const char *const *const loader_probes =
 static const char *const *const streams = WORDS("/dev/std*", "/dev/fd/*", "/proc/self/fd/*");
 
 // One path among a call's arguments.
-struct target {
+struct path_target {
     char name[PATH_MAX];
     int base;    // the descriptor of the folder that the name starts from
     int problem; // the errno of reading the name, or 0
@@ -40,7 +40,7 @@ static bool has_base(const struct call *call) {
 
 // `index` is 1 for the second path of a rename.
 static void read_target(const struct watch *watch, const struct call *call, int index,
-                        struct target *target) {
+                        struct path_target *target) {
     const __u64 *arguments = &call->data->args[has_base(call) ? 2 * index : index];
     target->base = has_base(call) ? (int)*arguments++ : AT_FDCWD;
     target->problem =
@@ -74,7 +74,7 @@ static bool is_own(const struct request *request, const char *path) {
 }
 
 // A ".." is resolved only below the working folder, where no link can change its meaning.
-static char *resolve(const struct watch *watch, const struct target *target) {
+static char *resolve(const struct watch *watch, const struct path_target *target) {
     const char *folder = request_folder(watch->request);
     AUTO_STRINGS struct strings parts = {0};
     if (target->name[0] != '/') {
@@ -117,7 +117,7 @@ static bool leads_to_readable(const struct request *request, const char *path) {
 
 // A file that does not exist is missing outside the sandbox too.
 static void note_unreadable(struct watch *watch, const struct call *call,
-                            const struct target *target, const char *path) {
+                            const struct path_target *target, const char *path) {
     bool is_probe = matches(path, probes) ||
                     ((request_traits(watch->request) & LOADS) && matches(path, loader_probes));
     if (!is_probe && access(path, F_OK) == 0 && !leads_to_readable(watch->request, path))
@@ -176,7 +176,7 @@ static struct reaction give_stream(const struct watch *watch, int stream, int mo
 }
 
 struct reaction paths_supply(struct watch *watch, const struct call *call) {
-    struct target target;
+    struct path_target target;
     read_target(watch, call, 0, &target);
     if (target.problem)
         return UNDECIDED;
@@ -211,7 +211,7 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
 
 // For a program that has no files at all. To it, its folder is empty and there is nothing else.
 static struct reaction look_at_nothing(struct watch *watch, const struct call *call,
-                                       const struct target *target, int error_number) {
+                                       const struct path_target *target, int error_number) {
     if (target->problem)
         watch_note_denial(watch, call->name, NULL);
     else if (matches(target->name, WORDS("/*", ".", "./", "..", "../*")))
@@ -220,7 +220,7 @@ static struct reaction look_at_nothing(struct watch *watch, const struct call *c
 }
 
 struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside) {
-    struct target target;
+    struct path_target target;
     read_target(watch, call, 0, &target);
     if (!target.problem && !*target.name && is_one_of(call->name, WORDS("newfstatat", "statx")))
         return LET_THROUGH; // This is fstat.
@@ -243,7 +243,7 @@ struct reaction paths_look(struct watch *watch, const struct call *call, int err
 }
 
 struct reaction paths_read(struct watch *watch, const struct call *call) {
-    struct target target;
+    struct path_target target;
     read_target(watch, call, 0, &target);
     AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
     if (path && !is_readable(watch->request, path) && !matches(path, streams))
@@ -271,7 +271,7 @@ struct reaction paths_change(struct watch *watch, const struct call *call) {
     }
     int count = equal(call->name, "ftruncate") ? 0 : starts_with(call->name, "rename") ? 2 : 1;
     for (int index = 0; index < count; index++) {
-        struct target target;
+        struct path_target target;
         read_target(watch, call, index, &target);
         AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
         if (path && is_change_denied(watch, call, path))

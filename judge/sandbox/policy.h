@@ -19,7 +19,7 @@ enum trait {
 #define UNFILTERED NOT(TRAIT_COMBINATIONS)
 
 // Where no supervisor can be asked, a watched call is allowed, unless its rule has `error_number`.
-enum ruling {
+enum call_ruling {
     ALLOW,
     REFUSE,        // fails with `error_number`, which misleads no program; with 0, seems to work
     DENY,          // the same, but it may mislead, so the outcome names the call
@@ -42,7 +42,7 @@ enum ruling {
 
 struct rule {
     unsigned traits; // all must hold
-    enum ruling ruling;
+    enum call_ruling ruling;
     const char *const *calls; // those that an architecture lacks are skipped
     const char *reason;
     int error_number;

@@ -11,7 +11,7 @@ enum {
     REFILLS = 12
 };
 
-struct builder {
+struct value_builder {
     struct draw draw;
     struct scope *scope;
     struct random *random;
@@ -37,7 +37,7 @@ static int64_t draw_magnitude(struct range range, struct random *random) {
     return random_in(random, range_near_zero(range, reach));
 }
 
-static int64_t draw_step(const struct builder *builder, struct range range, size_t col) {
+static int64_t draw_step(const struct value_builder *builder, struct range range, size_t col) {
     struct random *random = builder->random;
     switch (builder->draw.pattern) {
     case PATTERN_CONSTANT:
@@ -67,7 +67,7 @@ static struct range make_room(struct range range, struct range legal, size_t cou
 }
 
 // Nearly mirrored leaves one pair as it was drawn.
-static void mirror(const struct builder *builder, struct value *value) {
+static void mirror(const struct value_builder *builder, struct value *value) {
     int64_t half = (int64_t)value->count / 2, spared = -1;
     if (builder->draw.pattern == PATTERN_NEARLY_MIRRORED && half)
         spared = random_below(builder->random, half);
@@ -76,7 +76,8 @@ static void mirror(const struct builder *builder, struct value *value) {
             value->cells[value->count - 1 - i] = value->cells[i];
 }
 
-static bool build_cells(struct builder *builder, const struct domain *domain, struct value *value) {
+static bool build_cells(struct value_builder *builder, const struct domain *domain,
+                        struct value *value) {
     struct range range = {0};
     for (size_t i = 0; i < value->count; i++) {
         const struct domain *scalar = cell_domain(domain, i);
@@ -106,11 +107,11 @@ static bool build_cells(struct builder *builder, const struct domain *domain, st
     return true;
 }
 
-static bool build_value(struct builder *builder, const struct domain *domain, size_t count,
+static bool build_value(struct value_builder *builder, const struct domain *domain, size_t count,
                         struct value *value);
 
 // Builds the items from `start` on.
-static bool build_items(struct builder *builder, const struct domain *domain, size_t start,
+static bool build_items(struct value_builder *builder, const struct domain *domain, size_t start,
                         struct value *value) {
     const struct domain *item = domain->item;
     struct range asked = domain_is_nested(item) ? builder->draw.rows : builder->draw.cols;
@@ -127,7 +128,7 @@ static bool build_items(struct builder *builder, const struct domain *domain, si
     return true;
 }
 
-static bool replace_repeats(struct builder builder, const struct domain *domain,
+static bool replace_repeats(struct value_builder builder, const struct domain *domain,
                             struct value *value) {
     size_t count = value->count;
     struct draw whole = draw_whole(domain);
@@ -147,7 +148,7 @@ static bool replace_repeats(struct builder builder, const struct domain *domain,
     return true;
 }
 
-static bool build_value(struct builder *builder, const struct domain *domain, size_t count,
+static bool build_value(struct value_builder *builder, const struct domain *domain, size_t count,
                         struct value *value) {
     *value = value_make(domain->type, count);
     if (value->cells)
@@ -282,7 +283,7 @@ bool build_param(const struct domain *domain, const struct draw *draw, struct sc
         if (!build_calls(domain, draw, scope, random, value))
             return false;
     } else {
-        struct builder builder = {.draw = *draw, .scope = scope, .random = random};
+        struct value_builder builder = {.draw = *draw, .scope = scope, .random = random};
         scope->slots[domain->slot] = count;
         if (!build_value(&builder, domain, count, value))
             return false;

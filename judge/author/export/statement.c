@@ -12,7 +12,7 @@ enum block {
     BLOCK_CODE,
 };
 
-struct writer {
+struct latex_writer {
     struct buffer *out;
     enum block block;
     bool in_code, in_bold;
@@ -59,7 +59,7 @@ static void toggle(struct buffer *out, bool *is_open, const char *command) {
     *is_open = !*is_open;
 }
 
-static void add_text(struct writer *writer, const char *text) {
+static void add_text(struct latex_writer *writer, const char *text) {
     while (*text) {
         if (*text == '`') {
             toggle(writer->out, &writer->in_code, "\\texttt{");
@@ -73,14 +73,14 @@ static void add_text(struct writer *writer, const char *text) {
     }
 }
 
-static void close_styles(struct writer *writer) {
+static void close_styles(struct latex_writer *writer) {
     if (writer->in_code)
         toggle(writer->out, &writer->in_code, "");
     if (writer->in_bold)
         toggle(writer->out, &writer->in_bold, "");
 }
 
-static void enter(struct writer *writer, enum block block) {
+static void enter(struct latex_writer *writer, enum block block) {
     static const char *const environments[] = {
         [BLOCK_LIST] = "itemize", [BLOCK_TABLE] = "tabular", [BLOCK_CODE] = "verbatim"};
     close_styles(writer);
@@ -94,14 +94,14 @@ static void enter(struct writer *writer, enum block block) {
     writer->block = block;
 }
 
-static void add_command(struct writer *writer, const char *command, const char *text) {
+static void add_command(struct latex_writer *writer, const char *command, const char *text) {
     buffer_printf(writer->out, "\\%s{", command);
     add_text(writer, text);
     close_styles(writer);
     buffer_add(writer->out, "}\n");
 }
 
-static void add_row(struct writer *writer, const char *line) {
+static void add_row(struct latex_writer *writer, const char *line) {
     AUTO_STRINGS struct strings cells = {0};
     strings_split(&cells, line, "|");
     bool is_first = writer->block != BLOCK_TABLE;
@@ -119,7 +119,7 @@ static void add_row(struct writer *writer, const char *line) {
     }
 }
 
-static void add_line(struct writer *writer, const char *line) {
+static void add_line(struct latex_writer *writer, const char *line) {
     if (starts_with(line, "```")) {
         enter(writer, writer->block == BLOCK_CODE ? BLOCK_TEXT : BLOCK_CODE);
     } else if (writer->block == BLOCK_CODE) {
@@ -154,7 +154,7 @@ bool export_statement(const struct problem *problem, const char *package, struct
     else if (problem->interface.function)
         strings_add(notes, "Remove from the statement what it says of handing in a function.");
     decode_text(buffer_string(&bytes), bytes.length, &markdown);
-    struct writer writer = {.out = &latex};
+    struct latex_writer writer = {.out = &latex};
     add_command(&writer, "problemname", problem->title);
     AUTO_FREE char *text = replace_all(buffer_string(&markdown), "\r", "");
     for (char *rest = text; rest;)

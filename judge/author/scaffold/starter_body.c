@@ -34,7 +34,7 @@ static const struct {
 };
 
 // One variable, to be read or printed.
-struct variable {
+struct starter_variable {
     const struct signature *signature;
     enum language_id language;
     const char *template;
@@ -114,7 +114,7 @@ static char *c_input_type(const struct type *type) {
 }
 
 // The size of the arrays at one level of a variable, such as gridColSize[i].
-static char *size_at(const struct variable *variable, int level, const char *subscripts) {
+static char *size_at(const struct starter_variable *variable, int level, const char *subscripts) {
     if (variable->is_grid)
         return xformat("%s%s", variable->name, level ? "Cols" : "Rows");
     AUTO_FREE char *sizes = c_size_name(variable->name, level);
@@ -122,7 +122,7 @@ static char *size_at(const struct variable *variable, int level, const char *sub
 }
 
 // What C allocates for an array: its items, and the sizes at each level below it.
-static json_t *blocks_view(const struct variable *variable, const struct type *type,
+static json_t *blocks_view(const struct starter_variable *variable, const struct type *type,
                            const json_t *array, const char *subscripts) {
     int level = variable->type->depth - type->depth;
     json_t *blocks = json_array();
@@ -139,7 +139,7 @@ static json_t *blocks_view(const struct variable *variable, const struct type *t
     return blocks;
 }
 
-static void write_value(const struct variable *variable, const struct type *type,
+static void write_value(const struct starter_variable *variable, const struct type *type,
                         const char *subscripts, struct buffer *out);
 
 // Text is read to the end of its line, so beside text every line's end must be read too.
@@ -147,7 +147,7 @@ static bool reads_line_ends(const struct signature *signature) {
     return signature_uses(signature, TYPE_STRING) || signature_uses(signature, TYPE_CHAR);
 }
 
-static void describe_array(const struct variable *variable, const struct type *type,
+static void describe_array(const struct starter_variable *variable, const struct type *type,
                            const char *subscripts, json_t *view) {
     int level = variable->type->depth - type->depth;
     bool has_count_line = !variable->is_grid || level == 0;
@@ -172,7 +172,7 @@ static void describe_array(const struct variable *variable, const struct type *t
 }
 
 // Reads or prints the part of the variable that has this type, as in grid[i].
-static void write_value(const struct variable *variable, const struct type *type,
+static void write_value(const struct starter_variable *variable, const struct type *type,
                         const char *subscripts, struct buffer *out) {
     enum type_kind kind = type->kind;
     bool is_scalar = type_is_scalar(type), is_item = is_scalar && *subscripts;
@@ -199,7 +199,7 @@ static void write_value(const struct variable *variable, const struct type *type
 }
 
 // An answer starts empty, and an input is left for the reading to set.
-static void declare(const struct variable *variable, bool is_answer, struct buffer *out) {
+static void declare(const struct starter_variable *variable, bool is_answer, struct buffer *out) {
     const struct type *type = variable->type;
     if (variable->language == LANGUAGE_PYTHON) {
         if (is_answer)
@@ -222,7 +222,7 @@ static void declare(const struct variable *variable, bool is_answer, struct buff
     }
 }
 
-static struct variable parameter(struct variable base, const struct param *param) {
+static struct starter_variable parameter(struct starter_variable base, const struct param *param) {
     base.name = param->name;
     base.type = param->type;
     base.is_grid = param_is_int_grid(param);
@@ -241,7 +241,7 @@ static void declare_indexes(const struct signature *signature, const struct func
     }
 }
 
-static void write_answer(struct variable answer, struct buffer *out) {
+static void write_answer(struct starter_variable answer, struct buffer *out) {
     const struct signature *signature = answer.signature;
     AUTO_FREE char *task = describe_task(signature);
     if (task)
@@ -262,15 +262,15 @@ char *starter_body(const struct signature *signature, size_t index, enum languag
                    const char *indent) {
     const struct function *function = signature_function(signature, index);
     AUTO_FREE char *answer_name = unused_name(signature, "answer");
-    const struct variable answer = {.signature = signature,
-                                    .language = language,
-                                    .template = templates[language].read,
-                                    .name = answer_name,
-                                    .type = function->result};
+    const struct starter_variable answer = {.signature = signature,
+                                            .language = language,
+                                            .template = templates[language].read,
+                                            .name = answer_name,
+                                            .type = function->result};
     AUTO_BUFFER struct buffer text = {0};
     AUTO_BUFFER struct buffer reading = {0};
     for (size_t i = 0; i < function->param_count; i++) {
-        const struct variable input = parameter(answer, &function->params[i]);
+        const struct starter_variable input = parameter(answer, &function->params[i]);
         declare(&input, false, &text);
         write_value(&input, input.type, "", &reading);
     }

@@ -9,7 +9,7 @@
 #define BYTES_A_PASS (2 * MIB)
 #define MAX_PASSES 64
 
-enum unit {
+enum text_unit {
     UNIT_LINE,
     UNIT_WORD,
 };
@@ -78,13 +78,13 @@ static struct piece take_line(const struct comparison *comparison, struct blob_r
 // A stream of the pieces that count.
 struct splitter {
     const struct comparison *comparison;
-    enum unit unit;
+    enum text_unit unit;
     struct blob_reader reader;
 };
 
 // Blank lines at the end never count, outside COMPARE_EXACT.
 static bool start_splitting(struct splitter *splitter, const struct comparison *comparison,
-                            enum unit unit, struct blob text) {
+                            enum text_unit unit, struct blob text) {
     splitter->comparison = comparison;
     splitter->unit = unit;
     for (bool trims = comparison->mode != COMPARE_EXACT; trims && text.length;) {
@@ -121,15 +121,16 @@ static int compare_pieces(const void *first, const void *second) {
     return (a->offset > b->offset) - (a->offset < b->offset);
 }
 
-struct matching {
+struct line_matching {
     const struct comparison *comparison;
-    enum unit unit;
+    enum text_unit unit;
     struct blob expected, got;
     uint64_t pass, passes;
     struct mismatch mismatch; // the first piece of each text that has no partner, or its end
 };
 
-static bool list_pieces(const struct matching *matching, struct blob text, struct pieces *pieces) {
+static bool list_pieces(const struct line_matching *matching, struct blob text,
+                        struct pieces *pieces) {
     struct splitter splitter;
     if (!start_splitting(&splitter, matching->comparison, matching->unit, text))
         return false;
@@ -141,12 +142,12 @@ static bool list_pieces(const struct matching *matching, struct blob text, struc
     return !splitter.reader.failed;
 }
 
-static bool compare_in_any_order(const struct comparison *comparison, enum unit unit,
+static bool compare_in_any_order(const struct comparison *comparison, enum text_unit unit,
                                  struct blob expected, struct blob got, struct mismatch *mismatch);
 
 // For pieces with the same hash.
-static bool are_partners(const struct matching *matching, struct piece wanted, struct piece given,
-                         bool *match) {
+static bool are_partners(const struct line_matching *matching, struct piece wanted,
+                         struct piece given, bool *match) {
     const struct comparison *comparison = matching->comparison;
     struct blob expected = blob_part(matching->expected, wanted.offset, wanted.length);
     struct blob got = blob_part(matching->got, given.offset, given.length);
@@ -162,8 +163,8 @@ static bool are_partners(const struct matching *matching, struct piece wanted, s
 }
 
 // Moves the partner of `wanted` to the front of `rest`, if it has one there.
-static bool find_partner(const struct matching *matching, struct piece wanted, struct piece rest[],
-                         size_t count, bool *found) {
+static bool find_partner(const struct line_matching *matching, struct piece wanted,
+                         struct piece rest[], size_t count, bool *found) {
     *found = false;
     for (size_t i = 0; i < count && rest[i].hash == wanted.hash && !*found; i++) {
         struct piece given = rest[i];
@@ -177,12 +178,12 @@ static bool find_partner(const struct matching *matching, struct piece wanted, s
     return true;
 }
 
-static void note_unmatched(struct matching *matching, int64_t *first, struct piece piece) {
+static void note_unmatched(struct line_matching *matching, int64_t *first, struct piece piece) {
     matching->mismatch.found = true;
     *first = MIN(*first, piece.offset);
 }
 
-static bool match_pass(struct matching *matching) {
+static bool match_pass(struct line_matching *matching) {
     AUTO(pieces_free) struct pieces expected = {0}, got = {0};
     if (!list_pieces(matching, matching->expected, &expected) ||
         !list_pieces(matching, matching->got, &got))
@@ -213,9 +214,9 @@ static bool match_pass(struct matching *matching) {
     return true;
 }
 
-static bool compare_in_any_order(const struct comparison *comparison, enum unit unit,
+static bool compare_in_any_order(const struct comparison *comparison, enum text_unit unit,
                                  struct blob expected, struct blob got, struct mismatch *mismatch) {
-    struct matching matching = {
+    struct line_matching matching = {
         .comparison = comparison,
         .unit = unit,
         .expected = expected,

@@ -5,7 +5,7 @@ static const char *const *const readers = WORDS("scanf", "fscanf", "sscanf");
 static const char *const *const writers = WORDS("printf", "fprintf", "sprintf", "snprintf");
 
 // A type as gcc spells it, without spaces; how a student would; and its conversion.
-static const struct c_type {
+static const struct argument_type {
     const char *spelling, *name, *conversion;
 } types[] = {
     {"int", "int", "d"},
@@ -21,7 +21,7 @@ static const struct c_type {
     {"longdouble", "long double", "Lf"},
 };
 
-struct mismatch {
+struct format_mismatch {
     size_t call, argument;
     size_t format;         // its token
     size_t offset, length; // of the conversion's letters within that token
@@ -29,14 +29,14 @@ struct mismatch {
     char *wanted, *given;  // types, without spaces
 };
 
-static void mismatch_free(struct mismatch *mismatch) {
+static void mismatch_free(struct format_mismatch *mismatch) {
     free(mismatch->conversion);
     free(mismatch->wanted);
     free(mismatch->given);
 }
 
 // `suffix` is "*" for a pointer to the type.
-static const struct c_type *find_type(const char *spelling, const char *suffix) {
+static const struct argument_type *find_type(const char *spelling, const char *suffix) {
     for (size_t i = 0; i < COUNT(types); i++)
         if (starts_with(spelling, types[i].spelling) &&
             equal(spelling + strlen(types[i].spelling), suffix))
@@ -51,7 +51,8 @@ static size_t format_index(const struct code *code, size_t call) {
 }
 
 // Finds the letters of the conversion that takes the value of that number, counted from 0.
-static bool find_conversion(const struct code *code, size_t number, struct mismatch *mismatch) {
+static bool find_conversion(const struct code *code, size_t number,
+                            struct format_mismatch *mismatch) {
     AUTO_FREE char *format = code_text(code, mismatch->format, mismatch->format);
     for (const char *at = format; (at = strchr(at, '%')); at++) {
         if (*++at == '%' || *at == '*')
@@ -86,7 +87,7 @@ static char *quoted_type(const struct warning *warning, int number) {
 // gcc says "format '%d' expects argument of type 'int', but argument 2 has type 'double'", and adds
 // "{aka 'long int'}" after the name of a typedef.
 static bool read_mismatch(const struct code *code, const struct warning *warning,
-                          struct mismatch *mismatch) {
+                          struct format_mismatch *mismatch) {
     const char *rest = strstr(warning->text, "but argument ");
     if (!rest)
         return false;
@@ -111,8 +112,8 @@ static bool read_mismatch(const struct code *code, const struct warning *warning
     return false;
 }
 
-static enum confidence mismatch_confidence(const struct c_type *wanted, const struct c_type *given,
-                                           bool is_read) {
+static enum confidence mismatch_confidence(const struct argument_type *wanted,
+                                           const struct argument_type *given, bool is_read) {
     if (!wanted || strchr(wanted->conversion, 'f') || strchr(given->conversion, 'f') ||
         !strchr(given->conversion, 'l'))
         return CONFIDENCE_CERTAIN;
@@ -125,11 +126,11 @@ static enum confidence mismatch_confidence(const struct c_type *wanted, const st
     return equal(given->name, "unsigned long") ? CONFIDENCE_GUESS : CONFIDENCE_LIKELY;
 }
 
-static void add_wrong_conversion(const struct code *code, const struct mismatch *mismatch,
-                                 const char *argument, const struct c_type *given,
+static void add_wrong_conversion(const struct code *code, const struct format_mismatch *mismatch,
+                                 const char *argument, const struct argument_type *given,
                                  struct findings *findings) {
     bool is_read = code_calls(code, mismatch->call, readers);
-    const struct c_type *wanted = find_type(mismatch->wanted, is_read ? "*" : "");
+    const struct argument_type *wanted = find_type(mismatch->wanted, is_read ? "*" : "");
     const char *fitting = !is_read && equal(given->name, "double") ? "f" : given->conversion;
     struct finding *finding = finding_add(
         findings, code, mismatch->call, is_read ? FINDING_SCANF_FORMAT : FINDING_PRINTF_FORMAT,
@@ -141,14 +142,14 @@ static void add_wrong_conversion(const struct code *code, const struct mismatch 
                  fitting);
 }
 
-static void explain_mismatch(const struct code *code, const struct mismatch *mismatch,
+static void explain_mismatch(const struct code *code, const struct format_mismatch *mismatch,
                              struct findings *findings) {
     size_t at = mismatch->argument;
     AUTO_FREE char *argument = code_text(code, at, code_expression_end(code, at));
     AUTO_FREE char *function = code_text(code, mismatch->call, mismatch->call);
     bool is_read = code_calls(code, mismatch->call, readers);
-    const struct c_type *value = find_type(mismatch->given, "");
-    const struct c_type *pointee = find_type(mismatch->given, "*");
+    const struct argument_type *value = find_type(mismatch->given, "");
+    const struct argument_type *pointee = find_type(mismatch->given, "*");
     struct finding *finding;
     if (is_read && value) {
         finding = finding_add(findings, code, at, FINDING_MISSING_ADDRESS, CONFIDENCE_CERTAIN,
@@ -197,7 +198,7 @@ static void add_bad_format(const struct code *code, size_t call, enum finding_ki
 
 void explain_format_warning(const struct code *code, const struct warning *warning,
                             struct findings *findings) {
-    AUTO(mismatch_free) struct mismatch mismatch = {0};
+    AUTO(mismatch_free) struct format_mismatch mismatch = {0};
     bool is_understood = read_mismatch(code, warning, &mismatch);
     size_t call = is_understood ? mismatch.call : next_call(code, warning->at, 0);
     if (!call)

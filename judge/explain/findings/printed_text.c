@@ -12,17 +12,17 @@ enum {
 };
 
 // A run of plain text in a literal, between its conversions and escapes.
-struct piece {
+struct printed_piece {
     size_t at, offset, length;
     char *text; // without the spaces round it
 };
 
-struct pieces {
-    struct piece *items;
+struct printed_pieces {
+    struct printed_piece *items;
     size_t count;
 };
 
-static void pieces_free(struct pieces *pieces) {
+static void pieces_free(struct printed_pieces *pieces) {
     for (size_t i = 0; i < pieces->count; i++)
         free(pieces->items[i].text);
     free(pieces->items);
@@ -33,7 +33,7 @@ static bool is_letter(char byte) {
 }
 
 static void add_piece(const struct code *code, size_t at, size_t offset, size_t length,
-                      struct pieces *pieces) {
+                      struct printed_pieces *pieces) {
     const char *start = code->tokens[at].token.start + offset, *end = start + length;
     bool has_words = false;
     for (const char *byte = start; byte < end; byte++)
@@ -43,12 +43,12 @@ static void add_piece(const struct code *code, size_t at, size_t offset, size_t 
     start += strspn(start, " ");
     while (end[-1] == ' ')
         end--;
-    *PUSH(pieces->items, pieces->count) = (struct piece){
+    *PUSH(pieces->items, pieces->count) = (struct printed_piece){
         .at = at, .offset = offset, .length = length, .text = xstrndup(start, end - start)};
 }
 
-static struct pieces printed_pieces(const struct code *code) {
-    struct pieces pieces = {0};
+static struct printed_pieces printed_pieces(const struct code *code) {
+    struct printed_pieces pieces = {0};
     for (size_t at = 2; at < code->count; at++) {
         bool is_format = code_calls(code, at - 2, WORDS("printf"));
         if (!code_is_string(code, at) || !(is_format || code_is(code, at - 1, "<<") ||
@@ -108,7 +108,8 @@ static void silence_printf(const struct code *code, size_t call, struct patch *p
 }
 
 // A call that prints nothing but the prompt goes whole, with its line break.
-static void remove_piece(const struct code *code, const struct piece *piece, struct patch *patch) {
+static void remove_piece(const struct code *code, const struct printed_piece *piece,
+                         struct patch *patch) {
     size_t at = piece->at, printer = printer_of(code, at);
     if (code_is(code, at - 1, "(") && code_is(code, at + 1, ")")) {
         patch_replace(patch, code, at - 2, "(void)");
@@ -170,12 +171,13 @@ static bool read_answers(const struct subject *subject, struct buffer *answers,
     return read_start(subject->failing_case->answer, answers, error);
 }
 
-static bool check_prompts(struct subject *subject, const struct pieces *pieces, const char *printed,
-                          const char *answers, struct findings *findings, struct error *error) {
+static bool check_prompts(struct subject *subject, const struct printed_pieces *pieces,
+                          const char *printed, const char *answers, struct findings *findings,
+                          struct error *error) {
     AUTO_PATCH struct patch patch = {0};
     size_t first = 0;
     for (size_t i = 0; i < pieces->count; i++) {
-        const struct piece *piece = &pieces->items[i];
+        const struct printed_piece *piece = &pieces->items[i];
         if (strcasestr(answers, piece->text) ||
             is_one_of(piece->text, WORDS("true", "false", "null")) || !strstr(printed, piece->text))
             continue;
@@ -272,7 +274,7 @@ static bool is_misspelt(const struct code *code, const char *answers, const char
 }
 
 // The literal whose text ends nearest to the first difference, on the same line of the output.
-static size_t literal_at(const struct pieces *pieces, const char *printed, size_t offset) {
+static size_t literal_at(const struct printed_pieces *pieces, const char *printed, size_t offset) {
     size_t found = 0, best = 0;
     for (size_t i = 0; i < pieces->count; i++) {
         const char *text = pieces->items[i].text;
@@ -287,7 +289,7 @@ static size_t literal_at(const struct pieces *pieces, const char *printed, size_
     return found;
 }
 
-static bool check_wording(const struct subject *subject, const struct pieces *pieces,
+static bool check_wording(const struct subject *subject, const struct printed_pieces *pieces,
                           const char *printed, const char *answers, struct findings *findings,
                           struct error *error) {
     const struct ruling *ruling = &subject->failure->ruling;
@@ -340,7 +342,7 @@ bool find_in_printed_text(struct subject *subject, struct findings *findings, st
     AUTO_BUFFER struct buffer answers = {0};
     if (!read_answers(subject, &answers, error))
         return false;
-    AUTO(pieces_free) struct pieces pieces = printed_pieces(&subject->code);
+    AUTO(pieces_free) struct printed_pieces pieces = printed_pieces(&subject->code);
     size_t before = findings->count;
     if (!check_wording(subject, &pieces, buffer_string(&printed), buffer_string(&answers), findings,
                        error))

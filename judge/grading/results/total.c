@@ -14,7 +14,7 @@ struct overrule {
     double add, outdated_add;
 };
 
-struct subject {
+struct adjusted {
     const struct adjustments *adjustments;
     const char *id;
     const json_t *groups;
@@ -30,7 +30,7 @@ bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *g
     return false;
 }
 
-static bool applies(const struct adjustment *adjustment, const struct subject *subject,
+static bool applies(const struct adjustment *adjustment, const struct adjusted *subject,
                     size_t problem) {
     if (adjustment->problem != problem)
         return false;
@@ -49,7 +49,7 @@ static void choose(struct overrule *overrule, const struct adjustment **chosen,
     }
 }
 
-static struct overrule gather(const struct subject *subject, size_t problem) {
+static struct overrule gather(const struct adjusted *subject, size_t problem) {
     struct overrule overrule = {0};
     bool is_current[GRANT_COUNT] = {0};
     for (size_t i = 0; i < subject->adjustments->count; i++) {
@@ -80,7 +80,7 @@ static struct overrule gather(const struct subject *subject, size_t problem) {
 
 bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
                  struct error *error) {
-    const struct subject subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
+    const struct adjusted subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
     size_t count = json_array_size(rules->problems);
     for (size_t i = 0; i <= count; i++) {
         const struct overrule overrule = gather(&subject, i < count ? i : WHOLE_ASSIGNMENT);
@@ -103,8 +103,8 @@ static const char *days_word(int days) {
 }
 
 // Tells the student of each row that applies, in the order of the file.
-static void describe(const struct subject *subject, size_t problem, const struct overrule *overrule,
-                     json_t *changes) {
+static void describe(const struct adjusted *subject, size_t problem,
+                     const struct overrule *overrule, json_t *changes) {
     for (size_t i = 0; i < subject->adjustments->count; i++) {
         const struct adjustment *item = &subject->adjustments->items[i];
         if (!applies(item, subject, problem))
@@ -153,7 +153,7 @@ static char *late_cell(int days) {
     return days ? xformat("%d", days) : xstrdup("no");
 }
 
-static void ask_about_outdated(const struct subject *subject, const struct overrule *overrule,
+static void ask_about_outdated(const struct adjusted *subject, const struct overrule *overrule,
                                const char *problem, struct total *total) {
     static const char *const columns[GRANT_COUNT] = {
         [GRANT_SCORE] = "score", [GRANT_BONUS] = "add", [GRANT_LATE] = "late"};
@@ -187,7 +187,8 @@ static char *describe_days(int days) {
     return days ? xformat("%d %s late", days, days_word(days)) : xstrdup("on time");
 }
 
-static void ask_about_lateness(const struct subject *subject, struct row row, struct total *total) {
+static void ask_about_lateness(const struct adjusted *subject, struct row row,
+                               struct total *total) {
     AUTO_FREE char *ours = describe_days(row.days_late), *theirs = describe_days(row.days_marked);
     AUTO_FREE char *message =
         xformat("it is %s by the deadline, but the roster has it %s", ours, theirs);
@@ -235,7 +236,7 @@ static void store_row(json_t *json, struct row row, json_t *changes) {
         json_object_set(json, "changes", changes);
 }
 
-static struct row adjust_row(const struct grade_rules *rules, const struct subject *subject,
+static struct row adjust_row(const struct grade_rules *rules, const struct adjusted *subject,
                              const struct overrule *whole, size_t problem, json_t *json,
                              struct total *total) {
     const struct overrule overrule = gather(subject, problem);
@@ -280,7 +281,7 @@ static void take_late_penalty(struct late_policy policy, struct row latest, stru
 
 struct total total_compute(const struct grade_rules *rules, const char *id, const json_t *groups,
                            json_t *rows) {
-    const struct subject subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
+    const struct adjusted subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
     const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
     struct total total = {
         .status = ROW_MISSING, .changes = json_array(), .questions = json_array()};

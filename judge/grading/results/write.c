@@ -13,7 +13,7 @@
 #include "report/html/html.h"
 
 // The files that are being written, a student at a time.
-struct writer {
+struct result_writer {
     const struct publication *publication;
     struct grade_rules rules;
     struct draft results, judged_rows, sources;
@@ -29,7 +29,7 @@ struct writer {
     struct strings days_assumed;    // the ids that a warning will name
 };
 
-static void writer_free(struct writer *writer) {
+static void writer_free(struct result_writer *writer) {
     draft_free(&writer->results);
     draft_free(&writer->judged_rows);
     draft_free(&writer->sources);
@@ -84,7 +84,7 @@ static char *feedback_path(const char *id) {
     return xformat(FEEDBACK_FOLDER "/%s.html", name);
 }
 
-static void store_record(struct writer *writer, json_t *record) {
+static void store_record(struct result_writer *writer, json_t *record) {
     json_t *rows = json_object_get(record, "rows");
     for (size_t i = 0; i < json_array_size(rows); i++)
         draft_add_line(&writer->judged_rows, json_array_get(rows, i));
@@ -94,8 +94,8 @@ static void store_record(struct writer *writer, json_t *record) {
 }
 
 // Writes the rows, and the page, as far as the student may see them.
-static bool write_feedback(struct writer *writer, const json_t *student, const struct total *total,
-                           struct error *error) {
+static bool write_feedback(struct result_writer *writer, const json_t *student,
+                           const struct total *total, struct error *error) {
     const struct publication *publication = writer->publication;
     bool exam = json_is_true(json_object_get(publication->about, "exam"));
     const json_t *row;
@@ -116,7 +116,7 @@ static bool write_feedback(struct writer *writer, const json_t *student, const s
            hand_back_add(&writer->back, shown, &page, is_changed, error);
 }
 
-static void upload_student(struct writer *writer, const struct member *member,
+static void upload_student(struct result_writer *writer, const struct member *member,
                            const json_t *student, const struct total *total) {
     if (total->status == ROW_MISSING)
         upload_note_missing(&writer->upload, member);
@@ -147,14 +147,14 @@ static void upload_student(struct writer *writer, const struct member *member,
     }
 }
 
-static void warn_of_stranger(struct writer *writer, const json_t *student) {
+static void warn_of_stranger(struct result_writer *writer, const json_t *student) {
     const char *id = member_string(student, "id"), *doubt = member_string(student, "doubt");
     if (!todo_stranger_is_settled(writer->publication->adjustments, id))
         summary_warn(writer->summary, "%s (%s) is %s%s", member_string(student, "name"), id,
                      *doubt ? "left unlisted: " : "not on the roster", doubt);
 }
 
-static bool write_student(struct writer *writer, size_t index, struct error *error) {
+static bool write_student(struct result_writer *writer, size_t index, struct error *error) {
     const struct publication *publication = writer->publication;
     json_auto_t *student = records_get(publication->records, index, error);
     if (!student)
@@ -187,7 +187,7 @@ static bool write_student(struct writer *writer, size_t index, struct error *err
     return write_feedback(writer, student, &total, error);
 }
 
-static bool remove_leavers(struct writer *writer, struct error *error) {
+static bool remove_leavers(struct result_writer *writer, struct error *error) {
     const char *id;
     const json_t *outcomes;
     json_object_foreach(writer->before, id, outcomes) {
@@ -199,7 +199,7 @@ static bool remove_leavers(struct writer *writer, struct error *error) {
     return true;
 }
 
-static void warn_of_students(struct writer *writer) {
+static void warn_of_students(struct result_writer *writer) {
     AUTO_FREE char *assumed = names_list_some(&writer->days_assumed);
     if (*assumed)
         summary_warn(writer->summary,
@@ -208,7 +208,7 @@ static void warn_of_students(struct writer *writer) {
                      assumed);
 }
 
-static bool write_upload(struct writer *writer, struct error *error) {
+static bool write_upload(struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     struct folder *folder = publication->folder;
     const struct sheet *table = &publication->roster->table;
@@ -227,7 +227,7 @@ static bool write_upload(struct writer *writer, struct error *error) {
 }
 
 // Returns what similarity_find does, or NULL.
-static json_t *write_similar(struct writer *writer, struct error *error) {
+static json_t *write_similar(struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     const json_t *problems = writer->rules.problems, *result;
     json_auto_t *similar =
@@ -252,7 +252,7 @@ static json_t *write_similar(struct writer *writer, struct error *error) {
                : NULL;
 }
 
-static bool write_class_page(struct writer *writer, struct error *error) {
+static bool write_class_page(struct result_writer *writer, struct error *error) {
     json_auto_t *similar = write_similar(writer, error);
     if (!similar)
         return false;
@@ -266,7 +266,7 @@ static bool write_class_page(struct writer *writer, struct error *error) {
     return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
 }
 
-static bool write_manifest(const struct writer *writer, struct error *error) {
+static bool write_manifest(const struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     json_auto_t *manifest =
         json_pack("{si si si sI sb so*}", "format", MANIFEST_FORMAT, "shard",
@@ -280,7 +280,7 @@ static bool write_manifest(const struct writer *writer, struct error *error) {
     return folder_put_json(publication->folder, MANIFEST_FILE, manifest, error);
 }
 
-static bool commit(struct writer *writer, struct error *error) {
+static bool commit(struct result_writer *writer, struct error *error) {
     struct folder *folder = writer->publication->folder;
     if (!folder_put_output(folder, GRADES_FILE, &writer->grades, error) ||
         !hand_back_end(&writer->back, error) ||
@@ -293,7 +293,7 @@ static bool commit(struct writer *writer, struct error *error) {
            write_manifest(writer, error) && folder_commit(folder, error);
 }
 
-static void finish_summary(struct writer *writer) {
+static void finish_summary(struct result_writer *writer) {
     const struct publication *publication = writer->publication;
     const struct folder *folder = publication->folder;
     json_t *warnings = json_object_get(writer->summary, "warnings");
@@ -325,7 +325,7 @@ static json_t *history_of_column(json_t *uploads, const struct roster *roster) {
 }
 
 // Weighs the run against the last, before anything is replaced.
-static bool look_back(const struct writer *writer, struct error *error) {
+static bool look_back(const struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     json_auto_t *briefs = last_run_briefs(publication->folder);
     return set_scores_review(publication->folder, briefs, publication->records,
@@ -338,7 +338,7 @@ static bool look_back(const struct writer *writer, struct error *error) {
 json_t *publish(const struct publication *publication, struct error *error) {
     struct folder *folder = publication->folder;
     AUTO(writer_free)
-    struct writer writer = {
+    struct result_writer writer = {
         .publication = publication,
         .rules = {.problems = json_object_get(publication->about, "problems"),
                   .late = late_policy_from_json(json_object_get(publication->about, "late")),

@@ -26,7 +26,7 @@ struct overlap {
     uint32_t tokens, end; // `end` is where the last shared window ends
 };
 
-struct search {
+struct candidate_search {
     char *const *programs;
     int min_percent;
     size_t limit;
@@ -83,13 +83,13 @@ static struct index index_make(char *const programs[], size_t first, size_t coun
     return index;
 }
 
-static void keep_best(struct search *search) {
+static void keep_best(struct candidate_search *search) {
     if (search->pair_count)
         qsort(search->pairs, search->pair_count, sizeof *search->pairs, likeness_compare);
     search->pair_count = MIN(search->pair_count, search->limit);
 }
 
-static void offer(struct search *search, struct likeness pair) {
+static void offer(struct candidate_search *search, struct likeness pair) {
     if (pair.percent < search->min_percent ||
         (search->is_full && likeness_compare(&pair, &search->pairs[search->limit - 1]) > 0))
         return;
@@ -101,7 +101,7 @@ static void offer(struct search *search, struct likeness pair) {
 }
 
 // Offers the pairs of one program with the later ones in the index.
-static void look_up(struct search *search, const struct index *index, size_t program) {
+static void look_up(struct candidate_search *search, const struct index *index, size_t program) {
     const char *tokens = search->programs[program];
     size_t size = strlen(tokens), touched = 0;
     for (uint32_t end = SIM_RUN_TOKENS; end <= size; end++) {
@@ -130,11 +130,11 @@ static void look_up(struct search *search, const struct index *index, size_t pro
 
 size_t candidates_find(char *const programs[], size_t count, int min_percent, size_t limit,
                        struct likeness **pairs) {
-    struct search search = {.programs = programs,
-                            .min_percent = min_percent,
-                            .limit = limit,
-                            .overlaps = xcalloc(count + 1, sizeof *search.overlaps),
-                            .touched = xcalloc(count + 1, sizeof *search.touched)};
+    struct candidate_search search = {.programs = programs,
+                                      .min_percent = min_percent,
+                                      .limit = limit,
+                                      .overlaps = xcalloc(count + 1, sizeof *search.overlaps),
+                                      .touched = xcalloc(count + 1, sizeof *search.touched)};
     for (size_t first = 0; first < count;) {
         const struct index index = index_make(programs, first, count);
         for (size_t program = 0; program < index.end; program++)

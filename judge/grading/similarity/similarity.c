@@ -29,7 +29,7 @@ struct work_pair {
 };
 
 // The comparison of all work on one problem.
-struct comparison {
+struct likeness_search {
     struct sim sim;
     size_t file_count;
     struct work *works;
@@ -40,7 +40,7 @@ struct comparison {
     size_t pair_count;
 };
 
-static void comparison_free(struct comparison *comparison) {
+static void comparison_free(struct likeness_search *comparison) {
     for (size_t i = 0; i < comparison->count; i++) {
         free(comparison->works[i].team);
         buffer_free(&comparison->works[i].tokens);
@@ -86,8 +86,8 @@ static void tokenize_given(const json_t *given, struct buffer *tokens) {
                    (id + 1) * MAX_TOKENS);
 }
 
-static bool gather(const struct records *records, size_t problem, struct comparison *comparison,
-                   struct digest *key, struct error *error) {
+static bool gather(const struct records *records, size_t problem,
+                   struct likeness_search *comparison, struct digest *key, struct error *error) {
     for (size_t i = 0; i < records->count; i++) {
         json_auto_t *record = records_get_without_rows(records, i, error);
         if (!record)
@@ -104,7 +104,7 @@ static bool gather(const struct records *records, size_t problem, struct compari
     return true;
 }
 
-static bool put_work(struct comparison *comparison, struct work *work, struct error *error) {
+static bool put_work(struct likeness_search *comparison, struct work *work, struct error *error) {
     if (work->file)
         return true;
     work->file = ++comparison->file_count;
@@ -112,7 +112,7 @@ static bool put_work(struct comparison *comparison, struct work *work, struct er
 }
 
 // This is the first to put files, so the given code is file 0 and each work follows in its order.
-static bool remove_given_code(struct comparison *comparison, const struct buffer *given,
+static bool remove_given_code(struct likeness_search *comparison, const struct buffer *given,
                               struct error *error) {
     if (!sim_put(&comparison->sim, 0, given, error))
         return false;
@@ -149,7 +149,7 @@ static int compare_works(const void *left, const void *right) {
     return order ? order : strcmp(a->id, b->id);
 }
 
-static void find_distinct(struct comparison *comparison) {
+static void find_distinct(struct likeness_search *comparison) {
     for (size_t i = 0; i < comparison->count; i++)
         comparison->works[i].joined = tokens_joined(&comparison->works[i].tokens);
     qsort(comparison->works, comparison->count, sizeof *comparison->works, compare_works);
@@ -162,12 +162,12 @@ static void find_distinct(struct comparison *comparison) {
     comparison->starts[comparison->distinct_count] = comparison->count;
 }
 
-static struct work *distinct_work(const struct comparison *comparison, size_t index) {
+static struct work *distinct_work(const struct likeness_search *comparison, size_t index) {
     return &comparison->works[comparison->starts[index]];
 }
 
 // Each of the two files stands for all the students whose tokens equal it.
-static void add_pairs(struct comparison *comparison, struct likeness files) {
+static void add_pairs(struct likeness_search *comparison, struct likeness files) {
     const size_t *starts = comparison->starts;
     for (size_t i = starts[files.a]; i < starts[files.a + 1]; i++)
         for (size_t j = MAX(starts[files.b], i + 1); j < starts[files.b + 1]; j++) {
@@ -186,7 +186,7 @@ static int compare_first_programs(const void *left, const void *right) {
 }
 
 // Puts sim_c's figure in the place of each bound.
-static bool measure(struct comparison *comparison, struct likeness *files, size_t count,
+static bool measure(struct likeness_search *comparison, struct likeness *files, size_t count,
                     struct error *error) {
     qsort(files, count, sizeof *files, compare_first_programs);
     for (struct likeness *next = files; next < files + count;) {
@@ -210,7 +210,7 @@ static bool measure(struct comparison *comparison, struct likeness *files, size_
     return true;
 }
 
-static bool find_pairs(struct comparison *comparison, struct error *error) {
+static bool find_pairs(struct likeness_search *comparison, struct error *error) {
     AUTO_FREE char **programs = xcalloc(comparison->distinct_count + 1, sizeof *programs);
     for (size_t i = 0; i < comparison->distinct_count; i++)
         programs[i] = distinct_work(comparison, i)->joined;
@@ -230,7 +230,7 @@ static bool find_pairs(struct comparison *comparison, struct error *error) {
 }
 
 // [[0 for student a or 1 for b, first line, last line]]
-static json_t *find_shared_lines(struct comparison *comparison, struct work *a, struct work *b,
+static json_t *find_shared_lines(struct likeness_search *comparison, struct work *a, struct work *b,
                                  struct error *error) {
     if (!put_work(comparison, a, error) || !put_work(comparison, b, error))
         return NULL;
@@ -247,7 +247,7 @@ static json_t *find_shared_lines(struct comparison *comparison, struct work *a, 
 }
 
 // NULL on failure.
-static json_t *compare(struct comparison *comparison, const struct buffer *given,
+static json_t *compare(struct likeness_search *comparison, const struct buffer *given,
                        struct error *error) {
     if (!remove_given_code(comparison, given, error))
         return NULL;
@@ -322,7 +322,7 @@ static json_t *find_for_problem(const struct records *records, size_t problem, c
     AUTO_FREE char *program = found ? realpath(found, NULL) : NULL;
     if (!program)
         return note_failure(SIM_PROGRAM " was not found; install the package similarity-tester");
-    AUTO(comparison_free) struct comparison comparison = {.sim = {.program = program}};
+    AUTO(comparison_free) struct likeness_search comparison = {.sim = {.program = program}};
     AUTO_BUFFER struct buffer given_tokens = {0};
     tokenize_given(given, &given_tokens);
     struct digest digest = digest_begin();

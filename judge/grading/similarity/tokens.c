@@ -76,14 +76,14 @@ static void add_byte(struct buffer *tokens, unsigned char byte) {
     buffer_add_bytes(tokens, &byte, 1);
 }
 
-struct writer {
+struct token_writer {
     struct buffer *tokens;
     size_t count;
     unsigned char recent[MAX_PERIOD]; // the latest first, with those that were cut off
     size_t repeated[MAX_PERIOD];      // how many tokens in a row were equal to that recent one
 };
 
-static void write_token(struct writer *writer, unsigned char byte) {
+static void write_token(struct token_writer *writer, unsigned char byte) {
     bool is_cut = false;
     for (size_t i = 0; i < MAX_PERIOD; i++) {
         writer->repeated[i] = writer->recent[i] == byte ? writer->repeated[i] + 1 : 0;
@@ -98,7 +98,7 @@ static void write_token(struct writer *writer, unsigned char byte) {
 }
 
 // What sim_c would pass over is left out: semicolons, "void" and "register".
-static void add_token(struct writer *writer, struct token token, bool is_python) {
+static void add_token(struct token_writer *writer, struct token token, bool is_python) {
     if (token.kind == TOKEN_WORD && !token_is(token, "void") && !token_is(token, "register"))
         write_token(writer, byte_of_word(token, is_python));
     if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_LITERAL)
@@ -115,7 +115,7 @@ static void add_token(struct writer *writer, struct token token, bool is_python)
 void tokens_add(struct buffer *tokens, const char *text, const struct language *language,
                 size_t limit) {
     AUTO_FREE char *earlier = tokens_joined(tokens);
-    struct writer writer = {.tokens = tokens, .count = strlen(earlier)};
+    struct token_writer writer = {.tokens = tokens, .count = strlen(earlier)};
     bool is_python = language && language->id == LANGUAGE_PYTHON;
     struct lexer lexer = lexer_start(text, strlen(text));
     while (writer.count < limit && lexer.at < lexer.end)

@@ -82,7 +82,7 @@ static const char *member_for(const struct type *type) {
 
 static void add_declared(struct c_params *params, const struct param *param, size_t index,
                          struct convention convention) {
-    enum columns columns = convention.columns;
+    enum column_sizes columns = convention.columns;
     const struct type *type = param->type;
     add_param(params, c_type_of(type), xstrdup(param->name),
               xformat("__a%zu.%s", index, member_for(type)));

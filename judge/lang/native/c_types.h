@@ -4,7 +4,7 @@
 #include "lang/binding.h"
 
 // The ways in which solutions take the size of a grid's rows.
-enum columns {
+enum column_sizes {
     COLUMNS_SIZES,  // int* gridColSize
     COLUMNS_COUNT,  // int gridColSize, as LeetCode once had it
     COLUMNS_ABSENT, // where they follow from the problem, as in a triangle
@@ -12,7 +12,7 @@ enum columns {
 
 // {0} is today's convention, and the others are older ones or common habits.
 struct convention {
-    enum columns columns;
+    enum column_sizes columns;
     bool column_sizes_first; // int** columnSizes comes before int* returnSize
     bool wide_sizes;         // size_t numsSize
 };

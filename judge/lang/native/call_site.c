@@ -3,7 +3,7 @@
 #include "lang/native/c_types.h"
 #include "lang/native/lexer.h"
 
-static const struct node {
+static const struct node_type {
     const char *name, *macro;
     const char *members, *constructor;
     const char *member_names[4];
@@ -108,7 +108,7 @@ void write_call_site(const struct source *source, const struct compile_options *
     const struct interface *interface = options->interface;
     if (options->varied_constant)
         buffer_printf(out, "#define __JUDGE_VARIED_CONSTANT %s\n", options->varied_constant);
-    for (const struct node *node = nodes; node < nodes + COUNT(nodes); node++) {
+    for (const struct node_type *node = nodes; node < nodes + COUNT(nodes); node++) {
         // Without the tag, the name is a typedef of the student's.
         bool is_tag = is_c(source) && has_words(source, "struct", node->name);
         buffer_printf(out, "#define %s %s%s\n", node->macro, is_tag ? "struct " : "", node->name);
@@ -131,13 +131,13 @@ bool mentions_nodes(const struct source *source) {
     return source_mentions(source, nodes[0].name) || source_mentions(source, nodes[1].name);
 }
 
-static bool defines_node(const struct source *source, const struct node *node) {
+static bool defines_node(const struct source *source, const struct node_type *node) {
     return has_words(source, node->name, "{");
 }
 
 void write_nodes(const struct source *source, bool contrary, struct buffer *out) {
     bool defines_any = defines_node(source, &nodes[0]) || defines_node(source, &nodes[1]);
-    for (const struct node *node = nodes; node < nodes + COUNT(nodes); node++) {
+    for (const struct node_type *node = nodes; node < nodes + COUNT(nodes); node++) {
         bool is_supplied = contrary ? defines_any : !defines_node(source, node);
         if (is_supplied && source_mentions(source, node->name))
             buffer_printf(out, "struct %s { %s %s };\n", node->name, node->members,
@@ -146,7 +146,8 @@ void write_nodes(const struct source *source, bool contrary, struct buffer *out)
 }
 
 // Whether a definition of the node, in the file or in a header, has the word between its braces.
-static bool has_member(const struct source *source, const struct node *node, const char *member) {
+static bool has_member(const struct source *source, const struct node_type *node,
+                       const char *member) {
     for (size_t i = 0; i <= source->other_count; i++) {
         const struct buffer *text = &source_file(source, i)->text;
         struct lexer lexer = lexer_start(buffer_string(text), text->length);
@@ -163,7 +164,7 @@ static bool has_member(const struct source *source, const struct node *node, con
 }
 
 char *diagnose_nodes(const struct source *source, const struct interface *interface) {
-    for (const struct node *node = nodes; node < nodes + COUNT(nodes); node++) {
+    for (const struct node_type *node = nodes; node < nodes + COUNT(nodes); node++) {
         if (!defines_node(source, node) ||
             !strstr(interface->signatures[source->language->id], node->name))
             continue;

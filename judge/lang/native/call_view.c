@@ -7,8 +7,8 @@
 EMBED(runtime_call_common, "judge/runtime/call_common.h");
 
 // A grid cannot do without its number of columns, so leaving that out is a slip to point out.
-static enum columns last_columns(const struct function *function) {
-    enum columns last = COLUMNS_SIZES;
+static enum column_sizes last_columns(const struct function *function) {
+    enum column_sizes last = COLUMNS_SIZES;
     for (size_t i = 0; i < function->param_count; i++) {
         const struct param *param = &function->params[i];
         if (param->type->depth != 2)
@@ -22,7 +22,7 @@ static enum columns last_columns(const struct function *function) {
 
 size_t list_conventions(const struct function *function, struct convention conventions[]) {
     size_t count = 0;
-    for (enum columns columns = 0; columns <= last_columns(function); columns++) {
+    for (enum column_sizes columns = 0; columns <= last_columns(function); columns++) {
         conventions[count++] = (struct convention){.columns = columns};
         if (function->result->depth == 2)
             conventions[count++] =

@@ -18,7 +18,7 @@ static bool defines_class(const struct unit *unit, const struct interface *inter
     return interface->is_class && source_has_sequence(&unit->view, start);
 }
 
-static enum entry entry_of(const struct unit *unit, const struct compile_options *options) {
+static enum entry_point entry_of(const struct unit *unit, const struct compile_options *options) {
     const char *function =
         options->form == FORM_PROGRAM ? NULL : options->interface->entries[unit->view.language->id];
     if (function &&
@@ -29,8 +29,8 @@ static enum entry entry_of(const struct unit *unit, const struct compile_options
     return function && source_mentions(&unit->view, function) ? ENTRY_MENTION : ENTRY_NONE;
 }
 
-static enum standing first_standing(const struct fileset_member *member,
-                                    const struct source *source) {
+static enum unit_standing first_standing(const struct fileset_member *member,
+                                         const struct source *source) {
     if (member->is_provided)
         return STANDING_PROVIDED;
     if (member->file == source && !source->any_principal)

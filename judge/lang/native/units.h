@@ -10,7 +10,7 @@
 #include "lang/options.h"
 
 // A file's claim to be built, strongest first.
-enum standing {
+enum unit_standing {
     STANDING_PROVIDED,
     STANDING_REQUIRED,
     STANDING_CHOSEN, // the caller made it the principal file
@@ -20,7 +20,7 @@ enum standing {
 };
 
 // What a file seems to offer as a start, by its tokens. The compiler has the last word.
-enum entry {
+enum entry_point {
     ENTRY_FUNCTION,
     ENTRY_MAIN,
     ENTRY_MENTION, // it only names the function
@@ -30,8 +30,8 @@ enum entry {
 struct unit {
     size_t member;      // its index in the file set
     struct source view; // the file, and what it includes
-    enum standing standing;
-    enum entry entry;
+    enum unit_standing standing;
+    enum entry_point entry;
     struct strings functions; // those that it seems to define, sorted
     struct strings declared;  // the words at file scope, sorted
     bool is_compiled, is_linked;

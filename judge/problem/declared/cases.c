@@ -45,13 +45,13 @@ static bool generate(const struct problem *problem, const struct recipe *recipe,
 }
 
 // Inputs drawn together, so that the validator takes one process for them all. Starts as {0}.
-struct batch {
+struct case_batch {
     struct input inputs[MAX_BATCH];
     bool valid[MAX_BATCH];
     size_t count, items;
 };
 
-static void batch_free(struct batch *batch) {
+static void batch_free(struct case_batch *batch) {
     for (size_t i = 0; i < batch->count; i++)
         input_free(&batch->inputs[i]);
 }
@@ -62,7 +62,7 @@ static bool draw(const struct problem *problem, const struct recipe *recipe, str
     const struct signature *signature = &problem->signature;
     size_t drawn = 0;
     for (size_t items = 0; drawn < MAX_DRAWS && items < MAX_DRAWN_ITEMS;) {
-        AUTO(batch_free) struct batch batch = {0};
+        AUTO(batch_free) struct case_batch batch = {0};
         size_t wanted = MIN(1 + 7 * drawn, MAX_BATCH);
         for (; batch.count < wanted && batch.items < MAX_BATCH_ITEMS; batch.count++, drawn++) {
             struct draws draws =

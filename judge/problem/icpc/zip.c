@@ -12,7 +12,7 @@
 #define MAX_UNPACKED_GIB 4
 #define MAX_UNPACKED_BYTES (MAX_UNPACKED_GIB * KIB * MIB)
 
-struct zip {
+struct package_zip {
     struct archive *archive;
     locale_t utf8, before;
     struct archive_entry *entry;
@@ -21,16 +21,16 @@ struct zip {
 #define AUTO_ZIP AUTO(zip_close)
 
 // libarchive gives names in the thread's locale, and drops those that do not fit it.
-static struct zip zip_open(const char *path) {
-    struct zip zip = {.archive = archive_read_new(),
-                      .utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
+static struct package_zip zip_open(const char *path) {
+    struct package_zip zip = {.archive = archive_read_new(),
+                              .utf8 = newlocale(LC_CTYPE_MASK, "C.UTF-8", (locale_t)0)};
     zip.before = uselocale(zip.utf8);
     archive_read_support_format_zip_seekable(zip.archive);
     zip.status = archive_read_open_filename(zip.archive, path, 64 * KIB);
     return zip;
 }
 
-static void zip_close(struct zip *zip) {
+static void zip_close(struct package_zip *zip) {
     archive_read_free(zip->archive);
     uselocale(zip->before);
     if (zip->utf8)
@@ -38,7 +38,7 @@ static void zip_close(struct zip *zip) {
 }
 
 // The next member's name; NULL at the end, or if the zip is damaged.
-static const char *zip_next(struct zip *zip) {
+static const char *zip_next(struct package_zip *zip) {
     if (zip->status < ARCHIVE_WARN)
         return NULL;
     zip->status = archive_read_next_header(zip->archive, &zip->entry);
@@ -50,7 +50,7 @@ static const char *zip_next(struct zip *zip) {
     return name && starts_with(name, "./") ? name + 2 : name;
 }
 
-static bool fail_damaged(struct zip *zip, struct error *error) {
+static bool fail_damaged(struct package_zip *zip, struct error *error) {
     const char *message = archive_error_string(zip->archive);
     return fail(error, ERROR_INPUT, "the zip cannot be read: %s",
                 message ? message : "it is damaged");
@@ -62,7 +62,7 @@ static bool marks_package(const char *name) {
 }
 
 char *zip_find_package(const char *path) {
-    AUTO_ZIP struct zip zip = zip_open(path);
+    AUTO_ZIP struct package_zip zip = zip_open(path);
     AUTO_STRINGS struct strings roots = {0};
     for (const char *name; roots.count < 2 && (name = zip_next(&zip));) {
         if (marks_package(name))
@@ -82,7 +82,7 @@ static bool fail_too_large(struct error *error) {
 }
 
 static bool check_members(const char *path, struct error *error) {
-    AUTO_ZIP struct zip zip = zip_open(path);
+    AUTO_ZIP struct package_zip zip = zip_open(path);
     double bytes = 0;
     size_t count = 0;
     for (const char *name; (name = zip_next(&zip));) {
@@ -98,7 +98,7 @@ static bool check_members(const char *path, struct error *error) {
 }
 
 // A member may hold more than it says.
-static bool write_member(struct zip *zip, const char *path, struct error *error) {
+static bool write_member(struct package_zip *zip, const char *path, struct error *error) {
     AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
     if (file < 0)
         return fail_errno(error, ERROR_INPUT, "cannot unpack %s",
@@ -121,7 +121,7 @@ static bool write_member(struct zip *zip, const char *path, struct error *error)
 bool zip_unpack(const char *path, const char *folder, struct error *error) {
     if (!check_members(path, error))
         return false;
-    AUTO_ZIP struct zip zip = zip_open(path);
+    AUTO_ZIP struct package_zip zip = zip_open(path);
     AUTO_STRINGS struct strings links = {0}, targets = {0};
     for (const char *name; (name = zip_next(&zip));) {
         if (archive_entry_filetype(zip.entry) == AE_IFDIR)

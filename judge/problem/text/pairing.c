@@ -22,14 +22,14 @@ struct test_file {
     bool is_used;
 };
 
-struct listing {
+struct test_listing {
     const char *root;
     struct test_file *files;
     size_t count;
     struct strings others; // the paths, from the root, of what has no role
 };
 
-static void listing_free(struct listing *listing) {
+static void listing_free(struct test_listing *listing) {
     strings_free(&listing->others);
     for (size_t i = 0; i < listing->count; i++) {
         free(listing->files[i].path);
@@ -55,7 +55,7 @@ static bool is_executable(const char *path) {
 }
 
 // `prefix` is the folder's path from the root, with its final slash.
-static bool list_tests(struct listing *listing, const char *prefix, int depth,
+static bool list_tests(struct test_listing *listing, const char *prefix, int depth,
                        struct error *error) {
     AUTO_FREE char *folder = path_join(listing->root, prefix);
     AUTO_STRINGS struct strings names = {0};
@@ -123,7 +123,7 @@ static bool start_case(const struct pairing *pairing, struct test_file *file, st
                   error);
 }
 
-static bool attach_answers(const struct pairing *pairing, struct listing *listing,
+static bool attach_answers(const struct pairing *pairing, struct test_listing *listing,
                            struct error *error) {
     for (int loose = 0; loose <= 1; loose++)
         for (struct test_file *file = listing->files; file < listing->files + listing->count;
@@ -150,7 +150,7 @@ static char *shape_of(const char *stem) {
 
 // Makes "3.txt" the input of "3.out", and Polygon's "03" that of "03.a". Then "4.txt" is an input
 // too, even if its answer is missing.
-static bool start_unnamed_inputs(const struct pairing *pairing, struct listing *listing,
+static bool start_unnamed_inputs(const struct pairing *pairing, struct test_listing *listing,
                                  struct error *error) {
     struct test_file *first = listing->files, *end = first + listing->count;
     json_auto_t *unpaired = json_object(), *shapes = json_object();
@@ -179,7 +179,7 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct listing *
 }
 
 // With "tests": ".", the problem's own file lies among its tests.
-static bool refuse_settings(const struct listing *listing, const char *own_file,
+static bool refuse_settings(const struct test_listing *listing, const char *own_file,
                             struct error *error) {
     for (size_t i = 0; i < listing->others.count; i++) {
         AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
@@ -198,7 +198,7 @@ static bool refuse_settings(const struct listing *listing, const char *own_file,
 
 // Such a pair may as well be an exercise and its worked solution, so it is not guessed to be a
 // case.
-static bool refuse_unread_pairs(const struct listing *listing, const json_t *used,
+static bool refuse_unread_pairs(const struct test_listing *listing, const json_t *used,
                                 struct error *error) {
     json_auto_t *inputs = json_object(), *answers = json_object();
     for (size_t i = 0; i < listing->others.count; i++) {
@@ -218,7 +218,7 @@ static bool refuse_unread_pairs(const struct listing *listing, const json_t *use
     return true;
 }
 
-static bool refuse_unread_parts(const struct listing *listing, struct error *error) {
+static bool refuse_unread_parts(const struct test_listing *listing, struct error *error) {
     json_auto_t *keys = json_object(), *used = json_object();
     for (size_t i = 0; listing->others.count && i < listing->count; i++) {
         const struct test_file *file = &listing->files[i];
@@ -269,7 +269,7 @@ static bool refuse_split_cases(const struct found_cases *cases, struct error *er
 
 bool find_cases(const char *folder, const char *own_file, struct found_cases *cases,
                 struct error *error) {
-    AUTO(listing_free) struct listing listing = {.root = folder};
+    AUTO(listing_free) struct test_listing listing = {.root = folder};
     if (!list_tests(&listing, "", 0, error) || !refuse_settings(&listing, own_file, error))
         return false;
     json_auto_t *by_stem = json_object(), *by_loose_stem = json_object();
