@@ -1,6 +1,6 @@
 #include "author/first_failure.h"
 
-#include "evaluate/readings.h"
+#include "evaluate/evaluate.h"
 
 static bool find_in_reading(const struct suite *suite, const struct solution *solution,
                             const size_t order[], struct first_failure *first,

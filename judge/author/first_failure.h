@@ -2,7 +2,7 @@
 // spares a slow solution the time limit of every further group.
 #pragma once
 
-#include "explain/failure.h"
+#include "explain/explain.h"
 #include "problem/suite.h"
 
 // Starts as {0}.

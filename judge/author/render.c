@@ -1,9 +1,9 @@
 #include "author/render.h"
 
-#include "author/stress/search.h"
+#include "author/stress/stress.h"
 #include "base/terminal.h"
-#include "report/cases.h"
-#include "report/formats/text.h"
+#include "report/formats/formats.h"
+#include "report/report.h"
 
 #define VERDICT_WIDTH 3
 

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/utf8.h"
-#include "grading/results/summary.h"
+#include "grading/results/results.h"
 
 enum status complain(const struct error *error) {
     AUTO_FREE char *line = utf8_printable(error->message, false);

@@ -3,12 +3,14 @@
 // code prints or picks the exit status.
 #pragma once
 
+#include <stddef.h>
 #include <stdio.h>
 
 #include "base/json.h"
 #include "cli/options.h"
 #include "problem/load.h"
 
+// command.c
 struct command {
     const char *name;
     const char *usage; // what follows the name
@@ -41,3 +43,10 @@ bool wants_colour(FILE *stream);
 // its --header files.
 bool read_operands(const struct options *options, struct problem *problem, struct source *source,
                    struct error *error);
+
+// status_line.c: One line on standard error that is written over as work goes on, if that is a
+// terminal.
+
+// A progress_report.
+void status_line_show(const char *what, size_t done, size_t total);
+void status_line_clear(void);

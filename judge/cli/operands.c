@@ -1,7 +1,7 @@
 // The problem and the submission that `run` and `stress` are given.
 #include "base/files.h"
 #include "cli/command.h"
-#include "grading/download/submission.h"
+#include "grading/download/download.h"
 
 static bool check_order(const char *problem, const char *submission, struct error *error) {
     AUTO_FREE char *first = problem_find(problem);

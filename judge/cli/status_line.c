@@ -1,4 +1,4 @@
-#include "cli/status_line.h"
+#include "cli/command.h"
 
 #include <pthread.h>
 #include <stdio.h>

@@ -1,9 +1,6 @@
 #include "evaluate/evaluate.h"
 
-#include "evaluate/readings.h"
-#include "evaluate/rules.h"
 #include "evaluate/schedule.h"
-#include "evaluate/time_limit.h"
 #include "run/sanitizer.h"
 
 // How many cases stand in for the samples of a problem that has none.

@@ -1,7 +1,7 @@
 #include "evaluate/judge_case.h"
 
 #include "base/utf8.h"
-#include "run/ending.h"
+#include "run/run.h"
 #include "runtime/wire.h"
 
 #define KEPT_DEBUG (2 * KIB)

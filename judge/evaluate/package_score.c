@@ -1,7 +1,7 @@
-#include "evaluate/package_score.h"
+#include "evaluate/evaluate.h"
 
 #include "base/files.h"
-#include "problem/icpc/data.h"
+#include "problem/icpc/icpc.h"
 
 struct grader {
     const struct package *package;

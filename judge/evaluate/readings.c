@@ -1,6 +1,6 @@
 // A reading counts for all cases or for none. With a choice for each case, a wrong program could
 // pass those that expect "yes" in one reading, and those that expect "no" in the other.
-#include "evaluate/readings.h"
+#include "evaluate/evaluate.h"
 
 struct trial {
     const struct result *result;

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/utf8.h"
-#include "evaluate/package_score.h"
+#include "evaluate/evaluate.h"
 #include "problem/icpc/package.h"
 
 struct solution result_solution(const struct result *result) {

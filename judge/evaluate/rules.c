@@ -1,4 +1,4 @@
-#include "evaluate/rules.h"
+#include "evaluate/evaluate.h"
 
 #include "lang/inspect.h"
 #include "run/sanitizer.h"

@@ -1,4 +1,4 @@
-#include "evaluate/time_limit.h"
+#include "evaluate/evaluate.h"
 
 #include <math.h>
 

@@ -1,6 +1,6 @@
 #include "explain/context.h"
 
-#include "explain/hints/transposed.h"
+#include "explain/hints/hints.h"
 #include "problem/programs.h"
 
 static bool load_programs(struct explain_context *context, struct error *error) {

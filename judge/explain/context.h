@@ -5,7 +5,7 @@
 #include <pthread.h>
 
 #include "explain/hints/fingerprint.h"
-#include "explain/hints/known_mistakes.h"
+#include "explain/hints/hints.h"
 
 // Starts as {.suite}.
 struct explain_context {

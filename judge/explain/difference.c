@@ -1,4 +1,4 @@
-#include "explain/difference.h"
+#include "explain/explain.h"
 
 #include <ctype.h>
 #include <math.h>

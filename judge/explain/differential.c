@@ -1,7 +1,6 @@
-#include "explain/differential.h"
+#include "explain/explain.h"
 
-#include "problem/declared/match.h"
-#include "problem/declared/predicate.h"
+#include "problem/declared/declared.h"
 #include "value/codec.h"
 
 enum {

@@ -1,11 +1,9 @@
 #include "explain/explain.h"
 
 #include "explain/findings/findings.h"
-#include "explain/findings/trace.h"
+#include "explain/hints/hints.h"
 #include "explain/hints/match.h"
-#include "explain/hints/match_slow.h"
 #include "explain/hints/output_form.h"
-#include "explain/shrink.h"
 
 enum {
     SHRINK_RUNS = 2000,

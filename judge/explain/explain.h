@@ -12,14 +12,76 @@
 // host as on an idle one.
 #pragma once
 
+#include "evaluate/checkers/checker.h"
+#include "evaluate/evaluate.h"
+#include "evaluate/judge_case.h"
 #include "evaluate/result.h"
 #include "explain/context.h"
-#include "explain/difference.h"
-#include "explain/failure.h"
 #include "explain/findings/finding.h"
 #include "explain/growth.h"
-#include "explain/path.h"
+#include "explain/input_list.h"
+#include "problem/solution.h"
+#include "problem/suite.h"
 #include "run/sanitizer.h"
+
+// difference.c: How a wrong output differs from the expected one, where it differs in only one
+// respect.
+enum difference_kind {
+    DIFFERENCE_CONTENT,
+    DIFFERENCE_WHITESPACE,
+    DIFFERENCE_CASE,
+    DIFFERENCE_NUMBER_FORMAT,
+    DIFFERENCE_EXTRA_TEXT,
+};
+
+struct difference_words {
+    const char *id;
+    const char *mistake, *hint; // NULL for DIFFERENCE_CONTENT
+};
+
+// For texts that `comparison` finds different.
+enum difference_kind classify_difference(const struct comparison *comparison, struct blob expected,
+                                         struct blob got);
+const struct difference_words *difference_words(enum difference_kind kind);
+
+// failure.c: A case on which a solution fails, and how it fails there.
+
+// Starts as {0}, whose verdict VERDICT_SKIPPED stands for "none".
+struct failure {
+    struct testcase testcase; // its bytes are a suite's, or those below
+    struct judgement judgement;
+    struct input input; // the same input as values, if the problem is declared
+    struct buffer input_bytes, answer_bytes;
+};
+#define AUTO_FAILURE AUTO(failure_free)
+
+// For a case of the suite. The judgement is left to the caller.
+bool failure_set_case(struct failure *failure, const struct problem *problem,
+                      const struct testcase *testcase, struct error *error);
+// Frees `to`, gives it what `from` holds, and leaves `from` empty.
+void failure_move(struct failure *to, struct failure *from);
+void failure_free(struct failure *failure);
+
+// path.c: The best path through a grid, as the problem's hook tells it. The judge only passes it
+// on.
+struct step {
+    int row, col;
+    char *label;
+};
+
+// Starts as {0}; `caption` is NULL if there is no path.
+struct path {
+    char *caption;
+    struct step *steps;
+    size_t count;
+};
+
+// A hook that fails or names a cell outside the grid is an ERROR_INPUT.
+bool path_find(const struct problem *problem, const struct program *hook, const struct input *input,
+               struct path *path, struct error *error);
+void path_free(struct path *path);
+
+// explain.c
 
 // Starts as {0}; each part stays so where it does not apply.
 struct explanation {
@@ -42,3 +104,57 @@ struct explanation {
 void explain(struct explain_context *context, const struct source *source, struct result *result,
              int jobs, struct explanation *explanation);
 void explanation_free(struct explanation *explanation);
+
+// differential.c: Differential testing: a candidate against the reference, on inputs of the judge's
+// choosing.
+
+// One thread uses it at a time.
+struct differential {
+    struct solution candidate, reference;
+    enum verdict wanted;     // the failure that counts; VERDICT_SKIPPED for any
+    const struct stop *stop; // or NULL
+    struct budget *budget;   // or NULL
+    int jobs;
+    // Each input gets its own process. This turns itself on when sharing one proves misleading.
+    bool one_by_one;
+    size_t unanswered; // counts the inputs that the reference failed on
+    double input_ms;   // what the latest inputs cost, each
+};
+
+// Replaces `failure` with that of the first input that fails, and sets `index` to its place. Such a
+// failure is confirmed by fresh runs of both. If none is found before the test is over, `index` is
+// `count` and `failure` is left alone. An input that the validator rejects, or that the reference
+// cannot answer, is passed over.
+bool differential_first_failure(struct differential *test, const struct input inputs[],
+                                size_t count, size_t *index, struct failure *failure,
+                                struct error *error);
+// False if each input costs the candidate a process.
+bool differential_is_quick(const struct differential *test);
+// It was stopped, or its budget is spent.
+bool differential_is_over(const struct differential *test);
+
+// review.c: Looks for faults behind the points that a submission earned. No grade moves.
+
+// Adds to the result's `remarks` and `review`. It always asks whether the result depends on memory
+// that was never set. Accepted work is also told of sure mistakes that its text or its warnings
+// show, and with the option `review` it is searched for more. Thread-safe.
+void review_result(struct explain_context *context, const struct source *source,
+                   const struct judge_options *judging, const struct explanation *explanation,
+                   struct result *result);
+
+// shrink.c: From a failing input to one that is small enough to work by hand.
+
+// Improves `failure` until no edit and no search finds a simpler one, or the test is over.
+bool minimise(struct differential *test, struct failure *failure, struct error *error);
+
+// stress_inputs.c: The inputs that a search tries. They come in rounds; each round has one size and
+// one way of drawing, and depends only on the suite's seed and its own number.
+
+// After this many rounds, every kind has had its turn.
+#define STRESS_KINDS 12
+
+// Thread-safe. Fills an empty list with up to `max_inputs` inputs.
+bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
+                  struct input_list *list, struct error *error);
+// The most inputs in one round.
+size_t stress_round_size(const struct differential *differential);

@@ -1,6 +1,6 @@
-#include "explain/failure.h"
+#include "explain/explain.h"
 
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 
 bool failure_set_case(struct failure *failure, const struct problem *problem,
                       const struct testcase *testcase, struct error *error) {

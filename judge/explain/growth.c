@@ -4,8 +4,7 @@
 #include <stdio.h>
 
 #include "explain/input_list.h"
-#include "problem/declared/cases.h"
-#include "problem/declared/predicate.h"
+#include "problem/declared/declared.h"
 #include "value/describe.h"
 #include "value/simplify.h"
 

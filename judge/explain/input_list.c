@@ -1,6 +1,6 @@
 #include "explain/input_list.h"
 
-#include "problem/declared/predicate.h"
+#include "problem/declared/declared.h"
 #include "value/codec.h"
 
 #define MAX_LIST_ITEMS 100000

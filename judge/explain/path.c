@@ -1,4 +1,4 @@
-#include "explain/path.h"
+#include "explain/explain.h"
 
 #include "problem/programs.h"
 #include "value/codec.h"

@@ -1,11 +1,7 @@
-#include "explain/review.h"
+#include "explain/explain.h"
 
 #include "base/json.h"
 #include "explain/findings/findings.h"
-#include "explain/findings/patterns.h"
-#include "explain/findings/trace.h"
-#include "explain/shrink.h"
-#include "explain/stress_inputs.h"
 #include "runtime/wire.h"
 #include "value/codec.h"
 #include "value/describe.h"

@@ -1,6 +1,6 @@
 // Edits alone get stuck: a trap for a greedy solution may not survive the loss of any one row. So
 // they take turns with a random search among smaller inputs.
-#include "explain/shrink.h"
+#include "explain/explain.h"
 
 #include "value/draw.h"
 #include "value/simplify.h"

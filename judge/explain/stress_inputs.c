@@ -1,6 +1,6 @@
-#include "explain/stress_inputs.h"
+#include "explain/explain.h"
 
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 #include "value/rules.h"
 
 enum input_style {

@@ -1,10 +1,10 @@
 #include "grading/assignment.h"
 
-#include "author/scaffold/starter.h"
+#include "author/scaffold/scaffold.h"
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/version.h"
-#include "evaluate/time_limit.h"
+#include "evaluate/evaluate.h"
 #include "grading/assignment_file.h"
 #include "grading/download/names.h"
 #include "lang/file_names.h"

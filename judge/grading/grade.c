@@ -1,10 +1,8 @@
 #include "grading/grade.h"
 
 #include "base/files.h"
-#include "grading/make_record.h"
-#include "grading/matching/kept_work.h"
-#include "grading/roster/read.h"
-#include "grading/warnings.h"
+#include "grading/matching/matching.h"
+#include "grading/roster/roster.h"
 
 // Hexadecimal, and few enough that a double, as in JavaScript, holds the seed exactly.
 #define SEED_DIGITS 13

@@ -18,9 +18,11 @@
 // destroy (results/last_run.h), it first copies.
 #pragma once
 
+#include "grading/matching/students.h"
 #include "grading/queue.h"
-#include "grading/results/write.h"
+#include "grading/results/results.h"
 
+// grade.c
 struct grading {
     struct assignment *assignment; // loaded, but not yet open
     const char *submissions, *out;
@@ -32,3 +34,16 @@ struct grading {
 
 // Returns the summary, or NULL.
 json_t *grade_class(const struct grading *grading, struct error *error);
+
+// make_record.c: Puts together a student's record (results/records.h) from the queue's matches and
+// reports.
+
+// Of the queue's student `index`, once it has run. NULL on failure.
+json_t *make_record(const struct queue *queue, size_t index, struct error *error);
+
+// warnings.c: What a teacher should know about a run as a whole, before it judges anything.
+
+// Of a public seed, a problem without a maximum, and work that has no time.
+void warn_of_class(const struct class *class, struct strings *warnings);
+// For --add: `manifest` is the earlier run's, and `about` describes this one in the same keys.
+void warn_of_other_terms(const json_t *manifest, const json_t *about, struct strings *warnings);

@@ -1,6 +1,5 @@
-#include "grading/make_record.h"
+#include "grading/grade.h"
 
-#include "report/cases.h"
 #include "report/report.h"
 
 // One student and one problem.

@@ -1,6 +1,5 @@
 #include "grading/queue.h"
 
-#include "report/cases.h"
 #include "report/report.h"
 
 // Judges the source and stores its report, unless the judge fails.

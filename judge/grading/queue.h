@@ -3,7 +3,7 @@
 // hold its report already.
 #pragma once
 
-#include "grading/matching/match.h"
+#include "grading/matching/matching.h"
 #include "grading/results/journal.h"
 
 // One selection of files, to be judged.

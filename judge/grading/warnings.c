@@ -1,4 +1,4 @@
-#include "grading/warnings.h"
+#include "grading/grade.h"
 
 #include "problem/load.h"
 

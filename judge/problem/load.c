@@ -5,9 +5,8 @@
 #include "base/files.h"
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
-#include "problem/icpc/load.h"
+#include "problem/icpc/icpc.h"
 #include "problem/problem_json.h"
-#include "problem/text/enclosing.h"
 #include "problem/text/tests.h"
 
 static bool holds_problem(const char *folder) {

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "problem/program_source.h"
-#include "run/ending.h"
+#include "run/run.h"
 
 bool problem_source(const char *path, struct source *source, struct error *error) {
     // These are C, as a submission of such a name is. Only the ICPC format takes .C for C++.

@@ -1,5 +1,5 @@
 // A course's rules about how a solution is written: the key "rules" of problem.json.
-// evaluate/rules.h checks them.
+// evaluate/rules.c checks them.
 #pragma once
 
 #include "lang/language.h"

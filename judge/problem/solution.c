@@ -1,7 +1,7 @@
 #include "problem/solution.h"
 
 #include "problem/checker_program.h"
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 #include "problem/programs.h"
 
 static bool run_on(const struct solution *solution, const struct testcase cases[], size_t count,

@@ -11,10 +11,9 @@
 #include "base/json.h"
 #include "base/version.h"
 #include "problem/checker_program.h"
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 #include "problem/icpc/package.h"
 #include "problem/programs.h"
-#include "problem/text/test_file.h"
 #include "problem/text/tests.h"
 
 #define BYTES_FILE "cases"

@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "problem/declared/answer.h"
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 
 static bool write_part(const char *stem, const char *ending, struct blob bytes,
                        struct error *error) {

@@ -1,6 +1,4 @@
-#include "report/advice.h"
-
-#include "report/cases.h"
+#include "report/report.h"
 
 static char *place_of(const json_t *item) {
     int line = (int)member_number(item, "line");

@@ -3,10 +3,9 @@
 //
 // The full report has a harmless twin, called "brief", beside each such text that a student needs:
 // a case's message, a remark and a slow solution's hint. Each group says what it may "show".
-#include "report/audience.h"
+#include "report/report.h"
 
 #include "problem/groups.h"
-#include "report/cases.h"
 
 static const char *const *const report_keys =
     WORDS("verdict", "message", "score", "max_score", "schema", "problem", "submission", "form",

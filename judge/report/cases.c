@@ -1,4 +1,4 @@
-#include "report/cases.h"
+#include "report/report.h"
 
 enum verdict verdict_in(const json_t *object) {
     return verdict_from_id(member_string(object, "verdict"));

@@ -1,4 +1,4 @@
-#include "report/dialogue.h"
+#include "report/report.h"
 
 #include "base/utf8.h"
 

@@ -1,9 +1,7 @@
-#include "report/explanation.h"
+#include "report/report.h"
 
 #include "base/utf8.h"
-#include "evaluate/checkers/excerpt.h"
-#include "report/dialogue.h"
-#include "report/values.h"
+#include "evaluate/checkers/checker.h"
 #include "value/codec.h"
 
 #define MAX_SHOWN_FILES 4

@@ -1,7 +1,7 @@
-#include "report/figures.h"
+#include "report/report.h"
 
 #include "problem/declared/answer.h"
-#include "value/codec_tree.h"
+#include "value/value.h"
 
 // The way to the marked item of a value: a list of indexes, of which `depth` are used up.
 struct mark {

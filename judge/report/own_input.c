@@ -1,15 +1,14 @@
-#include "report/own_input.h"
+#include "report/report.h"
 
 #include "base/files.h"
 #include "base/terminal.h"
 #include "base/utf8.h"
-#include "evaluate/time_limit.h"
+#include "evaluate/evaluate.h"
 #include "problem/checker_program.h"
 #include "problem/declared/answer.h"
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 #include "problem/programs.h"
-#include "problem/text/test_file.h"
-#include "report/cases.h"
+#include "problem/text/tests.h"
 
 #define MAX_INPUT_BYTES (256 * MIB)
 #define MAX_SHOWN_BYTES MIB

@@ -1,9 +1,8 @@
 #include "report/report.h"
 
-#include "explain/review.h"
+#include "explain/explain.h"
 #include "lang/file_names.h"
 #include "problem/groups.h"
-#include "report/explanation.h"
 
 // Keys keep the order in which they were first set, so the verdict leads.
 static json_t *report_frame(const struct problem *problem, const char *submission, uint64_t seed,

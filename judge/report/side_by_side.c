@@ -1,4 +1,4 @@
-#include "report/side_by_side.h"
+#include "report/report.h"
 
 #include <utf8proc.h>
 

@@ -1,11 +1,11 @@
-#include "report/values.h"
+#include "report/report.h"
 
 #include <ctype.h>
 
 #include "base/json.h"
 #include "base/utf8.h"
-#include "evaluate/checkers/values.h"
-#include "problem/declared/match.h"
+#include "evaluate/checkers/checker.h"
+#include "problem/declared/declared.h"
 #include "value/codec.h"
 #include "value/describe.h"
 

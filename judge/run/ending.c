@@ -1,4 +1,4 @@
-#include "run/ending.h"
+#include "run/run.h"
 
 #include <signal.h>
 

@@ -12,6 +12,7 @@
 #include "lang/compile.h"
 #include "run/workdir.h"
 
+// run.c
 #define MAX_FOLDER_FILES 100
 
 struct run_request {
@@ -60,3 +61,34 @@ bool run_with_interactor(const struct program *program, const struct run_request
 bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *exists,
                    struct error *error);
 void run_free(struct run *run);
+
+// ending.c: How a run ended, in a student's terms.
+
+// For a run that did not succeed. Only with `may_quote` does the sentence hold anything that the
+// program chose, such as its last words or its exit status.
+char *describe_ending(const struct run *run, const struct limits *limits, bool may_quote);
+// It failed after the sandbox had refused it memory.
+bool ran_out_of_memory(const struct outcome *outcome);
+
+// selftest.c: Proves each layer of the sandbox with one action that it must allow and one that it
+// must stop. Every action is harmless if it is not stopped.
+enum need {
+    NEED_ALWAYS,
+    NEED_UNLESS_WEAK,
+    NEED_OPTIONAL,
+};
+
+struct layer {
+    const char *name;
+    enum need need;
+    bool (*check)(const struct layer *layer, struct error *error);
+    const char *allowed, *denied; // words for runtime/probe.c
+    enum ending ending;           // of the denied action
+    const char *proof, *advice;
+};
+
+extern const struct layer layers[];
+extern const size_t layer_count;
+
+// What to do about a failed check. The cause may lie outside the layer that was being checked.
+const char *layer_advice(const struct layer *layer, const struct error *error);

@@ -1,4 +1,4 @@
-#include "run/selftest.h"
+#include "run/run.h"
 
 #include "base/cache.h"
 #include "base/embed.h"

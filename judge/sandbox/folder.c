@@ -1,4 +1,4 @@
-#include "sandbox/folder.h"
+#include "sandbox/internal.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

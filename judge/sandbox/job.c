@@ -1,9 +1,8 @@
 // The judge's side of the sandbox: turns jobs into requests, and replies into outcomes.
 #include <errno.h>
 
-#include "sandbox/landlock.h"
+#include "sandbox/internal.h"
 #include "sandbox/policy.h"
-#include "sandbox/pool.h"
 
 static int abi;
 static int deny_all = -1; // the ruleset of every program that opens nothing

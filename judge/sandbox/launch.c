@@ -1,7 +1,7 @@
 // The child shares the supervisor's memory and descriptor table until it execs. That spares copying
 // page tables, lets it report a failure by writing to a struct, and leaves the seccomp listener
 // that it creates in the supervisor's hands.
-#include "sandbox/launch.h"
+#include "sandbox/internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -16,8 +16,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sandbox/filter.h"
-#include "sandbox/landlock.h"
 #include "sandbox/policy.h"
 
 enum {

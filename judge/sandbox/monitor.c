@@ -1,4 +1,4 @@
-#include "sandbox/monitor.h"
+#include "sandbox/internal.h"
 
 #include <sys/signalfd.h>
 #include <sys/wait.h>
@@ -6,7 +6,6 @@
 
 #include "sandbox/dialogue.h"
 #include "sandbox/policy.h"
-#include "sandbox/referral.h"
 
 enum {
     SAMPLE_MS = 10,

@@ -4,7 +4,7 @@
 
 #include <linux/seccomp.h>
 
-#include "sandbox/watch.h"
+#include "sandbox/internal.h"
 
 struct call {
     const char *name;

@@ -1,4 +1,4 @@
-#include "sandbox/pool.h"
+#include "sandbox/internal.h"
 
 #include <errno.h>
 #include <poll.h>
@@ -7,8 +7,6 @@
 #include <sys/socket.h>
 #include <sys/wait.h>
 #include <unistd.h>
-
-#include "sandbox/supervisor.h"
 
 enum {
     STOP_CHECK_MS = 5

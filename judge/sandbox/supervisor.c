@@ -1,4 +1,4 @@
-#include "sandbox/supervisor.h"
+#include "sandbox/internal.h"
 
 #include <errno.h>
 #include <fcntl.h>
@@ -11,8 +11,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sandbox/launch.h"
-#include "sandbox/monitor.h"
 #include "sandbox/policy.h"
 
 #define PROCESS_NAME "judge: supervisor"

@@ -1,4 +1,4 @@
-#include "sandbox/watch.h"
+#include "sandbox/internal.h"
 
 #include <poll.h>
 #include <signal.h>

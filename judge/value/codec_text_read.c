@@ -5,8 +5,8 @@
 
 #include "runtime/wire.h"
 #include "value/codec.h"
-#include "value/codec_tree.h"
 #include "value/rules.h"
+#include "value/value.h"
 
 enum {
     MAX_WORD = 400, // %f of the largest double fits

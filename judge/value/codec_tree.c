@@ -1,4 +1,4 @@
-#include "value/codec_tree.h"
+#include "value/value.h"
 
 bool tree_fill(struct value *tree, const struct tree_node nodes[], const int64_t numbers[]) {
     size_t count = tree->count;

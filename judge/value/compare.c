@@ -1,8 +1,6 @@
-#include "value/compare.h"
+#include "value/value.h"
 
 #include <math.h>
-
-#include "value/codec_tree.h"
 
 // Each result of a class is an answer of its own, so the tuple is not a level.
 static void sort_down_to(struct value *value, int depth) {

@@ -5,7 +5,7 @@
 #include <math.h>
 
 #include "value/rules.h"
-#include "value/tree.h"
+#include "value/value.h"
 
 enum {
     MAX_CANDIDATES = 20000,

@@ -1,6 +1,6 @@
 #include "value/shapes.h"
 
-#include "value/tree.h"
+#include "value/value.h"
 
 void shuffle(void *array, size_t count, size_t size, struct random *random) {
     char *bytes = array;

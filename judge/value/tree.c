@@ -1,5 +1,5 @@
 // Nothing here recurses, since a tree may be one chain of a million nodes.
-#include "value/tree.h"
+#include "value/value.h"
 
 // Builds the Cartesian tree of the depths, and returns its root.
 static uint32_t link_nodes(const uint32_t depths[], size_t count, struct links links[]) {

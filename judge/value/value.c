@@ -1,7 +1,5 @@
 #include "value/value.h"
 
-#include "value/tree.h"
-
 #define ORDER(a, b) (((a) > (b)) - ((a) < (b)))
 
 // A negative double's bits grow as it falls, so all but its sign are inverted.

@@ -1,7 +1,10 @@
 // A value of any type, and an input: one value for each parameter.
 #pragma once
 
+#include "base/memory.h"
 #include "value/type.h"
+
+// value.c
 
 // The most scalars that one parameter may hold.
 #define MAX_ITEMS 4000000
@@ -18,7 +21,7 @@ struct value {
     size_t count;        // 1 for a scalar
     int64_t *cells;      // of a scalar or a sequence of scalars; else NULL
     struct value *items; // of any other sequence or a tuple; else NULL
-    uint32_t *depths;    // of a tree's nodes; see tree.h
+    uint32_t *depths;    // of a tree's nodes; see below
     uint32_t method;     // of a call or its result
 };
 #define AUTO_VALUE AUTO(value_free)
@@ -56,3 +59,62 @@ size_t input_size(const struct input *input);
 // A total order on the inputs of one signature, with the smallest first.
 int compare_inputs(const void *a, const void *b);
 bool input_equal(const struct input *a, const struct input *b);
+
+// tree.c: The shape of a binary tree.
+//
+// A tree's value holds its nodes from left to right (in order), each with its depth. The root is
+// the shallowest node, and those on either side of it form its subtrees. So a search tree is just a
+// sorted sequence, and it stays one when any run of nodes is dropped.
+#define NO_NODE UINT32_MAX
+
+struct links {
+    uint32_t left, right;
+};
+
+// A node as the wire lists them: level by level.
+struct tree_node {
+    uint32_t place; // from the left
+    uint32_t depth;
+    bool has_left, has_right;
+};
+
+// Turns any numbers into true depths. A smaller number is nearer the root; of equals, the leftmost.
+void tree_settle(uint32_t depths[], size_t count);
+// The nodes level by level. The caller frees them.
+struct tree_node *tree_levels(const uint32_t depths[], size_t count);
+
+// codec_tree.c: What the spellings of a tree share.
+
+// Fills a tree of the right count from its nodes and their numbers, level by level.
+// False if the children that the nodes have do not add up to one tree.
+bool tree_fill(struct value *tree, const struct tree_node nodes[], const int64_t numbers[]);
+
+// People list a tree level by level, with a null for each missing child but the last ones.
+struct tree_entry {
+    int64_t number;
+    bool is_null;
+};
+
+// The caller frees the entries.
+struct tree_entry *tree_to_entries(const struct value *tree, size_t *count);
+// False if a number has no parent. Extra nulls at the end are allowed.
+bool tree_from_entries(const struct tree_entry entries[], size_t count, struct value *tree);
+
+// compare.c: Whether an answer is the expected one, and if not, where it first differs.
+
+// {0} asks for the very same value.
+struct leeway {
+    int unordered_depth;       // arrays down to this depth may be in any order; 1 is the outermost
+    double absolute, relative; // a double is right within either
+};
+
+// The indexes that lead to an item, from the outside in. In a tree they count as its JSON does,
+// nulls included. The last may be past the end of one of the two sequences.
+struct item_place {
+    size_t indexes[MAX_TYPE_DEPTH + 2];
+    size_t depth;
+};
+
+// Sorts both, where their order is free. The place is then one in the sorted values.
+bool values_match(struct value *expected, struct value *got, const struct leeway *leeway,
+                  struct item_place *place);

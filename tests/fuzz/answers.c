@@ -4,8 +4,8 @@
 #include "fuzz.h"
 #include "problem/declared/answer.h"
 #include "value/codec.h"
-#include "value/compare.h"
 #include "value/describe.h"
+#include "value/value.h"
 
 // All that the judge does with an answer must be safe on whatever it could read.
 static void use(const struct signature *signature, const struct buffer *bytes) {

@@ -2,9 +2,8 @@
 #include <signal.h>
 
 #include "fuzz.h"
-#include "lang/native/diagnose.h"
-#include "lang/native/log.h"
-#include "run/ending.h"
+#include "lang/native/native.h"
+#include "run/run.h"
 #include "run/sanitizer.h"
 #include "runtime/wire.h"
 

@@ -3,7 +3,7 @@
 
 #include "base/files.h"
 #include "problem/text/file_names.h"
-#include "problem/text/test_file.h"
+#include "problem/text/tests.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

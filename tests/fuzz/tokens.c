@@ -1,6 +1,6 @@
 // Any bytes as a program that is compared for likeness, in each language.
-#include "grading/similarity/tokens.h"
 #include "fuzz.h"
+#include "grading/similarity/similarity.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FREE char *text = xstrndup((const char *)data, size);

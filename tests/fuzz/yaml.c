@@ -1,7 +1,7 @@
 // Any bytes as a package's YAML file.
 #include <assert.h>
 
-#include "problem/icpc/yaml.h"
+#include "problem/icpc/icpc.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 

@@ -4,8 +4,7 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 #include "check.h"
-#include "evaluate/checkers/excerpt.h"
-#include "evaluate/checkers/text.h"
+#include "evaluate/checkers/checker.h"
 
 static void add_random_text(struct random *random, struct buffer *text) {
     static const char *const parts[] = {"a", "A", "b", "é", " ", " ", "\t", "\n", "\n", "\r\n"};

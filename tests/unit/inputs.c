@@ -1,14 +1,12 @@
 // Properties of drawing, spelling, comparing and shrinking inputs, over signatures of every kind.
 #include "check.h"
-#include "problem/declared/default_groups.h"
-#include "problem/declared/draws.h"
-#include "problem/declared/signature.h"
+#include "problem/declared/declared.h"
 #include "signatures.h"
 #include "value/codec.h"
-#include "value/compare.h"
 #include "value/enumerate.h"
 #include "value/rules.h"
 #include "value/simplify.h"
+#include "value/value.h"
 
 static struct signature any_signature(struct random *random) {
     return signature_from(declarations[random_below(random, COUNT(declarations))]);

@@ -1,8 +1,7 @@
 #include "check.h"
-#include "evaluate/package_score.h"
-#include "problem/icpc/data.h"
+#include "evaluate/evaluate.h"
+#include "problem/icpc/icpc.h"
 #include "problem/icpc/jury.h"
-#include "problem/icpc/yaml.h"
 
 static bool yaml_is_a_map_or_an_error(struct random *random) {
     static const char *const pieces[] = {

@@ -1,7 +1,7 @@
 // The seccomp filter skips a call that it cannot name, so a slip in the policy would go unseen.
 #include "sandbox/policy.h"
 #include "check.h"
-#include "sandbox/filter.h"
+#include "sandbox/internal.h"
 
 // A call that only other architectures have resolves too, to a negative number.
 static bool is_known(const char *call) {

@@ -3,7 +3,7 @@
 
 #include <stdio.h>
 
-#include "problem/declared/signature.h"
+#include "problem/declared/declared.h"
 
 #define RETURNING(type, params) "{'function':'f','returns':'" type "','params':[" params "]}"
 #define FUNCTION(params) RETURNING("int", params)

@@ -1,8 +1,7 @@
 // Properties of the search for similar programs.
+#include "grading/similarity/similarity.h"
 #include "check.h"
-#include "grading/similarity/candidates.h"
 #include "grading/similarity/sim.h"
-#include "grading/similarity/tokens.h"
 
 static size_t count_lines(const char *text) {
     size_t count = 0;

@@ -3,8 +3,6 @@
 #include <ctype.h>
 #include <math.h>
 
-#include "author/export/statement.h"
-#include "author/export/validator.h"
 #include "base/files.h"
 #include "evaluate/evaluate.h"
 #include "problem/icpc/package.h"

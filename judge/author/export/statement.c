@@ -1,4 +1,4 @@
-#include "author/export/statement.h"
+#include "author/export/export.h"
 
 #include <unistd.h>
 

@@ -1,10 +1,10 @@
-#include "author/export/validator.h"
+#include "author/export/export.h"
 
 #include "base/embed.h"
 #include "base/files.h"
 #include "base/template.h"
 #include "evaluate/checkers/checker.h"
-#include "problem/declared/match.h"
+#include "problem/declared/declared.h"
 
 EMBED(export_compare, "judge/author/export/templates/compare.py");
 EMBED(export_known_inputs, "judge/author/export/templates/known_inputs.py");

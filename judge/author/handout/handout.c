@@ -3,8 +3,7 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "author/scaffold/lab_starter.h"
-#include "author/scaffold/starter.h"
+#include "author/scaffold/scaffold.h"
 #include "base/embed.h"
 #include "base/files.h"
 #include "problem/problem_json.h"

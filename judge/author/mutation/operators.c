@@ -1,6 +1,6 @@
 // Works on tokens, not on syntax. A mutant that makes no sense does not compile and is not counted,
 // so the guesses below only save time.
-#include "author/mutation/operators.h"
+#include "author/mutation/mutation.h"
 
 #include <ctype.h>
 #include <stdio.h>

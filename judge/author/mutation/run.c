@@ -1,4 +1,4 @@
-#include "author/mutation/run.h"
+#include "author/mutation/mutation.h"
 
 #include "author/first_failure.h"
 #include "run/sanitizer.h"

@@ -1,4 +1,4 @@
-#include "author/scaffold/lab_starter.h"
+#include "author/scaffold/scaffold.h"
 
 bool has_provided_driver(const struct problem *problem) {
     return !problem_is_declared(problem) && recipe_provides_main(&problem->build);

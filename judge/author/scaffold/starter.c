@@ -1,11 +1,9 @@
-#include "author/scaffold/starter.h"
+#include "author/scaffold/scaffold.h"
 
-#include "author/scaffold/lab_starter.h"
-#include "author/scaffold/starter_body.h"
 #include "base/embed.h"
 #include "base/template.h"
 #include "base/utf8.h"
-#include "lang/native/call_view.h"
+#include "lang/native/native.h"
 #include "value/describe.h"
 
 EMBED(starter_function_c, "judge/author/scaffold/templates/starter/function.c");

@@ -1,9 +1,9 @@
-#include "author/scaffold/starter_body.h"
+#include "author/scaffold/scaffold.h"
 
 #include "base/embed.h"
 #include "base/template.h"
-#include "lang/native/call_view.h"
-#include "lang/python/binding_python.h"
+#include "lang/native/native.h"
+#include "lang/python/python.h"
 #include "value/domain.h"
 
 EMBED(starter_read_c, "judge/author/scaffold/templates/starter/read.c");

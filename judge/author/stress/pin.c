@@ -1,4 +1,4 @@
-#include "author/stress/pin.h"
+#include "author/stress/stress.h"
 
 #include <fcntl.h>
 #include <stdio.h>
@@ -7,8 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "problem/declared/predicate.h"
-#include "problem/declared/recipes.h"
+#include "problem/declared/declared.h"
 #include "problem/load.h"
 #include "problem/problem_json.h"
 #include "value/codec.h"

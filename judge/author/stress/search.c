@@ -1,7 +1,7 @@
-#include "author/stress/search.h"
+#include "author/stress/stress.h"
 
-#include "explain/shrink.h"
-#include "report/explanation.h"
+#include "explain/explain.h"
+#include "report/report.h"
 #include "value/codec.h"
 
 enum {

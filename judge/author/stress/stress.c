@@ -1,7 +1,6 @@
 #include "author/stress/stress.h"
 
 #include "author/first_failure.h"
-#include "author/stress/pin.h"
 #include "problem/programs.h"
 
 // A failure to save is part of the report, so that the input is not lost with it.

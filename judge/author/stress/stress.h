@@ -1,9 +1,33 @@
 // Searches for an input on which one submission fails.
 #pragma once
 
-#include "author/stress/search.h"
+#include "base/json.h"
 #include "evaluate/evaluate.h"
+#include "explain/explain.h"
+#include "problem/problem.h"
 
+// search.c: The search for an input, beyond the suite, on which a candidate fails.
+struct search {
+    const struct suite *suite;
+    struct differential differential;
+    size_t rounds; // the effort; SIZE_MAX goes on until the differential test is stopped
+    progress_report *progress; // or NULL
+    size_t tried;              // counts the inputs
+    atomic_size_t unanswered;  // those of them that the reference failed on
+};
+
+// Sets `failure` to the first one in the order of the rounds, whatever the number of jobs.
+bool search_run(struct search *search, struct failure *failure, struct error *error);
+// Shrinks a wrong answer or a crash. An input that is over a limit stays as it is: the smallest
+// such input is on the very edge, and would pass as often as not.
+bool search_shrink(const struct search *search, struct failure *failure, struct error *error);
+// Adds "verdict", "message" and "explanation", and "large_input" if that only describes the input.
+void failure_describe(const struct solution *candidate, const struct failure *failure,
+                      json_t *object);
+// The input of such an object on one line: as JSON, or described if it is large.
+char *failure_spell_input(const json_t *object);
+
+// stress.c
 struct stress_request {
     const struct judge_options *judging;
     int seconds;
@@ -15,3 +39,10 @@ struct stress_request {
 // ERROR_INPUT.
 json_t *stress_submission(const struct suite *suite, const struct source *source,
                           const struct stress_request *request, struct error *error);
+
+// pin.c: Adds a pinned case to a problem.json.
+
+// Sets `name` to the case that holds the input, as GROUP/NAME. The file is replaced whole or not
+// at all, and is left alone if it pins that input already.
+bool pin_input(const char *folder, const struct input *input, char **name, bool *is_new,
+               struct error *error);

@@ -1,16 +1,12 @@
 // The checks of an ICPC package: its settings, its inputs, and its example submissions.
-#include "author/verify/expectation.h"
 #include "author/verify/verification.h"
+#include "author/verify/verify.h"
 #include "base/files.h"
-#include "evaluate/time_limit.h"
+#include "evaluate/evaluate.h"
 #include "problem/checker_program.h"
-#include "problem/icpc/data.h"
-#include "problem/icpc/files.h"
-#include "problem/icpc/rules.h"
-#include "problem/icpc/settings.h"
-#include "problem/icpc/yaml.h"
+#include "problem/icpc/icpc.h"
 #include "problem/program_source.h"
-#include "run/ending.h"
+#include "run/run.h"
 
 #define VALID_INPUT 42
 #define IS_PYTHON2 "it is written in Python 2"

@@ -1,6 +1,6 @@
 // Cases whose answers are nearly all alike let a wrong solution through: it need only get the
 // trivial inputs right. Some problems are like that by nature, so this is a warning and no fault.
-#include "author/verify/check_variety.h"
+#include "author/verify/verify.h"
 
 #include "evaluate/checkers/checker.h"
 

@@ -1,7 +1,7 @@
-#include "author/verify/expectation.h"
+#include "author/verify/verify.h"
 
+#include "problem/icpc/icpc.h"
 #include "problem/icpc/package.h"
-#include "problem/icpc/yaml.h"
 
 // Scores are reported with two decimals.
 #define SCORE_SLACK 0.005
@@ -100,7 +100,8 @@ static char *check_total(const struct jury_submission *submission, const struct 
     return NULL;
 }
 
-static char *check_rules(const struct jury_submission *submission, const struct result *result) {
+static char *check_jury_rules(const struct jury_submission *submission,
+                              const struct result *result) {
     char *fault = NULL;
     for (size_t i = 0; i < json_array_size(submission->rules) && !fault; i++) {
         const json_t *rule = json_array_get(submission->rules, i);
@@ -144,7 +145,7 @@ bool judge_against_rules(const struct suite *suite, const struct jury_submission
     }
     if (stops_early && has_folders_verdict(submission, result))
         return true;
-    *fault = check_rules(submission, result);
+    *fault = check_jury_rules(submission, result);
     // What is required may still come on a later case.
     if (!*fault || !skipped_any(result) || equal(submission->folder, "accepted"))
         return true;

@@ -1,7 +1,7 @@
 // What the checks of `judge verify` share.
 #pragma once
 
-#include "author/mutation/run.h"
+#include "author/mutation/mutation.h"
 #include "evaluate/evaluate.h"
 #include "explain/context.h"
 

@@ -1,9 +1,8 @@
 #include "author/verify/verify.h"
 
-#include "author/verify/check_variety.h"
 #include "evaluate/evaluate.h"
-#include "explain/path.h"
-#include "problem/declared/cases.h"
+#include "explain/explain.h"
+#include "problem/declared/declared.h"
 #include "problem/programs.h"
 
 static void verification_free(struct verification *verification) {

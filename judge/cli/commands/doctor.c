@@ -1,7 +1,7 @@
 // judge doctor: what this host can enforce.
 #include "base/terminal.h"
 #include "cli/command.h"
-#include "run/selftest.h"
+#include "run/run.h"
 
 static void write_checks(const json_t *checks, struct buffer *out) {
     const struct terminal terminal = {out, wants_colour(stdout)};

@@ -2,9 +2,8 @@
 #include "grading/grade.h"
 
 #include "cli/command.h"
-#include "cli/status_line.h"
 #include "grading/assignment_file.h"
-#include "grading/results/merge.h"
+#include "grading/results/results.h"
 #include "problem/load.h"
 
 static bool parse_shard(const char *value, struct shard *shard, struct error *error) {

@@ -1,5 +1,5 @@
 // judge merge: the shards of one class, joined.
-#include "grading/results/merge.h"
+#include "grading/results/results.h"
 
 #include "cli/command.h"
 

@@ -3,13 +3,9 @@
 
 #include "base/files.h"
 #include "cli/command.h"
-#include "evaluate/checkers/excerpt.h"
-#include "grading/matching/samples.h"
-#include "report/audience.h"
-#include "report/cases.h"
+#include "evaluate/checkers/checker.h"
+#include "grading/matching/matching.h"
 #include "report/formats/formats.h"
-#include "report/formats/text.h"
-#include "report/own_input.h"
 #include "report/report.h"
 
 // The sandbox must start before anything is loaded, but the user's own slip is told first. So a

@@ -1,7 +1,7 @@
 // judge starter: the file that a student starts from.
 #include <strings.h>
 
-#include "author/scaffold/starter.h"
+#include "author/scaffold/scaffold.h"
 #include "cli/command.h"
 
 static bool is_called(const struct language *language, const char *name) {

@@ -2,7 +2,6 @@
 #include "author/stress/stress.h"
 #include "author/render.h"
 #include "cli/command.h"
-#include "cli/status_line.h"
 
 enum {
     DEFAULT_SECONDS = 10

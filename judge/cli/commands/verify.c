@@ -2,7 +2,6 @@
 #include "author/verify/verify.h"
 #include "author/render.h"
 #include "cli/command.h"
-#include "cli/status_line.h"
 
 static enum status verify(const struct options *options) {
     struct error error;

@@ -1,8 +1,6 @@
 #include "evaluate/checkers/checker.h"
 
-#include "evaluate/checkers/excerpt.h"
-#include "evaluate/checkers/values.h"
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 
 enum checker_kind checker_of(const struct problem *problem) {
     if (problem->checker_program || problem->interactor)

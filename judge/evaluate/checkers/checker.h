@@ -1,10 +1,64 @@
 // Whether an answer is right. Nothing else in the judge compares two answers.
 #pragma once
 
-#include "evaluate/checkers/program.h"
-#include "evaluate/checkers/text.h"
+#include "base/blob.h"
+#include "problem/checker_program.h"
+#include "problem/comparison.h"
 #include "problem/solution.h"
 
+// program.c: What a checker program or an interactor decided, from its exit status and its feedback
+// folder.
+
+// What a checker says beside its verdict.
+struct remarks {
+    double lost_share; // outside a package: how much of the case's points it takes, from 0 to 1
+    // The start of each message, on one line; empty if there is none.
+    char for_team[400];
+    char for_judge[1000]; // it may give the answer away, so no student may see it
+};
+
+struct decision {
+    bool accepts;
+    double score; // of an accepted answer, where the case has a worth
+    struct remarks remarks;
+};
+
+// Both fail with ERROR_HOST if the program broke its protocol, which is never a grade.
+bool read_exit(const struct checker_program *checker, const struct run *run, bool *accepts,
+               struct error *error);
+bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
+                   struct run *run, struct decision *decision, struct error *error);
+// A sentence that the student may see.
+char *describe_rejection(const struct problem *problem, const struct remarks *remarks);
+
+// words.c: Compares two texts in order, word by word, with the white space between the words.
+
+// Where two texts first differ in a way that counts, as offsets into each.
+struct mismatch {
+    bool found;
+    int64_t expected_at, got_at;
+};
+
+// Longer words are never read as numbers.
+#define MAX_NUMBER_BYTES 400
+
+// The comparison's order is ignored. False, with errno, only if a text cannot be read.
+bool compare_in_order(const struct comparison *comparison, struct blob expected, struct blob got,
+                      struct mismatch *mismatch);
+// Takes the next byte or, where case is ignored, the next character in lower case.
+int32_t take_folded(struct blob_reader *reader, enum ignored_case ignores_case);
+// True for a finite decimal number, such as -3, .5 or 2e-7, and not for nan, inf or 0x10.
+bool parse_decimal(const char *word, size_t length, double *number);
+
+// text.c: The checker for text. Both texts are read as streams, so their size costs no memory.
+
+// Each returns false, with errno, only if a text cannot be read.
+bool compare_text(const struct comparison *comparison, struct blob expected, struct blob got,
+                  struct mismatch *mismatch);
+// A hash that two texts share if they differ only in what the comparison ignores. Tolerance aside.
+bool hash_text(const struct comparison *comparison, struct blob text, uint64_t *hash);
+
+// checker.c
 enum checker_kind {
     CHECKER_TEXT,
     CHECKER_VALUES,  // a declared problem's result
@@ -41,3 +95,32 @@ bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *ha
 // "expected 3, got 5", for an answer that is not right or cannot be read.
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,
                             const struct response *response, const struct ruling *ruling);
+
+// excerpt.c: The part of a text around one place in it, short enough to read.
+
+// Stands where a part of the text was left out.
+#define ELLIPSIS "…"
+
+// Starts as {0}.
+struct excerpt {
+    char *text;           // valid UTF-8, in whole lines of which the long ones are cut
+    size_t mark;          // the offset in `text` of the place
+    int64_t first_line;   // the number of its first line, from 1
+    int64_t line, column; // of the place, from 1; the column counts characters
+};
+#define AUTO_EXCERPT AUTO(excerpt_free)
+
+// A short text is taken whole. What cannot be read is left out.
+struct excerpt excerpt_at(struct blob text, int64_t offset);
+void excerpt_free(struct excerpt *excerpt);
+// One line, such as: line 3: expected "Fizz", got "3"
+char *describe_mismatch(const struct comparison *comparison, struct blob expected, struct blob got,
+                        struct mismatch mismatch);
+// The same for bytes that are no text, such as: byte 5: expected 0x0d, got 0x0a
+char *describe_bytes(struct blob expected, struct blob got);
+
+// values.c: The checker for a declared problem's result.
+bool check_values(const struct problem *problem, const struct testcase *testcase,
+                  struct blob answer, bool *is_right, struct error *error);
+char *describe_wrong_values(const struct problem *problem, const struct testcase *testcase,
+                            const struct response *response);

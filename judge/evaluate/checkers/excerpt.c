@@ -1,4 +1,4 @@
-#include "evaluate/checkers/excerpt.h"
+#include "evaluate/checkers/checker.h"
 
 #include <inttypes.h>
 

@@ -1,10 +1,9 @@
-#include "evaluate/checkers/program.h"
+#include "evaluate/checkers/checker.h"
 
 #include <math.h>
 
 #include "base/utf8.h"
-#include "evaluate/checkers/words.h"
-#include "run/ending.h"
+#include "run/run.h"
 
 #define KEPT_FEEDBACK (4 * KIB)
 #define KEPT_LAST_WORDS 500

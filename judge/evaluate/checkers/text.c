@@ -1,6 +1,6 @@
 // In any order, each text becomes a sorted list of its lines' hashes, and the lists are compared.
 // A long text is taken in several passes, each for one share of the hashes, to bound the memory.
-#include "evaluate/checkers/text.h"
+#include "evaluate/checkers/checker.h"
 
 #include <ctype.h>
 

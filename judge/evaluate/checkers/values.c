@@ -1,9 +1,8 @@
-#include "evaluate/checkers/values.h"
+#include "evaluate/checkers/checker.h"
 
 #include "base/json.h"
 #include "base/utf8.h"
-#include "problem/declared/cases.h"
-#include "problem/declared/match.h"
+#include "problem/declared/declared.h"
 #include "value/codec.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "evaluate/checkers/words.h"
+#include "evaluate/checkers/checker.h"
 
 #include <ctype.h>
 #include <math.h>

@@ -1,11 +1,5 @@
 #include "explain/findings/findings.h"
 
-#include "explain/findings/output.h"
-#include "explain/findings/patterns.h"
-#include "explain/findings/repairs.h"
-#include "explain/findings/resources.h"
-#include "explain/findings/trace.h"
-
 void find_suspicions(const struct subject *subject, struct findings *findings) {
     find_patterns(&subject->code, findings);
     find_in_warnings(&subject->code, &subject->warnings, findings);

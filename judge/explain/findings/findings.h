@@ -18,8 +18,11 @@
 // The judged program is never changed, and no repair is shown.
 #pragma once
 
+#include "explain/findings/finding.h"
 #include "explain/findings/subject.h"
 #include "run/sanitizer.h"
+
+// findings.c
 
 // Adds the suspicions. It starts no process.
 void find_suspicions(const struct subject *subject, struct findings *findings);
@@ -31,3 +34,49 @@ bool find_causes(struct subject *subject, struct fault *fault, bool is_form_know
 // Weighs the findings against the fault, adds any that the fault itself shows, and ranks them.
 void conclude_findings(const struct subject *subject, const struct fault *fault,
                        struct findings *findings);
+
+// output.c: Mistakes in how a right answer is delivered: a prompt before it, other punctuation,
+// printing instead of returning, a bad exit status, or a read that holds up a dialogue.
+bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error);
+// printed_text.c
+bool find_in_printed_text(struct subject *subject, struct findings *findings, struct error *error);
+
+// patterns.c: Mistakes that show in the tokens, and that compilers do not warn of or cannot say how
+// to repair.
+void find_patterns(const struct code *code, struct findings *findings);
+// Only the arrays whose size is a variable with no value yet, as in "int n, a[n];".
+void find_unset_sizes(const struct code *code, struct findings *findings);
+// The variable in "name = (type *)malloc(...)"; or NULL.
+const struct variable *allocated_variable(const struct code *code, size_t call);
+
+// repairs.c: Tests a suspicion by repairing a copy of the submission, and running that.
+
+// Gives evidence to the findings whose repairs matter on the failing case. It makes a few builds at
+// the most, and none once a repair has worked.
+bool try_repairs(struct subject *subject, struct findings *findings, struct error *error);
+
+// resources.c: What took the stack or the memory, and what made the call that the sandbox blocked.
+
+// May move the fault of a stack overflow to the array that caused it.
+bool find_in_resources(struct subject *subject, struct fault *fault, struct findings *findings,
+                       struct error *error);
+
+// trace.c: The traced build: a copy of the submission behind runtime/trace.h, in which each run
+// chooses what every unset variable and every new block holds.
+
+// Sets `traced` and, if that builds, replaces `warnings` with its own, which are more.
+bool trace_build(struct subject *subject, struct error *error);
+// Adds a finding if what the program does on this case depends on memory that it never set. It has
+// evidence only if that memory accounts for `judged`, which is what the judged program did.
+bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,
+                 struct findings *findings, struct error *error);
+// Tests an index out of bounds by giving every array and block a few spare items. The fault is
+// incidental if that cures nothing, and with zeros in them the wrong answer is the same. If the
+// program then stops at another fault, that one takes its place.
+bool trace_overrun(struct subject *subject, struct fault *fault, struct error *error);
+// Tests an overflow by making the arithmetic on its line give other results. The fault is
+// incidental if the wrong answer stays the same.
+bool trace_overflow(struct subject *subject, struct fault *fault, struct error *error);
+// Sets `at` to the line whose request takes the program past the memory limit on the failing case,
+// or to 0 if none does.
+bool trace_heap(struct subject *subject, size_t *at, struct error *error);

@@ -1,4 +1,4 @@
-#include "explain/findings/output.h"
+#include "explain/findings/findings.h"
 
 #include "problem/declared/answer.h"
 

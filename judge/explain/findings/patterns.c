@@ -1,4 +1,4 @@
-#include "explain/findings/patterns.h"
+#include "explain/findings/findings.h"
 
 enum {
     MAX_SUSPICIONS = 200,

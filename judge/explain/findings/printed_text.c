@@ -2,7 +2,7 @@
 #include <ctype.h>
 #include <strings.h>
 
-#include "explain/findings/output.h"
+#include "explain/findings/findings.h"
 
 #define MAX_READ_BYTES (64 * KIB)
 #define PUNCTUATION ".,:;!?'\""

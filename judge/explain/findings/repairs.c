@@ -1,4 +1,4 @@
-#include "explain/findings/repairs.h"
+#include "explain/findings/findings.h"
 
 enum {
     CHECKED_CASES = 12,

@@ -1,6 +1,4 @@
-#include "explain/findings/resources.h"
-
-#include "explain/findings/trace.h"
+#include "explain/findings/findings.h"
 
 struct array {
     size_t at; // its name

@@ -22,7 +22,7 @@ struct subject {
     struct solution solution; // the judged program, with limits that suit these runs
     struct code code;
     struct warnings warnings;
-    struct compilation traced; // see trace.h
+    struct compilation traced; // see trace.c
     struct budget budget;
     int repair_builds; // how many may still be made
     // Only a rejected submission has these.

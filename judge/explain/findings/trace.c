@@ -1,4 +1,4 @@
-#include "explain/findings/trace.h"
+#include "explain/findings/findings.h"
 
 #include "base/embed.h"
 #include "problem/declared/answer.h"

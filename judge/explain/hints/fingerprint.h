@@ -3,7 +3,7 @@
 
 #include <pthread.h>
 
-#include "explain/hints/probes.h"
+#include "explain/hints/hints.h"
 
 enum probe_verdict {
     PROBE_UNKNOWN, // too slow, or not asked

@@ -1,4 +1,4 @@
-#include "explain/hints/known_mistakes.h"
+#include "explain/hints/hints.h"
 
 #include "problem/known_solutions.h"
 #include "problem/programs.h"

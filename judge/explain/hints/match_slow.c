@@ -1,4 +1,4 @@
-#include "explain/hints/match_slow.h"
+#include "explain/hints/hints.h"
 
 enum {
     SPREAD_CASES = 24,

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "evaluate/judge_case.h"
-#include "explain/difference.h"
+#include "explain/explain.h"
 
 // Both are constants, or NULL if the form is not what is wrong.
 struct form_hint {

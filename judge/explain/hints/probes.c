@@ -1,4 +1,4 @@
-#include "explain/hints/probes.h"
+#include "explain/hints/hints.h"
 
 #include <math.h>
 

@@ -1,9 +1,9 @@
-#include "explain/hints/transposed.h"
+#include "explain/hints/hints.h"
 
 #include <math.h>
 
 #include "evaluate/checkers/checker.h"
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 #include "value/rules.h"
 
 #define REFERENCE_MS 1000

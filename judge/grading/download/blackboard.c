@@ -1,4 +1,4 @@
-#include "grading/download/blackboard.h"
+#include "grading/download/download.h"
 
 #include "base/encoding.h"
 #include "base/files.h"

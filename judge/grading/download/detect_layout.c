@@ -1,6 +1,6 @@
-#include "grading/download/detect_layout.h"
+#include "grading/download/download.h"
 
-#include "grading/roster/identity.h"
+#include "grading/roster/roster.h"
 
 // A number in a group's name, as in "team_12", is taken to be no longer than this.
 #define MAX_GROUP_DIGITS 3

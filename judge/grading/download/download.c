@@ -6,7 +6,6 @@
 
 #include "base/files.h"
 #include "grading/download/archive.h"
-#include "grading/download/owners.h"
 #include "lang/source.h"
 
 #define MAX_ARCHIVE_BYTES (16 * MIB)

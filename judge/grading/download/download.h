@@ -4,6 +4,13 @@
 
 #include "base/blob_store.h"
 #include "base/digest.h"
+#include "base/json.h"
+#include "grading/assignment.h"
+#include "grading/download/names.h"
+#include "grading/roster/roster.h"
+#include "lang/source.h"
+
+// download.c
 
 // An archive inside the download is listed as a folder: "ada.zip/", "ada.zip/paths.c".
 struct entry {
@@ -36,3 +43,52 @@ void download_free(struct download *download);
 void download_put_in_folder(struct download *download, const char *folder);
 // Adds every name, and all that was kept.
 bool download_digest(const struct download *download, struct digest *digest, struct error *error);
+
+// blackboard.c: Blackboard's receipts. They hold the student's name, an id that may have
+// underscores in it, and the true names of files that Blackboard renamed.
+
+// NULL if the host failed.
+json_t *receipts_read(const struct download *download, struct error *error);
+// Corrects what origin_of made of `path`.
+void receipts_apply(const json_t *receipts, const char *path, struct origin *origin);
+
+// detect_layout.c: A name can often be read in several ways, since a student chooses its end and a
+// group its start. The rest of the download and the roster tell which way is meant.
+struct naming {
+    const struct roster *roster;
+    enum layout layout;             // the system that made the download
+    size_t shortest_id, longest_id; // among the Canvas names that can be read in one way only
+};
+
+// Of the entries whose paths start with `wrapper`.
+struct naming convention_find(const struct download *download, const char *wrapper,
+                              const struct roster *roster);
+// Like origin_of.
+struct origin convention_read(const struct naming *convention, const char *path);
+
+// owners.c: Whose allowance an entry of a download draws on. This must be known before any
+// student's archive is opened, so it goes by the outer names alone. It may split one student in
+// two, which only allows more; class_gather later finds who the students are.
+
+// Starts as {.assignment}.
+struct owners {
+    const struct assignment *assignment;
+    struct buffer wrapper; // the folders that hold the whole class: "" or "lab3/"
+    bool is_deepest;       // students lie directly in the wrapper
+    size_t fits[LAYOUT_BLACKBOARD + 1];
+};
+
+// Takes each path of the download in turn. A folder's ends with a slash.
+void owners_note(struct owners *owners, const char *path);
+// After all were noted: `id` is the same for all of one student's entries, and `attempt` is set.
+// `id` is NULL for Blackboard's receipt, which no student writes.
+struct origin owner_of(const struct owners *owners, const char *path);
+void owners_free(struct owners *owners);
+
+// submission.c: One person's submission, named on the command line, read with the limits of a
+// download.
+
+// `paths` are files, folders and archives. A source or an archive in them that cannot be read is an
+// input error, since what is left might be judged wrongly.
+bool submission_read(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
+                     struct source *source, struct error *error);

@@ -1,4 +1,4 @@
-#include "grading/download/owners.h"
+#include "grading/download/download.h"
 
 #include "base/files.h"
 

@@ -1,7 +1,6 @@
-#include "grading/download/submission.h"
+#include "grading/download/download.h"
 
 #include "base/files.h"
-#include "grading/download/download.h"
 #include "grading/download/names.h"
 
 static bool add_source(const char *name, const struct buffer *bytes, struct source *source,

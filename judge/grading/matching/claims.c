@@ -1,6 +1,4 @@
-#include "grading/matching/claims.h"
-
-#include "grading/matching/selection.h"
+#include "grading/matching/matching.h"
 
 // A student who hands in more programs than this is not worth a build for each pair.
 #define MAX_TRIALS_A_PROBLEM 12

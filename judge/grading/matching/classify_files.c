@@ -4,8 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/files.h"
-#include "grading/matching/load_submission.h"
-#include "grading/matching/samples.h"
+#include "grading/matching/matching.h"
 #include "lang/file_names.h"
 #include "lang/native/lexer.h"
 

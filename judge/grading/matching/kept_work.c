@@ -1,4 +1,4 @@
-#include "grading/matching/kept_work.h"
+#include "grading/matching/matching.h"
 
 #include "grading/results/records.h"
 

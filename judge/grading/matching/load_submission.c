@@ -1,4 +1,4 @@
-#include "grading/matching/load_submission.h"
+#include "grading/matching/matching.h"
 
 #include "base/files.h"
 

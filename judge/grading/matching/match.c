@@ -1,4 +1,4 @@
-#include "grading/matching/match.h"
+#include "grading/matching/matching.h"
 
 #include "grading/matching/picks.h"
 #include "lang/file_names.h"

@@ -1,6 +1,5 @@
-#include "grading/matching/samples.h"
+#include "grading/matching/matching.h"
 
-#include "report/cases.h"
 #include "report/report.h"
 
 // With more programs than this, their names decide.

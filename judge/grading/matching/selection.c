@@ -1,4 +1,4 @@
-#include "grading/matching/selection.h"
+#include "grading/matching/matching.h"
 
 #include "lang/file_names.h"
 

@@ -2,9 +2,8 @@
 
 #include <strings.h>
 
-#include "grading/download/blackboard.h"
-#include "grading/download/detect_layout.h"
-#include "grading/roster/identity.h"
+#include "grading/download/download.h"
+#include "grading/roster/roster.h"
 #include "lang/file_names.h"
 
 struct gathering {

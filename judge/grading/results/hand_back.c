@@ -9,9 +9,9 @@
 #include "base/terminal.h"
 #include "grading/download/names.h"
 #include "lang/language.h"
-#include "report/audience.h"
-#include "report/formats/text.h"
+#include "report/formats/formats.h"
 #include "report/html/html.h"
+#include "report/report.h"
 
 // A fixed date, early in 2000, so that the same pages give the same zip.
 #define PAGE_TIME 946771200

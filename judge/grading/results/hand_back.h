@@ -2,8 +2,8 @@
 // owner, and in a form that opens under the name that it arrives with.
 #pragma once
 
+#include "grading/results/results.h"
 #include "grading/results/total.h"
-#include "grading/results/write.h"
 
 struct zip {
     const char *name;

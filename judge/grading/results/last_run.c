@@ -4,7 +4,7 @@
 #include "grading/download/names.h"
 #include "grading/matching/handin.h"
 #include "grading/results/row.h"
-#include "grading/roster/read.h"
+#include "grading/roster/roster.h"
 #include "grading/roster/upload.h"
 
 // What a later run builds on. The journal and the last comparison can be made again.

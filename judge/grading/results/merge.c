@@ -1,11 +1,10 @@
-#include "grading/results/merge.h"
+#include "grading/results/results.h"
 
 #include <limits.h>
 
 #include "base/files.h"
 #include "grading/download/names.h"
 #include "grading/results/journal.h"
-#include "grading/results/write.h"
 
 #define MAX_MISSING_SHOWN 20
 

@@ -1,4 +1,4 @@
-#include "grading/results/set_scores.h"
+#include "grading/results/results.h"
 
 struct ledger {
     const json_t *briefs, *problems;

@@ -1,4 +1,4 @@
-#include "grading/results/summary.h"
+#include "grading/results/results.h"
 
 #include "base/score.h"
 #include "base/utf8.h"

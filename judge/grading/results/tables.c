@@ -1,4 +1,4 @@
-#include "grading/results/tables.h"
+#include "grading/results/results.h"
 
 #include "base/score.h"
 

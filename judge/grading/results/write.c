@@ -1,16 +1,13 @@
-#include "grading/results/write.h"
+#include "grading/results/results.h"
 
 #include "base/files.h"
 #include "grading/download/names.h"
 #include "grading/results/hand_back.h"
-#include "grading/results/set_scores.h"
-#include "grading/results/summary.h"
-#include "grading/results/tables.h"
 #include "grading/results/todo.h"
 #include "grading/roster/upload.h"
 #include "grading/similarity/similarity.h"
-#include "report/audience.h"
 #include "report/html/html.h"
+#include "report/report.h"
 
 // The files that are being written, a student at a time.
 struct result_writer {

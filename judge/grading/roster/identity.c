@@ -1,4 +1,4 @@
-#include "grading/roster/identity.h"
+#include "grading/roster/roster.h"
 
 #include <strings.h>
 

@@ -1,4 +1,4 @@
-#include "grading/roster/read.h"
+#include "grading/roster/roster.h"
 
 #include "grading/download/names.h"
 

@@ -6,9 +6,11 @@
 // match is safe. upload.c writes the grades in the form that the same system imports.
 #pragma once
 
+#include "grading/download/names.h"
 #include "grading/lateness.h"
 #include "grading/roster/columns.h"
 
+// roster.c
 struct member {
     char *id, *name;
     char *group; // Moodle's, or ""
@@ -55,3 +57,30 @@ bool roster_has_login(const struct roster *roster, const char *login);
 char *alias_key(const char *alias);
 // By the alias_key of a login or a name; NULL unless exactly one member fits.
 const struct member *roster_find_alias(const struct roster *roster, const char *alias);
+
+// identity.c: Which member of the roster an entry's id and name stand for. When in doubt, nobody.
+struct identity {
+    const struct member *member; // or NULL
+    bool is_exact;               // found by an id or a login, not by a likeness
+    const char *doubt;           // why a member who seems to fit was not taken; or NULL
+};
+
+// `slug` is how every clone's name starts.
+struct identity identify(const struct roster *roster, const struct origin *origin,
+                         const char *slug);
+// The roster's spelling of the Moodle group that the entry is named for; or NULL.
+const char *identify_group(const struct roster *roster, const struct origin *origin);
+// Whether they may be one person's, spelt or ordered differently.
+bool names_agree(const char *a, const char *b);
+// Whether any word of `name` is in `text`, as Canvas runs them together.
+bool name_has_part_of(const char *text, const char *name);
+
+// `claims` is an object. Once every entry is noted, no two ids of one system share a member.
+void claim_note(json_t *claims, const struct origin *origin, struct identity identity);
+struct identity claim_settle(const json_t *claims, const struct origin *origin,
+                             struct identity identity);
+
+// read.c: Reads a roster's file.
+
+// `column` picks one of a gradebook's assignments, by title or id, and may be NULL.
+bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error);

@@ -1,4 +1,4 @@
-#include "grading/similarity/candidates.h"
+#include "grading/similarity/similarity.h"
 
 #define XXH_INLINE_ALL
 #include <xxhash.h>

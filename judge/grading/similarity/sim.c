@@ -1,8 +1,8 @@
 #include "grading/similarity/sim.h"
 
 #include "base/files.h"
-#include "grading/similarity/tokens.h"
-#include "lang/native/run_tool.h"
+#include "grading/similarity/similarity.h"
+#include "lang/native/native.h"
 
 #define MAX_OUTPUT_BYTES (16 * MIB)
 

@@ -20,7 +20,7 @@ struct sim {
 
 void sim_free(struct sim *sim);
 
-// Stores a program, as tokens.h has it, under a number that has not been used.
+// Stores a program, as tokens.c has it, under a number that has not been used.
 bool sim_put(struct sim *sim, size_t file, const struct buffer *tokens, struct error *error);
 
 // One file, and those that it is compared with.

@@ -7,8 +7,13 @@
 // changed.
 #pragma once
 
+#include "base/buffer.h"
+#include "base/memory.h"
 #include "grading/results/records.h"
 #include "grading/results/result_folder.h"
+#include "lang/language.h"
+
+// similarity.c
 
 // The sandbox must have been started. `problems` is [{"id", "given": {LANGUAGE: the code that every
 // student was handed}}]. Returns, for each, {"pairs": [{"a", "b", "percent"}]} with the most alike
@@ -17,3 +22,37 @@
 // NULL means that the host failed.
 json_t *similarity_find(const struct records *records, const json_t *problems,
                         const struct folder *folder, struct error *error);
+
+// candidates.c: Which pairs of programs can be alike at all, so that sim_c need not see the others.
+//
+// Each token of a run that two programs share lies in a window of SIM_RUN_TOKENS tokens that both
+// have. An index from windows to programs thus gives an upper bound on sim_c's figure, and spends
+// no time on two programs that share no window.
+
+// `percent` of the tokens of program `a` are in program `b` too.
+struct likeness {
+    size_t a, b;
+    int percent;
+};
+
+// For qsort: the most alike first, and then the latest `a`.
+int likeness_compare(const void *left, const void *right);
+
+// The programs are as tokens_joined gives them. Gives the pairs with `a` before `b` whose bound is
+// at least `min_percent`: the first `limit` of them, in the order above. The caller frees `pairs`.
+size_t candidates_find(char *const programs[], size_t count, int min_percent, size_t limit,
+                       struct likeness **pairs);
+
+// tokens.c: A program without its names, values, comments and layout: a string with one byte for
+// each token that sim_c counts, and a newline wherever the text has one.
+
+// Appends the tokens of a text, and stops once `tokens` has `limit` in all. `language` is NULL for
+// a header.
+void tokens_add(struct buffer *tokens, const char *text, const struct language *language,
+                size_t limit);
+// Takes out the tokens on these lines, which count from 1 and include both ends.
+void tokens_empty_lines(struct buffer *tokens, size_t first, size_t last);
+// The tokens alone, without the newlines.
+char *tokens_joined(const struct buffer *tokens);
+// Plain ASCII in which sim_c finds just these tokens, on the same lines.
+char *tokens_spelt(const struct buffer *tokens);

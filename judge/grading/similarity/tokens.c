@@ -1,4 +1,4 @@
-#include "grading/similarity/tokens.h"
+#include "grading/similarity/similarity.h"
 
 #include <ctype.h>
 

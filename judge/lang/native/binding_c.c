@@ -1,7 +1,7 @@
 // The binding of C. An array is a pointer and its sizes, and a class is a type with functions whose
 // names start with its own.
 #include "base/embed.h"
-#include "lang/native/call_view.h"
+#include "lang/native/native.h"
 
 EMBED(runtime_call_c, "judge/runtime/call_c.h");
 EMBED(template_call_c, "judge/lang/native/templates/call.c");

@@ -1,6 +1,6 @@
 // The binding of C++. An array is a vector, though a function may also take what it would in C.
 #include "base/embed.h"
-#include "lang/native/call_view.h"
+#include "lang/native/native.h"
 
 EMBED(runtime_call_cpp, "judge/runtime/call_cpp.hpp");
 EMBED(template_call_cpp, "judge/lang/native/templates/call.cpp");

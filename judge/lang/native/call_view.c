@@ -1,4 +1,4 @@
-#include "lang/native/call_view.h"
+#include "lang/native/native.h"
 
 #include "base/embed.h"
 #include "base/template.h"

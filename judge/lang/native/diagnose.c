@@ -1,10 +1,9 @@
-#include "lang/native/diagnose.h"
+#include "lang/native/native.h"
 
 #include "base/utf8.h"
 #include "lang/file_names.h"
 #include "lang/native/call_site.h"
 #include "lang/native/lexer.h"
-#include "lang/native/log.h"
 
 static char *between(const char *text, const char *opener, const char *closer) {
     const char *start = strstr(text, opener);

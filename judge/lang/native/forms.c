@@ -1,9 +1,6 @@
-#include "lang/native/forms.h"
+#include "lang/native/native.h"
 
 #include "lang/native/call_site.h"
-#include "lang/native/diagnose.h"
-#include "lang/native/link.h"
-#include "lang/native/log.h"
 
 #define DROP_INLINE "#define inline\n"
 #define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"

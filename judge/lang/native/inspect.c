@@ -3,7 +3,6 @@
 #include "base/files.h"
 #include "lang/native/call_graph.h"
 #include "lang/native/inspected.h"
-#include "lang/native/log.h"
 #include "lang/native/native.h"
 #include "runtime/wire.h"
 

@@ -1,4 +1,4 @@
-#include "lang/native/link.h"
+#include "lang/native/native.h"
 
 #include <fcntl.h>
 #include <fnmatch.h>

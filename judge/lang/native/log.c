@@ -1,4 +1,4 @@
-#include "lang/native/log.h"
+#include "lang/native/native.h"
 
 #include "lang/native/build_files.h"
 

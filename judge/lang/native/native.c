@@ -4,11 +4,7 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
-#include "lang/native/diagnose.h"
-#include "lang/native/link.h"
-#include "lang/native/log.h"
 #include "lang/native/project.h"
-#include "lang/native/run_tool.h"
 
 // No student is blamed until the same tools have built a file that is known to be good.
 static bool toolchain_works(const struct language *language, const struct compile_options *options,

@@ -10,9 +10,17 @@
 // one sentence (diagnose.c).
 #pragma once
 
+#include "base/json.h"
 #include "lang/compilation.h"
+#include "lang/fileset.h"
+#include "lang/native/c_types.h"
+#include "lang/native/steps.h"
+#include "lang/native/units.h"
 #include "lang/options.h"
+#include "lang/source.h"
+#include "sandbox/sandbox.h"
 
+// native.c
 bool native_compile(const struct source *source, const struct compile_options *options,
                     struct compilation *compilation, struct error *error);
 // Adds what identifies the tools that would build the source.
@@ -26,3 +34,105 @@ bool native_load(const char *folder, const struct compile_options *options, stru
 // the place of the functions that it belongs to, innermost first.
 bool native_symbolize(const struct program *program, const struct strings *addresses,
                       const struct stop *stop, struct strings *lines, struct error *error);
+
+// call_view.c: What the templates of the call share between C and C++. A call is thin: it names
+// each type to the driver, as runtime/abi.h describes, and passes on what the driver made.
+#define MAX_CONVENTIONS 7
+
+// The conventions that differ for this function, today's first. Returns how many there are.
+size_t list_conventions(const struct function *function, struct convention conventions[]);
+
+// {id, name, params: [{variable, type, container, comma}], conventions: [],
+//  answer: {variable, type, is_result, is_prefix}}; `answer` is absent if nothing is put.
+json_t *function_view(const struct signature *signature, size_t index);
+// {name, functions: [], class: {name, methods: [{index, id}]}}; only a class has `class`.
+json_t *call_view(const struct signature *signature);
+
+// Takes over the text, which may be NULL.
+void view_set(json_t *view, const char *key, char *text);
+// Writes runtime/call_common.h, the language's helpers and its filled template.
+void write_call(const struct signature *signature, const char *helpers, const char *template,
+                const json_t *view, struct buffer *out);
+
+// diagnose.c: Why a file did not build, in a beginner's terms. Each returns one sentence, which the
+// caller owns.
+
+// For a file that the compiler or linker rejected; `log` is as the student sees it.
+char *diagnose_log(const struct source *source, const struct compile_options *options,
+                   const char *log);
+// NULL unless the failure lies between files: the student's, or those and the teacher's.
+char *diagnose_files(const struct fileset *files, const struct build_recipe *recipe,
+                     const char *log);
+// For a valid file that is in neither form.
+char *diagnose_form(const struct source *source, const struct compile_options *options);
+// NULL unless the file has a function of nearly the right name, or of the name in another type.
+char *diagnose_near_miss(const struct source *source, const struct interface *interface);
+
+// forms.c: Finds a way to build the student's text: which prelude suits it, and which form it is
+// in. The compiler is the judge of both, by trial; the likeliest way goes first, so that an
+// ordinary file is compiled once.
+
+// What came of a search for a way to build.
+struct built_form {
+    enum form form;         // FORM_ANY if the text is valid but fits neither form
+    struct attempt attempt; // the latest
+    int file;               // the program in memory, or -1
+};
+
+// Fills in `built`, and adds what the student should know about the form to `notes`.
+bool build_by_trial(const struct build *build, const struct source *source,
+                    const struct compile_options *options, struct built_form *built,
+                    struct strings *notes, struct error *error);
+// Compiles a further source file of the student's, after whichever prelude suits it.
+bool build_unit_by_trial(const struct build *build, const struct source *source,
+                         struct attempt *attempt, struct error *error);
+
+// link.c: Links a build's objects with the driver and the C library.
+
+// `attempt` is the unit's latest. On success, `program` is a file in memory, or is left alone if
+// the static data is too large even to link.
+bool build_link(const struct build *build, struct attempt *attempt, int *program,
+                struct error *error);
+// A copy of a program in memory, where no noexec mount and no other process can affect it.
+int load_program(const char *path, struct error *error);
+bool save_program(int program, const char *path, struct error *error);
+
+// log.c: The text that gcc, clang and ld print.
+
+// What a main that is left out of the build is renamed to.
+#define IGNORED_MAIN "__judge_ignored_main"
+
+// The log with the files' real names in it, nothing of what the judge added, and a bounded size.
+// A message that names no file is put down to `unit_name`.
+char *log_for_student(const char *log, const struct fileset *files, const char *unit_name);
+// Adds each warning or error about a student's file, as one line, unless it is in the list.
+void log_list_complaints(const char *log, const struct fileset *files, struct strings *complaints);
+size_t log_error_count(const char *log);
+// The first line that reports an error, or else the last line.
+char *log_first_error(const char *log);
+// Whether there are errors in the teacher's files, and no error or note on one is in a student's.
+bool log_blames_only_teacher(const char *log, const struct fileset *files);
+
+// provided.c: Compiles a teacher's source where no student's text can read it.
+
+// Leaves the unit's object in the build's folder. One that includes none of the student's files is
+// compiled once and cached; if that fails, the problem is at fault, and the error is ERROR_INPUT.
+bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
+                    struct error *error);
+
+// run_tool.c: Runs one of the toolchain's programs through the sandbox and collects what it prints.
+#define TOOL_LOG_LIMIT (128 * KIB)
+
+// What a tool gets of the judge's environment: a compiler from `module load` needs its libraries.
+const struct strings *tool_environment(void);
+// Supplies the job's streams and environment. Appends about `log_limit` bytes of both outputs, at
+// most, to `log`.
+bool tool_capture(struct job job, size_t log_limit, struct buffer *log, struct outcome *outcome,
+                  struct error *error);
+// Adds the shared libraries that these programs load, unless they are in the list.
+void list_shared_libraries(const char *const programs[], const char *folder,
+                           struct strings *libraries);
+// Runs a program unconfined in `folder`, on the judge's own text only, and fails if it does.
+// `log` may be NULL.
+bool tool_run_trusted(const char *program, const char *const arguments[], const char *folder,
+                      struct buffer *log, struct error *error);

@@ -1,8 +1,6 @@
 #include "lang/native/project.h"
 
-#include "lang/native/forms.h"
-#include "lang/native/link.h"
-#include "lang/native/provided.h"
+#include "lang/native/native.h"
 
 // Only so many of the likeliest files are tried as the root, or asked for a symbol.
 #define MAX_HELPERS 32

@@ -1,11 +1,10 @@
-#include "lang/native/provided.h"
+#include "lang/native/native.h"
 
 #include <inttypes.h>
 #include <sys/random.h>
 #include <unistd.h>
 
 #include "base/files.h"
-#include "lang/native/log.h"
 
 #define OBJECT_LIMIT (64 * MIB)
 

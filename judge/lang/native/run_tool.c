@@ -1,4 +1,4 @@
-#include "lang/native/run_tool.h"
+#include "lang/native/native.h"
 
 #include <pthread.h>
 

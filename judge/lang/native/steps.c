@@ -6,7 +6,7 @@
 
 #include "base/files.h"
 #include "lang/native/inspected.h"
-#include "lang/native/run_tool.h"
+#include "lang/native/native.h"
 
 #define LISTING_LIMIT (16 * MIB)
 

@@ -7,7 +7,7 @@
 #include "base/json.h"
 #include "base/version.h"
 #include "lang/native/inspected.h"
-#include "lang/native/run_tool.h"
+#include "lang/native/native.h"
 #include "lang/native/toolchain_probe.h"
 
 EMBED(runtime_driver, "judge/runtime/driver.c");

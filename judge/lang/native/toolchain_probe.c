@@ -3,8 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "lang/native/build_files.h"
-#include "lang/native/link.h"
-#include "lang/native/run_tool.h"
+#include "lang/native/native.h"
 
 #define EMPTY_PROGRAM                                                                              \
     "int start(void) __asm__(\"" SYMBOL_PREFIX "main\");\nint start(void) { return 0; }\n"

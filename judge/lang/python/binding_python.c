@@ -1,5 +1,5 @@
 // The binding of Python. runtime/call.py does all the work, given the names of the types.
-#include "lang/python/binding_python.h"
+#include "lang/python/python.h"
 
 #include "base/embed.h"
 

@@ -1,4 +1,4 @@
-#include "lang/python/interpreter.h"
+#include "lang/python/python.h"
 
 #include <pthread.h>
 #include <unistd.h>
@@ -6,7 +6,7 @@
 #include "base/cache.h"
 #include "base/files.h"
 #include "base/version.h"
-#include "lang/native/run_tool.h"
+#include "lang/native/native.h"
 
 #define READABLE_FILE "readable"
 

@@ -1,4 +1,4 @@
-#include "lang/python/modules.h"
+#include "lang/python/python.h"
 
 #include <limits.h>
 

@@ -4,9 +4,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "lang/file_names.h"
-#include "lang/native/run_tool.h"
-#include "lang/python/interpreter.h"
-#include "lang/python/modules.h"
+#include "lang/native/native.h"
 
 EMBED(runtime_launch, "judge/runtime/launch.py");
 EMBED(runtime_check_syntax, "judge/runtime/check_syntax.py");
@@ -135,8 +133,8 @@ static bool check_syntax(const struct source *source, const struct source *root,
     return true;
 }
 
-static bool write_call(const struct compile_options *options, const char *imports,
-                       struct program *program, struct error *error) {
+static bool write_call_file(const struct compile_options *options, const char *imports,
+                            struct program *program, struct error *error) {
     AUTO_FREE char *call =
         xformat("%sCALL.varied_constant = '%s'\nCALL.imports = '''%s'''\n",
                 options->interface->calls[LANGUAGE_PYTHON],
@@ -168,7 +166,7 @@ static bool adopt_form(const char *found, const struct compile_options *options,
     }
     if (defines) {
         compilation->ignores_main = is_guarded && reads;
-        return write_call(options, imports, &compilation->executable, error);
+        return write_call_file(options, imports, &compilation->executable, error);
     }
     compilation->built = false;
     compilation->message = xformat("the %s %s is missing; define `%s` in class %s",

@@ -10,8 +10,14 @@
 // gets runtime/call.py, through which the launcher calls it.
 #pragma once
 
+#include "base/digest.h"
+#include "base/error.h"
+#include "base/strings.h"
+#include "lang/binding.h"
 #include "lang/compilation.h"
+#include "lang/fileset.h"
 
+// python.c
 bool python_compile(const struct source *source, const struct compile_options *options,
                     struct compilation *compilation, struct error *error);
 bool python_digest_tools(const struct source *source, const struct compile_options *options,
@@ -19,3 +25,30 @@ bool python_digest_tools(const struct source *source, const struct compile_optio
 // See program_read_traceback.
 bool python_read_traceback(const struct source *source, const struct buffer *errors, char **kind,
                            char **detail, struct place *place);
+
+// binding_python.c: How Python spells what a problem declares.
+
+// A parameter's name, with an underscore after it if Python needs the word.
+char *python_variable(const char *name);
+
+// interpreter.c: The system's Python 3, and the files that it needs to read.
+#define PYTHON_PATH "/usr/bin/python3"
+
+struct interpreter {
+    struct hash identity;
+    struct strings readable; // itself, its standard library, and the shared libraries of both
+};
+
+// Thread-safe. It lasts as long as the process.
+const struct interpreter *interpreter_get(struct error *error);
+
+// modules.c: Which of a Python submission's files is run, and which one an import means.
+bool is_python(const struct source *file);
+// An import needs a module under its real name, in its real folder.
+const char *disk_name(const struct source *file);
+// The file in which the program starts. Sets `doubt` if another is as likely.
+const struct source *pick_root(const struct fileset *files, const struct source *source,
+                               char **doubt);
+// Lines of "MODULE FILE", which say where to look for a module that Python does not find by itself,
+// since an upload has renamed or moved it. To rename the file instead could hide a standard module.
+char *list_modules(const struct fileset *files, const struct source *root);

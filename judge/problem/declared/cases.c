@@ -1,12 +1,9 @@
-#include "problem/declared/cases.h"
+#include "problem/declared/declared.h"
 
 #include <ctype.h>
 #include <inttypes.h>
 
 #include "problem/declared/answer.h"
-#include "problem/declared/draws.h"
-#include "problem/declared/match.h"
-#include "problem/declared/predicate.h"
 #include "problem/programs.h"
 #include "value/codec.h"
 

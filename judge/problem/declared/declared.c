@@ -2,10 +2,6 @@
 
 #include "base/files.h"
 #include "problem/checker_program.h"
-#include "problem/declared/default_groups.h"
-#include "problem/declared/predicate.h"
-#include "problem/declared/recipes.h"
-#include "problem/declared/signature.h"
 
 #define PREDICATE_FILE_LIMIT (16 * MIB)
 

@@ -9,8 +9,16 @@
 // author's (predicate.c).
 #pragma once
 
+#include "base/blob.h"
 #include "problem/problem.h"
+#include "problem/schema.h"
+#include "problem/testcase.h"
+#include "run/run.h"
+#include "value/domain.h"
+#include "value/draw.h"
+#include "value/value.h"
 
+// declared.c
 #define DECLARED_KEYS                                                                              \
     "function", "params", "returns", "answer", "class", "methods", "calls", "samples", "defaults", \
         "generator", "validator", "path_hook", "handout"
@@ -18,3 +26,107 @@
 // The problem's folder, key and comparison are set already.
 bool read_declared(const struct node *root, struct problem *problem, struct error *error);
 void declared_free(struct problem *problem);
+
+// cases.c: A declared problem's cases: from a recipe to bytes, and from those bytes back to values.
+
+// Appends the case's input in the wire format. `generator` is used only if the recipe says so.
+bool declared_case_make(const struct problem *problem, const struct case_plan *plan, uint64_t seed,
+                        const struct program *generator, struct buffer *wire, struct error *error);
+// About how many bytes that will be.
+double declared_case_bytes(const struct problem *problem, const struct case_plan *plan);
+// Fails if the case is a sample that states another answer than the reference's.
+bool declared_sample_check(const struct problem *problem, const struct case_plan *plan,
+                           struct blob answer, struct error *error);
+
+// From a user's text: a JSON object as in "samples", or what a program reads. It must be legal.
+bool declared_input_parse(const struct problem *problem, const struct buffer *text,
+                          struct buffer *wire, struct error *error);
+bool declared_input_decode(const struct problem *problem, struct blob wire, struct input *input,
+                           struct error *error);
+// Appends what a solution in that form reads.
+bool declared_input_encode(const struct problem *problem, struct blob wire, enum form form,
+                           int64_t varied_constant, struct buffer *encoded, struct error *error);
+
+// default_groups.c: The groups of a problem that declares none.
+
+// Which default cases a problem gets: what "defaults" says, or else 1 if the first release could
+// read the problem, and 2 if not.
+bool read_defaults(const struct node *root, int *version, struct error *error);
+// The "groups", as they would be written in problem.json. `lists_all` allows them to be a list of
+// every input, where there are few.
+json_t *default_groups(const struct signature *signature, int version, bool lists_all);
+
+// domains.c: Reads the keys that say which values a parameter may have.
+#define DOMAIN_KEYS                                                                                \
+    "rows", "cols", "length", "values", "alphabet", "decimals", "columns", "item", "sorted",       \
+        "distinct", "search_tree", "graph"
+
+// Fills in the domain of a parameter whose name and type are set, and adds the parameter to the
+// variables at `slot`.
+bool read_domain(const struct node *node, struct param *param, size_t slot,
+                 struct variables *variables, struct error *error);
+
+// draws.c: Reads what a recipe asks of each parameter: sizes, values, pattern, shape and relation.
+#define DRAW_KEYS "rows", "cols", "length", "values", "pattern", "shape", "relation"
+
+bool read_draws(const struct node *recipe, const struct signature *signature, struct draws *draws,
+                struct error *error);
+// "rows" or "length", as the sequence was declared.
+const char *outer_size_key(const struct domain *domain);
+// A recipe's own "values" are for numbers; they would mean little to a bool or a string.
+bool holds_numbers(const struct domain *domain);
+// The names of an input's values.
+struct strings input_names(const struct signature *signature);
+
+// match.c: Whether a value is a right answer: by the problem's checker function, or else by
+// "compare".
+struct leeway problem_leeway(const struct problem *problem);
+// Sets `right` to how many of the answers are right before the first wrong one. Thread-safe.
+bool count_right_values(const struct problem *problem, const struct testcase cases[],
+                        const struct buffer answers[], size_t count, size_t *right,
+                        struct error *error);
+
+// predicate.c: A problem's validator or checker: a function that is written like a submission, and
+// says yes or no. It is built when it is first asked.
+
+// `bool valid(PARAMS)`. For a class it is the class itself, with every method returning bool.
+// Both take the path, and borrow from the signature.
+struct predicate *validator_make(char *path, const struct signature *signature);
+// `bool check(PARAMS, expected, got)`.
+struct predicate *checker_make(char *path, const struct signature *signature);
+void predicate_free(struct predicate *predicate);
+
+// Asks about `count` inputs, which follow each other in `wire`. Thread-safe. That the function
+// does not build, or does not return, is an ERROR_INPUT.
+bool predicate_ask(const struct problem *problem, struct predicate *predicate,
+                   const struct buffer *wire, size_t count, bool verdicts[], struct error *error);
+// Asks the problem's validator, if it has one.
+bool validate_inputs(const struct problem *problem, const struct input inputs[], size_t count,
+                     bool valid[], struct error *error);
+
+// recipes.c: From the samples and groups of problem.json to the list of cases.
+bool plan_samples(const struct node *root, struct problem *problem, struct error *error);
+bool plan_groups(const struct node *root, struct problem *problem, struct error *error);
+// The "groups" that the problem gets if it declares none.
+json_t *problem_default_groups(const struct problem *problem);
+
+// scalars.c: Reads ranges and alphabets: the bounds of scalars, and of lengths.
+
+// [minimum, maximum], or one value for both, inside `allowed`. Each is a number or a formula.
+bool read_formula_bounds(const struct node *node, struct range allowed,
+                         const struct variables *variables, struct bounds *bounds,
+                         struct error *error);
+// The keys that bound a scalar of the type. The list ends with NULL.
+const char *const *scalar_keys(const struct type *type);
+// Reads those keys of the object into a domain whose type is set.
+bool read_scalar(const struct node *object, const struct variables *variables,
+                 struct domain *domain, struct error *error);
+// The same for a number whose range is the node itself.
+bool read_number_range(const struct node *node, const struct variables *variables,
+                       struct domain *domain, struct error *error);
+
+// signature.c: Reads what a student is to write: "function", "params", "returns" and "answer", or a
+// "class".
+
+// The signature is to be freed even on failure.
+bool read_signature(const struct node *root, struct signature *signature, struct error *error);

@@ -1,7 +1,6 @@
-#include "problem/declared/default_groups.h"
+#include "problem/declared/declared.h"
 
 #include "problem/declared/default_cases.h"
-#include "problem/declared/draws.h"
 #include "value/codec.h"
 #include "value/enumerate.h"
 #include "value/relate.h"

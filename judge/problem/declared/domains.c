@@ -1,10 +1,8 @@
 // An array of sequences is declared in one of two ways. A grid has "rows" and then "cols" or
 // "columns". Anything else has a "length", and an "item" with the keys of the type within.
-#include "problem/declared/domains.h"
+#include "problem/declared/declared.h"
 
 #include <stdio.h>
-
-#include "problem/declared/scalars.h"
 
 static const struct range any_length = {0, MAX_ITEMS};
 

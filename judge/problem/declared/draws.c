@@ -1,4 +1,4 @@
-#include "problem/declared/draws.h"
+#include "problem/declared/declared.h"
 
 #include <inttypes.h>
 #include <math.h>

@@ -1,7 +1,6 @@
-#include "problem/declared/match.h"
+#include "problem/declared/declared.h"
 
 #include "problem/declared/answer.h"
-#include "problem/declared/predicate.h"
 #include "value/codec.h"
 
 #define DEFAULT_TOLERANCE 1e-5

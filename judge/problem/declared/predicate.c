@@ -1,4 +1,4 @@
-#include "problem/declared/predicate.h"
+#include "problem/declared/declared.h"
 
 #include <pthread.h>
 

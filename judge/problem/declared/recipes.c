@@ -1,9 +1,7 @@
-#include "problem/declared/recipes.h"
+#include "problem/declared/declared.h"
 
 #include <inttypes.h>
 
-#include "problem/declared/default_groups.h"
-#include "problem/declared/draws.h"
 #include "problem/groups.h"
 #include "value/codec.h"
 

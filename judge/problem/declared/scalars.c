@@ -1,4 +1,4 @@
-#include "problem/declared/scalars.h"
+#include "problem/declared/declared.h"
 
 #include <ctype.h>
 #include <inttypes.h>

@@ -1,8 +1,6 @@
-#include "problem/declared/signature.h"
+#include "problem/declared/declared.h"
 
 #include "lang/binding.h"
-#include "problem/declared/domains.h"
-#include "problem/declared/scalars.h"
 
 #define BASE_TYPES "int", "long", "bool", "double", "char", "string", "ListNode", "TreeNode"
 enum {

@@ -1,13 +1,9 @@
-#include "problem/icpc/data.h"
+#include "problem/icpc/icpc.h"
 
 #include <math.h>
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "problem/icpc/files.h"
-#include "problem/icpc/keys.h"
-#include "problem/icpc/rules.h"
-#include "problem/icpc/yaml.h"
 #include "problem/text/pairing.h"
 
 void data_node_free(struct data_node *node) {

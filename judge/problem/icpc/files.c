@@ -1,4 +1,4 @@
-#include "problem/icpc/files.h"
+#include "problem/icpc/icpc.h"
 
 #include <ctype.h>
 #include <errno.h>
@@ -8,8 +8,6 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
-#include "problem/icpc/yaml.h"
-#include "problem/icpc/zip.h"
 #include "problem/program_source.h"
 
 #define YAML_LIMIT (256 * KIB)

@@ -3,8 +3,7 @@
 #include <fnmatch.h>
 
 #include "base/files.h"
-#include "problem/icpc/files.h"
-#include "problem/icpc/yaml.h"
+#include "problem/icpc/icpc.h"
 #include "problem/program_source.h"
 
 #define RULE_KEYS "permitted", "required", "score", "message"

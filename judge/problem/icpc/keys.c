@@ -1,4 +1,4 @@
-#include "problem/icpc/keys.h"
+#include "problem/icpc/icpc.h"
 
 #include "base/files.h"
 

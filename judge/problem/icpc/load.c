@@ -1,10 +1,8 @@
-#include "problem/icpc/load.h"
+#include "problem/icpc/icpc.h"
 
 #include "base/files.h"
 #include "lang/file_names.h"
 #include "problem/checker_program.h"
-#include "problem/icpc/data.h"
-#include "problem/icpc/settings.h"
 #include "problem/program_source.h"
 #include "problem/text/tests.h"
 

@@ -1,11 +1,8 @@
-#include "problem/icpc/rules.h"
+#include "problem/icpc/icpc.h"
 
 #include <math.h>
 
 #include "base/files.h"
-#include "problem/icpc/files.h"
-#include "problem/icpc/keys.h"
-#include "problem/icpc/yaml.h"
 
 #define MAX_SCORE 1e15
 

@@ -1,4 +1,4 @@
-#include "problem/icpc/settings.h"
+#include "problem/icpc/icpc.h"
 
 #include <math.h>
 #include <strings.h>
@@ -6,9 +6,6 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "problem/checker_program.h"
-#include "problem/icpc/files.h"
-#include "problem/icpc/keys.h"
-#include "problem/icpc/yaml.h"
 #include "problem/program_source.h"
 
 #define MIN_SECONDS 0.001

@@ -1,4 +1,4 @@
-#include "problem/icpc/yaml.h"
+#include "problem/icpc/icpc.h"
 
 #include <fnmatch.h>
 #include <math.h>

@@ -1,4 +1,4 @@
-#include "problem/icpc/zip.h"
+#include "problem/icpc/icpc.h"
 
 #include <archive.h>
 #include <archive_entry.h>

@@ -1,4 +1,4 @@
-#include "problem/text/enclosing.h"
+#include "problem/text/tests.h"
 
 #include <limits.h>
 #include <strings.h>

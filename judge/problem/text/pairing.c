@@ -9,7 +9,7 @@
 #include "base/json.h"
 #include "problem/icpc/package.h"
 #include "problem/problem.h"
-#include "problem/text/enclosing.h"
+#include "problem/text/tests.h"
 
 enum {
     MAX_DEPTH = 8,

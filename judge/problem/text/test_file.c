@@ -1,4 +1,4 @@
-#include "problem/text/test_file.h"
+#include "problem/text/tests.h"
 
 #include <fcntl.h>
 #include <sys/stat.h>

@@ -8,7 +8,6 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "problem/text/pairing.h"
-#include "problem/text/test_file.h"
 
 #define LOOSE_GROUP "tests"
 #define MAX_ARGUMENT_BYTES (16 * KIB)

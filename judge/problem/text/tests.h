@@ -1,7 +1,12 @@
 // The cases and groups of a text problem, from a folder of test files.
 #pragma once
 
+#include "base/blob_store.h"
+#include "base/digest.h"
+#include "base/error.h"
 #include "problem/problem.h"
+
+// tests.c
 
 // Each subfolder is a group, and all cases but the samples share 100 points equally. A folder with
 // no test files gives no cases, which is left to the caller to refuse.
@@ -15,3 +20,30 @@ bool tests_digest(struct problem *problem, struct error *error);
 // are "" if the case has none, and so is that of an empty folder.
 void case_files_list(const struct case_files *files, struct strings *paths);
 void case_files_free(struct case_files *files);
+
+// enclosing.c: The problem that a folder of tests belongs to. Judged alone, that folder would lose
+// the problem's rules and limits, and show cases that are meant to be hidden.
+
+// Sets `problem` to that problem's folder, or leaves it NULL if the folder stands alone. It is an
+// error if the folder is only a part of a problem's tests.
+bool find_enclosing(const char *folder, char **problem, struct error *error);
+// Whether the name is problem.json, or what Windows makes of that.
+bool resembles_problem_file(const char *name);
+bool is_same_file(const char *a, const char *b);
+
+// test_file.c: A test file as a program should see it, however it was saved.
+
+// -1 unless it is a plain file that can be read.
+int test_file_open(const char *path, struct error *error);
+// Stores the bytes as UTF-8 in which every line ends in "\n". With `keeps_bytes` only --encoding
+// changes it, as that changes the strings in the sources too. A binary file is never changed:
+// that is one which holds a NUL byte, and is not text in UTF-16 or UTF-32.
+bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct blob_store *store,
+                      struct blob *stored, struct error *error);
+// Stores a file in both those ways, and only once where they agree. `repaired` may be NULL.
+bool test_file_store(const char *path, struct blob_store *store, struct blob *repaired,
+                     struct blob *saved, struct error *error);
+// Whether it starts with a byte order mark.
+bool test_file_has_mark(struct blob bytes);
+// False, with errno, if the bytes cannot be read.
+bool test_bytes_digest(struct blob bytes, struct digest *digest);

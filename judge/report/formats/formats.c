@@ -1,6 +1,5 @@
 #include "report/formats/formats.h"
 
-#include "report/formats/text.h"
 #include "report/html/html.h"
 
 static void render_json(const struct printout *printout, struct buffer *out) {

@@ -1,9 +1,8 @@
 // Every output is declared as "text", since Gradescope would otherwise render some as HTML.
 #include "base/score.h"
 #include "base/utf8.h"
-#include "report/cases.h"
 #include "report/formats/formats.h"
-#include "report/formats/text.h"
+#include "report/report.h"
 
 // Every test is visible, since the report has been cut down to what the problem lets students see.
 static json_t *test_to_json(const char *name, enum verdict verdict, const char *output) {

@@ -1,8 +1,7 @@
 #include "base/embed.h"
 #include "base/template.h"
-#include "report/cases.h"
 #include "report/formats/formats.h"
-#include "report/formats/text.h"
+#include "report/report.h"
 
 EMBED(junit_xml, "judge/report/formats/templates/junit.xml");
 

@@ -1,8 +1,7 @@
 // A student's text appears only in a quoted YAML string or behind "# ", so it is never read as TAP.
 #include "base/utf8.h"
-#include "report/cases.h"
 #include "report/formats/formats.h"
-#include "report/formats/text.h"
+#include "report/report.h"
 
 static void write_step(size_t number, const json_t *step, struct buffer *out) {
     enum verdict verdict = verdict_in(step);

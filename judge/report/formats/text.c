@@ -1,13 +1,9 @@
-#include "report/formats/text.h"
+#include "report/formats/formats.h"
 
 #include "base/score.h"
 #include "base/terminal.h"
 #include "evaluate/verdict.h"
-#include "report/advice.h"
-#include "report/cases.h"
-#include "report/dialogue.h"
-#include "report/formats/text_difference.h"
-#include "report/formats/text_values.h"
+#include "report/report.h"
 
 enum {
     LOG_LINES = 16,

@@ -1,10 +1,10 @@
-#include "report/formats/text_difference.h"
+#include "report/formats/formats.h"
 
 #include <stdio.h>
 #include <utf8proc.h>
 
 #include "base/utf8.h"
-#include "report/side_by_side.h"
+#include "report/report.h"
 
 enum {
     INPUT_LINES = 8,

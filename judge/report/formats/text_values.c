@@ -1,7 +1,7 @@
-#include "report/formats/text_values.h"
+#include "report/formats/formats.h"
 
 #include "base/utf8.h"
-#include "report/figures.h"
+#include "report/report.h"
 
 enum {
     WIDEST = 76,

@@ -3,7 +3,6 @@
 #include "base/embed.h"
 #include "base/template.h"
 #include "report/html/class_stats.h"
-#include "report/html/explanation.h"
 #include "report/html/html.h"
 
 EMBED(class_html, "judge/report/html/templates/class.html");

@@ -3,8 +3,8 @@
 #include <math.h>
 
 #include "base/csv.h"
-#include "report/cases.h"
-#include "report/html/explanation.h"
+#include "report/html/html.h"
+#include "report/report.h"
 
 enum {
     BINS = 11, // one for each tenth of the points, and one for full marks

@@ -1,10 +1,8 @@
-#include "report/html/explanation.h"
+#include "report/html/html.h"
 
 #include "base/embed.h"
 #include "base/template.h"
-#include "report/advice.h"
-#include "report/html/values.h"
-#include "report/side_by_side.h"
+#include "report/report.h"
 
 EMBED(explanation_html, "judge/report/html/templates/explanation.html");
 EMBED(explanation_css, "judge/report/html/templates/explanation.css");

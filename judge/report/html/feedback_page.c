@@ -2,12 +2,9 @@
 #include "base/embed.h"
 #include "base/score.h"
 #include "base/template.h"
-#include "report/advice.h"
-#include "report/cases.h"
-#include "report/html/explanation.h"
 #include "report/html/html.h"
-#include "report/html/listing.h"
 #include "report/html/page.h"
+#include "report/report.h"
 
 EMBED(feedback_html, "judge/report/html/templates/feedback.html");
 EMBED(feedback_css, "judge/report/html/templates/feedback.css");

@@ -19,6 +19,7 @@
 
 #include "base/json.h"
 
+// html.c
 struct class_page *class_page_begin(const json_t *about);
 // Keeps only a small summary of the student.
 void class_page_add(struct class_page *page, const json_t *student);
@@ -29,3 +30,20 @@ void class_page_free(struct class_page *page);
 void render_feedback_page(const json_t *about, const json_t *student, struct buffer *out);
 // The scores and the teacher's changes in plain text, for a gradebook's comment.
 char *feedback_in_one_line(const json_t *about, const json_t *student);
+
+// explanation.c: The part of a page that explains a failure: the input, the answers, the fault and
+// the hint.
+const char *explanation_style(void);
+// A string of markup, for a report's "explanation", which may be NULL.
+json_t *explanation_to_html(const json_t *explanation);
+
+// listing.c: A student's source for the feedback page: coloured, numbered, and marked where the
+// report points.
+
+// {"name", "lines": [{"number", "code", "mark", "remarks"}], "cut_after"}; "code" is markup.
+json_t *listing_to_json(const json_t *report, const char *name, const char *source);
+
+// values.c: A failing input of a declared problem, on a page.
+
+// Markup, or NULL if the explanation has no such input.
+json_t *counterexample_to_html(const json_t *explanation);

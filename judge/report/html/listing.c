@@ -1,10 +1,10 @@
-#include "report/html/listing.h"
+#include "report/html/html.h"
 
 #include <ctype.h>
 
 #include "base/template.h"
 #include "lang/native/lexer.h"
-#include "report/advice.h"
+#include "report/report.h"
 
 enum {
     MAX_LINES = 2000 // beyond these, only marked lines are shown
@@ -80,7 +80,7 @@ static void end_line(struct listing *listing) {
     listing->number++;
 }
 
-static bool is_keyword(struct token token) {
+static bool is_c_keyword(struct token token) {
     return token_is_one_of(
         token, WORDS("auto", "bool", "break", "case", "char", "class", "const", "continue",
                      "default", "define", "do", "double", "else", "enum", "extern", "false",
@@ -95,7 +95,7 @@ static const char *colour_of(struct token token) {
         return "comment";
     if (token.kind == TOKEN_NUMBER || token.kind == TOKEN_LITERAL)
         return "literal";
-    return is_keyword(token) ? "keyword" : NULL;
+    return is_c_keyword(token) ? "keyword" : NULL;
 }
 
 // A token may span lines, and each line's markup must stand alone.

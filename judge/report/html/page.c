@@ -3,7 +3,7 @@
 #include "base/digest.h"
 #include "base/embed.h"
 #include "base/template.h"
-#include "report/cases.h"
+#include "report/report.h"
 
 EMBED(page_head_html, "judge/report/html/templates/head.html");
 EMBED(page_foot_html, "judge/report/html/templates/foot.html");

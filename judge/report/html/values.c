@@ -1,10 +1,10 @@
-#include "report/html/values.h"
+#include "report/html/html.h"
 
 #include <math.h>
 
 #include "base/embed.h"
 #include "base/template.h"
-#include "report/figures.h"
+#include "report/report.h"
 
 EMBED(counterexample_html, "judge/report/html/templates/counterexample.html");
 EMBED(figure_html, "judge/report/html/templates/figure.html");

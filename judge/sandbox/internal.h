@@ -1,0 +1,128 @@
+// What the sandbox's own files share. Other folders include sandbox.h.
+#pragma once
+
+#include <linux/filter.h>
+#include <sys/types.h>
+
+#include "sandbox/proc.h"
+#include "sandbox/protocol.h"
+#include "sandbox/sandbox.h"
+
+// supervisor.c: A supervisor's life: shed what it inherited, then launch and watch one request at a
+// time.
+enum supervisor_start {
+    // A fork, while the judge is still small. It prepares for the job that is likely to come first.
+    FORK_FOR_TOOL,
+    FORK_FOR_PROGRAM,
+    // A new copy of the judge's executable, which has none of the data that the judge has loaded.
+    EXEC_AFRESH,
+};
+
+// Starts a process that serves `socket` until that closes. -1, with errno, on failure.
+pid_t supervisor_start(int socket, enum supervisor_start how);
+
+// filter.c: The policy as a BPF program: built once through libseccomp, installed for every run.
+struct filter {
+    struct sock_filter *template, *code;
+    unsigned short length;
+    bool notifies; // it refers what it does not settle to the supervisor
+    uint64_t launch_key;
+};
+
+// `traits` are those of policy.h.
+bool filter_build(struct filter *filter, unsigned traits, bool notifies, struct error *error);
+// Confines the caller, and proves it by a refusal. Safe between vfork and exec.
+bool filter_enter(struct filter *filter, int *listener);
+
+// folder.c: Measures a running program's working folder against its limits. A removed file takes
+// room for as long as it is open or mapped, so such files count too.
+
+// The files that a program has mapped. Nothing shows when a mapping goes, so they are held, and
+// count, until the run ends.
+struct mapped_files {
+    int *descriptors;
+    size_t count;
+    bool too_many;
+};
+
+void mapped_files_add(struct mapped_files *mapped, pid_t pid, int its_descriptor);
+void mapped_files_free(struct mapped_files *mapped);
+// False for a request whose folder has no limits. `pid` is 0 once the program is gone.
+bool folder_is_over(const struct request *request, pid_t pid, const struct mapped_files *mapped);
+
+// landlock.c: Landlock: which files a process can reach. glibc has no wrappers for these calls.
+
+// 0, with errno, if the kernel has none.
+int landlock_abi(void);
+// A ruleset that denies all but reading and running the job's `readable`, and making, changing and
+// removing plain files in its `folder`. Paths that do not exist are skipped. -1 on failure.
+int landlock_ruleset(int abi, const struct job *job, struct error *error);
+// Confines the caller, and proves it by a denial. Safe between vfork and exec.
+bool landlock_enter(int ruleset);
+
+// launch.c: Starts a request's program with all its confinement in place.
+struct child {
+    pid_t pid;
+    int listener;        // for seccomp notifications, or -1
+    int capped_resource; // an rlimit that the host holds below what was asked, or -1
+};
+
+// The caller's own descriptors 0 to 3 must be copies of `placeholder`, and are so again afterwards.
+bool launch(const struct request *request, const int streams[STREAM_COUNT], int placeholder,
+            struct child *child, struct error *error);
+// Builds the filter for those traits of policy.h ahead of its first use.
+void launch_prepare(unsigned traits);
+
+// monitor.c: The supervisor's event loop: launches one program or a pair, and follows them to their
+// end.
+
+// `socket` becomes readable when the run is to be cancelled, and `deaths` is a signalfd for
+// SIGCHLD. The programs are gone and reaped on return. False, with the reply's error filled in,
+// if the host failed.
+bool monitor(const struct request *requests, int socket, int deaths, struct reply *reply);
+
+// pool.c: The judge's supervisors: started early, lent to threads, and replaced when they die.
+bool pool_start(int count, struct error *error);
+void pool_stop(void);
+// Has a free supervisor carry out the requests, which are one or those of a pair.
+bool pool_run(const struct request *requests, const struct stop *stop, struct reply *reply,
+              struct error *error);
+
+// watch.c: One launched program: the limits that rlimits cannot enforce, and how it ended.
+//
+// The wall limit counts time on a processor and time seen asleep. Time in the run queue is neither,
+// so a busy host cannot make a solution late.
+struct watch {
+    const struct request *request;
+    struct child child;
+    struct packed_outcome *result;
+    struct mapped_files mapped;
+    struct proc_status status; // at the last sample
+    double asleep_ms, elapsed_ms;
+    bool running; // launched and not yet reaped
+    bool killed, killed_itself, starved;
+    int wait_status;
+};
+
+// Kills the program. The first reason given is the one that is kept.
+void watch_kill(struct watch *watch, enum ending ending);
+// Records a call that failed only because of the sandbox. `path` may be NULL.
+void watch_note_denial(struct watch *watch, const char *call, const char *path);
+// Takes a new sample. A program that only waits for the supervisor's answer is not asleep.
+void watch_sample(struct watch *watch);
+// Charges `gap_ms` by the last sample, and kills a program that is over a limit. Returns the CPU
+// time that it has left.
+double watch_enforce(struct watch *watch, double gap_ms);
+void watch_check_output(struct watch *watch);
+// Reaps the program if it has ended, or waits for that if it was killed. True once it is gone.
+bool watch_reap(struct watch *watch);
+// Completes the result of a reaped program. False if the host is to blame for it.
+bool watch_conclude(struct watch *watch, struct error *error);
+void watch_free(struct watch *watch);
+
+// referral.c: Rules on the system calls that the seccomp filter refers to the supervisor. The
+// program has one thread and shares no memory, so nothing about a call can change while it waits
+// for the answer.
+
+// Answers the call that is waiting on the program's listener. That may end the run.
+void referral_answer(struct watch *watch);
