@@ -115,7 +115,7 @@ EOF
 }
 
 # The sanitized judge would not start either.
-# bats test_tags=plain
+# bats test_tags=plain,unsanitized
 @test "sanitizers that cannot start fail nobody, and the report says so" {
     local fixed_and_unreserved=0x4010 # how ASan maps its shadow memory
     deny mmap $ENOMEM 3 $fixed_and_unreserved $fixed_and_unreserved
