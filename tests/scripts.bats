@@ -1,6 +1,6 @@
 #!/usr/bin/env bats
 # The scripts that set up, package and check. scripts/try-fresh tries them where nothing is installed.
-# bats file_tags=plain
+# bats file_tags=plain,unsanitized
 
 load helpers
 
@@ -51,19 +51,33 @@ copy_tree() {
     [[ $output == *"no sudo"*"apt-get install "*" libseccomp-dev "* && $output != *gcc* ]]
 }
 
-@test "scripts/judge asks for what a class needs, and grades even if that cannot be installed" {
-    # A host whose package database lacks one package, and whose installer only takes notes.
+# Sets $host to scripts/judge on a host that lacks one package, and whose installer only takes notes.
+lack_a_package() {
     mkdir bin database
     awk -v RS= -v ORS='\n\n' '!/^Package: similarity-tester\n/' /var/lib/dpkg/status >database/status
     printf '#!/bin/sh\nexec "$@"\n' >bin/sudo
     printf '#!/bin/sh\necho "$*" >>"%s/asked"\nexit 1\n' "$PWD" >bin/apt-get
     chmod +x bin/*
-    local host=(env PATH="$PWD/bin:$PATH" DPKG_ADMINDIR="$PWD/database" "$ROOT/scripts/judge")
+    host=(env PATH="$PWD/bin:$PATH" DPKG_ADMINDIR="$PWD/database" "$ROOT/scripts/judge")
+}
+
+@test "scripts/judge asks for what a class needs, and grades even if that cannot be installed" {
+    lack_a_package
     "${host[@]}" run --help
     [ ! -e asked ]
     "${host[@]}" grade --help
     "${host[@]}" merge --help
     [ "$(grep -c 'install .* similarity-tester$' asked)" -eq 2 ]
+}
+
+@test "on a terminal, scripts/judge uses sudo only after a yes" {
+    ((EUID != 0)) || skip "root needs no sudo"
+    lack_a_package
+    run -0 env SHELL=/bin/bash script -qec "${host[*]@Q} grade --help" /dev/null <<<''
+    [[ $output == *"install similarity-tester with sudo?"*"nothing was installed"*"Usage: judge grade"* ]]
+    [ ! -e asked ]
+    SHELL=/bin/bash script -qec "${host[*]@Q} grade --help" /dev/null <<<y
+    grep 'install .* similarity-tester$' asked
 }
 
 @test "the scripts refuse what they do not know" {
