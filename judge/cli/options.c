@@ -27,7 +27,7 @@ static const struct option_spec {
     enum option_kind kind;
     size_t field;
     int64_t most;
-    const char *help;
+    const char *help; // NULL for an option that works but is no longer offered
 } table[] = {
     {"format", "NAME", STRING, FIELD(format), 0, "json (the default) or text; run also takes junit, tap, gradescope and html"},
     {"audience", "teacher|student", STRING, FIELD(audience), 0, "who reads the report; a student gets only what the problem shows"},
@@ -43,7 +43,7 @@ static const struct option_spec {
     {"kind", "NAME", STRING, FIELD(kind), 0, "the example to start from, such as array (the default), tree, text or stack"},
     {"input", "FILE", STRING, FIELD(input), 0, "run on this input instead of the cases, and show the output"},
     {"save-input", "FILE", STRING, FIELD(save_input), 0, "write the failing input there, for --input"},
-    {"header", "FILE", STRING_LIST, FIELD(headers), 0, "hand in a header too; may be repeated"},
+    {"header", "FILE", STRING_LIST, FIELD(headers), 0, NULL},
     {"seed", "N", SEED, FIELD(judging.seed), INT64_MAX, "the seed of the generated cases; by default 1, but grade takes one from the download"},
     {"all", NULL, FLAG, FIELD(judging.all), 0, "go on after a group's first failure"},
     {"no-explain", NULL, FLAG, FIELD(judging.no_explain), 0, "give the verdict without looking for its cause"},
@@ -166,7 +166,7 @@ void options_describe(const char *const accepted[], struct buffer *help) {
     for (const struct option_spec *option = table; option < table + COUNT(table); option++) {
         AUTO_FREE char *usage =
             xformat("--%s %s", option->name, option->operand ? option->operand : "");
-        if (is_one_of(option->name, accepted))
+        if (option->help && is_one_of(option->name, accepted))
             buffer_printf(help, "  %-24s %s\n", usage, option->help);
     }
 }
