@@ -157,7 +157,7 @@ END
     grep TMPDIR errors.txt
 }
 
-# bats test_tags=plain
+# bats test_tags=plain,unsanitized
 @test "room is allocated only after a run that wrote, and where a quota may be; a quota is JE" {
     unshare -rm true 2>/dev/null || skip "no mount namespace to make a disk in"
     mkdir -p lab/tests disk
@@ -195,7 +195,10 @@ END
     write_secrets
     shown() {
         echo "{\"tests\": \"tests\", $1}" >lab/problem.json
-        "$JUDGE" run lab leaky.c --format gradescope "${@:2}" | secrets_in
+        judge_to_file lab leaky.c --format gradescope "${@:2}"
+        # A judge that crashed would show no secret either.
+        { [ "$status" -eq 1 ] && holds '.score == 0 and (tostring | contains("Wrong answer"))'; } || echo "not judged"
+        secrets_in report.json
     }
     [ "$(shown '"title": "x"')" = 'inbeta outbeta' ]
     [ "$(shown '"title": "x"' --no-explain)" = 'inbeta outbeta' ]
@@ -207,6 +210,7 @@ END
     mkdir class && cp leaky.c class/ada.c
     echo '{"tests": "tests", "show": "verdicts"}' >lab/problem.json
     "$JUDGE" grade lab class --out results
+    grep -q 'Wrong answer' results/feedback/ada.html
     [ "$(secrets_in results/feedback/ada.html)" = '' ]
     [[ $(secrets_in results/index.html) == *outbeta* ]]
 }

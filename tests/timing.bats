@@ -6,6 +6,7 @@ load helpers
 
 SPEND='static void spend(int ms) { for (clock_t end = clock() + ms * 1000L; clock() < end;) continue; }'
 
+# bats test_tags=unsanitized
 @test "a result near the time limit is timed again, noted and listed for review" {
     mkdir tests class
     touch tests/1.{in,out}
@@ -25,6 +26,7 @@ judged_runs() {
     grep '"solution"' trace | grep -vc JUDGE_JUNK
 }
 
+# bats test_tags=unsanitized
 @test "a run near the limit is repeated, and one that is stopped is not" {
     mkdir tests
     touch tests/1.{in,out}
@@ -52,6 +54,7 @@ judged_runs() {
     done
 }
 
+# bats test_tags=unsanitized
 @test "a failed case is run again only if its files were repaired" {
     mkdir tests
     echo 1 | tee tests/{1,2}.{in,out}
@@ -70,7 +73,7 @@ judged_runs() {
     holds '.review | length == 1 and (.[0].reason | contains("full marks, yet fails sample/1"))'
 }
 
-# bats test_tags=slow
+# bats test_tags=slow,unsanitized
 @test "an explanation is the same on one processor that is shared with busy loops" {
     local wrong=$ROOT/problems/174/submissions/wrong_answer/forward-by-need.c processor loops=() i
     judge_to_file 174 "$wrong"
@@ -86,6 +89,7 @@ judged_runs() {
     jq .explanation,.notes report.json | diff idle.json -
 }
 
+# bats test_tags=unsanitized
 @test "a slow reference costs no hint, and is given a bounded share of the work" {
     mkdir -p slow/submissions/wrong_answer
     cat >slow/problem.json <<'END'
@@ -98,11 +102,16 @@ END
     echo "$SPEND int largest(int *a, int n) { spend(45); int best = a[0]; $loop" >slow/reference.c
     echo "int largest(int *a, int n) { int best = 0; $loop" >zero.c
     printf '// mistake: started from zero\n// hint: Try negative items.\n' | cat - zero.c >slow/submissions/wrong_answer/zero.c
-    judge_to_file slow zero.c --no-explain
-    # Unbounded, the reference alone would spend 104 times 45 ms on the hint's inputs.
-    run -1 /usr/bin/time -f '%U %S' -o spent "$JUDGE" run slow zero.c
-    [ "$(jq -c '.explanation | [.mistake, .input.a]' <<<"$output")" = '["started from zero",[-1]]' ]
-    tail -n 1 spent | awk '{ exit $1 + $2 >= 4.6 }'
+    cp -r slow quick
+    sed -i 's/spend(45)/spend(0)/' quick/reference.c
+    local problem
+    for problem in quick slow; do
+        judge_to_file $problem zero.c --no-explain
+        run -1 /usr/bin/time -f '%U %S' -o $problem.time "$JUDGE" run $problem zero.c
+        [ "$(jq -c '.explanation | [.mistake, .input.a]' <<<"$output")" = '["started from zero",[-1]]' ]
+    done
+    # Unbounded, the slow reference would add 45 ms for each of the hint's 104 inputs.
+    tail -qn 1 quick.time slow.time | awk '{ print; spent[NR] = $1 + $2 } END { exit spent[2] - spent[1] >= 104 * 0.045 * 0.9 }'
 }
 
 @test "cases that cannot fit on the disk are refused before any is made" {

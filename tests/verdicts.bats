@@ -9,20 +9,29 @@ label() {
     sed -n "s|^// $1: ||p" "$2"
 }
 
+# check_one FILE
+check_one() {
+    local file=$1 verdict text options
+    verdict=$(label verdict "$file") text=$(label says "$file")
+    [[ $verdict == AC || $text ]] || { echo "it has no line that starts with // says:" && return 1; }
+    read -ra options <<<"$(label options "$file")"
+    judge_to_file "$FIXTURES/twice" "$file" --no-explain "${options[@]}"
+    cp report.json "${file##*/}.json"
+    # shellcheck disable=SC2016 # jq's variables
+    holds --arg verdict "$verdict" --arg text "$text" --argjson status "$status" \
+        '.verdict == $verdict and ([.message, .notes[]] | any(contains($text)))
+         and $status == (if $verdict == "AC" then 0 else 1 end)
+         and (tostring | test("__(unit|submission|judge)") | not)'
+}
+
+# Goes on after a failure, so that one run names every file that fails.
 check_all() {
-    local file options
+    local file failed=()
     for file; do
-        echo "${file##*/}"
-        [[ $(label verdict "$file") == AC || $(label says "$file") ]]
-        read -ra options <<<"$(label options "$file")"
-        judge_to_file "$FIXTURES/twice" "$file" --no-explain "${options[@]}"
-        # shellcheck disable=SC2016 # jq's variables
-        holds --arg verdict "$(label verdict "$file")" --arg text "$(label says "$file")" \
-            '.verdict == $verdict and ([.message, .notes[]] | any(contains($text)))
-             and (tostring | test("__(unit|submission|judge)") | not)'
-        [ "$status" -eq "$([ "$(label verdict "$file")" = AC ] && echo 0 || echo 1)" ]
-        cp report.json "${file##*/}.json"
+        check_one "$file" >why || { failed+=("${file##*/}") && echo "${file##*/}: $(<why)"; }
     done
+    echo "${#failed[@]} of $# failed: ${failed[*]}"
+    [ "${#failed[@]}" -eq 0 ]
     matches_schema "$ROOT/docs/report.schema.json" ./*.*.json
 }
 
@@ -88,19 +97,29 @@ judged_as() {
         and contains("the log is cut"))'
 }
 
+# The memory of a submission that does next to nothing.
+baseline_kib() {
+    "$JUDGE" run "$FIXTURES/twice" "$FIXTURES/twice/reference.c" | jq -e .memory_kib
+}
+
+# bats test_tags=unsanitized
 @test "memory is the submission's own, however large the judge has grown" {
     cp -r "$FIXTURES/twice" bloated
     chmod u+w bloated/problem.json
     jq '.title = "x" * 14000000' "$FIXTURES/twice/problem.json" >bloated/problem.json
     judge_to_file bloated bloated/reference.c
-    holds '.verdict == "AC" and .memory_kib > 100 and .memory_kib < 7800'
+    # Half of the title is the margin.
+    holds ".verdict == \"AC\" and .memory_kib > 100 and .memory_kib < $(baseline_kib) + 7000"
 }
 
+# bats test_tags=unsanitized
 @test "output does not count as memory" {
     judge_to_file "$FIXTURES/twice" "$FIXTURES/verdicts/ole-at-limit-is-fine.c"
-    holds '.verdict == "AC" and .memory_kib < 7800'
+    # Half of the 8 MiB that it prints is the margin.
+    holds ".verdict == \"AC\" and .memory_kib < $(baseline_kib) + 4096"
 }
 
+# bats test_tags=unsanitized
 @test "waiting for a busy processor is not held against a solution" {
     cat >steady.c <<'EOF'
 int twice(int n) {
