@@ -193,7 +193,7 @@ END
     holds '.verdict == "WA"'
 }
 
-# bats test_tags=plain
+# bats test_tags=plain,unsanitized
 @test "a checker is not tried on the teacher's answers for a program that is simply wrong" {
     put lab/problem.json '{"tests": "tests", "checker": "check.c"}'
     put lab/tests/1.in '7\r\n' && put lab/tests/1.out 7
@@ -480,7 +480,7 @@ END
     holds '.passed and .mutants.killed > 30'
 }
 
-# bats test_tags=slow
+# bats test_tags=slow,unsanitized
 @test "a 100 MB answer is compared within 64 MiB of the judge's memory" {
     put tests/1.in ''
     head -c 100000000 <(yes "$(printf '%0999d' 7)") >tests/1.out

@@ -20,7 +20,7 @@ static void keep_if_first(const struct evaluation *evaluation, size_t index,
     struct result *result = evaluation->result;
     const struct solution solution = result_solution(result);
     AUTO_FREE char *printed = debug_output_of(&solution, &judgement->response.run);
-    bool failed = result->cases[index].verdict > VERDICT_AC;
+    bool failed = verdict_is_rejection(result->cases[index].verdict);
     pthread_mutex_lock(&evaluation->schedule->lock);
     bool none_failed = result->first_failure == result->suite->problem->case_count;
     if (failed ? index < result->first_failure
@@ -117,7 +117,7 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
                                     .memory_kib = (int32_t)response->run.outcome.peak_kib};
     if (*judgement.ruling.remarks.for_judge)
         outcome->judge_message = xstrdup(judgement.ruling.remarks.for_judge);
-    if (judgement.verdict > VERDICT_AC) {
+    if (verdict_is_rejection(judgement.verdict)) {
         outcome->reason = judgement_reason(&solution, testcase, &judgement, true);
         outcome->brief = judgement_reason(&solution, testcase, &judgement, false);
         if (*response->run.outcome.denied)
@@ -159,7 +159,7 @@ static bool work(size_t index, void *context, struct error *error) {
             evaluation->errors[current] = xmalloc(sizeof *error);
             *evaluation->errors[current] = *error;
             end = CASE_NOT_JUDGED;
-        } else if (evaluation->result->cases[current].verdict > VERDICT_AC && needs_all &&
+        } else if (verdict_is_rejection(evaluation->result->cases[current].verdict) && needs_all &&
                    !evaluation->judging->all) {
             end = CASE_ENDS_GROUP;
         }

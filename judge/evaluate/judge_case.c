@@ -92,7 +92,7 @@ static bool may_be_due_to_disk(const struct problem *problem, const struct room 
                                const struct judgement *judgement) {
     const struct outcome *outcome = &judgement->response.run.outcome;
     bool used_disk = outcome->may_have_written || problem->checker_program || problem->interactor;
-    if (judgement->verdict > VERDICT_AC)
+    if (verdict_is_rejection(judgement->verdict))
         return used_disk && outcome->ending != ENDED_FOLDER_LIMIT;
     return room->was_short && checker_of(problem) == CHECKER_PROGRAM;
 }

@@ -41,7 +41,7 @@ static int severity_of(enum verdict verdict) {
 }
 
 static enum verdict next_verdict(enum verdict_rule rule, enum verdict so_far, enum verdict next) {
-    if (rule == ALWAYS_ACCEPT || (rule == FIRST_ERROR && so_far > VERDICT_AC))
+    if (rule == ALWAYS_ACCEPT || (rule == FIRST_ERROR && verdict_is_rejection(so_far)))
         return so_far;
     return severity_of(next) > severity_of(so_far) ? next : so_far;
 }

@@ -15,7 +15,7 @@ static bool case_differs(const struct trial *trial, size_t index) {
 
 static bool try_failed_case(size_t index, void *context, struct error *error) {
     struct trial *trial = context;
-    if (trial->result->cases[index].verdict <= VERDICT_AC || !case_differs(trial, index) ||
+    if (!verdict_is_rejection(trial->result->cases[index].verdict) || !case_differs(trial, index) ||
         should_stop(&trial->has_gain))
         return true;
     const struct solution solution = result_solution(trial->result);

@@ -4,8 +4,8 @@
 
 #include "base/files.h"
 #include "evaluate/judge_case.h"
-#include "problem/icpc/jury.h"
 #include "problem/icpc/package.h"
+#include "problem/known_solutions.h"
 
 // A submission that needs longer for a case is taken to be stuck.
 #define PATIENCE_MS 60000
@@ -13,7 +13,7 @@
 
 struct measurement {
     const struct suite *suite;
-    const struct jury *jury;
+    const struct known_solutions *jury;
     struct program *programs; // one for each of the jury's; with no arguments if it was not built
     int jobs;
 };
@@ -26,7 +26,7 @@ static void measurement_free(struct measurement *measurement) {
 
 struct jury_timing {
     const struct suite *suite;
-    const struct jury_submission *submission;
+    const struct known_solution *submission;
     struct solution solution;
     struct stop stop; // requested once a case has failed
     double *case_ms;
@@ -40,7 +40,7 @@ static bool time_case(size_t index, void *context, struct error *error) {
         !bounds_time_limit(timing->submission, timing->suite->problem->package->cases[index]->path))
         return true;
     // The answers of a submission that is meant to fail do not matter here.
-    bool must_pass = equal(timing->submission->folder, "accepted");
+    bool must_pass = is_right_solution(timing->submission);
     if (must_pass
             ? !judge_case(&timing->solution, testcase, &timing->stop, &judgement, error)
             : !solution_run(&timing->solution, testcase, &timing->stop, &judgement.response, error))
@@ -71,14 +71,14 @@ static bool time_submission(const struct measurement *measurement, size_t index,
     return true;
 }
 
-static bool is_timed(const struct jury_submission *submission) {
+static bool is_timed(const struct known_solution *submission) {
     return bounds_time_limit(submission, NULL) && !submission->obstacle;
 }
 
 // What does not compile, or what this host cannot build, is left out, as Java is.
 static bool build_timed(size_t index, void *context, struct error *error) {
     const struct measurement *measurement = context;
-    const struct jury_submission *submission = &measurement->jury->items[index];
+    const struct known_solution *submission = &measurement->jury->items[index];
     const struct compile_options options =
         problem_compile_options(measurement->suite->problem, FORM_ANY);
     return !is_timed(submission) ||
@@ -95,7 +95,7 @@ static bool measure(const char *folder, void *context, struct error *error) {
     double slowest_ms = -1;
     bool has_basis = false;
     for (size_t i = 0; i < measurement->jury->count; i++) {
-        const struct jury_submission *submission = &measurement->jury->items[i];
+        const struct known_solution *submission = &measurement->jury->items[i];
         const struct program *program = &measurement->programs[i];
         double time_ms = -1;
         if (program->arguments.count && !time_submission(measurement, i, &time_ms, error) &&
@@ -127,7 +127,7 @@ static bool find_key(const struct measurement *measurement, struct hash *key, st
     digest_string(&digest, measurement->suite->key.hex);
     digest_integer(&digest, sandbox_landlock_abi() > 0);
     for (size_t i = 0; i < measurement->jury->count; i++) {
-        const struct jury_submission *submission = &measurement->jury->items[i];
+        const struct known_solution *submission = &measurement->jury->items[i];
         struct hash identity = {0};
         if (!is_timed(submission))
             continue;
@@ -146,7 +146,7 @@ static bool find_key(const struct measurement *measurement, struct hash *key, st
 
 static bool derive(const struct suite *suite, int jobs, struct time_rule *rule,
                    struct error *error) {
-    AUTO_JURY struct jury jury = {0};
+    AUTO_KNOWN_SOLUTIONS struct known_solutions jury = {0};
     if (!jury_read(suite->problem, &jury, error))
         return false;
     AUTO(measurement_free)

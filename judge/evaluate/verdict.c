@@ -17,6 +17,10 @@ static const struct {
     [VERDICT_JE] = {"JE", "Judge error"},
 };
 
+bool verdict_is_rejection(enum verdict verdict) {
+    return verdict > VERDICT_AC;
+}
+
 const char *verdict_id(enum verdict verdict) {
     return verdicts[verdict].id;
 }

@@ -1,6 +1,8 @@
 // The verdicts, and their names.
 #pragma once
 
+#include <stdbool.h>
+
 enum verdict {
     VERDICT_SKIPPED,
     VERDICT_AC,
@@ -15,6 +17,8 @@ enum verdict {
     VERDICT_COUNT,
 };
 
+// Neither accepted nor skipped.
+bool verdict_is_rejection(enum verdict verdict);
 // "WA"
 const char *verdict_id(enum verdict verdict);
 // "Wrong answer"

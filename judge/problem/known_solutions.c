@@ -1,70 +1,140 @@
 #include "problem/known_solutions.h"
 
 #include "base/files.h"
+#include "problem/icpc/icpc.h"
 #include "problem/program_source.h"
 
+#define ANY "AC WA TLE RTE"
+
 // The slow ones come first, so that no thread is left with one at the end.
-const struct verdict_folder verdict_folders[VERDICT_FOLDER_COUNT] = {
-    {.name = "time_limit_exceeded",
-     .verdict = "TLE",
-     .package_name = "time_limit_exceeded",
-     .may_hold_hints = true},
-    {.name = "accepted", .verdict = "AC", .package_name = "accepted"},
-    {.name = "wrong_answer",
-     .verdict = "WA",
-     .package_name = "wrong_answer",
-     .may_hold_hints = true},
-    {.name = "run_time_error",
-     .verdict = "RTE",
-     .package_name = "run_time_error",
-     .may_hold_hints = true},
-    {.name = "memory_limit_exceeded", .verdict = "MLE", .package_name = "run_time_error"},
-    {.name = "output_limit_exceeded", .verdict = "OLE", .package_name = "run_time_error"},
+const struct verdict_folder verdict_folders[] = {
+    {"time_limit_exceeded", "TLE", "time_limit_exceeded", "TLE", "AC TLE", "AC WA TLE", true},
+    {"accepted", "AC", "accepted", "AC", "AC", "AC", false},
+    {"wrong_answer", "WA", "wrong_answer", "WA", "AC WA", "AC WA", true},
+    {"run_time_error", "RTE", "run_time_error", "RTE", "AC RTE", ANY, true},
+    {"memory_limit_exceeded", "MLE", "run_time_error", NULL, NULL, NULL, false},
+    {"output_limit_exceeded", "OLE", "run_time_error", NULL, NULL, NULL, false},
+    {"partially_accepted", NULL, NULL, "AC", ANY, ANY, false},
+    {"rejected", NULL, NULL, "WA TLE RTE", ANY, ANY, false},
+    {"brute_force", NULL, NULL, "TLE RTE", "AC TLE RTE", "AC TLE RTE", false},
+    {0},
 };
 
-void list_solutions(const struct problem *problem, const struct verdict_folder *folder,
-                    struct strings *paths) {
-    AUTO_FREE char *place = xformat("%s/submissions/%s", problem->folder, folder->name);
+static const struct verdict_folder *find_folder(const char *name) {
+    const struct verdict_folder *folder = verdict_folders;
+    while (folder->name && !equal(folder->name, name))
+        folder++;
+    return folder;
+}
+
+bool is_right_solution(const struct known_solution *solution) {
+    return solution->folder == find_folder("accepted");
+}
+
+static void add_solutions(const char *folder, const struct strings *paths,
+                          struct known_solutions *list) {
+    for (size_t i = 0; i < paths->count; i++)
+        *PUSH(list->items, list->count) =
+            (struct known_solution){.path = xstrdup(paths->items[i]),
+                                    .name = path_join(folder, path_name(paths->items[i])),
+                                    .folder = find_folder(folder)};
+}
+
+static void list_package(const struct package *package, struct known_solutions *list) {
+    AUTO_STRINGS struct strings folders = {0};
+    package_list(package, "submissions", &folders);
+    for (size_t i = 0; i < folders.count; i++) {
+        AUTO_FREE char *place = path_join("submissions", folders.items[i]);
+        AUTO_STRINGS struct strings paths = {0};
+        package_list_programs(package, place, &paths);
+        add_solutions(folders.items[i], &paths, list);
+    }
+}
+
+// Adds the paths of the source files and folders there to `paths`, and other names to `others`.
+static void list_sources(const char *place, struct strings *paths, struct strings *others) {
     AUTO_STRINGS struct strings names = {0};
     list_folder(place, &names);
     for (size_t i = 0; i < names.count; i++) {
-        AUTO_FREE char *path = path_join(place, names.items[i]);
-        if (names.items[i][0] != '.' && (language_of(names.items[i]) || is_folder(path)))
+        const char *name = names.items[i];
+        AUTO_FREE char *path = path_join(place, name);
+        if (name[0] != '.' && (language_of(name) || is_folder(path)))
             strings_add(paths, path);
+        else if (name[0] != '.' && !ends_with(name, ".md"))
+            strings_add(others, name);
     }
 }
 
-static bool add_known_wrong(const char *path, const struct verdict_folder *folder,
-                            struct known_wrongs *list, struct error *error) {
-    AUTO_SOURCE struct source source = {0};
-    AUTO_FREE char *obstacle = NULL;
-    if (!read_program(path, NULL, &source, &obstacle, error))
-        return false;
-    if (!obstacle) {
+// A misspelt folder would go unchecked, and look like a success, if it were no stray.
+static void list_own(const char *root, struct known_solutions *list, struct strings *strays) {
+    AUTO_STRINGS struct strings folders = {0}, unused = {0};
+    list_sources(root, &folders, &unused);
+    for (size_t i = 0; strays && i < folders.count; i++)
+        if (!find_folder(path_name(folders.items[i]))->verdict)
+            strings_take(strays, xformat("submissions/%s is not the folder of a verdict, such as "
+                                         "accepted or wrong_answer",
+                                         path_name(folders.items[i])));
+    for (const struct verdict_folder *folder = verdict_folders; folder->verdict; folder++) {
+        AUTO_FREE char *place = path_join(root, folder->name);
+        AUTO_STRINGS struct strings paths = {0}, others = {0};
+        list_sources(place, &paths, &others);
+        add_solutions(folder->name, &paths, list);
+        for (size_t i = 0; strays && i < others.count; i++)
+            strings_take(strays, xformat("submissions/%s/%s is not a source file", folder->name,
+                                         others.items[i]));
+    }
+}
+
+void known_solutions_list(const struct problem *problem, struct known_solutions *list,
+                          struct strings *strays) {
+    if (problem->reference)
         *PUSH(list->items, list->count) =
-            (struct known_wrong){.path = xstrdup(path), .folder = folder, .source = source};
-        source = (struct source){0};
-    }
-    return true;
+            (struct known_solution){.path = xstrdup(problem->reference),
+                                    .name = xstrdup(path_name(problem->reference)),
+                                    .folder = find_folder("accepted"),
+                                    .is_reference = true};
+    AUTO_FREE char *root = path_join(problem->folder, "submissions");
+    if (problem->package)
+        list_package(problem->package, list);
+    else
+        list_own(root, list, strays);
 }
 
-bool known_wrongs_read(const struct problem *problem, struct known_wrongs *list,
+bool known_solution_read(const struct problem *problem, struct known_solution *solution,
+                         struct error *error) {
+    const json_t *settings = problem->package ? problem->package->settings : NULL;
+    return read_program(solution->path, json_object_get(settings, "constants"), &solution->source,
+                        &solution->obstacle, error);
+}
+
+static void known_solution_free(struct known_solution *solution) {
+    free(solution->path);
+    free(solution->name);
+    free(solution->obstacle);
+    source_free(&solution->source);
+    json_decref(solution->rules);
+}
+
+bool known_wrongs_read(const struct problem *problem, struct known_solutions *list,
                        struct error *error) {
-    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++) {
-        AUTO_STRINGS struct strings paths = {0};
-        if (verdict_folders[i].may_hold_hints)
-            list_solutions(problem, &verdict_folders[i], &paths);
-        for (size_t j = 0; j < paths.count; j++)
-            if (!add_known_wrong(paths.items[j], &verdict_folders[i], list, error))
-                return false;
+    AUTO_KNOWN_SOLUTIONS struct known_solutions all = {0};
+    known_solutions_list(problem, &all, NULL);
+    for (size_t i = 0; i < all.count; i++) {
+        struct known_solution *solution = &all.items[i];
+        if (!solution->folder->may_hold_hints)
+            continue;
+        if (!known_solution_read(problem, solution, error))
+            return false;
+        if (!solution->obstacle) {
+            *PUSH(list->items, list->count) = *solution;
+            *solution = (struct known_solution){0};
+        }
     }
     return true;
 }
 
-void known_wrongs_free(struct known_wrongs *list) {
-    for (size_t i = 0; i < list->count; i++) {
-        free(list->items[i].path);
-        source_free(&list->items[i].source);
-    }
+void known_solutions_free(struct known_solutions *list) {
+    for (size_t i = 0; i < list->count; i++)
+        known_solution_free(&list->items[i]);
     free(list->items);
 }

@@ -27,7 +27,7 @@
 #define MAX_OUTPUT_MIB 1024
 
 // How declared cases are made: pinned if `input` has values, else by the generator or by drawing.
-struct recipe {
+struct case_recipe {
     struct input input;
     bool has_output;      // a sample has
     struct buffer output; // as the bytes of an answer
@@ -103,11 +103,14 @@ struct problem {
     // Only a declared problem has these.
     struct signature signature;
     struct interface interface;
-    struct recipe *recipes;
+    struct case_recipe *recipes;
     size_t recipe_count;
-    int defaults;                          // the version of the default cases
-    struct predicate *validator, *checker; // or NULL
-    char *generator, *path_hook;           // paths, or NULL
+    int defaults;                // the version of the default cases
+    struct predicate *validator; // or NULL
+    union {
+        struct predicate *check_function, *checker; // or NULL
+    };
+    char *generator, *path_hook; // paths, or NULL
 };
 
 bool problem_is_declared(const struct problem *problem);

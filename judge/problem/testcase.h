@@ -50,3 +50,9 @@ struct testcase {
     struct blob input, answer;
     struct case_setup setup;
 };
+
+int case_status(const struct testcase *testcase);
+// Makes the case expect that exit status. It then borrows the list, which is the caller's to free.
+struct expectation *case_expect_status(struct testcase *testcase, int status);
+// Makes it enough that the program ends well.
+void case_expect_no_answer(struct testcase *testcase);

@@ -1,7 +1,7 @@
 #include "check.h"
 #include "evaluate/evaluate.h"
 #include "problem/icpc/icpc.h"
-#include "problem/icpc/jury.h"
+#include "problem/known_solutions.h"
 
 static bool yaml_is_a_map_or_an_error(struct random *random) {
     static const char *const pieces[] = {

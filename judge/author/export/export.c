@@ -159,16 +159,13 @@ static bool write_submission(const struct problem *problem, const char *path, co
 static bool write_submissions(const struct problem *problem, const char *folder,
                               struct strings *notes, struct error *error) {
     size_t left_out = 0;
-    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++) {
-        const struct verdict_folder *ours = &verdict_folders[i];
-        AUTO_STRINGS struct strings paths = {0};
-        if (equal(ours->verdict, "AC") && problem->reference)
-            strings_add(&paths, problem->reference);
-        list_solutions(problem, ours, &paths);
-        AUTO_FREE char *place = xformat("%s/submissions/%s", folder, ours->package_name);
-        for (size_t j = 0; j < paths.count; j++)
-            if (!write_submission(problem, paths.items[j], place, &left_out, error))
-                return false;
+    AUTO_KNOWN_SOLUTIONS struct known_solutions known = {0};
+    known_solutions_list(problem, &known, NULL);
+    for (size_t i = 0; i < known.count; i++) {
+        AUTO_FREE char *place =
+            xformat("%s/submissions/%s", folder, known.items[i].folder->package_name);
+        if (!write_submission(problem, known.items[i].path, place, &left_out, error))
+            return false;
     }
     if (left_out)
         strings_take(notes, xformat("A package takes only programs, so solutions in function form "
@@ -199,16 +196,16 @@ static bool choose_reading(const struct suite **suite, struct strings *notes, st
     const struct problem *problem = (*suite)->problem;
     if (!(*suite)->other_count)
         return true;
-    AUTO_STRINGS struct strings right = {0};
-    if (problem->reference)
-        strings_add(&right, problem->reference);
-    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++)
-        if (equal(verdict_folders[i].verdict, "AC"))
-            list_solutions(problem, &verdict_folders[i], &right);
+    AUTO_KNOWN_SOLUTIONS struct known_solutions known = {0};
+    known_solutions_list(problem, &known, NULL);
+    size_t right = 0;
+    while (right < known.count && !is_right_solution(&known.items[right]))
+        right++;
     AUTO_SOURCE struct source source = {0};
     AUTO_RESULT struct result result = {.suite = *suite};
-    if (right.count && !(problem_source(right.items[0], &source, error) &&
-                         evaluate(*suite, &source, &(struct judge_options){0}, &result, error)))
+    if (right < known.count &&
+        !(problem_source(known.items[right].path, &source, error) &&
+          evaluate(*suite, &source, &(struct judge_options){0}, &result, error)))
         return false;
     *suite = result.suite;
     strings_add(notes, (*suite)->reading & READING_SAVED

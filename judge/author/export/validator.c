@@ -35,7 +35,7 @@ static const char *find_partial_credit(const struct checker_program *program) {
 
 bool can_export_validator(const struct problem *problem, struct error *error) {
     const struct checker_program *program = program_of(problem);
-    if (problem->checker)
+    if (problem->check_function)
         return fail(error, ERROR_INPUT,
                     "the \"checker\" of problem %s is a function, and a package needs a program; "
                     "write its cases with `judge gen`, and give those a checker program",

@@ -42,8 +42,7 @@ bool scaffold_problem(const char *folder, const char *kind, struct strings *writ
             return false;
         strings_take(written, path_join(folder, name));
     }
-    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++) {
-        const struct verdict_folder *place = &verdict_folders[i];
+    for (const struct verdict_folder *place = verdict_folders; place->verdict; place++) {
         if (!equal(place->name, place->package_name))
             continue; // Few problems have a use for the rarer verdicts.
         AUTO_FREE char *path = xformat("%s/submissions/%s", folder, place->name);

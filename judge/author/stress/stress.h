@@ -35,7 +35,7 @@ struct stress_request {
     progress_report *progress;
 };
 
-// The report that docs/authoring.md describes. A submission that does not compile is an
+// The report that docs/commands.md describes. A submission that does not compile is an
 // ERROR_INPUT.
 json_t *stress_submission(const struct suite *suite, const struct source *source,
                           const struct stress_request *request, struct error *error);

@@ -1,6 +1,6 @@
 // The right solutions beyond the suite. Shrinking and `judge stress` trust the reference on every
 // input within the bounds, and a mutant says nothing of the cases if its original is wrong too.
-#include "author/verify/verification.h"
+#include "author/verify/verify.h"
 
 struct agreement {
     const struct verification *verification;

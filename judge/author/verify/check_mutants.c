@@ -2,7 +2,7 @@
 // tries the same ones as an idle one.
 #include <math.h>
 
-#include "author/verify/verification.h"
+#include "author/verify/verify.h"
 
 // In mutants of a C file; one of a C++ file takes far longer to compile.
 enum {

@@ -1,5 +1,4 @@
-// The checks of an ICPC package: its settings, its inputs, and its example submissions.
-#include "author/verify/verification.h"
+// The checks of an ICPC package: its settings, its inputs and its time limit.
 #include "author/verify/verify.h"
 #include "base/files.h"
 #include "evaluate/evaluate.h"
@@ -9,17 +8,9 @@
 #include "run/run.h"
 
 #define VALID_INPUT 42
-#define IS_PYTHON2 "it is written in Python 2"
 #define MAX_LISTED_INPUTS 5
 // With no limit to be had, the submissions are still judged, to show what is wrong with them.
 #define FALLBACK_LIMIT_MS 10000
-
-static void record_skipped(const struct verification *verification, const char *name,
-                           const char *reason) {
-    json_array_append_new(
-        json_object_get(verification->report, "skipped"),
-        json_pack("{so so}", "name", string_to_json(name), "reason", string_to_json(reason)));
-}
 
 bool check_settings(struct verification *verification, struct error *error) {
     (void)error;
@@ -32,9 +23,7 @@ bool check_settings(struct verification *verification, struct error *error) {
     return true;
 }
 
-// Old packages hold Python 2 that only shows itself by what Python 3 says of it.
-static bool betrays_python2(const struct package *package, const struct source *source,
-                            const char *said) {
+bool betrays_python2(const struct package *package, const struct source *source, const char *said) {
     if (!package->is_legacy || source->language->id != LANGUAGE_PYTHON)
         return false;
     for (const char *const *sign =
@@ -240,112 +229,5 @@ bool check_time_limit(struct verification *verification, struct error *error) {
         verification_record(verification, "time", &faults, "no limit, so %d ms is used", *ms);
     }
     put(verification->report, "time_limit_ms", json_integer(*ms));
-    return true;
-}
-
-struct jury_check {
-    const struct verification *verification;
-    struct judge_options judging;
-    struct jury jury;
-    json_t **rows; // one a submission
-    atomic_size_t done;
-};
-
-static void jury_check_free(struct jury_check *check) {
-    for (size_t i = 0; check->rows && i < check->jury.count; i++)
-        json_decref(check->rows[i]);
-    free(check->rows);
-    jury_free(&check->jury);
-}
-
-static void put_status(json_t *row, const char *status, const char *reason) {
-    put(row, "status", json_string(status));
-    put(row, "reason", string_to_json(reason));
-}
-
-static void put_result(json_t *row, const struct result *result) {
-    const struct problem *problem = result->suite->problem;
-    json_t *groups = json_array();
-    double slowest_ms = 0;
-    for (size_t i = 0; result->cases && i < problem->case_count; i++)
-        slowest_ms = MAX(slowest_ms, result->cases[i].time_ms);
-    for (size_t i = 0; i < problem->group_count; i++)
-        json_array_append_new(
-            groups, json_pack("{so ss so}", "name", string_to_json(problem->groups[i].name),
-                              "verdict", verdict_id(result_group_verdict(result, i)), "score",
-                              score_to_json(result_group_score(result, i))));
-    put(row, "verdict", json_string(verdict_id(result->verdict)));
-    put(row, "score", score_to_json(result->score));
-    put(row, "time_ms", milliseconds_to_json(slowest_ms));
-    put(row, "groups", groups);
-}
-
-static bool judge_submission(size_t index, void *context, struct error *error) {
-    struct jury_check *check = context;
-    const struct verification *verification = check->verification;
-    const struct jury_submission *submission = &check->jury.items[index];
-    json_t *row = check->rows[index] = json_pack("{so}", "name", string_to_json(submission->name));
-    AUTO_RESULT struct result result = {0};
-    AUTO_FREE char *reason = NULL;
-    if (submission->obstacle) {
-        reason = xformat("it %s", submission->obstacle);
-        put_status(row, "skipped", reason);
-    } else if (!json_array_size(submission->rules)) {
-        put_status(row, "skipped", "the format gives its folder no verdict");
-    } else if (judge_against_rules(verification->suite, submission, &check->judging, &result,
-                                   &reason, error)) {
-        const char *said =
-            result.verdict == VERDICT_CE ? result.message : result.failure.response.run.errors.data;
-        if (betrays_python2(verification->suite->problem->package, &submission->source, said)) {
-            put_status(row, "skipped", IS_PYTHON2);
-        } else {
-            put_status(row, reason ? "failed" : "passed", reason);
-            put_result(row, &result);
-        }
-    } else if (error->kind == ERROR_MISSING) {
-        put_status(row, "skipped", error->message);
-    } else {
-        reason = xformat("gets JE: %s%s%s", error->message, *error->for_staff ? "; " : "",
-                         error->for_staff);
-        put_status(row, "failed", reason);
-        put(row, "verdict", json_string(verdict_id(VERDICT_JE)));
-    }
-    if (verification->progress)
-        verification->progress("solutions judged", ++check->done, check->jury.count);
-    return true;
-}
-
-bool check_jury(struct verification *verification, struct error *error) {
-    AUTO(jury_check_free)
-    struct jury_check check = {.verification = verification, .judging = verification->judging};
-    if (!jury_read(verification->suite->problem, &check.jury, error))
-        return false;
-    check.judging.jobs = 1;
-    check.rows = xcalloc(check.jury.count, sizeof(json_t *));
-    if (!parallel_for(check.jury.count, verification->judging.jobs, judge_submission, &check,
-                      error))
-        return false;
-    AUTO_STRINGS struct strings faults = {0};
-    size_t judged = 0;
-    bool has_accepted = false;
-    for (size_t i = 0; i < check.jury.count; i++) {
-        const char *name = check.jury.items[i].name,
-                   *status = member_string(check.rows[i], "status");
-        const char *reason = member_string(check.rows[i], "reason");
-        json_array_append(json_object_get(verification->report, "submissions"), check.rows[i]);
-        has_accepted |= equal(check.jury.items[i].folder, "accepted");
-        judged += !equal(status, "skipped");
-        AUTO_FREE char *path = path_join("submissions", name);
-        if (equal(status, "skipped"))
-            record_skipped(verification, path, reason);
-        else if (equal(status, "failed"))
-            strings_take(&faults, xformat("%s %s", name, reason));
-    }
-    if (!has_accepted)
-        record_skipped(verification, "submissions/accepted", "the package has none");
-    if (judged)
-        verification_record(verification, "submissions", &faults,
-                            "%zu of %zu judged against the verdict of their folder", judged,
-                            check.jury.count);
     return true;
 }

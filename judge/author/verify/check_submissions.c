@@ -1,8 +1,7 @@
 // The solutions that come with a problem: their verdicts, and their distance from the time limit.
 #include "author/first_failure.h"
-#include "author/verify/verification.h"
+#include "author/verify/verify.h"
 #include "base/files.h"
-#include "problem/known_solutions.h"
 #include "problem/programs.h"
 
 enum {
@@ -12,174 +11,230 @@ enum {
     SLOW_MARGIN = 2,
 };
 
-struct submission {
-    char *path;
-    enum verdict wanted;
-    struct original original;
-    char *wrong_verdict, *thin_margin; // the faults, if any
+// What came of one known solution.
+struct hearing {
+    char *fault;       // as in "gets WA, not AC"; or NULL
+    char *skipped;     // why it was not judged; or NULL
+    char *thin_margin; // a fault of the time limit; or NULL
+    json_t *details;   // for the row that it has in a package's report
+    struct program executable;
+    double slowest_ms;
 };
 
-struct submissions {
-    const struct verification *verification;
-    struct submission *entries;
-    size_t count;
+struct hearings {
+    struct verification *verification;
+    struct known_solutions known;
+    struct hearing *items; // one for each of those
     atomic_size_t done;
 };
 
-static void submissions_free(struct submissions *submissions) {
-    for (struct submission *entry = submissions->entries;
-         entry < submissions->entries + submissions->count; entry++) {
-        free(entry->path);
-        original_free(&entry->original);
-        free(entry->wrong_verdict);
-        free(entry->thin_margin);
+static void hearings_free(struct hearings *hearings) {
+    for (size_t i = 0; hearings->items && i < hearings->known.count; i++) {
+        struct hearing *hearing = &hearings->items[i];
+        free(hearing->fault);
+        free(hearing->skipped);
+        free(hearing->thin_margin);
+        json_decref(hearing->details);
+        program_close(&hearing->executable);
     }
-    free(submissions->entries);
+    free(hearings->items);
+    known_solutions_free(&hearings->known);
 }
 
-static void add_submission(struct submissions *submissions, const char *path, const char *folder,
-                           enum verdict wanted) {
-    struct submission *entry = PUSH(submissions->entries, submissions->count);
-    entry->path = xstrdup(path);
-    entry->wanted = wanted;
-    entry->original.is_reference = !folder;
-    entry->original.name = folder ? path_join(folder, path_name(path)) : xstrdup(path_name(path));
-}
-
-static void add_submissions(struct submissions *submissions, const struct problem *problem) {
-    if (problem->reference)
-        add_submission(submissions, problem->reference, NULL, VERDICT_AC);
-    for (const struct verdict_folder *folder = verdict_folders;
-         folder < verdict_folders + VERDICT_FOLDER_COUNT; folder++) {
-        AUTO_STRINGS struct strings paths = {0};
-        list_solutions(problem, folder, &paths);
-        for (size_t i = 0; i < paths.count; i++)
-            add_submission(submissions, paths.items[i], folder->name,
-                           verdict_from_id(folder->verdict));
-    }
-}
-
-static void find_unjudged(const struct problem *problem, const char *folder,
-                          struct strings *faults) {
-    AUTO_FREE char *place = xformat("%s/submissions/%s", problem->folder, folder);
-    AUTO_STRINGS struct strings names = {0};
-    list_folder(place, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        AUTO_FREE char *path = path_join(place, name);
-        if (name[0] != '.' && !language_of(name) && !is_folder(path) && !ends_with(name, ".md"))
-            strings_take(faults, xformat("submissions/%s/%s is not a source file", folder, name));
-    }
-}
-
-// A misspelt folder would otherwise go unchecked, and look like a success.
-static void find_strays(const struct problem *problem, struct strings *faults) {
-    AUTO_FREE char *place = path_join(problem->folder, "submissions");
-    AUTO_STRINGS struct strings names = {0};
-    list_folder(place, &names);
-    for (size_t i = 0; i < names.count; i++) {
-        const char *name = names.items[i];
-        AUTO_FREE char *path = path_join(place, name);
-        bool in_order = name[0] == '.' || (!is_folder(path) && !language_of(name));
-        for (size_t j = 0; j < VERDICT_FOLDER_COUNT; j++)
-            in_order |= equal(name, verdict_folders[j].name);
-        if (!in_order)
-            strings_take(faults, xformat("submissions/%s is not the folder of a verdict, such as "
-                                         "accepted or wrong_answer",
-                                         name));
-    }
-    for (size_t i = 0; i < VERDICT_FOLDER_COUNT; i++)
-        find_unjudged(problem, verdict_folders[i].name, faults);
-}
-
-static void rule_on(struct submission *entry, const struct solution *solution,
-                    const struct first_failure *first) {
-    const char *name = entry->original.name;
-    int limit = submission_limits(solution->problem, entry->original.source.language, 0, 0).cpu_ms;
-    enum verdict verdict = first_failure_verdict(first);
-    if (entry->wanted == VERDICT_TLE && verdict != VERDICT_TLE && first->slowest_ms > limit) {
-        entry->thin_margin = xformat("%s takes only %.0f ms, under %d times the limit", name,
-                                     first->slowest_ms, SLOW_MARGIN);
-    } else if (verdict != entry->wanted) {
+static void rule_on(const struct known_solution *known, const struct solution *solution,
+                    const struct first_failure *first, struct hearing *hearing) {
+    int limit = submission_limits(solution->problem, known->source.language, 0, 0).cpu_ms;
+    enum verdict verdict = first_failure_verdict(first),
+                 wanted = verdict_from_id(known->folder->verdict);
+    hearing->slowest_ms = first->slowest_ms;
+    if (wanted == VERDICT_TLE && verdict != VERDICT_TLE && first->slowest_ms > limit) {
+        hearing->thin_margin = xformat("%s takes only %.0f ms, under %d times the limit",
+                                       known->name, first->slowest_ms, SLOW_MARGIN);
+    } else if (verdict != wanted) {
         AUTO_FREE char *message = verdict == VERDICT_AC ? xstrdup("it passes every case")
                                                         : first_failure_message(first, solution);
-        entry->wrong_verdict = xformat("%s gets %s, not %s: %s", name, verdict_id(verdict),
-                                       verdict_id(entry->wanted), message);
+        hearing->fault =
+            xformat("gets %s, not %s: %s", verdict_id(verdict), verdict_id(wanted), message);
     } else if (verdict == VERDICT_AC && first->slowest_ms * FAST_MARGIN > limit) {
-        entry->thin_margin = xformat("%s takes %.0f ms, over 1/%d of the limit", name,
-                                     first->slowest_ms, FAST_MARGIN);
+        hearing->thin_margin = xformat("%s takes %.0f ms, over 1/%d of the limit", known->name,
+                                       first->slowest_ms, FAST_MARGIN);
     }
 }
 
-static bool try_entry(size_t index, void *context, struct error *error) {
-    struct submissions *submissions = context;
-    struct submission *entry = &submissions->entries[index];
-    struct original *original = &entry->original;
-    const struct suite *suite = submissions->verification->suite;
+static bool is_slow(const struct known_solution *known) {
+    return known->folder->verdict && verdict_from_id(known->folder->verdict) == VERDICT_TLE;
+}
+
+// Outside a package, the first failure must have the folder's verdict.
+static bool hear_by_verdict(const struct suite *suite, struct known_solution *known,
+                            struct hearing *hearing, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_COMPILATION struct compilation build = {0};
-    if (!problem_source(entry->path, &original->source, error)) {
-        entry->wrong_verdict = xstrdup(error->message);
+    if (!problem_source(known->path, &known->source, error)) {
+        hearing->fault = xformat("cannot be judged: %s", error->message);
         return true;
     }
-    if (!compile(&original->source, &options, &build, error))
+    if (!compile(&known->source, &options, &build, error))
         return false;
     if (!build.built) {
-        entry->wrong_verdict = xformat("%s does not compile: %s", original->name, build.message);
+        hearing->fault = xformat("does not compile: %s", build.message);
         return true;
     }
-    int time_ms = problem->limits.cpu_ms * (entry->wanted == VERDICT_TLE ? SLOW_MARGIN : 1);
+    int time_ms = problem->limits.cpu_ms * (is_slow(known) ? SLOW_MARGIN : 1);
     const struct solution solution = {
         .problem = problem,
         .program = &build.executable,
-        .limits = submission_limits(problem, original->source.language, time_ms, 0)};
+        .limits = submission_limits(problem, known->source.language, time_ms, 0)};
     AUTO_FIRST_FAILURE struct first_failure first = {0};
     if (!first_failure_find(suite, &solution, NULL, &first, error))
         return false;
-    original->slowest_ms = first.slowest_ms;
-    rule_on(entry, &solution, &first);
-    if (entry->wanted == VERDICT_AC) {
-        original->executable = build.executable;
+    rule_on(known, &solution, &first, hearing);
+    if (is_right_solution(known)) {
+        hearing->executable = build.executable;
         build.executable = (struct program){0};
     }
-    if (submissions->verification->progress)
-        submissions->verification->progress("solutions judged", ++submissions->done,
-                                            submissions->count);
     return true;
 }
 
-bool check_submissions(struct verification *verification, struct error *error) {
-    const struct problem *problem = verification->suite->problem;
-    AUTO(submissions_free) struct submissions submissions = {.verification = verification};
-    add_submissions(&submissions, problem);
-    if (!parallel_for(submissions.count, verification->judging.jobs, try_entry, &submissions,
-                      error))
+static void put_result(json_t *row, const struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    json_t *groups = json_array();
+    double slowest_ms = 0;
+    for (size_t i = 0; result->cases && i < problem->case_count; i++)
+        slowest_ms = MAX(slowest_ms, result->cases[i].time_ms);
+    for (size_t i = 0; i < problem->group_count; i++)
+        json_array_append_new(
+            groups, json_pack("{so ss so}", "name", string_to_json(problem->groups[i].name),
+                              "verdict", verdict_id(result_group_verdict(result, i)), "score",
+                              score_to_json(result_group_score(result, i))));
+    put(row, "verdict", json_string(verdict_id(result->verdict)));
+    put(row, "score", score_to_json(result->score));
+    put(row, "time_ms", milliseconds_to_json(slowest_ms));
+    put(row, "groups", groups);
+}
+
+// A package has rules of its own for the verdicts of the cases, and for the scores.
+static void hear_by_rules(const struct verification *verification,
+                          const struct known_solution *known, struct hearing *hearing) {
+    const struct suite *suite = verification->suite;
+    struct judge_options judging = verification->judging;
+    judging.jobs = 1;
+    AUTO_RESULT struct result result = {0};
+    struct error error = {0};
+    hearing->details = json_object();
+    if (known->obstacle) {
+        hearing->skipped = xformat("it %s", known->obstacle);
+    } else if (!json_array_size(known->rules)) {
+        hearing->skipped = xstrdup("the format gives its folder no verdict");
+    } else if (judge_against_rules(suite, known, &judging, &result, &hearing->fault, &error)) {
+        const char *said =
+            result.verdict == VERDICT_CE ? result.message : result.failure.response.run.errors.data;
+        if (betrays_python2(suite->problem->package, &known->source, said))
+            hearing->skipped = xstrdup(IS_PYTHON2);
+        else
+            put_result(hearing->details, &result);
+    } else if (error.kind == ERROR_MISSING) {
+        hearing->skipped = xstrdup(error.message);
+    } else {
+        hearing->fault = xformat("gets JE: %s%s%s", error.message, *error.for_staff ? "; " : "",
+                                 error.for_staff);
+        put(hearing->details, "verdict", json_string(verdict_id(VERDICT_JE)));
+    }
+}
+
+static bool hear(size_t index, void *context, struct error *error) {
+    struct hearings *hearings = context;
+    const struct verification *verification = hearings->verification;
+    struct known_solution *known = &hearings->known.items[index];
+    if (known->rules)
+        hear_by_rules(verification, known, &hearings->items[index]);
+    else if (!hear_by_verdict(verification->suite, known, &hearings->items[index], error))
         return false;
-    AUTO_STRINGS struct strings wrong = {0};
+    if (verification->progress)
+        verification->progress("solutions judged", ++hearings->done, hearings->known.count);
+    return true;
+}
+
+static void record_rows(const struct hearings *hearings, const struct strings *faults) {
+    const struct verification *verification = hearings->verification;
+    size_t judged = 0;
+    bool has_accepted = false;
+    for (size_t i = 0; i < hearings->known.count; i++) {
+        const struct known_solution *known = &hearings->known.items[i];
+        const struct hearing *hearing = &hearings->items[i];
+        const char *status = hearing->fault ? "failed" : "passed";
+        json_t *row = json_pack("{so ss}", "name", string_to_json(known->name), "status",
+                                hearing->skipped ? "skipped" : status);
+        put(row, "reason", string_to_json(hearing->skipped ? hearing->skipped : hearing->fault));
+        json_object_update(row, hearing->details);
+        json_array_append_new(json_object_get(verification->report, "submissions"), row);
+        has_accepted |= is_right_solution(known);
+        judged += !hearing->skipped;
+        AUTO_FREE char *path = path_join("submissions", known->name);
+        if (hearing->skipped)
+            record_skipped(verification, path, hearing->skipped);
+    }
+    if (!has_accepted)
+        record_skipped(verification, "submissions/accepted", "the package has none");
+    if (judged)
+        verification_record(verification, "submissions", faults,
+                            "%zu of %zu judged against the verdict of their folder", judged,
+                            hearings->known.count);
+}
+
+// The right solutions that have passed go on to the later checks.
+static void record_margins(struct hearings *hearings, const struct strings *faults) {
+    struct verification *verification = hearings->verification;
+    const struct problem *problem = verification->suite->problem;
     AUTO_STRINGS struct strings thin = {0};
-    find_strays(problem, &wrong);
     double slowest_ms = 0;
     size_t slow_count = 0;
-    for (struct submission *entry = submissions.entries;
-         entry < submissions.entries + submissions.count; entry++) {
-        slow_count += entry->wanted == VERDICT_TLE && !entry->wrong_verdict && !entry->thin_margin;
-        if (entry->thin_margin)
-            strings_add(&thin, entry->thin_margin);
-        if (entry->wrong_verdict) {
-            strings_add(&wrong, entry->wrong_verdict);
-        } else if (entry->wanted == VERDICT_AC) {
-            slowest_ms = MAX(slowest_ms, entry->original.slowest_ms);
-            *PUSH(verification->originals, verification->original_count) = entry->original;
-            entry->original = (struct original){0};
-        }
+    for (size_t i = 0; i < hearings->known.count; i++) {
+        struct known_solution *known = &hearings->known.items[i];
+        struct hearing *hearing = &hearings->items[i];
+        slow_count += is_slow(known) && !hearing->fault && !hearing->thin_margin;
+        if (hearing->thin_margin)
+            strings_add(&thin, hearing->thin_margin);
+        if (hearing->fault || !is_right_solution(known))
+            continue;
+        slowest_ms = MAX(slowest_ms, hearing->slowest_ms);
+        *PUSH(verification->originals, verification->original_count) =
+            (struct original){.name = xstrdup(known->name),
+                              .source = known->source,
+                              .executable = hearing->executable,
+                              .is_reference = known->is_reference,
+                              .slowest_ms = hearing->slowest_ms};
+        known->source = (struct source){0};
+        hearing->executable = (struct program){0};
     }
-    verification_record(verification, "submissions", &wrong,
+    verification_record(verification, "submissions", faults,
                         "%zu judged against the verdict of their folder",
-                        submissions.count - (problem->reference != NULL));
+                        hearings->known.count - (problem->reference != NULL));
     verification_record(
         verification, "time", &thin,
         "limit %d ms; right solutions take up to %.0f ms; slow ones over %d ms: %zu",
         problem->limits.cpu_ms, slowest_ms, SLOW_MARGIN * problem->limits.cpu_ms, slow_count);
+}
+
+bool check_submissions(struct verification *verification, struct error *error) {
+    const struct problem *problem = verification->suite->problem;
+    AUTO(hearings_free) struct hearings hearings = {.verification = verification};
+    AUTO_STRINGS struct strings faults = {0};
+    if (!problem->package)
+        known_solutions_list(problem, &hearings.known, &faults);
+    else if (!jury_read(problem, &hearings.known, error))
+        return false;
+    hearings.items = xcalloc(hearings.known.count, sizeof *hearings.items);
+    if (!parallel_for(hearings.known.count, verification->judging.jobs, hear, &hearings, error))
+        return false;
+    for (size_t i = 0; i < hearings.known.count; i++)
+        if (hearings.items[i].fault && !hearings.items[i].skipped)
+            strings_take(&faults,
+                         xformat("%s %s", hearings.known.items[i].name, hearings.items[i].fault));
+    if (problem->package)
+        record_rows(&hearings, &faults);
+    else
+        record_margins(&hearings, &faults);
     return true;
 }

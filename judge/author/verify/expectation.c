@@ -85,22 +85,21 @@ static char *check_score(const struct result *result, const json_t *rule) {
 }
 
 // Where a validator gives the scores, a right answer need not be the best one.
-static char *check_total(const struct jury_submission *submission, const struct result *result) {
+static char *check_total(const struct known_solution *submission, const struct result *result) {
     const struct problem *problem = result->suite->problem;
     const struct package *package = problem->package;
     double max_score = problem_max_score(problem);
-    bool is_partial = equal(submission->folder, "partially_accepted");
+    bool is_partial = starts_with(submission->name, "partially_accepted/");
     if (is_partial && package->has_legacy_grading && result->verdict != VERDICT_AC)
         return xformat("gets %s, not AC: %s", verdict_id(result->verdict), result->message);
     if (is_partial && max_score > 0 && result->score >= max_score)
         return xstrdup("gets full marks");
-    if (equal(submission->folder, "accepted") && !package->has_validator &&
-        result->score < max_score)
+    if (is_right_solution(submission) && !package->has_validator && result->score < max_score)
         return xformat("scores only %g of %g", result->score, max_score);
     return NULL;
 }
 
-static char *check_jury_rules(const struct jury_submission *submission,
+static char *check_jury_rules(const struct known_solution *submission,
                               const struct result *result) {
     char *fault = NULL;
     for (size_t i = 0; i < json_array_size(submission->rules) && !fault; i++) {
@@ -113,7 +112,7 @@ static char *check_jury_rules(const struct jury_submission *submission,
 }
 
 // Legacy packages were only ever checked up to the first failure, and by the verdict of the whole.
-static bool has_folders_verdict(const struct jury_submission *submission,
+static bool has_folders_verdict(const struct known_solution *submission,
                                 const struct result *result) {
     AUTO_STRINGS struct strings required =
         words_of(json_array_get(submission->rules, 0), "required");
@@ -128,7 +127,7 @@ static bool skipped_any(const struct result *result) {
     return false;
 }
 
-bool judge_against_rules(const struct suite *suite, const struct jury_submission *submission,
+bool judge_against_rules(const struct suite *suite, const struct known_solution *submission,
                          const struct judge_options *judging, struct result *result, char **fault,
                          struct error *error) {
     bool stops_early =
@@ -147,7 +146,7 @@ bool judge_against_rules(const struct suite *suite, const struct jury_submission
         return true;
     *fault = check_jury_rules(submission, result);
     // What is required may still come on a later case.
-    if (!*fault || !skipped_any(result) || equal(submission->folder, "accepted"))
+    if (!*fault || !skipped_any(result) || is_right_solution(submission))
         return true;
     free(*fault);
     *fault = NULL;

@@ -1,9 +1,31 @@
 #include "author/verify/verify.h"
 
-#include "evaluate/evaluate.h"
+#include <stdarg.h>
+
 #include "explain/explain.h"
 #include "problem/declared/declared.h"
 #include "problem/programs.h"
+
+void verification_record(const struct verification *verification, const char *name,
+                         const struct strings *faults, const char *summary_format, ...) {
+    char summary[256];
+    va_list arguments;
+    va_start(arguments, summary_format);
+    vsnprintf(summary, sizeof summary, summary_format, arguments);
+    va_end(arguments);
+    json_array_append_new(json_object_get(verification->report, "checks"),
+                          json_pack("{ss sb so so}", "name", name, "passed", !faults->count,
+                                    "summary", string_to_json(summary), "faults",
+                                    strings_to_json(faults)));
+    if (faults->count)
+        json_object_set_new(verification->report, "passed", json_false());
+}
+
+void record_skipped(const struct verification *verification, const char *name, const char *reason) {
+    json_array_append_new(
+        json_object_get(verification->report, "skipped"),
+        json_pack("{so so}", "name", string_to_json(name), "reason", string_to_json(reason)));
+}
 
 static void verification_free(struct verification *verification) {
     for (size_t i = 0; i < verification->original_count; i++)
@@ -99,7 +121,7 @@ typedef bool verify_check(struct verification *verification, struct error *error
 
 // A package brings its own validators, and its format has its own rules for the solutions.
 static verify_check *const package_checks[] = {check_settings, check_inputs, check_time_limit,
-                                               check_jury, NULL};
+                                               check_submissions, NULL};
 static verify_check *const problem_checks[] = {
     check_variety,     check_sanitizers, check_path_hook, check_hints,
     check_submissions, check_agreement,  check_mutants,   NULL};

@@ -77,7 +77,7 @@ static char *describe_difference(const struct problem *problem, const struct tes
     bool is_class = problem->signature.answer == ANSWER_CALLS;
     AUTO_FREE char *wanted = spell_value(expected);
     AUTO_FREE char *given = spell_value(got);
-    if (problem->checker)
+    if (problem->check_function)
         return xformat("got %s, which is not right; one right answer is %s", given, wanted);
     bool is_short = MAX(value_size(expected), value_size(got)) <= MAX_QUOTED_ITEMS ||
                     (expected->type->kind == TYPE_STRING &&

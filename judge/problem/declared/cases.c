@@ -15,7 +15,7 @@ enum {
     MAX_BATCH_ITEMS = 20000,
 };
 
-static bool generate(const struct problem *problem, const struct recipe *recipe,
+static bool generate(const struct problem *problem, const struct case_recipe *recipe,
                      const struct program *generator, struct random *random, struct input *input,
                      struct error *error) {
     const struct signature *signature = &problem->signature;
@@ -54,8 +54,8 @@ static void batch_free(struct case_batch *batch) {
 }
 
 // The first draw is just what the recipe asks. If the validator refuses it, others are like it.
-static bool draw(const struct problem *problem, const struct recipe *recipe, struct random *random,
-                 struct input *input, struct error *error) {
+static bool draw(const struct problem *problem, const struct case_recipe *recipe,
+                 struct random *random, struct input *input, struct error *error) {
     const struct signature *signature = &problem->signature;
     size_t drawn = 0;
     for (size_t items = 0; drawn < MAX_DRAWS && items < MAX_DRAWN_ITEMS;) {
@@ -98,7 +98,7 @@ static bool require_valid(const struct problem *problem, const struct input *inp
     return valid || fail(error, ERROR_INPUT, "the validator rejects %s", what);
 }
 
-static bool make_input(const struct problem *problem, const struct recipe *recipe,
+static bool make_input(const struct problem *problem, const struct case_recipe *recipe,
                        const struct program *generator, struct random *random, struct input *input,
                        struct error *error) {
     if (recipe->generate)
@@ -125,7 +125,7 @@ static double middle(struct range range) {
 }
 
 double declared_case_bytes(const struct problem *problem, const struct case_plan *plan) {
-    const struct recipe *recipe = &problem->recipes[plan->recipe];
+    const struct case_recipe *recipe = &problem->recipes[plan->recipe];
     double bytes = 0;
     for (size_t i = 0; i < input_width(&problem->signature); i++) {
         const struct draw *draw = &recipe->draws.of[i];
@@ -174,14 +174,14 @@ static bool try_checker(const struct problem *problem, const struct testcase *sa
         !blob_read(sample->answer, &question))
         return fail_errno(error, ERROR_HOST, "cannot read an answer");
     bool accepts;
-    if (!predicate_ask(problem, problem->checker, &question, 1, &accepts, error))
+    if (!predicate_ask(problem, problem->check_function, &question, 1, &accepts, error))
         return false;
     return accepts || fail(error, ERROR_INPUT, "the checker rejects the reference's own answer");
 }
 
 bool declared_sample_check(const struct problem *problem, const struct case_plan *plan,
                            struct blob answer, struct error *error) {
-    const struct recipe *recipe = &problem->recipes[plan->recipe];
+    const struct case_recipe *recipe = &problem->recipes[plan->recipe];
     if (!recipe->has_output)
         return true;
     if (problem->signature.answer == ANSWER_PRINTED)
@@ -190,7 +190,7 @@ bool declared_sample_check(const struct problem *problem, const struct case_plan
     input_to_wire(&recipe->input, 0, &wire);
     const struct testcase sample = {.input = blob_of_buffer(&wire), .answer = answer};
     size_t right;
-    if (problem->checker && !try_checker(problem, &sample, error))
+    if (problem->check_function && !try_checker(problem, &sample, error))
         return false;
     if (!count_right_values(problem, &sample, &recipe->output, 1, &right, error))
         return false;

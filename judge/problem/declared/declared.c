@@ -48,7 +48,7 @@ static bool read_predicate(const struct node *root, const char *key, struct prob
     if (equal(key, "validator"))
         problem->validator = validator_make(xstrdup(path), &problem->signature);
     else
-        problem->checker = checker_make(xstrdup(path), &problem->signature);
+        problem->check_function = checker_make(xstrdup(path), &problem->signature);
     return true;
 }
 
@@ -81,7 +81,7 @@ bool read_declared(const struct node *root, struct problem *problem, struct erro
 }
 
 void declared_free(struct problem *problem) {
-    for (struct recipe *recipe = problem->recipes;
+    for (struct case_recipe *recipe = problem->recipes;
          recipe < problem->recipes + problem->recipe_count; recipe++) {
         input_free(&recipe->input);
         buffer_free(&recipe->output);
@@ -89,7 +89,7 @@ void declared_free(struct problem *problem) {
     }
     free(problem->recipes);
     predicate_free(problem->validator);
-    predicate_free(problem->checker);
+    predicate_free(problem->check_function);
     interface_free(&problem->interface);
     signature_free(&problem->signature);
     free(problem->generator);

@@ -44,7 +44,7 @@ bool count_right_values(const struct problem *problem, const struct testcase cas
             return fail_errno(error, ERROR_HOST, "cannot read an answer");
         if (are_equal(&expected, got))
             continue;
-        if (!problem->checker) {
+        if (!problem->check_function) {
             if (is_near_enough(problem, &expected, got))
                 continue;
             return true;
@@ -57,7 +57,7 @@ bool count_right_values(const struct problem *problem, const struct testcase cas
     }
     AUTO_FREE bool *verdicts = xcalloc(asked_count, sizeof *verdicts);
     if (asked_count &&
-        !predicate_ask(problem, problem->checker, &questions, asked_count, verdicts, error))
+        !predicate_ask(problem, problem->check_function, &questions, asked_count, verdicts, error))
         return false;
     for (size_t i = asked_count; i-- > 0;)
         if (!verdicts[i])

@@ -28,7 +28,7 @@ static bool add_cases(struct problem *problem, const char *name, int64_t count,
 
 static bool read_pinned(const struct node *node, const char *name, struct problem *problem,
                         struct error *error) {
-    struct recipe *recipe = PUSH(problem->recipes, problem->recipe_count);
+    struct case_recipe *recipe = PUSH(problem->recipes, problem->recipe_count);
     struct node input = node_member(node, "input");
     AUTO_STRINGS struct strings names = input_names(&problem->signature);
     if (!read_object(&input, strings_words(&names), error))
@@ -39,7 +39,7 @@ static bool read_pinned(const struct node *node, const char *name, struct proble
 }
 
 static bool read_output(const struct node *node, const struct signature *signature,
-                        struct recipe *recipe, struct error *error) {
+                        struct case_recipe *recipe, struct error *error) {
     recipe->has_output = true;
     if (signature->answer == ANSWER_PRINTED) {
         if (!json_is_string(node->json))
@@ -72,15 +72,15 @@ bool plan_samples(const struct node *root, struct problem *problem, struct error
     return true;
 }
 
-static bool add_recipe(struct problem *problem, const struct recipe *recipe, const char *name,
+static bool add_recipe(struct problem *problem, const struct case_recipe *recipe, const char *name,
                        int64_t count, struct error *error) {
-    struct recipe *added = PUSH(problem->recipes, problem->recipe_count);
+    struct case_recipe *added = PUSH(problem->recipes, problem->recipe_count);
     *added = *recipe;
     added->generate = recipe->generate ? xstrdup(recipe->generate) : NULL;
     return add_cases(problem, name, count, error);
 }
 
-static bool add_every_shape(struct problem *problem, struct recipe recipe, const char *name,
+static bool add_every_shape(struct problem *problem, struct case_recipe recipe, const char *name,
                             int64_t count, struct error *error) {
     const struct signature *signature = &problem->signature;
     size_t sized = 0;
@@ -113,7 +113,7 @@ static bool read_recipe(const struct node *node, const char *name, struct proble
         return node_fail(&generate, error, "the problem has no \"generator\"");
     if (!read_flag(node, "every_shape", &every_shape, error))
         return false;
-    struct recipe recipe = {.generate = (char *)word};
+    struct case_recipe recipe = {.generate = (char *)word};
     if (!read_draws(node, &problem->signature, &recipe.draws, error))
         return false;
     return every_shape ? add_every_shape(problem, recipe, name, count, error)
