@@ -2,7 +2,8 @@ BUILD ?= build
 CFLAGS ?= -O2
 PREFIX ?= /usr/local
 
-PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libarchive
+# libcsv is not listed, because it comes with no file for pkg-config.
+PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libarchive libxxhash
 ALL_CPPFLAGS := -D_GNU_SOURCE -Ijudge $(shell pkg-config --cflags $(PACKAGES)) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu17 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 $(CFLAGS)
@@ -47,10 +48,12 @@ $(BUILD)/objects/%.o: %.c Makefile
 
 $(patsubst %.c,$(BUILD)/objects/%.o,$(shell grep -l '^EMBED' $(SOURCES))): $(ASSETS)
 
-# Cache keys include this hash, so that nothing made by other code is ever reused.
-$(BUILD)/objects/judge/base/version.o: $(TREE)
+# Cache keys include this hash, so that nothing made by other code is ever reused. Pages and formats
+# are drawn afresh from a stored report, so a change to them need not judge a class again.
+HASHED := $(filter-out judge/report/html/% judge/report/formats/%,$(TREE))
+$(BUILD)/objects/judge/base/version.o: $(HASHED)
 $(BUILD)/objects/judge/base/version.o: ALL_CPPFLAGS += \
-	-DSOURCE_HASH='"$(shell cat $(TREE) | sha256sum | cut -c1-32)"'
+	-DSOURCE_HASH='"$(shell cat $(HASHED) | sha256sum | cut -c1-32)"'
 
 # `judge new` copies the example problems, so they are built in.
 EXAMPLES := $(sort $(shell find examples/problems -type f))

@@ -194,3 +194,20 @@ no_page_has_the_case() {
     grade tests first
     page_has out/feedback/11.html "Graded by hand 40/100"
 }
+
+@test "a change to a page leaves stored results valid, and a change to the judging does not" {
+    cp -R "$ROOT"/{Makefile,judge,examples} .
+    source_hash() {
+        make -n BUILD=fresh fresh/objects/judge/base/version.o | grep -oE 'SOURCE_HASH=[^ ]*[0-9a-f]{32}'
+    }
+    local before after file
+    before=$(source_hash)
+    for file in judge/report/html/templates/*; do echo >>"$file"; done
+    same "$(source_hash)" "$before"
+    for file in judge/runtime/driver.c judge/report/report.c; do
+        echo >>"$file"
+        after=$(source_hash)
+        [ "$after" != "$before" ]
+        before=$after
+    done
+}

@@ -7,20 +7,28 @@
 // Keys keep the order in which they were first set, so the verdict leads.
 static json_t *report_frame(const struct problem *problem, const char *submission, uint64_t seed,
                             enum verdict verdict, const char *message) {
-    return json_pack("{ss so si so si so so sn sI sf si s{ss} s[] s[] s[]}", "verdict",
-                     verdict_id(verdict), "message", string_to_json(message), "score", 0,
-                     "max_score", score_to_json(problem_max_score(problem)), "schema",
-                     REPORT_SCHEMA, "problem", string_to_json(problem->id ? problem->id : ""),
-                     "submission", string_to_json(submission), "form", "seed", (json_int_t)seed,
-                     "time_ms", 0.0, "memory_kib", 0, "compile", "log", "", "notes", "groups",
-                     "cases");
+    json_t *report = json_object();
+    put(report, "verdict", json_string(verdict_id(verdict)));
+    put(report, "message", string_to_json(message));
+    put(report, "score", json_null()); // never a grade, not even zero, until one is put
+    put(report, "max_score", score_to_json(problem_max_score(problem)));
+    put(report, "schema", json_integer(REPORT_SCHEMA));
+    put(report, "problem", string_to_json(problem->id ? problem->id : ""));
+    put(report, "submission", string_to_json(submission));
+    put(report, "form", json_null());
+    put(report, "seed", json_integer((json_int_t)seed));
+    put(report, "time_ms", json_real(0));
+    put(report, "memory_kib", json_integer(0));
+    put(report, "compile", json_pack("{ss}", "log", ""));
+    put(report, "notes", json_array());
+    put(report, "groups", json_array());
+    put(report, "cases", json_array());
+    return report;
 }
 
 json_t *report_judge_error(const struct problem *problem, const char *submission, uint64_t seed,
                            const char *message) {
-    json_t *report = report_frame(problem, submission, seed, VERDICT_JE, message);
-    put(report, "score", json_null()); // never a grade, not even zero
-    return report;
+    return report_frame(problem, submission, seed, VERDICT_JE, message);
 }
 
 static void put_groups(json_t *report, const struct result *result) {
