@@ -211,3 +211,20 @@ no_page_has_the_case() {
         before=$after
     done
 }
+
+@test "what a program wrote into a fault of 0.2.0 stays the teacher's, and the shards stay as they were" {
+    cp -R "$FIXTURES"/releases/0.2.0/shard-{1,2} . && chmod -R u+w shard-?
+    local shard
+    for shard in shard-?; do
+        jq -c 'if .verdict == "WA" then .groups[].show = "verdicts"
+            | .explanation = {fault: {kind: "Secret9137", detail: "Secret9137"}} else . end' \
+            "$FIXTURES/releases/0.2.0/$shard/state/results.jsonl" >"$shard/state/results.jsonl"
+    done
+    cp -R shard-1 before
+    "$JUDGE" merge shard-? --out out >summary.json
+    diff -r before shard-1
+    same "$(jq -cs 'map(.explanation.fault // empty) | unique' out/results.jsonl)" \
+        '[{"kind":"Secret9137","detail":"Secret9137"}]'
+    grep -q "details are withheld" out/feedback/*.html
+    run -1 grep Secret9137 out/feedback/*.html
+}

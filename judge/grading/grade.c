@@ -12,7 +12,7 @@ struct run_state {
     const struct grading *grading;
     struct folder folder;
     struct last_run last;
-    json_t *known_ids;
+    const json_t *known_ids; // as keys; NULL unless there is a class to --add to
     struct roster roster;
     struct download download;
     struct class class;
@@ -32,7 +32,6 @@ static void run_state_free(struct run_state *state) {
     class_free(&state->class);
     download_free(&state->download);
     roster_free(&state->roster);
-    json_decref(state->known_ids);
     last_run_free(&state->last);
     folder_close(&state->folder);
 }
@@ -77,10 +76,10 @@ static bool open_earlier_run(struct run_state *state, struct error *error) {
     }
     if (!check_same_shard(state, error))
         return false;
-    state->known_ids = last_run_ids(&state->folder, &state->last);
+    state->known_ids = state->last.outcomes;
     if (grading->roster || !json_is_true(json_object_get(manifest, "roster")))
         return true;
-    if (!last_run_roster(grading->out, grading->column, &state->roster, error))
+    if (!last_run_roster(&state->folder, &state->last, grading->column, &state->roster, error))
         return false;
     if (roster_grade_heading(&state->roster))
         strings_add(&state->warnings,
@@ -124,53 +123,25 @@ static bool read_class(struct run_state *state, struct error *error) {
                                   .known_ids = state->known_ids};
     if (!class_gather(&state->class, error))
         return fail_within(error, "%s", grading->submissions);
-    if (state->known_ids && !class_add_kept_work(&state->class, grading->out, error))
+    if (state->known_ids && !class_add_kept_work(&state->class, state->last.path, error))
         return false;
     class_sort(&state->class);
-    return true;
-}
-
-// Up to format 2, the download's times were read in the host's zone, whatever offset `due` had.
-static bool check_zone(const struct run_state *state, struct error *error) {
-    const struct assignment *assignment = state->grading->assignment;
-    const json_t *manifest = state->last.manifest;
-    clock_time old_due = clock_at(assignment->due_instant, NULL);
-    if (!old_due || !manifest ||
-        (state->last.format > 2 && json_integer_value(json_object_get(manifest, "due")) != old_due))
-        return true;
-    for (size_t i = 0; i < state->class.count; i++) {
-        const struct student *student = &state->class.students[i];
-        for (size_t j = 0; j < student->handin_count; j++) {
-            const struct handin *handin = &student->handins[j];
-            if (!handin->is_superseded && lateness_of(handin->timing, old_due).days !=
-                                              lateness_of(handin->timing, assignment->due).days)
-                return fail(
-                    error, ERROR_INPUT,
-                    "in %s the download's times were read in this machine's zone. The "
-                    "offset in \"due\" would now serve for them, and change how late student %s "
-                    "is; name the course's zone, as in \"timezone\": \"America/New_York\"",
-                    state->grading->out, student->id);
-        }
-    }
-    return true;
+    return upgrade_check_zone(&state->last, &state->class, grading->out, error);
 }
 
 static void choose_seed(const struct run_state *state, struct hash download) {
     struct assignment *assignment = state->grading->assignment;
     uint64_t *seed = &assignment->judging.seed;
     download.hex[SEED_DIGITS] = '\0';
-    if (!assignment->has_seed &&
-        !(state->folder.path && last_run_seed(&state->folder, &state->last, seed)))
+    if (!assignment->has_seed && !(state->folder.path && last_run_seed(&state->last, seed)))
         *seed = strtoull(download.hex, NULL, 16);
 }
 
 // The digest of each download that the class's work came from, in the order of their first coming.
 static json_t *list_downloads(const struct run_state *state, const struct hash *download) {
     const json_t *manifest = state->known_ids ? state->last.manifest : NULL;
-    json_t *downloads = json_deep_copy(json_object_get(manifest, "downloads"));
-    // Formats 1 and 2 have only a digest of all the inputs of their last run.
-    if (!downloads)
-        downloads = manifest ? json_pack("[s]", member_string(manifest, "class")) : json_array();
+    json_t *downloads = json_array();
+    json_array_extend(downloads, json_object_get(manifest, "downloads"));
     json_auto_t *newest = json_string(download->hex);
     bool is_new = state->download.count > 0;
     for (size_t i = 0; i < json_array_size(downloads); i++)
@@ -315,7 +286,7 @@ json_t *grade_class(const struct grading *grading, struct error *error) {
                               .adjustments = {.separator = ','}};
     if (grading->shard.count > 1 && !assignment_suits_shards(grading->assignment, error))
         return NULL;
-    if (!read_class(&state, error) || !check_zone(&state, error) || !describe_run(&state, error))
+    if (!read_class(&state, error) || !describe_run(&state, error))
         return NULL;
     if (!assignment_open(grading->assignment, error) || !open_results(&state, error))
         return NULL;

@@ -15,7 +15,7 @@
 // stores it. Everything that a person reads is made afresh on each run from the records and from
 // the teacher's adjustments.csv. So `--add` needs no earlier download, `merge` needs only the
 // records of the shards, and a teacher's decision outlives any rerun. What a run would otherwise
-// destroy (results/last_run.h), it first copies.
+// destroy (results/last_run.c), it first copies.
 #pragma once
 
 #include "grading/matching/students.h"

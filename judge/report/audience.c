@@ -54,8 +54,7 @@ static enum show show_of(const struct report_reader *reading, const char *case_n
         const char *show = member_string(group, "show");
         if (equal(show, show_name(SHOW_ALL)))
             return SHOW_ALL;
-        // The first release had no such setting, so its reports get the default.
-        return !*show || equal(show, show_name(SHOW_ONE)) ? SHOW_ONE : SHOW_VERDICTS;
+        return equal(show, show_name(SHOW_ONE)) ? SHOW_ONE : SHOW_VERDICTS;
     }
     return SHOW_VERDICTS;
 }
@@ -106,7 +105,8 @@ static json_t *headline_for(const struct report_reader *reading) {
 static json_t *fault_without_case(const json_t *fault) {
     if (!fault)
         return NULL;
-    json_t *copy = json_pack("{ss ss}", "kind", member_string(fault, "kind"), "detail",
+    const char *kind = member_string(fault, json_object_get(fault, "brief") ? "brief" : "kind");
+    json_t *copy = json_pack("{ss ss}", "kind", kind, "detail",
                              "the details are withheld, since they may quote a hidden case");
     // A line that the file does not have is a number of the program's choice.
     if (json_object_get(fault, "source"))
@@ -137,7 +137,6 @@ static json_t *deductions_for(const struct report_reader *reading) {
     json_t *list = copy_each(deductions, WORDS("rule", "points"));
     for (size_t i = 0; i < json_array_size(deductions); i++) {
         const json_t *deduction = json_array_get(deductions, i);
-        // An older release did not say on which case.
         bool is_from_run =
             is_one_of(member_string(deduction, "rule"), WORDS("no-leaks", "no-memory-errors"));
         bool is_hidden =
@@ -147,17 +146,6 @@ static json_t *deductions_for(const struct report_reader *reading) {
                                   : member_string(deduction, "message")));
     }
     return list;
-}
-
-// A report with no remarks is from an older release, which let cases into these texts.
-static void withhold_unvetted(const json_t *full, json_t *report) {
-    if (json_object_get(full, "remarks"))
-        return;
-    if (verdict_in(full) == VERDICT_AC)
-        json_array_clear(json_object_get(report, "notes"));
-    json_t *explanation = json_object_get(report, "explanation");
-    if (!shows_failing_input(explanation))
-        put(json_object_get(explanation, "fault"), "kind", json_string("error"));
 }
 
 static void add_remarks(const struct report_reader *reading, json_t *report) {
@@ -200,7 +188,6 @@ static json_t *build_allowed(const struct report_reader *reading) {
     if (is_shown(reading, member_string(full, "debug_case")))
         copy_keys(full, WORDS("debug_output"), report);
     put(report, "explanation", explanation_for(reading));
-    withhold_unvetted(full, report);
     return report;
 }
 
@@ -213,7 +200,9 @@ static json_t *without_bookkeeping(const json_t *full) {
     json_t *report = json_deep_copy(full);
     for (const char *const *key = WORDS("behaviour", "debug_case", "remarks"); *key; key++)
         json_object_del(report, *key);
-    json_object_del(json_object_get(report, "explanation"), "brief");
+    json_t *explanation = json_object_get(report, "explanation");
+    json_object_del(explanation, "brief");
+    json_object_del(json_object_get(explanation, "fault"), "brief");
     delete_from_each(json_object_get(report, "cases"), "brief");
     delete_from_each(json_object_get(report, "groups"), "show");
     return report;

@@ -127,18 +127,10 @@ static int64_t number_in(const json_t *json, const char *key) {
     return json_integer_value(json_object_get(json, key));
 }
 
-// Format 2 has an instant, which it read in the host's zone, and one of Canvas's numbers.
 struct handin handin_place_from_json(const json_t *json) {
-    struct handin place = {.timing.time = number_in(json, "clock"),
+    return (struct handin){.timing.time = number_in(json, "clock"),
                            .attachment = number_in(json, "attachment"),
                            .is_untimed = is_set(json, "untimed")};
-    if (json_object_get(json, "time"))
-        place.timing.time = clock_at(number_in(json, "time"), NULL);
-    if (!place.attachment && *member_string(json, "feedback_name")) {
-        AUTO_ORIGIN struct origin origin = origin_of(member_string(json, "feedback_name"));
-        place.attachment = origin.attachment ? strtoll(origin.attachment, NULL, 10) : 0;
-    }
-    return place;
 }
 
 bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
@@ -179,32 +171,6 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
             return false;
     }
     return true;
-}
-
-static bool includes_own_header(const char *text) {
-    for (const char *at = text; (at = strstr(at, "include"));) {
-        at += strlen("include");
-        if (at[strspn(at, " \t")] == '"')
-            return true;
-    }
-    return false;
-}
-
-json_t *handin_from_old_row(const json_t *row, const char *text) {
-    json_t *files = json_array(), *fixed = NULL;
-    if (text)
-        json_array_append_new(
-            files, json_pack("{ss ss}", "name", member_string(row, "submission"), "text", text));
-    if (!text || includes_own_header(text))
-        fixed = json_deep_copy(row);
-    if (text && fixed)
-        json_object_set_new(fixed, "review",
-                            json_pack("[s]",
-                                      "This is the result of an earlier version, which did not "
-                                      "store the file's headers. To judge it again, --add "
-                                      "the download that it came in."));
-    return json_pack("{so* ss so* so}", "late", flag(is_set(row, "late")), "problem",
-                     member_string(row, "problem"), "row", fixed, "files", files);
 }
 
 json_t *handin_file_text(const json_t *file) {

@@ -56,8 +56,6 @@ struct handin handin_place_from_json(const json_t *json);
 // Adds the files' bytes to `blobs`.
 bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error);
-// The stored form of a row of the first release. `text` may be NULL.
-json_t *handin_from_old_row(const json_t *row, const char *text);
 // A stored file as a listing would have it; NULL if its bytes were not kept.
 json_t *handin_file_text(const json_t *file);
 // Has a key for each file of a stored hand-in, with the file as its value. Two hand-ins with the

@@ -129,14 +129,6 @@ static void write_comment(const char *file, const struct buffer *text, struct bu
     }
 }
 
-// The name that Canvas will give the feedback. Format 2 chose the first file, and did not name it.
-static char *canvas_file(const json_t *handin) {
-    const char *name = member_string(handin, "feedback_file");
-    if (!*name)
-        name = member_string(json_array_get(json_object_get(handin, "files"), 0), "name");
-    return xstrndup(name, strcspn(name, "/"));
-}
-
 // In lower case, and without Canvas's counter.
 static char *ending_of(const char *file) {
     AUTO_FREE char *plain = name_without_counter(file);
@@ -158,7 +150,7 @@ static bool leave_out(struct hand_back *back, const json_t *shown) {
 // Canvas adds a comment for each file of each upload, so there is also a zip of what changed.
 static bool add_for_canvas(struct hand_back *back, const json_t *shown, const json_t *handin,
                            const struct buffer *page, struct error *error) {
-    AUTO_FREE char *file = canvas_file(handin);
+    const char *file = member_string(handin, "feedback_file");
     enum feedback_form form = name_feedback_form(file);
     if (form == FEEDBACK_NONE)
         return leave_out(back, shown);
@@ -195,8 +187,7 @@ static bool write_team_page(const struct publication *publication, const struct 
     }
     const struct grade_rules rules = {.problems = json_object_get(publication->about, "problems"),
                                       .adjustments = publication->adjustments};
-    AUTO_TOTAL struct total total =
-        total_compute(&rules, "", json_object_get(stored->brief, "groups"), rows);
+    AUTO_TOTAL struct total total = total_compute(&rules, "", stored->brief.groups, rows);
     json_array_append_new(total.changes,
                           json_pack("{ss}", "change",
                                     "This page is for your whole group. Lateness and changes for "
@@ -286,8 +277,7 @@ struct hand_back hand_back_begin(const struct publication *publication) {
         json_object_update(back.changed_ids, json_object_get(last, "changed"));
     back.carried = json_object_size(back.changed_ids);
     for (size_t i = 0; i < publication->records->count; i++)
-        back.has_teams |=
-            json_is_true(json_object_get(publication->records->items[i].brief, "team"));
+        back.has_teams |= publication->records->items[i].brief.is_team;
     return back;
 }
 

@@ -32,28 +32,20 @@ static bool fail_damaged(const char *path, struct error *error) {
     return fail(error, ERROR_INPUT, "the results in %s are damaged; grade that shard again", path);
 }
 
-static bool adopt_first(struct merging *merging, const char *path, json_t *manifest,
-                        struct error *error) {
-    merging->manifest = json_incref(manifest);
-    merging->first_path = path;
-    merging->holders = xcalloc(integer_in(manifest, "shards"), sizeof *merging->holders);
-    return !json_is_true(json_object_get(manifest, "roster")) ||
-           last_run_roster(path, NULL, &merging->roster, error);
-}
-
-static bool check_alike(const struct merging *merging, const char *path, const json_t *manifest,
-                        struct error *error) {
-    const json_t *first = merging->manifest;
+static bool check_alike(const struct merging *merging, const char *path,
+                        const struct last_run *last, struct error *error) {
+    const json_t *first = merging->manifest, *manifest = last->manifest;
     if (equal(member_string(manifest, "class"), member_string(first, "class")))
         return true;
-    const json_t *downloads = json_object_get(first, "downloads");
-    if (downloads && !json_equal(downloads, json_object_get(manifest, "downloads")))
+    bool knows_cause = integer_in(first, "format") == MANIFEST_FORMAT && !last->upgraded;
+    if (knows_cause &&
+        !json_equal(json_object_get(first, "downloads"), json_object_get(manifest, "downloads")))
         return fail(error, ERROR_INPUT,
                     "%s and %s differ in their submissions; give every shard the same downloads, "
                     "in the same order, the first of them without --add",
                     merging->first_path, path);
     json_int_t seed = json_integer_value(json_object_get(first, "seed"));
-    if (downloads && seed != json_integer_value(json_object_get(manifest, "seed")))
+    if (knows_cause && seed != json_integer_value(json_object_get(manifest, "seed")))
         return fail(error, ERROR_INPUT,
                     "%s and %s differ in their seeds; grade the second again with --seed "
                     "%" JSON_INTEGER_FORMAT,
@@ -63,20 +55,28 @@ static bool check_alike(const struct merging *merging, const char *path, const j
                 merging->first_path, path);
 }
 
-static bool admit_shard(struct merging *merging, const char *path, json_t *manifest,
-                        struct error *error) {
+static bool admit_shard(struct merging *merging, const struct folder *folder,
+                        const struct last_run *last, struct error *error) {
+    const char *path = folder->path;
+    json_t *manifest = last->manifest;
     const struct shard shard = {.index = integer_in(manifest, "shard"),
                                 .count = integer_in(manifest, "shards")};
     if (shard.index < 1 || shard.index > shard.count || shard.count > MAX_SHARDS ||
         !json_array_size(json_object_get(manifest, "problems")) ||
         !json_is_array(json_object_get(manifest, "warnings")))
         return fail_damaged(path, error);
-    if (!merging->manifest && !adopt_first(merging, path, manifest, error))
-        return false;
+    if (!merging->manifest) {
+        merging->manifest = json_incref(manifest);
+        merging->first_path = path;
+        merging->holders = xcalloc(shard.count, sizeof *merging->holders);
+        if (json_is_true(json_object_get(manifest, "roster")) &&
+            !last_run_roster(folder, last, NULL, &merging->roster, error))
+            return false;
+    }
     if (shard.count != integer_in(merging->manifest, "shards"))
         return fail(error, ERROR_INPUT, "%s is one of %d shards, but %s is one of %d", path,
                     shard.count, merging->first_path, integer_in(merging->manifest, "shards"));
-    if (!check_alike(merging, path, manifest, error))
+    if (!check_alike(merging, path, last, error))
         return false;
     const char **holder = &merging->holders[shard.index - 1];
     if (*holder)
@@ -96,9 +96,10 @@ static size_t count_rows(const char *folder) {
     return count;
 }
 
-static bool store_students(struct merging *merging, const char *path, int count,
+static bool store_students(struct merging *merging, const char *path, const struct last_run *last,
                            struct error *error) {
-    AUTO_RECORD_READER struct record_reader reader = record_reader_open(path);
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(last->path);
+    int count = integer_in(last->manifest, "students");
     size_t problem_count = json_array_size(json_object_get(merging->manifest, "problems"));
     if (count_rows(path) != problem_count * count)
         return fail_damaged(path, error);
@@ -122,8 +123,8 @@ static bool add_shard(struct merging *merging, const char *path, struct error *e
         return fail(error, ERROR_INPUT, "%s is unfinished; run its `judge grade` again", path);
     if (last.damaged_file)
         return fail_damaged(path, error);
-    return admit_shard(merging, path, last.manifest, error) &&
-           store_students(merging, path, integer_in(last.manifest, "students"), error);
+    return admit_shard(merging, &folder, &last, error) &&
+           store_students(merging, path, &last, error);
 }
 
 static bool check_complete(const struct merging *merging, struct error *error) {
@@ -192,8 +193,7 @@ static bool resolve_adjustments(struct merging *merging, struct adjustments *adj
     struct records *records = &merging->records;
     json_auto_t *names = json_object();
     for (size_t i = 0; i < records->count; i++)
-        json_object_set(names, records->items[i].id,
-                        json_object_get(records->items[i].brief, "name"));
+        put(names, records->items[i].id, json_string(records->items[i].brief.name));
     if (!adjustments_resolve(adjustments, names, &merging->roster, error))
         return false;
     for (size_t i = 0; i < records->count; i++) {

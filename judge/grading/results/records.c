@@ -1,7 +1,6 @@
 #include "grading/results/records.h"
 
 #include "base/files.h"
-#include "grading/matching/handin.h"
 #include "grading/results/result_folder.h"
 #include "grading/results/row.h"
 
@@ -17,7 +16,7 @@ static bool is_listed(const json_t *listings, const json_t *file) {
     return false;
 }
 
-static json_t *describe_work(const json_t *record, json_t *answered, json_t *days) {
+static json_t *describe_work(const json_t *record) {
     struct digest all = digest_begin();
     json_t *listings = json_object_get(record, "listings");
     json_t *files = json_object(), *texts = json_array(), *item, *file;
@@ -36,38 +35,49 @@ static json_t *describe_work(const json_t *record, json_t *answered, json_t *day
             digest_string(&listing, member_string(json_array_get(item, j), "text"));
         json_array_append_new(texts, json_string(digest_end(&listing).hex));
     }
-    return json_pack("{ss so so sO so}", "all", digest_end(&all).hex, "files", files, "texts",
-                     texts, "answered", answered, "days_late", days);
+    return json_pack("{ss so so sO* sO*}", "all", digest_end(&all).hex, "files", files, "texts",
+                     texts, "answered", json_object_get(record, "answered"), "days_late",
+                     json_object_get(record, "days_late"));
 }
 
-json_t *record_brief(const json_t *record) {
-    json_t *groups = json_array(), *answered = json_object(), *contents = json_object(), *item;
-    json_t *days = json_array();
+void record_note_rows(json_t *record, const json_t *rows) {
+    json_t *answered = json_object(), *days = json_array(), *item;
     size_t i;
-    json_array_foreach(json_object_get(record, "rows"), i, item) {
-        AUTO_FREE char *group = row_failure_group(item);
+    json_array_foreach(rows, i, item) {
         const struct row row = row_parse(item);
-        json_array_append_new(groups, group ? json_string(group) : json_null());
         json_array_append_new(days, json_integer(MAX(row.days_late, row.days_marked)));
         if (row.status != ROW_MISSING)
-            json_object_set_new(answered, member_string(item, "problem"), json_true());
+            put(answered, member_string(item, "problem"), json_true());
     }
-    if (!json_object_get(record, "rows")) {
-        json_object_update(answered, json_object_get(record, "answered"));
-        json_array_extend(days, json_object_get(record, "days_late"));
+    put(record, "answered", answered);
+    put(record, "days_late", days);
+}
+
+// `rows` may be NULL.
+static struct brief brief_of(const json_t *record, const json_t *rows) {
+    struct brief brief = {.name = xstrdup(member_string(record, "name")),
+                          .contents = json_object(),
+                          .groups = json_array(),
+                          .work = describe_work(record)};
+    const json_t *item;
+    size_t i;
+    json_array_foreach(rows, i, item) {
+        AUTO_FREE char *group = row_failure_group(item);
+        json_array_append_new(brief.groups, group ? json_string(group) : json_null());
     }
-    json_t *newest = NULL;
-    bool is_team = false;
     json_array_foreach(json_object_get(record, "handins"), i, item) {
-        handin_list_contents(item, contents);
-        is_team |= json_object_get(item, "team") != NULL;
-        newest = item;
+        handin_list_contents(item, brief.contents);
+        brief.is_team |= json_object_get(item, "team") != NULL;
+        brief.newest = handin_place_from_json(item);
     }
-    newest = json_copy(newest);
-    json_object_del(newest, "files");
-    return json_pack("{ss so so so so so* sb}", "name", member_string(record, "name"), "groups",
-                     groups, "answered", answered, "contents", contents, "work",
-                     describe_work(record, answered, days), "newest", newest, "team", is_team);
+    return brief;
+}
+
+static void brief_free(struct brief *brief) {
+    free(brief->name);
+    json_decref(brief->groups);
+    json_decref(brief->contents);
+    json_decref(brief->work);
 }
 
 static bool store(struct records *records, const json_t *value, struct blob *stored,
@@ -79,15 +89,13 @@ static bool store(struct records *records, const json_t *value, struct blob *sto
 bool records_replace(struct records *records, size_t index, const json_t *record,
                      struct error *error) {
     struct stored_record *stored = &records->items[index];
-    json_decref(stored->brief);
-    stored->brief = record_brief(record);
+    const json_t *rows = json_object_get(record, "rows");
     json_auto_t *rest = json_copy((json_t *)record);
     json_object_del(rest, "rows");
-    json_object_set(rest, "answered", json_object_get(stored->brief, "answered"));
-    json_object_set(rest, "days_late",
-                    json_object_get(json_object_get(stored->brief, "work"), "days_late"));
-    return store(records, json_object_get(record, "rows"), &stored->rows, error) &&
-           store(records, rest, &stored->rest, error);
+    record_note_rows(rest, rows);
+    brief_free(&stored->brief);
+    stored->brief = brief_of(rest, rows);
+    return store(records, rows, &stored->rows, error) && store(records, rest, &stored->rest, error);
 }
 
 bool records_add(struct records *records, const json_t *record, struct error *error) {
@@ -138,37 +146,27 @@ json_t *records_get(const struct records *records, size_t index, struct error *e
 void records_free(struct records *records) {
     for (size_t i = 0; i < records->count; i++) {
         free(records->items[i].id);
-        json_decref(records->items[i].brief);
+        brief_free(&records->items[i].brief);
     }
     free(records->items);
     store_close(&records->file);
 }
 
-// The first release, whose lines of sources are arrays, had only the published rows.
-struct record_reader record_reader_open(const char *folder) {
-    AUTO_FREE char *path = path_join(folder, SOURCES_FILE);
-    struct lines sources = lines_open(path);
-    bool is_first_release = sources.file && ungetc(getc(sources.file), sources.file) == '[';
-    AUTO_FREE char *rows = path_join(folder, is_first_release ? RESULTS_FILE : JUDGED_ROWS_FILE);
-    return (struct record_reader){.rows = lines_open(rows), .sources = sources};
+struct records records_read_briefs(const char *folder) {
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder);
+    reader.skips_rows = true;
+    struct records records = {0};
+    for (json_t *record; (record = record_reader_next(&reader)); json_decref(record))
+        *PUSH(records.items, records.count) = (struct stored_record){
+            .id = xstrdup(member_string(record, "id")), .brief = brief_of(record, NULL)};
+    records_sort(&records);
+    return records;
 }
 
-// The first release stored only an array of the judged texts.
-static json_t *upgrade_record(const json_t *texts, const json_t *rows) {
-    json_t *listings = json_array(), *handins = json_array(), *row;
-    size_t i;
-    json_array_foreach(rows, i, row) {
-        const char *text = json_string_value(json_array_get(texts, i));
-        json_array_append_new(
-            listings,
-            text ? json_pack("[{ss ss}]", "name", member_string(row, "submission"), "text", text)
-                 : json_null());
-        if (row_parse(row).status != ROW_MISSING)
-            json_array_append_new(handins, handin_from_old_row(row, text));
-    }
-    const json_t *student = json_object_get(json_array_get(rows, 0), "student");
-    return json_pack("{ss ss so so}", "id", member_string(student, "id"), "name",
-                     member_string(student, "name"), "listings", listings, "handins", handins);
+struct record_reader record_reader_open(const char *folder) {
+    AUTO_FREE char *rows = path_join(folder, JUDGED_ROWS_FILE);
+    AUTO_FREE char *sources = path_join(folder, SOURCES_FILE);
+    return (struct record_reader){.rows = lines_open(rows), .sources = lines_open(sources)};
 }
 
 static bool rows_belong_to(const json_t *rows, size_t count, const char *id) {
@@ -183,14 +181,14 @@ json_t *record_reader_next(struct record_reader *reader) {
         reader->is_damaged = !reader->skips_rows && lines_next(&reader->rows);
         return NULL;
     }
-    json_auto_t *line = json_loadb(reader->sources.line.data, reader->sources.line.length, 0, NULL);
-    if (reader->skips_rows && *member_string(line, "id"))
-        return json_incref(line);
-    size_t count = json_array_size(json_is_array(line) ? line : json_object_get(line, "listings"));
+    json_auto_t *record =
+        json_loadb(reader->sources.line.data, reader->sources.line.length, 0, NULL);
+    if (reader->skips_rows && *member_string(record, "id"))
+        return json_incref(record);
+    size_t count = json_array_size(json_object_get(record, "listings"));
     json_auto_t *rows = json_array();
     for (size_t i = 0; i < count; i++)
         json_array_append_new(rows, lines_next_json(&reader->rows));
-    json_auto_t *record = json_is_array(line) ? upgrade_record(line, rows) : json_incref(line);
     reader->is_damaged = !rows_belong_to(rows, count, member_string(record, "id"));
     if (reader->is_damaged)
         return NULL;

@@ -15,10 +15,24 @@
 
 #include "base/blob_store.h"
 #include "base/lines.h"
+#include "grading/matching/handin.h"
+
+// What is asked of all students at once, and so stays in memory.
+struct brief {
+    char *name;
+    json_t *groups;   // each row's failure group, or null
+    json_t *contents; // as handin_list_contents fills it
+    // What state/scores.json keeps: {"all": a digest of all that was handed in, "files": {each of
+    // handin_file_keys: whether it is in a listing}, "texts": a digest for each row of what was
+    // judged, "answered", "days_late"}.
+    json_t *work;
+    struct handin newest; // as handin_place_from_json gives it
+    bool is_team;         // a Moodle group handed it in
+};
 
 struct stored_record {
     char *id;
-    json_t *brief; // as record_brief gives it
+    struct brief brief;
     struct blob rows, rest;
 };
 
@@ -39,15 +53,12 @@ const struct stored_record *records_find(const struct records *records, const ch
 json_t *records_get_without_rows(const struct records *records, size_t index, struct error *error);
 json_t *records_get(const struct records *records, size_t index, struct error *error);
 void records_free(struct records *records);
+// Those of a result folder, sorted, with nothing but their briefs, which have no groups.
+struct records records_read_briefs(const char *folder);
+// Sets the keys that sum up the rows.
+void record_note_rows(json_t *record, const json_t *rows);
 
-// What is asked of all students at once: {"name", "groups": each row's failure group or null,
-// "answered": {PROBLEM: true}, "contents": as handin_list_contents fills it, "work": {"all": a
-// digest of all that was handed in, "files": {each of handin_file_keys: whether it is in a
-// listing}, "texts": a digest for each row of what was judged, "answered", "days_late"}, "newest":
-// the last hand-in without its files, "team": whether a Moodle group handed it in}.
-json_t *record_brief(const json_t *record);
-
-// Reads the records of a result folder in turn, the first release's too.
+// Reads the records of a result folder in turn.
 struct record_reader {
     struct lines rows, sources;
     bool skips_rows; // for a caller that wants only the files

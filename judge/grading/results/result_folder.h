@@ -27,6 +27,7 @@
 #define ROSTER_FILE "state/roster.csv"
 #define UPLOADS_FILE "state/uploads.json"
 #define TOTALS_FILE "state/totals.json"
+#define OUTCOMES_FILE "state/outcomes.json"
 #define SCORES_FILE "state/scores.json"
 #define WRITTEN_FILE "state/written.json"
 #define SIMILARITY_FILE "state/similarity.json"
@@ -36,7 +37,6 @@
 #define SHARD_MARK "state/unfinished-shard"
 // With a download's digest after it, this stays until that download has gone in.
 #define ADD_MARK "state/unfinished-add-"
-#define OLD_UPLOAD_COPY "state/upload.csv" // the first release's
 
 // Starts as {0}.
 struct folder {

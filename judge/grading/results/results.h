@@ -1,12 +1,50 @@
 // What a run writes into the result folder, and what it tells the teacher.
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
-#include "grading/results/adjustments.h"
-#include "grading/results/last_run.h"
+#include "base/scratch.h"
+#include "grading/matching/students.h"
 #include "grading/results/records.h"
+#include "grading/results/result_folder.h"
 #include "grading/results/total.h"
+
+// last_run.c: What the result folder held before this run, and what of it the run would lose.
+#define MANIFEST_FORMAT 3
+
+// Starts as {0}. Whichever release wrote the folder, all of this is in today's format.
+struct last_run {
+    const char *path;         // the folder from which to read its records
+    struct scratch *upgraded; // that folder, if an earlier release wrote them
+    int format;
+    json_t *manifest;         // NULL unless it is whole
+    json_t *outcomes;         // as outcomes_add fills it; or NULL
+    json_t *uploads;          // the `history` of a struct upload, by column; or NULL
+    const char *damaged_file; // one that is missing, or is not as that run left it; or NULL
+    const char *why_back_up;  // though nothing is damaged or lost; or NULL
+};
+#define AUTO_LAST_RUN AUTO(last_run_free)
+
+// Damage is no error here, but a folder from a later version of the judge is.
+bool last_run_open(const struct folder *folder, struct last_run *last, struct error *error);
+void last_run_free(struct last_run *last);
+// The digests that a manifest keeps, by which the next run knows damage.
+json_t *last_run_seal(const struct folder *folder);
+// False if the folder has none.
+bool last_run_seed(const struct last_run *last, uint64_t *seed);
+// Backs the folder up, with a warning, if it is damaged or holds work that would be lost.
+bool last_run_protect(struct folder *folder, const struct last_run *last,
+                      const struct records *before, const struct records *now, struct error *error);
+// Reads the folder's copy of the roster. `column` is NULL for the one that was used then.
+bool last_run_roster(const struct folder *folder, const struct last_run *last, const char *column,
+                     struct roster *roster, struct error *error);
+
+// upgrade.c: The folders of earlier releases.
+
+// Brings `last` to today's format, with its records in a temporary folder.
+bool upgrade_last_run(const struct folder *folder, struct last_run *last, struct error *error);
+// They read a download's times in the host's zone, whatever offset "due" had. It is an error if
+// today's reading changes how late a student is.
+bool upgrade_check_zone(const struct last_run *last, const struct class *class, const char *folder,
+                        struct error *error);
 
 // write.c: Writes the folder of results from the records. `grade` and `merge` both end here, which
 // is why they write the same files.
@@ -44,19 +82,17 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
 // The folder remembers which that was, so that what the student hands in later cannot vanish behind
 // the row.
 
-// Sets each row's `is_outdated`. `briefs` are those of the last run, by id, and `problems` is
-// [{"id"}].
-bool set_scores_review(const struct folder *folder, const json_t *briefs,
-                       const struct records *records, const json_t *problems,
-                       struct adjustments *adjustments, struct error *error);
+// Sets each row's `is_outdated`. `before` are the last run's records.
+bool set_scores_review(const struct publication *publication, const struct records *before,
+                       struct error *error);
 
-// summary.c: What a run of `grade` or `merge` tells at its end. docs/grading-reference.md lists the
+// summary.c: What a run of `grade` or `merge` tells at its end. docs/result-folder.md lists the
 // keys.
 json_t *summary_begin(const char *folder);
 // `before` maps a problem's id to the student's outcome in the last run, and may be NULL.
 void summary_add_student(json_t *summary, const json_t *student, const struct total *total,
                          const json_t *before);
-// `from` and `to` are as total_outcome gives them; `from` may be NULL.
+// `from` and `to` are as outcome_to_json gives them; `from` may be NULL.
 void summary_add_total(json_t *summary, const json_t *student, json_t *from, json_t *to);
 // The gradebook's `cell` was kept, where the judge would have written `grade`.
 void summary_add_kept(json_t *summary, const json_t *student, const char *cell, double grade);

@@ -34,10 +34,17 @@ bool row_is_held(struct row row) {
     return row.status > ROW_MISSING;
 }
 
-json_t *row_outcome(const json_t *json) {
+json_t *outcome_to_json(enum row_status status, double score) {
+    return status == ROW_GRADED ? score_to_json(score) : json_string(row_status_name(status));
+}
+
+void outcomes_add(json_t *outcomes, const json_t *json) {
+    const char *id = member_string(json_object_get(json, "student"), "id");
     const struct row row = row_parse(json);
-    return row.status == ROW_GRADED ? score_to_json(row.score)
-                                    : json_string(row_status_name(row.status));
+    if (!json_object_get(outcomes, id))
+        put(outcomes, id, json_object());
+    put(json_object_get(outcomes, id), member_string(json, "problem"),
+        outcome_to_json(row.status, row.score));
 }
 
 // The compiler's first complaint, without what differs between students who made the same slip: the
@@ -68,7 +75,7 @@ char *row_failure_group(const json_t *json) {
     if (row_parse(json).status != ROW_GRADED || !*verdict ||
         (passes && !json_array_size(deductions)))
         return NULL;
-    // Reports of the first release have no "behaviour".
+    // Only a report in which a case failed has a "behaviour".
     const char *behaviour =
         member_string(json, json_object_get(json, "behaviour") ? "behaviour" : "message");
     AUTO_FREE char *compile_error = equal(verdict, "CE") ? normalise_compile_error(json) : NULL;

@@ -28,8 +28,10 @@ const char *row_status_name(enum row_status status);
 struct row row_parse(const json_t *json);
 // Whether work was handed in, but has no grade.
 bool row_is_held(struct row row);
-// Its score, or its status if it has none.
-json_t *row_outcome(const json_t *json);
+// The score of a row or a total, or its status if it has none.
+json_t *outcome_to_json(enum row_status status, double score);
+// Adds the row to {ID: {PROBLEM: outcome}}.
+void outcomes_add(json_t *outcomes, const json_t *json);
 // Names the students who fail a problem in the same way, and is the same on every run. NULL if the
 // row is no failure.
 char *row_failure_group(const json_t *json);

@@ -1,8 +1,8 @@
 #include "grading/results/results.h"
 
 struct ledger {
-    const json_t *briefs, *problems;
-    const struct records *records;
+    const json_t *problems;
+    const struct records *records, *last_records;
     json_t *before, *now; // each maps a row's key to the "work" of a brief
 };
 
@@ -51,14 +51,13 @@ static int days_late(const struct ledger *ledger, const json_t *work,
 }
 
 // A row that came before any work is an extension, and holds for all of it.
-static bool is_later(const struct ledger *ledger, const json_t *seen, const json_t *brief,
+static bool is_later(const struct ledger *ledger, const json_t *seen, const struct brief *brief,
                      const struct adjustment *row) {
-    const json_t *newest = json_object_get(brief, "newest");
     int before = days_late(ledger, seen, row);
-    int now = days_late(ledger, json_object_get(brief, "work"), row);
+    int now = days_late(ledger, brief->work, row);
     // Canvas counts no days, but its newer file is the later.
-    bool is_uncounted = now > 0 && json_object_get(newest, "attachment");
-    return before >= 0 && !json_object_get(newest, "untimed") && (now > before || is_uncounted);
+    bool is_uncounted = now > 0 && brief->newest.attachment;
+    return before >= 0 && !brief->newest.is_untimed && (now > before || is_uncounted);
 }
 
 // A row is known by what it says, wherever it stands. Its twin is another row.
@@ -89,24 +88,28 @@ static bool is_outdated(const struct ledger *ledger, const struct adjustment *ro
     if (!record)
         return false;
     const struct hash key = key_of(ledger, row, grant, author);
-    json_t *work = json_object_get(record->brief, "work");
+    json_t *work = record->brief.work;
     json_t *seen = json_object_get(ledger->before, key.hex);
     if (!seen) {
-        seen = json_object_get(json_object_get(ledger->briefs, author), "work");
+        const struct stored_record *last = records_find(ledger->last_records, author);
+        seen = last ? last->brief.work : NULL;
         if (!seen || (grant == GRANT_LATE && ledger->before && !days_late(ledger, seen, row)))
             seen = work;
     }
     json_object_set(ledger->now, key.hex, seen);
     return has_new_work(ledger, seen, work, row) &&
-           (grant != GRANT_LATE || is_later(ledger, seen, record->brief, row));
+           (grant != GRANT_LATE || is_later(ledger, seen, &record->brief, row));
 }
 
-bool set_scores_review(const struct folder *folder, const json_t *briefs,
-                       const struct records *records, const json_t *problems,
-                       struct adjustments *adjustments, struct error *error) {
-    json_auto_t *before = folder_get_json(folder, SCORES_FILE), *now = json_object();
-    const struct ledger ledger = {
-        .briefs = briefs, .problems = problems, .records = records, .before = before, .now = now};
+bool set_scores_review(const struct publication *publication, const struct records *before,
+                       struct error *error) {
+    json_auto_t *seen = folder_get_json(publication->folder, SCORES_FILE), *now = json_object();
+    const struct ledger ledger = {.problems = json_object_get(publication->about, "problems"),
+                                  .records = publication->records,
+                                  .last_records = before,
+                                  .before = seen,
+                                  .now = now};
+    const struct adjustments *adjustments = publication->adjustments;
     for (struct adjustment *row = adjustments->items; row < adjustments->items + adjustments->count;
          row++) {
         for (enum grant grant = 0; !row->is_group && grant < GRANT_COUNT; grant++) {
@@ -116,5 +119,5 @@ bool set_scores_review(const struct folder *folder, const json_t *briefs,
             row->is_outdated[grant] |= is_outdated(&ledger, row, grant, adjustment_alias(row));
         }
     }
-    return folder_put_json(folder, SCORES_FILE, now, error);
+    return folder_put_json(publication->folder, SCORES_FILE, now, error);
 }

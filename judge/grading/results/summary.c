@@ -79,7 +79,7 @@ void summary_add_student(json_t *summary, const json_t *student, const struct to
         if (!total_is_settled(total, i))
             add_doubts(summary, row);
         json_t *old = json_object_get(before, member_string(row, "problem"));
-        json_auto_t *new = row_outcome(row);
+        json_auto_t *new = outcome_to_json(row_parse(row).status, row_parse(row).score);
         if (old && !json_equal(old, new))
             json_object_update_new(add_item(summary, "moved", row),
                                    json_pack("{sO sO}", "from", old, "to", new));

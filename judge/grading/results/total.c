@@ -316,11 +316,6 @@ bool total_is_settled(const struct total *total, size_t problem) {
     return total->settled >> problem & 1;
 }
 
-json_t *total_outcome(const struct total *total) {
-    return total->status == ROW_GRADED ? score_to_json(total->score)
-                                       : json_string(row_status_name(total->status));
-}
-
 json_t *total_to_json(const struct total *total) {
     if (total->status != ROW_GRADED)
         return json_null();

@@ -34,8 +34,6 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
                            json_t *rows);
 // Whether the teacher has decided the score, so that the problem needs no further look.
 bool total_is_settled(const struct total *total, size_t problem);
-// Its score, or its status if it has none.
-json_t *total_outcome(const struct total *total);
 // {"score", "max_score"}, or null.
 json_t *total_to_json(const struct total *total);
 void total_free(struct total *total);

@@ -22,8 +22,8 @@ struct result_writer {
     json_t *summary;
     json_t *uploads;                // holds the upload's history
     json_t *totals, *totals_before; // by id
-    json_t *before;                 // the last run's outcomes; a student leaves it once seen
-    struct strings days_assumed;    // the ids that a warning will name
+    json_t *outcomes;
+    struct strings days_assumed; // the ids that a warning will name
 };
 
 static void writer_free(struct result_writer *writer) {
@@ -39,7 +39,7 @@ static void writer_free(struct result_writer *writer) {
     json_decref(writer->uploads);
     json_decref(writer->totals);
     json_decref(writer->totals_before);
-    json_decref(writer->before);
+    json_decref(writer->outcomes);
     strings_free(&writer->days_assumed);
 }
 
@@ -59,8 +59,7 @@ static bool check_adjustments(const struct grade_rules *rules, const struct reco
         const struct adjustment *adjustment = &adjustments->items[i];
         bool fits = !adjustment->is_group;
         for (size_t j = 0; !fits && j < records->count; j++)
-            fits = adjustment_fits_groups(adjustment,
-                                          json_object_get(records->items[j].brief, "groups"));
+            fits = adjustment_fits_groups(adjustment, records->items[j].brief.groups);
         if (!fits)
             return adjustment_fail(adjustments, adjustment, error,
                                    "nobody is in " GROUP_PREFIX "%s%s; a group changes with the "
@@ -70,8 +69,7 @@ static bool check_adjustments(const struct grade_rules *rules, const struct reco
                                                                            : " for that problem");
     }
     for (size_t i = 0; i < records->count; i++)
-        if (!total_check(rules, records->items[i].id,
-                         json_object_get(records->items[i].brief, "groups"), error))
+        if (!total_check(rules, records->items[i].id, records->items[i].brief.groups, error))
             return false;
     return true;
 }
@@ -100,6 +98,7 @@ static bool write_feedback(struct result_writer *writer, const json_t *student,
     json_array_foreach(json_object_get(student, "rows"), i, row) {
         json_auto_t *published = report_for(row, AUDIENCE_TEACHER, exam);
         draft_add_line(&writer->results, published);
+        outcomes_add(writer->outcomes, row);
     }
     json_auto_t *shown = student_as_shown(publication->about, student);
     AUTO_BUFFER struct buffer page = {0};
@@ -158,7 +157,7 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
         return false;
     store_record(writer, student);
     const char *id = publication->records->items[index].id;
-    json_t *groups = json_object_get(publication->records->items[index].brief, "groups");
+    json_t *groups = publication->records->items[index].brief.groups;
     AUTO_TOTAL struct total total =
         total_compute(&writer->rules, id, groups, json_object_get(student, "rows"));
     AUTO_FREE char *href = feedback_path(id);
@@ -169,9 +168,9 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
         strings_add(&writer->days_assumed, id);
 
     const struct member *member = roster_find(publication->roster, id);
-    summary_add_student(writer->summary, student, &total, json_object_get(writer->before, id));
-    json_object_del(writer->before, id);
-    json_object_set_new(writer->totals, id, total_outcome(&total));
+    summary_add_student(writer->summary, student, &total,
+                        json_object_get(publication->last->outcomes, id));
+    json_object_set_new(writer->totals, id, outcome_to_json(total.status, total.score));
     summary_add_total(writer->summary, student, json_object_get(writer->totals_before, id),
                       json_object_get(writer->totals, id));
     grades_add_student(student, &total, &writer->grades);
@@ -187,7 +186,9 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
 static bool remove_leavers(struct result_writer *writer, struct error *error) {
     const char *id;
     const json_t *outcomes;
-    json_object_foreach(writer->before, id, outcomes) {
+    json_object_foreach(writer->publication->last->outcomes, id, outcomes) {
+        if (json_object_get(writer->outcomes, id))
+            continue;
         AUTO_FREE char *path = feedback_path(id);
         if (!folder_put_output(writer->publication->folder, path, NULL, error))
             return false;
@@ -209,8 +210,7 @@ static bool write_upload(struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     struct folder *folder = publication->folder;
     const struct sheet *table = &publication->roster->table;
-    if (!folder_put_json(folder, UPLOADS_FILE, writer->uploads, error) ||
-        !folder_remove(folder, OLD_UPLOAD_COPY, error))
+    if (!folder_put_json(folder, UPLOADS_FILE, writer->uploads, error))
         return false;
     AUTO_BUFFER struct buffer copy = {0}, upload = {0};
     buffer_printf(&copy, "%s%s", table->decoding.had_mark ? BYTE_ORDER_MARK : "",
@@ -287,6 +287,7 @@ static bool commit(struct result_writer *writer, struct error *error) {
         !draft_end(&writer->results, error))
         return false;
     return folder_put_json(folder, TOTALS_FILE, writer->totals, error) &&
+           folder_put_json(folder, OUTCOMES_FILE, writer->outcomes, error) &&
            write_manifest(writer, error) && folder_commit(folder, error);
 }
 
@@ -324,16 +325,16 @@ static json_t *history_of_column(json_t *uploads, const struct roster *roster) {
 // Weighs the run against the last, before anything is replaced.
 static bool look_back(const struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
-    json_auto_t *briefs = last_run_briefs(publication->folder);
-    return set_scores_review(publication->folder, briefs, publication->records,
-                             writer->rules.problems, publication->adjustments, error) &&
+    AUTO(records_free) struct records before = records_read_briefs(publication->last->path);
+    return set_scores_review(publication, &before, error) &&
            check_adjustments(&writer->rules, publication->records, error) &&
-           last_run_protect(publication->folder, publication->last, briefs, publication->records,
+           last_run_protect(publication->folder, publication->last, &before, publication->records,
                             error);
 }
 
 json_t *publish(const struct publication *publication, struct error *error) {
     struct folder *folder = publication->folder;
+    json_t *uploads = publication->last->uploads;
     AUTO(writer_free)
     struct result_writer writer = {
         .publication = publication,
@@ -342,13 +343,13 @@ json_t *publish(const struct publication *publication, struct error *error) {
                   .adjustments = publication->adjustments},
         .upload = {.roster = publication->roster, .overwrite = publication->overwrite},
         .back = hand_back_begin(publication),
-        .uploads = last_run_uploads(folder),
+        .uploads = json_is_object(uploads) ? json_incref(uploads) : json_object(),
         .totals = json_object(),
         .totals_before = folder_get_json(folder, TOTALS_FILE),
         .todo = {.adjustments = publication->adjustments},
         .page = class_page_begin(publication->about),
         .summary = summary_begin(folder->path),
-        .before = last_run_outcomes(folder),
+        .outcomes = json_object(),
     };
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!look_back(&writer, error))

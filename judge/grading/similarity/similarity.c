@@ -76,9 +76,6 @@ static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
 }
 
 static void tokenize_given(const json_t *given, struct buffer *tokens) {
-    // The shards of release 0.2.0 have one text, in C and C++.
-    if (json_is_string(given))
-        tokens_add(tokens, json_string_value(given), NULL, MAX_TOKENS);
     for (size_t id = 0; id < LANGUAGE_COUNT; id++)
         tokens_add(tokens, member_string(given, languages[id].name), &languages[id],
                    (id + 1) * MAX_TOKENS);
