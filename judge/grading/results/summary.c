@@ -23,39 +23,30 @@ static void count(json_t *object, const char *key, int more) {
     json_object_set_new(object, key, json_integer(number_of(object, key) + more));
 }
 
-static json_t *add_item(json_t *summary, const char *list, const json_t *row) {
-    const json_t *student = json_object_get(row, "student");
-    json_t *item =
-        json_pack("{ss ss ss}", "id", member_string(student, "id"), "name",
-                  member_string(student, "name"), "problem", member_string(row, "problem"));
+// `student` has an "id" and a "name". Takes `more`, which has the item's other keys.
+static void add_item(json_t *summary, const char *list, const json_t *student, json_t *more) {
+    json_t *item = json_pack("{ss ss}", "id", member_string(student, "id"), "name",
+                             member_string(student, "name"));
+    json_object_update_new(item, more);
     json_array_append_new(json_object_get(summary, list), item);
-    return item;
 }
 
-static void add_doubts(json_t *summary, const json_t *json) {
-    const struct row row = row_parse(json);
-    json_t *reasons = json_object_get(json, "review");
-    if (row_is_held(row)) {
-        json_object_update_new(add_item(summary, "attention", json),
-                               json_pack("{ss ss sO*}", "status", row_status_name(row.status),
-                                         "message", member_string(json, "message"), "review",
-                                         reasons));
-        return;
-    }
-    for (size_t i = 0; i < json_array_size(reasons); i++)
-        json_object_set(add_item(summary, "review", json), "reason", json_array_get(reasons, i));
+// `about` is a row or a question.
+static void add_attention(json_t *summary, const json_t *student, const json_t *about,
+                          enum row_status status) {
+    add_item(summary, "attention", student,
+             json_pack("{sO? ss ss sO*}", "problem", json_object_get(about, "problem"), "status",
+                       row_status_name(status), "message", member_string(about, "message"),
+                       "review", json_object_get(about, "review")));
 }
 
-static void warn_above_maximum(json_t *summary, const json_t *student, const struct total *total) {
-    bool is_above = total->score > total->max_score + 0.001;
-    const json_t *row;
+static void add_reviews(json_t *summary, const json_t *student, const json_t *row) {
+    json_t *reason;
     size_t i;
-    json_array_foreach(json_object_get(student, "rows"), i, row) {
-        is_above |= row_parse(row).score > row_parse(row).max_score;
+    json_array_foreach(json_object_get(row, "review"), i, reason) {
+        add_item(summary, "review", student,
+                 json_pack("{ss sO}", "problem", member_string(row, "problem"), "reason", reason));
     }
-    if (is_above && total->max_score > 0)
-        summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
-                     member_string(student, "id"));
 }
 
 // A package's rules may accept a submission that solves only some subtasks, and a broken rule costs
@@ -70,48 +61,46 @@ void summary_add_student(json_t *summary, const json_t *student, const struct to
                          const json_t *before) {
     count(summary, "students", 1);
     count(summary, "late", total->late);
-    const json_t *row;
+    bool is_above = total->score > total->max_score + 0.001;
+    const json_t *json;
     size_t i;
-    json_array_foreach(json_object_get(student, "rows"), i, row) {
-        count(json_object_get(summary, "statuses"), row_status_name(row_parse(row).status), 1);
-        count(summary, "accepted", equal(member_string(row, "verdict"), "AC"));
-        count(summary, "partial", is_partial(row));
-        if (!total_is_settled(total, i))
-            add_doubts(summary, row);
-        json_t *old = json_object_get(before, member_string(row, "problem"));
-        json_auto_t *new = outcome_to_json(row_parse(row).status, row_parse(row).score);
+    json_array_foreach(json_object_get(student, "rows"), i, json) {
+        const struct row row = row_parse(json);
+        const char *problem = member_string(json, "problem");
+        count(json_object_get(summary, "statuses"), row_status_name(row.status), 1);
+        count(summary, "accepted", equal(member_string(json, "verdict"), "AC"));
+        count(summary, "partial", is_partial(json));
+        is_above |= row.score > row.max_score;
+        if (!total_is_settled(total, i) && row_is_held(row))
+            add_attention(summary, student, json, row.status);
+        else if (!total_is_settled(total, i))
+            add_reviews(summary, student, json);
+        json_t *old = json_object_get(before, problem);
+        json_auto_t *new = outcome_to_json(row.status, row.score);
         if (old && !json_equal(old, new))
-            json_object_update_new(add_item(summary, "moved", row),
-                                   json_pack("{sO sO}", "from", old, "to", new));
+            add_item(summary, "moved", student,
+                     json_pack("{ss sO sO}", "problem", problem, "from", old, "to", new));
     }
-    const json_t *question;
-    json_array_foreach(total->questions, i, question) {
-        json_array_append_new(json_object_get(summary, "attention"),
-                              json_pack("{ss ss sO? ss ss}", "id", member_string(student, "id"),
-                                        "name", member_string(student, "name"), "problem",
-                                        json_object_get(question, "problem"), "status",
-                                        row_status_name(ROW_AMBIGUOUS), "message",
-                                        member_string(question, "message")));
-    }
-    warn_above_maximum(summary, student, total);
+    for (i = 0; i < json_array_size(total->questions); i++)
+        add_attention(summary, student, json_array_get(total->questions, i), ROW_AMBIGUOUS);
+    if (is_above && total->max_score > 0)
+        summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
+                     member_string(student, "id"));
 }
 
 void summary_add_total(json_t *summary, const json_t *student, json_t *from, json_t *to) {
     if (from && !json_equal(from, to))
-        json_array_append_new(json_object_get(summary, "totals_moved"),
-                              json_pack("{ss ss sO sO}", "id", member_string(student, "id"), "name",
-                                        member_string(student, "name"), "from", from, "to", to));
+        add_item(summary, "totals_moved", student, json_pack("{sO sO}", "from", from, "to", to));
 }
 
 void summary_add_kept(json_t *summary, const json_t *student, const char *cell, double grade) {
-    const char *id = member_string(student, "id"), *name = member_string(student, "name");
-    json_array_append_new(json_object_get(summary, "kept"),
-                          json_pack("{ss ss so so}", "id", id, "name", name, "gradebook",
-                                    string_to_json(cell), "judge", score_to_json(grade)));
+    add_item(
+        summary, "kept", student,
+        json_pack("{so so}", "gradebook", string_to_json(cell), "judge", score_to_json(grade)));
     summary_warn(summary,
                  "%s (%s) keeps the gradebook's %s, which the judge did not write; --overwrite "
                  "would make it %.2f",
-                 name, id, cell, grade);
+                 member_string(student, "name"), member_string(student, "id"), cell, grade);
 }
 
 void summary_warn(json_t *summary, const char *format, ...) {

@@ -66,7 +66,8 @@ static void add_review(struct todo *todo, const json_t *student, const json_t *r
     suggest(todo, lines, (struct suggestion){.student = id, .problem = problem, .score = score});
 }
 
-bool todo_stranger_is_settled(const struct adjustments *adjustments, const char *id) {
+// Whether the work of someone who is not on the roster was given to a student, or dismissed.
+static bool stranger_is_settled(const struct adjustments *adjustments, const char *id) {
     for (size_t i = 0; i < adjustments->count; i++) {
         const struct adjustment *item = &adjustments->items[i];
         const char *alias = adjustment_alias(item);
@@ -83,10 +84,13 @@ static void add_unlisted(struct todo *todo, const json_t *student, const struct 
     AUTO_FREE char *score = score_to_text(total->score);
     AUTO_FREE char *comment = xformat(HANDED_IN_AS "%s", id);
     const char *doubt = member_string(student, "doubt");
+    AUTO_FREE char *standing =
+        xformat("%s%s", *doubt ? "left unlisted: " : "not on the roster", doubt);
+    summary_warn(todo->summary, "%s (%s) is %s", member_string(student, "name"), id, standing);
     AUTO_FREE char *reason =
-        xformat("%s%s, so no grade is uploaded; if this is the work of someone on "
+        xformat("%s, so no grade is uploaded; if this is the work of someone on "
                 "the roster, give them its points, and if not, give it 0",
-                *doubt ? "left unlisted: " : "not on the roster", doubt);
+                standing);
     json_t *lines = add_item(todo, TODO_UNLISTED, student, NULL, reason);
     suggest(todo, lines,
             (struct suggestion){.student = "STUDENT",
@@ -115,7 +119,7 @@ void todo_add_student(struct todo *todo, const json_t *student, const struct tot
             add_item(todo, TODO_HELD, student, problem, member_string(question, "message")),
             json_object_get(question, "lines"));
     }
-    if (is_unlisted && !todo_stranger_is_settled(todo->adjustments, member_string(student, "id")))
+    if (is_unlisted && !stranger_is_settled(todo->adjustments, member_string(student, "id")))
         add_unlisted(todo, student, total);
     if (!is_unlisted && total->status == ROW_MISSING)
         suggest(todo, add_item(todo, TODO_MISSING, student, NULL, "nothing was handed in"),

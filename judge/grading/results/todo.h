@@ -14,17 +14,16 @@ enum todo_kind {
     TODO_KIND_COUNT,
 };
 
-// Starts as {.adjustments}.
+// Starts as {.adjustments, .summary}.
 struct todo {
     const struct adjustments *adjustments;
+    json_t *summary; // borrowed, for the warnings
     json_t *lists[TODO_KIND_COUNT];
 };
 
 // `student` is the view that html.h describes.
 void todo_add_student(struct todo *todo, const json_t *student, const struct total *total,
                       bool is_unlisted);
-// Whether the work of someone who is not on the roster was given to a student, or dismissed.
-bool todo_stranger_is_settled(const struct adjustments *adjustments, const char *id);
 // The gradebook's `cell` holds a grade of somebody else's, out of `maximum`.
 void todo_add_kept(struct todo *todo, const json_t *student, const struct total *total,
                    const char *cell, double maximum);

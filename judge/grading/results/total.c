@@ -98,8 +98,8 @@ static void add_change(json_t *changes, const char *change, const char *comment)
                                                  "comment", string_to_json(comment)));
 }
 
-static const char *days_word(int days) {
-    return days == 1 ? "day" : "days";
+static char *describe_days(int days) {
+    return days ? xformat("%d day%s late", days, days == 1 ? "" : "s") : xstrdup("on time");
 }
 
 // Tells the student of each row that applies, in the order of the file.
@@ -110,14 +110,12 @@ static void describe(const struct adjusted *subject, size_t problem,
         if (!applies(item, subject, problem))
             continue;
         AUTO_FREE char *score = score_to_text(item->score), *add = score_to_text(fabs(item->add));
+        AUTO_FREE char *days = describe_days(item->days_late);
         AUTO_STRINGS struct strings sentences = {0};
         if (*item->file)
             strings_take(&sentences, xformat("Your teacher chose the file %s.", item->file));
-        if (item == overrule->late && item->days_late)
-            strings_take(&sentences, xformat("Your teacher counts this as %d %s late.",
-                                             item->days_late, days_word(item->days_late)));
-        else if (item == overrule->late)
-            strings_add(&sentences, "Your teacher counts this as on time.");
+        if (item == overrule->late)
+            strings_take(&sentences, xformat("Your teacher counts this as %s.", days));
         if (item == overrule->score)
             strings_take(&sentences, xformat("Your teacher set the score to %s.", score));
         if (item->add != 0 && !item->is_outdated[GRANT_BONUS])
@@ -181,10 +179,6 @@ static void ask_about_outdated(const struct adjusted *subject, const struct over
             ask(total, problem, message, "Your teacher has yet to look at your latest work."),
             adjustments_suggest(subject->adjustments, keep));
     }
-}
-
-static char *describe_days(int days) {
-    return days ? xformat("%d %s late", days, days_word(days)) : xstrdup("on time");
 }
 
 static void ask_about_lateness(const struct adjusted *subject, struct row row,
@@ -266,13 +260,10 @@ static void take_late_penalty(struct late_policy policy, struct row latest, stru
     double left = score_round(total->score * (100 - percent) / 100);
     AUTO_FREE char *sum = score_to_text(total->score), *lost = score_to_text(total->score - left);
     total->days_assumed = policy.per_day && latest.days_assumed;
+    AUTO_FREE char *days = describe_days(latest.days_late);
     AUTO_BUFFER struct buffer change = {0};
-    if (policy.per_day)
-        buffer_printf(&change, "%d %s late", latest.days_late, days_word(latest.days_late));
-    else
-        buffer_add(&change, "Late");
-    buffer_printf(&change, ": %g%% of your %s points, which is %s, was taken off.", percent, sum,
-                  lost);
+    buffer_printf(&change, "%s: %g%% of your %s points, which is %s, was taken off.",
+                  policy.per_day ? days : "Late", percent, sum, lost);
     if (total->days_assumed)
         buffer_add(&change, " The time of handing in is not known, so one day is counted.");
     add_change(total->changes, change.data, "");

@@ -88,11 +88,8 @@ static void store_record(struct result_writer *writer, json_t *record) {
     draft_add_line(&writer->sources, rest);
 }
 
-// Writes the rows, and the page, as far as the student may see them.
-static bool write_feedback(struct result_writer *writer, const json_t *student,
-                           const struct total *total, struct error *error) {
-    const struct publication *publication = writer->publication;
-    bool exam = json_is_true(json_object_get(publication->about, "exam"));
+static void publish_rows(struct result_writer *writer, const json_t *student) {
+    bool exam = json_is_true(json_object_get(writer->publication->about, "exam"));
     const json_t *row;
     size_t i;
     json_array_foreach(json_object_get(student, "rows"), i, row) {
@@ -100,10 +97,14 @@ static bool write_feedback(struct result_writer *writer, const json_t *student,
         draft_add_line(&writer->results, published);
         outcomes_add(writer->outcomes, row);
     }
-    json_auto_t *shown = student_as_shown(publication->about, student);
+}
+
+static bool write_feedback(struct result_writer *writer, const json_t *shown,
+                           const struct total *total, struct error *error) {
+    const struct publication *publication = writer->publication;
     AUTO_BUFFER struct buffer page = {0};
     render_feedback_page(publication->about, shown, &page);
-    const char *href = member_string(student, "href");
+    const char *href = member_string(shown, "href");
     json_auto_t *old_digest = json_incref(json_object_get(publication->folder->written, href));
     if (!folder_put_output(publication->folder, href, &page, error))
         return false;
@@ -113,12 +114,11 @@ static bool write_feedback(struct result_writer *writer, const json_t *student,
 }
 
 static void upload_student(struct result_writer *writer, const struct member *member,
-                           const json_t *student, const struct total *total) {
+                           const json_t *shown, const struct total *total) {
     if (total->status == ROW_MISSING)
         upload_note_missing(&writer->upload, member);
     if (total->status != ROW_GRADED || total->max_score <= 0)
         return;
-    json_auto_t *shown = student_as_shown(writer->publication->about, student);
     AUTO_FREE char *comment = feedback_in_one_line(writer->publication->about, shown);
     const struct upload_grade grade = {
         .score = total->score, .max_score = total->max_score, .comment = comment};
@@ -138,16 +138,9 @@ static void upload_student(struct result_writer *writer, const struct member *me
                      member->name, member->id);
     if (outcome == UPLOAD_KEPT) {
         const char *kept = roster_cell(roster, member, roster->columns.grade);
-        summary_add_kept(writer->summary, student, kept, upload_scale(member, grade));
-        todo_add_kept(&writer->todo, student, total, kept, member->maximum);
+        summary_add_kept(writer->summary, shown, kept, upload_scale(member, grade));
+        todo_add_kept(&writer->todo, shown, total, kept, member->maximum);
     }
-}
-
-static void warn_of_stranger(struct result_writer *writer, const json_t *student) {
-    const char *id = member_string(student, "id"), *doubt = member_string(student, "doubt");
-    if (!todo_stranger_is_settled(writer->publication->adjustments, id))
-        summary_warn(writer->summary, "%s (%s) is %s%s", member_string(student, "name"), id,
-                     *doubt ? "left unlisted: " : "not on the roster", doubt);
 }
 
 static bool write_student(struct result_writer *writer, size_t index, struct error *error) {
@@ -175,12 +168,12 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
                       json_object_get(writer->totals, id));
     grades_add_student(student, &total, &writer->grades);
     todo_add_student(&writer->todo, student, &total, publication->roster->count && !member);
-    if (publication->roster->count && !member)
-        warn_of_stranger(writer, student);
     class_page_add(writer->page, student);
+    publish_rows(writer, student);
+    json_auto_t *shown = student_as_shown(publication->about, student);
     if (member && has_upload(publication))
-        upload_student(writer, member, student, &total);
-    return write_feedback(writer, student, &total, error);
+        upload_student(writer, member, shown, &total);
+    return write_feedback(writer, shown, &total, error);
 }
 
 static bool remove_leavers(struct result_writer *writer, struct error *error) {
@@ -197,7 +190,7 @@ static bool remove_leavers(struct result_writer *writer, struct error *error) {
     return true;
 }
 
-static void warn_of_students(struct result_writer *writer) {
+static void warn_of_assumed_days(struct result_writer *writer) {
     AUTO_FREE char *assumed = names_list_some(&writer->days_assumed);
     if (*assumed)
         summary_warn(writer->summary,
@@ -351,6 +344,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .summary = summary_begin(folder->path),
         .outcomes = json_object(),
     };
+    writer.todo.summary = writer.summary;
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!look_back(&writer, error))
         return NULL;
@@ -362,7 +356,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
     for (size_t i = 0; i < publication->records->count; i++)
         if (!write_student(&writer, i, error))
             return NULL;
-    warn_of_students(&writer);
+    warn_of_assumed_days(&writer);
     if (!remove_leavers(&writer, error) || !write_class_page(&writer, error))
         return NULL;
     if (!write_upload(&writer, error) || !commit(&writer, error))
