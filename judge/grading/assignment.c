@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "base/version.h"
 #include "evaluate/evaluate.h"
-#include "grading/assignment_file.h"
 #include "grading/download/names.h"
 #include "lang/file_names.h"
 #include "problem/known_solutions.h"

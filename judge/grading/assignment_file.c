@@ -1,4 +1,4 @@
-#include "grading/assignment_file.h"
+#include "grading/assignment.h"
 
 #include <unistd.h>
 

@@ -1,7 +1,6 @@
 // Properties of the search for similar programs.
 #include "grading/similarity/similarity.h"
 #include "check.h"
-#include "grading/similarity/sim.h"
 
 static size_t count_lines(const char *text) {
     size_t count = 0;

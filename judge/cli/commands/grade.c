@@ -2,7 +2,6 @@
 #include "grading/grade.h"
 
 #include "cli/command.h"
-#include "grading/assignment_file.h"
 #include "grading/results/results.h"
 #include "problem/load.h"
 

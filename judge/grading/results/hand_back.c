@@ -1,4 +1,4 @@
-#include "grading/results/hand_back.h"
+#include "grading/results/results.h"
 
 #include <archive.h>
 #include <archive_entry.h>

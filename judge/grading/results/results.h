@@ -100,8 +100,65 @@ __attribute__((format(printf, 2, 3))) void summary_warn(json_t *summary, const c
 bool summary_has_judge_errors(const json_t *summary);
 void summary_render(const json_t *summary, struct buffer *out);
 
-// tables.c: The tables for a spreadsheet: grades.csv and similar.csv.
-void grades_add_heading(const json_t *problems, struct buffer *out);
-void grades_add_student(const json_t *record, const struct total *total, struct buffer *out);
-// `similar` is as similarity_find gives it.
-void similar_render(const json_t *problems, const json_t *similar, struct buffer *out);
+// todo.c: The top of the class report: each student about whom the teacher must decide something,
+// with the reason and the lines of adjustments.csv that would settle it.
+
+// The most pressing first.
+enum todo_kind {
+    TODO_HELD,
+    TODO_UNLISTED,
+    TODO_KEPT,
+    TODO_REVIEW,
+    TODO_MISSING,
+    TODO_KIND_COUNT,
+};
+
+// Starts as {.adjustments, .summary}.
+struct todo {
+    const struct adjustments *adjustments;
+    json_t *summary; // borrowed, for the warnings
+    json_t *lists[TODO_KIND_COUNT];
+};
+
+// `student` is the view that html.h describes.
+void todo_add_student(struct todo *todo, const json_t *student, const struct total *total,
+                      bool is_unlisted);
+// The gradebook's `cell` holds a grade of somebody else's, out of `maximum`.
+void todo_add_kept(struct todo *todo, const json_t *student, const struct total *total,
+                   const char *cell, double maximum);
+// [{"title", "items": [{"id", "name", "href", "problem", "reason", "lines"}]}]
+json_t *todo_to_json(const struct todo *todo);
+void todo_free(struct todo *todo);
+
+// hand_back.c: feedback.zip has the students' feedback, under names by which Canvas or Moodle hands
+// each to its owner, and in a form that opens under the name that it arrives with.
+
+struct zip {
+    const char *name;
+    struct draft draft;
+    struct archive *archive; // NULL until it has a file
+};
+
+struct hand_back {
+    const struct publication *publication;
+    struct zip all, changed;
+    // The students whose pages changed since the folder last had no such zip, as keys. It is NULL
+    // in the first run.
+    json_t *changed_ids;
+    size_t carried;          // how many of them are from earlier runs
+    bool has_teams;          // some Moodle group has a folder in a download
+    json_t *teams_done;      // as keys
+    struct strings left_out; // the ids of those whose feedback has nowhere to go
+    struct strings warnings;
+};
+
+struct hand_back hand_back_begin(const struct publication *publication);
+// `shown` is what the student's `page` was made from.
+bool hand_back_add(struct hand_back *back, const json_t *shown, const struct buffer *page,
+                   bool is_changed, struct error *error);
+// A zip that would be empty is removed.
+bool hand_back_end(struct hand_back *back, struct error *error);
+void hand_back_free(struct hand_back *back);
+
+// A copy of what html.h calls a student, with the rows as the student may see them.
+json_t *student_as_shown(const json_t *about, const json_t *student);

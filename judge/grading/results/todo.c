@@ -1,4 +1,4 @@
-#include "grading/results/todo.h"
+#include "grading/results/results.h"
 
 #include "base/score.h"
 

@@ -1,4 +1,4 @@
-#include "grading/roster/columns.h"
+#include "grading/roster/roster.h"
 
 #include <strings.h>
 

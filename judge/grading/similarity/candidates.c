@@ -3,8 +3,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "grading/similarity/sim.h"
-
 // A class with more windows than this is indexed in parts, so that memory does not grow with it.
 #define MAX_WINDOWS (1 << 20)
 #define BUCKET_BITS 18

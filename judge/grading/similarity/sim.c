@@ -1,7 +1,6 @@
-#include "grading/similarity/sim.h"
+#include "grading/similarity/similarity.h"
 
 #include "base/files.h"
-#include "grading/similarity/similarity.h"
 #include "lang/native/native.h"
 
 #define MAX_OUTPUT_BYTES (16 * MIB)

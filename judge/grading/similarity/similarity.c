@@ -3,7 +3,6 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/version.h"
-#include "grading/similarity/sim.h"
 
 #define MIN_TOKENS 35    // shorter programs are alike by necessity
 #define MAX_TOKENS 10000 // sim_c's time grows faster than the length

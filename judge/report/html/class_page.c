@@ -1,15 +1,312 @@
 // The instructor's page. The table's rows are filled one at a time, so that a large class never
 // stands in memory as JSON.
+#include <math.h>
+
+#include "base/csv.h"
 #include "base/embed.h"
 #include "base/template.h"
-#include "report/html/class_stats.h"
 #include "report/html/html.h"
+#include "report/report.h"
 
 EMBED(class_html, "judge/report/html/templates/class.html");
 EMBED(class_row_html, "judge/report/html/templates/class_row.html");
 EMBED(class_end_html, "judge/report/html/templates/class_end.html");
 EMBED(class_css, "judge/report/html/templates/class.css");
 EMBED(class_js, "judge/report/html/templates/class.js");
+
+// What the page keeps of one row.
+struct student_result {
+    json_t *student; // borrowed
+    struct standing standing;
+    bool graded, late, is_adjusted;
+    bool has_twin; // another student handed in the same file; set by class_stats_to_json
+    double score;
+    json_t *deductions; // or NULL
+    // Each is NULL if there is none.
+    char *mistake, *source_hash, *group;
+    char *obstacle; // why a file that was handed in has no grade
+};
+
+struct class_stats {
+    struct student_result *entries; // in the order of class_stats_add
+    size_t count;
+    json_t *groups;   // name -> {"name", "points", "passed"}
+    json_t *failures; // the id of a group of like failures -> how its first member failed
+};
+
+enum {
+    BINS = 11, // one for each tenth of the points, and one for full marks
+    MAX_CASES_SHOWN = 12,
+};
+
+// Completes "23 students ...".
+static char *mistake_of(const json_t *row) {
+    const json_t *explanation = json_object_get(row, "explanation");
+    const char *named = member_string(explanation, "mistake");
+    const char *growth = member_string(json_object_get(explanation, "timing"), "growth");
+    if (*named)
+        return xstrdup(named);
+    const char *rule = member_string(json_array_get(json_object_get(row, "deductions"), 0), "rule");
+    if (*rule && verdict_in(row) == VERDICT_AC)
+        return xformat("broke the rule %s", rule);
+    return equal(growth, "exponential") ? xstrdup("took exponential time") : NULL;
+}
+
+static void count_group(struct class_stats *stats, const json_t *group) {
+    const char *name = member_string(group, "name");
+    if (!stats->groups)
+        stats->groups = json_object();
+    if (!json_object_get(stats->groups, name))
+        json_object_set_new(stats->groups, name,
+                            json_pack("{ss sf si}", "name", name, "points",
+                                      member_number(group, "max_score"), "passed", 0));
+    json_t *passed = json_object_get(json_object_get(stats->groups, name), "passed");
+    if (verdict_in(group) == VERDICT_AC)
+        json_integer_set(passed, json_integer_value(passed) + 1);
+}
+
+static json_t *failure_to_view(const json_t *row) {
+    json_t *cases = json_array(), *item;
+    size_t i;
+    json_array_foreach(json_object_get(row, "cases"), i, item) {
+        if (verdict_in(item) > VERDICT_AC && json_array_size(cases) < MAX_CASES_SHOWN)
+            json_array_append(cases, item);
+    }
+    bool is_built = verdict_in(row) != VERDICT_CE;
+    return json_pack("{sO* ss so so ss}", "deductions", json_object_get(row, "deductions"),
+                     "message", member_string(row, "message"), "cases", cases, "explanation",
+                     explanation_to_html(json_object_get(row, "explanation")), "log",
+                     is_built ? "" : member_string(json_object_get(row, "compile"), "log"));
+}
+
+// `group` is the id of the row's group of like failures, or NULL.
+static void class_stats_add(struct class_stats *stats, const json_t *row, const char *group,
+                            json_t *student) {
+    if (!stats->failures)
+        stats->failures = json_object();
+    if (group && !json_object_get(stats->failures, group))
+        json_object_set_new(stats->failures, group, failure_to_view(row));
+    const char *hash = member_string(row, "source_sha256");
+    bool is_open = equal(standing_of(row).tone, "open");
+    *PUSH(stats->entries, stats->count) = (struct student_result){
+        .student = student,
+        .standing = standing_of(row),
+        .graded = row_is_graded(row),
+        .late = row_is_late(row),
+        .is_adjusted = json_object_get(row, "changes"),
+        .deductions = json_incref(json_object_get(row, "deductions")),
+        .group = group ? xstrdup(group) : NULL,
+        .score = member_number(row, "score"),
+        .mistake = mistake_of(row),
+        .source_hash = *hash ? xstrdup(hash) : NULL,
+        .obstacle = is_open ? xstrdup(member_string(row, "message")) : NULL};
+    const json_t *groups = json_object_get(row, "groups");
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        count_group(stats, json_array_get(groups, i));
+}
+
+static void class_stats_free(struct class_stats *stats) {
+    for (size_t i = 0; i < stats->count; i++) {
+        free(stats->entries[i].mistake);
+        free(stats->entries[i].group);
+        json_decref(stats->entries[i].deductions);
+        free(stats->entries[i].source_hash);
+        free(stats->entries[i].obstacle);
+    }
+    free(stats->entries);
+    json_decref(stats->groups);
+    json_decref(stats->failures);
+}
+
+// Rounded, but 0 means nobody and 100 everybody.
+static int percent(size_t part, size_t whole) {
+    if (part == 0 || part == whole)
+        return part ? 100 : 0;
+    return (int)MAX(1, MIN(99, lround(100.0 * part / whole)));
+}
+
+// Entries that have a key in common. Standings, mistakes and identical files are all found so.
+struct cluster {
+    const char *key;
+    struct student_result **members;
+    size_t count;
+};
+
+struct clusters {
+    struct cluster *items; // the largest first
+    size_t count;
+};
+
+static void clusters_free(struct clusters *clusters) {
+    for (size_t i = 0; i < clusters->count; i++)
+        free(clusters->items[i].members);
+    free(clusters->items);
+}
+
+static int compare_clusters(const void *left, const void *right) {
+    const struct cluster *a = left, *b = right;
+    if (a->count != b->count)
+        return a->count > b->count ? -1 : 1;
+    return strcmp(a->key, b->key);
+}
+
+static struct clusters cluster_by(struct class_stats *stats,
+                                  const char *(*key_of)(const struct student_result *)) {
+    struct clusters clusters = {xcalloc(stats->count + 1, sizeof *clusters.items), 0};
+    json_auto_t *places = json_object();
+    for (size_t i = 0; i < stats->count; i++) {
+        const char *key = key_of(&stats->entries[i]);
+        if (!key)
+            continue;
+        if (!json_object_get(places, key))
+            json_object_set_new(places, key, json_integer(clusters.count++));
+        struct cluster *cluster = &clusters.items[(size_t)member_number(places, key)];
+        cluster->key = key;
+        *PUSH(cluster->members, cluster->count) = &stats->entries[i];
+    }
+    qsort(clusters.items, clusters.count, sizeof *clusters.items, compare_clusters);
+    return clusters;
+}
+
+static const char *standing_key(const struct student_result *entry) {
+    return entry->standing.title;
+}
+
+static const char *mistake_key(const struct student_result *entry) {
+    return entry->mistake;
+}
+
+static const char *source_key(const struct student_result *entry) {
+    return entry->source_hash;
+}
+
+static json_t *cluster_to_json(const struct cluster *cluster, bool with_students) {
+    json_t *students = json_array();
+    for (size_t i = 0; with_students && i < cluster->count; i++)
+        json_array_append(students, cluster->members[i]->student);
+    return json_pack("{ss sI sb so so}", "key", cluster->key, "count", (json_int_t)cluster->count,
+                     "several", cluster->count > 1, "standing",
+                     standing_to_json(cluster->members[0]->standing), "students", students);
+}
+
+static json_t *standings_to_json(struct class_stats *stats) {
+    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, standing_key);
+    json_t *list = json_array();
+    for (size_t i = 0; i < clusters.count; i++)
+        json_array_append_new(list, cluster_to_json(&clusters.items[i], false));
+    return list;
+}
+
+static json_t *mistakes_to_json(struct class_stats *stats) {
+    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, mistake_key);
+    json_t *list = json_array();
+    for (size_t i = 0; i < clusters.count; i++) {
+        json_t *mistake = cluster_to_json(&clusters.items[i], true);
+        json_object_set_new(mistake, "width",
+                            json_integer(percent(clusters.items[i].count, clusters.items->count)));
+        json_array_append_new(list, mistake);
+    }
+    return list;
+}
+
+static const char *group_key(const struct student_result *entry) {
+    return entry->group;
+}
+
+// Its line of adjustments.csv waits for the points to add, and a comment.
+static json_t *failures_to_json(struct class_stats *stats, const char *problem,
+                                const char *separator) {
+    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, group_key);
+    AUTO_BUFFER struct buffer cell = {0};
+    sheet_add_plain_cell(&cell, problem);
+    json_t *list = json_array();
+    for (const struct cluster *cluster = clusters.items; cluster < clusters.items + clusters.count;
+         cluster++) {
+        AUTO_FREE char *student = xformat("group:%s", cluster->key);
+        AUTO_FREE char *line =
+            join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"), separator);
+        json_t *failure = cluster_to_json(cluster, true);
+        json_object_update(failure, json_object_get(stats->failures, cluster->key));
+        json_object_update_new(failure, json_pack("{ss ss* sO}", "line", line, "mistake",
+                                                  cluster->members[0]->mistake, "first",
+                                                  cluster->members[0]->student));
+        json_array_append_new(list, failure);
+    }
+    return list;
+}
+
+static json_t *twins_to_json(struct class_stats *stats) {
+    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, source_key);
+    json_t *list = json_array();
+    for (size_t i = 0; i < clusters.count && clusters.items[i].count > 1; i++) {
+        json_array_append_new(list, cluster_to_json(&clusters.items[i], true));
+        for (size_t member = 0; member < clusters.items[i].count; member++)
+            clusters.items[i].members[member]->has_twin = true;
+    }
+    return list;
+}
+
+static json_t *bins_to_json(const double *scores, size_t count, double max_score) {
+    size_t bins[BINS] = {0}, tallest = 0;
+    for (size_t i = 0; i < count; i++) {
+        size_t bin =
+            scores[i] >= max_score ? BINS - 1 : (size_t)(10 * MAX(scores[i], 0) / max_score);
+        bins[bin]++;
+        tallest = MAX(tallest, bins[bin]);
+    }
+    json_t *list = json_array();
+    for (int i = 0; i < BINS; i++)
+        json_array_append_new(list,
+                              json_pack("{si sI si sb sb}", "from", 10 * i, "count",
+                                        (json_int_t)bins[i], "height", percent(bins[i], tallest),
+                                        "empty", !bins[i], "full", i == BINS - 1));
+    return list;
+}
+
+static json_t *groups_to_json(const struct class_stats *stats, size_t graded) {
+    json_t *list = json_array(), *group;
+    const char *name;
+    json_object_foreach(stats->groups, name, group) {
+        size_t passed = (size_t)member_number(group, "passed");
+        json_object_set_new(group, "percent", json_integer(percent(passed, graded)));
+        json_array_append(list, group);
+    }
+    return list;
+}
+
+static int compare_scores(const void *left, const void *right) {
+    double a = *(const double *)left, b = *(const double *)right;
+    return (a > b) - (a < b);
+}
+
+// Only of those who were graded: a missing file is not a zero.
+static json_t *scores_to_json(const struct class_stats *stats, double max_score) {
+    AUTO_FREE double *scores = xcalloc(stats->count + 1, sizeof *scores);
+    size_t count = 0;
+    double sum = 0;
+    for (size_t i = 0; i < stats->count; i++)
+        if (stats->entries[i].graded)
+            sum += scores[count++] = stats->entries[i].score;
+    if (!count)
+        return json_null();
+    qsort(scores, count, sizeof *scores, compare_scores);
+    return json_pack(
+        "{sI sf sf so so}", "count", (json_int_t)count, "mean", round(10 * sum / count) / 10,
+        "median", (scores[(count - 1) / 2] + scores[count / 2]) / 2, "bins",
+        bins_to_json(scores, count, max_score), "groups", groups_to_json(stats, count));
+}
+
+// The problem's part of the view for class.html. `separator` is that of adjustments.csv.
+static json_t *class_stats_to_json(struct class_stats *stats, const json_t *problem,
+                                   const char *separator) {
+    json_t *view = json_pack("{so so so so so}", "failures",
+                             failures_to_json(stats, member_string(problem, "id"), separator),
+                             "standings", standings_to_json(stats), "scores",
+                             scores_to_json(stats, member_number(problem, "max_score")), "mistakes",
+                             mistakes_to_json(stats), "twins", twins_to_json(stats));
+    json_object_update_new(view, json_deep_copy(problem));
+    return view;
+}
 
 struct class_page {
     const json_t *about, *problems;

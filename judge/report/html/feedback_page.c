@@ -3,7 +3,6 @@
 #include "base/score.h"
 #include "base/template.h"
 #include "report/html/html.h"
-#include "report/html/page.h"
 #include "report/report.h"
 
 EMBED(feedback_html, "judge/report/html/templates/feedback.html");

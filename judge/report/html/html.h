@@ -19,7 +19,7 @@
 
 #include "base/json.h"
 
-// html.c
+// class_page.c
 struct class_page *class_page_begin(const json_t *about);
 // Keeps only a small summary of the student.
 void class_page_add(struct class_page *page, const json_t *student);
@@ -27,9 +27,37 @@ void class_page_add(struct class_page *page, const json_t *student);
 void class_page_render(struct class_page *page, const json_t *extras, struct buffer *out);
 void class_page_free(struct class_page *page);
 
+// feedback_page.c
 void render_feedback_page(const json_t *about, const json_t *student, struct buffer *out);
 // The scores and the teacher's changes in plain text, for a gradebook's comment.
 char *feedback_in_one_line(const json_t *about, const json_t *student);
+
+// page.c: What the class page and the feedback page share.
+
+struct page {
+    const char *title, *style, *script; // the script may be NULL
+};
+
+// The body goes between these two.
+void page_open(const struct page *page, struct buffer *out);
+void page_close(const struct page *page, struct buffer *out);
+
+// How a row came out: its verdict, or why it has none. The strings are static.
+struct standing {
+    const char *title;
+    // A class in page.css: "good" is accepted, "none" missing, and "open" needs a look.
+    const char *tone;
+};
+
+struct standing standing_of(const json_t *row);
+json_t *standing_to_json(struct standing standing);
+bool row_is_graded(const json_t *row);
+// What was never handed in is not late.
+bool row_is_late(const json_t *row);
+// The name, with the id beside it unless they are the same: {"name", "id", "href"}.
+json_t *student_label(const json_t *student);
+// The student's "total", with "ungraded": how many rows have no score. Null if there is no grade.
+json_t *total_to_view(const json_t *student);
 
 // explanation.c: The part of a page that explains a failure: the input, the answers, the fault and
 // the hint.

@@ -1,4 +1,4 @@
-#include "report/html/page.h"
+#include "report/html/html.h"
 
 #include "base/digest.h"
 #include "base/embed.h"
