@@ -35,7 +35,7 @@ static bool find_rules(const struct problem *problem, const struct judge_options
             return false;
         source_digest(&source, &digest);
     }
-    AUTO_KNOWN_WRONGS struct known_wrongs wrongs = {0};
+    AUTO_KNOWN_SOLUTIONS struct known_solutions wrongs = {0};
     if (!known_wrongs_read(problem, &wrongs, error))
         return false;
     for (size_t i = 0; i < wrongs.count; i++)

@@ -71,7 +71,8 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
     if (may_compare && problem->reference && !ask_reference(problem, &testcase, &expected, error))
         return false;
     testcase.answer = expected.answer;
-    testcase.setup.ignores_output = !expected.answered;
+    if (!expected.answered)
+        case_expect_no_answer(&testcase);
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(solution, &testcase, NULL, &judgement, error))
         return false;

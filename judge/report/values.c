@@ -113,12 +113,12 @@ static void put_answers(json_t *explanation, const struct problem *problem,
     put(explanation, "expected", spell(&expected));
     put(explanation, "got", has_got ? spell(&got) : NULL);
     put(explanation, "answers_described", is_large ? json_true() : NULL);
-    if (problem->checker)
+    if (problem->check_function)
         put(explanation, "answer_note",
             json_string("The expected answer is one of those that are right."));
     else if (problem->comparison.order)
         put(explanation, "answer_note", json_string("The items may be in any order."));
-    if (has_got && !is_large && !problem->checker)
+    if (has_got && !is_large && !problem->check_function)
         put(explanation, "first_difference", find_difference(problem, &expected, &got));
     if (failure->judgement.verdict != VERDICT_WA)
         return;
