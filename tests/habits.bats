@@ -53,3 +53,38 @@ check_habits() {
     jq -e '.verdict == "CE" and (.message | test("twice|two |more than once"))' report.json
     jq -e '.message | contains("calculateMinimumHP")' report.json
 }
+
+@test "Visual Studio's own headers are at hand, whether or not stdafx.h was handed in" {
+    mkdir tests Sum
+    echo '1 2' >tests/1.in
+    echo 3 >tests/1.out
+    cat >Sum/Sum.c <<'EOF'
+#include "stdafx.h"
+int _tmain(int argc, _TCHAR *argv[]) {
+    int a, b;
+    scanf(_T("%d %d"), &a, &b);
+    printf("%d\n", a + b + EXTRA);
+}
+EOF
+    echo '#include "stdafx.h"' >Sum/stdafx.c
+    printf '#include "targetver.h"\n#include <tchar.h>\n#define EXTRA 0\n' >Sum/stdafx.h
+    echo '#include <SDKDDKVer.h>' >Sum/targetver.h
+    judge_to_file tests Sum --no-explain
+    holds '.verdict == "AC"'
+    sed 's/ + EXTRA//' Sum/Sum.c >alone.c
+    judge_to_file tests alone.c --no-explain
+    holds '.verdict == "AC"'
+}
+
+# bats test_tags=slow
+@test "a static function in C++ counts only if it is compiled, though the library has its name" {
+    mkdir abs
+    jq '.function = "abs" | .samples[0].output = 21' "$FIXTURES/twice/problem.json" >abs/problem.json
+    echo 'int abs(int n) { return n; }' >abs/reference.c
+    printf '#ifdef LOCAL\nstatic int abs(int n) { return n; }\n#endif\n' >disabled.cpp
+    judge_to_file abs disabled.cpp --no-explain
+    holds '.verdict == "CE"'
+    echo 'static long abs(unsigned long n) { return ::abs((int)n) + 1; }' >wider.cpp
+    judge_to_file abs wider.cpp --no-explain
+    holds '.verdict == "WA"'
+}

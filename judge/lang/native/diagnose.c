@@ -34,8 +34,7 @@ static char *missing_header(const char *first_error) {
     AUTO_FREE char *header = absent_header(first_error);
     if (!header)
         return NULL;
-    if (!strcasecmp(header, "conio.h") || !strcasecmp(header, "windows.h") ||
-        !strcasecmp(header, "stdafx.h"))
+    if (!strcasecmp(header, "conio.h") || !strcasecmp(header, "windows.h"))
         return xformat("%s exists only on Windows and DOS; remove that #include, and calls such as "
                        "getch() that need it",
                        header);

@@ -77,13 +77,14 @@ static bool calls_library(const struct form_search *search) {
     const char *function = search->options->interface->function;
     if (search->target != TARGET_AS_WRITTEN || !symbols_contain(&facts->undefined, function))
         return false;
-    // The student's own overload may call the library's. A static one has no symbol to show it.
+    // The student's own overload may call the library's. The call's wrapper has the name too.
     AUTO_STRINGS struct strings names = {0};
     strings_add(&names, function);
-    for (size_t i = 0; i < facts->defined.count; i++)
-        if (symbol_is_of(facts->defined.items[i], &names))
+    for (size_t i = 0; i < facts->functions.count; i++)
+        if (!strstr(facts->functions.items[i], "__judge") &&
+            symbol_is_of(facts->functions.items[i], &names))
             return false;
-    return !source_mentions(search->source, "static");
+    return true;
 }
 
 static bool settles_on_function(const struct form_search *search) {

@@ -21,9 +21,13 @@ static bool read_section(const struct strings *words, struct object_facts *facts
 
 // A row is "NUMBER: VALUE SIZE TYPE BINDING VISIBILITY SECTION NAME".
 static void read_symbol(const struct strings *words, struct object_facts *facts) {
-    if (words->count < 8 || !is_one_of(words->items[4], WORDS("GLOBAL", "WEAK", "UNIQUE")))
+    if (words->count < 8)
         return;
     const char *name = words->items[words->count - 1], *section = words->items[words->count - 2];
+    if (equal(words->items[3], "FUNC") && !equal(section, "UND"))
+        strings_add(&facts->functions, name);
+    if (!is_one_of(words->items[4], WORDS("GLOBAL", "WEAK", "UNIQUE")))
+        return;
     if (equal(section, "UND")) {
         strings_add(&facts->undefined, name);
         return;
@@ -59,6 +63,7 @@ bool object_read_listing(const char *listing, struct object_facts *facts) {
 
 void object_facts_free(struct object_facts *facts) {
     strings_free(&facts->defined);
+    strings_free(&facts->functions);
     strings_free(&facts->undefined);
     strings_free(&facts->plain_names);
     *facts = (struct object_facts){0};

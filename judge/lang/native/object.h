@@ -3,12 +3,13 @@
 
 #include "base/strings.h"
 
-// Starts as {0}. The lists are sorted, and name global symbols as the compiler does.
+// Starts as {0}. The lists name symbols as the compiler does, and those of global ones are sorted.
 struct object_facts {
     bool defines_main;
     int64_t static_bytes; // code and data, once loaded
     struct strings defined, undefined;
     struct strings plain_names; // those defined that could clash with the C library's
+    struct strings functions;   // all that it defines, the static ones too
 };
 
 // Reads the output of `readelf --wide --sections --symbols`. False if the object has a section

@@ -21,6 +21,7 @@ EMBED(runtime_calls, "judge/runtime/calls.c");
 EMBED(runtime_report, "judge/runtime/report.c");
 EMBED(runtime_report_header, "judge/runtime/report.h");
 EMBED(runtime_unset, "judge/runtime/unset.c");
+EMBED(runtime_visual_studio, "judge/runtime/visual_studio.h");
 EMBED(runtime_abi, "judge/runtime/abi.h");
 
 #define MANIFEST "toolchain.json"
@@ -231,6 +232,11 @@ static bool build_runtime(const struct toolchain_plan *plan, const char *folder,
     };
     for (size_t i = 0; i < COUNT(files); i++)
         if (!write_in(folder, files[i].name, files[i].text, error))
+            return false;
+    for (const char *const *name =
+             WORDS("stdafx.h", "pch.h", "targetver.h", "SDKDDKVer.h", "tchar.h");
+         *name; name++)
+        if (!write_in(folder, *name, runtime_visual_studio, error))
             return false;
     bool built =
         run_compiler(plan, folder,
