@@ -284,7 +284,7 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
         ran = check_runs(check, &options, find_leaks, outcome, error);
         break;
     case RULE_NO_MEMORY_ERRORS:
-        options.sanitize = options.recovers = true;
+        options = with_sanitizers(options, GO_PAST_FAULT);
         ran = check_runs(check, &options, find_memory_error, outcome, error);
         break;
     case RULE_NO_WARNINGS:

@@ -142,14 +142,12 @@ static bool is_form_known(const struct explanation *explanation) {
 // so there it is made only for a crash.
 static bool build_sanitized(struct explain_job *job, struct error *error) {
     const struct language *language = job->source->language;
-    if (job->result->sanitized.built || !language->is_native ||
-        (job->verdict == VERDICT_WA && language->id != LANGUAGE_C))
+    if (job->result->sanitized.built || !language->can_be_inspected ||
+        (job->verdict == VERDICT_WA && !language->builds_quickly))
         return true;
     if (!can_try_new_inputs(job->problem) && is_form_known(job->explanation))
         return true;
-    struct compile_options options = subject_options(&job->subject);
-    options.sanitize = options.recovers = true;
-    return compile(job->source, &options, &job->sanitized, error);
+    return subject_build_sanitized(&job->subject, &(struct patch){0}, NULL, &job->sanitized, error);
 }
 
 static bool build_traced(struct explain_job *job, struct error *error) {
@@ -166,8 +164,7 @@ static bool find_fault(struct explain_job *job, struct error *error) {
     const struct failure *failure = &job->explanation->failure;
     struct fault *fault = &job->explanation->fault;
     if (job->verdict == VERDICT_RTE)
-        *fault =
-            fault_of_traceback(job->student.program, job->source, &failure->judgement.response.run);
+        *fault = fault_of_traceback(job->source, &failure->judgement.response.run);
     if (fault->kind)
         return true;
     const struct compilation *build =
@@ -188,8 +185,7 @@ static bool find_fault(struct explain_job *job, struct error *error) {
 static void find_memory_fault(const struct explain_job *job) {
     const struct judgement *shown = &job->explanation->failure.judgement;
     const struct judgement *judgement = shown->verdict ? shown : &job->result->failure;
-    job->explanation->fault =
-        fault_of_traceback(job->student.program, job->source, &judgement->response.run);
+    job->explanation->fault = fault_of_traceback(job->source, &judgement->response.run);
 }
 
 // A declared problem's case over a limit is not shown, so it is still the result's.
@@ -334,7 +330,7 @@ void explain(struct explain_context *context, const struct source *source, struc
                               .jobs = MAX(jobs, 1),
                               .student = impatient_student(result),
                               .explanation = explanation};
-    if (source->language->is_native)
+    if (source->language->has_c_syntax)
         job.subject = subject_make(source, result);
     explanation->names_files = source->other_count > 0;
     explain_verdict(&job);

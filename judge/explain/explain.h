@@ -158,3 +158,7 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
                   struct input_list *list, struct error *error);
 // The most inputs in one round.
 size_t stress_round_size(const struct differential *differential);
+// Tries one round's inputs, as differential_first_failure does. `tried` counts them up to the
+// failure, and is 0 if the test was over first.
+bool stress_try_round(const struct suite *suite, size_t round, struct differential *test,
+                      size_t *tried, struct failure *failure, struct error *error);

@@ -41,10 +41,8 @@ static void review_free(struct review *review) {
 
 static bool sanitize(struct review *review, struct error *error) {
     const struct suite *suite = review->result->suite;
-    struct compile_options options = subject_options(&review->subject);
-    options.sanitize = options.recovers = true;
     AUTO_COMPILATION struct compilation build = {0};
-    if (!compile(review->source, &options, &build, error))
+    if (!subject_build_sanitized(&review->subject, &(struct patch){0}, NULL, &build, error))
         return false;
     if (!build.built)
         return build.is_unavailable ||
@@ -181,11 +179,8 @@ static bool stress(struct review *review, struct error *error) {
                                 .jobs = MAX(review->judging->jobs, 1)};
     struct failure *failure = &review->failure;
     for (size_t round = 0; round < STRESS_ROUNDS && !differential_is_over(&test); round++) {
-        AUTO_INPUT_LIST struct input_list list = {0};
-        size_t size = stress_round_size(&test), index;
-        if (!stress_round(review->result->suite, round, size, &list, error))
-            return false;
-        if (!differential_first_failure(&test, list.inputs, list.count, &index, failure, error))
+        size_t tried;
+        if (!stress_try_round(review->result->suite, round, &test, &tried, failure, error))
             return false;
         test.wanted = failure->judgement.verdict;
         if (test.wanted == VERDICT_WA || test.wanted == VERDICT_RTE) {
@@ -318,7 +313,7 @@ void review_result(struct explain_context *context, const struct source *source,
     AUTO(review_free)
     struct review review = {
         .context = context, .source = source, .judging = judging, .result = result};
-    if (source->language->is_native)
+    if (source->language->has_c_syntax)
         review.subject = subject_make(source, result);
     struct error error;
     bool is_complete = run_checks(&review, &error);

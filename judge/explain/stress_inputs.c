@@ -132,3 +132,17 @@ size_t stress_round_size(const struct differential *differential) {
     const size_t when_each_costs_a_process = 16;
     return differential_is_quick(differential) ? MAX_INPUT_LIST : when_each_costs_a_process;
 }
+
+bool stress_try_round(const struct suite *suite, size_t round, struct differential *test,
+                      size_t *tried, struct failure *failure, struct error *error) {
+    AUTO_INPUT_LIST struct input_list list = {0};
+    size_t place;
+    if (!stress_round(suite, round, stress_round_size(test), &list, error) ||
+        !differential_first_failure(test, list.inputs, list.count, &place, failure, error))
+        return false;
+    if (place < list.count)
+        *tried = place + 1;
+    else
+        *tried = differential_is_over(test) ? 0 : list.count;
+    return true;
+}

@@ -1,18 +1,6 @@
 #include "lang/compile.h"
 
 #include "base/cache.h"
-#include "lang/native/native.h"
-#include "lang/python/python.h"
-
-static const struct builder {
-    __typeof__(native_compile) *compile;
-    __typeof__(native_digest_tools) *digest_tools;
-    bool is_worth_caching;
-} builders[LANGUAGE_COUNT] = {
-    [LANGUAGE_C] = {native_compile, native_digest_tools, .is_worth_caching = true},
-    [LANGUAGE_CPP] = {native_compile, native_digest_tools, .is_worth_caching = true},
-    [LANGUAGE_PYTHON] = {python_compile, python_digest_tools, .is_worth_caching = false},
-};
 
 static void limit_code(const struct source *source, int64_t max_bytes,
                        struct compilation *compilation) {
@@ -31,7 +19,7 @@ static void limit_code(const struct source *source, int64_t max_bytes,
 bool compile(const struct source *source, const struct compile_options *options,
              struct compilation *compilation, struct error *error) {
     *compilation = (struct compilation){0};
-    if (!builders[source->language->id].compile(source, options, compilation, error))
+    if (!source->language->builder->build(source, options, compilation, error))
         return false;
     if (options->recipe) {
         limit_code(source, options->recipe->max_code_bytes, compilation);
@@ -55,7 +43,7 @@ static const char *call_for(const struct source *source, const struct compile_op
 bool compile_identity(const struct source *source, const struct compile_options *options,
                       struct hash *identity, struct error *error) {
     struct digest digest = digest_begin();
-    if (!builders[source->language->id].digest_tools(source, options, &digest, error))
+    if (!source->language->builder->digest_tools(source, options, &digest, error))
         return false;
     digest_string(&digest, call_for(source, options));
     digest_integer(&digest, options->interface ? options->interface->max_calls : 0);
@@ -87,14 +75,16 @@ static bool must_compile(const struct cached_build *wanted, struct program *prog
 }
 
 static bool fill_program(const char *folder, void *context, struct error *error) {
+    const struct cached_build *wanted = context;
     AUTO_PROGRAM struct program program = {0};
-    return must_compile(context, &program, error) && native_store(&program, folder, error);
+    return must_compile(wanted, &program, error) &&
+           wanted->source->language->builder->store(&program, folder, error);
 }
 
 bool compile_cached(const struct source *source, const struct compile_options *options,
                     const char *label, struct program *program, struct error *error) {
     struct cached_build wanted = {source, options, label};
-    if (!builders[source->language->id].is_worth_caching)
+    if (!source->language->builder->store)
         return must_compile(&wanted, program, error);
     struct cache_recipe recipe = {.kind = "program", .fill = fill_program, .context = &wanted};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
@@ -102,30 +92,10 @@ bool compile_cached(const struct source *source, const struct compile_options *o
         return false;
     if (!cache_open(&recipe, &entry, error))
         return false;
-    if (!native_load(entry.path, options, program, error))
+    if (!source->language->builder->load(entry.path, options, program, error))
         return false;
     program->identity = recipe.key;
     if (options->recipe)
         program->data = options->recipe->data[source->language->id];
-    return true;
-}
-
-bool program_read_traceback(const struct program *program, const struct source *source,
-                            const struct buffer *errors, char **kind, char **detail,
-                            struct place *place) {
-    return program->folder && python_read_traceback(source, errors, kind, detail, place);
-}
-
-bool program_locate(const struct program *program, const struct source *source,
-                    const struct strings *addresses, const struct stop *stop, struct place *place,
-                    struct error *error) {
-    if (!addresses->count || !program->toolchain)
-        return true;
-    AUTO_STRINGS struct strings lines = {0};
-    if (!native_symbolize(program, addresses, stop, &lines, error))
-        return false;
-    for (size_t i = 0; i < lines.count; i++)
-        if (source_find_place(source, lines.items[i], strlen(lines.items[i]), place))
-            break;
     return true;
 }

@@ -3,7 +3,7 @@
 #include <strings.h>
 
 #include "base/embed.h"
-#include "lang/binding.h"
+#include "lang/compile.h"
 
 EMBED(runtime_prelude_c, "judge/runtime/prelude_c.h");
 EMBED(runtime_prelude_cpp, "judge/runtime/prelude_cpp.hpp");
@@ -25,6 +25,14 @@ const struct language languages[LANGUAGE_COUNT] = {
         .id = LANGUAGE_C,
         .name = "C",
         .extensions = WORDS(".c"),
+        .package_code = "c",
+        .line_comment = "//",
+        .builder = &native_builder,
+        .binding = &c_binding,
+        .has_c_syntax = true,
+        .starts_at_main = true,
+        .can_be_inspected = true,
+        .builds_quickly = true,
         .is_native = true,
         .gcc_name = "gcc",
         .clang_name = "clang",
@@ -32,13 +40,19 @@ const struct language languages[LANGUAGE_COUNT] = {
         .standard = "-std=gnu17",
         .prelude_header = runtime_prelude_c,
         .preludes = {INCLUDE_PRELUDE, INCLUDE_ISO_C "#include <stdbool.h>\n", INCLUDE_ISO_C, ""},
-        .binding = &c_binding,
         .compiler_limits = COMPILER_LIMITS(5, 512),
     },
     {
         .id = LANGUAGE_CPP,
         .name = "C++",
         .extensions = WORDS(".cpp", ".cc", ".cxx", ".c++"),
+        .package_code = "cpp",
+        .line_comment = "//",
+        .builder = &native_builder,
+        .binding = &cpp_binding,
+        .has_c_syntax = true,
+        .starts_at_main = true,
+        .can_be_inspected = true,
         .is_native = true,
         .gcc_name = "g++",
         .clang_name = "clang++",
@@ -50,7 +64,6 @@ const struct language languages[LANGUAGE_COUNT] = {
         .light_prelude =
             "#include <algorithm>\n#include <climits>\n#include <cstdio>\n"
             "#include <cstring>\n#include <string>\n#include <vector>\nusing namespace std;\n",
-        .binding = &cpp_binding,
         .support = runtime_terminate,
         .compiler_limits = COMPILER_LIMITS(20, 1024),
     },
@@ -58,7 +71,11 @@ const struct language languages[LANGUAGE_COUNT] = {
         .id = LANGUAGE_PYTHON,
         .name = "Python",
         .extensions = WORDS(".py", ".py3"),
+        .package_code = "python3",
+        .line_comment = "#",
+        .builder = &python_builder,
         .binding = &python_binding,
+        .builds_quickly = true,
         .compiler_limits = COMPILER_LIMITS(10, 1024),
     },
 };

@@ -17,9 +17,18 @@ struct language {
     enum language_id id;
     const char *name;
     const char *const *extensions;
+    const char *package_code; // its name in a problem package
+    const char *line_comment;
+    const struct builder *builder; // see compile.h
+    const struct binding *binding; // writes the call of a declared function
     struct limits compiler_limits;
 
-    bool is_native; // it is compiled to machine code, so it has sanitizers, warnings and mutants
+    // Its abilities.
+    bool has_c_syntax;     // the C lexer reads it, so it has #include, mutants and findings
+    bool starts_at_main;   // and not at its first line
+    bool can_be_inspected; // it has the sanitizers, and the builds of inspect.h
+    bool builds_quickly;   // a further build takes well under a second
+    bool is_native;
 
     // The rest is for the native languages, and is NULL otherwise.
     const char *gcc_name, *clang_name;
@@ -30,9 +39,8 @@ struct language {
     // Preludes to try in order. Later ones declare fewer names, so they clash less with the
     // student's.
     const char *preludes[MAX_PRELUDES];
-    const char *light_prelude;     // tried first where nothing is precompiled; or NULL
-    const struct binding *binding; // writes the call of a declared function
-    const char *support;           // source that is linked in beside the driver, or NULL
+    const char *light_prelude; // tried first where nothing is precompiled; or NULL
+    const char *support;       // source that is linked in beside the driver, or NULL
 };
 
 extern const struct language languages[LANGUAGE_COUNT];

@@ -37,6 +37,19 @@ struct compile_options {
     const bool *takes; // by language: whether other files in it may be built; NULL for all
 };
 
+enum after_fault {
+    STOP_AT_FAULT, // the run's verdict is wanted
+    GO_PAST_FAULT, // its worst fault is wanted, which may follow a harmless one
+};
+
+// The same build, with the sanitizers.
+static inline struct compile_options with_sanitizers(struct compile_options options,
+                                                     enum after_fault after) {
+    options.sanitize = true;
+    options.recovers = after == GO_PAST_FAULT;
+    return options;
+}
+
 // "function" or "program"; NULL for FORM_ANY.
 static inline const char *form_name(enum form form) {
     static const char *const names[] = {[FORM_FUNCTION] = "function", [FORM_PROGRAM] = "program"};

@@ -241,12 +241,13 @@ struct fault memory_fault_of(const struct run *run) {
     return find_worst(run, true);
 }
 
-struct fault fault_of_traceback(const struct program *program, const struct source *source,
-                                const struct run *run) {
+struct fault fault_of_traceback(const struct source *source, const struct run *run) {
     AUTO_FREE char *type = NULL;
     AUTO_FREE char *said = NULL;
     struct place place = {0};
-    if (!program_read_traceback(program, source, &run->errors, &type, &said, &place))
+    const struct builder *builder = source->language->builder;
+    if (!builder->read_traceback ||
+        !builder->read_traceback(source, &run->errors, &type, &said, &place))
         return (struct fault){0};
     const char *const *known = exceptions;
     while (*known && !equal(*known, type))
@@ -267,8 +268,9 @@ bool fault_place(struct fault *fault, const struct program *sanitized, const str
                  struct error *error) {
     if (fault->location)
         source_find_place(source, fault->location, strlen(fault->location), &fault->place);
-    return fault->place.file ||
-           program_locate(sanitized, source, &fault->frames, NULL, &fault->place, error);
+    const struct builder *builder = source->language->builder;
+    return fault->place.file || !fault->frames.count || !builder->locate ||
+           builder->locate(sanitized, source, &fault->frames, &fault->place, error);
 }
 
 bool fault_is_deep(const struct fault *fault) {

@@ -83,8 +83,7 @@ struct blob records_after_report(struct blob records);
 // With a NULL `detail`, it has the kind's own words.
 struct fault fault_make(enum fault_kind kind, const char *detail);
 // The exception that ended an interpreted program, if one did.
-struct fault fault_of_traceback(const struct program *program, const struct source *source,
-                                const struct run *run);
+struct fault fault_of_traceback(const struct source *source, const struct run *run);
 // The last fault in a sanitized run, which ended it unless the build recovers.
 struct fault fault_of(const struct run *run);
 // For a build that recovers from undefined behaviour: the first of the gravest faults of the run.

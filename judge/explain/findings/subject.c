@@ -3,8 +3,8 @@
 enum {
     BUDGET_RUNS = 600,
     BUDGET_MS = 3000,
-    C_BUILDS = 6,
-    CPP_BUILDS = 2,
+    QUICK_BUILDS = 6,
+    SLOW_BUILDS = 2,
 };
 
 struct subject subject_make(const struct source *source, const struct result *result) {
@@ -13,7 +13,7 @@ struct subject subject_make(const struct source *source, const struct result *re
         .solution = result_solution(result),
         .code = code_read(source, &result->compilation.files, &result->suite->problem->build),
         .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
-    subject.repair_builds = source->language->id == LANGUAGE_C ? C_BUILDS : CPP_BUILDS;
+    subject.repair_builds = source->language->builds_quickly ? QUICK_BUILDS : SLOW_BUILDS;
     subject.warnings = warnings_read(&subject.code, result->compilation.log);
     return subject;
 }
@@ -26,6 +26,12 @@ void subject_free(struct subject *subject) {
 
 struct compile_options subject_options(const struct subject *subject) {
     return problem_compile_options(subject->solution.problem, subject->solution.program->form);
+}
+
+bool subject_build_sanitized(const struct subject *subject, const struct patch *patch,
+                             const char *prefix, struct compilation *build, struct error *error) {
+    const struct compile_options options = with_sanitizers(subject_options(subject), GO_PAST_FAULT);
+    return compile_patched(subject->code.source, patch, prefix, &options, build, error);
 }
 
 bool behaviour_of(const struct problem *problem, const struct judgement *judgement,

@@ -35,6 +35,9 @@ struct subject subject_make(const struct source *source, const struct result *re
 void subject_free(struct subject *subject);
 // The options of the judged build.
 struct compile_options subject_options(const struct subject *subject);
+// As compile_patched, with the sanitizers.
+bool subject_build_sanitized(const struct subject *subject, const struct patch *patch,
+                             const char *prefix, struct compilation *build, struct error *error);
 // Runs any build of the submission, and charges the budget.
 bool subject_run(struct subject *subject, const struct program *program,
                  const struct testcase *testcase, struct behaviour *behaviour, struct error *error);

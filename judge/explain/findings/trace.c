@@ -154,9 +154,7 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
 static bool build_sanitized(const struct subject *subject, const struct patch *patch,
                             const char *setting, struct compilation *build, struct error *error) {
     AUTO_FREE char *prefix = xformat("%s\n%s", setting, runtime_trace);
-    struct compile_options options = subject_options(subject);
-    options.sanitize = options.recovers = true;
-    return compile_patched(subject->code.source, patch, prefix, &options, build, error);
+    return subject_build_sanitized(subject, patch, prefix, build, error);
 }
 
 static void pad_arrays(const struct code *code, struct patch *patch) {

@@ -92,15 +92,15 @@ void write_before_call(const struct source *source, const struct interface *inte
         buffer_printf(out, "__JUDGE_REQUIRE_UNCLAIMED(%s)\n", interface->function);
 }
 
-// A stack or queue in C was once told the most items that it would have to hold.
-static void adapt_old_constructor(const struct source *source, const struct interface *interface,
-                                  struct buffer *out) {
+// In LeetCode's earlier signatures, a stack or queue in C is told the most items that it must hold.
+static void pass_capacity_to_constructor(const struct source *source,
+                                         const struct interface *interface, struct buffer *out) {
     const char *create = interface->entries[LANGUAGE_C];
     if (!has_words(source, create, "( int") && !has_words(source, create, "( const int"))
         return;
-    buffer_printf(out, "__typeof__(%s(0)) __judge_create_old(void) { return %s(%d); }\n", create,
+    buffer_printf(out, "__typeof__(%s(0)) __judge_create_sized(void) { return %s(%d); }\n", create,
                   create, interface->max_calls);
-    buffer_printf(out, "#define %s __judge_create_old\n", create);
+    buffer_printf(out, "#define %s __judge_create_sized\n", create);
 }
 
 void write_call_site(const struct source *source, const struct compile_options *options,
@@ -117,7 +117,7 @@ void write_call_site(const struct source *source, const struct compile_options *
     if (interface->is_class && source_mentions(source, destructor))
         buffer_printf(out, "#define __JUDGE_DESTRUCTOR %s\n", destructor);
     if (interface->is_class && is_c(source) && !interface->takes_arguments)
-        adapt_old_constructor(source, interface, out);
+        pass_capacity_to_constructor(source, interface, out);
     if (target == TARGET_MEMBER)
         buffer_add(out, "#define __JUDGE_IN_CLASS\n");
     if (target == TARGET_AS_WRITTEN) {

@@ -146,7 +146,7 @@ bool inspect_watched_calls(const struct program *program, const struct call_fact
     AUTO_STRINGS struct strings addresses = reported_addresses(
         report, program->toolchain->purpose == BUILD_RECURSION ? WIRE_RECURSED : WIRE_ENTERED);
     AUTO_STRINGS struct strings texts = {0}, symbols = {0};
-    if (addresses.count && !native_symbolize(program, &addresses, NULL, &texts, error))
+    if (addresses.count && !native_symbolize(program, &addresses, &texts, error))
         return false;
     for (size_t i = 0; i < texts.count; i++) {
         AUTO_STRINGS struct strings lines = {0};
@@ -179,7 +179,7 @@ bool inspect_leaks(const struct program *program, const struct source *source,
                    bool *are_all_placed, struct error *error) {
     AUTO_STRINGS struct strings addresses = reported_addresses(report, WIRE_LEAKED);
     AUTO_STRINGS struct strings lines = {0};
-    if (addresses.count && !native_symbolize(program, &addresses, NULL, &lines, error))
+    if (addresses.count && !native_symbolize(program, &addresses, &lines, error))
         return false;
     *are_all_placed = true;
     for (size_t i = 0; i < lines.count; i++) {

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "lang/compile.h"
 #include "lang/file_names.h"
 #include "lang/native/project.h"
 
@@ -144,7 +145,7 @@ static const char *find_missing_file(const struct project *project, bool is_buil
         for (size_t j = 0; j < project->files.count; j++)
             is_there |= name_stands_for(project->files.members[j].file->name, name);
         const struct language *language = language_of(name);
-        if (is_there || (language && !language->is_native))
+        if (is_there || (language && language->builder != &native_builder))
             continue;
         if (!language || stand_ins-- == 0)
             return name;
@@ -238,8 +239,8 @@ static void describe_success(struct project *project, const struct source *sourc
     compilation->ignores_main = project->form == FORM_FUNCTION && project->whole.facts.defines_main;
 }
 
-bool native_compile(const struct source *source, const struct compile_options *options,
-                    struct compilation *compilation, struct error *error) {
+static bool native_compile(const struct source *source, const struct compile_options *options,
+                           struct compilation *compilation, struct error *error) {
     if (options->sanitize && !sandbox_landlock_abi()) {
         compilation->is_unavailable = true;
         compilation->message = xstrdup("the sanitizers need Landlock, which this host lacks");
@@ -260,25 +261,26 @@ bool native_compile(const struct source *source, const struct compile_options *o
     return true;
 }
 
-bool native_digest_tools(const struct source *source, const struct compile_options *options,
-                         struct digest *digest, struct error *error) {
+static bool native_digest_tools(const struct source *source, const struct compile_options *options,
+                                struct digest *digest, struct error *error) {
     const struct toolchain *toolchain = toolchain_for(source->language, options, error);
     if (toolchain)
         digest_string(digest, toolchain->identity.hex);
     return toolchain;
 }
 
+// A program is stored as one file, which is named for its form and the language that linked it.
 static char *stored_path(const char *folder, enum form form, const struct language *language) {
     return xformat("%s/%s-%s", folder, form_name(form), language->name);
 }
 
-bool native_store(const struct program *program, const char *folder, struct error *error) {
+static bool native_store(const struct program *program, const char *folder, struct error *error) {
     AUTO_FREE char *path = stored_path(folder, program->form, program->toolchain->language);
     return save_program(program->file, path, error);
 }
 
-bool native_load(const char *folder, const struct compile_options *options, struct program *program,
-                 struct error *error) {
+static bool native_load(const char *folder, const struct compile_options *options,
+                        struct program *program, struct error *error) {
     for (enum form form = FORM_FUNCTION; form <= FORM_PROGRAM; form++) {
         for (const struct language *language = languages; language < languages + LANGUAGE_COUNT;
              language++) {
@@ -296,7 +298,7 @@ bool native_load(const char *folder, const struct compile_options *options, stru
 }
 
 bool native_symbolize(const struct program *program, const struct strings *addresses,
-                      const struct stop *stop, struct strings *lines, struct error *error) {
+                      struct strings *lines, struct error *error) {
     AUTO_SCRATCH struct scratch *folder = scratch_make(NULL, error);
     if (!folder)
         return false;
@@ -309,7 +311,7 @@ bool native_symbolize(const struct program *program, const struct strings *addre
                       WORDS("--addresses", "--functions", "--inlines", "-e", PROGRAM_FILE));
     strings_add_all(&command, addresses);
     // Confined like the compiler: it parses a file that the student shaped.
-    const struct job job = toolchain_job(program->toolchain, &command, folder->path, stop);
+    const struct job job = toolchain_job(program->toolchain, &command, folder->path, NULL);
     AUTO_BUFFER struct buffer printed = {0};
     buffer_add(&printed, "\n");
     struct outcome outcome;
@@ -325,3 +327,23 @@ bool native_symbolize(const struct program *program, const struct strings *addre
     }
     return true;
 }
+
+static bool native_locate(const struct program *program, const struct source *source,
+                          const struct strings *addresses, struct place *place,
+                          struct error *error) {
+    AUTO_STRINGS struct strings lines = {0};
+    if (!native_symbolize(program, addresses, &lines, error))
+        return false;
+    for (size_t i = 0; i < lines.count; i++)
+        if (source_find_place(source, lines.items[i], strlen(lines.items[i]), place))
+            break;
+    return true;
+}
+
+const struct builder native_builder = {
+    .build = native_compile,
+    .digest_tools = native_digest_tools,
+    .store = native_store,
+    .load = native_load,
+    .locate = native_locate,
+};

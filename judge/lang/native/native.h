@@ -21,19 +21,11 @@
 #include "sandbox/sandbox.h"
 
 // native.c
-bool native_compile(const struct source *source, const struct compile_options *options,
-                    struct compilation *compilation, struct error *error);
-// Adds what identifies the tools that would build the source.
-bool native_digest_tools(const struct source *source, const struct compile_options *options,
-                         struct digest *digest, struct error *error);
-// A program is stored as one file, which is named for its form and the language that linked it.
-bool native_store(const struct program *program, const char *folder, struct error *error);
-bool native_load(const char *folder, const struct compile_options *options, struct program *program,
-                 struct error *error);
+
 // Adds one text for each address: a line with the address, and then a line each for the symbol and
 // the place of the functions that it belongs to, innermost first.
 bool native_symbolize(const struct program *program, const struct strings *addresses,
-                      const struct stop *stop, struct strings *lines, struct error *error);
+                      struct strings *lines, struct error *error);
 
 // call_view.c: What the templates of the call share between C and C++. A call is thin: it names
 // each type to the driver, as runtime/abi.h describes, and passes on what the driver made.

@@ -3,6 +3,7 @@
 #include "base/embed.h"
 #include "base/files.h"
 #include "base/utf8.h"
+#include "lang/compile.h"
 #include "lang/file_names.h"
 #include "lang/native/native.h"
 
@@ -226,8 +227,8 @@ static bool write_data(const struct build_recipe *recipe, const struct program *
     return true;
 }
 
-bool python_compile(const struct source *source, const struct compile_options *options,
-                    struct compilation *compilation, struct error *error) {
+static bool python_compile(const struct source *source, const struct compile_options *options,
+                           struct compilation *compilation, struct error *error) {
     AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
     const struct source *root = pick_root(&files, source, &compilation->doubt);
     strings_add_all(&compilation->notes, &root->notes);
@@ -245,8 +246,8 @@ bool python_compile(const struct source *source, const struct compile_options *o
            choose_form(root, options, compilation, error);
 }
 
-bool python_digest_tools(const struct source *source, const struct compile_options *options,
-                         struct digest *digest, struct error *error) {
+static bool python_digest_tools(const struct source *source, const struct compile_options *options,
+                                struct digest *digest, struct error *error) {
     (void)source;
     (void)options;
     const struct interpreter *interpreter = interpreter_get(error);
@@ -267,8 +268,8 @@ static void read_frame(const char *line, const struct source *source, struct pla
     }
 }
 
-bool python_read_traceback(const struct source *source, const struct buffer *errors, char **kind,
-                           char **detail, struct place *place) {
+static bool python_read_traceback(const struct source *source, const struct buffer *errors,
+                                  char **kind, char **detail, struct place *place) {
     AUTO_FREE char *text = utf8_repair(buffer_string(errors), errors->length);
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, text, "\n");
@@ -293,3 +294,10 @@ bool python_read_traceback(const struct source *source, const struct buffer *err
     *detail = utf8_repair(said, strnlen(said, MAX_DETAIL_BYTES));
     return true;
 }
+
+// To check the syntax again costs less than a cache would.
+const struct builder python_builder = {
+    .build = python_compile,
+    .digest_tools = python_digest_tools,
+    .read_traceback = python_read_traceback,
+};

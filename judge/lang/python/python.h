@@ -17,15 +17,6 @@
 #include "lang/compilation.h"
 #include "lang/fileset.h"
 
-// python.c
-bool python_compile(const struct source *source, const struct compile_options *options,
-                    struct compilation *compilation, struct error *error);
-bool python_digest_tools(const struct source *source, const struct compile_options *options,
-                         struct digest *digest, struct error *error);
-// See program_read_traceback.
-bool python_read_traceback(const struct source *source, const struct buffer *errors, char **kind,
-                           char **detail, struct place *place);
-
 // binding_python.c: How Python spells what a problem declares.
 
 // A parameter's name, with an underscore after it if Python needs the word.
