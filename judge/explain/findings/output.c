@@ -32,10 +32,10 @@ static size_t find_bad_exit(const struct subject *subject, int status) {
 static bool check_exit_status(struct subject *subject, struct findings *findings,
                               struct error *error) {
     const struct outcome *outcome = &subject->failure->response.run.outcome;
-    if (outcome->ending != ENDED_EXIT || !outcome->code || subject->failing_case->setup.status)
+    if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case))
         return true;
     struct testcase forgiving = *subject->failing_case;
-    forgiving.setup.status = outcome->code;
+    AUTO_FREE struct expectation *expected = case_expect_status(&forgiving, outcome->code);
     struct behaviour seen;
     if (!subject_run(subject, subject->solution.program, &forgiving, &seen, error))
         return false;

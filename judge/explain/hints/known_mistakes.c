@@ -35,7 +35,7 @@ static bool fail_line(const char *path, const char *wanted, struct error *error)
     return fail(error, ERROR_INPUT, "%s: expected a line \"// %s\"", path, wanted);
 }
 
-static bool read_mistake(const struct known_wrong *wrong, struct mistakes *mistakes,
+static bool read_mistake(const struct known_solution *wrong, struct mistakes *mistakes,
                          struct error *error) {
     const char *path = wrong->path;
     AUTO_STRINGS struct strings lines = {0};
@@ -80,7 +80,7 @@ static bool build_mistake(size_t index, void *context, struct error *error) {
 
 bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mistakes,
                    struct error *error) {
-    AUTO_KNOWN_WRONGS struct known_wrongs wrongs = {0};
+    AUTO_KNOWN_SOLUTIONS struct known_solutions wrongs = {0};
     if (!known_wrongs_read(problem, &wrongs, error))
         return false;
     for (size_t i = 0; i < wrongs.count; i++)
