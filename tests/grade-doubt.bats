@@ -118,3 +118,10 @@ spare:30 spare:ambiguous stub:30 stub:10 txt:30 txt:10 word:missing word:10"
     adjust di,1,,,,a.c,
     refuses 2 "line 2: a.c cannot be judged, since there are over 256" grade "$ONE" in --out out
 }
+
+@test "one student taken for a class is pointed out, and so are sources with no ending" {
+    put "$RIGHT" in/ada/{a,b}.c bare/510001_file1
+    grade "$ONE" in
+    warns "each of the 2 sources in ada/ was taken for another student's work"
+    refuses 2 '"510001_file1" were passed over for having no ending' grade "$ONE" bare --out other
+}

@@ -206,3 +206,34 @@ unknown:ambiguous unknown:ambiguous"
     judge_to_file tests in/ada --no-explain
     holds '.score == 100 and .submission == "test.c"'
 }
+
+@test "\`run\` and \`grade\` give each folder the same score, or both give none" {
+    tests_for lab/tests '2 * x'
+    echo '{"tests": "tests", "languages": ["c", "python"]}' >lab/problem.json
+    echo 'int twice(int x) { return 2 * x; }' >twice.c
+    echo 'int twice(int x) { return 0; }' >zero.c
+    echo 'def twice(x): return 2 * x' >helper.py
+    printf '%s\n' 'from helper import twice' 'print(twice(int(input())))' >uses.py
+    echo 'print(7)' >seven.py
+    program calls.c 'twice(x)'
+    program right.c '2 * x'
+    program seven.c 7
+    put calls.c in/{helper,helpers,own-main}/main.c
+    put twice.c in/{helper,own-main}/util.c in/helpers/b.c
+    put zero.c in/helpers/a.c in/helper/old/util.c
+    cat seven.c >>in/own-main/util.c
+    put right.c in/{two,backup}/a.c in/misnamed/copy.c
+    put seven.c in/{two,misnamed}/b.c in/backup/a_old.c
+    put uses.py in/{module,named,venv}/main.py in/{scripts,unnamed}/z.py
+    put helper.py in/{module,named,venv,scripts,unnamed}/helper.py
+    put seven.py in/{named,scripts}/a.py in/venv/venv/lib/site-packages/m{1..300}.py
+    grade lab in
+    rows_are "backup:100 helper:100 helpers:ambiguous misnamed:ambiguous module:100 named:100 \
+own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100"
+    local folder scores=()
+    for folder in $(jq -r .student.id out/results.jsonl); do
+        judge_to_file lab "in/$folder" --no-explain
+        scores+=("$(jq -r 'if .held then "ambiguous" else .score end' report.json)")
+    done
+    rows_are "${scores[*]}" '.score // .status'
+}

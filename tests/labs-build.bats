@@ -169,7 +169,7 @@ fails_with() {
     holds '.verdict == "AC"'
 }
 
-@test "a second version of a required file holds a failure for the teacher" {
+@test "a required file is the answer whatever lies beside it, but for a second upload of it" {
     with_driver '"files": ["twice.c"]'
     put work/twice.c 'int twice(int n) { return n; }'
     put work/twice_old.c 'int twice(int n) { return 2 * n; }'
@@ -177,7 +177,31 @@ fails_with() {
     holds '.verdict == "WA" and (has("held") | not)'
     mv work/twice_old.c work/final.c
     judged
-    holds '.verdict == "WA" and (.held | contains("final.c"))'
+    holds '.verdict == "WA" and (has("held") | not)'
+    mv work/final.c work/twice-1.c
+    judged
+    holds '.held | contains("twice-1.c")'
+}
+
+@test "a failure is held if a source that was not linked might have mattered" {
+    put_program
+    mv work/twice.c work/copy.c
+    put work/stub.c 'int twice(int n) { return 0; }'
+    judged
+    holds '.verdict == "WA" and (.held | contains("copy.c"))'
+    rm work/*
+    put work/main.c 'int n;' 'int main(void) { printf("%d\n", n); }'
+    put work/set.c 'extern int n;' '__attribute__((constructor)) static void set(void) { n = 42; }'
+    judged
+    holds '.verdict == "WA" and (.held | contains("set.c was not built"))'
+}
+
+@test "C that uses the words of C++ is C" {
+    put a.c '#if 0' '#include <iostream>' '#endif' 'int main(void) {' \
+        '    int e = 1, public = 42, private = 0, template = 1, class = 2;' \
+        '    printf("%d\n", e && template < class ? public : private);' '}'
+    judge_to_file lab a.c --no-explain
+    holds '.verdict == "AC" and .language == "C"'
 }
 
 @test "a mistake between the student's files and the teacher's is said in the lab's terms" {

@@ -33,8 +33,6 @@ bool read_operands(const struct options *options, struct problem *problem, struc
     const struct strings paths = {.items = operands + 1, .count = options->operands.count - 1};
     if (!check_order(operands[0], operands[1], error) || !problem_load(operands[0], problem, error))
         return false;
-    if (!submission_read(&paths, problem->languages, source, error))
-        return false;
-    source_detect_cpp(source, problem->languages);
-    return add_headers(&options->headers, source, error);
+    return submission_read(&paths, problem->languages, source, error) &&
+           add_headers(&options->headers, source, error);
 }

@@ -65,3 +65,11 @@ bool name_is_set_aside(const char *name) {
             return true;
     return false;
 }
+
+bool name_fits_better(const char *a, const char *b, const char *path) {
+    if (equal(a, path) != equal(b, path))
+        return equal(a, path);
+    if (name_is_set_aside(a) != name_is_set_aside(b))
+        return name_is_set_aside(b);
+    return equal(path_name(a), path_name(path)) && !equal(path_name(b), path_name(path));
+}

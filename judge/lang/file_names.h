@@ -13,5 +13,7 @@ bool is_header_name(const char *name);
 bool name_stands_for(const char *name, const char *wanted);
 // Whether a word of the path marks a test or an old copy, as in "old/list.c" and "listTest.c".
 bool name_is_set_aside(const char *name);
+// Of two names that both stand for the path, whether `a` is the likelier to be meant.
+bool name_fits_better(const char *a, const char *b, const char *path);
 // The name without folders and extension.
 char *name_stem(const char *name);

@@ -36,16 +36,19 @@ static char *follow(const char *includer, const char *name) {
     return buffer_take(&path);
 }
 
-// How well a member fits an #include of `path`; 0 if it does not.
-static int fit(const struct fileset_member *member, const char *path) {
-    const char *name = member->file->name;
-    if (!name_stands_for(name, path))
-        return 0;
-    // A teacher's source file cannot be included.
-    if (member->is_provided)
-        return member->file->language ? 0 : 16;
-    return 1 + 8 * equal(name, path) + 4 * !name_is_set_aside(name) +
-           2 * equal(path_name(name), path_name(path));
+// A teacher's source file cannot be included.
+static bool may_be_included(const struct fileset_member *member, const char *path) {
+    if (member->stands_in_for && equal(member->stands_in_for, path_name(path)))
+        return true;
+    return name_stands_for(member->file->name, path) &&
+           !(member->is_provided && member->file->language);
+}
+
+static bool fits_better(const struct fileset_member *a, const struct fileset_member *b,
+                        const char *path) {
+    if (a->is_provided || b->is_provided)
+        return !b->is_provided;
+    return name_fits_better(a->file->name, b->file->name, path);
 }
 
 static size_t resolve(const struct fileset *set, size_t includer, struct token quoted) {
@@ -53,15 +56,12 @@ static size_t resolve(const struct fileset *set, size_t includer, struct token q
     AUTO_FREE char *slashed = replace_all(written, "\\", "/");
     AUTO_FREE char *path = follow(set->members[includer].file->name, slashed);
     size_t best = NO_MEMBER;
-    int best_fit = 0;
     for (size_t i = 0; i < set->count; i++) {
         const struct fileset_member *member = &set->members[i];
-        int member_fit =
-            i != includer || equal(member->file->name, slashed) ? fit(member, path) : 0;
-        if (member_fit > best_fit) {
+        if ((i != includer || equal(member->file->name, slashed)) &&
+            may_be_included(member, path) &&
+            (best == NO_MEMBER || fits_better(member, &set->members[best], path)))
             best = i;
-            best_fit = member_fit;
-        }
     }
     return best;
 }
@@ -86,15 +86,37 @@ static bool is_required(struct token quoted, const struct build_recipe *recipe) 
     return recipe && strings_contain(&recipe->required, path_name(written));
 }
 
+// A student's only source stands in for the only required one, where a driver includes that.
+static void find_stand_in(struct fileset *set, const struct build_recipe *recipe) {
+    struct fileset_member *only = NULL;
+    const char *wanted = NULL;
+    size_t sources = 0, required = 0;
+    for (size_t i = 0; i < set->count; i++) {
+        if (set->members[i].is_provided || !set->members[i].file->language)
+            continue;
+        only = &set->members[i];
+        sources++;
+    }
+    for (size_t i = 0; recipe && i < recipe->required.count; i++) {
+        if (!language_of(recipe->required.items[i]))
+            continue;
+        wanted = recipe->required.items[i];
+        required++;
+    }
+    if (sources == 1 && required == 1 && language_of(wanted) == only->file->language)
+        only->stands_in_for = wanted;
+}
+
 struct fileset fileset_make(const struct source *source, const struct build_recipe *recipe) {
     const struct source *teachers = recipe_provided(recipe, source->language);
     struct fileset set = {0};
     for (size_t i = 0; i < teachers->other_count; i++)
         *PUSH(set.members, set.count) =
             (struct fileset_member){.file = &teachers->others[i], .is_provided = true};
-    for (size_t i = 0; i <= source->other_count; i++)
+    for (size_t i = !source->name; i <= source->other_count; i++)
         if (!is_replaced(source_file(source, i), teachers))
             PUSH(set.members, set.count)->file = source_file(source, i);
+    find_stand_in(&set, recipe);
     for (size_t i = 0; i < set.count; i++) {
         struct lexer lexer = start_member(&set, i);
         for (struct token quoted; (quoted = next_include(&lexer)).kind != TOKEN_END;) {

@@ -8,6 +8,7 @@
 struct fileset {
     struct fileset_member {
         const struct source *file;
+        const char *stands_in_for; // the required source that it is taken for, or NULL
         bool is_provided;
         bool includes_required; // it includes a file that the recipe requires of the student
         bool includes[2 * MAX_SOURCE_FILES]; // directly, by index

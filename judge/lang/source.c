@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/files.h"
-#include "lang/file_names.h"
+#include "lang/plan.h"
 
 enum {
     MAX_BUILD_NAME = 100,
@@ -57,7 +57,7 @@ static struct source make_file(const struct source *beside, const char *name,
     struct source file = {
         .name = xstrdup(name), .build_name = make_build_name(beside, name), .language = language};
     const struct source_decoding found =
-        decode_source(bytes, length, !language || language->is_native, &file.text, &file.notes);
+        decode_source(bytes, length, !language || language->has_c_syntax, &file.text, &file.notes);
     file.not_text = found.not_text;
     file.ambiguous_line = found.ambiguous_line;
     file.raw_string_line = found.raw_string_line;
@@ -107,33 +107,34 @@ bool source_add_file(struct source *source, const char *name, const char *bytes,
     return true;
 }
 
-static int promise_of(const struct source *file, const bool takes[LANGUAGE_COUNT]) {
-    if (!file->language)
-        return 0;
-    AUTO_FREE char *stem = name_stem(file->name);
-    return 1 + 8 * takes[file->language->id] + 4 * !name_is_set_aside(file->name) +
-           2 * source_mentions(file, "main") + equal(stem, "main");
+void source_keep(struct source *source, const char *principal, const struct strings *dropped) {
+    AUTO_FREE char *wanted = xstrdup(principal);
+    struct source kept = {0};
+    struct source *others = NULL;
+    size_t count = 0;
+    for (size_t i = !source->name; i <= source->other_count; i++) {
+        struct source file = source_alone(source_file(source, i));
+        if (equal(file.name, wanted))
+            kept = file;
+        else if (strings_contain(dropped, file.name))
+            source_free(&file);
+        else
+            *PUSH(others, count) = file;
+    }
+    free(source->others);
+    *source = kept;
+    source->others = others;
+    source->other_count = count;
+    source->any_principal = true;
 }
 
 bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]) {
-    struct source *others = source->others, *best = NULL;
-    size_t count = source->other_count;
-    int best_promise = 0;
-    for (size_t i = 0; i < count; i++) {
-        int promise = promise_of(&others[i], takes);
-        if (promise > best_promise) {
-            best = &others[i];
-            best_promise = promise;
-        }
-    }
-    if (!best)
-        return false;
-    *source = *best;
-    memmove(best, best + 1, (others + count - 1 - best) * sizeof *best);
-    source->others = others;
-    source->other_count = count - 1;
-    source->any_principal = true;
-    return true;
+    const struct compile_options options = {.form = FORM_PROGRAM, .takes = takes};
+    AUTO_FILESET struct fileset files = fileset_make(source, NULL);
+    AUTO_PLAN struct build_plan plan = build_plan_make(&files, source, &options);
+    if (plan.first)
+        source_keep(source, plan.first->view.name, &(struct strings){0});
+    return plan.first;
 }
 
 void source_free(struct source *source) {

@@ -1,5 +1,5 @@
 // A submission: its principal file, decoded, and the other sources and headers handed in with it.
-// Which of them are built is decided later, by what they define (native/units.h).
+// Which of them are built is decided later (plan.h).
 #pragma once
 
 #include "base/digest.h"
@@ -42,6 +42,8 @@ bool source_add_file(struct source *source, const char *name, const char *bytes,
 // For a submission that has no principal file yet: takes a likely one, in a language that `takes`
 // allows if there is one. False if it holds no source file.
 bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]);
+// Frees the dropped files, and puts the one named `principal` first.
+void source_keep(struct source *source, const char *principal, const struct strings *dropped);
 // Writes each file into the folder, which is made if need be.
 bool source_write(const struct source *source, const char *folder, struct error *error);
 void source_free(struct source *source);
@@ -64,6 +66,12 @@ void source_functions(const struct source *source, struct strings *names);
 // The same question of one source file and one name, which may be NULL.
 bool source_defines(const struct source *file, const char *function);
 bool source_is_surely_cpp(const struct source *source);
+// Whether a C or C++ file seems to have a constructor, or a global that a call sets.
+bool source_runs_before_main(const struct source *file);
+// Adds the modules that a Python file imports from the top, as "sol" in `from sol import twice`.
+void source_modules(const struct source *file, struct strings *modules);
+// Whether both are Python files, and the first imports the second.
+bool source_imports(const struct source *importer, const struct source *file);
 // The words outside all braces and brackets: the names that it declares, among others.
 void source_outer_words(const struct source *source, struct strings *words);
 // The first use of a word; false if there is none.

@@ -1,12 +1,19 @@
 // Finding words, definitions and lines in a submission's files.
 #include <ctype.h>
 
+#include "lang/file_names.h"
 #include "lang/native/lexer.h"
 #include "lang/source.h"
+
+#define ANY_WORD "<word>"
 
 static struct lexer start_file(const struct source *source, size_t index) {
     const struct buffer *text = &source_file(source, index)->text;
     return lexer_start(buffer_string(text), text->length);
+}
+
+static bool token_fits(struct token token, const char *wanted) {
+    return equal(wanted, ANY_WORD) ? token.kind == TOKEN_WORD : token_is(token, wanted);
 }
 
 // The line where the tokens first stand in a row, or 0.
@@ -14,7 +21,7 @@ static int find_sequence(struct lexer lexer, const char *const wanted[]) {
     for (struct token first; (first = lex_code(&lexer)).kind != TOKEN_END;) {
         struct lexer ahead = lexer;
         struct token token = first;
-        for (size_t matched = 0; token_is(token, wanted[matched]); token = lex_code(&ahead))
+        for (size_t matched = 0; token_fits(token, wanted[matched]); token = lex_code(&ahead))
             if (!wanted[++matched])
                 return first.line;
     }
@@ -138,29 +145,115 @@ bool source_defines(const struct source *file, const char *function) {
     return function && file->language && strings_contain(&functions, function);
 }
 
-// No C program has these tokens, unless it is written to be both languages.
+// The tokens that the compiler is sure to see: those outside every #if and #define.
+static void add_certain_code(struct lexer lexer, struct buffer *code) {
+    int depth = 0, macro_line = 0;
+    struct token previous = {0};
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
+        if (token_is(previous, "#")) {
+            depth += token_is_one_of(token, WORDS("if", "ifdef", "ifndef"));
+            depth -= depth > 0 && token_is(token, "endif");
+            if (token_is_one_of(token, WORDS("define", "pragma", "warning")))
+                macro_line = token.line;
+        }
+        if (depth || token.line == macro_line)
+            continue;
+        buffer_add_bytes(code, token.start, token.length);
+        buffer_add(code, " ");
+    }
+}
+
+// Each sign is a syntax error or a missing header in C, where `public` and `class` are plain names.
 bool source_is_surely_cpp(const struct source *source) {
     static const char *const signs[] = {
-        "using namespace",
+        "using namespace " ANY_WORD,
         "std ::",
-        "class Solution",
-        "public :",
-        "template < typename",
-        "template < class",
+        "class " ANY_WORD " {",
+        "class " ANY_WORD " : public " ANY_WORD,
+        "template < typename " ANY_WORD,
+        "template < class " ANY_WORD,
         "= new int",
-        "include < bits / stdc",
-        "include < iostream >",
-        "include < vector >",
-        "include < string >",
-        "include < algorithm >",
-        "include < cstdio >",
-        "include < cstdlib >",
-        "include < cstring >",
-        "include < climits >",
-        "include < cmath >",
+        "# include < bits / stdc",
+        "# include < iostream >",
+        "# include < vector >",
+        "# include < string >",
+        "# include < algorithm >",
+        "# include < cstdio >",
+        "# include < cstdlib >",
+        "# include < cstring >",
+        "# include < climits >",
+        "# include < cmath >",
     };
+    if (source_has_sequence(source, "# define class") ||
+        source_has_sequence(source, "# define new"))
+        return false;
+    AUTO_SOURCE struct source certain = {0};
+    for (size_t i = 0; i <= source->other_count; i++)
+        add_certain_code(start_file(source, i), &certain.text);
     for (size_t i = 0; i < COUNT(signs); i++)
-        if (source_has_sequence(source, signs[i]))
-            return !source_mentions(source, "__cplusplus");
+        if (source_has_sequence(&certain, signs[i]))
+            return true;
     return false;
+}
+
+bool source_runs_before_main(const struct source *file) {
+    if (file->language->id != LANGUAGE_CPP)
+        return source_has_sequence(file, "( ( constructor");
+    struct lexer lexer = start_file(file, 0);
+    bool has_bracket = false, has_value = false, is_namespace = false;
+    int depth = 0;
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+        bool ends = token_is(token, ";"), opens = token_is(token, "{");
+        if (!depth && ends && has_bracket && has_value)
+            return true;
+        has_bracket |= token_is(token, "(");
+        has_value |= token_is(token, "=") ||
+                     (has_bracket && (token.kind == TOKEN_LITERAL || token.kind == TOKEN_NUMBER));
+        is_namespace |= token_is(token, "namespace");
+        depth += opens && (depth || !is_namespace);
+        depth -= depth > 0 && token_is(token, "}");
+        if (ends || opens || token_is(token, "}"))
+            has_bracket = has_value = is_namespace = false;
+    }
+    return false;
+}
+
+// Adds every word of the file's import statements to `words`, and to `modules` those that name a
+// module from the top, as "sol" does in `from sol import twice`.
+static void read_imports(const struct source *importer, struct strings *words,
+                         struct strings *modules) {
+    AUTO_STRINGS struct strings lines = {0};
+    strings_split(&lines, buffer_string(&importer->text), "\n;");
+    for (size_t i = 0; i < lines.count; i++) {
+        const char *line = lines.items[i] + strspn(lines.items[i], " \t");
+        bool has_one_module = starts_with(line, "from ");
+        if (!has_one_module && !starts_with(line, "import "))
+            continue;
+        strings_split(words, line, " \t,.()#");
+        AUTO_STRINGS struct strings items = {0};
+        strings_split(&items, strchr(line, ' '), ",");
+        for (size_t j = 0; j < (has_one_module ? 1 : items.count); j++) {
+            const char *item = items.items[j] + strspn(items.items[j], " \t");
+            size_t length = strcspn(item, " \t\r.#");
+            if (length)
+                strings_take(modules, xstrndup(item, length));
+        }
+    }
+}
+
+void source_modules(const struct source *file, struct strings *modules) {
+    AUTO_STRINGS struct strings words = {0};
+    read_imports(file, &words, modules);
+}
+
+bool source_imports(const struct source *importer, const struct source *file) {
+    if (importer->language != &languages[LANGUAGE_PYTHON] || file->language != importer->language)
+        return false;
+    AUTO_STRINGS struct strings words = {0}, modules = {0};
+    read_imports(importer, &words, &modules);
+    AUTO_FREE char *stem = name_stem(file->name);
+    for (size_t i = 0; i < modules.count; i++)
+        if (name_stands_for(stem, modules.items[i]))
+            return true;
+    return strings_contain(&words, stem);
 }

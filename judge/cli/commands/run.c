@@ -30,6 +30,25 @@ static void warn_of_public_seed(const struct options *options, const struct prob
               stderr);
 }
 
+// Of several files, those count that `judge grade` would take, and what it would hold is held.
+static json_t *report_on_match(struct explain_context *context, const struct judge_options *judging,
+                               struct source *source, struct error *error) {
+    AUTO_LONE_MATCH struct lone_match match = {0};
+    if (!match_alone(context, judging, source, &match, error))
+        return NULL;
+    source_detect_cpp(source, context->suite->problem->languages);
+    json_t *report = report_on(context, source, judging, error);
+    if (!report)
+        return NULL;
+    if (match.note && !json_object_get(report, "notes"))
+        put(report, "notes", json_array());
+    if (match.note)
+        json_array_append_new(json_object_get(report, "notes"), string_to_json(match.note));
+    if (match.held && !(match.only_if_fails && verdict_in(report) == VERDICT_AC))
+        put(report, "held", string_to_json(match.held));
+    return report;
+}
+
 static json_t *judge_submission(const struct options *options, struct problem *problem,
                                 struct source *source, struct error *error) {
     const struct judge_options *judging = &options->judging;
@@ -40,9 +59,8 @@ static json_t *judge_submission(const struct options *options, struct problem *p
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
     json_t *report = NULL;
-    if (started && suite_open(problem, judging->seed, judging->jobs, &suite, error) &&
-        drop_test_programs(&explain_context, judging, source, error))
-        report = report_on(&explain_context, source, judging, error);
+    if (started && suite_open(problem, judging->seed, judging->jobs, &suite, error))
+        report = report_on_match(&explain_context, judging, source, error);
     if (report || error->kind != ERROR_HOST)
         return report;
     complain(error);
@@ -59,6 +77,7 @@ static enum status run_own_input(const struct options *options) {
     if (!wants_text(options, &as_text, &error) ||
         !prepare(options, &problem, &source, &started, &error) || !started)
         return complain(&error);
+    source_detect_cpp(&source, problem.languages);
     json_auto_t *report =
         report_on_own_input(&problem, &source, options->input, &options->judging, &error);
     if (!report)

@@ -65,11 +65,11 @@ bool name_is_junk(const char *path) {
     AUTO_STRINGS struct strings parts = {0};
     strings_split(&parts, path, "/");
     for (size_t i = 0; i < parts.count; i++)
-        if (is_hidden(parts.items[i]))
+        if (is_hidden(parts.items[i]) ||
+            is_one_of(parts.items[i], WORDS("__MACOSX", "CMakeFiles", "Thumbs.db", "desktop.ini",
+                                            "site-packages", "__pycache__", "activate_this.py")))
             return true;
-    AUTO_FREE char *framed = xformat("/%s/", path);
-    return strstr(framed, "/__MACOSX/") || strstr(framed, "/CMakeFiles/") ||
-           ends_with(framed, "/Thumbs.db/") || ends_with(framed, "/desktop.ini/");
+    return false;
 }
 
 size_t name_ending(const char *path, const char *const endings[]) {

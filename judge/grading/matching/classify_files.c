@@ -13,6 +13,7 @@
 
 void inventory_free(struct inventory *inventory) {
     for (size_t i = 0; i < inventory->count; i++) {
+        source_free(&inventory->items[i].source);
         strings_free(&inventory->items[i].functions);
         json_decref(inventory->items[i].calls);
     }
@@ -151,6 +152,15 @@ static bool misspells(const struct strings *functions, const char *function) {
     return false;
 }
 
+static bool reads_input(const struct source *file) {
+    for (const char *const *word = WORDS("scanf", "scanf_s", "stdin", "cin", "gets", "getchar",
+                                         "getchar_unlocked", "read");
+         *word; word++)
+        if (source_mentions(file, *word))
+            return true;
+    return false;
+}
+
 static void describe(const struct inventory *inventory, const struct source *source,
                      struct candidate *candidate) {
     const struct assignment *assignment = inventory->class->assignment;
@@ -167,7 +177,7 @@ static void describe(const struct inventory *inventory, const struct source *sou
             candidate->attempts |= PROBLEM_BIT(i);
     }
     // A script runs from its first line.
-    bool is_script = !source->language->is_native;
+    bool is_script = !source->language->starts_at_main;
     candidate->has_main =
         is_script ? !candidate->defines : strings_contain(&candidate->functions, "main");
     if (candidate->defines || !candidate->has_main)
@@ -241,19 +251,30 @@ static bool add_candidate(struct inventory *inventory, const struct submitted_fi
         return true;
     }
     describe(inventory, &source, &candidate);
+    candidate.source = source;
+    source = (struct source){0};
     inventory->items[inventory->count++] = candidate;
     return true;
+}
+
+bool candidate_uses(const struct candidate *user, const struct candidate *other) {
+    if (!user->source.language->starts_at_main)
+        return user != other && source_imports(&user->source, &other->source);
+    for (size_t i = 0; i < other->functions.count; i++)
+        if (json_object_get(user->calls, other->functions.items[i]) &&
+            !strings_contain(&user->functions, other->functions.items[i]))
+            return true;
+    return false;
 }
 
 static void find_helpers(struct inventory *inventory) {
     for (size_t i = 0; i < inventory->count; i++) {
         struct candidate *helper = &inventory->items[i];
-        for (size_t j = 0; !helper->has_main && j < inventory->count; j++) {
-            const struct candidate *caller = &inventory->items[j];
-            for (size_t k = 0; !helper->is_helper && k < helper->functions.count; k++)
-                helper->is_helper =
-                    json_object_get(caller->calls, helper->functions.items[k]) &&
-                    !strings_contain(&caller->functions, helper->functions.items[k]);
+        bool is_script = !helper->source.language->starts_at_main;
+        for (size_t j = 0; (is_script || !helper->has_main) && j < inventory->count; j++) {
+            const struct candidate *user = &inventory->items[j];
+            if (!is_script || !name_is_set_aside(user->file->name))
+                helper->is_helper = helper->is_helper || candidate_uses(user, helper);
         }
     }
 }
@@ -308,6 +329,10 @@ bool inventory_take(struct inventory *inventory, const struct strings *picks, st
         inventory_free(inventory);
         inventory->blocked = all_problems(inventory->class);
         strings_take(&inventory->errors, excess);
+    }
+    for (size_t i = 0; i < inventory->count; i++) {
+        free(inventory->items[i].source.name);
+        inventory->items[i].source.name = name_as_source(inventory->items[i].file->name);
     }
     find_helpers(inventory);
     return true;

@@ -7,6 +7,7 @@
 
 struct candidate {
     const struct submitted_file *file;
+    struct source source;
     struct hash content;
     struct strings functions; // that it defines
     json_t *calls;            // the words that it puts before a bracket, as keys
@@ -22,7 +23,7 @@ struct candidate {
     bool has_main;
     bool is_test;    // its main calls a problem's function, and it defines none
     bool is_program; // it reads input and is no test, so it may be an answer by itself
-    bool is_helper;  // another file calls a function that it defines
+    bool is_helper;  // another file calls or imports it
     bool is_spare;   // it passes no samples, and each problem has a better file
     bool is_used;    // it is among the best for some problem
 };
@@ -46,6 +47,8 @@ struct inventory {
 // `picks` are the files that the teacher chose. Each counts even if it is a copy of another.
 bool inventory_take(struct inventory *inventory, const struct strings *picks, struct error *error);
 void inventory_free(struct inventory *inventory);
+// Whether the one calls a function that only the other defines, or imports it.
+bool candidate_uses(const struct candidate *user, const struct candidate *other);
 problem_set all_problems(const struct class *class);
 // The index in `names` of the pattern that a file's name fits; SIZE_MAX if there is none.
 size_t listed_place(const char *name, const struct strings *names);

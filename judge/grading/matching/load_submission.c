@@ -33,6 +33,7 @@ bool submission_load(const struct class *class, const struct selection *selectio
     for (size_t i = 0; i < selection->count; i++)
         if (!add_file(selection->files[i], selection->count > 1, source, error))
             return false;
+    source->any_principal = selection->is_open;
     source_detect_cpp(source, class->assignment->parts[selection->problem].problem.languages);
     return true;
 }

@@ -2,6 +2,7 @@
 
 #include "grading/matching/picks.h"
 #include "lang/file_names.h"
+#include "lang/plan.h"
 
 // How well a file fits a problem, from worst to best.
 enum fit {
@@ -89,41 +90,80 @@ static void contest_free(struct contest *contest) {
     strings_free(&contest->set_aside);
 }
 
-// Of several files that belong together, the one that the program starts in.
-static int weight_of(const struct candidate *candidate, const struct part *part, size_t problem) {
-    bool defines = candidate->defines & PROBLEM_BIT(problem),
-         is_whole = candidate->has_main != part->has_driver;
-    bool is_named = candidate->named_for & PROBLEM_BIT(problem);
-    return 8 * defines + 4 * is_whole + 2 * !name_is_set_aside(candidate->file->name) + is_named;
+// A whole program is a rival even of a better fit, which may be the untouched starter. But files
+// that the teacher names, and those that a teacher's driver calls, may be several.
+static bool may_be_several(const struct inventory *inventory, size_t problem, enum fit best) {
+    return best >= FIT_LISTED || inventory->class->assignment->parts[problem].has_driver;
 }
 
+static const struct planned_file *planned(const struct build_plan *plan,
+                                          const struct candidate *candidate) {
+    for (size_t i = 0; i < plan->count; i++)
+        if (plan->files[i].standing != STANDING_PROVIDED &&
+            equal(plan->files[i].view.name, candidate->source.name))
+            return &plan->files[i];
+    return NULL;
+}
+
+static bool plan_prefers(const struct build_plan *plan, const struct candidate *a,
+                         const struct candidate *b) {
+    const struct planned_file *first = planned(plan, a), *second = planned(plan, b);
+    return first && (!second || first < second);
+}
+
+static bool is_rival(const struct inventory *inventory, size_t problem,
+                     const struct contest *contest, const struct build_plan *plan,
+                     const struct candidate *other) {
+    const struct candidate *principal = contest->principal;
+    const struct planned_file *a = planned(plan, principal), *b = planned(plan, other);
+    if (a && b && !a->view.language->starts_at_main && !b->view.language->starts_at_main &&
+        contest->best < FIT_LISTED)
+        return plan->root == plan->first && plan_files_tie(a, b);
+    if (principal->is_program && candidate_uses(principal, other))
+        return false;
+    return !may_be_several(inventory, problem, contest->best) ||
+           are_alternatives(inventory, principal, other, problem);
+}
+
+// The fit says which files answer the problem, and the plan which of them the program starts in.
 static void hold_contest(struct inventory *inventory, size_t problem, struct contest *contest) {
-    const struct part *part = &inventory->class->assignment->parts[problem];
     enum fit fits[MAX_SOURCES] = {0};
     for (size_t i = 0; i < inventory->count; i++) {
-        struct candidate *candidate = &inventory->items[i];
-        fits[i] = fit_of(inventory, candidate, problem);
-        if (fits[i] > contest->best ||
-            (fits[i] && fits[i] == contest->best &&
-             weight_of(candidate, part, problem) > weight_of(contest->principal, part, problem))) {
-            contest->best = fits[i];
-            contest->principal = candidate;
-        }
+        fits[i] = fit_of(inventory, &inventory->items[i], problem);
+        contest->best = MAX(contest->best, fits[i]);
     }
-    // Files that the teacher names, and those that a teacher's driver calls, may be several.
-    bool may_be_several = contest->best >= FIT_LISTED || part->has_driver;
+    AUTO(view_free) struct source pool = {0};
     for (size_t i = 0; i < inventory->count; i++) {
+        const struct candidate *candidate = &inventory->items[i];
+        if (fits[i] < contest->best &&
+            (!candidate->is_program || may_be_several(inventory, problem, contest->best)))
+            fits[i] = FIT_NONE;
+        if (!fits[i])
+            continue;
+        *PUSH(pool.others, pool.other_count) = candidate->source;
+        pool.language = candidate->source.language;
+    }
+    if (!pool.language)
+        return;
+    const struct assignment *assignment = inventory->class->assignment;
+    const struct compile_options options =
+        problem_compile_options(&assignment->parts[problem].problem, assignment->judging.form);
+    AUTO_FILESET struct fileset files = fileset_make(&pool, options.recipe);
+    AUTO_PLAN struct build_plan plan = build_plan_make(&files, &pool, &options);
+    for (size_t i = 0; i < inventory->count; i++)
+        if (fits[i] == contest->best &&
+            (!contest->principal || plan_prefers(&plan, &inventory->items[i], contest->principal)))
+            contest->principal = &inventory->items[i];
+    for (size_t i = 0; contest->principal && i < inventory->count; i++) {
         struct candidate *candidate = &inventory->items[i];
-        // A whole program is a rival even of a better fit, which may be the untouched starter.
-        bool is_close = fits[i] == contest->best || (candidate->is_program && !may_be_several);
-        if (!fits[i] || !is_close)
+        if (!fits[i])
             continue;
         candidate->is_used = true;
         if (name_is_set_aside(candidate->file->name) &&
             !name_is_set_aside(contest->principal->file->name) && fits[i] != FIT_PICKED)
             strings_add(&contest->set_aside, candidate->file->name);
-        else if (!may_be_several || candidate == contest->principal ||
-                 are_alternatives(inventory, contest->principal, candidate, problem))
+        else if (candidate == contest->principal ||
+                 is_rival(inventory, problem, contest, &plan, candidate))
             contest->rivals[contest->rival_count++] = candidate;
     }
 }
@@ -222,8 +262,11 @@ static void doubt_chosen(const struct inventory *inventory, size_t problem, stru
                         (other->has_main != has_driver && (has_driver || other->is_program));
         bool is_free = (other->taken_by & bit) && !other->is_spare &&
                        (!other->claims || (other->claims & bit));
-        if (!is_selected(&match->selection, other) &&
-            ((is_whole && is_free) || (other->passes & bit)))
+        // Scripts are all selected, though only one is run.
+        bool is_built = is_selected(&match->selection, other) &&
+                        (other->source.language->starts_at_main || other->is_helper ||
+                         other->file == match->selection.files[0]);
+        if (!is_built && ((is_whole && is_free) || (other->passes & bit)))
             add_choice(inventory, other, problem, match);
     }
 }

@@ -19,12 +19,6 @@ enum sample_result {
 
 struct judge_options sample_options(const struct judge_options *judging);
 enum sample_result sample_result_of(const json_t *report);
-// By the words that this one file uses.
-bool reads_input(const struct source *file);
-// For a submission whose principal file nobody chose. Like `judge grade`, it drops each main that
-// reads no input and passes no sample, if another program passes some.
-bool drop_test_programs(struct explain_context *context, const struct judge_options *judging,
-                        struct source *source, struct error *error);
 
 // claims.c: Which problems each source of a hand-in is for. The first of these that says anything
 // decides: the teacher's pick, the lists of files, the function that it defines, samples that it
@@ -49,6 +43,7 @@ struct selection {
     size_t problem;
     const struct submitted_file **files; // the principal one first
     size_t count;
+    bool is_open; // all that was handed in is for this problem, and the teacher chose no file
 };
 #define AUTO_SELECTION AUTO(selection_free)
 
@@ -100,6 +95,20 @@ bool match_student(const struct class *class, const struct student *student,
                    const struct adjustments *adjustments, const struct sample_runner *runner,
                    struct match *matches, struct error *error);
 void match_free(struct match *match);
+
+// match_alone.c: Matches the files that `judge run` was given as those of a class of one.
+
+// Leaves in `source` what `judge grade` would build. Starts as {0}.
+struct lone_match {
+    char *note;         // what was left out, or NULL
+    char *held;         // why there is to be no grade, or NULL
+    bool only_if_fails; // the hold is lifted if the program is accepted
+};
+#define AUTO_LONE_MATCH AUTO(lone_match_free)
+
+bool match_alone(struct explain_context *context, const struct judge_options *judging,
+                 struct source *source, struct lone_match *outcome, struct error *error);
+void lone_match_free(struct lone_match *outcome);
 
 // kept_work.c: For --add: the work that a result folder holds from earlier runs.
 

@@ -27,8 +27,15 @@ bool are_alternatives(const struct inventory *inventory, const struct candidate 
 static bool goes_with(const struct inventory *inventory, const struct candidate *principal,
                       const struct candidate *other, size_t problem) {
     problem_set bit = PROBLEM_BIT(problem);
-    if (other == principal || !(other->taken_by & bit) ||
-        are_alternatives(inventory, principal, other, problem))
+    if (other == principal || !(other->taken_by & bit))
+        return false;
+    // A script that is not imported does no harm, and a helper's own main is ignored.
+    bool is_used = candidate_uses(principal, other);
+    if (!principal->source.language->starts_at_main && !other->source.language->starts_at_main)
+        return is_used || other->is_helper || !other->claims || (other->claims & bit);
+    if (is_used && principal->has_main && other->has_main)
+        return true;
+    if (are_alternatives(inventory, principal, other, problem))
         return false;
     if ((other->listed_for | other->picked_for) & bit)
         return true;
@@ -45,6 +52,10 @@ struct selection selection_around(const struct inventory *inventory,
     for (size_t i = 0; i < inventory->count; i++)
         if (goes_with(inventory, principal, &inventory->items[i], problem))
             *PUSH(selection.files, selection.count) = inventory->items[i].file;
+    const struct assignment *assignment = inventory->class->assignment;
+    const struct part *part = &assignment->parts[problem];
+    selection.is_open = assignment->count == 1 && selection.count > 1 && !principal->picked_for &&
+                        part->files.count == part->problem.build.required.count;
     for (size_t i = 0; i < handin->file_count; i++) {
         AUTO_FREE char *name = name_as_source(handin->files[i].name);
         if (handin->files[i].is_kept && is_header_name(name))

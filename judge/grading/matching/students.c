@@ -15,8 +15,10 @@ struct gathering {
     struct naming convention;
     json_t *claims;
     size_t submissions, on_roster;
-    size_t in_folders; // sources in plain folders
-    char *doubt;       // the last one that left somebody unlisted
+    size_t in_folders;   // sources in plain folders
+    size_t loose;        // sources that are each a student's whole work
+    const char *unnamed; // a file that is nobody's, and has no ending; or NULL
+    char *doubt;         // the last one that left somebody unlisted
 };
 
 static void gathering_free(struct gathering *gathering) {
@@ -209,9 +211,12 @@ static void place_entry(struct gathering *gathering, const struct entry *entry) 
     if (origin.layout == LAYOUT_FILE && !member && !entry->error_text && !name_is_code(path) &&
         (!name_is_mistaken(path) || !strcasecmp(origin.id, "README"))) {
         strings_take(&class->warnings, xformat("\"%s\" is nobody's submission", path));
+        if (!*extension_of(path))
+            gathering->unnamed = path;
         return;
     }
     gathering->submissions++;
+    gathering->loose += origin.layout == LAYOUT_FILE && is_code(class, entry);
     gathering->in_folders += origin.layout == LAYOUT_FOLDER && is_code(class, entry);
     if (hand_in_for_group(gathering, &origin, entry)) {
         gathering->on_roster++;
@@ -274,6 +279,11 @@ static bool check_class(const struct gathering *gathering, struct error *error) 
                     "shown like %E9; name their encoding with --encoding");
     if (class->known_ids)
         return true;
+    if (!gathering->submissions && gathering->unnamed)
+        return fail(error, ERROR_INPUT,
+                    "it holds no submissions: files such as \"%.200s\" were passed over for having "
+                    "no ending; if they are sources, add one such as .c to their names",
+                    gathering->unnamed);
     if (!gathering->submissions)
         return fail(error, ERROR_INPUT, "it holds no submissions");
     if (class->roster->count && !gathering->on_roster)
@@ -283,6 +293,11 @@ static bool check_class(const struct gathering *gathering, struct error *error) 
                      xformat("all %zu sources were taken for the work of one student, %s; if that "
                              "folder holds a class, name it as the download",
                              gathering->in_folders, class->students[0].id));
+    if (!class->roster->count && *gathering->wrapper && gathering->loose > 1 && class->count > 1)
+        strings_take(&class->warnings,
+                     xformat("each of the %zu sources in %s was taken for another student's work; "
+                             "if they are one student's, give that folder to `judge run`",
+                             gathering->loose, gathering->wrapper));
     return true;
 }
 

@@ -1,31 +1,10 @@
-// Which of a student's source files belong together. A folder may also hold a test with its own
-// main, an old copy, another exercise, or a file that a second one includes.
-//
-// The root is the file that the program starts in. Other files join it as members of a library
-// would, when they define a symbol that is still missing. Where several could, their names decide,
-// and if the names do not, the choice is a doubt for the teacher.
+// The C and C++ files of a plan, as the build finds out what they define. Files join the root as
+// members of a library would, when they define a symbol that is still missing. Where several
+// could, their names decide, and if the names do not, the choice is a doubt for the teacher.
 #pragma once
 
 #include "lang/native/steps.h"
-#include "lang/options.h"
-
-// A file's claim to be built, strongest first.
-enum unit_standing {
-    STANDING_PROVIDED,
-    STANDING_REQUIRED,
-    STANDING_CHOSEN, // the caller made it the principal file
-    STANDING_ORDINARY,
-    STANDING_INCLUDED,  // an ordinary file includes it
-    STANDING_SET_ASIDE, // its name marks it as a test or an old copy
-};
-
-// What a file seems to offer as a start, by its tokens. The compiler has the last word.
-enum entry_point {
-    ENTRY_FUNCTION,
-    ENTRY_MAIN,
-    ENTRY_MENTION, // it only names the function
-    ENTRY_NONE,
-};
+#include "lang/plan.h"
 
 struct unit {
     size_t member;      // its index in the file set
@@ -35,6 +14,7 @@ struct unit {
     struct strings functions; // those that it seems to define, sorted
     struct strings declared;  // the words at file scope, sorted
     bool is_compiled, is_linked;
+    bool rivals_root;
     struct attempt attempt;
     char *wanted_for; // the symbol that it was linked for, or NULL
 };

@@ -1,0 +1,183 @@
+#include "lang/plan.h"
+
+#include "lang/file_names.h"
+#include "lang/native/object.h"
+
+static bool is_script(const struct planned_file *file) {
+    return !file->view.language->starts_at_main;
+}
+
+static bool has_stem(const struct source *file, const char *wanted) {
+    AUTO_FREE char *stem = name_stem(file->name);
+    return name_stands_for(stem, wanted);
+}
+
+static bool is_named_main(const struct source *file) {
+    return has_stem(file, "main") || has_stem(file, "__main__");
+}
+
+static enum entry_point native_entry(const struct planned_file *file,
+                                     const struct compile_options *options) {
+    const struct interface *interface = options->form == FORM_PROGRAM ? NULL : options->interface;
+    const char *function = interface ? interface->entries[file->view.language->id] : NULL;
+    if (function && symbols_contain(&file->functions, function))
+        return ENTRY_FUNCTION;
+    if (function && interface->is_class) {
+        AUTO_FREE char *start = xformat("class %s {", interface->function);
+        if (source_has_sequence(&file->view, start))
+            return ENTRY_FUNCTION;
+    }
+    if (options->form != FORM_FUNCTION && symbols_contain(&file->functions, "main"))
+        return ENTRY_MAIN;
+    return function && source_mentions(&file->view, function) ? ENTRY_MENTION : ENTRY_NONE;
+}
+
+// A teacher's script is a start only if it is named so, or imports a file of the student's.
+static enum entry_point script_entry(const struct fileset *files, const struct planned_file *file) {
+    if (file->standing == STANDING_CHOSEN)
+        return ENTRY_MAIN;
+    bool may_start = file->standing != STANDING_PROVIDED || is_named_main(&file->view);
+    for (size_t i = 0; i < files->count; i++) {
+        const struct source *other = files->members[i].file;
+        if (i == file->member)
+            continue;
+        if (!name_is_set_aside(other->name) && source_imports(other, &file->view))
+            return ENTRY_NONE;
+        may_start =
+            may_start || (!files->members[i].is_provided && source_imports(&file->view, other));
+    }
+    return may_start && !has_stem(&file->view, "__init__") ? ENTRY_MAIN : ENTRY_NONE;
+}
+
+static enum unit_standing first_standing(const struct fileset_member *member,
+                                         const struct source *source) {
+    if (member->is_provided)
+        return STANDING_PROVIDED;
+    if (member->file == source && !source->any_principal)
+        return STANDING_CHOSEN;
+    return name_is_set_aside(member->file->name) ? STANDING_SET_ASIDE : STANDING_ORDINARY;
+}
+
+static void mark_required(struct build_plan *plan, const char *name) {
+    struct planned_file *best = NULL;
+    for (struct planned_file *file = plan->files; file < plan->files + plan->count; file++) {
+        if (file->standing == STANDING_PROVIDED || !name_stands_for(file->view.name, name))
+            continue;
+        if (!best || file->standing < best->standing ||
+            (file->standing == best->standing && equal(file->view.name, name)))
+            best = file;
+    }
+    if (best)
+        best->standing = STANDING_REQUIRED;
+}
+
+static void mark_included(struct build_plan *plan) {
+    struct planned_file *end = plan->files + plan->count;
+    for (struct planned_file *file = plan->files; file < end; file++)
+        for (const struct planned_file *other = plan->files; other < end; other++)
+            if (file->standing == STANDING_ORDINARY && other != file &&
+                other->standing <= STANDING_ORDINARY &&
+                source_file_named(&other->view, file->view.name))
+                file->standing = STANDING_INCLUDED;
+}
+
+// Negative if `a` has the better claim to be the root, and 0 if neither has.
+static int compare_claims(const struct planned_file *a, const struct planned_file *b) {
+    if ((a->standing == STANDING_PROVIDED) != (b->standing == STANDING_PROVIDED))
+        return a->standing == STANDING_PROVIDED ? -1 : 1;
+    if (a->is_taken != b->is_taken)
+        return a->is_taken ? -1 : 1;
+    if (a->is_whole != b->is_whole)
+        return a->is_whole ? -1 : 1;
+    if (a->standing != b->standing)
+        return a->standing < b->standing ? -1 : 1;
+    if (a->entry != b->entry)
+        return a->entry < b->entry ? -1 : 1;
+    return 0;
+}
+
+static int compare_names(const struct source *a, const struct source *b) {
+    if (has_stem(a, "__main__") != has_stem(b, "__main__"))
+        return has_stem(a, "__main__") ? -1 : 1;
+    if (is_named_main(a) != is_named_main(b))
+        return is_named_main(a) ? -1 : 1;
+    return 0;
+}
+
+static int compare_files(const void *left, const void *right) {
+    const struct planned_file *a = left, *b = right;
+    // The teacher's objects are all linked, in the order of their names.
+    if (a->standing == STANDING_PROVIDED && b->standing == STANDING_PROVIDED &&
+        !(is_script(a) && is_script(b)))
+        return is_script(a) != is_script(b) ? (int)is_script(a) - (int)is_script(b)
+                                            : strcmp(a->view.name, b->view.name);
+    int order = compare_claims(a, b);
+    if (!order)
+        order = (int)is_script(a) - (int)is_script(b);
+    if (!order)
+        order = compare_names(&a->view, &b->view);
+    return order ? order : strcmp(a->view.name, b->view.name);
+}
+
+// Python has a custom of starting in main.py, but an editor makes a main.c for every new project.
+bool plan_files_tie(const struct planned_file *a, const struct planned_file *b) {
+    if (a->entry > ENTRY_MAIN || compare_claims(a, b))
+        return false;
+    return !is_script(a) || !is_script(b) || !compare_names(&a->view, &b->view);
+}
+
+static void find_root(struct build_plan *plan) {
+    const struct planned_file *end = plan->files + plan->count, *file = plan->files;
+    while (file < end && file->standing == STANDING_PROVIDED)
+        file++;
+    if (file == end)
+        return;
+    plan->root = plan->first = file;
+    for (file = plan->files; file < plan->first && plan->root == plan->first; file++)
+        if (file->entry == ENTRY_MAIN && is_script(file) == is_script(plan->first))
+            plan->root = file;
+    for (file = plan->root + 1; file < end && !plan->rival; file++)
+        if (plan_files_tie(plan->root, file) &&
+            !equal(buffer_string(&file->view.text), buffer_string(&plan->root->view.text)))
+            plan->rival = file;
+}
+
+struct build_plan build_plan_make(const struct fileset *files, const struct source *source,
+                                  const struct compile_options *options) {
+    struct build_plan plan = {0};
+    bool has_driver = options->form != FORM_FUNCTION && recipe_provides_main(options->recipe);
+    for (size_t i = 0; i < files->count; i++) {
+        const struct fileset_member *member = &files->members[i];
+        const struct language *language = member->file->language;
+        if (!language)
+            continue;
+        struct planned_file *file = PUSH(plan.files, plan.count);
+        *file = (struct planned_file){.member = i,
+                                      .view = fileset_view(files, i),
+                                      .standing = first_standing(member, source)};
+        file->is_taken = member->is_provided || file->standing == STANDING_CHOSEN ||
+                         !options->takes || options->takes[language->id];
+        source_functions(&file->view, &file->functions);
+        symbols_sort(&file->functions);
+        file->entry = is_script(file) ? script_entry(files, file) : native_entry(file, options);
+        file->is_whole =
+            has_driver && !is_script(file) ? file->entry != ENTRY_MAIN : file->entry <= ENTRY_MAIN;
+    }
+    if (!plan.count)
+        return plan;
+    for (size_t i = 0; options->recipe && i < options->recipe->required.count; i++)
+        mark_required(&plan, options->recipe->required.items[i]);
+    mark_included(&plan);
+    qsort(plan.files, plan.count, sizeof *plan.files, compare_files);
+    find_root(&plan);
+    return plan;
+}
+
+void build_plan_free(struct build_plan *plan) {
+    for (size_t i = 0; i < plan->count; i++) {
+        view_free(&plan->files[i].view);
+        strings_free(&plan->files[i].functions);
+    }
+    free(plan->files);
+    *plan = (struct build_plan){0};
+}

@@ -1,0 +1,55 @@
+// The plan of a build: which of a student's files the program starts in, and in what order the
+// others come into question. A folder may also hold a test with its own main, an old copy, another
+// exercise, or a file that a second one includes.
+//
+// The plan is a pure function of the files' names and text, and of what the problem asks. It reads
+// tokens and starts no compiler, so the builder has the last word on what a file defines.
+#pragma once
+
+#include "lang/fileset.h"
+#include "lang/options.h"
+
+// A file's claim to be built, strongest first.
+enum unit_standing {
+    STANDING_PROVIDED,
+    STANDING_REQUIRED,
+    STANDING_CHOSEN, // the caller made it the principal file
+    STANDING_ORDINARY,
+    STANDING_INCLUDED,  // an ordinary file includes it
+    STANDING_SET_ASIDE, // its name marks it as a test or an old copy
+};
+
+// What a file seems to offer as a start.
+enum entry_point {
+    ENTRY_FUNCTION,
+    ENTRY_MAIN,    // for Python: no other file imports it
+    ENTRY_MENTION, // it only names the function
+    ENTRY_NONE,
+};
+
+struct planned_file {
+    size_t member;            // its index in the file set
+    struct source view;       // the file, and what it includes
+    struct strings functions; // those that it seems to define, sorted
+    enum unit_standing standing;
+    enum entry_point entry;
+    bool is_taken; // the problem takes its language
+    bool is_whole; // it has a start; or it has no main, where the teacher provides that
+};
+
+struct build_plan {
+    struct planned_file
+        *files; // the teacher's sources, then the student's with the likeliest first
+    size_t count;
+    const struct planned_file *first; // of the student's, which gives the language; or NULL
+    const struct planned_file *root;  // the teacher's driver, or else `first`
+    const struct planned_file *rival; // one with as good a claim as the root; or NULL
+};
+#define AUTO_PLAN AUTO(build_plan_free)
+
+// `files` is the set that was made of `source`.
+struct build_plan build_plan_make(const struct fileset *files, const struct source *source,
+                                  const struct compile_options *options);
+void build_plan_free(struct build_plan *plan);
+// Whether only the alphabet, or the name main.c, puts one of two starts before the other.
+bool plan_files_tie(const struct planned_file *a, const struct planned_file *b);
