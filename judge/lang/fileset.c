@@ -36,12 +36,14 @@ static char *follow(const char *includer, const char *name) {
     return buffer_take(&path);
 }
 
+bool fileset_member_is(const struct fileset_member *member, const char *name) {
+    return name_stands_for(member->file->name, name) ||
+           (member->stands_in_for && equal(member->stands_in_for, path_name(name)));
+}
+
 // A teacher's source file cannot be included.
 static bool may_be_included(const struct fileset_member *member, const char *path) {
-    if (member->stands_in_for && equal(member->stands_in_for, path_name(path)))
-        return true;
-    return name_stands_for(member->file->name, path) &&
-           !(member->is_provided && member->file->language);
+    return fileset_member_is(member, path) && !(member->is_provided && member->file->language);
 }
 
 static bool fits_better(const struct fileset_member *a, const struct fileset_member *b,

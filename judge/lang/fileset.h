@@ -22,6 +22,8 @@ struct fileset fileset_make(const struct source *source, const struct build_reci
 void fileset_free(struct fileset *set);
 // NULL if no member has that build name.
 const struct fileset_member *fileset_find(const struct fileset *set, const char *build_name);
+// Whether its name stands for that one, or it stands in for the required file of that name.
+bool fileset_member_is(const struct fileset_member *member, const char *name);
 // Appends a member's text as the compiler should get it.
 void fileset_text(const struct fileset *set, size_t index, struct buffer *text);
 // A member, with what it includes at any depth as its `others`. Only that array is its own.
