@@ -4,8 +4,8 @@
 #include <fcntl.h>
 #include <sys/stat.h>
 
+#include "base/archive.h"
 #include "base/files.h"
-#include "grading/download/archive.h"
 #include "lang/source.h"
 
 #define MAX_ARCHIVE_BYTES (16 * MIB)

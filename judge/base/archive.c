@@ -1,4 +1,4 @@
-#include "grading/download/archive.h"
+#include "base/archive.h"
 
 #include <archive.h>
 #include <archive_entry.h>
@@ -136,6 +136,7 @@ static bool read_member(struct unpacker *unpacker, struct archive_member *member
     *member =
         (struct archive_member){.name = archive_entry_pathname(entry),
                                 .kind = kind_of(entry),
+                                .target = archive_entry_symlink(entry),
                                 .size = MIN(MAX(archive_entry_size(entry), 0), INT64_MAX / 2) +
                                         tar_header_bytes(unpacker->archive),
                                 .can_skip = is_zip(unpacker->archive),

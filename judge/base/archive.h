@@ -15,9 +15,10 @@ enum member_kind {
 struct archive_member {
     const char *name; // as the archive has it, until the next call; NULL if it cannot be read
     enum member_kind kind;
-    int64_t size;   // as the archive states it, with its headers in a tar
-    bool can_skip;  // passing over it unpacks nothing, which only a zip allows
-    bool is_locked; // with a password
+    const char *target; // of a symbolic link, until the next call; otherwise NULL
+    int64_t size;       // as the archive states it, with its headers in a tar
+    bool can_skip;      // passing over it unpacks nothing, which only a zip allows
+    bool is_locked;     // with a password
 };
 
 // Starts as {.memory} or {.file}.
