@@ -66,3 +66,11 @@ char *buffer_take(struct buffer *buffer) {
     *buffer = (struct buffer){0};
     return string;
 }
+
+void buffer_add_commented(struct buffer *buffer, const char *mark, const char *text) {
+    while (*text) {
+        int length = (int)strcspn(text, "\n");
+        buffer_printf(buffer, "%s%s%.*s\n", mark, length ? " " : "", length, text);
+        text += length + (text[length] == '\n');
+    }
+}

@@ -13,6 +13,8 @@ struct buffer {
 void buffer_free(struct buffer *buffer);
 // Adds `length` bytes that the caller fills in, and returns where they start.
 char *buffer_extend(struct buffer *buffer, size_t length);
+// Appends each line of the text behind the mark and a space.
+void buffer_add_commented(struct buffer *buffer, const char *mark, const char *text);
 void buffer_truncate(struct buffer *buffer, size_t length);
 void buffer_add_bytes(struct buffer *buffer, const void *bytes, size_t length);
 void buffer_add(struct buffer *buffer, const char *string);

@@ -1,7 +1,14 @@
 #include "base/lines.h"
 
+#include "base/files.h"
+
 struct lines lines_open(const char *path) {
     return (struct lines){.file = fopen(path, "re")};
+}
+
+struct lines lines_open_in(const char *folder, const char *name) {
+    AUTO_FREE char *path = path_join(folder, name);
+    return lines_open(path);
 }
 
 bool lines_next(struct lines *lines) {

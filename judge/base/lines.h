@@ -12,6 +12,7 @@ struct lines {
 #define AUTO_LINES AUTO(lines_close)
 
 struct lines lines_open(const char *path);
+struct lines lines_open_in(const char *folder, const char *name);
 bool lines_next(struct lines *lines);
 // The next line as JSON; NULL at the end, or if it is not JSON.
 json_t *lines_next_json(struct lines *lines);

@@ -84,7 +84,7 @@ static json_t *cases_for(const struct report_reader *reading) {
         json_t *copy = json_array_get(list, i);
         if (reading->audience == AUDIENCE_TEACHER || is_shown(reading, member_string(item, "name")))
             copy_keys(item, WORDS("time_ms", "memory_kib"), copy);
-        if (verdict_in(item) > VERDICT_AC)
+        if (verdict_is_rejection(verdict_in(item)))
             put(copy, "message", json_string(message_of(reading, item)));
     }
     return list;
@@ -212,7 +212,7 @@ json_t *report_for(const json_t *report, enum audience audience, bool is_exam) {
     struct report_reader reading = {.full = report, .audience = audience, .is_exam = is_exam};
     const json_t *cases = json_object_get(report, "cases");
     for (size_t i = 0; !reading.first_failure && i < json_array_size(cases); i++)
-        if (verdict_in(json_array_get(cases, i)) > VERDICT_AC)
+        if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
             reading.first_failure = json_array_get(cases, i);
     json_t *copy = audience == AUDIENCE_TEACHER && !is_exam ? without_bookkeeping(report)
                                                             : build_allowed(&reading);

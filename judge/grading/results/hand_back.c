@@ -120,15 +120,6 @@ static void write_text(const json_t *about, const json_t *shown, struct buffer *
     }
 }
 
-static void write_comment(const char *file, const struct buffer *text, struct buffer *out) {
-    const char *mark = language_of(file) == &languages[LANGUAGE_PYTHON] ? "#" : "//";
-    for (const char *line = buffer_string(text); *line;) {
-        int length = (int)strcspn(line, "\n");
-        buffer_printf(out, "%s%s%.*s\n", mark, length ? " " : "", length, line);
-        line += length + (line[length] == '\n');
-    }
-}
-
 // In lower case, and without Canvas's counter.
 static char *ending_of(const char *file) {
     AUTO_FREE char *plain = name_without_counter(file);
@@ -161,7 +152,8 @@ static bool add_for_canvas(struct hand_back *back, const json_t *shown, const js
     AUTO_BUFFER struct buffer text = {0}, made = {0};
     if (form == FEEDBACK_TEXT || form == FEEDBACK_COMMENT)
         write_text(back->publication->about, shown, form == FEEDBACK_TEXT ? &made : &text);
-    write_comment(file, &text, &made);
+    const struct language *language = language_of(file);
+    buffer_add_commented(&made, language ? language->line_comment : "//", buffer_string(&text));
     if (form == FEEDBACK_ARCHIVE && !pack_page(name, page, &made, error))
         return false;
     const struct buffer *bytes = form == FEEDBACK_PAGE ? page : &made;

@@ -61,8 +61,7 @@ void last_run_free(struct last_run *last) {
 
 // The rows have it too, which serves where the manifest does not.
 bool last_run_seed(const struct last_run *last, uint64_t *seed) {
-    AUTO_FREE char *path = path_join(last->path, JUDGED_ROWS_FILE);
-    AUTO_LINES struct lines lines = lines_open(path);
+    AUTO_LINES struct lines lines = lines_open_in(last->path, JUDGED_ROWS_FILE);
     json_auto_t *holder = last->manifest ? json_incref(last->manifest) : lines_next_json(&lines);
     while (holder && !json_is_integer(json_object_get(holder, "seed"))) {
         json_decref(holder);

@@ -88,8 +88,7 @@ static bool admit_shard(struct merging *merging, const struct folder *folder,
 
 // A shard that was copied only in part lacks some.
 static size_t count_rows(const char *folder) {
-    AUTO_FREE char *path = path_join(folder, RESULTS_FILE);
-    AUTO_LINES struct lines lines = lines_open(path);
+    AUTO_LINES struct lines lines = lines_open_in(folder, RESULTS_FILE);
     size_t count = 0;
     while (lines_next(&lines))
         count++;

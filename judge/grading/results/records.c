@@ -164,9 +164,8 @@ struct records records_read_briefs(const char *folder) {
 }
 
 struct record_reader record_reader_open(const char *folder) {
-    AUTO_FREE char *rows = path_join(folder, JUDGED_ROWS_FILE);
-    AUTO_FREE char *sources = path_join(folder, SOURCES_FILE);
-    return (struct record_reader){.rows = lines_open(rows), .sources = lines_open(sources)};
+    return (struct record_reader){.rows = lines_open_in(folder, JUDGED_ROWS_FILE),
+                                  .sources = lines_open_in(folder, SOURCES_FILE)};
 }
 
 static bool rows_belong_to(const json_t *rows, size_t count, const char *id) {

@@ -112,9 +112,8 @@ static json_t *record_of_texts(const json_t *texts, struct lines *published) {
 static bool upgrade_lines(const struct folder *folder, const struct last_run *last,
                           const char *name, const char *new_name, void (*upgrade)(json_t *),
                           struct error *error) {
-    AUTO_FREE char *path = path_join(folder->path, name);
-    AUTO_FREE char *published_path = path_join(folder->path, RESULTS_FILE);
-    AUTO_LINES struct lines lines = lines_open(path), published = lines_open(published_path);
+    AUTO_LINES struct lines lines = lines_open_in(folder->path, name);
+    AUTO_LINES struct lines published = lines_open_in(folder->path, RESULTS_FILE);
     AUTO(draft_free) struct draft copy = {.path = path_join(last->path, new_name)};
     copy.file = fopen(copy.path, "we");
     if (!copy.file)
@@ -144,8 +143,7 @@ static void upgrade_manifest(json_t *manifest, int format) {
 }
 
 static json_t *read_outcomes(const struct folder *folder) {
-    AUTO_FREE char *path = path_join(folder->path, RESULTS_FILE);
-    AUTO_LINES struct lines lines = lines_open(path);
+    AUTO_LINES struct lines lines = lines_open_in(folder->path, RESULTS_FILE);
     json_t *outcomes = json_object();
     for (json_t *row; (row = lines_next_json(&lines)); json_decref(row))
         outcomes_add(outcomes, row);

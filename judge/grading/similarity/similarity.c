@@ -58,7 +58,7 @@ static void add_file_text(const json_t *listing, size_t index, struct buffer *te
     const json_t *file = json_array_get(listing, index);
     const struct language *language = language_of(member_string(file, "name"));
     if (json_array_size(listing) > 1)
-        buffer_printf(text, "%s %s\n", language && !language->is_native ? "#" : "//",
+        buffer_printf(text, "%s %s\n", language ? language->line_comment : "//",
                       member_string(file, "name"));
     buffer_add(text, member_string(file, "text"));
     if (!ends_with(buffer_string(text), "\n"))

@@ -116,7 +116,7 @@ void tokens_add(struct buffer *tokens, const char *text, const struct language *
                 size_t limit) {
     AUTO_FREE char *earlier = tokens_joined(tokens);
     struct token_writer writer = {.tokens = tokens, .count = strlen(earlier)};
-    bool is_python = language && language->id == LANGUAGE_PYTHON;
+    bool is_python = language && !language->has_c_syntax;
     struct lexer lexer = lexer_start(text, strlen(text));
     while (writer.count < limit && lexer.at < lexer.end)
         add_token(&writer, is_python ? next_in_python(&lexer) : next_in_c(&lexer), is_python);

@@ -5,7 +5,7 @@
 
 static void write_step(size_t number, const json_t *step, struct buffer *out) {
     enum verdict verdict = verdict_in(step);
-    bool failed = verdict > VERDICT_AC;
+    bool failed = verdict_is_rejection(verdict);
     // A teacher's file name may hold a "#", which would start a directive such as SKIP.
     AUTO_FREE char *slashed = replace_all(member_string(step, "name"), "\\", "\\\\");
     AUTO_FREE char *name = replace_all(slashed, "#", "\\#");
@@ -21,16 +21,6 @@ static void write_step(size_t number, const json_t *step, struct buffer *out) {
     buffer_add(out, "\n  ...\n");
 }
 
-static void write_feedback(const json_t *report, struct buffer *out) {
-    AUTO_BUFFER struct buffer feedback = {0};
-    render_text(report, false, &feedback);
-    for (const char *line = feedback.data; *line;) {
-        int length = (int)strcspn(line, "\n");
-        buffer_printf(out, "#%s%.*s\n", length ? " " : "", length, line);
-        line += length + (line[length] == '\n');
-    }
-}
-
 void render_tap(const struct printout *printout, struct buffer *out) {
     const json_t *report = printout->report;
     buffer_add(out, "TAP version 13\n");
@@ -43,5 +33,7 @@ void render_tap(const struct printout *printout, struct buffer *out) {
     buffer_printf(out, "1..%zu\n", json_array_size(steps));
     for (size_t i = 0; i < json_array_size(steps); i++)
         write_step(i + 1, json_array_get(steps, i), out);
-    write_feedback(report, out);
+    AUTO_BUFFER struct buffer feedback = {0};
+    render_text(report, false, &feedback);
+    buffer_add_commented(out, "#", feedback.data);
 }

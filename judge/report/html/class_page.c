@@ -69,7 +69,7 @@ static json_t *failure_to_view(const json_t *row) {
     json_t *cases = json_array(), *item;
     size_t i;
     json_array_foreach(json_object_get(row, "cases"), i, item) {
-        if (verdict_in(item) > VERDICT_AC && json_array_size(cases) < MAX_CASES_SHOWN)
+        if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
             json_array_append(cases, item);
     }
     bool is_built = verdict_in(row) != VERDICT_CE;

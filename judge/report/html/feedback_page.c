@@ -16,7 +16,8 @@ static json_t *failures_in(const json_t *row, const json_t *group) {
     json_t *failures = json_array(), *item;
     size_t i;
     json_array_foreach(json_object_get(row, "cases"), i, item) {
-        if (verdict_in(item) > VERDICT_AC && starts_with(member_string(item, "name"), prefix) &&
+        if (verdict_is_rejection(verdict_in(item)) &&
+            starts_with(member_string(item, "name"), prefix) &&
             json_array_size(failures) < MAX_FAILURES_SHOWN)
             json_array_append(failures, item);
     }
