@@ -28,6 +28,7 @@ void compilation_free(struct compilation *compilation) {
     program_close(&compilation->executable);
     free(compilation->message);
     free(compilation->log);
+    diagnostics_free(&compilation->diagnostics);
     free(compilation->doubt);
     strings_free(&compilation->files);
     strings_free(&compilation->needed);

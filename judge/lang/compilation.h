@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/scratch.h"
+#include "lang/diagnostic.h"
 #include "lang/options.h"
 
 #define PROGRAM_NAME "solution"
@@ -34,6 +35,7 @@ struct compilation {
     struct strings needed; // the symbols that those files use and do not define
     struct strings marks;  // if the options ask for them
     struct strings notes;
+    struct diagnostics diagnostics; // of C and C++: the log, parsed and not cut
 };
 #define AUTO_COMPILATION AUTO(compilation_free)
 

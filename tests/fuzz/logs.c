@@ -22,10 +22,18 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
 
     AUTO_SOURCE struct source source = source_from_bytes("a.c", "int x;", 6);
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
-    AUTO_FREE char *shown = log_for_student(run.errors.data, &files, source.name);
+    AUTO_DIAGNOSTICS struct diagnostics log = {0}, shown = {0};
+    diagnostics_parse(&log, run.errors.data);
+    diagnostics_miss(&log, "main");
+    log_blames_only_teacher(&log, &files);
+    AUTO_STRINGS struct strings complaints = {0};
+    log_list_complaints(&log, &files, &complaints);
+    log_for_student(&log, &files, source.name, &shown);
+    free(log_text(&shown));
+    free(diagnose_files(&files, NULL, &shown));
     struct place place = {0};
     source_find_place(&source, run.errors.data, run.errors.length, &place);
     free(place.file);
-    free(diagnose_log(&source, &(struct compile_options){0}, shown));
+    free(diagnose_log(&source, &(struct compile_options){0}, &shown));
     return 0;
 }

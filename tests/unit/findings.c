@@ -16,14 +16,15 @@ static const char *const warnings[] = {
     "format '%d' expects argument of type 'int', but argument 2 has type 'double' [-Wformat=]",
     "format '%d' expects argument of type 'int', but argument 0 has type 'int *' [-Wformat=]",
     "format '' expects a matching 'int' argument [-Wformat=]",
-    "[-Wformat] but the argument has type",
+    "but the argument has type [-Wformat]",
     "comparisons like 'X<=Y<=Z' do not have their mathematical meaning",
     "comparison with string literal",
     "statement with no effect",
     "control reaches end of non-void function",
     "this statement may fall through",
     "using integer absolute value function",
-    "[-Wreturn-local-addr] [-Wsizeof-pointer-div]",
+    "[-Wreturn-local-addr]",
+    "[-Wsizeof-pointer-div]",
 };
 
 static void add_code(struct random *random, int depth, struct buffer *text) {
@@ -63,7 +64,10 @@ static bool repairs_keep_the_lines(struct random *random) {
     AUTO_STRINGS struct strings built = {0};
     strings_add(&built, source.name);
     AUTO(code_free) struct code code = code_read(&source, &built, NULL);
-    AUTO_WARNINGS struct warnings read = warnings_read(&code, log.data);
+    AUTO_DIAGNOSTICS struct diagnostics diagnostics = {0};
+    diagnostics_parse(&diagnostics, log.data);
+    const struct warnings read = warnings_place(&code, &diagnostics);
+    AUTO_FREE struct warning *items = read.items;
     AUTO_FINDINGS struct findings findings = {0};
     find_patterns(&code, &findings);
     find_in_warnings(&code, &read, &findings);

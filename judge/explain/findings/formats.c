@@ -226,6 +226,5 @@ void explain_format_warning(const struct code *code, const struct warning *warni
                              "sign is printed with `%%`.",
                        findings);
     else if (strstr(text, "but the argument has type") && !strstr(text, "(*)["))
-        finding_add(findings, code, call, kind, CONFIDENCE_LIKELY, "The %.*s.",
-                    (int)(strstr(text, "[-Wformat") - text) - 1, text);
+        finding_add(findings, code, call, kind, CONFIDENCE_LIKELY, "The %s.", text);
 }

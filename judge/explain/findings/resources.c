@@ -27,7 +27,8 @@ static struct array largest_array(const struct subject *subject, const struct fa
     struct array largest = {0};
     for (size_t i = 0; i < subject->warnings.count; i++) {
         const struct warning *warning = &subject->warnings.items[i];
-        if (!starts_with(warning->text, "size of '") || !strstr(warning->text, "larger-than"))
+        if (!starts_with(warning->text, "size of '") ||
+            !starts_with(warning->option, "-Wlarger-than"))
             continue;
         AUTO_FREE char *name = warning_quote(warning, 0);
         int64_t bytes = strtoll(strrchr(warning->text, '\'') + 1, NULL, 10);

@@ -14,13 +14,13 @@ struct subject subject_make(const struct source *source, const struct result *re
         .code = code_read(source, &result->compilation.files, &result->suite->problem->build),
         .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
     subject.repair_builds = source->language->builds_quickly ? QUICK_BUILDS : SLOW_BUILDS;
-    subject.warnings = warnings_read(&subject.code, result->compilation.log);
+    subject.warnings = warnings_place(&subject.code, &result->compilation.diagnostics);
     return subject;
 }
 
 void subject_free(struct subject *subject) {
     code_free(&subject->code);
-    warnings_free(&subject->warnings);
+    free(subject->warnings.items);
     compilation_free(&subject->traced);
 }
 

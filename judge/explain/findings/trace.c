@@ -41,8 +41,8 @@ bool trace_build(struct subject *subject, struct error *error) {
                          error))
         return false;
     if (subject->traced.built) {
-        warnings_free(&subject->warnings);
-        subject->warnings = warnings_read(&subject->code, subject->traced.log);
+        free(subject->warnings.items);
+        subject->warnings = warnings_place(&subject->code, &subject->traced.diagnostics);
     }
     return true;
 }

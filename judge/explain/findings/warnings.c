@@ -1,37 +1,17 @@
 #include "explain/findings/warnings.h"
 
-#define MARKER ": warning: "
-
-// The line is "FILE:LINE:COLUMN: warning: TEXT".
-static void read_warning(const struct code *code, const char *line, struct warnings *warnings) {
-    const char *marker = strstr(line, MARKER);
-    for (size_t i = 0; marker && i <= code->source->other_count; i++) {
-        const char *name = source_file(code->source, i)->name;
-        if (!starts_with(line, name) || line[strlen(name)] != ':')
-            continue;
-        size_t at = code_line_start(code, name, (int)strtol(line + strlen(name) + 1, NULL, 10));
-        if (!at)
-            continue;
-        AUTO_FREE char *opened = replace_all(marker + strlen(MARKER), "\u2018", "'");
-        *PUSH(warnings->items, warnings->count) =
-            (struct warning){.at = at, .text = replace_all(opened, "\u2019", "'")};
-    }
-}
-
-struct warnings warnings_read(const struct code *code, const char *log) {
+struct warnings warnings_place(const struct code *code, const struct diagnostics *log) {
     struct warnings warnings = {0};
-    AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, log ? log : "", "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        read_warning(code, lines.items[i], &warnings);
+    for (size_t i = 0; i < log->count; i++) {
+        const struct diagnostic *found = &log->items[i];
+        size_t at = found->severity == DIAGNOSTIC_WARNING
+                        ? code_line_start(code, found->file, found->line)
+                        : 0;
+        if (at)
+            *PUSH(warnings.items, warnings.count) =
+                (struct warning){.at = at, .text = found->text, .option = found->option};
+    }
     return warnings;
-}
-
-void warnings_free(struct warnings *warnings) {
-    for (size_t i = 0; i < warnings->count; i++)
-        free(warnings->items[i].text);
-    free(warnings->items);
-    *warnings = (struct warnings){0};
 }
 
 char *warning_quote(const struct warning *warning, int number) {
@@ -121,7 +101,7 @@ static void repair_local_address(const struct code *code, size_t at, struct patc
     }
 }
 
-// Each is known by a phrase of gcc's or clang's.
+// Each is known by an option or a phrase of gcc's or clang's.
 static const struct translation {
     const char *const *phrases;
     enum finding_kind kind;
@@ -147,16 +127,16 @@ static const struct translation {
            "around comparison in operand of '^'", "has lower precedence than =="),
      FINDING_PRECEDENCE, CONFIDENCE_LIKELY,
      "A comparison is done before `&`, `|` and `^`: `n & 1 == 0` means `n & (1 == 0)`.", NULL},
-    {WORDS("[-Wsequence-point", "[-Wunsequenced"), FINDING_SEQUENCE, CONFIDENCE_LIKELY,
+    {WORDS("-Wsequence-point", "-Wunsequenced"), FINDING_SEQUENCE, CONFIDENCE_LIKELY,
      "A variable is changed here and used again in the same expression, and C does not say which "
      "comes first. Split it into two statements.",
      NULL},
-    {WORDS("[-Wsizeof-array-argument", "[-Wsizeof-pointer-div", "[-Wsizeof-pointer-memaccess"),
+    {WORDS("-Wsizeof-array-argument", "-Wsizeof-pointer-div", "-Wsizeof-pointer-memaccess"),
      FINDING_POINTER_SIZE, CONFIDENCE_CERTAIN,
      "This `sizeof` gives the size of a pointer, not of the array that it points to. An array "
      "parameter is a pointer too, so keep the length in a variable.",
      disturb_size},
-    {WORDS("[-Wreturn-local-addr", "[-Wreturn-stack-address"), FINDING_LOCAL_ADDRESS,
+    {WORDS("-Wreturn-local-addr", "-Wreturn-stack-address"), FINDING_LOCAL_ADDRESS,
      CONFIDENCE_CERTAIN,
      "This returns the address of a local variable, which is gone once the function returns. Use "
      "memory from `malloc`, or let the caller provide it.",
@@ -199,9 +179,9 @@ static void explain_missing_return(const struct code *code, size_t at, struct fi
     patch_before(&finding->repair, code, end, is_cpp ? "return {};" : statement);
 }
 
-static bool has_any(const char *text, const char *const phrases[]) {
+static bool has_any(const struct warning *warning, const char *const phrases[]) {
     for (; *phrases; phrases++)
-        if (strstr(text, *phrases))
+        if (equal(warning->option, *phrases) || strstr(warning->text, *phrases))
             return true;
     return false;
 }
@@ -216,15 +196,15 @@ static bool is_found_already(const struct code *code, const struct findings *fin
 
 static void explain_warning(const struct code *code, const struct warning *warning,
                             struct findings *findings) {
-    if (has_any(warning->text,
-                WORDS("[-Wformat=", "[-Wformat]", "[-Wformat-extra", "[-Wformat-in")))
+    if (has_any(warning, WORDS("-Wformat=", "-Wformat", "-Wformat-extra-args",
+                               "-Wformat-invalid-specifier", "-Wformat-insufficient-args")))
         explain_format_warning(code, warning, findings);
-    if (has_any(warning->text, WORDS("control reaches end of non-void", "no return statement in",
-                                     "does not return a value")))
+    if (has_any(warning, WORDS("control reaches end of non-void", "no return statement in",
+                               "does not return a value")))
         explain_missing_return(code, warning->at, findings);
     for (const struct translation *row = translations; row < translations + COUNT(translations);
          row++) {
-        if (!has_any(warning->text, row->phrases) ||
+        if (!has_any(warning, row->phrases) ||
             is_found_already(code, findings, row->kind, warning->at))
             continue;
         struct finding *finding = finding_add(findings, code, warning->at, row->kind,

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "explain/findings/finding.h"
+#include "lang/diagnostic.h"
 
-// One line of a log.
+// It borrows from a compilation's diagnostic.
 struct warning {
-    size_t at;  // the first token of the line that it is about
-    char *text; // what follows "warning: ", with plain quotes
+    size_t at; // the first token of the line that it is about
+    const char *text, *option;
 };
 
 // Starts as {0}.
@@ -14,10 +15,9 @@ struct warnings {
     struct warning *items;
     size_t count;
 };
-#define AUTO_WARNINGS AUTO(warnings_free)
 
-struct warnings warnings_read(const struct code *code, const char *log);
-void warnings_free(struct warnings *warnings);
+// The caller frees its items.
+struct warnings warnings_place(const struct code *code, const struct diagnostics *log);
 // The text between the quotes of that number, counted from 0; "" if there are too few.
 char *warning_quote(const struct warning *warning, int number);
 void find_in_warnings(const struct code *code, const struct warnings *warnings,

@@ -5,12 +5,6 @@
 #include "lang/native/call_site.h"
 #include "lang/native/lexer.h"
 
-static char *between(const char *text, const char *opener, const char *closer) {
-    const char *start = strstr(text, opener);
-    const char *end = start ? strstr(start += strlen(opener), closer) : NULL;
-    return end ? xstrndup(start, end - start) : NULL;
-}
-
 static char *foreign_language(const struct source *source) {
     const char *foreign = foreign_language_of(source->name);
     if (foreign)
@@ -20,18 +14,24 @@ static char *foreign_language(const struct source *source) {
     return xformat("%s holds C++, where C is needed", source->name);
 }
 
-static char *absent_header(const char *first_error) {
-    char *header = between(first_error, "fatal error: ", ": No such file");
-    return header ? header : between(first_error, "fatal error: '", "' file not found");
+// The header that a fatal error names before this reason; or NULL.
+static char *header_before(const struct diagnostic *first, const char *reason) {
+    const char *start = first->text + (*first->text == '\''), *end = strstr(start, reason);
+    return end && first->severity == DIAGNOSTIC_FATAL ? xstrndup(start, end - start) : NULL;
 }
 
-static char *missing_header(const char *first_error) {
-    AUTO_FREE char *refused = between(first_error, "fatal error: ", ": Permission denied");
+static char *absent_header(const struct diagnostic *first) {
+    char *header = header_before(first, ": No such file");
+    return header ? header : header_before(first, "' file not found");
+}
+
+static char *missing_header(const struct diagnostic *first) {
+    AUTO_FREE char *refused = header_before(first, ": Permission denied");
     if (refused)
         return xformat("%s cannot be included: only the standard headers and what was handed in "
                        "can be read",
                        refused);
-    AUTO_FREE char *header = absent_header(first_error);
+    AUTO_FREE char *header = absent_header(first);
     if (!header)
         return NULL;
     if (!strcasecmp(header, "conio.h") || !strcasecmp(header, "windows.h"))
@@ -52,7 +52,7 @@ static const char *look_alike(uint32_t code) {
     return NULL;
 }
 
-static char *wrong_character(const struct source *source, const char *log) {
+static char *wrong_character(const struct source *source, const struct diagnostics *log) {
     struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
     int cleared_line = 0;
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
@@ -60,38 +60,30 @@ static char *wrong_character(const struct source *source, const char *log) {
         utf8_next(token.start, token.length, &code);
         if (token.line == cleared_line || !look_alike(code))
             continue;
-        AUTO_FREE char *place = xformat("%s:%d:", source->name, token.line);
-        if (strstr(log, place))
-            return xformat("%s %.*s is %s", place, (int)token.length, token.start,
-                           look_alike(code));
+        for (size_t i = 0; i < log->count; i++)
+            if (log->items[i].line == token.line && equal(log->items[i].file, source->name))
+                return xformat("%s:%d: %.*s is %s", source->name, token.line, (int)token.length,
+                               token.start, look_alike(code));
         cleared_line = token.line; // under #if 0, perhaps
     }
     return NULL;
 }
 
 static char *second_definition(const struct source *source, const struct interface *interface,
-                               const char *first_error) {
+                               const struct diagnostic *first) {
     AUTO_STRINGS struct strings names = {0};
     source_functions(source, &names);
     size_t definitions = 0;
     for (size_t i = 0; interface && i < names.count; i++)
         definitions += equal(names.items[i], interface->function);
-    bool clashes = strstr(first_error, "redefinition") ||
-                   strstr(first_error, "conflicting types") || strstr(first_error, "overloaded") ||
-                   strstr(first_error, "redeclared");
+    bool clashes = strstr(first->text, "redefinition") ||
+                   strstr(first->text, "conflicting types") || strstr(first->text, "overloaded") ||
+                   strstr(first->text, "redeclared");
     if (definitions < 2 || !clashes)
         return NULL;
     return xformat("%s is defined twice or more; keep one version, and remove the others or give "
                    "them other names (%s)",
-                   interface->function, first_error);
-}
-
-static char *defined_twice(const char *first_error) {
-    AUTO_FREE char *name = between(first_error, "multiple definition of `", "'");
-    return name ? xformat("%s is defined in two files; define it in one, and only declare it in "
-                          "headers, a variable with extern (%s)",
-                          name, first_error)
-                : NULL;
+                   interface->function, first->printed);
 }
 
 static const struct {
@@ -116,23 +108,22 @@ static const struct {
 };
 
 // The error quotes the name, or else is on its line, as for `unsigned __int64 n`.
-static bool is_about(const char *first_error, const char *name, const struct place *place) {
+static bool is_about(const struct diagnostic *first, const char *name, const struct place *place) {
     AUTO_FREE char *quoted = xformat("'%s'", name);
-    AUTO_FREE char *linked = xformat("`%s'", name);
-    AUTO_FREE char *line = xformat("%s:%d:", place->file, place->line);
-    if (strstr(first_error, "conflicting") || strstr(first_error, "redefinition"))
+    bool is_on_line = first->line == place->line && equal(first->file, place->file);
+    if (strstr(first->text, "conflicting") || strstr(first->text, "redefinition"))
         return false;
-    return strstr(first_error, quoted) || strstr(first_error, linked) ||
-           (strstr(name, "int") == name + strspn(name, "_") && starts_with(first_error, line));
+    return strstr(first->text, quoted) || equal(first->undefined, name) ||
+           (strstr(name, "int") == name + strspn(name, "_") && is_on_line);
 }
 
-static char *windows_name(const struct source *source, const char *first_error) {
+static char *windows_name(const struct source *source, const struct diagnostic *first) {
     for (size_t i = 0; i < COUNT(windows_names); i++) {
         for (const char *const *name = windows_names[i].names; *name; name++) {
             struct place place = {0};
             bool is_used = source_find_word(source, *name, &place);
             AUTO_FREE char *file = place.file;
-            if (is_used && is_about(first_error, *name, &place))
+            if (is_used && is_about(first, *name, &place))
                 return xformat("%s:%d: %s exists only in Microsoft's or Borland's library; %s",
                                file, place.line, *name, windows_names[i].advice);
         }
@@ -140,17 +131,32 @@ static char *windows_name(const struct source *source, const char *first_error) 
     return NULL;
 }
 
-static char *undefined_name(const char *first_error) {
-    AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
-    return name ? xformat("%s is used but never defined; check its spelling, and that it is a "
-                          "standard function",
-                          name)
-                : NULL;
+static char *diagnose_error(const struct diagnostic *first) {
+    const char *text = first->text, *line = first->printed;
+    if (*first->duplicate)
+        return xformat("%s is defined in two files; define it in one, and only declare it in "
+                       "headers, a variable with extern (%s)",
+                       first->duplicate, line);
+    if (*first->undefined)
+        return xformat("%s is used but never defined; check its spelling, and that it is a "
+                       "standard function",
+                       first->undefined);
+    if (strstr(text, "'gets'") && strstr(text, "declared"))
+        return xformat("gets was removed from the language; use fgets or getline (%s)", line);
+    if (strstr(text, "#include nested"))
+        return xformat("the includes go past the compiler's depth limit; does a file include "
+                       "itself? (%s)",
+                       line);
+    if (strstr(text, "at end of input") || starts_with(text, "expected '}'"))
+        return xformat("the file ends too soon; probably a closing } is missing (%s)", line);
+    if (strstr(text, "main' must return"))
+        return xformat("C++ does not allow `void main`; write `int main` (%s)", line);
+    return xstrdup(*line ? line : "the compiler failed without a message");
 }
 
 char *diagnose_log(const struct source *source, const struct compile_options *options,
-                   const char *log) {
-    AUTO_FREE char *first = log_first_error(log);
+                   const struct diagnostics *log) {
+    const struct diagnostic *first = diagnostics_first_error(log);
     char *message = foreign_language(source);
     if (!message)
         message = missing_header(first);
@@ -160,27 +166,11 @@ char *diagnose_log(const struct source *source, const struct compile_options *op
         message = second_definition(source, options->interface, first);
     if (!message)
         message = windows_name(source, first);
-    if (!message)
-        message = defined_twice(first);
-    if (!message)
-        message = undefined_name(first);
-    if (message)
-        return message;
-    if (strstr(first, "'gets'") && strstr(first, "declared"))
-        return xformat("gets was removed from the language; use fgets or getline (%s)", first);
-    if (strstr(first, "#include nested"))
-        return xformat("the includes go past the compiler's depth limit; does a file include "
-                       "itself? (%s)",
-                       first);
-    if (strstr(first, "at end of input") || strstr(first, "error: expected '}'"))
-        return xformat("the file ends too soon; probably a closing } is missing (%s)", first);
-    if (strstr(first, "main' must return"))
-        return xformat("C++ does not allow `void main`; write `int main` (%s)", first);
-    return xstrdup(*first ? first : "the compiler failed without a message");
+    return message ? message : diagnose_error(first);
 }
 
-static char *header_at_hand(const struct fileset *files, const char *first_error) {
-    AUTO_FREE char *header = absent_header(first_error);
+static char *header_at_hand(const struct fileset *files, const struct diagnostic *first) {
+    AUTO_FREE char *header = absent_header(first);
     for (size_t i = 0; header && i < files->count; i++) {
         const struct fileset_member *member = &files->members[i];
         if (!name_stands_for(member->file->name, header))
@@ -196,37 +186,34 @@ static char *header_at_hand(const struct fileset *files, const char *first_error
 }
 
 static char *missing_for_driver(const char *driver, const struct build_recipe *recipe,
-                                const char *first_error) {
-    AUTO_FREE char *name = between(first_error, "undefined reference to `", "'");
-    if (!name)
+                                const struct diagnostic *first) {
+    if (!*first->undefined)
         return NULL;
     AUTO_STRINGS struct strings homes = {0};
     for (size_t i = 0; i < recipe->required.count; i++)
         if (language_of(recipe->required.items[i]))
             strings_add(&homes, recipe->required.items[i]);
     AUTO_FREE char *listed = join(strings_words(&homes), " or ");
-    return xformat("%s uses %s, which you must define%s%s, and not as static", driver, name,
-                   homes.count ? " in " : "", listed);
+    return xformat("%s uses %s, which you must define%s%s, and not as static", driver,
+                   first->undefined, homes.count ? " in " : "", listed);
 }
 
-static char *clash_with_driver(const char *driver, const char *first_error) {
-    AUTO_FREE char *name = between(first_error, "multiple definition of `", "'");
-    AUTO_FREE char *other = between(first_error, "it is defined in ", " too");
-    if (!name || !other || !equal(other, driver))
+static char *clash_with_driver(const char *driver, const struct diagnostic *first) {
+    AUTO_FREE char *ending = xformat("it is defined in %s too", driver);
+    if (!*first->duplicate || !ends_with(first->text, ending))
         return NULL;
     return xformat("the teacher's %s defines %s too; rename yours, or make it static", driver,
-                   name);
+                   first->duplicate);
 }
 
 char *diagnose_files(const struct fileset *files, const struct build_recipe *recipe,
-                     const char *log) {
-    AUTO_FREE char *first = log_first_error(log);
-    AUTO_FREE char *culprit = xstrndup(first, strcspn(first, ":"));
+                     const struct diagnostics *log) {
+    const struct diagnostic *first = diagnostics_first_error(log);
     char *message = header_at_hand(files, first);
     for (size_t i = 0; !message && i < files->count && files->members[i].is_provided; i++) {
         const char *driver = files->members[i].file->name;
-        message = equal(driver, culprit) ? missing_for_driver(driver, recipe, first)
-                                         : clash_with_driver(driver, first);
+        message = equal(driver, first->file) ? missing_for_driver(driver, recipe, first)
+                                             : clash_with_driver(driver, first);
     }
     return message;
 }
@@ -268,7 +255,8 @@ char *diagnose_near_miss(const struct source *source, const struct interface *in
 }
 
 char *diagnose_form(const struct source *source, const struct compile_options *options) {
-    char *windows_main = windows_name(source, "'_tmain'");
+    const struct diagnostic unlinked = {.file = "", .text = "", .undefined = "_tmain"};
+    char *windows_main = windows_name(source, &unlinked);
     if (windows_main)
         return windows_main;
     if (options->form == FORM_PROGRAM)

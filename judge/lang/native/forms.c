@@ -67,7 +67,7 @@ static bool try_form(struct form_search *search, enum form form, struct error *e
 
 // Only an error in the text is a reason to try another way; a compiler that just died is not.
 static bool is_final(const struct attempt *attempt) {
-    return attempt->succeeded || attempt->limit || !log_error_count(buffer_string(&attempt->log));
+    return attempt->succeeded || attempt->limit || !diagnostics_count_errors(&attempt->diagnostics);
 }
 
 // The definition that the tokens showed may lie under an #ifdef. The call then compiles all the
@@ -134,8 +134,8 @@ static bool find_prelude(struct form_search *search, struct error *error) {
         // A file that is wrong anyway gets the errors that go with the likelier guess.
         if (search->opening->contrary_nodes)
             continue;
-        if (n == 0 || log_error_count(buffer_string(&search->attempt.log)) <
-                          log_error_count(buffer_string(&best.log))) {
+        if (n == 0 || diagnostics_count_errors(&search->attempt.diagnostics) <
+                          diagnostics_count_errors(&best.diagnostics)) {
             attempt_free(&best);
             best = search->attempt;
             search->attempt = (struct attempt){0};
@@ -201,9 +201,7 @@ static bool only_declares_function(const struct form_search *search) {
     if (search->form != FORM_FUNCTION || search->options->form != FORM_ANY ||
         !search->attempt.facts.defines_main)
         return false;
-    AUTO_FREE char *complaint =
-        xformat("undefined reference to `%s", search->options->interface->function);
-    return strstr(buffer_string(&search->attempt.log), complaint) &&
+    return diagnostics_miss(&search->attempt.diagnostics, search->options->interface->function) &&
            !source_mentions(search->source, "inline");
 }
 

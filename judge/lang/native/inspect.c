@@ -121,8 +121,8 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
     for (size_t i = 0; i < project.units.count; i++) {
         const struct unit *unit = &project.units.items[i];
         if (unit->is_linked)
-            log_list_complaints(buffer_string(&project_attempt(&project, unit)->log),
-                                &project.files, warnings);
+            log_list_complaints(&project_attempt(&project, unit)->diagnostics, &project.files,
+                                warnings);
     }
     return true;
 }

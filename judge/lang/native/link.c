@@ -144,7 +144,7 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
         return true;
     struct build linking = *build;
     linking.toolchain = build->linker;
-    size_t compiler_said = attempt->log.length;
+    size_t compiler_said = attempt->diagnostics.count;
     for (size_t i = 0; i < link.count && attempt->succeeded; i++)
         if (!rename_symbols(&linking, &link, i, attempt, error))
             return false;
@@ -153,7 +153,7 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
     if (!attempt->succeeded)
         return true;
     *build->linker->has_worked = true;
-    buffer_truncate(&attempt->log, compiler_said);
+    diagnostics_truncate(&attempt->diagnostics, compiler_said);
     AUTO_FREE char *path = path_join(build->folder, PROGRAM_FILE);
     *program = load_program(path, error);
     return *program >= 0;

@@ -31,10 +31,9 @@ static bool toolchain_works(const struct language *language, const struct compil
         return false;
     if (attempt.succeeded && !build_link(&build, &attempt, &program, error))
         return false;
-    AUTO_FREE char *cause =
-        attempt.limit ? xstrdup(attempt.limit) : log_first_error(buffer_string(&attempt.log));
     return attempt.succeeded ||
-           fail(error, ERROR_HOST, "the compiler fails even on correct code: %s", cause);
+           fail(error, ERROR_HOST, "the compiler fails even on correct code: %s",
+                attempt_cause(&attempt));
 }
 
 static struct program make_program(const struct toolchain *toolchain, int file, enum form form) {
@@ -54,13 +53,6 @@ static struct program make_program(const struct toolchain *toolchain, int file, 
 
 static bool is_students(const struct unit *unit) {
     return unit->is_linked && unit->standing != STANDING_PROVIDED;
-}
-
-static void add_log(const struct project *project, const struct attempt *attempt,
-                    const char *unit_name, struct buffer *log) {
-    AUTO_FREE char *shown =
-        log_for_student(buffer_string(&attempt->log), &project->files, unit_name);
-    buffer_add(log, shown);
 }
 
 static void note_replaced_files(const struct source *source, const struct build_recipe *recipe,
@@ -159,7 +151,7 @@ static const struct unit *find_culprit(const struct project *project) {
         return project->broken;
     if (project->root && !project->units.is_one_submission)
         return NULL;
-    bool link_failed = strstr(buffer_string(&project->whole.log), "undefined reference to ");
+    bool link_failed = diagnostics_miss(&project->whole.diagnostics, NULL);
     for (size_t i = 0; link_failed && i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
         if (unit != project->root && unit->is_compiled && !unit->attempt.succeeded &&
@@ -172,17 +164,16 @@ static const struct unit *find_culprit(const struct project *project) {
 // A host that breaks midway shows as a limit, a fatal error, or an error in no file of the
 // student's.
 static bool is_plain_error(const struct project *project, const struct attempt *attempt) {
-    AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
-    AUTO_STRINGS struct strings complaints = {0};
-    log_list_complaints(first, &project->files, &complaints);
-    return !attempt->limit && complaints.count && strstr(first, ": error: ");
+    const struct diagnostic *first = diagnostics_first_error(&attempt->diagnostics);
+    return !attempt->limit && first->severity == DIAGNOSTIC_ERROR &&
+           log_students_file(first, &project->files);
 }
 
 static bool blames_teacher(const struct project *project, const struct unit *unit,
                            const struct attempt *attempt) {
     if (unit && unit->standing == STANDING_PROVIDED)
         return attempt->blames_teacher;
-    return log_blames_only_teacher(buffer_string(&attempt->log), &project->files);
+    return log_blames_only_teacher(&attempt->diagnostics, &project->files);
 }
 
 static bool describe_failure(const struct project *project, const struct source *source,
@@ -190,9 +181,9 @@ static bool describe_failure(const struct project *project, const struct source 
     const struct unit *culprit = find_culprit(project), *unit = culprit ? culprit : project->root;
     const struct attempt *attempt = culprit ? &culprit->attempt : &project->whole;
     const struct source *file = unit && unit->standing != STANDING_PROVIDED ? &unit->view : source;
-    struct buffer log = {0};
-    add_log(project, attempt, file->name, &log);
-    compilation->log = buffer_take(&log);
+    struct diagnostics *log = &compilation->diagnostics;
+    log_for_student(&attempt->diagnostics, &project->files, file->name, log);
+    compilation->log = log_text(log);
     const char *missing =
         find_missing_file(project, attempt->succeeded && project->form != FORM_ANY);
     if (missing)
@@ -205,10 +196,9 @@ static bool describe_failure(const struct project *project, const struct source 
         compilation->message = xstrdup("every source file that was handed in is replaced by one "
                                        "that the teacher provides");
     else
-        compilation->message =
-            diagnose_files(&project->files, project->options.recipe, compilation->log);
+        compilation->message = diagnose_files(&project->files, project->options.recipe, log);
     if (!compilation->message)
-        compilation->message = diagnose_log(file, &project->options, compilation->log);
+        compilation->message = diagnose_log(file, &project->options, log);
     if (!missing && !compilation->doubt && blames_teacher(project, unit, attempt))
         compilation->doubt = xstrdup("the compiler finds fault only with the teacher's files, so "
                                      "the mistake may be the teacher's");
@@ -223,15 +213,15 @@ static bool describe_failure(const struct project *project, const struct source 
 
 static void describe_success(struct project *project, const struct source *source,
                              struct compilation *compilation) {
-    struct buffer log = {0};
-    add_log(project, &project->whole, project->root ? project->root->view.name : source->name,
-            &log);
+    struct diagnostics *log = &compilation->diagnostics;
+    log_for_student(&project->whole.diagnostics, &project->files,
+                    project->root ? project->root->view.name : source->name, log);
     for (size_t i = 0; i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
         if (is_students(unit) && unit != project->root)
-            add_log(project, &unit->attempt, unit->view.name, &log);
+            log_for_student(&unit->attempt.diagnostics, &project->files, unit->view.name, log);
     }
-    compilation->log = buffer_take(&log);
+    compilation->log = log_text(log);
     project_add_marks(project, &compilation->marks);
     compilation->executable = make_program(project->linker, project->program, project->form);
     project->program = -1;

@@ -51,10 +51,10 @@ void write_call(const struct signature *signature, const char *helpers, const ch
 
 // For a file that the compiler or linker rejected; `log` is as the student sees it.
 char *diagnose_log(const struct source *source, const struct compile_options *options,
-                   const char *log);
+                   const struct diagnostics *log);
 // NULL unless the failure lies between files: the student's, or those and the teacher's.
 char *diagnose_files(const struct fileset *files, const struct build_recipe *recipe,
-                     const char *log);
+                     const struct diagnostics *log);
 // For a valid file that is in neither form.
 char *diagnose_form(const struct source *source, const struct compile_options *options);
 // NULL unless the file has a function of nearly the right name, or of the name in another type.
@@ -89,21 +89,25 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
 int load_program(const char *path, struct error *error);
 bool save_program(int program, const char *path, struct error *error);
 
-// log.c: The text that gcc, clang and ld print.
+// log.c: A build's diagnostics, and whose files they are about.
 
 // What a main that is left out of the build is renamed to.
 #define IGNORED_MAIN "__judge_ignored_main"
 
-// The log with the files' real names in it, nothing of what the judge added, and a bounded size.
-// A message that names no file is put down to `unit_name`.
-char *log_for_student(const char *log, const struct fileset *files, const char *unit_name);
+// Adds the log with the files' real names in it, and nothing of what the judge added. A message
+// that names no file is put down to `unit_name`.
+void log_for_student(const struct diagnostics *log, const struct fileset *files,
+                     const char *unit_name, struct diagnostics *shown);
+// The lines, up to a bounded size.
+char *log_text(const struct diagnostics *shown);
+// NULL unless the line is about a file of the student's.
+const struct source *log_students_file(const struct diagnostic *diagnostic,
+                                       const struct fileset *files);
 // Adds each warning or error about a student's file, as one line, unless it is in the list.
-void log_list_complaints(const char *log, const struct fileset *files, struct strings *complaints);
-size_t log_error_count(const char *log);
-// The first line that reports an error, or else the last line.
-char *log_first_error(const char *log);
+void log_list_complaints(const struct diagnostics *log, const struct fileset *files,
+                         struct strings *complaints);
 // Whether there are errors in the teacher's files, and no error or note on one is in a student's.
-bool log_blames_only_teacher(const char *log, const struct fileset *files);
+bool log_blames_only_teacher(const struct diagnostics *log, const struct fileset *files);
 
 // provided.c: Compiles a teacher's source where no student's text can read it.
 

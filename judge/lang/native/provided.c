@@ -34,11 +34,10 @@ static bool compile_hidden(const struct provided_build *provided, const struct b
     unlink(path);
     // The log of a failure is shown, and the rest of it may quote the text.
     if (!attempt->succeeded) {
-        attempt->blames_teacher =
-            log_blames_only_teacher(buffer_string(&attempt->log), provided->files);
-        AUTO_FREE char *first = log_first_error(buffer_string(&attempt->log));
-        buffer_truncate(&attempt->log, 0);
-        buffer_printf(&attempt->log, "%s\n", first);
+        attempt->blames_teacher = log_blames_only_teacher(&attempt->diagnostics, provided->files);
+        AUTO_FREE char *first = xstrdup(diagnostics_first_error(&attempt->diagnostics)->printed);
+        diagnostics_free(&attempt->diagnostics);
+        diagnostics_parse(&attempt->diagnostics, first);
     }
     return ran;
 }
@@ -71,11 +70,9 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     AUTO_ATTEMPT struct attempt attempt = {0};
     if (!compile_hidden(provided, &build, &attempt, error))
         return false;
-    const char *log = buffer_string(&attempt.log);
     if (!attempt.succeeded)
-        return fail(error, ERROR_INPUT, "build.provided: %s does not compile: %.*s",
-                    build.unit->name, attempt.limit ? 400 : (int)strcspn(log, "\n"),
-                    attempt.limit ? attempt.limit : log);
+        return fail(error, ERROR_INPUT, "build.provided: %s does not compile: %s", build.unit->name,
+                    attempt_cause(&attempt));
     return copy_object(apart->path, folder, build.unit, error);
 }
 

@@ -46,9 +46,15 @@ char *object_name(const char *prefix, const struct source *file) {
 void attempt_free(struct attempt *attempt) {
     free(attempt->limit);
     buffer_free(&attempt->log);
+    diagnostics_free(&attempt->diagnostics);
     object_facts_free(&attempt->facts);
     strings_free(&attempt->marks);
     *attempt = (struct attempt){0};
+}
+
+const char *attempt_cause(const struct attempt *attempt) {
+    return attempt->limit ? attempt->limit
+                          : diagnostics_first_error(&attempt->diagnostics)->printed;
 }
 
 static char *describe_limit(enum ending ending, const struct limits *limits) {
@@ -104,6 +110,7 @@ static bool run_step(const struct build *build, const struct strings *command, s
         job.limits.memory_bytes = MAX(job.limits.memory_bytes, recipe->compiler_bytes);
     }
     struct outcome outcome;
+    buffer_free(&attempt->log);
     if (!tool_capture(job, log_limit, &attempt->log, &outcome, error))
         return false;
     if (outcome.ending == ENDED_CANCELLED)
@@ -117,7 +124,10 @@ static bool run_step(const struct build *build, const struct strings *command, s
 
 bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
                 struct error *error) {
-    return run_step(build, command, TOOL_LOG_LIMIT, attempt, error);
+    if (!run_step(build, command, TOOL_LOG_LIMIT, attempt, error))
+        return false;
+    diagnostics_parse(&attempt->diagnostics, buffer_string(&attempt->log));
+    return true;
 }
 
 bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error) {

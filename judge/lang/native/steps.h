@@ -2,6 +2,7 @@
 // only when the host failed; whether the student's text got through is in the attempt.
 #pragma once
 
+#include "lang/diagnostic.h"
 #include "lang/fileset.h"
 #include "lang/native/object.h"
 #include "lang/native/toolchain.h"
@@ -28,8 +29,9 @@ struct build {
 
 struct attempt {
     bool succeeded;
-    char *limit; // the limit that the compiler ran into, as a sentence; or NULL
-    struct buffer log;
+    char *limit;       // the limit that the compiler ran into, as a sentence; or NULL
+    struct buffer log; // what the latest step printed
+    struct diagnostics diagnostics;
     bool blames_teacher; // its errors name the teacher's files alone, in a log that is cut since
     struct object_facts facts;
     struct strings marks;
@@ -49,9 +51,11 @@ bool build_file(const struct build *build, const char *name, struct attempt *att
 bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error);
 // The names of the functions in the program that was linked last, as the compiler spelt them.
 bool build_list_functions(const struct build *build, struct strings *symbols, struct error *error);
-// Runs one of the toolchain's commands, and adds what it prints to the attempt's log.
+// Runs one of the toolchain's commands, and adds what it prints to the attempt's diagnostics.
 bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
                 struct error *error);
 // The name of a file's object in the build folder; `prefix` is from build_files.h.
 char *object_name(const char *prefix, const struct source *file);
+// Why it failed, in one line.
+const char *attempt_cause(const struct attempt *attempt);
 void attempt_free(struct attempt *attempt);

@@ -1,0 +1,48 @@
+// A compiler's message comes back in the parts that it was made of.
+#include "check.h"
+#include "lang/diagnostic.h"
+
+#define ANY(random, choices) ((choices)[random_below(random, COUNT(choices))])
+
+static bool parts_come_back(struct random *random) {
+    static const char *const files[] = {"a.c", "lab 2/list.h", "sent 12:30.c", "7"};
+    static const char *const texts[] = {"expected ';'", "x: error: y", "a: note: b",
+                                        "in t[-1] too"};
+    static const char *const options[] = {"", "-Wformat=", "-Werror,-Wunused"};
+    static const struct label {
+        const char *spelling;
+        enum diagnostic_severity severity;
+    } labels[] = {{"note", DIAGNOSTIC_NOTE},
+                  {"warning", DIAGNOSTIC_WARNING},
+                  {"error", DIAGNOSTIC_ERROR},
+                  {"fatal error", DIAGNOSTIC_FATAL}};
+    const char *file = ANY(random, files), *text = ANY(random, texts);
+    const char *option = ANY(random, options);
+    const struct label *label = &ANY(random, labels);
+    int line = (int)random_below(random, 20), column = line ? (int)random_below(random, 3) : 0;
+    AUTO_BUFFER struct buffer log = {0};
+    buffer_add(&log, file);
+    if (line)
+        buffer_printf(&log, ":%d", line);
+    if (column)
+        buffer_printf(&log, ":%d", column);
+    buffer_printf(&log, ": %s: %s", label->spelling, text);
+    if (*option)
+        buffer_printf(&log, " [%s]", option);
+    buffer_add(&log, "\n    3 | puts(\"a.c:1: error: undefined reference to `f'\");\n");
+    AUTO_DIAGNOSTICS struct diagnostics parsed = {0};
+    diagnostics_parse(&parsed, log.data);
+    REQUIRE(parsed.count == 2 && !parsed.items[1].severity && !diagnostics_miss(&parsed, NULL));
+    const struct diagnostic *first = parsed.items;
+    REQUIRE(equal(first->file, file) && first->line == line && first->column == column);
+    REQUIRE(first->severity == label->severity);
+    REQUIRE(equal(first->text, text) && equal(first->option, option));
+    return true;
+}
+
+int main(void) {
+    static const struct property properties[] = {
+        {"a message comes back in its parts, and quoted source is none", parts_come_back, 3000},
+    };
+    return check_all(properties, COUNT(properties));
+}
