@@ -4,7 +4,6 @@
 
 #include <pthread.h>
 
-#include "explain/hints/fingerprint.h"
 #include "explain/hints/hints.h"
 
 // Starts as {.suite}.
@@ -29,3 +28,13 @@ bool explain_load_transposed(struct explain_context *context, struct error *erro
 // After explain_load_programs.
 struct solution explain_reference(const struct explain_context *context);
 void explain_context_free(struct explain_context *context);
+
+// hints/match.c: Names a student's mistake by its behaviour. Each sets `found`, or makes it NULL
+// when no mistake is convincing. The context has its mistakes.
+
+// The known mistake whose wrong answers are most like the student's.
+bool match_mistake(struct explain_context *context, const struct solution *student, int jobs,
+                   const struct mistake **found, struct error *error);
+// The first known slow one that is slow and quick on the same cases.
+bool match_slow_mistake(const struct mistakes *mistakes, const struct result *result,
+                        const struct mistake **found, struct error *error);

@@ -18,7 +18,6 @@
 #include "evaluate/result.h"
 #include "explain/context.h"
 #include "explain/findings/finding.h"
-#include "explain/growth.h"
 #include "explain/input_list.h"
 #include "problem/solution.h"
 #include "problem/suite.h"
@@ -44,7 +43,7 @@ enum difference_kind classify_difference(const struct comparison *comparison, st
                                          struct blob got);
 const struct difference_words *difference_words(enum difference_kind kind);
 
-// failure.c: A case on which a solution fails, and how it fails there.
+// A case on which a solution fails, and how it fails there. Its functions are in differential.c.
 
 // Starts as {0}, whose verdict VERDICT_SKIPPED stands for "none".
 struct failure {
@@ -80,6 +79,38 @@ struct path {
 bool path_find(const struct problem *problem, const struct program *hook, const struct input *input,
                struct path *path, struct error *error);
 void path_free(struct path *path);
+
+// growth.c: Why a solution is slow: its time on ever larger parts of the input that was too much
+// for it.
+
+enum growth_kind {
+    GROWTH_UNCLEAR,
+    GROWTH_HANGS,  // even on the smallest input
+    GROWTH_SUDDEN, // quick, then stuck
+    GROWTH_EXPONENTIAL,
+    GROWTH_POLYNOMIAL,
+};
+
+struct timing {
+    char size[32]; // such as "14x14"
+    double scale;  // the number of items, or the value of a lone number
+    double time_ms;
+};
+
+// Starts as {0}; `summary` is NULL if nothing was measured.
+struct growth {
+    enum growth_kind kind;
+    struct timing *finished;
+    size_t finished_count;
+    char *summary;
+    const char *advice; // the end of the summary, which names no size
+    struct input stuck; // the smallest that did not finish; empty if none was found
+};
+
+bool growth_measure(const struct solution *solution, const struct suite *suite,
+                    const struct testcase *too_slow, struct growth *growth, struct error *error);
+const char *growth_name(enum growth_kind kind);
+void growth_free(struct growth *growth);
 
 // explain.c
 

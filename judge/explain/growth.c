@@ -1,4 +1,4 @@
-#include "explain/growth.h"
+#include "explain/explain.h"
 
 #include <math.h>
 #include <stdio.h>

@@ -10,24 +10,9 @@ static struct lexer lexer_of(const struct source *file) {
     return lexer_start(buffer_string(&file->text), file->text.length);
 }
 
-// The next token of a directive, or TOKEN_END after its last.
-static struct token next_on_line(struct lexer *lexer) {
-    for (bool is_continued = false;;) {
-        struct lexer before = *lexer;
-        struct token token = lex(lexer);
-        if (token.kind == TOKEN_SPACE && lexer->line > token.line + is_continued) {
-            *lexer = before;
-            return (struct token){.kind = TOKEN_END, .start = ""};
-        }
-        is_continued = token_is(token, "\\");
-        if (!is_continued && token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT)
-            return token;
-    }
-}
-
 static bool accept_token(struct lexer *lexer, const char *spelling) {
     struct lexer ahead = *lexer;
-    if (!token_is(next_on_line(&ahead), spelling))
+    if (!token_is(lex_on_line(&ahead), spelling))
         return false;
     *lexer = ahead;
     return true;
@@ -80,11 +65,11 @@ static enum truth read_operand(struct directives *directives, int nesting) {
     bool has_brackets = accept_token(lexer, "(");
     enum truth truth;
     if (asks_if_defined) {
-        truth = find_macro(directives, next_on_line(lexer)).is_defined;
+        truth = find_macro(directives, lex_on_line(lexer)).is_defined;
     } else if (has_brackets) {
         truth = read_condition(directives, nesting + 1);
     } else {
-        struct token token = next_on_line(lexer);
+        struct token token = lex_on_line(lexer);
         truth = token.kind == TOKEN_NUMBER ? truth_of_number(token)
                                            : find_macro(directives, token).is_nonzero;
     }
@@ -119,7 +104,7 @@ static enum truth read_test(struct directives *directives, struct token keyword)
         enum truth truth = read_condition(directives, 0);
         return accept_token(lexer, "") ? truth : TRUTH_UNKNOWN;
     }
-    struct token name = next_on_line(lexer);
+    struct token name = lex_on_line(lexer);
     enum truth is_defined = find_macro(directives, name).is_defined;
     if (token_is_one_of(keyword, WORDS("ifdef", "elifdef")))
         return is_defined;
@@ -140,9 +125,9 @@ static void enter_branch(struct directives *directives, struct token keyword) {
 }
 
 static void read_definition(struct directives *directives, bool defines) {
-    struct token name = next_on_line(&directives->lexer);
+    struct token name = lex_on_line(&directives->lexer);
     struct lexer ahead = directives->lexer;
-    struct token value = next_on_line(&ahead);
+    struct token value = lex_on_line(&ahead);
     if (is_compiled(directives) == TRUTH_UNKNOWN)
         add_macro(directives, name, TRUTH_UNKNOWN, TRUTH_UNKNOWN);
     else if (!defines)
@@ -158,7 +143,7 @@ static void hide(struct directives *directives, struct token token) {
 }
 
 static void read_directive(struct directives *directives) {
-    struct token keyword = next_on_line(&directives->lexer);
+    struct token keyword = lex_on_line(&directives->lexer);
     enum truth outside = is_compiled(directives);
     if (token_is_one_of(keyword, WORDS("if", "ifdef", "ifndef"))) {
         *PUSH(directives->open, directives->depth) = (struct conditional){.is_left = outside};
@@ -171,7 +156,7 @@ static void read_directive(struct directives *directives) {
     } else if (outside != TRUTH_NO && token_is_one_of(keyword, WORDS("define", "undef"))) {
         read_definition(directives, token_is(keyword, "define"));
     }
-    for (struct token token; (token = next_on_line(&directives->lexer)).kind != TOKEN_END;)
+    for (struct token token; (token = lex_on_line(&directives->lexer)).kind != TOKEN_END;)
         hide(directives, token);
 }
 
@@ -198,7 +183,7 @@ static void add_foreign_macros(struct directives *directives, const struct sourc
         struct lexer lexer = lexer_of(file);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
             if (token_is(token, "#") && accept_token(&lexer, "define"))
-                add_macro(directives, next_on_line(&lexer), TRUTH_UNKNOWN, TRUTH_UNKNOWN);
+                add_macro(directives, lex_on_line(&lexer), TRUTH_UNKNOWN, TRUTH_UNKNOWN);
     }
 }
 

@@ -179,7 +179,7 @@ static bool run_padded(const struct subject *subject, struct program padded, str
 
 // The blocks that the driver passes to a function get no padding, and nor does any array's start.
 static bool can_pad(const struct subject *subject, const struct fault *fault) {
-    if (!fault->kind || fault->is_before_start || subject->code.source->language->id != LANGUAGE_C)
+    if (!fault->kind || fault->is_before_start || !subject->code.source->language->builds_quickly)
         return false;
     if (fault->kind == FAULT_HEAP_OVERRUN)
         return subject->solution.program->form == FORM_PROGRAM;

@@ -1,4 +1,4 @@
-#include "explain/hints/fingerprint.h"
+#include "explain/hints/hints.h"
 
 #include <math.h>
 

@@ -1,6 +1,8 @@
 // Hints from the wrong solutions that a problem's author wrote.
 #pragma once
 
+#include <pthread.h>
+
 #include "evaluate/result.h"
 #include "explain/input_list.h"
 #include "problem/problem.h"
@@ -29,13 +31,6 @@ bool mistakes_load(const struct problem *problem, int jobs, struct mistakes *mis
                    struct error *error);
 void mistakes_free(struct mistakes *mistakes);
 
-// match_slow.c: Names a slow solution's mistake: it is slow and quick on the same cases as a known
-// slow one.
-
-// Sets `found` to the first that matches, or to NULL.
-bool match_slow_mistake(const struct mistakes *mistakes, const struct result *result,
-                        const struct mistake **found, struct error *error);
-
 // probes.c: The fixed cases on which solutions are compared with each other: some of the suite's
 // and, for a declared problem, more that are drawn.
 
@@ -53,11 +48,49 @@ bool probes_make(const struct suite *suite, const struct solution *reference, st
                  struct error *error);
 void probes_free(struct probes *probes);
 
-// transposed.c: The probes with the rows and columns of their grids exchanged. Where that changes
+// The probes with the rows and columns of their grids exchanged. Where that changes
 // no answer, a known mistake on these is the same mistake made the other way round: with its loops,
 // or with the branches that break its ties, in the other order.
-
 // Fills `transposed` with a case for each probe. It stays empty unless the problem has a grid, and
 // the reference gives every transposed probe the same answer as the original.
 bool probes_transpose(const struct probes *probes, const struct solution *reference,
                       struct probes *transposed, struct error *error);
+
+// fingerprint.c: A solution's fingerprint: how it does on each probe.
+
+enum probe_verdict {
+    PROBE_UNKNOWN, // too slow, or not asked
+    PROBE_RIGHT,
+    PROBE_WRONG,
+    PROBE_CRASH,
+};
+
+struct probe_result {
+    enum probe_verdict verdict;
+    uint64_t answer_hash;
+    int64_t integer; // the answer, if it is one integer
+};
+
+bool probe_fails(struct probe_result result);
+
+// Each fills in `results`, which has room for every probe.
+// Answers `count` probes, from `first` on, in as few processes as it can.
+bool fingerprint_part(const struct probes *probes, const struct solution *solution, size_t first,
+                      size_t count, struct budget *budget, struct probe_result results[],
+                      struct error *error);
+// Answers them all. A solution that seems to keep state gets a process for each.
+bool fingerprint_student(const struct probes *probes, const struct solution *student, int jobs,
+                         struct probe_result results[], struct error *error);
+
+// What one known mistake has answered so far, which is kept for the rest of a class. The two kinds
+// of answer stay apart, so that a hint does not depend on who was judged before.
+struct known_answers {
+    pthread_mutex_t lock;
+    struct probe_result *alone;    // each in a process of its own
+    struct probe_result *together; // all of them, from shared processes
+    bool has_together;
+};
+
+// Returns an array, with one item for each mistake.
+struct known_answers *known_answers_make(size_t mistakes, const struct probes *probes);
+void known_answers_free(struct known_answers *all);

@@ -22,25 +22,6 @@ struct directive {
     struct token name, operand;
 };
 
-static bool is_splice(struct token token, const struct lexer *lexer) {
-    return token_is(token, "\\") && lexer->at < lexer->end && strchr("\r\n", *lexer->at);
-}
-
-// The next token of code, unless the line ends first. The lexer then stays before the newline.
-static struct token lex_on_line(struct lexer *lexer) {
-    for (;;) {
-        struct lexer ahead = *lexer;
-        struct token token = lex(&ahead);
-        if (token.kind == TOKEN_SPACE && memchr(token.start, '\n', token.length))
-            return (struct token){.kind = TOKEN_END};
-        *lexer = ahead;
-        if (is_splice(token, lexer))
-            lexer->at += MIN(*lexer->at == '\r' ? 2 : 1, lexer->end - lexer->at);
-        else if (token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT)
-            return token;
-    }
-}
-
 // The lexer must be at the start or the end of a line.
 static bool next_directive(struct lexer *lexer, struct directive *directive) {
     for (struct token first; (first = lex_code(lexer)).kind != TOKEN_END;) {

@@ -116,3 +116,19 @@ bool token_is_one_of(struct token token, const char *const words[]) {
     AUTO_FREE char *word = token.kind == TOKEN_WORD ? xstrndup(token.start, token.length) : NULL;
     return word && is_one_of(word, words);
 }
+
+struct token lex_on_line(struct lexer *lexer) {
+    for (;;) {
+        struct lexer ahead = *lexer;
+        struct token token = lex(&ahead);
+        if (token.kind == TOKEN_SPACE && memchr(token.start, '\n', token.length))
+            return (struct token){.kind = TOKEN_END, .start = ""};
+        *lexer = ahead;
+        if (token_is(token, "\\") && lexer->at < lexer->end && strchr("\r\n", *lexer->at)) {
+            lexer->at += MIN(*lexer->at == '\r' ? 2 : 1, lexer->end - lexer->at);
+            lexer->line++;
+        } else if (token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT) {
+            return token;
+        }
+    }
+}

@@ -33,6 +33,8 @@ struct lexer lexer_start(const char *text, size_t length);
 struct token lex(struct lexer *lexer);
 // The next token that is neither space nor comment.
 struct token lex_code(struct lexer *lexer);
+// The same, or TOKEN_END if the line ends first. The lexer then stays before the newline.
+struct token lex_on_line(struct lexer *lexer);
 bool token_is(struct token token, const char *spelling);
 // Whether it is a word, and one of these.
 bool token_is_one_of(struct token token, const char *const words[]);

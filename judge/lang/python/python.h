@@ -4,7 +4,7 @@
 //
 // A program is a private folder with the submission's files and runtime/launch.py, which starts
 // the root file (modules.c). To build it is to check its syntax, confined as a run is. A run can
-// read that folder and the standard library (interpreter.c), and no installed package.
+// read that folder and the standard library, and no installed package.
 //
 // If the root file defines a problem's function or class (runtime/find_call.py), the folder also
 // gets runtime/call.py, through which the launcher calls it.
@@ -21,17 +21,6 @@
 
 // A parameter's name, with an underscore after it if Python needs the word.
 char *python_variable(const char *name);
-
-// interpreter.c: The system's Python 3, and the files that it needs to read.
-#define PYTHON_PATH "/usr/bin/python3"
-
-struct interpreter {
-    struct hash identity;
-    struct strings readable; // itself, its standard library, and the shared libraries of both
-};
-
-// Thread-safe. It lasts as long as the process.
-const struct interpreter *interpreter_get(struct error *error);
 
 // modules.c: Which of a Python submission's files is run, and which one an import means.
 bool is_python(const struct source *file);
