@@ -135,7 +135,7 @@ static const char *find_missing_file(const struct project *project, bool is_buil
         const char *name = recipe->required.items[i];
         bool is_there = false;
         for (size_t j = 0; j < project->files.count; j++)
-            is_there |= name_stands_for(project->files.members[j].file->name, name);
+            is_there |= fileset_member_is(&project->files.members[j], name);
         const struct language *language = language_of(name);
         if (is_there || (language && language->builder != &native_builder))
             continue;
