@@ -101,8 +101,7 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
                   struct input_list *list, struct error *error) {
     const struct problem *problem = suite->problem;
     const struct kind *kind = &kinds[round % STRESS_KINDS];
-    // The label is a part of the seed, so another would give other inputs.
-    AUTO_FREE char *label = xformat("hunt %zu", round);
+    AUTO_FREE char *label = xformat("stress %zu", round);
     struct random random = random_stream(suite->seed, label);
     AUTO_FREE size_t *parents = NULL;
     size_t parent_count = 0;
