@@ -288,7 +288,7 @@ bool evaluate(const struct suite *suite, const struct source *source,
         return false;
     result_conclude(result);
     double max_score = problem_max_score(problem);
-    if (problem->package && max_score > 0 && result->score > max_score)
+    if (max_score > 0 && result->score > max_score)
         return fail(error, ERROR_HOST,
                     "the package gives a score of %g, above its own maximum of %g", result->score,
                     max_score);

@@ -4,7 +4,7 @@
 //
 // evaluate.c builds the submission, and workers take cases from a schedule (schedule.c). Each case
 // goes to judge_case.c, which runs it and asks the problem's checker (checkers/) about the answer.
-// result.c then turns the cases' verdicts into the verdict and the score of the whole.
+// result.c then turns the cases' verdicts into the verdict and the score of the whole (score.c).
 #pragma once
 
 #include "evaluate/result.h"
@@ -37,7 +37,7 @@ bool evaluate(const struct suite *suite, const struct source *source,
 bool build_submission(const struct problem *problem, const struct source *source, enum form form,
                       struct compilation *compilation, struct error *error);
 
-// package_score.c: Passes the verdicts and scores of a package's cases up through its groups.
+// score.c: Passes the verdicts and scores of the cases up through the problem's tree of groups.
 struct grade {
     enum verdict verdict; // VERDICT_SKIPPED if it depends on a case that was not run
     double score;
@@ -46,8 +46,8 @@ struct grade {
 // `cases` has a grade for each of the problem's, and `groups` receives a score for each group. By
 // the legacy rules, a partial score may come with VERDICT_AC. A group that loses its points to
 // `require_pass` adds a note.
-struct grade package_grade(const struct problem *problem, const struct grade cases[],
-                           double groups[], struct strings *notes);
+struct grade grade_cases(const struct problem *problem, const struct grade cases[], double groups[],
+                         struct strings *notes);
 
 // readings.c: A second chance for a submission whose failure may be due to how the test files were
 // read.

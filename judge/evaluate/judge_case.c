@@ -35,7 +35,7 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
         if (ran_out_of_memory(outcome))
             return VERDICT_MLE;
         // Where the status is part of the answer, another status is a wrong answer and no crash.
-        return outcome->ending == ENDED_EXIT && testcase->setup.status ? VERDICT_WA : VERDICT_RTE;
+        return outcome->ending == ENDED_EXIT && case_status(testcase) ? VERDICT_WA : VERDICT_RTE;
     }
     if (response->decoded.complaint && checker_of(solution->problem) == CHECKER_VALUES)
         return VERDICT_WA;
@@ -194,8 +194,7 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
     if (judgement->verdict == VERDICT_WA && !may_quote)
         return xstrdup("wrong answer");
     if (judgement->verdict == VERDICT_WA && !run->interaction && !ended_as_expected(run, testcase))
-        return xformat("expected exit status %d, got %d", testcase->setup.status,
-                       run->outcome.code);
+        return xformat("expected exit status %d, got %d", case_status(testcase), run->outcome.code);
     if (judgement->verdict == VERDICT_WA)
         return describe_wrong_answer(solution->problem, testcase, &judgement->response,
                                      &judgement->ruling);

@@ -21,19 +21,7 @@ enum verdict result_group_verdict(const struct result *result, size_t group) {
 }
 
 double result_group_score(const struct result *result, size_t group) {
-    if (result->group_scores)
-        return result->group_scores[group];
-    const struct group *plan = &result->suite->problem->groups[group];
-    double sum = 0, least = 1;
-    for (size_t i = 0; i < plan->case_count; i++) {
-        const struct case_result *run = result->cases ? &result->cases[plan->first_case + i] : NULL;
-        double share = run && run->verdict == VERDICT_AC ? 1 - run->lost_share : 0;
-        sum += share;
-        least = MIN(least, share);
-    }
-    if (least == 1 || plan->scoring == SCORING_ALL)
-        return plan->points * least;
-    return plan->points * sum / (double)plan->case_count;
+    return result->group_scores ? result->group_scores[group] : 0;
 }
 
 static void note_partial(struct result *result) {
@@ -148,14 +136,15 @@ static void conclude_rejection(struct result *result) {
                      xformat("It has full marks, yet fails %s, which carries no points.", name));
 }
 
-static struct grade grade_package(struct result *result) {
+static struct grade grade_result(struct result *result) {
     const struct problem *problem = result->suite->problem;
     AUTO_FREE struct grade *cases = xcalloc(problem->case_count, sizeof *cases);
     for (size_t i = 0; i < problem->case_count; i++)
         cases[i] =
-            (struct grade){.verdict = result->cases[i].verdict, .score = result->cases[i].score};
+            (struct grade){.verdict = result->cases[i].verdict,
+                           .score = result->cases[i].score * (1 - result->cases[i].lost_share)};
     result->group_scores = xcalloc(problem->group_count, sizeof *result->group_scores);
-    return package_grade(problem, cases, result->group_scores, &result->notes);
+    return grade_cases(problem, cases, result->group_scores, &result->notes);
 }
 
 static void adopt_package_verdict(struct result *result, enum verdict verdict) {
@@ -170,9 +159,7 @@ static void adopt_package_verdict(struct result *result, enum verdict verdict) {
 
 void result_conclude(struct result *result) {
     const struct problem *problem = result->suite->problem;
-    struct grade grade = problem->package ? grade_package(result) : (struct grade){0};
-    for (size_t i = 0; !problem->package && i < problem->group_count; i++)
-        grade.score += result_group_score(result, i);
+    const struct grade grade = grade_result(result);
     result->score = score_round(grade.score);
     if (result->first_failure < problem->case_count) {
         conclude_rejection(result);

@@ -9,8 +9,8 @@ struct case_result {
     bool sanitizer_objected, sanitizer_gave_up, is_near_limit;
     float time_ms;
     int32_t memory_kib;
-    double score;        // in a package, if it passed
-    double lost_share;   // in any other problem: what its checker took of the case's points
+    double score;        // if it passed: points in a package, and otherwise 1
+    double lost_share;   // outside a package: what its checker took of the case's points
     char *judge_message; // a checker program's, which no student may see; or NULL
     // The rest is set only if it failed.
     uint64_t answer_hash;
@@ -35,7 +35,7 @@ struct result {
     enum verdict verdict;
     char *message;
     double score;
-    double *group_scores;      // only for a package
+    double *group_scores;      // NULL if it did not compile
     struct case_result *cases; // NULL if it did not compile
     size_t first_failure;      // the number of cases, if none failed
     struct judgement failure;  // of that case

@@ -1,5 +1,7 @@
 #include "problem/groups.h"
 
+#include <math.h>
+
 #define MAX_POINTS 1000000
 
 // In the order of `enum show`, from SHOW_VERDICTS on.
@@ -89,4 +91,83 @@ bool read_default_show(const struct node *root, struct problem *problem, struct 
         if (problem->groups[i].show == SHOW_DEFAULT)
             problem->groups[i].show = show;
     return true;
+}
+
+void data_node_free(struct data_node *node) {
+    if (!node)
+        return;
+    for (size_t i = 0; i < node->child_count; i++)
+        data_node_free(node->children[i]);
+    free(node->children);
+    free(node->path);
+    json_decref(node->settings);
+    strings_free(&node->rules.required);
+    strings_free(&node->check.flags);
+    free(node);
+}
+
+bool counts_child(const struct data_node *group, const struct data_node *child) {
+    return !group->rules.ignores_sample || !equal(child->path, "sample");
+}
+
+double aggregate_scores(const struct group_rules *rules, const double scores[], size_t count) {
+    double sum = 0, least = INFINITY, most = -INFINITY;
+    for (size_t i = 0; i < count; i++) {
+        sum += scores[i];
+        least = MIN(least, scores[i]);
+        most = MAX(most, scores[i]);
+    }
+    switch (rules->aggregation) {
+    case AGGREGATE_SUM:
+        break;
+    case AGGREGATE_AVERAGE:
+        return sum / (double)count;
+    case AGGREGATE_MIN:
+        return least;
+    case AGGREGATE_MAX:
+        return most;
+    case AGGREGATE_PASS_FAIL:
+        return rules->max_score;
+    case AGGREGATE_LEAST_SHARE:
+        return rules->max_score * least;
+    case AGGREGATE_MEAN_SHARE:
+        return least == 1 ? rules->max_score : rules->max_score * sum / (double)count;
+    }
+    return sum;
+}
+
+const struct data_node *find_data_group(const struct data_node *root, const char *path) {
+    if (!root->child_count)
+        return NULL;
+    const struct data_node *found = equal(root->path, path) ? root : NULL;
+    for (size_t i = 0; !found && i < root->child_count; i++)
+        found = find_data_group(root->children[i], path);
+    return found;
+}
+
+static struct data_node *add_node(struct data_node *parent, struct data_node node) {
+    struct data_node *added = xmalloc(sizeof *added);
+    *added = node;
+    if (parent)
+        *PUSH(parent->children, parent->child_count) = added;
+    return added;
+}
+
+void plan_flat_scores(struct problem *problem) {
+    problem->scores =
+        add_node(NULL, (struct data_node){.group = NO_GROUP, .rules.verdict_rule = FIRST_ERROR});
+    for (size_t i = 0; i < problem->group_count; i++) {
+        const struct group *group = &problem->groups[i];
+        const struct group_rules rules = {.aggregation = group->scoring == SCORING_ALL
+                                                             ? AGGREGATE_LEAST_SHARE
+                                                             : AGGREGATE_MEAN_SHARE,
+                                          .verdict_rule = FIRST_ERROR,
+                                          .max_score = group->points};
+        struct data_node *node =
+            add_node(problem->scores, (struct data_node){.group = i, .rules = rules});
+        for (size_t j = 0; j < group->case_count; j++)
+            add_node(node,
+                     (struct data_node){.group = NO_GROUP, .case_index = group->first_case + j});
+        problem->max_score += group->points;
+    }
 }

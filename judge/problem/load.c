@@ -93,6 +93,7 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
         load = problem_json_load;
     if (!load(problem, error))
         return false;
+    problem->kind->plan_scores(problem);
     for (struct group *group = problem->groups; group < problem->groups + problem->group_count;
          group++) {
         if (group->is_sample)
@@ -104,14 +105,13 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
 }
 
 void problem_free(struct problem *problem) {
-    for (size_t i = 0; i < problem->case_count; i++) {
-        free(problem->cases[i].name);
-        case_files_free(problem->cases[i].files);
-    }
+    for (size_t i = 0; i < problem->case_count; i++)
+        case_plan_free(&problem->cases[i]);
     for (size_t i = 0; i < problem->group_count; i++)
         free(problem->groups[i].name);
     free(problem->cases);
     free(problem->groups);
+    data_node_free(problem->scores);
     declared_free(problem);
     package_free(problem->package);
     checker_program_free(problem->checker_program);

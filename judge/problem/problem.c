@@ -1,9 +1,56 @@
 #include "problem/problem.h"
 
-#include "problem/icpc/package.h"
+#include "base/files.h"
+
+static void add_part(struct case_plan *plan, enum channel channel, const char *name,
+                     const char *path) {
+    *PUSH(plan->parts, plan->part_count) = (struct case_part){.channel = channel,
+                                                              .name = name ? xstrdup(name) : NULL,
+                                                              .path = path ? xstrdup(path) : NULL};
+}
+
+struct case_plan *problem_add_case(struct problem *problem, char *name, const char *input,
+                                   const char *answer) {
+    struct case_plan *plan = PUSH(problem->cases, problem->case_count);
+    plan->name = name;
+    plan->group = problem->group_count - 1;
+    problem->groups[plan->group].case_count++;
+    add_part(plan, CHANNEL_INPUT, NULL, input);
+    add_part(plan, CHANNEL_OUTPUT, NULL, answer);
+    return plan;
+}
+
+void case_add_files(struct case_plan *plan, enum channel channel, const char *folder,
+                    const struct strings *names) {
+    for (size_t i = 0; i < names->count; i++) {
+        const char *name = names->items[i];
+        AUTO_FREE char *path = ends_with(name, "/") ? NULL : path_join(folder, name);
+        add_part(plan, channel, name, path);
+    }
+}
+
+size_t case_find_part(const struct case_plan *plan, enum channel channel) {
+    size_t index = 0;
+    while (index < plan->part_count && plan->parts[index].channel != channel)
+        index++;
+    return index;
+}
+
+void case_plan_free(struct case_plan *plan) {
+    for (size_t i = 0; i < plan->part_count; i++) {
+        free(plan->parts[i].name);
+        free(plan->parts[i].path);
+    }
+    free(plan->parts);
+    free(plan->name);
+    strings_free(&plan->arguments);
+    if (plan->trimmed_arguments)
+        strings_free(plan->trimmed_arguments);
+    free(plan->trimmed_arguments);
+}
 
 bool problem_is_declared(const struct problem *problem) {
-    return input_width(&problem->signature) > 0;
+    return problem->kind == &declared_kind;
 }
 
 bool problem_require_declared(const struct problem *problem, const char *what,
@@ -16,12 +63,7 @@ bool problem_require_declared(const struct problem *problem, const char *what,
 }
 
 double problem_max_score(const struct problem *problem) {
-    if (problem->package)
-        return score_round(problem->package->max_score);
-    double total = 0;
-    for (size_t i = 0; i < problem->group_count; i++)
-        total += problem->groups[i].points;
-    return score_round(total);
+    return score_round(problem->max_score);
 }
 
 bool problem_takes(const struct problem *problem, const struct language *language) {

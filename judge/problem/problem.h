@@ -4,20 +4,21 @@
 //
 // load.c picks a loader, which fills in a `struct problem`: problem_json.c for a problem.json,
 // icpc/ for a package, or text/ for a bare folder of tests. A loader only plans the cases. suite.c
-// then makes their bytes for one seed, from test files (text/) or from a declared signature
-// (declared/), and keeps them in the cache. solution.c asks a built solution for its answer to
-// those bytes.
+// then makes their bytes for one seed, and keeps them in the cache. solution.c asks a built
+// solution for its answer to those bytes. Where test files, packages and declared problems differ,
+// both ask the problem's kind (kinds.c).
 //
 // The core judges bytes. A declaration adds understanding: where problem_is_declared, inputs and
 // answers can be decoded into values, and so drawn, shrunk and shown.
 #pragma once
 
+#include "base/blob_store.h"
 #include "base/digest.h"
 #include "base/score.h"
 #include "lang/compile.h"
 #include "lang/recipe.h"
-#include "problem/comparison.h"
 #include "problem/rules.h"
+#include "problem/testcase.h"
 #include "value/draw.h"
 
 #define PROBLEM_FILE "problem.json"
@@ -35,23 +36,25 @@ struct case_recipe {
     struct draws draws;
 };
 
-// The files of one case of a text problem. Each path may be NULL.
-struct case_files {
-    char *input, *answer;
-    char *given_folder, *written_folder;
-    struct strings given, written; // the files in those folders, by their paths from there
-    struct strings arguments;
-    struct strings
-        *trimmed_arguments; // without the white space at their ends; NULL if none has any
-    int status;             // the exit status expected
-    bool ignores_output;
+// Bytes that a case gives to a program, or expects of it.
+struct case_part {
+    enum channel channel;
+    char *name; // of a file, from the working folder
+    char *path; // of its test file; NULL if the bytes are made, or there are none
 };
 
 struct case_plan {
     char *name; // GROUP/NAME
     size_t group;
-    size_t recipe;            // of a declared problem
-    struct case_files *files; // of a text problem
+    struct case_part *parts; // the input and the output, and then any others
+    size_t part_count;
+    struct strings arguments;
+    struct strings
+        *trimmed_arguments; // without the white space at their ends; NULL if none has any
+    int status;             // the exit status expected
+    bool ignores_output, has_given_folder, has_written_folder;
+    const struct case_check *check; // in a package
+    size_t recipe;                  // of a declared problem
 };
 
 enum scoring {
@@ -79,6 +82,7 @@ struct group {
 
 // Starts as {0}.
 struct problem {
+    const struct problem_kind *kind;
     char *id;     // the folder's name
     char *folder; // as it was given or found
     char *title;
@@ -99,20 +103,73 @@ struct problem {
     struct group *groups;
     struct case_plan *cases;
     size_t group_count, case_count;
+    struct data_node *scores; // the root of the tree of groups
+    double max_score;         // 0 if there is no bound
+    bool is_pass_fail;        // it earns all of that or nothing
 
     // Only a declared problem has these.
     struct signature signature;
     struct interface interface;
     struct case_recipe *recipes;
     size_t recipe_count;
-    int defaults;                // the version of the default cases
-    struct predicate *validator; // or NULL
-    union {
-        struct predicate *check_function, *checker; // or NULL
-    };
-    char *generator, *path_hook; // paths, or NULL
+    int defaults;                                 // the version of the default cases
+    struct predicate *validator, *check_function; // or NULL
+    char *generator, *path_hook;                  // paths, or NULL
 };
 
+// What the cases of one suite are made with.
+struct case_maker {
+    const struct problem *problem;
+    uint64_t seed;
+    struct program generator;
+    struct blob_store store;
+};
+
+// One part of a case in each reading. A test file has only READING_USUAL and READING_SAVED.
+struct part_bytes {
+    struct blob in[READING_COUNT];
+};
+
+struct response;
+
+// kinds.c: All that the way from a plan to a score needs to know of a problem's kind.
+struct problem_kind {
+    // Stores the bytes of each part, but for an answer that the reference is to give.
+    bool (*make_case)(struct case_maker *maker, const struct case_plan *plan,
+                      struct part_bytes parts[], struct error *error);
+    // About how many bytes that will be.
+    double (*case_bytes)(const struct problem *problem, const struct case_plan *plan);
+    // Fails if the problem states another answer than the reference's. It may be NULL.
+    bool (*check_reference)(const struct problem *problem, const struct case_plan *plan,
+                            struct blob answer, struct error *error);
+    // Gives what a solution in that form reads. If that must be made, it is appended to `room`, and
+    // is the whole of it.
+    bool (*encode_input)(const struct problem *problem, struct blob input, enum form form,
+                         int64_t varied_constant, struct buffer *room, struct blob *encoded,
+                         struct error *error);
+    // Fills in the rest of a response from its run. False, with errno, if that cannot be read.
+    bool (*decode_answer)(const struct problem *problem, struct blob input, enum form form,
+                          struct response *response);
+    // Gives an answer as a program prints it, in `room` if need be. False if it cannot be read.
+    bool (*print_answer)(const struct problem *problem, struct blob answer, struct buffer *room,
+                         struct blob *text);
+    // Settles `scores` and `max_score`, once the problem is loaded.
+    void (*plan_scores)(struct problem *problem);
+};
+
+extern const struct problem_kind text_kind, package_kind, declared_kind;
+
+// problem.c
+
+// Adds a case to the last group, and takes its name. Either path may be NULL.
+struct case_plan *problem_add_case(struct problem *problem, char *name, const char *input,
+                                   const char *answer);
+// Adds a part for each file of that folder. A name that ends in a slash is an empty folder.
+void case_add_files(struct case_plan *plan, enum channel channel, const char *folder,
+                    const struct strings *names);
+// The index of the first part on that channel; `part_count` if there is none.
+size_t case_find_part(const struct case_plan *plan, enum channel channel);
+void case_plan_free(struct case_plan *plan);
 bool problem_is_declared(const struct problem *problem);
 // Fails, naming `what`, unless the problem is declared.
 bool problem_require_declared(const struct problem *problem, const char *what, struct error *error);

@@ -1,7 +1,6 @@
 #include "problem/solution.h"
 
 #include "problem/checker_program.h"
-#include "problem/declared/declared.h"
 #include "problem/programs.h"
 
 static bool run_on(const struct solution *solution, const struct testcase cases[], size_t count,
@@ -17,13 +16,11 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
     if (interactor)
         return interactor_run(interactor, cases, solution->program, &request, run, error);
     AUTO_BUFFER struct buffer input = {0};
-    if (problem_is_declared(solution->problem)) {
-        for (size_t i = 0; i < count; i++)
-            if (!declared_input_encode(solution->problem, cases[i].input, solution->program->form,
-                                       solution->varied_constant, &input, error))
-                return false;
-        request.input = blob_of_buffer(&input);
-    }
+    const struct problem *problem = solution->problem;
+    for (size_t i = 0; i < count; i++)
+        if (!problem->kind->encode_input(problem, cases[i].input, solution->program->form,
+                                         solution->varied_constant, &input, &request.input, error))
+            return false;
     return run_program(solution->program, &request, run, error);
 }
 
@@ -38,25 +35,7 @@ struct room case_room(const struct problem *problem, const struct testcase *test
 }
 
 bool ended_as_expected(const struct run *run, const struct testcase *testcase) {
-    return run->outcome.ending == ENDED_EXIT && run->outcome.code == testcase->setup.status;
-}
-
-static bool read_answer(const struct solution *solution, const struct testcase *testcase,
-                        struct response *response, struct error *error) {
-    const struct signature *signature = &solution->problem->signature;
-    bool is_text = !problem_is_declared(solution->problem) || signature->answer == ANSWER_PRINTED;
-    struct answer *decoded = &response->decoded;
-    struct blob records = response->run.answers, output = response->run.output;
-    bool read = true;
-    if (solution->program->form == FORM_FUNCTION)
-        read = answer_from_record(signature, &records, decoded);
-    else if (is_text)
-        decoded->exists = true;
-    else
-        read = answer_from_output(signature, testcase->input, output, decoded);
-    response->answered = decoded->exists;
-    response->answer = is_text ? output : blob_of_buffer(&decoded->bytes);
-    return read || fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    return run->outcome.ending == ENDED_EXIT && run->outcome.code == case_status(testcase);
 }
 
 bool solution_run(const struct solution *solution, const struct testcase *testcase,
@@ -64,8 +43,11 @@ bool solution_run(const struct solution *solution, const struct testcase *testca
     *response = (struct response){0};
     if (!run_on(solution, testcase, 1, stop, &response->run, error))
         return false;
+    const struct problem *problem = solution->problem;
     return !ended_as_expected(&response->run, testcase) ||
-           read_answer(solution, testcase, response, error);
+           problem->kind->decode_answer(problem, testcase->input, solution->program->form,
+                                        response) ||
+           fail_errno(error, ERROR_HOST, "cannot read a run's output");
 }
 
 static bool run_in_one_process(const struct solution *solution, const struct testcase cases[],

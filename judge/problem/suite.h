@@ -10,9 +10,9 @@
 struct suite {
     const struct problem *problem;
     uint64_t seed;
-    struct hash key;          // changes with the problem, its programs, the seed and the toolchain
-    struct testcase *cases;   // in the order of the problem's
-    struct named_blob *parts; // every input, answer and file of those cases
+    struct hash key;        // changes with the problem, its programs, the seed and the toolchain
+    struct testcase *cases; // in the order of the problem's
+    size_t case_count;
     int file;
     unsigned reading; // flags of `enum reading`
     // The same cases in each other reading that changes any. They own nothing but their `cases`.

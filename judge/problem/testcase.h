@@ -30,19 +30,36 @@ enum reading {
     READING_COUNT = 4,
 };
 
-// What a case may have besides standard input and output. It owns nothing.
+// The ways in which bytes reach a program, and in which it gives something back.
+enum channel {
+    CHANNEL_INPUT,
+    CHANNEL_GIVEN_FILE,
+    CHANNEL_STATUS,
+    CHANNEL_OUTPUT, // or what a function returns
+    CHANNEL_WRITTEN_FILE,
+};
+
+// One thing that a run must give. It owns nothing.
+struct expectation {
+    enum channel channel;
+    const char *name;  // of a file
+    int status;        // the exit status
+    struct blob bytes; // empty for the output, whose bytes are the case's `answer`
+    struct blob saved; // the same as they were saved, which is right too
+    bool has_saved;
+    const struct comparison *comparison; // NULL for the problem's, under which binary is exact
+};
+
+// How a program is started, and what is expected of it. {0} expects status 0 and the answer.
 struct case_setup {
     const struct strings *arguments;
     bool has_folder;
-    const struct named_blob *given;   // the files that the working folder starts with
-    const struct named_blob *written; // those that the program must leave there
-    size_t given_count, written_count;
-    int status; // the exit status expected
-    bool ignores_output;
+    struct named_blob *given; // the files that the working folder starts with
+    size_t given_count;
+    const struct expectation *expected; // in the order in which they are checked
+    size_t expected_count;
     const struct case_check *check; // or NULL
     unsigned sensitivity;           // the flags of `enum reading` that change this case
-    // The expected bytes as they were saved, which are right too. Each may be NULL.
-    const struct named_blob *saved_answer, *saved_written;
 };
 
 // It owns nothing. A declared problem's input and answer are in the wire format.
@@ -51,6 +68,10 @@ struct testcase {
     struct case_setup setup;
 };
 
+// The first one on that channel; NULL if there is none.
+const struct expectation *case_expectation(const struct testcase *testcase, enum channel channel);
+// The score of a right answer.
+double case_worth(const struct testcase *testcase);
 int case_status(const struct testcase *testcase);
 // Makes the case expect that exit status. It then borrows the list, which is the caller's to free.
 struct expectation *case_expect_status(struct testcase *testcase, int status);

@@ -38,16 +38,15 @@ static struct data_node *add_node(struct data_node *parent, struct group_rules r
 }
 
 static bool subtasks_earn_all_or_nothing(struct random *random) {
-    struct package package = {.is_scoring = true,
-                              .data = add_node(NULL, (struct group_rules){.accepts_if_any = true})};
-    struct problem problem = {.package = &package,
+    struct problem problem = {.scores =
+                                  add_node(NULL, (struct group_rules){.accepts_if_any = true}),
                               .group_count = 1 + random_below(random, MAX_SUBTASKS)};
     struct grade cases[MAX_SUBTASKS * MAX_SUBTASK_CASES];
     double wanted[MAX_SUBTASKS], got[MAX_SUBTASKS], total = 0;
     for (size_t i = 0; i < problem.group_count; i++) {
         struct data_node *subtask =
-            add_node(package.data, (struct group_rules){.aggregation = AGGREGATE_MIN,
-                                                        .stops_at_rejection = true});
+            add_node(problem.scores, (struct group_rules){.aggregation = AGGREGATE_MIN,
+                                                          .stops_at_rejection = true});
         subtask->group = i;
         double points = wanted[i] = (double)(1 + random_below(random, 50));
         for (int64_t left = 1 + random_below(random, MAX_SUBTASK_CASES); left; left--) {
@@ -60,10 +59,42 @@ static bool subtasks_earn_all_or_nothing(struct random *random) {
         total += wanted[i];
     }
     AUTO_STRINGS struct strings notes = {0};
-    const struct grade grade = package_grade(&problem, cases, got, &notes);
-    data_node_free(package.data);
+    const struct grade grade = grade_cases(&problem, cases, got, &notes);
+    data_node_free(problem.scores);
     REQUIRE(grade.score == total);
     REQUIRE(grade.verdict == (total > 0 ? VERDICT_AC : VERDICT_TLE));
+    for (size_t i = 0; i < problem.group_count; i++)
+        REQUIRE(got[i] == wanted[i]);
+    return true;
+}
+
+static bool flat_groups_earn_their_share(struct random *random) {
+    struct group groups[MAX_SUBTASKS];
+    struct problem problem = {.groups = groups,
+                              .group_count = 1 + random_below(random, MAX_SUBTASKS)};
+    struct grade cases[MAX_SUBTASKS * MAX_SUBTASK_CASES];
+    double wanted[MAX_SUBTASKS], got[MAX_SUBTASKS];
+    enum verdict first = VERDICT_AC;
+    for (size_t i = 0; i < problem.group_count; i++) {
+        size_t count = 1 + random_below(random, MAX_SUBTASK_CASES), passed = 0;
+        groups[i] = (struct group){.points = 12,
+                                   .first_case = problem.case_count,
+                                   .case_count = count,
+                                   .scoring = random_below(random, 2) ? SCORING_ALL : SCORING_EACH};
+        for (size_t j = 0; j < count; j++) {
+            enum verdict verdict =
+                random_below(random, 3) ? VERDICT_AC : VERDICT_WA + random_below(random, 3);
+            cases[problem.case_count++] = (struct grade){.verdict = verdict, .score = 1};
+            passed += verdict == VERDICT_AC;
+            first = first == VERDICT_AC ? verdict : first;
+        }
+        bool earns = passed == count || groups[i].scoring == SCORING_EACH;
+        wanted[i] = earns ? 12.0 * (double)passed / (double)count : 0;
+    }
+    plan_flat_scores(&problem);
+    const struct grade grade = grade_cases(&problem, cases, got, NULL);
+    data_node_free(problem.scores);
+    REQUIRE(grade.verdict == first);
     for (size_t i = 0; i < problem.group_count; i++)
         REQUIRE(got[i] == wanted[i]);
     return true;
@@ -74,6 +105,8 @@ int main(void) {
         {"any text is a YAML map or a clear error", yaml_is_a_map_or_an_error, 5000},
         {"a glob matches whole names, and all within a folder", globs_match_whole_names, 1},
         {"a subtask earns all its points or none", subtasks_earn_all_or_nothing, 2000},
+        {"flat groups earn their share, under the first rejection", flat_groups_earn_their_share,
+         2000},
     };
     return check_all(properties, COUNT(properties));
 }

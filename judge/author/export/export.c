@@ -21,9 +21,8 @@ bool can_export(const struct problem *problem, struct error *error) {
         return fail(error, ERROR_INPUT, "problem %s has no scored cases, and a package needs some",
                     problem->id);
     for (size_t i = 0; i < problem->case_count; i++) {
-        const struct case_files *files = problem->cases[i].files;
-        if (files && (files->arguments.count || files->status || files->ignores_output ||
-                      problem->allows_files))
+        const struct case_plan *plan = &problem->cases[i];
+        if (plan->arguments.count || plan->status || plan->ignores_output || problem->allows_files)
             return fail(error, ERROR_INPUT,
                         "case %s has arguments, files or an exit status, and a package has only "
                         "standard input and output",

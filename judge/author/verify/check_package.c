@@ -167,7 +167,7 @@ static void list_unread_folders(const struct verification *verification) {
 
 bool check_inputs(struct verification *verification, struct error *error) {
     const struct problem *problem = verification->suite->problem;
-    struct package *package = problem->package;
+    const struct package *package = problem->package;
     AUTO_STRINGS struct strings paths = {0}, faults = {0};
     package_list_programs(package, "input_validators", &paths);
     package_list_programs(package, "input_format_validators", &paths);
@@ -175,7 +175,7 @@ bool check_inputs(struct verification *verification, struct error *error) {
         record_skipped(verification, "input_validators", "the package has none");
     AUTO(input_check_free)
     struct input_check check = {.suite = verification->suite,
-                                .invalid = read_invalid_inputs(package, error)};
+                                .invalid = read_invalid_inputs(problem, error)};
     if (!check.invalid)
         return false;
     check.was_refused = xcalloc(check.invalid->child_count, sizeof *check.was_refused);

@@ -1,7 +1,5 @@
 #include "evaluate/checkers/checker.h"
 
-#include "problem/declared/declared.h"
-
 enum checker_kind checker_of(const struct problem *problem) {
     if (problem->checker_program || problem->interactor)
         return CHECKER_PROGRAM;
@@ -25,18 +23,19 @@ static bool compare(const struct comparison *comparison, struct blob expected, s
 
 // A program may be meant to print a byte order mark, UTF-16 or a lone CR, so what matches the file
 // as it was saved is right too. A package's format says how its answers are compared.
-static bool check_text(const struct problem *problem, const struct case_check *check,
-                       struct blob expected, const struct named_blob *saved, struct blob got,
-                       struct ruling *ruling, struct error *error) {
-    const struct comparison *comparison = check ? &check->comparison : &problem->comparison;
-    ruling->is_binary = !check && blob_holds(expected, '\0');
+static bool check_text(const struct problem *problem, const struct expectation *wanted,
+                       struct blob expected, struct blob got, struct ruling *ruling,
+                       struct error *error) {
+    const struct comparison *comparison =
+        wanted->comparison ? wanted->comparison : &problem->comparison;
+    ruling->is_binary = !wanted->comparison && blob_holds(expected, '\0');
     if (!compare(comparison, expected, got, ruling, error))
         return false;
-    if (ruling->is_right || !saved || blobs_equal(saved->bytes, expected))
+    if (ruling->is_right || !wanted->has_saved || blobs_equal(wanted->saved, expected))
         return true;
     struct ruling second = *ruling;
-    second.is_binary = blob_holds(saved->bytes, '\0');
-    if (!compare(comparison, saved->bytes, got, &second, error))
+    second.is_binary = blob_holds(wanted->saved, '\0');
+    if (!compare(comparison, wanted->saved, got, &second, error))
         return false;
     if (second.is_right)
         *ruling = second;
@@ -53,11 +52,9 @@ static bool ask_checkers(const struct problem *problem, const struct testcase *t
                          struct blob answer, struct ruling *ruling, struct error *error) {
     struct testcase as_text = *testcase;
     AUTO_BUFFER struct buffer input = {0};
-    if (problem_is_declared(problem)) {
-        if (!declared_input_encode(problem, testcase->input, FORM_PROGRAM, 0, &input, error))
-            return false;
-        as_text.input = blob_of_buffer(&input);
-    }
+    if (!problem->kind->encode_input(problem, testcase->input, FORM_PROGRAM, 0, &input,
+                                     &as_text.input, error))
+        return false;
     for (const struct checker_program *checker = problem->checker_program;
          checker && ruling->is_right; checker = checker->next) {
         AUTO_RUN struct run run = {0};
@@ -88,22 +85,20 @@ bool check_interaction(const struct problem *problem, const struct testcase *tes
 }
 
 // DOS ends a text with Ctrl-Z, and the repair has put a newline after that.
-static struct blob without_end_mark(const struct testcase *testcase) {
-    const struct named_blob *saved = testcase->setup.saved_answer;
-    struct blob text = testcase->answer;
-    bool has_mark = saved && blob_ends_with(saved->bytes, "\032") && blob_ends_with(text, "\032\n");
+static struct blob without_end_mark(struct blob text, struct blob saved) {
+    bool has_mark = blob_ends_with(saved, "\032") && blob_ends_with(text, "\032\n");
     return has_mark ? blob_part(text, 0, text.length - 2) : text;
 }
 
 bool check_answer(const struct problem *problem, const struct testcase *testcase,
                   struct blob answer, struct ruling *ruling, struct error *error) {
-    const struct case_check *check = testcase->setup.check;
-    *ruling = (struct ruling){.is_right = true, .score = check ? check->worth : 0};
-    if (testcase->setup.ignores_output)
+    const struct expectation *expected = case_expectation(testcase, CHANNEL_OUTPUT);
+    *ruling = (struct ruling){.is_right = true, .score = case_worth(testcase)};
+    if (!expected)
         return true;
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
-        return check_text(problem, check, without_end_mark(testcase), testcase->setup.saved_answer,
+        return check_text(problem, expected, without_end_mark(testcase->answer, expected->saved),
                           answer, ruling, error);
     case CHECKER_PROGRAM:
         return ask_checkers(problem, testcase, answer, ruling, error);
@@ -115,16 +110,17 @@ bool check_answer(const struct problem *problem, const struct testcase *testcase
 
 bool check_written_files(const struct problem *problem, const struct testcase *testcase,
                          struct run *run, struct ruling *ruling, struct error *error) {
-    for (size_t i = 0; i < testcase->setup.written_count && ruling->is_right; i++) {
-        const struct named_blob *wanted = &testcase->setup.written[i];
+    for (size_t i = 0; i < testcase->setup.expected_count && ruling->is_right; i++) {
+        const struct expectation *wanted = &testcase->setup.expected[i];
+        if (wanted->channel != CHANNEL_WRITTEN_FILE)
+            continue;
         struct blob got;
         bool exists;
         if (!run_open_file(run, wanted->name, &got, &exists, error))
             return false;
         if (!exists)
             *ruling = (struct ruling){.lacks_file = true};
-        else if (!check_text(problem, NULL, wanted->bytes, &testcase->setup.saved_written[i], got,
-                             ruling, error))
+        else if (!check_text(problem, wanted, wanted->bytes, got, ruling, error))
             return false;
         ruling->file = wanted->name;
     }

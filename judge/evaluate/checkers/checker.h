@@ -19,7 +19,7 @@ struct remarks {
 
 struct decision {
     bool accepts;
-    double score; // of an accepted answer, where the case has a worth
+    double score; // of an accepted answer
     struct remarks remarks;
 };
 
@@ -68,7 +68,7 @@ enum checker_kind {
 // Starts as {0}.
 struct ruling {
     bool is_right;
-    double score;           // of a right answer, where the case has a worth
+    double score;           // of a right answer
     struct remarks remarks; // of a checker program
     // Where a text is wrong:
     const struct comparison *comparison;

@@ -160,7 +160,6 @@ static const char *find_share(const struct buffer *points, const struct buffer *
 
 static bool read_score(const struct checker_program *checker, const struct case_check *check,
                        struct run *run, struct decision *decision, struct error *error) {
-    decision->score = check ? check->worth : 0;
     if (check && check->scoring == CASE_SCORED_BY_VERDICT)
         return true;
     AUTO_BUFFER struct buffer points = {0}, share = {0};
@@ -174,7 +173,7 @@ static bool read_score(const struct checker_program *checker, const struct case_
 
 static bool interpret_run(const struct checker_program *checker, const struct testcase *testcase,
                           struct run *run, struct decision *decision, struct error *error) {
-    *decision = (struct decision){0};
+    *decision = (struct decision){.score = case_worth(testcase)};
     struct remarks *remarks = &decision->remarks;
     if (!interpret_exit(checker, run, &decision->accepts, error))
         return false;

@@ -61,6 +61,7 @@ static bool read_handout(const struct node *root, struct problem *problem, struc
 
 bool read_declared(const struct node *root, struct problem *problem, struct error *error) {
     const char *folder = problem->folder;
+    problem->kind = &declared_kind;
     if (!read_signature(root, &problem->signature, error) ||
         !check_comparison(root, problem, error))
         return false;

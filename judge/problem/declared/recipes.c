@@ -16,13 +16,12 @@ static bool add_cases(struct problem *problem, const char *name, int64_t count,
                       struct error *error) {
     if (problem->case_count + count > MAX_CASES)
         return fail(error, ERROR_INPUT, "%s: over the limit of %d cases", name, MAX_CASES);
-    struct group *group = &problem->groups[problem->group_count - 1];
-    for (int64_t i = 1; i <= count; i++, group->case_count++)
-        *PUSH(problem->cases, problem->case_count) =
-            (struct case_plan){.name = count > 1 ? xformat("%s/%s-%" PRId64, group->name, name, i)
-                                                 : xformat("%s/%s", group->name, name),
-                               .group = problem->group_count - 1,
-                               .recipe = problem->recipe_count - 1};
+    const char *group = problem->groups[problem->group_count - 1].name;
+    for (int64_t i = 1; i <= count; i++) {
+        char *whole =
+            count > 1 ? xformat("%s/%s-%" PRId64, group, name, i) : xformat("%s/%s", group, name);
+        problem_add_case(problem, whole, NULL, NULL)->recipe = problem->recipe_count - 1;
+    }
     return true;
 }
 

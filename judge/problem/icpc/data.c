@@ -6,19 +6,6 @@
 #include "base/utf8.h"
 #include "problem/text/pairing.h"
 
-void data_node_free(struct data_node *node) {
-    if (!node)
-        return;
-    for (size_t i = 0; i < node->child_count; i++)
-        data_node_free(node->children[i]);
-    free(node->children);
-    free(node->path);
-    json_decref(node->settings);
-    strings_free(&node->rules.required);
-    strings_free(&node->check.flags);
-    free(node);
-}
-
 static struct data_node *node_make(const char *path, json_t *settings) {
     struct data_node *node = xcalloc(1, sizeof *node);
     *node = (struct data_node){.path = xstrdup(path), .settings = settings, .group = NO_GROUP};
@@ -106,32 +93,6 @@ static bool read_folder(struct package *package, struct data_node *group, const 
     return true;
 }
 
-bool counts_child(const struct data_node *group, const struct data_node *child) {
-    return !group->rules.ignores_sample || !equal(child->path, "sample");
-}
-
-double aggregate_scores(const struct group_rules *rules, const double scores[], size_t count) {
-    double sum = 0, least = INFINITY, most = -INFINITY;
-    for (size_t i = 0; i < count; i++) {
-        sum += scores[i];
-        least = MIN(least, scores[i]);
-        most = MAX(most, scores[i]);
-    }
-    switch (rules->aggregation) {
-    case AGGREGATE_SUM:
-        break;
-    case AGGREGATE_AVERAGE:
-        return sum / (double)count;
-    case AGGREGATE_MIN:
-        return least;
-    case AGGREGATE_MAX:
-        return most;
-    case AGGREGATE_PASS_FAIL:
-        return rules->max_score;
-    }
-    return sum;
-}
-
 static void find_best_score(struct data_node *group) {
     AUTO_FREE double *scores = xcalloc(group->child_count, sizeof *scores);
     size_t count = 0;
@@ -163,15 +124,6 @@ static bool read_group(struct package *package, struct data_node *group, struct 
         return fail_within(error, "data/%s", group->path);
     find_best_score(group);
     return true;
-}
-
-const struct data_node *find_data_group(const struct data_node *root, const char *path) {
-    if (!root->child_count)
-        return NULL;
-    const struct data_node *found = equal(root->path, path) ? root : NULL;
-    for (size_t i = 0; !found && i < root->child_count; i++)
-        found = find_data_group(root->children[i], path);
-    return found;
 }
 
 // A group may be named from data/ or from data/secret/. It is kept as the former.
@@ -210,26 +162,27 @@ static bool plan_cases(struct problem *problem, struct data_node *node, const ch
     if (problem->case_count == MAX_CASES)
         return fail(error, ERROR_INPUT, "it is over the limit of %d cases", MAX_CASES);
     struct package *package = problem->package;
-    struct group *group = &problem->groups[problem->group_count - 1];
+    const struct group *group = &problem->groups[problem->group_count - 1];
     size_t count = node->case_index = problem->case_count;
     *PUSH(package->cases, count) = node;
-    group->case_count++;
     AUTO_FREE char *name = utf8_printable(node->path + strlen(folder), false);
-    struct case_files *files = xcalloc(1, sizeof *files);
-    *PUSH(problem->cases, problem->case_count) =
-        (struct case_plan){.name = xformat("%s%s", group->name, name),
-                           .group = problem->group_count - 1,
-                           .files = files};
-    files->input = data_path(package, node->path, ".in");
-    files->answer = data_path(package, node->path, ".ans");
+    AUTO_FREE char *input = data_path(package, node->path, ".in");
+    AUTO_FREE char *answer = data_path(package, node->path, ".ans");
+    struct case_plan *plan =
+        problem_add_case(problem, xformat("%s%s", group->name, name), input, answer);
+    plan->check = &node->check;
     struct node arguments = node_member(&(struct node){.json = node->settings}, "args");
-    if (!yaml_words(&arguments, &files->arguments, error))
+    if (!yaml_words(&arguments, &plan->arguments, error))
         return fail_within(error, "data/%s", node->path);
     if (!data_has(package, node->path, ".files"))
         return true;
-    problem->allows_files = true;
-    files->given_folder = data_path(package, node->path, ".files");
-    return list_given_folder(files->given_folder, &files->given, error);
+    problem->allows_files = plan->has_given_folder = true;
+    AUTO_FREE char *given = data_path(package, node->path, ".files");
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_given_folder(given, &names, error))
+        return false;
+    case_add_files(plan, CHANNEL_GIVEN_FILE, given, &names);
+    return true;
 }
 
 // Whether nothing in the group matters any more once one of its cases has failed.
@@ -295,24 +248,27 @@ static bool plan_secret(struct problem *problem, struct data_node *secret, struc
     return true;
 }
 
-static double find_max_score(const struct package *package, const struct data_node *secret) {
-    if (!package->is_scoring)
-        return PASS_POINTS;
-    double stated = (package->has_legacy_grading ? package->data : secret)->rules.max_score;
-    if (isfinite(stated))
-        return stated;
-    return isfinite(package->data->best_score) ? package->data->best_score : 0;
+void plan_package_scores(struct problem *problem) {
+    const struct package *package = problem->package;
+    const struct data_node *root = problem->scores, *secret = find_data_group(root, "secret");
+    double stated = (package->has_legacy_grading ? root : secret)->rules.max_score;
+    problem->is_pass_fail = !package->is_scoring;
+    if (problem->is_pass_fail)
+        problem->max_score = PASS_POINTS;
+    else if (isfinite(stated))
+        problem->max_score = stated;
+    else if (isfinite(root->best_score))
+        problem->max_score = root->best_score;
 }
 
 bool read_data(struct problem *problem, struct error *error) {
     struct package *package = problem->package;
-    struct data_node *root = package->data = node_make("", root_settings(package));
+    struct data_node *root = problem->scores = node_make("", root_settings(package));
     if (!find_grading_style(package, error) || !read_group(package, root, error))
         return false;
     if (!find_data_group(root, "secret"))
         return fail(error, ERROR_INPUT, "data/secret has no cases, such as 1.in with 1.ans");
     struct data_node *secret = root->children[root->child_count - 1];
-    package->max_score = find_max_score(package, secret);
     if (!resolve_requirements(root, root, error))
         return false;
     if (root->child_count > 1 && !plan_whole_group(problem, root->children[0], error))
@@ -343,9 +299,10 @@ static bool add_invalid_inputs(struct package *package, struct data_node *list, 
     return read;
 }
 
-struct data_node *read_invalid_inputs(struct package *package, struct error *error) {
+struct data_node *read_invalid_inputs(const struct problem *problem, struct error *error) {
     struct data_node *list = node_make(INVALID_INPUTS, NULL);
-    if (add_invalid_inputs(package, list, INVALID_INPUTS, package->data->settings, error))
+    if (add_invalid_inputs(problem->package, list, INVALID_INPUTS, problem->scores->settings,
+                           error))
         return list;
     data_node_free(list);
     return NULL;

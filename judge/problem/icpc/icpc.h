@@ -39,17 +39,11 @@ void package_free(struct package *package);
 // The problem's groups are `sample` and `secret`. In a scoring problem, each group directly within
 // `secret` is one of its own.
 bool read_data(struct problem *problem, struct error *error);
-void data_node_free(struct data_node *node);
-// The group at that path; NULL if there is none.
-const struct data_node *find_data_group(const struct data_node *root, const char *path);
-// Whether the group's grader looks at that child at all.
-bool counts_child(const struct data_node *group, const struct data_node *child);
-// A group's score from the scores of its children, of which there is at least one.
-double aggregate_scores(const struct group_rules *rules, const double scores[], size_t count);
+void plan_package_scores(struct problem *problem);
 
 #define INVALID_INPUTS "invalid_input"
 // A group whose children are all the inputs below that folder of data/. NULL on failure.
-struct data_node *read_invalid_inputs(struct package *package, struct error *error);
+struct data_node *read_invalid_inputs(const struct problem *problem, struct error *error);
 
 // keys.c: Which keys each YAML file of settings may have. One that is not read where it stands is
 // refused if it seems meant to change a verdict or a score, and otherwise added to the package's

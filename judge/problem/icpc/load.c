@@ -80,7 +80,7 @@ static void digest_rules(struct problem *problem) {
     if (package->unused_validator)
         digest_string(&digest, package->unused_validator);
     digest_integer(&digest, package->time.is_stated ? problem->limits.cpu_ms : 0);
-    digest_tree(&digest, package->data);
+    digest_tree(&digest, problem->scores);
     recipe_digest(&problem->build, &digest);
     problem->key = digest_end(&digest);
 }
@@ -103,6 +103,7 @@ static bool read_package(struct problem *problem, struct error *error) {
 
 bool package_load(struct problem *problem, struct error *error) {
     struct package *package = problem->package = xcalloc(1, sizeof *package);
+    problem->kind = &package_kind;
     pthread_mutex_init(&package->time.lock, NULL);
     AUTO_FREE char *given = xstrdup(problem->folder);
     if (!package_open(given, package, error))
@@ -119,7 +120,6 @@ bool package_load(struct problem *problem, struct error *error) {
 void package_free(struct package *package) {
     if (!package)
         return;
-    data_node_free(package->data);
     free(package->cases);
     free(package->root);
     strings_free(&package->warnings);

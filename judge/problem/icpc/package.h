@@ -5,7 +5,7 @@
 // load.c fills in the same `struct problem` as the other loaders, from a folder or a zip (files.c).
 // settings.c reads problem.yaml. data.c reads data/ into a tree of groups, each with its rules
 // (rules.c), and lays its cases out in the problem's flat groups. The tree is kept, since scores
-// and verdicts are passed up through it (evaluate/package_score.c). The legacy format and the new
+// and verdicts are passed up through it (evaluate/score.c). The legacy format and the new
 // one differ only in how they spell the rules. keys.c sees that no key is lost. jury.c lists the
 // example submissions, for `verify` and for a time limit that the package does not state.
 #pragma once
@@ -13,53 +13,13 @@
 #include <pthread.h>
 
 #include "base/scratch.h"
-#include "problem/testcase.h"
+#include "problem/groups.h"
 #include "sandbox/sandbox.h"
 
 #define PACKAGE_FILE "problem.yaml"
 #define DOMJUDGE_FILE "domjudge-problem.ini"
 // What a problem that is only passed or failed is worth.
 #define PASS_POINTS 100.0
-
-enum aggregation {
-    AGGREGATE_SUM,
-    AGGREGATE_AVERAGE,
-    AGGREGATE_MIN,
-    AGGREGATE_MAX,
-    AGGREGATE_PASS_FAIL, // the group's maximum, or nothing
-};
-
-enum verdict_rule {
-    WORST_ERROR,
-    FIRST_ERROR,
-    ALWAYS_ACCEPT,
-};
-
-struct group_rules {
-    enum aggregation aggregation;
-    enum verdict_rule verdict_rule;
-    bool stops_at_rejection, accepts_if_any, ignores_sample;
-    double max_score;        // as stated; INFINITY if it is not
-    struct strings required; // the paths of the groups that must be passed first
-};
-
-// A case, or a group of cases and groups.
-struct data_node {
-    char *path;        // from data/, without an extension: "secret/easy/1"
-    json_t *settings;  // its own, over those that it inherits
-    double best_score; // INFINITY if there is no bound
-    // Its score counts toward this group of the problem's. NO_GROUP if it is within such a node.
-    size_t group;
-
-    struct data_node **children; // none for a case
-    size_t child_count;
-    struct group_rules rules;
-
-    size_t case_index;
-    struct case_check check;
-    double reject_score;
-};
-#define NO_GROUP SIZE_MAX
 
 struct time_rule {
     bool is_stated;
@@ -82,7 +42,5 @@ struct package {
     struct limits validator_limits;
     struct time_rule time;
 
-    struct data_node *data;
     const struct data_node **cases; // in the order of the problem's
-    double max_score;               // 0 if there is no bound
 };

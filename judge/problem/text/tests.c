@@ -73,47 +73,44 @@ static bool read_status(const char *path, int *status, struct error *error) {
     return true;
 }
 
-static char *copy_path(const struct found_case *found, enum test_role role) {
-    return found->paths[role] ? xstrdup(found->paths[role]) : NULL;
-}
-
 // A program may make no folder, so it is given those that it has to write in.
-static void give_written_folders(struct case_files *files) {
-    for (size_t i = 0; i < files->written.count; i++) {
-        const char *path = files->written.items[i];
+static void give_written_folders(const struct strings *written, struct strings *given) {
+    for (size_t i = 0; i < written->count; i++) {
+        const char *path = written->items[i];
         AUTO_FREE char *folder = xstrndup(path, path_name(path) - path);
         bool is_given = !*folder;
-        for (size_t j = 0; j < files->given.count && !is_given; j++)
-            is_given = starts_with(files->given.items[j], folder);
+        for (size_t j = 0; j < given->count && !is_given; j++)
+            is_given = starts_with(given->items[j], folder);
         if (!is_given)
-            strings_add(&files->given, folder);
+            strings_add(given, folder);
     }
 }
 
 static bool read_case(const struct found_case *found, const struct problem *problem,
-                      struct case_files *files, struct error *error) {
+                      struct case_plan *plan, struct error *error) {
     char *const *paths = found->paths;
-    *files = (struct case_files){.input = copy_path(found, ROLE_INPUT),
-                                 .answer = copy_path(found, ROLE_ANSWER),
-                                 .given_folder = copy_path(found, ROLE_GIVEN),
-                                 .written_folder = copy_path(found, ROLE_WRITTEN),
-                                 .ignores_output = !paths[ROLE_ANSWER] && !problem->reference &&
-                                                   (paths[ROLE_STATUS] || paths[ROLE_WRITTEN])};
-    if (!files->answer && !files->ignores_output && !problem->reference && !problem->interactor)
+    plan->has_given_folder = paths[ROLE_GIVEN];
+    plan->has_written_folder = paths[ROLE_WRITTEN];
+    bool lacks_answer = !paths[ROLE_ANSWER] && !problem->reference;
+    plan->ignores_output = lacks_answer && (paths[ROLE_STATUS] || paths[ROLE_WRITTEN]);
+    if (lacks_answer && !plan->ignores_output && !problem->interactor)
         return fail(error, ERROR_INPUT,
                     "%s has no answer; add one, such as NAME.out beside NAME.in, or name a "
                     "\"reference\" in " PROBLEM_FILE " to supply it",
                     first_path(found));
-    if (paths[ROLE_ARGUMENTS] && !read_arguments(paths[ROLE_ARGUMENTS], &files->arguments, error))
+    if (paths[ROLE_ARGUMENTS] && !read_arguments(paths[ROLE_ARGUMENTS], &plan->arguments, error))
         return false;
-    files->trimmed_arguments = trim_arguments(&files->arguments);
-    if (paths[ROLE_STATUS] && !read_status(paths[ROLE_STATUS], &files->status, error))
+    plan->trimmed_arguments = trim_arguments(&plan->arguments);
+    if (paths[ROLE_STATUS] && !read_status(paths[ROLE_STATUS], &plan->status, error))
         return false;
-    if (paths[ROLE_GIVEN] && !list_given_folder(paths[ROLE_GIVEN], &files->given, error))
+    AUTO_STRINGS struct strings given = {0}, written = {0};
+    if (paths[ROLE_GIVEN] && !list_given_folder(paths[ROLE_GIVEN], &given, error))
         return false;
-    if (paths[ROLE_WRITTEN] && !list_case_folder(paths[ROLE_WRITTEN], &files->written, error))
+    if (paths[ROLE_WRITTEN] && !list_case_folder(paths[ROLE_WRITTEN], &written, error))
         return false;
-    give_written_folders(files);
+    give_written_folders(&written, &given);
+    case_add_files(plan, CHANNEL_GIVEN_FILE, paths[ROLE_GIVEN], &given);
+    case_add_files(plan, CHANNEL_WRITTEN_FILE, paths[ROLE_WRITTEN], &written);
     return true;
 }
 
@@ -160,20 +157,16 @@ static int compare_cases(const void *first, const void *second) {
     return order ? order : strverscmp(a->stem, b->stem);
 }
 
-static struct case_plan *add_case(struct problem *problem, const char *name) {
-    AUTO_FREE char *group = group_of(name);
+static struct case_plan *add_case(struct problem *problem, const struct found_case *found) {
+    AUTO_FREE char *group = group_of(found->stem);
     if (!problem->group_count || !equal(problem->groups[problem->group_count - 1].name, group))
         *PUSH(problem->groups, problem->group_count) =
             (struct group){.name = xstrdup(group),
                            .first_case = problem->case_count,
                            .scoring = SCORING_EACH,
                            .is_sample = names_samples(group)};
-    problem->groups[problem->group_count - 1].case_count++;
-    struct case_plan *plan = PUSH(problem->cases, problem->case_count);
-    *plan = (struct case_plan){.name = xstrdup(name),
-                               .group = problem->group_count - 1,
-                               .files = xcalloc(1, sizeof *plan->files)};
-    return plan;
+    return problem_add_case(problem, xstrdup(found->stem), found->paths[ROLE_INPUT],
+                            found->paths[ROLE_ANSWER]);
 }
 
 static void share_points(struct problem *problem) {
@@ -189,6 +182,7 @@ static void share_points(struct problem *problem) {
 bool tests_plan(const char *folder, struct problem *problem, struct error *error) {
     AUTO(found_cases_free) struct found_cases found = {0};
     AUTO_FREE char *own_file = path_join(problem->folder, PROBLEM_FILE);
+    problem->kind = &text_kind;
     if (!find_cases(folder, own_file, &found, error))
         return false;
     if (found.count > MAX_CASES)
@@ -203,7 +197,7 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
         if (i && equal(next[-1].stem, next->stem))
             return fail(error, ERROR_INPUT, "%s has two cases that would be named %s; rename one",
                         folder, next->stem);
-        if (!read_case(next, problem, add_case(problem, next->stem)->files, error))
+        if (!read_case(next, problem, add_case(problem, next), error))
             return false;
         for (int role = ROLE_ARGUMENTS; role < ROLE_COUNT; role++)
             problem->allows_files |= next->paths[role] != NULL;
@@ -215,7 +209,8 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
 bool tests_fit_output_limit(struct problem *problem, bool is_stated, struct error *error) {
     int64_t *limit = &problem->limits.output_bytes;
     for (size_t i = 0; i < problem->case_count; i++) {
-        const char *answer = problem->cases[i].files->answer;
+        const struct case_plan *plan = &problem->cases[i];
+        const char *answer = plan->parts[case_find_part(plan, CHANNEL_OUTPUT)].path;
         struct stat status;
         if (!answer || stat(answer, &status) != 0)
             continue;
@@ -237,54 +232,35 @@ static bool digest_file(struct digest *digest, const char *path, struct error *e
                          fail_errno(error, ERROR_INPUT, "cannot read %s", path));
 }
 
+static void digest_names(struct digest *digest, const struct case_plan *plan,
+                         enum channel channel) {
+    AUTO_STRINGS struct strings names = {0};
+    for (size_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i].channel == channel)
+            strings_add(&names, plan->parts[i].name);
+    digest_strings(digest, &names);
+}
+
 bool tests_digest(struct problem *problem, struct error *error) {
     struct digest digest = digest_begin();
     digest_string(&digest, problem->key.hex);
     digest_string(&digest, encoding_chosen() ? encoding_chosen() : "");
     for (size_t i = 0; i < problem->case_count; i++) {
-        const struct case_files *files = problem->cases[i].files;
-        const int64_t facts[] = {files->status, files->ignores_output, !files->given_folder,
-                                 !files->written_folder};
-        digest_string(&digest, problem->cases[i].name);
+        const struct case_plan *plan = &problem->cases[i];
+        const int64_t facts[] = {plan->status, plan->ignores_output, !plan->has_given_folder,
+                                 !plan->has_written_folder};
+        digest_string(&digest, plan->name);
         digest_bytes(&digest, facts, sizeof facts);
-        digest_strings(&digest, &files->arguments);
-        digest_strings(&digest, &files->given);
-        digest_strings(&digest, &files->written);
-        AUTO_STRINGS struct strings paths = {0};
-        case_files_list(files, &paths);
-        for (size_t j = 0; j < paths.count; j++) {
-            digest_integer(&digest, !*paths.items[j]);
-            if (*paths.items[j] && !digest_file(&digest, paths.items[j], error))
+        digest_strings(&digest, &plan->arguments);
+        digest_names(&digest, plan, CHANNEL_GIVEN_FILE);
+        digest_names(&digest, plan, CHANNEL_WRITTEN_FILE);
+        for (size_t j = 0; j < plan->part_count; j++) {
+            const char *path = plan->parts[j].path;
+            digest_integer(&digest, !path);
+            if (path && !digest_file(&digest, path, error))
                 return false;
         }
     }
     problem->key = digest_end(&digest);
     return true;
-}
-
-void case_files_list(const struct case_files *files, struct strings *paths) {
-    strings_add(paths, files->input ? files->input : "");
-    strings_add(paths, files->answer ? files->answer : "");
-    for (size_t i = 0; i < files->given.count; i++)
-        strings_take(paths, ends_with(files->given.items[i], "/")
-                                ? xstrdup("")
-                                : path_join(files->given_folder, files->given.items[i]));
-    for (size_t i = 0; i < files->written.count; i++)
-        strings_take(paths, path_join(files->written_folder, files->written.items[i]));
-}
-
-void case_files_free(struct case_files *files) {
-    if (!files)
-        return;
-    free(files->input);
-    free(files->answer);
-    free(files->given_folder);
-    free(files->written_folder);
-    strings_free(&files->given);
-    strings_free(&files->written);
-    strings_free(&files->arguments);
-    if (files->trimmed_arguments)
-        strings_free(files->trimmed_arguments);
-    free(files->trimmed_arguments);
-    free(files);
 }

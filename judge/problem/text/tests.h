@@ -16,10 +16,6 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
 bool tests_fit_output_limit(struct problem *problem, bool is_stated, struct error *error);
 // Makes the problem's key cover the names and bytes of its test files.
 bool tests_digest(struct problem *problem, struct error *error);
-// Adds the paths of a case's input, answer, given and written files, in that order. The first two
-// are "" if the case has none, and so is that of an empty folder.
-void case_files_list(const struct case_files *files, struct strings *paths);
-void case_files_free(struct case_files *files);
 
 // enclosing.c: The problem that a folder of tests belongs to. Judged alone, that folder would lose
 // the problem's rules and limits, and show cases that are meant to be hidden.

@@ -1,10 +1,10 @@
 #include "evaluate/evaluate.h"
 
 #include "base/files.h"
-#include "problem/icpc/icpc.h"
+#include "problem/groups.h"
 
 struct grader {
-    const struct package *package;
+    const struct data_node *root;
     const struct grade *cases;
     double *groups;
     struct strings *notes;
@@ -22,7 +22,7 @@ static const struct data_node *find_unmet(const struct grader *grader,
                                           const struct data_node *group) {
     for (size_t i = 0; i < group->rules.required.count; i++) {
         const struct data_node *required =
-            find_data_group(grader->package->data, group->rules.required.items[i]);
+            find_data_group(grader->root, group->rules.required.items[i]);
         if (!required)
             continue;
         const struct data_node *unmet =
@@ -98,17 +98,17 @@ static struct grade grade_node(const struct grader *grader, const struct data_no
     return grade;
 }
 
-struct grade package_grade(const struct problem *problem, const struct grade cases[],
-                           double groups[], struct strings *notes) {
+struct grade grade_cases(const struct problem *problem, const struct grade cases[], double groups[],
+                         struct strings *notes) {
     const struct grader grader = {
-        .package = problem->package, .cases = cases, .groups = groups, .notes = notes};
+        .root = problem->scores, .cases = cases, .groups = groups, .notes = notes};
     memset(groups, 0, problem->group_count * sizeof *groups);
-    struct grade grade = grade_node(&grader, problem->package->data);
-    if (problem->package->is_scoring)
+    struct grade grade = grade_node(&grader, problem->scores);
+    if (!problem->is_pass_fail)
         return grade;
     bool passed = grade.verdict == VERDICT_AC;
     for (size_t i = 0; i < problem->group_count; i++)
         groups[i] = passed ? problem->groups[i].points : 0;
-    grade.score = passed ? PASS_POINTS : 0;
+    grade.score = passed ? problem->max_score : 0;
     return grade;
 }

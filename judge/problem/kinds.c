@@ -1,0 +1,128 @@
+#include <sys/stat.h>
+
+#include "problem/declared/declared.h"
+#include "problem/icpc/icpc.h"
+#include "problem/solution.h"
+#include "problem/text/tests.h"
+
+static bool store_test_files(struct case_maker *maker, const struct case_plan *plan,
+                             struct part_bytes parts[], struct error *error) {
+    bool keeps_bytes = maker->problem->keeps_test_bytes;
+    for (size_t i = 0; i < plan->part_count; i++) {
+        const char *path = plan->parts[i].path;
+        struct blob *usual = &parts[i].in[READING_USUAL], *saved = &parts[i].in[READING_SAVED];
+        if (path && !test_file_store(path, &maker->store, keeps_bytes ? NULL : usual, saved, error))
+            return false;
+        if (keeps_bytes)
+            *usual = *saved;
+    }
+    return true;
+}
+
+static double test_file_bytes(const struct problem *problem, const struct case_plan *plan) {
+    (void)problem;
+    double total = 0;
+    struct stat status;
+    for (size_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i].path && stat(plan->parts[i].path, &status) == 0)
+            total += (double)status.st_size;
+    return total;
+}
+
+static bool encode_text(const struct problem *problem, struct blob input, enum form form,
+                        int64_t varied_constant, struct buffer *room, struct blob *encoded,
+                        struct error *error) {
+    (void)problem, (void)form, (void)varied_constant, (void)room, (void)error;
+    *encoded = input;
+    return true;
+}
+
+static bool decode_text_answer(const struct problem *problem, struct blob input, enum form form,
+                               struct response *response) {
+    (void)problem, (void)input, (void)form;
+    response->answered = response->decoded.exists = true;
+    response->answer = response->run.output;
+    return true;
+}
+
+static bool print_text(const struct problem *problem, struct blob answer, struct buffer *room,
+                       struct blob *text) {
+    (void)problem, (void)room;
+    *text = answer;
+    return true;
+}
+
+const struct problem_kind text_kind = {
+    .make_case = store_test_files,
+    .case_bytes = test_file_bytes,
+    .encode_input = encode_text,
+    .decode_answer = decode_text_answer,
+    .print_answer = print_text,
+    .plan_scores = plan_flat_scores,
+};
+
+const struct problem_kind package_kind = {
+    .make_case = store_test_files,
+    .case_bytes = test_file_bytes,
+    .encode_input = encode_text,
+    .decode_answer = decode_text_answer,
+    .print_answer = print_text,
+    .plan_scores = plan_package_scores,
+};
+
+static bool store_values(struct case_maker *maker, const struct case_plan *plan,
+                         struct part_bytes parts[], struct error *error) {
+    const struct problem *problem = maker->problem;
+    struct blob *input = parts[case_find_part(plan, CHANNEL_INPUT)].in;
+    struct blob *answer = parts[case_find_part(plan, CHANNEL_OUTPUT)].in;
+    AUTO_BUFFER struct buffer wire = {0};
+    if (!declared_case_make(problem, plan, maker->seed, &maker->generator, &wire, error) ||
+        !store_add(&maker->store, blob_of_buffer(&wire), &input[READING_USUAL], error))
+        return false;
+    input[READING_SAVED] = input[READING_USUAL];
+    // A handout has no reference, and its samples state their answers.
+    return problem->reference ||
+           store_add(&maker->store, blob_of_buffer(&problem->recipes[plan->recipe].output),
+                     &answer[READING_USUAL], error);
+}
+
+static bool encode_values(const struct problem *problem, struct blob input, enum form form,
+                          int64_t varied_constant, struct buffer *room, struct blob *encoded,
+                          struct error *error) {
+    if (!declared_input_encode(problem, input, form, varied_constant, room, error))
+        return false;
+    *encoded = blob_of_buffer(room);
+    return true;
+}
+
+static bool decode_value(const struct problem *problem, struct blob input, enum form form,
+                         struct response *response) {
+    const struct signature *signature = &problem->signature;
+    bool is_printed = signature->answer == ANSWER_PRINTED;
+    if (is_printed && form != FORM_FUNCTION)
+        return decode_text_answer(problem, input, form, response);
+    struct answer *decoded = &response->decoded;
+    struct blob records = response->run.answers, output = response->run.output;
+    bool read = form == FORM_FUNCTION ? answer_from_record(signature, &records, decoded)
+                                      : answer_from_output(signature, input, output, decoded);
+    response->answered = decoded->exists;
+    response->answer = is_printed ? output : blob_of_buffer(&decoded->bytes);
+    return read;
+}
+
+static bool print_value(const struct problem *problem, struct blob answer, struct buffer *room,
+                        struct blob *text) {
+    bool printed = answer_print(&problem->signature, answer, room);
+    *text = blob_of_buffer(room);
+    return printed;
+}
+
+const struct problem_kind declared_kind = {
+    .make_case = store_values,
+    .case_bytes = declared_case_bytes,
+    .check_reference = declared_sample_check,
+    .encode_input = encode_values,
+    .decode_answer = decode_value,
+    .print_answer = print_value,
+    .plan_scores = plan_flat_scores,
+};
