@@ -17,7 +17,10 @@ judges_alike() {
 @test "an exported problem verifies, and keeps its verdicts and scores" {
     "$JUDGE" export 64 --out paths >report.json
     holds '.cases > 10'
-    grep -q '^\\problemname{' paths/problem_statement/problem.en.tex
+    grep -q '^\\problemname{.*}$' paths/problem_statement/problem.en.tex
+    grep -qF '\section*{Bounds}' paths/problem_statement/problem.en.tex
+    grep -qF '1 $\le$ m' paths/problem_statement/problem.en.tex
+    grep -qF '\begin{tabular}' paths/problem_statement/problem.en.tex
     "$JUDGE" verify paths >report.json
     holds '.passed and .skipped == [] and .submissions[0].score == 100 and .time_limit_ms == 1000'
     sed 's/long long above/if (m > 12 \&\& n > 12) return 1; &/' paths/submissions/accepted/*.c >small-only.c
@@ -106,4 +109,15 @@ END
     "$JUDGE" export lab --out package
     judge_to_file package echo.c --no-explain
     holds '[.cases[].verdict] == ["AC", "WA"]'
+}
+
+@test "a statement keeps what looks like HTML or LaTeX as text" {
+    mkdir -p p/tests
+    echo 1 | tee p/tests/1.in >p/tests/1.out
+    echo '{"title": "50% & more", "tests": "tests"}' >p/problem.json
+    printf '# Title\r\n\r\nTake a vector<int> and \\input{x}.\r\n\r\n<div>\r\nkept\r\n' >p/statement.md
+    "$JUDGE" export p --out out >/dev/null
+    grep -qxF '\problemname{50\% \& more}' out/problem_statement/problem.en.tex
+    grep -qF 'vector\textless{}int\textgreater{} and \textbackslash{}input\{x\}' out/problem_statement/problem.en.tex
+    grep -qx kept out/problem_statement/problem.en.tex
 }
