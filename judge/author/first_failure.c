@@ -1,4 +1,4 @@
-#include "author/first_failure.h"
+#include "author/stress/stress.h"
 
 #include "evaluate/evaluate.h"
 

@@ -1,7 +1,7 @@
 #include "problem/checker_program.h"
 
 #include "base/files.h"
-#include "problem/program_source.h"
+#include "problem/programs.h"
 
 #define INPUT_FILE "case.in"
 #define ANSWER_FILE "case.ans"

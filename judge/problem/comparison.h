@@ -1,7 +1,7 @@
 // What "compare" says: when an answer that differs from the expected one is still right.
 #pragma once
 
-#include "problem/schema.h"
+#include <stdbool.h>
 
 enum compare_mode {
     COMPARE_LINES,  // white space at the ends of lines, and blank lines at the end, do not count
@@ -30,6 +30,3 @@ struct comparison {
     double absolute_tolerance, relative_tolerance;
     bool tolerates_integers; // otherwise an expected integer must be written just so
 };
-
-// An absent key leaves the default.
-bool read_comparison(const struct node *node, struct comparison *comparison, struct error *error);

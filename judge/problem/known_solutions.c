@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "problem/icpc/icpc.h"
-#include "problem/program_source.h"
+#include "problem/programs.h"
 
 #define ANY "AC WA TLE RTE"
 

@@ -1,10 +1,10 @@
-#include "problem/program_source.h"
+#include "problem/programs.h"
 
 #include <elf.h>
 
 #include "base/files.h"
 #include "lang/file_names.h"
-#include "problem/text/pairing.h"
+#include "problem/text/tests.h"
 
 #define DATA_LIMIT (256 * MIB)
 

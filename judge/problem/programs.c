@@ -1,7 +1,6 @@
 #include "problem/programs.h"
 
 #include "base/files.h"
-#include "problem/program_source.h"
 #include "run/run.h"
 
 bool problem_source(const char *path, struct source *source, struct error *error) {

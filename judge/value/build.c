@@ -1,10 +1,8 @@
 // Stored problems rely on the order in which random numbers are taken here: the row count, the
 // column count, and then the scalars from first to last.
-#include "value/build.h"
+#include "value/draw.h"
 
-#include "value/graph.h"
 #include "value/rules.h"
-#include "value/shapes.h"
 
 enum {
     // How often the repeated items of an array that must be distinct are drawn again.

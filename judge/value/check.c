@@ -1,6 +1,5 @@
 #include <inttypes.h>
 
-#include "value/graph.h"
 #include "value/rules.h"
 
 static bool check_number(const char *what, int64_t number, struct range range,

@@ -1,7 +1,5 @@
 #include "value/draw.h"
 
-#include "value/build.h"
-#include "value/relate.h"
 #include "value/rules.h"
 
 enum {

@@ -79,3 +79,29 @@ struct draws draws_vary(const struct signature *signature, struct draws draws,
                         struct random *random);
 // The part of the range within `reach` of its simplest member, the one nearest to zero.
 struct range range_near_zero(struct range range, int64_t reach);
+
+// shapes.c: Random links between nodes: the shapes of trees and graphs.
+
+void shuffle(void *array, size_t count, size_t size, struct random *random);
+bool is_mirrored(enum pattern pattern);
+// Sets the depths of a tree's nodes.
+void shape_tree(struct value *tree, const struct draw *draw, struct random *random);
+// Sets the ends of a graph's edges, which may still break its rules.
+void shape_graph(struct value *edges, const struct domain *domain, struct range nodes,
+                 enum shape shape, struct random *random);
+
+// relate.c: Parameters that are made from another's items: a target that is present, a word's
+// anagram.
+
+// Whether the relation means anything for that parameter.
+bool can_relate(const struct signature *signature, size_t index, enum relation relation);
+// Remakes the parameter, if the relation means anything for it. The input then needs repair.
+void relate(const struct signature *signature, size_t index, enum relation relation,
+            struct random *random, struct input *input);
+
+// build.c: One parameter, built as a draw asks. Only draw.c needs this.
+
+// The scope holds the parameters before it, and gains this one. False if it has no legal value.
+// The value is to be freed either way.
+bool build_param(const struct domain *domain, const struct draw *draw, struct scope *scope,
+                 struct random *random, struct value *value);

@@ -1,4 +1,4 @@
-#include "value/graph.h"
+#include "value/rules.h"
 
 // The edges that have been accepted so far. Nodes count from 0 here.
 struct graph {

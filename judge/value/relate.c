@@ -1,6 +1,4 @@
-#include "value/relate.h"
-
-#include "value/shapes.h"
+#include "value/draw.h"
 
 #define NO_SOURCE SIZE_MAX
 

@@ -1,4 +1,3 @@
-#include "value/graph.h"
 #include "value/rules.h"
 
 // An item with the place that it had before sorting.

@@ -1,4 +1,4 @@
-#include "value/shapes.h"
+#include "value/draw.h"
 
 #include "value/value.h"
 

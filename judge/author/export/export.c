@@ -7,7 +7,6 @@
 #include "evaluate/evaluate.h"
 #include "problem/icpc/package.h"
 #include "problem/known_solutions.h"
-#include "problem/program_source.h"
 #include "problem/programs.h"
 #include "problem/write_case.h"
 

@@ -7,7 +7,7 @@
 #include "base/embed.h"
 #include "base/files.h"
 #include "problem/problem_json.h"
-#include "problem/text/pairing.h"
+#include "problem/text/tests.h"
 #include "problem/write_case.h"
 
 EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");

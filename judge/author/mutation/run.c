@@ -1,6 +1,6 @@
 #include "author/mutation/mutation.h"
 
-#include "author/first_failure.h"
+#include "author/stress/stress.h"
 #include "run/sanitizer.h"
 
 enum {

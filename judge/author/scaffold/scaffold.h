@@ -14,18 +14,16 @@
 bool scaffold_problem(const char *folder, const char *kind, struct strings *written,
                       struct error *error);
 
-// lab_starter.c: The file that a student starts from in a lab, where the teacher's driver has the
-// main function.
-bool has_provided_driver(const struct problem *problem);
-// It includes the provided headers, and leaves their functions to be defined.
-void lab_starter_write(const struct problem *problem, struct buffer *out);
-
 // starter.c: The file that a student starts from. It compiles, and gives an empty answer to
 // everything.
 
 // Writes a program, whatever the form, if the problem declares no function.
 void starter_write(const struct problem *problem, enum language_id language, enum form form,
                    struct buffer *out);
+// Whether it is a lab, in which the teacher's driver has the main function.
+bool has_provided_driver(const struct problem *problem);
+// It includes the provided headers, and leaves their functions to be defined.
+void lab_starter_write(const struct problem *problem, struct buffer *out);
 
 // starter_body.c: The statements of a starter program: they read a function's parameters and print
 // its answer.

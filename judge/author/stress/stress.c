@@ -1,6 +1,5 @@
 #include "author/stress/stress.h"
 
-#include "author/first_failure.h"
 #include "problem/programs.h"
 
 // A failure to save is part of the report, so that the input is not lost with it.

@@ -4,7 +4,7 @@
 #include "evaluate/evaluate.h"
 #include "problem/checker_program.h"
 #include "problem/icpc/icpc.h"
-#include "problem/program_source.h"
+#include "problem/programs.h"
 #include "run/run.h"
 
 #define VALID_INPUT 42

@@ -1,5 +1,5 @@
 // The solutions that come with a problem: their verdicts, and their distance from the time limit.
-#include "author/first_failure.h"
+#include "author/stress/stress.h"
 #include "author/verify/verify.h"
 #include "base/files.h"
 #include "problem/programs.h"

@@ -1,4 +1,4 @@
-#include "problem/declared/default_cases.h"
+#include "problem/declared/declared.h"
 
 #define CASE(group_, name_, count_, size_, values_, ...)                                           \
     {                                                                                              \

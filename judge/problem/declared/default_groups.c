@@ -1,9 +1,8 @@
 #include "problem/declared/declared.h"
 
-#include "problem/declared/default_cases.h"
 #include "value/codec.h"
+#include "value/draw.h"
 #include "value/enumerate.h"
-#include "value/relate.h"
 
 enum {
     // With no more inputs than this, every one is a case.

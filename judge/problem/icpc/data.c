@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "base/utf8.h"
-#include "problem/text/pairing.h"
+#include "problem/text/tests.h"
 
 static struct data_node *node_make(const char *path, json_t *settings) {
     struct data_node *node = xcalloc(1, sizeof *node);

@@ -8,7 +8,7 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
-#include "problem/program_source.h"
+#include "problem/programs.h"
 
 #define YAML_LIMIT (256 * KIB)
 #define MAX_DEPTH 16

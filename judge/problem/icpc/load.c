@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "lang/file_names.h"
 #include "problem/checker_program.h"
-#include "problem/program_source.h"
+#include "problem/programs.h"
 #include "problem/text/tests.h"
 
 // output_validator/ is the program itself, unless all that it holds is a folder.

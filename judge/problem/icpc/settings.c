@@ -6,7 +6,7 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "problem/checker_program.h"
-#include "problem/program_source.h"
+#include "problem/programs.h"
 
 #define MIN_SECONDS 0.001
 #define MAX_SECONDS (MAX_TIME_MS / 1000.0)

@@ -1,6 +1,6 @@
 // Names that match exactly are paired first, so that "input.in" finds "input.out". What is left is
 // paired by its loose stem, so that "input3.in" finds "Output3.out".
-#include "problem/text/pairing.h"
+#include "problem/text/tests.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -9,7 +9,6 @@
 #include "base/json.h"
 #include "problem/icpc/package.h"
 #include "problem/problem.h"
-#include "problem/text/tests.h"
 
 enum {
     MAX_DEPTH = 8,

@@ -7,7 +7,6 @@
 #include "base/encoding.h"
 #include "base/files.h"
 #include "base/utf8.h"
-#include "problem/text/pairing.h"
 
 #define LOOSE_GROUP "tests"
 #define MAX_ARGUMENT_BYTES (16 * KIB)
