@@ -52,10 +52,6 @@ void known_solutions_free(struct known_solutions *list);
 // Whether it is the reference, or lies in accepted/.
 bool is_right_solution(const struct known_solution *solution);
 
-#define known_wrong known_solution
-#define known_wrongs known_solutions
-#define AUTO_KNOWN_WRONGS AUTO_KNOWN_SOLUTIONS
-
 // icpc/jury.c: What a package expects of its solutions.
 
 // Lists and reads them all, with their rules.
