@@ -1,5 +1,7 @@
 #include "grading/matching/matching.h"
 
+#include "report/report.h"
+
 // A student who hands in more programs than this is not worth a build for each pair.
 #define MAX_TRIALS_A_PROBLEM 12
 
@@ -12,6 +14,25 @@ struct trials {
 struct passes {
     problem_set all, some;
 };
+
+struct judge_options sample_options(const struct judge_options *judging) {
+    return (struct judge_options){.seed = judging->seed,
+                                  .jobs = 1,
+                                  .form = judging->form,
+                                  .time_limit_ms = judging->time_limit_ms,
+                                  .memory_limit_mib = judging->memory_limit_mib,
+                                  .all = true,
+                                  .no_explain = true,
+                                  .samples_only = true};
+}
+
+enum sample_result sample_result_of(const json_t *report) {
+    const json_t *cases = json_object_get(report, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        if (verdict_in(json_array_get(cases, i)) == VERDICT_AC)
+            return verdict_in(report) == VERDICT_AC ? PASSES_ALL : PASSES_SOME;
+    return PASSES_NONE;
+}
 
 static bool is_single(problem_set set) {
     return set && !(set & (set - 1));

@@ -1,10 +1,9 @@
-#include "grading/matching/classify_files.h"
+#include "grading/matching/matching.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
 
 #include "base/files.h"
-#include "grading/matching/matching.h"
 #include "lang/file_names.h"
 #include "lang/native/lexer.h"
 

@@ -1,6 +1,5 @@
 #include "grading/matching/matching.h"
 
-#include "grading/matching/picks.h"
 #include "lang/file_names.h"
 #include "lang/plan.h"
 

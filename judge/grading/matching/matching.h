@@ -4,13 +4,89 @@
 #include "base/json.h"
 #include "evaluate/evaluate.h"
 #include "explain/context.h"
-#include "grading/matching/classify_files.h"
 #include "grading/matching/students.h"
 #include "grading/results/adjustments.h"
 #include "grading/results/row.h"
 
-// samples.c: A trial of a program on a problem's samples, which tells an answer from the student's
-// other files.
+// classify_files.c: What each file of a hand-in is, and what its text and its name say about the
+// problem it is for.
+#define MAX_SOURCES 100
+
+struct candidate {
+    const struct submitted_file *file;
+    struct source source;
+    struct hash content;
+    struct strings functions; // that it defines
+    json_t *calls;            // the words that it puts before a bracket, as keys
+    problem_set taken_by;     // those that take its language
+    problem_set defines;      // those whose function it defines
+    problem_set attempts;     // those whose function it names, perhaps with a slip or broken syntax
+    problem_set named_for;
+    problem_set numbered_for; // "q2.c" is for the second
+    problem_set listed_for;   // by the assignment's or the problem's "files"
+    problem_set picked_for;   // in adjustments.csv
+    problem_set claims;       // set by claims.c; empty if nothing says
+    problem_set passes;       // set by claims.c: those whose samples it was seen to pass
+    bool has_main;
+    bool is_test;    // its main calls a problem's function, and it defines none
+    bool is_program; // it reads input and is no test, so it may be an answer by itself
+    bool is_helper;  // another file calls or imports it
+    bool is_spare;   // it passes no samples, and each problem has a better file
+    bool is_used;    // it is among the best for some problem
+};
+
+// Starts as {.class, .student, .handin}.
+struct inventory {
+    const struct class *class;
+    const struct student *student;
+    const struct handin *handin;
+    struct candidate items[MAX_SOURCES];
+    size_t count;
+    struct strings errors; // files that cannot be read, each with the reason
+    struct strings others; // files that are not code
+    problem_set blocked;   // those that an unreadable source is named for
+    problem_set mistaken;  // those that a document or the like is named for
+    bool lost_unnamed;     // a source or an archive whose name says nothing cannot be read
+    bool lost_other;       // so it is with a file that is no code
+};
+#define AUTO_INVENTORY AUTO(inventory_free)
+
+// `picks` are the files that the teacher chose. Each counts even if it is a copy of another.
+bool inventory_take(struct inventory *inventory, const struct strings *picks, struct error *error);
+void inventory_free(struct inventory *inventory);
+// Whether the one calls a function that only the other defines, or imports it.
+bool candidate_uses(const struct candidate *user, const struct candidate *other);
+problem_set all_problems(const struct class *class);
+// The index in `names` of the pattern that a file's name fits; SIZE_MAX if there is none.
+size_t listed_place(const char *name, const struct strings *names);
+
+// picks.c: The files that the teacher chose for one student, in adjustments.csv.
+struct pick {
+    const struct adjustment *adjustment;
+    const struct handin *handin;
+    const struct submitted_file *file;
+};
+
+// Starts as {.adjustments}.
+struct picks {
+    const struct adjustments *adjustments;
+    struct pick *items;
+    size_t count;
+};
+#define AUTO_PICKS AUTO(picks_free)
+
+// A name that fits no file, or two, is an input error.
+bool picks_find(struct picks *picks, const struct student *student, struct error *error);
+// Sets the candidates' `picked_for`. Call it before the claims are found, and again after: a pick
+// that names no problem is for the one that the file claims.
+bool picks_apply(const struct picks *picks, struct inventory *inventory, bool claims_known,
+                 struct error *error);
+void picks_free(struct picks *picks);
+
+// claims.c: Which problems each source of a hand-in is for. The first of these that says anything
+// decides: the teacher's pick, the lists of files, the function that it defines, samples that it
+// passes, its name, and which problem is still unanswered.
+
 enum sample_result {
     PASSES_NONE,
     PASSES_SOME,
@@ -19,10 +95,6 @@ enum sample_result {
 
 struct judge_options sample_options(const struct judge_options *judging);
 enum sample_result sample_result_of(const json_t *report);
-
-// claims.c: Which problems each source of a hand-in is for. The first of these that says anything
-// decides: the teacher's pick, the lists of files, the function that it defines, samples that it
-// passes, its name, and which problem is still unanswered.
 
 // Builds a source for a problem and runs it on the samples. False means that the host failed.
 struct sample_runner {
@@ -35,7 +107,8 @@ struct sample_runner {
 bool find_claims(struct inventory *inventory, const struct sample_runner *runner,
                  struct error *error);
 
-// load_submission.c: Makes the files that were selected for a problem into a source to judge.
+// selection.c: The files of a hand-in that go with one source to one problem. The build links only
+// those of them that it needs.
 
 // Starts as {0}.
 struct selection {
@@ -56,9 +129,6 @@ bool submission_load_file(const struct submitted_file *file, struct source *sour
                           struct error *error);
 // The SHA-256 of the principal file's own bytes.
 bool submission_sha256(const struct selection *selection, struct hash *sha256, struct error *error);
-
-// selection.c: The files of a hand-in that go with one source to one problem. The build links only
-// those of them that it needs.
 struct selection selection_around(const struct inventory *inventory,
                                   const struct candidate *principal, size_t problem);
 // Whether one program can hold only one of them, as the answer to the problem.

@@ -1,4 +1,4 @@
-#include "grading/matching/picks.h"
+#include "grading/matching/matching.h"
 
 static struct candidate *candidate_of(struct inventory *inventory,
                                       const struct submitted_file *file) {

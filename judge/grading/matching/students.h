@@ -2,7 +2,7 @@
 //
 // students.c gives each entry of the download to a student, and kept_work.c adds what an earlier
 // run stored. Then, a hand-in at a time, classify_files.c notes what each file is, claims.c works
-// out which problems it may answer, match.c picks the files for each problem, and load_submission.c
+// out which problems it may answer, match.c picks the files for each problem, and selection.c
 // makes them a source to judge.
 #pragma once
 
