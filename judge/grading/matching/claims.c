@@ -156,7 +156,7 @@ static bool find_test_programs(struct trials *trials, struct inventory *inventor
     }
     if (mains < 2 || readers == mains || inventory->class->assignment->parts[0].has_driver)
         return true;
-    struct passes passes[MAX_SOURCES] = {0};
+    struct passes passes[MAX_SOURCE_FILES] = {0};
     bool any_passes = false;
     for (size_t i = 0; i < inventory->count; i++) {
         if (!try_samples(trials, &inventory->items[i], PROBLEM_BIT(0), &passes[i], error))

@@ -298,6 +298,10 @@ static void add_other(struct inventory *inventory, const struct submitted_file *
     }
 }
 
+static char *describe_excess(void) {
+    return xformat("there are over %d sources and headers", MAX_SOURCE_FILES);
+}
+
 // Why no part of the hand-in may be judged, since some of it would be left out; or NULL.
 static char *find_excess(const struct inventory *inventory) {
     size_t headers = 0;
@@ -308,9 +312,7 @@ static char *find_excess(const struct inventory *inventory) {
         AUTO_FREE char *name = name_as_source(file->name);
         headers += file->is_kept && is_header_name(name);
     }
-    return inventory->count + headers > MAX_SOURCE_FILES
-               ? xformat("there are over %d sources and headers", MAX_SOURCE_FILES)
-               : NULL;
+    return inventory->count + headers > MAX_SOURCE_FILES ? describe_excess() : NULL;
 }
 
 bool inventory_take(struct inventory *inventory, const struct strings *picks, struct error *error) {
@@ -319,8 +321,8 @@ bool inventory_take(struct inventory *inventory, const struct strings *picks, st
         const struct submitted_file *file = &inventory->handin->files[i];
         if (!is_source(inventory, file))
             add_other(inventory, file);
-        else if (inventory->count == MAX_SOURCES)
-            excess = xformat("there are over %d sources", MAX_SOURCES);
+        else if (inventory->count == MAX_SOURCE_FILES)
+            excess = describe_excess();
         else if (!add_candidate(inventory, file, picks, error))
             return false;
     }

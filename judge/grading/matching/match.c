@@ -80,7 +80,7 @@ static struct match match_nothing(const struct inventory *inventory, size_t prob
 struct contest {
     enum fit best;
     struct candidate *principal;
-    struct candidate *rivals[MAX_SOURCES]; // the principal is among them
+    struct candidate *rivals[MAX_SOURCE_FILES]; // the principal is among them
     size_t rival_count;
     struct strings set_aside; // those that fit too, but are named as a test or an old copy
 };
@@ -126,7 +126,7 @@ static bool is_rival(const struct inventory *inventory, size_t problem,
 
 // The fit says which files answer the problem, and the plan which of them the program starts in.
 static void hold_contest(struct inventory *inventory, size_t problem, struct contest *contest) {
-    enum fit fits[MAX_SOURCES] = {0};
+    enum fit fits[MAX_SOURCE_FILES] = {0};
     for (size_t i = 0; i < inventory->count; i++) {
         fits[i] = fit_of(inventory, &inventory->items[i], problem);
         contest->best = MAX(contest->best, fits[i]);

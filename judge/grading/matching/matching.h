@@ -10,8 +10,6 @@
 
 // classify_files.c: What each file of a hand-in is, and what its text and its name say about the
 // problem it is for.
-#define MAX_SOURCES 100
-
 struct candidate {
     const struct submitted_file *file;
     struct source source;
@@ -40,7 +38,7 @@ struct inventory {
     const struct class *class;
     const struct student *student;
     const struct handin *handin;
-    struct candidate items[MAX_SOURCES];
+    struct candidate items[MAX_SOURCE_FILES];
     size_t count;
     struct strings errors; // files that cannot be read, each with the reason
     struct strings others; // files that are not code
