@@ -221,6 +221,14 @@ fails_with() {
     fails_with CE 'defines helper too; rename yours, or make it static'
 }
 
+@test "a student's only source stands in for the required one that the driver includes" {
+    put_main lab/driver.c twice.c
+    with_build '{"provided": ["driver.c"], "files": ["twice.c"]}'
+    put work/mine.c 'static int twice(int n) { return 2 * n; }'
+    judged
+    holds '.verdict == "AC"'
+}
+
 @test "a required file that is missing is named" {
     with_driver '"files": ["twice.c", "more.c"]'
     put work/twice.c 'int twice(int n) { return 2 * n; }'

@@ -164,8 +164,7 @@ static bool linker_misses(const struct project *project, const char *symbol) {
         return !starts_with(symbol + 2 + strspn(symbol + 2, "NKTIVS"), "t") &&
                !starts_with(symbol, "_ZTVN10__cxxabi") && !starts_with(symbol, "_Zn") &&
                !starts_with(symbol, "_Zd");
-    AUTO_FREE char *complaint = xformat("undefined reference to `%s'", symbol);
-    return strstr(buffer_string(&project->whole.log), complaint);
+    return diagnostics_miss(&project->whole.diagnostics, symbol);
 }
 
 struct helper_search {
