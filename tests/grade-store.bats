@@ -228,3 +228,18 @@ no_page_has_the_case() {
     grep -q "details are withheld" out/feedback/*.html
     run -1 grep Secret9137 out/feedback/*.html
 }
+
+@test "a held row offers the files that the build could not choose between" {
+    put_text() { printf '%s\n' "$2" >"parts/ada/$1"; }
+    mkdir -p parts/ada
+    put_text main.c 'int twice(int), unused(void); int main(void) { return twice(0); }'
+    put_text copy.c 'int twice(int n) { return 2 * n; }'
+    put_text stub.c 'int twice(int n) { return 0; }'
+    put_text other.c 'int unused(void) { return 0; }'
+    program parts/bo/main.c '2 * x'
+    grade tests parts
+    rows_are "ada:ambiguous bo:100"
+    rows_are "copy.c,stub.c " '.candidates // [] | sort | join(",")'
+    judge_to_file tests parts/ada
+    holds 'has("held") and (has("rivals") | not)'
+}

@@ -49,10 +49,10 @@ static void add_sentence(json_t *row, const char *list, const char *sentence) {
     json_array_append_new(json_object_get(row, list), string_to_json(sentence));
 }
 
-// Whether the name stands in the sentence whole, as "a.c" does not in "data.c" or "a.cpp".
-static bool names_file(const char *sentence, const char *name) {
-    for (const char *at = sentence; (at = strstr(at, name)); at++)
-        if ((at == sentence || at[-1] == ' ') && strchr(" ,;:.", at[strlen(name)]))
+static bool is_rival(const json_t *report, const char *name) {
+    const json_t *rivals = json_object_get(report, "rivals");
+    for (size_t i = 0; i < json_array_size(rivals); i++)
+        if (equal(json_string_value(json_array_get(rivals, i)), name))
             return true;
     return false;
 }
@@ -67,7 +67,7 @@ static json_t *held_row(const struct row_subject *subject, const struct selectio
     if (subject->handin->doubt)
         add_sentence(row, "review", subject->handin->doubt);
     for (size_t i = 0; selection->count > 1 && i < selection->count; i++)
-        if (names_file(held, selection->files[i]->name))
+        if (is_rival(report, selection->files[i]->name))
             add_sentence(row, "candidates", selection->files[i]->name);
     AUTO_FREE char *score = score_to_text(member_number(report, "score"));
     AUTO_FREE char *most = score_to_text(member_number(report, "max_score"));

@@ -130,6 +130,7 @@ void compilation_free(struct compilation *compilation) {
     free(compilation->log);
     diagnostics_free(&compilation->diagnostics);
     free(compilation->doubt);
+    strings_free(&compilation->rivals);
     strings_free(&compilation->files);
     strings_free(&compilation->needed);
     strings_free(&compilation->marks);

@@ -131,6 +131,8 @@ static json_t *result_to_json(const struct result *result, const struct source *
     if (result->review.count)
         put(report, "review", strings_to_json(&result->review));
     put(report, "held", string_to_json(result->held));
+    if (result->held)
+        put(report, "rivals", strings_to_json(&result->compilation.rivals));
     put(report, "behaviour", behaviour_to_json(result));
     return report;
 }

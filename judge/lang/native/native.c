@@ -244,7 +244,7 @@ static bool native_compile(const struct source *source, const struct compile_opt
     compilation->built = project_is_built(&project) && !find_missing_file(&project, true);
     compilation->doubt = encoding_doubt(&project, compilation->built);
     if (!compilation->doubt)
-        compilation->doubt = units_find_doubt(&project.units, project.root);
+        compilation->doubt = units_find_doubt(&project.units, project.root, &compilation->rivals);
     if (!compilation->built)
         return describe_failure(&project, source, compilation, error);
     describe_success(&project, source, compilation);

@@ -138,18 +138,23 @@ static bool is_rival(const struct unit *rival, const struct unit *linked, const 
             is_weakly_set_aside(rival));
 }
 
-char *units_find_doubt(const struct units *units, const struct unit *root) {
+char *units_find_doubt(const struct units *units, const struct unit *root, struct strings *rivals) {
     const struct unit *first = units->items, *end = first + units->count;
     for (const struct unit *spare = first; spare < end; spare++) {
         for (const struct unit *linked = first; !spare->is_linked && linked < end; linked++)
-            if (linked->is_linked && is_rival(spare, linked, root))
+            if (linked->is_linked && is_rival(spare, linked, root)) {
+                strings_add(rivals, linked->view.name);
+                strings_add(rivals, spare->view.name);
                 return xformat("%s was built, but %s could be meant instead; hand in one of them",
                                linked->view.name, spare->view.name);
+            }
         if (!spare->is_linked && spare->standing == STANDING_ORDINARY &&
-            spare->entry > ENTRY_MAIN && source_runs_before_main(&spare->view))
+            spare->entry > ENTRY_MAIN && source_runs_before_main(&spare->view)) {
+            strings_add(rivals, spare->view.name);
             return xformat("%s was not built, since nothing calls it, but it has code that would "
                            "run before main",
                            spare->view.name);
+        }
     }
     return NULL;
 }

@@ -44,4 +44,4 @@ bool unit_may_override(const struct units *units, const struct unit *unit, const
 // Whether a teacher's unit includes a file that only a student can supply, be it there or not.
 bool unit_includes_students_file(const struct fileset *files, const struct unit *unit);
 // A sentence if a file that was left out has as good a claim as one that was linked; or NULL.
-char *units_find_doubt(const struct units *units, const struct unit *root);
+char *units_find_doubt(const struct units *units, const struct unit *root, struct strings *rivals);

@@ -19,13 +19,17 @@ const char *disk_name(const struct source *file) {
 }
 
 const struct source *pick_root(const struct fileset *files, const struct source *source,
-                               char **doubt) {
+                               struct compilation *compilation) {
     static const bool takes[LANGUAGE_COUNT] = {[LANGUAGE_PYTHON] = true};
     const struct compile_options options = {.form = FORM_PROGRAM, .takes = takes};
     AUTO_PLAN struct build_plan plan = build_plan_make(files, source, &options);
-    if (plan.rival)
-        *doubt = xformat("%s was run, but %s could be meant instead; call the right one main.py",
-                         plan.root->view.name, plan.rival->view.name);
+    if (plan.rival) {
+        strings_add(&compilation->rivals, plan.root->view.name);
+        strings_add(&compilation->rivals, plan.rival->view.name);
+        compilation->doubt =
+            xformat("%s was run, but %s could be meant instead; call the right one main.py",
+                    plan.root->view.name, plan.rival->view.name);
+    }
     if (plan.root && is_python(&plan.root->view))
         return files->members[plan.root->member].file;
     return source;
