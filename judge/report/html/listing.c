@@ -1,8 +1,7 @@
 #include "report/html/html.h"
 
-#include <ctype.h>
-
 #include "base/template.h"
+#include "lang/diagnostic.h"
 #include "lang/native/lexer.h"
 #include "report/report.h"
 
@@ -24,22 +23,6 @@ struct listing {
     int number;         // of that line
 };
 
-// Reads "NAME:LINE:COLUMN: error: MESSAGE", which gcc and clang both print.
-static void read_diagnostic(struct listing *listing, const char *line, const char *file_name) {
-    AUTO_FREE char *prefix = xformat("%s:", file_name);
-    if (!starts_with(line, prefix) || !isdigit((unsigned char)line[strlen(prefix)]))
-        return;
-    char *rest;
-    long number = strtol(line + strlen(prefix), &rest, 10);
-    rest += strspn(rest, "0123456789: ");
-    bool is_warning = starts_with(rest, "warning: ");
-    if (is_warning || starts_with(rest, "error: ") || starts_with(rest, "fatal error: "))
-        *PUSH(listing->remarks, listing->remark_count) =
-            (struct line_remark){.line = (int)MIN(number, INT32_MAX),
-                                 .is_warning = is_warning,
-                                 .message = xstrdup(rest)};
-}
-
 static void gather_remarks(struct listing *listing, const json_t *report, const char *name) {
     json_auto_t *advice = advice_of(json_object_get(report, "explanation"));
     const json_t *item;
@@ -55,10 +38,18 @@ static void gather_remarks(struct listing *listing, const json_t *report, const 
                                      .is_warning = equal(member_string(item, "role"), "warning"),
                                      .message = xstrdup(member_string(item, "text"))};
     }
-    AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, member_string(json_object_get(report, "compile"), "log"), "\n");
-    for (i = 0; i < lines.count; i++)
-        read_diagnostic(listing, lines.items[i], name);
+    AUTO_DIAGNOSTICS struct diagnostics log = {0};
+    diagnostics_parse(&log, member_string(json_object_get(report, "compile"), "log"));
+    for (i = 0; i < log.count; i++) {
+        const struct diagnostic *found = &log.items[i];
+        if (!found->line || found->severity < DIAGNOSTIC_WARNING || !equal(found->file, name))
+            continue;
+        const char *said = found->printed + strlen(name);
+        *PUSH(listing->remarks, listing->remark_count) =
+            (struct line_remark){.line = found->line,
+                                 .is_warning = found->severity == DIAGNOSTIC_WARNING,
+                                 .message = xstrdup(said + strspn(said, "0123456789: "))};
+    }
 }
 
 static void end_line(struct listing *listing) {
