@@ -121,7 +121,7 @@ static bool shrink(struct explain_job *job, struct error *error) {
 static void describe_failure(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct failure *failure = &explanation->failure;
-    if (job->sanitizer_objected || !failure->judgement.verdict)
+    if (job->sanitizer_objected || failure_is_empty(failure))
         return;
     const struct solution student = result_solution(job->result);
     const struct ruling *ruling = &failure->judgement.ruling;
@@ -205,7 +205,7 @@ static bool find_fault(struct explain_job *job, struct error *error) {
         return true;
     const struct compilation *build =
         job->sanitized.built ? &job->sanitized : &job->result->sanitized;
-    if (!build->built || !failure->judgement.verdict)
+    if (!build->built || failure_is_empty(failure))
         return true;
     const struct solution solution = sanitized_solution(&job->student, &build->executable);
     AUTO_RESPONSE struct response response = {0};

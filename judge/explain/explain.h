@@ -54,6 +54,10 @@ struct failure {
 };
 #define AUTO_FAILURE AUTO(failure_free)
 
+static inline bool failure_is_empty(const struct failure *failure) {
+    return failure->judgement.verdict == VERDICT_SKIPPED;
+}
+
 // For a case of the suite. The judgement is left to the caller.
 bool failure_set_case(struct failure *failure, const struct problem *problem,
                       const struct testcase *testcase, struct error *error);

@@ -286,7 +286,7 @@ static void list_faults(struct review *review, struct result *result) {
                     "array item and block from `malloc` a value before you use it.",
                     review->unstable_name)},
             true);
-    if (review->failure.judgement.verdict)
+    if (!failure_is_empty(&review->failure))
         add_remark(result, describe_new_failure(review), true);
 }
 
