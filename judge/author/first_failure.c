@@ -40,7 +40,7 @@ bool first_failure_find(const struct suite *suite, const struct solution *soluti
 }
 
 enum verdict first_failure_verdict(const struct first_failure *first) {
-    return first->failure.judgement.verdict ? first->failure.judgement.verdict : VERDICT_AC;
+    return failure_is_empty(&first->failure) ? VERDICT_AC : first->failure.judgement.verdict;
 }
 
 char *first_failure_message(const struct first_failure *first, const struct solution *solution) {

@@ -28,7 +28,6 @@ struct language {
     bool starts_at_main;   // and not at its first line
     bool can_be_inspected; // it has the sanitizers, and the builds of inspect.h
     bool builds_quickly;   // a further build takes well under a second
-    bool is_native;
 
     // The rest is for the native languages, and is NULL otherwise.
     const char *gcc_name, *clang_name;

@@ -48,7 +48,7 @@ struct checker_program *checker_program_add(struct checker_program **list, const
 
 // By default testlib's _pc(n) exits with n, so that no credit would read as acceptance.
 static void move_partial_statuses(struct source *file) {
-    if (file->language && file->language->is_native) {
+    if (file->language && file->language->has_c_syntax) {
         struct buffer text = {0};
         buffer_printf(&text, "#define PC_BASE_EXIT_CODE %d\n#line 1\n", TESTLIB_PARTIAL);
         buffer_add_bytes(&text, buffer_string(&file->text), file->text.length);

@@ -8,12 +8,6 @@
 
 #define DATA_LIMIT (256 * MIB)
 
-const char *language_code(const struct language *language) {
-    static const char *const codes[LANGUAGE_COUNT] = {
-        [LANGUAGE_C] = "c", [LANGUAGE_CPP] = "cpp", [LANGUAGE_PYTHON] = "python3"};
-    return codes[language->id];
-}
-
 // What a build or an editor left behind.
 static bool is_leftover(const char *name) {
     return path_name(name)[0] == '.' || ends_with(name, "~") ||

@@ -26,8 +26,6 @@ bool fail_for_program(const char *role, const struct run *run, const struct limi
 
 // program_source.c: Reads one of a problem's own programs: one file, or one folder.
 
-// The format's name for a language: "c", "cpp" or "python3".
-const char *language_code(const struct language *language);
 // Whether a file of that name is a program in some language, be it one that the judge lacks.
 bool names_program(const char *name);
 // Reads a file, and replaces each {{NAME}} and {{NAME.VARIANT}}. `constants` is problem.yaml's map,

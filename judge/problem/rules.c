@@ -61,7 +61,7 @@ bool read_rules(const struct node *root, const bool takes[LANGUAGE_COUNT], struc
     if (!read_array(&node, MAX_RULES, error))
         return false;
     for (size_t i = 0; i < LANGUAGE_COUNT; i++)
-        if (takes[i] && !languages[i].is_native)
+        if (takes[i] && !languages[i].can_be_inspected)
             return node_fail(&node, error, "cannot be checked in %s; remove it from \"languages\"",
                              languages[i].name);
     for (size_t i = 0; i < json_array_size(node.json); i++) {

@@ -181,7 +181,7 @@ static bool write_included(const struct problem *problem, const char *folder, st
         return true;
     strings_add(notes, "The provided files are in include/, which DOMjudge does not read.");
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
-        AUTO_FREE char *place = xformat("%s/include/%s", folder, language_code(&languages[i]));
+        AUTO_FREE char *place = xformat("%s/include/%s", folder, languages[i].package_code);
         if (problem_takes(problem, &languages[i]) &&
             !source_write(&problem->build.provided, place, error))
             return false;

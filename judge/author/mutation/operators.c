@@ -102,7 +102,7 @@ static void add_off_by_one(struct mutations *mutations, const struct source *sou
 }
 
 void list_mutations(const struct source *source, struct mutations *mutations) {
-    if (!source->language->is_native)
+    if (!source->language->has_c_syntax)
         return;
     struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
     struct token before = {.start = ""}, token = lex_code(&lexer), after;

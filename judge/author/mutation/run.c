@@ -128,10 +128,10 @@ bool mutant_try(struct mutation_run *mutation_run, const struct original *origin
         .rounds = problem_is_declared(problem) ? VERIFY_ROUNDS : 0};
     AUTO_FAILURE struct failure failure = {0};
     if (!search_run(&search, &failure, error) ||
-        (failure.judgement.verdict &&
+        (!failure_is_empty(&failure) &&
          !is_dependable(mutation_run, &source, &mutant, &failure, &dependable, error)))
         return false;
-    *outcome = failure.judgement.verdict ? MUTANT_UNDEFINED : MUTANT_NOT_TOLD_APART;
+    *outcome = failure_is_empty(&failure) ? MUTANT_NOT_TOLD_APART : MUTANT_UNDEFINED;
     if (!dependable)
         return true;
     *outcome = MUTANT_HOLE;

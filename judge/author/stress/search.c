@@ -57,7 +57,7 @@ bool search_run(struct search *search, struct failure *failure, struct error *er
             return false;
         for (size_t i = 0; i < count; i++) {
             search->tried += wave.tried[i];
-            if (wave.failures[i].judgement.verdict) {
+            if (!failure_is_empty(&wave.failures[i])) {
                 failure_move(failure, &wave.failures[i]);
                 return true;
             }

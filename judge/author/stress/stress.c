@@ -18,7 +18,7 @@ static bool pursue(struct search *search, struct first_failure *first, struct fa
     if (!search_run(search, failure, error))
         return false;
     // The suite may know of a trap that chance does not build.
-    if (!failure->judgement.verdict)
+    if (failure_is_empty(failure))
         failure_move(failure, &first->failure);
     return search_shrink(search, failure, error);
 }
@@ -53,12 +53,12 @@ json_t *stress_submission(const struct suite *suite, const struct source *source
     if (!first_failure_find(suite, &candidate, NULL, &first, error))
         return NULL;
     const char *caught_by =
-        first.failure.judgement.verdict ? problem->cases[first.failed_case].name : NULL;
+        failure_is_empty(&first.failure) ? NULL : problem->cases[first.failed_case].name;
     const struct stop stop = {.deadline_ms = now_ms() + 1000.0 * request->seconds};
     search.differential.stop = &stop;
     if (!pursue(&search, &first, &failure, error))
         return NULL;
-    if (!failure.judgement.verdict && search.unanswered) {
+    if (failure_is_empty(&failure) && search.unanswered) {
         fail(error, ERROR_INPUT,
              "the reference failed on %zu of the inputs, so the search proves nothing; `judge "
              "verify` shows one",
@@ -69,9 +69,9 @@ json_t *stress_submission(const struct suite *suite, const struct source *source
         "{sb so so sI sI ss?}", "found", failure.judgement.verdict != VERDICT_SKIPPED, "problem",
         string_to_json(problem->id), "submission", string_to_json(source->name), "seed",
         (json_int_t)suite->seed, "inputs_tried", (json_int_t)search.tried, "caught_by", caught_by);
-    if (failure.judgement.verdict)
+    if (!failure_is_empty(&failure))
         failure_describe(&candidate, &failure, report);
-    if (failure.judgement.verdict && request->save)
+    if (!failure_is_empty(&failure) && request->save)
         save(problem, &failure.input, report);
     return report;
 }

@@ -67,7 +67,7 @@ static bool check_original(size_t index, void *context, struct error *error) {
             ? !find_unanswered(&search, &failure, error)
             : !search_run(&search, &failure, error) || !search_shrink(&search, &failure, error))
         return false;
-    if (failure.judgement.verdict)
+    if (!failure_is_empty(&failure))
         agreement->faults[index] = describe_fault(original->name, &solution, &failure);
     return true;
 }

@@ -47,7 +47,7 @@ static bool check_sanitizers(struct verification *verification, struct error *er
     struct problem problem = *verification->suite->problem;
     if (problem.reference && !problem_source(problem.reference, &source, error))
         return false;
-    if (!problem.reference || !source.language->is_native)
+    if (!problem.reference || !source.language->can_be_inspected)
         return true;
     const struct judge_options judging = {
         .seed = verification->suite->seed, .jobs = verification->judging.jobs, .sanitize = true};

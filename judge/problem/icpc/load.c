@@ -46,7 +46,7 @@ static bool read_validators(struct problem *problem, struct error *error) {
 static bool read_included(struct problem *problem, struct error *error) {
     const struct package *package = problem->package;
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
-        AUTO_FREE char *own = path_join("include", language_code(&languages[i]));
+        AUTO_FREE char *own = path_join("include", languages[i].package_code);
         bool has_own = package->is_legacy || package_has(package, own);
         AUTO_FREE char *folder = path_join(package->root, has_own ? own : "include/default");
         if (!is_folder(folder))

@@ -72,7 +72,7 @@ static bool read_languages(const struct node *root, struct problem *problem, str
     bool takes_any = false;
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         problem->languages[i] = !codes.count || strings_contain(&codes, "all") ||
-                                strings_contain(&codes, language_code(&languages[i]));
+                                strings_contain(&codes, languages[i].package_code);
         takes_any |= problem->languages[i];
     }
     return takes_any || node_fail(&node, error, "the judge has none of these languages");
