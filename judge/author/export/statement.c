@@ -1,10 +1,13 @@
 #include "author/export/export.h"
 
-#include <cmark-gfm-core-extensions.h>
+#include <cmark-gfm-extension_api.h>
 #include <unistd.h>
 
 #include "base/encoding.h"
 #include "base/files.h"
+
+// In Ubuntu 22.04's version, the header that declares this includes one that is not installed.
+void cmark_gfm_core_extensions_ensure_registered(void);
 
 // pdfLaTeX lacks these characters, and a statement has no numbered sections or floating tables.
 static const struct {

@@ -28,22 +28,14 @@ static bool run_round(size_t index, void *context, struct error *error) {
     struct wave *wave = context;
     struct differential differential = wave->search->differential;
     differential.jobs = 1;
-    AUTO_INPUT_LIST struct input_list list = {0};
-    size_t place;
     if (should_stop(differential.stop) || index > wave->failed_round)
         return true;
-    if (!stress_round(wave->search->suite, wave->first_round + index,
-                      stress_round_size(&differential), &list, error) ||
-        !differential_first_failure(&differential, list.inputs, list.count, &place,
-                                    &wave->failures[index], error))
+    if (!stress_try_round(wave->search->suite, wave->first_round + index, &differential,
+                          &wave->tried[index], &wave->failures[index], error))
         return false;
     wave->search->unanswered += differential.unanswered;
-    if (place == list.count) {
-        wave->tried[index] = should_stop(differential.stop) ? 0 : list.count;
-        return true;
-    }
-    wave->tried[index] = place + 1;
-    wave->failed_round = index;
+    if (!failure_is_empty(&wave->failures[index]))
+        wave->failed_round = index;
     return true;
 }
 
