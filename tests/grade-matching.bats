@@ -207,7 +207,7 @@ unknown:ambiguous unknown:ambiguous"
     holds '.score == 100 and .submission == "test.c"'
 }
 
-@test "\`run\` and \`grade\` give each folder the same score, or both give none" {
+@test "\`run\` and \`grade\` give each folder the same score, and only \`run\` risks a pass" {
     tests_for lab/tests '2 * x'
     echo '{"tests": "tests", "languages": ["c", "python"]}' >lab/problem.json
     echo 'int twice(int x) { return 2 * x; }' >twice.c
@@ -227,13 +227,19 @@ unknown:ambiguous unknown:ambiguous"
     put uses.py in/{module,named,venv}/main.py in/{scripts,unnamed}/z.py
     put helper.py in/{module,named,venv,scripts,unnamed}/helper.py
     put seven.py in/{named,scripts}/a.py in/venv/venv/lib/site-packages/m{1..300}.py
+    mkdir in/demo
+    echo 'print(2 * int(input()))' >in/demo/lab.py
+    printf '%s\n' 'import lab' 'print(7)' >in/demo/demo.py
+    program in/guarded/main.c 'x * factor'
+    sed -i '1a extern int factor;' in/guarded/main.c
+    printf '%s\n' 'int factor = 2;' '#ifdef TEST' 'int main(void) { return getchar(); }' '#endif' >in/guarded/a.c
     grade lab in
-    rows_are "backup:100 helper:100 helpers:ambiguous misnamed:ambiguous module:100 named:100 \
-own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100"
+    rows_are "backup:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
+module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100"
     local folder scores=()
     for folder in $(jq -r .student.id out/results.jsonl); do
         judge_to_file lab "in/$folder" --no-explain
         scores+=("$(jq -r 'if .held then "ambiguous" else .score end' report.json)")
     done
-    rows_are "${scores[*]}" '.score // .status'
+    rows_are "${scores[*]}" 'if .student.id == "two" then 100 else .score // .status end'
 }

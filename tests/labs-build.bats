@@ -177,7 +177,7 @@ fails_with() {
     holds '.verdict == "WA" and (has("held") | not)'
     mv work/twice_old.c work/final.c
     judged
-    holds '.verdict == "WA" and (has("held") | not)'
+    holds '.verdict == "WA" and (has("held") | not) and (.review[0] | contains("final.c"))'
     mv work/final.c work/twice-1.c
     judged
     holds '.held | contains("twice-1.c")'

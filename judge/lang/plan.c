@@ -28,7 +28,7 @@ static enum entry_point native_entry(const struct planned_file *file,
             return ENTRY_FUNCTION;
     }
     if (options->form != FORM_FUNCTION && symbols_contain(&file->functions, "main"))
-        return ENTRY_MAIN;
+        return source_guards_main(&file->view) ? ENTRY_MENTION : ENTRY_MAIN;
     return function && source_mentions(&file->view, function) ? ENTRY_MENTION : ENTRY_NONE;
 }
 

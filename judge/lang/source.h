@@ -65,6 +65,8 @@ bool source_has_sequence(const struct source *source, const char *tokens_between
 void source_functions(const struct source *source, struct strings *names);
 // The same question of one source file and one name, which may be NULL.
 bool source_defines(const struct source *file, const char *function);
+// Whether its only main is under an #ifdef, as one that tries a helper out is.
+bool source_guards_main(const struct source *file);
 bool source_is_surely_cpp(const struct source *source);
 // Whether a C or C++ file seems to have a constructor, or a global that a call sets.
 bool source_runs_before_main(const struct source *file);

@@ -145,6 +145,28 @@ bool source_defines(const struct source *file, const char *function) {
     return function && file->language && strings_contain(&functions, function);
 }
 
+bool source_guards_main(const struct source *file) {
+    struct lexer lexer = start_file(file, 0);
+    int depth = 0, guard_depth = 0;
+    bool is_guarded = false;
+    for (struct token token, previous = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
+         previous = token) {
+        if (token_is(previous, "main") && token_is(token, "(")) {
+            if (!guard_depth)
+                return false;
+            is_guarded = true;
+        }
+        if (!token_is(previous, "#"))
+            continue;
+        if (depth == guard_depth && token_is_one_of(token, WORDS("else", "elif", "endif")))
+            guard_depth = 0;
+        depth += token_is_one_of(token, WORDS("if", "ifdef", "ifndef")) - token_is(token, "endif");
+        if (!guard_depth && token_is(token, "ifdef"))
+            guard_depth = depth;
+    }
+    return is_guarded;
+}
+
 // The tokens that the compiler is sure to see: those outside every #if and #define.
 static void add_certain_code(struct lexer lexer, struct buffer *code) {
     int depth = 0, macro_line = 0;

@@ -30,7 +30,8 @@ static void warn_of_public_seed(const struct options *options, const struct prob
               stderr);
 }
 
-// Of several files, those count that `judge grade` would take, and what it would hold is held.
+// Of several files, those count that `judge grade` would take. Where it would ask, no teacher is at
+// hand, so the likeliest file is judged, and only a failure is held.
 static json_t *report_on_match(struct explain_context *context, const struct judge_options *judging,
                                struct source *source, struct error *error) {
     AUTO_LONE_MATCH struct lone_match match = {0};
@@ -40,12 +41,13 @@ static json_t *report_on_match(struct explain_context *context, const struct jud
     json_t *report = report_on(context, source, judging, error);
     if (!report)
         return NULL;
-    if (match.note && !json_object_get(report, "notes"))
-        put(report, "notes", json_array());
-    if (match.note)
-        json_array_append_new(json_object_get(report, "notes"), string_to_json(match.note));
-    if (match.held && !(match.only_if_fails && verdict_in(report) == VERDICT_AC))
-        put(report, "held", string_to_json(match.held));
+    json_array_append_new(json_object_get(report, "notes"), string_to_json(match.note));
+    if (verdict_in(report) == VERDICT_AC)
+        return report;
+    put(report, "held", string_to_json(match.held));
+    if (match.review && !json_object_get(report, "review"))
+        put(report, "review", json_array());
+    json_array_append_new(json_object_get(report, "review"), string_to_json(match.review));
     return report;
 }
 

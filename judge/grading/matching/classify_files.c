@@ -178,7 +178,8 @@ static void describe(const struct inventory *inventory, const struct source *sou
     // A script runs from its first line.
     bool is_script = !source->language->starts_at_main;
     candidate->has_main =
-        is_script ? !candidate->defines : strings_contain(&candidate->functions, "main");
+        is_script ? !candidate->defines
+                  : strings_contain(&candidate->functions, "main") && !source_guards_main(source);
     if (candidate->defines || !candidate->has_main)
         return;
     candidate->is_test = calls_function;

@@ -261,9 +261,12 @@ static void doubt_chosen(const struct inventory *inventory, size_t problem, stru
                         (other->has_main != has_driver && (has_driver || other->is_program));
         bool is_free = (other->taken_by & bit) && !other->is_spare &&
                        (!other->claims || (other->claims & bit));
-        // Scripts are all selected, though only one is run.
+        // Scripts are all selected, though only one is run. One that is imported but reads the
+        // input may be the answer, beside a script that only tries it out.
+        bool is_module = other->is_helper && !source_mentions(&other->source, "input") &&
+                         !source_mentions(&other->source, "stdin");
         bool is_built = is_selected(&match->selection, other) &&
-                        (other->source.language->starts_at_main || other->is_helper ||
+                        (other->source.language->starts_at_main || is_module ||
                          other->file == match->selection.files[0]);
         if (!is_built && ((is_whole && is_free) || (other->passes & bit)))
             add_choice(inventory, other, problem, match);

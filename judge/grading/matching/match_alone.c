@@ -35,13 +35,15 @@ static void keep_selected(const struct assignment *assignment, const struct sele
 static struct lone_match outcome_of(const struct match *match) {
     if (match->status != ROW_GRADED)
         return (struct lone_match){.held = xstrdup(match->message)};
-    struct lone_match outcome = {.note = match->message ? xstrdup(match->message) : NULL,
-                                 .only_if_fails = true};
+    struct lone_match outcome = {.note = match->message ? xstrdup(match->message) : NULL};
     const char *name = match->selection.files[0]->name;
     if (match->has_passing_rival)
         outcome.held = xformat("%s fails, and another file passes the samples", name);
     else if (match->doubt == DOUBT_HOLD)
         outcome.held = xformat("%s fails, and may not be the answer", name);
+    else if (match->choice_count)
+        outcome.review = xformat("%s fails, and %s may be the real answer.", name,
+                                 match->choices[0].files[0]->name);
     return outcome;
 }
 
@@ -83,12 +85,11 @@ bool match_alone(struct explain_context *context, const struct judge_options *ju
     *outcome = outcome_of(&match);
     if (match.status == ROW_GRADED)
         keep_selected(&assignment, &match.selection, source);
-    else if (match.choice_count)
-        keep_selected(&assignment, match.choices, source);
     return true;
 }
 
 void lone_match_free(struct lone_match *outcome) {
     free(outcome->note);
     free(outcome->held);
+    free(outcome->review);
 }

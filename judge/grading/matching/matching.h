@@ -166,11 +166,13 @@ void match_free(struct match *match);
 
 // match_alone.c: Matches the files that `judge run` was given as those of a class of one.
 
-// Leaves in `source` what `judge grade` would build. Starts as {0}.
+// Leaves in `source` what `judge grade` would build, or all of it where that would ask. Starts as
+// {0}.
 struct lone_match {
-    char *note;         // what was left out, or NULL
-    char *held;         // why there is to be no grade, or NULL
-    bool only_if_fails; // the hold is lifted if the program is accepted
+    char *note; // what was left out, or NULL
+    // These apply if the program fails.
+    char *held;   // why there is to be no grade, or NULL
+    char *review; // why its grade deserves a look, or NULL
 };
 #define AUTO_LONE_MATCH AUTO(lone_match_free)
 

@@ -27,7 +27,7 @@ static const char *find_damage(const struct folder *folder, const struct last_ru
         if (!equal(folder_digest(folder, name).hex, member_string(seal, name)))
             return name;
     }
-    return NULL;
+    return last->outcomes ? NULL : OUTCOMES_FILE;
 }
 
 bool last_run_open(const struct folder *folder, struct last_run *last, struct error *error) {
