@@ -232,6 +232,7 @@ unknown:ambiguous unknown:ambiguous"
     printf '%s\n' 'import lab' 'print(7)' >in/demo/demo.py
     program in/guarded/main.c 'x * factor'
     sed -i '1a extern int factor;' in/guarded/main.c
+    sed -i -e '2a #ifdef ONLINE_JUDGE' -e '$a #endif' in/guarded/main.c
     printf '%s\n' 'int factor = 2;' '#ifdef TEST' 'int main(void) { return getchar(); }' '#endif' >in/guarded/a.c
     grade lab in
     rows_are "backup:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \

@@ -161,7 +161,9 @@ bool source_guards_main(const struct source *file) {
         if (depth == guard_depth && token_is_one_of(token, WORDS("else", "elif", "endif")))
             guard_depth = 0;
         depth += token_is_one_of(token, WORDS("if", "ifdef", "ifndef")) - token_is(token, "endif");
-        if (!guard_depth && token_is(token, "ifdef"))
+        // The judge defines ONLINE_JUDGE, so a main under that is the real one.
+        struct lexer ahead = lexer;
+        if (!guard_depth && token_is(token, "ifdef") && !token_is(lex_code(&ahead), "ONLINE_JUDGE"))
             guard_depth = depth;
     }
     return is_guarded;

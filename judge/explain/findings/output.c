@@ -35,9 +35,11 @@ static bool check_exit_status(struct subject *subject, struct findings *findings
     if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case))
         return true;
     struct testcase forgiving = *subject->failing_case;
-    AUTO_FREE struct expectation *expected = case_expect_status(&forgiving, outcome->code);
+    struct expectation *expected = case_expect_status(&forgiving, outcome->code);
     struct behaviour seen;
-    if (!subject_run(subject, subject->solution.program, &forgiving, &seen, error))
+    bool ran = subject_run(subject, subject->solution.program, &forgiving, &seen, error);
+    free(expected);
+    if (!ran)
         return false;
     if (seen.verdict != VERDICT_AC)
         return true;
