@@ -16,7 +16,9 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     const struct compile_options options = {.interface = &interface};
     source_has_sequence(&source, "void main (");
     free(diagnose_form(&source, &options));
-    free(diagnose_log(&source, &options, "a.c:1:1: error: redefinition"));
+    AUTO_DIAGNOSTICS struct diagnostics log = {0};
+    diagnostics_parse(&log, "a.c:1:1: error: redefinition");
+    free(diagnose_log(&source, &options, &log));
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
     AUTO_BUFFER struct buffer text = {0};
     fileset_text(&files, 0, &text);

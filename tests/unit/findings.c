@@ -67,10 +67,10 @@ static bool repairs_keep_the_lines(struct random *random) {
     AUTO_DIAGNOSTICS struct diagnostics diagnostics = {0};
     diagnostics_parse(&diagnostics, log.data);
     const struct warnings read = warnings_place(&code, &diagnostics);
-    AUTO_FREE struct warning *items = read.items;
     AUTO_FINDINGS struct findings findings = {0};
     find_patterns(&code, &findings);
     find_in_warnings(&code, &read, &findings);
+    free(read.items);
     for (size_t i = 0; i < findings.count; i++)
         REQUIRE(is_sound(&findings.items[i], &source.text));
     findings_rank(&findings);

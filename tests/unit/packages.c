@@ -73,7 +73,7 @@ static bool flat_groups_earn_their_share(struct random *random) {
     struct problem problem = {.groups = groups,
                               .group_count = 1 + random_below(random, MAX_SUBTASKS)};
     struct grade cases[MAX_SUBTASKS * MAX_SUBTASK_CASES];
-    double wanted[MAX_SUBTASKS], got[MAX_SUBTASKS];
+    double wanted[MAX_SUBTASKS] = {0}, got[MAX_SUBTASKS] = {0};
     enum verdict first = VERDICT_AC;
     for (size_t i = 0; i < problem.group_count; i++) {
         size_t count = 1 + random_below(random, MAX_SUBTASK_CASES), passed = 0;

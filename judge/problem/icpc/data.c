@@ -266,7 +266,7 @@ bool read_data(struct problem *problem, struct error *error) {
     struct data_node *root = problem->scores = node_make("", root_settings(package));
     if (!find_grading_style(package, error) || !read_group(package, root, error))
         return false;
-    if (!find_data_group(root, "secret"))
+    if (!root->child_count || !find_data_group(root, "secret"))
         return fail(error, ERROR_INPUT, "data/secret has no cases, such as 1.in with 1.ans");
     struct data_node *secret = root->children[root->child_count - 1];
     if (!resolve_requirements(root, root, error))
