@@ -26,7 +26,6 @@ struct review {
     const struct result *result;
     struct subject subject;               // {0} unless the source is C or C++
     const struct testcase *unstable_case; // it passes on zeros or on junk, but not both; or NULL
-    const char *unstable_name;
     struct fault fault;
     struct findings findings;
     struct failure failure; // on an input beyond the cases
@@ -86,10 +85,8 @@ static bool try_on_junk(struct review *review, size_t index, int64_t stack_bytes
         return true;
     if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
         return false;
-    if (seen.verdict == judged->verdict) {
+    if (seen.verdict == judged->verdict)
         review->unstable_case = &suite->cases[index];
-        review->unstable_name = suite->problem->cases[index].name;
-    }
     return true;
 }
 
@@ -251,6 +248,7 @@ static struct remark describe_new_failure(const struct review *review) {
 
 static void list_faults(struct review *review, struct result *result) {
     const struct fault *fault = &review->fault;
+    const struct suite *suite = result->suite;
     bool is_asked = review->judging->review;
     // So far the only finding can be unset memory, of which an overflow is just a symptom.
     bool names_unset = review->findings.count;
@@ -284,7 +282,7 @@ static void list_faults(struct review *review, struct result *result) {
                 .text = xformat(
                     "Its result on %s depends on memory that it never set. Give each variable, "
                     "array item and block from `malloc` a value before you use it.",
-                    review->unstable_name)},
+                    suite->problem->cases[review->unstable_case - suite->cases].name)},
             true);
     if (!failure_is_empty(&review->failure))
         add_remark(result, describe_new_failure(review), true);
