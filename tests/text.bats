@@ -254,12 +254,12 @@ END
     is_lab . link
     is_lab lab/tests/big ..
     refuses 2 "is a part of the problem $PWD/lab" run link/big echo.c
-    mv lab/tests shared && ln -s ../shared lab/tests
+    mv lab/tests moved && ln -s ../moved lab/tests
     is_lab . link
     is_lab lab/tests .
     refuses 2 "is a part of the problem $PWD/lab" gen lab/tests/big --out cases
 
-    cp -r shared lab/other
+    cp -r moved lab/other
     judge_to_file lab/other echo.c --no-explain
     holds '.score == 50'
     put lab/problem.json '{"show": "verdicts"}'
