@@ -1,6 +1,6 @@
-#include "author/render.h"
-
+// The reports of `verify` and `stress`, for a terminal.
 #include "author/stress/stress.h"
+#include "author/verify/verify.h"
 #include "base/terminal.h"
 #include "report/formats/formats.h"
 #include "report/report.h"

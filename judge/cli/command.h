@@ -8,7 +8,7 @@
 
 #include "base/json.h"
 #include "cli/options.h"
-#include "problem/load.h"
+#include "problem/problem.h"
 
 // command.c
 struct command {

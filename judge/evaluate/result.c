@@ -4,7 +4,7 @@
 
 #include "base/utf8.h"
 #include "evaluate/evaluate.h"
-#include "problem/icpc/package.h"
+#include "problem/icpc/icpc.h"
 
 struct solution result_solution(const struct result *result) {
     return (struct solution){.problem = result->suite->problem,

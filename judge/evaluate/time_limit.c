@@ -4,7 +4,7 @@
 
 #include "base/files.h"
 #include "evaluate/judge_case.h"
-#include "problem/icpc/package.h"
+#include "problem/icpc/icpc.h"
 #include "problem/known_solutions.h"
 
 // A submission that needs longer for a case is taken to be stuck.

@@ -5,7 +5,7 @@
 
 #include "explain/input_list.h"
 #include "problem/declared/declared.h"
-#include "value/describe.h"
+#include "value/domain.h"
 #include "value/simplify.h"
 
 enum {

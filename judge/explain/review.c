@@ -4,7 +4,7 @@
 #include "explain/findings/findings.h"
 #include "runtime/wire.h"
 #include "value/codec.h"
-#include "value/describe.h"
+#include "value/domain.h"
 
 enum {
     JUNK_CASES = 5,

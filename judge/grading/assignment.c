@@ -8,7 +8,7 @@
 #include "grading/download/names.h"
 #include "lang/file_names.h"
 #include "problem/known_solutions.h"
-#include "problem/load.h"
+#include "problem/problem.h"
 #include "problem/programs.h"
 
 // The seed is left out. It is in the key of a suite whose cases depend on it.

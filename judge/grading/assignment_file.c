@@ -6,7 +6,6 @@
 #include "base/score.h"
 #include "grading/download/names.h"
 #include "problem/problem.h"
-#include "problem/problem_json.h"
 #include "problem/schema.h"
 
 #define MAX_POINTS 1000000

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "grading/matching/matching.h"
 #include "grading/roster/roster.h"
-#include "problem/load.h"
+#include "problem/problem.h"
 
 // Hexadecimal, and few enough that a double, as in JavaScript, holds the seed exactly.
 #define SEED_DIGITS 13

@@ -1,4 +1,4 @@
-#include "problem/load.h"
+#include "problem/problem.h"
 
 #include <unistd.h>
 
@@ -6,7 +6,6 @@
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
 #include "problem/icpc/icpc.h"
-#include "problem/problem_json.h"
 #include "problem/text/tests.h"
 
 static bool holds_problem(const char *folder) {

@@ -183,3 +183,25 @@ struct limits submission_limits(const struct problem *problem, const struct lang
                                 int time_ms, int memory_mib);
 // How to build a solution. FORM_ANY lets a declared problem's solution have either form.
 struct compile_options problem_compile_options(const struct problem *problem, enum form form);
+
+// load.c: From what the user typed to a problem, whichever way it is stored.
+
+#define AUTO_PROBLEM AUTO(problem_free)
+
+// The folder of a problem that says it is one, by its path or by the id of an installed one; NULL
+// if there is none. A bare folder of tests is not found, since any folder may hold test files.
+char *problem_find(const char *name);
+// `problem` starts as {0}, and is to be freed even on failure.
+bool problem_load(const char *name, struct problem *problem, struct error *error);
+void problem_free(struct problem *problem);
+// Whether it is one of those that come with the judge, however it was named.
+bool problem_is_installed(const struct problem *problem);
+
+// problem_json.c: The loader of a problem.json.
+
+// Fills in a problem whose folder and defaults are set.
+bool problem_json_load(struct problem *problem, struct error *error);
+// The document in a problem.json or an assignment file, before any check of its keys.
+json_t *problem_json_read(const char *path, struct error *error);
+// Appends the document laid out for people: one line for each parameter, sample and case.
+void problem_json_lay_out(const json_t *document, struct buffer *text);

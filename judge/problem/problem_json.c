@@ -1,11 +1,11 @@
-#include "problem/problem_json.h"
+#include "problem/problem.h"
 
 #include "base/encoding.h"
 #include "base/files.h"
 #include "problem/checker_program.h"
-#include "problem/comparison.h"
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
+#include "problem/testcase.h"
 #include "problem/text/tests.h"
 #include <ctype.h>
 

@@ -26,3 +26,11 @@ struct suite {
 bool suite_open(const struct problem *problem, uint64_t seed, int jobs, struct suite *suite,
                 struct error *error);
 void suite_close(struct suite *suite);
+
+// write_case.c: A case as files, which a folder of tests would read back.
+
+// Writes STEM.in and STEM.ans, and STEM.args and the like if the case has them.
+bool write_case(const struct suite *suite, size_t index, const char *stem, struct error *error);
+// The same for a text problem, but with the files unrepaired, so that they take the same programs.
+bool write_case_as_saved(const struct suite *suite, size_t index, const char *stem,
+                         struct error *error);

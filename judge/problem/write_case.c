@@ -1,4 +1,4 @@
-#include "problem/write_case.h"
+#include "problem/suite.h"
 
 #include "base/files.h"
 

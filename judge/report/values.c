@@ -7,7 +7,7 @@
 #include "evaluate/checkers/checker.h"
 #include "problem/declared/declared.h"
 #include "value/codec.h"
-#include "value/describe.h"
+#include "value/domain.h"
 
 // A longer answer is described in a line.
 #define SHOWN_ANSWER_ITEMS (4 * SHOWN_ITEMS)

@@ -1,4 +1,4 @@
-#include "value/describe.h"
+#include "value/domain.h"
 
 static bool is_grid(const struct value *value) {
     if (value->type->depth != 2 || type_is_nested(value->type->item) || !value->count)

@@ -105,3 +105,9 @@ void relate(const struct signature *signature, size_t index, enum relation relat
 // The value is to be freed either way.
 bool build_param(const struct domain *domain, const struct draw *draw, struct scope *scope,
                  struct random *random, struct value *value);
+
+// enumerate.c: Every legal input, where there are few.
+
+// Sets `inputs` to them all, smallest first, and returns how many there are. Returns 0 if there
+// are more than `most`. The caller frees the inputs and the array.
+size_t enumerate_inputs(const struct signature *signature, size_t most, struct input **inputs);

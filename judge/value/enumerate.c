@@ -1,6 +1,6 @@
 // An input is a series of choices: lengths, steps and depths. They are run through like the wheels
 // of an odometer, within the widest bounds, and input_check picks out the legal ones.
-#include "value/enumerate.h"
+#include "value/draw.h"
 
 #include <math.h>
 

@@ -4,7 +4,7 @@
 #include "fuzz.h"
 #include "problem/declared/answer.h"
 #include "value/codec.h"
-#include "value/describe.h"
+#include "value/domain.h"
 #include "value/value.h"
 
 // All that the judge does with an answer must be safe on whatever it could read.

@@ -2,7 +2,6 @@
 #include <assert.h>
 
 #include "base/files.h"
-#include "problem/text/file_names.h"
 #include "problem/text/tests.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);

@@ -3,7 +3,7 @@
 #include "problem/declared/declared.h"
 #include "signatures.h"
 #include "value/codec.h"
-#include "value/enumerate.h"
+#include "value/draw.h"
 #include "value/rules.h"
 #include "value/simplify.h"
 #include "value/value.h"

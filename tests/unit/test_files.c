@@ -1,7 +1,7 @@
 // Properties of the names and bytes of test files.
 #include "base/blob.h"
 #include "check.h"
-#include "problem/text/file_names.h"
+#include "problem/text/tests.h"
 
 static const char *const stems[] = {"1", "test07", "big/3", "my case", "error", "Run2", "größe"};
 static const char *const parts[] = {"args", "status", "files", "written", "expected"};

@@ -5,10 +5,10 @@
 
 #include "base/files.h"
 #include "evaluate/evaluate.h"
-#include "problem/icpc/package.h"
+#include "problem/icpc/icpc.h"
 #include "problem/known_solutions.h"
 #include "problem/programs.h"
-#include "problem/write_case.h"
+#include "problem/suite.h"
 
 #define GROUP_FILE "testdata.yaml"
 #define SUM_OF_GROUPS "on_reject: continue\ngrader_flags: first_error sum\n"

@@ -6,9 +6,9 @@
 #include "author/scaffold/scaffold.h"
 #include "base/embed.h"
 #include "base/files.h"
-#include "problem/problem_json.h"
+#include "problem/problem.h"
+#include "problem/suite.h"
 #include "problem/text/tests.h"
-#include "problem/write_case.h"
 
 EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");
 

@@ -4,7 +4,7 @@
 #include "base/template.h"
 #include "base/utf8.h"
 #include "lang/native/native.h"
-#include "value/describe.h"
+#include "value/domain.h"
 
 EMBED(starter_function_c, "judge/author/scaffold/templates/starter/function.c");
 EMBED(starter_function_cpp, "judge/author/scaffold/templates/starter/function.cpp");

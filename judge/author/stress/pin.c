@@ -8,8 +8,7 @@
 
 #include "base/files.h"
 #include "problem/declared/declared.h"
-#include "problem/load.h"
-#include "problem/problem_json.h"
+#include "problem/problem.h"
 #include "value/codec.h"
 #include "value/rules.h"
 

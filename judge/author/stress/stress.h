@@ -40,6 +40,7 @@ struct stress_request {
 // ERROR_INPUT.
 json_t *stress_submission(const struct suite *suite, const struct source *source,
                           const struct stress_request *request, struct error *error);
+void render_stress(const json_t *report, bool colour, struct buffer *out);
 
 // pin.c: Adds a pinned case to a problem.json.
 

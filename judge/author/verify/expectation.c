@@ -1,7 +1,6 @@
 #include "author/verify/verify.h"
 
 #include "problem/icpc/icpc.h"
-#include "problem/icpc/package.h"
 
 // Scores are reported with two decimals.
 #define SCORE_SLACK 0.005

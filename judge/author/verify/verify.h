@@ -26,6 +26,7 @@ struct verification {
 // The report that docs/commands.md describes. NULL means that the checks could not be run.
 json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,
                        progress_report *progress, struct error *error);
+void render_verification(const json_t *report, bool colour, struct buffer *out);
 
 // Adds a check to the report. It has passed if there are no faults.
 __attribute__((format(printf, 4, 5))) void

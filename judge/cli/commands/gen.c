@@ -1,7 +1,7 @@
 // judge gen: the cases as files.
 #include "base/files.h"
 #include "cli/command.h"
-#include "problem/write_case.h"
+#include "problem/suite.h"
 
 static enum status gen(const struct options *options) {
     struct error error;

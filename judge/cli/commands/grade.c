@@ -3,7 +3,7 @@
 
 #include "cli/command.h"
 #include "grading/results/results.h"
-#include "problem/load.h"
+#include "problem/problem.h"
 
 static bool parse_shard(const char *value, struct shard *shard, struct error *error) {
     const char *slash = strchr(value, '/');

@@ -1,6 +1,5 @@
 // judge stress: searches for a failing input beyond the suite.
 #include "author/stress/stress.h"
-#include "author/render.h"
 #include "cli/command.h"
 
 enum {

@@ -1,6 +1,5 @@
 // judge verify: proves a problem and its cases sound.
 #include "author/verify/verify.h"
-#include "author/render.h"
 #include "cli/command.h"
 
 static enum status verify(const struct options *options) {

@@ -3,8 +3,8 @@
 
 #include "base/blob.h"
 #include "problem/checker_program.h"
-#include "problem/comparison.h"
 #include "problem/solution.h"
+#include "problem/testcase.h"
 
 // program.c: What a checker program or an interactor decided, from its exit status and its feedback
 // folder.

@@ -2,7 +2,6 @@
 
 #include "value/codec.h"
 #include "value/draw.h"
-#include "value/enumerate.h"
 
 enum {
     // With no more inputs than this, every one is a case.

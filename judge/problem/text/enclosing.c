@@ -6,8 +6,8 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "problem/icpc/package.h"
-#include "problem/problem_json.h"
+#include "problem/icpc/icpc.h"
+#include "problem/problem.h"
 
 bool resembles_problem_file(const char *name) {
     return !strcasecmp(name, PROBLEM_FILE) || !strcasecmp(name, PROBLEM_FILE ".txt") ||

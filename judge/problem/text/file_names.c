@@ -1,4 +1,4 @@
-#include "problem/text/file_names.h"
+#include "problem/text/tests.h"
 
 #include <ctype.h>
 #include <strings.h>

@@ -7,7 +7,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
-#include "problem/icpc/package.h"
+#include "problem/icpc/icpc.h"
 #include "problem/problem.h"
 
 enum {
