@@ -1,4 +1,4 @@
-#include "explain/context.h"
+#include "explain/explain.h"
 
 #include "explain/hints/hints.h"
 #include "problem/programs.h"

@@ -3,7 +3,7 @@
 #pragma once
 
 #include "evaluate/evaluate.h"
-#include "explain/context.h"
+#include "explain/explain.h"
 #include "grading/lateness.h"
 
 #define MAX_PROBLEMS 64

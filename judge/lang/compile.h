@@ -4,12 +4,110 @@
 //
 // A submission is a set of decoded files (source.h), and a problem may add flags and files of its
 // own (recipe.h). The principal file's row in the language table (language.h) names the builder
-// for them. The result carries all that is needed to run it (compilation.h), so no caller knows a
+// for them. The result carries all that is needed to run it, so no caller knows a
 // language. For a declared problem, binding.h writes the call into the student's function.
 #pragma once
 
-#include "lang/compilation.h"
-#include "lang/native/toolchain.h" // for toolchain_choose_compiler
+#include "base/scratch.h"
+#include "lang/binding.h"
+#include "lang/diagnostic.h"
+#include "lang/recipe.h"
+
+// What a build is asked for.
+
+enum form {
+    FORM_ANY,
+    FORM_FUNCTION,
+    FORM_PROGRAM,
+};
+
+// A further build that is made to learn something about the code. See inspect.h.
+enum inspection {
+    INSPECT_NOTHING,
+    INSPECT_CALLS,
+    INSPECT_ENTRIES,
+    INSPECT_RECURSION,
+    INSPECT_WARNINGS,
+    INSPECT_LEAKS,
+};
+
+struct compile_options {
+    const struct interface *interface; // may be NULL for FORM_PROGRAM
+    enum form form;
+    bool sanitize;
+    const char *varied_constant;       // a global that each input sets, or NULL
+    const struct stop *stop;           // or NULL
+    const struct build_recipe *recipe; // or NULL
+    bool recovers;                     // with `sanitize`: UBSan reports a fault and goes on
+    enum inspection inspection;
+    // With INSPECT_ENTRIES: the symbols whose call by the student is reported, and ends the run.
+    const struct strings *tripwires;
+    // With INSPECT_CALLS: the functions whose __builtin_ spelling is to be a call of them.
+    const struct strings *banned;
+    bool lists_marks;  // the build also finds its marks; see native/steps.h
+    const bool *takes; // by language: whether other files in it may be built; NULL for all
+};
+
+enum after_fault {
+    STOP_AT_FAULT, // the run's verdict is wanted
+    GO_PAST_FAULT, // its worst fault is wanted, which may follow a harmless one
+};
+
+// The same build, with the sanitizers.
+static inline struct compile_options with_sanitizers(struct compile_options options,
+                                                     enum after_fault after) {
+    options.sanitize = true;
+    options.recovers = after == GO_PAST_FAULT;
+    return options;
+}
+
+// "function" or "program"; NULL for FORM_ANY.
+static inline const char *form_name(enum form form) {
+    static const char *const names[] = {[FORM_FUNCTION] = "function", [FORM_PROGRAM] = "program"};
+    return names[form];
+}
+
+// What a build gives: a program that the sandbox can run, or a readable reason why not.
+
+#define PROGRAM_NAME "solution"
+
+// Starts as {0}, which holds nothing.
+struct program {
+    const struct toolchain *toolchain; // private to lang/
+    int file;                          // -1 if its static data is too large even to link
+    enum form form;
+    int64_t static_bytes;
+    bool sanitized;
+    struct profile profile;
+    struct strings arguments; // the start of its argv
+    struct strings environment, readable;
+    struct scratch *folder; // holds the files of a program that is interpreted
+    struct hash identity;   // as compile_identity gives it
+    struct data_files data; // borrowed from the recipe
+};
+#define AUTO_PROGRAM AUTO(program_close)
+
+struct compilation {
+    bool built;
+    bool is_unavailable; // this host could not run such a build, so none was tried
+    bool ignores_main;   // it is in function form, and has a main as well
+    struct program executable;
+    char *message;         // why it was not built
+    char *log;             // the compiler's words, about the student's files alone
+    char *doubt;           // why a failure may not be the student's fault; or NULL
+    struct strings rivals; // the files that the doubt is between, if it is about which one is meant
+    struct strings files;  // the student's sources that were built; the program starts in the first
+    struct strings needed; // the symbols that those files use and do not define
+    struct strings marks;  // if the options ask for them
+    struct strings notes;
+    struct diagnostics diagnostics; // of C and C++: the log, parsed and not cut
+};
+#define AUTO_COMPILATION AUTO(compilation_free)
+
+// Turns the "solution: list.c:12:" of each failed assert into "list.c, line 12:".
+char *reword_assertions(const char *text);
+void program_close(struct program *program);
+void compilation_free(struct compilation *compilation);
 
 // One way from files to a program. An operation that it has no use for is NULL.
 struct builder {
@@ -34,6 +132,8 @@ struct builder {
 
 extern const struct builder native_builder, python_builder;
 
+// Picks the C compiler, by name or path; the C++ one is found beside it. The default is gcc.
+void toolchain_choose_compiler(const char *compiler);
 // Thread-safe. False means that the host failed, or with ERROR_INPUT that the recipe is broken,
 // and says nothing about the source.
 bool compile(const struct source *source, const struct compile_options *options,

@@ -1,12 +1,12 @@
 // Questions about C and C++ code that the compiler answers, each in a build of its own. A scan of
-// the text would be fooled by macros, comments and strings. native/inspected.h says how such a
+// the text would be fooled by macros, comments and strings. native/steps.h says how such a
 // build is kept true to the judged one.
 //
 // `options` are those of a build that succeeded, with the form that it found. False means that the
 // host failed.
 #pragma once
 
-#include "lang/compilation.h"
+#include "lang/compile.h"
 
 // Starts as {0}.
 struct call_facts {

@@ -1,7 +1,7 @@
 #include "lang/plan.h"
 
 #include "lang/file_names.h"
-#include "lang/native/object.h"
+#include "lang/native/steps.h"
 
 static bool is_script(const struct planned_file *file) {
     return !file->view.language->starts_at_main;

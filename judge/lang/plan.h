@@ -6,8 +6,8 @@
 // tokens and starts no compiler, so the builder has the last word on what a file defines.
 #pragma once
 
+#include "lang/compile.h"
 #include "lang/fileset.h"
-#include "lang/options.h"
 
 // A file's claim to be built, strongest first.
 enum unit_standing {

@@ -11,7 +11,6 @@
 #include "base/terminal.h"
 #include "evaluate/evaluate.h"
 #include "evaluate/verdict.h"
-#include "explain/context.h"
 #include "explain/explain.h"
 #include "run/run.h"
 

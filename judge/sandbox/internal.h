@@ -2,11 +2,40 @@
 #pragma once
 
 #include <linux/filter.h>
+#include <linux/seccomp.h>
+#include <poll.h>
 #include <sys/types.h>
 
-#include "sandbox/proc.h"
+#include "base/memory.h"
 #include "sandbox/protocol.h"
 #include "sandbox/sandbox.h"
+
+// proc.c: What the kernel tells a supervisor about its running child.
+
+struct proc_status {
+    bool known; // false on a host without /proc
+    bool asleep;
+    int64_t mapped_bytes, resident_bytes, page_table_bytes;
+};
+
+enum activity {
+    ACTIVITY_RUNNING,  // or ready to
+    ACTIVITY_SLEEPING, // by its own choice
+    ACTIVITY_READING,
+    ACTIVITY_WRITING,
+    ACTIVITY_POLLING, // or asleep in a call that the host keeps secret
+};
+
+struct proc_status proc_status(pid_t pid);
+// For a process that proc_status has found asleep.
+enum activity proc_activity(pid_t pid);
+double proc_cpu_ms(pid_t pid);
+// Copies a string out of its memory. Returns 0 or an errno.
+int proc_read_string(pid_t pid, uint64_t address, char *string, size_t size);
+// Sets bits of a word in its memory, if the host allows that.
+void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits);
+// The path, free of links, of a descriptor of its, or of AT_FDCWD. NULL if that cannot be told.
+char *proc_path(pid_t pid, int descriptor);
 
 // supervisor.c: A supervisor's life: shed what it inherited, then launch and watch one request at a
 // time.
@@ -126,3 +155,75 @@ void watch_free(struct watch *watch);
 
 // Answers the call that is waiting on the program's listener. That may end the run.
 void referral_answer(struct watch *watch);
+
+// paths.c: The supervisor's rulings on calls that take a path. Landlock decides what may be opened
+// or changed. These hide what it does not, note what it will deny, and give a few harmless files.
+
+struct call {
+    const char *name;
+    const struct seccomp_data *data;
+};
+
+// What becomes of a call.
+struct reaction {
+    enum {
+        REACTION_UNDECIDED,
+        REACTION_LET_THROUGH,
+        REACTION_FAIL, // with `number` as its errno; with 0, it seems to work
+        REACTION_GIVE, // it returns a copy of the supervisor's descriptor `number`
+    } kind;
+    int number;
+};
+#define UNDECIDED ((struct reaction){REACTION_UNDECIDED, 0})
+#define LET_THROUGH ((struct reaction){REACTION_LET_THROUGH, 0})
+#define FAIL_WITH(error_number) ((struct reaction){REACTION_FAIL, error_number})
+
+// In the order of SUPPLY, WATCH_PATH, WATCH_READ and WATCH_FOLDER, which policy.h describes.
+struct reaction paths_supply(struct watch *watch, const struct call *call);
+struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside);
+struct reaction paths_read(struct watch *watch, const struct call *call);
+struct reaction paths_change(struct watch *watch, const struct call *call);
+
+// dialogue.c: Passes on what the two programs of a pair print.
+//
+//   speaker --pipe--> supervisor --> the speaker's output file --> supervisor --pipe--> listener
+//
+// The file is the queue, so a speaker never waits for its listener, and the output limit is on the
+// size of a file, as for any run. The supervisor holds each read end open, so nobody gets
+// SIGPIPE, and a listener sees the end of its input only when the supervisor decides so.
+
+// What one program says to the other.
+struct channel {
+    int spoken[2], heard[2]; // pipes
+    int queue;
+    off_t queued, delivered;
+    bool is_over; // the speaker has closed its output, or has ended
+};
+
+struct dialogue {
+    struct channel channels[MAX_PROGRAMS]; // by speaker
+    int transcript;
+    int64_t transcript_room;
+    bool transcript_is_cut;
+    int unfinished_line; // the speaker whose line the transcript ends in, or -1
+    bool has_moved;      // bytes have passed since the caller last cleared this
+};
+
+// Call dialogue_close even if this fails.
+bool dialogue_open(struct dialogue *dialogue, const struct request requests[MAX_PROGRAMS],
+                   struct error *error);
+void dialogue_close(struct dialogue *dialogue);
+// Puts a program's ends of the pipes among its streams.
+void dialogue_connect(const struct dialogue *dialogue, int side, int streams[STREAM_COUNT]);
+// Call once that program has been launched.
+void dialogue_connected(struct dialogue *dialogue, int side);
+
+// What to poll for, so that dialogue_relay is called when it has work.
+void dialogue_events(const struct dialogue *dialogue, int speaker, struct pollfd events[2]);
+// Moves what it can without waiting. False if the host failed.
+bool dialogue_relay(struct dialogue *dialogue, int speaker, struct error *error);
+// Nothing that the speaker has said so far is still on its way, or unread.
+bool dialogue_is_quiet(const struct dialogue *dialogue, int speaker);
+// Lets the listener see the end of its input, if the speaker is done and all is passed on.
+void dialogue_hang_up(struct dialogue *dialogue, int speaker);
+bool dialogue_has_hung_up(const struct dialogue *dialogue, int speaker);

@@ -4,7 +4,6 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sandbox/dialogue.h"
 #include "sandbox/policy.h"
 
 enum {

@@ -1,4 +1,4 @@
-#include "sandbox/proc.h"
+#include "sandbox/internal.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -9,7 +9,6 @@
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
-#include "sandbox/paths.h"
 #include "sandbox/policy.h"
 
 enum {

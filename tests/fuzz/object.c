@@ -1,6 +1,6 @@
 // readelf's listing of an object file that a student's inline assembly has shaped.
-#include "lang/native/object.h"
 #include "fuzz.h"
+#include "lang/native/steps.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FREE char *listing = xstrndup((const char *)data, size);

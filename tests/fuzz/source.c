@@ -3,8 +3,8 @@
 #include "base/utf8.h"
 #include "fuzz.h"
 #include "lang/fileset.h"
-#include "lang/native/inspected.h"
 #include "lang/native/native.h"
+#include "lang/native/steps.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_SOURCE struct source source = source_from_bytes("a.c", (const char *)data, size);

@@ -1,7 +1,6 @@
 // Macros let any tokens compile, so the search for mistakes must cope with any tokens.
 #include "explain/findings/findings.h"
 #include "check.h"
-#include "explain/findings/warnings.h"
 
 static const char *const pieces[] = {
     "int ",  "char ",  "double ", "struct ", "static ", "a",          "b",       "a ",

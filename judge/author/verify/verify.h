@@ -7,7 +7,7 @@
 
 #include "author/mutation/mutation.h"
 #include "evaluate/evaluate.h"
-#include "explain/context.h"
+#include "explain/explain.h"
 #include "problem/known_solutions.h"
 
 struct verification {

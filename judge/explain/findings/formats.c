@@ -1,5 +1,5 @@
 // The warnings about the formats of printf and scanf.
-#include "explain/findings/warnings.h"
+#include "explain/findings/findings.h"
 
 static const char *const *const readers = WORDS("scanf", "fscanf", "sscanf");
 static const char *const *const writers = WORDS("printf", "fprintf", "sprintf", "snprintf");

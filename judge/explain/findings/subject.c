@@ -1,4 +1,4 @@
-#include "explain/findings/subject.h"
+#include "explain/findings/findings.h"
 
 enum {
     BUDGET_RUNS = 600,

@@ -1,4 +1,4 @@
-#include "explain/findings/warnings.h"
+#include "explain/findings/findings.h"
 
 struct warnings warnings_place(const struct code *code, const struct diagnostics *log) {
     struct warnings warnings = {0};

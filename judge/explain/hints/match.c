@@ -1,6 +1,6 @@
 // Two solutions are compared on the probes that at least one of them gets wrong. A hint that
 // misleads is worse than none, so they must agree on most of those, and on several.
-#include "explain/context.h"
+#include "explain/explain.h"
 
 #include <math.h>
 

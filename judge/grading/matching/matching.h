@@ -3,7 +3,7 @@
 
 #include "base/json.h"
 #include "evaluate/evaluate.h"
-#include "explain/context.h"
+#include "explain/explain.h"
 #include "grading/matching/students.h"
 #include "grading/results/adjustments.h"
 #include "grading/results/row.h"

@@ -1,4 +1,4 @@
-#include "lang/native/c_types.h"
+#include "lang/native/native.h"
 
 #include <ctype.h>
 

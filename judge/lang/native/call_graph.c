@@ -2,9 +2,11 @@
 // and a colon before its symbol, and one that is only declared has a shape:
 //   node: { title: "SYMBOL" label: "DECLARATION\nFILE:LINE:COLUMN" shape : ellipse }
 //   edge: { sourcename: "SYMBOL" targetname: "SYMBOL" label: "FILE:LINE:COLUMN" }
-#include "lang/native/call_graph.h"
+#include "lang/native/native.h"
 
 #include <ctype.h>
+
+#include "lang/native/project.h"
 
 #define MAX_TEXT_SEARCHES 100
 

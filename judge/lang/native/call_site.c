@@ -1,6 +1,5 @@
-#include "lang/native/call_site.h"
+#include "lang/native/native.h"
 
-#include "lang/native/c_types.h"
 #include "lang/native/lexer.h"
 
 static const struct node_type {

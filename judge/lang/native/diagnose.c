@@ -2,7 +2,6 @@
 
 #include "base/utf8.h"
 #include "lang/file_names.h"
-#include "lang/native/call_site.h"
 #include "lang/native/lexer.h"
 
 static char *foreign_language(const struct source *source) {

@@ -1,7 +1,5 @@
 #include "lang/native/native.h"
 
-#include "lang/native/call_site.h"
-
 #define DROP_INLINE "#define inline\n"
 #define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"
 #define VOID_MAIN_CHECK                                                                            \

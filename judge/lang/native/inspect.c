@@ -1,9 +1,9 @@
 #include "lang/inspect.h"
 
 #include "base/files.h"
-#include "lang/native/call_graph.h"
-#include "lang/native/inspected.h"
 #include "lang/native/native.h"
+#include "lang/native/project.h"
+#include "lang/native/steps.h"
 #include "runtime/wire.h"
 
 #define GRAPH_LIMIT (64 * MIB)

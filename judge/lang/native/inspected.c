@@ -1,4 +1,4 @@
-#include "lang/native/inspected.h"
+#include "lang/native/steps.h"
 
 #include "lang/native/lexer.h"
 

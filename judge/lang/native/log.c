@@ -1,6 +1,6 @@
 #include "lang/native/native.h"
 
-#include "lang/native/build_files.h"
+#include "lang/native/toolchain.h"
 
 #define SHOWN_LIMIT (8 * KIB)
 enum {

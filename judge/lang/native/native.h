@@ -10,15 +10,73 @@
 // one sentence (diagnose.c).
 #pragma once
 
+#include <jansson.h>
+
 #include "base/json.h"
-#include "lang/compilation.h"
+#include "lang/binding.h"
+#include "lang/compile.h"
 #include "lang/fileset.h"
-#include "lang/native/c_types.h"
+#include "lang/inspect.h"
 #include "lang/native/steps.h"
 #include "lang/native/units.h"
-#include "lang/options.h"
 #include "lang/source.h"
 #include "sandbox/sandbox.h"
+
+// c_types.c: How C and C++ spell a declared type, and how C spreads an array over several
+// parameters.
+
+// The ways in which solutions take the size of a grid's rows.
+enum column_sizes {
+    COLUMNS_SIZES,  // int* gridColSize
+    COLUMNS_COUNT,  // int gridColSize, as LeetCode once had it
+    COLUMNS_ABSENT, // where they follow from the problem, as in a triangle
+};
+
+// {0} is today's convention, and the others are older ones or common habits.
+struct convention {
+    enum column_sizes columns;
+    bool column_sizes_first; // int** columnSizes comes before int* returnSize
+    bool wide_sizes;         // size_t numsSize
+};
+
+// An innermost type and the stars that follow it.
+struct c_type {
+    enum type_kind kind;
+    int stars;
+};
+
+struct c_param {
+    struct c_type type;
+    char *name;
+    char *value; // the argument, in terms of the call's variables __a0, __a1... and __result
+};
+
+struct c_params {
+    struct c_param *items;
+    size_t count;
+};
+#define AUTO_C_PARAMS AUTO(c_params_free)
+
+struct c_params c_params_of(const struct function *function, struct convention convention,
+                            bool is_method);
+void c_params_free(struct c_params *params);
+// The name of the sizes at one level of an array: numsSize, numsColSize, numsColSize2...
+char *c_size_name(const char *array, int level);
+
+struct c_type c_type_of(const struct type *type);
+// As a starter shows it.
+char *c_type_name(struct c_type type);
+// Every way in which a solution may spell it, the usual one first. These are for the call, so a
+// node is named by its macro.
+struct strings c_type_spellings(struct c_type type);
+// For the call too: the spelling that the others convert to.
+char *c_const_type_name(struct c_type type);
+// The name of a class's function in C: "lRUCacheGet" for LRUCache and "get".
+char *c_method_name(const char *class, const char *method);
+
+char *cpp_type_name(const struct type *type);
+// The same, for the call, where namespace std may not be in use.
+char *cpp_qualified_type_name(const struct type *type);
 
 // native.c
 
@@ -132,3 +190,59 @@ void list_shared_libraries(const char *const programs[], const char *folder,
 // `log` may be NULL.
 bool tool_run_trusted(const char *program, const char *const arguments[], const char *folder,
                       struct buffer *log, struct error *error);
+
+// call_site.c: Fits a problem's call to one student's text: where the function is, and whose the
+// nodes are. These are guesses from the tokens, which forms.c puts to the compiler.
+
+// Ways to reach the student's function, and never a library's function of the same name.
+enum target {
+    TARGET_MEMBER,     // a member of the class Solution
+    TARGET_BY_NAME,    // a class, or a function whose name the C++ library does not have
+    TARGET_AS_WRITTEN, // the C++ overload that has the parameters of the student's definition
+    TARGET_NONE,
+};
+
+bool may_hold_function(const struct source *source, const struct interface *interface);
+// The first target from `target` on that is worth a try.
+enum target next_target(const struct source *source, const struct interface *interface,
+                        bool has_prelude, enum target target);
+// What goes before and after the student's text in function form.
+void write_before_call(const struct source *source, const struct interface *interface,
+                       enum target target, struct buffer *out);
+void write_call_site(const struct source *source, const struct compile_options *options,
+                     enum target target, struct buffer *out);
+
+bool mentions_nodes(const struct source *source);
+// Defines ListNode and TreeNode where the text uses them and seems not to define them. Under an
+// #ifdef that guess may be wrong, and `contrary` makes the other one.
+void write_nodes(const struct source *source, bool contrary, struct buffer *out);
+// Why the student's own node cannot be used, or NULL if no reason is seen.
+char *diagnose_nodes(const struct source *source, const struct interface *interface);
+
+// call_graph.c: Reads the graphs that gcc writes for -fcallgraph-info, one for each unit, as one.
+
+// Starts as {0}.
+struct call_graph {
+    json_t *index; // of each function, by its symbol
+    struct graph_function {
+        char *name, *symbol;
+        bool is_students, is_ignored, is_lambda, is_std_function_call;
+    } * functions;
+    struct graph_call {
+        size_t caller, callee; // the caller is NO_CALLER where only an address is taken
+        struct place place;
+    } * calls;
+    size_t function_count, call_count;
+};
+#define AUTO_CALL_GRAPH AUTO(call_graph_free)
+#define NO_CALLER SIZE_MAX
+
+struct project;
+void call_graph_add(struct call_graph *graph, const struct project *project,
+                    const struct unit *unit, const char *text);
+// `linked` is the sorted symbols that the linker kept, and `provided` has the teacher's files.
+void call_graph_conclude(const struct call_graph *graph, const struct strings *linked,
+                         const struct source *provided, struct call_facts *facts);
+// The name by which a program calls a function of C.
+char *name_of_symbol(const char *symbol);
+void call_graph_free(struct call_graph *graph);

@@ -1,6 +1,6 @@
-#include "lang/native/object.h"
+#include "lang/native/steps.h"
 
-#include "lang/native/build_files.h"
+#include "lang/native/toolchain.h"
 
 #define SIZE_CEILING (INT64_C(1) << 42)
 

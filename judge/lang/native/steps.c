@@ -5,7 +5,6 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "lang/native/inspected.h"
 #include "lang/native/native.h"
 
 #define LISTING_LIMIT (16 * MIB)

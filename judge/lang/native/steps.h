@@ -2,11 +2,63 @@
 // only when the host failed; whether the student's text got through is in the attempt.
 #pragma once
 
+#include "base/strings.h"
+#include "lang/compile.h"
 #include "lang/diagnostic.h"
 #include "lang/fileset.h"
-#include "lang/native/object.h"
 #include "lang/native/toolchain.h"
-#include "lang/options.h"
+
+// object.c: What an object file holds, as readelf lists it. The judge itself never parses a
+// student's ELF.
+
+// Starts as {0}. The lists name symbols as the compiler does, and those of global ones are sorted.
+struct object_facts {
+    bool defines_main;
+    int64_t static_bytes; // code and data, once loaded
+    struct strings defined, undefined;
+    struct strings plain_names; // those defined that could clash with the C library's
+    struct strings functions;   // all that it defines, the static ones too
+};
+
+// Reads the output of `readelf --wide --sections --symbols`. False if the object has a section
+// that is not allowed.
+bool object_read_listing(const char *listing, struct object_facts *facts);
+void object_facts_free(struct object_facts *facts);
+// A symbol of a linked program, as the compiler spelt it.
+const char *without_symbol_prefix(const char *symbol);
+// For a list of symbols that is sorted.
+bool symbols_contain(const struct strings *symbols, const char *name);
+// Sorts the list and drops repeats.
+void symbols_sort(struct strings *symbols);
+// Whether the symbol seems to be that of one of these functions, a sorted list, in C or in C++.
+bool symbol_is_of(const char *symbol, const struct strings *functions);
+
+// inspected.c: Keeps the code that another build inspects the same as the code that was judged.
+//
+// That build has other flags, and some of them show as macros. So in its copy of a student's file,
+// the names by which a program would ask about them are respelt, and answer as in the judged build.
+// The system's headers still see the truth. Directives that would hide something are blanked.
+//
+// Macros can do what the text does not show, so the preprocessor is asked too. Its output gives a
+// build's marks: one for each branch of an #if that it takes, by which two builds can be compared,
+// and HIDING_MARK if a macro has spelt what would have been blanked or respelt.
+
+// What a respelt name starts with.
+#define RESPELT_PREFIX "__judged"
+#define HIDING_MARK "hiding"
+
+// Rewrites the text of a student's file. `banned` is as in the options, and may be NULL.
+void text_for_purpose(struct buffer *text, enum build_purpose purpose,
+                      const struct strings *banned);
+// `file` is the file's index in its set.
+void text_add_marks(struct buffer *text, size_t file);
+// `listing` is what the preprocessor makes of a unit whose files went through both of the above.
+void read_marks(const char *listing, const struct fileset *files, enum build_purpose purpose,
+                const struct strings *banned, struct strings *marks);
+// Whether it has an #if that might go another way in another build.
+bool source_may_branch_by_build(const struct source *source);
+// Whether it names a part of the sanitizers, of the judge or of the allocator's insides.
+bool source_meddles(const struct source *source);
 
 // An object file that is compiled already.
 struct linked_object {
@@ -54,7 +106,7 @@ bool build_list_functions(const struct build *build, struct strings *symbols, st
 // Runs one of the toolchain's commands, and adds what it prints to the attempt's diagnostics.
 bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
                 struct error *error);
-// The name of a file's object in the build folder; `prefix` is from build_files.h.
+// The name of a file's object in the build folder; `prefix` is from toolchain.h.
 char *object_name(const char *prefix, const struct source *file);
 // Why it failed, in one line.
 const char *attempt_cause(const struct attempt *attempt);

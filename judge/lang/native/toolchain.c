@@ -6,9 +6,8 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "base/version.h"
-#include "lang/native/inspected.h"
 #include "lang/native/native.h"
-#include "lang/native/toolchain_probe.h"
+#include "lang/native/steps.h"
 
 EMBED(runtime_driver, "judge/runtime/driver.c");
 EMBED(runtime_driver_header, "judge/runtime/driver.h");

@@ -3,12 +3,64 @@
 // flags, and cached.
 #pragma once
 
+#include <jansson.h>
 #include <stdatomic.h>
 
 #include "base/cache.h"
-#include "lang/native/build_files.h"
-#include "lang/native/toolchain_probe.h"
+#include "lang/language.h"
 #include "lang/recipe.h"
+
+// The names of the judge's own files in a build folder. Each starts with two underscores, which no
+// student's file does there.
+
+#define UNIT_FILE "__unit.c"
+#define TAIL_FILE "__unit.h"
+#define ASSEMBLY_FILE "__unit.s"
+#define OBJECT_FILE "__unit.o"
+#define PROGRAM_FILE "__program"
+// Each goes before a source's build name: its object as compiled, and as handed to the linker.
+#define COMPILED_PREFIX "__compiled-"
+#define RENAMED_PREFIX "__renamed-"
+
+// Goes before each global name that the student defines. In a static link, a global called `read`
+// or `time` would otherwise clash with the C library's, or stand in for it there.
+#define SYMBOL_PREFIX "judge."
+// The folder that a teacher's source seems to be in, to the compiler and the sanitizers.
+#define PROVIDED_FOLDER "provided/"
+
+// toolchain_probe.c: Asks a compiler driver what it would run and read. The judge then runs those
+// steps itself: that is faster, and no step needs the right to start a process.
+
+// Stands for the toolchain's folder, which is renamed after the probe.
+#define TOOLCHAIN_PLACEHOLDER "/JUDGE_TOOLCHAIN"
+#define RUNTIME_FILE "runtime.o"
+// In a static build this is part of RUNTIME_FILE, and is left out of the link command.
+#define START_FILE "crt1.o"
+
+enum command_id {
+    COMMAND_COMPILE,
+    COMMAND_ASSEMBLE, // empty if the compiler does that itself
+    COMMAND_PREPROCESS,
+    COMMAND_LINK,
+    // Of these, only the program is given.
+    COMMAND_READELF,
+    COMMAND_OBJCOPY,
+    COMMAND_ADDR2LINE,
+    COMMAND_COUNT,
+};
+extern const char *const command_keys[COMMAND_COUNT];
+
+struct probe_request {
+    const char *compiler;
+    const struct language *language;
+    const char *const *flags, *const *link_flags;
+    bool is_dynamic;    // its programs load shared libraries
+    const char *folder; // it must hold RUNTIME_FILE
+};
+
+// Returns lists of strings: each command, under its key; the paths that they need, "readable"; and
+// the files whose change means a new toolchain, "stamped".
+json_t *toolchain_probe(const struct probe_request *request, struct error *error);
 
 #define LENIENCY_HEADER "judge-leniency.h"
 
@@ -41,8 +93,6 @@ struct toolchain {
     struct strings readable; // all that those commands may read
 };
 
-// Picks the C compiler, by name or path; the C++ one is found beside it. The default is gcc.
-void toolchain_choose_compiler(const char *compiler);
 // Thread-safe. A toolchain lasts as long as the process.
 const struct toolchain *toolchain_open(const struct toolchain_request *request,
                                        struct error *error);

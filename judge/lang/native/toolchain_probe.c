@@ -1,8 +1,7 @@
-#include "lang/native/toolchain_probe.h"
+#include "lang/native/toolchain.h"
 
 #include "base/files.h"
 #include "base/json.h"
-#include "lang/native/build_files.h"
 #include "lang/native/native.h"
 
 #define EMPTY_PROGRAM                                                                              \

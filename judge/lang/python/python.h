@@ -14,7 +14,7 @@
 #include "base/error.h"
 #include "base/strings.h"
 #include "lang/binding.h"
-#include "lang/compilation.h"
+#include "lang/compile.h"
 #include "lang/fileset.h"
 
 // binding_python.c: How Python spells what a problem declares.
