@@ -1,8 +1,8 @@
 // CSV as spreadsheets save it and open it.
 #pragma once
 
-#include "base/encoding.h"
 #include "base/strings.h"
+#include "base/utf8.h"
 
 // `start` and `end` bound the cell in the table's text, quotes and all, so that it can be replaced
 // while every other byte stays.

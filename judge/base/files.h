@@ -1,9 +1,11 @@
-// Whole files, folders and paths.
+// Files, folders and paths.
 #pragma once
+
+#include <stdio.h>
 
 #include "base/blob.h"
 #include "base/error.h"
-#include "base/strings.h"
+#include "base/json.h"
 
 // Appends a file of at most `limit` bytes. Any failure is ERROR_INPUT and names the path.
 bool read_file(const char *path, size_t limit, struct buffer *content, struct error *error);
@@ -35,3 +37,18 @@ const char *path_name(const char *path);
 char *path_parent(const char *path);
 // Where PATH finds a program; NULL if nowhere.
 char *find_program(const char *name);
+
+// A file of lines, read one at a time.
+
+struct lines {
+    FILE *file;         // NULL, with errno, if it could not be opened; it then has no lines
+    struct buffer line; // with its newline, if it has one
+};
+#define AUTO_LINES AUTO(lines_close)
+
+struct lines lines_open(const char *path);
+struct lines lines_open_in(const char *folder, const char *name);
+bool lines_next(struct lines *lines);
+// The next line as JSON; NULL at the end, or if it is not JSON.
+json_t *lines_next_json(struct lines *lines);
+void lines_close(struct lines *lines);

@@ -57,3 +57,19 @@ void put(json_t *object, const char *key, json_t *value) {
 json_t *milliseconds_to_json(double time_ms) {
     return json_real(round(time_ms * 10) / 10);
 }
+
+double score_round(double points) {
+    return round(points * 100) / 100;
+}
+
+static bool is_whole(double points) {
+    return score_round(points) == round(points);
+}
+
+json_t *score_to_json(double points) {
+    return is_whole(points) ? json_integer(llround(points)) : json_real(score_round(points));
+}
+
+char *score_to_text(double points) {
+    return xformat("%.*f", is_whole(points) ? 0 : 2, score_round(points));
+}

@@ -20,3 +20,9 @@ void buffer_add_indented_json(struct buffer *text, const json_t *value);
 void put(json_t *object, const char *key, json_t *value);
 // Rounded to a tenth.
 json_t *milliseconds_to_json(double time_ms);
+
+// Points, which are written as an integer when whole, and otherwise with two decimals.
+
+double score_round(double points);
+json_t *score_to_json(double points);
+char *score_to_text(double points);

@@ -3,7 +3,7 @@
 #include <getopt.h>
 #include <inttypes.h>
 
-#include "base/encoding.h"
+#include "base/utf8.h"
 
 enum {
     MAX_JOBS = 256,

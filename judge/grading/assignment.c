@@ -1,8 +1,8 @@
 #include "grading/assignment.h"
 
 #include "author/scaffold/scaffold.h"
-#include "base/encoding.h"
 #include "base/files.h"
+#include "base/utf8.h"
 #include "base/version.h"
 #include "evaluate/evaluate.h"
 #include "grading/download/names.h"

@@ -3,7 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/score.h"
+#include "base/json.h"
 #include "grading/download/names.h"
 #include "problem/problem.h"
 #include "problem/schema.h"

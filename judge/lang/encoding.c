@@ -1,6 +1,5 @@
 #include "lang/encoding.h"
 
-#include "base/encoding.h"
 #include "base/utf8.h"
 #include "lang/native/lexer.h"
 

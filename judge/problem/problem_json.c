@@ -1,7 +1,7 @@
 #include "problem/problem.h"
 
-#include "base/encoding.h"
 #include "base/files.h"
+#include "base/utf8.h"
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
 #include "problem/groups.h"

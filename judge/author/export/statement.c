@@ -3,8 +3,8 @@
 #include <cmark-gfm-extension_api.h>
 #include <unistd.h>
 
-#include "base/encoding.h"
 #include "base/files.h"
+#include "base/utf8.h"
 
 // In Ubuntu 22.04's version, the header that declares this includes one that is not installed.
 void cmark_gfm_core_extensions_ensure_registered(void);

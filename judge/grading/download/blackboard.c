@@ -1,6 +1,5 @@
 #include "grading/download/download.h"
 
-#include "base/encoding.h"
 #include "base/files.h"
 #include "base/utf8.h"
 

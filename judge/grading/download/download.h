@@ -2,7 +2,7 @@
 // name: code goes into one blob file, and names are only strings. No link is followed.
 #pragma once
 
-#include "base/blob_store.h"
+#include "base/blob.h"
 #include "base/digest.h"
 #include "base/json.h"
 #include "grading/assignment.h"

@@ -4,7 +4,6 @@
 #include <strings.h>
 
 #include "base/digest.h"
-#include "base/encoding.h"
 #include "base/files.h"
 #include "base/utf8.h"
 #include "lang/file_names.h"

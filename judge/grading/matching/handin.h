@@ -2,7 +2,7 @@
 // --add can match and judge them again.
 #pragma once
 
-#include "base/blob_store.h"
+#include "base/blob.h"
 #include "base/digest.h"
 #include "grading/lateness.h"
 

@@ -5,7 +5,7 @@
 #include <ctype.h>
 #include <locale.h>
 
-#include "base/score.h"
+#include "base/json.h"
 #include "base/terminal.h"
 #include "grading/download/names.h"
 #include "lang/language.h"

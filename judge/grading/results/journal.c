@@ -3,7 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
-#include "base/lines.h"
+#include "base/files.h"
 
 enum {
     KEY_LENGTH = sizeof(struct hash) - 1,

@@ -6,7 +6,7 @@
 
 #include <pthread.h>
 
-#include "base/blob_store.h"
+#include "base/blob.h"
 #include "base/digest.h"
 #include "base/json.h"
 

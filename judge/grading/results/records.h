@@ -13,8 +13,8 @@
 // A result folder keeps the rows in state/results.jsonl, and the rest in state/sources.jsonl.
 #pragma once
 
-#include "base/blob_store.h"
-#include "base/lines.h"
+#include "base/blob.h"
+#include "base/files.h"
 #include "grading/matching/handin.h"
 
 // What is asked of all students at once, and so stays in memory.

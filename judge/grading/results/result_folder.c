@@ -6,7 +6,6 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/lines.h"
 
 #define MAX_OUTPUT_BYTES (1024 * MIB)
 #define LOCK_FILE "state/lock"

@@ -3,7 +3,7 @@
 #include <ctype.h>
 
 #include "base/digest.h"
-#include "base/score.h"
+#include "base/json.h"
 
 #define GROUP_ID_LENGTH 8
 

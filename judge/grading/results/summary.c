@@ -1,6 +1,6 @@
 #include "grading/results/results.h"
 
-#include "base/score.h"
+#include "base/json.h"
 #include "base/utf8.h"
 
 #define MAX_LINES_SHOWN 15

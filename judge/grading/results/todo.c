@@ -1,6 +1,6 @@
 #include "grading/results/results.h"
 
-#include "base/score.h"
+#include "base/json.h"
 
 // Returns the item's list of lines.
 static json_t *add_item(struct todo *todo, enum todo_kind kind, const json_t *student,

@@ -3,7 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
-#include "base/score.h"
+#include "base/json.h"
 
 // The adjustments of one student and one problem, or of the whole assignment, taken together.
 struct overrule {

@@ -1,7 +1,7 @@
 #include "grading/results/results.h"
 
 #include "base/files.h"
-#include "base/score.h"
+#include "base/json.h"
 #include "grading/download/names.h"
 #include "grading/roster/upload.h"
 #include "grading/similarity/similarity.h"

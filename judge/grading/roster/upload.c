@@ -3,7 +3,7 @@
 #include <math.h>
 #include <strings.h>
 
-#include "base/score.h"
+#include "base/json.h"
 #include "base/template.h"
 #include "base/utf8.h"
 

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <strings.h>
 
-#include "base/encoding.h"
 #include "base/files.h"
+#include "base/utf8.h"
 #include "problem/checker_program.h"
 #include "problem/programs.h"
 

@@ -5,7 +5,6 @@
 #include <strings.h>
 #include <yaml.h>
 
-#include "base/encoding.h"
 #include "base/utf8.h"
 
 // An alias may stand for a part of itself, or double the text at each step.

@@ -6,8 +6,8 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/encoding.h"
 #include "base/strings.h"
+#include "base/utf8.h"
 
 #define BLOCK_BYTES (64 * KIB)
 

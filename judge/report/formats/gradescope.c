@@ -1,5 +1,5 @@
 // Every output is declared as "text", since Gradescope would otherwise render some as HTML.
-#include "base/score.h"
+#include "base/json.h"
 #include "base/utf8.h"
 #include "report/formats/formats.h"
 #include "report/report.h"

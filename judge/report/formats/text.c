@@ -1,6 +1,6 @@
 #include "report/formats/formats.h"
 
-#include "base/score.h"
+#include "base/json.h"
 #include "base/terminal.h"
 #include "evaluate/verdict.h"
 #include "report/report.h"

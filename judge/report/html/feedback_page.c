@@ -1,6 +1,6 @@
 // One student's page. feedback.html reads each row as it is, beside what is worked out here.
 #include "base/embed.h"
-#include "base/score.h"
+#include "base/json.h"
 #include "base/template.h"
 #include "report/html/html.h"
 #include "report/report.h"
