@@ -91,6 +91,24 @@ no_page_has_the_case() {
     done
 }
 
+@test "a disk too full for a new folder is the host's failure, and not the user's" {
+    ASAN_OPTIONS=${ASAN_OPTIONS:-}:detect_leaks=0 run -3 strace -qq -o trace -P "$PWD/out" \
+        -e trace=/^mkdir -e inject=/^mkdir:error=ENOSPC "$JUDGE" grade tests first --out "$PWD/out"
+    [[ $output == *"cannot make the folder"*"No space left"* ]]
+}
+
+@test "a folder without its outcomes is refused, even if its seal does not name them" {
+    grade tests first
+    rm out/state/outcomes.json
+    refuses 2 "state/outcomes.json is missing" grade tests second --add --out out
+    jq 'del(.seal["state/outcomes.json"])' out/state/manifest.json >manifest.json
+    cp manifest.json out/state
+    cp -R out damaged
+    refuses 2 "state/outcomes.json is missing" grade tests second --add --out out
+    refuses 2 "are damaged" merge out --out merged
+    diff -r damaged out
+}
+
 @test "a state file that is cut, emptied or missing is refused, and nothing is lost" {
     grade tests first --roster "$CLASS/canvas.csv"
     mv out before

@@ -29,11 +29,13 @@ bool fail(struct error *error, enum error_kind kind, const char *format, ...) {
 }
 
 bool fail_errno(struct error *error, enum error_kind kind, const char *format, ...) {
+    bool is_of_host = errno == ENOSPC || errno == EDQUOT || errno == EIO || errno == EMFILE ||
+                      errno == ENFILE || errno == ENOMEM;
     va_list arguments;
     va_start(arguments, format);
     compose(error, strerror(errno), format, arguments);
     va_end(arguments);
-    error->kind = kind;
+    error->kind = is_of_host ? ERROR_HOST : kind;
     error->for_staff[0] = '\0';
     return false;
 }
@@ -43,5 +45,10 @@ bool fail_within(struct error *error, const char *format, ...) {
     va_start(arguments, format);
     compose(error, error->message, format, arguments);
     va_end(arguments);
+    return false;
+}
+
+bool fail_as(struct error *error, enum error_kind kind) {
+    error->kind = kind;
     return false;
 }

@@ -29,9 +29,13 @@ struct error {
 // Each returns false, so that a caller can write `return fail(...)`.
 __attribute__((format(printf, 3, 4))) bool fail(struct error *error, enum error_kind kind,
                                                 const char *format, ...);
-// Appends ": " and the text of errno.
+// Appends ": " and the text of errno. If that says that the host has run out of something, or that
+// its disk fails, the kind is ERROR_HOST, whoever's file it was.
 __attribute__((format(printf, 3, 4))) bool fail_errno(struct error *error, enum error_kind kind,
                                                       const char *format, ...);
 // Puts "CONTEXT: " before the message of an error that is already filled in.
 __attribute__((format(printf, 2, 3))) bool fail_within(struct error *error, const char *format,
                                                        ...);
+// For a caller who knows better who is to blame, as when the file that was not found is the
+// judge's.
+bool fail_as(struct error *error, enum error_kind kind);

@@ -7,7 +7,8 @@
 #include "base/error.h"
 #include "base/json.h"
 
-// Appends a file of at most `limit` bytes. Any failure is ERROR_INPUT and names the path.
+// Appends a file of at most `limit` bytes. A failure names the path. A file that is absent or too
+// large is an ERROR_INPUT, so the reader of one of the judge's own calls fail_as.
 bool read_file(const char *path, size_t limit, struct buffer *content, struct error *error);
 // Appends up to `length` bytes from `offset`; fewer if the file ends first.
 bool read_range(int descriptor, int64_t offset, size_t length, struct buffer *content);
