@@ -216,7 +216,7 @@ static char *refuse_language(const struct problem *problem, const struct source 
 
 bool build_submission(const struct problem *problem, const struct source *source, enum form form,
                       struct compilation *compilation, struct error *error) {
-    if (form == FORM_FUNCTION && !problem_require_declared(problem, "--form function", error))
+    if (!problem_check_form(problem, form, error))
         return false;
     if (!problem_takes(problem, source->language)) {
         *compilation =

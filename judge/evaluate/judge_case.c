@@ -37,7 +37,7 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
         // Where the status is part of the answer, another status is a wrong answer and no crash.
         return outcome->ending == ENDED_EXIT && case_status(testcase) ? VERDICT_WA : VERDICT_RTE;
     }
-    if (response->decoded.complaint && checker_of(solution->problem) == CHECKER_VALUES)
+    if (response->decoded.complaint)
         return VERDICT_WA;
     if (!response->answered)
         return solution->program->form == FORM_FUNCTION ? VERDICT_RTE : VERDICT_WA;
@@ -79,7 +79,7 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
     if (!response->run.interaction &&
         !check_answer(problem, testcase, response->answer, ruling, error))
         return false;
-    if (!check_written_files(problem, testcase, &response->run, ruling, error))
+    if (!check_side_effects(problem, testcase, &response->run, ruling, error))
         return false;
     if (!ruling->is_right)
         judgement->verdict = VERDICT_WA;
@@ -91,10 +91,10 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
 static bool may_be_due_to_disk(const struct problem *problem, const struct room *room,
                                const struct judgement *judgement) {
     const struct outcome *outcome = &judgement->response.run.outcome;
-    bool used_disk = outcome->may_have_written || problem->checker_program || problem->interactor;
+    bool has_checker = problem->checker_program || problem->interactor;
     if (verdict_is_rejection(judgement->verdict))
-        return used_disk && outcome->ending != ENDED_FOLDER_LIMIT;
-    return room->was_short && checker_of(problem) == CHECKER_PROGRAM;
+        return (outcome->may_have_written || has_checker) && outcome->ending != ENDED_FOLDER_LIMIT;
+    return room->was_short && has_checker;
 }
 
 bool judge_case(const struct solution *solution, const struct testcase *testcase,
@@ -210,7 +210,7 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
 
 char *debug_output_of(const struct solution *solution, const struct run *run) {
     AUTO_BUFFER struct buffer printed = {0};
-    if (solution->program->form == FORM_FUNCTION && checker_of(solution->problem) == CHECKER_VALUES)
+    if (solution->program->form == FORM_FUNCTION && solution->problem->returns_values)
         blob_read(blob_part(run->output, 0, KEPT_DEBUG), &printed);
     if (!solution->program->sanitized)
         buffer_add_bytes(&printed, run->errors.data, run->errors.length);

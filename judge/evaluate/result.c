@@ -4,7 +4,6 @@
 
 #include "base/utf8.h"
 #include "evaluate/evaluate.h"
-#include "problem/icpc/icpc.h"
 
 struct solution result_solution(const struct result *result) {
     return (struct solution){.problem = result->suite->problem,
@@ -22,6 +21,12 @@ enum verdict result_group_verdict(const struct result *result, size_t group) {
 
 double result_group_score(const struct result *result, size_t group) {
     return result->group_scores ? result->group_scores[group] : 0;
+}
+
+// Takes the note.
+static void note_for_review(struct result *result, char *note) {
+    strings_add(&result->notes, note);
+    strings_take(&result->review, note);
 }
 
 static void note_partial(struct result *result) {
@@ -44,26 +49,24 @@ static void note_near_limit(struct result *result) {
     if (!count)
         return;
     AUTO_FREE char *others = count > 1 ? xformat(", as were %zu more", count - 1) : xstrdup("");
-    AUTO_FREE char *note =
+    note_for_review(
+        result,
         xformat("Case %s was near the time limit of %d ms, so it was timed again%s. Its best time, "
                 "%.0f ms, counts; on another computer the verdict may differ.",
                 problem->cases[slowest].name, result->limits.cpu_ms, others,
-                result->cases[slowest].time_ms);
-    strings_add(&result->notes, note);
-    strings_add(&result->review, note);
+                result->cases[slowest].time_ms));
 }
 
 static void note_unchecked(struct result *result) {
     size_t unchecked = 0;
     for (size_t i = 0; i < result->suite->problem->case_count; i++)
         unchecked += result->cases[i].sanitizer_gave_up;
-    if (!unchecked)
-        return;
-    AUTO_FREE char *note =
-        xformat("The sanitizers could not finish %zu of the cases, which were judged without them.",
-                unchecked);
-    strings_add(&result->notes, note);
-    strings_add(&result->review, note);
+    if (unchecked)
+        note_for_review(
+            result,
+            xformat(
+                "The sanitizers could not finish %zu of the cases, which were judged without them.",
+                unchecked));
 }
 
 // A student's UTF-8 can never equal an answer that the teacher saved in an older encoding.
@@ -99,19 +102,6 @@ static void doubt_denied_call(struct result *result) {
         result->held = xstrdup("It may fail only because the sandbox denied it a system call");
 }
 
-// The format is clear, but an author who brings a validator has more likely forgotten the key.
-static void doubt_default_validator(struct result *result) {
-    const struct package *package = result->suite->problem->package;
-    if (result->verdict != VERDICT_WA || !package || !package->unused_validator ||
-        json_object_get(package->settings, "validation"))
-        return;
-    AUTO_FREE char *note = xformat("The output was compared with the answer file. %s/ is not used, "
-                                   "since " PACKAGE_FILE " does not say \"validation: custom\".",
-                                   package->unused_validator);
-    strings_add(&result->notes, note);
-    strings_add(&result->review, note);
-}
-
 static void conclude_rejection(struct result *result) {
     const struct problem *problem = result->suite->problem;
     const char *name = problem->cases[result->first_failure].name;
@@ -124,7 +114,8 @@ static void conclude_rejection(struct result *result) {
         AUTO_FREE char *plain = result->message;
         result->message = xformat("%s. %s", plain, result->held);
     }
-    doubt_default_validator(result);
+    if (result->verdict == VERDICT_WA && problem->comparison_doubt)
+        note_for_review(result, xstrdup(problem->comparison_doubt));
     if (result->compilation.ignores_main)
         strings_take(
             &result->notes,

@@ -37,7 +37,7 @@ static bool time_case(size_t index, void *context, struct error *error) {
     AUTO_JUDGEMENT struct judgement judgement = {0};
     const struct testcase *testcase = &timing->suite->cases[index];
     if (should_stop(&timing->stop) ||
-        !bounds_time_limit(timing->submission, timing->suite->problem->package->cases[index]->path))
+        !bounds_time_limit(timing->submission, timing->suite->problem->cases[index].node->path))
         return true;
     // The answers of a submission that is meant to fail do not matter here.
     bool must_pass = is_right_solution(timing->submission);
@@ -173,15 +173,15 @@ static bool derive(const struct suite *suite, int jobs, struct time_rule *rule,
 }
 
 bool time_limit_is_derived(const struct problem *problem) {
-    return problem->package && !problem->package->time.is_stated;
+    return problem->time_rule;
 }
 
 bool time_limit_find(const struct suite *suite, int jobs, int *ms, struct strings *notes,
                      struct error *error) {
     *ms = suite->problem->limits.cpu_ms;
-    if (!time_limit_is_derived(suite->problem))
+    struct time_rule *rule = suite->problem->time_rule;
+    if (!rule)
         return true;
-    struct time_rule *rule = &suite->problem->package->time;
     pthread_mutex_lock(&rule->lock);
     bool found = rule->derived_ms || derive(suite, jobs, rule, error);
     pthread_mutex_unlock(&rule->lock);

@@ -2,8 +2,11 @@
 
 #include "problem/declared/declared.h"
 #include "problem/icpc/icpc.h"
-#include "problem/solution.h"
+#include "problem/known_solutions.h"
+#include "problem/suite.h"
 #include "problem/text/tests.h"
+
+#define HANDOUT_TESTS "tests"
 
 static bool store_test_files(struct case_maker *maker, const struct case_plan *plan,
                              struct part_bytes parts[], struct error *error) {
@@ -52,22 +55,46 @@ static bool print_text(const struct problem *problem, struct blob answer, struct
     return true;
 }
 
+static bool hand_out_files(const struct suite *suite, const char *folder, json_t *document,
+                           struct error *error) {
+    const struct problem *problem = suite->problem;
+    put(document, "tests", json_string(HANDOUT_TESTS));
+    for (size_t i = 0; i < problem->case_count; i++) {
+        AUTO_FREE char *stem = xformat("%s/" HANDOUT_TESTS "/%s", folder, problem->cases[i].name);
+        if (problem->groups[problem->cases[i].group].is_sample &&
+            !write_case_as_saved(suite, i, stem, error))
+            return false;
+    }
+    return true;
+}
+
 const struct problem_kind text_kind = {
+    .verifiable = VERIFY_SOLUTIONS,
+    .sound_cases = "have their answers",
     .make_case = store_test_files,
     .case_bytes = test_file_bytes,
     .encode_input = encode_text,
     .decode_answer = decode_text_answer,
     .print_answer = print_text,
     .plan_scores = plan_flat_scores,
+    .list_solutions = list_own_solutions,
+    .hand_out = hand_out_files,
 };
 
 const struct problem_kind package_kind = {
+    .verifiable = VERIFY_PACKAGE,
+    .sound_cases = "have their answers",
+    .no_export = "is a package already",
+    .no_handout = "is an ICPC package, which `judge handout` does not take; give students its "
+                  "statement and data/sample",
     .make_case = store_test_files,
     .case_bytes = test_file_bytes,
     .encode_input = encode_text,
     .decode_answer = decode_text_answer,
     .print_answer = print_text,
     .plan_scores = plan_package_scores,
+    .list_solutions = list_package_solutions,
+    .release = package_free,
 };
 
 static bool store_values(struct case_maker *maker, const struct case_plan *plan,
@@ -97,16 +124,18 @@ static bool encode_values(const struct problem *problem, struct blob input, enum
 
 static bool decode_value(const struct problem *problem, struct blob input, enum form form,
                          struct response *response) {
-    const struct signature *signature = &problem->signature;
-    bool is_printed = signature->answer == ANSWER_PRINTED;
-    if (is_printed && form != FORM_FUNCTION)
+    if (!problem->returns_values && form != FORM_FUNCTION)
         return decode_text_answer(problem, input, form, response);
+    const struct signature *signature = &problem->signature;
     struct answer *decoded = &response->decoded;
     struct blob records = response->run.answers, output = response->run.output;
     bool read = form == FORM_FUNCTION ? answer_from_record(signature, &records, decoded)
                                       : answer_from_output(signature, input, output, decoded);
     response->answered = decoded->exists;
-    response->answer = is_printed ? output : blob_of_buffer(&decoded->bytes);
+    response->answer = problem->returns_values ? blob_of_buffer(&decoded->bytes) : output;
+    // The record of a function that prints says only that it returned.
+    if (!problem->returns_values && !decoded->exists)
+        answer_free(decoded);
     return read;
 }
 
@@ -117,7 +146,18 @@ static bool print_value(const struct problem *problem, struct blob answer, struc
     return printed;
 }
 
+// The samples are in problem.json already.
+static bool hand_out_values(const struct suite *suite, const char *folder, json_t *document,
+                            struct error *error) {
+    (void)suite, (void)folder, (void)error;
+    put(document, "handout", json_true());
+    return true;
+}
+
 const struct problem_kind declared_kind = {
+    .draws_inputs = true,
+    .verifiable = VERIFY_SOLUTIONS,
+    .sound_cases = "are in bounds, and the samples agree with the reference",
     .make_case = store_values,
     .case_bytes = declared_case_bytes,
     .check_reference = declared_sample_check,
@@ -125,4 +165,7 @@ const struct problem_kind declared_kind = {
     .decode_answer = decode_value,
     .print_answer = print_value,
     .plan_scores = plan_flat_scores,
+    .list_solutions = list_own_solutions,
+    .hand_out = hand_out_values,
+    .release = declared_free,
 };

@@ -40,7 +40,10 @@ static void add_solutions(const char *folder, const struct strings *paths,
                                     .folder = find_folder(folder)};
 }
 
-static void list_package(const struct package *package, struct known_solutions *list) {
+void list_package_solutions(const struct problem *problem, struct known_solutions *list,
+                            struct strings *strays) {
+    (void)strays;
+    const struct package *package = problem->package;
     AUTO_STRINGS struct strings folders = {0};
     package_list(package, "submissions", &folders);
     for (size_t i = 0; i < folders.count; i++) {
@@ -66,7 +69,9 @@ static void list_sources(const char *place, struct strings *paths, struct string
 }
 
 // A misspelt folder would go unchecked, and look like a success, if it were no stray.
-static void list_own(const char *root, struct known_solutions *list, struct strings *strays) {
+void list_own_solutions(const struct problem *problem, struct known_solutions *list,
+                        struct strings *strays) {
+    AUTO_FREE char *root = path_join(problem->folder, "submissions");
     AUTO_STRINGS struct strings folders = {0}, unused = {0};
     list_sources(root, &folders, &unused);
     for (size_t i = 0; strays && i < folders.count; i++)
@@ -93,18 +98,13 @@ void known_solutions_list(const struct problem *problem, struct known_solutions 
                                     .name = xstrdup(path_name(problem->reference)),
                                     .folder = find_folder("accepted"),
                                     .is_reference = true};
-    AUTO_FREE char *root = path_join(problem->folder, "submissions");
-    if (problem->package)
-        list_package(problem->package, list);
-    else
-        list_own(root, list, strays);
+    problem->kind->list_solutions(problem, list, strays);
 }
 
 bool known_solution_read(const struct problem *problem, struct known_solution *solution,
                          struct error *error) {
-    const json_t *settings = problem->package ? problem->package->settings : NULL;
-    return read_program(solution->path, json_object_get(settings, "constants"), &solution->source,
-                        &solution->obstacle, error);
+    return read_program(solution->path, problem->constants, &solution->source, &solution->obstacle,
+                        error);
 }
 
 static void known_solution_free(struct known_solution *solution) {

@@ -43,6 +43,11 @@ struct known_solutions {
 // problem.json does not allow there; it may be NULL.
 void known_solutions_list(const struct problem *problem, struct known_solutions *list,
                           struct strings *strays);
+// The two layouts of submissions/, for the rows of kinds.c.
+void list_own_solutions(const struct problem *problem, struct known_solutions *list,
+                        struct strings *strays);
+void list_package_solutions(const struct problem *problem, struct known_solutions *list,
+                            struct strings *strays);
 bool known_solution_read(const struct problem *problem, struct known_solution *solution,
                          struct error *error);
 // Lists and reads those that may carry a hint. One that the judge cannot run is left out.

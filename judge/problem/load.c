@@ -4,7 +4,6 @@
 
 #include "base/files.h"
 #include "problem/checker_program.h"
-#include "problem/declared/declared.h"
 #include "problem/icpc/icpc.h"
 #include "problem/text/tests.h"
 
@@ -111,8 +110,8 @@ void problem_free(struct problem *problem) {
     free(problem->cases);
     free(problem->groups);
     data_node_free(problem->scores);
-    declared_free(problem);
-    package_free(problem->package);
+    if (problem->kind && problem->kind->release)
+        problem->kind->release(problem);
     checker_program_free(problem->checker_program);
     checker_program_free(problem->interactor);
     recipe_free(&problem->build);
@@ -120,6 +119,7 @@ void problem_free(struct problem *problem) {
     free(problem->id);
     free(problem->folder);
     free(problem->title);
+    free(problem->comparison_doubt);
     free(problem->reference);
     *problem = (struct problem){0};
 }

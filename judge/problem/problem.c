@@ -50,7 +50,7 @@ void case_plan_free(struct case_plan *plan) {
 }
 
 bool problem_is_declared(const struct problem *problem) {
-    return problem->kind == &declared_kind;
+    return problem->kind->draws_inputs;
 }
 
 bool problem_require_declared(const struct problem *problem, const char *what,
@@ -60,6 +60,14 @@ bool problem_require_declared(const struct problem *problem, const char *what,
     return fail(error, ERROR_INPUT,
                 "%s needs a problem that declares its \"params\"; problem %s has only test files",
                 what, problem->id);
+}
+
+bool problem_makes_cases(const struct problem *problem) {
+    return problem->kind->draws_inputs && problem->reference;
+}
+
+bool problem_check_form(const struct problem *problem, enum form form, struct error *error) {
+    return form != FORM_FUNCTION || problem_require_declared(problem, "--form function", error);
 }
 
 double problem_max_score(const struct problem *problem) {

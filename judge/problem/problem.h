@@ -6,7 +6,8 @@
 // icpc/ for a package, or text/ for a bare folder of tests. A loader only plans the cases. suite.c
 // then makes their bytes for one seed, and keeps them in the cache. solution.c asks a built
 // solution for its answer to those bytes. Where test files, packages and declared problems differ,
-// both ask the problem's kind (kinds.c).
+// the code above the loaders reads a field that the loader has filled in, or asks the problem's
+// kind (kinds.c). It never asks which kind that is.
 //
 // The core judges bytes. A declaration adds understanding: where problem_is_declared, inputs and
 // answers can be decoded into values, and so drawn, shrunk and shown.
@@ -53,8 +54,8 @@ struct case_plan {
         *trimmed_arguments; // without the white space at their ends; NULL if none has any
     int status;             // the exit status expected
     bool ignores_output, has_given_folder, has_written_folder;
-    const struct case_check *check; // in a package
-    size_t recipe;                  // of a declared problem
+    const struct data_node *node; // its place in `scores`, if it has its own worth and settings
+    size_t recipe;                // of a declared problem
 };
 
 enum scoring {
@@ -94,10 +95,13 @@ struct problem {
     struct build_recipe build;
     struct rules rules;
     struct comparison comparison;
-    char *reference;         // a path; NULL if every answer is in a file
-    bool allows_files;       // every case has a working folder
-    bool keeps_test_bytes;   // test files are used as they are, however they were saved
-    struct package *package; // NULL unless it is an ICPC package
+    char *reference;             // a path; NULL if every answer is in a file
+    bool allows_files;           // every case has a working folder
+    bool keeps_test_bytes;       // test files are used as they are, however they were saved
+    bool returns_values;         // its answers are values, and not what was printed
+    const json_t *constants;     // for the {{NAME}} marks in its programs; or NULL
+    struct time_rule *time_rule; // how its time limit is derived; NULL if it states one
+    char *comparison_doubt; // a note for each wrong answer, which a teacher then reviews; or NULL
     struct checker_program *checker_program, *interactor; // of a text answer; each may be NULL
 
     struct group *groups;
@@ -106,6 +110,8 @@ struct problem {
     struct data_node *scores; // the root of the tree of groups
     double max_score;         // 0 if there is no bound
     bool is_pass_fail;        // it earns all of that or nothing
+
+    struct package *package; // only an ICPC package has it
 
     // Only a declared problem has these.
     struct signature signature;
@@ -130,10 +136,24 @@ struct part_bytes {
     struct blob in[READING_COUNT];
 };
 
-struct response;
+// What `judge verify` can check of a problem, as flags.
+enum verifiable {
+    VERIFY_SOLUTIONS = 1, // the reference, the hints, the folders of verdicts and the mutants
+    VERIFY_PACKAGE = 2,   // the validators, and the format's own rules for solutions
+};
 
-// kinds.c: All that the way from a plan to a score needs to know of a problem's kind.
+struct known_solutions;
+struct response;
+struct suite;
+
+// kinds.c: All in which the kinds of problem differ once they are loaded.
 struct problem_kind {
+    bool draws_inputs; // from the seed; they are values, so they can be shrunk and shown too
+    unsigned verifiable;
+    const char *sound_cases; // what `verify` has shown by making them, as in "have their answers"
+    // Why it cannot be exported or handed out, as in "is a package already"; NULL if it can.
+    const char *no_export, *no_handout;
+
     // Stores the bytes of each part, but for an answer that the reference is to give.
     bool (*make_case)(struct case_maker *maker, const struct case_plan *plan,
                       struct part_bytes parts[], struct error *error);
@@ -155,6 +175,14 @@ struct problem_kind {
                          struct blob *text);
     // Settles `scores` and `max_score`, once the problem is loaded.
     void (*plan_scores)(struct problem *problem);
+    // Adds those under submissions/, as known_solutions_list describes.
+    void (*list_solutions)(const struct problem *problem, struct known_solutions *list,
+                           struct strings *strays);
+    // Gives the samples to a handout: writes their files, and names them in its problem.json.
+    bool (*hand_out)(const struct suite *suite, const char *folder, json_t *document,
+                     struct error *error);
+    // Frees what only this kind has. It may be NULL.
+    void (*release)(struct problem *problem);
 };
 
 extern const struct problem_kind text_kind, package_kind, declared_kind;
@@ -173,6 +201,10 @@ void case_plan_free(struct case_plan *plan);
 bool problem_is_declared(const struct problem *problem);
 // Fails, naming `what`, unless the problem is declared.
 bool problem_require_declared(const struct problem *problem, const char *what, struct error *error);
+// Whether new inputs can be drawn, and their answers had from a reference.
+bool problem_makes_cases(const struct problem *problem);
+// Fails if no solution can have that form.
+bool problem_check_form(const struct problem *problem, enum form form, struct error *error);
 double problem_max_score(const struct problem *problem);
 // Whether a submission may be in that language.
 bool problem_takes(const struct problem *problem, const struct language *language);

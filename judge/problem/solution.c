@@ -99,8 +99,7 @@ static bool run_in_one_process(const struct solution *solution, const struct tes
 
 // What a function prints for one input could not be told from what it prints for the next.
 bool solution_shares_process(const struct solution *solution) {
-    return solution->program->form == FORM_FUNCTION &&
-           solution->problem->signature.answer != ANSWER_PRINTED;
+    return solution->program->form == FORM_FUNCTION && solution->problem->returns_values;
 }
 
 bool solution_run_many(const struct solution *solution, const struct testcase cases[], size_t count,

@@ -9,6 +9,7 @@
 #include "base/json.h"
 #include "base/version.h"
 #include "problem/checker_program.h"
+#include "problem/groups.h"
 #include "problem/programs.h"
 #include "problem/text/tests.h"
 
@@ -84,7 +85,7 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
     struct testcase testcase = {
         .setup = {.arguments = trims ? plan->trimmed_arguments : &plan->arguments,
                   .has_folder = problem->allows_files,
-                  .check = plan->check,
+                  .check = plan->node ? &plan->node->check : NULL,
                   .sensitivity = sensitivity_of(builder, index)}};
     struct case_setup *setup = &testcase.setup;
     struct expectation *list = xcalloc(plan->part_count, sizeof *list);
@@ -108,7 +109,7 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
             list[setup->expected_count++] = expected;
         } else if (!plan->ignores_output) {
             testcase.answer = part->path ? bytes : in[reading];
-            expected.comparison = plan->check ? &plan->check->comparison : NULL;
+            expected.comparison = setup->check ? &setup->check->comparison : NULL;
             list[setup->expected_count++] = expected;
         }
     }
@@ -326,7 +327,7 @@ static bool find_key(const struct problem *problem, uint64_t seed, struct hash *
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     digest_string(&digest, judge_source_hash);
     digest_string(&digest, problem->key.hex);
-    digest_integer(&digest, problem_is_declared(problem) ? (int64_t)seed : 0);
+    digest_integer(&digest, problem->kind->draws_inputs ? (int64_t)seed : 0);
     if (any_case_needs_reference(problem) &&
         !digest_program(&digest, problem->reference, &options, error))
         return false;

@@ -1,5 +1,15 @@
 #include "problem/testcase.h"
 
+#include "run/run.h"
+
+const struct channel_row channels[] = {
+    [CHANNEL_INPUT] = {.ending = ".in"},
+    [CHANNEL_GIVEN_FILE] = {.ending = ".files"},
+    [CHANNEL_STATUS] = {.ending = ".status"},
+    [CHANNEL_OUTPUT] = {.ending = ".ans"},
+    [CHANNEL_WRITTEN_FILE] = {.ending = ".written", .collect = run_open_file},
+};
+
 static const struct expectation usual[] = {{.channel = CHANNEL_STATUS},
                                            {.channel = CHANNEL_OUTPUT}};
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "base/blob.h"
+#include "base/error.h"
 #include "base/strings.h"
 
 // What "compare" says: when an answer that differs from the expected one is still right.
@@ -66,6 +67,17 @@ enum channel {
     CHANNEL_OUTPUT, // or what a function returns
     CHANNEL_WRITTEN_FILE,
 };
+
+struct run;
+
+// One row for each channel.
+extern const struct channel_row {
+    const char *ending; // of its test file, or of the folder that holds its files
+    // Gets what a run has left there, to be compared as text. NULL for what a program is given, and
+    // for the status and the answer, which have checks of their own.
+    bool (*collect)(struct run *run, const char *name, struct blob *bytes, bool *exists,
+                    struct error *error);
+} channels[];
 
 // One thing that a run must give. It owns nothing.
 struct expectation {

@@ -2,51 +2,43 @@
 
 #include "base/files.h"
 
-static bool write_part(const char *stem, const char *ending, struct blob bytes,
+// `name` is that of a file within the part's folder, or NULL.
+static bool write_part(const char *stem, const char *ending, const char *name, struct blob bytes,
                        struct error *error) {
-    AUTO_FREE char *path = xformat("%s%s", stem, ending);
+    AUTO_FREE char *path = xformat("%s%s%s%s", stem, ending, name ? "/" : "", name ? name : "");
     return ends_with(path, "/") ? make_folders(path, error) : write_below(".", path, bytes, error);
-}
-
-static bool write_string(const char *stem, const char *ending, const char *text,
-                         struct error *error) {
-    AUTO_FREE char *line = xformat("%s\n", text);
-    return write_part(stem, ending, blob_of_bytes(line, strlen(line)), error);
-}
-
-static bool write_file_in(const char *stem, const char *ending, const char *name, struct blob bytes,
-                          struct error *error) {
-    AUTO_FREE char *folder = xformat("%s%s/", stem, ending);
-    return write_part(folder, name, bytes, error);
 }
 
 static bool write_expectation(const struct testcase *testcase, const struct expectation *expected,
                               bool as_saved, const char *stem, struct error *error) {
+    AUTO_FREE char *status = xformat("%d\n", expected->status);
     struct blob bytes = expected->channel == CHANNEL_OUTPUT ? testcase->answer : expected->bytes;
     if (as_saved && expected->has_saved)
         bytes = expected->saved;
-    if (expected->channel == CHANNEL_OUTPUT)
-        return write_part(stem, ".ans", bytes, error);
-    if (expected->channel == CHANNEL_WRITTEN_FILE)
-        return write_file_in(stem, ".written", expected->name, bytes, error);
-    AUTO_FREE char *status = xformat("%d", expected->status);
-    bool goes_without_saying = !expected->status && case_expectation(testcase, CHANNEL_OUTPUT);
-    return goes_without_saying || write_string(stem, ".status", status, error);
+    if (expected->channel == CHANNEL_STATUS) {
+        if (!expected->status && case_expectation(testcase, CHANNEL_OUTPUT))
+            return true; // That goes without saying.
+        bytes = blob_of_string(status);
+    }
+    return write_part(stem, channels[expected->channel].ending, expected->name, bytes, error);
 }
 
 static bool write_text_case(const struct testcase *testcase, bool as_saved, const char *stem,
                             struct error *error) {
     const struct case_setup *setup = &testcase->setup;
-    AUTO_FREE char *arguments = join(strings_words(setup->arguments), "\n");
-    if (setup->arguments->count && !write_string(stem, ".args", arguments, error))
+    AUTO_BUFFER struct buffer arguments = {0};
+    for (size_t i = 0; i < setup->arguments->count; i++)
+        buffer_printf(&arguments, "%s\n", setup->arguments->items[i]);
+    if (arguments.length && !write_part(stem, ".args", NULL, blob_of_buffer(&arguments), error))
         return false;
     for (size_t i = 0; i < setup->given_count; i++)
-        if (!write_file_in(stem, ".files", setup->given[i].name, setup->given[i].bytes, error))
+        if (!write_part(stem, channels[CHANNEL_GIVEN_FILE].ending, setup->given[i].name,
+                        setup->given[i].bytes, error))
             return false;
     for (size_t i = 0; i < setup->expected_count; i++)
         if (!write_expectation(testcase, &setup->expected[i], as_saved, stem, error))
             return false;
-    return write_part(stem, ".in", testcase->input, error);
+    return write_part(stem, channels[CHANNEL_INPUT].ending, NULL, testcase->input, error);
 }
 
 bool write_case(const struct suite *suite, size_t index, const char *stem, struct error *error) {

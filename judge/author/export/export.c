@@ -14,8 +14,8 @@
 #define SUM_OF_GROUPS "on_reject: continue\ngrader_flags: first_error sum\n"
 
 bool can_export(const struct problem *problem, struct error *error) {
-    if (problem->package)
-        return fail(error, ERROR_INPUT, "problem %s is a package already", problem->id);
+    if (problem->kind->no_export)
+        return fail(error, ERROR_INPUT, "problem %s %s", problem->id, problem->kind->no_export);
     if (problem_max_score(problem) == 0)
         return fail(error, ERROR_INPUT, "problem %s has no scored cases, and a package needs some",
                     problem->id);

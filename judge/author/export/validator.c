@@ -85,37 +85,38 @@ static bool answers_with(const struct signature *signature, enum type_kind kind)
     return found;
 }
 
-// Values are compared as text, in the way that comes to the same.
-static struct comparison text_comparison(const struct problem *problem) {
-    if (checker_of(problem) != CHECKER_VALUES)
-        return problem->comparison;
-    return (struct comparison){.mode = COMPARE_TOKENS,
-                               .order = problem->comparison.order,
-                               .has_tolerance = answers_with(&problem->signature, TYPE_DOUBLE),
-                               .absolute_tolerance = problem_leeway(problem).absolute,
-                               .tolerates_integers = true};
+// How answers are to be compared as text. The default validator knows no lines, no order and no
+// letters beyond Z, and applies a tolerance to integers too.
+struct text_check {
+    struct comparison comparison;
+    bool may_be_default; // as far as the answers go
+    char shape[64];      // what compare.py must know of them
+};
+
+// Values are compared in the way that comes to the same.
+static struct text_check check_for_values(const struct problem *problem) {
+    const struct type *type = answer_type(&problem->signature);
+    struct text_check check = {
+        .comparison = {.mode = COMPARE_TOKENS,
+                       .order = problem->comparison.order,
+                       .has_tolerance = answers_with(&problem->signature, TYPE_DOUBLE),
+                       .absolute_tolerance = problem_leeway(problem).absolute,
+                       .tolerates_integers = true},
+        .may_be_default = innermost_type(type)->kind != TYPE_STRING};
+    snprintf(check.shape, sizeof check.shape, "type=%s depth=%d", innermost_type(type)->name,
+             type->depth);
+    return check;
 }
 
-// The default validator knows no lines, no order and no letters beyond Z, and applies a tolerance
-// to integers too.
-static bool suits_default_validator(const struct problem *problem,
-                                    const struct comparison *comparison) {
-    if (checker_of(problem) == CHECKER_VALUES &&
-        innermost_type(answer_type(&problem->signature))->kind == TYPE_STRING)
-        return false;
-    return comparison->mode != COMPARE_LINES && !comparison->order && !comparison->ignores_case &&
-           (!comparison->has_tolerance || comparison->tolerates_integers);
-}
-
-static void add_shape(const struct problem *problem, enum compare_mode mode, struct buffer *yaml) {
+static struct text_check check_for_text(const struct suite *suite) {
     static const char *const modes[] = {
         [COMPARE_LINES] = "lines", [COMPARE_TOKENS] = "tokens", [COMPARE_EXACT] = "exact"};
-    if (checker_of(problem) != CHECKER_VALUES) {
-        buffer_printf(yaml, " %s", modes[mode]);
-        return;
-    }
-    const struct type *type = answer_type(&problem->signature);
-    buffer_printf(yaml, " type=%s depth=%d", innermost_type(type)->name, type->depth);
+    struct text_check check = {.comparison = suite->problem->comparison, .may_be_default = true};
+    snprintf(check.shape, sizeof check.shape, "%s", modes[check.comparison.mode]);
+    // The default validator would read a binary answer as words.
+    for (size_t i = 0; i < suite->case_count; i++)
+        check.may_be_default &= !blob_holds(suite->cases[i].answer, '\0');
+    return check;
 }
 
 bool export_output_validator(const struct suite *suite, const char *package, struct buffer *yaml,
@@ -123,11 +124,12 @@ bool export_output_validator(const struct suite *suite, const char *package, str
     const struct problem *problem = suite->problem;
     if (program_of(problem))
         return export_program(problem, package, yaml, error);
-    const struct comparison comparison = text_comparison(problem);
-    bool is_default = suits_default_validator(problem, &comparison);
-    // The default validator would read a binary answer as words.
-    for (size_t i = 0; checker_of(problem) == CHECKER_TEXT && i < problem->case_count; i++)
-        is_default &= !blob_holds(suite->cases[i].answer, '\0');
+    const struct text_check check =
+        problem->returns_values ? check_for_values(problem) : check_for_text(suite);
+    const struct comparison comparison = check.comparison;
+    bool is_default = check.may_be_default && comparison.mode != COMPARE_LINES &&
+                      !comparison.order && !comparison.ignores_case &&
+                      (!comparison.has_tolerance || comparison.tolerates_integers);
     AUTO_BUFFER struct buffer flags = {0};
     if (!comparison.ignores_case)
         buffer_add(&flags, " case_sensitive");
@@ -137,7 +139,7 @@ bool export_output_validator(const struct suite *suite, const char *package, str
         buffer_printf(&flags, " float_tolerance%c%.15g", is_default ? ' ' : '=',
                       comparison.absolute_tolerance);
     if (!is_default)
-        add_shape(problem, comparison.mode, &flags);
+        buffer_printf(&flags, " %s", check.shape);
     if (comparison.order)
         buffer_add(&flags, comparison.order == ORDER_ANY ? " any" : " any-nested");
     buffer_printf(yaml, "validation: %s\n", is_default ? "default" : "custom");

@@ -13,7 +13,6 @@
 EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");
 
 #define MAX_COPIED_BYTES (64 * MIB)
-#define TESTS_FOLDER "tests"
 #define STARTER_FOLDER "starter"
 
 // The keys of problem.json that say what to write and how it is judged, and hold no secret.
@@ -65,7 +64,8 @@ static bool copy_folder(const struct handout *handout, const char *from, const c
     return true;
 }
 
-static bool start_document(struct handout *handout, struct error *error) {
+static bool start_document(struct handout *handout, const struct suite *suite,
+                           struct error *error) {
     AUTO_FREE char *path = path_join(handout->problem->folder, PROBLEM_FILE);
     json_auto_t *original =
         access(path, F_OK) == 0 ? problem_json_read(path, error) : json_object();
@@ -74,26 +74,11 @@ static bool start_document(struct handout *handout, struct error *error) {
     handout->document = json_pack("{so}", "title", string_to_json(handout->problem->title));
     for (const char *const *key = public_keys; *key; key++)
         put(handout->document, *key, json_incref(json_object_get(original, *key)));
-    if (problem_is_declared(handout->problem))
-        put(handout->document, "handout", json_true());
-    else
-        put(handout->document, "tests", json_string(TESTS_FOLDER));
+    if (!handout->problem->kind->hand_out(suite, handout->folder, handout->document, error))
+        return false;
     // A hidden case may be what gives the samples their working folder.
     if (handout->problem->allows_files && !json_object_get(handout->document, "allow"))
         put(handout->document, "allow", json_pack("[s]", "files"));
-    return true;
-}
-
-static bool add_samples(const struct handout *handout, const struct suite *suite,
-                        struct error *error) {
-    const struct problem *problem = handout->problem;
-    for (size_t i = 0; !problem_is_declared(problem) && i < problem->case_count; i++) {
-        AUTO_FREE char *stem =
-            xformat("%s/" TESTS_FOLDER "/%s", handout->folder, problem->cases[i].name);
-        if (problem->groups[problem->cases[i].group].is_sample &&
-            !write_case_as_saved(suite, i, stem, error))
-            return false;
-    }
     return true;
 }
 
@@ -220,11 +205,8 @@ static bool add_workflow(const struct handout *handout, struct error *error) {
 bool handout_write(const struct suite *suite, const char *folder, struct strings *written,
                    struct strings *notes, struct error *error) {
     const struct problem *problem = suite->problem;
-    if (problem->package)
-        return fail(error, ERROR_INPUT,
-                    "problem %s is an ICPC package, which `judge handout` does not take; give "
-                    "students its statement and data/sample",
-                    problem->id);
+    if (problem->kind->no_handout)
+        return fail(error, ERROR_INPUT, "problem %s %s", problem->id, problem->kind->no_handout);
     if (!problem->groups[0].is_sample)
         return fail(
             error, ERROR_INPUT,
@@ -232,10 +214,9 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
             problem->id);
     AUTO(handout_free)
     struct handout handout = {.problem = problem, .folder = folder, .notes = notes};
-    if (!make_empty_folder(folder, error) || !start_document(&handout, error))
+    if (!make_empty_folder(folder, error) || !start_document(&handout, suite, error))
         return false;
-    if (!add_samples(&handout, suite, error) || !add_statements(&handout, error) ||
-        !add_starter(&handout, error))
+    if (!add_statements(&handout, error) || !add_starter(&handout, error))
         return false;
     if (!add_provided(&handout, error) || !add_checkers(&handout, error) ||
         !add_workflow(&handout, error))

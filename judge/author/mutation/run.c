@@ -125,7 +125,7 @@ bool mutant_try(struct mutation_run *mutation_run, const struct original *origin
     struct search search = {
         .suite = mutation_run->suite,
         .differential = {.candidate = mutant, .reference = mutation_run->reference, .jobs = 1},
-        .rounds = problem_is_declared(problem) ? VERIFY_ROUNDS : 0};
+        .rounds = problem_makes_cases(problem) ? VERIFY_ROUNDS : 0};
     AUTO_FAILURE struct failure failure = {0};
     if (!search_run(&search, &failure, error) ||
         (!failure_is_empty(&failure) &&

@@ -74,7 +74,7 @@ static bool check_original(size_t index, void *context, struct error *error) {
 
 bool check_agreement(struct verification *verification, struct error *error) {
     const struct problem *problem = verification->suite->problem;
-    if (!problem_is_declared(problem) || !problem->reference)
+    if (!problem_makes_cases(problem))
         return true;
     AUTO_FREE char **found = xcalloc(verification->original_count, sizeof *found);
     struct agreement agreement = {verification, found};

@@ -111,7 +111,7 @@ static void record(const struct mutants *mutants) {
                   "holes", with_outcome(mutants, MUTANT_HOLE), "undefined",
                   with_outcome(mutants, MUTANT_UNDEFINED), "not_told_apart",
                   with_outcome(mutants, MUTANT_NOT_TOLD_APART)));
-    bool was_searched = problem_is_declared(mutants->verification->suite->problem);
+    bool was_searched = problem_makes_cases(mutants->verification->suite->problem);
     put(json_object_get(mutants->verification->report, "mutants"), "searched",
         json_boolean(was_searched));
     AUTO_STRINGS struct strings faults = {0};

@@ -93,9 +93,8 @@ static bool check_input(size_t index, void *context, struct error *error) {
     const struct problem *problem = check->suite->problem;
     if (index < problem->case_count) {
         const struct testcase *testcase = &check->suite->cases[index];
-        return validate(check, problem->package->cases[index], testcase->input,
-                        testcase->setup.given, testcase->setup.given_count, &check->faults[index],
-                        error);
+        return validate(check, problem->cases[index].node, testcase->input, testcase->setup.given,
+                        testcase->setup.given_count, &check->faults[index], error);
     }
     const struct data_node *node = check->invalid->children[index - problem->case_count];
     AUTO_FREE char *path = xformat("%s/data/%s.in", problem->package->root, node->path);
@@ -117,8 +116,8 @@ static bool run_input_validator(const struct verification *verification, struct 
     AUTO(recipe_free) struct build_recipe recipe = checker_default_recipe();
     build_as_package_does(problem, &recipe);
     AUTO_PROGRAM struct program program = {0};
-    if (!add_data_files(path, json_object_get(problem->package->settings, "constants"),
-                        &recipe.data[source->language->id], &(struct hash){0}, error) ||
+    if (!add_data_files(path, problem->constants, &recipe.data[source->language->id],
+                        &(struct hash){0}, error) ||
         !compile_cached(source, &(struct compile_options){.form = FORM_PROGRAM, .recipe = &recipe},
                         check->name, &program, error))
         return false;
@@ -184,8 +183,7 @@ bool check_inputs(struct verification *verification, struct error *error) {
         check.name = paths.items[i] + strlen(package->root) + 1;
         AUTO_SOURCE struct source source = {0};
         AUTO_FREE char *obstacle = NULL;
-        if (!read_program(paths.items[i], json_object_get(package->settings, "constants"), &source,
-                          &obstacle, error))
+        if (!read_program(paths.items[i], problem->constants, &source, &obstacle, error))
             return false;
         if (obstacle) {
             AUTO_FREE char *reason = xformat("it %s", obstacle);

@@ -23,6 +23,8 @@ struct hearing {
 
 struct hearings {
     struct verification *verification;
+    bool (*hear)(const struct verification *verification, struct known_solution *known,
+                 struct hearing *hearing, struct error *error);
     struct known_solutions known;
     struct hearing *items; // one for each of those
     atomic_size_t done;
@@ -66,9 +68,9 @@ static bool is_slow(const struct known_solution *known) {
 }
 
 // Outside a package, the first failure must have the folder's verdict.
-static bool hear_by_verdict(const struct suite *suite, struct known_solution *known,
+static bool hear_by_verdict(const struct verification *verification, struct known_solution *known,
                             struct hearing *hearing, struct error *error) {
-    const struct problem *problem = suite->problem;
+    const struct problem *problem = verification->suite->problem;
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_COMPILATION struct compilation build = {0};
     if (!problem_source(known->path, &known->source, error)) {
@@ -87,7 +89,7 @@ static bool hear_by_verdict(const struct suite *suite, struct known_solution *kn
         .program = &build.executable,
         .limits = submission_limits(problem, known->source.language, time_ms, 0)};
     AUTO_FIRST_FAILURE struct first_failure first = {0};
-    if (!first_failure_find(suite, &solution, NULL, &first, error))
+    if (!first_failure_find(verification->suite, &solution, NULL, &first, error))
         return false;
     rule_on(known, &solution, &first, hearing);
     if (is_right_solution(known)) {
@@ -115,54 +117,69 @@ static void put_result(json_t *row, const struct result *result) {
 }
 
 // A package has rules of its own for the verdicts of the cases, and for the scores.
-static void hear_by_rules(const struct verification *verification,
-                          const struct known_solution *known, struct hearing *hearing) {
+static bool hear_by_rules(const struct verification *verification, struct known_solution *known,
+                          struct hearing *hearing, struct error *error) {
     const struct suite *suite = verification->suite;
     struct judge_options judging = verification->judging;
     judging.jobs = 1;
     AUTO_RESULT struct result result = {0};
-    struct error error = {0};
+    *error = (struct error){0};
     hearing->details = json_object();
     if (known->obstacle) {
         hearing->skipped = xformat("it %s", known->obstacle);
     } else if (!json_array_size(known->rules)) {
         hearing->skipped = xstrdup("the format gives its folder no verdict");
-    } else if (judge_against_rules(suite, known, &judging, &result, &hearing->fault, &error)) {
+    } else if (judge_against_rules(suite, known, &judging, &result, &hearing->fault, error)) {
         const char *said =
             result.verdict == VERDICT_CE ? result.message : result.failure.response.run.errors.data;
         if (betrays_python2(suite->problem->package, &known->source, said))
             hearing->skipped = xstrdup(IS_PYTHON2);
         else
             put_result(hearing->details, &result);
-    } else if (error.kind == ERROR_MISSING) {
-        hearing->skipped = xstrdup(error.message);
+    } else if (error->kind == ERROR_MISSING) {
+        hearing->skipped = xstrdup(error->message);
     } else {
-        hearing->fault = xformat("gets JE: %s%s%s", error.message, *error.for_staff ? "; " : "",
-                                 error.for_staff);
+        hearing->fault = xformat("gets JE: %s%s%s", error->message, *error->for_staff ? "; " : "",
+                                 error->for_staff);
         put(hearing->details, "verdict", json_string(verdict_id(VERDICT_JE)));
     }
+    return true;
 }
 
 static bool hear(size_t index, void *context, struct error *error) {
     struct hearings *hearings = context;
     const struct verification *verification = hearings->verification;
-    struct known_solution *known = &hearings->known.items[index];
-    if (known->rules)
-        hear_by_rules(verification, known, &hearings->items[index]);
-    else if (!hear_by_verdict(verification->suite, known, &hearings->items[index], error))
+    if (!hearings->hear(verification, &hearings->known.items[index], &hearings->items[index],
+                        error))
         return false;
     if (verification->progress)
         verification->progress("solutions judged", ++hearings->done, hearings->known.count);
     return true;
 }
 
-static void record_rows(const struct hearings *hearings, const struct strings *faults) {
-    const struct verification *verification = hearings->verification;
+static bool hear_all(struct hearings *hearings, struct strings *faults, struct error *error) {
+    const struct known_solutions *known = &hearings->known;
+    hearings->items = xcalloc(known->count, sizeof *hearings->items);
+    if (!parallel_for(known->count, hearings->verification->judging.jobs, hear, hearings, error))
+        return false;
+    for (size_t i = 0; i < known->count; i++)
+        if (hearings->items[i].fault && !hearings->items[i].skipped)
+            strings_take(faults, xformat("%s %s", known->items[i].name, hearings->items[i].fault));
+    return true;
+}
+
+bool check_jury(struct verification *verification, struct error *error) {
+    AUTO(hearings_free)
+    struct hearings hearings = {.verification = verification, .hear = hear_by_rules};
+    AUTO_STRINGS struct strings faults = {0};
+    if (!jury_read(verification->suite->problem, &hearings.known, error) ||
+        !hear_all(&hearings, &faults, error))
+        return false;
     size_t judged = 0;
     bool has_accepted = false;
-    for (size_t i = 0; i < hearings->known.count; i++) {
-        const struct known_solution *known = &hearings->known.items[i];
-        const struct hearing *hearing = &hearings->items[i];
+    for (size_t i = 0; i < hearings.known.count; i++) {
+        const struct known_solution *known = &hearings.known.items[i];
+        const struct hearing *hearing = &hearings.items[i];
         const char *status = hearing->fault ? "failed" : "passed";
         json_t *row = json_pack("{so ss}", "name", string_to_json(known->name), "status",
                                 hearing->skipped ? "skipped" : status);
@@ -178,21 +195,26 @@ static void record_rows(const struct hearings *hearings, const struct strings *f
     if (!has_accepted)
         record_skipped(verification, "submissions/accepted", "the package has none");
     if (judged)
-        verification_record(verification, "submissions", faults,
+        verification_record(verification, "submissions", &faults,
                             "%zu of %zu judged against the verdict of their folder", judged,
-                            hearings->known.count);
+                            hearings.known.count);
+    return true;
 }
 
 // The right solutions that have passed go on to the later checks.
-static void record_margins(struct hearings *hearings, const struct strings *faults) {
-    struct verification *verification = hearings->verification;
+bool check_submissions(struct verification *verification, struct error *error) {
     const struct problem *problem = verification->suite->problem;
-    AUTO_STRINGS struct strings thin = {0};
+    AUTO(hearings_free)
+    struct hearings hearings = {.verification = verification, .hear = hear_by_verdict};
+    AUTO_STRINGS struct strings faults = {0}, thin = {0};
+    known_solutions_list(problem, &hearings.known, &faults);
+    if (!hear_all(&hearings, &faults, error))
+        return false;
     double slowest_ms = 0;
     size_t slow_count = 0;
-    for (size_t i = 0; i < hearings->known.count; i++) {
-        struct known_solution *known = &hearings->known.items[i];
-        struct hearing *hearing = &hearings->items[i];
+    for (size_t i = 0; i < hearings.known.count; i++) {
+        struct known_solution *known = &hearings.known.items[i];
+        struct hearing *hearing = &hearings.items[i];
         slow_count += is_slow(known) && !hearing->fault && !hearing->thin_margin;
         if (hearing->thin_margin)
             strings_add(&thin, hearing->thin_margin);
@@ -208,33 +230,12 @@ static void record_margins(struct hearings *hearings, const struct strings *faul
         known->source = (struct source){0};
         hearing->executable = (struct program){0};
     }
-    verification_record(verification, "submissions", faults,
+    verification_record(verification, "submissions", &faults,
                         "%zu judged against the verdict of their folder",
-                        hearings->known.count - (problem->reference != NULL));
+                        hearings.known.count - (problem->reference != NULL));
     verification_record(
         verification, "time", &thin,
         "limit %d ms; right solutions take up to %.0f ms; slow ones over %d ms: %zu",
         problem->limits.cpu_ms, slowest_ms, SLOW_MARGIN * problem->limits.cpu_ms, slow_count);
-}
-
-bool check_submissions(struct verification *verification, struct error *error) {
-    const struct problem *problem = verification->suite->problem;
-    AUTO(hearings_free) struct hearings hearings = {.verification = verification};
-    AUTO_STRINGS struct strings faults = {0};
-    if (!problem->package)
-        known_solutions_list(problem, &hearings.known, &faults);
-    else if (!jury_read(problem, &hearings.known, error))
-        return false;
-    hearings.items = xcalloc(hearings.known.count, sizeof *hearings.items);
-    if (!parallel_for(hearings.known.count, verification->judging.jobs, hear, &hearings, error))
-        return false;
-    for (size_t i = 0; i < hearings.known.count; i++)
-        if (hearings.items[i].fault && !hearings.items[i].skipped)
-            strings_take(&faults,
-                         xformat("%s %s", hearings.known.items[i].name, hearings.items[i].fault));
-    if (problem->package)
-        record_rows(&hearings, &faults);
-    else
-        record_margins(&hearings, &faults);
     return true;
 }

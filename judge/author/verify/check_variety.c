@@ -57,7 +57,7 @@ bool check_variety(struct verification *verification, struct error *error) {
     const struct suite *suite = verification->suite;
     const struct problem *problem = suite->problem;
     size_t count = problem->case_count;
-    if (checker_of(problem) != CHECKER_VALUES || count < MIN_CASES)
+    if (!problem->returns_values || count < MIN_CASES)
         return true;
     AUTO_FREE struct tally *tallies = xcalloc(count, sizeof *tallies);
     for (size_t i = 0; i < count; i++) {

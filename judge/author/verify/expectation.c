@@ -39,7 +39,7 @@ static char *check_cases(const struct result *result, const json_t *rule) {
     bool has_required = !required.count, has_message = !*message;
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct case_result *run = &result->cases[i];
-        if (run->verdict == VERDICT_SKIPPED || !covers(rule, problem->package->cases[i]->path))
+        if (run->verdict == VERDICT_SKIPPED || !covers(rule, problem->cases[i].node->path))
             continue;
         if (permitted.count && !strings_contain(&permitted, format_verdict(run->verdict))) {
             AUTO_FREE char *allowed = join(strings_words(&permitted), " or ");

@@ -117,14 +117,17 @@ static bool check_hints(struct verification *verification, struct error *error) 
     return true;
 }
 
-typedef bool verify_check(struct verification *verification, struct error *error);
-
-// A package brings its own validators, and its format has its own rules for the solutions.
-static verify_check *const package_checks[] = {check_settings, check_inputs, check_time_limit,
-                                               check_submissions, NULL};
-static verify_check *const problem_checks[] = {
-    check_variety,     check_sanitizers, check_path_hook, check_hints,
-    check_submissions, check_agreement,  check_mutants,   NULL};
+static const struct {
+    enum verifiable subject;
+    bool (*run)(struct verification *verification, struct error *error);
+} checks[] = {
+    {VERIFY_PACKAGE, check_settings},      {VERIFY_PACKAGE, check_inputs},
+    {VERIFY_PACKAGE, check_time_limit},    {VERIFY_PACKAGE, check_jury},
+    {VERIFY_SOLUTIONS, check_variety},     {VERIFY_SOLUTIONS, check_sanitizers},
+    {VERIFY_SOLUTIONS, check_path_hook},   {VERIFY_SOLUTIONS, check_hints},
+    {VERIFY_SOLUTIONS, check_submissions}, {VERIFY_SOLUTIONS, check_agreement},
+    {VERIFY_SOLUTIONS, check_mutants},
+};
 
 json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,
                        progress_report *progress, struct error *error) {
@@ -133,7 +136,7 @@ json_t *verify_problem(const struct problem *problem, const struct judge_options
     json_t *report =
         json_pack("{sb so sI s[]}", "passed", true, "problem", string_to_json(problem->id), "seed",
                   (json_int_t)judging->seed, "checks");
-    if (problem->package)
+    if (problem->kind->verifiable & VERIFY_PACKAGE)
         json_object_update_new(report, json_pack("{s[] s[]}", "submissions", "skipped"));
     AUTO(verification_free)
     struct verification verification = {.suite = &suite,
@@ -150,12 +153,9 @@ json_t *verify_problem(const struct problem *problem, const struct judge_options
         return json_incref(report);
     }
     verification_record(&verification, "cases", &faults, "all %zu %s", problem->case_count,
-                        problem_is_declared(problem)
-                            ? "are in bounds, and the samples agree with the reference"
-                            : "have their answers");
-    for (verify_check *const *check = problem->package ? package_checks : problem_checks; *check;
-         check++)
-        if (!(*check)(&verification, error))
+                        problem->kind->sound_cases);
+    for (size_t i = 0; i < COUNT(checks); i++)
+        if (problem->kind->verifiable & checks[i].subject && !checks[i].run(&verification, error))
             return NULL;
     return json_incref(report);
 }

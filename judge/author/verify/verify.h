@@ -41,6 +41,8 @@ void record_skipped(const struct verification *verification, const char *name, c
 bool check_variety(struct verification *verification, struct error *error);
 // Every known solution does what its folder says, and is far from a problem.json's time limit.
 bool check_submissions(struct verification *verification, struct error *error);
+// The same for a package, whose format has rules for the verdicts of the cases and for the scores.
+bool check_jury(struct verification *verification, struct error *error);
 // The originals agree on inputs beyond the suite. One that does not is an original no longer.
 bool check_agreement(struct verification *verification, struct error *error);
 // No mutant of the originals is wrong and yet passes.

@@ -29,12 +29,9 @@ static enum status starter(const struct options *options) {
     struct error error;
     enum language_id language;
     AUTO_PROBLEM struct problem problem = {0};
-    if (!problem_load(options->operands.items[0], &problem, &error))
-        return complain(&error);
-    if (!choose_language(&problem, options->language, &language, &error))
-        return complain(&error);
-    if (options->judging.form == FORM_FUNCTION &&
-        !problem_require_declared(&problem, "--form function", &error))
+    if (!problem_load(options->operands.items[0], &problem, &error) ||
+        !choose_language(&problem, options->language, &language, &error) ||
+        !problem_check_form(&problem, options->judging.form, &error))
         return complain(&error);
     AUTO_BUFFER struct buffer out = {0};
     starter_write(&problem, language,

@@ -3,9 +3,7 @@
 enum checker_kind checker_of(const struct problem *problem) {
     if (problem->checker_program || problem->interactor)
         return CHECKER_PROGRAM;
-    bool returns_value =
-        problem_is_declared(problem) && problem->signature.answer != ANSWER_PRINTED;
-    return returns_value ? CHECKER_VALUES : CHECKER_TEXT;
+    return problem->returns_values ? CHECKER_VALUES : CHECKER_TEXT;
 }
 
 static const struct comparison exact = {.mode = COMPARE_EXACT};
@@ -108,15 +106,15 @@ bool check_answer(const struct problem *problem, const struct testcase *testcase
     return true;
 }
 
-bool check_written_files(const struct problem *problem, const struct testcase *testcase,
-                         struct run *run, struct ruling *ruling, struct error *error) {
+bool check_side_effects(const struct problem *problem, const struct testcase *testcase,
+                        struct run *run, struct ruling *ruling, struct error *error) {
     for (size_t i = 0; i < testcase->setup.expected_count && ruling->is_right; i++) {
         const struct expectation *wanted = &testcase->setup.expected[i];
-        if (wanted->channel != CHANNEL_WRITTEN_FILE)
+        if (!channels[wanted->channel].collect)
             continue;
         struct blob got;
         bool exists;
-        if (!run_open_file(run, wanted->name, &got, &exists, error))
+        if (!channels[wanted->channel].collect(run, wanted->name, &got, &exists, error))
             return false;
         if (!exists)
             *ruling = (struct ruling){.lacks_file = true};
@@ -129,14 +127,15 @@ bool check_written_files(const struct problem *problem, const struct testcase *t
 
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error) {
-    return hash_text(checker_of(problem) == CHECKER_VALUES ? &exact : &problem->comparison, answer,
-                     hash) ||
+    return hash_text(problem->returns_values ? &exact : &problem->comparison, answer, hash) ||
            fail_errno(error, ERROR_HOST, "cannot read an answer");
 }
 
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,
                             const struct response *response, const struct ruling *ruling) {
-    if (checker_of(problem) == CHECKER_VALUES)
+    if (response->decoded.complaint)
+        return xstrdup(response->decoded.complaint);
+    if (problem->returns_values)
         return describe_wrong_values(problem, testcase, response);
     if (ruling->lacks_file)
         return xformat("the file %s was not written", ruling->file);

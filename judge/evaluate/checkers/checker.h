@@ -86,9 +86,9 @@ bool check_answer(const struct problem *problem, const struct testcase *testcase
 // The same for what the interactor made of a run.
 bool check_interaction(const struct problem *problem, const struct testcase *testcase,
                        struct run *run, struct ruling *ruling, struct error *error);
-// The same for the files that the run had to leave in its working folder.
-bool check_written_files(const struct problem *problem, const struct testcase *testcase,
-                         struct run *run, struct ruling *ruling, struct error *error);
+// The same for what else the run had to leave, such as files in its working folder.
+bool check_side_effects(const struct problem *problem, const struct testcase *testcase,
+                        struct run *run, struct ruling *ruling, struct error *error);
 // A hash that two answers share if they are the same answer.
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error);

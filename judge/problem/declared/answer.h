@@ -10,7 +10,9 @@
 struct answer {
     bool exists;
     struct buffer bytes; // a sound value of the answer's type, if it exists
-    char *complaint; // why what a function returned is no value; the student can choose the words
+    // Why it is wrong whatever was expected, as when a list has a cycle. The student can choose
+    // the words.
+    char *complaint;
 };
 #define AUTO_ANSWER AUTO(answer_free)
 

@@ -184,7 +184,7 @@ bool declared_sample_check(const struct problem *problem, const struct case_plan
     const struct case_recipe *recipe = &problem->recipes[plan->recipe];
     if (!recipe->has_output)
         return true;
-    if (problem->signature.answer == ANSWER_PRINTED)
+    if (!problem->returns_values)
         return check_printed_sample(problem, &recipe->output, answer, error);
     AUTO_BUFFER struct buffer wire = {0};
     input_to_wire(&recipe->input, 0, &wire);

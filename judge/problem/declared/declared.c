@@ -14,7 +14,7 @@ static bool check_comparison(const struct node *root, const struct problem *prob
     const struct signature *signature = &problem->signature;
     const struct comparison *comparison = &problem->comparison;
     struct node compare = node_member(root, "compare"), checker = node_member(root, "checker");
-    if (signature->answer == ANSWER_PRINTED)
+    if (!problem->returns_values)
         return true;
     if (compare.json && checker.json)
         return node_fail(&compare, error,
@@ -62,16 +62,16 @@ static bool read_handout(const struct node *root, struct problem *problem, struc
 bool read_declared(const struct node *root, struct problem *problem, struct error *error) {
     const char *folder = problem->folder;
     problem->kind = &declared_kind;
-    if (!read_signature(root, &problem->signature, error) ||
-        !check_comparison(root, problem, error))
+    if (!read_signature(root, &problem->signature, error))
         return false;
+    problem->returns_values = problem->signature.answer != ANSWER_PRINTED;
     problem->interface = interface_make(&problem->signature);
-    if (!read_defaults(root, &problem->defaults, error) ||
+    if (!check_comparison(root, problem, error) ||
+        !read_defaults(root, &problem->defaults, error) ||
         !read_predicate(root, "validator", problem, error))
         return false;
-    if (problem->signature.answer == ANSWER_PRINTED
-            ? !read_checker_programs(root, problem, error)
-            : !read_predicate(root, "checker", problem, error))
+    if (problem->returns_values ? !read_predicate(root, "checker", problem, error)
+                                : !read_checker_programs(root, problem, error))
         return false;
     if (json_is_true(json_object_get(root->json, "handout")))
         return read_handout(root, problem, error);

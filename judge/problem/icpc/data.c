@@ -161,16 +161,15 @@ static bool plan_cases(struct problem *problem, struct data_node *node, const ch
         return true;
     if (problem->case_count == MAX_CASES)
         return fail(error, ERROR_INPUT, "it is over the limit of %d cases", MAX_CASES);
-    struct package *package = problem->package;
+    const struct package *package = problem->package;
     const struct group *group = &problem->groups[problem->group_count - 1];
-    size_t count = node->case_index = problem->case_count;
-    *PUSH(package->cases, count) = node;
+    node->case_index = problem->case_count;
     AUTO_FREE char *name = utf8_printable(node->path + strlen(folder), false);
     AUTO_FREE char *input = data_path(package, node->path, ".in");
     AUTO_FREE char *answer = data_path(package, node->path, ".ans");
     struct case_plan *plan =
         problem_add_case(problem, xformat("%s%s", group->name, name), input, answer);
-    plan->check = &node->check;
+    plan->node = node;
     struct node arguments = node_member(&(struct node){.json = node->settings}, "args");
     if (!yaml_words(&arguments, &plan->arguments, error))
         return fail_within(error, "data/%s", node->path);

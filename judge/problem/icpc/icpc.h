@@ -21,7 +21,6 @@
 #define PASS_POINTS 100.0
 
 struct time_rule {
-    bool is_stated;
     double multiplier, resolution; // of a derived limit; the latter in seconds
     // What was derived, once it has been.
     pthread_mutex_t lock;
@@ -40,8 +39,6 @@ struct package {
     struct strings warnings;      // about files and keys that have no effect
     struct limits validator_limits;
     struct time_rule time;
-
-    const struct data_node **cases; // in the order of the problem's
 };
 
 // files.c: The files of a package. They are a stranger's, so no link may lead out of it.
@@ -69,8 +66,7 @@ void package_list_programs(const struct package *package, const char *folder,
 // Loads the folder or zip that `problem->folder` names. For a zip, that becomes the unpacked
 // folder.
 bool package_load(struct problem *problem, struct error *error);
-// Takes NULL.
-void package_free(struct package *package);
+void package_free(struct problem *problem);
 
 // data.c: The folder data/, as a tree of groups and as the problem's cases.
 

@@ -32,9 +32,9 @@ static bool read_validators(struct problem *problem, struct error *error) {
     struct checker_program **list =
         package->is_interactive ? &problem->interactor : &problem->checker_program;
     for (size_t i = 0; i < paths.count; i++) {
-        struct checker_program *validator = checker_program_add(
-            list, paths.items[i], paths.items[i] + strlen(package->root) + 1,
-            json_object_get(package->settings, "constants"), &problem->key, error);
+        struct checker_program *validator =
+            checker_program_add(list, paths.items[i], paths.items[i] + strlen(package->root) + 1,
+                                problem->constants, &problem->key, error);
         if (!validator)
             return false;
         validator->limits = package->validator_limits;
@@ -51,9 +51,9 @@ static bool read_included(struct problem *problem, struct error *error) {
         AUTO_FREE char *folder = path_join(package->root, has_own ? own : "include/default");
         if (!is_folder(folder))
             continue;
-        const json_t *constants = json_object_get(package->settings, "constants");
-        if (!add_program_files(folder, constants, &problem->build.included[i], error) ||
-            !add_data_files(folder, constants, &problem->build.data[i], &problem->key, error))
+        if (!add_program_files(folder, problem->constants, &problem->build.included[i], error) ||
+            !add_data_files(folder, problem->constants, &problem->build.data[i], &problem->key,
+                            error))
             return false;
         problem->allows_files |= problem->build.data[i].count > 0;
     }
@@ -79,7 +79,7 @@ static void digest_rules(struct problem *problem) {
     digest_json(&digest, package->settings);
     if (package->unused_validator)
         digest_string(&digest, package->unused_validator);
-    digest_integer(&digest, package->time.is_stated ? problem->limits.cpu_ms : 0);
+    digest_integer(&digest, problem->time_rule ? 0 : problem->limits.cpu_ms);
     digest_tree(&digest, problem->scores);
     recipe_digest(&problem->build, &digest);
     problem->key = digest_end(&digest);
@@ -91,7 +91,7 @@ static bool read_package(struct problem *problem, struct error *error) {
         !read_validators(problem, error) || !read_included(problem, error))
         return false;
     problem->keeps_test_bytes = true;
-    problem->comparison = package->cases[problem->case_count - 1]->check.comparison;
+    problem->comparison = problem->cases[problem->case_count - 1].node->check.comparison;
     bool states_output = json_object_get(json_object_get(package->settings, "limits"), "output");
     if (!states_output && !tests_fit_output_limit(problem, false, error))
         return false;
@@ -117,10 +117,8 @@ bool package_load(struct problem *problem, struct error *error) {
     return read_package(problem, error) || fail_within(error, "%s", given);
 }
 
-void package_free(struct package *package) {
-    if (!package)
-        return;
-    free(package->cases);
+void package_free(struct problem *problem) {
+    struct package *package = problem->package;
     free(package->root);
     strings_free(&package->warnings);
     free(package->time.derivation);

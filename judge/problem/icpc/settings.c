@@ -231,6 +231,7 @@ bool read_settings(struct problem *problem, struct error *error) {
     const struct node root = {.json = package->settings};
     struct node limits = node_member(&root, "limits");
     struct node writing = node_member(&root, "allow_file_writing");
+    problem->constants = json_object_get(package->settings, "constants");
     problem->title = find_title(&root, problem->id);
     double seconds = 0;
     if (!read_version(&root, package, error) || !read_kind(&root, package, error) ||
@@ -247,12 +248,18 @@ bool read_settings(struct problem *problem, struct error *error) {
         strings_take(&package->warnings, xformat("%s/ is not used, since " PACKAGE_FILE
                                                  " does not say \"validation: custom\"",
                                                  package->unused_validator));
+    // The format is clear, but an author who brings a validator has more likely forgotten the key.
+    if (package->unused_validator && !json_object_get(package->settings, "validation"))
+        problem->comparison_doubt =
+            xformat("The output was compared with the answer file. %s/ is not used, "
+                    "since " PACKAGE_FILE " does not say \"validation: custom\".",
+                    package->unused_validator);
     if (!check_problem_keys(package, error))
         return false;
     if (!read_domjudge_seconds(package, DOMJUDGE_FILE, "timelimit", &seconds, error) ||
         !read_domjudge_seconds(package, ".timelimit", NULL, &seconds, error))
         return false;
-    package->time.is_stated = seconds > 0;
+    problem->time_rule = seconds > 0 ? NULL : &package->time;
     problem->limits = problem_limits(problem, (int)lround(1000 * seconds), 0);
     return true;
 }
