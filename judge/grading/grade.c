@@ -22,9 +22,11 @@ struct run_state {
     struct records records;
     struct strings warnings; // about this run rather than the class
     json_t *about;
+    struct outline outline; // of that
 };
 
 static void run_state_free(struct run_state *state) {
+    outline_free(&state->outline);
     json_decref(state->about);
     strings_free(&state->warnings);
     records_free(&state->records);
@@ -300,6 +302,7 @@ static bool describe_run(struct run_state *state, struct error *error) {
     json_t *downloads = list_downloads(state, &download);
     const struct hash key = class_key(state, downloads);
     state->about = assignment_to_json(state->grading->assignment);
+    state->outline = outline_parse(state->about);
     json_object_set_new(state->about, "downloads", downloads);
     warn_of_other_terms(state->known_ids ? state->last.manifest : NULL, state->about,
                         &state->warnings);
@@ -327,8 +330,7 @@ static bool read_adjustments(struct run_state *state, struct error *error) {
     for (size_t i = 0; i < state->class.count; i++)
         json_object_set_new(names, state->class.students[i].id,
                             string_to_json(state->class.students[i].name));
-    return adjustments_read(&state->folder, json_object_get(state->about, "problems"),
-                            &state->adjustments, error) &&
+    return adjustments_read(&state->folder, &state->outline, &state->adjustments, error) &&
            adjustments_resolve(&state->adjustments, names, &state->roster, error);
 }
 
@@ -391,6 +393,7 @@ json_t *grade_class(const struct grading *grading, struct error *error) {
     const struct publication publication = {.folder = &state.folder,
                                             .last = &state.last,
                                             .about = state.about,
+                                            .outline = &state.outline,
                                             .roster = &state.roster,
                                             .adjustments = &state.adjustments,
                                             .records = &state.records,

@@ -207,9 +207,9 @@ static bool add_slot(const struct row_subject *subject, const struct slot *slot,
     json_array_append(json_object_get(record, "rows"), json_object_get(result, "row"));
     json_array_append(json_object_get(record, "listings"), json_object_get(result, "listing"));
     // In a shard, a file that was judged and then held is one of the choices too.
-    bool is_held = row_is_held(row_parse(json_object_get(result, "row")));
+    const struct row row = row_parse(json_object_get(result, "row"));
     bool skips_first =
-        slot->match.status == ROW_GRADED && !(is_held && subject->queue->judges_choices);
+        slot->match.status == ROW_GRADED && !(row_is_held(&row) && subject->queue->judges_choices);
     for (size_t i = skips_first; i < slot->task_count; i++) {
         const struct selection *selection = slot->tasks[i].selection;
         struct row_subject chosen = *subject;

@@ -41,13 +41,15 @@ static bool undecoded_names_stay_apart(struct random *random) {
 static double total_of(int score, int days, struct late_policy late, double add) {
     struct adjustment adjustment = {
         .student = "a", .problem = WHOLE_ASSIGNMENT, .add = add, .file = "", .comment = ""};
-    json_auto_t *problems = json_pack("[{si}]", "max_score", 50);
-    json_auto_t *rows = json_pack("[{ss si si si}]", "status", "graded", "score", score,
-                                  "max_score", 100, "days_late", days);
+    const struct outline outline = {.problems = &(struct outline_problem){.max_score = 50},
+                                    .count = 1};
+    json_auto_t *record = json_pack("{ss s[{ss si si si}]}", "id", "a", "rows", "status", "graded",
+                                    "score", score, "max_score", 100, "days_late", days);
     const struct adjustments adjustments = {.items = &adjustment, .count = 1};
     const struct grade_rules rules = {
-        .problems = problems, .late = late, .adjustments = &adjustments};
-    AUTO_TOTAL struct total total = total_compute(&rules, "a", NULL, rows);
+        .outline = &outline, .late = late, .adjustments = &adjustments};
+    AUTO_TRANSCRIPT struct transcript student = transcript_parse(record);
+    AUTO_TOTAL struct total total = total_compute(&rules, &student);
     return total.score;
 }
 

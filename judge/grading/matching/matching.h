@@ -6,7 +6,7 @@
 #include "explain/explain.h"
 #include "grading/matching/students.h"
 #include "grading/results/adjustments.h"
-#include "grading/results/row.h"
+#include "report/row.h"
 
 // classify_files.c: What each file of a hand-in is, and what its text and its name say about the
 // problem it is for.

@@ -43,7 +43,7 @@ static char *without_fraction(const char *cell) {
     return xstrndup(cell, strlen(cell) - name_ending(cell, WORDS(".0")));
 }
 
-static bool read_problem(const char *cell, const json_t *problems, size_t *index,
+static bool read_problem(const char *cell, const struct outline *outline, size_t *index,
                          struct error *error) {
     *index = WHOLE_ASSIGNMENT;
     if (!*cell)
@@ -51,11 +51,10 @@ static bool read_problem(const char *cell, const json_t *problems, size_t *index
     AUTO_STRINGS struct strings ids = {0};
     AUTO_FREE char *typed = without_fraction(cell);
     size_t alike = 0;
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const json_t *problem = json_array_get(problems, i);
-        const char *id = member_string(problem, "id");
+    for (size_t i = 0; i < outline->count; i++) {
+        const char *id = outline->problems[i].id;
         strings_add(&ids, id);
-        if (!keys_agree(typed, id) && !keys_agree(cell, member_string(problem, "title")) &&
+        if (!keys_agree(typed, id) && !keys_agree(cell, outline->problems[i].title) &&
             !equal(cell, id))
             continue;
         *index = i;
@@ -101,7 +100,7 @@ static char *read_name(const char *cell) {
     return name_spell_bytes(cell + (cell[0] == '\'' && cell[1] && strchr("=+-@", cell[1])));
 }
 
-static bool read_cells(const char *const cells[], const json_t *problems,
+static bool read_cells(const char *const cells[], const struct outline *outline,
                        struct adjustment *adjustment, struct error *error) {
     const char *student = cells[FIELD_STUDENT];
     adjustment->is_group = !strncasecmp(student, GROUP_PREFIX, strlen(GROUP_PREFIX));
@@ -114,7 +113,7 @@ static bool read_cells(const char *const cells[], const json_t *problems,
         return fail(error, ERROR_INPUT, "it names no student");
     if (adjustment->is_group && *adjustment->file)
         return fail(error, ERROR_INPUT, "a file can be picked for a student, but not for a group");
-    if (!read_problem(cells[FIELD_PROBLEM], problems, &adjustment->problem, error))
+    if (!read_problem(cells[FIELD_PROBLEM], outline, &adjustment->problem, error))
         return false;
     if (!read_points(cells[FIELD_SCORE], FIELD_SCORE, &adjustment->has_score, &adjustment->score,
                      error))
@@ -124,8 +123,9 @@ static bool read_cells(const char *const cells[], const json_t *problems,
     return read_late(cells[FIELD_LATE], adjustment, error);
 }
 
-static bool read_row(const struct sheet *table, size_t header, size_t row, const json_t *problems,
-                     struct adjustments *adjustments, struct error *error) {
+static bool read_row(const struct sheet *table, size_t header, size_t row,
+                     const struct outline *outline, struct adjustments *adjustments,
+                     struct error *error) {
     const char *cells[FIELD_COUNT];
     bool is_blank = true;
     for (enum field field = 0; field < FIELD_COUNT; field++) {
@@ -143,7 +143,7 @@ static bool read_row(const struct sheet *table, size_t header, size_t row, const
                                    "\"%s\" is under no heading; put a name or comment that has a "
                                    "comma in quotation marks",
                                    sheet_value(table, row, column));
-    return read_cells(cells, problems, adjustment, error) ||
+    return read_cells(cells, outline, adjustment, error) ||
            fail_within(error, "%s: line %d", adjustments->path, adjustment->line);
 }
 
@@ -200,7 +200,7 @@ static void warn_of_workbooks(const struct folder *folder, struct adjustments *a
     }
 }
 
-bool adjustments_read(const struct folder *folder, const json_t *problems,
+bool adjustments_read(const struct folder *folder, const struct outline *outline,
                       struct adjustments *adjustments, struct error *error) {
     adjustments->path = path_join(folder->path, ADJUSTMENTS_FILE);
     AUTO_FREE char *header_line = join(headings, ",");
@@ -225,7 +225,7 @@ bool adjustments_read(const struct folder *folder, const json_t *problems,
     if (!check_headings(&table, header, adjustments, error))
         return false;
     for (size_t row = 0; row < table.row_count; row++)
-        if (row != header && !read_row(&table, header, row, problems, adjustments, error))
+        if (row != header && !read_row(&table, header, row, outline, adjustments, error))
             return false;
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "grading/results/result_folder.h"
 #include "grading/roster/roster.h"
+#include "report/row.h"
 
 #define WHOLE_ASSIGNMENT SIZE_MAX
 #define GROUP_PREFIX "group:"
@@ -41,8 +42,8 @@ struct adjustments {
 };
 #define AUTO_ADJUSTMENTS AUTO(adjustments_free)
 
-// Makes the file if there is none. `problems` is [{"id", "title"}].
-bool adjustments_read(const struct folder *folder, const json_t *problems,
+// Makes the file if there is none.
+bool adjustments_read(const struct folder *folder, const struct outline *outline,
                       struct adjustments *adjustments, struct error *error);
 // Finds whom each row names. `names` maps the id of everyone in the class to their name.
 bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,

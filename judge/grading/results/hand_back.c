@@ -11,22 +11,10 @@
 #include "lang/language.h"
 #include "report/formats/formats.h"
 #include "report/html/html.h"
-#include "report/report.h"
 
 // A fixed date, early in 2000, so that the same pages give the same zip.
 #define PAGE_TIME 946771200
 #define PAGE_ENDING ".html"
-
-json_t *student_as_shown(const json_t *about, const json_t *student) {
-    bool exam = json_is_true(json_object_get(about, "exam"));
-    json_t *rows = json_array(), *shown = json_copy((json_t *)student), *row;
-    size_t i;
-    json_array_foreach(json_object_get(student, "rows"), i, row) {
-        json_array_append_new(rows, report_for(row, AUDIENCE_STUDENT, exam));
-    }
-    json_object_set_new(shown, "rows", rows);
-    return shown;
-}
 
 static bool fail_to_write(struct archive *archive, const char *name, struct error *error) {
     const char *reason = archive_error_string(archive);
@@ -96,27 +84,25 @@ static bool pack_page(const char *name, const struct buffer *page, struct buffer
     return packed;
 }
 
-static void write_text(const json_t *about, const json_t *shown, struct buffer *out) {
+static void write_text(const struct outline *outline, const struct transcript *shown,
+                       struct buffer *out) {
     const struct terminal terminal = {.out = out};
-    const json_t *total = json_object_get(shown, "total"), *row;
-    AUTO_FREE char *score = score_to_text(member_number(total, "score"));
-    AUTO_FREE char *most = score_to_text(member_number(total, "max_score"));
+    AUTO_FREE char *score = score_to_text(shown->score), *most = score_to_text(shown->max_score);
     AUTO_FREE char *standing =
-        json_is_object(total) ? xformat("%s of %s", score, most) : xstrdup("no grade yet");
-    AUTO_FREE char *title = xformat("Feedback for %s: %s", member_string(shown, "name"), standing);
-    AUTO_FREE char *summary = feedback_in_one_line(about, shown);
+        shown->has_total ? xformat("%s of %s", score, most) : xstrdup("no grade yet");
+    AUTO_FREE char *title = xformat("Feedback for %s: %s", shown->name, standing);
+    AUTO_FREE char *summary = feedback_in_one_line(outline, shown);
     AUTO_FREE char *one_line = replace_all(summary, "\n", " ");
     terminal_paragraph(&terminal, "", title);
     terminal_newline(&terminal);
     terminal_paragraph(&terminal, "", one_line);
-    size_t i;
-    json_array_foreach(json_object_get(shown, "rows"), i, row) {
+    for (const struct row *row = shown->rows; row < shown->rows + shown->count; row++) {
         terminal_newline(&terminal);
-        AUTO_FREE char *label = xformat("Problem %s:", member_string(row, "problem"));
-        if (*member_string(row, "verdict"))
-            render_text(row, false, out);
+        AUTO_FREE char *label = xformat("Problem %s:", row->problem);
+        if (row->has_verdict)
+            render_text(row->json, false, out);
         else
-            terminal_paragraph(&terminal, label, member_string(row, "message"));
+            terminal_paragraph(&terminal, label, row->message);
     }
 }
 
@@ -131,16 +117,16 @@ static char *ending_of(const char *file) {
     return ending;
 }
 
-static bool leave_out(struct hand_back *back, const json_t *shown) {
+static bool leave_out(struct hand_back *back, const struct transcript *shown) {
     const struct roster *roster = back->publication->roster;
-    if (!roster->count || roster_find(roster, member_string(shown, "id")))
-        strings_add(&back->left_out, member_string(shown, "id"));
+    if (!roster->count || roster_find(roster, shown->id))
+        strings_add(&back->left_out, shown->id);
     return true;
 }
 
 // Canvas adds a comment for each file of each upload, so there is also a zip of what changed.
-static bool add_for_canvas(struct hand_back *back, const json_t *shown, const json_t *handin,
-                           const struct buffer *page, struct error *error) {
+static bool add_for_canvas(struct hand_back *back, const struct transcript *shown,
+                           const json_t *handin, const struct buffer *page, struct error *error) {
     const char *file = member_string(handin, "feedback_file");
     enum feedback_form form = name_feedback_form(file);
     if (form == FEEDBACK_NONE)
@@ -151,7 +137,7 @@ static bool add_for_canvas(struct hand_back *back, const json_t *shown, const js
         xformat("%.*s%s", (int)(strlen(page_name) - strlen(PAGE_ENDING)), page_name, ending);
     AUTO_BUFFER struct buffer text = {0}, made = {0};
     if (form == FEEDBACK_TEXT || form == FEEDBACK_COMMENT)
-        write_text(back->publication->about, shown, form == FEEDBACK_TEXT ? &made : &text);
+        write_text(back->publication->outline, shown, form == FEEDBACK_TEXT ? &made : &text);
     const struct language *language = language_of(file);
     buffer_add_commented(&made, language ? language->line_comment : "//", buffer_string(&text));
     if (form == FEEDBACK_ARCHIVE && !pack_page(name, page, &made, error))
@@ -159,7 +145,7 @@ static bool add_for_canvas(struct hand_back *back, const json_t *shown, const js
     const struct buffer *bytes = form == FEEDBACK_PAGE ? page : &made;
     const struct folder *folder = back->publication->folder;
     return zip_add(&back->all, folder, name, bytes, error) &&
-           (!json_object_get(back->changed_ids, member_string(shown, "id")) ||
+           (!json_object_get(back->changed_ids, shown->id) ||
             zip_add(&back->changed, folder, name, bytes, error));
 }
 
@@ -168,27 +154,25 @@ static bool write_team_page(const struct publication *publication, const struct 
                             struct buffer *page, struct error *error) {
     const struct records *records = publication->records;
     const struct stored_record *stored = records_find(records, member->id);
-    json_auto_t *team = records_get(records, stored - records->items, error);
-    if (!team)
+    json_auto_t *record = records_get(records, stored - records->items, error);
+    if (!record)
         return false;
-    json_t *rows = json_object_get(team, "rows"), *row;
-    size_t i;
-    json_array_foreach(rows, i, row) {
-        json_object_set_new(row, "late", json_false());
-        json_object_del(row, "late_dispute");
-    }
-    const struct grade_rules rules = {.problems = json_object_get(publication->about, "problems"),
+    AUTO_TRANSCRIPT struct transcript team = transcript_parse(record);
+    for (size_t i = 0; i < team.count; i++)
+        team.rows[i].late = team.rows[i].is_disputed = false;
+    team.id = ""; // so that only a failure group's adjustments apply
+    team.groups = stored->brief.groups;
+    const struct grade_rules rules = {.outline = publication->outline,
                                       .adjustments = publication->adjustments};
-    AUTO_TOTAL struct total total = total_compute(&rules, "", stored->brief.groups, rows);
+    AUTO_TOTAL struct total total = total_compute(&rules, &team);
     json_array_append_new(total.changes,
                           json_pack("{ss}", "change",
                                     "This page is for your whole group. Lateness and changes for "
                                     "one member are in the gradebook, not here."));
-    json_object_update_new(team,
-                           json_pack("{ss ss so sO}", "id", member->group, "name", member->group,
-                                     "total", total_to_json(&total), "changes", total.changes));
-    json_auto_t *shown = student_as_shown(publication->about, team);
-    render_feedback_page(publication->about, shown, page);
+    team.id = team.name = member->group;
+    AUTO_TRANSCRIPT struct transcript shown =
+        transcript_as_shown(&team, publication->outline->is_exam);
+    render_feedback_page(publication->outline, &shown, page);
     return true;
 }
 
@@ -207,11 +191,11 @@ static void warn_of_older_moodle(struct hand_back *back, const struct member *me
 
 // In a group assignment Moodle reads the number in a name as a group's, and gives the file to all
 // its members. So the page is made from a member who has no work but that group's.
-static bool add_for_team(struct hand_back *back, const json_t *shown, const struct member *member,
-                         const char *name, struct error *error) {
+static bool add_for_team(struct hand_back *back, const struct transcript *shown,
+                         const struct member *member, const char *name, struct error *error) {
     const json_t *handin;
     size_t i;
-    json_array_foreach(json_object_get(shown, "handins"), i, handin) {
+    json_array_foreach(shown->handins, i, handin) {
         if (!*name || !*member->group || !equal(member_string(handin, "team"), member->group))
             return leave_out(back, shown);
     }
@@ -225,22 +209,21 @@ static bool add_for_team(struct hand_back *back, const json_t *shown, const stru
 }
 
 // The newest whose names say where feedback goes; or NULL.
-static const json_t *addressed_handin(const json_t *shown) {
-    const json_t *handins = json_object_get(shown, "handins");
-    for (size_t i = json_array_size(handins); i-- > 0;)
-        if (*member_string(json_array_get(handins, i), "feedback_name"))
-            return json_array_get(handins, i);
+static const json_t *addressed_handin(const struct transcript *shown) {
+    for (size_t i = json_array_size(shown->handins); i-- > 0;)
+        if (*member_string(json_array_get(shown->handins, i), "feedback_name"))
+            return json_array_get(shown->handins, i);
     return NULL;
 }
 
-bool hand_back_add(struct hand_back *back, const json_t *shown, const struct buffer *page,
-                   bool is_changed, struct error *error) {
+bool hand_back_add(struct hand_back *back, const struct transcript *shown,
+                   const struct buffer *page, bool is_changed, struct error *error) {
     const struct roster *roster = back->publication->roster;
-    const struct member *member = roster_find(roster, member_string(shown, "id"));
+    const struct member *member = roster_find(roster, shown->id);
     const json_t *handin = addressed_handin(shown);
     const char *name = member_string(handin, "feedback_name");
     if (is_changed)
-        json_object_set_new(back->changed_ids, member_string(shown, "id"), json_true());
+        json_object_set_new(back->changed_ids, shown->id, json_true());
     bool is_moodle = member && roster->columns.kind == ROSTER_MOODLE;
     bool is_in_groups = back->has_teams || roster->columns.group != NO_COLUMN;
     if (is_moodle && !is_in_groups) {

@@ -238,9 +238,9 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
         !last_run_open(&folder, &last, error))
         return NULL;
     records_sort(&merging.records);
+    AUTO_OUTLINE struct outline outline = outline_parse(merging.manifest);
     AUTO_ADJUSTMENTS struct adjustments adjustments = {.separator = ','};
-    if (!adjustments_read(&folder, json_object_get(merging.manifest, "problems"), &adjustments,
-                          error))
+    if (!adjustments_read(&folder, &outline, &adjustments, error))
         return NULL;
     if (!resolve_adjustments(&merging, &adjustments, error) ||
         !join_journals(shards, &folder, error))
@@ -249,6 +249,7 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
         .folder = &folder,
         .last = &last,
         .about = merging.manifest,
+        .outline = &outline,
         .roster = &merging.roster,
         .adjustments = &adjustments,
         .records = &merging.records,

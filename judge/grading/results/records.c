@@ -2,7 +2,7 @@
 
 #include "base/files.h"
 #include "grading/results/result_folder.h"
-#include "grading/results/row.h"
+#include "report/row.h"
 
 static bool is_listed(const json_t *listings, const json_t *file) {
     json_auto_t *text = handin_file_text(file);
@@ -47,7 +47,7 @@ void record_note_rows(json_t *record, const json_t *rows) {
         const struct row row = row_parse(item);
         json_array_append_new(days, json_integer(MAX(row.days_late, row.days_marked)));
         if (row.status != ROW_MISSING)
-            put(answered, member_string(item, "problem"), json_true());
+            put(answered, row.problem, json_true());
     }
     put(record, "answered", answered);
     put(record, "days_late", days);
@@ -59,10 +59,11 @@ static struct brief brief_of(const json_t *record, const json_t *rows) {
                           .contents = json_object(),
                           .groups = json_array(),
                           .work = describe_work(record)};
-    const json_t *item;
+    json_t *item;
     size_t i;
     json_array_foreach(rows, i, item) {
-        AUTO_FREE char *group = row_failure_group(item);
+        const struct row row = row_parse(item);
+        AUTO_FREE char *group = row_failure_group(&row);
         json_array_append_new(brief.groups, group ? json_string(group) : json_null());
     }
     json_array_foreach(json_object_get(record, "handins"), i, item) {
@@ -170,7 +171,7 @@ struct record_reader record_reader_open(const char *folder) {
 
 static bool rows_belong_to(const json_t *rows, size_t count, const char *id) {
     for (size_t i = 0; i < count; i++)
-        if (!equal(member_string(json_object_get(json_array_get(rows, i), "student"), "id"), id))
+        if (!equal(row_parse(json_array_get(rows, i)).student, id))
             return false;
     return count > 0 && *id;
 }

@@ -61,6 +61,7 @@ struct publication {
     // "downloads", "title", "problems": [{"id", "title", "max_score", "given"}], "seed", "late",
     // "exam", "overwrite", "warnings"}.
     const json_t *about;
+    const struct outline *outline; // of that
     const struct roster *roster;
     struct adjustments *adjustments; // resolved
     const struct records *records;   // sorted
@@ -90,12 +91,13 @@ bool set_scores_review(const struct publication *publication, const struct recor
 // keys.
 json_t *summary_begin(const char *folder);
 // `before` maps a problem's id to the student's outcome in the last run, and may be NULL.
-void summary_add_student(json_t *summary, const json_t *student, const struct total *total,
-                         const json_t *before);
+void summary_add_student(json_t *summary, const struct transcript *student,
+                         const struct total *total, const json_t *before);
 // `from` and `to` are as outcome_to_json gives them; `from` may be NULL.
-void summary_add_total(json_t *summary, const json_t *student, json_t *from, json_t *to);
+void summary_add_total(json_t *summary, const struct transcript *student, json_t *from, json_t *to);
 // The gradebook's `cell` was kept, where the judge would have written `grade`.
-void summary_add_kept(json_t *summary, const json_t *student, const char *cell, double grade);
+void summary_add_kept(json_t *summary, const struct transcript *student, const char *cell,
+                      double grade);
 __attribute__((format(printf, 2, 3))) void summary_warn(json_t *summary, const char *format, ...);
 bool summary_has_judge_errors(const json_t *summary);
 void summary_render(const json_t *summary, struct buffer *out);
@@ -120,11 +122,10 @@ struct todo {
     json_t *lists[TODO_KIND_COUNT];
 };
 
-// `student` is the view that html.h describes.
-void todo_add_student(struct todo *todo, const json_t *student, const struct total *total,
-                      bool is_unlisted);
+void todo_add_student(struct todo *todo, const struct transcript *student,
+                      const struct total *total, bool is_unlisted);
 // The gradebook's `cell` holds a grade of somebody else's, out of `maximum`.
-void todo_add_kept(struct todo *todo, const json_t *student, const struct total *total,
+void todo_add_kept(struct todo *todo, const struct transcript *student, const struct total *total,
                    const char *cell, double maximum);
 // [{"title", "items": [{"id", "name", "href", "problem", "reason", "lines"}]}]
 json_t *todo_to_json(const struct todo *todo);
@@ -154,11 +155,8 @@ struct hand_back {
 
 struct hand_back hand_back_begin(const struct publication *publication);
 // `shown` is what the student's `page` was made from.
-bool hand_back_add(struct hand_back *back, const json_t *shown, const struct buffer *page,
-                   bool is_changed, struct error *error);
+bool hand_back_add(struct hand_back *back, const struct transcript *shown,
+                   const struct buffer *page, bool is_changed, struct error *error);
 // A zip that would be empty is removed.
 bool hand_back_end(struct hand_back *back, struct error *error);
 void hand_back_free(struct hand_back *back);
-
-// A copy of what html.h calls a student, with the rows as the student may see them.
-json_t *student_as_shown(const json_t *about, const json_t *student);

@@ -1,7 +1,7 @@
 #include "grading/results/results.h"
 
 struct ledger {
-    const json_t *problems;
+    const struct outline *outline;
     const struct records *records, *last_records;
     json_t *before, *now; // each maps a row's key to the "work" of a brief
 };
@@ -10,7 +10,7 @@ static bool answers(const struct ledger *ledger, const json_t *work, const struc
                     size_t problem) {
     return (row->problem == problem || row->problem == WHOLE_ASSIGNMENT) &&
            json_object_get(json_object_get(work, "answered"),
-                           member_string(json_array_get(ledger->problems, problem), "id"));
+                           ledger->outline->problems[problem].id);
 }
 
 // A new file that was not judged may be meant for any problem.
@@ -29,7 +29,7 @@ static bool has_new_work(const struct ledger *ledger, const json_t *seen, const 
     // Another judge, or another pick, may choose other texts from the same files.
     if (equal(member_string(seen, "all"), member_string(work, "all")))
         return false;
-    for (size_t i = 0; i < json_array_size(ledger->problems); i++)
+    for (size_t i = 0; i < ledger->outline->count; i++)
         if (answers(ledger, work, row, i) &&
             (!answers(ledger, seen, row, i) || has_stray_file(seen, work) ||
              !json_equal(json_array_get(json_object_get(seen, "texts"), i),
@@ -42,7 +42,7 @@ static bool has_new_work(const struct ledger *ledger, const json_t *seen, const 
 static int days_late(const struct ledger *ledger, const json_t *work,
                      const struct adjustment *row) {
     int days = -1;
-    for (size_t i = 0; i < json_array_size(ledger->problems); i++)
+    for (size_t i = 0; i < ledger->outline->count; i++)
         if (answers(ledger, work, row, i))
             days =
                 MAX(days,
@@ -70,7 +70,9 @@ static struct hash key_of(const struct ledger *ledger, const struct adjustment *
         struct digest digest = digest_begin();
         digest_string(&digest, row->student);
         digest_string(&digest, author);
-        digest_string(&digest, member_string(json_array_get(ledger->problems, row->problem), "id"));
+        digest_string(&digest, row->problem == WHOLE_ASSIGNMENT
+                                   ? ""
+                                   : ledger->outline->problems[row->problem].id);
         digest_string(&digest, value);
         digest_string(&digest, row->comment);
         digest_integer(&digest, twin);
@@ -104,7 +106,7 @@ static bool is_outdated(const struct ledger *ledger, const struct adjustment *ro
 bool set_scores_review(const struct publication *publication, const struct records *before,
                        struct error *error) {
     json_auto_t *seen = folder_get_json(publication->folder, SCORES_FILE), *now = json_object();
-    const struct ledger ledger = {.problems = json_object_get(publication->about, "problems"),
+    const struct ledger ledger = {.outline = publication->outline,
                                   .records = publication->records,
                                   .last_records = before,
                                   .before = seen,

@@ -23,84 +23,79 @@ static void count(json_t *object, const char *key, int more) {
     json_object_set_new(object, key, json_integer(number_of(object, key) + more));
 }
 
-// `student` has an "id" and a "name". Takes `more`, which has the item's other keys.
-static void add_item(json_t *summary, const char *list, const json_t *student, json_t *more) {
-    json_t *item = json_pack("{ss ss}", "id", member_string(student, "id"), "name",
-                             member_string(student, "name"));
+// Takes `more`, which has the item's other keys.
+static void add_item(json_t *summary, const char *list, const struct transcript *student,
+                     json_t *more) {
+    json_t *item = json_pack("{ss ss}", "id", student->id, "name", student->name);
     json_object_update_new(item, more);
     json_array_append_new(json_object_get(summary, list), item);
 }
 
-// `about` is a row or a question.
-static void add_attention(json_t *summary, const json_t *student, const json_t *about,
-                          enum row_status status) {
+// `problem` and `review` may be NULL.
+static void add_attention(json_t *summary, const struct transcript *student, const char *problem,
+                          enum row_status status, const char *message, json_t *review) {
     add_item(summary, "attention", student,
-             json_pack("{sO? ss ss sO*}", "problem", json_object_get(about, "problem"), "status",
-                       row_status_name(status), "message", member_string(about, "message"),
-                       "review", json_object_get(about, "review")));
+             json_pack("{ss? ss ss sO*}", "problem", problem, "status", row_status_name(status),
+                       "message", message, "review", review));
 }
 
-static void add_reviews(json_t *summary, const json_t *student, const json_t *row) {
-    json_t *reason;
-    size_t i;
-    json_array_foreach(json_object_get(row, "review"), i, reason) {
+static void add_reviews(json_t *summary, const struct transcript *student, const struct row *row) {
+    for (size_t i = 0; i < json_array_size(row->review); i++)
         add_item(summary, "review", student,
-                 json_pack("{ss sO}", "problem", member_string(row, "problem"), "reason", reason));
-    }
+                 json_pack("{ss sO}", "problem", row->problem, "reason",
+                           json_array_get(row->review, i)));
 }
 
 // A package's rules may accept a submission that solves only some subtasks, and a broken rule costs
 // points too. The judge's own score counts here, and not an adjusted one.
-static bool is_partial(const json_t *row) {
-    const json_t *judged = json_object_get(row, "judged");
-    const struct row own = row_parse(judged ? judged : row);
-    return equal(member_string(row, "verdict"), "AC") && own.score < own.max_score;
+static bool is_partial(const struct row *row) {
+    return row->verdict == VERDICT_AC && row->judged.score < row->judged.max_score;
 }
 
-void summary_add_student(json_t *summary, const json_t *student, const struct total *total,
-                         const json_t *before) {
+void summary_add_student(json_t *summary, const struct transcript *student,
+                         const struct total *total, const json_t *before) {
     count(summary, "students", 1);
     count(summary, "late", total->late);
     bool is_above = total->score > total->max_score + 0.001;
-    const json_t *json;
-    size_t i;
-    json_array_foreach(json_object_get(student, "rows"), i, json) {
-        const struct row row = row_parse(json);
-        const char *problem = member_string(json, "problem");
-        count(json_object_get(summary, "statuses"), row_status_name(row.status), 1);
-        count(summary, "accepted", equal(member_string(json, "verdict"), "AC"));
-        count(summary, "partial", is_partial(json));
-        is_above |= row.score > row.max_score;
+    for (size_t i = 0; i < student->count; i++) {
+        const struct row *row = &student->rows[i];
+        count(json_object_get(summary, "statuses"), row_status_name(row->status), 1);
+        count(summary, "accepted", row->verdict == VERDICT_AC);
+        count(summary, "partial", is_partial(row));
+        is_above |= row->score > row->max_score;
         if (!total_is_settled(total, i) && row_is_held(row))
-            add_attention(summary, student, json, row.status);
+            add_attention(summary, student, row->problem, row->status, row->message, row->review);
         else if (!total_is_settled(total, i))
-            add_reviews(summary, student, json);
-        json_t *old = json_object_get(before, problem);
-        json_auto_t *new = outcome_to_json(row.status, row.score);
+            add_reviews(summary, student, row);
+        json_t *old = json_object_get(before, row->problem);
+        json_auto_t *new = outcome_to_json(row->status, row->score);
         if (old && !json_equal(old, new))
             add_item(summary, "moved", student,
-                     json_pack("{ss sO sO}", "problem", problem, "from", old, "to", new));
+                     json_pack("{ss sO sO}", "problem", row->problem, "from", old, "to", new));
     }
-    for (i = 0; i < json_array_size(total->questions); i++)
-        add_attention(summary, student, json_array_get(total->questions, i), ROW_AMBIGUOUS);
+    for (size_t i = 0; i < total->question_count; i++)
+        add_attention(summary, student, total->questions[i].problem, ROW_AMBIGUOUS,
+                      total->questions[i].message, NULL);
     if (is_above && total->max_score > 0)
         summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
-                     member_string(student, "id"));
+                     student->id);
 }
 
-void summary_add_total(json_t *summary, const json_t *student, json_t *from, json_t *to) {
+void summary_add_total(json_t *summary, const struct transcript *student, json_t *from,
+                       json_t *to) {
     if (from && !json_equal(from, to))
         add_item(summary, "totals_moved", student, json_pack("{sO sO}", "from", from, "to", to));
 }
 
-void summary_add_kept(json_t *summary, const json_t *student, const char *cell, double grade) {
+void summary_add_kept(json_t *summary, const struct transcript *student, const char *cell,
+                      double grade) {
     add_item(
         summary, "kept", student,
         json_pack("{so so}", "gradebook", string_to_json(cell), "judge", score_to_json(grade)));
     summary_warn(summary,
                  "%s (%s) keeps the gradebook's %s, which the judge did not write; --overwrite "
                  "would make it %.2f",
-                 member_string(student, "name"), member_string(student, "id"), cell, grade);
+                 student->name, student->id, cell, grade);
 }
 
 void summary_warn(json_t *summary, const char *format, ...) {

@@ -3,16 +3,15 @@
 #include "base/json.h"
 
 // Returns the item's list of lines.
-static json_t *add_item(struct todo *todo, enum todo_kind kind, const json_t *student,
+static json_t *add_item(struct todo *todo, enum todo_kind kind, const struct transcript *student,
                         const char *problem, const char *reason) {
     if (!todo->lists[kind])
         todo->lists[kind] = json_array();
     json_t *lines = json_array();
     json_array_append_new(todo->lists[kind],
-                          json_pack("{ss ss ss ss* so so}", "id", member_string(student, "id"),
-                                    "name", member_string(student, "name"), "href",
-                                    member_string(student, "href"), "problem", problem, "reason",
-                                    string_to_json(reason), "lines", lines));
+                          json_pack("{ss ss ss ss* so so}", "id", student->id, "name",
+                                    student->name, "href", student->href, "problem", problem,
+                                    "reason", string_to_json(reason), "lines", lines));
     return lines;
 }
 
@@ -20,50 +19,29 @@ static void suggest(const struct todo *todo, json_t *lines, struct suggestion su
     json_array_append_new(lines, adjustments_suggest(todo->adjustments, suggestion));
 }
 
-static void suggest_files(const struct todo *todo, json_t *lines, const char *id,
-                          const json_t *row) {
-    const char *problem = member_string(row, "problem");
-    const json_t *file;
-    size_t i;
-    json_array_foreach(json_object_get(row, "candidates"), i, file) {
-        suggest(todo, lines,
-                (struct suggestion){
-                    .student = id, .problem = problem, .file = json_string_value(file)});
-    }
-}
-
-// Appends each on a line of its own.
-static void add_reviews(const json_t *row, struct buffer *reasons) {
-    const json_t *reason;
-    size_t i;
-    json_array_foreach(json_object_get(row, "review"), i, reason) {
-        buffer_printf(reasons, "%s%s", reasons->length ? "\n" : "", json_string_value(reason));
-    }
-}
-
-static void add_held(struct todo *todo, const json_t *student, const json_t *row) {
-    const char *id = member_string(student, "id"), *problem = member_string(row, "problem");
+// A row that has no grade, or whose grade is worth a look.
+static void add_row(struct todo *todo, const struct transcript *student, const struct row *row) {
+    bool is_held = row_is_held(row);
     AUTO_BUFFER struct buffer reasons = {0};
-    buffer_add(&reasons, member_string(row, "message"));
-    add_reviews(row, &reasons);
-    json_t *lines = add_item(todo, TODO_HELD, student, problem, reasons.data);
-    suggest_files(todo, lines, id, row);
-    if (json_array_size(lines) < 2)
-        suggest(todo, lines,
-                (struct suggestion){.student = id, .problem = problem, .score = "POINTS"});
-}
-
-static void add_review(struct todo *todo, const json_t *student, const json_t *row) {
-    AUTO_BUFFER struct buffer reasons = {0};
-    add_reviews(row, &reasons);
-    if (!reasons.length)
+    buffer_add(&reasons, is_held ? row->message : "");
+    for (size_t i = 0; i < json_array_size(row->review); i++)
+        buffer_printf(&reasons, "%s%s", reasons.length ? "\n" : "",
+                      json_string_value(json_array_get(row->review, i)));
+    if (!is_held && !reasons.length)
         return;
-    const char *problem = member_string(row, "problem");
-    AUTO_FREE char *score = score_to_text(row_parse(row).score);
-    const char *id = member_string(student, "id");
-    json_t *lines = add_item(todo, TODO_REVIEW, student, problem, reasons.data);
-    suggest_files(todo, lines, id, row);
-    suggest(todo, lines, (struct suggestion){.student = id, .problem = problem, .score = score});
+    json_t *lines =
+        add_item(todo, is_held ? TODO_HELD : TODO_REVIEW, student, row->problem, reasons.data);
+    for (size_t i = 0; i < json_array_size(row->candidates); i++)
+        suggest(todo, lines,
+                (struct suggestion){.student = student->id,
+                                    .problem = row->problem,
+                                    .file = json_string_value(json_array_get(row->candidates, i))});
+    AUTO_FREE char *score = score_to_text(row->score);
+    if (!is_held || json_array_size(lines) < 2)
+        suggest(todo, lines,
+                (struct suggestion){.student = student->id,
+                                    .problem = row->problem,
+                                    .score = is_held ? "POINTS" : score});
 }
 
 // Whether the work of someone who is not on the roster was given to a student, or dismissed.
@@ -79,14 +57,15 @@ static bool stranger_is_settled(const struct adjustments *adjustments, const cha
     return false;
 }
 
-static void add_unlisted(struct todo *todo, const json_t *student, const struct total *total) {
-    const char *id = member_string(student, "id");
+static void add_unlisted(struct todo *todo, const struct transcript *student,
+                         const struct total *total) {
+    const char *id = student->id;
     AUTO_FREE char *score = score_to_text(total->score);
     AUTO_FREE char *comment = xformat(HANDED_IN_AS "%s", id);
-    const char *doubt = member_string(student, "doubt");
+    const char *doubt = student->doubt;
     AUTO_FREE char *standing =
         xformat("%s%s", *doubt ? "left unlisted: " : "not on the roster", doubt);
-    summary_warn(todo->summary, "%s (%s) is %s", member_string(student, "name"), id, standing);
+    summary_warn(todo->summary, "%s (%s) is %s", student->name, id, standing);
     AUTO_FREE char *reason =
         xformat("%s, so no grade is uploaded; if this is the work of someone on "
                 "the roster, give them its points, and if not, give it 0",
@@ -100,33 +79,24 @@ static void add_unlisted(struct todo *todo, const json_t *student, const struct 
             (struct suggestion){.student = id, .score = "0", .comment = "Not in this class"});
 }
 
-void todo_add_student(struct todo *todo, const json_t *student, const struct total *total,
-                      bool is_unlisted) {
-    const json_t *row;
-    size_t i;
-    json_array_foreach(json_object_get(student, "rows"), i, row) {
-        if (total_is_settled(total, i))
-            continue;
-        if (row_is_held(row_parse(row)))
-            add_held(todo, student, row);
-        else
-            add_review(todo, student, row);
+void todo_add_student(struct todo *todo, const struct transcript *student,
+                      const struct total *total, bool is_unlisted) {
+    for (size_t i = 0; i < student->count; i++)
+        if (!total_is_settled(total, i))
+            add_row(todo, student, &student->rows[i]);
+    for (size_t i = 0; i < total->question_count; i++) {
+        const struct total_question *question = &total->questions[i];
+        json_array_extend(add_item(todo, TODO_HELD, student, question->problem, question->message),
+                          question->lines);
     }
-    const json_t *question;
-    json_array_foreach(total->questions, i, question) {
-        const char *problem = json_string_value(json_object_get(question, "problem"));
-        json_array_extend(
-            add_item(todo, TODO_HELD, student, problem, member_string(question, "message")),
-            json_object_get(question, "lines"));
-    }
-    if (is_unlisted && !stranger_is_settled(todo->adjustments, member_string(student, "id")))
+    if (is_unlisted && !stranger_is_settled(todo->adjustments, student->id))
         add_unlisted(todo, student, total);
     if (!is_unlisted && total->status == ROW_MISSING)
         suggest(todo, add_item(todo, TODO_MISSING, student, NULL, "nothing was handed in"),
-                (struct suggestion){.student = member_string(student, "id"), .score = "0"});
+                (struct suggestion){.student = student->id, .score = "0"});
 }
 
-void todo_add_kept(struct todo *todo, const json_t *student, const struct total *total,
+void todo_add_kept(struct todo *todo, const struct transcript *student, const struct total *total,
                    const char *cell, double maximum) {
     double grade;
     bool is_number = sheet_number(cell, &grade);
@@ -136,8 +106,7 @@ void todo_add_kept(struct todo *todo, const json_t *student, const struct total 
                 "that cell or pass --overwrite; this line makes the student's page agree with it",
                 cell);
     suggest(todo, add_item(todo, TODO_KEPT, student, NULL, reason),
-            (struct suggestion){.student = member_string(student, "id"),
-                                .score = is_number ? score : "POINTS"});
+            (struct suggestion){.student = student->id, .score = is_number ? score : "POINTS"});
 }
 
 json_t *todo_to_json(const struct todo *todo) {

@@ -81,7 +81,7 @@ static struct overrule gather(const struct adjusted *subject, size_t problem) {
 bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
                  struct error *error) {
     const struct adjusted subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
-    size_t count = json_array_size(rules->problems);
+    size_t count = rules->outline->count;
     for (size_t i = 0; i <= count; i++) {
         const struct overrule overrule = gather(&subject, i < count ? i : WHOLE_ASSIGNMENT);
         if (overrule.clash)
@@ -140,9 +140,9 @@ static void apply_points(const struct overrule *overrule, enum row_status *statu
 static json_t *ask(struct total *total, const char *problem, const char *message,
                    const char *to_student) {
     json_t *lines = json_array();
-    json_array_append_new(total->questions, json_pack("{ss* so so}", "problem", problem, "message",
-                                                      string_to_json(message), "lines", lines));
-    if (json_array_size(total->questions) == 1)
+    *PUSH(total->questions, total->question_count) =
+        (struct total_question){.problem = problem, .message = xstrdup(message), .lines = lines};
+    if (total->question_count == 1)
         add_change(total->changes, to_student, "");
     return lines;
 }
@@ -198,18 +198,17 @@ static void ask_about_lateness(const struct adjusted *subject, struct row row,
     }
 }
 
-static void rescale(struct row *row, const json_t *problem) {
-    double points = member_number(problem, "max_score");
+static void rescale(struct row *row, double points) {
     if (points == row->max_score || row->max_score == 0)
         return;
     row->score = score_round(row->score * points / row->max_score);
     row->max_score = points;
 }
 
-static void store_row(json_t *json, struct row row, json_t *changes) {
-    const struct row judged = row_parse(json);
-    if (row.status != judged.status || row.score != judged.score ||
-        row.max_score != judged.max_score) {
+static void store_row(struct row row, json_t *changes) {
+    json_t *json = row.json;
+    if (row.status != row.judged.status || row.score != row.judged.score ||
+        row.max_score != row.judged.max_score) {
         json_object_set_new(json, "judged",
                             json_pack("{sO sO sO}", "status", json_object_get(json, "status"),
                                       "score", json_object_get(json, "score"), "max_score",
@@ -231,13 +230,12 @@ static void store_row(json_t *json, struct row row, json_t *changes) {
 }
 
 static struct row adjust_row(const struct grade_rules *rules, const struct adjusted *subject,
-                             const struct overrule *whole, size_t problem, json_t *json,
+                             const struct overrule *whole, size_t problem, struct row row,
                              struct total *total) {
     const struct overrule overrule = gather(subject, problem);
     const struct adjustment *late = overrule.late ? overrule.late : whole->late;
-    struct row row = row_parse(json);
     json_auto_t *changes = json_array();
-    rescale(&row, json_array_get(rules->problems, problem));
+    rescale(&row, rules->outline->problems[problem].max_score);
     apply_points(&overrule, &row.status, &row.score);
     if (late) {
         row.late = late->days_late > 0;
@@ -245,11 +243,11 @@ static struct row adjust_row(const struct grade_rules *rules, const struct adjus
         row.days_assumed = row.is_disputed = false;
     }
     if (!whole->score)
-        ask_about_outdated(subject, &overrule, member_string(json, "problem"), total);
+        ask_about_outdated(subject, &overrule, row.problem, total);
     if (overrule.score || whole->score)
         total->settled |= UINT64_C(1) << problem;
     describe(subject, problem, &overrule, changes);
-    store_row(json, row, changes);
+    store_row(row, changes);
     return row;
 }
 
@@ -270,16 +268,15 @@ static void take_late_penalty(struct late_policy policy, struct row latest, stru
     total->score = left;
 }
 
-struct total total_compute(const struct grade_rules *rules, const char *id, const json_t *groups,
-                           json_t *rows) {
-    const struct adjusted subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
+struct total total_compute(const struct grade_rules *rules, struct transcript *student) {
+    const struct adjusted subject = {
+        .adjustments = rules->adjustments, .id = student->id, .groups = student->groups};
     const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
-    struct total total = {
-        .status = ROW_MISSING, .changes = json_array(), .questions = json_array()};
+    struct total total = {.status = ROW_MISSING, .changes = json_array()};
     struct row latest = {0}, disputed = {0};
-    for (size_t i = 0; i < json_array_size(rows); i++) {
-        const struct row row =
-            adjust_row(rules, &subject, &whole, i, json_array_get(rows, i), &total);
+    for (size_t i = 0; i < student->count; i++) {
+        const struct row row = adjust_row(rules, &subject, &whole, i, student->rows[i], &total);
+        student->rows[i] = row_parse(row.json);
         total.score += row.score;
         total.max_score += row.max_score;
         if (row.status == ROW_MISSING)
@@ -295,11 +292,15 @@ struct total total_compute(const struct grade_rules *rules, const char *id, cons
         ask_about_outdated(&subject, &whole, NULL, &total);
     if (disputed.is_disputed && !whole.score)
         ask_about_lateness(&subject, disputed, &total);
-    if (json_array_size(total.questions))
+    if (total.question_count)
         total.status = MAX(total.status, ROW_AMBIGUOUS);
     take_late_penalty(rules->late, latest, &total);
     describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
     apply_points(&whole, &total.status, &total.score);
+    student->has_total = total.status == ROW_GRADED;
+    student->score = total.score;
+    student->max_score = total.max_score;
+    student->changes = total.changes;
     return total;
 }
 
@@ -307,14 +308,11 @@ bool total_is_settled(const struct total *total, size_t problem) {
     return total->settled >> problem & 1;
 }
 
-json_t *total_to_json(const struct total *total) {
-    if (total->status != ROW_GRADED)
-        return json_null();
-    return json_pack("{so so}", "score", score_to_json(total->score), "max_score",
-                     score_to_json(total->max_score));
-}
-
 void total_free(struct total *total) {
     json_decref(total->changes);
-    json_decref(total->questions);
+    for (size_t i = 0; i < total->question_count; i++) {
+        free(total->questions[i].message);
+        json_decref(total->questions[i].lines);
+    }
+    free(total->questions);
 }

@@ -4,7 +4,14 @@
 
 #include "grading/lateness.h"
 #include "grading/results/adjustments.h"
-#include "grading/results/row.h"
+#include "report/row.h"
+
+// What the teacher must decide before there is a total.
+struct total_question {
+    const char *problem; // NULL if it is about all
+    char *message;
+    json_t *lines; // those of adjustments.csv that would settle it
+};
 
 struct total {
     enum row_status status; // graded if some rows are, and the rest are merely missing
@@ -13,14 +20,13 @@ struct total {
     bool days_assumed; // a penalty by the day was taken for work whose time is not known
     uint64_t settled;  // a bit a problem
     json_t *changes;   // to the sum, as [{"change", "comment"}]
-    // What the teacher must decide before there is a total, as [{"problem" unless it is about all,
-    // "message", "lines": those of adjustments.csv that would settle it}].
-    json_t *questions;
+    struct total_question *questions;
+    size_t question_count;
 };
 #define AUTO_TOTAL AUTO(total_free)
 
 struct grade_rules {
-    const json_t *problems; // [{"max_score"}], to which each row is rescaled
+    const struct outline *outline;
     struct late_policy late;
     const struct adjustments *adjustments;
 };
@@ -29,13 +35,11 @@ struct grade_rules {
 // student's rows. It is an error if two of them disagree.
 bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
                  struct error *error);
-// Rewrites each row that changes: its own numbers move to "judged", and "changes" says why.
-struct total total_compute(const struct grade_rules *rules, const char *id, const json_t *groups,
-                           json_t *rows);
+// Rewrites each row that changes: its own numbers move to "judged", and "changes" says why. The
+// student gets the total too, and borrows its changes.
+struct total total_compute(const struct grade_rules *rules, struct transcript *student);
 // Whether the teacher has decided the score, so that the problem needs no further look.
 bool total_is_settled(const struct total *total, size_t problem);
-// {"score", "max_score"}, or null.
-json_t *total_to_json(const struct total *total);
 void total_free(struct total *total);
 // Whether one of `groups` is the one that the adjustment names.
 bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups);

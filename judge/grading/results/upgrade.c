@@ -70,19 +70,18 @@ static bool includes_own_header(const char *text) {
 }
 
 // The row stays fixed if its text, which may be NULL, is not enough to judge it again.
-static json_t *handin_of_row(const json_t *row, const char *text) {
+static json_t *handin_of_row(const struct row *row, const char *text) {
     json_t *files = json_array();
-    json_t *fixed = !text || includes_own_header(text) ? json_deep_copy(row) : NULL;
+    json_t *fixed = !text || includes_own_header(text) ? json_deep_copy(row->json) : NULL;
     if (text)
-        json_array_append_new(
-            files, json_pack("{ss ss}", "name", member_string(row, "submission"), "text", text));
+        json_array_append_new(files, json_pack("{ss ss}", "name", row->submission, "text", text));
     if (text && fixed)
         put(fixed, "review",
             json_pack("[s]", "This is the result of an earlier version, which did not store the "
                              "file's headers. To judge it again, --add the download that it came "
                              "in."));
-    return json_pack("{sb ss so* so}", "late", row_parse(row).late, "problem",
-                     member_string(row, "problem"), "row", fixed, "files", files);
+    return json_pack("{sb ss so* so}", "late", row->late, "problem", row->problem, "row", fixed,
+                     "files", files);
 }
 
 // Format 1 has, for each student, only an array of the texts that their rows were judged on.
@@ -90,15 +89,14 @@ static json_t *record_of_texts(const json_t *texts, struct lines *published) {
     json_auto_t *rows = json_array();
     json_t *listings = json_array(), *handins = json_array();
     for (size_t i = 0; i < json_array_size(texts); i++) {
-        json_t *row = lines_next_json(published);
+        const struct row row = row_parse(lines_next_json(published));
         const char *text = json_string_value(json_array_get(texts, i));
-        json_array_append_new(
-            listings,
-            text ? json_pack("[{ss ss}]", "name", member_string(row, "submission"), "text", text)
-                 : json_null());
-        if (row_parse(row).status != ROW_MISSING)
-            json_array_append_new(handins, handin_of_row(row, text));
-        json_array_append_new(rows, row);
+        json_array_append_new(listings,
+                              text ? json_pack("[{ss ss}]", "name", row.submission, "text", text)
+                                   : json_null());
+        if (row.status != ROW_MISSING)
+            json_array_append_new(handins, handin_of_row(&row, text));
+        json_array_append_new(rows, row.json);
     }
     const json_t *student = json_object_get(json_array_get(rows, 0), "student");
     json_t *record =
@@ -145,8 +143,10 @@ static void upgrade_manifest(json_t *manifest, int format) {
 static json_t *read_outcomes(const struct folder *folder) {
     AUTO_LINES struct lines lines = lines_open_in(folder->path, RESULTS_FILE);
     json_t *outcomes = json_object();
-    for (json_t *row; (row = lines_next_json(&lines)); json_decref(row))
-        outcomes_add(outcomes, row);
+    for (json_t *json; (json = lines_next_json(&lines)); json_decref(json)) {
+        const struct row row = row_parse(json);
+        outcomes_add(outcomes, &row);
+    }
     return outcomes;
 }
 

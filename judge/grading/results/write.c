@@ -51,13 +51,12 @@ static bool has_upload(const struct publication *publication) {
     return is_whole_class(publication) && roster_grade_heading(publication->roster);
 }
 
-static void grades_add_heading(const json_t *problems, struct buffer *out) {
+static void grades_add_heading(const struct outline *outline, struct buffer *out) {
     // Without the mark, Excel reads the names in the local code page.
     buffer_add(out, BYTE_ORDER_MARK "id,name,total,max_total,status,late");
-    for (size_t i = 0; i < json_array_size(problems); i++) {
+    for (size_t i = 0; i < outline->count; i++) {
         for (const char *const *column = WORDS("score", "verdict"); *column; column++) {
-            AUTO_FREE char *heading =
-                xformat("%s %s", member_string(json_array_get(problems, i), "id"), *column);
+            AUTO_FREE char *heading = xformat("%s %s", outline->problems[i].id, *column);
             buffer_add(out, ",");
             sheet_add_cell(out, heading);
         }
@@ -70,36 +69,34 @@ static void add_score(enum row_status status, double score, struct buffer *out) 
     buffer_printf(out, ",%s", status == ROW_GRADED ? text : "");
 }
 
-static void grades_add_student(const json_t *record, const struct total *total,
+static void grades_add_student(const struct transcript *student, const struct total *total,
                                struct buffer *out) {
-    sheet_add_cell(out, member_string(record, "id"));
+    sheet_add_cell(out, student->id);
     buffer_add(out, ",");
-    sheet_add_cell(out, member_string(record, "name"));
+    sheet_add_cell(out, student->name);
     add_score(total->status, total->score, out);
     add_score(ROW_GRADED, total->max_score, out);
     buffer_printf(out, ",%s,%s", row_status_name(total->status), total->late ? "late" : "");
-    const json_t *json;
-    size_t i;
-    json_array_foreach(json_object_get(record, "rows"), i, json) {
-        const struct row row = row_parse(json);
-        const char *verdict = member_string(json, "verdict");
-        add_score(row.status, row.score, out);
+    for (const struct row *row = student->rows; row < student->rows + student->count; row++) {
+        add_score(row->status, row->score, out);
         buffer_printf(out, ",%s",
-                      row.status == ROW_GRADED && *verdict ? verdict : row_status_name(row.status));
+                      row->status == ROW_GRADED && row->has_verdict ? verdict_id(row->verdict)
+                                                                    : row_status_name(row->status));
     }
     buffer_add(out, "\r\n");
 }
 
 // `similar` is as similarity_find gives it.
-static void similar_render(const json_t *problems, const json_t *similar, struct buffer *out) {
+static void similar_render(const struct outline *outline, const json_t *similar,
+                           struct buffer *out) {
     buffer_add(out, "problem,student_a,student_b,percent\n");
     // Each problem's pairs are in order already, so this merges the lists.
-    AUTO_FREE size_t *done = xcalloc(json_array_size(problems), sizeof *done);
+    AUTO_FREE size_t *done = xcalloc(outline->count, sizeof *done);
     for (int percent = 100; percent > 0; percent--) {
-        for (size_t i = 0; i < json_array_size(problems); i++) {
+        for (size_t i = 0; i < outline->count; i++) {
             const json_t *pairs = json_object_get(json_array_get(similar, i), "pairs");
             for (; member_number(json_array_get(pairs, done[i]), "percent") >= percent; done[i]++) {
-                sheet_add_plain_cell(out, member_string(json_array_get(problems, i), "id"));
+                sheet_add_plain_cell(out, outline->problems[i].id);
                 for (const char *const *side = WORDS("a", "b"); *side; side++) {
                     buffer_add(out, ",");
                     sheet_add_plain_cell(out, member_string(json_array_get(pairs, done[i]), *side));
@@ -146,23 +143,21 @@ static void store_record(struct result_writer *writer, json_t *record) {
     draft_add_line(&writer->sources, rest);
 }
 
-static void publish_rows(struct result_writer *writer, const json_t *student) {
-    bool exam = json_is_true(json_object_get(writer->publication->about, "exam"));
-    const json_t *row;
-    size_t i;
-    json_array_foreach(json_object_get(student, "rows"), i, row) {
-        json_auto_t *published = report_for(row, AUDIENCE_TEACHER, exam);
+static void publish_rows(struct result_writer *writer, const struct transcript *student) {
+    for (const struct row *row = student->rows; row < student->rows + student->count; row++) {
+        json_auto_t *published =
+            report_for(row->json, AUDIENCE_TEACHER, writer->publication->outline->is_exam);
         draft_add_line(&writer->results, published);
         outcomes_add(writer->outcomes, row);
     }
 }
 
-static bool write_feedback(struct result_writer *writer, const json_t *shown,
+static bool write_feedback(struct result_writer *writer, const struct transcript *shown,
                            const struct total *total, struct error *error) {
     const struct publication *publication = writer->publication;
     AUTO_BUFFER struct buffer page = {0};
-    render_feedback_page(publication->about, shown, &page);
-    const char *href = member_string(shown, "href");
+    render_feedback_page(publication->outline, shown, &page);
+    const char *href = shown->href;
     json_auto_t *old_digest = json_incref(json_object_get(publication->folder->written, href));
     if (!folder_put_output(publication->folder, href, &page, error))
         return false;
@@ -172,12 +167,12 @@ static bool write_feedback(struct result_writer *writer, const json_t *shown,
 }
 
 static void upload_student(struct result_writer *writer, const struct member *member,
-                           const json_t *shown, const struct total *total) {
+                           const struct transcript *shown, const struct total *total) {
     if (total->status == ROW_MISSING)
         upload_note_missing(&writer->upload, member);
     if (total->status != ROW_GRADED || total->max_score <= 0)
         return;
-    AUTO_FREE char *comment = feedback_in_one_line(writer->publication->about, shown);
+    AUTO_FREE char *comment = feedback_in_one_line(writer->publication->outline, shown);
     const struct upload_grade grade = {
         .score = total->score, .max_score = total->max_score, .comment = comment};
     const struct roster *roster = writer->publication->roster;
@@ -203,35 +198,34 @@ static void upload_student(struct result_writer *writer, const struct member *me
 
 static bool write_student(struct result_writer *writer, size_t index, struct error *error) {
     const struct publication *publication = writer->publication;
-    json_auto_t *student = records_get(publication->records, index, error);
-    if (!student)
+    json_auto_t *record = records_get(publication->records, index, error);
+    if (!record)
         return false;
-    store_record(writer, student);
-    const char *id = publication->records->items[index].id;
-    json_t *groups = publication->records->items[index].brief.groups;
-    AUTO_TOTAL struct total total =
-        total_compute(&writer->rules, id, groups, json_object_get(student, "rows"));
+    store_record(writer, record);
+    AUTO_TRANSCRIPT struct transcript student = transcript_parse(record);
+    const char *id = student.id;
     AUTO_FREE char *href = feedback_path(id);
-    json_object_update_new(student,
-                           json_pack("{ss sO so sO}", "href", href, "groups", groups, "total",
-                                     total_to_json(&total), "changes", total.changes));
+    student.href = href;
+    student.groups = publication->records->items[index].brief.groups;
+    AUTO_TOTAL struct total total = total_compute(&writer->rules, &student);
     if (total.days_assumed)
         strings_add(&writer->days_assumed, id);
 
     const struct member *member = roster_find(publication->roster, id);
-    summary_add_student(writer->summary, student, &total,
+    summary_add_student(writer->summary, &student, &total,
                         json_object_get(publication->last->outcomes, id));
     json_object_set_new(writer->totals, id, outcome_to_json(total.status, total.score));
-    summary_add_total(writer->summary, student, json_object_get(writer->totals_before, id),
+    summary_add_total(writer->summary, &student, json_object_get(writer->totals_before, id),
                       json_object_get(writer->totals, id));
-    grades_add_student(student, &total, &writer->grades);
-    todo_add_student(&writer->todo, student, &total, publication->roster->count && !member);
-    class_page_add(writer->page, student);
-    publish_rows(writer, student);
-    json_auto_t *shown = student_as_shown(publication->about, student);
+    grades_add_student(&student, &total, &writer->grades);
+    todo_add_student(&writer->todo, &student, &total, publication->roster->count && !member);
+    class_page_add(writer->page, &student);
+    publish_rows(writer, &student);
+    AUTO_TRANSCRIPT struct transcript shown =
+        transcript_as_shown(&student, publication->outline->is_exam);
     if (member && has_upload(publication))
-        upload_student(writer, member, shown, &total);
-    return write_feedback(writer, shown, &total, error);
+        upload_student(writer, member, &shown, &total);
+    return write_feedback(writer, &shown, &total, error);
 }
 
 static bool remove_leavers(struct result_writer *writer, struct error *error) {
@@ -277,11 +271,11 @@ static bool write_upload(struct result_writer *writer, struct error *error) {
 // Returns what similarity_find does, or NULL.
 static json_t *write_similar(struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
-    const json_t *problems = writer->rules.problems, *result;
-    json_auto_t *similar =
-        is_whole_class(publication)
-            ? similarity_find(publication->records, problems, publication->folder, error)
-            : json_array();
+    const json_t *result;
+    json_auto_t *similar = is_whole_class(publication)
+                               ? similarity_find(publication->records, publication->outline,
+                                                 publication->folder, error)
+                               : json_array();
     if (!similar)
         return NULL;
     bool has_list = false;
@@ -294,7 +288,7 @@ static json_t *write_similar(struct result_writer *writer, struct error *error) 
             summary_warn(writer->summary, "%s", last_note = note);
     }
     AUTO_BUFFER struct buffer table = {0};
-    similar_render(problems, similar, &table);
+    similar_render(publication->outline, similar, &table);
     return folder_put_output(publication->folder, SIMILAR_FILE, has_list ? &table : NULL, error)
                ? json_incref(similar)
                : NULL;
@@ -305,12 +299,13 @@ static bool write_class_page(struct result_writer *writer, struct error *error) 
     if (!similar)
         return false;
     const struct publication *publication = writer->publication;
-    json_auto_t *extras =
-        json_pack("{so sO sO ss#}", "todo", todo_to_json(&writer->todo), "similar", similar,
-                  "warnings", json_object_get(publication->about, "warnings"), "separator",
-                  &publication->adjustments->separator, 1);
+    json_auto_t *todo = todo_to_json(&writer->todo);
+    const struct class_notes notes = {.todo = todo,
+                                      .warnings = json_object_get(publication->about, "warnings"),
+                                      .similar = similar,
+                                      .separator = publication->adjustments->separator};
     AUTO_BUFFER struct buffer page = {0};
-    class_page_render(writer->page, extras, &page);
+    class_page_render(writer->page, &notes, &page);
     return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
 }
 
@@ -389,7 +384,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
     AUTO(writer_free)
     struct result_writer writer = {
         .publication = publication,
-        .rules = {.problems = json_object_get(publication->about, "problems"),
+        .rules = {.outline = publication->outline,
                   .late = late_policy_from_json(json_object_get(publication->about, "late")),
                   .adjustments = publication->adjustments},
         .upload = {.roster = publication->roster, .overwrite = publication->overwrite},
@@ -398,7 +393,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .totals = json_object(),
         .totals_before = folder_get_json(folder, TOTALS_FILE),
         .todo = {.adjustments = publication->adjustments},
-        .page = class_page_begin(publication->about),
+        .page = class_page_begin(publication->outline),
         .summary = summary_begin(folder->path),
         .outcomes = json_object(),
     };
@@ -410,7 +405,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         !draft_begin(folder, JUDGED_ROWS_FILE, &writer.judged_rows, error) ||
         !draft_begin(folder, SOURCES_FILE, &writer.sources, error))
         return NULL;
-    grades_add_heading(writer.rules.problems, &writer.grades);
+    grades_add_heading(publication->outline, &writer.grades);
     for (size_t i = 0; i < publication->records->count; i++)
         if (!write_student(&writer, i, error))
             return NULL;

@@ -335,12 +335,12 @@ static json_t *find_for_problem(const struct records *records, size_t problem, c
     return result ? result : note_failure(failure.message);
 }
 
-json_t *similarity_find(const struct records *records, const json_t *problems,
+json_t *similarity_find(const struct records *records, const struct outline *outline,
                         const struct folder *folder, struct error *error) {
     json_auto_t *stored = folder_get_json(folder, SIMILARITY_FILE);
     json_auto_t *results = json_array();
-    for (size_t i = 0; i < json_array_size(problems); i++) {
-        const json_t *given = json_object_get(json_array_get(problems, i), "given");
+    for (size_t i = 0; i < outline->count; i++) {
+        const json_t *given = outline->problems[i].given;
         json_t *result = find_for_problem(records, i, given, json_array_get(stored, i), error);
         if (json_array_append_new(results, result) != 0)
             return NULL;

@@ -13,15 +13,14 @@
 #include "grading/results/records.h"
 #include "grading/results/result_folder.h"
 #include "lang/language.h"
+#include "report/row.h"
 
 // similarity.c
 
-// The sandbox must have been started. `problems` is [{"id", "given": {LANGUAGE: the code that every
-// student was handed}}]. Returns, for each, {"pairs": [{"a", "b", "percent"}]} with the most alike
-// first, or {"note": why there are none}.
-// The first few pairs have "sides": for each of the two students, {"id", "name", "lines"}.
-// NULL means that the host failed.
-json_t *similarity_find(const struct records *records, const json_t *problems,
+// The sandbox must have been started. Returns, for each problem, {"pairs": [{"a", "b", "percent"}]}
+// with the most alike first, or {"note": why there are none}. The first few pairs have "sides": for
+// each of the two students, {"id", "name", "lines"}. NULL means that the host failed.
+json_t *similarity_find(const struct records *records, const struct outline *outline,
                         const struct folder *folder, struct error *error);
 
 // sim.c: sim_c, from the package similarity-tester, which finds the runs of tokens that two

@@ -12,14 +12,20 @@ static void render_screen(const struct printout *printout, struct buffer *out) {
 
 // The page that `judge grade` writes, for an assignment of one problem and a student with no name.
 static void render_html(const struct printout *printout, struct buffer *out) {
-    const json_t *report = printout->report;
-    json_auto_t *about =
-        json_pack("{s[{ss so}]}", "problems", "id", member_string(report, "problem"), "title",
-                  string_to_json(printout->title ? printout->title : ""));
-    json_auto_t *student =
-        json_pack("{ss s[O] s[O] s[] sn}", "name", member_string(report, "submission"), "rows",
-                  report, "listings", printout->listing, "changes", "total");
-    render_feedback_page(about, student, out);
+    json_auto_t *report = json_copy((json_t *)printout->report);
+    put(report, "status", json_string(row_status_name(ROW_GRADED)));
+    struct row row = row_parse(report);
+    struct outline_problem problem = {.id = row.problem,
+                                      .title = printout->title ? printout->title : ""};
+    json_auto_t *listings = json_pack("[O]", printout->listing);
+    const struct transcript student = {.id = "",
+                                       .name = row.submission,
+                                       .href = "",
+                                       .rows = &row,
+                                       .count = 1,
+                                       .listings = listings};
+    render_feedback_page(&(struct outline){.title = "", .problems = &problem, .count = 1}, &student,
+                         out);
 }
 
 static const struct format formats[] = {

@@ -40,14 +40,13 @@ enum {
 };
 
 // Completes "23 students ...".
-static char *mistake_of(const json_t *row) {
-    const json_t *explanation = json_object_get(row, "explanation");
-    const char *named = member_string(explanation, "mistake");
-    const char *growth = member_string(json_object_get(explanation, "timing"), "growth");
+static char *mistake_of(const struct row *row) {
+    const char *named = member_string(row->explanation, "mistake");
+    const char *growth = member_string(json_object_get(row->explanation, "timing"), "growth");
     if (*named)
         return xstrdup(named);
-    const char *rule = member_string(json_array_get(json_object_get(row, "deductions"), 0), "rule");
-    if (*rule && verdict_in(row) == VERDICT_AC)
+    const char *rule = member_string(json_array_get(row->deductions, 0), "rule");
+    if (*rule && row->verdict == VERDICT_AC)
         return xformat("broke the rule %s", rule);
     return equal(growth, "exponential") ? xstrdup("took exponential time") : NULL;
 }
@@ -65,44 +64,40 @@ static void count_group(struct class_stats *stats, const json_t *group) {
         json_integer_set(passed, json_integer_value(passed) + 1);
 }
 
-static json_t *failure_to_view(const json_t *row) {
+static json_t *failure_to_view(const struct row *row) {
     json_t *cases = json_array(), *item;
     size_t i;
-    json_array_foreach(json_object_get(row, "cases"), i, item) {
+    json_array_foreach(row->cases, i, item) {
         if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
             json_array_append(cases, item);
     }
-    bool is_built = verdict_in(row) != VERDICT_CE;
-    return json_pack("{sO* ss so so ss}", "deductions", json_object_get(row, "deductions"),
-                     "message", member_string(row, "message"), "cases", cases, "explanation",
-                     explanation_to_html(json_object_get(row, "explanation")), "log",
-                     is_built ? "" : member_string(json_object_get(row, "compile"), "log"));
+    return json_pack("{sO* ss so so ss}", "deductions", row->deductions, "message", row->message,
+                     "cases", cases, "explanation", explanation_to_html(row->explanation), "log",
+                     row->verdict == VERDICT_CE ? row->compile_log : "");
 }
 
 // `group` is the id of the row's group of like failures, or NULL.
-static void class_stats_add(struct class_stats *stats, const json_t *row, const char *group,
+static void class_stats_add(struct class_stats *stats, const struct row *row, const char *group,
                             json_t *student) {
     if (!stats->failures)
         stats->failures = json_object();
     if (group && !json_object_get(stats->failures, group))
         json_object_set_new(stats->failures, group, failure_to_view(row));
-    const char *hash = member_string(row, "source_sha256");
     bool is_open = equal(standing_of(row).tone, "open");
     *PUSH(stats->entries, stats->count) = (struct student_result){
         .student = student,
         .standing = standing_of(row),
-        .graded = row_is_graded(row),
+        .graded = row->status == ROW_GRADED,
         .late = row_is_late(row),
-        .is_adjusted = json_object_get(row, "changes"),
-        .deductions = json_incref(json_object_get(row, "deductions")),
+        .is_adjusted = row->changes,
+        .deductions = json_incref(row->deductions),
         .group = group ? xstrdup(group) : NULL,
-        .score = member_number(row, "score"),
+        .score = row->score,
         .mistake = mistake_of(row),
-        .source_hash = *hash ? xstrdup(hash) : NULL,
-        .obstacle = is_open ? xstrdup(member_string(row, "message")) : NULL};
-    const json_t *groups = json_object_get(row, "groups");
-    for (size_t i = 0; i < json_array_size(groups); i++)
-        count_group(stats, json_array_get(groups, i));
+        .source_hash = *row->source_sha256 ? xstrdup(row->source_sha256) : NULL,
+        .obstacle = is_open ? xstrdup(row->message) : NULL};
+    for (size_t i = 0; i < json_array_size(row->groups); i++)
+        count_group(stats, json_array_get(row->groups, i));
 }
 
 static void class_stats_free(struct class_stats *stats) {
@@ -214,8 +209,7 @@ static const char *group_key(const struct student_result *entry) {
 }
 
 // Its line of adjustments.csv waits for the points to add, and a comment.
-static json_t *failures_to_json(struct class_stats *stats, const char *problem,
-                                const char *separator) {
+static json_t *failures_to_json(struct class_stats *stats, const char *problem, char separator) {
     AUTO(clusters_free) struct clusters clusters = cluster_by(stats, group_key);
     AUTO_BUFFER struct buffer cell = {0};
     sheet_add_plain_cell(&cell, problem);
@@ -223,8 +217,8 @@ static json_t *failures_to_json(struct class_stats *stats, const char *problem,
     for (const struct cluster *cluster = clusters.items; cluster < clusters.items + clusters.count;
          cluster++) {
         AUTO_FREE char *student = xformat("group:%s", cluster->key);
-        AUTO_FREE char *line =
-            join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"), separator);
+        AUTO_FREE char *line = join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"),
+                                    (char[]){separator, 0});
         json_t *failure = cluster_to_json(cluster, true);
         json_object_update(failure, json_object_get(stats->failures, cluster->key));
         json_object_update_new(failure, json_pack("{ss ss* sO}", "line", line, "mistake",
@@ -297,47 +291,40 @@ static json_t *scores_to_json(const struct class_stats *stats, double max_score)
 }
 
 // The problem's part of the view for class.html. `separator` is that of adjustments.csv.
-static json_t *class_stats_to_json(struct class_stats *stats, const json_t *problem,
-                                   const char *separator) {
-    json_t *view = json_pack("{so so so so so}", "failures",
-                             failures_to_json(stats, member_string(problem, "id"), separator),
-                             "standings", standings_to_json(stats), "scores",
-                             scores_to_json(stats, member_number(problem, "max_score")), "mistakes",
-                             mistakes_to_json(stats), "twins", twins_to_json(stats));
-    json_object_update_new(view, json_deep_copy(problem));
-    return view;
+static json_t *class_stats_to_json(struct class_stats *stats, const struct outline_problem *problem,
+                                   char separator) {
+    return json_pack("{ss ss sf so so so so so}", "id", problem->id, "title", problem->title,
+                     "max_score", problem->max_score, "failures",
+                     failures_to_json(stats, problem->id, separator), "standings",
+                     standings_to_json(stats), "scores", scores_to_json(stats, problem->max_score),
+                     "mistakes", mistakes_to_json(stats), "twins", twins_to_json(stats));
 }
 
 struct class_page {
-    const json_t *about, *problems;
+    const struct outline *outline;
     json_t *students;          // [{"name", "id", "href", "total", "changes"}]
     struct class_stats *stats; // one a problem, each with an entry for every student
     json_int_t late;           // the students who are
 };
 
-struct class_page *class_page_begin(const json_t *about) {
+struct class_page *class_page_begin(const struct outline *outline) {
     struct class_page *page = xmalloc(sizeof *page);
-    const json_t *problems = json_object_get(about, "problems");
-    *page =
-        (struct class_page){.about = about,
-                            .problems = problems,
-                            .students = json_array(),
-                            .stats = xcalloc(json_array_size(problems) + 1, sizeof *page->stats)};
+    *page = (struct class_page){.outline = outline,
+                                .students = json_array(),
+                                .stats = xcalloc(outline->count + 1, sizeof *page->stats)};
     return page;
 }
 
-void class_page_add(struct class_page *page, const json_t *student) {
-    json_t *label = student_label(student);
-    json_object_set_new(label, "total", total_to_view(student));
-    json_object_set(label, "changes", json_object_get(student, "changes"));
+void class_page_add(struct class_page *page, const struct transcript *student) {
+    json_t *label = student_label(student->id, student->name, student->href);
+    put(label, "total", total_to_view(student));
+    json_object_set(label, "changes", student->changes);
     json_array_append_new(page->students, label);
     bool is_late = false;
-    for (size_t i = 0; i < json_array_size(page->problems); i++) {
-        struct class_stats *stats = &page->stats[i];
-        class_stats_add(stats, json_array_get(json_object_get(student, "rows"), i),
-                        json_string_value(json_array_get(json_object_get(student, "groups"), i)),
-                        label);
-        is_late |= stats->entries[stats->count - 1].late;
+    for (size_t i = 0; i < page->outline->count; i++) {
+        class_stats_add(&page->stats[i], &student->rows[i],
+                        json_string_value(json_array_get(student->groups, i)), label);
+        is_late |= row_is_late(&student->rows[i]);
     }
     page->late += is_late;
 }
@@ -350,7 +337,9 @@ static json_t *similar_to_view(const json_t *similar) {
         json_t *pair = json_deep_copy(json_array_get(pairs, i));
         for (size_t j = 0; j < 2; j++) {
             json_t *side = json_array_get(json_object_get(pair, "sides"), j);
-            json_object_set_new(side, "label", student_label(side));
+            json_object_set_new(
+                side, "label",
+                student_label(member_string(side, "id"), member_string(side, "name"), ""));
             json_object_set_new(side, "is_second", json_boolean(j));
         }
         json_array_append_new(shown, pair);
@@ -361,14 +350,13 @@ static json_t *similar_to_view(const json_t *similar) {
                      member_string(similar, "note"));
 }
 
-static json_t *overview_to_json(struct class_page *page, const json_t *extras) {
+static json_t *overview_to_json(struct class_page *page, const struct class_notes *notes) {
     json_int_t graded = 0, accepted = 0, missing = 0, open = 0;
     json_t *problems = json_array();
-    for (size_t i = 0; i < json_array_size(page->problems); i++) {
+    for (size_t i = 0; i < page->outline->count; i++) {
         struct class_stats *stats = &page->stats[i];
-        json_t *view = class_stats_to_json(stats, json_array_get(page->problems, i),
-                                           member_string(extras, "separator"));
-        const json_t *similar = json_array_get(json_object_get(extras, "similar"), i);
+        json_t *view = class_stats_to_json(stats, &page->outline->problems[i], notes->separator);
+        const json_t *similar = json_array_get(notes->similar, i);
         if (similar)
             json_object_set_new(view, "similar", similar_to_view(similar));
         json_array_append_new(problems, view);
@@ -380,22 +368,21 @@ static json_t *overview_to_json(struct class_page *page, const json_t *extras) {
             open += equal(entry->standing.tone, "open");
         }
     }
-    json_t *overview =
-        json_pack("{ss so sI sI sI sI sI sI sb}", "title", member_string(page->about, "title"),
-                  "problems", problems, "students", (json_int_t)json_array_size(page->students),
-                  "graded", graded, "accepted", accepted, "late", page->late, "missing", missing,
-                  "open", open, "any_open", open > 0);
-    json_object_set_new(overview, "any_todo",
-                        json_boolean(json_array_size(json_object_get(extras, "todo"))));
-    json_object_update_missing(overview, (json_t *)extras);
+    json_t *overview = json_pack(
+        "{ss so sI sI sI sI sI sI sb}", "title", page->outline->title, "problems", problems,
+        "students", (json_int_t)json_array_size(page->students), "graded", graded, "accepted",
+        accepted, "late", page->late, "missing", missing, "open", open, "any_open", open > 0);
+    put(overview, "any_todo", json_boolean(json_array_size(notes->todo)));
+    json_object_set(overview, "todo", notes->todo);
+    json_object_set(overview, "warnings", notes->warnings);
     return overview;
 }
 
 static json_t *student_to_json(const struct class_page *page, size_t index) {
     json_t *cells = json_array();
-    for (size_t i = 0; i < json_array_size(page->problems); i++) {
+    for (size_t i = 0; i < page->outline->count; i++) {
         const struct student_result *entry = &page->stats[i].entries[index];
-        const char *id = member_string(json_array_get(page->problems, i), "id");
+        const char *id = page->outline->problems[i].id;
         json_array_append_new(
             cells, json_pack("{ss ss* so so* ss* sO* sb sb sb}", "problem", id, "obstacle",
                              entry->obstacle, "standing", standing_to_json(entry->standing),
@@ -407,19 +394,20 @@ static json_t *student_to_json(const struct class_page *page, size_t index) {
 }
 
 void class_page_free(struct class_page *page) {
-    for (size_t i = 0; i < json_array_size(page->problems); i++)
+    for (size_t i = 0; i < page->outline->count; i++)
         class_stats_free(&page->stats[i]);
     free(page->stats);
     json_decref(page->students);
     free(page);
 }
 
-void class_page_render(struct class_page *page, const json_t *extras, struct buffer *out) {
-    const char *assignment = member_string(page->about, "title");
+void class_page_render(struct class_page *page, const struct class_notes *notes,
+                       struct buffer *out) {
+    const char *assignment = page->outline->title;
     AUTO_FREE char *title = xformat("%s%sClass report", assignment, *assignment ? ": " : "");
     AUTO_FREE char *style = xformat("%s%s", class_css, explanation_style());
     const struct page frame = {.title = title, .style = style, .script = class_js};
-    json_auto_t *overview = overview_to_json(page, extras);
+    json_auto_t *overview = overview_to_json(page, notes);
     page_open(&frame, out);
     template_fill(class_html, overview, out);
     for (size_t i = 0; i < json_array_size(page->students); i++) {
