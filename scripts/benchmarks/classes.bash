@@ -161,4 +161,5 @@ bench_mixed_class() {
     row '200 mixed files for 174, by the first release' by_first_release "$(median by_first_release)"
     row 'the same, with --no-explain' without_explanations "$(median by_first_release)"
     row 'the same, explained' by_this_release "$(median by_first_release)" 0.6
+    row 'explained, against --no-explain' by_this_release "$(median without_explanations)"
 }
