@@ -61,6 +61,9 @@ $(BUILD)/objects/judge/author/scaffold/scaffold.o: $(EXAMPLES)
 $(BUILD)/objects/judge/author/scaffold/scaffold.o: ALL_CPPFLAGS += \
 	-DEXAMPLE_FILES='"$(shell echo $(EXAMPLES) | tr ' ' ,)"'
 
+# A handout holds the students' page of the manual.
+$(BUILD)/objects/judge/author/handout/handout.o: docs/students.md
+
 # A child that ends in exec leaves its variables marked as out of scope on the stack of the next.
 $(BUILD)/objects/judge/sandbox/launch.o: ALL_CFLAGS += \
 	$(if $(findstring address,$(CFLAGS)),-fno-sanitize-address-use-after-scope)

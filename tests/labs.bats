@@ -227,7 +227,7 @@ END
     cp -r "$LABS/stack" lab && touch lab/statement.solution.md
     "$JUDGE" handout lab --out handout >report.json
     holds '.files == [".github/workflows/judge.yml", "driver.c", "problem.json", "stack.c", "stack.h", "statement.md",
-        "tests/sample/1.ans", "tests/sample/1.in"] and (.notes[0] | contains("public") and contains("driver.c"))'
+        "students.md", "tests/sample/1.ans", "tests/sample/1.in"] and (.notes[0] | contains("public") and contains("driver.c"))'
     grep -F 'SOLUTION: "."' handout/.github/workflows/judge.yml
     run ! grep -r calloc handout
     cp "$STACK" handout/stack.c
@@ -239,7 +239,9 @@ END
 
 @test "a declared problem's handout is judged with no reference" {
     "$JUDGE" handout 174 --out handout >report.json
-    holds '.files == [".github/workflows/judge.yml", "problem.json", "starter.c", "statement.md", "statement.zh-TW.md"]'
+    holds '.files == [".github/workflows/judge.yml", "problem.json", "starter.c", "statement.md", "statement.zh-TW.md",
+        "students.md"]'
+    cmp handout/students.md "$ROOT/docs/students.md"
     run ! grep -E 'reference|generator|groups|path_hook' handout/problem.json
     "$JUDGE" run handout "$ROOT/reference/174.c"
     judge_to_file handout handout/starter.c

@@ -7,7 +7,7 @@ load helpers
 # Copies the sources and what is built from them to "a tree", keeping the times that make goes by.
 copy_tree() {
     mkdir -p "a tree/build"
-    cp -rp "$ROOT"/{Makefile,judge,scripts,problems,reference} "a tree"
+    cp -rp "$ROOT"/{Makefile,docs,judge,scripts,problems,reference} "a tree"
     cp -rp "$ROOT/build/objects" "a tree/build"
     chmod -R u+w "a tree"
 }

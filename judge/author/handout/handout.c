@@ -11,6 +11,7 @@
 #include "problem/text/tests.h"
 
 EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");
+EMBED(handout_guide, "docs/students.md");
 
 #define MAX_COPIED_BYTES (64 * MIB)
 #define STARTER_FOLDER "starter"
@@ -216,7 +217,8 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     struct handout handout = {.problem = problem, .folder = folder, .notes = notes};
     if (!make_empty_folder(folder, error) || !start_document(&handout, suite, error))
         return false;
-    if (!add_statements(&handout, error) || !add_starter(&handout, error))
+    if (!write_in(folder, "students.md", handout_guide, error) ||
+        !add_statements(&handout, error) || !add_starter(&handout, error))
         return false;
     if (!add_provided(&handout, error) || !add_checkers(&handout, error) ||
         !add_workflow(&handout, error))
