@@ -192,3 +192,15 @@ plain_174() {
     echo 'int twice(int n) { assert(n < 900); return 2 * n; }' >shaky/reference.c
     refuses 2 'the reference failed on' stress shaky "$FIXTURES/twice/reference.c" --seconds 1
 }
+
+@test "verify claims no time without a solution, and names a mutant's file within its folder" {
+    mkdir -p p/tests p/submissions/accepted
+    echo '{"tests": "tests"}' >p/problem.json
+    touch p/tests/1.{in,out}
+    reports 0 verify p
+    holds 'any(.checks[]; .summary | contains("no right solution to time"))'
+    mkdir p/submissions/accepted/a
+    echo 'int main(int count, char **words) { return count > 5; }' >p/submissions/accepted/a/main.c
+    reports 0 verify p
+    holds '[.mutants.not_told_apart[].file] | unique == ["accepted/a/main.c"]'
+}

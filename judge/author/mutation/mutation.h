@@ -49,6 +49,7 @@ struct mutation_run {
 // A right solution, which mutants are made from.
 struct original {
     char *name; // as the report shows it
+    char *file; // the same, but for a folder the source within it
     struct source source;
     struct program executable;
     bool is_reference;

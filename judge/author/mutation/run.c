@@ -14,6 +14,7 @@ enum {
 
 void original_free(struct original *original) {
     free(original->name);
+    free(original->file);
     source_free(&original->source);
     program_close(&original->executable);
 }

@@ -36,7 +36,7 @@ static json_t *locate(const struct original *original, const struct mutation *mu
     AUTO_FREE char *from =
         xstrndup(original->source.text.data + mutation->offset, mutation->length);
     AUTO_FREE char *line = source_line(&original->source, mutation->line);
-    return json_pack("{so si si so ss so}", "file", string_to_json(original->name), "line",
+    return json_pack("{so si si so ss so}", "file", string_to_json(original->file), "line",
                      mutation->line, "column", mutation_column(mutation), "from",
                      string_to_json(from), "to", mutation->replacement, "source",
                      string_to_json(line + strspn(line, " \t")));

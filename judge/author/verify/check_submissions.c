@@ -221,21 +221,25 @@ bool check_submissions(struct verification *verification, struct error *error) {
         if (hearing->fault || !is_right_solution(known))
             continue;
         slowest_ms = MAX(slowest_ms, hearing->slowest_ms);
-        *PUSH(verification->originals, verification->original_count) =
-            (struct original){.name = xstrdup(known->name),
-                              .source = known->source,
-                              .executable = hearing->executable,
-                              .is_reference = known->is_reference,
-                              .slowest_ms = hearing->slowest_ms};
+        *PUSH(verification->originals, verification->original_count) = (struct original){
+            .name = xstrdup(known->name),
+            .file = is_folder(known->path) ? path_join(known->name, known->source.name)
+                                           : xstrdup(known->name),
+            .source = known->source,
+            .executable = hearing->executable,
+            .is_reference = known->is_reference,
+            .slowest_ms = hearing->slowest_ms};
         known->source = (struct source){0};
         hearing->executable = (struct program){0};
     }
     verification_record(verification, "submissions", &faults,
                         "%zu judged against the verdict of their folder",
                         hearings.known.count - (problem->reference != NULL));
-    verification_record(
-        verification, "time", &thin,
-        "limit %d ms; right solutions take up to %.0f ms; slow ones over %d ms: %zu",
-        problem->limits.cpu_ms, slowest_ms, SLOW_MARGIN * problem->limits.cpu_ms, slow_count);
+    AUTO_FREE char *right = verification->original_count
+                                ? xformat("right solutions take up to %.0f ms", slowest_ms)
+                                : xstrdup("no right solution to time");
+    verification_record(verification, "time", &thin, "limit %d ms; %s; slow ones over %d ms: %zu",
+                        problem->limits.cpu_ms, right, SLOW_MARGIN * problem->limits.cpu_ms,
+                        slow_count);
     return true;
 }
