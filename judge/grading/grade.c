@@ -303,7 +303,7 @@ static bool describe_run(struct run_state *state, struct error *error) {
     const struct hash key = class_key(state, downloads);
     state->about = assignment_to_json(state->grading->assignment);
     state->outline = outline_parse(state->about);
-    json_object_set_new(state->about, "downloads", downloads);
+    put(state->about, "downloads", downloads);
     warn_of_other_terms(state->known_ids ? state->last.manifest : NULL, state->about,
                         &state->warnings);
     warn_of_seed(&state->class, &state->warnings);
@@ -328,8 +328,7 @@ static bool read_adjustments(struct run_state *state, struct error *error) {
     }
     json_auto_t *names = json_object();
     for (size_t i = 0; i < state->class.count; i++)
-        json_object_set_new(names, state->class.students[i].id,
-                            string_to_json(state->class.students[i].name));
+        put(names, state->class.students[i].id, string_to_json(state->class.students[i].name));
     return adjustments_read(&state->folder, &state->outline, &state->adjustments, error) &&
            adjustments_resolve(&state->adjustments, names, &state->roster, error);
 }
@@ -400,7 +399,7 @@ json_t *grade_class(const struct grading *grading, struct error *error) {
                                             .shard = grading->shard,
                                             .overwrite = grading->overwrite};
     json_t *summary = publish(&publication, error);
-    json_object_set_new(summary, "judged", json_integer((json_int_t)queue.judged));
-    json_object_set_new(summary, "reused", json_integer((json_int_t)queue.reused));
+    put(summary, "judged", json_integer((json_int_t)queue.judged));
+    put(summary, "reused", json_integer((json_int_t)queue.reused));
     return summary;
 }

@@ -35,7 +35,7 @@ struct grading {
 // Returns the summary, or NULL.
 json_t *grade_class(const struct grading *grading, struct error *error);
 
-// make_record.c: Puts together a student's record (results/records.h) from the queue's matches and
+// make_record.c: Puts together a student's record (results/results.h) from the queue's matches and
 // reports.
 
 // Of the queue's student `index`, once it has run. NULL on failure.

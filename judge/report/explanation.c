@@ -49,7 +49,7 @@ static void put_text_case(json_t *json, const struct testcase *testcase) {
 
 json_t *failure_to_json(const struct problem *problem, const struct failure *failure) {
     json_t *json = json_object();
-    if (!failure->judgement.verdict)
+    if (failure_is_empty(failure))
         return json;
     if (problem_is_declared(problem))
         put_declared_failure(json, problem, failure);

@@ -3,7 +3,7 @@
 #include "check.h"
 #include "grading/download/names.h"
 #include "grading/matching/handin.h"
-#include "grading/results/total.h"
+#include "grading/results/results.h"
 
 static const char *const pieces[] = {"int x", "\n", "\"",   "/*", "*/", "//", "\\",
                                      "'",     "é",  "\xB3", "-1", ".c", "%"};

@@ -1,6 +1,6 @@
 #include "grading/matching/matching.h"
 
-#include "grading/results/records.h"
+#include "grading/results/results.h"
 
 // The roster may be new since then, and know a login by another id.
 static struct student *student_for(struct class *class, const json_t *record) {

@@ -239,8 +239,8 @@ static char *turn_name(const char *name) {
 static void file_under(json_t *index, const char *alias, const char *id) {
     AUTO_FREE char *key = alias_key(alias);
     if (!json_object_get(index, key))
-        json_object_set_new(index, key, json_object());
-    json_object_set_new(json_object_get(index, key), id, json_true());
+        put(index, key, json_object());
+    put(json_object_get(index, key), id, json_true());
 }
 
 // Maps the alias_key of each id and name to the ids that have it.

@@ -201,7 +201,7 @@ static bool add_for_team(struct hand_back *back, const struct transcript *shown,
     }
     if (json_object_get(back->teams_done, name))
         return true;
-    json_object_set_new(back->teams_done, name, json_true());
+    put(back->teams_done, name, json_true());
     warn_of_older_moodle(back, member, name);
     AUTO_BUFFER struct buffer page = {0};
     return write_team_page(back->publication, member, &page, error) &&
@@ -223,7 +223,7 @@ bool hand_back_add(struct hand_back *back, const struct transcript *shown,
     const json_t *handin = addressed_handin(shown);
     const char *name = member_string(handin, "feedback_name");
     if (is_changed)
-        json_object_set_new(back->changed_ids, shown->id, json_true());
+        put(back->changed_ids, shown->id, json_true());
     bool is_moodle = member && roster->columns.kind == ROSTER_MOODLE;
     bool is_in_groups = back->has_teams || roster->columns.group != NO_COLUMN;
     if (is_moodle && !is_in_groups) {

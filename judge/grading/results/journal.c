@@ -39,9 +39,9 @@ void journal_format(const struct hash *key, const json_t *report, struct buffer 
 // `start` is where the record's line lies in the file.
 static void index_record(struct journal *journal, const struct journal_record *record,
                          int64_t start) {
-    json_object_set_new(journal->index, record->key.hex,
-                        json_pack("[II]", (json_int_t)start + record->report.offset,
-                                  (json_int_t)record->report.length));
+    put(journal->index, record->key.hex,
+        json_pack("[II]", (json_int_t)start + record->report.offset,
+                  (json_int_t)record->report.length));
 }
 
 bool journal_open(const char *path, struct journal *journal, struct error *error) {
@@ -106,7 +106,7 @@ bool journal_add(struct journal *journal, const struct hash *key, const json_t *
     pthread_mutex_lock(&journal->lock);
     bool is_held = json_object_get(report, "held");
     if (is_held)
-        json_object_set_new(journal->index, key->hex, json_deep_copy(report));
+        put(journal->index, key->hex, json_deep_copy(report));
     bool added = is_held || add_line(journal, &line, error);
     pthread_mutex_unlock(&journal->lock);
     return added;

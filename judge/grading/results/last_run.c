@@ -13,7 +13,7 @@ json_t *last_run_seal(const struct folder *folder) {
     for (const char *const *name = SEALED_FILES; *name; name++) {
         const struct hash digest = folder_digest(folder, *name);
         if (*digest.hex)
-            json_object_set_new(seal, *name, json_string(digest.hex));
+            put(seal, *name, json_string(digest.hex));
     }
     return seal;
 }

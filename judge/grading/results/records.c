@@ -1,4 +1,4 @@
-#include "grading/results/records.h"
+#include "grading/results/results.h"
 
 #include "base/files.h"
 #include "grading/results/result_folder.h"
@@ -26,7 +26,7 @@ static json_t *describe_work(const json_t *record) {
         json_auto_t *keys = handin_file_keys(item, json_object_get(item, "counters"));
         json_object_foreach(keys, key, file) {
             digest_string(&all, key);
-            json_object_set_new(files, key, json_boolean(is_listed(listings, file)));
+            put(files, key, json_boolean(is_listed(listings, file)));
         }
     }
     json_array_foreach(listings, i, item) {

@@ -238,7 +238,7 @@ bool folder_put_output(struct folder *folder, const char *name, const struct buf
         json_object_del(folder->written, name);
         return folder_remove(folder, name, error);
     }
-    json_object_set_new(folder->written, name, json_string(hash_of(bytes).hex));
+    put(folder->written, name, json_string(hash_of(bytes).hex));
     return is_current || folder_put(folder, name, bytes, error);
 }
 

@@ -1,11 +1,123 @@
 // What a run writes into the result folder, and what it tells the teacher.
 #pragma once
 
+#include "base/files.h"
 #include "base/scratch.h"
+#include "grading/matching/handin.h"
 #include "grading/matching/students.h"
-#include "grading/results/records.h"
+#include "grading/results/adjustments.h"
 #include "grading/results/result_folder.h"
-#include "grading/results/total.h"
+#include "report/row.h"
+
+// records.c: All that is known of each student, before the teacher's adjustments. A record is an
+// object:
+//
+//   id, name
+//   doubt     why the student was not taken for a member of the roster, if one seemed to fit
+//   rows      one a problem, as judged
+//   listings  for each row, the judged files as [{"name", "text"}], or null
+//   handins   the student's files, as matching/handin.h stores them
+//   answered  the ids of the problems whose rows are not missing, as keys
+//   days_late  for each row, the most that the deadline or the roster makes it
+//   choices   in a shard, [{"problem": its index, "file", "row", "listing"}] for each file that an
+//             ambiguous row names
+//
+// A result folder keeps the rows in state/results.jsonl, and the rest in state/sources.jsonl.
+
+// What is asked of all students at once, and so stays in memory.
+struct brief {
+    char *name;
+    json_t *groups;   // each row's failure group, or null
+    json_t *contents; // as handin_list_contents fills it
+    // What state/scores.json keeps: {"all": a digest of all that was handed in, "files": {each of
+    // handin_file_keys: whether it is in a listing}, "texts": a digest for each row of what was
+    // judged, "answered", "days_late"}.
+    json_t *work;
+    struct handin newest; // as handin_place_from_json gives it
+    bool is_team;         // a Moodle group handed it in
+};
+
+struct stored_record {
+    char *id;
+    struct brief brief;
+    struct blob rows, rest;
+};
+
+// Starts as {0}. The records lie in a file, so that memory does not grow with the class.
+struct records {
+    struct blob_store file;
+    struct stored_record *items;
+    size_t count;
+};
+
+bool records_add(struct records *records, const json_t *record, struct error *error);
+bool records_replace(struct records *records, size_t index, const json_t *record,
+                     struct error *error);
+void records_sort(struct records *records);
+// They must be sorted. NULL if nobody has that id.
+const struct stored_record *records_find(const struct records *records, const char *id);
+// Each is NULL on failure. The rows are most of a record.
+json_t *records_get_without_rows(const struct records *records, size_t index, struct error *error);
+json_t *records_get(const struct records *records, size_t index, struct error *error);
+void records_free(struct records *records);
+// Those of a result folder, sorted, with nothing but their briefs, which have no groups.
+struct records records_read_briefs(const char *folder);
+// Sets the keys that sum up the rows.
+void record_note_rows(json_t *record, const json_t *rows);
+
+// Reads the records of a result folder in turn.
+struct record_reader {
+    struct lines rows, sources;
+    bool skips_rows; // for a caller that wants only the files
+    bool is_damaged;
+};
+#define AUTO_RECORD_READER AUTO(record_reader_close)
+
+struct record_reader record_reader_open(const char *folder);
+// NULL at the end, and once `is_damaged` is set.
+json_t *record_reader_next(struct record_reader *reader);
+void record_reader_close(struct record_reader *reader);
+
+// total.c: One student's grade. Each problem is rescaled to its points and adjusted; then come the
+// sum, lateness, and the adjustments of the whole assignment.
+
+// What the teacher must decide before there is a total.
+struct total_question {
+    const char *problem; // NULL if it is about all
+    char *message;
+    json_t *lines; // those of adjustments.csv that would settle it
+};
+
+struct total {
+    enum row_status status; // graded if some rows are, and the rest are merely missing
+    double score, max_score;
+    bool late;
+    bool days_assumed; // a penalty by the day was taken for work whose time is not known
+    uint64_t settled;  // a bit a problem
+    json_t *changes;   // to the sum, as [{"change", "comment"}]
+    struct total_question *questions;
+    size_t question_count;
+};
+#define AUTO_TOTAL AUTO(total_free)
+
+struct grade_rules {
+    const struct outline *outline;
+    struct late_policy late;
+    const struct adjustments *adjustments;
+};
+
+// Checks the rows that are for this student or for one of `groups`, the failure groups of the
+// student's rows. It is an error if two of them disagree.
+bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
+                 struct error *error);
+// Rewrites each row that changes: its own numbers move to "judged", and "changes" says why. The
+// student gets the total too, and borrows its changes.
+struct total total_compute(const struct grade_rules *rules, struct transcript *student);
+// Whether the teacher has decided the score, so that the problem needs no further look.
+bool total_is_settled(const struct total *total, size_t problem);
+void total_free(struct total *total);
+// Whether one of `groups` is the one that the adjustment names.
+bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups);
 
 // last_run.c: What the result folder held before this run, and what of it the run would lose.
 #define MANIFEST_FORMAT 3

@@ -8,7 +8,7 @@
 json_t *summary_begin(const char *folder) {
     json_t *statuses = json_object();
     for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
-        json_object_set_new(statuses, row_status_name(status), json_integer(0));
+        put(statuses, row_status_name(status), json_integer(0));
     return json_pack("{so si si si so si si si s[] s[] s[] s[] s[] s[] s[]}", "out",
                      string_to_json(folder), "students", 0, "judged", 0, "reused", 0, "statuses",
                      statuses, "accepted", 0, "partial", 0, "late", 0, "attention", "review",
@@ -20,7 +20,7 @@ static int number_of(const json_t *object, const char *key) {
 }
 
 static void count(json_t *object, const char *key, int more) {
-    json_object_set_new(object, key, json_integer(number_of(object, key) + more));
+    put(object, key, json_integer(number_of(object, key) + more));
 }
 
 // Takes `more`, which has the item's other keys.

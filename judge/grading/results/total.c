@@ -1,4 +1,4 @@
-#include "grading/results/total.h"
+#include "grading/results/results.h"
 
 #include <math.h>
 #include <strings.h>
@@ -209,18 +209,17 @@ static void store_row(struct row row, json_t *changes) {
     json_t *json = row.json;
     if (row.status != row.judged.status || row.score != row.judged.score ||
         row.max_score != row.judged.max_score) {
-        json_object_set_new(json, "judged",
-                            json_pack("{sO sO sO}", "status", json_object_get(json, "status"),
-                                      "score", json_object_get(json, "score"), "max_score",
-                                      json_object_get(json, "max_score")));
-        json_object_set_new(json, "status", json_string(row_status_name(row.status)));
-        json_object_set_new(json, "score",
-                            row.status == ROW_GRADED ? score_to_json(row.score) : json_null());
-        json_object_set_new(json, "max_score", score_to_json(row.max_score));
+        put(json, "judged",
+            json_pack("{sO sO sO}", "status", json_object_get(json, "status"), "score",
+                      json_object_get(json, "score"), "max_score",
+                      json_object_get(json, "max_score")));
+        put(json, "status", json_string(row_status_name(row.status)));
+        put(json, "score", row.status == ROW_GRADED ? score_to_json(row.score) : json_null());
+        put(json, "max_score", score_to_json(row.max_score));
     }
-    json_object_set_new(json, "late", json_boolean(row.late));
+    put(json, "late", json_boolean(row.late));
     if (json_object_get(json, "days_late"))
-        json_object_set_new(json, "days_late", json_integer(row.days_late));
+        put(json, "days_late", json_integer(row.days_late));
     if (!row.days_assumed)
         json_object_del(json, "days_assumed");
     if (!row.is_disputed)

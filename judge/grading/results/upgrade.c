@@ -5,7 +5,7 @@
 
 #include "base/files.h"
 #include "grading/download/names.h"
-#include "grading/roster/upload.h"
+#include "grading/roster/roster.h"
 #include "lang/language.h"
 #include "problem/groups.h"
 #include "report/report.h"

@@ -3,7 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "grading/download/names.h"
-#include "grading/roster/upload.h"
+#include "grading/roster/roster.h"
 #include "grading/similarity/similarity.h"
 #include "report/html/html.h"
 #include "report/report.h"
@@ -214,7 +214,7 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
     const struct member *member = roster_find(publication->roster, id);
     summary_add_student(writer->summary, &student, &total,
                         json_object_get(publication->last->outcomes, id));
-    json_object_set_new(writer->totals, id, outcome_to_json(total.status, total.score));
+    put(writer->totals, id, outcome_to_json(total.status, total.score));
     summary_add_total(writer->summary, &student, json_object_get(writer->totals_before, id),
                       json_object_get(writer->totals, id));
     grades_add_student(&student, &total, &writer->grades);
@@ -302,8 +302,7 @@ static bool write_class_page(struct result_writer *writer, struct error *error) 
     json_auto_t *todo = todo_to_json(&writer->todo);
     const struct class_notes notes = {.todo = todo,
                                       .warnings = json_object_get(publication->about, "warnings"),
-                                      .similar = similar,
-                                      .separator = publication->adjustments->separator};
+                                      .similar = similar};
     AUTO_BUFFER struct buffer page = {0};
     class_page_render(writer->page, &notes, &page);
     return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
@@ -316,7 +315,7 @@ static bool write_manifest(const struct result_writer *writer, struct error *err
                   publication->shard.index, "shards", publication->shard.count, "students",
                   (json_int_t)publication->records->count, "roster", publication->roster->count > 0,
                   "column", string_to_json(roster_grade_heading(publication->roster)));
-    json_object_set_new(manifest, "seal", last_run_seal(publication->folder));
+    put(manifest, "seal", last_run_seal(publication->folder));
     json_object_set(manifest, "changed",
                     writer->back.changed_ids ? writer->back.changed_ids : json_null());
     json_object_update_missing(manifest, (json_t *)publication->about);
@@ -364,7 +363,7 @@ static json_t *history_of_column(json_t *uploads, const struct roster *roster) {
     json_auto_t *heading = string_to_json(roster_grade_heading(roster));
     const char *key = heading ? json_string_value(heading) : "";
     if (!json_is_object(json_object_get(uploads, key)))
-        json_object_set_new(uploads, key, json_object());
+        put(uploads, key, json_object());
     return json_incref(json_object_get(uploads, key));
 }
 
@@ -393,7 +392,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .totals = json_object(),
         .totals_before = folder_get_json(folder, TOTALS_FILE),
         .todo = {.adjustments = publication->adjustments},
-        .page = class_page_begin(publication->outline),
+        .page = class_page_begin(publication->outline, publication->adjustments->separator),
         .summary = summary_begin(folder->path),
         .outcomes = json_object(),
     };

@@ -155,8 +155,8 @@ void claim_note(json_t *claims, const struct origin *origin, struct identity ide
         return;
     AUTO_FREE char *key = claim_key(origin, identity.member);
     if (!json_object_get(claims, key))
-        json_object_set_new(claims, key, json_object());
-    json_object_set_new(json_object_get(claims, key), origin->id, json_boolean(identity.is_exact));
+        put(claims, key, json_object());
+    put(json_object_get(claims, key), origin->id, json_boolean(identity.is_exact));
 }
 
 struct identity claim_settle(const json_t *claims, const struct origin *origin,

@@ -79,7 +79,7 @@ static bool add_member(struct roster *roster, size_t row, struct error *error) {
     if (earlier)
         return fail(error, ERROR_INPUT, "lines %d and %d have the same id, %s",
                     sheet_line(table, earlier->row), sheet_line(table, row), id);
-    json_object_set_new(roster->ids, id, json_integer((json_int_t)roster->count));
+    put(roster->ids, id, json_integer((json_int_t)roster->count));
     struct member *member = PUSH(roster->members, roster->count);
     *member = (struct member){.id = xstrdup(id),
                               .name = read_name(roster, row),
@@ -157,7 +157,7 @@ static void survey_due_dates(struct roster *roster) {
         clock_time date = moodle_due(roster_cell(roster, &roster->members[i], roster->columns.due));
         AUTO_FREE char *key = xformat("%lld", (long long)date);
         json_int_t count = json_integer_value(json_object_get(counts, key)) + 1;
-        json_object_set_new(counts, key, json_integer(count));
+        put(counts, key, json_integer(count));
         if (count > most || (count == most && date < roster->commonest_due))
             roster->commonest_due = date;
         most = MAX(most, count);

@@ -74,7 +74,7 @@ static void add_key(const struct roster *roster, json_t *map, const char *key) {
     const json_t *holder = json_object_get(map, key);
     bool taken = holder && (json_is_null(holder) || json_integer_value(holder) != index);
     if (*key)
-        json_object_set_new(map, key, taken ? json_null() : json_integer(index));
+        put(map, key, taken ? json_null() : json_integer(index));
 }
 
 void roster_add_alias(struct roster *roster, const char *alias) {

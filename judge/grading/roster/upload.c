@@ -1,4 +1,4 @@
-#include "grading/roster/upload.h"
+#include "grading/roster/roster.h"
 
 #include <math.h>
 #include <strings.h>
@@ -9,7 +9,7 @@
 
 static json_t *history_of(json_t *history, const struct member *member) {
     if (!json_object_get(history, member->id))
-        json_object_set_new(history, member->id, json_pack("{s{} s{}}", "grades", "comments"));
+        put(history, member->id, json_pack("{s{} s{}}", "grades", "comments"));
     return json_object_get(history, member->id);
 }
 
@@ -88,7 +88,7 @@ static void set_comment(const struct roster *roster, const struct member *member
     if (roster->columns.comment == NO_COLUMN || (*bare && !json_object_get(written, bare)))
         return;
     AUTO_FREE char *html = comment_html(comment);
-    json_object_set_new(written, html, json_true());
+    put(written, html, json_true());
     cells->comment = xformat("\"%s\"", html); // which has no quotation mark left
 }
 
@@ -115,7 +115,7 @@ static bool replaces_zero(struct upload *upload, const char *cell, json_t *histo
         upload->export = sha256_of(text->data, text->length);
     if (json_is_true(json_object_get(history, "was_missing")) &&
         !json_object_size(json_object_get(history, "grades")))
-        json_object_set_new(history, "zero_in", json_string(upload->export.hex));
+        put(history, "zero_in", json_string(upload->export.hex));
     return equal(member_string(history, "zero_in"), upload->export.hex);
 }
 
@@ -139,7 +139,7 @@ enum upload_outcome upload_set(struct upload *upload, const struct member *membe
     json_object_del(history, "was_missing");
     AUTO_FREE char *text = grade_text(scaled);
     json_object_del(json_object_get(history, "grades"), text);
-    json_object_set_new(json_object_get(history, "grades"), text, json_true());
+    put(json_object_get(history, "grades"), text, json_true());
     if (!upload->cells)
         upload->cells = xcalloc(roster->count, sizeof *upload->cells);
     struct new_cells *cells = &upload->cells[member - roster->members];
@@ -155,7 +155,7 @@ void upload_note_missing(struct upload *upload, const struct member *member) {
     // Work that once had a grade is only absent from this download.
     json_t *history = history_of(upload->history, member);
     if (!json_object_size(json_object_get(history, "grades")))
-        json_object_set_new(history, "was_missing", json_true());
+        put(history, "was_missing", json_true());
 }
 
 void upload_recall(json_t *history, const struct roster *export, const struct roster *filled) {
@@ -168,8 +168,7 @@ void upload_recall(json_t *history, const struct roster *export, const struct ro
             !sheet_number(cell, &grade))
             continue;
         AUTO_FREE char *text = grade_text(grade);
-        json_object_set_new(json_object_get(history_of(history, member), "grades"), text,
-                            json_true());
+        put(json_object_get(history_of(history, member), "grades"), text, json_true());
     }
 }
 

@@ -289,7 +289,7 @@ static json_t *side_to_json(const json_t *record, size_t problem, const json_t *
 static bool add_sides(const struct records *records, size_t problem, json_t *pair,
                       struct error *error) {
     json_t *sides = json_array();
-    json_object_set_new(pair, "sides", sides);
+    put(pair, "sides", sides);
     for (int side = 0; side < 2; side++) {
         const struct stored_record *stored =
             records_find(records, member_string(pair, side ? "b" : "a"));
@@ -331,7 +331,7 @@ static json_t *find_for_problem(const struct records *records, size_t problem, c
     struct error failure;
     json_t *result =
         comparison.count ? compare(&comparison, &given_tokens, &failure) : json_object();
-    json_object_set_new(result, "key", json_string(key.hex));
+    put(result, "key", json_string(key.hex));
     return result ? result : note_failure(failure.message);
 }
 

@@ -10,8 +10,8 @@
 #include "base/buffer.h"
 #include "base/memory.h"
 #include "base/scratch.h"
-#include "grading/results/records.h"
 #include "grading/results/result_folder.h"
+#include "grading/results/results.h"
 #include "lang/language.h"
 #include "report/row.h"
 

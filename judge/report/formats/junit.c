@@ -23,9 +23,9 @@ static json_t *test_to_json(const json_t *report, const json_t *step, const char
     json_t *test = json_pack("{ss ss ss}", "class", class_name, "name", name, "seconds", seconds);
     const char *element = element_for(verdict_in(step));
     if (element)
-        json_object_set_new(test, element,
-                            json_pack("{ss ss ss}", "type", verdict_id(verdict_in(step)), "message",
-                                      message, "detail", detail ? detail : message));
+        put(test, element,
+            json_pack("{ss ss ss}", "type", verdict_id(verdict_in(step)), "message", message,
+                      "detail", detail ? detail : message));
     return test;
 }
 

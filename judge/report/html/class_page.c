@@ -16,22 +16,33 @@ EMBED(class_js, "judge/report/html/templates/class.js");
 
 // What the page keeps of one row.
 struct student_result {
-    json_t *student; // borrowed
     struct standing standing;
     bool graded, late, is_adjusted;
-    bool has_twin; // another student handed in the same file; set by class_stats_to_json
     double score;
-    json_t *deductions; // or NULL
     // Each is NULL if there is none.
-    char *mistake, *source_hash, *group;
+    json_t *deductions;
+    const json_t *twins; // all who handed in this file
+    char *mistake;
     char *obstacle; // why a file that was handed in has no grade
+};
+
+// Students who have something in common: a standing, a mistake, a way to fail, or a file.
+struct cluster {
+    char *key;
+    json_t *view, *students; // the view holds the students
+};
+
+struct clusters {
+    struct cluster *items;
+    size_t count;
+    json_t *places; // each key's index, until they are sorted
 };
 
 struct class_stats {
     struct student_result *entries; // in the order of class_stats_add
     size_t count;
-    json_t *groups;   // name -> {"name", "points", "passed"}
-    json_t *failures; // the id of a group of like failures -> how its first member failed
+    json_t *groups; // name -> {"name", "points", "passed"}
+    struct clusters standings, mistakes, failures, files;
 };
 
 enum {
@@ -56,61 +67,12 @@ static void count_group(struct class_stats *stats, const json_t *group) {
     if (!stats->groups)
         stats->groups = json_object();
     if (!json_object_get(stats->groups, name))
-        json_object_set_new(stats->groups, name,
-                            json_pack("{ss sf si}", "name", name, "points",
-                                      member_number(group, "max_score"), "passed", 0));
+        put(stats->groups, name,
+            json_pack("{ss sf si}", "name", name, "points", member_number(group, "max_score"),
+                      "passed", 0));
     json_t *passed = json_object_get(json_object_get(stats->groups, name), "passed");
     if (verdict_in(group) == VERDICT_AC)
         json_integer_set(passed, json_integer_value(passed) + 1);
-}
-
-static json_t *failure_to_view(const struct row *row) {
-    json_t *cases = json_array(), *item;
-    size_t i;
-    json_array_foreach(row->cases, i, item) {
-        if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
-            json_array_append(cases, item);
-    }
-    return json_pack("{sO* ss so so ss}", "deductions", row->deductions, "message", row->message,
-                     "cases", cases, "explanation", explanation_to_html(row->explanation), "log",
-                     row->verdict == VERDICT_CE ? row->compile_log : "");
-}
-
-// `group` is the id of the row's group of like failures, or NULL.
-static void class_stats_add(struct class_stats *stats, const struct row *row, const char *group,
-                            json_t *student) {
-    if (!stats->failures)
-        stats->failures = json_object();
-    if (group && !json_object_get(stats->failures, group))
-        json_object_set_new(stats->failures, group, failure_to_view(row));
-    bool is_open = equal(standing_of(row).tone, "open");
-    *PUSH(stats->entries, stats->count) = (struct student_result){
-        .student = student,
-        .standing = standing_of(row),
-        .graded = row->status == ROW_GRADED,
-        .late = row_is_late(row),
-        .is_adjusted = row->changes,
-        .deductions = json_incref(row->deductions),
-        .group = group ? xstrdup(group) : NULL,
-        .score = row->score,
-        .mistake = mistake_of(row),
-        .source_hash = *row->source_sha256 ? xstrdup(row->source_sha256) : NULL,
-        .obstacle = is_open ? xstrdup(row->message) : NULL};
-    for (size_t i = 0; i < json_array_size(row->groups); i++)
-        count_group(stats, json_array_get(row->groups, i));
-}
-
-static void class_stats_free(struct class_stats *stats) {
-    for (size_t i = 0; i < stats->count; i++) {
-        free(stats->entries[i].mistake);
-        free(stats->entries[i].group);
-        json_decref(stats->entries[i].deductions);
-        free(stats->entries[i].source_hash);
-        free(stats->entries[i].obstacle);
-    }
-    free(stats->entries);
-    json_decref(stats->groups);
-    json_decref(stats->failures);
 }
 
 // Rounded, but 0 means nobody and 100 everybody.
@@ -120,124 +82,120 @@ static int percent(size_t part, size_t whole) {
     return (int)MAX(1, MIN(99, lround(100.0 * part / whole)));
 }
 
-// Entries that have a key in common. Standings, mistakes and identical files are all found so.
-struct cluster {
-    const char *key;
-    struct student_result **members;
-    size_t count;
-};
-
-struct clusters {
-    struct cluster *items; // the largest first
-    size_t count;
-};
-
-static void clusters_free(struct clusters *clusters) {
-    for (size_t i = 0; i < clusters->count; i++)
-        free(clusters->items[i].members);
-    free(clusters->items);
+// The first to join gives the cluster its standing.
+static struct cluster *join_cluster(struct clusters *clusters, const char *key,
+                                    const struct row *row, json_t *student) {
+    if (!clusters->places)
+        clusters->places = json_object();
+    if (!json_object_get(clusters->places, key)) {
+        put(clusters->places, key, json_integer((json_int_t)clusters->count));
+        json_t *students = json_array();
+        *PUSH(clusters->items, clusters->count) =
+            (struct cluster){.key = xstrdup(key),
+                             .students = students,
+                             .view = json_pack("{ss so so sO}", "key", key, "standing",
+                                               standing_to_json(standing_of(row)), "students",
+                                               students, "first", student)};
+    }
+    struct cluster *cluster = &clusters->items[(size_t)member_number(clusters->places, key)];
+    json_array_append(cluster->students, student);
+    return cluster;
 }
 
 static int compare_clusters(const void *left, const void *right) {
     const struct cluster *a = left, *b = right;
-    if (a->count != b->count)
-        return a->count > b->count ? -1 : 1;
+    size_t a_size = json_array_size(a->students), b_size = json_array_size(b->students);
+    if (a_size != b_size)
+        return a_size > b_size ? -1 : 1;
     return strcmp(a->key, b->key);
 }
 
-static struct clusters cluster_by(struct class_stats *stats,
-                                  const char *(*key_of)(const struct student_result *)) {
-    struct clusters clusters = {xcalloc(stats->count + 1, sizeof *clusters.items), 0};
-    json_auto_t *places = json_object();
-    for (size_t i = 0; i < stats->count; i++) {
-        const char *key = key_of(&stats->entries[i]);
-        if (!key)
-            continue;
-        if (!json_object_get(places, key))
-            json_object_set_new(places, key, json_integer(clusters.count++));
-        struct cluster *cluster = &clusters.items[(size_t)member_number(places, key)];
-        cluster->key = key;
-        *PUSH(cluster->members, cluster->count) = &stats->entries[i];
-    }
-    qsort(clusters.items, clusters.count, sizeof *clusters.items, compare_clusters);
-    return clusters;
-}
-
-static const char *standing_key(const struct student_result *entry) {
-    return entry->standing.title;
-}
-
-static const char *mistake_key(const struct student_result *entry) {
-    return entry->mistake;
-}
-
-static const char *source_key(const struct student_result *entry) {
-    return entry->source_hash;
-}
-
-static json_t *cluster_to_json(const struct cluster *cluster, bool with_students) {
-    json_t *students = json_array();
-    for (size_t i = 0; with_students && i < cluster->count; i++)
-        json_array_append(students, cluster->members[i]->student);
-    return json_pack("{ss sI sb so so}", "key", cluster->key, "count", (json_int_t)cluster->count,
-                     "several", cluster->count > 1, "standing",
-                     standing_to_json(cluster->members[0]->standing), "students", students);
-}
-
-static json_t *standings_to_json(struct class_stats *stats) {
-    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, standing_key);
+// Those that have at least `min_size` students, the largest first.
+static json_t *clusters_to_json(struct clusters *clusters, size_t min_size) {
+    if (clusters->count)
+        qsort(clusters->items, clusters->count, sizeof *clusters->items, compare_clusters);
     json_t *list = json_array();
-    for (size_t i = 0; i < clusters.count; i++)
-        json_array_append_new(list, cluster_to_json(&clusters.items[i], false));
-    return list;
-}
-
-static json_t *mistakes_to_json(struct class_stats *stats) {
-    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, mistake_key);
-    json_t *list = json_array();
-    for (size_t i = 0; i < clusters.count; i++) {
-        json_t *mistake = cluster_to_json(&clusters.items[i], true);
-        json_object_set_new(mistake, "width",
-                            json_integer(percent(clusters.items[i].count, clusters.items->count)));
-        json_array_append_new(list, mistake);
+    for (size_t i = 0; i < clusters->count; i++) {
+        json_t *view = clusters->items[i].view;
+        size_t size = json_array_size(clusters->items[i].students);
+        put(view, "count", json_integer((json_int_t)size));
+        put(view, "several", json_boolean(size > 1));
+        put(view, "width", json_integer(percent(size, json_array_size(clusters->items->students))));
+        if (size >= min_size)
+            json_array_append(list, view);
     }
     return list;
 }
 
-static const char *group_key(const struct student_result *entry) {
-    return entry->group;
+static void clusters_free(struct clusters *clusters) {
+    for (size_t i = 0; i < clusters->count; i++) {
+        free(clusters->items[i].key);
+        json_decref(clusters->items[i].view);
+    }
+    free(clusters->items);
+    json_decref(clusters->places);
 }
 
 // Its line of adjustments.csv waits for the points to add, and a comment.
-static json_t *failures_to_json(struct class_stats *stats, const char *problem, char separator) {
-    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, group_key);
-    AUTO_BUFFER struct buffer cell = {0};
-    sheet_add_plain_cell(&cell, problem);
-    json_t *list = json_array();
-    for (const struct cluster *cluster = clusters.items; cluster < clusters.items + clusters.count;
-         cluster++) {
-        AUTO_FREE char *student = xformat("group:%s", cluster->key);
-        AUTO_FREE char *line = join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"),
-                                    (char[]){separator, 0});
-        json_t *failure = cluster_to_json(cluster, true);
-        json_object_update(failure, json_object_get(stats->failures, cluster->key));
-        json_object_update_new(failure, json_pack("{ss ss* sO}", "line", line, "mistake",
-                                                  cluster->members[0]->mistake, "first",
-                                                  cluster->members[0]->student));
-        json_array_append_new(list, failure);
+static void describe_failure(const struct cluster *cluster, const struct row *row,
+                             const char *mistake, char separator) {
+    json_t *cases = json_array(), *item;
+    size_t i;
+    json_array_foreach(row->cases, i, item) {
+        if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
+            json_array_append(cases, item);
     }
-    return list;
+    AUTO_BUFFER struct buffer cell = {0};
+    sheet_add_plain_cell(&cell, row->problem);
+    AUTO_FREE char *student = xformat("group:%s", cluster->key);
+    AUTO_FREE char *line =
+        join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"), (char[]){separator, 0});
+    json_object_update_new(cluster->view,
+                           json_pack("{sO* ss so so ss ss ss*}", "deductions", row->deductions,
+                                     "message", row->message, "cases", cases, "explanation",
+                                     explanation_to_html(row->explanation), "log",
+                                     row->verdict == VERDICT_CE ? row->compile_log : "", "line",
+                                     line, "mistake", mistake));
 }
 
-static json_t *twins_to_json(struct class_stats *stats) {
-    AUTO(clusters_free) struct clusters clusters = cluster_by(stats, source_key);
-    json_t *list = json_array();
-    for (size_t i = 0; i < clusters.count && clusters.items[i].count > 1; i++) {
-        json_array_append_new(list, cluster_to_json(&clusters.items[i], true));
-        for (size_t member = 0; member < clusters.items[i].count; member++)
-            clusters.items[i].members[member]->has_twin = true;
+// `group` is the id of the row's group of like failures, or NULL.
+static void class_stats_add(struct class_stats *stats, const struct row *row, const char *group,
+                            json_t *student, char separator) {
+    struct student_result *entry = PUSH(stats->entries, stats->count);
+    *entry = (struct student_result){.standing = standing_of(row),
+                                     .graded = row->status == ROW_GRADED,
+                                     .late = row_is_late(row),
+                                     .is_adjusted = row->changes,
+                                     .deductions = json_incref(row->deductions),
+                                     .score = row->score,
+                                     .mistake = mistake_of(row)};
+    if (equal(entry->standing.tone, "open"))
+        entry->obstacle = xstrdup(row->message);
+    join_cluster(&stats->standings, entry->standing.title, row, student);
+    if (entry->mistake)
+        join_cluster(&stats->mistakes, entry->mistake, row, student);
+    if (*row->source_sha256)
+        entry->twins = join_cluster(&stats->files, row->source_sha256, row, student)->students;
+    const struct cluster *alike =
+        group ? join_cluster(&stats->failures, group, row, student) : NULL;
+    if (alike && json_array_size(alike->students) == 1)
+        describe_failure(alike, row, entry->mistake, separator);
+    for (size_t i = 0; i < json_array_size(row->groups); i++)
+        count_group(stats, json_array_get(row->groups, i));
+}
+
+static void class_stats_free(struct class_stats *stats) {
+    for (size_t i = 0; i < stats->count; i++) {
+        free(stats->entries[i].mistake);
+        json_decref(stats->entries[i].deductions);
+        free(stats->entries[i].obstacle);
     }
-    return list;
+    free(stats->entries);
+    json_decref(stats->groups);
+    clusters_free(&stats->standings);
+    clusters_free(&stats->mistakes);
+    clusters_free(&stats->failures);
+    clusters_free(&stats->files);
 }
 
 static json_t *bins_to_json(const double *scores, size_t count, double max_score) {
@@ -262,7 +220,7 @@ static json_t *groups_to_json(const struct class_stats *stats, size_t graded) {
     const char *name;
     json_object_foreach(stats->groups, name, group) {
         size_t passed = (size_t)member_number(group, "passed");
-        json_object_set_new(group, "percent", json_integer(percent(passed, graded)));
+        put(group, "percent", json_integer(percent(passed, graded)));
         json_array_append(list, group);
     }
     return list;
@@ -290,26 +248,29 @@ static json_t *scores_to_json(const struct class_stats *stats, double max_score)
         bins_to_json(scores, count, max_score), "groups", groups_to_json(stats, count));
 }
 
-// The problem's part of the view for class.html. `separator` is that of adjustments.csv.
-static json_t *class_stats_to_json(struct class_stats *stats, const struct outline_problem *problem,
-                                   char separator) {
-    return json_pack("{ss ss sf so so so so so}", "id", problem->id, "title", problem->title,
-                     "max_score", problem->max_score, "failures",
-                     failures_to_json(stats, problem->id, separator), "standings",
-                     standings_to_json(stats), "scores", scores_to_json(stats, problem->max_score),
-                     "mistakes", mistakes_to_json(stats), "twins", twins_to_json(stats));
+// The problem's part of the view for class.html.
+static json_t *class_stats_to_json(struct class_stats *stats,
+                                   const struct outline_problem *problem) {
+    return json_pack(
+        "{ss ss sf so so so so so}", "id", problem->id, "title", problem->title, "max_score",
+        problem->max_score, "failures", clusters_to_json(&stats->failures, 1), "standings",
+        clusters_to_json(&stats->standings, 1), "scores", scores_to_json(stats, problem->max_score),
+        "mistakes", clusters_to_json(&stats->mistakes, 1), "twins",
+        clusters_to_json(&stats->files, 2));
 }
 
 struct class_page {
     const struct outline *outline;
+    char separator;
     json_t *students;          // [{"name", "id", "href", "total", "changes"}]
     struct class_stats *stats; // one a problem, each with an entry for every student
     json_int_t late;           // the students who are
 };
 
-struct class_page *class_page_begin(const struct outline *outline) {
+struct class_page *class_page_begin(const struct outline *outline, char separator) {
     struct class_page *page = xmalloc(sizeof *page);
     *page = (struct class_page){.outline = outline,
+                                .separator = separator,
                                 .students = json_array(),
                                 .stats = xcalloc(outline->count + 1, sizeof *page->stats)};
     return page;
@@ -323,7 +284,8 @@ void class_page_add(struct class_page *page, const struct transcript *student) {
     bool is_late = false;
     for (size_t i = 0; i < page->outline->count; i++) {
         class_stats_add(&page->stats[i], &student->rows[i],
-                        json_string_value(json_array_get(student->groups, i)), label);
+                        json_string_value(json_array_get(student->groups, i)), label,
+                        page->separator);
         is_late |= row_is_late(&student->rows[i]);
     }
     page->late += is_late;
@@ -337,10 +299,9 @@ static json_t *similar_to_view(const json_t *similar) {
         json_t *pair = json_deep_copy(json_array_get(pairs, i));
         for (size_t j = 0; j < 2; j++) {
             json_t *side = json_array_get(json_object_get(pair, "sides"), j);
-            json_object_set_new(
-                side, "label",
+            put(side, "label",
                 student_label(member_string(side, "id"), member_string(side, "name"), ""));
-            json_object_set_new(side, "is_second", json_boolean(j));
+            put(side, "is_second", json_boolean(j));
         }
         json_array_append_new(shown, pair);
     }
@@ -355,10 +316,10 @@ static json_t *overview_to_json(struct class_page *page, const struct class_note
     json_t *problems = json_array();
     for (size_t i = 0; i < page->outline->count; i++) {
         struct class_stats *stats = &page->stats[i];
-        json_t *view = class_stats_to_json(stats, &page->outline->problems[i], notes->separator);
+        json_t *view = class_stats_to_json(stats, &page->outline->problems[i]);
         const json_t *similar = json_array_get(notes->similar, i);
         if (similar)
-            json_object_set_new(view, "similar", similar_to_view(similar));
+            put(view, "similar", similar_to_view(similar));
         json_array_append_new(problems, view);
         for (size_t j = 0; j < stats->count; j++) {
             const struct student_result *entry = &stats->entries[j];
@@ -384,11 +345,12 @@ static json_t *student_to_json(const struct class_page *page, size_t index) {
         const struct student_result *entry = &page->stats[i].entries[index];
         const char *id = page->outline->problems[i].id;
         json_array_append_new(
-            cells, json_pack("{ss ss* so so* ss* sO* sb sb sb}", "problem", id, "obstacle",
-                             entry->obstacle, "standing", standing_to_json(entry->standing),
-                             "score", entry->graded ? json_real(entry->score) : NULL, "mistake",
-                             entry->mistake, "deductions", entry->deductions, "is_adjusted",
-                             entry->is_adjusted, "late", entry->late, "has_twin", entry->has_twin));
+            cells,
+            json_pack("{ss ss* so so* ss* sO* sb sb sb}", "problem", id, "obstacle",
+                      entry->obstacle, "standing", standing_to_json(entry->standing), "score",
+                      entry->graded ? json_real(entry->score) : NULL, "mistake", entry->mistake,
+                      "deductions", entry->deductions, "is_adjusted", entry->is_adjusted, "late",
+                      entry->late, "has_twin", json_array_size(entry->twins) > 1));
     }
     return json_pack("{sO so}", "student", json_array_get(page->students, index), "cells", cells);
 }

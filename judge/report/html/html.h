@@ -9,14 +9,15 @@
 #include "report/row.h"
 
 // class_page.c
-struct class_page *class_page_begin(const struct outline *outline);
+
+// `separator` is that of adjustments.csv.
+struct class_page *class_page_begin(const struct outline *outline, char separator);
 // Keeps only a small summary of the student.
 void class_page_add(struct class_page *page, const struct transcript *student);
 
 struct class_notes {
     json_t *todo, *warnings;
     const json_t *similar; // an item a problem
-    char separator;        // of adjustments.csv
 };
 
 void class_page_render(struct class_page *page, const struct class_notes *notes,
