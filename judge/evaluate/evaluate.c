@@ -253,7 +253,7 @@ static bool build(const struct source *source, const struct judge_options *judgi
         return true;
     struct compile_options options =
         problem_compile_options(problem, result->compilation.executable.form);
-    options = with_sanitizers(options, STOP_AT_FAULT);
+    options.purpose = BUILD_SANITIZED;
     if (!compile(source, &options, &result->sanitized, error))
         return false;
     if (result->sanitized.built)

@@ -126,7 +126,7 @@ static bool check_must_call(struct rule_check *check, const char *name,
     if (!symbols.count || equal(name, "assert"))
         return true;
     struct compile_options options = check->options;
-    options.inspection = INSPECT_ENTRIES;
+    options.purpose = BUILD_ENTRIES;
     options.tripwires = &symbols;
     if (!watch_for(check, &options, name, &check->entered, outcome, error))
         return false;
@@ -149,7 +149,7 @@ static bool check_recursive(struct rule_check *check, const char *name,
         has_cycle |= function->is_live && function->is_recursive;
     }
     struct compile_options options = check->options;
-    options.inspection = INSPECT_RECURSION;
+    options.purpose = BUILD_RECURSION;
     if ((has_cycle || (is_live && calls->calls_through_pointer)) &&
         !watch_for(check, &options, name, &check->recursed, outcome, error))
         return false;
@@ -280,11 +280,11 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
         ran = check_calls(check, rule, outcome, error);
         break;
     case RULE_NO_LEAKS:
-        options.inspection = INSPECT_LEAKS;
+        options.purpose = BUILD_LEAKS;
         ran = check_runs(check, &options, find_leaks, outcome, error);
         break;
     case RULE_NO_MEMORY_ERRORS:
-        options = with_sanitizers(options, GO_PAST_FAULT);
+        options.purpose = BUILD_RECOVERING;
         ran = check_runs(check, &options, find_memory_error, outcome, error);
         break;
     case RULE_NO_WARNINGS:

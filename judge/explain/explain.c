@@ -183,7 +183,8 @@ static bool build_sanitized(struct explain_job *job, struct error *error) {
         return true;
     if (!can_try_new_inputs(job->problem) && is_form_known(job->explanation))
         return true;
-    return subject_build_sanitized(&job->subject, &(struct patch){0}, NULL, &job->sanitized, error);
+    return subject_build(&job->subject, BUILD_RECOVERING, &(struct patch){0}, NULL, &job->sanitized,
+                         error);
 }
 
 static bool build_traced(struct explain_job *job, struct error *error) {

@@ -41,7 +41,7 @@ static void review_free(struct review *review) {
 static bool sanitize(struct review *review, struct error *error) {
     const struct suite *suite = review->result->suite;
     AUTO_COMPILATION struct compilation build = {0};
-    if (!subject_build_sanitized(&review->subject, &(struct patch){0}, NULL, &build, error))
+    if (!subject_build(&review->subject, BUILD_RECOVERING, &(struct patch){0}, NULL, &build, error))
         return false;
     if (!build.built)
         return build.is_unavailable ||

@@ -36,7 +36,7 @@ void call_facts_free(struct call_facts *facts);
 // Whether the judged build calls a library function of this name that the facts know nothing of.
 bool call_facts_miss(const struct call_facts *facts, const struct compilation *judged,
                      const char *name);
-// For the report of a program that was built with INSPECT_ENTRIES or INSPECT_RECURSION: adds the
+// For the report of a program that was built with BUILD_ENTRIES or BUILD_RECURSION: adds the
 // name of each function that was entered, or that led to a recursion.
 bool inspect_watched_calls(const struct program *program, const struct call_facts *facts,
                            const char *report, struct strings *names, struct error *error);
@@ -62,7 +62,7 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
                       struct strings *warnings, struct strings *marks, bool *is_known,
                       struct error *error);
 
-// For the report of a program that was built with INSPECT_LEAKS: adds, as "FILE:LINE", each line of
+// For the report of a program that was built with BUILD_LEAKS: adds, as "FILE:LINE", each line of
 // the student's that allocated a block which was never freed. `are_all_placed` is false if such a
 // block comes from a line that is neither the student's, the teacher's nor a library's.
 bool inspect_leaks(const struct program *program, const struct source *source,

@@ -7,16 +7,16 @@
 
 EMBED(runtime_probe, "judge/runtime/probe.c");
 
-static bool try_compile(const char *name, const char *text, bool sanitize,
+static bool try_compile(const char *name, const char *text, enum build_purpose purpose,
                         struct compilation *compilation, struct error *error) {
     AUTO_SOURCE struct source source = source_from_bytes(name, text, strlen(text));
-    const struct compile_options options = {.form = FORM_PROGRAM, .sanitize = sanitize};
+    const struct compile_options options = {.form = FORM_PROGRAM, .purpose = purpose};
     return compile(&source, &options, compilation, error);
 }
 
-static bool build_probe(const char *name, bool sanitize, struct compilation *probe,
+static bool build_probe(const char *name, enum build_purpose purpose, struct compilation *probe,
                         struct error *error) {
-    return try_compile(name, runtime_probe, sanitize, probe, error) &&
+    return try_compile(name, runtime_probe, purpose, probe, error) &&
            (probe->built || fail(error, ERROR_HOST, "%s", probe->message));
 }
 
@@ -35,11 +35,11 @@ static bool act(const struct program *probe, const char *action, struct outcome 
     return ran;
 }
 
-static bool try_both(const struct layer *layer, const char *file_name, bool sanitize,
+static bool try_both(const struct layer *layer, const char *file_name, enum build_purpose purpose,
                      struct outcome *denied, struct error *error) {
     AUTO_COMPILATION struct compilation probe = {0};
     struct outcome allowed;
-    if (!build_probe(file_name, sanitize, &probe, error) ||
+    if (!build_probe(file_name, purpose, &probe, error) ||
         !act(&probe.executable, layer->allowed, &allowed, error) ||
         !act(&probe.executable, layer->denied, denied, error))
         return false;
@@ -50,22 +50,22 @@ static bool try_both(const struct layer *layer, const char *file_name, bool sani
 }
 
 static bool check_run(const struct layer *layer, struct error *error) {
-    return try_both(layer, "probe.c", false, &(struct outcome){0}, error);
+    return try_both(layer, "probe.c", BUILD_PLAIN, &(struct outcome){0}, error);
 }
 
 static bool check_cpp(const struct layer *layer, struct error *error) {
-    return try_both(layer, "probe.cpp", false, &(struct outcome){0}, error);
+    return try_both(layer, "probe.cpp", BUILD_PLAIN, &(struct outcome){0}, error);
 }
 
 static bool check_naming(const struct layer *layer, struct error *error) {
     struct outcome denied;
-    return try_both(layer, "probe.c", false, &denied, error) &&
+    return try_both(layer, "probe.c", BUILD_PLAIN, &denied, error) &&
            (denied.meaning || fail(error, ERROR_HOST, "the kernel gives no seccomp notification"));
 }
 
 static bool check_sanitizers(const struct layer *layer, struct error *error) {
     struct outcome denied;
-    return try_both(layer, "probe.c", true, &denied, error) &&
+    return try_both(layer, "probe.c", BUILD_SANITIZED, &denied, error) &&
            (denied.code == WIRE_SANITIZER_STATUS ||
             fail(error, ERROR_HOST, "the sanitizer did not report an overrun"));
 }
@@ -78,14 +78,14 @@ static bool check_landlock(const struct layer *layer, struct error *error) {
     AUTO_FREE char *thief = xformat("#include \"%s/other.c\"\n", folder->path);
     AUTO_COMPILATION struct compilation allowed = {0};
     AUTO_COMPILATION struct compilation denied = {0};
-    return build_probe("probe.c", false, &allowed, error) &&
-           try_compile("thief.c", thief, false, &denied, error) &&
+    return build_probe("probe.c", BUILD_PLAIN, &allowed, error) &&
+           try_compile("thief.c", thief, BUILD_PLAIN, &denied, error) &&
            (!denied.built || fail(error, ERROR_HOST, "the compiler could read an outside file"));
 }
 
 static bool check_compiler(struct error *error) {
     AUTO_COMPILATION struct compilation probe = {0};
-    return build_probe("probe.c", false, &probe, error);
+    return build_probe("probe.c", BUILD_PLAIN, &probe, error);
 }
 
 static bool check_cache(const struct layer *layer, struct error *error) {

@@ -87,7 +87,7 @@ static bool is_dependable(const struct mutation_run *mutation_run, const struct 
         return true;
     struct compile_options options =
         problem_compile_options(mutant->problem, mutant->program->form);
-    options = with_sanitizers(options, STOP_AT_FAULT);
+    options.purpose = BUILD_SANITIZED;
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(source, &options, &build, error))
         return false;

@@ -80,11 +80,10 @@ struct subject {
 // The judged build's warnings are all that it has until trace_build.
 struct subject subject_make(const struct source *source, const struct result *result);
 void subject_free(struct subject *subject);
-// The options of the judged build.
-struct compile_options subject_options(const struct subject *subject);
-// As compile_patched, with the sanitizers.
-bool subject_build_sanitized(const struct subject *subject, const struct patch *patch,
-                             const char *prefix, struct compilation *build, struct error *error);
+// As compile_patched, with the options of the judged build.
+bool subject_build(const struct subject *subject, enum build_purpose purpose,
+                   const struct patch *patch, const char *prefix, struct compilation *build,
+                   struct error *error);
 // Runs any build of the submission, and charges the budget.
 bool subject_run(struct subject *subject, const struct program *program,
                  const struct testcase *testcase, struct behaviour *behaviour, struct error *error);

@@ -187,9 +187,8 @@ static bool check_prompts(struct subject *subject, const struct printed_pieces *
     }
     if (!first)
         return true;
-    const struct compile_options options = subject_options(subject);
     AUTO_COMPILATION struct compilation quiet = {0};
-    if (!compile_patched(subject->code.source, &patch, NULL, &options, &quiet, error))
+    if (!subject_build(subject, BUILD_PLAIN, &patch, NULL, &quiet, error))
         return false;
     return !quiet.built || count_passes(subject, &quiet.executable, first, findings, error);
 }

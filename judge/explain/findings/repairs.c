@@ -30,10 +30,9 @@ static bool holds_elsewhere(struct subject *subject, const struct program *repai
 
 static bool try_patch(struct subject *subject, const struct patch *patch, enum evidence *evidence,
                       struct error *error) {
-    const struct compile_options options = subject_options(subject);
     AUTO_COMPILATION struct compilation repaired = {0};
     *evidence = EVIDENCE_NONE;
-    if (!compile_patched(subject->code.source, patch, NULL, &options, &repaired, error))
+    if (!subject_build(subject, BUILD_PLAIN, patch, NULL, &repaired, error))
         return false;
     if (!repaired.built)
         return true;

@@ -24,13 +24,12 @@ void subject_free(struct subject *subject) {
     compilation_free(&subject->traced);
 }
 
-struct compile_options subject_options(const struct subject *subject) {
-    return problem_compile_options(subject->solution.problem, subject->solution.program->form);
-}
-
-bool subject_build_sanitized(const struct subject *subject, const struct patch *patch,
-                             const char *prefix, struct compilation *build, struct error *error) {
-    const struct compile_options options = with_sanitizers(subject_options(subject), GO_PAST_FAULT);
+bool subject_build(const struct subject *subject, enum build_purpose purpose,
+                   const struct patch *patch, const char *prefix, struct compilation *build,
+                   struct error *error) {
+    struct compile_options options =
+        problem_compile_options(subject->solution.problem, subject->solution.program->form);
+    options.purpose = purpose;
     return compile_patched(subject->code.source, patch, prefix, &options, build, error);
 }
 

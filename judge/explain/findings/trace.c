@@ -36,9 +36,7 @@ static struct patch trace_patch(const struct code *code) {
 
 bool trace_build(struct subject *subject, struct error *error) {
     AUTO_PATCH struct patch patch = trace_patch(&subject->code);
-    const struct compile_options options = subject_options(subject);
-    if (!compile_patched(subject->code.source, &patch, runtime_trace, &options, &subject->traced,
-                         error))
+    if (!subject_build(subject, BUILD_PLAIN, &patch, runtime_trace, &subject->traced, error))
         return false;
     if (subject->traced.built) {
         free(subject->warnings.items);
@@ -154,7 +152,7 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
 static bool build_sanitized(const struct subject *subject, const struct patch *patch,
                             const char *setting, struct compilation *build, struct error *error) {
     AUTO_FREE char *prefix = xformat("%s\n%s", setting, runtime_trace);
-    return subject_build_sanitized(subject, patch, prefix, build, error);
+    return subject_build(subject, BUILD_RECOVERING, patch, prefix, build, error);
 }
 
 static void pad_arrays(const struct code *code, struct patch *patch) {
@@ -267,9 +265,8 @@ bool trace_overflow(struct subject *subject, struct fault *fault, struct error *
     if (!patch.count)
         return true;
     AUTO_FREE char *prefix = xformat("#define __JUDGE_SCALES\n%s", runtime_trace);
-    const struct compile_options options = subject_options(subject);
     AUTO_COMPILATION struct compilation scaled = {0};
-    if (!compile_patched(code->source, &patch, prefix, &options, &scaled, error))
+    if (!subject_build(subject, BUILD_PLAIN, &patch, prefix, &scaled, error))
         return false;
     struct behaviour judged, seen;
     if (!behaviour_of(subject->solution.problem, failure, &judged, error))

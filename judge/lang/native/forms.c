@@ -109,7 +109,7 @@ static void order_preludes(struct form_search *search) {
     bool clean_start = needs_clean_start(search->source);
     if (clean_start)
         add_prelude(search, "");
-    else if (search->options->sanitize && language->light_prelude)
+    else if (purposes[search->options->purpose].is_sanitized && language->light_prelude)
         add_prelude(search, language->light_prelude);
     for (size_t i = 0; i < MAX_PRELUDES && language->preludes[i]; i++)
         if (*language->preludes[i] || !clean_start)
@@ -246,9 +246,7 @@ bool build_by_trial(const struct build *build, const struct source *source,
 
 bool build_unit_by_trial(const struct build *build, const struct source *source,
                          struct attempt *attempt, struct error *error) {
-    const struct compile_options options = {.form = FORM_PROGRAM,
-                                            .sanitize = build->toolchain->sanitized};
-    struct form_search search = {.source = source, .options = &options, .build = build};
+    struct form_search search = {.source = source, .options = build->options, .build = build};
     order_preludes(&search);
     bool ran = find_prelude(&search, error);
     attempt_free(attempt);

@@ -9,11 +9,11 @@
 #define GRAPH_LIMIT (64 * MIB)
 #define MAX_ADDRESSES 4096
 
-static bool build_for(enum inspection inspection, const struct source *source,
+static bool build_for(enum build_purpose purpose, const struct source *source,
                       const struct compile_options *options, struct project *project,
                       struct error *error) {
     struct compile_options inspecting = *options;
-    inspecting.inspection = inspection;
+    inspecting.purpose = purpose;
     inspecting.lists_marks = true;
     return project_build(source, &inspecting, project, error);
 }
@@ -21,7 +21,7 @@ static bool build_for(enum inspection inspection, const struct source *source,
 bool inspect_calls(const struct source *source, const struct compile_options *options,
                    struct call_facts *facts, struct error *error) {
     AUTO_PROJECT struct project project = {0};
-    if (!build_for(INSPECT_CALLS, source, options, &project, error))
+    if (!build_for(BUILD_CALLS, source, options, &project, error))
         return false;
     facts->is_known = project_is_built(&project);
     project_add_marks(&project, &facts->marks);
@@ -98,7 +98,7 @@ bool inspect_likeness(const struct source *source, const struct compile_options 
         return true;
     if (!judged->is_known) {
         AUTO_PROJECT struct project project = {0};
-        if (!build_for(INSPECT_NOTHING, source, options, &project, error))
+        if (!build_for(BUILD_PLAIN, source, options, &project, error))
             return false;
         project_add_marks(&project, &judged->marks);
         judged->is_known = true;
@@ -114,7 +114,7 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
                       struct strings *warnings, struct strings *marks, bool *is_known,
                       struct error *error) {
     AUTO_PROJECT struct project project = {0};
-    if (!build_for(INSPECT_WARNINGS, source, options, &project, error))
+    if (!build_for(BUILD_WARNINGS, source, options, &project, error))
         return false;
     *is_known = project_is_built(&project);
     project_add_marks(&project, marks);

@@ -6,7 +6,7 @@
 #define END_MARK "__judge_end_of_file"
 #define BUILTIN_PREFIX "__builtin_"
 
-// toolchain.c defines the respelt macros that the judged build has.
+// purposes.c defines the respelt macros that the judged build has.
 static const char *const *const build_macros =
     WORDS("__OPTIMIZE__", "__NO_INLINE__", "__SANITIZE_ADDRESS__", "_GLIBCXX_ASSERTIONS",
           "__NO_CTYPE", "address_sanitizer", "undefined_behavior_sanitizer", "leak_sanitizer");
@@ -120,7 +120,7 @@ void text_for_purpose(struct buffer *text, enum build_purpose purpose,
     if (purpose == BUILD_PLAIN)
         return;
     // A sanitized program's answer is judged too, and it may print __LINE__.
-    bool is_sanitized = purpose == BUILD_SANITIZED || purpose == BUILD_RECOVERING;
+    bool is_sanitized = purposes[purpose].is_sanitized;
     if (!is_sanitized) {
         blank_directives(text, purpose);
         blank_operators(text, purpose, banned);

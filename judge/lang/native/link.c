@@ -106,7 +106,7 @@ static bool rename_symbols(const struct build *build, const struct link *link, s
     }
     if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_teachers_alone)
         add_tracked_allocators(&link->objects[index], link, &renames);
-    else if (!build->toolchain->sanitized)
+    else if (!purposes[build->toolchain->purpose].is_sanitized)
         add_filled_allocators(&link->objects[index], link, &tripped, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;

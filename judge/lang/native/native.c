@@ -37,7 +37,7 @@ static bool toolchain_works(const struct language *language, const struct compil
 }
 
 static struct program make_program(const struct toolchain *toolchain, int file, enum form form) {
-    bool sanitized = toolchain->sanitized;
+    bool sanitized = purposes[toolchain->purpose].is_sanitized;
     struct program program = {.toolchain = toolchain,
                               .file = file,
                               .form = form,
@@ -231,7 +231,7 @@ static void describe_success(struct project *project, const struct source *sourc
 
 static bool native_compile(const struct source *source, const struct compile_options *options,
                            struct compilation *compilation, struct error *error) {
-    if (options->sanitize && !sandbox_landlock_abi()) {
+    if (purposes[options->purpose].is_sanitized && !sandbox_landlock_abi()) {
         compilation->is_unavailable = true;
         compilation->message = xstrdup("the sanitizers need Landlock, which this host lacks");
         return true;

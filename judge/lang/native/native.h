@@ -2,11 +2,11 @@
 //
 // Theory of operation
 //
-// A toolchain (toolchain.c) is learnt once for each compiler and set of flags, and cached: the
-// commands that the compiler's driver would run, what they read, and the judge's runtime. A build
-// lays the files out in a private folder (fileset.c), and runs each command in the sandbox
-// (steps.c). project.c chooses the files that belong together (units.c), forms.c finds how the
-// root is to be called, and link.c joins the objects. What went wrong becomes a log (log.c) and
+// A toolchain (toolchain.c) is learnt once for each compiler and set of flags (purposes.c), and
+// cached: the commands that the compiler's driver would run, what they read, and the judge's
+// runtime. A build lays the files out in a private folder (fileset.c), and runs each command in the
+// sandbox (steps.c). project.c chooses the files that belong together (units.c), forms.c finds how
+// the root is to be called, and link.c joins the objects. What went wrong becomes a log (log.c) and
 // one sentence (diagnose.c).
 #pragma once
 

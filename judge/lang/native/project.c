@@ -5,32 +5,6 @@
 // Only so many of the likeliest files are tried as the root, or asked for a symbol.
 #define MAX_HELPERS 32
 
-// With a teacher's flags, a program is built as the teacher's own command would build it. A
-// prelude would also hide the warning for a missing #include.
-static bool is_bare(const struct compile_options *options) {
-    return options->form == FORM_PROGRAM &&
-           (recipe_has_flags(options->recipe) || options->inspection == INSPECT_WARNINGS);
-}
-
-static enum build_purpose purpose_of(const struct compile_options *options) {
-    static const enum build_purpose purposes[] = {
-        [INSPECT_NOTHING] = BUILD_PLAIN,     [INSPECT_CALLS] = BUILD_CALLS,
-        [INSPECT_ENTRIES] = BUILD_ENTRIES,   [INSPECT_RECURSION] = BUILD_RECURSION,
-        [INSPECT_WARNINGS] = BUILD_WARNINGS, [INSPECT_LEAKS] = BUILD_LEAKS};
-    if (options->sanitize)
-        return options->recovers ? BUILD_RECOVERING : BUILD_SANITIZED;
-    return purposes[options->inspection];
-}
-
-const struct toolchain *toolchain_for(const struct language *language,
-                                      const struct compile_options *options, struct error *error) {
-    const struct toolchain_request request = {.language = language,
-                                              .purpose = purpose_of(options),
-                                              .recipe = options->recipe,
-                                              .is_bare = is_bare(options)};
-    return toolchain_open(&request, error);
-}
-
 static bool start_build(const struct project *project, const struct unit *unit, struct build *build,
                         struct error *error) {
     *build = (struct build){.options = &project->options,
@@ -60,7 +34,7 @@ static bool compile_unit(struct project *project, struct unit *unit, struct erro
         return false;
     if (unit->standing == STANDING_PROVIDED)
         return build_provided(&build, &project->files, unit, error);
-    if (is_bare(&project->options))
+    if (build_is_bare(&project->options))
         return build_file(&build, unit->view.build_name, &unit->attempt, error);
     return build_unit_by_trial(&build, &unit->view, &unit->attempt, error);
 }
@@ -91,7 +65,7 @@ static bool build_root(struct project *project, const struct build *build, struc
     }
     if (refuse_if_not_text(build->unit, &project->whole))
         return true;
-    if (is_bare(&project->options))
+    if (build_is_bare(&project->options))
         return build_bare_root(project, build, error);
     struct built_form built = {0};
     bool ran =
@@ -299,8 +273,7 @@ bool project_build(const struct source *source, const struct compile_options *op
     *project = (struct project){
         .options = *options, .files = fileset_make(source, options->recipe), .program = -1};
     project->units = units_rank(&project->files, source, options);
-    project->folder =
-        build_folder_make(&project->files, purpose_of(options), options->banned, error);
+    project->folder = build_folder_make(&project->files, options->purpose, options->banned, error);
     if (!project->folder)
         return false;
     if (has_driver(project)) {

@@ -29,6 +29,3 @@ bool project_is_built(const struct project *project);
 const struct attempt *project_attempt(const struct project *project, const struct unit *unit);
 // Adds the marks of the linked units, and sorts them.
 void project_add_marks(const struct project *project, struct strings *marks);
-// The toolchain that these options call for.
-const struct toolchain *toolchain_for(const struct language *language,
-                                      const struct compile_options *options, struct error *error);

@@ -7,8 +7,7 @@
 #include <stdatomic.h>
 
 #include "base/cache.h"
-#include "lang/language.h"
-#include "lang/recipe.h"
+#include "lang/compile.h"
 
 // The names of the judge's own files in a build folder. Each starts with two underscores, which no
 // student's file does there.
@@ -27,6 +26,34 @@
 #define SYMBOL_PREFIX "judge."
 // The folder that a teacher's source seems to be in, to the compiler and the sanitizers.
 #define PROVIDED_FOLDER "provided/"
+
+// purposes.c: The compiler and the flags that each purpose takes.
+
+struct purpose {
+    const char *const *flags; // they follow the teacher's
+    const char *const *runtime_flags, *const *link_flags;
+    bool is_sanitized; // its programs load a sanitizer's shared library, which takes Landlock
+    bool needs_gcc;
+};
+
+// By enum build_purpose.
+extern const struct purpose purposes[];
+
+// A toolchain that is being looked for, or made.
+struct toolchain_plan {
+    const struct language *language;
+    enum build_purpose purpose;
+    const struct build_recipe *recipe; // or NULL
+    bool is_bare;
+    struct strings flags;
+    const char *compiler, *folder;
+};
+
+// Whether the recipe's flags replace the defaults, and nothing surrounds the student's text.
+bool build_is_bare(const struct compile_options *options);
+// Fills in the plan's flags. The first is the standard.
+void list_compiler_flags(struct toolchain_plan *plan);
+char *find_compiler(const struct toolchain_plan *plan, struct error *error);
 
 // toolchain_probe.c: Asks a compiler driver what it would run and read. The judge then runs those
 // steps itself: that is faster, and no step needs the right to start a process.
@@ -50,41 +77,19 @@ enum command_id {
 };
 extern const char *const command_keys[COMMAND_COUNT];
 
-struct probe_request {
-    const char *compiler;
-    const struct language *language;
-    const char *const *flags, *const *link_flags;
-    bool is_dynamic;    // its programs load shared libraries
-    const char *folder; // it must hold RUNTIME_FILE
-};
+// The plan's folder must hold RUNTIME_FILE. Returns lists of strings: each command, under its key;
+// the paths that they need, "readable"; and the files whose change means a new toolchain,
+// "stamped".
+json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error);
+// Runs the plan's compiler in its folder, unconfined. `log` may be NULL.
+bool run_compiler(const struct toolchain_plan *plan, const char *const first[],
+                  const char *const rest[], struct buffer *log, struct error *error);
 
-// Returns lists of strings: each command, under its key; the paths that they need, "readable"; and
-// the files whose change means a new toolchain, "stamped".
-json_t *toolchain_probe(const struct probe_request *request, struct error *error);
-
+// toolchain.c
 #define LENIENCY_HEADER "judge-leniency.h"
-
-enum build_purpose {
-    BUILD_PLAIN,
-    BUILD_SANITIZED,
-    BUILD_RECOVERING,
-    BUILD_CALLS,
-    BUILD_ENTRIES,
-    BUILD_RECURSION,
-    BUILD_WARNINGS,
-    BUILD_LEAKS,
-};
-
-struct toolchain_request {
-    const struct language *language;
-    enum build_purpose purpose;
-    const struct build_recipe *recipe; // or NULL
-    bool is_bare; // the recipe's flags replace the defaults, and nothing surrounds the text
-};
 
 struct toolchain {
     const struct language *language;
-    bool sanitized;
     struct hash identity; // changes with the compiler, the flags and the judge
     struct cache_entry files;
     enum build_purpose purpose;
@@ -94,8 +99,8 @@ struct toolchain {
 };
 
 // Thread-safe. A toolchain lasts as long as the process.
-const struct toolchain *toolchain_open(const struct toolchain_request *request,
-                                       struct error *error);
+const struct toolchain *toolchain_for(const struct language *language,
+                                      const struct compile_options *options, struct error *error);
 // One of the toolchain's commands, confined to it and to `folder`.
 struct job toolchain_job(const struct toolchain *toolchain, const struct strings *command,
                          const char *folder, const struct stop *stop);

@@ -11,7 +11,7 @@ const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "preproc
                                                  "readelf", "objcopy",  "addr2line"};
 
 struct probe {
-    const struct probe_request *request;
+    const struct toolchain_plan *plan;
     struct strings commands[COMMAND_COUNT];
     struct strings readable, stamped;
 };
@@ -23,15 +23,18 @@ static void probe_free(struct probe *probe) {
     strings_free(&probe->stamped);
 }
 
-// Runs the compiler with `flags` and then `question`.
+bool run_compiler(const struct toolchain_plan *plan, const char *const first[],
+                  const char *const rest[], struct buffer *log, struct error *error) {
+    AUTO_STRINGS struct strings arguments = {0};
+    strings_add_words(&arguments, first);
+    strings_add_words(&arguments, rest);
+    return tool_run_trusted(plan->compiler, strings_words(&arguments), plan->folder, log, error);
+}
+
 static bool ask(const struct probe *probe, const char *const flags[], const char *const question[],
                 struct strings *lines, struct error *error) {
-    AUTO_STRINGS struct strings arguments = {0};
-    strings_add_words(&arguments, flags);
-    strings_add_words(&arguments, question);
     AUTO_BUFFER struct buffer answer = {0};
-    bool ran = tool_run_trusted(probe->request->compiler, strings_words(&arguments),
-                                probe->request->folder, &answer, error);
+    bool ran = run_compiler(probe->plan, flags, question, &answer, error);
     strings_split(lines, buffer_string(&answer), "\n");
     return ran;
 }
@@ -108,7 +111,7 @@ static bool learn_commands(struct probe *probe, const char *const flags[],
     }
     return (next > first && next <= last + 1) ||
            fail(error, ERROR_MISSING, "%s does not behave like gcc or clang",
-                probe->request->compiler);
+                probe->plan->compiler);
 }
 
 static void allow(struct probe *probe, const char *path) {
@@ -139,10 +142,10 @@ static void allow_kernel_headers(struct probe *probe, const char *header_folder)
 }
 
 static bool allow_headers(struct probe *probe, struct error *error) {
-    const struct probe_request *request = probe->request;
+    const struct toolchain_plan *plan = probe->plan;
     AUTO_STRINGS struct strings lines = {0};
-    if (!ask(probe, request->flags, WORDS("-E", "-v", "-x", request->language->x_name, UNIT_FILE),
-             &lines, error))
+    if (!ask(probe, strings_words(&plan->flags),
+             WORDS("-E", "-v", "-x", plan->language->x_name, UNIT_FILE), &lines, error))
         return false;
     bool in_list = false;
     for (size_t i = 0; i < lines.count; i++) {
@@ -199,7 +202,7 @@ static void allow_programs(struct probe *probe) {
         if (probe->commands[i].count)
             strings_add(&files, probe->commands[i].items[0]);
     AUTO_STRINGS struct strings libraries = {0};
-    list_shared_libraries(strings_words(&files), probe->request->folder, &libraries);
+    list_shared_libraries(strings_words(&files), probe->plan->folder, &libraries);
     strings_add_all(&files, &libraries);
     for (size_t i = 0; i < files.count; i++)
         depend_on(probe, files.items[i]);
@@ -226,11 +229,11 @@ static bool add_library_paths(struct probe *probe, struct error *error) {
 
 // Links a program that does nothing, as PROGRAM_FILE, and allows what it loads.
 static bool allow_loaded_libraries(struct probe *probe, struct error *error) {
-    const char *folder = probe->request->folder;
-    AUTO_STRINGS struct strings unused = {0}, link = {0}, libraries = {0};
+    const char *folder = probe->plan->folder;
+    AUTO_STRINGS struct strings link = {0}, libraries = {0};
     if (!write_in(folder, UNIT_FILE, EMPTY_PROGRAM, error) ||
-        !ask(probe, WORDS(NULL), WORDS("-c", "-xc", UNIT_FILE, "-o", OBJECT_FILE), &unused,
-             error) ||
+        !run_compiler(probe->plan, WORDS(NULL), WORDS("-c", "-xc", UNIT_FILE, "-o", OBJECT_FILE),
+                      NULL, error) ||
         !add_library_paths(probe, error))
         return false;
     for (const char *const *word = strings_words(&probe->commands[COMMAND_LINK]); *word; word++)
@@ -246,7 +249,7 @@ static bool allow_loaded_libraries(struct probe *probe, struct error *error) {
 
 // Otherwise each run would fail to start, and that would look like a run with no fault in it.
 static bool check_start(const struct probe *probe, struct error *error) {
-    AUTO_FREE char *path = path_join(probe->request->folder, PROGRAM_FILE);
+    AUTO_FREE char *path = path_join(probe->plan->folder, PROGRAM_FILE);
     AUTO_CLOSE int program = load_program(path, error);
     remove_tree(path);
     AUTO_STRINGS struct strings arguments = {0};
@@ -255,7 +258,7 @@ static bool check_start(const struct probe *probe, struct error *error) {
                             .executable = program,
                             .arguments = &arguments,
                             .readable = &probe->readable,
-                            .limits = probe->request->language->compiler_limits};
+                            .limits = probe->plan->language->compiler_limits};
     AUTO_BUFFER struct buffer printed = {0};
     struct outcome outcome;
     if (program < 0 || !tool_capture(job, TOOL_LOG_LIMIT, &printed, &outcome, error))
@@ -264,25 +267,25 @@ static bool check_start(const struct probe *probe, struct error *error) {
     return outcome_is_success(&outcome) ||
            fail(error, ERROR_MISSING,
                 "a program that %s builds with the sanitizers does not start: %.*s",
-                probe->request->compiler, (int)strcspn(cause, "\n"), cause);
+                probe->plan->compiler, (int)strcspn(cause, "\n"), cause);
 }
 
-json_t *toolchain_probe(const struct probe_request *request, struct error *error) {
-    AUTO(probe_free) struct probe probe = {.request = request};
-    if (!write_in(request->folder, UNIT_FILE, "", error) ||
-        !write_in(request->folder, OBJECT_FILE, "", error))
+json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error) {
+    AUTO(probe_free) struct probe probe = {.plan = plan};
+    if (!write_in(plan->folder, UNIT_FILE, "", error) ||
+        !write_in(plan->folder, OBJECT_FILE, "", error))
         return NULL;
-    if (!learn_commands(&probe, request->flags,
+    if (!learn_commands(&probe, strings_words(&plan->flags),
                         WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-c", "-x",
-                              request->language->x_name, UNIT_FILE, "-o", OBJECT_FILE),
+                              plan->language->x_name, UNIT_FILE, "-o", OBJECT_FILE),
                         COMMAND_COMPILE, COMMAND_ASSEMBLE, error))
         return NULL;
-    if (!learn_commands(&probe, request->flags,
+    if (!learn_commands(&probe, strings_words(&plan->flags),
                         WORDS("-###", "-isystem", TOOLCHAIN_PLACEHOLDER, "-E", "-dD", "-w", "-x",
-                              request->language->x_name, UNIT_FILE),
+                              plan->language->x_name, UNIT_FILE),
                         COMMAND_PREPROCESS, COMMAND_PREPROCESS, error))
         return NULL;
-    if (!learn_commands(&probe, request->link_flags,
+    if (!learn_commands(&probe, purposes[plan->purpose].link_flags,
                         WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE),
                         COMMAND_LINK, COMMAND_LINK, error))
         return NULL;
@@ -299,7 +302,7 @@ json_t *toolchain_probe(const struct probe_request *request, struct error *error
     allow_clang_resources(&probe);
     allow_programs(&probe);
     strings_add(&probe.readable, "/etc/ld.so.cache");
-    if (request->is_dynamic &&
+    if (purposes[plan->purpose].is_sanitized &&
         !(allow_loaded_libraries(&probe, error) && check_start(&probe, error)))
         return NULL;
     json_t *manifest = json_object();
