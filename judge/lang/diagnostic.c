@@ -11,10 +11,12 @@ static const struct label {
     {"fatal error: ", DIAGNOSTIC_FATAL}, {"internal compiler error: ", DIAGNOSTIC_FATAL},
 };
 
-// The first label counts, since the text after it may quote another. Only clang's last words have
-// no place before them.
-static const char *find_label(const char *line, const struct label **found) {
-    const char *at = starts_with(line, "fatal error: ") ? line : strstr(line, ": ");
+// The first label counts, since the text after it may quote another. clang gives no place for a
+// fault in its flags, or for its last words.
+static const char *find_label(const char *line, bool may_be_source, const struct label **found) {
+    bool has_no_place =
+        starts_with(line, "fatal error: ") || (!may_be_source && starts_with(line, "error: "));
+    const char *at = has_no_place ? line : strstr(line, ": ");
     for (; at; at = strstr(at + 1, ": ")) {
         const char *start = *at == ':' ? at + 2 : at;
         for (*found = labels; *found < labels + COUNT(labels); ++*found)
@@ -61,15 +63,17 @@ static const char *find_link_complaint(const char *line) {
     const char *found = strstr(line, ": undefined reference to `");
     if (!found)
         found = strstr(line, ": multiple definition of `");
+    if (!found)
+        found = strstr(line, ": cannot find ");
     return found ? found + 2 : NULL;
 }
 
-// gcc indents the source that it quotes.
-static struct diagnostic parse_line(const char *line) {
+// gcc indents the source that it quotes. clang may not, but quotes only after a line with a place.
+static struct diagnostic parse_line(const char *line, bool may_be_source) {
     struct diagnostic diagnostic = {.printed = xstrdup(line)};
     const char *start = starts_with(line, "./") ? line + 2 : line;
     const struct label *label = NULL;
-    const char *place_end = *line == ' ' ? NULL : find_label(start, &label);
+    const char *place_end = *line == ' ' ? NULL : find_label(start, may_be_source, &label);
     const char *text = *line == ' ' ? NULL : find_link_complaint(start);
     if (place_end) {
         diagnostic.severity = label->severity;
@@ -88,8 +92,10 @@ static struct diagnostic parse_line(const char *line) {
 void diagnostics_parse(struct diagnostics *diagnostics, const char *log) {
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, log, "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        *PUSH(diagnostics->items, diagnostics->count) = parse_line(lines.items[i]);
+    for (size_t i = 0; i < lines.count; i++) {
+        bool follows_place = diagnostics->count && diagnostics->items[diagnostics->count - 1].line;
+        *PUSH(diagnostics->items, diagnostics->count) = parse_line(lines.items[i], follows_place);
+    }
 }
 
 size_t diagnostics_count_errors(const struct diagnostics *diagnostics) {

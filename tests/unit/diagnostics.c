@@ -40,9 +40,21 @@ static bool parts_come_back(struct random *random) {
     return true;
 }
 
+static bool bare_label_is_no_source(struct random *random) {
+    (void)random;
+    AUTO_DIAGNOSTICS struct diagnostics parsed = {0};
+    diagnostics_parse(&parsed, "error: invalid value 'c77' in '-std=c77'\n"
+                               "a.c:3:1: warning: unused label 'error'\n"
+                               "error: return 1;\n");
+    REQUIRE(diagnostics_count_errors(&parsed) == 1);
+    REQUIRE(equal(diagnostics_first_error(&parsed)->text, "invalid value 'c77' in '-std=c77'"));
+    return true;
+}
+
 int main(void) {
     static const struct property properties[] = {
         {"a message comes back in its parts, and quoted source is none", parts_come_back, 3000},
+        {"an error needs no place, unless it may be a label in source", bare_label_is_no_source, 1},
     };
     return check_all(properties, COUNT(properties));
 }

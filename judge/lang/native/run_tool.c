@@ -39,17 +39,21 @@ bool tool_capture(struct job job, size_t log_limit, struct buffer *log, struct o
         job.environment = tool_environment();
     job.streams[STREAM_INPUT] = job.streams[STREAM_ANSWERS] = nothing;
     job.streams[STREAM_OUTPUT] = job.streams[STREAM_ERRORS] = output;
-    return sandbox_run(&job, outcome, error) &&
-           (read_log(output, (int64_t)log_limit, log) ||
-            fail_errno(error, ERROR_HOST, "cannot read the compiler's messages"));
+    if (!sandbox_run(&job, outcome, error))
+        return false;
+    if (outcome->ending == ENDED_CANCELLED)
+        return fail(error, ERROR_HOST, "there was no time to finish a build");
+    return read_log(output, (int64_t)log_limit, log) ||
+           fail_errno(error, ERROR_HOST, "cannot read the compiler's messages");
 }
 
-// The linker's last line says only that it failed, so the cause is looked for first.
-static const char *find_cause(const char *log) {
-    for (const char *const *sign = WORDS("cannot find", "error"); *sign; sign++)
-        if (strstr(log, *sign))
-            return strstr(log, *sign);
-    return log;
+// The driver's error says only that the linker failed, and comes after the linker's own complaint.
+static const char *find_cause(const struct diagnostics *log) {
+    const struct diagnostic *first_error = diagnostics_first_error(log);
+    for (size_t i = 0; i < log->count && &log->items[i] != first_error; i++)
+        if (!log->items[i].severity && *log->items[i].text)
+            return log->items[i].printed;
+    return first_error->printed;
 }
 
 bool tool_run_trusted(const char *program, const char *const arguments[], const char *folder,
@@ -75,9 +79,10 @@ bool tool_run_trusted(const char *program, const char *const arguments[], const 
         buffer_add(log, buffer_string(&printed));
     if (outcome_is_success(&outcome))
         return true;
-    const char *cause = find_cause(buffer_string(&printed));
-    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %.*s", program,
-                (int)strcspn(cause, "\n"), cause);
+    AUTO_DIAGNOSTICS struct diagnostics said = {0};
+    diagnostics_parse(&said, buffer_string(&printed));
+    return fail(error, ERROR_HOST, "%s failed on the judge's own code: %s", program,
+                find_cause(&said));
 }
 
 void list_shared_libraries(const char *const programs[], const char *folder,

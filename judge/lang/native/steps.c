@@ -44,7 +44,6 @@ char *object_name(const char *prefix, const struct source *file) {
 
 void attempt_free(struct attempt *attempt) {
     free(attempt->limit);
-    buffer_free(&attempt->log);
     diagnostics_free(&attempt->diagnostics);
     object_facts_free(&attempt->facts);
     strings_free(&attempt->marks);
@@ -100,7 +99,7 @@ static bool had_its_memory(const struct outcome *outcome, const char *log, struc
 }
 
 static bool run_step(const struct build *build, const struct strings *command, size_t log_limit,
-                     struct attempt *attempt, struct error *error) {
+                     struct buffer *printed, struct attempt *attempt, struct error *error) {
     struct job job = toolchain_job(build->toolchain, command, build->folder, build->options->stop);
     const struct build_recipe *recipe = build->options->recipe;
     if (recipe) {
@@ -109,24 +108,31 @@ static bool run_step(const struct build *build, const struct strings *command, s
         job.limits.memory_bytes = MAX(job.limits.memory_bytes, recipe->compiler_bytes);
     }
     struct outcome outcome;
-    buffer_free(&attempt->log);
-    if (!tool_capture(job, log_limit, &attempt->log, &outcome, error))
+    if (!tool_capture(job, log_limit, printed, &outcome, error))
         return false;
-    if (outcome.ending == ENDED_CANCELLED)
-        return fail(error, ERROR_HOST, "there was no time to finish a build");
     attempt->succeeded = outcome_is_success(&outcome);
     attempt->limit = describe_limit(outcome.ending, &job.limits);
-    const char *log = buffer_string(&attempt->log);
+    const char *log = buffer_string(printed);
     return attempt->succeeded ||
            (disk_has_room(build, log, error) && had_its_memory(&outcome, log, error));
 }
 
 bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
                 struct error *error) {
-    if (!run_step(build, command, TOOL_LOG_LIMIT, attempt, error))
+    AUTO_BUFFER struct buffer log = {0};
+    if (!run_step(build, command, TOOL_LOG_LIMIT, &log, attempt, error))
         return false;
-    diagnostics_parse(&attempt->diagnostics, buffer_string(&attempt->log));
+    diagnostics_parse(&attempt->diagnostics, buffer_string(&log));
     return true;
+}
+
+// Runs a step for what it prints. `is_whole` is false if it failed, or printed too much.
+static bool run_listing(const struct build *build, const struct strings *command,
+                        struct buffer *listing, bool *is_whole, struct error *error) {
+    AUTO_ATTEMPT struct attempt attempt = {0};
+    bool ran = run_step(build, command, LISTING_LIMIT, listing, &attempt, error);
+    *is_whole = attempt.succeeded && listing->length < LISTING_LIMIT;
+    return ran;
 }
 
 bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error) {
@@ -134,11 +140,11 @@ bool build_read_object(const struct build *build, struct attempt *attempt, struc
     AUTO_STRINGS struct strings command = {0};
     strings_add_all(&command, &build->toolchain->commands[COMMAND_READELF]);
     strings_add_words(&command, WORDS("--wide", "--sections", "--symbols", object));
-    AUTO_ATTEMPT struct attempt listing = {0};
-    if (!run_step(build, &command, LISTING_LIMIT, &listing, error))
+    AUTO_BUFFER struct buffer listing = {0};
+    if (!run_listing(build, &command, &listing, &attempt->succeeded, error))
         return false;
-    attempt->succeeded = listing.succeeded && listing.log.length < LISTING_LIMIT &&
-                         object_read_listing(buffer_string(&listing.log), &attempt->facts);
+    attempt->succeeded =
+        attempt->succeeded && object_read_listing(buffer_string(&listing), &attempt->facts);
     if (!attempt->succeeded)
         attempt->limit = xstrdup(
             "the compiled file has too many symbols or sections, or a section that is not allowed");
@@ -149,11 +155,12 @@ bool build_list_functions(const struct build *build, struct strings *symbols, st
     AUTO_STRINGS struct strings command = {0}, lines = {0};
     strings_add_all(&command, &build->toolchain->commands[COMMAND_READELF]);
     strings_add_words(&command, WORDS("--wide", "--symbols", PROGRAM_FILE));
-    AUTO_ATTEMPT struct attempt listing = {0};
-    if (!run_step(build, &command, LISTING_LIMIT, &listing, error))
+    AUTO_BUFFER struct buffer listing = {0};
+    bool is_whole;
+    if (!run_listing(build, &command, &listing, &is_whole, error))
         return false;
-    if (listing.succeeded && listing.log.length < LISTING_LIMIT)
-        strings_split(&lines, buffer_string(&listing.log), "\n");
+    if (is_whole)
+        strings_split(&lines, buffer_string(&listing), "\n");
     for (size_t i = 0; i < lines.count; i++)
         if (strstr(lines.items[i], " FUNC "))
             strings_add(symbols, without_symbol_prefix(strrchr(lines.items[i], ' ') + 1));
@@ -190,12 +197,11 @@ static bool list_marks(const struct build *build, const char *name, struct attem
     enum build_purpose purpose = build->toolchain->purpose;
     const struct strings *banned = build->options->banned;
     AUTO_STRINGS struct strings command = command_for(build, COMMAND_PREPROCESS, name);
-    AUTO_ATTEMPT struct attempt listing = {0};
+    AUTO_BUFFER struct buffer listing = {0};
     if (!write_files(build->folder, build->listed_files, purpose, banned, true, error) ||
-        !run_step(build, &command, LISTING_LIMIT, &listing, error))
+        !run_listing(build, &command, &listing, &attempt->succeeded, error))
         return false;
-    attempt->succeeded = listing.succeeded && listing.log.length < LISTING_LIMIT;
-    read_marks(buffer_string(&listing.log), build->listed_files, purpose, banned, &attempt->marks);
+    read_marks(buffer_string(&listing), build->listed_files, purpose, banned, &attempt->marks);
     return write_files(build->folder, build->listed_files, purpose, banned, false, error);
 }
 

@@ -81,8 +81,7 @@ struct build {
 
 struct attempt {
     bool succeeded;
-    char *limit;       // the limit that the compiler ran into, as a sentence; or NULL
-    struct buffer log; // what the latest step printed
+    char *limit; // the limit that the compiler ran into, as a sentence; or NULL
     struct diagnostics diagnostics;
     bool blames_teacher; // its errors name the teacher's files alone, in a log that is cut since
     struct object_facts facts;

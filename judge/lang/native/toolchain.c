@@ -86,12 +86,12 @@ static bool check_flags(const struct toolchain_plan *plan, struct error *error) 
     if (run_compiler(plan, strings_words(&plan->flags),
                      WORDS("-fsyntax-only", "-x", plan->language->x_name, UNIT_FILE), &log, error))
         return true;
-    const char *cause = strstr(buffer_string(&log), "error: ");
-    if (!cause)
+    AUTO_DIAGNOSTICS struct diagnostics said = {0};
+    diagnostics_parse(&said, buffer_string(&log));
+    if (!diagnostics_count_errors(&said))
         return false;
-    cause += strlen("error: ");
-    return fail(error, ERROR_INPUT, "build.flags: %s refuses them: %.*s", path_name(plan->compiler),
-                (int)strcspn(cause, "\n"), cause);
+    return fail(error, ERROR_INPUT, "build.flags: %s refuses them: %s", path_name(plan->compiler),
+                diagnostics_first_error(&said)->text);
 }
 
 // Only gcc, the one with a separate assembler, finds a precompiled header by itself.

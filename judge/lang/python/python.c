@@ -180,10 +180,7 @@ static bool run_script(const struct program *program, const struct strings *comm
                             .readable = &program->readable,
                             .limits = languages[LANGUAGE_PYTHON].compiler_limits,
                             .stop = stop};
-    if (!tool_capture(job, TOOL_LOG_LIMIT, printed, outcome, error))
-        return false;
-    return outcome->ending != ENDED_CANCELLED ||
-           fail(error, ERROR_HOST, "there was no time to finish a build");
+    return tool_capture(job, TOOL_LOG_LIMIT, printed, outcome, error);
 }
 
 static bool check_syntax(const struct source *source, const struct source *root,
