@@ -2,16 +2,10 @@
 
 #include "base/json.h"
 #include "explain/findings/findings.h"
-#include "runtime/wire.h"
 #include "value/codec.h"
 #include "value/domain.h"
 
 enum {
-    JUNK_CASES = 5,
-    QUICK_CASE_MS = 100,
-    // One run reaches a large local table. Filling so much for each would cost more than the cases.
-    DEEP_JUNK = 8 << 20,
-    SHALLOW_JUNK = 128 << 10,
     REVIEWED_CASES = 40,
     SANITIZED_MS = 2000,
     STRESS_RUNS = 1500,
@@ -24,8 +18,7 @@ struct review {
     const struct source *source;
     const struct judge_options *judging;
     const struct result *result;
-    struct subject subject;               // {0} unless the source is C or C++
-    const struct testcase *unstable_case; // it passes on zeros or on junk, but not both; or NULL
+    struct subject subject; // {0} unless the source is C or C++
     struct fault fault;
     struct findings findings;
     struct failure failure; // on an input beyond the cases
@@ -63,106 +56,17 @@ static bool sanitize(struct review *review, struct error *error) {
     return true;
 }
 
-// A program that also changes with zeros varies for another reason, such as the clock.
-static bool try_on_junk(struct review *review, size_t index, int64_t stack_bytes,
-                        struct error *error) {
-    struct subject *subject = &review->subject;
-    const struct suite *suite = review->result->suite;
-    struct program on_junk = *subject->solution.program;
-    AUTO_STRINGS struct strings environment = {0};
-    strings_add_all(&environment, &on_junk.environment);
-    stack_bytes = MIN(stack_bytes, subject->solution.limits.stack_bytes / 2);
-    strings_take(&environment, xformat(WIRE_JUNK_VARIABLE "=%lld", (long long)stack_bytes));
-    on_junk.environment = environment;
-    struct behaviour seen;
-    if (!subject_run(subject, &on_junk, &suite->cases[index], &seen, error))
-        return false;
-    const struct case_result *judged = &review->result->cases[index];
-    bool passed = judged->verdict == VERDICT_AC;
-    // Junk takes memory and a little time, so going over those limits may prove nothing.
-    if (!seen.verdict || (seen.verdict == VERDICT_AC) == passed || seen.verdict == VERDICT_MLE ||
-        (seen.verdict == VERDICT_TLE && judged->time_ms > QUICK_CASE_MS))
-        return true;
-    if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
-        return false;
-    if (seen.verdict == judged->verdict)
-        review->unstable_case = &suite->cases[index];
-    return true;
-}
-
-// Runs the judged program on junk: on a few passed cases, from the last back, and the first
-// failure.
-static bool find_unstable_case(struct review *review, struct error *error) {
-    const struct result *result = review->result;
-    AUTO_FREE size_t *passed = NULL;
-    size_t count = 0;
-    for (size_t i = result->suite->problem->case_count; i--;)
-        if (result->cases[i].verdict == VERDICT_AC)
-            *PUSH(passed, count) = i;
-    size_t tries = MIN(count, JUNK_CASES);
-    bool has_run = false;
-    for (size_t i = 0; i < tries && !review->unstable_case; i++) {
-        size_t index = passed[i * (count - 1) / MAX(tries - 1, 1)];
-        // A slow case is passed over, unless no other is left.
-        bool is_slow = result->cases[index].time_ms > QUICK_CASE_MS;
-        if (is_slow && (i + 1 < tries || has_run))
-            continue;
-        if (!try_on_junk(review, index, has_run ? SHALLOW_JUNK : DEEP_JUNK, error))
-            return false;
-        has_run = true;
-    }
-    if (review->unstable_case || result->first_failure == result->suite->problem->case_count)
-        return true;
-    const struct case_result *failed = &result->cases[result->first_failure];
-    return (failed->verdict != VERDICT_WA && failed->verdict != VERDICT_RTE) ||
-           failed->sanitizer_objected || failed->time_ms > QUICK_CASE_MS ||
-           try_on_junk(review, result->first_failure, SHALLOW_JUNK, error);
-}
-
-// The compiler may put a constant in the place of such a variable, which no junk can change.
-static bool is_read_before_set(const struct code *code, const struct variable *variable) {
-    size_t at =
-        variable->is_unset && !variable->dimensions ? variable_first_use(code, variable) : 0;
-    const char *const *readers = WORDS("++", "--", "<", ">", "<=", ">=");
-    return at && (code_is_any(code, at - 1, readers) || code_is_any(code, at + 1, readers) ||
-                  code_is_any(code, at + 1, WORDS("+=", "-=", "*=", "|=", "^=")) ||
-                  (code_is(code, at + 1, "=") && variable_is_at(code, at + 2, variable)));
-}
-
-static bool reads_before_setting(const struct code *code) {
-    for (size_t i = 0; i < code->variable_count; i++)
-        if (is_read_before_set(code, &code->variables[i]))
-            return true;
-    return false;
-}
-
-// Finds the variable, with a build in which each one can be given junk by itself.
-static bool name_unset(struct review *review, size_t most_cases, struct error *error) {
-    const struct result *result = review->result;
-    const struct behaviour accepted = {.verdict = VERDICT_AC};
-    if (!trace_build(&review->subject, error))
-        return false;
-    if (review->unstable_case)
-        return trace_unset(&review->subject, review->unstable_case, accepted, &review->findings,
-                           error);
-    for (size_t i = 0; i < result->suite->problem->case_count && !review->findings.count;
-         i += subject_stride(&review->subject, most_cases))
-        if (result->cases[i].verdict == VERDICT_AC &&
-            !trace_unset(&review->subject, &result->suite->cases[i], accepted, &review->findings,
-                         error))
-            return false;
-    return true;
-}
-
+// To name the variable takes a build, which needs a reason.
 static bool check_unset(struct review *review, bool is_thorough, struct error *error) {
-    if (!find_unstable_case(review, error))
+    struct subject *subject = &review->subject;
+    if (!find_unstable_case(subject, error))
         return false;
     if (is_thorough)
-        return name_unset(review, REVIEWED_CASES, error);
-    if (review->unstable_case)
-        return review->judging->no_explain || name_unset(review, JUNK_CASES, error);
-    return review->result->score == 0 || !reads_before_setting(&review->subject.code) ||
-           name_unset(review, JUNK_CASES, error);
+        return name_unset(subject, REVIEWED_CASES, &review->findings, error);
+    bool has_reason = subject->unstable_case
+                          ? !review->judging->no_explain
+                          : review->result->score != 0 && reads_before_setting(&subject->code);
+    return !has_reason || name_unset(subject, JUNK_CASES, &review->findings, error);
 }
 
 // An input near a limit would pass as often as not, so only wrong answers and crashes count.
@@ -275,14 +179,14 @@ static void list_faults(struct review *review, struct result *result) {
                    is_asked || finding->kind == FINDING_UNSET);
         has_told_unset |= finding->kind == FINDING_UNSET;
     }
-    if (review->unstable_case && !has_told_unset)
+    if (review->subject.unstable_case && !has_told_unset)
         add_remark(
             result,
             (struct remark){
                 .text = xformat(
                     "Its result on %s depends on memory that it never set. Give each variable, "
                     "array item and block from `malloc` a value before you use it.",
-                    suite->problem->cases[review->unstable_case - suite->cases].name)},
+                    suite->problem->cases[review->subject.unstable_case - suite->cases].name)},
             true);
     if (!failure_is_empty(&review->failure))
         add_remark(result, describe_new_failure(review), true);

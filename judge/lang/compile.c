@@ -114,6 +114,22 @@ char *reword_assertions(const char *text) {
     return buffer_take(&reworded);
 }
 
+struct program program_with_variables(const struct program *program, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *variables = xvformat(format, arguments);
+    va_end(arguments);
+    struct program copy = *program;
+    copy.environment = (struct strings){0};
+    strings_add_all(&copy.environment, &program->environment);
+    strings_split(&copy.environment, variables, " ");
+    return copy;
+}
+
+void program_copy_free(struct program *copy) {
+    strings_free(&copy->environment);
+}
+
 void program_close(struct program *program) {
     if (program->toolchain)
         close_indirect(&program->file);

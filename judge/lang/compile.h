@@ -95,6 +95,12 @@ struct compilation {
 
 // Turns the "solution: list.c:12:" of each failed assert into "list.c, line 12:".
 char *reword_assertions(const char *text);
+// A copy that also gets these variables, which are given as "A=1 B=2". Only its environment is its
+// own.
+__attribute__((format(printf, 2, 3))) struct program
+program_with_variables(const struct program *program, const char *format, ...);
+#define AUTO_PROGRAM_COPY AUTO(program_copy_free)
+void program_copy_free(struct program *copy);
 void program_close(struct program *program);
 void compilation_free(struct compilation *compilation);
 

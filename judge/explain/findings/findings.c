@@ -167,6 +167,8 @@ static bool has_evidence(const struct findings *findings, enum evidence least) {
 // The cheap questions come first, and the first sure answer ends the search.
 static bool gather_evidence(struct subject *subject, struct fault *fault, struct findings *findings,
                             struct error *error) {
+    if (!behaviour_of(subject->solution.problem, subject->failure, &subject->judged, error))
+        return false;
     if (!find_in_resources(subject, fault, findings, error))
         return false;
     if (!find_in_delivery(subject, findings, error))
@@ -180,10 +182,7 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return true;
     if (!trace_overrun(subject, fault, error))
         return false;
-    struct behaviour judged;
-    if (!behaviour_of(subject->solution.problem, subject->failure, &judged, error))
-        return false;
-    if (!trace_unset(subject, subject->failing_case, judged, findings, error))
+    if (!trace_unset(subject, subject->failing_case, subject->judged, findings, error))
         return false;
     if (!try_repairs(subject, findings, error))
         return false;

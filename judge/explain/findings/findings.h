@@ -71,10 +71,12 @@ struct subject {
     struct warnings warnings;
     struct compilation traced; // see trace.c
     struct budget budget;
-    int repair_builds; // how many may still be made
+    int repair_builds;                    // how many may still be made
+    const struct testcase *unstable_case; // it passes on zeros or on junk, but not both; or NULL
     // Only a rejected submission has these.
     const struct testcase *failing_case;
     const struct judgement *failure;
+    struct behaviour judged; // of that failure; find_causes sets it
 };
 
 // The judged build's warnings are all that it has until trace_build.
@@ -155,3 +157,14 @@ bool trace_overflow(struct subject *subject, struct fault *fault, struct error *
 // Sets `at` to the line whose request takes the program past the memory limit on the failing case,
 // or to 0 if none does.
 bool trace_heap(struct subject *subject, size_t *at, struct error *error);
+
+// unset.c: Whether the points that a submission earned depend on memory that it never set.
+#define JUNK_CASES 5
+
+// Runs the judged program on junk, and may set `unstable_case`. It makes no build.
+bool find_unstable_case(struct subject *subject, struct error *error);
+// Whether the text shows a variable that is read before it has a value.
+bool reads_before_setting(const struct code *code);
+// Finds the variable with the traced build: on the unstable case, or else on some that passed.
+bool name_unset(struct subject *subject, size_t most_cases, struct findings *findings,
+                struct error *error);

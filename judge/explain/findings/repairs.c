@@ -36,9 +36,7 @@ static bool try_patch(struct subject *subject, const struct patch *patch, enum e
         return false;
     if (!repaired.built)
         return true;
-    struct behaviour before, after;
-    if (!behaviour_of(subject->solution.problem, subject->failure, &before, error))
-        return false;
+    struct behaviour after;
     if (!subject_run(subject, &repaired.executable, subject->failing_case, &after, error))
         return false;
     bool holds = false;
@@ -47,7 +45,8 @@ static bool try_patch(struct subject *subject, const struct patch *patch, enum e
         return false;
     if (holds)
         *evidence = EVIDENCE_REPAIRS;
-    else if (after.verdict && after.verdict != VERDICT_TLE && !behaviour_equal(before, after))
+    else if (after.verdict && after.verdict != VERDICT_TLE &&
+             !behaviour_equal(subject->judged, after))
         *evidence = EVIDENCE_CHANGES;
     return true;
 }

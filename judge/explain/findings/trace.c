@@ -50,19 +50,13 @@ struct sites {
     size_t first, end;
 };
 
-static struct strings junk_environment(const struct program *program, struct sites junk) {
-    struct strings environment = {0};
-    strings_add_all(&environment, &program->environment);
-    strings_take(&environment, xformat("JUDGE_FIRST=%zu", junk.first));
-    strings_take(&environment, xformat("JUDGE_END=%zu", junk.end));
-    return environment;
+static struct program with_junk_in(const struct program *program, struct sites junk) {
+    return program_with_variables(program, "JUDGE_FIRST=%zu JUDGE_END=%zu", junk.first, junk.end);
 }
 
 static bool run_with_junk(struct subject *subject, const struct testcase *testcase,
                           struct sites junk, struct behaviour *behaviour, struct error *error) {
-    struct program program = subject->traced.executable;
-    AUTO_STRINGS struct strings environment = junk_environment(&program, junk);
-    program.environment = environment;
+    AUTO_PROGRAM_COPY struct program program = with_junk_in(&subject->traced.executable, junk);
     return subject_run(subject, &program, testcase, behaviour, error);
 }
 
@@ -163,11 +157,11 @@ static void pad_arrays(const struct code *code, struct patch *patch) {
                 patch_before(patch, code, code->tokens[at].partner, " + 4");
 }
 
-static bool run_padded(const struct subject *subject, struct program padded, struct sites junk,
-                       struct behaviour *behaviour, struct fault *fault, struct error *error) {
-    AUTO_STRINGS struct strings environment = junk_environment(&padded, junk);
-    padded.environment = environment;
-    const struct solution solution = sanitized_solution(&subject->solution, &padded);
+static bool run_padded(const struct subject *subject, const struct program *padded,
+                       struct sites junk, struct behaviour *behaviour, struct fault *fault,
+                       struct error *error) {
+    AUTO_PROGRAM_COPY struct program program = with_junk_in(padded, junk);
+    const struct solution solution = sanitized_solution(&subject->solution, &program);
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(&solution, subject->failing_case, NULL, &judgement, error))
         return false;
@@ -194,9 +188,9 @@ bool trace_overrun(struct subject *subject, struct fault *fault, struct error *e
         return false;
     if (!padded.built)
         return true;
-    struct behaviour judged, with_zeros, with_junk;
+    struct behaviour with_zeros, with_junk;
     AUTO_FAULT struct fault next = {0};
-    if (!run_padded(subject, padded.executable, (struct sites){0}, &with_zeros, &next, error))
+    if (!run_padded(subject, &padded.executable, (struct sites){0}, &with_zeros, &next, error))
         return false;
     if (next.severity == SEVERITY_GRAVE) {
         if (!fault_place(&next, &padded.executable, subject->code.source, error))
@@ -211,14 +205,12 @@ bool trace_overrun(struct subject *subject, struct fault *fault, struct error *e
     }
     fault_free(&next);
     const struct sites all = {.end = subject->code.count};
-    if (!run_padded(subject, padded.executable, all, &with_junk, &next, error))
-        return false;
-    if (!behaviour_of(subject->solution.problem, subject->failure, &judged, error))
+    if (!run_padded(subject, &padded.executable, all, &with_junk, &next, error))
         return false;
     // A string that overruns by its terminator alone seldom does harm, so only a cure blames it.
     bool is_cured = with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC;
-    bool stays_wrong = fault->is_in_library ? judged.verdict == with_zeros.verdict
-                                            : behaviour_equal(judged, with_zeros);
+    bool stays_wrong = fault->is_in_library ? subject->judged.verdict == with_zeros.verdict
+                                            : behaviour_equal(subject->judged, with_zeros);
     fault->is_incidental = !is_cured && stays_wrong;
     return true;
 }
@@ -268,20 +260,15 @@ bool trace_overflow(struct subject *subject, struct fault *fault, struct error *
     AUTO_COMPILATION struct compilation scaled = {0};
     if (!subject_build(subject, BUILD_PLAIN, &patch, prefix, &scaled, error))
         return false;
-    struct behaviour judged, seen;
-    if (!behaviour_of(subject->solution.problem, failure, &judged, error))
-        return false;
     // The factor is a long, so 1 gives the true result where only the type was too narrow.
     bool is_same = scaled.built;
     for (int factor = 1; is_same && factor >= -1; factor--) {
-        struct program program = scaled.executable;
-        AUTO_STRINGS struct strings environment = {0};
-        strings_add_all(&environment, &program.environment);
-        strings_take(&environment, xformat("JUDGE_FACTOR=%d", factor));
-        program.environment = environment;
+        AUTO_PROGRAM_COPY struct program program =
+            program_with_variables(&scaled.executable, "JUDGE_FACTOR=%d", factor);
+        struct behaviour seen;
         if (!subject_run(subject, &program, subject->failing_case, &seen, error))
             return false;
-        is_same = behaviour_equal(judged, seen);
+        is_same = behaviour_equal(subject->judged, seen);
     }
     fault->is_incidental = is_same;
     return true;
