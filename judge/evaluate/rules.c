@@ -271,7 +271,7 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
 static bool check_rule(struct rule_check *check, const struct course_rule *rule,
                        struct rule_outcome *outcome, struct error *error) {
     struct compile_options options = check->options;
-    options.lists_marks = inspect_needs_marks(check->source);
+    options.lists_marks = source_may_branch_by_build(check->source);
     bool ran = true;
     switch (rule->kind) {
     case RULE_NO_CALLS:

@@ -20,7 +20,8 @@ bool differential_is_over(const struct differential *test) {
 }
 
 static bool counts(const struct differential *test, enum verdict verdict) {
-    return verdict > VERDICT_AC && (test->wanted == VERDICT_SKIPPED || test->wanted == verdict);
+    return verdict_is_rejection(verdict) &&
+           (test->wanted == VERDICT_SKIPPED || test->wanted == verdict);
 }
 
 // Cases with the reference's answers, on which the candidate is tried in a hurry.

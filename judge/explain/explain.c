@@ -11,42 +11,39 @@ enum {
     HANG_LIMIT_MS = 250,
 };
 
-// A mistake in the form of an output is the same in every problem and every language.
-struct form_hint {
-    const char *mistake, *hint; // constants, or NULL if the form is not what is wrong
-};
-
-static struct form_hint hint_at_extra_output(const struct problem *problem, const char *words) {
-    struct form_hint form = {.mistake = "printed more than the answer"};
+static struct difference_words hint_at_extra_output(const struct problem *problem,
+                                                    const char *words) {
+    struct difference_words form = {.mistake = "printed more than the answer"};
     if (!type_is_scalar(answer_type(&problem->signature)))
-        return (struct form_hint){0};
+        return (struct difference_words){0};
     if (words[strspn(words, " +-." DIGIT_SET)])
         form.hint = "Print the answer and nothing else. A prompt such as \"Enter n:\", or a label "
                     "before the answer, counts as output too.";
     else if (strchr(words, ' '))
         form.hint = "Print the answer and nothing else. Debug prints can go to stderr.";
-    return form.hint ? form : (struct form_hint){0};
+    return form;
 }
 
-static struct form_hint hint_at_form(const struct solution *solution,
-                                     const struct judgement *judgement,
-                                     enum difference_kind difference) {
+// A mistake in the form of an output is the same in every problem and every language. There is no
+// hint if the form is not what is wrong.
+static struct difference_words hint_at_form(const struct solution *solution,
+                                            const struct judgement *judgement,
+                                            enum difference_kind difference) {
     enum checker_kind checker = checker_of(solution->problem);
     bool text_differs = checker == CHECKER_TEXT && judgement->ruling.mismatch.found;
     bool is_unreadable = checker == CHECKER_VALUES && !judgement->response.answered &&
                          solution->program->form == FORM_PROGRAM;
     if (judgement->verdict != VERDICT_WA || !(text_differs || is_unreadable))
-        return (struct form_hint){0};
+        return (struct difference_words){0};
     AUTO_BUFFER struct buffer words = {0};
     output_words(judgement->response.run.output, &words);
     if (!words.length && !judgement->ruling.file && difference == DIFFERENCE_CONTENT)
-        return (struct form_hint){
+        return (struct difference_words){
             .mistake = "printed no answer",
             .hint = "The program printed nothing. Print the answer to standard output."};
     if (is_unreadable)
         return hint_at_extra_output(solution->problem, buffer_string(&words));
-    return (struct form_hint){.mistake = difference_words(difference)->mistake,
-                              .hint = difference_words(difference)->hint};
+    return *difference_words(difference);
 }
 
 struct explain_job {
@@ -76,11 +73,6 @@ static struct solution impatient_student(const struct result *result) {
         solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, patience);
     }
     return solution;
-}
-
-// A handout declares its parameters, but has no reference to answer a new input.
-static bool can_try_new_inputs(const struct problem *problem) {
-    return problem_is_declared(problem) && problem->reference;
 }
 
 // The case that failed, as it failed when it was judged.
@@ -140,32 +132,19 @@ static bool find_counterexample(struct explain_job *job, struct error *error) {
     return ran;
 }
 
-static void adopt_mistake(struct explanation *explanation, const struct mistake *mistake) {
-    if (mistake) {
-        explanation->mistake = mistake->name;
-        explanation->hint = mistake->hint;
-    }
-}
-
 static bool name_mistake(struct explain_job *job, struct error *error) {
     struct explain_context *context = job->context;
     const struct mistake *found = NULL;
     if (!explain_load_mistakes(context, job->jobs, error))
         return false;
-    if (!match_mistake(context, &job->student, job->jobs, &found, error))
-        return false;
-    adopt_mistake(job->explanation, found);
-    return true;
-}
-
-static bool name_slow_mistake(struct explain_job *job, struct error *error) {
-    const struct mistake *found = NULL;
-    if (!explain_load_mistakes(job->context, job->jobs, error))
-        return false;
-    if (!match_slow_mistake(&job->context->mistakes, job->result, &found, error))
-        return false;
-    adopt_mistake(job->explanation, found);
-    return true;
+    bool ran = job->verdict == VERDICT_TLE
+                   ? match_slow_mistake(&context->mistakes, job->result, &found, error)
+                   : match_mistake(context, &job->student, job->jobs, &found, error);
+    if (ran && found) {
+        job->explanation->mistake = found->name;
+        job->explanation->hint = found->hint;
+    }
+    return ran;
 }
 
 // Whether the output is right but for its white space, letter case or number format.
@@ -218,14 +197,13 @@ static bool find_fault(struct explain_job *job, struct error *error) {
     return fault_place(fault, solution.program, job->source, error);
 }
 
-// Python says where it was refused memory. A case that is not shown is still the result's.
-static void find_memory_fault(const struct explain_job *job) {
-    const struct judgement *shown = &job->explanation->failure.judgement;
-    const struct judgement *judgement = shown->verdict ? shown : &job->result->failure;
-    job->explanation->fault = fault_of_traceback(job->source, &judgement->response.run);
+// If the explanation has no failing case, as for a declared problem's case over a limit, this is
+// the one in the result.
+static const struct judgement *failed_judgement(const struct explain_job *job) {
+    const struct failure *failure = &job->explanation->failure;
+    return failure_is_empty(failure) ? &job->result->failure : &failure->judgement;
 }
 
-// A declared problem's case over a limit is not shown, so it is still the result's.
 static bool examine(struct explain_job *job, struct error *error) {
     struct explanation *explanation = job->explanation;
     const struct failure *failure = &explanation->failure;
@@ -233,8 +211,8 @@ static bool examine(struct explain_job *job, struct error *error) {
     if (!subject->result)
         return true;
     subject->solution = job->student;
-    subject->failing_case = failure->judgement.verdict ? &failure->testcase : job->failed_case;
-    subject->failure = failure->judgement.verdict ? &failure->judgement : &job->result->failure;
+    subject->failing_case = failure_is_empty(failure) ? job->failed_case : &failure->testcase;
+    subject->failure = failed_judgement(job);
     if (!job->sanitizer_objected)
         return find_causes(subject, &explanation->fault, is_form_known(explanation),
                            &explanation->findings, error);
@@ -256,7 +234,7 @@ static void choose_hint(const struct explain_job *job) {
     // An unreadable answer to a declared problem says nothing of the algorithm.
     if (cause || (explanation->hint && judgement->response.answered))
         return;
-    struct form_hint form = hint_at_form(&job->student, judgement, explanation->difference);
+    struct difference_words form = hint_at_form(&job->student, judgement, explanation->difference);
     if (form.hint) {
         explanation->mistake = form.mistake;
         explanation->hint = form.hint;
@@ -288,7 +266,7 @@ static bool explain_slowness(struct explain_job *job, struct error *error) {
         return false;
     }
     describe_failure(job);
-    return growth->kind == GROWTH_HANGS || name_slow_mistake(job, error);
+    return growth->kind == GROWTH_HANGS || name_mistake(job, error);
 }
 
 static bool show_text_case(struct explain_job *job, struct error *error) {
@@ -341,8 +319,10 @@ static void explain_verdict(struct explain_job *job) {
         run_parts(job, (struct parts){.list = {explain_slowness, build_traced}});
     } else {
         run_parts(job, (struct parts){.list = {show_text_case, build_traced}});
+        // Python says where it was refused memory.
         if (job->verdict == VERDICT_MLE)
-            find_memory_fault(job);
+            explanation->fault =
+                fault_of_traceback(job->source, &failed_judgement(job)->response.run);
     }
     run_parts(job, (struct parts){.list = {examine}});
     choose_hint(job);

@@ -101,7 +101,7 @@ static bool run_checks(struct review *review, struct error *error) {
         return false;
     if (!is_thorough)
         return true;
-    if (problem_is_declared(problem) && problem->reference && !stress(review, error))
+    if (can_try_new_inputs(problem) && !stress(review, error))
         return false;
     return !review->subject.result || sanitize(review, error);
 }

@@ -47,8 +47,9 @@ struct judged_marks {
     struct strings marks;
 };
 
-// Whether inspect_likeness needs the marks of a build that is run. The others always have theirs.
-bool inspect_needs_marks(const struct source *source);
+// Whether it has an #if that might go another way in another build. Only then does inspect_likeness
+// need the marks of a build that is run; the others always have theirs.
+bool source_may_branch_by_build(const struct source *source);
 // Sets `doubt` to a clause if a build with these marks may not be of the code that was judged, and
 // else to NULL.
 bool inspect_likeness(const struct source *source, const struct compile_options *options,

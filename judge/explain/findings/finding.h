@@ -103,6 +103,9 @@ struct findings {
 __attribute__((format(printf, 6, 7))) struct finding *
 finding_add(struct findings *findings, const struct code *code, size_t at, enum finding_kind kind,
             enum confidence confidence, const char *format, ...);
+// The same for a certain one, which a run has tied to the failure.
+#define finding_add_cause(findings, code, at, kind, shown, ...)                                    \
+    (finding_add(findings, code, at, kind, CONFIDENCE_CERTAIN, __VA_ARGS__)->evidence = (shown))
 // Drops the guesses that nothing confirmed and the repeats, and puts the best evidence first.
 void findings_rank(struct findings *findings);
 // The first of ranked findings, if it explains the failure; or NULL.

@@ -57,12 +57,11 @@ static void check_unset_pointer(const struct code *code, size_t line, struct fin
             !line_uses(code, line, variable) || is_ever_set(code, variable))
             continue;
         AUTO_FREE char *name = code_text(code, variable->name, variable->name);
-        struct finding *finding = finding_add(
-            findings, code, variable->name, FINDING_UNSET, CONFIDENCE_CERTAIN,
+        finding_add_cause(
+            findings, code, variable->name, FINDING_UNSET, EVIDENCE_SEEN,
             "The pointer `%s` is used before it points to anything. Declaring a pointer "
             "makes no room for what it points to.",
             name);
-        finding->evidence = EVIDENCE_SEEN;
     }
 }
 

@@ -43,12 +43,10 @@ static bool check_exit_status(struct subject *subject, struct findings *findings
         return false;
     if (seen.verdict != VERDICT_AC)
         return true;
-    struct finding *finding =
-        finding_add(findings, &subject->code, find_bad_exit(subject, outcome->code),
-                    FINDING_EXIT_STATUS, CONFIDENCE_CERTAIN,
-                    "The output is right, but `main` must return 0. Any other exit status tells "
-                    "the system that the program failed.");
-    finding->evidence = EVIDENCE_REPAIRS;
+    finding_add_cause(findings, &subject->code, find_bad_exit(subject, outcome->code),
+                      FINDING_EXIT_STATUS, EVIDENCE_REPAIRS,
+                      "The output is right, but `main` must return 0. Any other exit status tells "
+                      "the system that the program failed.");
     return true;
 }
 
@@ -91,12 +89,10 @@ static bool check_printed_answer(struct subject *subject, struct findings *findi
         if (code_is_any(code, at, WORDS("printf", "puts", "cout")) &&
             !code_is(code, code_function(code, at), "main"))
             candidates_add(&printers, subject, at);
-    struct finding *finding =
-        finding_add(findings, code, printers.only, FINDING_PRINTS_ANSWER, CONFIDENCE_CERTAIN,
-                    "`%s` prints the right answer, but must return it. The judge calls the "
-                    "function and looks only at what it returns.",
-                    subject->solution.problem->interface.function);
-    finding->evidence = EVIDENCE_REPAIRS;
+    finding_add_cause(findings, code, printers.only, FINDING_PRINTS_ANSWER, EVIDENCE_REPAIRS,
+                      "`%s` prints the right answer, but must return it. The judge calls the "
+                      "function and looks only at what it returns.",
+                      subject->solution.problem->interface.function);
     return true;
 }
 
@@ -122,11 +118,10 @@ static void check_result_size(const struct subject *subject, struct findings *fi
         if (!code_is(code, size->name, "returnSize") || is_ever_used(code, size) ||
             !code_is(code, code->tokens[size->name].parent - 1, problem->interface.function))
             continue;
-        struct finding *finding =
-            finding_add(findings, code, size->name, FINDING_RESULT_SIZE, CONFIDENCE_CERTAIN,
-                        "`*returnSize` is never set, so the result counts as empty. A C array does "
-                        "not know its length; store the number of its items there.");
-        finding->evidence = EVIDENCE_SEEN;
+        finding_add_cause(
+            findings, code, size->name, FINDING_RESULT_SIZE, EVIDENCE_SEEN,
+            "`*returnSize` is never set, so the result counts as empty. A C array does "
+            "not know its length; store the number of its items there.");
     }
 }
 

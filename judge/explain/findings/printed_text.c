@@ -147,12 +147,11 @@ static bool count_passes(struct subject *subject, const struct program *quiet, s
     subject->budget = patient.budget;
     if (!gained)
         return true;
-    struct finding *finding = finding_add(
-        findings, &subject->code, at, FINDING_PROMPT, CONFIDENCE_CERTAIN,
+    finding_add_cause(
+        findings, &subject->code, at, FINDING_PROMPT, EVIDENCE_REPAIRS,
         "This prints text that is not part of the answer, and a prompt or a label counts as output "
         "too. Without such extra text, the program would pass %zu of %s%zu cases.",
         passed, tried < count ? "the first " : "", tried);
-    finding->evidence = EVIDENCE_REPAIRS;
     return true;
 }
 
@@ -318,12 +317,11 @@ static bool check_wording(const struct subject *subject, const struct printed_pi
             return true;
         misspelt = given.items[i];
     }
-    struct finding *finding = finding_add(
-        findings, &subject->code, at, FINDING_WORDING, CONFIDENCE_CERTAIN,
+    finding_add_cause(
+        findings, &subject->code, at, FINDING_WORDING, EVIDENCE_REPAIRS,
         "The answer is right, but the text round it is not exactly as expected. Check %s, and copy "
         "the text from the statement.",
         *misspelt ? "the spelling" : "the punctuation and the small words");
-    finding->evidence = EVIDENCE_REPAIRS;
     return true;
 }
 

@@ -13,6 +13,7 @@ enum {
     MAX_DRAWN_ITEMS = 400000,
     // A reference that is slower than this over all the drawn inputs is not asked about them.
     REFERENCE_MS = 400,
+    TRANSPOSED_MS = 1000,
 };
 #define MAX_PROBE_BYTES (3200 * KIB)
 
@@ -106,7 +107,7 @@ static void sort_by_size(struct probes *probes) {
 bool probes_make(const struct suite *suite, const struct solution *reference, struct probes *probes,
                  struct error *error) {
     const struct problem *problem = suite->problem;
-    if (problem_is_declared(problem) && problem->reference && !add_drawn(reference, probes, error))
+    if (can_try_new_inputs(problem) && !add_drawn(reference, probes, error))
         return false;
     for (size_t i = 0; i < problem->case_count; i += 1 + problem->case_count / MAX_SUITE_CASES)
         add_if_room(probes, &suite->cases[i]);
@@ -120,8 +121,6 @@ void probes_free(struct probes *probes) {
     answers_free(&probes->drawn_answers);
     *probes = (struct probes){0};
 }
-
-#define REFERENCE_MS 1000
 
 static bool is_grid(const struct value *value) {
     if (!value->type->item || !value->items || !value->count)
@@ -160,9 +159,9 @@ static bool transpose_input(const struct signature *signature, struct input *inp
 static bool keeps_answers(const struct solution *reference, const struct testcase cases[],
                           size_t count, bool *keeps, struct error *error) {
     AUTO_ANSWERS struct answers answers = {0};
-    struct budget budget = {.runs = INFINITY, .time_ms = REFERENCE_MS};
+    struct budget budget = {.runs = INFINITY, .time_ms = TRANSPOSED_MS};
     struct solution hurried = *reference;
-    hurried.limits.cpu_ms = REFERENCE_MS;
+    hurried.limits.cpu_ms = TRANSPOSED_MS;
     if (!solution_run_many(&hurried, cases, count, NULL, &budget, &answers, error))
         return false;
     struct ruling ruling = {.is_right = answers.count == count};
@@ -177,7 +176,7 @@ static bool keeps_answers(const struct solution *reference, const struct testcas
 bool probes_transpose(const struct probes *probes, const struct solution *reference,
                       struct probes *transposed, struct error *error) {
     const struct problem *problem = reference->problem;
-    if (!problem_is_declared(problem) || !problem->reference || !probes->count)
+    if (!can_try_new_inputs(problem) || !probes->count)
         return true;
     AUTO_INPUT_LIST struct input_list list = {0};
     for (size_t i = 0; i < probes->count; i++) {

@@ -82,10 +82,6 @@ bool call_facts_miss(const struct call_facts *facts, const struct compilation *j
     return is_missed && !is_optimisers_choice(name);
 }
 
-bool inspect_needs_marks(const struct source *source) {
-    return source_may_branch_by_build(source);
-}
-
 bool inspect_likeness(const struct source *source, const struct compile_options *options,
                       const struct strings *marks, struct judged_marks *judged, const char **doubt,
                       struct error *error) {

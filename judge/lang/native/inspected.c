@@ -1,5 +1,6 @@
 #include "lang/native/steps.h"
 
+#include "lang/inspect.h"
 #include "lang/native/lexer.h"
 
 #define BRANCH_MARK "#define __judge_branch_"

@@ -1,7 +1,5 @@
 #include "lang/native/steps.h"
 
-#include "lang/native/toolchain.h"
-
 #define SIZE_CEILING (INT64_C(1) << 42)
 
 static void add_size(struct object_facts *facts, const char *number, int base) {

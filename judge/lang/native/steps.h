@@ -55,8 +55,6 @@ void text_add_marks(struct buffer *text, size_t file);
 // `listing` is what the preprocessor makes of a unit whose files went through both of the above.
 void read_marks(const char *listing, const struct fileset *files, enum build_purpose purpose,
                 const struct strings *banned, struct strings *marks);
-// Whether it has an #if that might go another way in another build.
-bool source_may_branch_by_build(const struct source *source);
 // Whether it names a part of the sanitizers, of the judge or of the allocator's insides.
 bool source_meddles(const struct source *source);
 
