@@ -28,10 +28,12 @@ struct language {
     bool starts_at_main;   // and not at its first line
     bool can_be_inspected; // it has the sanitizers, and the builds of inspect.h
     bool builds_quickly;   // a further build takes well under a second
+    bool must_return;      // it is undefined to run off a function's end, even if no value is used
 
     // The rest is for the native languages, and is NULL otherwise.
     const char *gcc_name, *clang_name;
     const char *x_name;           // for the compiler's -x
+    const char *dialect_flag;     // defines or undefines __cplusplus, as its compiler does
     const char *standard;         // the -std flag
     const char *contest_standard; // the newer one that contests use; or NULL
     const char *prelude_header;   // the text of PRELUDE_HEADER, which is precompiled

@@ -3,6 +3,7 @@
 #include "base/utf8.h"
 #include "fuzz.h"
 #include "lang/fileset.h"
+#include "lang/inspect.h"
 #include "lang/native/native.h"
 #include "lang/native/steps.h"
 

@@ -207,7 +207,7 @@ struct directives directives_start(const struct source *source, size_t file,
     add_foreign_macros(&directives, source, own);
     add_foreign_macros(&directives, recipe_provided(recipe, source->language), own);
     add_flag(&directives, "-DONLINE_JUDGE");
-    add_flag(&directives, source->language->id == LANGUAGE_CPP ? "-D__cplusplus" : "-U__cplusplus");
+    add_flag(&directives, source->language->dialect_flag);
     AUTO_STRINGS struct strings flags = {0};
     recipe_flags_for(recipe, source->language, &flags);
     for (size_t i = 0; i < flags.count; i++)

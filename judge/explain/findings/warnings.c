@@ -160,23 +160,23 @@ static void explain_missing_return(const struct code *code, size_t at, struct fi
         return;
     AUTO_FREE char *function = code_text(code, name, name);
     bool is_main = equal(function, "main");
-    bool is_cpp = code->source->language->id == LANGUAGE_CPP;
+    bool must_return = code->source->language->must_return;
     bool has_return = code_has(code, code->tokens[at].body, end, WORDS("return"));
     const char *advice = "Every way through it needs a `return` with a value.";
     if (is_main)
         advice = "End it with `return 0;`.";
-    else if (is_cpp && !has_return)
+    else if (must_return && !has_return)
         advice = "In C++ that can crash or hang even if the value is never used. Return one, or "
                  "declare the function `void`.";
     struct finding *finding =
         finding_add(findings, code, end, FINDING_MISSING_RETURN,
-                    is_cpp && !has_return ? CONFIDENCE_CERTAIN : CONFIDENCE_GUESS,
+                    must_return && !has_return ? CONFIDENCE_CERTAIN : CONFIDENCE_GUESS,
                     has_return ? "`%s` reaches its end, where it returns no value. %s"
                                : "`%s` returns no value, although its type promises one. %s",
                     function, advice);
     // In C, an unlikely value shows whether the end is reached and the result is used.
     const char *statement = is_main ? "return 0;" : "return 77;";
-    patch_before(&finding->repair, code, end, is_cpp ? "return {};" : statement);
+    patch_before(&finding->repair, code, end, must_return ? "return {};" : statement);
 }
 
 static bool has_any(const struct warning *warning, const char *const phrases[]) {
