@@ -26,7 +26,8 @@ int main(void) {
 }
 EOF
     judge_to_file tests a.c
-    holds '.explanation.fault | .line == 3 and (.is_incidental | not)'
+    holds '.explanation.fault | .line == 3 and (.is_incidental | not)
+        and (.detail | startswith("3 * 2000000000 cannot"))'
 }
 
 # bats test_tags=plain

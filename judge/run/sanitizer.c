@@ -162,7 +162,10 @@ static struct fault parse_undefined(const char *report, const char *marker) {
     const struct undefined_phrase *known = undefined_phrases;
     while (!strstr(detail, known->phrase))
         known++;
-    struct fault fault = fault_make(known->kind, detail);
+    // The kind's name goes before the detail, which need not say it again.
+    const char *repeat = "signed integer overflow: ";
+    struct fault fault =
+        fault_make(known->kind, detail + (starts_with(detail, repeat) ? strlen(repeat) : 0));
     if (known->meaning)
         fault.meaning = known->meaning;
     fault.severity = known->severity;
