@@ -151,6 +151,25 @@ judged() {
     holds '.verdict == "CE" and (.message | startswith("tools/maths.py:1:"))'
 }
 
+@test "a package works as under python -m, and its modules are checked" {
+    mkdir -p work/app
+    touch work/app/__init__.py
+    echo 'def twice(n): return 2 * n' >work/app/util.py
+    printf 'from app.util import twice\nprint(twice(int(input())))\n' >work/app/cli.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "AC"'
+    printf '%s\n' 'from . import util' 'import app.util' 'assert util is app.util' \
+        'print(util.twice(int(input())))' >work/app/cli.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "AC"'
+    echo 'def twice(n): return n' >work/app/util.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "WA"'
+    echo 'def twice(n)' >work/app/util.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "CE" and (.message | startswith("app/util.py:1:"))'
+}
+
 @test "a function of the problem's name is called only if it fits, and a test print is no program" {
     mkdir total
     echo 'def total(nums): return sum(nums)' >total/reference.py
@@ -166,6 +185,11 @@ judged() {
         '        self.open = input = nums' '        return sum(input)' \
         'stdin = [1, 2]' 'print(Solution().total(stdin))' >tested.py
     judge_to_file total tested.py
+    holds '.verdict == "AC" and .form == "function"'
+    mkdir work
+    printf 'from .tools import add\ndef total(nums): return add(nums)\n' >work/answer.py
+    echo 'add = sum' >work/tools.py
+    judge_to_file total work
     holds '.verdict == "AC" and .form == "function"'
 }
 

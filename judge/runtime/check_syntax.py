@@ -1,7 +1,8 @@
 """Compiles a program without running it: check_syntax.py FOLDER FILE
 
-Prints "file NAME" for FILE and for each module beside it that it imports, at
-any depth. At the first syntax error, prints that as gcc would, and exits 1.
+Prints "file NAME" for FILE and for each module of the student's that it
+imports, at any depth. At the first syntax error, prints that as gcc would, and
+exits 1.
 """
 
 import ast
@@ -32,29 +33,40 @@ def parse(folder: str, name: str) -> ast.AST:
     sys.exit(1)
 
 
-def imported_modules(tree: ast.AST) -> Iterator[str]:
+def imported_modules(tree: ast.AST) -> Iterator[tuple[int, str]]:
+    """Each comes with the number of dots before it."""
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
-            yield from (alias.name for alias in node.names)
-        elif isinstance(node, ast.ImportFrom) and node.module:
-            yield node.module
-            yield from (f"{node.module}.{item.name}" for item in node.names)
+            yield from ((0, alias.name) for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            prefix = f"{node.module}." if node.module else ""
+            yield from ((node.level, prefix + item.name) for item in node.names)
+
+
+def files_in(folder: str, home: str, module: str) -> list[str]:
+    """The module's file, and those of the packages on the way to it."""
+    names = []
+    for part in module.split("."):
+        home = os.path.join(home, part)
+        names += [home + ".py", home + "/__init__.py"]
+    return [name for name in names if os.path.isfile(os.path.join(folder, name))]
 
 
 def files_of(module: str, folder: str, root: str) -> list[str]:
-    """Looks where an import does, and last in the list, as launch.py does."""
-    stem = os.path.join(os.path.dirname(root), *module.split("."))
-    beside = [
-        name
-        for name in (stem + ".py", stem + "/__init__.py")
-        if os.path.isfile(os.path.join(folder, name))
-    ]
+    """Looks where an import does, and then where launch.py does."""
+    home, top = os.path.dirname(root), module.partition(".")[0]
+    found = files_in(folder, home, module)
+    if found or top in sys.modules or importlib.util.find_spec(top):
+        return found
     with open(os.path.join(sys.path[0], "modules"), "rb") as file:
         lines = file.read().decode(errors="replace").split("\n")
     listed = dict(line.split(" ", 1) for line in lines if line)
-    if beside or module not in listed or importlib.util.find_spec(module):
-        return beside
-    return [listed[module]]
+    if top in listed:
+        return [listed[top]]
+    while home and not found:
+        home = os.path.dirname(home)
+        found = files_in(folder, home, module)
+    return found
 
 
 def main() -> None:
@@ -63,10 +75,13 @@ def main() -> None:
     names = [root]
     for name in names:
         print("file", name)
-        for module in imported_modules(parse(folder, name)):
-            for found in files_of(module, folder, root):
-                if found not in names:
-                    names.append(found)
+        for dots, module in imported_modules(parse(folder, name)):
+            if dots:
+                home = "/".join(name.split("/")[:-dots])
+                found = files_in(folder, home, "__init__") + files_in(folder, home, module)
+            else:
+                found = files_of(module, folder, root)
+            names += [file for file in dict.fromkeys(found) if file not in names]
 
 
 main()

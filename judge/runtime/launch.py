@@ -21,22 +21,55 @@ PACKAGE = "__program__"
 
 
 class ModuleFinder:
-    """The last resort of an import: the list that the judge made of files."""
+    """The last resort of an import: the list that the judge made of files, and
+    then the folders above the program's, from which `python -m` may be run."""
 
-    def __init__(self, folder: str) -> None:
+    def __init__(self, folder: str, home: str) -> None:
         self.folder = folder
+        self.package = home
+        self.above: "list[str]" = []
+        while len(home) > len(folder):
+            home = os.path.dirname(home)
+            self.above.append(home)
         with open(os.path.join(sys.path[0], "modules"), "rb") as file:
             lines = file.read().decode(errors="replace").split("\n")
         self.files = dict(line.split(" ", 1) for line in lines if line)
 
     def find_spec(self, name: str, *unused: object) -> "Any":
-        if name not in self.files:
+        if "." in name or not (self.above or name in self.files or name == PACKAGE):
             return None
         from importlib import machinery, util
 
+        if name == PACKAGE and name not in self.files:
+            spec = machinery.ModuleSpec(name, None, is_package=True)
+            spec.submodule_search_locations = [self.package]
+            return spec
+        if name not in self.files:
+            return machinery.PathFinder.find_spec(name, self.above)
         path = os.path.join(self.folder, self.files[name])
         loader = machinery.SourceFileLoader(name, path)
         return util.spec_from_file_location(name, path, loader=loader)
+
+    def adopt(self, program: "Any") -> None:
+        """Makes the program's relative imports work, as under `python -m`."""
+        from importlib import machinery, util
+
+        names = [program.__name__]
+        while self.package != self.folder:
+            parent, name = os.path.split(self.package)
+            if "." in name or not os.path.exists(os.path.join(parent, "__init__.py")):
+                break
+            names.insert(0, name)
+            self.package = parent
+        # Under its real name, a module that is imported both ways is loaded once.
+        name = os.path.basename(self.package)
+        spec = util.find_spec(name) if name.isidentifier() and name not in sys.modules else None
+        if not spec or self.package not in (spec.submodule_search_locations or []):
+            name = PACKAGE
+            init = os.path.join(self.package, "__init__.py")
+            if os.path.exists(init):
+                self.files[PACKAGE] = init
+        program.__spec__ = machinery.ModuleSpec(".".join([name, *names]), None)
 
 
 def run_threads_in_line() -> None:
@@ -175,16 +208,11 @@ def main() -> None:
     program.__file__ = path
     sys.modules[program.__name__] = program
     sys.argv = [name, *arguments]
-    finder = ModuleFinder(folder)
-    init = os.path.join(os.path.dirname(path), "__init__.py")
-    if os.path.basename(name) == "__main__.py" and os.path.exists(init):
-        from importlib.machinery import ModuleSpec
-
-        # Its relative imports then work, as under `python -m`.
-        finder.files[PACKAGE] = init
-        program.__spec__ = ModuleSpec(PACKAGE + ".__main__", None)
+    finder = ModuleFinder(folder, os.path.dirname(path))
     sys.meta_path.append(finder)
     sys.path[0] = os.path.dirname(path)
+    if b"from ." in raw or os.path.basename(name) == "__main__.py":
+        finder.adopt(program)
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.callbacks.append(spare_deep_stack)
     watch_recursion()
