@@ -19,6 +19,17 @@ enum status print(const struct buffer *text, enum status status) {
     return complain(&error);
 }
 
+enum status print_report(const json_t *report,
+                         void (*render)(const json_t *, bool, struct buffer *),
+                         enum status status) {
+    AUTO_BUFFER struct buffer out = {0};
+    if (render)
+        render(report, wants_colour(stdout), &out);
+    else
+        buffer_add_indented_json(&out, report);
+    return print(&out, status);
+}
+
 bool wants_text(const struct options *options, bool *text, struct error *error) {
     *text = options->format && equal(options->format, "text");
     return *text || !options->format || equal(options->format, "json") ||

@@ -34,6 +34,9 @@ void finish_judging(void);
 enum status complain(const struct error *error);
 // Returns `status`, or complains if standard output cannot be written.
 enum status print(const struct buffer *text, enum status status);
+// The same for a report, which `render` lays out for a terminal. Without that it is JSON.
+enum status print_report(const json_t *report,
+                         void (*render)(const json_t *, bool, struct buffer *), enum status status);
 // Prints a class's summary, or the error if that is NULL, and returns the exit status.
 enum status print_summary(const json_t *summary, bool as_text, const struct error *error);
 // For a command whose --format is json or text.

@@ -7,13 +7,10 @@ static void bounds_free(struct bounds *bounds) {
     formula_free(bounds->high);
 }
 
-static void domain_free(struct domain *domain) {
-    if (domain)
-        domain_clear(domain);
-    free(domain);
-}
+static void domain_free(struct domain *domain);
 
-void domain_clear(struct domain *domain) {
+// Frees what the domain holds, and not the domain itself.
+static void domain_clear(struct domain *domain) {
     bounds_free(&domain->values);
     bounds_free(&domain->length);
     for (size_t i = 0; i < domain->column_count; i++)
@@ -21,7 +18,12 @@ void domain_clear(struct domain *domain) {
     domain_free(domain->item);
     free(domain->columns);
     free(domain->alphabet);
-    *domain = (struct domain){0};
+}
+
+static void domain_free(struct domain *domain) {
+    if (domain)
+        domain_clear(domain);
+    free(domain);
 }
 
 static void param_free(struct param *param) {

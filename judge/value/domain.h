@@ -46,8 +46,6 @@ struct domain {
     size_t method_count;
 };
 
-// Frees what the domain holds, and not the domain itself.
-void domain_clear(struct domain *domain);
 void signature_free(struct signature *signature);
 
 // Low is above high if nothing is legal.

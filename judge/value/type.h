@@ -86,9 +86,9 @@ struct signature {
 // How many values an input has, and the parameter that each stands for.
 size_t input_width(const struct signature *signature);
 const struct param *input_param(const struct signature *signature, size_t index);
-// The type of what is judged. It is void for ANSWER_PRINTED and ANSWER_CALLS.
 // The type at the bottom of any number of arrays.
 const struct type *innermost_type(const struct type *type);
+// The type of what is judged. It is void for ANSWER_PRINTED and ANSWER_CALLS.
 const struct type *answer_type(const struct signature *signature);
 // NULL if the class has none.
 const struct function *method_named(const struct signature *signature, const char *name);

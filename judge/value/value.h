@@ -65,11 +65,6 @@ bool input_equal(const struct input *a, const struct input *b);
 // A tree's value holds its nodes from left to right (in order), each with its depth. The root is
 // the shallowest node, and those on either side of it form its subtrees. So a search tree is just a
 // sorted sequence, and it stays one when any run of nodes is dropped.
-#define NO_NODE UINT32_MAX
-
-struct links {
-    uint32_t left, right;
-};
 
 // A node as the wire lists them: level by level.
 struct tree_node {
@@ -82,9 +77,6 @@ struct tree_node {
 void tree_settle(uint32_t depths[], size_t count);
 // The nodes level by level. The caller frees them.
 struct tree_node *tree_levels(const uint32_t depths[], size_t count);
-
-// codec_tree.c: What the spellings of a tree share.
-
 // Fills a tree of the right count from its nodes and their numbers, level by level.
 // False if the children that the nodes have do not add up to one tree.
 bool tree_fill(struct value *tree, const struct tree_node nodes[], const int64_t numbers[]);

@@ -3,30 +3,25 @@
 #include "base/files.h"
 #include "cli/command.h"
 
-static bool write_package(const struct options *options, struct problem *problem,
-                          struct strings *notes, struct error *error) {
-    if (!options->out)
-        return fail(error, ERROR_INPUT, "export needs --out DIR");
-    if (!start_judging(options, error) ||
-        !problem_load(options->operands.items[0], problem, error) || !can_export(problem, error))
-        return false;
+static enum status write_package(const struct options *options) {
+    struct error error;
+    AUTO_PROBLEM struct problem problem = {0};
     AUTO_SUITE struct suite suite = {0};
-    if (!suite_open(problem, options->judging.seed, options->judging.jobs, &suite, error))
-        return false;
-    return make_empty_folder(options->out, error) &&
-           export_package(&suite, options->out, notes, error);
-}
-
-static enum status export(const struct options *options) {
-    struct error error; AUTO_PROBLEM struct problem problem = {0};
-        AUTO_STRINGS struct strings notes = {0};
-        if (!write_package(options, &problem, &notes, &error)) return complain(&error);
-        json_auto_t *summary =
-            json_pack("{so sI sI so so}", "problem", string_to_json(problem.id), "seed",
-                      (json_int_t)options->judging.seed, "cases", (json_int_t)problem.case_count,
-                      "out", string_to_json(options->out), "notes", strings_to_json(&notes));
-        AUTO_BUFFER struct buffer out = {0}; buffer_add_indented_json(&out, summary);
-        return print(&out, STATUS_OK);
+    AUTO_STRINGS struct strings notes = {0};
+    if (!(options->out || fail(&error, ERROR_INPUT, "export needs --out DIR")) ||
+        !start_judging(options, &error) ||
+        !problem_load(options->operands.items[0], &problem, &error) ||
+        !can_export(&problem, &error))
+        return complain(&error);
+    if (!suite_open(&problem, options->judging.seed, options->judging.jobs, &suite, &error) ||
+        !make_empty_folder(options->out, &error) ||
+        !export_package(&suite, options->out, &notes, &error))
+        return complain(&error);
+    json_auto_t *summary =
+        json_pack("{so sI sI so so}", "problem", string_to_json(problem.id), "seed",
+                  (json_int_t)options->judging.seed, "cases", (json_int_t)problem.case_count, "out",
+                  string_to_json(options->out), "notes", strings_to_json(&notes));
+    return print_report(summary, NULL, STATUS_OK);
 }
 
 const struct command export_command = {
@@ -37,5 +32,5 @@ const struct command export_command = {
     .min_operands = 1,
     .max_operands = 1,
     .examples = "  judge export 174 --out package\n",
-    .run = export,
+    .run = write_package,
 };

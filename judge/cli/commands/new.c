@@ -10,9 +10,7 @@ static enum status create(const struct options *options) {
         return complain(&error);
     json_auto_t *summary =
         json_pack("{so so}", "folder", string_to_json(folder), "files", strings_to_json(&written));
-    AUTO_BUFFER struct buffer out = {0};
-    buffer_add_indented_json(&out, summary);
-    return print(&out, STATUS_OK);
+    return print_report(summary, NULL, STATUS_OK);
 }
 
 const struct command new_command = {

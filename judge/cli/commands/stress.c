@@ -36,13 +36,9 @@ static enum status stress(const struct options *options) {
     status_line_clear();
     if (!report)
         return complain(&error);
-    AUTO_BUFFER struct buffer out = {0};
-    if (as_text)
-        render_stress(report, wants_colour(stdout), &out);
-    else
-        buffer_add_indented_json(&out, report);
+    bool found = json_is_true(json_object_get(report, "found"));
     enum status status =
-        print(&out, json_is_true(json_object_get(report, "found")) ? STATUS_REJECTED : STATUS_OK);
+        print_report(report, as_text ? render_stress : NULL, found ? STATUS_REJECTED : STATUS_OK);
     if (!json_object_get(report, "not_saved"))
         return status;
     fail(&error, ERROR_INPUT, "the input was not saved: %s", member_string(report, "not_saved"));

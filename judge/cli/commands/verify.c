@@ -15,13 +15,9 @@ static enum status verify(const struct options *options) {
     status_line_clear();
     if (!report)
         return complain(&error);
-    AUTO_BUFFER struct buffer out = {0};
-    if (as_text)
-        render_verification(report, wants_colour(stdout), &out);
-    else
-        buffer_add_indented_json(&out, report);
-    return print(&out,
-                 json_is_true(json_object_get(report, "passed")) ? STATUS_OK : STATUS_REJECTED);
+    bool passed = json_is_true(json_object_get(report, "passed"));
+    return print_report(report, as_text ? render_verification : NULL,
+                        passed ? STATUS_OK : STATUS_REJECTED);
 }
 
 const struct command verify_command = {

@@ -40,11 +40,6 @@ static bool check_text(const struct problem *problem, const struct expectation *
     return true;
 }
 
-static void adopt(const struct decision *decision, struct ruling *ruling) {
-    *ruling = (struct ruling){
-        .is_right = decision->accepts, .score = decision->score, .remarks = decision->remarks};
-}
-
 // A checker program reads a declared input as a solution in program form does.
 static bool ask_checkers(const struct problem *problem, const struct testcase *testcase,
                          struct blob answer, struct ruling *ruling, struct error *error) {
@@ -56,13 +51,12 @@ static bool ask_checkers(const struct problem *problem, const struct testcase *t
     for (const struct checker_program *checker = problem->checker_program;
          checker && ruling->is_right; checker = checker->next) {
         AUTO_RUN struct run run = {0};
-        struct decision decision;
+        double lost_share = ruling->remarks.lost_share;
         if (!checker_run(checker, &as_text, answer, &run, error) ||
-            !read_decision(checker, testcase, &run, &decision, error))
+            !read_decision(checker, testcase, &run, ruling, error))
             return false;
         // A checker does not give back what the interactor has taken.
-        decision.remarks.lost_share = MAX(decision.remarks.lost_share, ruling->remarks.lost_share);
-        adopt(&decision, ruling);
+        ruling->remarks.lost_share = MAX(ruling->remarks.lost_share, lost_share);
     }
     return true;
 }
@@ -70,10 +64,8 @@ static bool ask_checkers(const struct problem *problem, const struct testcase *t
 bool check_interaction(const struct problem *problem, const struct testcase *testcase,
                        struct run *run, struct ruling *ruling, struct error *error) {
     struct run *interactor = &run->interaction->interactor;
-    struct decision decision;
-    if (!read_decision(problem->interactor, testcase, interactor, &decision, error))
+    if (!read_decision(problem->interactor, testcase, interactor, ruling, error))
         return false;
-    adopt(&decision, ruling);
     if (!problem->checker_program || !ruling->is_right)
         return true;
     struct blob written;
@@ -140,7 +132,10 @@ char *describe_wrong_answer(const struct problem *problem, const struct testcase
     if (ruling->lacks_file)
         return xformat("the file %s was not written", ruling->file);
     if (!ruling->mismatch.found)
-        return describe_rejection(problem, &ruling->remarks);
+        return xformat("%s%s%s",
+                       problem->interactor ? "the judge rejected the dialogue"
+                                           : "the checker rejected the output",
+                       *ruling->remarks.for_team ? ": " : "", ruling->remarks.for_team);
     AUTO_FREE char *mismatch = ruling->is_binary
                                    ? describe_bytes(ruling->expected, ruling->got)
                                    : describe_mismatch(ruling->comparison, ruling->expected,

@@ -6,31 +6,6 @@
 #include "problem/solution.h"
 #include "problem/testcase.h"
 
-// program.c: What a checker program or an interactor decided, from its exit status and its feedback
-// folder.
-
-// What a checker says beside its verdict.
-struct remarks {
-    double lost_share; // outside a package: how much of the case's points it takes, from 0 to 1
-    // The start of each message, on one line; empty if there is none.
-    char for_team[400];
-    char for_judge[1000]; // it may give the answer away, so no student may see it
-};
-
-struct decision {
-    bool accepts;
-    double score; // of an accepted answer
-    struct remarks remarks;
-};
-
-// Both fail with ERROR_HOST if the program broke its protocol, which is never a grade.
-bool read_exit(const struct checker_program *checker, const struct run *run, bool *accepts,
-               struct error *error);
-bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
-                   struct run *run, struct decision *decision, struct error *error);
-// A sentence that the student may see.
-char *describe_rejection(const struct problem *problem, const struct remarks *remarks);
-
 // words.c: Compares two texts in order, word by word, with the white space between the words.
 
 // Where two texts first differ in a way that counts, as offsets into each.
@@ -65,6 +40,14 @@ enum checker_kind {
     CHECKER_PROGRAM, // a checker program or an interactor
 };
 
+// What a checker says beside its verdict.
+struct remarks {
+    double lost_share; // outside a package: how much of the case's points it takes, from 0 to 1
+    // The start of each message, on one line; empty if there is none.
+    char for_team[400];
+    char for_judge[1000]; // it may give the answer away, so no student may see it
+};
+
 // Starts as {0}.
 struct ruling {
     bool is_right;
@@ -95,6 +78,15 @@ bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *ha
 // "expected 3, got 5", for an answer that is not right or cannot be read.
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,
                             const struct response *response, const struct ruling *ruling);
+
+// program.c: What a checker program or an interactor decided, from its exit status and its feedback
+// folder.
+
+// Both fail with ERROR_HOST if the program broke its protocol, which is never a grade.
+bool read_exit(const struct checker_program *checker, const struct run *run, bool *accepts,
+               struct error *error);
+bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
+                   struct run *run, struct ruling *ruling, struct error *error);
 
 // excerpt.c: The part of a text around one place in it, short enough to read.
 

@@ -116,17 +116,17 @@ static bool parse_score(const struct buffer *text, double low, double high, doub
 
 // Returns NULL, or what the checker did wrong.
 static const char *find_score(const struct case_check *check, const struct buffer *points,
-                              const struct buffer *share, struct decision *decision) {
+                              const struct buffer *share, struct ruling *ruling) {
     if (check->scoring == CASE_SCORED_BY_FILE) {
         bool has_score =
-            !decision->accepts || parse_score(points, -INFINITY, INFINITY, &decision->score);
+            !ruling->is_right || parse_score(points, -INFINITY, INFINITY, &ruling->score);
         return has_score ? NULL : "accepted an answer, but left no number in " SCORE_FILE;
     }
-    if (decision->accepts && isinf(check->worth) && !points->data)
+    if (ruling->is_right && isinf(check->worth) && !points->data)
         return "accepted an answer, but wrote no " SCORE_FILE;
     if (!points->data && !share->data)
         return NULL;
-    if (!decision->accepts)
+    if (!ruling->is_right)
         return "wrote a score for a rejected answer";
     if (check->scoring == CASE_NEVER_SCORED)
         return "wrote a score in a pass-fail group, or in a legacy package without \"validation: "
@@ -134,52 +134,52 @@ static const char *find_score(const struct case_check *check, const struct buffe
     if (points->data && share->data)
         return "wrote both " SCORE_FILE " and " MULTIPLIER_FILE;
     // A worth such as 100/3 is printed with some rounding.
-    if (points->data && !parse_score(points, 0, check->worth * (1 + 1e-6), &decision->score))
+    if (points->data && !parse_score(points, 0, check->worth * (1 + 1e-6), &ruling->score))
         return "wrote a " SCORE_FILE " that is not a number from 0 to the case's maximum";
     double multiplier = 1;
     if (share->data && !parse_score(share, 0, 1, &multiplier))
         return BAD_MULTIPLIER;
-    decision->score = MIN(decision->score, check->worth) * multiplier;
+    ruling->score = MIN(ruling->score, check->worth) * multiplier;
     return NULL;
 }
 
 // The same outside a package, where a checker does not know what a case is worth.
 static const char *find_share(const struct buffer *points, const struct buffer *share,
-                              struct decision *decision) {
+                              struct ruling *ruling) {
     double multiplier = 1;
-    if (!decision->accepts)
+    if (!ruling->is_right)
         return NULL;
     if (points->data)
         return "wrote a " SCORE_FILE ", which only a package takes; write the share of the case's "
                "points to " MULTIPLIER_FILE;
     if (share->data && !parse_score(share, 0, 1, &multiplier))
         return BAD_MULTIPLIER;
-    decision->remarks.lost_share = 1 - multiplier;
+    ruling->remarks.lost_share = 1 - multiplier;
     return NULL;
 }
 
 static bool read_score(const struct checker_program *checker, const struct case_check *check,
-                       struct run *run, struct decision *decision, struct error *error) {
+                       struct run *run, struct ruling *ruling, struct error *error) {
     if (check && check->scoring == CASE_SCORED_BY_VERDICT)
         return true;
     AUTO_BUFFER struct buffer points = {0}, share = {0};
     if (!read_feedback(run, SCORE_FILE, &points, error) ||
         !read_feedback(run, MULTIPLIER_FILE, &share, error))
         return false;
-    const char *fault = check ? find_score(check, &points, &share, decision)
-                              : find_share(&points, &share, decision);
+    const char *fault =
+        check ? find_score(check, &points, &share, ruling) : find_share(&points, &share, ruling);
     return !fault || fail(error, ERROR_HOST, "the checker %s %s", checker->name, fault);
 }
 
 static bool interpret_run(const struct checker_program *checker, const struct testcase *testcase,
-                          struct run *run, struct decision *decision, struct error *error) {
-    *decision = (struct decision){.score = case_worth(testcase)};
-    struct remarks *remarks = &decision->remarks;
-    if (!interpret_exit(checker, run, &decision->accepts, error))
+                          struct run *run, struct ruling *ruling, struct error *error) {
+    *ruling = (struct ruling){.score = case_worth(testcase)};
+    struct remarks *remarks = &ruling->remarks;
+    if (!interpret_exit(checker, run, &ruling->is_right, error))
         return false;
     if (checker->protocol == PROTOCOL_TESTLIB) {
         keep_remark(&run->errors, remarks->for_judge, sizeof remarks->for_judge);
-        remarks->lost_share = run->outcome.code && decision->accepts ? 1 - testlib_share(run) : 0;
+        remarks->lost_share = run->outcome.code && ruling->is_right ? 1 - testlib_share(run) : 0;
         return true;
     }
     AUTO_BUFFER struct buffer for_judge = {0}, for_team = {0}, next_pass = {0};
@@ -194,7 +194,7 @@ static bool interpret_run(const struct checker_program *checker, const struct te
                     checker->name);
     keep_remark(&for_judge, remarks->for_judge, sizeof remarks->for_judge);
     keep_remark(&for_team, remarks->for_team, sizeof remarks->for_team);
-    return read_score(checker, testcase->setup.check, run, decision, error);
+    return read_score(checker, testcase->setup.check, run, ruling, error);
 }
 
 // Returns false, as `fail` does.
@@ -213,13 +213,6 @@ bool read_exit(const struct checker_program *checker, const struct run *run, boo
 }
 
 bool read_decision(const struct checker_program *checker, const struct testcase *testcase,
-                   struct run *run, struct decision *decision, struct error *error) {
-    return interpret_run(checker, testcase, run, decision, error) || add_last_words(run, error);
-}
-
-char *describe_rejection(const struct problem *problem, const struct remarks *remarks) {
-    return xformat("%s%s%s",
-                   problem->interactor ? "the judge rejected the dialogue"
-                                       : "the checker rejected the output",
-                   *remarks->for_team ? ": " : "", remarks->for_team);
+                   struct run *run, struct ruling *ruling, struct error *error) {
+    return interpret_run(checker, testcase, run, ruling, error) || add_last_words(run, error);
 }

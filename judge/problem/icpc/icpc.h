@@ -83,6 +83,7 @@ struct data_node *read_invalid_inputs(const struct problem *problem, struct erro
 // refused if it seems meant to change a verdict or a score, and otherwise added to the package's
 // warnings.
 #define LEGACY_KEYS "on_reject", "accept_score", "reject_score", "range", "grader_flags"
+#define NEW_SCORING_KEYS "max_score", "score_aggregation", "require_pass", "scoring"
 #define VALIDATOR_KEYS                                                                             \
     "output_validator_flags", "output_validator_args", "input_validator_flags",                    \
         "input_validator_args"

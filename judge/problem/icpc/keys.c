@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 
-#define NEW_SCORING_KEYS "max_score", "score_aggregation", "require_pass", "scoring"
 #define CASE_KEYS VALIDATOR_KEYS, "args", "full_feedback", "accept_score", "reject_score"
 #define CASE_REMARKS "hint", "description", "input_visualizer_args", "output_visualizer_args"
 

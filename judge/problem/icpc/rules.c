@@ -49,9 +49,7 @@ void override_settings(json_t *settings, json_t *own) {
 
 json_t *inherited_settings(const json_t *settings) {
     json_t *copy = json_copy((json_t *)settings);
-    for (const char *const *key =
-             WORDS("max_score", "score_aggregation", "require_pass", "scoring");
-         *key; key++)
+    for (const char *const *key = WORDS(NEW_SCORING_KEYS); *key; key++)
         json_object_del(copy, *key);
     return copy;
 }
