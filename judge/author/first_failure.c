@@ -1,7 +1,5 @@
 #include "author/stress/stress.h"
 
-#include "evaluate/evaluate.h"
-
 static bool find_in_reading(const struct suite *suite, const struct solution *solution,
                             const size_t order[], struct first_failure *first,
                             struct error *error) {

@@ -8,10 +8,6 @@
 #pragma once
 
 #include "evaluate/result.h"
-#include "evaluate/verdict.h"
-#include "problem/problem.h"
-#include "problem/rules.h"
-#include "problem/suite.h"
 
 // evaluate.c
 

@@ -1,7 +1,6 @@
 #include "evaluate/judge_case.h"
 
 #include "base/utf8.h"
-#include "run/run.h"
 #include "runtime/wire.h"
 
 #define KEPT_DEBUG (2 * KIB)

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/files.h"
-#include "evaluate/judge_case.h"
 #include "problem/icpc/icpc.h"
 #include "problem/known_solutions.h"
 

@@ -3,7 +3,6 @@
 #pragma once
 
 #include "problem/problem.h"
-#include "problem/testcase.h"
 #include "run/run.h"
 
 // Where a testlib interactor writes what the checker is to read.

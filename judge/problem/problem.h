@@ -13,9 +13,7 @@
 // answers can be decoded into values, and so drawn, shrunk and shown.
 #pragma once
 
-#include "base/blob.h"
 #include "base/digest.h"
-#include "base/json.h"
 #include "lang/compile.h"
 #include "lang/recipe.h"
 #include "problem/rules.h"

@@ -5,7 +5,6 @@
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
-#include "problem/testcase.h"
 #include "problem/text/tests.h"
 #include <ctype.h>
 

@@ -1,7 +1,6 @@
 #include "problem/programs.h"
 
 #include "base/files.h"
-#include "run/run.h"
 
 bool problem_source(const char *path, struct source *source, struct error *error) {
     // These are C, as a submission of such a name is. Only the ICPC format takes .C for C++.

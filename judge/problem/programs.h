@@ -2,8 +2,6 @@
 // is an ERROR_INPUT.
 #pragma once
 
-#include "base/json.h"
-#include "lang/recipe.h"
 #include "problem/problem.h"
 #include "run/run.h"
 

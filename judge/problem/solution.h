@@ -4,7 +4,6 @@
 
 #include "problem/declared/answer.h"
 #include "problem/problem.h"
-#include "problem/testcase.h"
 #include "run/run.h"
 #include "sandbox/sandbox.h"
 

@@ -6,7 +6,6 @@
 #include <sys/statvfs.h>
 
 #include "base/files.h"
-#include "base/json.h"
 #include "base/version.h"
 #include "problem/checker_program.h"
 #include "problem/groups.h"

@@ -3,7 +3,6 @@
 #include "base/utf8.h"
 #include "value/codec.h"
 #include "value/rules.h"
-#include "value/value.h"
 
 static json_t *letters_to_json(const int64_t cells[], size_t count) {
     AUTO_FREE char *letters = xmalloc(count);

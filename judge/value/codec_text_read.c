@@ -6,7 +6,6 @@
 #include "runtime/wire.h"
 #include "value/codec.h"
 #include "value/rules.h"
-#include "value/value.h"
 
 enum {
     MAX_WORD = 400, // %f of the largest double fits

@@ -2,7 +2,6 @@
 #include <stdio.h>
 
 #include "value/codec.h"
-#include "value/value.h"
 
 // With the fewest digits that give the same number back.
 static void write_real(double real, struct buffer *text) {

@@ -2,7 +2,6 @@
 
 #include "runtime/wire.h"
 #include "value/codec.h"
-#include "value/value.h"
 
 // What decoding may allocate, in cells. An answer's bytes could otherwise ask for 20 times their
 // size.

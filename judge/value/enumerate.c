@@ -5,7 +5,6 @@
 #include <math.h>
 
 #include "value/rules.h"
-#include "value/value.h"
 
 enum {
     MAX_CANDIDATES = 20000,

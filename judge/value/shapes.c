@@ -1,7 +1,5 @@
 #include "value/draw.h"
 
-#include "value/value.h"
-
 void shuffle(void *array, size_t count, size_t size, struct random *random) {
     char *bytes = array;
     for (size_t i = count; i > 1; i--) {

@@ -8,7 +8,6 @@
 #include "problem/icpc/icpc.h"
 #include "problem/known_solutions.h"
 #include "problem/programs.h"
-#include "problem/suite.h"
 
 #define GROUP_FILE "testdata.yaml"
 #define SUM_OF_GROUPS "on_reject: continue\ngrader_flags: first_error sum\n"

@@ -7,7 +7,6 @@
 // statement into LaTeX. What would change a verdict and has no place in a package is refused.
 #pragma once
 
-#include "problem/problem.h"
 #include "problem/suite.h"
 
 // export.c

@@ -6,8 +6,6 @@
 #include "author/scaffold/scaffold.h"
 #include "base/embed.h"
 #include "base/files.h"
-#include "problem/problem.h"
-#include "problem/suite.h"
 #include "problem/text/tests.h"
 
 EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");

@@ -1,9 +1,6 @@
 // A small, whole problem for an author to start from.
 #pragma once
 
-#include "base/error.h"
-#include "base/json.h"
-#include "base/strings.h"
 #include "lang/binding.h"
 #include "problem/problem.h"
 

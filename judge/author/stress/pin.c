@@ -8,7 +8,6 @@
 
 #include "base/files.h"
 #include "problem/declared/declared.h"
-#include "problem/problem.h"
 #include "value/codec.h"
 #include "value/rules.h"
 

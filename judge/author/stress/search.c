@@ -1,6 +1,5 @@
 #include "author/stress/stress.h"
 
-#include "explain/explain.h"
 #include "report/report.h"
 #include "value/codec.h"
 

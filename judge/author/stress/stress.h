@@ -1,11 +1,8 @@
 // Searches for an input on which one submission fails.
 #pragma once
 
-#include "base/json.h"
 #include "evaluate/evaluate.h"
 #include "explain/explain.h"
-#include "problem/problem.h"
-#include "problem/suite.h"
 
 // search.c: The search for an input, beyond the suite, on which a candidate fails.
 struct search {

@@ -1,11 +1,8 @@
 // The checks of an ICPC package: its settings, its inputs and its time limit.
 #include "author/verify/verify.h"
 #include "base/files.h"
-#include "evaluate/evaluate.h"
-#include "problem/checker_program.h"
 #include "problem/icpc/icpc.h"
 #include "problem/programs.h"
-#include "run/run.h"
 
 #define VALID_INPUT 42
 #define MAX_LISTED_INPUTS 5

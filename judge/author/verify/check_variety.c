@@ -2,8 +2,6 @@
 // trivial inputs right. Some problems are like that by nature, so this is a warning and no fault.
 #include "author/verify/verify.h"
 
-#include "evaluate/checkers/checker.h"
-
 enum {
     MIN_CASES = 10,
     COMMON_ANSWERS = 3,

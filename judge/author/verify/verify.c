@@ -2,7 +2,6 @@
 
 #include <stdarg.h>
 
-#include "explain/explain.h"
 #include "problem/declared/declared.h"
 #include "problem/programs.h"
 

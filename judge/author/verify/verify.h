@@ -6,8 +6,6 @@
 #pragma once
 
 #include "author/mutation/mutation.h"
-#include "evaluate/evaluate.h"
-#include "explain/explain.h"
 #include "problem/known_solutions.h"
 
 struct verification {

@@ -1,10 +1,8 @@
 // Whether an answer is right. Nothing else in the judge compares two answers.
 #pragma once
 
-#include "base/blob.h"
 #include "problem/checker_program.h"
 #include "problem/solution.h"
-#include "problem/testcase.h"
 
 // words.c: Compares two texts in order, word by word, with the white space between the words.
 

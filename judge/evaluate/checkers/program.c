@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "base/utf8.h"
-#include "run/run.h"
 
 #define KEPT_FEEDBACK (4 * KIB)
 #define KEPT_LAST_WORDS 500

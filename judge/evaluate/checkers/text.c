@@ -4,8 +4,6 @@
 
 #include <ctype.h>
 
-#include "base/random.h"
-
 #define BYTES_A_PASS (2 * MIB)
 #define MAX_PASSES 64
 

@@ -1,6 +1,5 @@
 #include "evaluate/checkers/checker.h"
 
-#include "base/json.h"
 #include "base/utf8.h"
 #include "problem/declared/declared.h"
 #include "value/codec.h"

@@ -9,14 +9,8 @@
 // author's (predicate.c).
 #pragma once
 
-#include "base/blob.h"
 #include "problem/problem.h"
-#include "problem/schema.h"
-#include "problem/testcase.h"
 #include "run/run.h"
-#include "value/domain.h"
-#include "value/draw.h"
-#include "value/value.h"
 
 // declared.c
 #define DECLARED_KEYS                                                                              \

@@ -1,7 +1,6 @@
 #include "problem/declared/declared.h"
 
 #include "value/codec.h"
-#include "value/draw.h"
 
 enum {
     // With no more inputs than this, every one is a case.

@@ -7,7 +7,6 @@
 
 #include "base/files.h"
 #include "problem/icpc/icpc.h"
-#include "problem/problem.h"
 
 bool resembles_problem_file(const char *name) {
     return !strcasecmp(name, PROBLEM_FILE) || !strcasecmp(name, PROBLEM_FILE ".txt") ||

@@ -6,9 +6,7 @@
 #include <fcntl.h>
 
 #include "base/files.h"
-#include "base/json.h"
 #include "problem/icpc/icpc.h"
-#include "problem/problem.h"
 
 enum {
     MAX_DEPTH = 8,

@@ -6,7 +6,6 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
-#include "base/strings.h"
 #include "base/utf8.h"
 
 #define BLOCK_BYTES (64 * KIB)

@@ -1,9 +1,6 @@
 // The cases and groups of a text problem, from a folder of test files.
 #pragma once
 
-#include "base/blob.h"
-#include "base/digest.h"
-#include "base/error.h"
 #include "problem/problem.h"
 
 // tests.c
