@@ -261,3 +261,25 @@ no_page_has_the_case() {
     judge_to_file tests parts/ada
     holds 'has("held") and (has("rivals") | not)'
 }
+
+@test "a rescaled problem shows what a broken rule cost in the assignment's points" {
+    mkdir lab && mv tests lab
+    echo '{"title": "Lab", "tests": "tests",
+        "rules": [{"rule": "no-calls", "names": ["rand"], "penalty": 20}]}' >lab/problem.json
+    echo '{"problems": [{"problem": "lab", "points": 50}]}' >lab3.json
+    program in/ada.c '2 * x + 0 * rand()'
+    sed -i '1a #include <stdlib.h>' in/ada.c
+    grade lab3.json in
+    page_has out/feedback/ada.html "In this assignment's points that is −10."
+    page_has out/feedback/ada.html "The tests and the rules gave 80 of 100."
+    page_has out/index.html "−10 no-calls"
+}
+
+@test "a compile error keeps the group by which a stored adjustments.csv names it" {
+    mkdir in
+    echo 'int main(void) { return a; }' >in/ada.c
+    echo 'int main(void) { __asm__(".error \"no\""); }' >in/bo.c
+    grade tests in
+    same "$(grep -oE 'group:[0-9a-f]{8}' out/index.html | paste -sd ' ')" \
+        "group:d23eb064 group:fee206a0"
+}

@@ -85,8 +85,9 @@ static char *normalise_compile_error(const struct row *row) {
     AUTO_DIAGNOSTICS struct diagnostics diagnostics = {0};
     diagnostics_parse(&diagnostics, row->compile_log);
     const struct diagnostic *first = diagnostics_first_error(&diagnostics);
-    AUTO_FREE char *line = first->severity < DIAGNOSTIC_ERROR
-                               ? xstrndup(row->message, strcspn(row->message, "\n"))
+    // A stored adjustments.csv may name the group, and the assembler's has always been by message.
+    bool is_compilers = first->severity >= DIAGNOSTIC_ERROR && !strstr(first->printed, ": Error: ");
+    AUTO_FREE char *line = !is_compilers    ? xstrndup(row->message, strcspn(row->message, "\n"))
                            : *first->option ? xformat("%s [%s]", first->text, first->option)
                                             : xstrdup(first->text);
     AUTO_FREE char *anonymous = replace_all(line, row->submission, "");

@@ -166,7 +166,7 @@ static void class_stats_add(struct class_stats *stats, const struct row *row, co
                                      .graded = row->status == ROW_GRADED,
                                      .late = row_is_late(row),
                                      .is_adjusted = row->changes,
-                                     .deductions = json_incref(row->deductions),
+                                     .deductions = deductions_to_view(row),
                                      .score = row->score,
                                      .mistake = mistake_of(row)};
     if (equal(entry->standing.tone, "open"))

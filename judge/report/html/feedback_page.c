@@ -65,8 +65,8 @@ static json_t *listings_to_json(const struct row *row, const json_t *files) {
 static json_t *judged_to_json(const struct row *row) {
     if (!row->is_rescored || row->judged.status != ROW_GRADED)
         return NULL;
-    return json_pack("{sf sf so*}", "score", row->judged.score, "max_score", row->judged.max_score,
-                     "worth",
+    return json_pack("{sb sf sf so*}", "has_deductions", json_array_size(row->deductions) > 0,
+                     "score", row->judged.score, "max_score", row->judged.max_score, "worth",
                      row->judged.max_score != row->max_score ? json_real(row->max_score) : NULL);
 }
 
@@ -75,13 +75,13 @@ static json_t *section_to_json(const struct outline_problem *problem, const stru
     // What was printed on the small counterexample says more than what was printed on a case.
     const json_t *printer = shows_failing_input(row->explanation) ? row->explanation : row->json;
     AUTO_FREE char *headline = headline_of(row->json);
-    return json_pack("{ss s{so so} sO so sb so* so* so* ss so}", "headline", headline, "problem",
-                     "id", string_to_json(problem->id), "title", string_to_json(problem->title),
-                     "row", row->json, "standing", standing_to_json(standing_of(row)), "late",
-                     row_is_late(row), "judged", judged_to_json(row), "explanation",
-                     explanation_to_html(row->explanation), "groups", groups_to_json(row),
-                     "printed", member_string(printer, "debug_output"), "listings",
-                     listings_to_json(row, files));
+    return json_pack(
+        "{ss s{so so} sO so sb so* so* so* so* ss so}", "headline", headline, "problem", "id",
+        string_to_json(problem->id), "title", string_to_json(problem->title), "row", row->json,
+        "standing", standing_to_json(standing_of(row)), "late", row_is_late(row), "deductions",
+        deductions_to_view(row), "judged", judged_to_json(row), "explanation",
+        explanation_to_html(row->explanation), "groups", groups_to_json(row), "printed",
+        member_string(printer, "debug_output"), "listings", listings_to_json(row, files));
 }
 
 void render_feedback_page(const struct outline *outline, const struct transcript *student,

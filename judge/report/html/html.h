@@ -50,6 +50,8 @@ struct standing {
 struct standing standing_of(const struct row *row);
 struct standing standing_of_verdict(enum verdict verdict);
 json_t *standing_to_json(struct standing standing);
+// The row's deductions, or NULL. If it is rescaled, each has its "cost" on the new scale too.
+json_t *deductions_to_view(const struct row *row);
 // The name, with the id beside it unless they are the same: {"name", "id", "href"}.
 json_t *student_label(const char *id, const char *name, const char *href);
 // {"score", "max_score", "ungraded": how many rows have no score}, or null if there is no grade.

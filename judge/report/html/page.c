@@ -51,6 +51,18 @@ json_t *standing_to_json(struct standing standing) {
     return json_pack("{ss ss}", "title", standing.title, "tone", standing.tone);
 }
 
+json_t *deductions_to_view(const struct row *row) {
+    json_t *deductions = json_deep_copy(row->deductions);
+    double before = row->judged.max_score;
+    for (size_t i = 0; before > 0 && before != row->max_score && i < json_array_size(deductions);
+         i++) {
+        json_t *deduction = json_array_get(deductions, i);
+        put(deduction, "cost",
+            score_to_json(member_number(deduction, "points") * row->max_score / before));
+    }
+    return deductions;
+}
+
 json_t *student_label(const char *id, const char *name, const char *href) {
     return json_pack("{ss ss* ss}", "name", *name ? name : id, "id",
                      *name && !equal(id, name) ? id : NULL, "href", href);
