@@ -119,9 +119,38 @@ spare:30 spare:ambiguous stub:30 stub:10 txt:30 txt:10 word:missing word:10"
     refuses 2 "line 2: a.c cannot be judged, since there are over 256" grade "$ONE" in --out out
 }
 
-@test "one student taken for a class is pointed out, and so are sources with no ending" {
-    put "$RIGHT" in/ada/{a,b}.c bare/510001_file1
-    grade "$ONE" in
-    warns "each of the 2 sources in ada/ was taken for another student's work"
+@test "the parts of one program are one student's, and whole answers in one folder are a class" {
+    mkdir -p {parts,driven,scripts}/ada lab/tests
+    echo 4 >lab/tests/1.in
+    echo 8 >lab/tests/1.out
+    echo '{"tests": "tests", "languages": ["c", "python"]}' >lab/problem.json
+    program parts/ada/main.c 'twice(x)'
+    echo 'int twice(int x) { return 2 * x; }' | tee driven/ada/a.c parts/ada/util_old.c >parts/ada/util.c
+    echo 'int plus(int x) { return x; }' >driven/ada/b.c
+    printf '%s\n' 'import two' 'print(two.N * int(input()))' >scripts/ada/lab.py
+    echo 'N = 2' >scripts/ada/two.py
+    local download
+    for download in parts scripts; do
+        rm -rf out && grade lab $download
+        rows_are "ada:100"
+    done
+    refuses 2 "the parts of one program, not the work of 3 students" grade lab parts/ada --out other
+
+    program lab/driver.c 'plus(twice(x))'
+    echo '{"tests": "tests", "build": {"provided": ["driver.c"]}}' >lab/problem.json
+    rm -r out && grade lab driven
+    rows_are "ada:100"
+    mkdir -p flat/lab3
+    cat driven/ada/* | tee flat/lab3/ada.c >flat/lab3/bo.c
+    rm -r out && grade lab flat
+    rows_are "ada:100 bo:100"
+    warns "each of the 2 sources in lab3/ was taken for another student's work"
+    echo 'int twise(int x) { return x; }' >flat/lab3/bo.c
+    rm -r out && grade lab flat
+    rows_are "ada:100 bo:0"
+}
+
+@test "sources with no ending are pointed out" {
+    put "$RIGHT" bare/510001_file1
     refuses 2 '"510001_file1" were passed over for having no ending' grade "$ONE" bare --out other
 }

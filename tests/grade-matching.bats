@@ -12,6 +12,16 @@ tests_for() {
     done
 }
 
+# run_agrees PROBLEM: each folder of in/ gets from `run` the score, or the reason for none, of its row.
+run_agrees() {
+    local folder
+    for folder in $(jq -r .student.id out/results.jsonl); do
+        "$JUDGE" run "$1" "in/$folder" --no-explain || [ $? = 1 ]
+    done >runs.json
+    diff <(jq -r '.held // "\(.submission) \(.verdict) \(.score)"' runs.json) \
+        <(jq -r 'if .score then "\(.submission) \(.verdict) \(.score)" else .message end' out/results.jsonl)
+}
+
 @test "samples decide between programs; then the name, the number, or the problem that is left" {
     program in/swapped/twice.c 'x * x'
     program in/swapped/square.c '2 * x'
@@ -207,7 +217,7 @@ unknown:ambiguous unknown:ambiguous"
     holds '.score == 100 and .submission == "test.c"'
 }
 
-@test "\`run\` and \`grade\` give each folder the same score, and only \`run\` risks a pass" {
+@test "\`run\` and \`grade\` give each folder the same score" {
     tests_for lab/tests '2 * x'
     echo '{"tests": "tests", "languages": ["c", "python"]}' >lab/problem.json
     echo 'int twice(int x) { return 2 * x; }' >twice.c
@@ -234,13 +244,59 @@ unknown:ambiguous unknown:ambiguous"
     sed -i '1a extern int factor;' in/guarded/main.c
     sed -i -e '2a #ifdef ONLINE_JUDGE' -e '$a #endif' in/guarded/main.c
     printf '%s\n' 'int factor = 2;' '#ifdef TEST' 'int main(void) { return getchar(); }' '#endif' >in/guarded/a.c
+    mkdir -p in/{copied,copy-module,wrapped/pk}
+    printf '%s\n' 'import copy, dataclasses' 'print(copy.deepcopy(2) * int(input()))' >in/copied/lab.py
+    sed s/2/3/ in/copied/lab.py >in/copied/copy.py
+    put helper.py in/copy-module/copy.py in/wrapped/pk/b.py
+    sed s/helper/copy/ uses.py >in/copy-module/lab.py
+    echo 'N = 1' >in/wrapped/pk/a.py
+    printf '%s\n' 'from pk import (a,  # one; (two)' '    b)' 'print(b.twice(int(input())))' >in/wrapped/lab.py
     grade lab in
-    rows_are "backup:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
-module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100"
-    local folder scores=()
-    for folder in $(jq -r .student.id out/results.jsonl); do
-        judge_to_file lab "in/$folder" --no-explain
-        scores+=("$(jq -r 'if .held then "ambiguous" else .score end' report.json)")
+    rows_are "backup:100 copied:100 copy-module:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
+module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100 wrapped:100"
+    run_agrees lab
+    judge_to_file lab in/two --no-explain
+    holds '.verdict == "AC" and .score == 100 and .held == "several files fit: a.c, b.c"'
+}
+
+@test "\`run\` and \`grade\` agree on folders drawn at random" {
+    tests_for lab/tests '2 * x'
+    rm lab/tests/[45].*
+    echo '{"tests": "tests", "languages": ["c", "python"]}' >lab/problem.json
+    mkdir pool
+    program pool/right.c '2 * x'
+    program pool/wrong.c 7
+    program pool/calls.c 'twice(x)'
+    echo 'int twice(int x) { return 2 * x; }' >pool/helper.c
+    echo 'int main(void) { return 0; }' >pool/empty.c
+    echo 'int main(void) {' >pool/broken.c
+    printf '%%PDF-1.4\n\0\0\0\1' >pool/document.c
+    echo 'print(2 * int(input()))' >pool/right.py
+    echo 'print(7)' >pool/wrong.py
+    echo 'int main() {}' >pool/other.cpp
+    local pool=(pool/*) names=(main a b copy test old/main src/a a-1) state=1 folder count file path
+    draw() { state=$(((state * 1103515245 + 12345) % 2147483648)) && drawn=$((state / 65536 % $1)); }
+    for folder in {10..45}; do
+        draw 3
+        for ((count = drawn; count >= 0; count--)); do
+            draw ${#pool[@]} && file=${pool[drawn]}
+            draw ${#names[@]} && path=in/$folder/${names[drawn]}.${file##*.}
+            draw 12
+            case $drawn in
+            0) put "$file" "$path.txt" ;;
+            1) put "$file" "$path.pdf" && put pool/wrong.c "in/$folder/z.c" ;;
+            2) put "$file" "$path" && ln -sf nowhere "in/$folder/lost.c" ;;
+            *) put "$file" "$path" ;;
+            esac
+        done
     done
-    rows_are "${scores[*]}" 'if .student.id == "two" then 100 else .score // .status end'
+    grade lab in
+    same "$(jq -r '.score // .status' out/results.jsonl | sort -u | paste -sd ' ')" "0 100 ambiguous unreadable"
+    run_agrees lab
+}
+
+@test "a lone file that is no text has no grade from \`run\` either" {
+    printf '%%PDF-1.4\n\0\0\0\1' >a.c
+    judge_to_file "$ONE" a.c
+    holds '.verdict == "CE" and .held == "a.c is a PDF document"'
 }

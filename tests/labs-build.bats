@@ -202,6 +202,17 @@ fails_with() {
         '    printf("%d\n", e && template < class ? public : private);' '}'
     judge_to_file lab a.c --no-explain
     holds '.verdict == "AC" and .language == "C"'
+    put a.c '#define using int' '#define namespace' '#define TEXT(...) #__VA_ARGS__' \
+        '#define LONG \' '    std::cout' 'int main(void) {' '    using namespace std = 21, new = 2;' \
+        '    const char *cout = TEXT(std::cout, template <class T>, class A { public: });' \
+        '    goto public;' 'public:' '    printf("%d\n", *cout ? std * new : 0);' '}'
+    put work/a.c "$(cat a.c)"
+    cp a.c plain
+    local path
+    for path in a.c plain work; do
+        judge_to_file lab $path --no-explain
+        holds '.verdict == "AC" and .language == "C"'
+    done
 }
 
 @test "a mistake between the student's files and the teacher's is said in the lab's terms" {

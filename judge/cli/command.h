@@ -46,6 +46,10 @@ bool wants_colour(FILE *stream);
 // its --header files.
 bool read_operands(const struct options *options, struct problem *problem, struct source *source,
                    struct error *error);
+// The same, with every file as it was handed in.
+struct submission;
+bool read_submission(const struct options *options, struct problem *problem,
+                     struct submission *submission, struct error *error);
 
 // status_line.c: One line on standard error that is written over as work goes on, if that is a
 // terminal.

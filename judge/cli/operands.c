@@ -15,24 +15,22 @@ static bool check_order(const char *problem, const char *submission, struct erro
                 submission, problem);
 }
 
-static bool add_headers(const struct strings *paths, struct source *source, struct error *error) {
-    for (size_t i = 0; i < paths->count; i++) {
-        AUTO_BUFFER struct buffer bytes = {0};
-        if (!read_file(paths->items[i], SOURCE_LIMIT, &bytes, error))
-            return false;
-        if (!source_add_file(source, path_name(paths->items[i]), bytes.data, bytes.length))
-            return fail(error, ERROR_INPUT, "--header %s: that name is taken or reserved",
-                        paths->items[i]);
-    }
-    return true;
+bool read_submission(const struct options *options, struct problem *problem,
+                     struct submission *submission, struct error *error) {
+    char **operands = options->operands.items;
+    const struct strings paths = {.items = operands + 1, .count = options->operands.count - 1};
+    return check_order(operands[0], operands[1], error) &&
+           problem_load(operands[0], problem, error) &&
+           submission_read(&paths, &options->headers, submission, error);
 }
 
 bool read_operands(const struct options *options, struct problem *problem, struct source *source,
                    struct error *error) {
-    char **operands = options->operands.items;
-    const struct strings paths = {.items = operands + 1, .count = options->operands.count - 1};
-    if (!check_order(operands[0], operands[1], error) || !problem_load(operands[0], problem, error))
+    AUTO_SUBMISSION struct submission submission = {0};
+    if (!read_submission(options, problem, &submission, error) ||
+        !submission_require_whole(&submission, error) ||
+        !submission_decode(&submission, problem->languages, source, error))
         return false;
-    return submission_read(&paths, problem->languages, source, error) &&
-           add_headers(&options->headers, source, error);
+    const struct compile_options build = problem_compile_options(problem, options->judging.form);
+    return source_settle_language(source, &build, error);
 }

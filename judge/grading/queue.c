@@ -42,7 +42,7 @@ static void add_task(const struct queue *queue, const struct selection *selectio
     task->selection = selection;
     AUTO_SOURCE struct source source = {0};
     struct error failure;
-    if (!submission_load(queue->class, selection, &source, &failure) ||
+    if (!submission_prepare(queue->class, selection, &source, &failure) ||
         !part_key(&queue->assignment->parts[selection->problem], &queue->assignment->judging,
                   &source, &task->key, &failure))
         task->failure = xstrdup(failure.message);
@@ -124,7 +124,7 @@ static bool judge_one(size_t index, void *context, struct error *error) {
     const struct judge_options judging = options_for_one(queue);
     AUTO_SOURCE struct source source = {0};
     bool judged =
-        submission_load(queue->class, task->selection, &source, error) &&
+        submission_prepare(queue->class, task->selection, &source, error) &&
         judge_into_journal(queue, task->selection->problem, &source, &judging, &task->key, error);
     if (!judged)
         task->failure = xstrdup(error->message);

@@ -181,3 +181,40 @@ void build_plan_free(struct build_plan *plan) {
     free(plan->files);
     *plan = (struct build_plan){0};
 }
+
+static bool is_used_by(const struct source *user, const struct source *file,
+                       const struct strings *functions) {
+    if (!file->language->starts_at_main)
+        return source_imports(user, file);
+    for (size_t i = 0; !strings_contain(functions, "main") && i < functions->count; i++) {
+        AUTO_FREE char *call = xformat("%s (", functions->items[i]);
+        if (source_has_sequence(user, call))
+            return true;
+    }
+    return false;
+}
+
+bool plan_is_one_program(const struct source *sources, const struct build_recipe *recipe) {
+    AUTO_STRINGS struct strings defined = {0};
+    size_t unused = 0;
+    for (size_t i = 0; i < sources->other_count && unused < 2; i++) {
+        const struct source *file = &sources->others[i];
+        const struct source *teachers = recipe_provided(recipe, file->language);
+        AUTO_STRINGS struct strings functions = {0};
+        source_functions(file, &functions);
+        for (size_t j = 0; j < functions.count; j++)
+            if (strings_contain(&defined, functions.items[j]))
+                return false;
+        strings_add_all(&defined, &functions);
+        bool is_used = false;
+        for (size_t j = 0; !is_used && j < sources->other_count; j++)
+            is_used = j != i && is_used_by(&sources->others[j], file, &functions);
+        for (size_t j = 0; !is_used && j < teachers->other_count; j++)
+            is_used = is_used_by(&teachers->others[j], file, &functions);
+        // Beside a driver every answer is used, so one that is not is a second student's.
+        if (!is_used && recipe_provides_main(recipe) && !is_named_main(file))
+            return false;
+        unused += !is_used;
+    }
+    return sources->other_count > 1 && unused < 2;
+}

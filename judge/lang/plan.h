@@ -53,3 +53,6 @@ struct build_plan build_plan_make(const struct fileset *files, const struct sour
 void build_plan_free(struct build_plan *plan);
 // Whether only the alphabet, or the name main.c, puts one of two starts before the other.
 bool plan_files_tie(const struct planned_file *a, const struct planned_file *b);
+// Whether the several files, which have no principal one, make a single program: no two define the
+// same function, and at most one is of no use to the others or to the teacher's files.
+bool plan_is_one_program(const struct source *sources, const struct build_recipe *recipe);

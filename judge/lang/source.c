@@ -3,6 +3,7 @@
 #include <ctype.h>
 
 #include "base/files.h"
+#include "lang/compile.h"
 #include "lang/plan.h"
 
 enum {
@@ -85,17 +86,28 @@ static void set_language(struct source *file, const struct language *language) {
     file->language = language;
 }
 
-void source_detect_cpp(struct source *source, const bool takes[LANGUAGE_COUNT]) {
+bool source_settle_language(struct source *source, const struct compile_options *options,
+                            struct error *error) {
     const struct language *c = &languages[LANGUAGE_C], *cpp = &languages[LANGUAGE_CPP];
     // The principal file is asked by itself, since an unused neighbour may be in the other
     // language.
     const struct source principal = source_alone(source);
-    if (!takes[LANGUAGE_CPP] || source->language != c || !source_is_surely_cpp(&principal))
-        return;
+    if (!options->takes[LANGUAGE_CPP] || source->language != c || !source_is_surely_cpp(&principal))
+        return true;
+    // A macro can make C of any tokens, so the compiler has the last word.
+    AUTO_COMPILATION struct compilation as_c = {0};
+    if (!compile(source, options, &as_c, error))
+        return false;
+    if (as_c.built && strings_contain(&as_c.files, source->name))
+        return true;
     set_language(source, cpp);
-    for (size_t i = 0; i < source->other_count; i++)
-        if (source->others[i].language == c)
-            set_language(&source->others[i], cpp);
+    // Without extern "C", C++ can call a helper only if that is C++ too.
+    bool calls_c = source_has_sequence(source, "extern \"C\"");
+    for (struct source *other = source->others; other < source->others + source->other_count;
+         other++)
+        if (other->language == c && (!calls_c || source_is_surely_cpp(other)))
+            set_language(other, cpp);
+    return true;
 }
 
 bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length) {
@@ -107,22 +119,11 @@ bool source_add_file(struct source *source, const char *name, const char *bytes,
     return true;
 }
 
-void source_keep(struct source *source, const char *principal, const struct strings *dropped) {
-    AUTO_FREE char *wanted = xstrdup(principal);
-    struct source kept = {0};
-    struct source *others = NULL;
-    size_t count = 0;
-    for (size_t i = !source->name; i <= source->other_count; i++) {
-        struct source file = source_alone(source_file(source, i));
-        if (equal(file.name, wanted))
-            kept = file;
-        else if (strings_contain(dropped, file.name))
-            source_free(&file);
-        else
-            *PUSH(others, count) = file;
-    }
-    free(source->others);
-    *source = kept;
+static void make_principal(struct source *source, size_t index) {
+    struct source *others = source->others;
+    size_t count = source->other_count - 1;
+    *source = others[index];
+    memmove(others + index, others + index + 1, (count - index) * sizeof *others);
     source->others = others;
     source->other_count = count;
     source->any_principal = true;
@@ -133,7 +134,7 @@ bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUN
     AUTO_FILESET struct fileset files = fileset_make(source, NULL);
     AUTO_PLAN struct build_plan plan = build_plan_make(&files, source, &options);
     if (plan.first)
-        source_keep(source, plan.first->view.name, &(struct strings){0});
+        make_principal(source, files.members[plan.first->member].file - source->others);
     return plan.first;
 }
 

@@ -1,5 +1,5 @@
-// A submission: its principal file, decoded, and the other sources and headers handed in with it.
-// Which of them are built is decided later (plan.h).
+// What a builder is given: a principal file, decoded, and the other sources and headers that go with
+// it. Which of them are built is decided later (plan.h).
 #pragma once
 
 #include "base/digest.h"
@@ -34,16 +34,17 @@ struct place {
 // Both make a principal file, which is C unless its name says otherwise.
 struct source source_from_bytes(const char *name, const char *bytes, size_t length);
 bool source_read(const char *path, struct source *source, struct error *error);
-// Has C++ in a file that is named as C judged as what it is, with a note, if `takes` allows C++.
-void source_detect_cpp(struct source *source, const bool takes[LANGUAGE_COUNT]);
+// A file that is named as C, looks like C++ and does not build as C is C++ from now on, with a note,
+// if the options take that. False means that the host failed.
+struct compile_options;
+bool source_settle_language(struct source *source, const struct compile_options *options,
+                            struct error *error);
 // Adds a source or a header; `source` may still be {0}. False, and nothing is added, if the name is
 // taken or there are MAX_SOURCE_FILES already.
 bool source_add_file(struct source *source, const char *name, const char *bytes, size_t length);
 // For a submission that has no principal file yet: takes a likely one, in a language that `takes`
 // allows if there is one. False if it holds no source file.
 bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUNT]);
-// Frees the dropped files, and puts the one named `principal` first.
-void source_keep(struct source *source, const char *principal, const struct strings *dropped);
 // Writes each file into the folder, which is made if need be.
 bool source_write(const struct source *source, const char *folder, struct error *error);
 void source_free(struct source *source);

@@ -8,19 +8,6 @@
 #include "report/formats/formats.h"
 #include "report/report.h"
 
-// The sandbox must start before anything is loaded, but the user's own slip is told first. So a
-// sandbox that fails to start sets `started` to false, with the error, and nothing else.
-static bool prepare(const struct options *options, struct problem *problem, struct source *source,
-                    bool *started, struct error *error) {
-    struct error start_error;
-    *started = start_judging(options, &start_error);
-    if (!read_operands(options, problem, source, error))
-        return false;
-    if (!*started)
-        *error = start_error;
-    return true;
-}
-
 // Gradescope's scores are grades, which a table of the public seed's answers must not earn.
 static void warn_of_public_seed(const struct options *options, const struct problem *problem) {
     if (options->judging.seed == DEFAULT_SEED && problem_is_declared(problem) && options->format &&
@@ -30,39 +17,24 @@ static void warn_of_public_seed(const struct options *options, const struct prob
               stderr);
 }
 
-// Of several files, those count that `judge grade` would take. Where it would ask, no teacher is at
-// hand, so the likeliest file is judged, and only a failure is held.
-static json_t *report_on_match(struct explain_context *context, const struct judge_options *judging,
-                               struct source *source, struct error *error) {
-    AUTO_LONE_MATCH struct lone_match match = {0};
-    if (!match_alone(context, judging, source, &match, error))
-        return NULL;
-    source_detect_cpp(source, context->suite->problem->languages);
-    json_t *report = report_on(context, source, judging, error);
-    if (!report)
-        return NULL;
-    json_array_append_new(json_object_get(report, "notes"), string_to_json(match.note));
-    if (verdict_in(report) == VERDICT_AC)
-        return report;
-    put(report, "held", string_to_json(match.held));
-    if (match.review && !json_object_get(report, "review"))
-        put(report, "review", json_array());
-    json_array_append_new(json_object_get(report, "review"), string_to_json(match.review));
-    return report;
-}
-
+// The sandbox must start before anything is loaded, but the user's own slip is told first.
 static json_t *judge_submission(const struct options *options, struct problem *problem,
                                 struct source *source, struct error *error) {
     const struct judge_options *judging = &options->judging;
-    bool started;
-    if (!prepare(options, problem, source, &started, error))
+    struct error start_error;
+    bool started = start_judging(options, &start_error);
+    AUTO_SUBMISSION struct submission submission = {0};
+    if (!read_submission(options, problem, &submission, error) ||
+        !submission_decode(&submission, problem->languages, source, error))
         return NULL;
+    if (!started)
+        *error = start_error;
     warn_of_public_seed(options, problem);
     AUTO_SUITE struct suite suite = {0};
     AUTO_EXPLAIN_CONTEXT struct explain_context explain_context = {.suite = &suite};
     json_t *report = NULL;
     if (started && suite_open(problem, judging->seed, judging->jobs, &suite, error))
-        report = report_on_match(&explain_context, judging, source, error);
+        report = report_on_submission(&explain_context, judging, &submission, source, error);
     if (report || error->kind != ERROR_HOST)
         return report;
     complain(error);
@@ -75,11 +47,10 @@ static enum status run_own_input(const struct options *options) {
     struct error error;
     AUTO_PROBLEM struct problem problem = {0};
     AUTO_SOURCE struct source source = {0};
-    bool as_text, started;
-    if (!wants_text(options, &as_text, &error) ||
-        !prepare(options, &problem, &source, &started, &error) || !started)
+    bool as_text;
+    if (!wants_text(options, &as_text, &error) || !start_judging(options, &error) ||
+        !read_operands(options, &problem, &source, &error))
         return complain(&error);
-    source_detect_cpp(&source, problem.languages);
     json_auto_t *report =
         report_on_own_input(&problem, &source, options->input, &options->judging, &error);
     if (!report)

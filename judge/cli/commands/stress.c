@@ -26,7 +26,6 @@ static enum status stress(const struct options *options) {
         !require_reference(&problem, &error) ||
         !suite_open(&problem, judging->seed, judging->jobs, &suite, &error))
         return complain(&error);
-    source_detect_cpp(&source, problem.languages);
     const struct stress_request request = {.judging = judging,
                                            .seconds = options->seconds ? options->seconds
                                                                        : DEFAULT_SECONDS,

@@ -85,10 +85,34 @@ void owners_note(struct owners *owners, const char *path);
 struct origin owner_of(const struct owners *owners, const char *path);
 void owners_free(struct owners *owners);
 
-// submission.c: One person's submission, named on the command line, read with the limits of a
-// download.
+// submission.c: What one person handed in, named on the command line and read with the limits of a
+// download. Nothing is chosen or decoded yet.
 
-// `paths` are files, folders and archives. A source or an archive in them that cannot be read is an
-// input error, since what is left might be judged wrongly.
-bool submission_read(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
-                     struct source *source, struct error *error);
+struct submitted_file {
+    char *name;       // the path that the student gave it
+    char *error_text; // why it cannot be read, as in "is a link"; or NULL
+    bool is_kept;     // its bytes are in the download's blob file
+    struct blob bytes;
+    bool of_attempt; // a later attempt on Blackboard replaces it
+    bool is_operand; // the command line names it, so it counts whatever its ending
+};
+
+// Starts as {0}.
+struct submission {
+    const char *path; // the first operand
+    struct submitted_file *files;
+    size_t count;
+    bool is_one_file; // the first file was the only operand
+    struct blob_store store;
+};
+#define AUTO_SUBMISSION AUTO(submission_free)
+
+// `paths` are files, folders and archives, and must outlive the submission.
+bool submission_read(const struct strings *paths, const struct strings *headers,
+                     struct submission *submission, struct error *error);
+// Fails if a source or an archive cannot be read, since what is left might be judged wrongly.
+bool submission_require_whole(const struct submission *submission, struct error *error);
+// All its code, with the likeliest file first. Having no source is an input error.
+bool submission_decode(const struct submission *submission, const bool takes[LANGUAGE_COUNT],
+                       struct source *source, struct error *error);
+void submission_free(struct submission *submission);

@@ -1,59 +1,112 @@
 #include "grading/download/download.h"
 
 #include "base/files.h"
-#include "grading/download/names.h"
 
-static bool add_source(const char *name, const struct buffer *bytes, struct source *source,
-                       struct error *error) {
-    AUTO_FREE char *source_name = name_as_source(name);
-    if (source_file_named(source, name) || source_file_named(source, source_name))
-        return true;
-    return source_add_file(source, source_name, buffer_string(bytes), bytes->length) ||
-           fail(error, ERROR_INPUT, "a submission may have at most %d sources and headers",
-                MAX_SOURCE_FILES);
+static bool has_file(const struct submission *submission, size_t count, const char *name) {
+    for (size_t i = 0; i < count; i++)
+        if (equal(submission->files[i].name, name))
+            return true;
+    return false;
 }
 
-static bool add_folder_or_archive(const char *path, struct source *source, struct error *error) {
+// Where two operands hold the same name, the later file is told apart by its operand.
+static bool add_folder_or_archive(const char *path, struct submission *submission,
+                                  struct error *error) {
     AUTO_DOWNLOAD struct download download = {0};
     if (!download_read(path, "", &download, error))
         return false;
+    size_t earlier = submission->count;
     for (const struct entry *entry = download.entries; entry < download.entries + download.count;
          entry++) {
-        bool may_hold_code = name_is_code(entry->path) || name_archive_ending(entry->path) ||
-                             ends_with(entry->path, "/");
-        if (entry->error_text && may_hold_code)
-            return fail(error, ERROR_INPUT, "%s: %.200s %s", path, entry->path, entry->error_text);
-        if (!entry->is_kept || !name_is_code(entry->path))
+        if (ends_with(entry->path, "/") && !entry->error_text)
             continue;
+        bool is_taken = has_file(submission, earlier, entry->path);
+        struct submitted_file *file = PUSH(submission->files, submission->count);
+        *file = (struct submitted_file){
+            .name = is_taken ? path_join(path, entry->path) : xstrdup(entry->path),
+            .error_text = entry->error_text ? xstrdup(entry->error_text) : NULL,
+            .is_kept = entry->is_kept};
         AUTO_BUFFER struct buffer bytes = {0};
         if (!store_read(entry->bytes, &bytes, error) ||
-            !add_source(entry->path, &bytes, source, error))
+            !store_add(&submission->store, blob_of_buffer(&bytes), &file->bytes, error))
             return false;
     }
     return true;
 }
 
-static bool holds_files(const char *path) {
-    return is_folder(path) || name_archive_ending(path);
-}
-
-static bool add_path(const char *path, struct source *source, struct error *error) {
-    if (holds_files(path))
-        return add_folder_or_archive(path, source, error);
+static bool add_file(const char *path, struct submission *submission, struct error *error) {
     AUTO_BUFFER struct buffer bytes = {0};
-    const char *name = source_file_named(source, path_name(path)) ? path : path_name(path);
-    return read_file(path, SOURCE_LIMIT, &bytes, error) && add_source(name, &bytes, source, error);
+    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
+        return false;
+    const char *name =
+        has_file(submission, submission->count, path_name(path)) ? path : path_name(path);
+    struct submitted_file *file = PUSH(submission->files, submission->count);
+    *file = (struct submitted_file){.name = xstrdup(name), .is_kept = true, .is_operand = true};
+    return store_add(&submission->store, blob_of_buffer(&bytes), &file->bytes, error);
 }
 
-bool submission_read(const struct strings *paths, const bool takes[LANGUAGE_COUNT],
-                     struct source *source, struct error *error) {
-    if (paths->count == 1 && !holds_files(paths->items[0]))
-        return source_read(paths->items[0], source, error);
-    *source = (struct source){0};
-    for (size_t i = 0; i < paths->count; i++)
-        if (!add_path(paths->items[i], source, error))
+bool submission_read(const struct strings *paths, const struct strings *headers,
+                     struct submission *submission, struct error *error) {
+    submission->path = paths->items[0];
+    if (!store_open_temporary(&submission->store, error))
+        return false;
+    for (size_t i = 0; i < paths->count; i++) {
+        const char *path = paths->items[i];
+        bool holds_files = is_folder(path) || name_archive_ending(path);
+        submission->is_one_file = paths->count == 1 && !holds_files;
+        if (!(holds_files ? add_folder_or_archive : add_file)(path, submission, error))
             return false;
-    return source_pick_principal(source, takes) ||
+    }
+    for (size_t i = 0; i < headers->count; i++) {
+        if (has_file(submission, submission->count, path_name(headers->items[i])))
+            return fail(error, ERROR_INPUT, "--header %s: that name is taken or reserved",
+                        headers->items[i]);
+        if (!add_file(headers->items[i], submission, error))
+            return false;
+    }
+    return true;
+}
+
+bool submission_require_whole(const struct submission *submission, struct error *error) {
+    for (size_t i = 0; i < submission->count; i++) {
+        const struct submitted_file *file = &submission->files[i];
+        if (file->error_text && (name_is_code(file->name) || name_archive_ending(file->name) ||
+                                 ends_with(file->name, "/")))
+            return fail(error, ERROR_INPUT, "%s: %.200s %s", submission->path, file->name,
+                        file->error_text);
+    }
+    return true;
+}
+
+bool submission_decode(const struct submission *submission, const bool takes[LANGUAGE_COUNT],
+                       struct source *source, struct error *error) {
+    for (size_t i = 0; i < submission->count; i++) {
+        const struct submitted_file *file = &submission->files[i];
+        AUTO_FREE char *name = name_as_source(file->name);
+        if (!file->is_kept || !(file->is_operand || name_is_code(name)) ||
+            source_file_named(source, name))
+            continue;
+        AUTO_BUFFER struct buffer bytes = {0};
+        if (!store_read(file->bytes, &bytes, error))
+            return false;
+        if (i == 0 && submission->is_one_file)
+            *source = source_from_bytes(name, buffer_string(&bytes), bytes.length);
+        else if (!source_add_file(source, name, buffer_string(&bytes), bytes.length))
+            return fail(error, ERROR_INPUT, "a submission may have at most %d sources and headers",
+                        MAX_SOURCE_FILES);
+    }
+    if (source->name || source_pick_principal(source, takes))
+        return true;
+    return submission_require_whole(submission, error) &&
            fail(error, ERROR_INPUT,
-                "%s: there is no source file, such as main.c, in the submission", paths->items[0]);
+                "%s: there is no source file, such as main.c, in the submission", submission->path);
+}
+
+void submission_free(struct submission *submission) {
+    for (size_t i = 0; i < submission->count; i++) {
+        free(submission->files[i].name);
+        free(submission->files[i].error_text);
+    }
+    free(submission->files);
+    store_close(&submission->store);
 }

@@ -56,7 +56,7 @@ static bool try_samples(struct trials *trials, const struct candidate *candidate
         AUTO_SELECTION struct selection selection = selection_around(inventory, candidate, i);
         AUTO_SOURCE struct source source = {0};
         enum sample_result result;
-        if (!submission_load(inventory->class, &selection, &source, error) ||
+        if (!submission_prepare(inventory->class, &selection, &source, error) ||
             !trials->runner->run(trials->runner->context, i, &source, &result, error))
             return false;
         passes->all |= result == PASSES_ALL ? PROBLEM_BIT(i) : 0;

@@ -4,20 +4,13 @@
 
 #include "base/blob.h"
 #include "base/digest.h"
+#include "grading/download/download.h"
 #include "grading/lateness.h"
 
 // How a `doubt` about a time ends.
 #define ADD_WITH_WORKSHEET                                                                         \
     "Add their download again with its own worksheet as --roster, or give the score and any days " \
     "late."
-
-struct submitted_file {
-    char *name;       // the path that the student gave it
-    char *error_text; // why it cannot be read, as in "is a link"; or NULL
-    bool is_kept;     // its bytes are in the download's blob file
-    struct blob bytes;
-    bool of_attempt; // a later attempt on Blackboard replaces it
-};
 
 // Starts as {0}. Each string may be NULL.
 struct handin {

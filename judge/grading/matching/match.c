@@ -26,6 +26,24 @@ void match_free(struct match *match) {
     *match = (struct match){0};
 }
 
+char *match_why_held(const struct match *match) {
+    if (!match->has_passing_rival && match->doubt != DOUBT_HOLD)
+        return NULL;
+    const char *name = match->selection.files[0]->name;
+    return match->has_passing_rival
+               ? xformat("%s fails, and another file passes the samples", name)
+               : xformat("%s fails, and may not be the answer. %s", name, match->message);
+}
+
+void match_list_doubts(const struct match *match, struct strings *sentences) {
+    if (match->doubt)
+        strings_add(sentences, match->message);
+    for (size_t i = 0; i < match->choice_count; i++)
+        strings_take(sentences,
+                     xformat("%s fails, and %s may be the real answer.",
+                             match->selection.files[0]->name, match->choices[i].files[0]->name));
+}
+
 static struct match without_files(enum row_status status, const char *lead,
                                   const struct strings *names) {
     AUTO_FREE char *list = names ? names_list_some(names) : xstrdup("");
@@ -312,7 +330,7 @@ static bool try_rivals(const struct matching *matching, size_t problem, struct m
     for (size_t i = 0; !match->has_passing_rival && i < match->choice_count; i++) {
         AUTO_SOURCE struct source source = {0};
         enum sample_result result;
-        if (!submission_load(matching->class, &match->choices[i], &source, error) ||
+        if (!submission_prepare(matching->class, &match->choices[i], &source, error) ||
             !matching->runner->run(matching->runner->context, problem, &source, &result, error))
             return false;
         match->has_passing_rival = result == PASSES_ALL;

@@ -1,5 +1,6 @@
 #include "grading/matching/matching.h"
 
+#include "lang/file_names.h"
 #include "report/report.h"
 
 struct lone_trial {
@@ -16,80 +17,57 @@ static bool run_samples(void *context, size_t problem, const struct source *sour
     return report;
 }
 
-// A file that the teacher's replaces stays, so that the build can say so.
-static void keep_selected(const struct assignment *assignment, const struct selection *selection,
-                          struct source *source) {
-    AUTO_STRINGS struct strings dropped = {0};
-    const struct handin *handin = selection->handin;
-    for (size_t i = 0; i < handin->file_count; i++) {
-        bool stays = !problems_taking(assignment, handin->files[i].name);
-        for (size_t j = 0; j < selection->count; j++)
-            stays |= selection->files[j] == &handin->files[i];
-        if (!stays)
-            strings_add(&dropped, handin->files[i].name);
+static void add_outcome(const struct match *match, json_t *report) {
+    if (match->status != ROW_GRADED) {
+        put(report, "held", string_to_json(match->message));
+        return;
     }
-    source_keep(source, selection->files[0]->name, &dropped);
-    source->any_principal = selection->is_open;
+    json_array_append_new(json_object_get(report, "notes"), string_to_json(match->message));
+    if (verdict_in(report) == VERDICT_AC || json_object_get(report, "held"))
+        return;
+    AUTO_FREE char *held = match_why_held(match);
+    put(report, "held", string_to_json(held));
+    AUTO_STRINGS struct strings doubts = {0};
+    match_list_doubts(match, &doubts);
+    if (doubts.count && !json_object_get(report, "review"))
+        put(report, "review", json_array());
+    for (size_t i = 0; i < doubts.count; i++)
+        json_array_append_new(json_object_get(report, "review"), string_to_json(doubts.items[i]));
 }
 
-static struct lone_match outcome_of(const struct match *match) {
-    if (match->status != ROW_GRADED)
-        return (struct lone_match){.held = xstrdup(match->message)};
-    struct lone_match outcome = {.note = match->message ? xstrdup(match->message) : NULL};
-    const char *name = match->selection.files[0]->name;
-    if (match->has_passing_rival)
-        outcome.held = xformat("%s fails, and another file passes the samples", name);
-    else if (match->doubt == DOUBT_HOLD)
-        outcome.held = xformat("%s fails, and may not be the answer", name);
-    else if (match->choice_count)
-        outcome.review = xformat("%s fails, and %s may be the real answer.", name,
-                                 match->choices[0].files[0]->name);
-    return outcome;
+// Whoever names one text file of an unknown kind says that it is C.
+static bool is_declared_c(const struct submission *submission, const struct source *source) {
+    return submission->is_one_file && !language_of(source->name) &&
+           !foreign_language_of(source->name) && !source->not_text;
 }
 
-static void hand_in(const struct source *source, struct handin *handin) {
-    for (size_t i = 0; i <= source->other_count; i++) {
-        const struct source *file = source_file(source, i);
-        AUTO_FREE char *error_text = file->not_text ? xformat("is %s", file->not_text) : NULL;
-        handin_add_file(handin, (struct submitted_file){.name = file->name,
-                                                        .error_text = error_text,
-                                                        .is_kept = !error_text,
-                                                        .bytes = blob_of_buffer(&file->text)});
-    }
-}
-
-static size_t count_sources(const struct source *source) {
-    size_t count = 0;
-    for (size_t i = 0; i <= source->other_count; i++)
-        count += source_file(source, i)->language != NULL;
-    return count;
-}
-
-bool match_alone(struct explain_context *context, const struct judge_options *judging,
-                 struct source *source, struct lone_match *outcome, struct error *error) {
-    if (!source->any_principal || count_sources(source) < 2)
-        return true;
+json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
+                             const struct submission *submission, struct source *source,
+                             struct error *error) {
     const struct problem *problem = context->suite->problem;
     struct part part = {.problem = *problem,
                         .files = problem->build.required,
                         .has_driver = recipe_provides_main(&problem->build)};
     const struct assignment assignment = {.parts = &part, .count = 1, .judging = *judging};
     const struct class class = {.assignment = &assignment};
-    AUTO(student_free) struct student student = {.id = xstrdup("")};
-    hand_in(source, PUSH(student.handins, student.handin_count));
+    struct handin handin = {.files = submission->files, .file_count = submission->count};
+    const struct student student = {.id = (char[]){""}, .handins = &handin, .handin_count = 1};
     struct lone_trial trial = {context, sample_options(judging)};
     const struct sample_runner runner = {.run = run_samples, .context = &trial};
-    AUTO(match_free) struct match match = {0};
-    if (!match_student(&class, &student, &(struct adjustments){0}, &runner, &match, error))
-        return false;
-    *outcome = outcome_of(&match);
-    if (match.status == ROW_GRADED)
-        keep_selected(&assignment, &match.selection, source);
-    return true;
-}
-
-void lone_match_free(struct lone_match *outcome) {
-    free(outcome->note);
-    free(outcome->held);
-    free(outcome->review);
+    AUTO(match_free) struct match match = {.status = ROW_GRADED};
+    if (!is_declared_c(submission, source) &&
+        !match_student(&class, &student, &(struct adjustments){0}, &runner, &match, error))
+        return NULL;
+    if (match.selection.count) {
+        source_free(source);
+        if (!submission_load(&class, &match.selection, source, error))
+            return NULL;
+    }
+    const struct compile_options options = problem_compile_options(problem, judging->form);
+    json_t *report = source_settle_language(source, &options, error)
+                         ? report_on(context, source, judging, error)
+                         : NULL;
+    if (report)
+        add_outcome(&match, report);
+    return report;
 }

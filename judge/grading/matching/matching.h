@@ -123,6 +123,9 @@ void selection_free(struct selection *selection);
 // These are thread-safe.
 bool submission_load(const struct class *class, const struct selection *selection,
                      struct source *source, struct error *error);
+// The same, in the language that it is to be built in. This may start a compiler.
+bool submission_prepare(const struct class *class, const struct selection *selection,
+                        struct source *source, struct error *error);
 bool submission_load_file(const struct submitted_file *file, struct source *source,
                           struct error *error);
 // The SHA-256 of the principal file's own bytes.
@@ -163,22 +166,17 @@ bool match_student(const struct class *class, const struct student *student,
                    const struct adjustments *adjustments, const struct sample_runner *runner,
                    struct match *matches, struct error *error);
 void match_free(struct match *match);
+// These two apply if the selected files fail. The first says why there is no grade, or is NULL.
+char *match_why_held(const struct match *match);
+void match_list_doubts(const struct match *match, struct strings *sentences);
 
 // match_alone.c: Matches the files that `judge run` was given as those of a class of one.
 
-// Leaves in `source` what `judge grade` would build, or all of it where that would ask. Starts as
-// {0}.
-struct lone_match {
-    char *note; // what was left out, or NULL
-    // These apply if the program fails.
-    char *held;   // why there is to be no grade, or NULL
-    char *review; // why its grade deserves a look, or NULL
-};
-#define AUTO_LONE_MATCH AUTO(lone_match_free)
-
-bool match_alone(struct explain_context *context, const struct judge_options *judging,
-                 struct source *source, struct lone_match *outcome, struct error *error);
-void lone_match_free(struct lone_match *outcome);
+// `source` has all of the submission's code, and is cut down to what `judge grade` would build. Where
+// that would give no grade, the likeliest file is judged, and the report is held.
+json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
+                             const struct submission *submission, struct source *source,
+                             struct error *error);
 
 // kept_work.c: For --add: the work that a result folder holds from earlier runs.
 

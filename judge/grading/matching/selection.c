@@ -30,8 +30,11 @@ static bool goes_with(const struct inventory *inventory, const struct candidate 
     problem_set bit = PROBLEM_BIT(problem);
     if (other == principal || !(other->taken_by & bit))
         return false;
-    // A script that is not imported does no harm, and a helper's own main is ignored.
     bool is_used = candidate_uses(principal, other);
+    // A backup of this name would hide Python's own module, which its library imports too.
+    if (equal(path_name(other->source.name), "copy.py") && !is_used && !other->is_helper)
+        return (other->listed_for | other->picked_for) & bit;
+    // Any other script that is not imported does no harm, and a helper's own main is ignored.
     if (!principal->source.language->starts_at_main && !other->source.language->starts_at_main)
         return is_used || other->is_helper || !other->claims || (other->claims & bit);
     if (is_used && principal->has_main && other->has_main)
@@ -43,6 +46,16 @@ static bool goes_with(const struct inventory *inventory, const struct candidate 
     if (other->has_main || (other->defines & bit))
         return false;
     return other->is_helper || !other->claims || (other->claims & bit);
+}
+
+// A source that the teacher's replaces goes along, so that the build can say so.
+static bool goes_with_any(const struct assignment *assignment, const struct part *part,
+                          const struct submitted_file *file) {
+    AUTO_FREE char *name = name_as_source(file->name);
+    const struct language *language = language_of(name);
+    if (!file->is_kept || !language)
+        return file->is_kept && (is_header_name(name) || file->is_operand);
+    return problem_takes(&part->problem, language) && !problems_taking(assignment, name);
 }
 
 struct selection selection_around(const struct inventory *inventory,
@@ -57,11 +70,9 @@ struct selection selection_around(const struct inventory *inventory,
     const struct part *part = &assignment->parts[problem];
     selection.is_open = assignment->count == 1 && selection.count > 1 && !principal->picked_for &&
                         part->files.count == part->problem.build.required.count;
-    for (size_t i = 0; i < handin->file_count; i++) {
-        AUTO_FREE char *name = name_as_source(handin->files[i].name);
-        if (handin->files[i].is_kept && is_header_name(name))
+    for (size_t i = 0; i < handin->file_count; i++)
+        if (goes_with_any(assignment, part, &handin->files[i]))
             *PUSH(selection.files, selection.count) = &handin->files[i];
-    }
     return selection;
 }
 
@@ -93,12 +104,20 @@ bool submission_load_file(const struct submitted_file *file, struct source *sour
 
 bool submission_load(const struct class *class, const struct selection *selection,
                      struct source *source, struct error *error) {
+    (void)class;
     for (size_t i = 0; i < selection->count; i++)
         if (!add_file(selection->files[i], selection->count > 1, source, error))
             return false;
     source->any_principal = selection->is_open;
-    source_detect_cpp(source, class->assignment->parts[selection->problem].problem.languages);
     return true;
+}
+
+bool submission_prepare(const struct class *class, const struct selection *selection,
+                        struct source *source, struct error *error) {
+    const struct compile_options options = problem_compile_options(
+        &class->assignment->parts[selection->problem].problem, class->assignment->judging.form);
+    return submission_load(class, selection, source, error) &&
+           source_settle_language(source, &options, error);
 }
 
 bool submission_sha256(const struct selection *selection, struct hash *sha256,

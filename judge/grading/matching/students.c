@@ -5,6 +5,7 @@
 #include "grading/download/download.h"
 #include "grading/roster/roster.h"
 #include "lang/file_names.h"
+#include "lang/plan.h"
 
 struct gathering {
     struct class *class;
@@ -34,12 +35,42 @@ static bool is_code(const struct class *class, const struct entry *entry) {
     return entry->error_text || problems_taking(class->assignment, entry->path);
 }
 
+// Adds the sources below `folder`, but for tests and old copies. False if they are too many for one
+// student, or one cannot be read.
+static bool read_sources(const struct class *class, const char *folder, struct source *sources) {
+    for (size_t i = 0; i < class->download->count; i++) {
+        const struct entry *entry = &class->download->entries[i];
+        if (!starts_with(entry->path, folder) || !is_code(class, entry))
+            continue;
+        AUTO_FREE char *name = name_as_source(entry->path + strlen(folder));
+        AUTO_BUFFER struct buffer bytes = {0};
+        struct error unused;
+        if (!entry->is_kept || !store_read(entry->bytes, &bytes, &unused))
+            return false;
+        if (!name_is_set_aside(name) &&
+            !source_add_file(sources, name, buffer_string(&bytes), bytes.length))
+            return false;
+    }
+    return true;
+}
+
+// Each student of a class answers by themselves, so their files do not need each other.
+static bool holds_one_program(const struct class *class, const char *folder) {
+    AUTO_SOURCE struct source sources = {0};
+    if (!read_sources(class, folder, &sources))
+        return false;
+    for (size_t i = 0; i < class->assignment->count; i++)
+        if (plan_is_one_program(&sources, &class->assignment->parts[i].problem.build))
+            return true;
+    return false;
+}
+
 // The one folder in `wrapper`, if nothing else of note is there and it holds a class rather than
 // the work of one student. Otherwise NULL.
 static char *inner_wrapper(const struct class *class, const char *wrapper) {
     AUTO_FREE char *inner = NULL;
     size_t sources = 0, skipped = strlen(wrapper);
-    bool holds_class = false;
+    bool holds_class = false, has_loose = false;
     for (size_t i = 0; i < class->download->count; i++) {
         const struct entry *entry = &class->download->entries[i];
         if (!starts_with(entry->path, wrapper) || !entry->path[skipped] ||
@@ -58,9 +89,12 @@ static char *inner_wrapper(const struct class *class, const char *wrapper) {
             inner = xstrndup(entry->path, slash + 1 - entry->path);
         AUTO_ORIGIN struct origin within = slash[1] ? origin_of(slash + 1) : (struct origin){0};
         sources += is_code(class, entry);
-        holds_class |= within.layout >= LAYOUT_CANVAS || sources > class->assignment->count ||
+        has_loose |= within.id && within.layout == LAYOUT_FILE && is_code(class, entry);
+        holds_class |= within.layout >= LAYOUT_CANVAS ||
                        (within.id && roster_find_alias(class->roster, within.id));
     }
+    if (inner && sources > class->assignment->count && !holds_class)
+        holds_class = !has_loose || !holds_one_program(class, inner);
     return holds_class ? xstrdup(inner) : NULL;
 }
 
@@ -288,6 +322,12 @@ static bool check_class(const struct gathering *gathering, struct error *error) 
         return fail(error, ERROR_INPUT, "it holds no submissions");
     if (class->roster->count && !gathering->on_roster)
         return fail_off_roster(gathering, error);
+    if (!class->roster->count && gathering->loose && class->count > 1 &&
+        holds_one_program(class, gathering->wrapper))
+        return fail(error, ERROR_INPUT,
+                    "its sources are the parts of one program, not the work of %zu students; give "
+                    "it to `judge run`, or name the folder that holds a folder for each student",
+                    class->count);
     if (!class->roster->count && class->count == 1 && gathering->in_folders > 1)
         strings_take(&class->warnings,
                      xformat("all %zu sources were taken for the work of one student, %s; if that "
