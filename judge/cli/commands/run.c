@@ -129,11 +129,8 @@ static enum status run(const struct options *options) {
     if (!full_report)
         return complain(&error);
     json_auto_t *report = report_for(full_report, audience, options->judging.exam);
-    json_auto_t *listing = report_listing(&problem, &source);
-    const struct printout printout = {.report = report,
-                                      .colour = wants_colour(stdout),
-                                      .title = problem.title,
-                                      .listing = listing};
+    const struct printout printout = {
+        .report = report, .colour = wants_colour(stdout), .problem = &problem, .source = &source};
     AUTO_BUFFER struct buffer out = {0};
     format->render(&printout, &out);
     enum status status = print(&out, status_of(report));

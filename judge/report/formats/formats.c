@@ -1,6 +1,7 @@
 #include "report/formats/formats.h"
 
 #include "report/html/html.h"
+#include "report/report.h"
 
 static void render_json(const struct printout *printout, struct buffer *out) {
     buffer_add_indented_json(out, printout->report);
@@ -15,9 +16,9 @@ static void render_html(const struct printout *printout, struct buffer *out) {
     json_auto_t *report = json_copy((json_t *)printout->report);
     put(report, "status", json_string(row_status_name(ROW_GRADED)));
     struct row row = row_parse(report);
-    struct outline_problem problem = {.id = row.problem,
-                                      .title = printout->title ? printout->title : ""};
-    json_auto_t *listings = json_pack("[O]", printout->listing);
+    struct outline_problem problem = {
+        .id = row.problem, .title = printout->problem->title ? printout->problem->title : ""};
+    json_auto_t *listings = json_pack("[o]", report_listing(printout->problem, printout->source));
     const struct transcript student = {.id = "",
                                        .name = row.submission,
                                        .href = "",

@@ -8,8 +8,8 @@
 struct printout {
     const json_t *report; // already what its reader may see
     bool colour;
-    const char *title;     // the problem's
-    const json_t *listing; // the student's files, as [{"name", "text"}]
+    const struct problem *problem; // which may be only partly loaded
+    const struct source *source;
 };
 
 struct format {
