@@ -91,24 +91,16 @@ static void add_doubts(const struct match *match, json_t *row) {
         add_sentence(row, "review", match->review);
     if (equal(member_string(row, "verdict"), "AC"))
         return;
-    if (match->doubt)
-        add_sentence(row, "review", match->message);
-    for (size_t i = 0; i < match->choice_count; i++) {
-        AUTO_FREE char *sentence =
-            xformat("%s fails, and %s may be the real answer.", member_string(row, "submission"),
-                    match->choices[i].files[0]->name);
-        add_sentence(row, "review", sentence);
-    }
+    AUTO_STRINGS struct strings doubts = {0};
+    match_list_doubts(match, &doubts);
+    for (size_t i = 0; i < doubts.count; i++)
+        add_sentence(row, "review", doubts.items[i]);
     add_candidates(match, row);
 }
 
 // The chosen file fails, and another may have been meant.
-static json_t *doubted_row(const struct row_subject *subject, const char *name) {
+static json_t *doubted_row(const struct row_subject *subject, const char *message) {
     const struct match *match = subject->match;
-    AUTO_FREE char *message =
-        match->has_passing_rival
-            ? xformat("%s fails, and another file passes the samples", name)
-            : xformat("%s fails, and may not be the answer. %s", name, match->message);
     json_t *row = row_without_grade(
         subject, match->has_passing_rival ? ROW_AMBIGUOUS : ROW_UNREADABLE, message);
     add_sentence(row, "candidates", match->selection.files[0]->name);
@@ -130,8 +122,9 @@ static json_t *judged_row(const struct row_subject *subject, const struct task *
         return held_row(subject, task->selection, report);
     bool is_principal = !subject->is_choice;
     bool fails = is_principal && !task->failure && verdict_in(report) != VERDICT_AC;
-    if (fails && (subject->match->doubt == DOUBT_HOLD || subject->match->has_passing_rival))
-        return doubted_row(subject, name);
+    AUTO_FREE char *why_held = fails ? match_why_held(subject->match) : NULL;
+    if (why_held)
+        return doubted_row(subject, why_held);
     json_t *row = row_begin(subject, task->failure ? ROW_JUDGE_ERROR : ROW_GRADED);
     json_object_set_new(row, "source_sha256", json_string(sha256.hex));
     json_object_update(row, report);
@@ -149,7 +142,7 @@ static json_t *judged_row(const struct row_subject *subject, const struct task *
 static json_t *task_to_json(const struct row_subject *subject, const struct task *task,
                             struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    if (!submission_load(subject->queue->class, task->selection, &source, error))
+    if (!submission_load(task->selection, &source, error))
         return NULL;
     json_t *row = judged_row(subject, task, source.name, error);
     return row ? json_pack("{so so}", "row", row, "listing",
@@ -160,8 +153,7 @@ static json_t *task_to_json(const struct row_subject *subject, const struct task
 static json_t *fixed_to_json(const struct row_subject *subject, struct error *error) {
     const struct match *match = subject->match;
     AUTO_SOURCE struct source source = {0};
-    if (match->selection.count &&
-        !submission_load(subject->queue->class, &match->selection, &source, error))
+    if (match->selection.count && !submission_load(&match->selection, &source, error))
         return NULL;
     json_auto_t *stored = json_deep_copy(match->handin->fixed_row);
     json_t *row = row_begin(subject, row_parse(stored).status);

@@ -60,7 +60,7 @@ json_t *report_on_submission(struct explain_context *context, const struct judge
         return NULL;
     if (match.selection.count) {
         source_free(source);
-        if (!submission_load(&class, &match.selection, source, error))
+        if (!submission_load(&match.selection, source, error))
             return NULL;
     }
     const struct compile_options options = problem_compile_options(problem, judging->form);

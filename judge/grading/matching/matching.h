@@ -121,8 +121,7 @@ struct selection {
 void selection_free(struct selection *selection);
 
 // These are thread-safe.
-bool submission_load(const struct class *class, const struct selection *selection,
-                     struct source *source, struct error *error);
+bool submission_load(const struct selection *selection, struct source *source, struct error *error);
 // The same, in the language that it is to be built in. This may start a compiler.
 bool submission_prepare(const struct class *class, const struct selection *selection,
                         struct source *source, struct error *error);
@@ -172,8 +171,8 @@ void match_list_doubts(const struct match *match, struct strings *sentences);
 
 // match_alone.c: Matches the files that `judge run` was given as those of a class of one.
 
-// `source` has all of the submission's code, and is cut down to what `judge grade` would build. Where
-// that would give no grade, the likeliest file is judged, and the report is held.
+// `source` has all of the submission's code, and is cut down to what `judge grade` would build.
+// Where that would give no grade, the likeliest file is judged, and the report is held.
 json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
                              const struct submission *submission, struct source *source,
                              struct error *error);

@@ -102,9 +102,8 @@ bool submission_load_file(const struct submitted_file *file, struct source *sour
     return add_file(file, false, source, error);
 }
 
-bool submission_load(const struct class *class, const struct selection *selection,
-                     struct source *source, struct error *error) {
-    (void)class;
+bool submission_load(const struct selection *selection, struct source *source,
+                     struct error *error) {
     for (size_t i = 0; i < selection->count; i++)
         if (!add_file(selection->files[i], selection->count > 1, source, error))
             return false;
@@ -116,7 +115,7 @@ bool submission_prepare(const struct class *class, const struct selection *selec
                         struct source *source, struct error *error) {
     const struct compile_options options = problem_compile_options(
         &class->assignment->parts[selection->problem].problem, class->assignment->judging.form);
-    return submission_load(class, selection, source, error) &&
+    return submission_load(selection, source, error) &&
            source_settle_language(source, &options, error);
 }
 
