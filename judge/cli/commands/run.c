@@ -8,10 +8,14 @@
 #include "report/formats/formats.h"
 #include "report/report.h"
 
+static bool is_for_gradescope(const struct options *options) {
+    return options->format && equal(options->format, "gradescope");
+}
+
 // Gradescope's scores are grades, which a table of the public seed's answers must not earn.
 static void warn_of_public_seed(const struct options *options, const struct problem *problem) {
-    if (options->judging.seed == DEFAULT_SEED && problem_is_declared(problem) && options->format &&
-        equal(options->format, "gradescope"))
+    if (options->judging.seed == DEFAULT_SEED && problem_is_declared(problem) &&
+        is_for_gradescope(options))
         fputs("judge: warning: whoever has the problem can make the cases of the default seed, and "
               "hand in a table of their answers; give a --seed, as scripts/gradescope-zip does\n",
               stderr);
@@ -35,6 +39,12 @@ static json_t *judge_submission(const struct options *options, struct problem *p
     json_t *report = NULL;
     if (started && suite_open(problem, judging->seed, judging->jobs, &suite, error))
         report = report_on_submission(&explain_context, judging, &submission, source, error);
+    // A student there can mend an unreadable file at once, and need not wait for a teacher.
+    if (json_object_get(report, "held") && is_for_gradescope(options) &&
+        !submission_require_whole(&submission, error)) {
+        json_decref(report);
+        return NULL;
+    }
     if (report || error->kind != ERROR_HOST)
         return report;
     complain(error);

@@ -32,7 +32,6 @@ struct download {
     struct blob_store store;
     bool has_undecoded_names;
 };
-#define AUTO_DOWNLOAD AUTO(download_free)
 
 // The folder `results` is left out, should it lie inside. Only a fault or an excess of the whole
 // download is an error; that of one entry or one student is an entry's `error_text`.
@@ -103,7 +102,12 @@ struct submission {
     struct submitted_file *files;
     size_t count;
     bool is_one_file; // the first file was the only operand
-    struct blob_store store;
+    // Where the bytes lie, for each operand.
+    struct operand_bytes {
+        struct download download;
+        struct buffer file;
+    } * operands;
+    size_t operand_count;
 };
 #define AUTO_SUBMISSION AUTO(submission_free)
 

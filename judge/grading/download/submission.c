@@ -9,14 +9,20 @@ static bool has_file(const struct submission *submission, size_t count, const ch
     return false;
 }
 
+static struct operand_bytes *add_operand(struct submission *submission) {
+    struct operand_bytes *operand = PUSH(submission->operands, submission->operand_count);
+    memset(operand, 0, sizeof *operand);
+    return operand;
+}
+
 // Where two operands hold the same name, the later file is told apart by its operand.
 static bool add_folder_or_archive(const char *path, struct submission *submission,
                                   struct error *error) {
-    AUTO_DOWNLOAD struct download download = {0};
-    if (!download_read(path, "", &download, error))
+    struct download *download = &add_operand(submission)->download;
+    if (!download_read(path, "", download, error))
         return false;
     size_t earlier = submission->count;
-    for (const struct entry *entry = download.entries; entry < download.entries + download.count;
+    for (const struct entry *entry = download->entries; entry < download->entries + download->count;
          entry++) {
         if (ends_with(entry->path, "/") && !entry->error_text)
             continue;
@@ -25,31 +31,27 @@ static bool add_folder_or_archive(const char *path, struct submission *submissio
         *file = (struct submitted_file){
             .name = is_taken ? path_join(path, entry->path) : xstrdup(entry->path),
             .error_text = entry->error_text ? xstrdup(entry->error_text) : NULL,
-            .is_kept = entry->is_kept};
-        AUTO_BUFFER struct buffer bytes = {0};
-        if (!store_read(entry->bytes, &bytes, error) ||
-            !store_add(&submission->store, blob_of_buffer(&bytes), &file->bytes, error))
-            return false;
+            .is_kept = entry->is_kept,
+            .bytes = entry->bytes};
     }
     return true;
 }
 
 static bool add_file(const char *path, struct submission *submission, struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0};
-    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
+    struct buffer *bytes = &add_operand(submission)->file;
+    if (!read_file(path, SOURCE_LIMIT, bytes, error))
         return false;
     const char *name =
         has_file(submission, submission->count, path_name(path)) ? path : path_name(path);
     struct submitted_file *file = PUSH(submission->files, submission->count);
-    *file = (struct submitted_file){.name = xstrdup(name), .is_kept = true, .is_operand = true};
-    return store_add(&submission->store, blob_of_buffer(&bytes), &file->bytes, error);
+    *file = (struct submitted_file){
+        .name = xstrdup(name), .is_kept = true, .is_operand = true, .bytes = blob_of_buffer(bytes)};
+    return true;
 }
 
 bool submission_read(const struct strings *paths, const struct strings *headers,
                      struct submission *submission, struct error *error) {
     submission->path = paths->items[0];
-    if (!store_open_temporary(&submission->store, error))
-        return false;
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         bool holds_files = is_folder(path) || name_archive_ending(path);
@@ -108,5 +110,9 @@ void submission_free(struct submission *submission) {
         free(submission->files[i].error_text);
     }
     free(submission->files);
-    store_close(&submission->store);
+    for (size_t i = 0; i < submission->operand_count; i++) {
+        download_free(&submission->operands[i].download);
+        buffer_free(&submission->operands[i].file);
+    }
+    free(submission->operands);
 }
