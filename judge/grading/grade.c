@@ -47,25 +47,21 @@ static bool open_folder(struct run_state *state, struct error *error) {
 
 // A shard holds the work of its own students alone.
 static bool check_same_shard(const struct run_state *state, struct error *error) {
-    const struct shard now = state->grading->shard;
-    json_int_t index = json_integer_value(json_object_get(state->last.manifest, "shard"));
-    json_int_t count = json_integer_value(json_object_get(state->last.manifest, "shards"));
-    return count == 1 || (index == now.index && count == now.count) ||
+    const struct shard now = state->grading->shard, last = state->last.shard;
+    return last.count == 1 || (last.index == now.index && last.count == now.count) ||
            fail(error, ERROR_INPUT,
                 "%s holds only a part of the class; --add to it with --shard %d/%d, or to the "
                 "merged folder",
-                state->grading->out, (int)index, (int)count);
+                state->grading->out, last.index, last.count);
 }
 
 static bool was_exam(const struct run_state *state) {
-    return json_is_true(json_object_get(state->last.manifest, "exam")) ||
-           (state->folder.path && folder_has(&state->folder, EXAM_MARK));
+    return state->last.was_exam || (state->folder.path && folder_has(&state->folder, EXAM_MARK));
 }
 
 // With --add, the earlier run supplies the class, and the roster if none is given.
 static bool open_earlier_run(struct run_state *state, struct error *error) {
     const struct grading *grading = state->grading;
-    const json_t *manifest = state->last.manifest;
     if (state->last.damaged_file)
         return fail(error, ERROR_INPUT,
                     "the work stored in %s is damaged: %s is missing, cut or changed. Restore the "
@@ -73,14 +69,14 @@ static bool open_earlier_run(struct run_state *state, struct error *error) {
                     grading->out, state->last.damaged_file);
     // Forgetting the option must not put an exam's answers on the students' pages.
     grading->assignment->judging.exam |= was_exam(state);
-    if (!manifest) {
+    if (!state->last.manifest) {
         strings_take(&state->warnings, xformat("%s held no results to --add to", grading->out));
         return true;
     }
     if (!check_same_shard(state, error))
         return false;
     state->known_ids = state->last.outcomes;
-    if (grading->roster || !json_is_true(json_object_get(manifest, "roster")))
+    if (grading->roster || !state->last.has_roster)
         return true;
     if (!last_run_roster(&state->folder, &state->last, grading->column, &state->roster, error))
         return false;

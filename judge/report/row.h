@@ -90,7 +90,6 @@ struct outline {
     struct outline_problem *problems;
     size_t count;
 };
-#define AUTO_OUTLINE AUTO(outline_free)
 
 // Of a result folder's manifest.
 struct outline outline_parse(const json_t *manifest);

@@ -1,5 +1,7 @@
 #include "grading/results/results.h"
 
+#include <limits.h>
+
 #include "base/files.h"
 #include "grading/download/names.h"
 
@@ -30,6 +32,11 @@ static const char *find_damage(const struct folder *folder, const struct last_ru
     return last->outcomes ? NULL : OUTCOMES_FILE;
 }
 
+static int count_in(const json_t *manifest, const char *key) {
+    json_int_t number = json_integer_value(json_object_get(manifest, key));
+    return number < 0 || number > INT_MAX ? 0 : (int)number;
+}
+
 bool last_run_open(const struct folder *folder, struct last_run *last, struct error *error) {
     json_auto_t *manifest = folder_get_json(folder, MANIFEST_FILE);
     json_int_t format = json_integer_value(json_object_get(manifest, "format"));
@@ -41,6 +48,11 @@ bool last_run_open(const struct folder *folder, struct last_run *last, struct er
                               .manifest = format < 1 ? NULL : json_incref(manifest),
                               .outcomes = folder_get_json(folder, OUTCOMES_FILE),
                               .uploads = folder_get_json(folder, UPLOADS_FILE)};
+    last->shard =
+        (struct shard){count_in(last->manifest, "shard"), count_in(last->manifest, "shards")};
+    last->student_count = count_in(last->manifest, "students");
+    last->has_roster = json_is_true(json_object_get(last->manifest, "roster"));
+    last->was_exam = json_is_true(json_object_get(last->manifest, "exam"));
     if (format == MANIFEST_FORMAT)
         last->damaged_file = find_damage(folder, last);
     else if (last->manifest)

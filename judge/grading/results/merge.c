@@ -1,7 +1,5 @@
 #include "grading/results/results.h"
 
-#include <limits.h>
-
 #include "base/files.h"
 #include "grading/download/names.h"
 #include "grading/results/journal.h"
@@ -9,8 +7,13 @@
 #define MAX_MISSING_SHOWN 20
 
 struct merging {
-    json_t *manifest; // of the first folder
+    // Of the first folder.
+    json_t *manifest;
     const char *first_path;
+    bool is_upgraded;
+    int shard_count;
+    struct outline outline;
+
     const char **holders; // the folder of each shard, or NULL
     struct roster roster;
     struct records records;
@@ -18,14 +21,10 @@ struct merging {
 
 static void merging_free(struct merging *merging) {
     free(merging->holders);
+    outline_free(&merging->outline);
     json_decref(merging->manifest);
     roster_free(&merging->roster);
     records_free(&merging->records);
-}
-
-static int integer_in(const json_t *manifest, const char *key) {
-    json_int_t number = json_integer_value(json_object_get(manifest, key));
-    return number < 0 || number > INT_MAX ? 0 : (int)number;
 }
 
 static bool fail_damaged(const char *path, struct error *error) {
@@ -37,7 +36,7 @@ static bool check_alike(const struct merging *merging, const char *path,
     const json_t *first = merging->manifest, *manifest = last->manifest;
     if (equal(member_string(manifest, "class"), member_string(first, "class")))
         return true;
-    bool knows_cause = integer_in(first, "format") == MANIFEST_FORMAT && !last->upgraded;
+    bool knows_cause = !merging->is_upgraded && !last->upgraded;
     if (knows_cause &&
         !json_equal(json_object_get(first, "downloads"), json_object_get(manifest, "downloads")))
         return fail(error, ERROR_INPUT,
@@ -59,8 +58,7 @@ static bool admit_shard(struct merging *merging, const struct folder *folder,
                         const struct last_run *last, struct error *error) {
     const char *path = folder->path;
     json_t *manifest = last->manifest;
-    const struct shard shard = {.index = integer_in(manifest, "shard"),
-                                .count = integer_in(manifest, "shards")};
+    const struct shard shard = last->shard;
     if (shard.index < 1 || shard.index > shard.count || shard.count > MAX_SHARDS ||
         !json_array_size(json_object_get(manifest, "problems")) ||
         !json_is_array(json_object_get(manifest, "warnings")))
@@ -68,14 +66,16 @@ static bool admit_shard(struct merging *merging, const struct folder *folder,
     if (!merging->manifest) {
         merging->manifest = json_incref(manifest);
         merging->first_path = path;
+        merging->is_upgraded = last->upgraded;
+        merging->shard_count = shard.count;
+        merging->outline = outline_parse(manifest);
         merging->holders = xcalloc(shard.count, sizeof *merging->holders);
-        if (json_is_true(json_object_get(manifest, "roster")) &&
-            !last_run_roster(folder, last, NULL, &merging->roster, error))
+        if (last->has_roster && !last_run_roster(folder, last, NULL, &merging->roster, error))
             return false;
     }
-    if (shard.count != integer_in(merging->manifest, "shards"))
+    if (shard.count != merging->shard_count)
         return fail(error, ERROR_INPUT, "%s is one of %d shards, but %s is one of %d", path,
-                    shard.count, merging->first_path, integer_in(merging->manifest, "shards"));
+                    shard.count, merging->first_path, merging->shard_count);
     if (!check_alike(merging, path, last, error))
         return false;
     const char **holder = &merging->holders[shard.index - 1];
@@ -98,8 +98,8 @@ static size_t count_rows(const char *folder) {
 static bool store_students(struct merging *merging, const char *path, const struct last_run *last,
                            struct error *error) {
     AUTO_RECORD_READER struct record_reader reader = record_reader_open(last->path);
-    int count = integer_in(last->manifest, "students");
-    size_t problem_count = json_array_size(json_object_get(merging->manifest, "problems"));
+    int count = last->student_count;
+    size_t problem_count = merging->outline.count;
     if (count_rows(path) != problem_count * count)
         return fail_damaged(path, error);
     for (;; count--) {
@@ -128,7 +128,7 @@ static bool add_shard(struct merging *merging, const char *path, struct error *e
 
 static bool check_complete(const struct merging *merging, struct error *error) {
     AUTO_BUFFER struct buffer missing = {0};
-    int count = integer_in(merging->manifest, "shards"), found = 0;
+    int count = merging->shard_count, found = 0;
     for (int i = 0; merging->holders && i < count; i++)
         if (!merging->holders[i] && ++found <= MAX_MISSING_SHOWN)
             buffer_printf(&missing, "%s%d/%d", found > 1 ? ", " : "", i + 1, count);
@@ -146,17 +146,10 @@ static bool check_apart(const struct strings *shards, const char *out, struct er
     return true;
 }
 
-// Puts a row and its listing in the place of those of the problem that the row is for.
-static void take_choice(json_t *record, const json_t *choice, size_t problem) {
-    json_array_set(json_object_get(record, "rows"), problem, json_object_get(choice, "row"));
-    json_array_set(json_object_get(record, "listings"), problem,
-                   json_object_get(choice, "listing"));
-}
-
 // Merging judges nothing, so a file can be picked only from those that its shard judged.
 static bool pick_file(json_t *record, const struct adjustments *adjustments,
                       const struct adjustment *pick, struct error *error) {
-    const json_t *rows = json_object_get(record, "rows"), *choice, *best = NULL;
+    json_t *rows = json_object_get(record, "rows"), *choice, *best = NULL;
     enum name_match best_match = NAME_DIFFERS;
     size_t i, ties = 0;
     json_array_foreach(json_object_get(record, "choices"), i, choice) {
@@ -172,7 +165,10 @@ static bool pick_file(json_t *record, const struct adjustments *adjustments,
         }
     }
     if (best && !ties) {
-        take_choice(record, best, (size_t)member_number(best, "problem"));
+        size_t problem = (size_t)member_number(best, "problem");
+        json_array_set(rows, problem, json_object_get(best, "row"));
+        json_array_set(json_object_get(record, "listings"), problem,
+                       json_object_get(best, "listing"));
         return true;
     }
     const json_t *row;
@@ -238,9 +234,8 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
         !last_run_open(&folder, &last, error))
         return NULL;
     records_sort(&merging.records);
-    AUTO_OUTLINE struct outline outline = outline_parse(merging.manifest);
     AUTO_ADJUSTMENTS struct adjustments adjustments = {.separator = ','};
-    if (!adjustments_read(&folder, &outline, &adjustments, error))
+    if (!adjustments_read(&folder, &merging.outline, &adjustments, error))
         return NULL;
     if (!resolve_adjustments(&merging, &adjustments, error) ||
         !join_journals(shards, &folder, error))
@@ -249,7 +244,7 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
         .folder = &folder,
         .last = &last,
         .about = merging.manifest,
-        .outline = &outline,
+        .outline = &merging.outline,
         .roster = &merging.roster,
         .adjustments = &adjustments,
         .records = &merging.records,

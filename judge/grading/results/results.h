@@ -122,6 +122,11 @@ bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *g
 // last_run.c: What the result folder held before this run, and what of it the run would lose.
 #define MANIFEST_FORMAT 3
 
+// Part `index` of `count`, from 1.
+struct shard {
+    int index, count;
+};
+
 // Starts as {0}. Whichever release wrote the folder, all of this is in today's format.
 struct last_run {
     const char *path;         // the folder from which to read its records
@@ -132,6 +137,10 @@ struct last_run {
     json_t *uploads;          // the `history` of a struct upload, by column; or NULL
     const char *damaged_file; // one that is missing, or is not as that run left it; or NULL
     const char *why_back_up;  // though nothing is damaged or lost; or NULL
+    // From the manifest. A number that makes no sense is 0.
+    struct shard shard;
+    int student_count;
+    bool has_roster, was_exam;
 };
 #define AUTO_LAST_RUN AUTO(last_run_free)
 
@@ -160,11 +169,6 @@ bool upgrade_check_zone(const struct last_run *last, const struct class *class, 
 
 // write.c: Writes the folder of results from the records. `grade` and `merge` both end here, which
 // is why they write the same files.
-
-// Part `index` of `count`, from 1.
-struct shard {
-    int index, count;
-};
 
 struct publication {
     struct folder *folder;

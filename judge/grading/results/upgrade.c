@@ -175,7 +175,7 @@ static json_t *recall_uploads(const struct folder *folder, const struct last_run
 
 // There is no seal, so the files are read and the students counted.
 static const char *find_damage(const struct folder *folder, const struct last_run *last) {
-    if (json_is_true(json_object_get(last->manifest, "roster")) && !folder_has(folder, ROSTER_FILE))
+    if (last->has_roster && !folder_has(folder, ROSTER_FILE))
         return ROSTER_FILE;
     for (const char *const *name = WORDS(UPLOADS_FILE, TOTALS_FILE, WRITTEN_FILE); *name; name++) {
         json_auto_t *json = folder_get_json(folder, *name);
@@ -183,7 +183,7 @@ static const char *find_damage(const struct folder *folder, const struct last_ru
             return *name;
     }
     AUTO_RECORD_READER struct record_reader reader = record_reader_open(last->path);
-    json_int_t lacking = json_integer_value(json_object_get(last->manifest, "students"));
+    int lacking = last->student_count;
     for (json_t *record; (record = record_reader_next(&reader)); json_decref(record))
         lacking--;
     return lacking || reader.is_damaged ? SOURCES_FILE " or " RESULTS_FILE : NULL;

@@ -339,15 +339,14 @@ static bool commit(struct result_writer *writer, struct error *error) {
 static void finish_summary(struct result_writer *writer) {
     const struct publication *publication = writer->publication;
     const struct folder *folder = publication->folder;
-    json_t *warnings = json_object_get(writer->summary, "warnings");
-    json_auto_t *all = strings_to_json(&folder->warnings);
+    json_t *all = strings_to_json(&folder->warnings);
     json_auto_t *of_adjustments = strings_to_json(&publication->adjustments->warnings);
+    json_auto_t *of_zip = strings_to_json(&writer->back.warnings);
     json_array_extend(all, json_object_get(publication->about, "warnings"));
     json_array_extend(all, of_adjustments);
-    json_array_extend(all, warnings);
-    json_auto_t *of_zip = strings_to_json(&writer->back.warnings);
+    json_array_extend(all, json_object_get(writer->summary, "warnings"));
     json_array_extend(all, of_zip);
-    json_object_set(writer->summary, "warnings", all);
+    put(writer->summary, "warnings", all);
     put(writer->summary, "seed", json_incref(json_object_get(publication->about, "seed")));
     for (const char *const *name =
              WORDS(INDEX_PAGE, (FEEDBACK_FOLDER "/"), RESULTS_FILE, GRADES_FILE, UPLOAD_FILE,
