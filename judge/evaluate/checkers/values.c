@@ -16,10 +16,9 @@ bool check_values(const struct problem *problem, const struct testcase *testcase
     size_t right;
     if (!blob_read(answer, &bytes))
         return fail_errno(error, ERROR_HOST, "cannot read an answer");
-    if (!count_right_values(problem, testcase, &bytes, 1, &right, error)) {
-        error->kind = ERROR_HOST; // a checker that fails is the judge's failure, and no grade
-        return false;
-    }
+    // A checker that fails is the judge's failure, and no grade.
+    if (!count_right_values(problem, testcase, &bytes, 1, &right, error))
+        return fail_as(error, ERROR_HOST);
     *is_right = right == 1;
     return true;
 }
