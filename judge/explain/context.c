@@ -33,14 +33,13 @@ static bool load_mistakes(struct explain_context *context, int jobs, struct erro
     if (context->mistakes.count &&
         !probes_make(context->suite, &reference, &context->probes, error))
         return false;
-    context->answers = known_answers_make(context->mistakes.count, &context->probes);
+    context->probes.known = known_answers_make(context->mistakes.count, &context->probes);
     return true;
 }
 
 bool explain_load_mistakes(struct explain_context *context, int jobs, struct error *error) {
     pthread_mutex_lock(&context->mistakes_lock);
-    bool loaded = context->has_mistakes =
-        context->has_mistakes || load_mistakes(context, jobs, error);
+    bool loaded = context->probes.known || load_mistakes(context, jobs, error);
     pthread_mutex_unlock(&context->mistakes_lock);
     return loaded;
 }
@@ -48,15 +47,13 @@ bool explain_load_mistakes(struct explain_context *context, int jobs, struct err
 bool explain_load_transposed(struct explain_context *context, struct error *error) {
     const struct solution reference = explain_reference(context);
     pthread_mutex_lock(&context->mistakes_lock);
-    if (!context->has_transposed) {
-        probes_free(&context->transposed);
-        context->has_transposed =
-            probes_transpose(&context->probes, &reference, &context->transposed, error);
-        if (context->has_transposed)
-            context->transposed_answers =
-                known_answers_make(context->mistakes.count, &context->transposed);
+    struct probes *transposed = &context->transposed;
+    if (!transposed->known) {
+        probes_free(transposed);
+        if (probes_transpose(&context->probes, &reference, transposed, error))
+            transposed->known = known_answers_make(context->mistakes.count, transposed);
     }
-    bool loaded = context->has_transposed;
+    bool loaded = transposed->known;
     pthread_mutex_unlock(&context->mistakes_lock);
     return loaded;
 }
@@ -67,6 +64,4 @@ void explain_context_free(struct explain_context *context) {
     mistakes_free(&context->mistakes);
     probes_free(&context->probes);
     probes_free(&context->transposed);
-    known_answers_free(context->answers);
-    known_answers_free(context->transposed_answers);
 }

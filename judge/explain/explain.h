@@ -32,11 +32,10 @@
 struct explain_context {
     const struct suite *suite;
     pthread_mutex_t programs_lock, mistakes_lock;
-    bool has_programs, has_mistakes, has_transposed;
+    bool has_programs;
     struct program reference, path_hook;
     struct mistakes mistakes;
     struct probes probes, transposed;
-    struct known_answers *answers, *transposed_answers;
 };
 #define AUTO_EXPLAIN_CONTEXT AUTO(explain_context_free)
 

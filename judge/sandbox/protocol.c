@@ -1,4 +1,4 @@
-#include "sandbox/protocol.h"
+#include "sandbox/internal.h"
 
 #include <sys/resource.h>
 #include <sys/socket.h>

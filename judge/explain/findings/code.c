@@ -1,10 +1,5 @@
 #include "explain/findings/code.h"
 
-#include "explain/findings/directives.h"
-
-// Several searches take time quadratic in this, and no beginner writes as much.
-#define MAX_TOKENS 20000
-
 bool code_is(const struct code *code, size_t at, const char *spelling) {
     return at < code->count && token_is(code->tokens[at].token, spelling);
 }
@@ -117,16 +112,14 @@ static void add_end(struct code *code) {
     *PUSH(code->tokens, code->count) = (struct code_token){.token.start = ""};
 }
 
-static bool add_file(struct code *code, size_t file, const struct build_recipe *recipe) {
-    AUTO_DIRECTIVES struct directives directives =
-        directives_start(code->source, file, recipe, &code->hidden_words);
+// For the tokens from `first` on. False if they do not pair.
+static bool pair_brackets(struct code *code, size_t first) {
     size_t open = 0;
-    for (struct token token; (token = directives_next(&directives)).kind != TOKEN_END;) {
-        size_t at = code->count, body = code->tokens[open].body;
-        *PUSH(code->tokens, code->count) =
-            (struct code_token){.token = token, .file = file, .parent = open, .body = body};
+    for (size_t at = first; at < code->count; at++) {
+        size_t body = code->tokens[at].body = code->tokens[open].body;
+        code->tokens[at].parent = open;
         if (code_is_any(code, at, WORDS("(", "[", "{"))) {
-            if (!body && token_is(token, "{") && bracket_before(code, at))
+            if (!body && code_is(code, at, "{") && bracket_before(code, at))
                 code->tokens[at].body = at;
             open = at;
         } else if (code_is_any(code, at, WORDS(")", "]", "}"))) {
@@ -136,8 +129,6 @@ static bool add_file(struct code *code, size_t file, const struct build_recipe *
             code->tokens[open].partner = at;
             open = code->tokens[open].parent;
         }
-        if (code->count > MAX_TOKENS)
-            return false;
     }
     return !open;
 }
@@ -151,7 +142,8 @@ struct code code_read(const struct source *source, const struct strings *built,
         if (file->language && !strings_contain(built, file->name))
             continue;
         size_t start = code.count;
-        if (!add_file(&code, i, recipe)) {
+        directives_add_tokens(&code, i, recipe);
+        if (code.count > MAX_CODE_TOKENS || !pair_brackets(&code, start)) {
             code.count = start;
             code.is_partial = true;
         }

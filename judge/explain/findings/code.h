@@ -5,6 +5,9 @@
 #include "lang/native/lexer.h"
 #include "lang/recipe.h"
 
+// Several searches take time quadratic in this, and no beginner writes as much.
+#define MAX_CODE_TOKENS 20000
+
 // Tokens are named by their index. Those at 0 and after each file are TOKEN_END, so a token's
 // neighbours can always be read, and 0 can stand for "none".
 struct code_token {
@@ -63,6 +66,10 @@ bool code_uses_function(const struct code *code, size_t name, size_t body);
 // The first token of a line; 0 if it has none.
 size_t code_line_start(const struct code *code, const char *file, int line);
 bool code_same_line(const struct code *code, size_t a, size_t b);
+
+// directives.c: Adds the file's tokens that are compiled, until there are too many, and its hidden
+// words: those in macros, and in code that may or may not be compiled.
+void directives_add_tokens(struct code *code, size_t file, const struct build_recipe *recipe);
 
 // variables.c
 void variables_find(struct code *code);

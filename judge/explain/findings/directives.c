@@ -1,9 +1,39 @@
-#include "explain/findings/directives.h"
+// Follows #if and its kin, so that code which is not compiled is never blamed. It knows numbers,
+// names, `defined`, `!`, `&&` and `||`. Code under any other condition is left out too.
+#include "explain/findings/code.h"
 
 enum {
     // Looking a name up takes time in proportion to this.
     MAX_MACROS = 2000,
     MAX_NESTING = 32,
+};
+
+// In this order, "and" is the lesser of two and "or" is the greater.
+enum truth {
+    TRUTH_NO,
+    TRUTH_UNKNOWN,
+    TRUTH_YES,
+};
+
+struct macro {
+    char *name;
+    enum truth is_defined, is_nonzero;
+};
+
+// An #if whose #endif is still to come.
+struct conditional {
+    enum truth is_compiled; // the present branch
+    enum truth is_left;     // whether a later branch can still be chosen
+};
+
+// Reads one file.
+struct directives {
+    struct lexer lexer;
+    struct macro *macros; // a later one overrides an earlier one
+    size_t macro_count;
+    struct conditional *open;
+    size_t depth;
+    struct strings *hidden_words;
 };
 
 static struct lexer lexer_of(const struct source *file) {
@@ -160,7 +190,8 @@ static void read_directive(struct directives *directives) {
         hide(directives, token);
 }
 
-struct token directives_next(struct directives *directives) {
+// The next token that is compiled.
+static struct token next_token(struct directives *directives) {
     for (;;) {
         struct token token = lex_code(&directives->lexer);
         if (token_is(token, "#"))
@@ -199,11 +230,10 @@ static void add_flag(struct directives *directives, const char *flag) {
     add_macro(directives, name, is_defined, is_nonzero);
 }
 
-struct directives directives_start(const struct source *source, size_t file,
-                                   const struct build_recipe *recipe,
-                                   struct strings *hidden_words) {
+void directives_add_tokens(struct code *code, size_t file, const struct build_recipe *recipe) {
+    const struct source *source = code->source;
     const struct source *own = source_file(source, file);
-    struct directives directives = {.lexer = lexer_of(own), .hidden_words = hidden_words};
+    struct directives directives = {.lexer = lexer_of(own), .hidden_words = &code->hidden_words};
     add_foreign_macros(&directives, source, own);
     add_foreign_macros(&directives, recipe_provided(recipe, source->language), own);
     add_flag(&directives, "-DONLINE_JUDGE");
@@ -212,13 +242,11 @@ struct directives directives_start(const struct source *source, size_t file,
     recipe_flags_for(recipe, source->language, &flags);
     for (size_t i = 0; i < flags.count; i++)
         add_flag(&directives, flags.items[i]);
-    return directives;
-}
-
-void directives_free(struct directives *directives) {
-    for (size_t i = 0; i < directives->macro_count; i++)
-        free(directives->macros[i].name);
-    free(directives->macros);
-    free(directives->open);
-    *directives = (struct directives){0};
+    for (struct token token;
+         code->count <= MAX_CODE_TOKENS && (token = next_token(&directives)).kind != TOKEN_END;)
+        *PUSH(code->tokens, code->count) = (struct code_token){.token = token, .file = file};
+    for (size_t i = 0; i < directives.macro_count; i++)
+        free(directives.macros[i].name);
+    free(directives.macros);
+    free(directives.open);
 }

@@ -41,6 +41,7 @@ struct probes {
     int64_t bytes; // of their inputs
     struct case_list drawn;
     struct answers drawn_answers;
+    struct known_answers *known; // what each known mistake has answered to them; or NULL
 };
 
 // `reference` is used only for a declared problem.

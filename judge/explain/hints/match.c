@@ -16,7 +16,6 @@ enum {
 struct mistake_search {
     const struct probes *probes; // those that the known mistakes are asked
     const struct mistakes *mistakes;
-    struct known_answers *answers; // to those probes, for each mistake
     const struct problem *problem;
     const struct probe_result *student;
     size_t asked;                          // how many of the probes the student got through
@@ -132,7 +131,7 @@ static bool compare_with(size_t index, void *context, struct error *error) {
     // With a constant that is fitted to this student, the answers are of no use to the next.
     struct known_answers *own =
         mistake->varied_constant ? known_answers_make(1, search->probes) : NULL;
-    struct known_answers *answers = own ? own : &search->answers[index];
+    struct known_answers *answers = own ? own : &search->probes->known[index];
     pthread_mutex_lock(&answers->lock);
     bool ran = compare_answers(search, index, answers, error);
     pthread_mutex_unlock(&answers->lock);
@@ -161,7 +160,6 @@ bool match_mistake(struct explain_context *context, const struct solution *stude
     AUTO_FREE struct probe_result *results = xcalloc(context->probes.count, sizeof *results);
     struct mistake_search search = {.probes = &context->probes,
                                     .mistakes = &context->mistakes,
-                                    .answers = context->answers,
                                     .problem = student->problem,
                                     .student = results};
     if (!fingerprint_student(search.probes, student, jobs, results, error))
@@ -176,7 +174,6 @@ bool match_mistake(struct explain_context *context, const struct solution *stude
     if (!explain_load_transposed(context, error))
         return false;
     search.probes = &context->transposed;
-    search.answers = context->transposed_answers;
     return !search.probes->count || find_best(&search, jobs, found, error);
 }
 

@@ -119,6 +119,7 @@ void probes_free(struct probes *probes) {
     free(probes->cases);
     case_list_free(&probes->drawn);
     answers_free(&probes->drawn_answers);
+    known_answers_free(probes->known);
     *probes = (struct probes){0};
 }
 

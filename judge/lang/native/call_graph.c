@@ -1,14 +1,33 @@
+// Reads the graphs that gcc writes for -fcallgraph-info, one for each unit, as one.
+//
 // The two kinds of line are these, where a function that is local to the unit has a file's name
 // and a colon before its symbol, and one that is only declared has a shape:
 //   node: { title: "SYMBOL" label: "DECLARATION\nFILE:LINE:COLUMN" shape : ellipse }
 //   edge: { sourcename: "SYMBOL" targetname: "SYMBOL" label: "FILE:LINE:COLUMN" }
-#include "lang/native/native.h"
+#include "lang/inspect.h"
 
 #include <ctype.h>
 
-#include "lang/native/project.h"
+#include "base/files.h"
+#include "lang/native/native.h"
 
+#define GRAPH_LIMIT (64 * MIB)
 #define MAX_TEXT_SEARCHES 100
+
+// Starts as {0}.
+struct call_graph {
+    json_t *index; // of each function, by its symbol
+    struct graph_function {
+        char *name, *symbol;
+        bool is_students, is_ignored, is_lambda, is_std_function_call;
+    } * functions;
+    struct graph_call {
+        size_t caller, callee; // the caller is NO_CALLER where only an address is taken
+        struct place place;
+    } * calls;
+    size_t function_count, call_count;
+};
+#define NO_CALLER SIZE_MAX
 
 struct graph_reader {
     struct call_graph *graph;
@@ -55,7 +74,7 @@ static char *name_in_declaration(const char *declaration) {
 }
 
 // The C library's headers give some functions another symbol.
-char *name_of_symbol(const char *symbol) {
+static char *name_of_symbol(const char *symbol) {
     if (equal(symbol, "__assert_fail"))
         return xstrdup("assert");
     if (starts_with(symbol, "__") && ends_with(symbol + 2, "_chk"))
@@ -176,8 +195,8 @@ static void add_template_addresses(const struct graph_reader *reader, size_t fir
     }
 }
 
-void call_graph_add(struct call_graph *graph, const struct project *project,
-                    const struct unit *unit, const char *text) {
+static void call_graph_add(struct call_graph *graph, const struct project *project,
+                           const struct unit *unit, const char *text) {
     if (!graph->index)
         graph->index = json_object();
     json_auto_t *targets = json_object();
@@ -254,8 +273,9 @@ static void find_live(const struct call_graph *graph, const struct strings *link
     }
 }
 
-void call_graph_conclude(const struct call_graph *graph, const struct strings *linked,
-                         const struct source *provided, struct call_facts *facts) {
+// `linked` is the sorted symbols that the linker kept, and `provided` has the teacher's files.
+static void call_graph_conclude(const struct call_graph *graph, const struct strings *linked,
+                                const struct source *provided, struct call_facts *facts) {
     if (!graph->functions)
         return;
     bool has_spare_main = false;
@@ -285,7 +305,7 @@ void call_graph_conclude(const struct call_graph *graph, const struct strings *l
     }
 }
 
-void call_graph_free(struct call_graph *graph) {
+static void call_graph_free(struct call_graph *graph) {
     json_decref(graph->index);
     for (size_t i = 0; i < graph->function_count; i++) {
         free(graph->functions[i].name);
@@ -295,4 +315,68 @@ void call_graph_free(struct call_graph *graph) {
         free(graph->calls[i].place.file);
     free(graph->functions);
     free(graph->calls);
+}
+
+bool inspect_calls(const struct source *source, const struct compile_options *options,
+                   struct call_facts *facts, struct error *error) {
+    AUTO_PROJECT struct project project = {0};
+    if (!project_inspect(BUILD_CALLS, source, options, &project, error))
+        return false;
+    facts->is_known = project_is_built(&project);
+    project_add_marks(&project, &facts->marks);
+    AUTO(call_graph_free) struct call_graph graph = {0};
+    for (size_t i = 0; facts->is_known && i < project.units.count; i++) {
+        const struct unit *unit = &project.units.items[i];
+        // A driver that includes the student's source has the student's functions in its unit.
+        if (!unit->is_linked || (unit->standing == STANDING_PROVIDED &&
+                                 !unit_includes_students_file(&project.files, unit)))
+            continue;
+        AUTO_FREE char *object = object_name(COMPILED_PREFIX, &unit->view);
+        AUTO_FREE char *path = xformat("%s/%s.ci", project.folder->path, object);
+        AUTO_BUFFER struct buffer text = {0};
+        struct error unread;
+        facts->is_known = read_file(path, GRAPH_LIMIT, &text, &unread);
+        call_graph_add(&graph, &project, unit, buffer_string(&text));
+    }
+    AUTO_STRINGS struct strings linked = {0};
+    const struct build build = {
+        .toolchain = project.linker, .options = options, .folder = project.folder->path};
+    if (facts->is_known && !build_list_functions(&build, &linked, error))
+        return false;
+    facts->is_known &= linked.count > 0;
+    call_graph_conclude(&graph, &linked, recipe_provided(options->recipe, source->language), facts);
+    return true;
+}
+
+void call_facts_free(struct call_facts *facts) {
+    for (size_t i = 0; i < facts->function_count; i++) {
+        free(facts->functions[i].name);
+        free(facts->functions[i].symbol);
+    }
+    for (size_t i = 0; i < facts->use_count; i++)
+        free(facts->uses[i].place.file);
+    free(facts->functions);
+    free(facts->uses);
+    strings_free(&facts->marks);
+    *facts = (struct call_facts){0};
+}
+
+// An optimiser, or a header under one, puts these in the place of loops and of other calls.
+static bool is_optimisers_choice(const char *name) {
+    return is_one_of(name, WORDS("puts", "putchar", "fputs", "fputc", "putc", "getc", "fwrite",
+                                 "vfprintf", "memcpy", "memmove", "memset", "memcmp", "memchr",
+                                 "strlen", "strcpy", "strchr", "strcmp", "strtol", "strtoll",
+                                 "strtod", "malloc", "calloc", "sqrt"));
+}
+
+bool call_facts_miss(const struct call_facts *facts, const struct compilation *judged,
+                     const char *name) {
+    bool is_missed = false;
+    for (size_t i = 0; i < judged->needed.count; i++) {
+        AUTO_FREE char *needed = name_of_symbol(judged->needed.items[i]);
+        is_missed |= equal(needed, name);
+    }
+    for (size_t i = 0; i < facts->function_count; i++)
+        is_missed &= !equal(facts->functions[i].name, name);
+    return is_missed && !is_optimisers_choice(name);
 }

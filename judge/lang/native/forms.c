@@ -229,24 +229,20 @@ static void add_notes(const struct form_search *search, struct strings *notes) {
                                     ends_with(doubt, "?") ? "" : "."));
 }
 
-bool build_by_trial(const struct build *build, const struct source *source,
-                    const struct compile_options *options, struct built_form *built,
-                    struct strings *notes, struct error *error) {
-    struct form_search search = {.source = source, .options = options, .build = build};
-    built->file = -1;
+bool build_by_trial(const struct build *build, struct project *project, struct error *error) {
+    struct form_search search = {.source = build->unit, .options = build->options, .build = build};
     bool ran = find_form(&search, error);
     if (ran && search.attempt.succeeded && search.form != FORM_ANY)
-        ran = link_program(&search, &built->file, error);
+        ran = link_program(&search, &project->program, error);
     if (ran && search.attempt.succeeded)
-        add_notes(&search, notes);
-    built->form = search.form;
-    built->attempt = search.attempt;
+        add_notes(&search, &project->notes);
+    project->form = search.form;
+    project->whole = search.attempt;
     return ran;
 }
 
-bool build_unit_by_trial(const struct build *build, const struct source *source,
-                         struct attempt *attempt, struct error *error) {
-    struct form_search search = {.source = source, .options = build->options, .build = build};
+bool build_unit_by_trial(const struct build *build, struct attempt *attempt, struct error *error) {
+    struct form_search search = {.source = build->unit, .options = build->options, .build = build};
     order_preludes(&search);
     bool ran = find_prelude(&search, error);
     attempt_free(attempt);

@@ -1,86 +1,10 @@
 #include "lang/inspect.h"
 
-#include "base/files.h"
 #include "lang/native/native.h"
-#include "lang/native/project.h"
 #include "lang/native/steps.h"
 #include "runtime/wire.h"
 
-#define GRAPH_LIMIT (64 * MIB)
 #define MAX_ADDRESSES 4096
-
-static bool build_for(enum build_purpose purpose, const struct source *source,
-                      const struct compile_options *options, struct project *project,
-                      struct error *error) {
-    struct compile_options inspecting = *options;
-    inspecting.purpose = purpose;
-    inspecting.lists_marks = true;
-    return project_build(source, &inspecting, project, error);
-}
-
-bool inspect_calls(const struct source *source, const struct compile_options *options,
-                   struct call_facts *facts, struct error *error) {
-    AUTO_PROJECT struct project project = {0};
-    if (!build_for(BUILD_CALLS, source, options, &project, error))
-        return false;
-    facts->is_known = project_is_built(&project);
-    project_add_marks(&project, &facts->marks);
-    AUTO_CALL_GRAPH struct call_graph graph = {0};
-    for (size_t i = 0; facts->is_known && i < project.units.count; i++) {
-        const struct unit *unit = &project.units.items[i];
-        // A driver that includes the student's source has the student's functions in its unit.
-        if (!unit->is_linked || (unit->standing == STANDING_PROVIDED &&
-                                 !unit_includes_students_file(&project.files, unit)))
-            continue;
-        AUTO_FREE char *object = object_name(COMPILED_PREFIX, &unit->view);
-        AUTO_FREE char *path = xformat("%s/%s.ci", project.folder->path, object);
-        AUTO_BUFFER struct buffer text = {0};
-        struct error unread;
-        facts->is_known = read_file(path, GRAPH_LIMIT, &text, &unread);
-        call_graph_add(&graph, &project, unit, buffer_string(&text));
-    }
-    AUTO_STRINGS struct strings linked = {0};
-    const struct build build = {
-        .toolchain = project.linker, .options = options, .folder = project.folder->path};
-    if (facts->is_known && !build_list_functions(&build, &linked, error))
-        return false;
-    facts->is_known &= linked.count > 0;
-    call_graph_conclude(&graph, &linked, recipe_provided(options->recipe, source->language), facts);
-    return true;
-}
-
-void call_facts_free(struct call_facts *facts) {
-    for (size_t i = 0; i < facts->function_count; i++) {
-        free(facts->functions[i].name);
-        free(facts->functions[i].symbol);
-    }
-    for (size_t i = 0; i < facts->use_count; i++)
-        free(facts->uses[i].place.file);
-    free(facts->functions);
-    free(facts->uses);
-    strings_free(&facts->marks);
-    *facts = (struct call_facts){0};
-}
-
-// An optimiser, or a header under one, puts these in the place of loops and of other calls.
-static bool is_optimisers_choice(const char *name) {
-    return is_one_of(name, WORDS("puts", "putchar", "fputs", "fputc", "putc", "getc", "fwrite",
-                                 "vfprintf", "memcpy", "memmove", "memset", "memcmp", "memchr",
-                                 "strlen", "strcpy", "strchr", "strcmp", "strtol", "strtoll",
-                                 "strtod", "malloc", "calloc", "sqrt"));
-}
-
-bool call_facts_miss(const struct call_facts *facts, const struct compilation *judged,
-                     const char *name) {
-    bool is_missed = false;
-    for (size_t i = 0; i < judged->needed.count; i++) {
-        AUTO_FREE char *needed = name_of_symbol(judged->needed.items[i]);
-        is_missed |= equal(needed, name);
-    }
-    for (size_t i = 0; i < facts->function_count; i++)
-        is_missed &= !equal(facts->functions[i].name, name);
-    return is_missed && !is_optimisers_choice(name);
-}
 
 bool inspect_likeness(const struct source *source, const struct compile_options *options,
                       const struct strings *marks, struct judged_marks *judged, const char **doubt,
@@ -94,7 +18,7 @@ bool inspect_likeness(const struct source *source, const struct compile_options 
         return true;
     if (!judged->is_known) {
         AUTO_PROJECT struct project project = {0};
-        if (!build_for(BUILD_PLAIN, source, options, &project, error))
+        if (!project_inspect(BUILD_PLAIN, source, options, &project, error))
             return false;
         project_add_marks(&project, &judged->marks);
         judged->is_known = true;
@@ -110,7 +34,7 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
                       struct strings *warnings, struct strings *marks, bool *is_known,
                       struct error *error) {
     AUTO_PROJECT struct project project = {0};
-    if (!build_for(BUILD_WARNINGS, source, options, &project, error))
+    if (!project_inspect(BUILD_WARNINGS, source, options, &project, error))
         return false;
     *is_known = project_is_built(&project);
     project_add_marks(&project, marks);

@@ -5,7 +5,6 @@
 #include "base/files.h"
 #include "lang/compile.h"
 #include "lang/file_names.h"
-#include "lang/native/project.h"
 
 // No student is blamed until the same tools have built a file that is known to be good.
 static bool toolchain_works(const struct language *language, const struct compile_options *options,

@@ -10,17 +10,47 @@
 // one sentence (diagnose.c).
 #pragma once
 
-#include <jansson.h>
-
 #include "base/json.h"
 #include "lang/binding.h"
 #include "lang/compile.h"
 #include "lang/fileset.h"
-#include "lang/inspect.h"
 #include "lang/native/steps.h"
 #include "lang/native/units.h"
 #include "lang/source.h"
 #include "sandbox/sandbox.h"
+
+// project.c: A submission's C and C++ files on their way to one program: finds the root, compiles
+// it, and adds other files until the linker misses nothing.
+
+struct project {
+    struct compile_options options;
+    struct fileset files;
+    struct units units;
+    struct scratch *folder;
+
+    struct unit *root;    // NULL if the program starts in the teacher's code
+    struct unit *broken;  // another unit that is needed and does not compile; or NULL
+    struct attempt whole; // the root's compilation, and the link
+    enum form form;       // FORM_ANY if the text is valid but fits neither form
+    int program;          // in memory, or -1
+    const struct toolchain *linker;
+    struct strings notes;
+};
+#define AUTO_PROJECT AUTO(project_free)
+
+// `project` starts as {0}. False means that the host or the problem failed.
+bool project_build(const struct source *source, const struct compile_options *options,
+                   struct project *project, struct error *error);
+// The same for another purpose, with its marks.
+bool project_inspect(enum build_purpose purpose, const struct source *source,
+                     const struct compile_options *options, struct project *project,
+                     struct error *error);
+void project_free(struct project *project);
+bool project_is_built(const struct project *project);
+// How a linked unit was compiled.
+const struct attempt *project_attempt(const struct project *project, const struct unit *unit);
+// Adds the marks of the linked units, and sorts them.
+void project_add_marks(const struct project *project, struct strings *marks);
 
 // c_types.c: How C and C++ spell a declared type, and how C spreads an array over several
 // parameters.
@@ -122,20 +152,10 @@ char *diagnose_near_miss(const struct source *source, const struct interface *in
 // in. The compiler is the judge of both, by trial; the likeliest way goes first, so that an
 // ordinary file is compiled once.
 
-// What came of a search for a way to build.
-struct built_form {
-    enum form form;         // FORM_ANY if the text is valid but fits neither form
-    struct attempt attempt; // the latest
-    int file;               // the program in memory, or -1
-};
-
-// Fills in `built`, and adds what the student should know about the form to `notes`.
-bool build_by_trial(const struct build *build, const struct source *source,
-                    const struct compile_options *options, struct built_form *built,
-                    struct strings *notes, struct error *error);
+// Builds the project's root: sets its `form`, `whole` and `program`, and adds to its notes.
+bool build_by_trial(const struct build *build, struct project *project, struct error *error);
 // Compiles a further source file of the student's, after whichever prelude suits it.
-bool build_unit_by_trial(const struct build *build, const struct source *source,
-                         struct attempt *attempt, struct error *error);
+bool build_unit_by_trial(const struct build *build, struct attempt *attempt, struct error *error);
 
 // link.c: Links a build's objects with the driver and the C library.
 
@@ -218,31 +238,3 @@ bool mentions_nodes(const struct source *source);
 void write_nodes(const struct source *source, bool contrary, struct buffer *out);
 // Why the student's own node cannot be used, or NULL if no reason is seen.
 char *diagnose_nodes(const struct source *source, const struct interface *interface);
-
-// call_graph.c: Reads the graphs that gcc writes for -fcallgraph-info, one for each unit, as one.
-
-// Starts as {0}.
-struct call_graph {
-    json_t *index; // of each function, by its symbol
-    struct graph_function {
-        char *name, *symbol;
-        bool is_students, is_ignored, is_lambda, is_std_function_call;
-    } * functions;
-    struct graph_call {
-        size_t caller, callee; // the caller is NO_CALLER where only an address is taken
-        struct place place;
-    } * calls;
-    size_t function_count, call_count;
-};
-#define AUTO_CALL_GRAPH AUTO(call_graph_free)
-#define NO_CALLER SIZE_MAX
-
-struct project;
-void call_graph_add(struct call_graph *graph, const struct project *project,
-                    const struct unit *unit, const char *text);
-// `linked` is the sorted symbols that the linker kept, and `provided` has the teacher's files.
-void call_graph_conclude(const struct call_graph *graph, const struct strings *linked,
-                         const struct source *provided, struct call_facts *facts);
-// The name by which a program calls a function of C.
-char *name_of_symbol(const char *symbol);
-void call_graph_free(struct call_graph *graph);

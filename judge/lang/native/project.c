@@ -1,5 +1,3 @@
-#include "lang/native/project.h"
-
 #include "lang/native/native.h"
 
 // Only so many of the likeliest files are tried as the root, or asked for a symbol.
@@ -36,7 +34,7 @@ static bool compile_unit(struct project *project, struct unit *unit, struct erro
         return build_provided(&build, &project->files, unit, error);
     if (build_is_bare(&project->options))
         return build_file(&build, unit->view.build_name, &unit->attempt, error);
-    return build_unit_by_trial(&build, &unit->view, &unit->attempt, error);
+    return build_unit_by_trial(&build, &unit->attempt, error);
 }
 
 static bool add_unit(struct project *project, struct unit *unit, struct error *error) {
@@ -67,13 +65,7 @@ static bool build_root(struct project *project, const struct build *build, struc
         return true;
     if (build_is_bare(&project->options))
         return build_bare_root(project, build, error);
-    struct built_form built = {0};
-    bool ran =
-        build_by_trial(build, build->unit, &project->options, &built, &project->notes, error);
-    project->whole = built.attempt;
-    project->form = built.form;
-    project->program = built.file;
-    return ran;
+    return build_by_trial(build, project, error);
 }
 
 static void forget_program(struct project *project) {
@@ -288,6 +280,15 @@ bool project_build(const struct source *source, const struct compile_options *op
     as_program.form = FORM_PROGRAM;
     project_free(project);
     return project_build(source, &as_program, project, error);
+}
+
+bool project_inspect(enum build_purpose purpose, const struct source *source,
+                     const struct compile_options *options, struct project *project,
+                     struct error *error) {
+    struct compile_options inspecting = *options;
+    inspecting.purpose = purpose;
+    inspecting.lists_marks = true;
+    return project_build(source, &inspecting, project, error);
 }
 
 bool project_is_built(const struct project *project) {
