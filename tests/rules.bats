@@ -503,3 +503,14 @@ C
     with_rules '{"rule": "no-leaks", "penalty": 1}' '"languages": ["python"]'
     refuses 2 'cannot be checked in Python' run lab main.c
 }
+
+@test "under clang, -Werror finds no fault with the judge's own flags, and a bad flag is named" {
+    mkdir -p strict/tests
+    touch strict/tests/1.in strict/tests/1.out
+    echo 'int main(void) { return 0; }' >empty.c
+    echo '{"tests": "tests", "build": {"flags": ["-Werror"]}}' >strict/problem.json
+    judge_to_file strict empty.c --compiler clang
+    holds '.verdict == "AC"'
+    echo '{"tests": "tests", "build": {"flags": ["-std=c77"]}}' >strict/problem.json
+    refuses 2 "clang refuses them: invalid value 'c77'" run strict empty.c --compiler clang
+}

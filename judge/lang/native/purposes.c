@@ -23,7 +23,7 @@
 // Spelt out where distributions and processors differ, so that a verdict is the same on each.
 static const char *const *const common_flags =
     WORDS("-DONLINE_JUDGE", "-fno-pie", "-fno-common", "-fsigned-char", "-fstack-protector-strong",
-          "-U_FORTIFY_SOURCE", "-fmax-errors=10", "-fdiagnostics-color=never");
+          "-U_FORTIFY_SOURCE", "-fdiagnostics-color=never");
 
 // Linking these ahead of time leaves the link of a submission little to search for.
 #define PRELINKED                                                                                  \
@@ -140,9 +140,10 @@ void list_compiler_flags(struct toolchain_plan *plan) {
                             : NULL;
     strings_add(flags, newer ? newer : plan->language->standard);
     strings_add_words(flags, common_flags);
-    // Ubuntu's gcc would touch each page of a local array. On arm64, clang warns of this flag.
+    // Ubuntu's gcc would touch each page of a local array. clang warns of these flags, of the first
+    // on arm64, and a teacher's -Werror would make that an error.
     if (!strstr(path_name(compiler_for(plan)), "clang"))
-        strings_add(flags, "-fno-stack-clash-protection");
+        strings_add_words(flags, WORDS("-fno-stack-clash-protection", "-fmax-errors=10"));
     if (is_plain && !plan->is_bare)
         strings_add(flags, "-O2");
     // With it, g++ takes a member that is named like its type, `stack<int> stack`, as clang does.
