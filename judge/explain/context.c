@@ -7,7 +7,7 @@ static bool load_programs(struct explain_context *context, struct error *error) 
     const struct problem *problem = context->suite->problem;
     program_close(&context->reference);
     program_close(&context->path_hook);
-    if (can_try_new_inputs(problem) && !problem_reference(problem, &context->reference, error))
+    if (problem_makes_cases(problem) && !problem_reference(problem, &context->reference, error))
         return false;
     return !problem->path_hook || problem_tool(problem->path_hook, &context->path_hook, error);
 }

@@ -127,7 +127,7 @@ static void describe_failure(const struct explain_job *job) {
 static bool find_counterexample(struct explain_job *job, struct error *error) {
     if (!adopt_failure(job, error))
         return false;
-    bool ran = !can_try_new_inputs(job->problem) || shrink(job, error);
+    bool ran = !problem_makes_cases(job->problem) || shrink(job, error);
     describe_failure(job);
     return ran;
 }
@@ -160,7 +160,7 @@ static bool build_sanitized(struct explain_job *job, struct error *error) {
     if (job->result->sanitized.built || !language->can_be_inspected ||
         (job->verdict == VERDICT_WA && !language->builds_quickly))
         return true;
-    if (!can_try_new_inputs(job->problem) && is_form_known(job->explanation))
+    if (!problem_makes_cases(job->problem) && is_form_known(job->explanation))
         return true;
     return subject_build(&job->subject, BUILD_RECOVERING, &(struct patch){0}, NULL, &job->sanitized,
                          error);
@@ -244,7 +244,7 @@ static void choose_hint(const struct explain_job *job) {
 // An input that is too slow is shown only if it is small enough to work by hand.
 static bool show_stuck_input(struct explain_job *job, struct error *error) {
     const struct input *stuck = &job->explanation->growth.stuck;
-    if (!stuck->count || input_size(stuck) > SHOWN_ITEMS || !can_try_new_inputs(job->problem))
+    if (!stuck->count || input_size(stuck) > SHOWN_ITEMS || !problem_makes_cases(job->problem))
         return true;
     if (!explain_load_programs(job->context, error))
         return false;
@@ -309,7 +309,7 @@ static void explain_verdict(struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     if (job->verdict == VERDICT_WA || job->verdict == VERDICT_RTE) {
         // With nothing to shrink this takes no time, and it may spare the sanitizer build.
-        bool shrinks = can_try_new_inputs(job->problem);
+        bool shrinks = problem_makes_cases(job->problem);
         if (!shrinks)
             run_parts(job, (struct parts){.list = {find_counterexample}});
         run_parts(job, (struct parts){.list = {shrinks ? find_counterexample : NULL, name_mistake,

@@ -5,10 +5,6 @@
 
 #define MAX_LIST_ITEMS 100000
 
-bool can_try_new_inputs(const struct problem *problem) {
-    return problem_is_declared(problem) && problem->reference;
-}
-
 void input_list_add(struct input_list *list, struct input input) {
     list->items += input_size(&input);
     *PUSH(list->inputs, list->count) = input;

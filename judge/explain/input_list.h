@@ -13,8 +13,6 @@ struct input_list {
 };
 #define AUTO_INPUT_LIST AUTO(input_list_free)
 
-// A handout declares its parameters, but has no reference to answer a new input.
-bool can_try_new_inputs(const struct problem *problem);
 // Takes the input's values.
 void input_list_add(struct input_list *list, struct input input);
 bool input_list_is_full(const struct input_list *list);

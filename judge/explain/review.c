@@ -101,7 +101,7 @@ static bool run_checks(struct review *review, struct error *error) {
         return false;
     if (!is_thorough)
         return true;
-    if (can_try_new_inputs(problem) && !stress(review, error))
+    if (problem_makes_cases(problem) && !stress(review, error))
         return false;
     return !review->subject.result || sanitize(review, error);
 }

@@ -107,7 +107,7 @@ static void sort_by_size(struct probes *probes) {
 bool probes_make(const struct suite *suite, const struct solution *reference, struct probes *probes,
                  struct error *error) {
     const struct problem *problem = suite->problem;
-    if (can_try_new_inputs(problem) && !add_drawn(reference, probes, error))
+    if (problem_makes_cases(problem) && !add_drawn(reference, probes, error))
         return false;
     for (size_t i = 0; i < problem->case_count; i += 1 + problem->case_count / MAX_SUITE_CASES)
         add_if_room(probes, &suite->cases[i]);
@@ -177,7 +177,7 @@ static bool keeps_answers(const struct solution *reference, const struct testcas
 bool probes_transpose(const struct probes *probes, const struct solution *reference,
                       struct probes *transposed, struct error *error) {
     const struct problem *problem = reference->problem;
-    if (!can_try_new_inputs(problem) || !probes->count)
+    if (!problem_makes_cases(problem) || !probes->count)
         return true;
     AUTO_INPUT_LIST struct input_list list = {0};
     for (size_t i = 0; i < probes->count; i++) {

@@ -48,11 +48,9 @@ static bool copy_object(const char *from_folder, const char *to_folder, const st
     AUTO_FREE char *from = path_join(from_folder, name);
     AUTO_FREE char *to = path_join(to_folder, name);
     AUTO_BUFFER struct buffer object = {0};
-    if (read_file(from, OBJECT_LIMIT, &object, error) &&
-        write_file(to, object.data, object.length, error))
-        return true;
-    error->kind = ERROR_HOST;
-    return false;
+    return (read_file(from, OBJECT_LIMIT, &object, error) &&
+            write_file(to, object.data, object.length, error)) ||
+           fail_as(error, ERROR_HOST);
 }
 
 static bool fill_object(const char *folder, void *context, struct error *error) {

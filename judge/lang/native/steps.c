@@ -22,10 +22,8 @@ static bool write_files(const char *folder, const struct fileset *files, enum bu
         if (!member->is_provided && with_marks)
             text_add_marks(&text, i);
         AUTO_FREE char *path = path_join(folder, member->file->build_name);
-        if (!write_file(path, buffer_string(&text), text.length, error)) {
-            error->kind = ERROR_HOST;
-            return false;
-        }
+        if (!write_file(path, buffer_string(&text), text.length, error))
+            return fail_as(error, ERROR_HOST);
     }
     return true;
 }

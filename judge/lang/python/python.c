@@ -132,11 +132,9 @@ static bool make_program(const struct fileset *files, const struct source *root,
     strings_add_all(&program->readable, &interpreter->readable);
     strings_add(&program->readable, program->folder->path);
     AUTO_FREE char *modules = list_modules(files, root);
-    if (write_files(files, program->folder->path, error) &&
-        write_in(program->folder->path, MODULE_LIST, modules, error))
-        return true;
-    error->kind = ERROR_HOST;
-    return false;
+    return (write_files(files, program->folder->path, error) &&
+            write_in(program->folder->path, MODULE_LIST, modules, error)) ||
+           fail_as(error, ERROR_HOST);
 }
 
 static const struct source *file_on_disk(const struct source *source, const char *name) {
@@ -288,10 +286,8 @@ static bool write_data(const struct build_recipe *recipe, const struct program *
     AUTO_FREE char *folder = path_join(program->folder->path, FILES_FOLDER);
     for (size_t i = 0; recipe && i < recipe->data[LANGUAGE_PYTHON].count; i++) {
         const struct named_blob *file = &recipe->data[LANGUAGE_PYTHON].items[i];
-        if (!write_below(folder, file->name, file->bytes, error)) {
-            error->kind = ERROR_HOST;
-            return false;
-        }
+        if (!write_below(folder, file->name, file->bytes, error))
+            return fail_as(error, ERROR_HOST);
     }
     return true;
 }
