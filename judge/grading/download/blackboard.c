@@ -43,17 +43,17 @@ static void read_receipt(const char *path, const struct buffer *bytes, json_t *r
 json_t *receipts_read(const struct download *download, struct error *error) {
     json_auto_t *receipts = json_object();
     for (size_t i = 0; i < download->count; i++) {
-        const struct entry *entry = &download->entries[i];
+        const struct submitted_file *entry = &download->entries[i];
         AUTO_BUFFER struct buffer bytes = {0};
-        if (!entry->is_kept || !name_is_receipt(entry->path))
+        if (!entry->is_kept || !name_is_receipt(entry->name))
             continue;
         if (!store_read(entry->bytes, &bytes, error))
             return NULL;
         // One that a student put in an archive of their own is no receipt.
-        AUTO_FREE char *folder = path_parent(entry->path);
+        AUTO_FREE char *folder = path_parent(entry->name);
         AUTO_FREE char *owner = name_attempt_stem(folder);
         if (!*owner)
-            read_receipt(path_name(entry->path), &bytes, receipts);
+            read_receipt(path_name(entry->name), &bytes, receipts);
     }
     return json_incref(receipts);
 }

@@ -58,7 +58,7 @@ struct intake {
 };
 
 static void intake_free(struct intake *intake) {
-    owners_free(&intake->owners);
+    buffer_free(&intake->owners.wrapper);
     free(intake->students);
     json_decref(intake->places);
     json_decref(intake->marked);
@@ -104,9 +104,9 @@ static bool intake_list(struct intake *intake, const char *path, const char *err
         !intake_spend(intake, NAME_BYTES, (int64_t)strlen(path)))
         return false;
     struct download *download = intake->download;
-    struct entry entry = {.path = xstrdup(path),
-                          .error_text = error_text ? xstrdup(error_text) : NULL,
-                          .arrival = download->count};
+    struct submitted_file entry = {.name = xstrdup(path),
+                                   .error_text = error_text ? xstrdup(error_text) : NULL,
+                                   .arrival = download->count};
     *PUSH(download->entries, download->count) = entry;
     return true;
 }
@@ -147,26 +147,19 @@ static bool intake_pass_over(struct intake *intake, const char *path) {
     return intake_list(intake, path, error_text);
 }
 
-static void drop_entries(struct download *download, size_t kept) {
-    while (download->count > kept) {
-        struct entry *entry = &download->entries[--download->count];
-        free(entry->path);
-        free(entry->error_text);
-    }
-}
-
-static void refund_entry(struct account *account, const struct entry *entry) {
+static void refund_entry(struct account *account, const struct submitted_file *entry) {
     account->spent[ENTRIES_LISTED]--;
-    account->spent[NAME_BYTES] -= (int64_t)strlen(entry->path);
+    account->spent[NAME_BYTES] -= (int64_t)strlen(entry->name);
 }
 
 static void take_back(struct intake *intake, size_t kept) {
-    for (size_t i = kept; i < intake->download->count; i++) {
-        refund_entry(&intake->whole, &intake->download->entries[i]);
+    while (intake->download->count > kept) {
+        struct submitted_file *entry = &intake->download->entries[--intake->download->count];
+        refund_entry(&intake->whole, entry);
         if (intake->student)
-            refund_entry(intake->student, &intake->download->entries[i]);
+            refund_entry(intake->student, entry);
+        submitted_file_free(entry);
     }
-    drop_entries(intake->download, kept);
 }
 
 static char *unpack(struct intake *intake, struct unpacker *unpacker, const char *folder);
@@ -202,7 +195,7 @@ static bool intake_file(struct intake *intake, const char *path, const struct bu
     if (!intake_spend(intake, BYTES_KEPT, (int64_t)bytes->length) ||
         !intake_list(intake, path, NULL))
         return false;
-    struct entry *entry = &download->entries[download->count - 1];
+    struct submitted_file *entry = &download->entries[download->count - 1];
     entry->is_kept = true;
     intake->stopped =
         !store_add(&download->store, blob_of_buffer(bytes), &entry->bytes, intake->error);
@@ -385,28 +378,6 @@ static bool read_one_file(struct intake *intake, const char *path) {
            intake_file(intake, name, &bytes);
 }
 
-static int compare_entries(const void *left, const void *right) {
-    const struct entry *a = left, *b = right;
-    int order = strcmp(a->path, b->path);
-    return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
-}
-
-// An archive may have two different files under one name, and nothing says which was meant.
-static void refuse_twins(struct download *download) {
-    struct entry *entries = download->entries;
-    for (size_t first = 0, end; first < download->count; first = end) {
-        bool differs = false;
-        for (end = first + 1;
-             end < download->count && equal(entries[first].path, entries[end].path); end++)
-            differs |= !blobs_equal(entries[first].bytes, entries[end].bytes);
-        for (size_t i = first; differs && i < end; i++) {
-            entries[i].is_kept = false;
-            if (!entries[i].error_text)
-                entries[i].error_text = xstrdup("is the name of several different files");
-        }
-    }
-}
-
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error) {
     AUTO(intake_free)
@@ -430,32 +401,6 @@ bool download_read(const char *path, const char *results, struct download *downl
         if (!(is_folder(path) ? walk_names(&walk, path, "", &names) : read_one_file(&intake, path)))
             return false;
     }
-    if (download->count)
-        qsort(download->entries, download->count, sizeof *download->entries, compare_entries);
-    refuse_twins(download);
-    return true;
-}
-
-void download_free(struct download *download) {
-    drop_entries(download, 0);
-    free(download->entries);
-    store_close(&download->store);
-}
-
-void download_put_in_folder(struct download *download, const char *folder) {
-    for (size_t i = 0; i < download->count; i++) {
-        AUTO_FREE char *path = download->entries[i].path;
-        download->entries[i].path = xformat("%s%s", folder, path);
-    }
-}
-
-bool download_digest(const struct download *download, struct digest *digest, struct error *error) {
-    for (size_t i = 0; i < download->count; i++) {
-        AUTO_BUFFER struct buffer bytes = {0};
-        if (!store_read(download->entries[i].bytes, &bytes, error))
-            return false;
-        digest_string(digest, download->entries[i].path);
-        digest_bytes(digest, bytes.data, bytes.length);
-    }
+    download_sort(download);
     return true;
 }

@@ -13,13 +13,19 @@
 // download.c
 
 // An archive inside the download is listed as a folder: "ada.zip/", "ada.zip/paths.c".
-struct entry {
-    char *path;       // UTF-8; a folder's ends with a slash
+struct submitted_file {
+    char *name;       // its path, in UTF-8; a folder's ends with a slash
     char *error_text; // why it cannot be read, as in "is a link"; or NULL
-    bool is_kept;     // sources, headers and receipts are
+    bool is_kept;     // it has its bytes, as a source, a header or a receipt
+    bool is_operand;  // the command line names it, so it counts whatever its ending
+    bool of_attempt;  // a later attempt on Blackboard replaces it
     struct blob bytes;
     size_t arrival;
 };
+
+// The copy has strings of its own, and shares the bytes.
+struct submitted_file submitted_file_copy(const struct submitted_file *file, const char *name);
+void submitted_file_free(struct submitted_file *file);
 
 // How the `error_text` starts at which a student's files became too many. The rest are not listed.
 #define PAST_ALLOWANCE "takes the student's files past"
@@ -27,7 +33,7 @@ struct entry {
 // Starts as {.assignment}, or as {0} for one person's submission.
 struct download {
     const struct assignment *assignment;
-    struct entry *entries; // sorted by path
+    struct submitted_file *entries; // sorted by path
     size_t count;
     struct blob_store store;
     bool has_undecoded_names;
@@ -37,66 +43,19 @@ struct download {
 // download is an error; that of one entry or one student is an entry's `error_text`.
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error);
+// submission.c: The lists of files that result.
+
+// By path. Different files that have one path become unreadable.
+void download_sort(struct download *download);
 void download_free(struct download *download);
 // `folder` ends with a slash.
 void download_put_in_folder(struct download *download, const char *folder);
 // Adds every name, and all that was kept.
 bool download_digest(const struct download *download, struct digest *digest, struct error *error);
 
-// blackboard.c: Blackboard's receipts. They hold the student's name, an id that may have
-// underscores in it, and the true names of files that Blackboard renamed.
-
-// NULL if the host failed.
-json_t *receipts_read(const struct download *download, struct error *error);
-// Corrects what origin_of made of `path`.
-void receipts_apply(const json_t *receipts, const char *path, struct origin *origin);
-
-// detect_layout.c: A name can often be read in several ways, since a student chooses its end and a
-// group its start. The rest of the download and the roster tell which way is meant.
-struct naming {
-    const struct roster *roster;
-    enum layout layout;             // the system that made the download
-    size_t shortest_id, longest_id; // among the Canvas names that can be read in one way only
-};
-
-// Of the entries whose paths start with `wrapper`.
-struct naming convention_find(const struct download *download, const char *wrapper,
-                              const struct roster *roster);
-// Like origin_of.
-struct origin convention_read(const struct naming *convention, const char *path);
-
-// owners.c: Whose allowance an entry of a download draws on. This must be known before any
-// student's archive is opened, so it goes by the outer names alone. It may split one student in
-// two, which only allows more; class_gather later finds who the students are.
-
-// Starts as {.assignment}.
-struct owners {
-    const struct assignment *assignment;
-    struct buffer wrapper; // the folders that hold the whole class: "" or "lab3/"
-    bool is_deepest;       // students lie directly in the wrapper
-    size_t fits[LAYOUT_BLACKBOARD + 1];
-};
-
-// Takes each path of the download in turn. A folder's ends with a slash.
-void owners_note(struct owners *owners, const char *path);
-// After all were noted: `id` is the same for all of one student's entries, and `attempt` is set.
-// `id` is NULL for Blackboard's receipt, which no student writes.
-struct origin owner_of(const struct owners *owners, const char *path);
-void owners_free(struct owners *owners);
-
-// submission.c: What one person handed in, named on the command line and read with the limits of a
-// download. Nothing is chosen or decoded yet.
-
-struct submitted_file {
-    char *name;       // the path that the student gave it
-    char *error_text; // why it cannot be read, as in "is a link"; or NULL
-    bool is_kept;     // its bytes are in the download's blob file
-    struct blob bytes;
-    bool of_attempt; // a later attempt on Blackboard replaces it
-    bool is_operand; // the command line names it, so it counts whatever its ending
-};
-
-// Starts as {0}.
+// Every path that one person handed in, with the bytes of its code untouched: nothing is chosen or
+// decoded yet. It is named on the command line, and read with the limits of a download. Starts as
+// {0}.
 struct submission {
     const char *path; // the first operand
     struct submitted_file *files;
@@ -120,3 +79,43 @@ bool submission_require_whole(const struct submission *submission, struct error 
 bool submission_decode(const struct submission *submission, const bool takes[LANGUAGE_COUNT],
                        struct source *source, struct error *error);
 void submission_free(struct submission *submission);
+
+// blackboard.c: Blackboard's receipts. They hold the student's name, an id that may have
+// underscores in it, and the true names of files that Blackboard renamed.
+
+// NULL if the host failed.
+json_t *receipts_read(const struct download *download, struct error *error);
+// Corrects what origin_of made of `path`.
+void receipts_apply(const json_t *receipts, const char *path, struct origin *origin);
+
+// detect_layout.c: A name can often be read in several ways, since a student chooses its end and a
+// group its start. The rest of the download and the roster tell which way is meant.
+struct naming {
+    const struct roster *roster;
+    enum layout layout;             // the system that made the download
+    size_t shortest_id, longest_id; // among the Canvas names that can be read in one way only
+};
+
+// Of the entries whose paths start with `wrapper`.
+struct naming convention_find(const struct download *download, const char *wrapper,
+                              const struct roster *roster);
+// Like origin_of.
+struct origin convention_read(const struct naming *convention, const char *path);
+
+// Whose allowance an entry of a download draws on. This must be known before any
+// student's archive is opened, so it goes by the outer names alone. It may split one student in
+// two, which only allows more; class_gather later finds who the students are.
+
+// Starts as {.assignment}.
+struct owners {
+    const struct assignment *assignment;
+    struct buffer wrapper; // the folders that hold the whole class: "" or "lab3/"
+    bool is_deepest;       // students lie directly in the wrapper
+    size_t fits[LAYOUT_BLACKBOARD + 1];
+};
+
+// Takes each path of the download in turn. A folder's ends with a slash.
+void owners_note(struct owners *owners, const char *path);
+// After all were noted: `id` is the same for all of one student's entries, and `attempt` is set.
+// `id` is NULL for Blackboard's receipt, which no student writes.
+struct origin owner_of(const struct owners *owners, const char *path);

@@ -2,6 +2,67 @@
 
 #include "base/files.h"
 
+struct submitted_file submitted_file_copy(const struct submitted_file *file, const char *name) {
+    struct submitted_file copy = *file;
+    copy.name = xstrdup(name);
+    copy.error_text = file->error_text ? xstrdup(file->error_text) : NULL;
+    return copy;
+}
+
+void submitted_file_free(struct submitted_file *file) {
+    free(file->name);
+    free(file->error_text);
+}
+
+static int compare_entries(const void *left, const void *right) {
+    const struct submitted_file *a = left, *b = right;
+    int order = strcmp(a->name, b->name);
+    return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
+}
+
+// An archive may have two different files under one name, and nothing says which was meant.
+void download_sort(struct download *download) {
+    struct submitted_file *entries = download->entries;
+    if (download->count)
+        qsort(entries, download->count, sizeof *entries, compare_entries);
+    for (size_t first = 0, end; first < download->count; first = end) {
+        bool differs = false;
+        for (end = first + 1;
+             end < download->count && equal(entries[first].name, entries[end].name); end++)
+            differs |= !blobs_equal(entries[first].bytes, entries[end].bytes);
+        for (size_t i = first; differs && i < end; i++) {
+            entries[i].is_kept = false;
+            if (!entries[i].error_text)
+                entries[i].error_text = xstrdup("is the name of several different files");
+        }
+    }
+}
+
+void download_free(struct download *download) {
+    for (size_t i = 0; i < download->count; i++)
+        submitted_file_free(&download->entries[i]);
+    free(download->entries);
+    store_close(&download->store);
+}
+
+void download_put_in_folder(struct download *download, const char *folder) {
+    for (size_t i = 0; i < download->count; i++) {
+        AUTO_FREE char *path = download->entries[i].name;
+        download->entries[i].name = xformat("%s%s", folder, path);
+    }
+}
+
+bool download_digest(const struct download *download, struct digest *digest, struct error *error) {
+    for (size_t i = 0; i < download->count; i++) {
+        AUTO_BUFFER struct buffer bytes = {0};
+        if (!store_read(download->entries[i].bytes, &bytes, error))
+            return false;
+        digest_string(digest, download->entries[i].name);
+        digest_bytes(digest, bytes.data, bytes.length);
+    }
+    return true;
+}
+
 static bool has_file(const struct submission *submission, size_t count, const char *name) {
     for (size_t i = 0; i < count; i++)
         if (equal(submission->files[i].name, name))
@@ -22,17 +83,14 @@ static bool add_folder_or_archive(const char *path, struct submission *submissio
     if (!download_read(path, "", download, error))
         return false;
     size_t earlier = submission->count;
-    for (const struct entry *entry = download->entries; entry < download->entries + download->count;
-         entry++) {
-        if (ends_with(entry->path, "/") && !entry->error_text)
+    for (const struct submitted_file *entry = download->entries;
+         entry < download->entries + download->count; entry++) {
+        if (ends_with(entry->name, "/") && !entry->error_text)
             continue;
-        bool is_taken = has_file(submission, earlier, entry->path);
+        AUTO_FREE char *longer =
+            has_file(submission, earlier, entry->name) ? path_join(path, entry->name) : NULL;
         struct submitted_file *file = PUSH(submission->files, submission->count);
-        *file = (struct submitted_file){
-            .name = is_taken ? path_join(path, entry->path) : xstrdup(entry->path),
-            .error_text = entry->error_text ? xstrdup(entry->error_text) : NULL,
-            .is_kept = entry->is_kept,
-            .bytes = entry->bytes};
+        *file = submitted_file_copy(entry, longer ? longer : entry->name);
     }
     return true;
 }
@@ -105,10 +163,8 @@ bool submission_decode(const struct submission *submission, const bool takes[LAN
 }
 
 void submission_free(struct submission *submission) {
-    for (size_t i = 0; i < submission->count; i++) {
-        free(submission->files[i].name);
-        free(submission->files[i].error_text);
-    }
+    for (size_t i = 0; i < submission->count; i++)
+        submitted_file_free(&submission->files[i]);
     free(submission->files);
     for (size_t i = 0; i < submission->operand_count; i++) {
         download_free(&submission->operands[i].download);

@@ -7,9 +7,7 @@
 #include "lang/source.h"
 
 void handin_add_file(struct handin *handin, struct submitted_file file) {
-    file.name = xstrdup(file.name);
-    file.error_text = file.error_text ? xstrdup(file.error_text) : NULL;
-    *PUSH(handin->files, handin->file_count) = file;
+    *PUSH(handin->files, handin->file_count) = submitted_file_copy(&file, file.name);
 }
 
 bool handin_is_timed(const struct handin *handin) {
@@ -25,10 +23,8 @@ bool handin_precedes(const struct handin *a, const struct handin *b) {
 }
 
 void handin_free(struct handin *handin) {
-    for (size_t i = 0; i < handin->file_count; i++) {
-        free(handin->files[i].name);
-        free(handin->files[i].error_text);
-    }
+    for (size_t i = 0; i < handin->file_count; i++)
+        submitted_file_free(&handin->files[i]);
     free(handin->files);
     free(handin->team);
     free(handin->doubt);

@@ -58,29 +58,6 @@ problem_set all_problems(const struct class *class);
 // The index in `names` of the pattern that a file's name fits; SIZE_MAX if there is none.
 size_t listed_place(const char *name, const struct strings *names);
 
-// picks.c: The files that the teacher chose for one student, in adjustments.csv.
-struct pick {
-    const struct adjustment *adjustment;
-    const struct handin *handin;
-    const struct submitted_file *file;
-};
-
-// Starts as {.adjustments}.
-struct picks {
-    const struct adjustments *adjustments;
-    struct pick *items;
-    size_t count;
-};
-#define AUTO_PICKS AUTO(picks_free)
-
-// A name that fits no file, or two, is an input error.
-bool picks_find(struct picks *picks, const struct student *student, struct error *error);
-// Sets the candidates' `picked_for`. Call it before the claims are found, and again after: a pick
-// that names no problem is for the one that the file claims.
-bool picks_apply(const struct picks *picks, struct inventory *inventory, bool claims_known,
-                 struct error *error);
-void picks_free(struct picks *picks);
-
 // claims.c: Which problems each source of a hand-in is for. The first of these that says anything
 // decides: the teacher's pick, the lists of files, the function that it defines, samples that it
 // passes, its name, and which problem is still unanswered.
@@ -160,14 +137,20 @@ struct match {
     size_t choice_count;
 };
 
-// Fills in one match a problem. A pick that fits no file is an input error.
-bool match_student(const struct class *class, const struct student *student,
-                   const struct adjustments *adjustments, const struct sample_runner *runner,
-                   struct match *matches, struct error *error);
+// Fills in one match a problem, for one hand-in whose claims are known.
+void match_inventory(struct inventory *inventory, struct match *matches);
 void match_free(struct match *match);
 // These two apply if the selected files fail. The first says why there is no grade, or is NULL.
 char *match_why_held(const struct match *match);
 void match_list_doubts(const struct match *match, struct strings *sentences);
+
+// match_student.c: Which of the hand-ins counts for each problem, and the teacher's picks among
+// them.
+
+// Fills in one match a problem. A pick that fits no file is an input error.
+bool match_student(const struct class *class, const struct student *student,
+                   const struct adjustments *adjustments, const struct sample_runner *runner,
+                   struct match *matches, struct error *error);
 
 // match_alone.c: Matches the files that `judge run` was given as those of a class of one.
 

@@ -1,4 +1,4 @@
-#include "grading/matching/student.h"
+#include "grading/matching/students.h"
 
 struct handin *student_newest(const struct student *student) {
     return student->handin_count ? &student->handins[student->handin_count - 1] : NULL;
@@ -13,10 +13,10 @@ void student_free(struct student *student) {
 }
 
 void handin_add_entry(struct handin *handin, const struct origin *origin,
-                      const struct entry *entry) {
-    if (entry->error_text || (*origin->file && !ends_with(entry->path, "/")))
+                      const struct submitted_file *entry) {
+    if (entry->error_text || (*origin->file && !ends_with(entry->name, "/")))
         handin_add_file(handin,
-                        (struct submitted_file){.name = *origin->file ? origin->file : entry->path,
+                        (struct submitted_file){.name = *origin->file ? origin->file : entry->name,
                                                 .error_text = entry->error_text,
                                                 .is_kept = entry->is_kept,
                                                 .bytes = entry->bytes,
@@ -67,7 +67,7 @@ static void address_feedback(struct handin *handin, const struct origin *origin)
 }
 
 struct handin *student_hand_in(struct student *student, const struct origin *origin,
-                               const struct entry *entry) {
+                               const struct submitted_file *entry) {
     if (!student->handin_count)
         PUSH(student->handins, student->handin_count)->is_new = true;
     int order = origin->layout == LAYOUT_BLACKBOARD ? strcmp(origin->attempt, student->attempt) : 0;

@@ -31,18 +31,18 @@ static void gathering_free(struct gathering *gathering) {
     free(gathering->doubt);
 }
 
-static bool is_code(const struct class *class, const struct entry *entry) {
-    return entry->error_text || problems_taking(class->assignment, entry->path);
+static bool is_code(const struct class *class, const struct submitted_file *entry) {
+    return entry->error_text || problems_taking(class->assignment, entry->name);
 }
 
 // Adds the sources below `folder`, but for tests and old copies. False if they are too many for one
 // student, or one cannot be read.
 static bool read_sources(const struct class *class, const char *folder, struct source *sources) {
     for (size_t i = 0; i < class->download->count; i++) {
-        const struct entry *entry = &class->download->entries[i];
-        if (!starts_with(entry->path, folder) || !is_code(class, entry))
+        const struct submitted_file *entry = &class->download->entries[i];
+        if (!starts_with(entry->name, folder) || !is_code(class, entry))
             continue;
-        AUTO_FREE char *name = name_as_source(entry->path + strlen(folder));
+        AUTO_FREE char *name = name_as_source(entry->name + strlen(folder));
         AUTO_BUFFER struct buffer bytes = {0};
         struct error unused;
         if (!entry->is_kept || !store_read(entry->bytes, &bytes, &unused))
@@ -72,21 +72,21 @@ static char *inner_wrapper(const struct class *class, const char *wrapper) {
     size_t sources = 0, skipped = strlen(wrapper);
     bool holds_class = false, has_loose = false;
     for (size_t i = 0; i < class->download->count; i++) {
-        const struct entry *entry = &class->download->entries[i];
-        if (!starts_with(entry->path, wrapper) || !entry->path[skipped] ||
-            name_escapes(entry->path))
+        const struct submitted_file *entry = &class->download->entries[i];
+        if (!starts_with(entry->name, wrapper) || !entry->name[skipped] ||
+            name_escapes(entry->name))
             continue;
-        const char *path = entry->path + skipped, *slash = strchr(path, '/');
+        const char *path = entry->name + skipped, *slash = strchr(path, '/');
         AUTO_ORIGIN struct origin origin = origin_of(path);
         if (origin.layout == LAYOUT_FILE && !is_code(class, entry))
             continue;
         if (!slash || origin.layout != LAYOUT_FOLDER ||
-            (inner && !starts_with(entry->path, inner)) ||
+            (inner && !starts_with(entry->name, inner)) ||
             roster_find_alias(class->roster, origin.id) ||
             json_object_get(class->known_ids, origin.id))
             return NULL;
         if (!inner)
-            inner = xstrndup(entry->path, slash + 1 - entry->path);
+            inner = xstrndup(entry->name, slash + 1 - entry->name);
         AUTO_ORIGIN struct origin within = slash[1] ? origin_of(slash + 1) : (struct origin){0};
         sources += is_code(class, entry);
         has_loose |= within.id && within.layout == LAYOUT_FILE && is_code(class, entry);
@@ -103,7 +103,7 @@ static char *inner_wrapper(const struct class *class, const char *wrapper) {
 static char *find_slug(const struct download *download, const char *wrapper) {
     const char *first = NULL, *last = NULL;
     for (size_t i = 0; i < download->count; i++) {
-        const char *path = download->entries[i].path;
+        const char *path = download->entries[i].name;
         if (starts_with(path, wrapper) && strchr(path + strlen(wrapper), '/')) {
             last = path + strlen(wrapper);
             first = first ? first : last;
@@ -148,7 +148,7 @@ static void drop_problem_suffix(const struct class *class, struct origin *origin
 
 // Moodle files a group's work under the group's name and id, which may equal a student's id.
 static bool hand_in_for_group(struct gathering *gathering, const struct origin *origin,
-                              const struct entry *entry) {
+                              const struct submitted_file *entry) {
     const struct roster *roster = gathering->class->roster;
     const char *group = identify_group(roster, origin);
     for (size_t i = 0; group && i < roster->count; i++)
@@ -173,7 +173,7 @@ static char *unlisted_id(const struct gathering *gathering, const struct origin 
 }
 
 static void hand_in_unlisted(struct gathering *gathering, const struct origin *origin,
-                             const struct entry *entry, const char *doubt) {
+                             const struct submitted_file *entry, const char *doubt) {
     struct class *class = gathering->class;
     AUTO_FREE char *id = unlisted_id(gathering, origin);
     struct student *student = class_student(class, id, origin->name);
@@ -186,9 +186,10 @@ static void hand_in_unlisted(struct gathering *gathering, const struct origin *o
 }
 
 // Its path below the wrapper; NULL if it lies in no student's place.
-static const char *inner_path(const struct gathering *gathering, const struct entry *entry) {
-    bool is_inside = starts_with(entry->path, gathering->wrapper);
-    const char *path = entry->path + (is_inside ? strlen(gathering->wrapper) : 0);
+static const char *inner_path(const struct gathering *gathering,
+                              const struct submitted_file *entry) {
+    bool is_inside = starts_with(entry->name, gathering->wrapper);
+    const char *path = entry->name + (is_inside ? strlen(gathering->wrapper) : 0);
     AUTO_FREE char *top = xstrndup(path, strcspn(path, "/"));
     return (is_inside || entry->error_text) && *top && !equal(top, "..") && !ends_with(top, ":")
                ? path
@@ -203,7 +204,7 @@ static struct origin read_origin(const struct gathering *gathering, const char *
     return origin;
 }
 
-static void note_claim(struct gathering *gathering, const struct entry *entry) {
+static void note_claim(struct gathering *gathering, const struct submitted_file *entry) {
     const char *path = inner_path(gathering, entry);
     if (!path)
         return;
@@ -226,12 +227,12 @@ static void warn_of_canvas_group(struct class *class, const struct origin *origi
                 member->name, member->id, origin->name));
 }
 
-static void place_entry(struct gathering *gathering, const struct entry *entry) {
+static void place_entry(struct gathering *gathering, const struct submitted_file *entry) {
     struct class *class = gathering->class;
     const char *path = inner_path(gathering, entry);
     if (!path) {
         if (entry->error_text)
-            strings_take(&class->warnings, xformat("\"%s\" %s", entry->path, entry->error_text));
+            strings_take(&class->warnings, xformat("\"%s\" %s", entry->name, entry->error_text));
         return;
     }
     AUTO_ORIGIN struct origin origin = read_origin(gathering, path);
