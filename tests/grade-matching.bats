@@ -255,6 +255,10 @@ unknown:ambiguous unknown:ambiguous"
     rows_are "backup:100 copied:100 copy-module:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
 module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100 wrapped:100"
     run_agrees lab
+    touch in/wrapped/pk/__init__.py
+    echo 'print(7)' >>in/wrapped/lab.py
+    judge_to_file lab in/wrapped --no-explain
+    holds '.verdict == "WA" and .held == null and .review == null'
     judge_to_file lab in/two --no-explain
     holds '.verdict == "AC" and .score == 100 and .held == "several files fit: a.c, b.c"'
 }

@@ -1,6 +1,7 @@
 #include "lang/plan.h"
 
 #include "lang/file_names.h"
+#include "lang/native/lexer.h"
 #include "lang/native/steps.h"
 
 static bool is_script(const struct planned_file *file) {
@@ -136,10 +137,10 @@ static void find_root(struct build_plan *plan) {
     for (file = plan->files; file < plan->first && plan->root == plan->first; file++)
         if (file->entry == ENTRY_MAIN && is_script(file) == is_script(plan->first))
             plan->root = file;
-    for (file = plan->root + 1; file < end && !plan->rival; file++)
+    for (file = plan->root + 1; file < end; file++)
         if (plan_files_tie(plan->root, file) &&
             !equal(buffer_string(&file->view.text), buffer_string(&plan->root->view.text)))
-            plan->rival = file;
+            strings_add(&plan->rivals, file->view.name);
 }
 
 struct build_plan build_plan_make(const struct fileset *files, const struct source *source,
@@ -179,42 +180,77 @@ void build_plan_free(struct build_plan *plan) {
         strings_free(&plan->files[i].functions);
     }
     free(plan->files);
+    strings_free(&plan->rivals);
     *plan = (struct build_plan){0};
 }
 
-static bool is_used_by(const struct source *user, const struct source *file,
-                       const struct strings *functions) {
-    if (!file->language->starts_at_main)
-        return source_imports(user, file);
-    for (size_t i = 0; !strings_contain(functions, "main") && i < functions->count; i++) {
-        AUTO_FREE char *call = xformat("%s (", functions->items[i]);
-        if (source_has_sequence(user, call))
+struct links links_of(const struct source *file) {
+    struct links links = {0};
+    source_functions(file, &links.functions);
+    struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
+    struct token previous = {0};
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token)
+        if (previous.kind == TOKEN_WORD && token_is(token, "("))
+            strings_take(&links.calls, xstrndup(previous.start, previous.length));
+    symbols_sort(&links.functions);
+    symbols_sort(&links.calls);
+    return links;
+}
+
+void links_free(struct links *links) {
+    strings_free(&links->functions);
+    strings_free(&links->calls);
+}
+
+bool file_uses(const struct source *user, const struct links *of_user, const struct source *other,
+               const struct links *of_other) {
+    if (user->language && !user->language->starts_at_main)
+        return user != other && source_imports(user, other);
+    for (size_t i = 0; i < of_other->functions.count; i++)
+        if (symbols_contain(&of_user->calls, of_other->functions.items[i]) &&
+            !symbols_contain(&of_user->functions, of_other->functions.items[i]))
             return true;
-    }
     return false;
 }
 
-bool plan_is_one_program(const struct source *sources, const struct build_recipe *recipe) {
-    AUTO_STRINGS struct strings defined = {0};
+static bool share_a_function(const struct links *a, const struct links *b) {
+    for (size_t i = 0; i < a->functions.count; i++)
+        if (symbols_contain(&b->functions, a->functions.items[i]))
+            return true;
+    return false;
+}
+
+// `links` has those of each member.
+static bool is_one_program(const struct fileset *files, const struct links links[],
+                           bool has_driver) {
     size_t unused = 0;
-    for (size_t i = 0; i < sources->other_count && unused < 2; i++) {
-        const struct source *file = &sources->others[i];
-        const struct source *teachers = recipe_provided(recipe, file->language);
-        AUTO_STRINGS struct strings functions = {0};
-        source_functions(file, &functions);
-        for (size_t j = 0; j < functions.count; j++)
-            if (strings_contain(&defined, functions.items[j]))
+    for (size_t i = 0; i < files->count && unused < 2; i++) {
+        const struct source *file = files->members[i].file;
+        bool is_used = files->members[i].is_provided;
+        for (size_t j = 0; !files->members[i].is_provided && j < files->count; j++) {
+            if (j != i && !files->members[j].is_provided && share_a_function(&links[i], &links[j]))
                 return false;
-        strings_add_all(&defined, &functions);
-        bool is_used = false;
-        for (size_t j = 0; !is_used && j < sources->other_count; j++)
-            is_used = j != i && is_used_by(&sources->others[j], file, &functions);
-        for (size_t j = 0; !is_used && j < teachers->other_count; j++)
-            is_used = is_used_by(&teachers->others[j], file, &functions);
+            is_used = is_used || file_uses(files->members[j].file, &links[j], file, &links[i]);
+        }
         // Beside a driver every answer is used, so one that is not is a second student's.
-        if (!is_used && recipe_provides_main(recipe) && !is_named_main(file))
+        if (!is_used && has_driver && !is_named_main(file))
             return false;
         unused += !is_used;
     }
-    return sources->other_count > 1 && unused < 2;
+    return unused < 2;
+}
+
+bool plan_is_one_program(const struct source *sources, const struct build_recipe *recipe) {
+    if (sources->other_count < 2)
+        return false;
+    struct source set = *sources;
+    set.language = sources->others[0].language;
+    AUTO_FILESET struct fileset files = fileset_make(&set, recipe);
+    AUTO_FREE struct links *links = xcalloc(files.count + 1, sizeof *links);
+    for (size_t i = 0; i < files.count; i++)
+        links[i] = links_of(files.members[i].file);
+    bool is_one = is_one_program(&files, links, recipe_provides_main(recipe));
+    for (size_t i = 0; i < files.count; i++)
+        links_free(&links[i]);
+    return is_one;
 }

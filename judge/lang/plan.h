@@ -27,6 +27,18 @@ enum entry_point {
     ENTRY_NONE,
 };
 
+// What the tokens of a source say that it defines and calls. Both lists are sorted.
+struct links {
+    struct strings functions;
+    struct strings calls; // the words that it puts before a bracket
+};
+
+struct links links_of(const struct source *file);
+void links_free(struct links *links);
+// Whether the one calls a function that only the other defines, or imports it.
+bool file_uses(const struct source *user, const struct links *of_user, const struct source *other,
+               const struct links *of_other);
+
 struct planned_file {
     size_t member;            // its index in the file set
     struct source view;       // the file, and what it includes
@@ -38,12 +50,12 @@ struct planned_file {
 };
 
 struct build_plan {
-    struct planned_file
-        *files; // the teacher's sources, then the student's with the likeliest first
+    // The teacher's sources, then the student's with the likeliest first.
+    struct planned_file *files;
     size_t count;
     const struct planned_file *first; // of the student's, which gives the language; or NULL
     const struct planned_file *root;  // the teacher's driver, or else `first`
-    const struct planned_file *rival; // one with as good a claim as the root; or NULL
+    struct strings rivals;            // the names of those with as good a claim as the root
 };
 #define AUTO_PLAN AUTO(build_plan_free)
 

@@ -1,6 +1,7 @@
 // Finding words, definitions and lines in a submission's files.
 #include <ctype.h>
 
+#include "base/files.h"
 #include "lang/file_names.h"
 #include "lang/native/lexer.h"
 #include "lang/source.h"
@@ -294,8 +295,8 @@ static bool has_line_starting(const struct source *file, const char *start) {
 // "copy.py" is a common name for a backup, while `import copy` nearly always means Python's own
 // module. It means the student's unless the importer uses Python's functions, or nothing at all.
 static bool means_own_copy(const struct source *importer, const struct source *file) {
-    for (const char *const *use =
-             WORDS("deepcopy", "copy . copy", "from copy import copy"); *use; use++)
+    for (const char *const *use = WORDS("deepcopy", "copy . copy", "from copy import copy"); *use;
+         use++)
         if (source_has_sequence(importer, *use))
             return has_line_starting(file, "def copy(") || has_line_starting(file, "def deepcopy(");
     return source_has_sequence(importer, "copy . " ANY_WORD) ||
@@ -314,6 +315,11 @@ bool source_imports(const struct source *importer, const struct source *file) {
     AUTO_STRINGS struct strings words = {0}, modules = {0};
     read_imports(importer, &words, &modules);
     AUTO_FREE char *stem = name_stem(file->name);
+    if (equal(stem, "__init__")) {
+        // A package is imported by its folder's name.
+        AUTO_FREE char *folder = path_parent(file->name);
+        return strings_contain(&words, path_name(folder));
+    }
     if (equal(stem, "copy") && !means_own_copy(importer, file))
         return false;
     for (size_t i = 0; i < modules.count; i++)

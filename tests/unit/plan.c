@@ -16,7 +16,7 @@ struct file {
 
 static const struct folder {
     struct file files[MAX_FILES];
-    const char *root, *rival;
+    const char *root, *rivals;
     struct file provided;
     const char *required;
     bool wants_function;
@@ -24,25 +24,32 @@ static const struct folder {
     {{{"a.c", MAIN}}, .root = "a.c"},
     {{{"a.c", HELPER}, {"z.c", MAIN}}, .root = "z.c"},
     {{{"main.c", HELPER}, {"z.cpp", MAIN}}, .root = "z.cpp"},
-    {{{"a.c", MAIN}, {"b.c", MAIN " "}}, .root = "a.c", .rival = "b.c"},
+    {{{"a.c", MAIN}, {"b.c", MAIN " "}}, .root = "a.c", .rivals = "b.c"},
+    {{{"a.c", MAIN}, {"b.c", MAIN " "}, {"c.c", MAIN "  "}}, .root = "a.c", .rivals = "b.c c.c"},
     {{{"a.c", MAIN}, {"b.c", MAIN}}, .root = "a.c"},
-    {{{"a.c", MAIN}, {"Main-1.c", MAIN " "}}, .root = "Main-1.c", .rival = "a.c"},
+    {{{"a.c", MAIN}, {"Main-1.c", MAIN " "}}, .root = "Main-1.c", .rivals = "a.c"},
     {{{"old/main.c", MAIN}, {"z.c", MAIN " "}}, .root = "z.c"},
     {{{"listTest.c", MAIN}, {"z.c", MAIN " "}}, .root = "z.c"},
     {{{"a.c", "// int main(void) {}"}, {"z.c", MAIN}}, .root = "z.c"},
     {{{"a.c", MAIN}, {"z.c", "#include \"a.c\""}}, .root = "z.c"},
     {{{"main.c", MAIN}, {"z.c", MAIN " "}}, .root = "z.c", .required = "z.c"},
     {{{"main.c", MAIN}, {"z.c", ANSWER}}, .root = "z.c", .wants_function = true},
-    {{{"a.c", ANSWER}, {"b.c", ANSWER " "}}, .root = "a.c", .rival = "b.c", .wants_function = true},
+    {{{"a.c", ANSWER}, {"b.c", ANSWER " "}},
+     .root = "a.c",
+     .rivals = "b.c",
+     .wants_function = true},
     {{{"main.c", MAIN}, {"z.c", HELPER}}, .root = "driver.c", .provided = {"driver.c", MAIN}},
     {{{"main.c", MAIN}, {"z.c", MAIN " "}}, .root = "z.c", .provided = {"main.c", HELPER}},
     {{{"a.py", SCRIPT}, {"z.py", "import a"}}, .root = "z.py"},
+    {{{"a.py", SCRIPT}, {"z.py", "from . import (b,\r\n a)"}}, .root = "z.py"},
+    {{{"a.py", SCRIPT}, {"z.py", "import b, \\\n a"}}, .root = "z.py"},
+    {{{"a.py", SCRIPT}, {"z.py", "from here (on\nimport a"}}, .root = "z.py"},
     {{{"main.py", SCRIPT}, {"z.py", "from main import f"}}, .root = "z.py"},
     {{{"A-1.py", SCRIPT}, {"z.py", "import os, a"}}, .root = "z.py"},
     {{{"p/__init__.py", ""}, {"p/a.py", SCRIPT}, {"z.py", "from p import a"}}, .root = "z.py"},
     {{{"a.py", SCRIPT}, {"main.py", SCRIPT " "}}, .root = "main.py"},
     {{{"__main__.py", SCRIPT}, {"main.py", SCRIPT " "}}, .root = "__main__.py"},
-    {{{"a.py", SCRIPT}, {"b.py", SCRIPT " "}}, .root = "a.py", .rival = "b.py"},
+    {{{"a.py", SCRIPT}, {"b.py", SCRIPT " "}}, .root = "a.py", .rivals = "b.py"},
     {{{"test_z.py", "import z"}, {"z.py", SCRIPT}}, .root = "z.py"},
     {{{"a.py", SCRIPT}, {"z.py", SCRIPT}}, .root = "run.py", .provided = {"run.py", "import z"}},
     {{{"z.py", SCRIPT}}, .root = "z.py", .provided = {"lib.py", SCRIPT}},
@@ -92,7 +99,8 @@ static bool plans_rightly(const struct folder *folder, unsigned chosen, struct r
     AUTO_FILESET struct fileset set = fileset_make(&source, &recipe);
     AUTO_PLAN struct build_plan plan = build_plan_make(&set, &source, &options);
     REQUIRE(is_named(plan.root, folder->root));
-    REQUIRE(is_named(plan.rival, folder->rival));
+    AUTO_FREE char *rivals = join(strings_words(&plan.rivals), " ");
+    REQUIRE(equal(rivals, folder->rivals ? folder->rivals : ""));
     return true;
 }
 

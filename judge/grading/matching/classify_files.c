@@ -5,7 +5,6 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
-#include "lang/native/lexer.h"
 
 // A shorter word of a title, such as "the" or "sum", may be in any file's name.
 #define MIN_TELLING_LENGTH 4
@@ -13,8 +12,7 @@
 void inventory_free(struct inventory *inventory) {
     for (size_t i = 0; i < inventory->count; i++) {
         source_free(&inventory->items[i].source);
-        strings_free(&inventory->items[i].functions);
-        json_decref(inventory->items[i].calls);
+        links_free(&inventory->items[i].links);
     }
     inventory->count = 0;
     strings_free(&inventory->errors);
@@ -131,19 +129,6 @@ static problem_set problems_listing(const struct inventory *inventory, const cha
     return found;
 }
 
-static json_t *find_calls(const struct source *source) {
-    json_t *calls = json_object();
-    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
-    struct token previous = {0};
-    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
-        if (previous.kind != TOKEN_WORD || !token_is(token, "("))
-            continue;
-        AUTO_FREE char *word = xstrndup(previous.start, previous.length);
-        json_object_set_new(calls, word, json_true());
-    }
-    return calls;
-}
-
 static bool misspells(const struct strings *functions, const char *function) {
     for (size_t i = 0; *function && i < functions->count; i++)
         if (nearly_equal(functions->items[i], function))
@@ -163,23 +148,22 @@ static bool reads_input(const struct source *file) {
 static void describe(const struct inventory *inventory, const struct source *source,
                      struct candidate *candidate) {
     const struct assignment *assignment = inventory->class->assignment;
-    source_functions(source, &candidate->functions);
-    candidate->calls = find_calls(source);
+    candidate->links = links_of(source);
     bool calls_function = false;
     for (size_t i = 0; i < assignment->count; i++) {
         const char *function = function_of(&assignment->parts[i].problem);
-        if (strings_contain(&candidate->functions, function))
+        if (strings_contain(&candidate->links.functions, function))
             candidate->defines |= PROBLEM_BIT(i);
-        calls_function |= json_object_get(candidate->calls, function) != NULL;
-        if (json_object_get(candidate->calls, function) ||
-            misspells(&candidate->functions, function))
+        bool is_called = strings_contain(&candidate->links.calls, function);
+        calls_function |= is_called;
+        if (is_called || misspells(&candidate->links.functions, function))
             candidate->attempts |= PROBLEM_BIT(i);
     }
     // A script runs from its first line.
     bool is_script = !source->language->starts_at_main;
-    candidate->has_main =
-        is_script ? !candidate->defines
-                  : strings_contain(&candidate->functions, "main") && !source_guards_main(source);
+    candidate->has_main = is_script ? !candidate->defines
+                                    : strings_contain(&candidate->links.functions, "main") &&
+                                          !source_guards_main(source);
     if (candidate->defines || !candidate->has_main)
         return;
     candidate->is_test = calls_function;
@@ -258,13 +242,7 @@ static bool add_candidate(struct inventory *inventory, const struct submitted_fi
 }
 
 bool candidate_uses(const struct candidate *user, const struct candidate *other) {
-    if (!user->source.language->starts_at_main)
-        return user != other && source_imports(&user->source, &other->source);
-    for (size_t i = 0; i < other->functions.count; i++)
-        if (json_object_get(user->calls, other->functions.items[i]) &&
-            !strings_contain(&user->functions, other->functions.items[i]))
-            return true;
-    return false;
+    return file_uses(&user->source, &user->links, &other->source, &other->links);
 }
 
 static void find_helpers(struct inventory *inventory) {

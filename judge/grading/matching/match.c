@@ -1,7 +1,6 @@
 #include "grading/matching/matching.h"
 
 #include "lang/file_names.h"
-#include "lang/plan.h"
 
 // How well a file fits a problem, from worst to best.
 enum fit {

@@ -6,6 +6,7 @@
 #include "explain/explain.h"
 #include "grading/matching/students.h"
 #include "grading/results/adjustments.h"
+#include "lang/plan.h"
 #include "report/row.h"
 
 // classify_files.c: What each file of a hand-in is, and what its text and its name say about the
@@ -14,11 +15,10 @@ struct candidate {
     const struct submitted_file *file;
     struct source source;
     struct hash content;
-    struct strings functions; // that it defines
-    json_t *calls;            // the words that it puts before a bracket, as keys
-    problem_set taken_by;     // those that take its language
-    problem_set defines;      // those whose function it defines
-    problem_set attempts;     // those whose function it names, perhaps with a slip or broken syntax
+    struct links links;
+    problem_set taken_by; // those that take its language
+    problem_set defines;  // those whose function it defines
+    problem_set attempts; // those whose function it names, perhaps with a slip or broken syntax
     problem_set named_for;
     problem_set numbered_for; // "q2.c" is for the second
     problem_set listed_for;   // by the assignment's or the problem's "files"

@@ -6,9 +6,9 @@
 // Whether `a` defines most of the functions that `b` does. Any two files may each have a min().
 static bool define_the_same(const struct candidate *a, const struct candidate *b) {
     size_t shared = 0;
-    for (size_t i = 0; i < b->functions.count; i++)
-        shared += strings_contain(&a->functions, b->functions.items[i]);
-    return 2 * shared > b->functions.count;
+    for (size_t i = 0; i < b->links.functions.count; i++)
+        shared += strings_contain(&a->links.functions, b->links.functions.items[i]);
+    return 2 * shared > b->links.functions.count;
 }
 
 bool are_alternatives(const struct inventory *inventory, const struct candidate *a,

@@ -25,7 +25,7 @@ struct units units_rank(const struct fileset *files, const struct source *source
                               .view = fileset_view(files, file->member),
                               .standing = file->standing,
                               .entry = file->entry,
-                              .rivals_root = file == plan.rival};
+                              .rivals_root = strings_contain(&plan.rivals, file->view.name)};
         strings_add_all(&unit->functions, &file->functions);
         source_outer_words(&unit->view, &unit->declared);
         symbols_sort(&unit->declared);

@@ -23,12 +23,12 @@ const struct source *pick_root(const struct fileset *files, const struct source 
     static const bool takes[LANGUAGE_COUNT] = {[LANGUAGE_PYTHON] = true};
     const struct compile_options options = {.form = FORM_PROGRAM, .takes = takes};
     AUTO_PLAN struct build_plan plan = build_plan_make(files, source, &options);
-    if (plan.rival) {
+    if (plan.rivals.count) {
         strings_add(&compilation->rivals, plan.root->view.name);
-        strings_add(&compilation->rivals, plan.rival->view.name);
+        strings_add_all(&compilation->rivals, &plan.rivals);
         compilation->doubt =
             xformat("%s was run, but %s could be meant instead; call the right one main.py",
-                    plan.root->view.name, plan.rival->view.name);
+                    plan.root->view.name, plan.rivals.items[0]);
     }
     if (plan.root && is_python(&plan.root->view))
         return files->members[plan.root->member].file;
