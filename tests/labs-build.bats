@@ -203,7 +203,7 @@ fails_with() {
     judge_to_file lab a.c --no-explain
     holds '.verdict == "AC" and .language == "C"'
     put a.c '#define using int' '#define namespace' '#define TEXT(...) #__VA_ARGS__' \
-        '#define LONG \' '    std::cout' 'int main(void) {' '    using namespace std = 21, new = 2;' \
+        $'#define LONG \\\n    std::cout' 'int main(void) {' '    using namespace std = 21, new = 2;' \
         '    const char *cout = TEXT(std::cout, template <class T>, class A { public: });' \
         '    goto public;' 'public:' '    printf("%d\n", *cout ? std * new : 0);' '}'
     put work/a.c "$(cat a.c)"

@@ -172,16 +172,17 @@ bool source_guards_main(const struct source *file) {
 
 // The tokens that the compiler is sure to see: those outside every #if and #define.
 static void add_certain_code(struct lexer lexer, struct buffer *code) {
-    int depth = 0, macro_line = 0;
+    int depth = 0;
     struct token previous = {0};
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
         if (token_is(previous, "#")) {
             depth += token_is_one_of(token, WORDS("if", "ifdef", "ifndef"));
             depth -= depth > 0 && token_is(token, "endif");
             if (token_is_one_of(token, WORDS("define", "pragma", "warning")))
-                macro_line = token.line;
+                while (lex_on_line(&lexer).kind != TOKEN_END)
+                    continue;
         }
-        if (depth || token.line == macro_line)
+        if (depth)
             continue;
         buffer_add_bytes(code, token.start, token.length);
         buffer_add(code, " ");

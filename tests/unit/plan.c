@@ -127,7 +127,7 @@ static bool tells_cpp_from_c(struct random *random) {
     (void)random;
     for (const char *const *text =
              WORDS("x = e ? public : private;", "public: return template < class;",
-                   "#ifdef __cplusplus\n#include <cstdio>\n#endif", "#define OUT std::cout",
+                   "#ifdef __cplusplus\n#include <cstdio>\n#endif", "#define OUT \\\n std::cout",
                    "#define class struct\nclass a { int b; };", "// using namespace std;");
          *text; text++)
         REQUIRE(!text_is(source_is_surely_cpp, "a.c", *text));

@@ -54,6 +54,7 @@ struct intake {
     int64_t unpackable;      // how many more bytes the download's own archive may unpack to
     int nesting;             // 0 outside any student's archive
     bool stopped;            // by an error of the whole download
+    struct stat results;     // the folder that is left out
     struct error *error;
 };
 
@@ -309,33 +310,26 @@ static bool read_plain_file(struct intake *intake, const char *place, const char
            intake_file(intake, path, &bytes);
 }
 
-struct walk {
-    struct intake *intake;
-    struct stat results;
-};
-
-static bool is_results(const struct walk *walk, const struct stat *status) {
-    return status->st_dev == walk->results.st_dev && status->st_ino == walk->results.st_ino;
+static bool is_results(const struct intake *intake, const struct stat *status) {
+    return status->st_dev == intake->results.st_dev && status->st_ino == intake->results.st_ino;
 }
 
-static bool walk_names(const struct walk *walk, const char *folder, const char *prefix,
+static bool walk_names(struct intake *intake, const char *folder, const char *prefix,
                        const struct strings *names);
 
-static bool walk_folder(const struct walk *walk, const char *place, const char *prefix) {
-    struct intake *intake = walk->intake;
+static bool walk_folder(struct intake *intake, const char *place, const char *prefix) {
     AUTO_STRINGS struct strings names = {0};
     if (strlen(prefix) > MAX_NAME_BYTES + 1)
         return intake_list(intake, prefix, "lies too deep");
     if (!list_folder(place, &names))
         return list_unreadable(intake, prefix, errno);
-    return intake_list(intake, prefix, NULL) && walk_names(walk, place, prefix, &names);
+    return intake_list(intake, prefix, NULL) && walk_names(intake, place, prefix, &names);
 }
 
-static bool walk_entry(const struct walk *walk, const char *place, const char *name) {
-    struct intake *intake = walk->intake;
+static bool walk_entry(struct intake *intake, const char *place, const char *name) {
     struct stat status;
     int failure = lstat(place, &status) == 0 ? 0 : errno;
-    if (!failure && is_results(walk, &status))
+    if (!failure && is_results(intake, &status))
         return true;
     AUTO_FREE char *path = xformat("%s%s", name, !failure && S_ISDIR(status.st_mode) ? "/" : "");
     if (!intake_enter(intake, path))
@@ -346,21 +340,20 @@ static bool walk_entry(const struct walk *walk, const char *place, const char *n
     else if (S_ISREG(status.st_mode))
         is_taken = read_plain_file(intake, place, path);
     else if (S_ISDIR(status.st_mode))
-        is_taken = walk_folder(walk, place, path);
+        is_taken = walk_folder(intake, place, path);
     else
         is_taken = intake_list(intake, path,
                                S_ISLNK(status.st_mode) ? "is a link" : "is not a plain file");
     return is_taken || intake_pass_over(intake, path);
 }
 
-static bool walk_names(const struct walk *walk, const char *folder, const char *prefix,
+static bool walk_names(struct intake *intake, const char *folder, const char *prefix,
                        const struct strings *names) {
     for (size_t i = 0; i < names->count; i++) {
         AUTO_FREE char *place = path_join(folder, names->items[i]);
-        AUTO_FREE char *name =
-            name_clean(names->items[i], &walk->intake->download->has_undecoded_names);
+        AUTO_FREE char *name = name_clean(names->items[i], &intake->download->has_undecoded_names);
         AUTO_FREE char *path = xformat("%s%s", prefix, name + (*name == '/'));
-        if (*name && !name_is_junk(name) && !walk_entry(walk, place, path))
+        if (*name && !name_is_junk(name) && !walk_entry(intake, place, path))
             return false;
     }
     return true;
@@ -386,9 +379,8 @@ bool download_read(const char *path, const char *results, struct download *downl
                             .places = json_object(),
                             .marked = json_object(),
                             .error = error};
-    struct walk walk = {.intake = &intake};
     struct stat own;
-    if (stat(results, &walk.results) == 0 && stat(path, &own) == 0 && is_results(&walk, &own))
+    if (stat(results, &intake.results) == 0 && stat(path, &own) == 0 && is_results(&intake, &own))
         return fail(error, ERROR_INPUT, "%s holds the submissions; choose another --out", results);
     AUTO_STRINGS struct strings names = {0};
     if (is_folder(path) && !list_folder(path, &names))
@@ -398,7 +390,8 @@ bool download_read(const char *path, const char *results, struct download *downl
     // The names of a class are read twice, since all of them are needed to tell whose each is.
     for (int pass = download->assignment ? 0 : 1; pass < 2; pass++) {
         intake.is_survey = pass == 0;
-        if (!(is_folder(path) ? walk_names(&walk, path, "", &names) : read_one_file(&intake, path)))
+        if (!(is_folder(path) ? walk_names(&intake, path, "", &names)
+                              : read_one_file(&intake, path)))
             return false;
     }
     download_sort(download);

@@ -16,17 +16,18 @@ struct units units_rank(const struct fileset *files, const struct source *source
                         const struct compile_options *options) {
     struct units units = {.is_one_submission = source->any_principal};
     AUTO_PLAN struct build_plan plan = build_plan_make(files, source, options);
-    for (const struct planned_file *file = plan.files; file < plan.files + plan.count; file++) {
+    for (struct planned_file *file = plan.files; file < plan.files + plan.count; file++) {
         bool may_be_built = file->is_taken || files->members[file->member].file == source;
         if (file->view.language->builder != &native_builder || !may_be_built)
             continue;
         struct unit *unit = PUSH(units.items, units.count);
         *unit = (struct unit){.member = file->member,
-                              .view = fileset_view(files, file->member),
+                              .view = file->view,
+                              .functions = file->functions,
                               .standing = file->standing,
                               .entry = file->entry,
                               .rivals_root = strings_contain(&plan.rivals, file->view.name)};
-        strings_add_all(&unit->functions, &file->functions);
+        *file = (struct planned_file){0};
         source_outer_words(&unit->view, &unit->declared);
         symbols_sort(&unit->declared);
     }
