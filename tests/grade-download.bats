@@ -177,7 +177,9 @@ sys.stdout.buffer.write(entry.tobuf())' >in.tar
     local deep
     deep=in/ada$(printf '/%0200d' {1..6})
     mkdir -p "$deep"
-    refuses 2 "lies too deep" run "$ONE" in/ada
+    judge_to_file "$ONE" in/ada
+    holds '.score == 30 and (.notes[0] | endswith("lies too deep"))'
+    refuses 2 "lies too deep" run "$ONE" in/ada --input /dev/null
 }
 
 @test "a student's tar may be compressed in any usual way, but only once" {

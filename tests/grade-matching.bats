@@ -255,6 +255,8 @@ unknown:ambiguous unknown:ambiguous"
     rows_are "backup:100 copied:100 copy-module:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
 module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100 wrapped:100"
     run_agrees lab
+    judge_to_file lab in/copied --input lab/tests/3.in
+    holds '.output == "6\n"'
     touch in/wrapped/pk/__init__.py
     echo 'print(7)' >>in/wrapped/lab.py
     judge_to_file lab in/wrapped --no-explain
@@ -263,6 +265,7 @@ module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 ve
     holds '.verdict == "AC" and .score == 100 and .held == "several files fit: a.c, b.c"'
 }
 
+# bats test_tags=slow
 @test "\`run\` and \`grade\` agree on folders drawn at random" {
     tests_for lab/tests '2 * x'
     rm lab/tests/[45].*

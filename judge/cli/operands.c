@@ -1,7 +1,7 @@
 // The problem and the submission that `run` and `stress` are given.
 #include "base/files.h"
 #include "cli/command.h"
-#include "grading/download/download.h"
+#include "grading/matching/matching.h"
 
 static bool check_order(const char *problem, const char *submission, struct error *error) {
     AUTO_FREE char *first = problem_find(problem);
@@ -27,10 +27,8 @@ bool read_submission(const struct options *options, struct problem *problem,
 bool read_operands(const struct options *options, struct problem *problem, struct source *source,
                    struct error *error) {
     AUTO_SUBMISSION struct submission submission = {0};
-    if (!read_submission(options, problem, &submission, error) ||
-        !submission_require_whole(&submission, error) ||
-        !submission_decode(&submission, problem->languages, source, error))
-        return false;
-    const struct compile_options build = problem_compile_options(problem, options->judging.form);
-    return source_settle_language(source, &build, error);
+    return read_submission(options, problem, &submission, error) &&
+           submission_require_whole(&submission, error) &&
+           submission_decode(&submission, problem->languages, source, error) &&
+           submission_choose(problem, &options->judging, &submission, source, error);
 }

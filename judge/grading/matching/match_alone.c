@@ -8,13 +8,14 @@ struct lone_trial {
     struct judge_options options;
 };
 
+// Without a trial, no file is seen to pass.
 static bool run_samples(void *context, size_t problem, const struct source *source,
                         enum sample_result *result, struct error *error) {
     (void)problem;
     const struct lone_trial *trial = context;
-    json_auto_t *report = report_on(trial->context, source, &trial->options, error);
+    json_auto_t *report = trial ? report_on(trial->context, source, &trial->options, error) : NULL;
     *result = sample_result_of(report);
-    return report;
+    return report || !trial;
 }
 
 static void add_outcome(const struct match *match, json_t *report) {
@@ -41,10 +42,10 @@ static bool is_declared_c(const struct submission *submission, const struct sour
            !foreign_language_of(source->name) && !source->not_text;
 }
 
-json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
-                             const struct submission *submission, struct source *source,
-                             struct error *error) {
-    const struct problem *problem = context->suite->problem;
+// The match says what follows from the choice, but its hand-in is gone.
+static bool choose(const struct problem *problem, const struct judge_options *judging,
+                   const struct sample_runner *runner, const struct submission *submission,
+                   struct source *source, struct match *match, struct error *error) {
     struct part part = {.problem = *problem,
                         .files = problem->build.required,
                         .has_driver = recipe_provides_main(&problem->build)};
@@ -52,21 +53,36 @@ json_t *report_on_submission(struct explain_context *context, const struct judge
     const struct class class = {.assignment = &assignment};
     struct handin handin = {.files = submission->files, .file_count = submission->count};
     const struct student student = {.id = (char[]){""}, .handins = &handin, .handin_count = 1};
-    struct lone_trial trial = {context, sample_options(judging)};
-    const struct sample_runner runner = {.run = run_samples, .context = &trial};
-    AUTO(match_free) struct match match = {.status = ROW_GRADED};
+    *match = (struct match){.status = ROW_GRADED};
     if (!is_declared_c(submission, source) &&
-        !match_student(&class, &student, &(struct adjustments){0}, &runner, &match, error))
-        return NULL;
-    if (match.selection.count) {
+        !match_student(&class, &student, &(struct adjustments){0}, runner, match, error))
+        return false;
+    if (match->selection.count) {
         source_free(source);
-        if (!submission_load(&match.selection, source, error))
-            return NULL;
+        if (!submission_load(&match->selection, source, error))
+            return false;
     }
     const struct compile_options options = problem_compile_options(problem, judging->form);
-    json_t *report = source_settle_language(source, &options, error)
-                         ? report_on(context, source, judging, error)
-                         : NULL;
+    return source_settle_language(source, &options, error);
+}
+
+bool submission_choose(const struct problem *problem, const struct judge_options *judging,
+                       const struct submission *submission, struct source *source,
+                       struct error *error) {
+    const struct sample_runner runner = {.run = run_samples};
+    AUTO(match_free) struct match match = {0};
+    return choose(problem, judging, &runner, submission, source, &match, error);
+}
+
+json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
+                             const struct submission *submission, struct source *source,
+                             struct error *error) {
+    struct lone_trial trial = {context, sample_options(judging)};
+    const struct sample_runner runner = {.run = run_samples, .context = &trial};
+    AUTO(match_free) struct match match = {0};
+    if (!choose(context->suite->problem, judging, &runner, submission, source, &match, error))
+        return NULL;
+    json_t *report = report_on(context, source, judging, error);
     if (report)
         add_outcome(&match, report);
     return report;

@@ -159,6 +159,10 @@ bool match_student(const struct class *class, const struct student *student,
 json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
                              const struct submission *submission, struct source *source,
                              struct error *error);
+// Only cuts `source` down, for a command that gives no grade and has no samples at hand.
+bool submission_choose(const struct problem *problem, const struct judge_options *judging,
+                       const struct submission *submission, struct source *source,
+                       struct error *error);
 
 // kept_work.c: For --add: the work that a result folder holds from earlier runs.
 
