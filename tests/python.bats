@@ -170,6 +170,18 @@ judged() {
     holds '.verdict == "CE" and (.message | startswith("app/util.py:1:"))'
 }
 
+@test "a file that works as a script is not made part of a package" {
+    mkdir -p work/app work/numpy
+    echo 'These are my notes.' >work/app/__init__.py
+    echo 'unused = 1' >work/numpy/notes.py
+    echo 'def twice(n): return 2 * n' >work/app/util.py
+    printf '%s\n' 'try:' '    from .util import twice' 'except ImportError:' \
+        '    from util import twice' 'try:' '    import numpy' '    numpy.zeros(1)' \
+        'except ImportError:' '    pass' 'print(twice(int(input())))' >work/app/main.py
+    judge_to_file double work --no-explain
+    holds '.verdict == "AC"'
+}
+
 @test "a function of the problem's name is called only if it fits, and a test print is no program" {
     mkdir total
     echo 'def total(nums): return sum(nums)' >total/reference.py

@@ -38,7 +38,8 @@ def imported_modules(tree: ast.AST) -> Iterator[tuple[int, str]]:
     for node in ast.walk(tree):
         if isinstance(node, ast.Import):
             yield from ((0, alias.name) for alias in node.names)
-        elif isinstance(node, ast.ImportFrom):
+        # An indented relative import may be a try that is meant to fail.
+        elif isinstance(node, ast.ImportFrom) and not (node.level and node.col_offset):
             prefix = f"{node.module}." if node.module else ""
             yield from ((node.level, prefix + item.name) for item in node.names)
 

@@ -45,7 +45,10 @@ class ModuleFinder:
             spec.submodule_search_locations = [self.package]
             return spec
         if name not in self.files:
-            return machinery.PathFinder.find_spec(name, self.above)
+            found = machinery.PathFinder.find_spec(name, self.above)
+            # A plain folder that only shares a library's name is no package.
+            is_own = name in self.package[len(self.folder):].split("/")
+            return found if found and (found.has_location or is_own) else None
         path = os.path.join(self.folder, self.files[name])
         loader = machinery.SourceFileLoader(name, path)
         return util.spec_from_file_location(name, path, loader=loader)
@@ -211,7 +214,8 @@ def main() -> None:
     finder = ModuleFinder(folder, os.path.dirname(path))
     sys.meta_path.append(finder)
     sys.path[0] = os.path.dirname(path)
-    if b"from ." in raw or os.path.basename(name) == "__main__.py":
+    # An indented relative import may be a try with a fallback for running as a script.
+    if b"\nfrom." in b"\n" + raw.replace(b"from .", b"from.") or name.endswith("__main__.py"):
         finder.adopt(program)
     sys.setrecursionlimit(RECURSION_LIMIT)
     gc.callbacks.append(spare_deep_stack)
