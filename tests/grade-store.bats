@@ -279,7 +279,8 @@ no_page_has_the_case() {
     mkdir in
     echo 'int main(void) { return a; }' >in/ada.c
     echo 'int main(void) { __asm__(".error \"no\""); }' >in/bo.c
+    printf 'int main(void) {\n    die("error: bad input");\n}\n' >in/cy.c
     grade tests in
-    same "$(grep -oE 'group:[0-9a-f]{8}' out/index.html | paste -sd ' ')" \
-        "group:d23eb064 group:fee206a0"
+    same "$(grep -oE 'group:[0-9a-f]{8}' out/index.html | sort | paste -sd ' ')" \
+        "group:9bca4057 group:d23eb064 group:fee206a0"
 }

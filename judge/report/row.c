@@ -4,7 +4,6 @@
 
 #include "base/digest.h"
 #include "base/json.h"
-#include "lang/diagnostic.h"
 #include "report/report.h"
 
 #define GROUP_ID_LENGTH 8
@@ -80,16 +79,12 @@ void outcomes_add(json_t *outcomes, const struct row *row) {
 }
 
 // The compiler's first complaint, without what differs between students who made the same slip: the
-// place, the names in quotes, and the suggestion.
+// place, the names in quotes, and the suggestion. A stored adjustments.csv may name the group that
+// is made from this text, so the way in which it is found must not change.
 static char *normalise_compile_error(const struct row *row) {
-    AUTO_DIAGNOSTICS struct diagnostics diagnostics = {0};
-    diagnostics_parse(&diagnostics, row->compile_log);
-    const struct diagnostic *first = diagnostics_first_error(&diagnostics);
-    // A stored adjustments.csv may name the group, and the assembler's has always been by message.
-    bool is_compilers = first->severity >= DIAGNOSTIC_ERROR && !strstr(first->printed, ": Error: ");
-    AUTO_FREE char *line = !is_compilers    ? xstrndup(row->message, strcspn(row->message, "\n"))
-                           : *first->option ? xformat("%s [%s]", first->text, first->option)
-                                            : xstrdup(first->text);
+    const char *error = strstr(row->compile_log, "error: ");
+    const char *text = error ? error + strlen("error: ") : row->message;
+    AUTO_FREE char *line = xstrndup(text, strcspn(text, "\n"));
     AUTO_FREE char *anonymous = replace_all(line, row->submission, "");
     for (const char *const *tail = WORDS("; did you mean", " before "); *tail; tail++)
         if (strstr(anonymous, *tail))
