@@ -27,13 +27,13 @@ bool dialogue_open(struct dialogue *dialogue, const struct request requests[MAX_
                                   .transcript_room = requests[SOLUTION].transcript_bytes,
                                   .unfinished_line = -1};
     for (int side = 0; side < MAX_PROGRAMS; side++)
-        dialogue->channels[side] = (struct channel){
+        dialogue->channels[side] = (struct relay){
             .spoken = {-1, -1},
             .heard = {-1, -1},
             .queue = requests[side].descriptors[STREAM_OUTPUT],
         };
     for (int side = 0; side < MAX_PROGRAMS; side++) {
-        struct channel *channel = &dialogue->channels[side];
+        struct relay *channel = &dialogue->channels[side];
         if (!open_pipe(channel->spoken, READ_END) || !open_pipe(channel->heard, WRITE_END))
             return fail_errno(error, ERROR_HOST, "cannot make a pipe for a dialogue");
     }
@@ -58,7 +58,7 @@ void dialogue_connected(struct dialogue *dialogue, int side) {
 }
 
 void dialogue_events(const struct dialogue *dialogue, int speaker, struct pollfd events[2]) {
-    const struct channel *channel = &dialogue->channels[speaker];
+    const struct relay *channel = &dialogue->channels[speaker];
     bool has_backlog = channel->delivered < channel->queued;
     events[0] =
         (struct pollfd){.fd = channel->is_over ? -1 : channel->spoken[READ_END], .events = POLLIN};
@@ -85,7 +85,7 @@ static bool transcribe(struct dialogue *dialogue, int speaker, const char *bytes
 }
 
 static bool take(struct dialogue *dialogue, int speaker) {
-    struct channel *channel = &dialogue->channels[speaker];
+    struct relay *channel = &dialogue->channels[speaker];
     char block[BLOCK_BYTES];
     ssize_t got = read(channel->spoken[READ_END], block, sizeof block);
     channel->is_over = got == 0;
@@ -97,7 +97,7 @@ static bool take(struct dialogue *dialogue, int speaker) {
 }
 
 static bool deliver(struct dialogue *dialogue, int speaker) {
-    struct channel *channel = &dialogue->channels[speaker];
+    struct relay *channel = &dialogue->channels[speaker];
     if (channel->delivered == channel->queued)
         return true;
     char block[BLOCK_BYTES];
@@ -124,13 +124,13 @@ static bool pipe_is_empty(int end) {
 }
 
 bool dialogue_is_quiet(const struct dialogue *dialogue, int speaker) {
-    const struct channel *channel = &dialogue->channels[speaker];
+    const struct relay *channel = &dialogue->channels[speaker];
     return pipe_is_empty(channel->spoken[READ_END]) && channel->delivered == channel->queued &&
            pipe_is_empty(channel->heard[READ_END]);
 }
 
 void dialogue_hang_up(struct dialogue *dialogue, int speaker) {
-    struct channel *channel = &dialogue->channels[speaker];
+    struct relay *channel = &dialogue->channels[speaker];
     if (channel->is_over && channel->delivered == channel->queued)
         close_indirect(&channel->heard[WRITE_END]);
 }

@@ -267,7 +267,7 @@ struct reaction paths_change(struct watch *watch, const struct call *call);
 // SIGPIPE, and a listener sees the end of its input only when the supervisor decides so.
 
 // What one program says to the other.
-struct channel {
+struct relay {
     int spoken[2], heard[2]; // pipes
     int queue;
     off_t queued, delivered;
@@ -275,7 +275,7 @@ struct channel {
 };
 
 struct dialogue {
-    struct channel channels[MAX_PROGRAMS]; // by speaker
+    struct relay channels[MAX_PROGRAMS]; // by speaker
     int transcript;
     int64_t transcript_room;
     bool transcript_is_cut;

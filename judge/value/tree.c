@@ -3,16 +3,16 @@
 
 #define NO_NODE UINT32_MAX
 
-struct links {
+struct children {
     uint32_t left, right;
 };
 
 // Builds the Cartesian tree of the depths, and returns its root.
-static uint32_t link_nodes(const uint32_t depths[], size_t count, struct links links[]) {
+static uint32_t link_nodes(const uint32_t depths[], size_t count, struct children links[]) {
     AUTO_FREE uint32_t *spine = xcalloc(count, sizeof *spine); // from the root down to the right
     size_t height = 0;
     for (uint32_t node = 0; node < count; node++) {
-        links[node] = (struct links){NO_NODE, NO_NODE};
+        links[node] = (struct children){NO_NODE, NO_NODE};
         while (height && depths[spine[height - 1]] > depths[node])
             links[node].left = spine[--height];
         if (height)
@@ -23,12 +23,12 @@ static uint32_t link_nodes(const uint32_t depths[], size_t count, struct links l
 }
 
 struct tree_node *tree_levels(const uint32_t depths[], size_t count) {
-    AUTO_FREE struct links *links = xcalloc(count, sizeof *links);
+    AUTO_FREE struct children *links = xcalloc(count, sizeof *links);
     struct tree_node *nodes = xcalloc(count, sizeof *nodes);
     nodes[0].place = link_nodes(depths, count, links);
     for (size_t at = 0, end = 1; at < count; at++) {
         struct tree_node *node = &nodes[at];
-        struct links children = links[node->place];
+        struct children children = links[node->place];
         node->has_left = children.left != NO_NODE;
         node->has_right = children.right != NO_NODE;
         if (node->has_left)
@@ -47,7 +47,7 @@ void tree_settle(uint32_t depths[], size_t count) {
 
 bool tree_fill(struct value *tree, const struct tree_node nodes[], const int64_t numbers[]) {
     size_t count = tree->count;
-    AUTO_FREE struct links *links = xcalloc(count, sizeof *links);
+    AUTO_FREE struct children *links = xcalloc(count, sizeof *links);
     uint32_t end = count > 0;
     for (size_t at = 0; at < count; at++) {
         if (at >= end)
