@@ -307,3 +307,72 @@ module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 ve
     judge_to_file "$ONE" a.c
     holds '.verdict == "CE" and .held == "a.c is a PDF document"'
 }
+
+@test "a Python function is judged beside a script that tries it out, among any number of problems" {
+    cp -R "$ONE" one
+    jq '.languages = ["c", "python"]' "$ONE/problem.json" >one/problem.json
+    mkdir -p in/{alone,program,tried,wrong}
+    printf 'class Solution:\n    def twice(self, x): return 2 * x\n' | tee in/{alone,tried}/sol.py
+    sed 's/2 \* x/7/' in/alone/sol.py >in/wrong/sol.py
+    printf 'from sol import Solution\nprint(Solution().twice(4))\n' | tee in/{tried,wrong}/main.py
+    echo 'def twice(x, factor): return factor * x' >in/program/sol.py
+    printf 'from sol import twice\nprint(twice(int(input()), 2))\n' >in/program/main.py
+    grade one in
+    rows_are "alone:30 program:30 tried:30 wrong:0"
+    rows_are "sol.py main.py sol.py sol.py" .submission
+    run_agrees one
+    rm -r out
+    grade one "$TWO" in
+    rows_are "alone:30 alone:missing program:30 program:missing tried:30 tried:missing wrong:0 wrong:missing"
+}
+
+@test "a misspelt function beside the student's own main is reported, and is never missing" {
+    mkdir -p in/{ada,bo}
+    put "$RIGHT" in/bo/a.c
+    echo 'int twise(int x) { return 2 * x; }' >in/ada/a.c
+    echo 'int twise(int); int main(void) { return twise(0); }' >in/ada/main.c
+    grade "$ONE" in
+    rows_are "CE AC" .verdict
+    message_has ada "twice is missing"
+    rm -r out
+    grade "$ONE" "$TWO" in
+    rows_are "ambiguous ambiguous" 'select(.student.id == "ada").status'
+}
+
+@test "equal mains with different headers are two versions, and installed packages are no work" {
+    program in/tools/a.c '2 * x'
+    program in/tools/node_modules/nan/main.c 7
+    program in/tools/env/bin/tool.c 8
+    touch in/tools/env/pyvenv.cfg
+    program main.c 'FACTOR * x'
+    sed -i '1i #include "factor.h"' main.c
+    put main.c in/{same,versions}/v{1,2}/main.c
+    echo '#define FACTOR 2' | tee in/same/v{1,2}/factor.h in/versions/v2/factor.h
+    echo '#define FACTOR 3' >in/versions/v1/factor.h
+    grade "$ONE" in
+    rows_are "same:30 tools:30 versions:ambiguous"
+}
+
+@test "a lab's empty starter gives way to the file that has the work" {
+    tests_for lab/tests '2 * x'
+    echo '{"tests": "tests", "build": {"provided": ["driver.c"], "files": ["lab.c"]}}' >lab/problem.json
+    program lab/driver.c 'twice(x)'
+    echo '// Your functions go here.' >starter.c
+    put starter.c in/{moved,two}/lab.c
+    put "$RIGHT" in/moved/old/lab.c in/two/a.c
+    put "$PARTLY" in/two/b.c
+    grade lab in
+    rows_are "moved:100 two:ambiguous"
+    rows_are old/lab.c '.submission // empty'
+    run_agrees lab
+}
+
+@test "a lone student's program in several folders is one student's, with no warning" {
+    program in/ada/src/main.c 'doubled(x)'
+    mkdir in/ada/lib
+    echo 'static int h(int x) { return x; } int doubled(int x) { return 2 * h(x); }' >in/ada/lib/a.c
+    echo 'static int h(void) { return 0; } int unused(void) { return h(); }' >in/ada/lib/b.c
+    grade "$ONE" in
+    rows_are "ada:30"
+    summary_is .warnings '[]'
+}

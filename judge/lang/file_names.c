@@ -48,6 +48,9 @@ bool name_stands_for(const char *name, const char *wanted) {
 }
 
 bool name_is_set_aside(const char *name) {
+    // VS Code's Code Runner leaves the lines that were last run in this file.
+    if (starts_with(path_name(name), "tempCodeRunnerFile"))
+        return true;
     struct buffer spaced = {0};
     for (const char *at = name; *at; at++) {
         unsigned char byte = *at;

@@ -33,16 +33,42 @@ static enum entry_point native_entry(const struct planned_file *file,
     return function && source_mentions(&file->view, function) ? ENTRY_MENTION : ENTRY_NONE;
 }
 
+// Whether a script only tries out the function that it imports: it has no input to be a program on.
+static bool is_tryout(const struct fileset *files, size_t index,
+                      const struct compile_options *options) {
+    const struct source *script = files->members[index].file;
+    if (options->form == FORM_PROGRAM || !options->interface || !options->interface->function ||
+        files->members[index].is_provided)
+        return false;
+    const char *function = options->interface->function;
+    if (script_defines(script, function) || source_reads_input(script))
+        return false;
+    bool imports_answer = false;
+    for (size_t i = 0; i < files->count; i++) {
+        const struct source *other = files->members[i].file;
+        if (i == index || !source_imports(script, other))
+            continue;
+        bool is_answer = !files->members[i].is_provided && script_defines(other, function);
+        if (source_reads_input(other) && !(is_answer && source_mentions(script, function)))
+            return false;
+        imports_answer |= is_answer;
+    }
+    return imports_answer;
+}
+
 // A teacher's script is a start only if it is named so, or imports a file of the student's.
-static enum entry_point script_entry(const struct fileset *files, const struct planned_file *file) {
+static enum entry_point script_entry(const struct fileset *files, const struct planned_file *file,
+                                     const bool tryouts[]) {
     if (file->standing == STANDING_CHOSEN)
         return ENTRY_MAIN;
+    if (tryouts[file->member])
+        return ENTRY_MENTION;
     bool may_start = file->standing != STANDING_PROVIDED || is_named_main(&file->view);
     for (size_t i = 0; i < files->count; i++) {
         const struct source *other = files->members[i].file;
         if (i == file->member)
             continue;
-        if (!name_is_set_aside(other->name) && source_imports(other, &file->view))
+        if (!name_is_set_aside(other->name) && !tryouts[i] && source_imports(other, &file->view))
             return ENTRY_NONE;
         may_start =
             may_start || (!files->members[i].is_provided && source_imports(&file->view, other));
@@ -147,6 +173,10 @@ struct build_plan build_plan_make(const struct fileset *files, const struct sour
                                   const struct compile_options *options) {
     struct build_plan plan = {0};
     bool has_driver = options->form != FORM_FUNCTION && recipe_provides_main(options->recipe);
+    AUTO_FREE bool *tryouts = xcalloc(files->count + 1, sizeof *tryouts);
+    for (size_t i = 0; i < files->count; i++)
+        tryouts[i] = files->members[i].file->language == &languages[LANGUAGE_PYTHON] &&
+                     is_tryout(files, i, options);
     for (size_t i = 0; i < files->count; i++) {
         const struct fileset_member *member = &files->members[i];
         const struct language *language = member->file->language;
@@ -160,9 +190,11 @@ struct build_plan build_plan_make(const struct fileset *files, const struct sour
                          !options->takes || options->takes[language->id];
         source_functions(&file->view, &file->functions);
         symbols_sort(&file->functions);
-        file->entry = is_script(file) ? script_entry(files, file) : native_entry(file, options);
-        file->is_whole =
-            has_driver && !is_script(file) ? file->entry != ENTRY_MAIN : file->entry <= ENTRY_MAIN;
+        file->entry =
+            is_script(file) ? script_entry(files, file, tryouts) : native_entry(file, options);
+        file->is_whole = has_driver && !is_script(file)
+                             ? file->entry != ENTRY_MAIN && file->functions.count
+                             : file->entry <= ENTRY_MAIN;
     }
     if (!plan.count)
         return plan;
@@ -213,29 +245,44 @@ bool file_uses(const struct source *user, const struct links *of_user, const str
     return false;
 }
 
-static bool share_a_function(const struct links *a, const struct links *b) {
+// A function that `start` does not name may be each file's own. `start` may be NULL.
+static bool share_a_function(const struct links *a, const struct links *b,
+                             const struct links *start) {
     for (size_t i = 0; i < a->functions.count; i++)
-        if (symbols_contain(&b->functions, a->functions.items[i]))
+        if (symbols_contain(&b->functions, a->functions.items[i]) &&
+            (!start || symbols_contain(&start->calls, a->functions.items[i])))
             return true;
     return false;
+}
+
+// The links of a student's file whose main needs another of the student's files; or NULL.
+static const struct links *find_start(const struct fileset *files, const struct links links[]) {
+    for (size_t i = 0; i < files->count; i++)
+        for (size_t j = 0; symbols_contain(&links[i].functions, "main") && j < files->count; j++)
+            if (!files->members[i].is_provided && !files->members[j].is_provided &&
+                file_uses(files->members[i].file, &links[i], files->members[j].file, &links[j]))
+                return &links[i];
+    return NULL;
 }
 
 // `links` has those of each member.
 static bool is_one_program(const struct fileset *files, const struct links links[],
                            bool has_driver) {
+    const struct links *start = has_driver ? NULL : find_start(files, links);
     size_t unused = 0;
     for (size_t i = 0; i < files->count && unused < 2; i++) {
         const struct source *file = files->members[i].file;
         bool is_used = files->members[i].is_provided;
         for (size_t j = 0; !files->members[i].is_provided && j < files->count; j++) {
-            if (j != i && !files->members[j].is_provided && share_a_function(&links[i], &links[j]))
+            if (j != i && !files->members[j].is_provided &&
+                share_a_function(&links[i], &links[j], start))
                 return false;
             is_used = is_used || file_uses(files->members[j].file, &links[j], file, &links[i]);
         }
         // Beside a driver every answer is used, so one that is not is a second student's.
         if (!is_used && has_driver && !is_named_main(file))
             return false;
-        unused += !is_used;
+        unused += !is_used && !start;
     }
     return unused < 2;
 }

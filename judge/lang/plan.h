@@ -22,7 +22,7 @@ enum unit_standing {
 // What a file seems to offer as a start.
 enum entry_point {
     ENTRY_FUNCTION,
-    ENTRY_MAIN,    // for Python: no other file imports it
+    ENTRY_MAIN,    // for Python: no other file imports it, except to try it out
     ENTRY_MENTION, // it only names the function
     ENTRY_NONE,
 };
@@ -46,7 +46,7 @@ struct planned_file {
     enum unit_standing standing;
     enum entry_point entry;
     bool is_taken; // the problem takes its language
-    bool is_whole; // it has a start; or it has no main, where the teacher provides that
+    bool is_whole; // it has a start; or functions but no main, beside a teacher's driver
 };
 
 struct build_plan {
@@ -66,5 +66,6 @@ void build_plan_free(struct build_plan *plan);
 // Whether only the alphabet, or the name main.c, puts one of two starts before the other.
 bool plan_files_tie(const struct planned_file *a, const struct planned_file *b);
 // Whether the several files, which have no principal one, make a single program: no two define the
-// same function, and at most one is of no use to the others or to the teacher's files.
+// same function, and either a main needs another file, or at most one is of no use to the others or
+// to the teacher's files.
 bool plan_is_one_program(const struct source *sources, const struct build_recipe *recipe);

@@ -1,5 +1,5 @@
-// What a builder is given: a principal file, decoded, and the other sources and headers that go with
-// it. Which of them are built is decided later (plan.h).
+// What a builder is given: a principal file, decoded, and the other sources and headers that go
+// with it. Which of them are built is decided later (plan.h).
 #pragma once
 
 #include "base/digest.h"
@@ -34,8 +34,8 @@ struct place {
 // Both make a principal file, which is C unless its name says otherwise.
 struct source source_from_bytes(const char *name, const char *bytes, size_t length);
 bool source_read(const char *path, struct source *source, struct error *error);
-// A file that is named as C, looks like C++ and does not build as C is C++ from now on, with a note,
-// if the options take that. False means that the host failed.
+// A file that is named as C, looks like C++ and does not build as C is C++ from now on, with a
+// note, if the options take that. False means that the host failed.
 struct compile_options;
 bool source_settle_language(struct source *source, const struct compile_options *options,
                             struct error *error);
@@ -66,6 +66,9 @@ bool source_has_sequence(const struct source *source, const char *tokens_between
 void source_functions(const struct source *source, struct strings *names);
 // The same question of one source file and one name, which may be NULL.
 bool source_defines(const struct source *file, const char *function);
+// Whether a Python file has a function, a method or a class of that name.
+bool script_defines(const struct source *file, const char *name);
+bool source_reads_input(const struct source *file);
 // Whether its only main is under an #ifdef, as one that tries a helper out is.
 bool source_guards_main(const struct source *file);
 bool source_is_surely_cpp(const struct source *source);

@@ -7,6 +7,8 @@
 #include "lang/source.h"
 
 #define ANY_WORD "<word>"
+// Each definition is compared with all of them.
+#define MAX_RENAMES 512
 
 static struct lexer start_file(const struct source *source, size_t index) {
     const struct buffer *text = &source_file(source, index)->text;
@@ -53,21 +55,49 @@ bool source_find_word(const struct source *source, const char *word, struct plac
     return false;
 }
 
-// A definition is a word, a bracketed list and an opening brace; qualifiers may come between.
+// `renames` holds pairs: a macro, and the one word that it stands for.
+static void note_rename(struct lexer lexer, struct strings *renames) {
+    struct token macro = lex_on_line(&lexer), word = lex_on_line(&lexer);
+    if (word.kind != TOKEN_WORD || lex_on_line(&lexer).kind != TOKEN_END)
+        return;
+    strings_take(renames, xstrndup(macro.start, macro.length));
+    strings_take(renames, xstrndup(word.start, word.length));
+}
+
+static void add_function(struct token name, const struct strings *renames, struct strings *names) {
+    if (name.kind != TOKEN_WORD ||
+        token_is_one_of(name, WORDS("if", "for", "while", "switch", "return")))
+        return;
+    strings_take(names, xstrndup(name.start, name.length));
+    for (size_t i = 0; i < renames->count; i += 2)
+        if (token_is(name, renames->items[i])) {
+            strings_add(names, renames->items[i + 1]);
+            return;
+        }
+}
+
+// A definition is a word, a bracketed list and an opening brace. Qualifiers may come between, or in
+// the old style the declarations of the parameters.
 static void find_functions(struct lexer lexer, struct strings *names) {
-    struct token previous = {0}, candidate = {0};
+    AUTO_STRINGS struct strings renames = {0};
+    struct token previous = {0}, candidate = {0}, old_style = {0};
     int depth = 0;
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token) {
+        if (token_is(previous, "#") && token_is(token, "define") && renames.count < MAX_RENAMES)
+            note_rename(lexer, &renames);
         if (token_is(token, "(")) {
             if (depth++ == 0)
                 candidate = previous;
         } else if (token_is(token, ")")) {
             depth = MAX(depth - 1, 0);
         } else if (depth == 0 && token.kind != TOKEN_WORD) {
-            if (token_is(token, "{") && candidate.kind == TOKEN_WORD &&
-                !token_is_one_of(candidate, WORDS("if", "for", "while", "switch")))
-                strings_take(names, xstrndup(candidate.start, candidate.length));
+            if (token_is(token, "{"))
+                add_function(token_is(previous, ";") ? old_style : candidate, &renames, names);
+            if (token_is(token, "{") || token_is(token, "}"))
+                old_style = (struct token){0};
             candidate = (struct token){0};
+        } else if (depth == 0 && token_is(previous, ")")) {
+            old_style = candidate;
         }
     }
 }
@@ -144,6 +174,25 @@ bool source_defines(const struct source *file, const char *function) {
     AUTO_STRINGS struct strings functions = {0};
     source_functions(file, &functions);
     return function && file->language && strings_contain(&functions, function);
+}
+
+bool script_defines(const struct source *file, const char *name) {
+    const struct lexer lexer = start_file(file, 0);
+    return find_sequence(lexer, WORDS("def", name)) || find_sequence(lexer, WORDS("class", name));
+}
+
+bool source_reads_input(const struct source *file) {
+    // The lexer would take Python's // for a comment, so a script is searched as plain text.
+    bool is_script = !file->language->starts_at_main;
+    const char *const *word =
+        is_script ? WORDS("input(", "input (", "= input", "=input", "stdin", "open(", "read(")
+                  : WORDS("scanf", "scanf_s", "stdin", "cin", "gets", "getchar", "getchar_unlocked",
+                          "read");
+    for (; *word; word++)
+        if (is_script ? strstr(buffer_string(&file->text), *word) != NULL
+                      : source_mentions(file, *word))
+            return true;
+    return false;
 }
 
 bool source_guards_main(const struct source *file) {
@@ -269,6 +318,9 @@ static char *take_import(const char **text) {
 static void read_imports(const struct source *importer, struct strings *words,
                          struct strings *modules) {
     for (const char *at = buffer_string(&importer->text); *(at += strspn(at, " \t\n;"));) {
+        for (const char *const *lead = WORDS("try:", "else:"); *lead; lead++)
+            if (starts_with(at, *lead))
+                at += strlen(*lead) + strspn(at + strlen(*lead), " \t");
         bool has_one_module = starts_with(at, "from ");
         if (!has_one_module && !starts_with(at, "import ")) {
             at += strcspn(at, "\n;");

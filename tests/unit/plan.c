@@ -8,6 +8,7 @@
 #define HELPER "int f(void) { return 0; }"
 #define ANSWER "int twice(int n) { return 2 * n; }"
 #define SCRIPT "print(1)"
+#define METHOD "class Solution:\n  def twice(self, n): return 2 * n"
 #define MAX_FILES 4
 
 struct file {
@@ -40,6 +41,20 @@ static const struct folder {
      .wants_function = true},
     {{{"main.c", MAIN}, {"z.c", HELPER}}, .root = "driver.c", .provided = {"driver.c", MAIN}},
     {{{"main.c", MAIN}, {"z.c", MAIN " "}}, .root = "z.c", .provided = {"main.c", HELPER}},
+    {{{"main.c", MAIN}, {"z.c", "int twice(n) int n; { return 2 * n; }"}},
+     .root = "z.c",
+     .wants_function = true},
+    {{{"main.c", MAIN}, {"z.c", "#define F twice\nint F(int n) {}"}},
+     .root = "z.c",
+     .wants_function = true},
+    {{{"main.py", "import z\nz.Solution().twice(1)"}, {"z.py", METHOD}},
+     .root = "z.py",
+     .wants_function = true},
+    {{{"a.py", METHOD}, {"z.py", "import a\na.Solution().twice(input())"}},
+     .root = "z.py",
+     .wants_function = true},
+    {{{"tempCodeRunnerFile.c", MAIN}, {"z.c", MAIN " "}}, .root = "z.c"},
+    {{{"a.py", SCRIPT}, {"z.py", "try: import a\nexcept: pass"}}, .root = "z.py"},
     {{{"a.py", SCRIPT}, {"z.py", "import a"}}, .root = "z.py"},
     {{{"a.py", SCRIPT}, {"z.py", "from . import (b,\r\n a)"}}, .root = "z.py"},
     {{{"a.py", SCRIPT}, {"z.py", "import b, \\\n a"}}, .root = "z.py"},
@@ -153,7 +168,7 @@ static bool sees_code_before_main(struct random *random) {
 
 int main(void) {
     const struct property properties[] = {
-        {"800 folders get the right root and rival", plans_every_folder, 2},
+        {"each folder gets the right root and rival", plans_every_folder, 2},
         {"valid C is not taken for C++", tells_cpp_from_c, 1},
         {"code that runs before main is seen", sees_code_before_main, 1},
     };

@@ -65,8 +65,9 @@ bool name_is_junk(const char *path) {
     strings_split(&parts, path, "/");
     for (size_t i = 0; i < parts.count; i++)
         if (is_hidden(parts.items[i]) ||
-            is_one_of(parts.items[i], WORDS("__MACOSX", "CMakeFiles", "Thumbs.db", "desktop.ini",
-                                            "site-packages", "__pycache__", "activate_this.py")))
+            is_one_of(parts.items[i],
+                      WORDS("__MACOSX", "CMakeFiles", "Thumbs.db", "desktop.ini", "site-packages",
+                            "__pycache__", "node_modules", "activate_this.py")))
             return true;
     return false;
 }

@@ -1,6 +1,7 @@
 #include "grading/download/download.h"
 
 #include "base/files.h"
+#include "base/json.h"
 
 struct submitted_file submitted_file_copy(const struct submitted_file *file, const char *name) {
     struct submitted_file copy = *file;
@@ -20,8 +21,36 @@ static int compare_entries(const void *left, const void *right) {
     return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
 }
 
+// `environments` has the folders, each with its slash, that hold a pyvenv.cfg.
+static bool is_installed_tool(const char *name, const json_t *environments) {
+    for (const char *part = name; *part; part += strcspn(part, "/"), part += *part == '/')
+        if ((starts_with(part, "bin/") || starts_with(part, "Scripts/")) &&
+            json_object_getn(environments, name, part - name))
+            return true;
+    return false;
+}
+
+// The rest of a virtual environment's folder stays, since it may be the student's project too.
+static void drop_installed_tools(struct download *download) {
+    json_auto_t *environments = json_object();
+    for (size_t i = 0; i < download->count; i++) {
+        const char *name = download->entries[i].name;
+        if (equal(path_name(name), "pyvenv.cfg"))
+            json_object_setn_new_nocheck(environments, name, path_name(name) - name, json_true());
+    }
+    size_t kept = 0;
+    for (size_t i = 0; i < download->count; i++) {
+        if (is_installed_tool(download->entries[i].name, environments))
+            submitted_file_free(&download->entries[i]);
+        else
+            download->entries[kept++] = download->entries[i];
+    }
+    download->count = kept;
+}
+
 // An archive may have two different files under one name, and nothing says which was meant.
 void download_sort(struct download *download) {
+    drop_installed_tools(download);
     struct submitted_file *entries = download->entries;
     if (download->count)
         qsort(entries, download->count, sizeof *entries, compare_entries);

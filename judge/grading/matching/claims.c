@@ -81,7 +81,9 @@ static bool claim_by_samples(struct trials *trials, struct candidate *candidate,
         return false;
     if (passes.all)
         candidate->claims = passes.all;
-    else if (candidate->attempts && !candidate->has_main && !candidate->is_helper)
+    else if (candidate->attempts && !candidate->is_helper &&
+             (!candidate->has_main ||
+              (candidate->is_program && !candidate->source.language->starts_at_main)))
         candidate->claims = narrow(candidate->attempts, named);
     else if (named)
         candidate->claims = narrow(named, passes.some);
@@ -142,6 +144,29 @@ static bool claim_what_is_left(struct inventory *inventory) {
     return changed;
 }
 
+// Beside a file that attempts the function, a main that reads no input and passes no sample only
+// tries that file out.
+static bool find_tryouts(struct trials *trials, struct inventory *inventory, struct error *error) {
+    bool is_attempted = false;
+    for (size_t i = 0; i < inventory->count; i++) {
+        const struct candidate *candidate = &inventory->items[i];
+        if (source_reads_input(&candidate->source))
+            return true;
+        is_attempted |= candidate->attempts && !candidate->has_main;
+    }
+    for (size_t i = 0; is_attempted && trials->left && i < inventory->count; i++) {
+        struct candidate *candidate = &inventory->items[i];
+        if (!candidate->has_main || !candidate->source.language->starts_at_main)
+            continue;
+        struct passes passes = {0};
+        candidate->is_test = false;
+        if (!try_samples(trials, candidate, PROBLEM_BIT(0), &passes, error))
+            return false;
+        candidate->is_spare = !passes.some;
+    }
+    return true;
+}
+
 // With one problem, every file is for it. But a main that reads no input and passes no sample,
 // beside one that does pass some, is the student's own test.
 static bool find_test_programs(struct trials *trials, struct inventory *inventory,
@@ -154,8 +179,10 @@ static bool find_test_programs(struct trials *trials, struct inventory *inventor
         mains += candidate->has_main;
         readers += candidate->is_program;
     }
-    if (mains < 2 || readers == mains || inventory->class->assignment->parts[0].has_driver)
+    if (readers == mains || inventory->class->assignment->parts[0].has_driver)
         return true;
+    if (mains == 1)
+        return find_tryouts(trials, inventory, error);
     struct passes passes[MAX_SOURCE_FILES] = {0};
     bool any_passes = false;
     for (size_t i = 0; i < inventory->count; i++) {

@@ -136,38 +136,31 @@ static bool misspells(const struct strings *functions, const char *function) {
     return false;
 }
 
-static bool reads_input(const struct source *file) {
-    for (const char *const *word = WORDS("scanf", "scanf_s", "stdin", "cin", "gets", "getchar",
-                                         "getchar_unlocked", "read");
-         *word; word++)
-        if (source_mentions(file, *word))
-            return true;
-    return false;
-}
-
 static void describe(const struct inventory *inventory, const struct source *source,
                      struct candidate *candidate) {
     const struct assignment *assignment = inventory->class->assignment;
     candidate->links = links_of(source);
-    bool calls_function = false;
+    // A script runs from its first line.
+    bool is_script = !source->language->starts_at_main, calls_function = false;
     for (size_t i = 0; i < assignment->count; i++) {
         const char *function = function_of(&assignment->parts[i].problem);
         if (strings_contain(&candidate->links.functions, function))
             candidate->defines |= PROBLEM_BIT(i);
+        if (is_script && *function && script_defines(source, function))
+            candidate->script_defines |= PROBLEM_BIT(i) & candidate->taken_by;
         bool is_called = strings_contain(&candidate->links.calls, function);
         calls_function |= is_called;
         if (is_called || misspells(&candidate->links.functions, function))
             candidate->attempts |= PROBLEM_BIT(i);
     }
-    // A script runs from its first line.
-    bool is_script = !source->language->starts_at_main;
     candidate->has_main = is_script ? !candidate->defines
                                     : strings_contain(&candidate->links.functions, "main") &&
                                           !source_guards_main(source);
     if (candidate->defines || !candidate->has_main)
         return;
-    candidate->is_test = calls_function;
-    candidate->is_program = !candidate->is_test && (is_script || reads_input(source));
+    candidate->is_test =
+        calls_function && !(is_script && (candidate->script_defines || source_reads_input(source)));
+    candidate->is_program = !candidate->is_test && (is_script || source_reads_input(source));
 }
 
 static void add_lost_source(struct inventory *inventory, const char *name, const char *error_text) {
@@ -201,6 +194,29 @@ static bool is_picked(const struct submitted_file *file, const struct strings *p
     return strings_contain(picks, file->name);
 }
 
+// Equal files are different programs if their folders hold different versions of a header or
+// module.
+static bool have_other_neighbours(const struct handin *handin, const char *a, const char *b) {
+    AUTO_FREE char *of_a = xstrndup(a, path_name(a) - a);
+    AUTO_FREE char *of_b = xstrndup(b, path_name(b) - b);
+    const struct language *language = language_of(a);
+    bool is_script = language && !language->starts_at_main;
+    const struct submitted_file *end = handin->files + handin->file_count;
+    for (const struct submitted_file *file = handin->files; !equal(of_a, of_b) && file < end;
+         file++) {
+        if (!file->is_kept || !starts_with(file->name, of_a) ||
+            !(is_script ? language_of(file->name) == language : is_header_name(file->name)) ||
+            name_is_set_aside(file->name + strlen(of_a)))
+            continue;
+        AUTO_FREE char *namesake = xformat("%s%s", of_b, file->name + strlen(of_a));
+        for (const struct submitted_file *other = handin->files; other < end; other++)
+            if (other->is_kept && equal(other->name, namesake) &&
+                !blobs_equal(file->bytes, other->bytes))
+                return true;
+    }
+    return false;
+}
+
 static bool add_candidate(struct inventory *inventory, const struct submitted_file *file,
                           const struct strings *picks, struct error *error) {
     AUTO_SOURCE struct source source = {0};
@@ -223,7 +239,8 @@ static bool add_candidate(struct inventory *inventory, const struct submitted_fi
                                   .listed_for = problems_listing(inventory, file->name)};
     for (size_t i = 0; !is_picked(file, picks) && i < inventory->count; i++) {
         struct candidate *copy = &inventory->items[i];
-        if (!equal(copy->content.hex, candidate.content.hex))
+        if (!equal(copy->content.hex, candidate.content.hex) ||
+            have_other_neighbours(inventory->handin, copy->file->name, file->name))
             continue;
         bool has_better_name =
             (candidate.listed_for && !copy->listed_for) ||
@@ -253,6 +270,24 @@ static void find_helpers(struct inventory *inventory) {
             const struct candidate *user = &inventory->items[j];
             if (!is_script || !name_is_set_aside(user->file->name))
                 helper->is_helper = helper->is_helper || candidate_uses(user, helper);
+        }
+    }
+}
+
+// Among several problems, a script answers those whose function it defines, unless it is the module
+// of a whole program. With one problem, the plan tells the two apart.
+static void find_script_answers(struct inventory *inventory) {
+    for (size_t i = 0; inventory->class->assignment->count > 1 && i < inventory->count; i++) {
+        struct candidate *script = &inventory->items[i];
+        bool is_answer = script->script_defines != 0;
+        for (size_t j = 0; is_answer && j < inventory->count; j++) {
+            const struct candidate *user = &inventory->items[j];
+            is_answer = name_is_set_aside(user->file->name) || !candidate_uses(user, script) ||
+                        !source_reads_input(&user->source);
+        }
+        if (is_answer) {
+            script->defines = script->script_defines;
+            script->has_main = script->is_program = false;
         }
     }
 }
@@ -315,5 +350,6 @@ bool inventory_take(struct inventory *inventory, const struct strings *picks, st
         inventory->items[i].source.name = name_as_source(inventory->items[i].file->name);
     }
     find_helpers(inventory);
+    find_script_answers(inventory);
     return true;
 }

@@ -141,13 +141,32 @@ static bool is_rival(const struct inventory *inventory, size_t problem,
            are_alternatives(inventory, principal, other, problem);
 }
 
+// A lab's starter that still has no function gives way to a file that has the work.
+static void pass_over_starters(struct inventory *inventory, size_t problem, enum fit fits[]) {
+    const struct assignment *assignment = inventory->class->assignment;
+    enum fit least = assignment->count > 1 ? FIT_CLAIMED : FIT_UNCLAIMED;
+    bool has_work = false;
+    for (size_t i = 0; i < inventory->count; i++)
+        has_work |= fits[i] >= least && inventory->items[i].links.functions.count;
+    for (size_t i = 0; has_work && assignment->parts[problem].has_driver && i < inventory->count;
+         i++) {
+        struct candidate *candidate = &inventory->items[i];
+        if (fits[i] == FIT_LISTED && candidate->source.language->starts_at_main &&
+            !candidate->links.functions.count) {
+            candidate->is_used = true;
+            fits[i] = FIT_NONE;
+        }
+    }
+}
+
 // The fit says which files answer the problem, and the plan which of them the program starts in.
 static void hold_contest(struct inventory *inventory, size_t problem, struct contest *contest) {
     enum fit fits[MAX_SOURCE_FILES] = {0};
-    for (size_t i = 0; i < inventory->count; i++) {
+    for (size_t i = 0; i < inventory->count; i++)
         fits[i] = fit_of(inventory, &inventory->items[i], problem);
+    pass_over_starters(inventory, problem, fits);
+    for (size_t i = 0; i < inventory->count; i++)
         contest->best = MAX(contest->best, fits[i]);
-    }
     AUTO(view_free) struct source pool = {0};
     for (size_t i = 0; i < inventory->count; i++) {
         const struct candidate *candidate = &inventory->items[i];
@@ -242,13 +261,24 @@ static struct match match_problem(struct inventory *inventory, size_t problem) {
         .message = note_left_out(inventory, &contest)};
 }
 
+static bool serves_an_answer(const struct inventory *inventory, const struct candidate *helper) {
+    for (size_t i = 0; helper->is_helper && i < inventory->count; i++) {
+        const struct candidate *user = &inventory->items[i];
+        if ((user->is_used || user->is_helper) && candidate_uses(user, helper))
+            return true;
+    }
+    return false;
+}
+
 // A problem is not missing while a source is left over, whatever that one's name suggests.
 static void doubt_missing(struct inventory *inventory, size_t problem, struct match *match) {
     struct contest unused = {0};
     for (size_t i = 0; i < inventory->count; i++) {
         struct candidate *candidate = &inventory->items[i];
-        if (!candidate->is_used && !candidate->is_test && !candidate->defines &&
-            !candidate->is_helper && !candidate->is_program)
+        bool may_answer = candidate->is_test || candidate->is_program
+                              ? (candidate->attempts & PROBLEM_BIT(problem)) != 0
+                              : !candidate->defines && !serves_an_answer(inventory, candidate);
+        if (!candidate->is_used && may_answer)
             unused.rivals[unused.rival_count++] = candidate;
     }
     if (match->status != ROW_MISSING || !unused.rival_count)

@@ -19,6 +19,7 @@ struct candidate {
     problem_set taken_by; // those that take its language
     problem_set defines;  // those whose function it defines
     problem_set attempts; // those whose function it names, perhaps with a slip or broken syntax
+    problem_set script_defines; // for Python, where that alone does not make it the answer
     problem_set named_for;
     problem_set numbered_for; // "q2.c" is for the second
     problem_set listed_for;   // by the assignment's or the problem's "files"

@@ -70,7 +70,7 @@ static bool holds_one_program(const struct class *class, const char *folder) {
 static char *inner_wrapper(const struct class *class, const char *wrapper) {
     AUTO_FREE char *inner = NULL;
     size_t sources = 0, skipped = strlen(wrapper);
-    bool holds_class = false, has_loose = false;
+    bool holds_class = false;
     for (size_t i = 0; i < class->download->count; i++) {
         const struct submitted_file *entry = &class->download->entries[i];
         if (!starts_with(entry->name, wrapper) || !entry->name[skipped] ||
@@ -89,12 +89,11 @@ static char *inner_wrapper(const struct class *class, const char *wrapper) {
             inner = xstrndup(entry->name, slash + 1 - entry->name);
         AUTO_ORIGIN struct origin within = slash[1] ? origin_of(slash + 1) : (struct origin){0};
         sources += is_code(class, entry);
-        has_loose |= within.id && within.layout == LAYOUT_FILE && is_code(class, entry);
         holds_class |= within.layout >= LAYOUT_CANVAS ||
                        (within.id && roster_find_alias(class->roster, within.id));
     }
     if (inner && sources > class->assignment->count && !holds_class)
-        holds_class = !has_loose || !holds_one_program(class, inner);
+        holds_class = !holds_one_program(class, inner);
     return holds_class ? xstrdup(inner) : NULL;
 }
 
@@ -329,7 +328,8 @@ static bool check_class(const struct gathering *gathering, struct error *error) 
                     "its sources are the parts of one program, not the work of %zu students; give "
                     "it to `judge run`, or name the folder that holds a folder for each student",
                     class->count);
-    if (!class->roster->count && class->count == 1 && gathering->in_folders > 1)
+    if (!class->roster->count && class->count == 1 && gathering->in_folders > 1 &&
+        !holds_one_program(class, gathering->wrapper))
         strings_take(&class->warnings,
                      xformat("all %zu sources were taken for the work of one student, %s; if that "
                              "folder holds a class, name it as the download",

@@ -19,9 +19,11 @@ const char *disk_name(const struct source *file) {
 }
 
 const struct source *pick_root(const struct fileset *files, const struct source *source,
+                               const struct compile_options *asked,
                                struct compilation *compilation) {
     static const bool takes[LANGUAGE_COUNT] = {[LANGUAGE_PYTHON] = true};
-    const struct compile_options options = {.form = FORM_PROGRAM, .takes = takes};
+    const struct compile_options options = {
+        .form = asked->form, .interface = asked->interface, .takes = takes};
     AUTO_PLAN struct build_plan plan = build_plan_make(files, source, &options);
     if (plan.rivals.count) {
         strings_add(&compilation->rivals, plan.root->view.name);

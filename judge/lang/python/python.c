@@ -295,7 +295,7 @@ static bool write_data(const struct build_recipe *recipe, const struct program *
 static bool python_compile(const struct source *source, const struct compile_options *options,
                            struct compilation *compilation, struct error *error) {
     AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
-    const struct source *root = pick_root(&files, source, compilation);
+    const struct source *root = pick_root(&files, source, options, compilation);
     strings_add_all(&compilation->notes, &root->notes);
     compilation->message = find_obstacle(source, root, options);
     if (compilation->message) {

@@ -28,6 +28,7 @@ bool is_python(const struct source *file);
 const char *disk_name(const struct source *file);
 // The file in which the program starts. Sets the compilation's doubt if another is as likely.
 const struct source *pick_root(const struct fileset *files, const struct source *source,
+                               const struct compile_options *asked,
                                struct compilation *compilation);
 // Lines of "MODULE FILE", which say where to look for a module that Python does not find by itself,
 // since an upload has renamed or moved it. To rename the file instead could hide a standard module.
