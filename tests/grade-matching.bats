@@ -376,3 +376,23 @@ module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 ve
     rows_are "ada:30"
     summary_is .warnings '[]'
 }
+
+@test "static namesakes and a file of variables are one program, and a checked class is not" {
+    program in/ada/main.c 'doubled(h(x))'
+    sed -i '1a static int h(int x) { return x; }' in/ada/main.c
+    echo 'static int h(int x) { return x; } int doubled(int x) { return 2 * h(x); }' >in/ada/a.c
+    grade "$ONE" in
+    rows_are "ada:30"
+    echo 'int factor = 2;' >in/ada/a.c
+    program in/ada/main.c 'factor * x'
+    sed -i '1a extern int factor;' in/ada/main.c
+    grade "$ONE" in
+    rows_are "ada:30"
+    rm -r in/ada out
+    tests_for lab/tests '2 * x'
+    echo '{"tests": "tests", "languages": ["python"]}' >lab/problem.json
+    echo 'print(2 * int(input()))' | tee in/{ada,bo}.py
+    echo 'import ada, bo' >in/check.py
+    grade lab in
+    rows_are "100 100" 'select(.student.id != "check").score'
+}

@@ -245,13 +245,21 @@ bool file_uses(const struct source *user, const struct links *of_user, const str
     return false;
 }
 
-// A function that `start` does not name may be each file's own. `start` may be NULL.
-static bool share_a_function(const struct links *a, const struct links *b,
-                             const struct links *start) {
-    for (size_t i = 0; i < a->functions.count; i++)
-        if (symbols_contain(&b->functions, a->functions.items[i]) &&
-            (!start || symbols_contain(&start->calls, a->functions.items[i])))
+static bool is_static(const struct source *file, const char *function) {
+    AUTO_FREE char *start = xformat("static <word> %s (", function);
+    return source_has_sequence(file, start);
+}
+
+// Beside a `start`, a function of `file` may be its own: if it is static, or `start` does not name
+// it.
+static bool share_a_function(const struct source *file, const struct links *a,
+                             const struct links *b, const struct links *start) {
+    for (size_t i = 0; i < a->functions.count; i++) {
+        const char *function = a->functions.items[i];
+        if (symbols_contain(&b->functions, function) &&
+            (!start || (symbols_contain(&start->calls, function) && !is_static(file, function))))
             return true;
+    }
     return false;
 }
 
@@ -269,22 +277,29 @@ static const struct links *find_start(const struct fileset *files, const struct 
 static bool is_one_program(const struct fileset *files, const struct links links[],
                            bool has_driver) {
     const struct links *start = has_driver ? NULL : find_start(files, links);
-    size_t unused = 0;
+    size_t unused = 0, readers = 0;
     for (size_t i = 0; i < files->count && unused < 2; i++) {
         const struct source *file = files->members[i].file;
         bool is_used = files->members[i].is_provided;
         for (size_t j = 0; !files->members[i].is_provided && j < files->count; j++) {
             if (j != i && !files->members[j].is_provided &&
-                share_a_function(&links[i], &links[j], start))
+                share_a_function(file, &links[i], &links[j], start))
                 return false;
+            // A file of variables alone is reached through extern.
+            is_used = is_used || (j != i && file->language && file->language->starts_at_main &&
+                                  !links[i].functions.count &&
+                                  source_mentions(files->members[j].file, "extern"));
             is_used = is_used || file_uses(files->members[j].file, &links[j], file, &links[i]);
         }
+        // Modules that each read the input are a class's answers, which one script checks.
+        readers += is_used && !files->members[i].is_provided && file->language &&
+                   !file->language->starts_at_main && source_reads_input(file);
         // Beside a driver every answer is used, so one that is not is a second student's.
         if (!is_used && has_driver && !is_named_main(file))
             return false;
         unused += !is_used && !start;
     }
-    return unused < 2;
+    return unused < 2 && readers < 2;
 }
 
 bool plan_is_one_program(const struct source *sources, const struct build_recipe *recipe) {
