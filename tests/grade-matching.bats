@@ -263,6 +263,7 @@ module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 ve
     holds '.verdict == "WA" and .held == null and .review == null'
     judge_to_file lab in/two --no-explain
     holds '.verdict == "AC" and .score == 100 and .held == "several files fit: a.c, b.c"'
+    holds '.notes[-1] == "There is no grade, since several files fit: a.c, b.c."'
 }
 
 # bats test_tags=slow
