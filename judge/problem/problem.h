@@ -235,3 +235,7 @@ bool problem_json_load(struct problem *problem, struct error *error);
 json_t *problem_json_read(const char *path, struct error *error);
 // Appends the document laid out for people: one line for each parameter, sample and case.
 void problem_json_lay_out(const json_t *document, struct buffer *text);
+
+// build.c: The keys that say how a submission is built, and by which rules it is written.
+
+bool read_build(const struct node *root, struct problem *problem, struct error *error);

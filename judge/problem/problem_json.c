@@ -6,7 +6,6 @@
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
 #include "problem/text/tests.h"
-#include <ctype.h>
 
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
@@ -44,114 +43,6 @@ static bool read_limits(const struct node *root, struct problem *problem, struct
     struct node factor = node_member(&node, "python_time_factor");
     return !factor.json ||
            read_number(&factor, 1, 100, &problem->time_factors[LANGUAGE_PYTHON], error);
-}
-
-static bool read_mode(const struct node *node, struct comparison *comparison, struct error *error) {
-    size_t mode = COMPARE_LINES;
-    if (!read_optional_choice(node, WORDS("lines", "tokens", "exact"), &mode, error))
-        return false;
-    comparison->mode = mode;
-    return true;
-}
-
-static bool read_options(const struct node *node, struct comparison *comparison,
-                         struct error *error) {
-    struct node order_node = node_member(node, "order"), case_node = node_member(node, "case");
-    struct node tolerance = node_member(node, "tolerance");
-    size_t order = ORDER_FIXED, ignores_case = false;
-    if (!read_optional_choice(&order_node, WORDS("fixed", "any", "any-nested"), &order, error) ||
-        !read_optional_choice(&case_node, WORDS("exact", "ignore"), &ignores_case, error))
-        return false;
-    comparison->order = order;
-    comparison->ignores_case = ignores_case;
-    comparison->has_tolerance = tolerance.json != NULL;
-    if (tolerance.json && !read_number(&tolerance, 0, 1e9, &comparison->absolute_tolerance, error))
-        return false;
-    comparison->relative_tolerance = comparison->absolute_tolerance;
-    return true;
-}
-
-static bool read_comparison(const struct node *node, struct comparison *comparison,
-                            struct error *error) {
-    if (!json_is_object(node->json))
-        return read_mode(node, comparison, error);
-    struct node mode = node_member(node, "mode");
-    return read_object(node, WORDS("mode", "case", "tolerance", "order"), error) &&
-           read_mode(&mode, comparison, error) && read_options(node, comparison, error);
-}
-
-static bool read_flags(const struct node *build, struct build_recipe *recipe, struct error *error) {
-    struct node node = node_member(build, "flags");
-    AUTO_STRINGS struct strings flags = {0};
-    if (!read_strings(&node, &flags, error))
-        return false;
-    for (size_t i = 0; i < flags.count; i++)
-        if (!recipe_add_flag(recipe, flags.items[i], error))
-            return fail_within(error, "%s", node.path);
-    return true;
-}
-
-static bool read_files(const struct node *build, struct problem *problem, struct error *error) {
-    struct node provided_node = node_member(build, "provided"),
-                files_node = node_member(build, "files");
-    AUTO_STRINGS struct strings provided = {0}, required = {0};
-    if (!read_strings(&provided_node, &provided, error) ||
-        !read_strings(&files_node, &required, error))
-        return false;
-    for (size_t i = 0; i < provided.count; i++) {
-        AUTO_FREE char *path = path_join(problem->folder, provided.items[i]);
-        if (!recipe_add_provided(&problem->build, path_name(path), path, error))
-            return fail_within(error, "%s", provided_node.path);
-    }
-    for (size_t i = 0; i < required.count; i++)
-        if (!recipe_require_file(&problem->build, required.items[i], error))
-            return fail_within(error, "%s", files_node.path);
-    // The provided files decide a grade as much as problem.json does.
-    struct digest digest = digest_begin();
-    digest_string(&digest, problem->key.hex);
-    recipe_digest(&problem->build, &digest);
-    problem->key = digest_end(&digest);
-    return true;
-}
-
-static bool read_language(const struct node *node, struct problem *problem, struct error *error) {
-    AUTO_STRINGS struct strings names = {0};
-    for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
-        strings_add(&names, languages[i].name);
-        for (char *at = names.items[i]; *at; at++)
-            *at = (char)tolower((unsigned char)*at);
-    }
-    size_t index;
-    if (!read_choice(node, strings_words(&names), &index, error))
-        return false;
-    problem->languages[index] = true;
-    return true;
-}
-
-static bool read_languages(const struct node *root, struct problem *problem, struct error *error) {
-    struct node node = node_member(root, "languages");
-    if (!node.json) {
-        problem->languages[LANGUAGE_CPP] = !recipe_is_c_only(&problem->build);
-        return true;
-    }
-    if (!read_array(&node, LANGUAGE_COUNT + 1, error))
-        return false;
-    memset(problem->languages, 0, sizeof problem->languages);
-    for (size_t i = 0; i < json_array_size(node.json); i++) {
-        struct node item = node_item(&node, i);
-        if (!read_language(&item, problem, error))
-            return false;
-    }
-    return true;
-}
-
-static bool read_build(const struct node *root, struct problem *problem, struct error *error) {
-    struct node build = node_member(root, "build");
-    if (build.json && !read_object(&build, WORDS("flags", "provided", "files"), error))
-        return false;
-    return read_flags(&build, &problem->build, error) && read_files(&build, problem, error) &&
-           read_languages(root, problem, error) &&
-           read_rules(root, problem->languages, &problem->rules, error);
 }
 
 static bool read_allow(const struct node *root, struct problem *problem, struct error *error) {
