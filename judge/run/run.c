@@ -52,6 +52,14 @@ bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *
     return true;
 }
 
+bool run_open_errors(struct run *run, const char *name, struct blob *bytes, bool *exists,
+                     struct error *error) {
+    (void)name, (void)error;
+    *bytes = run->whole_errors;
+    *exists = true;
+    return true;
+}
+
 // A file of the case's replaces one of the program's own that has its name.
 static bool make_folder(const struct program *program, const struct run_request *request,
                         struct job *job, struct run *run, struct error *error) {
@@ -81,6 +89,8 @@ static bool collect(struct job *job, struct run *run, struct error *error) {
     struct blob errors = blob_of_file(job->streams[STREAM_ERRORS]);
     if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    if (job->errors_limit_is_fatal)
+        run->whole_errors = keep_file(run, &job->streams[STREAM_ERRORS]);
     return true;
 }
 
@@ -93,7 +103,7 @@ static bool is_too_large_to_load(const struct program *program, const struct lim
 // A job, and what it points to.
 struct launch {
     struct job job;
-    struct strings arguments;
+    struct strings arguments, environment;
 };
 #define AUTO_LAUNCH AUTO(launch_free)
 #define NO_LAUNCH ((struct launch){.job.streams = {-1, -1, -1, -1}})
@@ -102,6 +112,7 @@ static void launch_free(struct launch *launch) {
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         close_indirect(&launch->job.streams[stream]);
     strings_free(&launch->arguments);
+    strings_free(&launch->environment);
 }
 
 static bool prepare(const struct program *program, const struct run_request *request,
@@ -110,14 +121,18 @@ static bool prepare(const struct program *program, const struct run_request *req
     strings_add_all(&launch->arguments, &program->arguments);
     if (request->arguments)
         strings_add_all(&launch->arguments, request->arguments);
+    strings_add_all(&launch->environment, &program->environment);
+    if (request->environment)
+        strings_add_all(&launch->environment, request->environment);
     launch->job = (struct job){.profile = program->profile,
                                .executable = program->file,
                                .arguments = &launch->arguments,
-                               .environment = &program->environment,
+                               .environment = &launch->environment,
                                .readable = &program->readable,
                                .streams = {-1, -1, -1, -1},
                                .limits = request->limits,
                                .output_limit_is_fatal = program->form == FORM_PROGRAM,
+                               .errors_limit_is_fatal = request->judges_errors,
                                .stop = request->stop};
     if (request->has_folder && !make_folder(program, request, &launch->job, run, error))
         return false;

@@ -18,7 +18,10 @@
 struct run_request {
     struct blob input;
     const struct strings *arguments; // or NULL
-    bool has_folder;                 // it gets a working folder, with copies of the given files
+    // NAME=VALUE, or NULL. These replace the sandbox's defaults, but nothing that the build needs.
+    const struct strings *environment;
+    bool judges_errors; // standard error is kept whole, and the output limit is fatal there too
+    bool has_folder;    // it gets a working folder, with copies of the given files
     const struct named_blob *given;
     size_t given_count;
     struct limits limits;
@@ -28,9 +31,10 @@ struct run_request {
 // Starts as {0}.
 struct run {
     struct outcome outcome;
-    struct blob output;   // standard output
-    struct blob answers;  // what the driver wrote for a function
-    struct buffer errors; // the end of standard error
+    struct blob output;       // standard output
+    struct blob answers;      // what the driver wrote for a function
+    struct buffer errors;     // the end of standard error
+    struct blob whole_errors; // empty unless the request `judges_errors`
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in
     size_t file_count;
@@ -60,6 +64,9 @@ bool run_with_interactor(const struct program *program, const struct run_request
 // A file that the program left in its working folder. It can be read until the run is freed.
 bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *exists,
                    struct error *error);
+// The same for `whole_errors`, which has no name and always exists.
+bool run_open_errors(struct run *run, const char *name, struct blob *bytes, bool *exists,
+                     struct error *error);
 void run_free(struct run *run);
 
 // ending.c: How a run ended, in a student's terms.

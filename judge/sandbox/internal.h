@@ -41,7 +41,7 @@ enum list {
 struct request {
     struct profile profile;
     struct limits limits;
-    bool output_limit_is_fatal;
+    bool output_limit_is_fatal, errors_limit_is_fatal;
     bool has_interactor; // its request is the next message
     uint64_t accepting_statuses;
     int64_t transcript_bytes;

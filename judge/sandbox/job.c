@@ -70,6 +70,7 @@ static bool fill_request(const struct job *job, struct request *request, int *ow
     request->profile = job->profile;
     request->limits = job->limits;
     request->output_limit_is_fatal = job->output_limit_is_fatal;
+    request->errors_limit_is_fatal = job->errors_limit_is_fatal;
     memcpy(request->descriptors, job->streams, sizeof job->streams);
     bool has_path = job->arguments->items[0][0] == '/';
     request->descriptors[SLOT_EXECUTABLE] = has_path ? -1 : job->executable;

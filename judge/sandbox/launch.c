@@ -197,8 +197,22 @@ static bool explain_failure(const struct launch_attempt *attempt, struct error *
     return fail_errno(error, ERROR_HOST, "cannot %s %s", step_names[step], attempt->arguments[0]);
 }
 
+// Of two variables of one name, getenv takes the first and the loader takes the last.
+static struct strings without_repeats(const struct strings *variables) {
+    struct strings kept = {0};
+    for (size_t i = 0; i < variables->count; i++) {
+        const char *variable = variables->items[i];
+        bool is_set = false;
+        for (size_t j = 0; j < kept.count; j++)
+            is_set |= strncmp(kept.items[j], variable, strcspn(variable, "=") + 1) == 0;
+        if (!is_set)
+            strings_add(&kept, variable);
+    }
+    return kept;
+}
+
 static struct strings make_environment(const struct request *request) {
-    struct strings environment = request_list(request, LIST_ENVIRONMENT);
+    AUTO_STRINGS struct strings environment = request_list(request, LIST_ENVIRONMENT);
     strings_add(&environment, "TZ=:"); // Otherwise ctime would look for /etc/localtime.
     const char *folder = request_folder(request);
     if (!request->profile.is_tool) {
@@ -212,7 +226,7 @@ static struct strings make_environment(const struct request *request) {
         strings_take(&environment, xformat("PATH=%s", search ? search : "/usr/bin:/bin"));
         strings_take(&environment, xformat("TMPDIR=%s", folder ? folder : "/"));
     }
-    return environment;
+    return without_repeats(&environment);
 }
 
 static bool ensure_filter(unsigned traits, struct error *error) {

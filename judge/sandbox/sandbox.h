@@ -69,12 +69,13 @@ struct job {
     struct profile profile;
     int executable; // a descriptor; unused if arguments[0] is an absolute path
     const struct strings *arguments;
-    const struct strings *environment; // NAME=VALUE, or NULL
+    const struct strings *environment; // NAME=VALUE, of which the first counts; or NULL
     const char *folder;                // the working folder, which must hold no link; or NULL
     const struct strings *readable;    // absolute paths of files and folders, or NULL
     int streams[STREAM_COUNT];         // files that become descriptors 0 to 3
     struct limits limits;
     bool output_limit_is_fatal; // otherwise output past the limit is dropped
+    bool errors_limit_is_fatal; // the same for standard error
     const struct stop *stop;    // or NULL
 };
 

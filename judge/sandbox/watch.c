@@ -35,8 +35,11 @@ void watch_note_denial(struct watch *watch, const char *call, const char *path) 
 }
 
 static bool output_is_over(const struct request *request) {
-    return request->output_limit_is_fatal &&
-           file_size(request->descriptors[STREAM_OUTPUT]) > request->limits.output_bytes;
+    int64_t limit = request->limits.output_bytes;
+    return (request->output_limit_is_fatal &&
+            file_size(request->descriptors[STREAM_OUTPUT]) > limit) ||
+           (request->errors_limit_is_fatal &&
+            file_size(request->descriptors[STREAM_ERRORS]) > limit);
 }
 
 void watch_check_output(struct watch *watch) {
