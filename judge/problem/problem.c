@@ -2,8 +2,8 @@
 
 #include "base/files.h"
 
-static void add_part(struct case_plan *plan, enum channel channel, const char *name,
-                     const char *path) {
+void case_add_part(struct case_plan *plan, enum channel channel, const char *name,
+                   const char *path) {
     *PUSH(plan->parts, plan->part_count) = (struct case_part){.channel = channel,
                                                               .name = name ? xstrdup(name) : NULL,
                                                               .path = path ? xstrdup(path) : NULL};
@@ -15,8 +15,8 @@ struct case_plan *problem_add_case(struct problem *problem, char *name, const ch
     plan->name = name;
     plan->group = problem->group_count - 1;
     problem->groups[plan->group].case_count++;
-    add_part(plan, CHANNEL_INPUT, NULL, input);
-    add_part(plan, CHANNEL_OUTPUT, NULL, answer);
+    case_add_part(plan, CHANNEL_INPUT, NULL, input);
+    case_add_part(plan, CHANNEL_OUTPUT, NULL, answer);
     return plan;
 }
 
@@ -25,7 +25,7 @@ void case_add_files(struct case_plan *plan, enum channel channel, const char *fo
     for (size_t i = 0; i < names->count; i++) {
         const char *name = names->items[i];
         AUTO_FREE char *path = ends_with(name, "/") ? NULL : path_join(folder, name);
-        add_part(plan, channel, name, path);
+        case_add_part(plan, channel, name, path);
     }
 }
 
@@ -43,7 +43,9 @@ void case_plan_free(struct case_plan *plan) {
     }
     free(plan->parts);
     free(plan->name);
+    free(plan->title);
     strings_free(&plan->arguments);
+    strings_free(&plan->environment);
     if (plan->trimmed_arguments)
         strings_free(plan->trimmed_arguments);
     free(plan->trimmed_arguments);

@@ -43,11 +43,12 @@ struct case_part {
 };
 
 struct case_plan {
-    char *name; // GROUP/NAME
+    char *name;  // GROUP/NAME
+    char *title; // what it checks, which students see with its name; or NULL
     size_t group;
     struct case_part *parts; // the input and the output, and then any others
     size_t part_count;
-    struct strings arguments;
+    struct strings arguments, environment;
     struct strings
         *trimmed_arguments; // without the white space at their ends; NULL if none has any
     int status;             // the exit status expected
@@ -82,8 +83,11 @@ struct group {
 // Starts as {0}.
 struct problem {
     const struct problem_kind *kind;
-    char *id;     // the folder's name
-    char *folder; // as it was given or found
+    char *id;      // the folder's name
+    char *folder;  // as it was given or found
+    char *archive; // as it was given, if `folder` is in `unpacked`; or NULL
+    struct scratch *unpacked;
+    json_t *document; // its problem.json, with the defaults that it extends; or NULL
     char *title;
     struct hash key; // of the problem's file and its test files; the same on every machine
 
@@ -110,6 +114,7 @@ struct problem {
     bool is_pass_fail;        // it earns all of that or nothing
 
     struct package *package; // only an ICPC package has it
+    struct unit_tests *unit; // only a problem of unit tests has it
 
     // Only a declared problem has these.
     struct signature signature;
@@ -142,11 +147,13 @@ enum verifiable {
 
 struct known_solutions;
 struct response;
+struct run;
 struct suite;
 
 // kinds.c: All in which the kinds of problem differ once they are loaded.
 struct problem_kind {
-    bool draws_inputs; // from the seed; they are values, so they can be shrunk and shown too
+    bool draws_inputs;   // from the seed; they are values, so they can be shrunk and shown too
+    bool ignores_output; // what a program prints is debug output
     unsigned verifiable;
     const char *sound_cases; // what `verify` has shown by making them, as in "have their answers"
     // Why it cannot be exported or handed out, as in "is a package already"; NULL if it can.
@@ -168,6 +175,10 @@ struct problem_kind {
     // Fills in the rest of a response from its run. False, with errno, if that cannot be read.
     bool (*decode_answer)(const struct problem *problem, struct blob input, enum form form,
                           struct response *response);
+    // Fails if a run shows that the problem itself is at fault. It may be NULL.
+    bool (*check_run)(const struct problem *problem, const struct run *run, struct error *error);
+    // Adds what every result should say of the problem. It may be NULL.
+    void (*add_notes)(const struct problem *problem, struct strings *notes);
     // Gives an answer as a program prints it, in `room` if need be. False if it cannot be read.
     bool (*print_answer)(const struct problem *problem, struct blob answer, struct buffer *room,
                          struct blob *text);
@@ -183,13 +194,16 @@ struct problem_kind {
     void (*release)(struct problem *problem);
 };
 
-extern const struct problem_kind text_kind, package_kind, declared_kind;
+extern const struct problem_kind text_kind, package_kind, declared_kind, unit_kind;
 
 // problem.c
 
 // Adds a case to the last group, and takes its name. Either path may be NULL.
 struct case_plan *problem_add_case(struct problem *problem, char *name, const char *input,
                                    const char *answer);
+// `name` and `path` are as in `struct case_part`.
+void case_add_part(struct case_plan *plan, enum channel channel, const char *name,
+                   const char *path);
 // Adds a part for each file of that folder. A name that ends in a slash is an empty folder.
 void case_add_files(struct case_plan *plan, enum channel channel, const char *folder,
                     const struct strings *names);

@@ -6,6 +6,7 @@
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
 #include "problem/text/tests.h"
+#include "problem/unit/unit.h"
 
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
@@ -79,8 +80,15 @@ static bool read_tests(const struct node *root, struct problem *problem, struct 
 }
 
 static bool check_keys(const struct node *root, bool has_tests, struct error *error) {
-    if (!read_object(root, WORDS(COMMON_KEYS, TEXT_KEYS, DECLARED_KEYS), error))
+    if (!read_object(root, WORDS(COMMON_KEYS, TEXT_KEYS, DECLARED_KEYS, "unit"), error))
         return false;
+    if (json_object_get(root->json, "unit"))
+        return refuse_keys(root,
+                           WORDS("tests", "interactor", "checker", "compare", "groups", "prompts",
+                                 "echo", DECLARED_KEYS),
+                           "a problem with \"unit\" takes its cases from those files, whose "
+                           "assertions judge them; remove one of the two keys",
+                           error);
     bool is_declared = false;
     for (const char *const *key = WORDS(DECLARED_KEYS); *key; key++) {
         struct node node = node_member(root, *key);
@@ -92,7 +100,8 @@ static bool check_keys(const struct node *root, bool has_tests, struct error *er
     }
     if (!has_tests && !is_declared)
         return fail(error, ERROR_INPUT,
-                    "the problem has no cases: name a folder of test files in \"tests\", or "
+                    "the problem has no cases: name a folder of test files in \"tests\" or files "
+                    "of unit tests in \"unit\", or "
                     "declare \"function\" and \"params\"");
     struct node allow = node_member(root, "allow"), interactor = node_member(root, "interactor");
     if (!has_tests && interactor.json)
@@ -107,13 +116,17 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
         return false;
     struct node title_node = node_member(root, "title");
     const char *title = problem->id;
-    if ((title_node.json || !has_tests) && !read_string(&title_node, &title, error))
+    bool has_unit = json_object_get(root->json, "unit");
+    if ((title_node.json || !(has_tests || has_unit)) && !read_string(&title_node, &title, error))
         return false;
     problem->title = xstrdup(title);
     struct node compare = node_member(root, "compare");
     if (!read_limits(root, problem, error) || !read_build(root, problem, error) ||
         !read_comparison(&compare, &problem->comparison, error))
         return false;
+    if (has_unit)
+        return read_allow(root, problem, error) && read_unit(root, problem, error) &&
+               read_default_show(root, problem, error);
     return (has_tests ? read_tests : read_declared)(root, problem, error) &&
            read_default_show(root, problem, error);
 }

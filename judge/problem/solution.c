@@ -31,6 +31,8 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
                    const struct stop *stop, struct run *run, struct error *error) {
     struct run_request request = {.input = cases->input,
                                   .arguments = cases->setup.arguments,
+                                  .environment = cases->setup.environment,
+                                  .judges_errors = case_expectation(cases, CHANNEL_ERRORS),
                                   .has_folder = cases->setup.has_folder,
                                   .given = cases->setup.given,
                                   .given_count = cases->setup.given_count,

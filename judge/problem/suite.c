@@ -83,6 +83,7 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
     bool trims = reading & READING_TRIMMED && plan->trimmed_arguments;
     struct testcase testcase = {
         .setup = {.arguments = trims ? plan->trimmed_arguments : &plan->arguments,
+                  .environment = &plan->environment,
                   .has_folder = problem->allows_files,
                   .check = plan->node ? &plan->node->check : NULL,
                   .sensitivity = sensitivity_of(builder, index)}};

@@ -7,6 +7,7 @@ const struct channel_row channels[] = {
     [CHANNEL_GIVEN_FILE] = {.ending = ".files"},
     [CHANNEL_STATUS] = {.ending = ".status"},
     [CHANNEL_OUTPUT] = {.ending = ".ans"},
+    [CHANNEL_ERRORS] = {.ending = ".err", .collect = run_open_errors},
     [CHANNEL_WRITTEN_FILE] = {.ending = ".written", .collect = run_open_file},
 };
 

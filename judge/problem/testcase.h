@@ -37,6 +37,7 @@ enum channel {
     CHANNEL_GIVEN_FILE,
     CHANNEL_STATUS,
     CHANNEL_OUTPUT, // or what a function returns
+    CHANNEL_ERRORS,
     CHANNEL_WRITTEN_FILE,
 };
 
@@ -65,6 +66,7 @@ struct expectation {
 // How a program is started, and what is expected of it. {0} expects status 0 and the answer.
 struct case_setup {
     const struct strings *arguments;
+    const struct strings *environment; // NAME=VALUE; or NULL
     bool has_folder;
     struct named_blob *given; // the files that the working folder starts with
     size_t given_count;

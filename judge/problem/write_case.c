@@ -1,6 +1,7 @@
 #include "problem/suite.h"
 
 #include "base/files.h"
+#include "problem/text/tests.h"
 
 // `name` is that of a file within the part's folder, or NULL.
 static bool write_part(const char *stem, const char *ending, const char *name, struct blob bytes,
@@ -23,12 +24,17 @@ static bool write_expectation(const struct testcase *testcase, const struct expe
     return write_part(stem, channels[expected->channel].ending, expected->name, bytes, error);
 }
 
-static bool write_text_case(const struct testcase *testcase, bool as_saved, const char *stem,
-                            struct error *error) {
+static bool write_text_case(const struct testcase *testcase, const char *title, bool as_saved,
+                            const char *stem, struct error *error) {
     const struct case_setup *setup = &testcase->setup;
-    AUTO_BUFFER struct buffer arguments = {0};
-    for (size_t i = 0; i < setup->arguments->count; i++)
-        buffer_printf(&arguments, "%s\n", setup->arguments->items[i]);
+    AUTO_BUFFER struct buffer arguments = {0}, environment = {0};
+    spell_arguments(setup->arguments, &arguments);
+    spell_environment(setup->environment, &environment);
+    AUTO_FREE char *line = title ? xformat("%s\n", title) : NULL;
+    if (line && !write_part(stem, ".desc", NULL, blob_of_string(line), error))
+        return false;
+    if (environment.length && !write_part(stem, ".env", NULL, blob_of_buffer(&environment), error))
+        return false;
     if (arguments.length && !write_part(stem, ".args", NULL, blob_of_buffer(&arguments), error))
         return false;
     for (size_t i = 0; i < setup->given_count; i++)
@@ -49,7 +55,7 @@ bool write_case(const struct suite *suite, size_t index, const char *stem, struc
         return fail(error, ERROR_HOST, "cannot read an answer from the cache");
     return problem->kind->encode_input(problem, text.input, FORM_PROGRAM, 0, &input, &text.input,
                                        error) &&
-           write_text_case(&text, false, stem, error);
+           write_text_case(&text, problem->cases[index].title, false, stem, error);
 }
 
 // A file can hold only one of the answers that the reference gave to the two readings.
@@ -60,5 +66,5 @@ bool write_case_as_saved(const struct suite *suite, size_t index, const char *st
         if (suite->others[i].reading == READING_SAVED &&
             blobs_equal(suite->others[i].cases[index].answer, testcase.answer))
             testcase = suite->others[i].cases[index];
-    return write_text_case(&testcase, true, stem, error);
+    return write_text_case(&testcase, suite->problem->cases[index].title, true, stem, error);
 }

@@ -20,9 +20,9 @@ static const char *const *const teachers_keys =
 // All of these are about one failing input, and are shown only with it.
 static const char *const *const failure_keys = WORDS(
     "input", "description", "input_types", "answer_type", "answer_note", "answers_described",
-    "first_difference", "expected", "got", "input_text", "arguments", "files", "expected_text",
-    "got_text", "difference", "outcome", "whole_input", "dialogue", "debug_output", "path",
-    "path_labels", "path_caption", "mistake", "hint", "findings", "fault", "timing");
+    "first_difference", "expected", "got", "input_text", "arguments", "environment", "files",
+    "expected_text", "got_text", "difference", "outcome", "whole_input", "dialogue", "debug_output",
+    "path", "path_labels", "path_caption", "mistake", "hint", "findings", "fault", "timing");
 
 struct report_reader {
     const json_t *full;
@@ -78,7 +78,7 @@ static const char *message_of(const struct report_reader *reading, const json_t 
 
 static json_t *cases_for(const struct report_reader *reading) {
     const json_t *cases = json_object_get(reading->full, "cases");
-    json_t *list = copy_each(cases, WORDS("name", "verdict"));
+    json_t *list = copy_each(cases, WORDS("name", "title", "verdict"));
     for (size_t i = 0; i < json_array_size(cases); i++) {
         const json_t *item = json_array_get(cases, i);
         json_t *copy = json_array_get(list, i);
@@ -98,8 +98,9 @@ static json_t *headline_for(const struct report_reader *reading) {
     if (!reading->first_failure)
         return NULL;
     const char *held = member_string(reading->full, "held");
-    return json_sprintf("%s: %s%s%s", member_string(reading->first_failure, "name"),
-                        message_of(reading, reading->first_failure), *held ? ". " : "", held);
+    AUTO_FREE char *label = case_label(reading->first_failure);
+    return json_sprintf("%s: %s%s%s", label, message_of(reading, reading->first_failure),
+                        *held ? ". " : "", held);
 }
 
 static json_t *fault_without_case(const json_t *fault) {

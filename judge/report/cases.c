@@ -4,6 +4,11 @@ enum verdict verdict_in(const json_t *object) {
     return verdict_from_id(member_string(object, "verdict"));
 }
 
+char *case_label(const json_t *item) {
+    const char *name = member_string(item, "name"), *title = member_string(item, "title");
+    return *title ? xformat("%s (%s)", name, title) : xstrdup(name);
+}
+
 bool report_has_grade(const json_t *report) {
     return json_is_number(json_object_get(report, "score")) && !json_object_get(report, "held");
 }

@@ -53,16 +53,33 @@ static void put_cases(json_t *report, const struct result *result) {
         const struct case_result *run = &result->cases[i];
         json_array_append_new(
             json_object_get(report, "cases"),
-            json_pack("{so ss so si so* so* so*}", "name", string_to_json(problem->cases[i].name),
-                      "verdict", verdict_id(run->verdict), "time_ms",
-                      milliseconds_to_json(run->time_ms), "memory_kib", run->memory_kib, "message",
-                      string_to_json(run->reason), "brief", string_to_json(run->brief),
+            json_pack("{so so* ss so si so* so* so*}", "name",
+                      string_to_json(problem->cases[i].name), "title",
+                      string_to_json(problem->cases[i].title), "verdict", verdict_id(run->verdict),
+                      "time_ms", milliseconds_to_json(run->time_ms), "memory_kib", run->memory_kib,
+                      "message", string_to_json(run->reason), "brief", string_to_json(run->brief),
                       "judge_message", string_to_json(run->judge_message)));
         slowest = MAX(slowest, run->time_ms);
         largest = MAX(largest, run->memory_kib);
     }
     put(report, "time_ms", milliseconds_to_json(slowest));
     put(report, "memory_kib", json_integer(largest));
+}
+
+// The message starts with the name of the first case that failed.
+static void put_title_in_message(json_t *report, const struct result *result) {
+    const json_t *item = json_array_get(json_object_get(report, "cases"), result->first_failure);
+    const char *name = member_string(item, "name"), *message = member_string(report, "message");
+    AUTO_FREE char *label = case_label(item);
+    if (json_object_get(item, "title") && starts_with(message, name))
+        put(report, "message", json_sprintf("%s%s", label, message + strlen(name)));
+}
+
+// What a case that passed had to write on standard error is its answer, and no debugging.
+static bool has_debug_output(const struct result *result) {
+    return result->debug_output &&
+           (result->cases[result->debug_case].verdict != VERDICT_AC ||
+            !case_expectation(&result->suite->cases[result->debug_case], CHANNEL_ERRORS));
 }
 
 static json_t *deductions_to_json(const struct deductions *deductions) {
@@ -118,13 +135,14 @@ static json_t *result_to_json(const struct result *result, const struct source *
     put(report, "deductions", deductions_to_json(&result->deductions));
     put_groups(report, result);
     put_cases(report, result);
+    put_title_in_message(report, result);
     put(report, "language", json_string(source->language->name));
     put(report, "sandbox",
         json_pack("{si sb}", "landlock_abi", sandbox_landlock_abi(), "compiler_confined",
                   sandbox_landlock_abi() > 0));
     if (problem->package)
         put(report, "time_limit_ms", json_integer(result->limits.cpu_ms));
-    if (result->debug_output) {
+    if (has_debug_output(result)) {
         put(report, "debug_output", string_to_json(result->debug_output));
         put(report, "debug_case", string_to_json(problem->cases[result->debug_case].name));
     }

@@ -34,6 +34,12 @@ static enum test_role role_of_extension(const char *extension, bool is_folder) {
         return ROLE_ARGUMENTS;
     if (is_one_of(extension, WORDS("status", "rc")))
         return ROLE_STATUS;
+    if (is_one_of(extension, WORDS("err", "stderr")))
+        return ROLE_ERRORS;
+    if (equal(extension, "env"))
+        return ROLE_ENVIRONMENT;
+    if (equal(extension, "desc"))
+        return ROLE_TITLE;
     if (is_one_of(extension, WORDS("a", "ok", "exp", "expect", "sol", "res")))
         return ROLE_ANSWER;
     return role_of_word(extension, strlen(extension));
@@ -203,8 +209,9 @@ static bool is_near_a_part(const char *extension) {
          *part; part++)
         if (is_slip(extension, *part) && !equal(extension, "odt"))
             return true;
-    return is_one_of(extension, WORDS("in", "ni", "im", "inn", "cr", "code", "sh", "write", "gz",
-                                      "xz", "bz2", "zst"));
+    return is_one_of(extension,
+                     WORDS("in", "ni", "im", "inn", "cr", "code", "er", "erro", "evn", "des", "dsc",
+                           "decs", "descr", "sh", "write", "gz", "xz", "bz2", "zst"));
 }
 
 char *unread_part_key(const char *path, bool is_folder) {

@@ -120,17 +120,22 @@ static bool start_case(const struct pairing *pairing, struct test_file *file, st
                   error);
 }
 
-static bool attach_answers(const struct pairing *pairing, struct test_listing *listing,
-                           struct error *error) {
+// The others start a case, and these look for theirs.
+static bool follows_case(enum test_role role) {
+    return role == ROLE_ANSWER || (role >= ROLE_ERRORS && role < ROLE_COUNT);
+}
+
+static bool attach_followers(const struct pairing *pairing, struct test_listing *listing,
+                             struct error *error) {
     for (int loose = 0; loose <= 1; loose++)
         for (struct test_file *file = listing->files; file < listing->files + listing->count;
              file++) {
-            if (file->is_used || file->name.role != ROLE_ANSWER)
+            if (file->is_used || !follows_case(file->name.role))
                 continue;
             struct found_case *found =
                 loose ? look_up(pairing->by_loose_stem, file->name.loose_stem, pairing->cases)
                       : look_up(pairing->by_stem, file->name.stem, pairing->cases);
-            if (found && !attach(found, file, ROLE_ANSWER, error))
+            if (found && !attach(found, file, file->name.role, error))
                 return false;
         }
     return true;
@@ -152,8 +157,14 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct test_list
     struct test_file *first = listing->files, *end = first + listing->count;
     json_auto_t *unpaired = json_object(), *shapes = json_object();
     for (struct test_file *file = first; file < end; file++)
-        if (!file->is_used && file->name.role == ROLE_ANSWER)
+        if (!file->is_used && (file->name.role == ROLE_ANSWER || file->name.role == ROLE_ERRORS))
             json_object_set_new_nocheck(unpaired, file->name.stem, json_true());
+    for (size_t i = 0; i < pairing->cases->count; i++) {
+        const struct found_case *found = &pairing->cases->items[i];
+        if (found->paths[ROLE_STATUS] && !found->paths[ROLE_INPUT] &&
+            !found->paths[ROLE_ARGUMENTS] && !found->paths[ROLE_GIVEN])
+            json_object_set_new_nocheck(unpaired, found->stem, json_true());
+    }
     for (struct test_file *file = first; file < end; file++) {
         struct test_name *name = &file->name;
         // Beside "out_of_range.out", the first word of "out_of_range.txt" tells no role.
@@ -170,6 +181,23 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct test_list
         AUTO_FREE char *shape = shape_of(file->name.stem);
         if (file->name.role == ROLE_UNKNOWN && json_object_get(shapes, shape) &&
             !start_case(pairing, file, error))
+            return false;
+    }
+    return true;
+}
+
+// Expected errors are a case by themselves, and so is an environment that has an answer.
+static bool start_inputless_cases(const struct pairing *pairing, struct test_listing *listing,
+                                  struct error *error) {
+    struct test_file *first = listing->files, *end = first + listing->count;
+    json_auto_t *answers = json_object();
+    for (struct test_file *file = first; file < end; file++)
+        if (!file->is_used && file->name.role == ROLE_ANSWER)
+            json_object_set_new_nocheck(answers, file->name.stem, json_true());
+    for (struct test_file *file = first; file < end; file++) {
+        bool starts = file->name.role == ROLE_ERRORS || (file->name.role == ROLE_ENVIRONMENT &&
+                                                         json_object_get(answers, file->name.stem));
+        if (!file->is_used && starts && !start_case(pairing, file, error))
             return false;
     }
     return true;
@@ -217,7 +245,7 @@ static bool refuse_unread_pairs(const struct test_listing *listing, const json_t
 
 static bool refuse_unread_parts(const struct test_listing *listing, struct error *error) {
     json_auto_t *keys = json_object(), *used = json_object();
-    for (size_t i = 0; listing->others.count && i < listing->count; i++) {
+    for (size_t i = 0; i < listing->count; i++) {
         const struct test_file *file = &listing->files[i];
         AUTO_FREE char *key = stem_key(file->name.stem, false);
         if (file->is_used || file->name.role == ROLE_ANSWER)
@@ -225,13 +253,25 @@ static bool refuse_unread_parts(const struct test_listing *listing, struct error
         if (file->is_used)
             json_object_set_new_nocheck(used, file->path, json_true());
     }
+    for (const struct test_file *file = listing->files; file < listing->files + listing->count;
+         file++) {
+        if (file->is_used || (file->name.role != ROLE_ENVIRONMENT && file->name.role != ROLE_TITLE))
+            continue;
+        AUTO_FREE char *key = stem_key(file->name.stem, false);
+        if (json_object_get(keys, key))
+            return fail(error, ERROR_INPUT,
+                        "%s belongs to no case, and the judge would not read it; add the case's "
+                        "input, or rename or remove it",
+                        file->path);
+    }
     for (size_t i = 0; i < listing->others.count; i++) {
         AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
         AUTO_FREE char *key = unread_part_key(listing->others.items[i], is_folder(path));
         if (key && json_object_get(keys, key) && !json_object_get(used, path))
             return fail(error, ERROR_INPUT,
                         "%s looks like a part of a case, and the judge would not read it; rename "
-                        "or remove it. A case has the files NAME.in, .out, .args and .status, and "
+                        "or remove it. A case has the files NAME.in, .out, .err, .args, .env, "
+                        ".status and .desc, and "
                         "the folders NAME.files and .written",
                         path);
     }
@@ -273,12 +313,14 @@ bool find_cases(const char *folder, const char *own_file, struct found_cases *ca
     const struct pairing pairing = {
         .cases = cases, .by_stem = by_stem, .by_loose_stem = by_loose_stem};
     for (struct test_file *file = listing.files; file < listing.files + listing.count; file++)
-        if (file->name.role < ROLE_COUNT && file->name.role != ROLE_ANSWER &&
+        if (file->name.role < ROLE_COUNT && !follows_case(file->name.role) &&
             !start_case(&pairing, file, error))
             return false;
-    if (!attach_answers(&pairing, &listing, error) ||
+    if (!attach_followers(&pairing, &listing, error) ||
         !start_unnamed_inputs(&pairing, &listing, error) ||
-        !attach_answers(&pairing, &listing, error) || !refuse_unread_parts(&listing, error))
+        !attach_followers(&pairing, &listing, error) ||
+        !start_inputless_cases(&pairing, &listing, error) ||
+        !attach_followers(&pairing, &listing, error) || !refuse_unread_parts(&listing, error))
         return false;
     for (const struct test_file *file = listing.files; file < listing.files + listing.count; file++)
         if (!file->is_used && file->name.role == ROLE_ANSWER)

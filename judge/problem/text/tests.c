@@ -1,6 +1,5 @@
 #include "problem/text/tests.h"
 
-#include <ctype.h>
 #include <strings.h>
 #include <sys/stat.h>
 
@@ -8,108 +7,20 @@
 #include "base/utf8.h"
 
 #define LOOSE_GROUP "tests"
-#define MAX_ARGUMENT_BYTES (16 * KIB)
 #define DEFAULT_POINTS 100.0
-
-static bool read_small_file(const char *path, struct buffer *text, struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0};
-    if (!read_file(path, MAX_ARGUMENT_BYTES, &bytes, error))
-        return false;
-    decode_text(bytes.data, bytes.length, text);
-    return strlen(buffer_string(text)) == text->length ||
-           fail(error, ERROR_INPUT, "%s is not text: it holds a NUL byte", path);
-}
-
-// An empty line among others is an empty argument, but those at the end are an editor's.
-static bool read_arguments(const char *path, struct strings *arguments, struct error *error) {
-    AUTO_BUFFER struct buffer text = {0};
-    if (!read_small_file(path, &text, error))
-        return false;
-    for (const char *line = buffer_string(&text); line[strspn(line, "\r\n")];) {
-        size_t length = strcspn(line, "\r\n");
-        strings_take(arguments, xstrndup(line, length));
-        line += length + (line[length] == '\r');
-        line += *line == '\n';
-    }
-    return true;
-}
-
-// NULL if no argument ends in white space.
-static struct strings *trim_arguments(const struct strings *arguments) {
-    AUTO_STRINGS struct strings trimmed = {0};
-    bool differs = false;
-    for (size_t i = 0; i < arguments->count; i++) {
-        const char *argument = arguments->items[i];
-        size_t length = strlen(argument);
-        while (length && isblank((unsigned char)argument[length - 1]))
-            length--;
-        differs |= argument[length] != '\0';
-        strings_take(&trimmed, xstrndup(argument, length));
-    }
-    if (!differs)
-        return NULL;
-    size_t count = trimmed.count;
-    while (count && !*trimmed.items[count - 1])
-        count--;
-    struct strings *kept = xcalloc(1, sizeof *kept);
-    for (size_t i = 0; i < count; i++)
-        strings_add(kept, trimmed.items[i]);
-    return kept;
-}
-
-static bool read_status(const char *path, int *status, struct error *error) {
-    AUTO_BUFFER struct buffer text = {0};
-    if (!read_small_file(path, &text, error))
-        return false;
-    AUTO_STRINGS struct strings words = {0};
-    strings_split(&words, buffer_string(&text), " \t\r\n");
-    int64_t number;
-    if (words.count != 1 || !parse_integer(words.items[0], &number) || number < 0 || number > 255)
-        return fail(error, ERROR_INPUT, "%s must hold one exit status, a number from 0 to 255",
-                    path);
-    *status = (int)number;
-    return true;
-}
-
-// A program may make no folder, so it is given those that it has to write in.
-static void give_written_folders(const struct strings *written, struct strings *given) {
-    for (size_t i = 0; i < written->count; i++) {
-        const char *path = written->items[i];
-        AUTO_FREE char *folder = xstrndup(path, path_name(path) - path);
-        bool is_given = !*folder;
-        for (size_t j = 0; j < given->count && !is_given; j++)
-            is_given = starts_with(given->items[j], folder);
-        if (!is_given)
-            strings_add(given, folder);
-    }
-}
 
 static bool read_case(const struct found_case *found, const struct problem *problem,
                       struct case_plan *plan, struct error *error) {
     char *const *paths = found->paths;
-    plan->has_given_folder = paths[ROLE_GIVEN];
-    plan->has_written_folder = paths[ROLE_WRITTEN];
     bool lacks_answer = !paths[ROLE_ANSWER] && !problem->reference;
-    plan->ignores_output = lacks_answer && (paths[ROLE_STATUS] || paths[ROLE_WRITTEN]);
+    plan->ignores_output =
+        lacks_answer && (paths[ROLE_STATUS] || paths[ROLE_ERRORS] || paths[ROLE_WRITTEN]);
     if (lacks_answer && !plan->ignores_output && !problem->interactor)
         return fail(error, ERROR_INPUT,
                     "%s has no answer; add one, such as NAME.out beside NAME.in, or name a "
                     "\"reference\" in " PROBLEM_FILE " to supply it",
                     first_path(found));
-    if (paths[ROLE_ARGUMENTS] && !read_arguments(paths[ROLE_ARGUMENTS], &plan->arguments, error))
-        return false;
-    plan->trimmed_arguments = trim_arguments(&plan->arguments);
-    if (paths[ROLE_STATUS] && !read_status(paths[ROLE_STATUS], &plan->status, error))
-        return false;
-    AUTO_STRINGS struct strings given = {0}, written = {0};
-    if (paths[ROLE_GIVEN] && !list_given_folder(paths[ROLE_GIVEN], &given, error))
-        return false;
-    if (paths[ROLE_WRITTEN] && !list_case_folder(paths[ROLE_WRITTEN], &written, error))
-        return false;
-    give_written_folders(&written, &given);
-    case_add_files(plan, CHANNEL_GIVEN_FILE, paths[ROLE_GIVEN], &given);
-    case_add_files(plan, CHANNEL_WRITTEN_FILE, paths[ROLE_WRITTEN], &written);
-    return true;
+    return read_case_files(paths, plan, error);
 }
 
 // A teacher may name the lab's folder where its tests/ is meant. That is no group.
@@ -197,30 +108,36 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
                         folder, next->stem);
         if (!read_case(next, problem, add_case(problem, next), error))
             return false;
-        for (int role = ROLE_ARGUMENTS; role < ROLE_COUNT; role++)
+        for (int role = ROLE_ARGUMENTS; role <= ROLE_WRITTEN; role++)
             problem->allows_files |= next->paths[role] != NULL;
     }
     share_points(problem);
     return true;
 }
 
+static bool fit_output_limit(const char *answer, int64_t *limit, bool is_stated,
+                             struct error *error) {
+    struct stat status;
+    if (!answer || stat(answer, &status) != 0)
+        return true;
+    // The room to spare is for white space and digits that do not count.
+    if (!is_stated)
+        *limit = MAX(*limit, MIN(roundup(2 * status.st_size, MIB), MAX_OUTPUT_MIB * MIB));
+    return status.st_size <= *limit ||
+           fail(error, ERROR_INPUT,
+                "%s is longer than the output limit of %d MiB, so no program could pass; "
+                "raise limits.output_mib, up to %d",
+                answer, (int)(*limit / MIB), MAX_OUTPUT_MIB);
+}
+
 bool tests_fit_output_limit(struct problem *problem, bool is_stated, struct error *error) {
-    int64_t *limit = &problem->limits.output_bytes;
-    for (size_t i = 0; i < problem->case_count; i++) {
-        const struct case_plan *plan = &problem->cases[i];
-        const char *answer = plan->parts[case_find_part(plan, CHANNEL_OUTPUT)].path;
-        struct stat status;
-        if (!answer || stat(answer, &status) != 0)
-            continue;
-        // The room to spare is for white space and digits that do not count.
-        if (!is_stated)
-            *limit = MAX(*limit, MIN(roundup(2 * status.st_size, MIB), MAX_OUTPUT_MIB * MIB));
-        if (status.st_size > *limit)
-            return fail(error, ERROR_INPUT,
-                        "%s is longer than the output limit of %d MiB, so no program could pass; "
-                        "raise limits.output_mib, up to %d",
-                        answer, (int)(*limit / MIB), MAX_OUTPUT_MIB);
-    }
+    for (const struct case_plan *plan = problem->cases; plan < problem->cases + problem->case_count;
+         plan++)
+        for (const struct case_part *part = plan->parts; part < plan->parts + plan->part_count;
+             part++)
+            if ((part->channel == CHANNEL_OUTPUT || part->channel == CHANNEL_ERRORS) &&
+                !fit_output_limit(part->path, &problem->limits.output_bytes, is_stated, error))
+                return false;
     return true;
 }
 
@@ -250,6 +167,10 @@ bool tests_digest(struct problem *problem, struct error *error) {
         digest_string(&digest, plan->name);
         digest_bytes(&digest, facts, sizeof facts);
         digest_strings(&digest, &plan->arguments);
+        if (plan->title || plan->environment.count) {
+            digest_string(&digest, plan->title ? plan->title : "");
+            digest_strings(&digest, &plan->environment);
+        }
         digest_names(&digest, plan, CHANNEL_GIVEN_FILE);
         digest_names(&digest, plan, CHANNEL_WRITTEN_FILE);
         for (size_t j = 0; j < plan->part_count; j++) {

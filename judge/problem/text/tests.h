@@ -47,10 +47,13 @@ bool test_bytes_digest(struct blob bytes, struct digest *digest);
 enum test_role {
     ROLE_INPUT,
     ROLE_ANSWER,
-    ROLE_ARGUMENTS, // NAME.args
-    ROLE_STATUS,    // NAME.status or NAME.rc
-    ROLE_GIVEN,     // the folder NAME.files
-    ROLE_WRITTEN,   // the folder NAME.written
+    ROLE_ARGUMENTS,   // NAME.args
+    ROLE_STATUS,      // NAME.status or NAME.rc
+    ROLE_GIVEN,       // the folder NAME.files
+    ROLE_WRITTEN,     // the folder NAME.written
+    ROLE_ERRORS,      // NAME.err
+    ROLE_ENVIRONMENT, // NAME.env
+    ROLE_TITLE,       // NAME.desc
     ROLE_COUNT,
     ROLE_UNKNOWN, // such as 3.txt, which is an input if an answer has no other
     ROLE_STRAY,   // such as README.md
@@ -77,6 +80,16 @@ char *unread_part_key(const char *path, bool is_folder);
 // a file that is plainly no test.
 char *unread_pair_key(const char *path, bool *is_answer);
 void test_name_free(struct test_name *name);
+
+// case_files.c: The small files beside a case, which say how it is started and what it is called.
+
+// Fills in the plan from the files that are found for it, other than its input and its answer.
+bool read_case_files(char *const paths[ROLE_COUNT], struct case_plan *plan, struct error *error);
+// Adds NAME=VALUE for each line of a NAME.env that sets a variable.
+bool parse_environment(const char *text, struct strings *variables, struct error *error);
+// Append what those files must hold to be read back as that list.
+void spell_arguments(const struct strings *arguments, struct buffer *text);
+void spell_environment(const struct strings *variables, struct buffer *text);
 
 // pairing.c: Finds the files in a folder of tests that make up each case.
 

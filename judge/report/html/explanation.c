@@ -19,13 +19,17 @@ static json_t *text_case_to_json(const json_t *explanation) {
     if (!json_object_get(explanation, "input_text"))
         return NULL;
     json_t *view = json_deep_copy(explanation), *rows = side_by_side(explanation);
+    const json_t *difference = json_object_get(explanation, "difference");
     AUTO_FREE char *legend = side_by_side_legend(rows);
     if (json_object_get(explanation, "arguments"))
         put(view, "arguments", spelling_of(json_object_get(explanation, "arguments")));
+    if (json_object_get(explanation, "environment"))
+        put(view, "environment", spelling_of(json_object_get(explanation, "environment")));
     if (json_array_size(rows))
         put(view, "lines",
-            json_pack("{sO ss sO*}", "rows", rows, "legend", legend, "file",
-                      json_object_get(json_object_get(explanation, "difference"), "file")));
+            json_pack("{sO ss sO* sO*}", "rows", rows, "legend", legend, "file",
+                      json_object_get(difference, "file"), "stream",
+                      json_object_get(difference, "stream")));
     else
         put(view, "printed", json_incref(json_object_get(explanation, "got_text")));
     json_decref(rows);
