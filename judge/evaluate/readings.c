@@ -87,6 +87,34 @@ static void note_reading(const struct suite *usual, struct result *result) {
         }
 }
 
+// Only the first failure's output is kept, so the others are run again.
+static bool fails_only_for_echo(const struct result *result) {
+    const struct suite *suite = result->suite;
+    const struct solution solution = result_solution(result);
+    size_t first = result->first_failure;
+    if (first == suite->problem->case_count || suite->problem->package ||
+        !answer_holds_input(&suite->cases[first], &result->failure.ruling, false))
+        return false;
+    for (size_t i = first + 1; i < suite->problem->case_count; i++) {
+        if (!verdict_is_rejection(result->cases[i].verdict))
+            continue;
+        AUTO_JUDGEMENT struct judgement again = {0};
+        struct error unused;
+        if (result->cases[i].verdict != VERDICT_WA ||
+            !judge_case(&solution, &suite->cases[i], NULL, &again, &unused) ||
+            !answer_holds_input(&suite->cases[i], &again.ruling, false))
+            return false;
+    }
+    return true;
+}
+
+// The result of another reading has been here already.
+static void note_echo(struct result *result) {
+    const char *note = "It fails only because the answer file " ECHO_ADVICE ".";
+    if (!strings_contain(&result->review, note) && fails_only_for_echo(result))
+        strings_add(&result->review, note);
+}
+
 bool try_other_readings(const struct source *source, const struct judge_options *judging,
                         struct result *result, struct error *error) {
     const struct suite *usual = result->suite;
@@ -115,5 +143,6 @@ bool try_other_readings(const struct source *source, const struct judge_options 
     }
     if (result->suite != usual)
         note_reading(usual, result);
+    note_echo(result);
     return true;
 }

@@ -11,6 +11,7 @@
 const struct difference_words *difference_words(enum difference_kind kind) {
     static const struct difference_words words[] = {
         [DIFFERENCE_CONTENT] = {.id = "content"},
+        [DIFFERENCE_BYTES] = {.id = "bytes"},
         [DIFFERENCE_WHITESPACE] = {.id = "whitespace",
                                    .mistake = "got only the white space wrong",
                                    .hint = "Only the white space differs. Check each space, tab "

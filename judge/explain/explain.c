@@ -35,9 +35,13 @@ static struct difference_words hint_at_form(const struct solution *solution,
                          solution->program->form == FORM_PROGRAM;
     if (judgement->verdict != VERDICT_WA || !(text_differs || is_unreadable))
         return (struct difference_words){0};
+    bool is_beside_output = judgement->ruling.file || judgement->ruling.is_errors;
+    // The hint for extra text would send the student to standard error.
+    if (judgement->ruling.is_errors && difference == DIFFERENCE_EXTRA_TEXT)
+        return (struct difference_words){0};
     AUTO_BUFFER struct buffer words = {0};
     output_words(judgement->response.run.output, &words);
-    if (!words.length && !judgement->ruling.file && difference == DIFFERENCE_CONTENT)
+    if (!words.length && !is_beside_output && difference == DIFFERENCE_CONTENT)
         return (struct difference_words){
             .mistake = "printed no answer",
             .hint = "The program printed nothing. Print the answer to standard output."};
@@ -119,7 +123,9 @@ static void describe_failure(const struct explain_job *job) {
     const struct ruling *ruling = &failure->judgement.ruling;
     explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
     explanation->debug_output = debug_output_of(&student, &failure->judgement.response.run);
-    if (ruling->mismatch.found && !ruling->is_binary)
+    if (differs_in_bytes(ruling))
+        explanation->difference = DIFFERENCE_BYTES;
+    else if (ruling->mismatch.found && !comparison_searches(ruling->comparison))
         explanation->difference =
             classify_difference(ruling->comparison, ruling->expected, ruling->got);
 }
@@ -149,8 +155,9 @@ static bool name_mistake(struct explain_job *job, struct error *error) {
 
 // Whether the output is right but for its white space, letter case or number format.
 static bool is_form_known(const struct explanation *explanation) {
-    return explanation->difference != DIFFERENCE_CONTENT &&
-           explanation->difference != DIFFERENCE_EXTRA_TEXT;
+    enum difference_kind kind = explanation->difference;
+    return kind == DIFFERENCE_WHITESPACE || kind == DIFFERENCE_CASE ||
+           kind == DIFFERENCE_NUMBER_FORMAT;
 }
 
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,

@@ -68,11 +68,12 @@ enum difference_kind {
     DIFFERENCE_CASE,
     DIFFERENCE_NUMBER_FORMAT,
     DIFFERENCE_EXTRA_TEXT,
+    DIFFERENCE_BYTES, // what differs is no text
 };
 
 struct difference_words {
     const char *id;
-    const char *mistake, *hint; // NULL for DIFFERENCE_CONTENT
+    const char *mistake, *hint; // NULL for DIFFERENCE_CONTENT and DIFFERENCE_BYTES
 };
 
 // For texts that `comparison` finds different.

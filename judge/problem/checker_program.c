@@ -1,10 +1,16 @@
 #include "problem/checker_program.h"
 
+#include <sys/stat.h>
+
 #include "base/files.h"
 #include "problem/programs.h"
 
 #define INPUT_FILE "case.in"
 #define ANSWER_FILE "case.ans"
+#define ARGUMENTS_FILE "case.args"
+#define GIVEN_FOLDER "case.files/"
+#define WRITTEN_FOLDER "case.written/"
+#define EXPECTED_FOLDER "case.expected/"
 #define FEEDBACK_FOLDER "./"
 // An interactor may answer each of a solution's lines with a longer one, and must not be the first
 // to pass its limit.
@@ -63,12 +69,17 @@ static bool read_one(const struct node *root, const char *key, struct problem *p
                      struct checker_program **checker, struct error *error) {
     struct node node = node_member(root, key), source = node;
     size_t protocol = PROTOCOL_ICPC;
+    bool judges_files = false;
     if (!node.json)
         return true;
     if (json_is_object(node.json)) {
         struct node protocol_node = node_member(&node, "protocol");
         source = node_member(&node, "source");
-        if (!read_object(&node, WORDS("source", "protocol"), error) ||
+        if (!read_object(&node,
+                         equal(key, "checker") ? WORDS("source", "protocol", "judges_files")
+                                               : WORDS("source", "protocol"),
+                         error) ||
+            !read_flag(&node, "judges_files", &judges_files, error) ||
             !read_optional_choice(&protocol_node, WORDS("icpc", "testlib"), &protocol, error))
             return false;
     }
@@ -79,6 +90,7 @@ static bool read_one(const struct node *root, const char *key, struct problem *p
     if (!checker_program_add(checker, path, name, NULL, &problem->key, error))
         return fail_within(error, "%s", key);
     (*checker)->protocol = protocol;
+    (*checker)->judges_files = judges_files;
     if (protocol == PROTOCOL_TESTLIB)
         move_partial_statuses(&(*checker)->source);
     return true;
@@ -127,12 +139,85 @@ static uint64_t accepting_statuses(enum protocol protocol) {
 // A request, and what it points to.
 struct invocation {
     struct run_request request;
-    struct strings arguments;
-    struct named_blob files[3];
+    struct strings arguments, names;
+    struct named_blob *files;
+    struct buffer case_arguments;
+    struct buffer *written;
+    size_t written_count;
 };
 
 static void invocation_free(struct invocation *invocation) {
     strings_free(&invocation->arguments);
+    strings_free(&invocation->names);
+    free(invocation->files);
+    buffer_free(&invocation->case_arguments);
+    for (size_t i = 0; i < invocation->written_count; i++)
+        buffer_free(&invocation->written[i]);
+    free(invocation->written);
+}
+
+static void give(struct invocation *call, const char *folder, const char *name, struct blob bytes) {
+    strings_take(&call->names, xformat("%s%s", folder, name));
+    *PUSH(call->files, call->request.given_count) =
+        (struct named_blob){call->names.items[call->names.count - 1], bytes};
+    call->request.given = call->files;
+}
+
+static void give_expected(struct invocation *call, const struct case_setup *setup,
+                          const char *folder) {
+    for (size_t i = 0; i < setup->expected_count; i++)
+        if (setup->expected[i].channel == CHANNEL_WRITTEN_FILE)
+            give(call, folder, setup->expected[i].name, setup->expected[i].bytes);
+}
+
+static void give_setup(struct invocation *call, const struct case_setup *setup) {
+    for (size_t i = 0; setup->arguments && i < setup->arguments->count; i++)
+        buffer_printf(&call->case_arguments, "%s\n", setup->arguments->items[i]);
+    give(call, "", ARGUMENTS_FILE, blob_of_buffer(&call->case_arguments));
+    for (const char *const *folder = WORDS(GIVEN_FOLDER, EXPECTED_FOLDER, WRITTEN_FOLDER); *folder;
+         folder++)
+        give(call, *folder, "", (struct blob){0});
+    for (size_t i = 0; i < setup->given_count; i++)
+        give(call, GIVEN_FOLDER, setup->given[i].name, setup->given[i].bytes);
+    give_expected(call, setup, EXPECTED_FOLDER);
+}
+
+// A file that was given, and is not expected to change, counts as written only if it did.
+static bool is_untouched(const struct case_setup *setup, const char *name, struct blob bytes) {
+    for (size_t i = 0; i < setup->expected_count; i++)
+        if (setup->expected[i].channel == CHANNEL_WRITTEN_FILE &&
+            equal(setup->expected[i].name, name))
+            return false;
+    for (size_t i = 0; i < setup->given_count; i++)
+        if (equal(setup->given[i].name, name))
+            return blobs_equal(setup->given[i].bytes, bytes);
+    return false;
+}
+
+// Gives the plain files below one folder of the solution's, whose name is empty or ends in a slash.
+static bool give_written(struct invocation *call, const struct case_setup *setup,
+                         const struct workdir *workdir, const char *folder, struct error *error) {
+    AUTO_FREE char *place = xformat("%s/%s", workdir->folder->path, folder);
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_folder(place, &names))
+        return fail_errno(error, ERROR_HOST, "cannot read %s", place);
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *path = xformat("%s%s", place, names.items[i]);
+        struct stat status;
+        bool is_inner = lstat(path, &status) == 0 && S_ISDIR(status.st_mode);
+        AUTO_FREE char *name = xformat("%s%s%s", folder, names.items[i], is_inner ? "/" : "");
+        AUTO_CLOSE int file = -1;
+        if (!(is_inner ? give_written(call, setup, workdir, name, error)
+                       : workdir_open(workdir, name, &file, error)))
+            return false;
+        if (file < 0 || is_untouched(setup, name, blob_of_file(file)))
+            continue;
+        struct buffer *bytes = PUSH(call->written, call->written_count);
+        if (!store_read(blob_of_file(file), bytes, error))
+            return false;
+        give(call, WRITTEN_FOLDER, name, blob_of_buffer(bytes));
+    }
+    return true;
 }
 
 static void invoke(const struct checker_program *checker, const struct testcase *testcase,
@@ -141,12 +226,13 @@ static void invoke(const struct checker_program *checker, const struct testcase 
     *call = (struct invocation){.request = {.input = is_testlib ? (struct blob){0} : output,
                                             .arguments = &call->arguments,
                                             .has_folder = true,
-                                            .given = call->files,
-                                            .given_count = is_testlib ? 3 : 2,
-                                            .limits = checker->limits},
-                                .files = {{INPUT_FILE, testcase->input},
-                                          {ANSWER_FILE, testcase->answer},
-                                          {OUTPUT_FILE, output}}};
+                                            .limits = checker->limits}};
+    give(call, "", INPUT_FILE, testcase->input);
+    give(call, "", ANSWER_FILE, testcase->answer);
+    if (is_testlib)
+        give(call, "", OUTPUT_FILE, output);
+    if (testcase->setup.has_folder)
+        give_setup(call, &testcase->setup);
     strings_add_words(&call->arguments, is_testlib
                                             ? WORDS(INPUT_FILE, OUTPUT_FILE, ANSWER_FILE)
                                             : WORDS(INPUT_FILE, ANSWER_FILE, FEEDBACK_FOLDER));
@@ -155,9 +241,14 @@ static void invoke(const struct checker_program *checker, const struct testcase 
 }
 
 bool checker_run(const struct checker_program *checker, const struct testcase *testcase,
-                 struct blob output, struct run *run, struct error *error) {
+                 struct blob output, const struct workdir *workdir, struct run *run,
+                 struct error *error) {
     AUTO(invocation_free) struct invocation call;
     invoke(checker, testcase, output, &call);
+    if (!workdir)
+        give_expected(&call, &testcase->setup, WRITTEN_FOLDER);
+    else if (workdir->folder && !give_written(&call, &testcase->setup, workdir, "", error))
+        return false;
     return run_program(&checker->program, &call.request, run, error);
 }
 

@@ -28,6 +28,7 @@ enum checker_status {
 struct checker_program {
     char *name; // for messages
     enum protocol protocol;
+    bool judges_files; // the written files are left to it, and are not compared
     struct source source;
     struct build_recipe recipe;
     struct limits limits;
@@ -49,8 +50,10 @@ bool checker_program_build(struct checker_program *checker, struct error *error)
 void checker_program_free(struct checker_program *checker);
 
 // Both are thread-safe. False means that the host failed.
+// `workdir` is the solution's. Without one, the expected files stand for those that it wrote.
 bool checker_run(const struct checker_program *checker, const struct testcase *testcase,
-                 struct blob output, struct run *run, struct error *error);
+                 struct blob output, const struct workdir *workdir, struct run *run,
+                 struct error *error);
 // Runs a solution against the interactor. The request's input is not used.
 bool interactor_run(const struct checker_program *interactor, const struct testcase *testcase,
                     const struct program *solution, const struct run_request *request,

@@ -1,8 +1,13 @@
 #include "problem/comparison.h"
 
+bool comparison_searches(const struct comparison *comparison) {
+    return comparison->mode == COMPARE_CONTAINS || comparison->mode == COMPARE_REGEX;
+}
+
 static bool read_mode(const struct node *node, struct comparison *comparison, struct error *error) {
     size_t mode = COMPARE_LINES;
-    if (!read_optional_choice(node, WORDS("lines", "tokens", "exact"), &mode, error))
+    if (!read_optional_choice(node, WORDS("lines", "tokens", "exact", "contains", "regex"), &mode,
+                              error))
         return false;
     comparison->mode = mode;
     return true;
@@ -16,6 +21,9 @@ static bool read_options(const struct node *node, struct comparison *comparison,
     if (!read_optional_choice(&order_node, WORDS("fixed", "any", "any-nested"), &order, error) ||
         !read_optional_choice(&case_node, WORDS("exact", "ignore"), &ignores_case, error))
         return false;
+    if (comparison_searches(comparison) && (order || tolerance.json))
+        return node_fail(order ? &order_node : &tolerance, error,
+                         "it does not go with \"contains\" or \"regex\", which take only \"case\"");
     comparison->order = order;
     comparison->ignores_case = ignores_case;
     comparison->has_tolerance = tolerance.json != NULL;

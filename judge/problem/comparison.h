@@ -7,6 +7,8 @@ enum compare_mode {
     COMPARE_LINES,  // white space at the ends of lines, and blank lines at the end, do not count
     COMPARE_TOKENS, // only the words count
     COMPARE_EXACT,
+    COMPARE_CONTAINS, // each line of the answer occurs in the output, in order
+    COMPARE_REGEX,    // each line is a pattern that matches there
 };
 
 enum compare_order {
@@ -31,4 +33,6 @@ struct comparison {
     bool tolerates_integers; // otherwise an expected integer must be written just so
 };
 
+// Whether the answer's lines are looked for in the output, which may hold much else.
+bool comparison_searches(const struct comparison *comparison);
 bool read_comparison(const struct node *node, struct comparison *comparison, struct error *error);

@@ -18,19 +18,39 @@ static json_t *place_to_json(const struct excerpt *excerpt) {
                      (json_int_t)excerpt->mark);
 }
 
-static void put_difference(json_t *json, const struct failure *failure, enum difference_kind kind) {
-    const struct judgement *judgement = &failure->judgement;
-    struct mismatch mismatch = judgement->ruling.mismatch;
-    AUTO_EXCERPT struct excerpt expected =
-        excerpt_at(judgement->ruling.expected, mismatch.expected_at);
-    AUTO_EXCERPT struct excerpt got = excerpt_at(judgement->ruling.got, mismatch.got_at);
+// Takes the object, and says in it where the wrong text is, unless that is the output.
+static json_t *with_channel(const struct ruling *ruling, json_t *json) {
+    put(json, "file", string_to_json(ruling->file));
+    put(json, "stream", ruling->is_errors ? json_string("stderr") : NULL);
+    return json;
+}
+
+static void put_difference(json_t *json, const struct ruling *ruling, enum difference_kind kind) {
+    struct mismatch mismatch = ruling->mismatch;
+    bool is_hex = differs_in_bytes(ruling);
+    struct excerpt (*cut)(struct blob, int64_t) = is_hex ? hex_excerpt_at : excerpt_at;
+    AUTO_EXCERPT struct excerpt expected = cut(ruling->expected, mismatch.expected_at);
+    AUTO_EXCERPT struct excerpt got = cut(ruling->got, mismatch.got_at);
     put(json, "expected_text", json_string(expected.text));
     put(json, "got_text", json_string(got.text));
-    put(json, "difference",
-        json_pack("{sI sI ss so* so so}", "line", (json_int_t)got.line, "column",
-                  (json_int_t)got.column, "kind", difference_words(kind)->id, "file",
-                  string_to_json(judgement->ruling.file), "expected", place_to_json(&expected),
-                  "got", place_to_json(&got)));
+    json_t *difference = json_pack(
+        "{sI sI ss so so}", "line", (json_int_t)got.line, "column", (json_int_t)got.column, "kind",
+        difference_words(is_hex ? DIFFERENCE_BYTES : kind)->id, "expected",
+        place_to_json(&expected), "got", place_to_json(&got));
+    put(difference, "byte", is_hex ? json_integer(mismatch.got_at + 1) : NULL);
+    put(json, "difference", with_channel(ruling, difference));
+}
+
+static void put_absence(json_t *json, const struct ruling *ruling) {
+    AUTO_EXCERPT struct excerpt wanted = excerpt_at(ruling->expected, ruling->mismatch.expected_at);
+    AUTO_EXCERPT struct excerpt got = excerpt_at(ruling->got, ruling->mismatch.got_at);
+    const char *line = wanted.text + wanted.mark;
+    put(json, "got_text", json_sprintf("%s%s", got.first_line > 1 ? ELLIPSIS "\n" : "", got.text));
+    put(json, "not_found",
+        with_channel(ruling, json_pack("{sI ss% sb sb}", "line", (json_int_t)wanted.line, "text",
+                                       line, strcspn(line, "\n"), "is_pattern",
+                                       ruling->comparison->mode == COMPARE_REGEX, "is_out_of_order",
+                                       ruling->mismatch.absence == ABSENCE_ORDER)));
 }
 
 static void put_text_case(json_t *json, const struct testcase *testcase) {
@@ -38,6 +58,8 @@ static void put_text_case(json_t *json, const struct testcase *testcase) {
     put(json, "input_text", start_of(testcase->input));
     if (setup->arguments && setup->arguments->count)
         put(json, "arguments", strings_to_json(setup->arguments));
+    if (setup->environment && setup->environment->count)
+        put(json, "environment", strings_to_json(setup->environment));
     json_auto_t *files = json_array();
     for (size_t i = 0; i < MIN(setup->given_count, MAX_SHOWN_FILES); i++)
         json_array_append_new(files,
@@ -145,12 +167,14 @@ static json_t *growth_to_json(const struct growth *growth) {
 json_t *explanation_to_json(const struct problem *problem, const struct explanation *explanation) {
     const struct judgement *judgement = &explanation->failure.judgement;
     json_auto_t *json = failure_to_json(problem, &explanation->failure);
-    if (judgement->ruling.mismatch.found)
-        put_difference(json, &explanation->failure, explanation->difference);
+    if (judgement->ruling.mismatch.absence)
+        put_absence(json, &judgement->ruling);
+    else if (judgement->ruling.mismatch.found)
+        put_difference(json, &judgement->ruling, explanation->difference);
     if (!json_object_get(json, "got") && !json_object_get(json, "got_text"))
         put(json, "outcome", string_to_json(explanation->reason));
     if (checker_of(problem) == CHECKER_PROGRAM && json_object_get(json, "input_text") &&
-        judgement->verdict == VERDICT_WA)
+        judgement->verdict == VERDICT_WA && !judgement->ruling.mismatch.found)
         put(json, "got_text", start_of(judgement->response.run.output));
     put(json, "whole_input", whole_input_to_json(problem, &explanation->failure, json));
     put_path(json, &explanation->path);

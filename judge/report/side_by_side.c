@@ -3,6 +3,7 @@
 #include <utf8proc.h>
 
 #include "base/utf8.h"
+#include "evaluate/checkers/checker.h"
 
 enum {
     LINES_AROUND = 3
@@ -59,8 +60,23 @@ static json_t *line_to_json(json_int_t number, const char *start, const char *en
     return line;
 }
 
+// Its number is that of its first byte.
+static json_t *hex_row_to_json(json_int_t row, const char *start, const char *end,
+                               const char *mark) {
+    end -= end > start && end[-1] == '\n';
+    json_t *line = json_pack("{sI ss% sb}", "number", (row - 1) * BYTES_A_ROW + 1, "before", start,
+                             (size_t)((mark ? mark : end) - start), "is_hex", true);
+    if (!mark)
+        return line;
+    const char *after = mark + MIN(2, end - mark);
+    put(line, "mark", json_stringn(mark, after - mark));
+    put(line, "after", json_stringn(after, end - after));
+    put(line, "end", json_boolean(mark == end));
+    return line;
+}
+
 // Returns the lines, and sets `marked` to the index of the one with the difference.
-static json_t *split_lines(const char *text, const json_t *place, size_t *marked) {
+static json_t *split_lines(const char *text, const json_t *place, bool is_hex, size_t *marked) {
     const char *mark = text + MIN((size_t)member_number(place, "offset"), strlen(text));
     json_t *lines = json_array();
     for (const char *start = text; *start || mark;) {
@@ -70,7 +86,8 @@ static json_t *split_lines(const char *text, const json_t *place, size_t *marked
             *marked = json_array_size(lines);
         json_int_t number =
             (json_int_t)member_number(place, "first_line") + (json_int_t)json_array_size(lines);
-        json_array_append_new(lines, line_to_json(number, start, end, has_mark ? mark : NULL));
+        json_array_append_new(lines, (is_hex ? hex_row_to_json : line_to_json)(
+                                         number, start, end, has_mark ? mark : NULL));
         mark = has_mark ? NULL : mark;
         start = end;
     }
@@ -82,11 +99,13 @@ json_t *side_by_side(const json_t *explanation) {
     json_t *rows = json_array();
     if (!difference)
         return rows;
+    bool is_hex = json_object_get(difference, "byte");
     size_t expected_at = 0, got_at = 0;
-    json_auto_t *expected = split_lines(member_string(explanation, "expected_text"),
-                                        json_object_get(difference, "expected"), &expected_at);
+    json_auto_t *expected =
+        split_lines(member_string(explanation, "expected_text"),
+                    json_object_get(difference, "expected"), is_hex, &expected_at);
     json_auto_t *got = split_lines(member_string(explanation, "got_text"),
-                                   json_object_get(difference, "got"), &got_at);
+                                   json_object_get(difference, "got"), is_hex, &got_at);
     for (int step = -LINES_AROUND; step <= LINES_AROUND; step++) {
         // An index before the first line wraps round, and finds nothing.
         json_t *left = json_array_get(expected, expected_at + step),
@@ -99,6 +118,8 @@ json_t *side_by_side(const json_t *explanation) {
 }
 
 char *side_by_side_legend(const json_t *rows) {
+    if (json_object_get(json_object_get(json_array_get(rows, 0), "got"), "is_hex"))
+        return xstrdup("bytes in hexadecimal; a row has the number of its first byte, from 1");
     AUTO_FREE char *all = json_dumps(rows, 0);
     struct buffer legend = {0};
     for (const struct sign *sign = signs; all && sign < signs + COUNT(signs); sign++)

@@ -8,13 +8,36 @@ enum checker_kind checker_of(const struct problem *problem) {
 
 static const struct comparison exact = {.mode = COMPARE_EXACT};
 
+static bool match_bytes(struct blob expected, struct blob got, struct mismatch *mismatch,
+                        struct error *error) {
+    struct blob_reader wanted, given;
+    reader_start(&wanted, expected, 0);
+    reader_start(&given, got, 0);
+    while (reader_peek(&wanted) == reader_peek(&given) && reader_take(&wanted) != EOF)
+        reader_take(&given);
+    *mismatch = (struct mismatch){.found = reader_peek(&wanted) != reader_peek(&given),
+                                  .expected_at = reader_offset(&wanted),
+                                  .got_at = reader_offset(&given)};
+    return (!wanted.failed && !given.failed) ||
+           fail_errno(error, ERROR_HOST, "cannot read an answer");
+}
+
+bool match_texts(const struct comparison *comparison, struct blob expected, struct blob got,
+                 struct mismatch *mismatch, struct error *error) {
+    if (comparison_searches(comparison))
+        return search_text(comparison, expected, got, mismatch, error);
+    return compare_text(comparison, expected, got, mismatch) ||
+           fail_errno(error, ERROR_HOST, "cannot read an answer");
+}
+
 static bool compare(const struct comparison *comparison, struct blob expected, struct blob got,
                     struct ruling *ruling, struct error *error) {
     ruling->comparison = ruling->is_binary ? &exact : comparison;
     ruling->expected = expected;
     ruling->got = got;
-    if (!compare_text(ruling->comparison, expected, got, &ruling->mismatch))
-        return fail_errno(error, ERROR_HOST, "cannot read an answer");
+    if (ruling->is_binary ? !match_bytes(expected, got, &ruling->mismatch, error)
+                          : !match_texts(comparison, expected, got, &ruling->mismatch, error))
+        return false;
     ruling->is_right = !ruling->mismatch.found;
     return true;
 }
@@ -29,7 +52,8 @@ static bool check_text(const struct problem *problem, const struct expectation *
     ruling->is_binary = !wanted->comparison && blob_holds(expected, '\0');
     if (!compare(comparison, expected, got, ruling, error))
         return false;
-    if (ruling->is_right || !wanted->has_saved || blobs_equal(wanted->saved, expected))
+    if (ruling->is_right || !wanted->has_saved || comparison->mode == COMPARE_REGEX ||
+        blobs_equal(wanted->saved, expected))
         return true;
     struct ruling second = *ruling;
     second.is_binary = blob_holds(wanted->saved, '\0');
@@ -42,7 +66,8 @@ static bool check_text(const struct problem *problem, const struct expectation *
 
 // A checker program reads a declared input as a solution in program form does.
 static bool ask_checkers(const struct problem *problem, const struct testcase *testcase,
-                         struct blob answer, struct ruling *ruling, struct error *error) {
+                         struct blob answer, const struct workdir *workdir, struct ruling *ruling,
+                         struct error *error) {
     struct testcase as_text = *testcase;
     AUTO_BUFFER struct buffer input = {0};
     if (!problem->kind->encode_input(problem, testcase->input, FORM_PROGRAM, 0, &input,
@@ -52,7 +77,7 @@ static bool ask_checkers(const struct problem *problem, const struct testcase *t
          checker && ruling->is_right; checker = checker->next) {
         AUTO_RUN struct run run = {0};
         double lost_share = ruling->remarks.lost_share;
-        if (!checker_run(checker, &as_text, answer, &run, error) ||
+        if (!checker_run(checker, &as_text, answer, workdir, &run, error) ||
             !read_decision(checker, testcase, &run, ruling, error))
             return false;
         // A checker does not give back what the interactor has taken.
@@ -71,7 +96,7 @@ bool check_interaction(const struct problem *problem, const struct testcase *tes
     struct blob written;
     bool exists;
     return run_open_file(interactor, OUTPUT_FILE, &written, &exists, error) &&
-           ask_checkers(problem, testcase, written, ruling, error);
+           ask_checkers(problem, testcase, written, &run->workdir, ruling, error);
 }
 
 // DOS ends a text with Ctrl-Z, and the repair has put a newline after that.
@@ -80,22 +105,52 @@ static struct blob without_end_mark(struct blob text, struct blob saved) {
     return has_mark ? blob_part(text, 0, text.length - 2) : text;
 }
 
-bool check_answer(const struct problem *problem, const struct testcase *testcase,
-                  struct blob answer, struct ruling *ruling, struct error *error) {
+static bool checker_judges_files(const struct problem *problem) {
+    return problem->checker_program && problem->checker_program->judges_files;
+}
+
+static bool check_output(const struct problem *problem, const struct testcase *testcase,
+                         struct blob answer, const struct workdir *workdir, struct ruling *ruling,
+                         struct error *error) {
     const struct expectation *expected = case_expectation(testcase, CHANNEL_OUTPUT);
     *ruling = (struct ruling){.is_right = true, .score = case_worth(testcase)};
-    if (!expected)
+    if (!expected &&
+        !(checker_judges_files(problem) && case_expectation(testcase, CHANNEL_WRITTEN_FILE)))
         return true;
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
         return check_text(problem, expected, without_end_mark(testcase->answer, expected->saved),
                           answer, ruling, error);
     case CHECKER_PROGRAM:
-        return ask_checkers(problem, testcase, answer, ruling, error);
+        return ask_checkers(problem, testcase, answer, workdir, ruling, error);
     case CHECKER_VALUES:
         return check_values(problem, testcase, answer, &ruling->is_right, error);
     }
     return true;
+}
+
+bool check_answer(const struct problem *problem, const struct testcase *testcase,
+                  struct blob answer, struct ruling *ruling, struct error *error) {
+    return check_output(problem, testcase, answer, NULL, ruling, error);
+}
+
+// A checker that judges files is spared a missing one, on which it might crash.
+bool check_response(const struct problem *problem, const struct testcase *testcase,
+                    const struct response *response, struct ruling *ruling, struct error *error) {
+    const struct workdir *workdir = &response->run.workdir;
+    for (size_t i = 0; checker_judges_files(problem) && i < testcase->setup.expected_count; i++) {
+        const struct expectation *wanted = &testcase->setup.expected[i];
+        if (wanted->channel != CHANNEL_WRITTEN_FILE)
+            continue;
+        AUTO_CLOSE int file = -1;
+        if (!workdir_open(workdir, wanted->name, &file, error))
+            return false;
+        if (file < 0) {
+            *ruling = (struct ruling){.lacks_file = true, .file = wanted->name};
+            return true;
+        }
+    }
+    return check_output(problem, testcase, response->answer, workdir, ruling, error);
 }
 
 bool check_side_effects(const struct problem *problem, const struct testcase *testcase,
@@ -110,9 +165,12 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
             return false;
         if (!exists)
             *ruling = (struct ruling){.lacks_file = true};
+        else if (wanted->channel == CHANNEL_WRITTEN_FILE && checker_judges_files(problem))
+            continue;
         else if (!check_text(problem, wanted, wanted->bytes, got, ruling, error))
             return false;
         ruling->file = wanted->name;
+        ruling->is_errors = wanted->channel == CHANNEL_ERRORS;
     }
     return true;
 }
@@ -121,6 +179,19 @@ bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *ha
                  struct error *error) {
     return hash_text(problem->returns_values ? &exact : &problem->comparison, answer, hash) ||
            fail_errno(error, ERROR_HOST, "cannot read an answer");
+}
+
+static bool is_unreadable_at(struct blob text, int64_t offset) {
+    AUTO_EXCERPT struct excerpt excerpt = excerpt_at(text, offset);
+    return starts_with(excerpt.text + excerpt.mark, "\uFFFD");
+}
+
+bool differs_in_bytes(const struct ruling *ruling) {
+    const struct mismatch *mismatch = &ruling->mismatch;
+    if (!mismatch->found || mismatch->absence || ruling->comparison->order)
+        return false;
+    return ruling->is_binary || (is_unreadable_at(ruling->expected, mismatch->expected_at) &&
+                                 is_unreadable_at(ruling->got, mismatch->got_at));
 }
 
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,
@@ -136,9 +207,17 @@ char *describe_wrong_answer(const struct problem *problem, const struct testcase
                        problem->interactor ? "the judge rejected the dialogue"
                                            : "the checker rejected the output",
                        *ruling->remarks.for_team ? ": " : "", ruling->remarks.for_team);
-    AUTO_FREE char *mismatch = ruling->is_binary
-                                   ? describe_bytes(ruling->expected, ruling->got)
+    AUTO_FREE char *place = ruling->file
+                                ? xformat("the file %s", ruling->file)
+                                : xstrdup(ruling->is_errors ? "standard error" : "the output");
+    if (ruling->mismatch.absence)
+        return describe_absence(ruling->comparison, ruling->expected, ruling->got, ruling->mismatch,
+                                place);
+    AUTO_FREE char *mismatch = differs_in_bytes(ruling)
+                                   ? describe_bytes(ruling->expected, ruling->got, ruling->mismatch)
                                    : describe_mismatch(ruling->comparison, ruling->expected,
                                                        ruling->got, ruling->mismatch);
-    return ruling->file ? xformat("in the file %s, %s", ruling->file, mismatch) : xstrdup(mismatch);
+    if (!ruling->file && !ruling->is_errors)
+        return xstrdup(mismatch);
+    return xformat("%s %s, %s", ruling->file ? "in" : "on", place, mismatch);
 }

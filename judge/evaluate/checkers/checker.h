@@ -6,10 +6,19 @@
 
 // words.c: Compares two texts in order, word by word, with the white space between the words.
 
+// Why a line that is looked for does not count as found.
+enum absence {
+    ABSENCE_NONE,     // the texts were compared, and not searched
+    ABSENCE_WHOLLY,   // it is nowhere
+    ABSENCE_ORDER,    // it is there, but too early
+    ABSENCE_OVERLAPS, // it is only in text that the lines before it have matched
+};
+
 // Where two texts first differ in a way that counts, as offsets into each.
 struct mismatch {
     bool found;
     int64_t expected_at, got_at;
+    enum absence absence; // if set, the offsets are of that line, and of where the search began
 };
 
 // Longer words are never read as numbers.
@@ -25,11 +34,21 @@ bool parse_decimal(const char *word, size_t length, double *number);
 
 // text.c: The checker for text. Both texts are read as streams, so their size costs no memory.
 
-// Each returns false, with errno, only if a text cannot be read.
+// Each returns false, with errno, only if a text cannot be read. The first is not for a comparison
+// that searches.
 bool compare_text(const struct comparison *comparison, struct blob expected, struct blob got,
                   struct mismatch *mismatch);
 // A hash that two texts share if they differ only in what the comparison ignores. Tolerance aside.
 bool hash_text(const struct comparison *comparison, struct blob text, uint64_t *hash);
+
+// search.c: The checker for "contains" and "regex". Both texts are held in memory.
+
+// Fails with ERROR_HOST, which is never a grade, if a pattern takes too many steps.
+bool search_text(const struct comparison *comparison, struct blob expected, struct blob got,
+                 struct mismatch *mismatch, struct error *error);
+// One line, such as: line 2 of the answer, "Fizz", was not found in the output
+char *describe_absence(const struct comparison *comparison, struct blob expected, struct blob got,
+                       struct mismatch mismatch, const char *place);
 
 // checker.c
 enum checker_kind {
@@ -56,14 +75,21 @@ struct ruling {
     struct blob expected, got;
     struct mismatch mismatch;
     const char *file; // the written file that they are of, or NULL for the output
+    bool is_errors;   // they are of standard error
     bool lacks_file;
     bool is_binary; // the expected bytes are no text, and were compared exactly
 };
 
 enum checker_kind checker_of(const struct problem *problem);
+// Compares or searches, as the comparison says.
+bool match_texts(const struct comparison *comparison, struct blob expected, struct blob got,
+                 struct mismatch *mismatch, struct error *error);
 // Thread-safe. False means that the check itself failed, and is never a grade.
 bool check_answer(const struct problem *problem, const struct testcase *testcase,
                   struct blob answer, struct ruling *ruling, struct error *error);
+// The same for the answer of a run, whose files a checker program gets too.
+bool check_response(const struct problem *problem, const struct testcase *testcase,
+                    const struct response *response, struct ruling *ruling, struct error *error);
 // The same for what the interactor made of a run.
 bool check_interaction(const struct problem *problem, const struct testcase *testcase,
                        struct run *run, struct ruling *ruling, struct error *error);
@@ -73,9 +99,22 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
 // A hash that two answers share if they are the same answer.
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error);
+// Whether the wrong text is best shown as bytes, since as text both sides would look the same.
+bool differs_in_bytes(const struct ruling *ruling);
 // "expected 3, got 5", for an answer that is not right or cannot be read.
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,
                             const struct response *response, const struct ruling *ruling);
+
+// echo.c: Notices an answer that was copied from a terminal.
+
+#define ECHO_ADVICE                                                                                \
+    "holds the typed input, as a terminal shows it; if the program is not meant to print that, "   \
+    "set \"echo\": true in " PROBLEM_FILE
+
+// Whether that alone makes the output wrong. It takes more evidence unless the program is known to
+// be right.
+bool answer_holds_input(const struct testcase *testcase, const struct ruling *ruling,
+                        bool is_known_right);
 
 // program.c: What a checker program or an interactor decided, from its exit status and its feedback
 // folder.
@@ -107,7 +146,10 @@ void excerpt_free(struct excerpt *excerpt);
 char *describe_mismatch(const struct comparison *comparison, struct blob expected, struct blob got,
                         struct mismatch mismatch);
 // The same for bytes that are no text, such as: byte 5: expected 0x0d, got 0x0a
-char *describe_bytes(struct blob expected, struct blob got);
+char *describe_bytes(struct blob expected, struct blob got, struct mismatch mismatch);
+// The rows of bytes around the place, in hexadecimal. Its lines are rows, and its columns bytes.
+#define BYTES_A_ROW 8
+struct excerpt hex_excerpt_at(struct blob bytes, int64_t offset);
 
 // values.c: The checker for a declared problem's result.
 bool check_values(const struct problem *problem, const struct testcase *testcase,

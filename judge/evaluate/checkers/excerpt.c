@@ -152,18 +152,34 @@ char *describe_mismatch(const struct comparison *comparison, struct blob expecte
                    given_line ? given_line : "the end of the output");
 }
 
-static char *name_byte(int byte) {
+static char *name_byte(struct blob bytes, int64_t offset) {
+    struct blob_reader reader;
+    reader_start(&reader, bytes, offset);
+    int byte = reader_peek(&reader);
     return byte == EOF ? xstrdup("no more") : xformat("0x%02x", byte);
 }
 
-char *describe_bytes(struct blob expected, struct blob got) {
-    struct blob_reader wanted, given;
-    reader_start(&wanted, expected, 0);
-    reader_start(&given, got, 0);
-    while (reader_peek(&wanted) == reader_peek(&given) && reader_take(&wanted) != EOF)
-        reader_take(&given);
-    AUTO_FREE char *wanted_byte = name_byte(reader_peek(&wanted));
-    AUTO_FREE char *given_byte = name_byte(reader_peek(&given));
-    return xformat("byte %" PRId64 ": expected %s, got %s", reader_offset(&given) + 1, wanted_byte,
-                   given_byte);
+char *describe_bytes(struct blob expected, struct blob got, struct mismatch mismatch) {
+    AUTO_FREE char *wanted = name_byte(expected, mismatch.expected_at);
+    AUTO_FREE char *given = name_byte(got, mismatch.got_at);
+    return xformat("byte %" PRId64 ": expected %s, got %s", mismatch.got_at + 1, wanted, given);
+}
+
+struct excerpt hex_excerpt_at(struct blob bytes, int64_t offset) {
+    int64_t row = offset / BYTES_A_ROW, first_row = MAX(row - 1, 0);
+    struct excerpt excerpt = {
+        .first_line = first_row + 1, .line = row + 1, .column = offset % BYTES_A_ROW + 1};
+    struct blob_reader reader;
+    reader_start(&reader, blob_part(bytes, 0, (row + 2) * BYTES_A_ROW), first_row * BYTES_A_ROW);
+    struct buffer out = {0};
+    for (int64_t at = first_row * BYTES_A_ROW;; at++) {
+        if (at == offset)
+            excerpt.mark = out.length;
+        int byte = reader_take(&reader);
+        if (byte == EOF)
+            break;
+        buffer_printf(&out, "%02x%c", byte, (at + 1) % BYTES_A_ROW ? ' ' : '\n');
+    }
+    excerpt.text = buffer_take(&out);
+    return excerpt;
 }

@@ -144,6 +144,8 @@ static void compare_space_by_lines(struct text_pair *pair) {
 
 static void compare_space(struct text_pair *pair) {
     switch (pair->comparison->mode) {
+    case COMPARE_CONTAINS:
+    case COMPARE_REGEX:
     case COMPARE_LINES:
         compare_space_by_lines(pair);
         break;

@@ -10,6 +10,7 @@ enum {
     WARNING_LINES = 5,
     DEBUG_LINES = 5,
     OUTPUT_LINES = 10,
+    SEARCHED_LINES = 22, // all of an excerpt
 };
 
 static enum style style_of(enum verdict verdict) {
@@ -38,6 +39,16 @@ static void write_quoted(const struct terminal *terminal, const char *title, con
     terminal_quote(terminal, log, lines);
 }
 
+static void write_output(const struct terminal *terminal, const json_t *explanation) {
+    const json_t *not_found = json_object_get(explanation, "not_found");
+    const char *file = member_string(not_found, "file");
+    bool is_errors = json_object_get(not_found, "stream");
+    AUTO_FREE char *title = *file ? xformat("It wrote in %s:", file)
+                                  : xformat("It printed%s:", is_errors ? " on standard error" : "");
+    write_quoted(terminal, title, member_string(explanation, "got_text"),
+                 not_found ? SEARCHED_LINES : OUTPUT_LINES);
+}
+
 static void write_timings(const struct terminal *terminal, const json_t *timings) {
     for (size_t i = 0; i < json_array_size(timings); i++) {
         const json_t *timing = json_array_get(timings, i);
@@ -55,8 +66,7 @@ void render_explanation(const json_t *explanation, bool colour, struct buffer *o
         write_text_input(&terminal, explanation);
     write_text_difference(&terminal, explanation);
     if (!json_object_get(explanation, "difference"))
-        write_quoted(&terminal, "It printed:", member_string(explanation, "got_text"),
-                     OUTPUT_LINES);
+        write_output(&terminal, explanation);
     render_dialogue(&terminal, explanation);
     if (json_object_get(explanation, "whole_input"))
         terminal_paragraph(&terminal, "To try it:",

@@ -108,9 +108,12 @@ void write_text_difference(const struct terminal *terminal, const json_t *explan
                              MAX(member_number(expected, "number"), member_number(got, "number"))));
     }
     terminal_newline(terminal);
-    const char *file = member_string(json_object_get(explanation, "difference"), "file");
+    const json_t *difference = json_object_get(explanation, "difference");
+    const char *file = member_string(difference, "file");
     if (*file)
         terminal_paragraph(terminal, "In the file", file);
+    if (json_object_get(difference, "stream"))
+        terminal_paragraph(terminal, "On standard error:", "");
     terminal_write(terminal, STYLE_BOLD, "  %*s   %-*s  %*s   %s", digits, "", column, "expected",
                    digits, "", "got");
     terminal_newline(terminal);
@@ -137,6 +140,11 @@ void write_text_input(const struct terminal *terminal, const json_t *explanation
     else if (!arguments && !json_object_get(explanation, "files"))
         terminal_paragraph(terminal, "It fails on a case with no input.", "");
     terminal_quote(terminal, input, INPUT_LINES);
+    if (json_object_get(explanation, "environment")) {
+        AUTO_BUFFER struct buffer spelling = {0};
+        buffer_add_json(&spelling, json_object_get(explanation, "environment"));
+        terminal_paragraph(terminal, "Its environment has:", spelling.data);
+    }
     const json_t *files = json_object_get(explanation, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
         const json_t *file = json_array_get(files, i);

@@ -1,0 +1,100 @@
+// A terminal shows what is typed, so an answer that was copied from one holds the input. The proof
+// is a wrong output that is right once the typed lines are taken out of the answer.
+#include "evaluate/checkers/checker.h"
+
+#include <ctype.h>
+
+#define MAX_HELD_BYTES MIB
+
+struct line {
+    const char *start, *end; // without the white space at its end
+    const char *next;
+};
+
+static struct line line_at(const char *text) {
+    const char *newline = strchrnul(text, '\n');
+    struct line line = {.start = text, .end = newline, .next = newline + (*newline == '\n')};
+    while (line.end > text && isspace((unsigned char)line.end[-1]))
+        line.end--;
+    return line;
+}
+
+static bool is_blank(const char *text) {
+    return !text[strspn(text, " \t\r\n")];
+}
+
+// Where the output goes on after that text, white space and letter case aside; NULL if it differs.
+static const char *skip_text(const char *output, const char *start, const char *end) {
+    for (; start < end; start++) {
+        if (isspace((unsigned char)*start))
+            continue;
+        output += strspn(output, " \t\r\n");
+        if (tolower((unsigned char)*output++) != tolower((unsigned char)*start))
+            return NULL;
+    }
+    return output;
+}
+
+// Whether the text so far ends in the middle of a line, or in a line that asks for something.
+static bool ends_in_prompt(const struct buffer *text) {
+    size_t length = text->length;
+    if (length && text->data[length - 1] != '\n')
+        return true;
+    while (length && isspace((unsigned char)text->data[length - 1]))
+        length--;
+    return length && strchr(":?>", text->data[length - 1]);
+}
+
+// Takes each line of the input from the end of a line of the answer that the output lacks. A
+// program that forgot to repeat its input also lacks it, but seldom between a prompt and a reply.
+static bool remove_typed(const char *input, const char *answer, const char *output,
+                         bool needs_prompt, struct buffer *rest) {
+    size_t after_last = 0;
+    bool has_typed = false;
+    for (struct line line; *answer; answer = line.next) {
+        line = line_at(answer);
+        struct line typed = line_at(input);
+        const char *past = skip_text(output, line.start, line.end);
+        ptrdiff_t length = typed.end - typed.start;
+        bool is_printed = past && line_at(past).end == past &&
+                          (line.end > line.start || line_at(output).end == output);
+        if (is_printed || !*input || line.end - line.start < length ||
+            memcmp(line.end - length, typed.start, length) != 0) {
+            buffer_add_bytes(rest, line.start, line.next - line.start);
+            output = line_at(past ? past : output).next;
+            continue;
+        }
+        buffer_add_bytes(rest, line.start,
+                         (length ? line.end - length : line.next - 1) - line.start);
+        past = skip_text(output, line.start, line.end - length);
+        output = past ? past : output;
+        has_typed |= length && (!needs_prompt || ends_in_prompt(rest));
+        after_last = rest->length;
+        input = typed.next;
+    }
+    return has_typed && is_blank(input) && !is_blank(buffer_string(rest) + after_last);
+}
+
+static bool read_text(struct blob blob, struct buffer *text) {
+    return blob.length <= MAX_HELD_BYTES && blob_read(blob, text) &&
+           strlen(buffer_string(text)) == text->length;
+}
+
+bool answer_holds_input(const struct testcase *testcase, const struct ruling *ruling,
+                        bool is_known_right) {
+    if (!ruling->mismatch.found || ruling->file || ruling->is_errors ||
+        ruling->comparison->mode == COMPARE_REGEX ||
+        !case_expectation(testcase, CHANNEL_OUTPUT)->has_saved)
+        return false;
+    AUTO_BUFFER struct buffer input = {0}, answer = {0}, output = {0}, rest = {0};
+    if (!read_text(testcase->input, &input) || !read_text(ruling->expected, &answer) ||
+        !read_text(ruling->got, &output) ||
+        !remove_typed(buffer_string(&input), buffer_string(&answer), buffer_string(&output),
+                      !is_known_right, &rest))
+        return false;
+    struct mismatch mismatch;
+    struct error unused;
+    return match_texts(ruling->comparison, blob_of_buffer(&rest), ruling->got, &mismatch,
+                       &unused) &&
+           !mismatch.found;
+}
