@@ -1,11 +1,13 @@
-#include "evaluate/evaluate.h"
+#include "evaluate/rules.h"
 
+#include "evaluate/evaluate.h"
 #include "lang/inspect.h"
 #include "run/sanitizer.h"
 #include "runtime/wire.h"
 
 #define MAX_LISTED 5
-#define NOT_BUILT "the build that it needs failed"
+// A student needs the name of every function that must go.
+#define MAX_LISTED_CALLS 50
 
 struct rule_check {
     const struct source *source;
@@ -18,24 +20,12 @@ struct rule_check {
     struct judged_marks judged;
 };
 
-// What checking one rule found. Starts as {0}, which means that the rule is kept.
-struct rule_outcome {
-    struct strings breaches;
-    const char *case_name; // whose run showed them; or NULL
-    char *doubt;           // why it may be broken though there is no breach; or NULL
-    bool holds;            // that doubt is the program's own doing
-    bool is_built, is_unavailable;
-    struct strings marks; // of its build
-};
-
-// For what the host, the cases or an honest accident leave open. The first doubt stays.
-static void doubt(struct rule_outcome *outcome, const char *clause) {
+void rule_doubt(struct rule_outcome *outcome, const char *clause) {
     if (clause && !outcome->doubt)
         outcome->doubt = xstrdup(clause);
 }
 
-// For what a student could bring about on purpose, and must not gain points by.
-static void hold(struct rule_outcome *outcome, const char *clause) {
+void rule_hold(struct rule_outcome *outcome, const char *clause) {
     if (!clause || outcome->holds)
         return;
     free(outcome->doubt);
@@ -43,9 +33,24 @@ static void hold(struct rule_outcome *outcome, const char *clause) {
     outcome->holds = true;
 }
 
-static bool ended_by_itself(const struct case_result *result) {
+void rule_outcome_free(struct rule_outcome *outcome) {
+    strings_free(&outcome->breaches);
+    strings_free(&outcome->marks);
+    free(outcome->diff);
+    free(outcome->doubt);
+}
+
+bool case_ended_by_itself(const struct case_result *result) {
     return result->verdict == VERDICT_AC || result->verdict == VERDICT_WA ||
            result->verdict == VERDICT_RTE;
+}
+
+static void add_forbidden_use(const struct function_use *use, struct rule_outcome *outcome) {
+    const char *name = use->function->name;
+    strings_take(&outcome->breaches, use->place.file
+                                         ? xformat("%s is not allowed, and is used at %s:%d", name,
+                                                   use->place.file, use->place.line)
+                                         : xformat("%s is not allowed, and is used", name));
 }
 
 // A student who may not call strlen may write a function of that name.
@@ -57,15 +62,29 @@ static bool check_no_call(struct rule_check *check, const char *name, struct rul
          use++) {
         if (use->function->is_students || !equal(use->function->name, name))
             continue;
-        strings_take(&outcome->breaches, use->place.file
-                                             ? xformat("%s is not allowed, and is used at %s:%d",
-                                                       name, use->place.file, use->place.line)
-                                             : xformat("%s is not allowed, and is used", name));
+        add_forbidden_use(use, outcome);
         return true;
     }
     AUTO_FREE char *clause = xformat("the judged build uses %s, and no call of it was found", name);
-    hold(outcome, call_facts_miss(calls, &check->result->compilation, name) ? clause : NULL);
+    rule_hold(outcome, call_facts_miss(calls, &check->result->compilation, name) ? clause : NULL);
     return true;
+}
+
+static void check_only_calls(const struct rule_check *check, const struct strings *allowed,
+                             struct rule_outcome *outcome) {
+    const struct call_facts *calls = &check->calls;
+    AUTO_STRINGS struct strings named = {0};
+    for (const struct function_use *use = calls->uses; use < calls->uses + calls->use_count;
+         use++) {
+        const char *name = use->function->name;
+        if (!use->function->is_library_call || strings_contain(allowed, name) ||
+            strings_contain(&named, name))
+            continue;
+        strings_add(&named, name);
+        add_forbidden_use(use, outcome);
+    }
+    if (calls->has_assembly)
+        rule_hold(outcome, "the code has assembly, which can do what any function does");
 }
 
 // Runs a build that watches calls on the cases, until `name` is among those that it has seen.
@@ -78,13 +97,13 @@ static bool watch_for(const struct rule_check *check, const struct compile_optio
     AUTO_COMPILATION struct compilation build = {0};
     if (!compile(check->source, options, &build, error))
         return false;
-    hold(outcome, build.built ? NULL : NOT_BUILT);
+    rule_hold(outcome, build.built ? NULL : RULE_NOT_BUILT);
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
     size_t count = build.built ? result->suite->problem->case_count : 0;
     AUTO_STRINGS struct strings reports = {0};
     for (size_t i = 0; i < count && !strings_contain(seen, name); i++) {
-        if (!ended_by_itself(&result->cases[i]))
+        if (!case_ended_by_itself(&result->cases[i]))
             continue;
         AUTO_RESPONSE struct response response = {0};
         if (!solution_run(&solution, &result->suite->cases[i], NULL, &response, error))
@@ -131,7 +150,7 @@ static bool check_must_call(struct rule_check *check, const char *name,
     if (!watch_for(check, &options, name, &check->entered, outcome, error))
         return false;
     AUTO_FREE char *clause = xformat("no case was seen to reach a call of %s", name);
-    doubt(outcome, strings_contain(&check->entered, name) ? NULL : clause);
+    rule_doubt(outcome, strings_contain(&check->entered, name) ? NULL : clause);
     return true;
 }
 
@@ -158,7 +177,7 @@ static bool check_recursive(struct rule_check *check, const char *name,
     AUTO_FREE char *clause = xformat("no case was seen to make %s recurse", name);
     const char *lack = is_live ? "never calls itself" : "is never called";
     if (has_cycle)
-        doubt(outcome, clause);
+        rule_doubt(outcome, clause);
     else
         strings_take(&outcome->breaches, xformat("%s must be recursive, and %s", name,
                                                  is_defined ? lack : "is not defined"));
@@ -177,7 +196,13 @@ static bool check_calls(struct rule_check *check, const struct course_rule *rule
     check->has_calls = true;
     outcome->is_built = check->calls.is_known;
     strings_add_all(&outcome->marks, &check->calls.marks);
-    for (size_t i = 0; check->calls.is_known && i < rule->names.count; i++)
+    if (!check->calls.is_known)
+        return true;
+    if (rule->kind == RULE_ONLY_CALLS) {
+        check_only_calls(check, &rule->names, outcome);
+        return true;
+    }
+    for (size_t i = 0; i < rule->names.count; i++)
         if (!check_name[rule->kind](check, rule->names.items[i], outcome, error))
             return false;
     return true;
@@ -190,16 +215,25 @@ static bool find_leaks(const struct rule_check *check, const struct program *pro
     if (judgement->response.decoded.complaint)
         return true;
     AUTO_FREE char *report = report_of(&judgement->response.run);
-    AUTO_STRINGS struct strings places = {0};
-    bool are_all_placed;
-    if (!inspect_leaks(program, check->source, check->options.recipe, report, &places,
-                       &are_all_placed, error))
-        return false;
-    for (size_t i = 0; i < places.count; i++)
-        strings_take(&outcome->breaches,
-                     xformat("memory that is allocated at %s is never freed", places.items[i]));
-    if (!are_all_placed)
-        hold(outcome, "a block is never freed, and it is not known whose line allocated it");
+    static const struct {
+        const char *word, *before_place, *after_place, *if_unplaced;
+    } kinds[] = {
+        {WIRE_LEAKED, "memory that is allocated at", "is never freed",
+         "a block is never freed, and it is not known whose line allocated it"},
+        {WIRE_UNCLOSED, "the file that is opened at", "is never closed",
+         "a file is never closed, and it is not known whose line opened it"},
+    };
+    for (size_t kind = 0; kind < COUNT(kinds); kind++) {
+        AUTO_STRINGS struct strings places = {0};
+        bool are_all_placed;
+        if (!inspect_leaks(program, check->source, check->options.recipe, report, kinds[kind].word,
+                           &places, &are_all_placed, error))
+            return false;
+        for (size_t i = 0; i < places.count; i++)
+            strings_take(&outcome->breaches, xformat("%s %s %s", kinds[kind].before_place,
+                                                     places.items[i], kinds[kind].after_place));
+        rule_hold(outcome, are_all_placed ? NULL : kinds[kind].if_unplaced);
+    }
     return true;
 }
 
@@ -227,13 +261,13 @@ static void doubt_run(enum verdict judged, const struct judgement *watched,
     bool has_end =
         judged == VERDICT_AC || (judged == VERDICT_WA && !watched->response.run.interaction);
     if (watched->verdict == VERDICT_TLE)
-        doubt(outcome, "the build that it needs ran too long");
+        rule_doubt(outcome, "the build that it needs ran too long");
     else if (watched->verdict == VERDICT_MLE)
-        doubt(outcome, "the build that it needs ran out of memory");
+        rule_doubt(outcome, "the build that it needs ran out of memory");
     else if (has_end && !report_is_whole(report))
-        hold(outcome, "the build that it needs ended without its report");
+        rule_hold(outcome, "the build that it needs ended without its report");
     else if (judged == VERDICT_AC && watched->verdict != VERDICT_AC)
-        doubt(outcome, "the build that it needs fails a case that the judged one passes");
+        rule_doubt(outcome, "the build that it needs fails a case that the judged one passes");
 }
 
 // Runs another build on each case that ended by itself, until `find` reports a breach.
@@ -252,7 +286,7 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     const struct solution plain = result_solution(result);
     const struct solution solution = sanitized_solution(&plain, &build.executable);
     for (size_t i = 0; i < result->suite->problem->case_count && !outcome->breaches.count; i++) {
-        if (!ended_by_itself(&result->cases[i]))
+        if (!case_ended_by_itself(&result->cases[i]))
             continue;
         AUTO_JUDGEMENT struct judgement judgement = {0};
         if (!judge_case(&solution, &result->suite->cases[i], NULL, &judgement, error))
@@ -268,13 +302,29 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     return true;
 }
 
+static bool check_style(const struct rule_check *check, const struct course_rule *rule,
+                        struct rule_outcome *outcome, struct error *error) {
+    struct style_facts facts = {0};
+    bool ran = inspect_style(check->source, &check->options, &check->result->compilation,
+                             &rule->config, &facts, error);
+    outcome->breaches = facts.changes;
+    outcome->diff = facts.diff.length ? buffer_take(&facts.diff) : NULL;
+    rule_hold(outcome, facts.has_failed ? "clang-format failed on the code" : NULL);
+    return ran;
+}
+
 static bool check_rule(struct rule_check *check, const struct course_rule *rule,
                        struct rule_outcome *outcome, struct error *error) {
     struct compile_options options = check->options;
     options.lists_marks = source_may_branch_by_build(check->source);
     bool ran = true;
     switch (rule->kind) {
+    case RULE_STYLE:
+        return check_style(check, rule, outcome, error);
+    case RULE_NO_UNSET_READS: // See rules.h.
+        return true;
     case RULE_NO_CALLS:
+    case RULE_ONLY_CALLS:
     case RULE_MUST_CALL:
     case RULE_RECURSIVE:
         ran = check_calls(check, rule, outcome, error);
@@ -295,23 +345,23 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
     if (!ran || outcome->breaches.count || outcome->holds)
         return ran;
     if (outcome->is_unavailable) {
-        doubt(outcome, "this host cannot run the build that it needs");
+        rule_doubt(outcome, "this host cannot run the build that it needs");
         return true;
     }
-    const char *unlikeness = NOT_BUILT;
+    const char *unlikeness = RULE_NOT_BUILT;
     if (outcome->is_built && !inspect_likeness(check->source, &check->options, &outcome->marks,
                                                &check->judged, &unlikeness, error))
         return false;
-    hold(outcome, unlikeness);
+    rule_hold(outcome, unlikeness);
     return true;
 }
 
-static char *list_breaches(const struct strings *breaches) {
+static char *list_breaches(const struct strings *breaches, size_t most) {
     struct buffer text = {0};
-    for (size_t i = 0; i < MIN(breaches->count, MAX_LISTED); i++)
+    for (size_t i = 0; i < MIN(breaches->count, most); i++)
         buffer_printf(&text, "%s%s", i ? "; " : "", breaches->items[i]);
-    if (breaches->count > MAX_LISTED)
-        buffer_printf(&text, "; and %zu more", breaches->count - MAX_LISTED);
+    if (breaches->count > most)
+        buffer_printf(&text, "; and %zu more", breaches->count - most);
     return buffer_take(&text);
 }
 
@@ -324,14 +374,16 @@ static void hold_result(struct result *result, const char *reason) {
         xformat("%s. %s, so there is no grade until a teacher has looked", plain, reason);
 }
 
-static void record(const struct course_rule *rule, const struct rule_outcome *outcome,
-                   struct result *result, struct deductions *deductions) {
+void rule_record(const struct course_rule *rule, const struct rule_outcome *outcome,
+                 struct result *result, struct deductions *deductions) {
     if (outcome->breaches.count) {
+        size_t most = rule->kind == RULE_ONLY_CALLS ? MAX_LISTED_CALLS : MAX_LISTED;
         *PUSH(deductions->items, deductions->count) =
             (struct deduction){.kind = rule->kind,
                                .points = rule->penalty,
                                .case_name = outcome->case_name,
-                               .message = list_breaches(&outcome->breaches)};
+                               .diff = outcome->diff ? xstrdup(outcome->diff) : NULL,
+                               .message = list_breaches(&outcome->breaches, most)};
         result->score = score_round(MAX(result->score - rule->penalty, 0));
     } else if (outcome->doubt && result->score > 0) {
         AUTO_FREE char *reason = xformat("The rule %s could not be checked, since %s",
@@ -351,18 +403,18 @@ bool check_rules(const struct rules *rules, const struct source *source, struct 
                                .result = result,
                                .options = problem_compile_options(
                                    result->suite->problem, result->compilation.executable.form)};
-    for (size_t i = 0; i < rules->count; i++)
+    for (size_t i = 0; i < rules->count; i++) {
         if (rules->items[i].kind == RULE_NO_CALLS)
             strings_add_all(&check.banned, &rules->items[i].names);
+        else if (rules->items[i].kind == RULE_ONLY_CALLS)
+            strings_add_words(&check.banned, expanded_builtins);
+    }
     bool ran = true;
     for (size_t i = 0; ran && i < rules->count; i++) {
-        struct rule_outcome outcome = {0};
+        AUTO_RULE_OUTCOME struct rule_outcome outcome = {0};
         ran = check_rule(&check, &rules->items[i], &outcome, error);
         if (ran)
-            record(&rules->items[i], &outcome, result, deductions);
-        strings_free(&outcome.breaches);
-        strings_free(&outcome.marks);
-        free(outcome.doubt);
+            rule_record(&rules->items[i], &outcome, result, deductions);
     }
     call_facts_free(&check.calls);
     strings_free(&check.entered);

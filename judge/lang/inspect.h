@@ -12,11 +12,14 @@
 struct call_facts {
     bool is_known; // false if this build failed
     bool calls_through_pointer;
+    bool has_assembly; // in the student's code
     struct strings marks;
     struct known_function {
         char *name;   // with no namespace or class
         char *symbol; // as the compiler spells it
         bool is_students;
+        // It is a library's, and not one that only the compiler or a header asks for.
+        bool is_library_call;
         bool is_live;      // something leads to it from the program's start, or could
         bool is_recursive; // it leads to a cycle of calls among the student's functions
     } * functions;
@@ -29,6 +32,9 @@ struct call_facts {
     } * uses;
     size_t function_count, use_count;
 };
+
+// The library's functions whose __builtin_ spelling gcc may expand in place, or turn into another.
+extern const char *const expanded_builtins[];
 
 bool inspect_calls(const struct source *source, const struct compile_options *options,
                    struct call_facts *facts, struct error *error);
@@ -64,8 +70,21 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
                       struct error *error);
 
 // For the report of a program that was built with BUILD_LEAKS: adds, as "FILE:LINE", each line of
-// the student's that allocated a block which was never freed. `are_all_placed` is false if such a
-// block comes from a line that is neither the student's, the teacher's nor a library's.
+// the student's that the report has after `word`, WIRE_LEAKED or WIRE_UNCLOSED. `are_all_placed` is
+// false if it has a line that is neither the student's, the teacher's nor a library's.
 bool inspect_leaks(const struct program *program, const struct source *source,
-                   const struct build_recipe *recipe, const char *report, struct strings *places,
-                   bool *are_all_placed, struct error *error);
+                   const struct build_recipe *recipe, const char *report, const char *word,
+                   struct strings *places, bool *are_all_placed, struct error *error);
+
+// Starts as {0}.
+struct style_facts {
+    struct strings changes; // a clause for each file that would change
+    struct buffer diff;     // of those files, up to a bounded size
+    bool has_failed;        // on one of the files
+};
+
+// Asks clang-format about the student's files in the judged build. A config that it refuses is an
+// ERROR_INPUT.
+bool inspect_style(const struct source *source, const struct compile_options *options,
+                   const struct compilation *judged, const struct buffer *config,
+                   struct style_facts *facts, struct error *error);

@@ -2,22 +2,27 @@
 // evaluate/rules.c checks them.
 #pragma once
 
+#include "base/digest.h"
 #include "lang/language.h"
 #include "problem/schema.h"
 
 enum rule_kind {
     RULE_NO_CALLS,
+    RULE_ONLY_CALLS,
     RULE_MUST_CALL,
     RULE_RECURSIVE,
     RULE_NO_LEAKS,
     RULE_NO_MEMORY_ERRORS,
+    RULE_NO_UNSET_READS,
     RULE_NO_WARNINGS,
+    RULE_STYLE,
 };
 
 struct course_rule {
     enum rule_kind kind;
     double penalty;
-    struct strings names; // of functions, for the first three kinds
+    struct strings names; // of functions, for the first four kinds
+    struct buffer config; // clang-format's, for RULE_STYLE
 };
 
 // Starts as {0}.
@@ -31,6 +36,7 @@ struct deduction {
     enum rule_kind kind;
     double points;
     char *message;
+    char *diff;            // the change to the student's files that would mend it; or NULL
     const char *case_name; // whose run showed the breach, and so chose its lines; or NULL
 };
 
@@ -43,6 +49,9 @@ struct deductions {
 // `takes` says which languages the problem takes.
 bool read_rules(const struct node *root, const bool takes[LANGUAGE_COUNT], struct rules *rules,
                 struct error *error);
+// Reads the files that those rules name, which start at `folder`, and adds them to the key.
+bool read_rule_files(const struct node *root, const char *folder, struct rules *rules,
+                     struct hash *key, struct error *error);
 void rules_free(struct rules *rules);
 void deductions_free(struct deductions *deductions);
 // As problem.json and the report spell it.

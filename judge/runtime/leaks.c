@@ -4,6 +4,7 @@
 #define _GNU_SOURCE
 #include <malloc.h>
 #include <stdarg.h>
+#include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -22,6 +23,7 @@ void *__real_realloc(void *block, size_t size);
 
 static struct record {
     const void *block, *site;
+    bool is_file;
     struct record *next;
 } * records[BUCKETS];
 
@@ -32,7 +34,7 @@ static struct record **bucket_of(const void *block) {
 static void *track(void *block, const void *site) {
     struct record *record = block && site ? malloc(sizeof *record) : NULL;
     if (record) {
-        *record = (struct record){block, site, *bucket_of(block)};
+        *record = (struct record){.block = block, .site = site, .next = *bucket_of(block)};
         *bucket_of(block) = record;
     }
     return block;
@@ -158,6 +160,56 @@ int __judge_tracked_asprintf(char **string, const char *format, ...) {
     return length;
 }
 
+// A FILE is a block of the C library's, which fclose frees, whoever calls it.
+static FILE *track_file(FILE *file, const void *site) {
+    struct record **bucket = bucket_of(track(file, site));
+    if (*bucket && (*bucket)->block == file)
+        (*bucket)->is_file = true;
+    return file;
+}
+
+FILE *__judge_tracked_fopen(const char *path, const char *mode) {
+    return track_file(fopen(path, mode), CALLER);
+}
+
+FILE *__judge_tracked_fdopen(int descriptor, const char *mode) {
+    return track_file(fdopen(descriptor, mode), CALLER);
+}
+
+FILE *__judge_tracked_tmpfile(void) {
+    return track_file(tmpfile(), CALLER);
+}
+
+FILE *__judge_tracked_fmemopen(void *bytes, size_t size, const char *mode) {
+    return track_file(fmemopen(bytes, size, mode), CALLER);
+}
+
+FILE *__judge_tracked_open_memstream(char **bytes, size_t *size) {
+    return track_file(open_memstream(bytes, size), CALLER);
+}
+
+// A standard stream does not become the student's, and a failure closes the file.
+FILE *__judge_tracked_freopen(const char *path, const char *mode, FILE *file) {
+    const void *site = untrack(file);
+    return track_file(freopen(path, mode, file), site);
+}
+
+// It frees nothing.
+int __judge_tracked_fcloseall(void) {
+    for (size_t bucket = 0; bucket < BUCKETS; bucket++)
+        for (struct record *record = records[bucket]; record; record = record->next)
+            if (record->is_file)
+                record->site = NULL;
+    return fcloseall();
+}
+
+// With _FILE_OFFSET_BITS, the headers call these instead.
+#define LARGE_FILE_ALIAS(name)                                                                     \
+    __typeof__(name) __judge_tracked_##name##64 __attribute__((alias("__judge_tracked_" #name)))
+LARGE_FILE_ALIAS(fopen);
+LARGE_FILE_ALIAS(freopen);
+LARGE_FILE_ALIAS(tmpfile);
+
 // The rest are the forms of C++'s new and new[]. Its delete calls free.
 static void *allocate(size_t size, size_t alignment, const void *caller) {
     return track(memalign(alignment, size ? size : 1), caller);
@@ -188,18 +240,19 @@ TRACKED_NEW(_Znwm)
 TRACKED_NEW(_Znam)
 
 void __judge_report_leaks(void) {
-    static const void *sites[MAX_SITES];
+    static const struct record *firsts[MAX_SITES];
     size_t count = 0;
     for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
         for (const struct record *record = records[bucket]; record; record = record->next) {
             size_t known = 0;
-            while (known < count && sites[known] != record->site)
+            while (known < count && firsts[known]->site != record->site)
                 known++;
-            if (known == count && count < MAX_SITES)
-                sites[count++] = record->site;
+            if (record->site && known == count && count < MAX_SITES)
+                firsts[count++] = record;
         }
     }
     // A return address belongs to the instruction after the call, which may be on the next line.
     for (size_t i = 0; i < count; i++)
-        __judge_report_address(WIRE_LEAKED, (const char *)sites[i] - 1);
+        __judge_report_address(firsts[i]->is_file ? WIRE_UNCLOSED : WIRE_LEAKED,
+                               (const char *)firsts[i]->site - 1);
 }

@@ -42,9 +42,10 @@
 #define WIRE_REPORT_END "the report is whole"
 // It stands between UBSan's "FILE:LINE" and its sentence.
 #define WIRE_UNDEFINED ": undefined: "
-// An address follows each: of a call whose block was never freed, of a function that was entered,
-// and of one that led to a recursion.
+// An address follows each: of a call whose block was never freed, of one whose file was never
+// closed, of a function that was entered, and of one that led to a recursion.
 #define WIRE_LEAKED "leaked "
+#define WIRE_UNCLOSED "unclosed "
 #define WIRE_ENTERED "entered "
 #define WIRE_RECURSED "recursed "
 // The call that the build waited for was made.

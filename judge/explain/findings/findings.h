@@ -168,3 +168,8 @@ bool reads_before_setting(const struct code *code);
 // Finds the variable with the traced build: on the unstable case, or else on some that passed.
 bool name_unset(struct subject *subject, size_t most_cases, struct findings *findings,
                 struct error *error);
+
+// unset_rule.c: The rule no-unset-reads. It decides points, so it has no budget.
+
+// As check_rules, for that rule, on a result that evaluate has finished.
+bool check_unset_rules(const struct source *source, struct result *result, struct error *error);

@@ -7,6 +7,7 @@
 #include "lang/inspect.h"
 
 #include <ctype.h>
+#include <fnmatch.h>
 
 #include "base/files.h"
 #include "lang/native/native.h"
@@ -19,7 +20,7 @@ struct call_graph {
     json_t *index; // of each function, by its symbol
     struct graph_function {
         char *name, *symbol;
-        bool is_students, is_ignored, is_lambda, is_std_function_call;
+        bool is_students, is_provided, is_called, is_ignored, is_lambda, is_std_function_call;
     } * functions;
     struct graph_call {
         size_t caller, callee; // the caller is NO_CALLER where only an address is taken
@@ -73,14 +74,28 @@ static char *name_in_declaration(const char *declaration) {
     return xstrndup(start, end - start);
 }
 
+static bool is_for_files(const char *symbol) {
+    return fnmatch(
+               "@(?(f|fre)open|creat|tmpfile|mkstemp|lseek|f@(seek|tell)o|f[gs]etpos|?([fl])stat|"
+               "?(f)truncate|p@(read|write)|mmap|fcntl|@(read|scan)dir|[gs]etrlimit)64",
+               symbol, FNM_EXTMATCH) == 0;
+}
+
 // The C library's headers give some functions another symbol.
 static char *name_of_symbol(const char *symbol) {
     if (equal(symbol, "__assert_fail"))
         return xstrdup("assert");
     if (starts_with(symbol, "__") && ends_with(symbol + 2, "_chk"))
         return xstrndup(symbol + 2, strlen(symbol + 2) - strlen("_chk"));
-    bool is_versioned = starts_with(symbol, "__isoc99_") || starts_with(symbol, "__isoc23_");
-    return xstrdup(symbol + (is_versioned ? strlen("__isoc99_") : 0));
+    if (is_one_of(symbol, WORDS("_setjmp", "__sigsetjmp")))
+        return xstrdup(symbol + strspn(symbol, "_"));
+    for (const char *const *prefix =
+             WORDS("__isoc99_", "__isoc23_", "__xpg_", "__sysv_", "__posix_");
+         *prefix; prefix++)
+        if (starts_with(symbol, *prefix))
+            return xstrdup(symbol + strlen(*prefix));
+    bool is_for_large_files = ends_with(symbol, "64") && is_for_files(symbol);
+    return xstrndup(symbol, strlen(symbol) - (is_for_large_files ? strlen("64") : 0));
 }
 
 static const char *symbol_of(const char *title) {
@@ -135,6 +150,7 @@ static void read_node(const struct graph_reader *reader, const char *line) {
     bool is_c = reader->unit->view.language->id == LANGUAGE_C &&
                 reader->unit->standing != STANDING_PROVIDED;
     function->is_students = member ? !member->is_provided : is_c && !starts_with(symbol, "__judge");
+    function->is_provided = member && member->is_provided;
     function->is_ignored = equal(symbol, "main") && (reader->unit != reader->project->root ||
                                                      reader->project->form != FORM_PROGRAM);
 }
@@ -159,6 +175,7 @@ static void read_edge(const struct graph_reader *reader, const char *line) {
         return;
     struct graph_call call = {.caller = function_of(reader, source)};
     call.callee = function_of(reader, target);
+    reader->graph->functions[call.callee].is_called = true;
     source_find_place(&reader->unit->view, place, strlen(place), &call.place);
     *PUSH(reader->graph->calls, reader->graph->call_count) = call;
 }
@@ -305,6 +322,96 @@ static void call_graph_conclude(const struct call_graph *graph, const struct str
     }
 }
 
+// The files of the build, by whose they are. Both borrow their `others`.
+struct sides {
+    struct source students, provided_headers;
+    struct strings defined; // by any of its objects, sorted
+};
+
+static void sides_free(struct sides *sides) {
+    free(sides->students.others);
+    free(sides->provided_headers.others);
+    strings_free(&sides->defined);
+}
+
+static struct sides sides_of(const struct project *project) {
+    struct sides sides = {0};
+    for (const struct unit *unit = project->units.items;
+         unit < project->units.items + project->units.count; unit++) {
+        if (!unit->is_linked)
+            continue;
+        strings_add_all(&sides.defined, &project_attempt(project, unit)->facts.defined);
+        for (size_t i = 0; i <= unit->view.other_count; i++) {
+            const struct source *file = source_file(&unit->view, i);
+            const struct fileset_member *member = fileset_find(&project->files, file->build_name);
+            bool is_provided = member && member->is_provided;
+            struct source *side = is_provided ? &sides.provided_headers : &sides.students;
+            if (!(is_provided && file->language) && !source_file_named(side, file->name))
+                *PUSH(side->others, side->other_count) = source_alone(file);
+        }
+    }
+    symbols_sort(&sides.defined);
+    return sides;
+}
+
+// An asm label can be any text, so it must not be taken for a sequence of tokens.
+static bool has_word(const struct source *files, const char *word) {
+    struct place place = {0};
+    bool is_found = source_find_word(files, word, &place);
+    free(place.file);
+    return is_found;
+}
+
+// Whether the student's text can spell a name that it does not show.
+static bool can_make_names(const struct source *students) {
+    for (size_t i = 0; i < students->other_count; i++) {
+        const char *text = buffer_string(&students->others[i].text);
+        if (strstr(text, "##") || strstr(text, "%:%:"))
+            return true;
+        for (const char *at = text; (at = strstr(at, "\\\n")); at++)
+            if (at > text && !isspace((unsigned char)at[-1]) && !isspace((unsigned char)at[2]))
+                return true;
+    }
+    return false;
+}
+
+// What errno and MB_CUR_MAX stand for, and what stack protection, exceptions and the driver need.
+static bool is_plumbing(const char *symbol) {
+    for (const char *const *prefix =
+             WORDS("__errno_location", "__h_errno_location", "__ctype_get_mb_cur_max",
+                   "__libc_current_sigrt", "__stack_chk_", "__tls_get_addr", "__indirect_call",
+                   "__cxa_", "__gxx_", "__gcc_", "__dynamic_cast", "_Unwind_", "__judge");
+         *prefix; prefix++)
+        if (starts_with(symbol, *prefix))
+            return true;
+    return false;
+}
+
+// C++ calls constructors, operators and the like without a word, so there only a name that the
+// student wrote counts. A call in a macro of the teacher's is the teacher's.
+static void find_library_calls(const struct call_graph *graph, const struct sides *sides,
+                               const struct strings *linked, struct call_facts *facts) {
+    bool may_hide = can_make_names(&sides->students);
+    AUTO_FREE bool *is_seen = xcalloc(graph->function_count + 1, sizeof(bool));
+    for (size_t i = 0; i < facts->use_count; i++) {
+        size_t index = facts->uses[i].function - facts->functions;
+        const struct graph_function *function = &graph->functions[index];
+        if (is_seen[index])
+            continue;
+        is_seen[index] = true;
+        // What is neither called nor linked as a function is a variable, such as stdin.
+        if (function->is_students || function->is_provided || is_plumbing(function->symbol) ||
+            symbols_contain(&sides->defined, function->symbol) ||
+            !(function->is_called || symbols_contain(linked, function->symbol)))
+            continue;
+        bool is_written = has_word(&sides->students, function->name);
+        facts->functions[index].is_library_call =
+            starts_with(function->symbol, "_Z")
+                ? is_written && !equal(function->name, "operator")
+                : is_written || may_hide || !has_word(&sides->provided_headers, function->name);
+    }
+}
+
 static void call_graph_free(struct call_graph *graph) {
     json_decref(graph->index);
     for (size_t i = 0; i < graph->function_count; i++) {
@@ -316,6 +423,18 @@ static void call_graph_free(struct call_graph *graph) {
     free(graph->functions);
     free(graph->calls);
 }
+
+const char *const expanded_builtins[] = {
+    "abs",     "labs",        "llabs",   "imaxabs",  "fabs",    "fabsf",    "fabsl",
+    "sqrt",    "sqrtf",       "pow",     "powf",     "floor",   "ceil",     "round",
+    "trunc",   "fmin",        "fmax",    "copysign", "ffs",     "isalnum",  "isalpha",
+    "isascii", "isdigit",     "islower", "isspace",  "isupper", "isxdigit", "toascii",
+    "tolower", "toupper",     "bcmp",    "bcopy",    "bzero",   "memchr",   "memcmp",
+    "memcpy",  "memmove",     "mempcpy", "memset",   "index",   "rindex",   "stpcpy",
+    "stpncpy", "strcasecmp",  "strcat",  "strchr",   "strcmp",  "strcpy",   "strcspn",
+    "strlen",  "strncasecmp", "strncat", "strncmp",  "strncpy", "strnlen",  "strpbrk",
+    "strrchr", "strspn",      "strstr",  "printf",   "fprintf", "sprintf",  "snprintf",
+    "vprintf", "vfprintf",    "fputs",   "realloc",  NULL};
 
 bool inspect_calls(const struct source *source, const struct compile_options *options,
                    struct call_facts *facts, struct error *error) {
@@ -345,6 +464,10 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
         return false;
     facts->is_known &= linked.count > 0;
     call_graph_conclude(&graph, &linked, recipe_provided(options->recipe, source->language), facts);
+    AUTO(sides_free) struct sides sides = sides_of(&project);
+    find_library_calls(&graph, &sides, &linked, facts);
+    for (const char *const *word = WORDS("asm", "__asm", "__asm__"); *word; word++)
+        facts->has_assembly |= source_mentions(&sides.students, *word);
     return true;
 }
 

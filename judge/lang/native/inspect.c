@@ -95,9 +95,9 @@ static bool is_in_others_code(const char *lines, const struct build_recipe *reci
 }
 
 bool inspect_leaks(const struct program *program, const struct source *source,
-                   const struct build_recipe *recipe, const char *report, struct strings *places,
-                   bool *are_all_placed, struct error *error) {
-    AUTO_STRINGS struct strings addresses = reported_addresses(report, WIRE_LEAKED);
+                   const struct build_recipe *recipe, const char *report, const char *word,
+                   struct strings *places, bool *are_all_placed, struct error *error) {
+    AUTO_STRINGS struct strings addresses = reported_addresses(report, word);
     AUTO_STRINGS struct strings lines = {0};
     if (addresses.count && !native_symbolize(program, &addresses, &lines, error))
         return false;
