@@ -43,10 +43,16 @@ static bool check_exit_status(struct subject *subject, struct findings *findings
         return false;
     if (seen.verdict != VERDICT_AC)
         return true;
-    finding_add_cause(findings, &subject->code, find_bad_exit(subject, outcome->code),
-                      FINDING_EXIT_STATUS, EVIDENCE_REPAIRS,
-                      "The output is right, but `main` must return 0. Any other exit status tells "
-                      "the system that the program failed.");
+    size_t place = find_bad_exit(subject, outcome->code);
+    // The status of a provided `main` is its verdict on the student's functions.
+    bool has_driver = recipe_provides_main(&subject->solution.problem->build);
+    if (has_driver && !(place && code_calls(&subject->code, place, WORDS("exit"))))
+        return true;
+    bool was_compared = case_expectation(subject->failing_case, CHANNEL_OUTPUT);
+    finding_add_cause(findings, &subject->code, place, FINDING_EXIT_STATUS, EVIDENCE_REPAIRS,
+                      "%s %s. Any other exit status tells the system that the program failed.",
+                      was_compared ? "The output is right, but" : "On this case,",
+                      has_driver ? "the program must end with status 0" : "`main` must return 0");
     return true;
 }
 

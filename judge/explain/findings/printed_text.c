@@ -291,7 +291,8 @@ static bool check_wording(const struct subject *subject, const struct printed_pi
                           const char *printed, const char *answers, struct findings *findings,
                           struct error *error) {
     const struct ruling *ruling = &subject->failure->ruling;
-    if (!ruling->mismatch.found || ruling->file ||
+    if (!ruling->mismatch.found || ruling->file || ruling->is_errors ||
+        comparison_searches(ruling->comparison) ||
         MAX(ruling->expected.length, ruling->got.length) > MAX_READ_BYTES)
         return true;
     size_t at = literal_at(pieces, printed, MIN((size_t)ruling->mismatch.got_at, strlen(printed)));
