@@ -223,9 +223,10 @@ fails_with() {
     put work/twice.c '#include "driver.c"'
     judged
     fails_with CE "driver.c is the teacher's source"
-    put work/twice.c '#include <twice.h>'
+    put work/twice.c '#include <own.h>'
+    put work/own.h ''
     judged
-    fails_with CE 'write #include "twice.h", with quotes'
+    fails_with CE 'write #include "own.h", with quotes'
     echo 'int helper(void) { return 0; }' >>lab/driver.c
     put work/twice.c 'int helper(void) { return 2; }' 'int twice(int n) { return helper() * n; }'
     judged

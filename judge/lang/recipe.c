@@ -4,6 +4,9 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
+#include "lang/libraries.h"
+
+#define BINARY_LIMIT (32 * MIB)
 
 static const struct build_recipe default_recipe;
 
@@ -59,6 +62,11 @@ static const char *advice_for(const char *flag) {
         return "use --sanitize, or the rule no-memory-errors";
     if (strstr(flag, "pthread") || equal(flag, "-fopenmp"))
         return "programs with threads cannot be judged";
+    if (starts_with(flag, "-l"))
+        return "list the library under build.libraries, without the -l";
+    if (starts_with(flag, "-L"))
+        return "list an archive of your own under build.provided, and an installed library under "
+               "build.libraries";
     if (starts_with(flag, "-I") || starts_with(flag, "-include"))
         return "list the headers under build.provided";
     if (equal(flag, "-D") || equal(flag, "-U"))
@@ -80,20 +88,62 @@ bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error
     return true;
 }
 
+bool recipe_add_library(struct build_recipe *recipe, const char *name, struct error *error) {
+    if (!library_check_name(name, error))
+        return false;
+    // These are parts of the C library, which every program has.
+    if (!is_one_of(name, WORDS("c", "m", "rt", "pthread")) &&
+        !strings_contain(&recipe->libraries, name))
+        strings_add(&recipe->libraries, name);
+    return true;
+}
+
+static bool fail_twice(const char *name, struct error *error) {
+    return fail(error, ERROR_INPUT, "two files are called %s; list one of them", path_name(name));
+}
+
+static bool add_binary(struct data_files *binaries, const char *name, const char *path,
+                       struct error *error) {
+    for (size_t i = 0; i < binaries->count; i++)
+        if (equal(binaries->items[i].name, name))
+            return fail_twice(name, error);
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, BINARY_LIMIT, &bytes, error) || !binary_check(name, &bytes, error))
+        return false;
+    size_t length = bytes.length;
+    *PUSH(binaries->items, binaries->count) =
+        (struct named_blob){xstrdup(name), blob_of_bytes(buffer_take(&bytes), length)};
+    return true;
+}
+
+static bool add_source(struct source *provided, const char *name, const char *bytes, size_t length,
+                       struct error *error) {
+    if (source_file_named(provided, path_name(name)))
+        return fail_twice(name, error);
+    if (!source_add_file(provided, path_name(name), bytes, length))
+        return fail(error, ERROR_INPUT, "there may be at most %d files", MAX_SOURCE_FILES);
+    struct source *file = &provided->others[provided->other_count - 1];
+    while (starts_with(name, "./"))
+        name += strlen("./");
+    if (name != path_name(name) && *name != '/' && !strstr(name, "../"))
+        file->listed_path = xstrdup(name);
+    return !file->not_text ||
+           fail(error, ERROR_INPUT, "%s is %s; provide its source, or a .o or .a file, instead",
+                file->name, strstr(file->name, ".so") ? "a shared library" : file->not_text);
+}
+
 bool recipe_add_provided(struct build_recipe *recipe, const char *name, const char *path,
                          struct error *error) {
+    if (is_binary_name(name))
+        return add_binary(&recipe->binaries, path_name(name), path, error);
     AUTO_BUFFER struct buffer bytes = {0};
-    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
-        return false;
-    struct source *provided = &recipe->provided;
-    if (source_file_named(provided, path_name(name)))
-        return fail(error, ERROR_INPUT, "two files are called %s; list one of them",
-                    path_name(name));
-    if (!source_add_file(provided, path_name(name), buffer_string(&bytes), bytes.length))
-        return fail(error, ERROR_INPUT, "there may be at most %d files", MAX_SOURCE_FILES);
-    const char *not_text = provided->others[provided->other_count - 1].not_text;
-    return !not_text ||
-           fail(error, ERROR_INPUT, "%s is %s; provide its source instead", name, not_text);
+    return read_file(path, SOURCE_LIMIT, &bytes, error) &&
+           add_source(&recipe->provided, name, buffer_string(&bytes), bytes.length, error);
+}
+
+bool recipe_add_text(struct build_recipe *recipe, const char *name, const char *text,
+                     struct error *error) {
+    return add_source(&recipe->provided, name, text, strlen(text), error);
 }
 
 bool recipe_require_file(struct build_recipe *recipe, const char *name, struct error *error) {
@@ -111,22 +161,34 @@ bool recipe_require_file(struct build_recipe *recipe, const char *name, struct e
     return true;
 }
 
+static void data_files_free(struct data_files *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        free((char *)files->items[i].name);
+        free((char *)files->items[i].bytes.bytes);
+    }
+    free(files->items);
+}
+
 void recipe_free(struct build_recipe *recipe) {
     strings_free(&recipe->flags);
     source_free(&recipe->provided);
     for (size_t i = 0; i < LANGUAGE_COUNT; i++) {
         source_free(&recipe->included[i]);
-        for (size_t j = 0; j < recipe->data[i].count; j++) {
-            free((char *)recipe->data[i].items[j].name);
-            free((char *)recipe->data[i].items[j].bytes.bytes);
-        }
-        free(recipe->data[i].items);
+        data_files_free(&recipe->data[i]);
     }
+    data_files_free(&recipe->binaries);
+    strings_free(&recipe->libraries);
+    strings_free(&recipe->reserved);
+    free(recipe->program_name);
     strings_free(&recipe->required);
 }
 
 bool recipe_has_flags(const struct build_recipe *recipe) {
     return recipe && recipe->flags.count;
+}
+
+bool recipe_has_libraries(const struct build_recipe *recipe) {
+    return recipe && recipe->libraries.count;
 }
 
 bool recipe_is_c_only(const struct build_recipe *recipe) {
@@ -181,6 +243,19 @@ void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
         source_digest(&recipe->included[i], digest);
     digest_strings(digest, &recipe->required);
     digest_integer(digest, recipe->max_code_bytes);
+    for (size_t i = 0; i < recipe->binaries.count; i++) {
+        const struct named_blob *binary = &recipe->binaries.items[i];
+        digest_string(digest, binary->name);
+        digest_bytes(digest, binary->bytes.bytes, (size_t)binary->bytes.length);
+    }
+    if (recipe->libraries.count)
+        digest_strings(digest, &recipe->libraries);
+    if (recipe->reserved.count)
+        digest_strings(digest, &recipe->reserved);
+    if (recipe->program_name)
+        digest_string(digest, recipe->program_name);
+    if (recipe->traps_missing)
+        digest_integer(digest, true);
 }
 
 bool flag_makes_errors(const char *flag) {

@@ -5,7 +5,8 @@
 #include "base/digest.h"
 #include "lang/source.h"
 
-// Files that a program opens as it runs. Starts as {0}, and owns the names and the bytes.
+// Files that are no source, such as those that a program opens. Starts as {0}, and owns the names
+// and the bytes.
 struct data_files {
     struct named_blob *items;
     size_t count;
@@ -18,6 +19,11 @@ struct build_recipe {
     struct source included[LANGUAGE_COUNT]; // unless empty, each replaces those for one language
     struct strings required;                // the names of the files that a student must hand in
     struct data_files data[LANGUAGE_COUNT]; // for the working folder of a program in that language
+    struct data_files binaries;             // the teacher's objects and archives
+    struct strings libraries;               // those that are installed, as -l names them
+    struct strings reserved; // fnmatch patterns of the symbols that no student may define
+    char *program_name;      // or NULL for the default
+    bool traps_missing;      // a function that nobody defines ends the run that calls it
     bool uses_contest_standard;
     // The compiler gets this much, where its language would give it less.
     int compiler_ms;
@@ -27,15 +33,23 @@ struct build_recipe {
 
 // Refuses, by name, a flag that is not known to be harmless.
 bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error *error);
-// Reads a file of the teacher's. It replaces any file of the student's that is called `name`.
+// Whether it is installed shows only once something is built.
+bool recipe_add_library(struct build_recipe *recipe, const char *name, struct error *error);
+// Reads a file of the teacher's. `name` is as listed, and may have folders. It replaces any file of
+// the student's that is called so.
 bool recipe_add_provided(struct build_recipe *recipe, const char *name, const char *path,
                          struct error *error);
+// The same for a source or a header that the judge has written.
+bool recipe_add_text(struct build_recipe *recipe, const char *name, const char *text,
+                     struct error *error);
 // Call it after the provided files are added.
 bool recipe_require_file(struct build_recipe *recipe, const char *name, struct error *error);
 void recipe_free(struct build_recipe *recipe);
 
 // The rest take NULL for the default build.
 bool recipe_has_flags(const struct build_recipe *recipe);
+// Whether its programs load shared libraries, as they do if it names any.
+bool recipe_has_libraries(const struct build_recipe *recipe);
 // Whether the recipe was written for C, as one with -std=c99 or a required stack.c is.
 bool recipe_is_c_only(const struct build_recipe *recipe);
 // The teacher's files for a submission in this language, as its `others`.

@@ -144,6 +144,7 @@ void source_free(struct source *source) {
     free(source->others);
     free(source->name);
     free(source->build_name);
+    free(source->listed_path);
     buffer_free(&source->text);
     strings_free(&source->notes);
     *source = (struct source){0};
@@ -160,6 +161,8 @@ void source_digest(const struct source *source, struct digest *digest) {
     digest_string(digest, source->not_text ? source->not_text : "");
     digest_bytes(digest, buffer_string(&source->text), source->text.length);
     digest_strings(digest, &source->notes);
+    if (source->listed_path)
+        digest_string(digest, source->listed_path);
     digest_integer(digest, source->any_principal);
     digest_integer(digest, (int64_t)source->other_count);
     for (size_t i = 0; i < source->other_count; i++)

@@ -10,8 +10,9 @@
 #define MAX_SOURCE_FILES 256
 
 struct source {
-    char *name;                      // as shown to people, such as "src/list.c"
-    char *build_name;                // as the compiler sees it: plain, with no folder, and unique
+    char *name;        // as shown to people, such as "src/list.c"
+    char *build_name;  // as the compiler sees it: plain, with no folder, and unique
+    char *listed_path; // of a teacher's file, if problem.json lists it in a folder; or NULL
     const struct language *language; // NULL for a header
     struct buffer text;              // UTF-8, unless its encoding is unknown
     const char *not_text;            // what the file is instead, as in "a PDF document"; or NULL

@@ -4,14 +4,30 @@
 
 #include "base/files.h"
 
-static bool read_flags(const struct node *build, struct build_recipe *recipe, struct error *error) {
-    struct node node = node_member(build, "flags");
-    AUTO_STRINGS struct strings flags = {0};
-    if (!read_strings(&node, &flags, error))
+static bool read_each(const struct node *build, const char *key,
+                      bool (*add)(struct build_recipe *, const char *, struct error *),
+                      struct build_recipe *recipe, struct error *error) {
+    struct node node = node_member(build, key);
+    AUTO_STRINGS struct strings words = {0};
+    if (!read_strings(&node, &words, error))
         return false;
-    for (size_t i = 0; i < flags.count; i++)
-        if (!recipe_add_flag(recipe, flags.items[i], error))
+    for (size_t i = 0; i < words.count; i++)
+        if (!add(recipe, words.items[i], error))
             return fail_within(error, "%s", node.path);
+    return true;
+}
+
+static bool read_program_name(const struct node *root, struct build_recipe *recipe,
+                              struct error *error) {
+    struct node node = node_member(root, "program");
+    const char *name;
+    if (!node.json)
+        return true;
+    if (!read_name(&node, ".+-", &name, error))
+        return false;
+    if (*name == '.')
+        return node_fail(&node, error, "a program's name may not start with a dot");
+    recipe->program_name = xstrdup(name);
     return true;
 }
 
@@ -24,7 +40,7 @@ static bool read_files(const struct node *build, struct problem *problem, struct
         return false;
     for (size_t i = 0; i < provided.count; i++) {
         AUTO_FREE char *path = path_join(problem->folder, provided.items[i]);
-        if (!recipe_add_provided(&problem->build, path_name(path), path, error))
+        if (!recipe_add_provided(&problem->build, provided.items[i], path, error))
             return fail_within(error, "%s", provided_node.path);
     }
     for (size_t i = 0; i < required.count; i++)
@@ -71,9 +87,11 @@ static bool read_languages(const struct node *root, struct problem *problem, str
 
 bool read_build(const struct node *root, struct problem *problem, struct error *error) {
     struct node build = node_member(root, "build");
-    if (build.json && !read_object(&build, WORDS("flags", "provided", "files"), error))
+    if (build.json && !read_object(&build, WORDS("flags", "libraries", "provided", "files"), error))
         return false;
-    return read_flags(&build, &problem->build, error) && read_files(&build, problem, error) &&
+    return read_each(&build, "flags", recipe_add_flag, &problem->build, error) &&
+           read_each(&build, "libraries", recipe_add_library, &problem->build, error) &&
+           read_program_name(root, &problem->build, error) && read_files(&build, problem, error) &&
            read_languages(root, problem, error) &&
            read_rules(root, problem->languages, &problem->rules, error);
 }

@@ -7,6 +7,7 @@
 
 // Beyond this, the small code model cannot address the data, and the link would fail.
 #define LINKABLE_BYTES (2000 * MIB)
+#define MAX_TRAP_ROUNDS 4
 #define RENAMES_FILE "__renames"
 // In runtime/calls.c. objcopy gives no two symbols one name, so each gets an alias of it.
 #define TRIPWIRE "__judge_tripwire"
@@ -15,10 +16,14 @@ struct link {
     struct linked_object *objects;
     size_t count;
     struct strings plain_names; // of all the objects
+    struct source members;      // names the object that holds what is needed of the archives
+    struct attempt joining;
 };
 
 static void link_free(struct link *link) {
     free(link->objects);
+    source_free(&link->members);
+    attempt_free(&link->joining);
     strings_free(&link->plain_names);
 }
 
@@ -28,16 +33,72 @@ static struct link list_objects(const struct build *build, const struct attempt 
     struct link link = {0};
     size_t next = 0;
     for (; next < build->object_count && build->objects[next].is_provided; next++)
-        *PUSH(link.objects, link.count) = build->objects[next];
+        if (!build->objects[next].is_archive)
+            *PUSH(link.objects, link.count) = build->objects[next];
     if (build->unit)
         *PUSH(link.objects, link.count) =
             (struct linked_object){.file = build->unit, .facts = &attempt->facts};
     for (; next < build->object_count; next++)
         *PUSH(link.objects, link.count) = build->objects[next];
-    for (size_t i = 0; i < link.count; i++)
-        strings_add_all(&link.plain_names, &link.objects[i].facts->plain_names);
-    symbols_sort(&link.plain_names);
     return link;
+}
+
+static bool is_wanted(const struct link *link, const char *symbol) {
+    bool is_used = equal(symbol, "main");
+    for (size_t i = 0; i < link->count; i++) {
+        if (symbols_contain(&link->objects[i].facts->defined, symbol))
+            return false;
+        is_used |= symbols_contain(&link->objects[i].facts->undefined, symbol);
+    }
+    return is_used;
+}
+
+// objcopy needs a folder to work on an archive, which it may not make. So the members that the
+// program needs are joined into one object first. The group lets archives come in any order.
+static bool add_archives(const struct build *build, struct link *link, struct attempt *attempt,
+                         struct error *error) {
+    AUTO_STRINGS struct strings command = {0};
+    strings_add_words(
+        &command, WORDS(build->toolchain->commands[COMMAND_LINK].items[0], "-r", "--start-group"));
+    for (size_t i = 0; i < build->object_count; i++) {
+        const struct linked_object *object = &build->objects[i];
+        if (!object->is_archive)
+            continue;
+        strings_take(&command, object_name(COMPILED_PREFIX, object->file));
+        for (const char *const *name = strings_words(&object->facts->defined); *name; name++) {
+            if (!is_wanted(link, *name))
+                continue;
+            strings_take(&command, xformat("--undefined=%s", *name));
+            if (!link->members.build_name)
+                link->members.build_name = xformat(MEMBERS_PREFIX "%s", object->file->build_name);
+        }
+    }
+    if (!link->members.build_name)
+        return true;
+    AUTO_FREE char *joined = object_name(COMPILED_PREFIX, &link->members);
+    strings_add_words(&command, WORDS("--end-group", "-o", joined));
+    struct build joining = *build;
+    joining.unit = &link->members;
+    *PUSH(link->objects, link->count) = (struct linked_object){.file = &link->members,
+                                                               .facts = &link->joining.facts,
+                                                               .is_provided = true,
+                                                               .is_teachers_alone = true};
+    return build_step(build, &command, attempt, error) &&
+           (!attempt->succeeded || build_read_object(&joining, &link->joining, error));
+}
+
+// Returns a sentence if a student's object defines a name that the recipe keeps for the teacher.
+static char *find_reserved(const struct build_recipe *recipe, const struct link *link) {
+    for (size_t i = 0; recipe && i < link->count; i++) {
+        const struct linked_object *object = &link->objects[i];
+        const struct strings *defined = &object->facts->defined;
+        for (size_t j = 0; !object->is_teachers_alone && j < defined->count; j++)
+            for (const char *const *pattern = strings_words(&recipe->reserved); *pattern; pattern++)
+                if (fnmatch(*pattern, defined->items[j], 0) == 0)
+                    return xformat("%.100s belongs to the test framework; rename it",
+                                   defined->items[j]);
+    }
+    return NULL;
 }
 
 static bool has_spare_main(const struct build *build, const struct link *link, size_t index) {
@@ -118,37 +179,80 @@ static bool rename_symbols(const struct build *build, const struct link *link, s
     return build_step(build, &command, attempt, error);
 }
 
-static bool run_linker(const struct build *build, const struct link *link, struct attempt *attempt,
-                       struct error *error) {
+static void add_objects(const struct build *build, const struct link *link,
+                        struct strings *command) {
+    for (size_t i = 0; i < link->count; i++)
+        strings_take(command, object_name(RENAMED_PREFIX, link->objects[i].file));
+    if (build->traps && build->traps->symbols.count)
+        strings_take(command, traps_object());
+}
+
+// `option` may be NULL.
+static bool run_linker(const struct build *build, const struct link *link, const char *option,
+                       struct attempt *attempt, struct error *error) {
     const struct strings *pattern = &build->toolchain->commands[COMMAND_LINK];
     AUTO_STRINGS struct strings command = {0};
     for (size_t word = 0; word < pattern->count; word++) {
-        if (!equal(pattern->items[word], OBJECT_FILE))
-            strings_add(&command, pattern->items[word]);
+        if (equal(pattern->items[word], OBJECT_FILE))
+            add_objects(build, link, &command);
         else
-            for (size_t i = 0; i < link->count; i++)
-                strings_take(&command, object_name(RENAMED_PREFIX, link->objects[i].file));
+            strings_add(&command, pattern->items[word]);
     }
     for (const char *const *name = tripwires_of(build); *name; name++)
         strings_take(&command, xformat("--defsym=" TRIPWIRE ".%s=" TRIPWIRE, *name));
+    if (option)
+        strings_add(&command, option);
     return build_step(build, &command, attempt, error);
+}
+
+// A log is bounded, so one link may not name all that is missing.
+static bool set_traps(const struct build *build, const struct link *link, struct error *error) {
+    for (int round = 0; round < MAX_TRAP_ROUNDS; round++) {
+        AUTO_ATTEMPT struct attempt spelt = {0}, mangled = {0}, compiled = {0};
+        size_t count = build->traps->symbols.count;
+        if (!run_linker(build, link, "--no-demangle", &mangled, error))
+            return false;
+        bool is_cpp = build->toolchain->language->id == LANGUAGE_CPP;
+        if (is_cpp && !mangled.succeeded && !run_linker(build, link, NULL, &spelt, error))
+            return false;
+        traps_add(build->traps, build->files, &mangled.diagnostics,
+                  is_cpp ? &spelt.diagnostics : &mangled.diagnostics);
+        if (build->traps->symbols.count == count)
+            break;
+        if (!traps_compile(build->traps, build, &compiled, error))
+            return false;
+        if (!compiled.succeeded) {
+            traps_free(build->traps);
+            break;
+        }
+    }
+    return true;
 }
 
 bool build_link(const struct build *build, struct attempt *attempt, int *program,
                 struct error *error) {
     AUTO(link_free) struct link link = list_objects(build, attempt);
     for (size_t i = 0; i < build->object_count; i++)
-        attempt->facts.static_bytes += build->objects[i].facts->static_bytes;
-    attempt->succeeded = true;
-    if (attempt->facts.static_bytes > LINKABLE_BYTES)
+        if (!build->objects[i].is_archive)
+            attempt->facts.static_bytes += build->objects[i].facts->static_bytes;
+    attempt->limit = find_reserved(build->options->recipe, &link);
+    attempt->succeeded = !attempt->limit;
+    if (attempt->limit || attempt->facts.static_bytes > LINKABLE_BYTES)
         return true;
     struct build linking = *build;
     linking.toolchain = build->linker;
     size_t compiler_said = attempt->diagnostics.count;
+    if (!add_archives(&linking, &link, attempt, error))
+        return false;
+    for (size_t i = 0; i < link.count; i++)
+        strings_add_all(&link.plain_names, &link.objects[i].facts->plain_names);
+    symbols_sort(&link.plain_names);
     for (size_t i = 0; i < link.count && attempt->succeeded; i++)
         if (!rename_symbols(&linking, &link, i, attempt, error))
             return false;
-    if (attempt->succeeded && !run_linker(&linking, &link, attempt, error))
+    if (attempt->succeeded && build->traps && !set_traps(&linking, &link, error))
+        return false;
+    if (attempt->succeeded && !run_linker(&linking, &link, NULL, attempt, error))
         return false;
     if (!attempt->succeeded)
         return true;

@@ -1,5 +1,8 @@
 #include "lang/native/native.h"
 
+#include <fnmatch.h>
+
+#include "lang/libraries.h"
 #include "lang/native/toolchain.h"
 
 #define SHOWN_LIMIT (8 * KIB)
@@ -30,14 +33,17 @@ static bool hides(const struct diagnostic *diagnostic, bool hiding, bool has_err
 }
 
 // The real name of the file whose object the linker names first in `text`; NULL if it names none.
-static const char *object_owner(const char *text, const struct fileset *files) {
-    const char *start = strstr(text, RENAMED_PREFIX), *end = start ? strstr(start, ".o:") : NULL;
+static char *object_owner(const char *text, const struct fileset *files) {
+    const char *start = strstr(text, RENAMED_PREFIX), *end = start ? strpbrk(start, ":(") : NULL;
     if (!end)
         return NULL;
     start += strlen(RENAMED_PREFIX);
-    AUTO_FREE char *build_name = xstrndup(start, end - start);
+    start += starts_with(start, MEMBERS_PREFIX) ? strlen(MEMBERS_PREFIX) : 0;
+    AUTO_FREE char *build_name = xstrndup(start, MAX(end - start - (ptrdiff_t)strlen(".o"), 0));
     const struct fileset_member *member = fileset_find(files, build_name);
-    return member ? member->file->name : NULL;
+    return member                       ? xstrdup(member->file->name)
+           : is_binary_name(build_name) ? xstrdup(build_name)
+                                        : NULL;
 }
 
 // Adds a line that starts with the file's name, and takes over `rest`.
@@ -55,7 +61,7 @@ static void show(struct diagnostics *shown, const char *file, char *rest) {
 static char *spell_link_error(const struct diagnostic *complaint, const struct fileset *files) {
     AUTO_FREE char *clause = xstrndup(complaint->text, strcspn(complaint->text, ";"));
     AUTO_FREE char *plain = replace_all(clause, "`" SYMBOL_PREFIX, "`");
-    const char *first = object_owner(complaint->text, files);
+    AUTO_FREE char *first = object_owner(complaint->text, files);
     return first ? xformat(": error: %s; it is defined in %s too", plain, first)
                  : xformat(": error: %s", plain);
 }
@@ -74,16 +80,18 @@ static void show_with_real_name(struct diagnostics *shown, const struct diagnost
 void log_for_student(const struct diagnostics *log, const struct fileset *files,
                      const char *unit_name, struct diagnostics *shown) {
     bool hiding = false, has_errors = diagnostics_count_errors(log);
-    const char *linked_name = unit_name;
+    AUTO_FREE char *linked_name = xstrdup(unit_name);
     for (size_t i = 0; i < log->count; i++) {
         const struct diagnostic *diagnostic = &log->items[i];
         const char *line = diagnostic->printed;
         bool is_link_error = *diagnostic->undefined || *diagnostic->duplicate;
         hiding = hides(diagnostic, hiding, has_errors);
         AUTO_FREE char *place = xstrndup(line, strlen(line) - strlen(diagnostic->text));
-        const char *owner = object_owner(place, files);
-        if (owner)
+        char *owner = object_owner(place, files);
+        if (owner) {
+            free(linked_name);
             linked_name = owner;
+        }
         if (is_link_error) {
             show(shown, linked_name, spell_link_error(diagnostic, files));
         } else if (is_judges(diagnostic) && diagnostic->severity >= DIAGNOSTIC_ERROR) {
@@ -131,6 +139,11 @@ bool log_blames_only_teacher(const struct diagnostics *log, const struct fileset
     for (size_t i = 0; i < log->count; i++) {
         const struct diagnostic *diagnostic = &log->items[i];
         bool is_error = diagnostic->severity >= DIAGNOSTIC_ERROR;
+        // An installed archive may need another library, which the problem must then list.
+        if (recipe_has_libraries(files->recipe) && !diagnostic->severity &&
+            fnmatch("*: /*.a(*): in function*", diagnostic->printed, 0) == 0 &&
+            diagnostics_miss(log, NULL))
+            return true;
         if (diagnostic->severity > DIAGNOSTIC_NOTE)
             is_about_error = is_error;
         if (!is_about_error || !diagnostic->severity)

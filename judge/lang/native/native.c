@@ -35,18 +35,24 @@ static bool toolchain_works(const struct language *language, const struct compil
                 attempt_cause(&attempt));
 }
 
-static struct program make_program(const struct toolchain *toolchain, int file, enum form form) {
+static struct program make_program(const struct toolchain *toolchain,
+                                   const struct build_recipe *recipe, int file, enum form form) {
     bool sanitized = purposes[toolchain->purpose].is_sanitized;
     struct program program = {.toolchain = toolchain,
                               .file = file,
                               .form = form,
                               .sanitized = sanitized,
                               .profile = sanitized ? PROFILE_SANITIZED : PROFILE_STATIC};
-    strings_add(&program.arguments, PROGRAM_NAME);
-    if (sanitized) {
-        strings_add_all(&program.readable, &toolchain->readable);
+    const char *name = recipe ? recipe->program_name : NULL;
+    strings_take(&program.arguments, name ? xformat("./%s", name) : xstrdup(PROGRAM_NAME));
+    if (sanitized || recipe_has_libraries(recipe)) {
+        program.profile.reads_files = true;
+        strings_add_all(&program.readable, sanitized ? &toolchain->readable : &toolchain->loaded);
         strings_add_all(&program.environment, tool_environment());
     }
+    // A library that looks for its settings would otherwise ask the host's user database.
+    if (recipe_has_libraries(recipe))
+        strings_add(&program.environment, "HOME=.");
     return program;
 }
 
@@ -79,9 +85,10 @@ static void describe_files(const struct project *project, const struct source *s
         const struct unit *unit = &project->units.items[i];
         if (!unit->is_linked && !unit_is_included(&project->units, unit))
             strings_add(&left_out, unit->view.name);
-        if (!is_students(unit))
+        if (!is_students(unit) && !project->files.members[unit->member].is_in_teachers)
             continue;
-        strings_add_all(&compilation->needed, &project_attempt(project, unit)->facts.undefined);
+        if (unit->is_linked)
+            strings_add_all(&compilation->needed, &project_attempt(project, unit)->facts.undefined);
         if (unit != project->root)
             strings_add(&compilation->files, unit->view.name);
         for (size_t j = 0; j < unit->view.notes.count; j++) {
@@ -92,6 +99,12 @@ static void describe_files(const struct project *project, const struct source *s
         }
     }
     strings_add_all(&compilation->notes, &project->notes);
+    if (project->traps.names.count && project->whole.succeeded) {
+        AUTO_FREE char *names = join(strings_words(&project->traps.names), ", ");
+        strings_take(
+            &compilation->notes,
+            xformat("Not defined, or only as static, so a case that calls one fails: %s.", names));
+    }
     if (left_out.count && (source->any_principal || compilation->files.count > 1)) {
         AUTO_FREE char *names = join(strings_words(&left_out), ", ");
         strings_take(&compilation->notes, xformat("Not needed, and so not built: %s.", names));
@@ -106,7 +119,8 @@ static bool deals_in_text(const struct interface *interface) {
 static char *encoding_doubt(const struct project *project, bool is_built) {
     for (size_t i = 0; i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
-        for (size_t j = 0; is_students(unit) && j <= unit->view.other_count; j++) {
+        bool is_used = is_students(unit) || project->files.members[unit->member].is_in_teachers;
+        for (size_t j = 0; is_used && j <= unit->view.other_count; j++) {
             const struct source *file = source_file(&unit->view, j);
             int line = file->ambiguous_line;
             if (!line && is_built && deals_in_text(project->options.interface))
@@ -144,22 +158,6 @@ static const char *find_missing_file(const struct project *project, bool is_buil
     return NULL;
 }
 
-// A name that the linker misses may be in a file that does not compile.
-static const struct unit *find_culprit(const struct project *project) {
-    if (project->broken)
-        return project->broken;
-    if (project->root && !project->units.is_one_submission)
-        return NULL;
-    bool link_failed = diagnostics_miss(&project->whole.diagnostics, NULL);
-    for (size_t i = 0; link_failed && i < project->units.count; i++) {
-        const struct unit *unit = &project->units.items[i];
-        if (unit != project->root && unit->is_compiled && !unit->attempt.succeeded &&
-            unit->entry > ENTRY_MAIN && unit->standing <= STANDING_ORDINARY)
-            return unit;
-    }
-    return NULL;
-}
-
 // A host that breaks midway shows as a limit, a fatal error, or an error in no file of the
 // student's.
 static bool is_plain_error(const struct project *project, const struct attempt *attempt) {
@@ -177,7 +175,8 @@ static bool blames_teacher(const struct project *project, const struct unit *uni
 
 static bool describe_failure(const struct project *project, const struct source *source,
                              struct compilation *compilation, struct error *error) {
-    const struct unit *culprit = find_culprit(project), *unit = culprit ? culprit : project->root;
+    const struct unit *culprit = project_find_culprit(project),
+                      *unit = culprit ? culprit : project->root;
     const struct attempt *attempt = culprit ? &culprit->attempt : &project->whole;
     const struct source *file = unit && unit->standing != STANDING_PROVIDED ? &unit->view : source;
     struct diagnostics *log = &compilation->diagnostics;
@@ -222,7 +221,8 @@ static void describe_success(struct project *project, const struct source *sourc
     }
     compilation->log = log_text(log);
     project_add_marks(project, &compilation->marks);
-    compilation->executable = make_program(project->linker, project->program, project->form);
+    compilation->executable =
+        make_program(project->linker, project->options.recipe, project->program, project->form);
     project->program = -1;
     compilation->executable.static_bytes = project->whole.facts.static_bytes;
     compilation->ignores_main = project->form == FORM_FUNCTION && project->whole.facts.defines_main;
@@ -279,7 +279,7 @@ static bool native_load(const char *folder, const struct compile_options *option
             const struct toolchain *toolchain = toolchain_for(language, options, error);
             if (!toolchain)
                 return false;
-            *program = make_program(toolchain, load_program(path, error), form);
+            *program = make_program(toolchain, options->recipe, load_program(path, error), form);
             return program->file >= 0;
         }
     }

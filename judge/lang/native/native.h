@@ -19,6 +19,27 @@
 #include "lang/source.h"
 #include "sandbox/sandbox.h"
 
+// missing.c: Stands in for the functions that nobody defines, where the recipe asks for that. Each
+// trap calls `void __judge_missing_function(const char *name)` if there is one, names the function
+// on standard error, and aborts.
+
+// Starts as {0}.
+struct traps {
+    struct strings symbols, names; // for each function: as the linker spells it, and as people do
+};
+
+// Adds the functions that a link missed. `mangled` is its log, made again with --no-demangle.
+void traps_add(struct traps *traps, const struct fileset *files, const struct diagnostics *mangled,
+               const struct diagnostics *log);
+// Makes the object that traps_object names.
+bool traps_compile(const struct traps *traps, const struct build *build, struct attempt *attempt,
+                   struct error *error);
+char *traps_object(void);
+void traps_free(struct traps *traps);
+// Whether the log has calls of undeclared functions, none of which is defined, and finds no fault
+// with a student's file.
+bool log_only_lacks_functions(const struct diagnostics *log, const struct fileset *files);
+
 // project.c: A submission's C and C++ files on their way to one program: finds the root, compiles
 // it, and adds other files until the linker misses nothing.
 
@@ -26,6 +47,12 @@ struct project {
     struct compile_options options;
     struct fileset files;
     struct units units;
+    struct binary {
+        struct source file; // only its names
+        struct attempt attempt;
+    } * binaries; // the teacher's objects and archives
+    size_t binary_count;
+    struct traps traps;
     struct scratch *folder;
 
     struct unit *root;    // NULL if the program starts in the teacher's code
@@ -47,6 +74,8 @@ bool project_inspect(enum build_purpose purpose, const struct source *source,
                      struct error *error);
 void project_free(struct project *project);
 bool project_is_built(const struct project *project);
+// The unit, other than the root, whose failure to compile stopped the build; or NULL.
+const struct unit *project_find_culprit(const struct project *project);
 // How a linked unit was compiled.
 const struct attempt *project_attempt(const struct project *project, const struct unit *unit);
 // Adds the marks of the linked units, and sorts them.
@@ -169,9 +198,6 @@ bool save_program(int program, const char *path, struct error *error);
 
 // log.c: A build's diagnostics, and whose files they are about.
 
-// What a main that is left out of the build is renamed to.
-#define IGNORED_MAIN "__judge_ignored_main"
-
 // Adds the log with the files' real names in it, and nothing of what the judge added. A message
 // that names no file is put down to `unit_name`.
 void log_for_student(const struct diagnostics *log, const struct fileset *files,
@@ -193,6 +219,10 @@ bool log_blames_only_teacher(const struct diagnostics *log, const struct fileset
 // compiled once and cached; if that fails, the problem is at fault, and the error is ERROR_INPUT.
 bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
                     struct error *error);
+
+// The same for an object or an archive, which the build's unit names.
+bool build_binary(const struct build *build, struct blob bytes, struct attempt *attempt,
+                  struct error *error);
 
 // run_tool.c: Runs one of the toolchain's programs through the sandbox and collects what it prints.
 #define TOOL_LOG_LIMIT (128 * KIB)

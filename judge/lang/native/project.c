@@ -7,6 +7,7 @@ static bool start_build(const struct project *project, const struct unit *unit, 
                         struct error *error) {
     *build = (struct build){.options = &project->options,
                             .folder = project->folder->path,
+                            .files = &project->files,
                             .listed_files = project->options.lists_marks ? &project->files : NULL,
                             .unit = unit ? &unit->view : NULL};
     if (!unit)
@@ -72,18 +73,42 @@ static void forget_program(struct project *project) {
     attempt_free(&project->whole);
     close_indirect(&project->program);
     strings_free(&project->notes);
+    traps_free(&project->traps);
     project->form = FORM_ANY;
 }
 
+static bool is_archive(const struct binary *binary) {
+    return ends_with(binary->file.name, ".a");
+}
+
+static bool is_from_cpp(const struct binary *binary) {
+    for (const char *const *name = strings_words(&binary->attempt.facts.undefined); *name; name++)
+        if (starts_with(*name, "_Z") || starts_with(*name, "__gxx_"))
+            return true;
+    return false;
+}
+
 // Compiles the root, and links it with the units that are chosen so far.
-static bool build_whole(struct project *project, struct error *error) {
+static bool build_whole(struct project *project, bool with_traps, struct error *error) {
     forget_program(project);
     struct build build;
     if (!start_build(project, project->root, &build, error))
         return false;
-    AUTO_FREE struct linked_object *objects = xcalloc(project->units.count, sizeof *objects);
+    AUTO_FREE struct linked_object *objects =
+        xcalloc(project->units.count + project->binary_count, sizeof *objects);
+    build.traps = with_traps ? &project->traps : NULL;
     build.objects = objects;
     const struct language *language = &languages[LANGUAGE_C];
+    for (size_t i = 0; i < project->binary_count; i++) {
+        const struct binary *binary = &project->binaries[i];
+        if (is_from_cpp(binary))
+            language = &languages[LANGUAGE_CPP];
+        objects[build.object_count++] = (struct linked_object){.file = &binary->file,
+                                                               .facts = &binary->attempt.facts,
+                                                               .is_provided = true,
+                                                               .is_teachers_alone = true,
+                                                               .is_archive = is_archive(binary)};
+    }
     for (size_t i = 0; i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
         if (unit->is_linked && unit->view.language->id == LANGUAGE_CPP)
@@ -119,6 +144,9 @@ static bool is_defined(const struct project *project, const char *symbol) {
             symbols_contain(&project_attempt(project, unit)->facts.defined, symbol))
             return true;
     }
+    for (size_t i = 0; i < project->binary_count; i++)
+        if (symbols_contain(&project->binaries[i].attempt.facts.defined, symbol))
+            return true;
     return false;
 }
 
@@ -145,7 +173,8 @@ static bool find_symbol(struct project *project, struct helper_search *search,
     for (size_t i = 0; i < search->count; i++) {
         struct unit *unit = &project->units.items[search->order[i]];
         if (unit->is_linked ||
-            !(is_missing || unit_may_override(&project->units, unit, user, symbol)))
+            !(is_missing || (user && unit_may_override(&project->units, unit, user, symbol))) ||
+            unit_is_included(&project->units, unit))
             continue;
         if (!compile_unit(project, unit, error))
             return false;
@@ -158,21 +187,31 @@ static bool find_symbol(struct project *project, struct helper_search *search,
     return true;
 }
 
+// `user` is NULL for a teacher's binary.
+static bool find_symbols(struct project *project, struct helper_search *search,
+                         const struct unit *user, const struct attempt *attempt,
+                         struct error *error) {
+    const struct strings *undefined = &attempt->facts.undefined;
+    for (size_t i = 0; search->count && i < undefined->count && !project->broken; i++)
+        if (!is_defined(project, undefined->items[i]) &&
+            !find_symbol(project, search, user, undefined->items[i], error))
+            return false;
+    return true;
+}
+
 // Sets `has_added` if the program needs building again.
 static bool add_helpers(struct project *project, bool *has_added, struct error *error) {
     const struct units *units = &project->units;
     AUTO_FREE size_t *order = xcalloc(units->count, sizeof *order);
     size_t count = units_order_helpers(units, order);
     struct helper_search search = {.order = order, .count = MIN(count, MAX_HELPERS)};
-    for (size_t i = 0; search.count && i < units->count; i++) {
-        const struct strings *undefined =
-            &project_attempt(project, &units->items[i])->facts.undefined;
-        for (size_t j = 0; units->items[i].is_linked && j < undefined->count && !project->broken;
-             j++)
-            if (!is_defined(project, undefined->items[j]) &&
-                !find_symbol(project, &search, &units->items[i], undefined->items[j], error))
-                return false;
-    }
+    for (const struct unit *unit = units->items; unit < units->items + units->count; unit++)
+        if (unit->is_linked &&
+            !find_symbols(project, &search, unit, project_attempt(project, unit), error))
+            return false;
+    for (size_t i = 0; i < project->binary_count; i++)
+        if (!find_symbols(project, &search, NULL, &project->binaries[i].attempt, error))
+            return false;
     *has_added = search.has_added;
     return true;
 }
@@ -182,6 +221,28 @@ static size_t count_students_units(const struct units *units) {
     for (size_t i = 0; i < units->count; i++)
         count += units->items[i].standing != STANDING_PROVIDED;
     return count;
+}
+
+// A name that the linker misses may be in a file that does not compile.
+const struct unit *project_find_culprit(const struct project *project) {
+    if (project->broken)
+        return project->broken;
+    if (project->root && !project->units.is_one_submission)
+        return NULL;
+    bool link_failed = diagnostics_miss(&project->whole.diagnostics, NULL);
+    for (size_t i = 0; link_failed && i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        if (unit != project->root && unit->is_compiled && !unit->attempt.succeeded &&
+            unit->entry > ENTRY_MAIN && unit->standing <= STANDING_ORDINARY)
+            return unit;
+    }
+    return NULL;
+}
+
+static bool needs_traps(const struct project *project) {
+    const struct build_recipe *recipe = project->options.recipe;
+    return recipe && recipe->traps_missing && !project->broken &&
+           diagnostics_miss(&project->whole.diagnostics, NULL) && !project_find_culprit(project);
 }
 
 static bool build_from(struct project *project, struct unit *root, struct error *error) {
@@ -207,14 +268,14 @@ static bool build_from(struct project *project, struct unit *root, struct error 
             return false;
     }
     for (bool has_added = true; has_added && !project->broken;) {
-        if (!build_whole(project, error))
+        if (!build_whole(project, false, error))
             return false;
         if (project->form == FORM_ANY)
             break;
         if (!add_helpers(project, &has_added, error))
             return false;
     }
-    return true;
+    return !needs_traps(project) || build_whole(project, true, error);
 }
 
 static struct unit *find_chosen(const struct units *units) {
@@ -243,7 +304,32 @@ static bool find_root(struct project *project, struct error *error) {
     return first == end || project->root == likeliest || build_from(project, likeliest, error);
 }
 
+static bool read_binaries(struct project *project, struct error *error) {
+    const struct build_recipe *recipe = project->options.recipe;
+    for (size_t i = 0; recipe && i < recipe->binaries.count; i++) {
+        const struct named_blob *given = &recipe->binaries.items[i];
+        struct binary *binary = PUSH(project->binaries, project->binary_count);
+        *binary = (struct binary){.file = source_from_bytes(given->name, "", 0)};
+        const struct build build = {
+            .toolchain = toolchain_for(&languages[LANGUAGE_C], &project->options, error),
+            .options = &project->options,
+            .folder = project->folder->path,
+            .unit = &binary->file};
+        if (!build.toolchain || !build_binary(&build, given->bytes, &binary->attempt, error))
+            return false;
+    }
+    return true;
+}
+
 static bool has_driver(const struct project *project) {
+    bool has_main = false;
+    for (size_t i = 0; i < project->units.count; i++)
+        has_main |= project->units.items[i].entry == ENTRY_MAIN;
+    // The linker takes from an archive only what is missing.
+    for (size_t i = 0; i < project->binary_count; i++)
+        if (project->binaries[i].attempt.facts.defines_main &&
+            !(has_main && is_archive(&project->binaries[i])))
+            return project->options.form != FORM_FUNCTION;
     for (size_t i = 0; i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
         if (unit->standing == STANDING_PROVIDED && symbols_contain(&unit->functions, "main"))
@@ -266,7 +352,7 @@ bool project_build(const struct source *source, const struct compile_options *op
         .options = *options, .files = fileset_make(source, options->recipe), .program = -1};
     project->units = units_rank(&project->files, source, options);
     project->folder = build_folder_make(&project->files, options->purpose, options->banned, error);
-    if (!project->folder)
+    if (!project->folder || !read_binaries(project, error))
         return false;
     if (has_driver(project)) {
         project->options.form = FORM_PROGRAM;
@@ -299,6 +385,11 @@ void project_free(struct project *project) {
     if (project->folder)
         forget_program(project);
     scratch_remove(&project->folder);
+    for (size_t i = 0; i < project->binary_count; i++) {
+        source_free(&project->binaries[i].file);
+        attempt_free(&project->binaries[i].attempt);
+    }
+    free(project->binaries);
     units_free(&project->units);
     fileset_free(&project->files);
 }

@@ -9,10 +9,12 @@
 // What runtime/report.c needs.
 #define WATCHED_RUNTIME "-DJUDGE_WATCHED", "-xc", "report.c"
 #define WATCHED_LINK "-Wl,--wrap=_exit,--wrap=_Exit"
+#define WRAPPED_START "-Wl,--wrap=__libc_start_main"
+#define WRAPPED_HEAP "-Wl,--wrap=free,--wrap=realloc"
 // unset.c runs before the C library has a canary to check, and the driver fills every register.
 #define STATIC_START                                                                               \
-    "-xc", "unset.c", "-fno-stack-protector", "-fomit-frame-pointer",                              \
-        "-Wl,--wrap=__libc_start_main", "-static", ("-l:" START_FILE)
+    "-xc", "unset.c", "-fno-stack-protector", "-fomit-frame-pointer", WRAPPED_START, "-static",    \
+        ("-l:" START_FILE)
 // Checking what the sanitizers' own libraries need would take half of the link's time.
 #define SANITIZED_LINK SANITIZERS, WATCHED_LINK, "-no-pie", "-Wl,--allow-shlib-undefined"
 // Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
@@ -65,9 +67,28 @@ const struct purpose purposes[] = {
     // The C library is not linked ahead of time, since its own calls must be wrapped too.
     [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
                      .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "leaks.c", STATIC_START),
-                     .link_flags =
-                         WORDS(STATIC_LINK, WATCHED_LINK, "-Wl,--wrap=free,--wrap=realloc")},
+                     .link_flags = WORDS(STATIC_LINK, WATCHED_LINK, WRAPPED_HEAP)},
 };
+
+// A program that has libraries is linked as gcc would link it, with the shared C library. Binding
+// every call at the start keeps the loader from leaving junk on the stack later.
+struct strings flags_for_linkage(const struct toolchain_plan *plan, const char *const flags[]) {
+    struct strings chosen = {0};
+    strings_add_words(&chosen, flags);
+    if (!recipe_has_libraries(plan->recipe) || purposes[plan->purpose].is_sanitized)
+        return chosen;
+    strings_free(&chosen);
+    for (const char *const *flag = flags; *flag; flag++) {
+        if (equal(*flag, "-no-pie"))
+            strings_add_words(&chosen, WORDS("-no-pie", "-Wl,-z,now", WRAPPED_START));
+        else if (equal(*flag, "leaks.c"))
+            strings_add_words(&chosen, WORDS("leaks.c", "-xc", "shared.c"));
+        else if (!is_one_of(*flag, WORDS("-static", WRAPPED_START, WRAPPED_HEAP)) &&
+                 !starts_with(*flag, "-l") && !starts_with(*flag, "-u"))
+            strings_add(&chosen, *flag);
+    }
+    return chosen;
+}
 
 static const char *chosen_compiler = "gcc";
 

@@ -166,6 +166,25 @@ bool build_list_functions(const struct build *build, struct strings *symbols, st
     return true;
 }
 
+// To the compiler, a file has its build name, and a teacher's source is in PROVIDED_FOLDER.
+static void map_file_macros(const struct fileset *files, struct strings *command) {
+    // clang puts this before the name of a file that is included.
+    strings_add(command, "-fmacro-prefix-map=./=");
+    for (size_t i = 0; i < files->count; i++) {
+        const struct source *file = files->members[i].file;
+        const char *wanted = fileset_file_macro(files, i);
+        bool is_hidden = files->members[i].is_provided && file->language;
+        if (strchr(wanted, '='))
+            wanted = file->build_name;
+        if (!is_hidden && equal(wanted, file->build_name))
+            continue;
+        for (const char *const *folder = is_hidden ? WORDS(PROVIDED_FOLDER) : WORDS("", "./");
+             *folder; folder++)
+            strings_take(command,
+                         xformat("-fmacro-prefix-map=%s%s=%s", *folder, file->build_name, wanted));
+    }
+}
+
 // The commands were learnt with the names UNIT_FILE and OBJECT_FILE.
 static struct strings command_for(const struct build *build, enum command_id id, const char *name) {
     const struct strings *pattern = &build->toolchain->commands[id];
@@ -183,6 +202,8 @@ static struct strings command_for(const struct build *build, enum command_id id,
         else
             strings_add(&command, word);
     }
+    if (id == COMMAND_COMPILE && build->files)
+        map_file_macros(build->files, &command);
     // Debugging information then names the student's files with no folder.
     if (id == COMMAND_COMPILE && build->toolchain->purpose != BUILD_PLAIN)
         strings_take(&command, xformat("-fdebug-prefix-map=%s=.", build->folder));

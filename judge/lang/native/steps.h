@@ -64,6 +64,7 @@ struct linked_object {
     const struct object_facts *facts;
     bool is_provided;
     bool is_teachers_alone; // it is provided, and includes no file of the student's
+    bool is_archive;
 };
 
 struct build {
@@ -71,6 +72,8 @@ struct build {
     const struct toolchain *linker;    // that of C++, if any object is C++
     const struct compile_options *options;
     const char *folder;
+    const struct fileset *files; // those in the folder; or NULL
+    struct traps *traps; // what to link in the place of missing functions, and add to; or NULL
     const struct fileset *listed_files; // those in the folder, if marks are wanted; or NULL
     const struct source *unit;     // the file to compile and link; NULL to link `objects` alone
     struct linked_object *objects; // the teacher's come first

@@ -18,6 +18,7 @@ EMBED(runtime_leaks, "judge/runtime/leaks.c");
 EMBED(runtime_calls, "judge/runtime/calls.c");
 EMBED(runtime_report, "judge/runtime/report.c");
 EMBED(runtime_report_header, "judge/runtime/report.h");
+EMBED(runtime_shared, "judge/runtime/shared.c");
 EMBED(runtime_unset, "judge/runtime/unset.c");
 EMBED(runtime_visual_studio, "judge/runtime/visual_studio.h");
 EMBED(runtime_abi, "judge/runtime/abi.h");
@@ -47,6 +48,7 @@ static bool build_runtime(const struct toolchain_plan *plan, struct error *error
         {.name = "calls.c", .text = runtime_calls},
         {.name = "report.c", .text = runtime_report},
         {.name = "report.h", .text = runtime_report_header},
+        {.name = "shared.c", .text = runtime_shared},
         {.name = "unset.c", .text = runtime_unset},
         {.name = "driver.h", .text = runtime_driver_header},
         {.name = "input.c", .text = runtime_input},
@@ -62,12 +64,14 @@ static bool build_runtime(const struct toolchain_plan *plan, struct error *error
          *name; name++)
         if (!write_in(plan->folder, *name, runtime_visual_studio, error))
             return false;
+    AUTO_STRINGS struct strings flags =
+        flags_for_linkage(plan, purposes[plan->purpose].runtime_flags);
     bool built =
         run_compiler(plan,
                      WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r", "-nostdlib", "-o",
                            RUNTIME_FILE, "-xc", "driver.c", "-xc", "input.c", "-xc", "answer.c",
                            "-x", language->x_name, "support.txt"),
-                     purposes[plan->purpose].runtime_flags, NULL, error);
+                     strings_words(&flags), NULL, error);
     for (size_t i = 0; i < COUNT(files); i++) {
         AUTO_FREE char *path = path_join(plan->folder, files[i].name);
         if (!files[i].is_kept)
@@ -198,6 +202,7 @@ static bool load_toolchain(struct toolchain_plan *plan, struct toolchain_slot *s
     for (int i = 0; i < COMMAND_COUNT; i++)
         toolchain->commands[i] = read_list(manifest, command_keys[i], folder);
     toolchain->readable = read_list(manifest, "readable", folder);
+    toolchain->loaded = read_list(manifest, "loaded", folder);
     toolchain->has_worked = &slot->has_worked;
     toolchain->purpose = plan->purpose;
     toolchain->language = plan->language;
@@ -211,6 +216,8 @@ static struct toolchain_slot *find_slot(const struct toolchain_plan *plan) {
     digest_integer(&digest, plan->is_bare);
     for (size_t i = 0; i < plan->flags.count; i++)
         digest_string(&digest, plan->flags.items[i]);
+    if (recipe_has_libraries(plan->recipe))
+        digest_strings(&digest, &plan->recipe->libraries);
     const struct hash key = digest_end(&digest);
 
     pthread_mutex_lock(&slots_lock);

@@ -20,6 +20,8 @@
 // Each goes before a source's build name: its object as compiled, and as handed to the linker.
 #define COMPILED_PREFIX "__compiled-"
 #define RENAMED_PREFIX "__renamed-"
+// Goes before an archive's build name, for the members that are taken from it.
+#define MEMBERS_PREFIX "__members-"
 
 // Goes before each global name that the student defines. In a static link, a global called `read`
 // or `time` would otherwise clash with the C library's, or stand in for it there.
@@ -53,6 +55,8 @@ struct toolchain_plan {
 bool build_is_bare(const struct compile_options *options);
 // Fills in the plan's flags. The first is the standard.
 void list_compiler_flags(struct toolchain_plan *plan);
+// The purpose's flags for the runtime or the link, as they are for a program of this recipe.
+struct strings flags_for_linkage(const struct toolchain_plan *plan, const char *const flags[]);
 char *find_compiler(const struct toolchain_plan *plan, struct error *error);
 
 // toolchain_probe.c: Asks a compiler driver what it would run and read. The judge then runs those
@@ -78,8 +82,8 @@ enum command_id {
 extern const char *const command_keys[COMMAND_COUNT];
 
 // The plan's folder must hold RUNTIME_FILE. Returns lists of strings: each command, under its key;
-// the paths that they need, "readable"; and the files whose change means a new toolchain,
-// "stamped".
+// the paths that they need, "readable"; those that its programs load, "loaded"; and the files whose
+// change means a new toolchain, "stamped".
 json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error);
 // Runs the plan's compiler in its folder, unconfined. `log` may be NULL.
 bool run_compiler(const struct toolchain_plan *plan, const char *const first[],
@@ -96,6 +100,7 @@ struct toolchain {
     struct strings commands[COMMAND_COUNT];
     atomic_bool *has_worked; // set once it has built a program in this process
     struct strings readable; // all that those commands may read
+    struct strings loaded;   // the shared libraries of its programs
 };
 
 // Thread-safe. A toolchain lasts as long as the process.

@@ -2,6 +2,7 @@
 
 #include "base/files.h"
 #include "base/json.h"
+#include "lang/libraries.h"
 #include "lang/native/native.h"
 
 #define EMPTY_PROGRAM                                                                              \
@@ -13,13 +14,14 @@ const char *const command_keys[COMMAND_COUNT] = {"compile", "assemble", "preproc
 struct probe {
     const struct toolchain_plan *plan;
     struct strings commands[COMMAND_COUNT];
-    struct strings readable, stamped;
+    struct strings readable, loaded, stamped;
 };
 
 static void probe_free(struct probe *probe) {
     for (int i = 0; i < COMMAND_COUNT; i++)
         strings_free(&probe->commands[i]);
     strings_free(&probe->readable);
+    strings_free(&probe->loaded);
     strings_free(&probe->stamped);
 }
 
@@ -168,7 +170,8 @@ static void allow_libraries(struct probe *probe) {
     for (size_t i = 1; i < link->count; i++) {
         const char *word = link->items[i];
         AUTO_FREE char *resolved = word[0] == '/' ? realpath(word, NULL) : NULL;
-        if (!resolved || !(ends_with(word, ".o") || ends_with(word, ".a")))
+        if (!resolved || !(ends_with(word, ".o") || ends_with(word, ".a")) ||
+            strings_contain(&probe->stamped, word))
             continue;
         AUTO_FREE char *folder = path_parent(resolved);
         allow(probe, folder);
@@ -227,10 +230,76 @@ static bool add_library_paths(struct probe *probe, struct error *error) {
     return true;
 }
 
+// Sets `path` to NULL if there is none. The linker looks in /usr/local/lib, though gcc does not.
+static bool find_library(const struct probe *probe, const char *name, char **path,
+                         struct error *error) {
+    *path = NULL;
+    for (const char *const *kind = WORDS("so", "a"); *kind && !*path; kind++) {
+        AUTO_FREE char *question = xformat("-print-file-name=lib%s.%s", name, *kind);
+        AUTO_FREE char *local = xformat("/usr/local/lib/lib%s.%s", name, *kind);
+        AUTO_STRINGS struct strings lines = {0};
+        if (!ask(probe, WORDS(NULL), WORDS(question), &lines, error))
+            return false;
+        *path = realpath(lines.count && lines.items[0][0] == '/' ? lines.items[0] : local, NULL);
+    }
+    return true;
+}
+
+static bool fail_not_installed(const char *name, struct error *error) {
+    const struct known_library *known = library_known(name);
+    if (known)
+        return fail(
+            error, ERROR_MISSING,
+            "the problem needs the library %s, which is not installed; on Debian and Ubuntu, "
+            "install the package %s",
+            name, known->package);
+    return fail(error, ERROR_MISSING,
+                "the problem needs the library %s, which is not installed: there is no lib%s.so or "
+                "lib%s.a; install it (the package may be lib%s-dev), or list its files under "
+                "build.provided",
+                name, name, name, name);
+}
+
+// Adds the words that link the recipe's libraries, and what an archive among them needs.
+static bool list_libraries(struct probe *probe, struct strings *words, struct error *error) {
+    AUTO_STRINGS struct strings names = {0};
+    strings_add_all(&names, &probe->plan->recipe->libraries);
+    strings_add(words, "-Wl,--push-state,--no-as-needed,--start-group");
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *path = NULL;
+        if (!find_library(probe, names.items[i], &path, error))
+            return false;
+        if (!path)
+            return fail_not_installed(names.items[i], error);
+        const struct known_library *known = library_known(names.items[i]);
+        if (known && known->needs && ends_with(path, ".a"))
+            strings_split(&names, known->needs, " ");
+        depend_on(probe, path);
+        strings_add(words, path);
+        AUTO_FREE char *folder = path_parent(path);
+        if (!starts_with(path, "/usr/lib") && !starts_with(path, "/lib"))
+            strings_take(words, xformat("-Wl,-rpath,%s", folder));
+    }
+    strings_add(words, "-Wl,--end-group,--pop-state");
+    return true;
+}
+
+static bool learn_link(struct probe *probe, struct error *error) {
+    const struct toolchain_plan *plan = probe->plan;
+    AUTO_STRINGS struct strings flags = flags_for_linkage(plan, purposes[plan->purpose].link_flags);
+    AUTO_STRINGS struct strings question = {0};
+    strings_add_words(&question, WORDS("-###", OBJECT_FILE, RUNTIME_FILE));
+    if (recipe_has_libraries(plan->recipe) && !list_libraries(probe, &question, error))
+        return false;
+    strings_add_words(&question, WORDS("-lm", "-o", PROGRAM_FILE));
+    return learn_commands(probe, strings_words(&flags), strings_words(&question), COMMAND_LINK,
+                          COMMAND_LINK, error);
+}
+
 // Links a program that does nothing, as PROGRAM_FILE, and allows what it loads.
 static bool allow_loaded_libraries(struct probe *probe, struct error *error) {
     const char *folder = probe->plan->folder;
-    AUTO_STRINGS struct strings link = {0}, libraries = {0};
+    AUTO_STRINGS struct strings link = {0};
     if (!write_in(folder, UNIT_FILE, EMPTY_PROGRAM, error) ||
         !run_compiler(probe->plan, WORDS(NULL), WORDS("-c", "-xc", UNIT_FILE, "-o", OBJECT_FILE),
                       NULL, error) ||
@@ -238,12 +307,20 @@ static bool allow_loaded_libraries(struct probe *probe, struct error *error) {
         return false;
     for (const char *const *word = strings_words(&probe->commands[COMMAND_LINK]); *word; word++)
         strings_take(&link, replace_all(*word, TOOLCHAIN_PLACEHOLDER, folder));
+    // What this program has no use for, another may load.
+    for (size_t i = 0; recipe_has_libraries(probe->plan->recipe) && i < link.count; i++) {
+        if (equal(link.items[i], "--as-needed")) {
+            free(link.items[i]);
+            link.items[i] = xstrdup("--no-as-needed");
+        }
+    }
     const char *const *words = strings_words(&link);
     if (!tool_run_trusted(words[0], words + 1, folder, NULL, error))
         return false;
-    list_shared_libraries(WORDS(("./" PROGRAM_FILE)), folder, &libraries);
-    for (size_t i = 0; i < libraries.count; i++)
-        depend_on(probe, libraries.items[i]);
+    list_shared_libraries(WORDS(("./" PROGRAM_FILE)), folder, &probe->loaded);
+    for (size_t i = 0; i < probe->loaded.count; i++)
+        depend_on(probe, probe->loaded.items[i]);
+    strings_add(&probe->loaded, "/etc/ld.so.cache");
     return true;
 }
 
@@ -265,9 +342,11 @@ static bool check_start(const struct probe *probe, struct error *error) {
         return false;
     const char *cause = buffer_string(&printed);
     return outcome_is_success(&outcome) ||
-           fail(error, ERROR_MISSING,
-                "a program that %s builds with the sanitizers does not start: %.*s",
-                probe->plan->compiler, (int)strcspn(cause, "\n"), cause);
+           fail(error, ERROR_MISSING, "a program that %s builds with %s does not start: %.*s",
+                probe->plan->compiler,
+                purposes[probe->plan->purpose].is_sanitized ? "the sanitizers"
+                                                            : "the problem's libraries",
+                (int)strcspn(cause, "\n"), cause);
 }
 
 json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error) {
@@ -285,11 +364,7 @@ json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error) 
                               plan->language->x_name, UNIT_FILE),
                         COMMAND_PREPROCESS, COMMAND_PREPROCESS, error))
         return NULL;
-    if (!learn_commands(&probe, purposes[plan->purpose].link_flags,
-                        WORDS("-###", OBJECT_FILE, RUNTIME_FILE, "-lm", "-o", PROGRAM_FILE),
-                        COMMAND_LINK, COMMAND_LINK, error))
-        return NULL;
-    if (!allow_headers(&probe, error))
+    if (!learn_link(&probe, error) || !allow_headers(&probe, error))
         return NULL;
     for (int i = COMMAND_READELF; i < COMMAND_COUNT; i++) {
         char *program = locate(&probe, command_keys[i], error);
@@ -302,7 +377,7 @@ json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error) 
     allow_clang_resources(&probe);
     allow_programs(&probe);
     strings_add(&probe.readable, "/etc/ld.so.cache");
-    if (purposes[plan->purpose].is_sanitized &&
+    if ((purposes[plan->purpose].is_sanitized || recipe_has_libraries(plan->recipe)) &&
         !(allow_loaded_libraries(&probe, error) && check_start(&probe, error)))
         return NULL;
     json_t *manifest = json_object();
@@ -310,6 +385,7 @@ json_t *toolchain_probe(const struct toolchain_plan *plan, struct error *error) 
         json_object_set_new(manifest, command_keys[i], strings_to_json(&probe.commands[i]));
     strings_add(&probe.readable, TOOLCHAIN_PLACEHOLDER);
     json_object_set_new(manifest, "readable", strings_to_json(&probe.readable));
+    json_object_set_new(manifest, "loaded", strings_to_json(&probe.loaded));
     json_object_set_new(manifest, "stamped", strings_to_json(&probe.stamped));
     return manifest;
 }
