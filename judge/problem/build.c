@@ -93,5 +93,6 @@ bool read_build(const struct node *root, struct problem *problem, struct error *
            read_each(&build, "libraries", recipe_add_library, &problem->build, error) &&
            read_program_name(root, &problem->build, error) && read_files(&build, problem, error) &&
            read_languages(root, problem, error) &&
-           read_rules(root, problem->languages, &problem->rules, error);
+           read_rules(root, problem->languages, &problem->rules, error) &&
+           read_rule_files(root, problem->folder, &problem->rules, &problem->key, error);
 }

@@ -123,7 +123,8 @@ static void add_tracked_allocators(const struct linked_object *object, const str
     const char *const *allocators =
         WORDS("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "memalign",
               "posix_memalign", "valloc", "strdup", "strndup", "wcsdup", "getline", "getdelim",
-              "asprintf", "vasprintf");
+              "asprintf", "vasprintf", "fopen", "fopen64", "freopen", "freopen64", "fdopen",
+              "tmpfile", "tmpfile64", "fmemopen", "open_memstream", "fcloseall");
     for (const char *const *name = strings_words(&object->facts->undefined); *name; name++)
         if ((is_one_of(*name, allocators) || is_standard_new(*name)) &&
             !symbols_contain(&link->plain_names, *name))

@@ -159,9 +159,12 @@ bool build_list_functions(const struct build *build, struct strings *symbols, st
         return false;
     if (is_whole)
         strings_split(&lines, buffer_string(&listing), "\n");
-    for (size_t i = 0; i < lines.count; i++)
-        if (strstr(lines.items[i], " FUNC "))
+    for (size_t i = 0; i < lines.count; i++) {
+        // A shared library's function has its version after this mark.
+        lines.items[i][strcspn(lines.items[i], "@")] = '\0';
+        if (strstr(lines.items[i], " FUNC ") || strstr(lines.items[i], " IFUNC "))
             strings_add(symbols, without_symbol_prefix(strrchr(lines.items[i], ' ') + 1));
+    }
     symbols_sort(symbols);
     return true;
 }
