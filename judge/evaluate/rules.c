@@ -83,7 +83,7 @@ static void check_only_calls(const struct rule_check *check, const struct string
         strings_add(&named, name);
         add_forbidden_use(use, outcome);
     }
-    if (calls->has_assembly)
+    if (strings_contain(&calls->marks, ASSEMBLY_MARK))
         rule_hold(outcome, "the code has assembly, which can do what any function does");
 }
 

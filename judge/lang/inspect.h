@@ -8,11 +8,13 @@
 
 #include "lang/compile.h"
 
+// A build has this mark if the student's code has assembly once its macros are expanded.
+#define ASSEMBLY_MARK "assembly"
+
 // Starts as {0}.
 struct call_facts {
     bool is_known; // false if this build failed
     bool calls_through_pointer;
-    bool has_assembly; // in the student's code
     struct strings marks;
     struct known_function {
         char *name;   // with no namespace or class

@@ -12,6 +12,12 @@ if ! command -v g++ >/dev/null || ! command -v jq >/dev/null; then
     apt-get -qq update
     DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends g++ jq
 fi
+# The rule may be in a file that a problem extends, so every one is searched.
+if grep -rqszE --include='*.json' '"rule"\s*:\s*"style"' "$root/source/problems" &&
+    ! command -v clang-format >/dev/null; then
+    apt-get -qq update
+    DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends clang-format
+fi
 make -s -j2 -C "$root/source/judge" install PREFIX="$root/judge"
 
 # Each submission starts from this image, so all that can be built beforehand is left in the cache.

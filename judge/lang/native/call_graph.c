@@ -466,8 +466,6 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
     call_graph_conclude(&graph, &linked, recipe_provided(options->recipe, source->language), facts);
     AUTO(sides_free) struct sides sides = sides_of(&project);
     find_library_calls(&graph, &sides, &linked, facts);
-    for (const char *const *word = WORDS("asm", "__asm", "__asm__"); *word; word++)
-        facts->has_assembly |= source_mentions(&sides.students, *word);
     return true;
 }
 

@@ -61,9 +61,10 @@ static char *without_splices(const char *start, const char *end) {
 static bool is_hiding_pragma(const char *pragma, enum build_purpose purpose) {
     if (!strstr(pragma, "GCC") && !strstr(pragma, "clang"))
         return false;
+    if (strstr(pragma, "system_header"))
+        return purpose == BUILD_WARNINGS || purpose == BUILD_CALLS;
     return strstr(pragma, "optimize") ||
-           (purpose == BUILD_WARNINGS &&
-            (strstr(pragma, "diagnostic") || strstr(pragma, "system_header")));
+           (purpose == BUILD_WARNINGS && strstr(pragma, "diagnostic"));
 }
 
 // With #line, a student's code could pass for a library's or the teacher's.
@@ -182,6 +183,14 @@ static bool line_hides(const char *line, const struct fileset *files, enum build
     return false;
 }
 
+static bool line_has_assembly(const char *line) {
+    struct lexer lexer = lexer_start(line, strlen(line));
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
+        if (token_is_one_of(token, WORDS("asm", "__asm", "__asm__")))
+            return true;
+    return false;
+}
+
 // A line such as `# 12 "stack.c" 2 3` says whose the next lines are, and 3 means the system's.
 static bool leads_to_student(const char *marker, const struct fileset *files) {
     const char *open = strchr(marker, '"'), *close = strrchr(marker, '"');
@@ -197,9 +206,10 @@ void read_marks(const char *listing, const struct fileset *files, enum build_pur
                 const struct strings *banned, struct strings *marks) {
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, listing, "\n");
-    bool is_students = false, hides = false;
+    bool is_students = false, hides = false, has_assembly = false;
     for (size_t i = 0; i < lines.count; i++) {
         const char *line = lines.items[i];
+        has_assembly |= is_students && line_has_assembly(line);
         if (starts_with(line, "# "))
             is_students = leads_to_student(line, files);
         else if (starts_with(line, BRANCH_MARK))
@@ -209,6 +219,8 @@ void read_marks(const char *listing, const struct fileset *files, enum build_pur
         else // A file that ends as a system header gets no warnings.
             hides |= purpose == BUILD_WARNINGS && equal(line, END_MARK);
     }
+    if (has_assembly)
+        strings_add(marks, ASSEMBLY_MARK);
     if (hides)
         strings_add(marks, HIDING_MARK);
 }
