@@ -133,6 +133,21 @@ static void write_deductions(const struct terminal *terminal, const json_t *dedu
     }
 }
 
+// Only a teacher's report has these, and some of them are notes as well.
+static void write_review(const struct terminal *terminal, const json_t *review,
+                         const json_t *notes) {
+    for (size_t i = 0; i < json_array_size(review); i++) {
+        const json_t *item = json_array_get(review, i);
+        bool is_noted = !json_is_string(item);
+        for (size_t j = 0; j < json_array_size(notes); j++)
+            is_noted |= json_equal(item, json_array_get(notes, j));
+        if (is_noted)
+            continue;
+        terminal_newline(terminal);
+        terminal_paragraph(terminal, "For review:", json_string_value(item));
+    }
+}
+
 void render_text(const json_t *report, bool colour, struct buffer *out) {
     const struct terminal terminal = {out, colour};
     const json_t *explanation = json_object_get(report, "explanation");
@@ -157,4 +172,5 @@ void render_text(const json_t *report, bool colour, struct buffer *out) {
         const char *note = json_string_value(json_array_get(notes, i));
         terminal_paragraph(&terminal, "Note:", note ? note : "");
     }
+    write_review(&terminal, json_object_get(report, "review"), notes);
 }
