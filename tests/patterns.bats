@@ -59,6 +59,7 @@ prints() {
     problem '"compare": "regex"' ' \n'
     prints '\n'
     holds '.verdict == "AC"'
+    : >p/tests/1.out
     prints 'x\n'
     holds '.verdict == "WA" and (.message | contains("expected the end of the output"))'
 }
@@ -203,6 +204,12 @@ case.expected/log='took 5 ms\n' case.files/in/data='given\n' case.in='' case.wri
     holds '.verdict == "WA" and (tostring | contains("echo") | not)'
     echo 'You said: abc' >p/tests/1.out
     echo 'print("You said: ")' >a.py
+    judge_to_file p a.py
+    holds '.verdict == "WA" and (tostring | contains("echo") | not)'
+    printf 'Word:\nabc\n3\n' >p/tests/1.out
+    mkdir -p p/submissions/accepted
+    echo 'print("Word:", input(), 3, sep="\n")' >p/submissions/accepted/right.py
+    echo 'print("Word:\n3")' >a.py
     judge_to_file p a.py
     holds '.verdict == "WA" and (tostring | contains("echo") | not)'
 }

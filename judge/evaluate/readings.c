@@ -2,6 +2,9 @@
 // pass those that expect "yes" in one reading, and those that expect "no" in the other.
 #include "evaluate/evaluate.h"
 
+#include "problem/known_solutions.h"
+#include "problem/programs.h"
+
 struct trial {
     const struct result *result;
     const struct suite *other;
@@ -87,6 +90,24 @@ static void note_reading(const struct suite *usual, struct result *result) {
         }
 }
 
+// If the teacher's own solution passes, a program is meant to repeat its input.
+static bool right_solution_passes(const struct problem *problem, const struct testcase *testcase) {
+    AUTO_KNOWN_SOLUTIONS struct known_solutions known = {0};
+    known_solutions_list(problem, &known, NULL);
+    size_t right = 0;
+    while (right < known.count && !is_right_solution(&known.items[right]))
+        right++;
+    const struct compile_options options = problem_compile_options(problem, FORM_ANY);
+    AUTO_PROGRAM struct program program = {0};
+    const struct solution solution = reference_solution(problem, &program);
+    AUTO_JUDGEMENT struct judgement judgement = {0};
+    struct error unused;
+    return right < known.count &&
+           problem_program(known.items[right].path, &options, &program, &unused) &&
+           judge_case(&solution, testcase, NULL, &judgement, &unused) &&
+           judgement.verdict == VERDICT_AC;
+}
+
 // Only the first failure's output is kept, so the others are run again.
 static bool fails_only_for_echo(const struct result *result) {
     const struct suite *suite = result->suite;
@@ -105,7 +126,7 @@ static bool fails_only_for_echo(const struct result *result) {
             !answer_holds_input(&suite->cases[i], &again.ruling, false))
             return false;
     }
-    return true;
+    return !right_solution_passes(suite->problem, &suite->cases[first]);
 }
 
 // The result of another reading has been here already.

@@ -44,13 +44,13 @@ static void put_difference(json_t *json, const struct ruling *ruling, enum diffe
 static void put_absence(json_t *json, const struct ruling *ruling) {
     AUTO_EXCERPT struct excerpt wanted = excerpt_at(ruling->expected, ruling->mismatch.expected_at);
     AUTO_EXCERPT struct excerpt got = excerpt_at(ruling->got, ruling->mismatch.got_at);
-    const char *line = wanted.text + wanted.mark;
+    AUTO_FREE char *line = excerpt_rest_of_line(&wanted);
     put(json, "got_text", json_sprintf("%s%s", got.first_line > 1 ? ELLIPSIS "\n" : "", got.text));
     put(json, "not_found",
-        with_channel(ruling, json_pack("{sI ss% sb sb}", "line", (json_int_t)wanted.line, "text",
-                                       line, strcspn(line, "\n"), "is_pattern",
-                                       ruling->comparison->mode == COMPARE_REGEX, "is_out_of_order",
-                                       ruling->mismatch.absence == ABSENCE_ORDER)));
+        with_channel(ruling,
+                     json_pack("{sI ss sb sb}", "line", (json_int_t)wanted.line, "text", line,
+                               "is_pattern", ruling->comparison->mode == COMPARE_REGEX,
+                               "is_out_of_order", ruling->mismatch.absence == ABSENCE_ORDER)));
 }
 
 static void put_text_case(json_t *json, const struct testcase *testcase) {

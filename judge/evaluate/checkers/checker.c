@@ -1,5 +1,7 @@
 #include "evaluate/checkers/checker.h"
 
+#include "base/utf8.h"
+
 enum checker_kind checker_of(const struct problem *problem) {
     if (problem->checker_program || problem->interactor)
         return CHECKER_PROGRAM;
@@ -181,9 +183,17 @@ bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *ha
            fail_errno(error, ERROR_HOST, "cannot read an answer");
 }
 
+// Whether the byte is a NUL, or is no part of a character. One has at most four bytes.
 static bool is_unreadable_at(struct blob text, int64_t offset) {
-    AUTO_EXCERPT struct excerpt excerpt = excerpt_at(text, offset);
-    return starts_with(excerpt.text + excerpt.mark, "\uFFFD");
+    AUTO_BUFFER struct buffer near = {0};
+    size_t before = MIN(offset, 3);
+    if (!blob_read(blob_part(text, offset - (int64_t)before, (int64_t)before + 4), &near) ||
+        near.length <= before)
+        return false;
+    uint32_t code = 0;
+    for (size_t at = 0; at <= before;)
+        at += utf8_next(near.data + at, near.length - at, &code);
+    return !code || code == UTF8_INVALID;
 }
 
 bool differs_in_bytes(const struct ruling *ruling) {
@@ -191,7 +201,8 @@ bool differs_in_bytes(const struct ruling *ruling) {
     if (!mismatch->found || mismatch->absence || ruling->comparison->order)
         return false;
     return ruling->is_binary || (is_unreadable_at(ruling->expected, mismatch->expected_at) &&
-                                 is_unreadable_at(ruling->got, mismatch->got_at));
+                                 (ruling->comparison->mode == COMPARE_EXACT ||
+                                  is_unreadable_at(ruling->got, mismatch->got_at)));
 }
 
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,

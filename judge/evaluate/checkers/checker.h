@@ -99,7 +99,7 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
 // A hash that two answers share if they are the same answer.
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error);
-// Whether the wrong text is best shown as bytes, since as text both sides would look the same.
+// Whether the wrong text is best shown as bytes, since as text it could not be read.
 bool differs_in_bytes(const struct ruling *ruling);
 // "expected 3, got 5", for an answer that is not right or cannot be read.
 char *describe_wrong_answer(const struct problem *problem, const struct testcase *testcase,
@@ -142,6 +142,8 @@ struct excerpt {
 // A short text is taken whole. What cannot be read is left out.
 struct excerpt excerpt_at(struct blob text, int64_t offset);
 void excerpt_free(struct excerpt *excerpt);
+// The text from the place to the end of its line, without the white space there.
+char *excerpt_rest_of_line(const struct excerpt *excerpt);
 // One line, such as: line 3: expected "Fizz", got "3"
 char *describe_mismatch(const struct comparison *comparison, struct blob expected, struct blob got,
                         struct mismatch mismatch);

@@ -1,5 +1,6 @@
 #include "evaluate/checkers/checker.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 
 #include "base/utf8.h"
@@ -101,6 +102,14 @@ struct excerpt excerpt_at(struct blob text, int64_t offset) {
 void excerpt_free(struct excerpt *excerpt) {
     free(excerpt->text);
     *excerpt = (struct excerpt){0};
+}
+
+char *excerpt_rest_of_line(const struct excerpt *excerpt) {
+    const char *mark = excerpt->text + excerpt->mark;
+    size_t length = strcspn(mark, "\n");
+    while (length && isspace((unsigned char)mark[length - 1]))
+        length--;
+    return xstrndup(mark, length);
 }
 
 // The marked line in quotes; NULL if the text has ended before it.

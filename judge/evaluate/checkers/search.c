@@ -195,10 +195,10 @@ bool search_text(const struct comparison *comparison, struct blob expected, stru
 char *describe_absence(const struct comparison *comparison, struct blob expected, struct blob got,
                        struct mismatch mismatch, const char *place) {
     AUTO_EXCERPT struct excerpt wanted = excerpt_at(expected, mismatch.expected_at);
-    const char *line = wanted.text + wanted.mark;
-    AUTO_FREE char *subject = xformat("line %" PRId64 " of the answer, %s\"%.*s\",", wanted.line,
-                                      comparison->mode == COMPARE_REGEX ? "the pattern " : "",
-                                      (int)strcspn(line, "\n"), line);
+    AUTO_FREE char *line = excerpt_rest_of_line(&wanted);
+    AUTO_FREE char *subject =
+        xformat("line %" PRId64 " of the answer, %s\"%s\",", wanted.line,
+                comparison->mode == COMPARE_REGEX ? "the pattern " : "", line);
     if (mismatch.absence == ABSENCE_ORDER)
         return xformat("%s is in %s, but out of order: it was not found after the lines before it",
                        subject, place);
