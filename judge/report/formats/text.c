@@ -130,6 +130,8 @@ static void write_deductions(const struct terminal *terminal, const json_t *dedu
         if (i == 0)
             terminal_newline(terminal);
         terminal_paragraph(terminal, label, member_string(deduction, "message"));
+        // It is bounded already.
+        terminal_quote(terminal, member_string(deduction, "diff"), SIZE_MAX);
     }
 }
 
