@@ -122,6 +122,16 @@ bool solution_run_many(const struct solution *solution, const struct testcase ca
     return true;
 }
 
+bool response_turn(struct response *response) {
+    struct run *run = &response->run;
+    if (!run->has_other_output || !response->answered)
+        return false;
+    response->answer = run->other_output;
+    run->other_output = run->output;
+    run->output = response->answer;
+    return true;
+}
+
 void response_free(struct response *response) {
     run_free(&response->run);
     answer_free(&response->decoded);

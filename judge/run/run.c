@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "runtime/wire.h"
 
 #define KEPT_ERRORS (32 * KIB)
 #define KEPT_TRANSCRIPT (256 * KIB)
@@ -122,6 +123,9 @@ static bool prepare(const struct program *program, const struct run_request *req
     if (request->arguments)
         strings_add_all(&launch->arguments, request->arguments);
     strings_add_all(&launch->environment, &program->environment);
+    if (has_console(&request->console))
+        strings_add_words(&launch->environment,
+                          WORDS(WIRE_TERMINAL_VARIABLE "=1", "PYTHONUNBUFFERED=1"));
     if (request->environment)
         strings_add_all(&launch->environment, request->environment);
     launch->job = (struct job){.profile = program->profile,
@@ -139,6 +143,80 @@ static bool prepare(const struct program *program, const struct run_request *req
     return open_streams(&launch->job, input, error);
 }
 
+static bool keep_text(struct run *run, const struct buffer *text, struct blob *kept,
+                      struct error *error) {
+    int file = memory_file(text->data, text->length, error);
+    if (file < 0)
+        return false;
+    *kept = keep_file(run, &file);
+    return true;
+}
+
+static bool keep_view(const struct run_request *request, const struct session *session,
+                      enum view view, struct run *run, struct error *error) {
+    struct screen screen = {0};
+    bool made = console_output(&request->console, session, view, &screen);
+    AUTO_BUFFER struct buffer text = screen.text;
+    if (!made)
+        return fail_errno(error, ERROR_HOST, "cannot read a case's answer");
+    run->has_other_output = screen.had_doubt;
+    run->prompt_hid_answer |= view == VIEW_LIKELY && screen.hid_answer;
+    return keep_text(run, &text, view == VIEW_LIKELY ? &run->output : &run->other_output, error);
+}
+
+// Puts what is to be judged in the place of what the program printed.
+static bool replay(const struct run_request *request, const struct job *job,
+                   struct session *session, struct run *run, struct error *error) {
+    struct blob errors =
+        request->judges_errors ? run->whole_errors : blob_of_file(job->streams[STREAM_ERRORS]);
+    if (!blob_read(run->output, &session->output) || !blob_read(errors, &session->errors) ||
+        !blob_read(blob_of_file(job->typing->asks), &session->asks))
+        return fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    if (!keep_view(request, session, VIEW_LIKELY, run, error) ||
+        (run->has_other_output && !keep_view(request, session, VIEW_OTHER, run, error)))
+        return false;
+    if (!request->judges_errors || !request->console.ignores_prompts)
+        return true;
+    AUTO_BUFFER struct buffer text = {0};
+    console_errors(session, &text);
+    return keep_text(run, &text, &run->whole_errors, error);
+}
+
+// The calls that a terminal adds are the judge's doing, so their time is not the program's.
+static void refund_time(struct outcome *outcome, int cost_ms, const struct limits *limits) {
+    double refund_ms = MIN(cost_ms, outcome->kernel_ms);
+    outcome->cpu_ms -= refund_ms;
+    outcome->wall_ms -= refund_ms;
+    bool has_ended = outcome->ending == ENDED_EXIT || outcome->ending == ENDED_SIGNAL;
+    if (has_ended && outcome->cpu_ms > limits->cpu_ms)
+        outcome->ending = ENDED_CPU_LIMIT;
+}
+
+static bool run_on_console(const struct program *program, const struct run_request *request,
+                           struct run *run, struct error *error) {
+    AUTO_SESSION struct session session = {0};
+    struct buffer *input = &session.input;
+    if (!blob_read(request->input, input))
+        return fail_errno(error, ERROR_HOST, "cannot copy a case's input");
+    // Whoever typed the last line pressed Enter.
+    if (request->console.echoes && input->length && input->data[input->length - 1] != '\n')
+        buffer_add(input, "\n");
+    AUTO_CLOSE int lines = memory_file(input->data, input->length, error);
+    AUTO_CLOSE int asks = lines < 0 ? -1 : memory_file(NULL, 0, error);
+    AUTO_LAUNCH struct launch launch = NO_LAUNCH;
+    if (asks < 0 || !prepare(program, request, (struct blob){0}, &launch, run, error))
+        return false;
+    const struct typing typing = {.lines = lines, .asks = asks};
+    int cost_ms = console_cost_ms(&request->console, input);
+    launch.job.typing = &typing;
+    launch.job.limits.cpu_ms += cost_ms;
+    launch.job.limits.wall_ms += cost_ms;
+    if (!sandbox_run(&launch.job, &run->outcome, error) || !collect(&launch.job, run, error))
+        return false;
+    refund_time(&run->outcome, cost_ms, &request->limits);
+    return replay(request, &launch.job, &session, run, error);
+}
+
 bool run_program(const struct program *program, const struct run_request *request, struct run *run,
                  struct error *error) {
     *run = (struct run){0};
@@ -146,6 +224,8 @@ bool run_program(const struct program *program, const struct run_request *reques
         run->outcome.ending = ENDED_MEMORY_LIMIT;
         return true;
     }
+    if (has_console(&request->console))
+        return run_on_console(program, request, run, error);
     AUTO_LAUNCH struct launch launch = NO_LAUNCH;
     if (!prepare(program, request, request->input, &launch, run, error))
         return false;

@@ -10,6 +10,7 @@
 
 #include "base/blob.h"
 #include "lang/compile.h"
+#include "run/console.h"
 #include "run/workdir.h"
 
 // run.c
@@ -24,6 +25,7 @@ struct run_request {
     bool has_folder;    // it gets a working folder, with copies of the given files
     const struct named_blob *given;
     size_t given_count;
+    struct console console; // against an interactor, it only keeps output out of buffers
     struct limits limits;
     const struct stop *stop; // or NULL
 };
@@ -35,6 +37,10 @@ struct run {
     struct blob answers;      // what the driver wrote for a function
     struct buffer errors;     // the end of standard error
     struct blob whole_errors; // empty unless the request `judges_errors`
+    // On a terminal, `output` is the likely view of console.h, and this is the other if it differs.
+    struct blob other_output;
+    bool has_other_output;
+    bool prompt_hid_answer;
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in
     size_t file_count;

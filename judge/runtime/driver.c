@@ -1,6 +1,7 @@
 #include "driver.h"
 
 #include <alloca.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
 
@@ -13,6 +14,21 @@ __attribute__((weak)) void __judge_adopt(const void *block);
 void __judge_own_block(const void *block) {
     if (__judge_adopt && block)
         __judge_adopt(block);
+}
+
+// These are there only if the program is linked with readline.
+__attribute__((weak)) extern void (*rl_prep_term_function)(int), (*rl_deprep_term_function)(void);
+
+// A prompt is then out before any kind of read. It runs before the student's constructors.
+__attribute__((constructor(101))) static void act_as_on_a_terminal(void) {
+    if (!getenv(WIRE_TERMINAL_VARIABLE))
+        return;
+    setvbuf(stdout, NULL, _IONBF, 0);
+    // Once it has tried to set up a terminal, readline echoes the input by itself.
+    if (&rl_prep_term_function && &rl_deprep_term_function) {
+        rl_prep_term_function = NULL;
+        rl_deprep_term_function = NULL;
+    }
 }
 
 static _Noreturn void answer_inputs(void) {

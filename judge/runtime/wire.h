@@ -31,6 +31,8 @@
 #define WIRE_ANSWER_MARK UINT64_C(0x9E52455753E14A55)
 // With this in its environment, a program gets junk in unset memory; see unset.c.
 #define WIRE_JUNK_VARIABLE "JUDGE_JUNK_BYTES"
+// With this, it keeps no output in a buffer.
+#define WIRE_TERMINAL_VARIABLE "JUDGE_TERMINAL"
 // The most that one answer may take, and the most items that any one count may state.
 #define WIRE_MAX_ANSWER_BYTES (64 * 1024 * 1024)
 #define WIRE_MAX_COUNT 16000000

@@ -6,6 +6,7 @@
 #include <poll.h>
 #include <sys/types.h>
 
+#include "base/blob.h"
 #include "base/memory.h"
 #include "sandbox/sandbox.h"
 
@@ -24,7 +25,8 @@ enum {
 enum {
     SLOT_EXECUTABLE = STREAM_COUNT,
     SLOT_RULESET,
-    SLOT_TRANSCRIPT,
+    SLOT_TRANSCRIPT, // of a pair, or the asks of `struct typing`
+    SLOT_LINES,
     SLOT_COUNT,
 };
 
@@ -191,6 +193,17 @@ void pool_stop(void);
 bool pool_run(const struct request *requests, const struct stop *stop, struct reply *reply,
               struct error *error);
 
+// keyboard.c: Carries out `struct typing`. The program's input is a file that grows by a line just
+// before a read would find its end, so no read ever waits.
+struct keyboard {
+    struct blob_reader lines;
+    struct blob typed;
+    struct ask last;
+    int error_number; // why the host failed, or 0
+};
+
+void keyboard_start(struct keyboard *keyboard, const struct request *request);
+
 // watch.c: One launched program: the limits that rlimits cannot enforce, and how it ended.
 //
 // The wall limit counts time on a processor and time seen asleep. Time in the run queue is neither,
@@ -200,6 +213,7 @@ struct watch {
     struct child child;
     struct packed_outcome *result;
     struct mapped_files mapped;
+    struct keyboard keyboard;
     struct proc_status status; // at the last sample
     double asleep_ms, elapsed_ms;
     bool running; // launched and not yet reaped
@@ -257,6 +271,8 @@ struct reaction paths_supply(struct watch *watch, const struct call *call);
 struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside);
 struct reaction paths_read(struct watch *watch, const struct call *call);
 struct reaction paths_change(struct watch *watch, const struct call *call);
+// For WATCH_INPUT, in keyboard.c.
+struct reaction keyboard_read(struct watch *watch, const struct call *call);
 
 // dialogue.c: Passes on what the two programs of a pair print.
 //

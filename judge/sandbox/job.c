@@ -75,7 +75,8 @@ static bool fill_request(const struct job *job, struct request *request, int *ow
     bool has_path = job->arguments->items[0][0] == '/';
     request->descriptors[SLOT_EXECUTABLE] = has_path ? -1 : job->executable;
     request->descriptors[SLOT_RULESET] = -1;
-    request->descriptors[SLOT_TRANSCRIPT] = -1;
+    request->descriptors[SLOT_TRANSCRIPT] = job->typing ? job->typing->asks : -1;
+    request->descriptors[SLOT_LINES] = job->typing ? job->typing->lines : -1;
     if (!add_lists(job, request))
         return fail(error, ERROR_HOST, "a command is too long for the sandbox");
     return choose_ruleset(job, request, own_ruleset, error);

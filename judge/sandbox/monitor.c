@@ -248,6 +248,8 @@ bool monitor(const struct request *requests, int socket, int deaths, struct repl
         reply->programs[side].broken_rule = NO_RULE;
         state.watches[side] = (struct watch){
             .request = &requests[side], .child.listener = -1, .result = &reply->programs[side]};
+        if (request_traits(&requests[side]) & TYPED)
+            keyboard_start(&state.watches[side].keyboard, &requests[side]);
     }
 
     bool ready = !state.dialogue || dialogue_open(&dialogue, requests, &reply->error);

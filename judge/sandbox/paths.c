@@ -168,8 +168,9 @@ static struct reaction give_stream(const struct watch *watch, int stream, int mo
                        known.st_ino == status.st_ino;
     if (!is_original && !S_ISFIFO(status.st_mode))
         return UNDECIDED;
-    // A copy shares its place in the file, so neither writes over what the other wrote.
-    if (is_original && stream != STREAM_INPUT)
+    // A copy shares its place in the file, so neither writes over what the other wrote. That
+    // place also tells when typed input is used up.
+    if (is_original && (stream != STREAM_INPUT || (request_traits(watch->request) & TYPED)))
         return give(fcntl(original, F_DUPFD_CLOEXEC, 0));
     AUTO_FREE char *own = xformat("/proc/self/fd/%d", held);
     return give(open(own, (stream == STREAM_INPUT ? O_RDONLY : O_WRONLY) | O_CLOEXEC));

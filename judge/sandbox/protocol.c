@@ -42,7 +42,8 @@ const char *request_folder(const struct request *request) {
 }
 
 unsigned request_traits(const struct request *request) {
-    return policy_traits(&request->profile, request_folder(request));
+    return policy_traits(&request->profile, request_folder(request)) |
+           (request->descriptors[SLOT_LINES] >= 0 ? TYPED : 0);
 }
 
 static void wrap(struct envelope *envelope, const struct request *request, size_t size) {

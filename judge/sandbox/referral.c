@@ -93,6 +93,8 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
         return FAIL_WITH(0);
     case SUPPLY:
         return paths_supply(watch, call);
+    case WATCH_INPUT:
+        return keyboard_read(watch, call);
     case WATCH_MEMORY:
         return rule_on_memory(watch, data);
     case WATCH_SIGNAL:

@@ -13,7 +13,7 @@
 //
 // The supervisor then follows the program (monitor.c). It samples time, memory, output and the
 // working folder (watch.c, proc.c, folder.c), rules on each system call that the filter refers to
-// it (referral.c, paths.c), and passes on what the two of a pair say (dialogue.c). Its reply on the
+// it (referral.c, paths.c, keyboard.c), and passes on what the two of a pair say (dialogue.c). Its reply on the
 // socket is the only word on how the run ended; the program holds no descriptor that leads there.
 //
 // The socket also carries the request to cancel. When it closes, for whatever reason, the
@@ -65,6 +65,18 @@ enum {
     STREAM_COUNT,
 };
 
+// Input that is given a line at a time, whenever the program reads and has used up the last line.
+// STREAM_INPUT must then be an empty file, open for writing too.
+struct typing {
+    int lines; // a file with the whole input
+    int asks;  // an empty file, which receives a `struct ask` for each such read
+};
+
+struct ask {
+    int64_t output_bytes, error_bytes; // how much the program had printed by then
+    int64_t line_bytes;                // what it was given; 0 at the end of the input
+};
+
 struct job {
     struct profile profile;
     int executable; // a descriptor; unused if arguments[0] is an absolute path
@@ -73,6 +85,7 @@ struct job {
     const char *folder;                // the working folder, which must hold no link; or NULL
     const struct strings *readable;    // absolute paths of files and folders, or NULL
     int streams[STREAM_COUNT];         // files that become descriptors 0 to 3
+    const struct typing *typing; // or NULL
     struct limits limits;
     bool output_limit_is_fatal; // otherwise output past the limit is dropped
     bool errors_limit_is_fatal; // the same for standard error
@@ -95,6 +108,7 @@ struct outcome {
     enum ending ending;
     int code; // the exit status or the signal
     double cpu_ms;
+    double kernel_ms; // roughly, the part of that which its system calls took
     double wall_ms; // as the wall limit counts it
     int64_t peak_kib;
     bool allocation_refused;

@@ -100,6 +100,7 @@ bool watch_reap(struct watch *watch) {
     watch->running = false;
     struct outcome *outcome = &watch->result->outcome;
     outcome->cpu_ms = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
+    outcome->kernel_ms = milliseconds(usage.ru_stime);
     outcome->wall_ms = outcome->cpu_ms + watch->asleep_ms;
     outcome->peak_kib = usage.ru_maxrss;
     outcome->code = death.si_status;
@@ -153,6 +154,8 @@ bool watch_conclude(struct watch *watch, struct error *error) {
     watch->result->outcome.ending = final_ending(watch);
     watch->result->outcome.may_have_written |= watch->child.listener < 0;
     watch->result->capped_resource = watch->child.capped_resource;
+    if (watch->keyboard.error_number)
+        return fail(error, ERROR_HOST, "cannot give a program its input: %s", strerror(watch->keyboard.error_number));
     if (watch->starved)
         return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
     if (was_killed_from_outside(watch))

@@ -1,0 +1,220 @@
+#include "run/console.h"
+
+#include <ctype.h>
+
+#define PROMPT_ENDINGS ":?>$"
+// Several times what an ask with its prompt, and a write of one byte, usually take.
+#define LINE_COST_MS 0.04
+#define BYTE_COST_MS 0.003
+#define MAX_COST_MS 60000
+
+struct span {
+    const char *start;
+    size_t length;
+};
+
+static struct span span_of(const struct buffer *buffer) {
+    return (struct span){buffer_string(buffer), buffer->length};
+}
+
+// Removes up to `length` bytes from the start, and returns them.
+static struct span take(struct span *text, size_t length) {
+    const struct span taken = {text->start, MIN(length, text->length)};
+    *text = (struct span){text->start + taken.length, text->length - taken.length};
+    return taken;
+}
+
+static struct span take_line(struct span *text) {
+    const char *newline = memchr(text->start, '\n', text->length);
+    return take(text, newline ? (size_t)(newline + 1 - text->start) : text->length);
+}
+
+// Takes what a stream had gained when it was `size` bytes long.
+static struct span take_until(struct span *rest, const struct buffer *stream, int64_t size) {
+    return take(rest, MAX(0, size - (int64_t)(stream->length - rest->length)));
+}
+
+// Removes the whole lines, which leaves the unfinished one.
+static struct span take_lines(struct span *text) {
+    const char *newline = memrchr(text->start, '\n', text->length);
+    return take(text, newline ? newline + 1 - text->start : 0);
+}
+
+static struct span trimmed(struct span text) {
+    while (text.length && isspace((unsigned char)text.start[text.length - 1]))
+        text.length--;
+    return text;
+}
+
+static bool begins(struct span text, struct span start) {
+    return start.length <= text.length && memcmp(text.start, start.start, start.length) == 0;
+}
+
+static void add(struct buffer *buffer, struct span text) {
+    buffer_add_bytes(buffer, text.start, text.length);
+}
+
+static bool ends_as_a_prompt(struct span text) {
+    text = trimmed(text);
+    return text.length &&
+           memchr(PROMPT_ENDINGS, text.start[text.length - 1], strlen(PROMPT_ENDINGS));
+}
+
+static const struct ask *asks_of(const struct session *session, size_t *count) {
+    *count = session->asks.length / sizeof(struct ask);
+    return (const void *)session->asks.data;
+}
+
+// One pass through a session.
+struct replay {
+    const struct console *console;
+    enum view view;
+    struct screen *screen;
+    struct span answer;   // from the line that the screen has reached; blank lines do not count
+    size_t matched_bytes; // of the screen, by the lines of the answer before that one
+    struct span last_prompt, last_borrowed;
+};
+
+// The answer's line at the place where the screen ends, or the first after it that is not blank.
+static struct span expected_line(struct replay *replay, bool may_be_blank) {
+    struct span shown = span_of(&replay->screen->text);
+    take(&shown, replay->matched_bytes);
+    struct span lines = take_lines(&shown);
+    replay->matched_bytes += lines.length;
+    while (lines.length)
+        if (trimmed(take_line(&lines)).length)
+            while (replay->answer.length && !trimmed(take_line(&replay->answer)).length)
+                continue;
+    // Passing the blank lines for good keeps a long run of them from being searched again.
+    for (struct span rest = replay->answer;; replay->answer = rest) {
+        struct span line = take_line(&rest);
+        if (may_be_blank || trimmed(line).length || !rest.length)
+            return line;
+    }
+}
+
+// What the answer's line has before the typed text, or at the end of the input. It may be empty.
+static struct span answers_prompt(const struct replay *replay, struct span line,
+                                  struct span typed) {
+    const struct span none = {line.start, 0};
+    if (!typed.length) {
+        struct span usual = replay->last_borrowed;
+        if (begins(line, usual))
+            return usual;
+        return begins(line, trimmed(usual)) ? trimmed(usual) : none;
+    }
+    typed = trimmed(typed);
+    line = trimmed(line);
+    if (!typed.length)
+        return ends_as_a_prompt(line) ? line : none;
+    struct span prompt = take(&line, line.length - MIN(typed.length, line.length));
+    bool splits_word = prompt.length && isalnum((unsigned char)prompt.start[prompt.length - 1]);
+    return begins(line, typed) && !splits_word ? prompt : none;
+}
+
+// Whether the two differ in their digits at most, as "Number 9" and "Number 10" do.
+static bool are_alike(struct span a, struct span b) {
+    for (;;) {
+        while (a.length && isdigit((unsigned char)*a.start))
+            take(&a, 1);
+        while (b.length && isdigit((unsigned char)*b.start))
+            take(&b, 1);
+        if (!a.length || !b.length)
+            return a.length == b.length;
+        if (*take(&a, 1).start != *take(&b, 1).start)
+            return false;
+    }
+}
+
+static bool is_likely_prompt(struct span text, struct span last_prompt) {
+    return ends_as_a_prompt(text) || (last_prompt.length && are_alike(text, last_prompt));
+}
+
+static bool is_prompt(struct replay *replay, struct span text, struct span typed) {
+    if (typed.length || !text.length)
+        return true;
+    replay->screen->had_doubt = true;
+    return is_likely_prompt(text, replay->last_prompt) == (replay->view == VIEW_LIKELY);
+}
+
+static void leave_out(struct replay *replay, struct span prompt, struct span typed) {
+    const struct console *console = replay->console;
+    struct span line = expected_line(replay, typed.length && !trimmed(typed).length);
+    replay->last_prompt = prompt;
+    if (console->echoes && console->borrows_prompts) {
+        struct span borrowed = answers_prompt(replay, line, typed);
+        add(&replay->screen->text, borrowed);
+        replay->last_borrowed = borrowed;
+        if (borrowed.length)
+            return;
+    }
+    prompt = trimmed(prompt);
+    struct span start = take(&line, MIN(trimmed(line).length, prompt.length));
+    replay->screen->hid_answer |= start.length && begins(prompt, start);
+}
+
+bool console_output(const struct console *console, const struct session *session, enum view view,
+                    struct screen *screen) {
+    AUTO_BUFFER struct buffer answer = {0};
+    if (console->ignores_prompts && !blob_read(console->answer, &answer))
+        return false;
+    struct replay replay = {.console = console,
+                            .view = view,
+                            .screen = screen,
+                            .answer = span_of(&answer),
+                            .last_prompt = {"", 0},
+                            .last_borrowed = {"", 0}};
+    struct span input = span_of(&session->input), output = span_of(&session->output),
+                errors = span_of(&session->errors);
+    size_t count;
+    const struct ask *asks = asks_of(session, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct span typed = take(&input, asks[i].line_bytes);
+        struct span printed = take_until(&output, &session->output, asks[i].output_bytes);
+        struct span aside = take_until(&errors, &session->errors, asks[i].error_bytes);
+        add(&screen->text, take_lines(&printed));
+        take_lines(&aside);
+        if (console->ignores_prompts && is_prompt(&replay, printed, typed))
+            leave_out(&replay, printed, typed);
+        else
+            add(&screen->text, printed);
+        if (!console->ignores_prompts && aside.length) {
+            screen->had_doubt = true;
+            if (view == VIEW_OTHER)
+                add(&screen->text, aside);
+        }
+        if (console->echoes)
+            add(&screen->text, typed);
+    }
+    add(&screen->text, output);
+    return true;
+}
+
+void console_errors(const struct session *session, struct buffer *text) {
+    struct span errors = span_of(&session->errors), last_prompt = {"", 0};
+    size_t count;
+    const struct ask *asks = asks_of(session, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct span printed = take_until(&errors, &session->errors, asks[i].error_bytes);
+        add(text, take_lines(&printed));
+        if (asks[i].line_bytes || is_likely_prompt(printed, last_prompt))
+            last_prompt = printed;
+        else
+            add(text, printed);
+    }
+    add(text, errors);
+}
+
+int console_cost_ms(const struct console *console, const struct buffer *input) {
+    double cost_ms = BYTE_COST_MS * (double)console->answer.length;
+    for (struct span rest = span_of(input); rest.length; take_line(&rest))
+        cost_ms += LINE_COST_MS;
+    return (int)MIN(cost_ms, MAX_COST_MS);
+}
+
+void session_free(struct session *session) {
+    buffer_free(&session->input);
+    buffer_free(&session->output);
+    buffer_free(&session->errors);
+    buffer_free(&session->asks);
+}

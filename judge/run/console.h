@@ -1,0 +1,54 @@
+// A run as on a terminal: what is judged of its streams, given when it asked for each line.
+//
+// The sandbox gives the input a line at a time, and notes how much had been printed at each ask.
+// The runtime leaves no output in a buffer. So the result follows from the order of the program's
+// own calls, and never from their timing.
+#pragma once
+
+#include "base/blob.h"
+#include "sandbox/sandbox.h"
+
+// {0} is no terminal.
+struct console {
+    bool ignores_prompts; // what stands on an unfinished line at an ask is left out
+    bool echoes;          // each line of input appears in the output
+    struct blob answer;   // the expected output, or empty
+    // The answer is compared line by line, so it may be a whole dialogue. The prompts that it has
+    // before the echoed lines then stand in for those that are left out.
+    bool borrows_prompts;
+};
+
+// What a program did, as bytes in memory.
+struct session {
+    struct buffer input, output, errors;
+    struct buffer asks; // each is a `struct ask`
+};
+#define AUTO_SESSION AUTO(session_free)
+
+// Starts as {0}.
+struct screen {
+    struct buffer text;
+    bool had_doubt;  // the other view may differ
+    bool hid_answer; // something that was left out as a prompt is in the answer at that place
+};
+
+// Two things cannot be told from the run alone, so either view may be the right one: whether what
+// is unfinished at the end of the input is a prompt or the last of the answer, and whether what is
+// unfinished on standard error is a prompt that a copied dialogue shows.
+enum view {
+    VIEW_LIKELY,
+    VIEW_OTHER,
+};
+
+static inline bool has_console(const struct console *console) {
+    return console->ignores_prompts || console->echoes;
+}
+
+// False, with errno, if the answer cannot be read.
+bool console_output(const struct console *console, const struct session *session, enum view view,
+                    struct screen *screen);
+// Appends standard error without its prompts.
+void console_errors(const struct session *session, struct buffer *text);
+// The most time in the kernel that a terminal may cost a right program on a case.
+int console_cost_ms(const struct console *console, const struct buffer *input);
+void session_free(struct session *session);

@@ -1,0 +1,62 @@
+#include "sandbox/internal.h"
+
+#include <errno.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+void keyboard_start(struct keyboard *keyboard, const struct request *request) {
+    keyboard->typed = (struct blob){.file = request->descriptors[STREAM_INPUT]};
+    keyboard->last = (struct ask){.line_bytes = -1};
+    reader_start(&keyboard->lines, blob_of_file(request->descriptors[SLOT_LINES]), 0);
+}
+
+// The program may have copied its input's descriptor, or put a file of its own in that place.
+static bool is_input(const struct watch *watch, int descriptor) {
+    AUTO_FREE char *link = xformat("/proc/%d/fd/%d", watch->child.pid, descriptor);
+    struct stat status, input;
+    if (stat(link, &status) != 0 || fstat(watch->keyboard.typed.file, &input) != 0)
+        return descriptor == STREAM_INPUT;
+    return status.st_dev == input.st_dev && status.st_ino == input.st_ino;
+}
+
+static bool type_line(struct keyboard *keyboard) {
+    struct blob_reader *lines = &keyboard->lines;
+    struct error unused;
+    for (bool is_whole = false; !is_whole && reader_peek(lines) != EOF;) {
+        const unsigned char *newline = memchr(lines->next, '\n', lines->end - lines->next);
+        size_t length = (newline ? newline + 1 : lines->end) - lines->next;
+        if (!store_append(&keyboard->typed, blob_of_bytes(lines->next, length), &unused))
+            return false;
+        lines->next += length;
+        is_whole = newline;
+    }
+    return !lines->failed;
+}
+
+static bool answer_ask(struct keyboard *keyboard, const int descriptors[]) {
+    int64_t typed_before = keyboard->typed.length;
+    if (!type_line(keyboard))
+        return false;
+    const struct ask ask = {.output_bytes = file_size(descriptors[STREAM_OUTPUT]),
+                            .error_bytes = file_size(descriptors[STREAM_ERRORS]),
+                            .line_bytes = keyboard->typed.length - typed_before};
+    if (!ask.line_bytes && memcmp(&ask, &keyboard->last, sizeof ask) == 0)
+        return true;
+    keyboard->last = ask;
+    return write_all(descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
+}
+
+struct reaction keyboard_read(struct watch *watch, const struct call *call) {
+    struct keyboard *keyboard = &watch->keyboard;
+    // The supervisor's descriptor shares its place in the file with the program's.
+    bool asks = call->data->args[2] &&
+                lseek(keyboard->typed.file, 0, SEEK_CUR) >= keyboard->typed.length &&
+                is_input(watch, (int)call->data->args[0]);
+    if (asks && !answer_ask(keyboard, watch->request->descriptors)) {
+        keyboard->error_number = errno ? errno : EIO;
+        watch_kill(watch, ENDED_CANCELLED);
+    }
+    return LET_THROUGH;
+}
