@@ -123,6 +123,19 @@ prints() {
     grep -rqF 'Your file <code>log</code>' shown/feedback
 }
 
+@test "two programs with one output are not taken for one mistake if their errors differ" {
+    problem '"compare": "contains"' 'out\n'
+    echo usage >p/tests/1.err
+    mkdir -p p/submissions/wrong_answer
+    printf '%s\n' '# mistake: said oops' '# hint: Say more.' 'import sys' 'print("out"); print("oops", file=sys.stderr)' \
+        >p/submissions/wrong_answer/oops.py
+    judge_to_file p p/submissions/wrong_answer/oops.py
+    holds '.explanation.mistake == "said oops"'
+    echo 'print("out")' >silent.py
+    judge_to_file p silent.py
+    holds '.verdict == "WA" and .explanation.mistake == null'
+}
+
 @test "binary files differ at a byte, in hexadecimal" {
     problem '"compare": "tokens"' '\0\1\2\3\4\5\6\7\10\303\251\13'
     prints '\0\1\2\3\4\5\6\7\10\303\250'

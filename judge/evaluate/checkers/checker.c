@@ -183,6 +183,18 @@ bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *ha
            fail_errno(error, ERROR_HOST, "cannot read an answer");
 }
 
+bool hash_wrong_answer(const struct problem *problem, struct blob answer,
+                       const struct ruling *ruling, uint64_t *hash, struct error *error) {
+    uint64_t beside = 0;
+    if (ruling->mismatch.found && (ruling->file || ruling->is_errors) &&
+        !hash_text(ruling->comparison, ruling->got, &beside))
+        return fail_errno(error, ERROR_HOST, "cannot read an answer");
+    if (!hash_answer(problem, answer, hash, error))
+        return false;
+    *hash += 3 * beside;
+    return true;
+}
+
 // Whether the byte is a NUL, or is no part of a character. One has at most four bytes.
 static bool is_unreadable_at(struct blob text, int64_t offset) {
     AUTO_BUFFER struct buffer near = {0};

@@ -99,6 +99,9 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
 // A hash that two answers share if they are the same answer.
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error);
+// The same for a wrong answer, together with the written file or the standard error that is wrong.
+bool hash_wrong_answer(const struct problem *problem, struct blob answer,
+                       const struct ruling *ruling, uint64_t *hash, struct error *error);
 // Whether the wrong text is best shown as bytes, since as text it could not be read.
 bool differs_in_bytes(const struct ruling *ruling);
 // "expected 3, got 5", for an answer that is not right or cannot be read.

@@ -15,11 +15,12 @@ enum {
 #define MAX_SENT_BYTES (80 * KIB)
 
 static bool record_answer(const struct problem *problem, bool is_right, struct blob answer,
-                          struct probe_result *result, struct error *error) {
+                          const struct ruling *ruling, struct probe_result *result,
+                          struct error *error) {
     *result = (struct probe_result){.verdict = is_right ? PROBE_RIGHT : PROBE_WRONG};
     if (checker_of(problem) == CHECKER_VALUES)
         answer_as_integer(answer, &result->integer);
-    return is_right || hash_answer(problem, answer, &result->answer_hash, error);
+    return is_right || hash_wrong_answer(problem, answer, ruling, &result->answer_hash, error);
 }
 
 static bool run_probe(const struct solution *solution, const struct testcase *probe,
@@ -33,7 +34,7 @@ static bool run_probe(const struct solution *solution, const struct testcase *pr
         cost->time_ms = INFINITY;
     if (judgement.response.answered)
         return record_answer(solution->problem, judgement.verdict == VERDICT_AC,
-                             judgement.response.answer, result, error);
+                             judgement.response.answer, &judgement.ruling, result, error);
     *result = (struct probe_result){.verdict = judgement.verdict == VERDICT_RTE ? PROBE_CRASH
                                                                                 : PROBE_UNKNOWN};
     return true;
@@ -80,7 +81,8 @@ static bool run_together(const struct probes *probes, const struct solution *sol
         struct blob answer = blob_of_buffer(&answers.items[i]);
         struct ruling ruling;
         if (!check_answer(solution->problem, &probes->cases[*at], answer, &ruling, error) ||
-            !record_answer(solution->problem, ruling.is_right, answer, &results[*at], error))
+            !record_answer(solution->problem, ruling.is_right, answer, &ruling, &results[*at],
+                           error))
             return false;
     }
     if (answers.count < sent && !budget_is_spent(budget))
