@@ -246,6 +246,8 @@ static bool build(const struct source *source, const struct judge_options *judgi
         !build_submission(problem, source, judging->form, &result->compilation, error))
         return false;
     strings_add_all(&result->notes, &result->compilation.notes);
+    if (problem->kind->add_notes)
+        problem->kind->add_notes(problem, &result->notes);
     if (!sandbox_landlock_abi())
         strings_add(&result->notes, "Weak sandbox: this host has no Landlock, so the compiler was "
                                     "not confined, and the run was confined by seccomp alone.");

@@ -70,6 +70,8 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
     const struct problem *problem = solution->problem;
     struct response *response = &judgement->response;
     struct ruling *ruling = &judgement->ruling;
+    if (problem->kind->check_run && !problem->kind->check_run(problem, &response->run, error))
+        return false;
     judgement->verdict = verdict_of_run(solution, testcase, response);
     if (response->run.interaction && !consult_interactor(problem, testcase, judgement, error))
         return false;
@@ -209,7 +211,8 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
 
 char *debug_output_of(const struct solution *solution, const struct run *run) {
     AUTO_BUFFER struct buffer printed = {0};
-    if (solution->program->form == FORM_FUNCTION && solution->problem->returns_values)
+    if (solution->problem->kind->ignores_output ||
+        (solution->program->form == FORM_FUNCTION && solution->problem->returns_values))
         blob_read(blob_part(run->output, 0, KEPT_DEBUG), &printed);
     if (!solution->program->sanitized)
         buffer_add_bytes(&printed, run->errors.data, run->errors.length);

@@ -5,6 +5,7 @@
 #include "problem/known_solutions.h"
 #include "problem/suite.h"
 #include "problem/text/tests.h"
+#include "problem/unit/unit.h"
 
 #define HANDOUT_TESTS "tests"
 
@@ -168,4 +169,36 @@ const struct problem_kind declared_kind = {
     .list_solutions = list_own_solutions,
     .hand_out = hand_out_values,
     .release = declared_free,
+};
+
+static bool store_test_name(struct case_maker *maker, const struct case_plan *plan,
+                            struct part_bytes parts[], struct error *error) {
+    struct blob *input = parts[case_find_part(plan, CHANNEL_INPUT)].in;
+    AUTO_FREE char *line = xformat("%s\n", unit_case_name(plan));
+    if (!store_add(&maker->store, blob_of_string(line), &input[READING_USUAL], error))
+        return false;
+    input[READING_SAVED] = input[READING_USUAL];
+    return true;
+}
+
+static void add_unit_notes(const struct problem *problem, struct strings *notes) {
+    strings_add_all(notes, &problem->unit->notes);
+}
+
+const struct problem_kind unit_kind = {
+    .ignores_output = true,
+    .verifiable = VERIFY_SOLUTIONS,
+    .sound_cases = "are tests that its files define",
+    .no_export = "has unit tests, which a package cannot hold",
+    .no_handout = "has unit tests, which `judge handout` does not take",
+    .make_case = store_test_name,
+    .case_bytes = test_file_bytes,
+    .encode_input = unit_encode_input,
+    .decode_answer = unit_decode_answer,
+    .check_run = unit_check_run,
+    .add_notes = add_unit_notes,
+    .print_answer = print_text,
+    .plan_scores = plan_unit_scores,
+    .list_solutions = list_own_solutions,
+    .release = unit_free,
 };

@@ -1,0 +1,231 @@
+#include "problem/unit/unit.h"
+
+size_t after_leading_ignore(const struct file_outline *outline,
+                            const struct outlined_function *function) {
+    size_t first = function->open_at + 1, at = first;
+    if (!token_is_one_of(outline_token(outline, first),
+                         WORDS("TEST_IGNORE", "TEST_IGNORE_MESSAGE")))
+        return first;
+    while (at < function->close_at && !token_is(outline_token(outline, at), ";"))
+        at++;
+    return at < function->close_at ? at + 1 : first;
+}
+
+static bool is_placeholder(const struct file_outline *outline,
+                           const struct outlined_function *function) {
+    size_t rest = after_leading_ignore(outline, function);
+    return rest > function->open_at + 1 && rest == function->close_at;
+}
+
+static const char *user_of(const struct file_outline *outline, size_t at) {
+    size_t function = outline->tokens[at].function;
+    return function == NOWHERE ? "" : outline->functions[function].name;
+}
+
+static bool is_registrar(const struct unit_source *source, size_t at) {
+    AUTO_FREE char *word = token_text(outline_token(&source->outline, at));
+    return matches_one_of(word, source->framework->registrars);
+}
+
+// As in RUN_TEST(word) or CU_ADD_TEST(suite, word), or after a test's title, as in a table.
+static bool is_registered_at(const struct unit_source *source, size_t at) {
+    const struct file_outline *outline = &source->outline;
+    if (!token_is(outline_token(outline, at - 1), ","))
+        return is_registrar(source, at - 2);
+    return is_registrar(source, at - 4) ||
+           (outline_token(outline, at - 2).kind == TOKEN_LITERAL &&
+            !matches_one_of(user_of(outline, at), source->framework->test_names));
+}
+
+struct mentions {
+    bool is_registered;
+    bool is_handed_on; // its address is taken outside any test, as for a table or a loop
+    bool is_helper;    // a function other than main calls it
+};
+
+static struct mentions find_mentions(const struct unit_source *source, const char *name) {
+    const struct file_outline *outline = &source->outline;
+    struct mentions found = {0};
+    for (size_t at = 0; at < outline->token_count; at++) {
+        if (!token_is(outline->tokens[at].token, name))
+            continue;
+        const char *user = user_of(outline, at);
+        bool is_call = token_is(outline_token(outline, at + 1), "(");
+        bool is_in_test = matches_one_of(user, source->framework->test_names);
+        found.is_registered |= !is_call && is_registered_at(source, at);
+        found.is_handed_on |= !is_call && !is_in_test;
+        found.is_helper |= is_call ? *user && !equal(user, "main") : is_in_test;
+    }
+    return found;
+}
+
+static bool has_main(const struct unit_source *source) {
+    return outline_function(&source->outline, "main");
+}
+
+// A file with no main is run by the only other one of its framework that has one, if that file or
+// this one registers the test.
+static size_t find_runner(const struct unit_tests *unit, size_t index) {
+    size_t runner = index, count = 0;
+    for (size_t i = 0; !has_main(&unit->sources[index]) && i < unit->source_count; i++)
+        if (has_main(&unit->sources[i]) &&
+            unit->sources[i].framework == unit->sources[index].framework) {
+            runner = i;
+            count++;
+        }
+    return count == 1 ? runner : index;
+}
+
+static bool is_listed(const struct unit_tests *unit, size_t source, const char *name) {
+    for (size_t i = 0; i < unit->test_count; i++)
+        if (unit->tests[i].source == source && equal(unit->tests[i].name, name))
+            return true;
+    return false;
+}
+
+static void add_test(struct unit_tests *unit, const char *name, struct unit_test test) {
+    if (is_listed(unit, test.source, name))
+        return;
+    test.name = xstrdup(name);
+    *PUSH(unit->tests, unit->test_count) = test;
+}
+
+static void note_left_out(struct unit_tests *unit, size_t source, const char *name,
+                          const char *why) {
+    AUTO_FREE char *note =
+        xformat("%s of %s is not a case, since %s.", name, unit->sources[source].file.name, why);
+    if (!is_listed(unit, source, name) && !strings_contain(&unit->notes, note))
+        strings_add(&unit->notes, note);
+}
+
+static void add_defined_test(struct unit_tests *unit, size_t index, size_t runner,
+                             const struct outlined_function *function) {
+    const struct unit_test test = {
+        .name = function->name, .source = index, .runner = runner, .function = function};
+    if (!is_placeholder(&unit->sources[index].outline, function)) {
+        add_test(unit, function->name, test);
+        return;
+    }
+    *PUSH(unit->placeholders, unit->placeholder_count) = test;
+    note_left_out(unit, index, function->name, "it holds nothing but TEST_IGNORE");
+}
+
+static size_t count_mentions(const struct file_outline *outline, const char *name) {
+    size_t count = 0;
+    for (size_t at = 0; at < outline->token_count; at++)
+        count += token_is(outline->tokens[at].token, name);
+    return count;
+}
+
+// A macro of the framework's has said that it is a test.
+static void consider_declared_test(struct unit_tests *unit, size_t index,
+                                   const struct outlined_function *function) {
+    const struct file_outline *outline = &unit->sources[index].outline;
+    bool is_unitys = function->definition == DEFINED_BY_TEST;
+    if (function->definition == DEFINED_BY_IGNORE_TEST)
+        note_left_out(unit, index, function->name, "it is an IGNORE_TEST");
+    else if (!is_unitys && count_mentions(outline, function->name) == 1)
+        note_left_out(unit, index, function->name, "the file never registers it");
+    else
+        add_defined_test(unit, index, find_runner(unit, index), function);
+}
+
+static void consider_function(struct unit_tests *unit, size_t index,
+                              const struct outlined_function *function) {
+    const struct unit_source *source = &unit->sources[index];
+    const struct framework *framework = source->framework;
+    const char *name = function->name;
+    size_t runner = find_runner(unit, index);
+    struct mentions mentions = find_mentions(source, name);
+    if (runner != index && !outline_function(&unit->sources[runner].outline, name))
+        mentions.is_registered |= find_mentions(&unit->sources[runner], name).is_registered;
+    bool has_name = matches_one_of(name, framework->test_names);
+    bool has_type = function->returns_void && function->parameters == framework->parameters;
+    bool runs_alone = framework == &no_framework ||
+                      (framework->run_alone && !has_main(source) && !mentions.is_helper);
+    bool is_fixture = strcasestr(name, "setup") || strcasestr(name, "teardown");
+    bool is_test =
+        has_type && (mentions.is_registered ||
+                     (has_name && ((mentions.is_handed_on && !is_fixture) || runs_alone)));
+    if (framework->run_alone && !mentions.is_registered && !mentions.is_handed_on)
+        runner = index;
+    if (is_test)
+        add_defined_test(unit, index, runner, function);
+    else if (has_name && !mentions.is_helper && !mentions.is_handed_on)
+        note_left_out(unit, index, name,
+                      has_type ? "the file never registers it" : "it lacks the type of a test");
+}
+
+static bool is_defined_anywhere(const struct unit_tests *unit, const char *name) {
+    for (size_t i = 0; i < unit->source_count; i++)
+        if (outline_function(&unit->sources[i].outline, name))
+            return true;
+    return false;
+}
+
+// A macro or a header may define a test that the file registers.
+static void add_unseen_tests(struct unit_tests *unit, size_t index) {
+    const struct unit_source *source = &unit->sources[index];
+    const struct file_outline *outline = &source->outline;
+    for (size_t at = 2; at < outline->token_count; at++) {
+        const struct token next = outline_token(outline, at + 1);
+        AUTO_FREE char *name = token_text(outline->tokens[at].token);
+        if (matches_one_of(name, source->framework->test_names) &&
+            !outline->tokens[at].is_in_macro && token_is(outline_token(outline, at - 1), "(") &&
+            (token_is(next, ")") || token_is(next, ",")) && is_registered_at(source, at) &&
+            !is_defined_anywhere(unit, name))
+            add_test(unit, name,
+                     (struct unit_test){.source = index, .runner = find_runner(unit, index)});
+    }
+}
+
+static void list_source(struct unit_tests *unit, size_t index) {
+    const struct unit_source *source = &unit->sources[index];
+    const struct file_outline *outline = &source->outline;
+    size_t before = unit->test_count;
+    for (size_t i = 0; i < outline->function_count; i++)
+        if (outline->functions[i].definition == DEFINED_PLAINLY)
+            consider_function(unit, index, &outline->functions[i]);
+        else
+            consider_declared_test(unit, index, &outline->functions[i]);
+    add_unseen_tests(unit, index);
+    if (unit->test_count == before && source->framework == &no_framework && has_main(source))
+        add_defined_test(unit, index, index, outline_function(outline, "main"));
+    for (const char *const *name = strings_words(&outline->disabled); *name; name++)
+        if (matches_one_of(*name, WORDS("test*", "*_test")))
+            note_left_out(unit, index, *name, "it is under #if 0");
+}
+
+static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
+    const struct unit_source *source = &unit->sources[index];
+    bool is_used = false;
+    for (const struct unit_test *test = unit->tests; test < unit->tests + unit->test_count;
+         test++) {
+        is_used |= test->source == index || test->runner == index;
+        if (test->runner == index && !has_main(source) && !source->framework->run_alone)
+            return fail(error, ERROR_INPUT,
+                        "%s has no main to run its %s tests; list the file that has it too",
+                        source->file.name, source->framework->name);
+    }
+    return is_used ||
+           fail(error, ERROR_INPUT,
+                "%s has no test that it runs, such as `void test_empty(%s)`; a file of helpers "
+                "belongs under build.provided",
+                source->file.name,
+                source->framework->parameters == TAKES_STATE ? "void **state" : "void");
+}
+
+bool unit_list_tests(struct unit_tests *unit, struct error *error) {
+    for (size_t i = 0; i < unit->source_count; i++) {
+        if (!unit->sources[i].outline.is_balanced)
+            return fail(error, ERROR_INPUT,
+                        "the brackets of %s do not match, so its tests cannot be listed; each "
+                        "branch of an #if must close those that it opens",
+                        unit->sources[i].file.name);
+        list_source(unit, i);
+    }
+    for (size_t i = 0; i < unit->source_count; i++)
+        if (!check_source(unit, i, error))
+            return false;
+    return true;
+}

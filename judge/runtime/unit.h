@@ -1,0 +1,97 @@
+#pragma GCC system_header
+/* What a file of unit tests, the harness and the judge share. It is built with the teacher's flags,
+ * so it and the harness keep to C89. Every name is a reserved one. */
+#ifndef __JUDGE_UNIT
+#define __JUDGE_UNIT
+
+enum {
+    /* Past the report of a watched build, in the file of descriptor 3. */
+    __JUDGE_UNIT_OFFSET = 192 * 1024,
+    __JUDGE_UNIT_SECRET_BYTES = 64
+};
+
+/* The standard input. */
+struct __judge_unit_request {
+    char __secret[__JUDGE_UNIT_SECRET_BYTES];
+    int __test;
+};
+
+enum __judge_unit_state {
+    __JUDGE_UNIT_UNFINISHED,
+    __JUDGE_UNIT_FAILED,
+    __JUDGE_UNIT_SKIPPED,
+    __JUDGE_UNIT_CUT_SHORT,
+    __JUDGE_UNIT_LACKS_FUNCTION,
+    __JUDGE_UNIT_NEVER_RUN,
+    __JUDGE_UNIT_MAIN_FAILED,
+    /* Only these come with the secret. */
+    __JUDGE_UNIT_UNLISTED,
+    __JUDGE_UNIT_PASSED
+};
+
+struct __judge_unit_record {
+    char __secret[__JUDGE_UNIT_SECRET_BYTES];
+    int __state, __line;
+    char __text[2048];
+};
+
+typedef void (*__judge_unit_function)(void);
+
+struct __judge_unit_test {
+    int __number;
+    const char *__name;               /* NULL ends the list */
+    __judge_unit_function __function; /* NULL if it is known only by name */
+};
+
+/* Each file of tests ends with one. Any of the functions may be NULL. */
+struct __judge_unit_source {
+    const struct __judge_unit_test *__tests;
+    __judge_unit_function __main, __set_up, __tear_down;
+    /* Runs a test that no main runs. */
+    void (*__run)(const struct __judge_unit_test *);
+};
+
+/* The test that this process is for, and its file. */
+extern const struct __judge_unit_test *__judge_unit_chosen;
+extern const struct __judge_unit_source *__judge_unit_file;
+
+/* Whether it is the chosen test, by its function or else its name. One that the judge has not
+ * listed ends the run. */
+int __judge_unit_wants(__judge_unit_function, const char *);
+/* A test or a fixture goes between these. If it is left by a jump, the test has not passed. */
+void __judge_unit_begin(void);
+void __judge_unit_end(void);
+/* The chosen test has returned. */
+void __judge_unit_returned(void);
+/* The teacher's TEST_PASS is about to jump. */
+void __judge_unit_pass_early(void);
+#define __JUDGE_UNIT_PASS_EARLY for (__judge_unit_pass_early();;)
+/* These keep what the framework says, and forget it. */
+void __judge_unit_put(int);
+void __judge_unit_say(const char *);
+void __judge_unit_forget(void);
+void __judge_unit_stop(int, int) __attribute__((__noreturn__));
+/* The teacher's main has returned that status, or the teacher's code calls exit on that line. */
+void __judge_unit_exit(int, int) __attribute__((__noreturn__));
+
+void __judge_unit_set_up(void);
+void __judge_unit_tear_down(void);
+void __judge_unit_run_plain(const struct __judge_unit_test *);
+void __judge_unit_run_unity(const struct __judge_unit_test *);
+void __judge_unit_run_fixture(const struct __judge_unit_test *);
+
+/* NDEBUG does not turn this one off. */
+#define __JUDGE_UNIT_ASSERT(condition)                                                             \
+    ((condition) ? (void)0                                                                         \
+                 : (__judge_unit_forget(), __judge_unit_stop(__JUDGE_UNIT_FAILED, __LINE__)))
+#define __JUDGE_UNIT_EXIT(status) __judge_unit_exit(status, __LINE__)
+
+/* With no framework, main calls every test, and this makes the others do nothing. */
+int __judge_unit_enter(int);
+void __judge_unit_leave(const int *);
+#define __JUDGE_UNIT_IF_CHOSEN(number)                                                             \
+    const int __judge_runs __attribute__((__cleanup__(__judge_unit_leave))) =                      \
+        __judge_unit_enter(number);                                                                \
+    if (__judge_runs)
+
+#endif
