@@ -77,8 +77,7 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
         return false;
     if (judgement->verdict != VERDICT_AC)
         return true;
-    if (!response->run.interaction &&
-        !check_answer(problem, testcase, response->answer, ruling, error))
+    if (!response->run.interaction && !check_response(problem, testcase, response, ruling, error))
         return false;
     if (!check_side_effects(problem, testcase, &response->run, ruling, error))
         return false;

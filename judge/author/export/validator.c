@@ -42,6 +42,10 @@ bool can_export_validator(const struct problem *problem, struct error *error) {
                     problem->id);
     if (problem->signature.answer == ANSWER_CALLS && problem->comparison.order)
         return fail(error, ERROR_INPUT, "a package cannot take a class's results in any order");
+    if (!program && comparison_searches(&problem->comparison))
+        return fail(error, ERROR_INPUT,
+                    "problem %s compares by \"%s\", which a package cannot; give it a checker",
+                    problem->id, problem->comparison.mode == COMPARE_REGEX ? "regex" : "contains");
     if (problem->interactor && problem->checker_program)
         return fail(error, ERROR_INPUT,
                     "a package has an interactor or a checker, and problem %s has both",

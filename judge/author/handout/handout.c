@@ -155,6 +155,17 @@ static bool add_checkers(const struct handout *handout, struct error *error) {
     return true;
 }
 
+static bool add_style_configs(const struct handout *handout, struct error *error) {
+    const json_t *rules = json_object_get(handout->document, "rules");
+    AUTO_STRINGS struct strings names = {0};
+    for (size_t i = 0; i < json_array_size(rules); i++) {
+        json_t *path = json_object_get(json_array_get(rules, i), "config");
+        if (path && !add_named(handout, path, &names, error))
+            return false;
+    }
+    return true;
+}
+
 static bool add_starter(struct handout *handout, struct error *error) {
     const struct problem *problem = handout->problem;
     AUTO_FREE char *own = path_join(problem->folder, STARTER_FOLDER);
@@ -219,7 +230,7 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
         !add_statements(&handout, error) || !add_starter(&handout, error))
         return false;
     if (!add_provided(&handout, error) || !add_checkers(&handout, error) ||
-        !add_workflow(&handout, error))
+        !add_style_configs(&handout, error) || !add_workflow(&handout, error))
         return false;
     AUTO_BUFFER struct buffer text = {0};
     problem_json_lay_out(handout.document, &text);

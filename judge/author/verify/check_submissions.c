@@ -55,8 +55,11 @@ static void rule_on(const struct known_solution *known, const struct solution *s
     } else if (verdict != wanted) {
         AUTO_FREE char *message = verdict == VERDICT_AC ? xstrdup("it passes every case")
                                                         : first_failure_message(first, solution);
-        hearing->fault =
-            xformat("gets %s, not %s: %s", verdict_id(verdict), verdict_id(wanted), message);
+        const struct failure *failure = &first->failure;
+        bool lacks_echo = wanted == VERDICT_AC &&
+                          answer_holds_input(&failure->testcase, &failure->judgement.ruling, true);
+        hearing->fault = xformat("gets %s, not %s: %s%s", verdict_id(verdict), verdict_id(wanted),
+                                 message, lacks_echo ? ". The answer file " ECHO_ADVICE : "");
     } else if (verdict == VERDICT_AC && first->slowest_ms * FAST_MARGIN > limit) {
         hearing->thin_margin = xformat("%s takes %.0f ms, over 1/%d of the limit", known->name,
                                        first->slowest_ms, FAST_MARGIN);

@@ -43,7 +43,9 @@ static json_t *tests_to_json(const json_t *report) {
     for (size_t i = 0; i < json_array_size(deductions); i++) {
         const json_t *deduction = json_array_get(deductions, i);
         AUTO_FREE char *name = xformat("Rule: %s", member_string(deduction, "rule"));
-        AUTO_FREE char *output = utf8_printable(member_string(deduction, "message"), false);
+        AUTO_FREE char *message = utf8_printable(member_string(deduction, "message"), false);
+        AUTO_FREE char *diff = utf8_printable(member_string(deduction, "diff"), true);
+        AUTO_FREE char *output = xformat("%s%s%s", message, *diff ? "\n\n" : "", diff);
         json_t *test = test_to_json(name, VERDICT_WA, output);
         put(test, "score", score_to_json(-member_number(deduction, "points")));
         put(test, "max_score", json_integer(0));
