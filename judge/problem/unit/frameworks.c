@@ -123,7 +123,7 @@ static const struct framework cmocka_framework = {
               "_fail", "_check_expected", "cast_to_largest_integral_type",
               "cast_ptr_to_largest_integral_type", "cast_to_pointer_integral_type",
               "LargestIntegralType"),
-    .symbols = WORDS("_assert_*", "_cmocka_*", "cmocka_*", "_expect_*", "_check_expected", "_fail",
+    .symbols = WORDS("_assert_*", "_cmocka_*", "_expect_*", "_check_expected", "_fail",
                      "_skip", "_mock", "_will_return", "_function_called", "_test_*alloc",
                      "_test_free", "mock_assert"),
     .read_failure = read_cmocka_failure,
@@ -175,7 +175,7 @@ static const struct framework check_framework = {
                          "_ck_assert_uint", "_ck_assert_str", "_ck_assert_mem", "_ck_assert_ptr",
                          "_ck_assert_ptr_null", "_ck_assert_floating", "_ck_assert_floating_op_tol",
                          "_ck_assert_floating_absdiff_op_tol", "_ck_x", "_ck_y"),
-    .symbols = WORDS("_ck_*", "_mark_point", "_tcase_add_test", "tcase_*", "srunner_*", "tr_msg",
+    .symbols = WORDS("_ck_*", "_mark_point", "_tcase_add_test", "tcase_set_tags", "srunner_*", "tr_msg",
                      "tr_lno"),
     .read_failure = read_check_failure,
 };
