@@ -90,6 +90,8 @@ void __judge_unit_check_all(SRunner *runner, enum print_output mode) {
     (void)mode;
     while (group_count)
         tcase_set_tags(groups[--group_count], TAG);
+    /* Its temporary file can be only in the working folder. */
+    setenv("TEMP", ".", 1);
     srunner_set_fork_status(runner, CK_NOFORK);
     srunner_run_tagged(runner, NULL, NULL, TAG, NULL, CK_SILENT);
     if (!srunner_ntests_failed(runner))

@@ -79,7 +79,7 @@ static void run_body(void **state) {
     has_returned = 1;
 }
 
-static void run_test(const char *group) {
+static void run_chosen(const char *group) {
     static const cookie_io_functions_t keeper = {NULL, keep, NULL, NULL};
     struct CMUnitTest alone = *test;
     size_t i;
@@ -113,6 +113,6 @@ int __judge_unit_cmocka(const char *group, const struct CMUnitTest *tests, size_
     for (test = tests; test < tests + count; test++)
         if (test->test_func &&
             __judge_unit_wants((__judge_unit_function)test->test_func, test->name))
-            run_test(group);
+            run_chosen(group);
     return 0;
 }
