@@ -216,6 +216,15 @@ static bool choose_reading(const struct suite **suite, struct strings *notes, st
 bool export_package(const struct suite *suite, const char *folder, struct strings *notes,
                     struct error *error) {
     const struct problem *problem = suite->problem;
+    if (problem->build.libraries.count)
+        return fail(error, ERROR_INPUT,
+                    "a package cannot link installed libraries, so a problem with build.libraries "
+                    "cannot be exported");
+    if (problem->build.binaries.count)
+        return fail(error, ERROR_INPUT, "a package cannot link %s; provide its source instead",
+                    problem->build.binaries.items[0].name);
+    if (problem->build.program_name)
+        strings_add(notes, "A package cannot name its program, so argv[0] will differ.");
     if (recipe_has_flags(&problem->build))
         strings_add(notes, "A package has no compiler flags, so those were left out.");
     if (problem->rules.count)

@@ -130,12 +130,24 @@ static void note_public(const struct handout *handout, const struct strings *nam
                      xformat("The handout makes these files public, since %s: %s.", why, list));
 }
 
+// A provided file keeps its folder, which __FILE__ and an #include <...> depend on.
+static bool add_provided_file(const struct handout *handout, json_t *path, struct strings *names,
+                              struct error *error) {
+    const char *listed = json_string_value(path);
+    const struct source *file =
+        source_file_named(&handout->problem->build.provided, path_name(listed));
+    if (!file || !file->listed_path)
+        return add_named(handout, path, names, error);
+    strings_add(names, file->listed_path);
+    return copy_file(handout, listed, file->listed_path, error);
+}
+
 static bool add_provided(const struct handout *handout, struct error *error) {
     const json_t *provided =
         json_object_get(json_object_get(handout->document, "build"), "provided");
     AUTO_STRINGS struct strings names = {0};
     for (size_t i = 0; i < json_array_size(provided); i++)
-        if (!add_named(handout, json_array_get(provided, i), &names, error))
+        if (!add_provided_file(handout, json_array_get(provided, i), &names, error))
             return false;
     note_public(handout, &names, "students need the driver and the headers to build");
     return true;
