@@ -61,6 +61,11 @@ judged() {
     echo 'driver.c kit/kit.c kit/kit.h own.c' >lab/tests/1.out
     judged
     holds '.verdict == "AC"'
+    mkdir lab/tests/sample
+    mv lab/tests/1.* lab/tests/sample
+    "$JUDGE" handout lab --out handout
+    judge_to_file handout work --no-explain
+    holds '.verdict == "AC"'
 }
 
 @test "provided objects and archives are linked, in any order, and may call the student" {
@@ -80,6 +85,7 @@ judged() {
         judged
         holds '.verdict == "AC"'
     done
+    refuses 2 'cannot link libhalf.a' export lab --out package
     rm work/a.c
     judged
     holds '.verdict == "CE" and (.message | contains("answer")) and (tostring | contains("__renamed") | not)'
@@ -119,7 +125,8 @@ judged() {
     put work/a.c '#include <stdio.h>' '#include <readline/readline.h>' '#include <check.h>' \
         'int main(void) {' '    rl_outstream = stderr;' '    srunner_free(srunner_create(NULL));' \
         '    char *line = readline(NULL), *rest = malloc(1);' '    size_t size = 1;' \
-        '    getline(&rest, &size, fmemopen("a line that outgrows the block that it is read into", 50, "r"));' \
+        '    FILE *file = fmemopen("a line that outgrows the block that it is read into", 50, "r");' \
+        '    getline(&rest, &size, file); fclose(file);' \
         '    printf("%d\n", 2 * atoi(line));' '    free(line);' '    free(rest);' '}'
     judged --sanitize
     holds '.verdict == "AC" and .score == 100 and (has("held") | not)'
@@ -154,6 +161,9 @@ with_including_driver() {
     sed -i 's/factor \* box->n/factor * absent/' work/twice.c
     judged
     holds '.verdict == "CE" and (.message | contains("twice.c:4")) and (has("held") | not)'
+    put work/twice.c 'struct box { int n; };' 'int factor;' 'static int twice(struct box *box) {' 'return box->n;'
+    judged
+    holds '.verdict == "CE" and (.message | contains("twice.c:4")) and (has("held") | not)'
 }
 
 @test "a fault in an included file is on the student's own line" {
@@ -170,4 +180,30 @@ with_including_driver() {
     with_build '{"provided": ["driver.c"]}'
     judged
     holds '.verdict == "AC"'
+}
+
+@test "program is the name that a program is started by" {
+    put work/a.c 'int main(int count, char **words) { puts(words[0]); }'
+    echo ./shift >lab/tests/1.out
+    with_build '{}' '"program": "shift"'
+    judged
+    holds '.verdict == "AC"'
+    with_build '{}' '"program": "/bin/sh"'
+    refuses 2 'is not a name' run lab work
+}
+
+@test "the example with a course library is sound" {
+    "$JUDGE" verify "$ROOT/examples/problems/library"
+}
+
+@test "the rules see an included file, but neither its main nor the driver" {
+    put lab/driver.c '#include <stdio.h>' '#include "a.c"' 'int main(void) { printf("%d\n", twice(21)); }'
+    with_build '{"provided": ["driver.c"]}' \
+        '"rules": [{"rule": "no-calls", "names": ["printf", "puts", "abs"], "penalty": 10}]'
+    put work/a.c '#include <stdlib.h>' 'static int twice(int n) { return 2 * n; }' 'int main(void) { puts("?"); }'
+    judged
+    holds '.verdict == "AC" and .score == 100'
+    sed -i 's/return 2 \* n/int (*f)(int) = abs; return f(2 * n)/' work/a.c
+    judged
+    holds '.score == 90 and (.deductions[0].message | contains("abs") and contains("a.c:2"))'
 }

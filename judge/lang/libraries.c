@@ -61,12 +61,13 @@ bool is_standard_header(const char *name) {
                       "setjmp|signal|stdalign|stdarg|stdatomic|stdbool|stddef|stdint|stdio|stdlib|"
                       "stdnoreturn|string|tgmath|threads|time|uchar|wchar|wctype).h") ||
            fits(name, "@(alloca|dirent|fcntl|getopt|libgen|malloc|pthread|semaphore|strings|"
-                      "termios|unistd).h") ||
+                      "termios|unistd|dlfcn|execinfo|features|netdb|poll|pwd|sysexits|syslog).h") ||
            fits(name, "@(sys|bits|arpa|netinet|linux)/*");
 }
 
 bool is_system_header(const char *name) {
-    return is_standard_header(name) || fits(name, "@(cmocka*.h|check.h|CUnit/*|readline/*)");
+    return is_standard_header(name) ||
+           fits(name, "@(cmocka*.h|check.h|unity*.h|CUnit/*|readline/*)");
 }
 
 bool is_binary_name(const char *name) {

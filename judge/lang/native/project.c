@@ -38,13 +38,40 @@ static bool compile_unit(struct project *project, struct unit *unit, struct erro
     return build_unit_by_trial(&build, &unit->attempt, error);
 }
 
+// Whether a student's file that failed by itself shows why the teacher's that includes it failed.
+// A brace that is left open is noticed only in the teacher's text.
+static bool explains(const struct attempt *alone, const struct attempt *included) {
+    const struct diagnostic *own = diagnostics_first_error(&alone->diagnostics),
+                            *first = diagnostics_first_error(&included->diagnostics);
+    if (included->blames_teacher)
+        return starts_with(own->text, "expected");
+    return equal(own->file, first->file) && own->line == first->line;
+}
+
+// The log of a teacher's file is cut to one line, and that of the student's own need not be.
+static bool find_broken(struct project *project, struct unit *failed, struct error *error) {
+    const struct units *units = &project->units;
+    project->broken = failed;
+    for (struct unit *unit = units->items; unit < units->items + units->count; unit++) {
+        if (failed->standing != STANDING_PROVIDED || failed->attempt.limit ||
+            !project->files.members[unit->member].is_in_teachers ||
+            !source_file_named(&failed->view, unit->view.name))
+            continue;
+        if (!compile_unit(project, unit, error))
+            return false;
+        if (!unit->attempt.succeeded && (unit->view.not_text || explains(&unit->attempt, &failed->attempt))) {
+            project->broken = unit;
+            break;
+        }
+    }
+    return true;
+}
+
 static bool add_unit(struct project *project, struct unit *unit, struct error *error) {
     if (!compile_unit(project, unit, error))
         return false;
     unit->is_linked = true;
-    if (!unit->attempt.succeeded && !project->broken)
-        project->broken = unit;
-    return true;
+    return unit->attempt.succeeded || project->broken || find_broken(project, unit, error);
 }
 
 static bool build_bare_root(struct project *project, const struct build *build,
