@@ -29,7 +29,21 @@ touch "$XDG_CACHE_HOME/judge/keep"
 # The image is not built where it runs, so what this host can enforce is no reason to fail.
 cd "$root/source"
 shopt -s nullglob
+
+# The judge names the package of a library or a test framework that is missing, one at a time.
+install_libraries() {
+    local package previous=
+    while package=$("$root/judge/bin/judge" run "$1" crash.c --weak-sandbox --no-explain 2>&1 >/dev/null |
+        sed -n 's/^judge: .*, install the package \([a-z0-9.+-]*\)$/\1/p' || true) &&
+        [[ $package && $package != "$previous" ]]; do
+        apt-get -qq update
+        DEBIAN_FRONTEND=noninteractive apt-get -qq install -y --no-install-recommends "$package"
+        previous=$package
+    done
+}
+
 for problem in "${problems[@]}"; do
+    install_libraries "$problem"
     for file in crash.c crash.cpp "$problem"/submissions/wrong_answer/*; do
         status=0
         "$root/judge/bin/judge" run "$problem" "$file" --weak-sandbox "${options[@]}" \
