@@ -70,12 +70,14 @@ static bool make_ids_distinct(struct assignment *assignment, struct error *error
             strings_add(&clashes, assignment->parts[i].problem.id);
     for (size_t i = 0; i < assignment->count; i++) {
         struct problem *problem = &assignment->parts[i].problem;
-        AUTO_FREE char *folder = realpath(problem->folder, NULL);
+        AUTO_FREE char *folder =
+            realpath(problem->archive ? problem->archive : problem->folder, NULL);
         if (!folder || !strings_contain(&clashes, problem->id))
             continue;
         AUTO_FREE char *parent = path_parent(folder), *old_id = problem->id;
         // Where q1 is a problem, q1/tests was loaded from there.
-        problem->id = xstrdup(path_name(equal(path_name(folder), old_id) ? parent : folder));
+        problem->id = xstrdup(
+            path_name(problem->archive || equal(path_name(folder), old_id) ? parent : folder));
         if (equal(problem->title, old_id)) {
             free(problem->title);
             problem->title = xstrdup(problem->id);

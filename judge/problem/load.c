@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/scratch.h"
 #include "problem/checker_program.h"
 #include "problem/icpc/icpc.h"
 #include "problem/text/tests.h"
@@ -50,10 +51,7 @@ bool problem_is_installed(const struct problem *problem) {
     return false;
 }
 
-// The id is that of the folder which was named, since a result folder files its work under it.
-static void set_defaults(struct problem *problem, const char *named) {
-    AUTO_FREE char *resolved = realpath(named, NULL);
-    problem->id = xstrdup(path_name(resolved ? resolved : named));
+static void set_defaults(struct problem *problem) {
     problem->limits.stack_bytes = 64 * MIB;
     problem->limits.output_bytes = 8 * MIB;
     problem->limits = problem_limits(problem, 1000, 256);
@@ -72,25 +70,37 @@ static bool load_bare_folder(struct problem *problem, struct error *error) {
     return tests_fit_output_limit(problem, false, error) && tests_digest(problem, error);
 }
 
-bool problem_load(const char *name, struct problem *problem, struct error *error) {
+// Sets the problem's folder and id. The id is that of the folder which was named, since a result
+// folder files its work under it.
+static bool locate(const char *name, struct problem *problem, struct error *error) {
     problem->folder = problem_find(name);
-    bool names_test_files = !problem->folder && is_folder(name);
-    if (names_test_files && !find_enclosing(name, &problem->folder, error))
-        return false;
-    bool is_bare = names_test_files && !problem->folder;
-    if (is_bare)
-        problem->folder = xstrdup(name);
-    if (!problem->folder)
+    if (!problem->folder && names_archive(name))
+        return problem_unpack(name, problem, error);
+    const char *named = problem->folder ? problem->folder : name;
+    if (!problem->folder && !is_folder(name))
         return fail(error, ERROR_INPUT,
                     "unknown problem %s: it is neither a problem's folder nor the id of an "
                     "installed one",
                     name);
-    set_defaults(problem, names_test_files ? name : problem->folder);
-    bool (*load)(struct problem *, struct error *) = is_bare ? load_bare_folder : package_load;
-    if (holds_problem(problem->folder))
-        load = problem_json_load;
-    if (!load(problem, error))
+    AUTO_FREE char *resolved = realpath(named, NULL);
+    problem->id = xstrdup(path_name(resolved ? resolved : named));
+    if (!problem->folder && !find_enclosing(name, &problem->folder, error))
         return false;
+    if (!problem->folder)
+        problem->folder = xstrdup(name);
+    return true;
+}
+
+static bool load(struct problem *problem, struct error *error) {
+    set_defaults(problem);
+    if (holds_problem(problem->folder))
+        return problem_json_load(problem, error);
+    return (is_package(problem->folder) ? package_load : load_bare_folder)(problem, error);
+}
+
+bool problem_load(const char *name, struct problem *problem, struct error *error) {
+    if (!locate(name, problem, error) || !load(problem, error))
+        return fail_in_archive(problem, error);
     problem->kind->plan_scores(problem);
     for (struct group *group = problem->groups; group < problem->groups + problem->group_count;
          group++) {
@@ -118,6 +128,9 @@ void problem_free(struct problem *problem) {
     rules_free(&problem->rules);
     free(problem->id);
     free(problem->folder);
+    free(problem->archive);
+    scratch_remove(&problem->unpacked);
+    json_decref(problem->document);
     free(problem->title);
     free(problem->comparison_doubt);
     free(problem->reference);

@@ -250,6 +250,22 @@ json_t *problem_json_read(const char *path, struct error *error);
 // Appends the document laid out for people: one line for each parameter, sample and case.
 void problem_json_lay_out(const json_t *document, struct buffer *text);
 
+// extends.c: A problem.json together with the files that it "extends".
+
+// The document with its defaults filled in, in which every path starts at the folder of `path`.
+// No path may lead out of `boundary`, a resolved folder or NULL.
+json_t *problem_json_resolve(const char *path, const char *boundary, struct error *error);
+// For an error about a key of that document: names the file that sets the key. Returns false.
+bool fail_in_problem_json(const char *path, struct error *error);
+
+// unpack.c: A problem in a zip or another archive.
+
+bool names_archive(const char *path);
+// Sets the problem's id, and makes its folder the unpacked one.
+bool problem_unpack(const char *path, struct problem *problem, struct error *error);
+// Makes an error name the archive, in place of the temporary folder. Returns false.
+bool fail_in_archive(const struct problem *problem, struct error *error);
+
 // build.c: The keys that say how a submission is built, and by which rules it is written.
 
 bool read_build(const struct node *root, struct problem *problem, struct error *error);

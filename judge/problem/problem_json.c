@@ -1,6 +1,7 @@
 #include "problem/problem.h"
 
 #include "base/files.h"
+#include "base/scratch.h"
 #include "base/utf8.h"
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
@@ -11,7 +12,7 @@
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
     "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "rules", \
-        "show", "$schema"
+        "show", "extends", "$schema"
 #define TEXT_KEYS "tests", "allow", "interactor"
 
 // Leaves `value` as it is if the key is absent.
@@ -148,7 +149,8 @@ json_t *problem_json_read(const char *path, struct error *error) {
 
 bool problem_json_load(struct problem *problem, struct error *error) {
     AUTO_FREE char *path = path_join(problem->folder, PROBLEM_FILE);
-    json_auto_t *json = problem_json_read(path, error);
+    AUTO_FREE char *boundary = problem->unpacked ? realpath(problem->unpacked->path, NULL) : NULL;
+    const json_t *json = problem->document = problem_json_resolve(path, boundary, error);
     if (!json)
         return false;
     AUTO_FREE char *canonical = json_dumps(json, JSON_COMPACT);
@@ -156,7 +158,7 @@ bool problem_json_load(struct problem *problem, struct error *error) {
     digest_string(&digest, canonical ? canonical : "");
     problem->key = digest_end(&digest);
     return read_problem(&(struct node){.json = json}, problem, error) ||
-           fail_within(error, "%s", path);
+           fail_in_problem_json(path, error);
 }
 
 // One line a member, down to `depth` levels. A list of plain values stays on one line.

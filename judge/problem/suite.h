@@ -34,3 +34,6 @@ bool write_case(const struct suite *suite, size_t index, const char *stem, struc
 // The same for a text problem, but with the files unrepaired, so that they take the same programs.
 bool write_case_as_saved(const struct suite *suite, size_t index, const char *stem,
                          struct error *error);
+// Writes what `--input` reads beside that input file: the arguments, environment, given files and
+// status. It fails, after that, if an older file there would be read as a part of the case.
+bool write_beside_input(const struct case_plan *plan, const char *input, struct error *error);

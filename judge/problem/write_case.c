@@ -24,18 +24,22 @@ static bool write_expectation(const struct testcase *testcase, const struct expe
     return write_part(stem, channels[expected->channel].ending, expected->name, bytes, error);
 }
 
+static bool write_command(const struct strings *arguments, const struct strings *environment,
+                          const char *stem, struct error *error) {
+    AUTO_BUFFER struct buffer words = {0}, variables = {0};
+    spell_arguments(arguments, &words);
+    spell_environment(environment, &variables);
+    return (!words.length || write_part(stem, ".args", NULL, blob_of_buffer(&words), error)) &&
+           (!variables.length || write_part(stem, ".env", NULL, blob_of_buffer(&variables), error));
+}
+
 static bool write_text_case(const struct testcase *testcase, const char *title, bool as_saved,
                             const char *stem, struct error *error) {
     const struct case_setup *setup = &testcase->setup;
-    AUTO_BUFFER struct buffer arguments = {0}, environment = {0};
-    spell_arguments(setup->arguments, &arguments);
-    spell_environment(setup->environment, &environment);
     AUTO_FREE char *line = title ? xformat("%s\n", title) : NULL;
     if (line && !write_part(stem, ".desc", NULL, blob_of_string(line), error))
         return false;
-    if (environment.length && !write_part(stem, ".env", NULL, blob_of_buffer(&environment), error))
-        return false;
-    if (arguments.length && !write_part(stem, ".args", NULL, blob_of_buffer(&arguments), error))
+    if (!write_command(setup->arguments, setup->environment, stem, error))
         return false;
     for (size_t i = 0; i < setup->given_count; i++)
         if (!write_part(stem, channels[CHANNEL_GIVEN_FILE].ending, setup->given[i].name,
@@ -67,4 +71,48 @@ bool write_case_as_saved(const struct suite *suite, size_t index, const char *st
             blobs_equal(suite->others[i].cases[index].answer, testcase.answer))
             testcase = suite->others[i].cases[index];
     return write_text_case(&testcase, suite->problem->cases[index].title, true, stem, error);
+}
+
+// It is read whole first, since it may be the very file that is written.
+static bool copy_given(const struct case_part *part, const char *stem, struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    return (!part->path || read_file(part->path, MAX_OUTPUT_MIB * MIB, &bytes, error)) &&
+           write_part(stem, channels[part->channel].ending, part->name, blob_of_buffer(&bytes),
+                      error);
+}
+
+static bool check_read_back(const struct case_plan *plan, size_t given_count, const char *input,
+                            struct error *error) {
+    AUTO(case_plan_free) struct case_plan read = {0};
+    AUTO_FREE char *unused = NULL;
+    AUTO_STRINGS struct strings beside = {0};
+    if (!read_own_case(input, &read, &unused, &beside, error))
+        return false;
+    if (read.arguments.count == plan->arguments.count &&
+        read.environment.count == plan->environment.count && read.status == plan->status &&
+        read.part_count == given_count)
+        return true;
+    AUTO_FREE char *paths = join(strings_words(&beside), ", ");
+    return fail(error, ERROR_INPUT,
+                "%s was written, but --input would also read what was there before; remove %s, and "
+                "save it again",
+                input, paths);
+}
+
+bool write_beside_input(const struct case_plan *plan, const char *input, struct error *error) {
+    AUTO_FREE char *stem = own_case_stem(input);
+    size_t given_count = 0;
+    for (const struct case_part *part = plan->parts; part < plan->parts + plan->part_count;
+         part++) {
+        if (part->channel != CHANNEL_GIVEN_FILE)
+            continue;
+        if (!copy_given(part, stem, error))
+            return false;
+        given_count++;
+    }
+    AUTO_FREE char *status = xformat("%d\n", plan->status);
+    return write_command(&plan->arguments, &plan->environment, stem, error) &&
+           (!plan->status || write_part(stem, channels[CHANNEL_STATUS].ending, NULL,
+                                        blob_of_string(status), error)) &&
+           check_read_back(plan, given_count, input, error);
 }

@@ -36,6 +36,55 @@ static bool read_input(const struct problem *problem, const char *path, struct b
     return declared_input_parse(problem, &bytes, input, error) || fail_within(error, "%s", path);
 }
 
+// Starts as {0}.
+struct own_case {
+    struct case_plan plan;
+    struct strings beside; // the paths of the files that it has, other than its input
+    struct buffer input, saved;
+    struct blob_store store;
+    struct named_blob *given;
+};
+
+static void own_case_free(struct own_case *own) {
+    case_plan_free(&own->plan);
+    strings_free(&own->beside);
+    buffer_free(&own->input);
+    buffer_free(&own->saved);
+    store_close(&own->store);
+    free(own->given);
+}
+
+// The plan has no other parts than these.
+static bool store_given_files(const struct problem *problem, struct own_case *own,
+                              struct error *error) {
+    if (!sandbox_landlock_abi())
+        return fail(error, ERROR_MISSING,
+                    "a working folder cannot be confined without Landlock, so --weak-sandbox takes "
+                    "no NAME.files");
+    if (!store_open_temporary(&own->store, error))
+        return false;
+    own->given = xcalloc(own->plan.part_count + 1, sizeof *own->given);
+    for (size_t i = 0; i < own->plan.part_count; i++) {
+        const struct case_part *part = &own->plan.parts[i];
+        struct blob repaired = {0}, saved = {0};
+        if (part->path && !test_file_store(part->path, &own->store, &repaired, &saved, error))
+            return false;
+        own->given[i] =
+            (struct named_blob){part->name, problem->keeps_test_bytes ? saved : repaired};
+    }
+    return true;
+}
+
+static bool own_case_read(const struct problem *problem, const char *path, struct own_case *own,
+                          struct error *error) {
+    if (problem_is_declared(problem))
+        return read_input(problem, path, &own->input, &own->saved, error);
+    AUTO_FREE char *input = NULL;
+    return read_own_case(path, &own->plan, &input, &own->beside, error) &&
+           (!input || read_input(problem, input, &own->input, &own->saved, error)) &&
+           (!own->plan.has_given_folder || store_given_files(problem, own, error));
+}
+
 // An input that the reference cannot answer is not held against the submission.
 static bool ask_reference(const struct problem *problem, const struct testcase *testcase,
                           struct response *expected, struct error *error) {
@@ -150,9 +199,9 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
     if (!can_run_own_input(problem, judging, error) ||
         !find_time_limit(problem, judging, &time_ms, error))
         return NULL;
-    AUTO_BUFFER struct buffer input = {0}, saved = {0};
+    AUTO(own_case_free) struct own_case own = {0};
     AUTO_COMPILATION struct compilation build = {0};
-    if (!read_input(problem, input_path, &input, &saved, error) ||
+    if (!own_case_read(problem, input_path, &own, error) ||
         !checker_program_build(problem->checker_program, error) ||
         !build_submission(problem, source, judging->form, &build, error))
         return NULL;
@@ -165,11 +214,20 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
         .problem = problem,
         .program = &build.executable,
         .limits = submission_limits(problem, source->language, time_ms, judging->memory_limit_mib)};
-    const struct testcase testcase = {.input = blob_of_buffer(&input),
-                                      .setup.has_folder = problem->allows_files};
+    put(report, "beside", own.beside.count ? strings_to_json(&own.beside) : NULL);
+    const struct expectation expected[] = {{.channel = CHANNEL_STATUS, .status = own.plan.status},
+                                           {.channel = CHANNEL_OUTPUT}};
+    const struct testcase testcase = {.input = blob_of_buffer(&own.input),
+                                      .setup = {.arguments = &own.plan.arguments,
+                                                .environment = &own.plan.environment,
+                                                .has_folder = problem->allows_files || own.given,
+                                                .given = own.given,
+                                                .given_count = own.plan.part_count,
+                                                .expected = expected,
+                                                .expected_count = COUNT(expected)}};
     if (!build.built)
         put_verdict(report, VERDICT_CE, build.message);
-    else if (!run_on_each_reading(&solution, testcase, blob_of_buffer(&saved), !judging->exam,
+    else if (!run_on_each_reading(&solution, testcase, blob_of_buffer(&own.saved), !judging->exam,
                                   report, error))
         return NULL;
     return json_incref(report);
@@ -190,6 +248,9 @@ void render_own_input(const json_t *report, bool colour, struct buffer *out) {
     AUTO_FREE char *label =
         xformat("%s:", has_verdict ? verdict_title(verdict_in(report)) : "Not judged");
     terminal_paragraph(&terminal, label, member_string(report, "message"));
+    const json_t *beside = json_object_get(report, "beside");
+    for (size_t i = 0; i < json_array_size(beside); i++)
+        terminal_paragraph(&terminal, "With:", json_string_value(json_array_get(beside, i)));
     write_whole(&terminal, "Output:", member_string(report, "output"));
     write_whole(&terminal, "Output when the input's line ends are left as they were saved:",
                 member_string(report, "output_as_saved"));

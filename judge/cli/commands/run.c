@@ -1,4 +1,5 @@
 // judge run: one submission, one report.
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -75,7 +76,21 @@ static enum status run_own_input(const struct options *options) {
     return print(&out, failed ? STATUS_REJECTED : STATUS_OK);
 }
 
-static bool save_input(const json_t *report, const char *path, struct error *error) {
+// An explanation is of the first case that failed. Nothing is put beside a pipe or a device.
+static bool save_rest_of_case(const struct problem *problem, const json_t *report, const char *path,
+                              struct error *error) {
+    struct stat status;
+    if (problem_is_declared(problem) || lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    const json_t *cases = json_object_get(report, "cases");
+    for (size_t i = 0; i < json_array_size(cases); i++)
+        if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
+            return write_beside_input(&problem->cases[i], path, error);
+    return true;
+}
+
+static bool save_input(const struct problem *problem, const json_t *report, const char *path,
+                       struct error *error) {
     const json_t *explanation = json_object_get(report, "explanation");
     const json_t *values = json_object_get(explanation, "input");
     const char *whole = member_string(explanation, "whole_input"),
@@ -92,7 +107,8 @@ static bool save_input(const json_t *report, const char *path, struct error *err
         return fail(error, ERROR_INPUT,
                     "%s was not written, since the report holds no whole failing input", path);
     }
-    return write_file(path, text.data, text.length, error);
+    return write_file(path, text.data, text.length, error) &&
+           save_rest_of_case(problem, report, path, error);
 }
 
 // An accepted submission may have broken a rule, or have earned only a part of a package's points.
@@ -144,7 +160,7 @@ static enum status run(const struct options *options) {
     AUTO_BUFFER struct buffer out = {0};
     format->render(&printout, &out);
     enum status status = print(&out, status_of(report));
-    if (options->save_input && !save_input(report, options->save_input, &error))
+    if (options->save_input && !save_input(&problem, report, options->save_input, &error))
         complain(&error);
     if (isatty(STDERR_FILENO) && !equal(format->name, "text")) {
         AUTO_BUFFER struct buffer summary = {0};

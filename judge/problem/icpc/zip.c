@@ -23,14 +23,14 @@ static void zip_close(struct unpacker *zip) {
 static const char *zip_next(struct unpacker *zip, struct archive_member *member) {
     if (!unpacker_next(zip, member))
         return NULL;
-    if (member->name && member->can_skip)
+    if (member->name)
         return starts_with(member->name, "./") ? member->name + 2 : member->name;
-    zip->error_text = xstrdup(member->name ? "is no zip" : "holds a name that cannot be read");
+    zip->error_text = xstrdup("holds a name that cannot be read");
     return NULL;
 }
 
 static bool fail_damaged(const char *damage, struct error *error) {
-    return fail(error, ERROR_INPUT, "the zip cannot be read: it %s", damage);
+    return fail(error, ERROR_INPUT, "the archive cannot be read: it %s", damage);
 }
 
 static bool marks_package(const char *name) {
@@ -42,7 +42,8 @@ char *zip_find_package(const char *path) {
     AUTO_ZIP struct unpacker zip = zip_open(path);
     struct archive_member member;
     AUTO_STRINGS struct strings roots = {0};
-    for (const char *name; roots.count < 2 && (name = zip_next(&zip, &member));) {
+    for (const char *name;
+         roots.count < 2 && (name = zip_next(&zip, &member)) && member.can_skip;) {
         if (marks_package(name))
             return xstrdup("");
         const char *slash = strchr(name, '/');
@@ -62,13 +63,23 @@ static bool check_members(const char *path, struct error *error) {
         AUTO_STRINGS struct strings parts = {0};
         strings_split(&parts, name, "/");
         if (name[0] == '/' || strings_contain(&parts, ".."))
-            return fail(error, ERROR_INPUT, "the zip holds %s, which is outside the package", name);
-        bytes += (double)member.size;
-        if (bytes > MAX_UNPACKED_BYTES || ++count > MAX_PACKAGE_FILES)
+            return fail(error, ERROR_INPUT, "the archive holds %s, which is outside its folder",
+                        name);
+        if (member.kind == MEMBER_OTHER || (member.kind == MEMBER_LINK && !member.target))
             return fail(
                 error, ERROR_INPUT,
-                "the zip is over the limit of %d GiB or %d files; unpack it, and name the folder",
-                MAX_UNPACKED_GIB, MAX_PACKAGE_FILES);
+                "%s is a hard link or a special file; unpack the archive, and name the folder",
+                name);
+        if (member.is_locked)
+            return fail(error, ERROR_INPUT,
+                        "%s is locked with a password; unpack the archive, and name the folder",
+                        name);
+        bytes += (double)member.size;
+        if (bytes > MAX_UNPACKED_BYTES || ++count > MAX_PACKAGE_FILES)
+            return fail(error, ERROR_INPUT,
+                        "the archive is over the limit of %d GiB or %d files; unpack it, and name "
+                        "the folder",
+                        MAX_UNPACKED_GIB, MAX_PACKAGE_FILES);
     }
     return !zip.error_text || fail_damaged(zip.error_text, error);
 }

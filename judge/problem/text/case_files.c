@@ -204,3 +204,50 @@ bool read_case_files(char *const paths[ROLE_COUNT], struct case_plan *plan, stru
     case_add_files(plan, CHANNEL_WRITTEN_FILE, paths[ROLE_WRITTEN], &written);
     return true;
 }
+
+char *own_case_stem(const char *path) {
+    const char *dot = strrchr(path_name(path), '.');
+    return dot && !isdigit((unsigned char)dot[1]) ? xstrndup(path, dot - path) : xstrdup(path);
+}
+
+// "input1.txt" goes with both "input1.args" and "1.args", as it does in a folder of tests.
+static void find_beside(const char *path, char *paths[ROLE_COUNT]) {
+    const char *name = path_name(path);
+    AUTO(test_name_free) struct test_name own = test_name_read(name, false);
+    AUTO_FREE char *stem = own_case_stem(name);
+    AUTO_FREE char *folder = path_parent(path);
+    AUTO_STRINGS struct strings names = {0};
+    list_folder(folder, &names);
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_FREE char *other = xformat("%.*s%s", (int)(name - path), path, names.items[i]);
+        AUTO(test_name_free)
+        struct test_name part = test_name_read(names.items[i], is_folder(other));
+        if (part.role < ROLE_COUNT && !paths[part.role] &&
+            (equal(part.stem, stem) || (own.stem && equal(part.stem, own.stem))))
+            paths[part.role] = xstrdup(other);
+    }
+}
+
+bool read_own_case(const char *given, struct case_plan *plan, char **input, struct strings *beside,
+                   struct error *error) {
+    AUTO_FREE char *path = xstrdup(given);
+    while (strlen(path) > 1 && ends_with(path, "/"))
+        path[strlen(path) - 1] = '\0';
+    char *found[ROLE_COUNT] = {0}, *used[ROLE_COUNT] = {0};
+    find_beside(path, found);
+    bool names_other = false;
+    static const enum test_role starting[] = {ROLE_ARGUMENTS, ROLE_ENVIRONMENT, ROLE_GIVEN,
+                                              ROLE_STATUS};
+    for (const enum test_role *role = starting; role < starting + COUNT(starting); role++) {
+        used[*role] = found[*role];
+        if (used[*role])
+            strings_add(beside, used[*role]);
+        names_other |= used[*role] && equal(used[*role], path);
+    }
+    const char *chosen = names_other ? found[ROLE_INPUT] : given;
+    *input = chosen ? xstrdup(chosen) : NULL;
+    bool read = read_case_files(used, plan, error);
+    for (int role = 0; role < ROLE_COUNT; role++)
+        free(found[role]);
+    return read;
+}

@@ -68,7 +68,7 @@ static bool find_tests(const char *problem, const char *meant, char **tests, str
         return true;
     }
     AUTO_FREE char *path = path_join(problem, PROBLEM_FILE);
-    json_auto_t *json = problem_json_read(path, error);
+    json_auto_t *json = problem_json_resolve(path, NULL, error);
     if (!json)
         return false;
     const char *name = json_string_value(json_object_get(json, "tests"));

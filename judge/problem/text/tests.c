@@ -51,7 +51,7 @@ static char *group_of(const char *name) {
     return xstrndup(name, strcspn(name, "/"));
 }
 
-static bool names_samples(const char *group) {
+bool names_samples(const char *group) {
     return !strcasecmp(group, "sample") || !strcasecmp(group, "samples");
 }
 

@@ -8,6 +8,8 @@
 // Each subfolder is a group, and all cases but the samples share 100 points equally. A folder with
 // no test files gives no cases, which is left to the caller to refuse.
 bool tests_plan(const char *folder, struct problem *problem, struct error *error);
+// Whether a group of that name is public.
+bool names_samples(const char *group);
 // Raises the output limit to leave room for the longest answer, or fails if the problem states one
 // that is too low.
 bool tests_fit_output_limit(struct problem *problem, bool is_stated, struct error *error);
@@ -90,6 +92,13 @@ bool parse_environment(const char *text, struct strings *variables, struct error
 // Append what those files must hold to be read back as that list.
 void spell_arguments(const struct strings *arguments, struct buffer *text);
 void spell_environment(const struct strings *variables, struct buffer *text);
+
+// The case that `--input` names by any of its files. The others lie beside it, under the same name.
+// `input` gets the path of its input, if it has one, and `beside` those of the others.
+bool read_own_case(const char *given, struct case_plan *plan, char **input, struct strings *beside,
+                   struct error *error);
+// That path without its extension.
+char *own_case_stem(const char *path);
 
 // pairing.c: Finds the files in a folder of tests that make up each case.
 
