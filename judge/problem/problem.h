@@ -97,12 +97,13 @@ struct problem {
     struct build_recipe build;
     struct rules rules;
     struct comparison comparison;
-    char *reference;             // a path; NULL if every answer is in a file
-    bool allows_files;           // every case has a working folder
-    bool keeps_test_bytes;       // test files are used as they are, however they were saved
-    bool returns_values;         // its answers are values, and not what was printed
-    const json_t *constants;     // for the {{NAME}} marks in its programs; or NULL
-    struct time_rule *time_rule; // how its time limit is derived; NULL if it states one
+    char *reference;              // a path; NULL if every answer is in a file
+    bool allows_files;            // every case has a working folder
+    bool keeps_test_bytes;        // test files are used as they are, however they were saved
+    bool ignores_prompts, echoes; // with either, a solution runs as on a terminal
+    bool returns_values;          // its answers are values, and not what was printed
+    const json_t *constants;      // for the {{NAME}} marks in its programs; or NULL
+    struct time_rule *time_rule;  // how its time limit is derived; NULL if it states one
     char *comparison_doubt; // a note for each wrong answer, which a teacher then reviews; or NULL
     struct checker_program *checker_program, *interactor; // of a text answer; each may be NULL
 

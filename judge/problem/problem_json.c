@@ -6,14 +6,15 @@
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
+#include "problem/patterns.h"
 #include "problem/text/tests.h"
 #include "problem/unit/unit.h"
 
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
     "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "rules", \
-        "show", "extends", "$schema"
-#define TEXT_KEYS "tests", "allow", "interactor"
+        "show", "extends", "program", "$schema"
+#define TEXT_KEYS "tests", "allow", "interactor", "prompts", "echo"
 
 // Leaves `value` as it is if the key is absent.
 static bool read_limit(const struct node *limits, const char *key, int64_t max, int64_t unit,
@@ -61,9 +62,18 @@ static bool read_allow(const struct node *root, struct problem *problem, struct 
     return true;
 }
 
+static bool read_terminal(const struct node *root, struct problem *problem, struct error *error) {
+    struct node prompts = node_member(root, "prompts");
+    size_t unused;
+    problem->ignores_prompts = prompts.json;
+    return read_optional_choice(&prompts, WORDS("ignore"), &unused, error) &&
+           read_flag(root, "echo", &problem->echoes, error);
+}
+
 static bool read_tests(const struct node *root, struct problem *problem, struct error *error) {
     AUTO_FREE char *folder = NULL;
     if (!read_allow(root, problem, error) || !read_checker_programs(root, problem, error) ||
+        !read_terminal(root, problem, error) ||
         !read_path(root, "reference", false, problem->folder, &problem->reference, error) ||
         !read_path(root, "tests", true, problem->folder, &folder, error))
         return false;
@@ -105,6 +115,9 @@ static bool check_keys(const struct node *root, bool has_tests, struct error *er
                     "of unit tests in \"unit\", or "
                     "declare \"function\" and \"params\"");
     struct node allow = node_member(root, "allow"), interactor = node_member(root, "interactor");
+    if (!has_tests && !refuse_keys(root, WORDS("prompts", "echo"),
+                                   "only a problem with \"tests\" can run as on a terminal", error))
+        return false;
     if (!has_tests && interactor.json)
         return node_fail(&interactor, error, "only a problem with \"tests\" can be interactive");
     return has_tests || !allow.json ||
@@ -129,7 +142,7 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
         return read_allow(root, problem, error) && read_unit(root, problem, error) &&
                read_default_show(root, problem, error);
     return (has_tests ? read_tests : read_declared)(root, problem, error) &&
-           read_default_show(root, problem, error);
+           check_patterns(problem, error) && read_default_show(root, problem, error);
 }
 
 json_t *problem_json_read(const char *path, struct error *error) {

@@ -18,11 +18,12 @@ static const char *const *const teachers_keys =
     WORDS("seed", "time_ms", "memory_kib", "sandbox", "source_sha256", "candidates");
 
 // All of these are about one failing input, and are shown only with it.
-static const char *const *const failure_keys = WORDS(
-    "input", "description", "input_types", "answer_type", "answer_note", "answers_described",
-    "first_difference", "expected", "got", "input_text", "arguments", "environment", "files",
-    "expected_text", "got_text", "difference", "outcome", "whole_input", "dialogue", "debug_output",
-    "path", "path_labels", "path_caption", "mistake", "hint", "findings", "fault", "timing");
+static const char *const *const failure_keys =
+    WORDS("input", "description", "input_types", "answer_type", "answer_note", "answers_described",
+          "first_difference", "expected", "got", "input_text", "arguments", "environment", "files",
+          "expected_text", "got_text", "difference", "not_found", "outcome", "whole_input",
+          "dialogue", "debug_output", "path", "path_labels", "path_caption", "mistake", "hint",
+          "findings", "fault", "timing");
 
 struct report_reader {
     const json_t *full;
@@ -135,11 +136,11 @@ static json_t *explanation_for(const struct report_reader *reading) {
 // A run can spell its input in the numbers of the lines at which it breaks a rule.
 static json_t *deductions_for(const struct report_reader *reading) {
     const json_t *deductions = json_object_get(reading->full, "deductions");
-    json_t *list = copy_each(deductions, WORDS("rule", "points"));
+    json_t *list = copy_each(deductions, WORDS("rule", "points", "diff"));
     for (size_t i = 0; i < json_array_size(deductions); i++) {
         const json_t *deduction = json_array_get(deductions, i);
-        bool is_from_run =
-            is_one_of(member_string(deduction, "rule"), WORDS("no-leaks", "no-memory-errors"));
+        bool is_from_run = is_one_of(member_string(deduction, "rule"),
+                                     WORDS("no-leaks", "no-memory-errors", "no-unset-reads"));
         bool is_hidden =
             is_from_run && show_of(reading, member_string(deduction, "case")) == SHOW_VERDICTS;
         put(json_array_get(list, i), "message",

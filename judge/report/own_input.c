@@ -117,6 +117,8 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
                    json_t *report, struct error *error) {
     const struct problem *problem = solution->problem;
     AUTO_RESPONSE struct response expected = {0};
+    // What a reference prints is no list of patterns.
+    may_compare &= problem->comparison.mode != COMPARE_REGEX || problem->checker_program;
     if (may_compare && problem->reference && !ask_reference(problem, &testcase, &expected, error))
         return false;
     testcase.answer = expected.answer;

@@ -1,6 +1,7 @@
 #include "report/report.h"
 
 #include "explain/explain.h"
+#include "explain/findings/findings.h"
 #include "lang/file_names.h"
 #include "problem/groups.h"
 
@@ -86,10 +87,11 @@ static json_t *deductions_to_json(const struct deductions *deductions) {
     json_t *list = deductions->count ? json_array() : NULL;
     for (size_t i = 0; i < deductions->count; i++) {
         const struct deduction *taken = &deductions->items[i];
-        json_array_append_new(list, json_pack("{ss so so so*}", "rule", rule_name(taken->kind),
+        json_array_append_new(list, json_pack("{ss so so so* so*}", "rule", rule_name(taken->kind),
                                               "points", score_to_json(taken->points), "message",
                                               string_to_json(taken->message), "case",
-                                              string_to_json(taken->case_name)));
+                                              string_to_json(taken->case_name), "diff",
+                                              string_to_json(taken->diff)));
     }
     return list;
 }
@@ -158,7 +160,8 @@ static json_t *result_to_json(const struct result *result, const struct source *
 json_t *report_on(struct explain_context *context, const struct source *source,
                   const struct judge_options *judging, struct error *error) {
     AUTO_RESULT struct result result = {0};
-    if (!evaluate(context->suite, source, judging, &result, error))
+    if (!evaluate(context->suite, source, judging, &result, error) ||
+        !check_unset_rules(source, &result, error))
         return NULL;
     AUTO_EXPLANATION struct explanation explanation = {0};
     if (!judging->no_explain && !judging->exam)
