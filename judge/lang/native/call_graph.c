@@ -20,7 +20,8 @@ struct call_graph {
     json_t *index; // of each function, by its symbol
     struct graph_function {
         char *name, *symbol;
-        bool is_students, is_provided, is_called, is_ignored, is_lambda, is_std_function_call;
+        bool is_from_header; // a library's header defines it, as it does a template
+        bool is_students, is_called, is_ignored, is_lambda, is_std_function_call;
     } * functions;
     struct graph_call {
         size_t caller, callee; // the caller is NO_CALLER where only an address is taken
@@ -150,9 +151,10 @@ static void read_node(const struct graph_reader *reader, const char *line) {
     bool is_c = reader->unit->view.language->id == LANGUAGE_C &&
                 reader->unit->standing != STANDING_PROVIDED;
     function->is_students = member ? !member->is_provided : is_c && !starts_with(symbol, "__judge");
-    function->is_provided = member && member->is_provided;
-    function->is_ignored = equal(symbol, "main") && (reader->unit != reader->project->root ||
-                                                     reader->project->form != FORM_PROGRAM);
+    function->is_from_header = !member && !function->is_students;
+    bool is_start = reader->unit == reader->project->root && reader->project->form == FORM_PROGRAM;
+    function->is_ignored =
+        (equal(symbol, "main") && !is_start) || equal(function->name, IGNORED_MAIN);
 }
 
 // The compiler frees the object in a virtual destructor, and in a `new` whose constructor throws.
@@ -180,6 +182,18 @@ static void read_edge(const struct graph_reader *reader, const char *line) {
     *PUSH(reader->graph->calls, reader->graph->call_count) = call;
 }
 
+// Where the student wrote the word, in a unit that may hold the teacher's text too.
+static void find_students_word(const struct graph_reader *reader, const char *word,
+                               struct place *place) {
+    const struct source *view = &reader->unit->view;
+    for (size_t i = 0; i <= view->other_count && !place->file; i++) {
+        const struct source file = source_alone(source_file(view, i));
+        if (reader->unit->standing != STANDING_PROVIDED ||
+            member_at(reader, file.build_name)->is_in_teachers)
+            source_find_word(&file, word, place);
+    }
+}
+
 // A symbol that the object needs, and that no line calls, has its address taken. If the compiler
 // calls it for its own ends, only the student's text can tell.
 static void add_addresses(const struct graph_reader *reader) {
@@ -191,9 +205,8 @@ static void add_addresses(const struct graph_reader *reader) {
         struct graph_call use = {.caller = NO_CALLER,
                                  .callee = function_of(reader, needed->items[i])};
         if (searches++ < MAX_TEXT_SEARCHES)
-            source_find_word(&reader->unit->view, reader->graph->functions[use.callee].name,
-                             &use.place);
-        if (!called || use.place.file)
+            find_students_word(reader, reader->graph->functions[use.callee].name, &use.place);
+        if (use.place.file || (!called && reader->unit->standing != STANDING_PROVIDED))
             *PUSH(reader->graph->calls, reader->graph->call_count) = use;
     }
 }
@@ -207,7 +220,8 @@ static void add_template_addresses(const struct graph_reader *reader, size_t fir
             json_object_get(reader->targets, function->symbol) || searches++ >= MAX_TEXT_SEARCHES)
             continue;
         struct graph_call use = {.caller = NO_CALLER, .callee = i};
-        if (source_find_word(&reader->unit->view, function->name, &use.place))
+        find_students_word(reader, function->name, &use.place);
+        if (use.place.file)
             *PUSH(graph->calls, graph->call_count) = use;
     }
 }
@@ -228,8 +242,6 @@ static void call_graph_add(struct call_graph *graph, const struct project *proje
         else if (starts_with(lines.items[i], "edge:"))
             read_edge(&reader, lines.items[i]);
     }
-    if (unit->standing == STANDING_PROVIDED)
-        return;
     add_template_addresses(&reader, first);
     add_addresses(&reader);
 }
@@ -325,13 +337,14 @@ static void call_graph_conclude(const struct call_graph *graph, const struct str
 // The files of the build, by whose they are. Both borrow their `others`.
 struct sides {
     struct source students, provided_headers;
-    struct strings defined; // by any of its objects, sorted
+    struct strings defined, undefined; // by any of its objects, sorted
 };
 
 static void sides_free(struct sides *sides) {
     free(sides->students.others);
     free(sides->provided_headers.others);
     strings_free(&sides->defined);
+    strings_free(&sides->undefined);
 }
 
 static struct sides sides_of(const struct project *project) {
@@ -341,6 +354,7 @@ static struct sides sides_of(const struct project *project) {
         if (!unit->is_linked)
             continue;
         strings_add_all(&sides.defined, &project_attempt(project, unit)->facts.defined);
+        strings_add_all(&sides.undefined, &project_attempt(project, unit)->facts.undefined);
         for (size_t i = 0; i <= unit->view.other_count; i++) {
             const struct source *file = source_file(&unit->view, i);
             const struct fileset_member *member = fileset_find(&project->files, file->build_name);
@@ -350,7 +364,11 @@ static struct sides sides_of(const struct project *project) {
                 *PUSH(side->others, side->other_count) = source_alone(file);
         }
     }
+    for (size_t i = 0; i < project->binary_count; i++)
+        strings_add_all(&sides.defined, &project->binaries[i].attempt.facts.defined);
+    strings_add_all(&sides.defined, &project->traps.symbols);
     symbols_sort(&sides.defined);
+    symbols_sort(&sides.undefined);
     return sides;
 }
 
@@ -399,14 +417,15 @@ static void find_library_calls(const struct call_graph *graph, const struct side
         if (is_seen[index])
             continue;
         is_seen[index] = true;
+        bool is_imported = symbols_contain(&sides->undefined, function->symbol) &&
+                           !symbols_contain(&sides->defined, function->symbol);
         // What is neither called nor linked as a function is a variable, such as stdin.
-        if (function->is_students || function->is_provided || is_plumbing(function->symbol) ||
-            symbols_contain(&sides->defined, function->symbol) ||
+        if (!(is_imported || function->is_from_header) || is_plumbing(function->symbol) ||
             !(function->is_called || symbols_contain(linked, function->symbol)))
             continue;
         bool is_written = has_word(&sides->students, function->name);
         facts->functions[index].is_library_call =
-            starts_with(function->symbol, "_Z")
+            starts_with(function->symbol, "_Z") || function->is_from_header
                 ? is_written && !equal(function->name, "operator")
                 : is_written || may_hide || !has_word(&sides->provided_headers, function->name);
     }
