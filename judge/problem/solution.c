@@ -27,6 +27,15 @@ bool budget_is_spent(const struct budget *budget) {
     return budget && (budget->runs <= 0 || budget->time_ms <= 0);
 }
 
+static struct console console_for(const struct problem *problem, const struct testcase *testcase) {
+    const struct comparison *comparison = &problem->comparison;
+    return (struct console){.ignores_prompts = problem->ignores_prompts,
+                            .echoes = problem->echoes,
+                            .answer = testcase->answer,
+                            .borrows_prompts =
+                                !problem->checker_program && !comparison_searches(comparison)};
+}
+
 static bool run_on(const struct solution *solution, const struct testcase cases[], size_t count,
                    const struct stop *stop, struct run *run, struct error *error) {
     struct run_request request = {.input = cases->input,
@@ -36,6 +45,7 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
                                   .has_folder = cases->setup.has_folder,
                                   .given = cases->setup.given,
                                   .given_count = cases->setup.given_count,
+                                  .console = console_for(solution->problem, cases),
                                   .limits = solution->limits,
                                   .stop = stop};
     const struct checker_program *interactor = solution->problem->interactor;
