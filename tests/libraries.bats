@@ -207,3 +207,17 @@ with_including_driver() {
     judged
     holds '.score == 90 and (.deductions[0].message | contains("abs") and contains("a.c:2"))'
 }
+
+@test "under -Werror, a function that is not written fails only its test, and an undeclared one is named" {
+    put lab/checks.c '#include <assert.h>' '#include "f.h"' 'void test_a(void) { assert(a() == 1); }' \
+        'void test_b(void) { const char *text = b(); assert(text); }'
+    rm -r lab/tests
+    echo '{"unit": {"sources": ["checks.c"]}, "build": {"files": ["f.c", "f.h"], "flags": ["-Wall", "-Werror"]}}' >lab/problem.json
+    put work/f.h 'int a(void);'
+    put work/f.c 'int a(void) { return 1; }'
+    judged
+    holds '.score == 50 and any(.notes[]; endswith(": b."))'
+    echo 'const char *b(void) { return ""; }' >>work/f.c
+    judged
+    holds '.verdict == "CE" and (.message | endswith("declare it in f.h")) and (has("held") | not)'
+}

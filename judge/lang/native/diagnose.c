@@ -209,6 +209,8 @@ char *diagnose_files(const struct fileset *files, const struct build_recipe *rec
                      const struct diagnostics *log) {
     const struct diagnostic *first = diagnostics_first_error(log);
     char *message = header_at_hand(files, first);
+    if (!message)
+        message = diagnose_undeclared(files, first);
     for (size_t i = 0; !message && i < files->count && files->members[i].is_provided; i++) {
         const char *driver = files->members[i].file->name;
         message = equal(driver, first->file) ? missing_for_driver(driver, recipe, first)

@@ -111,3 +111,21 @@ bool log_only_lacks_functions(const struct diagnostics *log, const struct filese
     }
     return lacks;
 }
+
+char *diagnose_undeclared(const struct fileset *files, const struct diagnostic *first) {
+    AUTO_FREE char *name =
+        starts_with(first->file, PROVIDED_FOLDER) ? undeclared_function(first) : NULL;
+    const struct fileset_member *caller = name ? fileset_find(files, path_name(first->file)) : NULL;
+    const char *header = NULL, *home = NULL;
+    for (size_t i = 0; caller && i < files->count; i++) {
+        const struct fileset_member *member = &files->members[i];
+        if (!member->is_provided && !member->file->language && caller->includes[i])
+            header = member->file->name;
+        if (!member->is_provided && source_defines(member->file, name))
+            home = member->file->name;
+    }
+    return header && home
+               ? xformat("%s calls %s, which %s defines but no header declares; declare it in %s",
+                         caller->file->name, name, home, header)
+               : NULL;
+}

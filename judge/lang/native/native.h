@@ -39,6 +39,9 @@ void traps_free(struct traps *traps);
 // Whether the log has calls of undeclared functions, none of which is defined, and finds no fault
 // with a student's file.
 bool log_only_lacks_functions(const struct diagnostics *log, const struct fileset *files);
+// NULL unless a teacher's file calls a function that the student defined and left out of the
+// header.
+char *diagnose_undeclared(const struct fileset *files, const struct diagnostic *first);
 
 // project.c: A submission's C and C++ files on their way to one program: finds the root, compiles
 // it, and adds other files until the linker misses nothing.

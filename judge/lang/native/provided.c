@@ -71,7 +71,10 @@ static bool compile_provided(const struct provided_build *provided, const struct
         return false;
     // The log of a failure is shown, and the rest of it may quote the text.
     if (!attempt->succeeded) {
-        attempt->blames_teacher = log_blames_only_teacher(&attempt->diagnostics, provided->files);
+        AUTO_FREE char *undeclared =
+            diagnose_undeclared(provided->files, diagnostics_first_error(&attempt->diagnostics));
+        attempt->blames_teacher =
+            !undeclared && log_blames_only_teacher(&attempt->diagnostics, provided->files);
         AUTO_FREE char *first = xstrdup(diagnostics_first_error(&attempt->diagnostics)->printed);
         diagnostics_free(&attempt->diagnostics);
         diagnostics_parse(&attempt->diagnostics, first);
