@@ -169,7 +169,7 @@ if "took" not in open("case.written/log").read():
 print(0.5, file=open("score_multiplier.txt", "w"))
 sys.exit(42)
 END
-    echo 'print("hi"); open("log", "w").write("took 7 ms\n"); open("in/more", "w").write("x")' >a.py
+    printf '%s\n' 'print("hi"); open("log", "w").write("took 7 ms\n"); open("in/more", "w").write("x")' >a.py
     echo '{"tests": "tests", "languages": ["python"], "checker": "check.py"}' >p/problem.json
     judge_to_file p a.py
     holds '.verdict == "WA" and .explanation.got_text == "took 7 ms\n"'
@@ -196,7 +196,7 @@ case.expected/log='took 5 ms\n' case.files/in/data='given\n' case.in='' case.wri
     printf 'owl\n1\n' >p/tests/2.in
     printf 'Bird? owl\nHow many?\n1\nowl x 1\n' >p/tests/2.out
     local right=p/submissions/accepted/a.py
-    echo 'print(input("Bird? "), "x", input("How many?\n"))' >"$right"
+    printf '%s\n' 'print(input("Bird? "), "x", input("How many?\n"))' >"$right"
     judge_to_file p "$right"
     holds '.verdict == "WA" and (.review | length == 1 and (.[0] | contains("\"echo\": true"))) and
            (del(.review) | tostring | contains("echo") | not)'
@@ -221,8 +221,8 @@ case.expected/log='took 5 ms\n' case.files/in/data='given\n' case.in='' case.wri
     holds '.verdict == "WA" and (tostring | contains("echo") | not)'
     printf 'Word:\nabc\n3\n' >p/tests/1.out
     mkdir -p p/submissions/accepted
-    echo 'print("Word:", input(), 3, sep="\n")' >p/submissions/accepted/right.py
-    echo 'print("Word:\n3")' >a.py
+    printf '%s\n' 'print("Word:", input(), 3, sep="\n")' >p/submissions/accepted/right.py
+    printf '%s\n' 'print("Word:\n3")' >a.py
     judge_to_file p a.py
     holds '.verdict == "WA" and (tostring | contains("echo") | not)'
 }

@@ -39,6 +39,18 @@ static struct difference_words hint_at_form(const struct solution *solution,
     // The hint for extra text would send the student to standard error.
     if (judgement->ruling.is_errors && difference == DIFFERENCE_EXTRA_TEXT)
         return (struct difference_words){0};
+    if (judgement->response.run.prompt_hid_answer)
+        return (struct difference_words){
+            .mistake = "read input in the middle of a line",
+            .hint = "Some expected text was on an unfinished line when the program read input, so "
+                    "it was taken for a prompt and left out. End each line of the answer with a "
+                    "newline before you read again."};
+    if (solution->problem->ignores_prompts && difference == DIFFERENCE_EXTRA_TEXT)
+        return (struct difference_words){
+            .mistake = "printed more than the answer",
+            .hint = "The expected output is all there, but with extra text. A prompt is left out "
+                    "only if it has no newline at its end, and the program then asks for a new "
+                    "line of input."};
     AUTO_BUFFER struct buffer words = {0};
     output_words(judgement->response.run.output, &words);
     if (!words.length && !is_beside_output && difference == DIFFERENCE_CONTENT)

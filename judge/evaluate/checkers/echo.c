@@ -23,16 +23,18 @@ static bool is_blank(const char *text) {
     return !text[strspn(text, " \t\r\n")];
 }
 
-// Where the output goes on after that text, white space and letter case aside; NULL if it differs.
-static const char *skip_text(const char *output, const char *start, const char *end) {
+// Moves the output past that text, if it goes on with it, white space and letter case aside.
+static bool skip_text(const char **output, const char *start, const char *end) {
+    const char *at = *output;
     for (; start < end; start++) {
         if (isspace((unsigned char)*start))
             continue;
-        output += strspn(output, " \t\r\n");
-        if (tolower((unsigned char)*output++) != tolower((unsigned char)*start))
-            return NULL;
+        at += strspn(at, " \t\r\n");
+        if (tolower((unsigned char)*at++) != tolower((unsigned char)*start))
+            return false;
     }
-    return output;
+    *output = at;
+    return true;
 }
 
 // Whether the text so far ends in the middle of a line, or in a line that asks for something.
@@ -54,20 +56,19 @@ static bool remove_typed(const char *input, const char *answer, const char *outp
     for (struct line line; *answer; answer = line.next) {
         line = line_at(answer);
         struct line typed = line_at(input);
-        const char *past = skip_text(output, line.start, line.end);
+        const char *past = output;
         ptrdiff_t length = typed.end - typed.start;
-        bool is_printed = past && line_at(past).end == past &&
+        bool is_printed = skip_text(&past, line.start, line.end) && line_at(past).end == past &&
                           (line.end > line.start || line_at(output).end == output);
         if (is_printed || !*input || line.end - line.start < length ||
             memcmp(line.end - length, typed.start, length) != 0) {
             buffer_add_bytes(rest, line.start, line.next - line.start);
-            output = line_at(past ? past : output).next;
+            output = line_at(past).next;
             continue;
         }
         buffer_add_bytes(rest, line.start,
                          (length ? line.end - length : line.next - 1) - line.start);
-        past = skip_text(output, line.start, line.end - length);
-        output = past ? past : output;
+        skip_text(&output, line.start, line.end - length);
         has_typed |= length && (!needs_prompt || ends_in_prompt(rest));
         after_last = rest->length;
         input = typed.next;

@@ -184,7 +184,7 @@ bool search_text(const struct comparison *comparison, struct blob expected, stru
         !memmem(buffer_string(&output), output.length, "\r\n", 2))
         return true;
     // The patterns may be asking for the carriage returns.
-    struct mismatch second;
+    struct mismatch second = {0};
     if (!search_once(comparison, &answer, &output, false, &second, error))
         return false;
     if (!second.found || second.expected_at > mismatch->expected_at)
