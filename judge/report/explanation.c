@@ -164,6 +164,18 @@ static json_t *growth_to_json(const struct growth *growth) {
                      count ? growth->finished[count - 1].size : NULL, "measured", timings);
 }
 
+// A test driver prints why it fails, so the part that is shown is where the output goes wrong.
+static json_t *output_before_exit(const struct problem *problem, const struct failure *failure) {
+    struct blob output = failure->judgement.response.run.output;
+    struct ruling ruling = {0};
+    struct error unused;
+    if (checker_of(problem) == CHECKER_TEXT)
+        check_answer(problem, &failure->testcase, output, &ruling, &unused);
+    AUTO_EXCERPT struct excerpt excerpt =
+        excerpt_at(output, ruling.mismatch.found ? ruling.mismatch.got_at : 0);
+    return json_sprintf("%s%s", excerpt.first_line > 1 ? ELLIPSIS "\n" : "", excerpt.text);
+}
+
 json_t *explanation_to_json(const struct problem *problem, const struct explanation *explanation) {
     const struct judgement *judgement = &explanation->failure.judgement;
     json_auto_t *json = failure_to_json(problem, &explanation->failure);
@@ -176,6 +188,11 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
     if (checker_of(problem) == CHECKER_PROGRAM && json_object_get(json, "input_text") &&
         judgement->verdict == VERDICT_WA && !judgement->ruling.mismatch.found)
         put(json, "got_text", start_of(judgement->response.run.output));
+    const struct run *run = &judgement->response.run;
+    if (json_object_get(json, "input_text") && run->output.length &&
+        !problem->kind->ignores_output && run->outcome.ending == ENDED_EXIT &&
+        !ended_as_expected(run, &explanation->failure.testcase))
+        put(json, "got_text", output_before_exit(problem, &explanation->failure));
     put(json, "whole_input", whole_input_to_json(problem, &explanation->failure, json));
     put_path(json, &explanation->path);
     put(json, "mistake", string_to_json(explanation->mistake));
@@ -186,6 +203,7 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
     put(json, "findings", findings_to_json(explanation));
     put(json, "fault", fault_to_json(explanation));
     put(json, "timing", growth_to_json(&explanation->growth));
-    put(json, "debug_output", string_to_json(explanation->debug_output));
+    if (!judgement->ruling.is_errors || judgement->ruling.is_right)
+        put(json, "debug_output", string_to_json(explanation->debug_output));
     return json_object_size(json) ? json_incref(json) : NULL;
 }
