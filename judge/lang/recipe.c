@@ -179,6 +179,7 @@ void recipe_free(struct build_recipe *recipe) {
     data_files_free(&recipe->binaries);
     strings_free(&recipe->libraries);
     strings_free(&recipe->reserved);
+    strings_free(&recipe->originals);
     free(recipe->program_name);
     strings_free(&recipe->required);
 }

@@ -21,9 +21,10 @@ struct build_recipe {
     struct data_files data[LANGUAGE_COUNT]; // for the working folder of a program in that language
     struct data_files binaries;             // the teacher's objects and archives
     struct strings libraries;               // those that are installed, as -l names them
-    struct strings reserved; // fnmatch patterns of the symbols that no student may define
-    char *program_name;      // or NULL for the default
-    bool traps_missing;      // a function that nobody defines ends the run that calls it
+    struct strings reserved;  // fnmatch patterns of the symbols that no student may define
+    struct strings originals; // the texts of provided files from before the judge edited them
+    char *program_name;       // or NULL for the default
+    bool traps_missing;       // a function that nobody defines ends the run that calls it
     bool uses_contest_standard;
     // The compiler gets this much, where its language would give it less.
     int compiler_ms;

@@ -67,7 +67,8 @@ static void note_replaced_files(const struct source *source, const struct build_
         const struct source *file = source_file(source, i);
         for (size_t j = 0; j < teachers->other_count; j++)
             if (name_stands_for(file->name, teachers->others[j].name) &&
-                !equal(buffer_string(&file->text), buffer_string(&teachers->others[j].text)))
+                !equal(buffer_string(&file->text), buffer_string(&teachers->others[j].text)) &&
+                !strings_contain(&recipe->originals, buffer_string(&file->text)))
                 strings_take(notes,
                              xformat("%s was replaced by the teacher's %s, so the changes in it "
                                      "were not used.",
