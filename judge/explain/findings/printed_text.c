@@ -345,6 +345,8 @@ bool find_in_printed_text(struct subject *subject, struct findings *findings, st
     if (!check_wording(subject, &pieces, buffer_string(&printed), buffer_string(&answers), findings,
                        error))
         return false;
-    return findings->count > before || check_prompts(subject, &pieces, buffer_string(&printed),
-                                                     buffer_string(&answers), findings, error);
+    // Where prompts are ignored, the advice to remove them would mislead.
+    return findings->count > before || subject->solution.problem->ignores_prompts ||
+           check_prompts(subject, &pieces, buffer_string(&printed), buffer_string(&answers),
+                         findings, error);
 }
