@@ -94,6 +94,12 @@ EOF
     done
 }
 
+@test "without seccomp notification, a problem with prompts is refused" {
+    deny seccomp $EINVAL 1 8 8
+    local stairs=$ROOT/examples/problems/prompts
+    refuses 3 'need seccomp notification' run "$stairs" "$stairs/reference.c"
+}
+
 @test "without seccomp notification, SV has no name and the rest holds" {
     deny seccomp $EINVAL 1 8 8
     local name

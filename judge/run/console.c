@@ -4,8 +4,8 @@
 
 #define PROMPT_ENDINGS ":?>$"
 // Several times what an ask with its prompt, and a write of one byte, usually take.
-#define LINE_COST_MS 0.04
-#define BYTE_COST_MS 0.003
+#define LINE_COST_MS 0.1
+#define BYTE_COST_MS 0.005
 #define MAX_COST_MS 60000
 
 struct span {
@@ -56,8 +56,8 @@ static void add(struct buffer *buffer, struct span text) {
 
 static bool ends_as_a_prompt(struct span text) {
     text = trimmed(text);
-    return text.length &&
-           memchr(PROMPT_ENDINGS, text.start[text.length - 1], strlen(PROMPT_ENDINGS));
+    const char *last = text.length ? &text.start[text.length - 1] : "";
+    return *last && strchr(PROMPT_ENDINGS, *last);
 }
 
 static const struct ask *asks_of(const struct session *session, size_t *count) {

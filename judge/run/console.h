@@ -49,6 +49,6 @@ bool console_output(const struct console *console, const struct session *session
                     struct screen *screen);
 // Appends standard error without its prompts.
 void console_errors(const struct session *session, struct buffer *text);
-// The most time in the kernel that a terminal may cost a right program on a case.
+// The most time that a terminal may cost a right program on a case.
 int console_cost_ms(const struct console *console, const struct buffer *input);
 void session_free(struct session *session);

@@ -9,6 +9,8 @@
 #define KEPT_TRANSCRIPT (256 * KIB)
 // The most that the driver and the C library add to the student's own static data.
 #define RUNTIME_BYTES (16 * MIB)
+// A system call also empties caches, which slows the program's own code after it.
+#define KERNEL_TIME_FACTOR 1.25
 
 void run_free(struct run *run) {
     if (run->interaction)
@@ -184,7 +186,8 @@ static bool replay(const struct run_request *request, const struct job *job,
 
 // The calls that a terminal adds are the judge's doing, so their time is not the program's.
 static void refund_time(struct outcome *outcome, int cost_ms, const struct limits *limits) {
-    double refund_ms = MIN(cost_ms, outcome->kernel_ms);
+    double refund_ms = MIN(cost_ms, KERNEL_TIME_FACTOR * outcome->kernel_ms);
+    refund_ms = MIN(refund_ms, outcome->cpu_ms);
     outcome->cpu_ms -= refund_ms;
     outcome->wall_ms -= refund_ms;
     bool has_ended = outcome->ending == ENDED_EXIT || outcome->ending == ENDED_SIGNAL;

@@ -202,7 +202,7 @@ struct keyboard {
     int error_number; // why the host failed, or 0
 };
 
-void keyboard_start(struct keyboard *keyboard, const struct request *request);
+void keyboard_start(struct keyboard *keyboard, const struct request *request, int listener);
 
 // watch.c: One launched program: the limits that rlimits cannot enforce, and how it ended.
 //

@@ -1,12 +1,20 @@
 #include "sandbox/internal.h"
 
 #include <errno.h>
+#include <sys/ioctl.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
 
-void keyboard_start(struct keyboard *keyboard, const struct request *request) {
+#ifndef SECCOMP_IOCTL_NOTIF_SET_FLAGS
+#define SECCOMP_IOCTL_NOTIF_SET_FLAGS SECCOMP_IOW(4, __u64)
+#define SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP 1UL
+#endif
+
+void keyboard_start(struct keyboard *keyboard, const struct request *request, int listener) {
+    // From Linux 6.6, the two then take turns on one processor, which makes an ask much cheaper.
+    ioctl(listener, SECCOMP_IOCTL_NOTIF_SET_FLAGS, SECCOMP_USER_NOTIF_FD_SYNC_WAKE_UP);
     keyboard->typed = (struct blob){.file = request->descriptors[STREAM_INPUT]};
     keyboard->last = (struct ask){.line_bytes = -1};
     reader_start(&keyboard->lines, blob_of_file(request->descriptors[SLOT_LINES]), 0);

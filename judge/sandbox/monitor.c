@@ -193,6 +193,8 @@ static bool launch_all(struct monitor *monitor, int socket) {
         if (!launch(watch->request, streams, socket, &watch->child, &monitor->reply->error))
             return false;
         watch->running = true;
+        if (request_traits(watch->request) & TYPED)
+            keyboard_start(&watch->keyboard, watch->request, watch->child.listener);
         monitor->events[EVENT_CALLS + side].fd = watch->child.listener;
         if (monitor->dialogue)
             dialogue_connected(monitor->dialogue, side);
@@ -248,8 +250,6 @@ bool monitor(const struct request *requests, int socket, int deaths, struct repl
         reply->programs[side].broken_rule = NO_RULE;
         state.watches[side] = (struct watch){
             .request = &requests[side], .child.listener = -1, .result = &reply->programs[side]};
-        if (request_traits(&requests[side]) & TYPED)
-            keyboard_start(&state.watches[side].keyboard, &requests[side]);
     }
 
     bool ready = !state.dialogue || dialogue_open(&dialogue, requests, &reply->error);

@@ -1,0 +1,81 @@
+// What is judged of a run on a terminal, against dialogues that are built along with their views.
+#include "run/console.h"
+#include "check.h"
+
+static void ask_for(struct session *session, const char *line) {
+    const struct ask ask = {.output_bytes = (int64_t)session->output.length,
+                            .line_bytes = (int64_t)strlen(line)};
+    buffer_add_bytes(&session->asks, &ask, sizeof ask);
+    buffer_add(&session->input, line);
+}
+
+static bool shows(struct console console, const struct session *session,
+                  const struct buffer *wanted) {
+    struct screen screen = {0};
+    bool is_right = console_output(&console, session, VIEW_LIKELY, &screen) &&
+                    equal(buffer_string(&screen.text), buffer_string(wanted));
+    buffer_free(&screen.text);
+    return is_right;
+}
+
+static bool each_key_gives_its_view(struct random *random) {
+    const char *const lines[] = {"", "\n", "3\n", "Sum 3\n", "a\n\nb\n"},
+                      *const prompts[] = {"", "n: ", "Next 3 "}, *const inputs[] = {"3\n", "a b\n"};
+    AUTO_SESSION struct session session = {0};
+    AUTO_BUFFER struct buffer bare = {0}, echoed = {0}, teachers = {0};
+    for (int64_t left = random_below(random, 8); left; left--) {
+        const char *printed = lines[random_below(random, COUNT(lines))];
+        const char *prompt = prompts[random_below(random, COUNT(prompts))];
+        const char *typed = inputs[random_below(random, COUNT(inputs))];
+        buffer_printf(&session.output, "%s%s", printed, prompt);
+        ask_for(&session, typed);
+        buffer_add(&bare, printed);
+        buffer_printf(&echoed, "%s%s%s", printed, prompt, typed);
+        buffer_printf(&teachers, "%s%s%s", printed, prompts[random_below(random, COUNT(prompts))],
+                      typed);
+    }
+    REQUIRE(shows((struct console){.ignores_prompts = true}, &session, &bare));
+    REQUIRE(shows((struct console){.echoes = true}, &session, &echoed));
+    const struct console both = {.ignores_prompts = true,
+                                 .echoes = true,
+                                 .answer = blob_of_buffer(&teachers),
+                                 .borrows_prompts = true};
+    REQUIRE(shows(both, &session, &teachers));
+    return true;
+}
+
+// A program may seek in its output or shorten it, so the noted sizes may be any.
+static bool no_whole_line_is_lost(struct random *random) {
+    const char *const pieces[] = {"\n", "3", " ", "n: ", "\r\n"};
+    AUTO_SESSION struct session session = {.output = jumble(random, pieces, COUNT(pieces))};
+    AUTO_BUFFER struct buffer answer = jumble(random, pieces, COUNT(pieces));
+    session.input = jumble(random, pieces, COUNT(pieces));
+    for (int64_t left = random_below(random, 8); left; left--) {
+        const struct ask ask = {.output_bytes = random_below(random, 80),
+                                .error_bytes = random_below(random, 3),
+                                .line_bytes = random_below(random, 4)};
+        buffer_add_bytes(&session.asks, &ask, sizeof ask);
+    }
+    const struct console console = {.ignores_prompts = true,
+                                    .echoes = random_below(random, 2),
+                                    .answer = blob_of_buffer(&answer),
+                                    .borrows_prompts = true};
+    struct screen screen = {0};
+    REQUIRE(console_output(&console, &session, (enum view)random_below(random, 2), &screen));
+    AUTO_BUFFER struct buffer text = screen.text;
+    int lost = 0;
+    for (size_t i = 0; i < session.output.length; i++)
+        lost += session.output.data[i] == '\n';
+    for (size_t i = 0; i < text.length; i++)
+        lost -= text.data[i] == '\n';
+    REQUIRE(console.echoes ? lost <= 0 : lost == 0);
+    return true;
+}
+
+int main(void) {
+    const struct property properties[] = {
+        {"each key, and both, give their view of a dialogue", each_key_gives_its_view, 5000},
+        {"no whole line is lost, whatever sizes were noted", no_whole_line_is_lost, 5000},
+    };
+    return check_all(properties, COUNT(properties));
+}
