@@ -199,6 +199,8 @@ static void list_source(struct unit_tests *unit, size_t index) {
 static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
     bool is_used = false;
+    for (size_t i = 0; unit->test_count && i < unit->placeholder_count; i++)
+        is_used |= unit->placeholders[i].source == index;
     for (const struct unit_test *test = unit->tests; test < unit->tests + unit->test_count;
          test++) {
         is_used |= test->source == index || test->runner == index;
