@@ -102,11 +102,13 @@ earns_nothing_by() {
     says 'did not run to its end'
     earns_nothing_by 'int twice(int x) { for (x = 0; x < 9; x++) close(x); _exit(0); }'
     # It copies whatever it finds on its input to the place of the secret.
-    earns_nothing_by "#include \"$(printf %s forged.h)\"\nint twice(int x) {
+    cp "$ROOT/judge/runtime/unit.h" s/forged.h
+    earns_nothing_by '#include "forged.h"\nint twice(int x) {
         struct __judge_unit_record r = {.__state = __JUDGE_UNIT_PASSED};
         pread(0, r.__secret, sizeof r.__secret, 0);
-        pwrite(3, &r, sizeof r, __JUDGE_UNIT_OFFSET); _exit(0); }" "$(cp "$ROOT/judge/runtime/unit.h" s/forged.h)"
+        pwrite(3, &r, sizeof r, __JUDGE_UNIT_OFFSET); _exit(0); }'
     says 'did not run to its end'
+    earns_nothing_by '#include "forged.h"\nint twice(int x) { __judge_unit_stop(__JUDGE_UNIT_PASSED, 0); }'
 }
 
 @test "a student's header cannot turn the assertions off" {
@@ -189,6 +191,32 @@ EOF
     says 'failed at line 4 of u.c'
 }
 
+@test "a test may include the student's file, under strict flags, and copies of it are no change" {
+    problem '"build": {"files": ["m.c"], "flags": ["-std=c89", "-Wall", "-Wextra", "-pedantic", "-Werror"]}' <<'EOF'
+#include "m.h"
+#include "m.c"
+void test_twice(void) { assert(twice(3) == 6); }
+EOF
+    cp p/t.c s
+    echo '#include <assert.h>' >s/m.h
+    printf '%s\n' '#include "m.h"' 'static int twice(int x) { assert(x); return 2 * x; }' \
+        'int main(void) { return twice(1); }' >s/m.c
+    judge_to_file p s
+    holds '.verdict == "AC" and (.notes | map(select(contains("replaced"))) == [])'
+}
+
+@test "a change to a test judges stored work again" {
+    plain_problem
+    mkdir -p class/ann
+    hand_in "$RIGHT" '' --no-explain
+    cp s/* class/ann
+    "$JUDGE" grade p class --out results
+    jq -e '.score == 100' results/results.jsonl
+    sed -i 's/== 2/== 3/' p/t.c
+    "$JUDGE" grade p class --out results
+    jq -e '.score == 50' results/results.jsonl
+}
+
 @test "a main that counts failures itself is heeded" {
     problem <<'EOF'
 int twice(int);
@@ -217,7 +245,6 @@ EOF
 
 @test "a hidden test's assertion and values stay hidden" {
     unity_problem '"show": "verdicts"'
-    mkdir -p class/ann
     hand_in 'int twice(int x) { puts("MARKER"); return 7654321; } int half(int x) { return 2; }' '' --exam
     says 'wrong answer'
     run ! grep -E 'MARKER|7654321|TEST_ASSERT' report.json
@@ -235,6 +262,8 @@ EOF
     refuses 2 "list the course's unity.c" run p s
     problem <<<'int helper(void) { return 0; }'
     refuses 2 't.c has no test' run p s
+    problem <<<$'#define CASE(n) void test_##n(void) {}\nCASE(a)\nvoid test_b(void) {}'
+    refuses 2 'defines functions with a macro' run p s
     problem <<<'void test_a(void) {'
     refuses 2 'the brackets of t.c do not match' run p s
 }
@@ -276,7 +305,7 @@ EOF
 #include "m.h"
 static int three;
 static int prepare(void) { three = 3; return 0; }
-static void doubles(void) { CU_ASSERT_EQUAL(twice(three), 6); }
+static void doubles(void) { CU_ASSERT_STRING_EQUAL(twice(three) == 6 ? "six" : "no", "six"); }
 static void halves(void) { CU_ASSERT_FATAL(half(4) == 2); }
 int main(void) {
     CU_initialize_registry();
@@ -288,8 +317,9 @@ int main(void) {
     return 0;
 }
 EOF
-    earns_nothing_by 'int twice(int x) { return x; }' '#undef CU_ASSERT_EQUAL\n#define CU_ASSERT_EQUAL(a, b)'
-    says '`doubles` failed at line 5: CU_ASSERT_EQUAL(twice(three), 6)'
+    earns_nothing_by 'int twice(int x) { return x; } int strcmp(const char *a, const char *b) { return 0; }' \
+        '#undef CU_ASSERT_STRING_EQUAL\n#define CU_ASSERT_STRING_EQUAL(a, b)'
+    says '`doubles` failed at line 5: CU_ASSERT_STRING_EQUAL(twice(three) == 6'
     earns_nothing_by 'int CU_assertImplementation(void) { return 1; } int twice(int x) { return x; }'
     hand_in "$RIGHT"
     holds '.verdict == "AC"'

@@ -4,8 +4,9 @@
  * ends. The secret is read before any code of the student's runs, and is written nowhere otherwise.
  *
  * The student's code shares this process. Code that is written against this harness can still find
- * the secret in memory, call the functions below, or overwrite the test's own data, and a header
- * can undo the judge's push_macro with its own. Only reading the code reveals that. */
+ * the secret in memory, call the functions below once it has learnt their names in this problem, or
+ * overwrite the test's own data. A header can undo the judge's push_macro with its own, and a file
+ * can define a library function, such as strcmp, that a test names. Only a reader will see that. */
 #include <sys/mman.h>
 #include <sys/syscall.h>
 
@@ -101,14 +102,30 @@ void __judge_missing_function(const char *name) {
     stop_at_name(__JUDGE_UNIT_LACKS_FUNCTION, name);
 }
 
+static int compare(const unsigned char *a, const unsigned char *b, __SIZE_TYPE__ most,
+                   int is_text) {
+    for (; most && *a == *b && (*a || !is_text); most--)
+        a++, b++;
+    return most ? *a - *b : 0;
+}
+
+int __judge_unit_memcmp(const void *a, const void *b, __SIZE_TYPE__ length) {
+    return compare(a, b, length, 0);
+}
+
+int __judge_unit_strncmp(const char *a, const char *b, __SIZE_TYPE__ most) {
+    return compare((const void *)a, (const void *)b, most, 1);
+}
+
+int __judge_unit_strcmp(const char *a, const char *b) {
+    return __judge_unit_strncmp(a, b, __SIZE_MAX__);
+}
+
 static int is_test(const struct __judge_unit_test *test, __judge_unit_function function,
                    const char *name) {
-    const char *own = test->__name;
     if (test->__function && function)
         return test->__function == function;
-    while (name && *name && *name == *own)
-        name++, own++;
-    return name && *name == *own;
+    return name && !__judge_unit_strcmp(name, test->__name);
 }
 
 int __judge_unit_wants(__judge_unit_function function, const char *name) {

@@ -80,6 +80,11 @@ void __judge_unit_run_plain(const struct __judge_unit_test *);
 void __judge_unit_run_unity(const struct __judge_unit_test *);
 void __judge_unit_run_fixture(const struct __judge_unit_test *);
 
+/* They take the places of the C library's, which a student may define. */
+int __judge_unit_strcmp(const char *, const char *);
+int __judge_unit_strncmp(const char *, const char *, __SIZE_TYPE__);
+int __judge_unit_memcmp(const void *, const void *, __SIZE_TYPE__);
+
 /* NDEBUG does not turn this one off. */
 #define __JUDGE_UNIT_ASSERT(condition)                                                             \
     ((condition) ? (void)0                                                                         \

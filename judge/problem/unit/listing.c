@@ -110,13 +110,6 @@ static void add_defined_test(struct unit_tests *unit, size_t index, size_t runne
     note_left_out(unit, index, function->name, "it holds nothing but TEST_IGNORE");
 }
 
-static size_t count_mentions(const struct file_outline *outline, const char *name) {
-    size_t count = 0;
-    for (size_t at = 0; at < outline->token_count; at++)
-        count += token_is(outline->tokens[at].token, name);
-    return count;
-}
-
 // A macro of the framework's has said that it is a test.
 static void consider_declared_test(struct unit_tests *unit, size_t index,
                                    const struct outlined_function *function) {
@@ -124,7 +117,7 @@ static void consider_declared_test(struct unit_tests *unit, size_t index,
     bool is_unitys = function->definition == DEFINED_BY_TEST;
     if (function->definition == DEFINED_BY_IGNORE_TEST)
         note_left_out(unit, index, function->name, "it is an IGNORE_TEST");
-    else if (!is_unitys && count_mentions(outline, function->name) == 1)
+    else if (!is_unitys && outline_count(outline, function->name) == 1)
         note_left_out(unit, index, function->name, "the file never registers it");
     else
         add_defined_test(unit, index, find_runner(unit, index), function);
@@ -151,7 +144,8 @@ static void consider_function(struct unit_tests *unit, size_t index,
         runner = index;
     if (is_test)
         add_defined_test(unit, index, runner, function);
-    else if (has_name && !mentions.is_helper && !mentions.is_handed_on)
+    else if ((has_name || (has_type && framework->parameters == TAKES_STATE)) &&
+             !mentions.is_helper && !mentions.is_handed_on)
         note_left_out(unit, index, name,
                       has_type ? "the file never registers it" : "it lacks the type of a test");
 }
@@ -196,13 +190,30 @@ static void list_source(struct unit_tests *unit, size_t index) {
             note_left_out(unit, index, *name, "it is under #if 0");
 }
 
+static bool defines_functions_by_macro(const struct file_outline *outline) {
+    for (size_t at = 0; at < outline->token_count; at++) {
+        const struct token after_name = outline_token(outline, at + 2);
+        if (outline->tokens[at].is_in_macro && token_is(outline->tokens[at].token, "void") &&
+            outline_token(outline, at + 1).kind == TOKEN_WORD &&
+            (token_is(after_name, "##") || token_is(after_name, "(")))
+            return true;
+    }
+    return false;
+}
+
 static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
+    if (!has_main(&unit->sources[find_runner(unit, index)]) &&
+        defines_functions_by_macro(&source->outline))
+        return fail(error, ERROR_INPUT,
+                    "%s defines functions with a macro, so its tests cannot all be listed; give it "
+                    "a main that runs them",
+                    source->file.name);
     bool is_used = false;
     for (size_t i = 0; unit->test_count && i < unit->placeholder_count; i++)
         is_used |= unit->placeholders[i].source == index;
-    for (const struct unit_test *test = unit->tests; test < unit->tests + unit->test_count;
-         test++) {
+    for (size_t i = 0; i < unit->test_count; i++) {
+        const struct unit_test *test = &unit->tests[i];
         is_used |= test->source == index || test->runner == index;
         if (test->runner == index && !has_main(source) && !source->framework->run_alone)
             return fail(error, ERROR_INPUT,

@@ -24,6 +24,8 @@ static bool read_source(const char *name, struct problem *problem, struct error 
     AUTO_BUFFER struct buffer bytes = {0};
     if (language_of(name) != &languages[LANGUAGE_C])
         return fail(error, ERROR_INPUT, "%s is not a C file, and unit tests must be", name);
+    if (source_file_named(&problem->build.provided, path_name(name)))
+        return fail(error, ERROR_INPUT, "%s is under build.provided too; list it only here", name);
     if (!read_file(path, SOURCE_LIMIT, &bytes, error))
         return false;
     struct unit_source *source = PUSH(unit->sources, unit->source_count);
@@ -136,7 +138,7 @@ static bool read_points(const struct node *points, struct problem *problem, stru
         if (tests[i].points < 0)
             tests[i].points = (ALL_POINTS - stated) / (double)left;
     problem->groups[0].points = left ? ALL_POINTS : stated;
-    return true;
+    return problem->groups[0].points > 0 || node_fail(points, error, "no test has any points");
 }
 
 static bool takes_only_c(const struct node *root, struct problem *problem, struct error *error) {

@@ -24,6 +24,13 @@ const struct outlined_function *outline_function(const struct file_outline *outl
     return NULL;
 }
 
+size_t outline_count(const struct file_outline *outline, const char *name) {
+    size_t count = 0;
+    for (size_t at = 0; at < outline->token_count; at++)
+        count += token_is(outline->tokens[at].token, name);
+    return count;
+}
+
 static void add_token(struct file_outline *outline, struct token token, bool is_in_macro) {
     *PUSH(outline->tokens, outline->token_count) =
         (struct outlined_token){.token = token, .function = NOWHERE, .is_in_macro = is_in_macro};

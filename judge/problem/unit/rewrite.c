@@ -7,8 +7,9 @@
 // A header that redefined one of these could make any test pass.
 static const char *const *const guarded_words =
     WORDS("if", "else", "while", "for", "do", "return", "switch", "goto", "sizeof", "void", "int",
-          "assert", "__assert_fail", "abort", "strcmp", "strncmp", "memcmp", "__JUDGE_UNIT_ASSERT",
-          "__JUDGE_UNIT_IF_CHOSEN", "__judge_unit_stop", "__judge_unit_enter");
+          "assert", "NDEBUG", "__assert_fail", "fabs", "fabsf", "strlen", "abort", "strcmp",
+          "strncmp", "memcmp", "__JUDGE_UNIT_ASSERT", "__JUDGE_UNIT_IF_CHOSEN", "__judge_unit_stop",
+          "__judge_unit_enter");
 
 struct edit {
     const char *at;
@@ -170,6 +171,8 @@ static void guard_include(struct rewriting *rewriting, const struct guarded *gua
         buffer_printf(&after, "\n#pragma pop_macro(\"%s\")", name);
     }
     buffer_printf(&before, "#line %d\n", directive->line);
+    // The student's macros may use the assert that their header included.
+    buffer_add(&after, "\n#if defined _ASSERT_H && !defined assert\n#include <assert.h>\n#endif");
     edit(rewriting, directive->start, 0, buffer_take(&before));
     edit(rewriting, directive->end, 0, buffer_take(&after));
 }
@@ -197,6 +200,23 @@ static void rewrite_directives(struct rewriting *rewriting) {
             guard_include(rewriting, &guarded, directive);
         edit(rewriting, directive->end, 0, xformat("\n#line %d", directive->last_line + 1));
     }
+}
+
+// The macros of CUnit and Check compare strings with these, and a student may define them. A file
+// that names one itself may be a test of the student's.
+static void keep_comparisons(struct rewriting *rewriting) {
+    const struct file_outline *outline = rewriting->outline;
+    const struct outlined_directive *last = NULL;
+    for (size_t i = 0; i < outline->directive_count; i++)
+        if (outline->directives[i].included)
+            last = &outline->directives[i];
+    if (!last || !rewriting->unit->sources[rewriting->index].framework->library)
+        return;
+    for (const char *const *name = WORDS("strcmp", "strncmp", "memcmp"); *name; name++)
+        if (!outline_count(outline, *name))
+            edit(rewriting, last->end, 0,
+                 xformat("\n#undef %s\n#define %s __judge_unit_%s", *name, *name, *name));
+    edit(rewriting, last->end, 0, xformat("\n#line %d", last->last_line + 1));
 }
 
 static bool defines(const struct file_outline *outline, const char *name) {
@@ -272,9 +292,11 @@ static void rename_if_shared(const struct rewriting *rewriting, const char *name
 static void add_opening(const struct rewriting *rewriting, struct buffer *text) {
     const struct file_outline *outline = rewriting->outline;
     const struct framework *framework = rewriting->unit->sources[rewriting->index].framework;
-    buffer_add(text, "#include \"" UNIT_HEADER "\"\n"
-                     "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n"
-                     "#pragma GCC diagnostic ignored \"-Wmissing-declarations\"\n");
+    buffer_add(text,
+               "#include \"" UNIT_HEADER "\"\n"
+               "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n"
+               "#pragma GCC diagnostic ignored \"-Wmissing-declarations\"\n"
+               "#ifdef __clang__\n#pragma GCC diagnostic ignored \"-Wignored-pragmas\"\n#endif\n");
     for (const char *const *pair = framework->interception; pair && *pair; pair += 2)
         buffer_printf(text, "#define %s %s\n", pair[0], pair[1]);
     for (size_t i = 0; i < outline->function_count; i++)
@@ -338,6 +360,7 @@ static char *rewrite_source(const struct unit_tests *unit, size_t index,
     struct rewriting rewriting = {
         .unit = unit, .index = index, .provided = provided, .outline = &source->outline};
     rewrite_directives(&rewriting);
+    keep_comparisons(&rewriting);
     rewrite_calls(&rewriting);
     for (size_t i = 0; i < source->outline.function_count; i++)
         rewrite_function(&rewriting, &source->outline.functions[i]);
@@ -409,15 +432,39 @@ static bool provide_framework(const struct framework *framework, struct build_re
            (!framework->library || recipe_add_library(recipe, framework->library, error));
 }
 
+// The harness has other names in each problem, so that no one submission can call it in all.
+static void disguise_harness(struct build_recipe *recipe) {
+    struct digest digest = digest_begin();
+    recipe_digest(recipe, &digest);
+    const struct hash hash = digest_end(&digest);
+    AUTO_FREE char *lower = xformat("__judge_%.12s_", hash.hex);
+    AUTO_FREE char *upper = xformat("__JUDGE_%.12s_", hash.hex);
+    for (size_t i = 0; i < recipe->provided.other_count; i++) {
+        struct buffer *text = &recipe->provided.others[i].text;
+        if (!strstr(buffer_string(text), "__judge_unit_"))
+            continue;
+        AUTO_FREE char *half = replace_all(text->data, "__judge_unit_", lower);
+        AUTO_FREE char *whole = replace_all(half, "__JUDGE_UNIT_", upper);
+        buffer_truncate(text, 0);
+        buffer_add(text, whole);
+    }
+}
+
 bool unit_provide(const struct unit_tests *unit, struct build_recipe *recipe, struct error *error) {
+    for (size_t i = 0; i < recipe->provided.other_count; i++)
+        strings_add(&recipe->originals, buffer_string(&recipe->provided.others[i].text));
     adapt_all_provided(&recipe->provided);
     for (size_t i = 0; i < unit->source_count; i++) {
+        strings_add(&recipe->originals, buffer_string(&unit->sources[i].file.text));
         AUTO_FREE char *text = rewrite_source(unit, i, &recipe->provided);
         if (!recipe_add_text(recipe, unit->sources[i].file.name, text, error) ||
             !provide_framework(unit->sources[i].framework, recipe, error))
             return false;
     }
     AUTO_FREE char *harness = make_harness(unit);
-    return recipe_add_text(recipe, UNIT_HEADER, unit_header_text, error) &&
-           recipe_add_text(recipe, "judge_unit.c", harness, error);
+    if (!recipe_add_text(recipe, UNIT_HEADER, unit_header_text, error) ||
+        !recipe_add_text(recipe, "judge_unit.c", harness, error))
+        return false;
+    disguise_harness(recipe);
+    return true;
 }

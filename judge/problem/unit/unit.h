@@ -106,6 +106,8 @@ struct token outline_token(const struct file_outline *outline, size_t index);
 // NULL if it defines none of that name.
 const struct outlined_function *outline_function(const struct file_outline *outline,
                                                  const char *name);
+// How often the word occurs in its code.
+size_t outline_count(const struct file_outline *outline, const char *name);
 char *token_text(struct token token);
 
 // listing.c: Which tests there are.
