@@ -130,6 +130,8 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
     if (judgement.verdict != VERDICT_AC) {
         AUTO_FREE char *reason = judgement_reason(solution, &testcase, &judgement, true);
         put_verdict(report, judgement.verdict, reason);
+    } else if (problem->kind->ignores_output) {
+        put_verdict(report, VERDICT_AC, "the test passed");
     } else if (expected.answered) {
         put_verdict(report, VERDICT_AC, "it agrees with the reference on this input");
     }
@@ -137,7 +139,8 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
     AUTO_FREE char *printed = debug_output_of(solution, run);
     put(report, "time_ms", milliseconds_to_json(run->outcome.cpu_ms));
     put(report, "memory_kib", json_integer(run->outcome.peak_kib));
-    if (judgement.response.answered || solution->program->form == FORM_PROGRAM)
+    if (!problem->kind->ignores_output &&
+        (judgement.response.answered || solution->program->form == FORM_PROGRAM))
         put(report, "output", answer_to_string(problem, &judgement.response));
     put(report, "expected", expected.answered ? answer_to_string(problem, &expected) : NULL);
     put(report, "debug_output", string_to_json(printed));

@@ -28,10 +28,25 @@ static void check_contents(struct blob bytes) {
         assert(!repaired.length || blob_holds(blob_from(repaired, repaired.length - 1), '\n'));
 }
 
+// What is read as a NAME.env can be written, and read back the same.
+static void check_environment(const char *text) {
+    struct error error;
+    AUTO_STRINGS struct strings first = {0}, second = {0};
+    if (!parse_environment(text, &first, &error))
+        return;
+    AUTO_BUFFER struct buffer spelt = {0};
+    spell_environment(&first, &spelt);
+    bool is_read = parse_environment(buffer_string(&spelt), &second, &error);
+    assert(is_read && first.count == second.count);
+    for (size_t i = 0; i < first.count; i++)
+        assert(equal(first.items[i], second.items[i]));
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FREE char *path = xstrndup((const char *)data, size);
     check_name(path, false);
     check_name(path, true);
+    check_environment(path);
     check_contents(blob_of_bytes(data, size));
     return 0;
 }

@@ -86,6 +86,12 @@ bool names_tests(const char *folder) {
                      WORDS("test", "tests", "testcases", "test_cases", "test-cases", "cases"));
 }
 
+bool names_log(const char *stem) {
+    AUTO_FREE char *lower = lower_case(path_name(stem), strlen(path_name(stem)));
+    return is_one_of(
+        lower, WORDS("build", "make", "compile", "compiler", "gcc", "clang", "valgrind", "log"));
+}
+
 // Appends the folders other than those named for a role, such as in/ and test_outputs/, and
 // returns that role.
 static enum test_role strip_role_folders(const char *path, struct buffer *rest) {

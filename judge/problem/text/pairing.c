@@ -186,17 +186,23 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct test_list
     return true;
 }
 
-// Expected errors are a case by themselves, and so is an environment that has an answer.
+// Expected errors are a case by themselves, but for a log such as "build.err". An environment is
+// one if it has an answer.
 static bool start_inputless_cases(const struct pairing *pairing, struct test_listing *listing,
                                   struct error *error) {
     struct test_file *first = listing->files, *end = first + listing->count;
-    json_auto_t *answers = json_object();
-    for (struct test_file *file = first; file < end; file++)
+    json_auto_t *answers = json_object(), *companions = json_object();
+    for (struct test_file *file = first; file < end; file++) {
         if (!file->is_used && file->name.role == ROLE_ANSWER)
             json_object_set_new_nocheck(answers, file->name.stem, json_true());
+        if (!file->is_used && follows_case(file->name.role) && file->name.role != ROLE_ERRORS)
+            json_object_set_new_nocheck(companions, file->name.stem, json_true());
+    }
     for (struct test_file *file = first; file < end; file++) {
-        bool starts = file->name.role == ROLE_ERRORS || (file->name.role == ROLE_ENVIRONMENT &&
-                                                         json_object_get(answers, file->name.stem));
+        const struct test_name *name = &file->name;
+        bool starts = name->role == ROLE_ERRORS
+                          ? !names_log(name->stem) || json_object_get(companions, name->stem)
+                          : name->role == ROLE_ENVIRONMENT && json_object_get(answers, name->stem);
         if (!file->is_used && starts && !start_case(pairing, file, error))
             return false;
     }

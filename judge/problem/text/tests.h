@@ -72,6 +72,8 @@ struct test_name {
 struct test_name test_name_read(const char *path, bool is_folder);
 // Whether a folder's name says only that it holds tests.
 bool names_tests(const char *folder);
+// Whether a stem is that of a tool's saved messages, as in "build.err".
+bool names_log(const char *stem);
 // What stems share that differ only in case, punctuation, leading zeros and words for a role, and
 // perhaps in their numbers.
 char *stem_key(const char *stem, bool keeps_numbers);

@@ -1,0 +1,14 @@
+// mistake: printed the complaint on standard output
+// hint: Which stream does `printf` write to, and which one is meant for complaints?
+#include <stdio.h>
+#include <stdlib.h>
+
+int main(int argc, char **argv) {
+    if (argc != 2) {
+        printf("usage: greet NAME\n");
+        return 2;
+    }
+    const char *greeting = getenv("GREETING");
+    printf("%s, %s!\n", greeting ? greeting : "Hello", argv[1]);
+    return 0;
+}
