@@ -29,7 +29,7 @@ END
 
 @test "the example passes verify, and keeps its files through gen and handout" {
     "$JUDGE" new p --kind errors
-    "$JUDGE" verify p --no-mutants
+    "$JUDGE" verify p
     "$JUDGE" gen p --out cases
     for part in morning.env none.err none.desc; do cmp "p/tests/$part" "$(find cases -name "$part")"; done
     cp p/tests/none.* p/tests/morning.* p/tests/sample/
@@ -127,7 +127,7 @@ write_course() {
     put course/course.json '{"extends": "../base/all.json", "build": {"flags": ["-DTIMES=2"]}}'
     put course/lab/problem.json '{"extends": "../course.json", "tests": "tests", "limits": {"time_ms": 800}, "compare": null}'
     for name in sample/1 2; do put "course/lab/tests/$name.in" '' && put "course/lab/tests/$name.out" 'hi 2\n'; done
-    put hi.c '#include <stdio.h>\n#include "word.h"\nint main(void) { printf("%s %d", WORD, TIMES); }'
+    put hi.c '#include <stdio.h>\n#include <lib/word.h>\nint main(void) { printf("%s %d", WORD, TIMES); }'
 }
 
 @test "extends merges by key, and a handout and an autograder stand alone" {
@@ -187,7 +187,7 @@ write_course() {
         judge_to_file "$archive" "$GREET"
         holds --arg id "$(basename "${archive%%.*}")" '.score == 100 and .problem == $id and (.groups | map(.name)) == ["sample", "tests"]'
     done
-    "$JUDGE" verify q2/tests.zip --no-mutants
+    "$JUDGE" verify q2/tests.zip
     cp "$GREET" class/ada_q1.c
     put week.json '{"problems": ["q1/tests.zip", "q2/tests.zip"]}'
     "$JUDGE" grade week.json class --out results

@@ -164,7 +164,16 @@ static json_t *growth_to_json(const struct growth *growth) {
                      count ? growth->finished[count - 1].size : NULL, "measured", timings);
 }
 
-// A test driver prints why it fails, so the part that is shown is where the output goes wrong.
+// 0 if the word is not near the start.
+static int64_t find_word_fail(struct blob output) {
+    AUTO_BUFFER struct buffer start = {0};
+    blob_read(blob_part(output, 0, MIB), &start);
+    const char *found = strcasestr(buffer_string(&start), "fail");
+    return found ? found - start.data : 0;
+}
+
+// A test driver prints why it fails. So the part that is shown is where the output differs from the
+// answer, or else where it speaks of a failure.
 static json_t *output_before_exit(const struct problem *problem, const struct failure *failure) {
     struct blob output = failure->judgement.response.run.output;
     struct ruling ruling = {0};
@@ -172,7 +181,7 @@ static json_t *output_before_exit(const struct problem *problem, const struct fa
     if (checker_of(problem) == CHECKER_TEXT)
         check_answer(problem, &failure->testcase, output, &ruling, &unused);
     AUTO_EXCERPT struct excerpt excerpt =
-        excerpt_at(output, ruling.mismatch.found ? ruling.mismatch.got_at : 0);
+        excerpt_at(output, ruling.mismatch.found ? ruling.mismatch.got_at : find_word_fail(output));
     return json_sprintf("%s%s", excerpt.first_line > 1 ? ELLIPSIS "\n" : "", excerpt.text);
 }
 

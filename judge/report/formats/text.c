@@ -9,8 +9,7 @@ enum {
     LOG_LINES = 16,
     WARNING_LINES = 5,
     DEBUG_LINES = 5,
-    OUTPUT_LINES = 10,
-    SEARCHED_LINES = 22, // all of an excerpt
+    OUTPUT_LINES = 22, // all of an excerpt
 };
 
 static enum style style_of(enum verdict verdict) {
@@ -45,8 +44,7 @@ static void write_output(const struct terminal *terminal, const json_t *explanat
     bool is_errors = json_object_get(not_found, "stream");
     AUTO_FREE char *title = *file ? xformat("It wrote in %s:", file)
                                   : xformat("It printed%s:", is_errors ? " on standard error" : "");
-    write_quoted(terminal, title, member_string(explanation, "got_text"),
-                 not_found ? SEARCHED_LINES : OUTPUT_LINES);
+    write_quoted(terminal, title, member_string(explanation, "got_text"), OUTPUT_LINES);
 }
 
 static void write_timings(const struct terminal *terminal, const json_t *timings) {
