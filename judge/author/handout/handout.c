@@ -1,7 +1,6 @@
 #include "author/handout/handout.h"
 
 #include <strings.h>
-#include <unistd.h>
 
 #include "author/scaffold/scaffold.h"
 #include "base/embed.h"
@@ -15,10 +14,10 @@ EMBED(handout_guide, "docs/students.md");
 #define STARTER_FOLDER "starter"
 
 // The keys of problem.json that say what to write and how it is judged, and hold no secret.
-static const char *const public_keys[] = {"title",   "function",   "class",  "params",  "methods",
-                                          "calls",   "returns",    "answer", "samples", "limits",
-                                          "compare", "languages",  "build",  "rules",   "allow",
-                                          "checker", "interactor", NULL};
+static const char *const public_keys[] = {
+    "title",  "function", "class",      "params",  "methods",   "calls", "returns",
+    "answer", "samples",  "limits",     "compare", "languages", "build", "rules",
+    "allow",  "checker",  "interactor", "program", "prompts",   "echo",  NULL};
 
 struct handout {
     const struct problem *problem;
@@ -65,11 +64,7 @@ static bool copy_folder(const struct handout *handout, const char *from, const c
 
 static bool start_document(struct handout *handout, const struct suite *suite,
                            struct error *error) {
-    AUTO_FREE char *path = path_join(handout->problem->folder, PROBLEM_FILE);
-    json_auto_t *original =
-        access(path, F_OK) == 0 ? problem_json_read(path, error) : json_object();
-    if (!original)
-        return false;
+    json_auto_t *original = json_deep_copy(handout->problem->document);
     handout->document = json_pack("{so}", "title", string_to_json(handout->problem->title));
     for (const char *const *key = public_keys; *key; key++)
         put(handout->document, *key, json_incref(json_object_get(original, *key)));

@@ -7,7 +7,10 @@ static void save(const struct problem *problem, const struct input *input, json_
     AUTO_FREE char *name = NULL;
     bool is_new;
     struct error error;
-    if (pin_input(problem->folder, input, &name, &is_new, &error))
+    if (problem->archive)
+        put(report, "not_saved",
+            json_string("the problem is an archive; unpack it, and name the folder"));
+    else if (pin_input(problem->folder, input, &name, &is_new, &error))
         json_object_set_new(report, is_new ? "saved" : "already_pinned", json_string(name));
     else
         json_object_set_new(report, "not_saved", string_to_json(error.message));

@@ -20,8 +20,8 @@ static char *describe_group(const json_t *report, const json_t *group) {
     AUTO_FREE char *share = json_object_get(group, "scoring")
                                 ? xformat("%d of %d cases passed. ", cases.passed, cases.count)
                                 : xstrdup("");
-    return xformat("%s%s on %s: %s", share, verdict_title(verdict_in(group)),
-                   member_string(cases.first_failure, "name"), message);
+    AUTO_FREE char *label = case_label(cases.first_failure);
+    return xformat("%s%s on %s: %s", share, verdict_title(verdict_in(group)), label, message);
 }
 
 // The feedback comes first, as a test without points: a test's output keeps its layout.

@@ -20,7 +20,8 @@ static json_t *test_to_json(const json_t *report, const json_t *step, const char
     AUTO_FREE char *class_name =
         xformat("%s.%.*s", member_string(report, "problem"), (int)strcspn(name, "/"), name);
     AUTO_FREE char *seconds = xformat("%.4f", member_number(step, "time_ms") / 1000);
-    json_t *test = json_pack("{ss ss ss}", "class", class_name, "name", name, "seconds", seconds);
+    AUTO_FREE char *label = case_label(step);
+    json_t *test = json_pack("{ss ss ss}", "class", class_name, "name", label, "seconds", seconds);
     const char *element = element_for(verdict_in(step));
     if (element)
         put(test, element,

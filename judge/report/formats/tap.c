@@ -7,7 +7,8 @@ static void write_step(size_t number, const json_t *step, struct buffer *out) {
     enum verdict verdict = verdict_in(step);
     bool failed = verdict_is_rejection(verdict);
     // A teacher's file name may hold a "#", which would start a directive such as SKIP.
-    AUTO_FREE char *slashed = replace_all(member_string(step, "name"), "\\", "\\\\");
+    AUTO_FREE char *label = case_label(step);
+    AUTO_FREE char *slashed = replace_all(label, "\\", "\\\\");
     AUTO_FREE char *name = replace_all(slashed, "#", "\\#");
     buffer_printf(out, "%sok %zu - %s%s\n", failed ? "not " : "", number, name,
                   verdict == VERDICT_SKIPPED ? " # SKIP an earlier case of its group failed" : "");
