@@ -40,5 +40,6 @@ doubts() {
 is_held() {
     # shellcheck disable=SC2016 # the dollars are jq's
     holds --arg text "$1" '.verdict == "AC" and all(.held, .message, .review[0]; contains($text))'
+    # shellcheck disable=SC2154 # judge_to_file sets it
     [ "$status" -eq 1 ]
 }

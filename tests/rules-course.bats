@@ -14,7 +14,7 @@ with_unset_rule() {
 
 with_style() {
     printf 'BasedOnStyle: LLVM\nIndentWidth: 4\n' >lab/style.yaml
-    with_rules '{"rule": "style", "config": "style.yaml", "penalty": 30}' "${1-}"
+    with_rules '{"rule": "style", "config": "style.yaml", "penalty": 30}'
 }
 
 tidy() {
@@ -62,11 +62,14 @@ C
 }
 
 @test "only-calls spares the compiler's calls, variables, and the functions of the student and the teacher" {
-    echo 'int twice(int); extern int count;
-          static inline int one(void) { return abs(-1); }
-          #define SAY(n) fprintf(stdout, "%d\n", n)' >lab/help.h
+    cat >lab/help.h <<'C'
+#include <stdlib.h>
+int twice(int);
+extern int count;
+static inline int one(void) { return abs(-1); }
+#define SAY(n) fprintf(stdout, "%d\n", n)
+C
     echo 'int count; int twice(int n) { return 2 * n; }' >lab/help.c
-    sed -i '1i #include <stdlib.h>' lab/help.h
     only '"scanf", "isdigit", "printf", "setjmp", "assert"' '"build": {"provided": ["help.h", "help.c"]}'
     judged <<'C'
 #include <errno.h>
@@ -110,8 +113,8 @@ int main(void) { int n; scanf("%d", &n); printf("%d\n", twice(n)); }
 C
     holds '.deductions[0] | .rule == "no-unset-reads" and
         .message == "total, which is declared at main.c:2, is read before it is set"'
-    echo 'int main(void) {
-              int *a = malloc(8); printf("%d\n", a[1] + 42); free(a); }' >main.c
+    cat >main.c <<<'int main(void) {
+        int *a = malloc(8); printf("%d\n", a[1] + 42); free(a); }'
     judge_to_file lab main.c --exam
     holds '.score == 70'
     judge_to_file lab main.c
@@ -249,4 +252,13 @@ C
 int main() { int a[] = {42, 50}; std::sort(a, a + 2); std::printf("%d\n", *a); }
 C
     holds '[.deductions[].message] == ["sort is not allowed, and is used at main.cpp:3"]'
+}
+
+@test "junk costs a class with many calls no more time than zeros do" {
+    "$JUDGE" new shelf --kind class
+    jq '.rules = [{rule: "no-unset-reads", penalty: 30}] | .calls = [1, 20000]
+        | .groups = [{name: "many", points: 100, cases: [{name: "long", length: 20000}]}]' \
+        "$ROOT/examples/problems/class/problem.json" >shelf/problem.json
+    judge_to_file shelf shelf/reference.c --no-explain
+    keeps_all
 }

@@ -38,6 +38,9 @@ unsigned long __judge_fill_stack(void) {
     volatile unsigned long *top = alloca(sizeof word), *at = alloca(stack_bytes);
     while (at <= top)
         *at++ = word;
+    // A class has a fill before each of its calls, and so many deep ones would pass the time limit.
+    if (stack_bytes > USED_STACK_BYTES)
+        stack_bytes = USED_STACK_BYTES;
     return word;
 }
 

@@ -15,6 +15,7 @@ enum {
     // A run that does not end is too dear to repeat so often.
     ENDLESS_ROUNDS = 2,
     STACK_JUNK = 8 << 20,
+    FILLING_MS = 500,
     JUNK = 0x55,
     MAX_PADDING = 15,
 };
@@ -22,6 +23,8 @@ enum {
 // One program, twice.
 struct twins {
     struct program on_zeros, on_junk;
+    bool pays_for_junk; // filling takes time and memory in that twin alone
+    bool is_in_use;
 };
 
 static void twins_free(struct twins *twins) {
@@ -33,14 +36,19 @@ static void twins_free(struct twins *twins) {
 static struct twins judged_twins(const struct solution *solution) {
     int bytes = (int)MIN(STACK_JUNK, solution->limits.stack_bytes / 2);
     return (struct twins){
-        program_with_variables(solution->program, "X%s=%d", &WIRE_JUNK_VARIABLE[1], bytes),
-        program_with_variables(solution->program, WIRE_JUNK_VARIABLE "=%d", bytes)};
+        .pays_for_junk = true,
+        .is_in_use = true,
+        .on_zeros =
+            program_with_variables(solution->program, "X%s=%d", &WIRE_JUNK_VARIABLE[1], bytes),
+        .on_junk = program_with_variables(solution->program, WIRE_JUNK_VARIABLE "=%d", bytes)};
 }
 
 static struct twins traced_twins(const struct subject *subject) {
     const struct program *traced = &subject->traced.executable;
-    return (struct twins){program_with_variables(traced, "JUDGE_END=%020d", 0),
-                          program_with_variables(traced, "JUDGE_END=%020zu", subject->code.count)};
+    return (struct twins){
+        .is_in_use = true,
+        .on_zeros = program_with_variables(traced, "JUDGE_END=%020d", 0),
+        .on_junk = program_with_variables(traced, "JUDGE_END=%020zu", subject->code.count)};
 }
 
 // Whether the two are the same, but for short stretches of junk in binary data.
@@ -110,7 +118,7 @@ static bool repeats(struct subject *subject, const struct twins *twins,
 }
 
 // Sets the outcome's case if the junk changes the result on this one.
-static bool try_case(struct subject *subject, const struct twins *twins, size_t index,
+static bool try_case(struct subject *subject, struct twins *twins, size_t index,
                      struct rule_outcome *outcome, struct error *error) {
     const struct suite *suite = subject->result->suite;
     const struct testcase *testcase = &suite->cases[index];
@@ -122,15 +130,19 @@ static bool try_case(struct subject *subject, const struct twins *twins, size_t 
         return true;
     if (!subject_run(subject, &twins->on_zeros, testcase, &zeros, error))
         return false;
+    bool is_over_limit = junk.verdict == VERDICT_TLE || junk.verdict == VERDICT_MLE;
+    if (is_over_limit && (twins->pays_for_junk || zeros.verdict == junk.verdict)) {
+        rule_doubt(outcome, junk.verdict == VERDICT_TLE
+                                ? "the build that it needs ran too long"
+                                : "the build that it needs ran out of memory");
+        // Every further case could take as long.
+        twins->is_in_use = junk.verdict != VERDICT_TLE;
+        return true;
+    }
     if (behaviour_equal(zeros, junk)) {
         rule_doubt(outcome, passed
                                 ? "the build that it needs fails a case that the judged one passes"
                                 : NULL);
-        return true;
-    }
-    // The junk itself takes the pages that a program asks for and leaves untouched.
-    if (junk.verdict == VERDICT_MLE) {
-        rule_doubt(outcome, "the build that it needs ran out of memory");
         return true;
     }
     bool is_steady, is_padding = false;
@@ -171,8 +183,9 @@ static bool check_rule(const struct source *source, const struct result *result,
     AUTO(subject_free) struct subject subject = subject_make(source, result);
     subject.budget = (struct budget){.runs = INFINITY, .time_ms = INFINITY};
     AUTO(twins_free) struct twins judged = judged_twins(&subject.solution), traced = {0};
-    // With this much room, the time and the memory that junk takes decide nothing.
+    // Filling needs some room, though less time than a sanitizer does.
     subject.solution = sanitized_solution(&subject.solution, subject.solution.program);
+    subject.solution.limits.cpu_ms = 2 * result->limits.cpu_ms + FILLING_MS;
     if (!trace_build(&subject, error))
         return false;
     if (subject.traced.built)
@@ -182,8 +195,8 @@ static bool check_rule(const struct source *source, const struct result *result,
     for (size_t i = 0; i < result->suite->problem->case_count; i++) {
         if (!case_ended_by_itself(&result->cases[i]))
             continue;
-        if (!try_case(&subject, &judged, i, outcome, error) ||
-            (!outcome->case_name && subject.traced.built &&
+        if ((judged.is_in_use && !try_case(&subject, &judged, i, outcome, error)) ||
+            (!outcome->case_name && traced.is_in_use &&
              !try_case(&subject, &traced, i, outcome, error)))
             return false;
         if (outcome->case_name)
