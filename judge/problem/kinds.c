@@ -190,7 +190,6 @@ const struct problem_kind unit_kind = {
     .verifiable = VERIFY_SOLUTIONS,
     .sound_cases = "are tests that its files define",
     .no_export = "has unit tests, which a package cannot hold",
-    .no_handout = "has unit tests, which `judge handout` does not take",
     .make_case = store_test_name,
     .case_bytes = test_file_bytes,
     .encode_input = unit_encode_input,

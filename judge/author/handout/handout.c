@@ -5,6 +5,7 @@
 #include "author/scaffold/scaffold.h"
 #include "base/embed.h"
 #include "base/files.h"
+#include "problem/groups.h"
 #include "problem/text/tests.h"
 
 EMBED(handout_workflow, "judge/author/handout/templates/judge.yml");
@@ -12,6 +13,12 @@ EMBED(handout_guide, "docs/students.md");
 
 #define MAX_COPIED_BYTES (64 * MIB)
 #define STARTER_FOLDER "starter"
+#define BUILD_TEST_FILE "test_it_builds.c"
+
+static const char build_test[] =
+    "/* The tests of this problem are hidden. This one shows only that your code builds. */\n"
+    "void test_only_that_it_builds(void);\n"
+    "void test_only_that_it_builds(void) {}\n";
 
 // The keys of problem.json that say what to write and how it is judged, and hold no secret.
 static const char *const public_keys[] = {
@@ -68,7 +75,8 @@ static bool start_document(struct handout *handout, const struct suite *suite,
     handout->document = json_pack("{so}", "title", string_to_json(handout->problem->title));
     for (const char *const *key = public_keys; *key; key++)
         put(handout->document, *key, json_incref(json_object_get(original, *key)));
-    if (!handout->problem->kind->hand_out(suite, handout->folder, handout->document, error))
+    const struct problem_kind *kind = handout->problem->kind;
+    if (kind->hand_out && !kind->hand_out(suite, handout->folder, handout->document, error))
         return false;
     // A hidden case may be what gives the samples their working folder.
     if (handout->problem->allows_files && !json_object_get(handout->document, "allow"))
@@ -148,6 +156,49 @@ static bool add_provided(const struct handout *handout, struct error *error) {
     return true;
 }
 
+static bool is_in_sample_folder(const char *path) {
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, path, "/");
+    return parts.count > 1 && equal(parts.items[parts.count - 2], "sample");
+}
+
+// A file of tests holds its own answers, so it is either public as a whole or left out.
+static bool add_unit_tests(const struct handout *handout, struct error *error) {
+    if (!handout->problem->unit)
+        return true;
+    json_auto_t *unit = json_deep_copy(json_object_get(handout->problem->document, "unit"));
+    json_t *sources = json_object_get(unit, "sources");
+    bool shows_all = handout->problem->groups[0].show == SHOW_ALL;
+    AUTO_STRINGS struct strings names = {0}, hidden = {0};
+    for (size_t i = 0; i < json_array_size(sources);) {
+        json_t *path = json_array_get(sources, i);
+        if (shows_all || is_in_sample_folder(json_string_value(path))) {
+            if (!add_provided_file(handout, path, &names, error))
+                return false;
+            i++;
+        } else {
+            strings_add(&hidden, json_string_value(path));
+            json_array_remove(sources, i);
+        }
+    }
+    put(handout->document, "unit", json_incref(unit));
+    put(handout->document, "show", json_string(show_name(SHOW_ALL)));
+    note_public(handout, &names,
+                shows_all ? "`show` is \"all\"" : "they are in a folder named sample");
+    if (!hidden.count)
+        return true;
+    json_object_del(unit, "points"); // Its patterns name the hidden tests.
+    AUTO_FREE char *list = join(strings_words(&hidden), ", ");
+    strings_take(handout->notes,
+                 xformat("The handout leaves out the hidden tests in %s%s. To make tests public, "
+                         "set `show` to \"all\", or put their file in a folder named sample.",
+                         list, names.count ? "" : ", so it checks only that the code builds"));
+    if (names.count)
+        return true;
+    json_array_append_new(sources, json_string(BUILD_TEST_FILE));
+    return write_in(handout->folder, BUILD_TEST_FILE, build_test, error);
+}
+
 static bool add_checkers(const struct handout *handout, struct error *error) {
     AUTO_STRINGS struct strings names = {0};
     for (const char *const *key = WORDS("checker", "interactor"); *key; key++) {
@@ -224,7 +275,7 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     const struct problem *problem = suite->problem;
     if (problem->kind->no_handout)
         return fail(error, ERROR_INPUT, "problem %s %s", problem->id, problem->kind->no_handout);
-    if (!problem->groups[0].is_sample)
+    if (!problem->unit && !problem->groups[0].is_sample)
         return fail(
             error, ERROR_INPUT,
             "problem %s has no public cases; put some in a folder named sample among its tests",
@@ -236,8 +287,9 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     if (!write_in(folder, "students.md", handout_guide, error) ||
         !add_statements(&handout, error) || !add_starter(&handout, error))
         return false;
-    if (!add_provided(&handout, error) || !add_checkers(&handout, error) ||
-        !add_style_configs(&handout, error) || !add_workflow(&handout, error))
+    if (!add_provided(&handout, error) || !add_unit_tests(&handout, error) ||
+        !add_checkers(&handout, error) || !add_style_configs(&handout, error) ||
+        !add_workflow(&handout, error))
         return false;
     AUTO_BUFFER struct buffer text = {0};
     problem_json_lay_out(handout.document, &text);

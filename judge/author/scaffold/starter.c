@@ -5,6 +5,7 @@
 #include "base/utf8.h"
 #include "lang/native/native.h"
 #include "lang/python/python.h"
+#include "problem/unit/unit.h"
 
 #define TEMPLATES "judge/author/scaffold/templates/starter/"
 
@@ -439,17 +440,24 @@ static bool asks_for_c90(const struct build_recipe *recipe) {
 }
 
 bool has_provided_driver(const struct problem *problem) {
-    return !problem_is_declared(problem) && recipe_provides_main(&problem->build);
+    return problem->unit ||
+           (!problem_is_declared(problem) && recipe_provides_main(&problem->build));
+}
+
+static bool is_for_tests_only(const struct problem *problem, const char *header) {
+    return problem->unit &&
+           (matches_one_of(header, WORDS(UNIT_HEADER, "unity*.h")) || framework_of_header(header));
 }
 
 void lab_starter_write(const struct problem *problem, struct buffer *out) {
     const struct source *provided = &problem->build.provided;
     for (size_t i = 1; i <= provided->other_count; i++)
-        if (!source_file(provided, i)->language)
+        if (!source_file(provided, i)->language &&
+            !is_for_tests_only(problem, source_file(provided, i)->name))
             buffer_printf(out, "#include \"%s\"\n", source_file(provided, i)->name);
-    buffer_printf(out,
-                  "%s/* Your functions go here. Write no main: the provided driver has it. */\n",
-                  out->length ? "\n" : "");
+    buffer_printf(out, "%s/* Your functions go here. Write no main: %s. */\n",
+                  out->length ? "\n" : "",
+                  problem->unit ? "the tests call them" : "the provided driver has it");
 }
 
 static void write_undeclared(const struct problem *problem, enum language_id language,

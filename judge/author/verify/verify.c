@@ -4,6 +4,7 @@
 
 #include "problem/declared/declared.h"
 #include "problem/programs.h"
+#include "problem/unit/unit.h"
 
 void verification_record(const struct verification *verification, const char *name,
                          const struct strings *faults, const char *summary_format, ...) {
@@ -116,6 +117,21 @@ static bool check_hints(struct verification *verification, struct error *error) 
     return true;
 }
 
+// Only a solution can show that a file of tests builds, and that its tests can be passed.
+static bool list_unchecked_tests(struct verification *verification, struct error *error) {
+    (void)error;
+    const struct unit_tests *unit = verification->suite->problem->unit;
+    if (!unit)
+        return true;
+    put(verification->report, "skipped", json_array());
+    for (size_t i = 0; i < unit->notes.count; i++)
+        record_skipped(verification, "a test", unit->notes.items[i]);
+    if (!verification->original_count)
+        record_skipped(verification, "the tests",
+                       "no solution in submissions/accepted shows that they can be passed");
+    return true;
+}
+
 static const struct {
     enum verifiable subject;
     bool (*run)(struct verification *verification, struct error *error);
@@ -125,7 +141,7 @@ static const struct {
     {VERIFY_SOLUTIONS, check_variety},     {VERIFY_SOLUTIONS, check_sanitizers},
     {VERIFY_SOLUTIONS, check_path_hook},   {VERIFY_SOLUTIONS, check_hints},
     {VERIFY_SOLUTIONS, check_submissions}, {VERIFY_SOLUTIONS, check_agreement},
-    {VERIFY_SOLUTIONS, check_mutants},
+    {VERIFY_SOLUTIONS, check_mutants},     {VERIFY_SOLUTIONS, list_unchecked_tests},
 };
 
 json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,

@@ -1,5 +1,6 @@
 #include "base/embed.h"
 #include "base/template.h"
+#include "problem/unit/unit.h"
 #include "report/formats/formats.h"
 #include "report/report.h"
 
@@ -30,6 +31,19 @@ static json_t *test_to_json(const json_t *report, const json_t *step, const char
     return test;
 }
 
+// Only a unit test has points of its own.
+static json_t *points_to_json(const struct problem *problem, const json_t *step) {
+    for (size_t i = 0; problem->unit && i < problem->case_count; i++) {
+        if (!equal(problem->cases[i].name, member_string(step, "name")))
+            continue;
+        double points = problem->unit->tests[i].points;
+        return json_pack("{so so}", "score",
+                         score_to_json(verdict_in(step) == VERDICT_AC ? points : 0), "max_score",
+                         score_to_json(points));
+    }
+    return NULL;
+}
+
 void render_junit(const struct printout *printout, struct buffer *out) {
     const json_t *report = printout->report;
     AUTO_BUFFER struct buffer feedback = {0};
@@ -40,6 +54,7 @@ void render_junit(const struct printout *printout, struct buffer *out) {
     for (size_t i = 0; i < json_array_size(steps); i++) {
         const char *detail = failures ? NULL : feedback.data; // it explains the first failure
         json_t *test = test_to_json(report, json_array_get(steps, i), detail);
+        put(test, "points", points_to_json(printout->problem, json_array_get(steps, i)));
         failures += json_object_get(test, "failure") != NULL;
         errors += json_object_get(test, "error") != NULL;
         skipped += json_object_get(test, "skipped") != NULL;

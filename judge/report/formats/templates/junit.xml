@@ -10,7 +10,7 @@
       <property name="max_score" value="{{report.max_score}}"/>
     </properties>
 {{#tests}}
-    <testcase classname="{{class}}" name="{{name}}" time="{{seconds}}">{{#failure}}<failure type="{{type}}" message="{{message}}">{{detail}}</failure>{{/failure}}{{#error}}<error type="{{type}}" message="{{message}}">{{detail}}</error>{{/error}}{{#skipped}}<skipped message="an earlier case of its group failed"/>{{/skipped}}</testcase>
+    <testcase classname="{{class}}" name="{{name}}" time="{{seconds}}">{{#points}}<properties><property name="score" value="{{score}}"/><property name="max_score" value="{{max_score}}"/></properties>{{/points}}{{#failure}}<failure type="{{type}}" message="{{message}}">{{detail}}</failure>{{/failure}}{{#error}}<error type="{{type}}" message="{{message}}">{{detail}}</error>{{/error}}{{#skipped}}<skipped message="an earlier case of its group failed"/>{{/skipped}}</testcase>
 {{/tests}}
     <system-out>{{feedback}}</system-out>
   </testsuite>
