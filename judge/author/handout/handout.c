@@ -142,7 +142,9 @@ static bool add_provided_file(const struct handout *handout, json_t *path, struc
     if (!file || !file->listed_path)
         return add_named(handout, path, names, error);
     strings_add(names, file->listed_path);
-    return copy_file(handout, listed, file->listed_path, error);
+    bool copied = copy_file(handout, listed, file->listed_path, error);
+    json_string_set(path, file->listed_path);
+    return copied;
 }
 
 static bool add_provided(const struct handout *handout, struct error *error) {
