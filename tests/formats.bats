@@ -115,6 +115,13 @@ autograde() {
     holds '.extra_data.verdict == "WA" and (tostring | contains("expected") | not)'
 }
 
+@test "the autograder gives each unit test its points" {
+    deploy "$ROOT/examples/problems/unit" --no-explain
+    cp "$ROOT"/examples/problems/unit/submissions/wrong_answer/*/clock.c submission/
+    autograde
+    holds '.score == 80 and [.tests[1:][].score] == [20, 20, 20, 0, 20]'
+}
+
 @test "the autograder judges the files that belong together, or asks again" {
     deploy "$TWICE"
     autograde

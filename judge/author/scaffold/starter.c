@@ -455,6 +455,9 @@ void lab_starter_write(const struct problem *problem, struct buffer *out) {
         if (!source_file(provided, i)->language &&
             !is_for_tests_only(problem, source_file(provided, i)->name))
             buffer_printf(out, "#include \"%s\"\n", source_file(provided, i)->name);
+    for (size_t i = 0; problem->unit && i < problem->build.required.count; i++)
+        if (!language_of(problem->build.required.items[i]))
+            buffer_printf(out, "#include \"%s\"\n", problem->build.required.items[i]);
     buffer_printf(out, "%s/* Your functions go here. Write no main: %s. */\n",
                   out->length ? "\n" : "",
                   problem->unit ? "the tests call them" : "the provided driver has it");
