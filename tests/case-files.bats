@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # The files beside a case, `extends`, an archive of tests, and a whole case for --input.
+# shellcheck disable=SC2016
 load helpers
 
 EXAMPLE=$ROOT/examples/problems/errors
@@ -153,9 +154,10 @@ write_course() {
     put tests/1.env WORD=a && put tests/1.out '[a]'
     "$JUDGE" grade tests class --out second
     jq -e '.score == 100' second/results.jsonl
-    put tests/1.env WORD=b
+    put tests/1.env WORD=b && put tests/1.desc 'says its word'
     "$JUDGE" grade tests class --out second
     jq -e '.score == 0' second/results.jsonl
+    grep -F '<b>tests/1 (says its word)</b>' second/*.html
 }
 
 @test "an error in an extended file names that file" {
@@ -230,4 +232,15 @@ write_course() {
     put hidden/problem.json '{"tests": "../tests", "show": "verdicts"}'
     judge_to_file hidden show.c --audience student --save-input secret.in
     [ -z "$(find . -name 'secret.*')" ]
+}
+
+@test "--input takes the reference's status and errors as a part of its answer" {
+    cp -r "$EXAMPLE" p && cp "$GREET" p/greet.c
+    put p/problem.json '{"tests": "tests", "reference": "greet.c"}'
+    put mine.args 'a\nb\nc\n'
+    judge_to_file p "$GREET" --input mine.args
+    holds '.verdict == "AC"'
+    sed 's/usage:/Usage:/' "$GREET" >upper.c
+    judge_to_file p upper.c --input mine.args
+    holds '.verdict == "WA" and (.message | contains("standard error"))'
 }

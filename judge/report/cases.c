@@ -9,6 +9,13 @@ char *case_label(const json_t *item) {
     return *title ? xformat("%s (%s)", name, title) : xstrdup(name);
 }
 
+json_t *case_with_label(const json_t *item) {
+    AUTO_FREE char *label = case_label(item);
+    json_t *copy = json_deep_copy(item);
+    put(copy, "name", json_string(label));
+    return copy;
+}
+
 bool report_has_grade(const json_t *report) {
     return json_is_number(json_object_get(report, "score")) && !json_object_get(report, "held");
 }

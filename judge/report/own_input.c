@@ -85,13 +85,49 @@ static bool own_case_read(const struct problem *problem, const char *path, struc
            (!own->plan.has_given_folder || store_given_files(problem, own, error));
 }
 
-// An input that the reference cannot answer is not held against the submission.
-static bool ask_reference(const struct problem *problem, const struct testcase *testcase,
-                          struct response *expected, struct error *error) {
+static bool any_case_expects_status(const struct problem *problem, int status) {
+    for (size_t i = 0; i < problem->case_count; i++)
+        if (problem->cases[i].status == status)
+            return true;
+    return false;
+}
+
+static bool any_case_expects_errors(const struct problem *problem) {
+    for (size_t i = 0; i < problem->case_count; i++)
+        if (case_find_part(&problem->cases[i], CHANNEL_ERRORS) < problem->cases[i].part_count)
+            return true;
+    return false;
+}
+
+enum {
+    OWN_STATUS,
+    OWN_OUTPUT,
+    OWN_ERRORS,
+    OWN_EXPECTATIONS
+};
+
+// An input that the reference cannot answer is not held against the submission. Its status and its
+// errors are a part of its answer where they are a part of some case's.
+static bool ask_reference(const struct problem *problem, struct testcase *testcase,
+                          struct expectation list[OWN_EXPECTATIONS], struct response *expected,
+                          struct error *error) {
     AUTO_PROGRAM struct program program = {0};
     const struct solution reference = reference_solution(problem, &program);
-    return problem_reference(problem, &program, error) &&
-           solution_run(&reference, testcase, NULL, expected, error);
+    if (any_case_expects_errors(problem))
+        testcase->setup.expected_count = OWN_EXPECTATIONS;
+    if (!problem_reference(problem, &program, error) ||
+        !solution_run(&reference, testcase, NULL, expected, error))
+        return false;
+    const struct outcome *outcome = &expected->run.outcome;
+    if (!list[OWN_STATUS].status && outcome->ending == ENDED_EXIT && outcome->code &&
+        any_case_expects_status(problem, outcome->code)) {
+        list[OWN_STATUS].status = outcome->code;
+        response_free(expected);
+        if (!solution_run(&reference, testcase, NULL, expected, error))
+            return false;
+    }
+    list[OWN_ERRORS].bytes = expected->run.whole_errors;
+    return true;
 }
 
 static json_t *answer_to_string(const struct problem *problem, const struct response *response) {
@@ -117,9 +153,16 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
                    json_t *report, struct error *error) {
     const struct problem *problem = solution->problem;
     AUTO_RESPONSE struct response expected = {0};
+    struct expectation list[OWN_EXPECTATIONS] = {
+        [OWN_STATUS] = {.channel = CHANNEL_STATUS, .status = case_status(&testcase)},
+        [OWN_OUTPUT] = {.channel = CHANNEL_OUTPUT},
+        [OWN_ERRORS] = {.channel = CHANNEL_ERRORS}};
+    testcase.setup.expected = list;
+    testcase.setup.expected_count = OWN_OUTPUT + 1;
     // What a reference prints is no list of patterns.
     may_compare &= problem->comparison.mode != COMPARE_REGEX || problem->checker_program;
-    if (may_compare && problem->reference && !ask_reference(problem, &testcase, &expected, error))
+    if (may_compare && problem->reference &&
+        !ask_reference(problem, &testcase, list, &expected, error))
         return false;
     testcase.answer = expected.answer;
     if (!expected.answered)
@@ -220,16 +263,15 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
         .program = &build.executable,
         .limits = submission_limits(problem, source->language, time_ms, judging->memory_limit_mib)};
     put(report, "beside", own.beside.count ? strings_to_json(&own.beside) : NULL);
-    const struct expectation expected[] = {{.channel = CHANNEL_STATUS, .status = own.plan.status},
-                                           {.channel = CHANNEL_OUTPUT}};
+    const struct expectation status = {.channel = CHANNEL_STATUS, .status = own.plan.status};
     const struct testcase testcase = {.input = blob_of_buffer(&own.input),
                                       .setup = {.arguments = &own.plan.arguments,
                                                 .environment = &own.plan.environment,
                                                 .has_folder = problem->allows_files || own.given,
                                                 .given = own.given,
                                                 .given_count = own.plan.part_count,
-                                                .expected = expected,
-                                                .expected_count = COUNT(expected)}};
+                                                .expected = &status,
+                                                .expected_count = 1}};
     if (!build.built)
         put_verdict(report, VERDICT_CE, build.message);
     else if (!run_on_each_reading(&solution, testcase, blob_of_buffer(&own.saved), !judging->exam,

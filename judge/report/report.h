@@ -51,6 +51,8 @@ json_t *report_for(const json_t *report, enum audience audience, bool is_exam);
 enum verdict verdict_in(const json_t *object);
 // A case's name, and its title if it has one: "tests/3 (rejects an empty file)".
 char *case_label(const json_t *item);
+// A copy of the case that has that as its name, for a page.
+json_t *case_with_label(const json_t *item);
 // False if the judge failed, or the result is held for a teacher.
 bool report_has_grade(const json_t *report);
 // The cases, after one named "compile" (for a JE, "judge"), so that there is always a test to fail.

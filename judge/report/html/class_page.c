@@ -143,7 +143,7 @@ static void describe_failure(const struct cluster *cluster, const struct row *ro
     size_t i;
     json_array_foreach(row->cases, i, item) {
         if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
-            json_array_append(cases, item);
+            json_array_append_new(cases, case_with_label(item));
     }
     AUTO_BUFFER struct buffer cell = {0};
     sheet_add_plain_cell(&cell, row->problem);

@@ -18,11 +18,8 @@ static json_t *failures_in(const struct row *row, const json_t *group) {
     json_array_foreach(row->cases, i, item) {
         if (verdict_is_rejection(verdict_in(item)) &&
             starts_with(member_string(item, "name"), prefix) &&
-            json_array_size(failures) < MAX_FAILURES_SHOWN) {
-            AUTO_FREE char *label = case_label(item);
-            json_array_append_new(failures, json_pack("{ss ss}", "name", label, "message",
-                                                      member_string(item, "message")));
-        }
+            json_array_size(failures) < MAX_FAILURES_SHOWN)
+            json_array_append_new(failures, case_with_label(item));
     }
     return failures;
 }
