@@ -112,7 +112,7 @@ static size_t function_of(const struct graph_reader *reader, const char *title) 
         (strchr(title, ':') && !symbols_contain(&facts->defined, symbol)) || equal(symbol, "main");
     AUTO_FREE char *key = xformat("%s:%s", is_local ? reader->unit->view.build_name : "", symbol);
     const json_t *known = json_object_get(graph->index, key);
-    if (known)
+    if (graph->functions && known)
         return (size_t)json_integer_value(known);
     json_object_set_new_nocheck(graph->index, key, json_integer((json_int_t)graph->function_count));
     *PUSH(graph->functions, graph->function_count) =
