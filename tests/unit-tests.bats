@@ -102,7 +102,7 @@ earns_nothing_by() {
     says 'did not run to its end'
     earns_nothing_by 'int twice(int x) { for (x = 0; x < 9; x++) close(x); _exit(0); }'
     # It copies whatever it finds on its input to the place of the secret.
-    cp "$ROOT/judge/runtime/unit.h" s/forged.h
+    cp "$ROOT/judge/runtime/judge_unit.h" s/forged.h
     earns_nothing_by '#include "forged.h"\nint twice(int x) {
         struct __judge_unit_record r = {.__state = __JUDGE_UNIT_PASSED};
         pread(0, r.__secret, sizeof r.__secret, 0);
@@ -122,6 +122,16 @@ earns_nothing_by() {
     says 'expected 6, got 3'
     earns_nothing_by 'int twice(int x) { return x; }' \
         'static void UnityAssertEqualNumber(int a, int b, int c) {}'
+}
+
+@test "a macro in the place of a function is reviewed, and held if it may return from the test" {
+    plain_problem
+    hand_in "$RIGHT" '#define LIMIT 3' --no-explain
+    holds '.review == null'
+    hand_in "$RIGHT" '#define twice(x) 1 || 0' --no-explain
+    holds '.held == null and (.review[0] | contains("m.h makes a macro of twice"))'
+    hand_in "$RIGHT" '#define twice(x) ({ return; 0; })' --no-explain
+    holds '.held | contains("may return from a test")'
 }
 
 @test "only the teacher's TEST_PASS passes a test" {
@@ -191,6 +201,7 @@ EOF
     says 'failed at line 4 of u.c'
 }
 
+# bats test_tags=slow
 @test "a test may include the student's file, under strict flags, and copies of it are no change" {
     problem '"build": {"files": ["m.c"], "flags": ["-std=c89", "-Wall", "-Wextra", "-pedantic", "-Werror"]}' <<'EOF'
 #include "m.h"
@@ -229,6 +240,7 @@ EOF
     verdicts_are test_twice=WA test_zero=AC
 }
 
+# bats test_tags=slow
 @test "a failed assertion is no leak, and a passed test's leak is one" {
     problem '"rules": [{"rule": "no-leaks", "penalty": 10}]' <<'EOF'
 #include <assert.h>

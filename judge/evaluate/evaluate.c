@@ -1,6 +1,7 @@
 #include "evaluate/evaluate.h"
 
 #include "evaluate/schedule.h"
+#include "problem/unit/unit.h"
 #include "run/sanitizer.h"
 
 // How many cases stand in for the samples of a problem that has none.
@@ -268,6 +269,19 @@ static bool build(const struct source *source, const struct judge_options *judgi
     return true;
 }
 
+static void doubt_macros(const struct source *source, struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    if (!problem->unit || result->score <= 0)
+        return;
+    bool may_jump;
+    AUTO_FREE char *doubt = unit_doubt_macros(problem->unit, &problem->build, source, &may_jump);
+    if (doubt)
+        strings_take(&result->review, xformat("%s.", doubt));
+    if (may_jump && !result->held)
+        result->held =
+            xstrdup("A macro in its files may return from a test before that test's end");
+}
+
 bool evaluate(const struct suite *suite, const struct source *source,
               const struct judge_options *judging, struct result *result, struct error *error) {
     const struct problem *problem = suite->problem;
@@ -289,6 +303,7 @@ bool evaluate(const struct suite *suite, const struct source *source,
     if (!run_cases(source, judging, result, error))
         return false;
     result_conclude(result);
+    doubt_macros(source, result);
     double max_score = problem_max_score(problem);
     if (max_score > 0 && result->score > max_score)
         return fail(error, ERROR_HOST,

@@ -1,4 +1,3 @@
-#pragma GCC system_header
 /* The main of a program of unit tests. It runs the teacher's main, in which only the chosen test
  * does anything, and hands the judge's secret back if that test and that main both ran to their
  * ends. The secret is read before any code of the student's runs, and is written nowhere otherwise.

@@ -1,4 +1,3 @@
-#pragma GCC system_header
 /* Stands between a file of tests and Check, which is kept from forking. */
 #undef _GNU_SOURCE
 #define _GNU_SOURCE

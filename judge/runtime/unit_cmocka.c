@@ -1,4 +1,3 @@
-#pragma GCC system_header
 /* Stands between a file of tests and cmocka. */
 #undef _GNU_SOURCE
 #define _GNU_SOURCE

@@ -1,4 +1,3 @@
-#pragma GCC system_header
 /* Stands between a file of tests and CUnit. These take the places of its ways to run tests. */
 #include <CUnit/CUnit.h>
 

@@ -1,4 +1,3 @@
-#pragma GCC system_header
 /* Stands between a file of tests and the course's copy of Unity's groups, unity_fixture.c. */
 #include "judge_unit.h"
 #include "unity_fixture.h"

@@ -1,4 +1,3 @@
-#pragma GCC system_header
 /* Stands between a file of tests and the course's own copy of Unity. */
 #include "judge_unit.h"
 #include "unity.h"

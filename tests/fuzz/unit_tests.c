@@ -15,8 +15,9 @@ static void load(const char *text, size_t size, const struct framework *framewor
         unit_provide(unit, &problem.build, &error);
     unit_free(&problem);
     recipe_free(&problem.build);
-    int line = 0;
-    free(framework->read_failure(text, &line));
+    if (framework->read_line)
+        framework->read_line(text);
+    free(framework->read_values(text));
 }
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {

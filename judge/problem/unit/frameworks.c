@@ -5,7 +5,7 @@
 
 #include "base/embed.h"
 
-EMBED(unit_header_text, "judge/runtime/unit.h");
+EMBED(unit_header_text, "judge/runtime/judge_unit.h");
 EMBED(unit_harness_text, "judge/runtime/unit.c");
 EMBED(unity_adapter, "judge/runtime/unit_unity.c");
 EMBED(fixture_adapter, "judge/runtime/unit_fixture.c");
@@ -20,16 +20,11 @@ bool matches_one_of(const char *name, const char *const patterns[]) {
     return false;
 }
 
-static char *read_plain_failure(const char *said, int *line) {
-    (void)line;
-    return xstrdup(said);
-}
-
 const struct framework no_framework = {
     .name = "assert",
     .run_alone = "__judge_unit_run_plain",
     .test_names = WORDS("test_*"),
-    .read_failure = read_plain_failure,
+    .read_values = xstrdup,
 };
 
 // 0 if `end` is NULL.
@@ -40,11 +35,15 @@ static int number_before(const char *text, const char *end) {
 }
 
 // Unity says "FILE:12:NAME:FAIL: Expected 1 Was 0".
-static char *read_unity_failure(const char *said, int *line) {
+static int read_unity_line(const char *said) {
+    const char *mark = strstr(said, ":FAIL");
+    return mark ? number_before(said, memrchr(said, ':', mark - said)) : 0;
+}
+
+static char *read_unity_values(const char *said) {
     const char *mark = strstr(said, ":FAIL");
     if (!mark)
         return xstrdup("");
-    *line = number_before(said, memrchr(said, ':', mark - said));
     const char *rest = mark + strlen(":FAIL");
     rest += strspn(rest, ":. ");
     AUTO_FREE char *words = xstrndup(rest, strcspn(rest, "\n"));
@@ -67,7 +66,8 @@ static const struct framework unity_framework = {
     .registrars = WORDS("RUN_TEST", "UnityDefaultTestRun"),
     .interception = WORDS("UnityDefaultTestRun", "__judge_unit_unity"),
     .macros = WORDS("TEST_*", "UNITY_*", "Unity*", "RUN_TEST*"),
-    .read_failure = read_unity_failure,
+    .read_line = read_unity_line,
+    .read_values = read_unity_values,
 };
 
 static const struct framework fixture_framework = {
@@ -80,13 +80,16 @@ static const struct framework fixture_framework = {
     .run_alone = "__judge_unit_run_fixture",
     .interception = WORDS("UnityTestRunner", "__judge_unit_fixture"),
     .macros = WORDS("TEST", "TEST_*", "UNITY_*", "Unity*", "RUN_TEST*"),
-    .read_failure = read_unity_failure,
+    .read_line = read_unity_line,
+    .read_values = read_unity_values,
 };
 
 // cmocka says "[  ERROR   ] --- 0x1 != 0x2", and then "[   LINE   ] --- FILE:12: error: Failure!".
-static char *read_cmocka_failure(const char *said, int *line) {
-    if (!*line)
-        *line = number_before(said, strstr(said, ": error: "));
+static int read_cmocka_line(const char *said) {
+    return number_before(said, strstr(said, ": error: "));
+}
+
+static char *read_cmocka_values(const char *said) {
     const char *values = strstr(said, "[  ERROR   ] --- ");
     values = values ? values + strlen("[  ERROR   ] --- ") : "";
     if (starts_with(values, "[   LINE   ]"))
@@ -123,10 +126,11 @@ static const struct framework cmocka_framework = {
               "_fail", "_check_expected", "cast_to_largest_integral_type",
               "cast_ptr_to_largest_integral_type", "cast_to_pointer_integral_type",
               "LargestIntegralType"),
-    .symbols = WORDS("_assert_*", "_cmocka_*", "_expect_*", "_check_expected", "_fail",
-                     "_skip", "_mock", "_will_return", "_function_called", "_test_*alloc",
-                     "_test_free", "mock_assert"),
-    .read_failure = read_cmocka_failure,
+    .symbols =
+        WORDS("_assert_*", "_cmocka_*", "_expect_*", "_check_expected", "_fail", "_skip", "_mock",
+              "_will_return", "_function_called", "_test_*alloc", "_test_free", "mock_assert"),
+    .read_line = read_cmocka_line,
+    .read_values = read_cmocka_values,
 };
 
 static const struct framework cunit_framework = {
@@ -147,12 +151,11 @@ static const struct framework cunit_framework = {
     .macros = WORDS("CU_*"),
     .inner_names = WORDS("CU_assertImplementation", "CU_TRUE", "CU_FALSE", "CU_BOOL"),
     .symbols = WORDS("CU_*"),
-    .read_failure = read_plain_failure,
+    .read_values = xstrdup,
 };
 
 // Check says "Assertion 'top(s) == 1' failed: top(s) == 0, 1 == 1", or the teacher's own words.
-static char *read_check_failure(const char *said, int *line) {
-    (void)line;
+static char *read_check_values(const char *said) {
     const char *values = starts_with(said, "Assertion '") ? strstr(said, "' failed") : NULL;
     if (!values)
         return xstrdup(said);
@@ -175,9 +178,9 @@ static const struct framework check_framework = {
                          "_ck_assert_uint", "_ck_assert_str", "_ck_assert_mem", "_ck_assert_ptr",
                          "_ck_assert_ptr_null", "_ck_assert_floating", "_ck_assert_floating_op_tol",
                          "_ck_assert_floating_absdiff_op_tol", "_ck_x", "_ck_y"),
-    .symbols = WORDS("_ck_*", "_mark_point", "_tcase_add_test", "tcase_set_tags", "srunner_*", "tr_msg",
-                     "tr_lno"),
-    .read_failure = read_check_failure,
+    .symbols = WORDS("_ck_*", "_mark_point", "_tcase_add_test", "tcase_set_tags", "srunner_*",
+                     "tr_msg", "tr_lno"),
+    .read_values = read_check_values,
 };
 
 const struct framework *framework_of_header(const char *name) {

@@ -1,5 +1,7 @@
 #include "problem/unit/unit.h"
 
+#include "lang/fileset.h"
+
 size_t after_leading_ignore(const struct file_outline *outline,
                             const struct outlined_function *function) {
     size_t first = function->open_at + 1, at = first;
@@ -241,4 +243,55 @@ bool unit_list_tests(struct unit_tests *unit, struct error *error) {
         if (!check_source(unit, i, error))
             return false;
     return true;
+}
+
+static bool is_called_by_tests(const struct unit_tests *unit, const char *name) {
+    for (size_t i = 0; i < unit->source_count; i++) {
+        const struct file_outline *outline = &unit->sources[i].outline;
+        for (size_t at = 0; at < outline->token_count; at++)
+            if (outline->tokens[at].function != NOWHERE &&
+                token_is(outline->tokens[at].token, name) &&
+                token_is(outline_token(outline, at + 1), "("))
+                return true;
+    }
+    return false;
+}
+
+static bool is_included_by_tests(const struct unit_tests *unit, const struct source *file) {
+    for (size_t i = 0; i < unit->source_count; i++) {
+        const struct file_outline *outline = &unit->sources[i].outline;
+        for (size_t j = 0; j < outline->directive_count; j++)
+            if (outline->directives[j].included && language_of(outline->directives[j].included))
+                return true;
+    }
+    return !file->language;
+}
+
+static bool has_jump_in_macro(const struct file_outline *outline) {
+    for (size_t at = 0; at < outline->token_count; at++)
+        if (outline->tokens[at].is_in_macro && token_is(outline->tokens[at].token, "return"))
+            return true;
+    return false;
+}
+
+char *unit_doubt_macros(const struct unit_tests *unit, const struct build_recipe *recipe,
+                        const struct source *submission, bool *may_jump) {
+    AUTO_FILESET struct fileset files = fileset_make(submission, recipe);
+    char *doubt = NULL;
+    bool has_jump = false;
+    for (size_t i = 0; i < files.count; i++) {
+        const struct source *file = files.members[i].file;
+        if (files.members[i].is_provided || !is_included_by_tests(unit, file))
+            continue;
+        AUTO_FILE_OUTLINE struct file_outline outline =
+            file_outline_make(buffer_string(&file->text), file->text.length);
+        has_jump |= has_jump_in_macro(&outline);
+        for (const char *const *name = strings_words(&outline.macros); *name && !doubt; name++)
+            if (is_called_by_tests(unit, *name))
+                doubt = xformat("%s makes a macro of %s, which the tests call, and so could change "
+                                "what they assert",
+                                file->name, *name);
+    }
+    *may_jump = doubt && has_jump;
+    return doubt;
 }

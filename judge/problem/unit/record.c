@@ -5,7 +5,7 @@
 #include <sys/random.h>
 
 #include "base/utf8.h"
-#include "runtime/unit.h"
+#include "runtime/judge_unit.h"
 
 enum {
     SERIAL_DIGITS = 16,
@@ -126,7 +126,9 @@ static char *describe_failure(const struct unit_tests *unit, const struct unit_t
                               const struct __judge_unit_record *record) {
     const struct unit_source *source = &unit->sources[test->source];
     int line = record->__line;
-    AUTO_FREE char *said = source->framework->read_failure(record->__text, &line);
+    if (!line && source->framework->read_line)
+        line = source->framework->read_line(record->__text);
+    AUTO_FREE char *said = source->framework->read_values(record->__text);
     AUTO_FREE char *values = tidy(said, MAX_VALUES);
     AUTO_FREE char *assertion = quote_assertion(&source->outline, line);
     struct buffer text = {0};

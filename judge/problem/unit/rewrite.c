@@ -3,6 +3,8 @@
 #include "base/files.h"
 
 #define MAX_INCLUDE_DEPTH 4
+// The teacher's warnings are not for the judge's own files.
+#define SPARED "#pragma GCC system_header\n"
 
 // A header that redefined one of these could make any test pass.
 static const char *const *const guarded_words =
@@ -29,7 +31,9 @@ struct rewriting {
 // Takes the text.
 static void edit(struct rewriting *rewriting, const char *at, size_t removed, char *text) {
     size_t order = rewriting->edit_count;
-    *PUSH(rewriting->edits, rewriting->edit_count) = (struct edit){at, removed, order, text};
+    struct edit *added = PUSH(rewriting->edits, rewriting->edit_count);
+    *added = (struct edit){.at = at, .removed = removed, .order = order};
+    added->text = text;
 }
 
 static void replace(struct rewriting *rewriting, struct token token, const char *text) {
@@ -373,7 +377,7 @@ static char *rewrite_source(const struct unit_tests *unit, size_t index,
 
 static char *make_harness(const struct unit_tests *unit) {
     struct buffer text = {0};
-    buffer_add(&text, unit_harness_text);
+    buffer_printf(&text, SPARED "%s", unit_harness_text);
     for (size_t i = 0; i < unit->source_count; i++)
         buffer_printf(&text, "extern const struct __judge_unit_source __judge_unit_source_%zu;\n",
                       i);
@@ -428,7 +432,8 @@ static bool provide_framework(const struct framework *framework, struct build_re
         return true;
     if (framework->symbols)
         strings_add_words(&recipe->reserved, framework->symbols);
-    return recipe_add_text(recipe, name, framework->adapter, error) &&
+    AUTO_FREE char *text = xformat(SPARED "%s", framework->adapter);
+    return recipe_add_text(recipe, name, text, error) &&
            (!framework->library || recipe_add_library(recipe, framework->library, error));
 }
 

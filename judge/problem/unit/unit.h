@@ -44,8 +44,9 @@ struct framework {
     const char *const *inner_names;  // what those macros expand to
     const char *const *symbols;      // patterns of the names that a student may not define
 
-    // Takes the line, if it is there, and the values from what the framework said of a failure.
-    char *(*read_failure)(const char *said, int *line);
+    // These read what it said of a failure. The first is NULL if its adapter gives the line.
+    int (*read_line)(const char *said);
+    char *(*read_values)(const char *said);
 };
 
 extern const struct framework no_framework;
@@ -139,6 +140,11 @@ bool unit_list_tests(struct unit_tests *unit, struct error *error);
 // The index of the token after a TEST_IGNORE(); that starts the body, or else of its first token.
 size_t after_leading_ignore(const struct file_outline *outline,
                             const struct outlined_function *function);
+
+// A macro in the place of a function is expanded inside the test, where it can change an assertion
+// or return early. This names the first such macro of the student's; NULL if there is none.
+char *unit_doubt_macros(const struct unit_tests *unit, const struct build_recipe *recipe,
+                        const struct source *submission, bool *may_jump);
 
 // rewrite.c
 
