@@ -70,6 +70,15 @@ bool unit_encode_input(const struct problem *problem, struct blob input, enum fo
     return true;
 }
 
+// With UNITY_OUTPUT_COLOR, Unity says "\033[41mFAIL\033[00m".
+static void remove_colours(char *text) {
+    for (char *at = text; (at = strstr(at, "\033["));) {
+        const char *end = at + 2 + strspn(at + 2, DIGIT_SET ";");
+        end += *end == 'm';
+        memmove(at, end, strlen(end) + 1);
+    }
+}
+
 // The program can write any of it. What it did not write is zero.
 static bool read_record(const struct run *run, struct __judge_unit_record *record) {
     AUTO_BUFFER struct buffer bytes = {0};
@@ -78,6 +87,7 @@ static bool read_record(const struct run *run, struct __judge_unit_record *recor
         return false;
     memcpy(record, buffer_string(&bytes), bytes.length);
     record->__text[sizeof record->__text - 1] = '\0';
+    remove_colours(record->__text);
     return true;
 }
 
