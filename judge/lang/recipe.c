@@ -123,9 +123,12 @@ static bool add_source(struct source *provided, const char *name, const char *by
     if (!source_add_file(provided, path_name(name), bytes, length))
         return fail(error, ERROR_INPUT, "there may be at most %d files", MAX_SOURCE_FILES);
     struct source *file = &provided->others[provided->other_count - 1];
+    // What "extends" gives is listed from the problem's folder, as in "../course/lib/ask.h".
+    for (const char *up; (up = strstr(name, "../"));)
+        name = up + strlen("../");
     while (starts_with(name, "./"))
         name += strlen("./");
-    if (name != path_name(name) && *name != '/' && !strstr(name, "../"))
+    if (name != path_name(name) && *name != '/')
         file->listed_path = xstrdup(name);
     return !file->not_text ||
            fail(error, ERROR_INPUT, "%s is %s; provide its source, or a .o or .a file, instead",
