@@ -244,3 +244,11 @@ write_course() {
     judge_to_file p upper.c --input mine.args
     holds '.verdict == "WA" and (.message | contains("standard error"))'
 }
+
+@test "a sanitizer's warnings are no part of standard error, and a .env replaces HOME" {
+    "$JUDGE" run "$EXAMPLE" "$GREET" --sanitize
+    put p/problem.json '{"tests": "tests", "languages": ["python"]}'
+    put p/tests/1.env HOME=/home/ada && put p/tests/1.err /home/ada
+    put home.py 'import os, sys\nprint(os.environ["HOME"], file=sys.stderr)\n'
+    "$JUDGE" run p home.py
+}
