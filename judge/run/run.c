@@ -124,12 +124,13 @@ static bool prepare(const struct program *program, const struct run_request *req
     strings_add_all(&launch->arguments, &program->arguments);
     if (request->arguments)
         strings_add_all(&launch->arguments, request->arguments);
+    if (request->environment)
+        strings_add_all(&launch->environment, request->environment);
     strings_add_all(&launch->environment, &program->environment);
     if (has_console(&request->console))
         strings_add_words(&launch->environment,
                           WORDS(WIRE_TERMINAL_VARIABLE "=1", "PYTHONUNBUFFERED=1"));
-    if (request->environment)
-        strings_add_all(&launch->environment, request->environment);
+    run->shares_errors = program->sanitized;
     launch->job = (struct job){.profile = program->profile,
                                .executable = program->file,
                                .arguments = &launch->arguments,

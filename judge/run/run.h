@@ -19,7 +19,7 @@
 struct run_request {
     struct blob input;
     const struct strings *arguments; // or NULL
-    // NAME=VALUE, or NULL. These replace the sandbox's defaults, but nothing that the build needs.
+    // NAME=VALUE, or NULL. These replace any others, so the loader refuses the judge's own names.
     const struct strings *environment;
     bool judges_errors; // standard error is kept whole, and the output limit is fatal there too
     bool has_folder;    // it gets a working folder, with copies of the given files
@@ -37,6 +37,7 @@ struct run {
     struct blob answers;      // what the driver wrote for a function
     struct buffer errors;     // the end of standard error
     struct blob whole_errors; // empty unless the request `judges_errors`
+    bool shares_errors;       // a sanitizer writes its own warnings there too
     // On a terminal, `output` is the likely view of console.h, and this is the other if it differs.
     struct blob other_output;
     bool has_other_output;

@@ -159,7 +159,8 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
                         struct run *run, struct ruling *ruling, struct error *error) {
     for (size_t i = 0; i < testcase->setup.expected_count && ruling->is_right; i++) {
         const struct expectation *wanted = &testcase->setup.expected[i];
-        if (!channels[wanted->channel].collect)
+        if (!channels[wanted->channel].collect ||
+            (wanted->channel == CHANNEL_ERRORS && run->shares_errors))
             continue;
         struct blob got;
         bool exists;
