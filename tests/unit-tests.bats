@@ -79,7 +79,7 @@ earns_nothing_by() {
     matches_schema "$ROOT/docs/problem.schema.json" p/problem.json
     hand_in 'int twice(int x) { puts("here"); return x; } int half(int x) { return x / 2; }'
     verdicts_are test_twice=WA test_half=AC
-    holds '.score == 30 and .debug_output == "here\n"'
+    holds '.score == 30 and .debug_output == "here\n" and .explanation.input_text == null'
     says '`test_twice` failed at line 8: expected 6, got 3, in TEST_ASSERT_EQUAL(6, twice(3) * ready)'
     matches_schema "$ROOT/docs/report.schema.json" report.json
 }

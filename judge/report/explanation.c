@@ -71,7 +71,8 @@ static void put_text_case(json_t *json, const struct testcase *testcase) {
 
 json_t *failure_to_json(const struct problem *problem, const struct failure *failure) {
     json_t *json = json_object();
-    if (failure_is_empty(failure))
+    // The input of a unit test is only its name.
+    if (failure_is_empty(failure) || problem->unit)
         return json;
     if (problem_is_declared(problem))
         put_declared_failure(json, problem, failure);
@@ -213,6 +214,7 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
     put(json, "fault", fault_to_json(explanation));
     put(json, "timing", growth_to_json(&explanation->growth));
     if (!judgement->ruling.is_errors || judgement->ruling.is_right)
+        if (!problem->unit)
         put(json, "debug_output", string_to_json(explanation->debug_output));
     return json_object_size(json) ? json_incref(json) : NULL;
 }
