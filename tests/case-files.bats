@@ -204,7 +204,7 @@ write_course() {
     refuses 2 'run.zip/t/1.run looks like a part' gen run.zip --out cases
     head -c 100 run.zip >cut.zip && refuses 2 'cut.zip: the archive cannot be read' gen cut.zip --out cases
     zip -qrP word locked.zip t && refuses 2 'locked with a password' gen locked.zip --out cases
-    tar -cPf up.tar t/../t/1.in && refuses 2 'outside its folder' gen up.tar --out cases
+    tar -cPf up.tar t/../t/1.in && refuses 2 'outside the package' gen up.tar --out cases
     ln t/1.in t/2.in && tar -cf hard.tar t && rm t/2.in
     refuses 2 'is a hard link' gen hard.tar --out cases
     put course.json '{}' && ln -s "$PWD/course.json" t/2.in && zip -qry link.zip t && rm t/2.in

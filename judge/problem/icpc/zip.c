@@ -63,7 +63,7 @@ static bool check_members(const char *path, struct error *error) {
         AUTO_STRINGS struct strings parts = {0};
         strings_split(&parts, name, "/");
         if (name[0] == '/' || strings_contain(&parts, ".."))
-            return fail(error, ERROR_INPUT, "the archive holds %s, which is outside its folder",
+            return fail(error, ERROR_INPUT, "the archive holds %s, which is outside the package",
                         name);
         if (member.kind == MEMBER_OTHER || (member.kind == MEMBER_LINK && !member.target))
             return fail(
