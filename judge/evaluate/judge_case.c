@@ -86,6 +86,17 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
     return true;
 }
 
+// A run on a terminal may have two views. If both are wrong, the likely one is shown.
+static bool rule_either_view(const struct solution *solution, const struct testcase *testcase,
+                             struct judgement *judgement, struct error *error) {
+    for (int turns = 0; rule(solution, testcase, judgement, error); turns++) {
+        if (judgement->verdict != VERDICT_WA || turns == 2 || !response_turn(&judgement->response))
+            return true;
+        judgement->ruling = (struct ruling){0};
+    }
+    return false;
+}
+
 // A full disk may be why a program failed, unless it got as far as filling its own folder. It may
 // also have kept a checker from writing down a lower score.
 static bool may_be_due_to_disk(const struct problem *problem, const struct room *room,
@@ -103,7 +114,7 @@ bool judge_case(const struct solution *solution, const struct testcase *testcase
     struct run *run = &judgement->response.run;
     AUTO_ROOM struct room room = case_room(solution->problem, testcase);
     if (!solution_run(solution, testcase, stop, &judgement->response, error) ||
-        !rule(solution, testcase, judgement, error))
+        !rule_either_view(solution, testcase, judgement, error))
         return false;
     if (run->interaction)
         workdir_remove(&run->interaction->interactor.workdir);

@@ -15,6 +15,9 @@
 bool can_export(const struct problem *problem, struct error *error) {
     if (problem->kind->no_export)
         return fail(error, ERROR_INPUT, "problem %s %s", problem->id, problem->kind->no_export);
+    if (problem->ignores_prompts || problem->echoes)
+        return fail(error, ERROR_INPUT, "problem %s has \"%s\", and a package has no terminal",
+                    problem->id, problem->echoes ? "echo" : "prompts");
     if (problem_max_score(problem) == 0)
         return fail(error, ERROR_INPUT, "problem %s has no scored cases, and a package needs some",
                     problem->id);
