@@ -129,8 +129,9 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
                         outcome);
     }
     if (judgement.verdict == VERDICT_WA &&
-        !hash_answer(solution.problem, response->answered ? response->answer : response->run.output,
-                     &outcome->answer_hash, error))
+        !hash_wrong_answer(solution.problem,
+                           response->answered ? response->answer : response->run.output,
+                           &judgement.ruling, &outcome->answer_hash, error))
         return false;
     bool ran_to_its_end = judgement.verdict == VERDICT_AC || judgement.verdict == VERDICT_WA;
     if (result->sanitized.built && ran_to_its_end &&
