@@ -7,7 +7,7 @@ static bool find_in_reading(const struct suite *suite, const struct solution *so
     for (size_t i = 0; i < suite->problem->case_count; i++) {
         size_t index = order ? order[i] : i;
         if (!judge_case(solution, &suite->cases[index], NULL, judgement, error))
-            return false;
+            return fail_within(error, "case %s", suite->problem->cases[index].name);
         if (judgement->verdict != VERDICT_AC) {
             first->failed_case = index;
             return failure_set_case(&first->failure, suite->problem, &suite->cases[index], error);
