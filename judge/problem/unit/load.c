@@ -1,4 +1,4 @@
-#include "problem/unit/unit.h"
+#include "problem/unit/guard.h"
 
 #include "base/files.h"
 #include "problem/groups.h"

@@ -4,9 +4,9 @@
 //
 // outline.c reads a file's tokens for its functions and includes, and listing.c says which of them
 // are tests. rewrite.c then makes the text that is built in the file's place, on the same lines:
-// its main and its framework's runner get other names, a student's header cannot change its macros,
-// and a table of its tests follows. That text, runtime/unit.c and an adapter for each framework are
-// provided files like any others, so no build knows of unit tests.
+// its main and its framework's runner get other names, a student's header cannot change its macros
+// (guard.h), and a table of its tests follows. That text, runtime/unit.c and an adapter for each
+// framework are provided files like any others, so no build knows of unit tests.
 //
 // A case's input is the name of its test. record.c turns that into a request with a fresh secret,
 // and reads what the harness left on descriptor 3. Nothing that the program prints is judged.
@@ -148,9 +148,6 @@ char *unit_doubt_macros(const struct unit_tests *unit, const struct build_recipe
 
 // rewrite.c
 
-// The one that the file includes, directly or through a provided header.
-const struct framework *find_framework(const struct file_outline *outline,
-                                       const struct source *provided);
 // Adds the files of tests and the harness to the recipe, and adapts its copy of Unity.
 bool unit_provide(const struct unit_tests *unit, struct build_recipe *recipe, struct error *error);
 
