@@ -216,7 +216,11 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
     if (outcome_is_success(&run->outcome))
         return xformat("%s never returned: the program exited inside it",
                        solution->problem->interface.function);
-    return describe_ending(run, &solution->limits, may_quote);
+    AUTO_FREE char *ending = describe_ending(run, &solution->limits, may_quote);
+    return xformat("%s%s", ending,
+                   may_quote && run->outran_input
+                       ? "; before that, it asked for more input than the case has"
+                       : "");
 }
 
 char *debug_output_of(const struct solution *solution, const struct run *run) {

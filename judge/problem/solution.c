@@ -27,11 +27,21 @@ bool budget_is_spent(const struct budget *budget) {
     return budget && (budget->runs <= 0 || budget->time_ms <= 0);
 }
 
+static bool expects_more_than_output(const struct testcase *testcase) {
+    for (size_t i = 0; i < testcase->setup.expected_count; i++) {
+        const struct expectation *expected = &testcase->setup.expected[i];
+        if (expected->channel != CHANNEL_OUTPUT && (expected->status || expected->bytes.length))
+            return true;
+    }
+    return false;
+}
+
 static struct console console_for(const struct problem *problem, const struct testcase *testcase) {
     const struct comparison *comparison = &problem->comparison;
     return (struct console){.ignores_prompts = problem->ignores_prompts,
                             .echoes = problem->echoes,
                             .answer = testcase->answer,
+                            .expects_more = expects_more_than_output(testcase),
                             .borrows_prompts =
                                 !problem->checker_program && !comparison_searches(comparison)};
 }
@@ -139,6 +149,9 @@ bool response_turn(struct response *response) {
     response->answer = run->other_output;
     run->other_output = run->output;
     run->output = response->answer;
+    const struct blob echoes = run->echoes;
+    run->echoes = run->other_echoes;
+    run->other_echoes = echoes;
     return true;
 }
 

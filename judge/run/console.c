@@ -73,6 +73,12 @@ struct replay {
     struct span answer;   // from the line that the screen has reached; blank lines do not count
     size_t matched_bytes; // of the screen, by the lines of the answer before that one
     struct span last_prompt, last_borrowed;
+    struct buffer borrowed; // each of the answer's prompts so far, on a line
+};
+
+// What the program printed since the last ask, and what it is given at this one.
+struct turn {
+    struct span lines, prompt, aside, typed;
 };
 
 // The answer's line at the place where the screen ends, or the first after it that is not blank.
@@ -137,13 +143,39 @@ static bool is_prompt(struct replay *replay, struct span text, struct span typed
     return is_likely_prompt(text, replay->last_prompt) == (replay->view == VIEW_LIKELY);
 }
 
-static void leave_out(struct replay *replay, struct span prompt, struct span typed) {
+// The answer may end with a result, such as "Largest: 7", while the input has a 7 left over. So its
+// last line is a prompt only on some further sign, or a program could read what it should print.
+static bool may_be_result(const struct replay *replay, struct span borrowed,
+                          const struct turn *turn) {
+    struct span rest = replay->answer, words = trimmed(borrowed);
+    take_line(&rest);
+    if (!words.length || !trimmed(turn->typed).length || words.start[words.length - 1] == '?')
+        return false;
+    while (rest.length)
+        if (trimmed(take_line(&rest)).length)
+            return false;
+    for (struct span earlier = span_of(&replay->borrowed); earlier.length;)
+        if (are_alike(trimmed(take_line(&earlier)), words))
+            return false;
+    struct span own = trimmed(turn->prompt.length ? turn->prompt : turn->aside);
+    if (!replay->borrowed.length)
+        return !own.length && !ends_as_a_prompt(words);
+    return !own.length ||
+           !(are_alike(own, words) || trimmed(turn->lines).length || replay->console->expects_more);
+}
+
+static void leave_out(struct replay *replay, const struct turn *turn) {
     const struct console *console = replay->console;
+    struct span prompt = turn->prompt, typed = turn->typed;
     struct span line = expected_line(replay, typed.length && !trimmed(typed).length);
     replay->last_prompt = prompt;
     if (console->echoes && console->borrows_prompts) {
         struct span borrowed = answers_prompt(replay, line, typed);
+        if (may_be_result(replay, borrowed, turn))
+            borrowed.length = 0;
         add(&replay->screen->text, borrowed);
+        add(&replay->borrowed, borrowed);
+        buffer_add(&replay->borrowed, "\n");
         replay->last_borrowed = borrowed;
         if (borrowed.length)
             return;
@@ -151,6 +183,13 @@ static void leave_out(struct replay *replay, struct span prompt, struct span typ
     prompt = trimmed(prompt);
     struct span start = take(&line, MIN(trimmed(line).length, prompt.length));
     replay->screen->hid_answer |= start.length && begins(prompt, start);
+}
+
+static void add_echo(struct screen *screen, struct span typed) {
+    const struct echo echo = {screen->text.length, screen->text.length + trimmed(typed).length};
+    if (echo.end > echo.start)
+        buffer_add_bytes(&screen->echoes, &echo, sizeof echo);
+    add(&screen->text, typed);
 }
 
 bool console_output(const struct console *console, const struct session *session, enum view view,
@@ -172,10 +211,11 @@ bool console_output(const struct console *console, const struct session *session
         struct span typed = take(&input, asks[i].line_bytes);
         struct span printed = take_until(&output, &session->output, asks[i].output_bytes);
         struct span aside = take_until(&errors, &session->errors, asks[i].error_bytes);
-        add(&screen->text, take_lines(&printed));
+        struct span lines = take_lines(&printed);
+        add(&screen->text, lines);
         take_lines(&aside);
         if (console->ignores_prompts && is_prompt(&replay, printed, typed))
-            leave_out(&replay, printed, typed);
+            leave_out(&replay, &(struct turn){lines, printed, aside, typed});
         else
             add(&screen->text, printed);
         if (!console->ignores_prompts && aside.length) {
@@ -184,10 +224,24 @@ bool console_output(const struct console *console, const struct session *session
                 add(&screen->text, aside);
         }
         if (console->echoes)
-            add(&screen->text, typed);
+            add_echo(screen, typed);
     }
     add(&screen->text, output);
+    buffer_free(&replay.borrowed);
     return true;
+}
+
+bool console_until_end(const struct session *session, struct buffer *dialogue) {
+    struct span input = span_of(&session->input), output = span_of(&session->output);
+    size_t count;
+    const struct ask *asks = asks_of(session, &count);
+    for (size_t i = 0; i < count; i++) {
+        add(dialogue, take_until(&output, &session->output, asks[i].output_bytes));
+        if (!asks[i].line_bytes)
+            return true;
+        add(dialogue, take(&input, asks[i].line_bytes));
+    }
+    return false;
 }
 
 void console_errors(const struct session *session, struct buffer *text) {

@@ -16,6 +16,7 @@ struct console {
     // The answer is compared line by line, so it may be a whole dialogue. The prompts that it has
     // before the echoed lines then stand in for those that are left out.
     bool borrows_prompts;
+    bool expects_more; // the case's result may lie in a status, an error message or a file
 };
 
 // What a program did, as bytes in memory.
@@ -25,11 +26,17 @@ struct session {
 };
 #define AUTO_SESSION AUTO(session_free)
 
+// Where a line of input stands in the text of a screen, without the white space at its end.
+struct echo {
+    size_t start, end;
+};
+
 // Starts as {0}.
 struct screen {
     struct buffer text;
-    bool had_doubt;  // the other view may differ
-    bool hid_answer; // something that was left out as a prompt is in the answer at that place
+    struct buffer echoes; // a `struct echo` for each typed line that is not blank
+    bool had_doubt;       // the other view may differ
+    bool hid_answer;      // something that was left out as a prompt is in the answer at that place
 };
 
 // Two things cannot be told from the run alone, so either view may be the right one: whether what
@@ -47,6 +54,9 @@ static inline bool has_console(const struct console *console) {
 // False, with errno, if the answer cannot be read.
 bool console_output(const struct console *console, const struct session *session, enum view view,
                     struct screen *screen);
+// Whether it asked for more input than there was. `dialogue` then has what a terminal showed by
+// then.
+bool console_until_end(const struct session *session, struct buffer *dialogue);
 // Appends standard error without its prompts.
 void console_errors(const struct session *session, struct buffer *text);
 // The most time that a terminal may cost a right program on a case.

@@ -159,11 +159,14 @@ static bool keep_view(const struct run_request *request, const struct session *s
                       enum view view, struct run *run, struct error *error) {
     struct screen screen = {0};
     bool made = console_output(&request->console, session, view, &screen);
-    AUTO_BUFFER struct buffer text = screen.text;
+    AUTO_BUFFER struct buffer text = screen.text, echoes = screen.echoes;
     if (!made)
         return fail_errno(error, ERROR_HOST, "cannot read a case's answer");
     run->has_other_output = screen.had_doubt;
     run->prompt_hid_answer |= view == VIEW_LIKELY && screen.hid_answer;
+    if (echoes.length &&
+        !keep_text(run, &echoes, view == VIEW_LIKELY ? &run->echoes : &run->other_echoes, error))
+        return false;
     return keep_text(run, &text, view == VIEW_LIKELY ? &run->output : &run->other_output, error);
 }
 
@@ -177,6 +180,10 @@ static bool replay(const struct run_request *request, const struct job *job,
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     if (!keep_view(request, session, VIEW_LIKELY, run, error) ||
         (run->has_other_output && !keep_view(request, session, VIEW_OTHER, run, error)))
+        return false;
+    AUTO_BUFFER struct buffer dialogue = {0};
+    run->outran_input = !outcome_is_success(&run->outcome) && console_until_end(session, &dialogue);
+    if (run->outran_input && !keep_text(run, &dialogue, &run->dialogue, error))
         return false;
     if (!request->judges_errors || !request->console.ignores_prompts)
         return true;

@@ -40,8 +40,13 @@ struct run {
     bool shares_errors;       // a sanitizer writes its own warnings there too
     // On a terminal, `output` is the likely view of console.h, and this is the other if it differs.
     struct blob other_output;
+    struct blob echoes, other_echoes; // of the two views, as `struct screen` has them
     bool has_other_output;
     bool prompt_hid_answer;
+    // It failed on a terminal after it had asked for more input than there was, and this is the
+    // dialogue up to that ask.
+    bool outran_input;
+    struct blob dialogue;
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in
     size_t file_count;

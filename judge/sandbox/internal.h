@@ -271,8 +271,9 @@ struct reaction paths_supply(struct watch *watch, const struct call *call);
 struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside);
 struct reaction paths_read(struct watch *watch, const struct call *call);
 struct reaction paths_change(struct watch *watch, const struct call *call);
-// For WATCH_INPUT, in keyboard.c.
+// For WATCH_INPUT and WATCH_SEEK, in keyboard.c.
 struct reaction keyboard_read(struct watch *watch, const struct call *call);
+struct reaction keyboard_seek(const struct watch *watch, const struct call *call);
 
 // dialogue.c: Passes on what the two programs of a pair print.
 //

@@ -68,3 +68,7 @@ struct reaction keyboard_read(struct watch *watch, const struct call *call) {
     }
     return LET_THROUGH;
 }
+
+struct reaction keyboard_seek(const struct watch *watch, const struct call *call) {
+    return is_input(watch, (int)call->data->args[0]) ? FAIL_WITH(ESPIPE) : LET_THROUGH;
+}

@@ -11,7 +11,7 @@ enum trait {
     WRITES = 1 << 1,     // it has a working folder
     SUPERVISED = 1 << 2, // it is no tool
     LOADS = 1 << 3,      // it loads libraries, which look for much that they can do without
-    TYPED = 1 << 4, // its input is given a line at a time
+    TYPED = 1 << 4,      // its input is given a line at a time
     TRAIT_COMBINATIONS = 1 << 5,
 };
 // In a rule: the job must lack this trait.
@@ -26,7 +26,8 @@ enum call_ruling {
     DENY,          // the same, but it may mislead, so the outcome names the call
     DENY_STACK,    // seems to work, and the outcome says that it asked for another stack
     SUPPLY,        // the supervisor answers for some of the system's files, or else the next rule
-    WATCH_INPUT, // it gives the next line of input, if the last is used up
+    WATCH_INPUT,   // it gives the next line of input, if the last is used up
+    WATCH_SEEK,    // it fails on typed input, as on a terminal
     WATCH_MEMORY,  // it notes an allocation that must fail, and a file that is mapped
     WATCH_SIGNAL,  // it notes a program that kills itself
     WATCH_HANDLER, // it has calls restarted after the signal
