@@ -255,6 +255,151 @@ EOF
     holds '.score == 90'
 }
 
+@test "a plain test whose failure the judge could not see is refused" {
+    local check='int twice(int);
+#define CHECK(c) do { if (!(c)) { puts("no"); bad++; } } while (0)
+static int bad;
+void test_a(void) { assert(twice(0) == 0); CHECK(twice(1) == 2); }'
+    problem <<<"$check"$'\nint main(void) { test_a(); printf("%d", bad); return 0; }'
+    hand_in "$RIGHT"
+    refuses 2 'test_a of t.c leaves its verdict in `bad`' run p s
+    problem <<<"$check"$'\nint main(void) { return bad; }'
+    refuses 2 'leaves its verdict in `bad`' run p s
+    problem <<<'void test_a(void) { assert(twice(0) == 0); if (twice(1) != 2) puts("FAIL"); }'
+    refuses 2 'prints a failure and goes on' run p s
+    problem <<<'void test_a(void) { printf("%d", twice(1)); } int main(void) { test_a(); }'
+    refuses 2 'test_a of t.c reaches no assert' run p s
+    problem <<<'int main(void) { twice(1); return 0; }'
+    refuses 2 'main of t.c reaches no assert' run p s
+    problem '"build": {"provided": ["r.c"]}' <<<'void test_a(void) { assert(twice(1)); }'
+    echo 'void test_a(void); int main(void) { test_a(); }' >p/r.c
+    refuses 2 'the main of r.c runs test_a' run p s
+    problem '"build": {"provided": ["cmocka.h"]}' <<<'#include "cmocka.h"'
+    echo 'int _cmocka_run_group_tests();' >p/cmocka.h
+    refuses 2 'cmocka.h is a copy of a part of cmocka' run p s
+}
+
+@test "a CHECK that counts passes and exits at a failure is as good as assert" {
+    problem <<'EOF'
+int twice(int), passed;
+#define CHECK(c) if (c) passed++; else { puts("FAIL"); exit(1); }
+void test_one(void) { CHECK(twice(1) == 2); }
+void test_zero(void) { CHECK(twice(0) == 0); }
+int main(void) { test_one(); test_zero(); printf("%d\n", passed); }
+EOF
+    sed -i '1i #include <stdio.h>' p/t.c
+    hand_in 'int twice(int x) { return x; }' '' --no-explain
+    verdicts_are test_one=WA test_zero=AC
+}
+
+@test "a framework that is not installed is the host's fault" {
+    problem <<<$'#include <check.h>\nSTART_TEST(a) {} END_TEST\nint main(void) { tcase_add_test(0, a); }'
+    echo "$RIGHT" >s/m.c
+    mkdir bin
+    printf '#!/bin/sh\ncase "$*" in *-print-file-name=libcheck*) exit ;; esac\nexec %s "$@"\n' \
+        "$(command -v gcc)" >bin/gcc
+    chmod +x bin/gcc
+    PATH=$PWD/bin:$PATH XDG_CACHE_HOME=$PWD/cache refuses 3 'the library check, which is not installed' run p s
+}
+
+@test "a plain runner in a file of its own prepares the tests and hears their failures" {
+    problem <<'EOF'
+int twice(int), failures, three;
+#define CHECK(c) if (!(c)) failures++
+void test_setup(void) { three = 3; }
+void test_twice(int six) { CHECK(twice(three) == six); }
+void testZero(void) { CHECK(twice(0) == 0); }
+EOF
+    echo 'extern int failures; void test_setup(void), test_twice(int), testZero(void);
+        int main(void) { test_setup(); test_twice(6); testZero(); return failures != 0; }' >p/r.c
+    sed -i 's/"t.c"/&, "r.c"/' p/problem.json
+    hand_in "$RIGHT"
+    verdicts_are test_twice=AC testZero=AC
+    hand_in 'int twice(int x) { return x; }' '' --no-explain
+    verdicts_are test_twice=WA testZero=AC
+}
+
+@test "plain tests that cannot be run apart are one case" {
+    problem <<'EOF'
+int twice(int), passed;
+void test_one(void) { if (twice(1) == 2) passed++; }
+void test_zero(void) { if (twice(0) == 0) passed++; }
+int main(void) { test_one(); test_zero(); return passed != 2; }
+EOF
+    hand_in "$RIGHT"
+    verdicts_are main=AC
+    holds 'any(.notes[]; contains("its result depends on passed"))'
+    hand_in 'int twice(int x) { return x; }' '' --no-explain
+    verdicts_are main=WA
+    sed -i 's/if \((.*)\) passed/assert\1; passed/' p/t.c
+    hand_in "$RIGHT"
+    verdicts_are main=AC
+    problem <<'EOF'
+int twice(int);
+void test_zero(void) { assert(twice(0) == 0); }
+int test_one(void) { assert(twice(1) == 2); return 0; }
+int main(void) { test_zero(); test_one(); }
+EOF
+    hand_in 'int twice(int x) { return x; }' '' --no-explain
+    verdicts_are main=WA
+    says 'line 3: assert(twice(1) == 2); that is in test_one, which the test calls at line 4'
+}
+
+@test "Unity's generated runners and a course's own RUN_TEST run one test at a time" {
+    local run='if (TEST_PROTECT()) { setUp(); test(); } UnityConcludeTest();'
+    problem "$UNITY" <<EOF
+#include "unity.h"
+int twice(int), half(int), three;
+void setUp(void) { three = 3; }
+void test_twice(void) { TEST_ASSERT_EQUAL(6, twice(three)); }
+void test_half(void) { TEST_ASSERT_EQUAL(2, half(4)); }
+EOF
+    cat >p/r.c <<EOF
+#include "unity.h"
+void test_twice(void), test_half(void);
+static void run_test(UnityTestFunction test, const char *name) { Unity.CurrentTestName = name; $run }
+int main(void) { UNITY_BEGIN(); run_test(test_half, "test_half"); run_test(test_twice, "test_twice"); }
+EOF
+    cat >p/u.c <<EOF
+#include "unity.h"
+#undef RUN_TEST
+#define RUN_TEST(test, line) { Unity.CurrentTestName = #test; $run }
+int twice(int), half(int);
+void setUp(void) {}
+void test_odd(void) { TEST_ASSERT_EQUAL(1, half(3)); }
+void test_four(void) { TEST_ASSERT_EQUAL(8, twice(4)); }
+int main(void) { UNITY_BEGIN(); RUN_TEST(test_odd, 6); RUN_TEST(test_four, 7); }
+EOF
+    sed -i 's/"t.c"/&, "r.c", "u.c"/' p/problem.json
+    hand_in 'int twice(int x) { return 6; }' '' --no-explain
+    verdicts_are test_twice=AC test_half=WA test_odd=WA test_four=WA
+    says '`test_four` failed at line 7 of u.c: expected 8, got 6'
+}
+
+@test "a test that an #if leaves out costs no student any points" {
+    problem <<'EOF'
+int twice(int);
+void test_twice(void) { assert(twice(1) == 2); }
+#ifdef _WIN32
+void test_other(void) { assert(twice(2) == 4); }
+#endif
+EOF
+    hand_in "$RIGHT"
+    verdicts_are test_twice=AC
+    sed -i 's/_WIN32/BONUS/' p/t.c
+    refuses 2 'an #if leaves out test_other' run p s
+}
+
+@test "files that cannot be one program are the teacher's error" {
+    problem <<<$'#include "m.c"\nvoid test_a(void) { assert(twice(1)); }'
+    hand_in "$RIGHT"
+    cp p/t.c p/u.c
+    sed -i 's/"t.c"/&, "u.c"/' p/problem.json
+    refuses 2 't.c and u.c both include m.c' run p s
+    echo 'int sensor(void) { return 1; } void test_a(void) { assert(twice(1)); }' | tee p/t.c >p/u.c
+    refuses 2 't.c and u.c both define sensor' run p s
+}
+
 @test "a hidden test's assertion and values stay hidden" {
     unity_problem '"show": "verdicts"'
     hand_in 'int twice(int x) { puts("MARKER"); return 7654321; } int half(int x) { return 2; }' '' --exam
@@ -300,7 +445,7 @@ int main(void) {
 EOF
     earns_nothing_by 'int twice(int x) { puts("here"); return -x; }' \
         '#undef assert_int_equal\n#define assert_int_equal(a, b)'
-    says '`doubles` failed at line 9: -3 != 6, in assert_int_equal('
+    says '`doubles` failed at line 9: got -3 and 6, which should be equal, in assert_int_equal('
     holds '.debug_output == "here\n"'
     earns_nothing_by 'void _skip(const char *, int); int twice(int x) { _skip("", 1); return 0; }'
     says 'it was skipped'
@@ -363,6 +508,43 @@ EOF
     holds '.verdict == "AC"'
     hand_in 'int twice(int x) { return x == 1 ? 5 : 2 * x; } int half(int x) { return 0; }' '' --no-explain
     verdicts_are doubles=WA refuses=WA
-    says '`doubles` failed at line 5: twice(_i) == 5, factor * _i == 2'
+    says '`doubles` failed at line 5: twice(_i) == 5, factor * _i == 2 (with _i = 1, after'
     holds '.held == null'
+}
+
+@test "Check's tests may share a name, come from a macro, or exit with 0 or from a helper" {
+    problem <<'EOF'
+#include <check.h>
+#include <stdlib.h>
+int twice(int), half(int);
+static void die(void) { exit(2); }
+#define ONE(name, x) START_TEST(name) { ck_assert_int_eq(twice(x), 0); } END_TEST
+ONE(zero, 0)
+START_TEST(same) { ck_assert_int_eq(twice(1), 2); } END_TEST
+START_TEST(quits) { half(-1); } END_TEST
+START_TEST(dies) { die(); } END_TEST
+void add_more(TCase *group);
+int main(void) {
+    Suite *suite = suite_create("numbers");
+    TCase *group = tcase_create("core");
+    tcase_add_test(group, same);
+    tcase_add_test(group, zero);
+    tcase_add_exit_test(group, quits, 0);
+    tcase_add_exit_test(group, dies, 2);
+    add_more(group);
+    suite_add_tcase(suite, group);
+    srunner_run_all(srunner_create(suite), CK_NORMAL);
+}
+EOF
+    cat >p/u.c <<'EOF'
+#include <check.h>
+int twice(int);
+START_TEST(same) { ck_assert_int_eq(twice(0), 0); } END_TEST
+void add_more(TCase *group) { tcase_add_test(group, same); }
+EOF
+    sed -i 's/"t.c"/&, "u.c"/' p/problem.json
+    hand_in 'int twice(int x) { return x; } int half(int x) { exit(0); }' '' --no-explain
+    verdicts_are t.same=WA quits=AC dies=AC zero=AC u.same=AC
+    hand_in 'int twice(int x) { exit(0); }' '' --no-explain
+    verdicts_are t.same=WA quits=WA dies=AC zero=WA u.same=WA
 }

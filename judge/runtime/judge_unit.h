@@ -26,6 +26,7 @@ enum __judge_unit_state {
     __JUDGE_UNIT_MAIN_FAILED,
     /* Only these come with the secret. */
     __JUDGE_UNIT_UNLISTED,
+    __JUDGE_UNIT_LEFT_OUT,
     __JUDGE_UNIT_PASSED
 };
 
@@ -73,6 +74,13 @@ void __judge_unit_forget(void);
 void __judge_unit_stop(int, int) __attribute__((__noreturn__));
 /* The teacher's main has returned that status, or the teacher's code calls exit on that line. */
 void __judge_unit_exit(int, int) __attribute__((__noreturn__));
+
+/* The test that is running is meant to exit, and its adapter waits for that. */
+extern int __judge_unit_awaits_exit;
+/* The test that is registered next is meant to exit. */
+void __judge_unit_check_may_exit(void);
+/* For a course's own runner of Unity tests, which has set the name of the next one. */
+int __judge_unit_unity_is_chosen(void);
 
 void __judge_unit_set_up(void);
 void __judge_unit_tear_down(void);

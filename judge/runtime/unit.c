@@ -20,6 +20,7 @@ extern const int __judge_unit_places[][2];
 
 const struct __judge_unit_test *__judge_unit_chosen;
 const struct __judge_unit_source *__judge_unit_file;
+int __judge_unit_awaits_exit;
 
 static struct __judge_unit_request request;
 static struct __judge_unit_record *record;
@@ -84,6 +85,7 @@ void __judge_unit_stop(int state, int line) {
     /* No compiler turns this loop into a call of a memcpy that may be the student's. */
     volatile char *secret = record->__secret;
     unsigned i;
+    __judge_unit_awaits_exit = 0;
     record->__state = state;
     record->__line = line;
     for (i = 0; state >= __JUDGE_UNIT_UNLISTED && i < sizeof request.__secret; i++)
@@ -189,6 +191,8 @@ void __judge_unit_leave(const int *depth) {
 }
 
 void __judge_unit_run_plain(const struct __judge_unit_test *test) {
+    if (!test->__function)
+        return;
     __judge_unit_set_up();
     test->__function();
     __judge_unit_tear_down();
@@ -197,6 +201,8 @@ void __judge_unit_run_plain(const struct __judge_unit_test *test) {
 /* With no framework, the status is how a main tells of failures that it has counted itself. */
 void __judge_unit_exit(int status, int line) {
     const int is_plain = __judge_unit_file->__run == __judge_unit_run_plain;
+    if (__judge_unit_awaits_exit)
+        exit(status);
     __judge_unit_forget();
     if (unfinished)
         __judge_unit_stop(status ? __JUDGE_UNIT_FAILED : __JUDGE_UNIT_CUT_SHORT, line);
@@ -218,7 +224,7 @@ int main(int argc, char **argv) {
     runner = __judge_unit_sources[place[1]];
     for (test = __judge_unit_file->__tests; test->__number != request.__test; test++)
         if (!test->__name)
-            __judge_unit_stop(__JUDGE_UNIT_NEVER_RUN, 0);
+            __judge_unit_stop(__JUDGE_UNIT_LEFT_OUT, request.__test);
     __judge_unit_chosen = test;
     __judge_unit_exit(runner->__main ? ((int (*)(int, char **))runner->__main)(argc, argv) : 0, 0);
 }

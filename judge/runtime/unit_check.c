@@ -23,7 +23,8 @@ static TTest stand_in;
 static TFun body;
 static TCase **groups; /* those that have the chosen test */
 static size_t group_count;
-static int expected_signal, expected_status, is_in_body;
+static int expected_signal, expected_status, may_exit, next_may_exit;
+static int is_loop, first_round, last_round, unfinished_rounds;
 static sigjmp_buf ending;
 
 /* Check tries this to choose a clock, and has another way. The sandbox would report the call. */
@@ -40,18 +41,20 @@ static void on_expected_signal(int signal_number) {
 
 static void on_any_exit(int status, void *unused) {
     (void)unused;
-    if (is_in_body && status == expected_status)
+    if (__judge_unit_awaits_exit && (status & 255) == expected_status)
         siglongjmp(ending, 1);
 }
 
 /* With no fork, Check cannot itself see a test that is meant to exit or to crash. */
 static void run_body(int iteration) {
     __judge_unit_begin();
+    if (!unfinished_rounds++)
+        last_round = iteration;
     if (expected_signal)
         signal(expected_signal, on_expected_signal);
-    if (expected_status)
+    if (may_exit)
         on_exit(on_any_exit, NULL);
-    is_in_body = 1;
+    __judge_unit_awaits_exit = may_exit;
     if (!sigsetjmp(ending, 1)) {
         body(iteration);
         if (expected_signal || expected_status) {
@@ -60,18 +63,28 @@ static void run_body(int iteration) {
             __judge_unit_stop(__JUDGE_UNIT_FAILED, 0);
         }
     }
-    is_in_body = 0;
+    __judge_unit_awaits_exit = 0;
     if (expected_signal)
         signal(expected_signal, SIG_DFL);
+    unfinished_rounds--;
     __judge_unit_end();
     __judge_unit_returned();
+}
+
+void __judge_unit_check_may_exit(void) {
+    next_may_exit = 1;
 }
 
 /* It takes the place of _tcase_add_test. */
 void __judge_unit_check_add(TCase *group, const TTest *test, int signal_number, int status,
                             int start, int end) {
-    if (!__judge_unit_wants(NULL, test->name))
+    const int is_exit_test = status || next_may_exit;
+    next_may_exit = 0;
+    if (!__judge_unit_wants((__judge_unit_function)test->fn, test->name))
         return;
+    may_exit = is_exit_test;
+    is_loop = end - start > 1;
+    first_round = start;
     stand_in = *test;
     stand_in.fn = run_body;
     body = test->fn;
@@ -80,6 +93,14 @@ void __judge_unit_check_add(TCase *group, const TTest *test, int signal_number, 
     groups = realloc(groups, ++group_count * sizeof *groups);
     groups[group_count - 1] = group;
     _tcase_add_test(group, &stand_in, 0, 0, start, end);
+}
+
+static void say_round(void) {
+    char text[100];
+    __builtin_snprintf(text, sizeof text, " (with _i = %d%s)", last_round,
+                       last_round == first_round ? ""
+                                                 : ", after the earlier rounds in one process");
+    __judge_unit_say(text);
 }
 
 /* These take the places of its ways to run tests. The tag keeps other groups' fixtures from
@@ -98,6 +119,8 @@ void __judge_unit_check_all(SRunner *runner, enum print_output mode) {
     failure = srunner_failures(runner)[0];
     __judge_unit_forget();
     __judge_unit_say(tr_msg((TestResult *)failure));
+    if (is_loop && unfinished_rounds)
+        say_round();
     __judge_unit_stop(__JUDGE_UNIT_FAILED, tr_lno((TestResult *)failure));
 }
 

@@ -3,6 +3,7 @@
 #include "unity.h"
 
 void __judge_unit_unity(UnityTestFunction function, const char *name, int line);
+void __judge_unit_unity_conclude(void);
 
 static UnityTestFunction body;
 
@@ -33,6 +34,19 @@ void __judge_unit_unity(UnityTestFunction function, const char *name, int line) 
     start(function);
     UnityDefaultTestRun(run_body, name, line);
     conclude();
+}
+
+int __judge_unit_unity_is_chosen(void) {
+    return __judge_unit_wants(0, Unity.CurrentTestName);
+}
+
+/* It takes the place of UnityConcludeTest, with which a course's own runner ends each test. */
+void __judge_unit_unity_conclude(void) {
+    if (__judge_unit_unity_is_chosen()) {
+        UnityConcludeTest();
+        conclude();
+    }
+    start(0);
 }
 
 void __judge_unit_run_unity(const struct __judge_unit_test *test) {

@@ -11,7 +11,7 @@ static void load(const char *text, size_t size, const struct framework *framewor
         file_outline_make(buffer_string(&source->file.text), source->file.text.length);
     source->framework = framework;
     struct error error;
-    if (unit_list_tests(unit, &error))
+    if (unit_list_tests(unit, &problem.build.provided, &error))
         unit_provide(unit, &problem.build, &error);
     unit_free(&problem);
     recipe_free(&problem.build);

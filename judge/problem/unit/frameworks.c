@@ -23,7 +23,7 @@ bool matches_one_of(const char *name, const char *const patterns[]) {
 const struct framework no_framework = {
     .name = "assert",
     .run_alone = "__judge_unit_run_plain",
-    .test_names = WORDS("test_*"),
+    .test_names = WORDS("test_*", "test[A-Z0-9]*"),
     .read_values = xstrdup,
 };
 
@@ -64,7 +64,8 @@ static const struct framework unity_framework = {
     .run_alone = "__judge_unit_run_unity",
     .test_names = WORDS("test*", "spec_*"),
     .registrars = WORDS("RUN_TEST", "UnityDefaultTestRun"),
-    .interception = WORDS("UnityDefaultTestRun", "__judge_unit_unity"),
+    .interception = WORDS("UnityDefaultTestRun", "__judge_unit_unity", "UnityConcludeTest",
+                          "__judge_unit_unity_conclude"),
     .macros = WORDS("TEST_*", "UNITY_*", "Unity*", "RUN_TEST*"),
     .read_line = read_unity_line,
     .read_values = read_unity_values,
@@ -101,7 +102,8 @@ static char *read_cmocka_values(const char *said) {
     if (sscanf(values, "%llx %2[!=] %llx%n", (unsigned long long *)&left, relation,
                (unsigned long long *)&right, &length) == 3 &&
         values[length] == '\n' && *values == '0')
-        return xformat("%lld %s %lld", left, relation, right);
+        return xformat("got %lld and %lld, which should %s", left, right,
+                       *relation == '!' ? "be equal" : "differ");
     return xstrndup(values, strcspn(values, "\n"));
 }
 
@@ -169,6 +171,7 @@ static const struct framework check_framework = {
     .inclusion = "#include <check.h>\n",
     .library = "check",
     .adapter = check_adapter,
+    .registrars = WORDS("tcase_add_*test*"),
     .needs_folder = true, // it keeps a test's messages in a temporary file
     .interception = WORDS("_tcase_add_test", "__judge_unit_check_add", "srunner_run_all",
                           "__judge_unit_check_all", "srunner_run", "__judge_unit_check_named",

@@ -42,7 +42,8 @@ static bool is_registered_at(const struct unit_source *source, size_t at) {
 struct mentions {
     bool is_registered;
     bool is_handed_on; // its address is taken outside any test, as for a table or a loop
-    bool is_helper;    // a function other than main calls it
+    bool is_called_by_main;
+    bool is_helper; // a function other than main calls it
 };
 
 static struct mentions find_mentions(const struct unit_source *source, const char *name) {
@@ -56,6 +57,7 @@ static struct mentions find_mentions(const struct unit_source *source, const cha
         bool is_in_test = matches_one_of(user, source->framework->test_names);
         found.is_registered |= !is_call && is_registered_at(source, at);
         found.is_handed_on |= !is_call && !is_in_test;
+        found.is_called_by_main |= is_call && equal(user, "main");
         found.is_helper |= is_call ? *user && !equal(user, "main") : is_in_test;
     }
     return found;
@@ -65,17 +67,29 @@ static bool has_main(const struct unit_source *source) {
     return outline_function(&source->outline, "main");
 }
 
-// A file with no main is run by the only other one of its framework that has one, if that file or
-// this one registers the test.
+static size_t count_borrowed(const struct file_outline *user, const struct file_outline *owner) {
+    size_t count = 0;
+    for (size_t i = 0; i < owner->function_count; i++)
+        count += outline_count(user, owner->functions[i].name) &&
+                 !outline_function(user, owner->functions[i].name);
+    return count;
+}
+
+// A file with no main is run by the one of its framework that has a main and names the most of its
+// functions, if that file or this one registers the test.
 static size_t find_runner(const struct unit_tests *unit, size_t index) {
-    size_t runner = index, count = 0;
-    for (size_t i = 0; !has_main(&unit->sources[index]) && i < unit->source_count; i++)
-        if (has_main(&unit->sources[i]) &&
-            unit->sources[i].framework == unit->sources[index].framework) {
-            runner = i;
-            count++;
+    const struct unit_source *source = &unit->sources[index];
+    size_t runner = index, most = 0;
+    for (size_t i = 0; !has_main(source) && i < unit->source_count; i++) {
+        if (!has_main(&unit->sources[i]) || unit->sources[i].framework != source->framework)
+            continue;
+        size_t rank = 1 + count_borrowed(&unit->sources[i].outline, &source->outline);
+        if (rank >= most) {
+            runner = rank > most ? i : index;
+            most = rank;
         }
-    return count == 1 ? runner : index;
+    }
+    return runner;
 }
 
 static bool is_listed(const struct unit_tests *unit, size_t source, const char *name) {
@@ -106,6 +120,11 @@ static void add_defined_test(struct unit_tests *unit, size_t index, size_t runne
         .name = function->name, .source = index, .runner = runner, .function = function};
     if (!is_placeholder(&unit->sources[index].outline, function)) {
         add_test(unit, function->name, test);
+        if (unit->sources[index].outline.tokens[function->name_at].is_under_if)
+            strings_take(
+                &unit->notes,
+                xformat("%s of %s is under an #if, and cannot be passed where that leaves it out.",
+                        function->name, unit->sources[index].file.name));
         return;
     }
     *PUSH(unit->placeholders, unit->placeholder_count) = test;
@@ -132,10 +151,17 @@ static void consider_function(struct unit_tests *unit, size_t index,
     const char *name = function->name;
     size_t runner = find_runner(unit, index);
     struct mentions mentions = find_mentions(source, name);
-    if (runner != index && !outline_function(&unit->sources[runner].outline, name))
-        mentions.is_registered |= find_mentions(&unit->sources[runner], name).is_registered;
+    if (runner != index && !outline_function(&unit->sources[runner].outline, name)) {
+        const struct mentions there = find_mentions(&unit->sources[runner], name);
+        mentions.is_registered |= there.is_registered;
+        mentions.is_handed_on |= there.is_handed_on;
+        mentions.is_called_by_main |= there.is_called_by_main;
+    }
     bool has_name = matches_one_of(name, framework->test_names);
-    bool has_type = function->returns_void && function->parameters == framework->parameters;
+    bool has_type =
+        function->returns_void &&
+        (function->parameters == framework->parameters ||
+         (framework == &no_framework && mentions.is_called_by_main && !mentions.is_helper));
     bool runs_alone = framework == &no_framework ||
                       (framework->run_alone && !has_main(source) && !mentions.is_helper);
     bool is_fixture = strcasestr(name, "setup") || strcasestr(name, "teardown");
@@ -147,7 +173,7 @@ static void consider_function(struct unit_tests *unit, size_t index,
     if (is_test)
         add_defined_test(unit, index, runner, function);
     else if ((has_name || (has_type && framework->parameters == TAKES_STATE)) &&
-             !mentions.is_helper && !mentions.is_handed_on)
+             !mentions.is_helper && !mentions.is_handed_on && !mentions.is_called_by_main)
         note_left_out(unit, index, name,
                       has_type ? "the file never registers it" : "it lacks the type of a test");
 }
@@ -159,6 +185,24 @@ static bool is_defined_anywhere(const struct unit_tests *unit, const char *name)
     return false;
 }
 
+// As in ONE_CASE(word, 3), outside any function.
+static bool is_given_to_macro(const struct file_outline *outline, const char *name) {
+    for (size_t at = 1; at < outline->token_count; at++)
+        if (token_is(outline->tokens[at].token, name) && outline->tokens[at].function == NOWHERE &&
+            !token_is(outline_token(outline, at - 1), "*"))
+            return true;
+    return false;
+}
+
+// Check's tests may have any name, which a macro may have pasted together.
+static bool may_name_test(const struct unit_source *source, size_t at, const char *name) {
+    if (source->framework->test_names)
+        return matches_one_of(name, source->framework->test_names) &&
+               token_is(outline_token(&source->outline, at - 1), "(");
+    return is_registrar(source, at - 4) &&
+           (starts_with(name, "test_") || is_given_to_macro(&source->outline, name));
+}
+
 // A macro or a header may define a test that the file registers.
 static void add_unseen_tests(struct unit_tests *unit, size_t index) {
     const struct unit_source *source = &unit->sources[index];
@@ -166,8 +210,7 @@ static void add_unseen_tests(struct unit_tests *unit, size_t index) {
     for (size_t at = 2; at < outline->token_count; at++) {
         const struct token next = outline_token(outline, at + 1);
         AUTO_FREE char *name = token_text(outline->tokens[at].token);
-        if (matches_one_of(name, source->framework->test_names) &&
-            !outline->tokens[at].is_in_macro && token_is(outline_token(outline, at - 1), "(") &&
+        if (may_name_test(source, at, name) && !outline->tokens[at].is_in_macro &&
             (token_is(next, ")") || token_is(next, ",")) && is_registered_at(source, at) &&
             !is_defined_anywhere(unit, name))
             add_test(unit, name,
@@ -178,18 +221,15 @@ static void add_unseen_tests(struct unit_tests *unit, size_t index) {
 static void list_source(struct unit_tests *unit, size_t index) {
     const struct unit_source *source = &unit->sources[index];
     const struct file_outline *outline = &source->outline;
-    size_t before = unit->test_count;
     for (size_t i = 0; i < outline->function_count; i++)
         if (outline->functions[i].definition == DEFINED_PLAINLY)
             consider_function(unit, index, &outline->functions[i]);
         else
             consider_declared_test(unit, index, &outline->functions[i]);
     add_unseen_tests(unit, index);
-    if (unit->test_count == before && source->framework == &no_framework && has_main(source))
-        add_defined_test(unit, index, index, outline_function(outline, "main"));
     for (const char *const *name = strings_words(&outline->disabled); *name; name++)
         if (matches_one_of(*name, WORDS("test*", "*_test")))
-            note_left_out(unit, index, *name, "it is under #if 0");
+            note_left_out(unit, index, *name, "an #if leaves it out");
 }
 
 static bool defines_functions_by_macro(const struct file_outline *outline) {
@@ -203,7 +243,7 @@ static bool defines_functions_by_macro(const struct file_outline *outline) {
     return false;
 }
 
-static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
+static bool check_macros(const struct unit_tests *unit, size_t index, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
     if (!has_main(&unit->sources[find_runner(unit, index)]) &&
         defines_functions_by_macro(&source->outline))
@@ -211,12 +251,24 @@ static bool check_source(const struct unit_tests *unit, size_t index, struct err
                     "%s defines functions with a macro, so its tests cannot all be listed; give it "
                     "a main that runs them",
                     source->file.name);
-    bool is_used = false;
+    return true;
+}
+
+static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
+    const struct unit_source *source = &unit->sources[index];
+    bool is_used = source->is_run_whole;
     for (size_t i = 0; unit->test_count && i < unit->placeholder_count; i++)
         is_used |= unit->placeholders[i].source == index;
     for (size_t i = 0; i < unit->test_count; i++) {
         const struct unit_test *test = &unit->tests[i];
         is_used |= test->source == index || test->runner == index;
+        for (size_t j = 0; !test->function && j < unit->test_count; j++)
+            if (j != i && unit->tests[j].runner == test->runner &&
+                equal(unit->tests[j].name, test->name))
+                return fail(error, ERROR_INPUT,
+                            "two files have a test %s, and one that a macro defines is known only "
+                            "by its name; rename one",
+                            test->name);
         if (test->runner == index && !has_main(source) && !source->framework->run_alone)
             return fail(error, ERROR_INPUT,
                         "%s has no main to run its %s tests; list the file that has it too",
@@ -230,15 +282,19 @@ static bool check_source(const struct unit_tests *unit, size_t index, struct err
                 source->framework->parameters == TAKES_STATE ? "void **state" : "void");
 }
 
-bool unit_list_tests(struct unit_tests *unit, struct error *error) {
+bool unit_list_tests(struct unit_tests *unit, const struct source *provided, struct error *error) {
     for (size_t i = 0; i < unit->source_count; i++) {
         if (!unit->sources[i].outline.is_balanced)
             return fail(error, ERROR_INPUT,
                         "the brackets of %s do not match, so its tests cannot be listed; each "
                         "branch of an #if must close those that it opens",
                         unit->sources[i].file.name);
+        if (!check_macros(unit, i, error))
+            return false;
         list_source(unit, i);
     }
+    if (!unit_settle_plain_tests(unit, provided, error))
+        return false;
     for (size_t i = 0; i < unit->source_count; i++)
         if (!check_source(unit, i, error))
             return false;

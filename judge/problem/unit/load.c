@@ -18,6 +18,22 @@ static bool provides(const struct source *provided, const char *function) {
     return false;
 }
 
+// The judge's adapter is built for the installed framework.
+static bool check_no_copy(const struct source *file, struct error *error) {
+    AUTO_FILE_OUTLINE struct file_outline outline = outline_of(file);
+    for (const char *const *header = WORDS("cmocka.h", "CUnit/CUnit.h", "check.h"); *header;
+         header++) {
+        const struct framework *framework = framework_of_header(*header);
+        for (const char *const *pair = framework->interception; *pair; pair += 2)
+            if (outline_count(&outline, *pair))
+                return fail(error, ERROR_INPUT,
+                            "%s is a copy of a part of %s; take those files out of build.provided, "
+                            "since the judge uses the installed one",
+                            file->name, framework->name);
+    }
+    return true;
+}
+
 static bool read_source(const char *name, struct problem *problem, struct error *error) {
     struct unit_tests *unit = problem->unit;
     AUTO_FREE char *path = path_join(problem->folder, name);
@@ -45,10 +61,81 @@ static bool read_source(const char *name, struct problem *problem, struct error 
     source->framework = find_framework(&source->outline, &problem->build.provided);
     problem->allows_files |= source->framework->needs_folder;
     const struct framework *framework = source->framework;
+    for (size_t i = 0; framework == &no_framework && i < problem->build.provided.other_count; i++)
+        if (!problem->build.provided.others[i].language &&
+            !check_no_copy(&problem->build.provided.others[i], error))
+            return false;
     if (framework->provided_function &&
         !provides(&problem->build.provided, framework->provided_function))
         return fail(error, ERROR_INPUT, "%s uses %s; list the course's %s under build.provided",
                     name, framework->name, framework->provided_files);
+    return true;
+}
+
+static bool includes(const struct file_outline *outline, const char *name) {
+    for (size_t i = 0; i < outline->directive_count; i++)
+        if (outline->directives[i].included &&
+            equal(path_name(outline->directives[i].included), path_name(name)))
+            return true;
+    return false;
+}
+
+// Whether the function is there for the student's code to call: no file of tests uses it, or a
+// header declares it.
+static bool is_mock(const struct unit_tests *unit, const struct unit_source *source,
+                    const char *name, const struct source *provided) {
+    if (matches_one_of(name, WORDS("main", "setUp", "tearDown", "suite*", "resetTest", "verifyTest",
+                                   "test*", "spec_*", "TEST_*")))
+        return false;
+    for (size_t i = 0; i < provided->other_count; i++)
+        if (!provided->others[i].language && source_mentions(&provided->others[i], name) &&
+            !starts_with(path_name(provided->others[i].name), "unity"))
+            return true;
+    for (const struct unit_source *user = unit->sources; user < unit->sources + unit->source_count;
+         user++)
+        for (size_t at = 0; at < user->outline.token_count; at++) {
+            const struct outlined_token *token = &user->outline.tokens[at];
+            if (token_is(token->token, name) &&
+                (user == source || !outline_function(&user->outline, name)) &&
+                (token->function != NOWHERE || token->is_in_macro ||
+                 !token_is(outline_token(&user->outline, at + 1), "(")))
+                return false;
+        }
+    return true;
+}
+
+static bool check_pair(const struct unit_tests *unit, const struct unit_source *a,
+                       const struct unit_source *b, const struct source *provided,
+                       struct error *error) {
+    for (size_t i = 0; i < a->outline.directive_count; i++) {
+        const char *name = a->outline.directives[i].included;
+        if (name && language_of(name) && !find_provided(provided, name) &&
+            includes(&b->outline, name))
+            return fail(error, ERROR_INPUT,
+                        "%s and %s both include %s, but all the tests are one program; put their "
+                        "tests in one file, or include a header instead",
+                        a->file.name, b->file.name, name);
+    }
+    for (size_t i = 0; i < a->outline.function_count; i++) {
+        const struct outlined_function *own = &a->outline.functions[i],
+                                       *other = outline_function(&b->outline, own->name);
+        if (other && !own->is_static && !other->is_static && own->definition == DEFINED_PLAINLY &&
+            is_mock(unit, a, own->name, provided))
+            return fail(error, ERROR_INPUT,
+                        "%s and %s both define %s for the student's code to call, but all the "
+                        "tests are one program; define it in only one of them",
+                        a->file.name, b->file.name, own->name);
+    }
+    return true;
+}
+
+// The course built each file as a program of its own, and not all such files can be linked.
+static bool check_one_program(const struct unit_tests *unit, const struct source *provided,
+                              struct error *error) {
+    for (size_t i = 0; i < unit->source_count; i++)
+        for (size_t j = 0; j < unit->source_count; j++)
+            if (i != j && !check_pair(unit, &unit->sources[i], &unit->sources[j], provided, error))
+                return false;
     return true;
 }
 
@@ -59,7 +146,8 @@ static bool read_sources(const struct node *node, struct problem *problem, struc
     for (size_t i = 0; i < names.count; i++)
         if (!read_source(names.items[i], problem, error))
             return fail_within(error, "%s", node->path);
-    return (unit_list_tests(problem->unit, error) &&
+    return (unit_list_tests(problem->unit, &problem->build.provided, error) &&
+            check_one_program(problem->unit, &problem->build.provided, error) &&
             unit_provide(problem->unit, &problem->build, error)) ||
            fail_within(error, "%s", node->path);
 }

@@ -31,9 +31,13 @@ size_t outline_count(const struct file_outline *outline, const char *name) {
     return count;
 }
 
-static void add_token(struct file_outline *outline, struct token token, bool is_in_macro) {
-    *PUSH(outline->tokens, outline->token_count) =
-        (struct outlined_token){.token = token, .function = NOWHERE, .is_in_macro = is_in_macro};
+static void add_token(struct outliner *outliner, struct token token, const char *macro) {
+    *PUSH(outliner->outline->tokens, outliner->outline->token_count) =
+        (struct outlined_token){.token = token,
+                                .function = NOWHERE,
+                                .macro = macro,
+                                .is_in_macro = macro,
+                                .is_under_if = outliner->depth};
 }
 
 static char *included_name(struct token first, const char *end) {
@@ -44,14 +48,27 @@ static char *included_name(struct token first, const char *end) {
     return closer ? xstrndup(name, closer - name) : NULL;
 }
 
+// As #if 0 is, or one that asks for another system.
+static bool is_never_true(struct token name, struct token first, struct lexer rest) {
+    if (!token_is_one_of(name, WORDS("if", "elif", "ifdef")))
+        return false;
+    for (struct token token = first; token.kind != TOKEN_END; token = lex_on_line(&rest))
+        if (!token_is(token, "0") && !token_is(token, "(") && !token_is(token, ")") &&
+            !token_is(token, "||") &&
+            !token_is_one_of(token, WORDS("defined", "_WIN32", "_WIN64", "_MSC_VER", "__MINGW32__",
+                                          "__CYGWIN__", "__APPLE__", "__MACH__", "__FreeBSD__")))
+            return false;
+    return true;
+}
+
 // Returns whether the directive ends a branch.
-static bool follow_condition(struct outliner *outliner, struct token name, bool is_zero) {
+static bool follow_condition(struct outliner *outliner, struct token name, bool is_false) {
     bool opens = token_is_one_of(name, WORDS("if", "ifdef", "ifndef"));
     bool ends = token_is_one_of(name, WORDS("else", "elif", "elifdef", "elifndef", "endif"));
     outliner->depth += opens;
     if (ends && outliner->disabled_depth == outliner->depth)
         outliner->disabled_depth = 0;
-    if (is_zero && !outliner->disabled_depth && token_is_one_of(name, WORDS("if", "elif")))
+    if (is_false && !outliner->disabled_depth)
         outliner->disabled_depth = outliner->depth;
     outliner->depth -= token_is(name, "endif") && outliner->depth;
     return ends;
@@ -61,15 +78,17 @@ static void read_directive(struct outliner *outliner, struct token hash) {
     struct file_outline *outline = outliner->outline;
     struct lexer *lexer = &outliner->lexer;
     const struct token name = lex_on_line(lexer), first = lex_on_line(lexer);
-    bool defines = token_is(name, "define") && !outliner->disabled_depth, has_more = false;
-    if (defines && first.kind == TOKEN_WORD)
+    bool defines =
+        token_is(name, "define") && !outliner->disabled_depth && first.kind == TOKEN_WORD;
+    bool is_false = is_never_true(name, first, *lexer);
+    if (defines)
         strings_take(&outline->macros, token_text(first));
-    for (struct token token; (token = lex_on_line(lexer)).kind != TOKEN_END; has_more = true)
+    for (struct token token; (token = lex_on_line(lexer)).kind != TOKEN_END;)
         if (defines)
-            add_token(outline, token, true);
+            add_token(outliner, token, outline->macros.items[outline->macros.count - 1]);
     bool includes = token_is(name, "include") && !outliner->disabled_depth;
     char *included = includes ? included_name(first, lexer->at) : NULL;
-    if (follow_condition(outliner, name, token_is(first, "0") && !has_more) || included)
+    if (follow_condition(outliner, name, is_false) || included)
         *PUSH(outline->directives, outline->directive_count) =
             (struct outlined_directive){.start = hash.start,
                                         .end = lexer->at,
@@ -86,7 +105,7 @@ static void read_tokens(struct outliner *outliner) {
         if (token_is(token, "#"))
             read_directive(outliner, token);
         else if (!outliner->disabled_depth)
-            add_token(outliner->outline, token, false);
+            add_token(outliner, token, NULL);
         else if (token.kind == TOKEN_WORD &&
                  (token_is(last, "void") || token_is(before_last, "START_TEST")))
             strings_take(&outliner->outline->disabled, token_text(token));

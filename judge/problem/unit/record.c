@@ -1,9 +1,10 @@
-#include "problem/unit/unit.h"
+#include "problem/unit/guard.h"
 
 #include <pthread.h>
 #include <stdatomic.h>
 #include <sys/random.h>
 
+#include "base/files.h"
 #include "base/utf8.h"
 #include "runtime/judge_unit.h"
 
@@ -11,6 +12,7 @@ enum {
     SERIAL_DIGITS = 16,
     MAX_QUOTED = 200,
     MAX_VALUES = 400,
+    MAX_CALLS = 20,
 };
 
 static unsigned char key[32];
@@ -132,6 +134,25 @@ static char *quote_assertion(const struct file_outline *outline, int line) {
     return NULL;
 }
 
+// Says how the test came to that line, if the line is in another function.
+static void add_helper(const struct file_outline *outline, const struct outlined_function *test,
+                       int line, struct buffer *text) {
+    const struct outlined_function *helper = NULL;
+    for (size_t i = 0; test && i < outline->function_count; i++) {
+        const struct outlined_function *function = &outline->functions[i];
+        if (outline_token(outline, function->open_at).line <= line &&
+            line <= outline_token(outline, function->close_at).line && helper != test)
+            helper = function;
+    }
+    if (!helper || helper == test)
+        return;
+    buffer_printf(text, "; that is in %s", helper->name);
+    const char *lead = ", which the test calls at line";
+    for (size_t at = test->open_at, calls = 0; at < test->close_at && calls < MAX_CALLS; at++)
+        if (token_is(outline->tokens[at].token, helper->name))
+            buffer_printf(text, "%s %d", calls++ ? " or" : lead, outline->tokens[at].token.line);
+}
+
 static char *describe_failure(const struct unit_tests *unit, const struct unit_test *test,
                               const struct __judge_unit_record *record) {
     const struct unit_source *source = &unit->sources[test->source];
@@ -151,6 +172,8 @@ static char *describe_failure(const struct unit_tests *unit, const struct unit_t
         buffer_printf(&text, ": %s", values);
     if (assertion)
         buffer_printf(&text, "%s%s", *values ? ", in " : ": ", assertion);
+    if (assertion)
+        add_helper(&source->outline, test->function, line, &text);
     return buffer_take(&text);
 }
 
@@ -166,9 +189,10 @@ static char *describe_record(const struct unit_tests *unit, const struct unit_te
         return xstrdup("did not run to its end: something jumped out of it");
     case __JUDGE_UNIT_LACKS_FUNCTION:
         return xformat("calls %s, which is not defined yet", name);
+    case __JUDGE_UNIT_LEFT_OUT:
+        return xstrdup("was never run: an #if leaves it out");
     case __JUDGE_UNIT_NEVER_RUN:
-        return xformat("was never run: the main of %s ended without starting it, or an #if leaves "
-                       "it out",
+        return xformat("was never run: the main of %s ended without starting it",
                        unit->sources[test->runner].file.name);
     case __JUDGE_UNIT_MAIN_FAILED:
         return xformat("failed: the main of %s ended with a status other than 0",
@@ -195,10 +219,41 @@ bool unit_decode_answer(const struct problem *problem, struct blob input, enum f
     return true;
 }
 
+static bool includes_students_file(const struct file_outline *outline,
+                                   const struct source *provided) {
+    for (size_t i = 0; i < outline->directive_count; i++)
+        if (outline->directives[i].included && outline->directives[i].is_quoted &&
+            !find_provided(provided, outline->directives[i].included))
+            return true;
+    return false;
+}
+
+// If so, a student may switch a test on, as with #define BONUS.
+static bool may_read_students_file(const struct problem *problem) {
+    const struct source *provided = &problem->build.provided;
+    bool may = false;
+    for (size_t i = 0; i < problem->unit->source_count; i++)
+        may |= includes_students_file(&problem->unit->sources[i].outline, provided);
+    for (size_t i = 0; i < provided->other_count; i++) {
+        if (provided->others[i].language ||
+            starts_with(path_name(provided->others[i].name), "unity"))
+            continue;
+        AUTO_FILE_OUTLINE struct file_outline outline = outline_of(&provided->others[i]);
+        may |= includes_students_file(&outline, provided);
+    }
+    return may;
+}
+
 bool unit_check_run(const struct problem *problem, const struct run *run, struct error *error) {
     struct __judge_unit_record record;
     if (!read_record(run, &record))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    if (record.__state == __JUDGE_UNIT_LEFT_OUT && has_secret(&record) &&
+        (size_t)record.__line < problem->case_count && !may_read_students_file(problem))
+        return fail(error, ERROR_INPUT,
+                    "problem %s: unit.sources: an #if leaves out %s, so nobody could pass it; "
+                    "switch it on with a -D in build.flags, or put it under #if 0",
+                    problem->id, problem->unit->tests[record.__line].name);
     if (record.__state != __JUDGE_UNIT_UNLISTED || !has_secret(&record))
         return true;
     AUTO_FREE char *name = tidy(record.__text, MAX_QUOTED);

@@ -81,6 +81,8 @@ static void rewrite_calls(struct rewriting *rewriting) {
     static const char *const calls[][2] = {
         {"assert", "__JUDGE_UNIT_ASSERT"},
         {"exit", "__JUDGE_UNIT_EXIT"},
+        {"tcase_add_exit_test", "__judge_unit_check_may_exit(), tcase_add_exit_test"},
+        {"tcase_add_loop_exit_test", "__judge_unit_check_may_exit(), tcase_add_loop_exit_test"},
         {"TEST_PASS", "__JUDGE_UNIT_PASS_EARLY TEST_PASS"},
         {"TEST_PASS_MESSAGE", "__JUDGE_UNIT_PASS_EARLY TEST_PASS_MESSAGE"},
     };
@@ -94,6 +96,28 @@ static void rewrite_calls(struct rewriting *rewriting) {
             if (token_is(token, calls[i][0]) && !defines(outline, calls[i][0]))
                 replace(rewriting, token, calls[i][1]);
     }
+}
+
+// Unity's generated runners, and a course's own RUN_TEST, call setUp and the test themselves.
+static void rewrite_own_runner(struct rewriting *rewriting) {
+    const struct file_outline *outline = rewriting->outline;
+    for (size_t end = 0; end < outline->token_count; end++) {
+        const struct outlined_token *last = &outline->tokens[end];
+        if (!token_is(last->token, "UnityConcludeTest"))
+            continue;
+        for (size_t at = end; at-- > 0 && outline->tokens[at].function == last->function &&
+                              outline->tokens[at].macro == last->macro;)
+            if (token_is(outline->tokens[at].token, "TEST_PROTECT"))
+                replace(rewriting, outline->tokens[at].token,
+                        "__judge_unit_unity_is_chosen() && TEST_PROTECT");
+    }
+}
+
+// Whether no adapter calls the test, so that it must itself say when it starts and returns.
+static bool is_called_directly(const struct unit_tests *unit, const struct unit_test *test) {
+    const struct unit_source *runner = &unit->sources[test->runner];
+    return runner->framework == &no_framework ||
+           outline_count(&runner->outline, "UnityConcludeTest");
 }
 
 static size_t find_test(const struct rewriting *rewriting, const char *name) {
@@ -120,27 +144,45 @@ static void rewrite_function(struct rewriting *rewriting,
         if (function->returns_void)
             replace(rewriting, outline_token(outline, function->name_at - 1), "int");
         replace(rewriting, close, "return 0; }");
-    } else if (test != NOWHERE &&
-               rewriting->unit->sources[rewriting->index].framework == &no_framework) {
-        edit(rewriting, open.start, 1, xformat("{ __JUDGE_UNIT_IF_CHOSEN(%zu) {", test));
-        replace(rewriting, close, "} }");
     } else if (test != NOWHERE) {
         for (size_t at = function->open_at + 1; at < after_leading_ignore(outline, function); at++)
             replace(rewriting, outline_token(outline, at), "");
+        if (!is_called_directly(rewriting->unit, &rewriting->unit->tests[test]))
+            return;
+        edit(rewriting, open.start, 1, xformat("{ __JUDGE_UNIT_IF_CHOSEN(%zu) {", test));
+        replace(rewriting, close, "} }");
     }
 }
 
 // Each file was a program of its own, so another may define the same names.
-static void rename_if_shared(const struct rewriting *rewriting, const char *name,
+static void rename_if_shared(const struct rewriting *rewriting, size_t owner, const char *name,
                              struct buffer *text) {
     bool is_shared = false;
     for (size_t i = 0; i < rewriting->unit->source_count; i++) {
         const struct file_outline *other = &rewriting->unit->sources[i].outline;
-        is_shared |= i != rewriting->index &&
+        is_shared |= i != owner &&
                      (outline_function(other, name) || strings_contain(&other->variables, name));
     }
     if (is_shared && !equal(name, "main"))
-        buffer_printf(text, "#pragma redefine_extname %s %s__%zu\n", name, name, rewriting->index);
+        buffer_printf(text, "#pragma redefine_extname %s %s__%zu\n", name, name, owner);
+}
+
+// A runner means the functions of the files whose tests it runs.
+static void follow_renamings(const struct rewriting *rewriting, struct buffer *text) {
+    const struct unit_tests *unit = rewriting->unit;
+    AUTO_STRINGS struct strings done = {0};
+    for (const struct unit_test *test = unit->tests; test < unit->tests + unit->test_count;
+         test++) {
+        const struct file_outline *owner = &unit->sources[test->source].outline;
+        for (size_t i = 0; test->runner == rewriting->index && i < owner->function_count; i++) {
+            const char *name = owner->functions[i].name;
+            if (owner->functions[i].is_static || strings_contain(&done, name) ||
+                outline_function(rewriting->outline, name))
+                continue;
+            strings_add(&done, name);
+            rename_if_shared(rewriting, test->source, name, text);
+        }
+    }
 }
 
 static void add_opening(const struct rewriting *rewriting, struct buffer *text) {
@@ -155,16 +197,17 @@ static void add_opening(const struct rewriting *rewriting, struct buffer *text) 
         buffer_printf(text, "#define %s %s\n", pair[0], pair[1]);
     for (size_t i = 0; i < outline->function_count; i++)
         if (!outline->functions[i].is_static && outline->functions[i].definition == DEFINED_PLAINLY)
-            rename_if_shared(rewriting, outline->functions[i].name, text);
+            rename_if_shared(rewriting, rewriting->index, outline->functions[i].name, text);
     for (size_t i = 0; i < outline->variables.count; i++)
-        rename_if_shared(rewriting, outline->variables.items[i], text);
+        rename_if_shared(rewriting, rewriting->index, outline->variables.items[i], text);
+    follow_renamings(rewriting, text);
     buffer_add(text, "#line 1\n");
 }
 
 static char *address_of(const struct rewriting *rewriting,
                         const struct outlined_function *function) {
     if (function->definition == DEFINED_BY_START_TEST)
-        return xstrdup("0");
+        return xformat("(__judge_unit_function)%s_fn", function->name);
     if (function->definition == DEFINED_BY_TEST)
         return xformat("TEST_%s_run", function->name);
     if (equal(function->name, "main"))
@@ -186,7 +229,8 @@ static void add_row(const struct rewriting *rewriting, const struct unit_test *t
         buffer_printf(text, "{%d, \"%s\", 0},\n", number, test->name);
         return;
     }
-    AUTO_FREE char *address = address_of(rewriting, test->function);
+    AUTO_FREE char *address =
+        test->needs_main ? xstrdup("0") : address_of(rewriting, test->function);
     buffer_printf(text, "#ifdef __JUDGE_HAS_%s\n{%d, \"%s\", %s},\n#endif\n", test->name, number,
                   test->name, address);
 }
@@ -215,6 +259,7 @@ static char *rewrite_source(const struct unit_tests *unit, size_t index,
         .unit = unit, .index = index, .provided = provided, .outline = &source->outline};
     rewrite_directives(&rewriting);
     rewrite_calls(&rewriting);
+    rewrite_own_runner(&rewriting);
     for (size_t i = 0; i < source->outline.function_count; i++)
         rewrite_function(&rewriting, &source->outline.functions[i]);
     struct buffer text = {0};

@@ -62,8 +62,9 @@ bool matches_one_of(const char *name, const char *const patterns[]);
 
 struct outlined_token {
     struct token token;
-    size_t function; // the one whose body it is in, or NOWHERE
-    bool is_in_macro;
+    size_t function;   // the one whose body it is in, or NOWHERE
+    const char *macro; // the one whose definition it is in, or NULL
+    bool is_in_macro, is_under_if;
 };
 
 enum definition {
@@ -90,7 +91,7 @@ struct outlined_directive {
 
 // Starts as {0}, and points into the text.
 struct file_outline {
-    struct outlined_token *tokens; // but for those under #if 0
+    struct outlined_token *tokens; // but for those under #if 0, #ifdef _WIN32 and the like
     struct outlined_function *functions;
     struct outlined_directive *directives;
     size_t token_count, function_count, directive_count;
@@ -117,12 +118,14 @@ struct unit_source {
     struct source file;
     struct file_outline outline;
     const struct framework *framework;
+    bool is_run_whole; // its tests are parts of one case, which is a main
 };
 
 struct unit_test {
     char *name;
     size_t source, runner; // the file that has it, and the one whose main runs it
     const struct outlined_function *function; // NULL if only its name is known
+    bool needs_main; // it takes arguments from main, or leaves its verdict to it
     double points;
 };
 
@@ -136,7 +139,7 @@ struct unit_tests {
 };
 
 // Fails if a file has no test, or nothing could run one.
-bool unit_list_tests(struct unit_tests *unit, struct error *error);
+bool unit_list_tests(struct unit_tests *unit, const struct source *provided, struct error *error);
 // The index of the token after a TEST_IGNORE(); that starts the body, or else of its first token.
 size_t after_leading_ignore(const struct file_outline *outline,
                             const struct outlined_function *function);
@@ -145,6 +148,13 @@ size_t after_leading_ignore(const struct file_outline *outline,
 // or return early. This names the first such macro of the student's; NULL if there is none.
 char *unit_doubt_macros(const struct unit_tests *unit, const struct build_recipe *recipe,
                         const struct source *submission, bool *may_jump);
+
+// plain.c
+
+// Chooses the main that runs each test with no framework, and makes one case of those that cannot
+// be run apart. Fails if a test could go wrong unseen.
+bool unit_settle_plain_tests(struct unit_tests *unit, const struct source *provided,
+                             struct error *error);
 
 // rewrite.c
 
