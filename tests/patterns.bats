@@ -36,7 +36,7 @@ prints() {
     holds '.message | endswith("line 4 of the answer, \"total: 5\", was not found in the output after the lines before it")'
     prints 'A.B\n' --format text
     grep -A1 'It printed:' report.json | grep -q A.B
-    run ! grep -i 'expected\|letter case' report.json
+    run ! grep -i 'expected$' report.json
     problem '"compare": {"mode": "contains", "case": "ignore"}' 'Größe É\n'
     prints 'GRÖßE é'
     holds '.verdict == "AC"'
@@ -89,17 +89,117 @@ prints() {
 }
 
 @test "a runaway pattern is a judge error, which shows no student the pattern" {
-    problem '"compare": "regex"' '^(a+)+$|MARKER\n'
+    problem '"compare": "regex"' '^(a+)+\\1$|MARKER\n'
     prints 'aaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaaa!\n'
     [ "$status" -eq 3 ]
     holds '.verdict == "JE" and .score == null and (.message | contains("too many steps")) and
            (.judge_message | contains("tests/1") and contains("MARKER")) and
            (del(.judge_message) | tostring | contains("MARKER") | not)'
     # Each start is cheap here, and PCRE2's own limit counts one start at a time.
-    problem '"compare": "regex"' 'a*[bc]\n'
+    problem '"compare": "regex"' '(?=a*[bc])\n'
     echo 'print("a" * 2000000)' >long.py
     judge_to_file p long.py
     holds '.verdict == "JE"'
+}
+
+@test "ordinary patterns get a verdict on a long line" {
+    problem '"compare": "regex"' ''
+    printf '%s\n' '.*[Tt]otal.*12' '.+: 12' '[\w ]{2,}Sum: \d+' '\G!' >p/tests/1.out
+    printf '%s\n' 'long = "Total 7 " * 20000' 'for end in "Total 12", "a: 12", "to Sum: 123!":' \
+        '    print(long); print(end)' >right.py
+    judge_to_file p right.py
+    holds '.verdict == "AC"'
+    sed 's/Sum/Sun/' right.py >wrong.py
+    judge_to_file p wrong.py --no-explain
+    holds '.verdict == "WA" and (.message | contains("line 3 of"))'
+}
+
+@test "each pattern for a blank line takes one of its own" {
+    for blank in '^$' '^\\s*$'; do
+        problem '"compare": "regex"' "^a\$\n$blank\n$blank\n$blank\n^b\$\n"
+        prints 'a\n\n\n\nb\n'
+        holds '.verdict == "AC"'
+        prints 'a\n\n\nb\n'
+        holds '.verdict == "WA"'
+    done
+}
+
+@test "the echo of the input meets a line only in a whole dialogue" {
+    problem '"compare": "regex", "echo": true' '.*9\n'
+    printf '3\n9\n4\n' >p/tests/1.in
+    printf '%s\n' 'print("Give 3 numbers")' 'most = max(input("n: ") for _ in range(3))' >silent.py
+    { cat silent.py && echo 'print(most)'; } >right.py
+    for answer in '.*9' 9 'n: 3\n9' '3\n9\n4' 'Give\n3\n9\n4\n9'; do
+        printf '%b\n' "$answer" >p/tests/1.out
+        judge_to_file p silent.py --no-explain
+        holds '.verdict == "WA"'
+        judge_to_file p right.py --no-explain
+        [ "$answer" = '3\n9\n4' ] || holds '.verdict == "AC"'
+    done
+    printf '%s\n' '3\n' '9\n' '4\n' >p/tests/1.out
+    judge_to_file p silent.py
+    holds '.verdict == "AC"'
+}
+
+@test "a line that is nearly there is explained in words" {
+    problem '"compare": "regex"' '^[Hh]ello,   Ada\\.\\n\\z\n'
+    prints 'hello,   Ada.'
+    holds '.explanation | .mistake == "left out the last newline" and .not_found.example == "Hello,   Ada.\n"'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+    prints 'hello,   ADA.\n'
+    holds '.explanation.mistake == "got only the letter case wrong"'
+    prints 'Hello,   Bob.\n'
+    holds '.explanation.hint == null'
+    problem '"compare": "contains"' 'sum:    0\n'
+    prints 'sum: 0\n' --format text
+    grep -qF '"sum:    0"' report.json
+    grep -q 'Only the white space' report.json
+}
+
+@test "a message on the wrong stream gets a hint, and a binary file is shown in hexadecimal" {
+    problem '"title": "t"' ''
+    rm p/tests/1.out
+    echo 'no such file' >p/tests/1.err
+    mkdir p/tests/1.files
+    printf 'RIFF\0\377' >p/tests/1.files/a.wav
+    prints 'no such file\n'
+    holds '.explanation | (.hint | contains("stderr")) and .debug_output == "no such file\n" and
+           .files == [{name: "a.wav", text: "52 49 46 46 00 ff ", bytes: 6}]'
+    prints 'other\n'
+    holds '.explanation.hint == null'
+}
+
+@test "a copied dialogue whose prompts are left out is the teacher's to mend" {
+    printf '%s\n' 'print(int(input("Number: ")) ** 2)' >a.py
+    for keys in '"prompts": "ignore"' '"prompts": "ignore", "echo": true, "compare": "contains"'; do
+        problem "$keys" 'Number: 3\n9\n'
+        echo 3 >p/tests/1.in
+        judge_to_file p a.py
+        holds '.verdict == "WA" and .explanation.hint == null and (.review[0] | contains("\"echo\": true"))'
+    done
+}
+
+@test "pages set a test's name as code, and give each test its pass rate" {
+    mkdir -p p class
+    echo '{"unit": {"sources": ["tests.c"]}, "build": {"files": ["f.c"]}}' >p/problem.json
+    printf '%s\n' '#include <assert.h>' 'int f(void);' 'void test_some(void) { assert(f()); }' \
+        'void test_two(void) { assert(f() == 2); }' >p/tests.c
+    echo 'int f(void) { return 1; }' >class/ada.c
+    "$JUDGE" grade p class --out out
+    grep -qF '<code>test_two</code> failed' out/feedback/ada.html
+    run ! grep -r '`test_' out/index.html out/feedback
+    grep -q '<code>test_some</code></th>.*<b>100%' out/index.html
+    grep -q '<code>test_two</code></th>.*<b>0%' out/index.html
+}
+
+@test "the page colours a change of style, and shows its tabs and last spaces" {
+    problem '"rules": [{"rule": "style", "config": "style.yml", "penalty": 5}]' ''
+    sed -i 's/python/c/' p/problem.json
+    echo 'BasedOnStyle: LLVM' >p/style.yml
+    printf 'int main(void) {\n\tint a = 0;  \n  return a;\n}\n' >a.c
+    judge_to_file p a.c --format html
+    grep -q '<span class="bad">-→.int a = 0;··</span>' report.json
+    grep -qF '<span class="good">+  int a = 0;</span>' report.json
 }
 
 @test "standard error and written files are searched too, and a hidden case's lines stay hidden" {

@@ -28,19 +28,26 @@ void terminal_newline(const struct terminal *terminal) {
     buffer_add(terminal->out, "\n");
 }
 
+// A run of spaces may be what a quoted line is about, so it is kept, and no line breaks there.
+static size_t word_length(const char *text) {
+    size_t length = strcspn(text, " ");
+    for (size_t gap; (gap = strspn(text + length, " ")) > 1 && text[length + gap];)
+        length += gap + strcspn(text + length + gap, " ");
+    return length;
+}
+
 void terminal_paragraph(const struct terminal *terminal, const char *label, const char *sentence) {
-    AUTO_STRINGS struct strings words = {0};
-    strings_split(&words, sentence, " ");
     size_t indent = strlen(label), column = indent;
     terminal_write(terminal, STYLE_BOLD, "%s", label);
-    for (size_t i = 0; i < words.count; i++) {
-        size_t length = strlen(words.items[i]);
-        if (i && column + 1 + length > SCREEN_WIDTH) {
+    for (const char *word = sentence; *(word += strspn(word, " "));) {
+        size_t length = word_length(word);
+        if (column > indent && column + 1 + length > SCREEN_WIDTH) {
             terminal_newline(terminal);
             terminal_write(terminal, STYLE_PLAIN, "%*s", (int)(column = indent), "");
         }
-        terminal_write(terminal, STYLE_PLAIN, "%s%s", column ? " " : "", words.items[i]);
+        terminal_write(terminal, STYLE_PLAIN, "%s%.*s", column ? " " : "", (int)length, word);
         column += 1 + length;
+        word += length;
     }
     terminal_newline(terminal);
 }

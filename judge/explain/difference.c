@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "base/utf8.h"
+#include "problem/patterns.h"
 
 // Numbers and extra text are looked for in memory, and so only in texts of up to this size.
 #define MAX_HELD_BYTES (4 * MIB)
@@ -16,6 +17,10 @@ const struct difference_words *difference_words(enum difference_kind kind) {
                                    .mistake = "got only the white space wrong",
                                    .hint = "Only the white space differs. Check each space, tab "
                                            "and line break that you print."},
+        [DIFFERENCE_LAST_NEWLINE] = {.id = "whitespace",
+                                     .mistake = "left out the last newline",
+                                     .hint = "Only the newline at the very end is missing. End the "
+                                             "last line with \"\\n\" too."},
         [DIFFERENCE_CASE] = {.id = "case",
                              .mistake = "got only the letter case wrong",
                              .hint = "Only the letter case differs. Use capital and small letters "
@@ -211,4 +216,85 @@ enum difference_kind classify_difference(const struct comparison *comparison, st
         return DIFFERENCE_NUMBER_FORMAT;
     return differ_in_extra_text(wanted.data, given.data) ? DIFFERENCE_EXTRA_TEXT
                                                          : DIFFERENCE_CONTENT;
+}
+
+static bool is_found(const struct comparison *comparison, struct blob expected, struct blob got,
+                     struct blob echoes) {
+    struct mismatch mismatch;
+    struct error unused;
+    return search_text(comparison, expected, got, echoes, &mismatch, &unused) && !mismatch.found;
+}
+
+// Leaves out the spaces and tabs at the ends of each line and, unless it `keeps_inner`, all others
+// but for one between two digits.
+static void squeeze(const char *text, bool keeps_inner, struct buffer *out) {
+    for (const char *at = text; *at;) {
+        size_t blanks = strspn(at, " \t\r"), others = strcspn(at + blanks, " \t\r");
+        bool is_inner = at > text && at[-1] != '\n' && others && at[blanks] != '\n';
+        if (is_inner && keeps_inner)
+            buffer_add_bytes(out, at, blanks);
+        else if (is_inner && isdigit((unsigned char)at[-1]) && isdigit((unsigned char)at[blanks]))
+            buffer_add(out, " ");
+        buffer_add_bytes(out, at + blanks, others);
+        at += blanks + others;
+    }
+}
+
+static bool is_absent_for_spaces(const struct ruling *ruling, const struct buffer *answer,
+                                 const char *got) {
+    const struct blob none = {0};
+    AUTO_BUFFER struct buffer trimmed = {0}, wanted = {0}, given = {0};
+    squeeze(got, true, &trimmed);
+    if (is_found(ruling->comparison, ruling->expected, blob_of_buffer(&trimmed), none))
+        return true;
+    for (struct answer_line line = {0}; answer_next_line(answer, &line);) {
+        AUTO_FREE char *text = ruling->comparison->mode == COMPARE_REGEX
+                                   ? pattern_example(&line)
+                                   : xstrndup(line.text, line.length);
+        if (!text)
+            return false;
+        // A pattern may ask for more than its example shows, such as the end of a word.
+        if (line.text == answer->data + ruling->mismatch.expected_at &&
+            (strstr(got, text) || !strpbrk(text, " \t")))
+            return false;
+        squeeze(text, false, &wanted);
+        buffer_add(&wanted, "\n");
+    }
+    squeeze(got, false, &given);
+    const struct comparison plain = {.mode = COMPARE_CONTAINS,
+                                     .ignores_case = ruling->comparison->ignores_case};
+    return is_found(&plain, blob_of_buffer(&wanted), blob_of_buffer(&given), none);
+}
+
+enum difference_kind classify_absence(const struct ruling *ruling) {
+    AUTO_BUFFER struct buffer answer = {0}, got = {0};
+    if (!read_text(ruling->expected, &answer) || !read_text(ruling->got, &got) || !got.length)
+        return DIFFERENCE_CONTENT;
+    struct comparison any_case = *ruling->comparison;
+    any_case.ignores_case = true;
+    if (is_found(&any_case, ruling->expected, ruling->got, ruling->echoes))
+        return DIFFERENCE_CASE;
+    if (got.data[got.length - 1] != '\n') {
+        AUTO_FREE char *ended = xformat("%s\n", got.data);
+        if (is_found(ruling->comparison, ruling->expected, blob_of_string(ended), ruling->echoes))
+            return DIFFERENCE_LAST_NEWLINE;
+    }
+    return ruling->mismatch.absence == ABSENCE_WHOLLY &&
+                   is_absent_for_spaces(ruling, &answer, got.data)
+               ? DIFFERENCE_WHITESPACE
+               : DIFFERENCE_CONTENT;
+}
+
+bool errors_went_to_output(const struct problem *problem, const struct testcase *testcase,
+                           const struct run *run) {
+    const struct expectation *wanted = case_expectation(testcase, CHANNEL_ERRORS);
+    if (!wanted || !wanted->bytes.length || !run->output.length)
+        return false;
+    const struct comparison search = {
+        .mode = problem->comparison.mode == COMPARE_REGEX ? COMPARE_REGEX : COMPARE_CONTAINS,
+        .ignores_case = true};
+    const struct blob none = {0};
+    return is_found(&search, wanted->bytes, run->output, run->echoes) &&
+           !is_found(&search, wanted->bytes, run->whole_errors, none) &&
+           !is_found(&search, wanted->bytes, testcase->answer, none);
 }

@@ -27,8 +27,9 @@ static struct difference_words hint_at_extra_output(const struct problem *proble
 // A mistake in the form of an output is the same in every problem and every language. There is no
 // hint if the form is not what is wrong.
 static struct difference_words hint_at_form(const struct solution *solution,
-                                            const struct judgement *judgement,
+                                            const struct failure *failure,
                                             enum difference_kind difference) {
+    const struct judgement *judgement = &failure->judgement;
     enum checker_kind checker = checker_of(solution->problem);
     bool text_differs = checker == CHECKER_TEXT && judgement->ruling.mismatch.found;
     bool is_unreadable = checker == CHECKER_VALUES && !judgement->response.answered &&
@@ -36,10 +37,17 @@ static struct difference_words hint_at_form(const struct solution *solution,
     if (judgement->verdict != VERDICT_WA || !(text_differs || is_unreadable))
         return (struct difference_words){0};
     bool is_beside_output = judgement->ruling.file || judgement->ruling.is_errors;
+    if (errors_went_to_output(solution->problem, &failure->testcase, &judgement->response.run))
+        return (struct difference_words){
+            .mistake = "printed an error message on standard output",
+            .hint = "The message went to standard output, but it belongs on standard error. Use "
+                    "fprintf(stderr, ...) in C, std::cerr in C++, or print(..., file=sys.stderr) "
+                    "in Python."};
     // The hint for extra text would send the student to standard error.
     if (judgement->ruling.is_errors && difference == DIFFERENCE_EXTRA_TEXT)
         return (struct difference_words){0};
-    if (judgement->response.run.prompt_hid_answer)
+    if (judgement->response.run.prompt_hid_answer &&
+        !expects_first_input(&failure->testcase, &judgement->ruling))
         return (struct difference_words){
             .mistake = "read input in the middle of a line",
             .hint = "Some expected text was on an unfinished line when the program read input, so "
@@ -137,6 +145,8 @@ static void describe_failure(const struct explain_job *job) {
     explanation->debug_output = debug_output_of(&student, &failure->judgement.response.run);
     if (differs_in_bytes(ruling))
         explanation->difference = DIFFERENCE_BYTES;
+    else if (ruling->mismatch.absence)
+        explanation->difference = classify_absence(ruling);
     else if (ruling->mismatch.found && !comparison_searches(ruling->comparison))
         explanation->difference =
             classify_difference(ruling->comparison, ruling->expected, ruling->got);
@@ -169,7 +179,7 @@ static bool name_mistake(struct explain_job *job, struct error *error) {
 static bool is_form_known(const struct explanation *explanation) {
     enum difference_kind kind = explanation->difference;
     return kind == DIFFERENCE_WHITESPACE || kind == DIFFERENCE_CASE ||
-           kind == DIFFERENCE_NUMBER_FORMAT;
+           kind == DIFFERENCE_NUMBER_FORMAT || kind == DIFFERENCE_LAST_NEWLINE;
 }
 
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,
@@ -253,7 +263,8 @@ static void choose_hint(const struct explain_job *job) {
     // An unreadable answer to a declared problem says nothing of the algorithm.
     if (cause || (explanation->hint && judgement->response.answered))
         return;
-    struct difference_words form = hint_at_form(&job->student, judgement, explanation->difference);
+    struct difference_words form =
+        hint_at_form(&job->student, &explanation->failure, explanation->difference);
     if (form.hint) {
         explanation->mistake = form.mistake;
         explanation->hint = form.hint;

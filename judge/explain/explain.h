@@ -68,7 +68,8 @@ enum difference_kind {
     DIFFERENCE_CASE,
     DIFFERENCE_NUMBER_FORMAT,
     DIFFERENCE_EXTRA_TEXT,
-    DIFFERENCE_BYTES, // what differs is no text
+    DIFFERENCE_LAST_NEWLINE, // only where lines are looked for
+    DIFFERENCE_BYTES,        // what differs is no text
 };
 
 struct difference_words {
@@ -79,6 +80,11 @@ struct difference_words {
 // For texts that `comparison` finds different.
 enum difference_kind classify_difference(const struct comparison *comparison, struct blob expected,
                                          struct blob got);
+// For a line that was looked for and not found.
+enum difference_kind classify_absence(const struct ruling *ruling);
+// Whether what standard error should hold, and does not, is in the output.
+bool errors_went_to_output(const struct problem *problem, const struct testcase *testcase,
+                           const struct run *run);
 const struct difference_words *difference_words(enum difference_kind kind);
 
 // A case on which a solution fails, and how it fails there. Its functions are in differential.c.

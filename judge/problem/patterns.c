@@ -27,7 +27,7 @@ bool answer_next_line(const struct buffer *answer, struct answer_line *line) {
 }
 
 // Python has \u20ac and {,3}. PCRE2 refuses the one, and before 10.43 takes the other as text.
-static char *respell(const struct answer_line *line) {
+char *pattern_source(const struct answer_line *line) {
     bool keeps_space = isblank((unsigned char)line->text[line->length]) &&
                        ends_in_escape(line->text, line->length);
     AUTO_FREE char *written = xstrndup(line->text, line->length + keeps_space);
@@ -52,13 +52,18 @@ static char *respell(const struct answer_line *line) {
     return buffer_take(&pattern);
 }
 
+uint32_t pattern_options(bool ignores_case) {
+    return PCRE2_MULTILINE | PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C | PCRE2_AUTO_CALLOUT |
+           (ignores_case ? PCRE2_CASELESS : 0);
+}
+
 pcre2_code *pattern_compile(const struct answer_line *line, bool ignores_case,
                             struct error *error) {
     if (!utf8_valid(line->text, line->length)) {
         fail(error, ERROR_INPUT, "it is not UTF-8; name the file's encoding with --encoding");
         return NULL;
     }
-    AUTO_FREE char *pattern = respell(line);
+    AUTO_FREE char *pattern = pattern_source(line);
     size_t length = strlen(pattern);
     // A row of a table, pasted as it is, would pass every program.
     if (*pattern == '|' || (ends_with(pattern, "|") && !ends_in_escape(pattern, length - 1) &&
@@ -68,17 +73,64 @@ pcre2_code *pattern_compile(const struct answer_line *line, bool ignores_case,
     }
     int code;
     PCRE2_SIZE offset;
-    pcre2_code *compiled =
-        pcre2_compile((PCRE2_SPTR)pattern, length,
-                      PCRE2_MULTILINE | PCRE2_UTF | PCRE2_UCP | PCRE2_NEVER_BACKSLASH_C |
-                          PCRE2_AUTO_CALLOUT | (ignores_case ? PCRE2_CASELESS : 0),
-                      &code, &offset, NULL);
+    pcre2_code *compiled = pcre2_compile((PCRE2_SPTR)pattern, length, pattern_options(ignores_case),
+                                         &code, &offset, NULL);
     if (compiled)
         return compiled;
     PCRE2_UCHAR reason[200];
     pcre2_get_error_message(code, reason, sizeof reason);
     fail(error, ERROR_INPUT, "%s", (const char *)reason);
     return NULL;
+}
+
+// Reads one character, escape or set of letters, and gives a character that it takes: 0 if it takes
+// none, and -1 if it takes too many kinds to name one.
+static int take_plain(const char **pattern) {
+    const char *at = (*pattern)++;
+    if (*at == '^' || *at == '$')
+        return 0;
+    if (*at == '\\' && at[1]) {
+        ++*pattern;
+        const char *const letters = "nts", *letter = strchr(letters, at[1]);
+        if (letter)
+            return "\n\t "[letter - letters];
+        return strchr("AbGzZ", at[1]) ? 0 : isalnum((unsigned char)at[1]) ? -1 : at[1];
+    }
+    size_t inside = strcspn(at + 1, *at == '[' ? "]\\" : "()");
+    bool is_guard = starts_with(at, "(?!") || starts_with(at, "(?<!");
+    bool is_letter = *at == '[' && (inside == 1 || inside == 2) &&
+                     tolower((unsigned char)at[1]) == tolower((unsigned char)at[inside]);
+    if ((is_guard || is_letter) && at[inside + 1] == (is_guard ? ')' : ']')) {
+        *pattern += inside + 1;
+        return is_guard ? 0 : at[1];
+    }
+    return strchr(".[(){|*+?\\", *at) ? -1 : (unsigned char)*at;
+}
+
+char *pattern_example(const struct answer_line *line) {
+    AUTO_FREE char *pattern = pattern_source(line);
+    AUTO_BUFFER struct buffer text = {0};
+    for (const char *at = pattern; *at;) {
+        int character = take_plain(&at);
+        if (character < 0)
+            return NULL;
+        if (character)
+            *buffer_extend(&text, 1) = (char)character;
+        if (*at && strchr("*+?", *at))
+            at++;
+    }
+    if (!buffer_string(&text)[strspn(buffer_string(&text), " \t\n")])
+        return NULL;
+    // It is offered only if the pattern does take it.
+    struct error unused;
+    pcre2_code *code = pattern_compile(line, false, &unused);
+    pcre2_match_data *data = pcre2_match_data_create(1, NULL);
+    bool fits =
+        code && data &&
+        pcre2_match(code, (PCRE2_SPTR)text.data, text.length, 0, PCRE2_ANCHORED, data, NULL) >= 0;
+    pcre2_match_data_free(data);
+    pcre2_code_free(code);
+    return fits ? buffer_take(&text) : NULL;
 }
 
 // The file is read as it will be for judging, with its encoding and its line ends repaired.

@@ -2,6 +2,7 @@
 
 #include "base/utf8.h"
 #include "evaluate/checkers/checker.h"
+#include "problem/patterns.h"
 #include "value/codec.h"
 
 #define MAX_SHOWN_FILES 4
@@ -41,6 +42,22 @@ static void put_difference(json_t *json, const struct ruling *ruling, enum diffe
     put(json, "difference", with_channel(ruling, difference));
 }
 
+static json_t *example_to_json(const struct ruling *ruling) {
+    AUTO_BUFFER struct buffer rest = {0};
+    struct answer_line line = {0};
+    if (ruling->comparison->mode != COMPARE_REGEX ||
+        !blob_read(blob_from(ruling->expected, ruling->mismatch.expected_at), &rest) ||
+        !answer_next_line(&rest, &line))
+        return NULL;
+    AUTO_FREE char *example = pattern_example(&line);
+    // A pattern that fails on its surroundings would be shown as a text that the output has.
+    AUTO_BUFFER struct buffer got = {0};
+    if (!example || !blob_read(ruling->got, &got) ||
+        memmem(buffer_string(&got), got.length, example, strlen(example)))
+        return NULL;
+    return start_of(blob_of_string(example));
+}
+
 static void put_absence(json_t *json, const struct ruling *ruling) {
     AUTO_EXCERPT struct excerpt wanted = excerpt_at(ruling->expected, ruling->mismatch.expected_at);
     AUTO_EXCERPT struct excerpt got = excerpt_at(ruling->got, ruling->mismatch.got_at);
@@ -51,6 +68,19 @@ static void put_absence(json_t *json, const struct ruling *ruling) {
                      json_pack("{sI ss sb sb}", "line", (json_int_t)wanted.line, "text", line,
                                "is_pattern", ruling->comparison->mode == COMPARE_REGEX,
                                "is_out_of_order", ruling->mismatch.absence == ABSENCE_ORDER)));
+    put(json_object_get(json, "not_found"), "example", example_to_json(ruling));
+}
+
+static json_t *given_file_to_json(const struct named_blob *file) {
+    json_t *json = json_pack("{so}", "name", string_to_json(file->name));
+    if (!blob_holds(file->bytes, '\0')) {
+        put(json, "text", start_of(file->bytes));
+        return json;
+    }
+    AUTO_EXCERPT struct excerpt start = hex_excerpt_at(file->bytes, 0);
+    put(json, "text", json_string(start.text));
+    put(json, "bytes", json_integer(file->bytes.length));
+    return json;
 }
 
 static void put_text_case(json_t *json, const struct testcase *testcase) {
@@ -62,9 +92,7 @@ static void put_text_case(json_t *json, const struct testcase *testcase) {
         put(json, "environment", strings_to_json(setup->environment));
     json_auto_t *files = json_array();
     for (size_t i = 0; i < MIN(setup->given_count, MAX_SHOWN_FILES); i++)
-        json_array_append_new(files,
-                              json_pack("{so so}", "name", string_to_json(setup->given[i].name),
-                                        "text", start_of(setup->given[i].bytes)));
+        json_array_append_new(files, given_file_to_json(&setup->given[i]));
     if (json_array_size(files))
         json_object_set(json, "files", files);
 }
@@ -213,8 +241,10 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
     put(json, "findings", findings_to_json(explanation));
     put(json, "fault", fault_to_json(explanation));
     put(json, "timing", growth_to_json(&explanation->growth));
-    if (!judgement->ruling.is_errors || judgement->ruling.is_right)
-        if (!problem->unit)
+    // Where standard error is what is wrong, it is shown already, and the output is not.
+    if (judgement->ruling.is_errors && !judgement->ruling.is_right)
+        put(json, "debug_output", run->output.length ? start_of(run->output) : NULL);
+    else if (!problem->unit)
         put(json, "debug_output", string_to_json(explanation->debug_output));
     return json_object_size(json) ? json_incref(json) : NULL;
 }

@@ -13,7 +13,8 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
         const struct comparison comparison = {.mode = mode, .ignores_case = size % 2};
         struct mismatch mismatch;
         struct error error;
-        if (!search_text(&comparison, answer, output, &mismatch, &error) || !mismatch.absence)
+        if (!search_text(&comparison, answer, output, (struct blob){0}, &mismatch, &error) ||
+            !mismatch.absence)
             continue;
         assert(mismatch.expected_at < answer.length && mismatch.got_at <= output.length);
         free(describe_absence(&comparison, answer, output, mismatch, "the output"));

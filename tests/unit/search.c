@@ -33,9 +33,9 @@ static bool both_modes_agree_with_a_plain_search(struct random *random) {
     struct mismatch plain, matched;
     struct error error;
     REQUIRE(search_text(&(struct comparison){.mode = COMPARE_CONTAINS}, blob_of_buffer(&answer),
-                        blob_of_buffer(&output), &plain, &error));
+                        blob_of_buffer(&output), (struct blob){0}, &plain, &error));
     REQUIRE(search_text(&(struct comparison){.mode = COMPARE_REGEX}, blob_of_buffer(&patterns),
-                        blob_of_buffer(&output), &matched, &error));
+                        blob_of_buffer(&output), (struct blob){0}, &matched, &error));
     REQUIRE(plain.found == (missing_at >= 0) && matched.found == plain.found);
     REQUIRE(matched.absence == plain.absence && matched.got_at == plain.got_at);
     REQUIRE(!plain.found || plain.expected_at == missing_at);

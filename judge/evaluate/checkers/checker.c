@@ -25,9 +25,9 @@ static bool match_bytes(struct blob expected, struct blob got, struct mismatch *
 }
 
 bool match_texts(const struct comparison *comparison, struct blob expected, struct blob got,
-                 struct mismatch *mismatch, struct error *error) {
+                 struct blob echoes, struct mismatch *mismatch, struct error *error) {
     if (comparison_searches(comparison))
-        return search_text(comparison, expected, got, mismatch, error);
+        return search_text(comparison, expected, got, echoes, mismatch, error);
     return compare_text(comparison, expected, got, mismatch) ||
            fail_errno(error, ERROR_HOST, "cannot read an answer");
 }
@@ -37,8 +37,9 @@ static bool compare(const struct comparison *comparison, struct blob expected, s
     ruling->comparison = ruling->is_binary ? &exact : comparison;
     ruling->expected = expected;
     ruling->got = got;
-    if (ruling->is_binary ? !match_bytes(expected, got, &ruling->mismatch, error)
-                          : !match_texts(comparison, expected, got, &ruling->mismatch, error))
+    if (ruling->is_binary
+            ? !match_bytes(expected, got, &ruling->mismatch, error)
+            : !match_texts(comparison, expected, got, ruling->echoes, &ruling->mismatch, error))
         return false;
     ruling->is_right = !ruling->mismatch.found;
     return true;
@@ -112,7 +113,7 @@ static bool checker_judges_files(const struct problem *problem) {
 }
 
 static bool check_output(const struct problem *problem, const struct testcase *testcase,
-                         struct blob answer, const struct workdir *workdir, struct ruling *ruling,
+                         struct blob answer, const struct run *run, struct ruling *ruling,
                          struct error *error) {
     const struct expectation *expected = case_expectation(testcase, CHANNEL_OUTPUT);
     *ruling = (struct ruling){.is_right = true, .score = case_worth(testcase)};
@@ -121,10 +122,13 @@ static bool check_output(const struct problem *problem, const struct testcase *t
         return true;
     switch (checker_of(problem)) {
     case CHECKER_TEXT:
+        ruling->lacks_prompts = problem->ignores_prompts;
+        if (run)
+            ruling->echoes = run->echoes;
         return check_text(problem, expected, without_end_mark(testcase->answer, expected->saved),
                           answer, ruling, error);
     case CHECKER_PROGRAM:
-        return ask_checkers(problem, testcase, answer, workdir, ruling, error);
+        return ask_checkers(problem, testcase, answer, run ? &run->workdir : NULL, ruling, error);
     case CHECKER_VALUES:
         return check_values(problem, testcase, answer, &ruling->is_right, error);
     }
@@ -152,7 +156,7 @@ bool check_response(const struct problem *problem, const struct testcase *testca
             return true;
         }
     }
-    return check_output(problem, testcase, response->answer, workdir, ruling, error);
+    return check_output(problem, testcase, response->answer, &response->run, ruling, error);
 }
 
 bool check_side_effects(const struct problem *problem, const struct testcase *testcase,
@@ -164,6 +168,7 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
             continue;
         struct blob got;
         bool exists;
+        ruling->echoes = (struct blob){0};
         if (!channels[wanted->channel].collect(run, wanted->name, &got, &exists, error))
             return false;
         if (!exists)

@@ -12,6 +12,7 @@ enum absence {
     ABSENCE_WHOLLY,   // it is nowhere
     ABSENCE_ORDER,    // it is there, but too early
     ABSENCE_OVERLAPS, // it is only in text that the lines before it have matched
+    ABSENCE_TYPED,    // it is nowhere, once the echo of the input is set aside
 };
 
 // Where two texts first differ in a way that counts, as offsets into each.
@@ -43,9 +44,10 @@ bool hash_text(const struct comparison *comparison, struct blob text, uint64_t *
 
 // search.c: The checker for "contains" and "regex". Both texts are held in memory.
 
-// Fails with ERROR_HOST, which is never a grade, if a pattern takes too many steps.
+// Fails with ERROR_HOST, which is never a grade, if a pattern takes too many steps. `echoes` are
+// the places of the typed lines in `got`, as a run has them, or empty.
 bool search_text(const struct comparison *comparison, struct blob expected, struct blob got,
-                 struct mismatch *mismatch, struct error *error);
+                 struct blob echoes, struct mismatch *mismatch, struct error *error);
 // One line, such as: line 2 of the answer, "Fizz", was not found in the output
 char *describe_absence(const struct comparison *comparison, struct blob expected, struct blob got,
                        struct mismatch mismatch, const char *place);
@@ -73,9 +75,11 @@ struct ruling {
     // Where a text is wrong:
     const struct comparison *comparison;
     struct blob expected, got;
+    struct blob echoes; // where `got` has typed lines
     struct mismatch mismatch;
-    const char *file; // the written file that they are of, or NULL for the output
-    bool is_errors;   // they are of standard error
+    const char *file;   // the written file that they are of, or NULL for the output
+    bool is_errors;     // they are of standard error
+    bool lacks_prompts; // they were left out of `got`
     bool lacks_file;
     bool is_binary; // the expected bytes are no text, and were compared exactly
 };
@@ -83,7 +87,7 @@ struct ruling {
 enum checker_kind checker_of(const struct problem *problem);
 // Compares or searches, as the comparison says.
 bool match_texts(const struct comparison *comparison, struct blob expected, struct blob got,
-                 struct mismatch *mismatch, struct error *error);
+                 struct blob echoes, struct mismatch *mismatch, struct error *error);
 // Thread-safe. False means that the check itself failed, and is never a grade.
 bool check_answer(const struct problem *problem, const struct testcase *testcase,
                   struct blob answer, struct ruling *ruling, struct error *error);
@@ -112,12 +116,15 @@ char *describe_wrong_answer(const struct problem *problem, const struct testcase
 
 #define ECHO_ADVICE                                                                                \
     "holds the typed input, as a terminal shows it; if the program is not meant to print that, "   \
-    "set \"echo\": true in " PROBLEM_FILE
+    "set \"echo\": true in " PROBLEM_FILE                                                          \
+    ". With \"contains\" and \"prompts\" too, also take the prompts out of the answer"
 
 // Whether that alone makes the output wrong. It takes more evidence unless the program is known to
 // be right.
 bool answer_holds_input(const struct testcase *testcase, const struct ruling *ruling,
                         bool is_known_right);
+// Whether the line at which the output is wrong is a prompt and the first line of the input.
+bool expects_first_input(const struct testcase *testcase, const struct ruling *ruling);
 
 // program.c: What a checker program or an interactor decided, from its exit status and its feedback
 // folder.

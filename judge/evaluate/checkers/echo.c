@@ -50,7 +50,7 @@ static bool ends_in_prompt(const struct buffer *text) {
 // Takes each line of the input from the end of a line of the answer that the output lacks. A
 // program that forgot to repeat its input also lacks it, but seldom between a prompt and a reply.
 static bool remove_typed(const char *input, const char *answer, const char *output,
-                         bool needs_prompt, struct buffer *rest) {
+                         bool needs_prompt, bool drops_prompts, struct buffer *rest) {
     size_t after_last = 0;
     bool has_typed = false;
     for (struct line line; *answer; answer = line.next) {
@@ -66,10 +66,13 @@ static bool remove_typed(const char *input, const char *answer, const char *outp
             output = line_at(past).next;
             continue;
         }
+        size_t line_start = rest->length;
         buffer_add_bytes(rest, line.start,
                          (length ? line.end - length : line.next - 1) - line.start);
         skip_text(&output, line.start, line.end - length);
         has_typed |= length && (!needs_prompt || ends_in_prompt(rest));
+        if (drops_prompts)
+            buffer_truncate(rest, line_start);
         after_last = rest->length;
         input = typed.next;
     }
@@ -81,21 +84,44 @@ static bool read_text(struct blob blob, struct buffer *text) {
            strlen(buffer_string(text)) == text->length;
 }
 
+bool expects_first_input(const struct testcase *testcase, const struct ruling *ruling) {
+    AUTO_BUFFER struct buffer input = {0}, answer = {0};
+    if (!read_text(testcase->input, &input) || !read_text(ruling->expected, &answer))
+        return false;
+    const char *start = answer.data + ruling->mismatch.expected_at;
+    while (start > answer.data && start[-1] != '\n')
+        start--;
+    struct line line = line_at(start), typed = line_at(buffer_string(&input));
+    ptrdiff_t length = typed.end - typed.start;
+    if (!length || line.end - start <= length ||
+        memcmp(line.end - length, typed.start, length) != 0)
+        return false;
+    const char *prompt_end = line.end - length - 1;
+    while (prompt_end > start && *prompt_end == ' ')
+        prompt_end--;
+    return strchr(":?>$", *prompt_end);
+}
+
 bool answer_holds_input(const struct testcase *testcase, const struct ruling *ruling,
                         bool is_known_right) {
     if (!ruling->mismatch.found || ruling->file || ruling->is_errors ||
         ruling->comparison->mode == COMPARE_REGEX ||
         !case_expectation(testcase, CHANNEL_OUTPUT)->has_saved)
         return false;
+    // With the echo there, all that can be amiss is a prompt that is looked for and was left out.
+    if (ruling->echoes.length &&
+        !(ruling->lacks_prompts && comparison_searches(ruling->comparison) &&
+          expects_first_input(testcase, ruling)))
+        return false;
     AUTO_BUFFER struct buffer input = {0}, answer = {0}, output = {0}, rest = {0};
     if (!read_text(testcase->input, &input) || !read_text(ruling->expected, &answer) ||
         !read_text(ruling->got, &output) ||
         !remove_typed(buffer_string(&input), buffer_string(&answer), buffer_string(&output),
-                      !is_known_right, &rest))
+                      !is_known_right, ruling->lacks_prompts, &rest))
         return false;
     struct mismatch mismatch;
     struct error unused;
-    return match_texts(ruling->comparison, blob_of_buffer(&rest), ruling->got, &mismatch,
-                       &unused) &&
+    return match_texts(ruling->comparison, blob_of_buffer(&rest), ruling->got, ruling->echoes,
+                       &mismatch, &unused) &&
            !mismatch.found;
 }

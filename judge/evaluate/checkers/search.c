@@ -1,56 +1,41 @@
 // Each line of the answer is looked for from where the match of the one before it ended.
+//
+// Under "echo" the output holds the input, which is not the program's doing. Typed text alone meets
+// a line only if the answer is a whole dialogue, in which every typed line has its place.
 #include "evaluate/checkers/checker.h"
 
+#include <ctype.h>
 #include <inttypes.h>
 #include <utf8proc.h>
 
 #include "base/utf8.h"
-#include "problem/patterns.h"
+#include "evaluate/checkers/matcher.h"
 
-// PCRE2's own limit starts afresh at each place in the output, and does not count the characters
-// that a repeat runs over. So steps are counted here, for all the patterns of one answer together.
-#define BASE_STEPS 20000000
-#define STEPS_A_BYTE 16
-#define BYTES_A_STEP 4
-#define MAX_HEAP_KIB (256 * KIB)
-
-struct span {
-    size_t start, end;
-};
-
-enum search_outcome {
-    SEARCH_FOUND,
-    SEARCH_NOT_FOUND,
-    SEARCH_GAVE_UP,
-};
-
+// Starts with its first five fields.
 struct search {
     const struct comparison *comparison;
-    struct buffer output;
-    struct span *matches; // of the lines so far
+    const struct buffer *answer, *got, *echoes;
+    bool drops_returns;
+    bool skips_typed;
+    struct buffer output; // `got`, prepared
+    struct stretch *typed;
+    size_t typed_count;
+    size_t typed_in_answer;  // how many of those the lines so far stand for
+    bool has_output;         // some line stands for what the program printed
+    bool relies_on_typed;    // some line was met by typed text alone
+    struct stretch *matches; // of the lines so far
     size_t match_count;
-    struct buffer text;  // of the current line, under "contains"
-    pcre2_code *pattern; // or under "regex"
-    pcre2_match_data *data;
-    pcre2_match_context *context;
-    int64_t steps_left, position;
+    struct buffer text;     // of the current line, under "contains"
+    struct matcher matcher; // or under "regex"
+    bool took_blank_line;   // the last match was a line with nothing on it
 };
 
 static void search_free(struct search *search) {
     buffer_free(&search->output);
     buffer_free(&search->text);
+    free(search->typed);
     free(search->matches);
-    pcre2_code_free(search->pattern);
-    pcre2_match_data_free(search->data);
-    pcre2_match_context_free(search->context);
-}
-
-static int count_step(pcre2_callout_block *step, void *context) {
-    struct search *search = context;
-    int64_t position = (int64_t)step->current_position;
-    search->steps_left -= 1 + llabs(position - search->position) / BYTES_A_STEP;
-    search->position = position;
-    return search->steps_left < 0 ? PCRE2_ERROR_MATCHLIMIT : 0;
+    matcher_free(&search->matcher);
 }
 
 // A pattern needs valid UTF-8, and plain text is found whatever its case by lowering both sides.
@@ -58,7 +43,6 @@ static void prepare(const struct comparison *comparison, const char *bytes, size
                     bool drops_returns, struct buffer *prepared) {
     bool is_regex = comparison->mode == COMPARE_REGEX;
     bool lowers = comparison->ignores_case && !is_regex;
-    buffer_truncate(prepared, 0);
     buffer_extend(prepared, 0);
     for (size_t at = 0, size; at < length; at += size) {
         uint32_t code;
@@ -75,31 +59,139 @@ static void prepare(const struct comparison *comparison, const char *bytes, size
     }
 }
 
-static enum search_outcome find(struct search *search, size_t from, struct span *match) {
-    const struct buffer *output = &search->output;
-    if (!search->pattern) {
-        const char *at = memmem(output->data + from, output->length - from, search->text.data,
-                                search->text.length);
-        if (!at)
-            return SEARCH_NOT_FOUND;
-        *match = (struct span){at - output->data, at - output->data + search->text.length};
-        return SEARCH_FOUND;
+static void prepare_output(struct search *search) {
+    const struct echo *echoes = (const void *)search->echoes->data;
+    const char *got = buffer_string(search->got);
+    struct buffer *output = &search->output;
+    size_t done = 0;
+    for (size_t i = 0; i < search->echoes->length / sizeof *echoes; i++) {
+        size_t start = echoes[i].start + strspn(got + echoes[i].start, " \t");
+        prepare(search->comparison, got + done, start - done, search->drops_returns, output);
+        struct stretch *typed = PUSH(search->typed, search->typed_count);
+        typed->start = output->length;
+        done = echoes[i].end;
+        prepare(search->comparison, got + start, done - start, false, output);
+        typed->end = output->length;
     }
-    int code = pcre2_match(search->pattern, (PCRE2_SPTR)output->data, output->length, from,
-                           PCRE2_NO_UTF_CHECK, search->data, search->context);
-    if (code < 0)
-        return code == PCRE2_ERROR_NOMATCH ? SEARCH_NOT_FOUND : SEARCH_GAVE_UP;
-    const PCRE2_SIZE *ends = pcre2_get_ovector_pointer(search->data);
-    *match = (struct span){ends[0], MAX(ends[1], from)};
+    prepare(search->comparison, got + done, search->got->length - done, search->drops_returns,
+            output);
+}
+
+static enum search_outcome find_within(struct search *search, struct stretch within, bool must_move,
+                                       struct stretch *match) {
+    const char *output = search->output.data;
+    if (search->matcher.pattern)
+        return matcher_find(&search->matcher, output, within, must_move, match);
+    const char *at = memmem(output + within.start, within.end - within.start, search->text.data,
+                            search->text.length);
+    if (!at)
+        return SEARCH_NOT_FOUND;
+    *match = (struct stretch){at - output, at - output + search->text.length};
     return SEARCH_FOUND;
+}
+
+// The index of the first typed line that ends after the place.
+static size_t typed_after(const struct search *search, size_t place) {
+    size_t low = 0;
+    for (size_t high = search->typed_count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (search->typed[middle].end <= place)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+// Whether the match has anything but white space and typed text.
+static bool has_printed(const struct search *search, struct stretch match) {
+    size_t next = typed_after(search, match.start);
+    for (size_t at = match.start; at < match.end; at++) {
+        if (next < search->typed_count && at >= search->typed[next].start)
+            at = search->typed[next++].end - 1;
+        else if (!isspace((unsigned char)search->output.data[at]))
+            return true;
+    }
+    return false;
+}
+
+// The typed line that is enough for the match, or NULL. `.*9` takes a prompt, but does not need it.
+static const struct stretch *typed_behind(struct search *search, struct stretch match) {
+    size_t first = typed_after(search, match.start), last = typed_after(search, match.end);
+    if (first == search->typed_count || search->typed[first].start >= match.end)
+        return NULL;
+    if (!has_printed(search, match))
+        return &search->typed[first];
+    last -= last == search->typed_count || search->typed[last].start >= match.end;
+    struct stretch part = {MAX(search->typed[last].start, match.start), match.end};
+    bool is_enough = find_within(search, part, false, &part) == SEARCH_FOUND &&
+                     part.start < MIN(part.end, search->typed[last].end) &&
+                     !has_printed(search, part);
+    return is_enough ? &search->typed[first] : NULL;
+}
+
+static enum search_outcome find(struct search *search, size_t from, bool must_move,
+                                struct stretch *match) {
+    for (struct stretch rest = {from, search->output.length};; must_move = false) {
+        enum search_outcome outcome = find_within(search, rest, must_move, match);
+        const struct stretch *typed = outcome == SEARCH_FOUND ? typed_behind(search, *match) : NULL;
+        if (!typed || !search->skips_typed) {
+            search->relies_on_typed |= typed != NULL;
+            return outcome;
+        }
+        rest.start = typed->end;
+    }
+}
+
+// Counts the next typed lines if the match has them whole, or the next one if the answer's line
+// would match there: the 3 of a dialogue is found early in "Give 3 numbers".
+static void follow_dialogue(struct search *search, struct stretch match) {
+    size_t before = search->typed_in_answer, *next = &search->typed_in_answer;
+    while (*next < search->typed_count && match.start <= search->typed[*next].start &&
+           match.end >= search->typed[*next].end)
+        ++*next;
+    if (*next == before && *next < search->typed_count && match.end <= search->typed[*next].start) {
+        struct stretch typed = search->typed[*next], there;
+        if (find_within(search, typed, false, &there) == SEARCH_FOUND &&
+            there.start == typed.start && there.end == typed.end) {
+            ++*next;
+            return;
+        }
+    }
+    search->has_output |= has_printed(search, match);
+}
+
+// An answer that is just the input asks for it to be printed, unless it has several patterns that
+// spell out each Enter. Those ask that the program reads again.
+static bool is_whole_dialogue(const struct search *search) {
+    bool has_enters = search->match_count > 1;
+    for (size_t i = 0; i < search->match_count; i++) {
+        struct stretch match = search->matches[i];
+        has_enters &= match.end > match.start && search->output.data[match.end - 1] == '\n';
+    }
+    return search->typed_in_answer == search->typed_count && (search->has_output || has_enters);
+}
+
+// A pattern for a blank line takes one, and leaves the others to the patterns after it.
+static void take_blank_line(struct search *search, struct stretch *match) {
+    const char *output = search->output.data;
+    AUTO_FREE char *pattern = pattern_source(&search->matcher.line);
+    if (search->took_blank_line && match->start == search->matches[search->match_count - 1].end &&
+        equal(pattern, "^\\s*$") && output[match->start] == '\n')
+        match->start++;
+    size_t end = match->start + strspn(output + match->start, " \t");
+    bool is_blank = (!match->start || output[match->start - 1] == '\n') && output[end] == '\n';
+    if (is_blank && equal(pattern, "^\\s*$"))
+        match->end = end;
+    search->took_blank_line = is_blank && match->end == end && ends_with(pattern, "$");
 }
 
 // For a line that is not found after the last match.
 static enum absence look_back(struct search *search) {
     enum absence absence = ABSENCE_WHOLLY;
-    struct span match;
+    struct stretch match;
     for (size_t from = 0, next = 0;
-         next < search->match_count && find(search, from, &match) == SEARCH_FOUND;) {
+         next < search->match_count && find(search, from, false, &match) == SEARCH_FOUND;) {
         while (next < search->match_count && search->matches[next].end <= match.start)
             next++;
         if (next == search->match_count)
@@ -132,60 +224,75 @@ static bool give_up(const struct answer_line *line, struct error *error) {
     return false;
 }
 
-static bool search_once(const struct comparison *comparison, const struct buffer *answer,
-                        const struct buffer *got, bool drops_returns, struct mismatch *mismatch,
-                        struct error *error) {
-    AUTO(search_free)
-    struct search search = {.comparison = comparison,
-                            .data = pcre2_match_data_create(1, NULL),
-                            .context = pcre2_match_context_create(NULL),
-                            .steps_left = BASE_STEPS + STEPS_A_BYTE * (int64_t)got->length};
-    if (!search.data || !search.context)
-        return fail(error, ERROR_HOST, "there is no memory to match a pattern");
-    pcre2_set_callout(search.context, count_step, &search);
-    pcre2_set_match_limit(search.context, MIN(search.steps_left, UINT32_MAX));
-    pcre2_set_heap_limit(search.context, MAX_HEAP_KIB);
-    prepare(comparison, got->data, got->length, drops_returns, &search.output);
+static bool search_lines(struct search *search, struct mismatch *mismatch, struct error *error) {
+    const struct comparison *comparison = search->comparison;
+    if (!matcher_open(&search->matcher, search->got->length, error))
+        return false;
+    prepare_output(search);
     *mismatch = (struct mismatch){0};
-    struct span match = {0};
-    for (struct answer_line line = {0}; answer_next_line(answer, &line);) {
-        pcre2_code_free(search.pattern);
+    struct stretch match = {0};
+    for (struct answer_line line = {0}; answer_next_line(search->answer, &line);) {
+        buffer_truncate(&search->text, 0);
         if (comparison->mode == COMPARE_CONTAINS)
-            prepare(comparison, line.text, line.length, false, &search.text);
-        else if (!(search.pattern = pattern_compile(&line, comparison->ignores_case, error)))
+            prepare(comparison, line.text, line.length, false, &search->text);
+        else if (!matcher_set(&search->matcher, &line, comparison->ignores_case, error))
             return fail_within(error, "line %zu of an answer is not a valid pattern", line.number);
-        enum search_outcome outcome = find(&search, match.end, &match);
+        enum search_outcome outcome = find(search, match.end, search->took_blank_line, &match);
         if (outcome == SEARCH_GAVE_UP)
             return give_up(&line, error);
         if (outcome == SEARCH_NOT_FOUND) {
             *mismatch = (struct mismatch){.found = true,
-                                          .expected_at = line.text - answer->data,
-                                          .got_at = place_of_last_match(&search, got),
-                                          .absence = look_back(&search)};
+                                          .expected_at = line.text - search->answer->data,
+                                          .got_at = place_of_last_match(search, search->got),
+                                          .absence = look_back(search)};
             return true;
         }
-        *PUSH(search.matches, search.match_count) = match;
+        if (search->matcher.pattern)
+            take_blank_line(search, &match);
+        follow_dialogue(search, match);
+        *PUSH(search->matches, search->match_count) = match;
     }
     return true;
 }
 
+static bool search_once(const struct search *start, struct mismatch *mismatch,
+                        struct error *error) {
+    AUTO(search_free) struct search as_dialogue = *start, as_printed = *start;
+    if (!search_lines(&as_dialogue, mismatch, error))
+        return false;
+    if (mismatch->found || !as_dialogue.relies_on_typed || is_whole_dialogue(&as_dialogue))
+        return true;
+    as_printed.skips_typed = true;
+    if (!search_lines(&as_printed, mismatch, error))
+        return false;
+    if (mismatch->absence == ABSENCE_WHOLLY)
+        mismatch->absence = ABSENCE_TYPED;
+    return true;
+}
+
 bool search_text(const struct comparison *comparison, struct blob expected, struct blob got,
-                 struct mismatch *mismatch, struct error *error) {
-    AUTO_BUFFER struct buffer answer = {0}, output = {0};
-    if (!blob_read(expected, &answer) || !blob_read(got, &output))
+                 struct blob echoes, struct mismatch *mismatch, struct error *error) {
+    AUTO_BUFFER struct buffer answer = {0}, output = {0}, places = {0};
+    if (!blob_read(expected, &answer) || !blob_read(got, &output) || !blob_read(echoes, &places))
         return fail_errno(error, ERROR_HOST, "cannot read an answer");
     // An answer with no lines would accept anything, so it asks for no output.
     if (!answer_next_line(&answer, &(struct answer_line){0}))
         return compare_in_order(&(struct comparison){0}, expected, got, mismatch) ||
                fail_errno(error, ERROR_HOST, "cannot read an answer");
-    if (!search_once(comparison, &answer, &output, true, mismatch, error))
+    struct search start = {.comparison = comparison,
+                           .answer = &answer,
+                           .got = &output,
+                           .echoes = &places,
+                           .drops_returns = true};
+    if (!search_once(&start, mismatch, error))
         return false;
     if (!mismatch->found || comparison->mode != COMPARE_REGEX ||
         !memmem(buffer_string(&output), output.length, "\r\n", 2))
         return true;
     // The patterns may be asking for the carriage returns.
     struct mismatch second = {0};
-    if (!search_once(comparison, &answer, &output, false, &second, error))
+    start.drops_returns = false;
+    if (!search_once(&start, &second, error))
         return false;
     if (!second.found || second.expected_at > mismatch->expected_at)
         *mismatch = second;
@@ -202,6 +309,8 @@ char *describe_absence(const struct comparison *comparison, struct blob expected
     if (mismatch.absence == ABSENCE_ORDER)
         return xformat("%s is in %s, but out of order: it was not found after the lines before it",
                        subject, place);
+    if (mismatch.absence == ABSENCE_TYPED)
+        return xformat("%s was not found in %s; what was typed does not count", subject, place);
     return xformat("%s was not found in %s%s", subject, place,
                    mismatch.absence == ABSENCE_OVERLAPS ? " after the lines before it"
                    : got.length                         ? ""

@@ -44,6 +44,9 @@ static void write_output(const struct terminal *terminal, const json_t *explanat
     bool is_errors = json_object_get(not_found, "stream");
     AUTO_FREE char *title = *file ? xformat("It wrote in %s:", file)
                                   : xformat("It printed%s:", is_errors ? " on standard error" : "");
+    write_quoted(terminal,
+                 "The pattern asks for text such as:", member_string(not_found, "example"),
+                 OUTPUT_LINES);
     write_quoted(terminal, title, member_string(explanation, "got_text"), OUTPUT_LINES);
 }
 
@@ -72,9 +75,11 @@ void render_explanation(const json_t *explanation, bool colour, struct buffer *o
                            "--input FILE to run on it.");
     write_advice(&terminal, explanation);
     write_timings(&terminal, json_object_get(json_object_get(explanation, "timing"), "measured"));
+    bool is_errors = json_object_get(json_object_get(explanation, "difference"), "stream") ||
+                     json_object_get(json_object_get(explanation, "not_found"), "stream");
     write_quoted(&terminal,
-                 "What it printed on that input:", member_string(explanation, "debug_output"),
-                 DEBUG_LINES);
+                 is_errors ? "On standard output it printed:" : "What it printed on that input:",
+                 member_string(explanation, "debug_output"), DEBUG_LINES);
 }
 
 static void write_score(const struct terminal *terminal, enum style style, int width,

@@ -148,7 +148,11 @@ void write_text_input(const struct terminal *terminal, const json_t *explanation
     const json_t *files = json_object_get(explanation, "files");
     for (size_t i = 0; i < json_array_size(files); i++) {
         const json_t *file = json_array_get(files, i);
-        AUTO_FREE char *title = xformat("Its folder holds %s:", member_string(file, "name"));
+        AUTO_FREE char *title =
+            json_object_get(file, "bytes")
+                ? xformat("Its folder holds %s, a binary file of %.0f bytes that starts:",
+                          member_string(file, "name"), member_number(file, "bytes"))
+                : xformat("Its folder holds %s:", member_string(file, "name"));
         terminal_paragraph(terminal, title, "");
         terminal_quote(terminal, member_string(file, "text"), INPUT_LINES);
     }

@@ -14,6 +14,9 @@ EMBED(class_end_html, "judge/report/html/templates/class_end.html");
 EMBED(class_css, "judge/report/html/templates/class.css");
 EMBED(class_js, "judge/report/html/templates/class.js");
 
+#define UNIT_GROUP "unit"
+#define UNIT_PREFIX UNIT_GROUP "/"
+
 // What the page keeps of one row.
 struct student_result {
     struct standing standing;
@@ -42,6 +45,7 @@ struct class_stats {
     struct student_result *entries; // in the order of class_stats_add
     size_t count;
     json_t *groups; // name -> {"name", "points", "passed"}
+    json_t *tests;  // the same for each unit test, without points
     struct clusters standings, mistakes, failures, files;
 };
 
@@ -73,6 +77,19 @@ static void count_group(struct class_stats *stats, const json_t *group) {
     json_t *passed = json_object_get(json_object_get(stats->groups, name), "passed");
     if (verdict_in(group) == VERDICT_AC)
         json_integer_set(passed, json_integer_value(passed) + 1);
+}
+
+static void count_test(struct class_stats *stats, const json_t *item) {
+    const char *name = member_string(item, "name");
+    if (!starts_with(name, UNIT_PREFIX))
+        return;
+    name += strlen(UNIT_PREFIX);
+    if (!stats->tests)
+        stats->tests = json_object();
+    double passed = member_number(json_object_get(stats->tests, name), "passed");
+    put(stats->tests, name,
+        json_pack("{ss si}", "name", name, "passed",
+                  (int)passed + (verdict_in(item) == VERDICT_AC)));
 }
 
 // Rounded, but 0 means nobody and 100 everybody.
@@ -143,7 +160,7 @@ static void describe_failure(const struct cluster *cluster, const struct row *ro
     size_t i;
     json_array_foreach(row->cases, i, item) {
         if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
-            json_array_append_new(cases, case_with_label(item));
+            json_array_append_new(cases, case_to_view(item));
     }
     AUTO_BUFFER struct buffer cell = {0};
     sheet_add_plain_cell(&cell, row->problem);
@@ -151,9 +168,9 @@ static void describe_failure(const struct cluster *cluster, const struct row *ro
     AUTO_FREE char *line =
         join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"), (char[]){separator, 0});
     json_object_update_new(cluster->view,
-                           json_pack("{sO* ss so so ss ss ss*}", "deductions", row->deductions,
-                                     "message", row->message, "cases", cases, "explanation",
-                                     explanation_to_html(row->explanation), "log",
+                           json_pack("{sO* so so so ss ss ss*}", "deductions", row->deductions,
+                                     "markup", message_to_html(row->message), "cases", cases,
+                                     "explanation", explanation_to_html(row->explanation), "log",
                                      row->verdict == VERDICT_CE ? row->compile_log : "", "line",
                                      line, "mistake", mistake));
 }
@@ -182,6 +199,8 @@ static void class_stats_add(struct class_stats *stats, const struct row *row, co
         describe_failure(alike, row, entry->mistake, separator);
     for (size_t i = 0; i < json_array_size(row->groups); i++)
         count_group(stats, json_array_get(row->groups, i));
+    for (size_t i = 0; i < json_array_size(row->cases); i++)
+        count_test(stats, json_array_get(row->cases, i));
 }
 
 static void class_stats_free(struct class_stats *stats) {
@@ -192,6 +211,7 @@ static void class_stats_free(struct class_stats *stats) {
     }
     free(stats->entries);
     json_decref(stats->groups);
+    json_decref(stats->tests);
     clusters_free(&stats->standings);
     clusters_free(&stats->mistakes);
     clusters_free(&stats->failures);
@@ -215,10 +235,10 @@ static json_t *bins_to_json(const double *scores, size_t count, double max_score
     return list;
 }
 
-static json_t *groups_to_json(const struct class_stats *stats, size_t graded) {
+static json_t *rates_to_json(json_t *counts, size_t graded) {
     json_t *list = json_array(), *group;
     const char *name;
-    json_object_foreach(stats->groups, name, group) {
+    json_object_foreach(counts, name, group) {
         size_t passed = (size_t)member_number(group, "passed");
         put(group, "percent", json_integer(percent(passed, graded)));
         json_array_append(list, group);
@@ -241,11 +261,14 @@ static json_t *scores_to_json(const struct class_stats *stats, double max_score)
             sum += scores[count++] = stats->entries[i].score;
     if (!count)
         return json_null();
+    json_t *unit = json_object_get(stats->groups, UNIT_GROUP);
+    if (unit)
+        put(unit, "tests", rates_to_json(stats->tests, count));
     qsort(scores, count, sizeof *scores, compare_scores);
     return json_pack(
         "{sI sf sf so so}", "count", (json_int_t)count, "mean", round(10 * sum / count) / 10,
         "median", (scores[(count - 1) / 2] + scores[count / 2]) / 2, "bins",
-        bins_to_json(scores, count, max_score), "groups", groups_to_json(stats, count));
+        bins_to_json(scores, count, max_score), "groups", rates_to_json(stats->groups, count));
 }
 
 // The problem's part of the view for class.html.

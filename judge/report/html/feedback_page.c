@@ -19,7 +19,7 @@ static json_t *failures_in(const struct row *row, const json_t *group) {
         if (verdict_is_rejection(verdict_in(item)) &&
             starts_with(member_string(item, "name"), prefix) &&
             json_array_size(failures) < MAX_FAILURES_SHOWN)
-            json_array_append_new(failures, case_with_label(item));
+            json_array_append_new(failures, case_to_view(item));
     }
     return failures;
 }
@@ -61,6 +61,43 @@ static json_t *listings_to_json(const struct row *row, const json_t *files) {
     return listings;
 }
 
+// White space is most of what a change of style is, so the kinds that cannot be seen get signs.
+static json_t *diff_line_to_json(const char *line, size_t length) {
+    bool is_change = *line == '+' || *line == '-';
+    size_t end = length;
+    while (is_change && strchr(" \t\r", line[end - 1]))
+        end--;
+    AUTO_BUFFER struct buffer text = {0};
+    for (size_t i = 0; i < length; i++) {
+        if (is_change && line[i] == '\t')
+            buffer_add(&text, "→\t");
+        else if (i >= end)
+            buffer_add(&text, line[i] == ' ' ? "·" : "␍");
+        else
+            buffer_add_bytes(&text, line + i, 1);
+    }
+    return json_pack("{ss ss}", "tone",
+                     !is_change     ? ""
+                     : *line == '+' ? "good"
+                                    : "bad",
+                     "text", buffer_string(&text));
+}
+
+static json_t *deductions_with_diffs(const struct row *row) {
+    json_t *deductions = deductions_to_view(row), *deduction;
+    size_t i;
+    json_array_foreach(deductions, i, deduction) {
+        json_t *lines = json_array();
+        for (const char *line = member_string(deduction, "diff"); *line;) {
+            size_t length = strcspn(line, "\n");
+            json_array_append_new(lines, diff_line_to_json(line, length));
+            line += length + (line[length] == '\n');
+        }
+        put(deduction, "diff_lines", lines);
+    }
+    return deductions;
+}
+
 // What the tests gave, if the page's score is another.
 static json_t *judged_to_json(const struct row *row) {
     if (!row->is_rescored || row->judged.status != ROW_GRADED)
@@ -76,10 +113,10 @@ static json_t *section_to_json(const struct outline_problem *problem, const stru
     const json_t *printer = shows_failing_input(row->explanation) ? row->explanation : row->json;
     AUTO_FREE char *headline = headline_of(row->json);
     return json_pack(
-        "{ss s{so so} sO so sb so* so* so* so* ss so}", "headline", headline, "problem", "id",
-        string_to_json(problem->id), "title", string_to_json(problem->title), "row", row->json,
-        "standing", standing_to_json(standing_of(row)), "late", row_is_late(row), "deductions",
-        deductions_to_view(row), "judged", judged_to_json(row), "explanation",
+        "{so s{so so} sO so sb so* so* so* so* ss so}", "headline", message_to_html(headline),
+        "problem", "id", string_to_json(problem->id), "title", string_to_json(problem->title),
+        "row", row->json, "standing", standing_to_json(standing_of(row)), "late", row_is_late(row),
+        "deductions", deductions_with_diffs(row), "judged", judged_to_json(row), "explanation",
         explanation_to_html(row->explanation), "groups", groups_to_json(row), "printed",
         member_string(printer, "debug_output"), "listings", listings_to_json(row, files));
 }

@@ -50,6 +50,10 @@ struct standing {
 struct standing standing_of(const struct row *row);
 struct standing standing_of_verdict(enum verdict verdict);
 json_t *standing_to_json(struct standing standing);
+// As markup, in which a name between backquotes is set as code.
+json_t *message_to_html(const char *message);
+// A copy of a failed case, with its label as its name, and its message as "markup".
+json_t *case_to_view(const json_t *item);
 // The row's deductions, or NULL. If it is rescaled, each has its "cost" on the new scale too.
 json_t *deductions_to_view(const struct row *row);
 // The name, with the id beside it unless they are the same: {"name", "id", "href"}.

@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/embed.h"
 #include "base/template.h"
+#include "report/report.h"
 
 EMBED(page_head_html, "judge/report/html/templates/head.html");
 EMBED(page_foot_html, "judge/report/html/templates/foot.html");
@@ -77,4 +78,28 @@ json_t *total_to_view(const struct transcript *student) {
     return json_pack("{so so so*}", "score", score_to_json(student->score), "max_score",
                      score_to_json(student->max_score), "ungraded",
                      ungraded ? json_integer(ungraded) : NULL);
+}
+
+// From the first quotation mark on, a backquote may be one that the program printed.
+json_t *message_to_html(const char *message) {
+    AUTO_BUFFER struct buffer markup = {0};
+    const char *end = strchrnul(message, '"');
+    for (const char *open, *close; (open = memchr(message, '`', end - message)) &&
+                                   (close = memchr(open + 1, '`', end - open - 1));
+         message = close + 1) {
+        AUTO_FREE char *before = xstrndup(message, open - message);
+        AUTO_FREE char *code = xstrndup(open + 1, close - open - 1);
+        html_escape(before, &markup);
+        buffer_add(&markup, "<code>");
+        html_escape(code, &markup);
+        buffer_add(&markup, "</code>");
+    }
+    html_escape(message, &markup);
+    return json_string(buffer_string(&markup));
+}
+
+json_t *case_to_view(const json_t *item) {
+    json_t *view = case_with_label(item);
+    put(view, "markup", message_to_html(member_string(item, "message")));
+    return view;
 }
