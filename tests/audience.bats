@@ -14,7 +14,7 @@ hidden_lab() {
         echo "$MARKER$name" | tee "p/tests/$name.in" "p/tests/$name.args" >"p/tests/$name.files/$MARKER"
         echo "$MARKER$name!" >"p/tests/$name.out"
     done
-    echo "{\"tests\": \"tests\", \"show\": \"$1\", \"limits\": {\"time_ms\": 100, \"memory_mib\": 32,
+    echo "{\"tests\": \"tests\", \"show\": \"$1\", \"limits\": {\"time_ms\": 100, \"memory_mib\": 8,
         \"output_mib\": 1}${2:+, $2}}" >p/problem.json
 }
 
@@ -63,6 +63,7 @@ in_every_format() {
     with_rules verdicts
     sly_class A L W E B S T M O V
     students_get --review
+    jq -c "{verdict, message}" out/results.jsonl
     [ "$(jq -r .verdict out/results.jsonl | sort -u | paste -sd ' ')" = "AC MLE OLE RTE SV TLE WA" ]
     [ "$(jq -r '.deductions[].rule' out/results.jsonl | sort -u | wc -l)" -eq 6 ]
 }
