@@ -262,3 +262,40 @@ C
     judge_to_file shelf shelf/reference.c --no-explain
     keeps_all
 }
+
+@test "a call that a student's macro puts into a driver is the student's" {
+    printf '%s\n' '#include <stdio.h>' '#include <string.h>' '#include "mine.c"' \
+        'int main(void) { printf("%d\n", 40 + (int)length("ab")); }' >lab/driver.c
+    local build='"build": {"provided": ["driver.c"], "files": ["mine.c"]}'
+    only '' "$build"
+    judged mine.c <<<$'#define INNER strlen\n#define length(s) INNER(s)'
+    breaks only-calls 'strlen is not allowed, and is used at mine.c:1'
+    judged mine.c <<<$'#define UNUSED printf("")\n#define length(s) (sizeof s - 1)'
+    keeps_all
+    with_rules '{"rule": "no-calls", "names": ["strlen"], "penalty": 30}' "$build"
+    judged mine.c <<<'#define length strlen'
+    breaks no-calls strlen
+    judged mine.c <<<'#define length(s) str##len(s)'
+    is_held 'a macro hides something'
+    with_rules '{"rule": "no-leaks", "penalty": 30}' "$build"
+    judged mine.c <<<'#define length(s) strlen(strdup(s))'
+    is_held 'not known whose line'
+}
+
+@test "no-unset-reads sees through an attribute, register, and a variable that is set from itself" {
+    with_unset_rule
+    for start in 'int s = s' 'int s __attribute__((uninitialized))' '__attribute__((unused)) register int s'; do
+        judged <<<"int main(void) { $start; for (int i = 0; i < 42; i++) s++; printf(\"%d\\n\", s); }"
+        holds '.deductions[0].message | startswith("s, which is declared")'
+    done
+    judged <<<'int main(void) { int *p = malloc(sizeof *p), s = sizeof s; *p = 38 + s; printf("%d\n", *p); }'
+    keeps_all
+}
+
+@test "no-memory-errors names the driver's line that meets an unset pointer" {
+    printf '%s\n' '#include <stdio.h>' 'struct node { struct node *next; } *make(void);' \
+        'int main(void) { struct node *n = make()->next; puts(n && n->next ? "no" : "42"); }' >lab/driver.c
+    with_rules '{"rule": "no-memory-errors", "penalty": 30}' '"build": {"provided": ["driver.c"]}'
+    judged <<<$'#include <stdlib.h>\nvoid *make(void) { return malloc(8); }'
+    breaks no-memory-errors 'in the provided driver.c:3, where a pointer that was never set'
+}

@@ -246,9 +246,19 @@ static bool find_memory_error(const struct rule_check *check, const struct progr
     if (!fault_place(&fault, program, check->source, error))
         return false;
     const struct place *place = &fault.place;
-    strings_take(&outcome->breaches,
-                 place->file ? xformat("%s at %s:%d", fault.name, place->file, place->line)
-                             : xstrdup(fault.name));
+    if (place->file) {
+        strings_take(&outcome->breaches,
+                     xformat("%s at %s:%d", fault.name, place->file, place->line));
+        return true;
+    }
+    // A driver may be the first to use a bad pointer that the student's code gave it.
+    const struct source *provided = recipe_provided(check->options.recipe, check->source->language);
+    if (fault.location)
+        inspect_provided_place(provided, fault.location, &fault.place);
+    strings_take(&outcome->breaches, place->file
+                                         ? xformat("%s in the provided %s:%d, where %s", fault.name,
+                                                   place->file, place->line, fault.meaning)
+                                         : xformat("%s: %s", fault.name, fault.meaning));
     return true;
 }
 

@@ -71,9 +71,17 @@ bool inspect_warnings(const struct source *source, const struct compile_options 
                       struct strings *warnings, struct strings *marks, bool *is_known,
                       struct error *error);
 
+// Finds the line of the teacher's files that a sanitizer's "FILE:LINE" names.
+void inspect_provided_place(const struct source *provided, const char *location,
+                            struct place *place);
+
+// The library's functions that runtime/leaks.c stands in for.
+extern const char *const tracked_allocators[];
+
 // For the report of a program that was built with BUILD_LEAKS: adds, as "FILE:LINE", each line of
 // the student's that the report has after `word`, WIRE_LEAKED or WIRE_UNCLOSED. `are_all_placed` is
-// false if it has a line that is neither the student's, the teacher's nor a library's.
+// false if it has a line that is neither the student's, the teacher's nor a library's, or that a
+// macro of the student's may have put into theirs.
 bool inspect_leaks(const struct program *program, const struct source *source,
                    const struct build_recipe *recipe, const char *report, const char *word,
                    struct strings *places, bool *are_all_placed, struct error *error);
@@ -85,6 +93,8 @@ struct style_facts {
     bool has_failed;        // on one of the files
 };
 
+// An ERROR_INPUT if clang-format refuses the config.
+bool inspect_style_config(const struct buffer *config, struct error *error);
 // Asks clang-format about the student's files in the judged build. A config that it refuses is an
 // ERROR_INPUT.
 bool inspect_style(const struct source *source, const struct compile_options *options,

@@ -94,6 +94,9 @@ static const struct undefined_phrase {
     {"left shift of 1 by", FAULT_SHIFT, SEVERITY_HARMLESS, "a shift into the sign bit"},
     {"shift of negative", FAULT_SHIFT, SEVERITY_HARMLESS, "a shift of a negative number"},
     {"shift", FAULT_SHIFT, SEVERITY_WRONG, NULL},
+    // ASan fills each new block with that byte.
+    {"misaligned address 0xbebebebe", FAULT_MISALIGNED, SEVERITY_HARMLESS,
+     "a pointer that was never set is used"},
     {"misaligned", FAULT_MISALIGNED, SEVERITY_HARMLESS, NULL},
     {"variable length array", FAULT_ARRAY_SIZE, SEVERITY_WRONG, NULL},
     {"without returning a value", FAULT_MISSING_RETURN, SEVERITY_GRAVE, NULL},

@@ -140,6 +140,13 @@ ssize_t __judge_tracked_getdelim(char **line, size_t *size, int end, FILE *file)
     return read_line(line, size, end, file, CALLER);
 }
 
+// Only a problem that links the library has it.
+__attribute__((weak)) char *readline(const char *prompt);
+
+char *__judge_tracked_readline(const char *prompt) {
+    return track(readline(prompt), CALLER);
+}
+
 static int print_to_block(char **string, const char *format, va_list arguments,
                           const void *caller) {
     int length = vasprintf(string, format, arguments);

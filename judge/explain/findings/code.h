@@ -24,7 +24,7 @@ struct variable {
     size_t scope;      // the bracket at whose end it goes out of sight; 0 for a global
     int pointers, dimensions;
     bool is_local; // it is on the stack, and no parameter
-    bool is_unset; // a local without an initialiser
+    bool is_unset; // a local without an initialiser, or with one that reads it and ends at `last`
 };
 
 // Starts as {0}.

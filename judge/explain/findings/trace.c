@@ -25,6 +25,9 @@ static struct patch trace_patch(const struct code *code) {
         patch_after(&patch, code, variable->last, fill);
     }
     for (size_t at = 1; at < code->count; at++) {
+        // Filling a variable takes its address.
+        if (code_is(code, at, "register"))
+            patch_replace(&patch, code, at, "");
         if (!is_allocation(code, at))
             continue;
         AUTO_FREE char *site = xformat("%zu, ", at);

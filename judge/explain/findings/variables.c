@@ -18,32 +18,64 @@ static bool opens_block(const struct code *code, size_t brace) {
            (code_is(code, brace - 1, "{") && opens_block(code, brace - 1));
 }
 
+static size_t skip_attributes(const struct code *code, size_t at) {
+    while (code_is_any(code, at, WORDS("__attribute__", "__attribute", "_Alignas", "alignas")) &&
+           code_is(code, at + 1, "("))
+        at = code_skip(code, at + 1);
+    return at;
+}
+
 // The last word of the type that starts here; 0 if no declaration does.
 static size_t type_end(const struct code *code, size_t first) {
-    size_t at = first;
-    while (code_is_word(code, at) && !code_is_any(code, at, not_types))
-        at++;
+    size_t at = skip_attributes(code, first), last = 0, before_last = 0;
+    for (; code_is_word(code, at) && !code_is_any(code, at, not_types);
+         at = skip_attributes(code, at + 1)) {
+        before_last = last;
+        last = at;
+    }
     if (code_is(code, at, "*"))
-        return at > first ? at - 1 : 0;
-    bool names_only_a_tag = code_is_any(code, at - 2, WORDS("struct", "union", "enum"));
-    return at >= first + 2 && !names_only_a_tag && !code_is_word(code, at) ? at - 2 : 0;
+        return last;
+    bool names_only_a_tag = code_is_any(code, before_last, WORDS("struct", "union", "enum"));
+    return !names_only_a_tag && !code_is_word(code, at) ? before_last : 0;
+}
+
+// As in "int s = s;". A call's brackets are passed over, since it may be a macro that takes a size.
+static bool is_set_from_itself(const struct code *code, const struct variable *variable,
+                               size_t first, size_t last) {
+    if (variable->dimensions ||
+        code_has(code, first, last, WORDS("sizeof", "&", "=", "?", "[", "{", "new", "::", "<")))
+        return false;
+    for (size_t at = first; at <= last; at++) {
+        if (code_is_word(code, at) && code_is(code, at + 1, "("))
+            at = code->tokens[at + 1].partner;
+        else if (variable_is_at(code, at, variable))
+            return true;
+    }
+    return false;
 }
 
 // Returns the token after the declarator and its initialiser; 0 if it is not a plain one.
 static size_t add_declarator(struct code *code, size_t at, struct variable variable) {
-    for (; code_is_any(code, at, WORDS("*", "const")); at++)
+    for (at = skip_attributes(code, at); code_is_any(code, at, WORDS("*", "const"));
+         at = skip_attributes(code, at + 1))
         variable.pointers += code_is(code, at, "*");
     if (!code_is_word(code, at) || code->variable_count == MAX_VARIABLES)
         return 0;
     variable.name = at++;
     for (; code_is(code, at, "["); at = code_skip(code, at))
         variable.dimensions++;
+    at = skip_attributes(code, at);
     if (!code_is_any(code, at, WORDS("=", ",", ";", ")")))
         return 0;
     variable.last = at - 1;
-    variable.is_unset &= !code_is(code, at, "=");
-    *PUSH(code->variables, code->variable_count) = variable;
-    return code_expression_end(code, at) + 1;
+    size_t end = code_expression_end(code, at);
+    struct variable *added = PUSH(code->variables, code->variable_count);
+    *added = variable;
+    if (code_is(code, at, "=")) {
+        added->is_unset = variable.is_unset && is_set_from_itself(code, added, at + 1, end);
+        added->last = added->is_unset ? end : added->last;
+    }
+    return end + 1;
 }
 
 static void add_declaration(struct code *code, size_t first, struct variable variable) {
@@ -54,8 +86,7 @@ static void add_declaration(struct code *code, size_t first, struct variable var
     if (variable_at(code, variable.type))
         return;
     variable.is_local &= !code_has(code, first, variable.type, WORDS("static", "extern"));
-    variable.is_unset =
-        variable.is_local && !code_has(code, first, variable.type, WORDS("register", "auto"));
+    variable.is_unset = variable.is_local && !code_has(code, first, variable.type, WORDS("auto"));
     bool is_parameter = !code->tokens[first].body && variable.scope;
     size_t at = variable.type;
     do

@@ -10,7 +10,9 @@
 #include <fnmatch.h>
 
 #include "base/files.h"
+#include "lang/native/lent_macros.h"
 #include "lang/native/native.h"
+#include "lang/native/steps.h"
 
 #define GRAPH_LIMIT (64 * MIB)
 #define MAX_TEXT_SEARCHES 100
@@ -26,6 +28,7 @@ struct call_graph {
     struct graph_call {
         size_t caller, callee; // the caller is NO_CALLER where only an address is taken
         struct place place;
+        bool is_lent; // a student's macro spells it in the teacher's text
     } * calls;
     size_t function_count, call_count;
 };
@@ -37,6 +40,7 @@ struct graph_reader {
     const struct unit *unit;
     json_t *targets; // for each symbol that is called: whether a line of source calls it
     bool mentions_delete;
+    const struct strings *lent; // as lent_words gives them
 };
 
 static char *field(const char *line, const char *key) {
@@ -164,6 +168,18 @@ static bool is_compilers_delete(const struct graph_reader *reader, const char *c
            (ends_with(caller, "D0Ev") || !reader->mentions_delete);
 }
 
+// Where the student wrote the word, in a unit that may hold the teacher's text too.
+static void find_students_word(const struct graph_reader *reader, const char *word,
+                               struct place *place) {
+    const struct source *view = &reader->unit->view;
+    for (size_t i = 0; i <= view->other_count && !place->file; i++) {
+        const struct source file = source_alone(source_file(view, i));
+        if (reader->unit->standing != STANDING_PROVIDED ||
+            !member_at(reader, file.build_name)->is_provided)
+            source_find_word(&file, word, place);
+    }
+}
+
 // A call with no place is the compiler's own, such as memcpy for a large assignment.
 static void read_edge(const struct graph_reader *reader, const char *line) {
     AUTO_FREE char *source = field(line, "sourcename: \"");
@@ -178,20 +194,15 @@ static void read_edge(const struct graph_reader *reader, const char *line) {
     struct graph_call call = {.caller = function_of(reader, source)};
     call.callee = function_of(reader, target);
     reader->graph->functions[call.callee].is_called = true;
-    source_find_place(&reader->unit->view, place, strlen(place), &call.place);
+    const struct graph_function *caller = &reader->graph->functions[call.caller];
+    const char *name = reader->graph->functions[call.callee].name;
+    call.is_lent =
+        !caller->is_students && !strstr(place, "/include/") && strings_contain(reader->lent, name);
+    if (call.is_lent)
+        find_students_word(reader, name, &call.place);
+    else
+        source_find_place(&reader->unit->view, place, strlen(place), &call.place);
     *PUSH(reader->graph->calls, reader->graph->call_count) = call;
-}
-
-// Where the student wrote the word, in a unit that may hold the teacher's text too.
-static void find_students_word(const struct graph_reader *reader, const char *word,
-                               struct place *place) {
-    const struct source *view = &reader->unit->view;
-    for (size_t i = 0; i <= view->other_count && !place->file; i++) {
-        const struct source file = source_alone(source_file(view, i));
-        if (reader->unit->standing != STANDING_PROVIDED ||
-            member_at(reader, file.build_name)->is_in_teachers)
-            source_find_word(&file, word, place);
-    }
 }
 
 // A symbol that the object needs, and that no line calls, has its address taken. If the compiler
@@ -227,12 +238,12 @@ static void add_template_addresses(const struct graph_reader *reader, size_t fir
 }
 
 static void call_graph_add(struct call_graph *graph, const struct project *project,
-                           const struct unit *unit, const char *text) {
+                           const struct unit *unit, const struct strings *lent, const char *text) {
     if (!graph->index)
         graph->index = json_object();
     json_auto_t *targets = json_object();
-    const struct graph_reader reader = {graph, project, unit, targets,
-                                        source_mentions(&unit->view, "delete")};
+    const struct graph_reader reader = {
+        graph, project, unit, targets, source_mentions(&unit->view, "delete"), lent};
     size_t first = graph->function_count;
     AUTO_STRINGS struct strings lines = {0};
     strings_split(&lines, text, "\n");
@@ -325,7 +336,7 @@ static void call_graph_conclude(const struct call_graph *graph, const struct str
             call->caller == NO_CALLER ? NULL : &graph->functions[call->caller];
         bool is_live = !caller || facts->functions[call->caller].is_live;
         // That main may reach its helpers through pointers, which the graph does not show.
-        if (caller && (!caller->is_students || (has_spare_main && !is_live)))
+        if (caller && (!(caller->is_students || call->is_lent) || (has_spare_main && !is_live)))
             continue;
         *PUSH(facts->uses, facts->use_count) = (struct function_use){
             .function = &facts->functions[call->callee],
@@ -462,6 +473,8 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
         return false;
     facts->is_known = project_is_built(&project);
     project_add_marks(&project, &facts->marks);
+    const struct source *provided = recipe_provided(options->recipe, source->language);
+    AUTO_STRINGS struct strings lent = lent_words(source, provided);
     AUTO(call_graph_free) struct call_graph graph = {0};
     for (size_t i = 0; facts->is_known && i < project.units.count; i++) {
         const struct unit *unit = &project.units.items[i];
@@ -474,15 +487,18 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
         AUTO_BUFFER struct buffer text = {0};
         struct error unread;
         facts->is_known = read_file(path, GRAPH_LIMIT, &text, &unread);
-        call_graph_add(&graph, &project, unit, buffer_string(&text));
+        if (unit->standing == STANDING_PROVIDED && strings_contain(&lent, PASTING))
+            strings_add(&facts->marks, HIDING_MARK);
+        call_graph_add(&graph, &project, unit, &lent, buffer_string(&text));
     }
     AUTO_STRINGS struct strings linked = {0};
     const struct build build = {
         .toolchain = project.linker, .options = options, .folder = project.folder->path};
     if (facts->is_known && !build_list_functions(&build, &linked, error))
         return false;
+    symbols_sort(&facts->marks);
     facts->is_known &= linked.count > 0;
-    call_graph_conclude(&graph, &linked, recipe_provided(options->recipe, source->language), facts);
+    call_graph_conclude(&graph, &linked, provided, facts);
     AUTO(sides_free) struct sides sides = sides_of(&project);
     find_library_calls(&graph, &sides, &linked, facts);
     return true;

@@ -1,5 +1,6 @@
 #include "lang/inspect.h"
 
+#include "lang/native/lent_macros.h"
 #include "lang/native/native.h"
 #include "lang/native/steps.h"
 #include "runtime/wire.h"
@@ -82,6 +83,12 @@ bool inspect_watched_calls(const struct program *program, const struct call_fact
     return true;
 }
 
+void inspect_provided_place(const struct source *provided, const char *location,
+                            struct place *place) {
+    location += starts_with(location, PROVIDED_FOLDER) ? strlen(PROVIDED_FOLDER) : 0;
+    source_find_place(provided, location, strlen(location), place);
+}
+
 // `lines` is what native_symbolize gives for one address.
 static bool is_in_others_code(const char *lines, const struct build_recipe *recipe,
                               const struct language *language) {
@@ -94,6 +101,24 @@ static bool is_in_others_code(const char *lines, const struct build_recipe *reci
                                     strstr(lines, "__unit."));
 }
 
+const char *const tracked_allocators[] = {
+    "malloc",         "calloc",    "realloc",  "reallocarray", "aligned_alloc", "memalign",
+    "posix_memalign", "valloc",    "strdup",   "strndup",      "wcsdup",        "getline",
+    "getdelim",       "readline",  "asprintf", "vasprintf",    "fopen",         "fopen64",
+    "freopen",        "freopen64", "fdopen",   "tmpfile",      "tmpfile64",     "fmemopen",
+    "open_memstream", "fcloseall", NULL};
+
+// Whether a macro of the student's may allocate at a line of the teacher's.
+static bool lends_allocation(const struct source *source, const struct build_recipe *recipe) {
+    AUTO_STRINGS struct strings lent =
+        lent_words(source, recipe_provided(recipe, source->language));
+    for (size_t i = 0; i < lent.count; i++)
+        if (is_one_of(lent.items[i], tracked_allocators) ||
+            is_one_of(lent.items[i], WORDS("new", PASTING)))
+            return true;
+    return false;
+}
+
 bool inspect_leaks(const struct program *program, const struct source *source,
                    const struct build_recipe *recipe, const char *report, const char *word,
                    struct strings *places, bool *are_all_placed, struct error *error) {
@@ -102,10 +127,12 @@ bool inspect_leaks(const struct program *program, const struct source *source,
     if (addresses.count && !native_symbolize(program, &addresses, &lines, error))
         return false;
     *are_all_placed = true;
+    bool may_be_lent = lines.count && lends_allocation(source, recipe);
     for (size_t i = 0; i < lines.count; i++) {
         struct place place = {0};
         if (!source_find_place(source, lines.items[i], strlen(lines.items[i]), &place)) {
-            *are_all_placed &= is_in_others_code(lines.items[i], recipe, source->language);
+            *are_all_placed &=
+                !may_be_lent && is_in_others_code(lines.items[i], recipe, source->language);
             continue;
         }
         AUTO_FREE char *file = place.file;

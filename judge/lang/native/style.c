@@ -155,6 +155,12 @@ static void add_included(const struct fileset *files, size_t index, bool is_used
             add_included(files, i, is_used);
 }
 
+bool inspect_style_config(const struct buffer *config, struct error *error) {
+    AUTO_SCRATCH struct scratch *folder = require_tools(error) ? scratch_make(NULL, error) : NULL;
+    return folder && put_file(folder->path, CONFIG_FILE, buffer_string(config), error) &&
+           try_config(folder->path, error);
+}
+
 bool inspect_style(const struct source *source, const struct compile_options *options,
                    const struct compilation *judged, const struct buffer *config,
                    struct style_facts *facts, struct error *error) {

@@ -1,0 +1,72 @@
+// A teacher's file that includes the student's may expand the student's macros. The compiler puts
+// what they spell at the teacher's line, so only the text can tell whose it is.
+#include "lang/native/lent_macros.h"
+
+#include <jansson.h>
+
+#include "lang/native/lexer.h"
+
+#define BUILTIN_PREFIX "__builtin_"
+
+static char *word_of(struct token token) {
+    size_t skipped = starts_with(token.start, BUILTIN_PREFIX) ? strlen(BUILTIN_PREFIX) : 0;
+    return xstrndup(token.start + skipped, token.length - skipped);
+}
+
+static void add_word(json_t *words, struct token token) {
+    AUTO_FREE char *word = word_of(token);
+    json_object_set_new_nocheck(words, word, json_true());
+}
+
+// Maps the name of each macro to the words of its definitions. Pasting counts as a word.
+static void add_definitions(const struct buffer *written, json_t *definitions) {
+    AUTO_FREE char *half = replace_all(buffer_string(written), "\\\r\n", "");
+    AUTO_FREE char *text = replace_all(half, "\\\n", "");
+    struct lexer lexer = lexer_start(text, strlen(text));
+    for (struct token token, before = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
+         before = token) {
+        if (!token_is(token, "define") || !before.start ||
+            !(token_is(before, "#") || token_is(before, ":")))
+            continue;
+        struct token macro = lex_on_line(&lexer);
+        AUTO_FREE char *name = xstrndup(macro.start, macro.length);
+        if (!json_object_get(definitions, name))
+            json_object_set_new_nocheck(definitions, name, json_object());
+        json_t *words = json_object_get(definitions, name);
+        for (struct token part; (part = lex_on_line(&lexer)).kind != TOKEN_END;) {
+            if (part.kind == TOKEN_WORD)
+                add_word(words, part);
+            else if (starts_with(part.start, "##") || starts_with(part.start, "%:%:"))
+                json_object_set_new(words, PASTING, json_true());
+        }
+    }
+}
+
+// Moves the macro's words to the end of the list, so that each macro is followed once.
+static void expand(json_t *definitions, const char *name, struct strings *words) {
+    const char *word;
+    json_t *unused;
+    json_object_foreach(json_object_get(definitions, name), word, unused)
+        strings_add(words, equal(word, "__CONCAT") ? PASTING : word);
+    json_object_del(definitions, name);
+}
+
+struct strings lent_words(const struct source *students, const struct source *provided) {
+    struct strings words = {0};
+    if (!provided->other_count)
+        return words;
+    json_auto_t *definitions = json_object();
+    for (size_t i = 0; i <= students->other_count; i++)
+        add_definitions(&source_file(students, i)->text, definitions);
+    for (size_t i = 0; i < provided->other_count && json_object_size(definitions); i++) {
+        const struct buffer *text = &provided->others[i].text;
+        struct lexer lexer = lexer_start(buffer_string(text), text->length);
+        for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+            AUTO_FREE char *name = xstrndup(token.start, token.length);
+            expand(definitions, name, &words);
+        }
+    }
+    for (size_t i = 0; i < words.count; i++)
+        expand(definitions, words.items[i], &words);
+    return words;
+}

@@ -1,0 +1,11 @@
+// What a student's macros put into the teacher's files.
+#pragma once
+
+#include "lang/recipe.h"
+
+// Stands for any name, since a macro pastes one together.
+#define PASTING "##"
+
+// The words in those of the student's macros that the provided files name, and in the macros that
+// these name in turn.
+struct strings lent_words(const struct source *students, const struct source *provided);
