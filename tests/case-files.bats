@@ -38,7 +38,7 @@ END
     judge_to_file handout "$GREET"
     holds '.verdict == "AC" and (.cases | map(.title) | sort) == ["complains without a name", "greets a name", "uses GREETING"]'
     holds 'has("debug_output") | not'
-    put q/1.err oops
+    put q/1.in '' && put q/1.err oops
     refuses 2 'has a .env or a .err file' export q --out package
 }
 
@@ -56,7 +56,7 @@ END
     "$JUDGE" run p upper.c
 }
 
-@test "a lone .err or .rc is a case, and the files may be saved in any way" {
+@test "a .rc is a case without an input, and the files may be saved in any way" {
     put tests/a.ERR '\xef\xbb\xbfusage: greet NAME\r\n' && put tests/a.Rc '2\r\n'
     put tests/b.args Bo && put tests/b.out 'Olá you, Bo!'
     printf '# a comment\r\nexport GREETING="Olá you"\r\n' | iconv -t UTF-16 >tests/B.ENV
@@ -64,7 +64,7 @@ END
     judge_to_file tests "$GREET"
     holds '.verdict == "AC" and (.cases | map(.title)) == [null, "two lines"]'
     echo 'int main(void) {}' >empty.c
-    put lone/1.err oops && put lone/2.rc 1 && put lone/build.err 'a log'
+    put lone/1.in '' && put lone/1.err oops && put lone/2.rc 1 && put lone/build.err 'a log'
     judge_to_file lone empty.c --no-explain
     holds '(.cases | map(.verdict)) == ["WA", "WA"]'
 }
@@ -251,4 +251,50 @@ write_course() {
     put p/tests/1.env HOME=/home/ada && put p/tests/1.err /home/ada
     put home.py 'import os, sys\nprint(os.environ["HOME"], file=sys.stderr)\n'
     "$JUDGE" run p home.py
+}
+
+@test "a .err that asks for nothing, or may be a saved log, is refused by name" {
+    put tests/1.in x && put tests/1.out x
+    for name in 1.in.err 1.out.err 1.in.env 2.err; do
+        put "tests/$name" A=1
+        refuses 2 "tests/$name may be a" gen tests --out cases
+        rm "tests/$name"
+    done
+    put tests/2.in x && put tests/2.err '\n'
+    refuses 2 'tests/2.in has no answer' gen tests --out cases
+}
+
+@test "--save-input writes the .err, and replaces nothing beside the input" {
+    write_shower
+    put tests/1.in x && put tests/1.args a && put tests/1.env WORD=a && put tests/1.err oops
+    put bug.env MINE=1
+    judge_to_file tests show.c --save-input bug.txt
+    grep -F 'would replace bug.env' errors.txt
+    [ "$(echo bug.*)" = bug.env ]
+    grep -x MINE=1 bug.env
+    rm bug.env
+    for _ in new again; do
+        judge_to_file tests show.c --save-input bug.txt
+        [ "$status" -eq 1 ]
+    done
+    cmp bug.err tests/1.err
+}
+
+@test "a null needs no default to take away, but must be spelt right" {
+    write_course
+    put course/lab/problem.json '{"extends": "../course.json", "tests": "tests", "rules": null, "limits": {"stack_mib": null}}'
+    "$JUDGE" gen course/lab --out cases
+    sed -i s/rules/rulez/ course/lab/problem.json
+    refuses 2 'unknown key "rulez"' gen course/lab --out other
+}
+
+@test "a flood of judged standard error is over the output limit" {
+    put p/problem.json '{"tests": "tests", "limits": {"output_mib": 1}}'
+    put p/tests/1.in '' && put p/tests/1.out '' && put p/tests/1.err oops
+    put flood.c '#include <stdio.h>\nint main(void) { for (int i = 0; i < 999; i++) fprintf(stderr, "%4000d", i); }'
+    judge_to_file p flood.c --no-explain
+    holds '.verdict == "OLE"'
+    rm p/tests/1.err
+    judge_to_file p flood.c --no-explain
+    holds '.verdict == "AC"'
 }

@@ -201,3 +201,25 @@ adds_in_every_mode() {
     "$JUDGE" handout stairs --out handout
     "$JUDGE" run handout stairs/submissions/accepted/own-prompt.c
 }
+
+@test "a result that ends like a line of input is not taken for a prompt" {
+    in_c silent.c 'while (scanf("%d", &a) == 1);'
+    in_c sly.c 'while (printf("> "), scanf("%d", &a) == 1);'
+    in_c right.c 'printf("> "); scanf("%d", &a); printf("> "); scanf("%d", &a); printf("Largest: %d\n", a);'
+    lab "$IGNORE, $ECHO" '1\n7\n7\n' 'How many? 1\nNumber: 7\nLargest: 7\n'
+    gets WA silent.c
+    gets WA sly.c
+    gets AC right.c
+    in_c quit.c 'printf("> "); scanf("%d", &a); puts("Hello"); printf("> "); scanf("%d", &a);'
+    lab "$IGNORE, $ECHO" '1\n0\n' 'Number: 1\nHello\nType 0 to quit: 0\n'
+    gets AC quit.c
+    lab "$IGNORE, $ECHO" '1\n0\n' 'Number 1: 1\nNumber 2: 0\n'
+    gets AC sly.c
+}
+
+@test "a seek on the input fails, and one on a file does not" {
+    in_c a.c 'FILE *file = fopen("n", "w+"); fputs("5", file); rewind(file); scanf("%d", &a);
+        rewind(stdin); scanf("%d", &b); printf("%d %c\n", a + b, getc(file));'
+    lab "$IGNORE, \"allow\": [\"files\"]" '1\n2\n' '3 5\n'
+    gets AC a.c
+}

@@ -128,6 +128,8 @@ json_t *problem_json_resolve(const char *path, const char *boundary, struct erro
     for (size_t i = layers.count; i-- > 0;)
         merge(document, layers.items[i].json);
     json_object_del(document, "extends");
+    if (layers.count > 1)
+        problem_json_drop_nulls(document);
     return document;
 }
 

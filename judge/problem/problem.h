@@ -253,6 +253,8 @@ void problem_json_lay_out(const json_t *document, struct buffer *text);
 
 // extends.c: A problem.json together with the files that it "extends".
 
+// Removes each null that had no default to take away.
+void problem_json_drop_nulls(json_t *document);
 // The document with its defaults filled in, in which every path starts at the folder of `path`.
 // No path may lead out of `boundary`, a resolved folder or NULL.
 json_t *problem_json_resolve(const char *path, const char *boundary, struct error *error);

@@ -14,6 +14,7 @@
 #define COMMON_KEYS                                                                                \
     "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "rules", \
         "show", "extends", "program", "$schema"
+#define LIMIT_KEYS "time_ms", "memory_mib", "stack_mib", "output_mib", "python_time_factor"
 #define TEXT_KEYS "tests", "allow", "interactor", "prompts", "echo"
 
 // Leaves `value` as it is if the key is absent.
@@ -34,9 +35,7 @@ static bool read_limits(const struct node *root, struct problem *problem, struct
         return true;
     struct limits *limits = &problem->limits;
     int64_t time_ms = 0;
-    if (!read_object(
-            &node, WORDS("time_ms", "memory_mib", "stack_mib", "output_mib", "python_time_factor"),
-            error) ||
+    if (!read_object(&node, WORDS(LIMIT_KEYS), error) ||
         !read_limit(&node, "time_ms", MAX_TIME_MS, 1, &time_ms, error) ||
         !read_limit(&node, "memory_mib", MAX_MEMORY_MIB, MIB, &limits->memory_bytes, error) ||
         !read_limit(&node, "stack_mib", 1024, MIB, &limits->stack_bytes, error) ||
@@ -158,6 +157,20 @@ json_t *problem_json_read(const char *path, struct error *error) {
              json_error_code(&failure) == json_error_null_character ? "a string holds NUL"
                                                                     : failure.text);
     return json;
+}
+
+static void drop_nulls(json_t *object, const char *const keys[]) {
+    for (; *keys; keys++)
+        if (json_is_null(json_object_get(object, *keys)))
+            json_object_del(object, *keys);
+}
+
+// A misspelt key stays to be refused, since the default that it was meant to remove is in force.
+void problem_json_drop_nulls(json_t *document) {
+    drop_nulls(document, WORDS(COMMON_KEYS, TEXT_KEYS, DECLARED_KEYS, "unit"));
+    drop_nulls(json_object_get(document, "limits"), WORDS(LIMIT_KEYS));
+    drop_nulls(json_object_get(document, "build"),
+               WORDS("flags", "libraries", "provided", "files"));
 }
 
 bool problem_json_load(struct problem *problem, struct error *error) {

@@ -35,5 +35,6 @@ bool write_case(const struct suite *suite, size_t index, const char *stem, struc
 bool write_case_as_saved(const struct suite *suite, size_t index, const char *stem,
                          struct error *error);
 // Writes what `--input` reads beside that input file: the arguments, environment, given files and
-// status. It fails, after that, if an older file there would be read as a part of the case.
+// status; and the expected errors. It replaces no file, and fails if an older one there would be
+// read as a part of the case.
 bool write_beside_input(const struct case_plan *plan, const char *input, struct error *error);

@@ -1,13 +1,35 @@
 #include "problem/suite.h"
 
+#include <unistd.h>
+
 #include "base/files.h"
 #include "problem/text/tests.h"
 
 // `name` is that of a file within the part's folder, or NULL.
+static char *part_path(const char *stem, const char *ending, const char *name) {
+    return xformat("%s%s%s%s", stem, ending, name ? "/" : "", name ? name : "");
+}
+
 static bool write_part(const char *stem, const char *ending, const char *name, struct blob bytes,
                        struct error *error) {
-    AUTO_FREE char *path = xformat("%s%s%s%s", stem, ending, name ? "/" : "", name ? name : "");
+    AUTO_FREE char *path = part_path(stem, ending, name);
     return ends_with(path, "/") ? make_folders(path, error) : write_below(".", path, bytes, error);
+}
+typedef __typeof__(write_part) part_writer;
+
+// It writes nothing, and fails if writing would lose a file.
+static bool try_part(const char *stem, const char *ending, const char *name, struct blob bytes,
+                     struct error *error) {
+    AUTO_FREE char *path = part_path(stem, ending, name);
+    AUTO_BUFFER struct buffer old = {0};
+    if (ends_with(path, "/") || access(path, F_OK) != 0 ||
+        (read_file(path, MAX_OUTPUT_MIB * MIB, &old, error) &&
+         blobs_equal(blob_of_buffer(&old), bytes)))
+        return true;
+    return fail(error, ERROR_INPUT,
+                "nothing was saved, since the case would replace %s; remove that, or choose "
+                "another name",
+                path);
 }
 
 static bool write_expectation(const struct testcase *testcase, const struct expectation *expected,
@@ -25,12 +47,12 @@ static bool write_expectation(const struct testcase *testcase, const struct expe
 }
 
 static bool write_command(const struct strings *arguments, const struct strings *environment,
-                          const char *stem, struct error *error) {
+                          part_writer *writer, const char *stem, struct error *error) {
     AUTO_BUFFER struct buffer words = {0}, variables = {0};
     spell_arguments(arguments, &words);
     spell_environment(environment, &variables);
-    return (!words.length || write_part(stem, ".args", NULL, blob_of_buffer(&words), error)) &&
-           (!variables.length || write_part(stem, ".env", NULL, blob_of_buffer(&variables), error));
+    return (!words.length || writer(stem, ".args", NULL, blob_of_buffer(&words), error)) &&
+           (!variables.length || writer(stem, ".env", NULL, blob_of_buffer(&variables), error));
 }
 
 static bool write_text_case(const struct testcase *testcase, const char *title, bool as_saved,
@@ -39,7 +61,7 @@ static bool write_text_case(const struct testcase *testcase, const char *title, 
     AUTO_FREE char *line = title ? xformat("%s\n", title) : NULL;
     if (line && !write_part(stem, ".desc", NULL, blob_of_string(line), error))
         return false;
-    if (!write_command(setup->arguments, setup->environment, stem, error))
+    if (!write_command(setup->arguments, setup->environment, write_part, stem, error))
         return false;
     for (size_t i = 0; i < setup->given_count; i++)
         if (!write_part(stem, channels[CHANNEL_GIVEN_FILE].ending, setup->given[i].name,
@@ -74,15 +96,17 @@ bool write_case_as_saved(const struct suite *suite, size_t index, const char *st
 }
 
 // It is read whole first, since it may be the very file that is written.
-static bool copy_given(const struct case_part *part, const char *stem, struct error *error) {
+static bool copy_part(const struct case_part *part, part_writer *writer, const char *stem,
+                      struct error *error) {
     AUTO_BUFFER struct buffer bytes = {0};
     return (!part->path || read_file(part->path, MAX_OUTPUT_MIB * MIB, &bytes, error)) &&
-           write_part(stem, channels[part->channel].ending, part->name, blob_of_buffer(&bytes),
-                      error);
+           writer(stem, channels[part->channel].ending, part->name, blob_of_buffer(&bytes), error);
 }
 
-static bool check_read_back(const struct case_plan *plan, size_t given_count, const char *input,
-                            struct error *error) {
+static bool check_read_back(const struct case_plan *plan, const char *input, struct error *error) {
+    size_t given_count = 0;
+    for (size_t i = 0; i < plan->part_count; i++)
+        given_count += plan->parts[i].channel == CHANNEL_GIVEN_FILE;
     AUTO(case_plan_free) struct case_plan read = {0};
     AUTO_FREE char *unused = NULL;
     AUTO_STRINGS struct strings beside = {0};
@@ -93,26 +117,27 @@ static bool check_read_back(const struct case_plan *plan, size_t given_count, co
         read.part_count == given_count)
         return true;
     AUTO_FREE char *paths = join(strings_words(&beside), ", ");
-    return fail(error, ERROR_INPUT,
-                "%s was written, but --input would also read what was there before; remove %s, and "
-                "save it again",
-                input, paths);
+    return fail(
+        error, ERROR_INPUT,
+        "%s was not written, since --input would also read what was there before; remove %s, and "
+        "save it again",
+        input, paths);
+}
+
+static bool write_beside(const struct case_plan *plan, part_writer *writer, const char *stem,
+                         struct error *error) {
+    for (const struct case_part *part = plan->parts; part < plan->parts + plan->part_count; part++)
+        if ((part->channel == CHANNEL_GIVEN_FILE || part->channel == CHANNEL_ERRORS) &&
+            !copy_part(part, writer, stem, error))
+            return false;
+    AUTO_FREE char *status = xformat("%d\n", plan->status);
+    return write_command(&plan->arguments, &plan->environment, writer, stem, error) &&
+           (!plan->status ||
+            writer(stem, channels[CHANNEL_STATUS].ending, NULL, blob_of_string(status), error));
 }
 
 bool write_beside_input(const struct case_plan *plan, const char *input, struct error *error) {
     AUTO_FREE char *stem = own_case_stem(input);
-    size_t given_count = 0;
-    for (const struct case_part *part = plan->parts; part < plan->parts + plan->part_count;
-         part++) {
-        if (part->channel != CHANNEL_GIVEN_FILE)
-            continue;
-        if (!copy_given(part, stem, error))
-            return false;
-        given_count++;
-    }
-    AUTO_FREE char *status = xformat("%d\n", plan->status);
-    return write_command(&plan->arguments, &plan->environment, stem, error) &&
-           (!plan->status || write_part(stem, channels[CHANNEL_STATUS].ending, NULL,
-                                        blob_of_string(status), error)) &&
-           check_read_back(plan, given_count, input, error);
+    return write_beside(plan, try_part, stem, error) &&
+           write_beside(plan, write_part, stem, error) && check_read_back(plan, input, error);
 }

@@ -80,7 +80,7 @@ static enum status run_own_input(const struct options *options) {
 static bool save_rest_of_case(const struct problem *problem, const json_t *report, const char *path,
                               struct error *error) {
     struct stat status;
-    if (problem_is_declared(problem) || lstat(path, &status) != 0 || !S_ISREG(status.st_mode))
+    if (problem_is_declared(problem) || (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return true;
     const json_t *cases = json_object_get(report, "cases");
     for (size_t i = 0; i < json_array_size(cases); i++)
@@ -107,8 +107,8 @@ static bool save_input(const struct problem *problem, const json_t *report, cons
         return fail(error, ERROR_INPUT,
                     "%s was not written, since the report holds no whole failing input", path);
     }
-    return write_file(path, text.data, text.length, error) &&
-           save_rest_of_case(problem, report, path, error);
+    return save_rest_of_case(problem, report, path, error) &&
+           write_file(path, text.data, text.length, error);
 }
 
 // An accepted submission may have broken a rule, or have earned only a part of a package's points.

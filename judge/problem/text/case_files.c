@@ -19,6 +19,13 @@ static bool read_small_file(const char *path, struct buffer *text, struct error 
            fail(error, ERROR_INPUT, "%s is not text: it holds a NUL byte", path);
 }
 
+bool is_blank_file(const char *path) {
+    AUTO_BUFFER struct buffer text = {0};
+    struct error unread;
+    return read_small_file(path, &text, &unread) &&
+           strspn(buffer_string(&text), BLANKS "\r\n") == text.length;
+}
+
 // An empty line among others counts, but those at the end are an editor's.
 static void split_lines(const char *line, struct strings *lines) {
     while (line[strspn(line, "\r\n")]) {

@@ -118,6 +118,12 @@ static char *cut_extension(char *name) {
     return lower_case(dot + 1, strlen(dot + 1));
 }
 
+bool names_case_file(const char *stem) {
+    AUTO_FREE char *name = xstrdup(path_name(stem));
+    AUTO_FREE char *extension = cut_extension(name);
+    return role_of_extension(extension, false) <= ROLE_ANSWER;
+}
+
 static bool is_well_known(const char *name) {
     AUTO_FREE char *lower = lower_case(name, strcspn(name, "."));
     return is_one_of(lower, WORDS("readme", "makefile", "gnumakefile", "license", "licence",

@@ -135,6 +135,13 @@ static bool attach_followers(const struct pairing *pairing, struct test_listing 
             struct found_case *found =
                 loose ? look_up(pairing->by_loose_stem, file->name.loose_stem, pairing->cases)
                       : look_up(pairing->by_stem, file->name.stem, pairing->cases);
+            bool may_be_saved =
+                file->name.role == ROLE_ERRORS || file->name.role == ROLE_ENVIRONMENT;
+            if (found && loose && may_be_saved && names_case_file(file->name.stem))
+                return fail(error, ERROR_INPUT,
+                            "%s may be a part of a case, or left over from a run; name it %s%s if "
+                            "the case should use it, or remove it",
+                            file->path, path_name(found->stem), strrchr(file->path, '.'));
             if (found && !attach(found, file, file->name.role, error))
                 return false;
         }
@@ -186,8 +193,7 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct test_list
     return true;
 }
 
-// Expected errors are a case by themselves, but for a log such as "build.err". An environment is
-// one if it has an answer.
+// Expected errors start a case if it has another file, and an environment does if it has an answer.
 static bool start_inputless_cases(const struct pairing *pairing, struct test_listing *listing,
                                   struct error *error) {
     struct test_file *first = listing->files, *end = first + listing->count;
@@ -201,7 +207,7 @@ static bool start_inputless_cases(const struct pairing *pairing, struct test_lis
     for (struct test_file *file = first; file < end; file++) {
         const struct test_name *name = &file->name;
         bool starts = name->role == ROLE_ERRORS
-                          ? !names_log(name->stem) || json_object_get(companions, name->stem)
+                          ? json_object_get(companions, name->stem) != NULL
                           : name->role == ROLE_ENVIRONMENT && json_object_get(answers, name->stem);
         if (!file->is_used && starts && !start_case(pairing, file, error))
             return false;
@@ -261,6 +267,11 @@ static bool refuse_unread_parts(const struct test_listing *listing, struct error
     }
     for (const struct test_file *file = listing->files; file < listing->files + listing->count;
          file++) {
+        if (!file->is_used && file->name.role == ROLE_ERRORS && !names_log(file->name.stem))
+            return fail(error, ERROR_INPUT,
+                        "%s may be a case, or a saved log; add the case's input (an empty file, if "
+                        "the program reads nothing), or remove it",
+                        file->path);
         if (file->is_used || (file->name.role != ROLE_ENVIRONMENT && file->name.role != ROLE_TITLE))
             continue;
         AUTO_FREE char *key = stem_key(file->name.stem, false);

@@ -13,8 +13,10 @@ static bool read_case(const struct found_case *found, const struct problem *prob
                       struct case_plan *plan, struct error *error) {
     char *const *paths = found->paths;
     bool lacks_answer = !paths[ROLE_ANSWER] && !problem->reference;
+    // An empty NAME.err asks for nothing that an empty program would not do.
     plan->ignores_output =
-        lacks_answer && (paths[ROLE_STATUS] || paths[ROLE_ERRORS] || paths[ROLE_WRITTEN]);
+        lacks_answer && (paths[ROLE_STATUS] || paths[ROLE_WRITTEN] ||
+                         (paths[ROLE_ERRORS] && !is_blank_file(paths[ROLE_ERRORS])));
     if (lacks_answer && !plan->ignores_output && !problem->interactor)
         return fail(error, ERROR_INPUT,
                     "%s has no answer; add one, such as NAME.out beside NAME.in, or name a "

@@ -74,6 +74,8 @@ struct test_name test_name_read(const char *path, bool is_folder);
 bool names_tests(const char *folder);
 // Whether a stem is that of a tool's saved messages, as in "build.err".
 bool names_log(const char *stem);
+// Whether a stem is the name of an input or an answer, as that of "1.out.err" is.
+bool names_case_file(const char *stem);
 // What stems share that differ only in case, punctuation, leading zeros and words for a role, and
 // perhaps in their numbers.
 char *stem_key(const char *stem, bool keeps_numbers);
@@ -89,6 +91,8 @@ void test_name_free(struct test_name *name);
 
 // Fills in the plan from the files that are found for it, other than its input and its answer.
 bool read_case_files(char *const paths[ROLE_COUNT], struct case_plan *plan, struct error *error);
+// Whether it can be read, and holds only white space.
+bool is_blank_file(const char *path);
 // Adds NAME=VALUE for each line of a NAME.env that sets a variable.
 bool parse_environment(const char *text, struct strings *variables, struct error *error);
 // Append what those files must hold to be read back as that list.
