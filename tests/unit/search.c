@@ -1,7 +1,9 @@
 // "contains" and "regex" against a plain search, and answers that were copied from a terminal.
 #include "check.h"
 
+#include "base/utf8.h"
 #include "evaluate/checkers/checker.h"
+#include "evaluate/checkers/matcher.h"
 
 static char *draw_word(struct random *random) {
     static const char *const letters[] = {"a", "b", "é", "."};
@@ -44,6 +46,32 @@ static bool both_modes_agree_with_a_plain_search(struct random *random) {
     return true;
 }
 
+static bool one_pass_finds_what_backtracking_does(struct random *random) {
+    static const char *const letters[] = {"a", "b", "é", "+", "\n", " "};
+    static const char *const items[] = {"a",   "b",       "é",      ".",      "\\+",     "[a+]",
+                                        "\\w", "\\x{61}", "\\s",    "(a|ab)", "(?:b+ )", "^",
+                                        "$",   "\\b",     "(?<!a)", "(?=b)"};
+    static const char *const repeats[] = {"", "", "", "*", "+", "?", "+?", "{2}", "{1,}", "{0,2}?"};
+    AUTO_BUFFER struct buffer bytes = jumble(random, letters, COUNT(letters)), pattern = {0};
+    AUTO_FREE char *text = utf8_repair(buffer_string(&bytes), bytes.length);
+    for (int64_t left = 1 + random_below(random, 4); left; left--) {
+        buffer_add(&pattern, items[random_below(random, COUNT(items))]);
+        buffer_add(&pattern, repeats[random_below(random, COUNT(repeats))]);
+    }
+    const struct answer_line line = {.text = pattern.data, .length = pattern.length};
+    AUTO(matcher_free) struct matcher matcher = {0};
+    struct error error;
+    REQUIRE(matcher_open(&matcher, strlen(text), &error));
+    if (!matcher_set(&matcher, &line, false, &error))
+        return true;
+    struct stretch all = {0, strlen(text)}, first, second;
+    enum search_outcome outcome = matcher_find(&matcher, text, all, false, &first);
+    matcher.backtracking.left = 0;
+    REQUIRE(matcher_find(&matcher, text, all, false, &second) == outcome);
+    REQUIRE(outcome != SEARCH_FOUND || first.end == second.end);
+    return true;
+}
+
 static bool a_copy_from_a_terminal_is_noticed(struct random *random) {
     static const char *const prompts[] = {"n? ", "Name:", "Choose:\n", "> "};
     AUTO_BUFFER struct buffer input = {0}, answer = {0}, output = {0};
@@ -74,6 +102,7 @@ static bool a_copy_from_a_terminal_is_noticed(struct random *random) {
 int main(void) {
     static const struct property properties[] = {
         {"both modes agree with a plain search", both_modes_agree_with_a_plain_search, 5000},
+        {"one pass finds what backtracking does", one_pass_finds_what_backtracking_does, 20000},
         {"a copy from a terminal is noticed", a_copy_from_a_terminal_is_noticed, 2000},
     };
     return check_all(properties, COUNT(properties));
