@@ -15,6 +15,7 @@ static bool shows(struct console console, const struct session *session,
     bool is_right = console_output(&console, session, VIEW_LIKELY, &screen) &&
                     equal(buffer_string(&screen.text), buffer_string(wanted));
     buffer_free(&screen.text);
+    buffer_free(&screen.echoes);
     return is_right;
 }
 
@@ -34,6 +35,10 @@ static bool each_key_gives_its_view(struct random *random) {
         buffer_printf(&teachers, "%s%s%s", printed, prompts[random_below(random, COUNT(prompts))],
                       typed);
     }
+    // An answer that ended with typed text could as well end with a result.
+    struct buffer *const texts[] = {&session.output, &bare, &echoed, &teachers};
+    for (size_t i = 0; i < COUNT(texts); i++)
+        buffer_add(texts[i], "Bye\n");
     REQUIRE(shows((struct console){.ignores_prompts = true}, &session, &bare));
     REQUIRE(shows((struct console){.echoes = true}, &session, &echoed));
     const struct console both = {.ignores_prompts = true,
@@ -62,7 +67,7 @@ static bool no_whole_line_is_lost(struct random *random) {
                                     .borrows_prompts = true};
     struct screen screen = {0};
     REQUIRE(console_output(&console, &session, (enum view)random_below(random, 2), &screen));
-    AUTO_BUFFER struct buffer text = screen.text;
+    AUTO_BUFFER struct buffer text = screen.text, echoes = screen.echoes;
     int lost = 0;
     for (size_t i = 0; i < session.output.length; i++)
         lost += session.output.data[i] == '\n';
