@@ -231,6 +231,12 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
         !problem->kind->ignores_output && run->outcome.ending == ENDED_EXIT &&
         !ended_as_expected(run, &explanation->failure.testcase))
         put(json, "got_text", output_before_exit(problem, &explanation->failure));
+    if (json_object_get(json, "input_text") && run->outran_input &&
+        judgement->verdict != VERDICT_WA) {
+        AUTO_EXCERPT struct excerpt end = excerpt_at(run->dialogue, run->dialogue.length);
+        put(json, "got_text",
+            json_sprintf("%s%s", end.first_line > 1 ? ELLIPSIS "\n" : "", end.text));
+    }
     put(json, "whole_input", whole_input_to_json(problem, &explanation->failure, json));
     put_path(json, &explanation->path);
     put(json, "mistake", string_to_json(explanation->mistake));
