@@ -274,6 +274,11 @@ static void doubt_macros(const struct source *source, struct result *result) {
     const struct problem *problem = result->suite->problem;
     if (!problem->unit || result->score <= 0)
         return;
+    const char *distrust = result->compilation.distrust;
+    if (distrust)
+        strings_take(&result->notes, xformat("%s.", distrust));
+    if (distrust && !result->held)
+        result->held = xstrdup(distrust);
     bool may_jump;
     AUTO_FREE char *doubt = unit_doubt_macros(problem->unit, &problem->build, source, &may_jump);
     if (doubt)

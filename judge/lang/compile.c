@@ -146,6 +146,7 @@ void compilation_free(struct compilation *compilation) {
     free(compilation->log);
     diagnostics_free(&compilation->diagnostics);
     free(compilation->doubt);
+    free(compilation->distrust);
     strings_free(&compilation->rivals);
     strings_free(&compilation->files);
     strings_free(&compilation->needed);

@@ -84,6 +84,7 @@ struct compilation {
     char *message;         // why it was not built
     char *log;             // the compiler's words, about the student's files alone
     char *doubt;           // why a failure may not be the student's fault; or NULL
+    char *distrust;        // why a pass may not be earned; or NULL
     struct strings rivals; // the files that the doubt is between, if it is about which one is meant
     struct strings files;  // the student's sources that were built; the program starts in the first
     struct strings needed; // the symbols that those files use and do not define

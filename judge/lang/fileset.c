@@ -71,8 +71,7 @@ static bool is_required(const char *name, const struct build_recipe *recipe) {
     return recipe && strings_contain(&recipe->required, path_name(name));
 }
 
-// A header goes with the required source of its name, as string.h does with string.c.
-static bool is_left_to_student(const char *name, const struct build_recipe *recipe) {
+bool is_left_to_student(const char *name, const struct build_recipe *recipe) {
     AUTO_FREE char *stem = name_stem(name);
     for (size_t i = 0; recipe && name == path_name(name) && i < recipe->required.count; i++) {
         AUTO_FREE char *required_stem = name_stem(recipe->required.items[i]);

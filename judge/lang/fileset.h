@@ -31,6 +31,8 @@ void fileset_free(struct fileset *set);
 const struct fileset_member *fileset_find(const struct fileset *set, const char *build_name);
 // Whether its name stands for that one, or it stands in for the required file of that name.
 bool fileset_member_is(const struct fileset_member *member, const char *name);
+// Whether a header goes with a required source, as stack.h does with stack.c.
+bool is_left_to_student(const char *name, const struct build_recipe *recipe);
 // What __FILE__ gives in it.
 const char *fileset_file_macro(const struct fileset *set, size_t index);
 // Appends a member's text as the compiler should get it.

@@ -29,6 +29,7 @@ static const char *const allowed_flags[] = {
     "-ftrivial-auto-var-init=@(zero|pattern|uninitialized)",
     "-ffp-contract=@(on|off|fast)",
     "-l[mc]",
+    "-Wl+(,--wrap[=,][A-Za-z_]*([A-Za-z0-9_]))", // link.c does this itself
     NULL,
 };
 
@@ -73,7 +74,8 @@ static const char *advice_for(const char *flag) {
         return "join it to the macro's name, as in -DDEBUG";
     if (strchr(flag, ' '))
         return "give each flag as a string of its own";
-    return "the flags may be -std=, -ansi, -pedantic, -O, -g, -D, -U, warnings, -lm and the -f "
+    return "the flags may be -std=, -ansi, -pedantic, -O, -g, -D, -U, warnings, -lm, -Wl,--wrap= "
+           "and the -f "
            "flags that the manual lists";
 }
 
@@ -195,6 +197,21 @@ bool recipe_has_libraries(const struct build_recipe *recipe) {
     return recipe && recipe->libraries.count;
 }
 
+bool recipe_has_tests(const struct build_recipe *recipe) {
+    return recipe && recipe->traps_missing;
+}
+
+void recipe_wrapped(const struct build_recipe *recipe, struct strings *names) {
+    for (size_t i = 0; recipe && i < recipe->flags.count; i++) {
+        AUTO_STRINGS struct strings words = {0};
+        if (starts_with(recipe->flags.items[i], "-Wl,"))
+            strings_split(&words, recipe->flags.items[i], ",=");
+        for (size_t j = 2; j < words.count; j += 2)
+            if (!strings_contain(names, words.items[j]))
+                strings_add(names, words.items[j]);
+    }
+}
+
 bool recipe_is_c_only(const struct build_recipe *recipe) {
     bool for_c = false;
     for (size_t i = 0; recipe && i < recipe->flags.count; i++) {
@@ -233,7 +250,7 @@ void recipe_flags_for(const struct build_recipe *recipe, const struct language *
     for (size_t i = 0; recipe && i < recipe->flags.count; i++) {
         const char *flag = recipe->flags.items[i];
         // The libraries that may be named are always linked.
-        if (!starts_with(flag, "-l") && !matches_any(flag, foreign))
+        if (!starts_with(flag, "-l") && !starts_with(flag, "-Wl,") && !matches_any(flag, foreign))
             strings_add(flags, flag);
     }
 }

@@ -51,6 +51,10 @@ void recipe_free(struct build_recipe *recipe);
 bool recipe_has_flags(const struct build_recipe *recipe);
 // Whether its programs load shared libraries, as they do if it names any.
 bool recipe_has_libraries(const struct build_recipe *recipe);
+// Whether its provided sources are unit tests, which a student's code may neither read nor change.
+bool recipe_has_tests(const struct build_recipe *recipe);
+// Adds the functions that -Wl,--wrap= names.
+void recipe_wrapped(const struct build_recipe *recipe, struct strings *names);
 // Whether the recipe was written for C, as one with -std=c99 or a required stack.c is.
 bool recipe_is_c_only(const struct build_recipe *recipe);
 // The teacher's files for a submission in this language, as its `others`.

@@ -19,7 +19,7 @@ static char *header_before(const struct diagnostic *first, const char *reason) {
     return end && first->severity == DIAGNOSTIC_FATAL ? xstrndup(start, end - start) : NULL;
 }
 
-static char *absent_header(const struct diagnostic *first) {
+char *absent_header(const struct diagnostic *first) {
     char *header = header_before(first, ": No such file");
     return header ? header : header_before(first, "' file not found");
 }

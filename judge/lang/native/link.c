@@ -11,12 +11,15 @@
 #define RENAMES_FILE "__renames"
 // In runtime/calls.c. objcopy gives no two symbols one name, so each gets an alias of it.
 #define TRIPWIRE "__judge_tripwire"
+// The same goes for a function that is wrapped, whose wrapper may be in the object that calls it.
+#define WRAPPED "__judge_wrapped."
 
 struct link {
     struct linked_object *objects;
     size_t count;
     struct strings plain_names; // of all the objects
-    struct source members;      // names the object that holds what is needed of the archives
+    struct strings wrapped;
+    struct source members; // names the object that holds what is needed of the archives
     struct attempt joining;
 };
 
@@ -25,6 +28,7 @@ static void link_free(struct link *link) {
     source_free(&link->members);
     attempt_free(&link->joining);
     strings_free(&link->plain_names);
+    strings_free(&link->wrapped);
 }
 
 // The first object that has a main keeps it: the teacher's before the unit's, and that before the
@@ -101,6 +105,35 @@ static char *find_reserved(const struct build_recipe *recipe, const struct link 
     return NULL;
 }
 
+// A student's own tests may have the names of the teacher's, and are then set aside like a main.
+static bool is_name_of_test(const struct link *link, size_t index, const char *name) {
+    const struct linked_object *own = &link->objects[index];
+    if (own->is_provided || !symbols_contain(&own->facts->defined, name))
+        return false;
+    for (const struct linked_object *object = link->objects; object < own; object++) {
+        bool is_tests = false, is_shared = false;
+        for (const char *const *symbol = strings_words(&object->facts->defined); *symbol; symbol++)
+            is_tests |= fnmatch("__judge_*_source_*", *symbol, 0) == 0;
+        if (!is_tests || !object->is_provided || !symbols_contain(&object->facts->defined, name) ||
+            !strings_contain(&object->facts->functions, name))
+            continue;
+        // Both have what a header defines, and that mistake is for the linker to report.
+        for (size_t i = 0; i < object->file->other_count; i++)
+            is_shared |= source_defines(&object->file->others[i], name);
+        return !is_shared;
+    }
+    return false;
+}
+
+// Whether the object is to get the library's function, although a student has one of that name.
+static bool wants_library(const struct link *link, const struct linked_object *object,
+                          const char *name) {
+    for (size_t i = 0; i < link->count && link->objects[i].is_provided; i++)
+        if (symbols_contain(&link->objects[i].facts->defined, name))
+            return false;
+    return symbols_contain(&object->facts->from_library, name);
+}
+
 static bool has_spare_main(const struct build *build, const struct link *link, size_t index) {
     // The driver refers to a function's main, but never calls it.
     if (build->toolchain->purpose == BUILD_CALLS &&
@@ -117,27 +150,31 @@ static bool is_standard_new(const char *symbol) {
     return fnmatch("_Zn[wa]m?(St11align_val_t)?(RKSt9nothrow_t)", symbol, FNM_EXTMATCH) == 0;
 }
 
-// runtime/leaks.c has a function for each, with this prefix, that records where it was called.
-static void add_tracked_allocators(const struct linked_object *object, const struct link *link,
-                                   struct buffer *renames) {
+// runtime/leaks.c has a function for each, with a prefix, that records where it was called.
+static bool is_tracked(const char *name) {
     const char *const *allocators =
         WORDS("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "memalign",
               "posix_memalign", "valloc", "strdup", "strndup", "wcsdup", "getline", "getdelim",
               "asprintf", "vasprintf", "fopen", "fopen64", "freopen", "freopen64", "fdopen",
               "tmpfile", "tmpfile64", "fmemopen", "open_memstream", "fcloseall");
+    return is_one_of(name, allocators) || is_standard_new(name);
+}
+
+static void add_tracked_allocators(const struct linked_object *object, const struct link *link,
+                                   const struct strings *taken, struct buffer *renames) {
     for (const char *const *name = strings_words(&object->facts->undefined); *name; name++)
-        if ((is_one_of(*name, allocators) || is_standard_new(*name)) &&
-            !symbols_contain(&link->plain_names, *name))
+        if (is_tracked(*name) && !symbols_contain(&link->plain_names, *name) &&
+            !strings_contain(taken, *name))
             buffer_printf(renames, "%s __judge_tracked_%s\n", *name, *name);
 }
 
 // runtime/unset.c has these.
 static void add_filled_allocators(const struct linked_object *object, const struct link *link,
-                                  const struct strings *tripped, struct buffer *renames) {
+                                  const struct strings *taken, struct buffer *renames) {
     const char *const *allocators = WORDS("malloc", "calloc", "realloc");
     for (const char *const *name = allocators; *name; name++)
         if (symbols_contain(&object->facts->undefined, *name) &&
-            !symbols_contain(&link->plain_names, *name) && !strings_contain(tripped, *name))
+            !symbols_contain(&link->plain_names, *name) && !strings_contain(taken, *name))
             buffer_printf(renames, "%s __judge_filled_%s\n", *name, *name);
 }
 
@@ -146,30 +183,64 @@ static const char *const *tripwires_of(const struct build *build) {
     return strings_words(build->options->tripwires ? build->options->tripwires : &none);
 }
 
+static bool has_wrapper(const struct link *link, const char *name) {
+    AUTO_FREE char *wrapper = xformat("__wrap_%s", name);
+    return symbols_contain(&link->plain_names, wrapper);
+}
+
+// Does what the linker's --wrap would, but leaves the calls of the judge and of the libraries
+// alone.
+static void add_wrapped(const struct build *build, const struct link *link,
+                        const struct linked_object *object, struct strings *taken,
+                        struct buffer *renames) {
+    if (object->is_provided && starts_with(object->file->name, "judge_unit"))
+        return;
+    for (const char *const *name = strings_words(&link->wrapped); *name; name++) {
+        AUTO_FREE char *real = xformat("__real_%s", *name);
+        if (symbols_contain(&object->facts->undefined, *name) && !strings_contain(taken, *name)) {
+            strings_add(taken, *name);
+            buffer_printf(renames, "%s %s%s\n", *name,
+                          has_wrapper(link, *name) ? WRAPPED : "__wrap_", *name);
+        }
+        if (!symbols_contain(&object->facts->undefined, real))
+            continue;
+        bool is_watched = build->toolchain->purpose == BUILD_LEAKS && is_tracked(*name);
+        buffer_printf(renames, "%s %s%s\n", real,
+                      symbols_contain(&link->plain_names, *name) ? SYMBOL_PREFIX
+                      : is_watched                               ? "__judge_tracked_"
+                                                                 : "",
+                      *name);
+        if (!strings_contain(taken, *name))
+            strings_add(taken, *name);
+    }
+}
+
 static bool rename_symbols(const struct build *build, const struct link *link, size_t index,
                            struct attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer renames = {0};
-    AUTO_STRINGS struct strings tripped = {0};
+    AUTO_STRINGS struct strings taken = {0};
     for (const char *const *name = tripwires_of(build); *name; name++) {
         if (link->objects[index].is_teachers_alone ||
             !symbols_contain(&link->objects[index].facts->undefined, *name))
             continue;
-        strings_add(&tripped, *name);
+        strings_add(&taken, *name);
         buffer_printf(&renames, "%s " TRIPWIRE ".%s\n", *name, *name);
     }
+    add_wrapped(build, link, &link->objects[index], &taken, &renames);
     for (size_t i = 0; i < link->plain_names.count; i++) {
         const char *name = link->plain_names.items[i];
-        if (strings_contain(&tripped, name))
+        if (strings_contain(&taken, name) || wants_library(link, &link->objects[index], name))
             continue;
         buffer_printf(&renames, "%s " SYMBOL_PREFIX "%s", name, name);
-        if (equal(name, "main") && has_spare_main(build, link, index))
+        if (equal(name, "main") ? has_spare_main(build, link, index)
+                                : is_name_of_test(link, index, name))
             buffer_printf(&renames, ".%zu", index);
         buffer_add(&renames, "\n");
     }
     if (build->toolchain->purpose == BUILD_LEAKS && !link->objects[index].is_teachers_alone)
-        add_tracked_allocators(&link->objects[index], link, &renames);
+        add_tracked_allocators(&link->objects[index], link, &taken, &renames);
     else if (!purposes[build->toolchain->purpose].is_sanitized)
-        add_filled_allocators(&link->objects[index], link, &tripped, &renames);
+        add_filled_allocators(&link->objects[index], link, &taken, &renames);
     if (!write_in(build->folder, RENAMES_FILE, buffer_string(&renames), error))
         return false;
     AUTO_FREE char *from = object_name(COMPILED_PREFIX, link->objects[index].file);
@@ -201,6 +272,10 @@ static bool run_linker(const struct build *build, const struct link *link, const
     }
     for (const char *const *name = tripwires_of(build); *name; name++)
         strings_take(&command, xformat("--defsym=" TRIPWIRE ".%s=" TRIPWIRE, *name));
+    for (const char *const *name = strings_words(&link->wrapped); *name; name++)
+        if (has_wrapper(link, *name))
+            strings_take(&command, xformat("--defsym=" WRAPPED "%s=" SYMBOL_PREFIX "__wrap_%s",
+                                           *name, *name));
     if (option)
         strings_add(&command, option);
     return build_step(build, &command, attempt, error);
@@ -248,6 +323,7 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
     for (size_t i = 0; i < link.count; i++)
         strings_add_all(&link.plain_names, &link.objects[i].facts->plain_names);
     symbols_sort(&link.plain_names);
+    recipe_wrapped(build->options->recipe, &link.wrapped);
     for (size_t i = 0; i < link.count && attempt->succeeded; i++)
         if (!rename_symbols(&linking, &link, i, attempt, error))
             return false;
@@ -255,6 +331,8 @@ bool build_link(const struct build *build, struct attempt *attempt, int *program
         return false;
     if (attempt->succeeded && !run_linker(&linking, &link, NULL, attempt, error))
         return false;
+    if (!attempt->succeeded && recipe_has_tests(build->options->recipe))
+        discreet_link(build, &attempt->diagnostics);
     if (!attempt->succeeded)
         return true;
     *build->linker->has_worked = true;

@@ -135,6 +135,9 @@ void log_list_complaints(const struct diagnostics *log, const struct fileset *fi
 }
 
 bool log_blames_only_teacher(const struct diagnostics *log, const struct fileset *files) {
+    for (size_t i = 0; i < files->count; i++)
+        if (!files->members[i].is_provided && source_renames_itself(files->members[i].file))
+            return false;
     bool is_about_error = false, blames_teacher = false;
     for (size_t i = 0; i < log->count; i++) {
         const struct diagnostic *diagnostic = &log->items[i];

@@ -210,6 +210,22 @@ static bool describe_failure(const struct project *project, const struct source 
            toolchain_works(file->language, &project->options, error);
 }
 
+// What the teacher's units, whose logs are not shown, have found out about the student's files.
+static void describe_tests(const struct project *project, const struct unit *unit,
+                           struct compilation *compilation) {
+    const struct attempt *attempt = &unit->attempt;
+    if (attempt->distrust && !compilation->distrust)
+        compilation->distrust = xstrdup(attempt->distrust);
+    for (size_t i = 0; i < attempt->diagnostics.count; i++) {
+        AUTO_FREE char *undeclared =
+            diagnose_undeclared(&project->files, &attempt->diagnostics.items[i]);
+        AUTO_FREE char *note =
+            undeclared ? xformat("%s, or it is taken to return an int.", undeclared) : NULL;
+        if (note && !strings_contain(&compilation->notes, note))
+            strings_add(&compilation->notes, note);
+    }
+}
+
 static void describe_success(struct project *project, const struct source *source,
                              struct compilation *compilation) {
     struct diagnostics *log = &compilation->diagnostics;
@@ -219,6 +235,8 @@ static void describe_success(struct project *project, const struct source *sourc
         const struct unit *unit = &project->units.items[i];
         if (is_students(unit) && unit != project->root)
             log_for_student(&unit->attempt.diagnostics, &project->files, unit->view.name, log);
+        if (unit->standing == STANDING_PROVIDED && recipe_has_tests(project->options.recipe))
+            describe_tests(project, unit, compilation);
     }
     compilation->log = log_text(log);
     project_add_marks(project, &compilation->marks);

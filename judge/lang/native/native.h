@@ -169,6 +169,8 @@ void write_call(const struct signature *signature, const char *helpers, const ch
 // diagnose.c: Why a file did not build, in a beginner's terms. Each returns one sentence, which the
 // caller owns.
 
+// The name of the header that the compiler did not find; or NULL.
+char *absent_header(const struct diagnostic *first);
 // For a file that the compiler or linker rejected; `log` is as the student sees it.
 char *diagnose_log(const struct source *source, const struct compile_options *options,
                    const struct diagnostics *log);
@@ -223,9 +225,30 @@ bool log_blames_only_teacher(const struct diagnostics *log, const struct fileset
 bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
                     struct error *error);
 
-// The same for an object or an archive, which the build's unit names.
+// Fails the attempt of a student's unit if it defines a function otherwise than a provided header,
+// which it does not include, declares it.
+bool check_prototypes(const struct build *build, struct attempt *attempt, struct error *error);
+
+// The same as build_provided for an object or an archive, which the build's unit names.
 bool build_binary(const struct build *build, struct blob bytes, struct attempt *attempt,
                   struct error *error);
+
+// trust.c: Whether a student's text could change what a teacher's unit tests assert.
+
+// Sets the `distrust` and the `from_library` of the attempt that compiled the unit.
+void trust_read(const char *listing, const struct fileset *files, const struct source *unit,
+                struct attempt *attempt);
+// Whether it has a #line that makes the compiler take it for another file.
+bool source_renames_itself(const struct source *file);
+
+// discreet.c: Keeps the text of unit tests out of the errors that a student is shown.
+
+// The line to show for the first error of a unit that includes a student's file. NULL means that
+// the host failed.
+char *discreet_error(const struct build *build, const struct diagnostic *first,
+                     struct error *error);
+// The same for the log of a link that failed.
+void discreet_link(const struct build *build, struct diagnostics *log);
 
 // run_tool.c: Runs one of the toolchain's programs through the sandbox and collects what it prints.
 #define TOOL_LOG_LIMIT (128 * KIB)

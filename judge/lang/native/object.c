@@ -64,6 +64,7 @@ void object_facts_free(struct object_facts *facts) {
     strings_free(&facts->functions);
     strings_free(&facts->undefined);
     strings_free(&facts->plain_names);
+    strings_free(&facts->from_library);
     *facts = (struct object_facts){0};
 }
 

@@ -33,9 +33,11 @@ static bool compile_unit(struct project *project, struct unit *unit, struct erro
         return false;
     if (unit->standing == STANDING_PROVIDED)
         return build_provided(&build, &project->files, unit, error);
-    if (build_is_bare(&project->options))
-        return build_file(&build, unit->view.build_name, &unit->attempt, error);
-    return build_unit_by_trial(&build, &unit->attempt, error);
+    bool ran = build_is_bare(&project->options)
+                   ? build_file(&build, unit->view.build_name, &unit->attempt, error)
+                   : build_unit_by_trial(&build, &unit->attempt, error);
+    return ran && (!recipe_has_tests(project->options.recipe) ||
+                   check_prototypes(&build, &unit->attempt, error));
 }
 
 // Whether a student's file that failed by itself shows why the teacher's that includes it failed.
@@ -59,7 +61,8 @@ static bool find_broken(struct project *project, struct unit *failed, struct err
             continue;
         if (!compile_unit(project, unit, error))
             return false;
-        if (!unit->attempt.succeeded && (unit->view.not_text || explains(&unit->attempt, &failed->attempt))) {
+        if (!unit->attempt.succeeded &&
+            (unit->view.not_text || explains(&unit->attempt, &failed->attempt))) {
             project->broken = unit;
             break;
         }

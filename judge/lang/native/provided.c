@@ -5,8 +5,10 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "lang/libraries.h"
 
 #define OBJECT_LIMIT (64 * MIB)
+#define FROM_LIBRARY_FILE "from-library"
 #define ONLY_WARN(name)                                                                            \
     "#pragma GCC diagnostic ignored \"-W" name "\"\n#pragma GCC diagnostic warning \"-W" name "\"" \
     "\n"
@@ -15,7 +17,22 @@ struct provided_build {
     const struct build *build;
     const struct fileset *files;
     const struct unit *unit;
+    bool lacks_header; // it includes one that nobody has given
 };
+
+static bool read_trust(const struct provided_build *provided, const struct build *build,
+                       struct attempt *attempt, struct error *error) {
+    if (!attempt->succeeded || !recipe_has_tests(build->options->recipe))
+        return true;
+    AUTO_BUFFER struct buffer listing = {0};
+    if (!build_preprocess(build, UNIT_FILE, &listing, attempt, error))
+        return false;
+    if (attempt->succeeded)
+        trust_read(buffer_string(&listing), provided->files, build->unit, attempt);
+    else
+        attempt->limit = xstrdup("the tests are too long once the macros in them are expanded");
+    return true;
+}
 
 // A student's header may be compiled as part of this file. So the text lies under a name that
 // cannot be guessed, which #line keeps out of __FILE__, and it is removed afterwards.
@@ -33,7 +50,8 @@ static bool compile_hidden(const struct provided_build *provided, const struct b
     if (!write_file(path, text.data, text.length, error) ||
         !write_in(build->folder, UNIT_FILE, unit, error))
         return false;
-    bool ran = build_file(build, UNIT_FILE, attempt, error);
+    bool ran =
+        build_file(build, UNIT_FILE, attempt, error) && read_trust(provided, build, attempt, error);
     unlink(path);
     return ran;
 }
@@ -70,15 +88,24 @@ static bool compile_provided(const struct provided_build *provided, const struct
         !compile_leniently(provided, build, attempt, error))
         return false;
     // The log of a failure is shown, and the rest of it may quote the text.
-    if (!attempt->succeeded) {
-        AUTO_FREE char *undeclared =
-            diagnose_undeclared(provided->files, diagnostics_first_error(&attempt->diagnostics));
-        attempt->blames_teacher =
-            !undeclared && log_blames_only_teacher(&attempt->diagnostics, provided->files);
-        AUTO_FREE char *first = xstrdup(diagnostics_first_error(&attempt->diagnostics)->printed);
-        diagnostics_free(&attempt->diagnostics);
-        diagnostics_parse(&attempt->diagnostics, first);
-    }
+    if (attempt->succeeded)
+        return true;
+    const struct build_recipe *recipe = build->options->recipe;
+    const struct diagnostic *first = diagnostics_first_error(&attempt->diagnostics);
+    AUTO_FREE char *undeclared = diagnose_undeclared(provided->files, first);
+    AUTO_FREE char *absent = absent_header(first);
+    attempt->blames_teacher = !undeclared && !(absent && is_left_to_student(absent, recipe)) &&
+                              log_blames_only_teacher(&attempt->diagnostics, provided->files);
+    AUTO_FREE char *shown =
+        recipe_has_tests(recipe) && unit_includes_students_file(provided->files, provided->unit)
+            ? discreet_error(build, first, error)
+            : xstrdup(first->printed);
+    if (!shown)
+        return false;
+    diagnostics_free(&attempt->diagnostics);
+    diagnostics_parse(&attempt->diagnostics, shown);
+    attempt->blames_teacher &=
+        !log_students_file(diagnostics_first_error(&attempt->diagnostics), provided->files);
     return true;
 }
 
@@ -93,8 +120,35 @@ static bool copy_object(const char *from_folder, const char *to_folder, const st
            fail_as(error, ERROR_HOST);
 }
 
+static bool is_included_in_quotes(const struct source *view, const char *name) {
+    AUTO_FREE char *quoted = xformat("\"%s\"", name);
+    for (size_t i = 0; i <= view->other_count; i++)
+        if (strstr(buffer_string(&source_file(view, i)->text), quoted))
+            return true;
+    return false;
+}
+
+static bool fail_to_compile(struct provided_build *provided, const struct attempt *attempt,
+                            struct error *error) {
+    const struct source *view = provided->build->unit;
+    AUTO_FREE char *absent = absent_header(diagnostics_first_error(&attempt->diagnostics));
+    provided->lacks_header =
+        absent && is_included_in_quotes(view, absent) && !is_system_header(absent);
+    for (size_t i = 0; i < provided->files->count; i++) {
+        const struct fileset_member *member = &provided->files->members[i];
+        const char *name = path_name(member->file->name);
+        if (!member->is_provided && is_system_header(name) && is_included_in_quotes(view, name))
+            return fail(error, ERROR_INPUT,
+                        "build.provided: %s does not compile with the system's %s; if it means the "
+                        "student's, list it under build.files: %s",
+                        view->name, name, attempt_cause(attempt));
+    }
+    return fail(error, ERROR_INPUT, "build.provided: %s does not compile: %s", view->name,
+                attempt_cause(attempt));
+}
+
 static bool fill_object(const char *folder, void *context, struct error *error) {
-    const struct provided_build *provided = context;
+    struct provided_build *provided = context;
     // The teacher's files come first in a set.
     struct fileset teachers = {.members = provided->files->members};
     while (teachers.count < provided->files->count && teachers.members[teachers.count].is_provided)
@@ -109,14 +163,15 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     if (!compile_provided(provided, &build, &attempt, error))
         return false;
     if (!attempt.succeeded)
-        return fail(error, ERROR_INPUT, "build.provided: %s does not compile: %s", build.unit->name,
-                    attempt_cause(&attempt));
-    return copy_object(apart->path, folder, build.unit, error);
+        return fail_to_compile(provided, &attempt, error);
+    AUTO_FREE char *names = join(strings_words(&attempt.facts.from_library), "\n");
+    return write_in(folder, FROM_LIBRARY_FILE, names, error) &&
+           copy_object(apart->path, folder, build.unit, error);
 }
 
 bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
                     struct error *error) {
-    struct provided_build provided = {build, files, unit};
+    struct provided_build provided = {.build = build, .files = files, .unit = unit};
     if (unit_includes_students_file(files, unit))
         return compile_provided(&provided, build, &unit->attempt, error);
     struct digest digest = digest_begin();
@@ -126,11 +181,65 @@ bool build_provided(const struct build *build, const struct fileset *files, stru
     const struct cache_recipe recipe = {
         .kind = "provided", .key = digest_end(&digest), .fill = fill_object, .context = &provided};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
+    // Another student may hand that header in, so this fails only the one who has not.
     if (!cache_open(&recipe, &entry, error))
-        return false;
-    if (!copy_object(entry.path, build->folder, build->unit, error))
-        return false;
+        return provided.lacks_header && compile_provided(&provided, build, &unit->attempt, error);
+    AUTO_FREE char *path = path_join(entry.path, FROM_LIBRARY_FILE);
+    AUTO_BUFFER struct buffer names = {0};
+    if (!copy_object(entry.path, build->folder, build->unit, error) ||
+        !read_file(path, OBJECT_LIMIT, &names, error))
+        return fail_as(error, ERROR_HOST);
+    strings_split(&unit->attempt.facts.from_library, buffer_string(&names), "\n");
     return build_read_object(build, &unit->attempt, error);
+}
+
+static bool declares_any(const struct source *header, const struct strings *functions) {
+    AUTO_STRINGS struct strings words = {0};
+    source_outer_words(header, &words);
+    for (size_t i = 0; i < words.count; i++)
+        if (symbols_contain(functions, words.items[i]))
+            return true;
+    return false;
+}
+
+// A student who has copied the header's types draws other errors too, and then these prove nothing.
+static bool has_only_conflicts(const struct diagnostics *log, const struct strings *defined) {
+    static const char conflict[] = "conflicting types for '";
+    for (size_t i = 0; i < log->count; i++) {
+        const char *text = log->items[i].text;
+        if (log->items[i].severity < DIAGNOSTIC_ERROR || *log->items[i].option)
+            continue;
+        if (!starts_with(text, conflict))
+            return false;
+        AUTO_FREE char *name =
+            xstrndup(text + strlen(conflict), strcspn(text + strlen(conflict), "'"));
+        if (!symbols_contain(defined, name))
+            return false;
+    }
+    return starts_with(diagnostics_first_error(log)->text, conflict);
+}
+
+bool check_prototypes(const struct build *build, struct attempt *attempt, struct error *error) {
+    const struct fileset *files = build->files;
+    for (size_t i = 0; attempt->succeeded && i < files->count && files->members[i].is_provided;
+         i++) {
+        const struct source *header = files->members[i].file;
+        if (header->language || is_system_header(header->name) ||
+            source_file_named(build->unit, header->name) ||
+            !declares_any(header, &attempt->facts.defined))
+            continue;
+        AUTO_FREE char *text = xformat("#include \"%s\"\n#include \"%s\"\n", header->build_name,
+                                       build->unit->build_name);
+        AUTO_ATTEMPT struct attempt trial = {0};
+        if (!build_trial(build, text, &trial, error))
+            return false;
+        if (has_only_conflicts(&trial.diagnostics, &attempt->facts.defined)) {
+            attempt_free(attempt);
+            *attempt = trial;
+            trial = (struct attempt){0};
+        }
+    }
+    return true;
 }
 
 bool build_binary(const struct build *build, struct blob bytes, struct attempt *attempt,

@@ -42,6 +42,7 @@ char *object_name(const char *prefix, const struct source *file) {
 
 void attempt_free(struct attempt *attempt) {
     free(attempt->limit);
+    free(attempt->distrust);
     diagnostics_free(&attempt->diagnostics);
     object_facts_free(&attempt->facts);
     strings_free(&attempt->marks);
@@ -213,15 +214,20 @@ static struct strings command_for(const struct build *build, enum command_id id,
     return command;
 }
 
+bool build_preprocess(const struct build *build, const char *name, struct buffer *listing,
+                      struct attempt *attempt, struct error *error) {
+    AUTO_STRINGS struct strings command = command_for(build, COMMAND_PREPROCESS, name);
+    return run_listing(build, &command, listing, &attempt->succeeded, error);
+}
+
 // Marks move the lines, so the files have them only while the preprocessor runs.
 static bool list_marks(const struct build *build, const char *name, struct attempt *attempt,
                        struct error *error) {
     enum build_purpose purpose = build->toolchain->purpose;
     const struct strings *banned = build->options->banned;
-    AUTO_STRINGS struct strings command = command_for(build, COMMAND_PREPROCESS, name);
     AUTO_BUFFER struct buffer listing = {0};
     if (!write_files(build->folder, build->listed_files, purpose, banned, true, error) ||
-        !run_listing(build, &command, &listing, &attempt->succeeded, error))
+        !build_preprocess(build, name, &listing, attempt, error))
         return false;
     read_marks(buffer_string(&listing), build->listed_files, purpose, banned, &attempt->marks);
     return write_files(build->folder, build->listed_files, purpose, banned, false, error);
@@ -239,6 +245,16 @@ bool build_file(const struct build *build, const char *name, struct attempt *att
     if (attempt->succeeded && build->listed_files && !list_marks(build, name, attempt, error))
         return false;
     return !attempt->succeeded || build_read_object(build, attempt, error);
+}
+
+bool build_trial(const struct build *build, const char *text, struct attempt *attempt,
+                 struct error *error) {
+    static const struct source trial = {.name = "__trial", .build_name = "__trial"};
+    struct build apart = *build;
+    apart.unit = &trial;
+    AUTO_STRINGS struct strings command = command_for(&apart, COMMAND_COMPILE, UNIT_FILE);
+    return write_in(build->folder, UNIT_FILE, text, error) &&
+           build_step(&apart, &command, attempt, error);
 }
 
 // The leniency would overrule a teacher's -Werror.

@@ -18,6 +18,8 @@ struct object_facts {
     struct strings defined, undefined;
     struct strings plain_names; // those defined that could clash with the C library's
     struct strings functions;   // all that it defines, the static ones too
+    // In a problem of unit tests: those undefined that a teacher's unit wants from a library.
+    struct strings from_library;
 };
 
 // Reads the output of `readelf --wide --sections --symbols`. False if the object has a section
@@ -85,6 +87,7 @@ struct attempt {
     char *limit; // the limit that the compiler ran into, as a sentence; or NULL
     struct diagnostics diagnostics;
     bool blames_teacher; // its errors name the teacher's files alone, in a log that is cut since
+    char *distrust;      // why a student's text in a teacher's unit may have changed it; or NULL
     struct object_facts facts;
     struct strings marks;
 };
@@ -99,6 +102,13 @@ bool build_object(const struct build *build, const char *before, const char *aft
 // The same for a file of the folder as it stands, whose object becomes the unit's.
 bool build_file(const struct build *build, const char *name, struct attempt *attempt,
                 struct error *error);
+// Compiles a text for its diagnostics alone, and leaves the unit's object as it is.
+bool build_trial(const struct build *build, const char *text, struct attempt *attempt,
+                 struct error *error);
+// Appends what the preprocessor makes of a file of the folder. Fails the attempt if that is too
+// much.
+bool build_preprocess(const struct build *build, const char *name, struct buffer *listing,
+                      struct attempt *attempt, struct error *error);
 // Fills in the attempt's facts from the unit's object.
 bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error);
 // The names of the functions in the program that was linked last, as the compiler spelt them.

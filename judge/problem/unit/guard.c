@@ -1,15 +1,17 @@
 #include "problem/unit/guard.h"
 
 #include "base/files.h"
+#include "lang/libraries.h"
 
 #define MAX_INCLUDE_DEPTH 4
 
 // A header that redefined one of these could make any test pass.
-static const char *const *const guarded_words =
-    WORDS("if", "else", "while", "for", "do", "return", "switch", "goto", "sizeof", "void", "int",
-          "assert", "NDEBUG", "__assert_fail", "fabs", "fabsf", "strlen", "abort", "strcmp",
-          "strncmp", "memcmp", "__JUDGE_UNIT_ASSERT", "__JUDGE_UNIT_IF_CHOSEN", "__judge_unit_stop",
-          "__judge_unit_enter");
+static const char *const *const guarded_words = WORDS(
+    "if", "else", "while", "for", "do", "return", "switch", "goto", "sizeof", "void", "int", "char",
+    "short", "long", "float", "double", "signed", "unsigned", "_Bool", "const", "case", "default",
+    "break", "continue", "uintmax_t", "intmax_t", "uintptr_t", "size_t", "abs", "labs", "assert",
+    "NDEBUG", "__assert_fail", "fabs", "fabsf", "strlen", "abort", "strcmp", "strncmp", "memcmp",
+    "__JUDGE_UNIT_ASSERT", "__JUDGE_UNIT_IF_CHOSEN", "__judge_unit_stop", "__judge_unit_enter");
 
 struct file_outline outline_of(const struct source *file) {
     return file_outline_make(buffer_string(&file->text), file->text.length);
@@ -39,7 +41,7 @@ static void follow(const struct outlined_directive *directive, const struct sour
         if (!reach->framework || !ends_with(name, "unity.h"))
             reach->framework = framework_of_header(name);
     } else if (!header) {
-        reach->has_students_file |= directive->is_quoted;
+        reach->has_students_file |= directive->is_quoted || !is_system_header(name);
     } else {
         AUTO_FILE_OUTLINE struct file_outline outline = outline_of(header);
         for (size_t i = 0; i < outline.directive_count; i++)
