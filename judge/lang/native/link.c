@@ -4,6 +4,7 @@
 #include <fnmatch.h>
 
 #include "base/files.h"
+#include "lang/inspect.h"
 
 // Beyond this, the small code model cannot address the data, and the link would fail.
 #define LINKABLE_BYTES (2000 * MIB)
@@ -152,12 +153,7 @@ static bool is_standard_new(const char *symbol) {
 
 // runtime/leaks.c has a function for each, with a prefix, that records where it was called.
 static bool is_tracked(const char *name) {
-    const char *const *allocators =
-        WORDS("malloc", "calloc", "realloc", "reallocarray", "aligned_alloc", "memalign",
-              "posix_memalign", "valloc", "strdup", "strndup", "wcsdup", "getline", "getdelim",
-              "asprintf", "vasprintf", "fopen", "fopen64", "freopen", "freopen64", "fdopen",
-              "tmpfile", "tmpfile64", "fmemopen", "open_memstream", "fcloseall");
-    return is_one_of(name, allocators) || is_standard_new(name);
+    return is_one_of(name, tracked_allocators) || is_standard_new(name);
 }
 
 static void add_tracked_allocators(const struct linked_object *object, const struct link *link,
