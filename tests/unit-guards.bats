@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # A student's header and symbols can neither change nor read a course's unit tests.
+# shellcheck disable=SC2016 # $text is jq's
 
 load helpers
 

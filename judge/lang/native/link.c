@@ -189,7 +189,7 @@ static bool has_wrapper(const struct link *link, const char *name) {
 static void add_wrapped(const struct build *build, const struct link *link,
                         const struct linked_object *object, struct strings *taken,
                         struct buffer *renames) {
-    if (object->is_provided && starts_with(object->file->name, "judge_unit"))
+    if (object->is_provided && starts_with(object->file->build_name, "judge_unit"))
         return;
     for (const char *const *name = strings_words(&link->wrapped); *name; name++) {
         AUTO_FREE char *real = xformat("__real_%s", *name);

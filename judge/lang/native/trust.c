@@ -107,10 +107,8 @@ static void read_directive(struct reading *reading, struct lexer *lexer) {
     else if (token_is(name, "define"))
         strings_take(&reading->of[reading->owner].macros, spelling(first));
     else if (token_is(name, "pragma") && reading->header &&
-             token_is_one_of(first, WORDS("redefine_extname", "weak")))
-        find_trick(reading, "#pragma ", first);
-    else if (token_is(name, "pragma") && reading->header && token_is(first, "clang") &&
-             token_is(lex_on_line(lexer), "attribute"))
+             (token_is_one_of(first, WORDS("redefine_extname", "weak")) ||
+              (token_is(first, "clang") && token_is(lex_on_line(lexer), "attribute"))))
         find_trick(reading, "#pragma ", first);
     while (lex_on_line(lexer).kind != TOKEN_END)
         continue;
@@ -259,7 +257,7 @@ void trust_read(const char *listing, const struct fileset *files, const struct s
         if (!starts_with(*name, "__") && is_librarys(&reading, *name) &&
             source_mentions(&alone, *name) && student_defines(files, *name))
             bending = xformat("declares its own %.100s beside the library's", *name);
-    if (bending)
+    if (bending && reading.header)
         attempt->distrust =
             xformat("%s is compiled with the tests and %s, which could change what they assert",
                     reading.header->name, bending);
