@@ -223,3 +223,14 @@ adds_in_every_mode() {
     lab "$IGNORE, \"allow\": [\"files\"]" '1\n2\n' '3 5\n'
     gets AC a.c
 }
+
+@test "a program that asks for more input than there is sees its dialogue, if the case is shown" {
+    in_c a.c 'do printf("Height: "); while (scanf("%d", &a) == 1); abort();'
+    lab "$IGNORE" '31337\n' '#\n'
+    judge_to_file lab a.c
+    holds '(.message | contains("asked for more input than the case has"))
+        and .explanation.got_text == "Height: 31337\nHeight: "'
+    lab "$IGNORE, \"show\": \"verdicts\"" '31337\n' '#\n'
+    judge_to_file lab a.c --audience student
+    holds '.verdict == "RTE" and (tostring | test("31337|more input") | not)'
+}

@@ -299,3 +299,12 @@ C
     judged <<<$'#include <stdlib.h>\nvoid *make(void) { return malloc(8); }'
     breaks no-memory-errors 'in the provided driver.c:3, where a pointer that was never set'
 }
+
+@test "no-leaks counts the lines from readline" {
+    with_rules '{"rule": "no-leaks", "penalty": 30}' '"prompts": "ignore", "build": {"libraries": ["readline"]}'
+    local start=$'char *readline(const char *);\nint main(void) { char *line = readline(""); printf("%d\\n", 2 * atoi(line));'
+    judged <<<"$start }"
+    breaks no-leaks 'allocated at main.c:2'
+    judged <<<"$start free(line); }"
+    keeps_all
+}
