@@ -225,6 +225,8 @@ C
     grep -F 'install the package clang-format' errors.txt
     echo 'IndentWidht: 4' >lab/style.yaml
     refuses 2 "IndentWidht" run lab main.c
+    run -1 "$JUDGE" verify lab
+    [[ $output == *IndentWidht* ]]
 }
 
 @test "the example's config goes into its handout, and a change to it judges stored work again" {

@@ -2,6 +2,7 @@
 
 #include <stdarg.h>
 
+#include "lang/inspect.h"
 #include "problem/declared/declared.h"
 #include "problem/programs.h"
 #include "problem/unit/unit.h"
@@ -117,6 +118,20 @@ static bool check_hints(struct verification *verification, struct error *error) 
     return true;
 }
 
+// A bad config would otherwise come to light only with the first submission.
+static bool check_style_configs(struct verification *verification, struct error *error) {
+    const struct rules *rules = &verification->suite->problem->rules;
+    for (size_t i = 0; i < rules->count; i++) {
+        if (rules->items[i].kind != RULE_STYLE)
+            continue;
+        AUTO_STRINGS struct strings faults = {0};
+        if (!inspect_style_config(&rules->items[i].config, error) && !blame_problem(error, &faults))
+            return false;
+        verification_record(verification, "style", &faults, "clang-format reads the rule's config");
+    }
+    return true;
+}
+
 // Only a solution can show that a file of tests builds, and that its tests can be passed.
 static bool list_unchecked_tests(struct verification *verification, struct error *error) {
     (void)error;
@@ -136,12 +151,13 @@ static const struct {
     enum verifiable subject;
     bool (*run)(struct verification *verification, struct error *error);
 } checks[] = {
-    {VERIFY_PACKAGE, check_settings},      {VERIFY_PACKAGE, check_inputs},
-    {VERIFY_PACKAGE, check_time_limit},    {VERIFY_PACKAGE, check_jury},
-    {VERIFY_SOLUTIONS, check_variety},     {VERIFY_SOLUTIONS, check_sanitizers},
-    {VERIFY_SOLUTIONS, check_path_hook},   {VERIFY_SOLUTIONS, check_hints},
-    {VERIFY_SOLUTIONS, check_submissions}, {VERIFY_SOLUTIONS, check_agreement},
-    {VERIFY_SOLUTIONS, check_mutants},     {VERIFY_SOLUTIONS, list_unchecked_tests},
+    {VERIFY_PACKAGE, check_settings},         {VERIFY_PACKAGE, check_inputs},
+    {VERIFY_PACKAGE, check_time_limit},       {VERIFY_PACKAGE, check_jury},
+    {VERIFY_SOLUTIONS, check_variety},        {VERIFY_SOLUTIONS, check_sanitizers},
+    {VERIFY_SOLUTIONS, check_path_hook},      {VERIFY_SOLUTIONS, check_hints},
+    {VERIFY_SOLUTIONS, check_style_configs},  {VERIFY_SOLUTIONS, check_submissions},
+    {VERIFY_SOLUTIONS, check_agreement},      {VERIFY_SOLUTIONS, check_mutants},
+    {VERIFY_SOLUTIONS, list_unchecked_tests},
 };
 
 json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,
