@@ -67,12 +67,24 @@ EOF
     local own='const char *name(void) { return "wrong"; } int strcoll(const char *a, const char *b) { return 0; }'
     hand_in "$own" 'const char *name(void);'
     holds '.verdict == "WA"'
+    hand_in "${own/wrong/right}" 'const char *name(void);'
+    is_held_for "defines its own strcoll, but the tests call the library's"
     hand_in "$own" 'const char *name(void);\nextern inline __attribute__((gnu_inline)) int strcoll(const char *a, const char *b) { return 0; }'
     is_held_for 'redefines strcoll'
     echo 'const char *name(void); int strcoll(const char *, const char *);' >p/m.h
     sed -i 's/"files"/"provided": ["m.h"], &/' p/problem.json
     hand_in "$own" ''
     holds '.verdict == "AC" and .held == null'
+}
+
+@test "an exercise to write a library's function is not passed by the library" {
+    problem '"files": ["m.c"]' <<'EOF'
+#include <assert.h>
+#include <string.h>
+void test_length(void) { assert(strlen("abc") == 3); }
+EOF
+    hand_in '#include <stddef.h>\nsize_t strlen(const char *text) { return 7; }' ''
+    is_held_for 'defines its own strlen'
 }
 
 @test "a definition must match the provided header that it does not include" {

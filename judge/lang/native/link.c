@@ -112,10 +112,9 @@ static bool is_name_of_test(const struct link *link, size_t index, const char *n
     if (own->is_provided || !symbols_contain(&own->facts->defined, name))
         return false;
     for (const struct linked_object *object = link->objects; object < own; object++) {
-        bool is_tests = false, is_shared = false;
-        for (const char *const *symbol = strings_words(&object->facts->defined); *symbol; symbol++)
-            is_tests |= fnmatch("__judge_*_source_*", *symbol, 0) == 0;
-        if (!is_tests || !object->is_provided || !symbols_contain(&object->facts->defined, name) ||
+        bool is_shared = false;
+        if (!object_has_tests(object->facts) || !object->is_provided ||
+            !symbols_contain(&object->facts->defined, name) ||
             !strings_contain(&object->facts->functions, name))
             continue;
         // Both have what a header defines, and that mistake is for the linker to report.

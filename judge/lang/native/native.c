@@ -210,12 +210,29 @@ static bool describe_failure(const struct project *project, const struct source 
            toolchain_works(file->language, &project->options, error);
 }
 
+// The tests get the library's function. If the exercise is to write it, they try the wrong one.
+static char *find_untested_function(const struct project *project, const struct unit *tests) {
+    const struct source alone = source_alone(&tests->view);
+    for (size_t i = 0; i < project->units.count; i++) {
+        const struct unit *unit = &project->units.items[i];
+        const char *const *name = strings_words(&project_attempt(project, unit)->facts.defined);
+        for (; is_students(unit) && *name; name++)
+            if (symbols_contain(&tests->attempt.facts.from_library, *name) &&
+                source_mentions(&alone, *name))
+                return xformat("%s defines its own %.100s, but the tests call the library's",
+                               unit->view.name, *name);
+    }
+    return NULL;
+}
+
 // What the teacher's units, whose logs are not shown, have found out about the student's files.
 static void describe_tests(const struct project *project, const struct unit *unit,
                            struct compilation *compilation) {
     const struct attempt *attempt = &unit->attempt;
     if (attempt->distrust && !compilation->distrust)
         compilation->distrust = xstrdup(attempt->distrust);
+    if (!compilation->distrust && object_has_tests(&attempt->facts))
+        compilation->distrust = find_untested_function(project, unit);
     for (size_t i = 0; i < attempt->diagnostics.count; i++) {
         AUTO_FREE char *undeclared =
             diagnose_undeclared(&project->files, &attempt->diagnostics.items[i]);

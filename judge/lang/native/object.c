@@ -1,5 +1,7 @@
 #include "lang/native/steps.h"
 
+#include <fnmatch.h>
+
 #define SIZE_CEILING (INT64_C(1) << 42)
 
 static void add_size(struct object_facts *facts, const char *number, int base) {
@@ -108,5 +110,12 @@ bool symbol_is_of(const char *symbol, const struct strings *functions) {
             return true;
         at = start + strlen(identifier);
     }
+    return false;
+}
+
+bool object_has_tests(const struct object_facts *facts) {
+    for (const char *const *symbol = strings_words(&facts->defined); *symbol; symbol++)
+        if (fnmatch("__judge_*_source_*", *symbol, 0) == 0)
+            return true;
     return false;
 }

@@ -18,13 +18,15 @@ struct object_facts {
     struct strings defined, undefined;
     struct strings plain_names; // those defined that could clash with the C library's
     struct strings functions;   // all that it defines, the static ones too
-    // In a problem of unit tests: those undefined that a teacher's unit wants from a library.
+    // In a problem of unit tests: the functions that a teacher's unit wants from a library.
     struct strings from_library;
 };
 
 // Reads the output of `readelf --wide --sections --symbols`. False if the object has a section
 // that is not allowed.
 bool object_read_listing(const char *listing, struct object_facts *facts);
+// Whether it was compiled from a file of unit tests.
+bool object_has_tests(const struct object_facts *facts);
 void object_facts_free(struct object_facts *facts);
 // A symbol of a linked program, as the compiler spelt it.
 const char *without_symbol_prefix(const char *symbol);

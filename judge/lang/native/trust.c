@@ -230,13 +230,6 @@ static char *find_bending(const struct reading *reading) {
     return found;
 }
 
-static bool student_defines(const struct fileset *files, const char *name) {
-    for (size_t i = 0; i < files->count; i++)
-        if (!files->members[i].is_provided && source_defines(files->members[i].file, name))
-            return true;
-    return false;
-}
-
 void trust_read(const char *listing, const struct fileset *files, const struct source *unit,
                 struct attempt *attempt) {
     const struct source alone = source_alone(unit);
@@ -252,12 +245,12 @@ void trust_read(const char *listing, const struct fileset *files, const struct s
             (!is_written && !symbols_contain(&student->words, *name)))
             strings_add(&attempt->facts.from_library, *name);
     }
-    // The exercise may be to write it, and then the tests would try the wrong one.
-    for (const char *const *name = strings_words(&student->declared); *name && !bending; name++)
-        if (!starts_with(*name, "__") && is_librarys(&reading, *name) &&
-            source_mentions(&alone, *name) && student_defines(files, *name))
-            bending = xformat("declares its own %.100s beside the library's", *name);
-    if (bending && reading.header)
+    // The compiler may have worked out a call, as of strlen("abc"), and left no symbol.
+    for (const char *const *name = strings_words(&teacher->words); *name; name++)
+        if (is_librarys(&reading, *name))
+            strings_add(&attempt->facts.from_library, *name);
+    symbols_sort(&attempt->facts.from_library);
+    if (bending)
         attempt->distrust =
             xformat("%s is compiled with the tests and %s, which could change what they assert",
                     reading.header->name, bending);
