@@ -39,6 +39,22 @@ example() {
     holds '[.cases[].verdict] == ["WA", "WA"]'
 }
 
+@test "a handout whose public tests need a hidden runner is refused" {
+    mkdir -p p/sample
+    printf '%s\n' '#include <check.h>' 'START_TEST(test_one) { ck_assert(1); } END_TEST' \
+        'void add(TCase *tests) { tcase_add_test(tests, test_one); }' >p/sample/a.c
+    printf '%s\n' '#include <check.h>' 'void add(TCase *);' 'int main(void) { return 0; }' >p/main.c
+    echo '{"unit": {"sources": ["sample/a.c", "main.c"]}}' >p/problem.json
+    refuses 2 'does not work without its hidden files' handout p --out h
+}
+
+@test "verify fails when the tests notice no mutant" {
+    example '.unit = {sources: ["t.c"]}'
+    printf '%s\n' '#include <assert.h>' 'void test_sum(void) { assert(1 + 1 == 2); }' >p/t.c
+    run -1 "$JUDGE" verify p
+    [[ $output == *'the cases notice none of'* ]]
+}
+
 @test "a handout with no public test checks only the build" {
     example '.unit.sources = ["test_edges.c"]'
     "$JUDGE" handout p --out h >report.json

@@ -272,6 +272,14 @@ static bool add_workflow(const struct handout *handout, struct error *error) {
     return add_file(handout, ".github/workflows/judge.yml", &text, error);
 }
 
+// The public files may need a hidden one, as Check's tests need their runner.
+static bool check_loads(const char *folder, struct error *error) {
+    AUTO_PROBLEM struct problem copy = {0};
+    return problem_load(folder, &copy, error) ||
+           fail_within(error, "the handout does not work without its hidden files; give the files "
+                              "in the folder named sample all that they need");
+}
+
 bool handout_write(const struct suite *suite, const char *folder, struct strings *written,
                    struct strings *notes, struct error *error) {
     const struct problem *problem = suite->problem;
@@ -296,5 +304,6 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     AUTO_BUFFER struct buffer text = {0};
     problem_json_lay_out(handout.document, &text);
     return add_file(&handout, PROBLEM_FILE, &text, error) &&
+           (!problem->unit || check_loads(folder, error)) &&
            list_case_folder(folder, written, error);
 }

@@ -10,6 +10,9 @@ enum {
     CPP_COST = 15,
 };
 
+// If the cases notice none of this many changes, they check nothing.
+#define TELLING_MUTANTS 5
+
 struct mutant {
     const struct original *original;
     struct mutation mutation;
@@ -118,6 +121,8 @@ static void record(const struct mutants *mutants) {
     if (counts[MUTANT_HOLE])
         strings_take(&faults,
                      xformat("wrong mutants that pass every case: %zu", counts[MUTANT_HOLE]));
+    if (built >= TELLING_MUTANTS && !counts[MUTANT_KILLED])
+        strings_take(&faults, xformat("the cases notice none of %zu mutants", built));
     if (!built) {
         verification_record(mutants->verification, "mutants", &faults,
                             "the right solutions offer no mutant that compiles");
