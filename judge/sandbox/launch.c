@@ -262,7 +262,8 @@ static bool start(const struct request *request, struct child *child, struct err
     if (filtered && lacks_notification(&attempt)) {
         if (traits & TYPED)
             return fail(error, ERROR_MISSING,
-                        "\"prompts\" and \"echo\" need seccomp notification, which this host lacks; `judge doctor` says more");
+                        "\"prompts\" and \"echo\" need seccomp notification, which this host "
+                        "lacks; `judge doctor` says more");
         if (!filter_build(attempt.filter, traits, false, error))
             return false;
         spawn(&attempt);

@@ -13,8 +13,9 @@
 //
 // The supervisor then follows the program (monitor.c). It samples time, memory, output and the
 // working folder (watch.c, proc.c, folder.c), rules on each system call that the filter refers to
-// it (referral.c, paths.c, keyboard.c), and passes on what the two of a pair say (dialogue.c). Its reply on the
-// socket is the only word on how the run ended; the program holds no descriptor that leads there.
+// it (referral.c, paths.c, keyboard.c), and passes on what the two of a pair say (dialogue.c). Its
+// reply on the socket is the only word on how the run ended; the program holds no descriptor that
+// leads there.
 //
 // The socket also carries the request to cancel. When it closes, for whatever reason, the
 // supervisor kills the program and exits. If the supervisor dies, the kernel kills the program,
@@ -85,7 +86,7 @@ struct job {
     const char *folder;                // the working folder, which must hold no link; or NULL
     const struct strings *readable;    // absolute paths of files and folders, or NULL
     int streams[STREAM_COUNT];         // files that become descriptors 0 to 3
-    const struct typing *typing; // or NULL
+    const struct typing *typing;       // or NULL
     struct limits limits;
     bool output_limit_is_fatal; // otherwise output past the limit is dropped
     bool errors_limit_is_fatal; // the same for standard error
@@ -109,7 +110,7 @@ struct outcome {
     int code; // the exit status or the signal
     double cpu_ms;
     double kernel_ms; // roughly, the part of that which its system calls took
-    double wall_ms; // as the wall limit counts it
+    double wall_ms;   // as the wall limit counts it
     int64_t peak_kib;
     bool allocation_refused;
     bool asked_for_stack;          // by setrlimit, which changed nothing

@@ -155,7 +155,8 @@ bool watch_conclude(struct watch *watch, struct error *error) {
     watch->result->outcome.may_have_written |= watch->child.listener < 0;
     watch->result->capped_resource = watch->child.capped_resource;
     if (watch->keyboard.error_number)
-        return fail(error, ERROR_HOST, "cannot give a program its input: %s", strerror(watch->keyboard.error_number));
+        return fail(error, ERROR_HOST, "cannot give a program its input: %s",
+                    strerror(watch->keyboard.error_number));
     if (watch->starved)
         return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
     if (was_killed_from_outside(watch))
