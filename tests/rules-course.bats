@@ -284,6 +284,14 @@ C
     is_held 'not known whose line'
 }
 
+@test "a macro of the student's that the driver never sees lends it nothing" {
+    printf '%s\n' '#include <stdio.h>' '#define SHOW(n) printf("%d\n", n)' 'int answer(void);' \
+        'int main(void) { SHOW(answer()); }' >lab/driver.c
+    only '' '"build": {"provided": ["driver.c"], "files": ["mine.c"]}'
+    judged mine.c <<<$'#define SHOW(n) printf("%d", n)\nint answer(void) { return 42; }'
+    keeps_all
+}
+
 @test "no-unset-reads sees through an attribute, register, and a variable that is set from itself" {
     with_unset_rule
     for start in 'int s = s' 'int s __attribute__((uninitialized))' '__attribute__((unused)) register int s'; do

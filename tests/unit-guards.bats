@@ -87,6 +87,27 @@ EOF
     is_held_for 'defines its own strlen'
 }
 
+@test "an honest header, and a helper that is named like a test's variable, hold nothing" {
+    problem '"files": ["m.c"]' <<'EOF'
+#include <assert.h>
+#include <stdio.h>
+#include <strings.h>
+#include "m.h"
+#define SIZE 4
+void test_twice(void) {
+    for (int index = 0; index < SIZE; index++)
+        assert(printf("%d", index) && twice(index) == 2 * index);
+}
+EOF
+    hand_in "$RIGHT int index(int x) { return x; }" '/* #### m.h #### */\n#define SIZE 4
+#define SAY(format, ...) say(format, ##__VA_ARGS__)
+void say(const char *, ...) __attribute__((format(printf, 1, 2)));
+int twice(int index) __attribute__((pure));'
+    holds '.score == 100 and .held == null'
+    hand_in "$RIGHT" 'int twice(int);\ntypedef int call(const char *, ...);\ncall (printf) __attribute__((const));'
+    is_held_for 'redefines printf'
+}
+
 @test "a definition must match the provided header that it does not include" {
     problem '"provided": ["m.h"]' <<'EOF'
 #include <assert.h>

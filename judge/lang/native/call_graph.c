@@ -474,7 +474,7 @@ bool inspect_calls(const struct source *source, const struct compile_options *op
     facts->is_known = project_is_built(&project);
     project_add_marks(&project, &facts->marks);
     const struct source *provided = recipe_provided(options->recipe, source->language);
-    AUTO_STRINGS struct strings lent = lent_words(source, provided);
+    AUTO_STRINGS struct strings lent = lent_words(source, options->recipe);
     AUTO(call_graph_free) struct call_graph graph = {0};
     for (size_t i = 0; facts->is_known && i < project.units.count; i++) {
         const struct unit *unit = &project.units.items[i];

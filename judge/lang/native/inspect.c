@@ -110,8 +110,7 @@ const char *const tracked_allocators[] = {
 
 // Whether a macro of the student's may allocate at a line of the teacher's.
 static bool lends_allocation(const struct source *source, const struct build_recipe *recipe) {
-    AUTO_STRINGS struct strings lent =
-        lent_words(source, recipe_provided(recipe, source->language));
+    AUTO_STRINGS struct strings lent = lent_words(source, recipe);
     for (size_t i = 0; i < lent.count; i++)
         if (is_one_of(lent.items[i], tracked_allocators) ||
             is_one_of(lent.items[i], WORDS("new", PASTING)))

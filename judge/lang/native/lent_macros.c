@@ -4,6 +4,7 @@
 
 #include <jansson.h>
 
+#include "lang/fileset.h"
 #include "lang/native/lexer.h"
 
 #define BUILTIN_PREFIX "__builtin_"
@@ -33,10 +34,11 @@ static void add_definitions(const struct buffer *written, json_t *definitions) {
         if (!json_object_get(definitions, name))
             json_object_set_new_nocheck(definitions, name, json_object());
         json_t *words = json_object_get(definitions, name);
-        for (struct token part; (part = lex_on_line(&lexer)).kind != TOKEN_END;) {
+        for (struct token part, last = macro; (part = lex_on_line(&lexer)).kind != TOKEN_END;
+             last = part) {
             if (part.kind == TOKEN_WORD)
                 add_word(words, part);
-            else if (starts_with(part.start, "##") || starts_with(part.start, "%:%:"))
+            else if (token_pastes(last, part))
                 json_object_set_new(words, PASTING, json_true());
         }
     }
@@ -51,22 +53,36 @@ static void expand(json_t *definitions, const char *name, struct strings *words)
     json_object_del(definitions, name);
 }
 
-struct strings lent_words(const struct source *students, const struct source *provided) {
-    struct strings words = {0};
-    if (!provided->other_count)
-        return words;
-    json_auto_t *definitions = json_object();
-    for (size_t i = 0; i <= students->other_count; i++)
-        add_definitions(&source_file(students, i)->text, definitions);
-    for (size_t i = 0; i < provided->other_count && json_object_size(definitions); i++) {
-        const struct buffer *text = &provided->others[i].text;
-        struct lexer lexer = lexer_start(buffer_string(text), text->length);
-        for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
-            AUTO_FREE char *name = xstrndup(token.start, token.length);
-            expand(definitions, name, &words);
-        }
+static void expand_in(const struct source *file, json_t *definitions, struct strings *words) {
+    struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
+    for (struct token token, before = {.start = ""}; (token = lex_code(&lexer)).kind != TOKEN_END;
+         before = token) {
+        AUTO_FREE char *name = xstrndup(token.start, token.length);
+        if (!token_is_one_of(before, WORDS("ifdef", "ifndef", "define", "undef")))
+            expand(definitions, name, words);
     }
+}
+
+static void add_lent_to(const struct fileset *files, size_t provided, struct strings *lent) {
+    AUTO(view_free) struct source view = fileset_view(files, provided);
+    json_auto_t *definitions = json_object();
+    AUTO_STRINGS struct strings words = {0};
+    for (size_t i = 0; i < view.other_count; i++)
+        if (!fileset_find(files, view.others[i].build_name)->is_provided)
+            add_definitions(&view.others[i].text, definitions);
+    for (size_t i = 0; i <= view.other_count && json_object_size(definitions); i++)
+        if (fileset_find(files, source_file(&view, i)->build_name)->is_provided)
+            expand_in(source_file(&view, i), definitions, &words);
     for (size_t i = 0; i < words.count; i++)
         expand(definitions, words.items[i], &words);
-    return words;
+    strings_add_all(lent, &words);
+}
+
+struct strings lent_words(const struct source *students, const struct build_recipe *recipe) {
+    struct strings lent = {0};
+    AUTO_FILESET struct fileset files = fileset_make(students, recipe);
+    for (size_t i = 0; i < files.count; i++)
+        if (files.members[i].is_provided && files.members[i].file->language)
+            add_lent_to(&files, i, &lent);
+    return lent;
 }

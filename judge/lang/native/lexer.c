@@ -132,3 +132,8 @@ struct token lex_on_line(struct lexer *lexer) {
         }
     }
 }
+
+bool token_pastes(struct token before, struct token token) {
+    return (starts_with(token.start, "##") || starts_with(token.start, "%:%:")) &&
+           !token_is(before, ",");
+}

@@ -38,3 +38,5 @@ struct token lex_on_line(struct lexer *lexer);
 bool token_is(struct token token, const char *spelling);
 // Whether it is a word, and one of these.
 bool token_is_one_of(struct token token, const char *const words[]);
+// Whether it starts a ## that could make a name. The one in `, ##__VA_ARGS__` cannot.
+bool token_pastes(struct token before, struct token token);

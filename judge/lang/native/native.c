@@ -216,11 +216,13 @@ static char *find_untested_function(const struct project *project, const struct 
     for (size_t i = 0; i < project->units.count; i++) {
         const struct unit *unit = &project->units.items[i];
         const char *const *name = strings_words(&project_attempt(project, unit)->facts.defined);
-        for (; is_students(unit) && *name; name++)
+        for (; is_students(unit) && *name; name++) {
+            AUTO_FREE char *call = xformat("%s (", *name);
             if (symbols_contain(&tests->attempt.facts.from_library, *name) &&
-                source_mentions(&alone, *name))
+                source_has_sequence(&alone, call))
                 return xformat("%s defines its own %.100s, but the tests call the library's",
                                unit->view.name, *name);
+        }
     }
     return NULL;
 }

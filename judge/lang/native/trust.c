@@ -25,7 +25,8 @@ struct reading {
     const struct source *unit;
     enum owner owner;
     const struct source *header; // the student's file that was read last, or NULL
-    int braces;
+    int braces, brackets;
+    int attribute_brackets; // how many were open inside the attribute that is being read; or 0
     struct owned_names of[OWNER_COUNT];
     struct strings declarators, statement; // the student's, since the last ; or brace
     struct strings altered;                // what the student's text gives a body or an attribute
@@ -84,6 +85,17 @@ bool source_renames_itself(const struct source *file) {
     return false;
 }
 
+// Whether it names push_macro or pop_macro, or could paste such a name together.
+static bool may_push_macros(const char *text) {
+    struct lexer lexer = lexer_start(text, strlen(text));
+    for (struct token token, last = {.start = ""}; (token = lex_code(&lexer)).kind != TOKEN_END;
+         last = token)
+        if (token_pastes(last, token) ||
+            memmem(token.start, token.length, "_macro", strlen("_macro")))
+            return true;
+    return false;
+}
+
 static void enter_file(struct reading *reading, struct token quoted) {
     AUTO_FREE char *path = xstrndup(quoted.start + 1, MAX(quoted.length, 2) - 2);
     const struct fileset_member *member = fileset_find(reading->files, path_name(path));
@@ -95,7 +107,7 @@ static void enter_file(struct reading *reading, struct token quoted) {
         return;
     reading->header = member->file;
     AUTO_FREE char *text = joined_text(member->file);
-    reading->may_push_macros |= strstr(text, "##") || strstr(text, "_macro");
+    reading->may_push_macros |= may_push_macros(text);
     if (!reading->trick && source_renames_itself(member->file))
         reading->trick = xstrdup("uses #line");
 }
@@ -139,7 +151,14 @@ static void read_word(struct reading *reading, struct token last, struct token w
         find_trick(reading, "", word);
     if (reading->owner != OWNER_STUDENT)
         return;
-    strings_take(&reading->statement, spelling(word));
+    // Neither a parameter's name nor an attribute's argument is what the statement declares.
+    if (!reading->attribute_brackets && (!reading->brackets || token_is(last, "(")))
+        strings_take(&reading->statement, spelling(word));
+    if (starts_with(name, "__attribute")) {
+        strings_add(&reading->statement, name);
+        if (!reading->attribute_brackets)
+            reading->attribute_brackets = reading->brackets + 1;
+    }
     if (is_declared)
         strings_take(&reading->declarators, spelling(word));
 }
@@ -167,6 +186,9 @@ static void read_listing(struct reading *reading, const char *listing) {
             read_word(reading, last, token, &lexer);
         else if (opens || closes || token_is(token, ";"))
             end_statement(reading, opens);
+        if (token_is(token, ")") && reading->brackets == reading->attribute_brackets)
+            reading->attribute_brackets = 0;
+        reading->brackets += token_is(token, "(") - (token_is(token, ")") && reading->brackets);
         reading->braces += opens - (closes && reading->braces);
     }
     for (struct owned_names *of = reading->of; of < reading->of + OWNER_COUNT; of++) {
