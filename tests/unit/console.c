@@ -67,7 +67,8 @@ static bool no_whole_line_is_lost(struct random *random) {
                                     .borrows_prompts = true};
     struct screen screen = {0};
     REQUIRE(console_output(&console, &session, (enum view)random_below(random, 2), &screen));
-    AUTO_BUFFER struct buffer text = screen.text, echoes = screen.echoes;
+    buffer_free(&screen.echoes);
+    AUTO_BUFFER struct buffer text = screen.text;
     int lost = 0;
     for (size_t i = 0; i < session.output.length; i++)
         lost += session.output.data[i] == '\n';
