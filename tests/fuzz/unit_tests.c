@@ -1,5 +1,7 @@
-// Any bytes as a file of unit tests, and as what each framework says of a failure.
+// Any bytes as a file of unit tests, before and after the preprocessor, and as what each framework
+// says of a failure.
 #include "fuzz.h"
+#include "lang/native/native.h"
 #include "problem/unit/unit.h"
 
 static void load(const char *text, size_t size, const struct framework *framework) {
@@ -20,8 +22,17 @@ static void load(const char *text, size_t size, const struct framework *framewor
     free(framework->read_values(text));
 }
 
+static void read_as_students_header(const char *text) {
+    AUTO_SOURCE struct source header = source_from_bytes("m.h", text, strlen(text));
+    AUTO_FILESET struct fileset files = fileset_make(&header, NULL);
+    AUTO_FREE char *listing = xformat("# 1 \"m.h\"\n%s", text);
+    AUTO_ATTEMPT struct attempt attempt = {0};
+    trust_read(listing, &files, &header, &attempt);
+}
+
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_FREE char *text = xstrndup((const char *)data, size);
+    read_as_students_header(text);
     load(text, strlen(text), &no_framework);
     for (const char *const *header = WORDS("unity.h", "cmocka.h", "check.h"); *header; header++)
         load(text, strlen(text), framework_of_header(*header));
