@@ -308,7 +308,7 @@ int main(void) {
     puts("42");
 }
 C
-    holds '[.deductions[].message] == ["memory-error"]'
+    holds '[.deductions[].message] == ["memory-error: a bad use of memory"]'
     judged <<<$'#line 4321\nint a[2], i = 2; int main(void) { a[i] = 1; puts("42"); }'
     holds '.score == 75 and (.deductions[0].message | contains("4321") | not)'
 }
