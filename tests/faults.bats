@@ -53,7 +53,7 @@ int twice(int n) {
 EOF
     run -1 "$JUDGE" run "$TWICE" a.c --format text --no-explain
     [[ $output == 'Operation not available (SV)'* ]]
-    causes memory "$TWICE" a.c --memory-limit 16 <<'EOF'
+    causes memory "$TWICE" a.c --memory-limit 32 <<'EOF'
 char small[2000000];
 volatile char large[40 << 20]; // here
 int twice(int n) {
@@ -62,7 +62,7 @@ int twice(int n) {
     return 2 * n;
 }
 EOF
-    causes memory "$TWICE" a.c --memory-limit 16 <<'EOF'
+    causes memory "$TWICE" a.c --memory-limit 32 <<'EOF'
 char *volatile kept;
 int twice(int n) {
     kept = calloc(1, 9 << 20);

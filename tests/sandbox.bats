@@ -296,7 +296,7 @@ held_for() {
 
 # bats test_tags=plain
 @test "a program that needs the larger stack that it asks for is held, and an endless one is not" {
-    local limits=', "limits": {"stack_mib": 1, "memory_mib": 16}'
+    local limits=', "limits": {"stack_mib": 1, "memory_mib": 32}'
     local ask='if (setrlimit(RLIMIT_STACK, &(struct rlimit){-1, -1})) return 9;'
     local deep='int down(int d) { volatile char b[999]; b[0] = 0; return d ? down(d - 1) + b[0] : 0; }'
     calls "$limits" "$ask $deep down(4000)"
