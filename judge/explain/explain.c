@@ -9,6 +9,8 @@ enum {
     MIN_LIMIT_MS = 100,
     // What a run gets when the judged one never ended. A hang that is cured ends well within this.
     HANG_LIMIT_MS = 250,
+    // How many other failing cases are asked whether they too differ only in form.
+    FORM_CASES = 12,
 };
 
 static struct difference_words hint_at_extra_output(const struct problem *problem,
@@ -134,22 +136,76 @@ static bool shrink(struct explain_job *job, struct error *error) {
                      error);
 }
 
+static enum difference_kind difference_of(const struct ruling *ruling) {
+    if (differs_in_bytes(ruling))
+        return DIFFERENCE_BYTES;
+    if (ruling->mismatch.absence)
+        return classify_absence(ruling);
+    if (ruling->mismatch.found && !comparison_searches(ruling->comparison))
+        return classify_difference(ruling->comparison, ruling->expected, ruling->got);
+    return DIFFERENCE_CONTENT;
+}
+
 static void describe_failure(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct failure *failure = &explanation->failure;
     if (job->sanitizer_objected || failure_is_empty(failure))
         return;
     const struct solution student = result_solution(job->result);
-    const struct ruling *ruling = &failure->judgement.ruling;
     explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
     explanation->debug_output = debug_output_of(&student, &failure->judgement.response.run);
-    if (differs_in_bytes(ruling))
-        explanation->difference = DIFFERENCE_BYTES;
-    else if (ruling->mismatch.absence)
-        explanation->difference = classify_absence(ruling);
-    else if (ruling->mismatch.found && !comparison_searches(ruling->comparison))
-        explanation->difference =
-            classify_difference(ruling->comparison, ruling->expected, ruling->got);
+    explanation->difference = difference_of(&failure->judgement.ruling);
+}
+
+// The ways in which an output can be right but for its form, and what is said of each where other
+// cases have more wrong with them. It is NULL for any other difference.
+static const char *partial_form_hint(enum difference_kind kind) {
+    switch (kind) {
+    case DIFFERENCE_WHITESPACE:
+    case DIFFERENCE_LAST_NEWLINE:
+        return "Here the output differs in its white space. Other cases fail in other ways, so "
+               "there is more to mend than spaces and line breaks.";
+    case DIFFERENCE_CASE:
+        return "Here the output differs in its letter case. Other cases fail in other ways, so "
+               "there is more to mend than capital letters.";
+    case DIFFERENCE_NUMBER_FORMAT:
+        return "Here a number is written differently. Other cases fail in other ways, so there is "
+               "more to mend than the format.";
+    default:
+        return NULL;
+    }
+}
+
+// A wrong loop may print one blank line too many on one case, and nonsense on the next.
+static bool measure_form(struct explain_job *job, struct error *error) {
+    const struct result *result = job->result;
+    enum difference_kind kind = job->explanation->difference;
+    if (!partial_form_hint(kind))
+        return true;
+    job->explanation->form = FORM_DIFFERS_HERE;
+    size_t failures = 0;
+    for (size_t i = 0; i < job->problem->case_count; i++) {
+        enum verdict verdict = result->cases[i].verdict;
+        if (verdict_is_rejection(verdict) && verdict != VERDICT_WA)
+            return true;
+        failures += verdict == VERDICT_WA;
+    }
+    const struct solution student = result_solution(result);
+    struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
+    for (size_t i = 0, seen = 0; i < job->problem->case_count && !budget_is_spent(&budget); i++) {
+        const struct testcase *testcase = &result->suite->cases[i];
+        if (result->cases[i].verdict != VERDICT_WA || seen++ % (1 + failures / FORM_CASES))
+            continue;
+        AUTO_JUDGEMENT struct judgement judgement = {0};
+        if (!judge_case(&student, testcase, NULL, &judgement, error))
+            return false;
+        budget_spend(&budget, budget_cost(&judgement.response.run.outcome, testcase->input.length));
+        if (judgement.verdict == VERDICT_WA &&
+            partial_form_hint(difference_of(&judgement.ruling)) != partial_form_hint(kind))
+            return true;
+    }
+    job->explanation->form = FORM_DIFFERS_ONLY;
+    return true;
 }
 
 static bool find_counterexample(struct explain_job *job, struct error *error) {
@@ -157,7 +213,7 @@ static bool find_counterexample(struct explain_job *job, struct error *error) {
         return false;
     bool ran = !problem_makes_cases(job->problem) || shrink(job, error);
     describe_failure(job);
-    return ran;
+    return ran && measure_form(job, error);
 }
 
 static bool name_mistake(struct explain_job *job, struct error *error) {
@@ -175,21 +231,12 @@ static bool name_mistake(struct explain_job *job, struct error *error) {
     return ran;
 }
 
-// Whether the output is right but for its white space, letter case or number format.
-static bool is_form_known(const struct explanation *explanation) {
-    enum difference_kind kind = explanation->difference;
-    return kind == DIFFERENCE_WHITESPACE || kind == DIFFERENCE_CASE ||
-           kind == DIFFERENCE_NUMBER_FORMAT || kind == DIFFERENCE_LAST_NEWLINE;
-}
-
 // A wrong answer often comes from a bad index or an overflow too. In C++ that build takes seconds,
 // so there it is made only for a crash.
 static bool build_sanitized(struct explain_job *job, struct error *error) {
     const struct language *language = job->source->language;
     if (job->result->sanitized.built || !language->can_be_inspected ||
         (job->verdict == VERDICT_WA && !language->builds_quickly))
-        return true;
-    if (!problem_makes_cases(job->problem) && is_form_known(job->explanation))
         return true;
     return subject_build(&job->subject, BUILD_RECOVERING, &(struct patch){0}, NULL, &job->sanitized,
                          error);
@@ -242,9 +289,9 @@ static bool examine(struct explain_job *job, struct error *error) {
     subject->solution = job->student;
     subject->failing_case = failure_is_empty(failure) ? job->failed_case : &failure->testcase;
     subject->failure = failed_judgement(job);
+    subject->form = explanation->form;
     if (!job->sanitizer_objected)
-        return find_causes(subject, &explanation->fault, is_form_known(explanation),
-                           &explanation->findings, error);
+        return find_causes(subject, &explanation->fault, &explanation->findings, error);
     // The plain build did not fail in this way, so there is nothing for a repair to cure.
     find_suspicions(subject, &explanation->findings);
     conclude_findings(subject, &explanation->fault, &explanation->findings);
@@ -265,6 +312,10 @@ static void choose_hint(const struct explain_job *job) {
         return;
     struct difference_words form =
         hint_at_form(&job->student, &explanation->failure, explanation->difference);
+    if (explanation->form == FORM_DIFFERS_HERE &&
+        form.hint == difference_words(explanation->difference)->hint)
+        form = (struct difference_words){
+            .hint = explanation->hint ? NULL : partial_form_hint(explanation->difference)};
     if (form.hint) {
         explanation->mistake = form.mistake;
         explanation->hint = form.hint;
@@ -338,12 +389,8 @@ static void run_parts(struct explain_job *job, struct parts parts) {
 static void explain_verdict(struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     if (job->verdict == VERDICT_WA || job->verdict == VERDICT_RTE) {
-        // With nothing to shrink this takes no time, and it may spare the sanitizer build.
-        bool shrinks = problem_makes_cases(job->problem);
-        if (!shrinks)
-            run_parts(job, (struct parts){.list = {find_counterexample}});
-        run_parts(job, (struct parts){.list = {shrinks ? find_counterexample : NULL, name_mistake,
-                                               build_sanitized, build_traced}});
+        run_parts(job, (struct parts){.list = {find_counterexample, name_mistake, build_sanitized,
+                                               build_traced}});
         run_parts(job, (struct parts){.list = {find_fault}});
     } else if (job->verdict == VERDICT_TLE) {
         run_parts(job, (struct parts){.list = {explain_slowness, build_traced}});

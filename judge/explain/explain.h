@@ -18,7 +18,7 @@
 #include "evaluate/evaluate.h"
 #include "evaluate/judge_case.h"
 #include "evaluate/result.h"
-#include "explain/findings/finding.h"
+#include "explain/findings/findings.h"
 #include "explain/hints/hints.h"
 #include "explain/input_list.h"
 #include "problem/solution.h"
@@ -167,6 +167,7 @@ struct explanation {
     struct failure failure; // the simplest failing input found
     char *reason;           // how it fails there
     enum difference_kind difference;
+    enum form_difference form;
     char *debug_output;
     struct path path;
     const char *mistake, *hint; // constants, the context's, or a finding's

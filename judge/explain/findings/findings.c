@@ -172,7 +172,7 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (!find_in_delivery(subject, findings, error))
         return false;
-    if (!has_evidence(findings, EVIDENCE_REPAIRS) &&
+    if (!subject->form && !has_evidence(findings, EVIDENCE_REPAIRS) &&
         !find_in_printed_text(subject, findings, error))
         return false;
     if (!try_repairs(subject, findings, error))
@@ -201,11 +201,12 @@ void conclude_findings(const struct subject *subject, const struct fault *fault,
     }
 }
 
-bool find_causes(struct subject *subject, struct fault *fault, bool is_form_known,
-                 struct findings *findings, struct error *error) {
+bool find_causes(struct subject *subject, struct fault *fault, struct findings *findings,
+                 struct error *error) {
     find_suspicions(subject, findings);
-    fault->is_incidental = is_form_known;
-    bool ran = is_form_known || gather_evidence(subject, fault, findings, error);
+    // Where every value is right, a fault is innocent until a run shows otherwise.
+    fault->is_incidental = subject->form == FORM_DIFFERS_ONLY;
+    bool ran = gather_evidence(subject, fault, findings, error);
     conclude_findings(subject, fault, findings);
     return ran;
 }

@@ -63,6 +63,13 @@ struct candidates {
     size_t only;  // the token, if there is just one; else 0, which is no place
 };
 
+// Whether the output is right but for its white space, its letter case or its number format.
+enum form_difference {
+    FORM_DIFFERS_NOT,  // more than that is wrong on the failing case
+    FORM_DIFFERS_HERE, // it is so on that case, but others fail in other ways
+    FORM_DIFFERS_ONLY, // it is so on every failing case that was tried
+};
+
 // One thread uses it at a time.
 struct subject {
     const struct result *result;
@@ -76,6 +83,7 @@ struct subject {
     // Only a rejected submission has these.
     const struct testcase *failing_case;
     const struct judgement *failure;
+    enum form_difference form;
     struct behaviour judged; // of that failure; find_causes sets it
 };
 
@@ -104,10 +112,9 @@ void candidates_add(struct candidates *candidates, const struct subject *subject
 // Adds the suspicions. It starts no process.
 void find_suspicions(const struct subject *subject, struct findings *findings);
 // Gives ranked findings for a subject that has its failing case and its traced build. `fault` is
-// what a sanitizer saw on that case, if anything. With `is_form_known`, a difference in white
-// space, letter case or number format has explained the failure already.
-bool find_causes(struct subject *subject, struct fault *fault, bool is_form_known,
-                 struct findings *findings, struct error *error);
+// what a sanitizer saw on that case, if anything.
+bool find_causes(struct subject *subject, struct fault *fault, struct findings *findings,
+                 struct error *error);
 // Weighs the findings against the fault, adds any that the fault itself shows, and ranks them.
 void conclude_findings(const struct subject *subject, const struct fault *fault,
                        struct findings *findings);

@@ -2,27 +2,41 @@
 
 enum {
     CHECKED_CASES = 12,
+    // If the budget ends before this many were checked, nothing is proven.
+    FEWEST_CASES = 4,
 };
+
+// These runs have less time than the judged ones had, so a case that was slow then tells nothing.
+static bool was_slow(const struct subject *subject, const struct case_result *judged) {
+    if (judged->verdict == VERDICT_TLE)
+        return subject->failure->verdict != VERDICT_TLE;
+    return 3 * judged->time_ms > subject->solution.limits.cpu_ms;
+}
 
 // Where the answer is yes or no, a wrong repair passes one case as often as not. So it must also
 // keep the passing cases, and cure at least half of the others.
 static bool holds_elsewhere(struct subject *subject, const struct program *repaired, bool *holds,
                             struct error *error) {
     const struct result *result = subject->result;
-    size_t cured = 0, failing = 0;
+    size_t cured = 0, failing = 0, checked = 0;
     *holds = false;
     for (size_t i = 0; i < result->suite->problem->case_count;
          i += subject_stride(subject, CHECKED_CASES)) {
+        const struct case_result *judged = &result->cases[i];
+        if (!judged->verdict || was_slow(subject, judged))
+            continue;
         struct behaviour seen;
         if (!subject_run(subject, repaired, &result->suite->cases[i], &seen, error))
             return false;
-        // These runs have less time than the judged ones had.
-        if (!seen.verdict || seen.verdict == VERDICT_TLE)
-            break;
-        if (result->cases[i].verdict == VERDICT_AC && seen.verdict != VERDICT_AC)
+        if (!seen.verdict && checked < FEWEST_CASES)
             return true;
-        failing += result->cases[i].verdict != VERDICT_AC;
-        cured += result->cases[i].verdict != VERDICT_AC && seen.verdict == VERDICT_AC;
+        if (!seen.verdict)
+            break;
+        if (judged->verdict == VERDICT_AC && seen.verdict != VERDICT_AC)
+            return true;
+        checked++;
+        failing += judged->verdict != VERDICT_AC;
+        cured += judged->verdict != VERDICT_AC && seen.verdict == VERDICT_AC;
     }
     *holds = 2 * cured >= failing;
     return true;
@@ -45,7 +59,8 @@ static bool try_patch(struct subject *subject, const struct patch *patch, enum e
         return false;
     if (holds)
         *evidence = EVIDENCE_REPAIRS;
-    else if (after.verdict && after.verdict != VERDICT_TLE &&
+    // Where every value is right already, a change that cures nothing is no sign of the cause.
+    else if (after.verdict && after.verdict != VERDICT_TLE && subject->form != FORM_DIFFERS_ONLY &&
              !behaviour_equal(subject->judged, after))
         *evidence = EVIDENCE_CHANGES;
     return true;
