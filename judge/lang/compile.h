@@ -33,6 +33,7 @@ enum build_purpose {
     BUILD_RECURSION,
     BUILD_WARNINGS,
     BUILD_LEAKS,
+    BUILD_MUTANTS, // see mutants/mutants.h
 };
 
 struct compile_options {

@@ -1,31 +1,9 @@
-// Mutants: right solutions with one small change, which the cases should reject.
+// Mutants: right solutions with one small change, which the cases should reject. The suite kills
+// one, or else a search tries to tell it apart.
 #pragma once
 
 #include "author/stress/stress.h"
-#include "lang/source.h"
-
-// operators.c: Small slips that can be made in a source file: another operator, a constant that is
-// off by one.
-struct mutation {
-    const struct source *source;
-    size_t offset, length; // of the text that is replaced
-    int line;
-    char replacement[24];
-};
-
-// Starts as {0}; `items` is to be freed.
-struct mutations {
-    struct mutation *items;
-    size_t count;
-};
-
-// Adds all the mutations of a C or C++ source's principal file, in the order of its text.
-void list_mutations(const struct source *source, struct mutations *mutations);
-struct source mutation_apply(const struct mutation *mutation);
-// Counts from 1.
-int mutation_column(const struct mutation *mutation);
-
-// run.c: What becomes of one mutant: the suite kills it, or else a search tries to tell it apart.
+#include "lang/mutants/mutants.h"
 
 // How far `verify` searches. A mutant meets the very inputs that its original has passed.
 #define VERIFY_ROUNDS (2 * STRESS_KINDS)

@@ -68,6 +68,10 @@ const struct purpose purposes[] = {
     [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
                      .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "leaks.c", STATIC_START),
                      .link_flags = WORDS(STATIC_LINK, WATCHED_LINK, WRAPPED_HEAP)},
+    // Each error names a mutant to leave out, so all of them are wanted.
+    [BUILD_MUTANTS] = {.flags = WORDS("-O0", "-w", "-fmax-errors=0"),
+                       .runtime_flags = WORDS(PRELINKED),
+                       .link_flags = WORDS(STATIC_LINK, "-s")},
 };
 
 // A program that has libraries is linked as gcc would link it, with the shared C library. Binding

@@ -1,4 +1,4 @@
-#include "explain/findings/code.h"
+#include "lang/code/code.h"
 
 bool code_is(const struct code *code, size_t at, const char *spelling) {
     return at < code->count && token_is(code->tokens[at].token, spelling);
@@ -139,7 +139,7 @@ struct code code_read(const struct source *source, const struct strings *built,
     add_end(&code);
     for (size_t i = 0; i <= source->other_count; i++) {
         const struct source *file = source_file(source, i);
-        if (file->language && !strings_contain(built, file->name))
+        if (file->language && built && !strings_contain(built, file->name))
             continue;
         size_t start = code.count;
         directives_add_tokens(&code, i, recipe);

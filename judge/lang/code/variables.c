@@ -1,6 +1,6 @@
 // Finds the plain declarations, such as "static int n, *rows[9];". Those with templates, references
 // or brackets round the name are passed over.
-#include "explain/findings/code.h"
+#include "lang/code/code.h"
 
 // Looking a name up takes time in proportion to this.
 #define MAX_VARIABLES 500

@@ -1,4 +1,4 @@
-#include "explain/findings/finding.h"
+#include "lang/code/patch.h"
 
 // Keeps the list in the order of the text, and edits at one place in the order of their making.
 static void add_splice(struct patch *patch, struct splice splice) {

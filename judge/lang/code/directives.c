@@ -1,6 +1,6 @@
 // Follows #if and its kin, so that code which is not compiled is never blamed. It knows numbers,
 // names, `defined`, `!`, `&&` and `||`. Code under any other condition is left out too.
-#include "explain/findings/code.h"
+#include "lang/code/code.h"
 
 enum {
     // Looking a name up takes time in proportion to this.

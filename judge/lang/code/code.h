@@ -38,7 +38,8 @@ struct code {
     bool is_partial;             // a file was left out
 };
 
-// Reads the headers and the sources named in `built`. A file with unpaired brackets is left out.
+// Reads the headers and the sources named in `built`, or all if that is NULL. A file with unpaired
+// brackets is left out.
 struct code code_read(const struct source *source, const struct strings *built,
                       const struct build_recipe *recipe);
 void code_free(struct code *code);

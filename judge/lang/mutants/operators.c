@@ -1,6 +1,6 @@
 // Works on tokens, not on syntax. A mutant that makes no sense does not compile and is not counted,
 // so the guesses below only save time.
-#include "author/mutation/mutation.h"
+#include "lang/mutants/mutants.h"
 
 #include <ctype.h>
 #include <stdio.h>
@@ -82,8 +82,8 @@ static bool is_in_expression(const struct source *source, struct token before, s
 static void add(struct mutations *mutations, const struct source *source, struct token token,
                 const char *replacement) {
     struct mutation *mutation = PUSH(mutations->items, mutations->count);
-    *mutation =
-        (struct mutation){source, token.start - source->text.data, token.length, token.line, ""};
+    *mutation = (struct mutation){source, token.start - source->text.data, token.length,
+                                  .line = token.line};
     snprintf(mutation->replacement, sizeof mutation->replacement, "%s", replacement);
 }
 

@@ -1,0 +1,86 @@
+// Mutants: a C or C++ program with one small change.
+//
+// Theory of operation
+//
+// A mutation is a change to the text, made without regard to types. One can be built alone, or
+// hundreds can be built into one program, of which each run chooses one. There, each condition,
+// statement or initial value (a site) becomes a choice between its mutated copies and itself. The
+// compiler has the last word: each copy has a line number of its own, and one that draws an error
+// is left out of the next attempt.
+#pragma once
+
+#include "lang/code/code.h"
+#include "lang/compile.h"
+
+// operators.c
+
+struct mutation {
+    const struct source *source; // the file that it is in
+    size_t offset, length;       // of the text that is replaced
+    int line;
+    char replacement[64];
+    bool is_throughout; // in one program, the site's later tokens of that spelling change too
+};
+
+// Starts as {0}; `items` is to be freed.
+struct mutations {
+    struct mutation *items;
+    size_t count;
+};
+
+// Adds the slips that can be made in a source's principal file, in the order of its text: another
+// operator, a constant that is off by one.
+void list_mutations(const struct source *source, struct mutations *mutations);
+struct source mutation_apply(const struct mutation *mutation);
+// Counts from 1.
+int mutation_column(const struct mutation *mutation);
+
+// sites.c: The places where a run can choose between pieces of code.
+
+enum site_kind {
+    SITE_CONDITION,
+    SITE_VALUE,  // what a local variable starts as, or what a switch tests
+    SITE_EFFECT, // a statement without its semicolon, or the first or last part of a `for`
+    SITE_ELSE,   // the last token of an `if` that has no `else`, before another statement
+};
+
+struct site {
+    enum site_kind kind;
+    size_t first, last;
+};
+
+struct site_list {
+    struct site *items;
+    size_t count;
+};
+
+// They do not overlap. The caller frees the items.
+struct site_list sites_find(const struct code *code);
+
+// program.c: Many mutants in one program.
+
+// The exit status of a run that has taken all its steps. A step is one visit to a site.
+#define MUTANT_OUT_OF_STEPS 113
+
+// Starts as {0}.
+struct mutant_program {
+    struct compilation build;
+    struct mutations mutations; // those that it holds, in the order given; none if it is not built
+    size_t *sites;              // of each of them
+};
+#define AUTO_MUTANT_PROGRAM AUTO(mutant_program_free)
+
+// Leaves out the mutations that lie in no site, or do not compile. False means that the host
+// failed.
+bool mutant_program_build(const struct source *source, const struct mutations *mutations,
+                          const struct compile_options *options, struct mutant_program *program,
+                          struct error *error);
+void mutant_program_free(struct mutant_program *program);
+// Both give a copy, as program_with_variables does. This runs as one of the program's mutations.
+struct program mutant_choose(const struct mutant_program *program, size_t index, int64_t max_steps);
+// This runs unchanged, and leaves on standard error what the next two read.
+struct program mutant_survey(const struct mutant_program *program, int64_t max_steps);
+bool mutant_was_reached(const struct mutant_program *program, size_t index,
+                        const struct buffer *errors);
+// Rounded up to a power of two.
+int64_t mutant_steps_taken(const struct buffer *errors);
