@@ -72,10 +72,17 @@ class Reader:
         return node
 
     def linked_list(self) -> Any:
-        head = None
-        for value in reversed(self.take("int[]")):
+        count, ring = self.count(), 0
+        if count < 0:
+            ring, count = -count, self.count()
+        head = last = None
+        for place, value in enumerate(reversed(self.unpack(f"{count}i")), 1):
             node = self.node("ListNode", value)
             node.next, head = head, node
+            if last is None:
+                last = node
+            if place == ring:
+                last.next = node
         return head
 
     def tree(self) -> Any:

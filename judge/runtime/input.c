@@ -52,11 +52,15 @@ static void *take_node(const struct __judge_layout *layout) {
 }
 
 static void *take_list(void) {
-    void *head = NULL, **link = &head;
-    for (int count = take_int(); count > 0; count--) {
+    void *head = NULL, **link = &head, *ring_start = NULL;
+    int count = take_int(), ring = count < 0 ? -count : 0;
+    for (count = ring ? take_int() : count; count > 0; count--) {
         *link = take_node(&__judge_list_layout);
+        if (count == ring)
+            ring_start = *link;
         link = link_of(*link, &__judge_list_layout, 0);
     }
+    *link = ring_start;
     return head;
 }
 

@@ -6,7 +6,8 @@
 //   int             4 bytes
 //   long, double    8 bytes
 //   string, T[]     a count of 4 bytes, then the items; a string has no terminator
-//   ListNode        as int[]
+//   ListNode        as int[]; in an input, one that ends in a cycle first has minus the count of
+//                   the cycle's nodes, in 4 bytes
 //   TreeNode        a count of nodes, then the nodes level by level, each an int and then a byte
 //                   of WIRE_LEFT and WIRE_RIGHT for the children that it has
 //

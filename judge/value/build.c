@@ -9,6 +9,9 @@ enum {
     REFILLS = 12
 };
 
+// The room that a value has where there is no "total". No share of it is ever too small.
+#define NO_TOTAL (INT64_MAX / 2)
+
 struct value_builder {
     struct draw draw;
     struct scope *scope;
@@ -101,32 +104,54 @@ static bool build_cells(struct value_builder *builder, const struct domain *doma
         mirror(builder, value);
     if (value->depths)
         shape_tree(value, &builder->draw, builder->random);
+    if (domain->may_cycle)
+        shape_list(value, builder->draw.shape, builder->random);
     builder->rows++;
     return true;
 }
 
-static bool build_value(struct value_builder *builder, const struct domain *domain, size_t count,
-                        struct value *value);
+// What the next of `count` items may take of the room, if each of the others needs `least`. One
+// whose length is left to chance takes half of what it may, on average.
+static int64_t share_of(int64_t room, size_t count, int64_t least, bool is_ragged) {
+    int64_t others = (int64_t)count - 1, even = room / (int64_t)count;
+    return is_ragged ? MIN(2 * even + 1, room - others * least) : even;
+}
 
-// Builds the items from `start` on.
+// The lengths at which a sequence fits in that room, or else the shortest.
+static struct range lengths_in(const struct domain *domain, struct range legal, int64_t room,
+                               const struct scope *scope) {
+    int64_t each = domain_is_nested(domain) ? least_total(domain->item, scope) : 1;
+    return (struct range){legal.low, each ? range_clamp(legal, room / each) : legal.high};
+}
+
+static bool build_value(struct value_builder *builder, const struct domain *domain, size_t count,
+                        int64_t room, struct value *value);
+
+// Builds the items from `start` on. `room` is the most that the value's total may be.
 static bool build_items(struct value_builder *builder, const struct domain *domain, size_t start,
-                        struct value *value) {
+                        int64_t room, struct value *value) {
     const struct domain *item = domain->item;
     struct range asked = domain_is_nested(item) ? builder->draw.rows : builder->draw.cols;
     struct range legal = legal_lengths(item, builder->scope);
     if (legal.low > legal.high)
         return value->count == 0;
+    int64_t least = least_total(item, builder->scope);
+    bool is_ragged = !domain->rectangular && asked.low < asked.high;
+    room -= value_total(value);
     for (size_t i = start; i < value->count; i++) {
+        int64_t share = share_of(room, value->count - i, least, is_ragged);
+        struct range fitting = lengths_in(item, legal, share, builder->scope);
         size_t length = domain->rectangular && i
                             ? value->items[0].count
-                            : (size_t)draw_length(asked, legal, builder->random);
-        if (!build_value(builder, item, length, &value->items[i]))
+                            : (size_t)draw_length(asked, fitting, builder->random);
+        if (!build_value(builder, item, length, share, &value->items[i]))
             return false;
+        room -= value_total(&value->items[i]);
     }
     return true;
 }
 
-static bool replace_repeats(struct value_builder builder, const struct domain *domain,
+static bool replace_repeats(struct value_builder builder, const struct domain *domain, int64_t room,
                             struct value *value) {
     size_t count = value->count;
     struct draw whole = draw_whole(domain);
@@ -138,8 +163,12 @@ static bool replace_repeats(struct value_builder builder, const struct domain *d
         if (round >= 4)
             builder.draw.cols.high = range_clamp(whole.cols, builder.draw.cols.high + round);
         size_t start = value->count;
+        // Within a total, the new items can be longer only if they are fewer.
+        if (domain->total && round >= 1)
+            count =
+                range_clamp(legal_lengths(domain, builder.scope), (int64_t)(start + count + 1) / 2);
         value_resize(value, count);
-        if (!build_items(&builder, domain, start, value))
+        if (!build_items(&builder, domain, start, room, value))
             return false;
         drop_repeats(value);
     }
@@ -147,18 +176,18 @@ static bool replace_repeats(struct value_builder builder, const struct domain *d
 }
 
 static bool build_value(struct value_builder *builder, const struct domain *domain, size_t count,
-                        struct value *value) {
+                        int64_t room, struct value *value) {
     *value = value_make(domain->type, count);
     if (value->cells)
         return build_cells(builder, domain, value);
-    if (!build_items(builder, domain, 0, value))
+    if (!build_items(builder, domain, 0, room, value))
         return false;
     if (domain->graph) {
         shape_graph(value, domain, graph_nodes(domain, builder->scope), builder->draw.shape,
                     builder->random);
         graph_repair(domain, value, (struct range){(int64_t)count, (int64_t)count}, builder->scope);
     }
-    return !domain->distinct || replace_repeats(*builder, domain, value);
+    return !domain->distinct || replace_repeats(*builder, domain, room, value);
 }
 
 // Sorts all scalars as one run, so that a grid rises along its rows and down its columns.
@@ -206,13 +235,14 @@ static uint32_t draw_method(const struct domain *domain, const int64_t weights[]
 
 // An argument is often one that an earlier call had, since a key that was never stored tests
 // little.
-static void reuse_argument(const struct value *calls, size_t index, struct value *argument,
-                           struct random *random) {
+static void reuse_argument(const struct value *calls, size_t index, int64_t room,
+                           struct value *argument, struct random *random) {
     if (!index || random_below(random, 2))
         return;
     const struct value *call = &calls->items[random_below(random, (int64_t)index)];
     for (size_t i = 0; i < call->count; i++)
-        if (call->items[i].type == argument->type && !argument->items) {
+        if (call->items[i].type == argument->type && !argument->items &&
+            value_total(&call->items[i]) <= room) {
             value_free(argument);
             *argument = value_copy(&call->items[i]);
             if (argument->type->kind == TYPE_STRING && random_below(random, 3) == 0)
@@ -233,12 +263,34 @@ static void weigh_methods(const struct domain *domain, enum shape shape, bool is
     }
 }
 
+static bool build_within(const struct domain *domain, const struct draw *draw, int64_t room,
+                         struct scope *scope, struct random *random, struct value *value);
+
+// Its sequences share the room evenly.
+static bool build_arguments(const struct function *method, const struct draw *draw, int64_t room,
+                            struct scope *scope, struct random *random, struct value *calls,
+                            size_t index) {
+    struct value *call = &calls->items[index];
+    int64_t sequences = 0, spare = room - least_call_total(method, scope);
+    for (size_t i = 0; i < call->count; i++)
+        sequences += method->params[i].type->item != NULL;
+    for (size_t i = 0; i < call->count; i++) {
+        const struct domain *domain = method->params[i].domain;
+        int64_t share = least_total(domain, scope) + MAX(spare, 0) / MAX(sequences, 1);
+        if (!build_within(domain, draw, share, scope, random, &call->items[i]))
+            return false;
+        if (i == 0)
+            reuse_argument(calls, index, share, &call->items[i], random);
+    }
+    return true;
+}
+
 static bool build_calls(const struct domain *domain, const struct draw *draw, struct scope *scope,
                         struct random *random, struct value *calls) {
     struct draw each = {.rows = draw->cols, .cols = draw->cols, .values = draw->values};
     bool is_ordered = draw->pattern == PATTERN_ASCENDING || draw->pattern == PATTERN_DESCENDING;
     each.pattern = is_ordered ? PATTERN_UNIFORM : draw->pattern;
-    int64_t weights[MAX_METHODS], held = 0;
+    int64_t weights[MAX_METHODS], held = 0, room = domain->total ? domain->total : NO_TOTAL;
     for (size_t i = 0; i < calls->count; i++) {
         if (i == 0 || i == calls->count / 2)
             weigh_methods(domain, draw->shape, i == 0, weights, random);
@@ -250,18 +302,17 @@ static bool build_calls(const struct domain *domain, const struct draw *draw, st
         struct value *call = &calls->items[i];
         *call = value_make(type_of(TYPE_VOID), method->param_count);
         call->method = index;
-        for (size_t j = 0; j < call->count; j++) {
-            if (!build_param(method->params[j].domain, &each, scope, random, &call->items[j]))
-                return false;
-            if (j == 0)
-                reuse_argument(calls, i, &call->items[j], random);
-        }
+        int64_t share = share_of(room, calls->count - i, least_call_total(method, scope),
+                                 each.cols.low < each.cols.high);
+        if (!build_arguments(method, &each, share, scope, random, calls, i))
+            return false;
+        room -= value_total(call);
     }
     return true;
 }
 
-bool build_param(const struct domain *domain, const struct draw *draw, struct scope *scope,
-                 struct random *random, struct value *value) {
+static bool build_within(const struct domain *domain, const struct draw *draw, int64_t room,
+                         struct scope *scope, struct random *random, struct value *value) {
     // Its items' bounds may depend on its own length.
     if (!domain->methods)
         scope->slots[domain->slot] = domain->length.range.high;
@@ -272,7 +323,13 @@ bool build_param(const struct domain *domain, const struct draw *draw, struct sc
     // What is not nested has one row, and a random number is spent on that too.
     if (!is_nested)
         random_next(random);
+    if (domain->item && !domain->methods)
+        legal = lengths_in(domain, legal, room, scope);
     int64_t count = draw_length(is_nested ? draw->rows : draw->cols, legal, random);
+    if (domain->total) {
+        count = range_clamp(legal, shape_total(domain, draw, count, random));
+        room = MIN(room, domain->total);
+    }
     // A tree that is its own mirror image has a root and two equal halves.
     if (domain->type->kind == TYPE_TREE && is_mirrored(draw->pattern) && count % 2 == 0)
         count = range_clamp(legal, count - 1);
@@ -283,9 +340,14 @@ bool build_param(const struct domain *domain, const struct draw *draw, struct sc
     } else {
         struct value_builder builder = {.draw = *draw, .scope = scope, .random = random};
         scope->slots[domain->slot] = count;
-        if (!build_value(&builder, domain, count, value))
+        if (!build_value(&builder, domain, count, room, value))
             return false;
     }
     apply_order(domain, draw->pattern, value, random);
     return param_repair(domain, value, scope);
+}
+
+bool build_param(const struct domain *domain, const struct draw *draw, struct scope *scope,
+                 struct random *random, struct value *value) {
+    return build_within(domain, draw, NO_TOTAL, scope, random, value);
 }

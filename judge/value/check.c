@@ -82,6 +82,8 @@ static bool check_value(const struct domain *domain, const struct value *value,
         if (!check_value(domain->item, &value->items[i], item_length_name, scope, error))
             return false;
     }
+    if (value->ring && !domain->may_cycle)
+        return fail(error, ERROR_INPUT, "the list has a cycle, which needs \"cycle\": true");
     if (domain->graph && !graph_check(domain, value, scope, error))
         return false;
     return check_order(domain, value, error);
@@ -110,6 +112,14 @@ static bool check_calls(const struct domain *domain, const struct value *calls, 
     return true;
 }
 
+static bool check_total(const struct domain *domain, const struct value *value,
+                        struct error *error) {
+    if (!domain->total || value_total(value) <= domain->total)
+        return true;
+    return fail(error, ERROR_INPUT, "%" PRId64 " items in all are over the \"total\" of %" PRId64,
+                value_total(value), domain->total);
+}
+
 static bool check_param(const struct param *param, const struct value *value, struct scope *scope,
                         struct error *error) {
     const struct domain *domain = param->domain;
@@ -117,7 +127,7 @@ static bool check_param(const struct param *param, const struct value *value, st
     scope_enter(scope, domain, value);
     bool legal = domain->methods ? check_calls(domain, value, scope, error)
                                  : check_value(domain, value, length_name, scope, error);
-    return legal || fail_within(error, "%s", param->name);
+    return (legal && check_total(domain, value, error)) || fail_within(error, "%s", param->name);
 }
 
 bool input_check(const struct signature *signature, const struct input *input,

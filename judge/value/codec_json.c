@@ -58,7 +58,9 @@ json_t *value_to_json(const struct value *value) {
     for (size_t i = 0; i < value->count; i++)
         json_array_append_new(array, value->cells ? cell_to_json(type->item, value->cells[i])
                                                   : value_to_json(&value->items[i]));
-    return array;
+    if (!value->ring)
+        return array;
+    return json_pack("{so sI}", "values", array, "pos", (json_int_t)list_pos(value));
 }
 
 static json_t *calls_to_json(const struct signature *signature, const struct value *calls) {
@@ -149,6 +151,20 @@ static bool value_from_json(const struct type *type, const json_t *json, struct 
                 type->kind == TYPE_TREE ? ", listed level by level as in [5, null, 8, 6]" : "");
 }
 
+// Only an input's list can have a cycle.
+static bool param_from_json(const struct param *param, const json_t *json, struct value *value,
+                            struct error *error) {
+    if (param->type->kind != TYPE_LIST || !json_is_object(json))
+        return value_from_json(param->type, json, value, error);
+    const json_t *pos = json_object_get(json, "pos");
+    if (json_object_size(json) != 2 || !json_is_integer(pos) ||
+        !parse_value(param->type, json_object_get(json, "values"), value))
+        return fail(error, ERROR_INPUT,
+                    "expected a list, as in [3, 2, 0] or {\"values\": [3, 2, 0], \"pos\": 1}");
+    return list_set_pos(value, json_integer_value(pos)) ||
+           fail(error, ERROR_INPUT, "pos must be the index of a node, or -1 for no cycle");
+}
+
 static bool call_from_json(const struct signature *signature, const json_t *json,
                            struct value *call, struct error *error) {
     const char *name = json_string_value(json_array_get(json, 0));
@@ -163,7 +179,7 @@ static bool call_from_json(const struct signature *signature, const json_t *json
     *call = value_make(type_of(TYPE_VOID), method->param_count);
     call->method = method - signature->methods;
     for (size_t i = 0; i < call->count; i++)
-        if (!value_from_json(method->params[i].type, json_array_get(json, i + 1), &call->items[i],
+        if (!param_from_json(&method->params[i], json_array_get(json, i + 1), &call->items[i],
                              error))
             return fail_within(error, "%s", method->params[i].name);
     return true;
@@ -190,7 +206,7 @@ bool input_from_json(const struct signature *signature, const json_t *object, st
             return fail(error, ERROR_INPUT, "%s is missing", param->name);
         bool parsed = param == &signature->calls
                           ? calls_from_json(signature, json, &input->values[i], error)
-                          : value_from_json(param->type, json, &input->values[i], error);
+                          : param_from_json(param, json, &input->values[i], error);
         if (!parsed)
             return fail_within(error, "%s", param->name);
     }

@@ -160,6 +160,11 @@ static bool scan_grid(struct scanner *scanner, const struct type *type, struct v
     return true;
 }
 
+static bool scan_pos(struct scanner *scanner, struct value *list) {
+    AUTO_VALUE struct value pos = {0};
+    return scan_value(scanner, type_of(TYPE_INT), &pos) && list_set_pos(list, pos.cells[0]);
+}
+
 static bool scan_params(struct scanner *scanner, const struct function *function,
                         struct value values[], struct error *error) {
     for (size_t i = 0; i < function->param_count; i++) {
@@ -167,6 +172,11 @@ static bool scan_params(struct scanner *scanner, const struct function *function
         if (!(param_is_int_grid(param) ? scan_grid : scan_value)(scanner, param->type, &values[i]))
             return fail(error, ERROR_INPUT, "%s: expected a value of type %s", param->name,
                         param->type->name);
+        if (param_may_cycle(param) && !scan_pos(scanner, &values[i]))
+            return fail(
+                error, ERROR_INPUT,
+                "%s: expected pos after its values: the index of a node, or -1 for no cycle",
+                param->name);
     }
     return true;
 }

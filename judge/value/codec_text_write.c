@@ -65,11 +65,14 @@ static void write_grid(const struct domain *domain, const struct value *grid, st
 
 static void write_params(const struct function *function, const struct value values[],
                          struct buffer *text) {
-    for (size_t i = 0; i < function->param_count; i++)
+    for (size_t i = 0; i < function->param_count; i++) {
         if (param_is_int_grid(&function->params[i]))
             write_grid(function->params[i].domain, &values[i], text);
         else
             write_value(&values[i], false, text);
+        if (param_may_cycle(&function->params[i]))
+            buffer_printf(text, "%d\n", (int)list_pos(&values[i]));
+    }
 }
 
 void input_to_text(const struct signature *signature, const struct input *input,

@@ -79,6 +79,8 @@ static void put_cells(const struct value *value, struct buffer *wire) {
 }
 
 static void put_value(const struct value *value, struct buffer *wire) {
+    if (value->ring)
+        put(wire, -(int64_t)value->ring, 4);
     if (value->type->item)
         put(wire, (int64_t)value->count, 4);
     if (value->depths)
@@ -175,10 +177,20 @@ static bool take_value(struct decoder *decoder, const struct type *type, struct 
     return true;
 }
 
+static bool take_param(struct decoder *decoder, const struct param *param, struct value *value) {
+    int64_t minus_ring = 0;
+    if (param_may_cycle(param) && decoder->left >= 4 && load(decoder->at, 4) < 0)
+        take(decoder, 4, &minus_ring);
+    if (!take_value(decoder, param->type, value) || -minus_ring > (int64_t)value->count)
+        return false;
+    value->ring = -minus_ring;
+    return true;
+}
+
 static bool take_params(struct decoder *decoder, const struct function *function,
                         struct value values[]) {
     for (size_t i = 0; i < function->param_count; i++)
-        if (!take_value(decoder, function->params[i].type, &values[i]))
+        if (!take_param(decoder, &function->params[i], &values[i]))
             return false;
     return true;
 }

@@ -51,6 +51,8 @@ char *value_describe(const struct value *value) {
         deepest = MAX(deepest, value->depths[i]);
     if (deepest)
         buffer_printf(&text, " on %u levels", deepest + 1);
+    if (value->ring)
+        buffer_printf(&text, ", the last leading back to node %zu", value->count - value->ring);
     struct range seen = {INT64_MAX, INT64_MIN};
     if (value->type->kind != TYPE_VOID)
         widen_to_cells(value, &seen);
@@ -108,6 +110,13 @@ static void describe_rules(const struct domain *domain, struct buffer *text) {
     }
     buffer_add(text, domain->sorted ? ", sorted" : "");
     buffer_add(text, domain->distinct ? ", distinct" : "");
+    buffer_add(text, domain->may_cycle ? ", and it may end in a cycle" : "");
+    if (domain->total) {
+        buffer_add(text, ", at most ");
+        buffer_add_integer(text, domain->total);
+        buffer_add(text, leaf_domain(domain)->alphabet ? " characters in all" : " items in all");
+        buffer_add(text, domain->methods ? " their strings and arrays" : "");
+    }
     if (domain->graph)
         buffer_printf(text, ", the edges of %s graph",
                       domain->graph & GRAPH_DIRECTED ? "a directed" : "an undirected");

@@ -101,12 +101,16 @@ bool param_is_int_grid(const struct param *param) {
            param->type->item->item->kind == TYPE_INT;
 }
 
+bool param_may_cycle(const struct param *param) {
+    return param->domain && param->domain->may_cycle;
+}
+
 static bool has_rules(const struct domain *domain) {
     if (domain->values.low || domain->values.high || domain->length.low || domain->length.high)
         return true;
     if (domain->sorted || domain->distinct || domain->graph || domain->columns || domain->methods)
         return true;
-    return domain->item && has_rules(domain->item);
+    return domain->total || domain->may_cycle || (domain->item && has_rules(domain->item));
 }
 
 bool signature_has_rules(const struct signature *signature) {

@@ -40,6 +40,8 @@ struct domain {
     bool rectangular; // its rows have one length
     bool sorted, distinct;
     unsigned graph; // of enum graph_rule
+    bool may_cycle; // a list that is a parameter
+    int64_t total;  // of a nested parameter or of calls: the most that value_total may be; or 0
 
     // Of a class's calls. `item` then spans the lengths and values of all arguments.
     const struct function *methods;
@@ -65,6 +67,8 @@ const struct domain *leaf_domain(const struct domain *domain);
 bool domain_is_nested(const struct domain *domain);
 // An int[][] that is declared by its rows, and so has "ROWS COLS" before it as text.
 bool param_is_int_grid(const struct param *param);
+// Whether it is a list that may end in a cycle, and so has its "pos" after it as text.
+bool param_may_cycle(const struct param *param);
 // False if every mix of lengths and values within the widest bounds is legal.
 bool signature_has_rules(const struct signature *signature);
 

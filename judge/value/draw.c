@@ -12,7 +12,8 @@ const char *const pattern_names[PATTERN_COUNT + 1] = {
     "descending", "alternating", "magnitudes", "mirrored",   "nearly_mirrored", "nearly_ascending",
 };
 const char *const shape_names[SHAPE_COUNT + 1] = {
-    "random", "chain", "left_chain", "zigzag", "balanced", "star",
+    "random", "chain", "left_chain", "zigzag",     "balanced", "star",
+    "ring",   "lasso", "self_loop",  "many_short", "few_long", "square",
 };
 const char *const relation_names[RELATION_COUNT + 1] = {
     "none", "present", "absent", "pair_sum", "sum", "equal", "shuffled",
@@ -143,7 +144,7 @@ static void draw_style(const struct signature *signature, size_t index, struct d
             random_below(random, domain->rectangular ? PATTERN_MAGNITUDES : PATTERN_COUNT);
     bool has_shape = domain->graph || domain->methods || domain->type->kind == TYPE_TREE;
     if (has_shape && random_below(random, 3) == 0)
-        draw->shape = random_below(random, SHAPE_COUNT);
+        draw->shape = random_below(random, SHAPE_STAR + 1);
     if (!can_relate(signature, index, RELATION_PRESENT))
         return;
     do

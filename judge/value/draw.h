@@ -20,7 +20,7 @@ enum pattern {
     PATTERN_COUNT,
 };
 
-// How the nodes of a tree or graph are linked.
+// How the nodes of a tree, a graph or a list are linked, or how a "total" is spent.
 enum shape {
     SHAPE_RANDOM,
     SHAPE_CHAIN,
@@ -28,6 +28,12 @@ enum shape {
     SHAPE_ZIGZAG,
     SHAPE_BALANCED,
     SHAPE_STAR,
+    SHAPE_RING,
+    SHAPE_LASSO,
+    SHAPE_SELF_LOOP,
+    SHAPE_MANY_SHORT,
+    SHAPE_FEW_LONG,
+    SHAPE_SQUARE,
     SHAPE_COUNT,
 };
 
@@ -86,6 +92,12 @@ void shuffle(void *array, size_t count, size_t size, struct random *random);
 bool is_mirrored(enum pattern pattern);
 // Sets the depths of a tree's nodes.
 void shape_tree(struct value *tree, const struct draw *draw, struct random *random);
+// Sets the cycle of a list that may have one.
+void shape_list(struct value *list, enum shape shape, struct random *random);
+// How many of the `count` items that were drawn to keep, where they cannot all be as long as the
+// draw asks within the domain's total.
+int64_t shape_total(const struct domain *domain, const struct draw *draw, int64_t count,
+                    struct random *random);
 // Sets the ends of a graph's edges, which may still break its rules.
 void shape_graph(struct value *edges, const struct domain *domain, struct range nodes,
                  enum shape shape, struct random *random);

@@ -28,7 +28,8 @@ static double estimate(const struct domain *domain) {
     if (domain->methods || domain->columns || longest > 12)
         return INFINITY;
     double each = estimate(domain->item) * (domain->type->kind == TYPE_TREE ? longest : 1);
-    return count_choices(domain->length.range) * pow(each, longest);
+    double rings = domain->may_cycle ? longest + 1 : 1;
+    return count_choices(domain->length.range) * pow(each, longest) * rings;
 }
 
 static int64_t choose(struct odometer *odometer, struct range range) {
@@ -65,6 +66,8 @@ static struct value choose_value(const struct domain *domain, struct odometer *o
     }
     if (value.depths)
         tree_settle(value.depths, count);
+    if (domain->may_cycle)
+        value.ring = choose(odometer, (struct range){0, count});
     return value;
 }
 

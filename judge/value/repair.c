@@ -13,8 +13,49 @@ static int compare_ranked(const void *a, const void *b) {
     return order ? order : (x->place > y->place) - (x->place < y->place);
 }
 
+int64_t least_total(const struct domain *domain, const struct scope *scope) {
+    int64_t least = domain->item != NULL;
+    for (; domain->item; domain = domain->item)
+        least = MIN(least * bounds_at(&domain->length, scope).low, MAX_ITEMS + 1);
+    return least;
+}
+
+int64_t least_call_total(const struct function *method, const struct scope *scope) {
+    int64_t least = 0;
+    for (size_t i = 0; i < method->param_count; i++)
+        least += least_total(method->params[i].domain, scope);
+    return least;
+}
+
+// The least total of a parameter of that length, on which the length of its items may depend.
+static int64_t least_total_at(const struct domain *domain, int64_t length, struct scope scope) {
+    if (!domain->methods) {
+        scope.slots[domain->slot] = length;
+        return length * least_total(domain->item, &scope);
+    }
+    int64_t least = MAX_ITEMS;
+    for (size_t i = 0; i < domain->method_count; i++)
+        least = MIN(least, least_call_total(&domain->methods[i], &scope));
+    return length * least;
+}
+
+static struct range lengths_within_total(const struct domain *domain, struct range lengths,
+                                         const struct scope *scope) {
+    int64_t fits = lengths.low - 1;
+    while (fits < lengths.high) {
+        int64_t middle = (fits + lengths.high + 1) / 2;
+        if (least_total_at(domain, middle, *scope) <= domain->total)
+            fits = middle;
+        else
+            lengths.high = middle - 1;
+    }
+    return lengths;
+}
+
 struct range legal_lengths(const struct domain *domain, const struct scope *scope) {
     struct range lengths = bounds_at(&domain->length, scope);
+    if (domain->total)
+        lengths = lengths_within_total(domain, lengths, scope);
     if (domain->graph)
         return graph_edge_counts(domain, lengths, scope);
     if (domain_is_nested(domain) || domain->columns)
@@ -94,6 +135,8 @@ static bool repair_length(const struct domain *domain, struct value *value, stru
 
 // The value's own length is legal already.
 static bool repair_items(const struct domain *domain, struct value *value, struct scope *scope) {
+    if (!domain->may_cycle)
+        value->ring = 0;
     if (value->cells && !repair_cells(domain, value, scope))
         return false;
     if (domain->graph)
@@ -114,6 +157,22 @@ static bool repair_items(const struct domain *domain, struct value *value, struc
     return true;
 }
 
+// Takes up to `excess` scalars from the end, shortening items before it drops any. Returns how many
+// are still too many.
+static int64_t trim(const struct domain *domain, struct value *value, int64_t excess,
+                    const struct scope *scope) {
+    int64_t rows = (int64_t)value->count, least = bounds_at(&domain->length, scope).low;
+    int64_t each = domain->rectangular && rows ? (excess + rows - 1) / rows : 0;
+    for (size_t i = value->count; value->items && i-- > 0 && (excess > 0 || each > 0);) {
+        int64_t wanted = each ? each : excess;
+        excess -= wanted - trim(domain->item, &value->items[i], wanted, scope);
+    }
+    for (; excess > 0 && rows > least; rows--)
+        excess -= value->items ? value_total(&value->items[rows - 1]) : 1;
+    value_resize(value, rows);
+    return excess;
+}
+
 static bool repair_call(const struct function *method, struct value *call, struct scope *scope) {
     for (size_t i = 0; i < call->count; i++)
         if (!param_repair(method->params[i].domain, &call->items[i], scope))
@@ -125,16 +184,17 @@ static bool repair_call(const struct function *method, struct value *call, struc
 static bool repair_calls(const struct domain *domain, struct value *calls, struct scope *scope) {
     struct range lengths = bounds_at(&domain->length, scope);
     size_t kept = 0;
-    int64_t held = 0;
+    int64_t held = 0, left = domain->total ? domain->total : INT64_MAX;
     for (size_t i = 0; i < calls->count; i++) {
         struct value call = calls->items[i];
         const struct function *method = &domain->methods[call.method];
         if ((int64_t)kept >= lengths.high || held < method->needs ||
-            !repair_call(method, &call, scope)) {
+            !repair_call(method, &call, scope) || value_total(&call) > left) {
             value_free(&call);
             continue;
         }
         held = MAX(held + method->adds, 0);
+        left -= value_total(&call);
         calls->items[kept++] = call;
     }
     calls->count = kept;
@@ -161,6 +221,12 @@ bool param_repair(const struct domain *domain, struct value *value, struct scope
     scope_enter(scope, domain, value);
     if (!repair_items(domain, value, scope))
         return false;
+    if (domain->total && value_total(value) > domain->total) {
+        trim(domain, value, value_total(value) - domain->total, scope);
+        scope_enter(scope, domain, value);
+        if (!repair_items(domain, value, scope))
+            return false;
+    }
     scope_enter(scope, domain, value);
     return true;
 }

@@ -18,6 +18,10 @@ bool input_repair(const struct signature *signature, struct input *input);
 bool param_repair(const struct domain *domain, struct value *value, struct scope *scope);
 // The lengths that a sequence can have, once its rules are counted in.
 struct range legal_lengths(const struct domain *domain, const struct scope *scope);
+// The least that value_total can be for an item or an argument.
+int64_t least_total(const struct domain *domain, const struct scope *scope);
+// The same for the arguments of one call of a method.
+int64_t least_call_total(const struct function *method, const struct scope *scope);
 // Keeps the first of equal items, in an array of sequences.
 void drop_repeats(struct value *value);
 

@@ -1,5 +1,7 @@
 #include "value/draw.h"
 
+#include <math.h>
+
 void shuffle(void *array, size_t count, size_t size, struct random *random) {
     char *bytes = array;
     for (size_t i = count; i > 1; i--) {
@@ -55,6 +57,48 @@ void shape_tree(struct value *tree, const struct draw *draw, struct random *rand
         tree->depths[count / 2] = 0;
     }
     tree_settle(tree->depths, count);
+}
+
+void shape_list(struct value *list, enum shape shape, struct random *random) {
+    static const enum shape usual[] = {SHAPE_CHAIN, SHAPE_CHAIN, SHAPE_CHAIN, SHAPE_LASSO,
+                                       SHAPE_LASSO, SHAPE_LASSO, SHAPE_RING,  SHAPE_SELF_LOOP};
+    int64_t count = (int64_t)list->count;
+    if (shape != SHAPE_CHAIN && (shape < SHAPE_RING || shape > SHAPE_SELF_LOOP))
+        shape = usual[random_below(random, COUNT(usual))];
+    if (shape == SHAPE_CHAIN || !count)
+        list->ring = 0;
+    else if (shape == SHAPE_LASSO && count > 2)
+        list->ring = random_in(random, (struct range){2, count - 1});
+    else
+        list->ring = shape == SHAPE_RING ? count : 1;
+}
+
+// A size that a recipe asks for alone is kept, and the other gives way.
+static enum shape way_to_spend(const struct domain *domain, const struct draw *draw,
+                               struct random *random) {
+    if (draw->shape >= SHAPE_MANY_SHORT)
+        return draw->shape;
+    const struct draw whole = draw_whole(domain);
+    bool asks_rows = draw->rows.low != whole.rows.low || draw->rows.high != whole.rows.high;
+    bool asks_cols = draw->cols.low != whole.cols.low || draw->cols.high != whole.cols.high;
+    if (asks_rows != asks_cols)
+        return asks_rows ? SHAPE_MANY_SHORT : SHAPE_FEW_LONG;
+    return random_in(random, (struct range){SHAPE_MANY_SHORT, SHAPE_SQUARE});
+}
+
+int64_t shape_total(const struct domain *domain, const struct draw *draw, int64_t count,
+                    struct random *random) {
+    int64_t longest = MAX(draw->cols.high, 1), few = (domain->total + longest - 1) / longest;
+    if (count * longest <= domain->total)
+        return count;
+    switch (way_to_spend(domain, draw, random)) {
+    case SHAPE_FEW_LONG:
+        return MAX(domain->total / longest, 1);
+    case SHAPE_SQUARE:
+        return MIN(count, MAX(few, (int64_t)sqrt((double)domain->total)));
+    default:
+        return count;
+    }
 }
 
 static int64_t parent_of(enum shape shape, int64_t node, struct random *random) {

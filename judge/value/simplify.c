@@ -84,7 +84,7 @@ void list_shape_edits(const struct signature *signature, const struct input *inp
     for (size_t i = 0; i < input->count; i++) {
         const struct domain *domain = input_param(signature, i)->domain;
         const struct value *value = &input->values[i];
-        bool is_regular = domain->rectangular || (value->cells && !value->depths);
+        bool is_regular = domain->rectangular || (value->cells && !value->depths && !value->ring);
         plans[i].sequences.count = 0;
         find_sequences(domain, value, &plans[i].sequences);
         plans[i].is_uniform = is_regular && value_is_flat(domain, value);
@@ -182,8 +182,11 @@ void list_value_edits(const struct signature *signature, const struct input *inp
                       struct edits *edits) {
     if (input_size(input) <= SHOWN_ITEMS)
         list_joint_edits(signature, input, edits);
-    for (size_t i = 0; i < input->count; i++)
+    for (size_t i = 0; i < input->count; i++) {
+        if (input->values[i].ring)
+            add(edits, (struct edit){.kind = EDIT_OPEN_RING, .param = i});
         list_for_value(input_param(signature, i)->domain, &input->values[i], i, edits);
+    }
 }
 
 void list_flat_edits(const struct signature *signature, const struct input *input,
@@ -267,7 +270,7 @@ static void change_all_cells(const struct signature *signature, const struct edi
 // How far its scalars are from zero. A fraction weighs more than any whole number.
 static unsigned __int128 weight_of(const struct domain *domain, const struct value *value) {
     AUTO_CELLS struct cells cells = cells_of(domain, value);
-    unsigned __int128 weight = 0;
+    unsigned __int128 weight = value->ring > 0;
     for (size_t i = 0; i < cells.count; i++) {
         __int128 step = cell_get(&cells.items[i]);
         weight += step < 0 ? -step : step;
@@ -307,6 +310,8 @@ bool edit_apply(const struct signature *signature, const struct input *input,
     bool drops = edit->kind == EDIT_DROP_ITEMS || edit->kind == EDIT_DROP_COLS;
     if (drops)
         drop(signature, edit, result);
+    else if (edit->kind == EDIT_OPEN_RING)
+        result->values[edit->param].ring = 0;
     else if (edit->kind == EDIT_RENAME || edit->kind == EDIT_DIVIDE_ALL)
         change_all_cells(signature, edit, result);
     else
@@ -343,7 +348,9 @@ bool input_neighbour(const struct signature *signature, const struct input *inpu
 static void cut(const struct domain *domain, struct value *value, int64_t side) {
     if (!domain->item)
         return;
+    uint32_t ring = value->ring;
     value_resize(value, range_clamp(domain->length.range, MIN(side, (int64_t)value->count)));
+    value->ring = MIN(ring, value->count);
     for (size_t i = 0; value->items && !domain->methods && i < value->count; i++)
         cut(domain->item, &value->items[i], side);
 }

@@ -11,6 +11,7 @@ enum edit_kind {
     EDIT_DIVIDE,     // move all scalars toward zero, dividing by `operand`
     EDIT_RENAME,     // in every parameter, set the scalars at the step `start` to `operand`
     EDIT_DIVIDE_ALL, // divide in every parameter
+    EDIT_OPEN_RING,  // take a list's cycle away
 };
 
 struct edit {

@@ -28,7 +28,9 @@ int compare_values(const void *a, const void *b) {
         if (!order && x->depths)
             order = ORDER(x->depths[i], y->depths[i]);
     }
-    return order ? order : ORDER(x->count, y->count);
+    if (!order)
+        order = ORDER(x->count, y->count);
+    return order ? order : ORDER(x->ring, y->ring);
 }
 
 struct value value_make(const struct type *type, size_t count) {
@@ -54,6 +56,7 @@ void value_free(struct value *value) {
 struct value value_copy(const struct value *value) {
     struct value copy = value_make(value->type, value->count);
     copy.method = value->method;
+    copy.ring = value->ring;
     if (copy.cells)
         memcpy(copy.cells, value->cells, copy.count * sizeof *copy.cells);
     if (copy.depths)
@@ -76,6 +79,9 @@ void value_drop(struct value *value, size_t start, size_t length) {
     close_gap(value->cells, sizeof *value->cells, start, length, value->count);
     close_gap(value->items, sizeof *value->items, start, length, value->count);
     close_gap(value->depths, sizeof *value->depths, start, length, value->count);
+    size_t ring_start = MAX(value->count - value->ring, start);
+    if (start + length > ring_start)
+        value->ring -= start + length - ring_start;
     value->count -= length;
     if (value->depths)
         tree_settle(value->depths, value->count);
@@ -118,6 +124,26 @@ size_t value_size(const struct value *value) {
         size += MAX(item, 1);
     }
     return size;
+}
+
+int64_t value_total(const struct value *value) {
+    if (!value->items)
+        return value->type && value->type->item ? (int64_t)value->count : 0;
+    int64_t total = 0;
+    for (size_t i = 0; i < value->count; i++)
+        total += value_total(&value->items[i]);
+    return total;
+}
+
+int64_t list_pos(const struct value *list) {
+    return list->ring ? (int64_t)(list->count - list->ring) : -1;
+}
+
+bool list_set_pos(struct value *list, int64_t pos) {
+    if (pos < -1 || pos >= (int64_t)list->count)
+        return false;
+    list->ring = pos < 0 ? 0 : list->count - pos;
+    return true;
 }
 
 void input_free(struct input *input) {

@@ -23,6 +23,7 @@ struct value {
     struct value *items; // of any other sequence or a tuple; else NULL
     uint32_t *depths;    // of a tree's nodes; see below
     uint32_t method;     // of a call or its result
+    uint32_t ring;       // of a list: how many of its last nodes form a cycle
 };
 #define AUTO_VALUE AUTO(value_free)
 
@@ -50,6 +51,12 @@ void value_resize(struct value *value, size_t count);
 void value_sort(struct value *value);
 // The number of scalars in it, where an empty item counts as one.
 size_t value_size(const struct value *value);
+// What "total" counts: the scalars that are items of a sequence.
+int64_t value_total(const struct value *value);
+// The index of the node that a list's last one leads back to, or -1.
+int64_t list_pos(const struct value *list);
+// False if it is neither -1 nor the index of a node.
+bool list_set_pos(struct value *list, int64_t pos);
 
 void input_free(struct input *input);
 struct input input_copy(const struct input *input);

@@ -67,6 +67,18 @@ static const char *const declarations[] = {
     RETURNING("TreeNode[]",
               "{'name':'p','type':'TreeNode','length':[0,70],'values':[0,9]},"
               "{'name':'q','type':'TreeNode','length':[1,70],'values':[0,99],'distinct':true}"),
+    RETURNING("bool", "{'name':'a','type':'ListNode','length':[0,70],'values':[0,9],'cycle':true},"
+                      "{'name':'b','type':'ListNode','length':[1,9],'values':[0,9]}"),
+    RETURNING("int", "{'name':'words','type':'string[]','length':[2,70],'total':90,'sorted':true,"
+                     "'distinct':true,'item':{'length':[1,70],'alphabet':'abc'}}"),
+    RETURNING("int", "{'name':'grid','type':'int[][]','rows':[1,70],'cols':[2,70],'values':[0,9],"
+                     "'total':100},{'name':'square','type':'char[][]','rows':[1,70],'cols':'rows',"
+                     "'alphabet':'ab','total':50}"),
+    RETURNING("int", "{'name':'deep','type':'int[][][]','length':[0,20],'total':40,'item':{'length'"
+                     ":[1,20],'item':{'length':[0,20],'values':[0,9]}}}"),
+    "{'class':'Set','calls':[3,70],'total':80,'methods':[{'name':'add','returns':'void','params':["
+    "{'name':'word','type':'string','length':[1,70],'alphabet':'ab'}]},{'name':'size','returns':"
+    "'int'}]}",
     SEARCH_TREE,
     GRAPH("'undirected'"),
     GRAPH("'tree'"),

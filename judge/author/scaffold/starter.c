@@ -54,7 +54,8 @@ struct starter_variable {
     const char *template;
     const char *name;
     const struct type *type;
-    bool is_grid;     // its rows have one length, which is given once
+    bool is_grid; // its rows have one length, which is given once
+    bool may_cycle;
     const char *kept; // the variable that says how many of its items to print, or NULL
 };
 
@@ -205,6 +206,7 @@ static void write_value(const struct starter_variable *variable, const struct ty
         view_set(view, "end", xstrdup(is_item ? " " : "\\n"));
     if (kind == TYPE_LIST || kind == TYPE_TREE)
         view_set(view, "node", xstrdup(kind == TYPE_LIST ? "List" : "Tree"));
+    json_object_set_new(view, "may_cycle", json_boolean(variable->may_cycle));
     if (kind == TYPE_ARRAY)
         describe_array(variable, type, subscripts, view);
     template_fill(variable->template, view, out);
@@ -275,6 +277,7 @@ static struct starter_variable parameter(struct starter_variable base, const str
     base.name = param->name;
     base.type = param->type;
     base.is_grid = param_is_int_grid(param);
+    base.may_cycle = param_may_cycle(param);
     return base;
 }
 
@@ -348,7 +351,21 @@ static void write_heading(const struct signature *signature, struct buffer *out)
     write_bounds(&signature->function, NULL, out);
     for (size_t i = 0; i < signature->method_count; i++)
         write_bounds(&signature->methods[i], signature->methods[i].name, out);
+    if (signature->method_count && signature->calls.domain->total) {
+        AUTO_FREE char *bounds = domain_describe(signature->calls.domain);
+        buffer_printf(out, "// %s\n", bounds);
+    }
     buffer_add(out, "\n");
+}
+
+static bool takes_cycle(const struct signature *signature) {
+    for (size_t i = 0; i <= signature->method_count; i++) {
+        const struct function *function = signature_function(signature, i);
+        for (size_t j = 0; j < function->param_count; j++)
+            if (param_may_cycle(&function->params[j]))
+                return true;
+    }
+    return false;
 }
 
 static void describe_functions(const struct signature *signature, enum language_id language,
@@ -405,6 +422,7 @@ static void write_declared(const struct signature *signature, enum language_id l
         signature_uses(signature, TYPE_STRING), "uses_list", signature_uses(signature, TYPE_LIST),
         "uses_tree", signature_uses(signature, TYPE_TREE), "class",
         signature->method_count ? signature->function.name : NULL);
+    json_object_set_new(view, "uses_cycle", json_boolean(takes_cycle(signature)));
     if (form == FORM_FUNCTION && signature->function.name) {
         describe_functions(signature, language, view);
         template_fill(starters[language].function, view, out);

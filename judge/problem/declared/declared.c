@@ -1,9 +1,13 @@
 #include "problem/declared/declared.h"
 
+#include <inttypes.h>
+
 #include "base/files.h"
 #include "problem/checker_program.h"
 
 #define PREDICATE_FILE_LIMIT (16 * MIB)
+// A textbook trie takes over 200 bytes a letter, so with more it nears the default limits.
+#define MANY_ITEMS 500000
 
 static bool has_order(const struct type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_LIST;
@@ -79,6 +83,27 @@ bool read_declared(const struct node *root, struct problem *problem, struct erro
            plan_samples(root, problem, error) && plan_groups(root, problem, error) &&
            read_path(root, "reference", true, folder, &problem->reference, error) &&
            read_path(root, "path_hook", false, folder, &problem->path_hook, error);
+}
+
+char *doubt_total(const struct problem *problem) {
+    if (problem->kind != &declared_kind || json_object_get(problem->document, "groups"))
+        return NULL;
+    for (size_t i = 0; i < input_width(&problem->signature); i++) {
+        const struct param *param = input_param(&problem->signature, i);
+        const struct domain *domain = param->domain;
+        if (!domain_is_nested(domain) || domain->rectangular || domain->total)
+            continue;
+        int64_t count = domain->length.range.high, longest = domain->item->length.range.high;
+        if (count * longest > MANY_ITEMS)
+            return xformat("The default cases fill both bounds of %s at once, %" PRId64
+                           " of length %" PRId64
+                           ", which may be more than a textbook solution can take within the "
+                           "limits. If the statement promises fewer items in all, the problem "
+                           "should say so with \"total\" %s.",
+                           param->name, count, longest,
+                           domain->methods ? "beside \"calls\"" : "on that parameter");
+    }
+    return NULL;
 }
 
 void declared_free(struct problem *problem) {

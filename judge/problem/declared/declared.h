@@ -14,12 +14,15 @@
 
 // declared.c
 #define DECLARED_KEYS                                                                              \
-    "function", "params", "returns", "answer", "class", "methods", "calls", "samples", "defaults", \
-        "generator", "validator", "path_hook", "handout"
+    "function", "params", "returns", "answer", "class", "methods", "calls", "total", "samples",    \
+        "defaults", "generator", "validator", "path_hook", "handout"
 
 // The problem's folder, key and comparison are set already.
 bool read_declared(const struct node *root, struct problem *problem, struct error *error);
 void declared_free(struct problem *problem);
+// A sentence for the teacher if the default cases hold a great many items only because no "total"
+// says otherwise; else NULL.
+char *doubt_total(const struct problem *problem);
 
 // cases.c: A declared problem's cases: from a recipe to bytes, and from those bytes back to values.
 
@@ -53,12 +56,15 @@ json_t *default_groups(const struct signature *signature, int version, bool list
 // domains.c: Reads the keys that say which values a parameter may have.
 #define DOMAIN_KEYS                                                                                \
     "rows", "cols", "length", "values", "alphabet", "decimals", "columns", "item", "sorted",       \
-        "distinct", "search_tree", "graph"
+        "distinct", "search_tree", "graph", "total", "cycle"
 
 // Fills in the domain of a parameter whose name and type are set, and adds the parameter to the
 // variables at `slot`.
 bool read_domain(const struct node *node, struct param *param, size_t slot,
                  struct variables *variables, struct error *error);
+
+// Reads the object's "total", if it has one, into a domain that is otherwise complete.
+bool read_total(const struct node *object, struct domain *domain, struct error *error);
 
 // draws.c: Reads what a recipe asks of each parameter: sizes, values, pattern, shape and relation.
 #define DRAW_KEYS "rows", "cols", "length", "values", "pattern", "shape", "relation"
@@ -164,6 +170,8 @@ enum case_subject {
     FOR_LINKS, // a tree or a graph
     FOR_GRAPHS,
     FOR_CLASSES,
+    FOR_CYCLES,
+    FOR_TOTALS,
     FOR_RELATION,
 };
 

@@ -4,6 +4,8 @@
 
 #include <stdio.h>
 
+#include "value/rules.h"
+
 static const struct range any_length = {0, MAX_ITEMS};
 
 static struct domain *domain_new(const struct type *type) {
@@ -162,7 +164,7 @@ static bool read_keys(const struct node *node, const struct variables *variables
     const struct type *type = domain->type;
     AUTO_STRINGS struct strings keys = {0};
     if (slot < SLOT_COUNT)
-        strings_add_words(&keys, WORDS("name", "type"));
+        strings_add_words(&keys, WORDS("name", "type", "total", "cycle"));
     add_keys(node, type, &keys);
     if (!read_object(node, strings_words(&keys), error))
         return false;
@@ -185,15 +187,52 @@ static bool read_keys(const struct node *node, const struct variables *variables
     return read_scalar(node, &within, domain->item, error);
 }
 
+static double least_items(const struct domain *domain) {
+    return domain->item ? (double)domain->length.range.low * least_items(domain->item) : 1;
+}
+
+bool read_total(const struct node *object, struct domain *domain, struct error *error) {
+    struct node node = node_member(object, "total");
+    if (!node.json)
+        return true;
+    if (!domain_is_nested(domain))
+        return node_fail(&node, error,
+                         "only an array of arrays, strings, lists or trees has a total; one for "
+                         "all the calls of a class goes beside \"calls\"");
+    if (!read_integer(&node, (struct range){1, MAX_ITEMS}, &domain->total, error))
+        return false;
+    double least = least_items(domain);
+    if (domain->methods) {
+        least = MAX_ITEMS;
+        for (size_t i = 0; i < domain->method_count; i++)
+            least = MIN(least, least_call_total(&domain->methods[i], &(struct scope){0}));
+        least *= (double)domain->length.range.low;
+    }
+    return least <= (double)domain->total ||
+           node_fail(&node, error, "the least lengths already make %.0f items", least);
+}
+
+static bool read_cycle(const struct node *object, struct domain *domain, struct error *error) {
+    struct node node = node_member(object, "cycle");
+    if (node.json && domain->type->kind != TYPE_LIST)
+        return node_fail(&node, error, "only a ListNode can end in a cycle");
+    return read_flag(object, "cycle", &domain->may_cycle, error);
+}
+
+// A total does not bound the count of sequences that may be empty.
 static bool check_size(const struct node *node, const struct domain *domain, struct error *error) {
     double most = 1;
-    for (const struct domain *level = domain; level->item; level = level->item)
+    for (const struct domain *level = domain; level->item; level = level->item) {
         most *= (double)MAX(level->length.range.high, 1);
-    if (most <= MAX_ITEMS)
-        return true;
-    return node_fail(node, error, "%s is over the limit of %d items",
-                     domain->rectangular ? "rows times cols" : "its length times its items'",
-                     MAX_ITEMS);
+        if (domain->total && least_items(level->item) > 0)
+            most = MIN(most, (double)domain->total);
+        if (most > MAX_ITEMS)
+            return node_fail(
+                node, error, "%s is over the limit of %d items%s",
+                domain->rectangular ? "rows times cols" : "its length times its items'", MAX_ITEMS,
+                domain->total ? "" : "; if there are fewer in all, say so with \"total\"");
+    }
+    return true;
 }
 
 bool read_domain(const struct node *node, struct param *param, size_t slot,
@@ -204,7 +243,8 @@ bool read_domain(const struct node *node, struct param *param, size_t slot,
     AUTO_FREE char *width = xformat("len(%s[0])", param->name);
     if (param->type->item)
         name_slot(variables, slot, length, any_length);
-    if (!read_keys(node, variables, slot, domain, error) || !check_size(node, domain, error))
+    if (!read_keys(node, variables, slot, domain, error) || !read_total(node, domain, error) ||
+        !read_cycle(node, domain, error) || !check_size(node, domain, error))
         return false;
     if (bounds_use(&domain->length, slot))
         return node_fail(node, error, "its length cannot depend on itself");

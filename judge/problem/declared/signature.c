@@ -94,6 +94,13 @@ static bool read_answer(const struct node *root, struct signature *signature, st
     struct node node = node_member(root, "answer"), returns = node_member(root, "returns");
     const struct function *function = &signature->function;
     enum type_kind result = function->result->kind;
+    for (size_t i = 0; result == TYPE_LIST && i < function->param_count; i++)
+        if (param_may_cycle(&function->params[i]))
+            return node_fail(&returns, error,
+                             "a node of a list with a \"cycle\" cannot be the answer; return its "
+                             "index as an int, or to judge the list once its cycle is cut, write "
+                             "\"returns\": \"void\" and \"answer\": \"%s\"",
+                             function->params[i].name);
     if (!node.json)
         return result != TYPE_VOID ||
                node_fail(&returns, error,
@@ -129,7 +136,8 @@ static bool read_function(const struct node *root, struct signature *signature,
     bool prints = result && equal(result, "text");
     bool has_name = !prints || json_object_get(root->json, "function");
     struct variables variables = {0};
-    if (!refuse_keys(root, WORDS("methods", "calls"), "only a \"class\" has this key", error))
+    if (!refuse_keys(root, WORDS("methods", "calls"), "only a \"class\" has this key", error) ||
+        !refuse_keys(root, WORDS("total"), "this key goes on the parameter that it bounds", error))
         return false;
     if (has_name && !read_identifier(root, "function", &function->name, error))
         return false;
@@ -206,9 +214,12 @@ static bool read_calls(const struct node *root, const struct variables *variable
     if (!read_formula_bounds(&node, (struct range){1, MAX_CALLS}, variables, &domain->length,
                              error))
         return false;
-    if (domain->length.range.high * domain->item->length.range.high > MAX_ITEMS)
+    if (!read_total(root, domain, error))
+        return false;
+    if (!domain->total && domain->length.range.high * domain->item->length.range.high > MAX_ITEMS)
         return node_fail(&node, error,
-                         "the calls times their longest argument is over the limit of %d items",
+                         "the calls times their longest argument is over the limit of %d items; if "
+                         "there are fewer in all, say so with \"total\" beside \"calls\"",
                          MAX_ITEMS);
     return true;
 }

@@ -47,6 +47,23 @@ void printList(const struct ListNode* head) {
 }
 
 {{/uses_list}}
+{{#uses_cycle}}
+// Links the last node back to the one at index pos, unless that is -1.
+void readCycle(struct ListNode* head) {
+    struct ListNode* last = head;
+    int pos;
+    scanf("%d", &pos);
+    getchar(); // the end of the line
+    if (pos < 0)
+        return;
+    while (last->next)
+        last = last->next;
+    while (pos-- > 0)
+        head = head->next;
+    last->next = head;
+}
+
+{{/uses_cycle}}
 {{#uses_tree}}
 struct TreeNode {
     int val;

@@ -33,6 +33,20 @@ void printList(const ListNode* head) {
 }
 
 {{/uses_list}}
+{{#uses_cycle}}
+// Links the last node back to the one at index pos, unless that is -1.
+void readCycle(ListNode* head) {
+    int pos;
+    cin >> pos;
+    cin.ignore(); // the end of the line
+    vector<ListNode*> nodes;
+    for (; head; head = head->next)
+        nodes.push_back(head);
+    if (pos >= 0)
+        nodes.back()->next = nodes[pos];
+}
+
+{{/uses_cycle}}
 {{#uses_tree}}
 struct TreeNode {
     int val;

@@ -22,6 +22,19 @@ def printList(head):
 
 
 {{/uses_list}}
+{{#uses_cycle}}
+# Links the last node back to the one at index pos, unless that is -1.
+def readCycle(head):
+    pos = int(input())
+    nodes = []
+    while head:
+        nodes.append(head)
+        head = head.next
+    if pos >= 0:
+        nodes[-1].next = nodes[pos]
+
+
+{{/uses_cycle}}
 {{#uses_tree}}
 class TreeNode:
     def __init__(self, val=0, left=None, right=None):

@@ -7,6 +7,9 @@ readLine(&{{&place}});
 {{#node}}
 read{{&node}}(&{{&place}});
 {{/node}}
+{{#may_cycle}}
+readCycle({{&place}});
+{{/may_cycle}}
 {{#is_array}}
 {{#is_grid}}
 scanf("%d %d", &{{&size}}, &{{&columns}});

@@ -15,6 +15,9 @@ getline(cin, {{&place}});
 {{#node}}
 read{{&node}}({{&place}});
 {{/node}}
+{{#may_cycle}}
+readCycle({{&place}});
+{{/may_cycle}}
 {{#is_array}}
 {{#is_grid}}
 int {{&count}}, {{&columns}};

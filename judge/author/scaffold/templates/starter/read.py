@@ -7,6 +7,9 @@
 {{#node}}
 {{&place}} = read{{&node}}()
 {{/node}}
+{{#may_cycle}}
+readCycle({{&place}})
+{{/may_cycle}}
 {{#is_flat}}
 {{#has_count}}
 input()  # the count
