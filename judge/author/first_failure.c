@@ -1,5 +1,19 @@
 #include "author/stress/stress.h"
 
+#define MORE_TIMINGS 4
+
+bool time_again(const struct solution *solution, const struct testcase *testcase, double doubted_ms,
+                double *ms, struct error *error) {
+    for (int i = 0; i<MORE_TIMINGS && * ms> doubted_ms; i++) {
+        AUTO_JUDGEMENT struct judgement again = {0};
+        if (!judge_case(solution, testcase, NULL, &again, error))
+            return false;
+        if (again.verdict == VERDICT_AC)
+            *ms = MIN(*ms, again.response.run.outcome.cpu_ms);
+    }
+    return true;
+}
+
 static bool find_in_reading(const struct suite *suite, const struct solution *solution,
                             const size_t order[], struct first_failure *first,
                             struct error *error) {
@@ -12,7 +26,12 @@ static bool find_in_reading(const struct suite *suite, const struct solution *so
             first->failed_case = index;
             return failure_set_case(&first->failure, suite->problem, &suite->cases[index], error);
         }
-        first->slowest_ms = MAX(first->slowest_ms, judgement->response.run.outcome.cpu_ms);
+        double ms = judgement->response.run.outcome.cpu_ms;
+        if (first->slowest_ms < first->doubted_ms &&
+            !time_again(solution, &suite->cases[index], first->doubted_ms, &ms, error))
+            return false;
+        first->slowest_ms = MAX(first->slowest_ms, ms);
+        first->peak_kib = MAX(first->peak_kib, judgement->response.run.outcome.peak_kib);
         judgement_free(judgement);
     }
     return true;
@@ -24,7 +43,7 @@ bool first_failure_find(const struct suite *suite, const struct solution *soluti
         return false;
     // As in `judge run`, it is enough to pass in one reading of the test files.
     for (size_t i = 0; i < suite->other_count && first_failure_verdict(first) != VERDICT_AC; i++) {
-        AUTO_FIRST_FAILURE struct first_failure other = {0};
+        AUTO_FIRST_FAILURE struct first_failure other = {.doubted_ms = first->doubted_ms};
         if (!reading_suits_checker(&suite->others[i]))
             continue;
         if (!find_in_reading(&suite->others[i], solution, order, &other, error))
@@ -32,6 +51,7 @@ bool first_failure_find(const struct suite *suite, const struct solution *soluti
         if (first_failure_verdict(&other) == VERDICT_AC) {
             first_failure_free(first);
             first->slowest_ms = other.slowest_ms;
+            first->peak_kib = other.peak_kib;
         }
     }
     return true;

@@ -4,6 +4,7 @@
 
 #include "base/utf8.h"
 #include "evaluate/evaluate.h"
+#include "problem/declared/declared.h"
 
 struct solution result_solution(const struct result *result) {
     return (struct solution){.problem = result->suite->problem,
@@ -67,6 +68,19 @@ static void note_unchecked(struct result *result) {
             xformat(
                 "The sanitizers could not finish %zu of the cases, which were judged without them.",
                 unchecked));
+}
+
+// It is for the teacher alone, since the student's code may be slow for reasons of its own.
+static void doubt_case_size(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    if (result->verdict != VERDICT_TLE && result->verdict != VERDICT_MLE)
+        return;
+    if (result->first_failure == problem->case_count ||
+        result->suite->cases[result->first_failure].input.length < MANY_ITEMS / 2)
+        return;
+    char *doubt = doubt_total(problem);
+    if (doubt)
+        strings_take(&result->review, doubt);
 }
 
 // A student's UTF-8 can never equal an answer that the teacher saved in an older encoding.
@@ -161,6 +175,7 @@ void result_conclude(struct result *result) {
                               : xformat("all %zu cases passed", problem->case_count);
     }
     adopt_package_verdict(result, grade.verdict);
+    doubt_case_size(result);
     note_partial(result);
     note_near_limit(result);
     note_unchecked(result);

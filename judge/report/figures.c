@@ -133,14 +133,18 @@ static json_t *grid_of(const json_t *grid, struct mark mark, const json_t *with_
                      member_string(with_path, "path_caption"));
 }
 
-static json_t *list_of(const json_t *list, struct mark mark) {
+static json_t *list_of(const json_t *value, struct mark mark) {
+    const json_t *list = json_is_object(value) ? json_object_get(value, "values") : value;
     json_t *nodes = json_array();
     for (size_t i = 0; i < json_array_size(list); i++) {
-        AUTO_FREE char *value = spell(json_array_get(list, i));
-        json_array_append_new(
-            nodes, json_pack("{ss sb}", "value", value, "marked", is_marked(mark_within(mark, i))));
+        AUTO_FREE char *number = spell(json_array_get(list, i));
+        json_array_append_new(nodes, json_pack("{ss sb}", "value", number, "marked",
+                                               is_marked(mark_within(mark, i))));
     }
-    return json_pack("{so sb}", "nodes", nodes, "marks_end",
+    AUTO_FREE char *end =
+        list == value ? xstrdup("NULL")
+                      : xformat("back to node %.0f (counting from 0)", member_number(value, "pos"));
+    return json_pack("{so ss sb}", "nodes", nodes, "end", end, "marks_end",
                      is_marked(mark_within(mark, json_array_size(list))));
 }
 
@@ -176,7 +180,7 @@ static json_t *tree_of(const json_t *levels, struct mark mark) {
 static json_t *figure_of(const char *title, const json_t *value, const char *type,
                          struct mark mark) {
     json_t *figure = json_pack("{ss so}", "title", title, "line", line_of(value, mark));
-    if (json_is_array(value) && equal(type, "ListNode"))
+    if ((json_is_array(value) || json_is_object(value)) && equal(type, "ListNode"))
         put(figure, "list", list_of(value, mark));
     if (equal(type, "TreeNode"))
         put(figure, "tree", tree_of(value, mark));

@@ -91,7 +91,7 @@ json_t *failure_to_json(const struct problem *problem, const struct failure *fai
 // A figure has a "title" and a "line", and one more form where that is clearer:
 //   line    {before, mark, after}: the value as JSON, cut at the first difference
 //   grid    {rows: [[{value, label, marked}]], width, height, digits, caption}
-//   list    {nodes: [{value, marked}], marks_end}
+//   list    {nodes: [{value, marked}], end, marks_end}
 //   tree    {nodes: [{value, x, y, left, right, marked}], width, height, digits}, level by level;
 //           `left` and `right` are the x of the children that a node has
 

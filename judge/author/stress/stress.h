@@ -54,12 +54,18 @@ struct first_failure {
     struct failure failure; // its verdict is VERDICT_SKIPPED if every case passed
     size_t failed_case;
     double slowest_ms; // of the cases that passed
+    int64_t peak_kib;  // likewise
+    double doubted_ms; // if the caller sets it, a case that takes longer is timed again
 };
 #define AUTO_FIRST_FAILURE AUTO(first_failure_free)
 
 // Thread-safe. `order` lists the index of every case; NULL stands for the listed order.
 bool first_failure_find(const struct suite *suite, const struct solution *solution,
                         const size_t order[], struct first_failure *first, struct error *error);
+// A busy host can add to a run's CPU time, and never takes from it. So while `ms` is over
+// `doubted_ms`, this runs the case again, a few times at most, and keeps the best time.
+bool time_again(const struct solution *solution, const struct testcase *testcase, double doubted_ms,
+                double *ms, struct error *error);
 enum verdict first_failure_verdict(const struct first_failure *first);
 // "small/ties-2: expected 3, got 5", once a case has failed.
 char *first_failure_message(const struct first_failure *first, const struct solution *solution);

@@ -129,8 +129,11 @@ double declared_case_bytes(const struct problem *problem, const struct case_plan
     double bytes = 0;
     for (size_t i = 0; i < input_width(&problem->signature); i++) {
         const struct draw *draw = &recipe->draws.of[i];
-        const struct type *leaf = leaf_domain(input_param(&problem->signature, i)->domain)->type;
-        bytes += middle(draw->rows) * middle(draw->cols) * (double)wire_width(leaf);
+        const struct domain *domain = input_param(&problem->signature, i)->domain;
+        double items = middle(draw->rows) * middle(draw->cols);
+        if (domain->total)
+            items = MIN(items, (double)domain->total);
+        bytes += items * (double)wire_width(leaf_domain(domain)->type);
     }
     return bytes;
 }

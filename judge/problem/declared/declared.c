@@ -6,8 +6,6 @@
 #include "problem/checker_program.h"
 
 #define PREDICATE_FILE_LIMIT (16 * MIB)
-// A textbook trie takes over 200 bytes a letter, so with more it nears the default limits.
-#define MANY_ITEMS 500000
 
 static bool has_order(const struct type *type) {
     return type->kind == TYPE_ARRAY || type->kind == TYPE_LIST;

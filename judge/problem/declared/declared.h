@@ -20,7 +20,9 @@
 // The problem's folder, key and comparison are set already.
 bool read_declared(const struct node *root, struct problem *problem, struct error *error);
 void declared_free(struct problem *problem);
-// A sentence for the teacher if the default cases hold a great many items only because no "total"
+// A textbook trie takes over 200 bytes a letter, so with more it nears the default limits.
+#define MANY_ITEMS 500000
+// A sentence for the teacher if the default cases hold more items than that only because no "total"
 // says otherwise; else NULL.
 char *doubt_total(const struct problem *problem);
 

@@ -6,6 +6,8 @@
         .values = (values_), __VA_ARGS__                                                           \
     }
 #define RELATED(kind) .subject = FOR_RELATION, .relation = (kind)
+#define CYCLE(kind) .subject = FOR_CYCLES, .shape = (kind)
+#define TOTAL(kind) .subject = FOR_TOTALS, .shape = (kind)
 
 // Stored problems depend on every row of this table.
 const struct default_case first_cases[] = {
@@ -54,6 +56,21 @@ const struct default_case second_cases[] = {
          .subject = FOR_SEQUENCES),
     CASE("edge", "left-chain", 1, TINY, DIGITS, .subject = FOR_LINKS, .shape = SHAPE_LEFT_CHAIN),
     CASE("edge", "chain", 1, TINY, DIGITS, .subject = FOR_LINKS, .shape = SHAPE_CHAIN),
+    CASE("edge", "short-ring", 1, NEXT_TO_LEAST, DIGITS, CYCLE(SHAPE_RING)),
+    CASE("edge", "short-line", 1, NEXT_TO_LEAST, DIGITS, CYCLE(SHAPE_CHAIN)),
+    CASE("edge", "least-ring", 1, LEAST, DIGITS, CYCLE(SHAPE_RING)),
+    CASE("edge", "ring", 2, TINY, DIGITS, CYCLE(SHAPE_RING)),
+    CASE("edge", "self-loop", 2, TINY, DIGITS, CYCLE(SHAPE_SELF_LOOP)),
+    CASE("edge", "no-cycle", 2, TINY, ZERO, CYCLE(SHAPE_CHAIN)),
+    CASE("small", "lasso", 3, SMALL, TIES, CYCLE(SHAPE_LASSO)),
+    CASE("small", "no-cycle", 2, SMALL, TIES, CYCLE(SHAPE_CHAIN)),
+    CASE("limit", "ring", 1, MOST, ALL, CYCLE(SHAPE_RING)),
+    CASE("limit", "lasso", 1, MOST, ALL, CYCLE(SHAPE_LASSO)),
+    CASE("limit", "self-loop", 1, MOST, ALL, CYCLE(SHAPE_SELF_LOOP)),
+    CASE("limit", "no-cycle", 1, MOST, ALL, CYCLE(SHAPE_CHAIN)),
+    CASE("limit", "many-short", 1, MOST, ALL, TOTAL(SHAPE_MANY_SHORT)),
+    CASE("limit", "few-long", 1, MOST, ALL, TOTAL(SHAPE_FEW_LONG)),
+    CASE("limit", "square", 1, MOST, ALL, TOTAL(SHAPE_SQUARE)),
     CASE("small", "tens", 6, SMALL, TENS),
     CASE("small", "mirrored", 3, SMALL, DIGITS, .pattern = PATTERN_MIRRORED,
          .subject = FOR_SEQUENCES),

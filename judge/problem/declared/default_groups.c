@@ -228,6 +228,10 @@ static bool is_subject(const struct signature *signature, size_t index,
         return domain->graph;
     case FOR_CLASSES:
         return domain->methods;
+    case FOR_CYCLES:
+        return domain->may_cycle;
+    case FOR_TOTALS:
+        return domain->total;
     case FOR_RELATION:
         return can_relate(signature, index, row->relation);
     default:

@@ -134,7 +134,7 @@ static json_t *line_for(const json_t *figure) {
     const char *mark = NULL;
     for (size_t i = 0; i <= json_array_size(nodes); i++) {
         const json_t *node = json_array_get(nodes, i);
-        const char *value = node ? member_string(node, "value") : "NULL";
+        const char *value = node ? member_string(node, "value") : member_string(list, "end");
         buffer_add(mark ? &after : &before, i ? " -> " : "");
         if (node ? is_marked(node) : json_is_true(json_object_get(list, "marks_end")))
             mark = value;
