@@ -4,11 +4,12 @@
 #include "value/codec.h"
 
 enum {
-    // The budget is looked at between rounds, so a round takes no more processes or time than this.
     MAX_ROUND_PROCESSES = 32,
-    MAX_ROUND_MS = 128,
-    // An input that costs less is too quick to be timed reliably.
-    SLOW_INPUT_MS = 8,
+    // After a round that was charged this much overtime, the next is shorter.
+    SLOW_ROUND_MS = 300,
+    ROUND_FACTOR = 4,
+    // What the reference gets for a process, unless the search has no budget.
+    REFERENCE_MS = 2000,
 };
 
 bool differential_is_quick(const struct differential *test) {
@@ -31,6 +32,7 @@ struct screening {
     size_t count;
     atomic_size_t suspicious; // the lowest index that seemed to fail, or `count`
     bool misanswered;         // that one was a wrong answer in a shared process
+    atomic_long overtime_ms;  // of the runs so far
     struct budget costs[MAX_ROUND_PROCESSES];
 };
 
@@ -38,12 +40,15 @@ static bool screen_one(size_t index, void *context, struct error *error) {
     struct screening *screening = context;
     const struct differential *test = screening->test;
     const struct testcase *testcase = &screening->cases[index];
-    if (index > screening->suspicious || should_stop(test->stop))
+    if (index > screening->suspicious || should_stop(test->stop) ||
+        (index && test->budget && (double)screening->overtime_ms >= test->budget->overtime_ms))
         return true;
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(&test->candidate, testcase, test->stop, &judgement, error))
         return false;
-    screening->costs[index] = budget_cost(&judgement.response.run.outcome, testcase->input.length);
+    screening->costs[index] = budget_cost(test->candidate.program, &judgement.response.run.outcome,
+                                          testcase->input.length);
+    screening->overtime_ms += (long)screening->costs[index].overtime_ms;
     if (!counts(test, judgement.verdict))
         return true;
     size_t lowest = screening->suspicious;
@@ -57,8 +62,12 @@ static bool screen_separately(struct screening *screening, struct error *error) 
     if (!parallel_for(screening->count, MAX(test->jobs, 1), screen_one, screening, error))
         return false;
     // Runs that went ahead of the failure are free, so the cost does not depend on the jobs.
-    for (size_t i = 0; i < screening->count && i <= screening->suspicious; i++)
+    for (size_t i = 0; i < screening->count && i <= screening->suspicious; i++) {
+        // Whether a run past the end of the budget was made does depend on them.
+        if (i && budget_is_spent(test->budget))
+            screening->suspicious = screening->count;
         budget_spend(test->budget, screening->costs[i]);
+    }
     return true;
 }
 
@@ -99,16 +108,15 @@ static bool confirm(const struct differential *test, const struct input *input,
     if (!judge_case(&test->candidate, &found->testcase, test->stop, &found->judgement, error))
         return false;
     budget_spend(test->budget,
-                 budget_cost(&found->judgement.response.run.outcome, found->testcase.input.length));
+                 budget_cost(test->candidate.program, &found->judgement.response.run.outcome,
+                             found->testcase.input.length));
     return true;
 }
 
 static size_t round_size(const struct differential *test, size_t left) {
     if (!differential_is_quick(test) || !solution_shares_process(&test->reference))
         left = MIN(left, MAX_ROUND_PROCESSES);
-    if (test->input_ms >= SLOW_INPUT_MS)
-        left = MIN(left, MAX(1, (size_t)(MAX_ROUND_MS / test->input_ms)));
-    return left;
+    return test->longest_round ? MIN(left, test->longest_round) : left;
 }
 
 // Tries some of the inputs, and sets `passed` to how many need no more thought. If the one after
@@ -118,10 +126,8 @@ static bool try_round(struct differential *test, const struct input inputs[], si
     AUTO_CASE_LIST struct case_list list = case_list_make(inputs, count);
     AUTO_ANSWERS struct answers expected = {0};
     struct solution reference = test->reference;
-    double time_left_ms = test->budget ? test->budget->time_ms : 0;
     if (test->budget)
-        reference.limits.cpu_ms =
-            MIN(reference.limits.cpu_ms, MAX((int)time_left_ms, MAX_ROUND_MS));
+        reference.limits.cpu_ms = MIN(reference.limits.cpu_ms, REFERENCE_MS);
     if (!solution_run_many(&reference, list.cases, count, test->stop, test->budget, &expected,
                            error))
         return false;
@@ -136,8 +142,6 @@ static bool try_round(struct differential *test, const struct input inputs[], si
         .test = test, .cases = list.cases, .count = expected.count, .suspicious = expected.count};
     if (!(differential_is_quick(test) ? screen_together : screen_separately)(&screening, error))
         return false;
-    if (test->budget)
-        test->input_ms = (time_left_ms - test->budget->time_ms) / (double)expected.count;
     *passed = screening.suspicious;
     if (*passed == expected.count)
         return true;
@@ -148,14 +152,24 @@ static bool try_round(struct differential *test, const struct input inputs[], si
     return true;
 }
 
+// A round's answers are wasted from its first failure on, which matters only where they are slow.
+static void pace_rounds(struct differential *test, size_t size, double overtime_ms) {
+    if (overtime_ms >= SLOW_ROUND_MS)
+        test->longest_round = MAX(size / ROUND_FACTOR, 1);
+    else
+        test->longest_round = MIN(test->longest_round * ROUND_FACTOR, MAX_INPUT_LIST);
+}
+
 static bool try_valid_inputs(struct differential *test, const struct input inputs[], size_t count,
                              size_t *index, struct failure *failure, struct error *error) {
     for (*index = 0; *index < count && !differential_is_over(test);) {
         AUTO_FAILURE struct failure found = {0};
-        size_t passed;
-        if (!try_round(test, inputs + *index, round_size(test, count - *index), &passed, &found,
-                       error))
+        size_t passed, size = round_size(test, count - *index);
+        double overtime_ms = test->budget ? test->budget->overtime_ms : 0;
+        if (!try_round(test, inputs + *index, size, &passed, &found, error))
             return false;
+        if (test->budget)
+            pace_rounds(test, size, overtime_ms - test->budget->overtime_ms);
         *index += passed;
         if (counts(test, found.judgement.verdict)) {
             failure_move(failure, &found);

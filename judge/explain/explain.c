@@ -6,7 +6,7 @@
 enum {
     SHRINK_RUNS = 2000,
     SHRINK_MS = 2500,
-    MIN_LIMIT_MS = 100,
+    MIN_LIMIT_MS = 125,
     // What a run gets when the judged one never ended. A hang that is cured ends well within this.
     HANG_LIMIT_MS = 250,
     // How many other failing cases are asked whether they too differ only in form.
@@ -95,7 +95,10 @@ static struct solution impatient_student(const struct result *result) {
         solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, HANG_LIMIT_MS);
         solution.limits.wall_ms = MIN(solution.limits.wall_ms, 2 * HANG_LIMIT_MS);
     } else {
-        int patience = MIN_LIMIT_MS + (int)(3 * failed->time_ms);
+        // The steps are wide, so that noise in the judged time seldom changes the limit.
+        int patience = MIN_LIMIT_MS;
+        while (patience < 3 * failed->time_ms)
+            patience *= 4;
         solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, patience);
     }
     return solution;
@@ -110,13 +113,13 @@ static bool adopt_failure(struct explain_job *job, struct error *error) {
 }
 
 static struct differential against_reference(const struct explain_job *job, struct budget *budget) {
-    // The first round is short, until it shows what an input costs.
+    // The first rounds are short, in case an input is slow.
     return (struct differential){.candidate = job->student,
                                  .reference = explain_reference(job->context),
                                  .wanted = job->verdict,
                                  .budget = budget,
                                  .jobs = job->jobs,
-                                 .input_ms = SHRINK_MS};
+                                 .longest_round = 1};
 }
 
 static bool shrink(struct explain_job *job, struct error *error) {
@@ -124,7 +127,7 @@ static bool shrink(struct explain_job *job, struct error *error) {
     struct failure *failure = &explanation->failure;
     if (!explain_load_programs(job->context, error))
         return false;
-    struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
+    struct budget budget = {.runs = SHRINK_RUNS, .overtime_ms = SHRINK_MS};
     struct differential test = against_reference(job, &budget);
     if (job->sanitizer_objected)
         test.candidate = sanitized_solution(&job->student, &job->result->sanitized.executable);
@@ -191,7 +194,7 @@ static bool measure_form(struct explain_job *job, struct error *error) {
         failures += verdict == VERDICT_WA;
     }
     const struct solution student = result_solution(result);
-    struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
+    struct budget budget = {.runs = SHRINK_RUNS, .overtime_ms = SHRINK_MS};
     for (size_t i = 0, seen = 0; i < job->problem->case_count && !budget_is_spent(&budget); i++) {
         const struct testcase *testcase = &result->suite->cases[i];
         if (result->cases[i].verdict != VERDICT_WA || seen++ % (1 + failures / FORM_CASES))
@@ -199,7 +202,8 @@ static bool measure_form(struct explain_job *job, struct error *error) {
         AUTO_JUDGEMENT struct judgement judgement = {0};
         if (!judge_case(&student, testcase, NULL, &judgement, error))
             return false;
-        budget_spend(&budget, budget_cost(&judgement.response.run.outcome, testcase->input.length));
+        budget_spend(&budget, budget_cost(student.program, &judgement.response.run.outcome,
+                                          testcase->input.length));
         if (judgement.verdict == VERDICT_WA &&
             partial_form_hint(difference_of(&judgement.ruling)) != partial_form_hint(kind))
             return true;
@@ -323,7 +327,7 @@ static void choose_hint(const struct explain_job *job) {
 }
 
 // An input that is too slow is shown only if it is small enough to work by hand.
-static bool show_stuck_input(struct explain_job *job, struct error *error) {
+static bool show_slow_input(struct explain_job *job, struct error *error) {
     const struct input *stuck = &job->explanation->growth.stuck;
     if (!stuck->count || input_size(stuck) > SHOWN_ITEMS || !problem_makes_cases(job->problem))
         return true;
@@ -332,16 +336,14 @@ static bool show_stuck_input(struct explain_job *job, struct error *error) {
     struct differential test = against_reference(job, NULL);
     test.one_by_one = true;
     size_t index;
-    return differential_first_failure(&test, stuck, 1, &index, &job->explanation->failure, error);
+    struct failure *failure = &job->explanation->failure;
+    return differential_first_failure(&test, stuck, 1, &index, failure, error);
 }
 
 static bool explain_slowness(struct explain_job *job, struct error *error) {
     struct growth *growth = &job->explanation->growth;
     if (problem_is_declared(job->problem)) {
-        const struct solution solution = result_solution(job->result);
-        if (!growth_measure(&solution, job->result->suite, job->failed_case, growth, error))
-            return false;
-        if (!show_stuck_input(job, error))
+        if (!growth_measure(job->result, growth, error) || !show_slow_input(job, error))
             return false;
     } else if (!adopt_failure(job, error)) {
         return false;

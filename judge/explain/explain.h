@@ -8,8 +8,8 @@
 // A declaration gives a smaller failing input (shrink.c), and the growth of a slow solution's time
 // (growth.c). review.c turns some of the same means on accepted work.
 //
-// Each part has a budget of runs and of CPU time, so a file gets the same explanation on a busy
-// host as on an idle one.
+// Each part has a budget of runs (problem/solution.h), so a file gets the same explanation on a
+// busy host as on an idle one.
 #pragma once
 
 #include <pthread.h>
@@ -152,11 +152,11 @@ struct growth {
     size_t finished_count;
     char *summary;
     const char *advice; // the end of the summary, which names no size
-    struct input stuck; // the smallest that did not finish; empty if none was found
+    struct input stuck; // the smallest part known to be too slow for the real limits; or empty
 };
 
-bool growth_measure(const struct solution *solution, const struct suite *suite,
-                    const struct testcase *too_slow, struct growth *growth, struct error *error);
+// For a result whose first failure is a TLE.
+bool growth_measure(const struct result *result, struct growth *growth, struct error *error);
 const char *growth_name(enum growth_kind kind);
 void growth_free(struct growth *growth);
 
@@ -197,8 +197,8 @@ struct differential {
     int jobs;
     // Each input gets its own process. This turns itself on when sharing one proves misleading.
     bool one_by_one;
-    size_t unanswered; // counts the inputs that the reference failed on
-    double input_ms;   // what the latest inputs cost, each
+    size_t unanswered;    // counts the inputs that the reference failed on
+    size_t longest_round; // how many inputs are tried at once, at most; 0 for any number
 };
 
 // Replaces `failure` with that of the first input that fails, and sets `index` to its place. Such a

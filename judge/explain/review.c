@@ -41,13 +41,13 @@ static bool sanitize(struct review *review, struct error *error) {
                fail(error, ERROR_INPUT, "it does not build with the sanitizers");
     const struct solution solution =
         sanitized_solution(&review->subject.solution, &build.executable);
-    struct budget budget = {.runs = REVIEWED_CASES + 1, .time_ms = SANITIZED_MS};
+    struct budget budget = {.runs = REVIEWED_CASES + 1, .overtime_ms = SANITIZED_MS};
     for (size_t i = 0; i < suite->problem->case_count && !budget_is_spent(&budget);
          i += subject_stride(&review->subject, REVIEWED_CASES)) {
         AUTO_RESPONSE struct response response = {0};
         if (!solution_run(&solution, &suite->cases[i], NULL, &response, error))
             return false;
-        budget_spend(&budget, budget_cost(&response.run.outcome, 0));
+        budget_spend(&budget, budget_cost(solution.program, &response.run.outcome, 0));
         review->fault = worst_fault_of(&response.run);
         if (review->fault.severity > SEVERITY_HARMLESS && !fault_may_be_overhead(&review->fault))
             return fault_place(&review->fault, solution.program, review->source, error);
@@ -73,7 +73,7 @@ static bool check_unset(struct review *review, bool is_thorough, struct error *e
 static bool stress(struct review *review, struct error *error) {
     if (!explain_load_programs(review->context, error))
         return false;
-    struct budget budget = {.runs = STRESS_RUNS, .time_ms = STRESS_MS};
+    struct budget budget = {.runs = STRESS_RUNS, .overtime_ms = STRESS_MS};
     struct differential test = {.candidate = result_solution(review->result),
                                 .reference = explain_reference(review->context),
                                 .budget = &budget,
@@ -85,7 +85,7 @@ static bool stress(struct review *review, struct error *error) {
             return false;
         test.wanted = failure->judgement.verdict;
         if (test.wanted == VERDICT_WA || test.wanted == VERDICT_RTE) {
-            budget = (struct budget){.runs = STRESS_RUNS, .time_ms = STRESS_MS};
+            budget = (struct budget){.runs = STRESS_RUNS, .overtime_ms = STRESS_MS};
             return minimise(&test, failure, error);
         }
         test.wanted = VERDICT_SKIPPED;

@@ -6,25 +6,32 @@
 
 // Making and copying this much input takes about as long as starting a process.
 #define BYTES_A_RUN (32.0 * KIB)
-#define SLOW_RUN_MS 16
+// Starting an interpreter counts as this many processes.
+#define INTERPRETER_RUNS 12
+// What each counted run may take before any of its time is charged.
+#define ALLOWED_MS 3
+#define SLOW_RUN_MS 40
 
-struct budget budget_cost(const struct outcome *outcome, int64_t input_bytes) {
+struct budget budget_cost(const struct program *program, const struct outcome *outcome,
+                          int64_t input_bytes) {
+    double runs = (program->folder ? INTERPRETER_RUNS : 1) + (double)input_bytes / BYTES_A_RUN;
     double time_ms = MAX(outcome->cpu_ms, outcome->wall_ms);
-    // Rounding up to a power of two hides the noise in a slow run's time.
-    if (time_ms > SLOW_RUN_MS)
-        time_ms = exp2(ceil(log2(time_ms)));
-    return (struct budget){.runs = 1 + (double)input_bytes / BYTES_A_RUN, .time_ms = time_ms};
+    double overtime_ms = MAX(time_ms - ALLOWED_MS * runs, 0);
+    // A slow run is charged 80 ms, 320 ms and so on, which hides the noise in its time.
+    if (overtime_ms > SLOW_RUN_MS)
+        overtime_ms = 2 * SLOW_RUN_MS * pow(4, floor(log2(overtime_ms / SLOW_RUN_MS) / 2));
+    return (struct budget){.runs = runs, .overtime_ms = overtime_ms};
 }
 
 void budget_spend(struct budget *budget, struct budget cost) {
     if (!budget)
         return;
     budget->runs -= cost.runs;
-    budget->time_ms -= cost.time_ms;
+    budget->overtime_ms -= cost.overtime_ms;
 }
 
 bool budget_is_spent(const struct budget *budget) {
-    return budget && (budget->runs <= 0 || budget->time_ms <= 0);
+    return budget && (budget->runs <= 0 || budget->overtime_ms <= 0);
 }
 
 static bool expects_more_than_output(const struct testcase *testcase) {
@@ -106,7 +113,7 @@ static bool run_in_one_process(const struct solution *solution, const struct tes
     int64_t bytes = 0;
     for (size_t i = 0; i < count; i++)
         bytes += cases[i].input.length;
-    budget_spend(budget, budget_cost(&run.outcome, bytes));
+    budget_spend(budget, budget_cost(solution->program, &run.outcome, bytes));
     if (!blob_read(run.answers, &channel))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     for (struct blob records = blob_of_buffer(&channel); answers->count < count;) {
@@ -133,7 +140,8 @@ bool solution_run_many(const struct solution *solution, const struct testcase ca
         AUTO_RESPONSE struct response response = {0};
         if (!solution_run(solution, &cases[i], stop, &response, error))
             return false;
-        budget_spend(budget, budget_cost(&response.run.outcome, cases[i].input.length));
+        budget_spend(budget,
+                     budget_cost(solution->program, &response.run.outcome, cases[i].input.length));
         if (!response.answered)
             break;
         if (!blob_read(response.answer, PUSH(answers->items, answers->count)))

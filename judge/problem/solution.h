@@ -7,17 +7,19 @@
 #include "run/run.h"
 #include "sandbox/sandbox.h"
 
-// A bound on optional work, such as explaining a failure. It counts runs and their CPU time, never
-// the wall clock, so a busy host does the same work as an idle one.
+// A bound on optional work, such as explaining a failure. It counts processes and their input, so
+// a busy host does the same work as an idle one. Time counts only beyond what a run is allowed,
+// which an ordinary program never reaches. That is what keeps a slow one to a few seconds.
 
 // One thread uses a budget at a time. A NULL budget has no end.
 struct budget {
-    double runs;    // what ends the work on quick programs, at the same point every time
-    double time_ms; // what ends it on slow ones
+    double runs;        // in starts of a native process
+    double overtime_ms; // only slow and hanging programs spend any
 };
 
-// What one process costs, given that many bytes of input.
-struct budget budget_cost(const struct outcome *outcome, int64_t input_bytes);
+// What one process of that program costs, given that many bytes of input.
+struct budget budget_cost(const struct program *program, const struct outcome *outcome,
+                          int64_t input_bytes);
 void budget_spend(struct budget *budget, struct budget cost);
 bool budget_is_spent(const struct budget *budget);
 

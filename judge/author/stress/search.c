@@ -60,7 +60,7 @@ bool search_run(struct search *search, struct failure *failure, struct error *er
 }
 
 bool search_shrink(const struct search *search, struct failure *failure, struct error *error) {
-    struct budget budget = {.runs = SHRINK_RUNS, .time_ms = SHRINK_MS};
+    struct budget budget = {.runs = SHRINK_RUNS, .overtime_ms = SHRINK_MS};
     struct differential differential = search->differential;
     differential.stop = NULL;
     differential.budget = &budget;

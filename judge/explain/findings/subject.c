@@ -12,7 +12,7 @@ struct subject subject_make(const struct source *source, const struct result *re
         .result = result,
         .solution = result_solution(result),
         .code = code_read(source, &result->compilation.files, &result->suite->problem->build),
-        .budget = {.runs = BUDGET_RUNS, .time_ms = BUDGET_MS}};
+        .budget = {.runs = BUDGET_RUNS, .overtime_ms = BUDGET_MS}};
     subject.repair_builds = source->language->builds_quickly ? QUICK_BUILDS : SLOW_BUILDS;
     subject.warnings = warnings_place(&subject.code, &result->compilation.diagnostics);
     return subject;
@@ -58,7 +58,7 @@ bool subject_run(struct subject *subject, const struct program *program,
     if (!judge_case(&solution, testcase, NULL, &judgement, error))
         return false;
     budget_spend(&subject->budget,
-                 budget_cost(&judgement.response.run.outcome, testcase->input.length));
+                 budget_cost(program, &judgement.response.run.outcome, testcase->input.length));
     return behaviour_of(solution.problem, &judgement, behaviour, error);
 }
 

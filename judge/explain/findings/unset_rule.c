@@ -181,7 +181,7 @@ static bool add_breach(struct subject *subject, const struct testcase *testcase,
 static bool check_rule(const struct source *source, const struct result *result,
                        struct rule_outcome *outcome, struct error *error) {
     AUTO(subject_free) struct subject subject = subject_make(source, result);
-    subject.budget = (struct budget){.runs = INFINITY, .time_ms = INFINITY};
+    subject.budget = (struct budget){.runs = INFINITY, .overtime_ms = INFINITY};
     AUTO(twins_free) struct twins judged = judged_twins(&subject.solution), traced = {0};
     // Filling needs some room, though less time than a sanitizer does.
     subject.solution = sanitized_solution(&subject.solution, subject.solution.program);

@@ -6,6 +6,7 @@
 #include "problem/declared/answer.h"
 
 enum {
+    STUDENT_RUNS = 1000,
     STUDENT_MS = 1200,
     // The student's budget is looked at after this many probes, whatever the number of jobs.
     ROUND = 4,
@@ -28,10 +29,10 @@ static bool run_probe(const struct solution *solution, const struct testcase *pr
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(solution, probe, NULL, &judgement, error))
         return false;
-    *cost = budget_cost(&judgement.response.run.outcome, 0);
+    *cost = budget_cost(solution->program, &judgement.response.run.outcome, 0);
     // After a timeout there is no point in going on: the probes that remain are no smaller.
     if (judgement.verdict == VERDICT_TLE)
-        cost->time_ms = INFINITY;
+        cost->overtime_ms = INFINITY;
     if (judgement.response.answered)
         return record_answer(solution->problem, judgement.verdict == VERDICT_AC,
                              judgement.response.answer, &judgement.ruling, result, error);
@@ -55,7 +56,7 @@ static bool run_in_round(size_t index, void *context, struct error *error) {
 
 static bool fingerprint_separately(const struct probes *probes, const struct solution *student,
                                    int jobs, struct probe_result results[], struct error *error) {
-    struct budget budget = {.runs = INFINITY, .time_ms = STUDENT_MS};
+    struct budget budget = {.runs = STUDENT_RUNS, .overtime_ms = STUDENT_MS};
     for (size_t at = 0; at < probes->count && !budget_is_spent(&budget); at += ROUND) {
         struct round round = {
             .student = student, .probes = probes->cases + at, .results = results + at};
@@ -136,7 +137,7 @@ static bool confirm(const struct probes *probes, const struct solution *student,
 bool fingerprint_student(const struct probes *probes, const struct solution *student, int jobs,
                          struct probe_result results[], struct error *error) {
     if (solution_shares_process(student)) {
-        struct budget budget = {.runs = INFINITY, .time_ms = STUDENT_MS};
+        struct budget budget = {.runs = STUDENT_RUNS, .overtime_ms = STUDENT_MS};
         bool holds;
         if (!fingerprint_part(probes, student, 0, probes->count, &budget, results, error))
             return false;

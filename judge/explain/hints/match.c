@@ -100,7 +100,7 @@ static bool compare_answers(struct mistake_search *search, size_t index,
                              .program = &mistake->program,
                              .limits = search->problem->limits};
     known.limits.cpu_ms = MISTAKE_MS;
-    struct budget budget = {.runs = INFINITY, .time_ms = MISTAKE_MS};
+    struct budget budget = {.runs = INFINITY, .overtime_ms = MISTAKE_MS};
     if (mistake->varied_constant &&
         !fit_constant(search, mistake->varied_range, &known, &budget, answers->together, error))
         return false;
@@ -114,7 +114,7 @@ static bool compare_answers(struct mistake_search *search, size_t index,
         if (misses > SPOT_CHECKS / 2)
             return true;
     }
-    budget.time_ms = MISTAKE_MS;
+    budget.overtime_ms = MISTAKE_MS;
     if (!answers->has_together &&
         !fingerprint_part(probes, &known, 0, probes->count, &budget, answers->together, error))
         return false;

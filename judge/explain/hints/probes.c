@@ -160,7 +160,7 @@ static bool transpose_input(const struct signature *signature, struct input *inp
 static bool keeps_answers(const struct solution *reference, const struct testcase cases[],
                           size_t count, bool *keeps, struct error *error) {
     AUTO_ANSWERS struct answers answers = {0};
-    struct budget budget = {.runs = INFINITY, .time_ms = TRANSPOSED_MS};
+    struct budget budget = {.runs = INFINITY, .overtime_ms = TRANSPOSED_MS};
     struct solution hurried = *reference;
     hurried.limits.cpu_ms = TRANSPOSED_MS;
     if (!solution_run_many(&hurried, cases, count, NULL, &budget, &answers, error))
