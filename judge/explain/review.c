@@ -175,9 +175,8 @@ static void list_faults(struct review *review, struct result *result) {
         if (finding->confidence != CONFIDENCE_CERTAIN && finding->kind != FINDING_ALLOCATION_SIZE)
             continue;
         char *placed = at_place(review->source, finding->file, finding->line, finding->message);
-        add_remark(result, (struct remark){.text = placed},
-                   is_asked || finding->kind == FINDING_UNSET);
-        has_told_unset |= finding->kind == FINDING_UNSET;
+        add_remark(result, (struct remark){.text = placed}, is_asked || finding_is_unset(finding));
+        has_told_unset |= finding_is_unset(finding);
     }
     if (review->subject.unstable_case && !has_told_unset)
         add_remark(
@@ -197,7 +196,7 @@ static bool list_explained_unset(const struct source *source, const struct expla
                                  struct result *result) {
     for (size_t i = 0; i < explanation->findings.count; i++) {
         const struct finding *found = &explanation->findings.items[i];
-        if (found->kind == FINDING_UNSET) {
+        if (finding_is_unset(found)) {
             strings_take(&result->review,
                          at_place(source, found->file, found->line, found->message));
             return true;

@@ -15,6 +15,12 @@ static size_t buffered;
 static off_t record_start = sizeof(struct wire_answer) + WIRE_REPORT_BYTES;
 #else
 static off_t record_start;
+
+// The traced build is linked as the judged one is, and has a report only when it is observed.
+__attribute__((constructor)) static void leave_room_for_notes(void) {
+    if (getenv(WIRE_STEPS_VARIABLE))
+        record_start = sizeof(struct wire_answer) + WIRE_REPORT_BYTES;
+}
 #endif
 static size_t written; // of this record's value
 

@@ -23,12 +23,24 @@
 
 #define __JUDGE_HELPER static __attribute__((__unused__, __noinline__))
 typedef __SIZE_TYPE__ __judge_size;
-extern char *__judge_getenv(const char *) __asm__("getenv");
-extern long __judge_atol(const char *) __asm__("atol");
+extern char **__judge_environment __asm__("__environ");
 
+/* It calls nothing, since a student may have written a getenv or an atol. */
 __JUDGE_HELPER long __judge_setting(const char *__name) {
-    const char *__value = __judge_getenv(__name);
-    return __value ? __judge_atol(__value) : 0;
+    char **__item;
+    for (__item = __judge_environment; __item && *__item; __item++) {
+        const char *__wanted = __name, *__at = *__item;
+        long __value = 0, __sign;
+        for (; *__wanted && *__wanted == *__at; __at++)
+            __wanted++;
+        if (*__wanted || *__at++ != '=')
+            continue;
+        __sign = *__at == '-' ? -1 : 1;
+        for (__at += __sign < 0; *__at; __at++)
+            __value = 10 * __value + (*__at - '0');
+        return __sign * __value;
+    }
+    return 0;
 }
 
 /* Each declaration and each call of malloc is a site with a number. The sites from JUDGE_FIRST up

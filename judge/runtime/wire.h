@@ -34,6 +34,8 @@
 #define WIRE_JUNK_VARIABLE "JUDGE_JUNK_BYTES"
 // With this, it keeps no output in a buffer.
 #define WIRE_TERMINAL_VARIABLE "JUDGE_TERMINAL"
+// With this, a traced build keeps the notes of observe.h in a report, in the place of text.
+#define WIRE_STEPS_VARIABLE "JUDGE_STEPS"
 // The most that one answer may take, and the most items that any one count may state.
 #define WIRE_MAX_ANSWER_BYTES (64 * 1024 * 1024)
 #define WIRE_MAX_COUNT 16000000

@@ -23,6 +23,9 @@ enum finding_kind {
     FINDING_INTEGER_ABS,
     FINDING_INTEGER_DIVISION,
     FINDING_READS_NEWLINE,
+    FINDING_FAILED_READ,
+    FINDING_ENDLESS_READ,
+    FINDING_BUSY,
     FINDING_UNSET,
     FINDING_TERMINATOR,
     FINDING_LARGE_LOCAL,
@@ -59,6 +62,7 @@ struct finding {
     int line;
     char *source;        // the text of that line
     char *message;       // it never quotes a case
+    bool leaves_unset;   // it is of another kind, but is why unset memory is used
     struct patch repair; // may be empty
 };
 
@@ -81,6 +85,10 @@ void findings_rank(struct findings *findings);
 // The first of ranked findings, if it explains the failure; or NULL.
 const struct finding *findings_cause(const struct findings *findings);
 void findings_free(struct findings *findings);
+
+static inline bool finding_is_unset(const struct finding *finding) {
+    return finding->kind == FINDING_UNSET || finding->leaves_unset;
+}
 
 // "missing-address"
 const char *finding_id(enum finding_kind kind);

@@ -1,4 +1,4 @@
-#include "explain/findings/findings.h"
+#include "explain/findings/observation.h"
 
 void find_suspicions(const struct subject *subject, struct findings *findings) {
     find_patterns(&subject->code, findings);
@@ -184,6 +184,8 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
     if (!trace_unset(subject, subject->failing_case, subject->judged, findings, error))
         return false;
     if (!try_repairs(subject, findings, error))
+        return false;
+    if (!has_evidence(findings, EVIDENCE_REPAIRS) && !find_in_course(subject, findings, error))
         return false;
     return has_evidence(findings, EVIDENCE_CHANGES) || trace_overflow(subject, fault, error);
 }

@@ -77,6 +77,7 @@ struct subject {
     struct code code;
     struct warnings warnings;
     struct compilation traced; // see trace.c
+    bool has_probes;           // that build can be observed
     struct budget budget;
     int repair_builds;                    // how many may still be made
     const struct testcase *unstable_case; // it passes on zeros or on junk, but not both; or NULL
@@ -85,6 +86,7 @@ struct subject {
     const struct judgement *failure;
     enum form_difference form;
     struct behaviour judged; // of that failure; find_causes sets it
+    struct observation *observed_failure; // see observe_failure
 };
 
 // The judged build's warnings are all that it has until trace_build.
@@ -150,6 +152,8 @@ bool find_in_resources(struct subject *subject, struct fault *fault, struct find
 
 // Sets `traced` and, if that builds, replaces `warnings` with its own, which are more.
 bool trace_build(struct subject *subject, struct error *error);
+// The same without the probes of observation.h.
+bool trace_build_unprobed(struct subject *subject, struct error *error);
 // Adds a finding if what the program does on this case depends on memory that it never set. It has
 // evidence only if that memory accounts for `judged`, which is what the judged program did.
 bool trace_unset(struct subject *subject, const struct testcase *testcase, struct behaviour judged,

@@ -1,4 +1,4 @@
-#include "explain/findings/findings.h"
+#include "explain/findings/observation.h"
 
 enum {
     BUDGET_RUNS = 600,
@@ -22,6 +22,9 @@ void subject_free(struct subject *subject) {
     code_free(&subject->code);
     free(subject->warnings.items);
     compilation_free(&subject->traced);
+    if (subject->observed_failure)
+        observation_free(subject->observed_failure);
+    free(subject->observed_failure);
 }
 
 bool subject_build(const struct subject *subject, enum build_purpose purpose,

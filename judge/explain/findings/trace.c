@@ -1,4 +1,4 @@
-#include "explain/findings/findings.h"
+#include "explain/findings/observation.h"
 
 #include "base/embed.h"
 #include "problem/declared/answer.h"
@@ -37,15 +37,37 @@ static struct patch trace_patch(const struct code *code) {
     return patch;
 }
 
-bool trace_build(struct subject *subject, struct error *error) {
-    AUTO_PATCH struct patch patch = trace_patch(&subject->code);
-    if (!subject_build(subject, BUILD_PLAIN, &patch, runtime_trace, &subject->traced, error))
+// `patch` gets the sites too.
+static bool build_traced(struct subject *subject, struct patch *patch, const char *prefix,
+                         struct error *error) {
+    AUTO_PATCH struct patch sites = trace_patch(&subject->code);
+    patch_add_all(patch, &sites);
+    if (!subject_build(subject, BUILD_PLAIN, patch, prefix, &subject->traced, error))
         return false;
     if (subject->traced.built) {
         free(subject->warnings.items);
         subject->warnings = warnings_place(&subject->code, &subject->traced.diagnostics);
     }
     return true;
+}
+
+bool trace_build_unprobed(struct subject *subject, struct error *error) {
+    AUTO_PATCH struct patch patch = {0};
+    return build_traced(subject, &patch, runtime_trace, error);
+}
+
+bool trace_build(struct subject *subject, struct error *error) {
+    AUTO_PATCH struct patch patch = probes_patch(&subject->code);
+    AUTO_FREE char *probes = probes_runtime();
+    AUTO_FREE char *prefix = xformat("%s%s", runtime_trace, probes);
+    if (!build_traced(subject, &patch, prefix, error))
+        return false;
+    subject->has_probes = subject->traced.built;
+    if (subject->has_probes)
+        return true;
+    // A macro can make the code mean something else than its tokens say.
+    compilation_free(&subject->traced);
+    return trace_build_unprobed(subject, error);
 }
 
 // The sites from `first` up to `end`.
@@ -136,11 +158,15 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
     if (!junk.first)
         return true;
     const struct variable *variable = variable_at(&subject->code, junk.first);
-    struct finding *finding = add_unset(&subject->code, junk.first, findings);
+    struct finding *finding = NULL;
+    if (variable && !blame_read_for_unset(subject, testcase, variable, findings, &finding, error))
+        return false;
+    if (!finding)
+        finding = add_unset(&subject->code, junk.first, findings);
     if (with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC ||
         !behaviour_equal(with_zeros, judged))
         finding->evidence = EVIDENCE_SEEN;
-    else if (variable && !variable->dimensions && !variable->pointers)
+    else if (finding->kind == FINDING_UNSET && variable && !variable->dimensions && !variable->pointers)
         patch_after(&finding->repair, &subject->code, junk.first, " = 1"); // as a product starts
     return true;
 }

@@ -186,7 +186,7 @@ static bool check_rule(const struct source *source, const struct result *result,
     // Filling needs some room, though less time than a sanitizer does.
     subject.solution = sanitized_solution(&subject.solution, subject.solution.program);
     subject.solution.limits.cpu_ms = 2 * result->limits.cpu_ms + FILLING_MS;
-    if (!trace_build(&subject, error))
+    if (!trace_build_unprobed(&subject, error))
         return false;
     if (subject.traced.built)
         traced = traced_twins(&subject);

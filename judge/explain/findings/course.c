@@ -1,0 +1,252 @@
+// Findings from the course that a run took. Their messages quote the code, and nothing of the run.
+#include "explain/findings/observation.h"
+
+enum {
+    COMPARED_CASES = 3,
+};
+
+static size_t call_end(const struct code *code, size_t call) {
+    return code->tokens[call + 1].partner;
+}
+
+static bool is_scanf(const struct code *code, size_t call) {
+    return code_is_any(code, call, WORDS("scanf", "fscanf"));
+}
+
+// Whether the call is a statement of its own, so that nothing looks at its result.
+static bool is_unchecked(const struct code *code, size_t call) {
+    return code_is(code, call_end(code, call) + 1, ";") &&
+           code_is(code, code->tokens[call].parent, "{") &&
+           code_is_any(code, call - 1, WORDS(";", "{", "}", ")", ":", "else", "do"));
+}
+
+static struct finding *add_failed_read(const struct code *code, const struct failed_read *read,
+                                       const char *target, struct findings *findings) {
+    AUTO_FREE char *name = code_text(code, read->at, read->at);
+    if (read->met_end)
+        return finding_add(findings, code, read->at, FINDING_FAILED_READ, CONFIDENCE_CERTAIN,
+                           "This `%s` stored nothing in `%s`, because the input had ended. Its "
+                           "result, which tells you so, is not checked, and the program goes on "
+                           "with whatever was there before.",
+                           name, target);
+    return finding_add(findings, code, read->at, FINDING_FAILED_READ, CONFIDENCE_CERTAIN,
+                       "This `%s` stored nothing in `%s`, because what came next in the input did "
+                       "not fit its format. Compare the format with the input, and with what was "
+                       "read before it. `%s` returns how many items it stored.",
+                       name, target, name);
+}
+
+// The first token of the argument into which a read would have stored its item of that number.
+static size_t target_of(const struct code *code, size_t call, size_t item) {
+    if (!is_scanf(code, call))
+        return item ? 0 : code_argument(code, call, 0);
+    size_t first = code_argument(code, call, item + 1 + code_is(code, call, "fscanf"));
+    return first + code_is(code, first, "&");
+}
+
+bool blame_read_for_unset(struct subject *subject, const struct testcase *testcase,
+                          const struct variable *variable, struct findings *findings,
+                          struct finding **finding, struct error *error) {
+    const struct code *code = &subject->code;
+    size_t use = variable_first_use(code, variable), bracket = code->tokens[use].parent;
+    *finding = NULL;
+    if (!bracket || !code_calls(code, bracket - 1, WORDS("scanf", "fscanf", "fgets", "gets")) ||
+        !is_unchecked(code, bracket - 1) || code_expression_end(code, use) != use)
+        return true;
+    AUTO_OBSERVATION struct observation own = {0};
+    const struct observation *seen = &own;
+    if (!(testcase == subject->failing_case ? observe_failure(subject, &seen, error)
+                                            : observe(subject, testcase, &own, error)))
+        return false;
+    for (size_t i = 0; i < seen->failed_read_count; i++) {
+        const struct failed_read *read = &seen->failed_reads[i];
+        size_t missed = read->at == bracket - 1 ? target_of(code, read->at, read->stored) : 0;
+        if (!missed || missed > use || read->has_read)
+            continue;
+        AUTO_FREE char *name = code_text(code, use, use);
+        *finding = add_failed_read(code, read, name, findings);
+        (*finding)->leaves_unset = true;
+    }
+    return true;
+}
+
+static bool has_failed(const struct observation *seen, size_t read) {
+    for (size_t i = 0; i < seen->failed_read_count; i++)
+        if (seen->failed_reads[i].at == read && !seen->failed_reads[i].met_end)
+            return true;
+    return false;
+}
+
+// What also happens on a case that passes is not why another fails. `at` is a read that did not fit
+// its format, or a loop that used up the steps.
+static bool happens_when_passing(struct subject *subject, size_t at, bool *happens,
+                                 struct error *error) {
+    const struct result *result = subject->result;
+    size_t tried = 0;
+    *happens = false;
+    for (size_t i = 0; i < result->suite->problem->case_count; i++) {
+        if (result->cases[i].verdict != VERDICT_AC || *happens || tried++ >= COMPARED_CASES)
+            continue;
+        AUTO_OBSERVATION struct observation seen = {0};
+        if (!observe(subject, &result->suite->cases[i], &seen, error))
+            return false;
+        *happens = has_failed(&seen, at) || (seen.was_stopped && seen.busy.at == at);
+    }
+    return true;
+}
+
+// A set of characters is often meant to match nothing, as on an empty line.
+static bool reads_a_set(const struct code *code, size_t call) {
+    size_t format = code_argument(code, call, code_is(code, call, "fscanf"));
+    AUTO_FREE char *text = code_text(code, format, code_expression_end(code, format));
+    return !code_is_string(code, format) || strchr(text, '[');
+}
+
+// Only the first read that fails counts, since the others meet what it left.
+static bool check_misfit(struct subject *subject, const struct observation *seen,
+                         struct findings *findings, struct error *error) {
+    const struct code *code = &subject->code;
+    const struct failed_read *read = seen->failed_reads;
+    if (!read || read->met_end || !is_scanf(code, read->at) || !is_unchecked(code, read->at) ||
+        reads_a_set(code, read->at))
+        return true;
+    size_t target = target_of(code, read->at, read->stored);
+    bool is_harmless;
+    if (!target)
+        return true;
+    if (!happens_when_passing(subject, read->at, &is_harmless, error))
+        return false;
+    if (is_harmless)
+        return true;
+    struct finding *finding = NULL;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind == FINDING_FAILED_READ && findings->items[i].at == read->at)
+            finding = &findings->items[i];
+    AUTO_FREE char *name = code_text(code, target, code_expression_end(code, target));
+    (finding ? finding : add_failed_read(code, read, name, findings))->evidence = EVIDENCE_SEEN;
+    return true;
+}
+
+// Whether the loop compares variables that the read does not set, as "i < n" does. Such a loop is
+// not waiting for any input.
+static bool only_counts(const struct code *code, struct code_probe loop, size_t read) {
+    size_t last = code_is(code, loop.at, "do") ? loop.last - 1 : call_end(code, loop.at);
+    size_t first = code->tokens[last].partner;
+    if (read > first && read < last)
+        return false;
+    size_t start = code_is(code, read - 1, "=") ? read - 2 : read;
+    for (size_t at = start; at <= call_end(code, read); at++) {
+        const struct variable *variable = variable_at(code, at);
+        bool is_index = code_is(code, code->tokens[at].parent, "[");
+        for (size_t use = first; variable && !is_index && use < last; use++)
+            if (variable_is_at(code, use, variable))
+                return false;
+    }
+    return code_has(code, first, last, WORDS("<", "<=", ">", ">=")) &&
+           !code_has(code, first, last, WORDS("!=", "==", "!"));
+}
+
+static bool add_endless_read(const struct code *code, const struct observation *seen,
+                             struct findings *findings) {
+    const struct failed_read *read = NULL;
+    for (size_t i = seen->failed_read_count; i--;)
+        if (seen->failed_reads[i].is_repeated)
+            read = &seen->failed_reads[i];
+    if (!read || seen->busy.kind != PROBE_LOOP || only_counts(code, seen->busy, read->at))
+        return false;
+    AUTO_FREE char *name = code_text(code, read->at, read->at);
+    AUTO_FREE char *loop =
+        code_same_line(code, read->at, seen->busy.at) ||
+                code->tokens[read->at].file != code->tokens[seen->busy.at].file
+            ? xstrdup("its loop")
+            : xformat("the loop on line %d", code->tokens[seen->busy.at].token.line);
+    if (!read->left_at_end)
+        finding_add_cause(findings, code, read->at, FINDING_ENDLESS_READ, EVIDENCE_SEEN,
+                          "This `%s` fails over and over, and %s does not stop for that. What "
+                          "comes next in the input does not fit its format, so it stays unread, "
+                          "and the next try meets it again.",
+                          name, loop);
+    else
+        finding_add_cause(
+            findings, code, read->at, FINDING_ENDLESS_READ, EVIDENCE_SEEN,
+            "This `%s` goes on reading after the input has ended, and %s does not stop for that. "
+            "From then on it %s. Check what is meant to end the loop: what it waits for may have "
+            "been read already, or may not be in the input at all.",
+            name, loop,
+            is_scanf(code, read->at) ? "stores nothing and returns `EOF`"
+            : code_is_any(code, read->at, WORDS("fgets", "gets"))
+                ? "stores nothing and returns `NULL`"
+                : "returns `EOF` every time");
+    return true;
+}
+
+// Steps cannot tell a loop that never ends from one that is slow, so the words fit both.
+static bool check_busy(struct subject *subject, const struct observation *seen,
+                       struct findings *findings, struct error *error) {
+    const struct code *code = &subject->code;
+    bool is_harmless;
+    if (!happens_when_passing(subject, seen->busy.at, &is_harmless, error))
+        return false;
+    if (is_harmless)
+        return true;
+    const char *message =
+        seen->busy.kind == PROBE_RECURSION
+            ? "The function kept calling itself here, and had not finished after millions of "
+              "steps. Either the calls never reach a case that stops them, or there are far too "
+              "many of them."
+        : subject->judged.verdict == VERDICT_OLE
+            ? "The program was still going round this loop when it had printed far too much. "
+              "Check the loop's condition, and that each turn brings it closer to its end."
+            : "This loop had not ended after millions of steps. Either it never ends, or it does "
+              "too much work for the time limit. Check its condition, and how each turn brings it "
+              "closer to its end.";
+    finding_add(findings, code, seen->busy.at, FINDING_BUSY, CONFIDENCE_LIKELY, "%s", message)
+        ->evidence = EVIDENCE_SEEN;
+    return true;
+}
+
+static bool is_runaway(enum verdict verdict) {
+    return verdict == VERDICT_TLE || verdict == VERDICT_OLE;
+}
+
+static bool has_cause(const struct findings *findings) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].evidence)
+            return true;
+    return false;
+}
+
+// The output is wrong too, or the status would have been found to be the whole cause.
+static void check_exit(const struct subject *subject, const struct observation *seen,
+                       struct findings *findings) {
+    const struct outcome *outcome = &subject->failure->response.run.outcome;
+    if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case) ||
+        !seen->exit_at || seen->behaviour.verdict != subject->judged.verdict)
+        return;
+    finding_add(findings, &subject->code, seen->exit_at, FINDING_EXIT_STATUS, CONFIDENCE_LIKELY,
+                "The program ends here with a status other than 0, which tells the system that it "
+                "failed. On this input it must end with status 0: check the value, and whether "
+                "the program should get here at all.")
+        ->evidence = EVIDENCE_SEEN;
+}
+
+bool find_in_course(struct subject *subject, struct findings *findings, struct error *error) {
+    const struct observation *seen;
+    if (!observe_failure(subject, &seen, error))
+        return false;
+    enum verdict judged = subject->judged.verdict, copy = seen->behaviour.verdict;
+    // A copy that was cut off by the clock may have been anywhere that has no probe.
+    bool ran_away = seen->was_stopped || copy == VERDICT_OLE;
+    // An endless read that stores what it gets may end in any of these ways.
+    bool broke_down =
+        judged != VERDICT_WA && (ran_away || copy == VERDICT_RTE || copy == VERDICT_MLE);
+    if (broke_down && add_endless_read(&subject->code, seen, findings))
+        return true;
+    if (!subject->form && !has_cause(findings) && (copy == judged || broke_down) &&
+        !check_misfit(subject, seen, findings, error))
+        return false;
+    check_exit(subject, seen, findings);
+    if (!is_runaway(judged) || !ran_away || !seen->busy.at || has_cause(findings))
+        return true;
+    return check_busy(subject, seen, findings, error);
+}
