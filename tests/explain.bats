@@ -211,5 +211,5 @@ EOF
         samples, groups: [{name: "all", points: 100, cases: [{name: "zeros", rows: [40, 40], cols: [40, 40], values: [0, 0]},
         {name: "others", rows: [40, 40], cols: [40, 40], values: [1, 9]}]}]}' "$ROOT/problems/64/problem.json" >problem.json
     judge_to_file . "$ROOT/problems/64/submissions/time_limit_exceeded/memo-forgets-zero.c" --time-limit 100
-    holds '.explanation.hint | contains("the values matter") and (contains("Store each") | not)'
+    holds '.explanation.hint | contains("the values matter") and contains("even 0")'
 }

@@ -162,9 +162,8 @@ static void add_advice(struct growth *growth, const struct stall *stall, struct 
     if (fit.power >= EXPONENTIAL_POWER && last->scale <= MAX_EXPONENTIAL_SCALE) {
         growth->kind = GROWTH_EXPONENTIAL;
         buffer_add(text, " The growth looks exponential, as when every possibility is tried.");
-        if (!others_are_quick)
-            buffer_add(text, " If the same subproblem is solved again and again, store each result "
-                             "once it is known.");
+        buffer_add(text, " If the same subproblem is solved again and again, store each result "
+                         "once it is known.");
     } else if (fit.is_close && power >= 1 && fabs(fit.power - power) <= POWER_TOLERANCE &&
                predicts(last, fit.power, stall)) {
         growth->kind = GROWTH_POLYNOMIAL;
@@ -184,8 +183,9 @@ static void add_advice(struct growth *growth, const struct stall *stall, struct 
         buffer_add(text, " Another input of that size takes almost no time, so the values matter "
                          "as well as the size.");
     if (others_are_quick && growth->kind == GROWTH_EXPONENTIAL)
-        buffer_add(text, " If results are stored, can each of them, even 0, be told from \"not yet "
-                         "known\"?");
+        buffer_add(text,
+                   " If you do store results, can each of them, even 0, be told from \"not yet "
+                   "known\"?");
 }
 
 // `stall` is NULL if the measuring ran out of its budget first.

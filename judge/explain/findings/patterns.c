@@ -188,10 +188,11 @@ static void check_allocation(const struct code *code, size_t at, struct findings
         if (counts_bytes(code, size, last, target))
             return;
         AUTO_FREE char *function = code_text(code, at, at);
-        finding = finding_add(findings, code, at, FINDING_ALLOCATION_SIZE, CONFIDENCE_GUESS,
-                              "`%s` counts bytes, not items. Multiply the number of items by the "
-                              "`sizeof` of one item.",
-                              function);
+        finding =
+            finding_add(findings, code, at, FINDING_ALLOCATION_SIZE, CONFIDENCE_GUESS,
+                        "This block is too small for what is put in it. `%s` counts bytes, so it "
+                        "needs the number of items times the `sizeof` of one item.",
+                        function);
     } else if (target && target->pointers == 1 && measures_pointer(code, at, target) &&
                !code_is_any(code, target->type, WORDS("int", "long", "float", "double", "short"))) {
         finding = finding_add(findings, code, at, FINDING_ALLOCATION_SIZE, CONFIDENCE_GUESS,
@@ -272,6 +273,41 @@ void find_unset_sizes(const struct code *code, struct findings *findings) {
     }
 }
 
+// Whether the first thing done to the variable is an assignment that may not run.
+static bool may_stay_unset(const struct code *code, const struct variable *variable) {
+    size_t at = variable_first_use(code, variable);
+    return at && code_is(code, at + 1, "=") &&
+           (code_is_any(code, at - 1, WORDS(")", "else")) ||
+            (code->tokens[at].parent != variable->scope &&
+             code_is(code, code->tokens[at].parent, "{")));
+}
+
+// Neither zeros nor junk are equal to the value that a flag is tested for, so the traced build sees
+// no difference. Starting it at that value does show one.
+static void check_unset_flag(const struct code *code, size_t at, struct findings *findings) {
+    if (!code_is_any(code, at, WORDS("==", "!=")))
+        return;
+    size_t name = variable_at(code, at - 1) ? at - 1 : at + 1, value = 2 * at - name;
+    const struct variable *flag = variable_at(code, name);
+    if (!flag || !flag->is_unset || flag->dimensions || flag->pointers ||
+        flag->last != flag->name || variable_at(code, value) || code_is(code, value, "0") ||
+        !(is_constant(code, value) || code_is_word(code, value)) ||
+        !code_is_any(code, at + 2, WORDS(")", "&&", "||", "?", ";")) || !may_stay_unset(code, flag))
+        return;
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].kind == FINDING_UNSET && findings->items[i].at == flag->name)
+            return;
+    AUTO_FREE char *spelling = code_text(code, name, name);
+    AUTO_FREE char *constant = code_text(code, value, value);
+    AUTO_FREE char *start = xformat(" = %s", constant);
+    struct finding *finding = finding_add(
+        findings, code, flag->name, FINDING_UNSET, CONFIDENCE_GUESS,
+        "`%s` is used before it has a value. On some inputs, none of the lines that set "
+        "it runs before it is tested.",
+        spelling);
+    patch_after(&finding->repair, code, flag->name, start);
+}
+
 void find_patterns(const struct code *code, struct findings *findings) {
     find_unset_sizes(code, findings);
     for (size_t at = 1; at < code->count && findings->count < MAX_SUSPICIONS; at++) {
@@ -281,6 +317,7 @@ void find_patterns(const struct code *code, struct findings *findings) {
         check_empty_body(code, at, findings);
         check_string_comparison(code, at, findings);
         check_allocation(code, at, findings);
+        check_unset_flag(code, at, findings);
         check_division(code, at, findings);
         check_character_read(code, at, findings);
     }

@@ -72,6 +72,9 @@ static bool share_a_trial(const struct code *code, const struct finding *a,
                           const struct finding *b) {
     if (a->kind != b->kind || a->confidence != b->confidence)
         return false;
+    // Variables that are declared together are not unset together.
+    if (a->kind == FINDING_UNSET && a->confidence == CONFIDENCE_GUESS)
+        return a->at == b->at;
     return a->confidence == CONFIDENCE_CERTAIN || code_same_line(code, a->at, b->at);
 }
 
