@@ -306,7 +306,9 @@ static bool build_calls(const struct domain *domain, const struct draw *draw, st
                                  each.cols.low < each.cols.high);
         if (!build_arguments(method, &each, share, scope, random, calls, i))
             return false;
-        room -= value_total(call);
+        // An argument that was cut too short grows again in the repair.
+        for (size_t j = 0; j < call->count; j++)
+            room -= MAX(value_total(&call->items[j]), least_total(method->params[j].domain, scope));
     }
     return true;
 }

@@ -48,7 +48,7 @@ static bool answers_round_trip(struct random *random) {
     AUTO_INPUT struct input input = {0};
     REQUIRE(draw_any(&signature, random, &input));
     const struct value *value = &input.values[random_below(random, (int64_t)input.count)];
-    if (value->type->kind == TYPE_VOID)
+    if (value->type->kind == TYPE_VOID || value->ring)
         return true;
     const struct signature returning = {.function.result = value->type};
     AUTO_BUFFER struct buffer text = {0};

@@ -12,11 +12,8 @@
 bool check_settings(struct verification *verification, struct error *error) {
     (void)error;
     const struct strings *warnings = &verification->suite->problem->package->warnings;
-    if (warnings->count)
-        put(verification->report, "warnings", strings_to_json(warnings));
     for (size_t i = 0; i < warnings->count; i++)
-        verification_record(verification, "settings", &(struct strings){0}, "warning: %s",
-                            warnings->items[i]);
+        record_warning(verification, "settings", warnings->items[i]);
     return true;
 }
 
@@ -208,8 +205,14 @@ bool check_inputs(struct verification *verification, struct error *error) {
 }
 
 bool check_time_limit(struct verification *verification, struct error *error) {
+    const struct problem *problem = verification->suite->problem;
     int *ms = &verification->judging.time_limit_ms;
     AUTO_STRINGS struct strings notes = {0}, faults = {0};
+    if (*ms || !time_limit_is_derived(problem)) {
+        // The legacy format's multiplier is only for deriving a limit, and binds no stated one.
+        double multiplier = problem->package->time.multiplier;
+        verification->time_margin = problem->package->is_legacy ? MIN(multiplier, 2) : multiplier;
+    }
     if (*ms) {
         verification_record(verification, "time", &faults, "limit %d ms, as given", *ms);
     } else if (time_limit_find(verification->suite, verification->judging.jobs, ms, &notes,

@@ -1,7 +1,8 @@
-// The solutions that come with a problem: their verdicts, and their distance from the time limit.
+// The solutions that come with a problem: their verdicts, and their distance from the limits.
 #include "author/stress/stress.h"
 #include "author/verify/verify.h"
 #include "base/files.h"
+#include "problem/groups.h"
 #include "problem/programs.h"
 
 enum {
@@ -9,6 +10,8 @@ enum {
     FAST_MARGIN = 4,
     // and a slow one must fail on a machine this many times faster.
     SLOW_MARGIN = 2,
+    // A student's right solution may well need this many times the memory of the teacher's.
+    MEMORY_MARGIN = 2,
 };
 
 // What came of one known solution.
@@ -16,6 +19,7 @@ struct hearing {
     char *fault;       // as in "gets WA, not AC"; or NULL
     char *skipped;     // why it was not judged; or NULL
     char *thin_margin; // a fault of the time limit; or NULL
+    char *thin_memory; // a fault of the memory limit; or NULL
     json_t *details;   // for the row that it has in a package's report
     struct program executable;
     double slowest_ms;
@@ -36,11 +40,31 @@ static void hearings_free(struct hearings *hearings) {
         free(hearing->fault);
         free(hearing->skipped);
         free(hearing->thin_margin);
+        free(hearing->thin_memory);
         json_decref(hearing->details);
         program_close(&hearing->executable);
     }
     free(hearings->items);
     known_solutions_free(&hearings->known);
+}
+
+// What else can be done about a limit that a right solution comes near.
+static const char *other_remedy(const struct problem *problem) {
+    return problem_is_declared(problem) ? "or lower the bounds or the \"total\""
+                                        : "or make the largest cases smaller";
+}
+
+static char *doubt_memory(const struct known_solution *known, const struct solution *solution,
+                          int64_t peak_kib) {
+    int64_t limit = solution->limits.memory_bytes, peak = peak_kib * KIB;
+    if (!is_right_solution(known) || peak * MEMORY_MARGIN <= limit)
+        return NULL;
+    int needed_mib = (int)((peak + MIB - 1) / MIB);
+    return xformat("%s needs %d MiB, over half of the limit of %d MiB; raise limits.%s to %d or "
+                   "more, %s",
+                   known->name, needed_mib, (int)(limit / MIB),
+                   solution->problem->package ? "memory" : "memory_mib", MEMORY_MARGIN * needed_mib,
+                   other_remedy(solution->problem));
 }
 
 static void rule_on(const struct known_solution *known, const struct solution *solution,
@@ -61,9 +85,14 @@ static void rule_on(const struct known_solution *known, const struct solution *s
         hearing->fault = xformat("gets %s, not %s: %s%s", verdict_id(verdict), verdict_id(wanted),
                                  message, lacks_echo ? ". The answer file " ECHO_ADVICE : "");
     } else if (verdict == VERDICT_AC && first->slowest_ms * FAST_MARGIN > limit) {
-        hearing->thin_margin = xformat("%s takes %.0f ms, over 1/%d of the limit", known->name,
-                                       first->slowest_ms, FAST_MARGIN);
+        bool is_python = known->source.language->id == LANGUAGE_PYTHON;
+        hearing->thin_margin =
+            xformat("%s takes %.0f ms, over 1/%d of the limit of %d ms; raise limits.%s, %s",
+                    known->name, first->slowest_ms, FAST_MARGIN, limit,
+                    is_python ? "python_time_factor" : "time_ms", other_remedy(solution->problem));
     }
+    if (verdict == VERDICT_AC)
+        hearing->thin_memory = doubt_memory(known, solution, first->peak_kib);
 }
 
 static bool is_slow(const struct known_solution *known) {
@@ -91,7 +120,8 @@ static bool hear_by_verdict(const struct verification *verification, struct know
         .problem = problem,
         .program = &build.executable,
         .limits = submission_limits(problem, known->source.language, time_ms, 0)};
-    AUTO_FIRST_FAILURE struct first_failure first = {0};
+    AUTO_FIRST_FAILURE struct first_failure first = {
+        .doubted_ms = is_right_solution(known) ? (double)solution.limits.cpu_ms / FAST_MARGIN : 0};
     if (!first_failure_find(verification->suite, &solution, NULL, &first, error))
         return false;
     rule_on(known, &solution, &first, hearing);
@@ -119,6 +149,35 @@ static void put_result(json_t *row, const struct result *result) {
     put(row, "groups", groups);
 }
 
+// The format says which solutions the time limit must leave room for, and on which cases.
+static bool check_package_margins(const struct verification *verification,
+                                  const struct known_solution *known, const struct result *result,
+                                  struct hearing *hearing, struct error *error) {
+    const struct suite *suite = result->suite;
+    const struct solution solution = result_solution(result);
+    double margin = verification->time_margin;
+    int64_t peak_kib = 0;
+    for (size_t i = 0; result->cases && i < suite->case_count; i++) {
+        const struct case_plan *plan = &suite->problem->cases[i];
+        if (result->cases[i].verdict != VERDICT_AC)
+            continue;
+        peak_kib = MAX(peak_kib, result->cases[i].memory_kib);
+        if (!margin || hearing->thin_margin || !bounds_time_limit(known, plan->node->path))
+            continue;
+        double ms = result->cases[i].time_ms, most_ms = solution.limits.cpu_ms / margin;
+        if (!time_again(&solution, &suite->cases[i], most_ms, &ms, error))
+            return false;
+        if (ms > most_ms)
+            hearing->thin_margin =
+                xformat("%s takes %.0f ms on %s, over 1/%g of the limit of %d ms; raise the time "
+                        "limit, %s",
+                        known->name, ms, plan->name, margin, solution.limits.cpu_ms,
+                        other_remedy(suite->problem));
+    }
+    hearing->thin_memory = doubt_memory(known, &solution, peak_kib);
+    return true;
+}
+
 // A package has rules of its own for the verdicts of the cases, and for the scores.
 static bool hear_by_rules(const struct verification *verification, struct known_solution *known,
                           struct hearing *hearing, struct error *error) {
@@ -139,6 +198,8 @@ static bool hear_by_rules(const struct verification *verification, struct known_
             hearing->skipped = xstrdup(IS_PYTHON2);
         else
             put_result(hearing->details, &result);
+        if (!hearing->skipped && !hearing->fault)
+            return check_package_margins(verification, known, &result, hearing, error);
     } else if (error->kind == ERROR_MISSING) {
         hearing->skipped = xstrdup(error->message);
     } else {
@@ -171,10 +232,21 @@ static bool hear_all(struct hearings *hearings, struct strings *faults, struct e
     return true;
 }
 
+// The check appears only if it fails.
+static void record_memory(const struct hearings *hearings) {
+    AUTO_STRINGS struct strings faults = {0};
+    for (size_t i = 0; i < hearings->known.count; i++)
+        if (hearings->items[i].thin_memory)
+            strings_add(&faults, hearings->items[i].thin_memory);
+    if (faults.count)
+        verification_record(hearings->verification, "memory", &faults,
+                            "right solutions need over half of the limit");
+}
+
 bool check_jury(struct verification *verification, struct error *error) {
     AUTO(hearings_free)
     struct hearings hearings = {.verification = verification, .hear = hear_by_rules};
-    AUTO_STRINGS struct strings faults = {0};
+    AUTO_STRINGS struct strings faults = {0}, thin = {0};
     if (!jury_read(verification->suite->problem, &hearings.known, error) ||
         !hear_all(&hearings, &faults, error))
         return false;
@@ -191,6 +263,8 @@ bool check_jury(struct verification *verification, struct error *error) {
         json_array_append_new(json_object_get(verification->report, "submissions"), row);
         has_accepted |= is_right_solution(known);
         judged += !hearing->skipped;
+        if (hearing->thin_margin)
+            strings_add(&thin, hearing->thin_margin);
         AUTO_FREE char *path = path_join("submissions", known->name);
         if (hearing->skipped)
             record_skipped(verification, path, hearing->skipped);
@@ -201,6 +275,10 @@ bool check_jury(struct verification *verification, struct error *error) {
         verification_record(verification, "submissions", &faults,
                             "%zu of %zu judged against the verdict of their folder", judged,
                             hearings.known.count);
+    if (thin.count)
+        verification_record(verification, "margin", &thin,
+                            "the time limit is too near what the solutions take");
+    record_memory(&hearings);
     return true;
 }
 
@@ -244,5 +322,6 @@ bool check_submissions(struct verification *verification, struct error *error) {
     verification_record(verification, "time", &thin, "limit %d ms; %s; slow ones over %d ms: %zu",
                         problem->limits.cpu_ms, right, SLOW_MARGIN * problem->limits.cpu_ms,
                         slow_count);
+    record_memory(&hearings);
     return true;
 }

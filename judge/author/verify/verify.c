@@ -9,7 +9,7 @@
 
 void verification_record(const struct verification *verification, const char *name,
                          const struct strings *faults, const char *summary_format, ...) {
-    char summary[256];
+    char summary[512];
     va_list arguments;
     va_start(arguments, summary_format);
     vsnprintf(summary, sizeof summary, summary_format, arguments);
@@ -20,6 +20,15 @@ void verification_record(const struct verification *verification, const char *na
                                     strings_to_json(faults)));
     if (faults->count)
         json_object_set_new(verification->report, "passed", json_false());
+}
+
+void record_warning(const struct verification *verification, const char *name,
+                    const char *warning) {
+    if (!json_object_get(verification->report, "warnings"))
+        put(verification->report, "warnings", json_array());
+    json_array_append_new(json_object_get(verification->report, "warnings"),
+                          string_to_json(warning));
+    verification_record(verification, name, &(struct strings){0}, "warning: %s", warning);
 }
 
 void record_skipped(const struct verification *verification, const char *name, const char *reason) {
@@ -40,6 +49,14 @@ static bool blame_problem(const struct error *error, struct strings *faults) {
     if (error->kind == ERROR_INPUT)
         strings_add(faults, error->message);
     return error->kind == ERROR_INPUT;
+}
+
+static bool check_total(struct verification *verification, struct error *error) {
+    (void)error;
+    AUTO_FREE char *doubt = doubt_total(verification->suite->problem);
+    if (doubt)
+        record_warning(verification, "size", doubt);
+    return true;
 }
 
 static bool check_sanitizers(struct verification *verification, struct error *error) {
@@ -148,15 +165,22 @@ static bool list_unchecked_tests(struct verification *verification, struct error
 }
 
 static const struct {
-    enum verifiable subject;
+    unsigned subject; // flags of `enum verifiable`
     bool (*run)(struct verification *verification, struct error *error);
 } checks[] = {
-    {VERIFY_PACKAGE, check_settings},         {VERIFY_PACKAGE, check_inputs},
-    {VERIFY_PACKAGE, check_time_limit},       {VERIFY_PACKAGE, check_jury},
-    {VERIFY_SOLUTIONS, check_variety},        {VERIFY_SOLUTIONS, check_sanitizers},
-    {VERIFY_SOLUTIONS, check_path_hook},      {VERIFY_SOLUTIONS, check_hints},
-    {VERIFY_SOLUTIONS, check_style_configs},  {VERIFY_SOLUTIONS, check_submissions},
-    {VERIFY_SOLUTIONS, check_agreement},      {VERIFY_SOLUTIONS, check_mutants},
+    {VERIFY_PACKAGE, check_settings},
+    {VERIFY_PACKAGE, check_inputs},
+    {VERIFY_PACKAGE, check_time_limit},
+    {VERIFY_PACKAGE, check_jury},
+    {VERIFY_SOLUTIONS | VERIFY_PACKAGE, check_variety},
+    {VERIFY_SOLUTIONS, check_total},
+    {VERIFY_SOLUTIONS, check_sanitizers},
+    {VERIFY_SOLUTIONS, check_path_hook},
+    {VERIFY_SOLUTIONS, check_hints},
+    {VERIFY_SOLUTIONS, check_style_configs},
+    {VERIFY_SOLUTIONS, check_submissions},
+    {VERIFY_SOLUTIONS, check_agreement},
+    {VERIFY_SOLUTIONS, check_mutants},
     {VERIFY_SOLUTIONS, list_unchecked_tests},
 };
 

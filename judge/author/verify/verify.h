@@ -14,6 +14,8 @@ struct verification {
     struct judge_options judging;
     progress_report *progress; // or NULL
     json_t *report;
+    // Of a package: how many times its solutions' time the limit must be; 0 if it is derived so.
+    double time_margin;
     // The reference and the accepted solutions, once they have passed.
     struct original *originals;
     size_t original_count;
@@ -30,14 +32,17 @@ void render_verification(const json_t *report, bool colour, struct buffer *out);
 __attribute__((format(printf, 4, 5))) void
 verification_record(const struct verification *verification, const char *name,
                     const struct strings *faults, const char *summary_format, ...);
+// Adds a check that has passed, and lists its sentence under "warnings".
+void record_warning(const struct verification *verification, const char *name, const char *warning);
 // Adds to the report of a package what cannot be run.
 void record_skipped(const struct verification *verification, const char *name, const char *reason);
 
 // check_*.c: Each check returns false only if the host failed.
 
-// Warns if the cases of a declared problem have too few different answers.
+// No constant answer earns half the marks. It also warns if the cases of a declared problem have
+// too few different answers.
 bool check_variety(struct verification *verification, struct error *error);
-// Every known solution does what its folder says, and is far from a problem.json's time limit.
+// Every known solution does what its folder says, and is far from the limits.
 bool check_submissions(struct verification *verification, struct error *error);
 // The same for a package, whose format has rules for the verdicts of the cases and for the scores.
 bool check_jury(struct verification *verification, struct error *error);
@@ -45,6 +50,19 @@ bool check_jury(struct verification *verification, struct error *error);
 bool check_agreement(struct verification *verification, struct error *error);
 // No mutant of the originals is wrong and yet passes.
 bool check_mutants(struct verification *verification, struct error *error);
+
+// check_constant.c
+
+// The cases that have one answer.
+struct tally {
+    uint64_t hash;
+    size_t count, first_case;
+    double points; // their even shares of their groups' points
+};
+
+// Says which constant answer earns half the marks or more, and what to do; NULL if none does. The
+// tallies with the most points come first.
+char *find_paying_constant(const struct suite *suite, const struct tally tallies[], size_t count);
 
 // check_package.c
 
@@ -54,7 +72,7 @@ bool check_mutants(struct verification *verification, struct error *error);
 bool check_settings(struct verification *verification, struct error *error);
 // The input validators accept every case.
 bool check_inputs(struct verification *verification, struct error *error);
-// Settles the time limit of `judging`.
+// Settles the time limit of `judging`, and `time_margin`.
 bool check_time_limit(struct verification *verification, struct error *error);
 // Whether what Python 3 has said of a source shows it to be an old package's Python 2.
 bool betrays_python2(const struct package *package, const struct source *source, const char *said);
