@@ -222,6 +222,7 @@ END
     holds '.score == 100 and (.notes[0] | contains("as they were saved"))'
     judge_to_file lab bytes.c --input lab/tests/sample/1.in
     holds '.output == "4\n" and .output_as_saved == "3\n"'
+    put lab/tests/2.in 'a\n' && put lab/tests/2.out 2 && put lab/tests/3.in 'abcd\n' && put lab/tests/3.out 5
     "$JUDGE" verify lab
     "$JUDGE" handout lab --out handout
     "$JUDGE" run handout bytes.c

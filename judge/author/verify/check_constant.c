@@ -15,6 +15,9 @@ struct constant {
     const struct value *results; // for a class, what each method returns in place of that answer
 };
 
+// The model of a program that does nothing.
+static const struct testcase silence;
+
 static bool expects_alike(const struct expectation *wanted, const struct testcase *model) {
     for (size_t i = 0; i < model->setup.expected_count; i++) {
         const struct expectation *given = &model->setup.expected[i];
@@ -136,7 +139,7 @@ static char *describe_constant(const struct suite *suite, const struct constant 
     const struct problem *problem = suite->problem;
     if (constant->results)
         return xstrdup("a class whose methods each return a constant");
-    if (!constant->answer.length)
+    if (constant->model == &silence)
         return xstrdup("a program that prints nothing");
     if (!problem->returns_values)
         return xformat("always giving the answer of case %s",
@@ -179,7 +182,6 @@ char *find_paying_constant(const struct suite *suite, const struct tally tallies
         try_constant(suite, &(struct constant){.results = &results}, &best, &fault);
         return fault;
     }
-    static const struct testcase silence;
     if (!problem->returns_values)
         try_constant(suite, &(struct constant){.model = &silence}, &best, &fault);
     for (size_t i = 0; i < MIN(count, CANDIDATES); i++) {
