@@ -25,6 +25,10 @@ bool judge_case(const struct solution *solution, const struct testcase *testcase
 // among the runs that got the same verdict.
 bool judge_timed_case(const struct solution *solution, const struct testcase *testcase,
                       const struct stop *stop, struct judgement *judgement, struct error *error);
+// unflushed.c: Adds to the output of a run that crashed or hung what it had printed but not yet
+// flushed. That is for showing, and the verdict stays.
+bool judgement_recover_output(const struct solution *solution, const struct testcase *testcase,
+                              struct judgement *judgement, struct error *error);
 // Why it was not accepted. Without `may_quote` the sentence gives away no input or answer.
 char *judgement_reason(const struct solution *solution, const struct testcase *testcase,
                        const struct judgement *judgement, bool may_quote);

@@ -302,12 +302,40 @@ static bool examine(struct explain_job *job, struct error *error) {
     return true;
 }
 
+static bool recover_output(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    struct failure *failure = &explanation->failure;
+    if (job->sanitizer_objected || failure_is_empty(failure))
+        return true;
+    if (!judgement_recover_output(&job->student, &failure->testcase, &failure->judgement, error))
+        return false;
+    const struct run *run = &failure->judgement.response.run;
+    free(explanation->debug_output);
+    explanation->debug_output = debug_output_of(&job->student, run);
+    // Where answers are shown as values, the output of a program that gave none has no other place.
+    if (job->problem->returns_values && job->student.program->form == FORM_PROGRAM &&
+        run->output.length && !ended_as_expected(run, &failure->testcase)) {
+        AUTO_EXCERPT struct excerpt start = excerpt_at(run->output, 0);
+        AUTO_FREE char *errors = explanation->debug_output;
+        explanation->debug_output = xformat(
+            "%s%s%s", start.text, ends_with(start.text, "\n") ? "" : "\n", errors ? errors : "");
+    }
+    // What a unit test printed is shown from the result.
+    if (job->problem->unit && explanation->debug_output) {
+        free(job->result->debug_output);
+        job->result->debug_output = xstrdup(explanation->debug_output);
+    }
+    return true;
+}
+
 // The author's hint comes first, then a cause in the code, then the form of the output.
 static void choose_hint(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct finding *cause = findings_cause(&explanation->findings);
     const struct judgement *judgement = &explanation->failure.judgement;
-    if (cause && !explanation->hint) {
+    // How the time grows says more than the loop in which it is spent.
+    bool has_growth = cause && cause->kind == FINDING_BUSY && explanation->growth.summary;
+    if (cause && !explanation->hint && !has_growth) {
         explanation->mistake = finding_mistake(cause->kind);
         explanation->hint = cause->message;
     }
@@ -404,6 +432,7 @@ static void explain_verdict(struct explain_job *job) {
                 fault_of_traceback(job->source, &failed_judgement(job)->response.run);
     }
     run_parts(job, (struct parts){.list = {examine}});
+    run_parts(job, (struct parts){.list = {recover_output}});
     choose_hint(job);
     const struct place *place = &explanation->fault.place;
     if (place->file)

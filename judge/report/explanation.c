@@ -228,8 +228,7 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
         put(json, "got_text", start_of(judgement->response.run.output));
     const struct run *run = &judgement->response.run;
     if (json_object_get(json, "input_text") && run->output.length &&
-        !problem->kind->ignores_output && run->outcome.ending == ENDED_EXIT &&
-        !ended_as_expected(run, &explanation->failure.testcase))
+        !problem->kind->ignores_output && !ended_as_expected(run, &explanation->failure.testcase))
         put(json, "got_text", output_before_exit(problem, &explanation->failure));
     if (json_object_get(json, "input_text") && run->outran_input &&
         judgement->verdict != VERDICT_WA) {

@@ -178,6 +178,8 @@ static bool run_on(const struct solution *solution, struct testcase testcase, bo
     } else if (expected.answered) {
         put_verdict(report, VERDICT_AC, "it agrees with the reference on this input");
     }
+    if (!judgement_recover_output(solution, &testcase, &judgement, error))
+        return false;
     const struct run *run = &judgement.response.run;
     AUTO_FREE char *printed = debug_output_of(solution, run);
     put(report, "time_ms", milliseconds_to_json(run->outcome.cpu_ms));

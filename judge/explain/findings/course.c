@@ -216,6 +216,35 @@ static bool has_cause(const struct findings *findings) {
     return false;
 }
 
+bool find_in_exit_status(struct subject *subject, struct findings *findings, struct error *error) {
+    const struct outcome *outcome = &subject->failure->response.run.outcome;
+    if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case))
+        return true;
+    struct testcase forgiving = *subject->failing_case;
+    struct expectation *expected = case_expect_status(&forgiving, outcome->code);
+    struct behaviour seen;
+    bool ran = subject_run(subject, subject->solution.program, &forgiving, &seen, error);
+    free(expected);
+    if (!ran)
+        return false;
+    if (seen.verdict != VERDICT_AC)
+        return true;
+    const struct observation *observation;
+    if (!observe_failure(subject, &observation, error))
+        return false;
+    size_t place = observation->exit_at;
+    // The status of a provided `main` is its verdict on the student's functions.
+    bool has_driver = recipe_provides_main(&subject->solution.problem->build);
+    if (has_driver && !(place && code_calls(&subject->code, place, WORDS("exit"))))
+        return true;
+    bool was_compared = case_expectation(subject->failing_case, CHANNEL_OUTPUT);
+    finding_add_cause(findings, &subject->code, place, FINDING_EXIT_STATUS, EVIDENCE_REPAIRS,
+                      "%s %s. Any other exit status tells the system that the program failed.",
+                      was_compared ? "The output is right, but" : "On this case,",
+                      has_driver ? "the program must end with status 0" : "`main` must return 0");
+    return true;
+}
+
 // The output is wrong too, or the status would have been found to be the whole cause.
 static void check_exit(const struct subject *subject, const struct observation *seen,
                        struct findings *findings) {

@@ -84,6 +84,8 @@ void observation_free(struct observation *observation);
 
 // Names the read that failed, the loop that did not end, or the exit that gave a bad status.
 bool find_in_course(struct subject *subject, struct findings *findings, struct error *error);
+// Adds a finding if a bad exit status is all that is wrong with the failing case.
+bool find_in_exit_status(struct subject *subject, struct findings *findings, struct error *error);
 // For a variable whose junk matters on this case. If that is because a read stored nothing in it,
 // this adds a finding with no evidence; otherwise `finding` is NULL.
 bool blame_read_for_unset(struct subject *subject, const struct testcase *testcase,

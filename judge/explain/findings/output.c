@@ -1,60 +1,6 @@
-#include "explain/findings/findings.h"
+#include "explain/findings/observation.h"
 
 #include "problem/declared/answer.h"
-
-// Whether the expression that starts here can give this exit status, which is not 0.
-static bool may_give_status(const struct code *code, size_t first, int status) {
-    if (code_is(code, first, "(") && code_is(code, code_skip(code, first), ";"))
-        first++;
-    AUTO_FREE char *text = code_text(code, first, code_expression_end(code, first));
-    int64_t number;
-    if (parse_integer(text, &number))
-        return (uint8_t)number == status;
-    if (equal(text, "EXIT_FAILURE"))
-        return status == EXIT_FAILURE;
-    return !equal(text, "EXIT_SUCCESS");
-}
-
-// The statement that ended the program with this status; 0 unless just one can have.
-static size_t find_bad_exit(const struct subject *subject, int status) {
-    const struct code *code = &subject->code;
-    struct candidates exits = {0};
-    for (size_t at = 1; at < code->count; at++) {
-        bool returns =
-            code_is(code, at, "return") && code_is(code, code_function(code, at), "main");
-        if ((returns || code_calls(code, at, WORDS("exit"))) &&
-            may_give_status(code, at + 1, status))
-            candidates_add(&exits, subject, at);
-    }
-    return exits.only;
-}
-
-static bool check_exit_status(struct subject *subject, struct findings *findings,
-                              struct error *error) {
-    const struct outcome *outcome = &subject->failure->response.run.outcome;
-    if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case))
-        return true;
-    struct testcase forgiving = *subject->failing_case;
-    struct expectation *expected = case_expect_status(&forgiving, outcome->code);
-    struct behaviour seen;
-    bool ran = subject_run(subject, subject->solution.program, &forgiving, &seen, error);
-    free(expected);
-    if (!ran)
-        return false;
-    if (seen.verdict != VERDICT_AC)
-        return true;
-    size_t place = find_bad_exit(subject, outcome->code);
-    // The status of a provided `main` is its verdict on the student's functions.
-    bool has_driver = recipe_provides_main(&subject->solution.problem->build);
-    if (has_driver && !(place && code_calls(&subject->code, place, WORDS("exit"))))
-        return true;
-    bool was_compared = case_expectation(subject->failing_case, CHANNEL_OUTPUT);
-    finding_add_cause(findings, &subject->code, place, FINDING_EXIT_STATUS, EVIDENCE_REPAIRS,
-                      "%s %s. Any other exit status tells the system that the program failed.",
-                      was_compared ? "The output is right, but" : "On this case,",
-                      has_driver ? "the program must end with status 0" : "`main` must return 0");
-    return true;
-}
 
 static bool prints_answer(const struct subject *subject, const struct testcase *testcase,
                           bool *prints, struct error *error) {
@@ -175,7 +121,7 @@ static void check_waiting_scanf(const struct subject *subject, struct findings *
 bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error) {
     check_waiting_scanf(subject, findings);
     if (subject->solution.program->form != FORM_FUNCTION)
-        return check_exit_status(subject, findings, error);
+        return find_in_exit_status(subject, findings, error);
     check_result_size(subject, findings);
     return check_printed_answer(subject, findings, error);
 }
