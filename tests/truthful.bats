@@ -119,3 +119,15 @@ NO_CAUSE='[.explanation.findings[]? | select(.is_cause)] == []'
     done
     [ "$shown" -ge 6 ]
 }
+
+@test "a number that is never read in is the cause, and harmless habits are not blamed" {
+    text_case 1 '2\n' '0\n1\n'
+    echo 'int main(void) { int i = 0;
+        volatile int n;
+        for (i; i < n && i < 5; i++) printf("%d\n", i); }' >unread.c
+    judge_to_file . unread.c
+    holds '.explanation.findings | .[0].line == 2 and .[0].is_cause and all(.kind != "no-effect")'
+    echo 'int main(void) { volatile int n = 0; char unused[n]; puts("7"); return sizeof unused; }' >empty.c
+    judge_to_file . empty.c
+    holds '.explanation.fault | .kind == "bad-array-size" and .is_incidental'
+}

@@ -149,6 +149,31 @@ static void prefer_format_to_unset(const struct code *code, struct findings *fin
     }
 }
 
+static bool is_ever_changed(const struct code *code, const struct variable *variable) {
+    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
+        if (variable_is_at(code, at, variable) &&
+            (code_is_any(code, at - 1, WORDS("++", "--", ">>")) ||
+             code_is_any(code, at + 1,
+                         WORDS("++", "--", "+=", "-=", "*=", "/=", "%=", "|=", "^="))))
+            return true;
+    return is_ever_set(code, variable);
+}
+
+// A counter may be meant to start as 0, but not a number that nothing ever sets, such as one whose
+// `scanf` was forgotten. The traced build has shown that the failing run depends on it.
+static void blame_never_set(const struct code *code, struct findings *findings) {
+    for (size_t i = 0; i < findings->count; i++) {
+        struct finding *finding = &findings->items[i];
+        const struct variable *variable = variable_at(code, finding->at);
+        if (finding->kind == FINDING_UNSET && finding->confidence == CONFIDENCE_CERTAIN &&
+            variable && variable->name == finding->at && !variable->dimensions &&
+            !variable->pointers &&
+            code_is_any(code, variable->type, WORDS("int", "long", "char", "float", "double")) &&
+            !is_ever_changed(code, variable))
+            finding->evidence = MAX(finding->evidence, EVIDENCE_SEEN);
+    }
+}
+
 // Repairs of one kind are tried together, so one that never ran may have shared in a success.
 static void clear_unused_code(const struct subject *subject, struct findings *findings) {
     for (size_t i = 0; i < findings->count; i++)
@@ -183,6 +208,8 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (!trace_unset(subject, subject->failing_case, subject->judged, findings, error))
         return false;
+    if (subject->form != FORM_DIFFERS_ONLY)
+        blame_never_set(&subject->code, findings);
     if (!try_repairs(subject, findings, error))
         return false;
     if (!has_evidence(findings, EVIDENCE_REPAIRS) && !find_in_course(subject, findings, error))
@@ -206,8 +233,9 @@ void conclude_findings(const struct subject *subject, const struct fault *fault,
 bool find_causes(struct subject *subject, struct fault *fault, struct findings *findings,
                  struct error *error) {
     find_suspicions(subject, findings);
-    // Where every value is right, a fault is innocent until a run shows otherwise.
-    fault->is_incidental = subject->form == FORM_DIFFERS_ONLY;
+    // Where every value is right, a fault is innocent until a run shows otherwise. So is an array
+    // of no size, since any use of it would be the graver fault.
+    fault->is_incidental = subject->form == FORM_DIFFERS_ONLY || fault->kind == FAULT_ARRAY_SIZE;
     bool ran = gather_evidence(subject, fault, findings, error);
     conclude_findings(subject, fault, findings);
     return ran;

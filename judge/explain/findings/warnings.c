@@ -207,6 +207,10 @@ static void explain_warning(const struct code *code, const struct warning *warni
         if (!has_any(warning, row->phrases) ||
             is_found_already(code, findings, row->kind, warning->at))
             continue;
+        // Beginners write "for (i; i < n; i++)" to go on from where i is.
+        if (row->kind == FINDING_NO_EFFECT && code_calls(code, warning->at, WORDS("for")) &&
+            code_is(code, warning->at + 3, ";"))
+            continue;
         struct finding *finding = finding_add(findings, code, warning->at, row->kind,
                                               row->confidence, "%s", row->message);
         if (row->repair)
