@@ -48,6 +48,8 @@ char *utf8_printable(const char *string, bool keep_lines) {
         bool layout = keep_lines && (code == '\n' || code == '\t');
         if (code == UTF8_INVALID)
             buffer_add(&result, REPLACEMENT);
+        else if (!layout && code == '\t')
+            buffer_add(&result, "\\t");
         else if (!layout && (code < 0x20 || (code >= 0x7F && code < 0xA0)))
             buffer_printf(&result, "\\x%02x", code);
         else if (moves_text(code))

@@ -59,7 +59,7 @@ static char *name_place(const struct problem *problem, const struct testcase *te
     struct error unused;
     if (problem->signature.answer != ANSWER_CALLS ||
         !declared_input_decode(problem, testcase->input, &input, &unused)) {
-        buffer_add(&text, problem->comparison.order ? "with both sorted, at " : "at ");
+        buffer_add(&text, "at ");
         for (size_t i = 0; i < depth; i++)
             buffer_printf(&text, "[%zu]", place->indexes[i]);
         return buffer_take(&text);
@@ -68,6 +68,24 @@ static char *name_place(const struct problem *problem, const struct testcase *te
     const json_t *call = json_array_get(json_object_get(json, "calls"), place->indexes[0]);
     AUTO_FREE char *spelling = spell_call(call);
     return xformat("at call %zu, %s", place->indexes[0] + 1, spelling);
+}
+
+static int compare_items(const struct value *a, size_t i, const struct value *b, size_t j) {
+    return a->cells ? compare_cells(&a->cells[i], &b->cells[j])
+                    : compare_values(&a->items[i], &b->items[j]);
+}
+
+// Where two sorted lists first differ, the smaller item is one that the other list lacks.
+static char *describe_unordered(const struct value *expected, const struct value *got,
+                                const struct item_place *place) {
+    size_t at = place->indexes[0];
+    bool is_missing =
+        at == got->count || (at < expected->count && compare_items(expected, at, got, at) < 0);
+    const struct value *holder = is_missing ? expected : got;
+    AUTO_FREE char *item = spell_item(holder, place, 1);
+    if (at && !compare_items(holder, at - 1, holder, at))
+        return xformat("%s is there too %s times", item, is_missing ? "few" : "many");
+    return xformat("%s is %s", item, is_missing ? "missing" : "not among the expected items");
 }
 
 static char *describe_difference(const struct problem *problem, const struct testcase *testcase,
@@ -86,6 +104,8 @@ static char *describe_difference(const struct problem *problem, const struct tes
     const struct leeway leeway = problem_leeway(problem);
     struct item_place place;
     values_match(expected, got, &leeway, &place);
+    if (problem->comparison.order && !is_class)
+        return describe_unordered(expected, got, &place);
     size_t depth = is_class ? 1 : place.depth;
     AUTO_FREE char *where = name_place(problem, testcase, &place, depth);
     AUTO_FREE char *wanted_item = spell_item(expected, &place, depth);
