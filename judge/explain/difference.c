@@ -186,6 +186,9 @@ static bool differ_in_extra_text(const char *expected, const char *got) {
         buffer_printf(&extra, "%.*s ", (int)(found - rest), rest);
         shares_a_line |= found > rest && found[-1] != '\n';
         rest = found + strlen(line);
+        // What is stuck to the end of an answer is more likely a string that does not end there.
+        if (*line && ispunct((unsigned char)*rest) && isalnum((unsigned char)rest[1]))
+            return false;
         shares_a_line |= !strchr("\r\n", *rest);
     }
     buffer_add(&extra, rest);

@@ -41,6 +41,8 @@ static const struct {
     [FINDING_RESULT_SIZE] = {"result-size", "did not set *returnSize"},
     [FINDING_PROMPT] = {"prompt", "printed more than the answer"},
     [FINDING_WORDING] = {"wording", "misspelt or mispunctuated the output"},
+    [FINDING_OUTPUT_FORMAT] = {"output-format", "printed in another format"},
+    [FINDING_NEVER_PRINTS] = {"never-prints", "never reached the line that prints"},
 };
 
 const char *finding_id(enum finding_kind kind) {

@@ -36,6 +36,8 @@ enum finding_kind {
     FINDING_RESULT_SIZE,
     FINDING_PROMPT,
     FINDING_WORDING,
+    FINDING_OUTPUT_FORMAT,
+    FINDING_NEVER_PRINTS,
 };
 
 // How far the text alone is to be believed.

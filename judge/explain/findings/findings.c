@@ -197,9 +197,6 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (!find_in_delivery(subject, findings, error))
         return false;
-    if (!subject->form && !has_evidence(findings, EVIDENCE_REPAIRS) &&
-        !find_in_printed_text(subject, findings, error))
-        return false;
     if (!try_repairs(subject, findings, error))
         return false;
     if (has_evidence(findings, EVIDENCE_REPAIRS))
@@ -237,6 +234,8 @@ bool find_causes(struct subject *subject, struct fault *fault, struct findings *
     // of no size, since any use of it would be the graver fault.
     fault->is_incidental = subject->form == FORM_DIFFERS_ONLY || fault->kind == FAULT_ARRAY_SIZE;
     bool ran = gather_evidence(subject, fault, findings, error);
+    if (ran && !has_evidence(findings, EVIDENCE_REPAIRS))
+        ran = find_in_printed_text(subject, fault, findings, error);
     conclude_findings(subject, fault, findings);
     return ran;
 }

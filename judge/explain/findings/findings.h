@@ -85,7 +85,7 @@ struct subject {
     const struct testcase *failing_case;
     const struct judgement *failure;
     enum form_difference form;
-    struct behaviour judged; // of that failure; find_causes sets it
+    struct behaviour judged;              // of that failure; find_causes sets it
     struct observation *observed_failure; // see observe_failure
 };
 
@@ -124,8 +124,10 @@ void conclude_findings(const struct subject *subject, const struct fault *fault,
 // output.c: Mistakes in how a right answer is delivered: a prompt before it, other punctuation,
 // printing instead of returning, a bad exit status, or a read that holds up a dialogue.
 bool find_in_delivery(struct subject *subject, struct findings *findings, struct error *error);
-// printed_text.c
-bool find_in_printed_text(struct subject *subject, struct findings *findings, struct error *error);
+// printed_text.c: It comes last, since a bug that a run has shown may account for a difference of
+// format. A fault is incidental if the format is all that is wrong.
+bool find_in_printed_text(struct subject *subject, struct fault *fault, struct findings *findings,
+                          struct error *error);
 
 // patterns.c: Mistakes that show in the tokens, and that compilers do not warn of or cannot say how
 // to repair.

@@ -1,22 +1,27 @@
-#include "explain/findings/observation.h"
+#include "explain/findings/printed_text.h"
 
 #include "problem/declared/answer.h"
 
-static bool prints_answer(const struct subject *subject, const struct testcase *testcase,
-                          bool *prints, struct error *error) {
-    const struct problem *problem = subject->solution.problem;
-    AUTO_RESPONSE struct response response = {0};
-    if (!solution_run(&subject->solution, testcase, NULL, &response, error))
-        return false;
+bool output_is_right(const struct problem *problem, const struct testcase *testcase,
+                     struct blob output, bool *is_right, struct error *error) {
+    bool is_decoded = checker_of(problem) == CHECKER_VALUES;
     AUTO_ANSWER struct answer printed = {0};
-    if (!answer_from_output(&problem->signature, testcase->input, response.run.output, &printed))
+    if (is_decoded && !answer_from_output(&problem->signature, testcase->input, output, &printed))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     struct ruling ruling = {0};
-    if (printed.exists &&
-        !check_answer(problem, testcase, blob_of_buffer(&printed.bytes), &ruling, error))
+    if ((!is_decoded || printed.exists) &&
+        !check_answer(problem, testcase, is_decoded ? blob_of_buffer(&printed.bytes) : output,
+                      &ruling, error))
         return false;
-    *prints = ruling.is_right;
+    *is_right = ruling.is_right;
     return true;
+}
+
+static bool prints_answer(const struct subject *subject, const struct testcase *testcase,
+                          bool *prints, struct error *error) {
+    AUTO_RESPONSE struct response response = {0};
+    return solution_run(&subject->solution, testcase, NULL, &response, error) &&
+           output_is_right(subject->solution.problem, testcase, response.run.output, prints, error);
 }
 
 // On a tiny input a debug print may be the answer by chance, so the judged case is asked too.

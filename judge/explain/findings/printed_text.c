@@ -1,352 +1,555 @@
-// Ties what a program printed to the string literals that printed it.
-#include <ctype.h>
+// Names the line whose printing is wrong: a slip of format, text that is no part of the answer, a
+// string that does not end, or a printing that was never reached.
+#include "explain/findings/printed_text.h"
+
 #include <strings.h>
 
-#include "explain/findings/findings.h"
+#include "explain/explain.h"
+#include "problem/declared/answer.h"
+#include "problem/patterns.h"
 
 #define MAX_READ_BYTES (64 * KIB)
-#define PUNCTUATION ".,:;!?'\""
+#define ALIGNMENT_WORK 12000000
+#define PRINTERS WORDS("printf", "puts", "putchar", "cout")
 enum {
     COMPARED_ANSWERS = 40,
-    MAX_PIECES = 200,
+    SURVEYED_CASES = 12,
+    COUNTED_CASES = 40,
+    MAX_NAMED_SLIPS = 3,
 };
 
-// A run of plain text in a literal, between its conversions and escapes.
-struct printed_piece {
-    size_t at, offset, length;
-    char *text; // without the spaces round it
+// The submission's printing on the failing case.
+struct inquiry {
+    struct subject *subject;
+    const struct problem *problem;
+    struct observation seen;
+    struct comparison comparison;
+    bool expects_one_text; // otherwise only text that is extra can be told from a wrong answer
+    struct buffer input;
+    struct strings answers;
+    struct parts parts;
+    struct alignment alignment;
+    struct slips slips;
+    int64_t work;
 };
 
-struct printed_pieces {
-    struct printed_piece *items;
-    size_t count;
-};
-
-static void pieces_free(struct printed_pieces *pieces) {
-    for (size_t i = 0; i < pieces->count; i++)
-        free(pieces->items[i].text);
-    free(pieces->items);
-}
-
-static bool is_letter(char byte) {
-    return isalpha((unsigned char)byte) || byte & 0x80;
-}
-
-static void add_piece(const struct code *code, size_t at, size_t offset, size_t length,
-                      struct printed_pieces *pieces) {
-    const char *start = code->tokens[at].token.start + offset, *end = start + length;
-    bool has_words = false;
-    for (const char *byte = start; byte < end; byte++)
-        has_words |= is_letter(*byte) || *byte == '>';
-    if (!has_words || pieces->count == MAX_PIECES)
-        return;
-    start += strspn(start, " ");
-    while (end[-1] == ' ')
-        end--;
-    *PUSH(pieces->items, pieces->count) = (struct printed_piece){
-        .at = at, .offset = offset, .length = length, .text = xstrndup(start, end - start)};
-}
-
-static struct printed_pieces printed_pieces(const struct code *code) {
-    struct printed_pieces pieces = {0};
-    for (size_t at = 2; at < code->count; at++) {
-        bool is_format = code_calls(code, at - 2, WORDS("printf"));
-        if (!code_is_string(code, at) || !(is_format || code_is(code, at - 1, "<<") ||
-                                           code_calls(code, at - 2, WORDS("puts", "fputs"))))
-            continue;
-        AUTO_FREE char *literal = code_text(code, at, at);
-        for (size_t offset = 1; offset < code->tokens[at].token.length;) {
-            size_t length = strcspn(literal + offset, is_format ? "%\\\"" : "\\\"");
-            add_piece(code, at, offset, length, &pieces);
-            offset += length;
-            if (literal[offset] == '%')
-                offset += strspn(literal + offset + 1, "-+#.*hlLz" DIGIT_SET);
-            offset += 2;
-        }
-    }
-    return pieces;
+static void inquiry_free(struct inquiry *inquiry) {
+    observation_free(&inquiry->seen);
+    buffer_free(&inquiry->input);
+    strings_free(&inquiry->answers);
+    parts_free(&inquiry->parts);
+    alignment_free(&inquiry->alignment);
+    free(inquiry->slips.items);
 }
 
 static bool read_start(struct blob blob, struct buffer *text, struct error *error) {
     return blob_read(blob_part(blob, 0, MAX_READ_BYTES), text) ||
-           fail_errno(error, ERROR_HOST, "cannot read an answer");
+           fail_errno(error, ERROR_HOST, "cannot read a case");
 }
 
-// The word printf or cout that prints this literal; 0 if it is printed in another way.
-static size_t printer_of(const struct code *code, size_t at) {
-    if (code_calls(code, at - 2, WORDS("printf")))
-        return at - 2;
-    while (!code_is_any(code, at, WORDS("", ";", "{", "}", "cout")))
-        at--;
-    return code_is(code, at, "cout") ? at : 0;
-}
-
-// Whether the statement leads up to a read, so that its values are a part of the prompt. One that
-// ends a line after other work may be the last round's answer.
-static bool asks_for_input(const struct code *code, size_t printer) {
-    size_t end = code_expression_end(code, printer) + 1, next = end + 1;
-    if (!code_is(code, end, ";"))
-        return false;
-    if (code_calls(code, next, WORDS("fflush")))
-        next = code_skip(code, next + 1) + 1;
-    if (code_is_any(code, next, WORDS("for", "while")) ||
-        !code_has(code, next, code_expression_end(code, next),
-                  WORDS("scanf", "fgets", "gets", "getchar", "getline", "cin")))
-        return false;
-    // A read after the last output only keeps a window open.
-    if (code->tokens[end].parent == code->tokens[end].body &&
-        !code_has(code, next, code->count, WORDS("printf", "puts", "putchar", "cout")))
-        return false;
-    AUTO_FREE char *text = code_text(code, printer, end);
-    bool ends_line = strstr(text, "\\n\"") || strstr(text, "endl");
-    return !ends_line || code_is(code, printer - 1, "{");
-}
-
-static void silence_printf(const struct code *code, size_t call, struct patch *patch) {
-    patch_replace(patch, code, call, "__builtin_snprintf");
-    patch_replace(patch, code, call + 1, "(0, 0, ");
-}
-
-// A call that prints nothing but the prompt goes whole, with its line break.
-static void remove_piece(const struct code *code, const struct printed_piece *piece,
-                         struct patch *patch) {
-    size_t at = piece->at, printer = printer_of(code, at);
-    if (code_is(code, at - 1, "(") && code_is(code, at + 1, ")")) {
-        patch_replace(patch, code, at - 2, "(void)");
-    } else if (printer && asks_for_input(code, printer)) {
-        // Its values are still worked out, since that may change a variable.
-        if (code_is(code, printer, "cout"))
-            patch_replace(patch, code, printer, "cerr");
-        else
-            silence_printf(code, printer, patch);
-    } else if (code_is(code, at - 2, "cout") &&
-               (code_is(code, at + 1, ";") || code_is(code, at + 2, "endl"))) {
-        patch_replace(patch, code, at, "\"\"");
-        if (code_is(code, at + 2, "endl"))
-            patch_replace(patch, code, at + 2, "\"\"");
-    } else {
-        patch_within(patch, code, at, piece->offset, piece->length, "");
-    }
-}
-
-static bool count_passes(struct subject *subject, const struct program *quiet, size_t at,
-                         struct findings *findings, struct error *error) {
-    const struct result *result = subject->result;
-    size_t count = result->suite->problem->case_count, tried = 0, passed = 0, gained = 0;
-    struct subject patient = *subject;
-    patient.solution = result_solution(result);
-    for (; tried < count; tried++) {
-        struct behaviour seen;
-        if (!subject_run(&patient, quiet, &result->suite->cases[tried], &seen, error))
-            return false;
-        if (!seen.verdict)
-            break;
-        passed += seen.verdict == VERDICT_AC;
-        gained += seen.verdict == VERDICT_AC && result->cases[tried].verdict == VERDICT_WA;
-    }
-    subject->budget = patient.budget;
-    if (!gained)
-        return true;
-    finding_add_cause(
-        findings, &subject->code, at, FINDING_PROMPT, EVIDENCE_REPAIRS,
-        "This prints text that is not part of the answer, and a prompt or a label counts as output "
-        "too. Without such extra text, the program would pass %zu of %s%zu cases.",
-        passed, tried < count ? "the first " : "", tried);
+static bool read_answer(const struct problem *problem, const struct testcase *testcase,
+                        struct buffer *text, struct error *error) {
+    if (checker_of(problem) != CHECKER_VALUES)
+        return read_start(testcase->answer, text, error);
+    if (testcase->answer.length <= MAX_READ_BYTES)
+        answer_print(&problem->signature, testcase->answer, text);
     return true;
 }
 
-// The start of some answers that the problem expects; nothing, where answers are values.
-static bool read_answers(const struct subject *subject, struct buffer *answers,
-                         struct error *error) {
-    const struct suite *suite = subject->result->suite;
-    if (checker_of(suite->problem) == CHECKER_VALUES)
-        return true;
-    for (size_t i = 0; i < suite->problem->case_count;
-         i += subject_stride(subject, COMPARED_ANSWERS)) {
-        if (!read_start(suite->cases[i].answer, answers, error))
+static bool read_cases(struct inquiry *inquiry, struct error *error) {
+    const struct subject *subject = inquiry->subject;
+    size_t count = inquiry->problem->case_count, stride = subject_stride(subject, COMPARED_ANSWERS);
+    for (size_t i = 0; i < count + stride; i += stride) {
+        AUTO_BUFFER struct buffer answer = {0};
+        if (!read_answer(inquiry->problem,
+                         i < count ? &subject->result->suite->cases[i] : subject->failing_case,
+                         &answer, error))
             return false;
-        buffer_add(answers, "\n");
+        strings_add(&inquiry->answers, buffer_string(&answer));
     }
-    return read_start(subject->failing_case->answer, answers, error);
+    return read_start(subject->failing_case->input, &inquiry->input, error);
 }
 
-static bool check_prompts(struct subject *subject, const struct printed_pieces *pieces,
-                          const char *printed, const char *answers, struct findings *findings,
-                          struct error *error) {
-    AUTO_PATCH struct patch patch = {0};
-    size_t first = 0;
-    for (size_t i = 0; i < pieces->count; i++) {
-        const struct printed_piece *piece = &pieces->items[i];
-        if (strcasestr(answers, piece->text) ||
-            is_one_of(piece->text, WORDS("true", "false", "null")) || !strstr(printed, piece->text))
+// The answer or, where its lines are looked for, the one that was not found. It may be NULL.
+static char *wanted_text(const struct inquiry *inquiry) {
+    const struct mismatch *mismatch = &inquiry->subject->failure->ruling.mismatch;
+    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    if (!comparison_searches(&inquiry->comparison))
+        return xstrdup(answer);
+    AUTO_BUFFER struct buffer rest = {0};
+    struct answer_line line = {0};
+    buffer_add(&rest, answer + MIN((size_t)mismatch->expected_at, strlen(answer)));
+    if (mismatch->absence != ABSENCE_WHOLLY || !answer_next_line(&rest, &line))
+        return NULL;
+    return inquiry->comparison.mode == COMPARE_REGEX ? pattern_example(&line)
+                                                     : xstrndup(line.text, line.length);
+}
+
+// On a terminal, what is judged may lack the prompts, or have the typed lines too. The printings of
+// a run without one are looked for in it, and each typed line becomes a printing with no place.
+static void place_printings(const struct observation *plain, const char *typed, bool drops_prompts,
+                            struct observation *judged) {
+    const char *output = buffer_string(&judged->output);
+    size_t offset = 0;
+    for (size_t i = 0; i < plain->printing_count || *typed;) {
+        struct printing printing = i < plain->printing_count ? plain->printings[i] : (struct printing){0};
+        size_t line = strcspn(typed, "\n");
+        if (line && !strncmp(output + offset, typed, line) && output[offset + line] == '\n') {
+            printing = (struct printing){.length = line + 1};
+            typed += line + !!typed[line];
+        } else if (i++ >= plain->printing_count) {
+            return;
+        } else if (printing.length > judged->output.length - offset ||
+                   memcmp(output + offset, plain->output.data + printing.offset, printing.length)) {
+            if (!drops_prompts)
+                return;
             continue;
-        remove_piece(&subject->code, piece, &patch);
-        if (!first)
-            first = piece->at;
+        }
+        printing.offset = offset;
+        offset += printing.length;
+        *PUSH(judged->printings, judged->printing_count) = printing;
     }
-    if (!first)
+}
+
+static bool observe_printing(struct subject *subject, const struct testcase *testcase,
+                             struct observation *seen, struct error *error) {
+    const struct problem *problem = subject->solution.problem;
+    if (!observe(subject, testcase, seen, error))
+        return false;
+    if (!problem->echoes && !problem->ignores_prompts)
         return true;
-    AUTO_COMPILATION struct compilation quiet = {0};
-    if (!subject_build(subject, BUILD_PLAIN, &patch, NULL, &quiet, error))
+    struct problem without_terminal = *problem;
+    without_terminal.echoes = without_terminal.ignores_prompts = false;
+    AUTO_OBSERVATION struct observation plain = {0};
+    subject->solution.problem = &without_terminal;
+    bool ran = observe(subject, testcase, &plain, error);
+    subject->solution.problem = problem;
+    AUTO_BUFFER struct buffer typed = {0};
+    if (!ran || (problem->echoes && !read_start(testcase->input, &typed, error)))
         return false;
-    return !quiet.built || count_passes(subject, &quiet.executable, first, findings, error);
-}
-
-// Words, numbers, and signs one by one.
-static struct strings split_words(const char *text) {
-    struct strings words = {0};
-    while (*(text += strspn(text, " \t\r\n"))) {
-        size_t length = 1;
-        if (is_letter(*text))
-            while (is_letter(text[length]))
-                length++;
-        else if (isdigit((unsigned char)*text))
-            while (isdigit((unsigned char)text[length + (text[length] == '.')]))
-                length++;
-        strings_take(&words, xstrndup(text, length));
-        text += length;
-    }
-    return words;
-}
-
-static bool is_literal_of(const struct code *code, const char *text) {
-    AUTO_FREE char *character = xformat("'%s'", text);
-    AUTO_FREE char *string = xformat("\"%s\"", text);
-    return code_has(code, 1, code->count, WORDS(character, string));
-}
-
-// The marks and articles that only dress an answer. One that the input has, or that the program
-// handles on its own, may be a part of the answer.
-static bool list_fillers(const struct subject *subject, struct strings *fillers,
-                         struct error *error) {
-    AUTO_BUFFER struct buffer input = {0};
-    if (!read_start(subject->failing_case->input, &input, error))
-        return false;
-    AUTO_STRINGS struct strings given = split_words(buffer_string(&input));
-    AUTO_STRINGS struct strings all = split_words(PUNCTUATION " the The an");
-    for (size_t i = 0; i < all.count; i++)
-        if (!strings_contain(&given, all.items[i]) && !is_literal_of(&subject->code, all.items[i]))
-            strings_add(fillers, all.items[i]);
+    place_printings(&plain, buffer_string(&typed), problem->ignores_prompts, seen);
     return true;
 }
 
-static struct strings bare_words(const char *text, const struct strings *fillers) {
-    AUTO_STRINGS struct strings all = split_words(text);
-    struct strings words = {0};
-    for (size_t i = 0; i < all.count; i++)
-        if (!strings_contain(fillers, all.items[i]))
-            strings_add(&words, all.items[i]);
-    return words;
+// What other cases say of a call that this one would do better without.
+struct extra_call {
+    bool is_needed;   // it prints on a case that passes, or prints a part of some answer
+    bool is_optional; // on some case it prints nothing
+    bool is_only_fault; // on some case, nothing but the format is wrong without it
+};
+
+struct survey {
+    struct extra_call calls[MAX_SILENCED];
+    bool *prints_rightly; // for each token, whether it is a place that printed on a passing case
+};
+
+static void survey_free(struct survey *survey) {
+    free(survey->prints_rightly);
 }
 
-static bool has_word(const char *text, const char *word) {
-    for (const char *at = text; (at = strcasestr(at, word)); at++)
-        if ((at == text || !is_letter(at[-1])) && !is_letter(at[strlen(word)]))
+static bool has_printed(const struct observation *seen, size_t call) {
+    for (size_t i = 0; i < seen->printing_count; i++)
+        if (seen->printings[i].at == call && seen->printings[i].length)
             return true;
     return false;
 }
 
-// Whether one word is the other behind a prefix, as "unsorted" is.
-static bool adds_prefix(const char *longer, const char *word) {
-    return strlen(longer) >= strlen(word) + 2 &&
-           strcasecmp(longer + strlen(longer) - strlen(word), word) == 0;
-}
-
-// A word that the program has nowhere was misspelt. One that it has was a branch not taken, and a
-// word that is right in some answer is a wrong answer here.
-static bool is_misspelt(const struct code *code, const char *answers, const char *wanted,
-                        const char *printed) {
-    if (strlen(wanted) < 4 || !is_letter(*wanted) || !nearly_equal(wanted, printed))
-        return false;
-    if (has_word(answers, printed) || adds_prefix(wanted, printed) || adds_prefix(printed, wanted))
-        return false;
-    bool is_own_word = false;
-    for (size_t at = 1; at < code->count; at++) {
-        AUTO_FREE char *literal = code_is_string(code, at) ? code_text(code, at, at) : NULL;
-        AUTO_STRINGS struct strings words = split_words(literal ? literal : "");
-        if (strings_contain(&words, wanted))
+static bool has_right_values(const struct alignment *alignment) {
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct pairing *pairing = &alignment->items[i];
+        if (pairing->change >= CHANGE_REPLACE &&
+            (pairing->printed.is_value || pairing->wanted.kind >= PART_WORD))
             return false;
-        is_own_word |= strings_contain(&words, printed);
     }
-    return is_own_word;
+    return alignment->count;
 }
 
-// The literal whose text ends nearest to the first difference, on the same line of the output.
-static size_t literal_at(const struct printed_pieces *pieces, const char *printed, size_t offset) {
-    size_t found = 0, best = 0;
-    for (size_t i = 0; i < pieces->count; i++) {
-        const char *text = pieces->items[i].text;
-        for (const char *at = printed; (at = strstr(at, text)) && at <= printed + offset; at++) {
-            size_t start = at - printed, end = start + strlen(text);
-            if (end > best && strlen(text) > 2 && !memchr(at, '\n', offset - start)) {
-                best = end;
-                found = pieces->items[i].at;
-            }
-        }
-    }
-    return found;
-}
-
-static bool check_wording(const struct subject *subject, const struct printed_pieces *pieces,
-                          const char *printed, const char *answers, struct findings *findings,
-                          struct error *error) {
-    const struct ruling *ruling = &subject->failure->ruling;
-    if (!ruling->mismatch.found || ruling->file || ruling->is_errors ||
-        comparison_searches(ruling->comparison) ||
-        MAX(ruling->expected.length, ruling->got.length) > MAX_READ_BYTES)
+static bool survey_case(struct inquiry *inquiry, size_t index, struct survey *survey,
+                        struct error *error) {
+    struct subject *subject = inquiry->subject;
+    const struct testcase *testcase = &subject->result->suite->cases[index];
+    bool passes = subject->result->cases[index].verdict == VERDICT_AC;
+    if (!passes &&
+        (!inquiry->alignment.silenced_count || subject->result->cases[index].verdict != VERDICT_WA))
         return true;
-    size_t at = literal_at(pieces, printed, MIN((size_t)ruling->mismatch.got_at, strlen(printed)));
-    if (!at)
-        return true;
-    AUTO_BUFFER struct buffer expected = {0};
-    if (!read_start(ruling->expected, &expected, error))
+    AUTO_OBSERVATION struct observation seen = {0};
+    AUTO_BUFFER struct buffer answer = {0};
+    if (!observe_printing(subject, testcase, &seen, error) ||
+        !read_answer(inquiry->problem, testcase, &answer, error))
         return false;
-    AUTO_STRINGS struct strings fillers = {0};
-    if (!list_fillers(subject, &fillers, error))
-        return false;
-    AUTO_STRINGS struct strings wanted = bare_words(buffer_string(&expected), &fillers);
-    AUTO_STRINGS struct strings given = bare_words(printed, &fillers);
-    if (wanted.count != given.count)
-        return true;
-    const char *misspelt = "";
-    for (size_t i = 0; i < wanted.count; i++) {
-        if (strcasecmp(wanted.items[i], given.items[i]) == 0)
-            continue;
-        // One word may be misspelt, however often it is printed.
-        if (*misspelt ? !equal(misspelt, given.items[i]) || !nearly_equal(wanted.items[i], misspelt)
-                      : !is_misspelt(&subject->code, answers, wanted.items[i], given.items[i]))
-            return true;
-        misspelt = given.items[i];
+    AUTO_PARTS struct parts parts = parts_of_output(&subject->code, &seen);
+    for (size_t i = 0; passes && i < parts.count; i++)
+        survey->prints_rightly[parts.items[i].place] = true;
+    AUTO_ALIGNMENT struct alignment alignment = {0};
+    if (!passes)
+        alignment = align_output(&seen, &parts, buffer_string(&answer), &inquiry->comparison,
+                                 &inquiry->work);
+    for (size_t i = 0; seen.is_made && i < inquiry->alignment.silenced_count; i++) {
+        size_t at = inquiry->alignment.silenced[i];
+        struct extra_call *call = &survey->calls[i];
+        bool is_silenced = alignment_silences(&alignment, at);
+        if (!has_printed(&seen, at))
+            call->is_optional = true;
+        else if (passes || (!is_silenced && has_right_values(&alignment)))
+            call->is_needed = true;
+        call->is_only_fault |= is_silenced && has_right_values(&alignment);
     }
-    finding_add_cause(
-        findings, &subject->code, at, FINDING_WORDING, EVIDENCE_REPAIRS,
-        "The answer is right, but the text round it is not exactly as expected. Check %s, and copy "
-        "the text from the statement.",
-        *misspelt ? "the spelling" : "the punctuation and the small words");
     return true;
 }
 
-static bool prints_its_answer(const struct subject *subject) {
-    return subject->solution.program->form == FORM_PROGRAM ||
-           checker_of(subject->solution.problem) != CHECKER_VALUES;
+// Half of the runs are for cases that pass, however few those are.
+static bool survey_cases(struct inquiry *inquiry, struct survey *survey, struct error *error) {
+    const struct subject *subject = inquiry->subject;
+    size_t stride = subject_stride(subject, SURVEYED_CASES), passing = 0;
+    survey->prints_rightly = xcalloc(subject->code.count, sizeof *survey->prints_rightly);
+    for (size_t i = 0; i < inquiry->problem->case_count; i++) {
+        bool passes = subject->result->cases[i].verdict == VERDICT_AC;
+        if ((i % stride == 0 || (passes && passing++ < SURVEYED_CASES / 2)) &&
+            !survey_case(inquiry, i, survey, error))
+            return false;
+    }
+    return true;
 }
 
-bool find_in_printed_text(struct subject *subject, struct findings *findings, struct error *error) {
-    if (subject->failure->verdict != VERDICT_WA || !prints_its_answer(subject))
+enum extra_text { EXTRA_VALUES, EXTRA_SENTENCE, EXTRA_FOREIGN };
+
+// A sentence that some answer has is the right one at the wrong time.
+static enum extra_text extra_text_of(const struct inquiry *inquiry, size_t call) {
+    bool has_words = false;
+    for (size_t i = 0; i < inquiry->answers.count; i++) {
+        bool has_all = true;
+        size_t printing = SIZE_MAX;
+        for (size_t j = 0; has_all && j < inquiry->parts.count; j++) {
+            const struct part *part = &inquiry->parts.items[j];
+            if (part->printing > printing)
+                break;
+            if (part->is_value || part->kind != PART_WORD ||
+                inquiry->seen.printings[part->printing].at != call)
+                continue;
+            printing = part->printing;
+            has_words = true;
+            has_all = text_has_word(inquiry->answers.items[i], part);
+        }
+        if (has_all)
+            return has_words ? EXTRA_SENTENCE : EXTRA_VALUES;
+    }
+    return EXTRA_FOREIGN;
+}
+
+static bool prints_an_answer(const struct alignment *alignment) {
+    for (size_t i = 0; i < alignment->count; i++)
+        if (alignment->items[i].printed.kind != PART_SPACE)
+            return true;
+    return false;
+}
+
+static bool is_extra(const struct inquiry *inquiry, const struct extra_call *call,
+                     enum extra_text text) {
+    if (call->is_needed || !prints_an_answer(&inquiry->alignment))
+        return false;
+    bool is_only_fault = has_right_values(&inquiry->alignment);
+    if (text == EXTRA_FOREIGN)
+        return is_only_fault || !call->is_optional;
+    if (text == EXTRA_VALUES && is_only_fault)
         return true;
-    AUTO_BUFFER struct buffer printed = {0};
-    if (!read_start(subject->failure->response.run.output, &printed, error))
+    return !call->is_optional && (is_only_fault || call->is_only_fault);
+}
+
+static bool passes_in_silence(const struct inquiry *inquiry, const struct testcase *testcase,
+                              bool *passes, struct error *error) {
+    AUTO_OBSERVATION struct observation seen = {0};
+    if (!observe_printing(inquiry->subject, testcase, &seen, error))
         return false;
-    AUTO_BUFFER struct buffer answers = {0};
-    if (!read_answers(subject, &answers, error))
-        return false;
-    AUTO(pieces_free) struct printed_pieces pieces = printed_pieces(&subject->code);
-    size_t before = findings->count;
-    if (!check_wording(subject, &pieces, buffer_string(&printed), buffer_string(&answers), findings,
-                       error))
-        return false;
+    AUTO_BUFFER struct buffer rest = {0};
+    const char *output = buffer_string(&seen.output);
+    size_t done = 0;
+    for (size_t i = 0; i < seen.printing_count; i++) {
+        const struct printing *printing = &seen.printings[i];
+        if (!alignment_silences(&inquiry->alignment, printing->at))
+            continue;
+        buffer_add_bytes(&rest, output + done, printing->offset - done);
+        done = printing->offset + printing->length;
+    }
+    buffer_add_bytes(&rest, output + done, seen.output.length - done);
+    return output_is_right(inquiry->problem, testcase, blob_of_buffer(&rest), passes, error);
+}
+
+// Adds nothing if the extra text is not the only fault of any case.
+static bool count_passes(const struct inquiry *inquiry, struct buffer *message,
+                         struct error *error) {
+    const struct result *result = inquiry->subject->result;
+    size_t count = inquiry->problem->case_count, tried = 0, passed = 0, gained = 0;
+    for (; tried < MIN(count, COUNTED_CASES) && !budget_is_spent(&inquiry->subject->budget);
+         tried++) {
+        bool passes = false;
+        if (result->cases[tried].verdict == VERDICT_WA &&
+            !passes_in_silence(inquiry, &result->suite->cases[tried], &passes, error))
+            return false;
+        gained += passes;
+        passed += passes || result->cases[tried].verdict == VERDICT_AC;
+    }
+    if (gained)
+        buffer_printf(message, " Without such extra text, the program would pass %zu of %s%zu cases.",
+                      passed, tried < count ? "the first " : "", tried);
+    return true;
+}
+
+static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *survey,
+                            struct findings *found, struct error *error) {
+    const struct alignment *alignment = &inquiry->alignment;
+    bool is_named[MAX_SILENCED] = {0};
+    for (size_t i = 0; alignment->silenced_count && i < inquiry->seen.printing_count; i++) {
+        size_t at = inquiry->seen.printings[i].at, index = 0;
+        while (index < alignment->silenced_count && alignment->silenced[index] != at)
+            index++;
+        if (index == alignment->silenced_count || is_named[index])
+            continue;
+        is_named[index] = true;
+        enum extra_text text = extra_text_of(inquiry, at);
+        if (!is_extra(inquiry, &survey->calls[index], text))
+            continue;
+        AUTO_BUFFER struct buffer message = {0};
+        buffer_add(&message, text == EXTRA_VALUES
+                                 ? "What this prints is not part of the answer, and a debug print "
+                                   "counts as output too."
+                                 : "This prints text that is not part of the answer, and a prompt, "
+                                   "a label or a debug print counts as output too.");
+        if (!found->count && !inquiry->slips.count && !count_passes(inquiry, &message, error))
+            return false;
+        finding_add(found, &inquiry->subject->code, at, FINDING_PROMPT, CONFIDENCE_CERTAIN, "%s",
+                    message.data);
+    }
+    return true;
+}
+
+static void add_slip(const struct inquiry *inquiry, const struct slip *slip,
+                     struct findings *found) {
+    static const char *const phrases[SLIP_KINDS] = {
+        [SLIP_EXTRA_WORDS] = "it has a label or a word that is not expected",
+        [SLIP_MISSING_WORDS] = "a label or a word is missing",
+        [SLIP_OTHER_WORD] = "a word is not the expected one",
+        [SLIP_SPELLING] = "the spelling of a word differs",
+        [SLIP_CASE] = "the letter case (capital or small) differs",
+        [SLIP_MISSING_MARK] = "a punctuation mark is missing",
+        [SLIP_EXTRA_MARK] = "there is a punctuation mark too many",
+        [SLIP_OTHER_MARK] = "a punctuation mark is not the expected one",
+        [SLIP_DECIMALS] = "a number has the wrong number of decimals",
+        [SLIP_DIGITS] = "a number has other leading zeros than expected",
+        [SLIP_MISSING_SPACE] = "a space is missing",
+        [SLIP_EXTRA_SPACE] = "there is a space too many",
+        [SLIP_OTHER_SPACE] = "a tab and a space are mixed up",
+        [SLIP_MISSING_NEWLINE] = "a newline (`\\n`) is missing",
+        [SLIP_EXTRA_NEWLINE] = "there is a newline (`\\n`) where none is expected",
+    };
+    bool has_label = slip->kinds[SLIP_EXTRA_WORDS], lacks_label = slip->kinds[SLIP_MISSING_WORDS];
+    if (!inquiry->expects_one_text && !has_label)
+        return;
+    AUTO_STRINGS struct strings named = {0};
+    for (enum slip_kind kind = 0; kind < SLIP_KINDS && named.count < MAX_NAMED_SLIPS; kind++) {
+        // A label comes and goes with its spaces and its colon.
+        bool is_of_label = (has_label && (kind == SLIP_EXTRA_MARK || kind == SLIP_EXTRA_SPACE)) ||
+                           (lacks_label && (kind == SLIP_MISSING_MARK || kind == SLIP_MISSING_SPACE));
+        if (slip->kinds[kind] && !is_of_label && (inquiry->expects_one_text || !named.count))
+            strings_add(&named, phrases[kind]);
+    }
+    AUTO_BUFFER struct buffer list = {0};
+    for (size_t i = 0; i < named.count; i++)
+        buffer_printf(&list, "%s%s", !i ? "" : i + 1 < named.count ? ", " : ", and ", named.items[i]);
+    bool is_of_words = false;
+    for (enum slip_kind kind = 0; kind <= SLIP_OTHER_MARK; kind++)
+        is_of_words |= slip->kinds[kind] && kind != SLIP_CASE;
+    enum finding_kind kind = is_of_words ? FINDING_WORDING : FINDING_OUTPUT_FORMAT;
+    finding_add(found, &inquiry->subject->code, slip->place,
+                has_label && named.count == 1 ? FINDING_PROMPT : kind, CONFIDENCE_CERTAIN,
+                "What this prints is not in the expected format: %s.", list.data);
+}
+
+static bool check_format(struct inquiry *inquiry, struct findings *found, bool *leaves_more,
+                         struct error *error) {
+    const struct code *code = &inquiry->subject->code;
+    AUTO_FREE char *wanted = wanted_text(inquiry);
+    inquiry->parts = parts_of_output(code, &inquiry->seen);
+    if (!wanted || !inquiry->parts.count)
+        return true;
+    inquiry->alignment =
+        align_output(&inquiry->seen, &inquiry->parts, wanted, &inquiry->comparison, &inquiry->work);
+    inquiry->slips = slips_of(&inquiry->alignment,
+                              &(struct surroundings){.code = code,
+                                                     .input = buffer_string(&inquiry->input),
+                                                     .answers = &inquiry->answers});
+    *leaves_more = inquiry->slips.leave_more;
+    // A line that is looked for may have been lined up with quite another one.
+    if ((!inquiry->slips.count && !inquiry->alignment.silenced_count) ||
+        (*leaves_more && comparison_searches(&inquiry->comparison)))
+        return true;
     // Where prompts are ignored, the advice to remove them would mislead.
-    return findings->count > before || subject->solution.problem->ignores_prompts ||
-           check_prompts(subject, &pieces, buffer_string(&printed), buffer_string(&answers),
-                         findings, error);
+    if (inquiry->problem->ignores_prompts && inquiry->alignment.silenced_count)
+        return true;
+    AUTO(survey_free) struct survey survey = {0};
+    if (!survey_cases(inquiry, &survey, error) || !add_extra_calls(inquiry, &survey, found, error))
+        return false;
+    // The rest was lined up without those calls, and means nothing if they belong.
+    if (found->count < inquiry->alignment.silenced_count) {
+        *leaves_more = true;
+        return true;
+    }
+    for (size_t i = 0; i < inquiry->slips.count; i++) {
+        const struct slip *slip = &inquiry->slips.items[i];
+        if (slip->always_shows && survey.prints_rightly[slip->place])
+            *leaves_more = true;
+        else
+            add_slip(inquiry, slip, found);
+    }
+    return true;
+}
+
+// Whether characters are stored in this array one by one, and a zero never is.
+static bool is_never_ended(const struct code *code, const struct variable *array) {
+    bool is_filled = false;
+    for (size_t at = array->last + 1; at < code->count; at++) {
+        if (!variable_is_at(code, at, array) || !code_is(code, at + 1, "[") ||
+            !code_is(code, code_skip(code, at + 1), "="))
+            continue;
+        if (code_is_any(code, code_skip(code, at + 1) + 1, WORDS("0", "'\\0'", "NULL")))
+            return false;
+        is_filled = true;
+    }
+    return is_filled;
+}
+
+// A string that was shortened in place, and not ended, goes on with the end of what was read.
+static void check_leftovers(const struct inquiry *inquiry, struct findings *found) {
+    const struct code *code = &inquiry->subject->code;
+    const struct mismatch *mismatch = &inquiry->subject->failure->ruling.mismatch;
+    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    const struct printing *printing = printing_of(&inquiry->seen, (size_t)mismatch->got_at);
+    if (!mismatch->found || mismatch->absence || !printing ||
+        printing->offset == (size_t)mismatch->got_at ||
+        (size_t)mismatch->expected_at > strlen(answer) ||
+        !strchr("\r\n", answer[mismatch->expected_at]))
+        return;
+    const char *tail = inquiry->seen.output.data + mismatch->got_at;
+    size_t kept = (size_t)mismatch->got_at - printing->offset;
+    size_t length = MIN(strcspn(tail, "\n"), printing->length - kept);
+    AUTO_STRINGS struct strings read = {0};
+    strings_split(&read, buffer_string(&inquiry->input), "\r\n");
+    strings_split(&read, buffer_string(&inquiry->input), " \t\r\n");
+    bool is_leftover = false;
+    for (size_t i = 0; length && i < read.count; i++)
+        is_leftover |=
+            strlen(read.items[i]) == kept + length && !memcmp(read.items[i] + kept, tail, length);
+    for (size_t at = printing->at; is_leftover && at <= printer_end(code, printing->at); at++) {
+        const struct variable *array = variable_at(code, at);
+        if (!array || !code_is(code, array->type, "char") || code_is(code, at + 1, "[") ||
+            !is_never_ended(code, array))
+            continue;
+        AUTO_FREE char *name = code_text(code, at, at);
+        finding_add(found, code, printing->at, FINDING_TERMINATOR, CONFIDENCE_CERTAIN,
+                    "`%s` starts with the right characters, but goes on with old ones. A string "
+                    "ends only at a `'\\0'`, and none is stored after its new last character.",
+                    name);
+        return;
+    }
+}
+
+static bool prints_start_of(const struct code *code, size_t call, const char *answer) {
+    for (size_t at = call; at <= printer_end(code, call); at++) {
+        AUTO_FREE char *text = literal_text(code, at);
+        size_t length = text ? strcspn(text, "%\n") : 0;
+        if (length > 1 && !strncasecmp(text, answer, length))
+            return true;
+    }
+    return false;
+}
+
+// Of several calls, the one that has the answer's words is named, unless that would tell of a case
+// that is not shown.
+static void check_unreached(const struct inquiry *inquiry, struct findings *found) {
+    const struct subject *subject = inquiry->subject;
+    const struct code *code = &subject->code;
+    const struct problem *problem = inquiry->problem;
+    size_t group = problem->cases[subject->result->first_failure].group;
+    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    struct candidates all = {0}, fitting = {0};
+    for (size_t at = 1; at < code->count; at++) {
+        if (!code_is_any(code, at, PRINTERS) || !code->tokens[at].body)
+            continue;
+        candidates_add(&all, subject, at);
+        if (problem->groups[group].show != SHOW_VERDICTS && prints_start_of(code, at, answer))
+            candidates_add(&fitting, subject, at);
+    }
+    size_t at = all.only ? all.only : fitting.only;
+    if (all.count)
+        finding_add(found, code, at, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
+                    "The program printed nothing, because on this input it never reached %s. Check "
+                    "the conditions of the loops and `if`s that lead there.",
+                    at ? "this line" : "a line that prints");
+}
+
+static bool is_about_output(const struct subject *subject) {
+    const struct judgement *failure = subject->failure;
+    const struct problem *problem = subject->solution.problem;
+    if (failure->verdict != VERDICT_WA || failure->response.run.interaction || problem->unit ||
+        failure->ruling.file || failure->ruling.is_errors || failure->ruling.is_binary ||
+        failure->response.run.prompt_hid_answer ||
+        errors_went_to_output(problem, subject->failing_case, &failure->response.run))
+        return false;
+    return subject->solution.program->form == FORM_PROGRAM || checker_of(problem) != CHECKER_VALUES;
+}
+
+static bool inquire(struct subject *subject, struct findings *found, bool *leaves_more,
+                    struct error *error) {
+    const struct problem *problem = subject->solution.problem;
+    const struct run *run = &subject->failure->response.run;
+    const struct comparison *comparison = subject->failure->ruling.comparison;
+    bool is_text = checker_of(problem) == CHECKER_TEXT && comparison;
+    AUTO(inquiry_free)
+    struct inquiry inquiry = {
+        .subject = subject,
+        .problem = problem,
+        .comparison = is_text ? *comparison : (struct comparison){.mode = COMPARE_TOKENS},
+        .expects_one_text = is_text && comparison->order == ORDER_FIXED,
+        .work = ALIGNMENT_WORK};
+    AUTO_BUFFER struct buffer judged = {0};
+    if (!observe_printing(subject, subject->failing_case, &inquiry.seen, error) ||
+        !read_start(run->output, &judged, error) || !read_cases(&inquiry, error))
+        return false;
+    // The copy speaks for the judged program only if it printed the same.
+    const struct buffer *output = &inquiry.seen.output;
+    if (!inquiry.seen.is_made || !output->length != !judged.length ||
+        memcmp(buffer_string(output), buffer_string(&judged), MIN(output->length, judged.length)))
+        return true;
+    if (!judged.length) {
+        if (!inquiry.seen.printing_count && !problem->ignores_prompts)
+            check_unreached(&inquiry, found);
+        return true;
+    }
+    check_leftovers(&inquiry, found);
+    return found->count || check_format(&inquiry, found, leaves_more, error);
+}
+
+bool find_in_printed_text(struct subject *subject, struct fault *fault, struct findings *findings,
+                          struct error *error) {
+    AUTO_FINDINGS struct findings found = {0};
+    bool leaves_more = false;
+    if (is_about_output(subject) && !inquire(subject, &found, &leaves_more, error))
+        return false;
+    bool has_cause = false;
+    for (size_t i = 0; i < findings->count; i++)
+        has_cause |= findings->items[i].evidence != EVIDENCE_NONE;
+    for (size_t i = 0; i < found.count; i++) {
+        const struct finding *finding = &found.items[i];
+        bool is_symptom = finding->kind == FINDING_NEVER_PRINTS || finding->kind == FINDING_TERMINATOR;
+        // A bug that a run has shown may account for the same difference.
+        if (has_cause && (is_symptom || !leaves_more))
+            continue;
+        bool is_whole = !leaves_more && !is_symptom;
+        bool is_cause = !i && !has_cause && (is_whole || !fault->kind || fault->is_incidental);
+        finding_add(findings, &subject->code, finding->at, finding->kind, CONFIDENCE_CERTAIN, "%s%s",
+                    finding->message,
+                    is_cause && leaves_more ? " Something else in the output is wrong too." : "")
+            ->evidence = is_cause ? EVIDENCE_SEEN : EVIDENCE_NONE;
+        fault->is_incidental |= is_cause && is_whole;
+    }
+    return true;
 }

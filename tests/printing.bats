@@ -1,0 +1,119 @@
+#!/usr/bin/env bats
+# The line that printed a wrong byte is named where the difference is one of format, and only there.
+# shellcheck disable=SC2016 # backquotes and jq's variables
+
+load helpers
+load finding_helpers
+
+# program STATEMENT...: a main that reads n, and has one statement to a line.
+program() {
+    printf '%s\n' '#include <stdio.h>' 'int main(void) {' 'int n, i, j; scanf("%d", &n);' "$@" '}'
+}
+
+# slips KIND TEXT STATEMENT...
+slips() {
+    program "${@:3}" | causes "$1" tests a.c
+    says "$2"
+}
+
+names_no_line() {
+    program "$@" >a.c
+    judge_to_file tests a.c
+    holds '.verdict == "WA" and (.explanation | has("findings") | not)'
+}
+
+@test "a slip in a sentence is named with its line and its kind" {
+    add_case 1 '3\n' 'Half of 3 is 1.50.\n'
+    add_case 2 '8\n' 'Half of 8 is 4.00.\n'
+    slips output-format 'decimals' 'printf("Half of %d is ", n);' 'printf("%f.\n", n / 2.0); // here'
+    slips wording 'letter case (capital or small) differs, and a punctuation mark is missing' \
+        'printf("half of %d is %.2f\n", n, n / 2.0); // here'
+    slips wording 'a label or a word is missing' 'printf("%d is %.2f.\n", n, n / 2.0); // here'
+    slips output-format 'a space is missing' 'printf("Half of %d", n);' \
+        'printf("is %.2f.\n", n / 2.0); // here'
+    holds '.explanation.hint | contains("Something else") | not'
+    slips wording 'is not the expected one. Something else' \
+        'printf("Half of %d equals %.2f.\n", n, n / 3.0); // here'
+    names_no_line 'printf("Half of %d is %.2f.\n", n, n / 3.0);'
+}
+
+@test "separators and debug prints are told from items too many or too few" {
+    add_case 1 '3\n' '1, 2, 3\n'
+    add_case 2 '5\n' '1, 2, 3, 4, 5\n'
+    slips wording 'punctuation mark is missing' 'for (i = 1; i <= n; i++)' 'printf("%d", i); // here'
+    slips wording 'punctuation mark too many' 'for (i = 1; i <= n; i++)' 'printf("%d, ", i); // here'
+    slips prompt 'would pass 2 of 2' 'printf("%d", n > 0); // here' \
+        'for (i = 1; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
+    names_no_line 'for (i = 0; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
+    names_no_line 'for (i = 2; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
+}
+
+@test "a wrong branch and a pattern's wrong bound are no slips of format" {
+    add_case 1 '2\n' 'An even number\n'
+    add_case 2 '3\n' 'An odd number\n'
+    names_no_line 'puts(n % 2 ? "An even number" : "An odd number");'
+    names_no_line 'if (n % 2 == 0) puts("An even number");' 'puts("An odd number");'
+    slips output-format 'letter case' 'const char *odd = "odd",' '*even = "Even"; // here' \
+        'printf("An %s number\n", n % 2 ? odd : even);'
+    add_case 1 '2\n' ' *\n**\n'
+    add_case 2 '3\n' '  *\n **\n***\n'
+    local stars='for (j = 0; j < i; j++) putchar(42); puts(""); }'
+    names_no_line 'for (i = 1; i <= n; i++) { for (j = i; j <= n; j++) printf(" ");' "$stars"
+    names_no_line 'for (i = 1; i <= n; i++) { for (j = i + 1; j < n; j++) printf(" ");' "$stars"
+}
+
+@test "a prompt and a missing newline are both named, and no hidden case is quoted" {
+    add_case 1 '7031\n' 'Zebra 14062\n'
+    echo '{"tests": "tests", "compare": "exact", "show": "verdicts"}' >problem.json
+    program 'printf("Number to double: "); // here' 'printf("Zebra %d", 2 * n);' |
+        causes prompt . a.c --audience student
+    holds '.explanation.findings[1] | .line == 5 and (.message | contains("newline"))'
+    holds 'tostring | test("7031|14062") | not'
+}
+
+@test "a line that is looked for, or that follows a prompt, has its slip named" {
+    add_case 1 '4\n' 'Twice: 8\n'
+    for keys in '"compare": "contains"' '"prompts": "ignore"' '"echo": true'; do
+        [[ $keys != *echo* ]] || add_case 1 '4\n' 'Your number? 4\nTwice: 8\n'
+        echo "{\"tests\": \"tests\", $keys}" >problem.json
+        causes wording . a.c <<'EOF'
+int main(void) {
+    int n;
+    printf("Your number? ");
+    scanf("%d", &n);
+    printf("Twice; %d\n", 2 * n); // here
+}
+EOF
+    done
+}
+
+@test "a printing that was never reached is named, but a hidden answer does not choose it" {
+    add_case 1 '2\n' 'even\n'
+    slips never-prints 'never reached this line' 'if (n % 2) puts("odd");' \
+        'else if (n > 2) puts("even"); // here'
+    echo '{"tests": "tests", "show": "verdicts"}' >problem.json
+    judge_to_file . a.c --audience student
+    holds '.explanation.findings[0] | .kind == "never-prints" and (has("line") | not)'
+}
+
+@test "a string that was shortened and not ended is not taken for a prompt" {
+    add_case 1 '1 x_y_z\n' 'xyz\n'
+    slips missing-terminator 'goes on with old ones' 'char s[9]; scanf("%8s", s);' \
+        'for (i = j = 0; s[i]; i++) if (s[i] != 95) s[j++] = s[i];' 'puts(s); // here'
+}
+
+@test "a headline shows a tab as \\t, and names the item that a list in any order lacks" {
+    add_case 1 '1\n' 'a\tb\n'
+    program 'puts("a b");' >a.c
+    run -1 "$JUDGE" run tests a.c --format text --no-explain
+    [[ $output == *'expected "a\tb"'* ]]
+    mkdir p
+    echo '{"title": "T", "function": "upto", "params": [{"name": "n", "type": "int", "values": [20, 21]}],
+           "returns": "int[]", "reference": "r.py", "compare": {"order": "any"},
+           "languages": ["python"], "samples": [{"input": {"n": 20}}]}' |
+        jq '.samples[0].output = [range(20)]' >p/problem.json
+    echo 'def upto(n): return list(range(n))' >p/r.py
+    echo 'def upto(n): return [i for i in range(n) if i != 7][::-1]' >a.py
+    judge_to_file p a.py --no-explain
+    holds '.message | endswith(": 7 is missing")'
+}
