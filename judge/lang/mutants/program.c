@@ -138,12 +138,29 @@ static void drop_siteless(struct draft *draft) {
     program->mutations.count = kept;
 }
 
+// A missing name is reported only where it is first used, or by the linker.
+static bool drop_missing_name(struct mutant_program *program, const struct diagnostic *diagnostic) {
+    bool is_any_dropped = false;
+    for (size_t i = 0; i < program->mutations.count; i++) {
+        const char *name = program->mutations.items[i].replacement;
+        AUTO_FREE char *complaint = xformat("'%s' undeclared", name);
+        if (*name && (equal(diagnostic->undefined, name) || strstr(diagnostic->text, complaint))) {
+            program->sites[i] = NO_SITE;
+            is_any_dropped = true;
+        }
+    }
+    return is_any_dropped;
+}
+
 // False if the compiler names nothing that could be left out.
 static bool drop_refused(struct draft *draft) {
     struct mutant_program *program = draft->program;
     bool is_any_named = false;
     for (size_t i = 0; i < program->build.diagnostics.count; i++) {
-        size_t line = program->build.diagnostics.items[i].line;
+        const struct diagnostic *diagnostic = &program->build.diagnostics.items[i];
+        size_t line = diagnostic->line;
+        if (diagnostic->severity >= DIAGNOSTIC_ERROR)
+            is_any_named |= drop_missing_name(program, diagnostic);
         if (line >= MUTANT_LINES && line - MUTANT_LINES < program->mutations.count)
             program->sites[line - MUTANT_LINES] = NO_SITE;
         else if (line >= SITE_LINES && line - SITE_LINES < draft->sites.count)

@@ -121,9 +121,10 @@ void text_for_purpose(struct buffer *text, enum build_purpose purpose,
                       const struct strings *banned) {
     if (purpose == BUILD_PLAIN)
         return;
-    // A sanitized program's answer is judged too, and it may print __LINE__.
+    // A sanitized program's answer is judged too, and it may print __LINE__. Mutants are told
+    // apart by #line.
     bool is_sanitized = purposes[purpose].is_sanitized;
-    if (!is_sanitized) {
+    if (!is_sanitized && purpose != BUILD_MUTANTS) {
         blank_directives(text, purpose);
         blank_operators(text, purpose, banned);
     }
