@@ -145,6 +145,7 @@ void compilation_free(struct compilation *compilation) {
     free(compilation->message);
     free(compilation->log);
     diagnostics_free(&compilation->diagnostics);
+    complaints_free(&compilation->complaints);
     free(compilation->doubt);
     free(compilation->distrust);
     strings_free(&compilation->rivals);

@@ -10,6 +10,7 @@
 
 #include "base/scratch.h"
 #include "lang/binding.h"
+#include "lang/complaint.h"
 #include "lang/diagnostic.h"
 #include "lang/recipe.h"
 
@@ -92,6 +93,7 @@ struct compilation {
     struct strings marks;  // if the options ask for them
     struct strings notes;
     struct diagnostics diagnostics; // of C and C++: the log, parsed and not cut
+    struct complaints complaints;   // its first errors, in plain words
 };
 #define AUTO_COMPILATION AUTO(compilation_free)
 

@@ -124,6 +124,98 @@ bool diagnostics_miss(const struct diagnostics *diagnostics, const char *symbol)
     return false;
 }
 
+char *diagnostic_quote(const char *text, int number) {
+    const char *start = strchr(text, '\'');
+    for (int skipped = 0; start && skipped < 2 * number; skipped++)
+        start = strchr(start + 1, '\'');
+    return start ? xstrndup(start + 1, strcspn(start + 1, "'")) : xstrdup("");
+}
+
+// The words that lead up to a flag, as in "use option '-std=c99'"; or NULL. Without them, "-f" may
+// be the student's own expression.
+static const char *find_flag_advice(const char *text) {
+    for (const char *at = text; *at; at++) {
+        if (at > text && isalpha((unsigned char)at[-1]))
+            continue;
+        for (const char *const *lead = WORDS("use option ", "use ", "using ", "with ", "without ",
+                                             "try ", "pass ", "add ", "requires ", "by ");
+             *lead; lead++) {
+            const char *flag = starts_with(at, *lead) ? at + strlen(*lead) : "";
+            flag += *flag == '\'';
+            if (*flag == '-' && isalpha((unsigned char)flag[1]))
+                return at;
+        }
+    }
+    return NULL;
+}
+
+// Cuts the clause that names a flag out of a message. False if nothing of use is left.
+static bool cut_flag_advice(const char *text, enum diagnostic_severity severity,
+                            struct buffer *out) {
+    const char *advice = find_flag_advice(text), *clause = advice;
+    if (!advice) {
+        buffer_add(out, text);
+        return true;
+    }
+    if (severity == DIAGNOSTIC_NOTE)
+        return false;
+    const char *only = strstr(text, "only available with");
+    while (clause > text && !starts_with(clause, " (") && !starts_with(clause, "; ") &&
+           !starts_with(clause, ", "))
+        clause--;
+    if (only)
+        buffer_printf(out, "%.*snot available in this version of the language", (int)(only - text),
+                      text);
+    else if (clause > text)
+        buffer_add_bytes(out, text, clause - text);
+    else
+        buffer_printf(out, "%.*s%s", (int)(advice - text), text, "with this problem's settings");
+    return true;
+}
+
+static bool is_about_flags(const char *line) {
+    return (starts_with(line, "cc1") && ends_with(line, "warnings being treated as errors")) ||
+           starts_with(line, "compilation terminated due to -");
+}
+
+// False if the whole line is about flags.
+static bool add_without_flags(const struct diagnostic *line, struct buffer *out) {
+    const char *text = *line->text ? strstr(line->printed, line->text) : NULL;
+    if (!line->severity || !text) {
+        const char *advice =
+            *line->printed == ' ' ? NULL : strstr(line->printed, "; recompile with -");
+        buffer_add_bytes(out, line->printed,
+                         advice ? (size_t)(advice - line->printed) : strlen(line->printed));
+        return !is_about_flags(line->printed);
+    }
+    buffer_add_bytes(out, line->printed, text - line->printed);
+    bool is_kept = cut_flag_advice(line->text, line->severity, out);
+    // Such brackets as those of "[-1]" hold no flag.
+    if (*line->option && !isalpha((unsigned char)line->option[1]))
+        buffer_add(out, text + strlen(line->text));
+    return is_kept;
+}
+
+char *without_flag_advice(const char *log) {
+    struct buffer kept = {0};
+    bool follows_place = false, is_dropping = false;
+    for (const char *end; *log; log = end + (*end == '\n')) {
+        end = strchrnul(log, '\n');
+        AUTO_FREE char *printed = xstrndup(log, end - log);
+        AUTO_DIAGNOSTICS struct diagnostics one = {0};
+        *PUSH(one.items, one.count) = parse_line(printed, follows_place);
+        follows_place = one.items->line;
+        size_t length = kept.length;
+        // The source that a note quotes goes with it.
+        is_dropping = !add_without_flags(one.items, &kept) || (is_dropping && *printed == ' ');
+        if (is_dropping)
+            buffer_truncate(&kept, length);
+        else if (*end)
+            buffer_add(&kept, "\n");
+    }
+    return buffer_take(&kept);
+}
+
 void diagnostics_truncate(struct diagnostics *diagnostics, size_t count) {
     while (diagnostics->count > count) {
         const struct diagnostic *last = &diagnostics->items[--diagnostics->count];

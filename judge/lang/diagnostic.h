@@ -37,6 +37,10 @@ size_t diagnostics_count_errors(const struct diagnostics *diagnostics);
 const struct diagnostic *diagnostics_first_error(const struct diagnostics *diagnostics);
 // Whether the linker misses this symbol, or with NULL any. In C++, its parameters may be left out.
 bool diagnostics_miss(const struct diagnostics *diagnostics, const char *symbol);
+// What a message has between its pair of single quotes of that number, counted from 0; or "".
+char *diagnostic_quote(const char *text, int number);
+// A log without what it says of the compiler's flags, which a student cannot set.
+char *without_flag_advice(const char *log);
 // Keeps the first `count`.
 void diagnostics_truncate(struct diagnostics *diagnostics, size_t count);
 void diagnostics_free(struct diagnostics *diagnostics);

@@ -57,7 +57,8 @@ json_t *advice_of(const json_t *explanation) {
         add_item(advice, "hint", "Hint", hint, NULL);
     for (size_t i = cause != NULL; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
-        add_remark(advice, false, member_string(finding, "message"), finding);
+        add_remark(advice, json_object_get(finding, "is_cause"), member_string(finding, "message"),
+                   finding);
     }
     if (is_incidental && !has_finding_at(findings, fault))
         add_fault(advice, false, fault);
@@ -67,6 +68,11 @@ json_t *advice_of(const json_t *explanation) {
 char *headline_of(const json_t *report) {
     const json_t *explanation = json_object_get(report, "explanation");
     const char *message = member_string(report, "message"), *held = member_string(report, "held");
+    const json_t *first = json_array_get(json_object_get(explanation, "findings"), 0);
+    // The finding and the compiler's log follow, and the message would only repeat them.
+    if (verdict_in(report) == VERDICT_CE && first && !*held &&
+        strstr(message, member_string(first, "message")))
+        return xstrdup("it does not compile, so no case was run");
     bool is_shrunk =
         json_object_get(explanation, "input") || json_object_get(explanation, "description");
     const char *colon = strstr(message, ": ");

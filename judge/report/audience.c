@@ -220,5 +220,10 @@ json_t *report_for(const json_t *report, enum audience audience, bool is_exam) {
     json_t *copy = audience == AUDIENCE_TEACHER && !is_exam ? without_bookkeeping(report)
                                                             : build_allowed(&reading);
     add_remarks(&reading, copy);
+    // The stored log stays whole, since a group of like failures is named after it.
+    json_t *compile = json_object_get(copy, "compile");
+    AUTO_FREE char *log = without_flag_advice(member_string(compile, "log"));
+    if (compile)
+        put(compile, "log", string_to_json(log));
     return copy;
 }

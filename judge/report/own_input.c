@@ -255,11 +255,12 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
         !checker_program_build(problem->checker_program, error) ||
         !build_submission(problem, source, judging->form, &build, error))
         return NULL;
-    json_auto_t *report = json_pack(
-        "{sn ss so so so s{so}}", "verdict", "message",
-        "it ran to its end; there is no answer to compare its output with", "problem",
-        string_to_json(problem->id), "submission", string_to_json(source->name), "input",
-        string_to_json(input_path), "compile", "log", string_to_json(build.log ? build.log : ""));
+    AUTO_FREE char *log = without_flag_advice(build.log ? build.log : "");
+    json_auto_t *report =
+        json_pack("{sn ss so so so s{so}}", "verdict", "message",
+                  "it ran to its end; there is no answer to compare its output with", "problem",
+                  string_to_json(problem->id), "submission", string_to_json(source->name), "input",
+                  string_to_json(input_path), "compile", "log", string_to_json(log));
     const struct solution solution = {
         .problem = problem,
         .program = &build.executable,

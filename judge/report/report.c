@@ -157,6 +157,24 @@ static json_t *result_to_json(const struct result *result, const struct source *
     return report;
 }
 
+// Each error stops the build, so each is a cause.
+static json_t *complaints_to_json(const struct complaints *complaints, bool names_files) {
+    const char *mistake = complaints->mistake;
+    json_auto_t *findings = complaints->count ? json_array() : NULL;
+    for (size_t i = 0; i < complaints->count; i++) {
+        const struct complaint *said = &complaints->items[i];
+        json_array_append_new(findings,
+                              json_pack("{ss so* so* so* so sb}", "kind", said->id, "file",
+                                        names_files ? string_to_json(said->file) : NULL, "line",
+                                        said->line ? json_integer(said->line) : NULL, "source",
+                                        string_to_json(said->source), "message",
+                                        string_to_json(said->message), "is_cause", true));
+        if (!mistake)
+            mistake = said->mistake ? said->mistake : finding_mistake_by_id(said->id);
+    }
+    return mistake ? json_pack("{ss sO*}", "mistake", mistake, "findings", findings) : NULL;
+}
+
 json_t *report_on(struct explain_context *context, const struct source *source,
                   const struct judge_options *judging, struct error *error) {
     AUTO_RESULT struct result result = {0};
@@ -173,6 +191,9 @@ json_t *report_on(struct explain_context *context, const struct source *source,
     review_result(context, source, judging, &explanation, &result);
     json_t *report = result_to_json(&result, source);
     put(report, "explanation", explanation_to_json(context->suite->problem, &explanation));
+    if (result.verdict == VERDICT_CE && !judging->no_explain && !judging->exam)
+        put(report, "explanation",
+            complaints_to_json(&result.compilation.complaints, source->other_count > 0));
     return report;
 }
 

@@ -34,6 +34,15 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     struct place place = {0};
     source_find_place(&source, run.errors.data, run.errors.length, &place);
     free(place.file);
-    free(diagnose_log(&source, &(struct compile_options){0}, &shown));
+    struct complaints plain = {0};
+    free(diagnose_log(&source, &(struct compile_options){0}, &files, &shown, &plain));
+    complaints_free(&plain);
+    free(without_flag_advice(run.errors.data));
+
+    // The same bytes serve as the source that the log is about.
+    AUTO_SOURCE struct source faulty = source_from_bytes("a.c", (const char *)data, size);
+    AUTO_FILESET struct fileset faulty_files = fileset_make(&faulty, NULL);
+    plain = complaints_of(&log, &faulty_files);
+    complaints_free(&plain);
     return 0;
 }

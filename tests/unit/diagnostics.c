@@ -51,10 +51,38 @@ static bool bare_label_is_no_source(struct random *random) {
     return true;
 }
 
+static bool flags_are_left_out(struct random *random) {
+    (void)random;
+    static const char *const logs[][2] = {
+        {"a.c:1:2: error: unused 'n' [-Werror=unused]\ncc1: all warnings being treated as errors\n",
+         "a.c:1:2: error: unused 'n'\n"},
+        {"a.c:1:2: error: no\na.c:1:2: note: use option '-std=c99' to compile\n    1 | x\n\nend",
+         "a.c:1:2: error: no\n\nend"},
+        {"a.cc:1:2: error: invalid conversion [-fpermissive]\n"
+         "a.cc:1:2: note: (if you use '-fpermissive', G++ will accept your code)\n"
+         "compilation terminated due to -fmax-errors=10.\n",
+         "a.cc:1:2: error: invalid conversion\n"},
+        {"a.c:1:2: error: too deep (use -fmax-include-depth=DEPTH to increase the maximum)",
+         "a.c:1:2: error: too deep"},
+        {"a.cc:1:2: warning: lambdas only available with '-std=c++11' or '-std=gnu++11'",
+         "a.cc:1:2: warning: lambdas not available in this version of the language"},
+        {"ld: a.o: relocation against `x'; recompile with -fPIC",
+         "ld: a.o: relocation against `x'"},
+        {"a.c:1:2: error: bad '-f' in a[-1]\nputs(\"use -f [-Wall]\");\n    1 | use -std=c99\n",
+         "a.c:1:2: error: bad '-f' in a[-1]\nputs(\"use -f [-Wall]\");\n    1 | use -std=c99\n"},
+    };
+    for (size_t i = 0; i < COUNT(logs); i++) {
+        AUTO_FREE char *kept = without_flag_advice(logs[i][0]);
+        REQUIRE(equal(kept, logs[i][1]));
+    }
+    return true;
+}
+
 int main(void) {
     static const struct property properties[] = {
         {"a message comes back in its parts, and quoted source is none", parts_come_back, 3000},
         {"an error needs no place, unless it may be a label in source", bare_label_is_no_source, 1},
+        {"advice about flags is left out of a log, and nothing else is", flags_are_left_out, 1},
     };
     return check_all(properties, COUNT(properties));
 }

@@ -53,6 +53,13 @@ const char *finding_mistake(enum finding_kind kind) {
     return kinds[kind].mistake;
 }
 
+const char *finding_mistake_by_id(const char *id) {
+    for (size_t i = 0; i < COUNT(kinds); i++)
+        if (equal(kinds[i].id, id))
+            return kinds[i].mistake;
+    return NULL;
+}
+
 struct finding *finding_add(struct findings *findings, const struct code *code, size_t at,
                             enum finding_kind kind, enum confidence confidence, const char *format,
                             ...) {

@@ -96,3 +96,5 @@ static inline bool finding_is_unset(const struct finding *finding) {
 const char *finding_id(enum finding_kind kind);
 // Completes "23 students ...".
 const char *finding_mistake(enum finding_kind kind);
+// NULL if no kind has that id.
+const char *finding_mistake_by_id(const char *id);

@@ -15,10 +15,7 @@ struct warnings warnings_place(const struct code *code, const struct diagnostics
 }
 
 char *warning_quote(const struct warning *warning, int number) {
-    const char *start = strchr(warning->text, '\'');
-    for (int skipped = 0; start && skipped < 2 * number; skipped++)
-        start = strchr(start + 1, '\'');
-    return start ? xstrndup(start + 1, strcspn(start + 1, "'")) : xstrdup("");
+    return diagnostic_quote(warning->text, number);
 }
 
 // The first of these tokens from `at` to the end of its line; or 0.
@@ -101,58 +98,26 @@ static void repair_local_address(const struct code *code, size_t at, struct patc
     }
 }
 
-// Each is known by an option or a phrase of gcc's or clang's.
+// lang/complaint.h knows each by its id, and has its words.
 static const struct translation {
-    const char *const *phrases;
     enum finding_kind kind;
     enum confidence confidence;
-    const char *message;
     void (*repair)(const struct code *code, size_t at, struct patch *repair);
 } translations[] = {
-    {WORDS("'X<=Y<=Z'", "chained comparison", "with boolean expression is always"),
-     FINDING_CHAINED_COMPARISON, CONFIDENCE_CERTAIN,
-     "`a < b < c` compares the result of `a < b`, which is 0 or 1, with `c`. Write two "
-     "comparisons, and join them with `&&`.",
-     repair_chain},
-    {WORDS("comparison with string literal", "comparison against a string literal"),
-     FINDING_STRING_COMPARISON, CONFIDENCE_CERTAIN,
-     "This compares with the address of the text in double quotes. Compare strings with `strcmp`, "
-     "and write a single character in single quotes.",
-     repair_quotes},
-    {WORDS("statement with no effect", "statement has no effect", "comparison result unused"),
-     FINDING_NO_EFFECT, CONFIDENCE_LIKELY,
-     "A value is worked out here and then thrown away. To store it, use a single `=`.",
-     repair_no_effect},
-    {WORDS("around comparison in operand of '&'", "around comparison in operand of '|'",
-           "around comparison in operand of '^'", "has lower precedence than =="),
-     FINDING_PRECEDENCE, CONFIDENCE_LIKELY,
-     "A comparison is done before `&`, `|` and `^`: `n & 1 == 0` means `n & (1 == 0)`.", NULL},
-    {WORDS("-Wsequence-point", "-Wunsequenced"), FINDING_SEQUENCE, CONFIDENCE_LIKELY,
-     "A variable is changed here and used again in the same expression, and C does not say which "
-     "comes first. Split it into two statements.",
-     NULL},
-    {WORDS("-Wsizeof-array-argument", "-Wsizeof-pointer-div", "-Wsizeof-pointer-memaccess"),
-     FINDING_POINTER_SIZE, CONFIDENCE_CERTAIN,
-     "This `sizeof` gives the size of a pointer, not of the array that it points to. An array "
-     "parameter is a pointer too, so keep the length in a variable.",
-     disturb_size},
-    {WORDS("-Wreturn-local-addr", "-Wreturn-stack-address"), FINDING_LOCAL_ADDRESS,
-     CONFIDENCE_CERTAIN,
-     "This returns the address of a local variable, which is gone once the function returns. Use "
-     "memory from `malloc`, or let the caller provide it.",
-     repair_local_address},
-    {WORDS("makes pointer from integer", "integer to pointer conversion"),
-     FINDING_VALUE_FOR_POINTER, CONFIDENCE_LIKELY,
-     "A number or a character is used here where a pointer is needed. Check for a `*` or an index "
-     "too many, or for a missing `&`.",
-     NULL},
-    {WORDS("this statement may fall through"), FINDING_MISSING_BREAK, CONFIDENCE_GUESS,
-     "This `case` has no `break`, so it runs on into the next one.", repair_missing_break},
-    {WORDS("using integer absolute value function"), FINDING_INTEGER_ABS, CONFIDENCE_LIKELY,
-     "`abs` is for integers, and throws the fraction away. Use `fabs`.", repair_abs},
+    {FINDING_CHAINED_COMPARISON, CONFIDENCE_CERTAIN, repair_chain},
+    {FINDING_STRING_COMPARISON, CONFIDENCE_CERTAIN, repair_quotes},
+    {FINDING_NO_EFFECT, CONFIDENCE_LIKELY, repair_no_effect},
+    {FINDING_PRECEDENCE, CONFIDENCE_LIKELY, NULL},
+    {FINDING_SEQUENCE, CONFIDENCE_LIKELY, NULL},
+    {FINDING_POINTER_SIZE, CONFIDENCE_CERTAIN, disturb_size},
+    {FINDING_LOCAL_ADDRESS, CONFIDENCE_CERTAIN, repair_local_address},
+    {FINDING_VALUE_FOR_POINTER, CONFIDENCE_LIKELY, NULL},
+    {FINDING_MISSING_BREAK, CONFIDENCE_GUESS, repair_missing_break},
+    {FINDING_INTEGER_ABS, CONFIDENCE_LIKELY, repair_abs},
 };
 
-static void explain_missing_return(const struct code *code, size_t at, struct findings *findings) {
+static void explain_missing_return(const struct code *code, size_t at, const char *words_for_main,
+                                   struct findings *findings) {
     while (!code->tokens[at].body && code_same_line(code, at, at + 1))
         at++;
     size_t name = code_function(code, at), end = code->tokens[code->tokens[at].body].partner;
@@ -162,18 +127,17 @@ static void explain_missing_return(const struct code *code, size_t at, struct fi
     bool is_main = equal(function, "main");
     bool must_return = code->source->language->must_return;
     bool has_return = code_has(code, code->tokens[at].body, end, WORDS("return"));
-    const char *advice = "Every way through it needs a `return` with a value.";
-    if (is_main)
-        advice = "End it with `return 0;`.";
-    else if (must_return && !has_return)
-        advice = "In C++ that can crash or hang even if the value is never used. Return one, or "
-                 "declare the function `void`.";
-    struct finding *finding =
-        finding_add(findings, code, end, FINDING_MISSING_RETURN,
-                    must_return && !has_return ? CONFIDENCE_CERTAIN : CONFIDENCE_GUESS,
-                    has_return ? "`%s` reaches its end, where it returns no value. %s"
-                               : "`%s` returns no value, although its type promises one. %s",
-                    function, advice);
+    bool is_sure = must_return && !has_return;
+    AUTO_FREE char *message =
+        xformat(has_return ? "`%s` reaches its end, where it returns no value. %s"
+                           : "`%s` returns no value, although its type promises one. %s",
+                function,
+                is_sure ? "In C++ that can crash or hang even if the value is never used. Return "
+                          "one, or declare the function `void`."
+                        : "Every way through it needs a `return` with a value.");
+    struct finding *finding = finding_add(findings, code, end, FINDING_MISSING_RETURN,
+                                          is_sure ? CONFIDENCE_CERTAIN : CONFIDENCE_GUESS, "%s",
+                                          is_main ? words_for_main : message);
     // In C, an unlikely value shows whether the end is reached and the result is used.
     const char *statement = is_main ? "return 0;" : "return 77;";
     patch_before(&finding->repair, code, end, must_return ? "return {};" : statement);
@@ -199,20 +163,22 @@ static void explain_warning(const struct code *code, const struct warning *warni
     if (has_any(warning, WORDS("-Wformat=", "-Wformat", "-Wformat-extra-args",
                                "-Wformat-invalid-specifier", "-Wformat-insufficient-args")))
         explain_format_warning(code, warning, findings);
-    if (has_any(warning, WORDS("control reaches end of non-void", "no return statement in",
-                               "does not return a value")))
-        explain_missing_return(code, warning->at, findings);
+    const char *no_return =
+        complaint_words(finding_id(FINDING_MISSING_RETURN), warning->text, warning->option);
+    if (no_return)
+        explain_missing_return(code, warning->at, no_return, findings);
     for (const struct translation *row = translations; row < translations + COUNT(translations);
          row++) {
-        if (!has_any(warning, row->phrases) ||
-            is_found_already(code, findings, row->kind, warning->at))
+        const char *message =
+            complaint_words(finding_id(row->kind), warning->text, warning->option);
+        if (!message || is_found_already(code, findings, row->kind, warning->at))
             continue;
         // Beginners write "for (i; i < n; i++)" to go on from where i is.
         if (row->kind == FINDING_NO_EFFECT && code_calls(code, warning->at, WORDS("for")) &&
             code_is(code, warning->at + 3, ";"))
             continue;
-        struct finding *finding = finding_add(findings, code, warning->at, row->kind,
-                                              row->confidence, "%s", row->message);
+        struct finding *finding =
+            finding_add(findings, code, warning->at, row->kind, row->confidence, "%s", message);
         if (row->repair)
             row->repair(code, warning->at, &finding->repair);
     }

@@ -130,42 +130,46 @@ static char *windows_name(const struct source *source, const struct diagnostic *
     return NULL;
 }
 
-static char *diagnose_error(const struct diagnostic *first) {
-    const char *text = first->text, *line = first->printed;
-    if (*first->duplicate)
-        return xformat("%s is defined in two files; define it in one, and only declare it in "
-                       "headers, a variable with extern (%s)",
-                       first->duplicate, line);
-    if (*first->undefined)
-        return xformat("%s is used but never defined; check its spelling, and that it is a "
-                       "standard function",
-                       first->undefined);
-    if (strstr(text, "'gets'") && strstr(text, "declared"))
-        return xformat("gets was removed from the language; use fgets or getline (%s)", line);
-    if (strstr(text, "#include nested"))
-        return xformat("the includes go past the compiler's depth limit; does a file include "
-                       "itself? (%s)",
-                       line);
-    if (strstr(text, "at end of input") || starts_with(text, "expected '}'"))
-        return xformat("the file ends too soon; probably a closing } is missing (%s)", line);
-    if (strstr(text, "main' must return"))
-        return xformat("C++ does not allow `void main`; write `int main` (%s)", line);
-    return xstrdup(*line ? line : "the compiler failed without a message");
+// A mistake that has a sentence of its own is only counted.
+static char *count_as(const char *mistake, char *message, struct complaints *complaints) {
+    complaints->mistake = message ? mistake : NULL;
+    return message;
+}
+
+static char *diagnose_error(const struct diagnostic *first, const struct complaints *complaints) {
+    char *said = without_flag_advice(*first->printed ? first->printed
+                                                     : "the compiler failed without a message");
+    const struct complaint *plain = complaints->items;
+    if (!complaints->count || !plain->is_first)
+        return said;
+    char *message = plain->line
+                        ? xformat("%s:%d: %s (%s)", plain->file, plain->line, plain->message, said)
+                        : xformat("%s (%s)", plain->message, said);
+    free(said);
+    return message;
 }
 
 char *diagnose_log(const struct source *source, const struct compile_options *options,
-                   const struct diagnostics *log) {
+                   const struct fileset *files, const struct diagnostics *log,
+                   struct complaints *complaints) {
     const struct diagnostic *first = diagnostics_first_error(log);
-    char *message = foreign_language(source);
+    char *message = count_as("handed in another language", foreign_language(source), complaints);
     if (!message)
-        message = missing_header(first);
+        message =
+            count_as("included a header that is not there", missing_header(first), complaints);
     if (!message)
-        message = wrong_character(source, log);
+        message = count_as("typed a look-alike of a quote or a sign", wrong_character(source, log),
+                           complaints);
     if (!message)
-        message = second_definition(source, options->interface, first);
+        message = count_as("defined the function twice",
+                           second_definition(source, options->interface, first), complaints);
     if (!message)
-        message = windows_name(source, first);
-    return message ? message : diagnose_error(first);
+        message =
+            count_as("used a name that only Windows has", windows_name(source, first), complaints);
+    if (message)
+        return message;
+    *complaints = complaints_of(log, files);
+    return diagnose_error(first, complaints);
 }
 
 static char *header_at_hand(const struct fileset *files, const struct diagnostic *first) {

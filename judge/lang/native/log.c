@@ -127,8 +127,8 @@ void log_list_complaints(const struct diagnostics *log, const struct fileset *fi
         const struct source *file = log_students_file(diagnostic, files);
         if (!file || diagnostic->severity < DIAGNOSTIC_WARNING)
             continue;
-        AUTO_FREE char *complaint =
-            xformat("%s%.*s", file->name, LINE_LIMIT, strchrnul(diagnostic->printed, ':'));
+        AUTO_FREE char *said = without_flag_advice(diagnostic->printed);
+        AUTO_FREE char *complaint = xformat("%s%.*s", file->name, LINE_LIMIT, strchrnul(said, ':'));
         if (!strings_contain(complaints, complaint))
             strings_add(complaints, complaint);
     }

@@ -197,7 +197,8 @@ static bool describe_failure(const struct project *project, const struct source 
     else
         compilation->message = diagnose_files(&project->files, project->options.recipe, log);
     if (!compilation->message)
-        compilation->message = diagnose_log(file, &project->options, log);
+        compilation->message =
+            diagnose_log(file, &project->options, &project->files, log, &compilation->complaints);
     if (!missing && !compilation->doubt && blames_teacher(project, unit, attempt))
         compilation->doubt = xstrdup("the compiler finds fault only with the teacher's files, so "
                                      "the mistake may be the teacher's");

@@ -7,7 +7,7 @@
 // runtime. A build lays the files out in a private folder (fileset.c), and runs each command in the
 // sandbox (steps.c). project.c chooses the files that belong together (units.c), forms.c finds how
 // the root is to be called, and link.c joins the objects. What went wrong becomes a log (log.c) and
-// one sentence (diagnose.c).
+// one sentence (diagnose.c); complaint.c has the plain words for the common errors.
 #pragma once
 
 #include "base/json.h"
@@ -171,9 +171,11 @@ void write_call(const struct signature *signature, const char *helpers, const ch
 
 // The name of the header that the compiler did not find; or NULL.
 char *absent_header(const struct diagnostic *first);
-// For a file that the compiler or linker rejected; `log` is as the student sees it.
+// For a file that the compiler or linker rejected; `log` is as the student sees it. It fills
+// in `complaints`, which start as {0}.
 char *diagnose_log(const struct source *source, const struct compile_options *options,
-                   const struct diagnostics *log);
+                   const struct fileset *files, const struct diagnostics *log,
+                   struct complaints *complaints);
 // NULL unless the failure lies between files: the student's, or those and the teacher's.
 char *diagnose_files(const struct fileset *files, const struct build_recipe *recipe,
                      const struct diagnostics *log);
