@@ -135,8 +135,7 @@ static bool repair_length(const struct domain *domain, struct value *value, stru
 
 // The value's own length is legal already.
 static bool repair_items(const struct domain *domain, struct value *value, struct scope *scope) {
-    if (!domain->may_cycle)
-        value->ring = 0;
+    value->ring = domain->may_cycle ? MIN(value->ring, value->count) : 0;
     if (value->cells && !repair_cells(domain, value, scope))
         return false;
     if (domain->graph)

@@ -220,8 +220,7 @@ static bool parse_json_input(const struct signature *signature, const struct buf
     json_auto_t *json = json_loadb(text->data, text->length, JSON_REJECT_DUPLICATES, &failure);
     if (!json)
         return fail(error, ERROR_INPUT, "line %d: not valid JSON: %s", failure.line, failure.text);
-    AUTO_STRINGS struct strings names = input_names(signature);
-    return read_object(&(struct node){.json = json}, strings_words(&names), error) &&
+    return check_input_keys(&(struct node){.json = json}, signature, error) &&
            input_from_json(signature, json, input, error);
 }
 

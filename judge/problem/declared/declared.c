@@ -83,8 +83,29 @@ bool read_declared(const struct node *root, struct problem *problem, struct erro
            read_path(root, "path_hook", false, folder, &problem->path_hook, error);
 }
 
+bool check_input_keys(const struct node *input, const struct signature *signature,
+                      struct error *error) {
+    AUTO_STRINGS struct strings names = input_names(signature);
+    // LeetCode writes it beside the list, where it could not serve for two lists.
+    struct node pos = node_member(input, "pos");
+    for (size_t i = 0; pos.json && !strings_contain(&names, "pos") && i < names.count; i++)
+        if (input_param(signature, i)->type->kind == TYPE_LIST)
+            return node_fail(&pos, error,
+                             "it goes within a list that has \"cycle\": true, as in \"%s\": "
+                             "{\"values\": [3, 2, 0], \"pos\": 1}",
+                             names.items[i]);
+    return read_object(input, strings_words(&names), error);
+}
+
+static bool has_default_cases(const struct problem *problem) {
+    if (problem->kind != &declared_kind || !problem->reference)
+        return false;
+    return !json_object_get(problem->document, "groups") ||
+           member_number(problem->document, "defaults") >= 3;
+}
+
 char *doubt_total(const struct problem *problem) {
-    if (problem->kind != &declared_kind || json_object_get(problem->document, "groups"))
+    if (!has_default_cases(problem))
         return NULL;
     for (size_t i = 0; i < input_width(&problem->signature); i++) {
         const struct param *param = input_param(&problem->signature, i);

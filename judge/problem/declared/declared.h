@@ -20,6 +20,9 @@
 // The problem's folder, key and comparison are set already.
 bool read_declared(const struct node *root, struct problem *problem, struct error *error);
 void declared_free(struct problem *problem);
+// Fails unless the node is an object whose keys name values of an input.
+bool check_input_keys(const struct node *input, const struct signature *signature,
+                      struct error *error);
 // A textbook trie takes over 200 bytes a letter, so with more it nears the default limits.
 #define MANY_ITEMS 500000
 // A sentence for the teacher if the default cases hold more items than that only because no "total"

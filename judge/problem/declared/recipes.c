@@ -29,8 +29,7 @@ static bool read_pinned(const struct node *node, const char *name, struct proble
                         struct error *error) {
     struct case_recipe *recipe = PUSH(problem->recipes, problem->recipe_count);
     struct node input = node_member(node, "input");
-    AUTO_STRINGS struct strings names = input_names(&problem->signature);
-    if (!read_object(&input, strings_words(&names), error))
+    if (!check_input_keys(&input, &problem->signature, error))
         return false;
     if (!input_from_json(&problem->signature, input.json, &recipe->input, error))
         return fail_within(error, "%s", input.path);
