@@ -101,7 +101,7 @@ static bool has_default_cases(const struct problem *problem) {
     if (problem->kind != &declared_kind || !problem->reference)
         return false;
     return !json_object_get(problem->document, "groups") ||
-           member_number(problem->document, "defaults") >= 3;
+           json_object_get(problem->document, "defaults");
 }
 
 char *doubt_total(const struct problem *problem) {
