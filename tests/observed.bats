@@ -170,7 +170,8 @@ EOF
     holds '.explanation.debug_output == "given\n"'
     add_case 1 '1\n' '2\n'
     printf 'print("started")\nwhile True: pass\n' >a.py
-    judge_to_file tests a.py --time-limit 100
+    echo '{"tests": "tests", "languages": ["python"]}' >problem.json
+    judge_to_file . a.py --time-limit 500
     holds '.verdict == "TLE" and .explanation.got_text == "started\n"'
 }
 
