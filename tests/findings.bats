@@ -236,9 +236,10 @@ EOF
 # bats test_tags=plain
 @test "code that did not run is not blamed, and nor is one line of several" {
     add_case 1 '1\n' '2\n'
-    echo 'int main(void) { if (getchar() < 0) return 1; puts("2"); return 1; }' >a.c
-    judge_to_file tests a.c
-    holds '.explanation.findings[0] | .is_cause and .kind == "exit-status" and (has("line") | not)'
+    causes exit-status tests a.c <<'EOF'
+int main(void) { if (getchar() < 0) return 1;
+    puts("2"); return 1; } // here
+EOF
     cat >a.c <<'EOF'
 int large(int n) { volatile int table[6000][6000]; return table[n][n] = n; }
 int main(void) {

@@ -97,8 +97,23 @@ int main(void) {
     return 0;
 }
 EOF
-    says 'Either it never ends, or'
+    says 'never ends: nothing in it changes a variable of its condition `done < n`'
     holds '.explanation.got_text == "started\n"'
+}
+
+@test "a loop that is only slow is not called endless" {
+    add_case 1 '90000000000\n' '1\n'
+    causes unfinished-loop tests a.c --time-limit 100 <<'EOF'
+#include <stdio.h>
+int main(void) {
+    long n = 0, count = 0;
+    scanf("%ld", &n);
+    for (long i = 1; i <= n; i++) // here
+        count += n % i == 0;
+    printf("%ld\n", count);
+}
+EOF
+    says 'Either it never ends, or it does too much work'
 }
 
 @test "a recursion that does not finish is named" {

@@ -127,11 +127,15 @@ static bool check_misfit(struct subject *subject, const struct observation *seen
     return true;
 }
 
+// The bracket that opens a loop's heading.
+static size_t heading_of(const struct code *code, struct code_probe loop) {
+    return code_is(code, loop.at, "do") ? code->tokens[loop.last - 1].partner : loop.at + 1;
+}
+
 // Whether the loop compares variables that the read does not set, as "i < n" does. Such a loop is
 // not waiting for any input.
 static bool only_counts(const struct code *code, struct code_probe loop, size_t read) {
-    size_t last = code_is(code, loop.at, "do") ? loop.last - 1 : call_end(code, loop.at);
-    size_t first = code->tokens[last].partner;
+    size_t first = heading_of(code, loop), last = code->tokens[first].partner;
     if (read > first && read < last)
         return false;
     size_t start = code_is(code, read - 1, "=") ? read - 2 : read;
@@ -180,6 +184,68 @@ static bool add_endless_read(const struct code *code, const struct observation *
     return true;
 }
 
+// Whether running the tokens from `first` to `last` may change the variable.
+static bool may_change(const struct code *code, size_t first, size_t last,
+                       const struct variable *variable) {
+    AUTO_FREE char *name = code_text(code, variable->name, variable->name);
+    if (!variable->scope || variable->pointers || variable->dimensions ||
+        strings_contain(&code->hidden_words, name))
+        return true;
+    bool has_references = code->source->language->id == LANGUAGE_CPP;
+    for (size_t at = variable->name; at < code->count; at++) {
+        if (!variable_is_at(code, at, variable))
+            continue;
+        size_t bracket = code->tokens[at].parent;
+        bool is_inside = at >= first && at <= last;
+        if (code_is(code, at - 1, "&") && (is_inside || !is_scanf(code, bracket - 1)))
+            return true;
+        // A macro, or a function that takes a reference, may change its argument.
+        bool is_passed = code_is(code, bracket, "(") && code_is_word(code, bracket - 1) &&
+                         !code_is_any(code, bracket - 1, WORDS("if", "for", "while", "printf"));
+        if (has_references ? code_is(code, at - 1, "=") || (is_inside && is_passed)
+                           : is_inside && is_passed && code->hidden_words.count)
+            return true;
+        size_t before = at - 1, after = at + 1;
+        for (; code_is(code, before, "(") && code_is(code, after, ")"); after++)
+            before--;
+        if (is_inside && (code_is_any(code, before, WORDS("++", "--", ">>")) ||
+                          code_is_any(code, after,
+                                      WORDS("++", "--", "=", "+=", "-=", "*=", "/=", "%=", "<<=",
+                                            ">>=", "&=", "|=", "^=", ".", "["))))
+            return true;
+    }
+    return false;
+}
+
+// The text of a loop's condition, if it has only variables that the loop leaves alone and the loop
+// has no other way out; otherwise NULL.
+static char *frozen_condition(const struct code *code, struct code_probe loop) {
+    size_t first = heading_of(code, loop) + 1, last = code->tokens[first - 1].partner - 1;
+    bool is_for = code_is(code, loop.at, "for");
+    if (is_for) {
+        while (first <= last && !code_is(code, first, ";"))
+            first = code_skip(code, first);
+        if (first++ > last)
+            return NULL;
+        last = code_expression_end(code, first);
+        if (!code_is(code, last + 1, ";"))
+            return NULL;
+    }
+    if (code_has(code, loop.at, loop.last, WORDS("break", "return", "goto")) ||
+        code_has(code, 0, code->count, WORDS("exit", "throw")))
+        return NULL;
+    bool has_variable = false;
+    for (size_t at = first; at <= last; at++) {
+        if (!code_is_word(code, at))
+            continue;
+        const struct variable *variable = variable_at(code, at);
+        if (!variable || may_change(code, is_for ? first : loop.at, loop.last, variable))
+            return NULL;
+        has_variable = true;
+    }
+    return has_variable ? code_text(code, first, last) : NULL;
+}
+
 // Steps cannot tell a loop that never ends from one that is slow, so the words fit both.
 static bool check_busy(struct subject *subject, const struct observation *seen,
                        struct findings *findings, struct error *error) {
@@ -189,6 +255,15 @@ static bool check_busy(struct subject *subject, const struct observation *seen,
         return false;
     if (is_harmless)
         return true;
+    AUTO_FREE char *condition =
+        seen->busy.kind == PROBE_LOOP ? frozen_condition(code, seen->busy) : NULL;
+    if (condition) {
+        finding_add_cause(findings, code, seen->busy.at, FINDING_BUSY, EVIDENCE_SEEN,
+                          "This loop never ends: nothing in it changes a variable of its "
+                          "condition `%s`, so once that is true it stays true.",
+                          condition);
+        return true;
+    }
     const char *message =
         seen->busy.kind == PROBE_RECURSION
             ? "The function kept calling itself here, and had not finished after millions of "

@@ -161,12 +161,17 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
     struct finding *finding = NULL;
     if (variable && !blame_read_for_unset(subject, testcase, variable, findings, &finding, error))
         return false;
+    // The text may have shown the use itself, as it does for the size of an array.
+    for (size_t i = 0; variable && !finding && i < findings->count; i++)
+        if (findings->items[i].kind == FINDING_UNSET &&
+            findings->items[i].at == variable_first_use(&subject->code, variable))
+            finding = &findings->items[i];
     if (!finding)
         finding = add_unset(&subject->code, junk.first, findings);
     if (with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC ||
         !behaviour_equal(with_zeros, judged))
         finding->evidence = EVIDENCE_SEEN;
-    else if (finding->kind == FINDING_UNSET && variable && !variable->dimensions && !variable->pointers)
+    else if (finding->at == junk.first && variable && !variable->dimensions && !variable->pointers)
         patch_after(&finding->repair, &subject->code, junk.first, " = 1"); // as a product starts
     return true;
 }
