@@ -34,6 +34,8 @@ names_no_line() {
     holds '.explanation.hint | contains("Something else") | not'
     slips wording 'is not the expected one. Something else' \
         'printf("Half of %d equals %.2f.\n", n, n / 3.0); // here'
+    slips wording 'a number that is not expected' \
+        'printf("%d Half of %d is %.2f.\n", 7, n, n / 2.0); // here'
     names_no_line 'printf("Half of %d is %.2f.\n", n, n / 3.0);'
 }
 
@@ -52,7 +54,9 @@ names_no_line() {
     add_case 1 '2\n' 'An even number\n'
     add_case 2 '3\n' 'An odd number\n'
     names_no_line 'puts(n % 2 ? "An even number" : "An odd number");'
-    names_no_line 'if (n % 2 == 0) puts("An even number");' 'puts("An odd number");'
+    slips second-answer 'another one as well' 'if (n % 2 == 0) puts("An even number");' \
+        'puts("An odd number"); // here'
+    slips second-answer 'more than once' 'while (n--)' 'puts("An even number"); // here'
     slips output-format 'letter case' 'const char *odd = "odd",' '*even = "Even"; // here' \
         'printf("An %s number\n", n % 2 ? odd : even);'
     add_case 1 '2\n' ' *\n**\n'
@@ -60,6 +64,30 @@ names_no_line() {
     local stars='for (j = 0; j < i; j++) putchar(42); puts(""); }'
     names_no_line 'for (i = 1; i <= n; i++) { for (j = i; j <= n; j++) printf(" ");' "$stars"
     names_no_line 'for (i = 1; i <= n; i++) { for (j = i + 1; j < n; j++) printf(" ");' "$stars"
+}
+
+@test "a slip is found in a long output, and late in one" {
+    add_case 1 '900\n' "$(seq -s ' ' 100001 100900)\nLast: 900\n"
+    slips output-format 'a space is missing' 'for (i = 1; i <= n; i++)' \
+        'printf("%d", 100000 + i); // here' 'printf("\nLast: %d\n", n);'
+    holds '.explanation.hint | contains("Something else") | not'
+    slips output-format 'letter case' \
+        'for (i = 1; i <= n; i++) printf("%d ", 100000 + i);' 'printf("\nlast: %d\n", n); // here'
+}
+
+# bats test_tags=slow
+@test "cout's prompts and slips are named too" {
+    add_case 1 '4\n' 'Twice 4 is 8\n'
+    causes prompt tests a.cpp <<'EOF'
+int main() {
+    int n;
+    cout << "Your number?" << endl; // here
+    cin >> n;
+    cout << "Twice " << n
+         << " is" << 2 * n << endl;
+}
+EOF
+    holds '.explanation.findings[1] | .line == 6 and (.message | contains("a space is missing"))'
 }
 
 @test "a prompt and a missing newline are both named, and no hidden case is quoted" {
@@ -94,6 +122,7 @@ EOF
     echo '{"tests": "tests", "show": "verdicts"}' >problem.json
     judge_to_file . a.c --audience student
     holds '.explanation.findings[0] | .kind == "never-prints" and (has("line") | not)'
+    names_no_line 'char word[9] = {0};' 'printf("%s", word);'
 }
 
 @test "a string that was shortened and not ended is not taken for a prompt" {

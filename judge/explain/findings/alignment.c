@@ -12,6 +12,7 @@ enum {
     WINDOW_PARTS = 200,
     WINDOW_BYTES = 600,
     PARTS_BEFORE = 20,
+    SEARCHED_PARTS = 2000,
     MAX_TRIED_CALLS = 24,
 };
 
@@ -201,11 +202,18 @@ static void align(const struct parts *parts, const struct comparison *comparison
     AUTO_FREE struct table *table = xcalloc(1, sizeof *table);
     table->comparison = comparison;
     table->printed = left ? parts->items + alignment->count : NULL;
-    table->rows = searches ? left : MIN(left, WINDOW_PARTS);
+    table->rows = MIN(left, searches ? SEARCHED_PARTS : WINDOW_PARTS);
     while (offset + table->columns < length && table->columns < WINDOW_BYTES) {
         table->wanted[table->columns] =
             wanted_at(alignment->expected, offset + table->columns, length);
         table->columns++;
+    }
+    // Half of a word or a number would fit nothing.
+    for (size_t end = table->columns; offset + table->columns < length && end--;) {
+        if (table->wanted[end].kind == PART_SPACE) {
+            table->columns = end;
+            break;
+        }
     }
     *work -= (int64_t)((table->rows + 1) * (table->columns + 1) + parts->count + length);
     alignment->cost = COST_NEVER;
@@ -214,7 +222,7 @@ static void align(const struct parts *parts, const struct comparison *comparison
     fill(table);
     // Where one text goes on past the window, the other may end anywhere.
     size_t row = table->rows, column = table->columns;
-    for (size_t i = 0; table->rows < left && i < table->columns; i++)
+    for (size_t i = 0; !searches && table->rows < left && i < table->columns; i++)
         if (cell_at(table, row, i)->cost < cell_at(table, row, column)->cost)
             column = i;
     for (size_t i = 0; (searches || offset + table->columns < length) && i < table->rows; i++) {

@@ -43,6 +43,7 @@ static const struct {
     [FINDING_WORDING] = {"wording", "misspelt or mispunctuated the output"},
     [FINDING_OUTPUT_FORMAT] = {"output-format", "printed in another format"},
     [FINDING_NEVER_PRINTS] = {"never-prints", "never reached the line that prints"},
+    [FINDING_SECOND_ANSWER] = {"second-answer", "printed more than one answer"},
 };
 
 const char *finding_id(enum finding_kind kind) {

@@ -38,6 +38,7 @@ enum finding_kind {
     FINDING_WORDING,
     FINDING_OUTPUT_FORMAT,
     FINDING_NEVER_PRINTS,
+    FINDING_SECOND_ANSWER,
 };
 
 // How far the text alone is to be believed.

@@ -10,9 +10,10 @@
 
 #define MAX_READ_BYTES (64 * KIB)
 #define ALIGNMENT_WORK 12000000
-#define PRINTERS WORDS("printf", "puts", "putchar", "cout")
+#define PRINTERS WORDS("printf", "puts", "putchar", "cout", "stdout")
 enum {
     COMPARED_ANSWERS = 40,
+    COMPARED_BYTES = 8 * KIB, // of each
     SURVEYED_CASES = 12,
     COUNTED_CASES = 40,
     MAX_NAMED_SLIPS = 3,
@@ -65,6 +66,7 @@ static bool read_cases(struct inquiry *inquiry, struct error *error) {
                          i < count ? &subject->result->suite->cases[i] : subject->failing_case,
                          &answer, error))
             return false;
+        buffer_truncate(&answer, i < count ? MIN(answer.length, COMPARED_BYTES) : answer.length);
         strings_add(&inquiry->answers, buffer_string(&answer));
     }
     return read_start(subject->failing_case->input, &inquiry->input, error);
@@ -92,7 +94,8 @@ static void place_printings(const struct observation *plain, const char *typed, 
     const char *output = buffer_string(&judged->output);
     size_t offset = 0;
     for (size_t i = 0; i < plain->printing_count || *typed;) {
-        struct printing printing = i < plain->printing_count ? plain->printings[i] : (struct printing){0};
+        struct printing printing =
+            i < plain->printing_count ? plain->printings[i] : (struct printing){0};
         size_t line = strcspn(typed, "\n");
         if (line && !strncmp(output + offset, typed, line) && output[offset + line] == '\n') {
             printing = (struct printing){.length = line + 1};
@@ -133,8 +136,8 @@ static bool observe_printing(struct subject *subject, const struct testcase *tes
 
 // What other cases say of a call that this one would do better without.
 struct extra_call {
-    bool is_needed;   // it prints on a case that passes, or prints a part of some answer
-    bool is_optional; // on some case it prints nothing
+    bool is_needed;     // it prints on a case that passes, or prints a part of some answer
+    bool is_optional;   // on some case it prints nothing
     bool is_only_fault; // on some case, nothing but the format is wrong without it
 };
 
@@ -211,7 +214,11 @@ static bool survey_cases(struct inquiry *inquiry, struct survey *survey, struct 
     return true;
 }
 
-enum extra_text { EXTRA_VALUES, EXTRA_SENTENCE, EXTRA_FOREIGN };
+enum extra_text {
+    EXTRA_VALUES,
+    EXTRA_SENTENCE,
+    EXTRA_FOREIGN
+};
 
 // A sentence that some answer has is the right one at the wrong time.
 static enum extra_text extra_text_of(const struct inquiry *inquiry, size_t call) {
@@ -289,9 +296,15 @@ static bool count_passes(const struct inquiry *inquiry, struct buffer *message,
         passed += passes || result->cases[tried].verdict == VERDICT_AC;
     }
     if (gained)
-        buffer_printf(message, " Without such extra text, the program would pass %zu of %s%zu cases.",
+        buffer_printf(message,
+                      " Without such extra text, the program would pass %zu of %s%zu cases.",
                       passed, tried < count ? "the first " : "", tried);
     return true;
+}
+
+static bool is_right_line(const struct alignment *alignment) {
+    const char *expected = alignment->expected;
+    return !alignment->cost && *expected && strcspn(expected, "\n") + 1 >= strlen(expected);
 }
 
 static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *survey,
@@ -306,8 +319,16 @@ static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *
             continue;
         is_named[index] = true;
         enum extra_text text = extra_text_of(inquiry, at);
-        if (!is_extra(inquiry, &survey->calls[index], text))
+        if (!is_extra(inquiry, &survey->calls[index], text)) {
+            if (text == EXTRA_SENTENCE && is_right_line(alignment) &&
+                alignment->silenced_count == 1)
+                finding_add(found, &inquiry->subject->code, at, FINDING_SECOND_ANSWER,
+                            CONFIDENCE_CERTAIN,
+                            "The program prints the right answer, but this line prints another one "
+                            "as well. Check the conditions that lead here: an `else`, a `break` or "
+                            "a `return` may be missing.");
             continue;
+        }
         AUTO_BUFFER struct buffer message = {0};
         buffer_add(&message, text == EXTRA_VALUES
                                  ? "What this prints is not part of the answer, and a debug print "
@@ -330,6 +351,7 @@ static void add_slip(const struct inquiry *inquiry, const struct slip *slip,
         [SLIP_OTHER_WORD] = "a word is not the expected one",
         [SLIP_SPELLING] = "the spelling of a word differs",
         [SLIP_CASE] = "the letter case (capital or small) differs",
+        [SLIP_EXTRA_NUMBER] = "it has a number that is not expected",
         [SLIP_MISSING_MARK] = "a punctuation mark is missing",
         [SLIP_EXTRA_MARK] = "there is a punctuation mark too many",
         [SLIP_OTHER_MARK] = "a punctuation mark is not the expected one",
@@ -347,14 +369,19 @@ static void add_slip(const struct inquiry *inquiry, const struct slip *slip,
     AUTO_STRINGS struct strings named = {0};
     for (enum slip_kind kind = 0; kind < SLIP_KINDS && named.count < MAX_NAMED_SLIPS; kind++) {
         // A label comes and goes with its spaces and its colon.
-        bool is_of_label = (has_label && (kind == SLIP_EXTRA_MARK || kind == SLIP_EXTRA_SPACE)) ||
-                           (lacks_label && (kind == SLIP_MISSING_MARK || kind == SLIP_MISSING_SPACE));
+        bool is_of_label =
+            (has_label && (kind == SLIP_EXTRA_MARK || kind == SLIP_EXTRA_SPACE)) ||
+            (lacks_label && (kind == SLIP_MISSING_MARK || kind == SLIP_MISSING_SPACE));
         if (slip->kinds[kind] && !is_of_label && (inquiry->expects_one_text || !named.count))
             strings_add(&named, phrases[kind]);
     }
     AUTO_BUFFER struct buffer list = {0};
     for (size_t i = 0; i < named.count; i++)
-        buffer_printf(&list, "%s%s", !i ? "" : i + 1 < named.count ? ", " : ", and ", named.items[i]);
+        buffer_printf(&list, "%s%s",
+                      !i                    ? ""
+                      : i + 1 < named.count ? ", "
+                                            : ", and ",
+                      named.items[i]);
     bool is_of_words = false;
     for (enum slip_kind kind = 0; kind <= SLIP_OTHER_MARK; kind++)
         is_of_words |= slip->kinds[kind] && kind != SLIP_CASE;
@@ -368,7 +395,6 @@ static bool check_format(struct inquiry *inquiry, struct findings *found, bool *
                          struct error *error) {
     const struct code *code = &inquiry->subject->code;
     AUTO_FREE char *wanted = wanted_text(inquiry);
-    inquiry->parts = parts_of_output(code, &inquiry->seen);
     if (!wanted || !inquiry->parts.count)
         return true;
     inquiry->alignment =
@@ -401,6 +427,27 @@ static bool check_format(struct inquiry *inquiry, struct findings *found, bool *
             add_slip(inquiry, slip, found);
     }
     return true;
+}
+
+// Whether all the output is one call's, which printed the answer's fixed text each time.
+static void check_repeats(const struct inquiry *inquiry, struct findings *found) {
+    const struct observation *seen = &inquiry->seen;
+    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    size_t length = strcspn(answer, "\r\n");
+    if (seen->printing_count < 2 || !inquiry->parts.count || inquiry->parts.items->is_value ||
+        length < 2 || answer[length + strspn(answer + length, "\r\n")])
+        return;
+    for (size_t i = 0; i < seen->printing_count; i++) {
+        const struct printing *printing = &seen->printings[i];
+        if (printing->at != seen->printings->at || printing->length < length ||
+            printing->length > length + 1 ||
+            memcmp(seen->output.data + printing->offset, answer, length) != 0)
+            return;
+    }
+    finding_add(found, &inquiry->subject->code, seen->printings->at, FINDING_SECOND_ANSWER,
+                CONFIDENCE_CERTAIN,
+                "This line prints the answer more than once. If it is in a loop, decide there, and "
+                "print once the loop has ended.");
 }
 
 // Whether characters are stored in this array one by one, and a zero never is.
@@ -452,6 +499,17 @@ static void check_leftovers(const struct inquiry *inquiry, struct findings *foun
     }
 }
 
+// A call that is given an empty string prints nothing, and so is not seen, even if it is reached.
+static bool surely_prints(const struct code *code, size_t call) {
+    if (code_is_any(code, call, WORDS("puts", "putchar")))
+        return true;
+    AUTO_FREE char *text = literal_text(code, call + 2);
+    if (!code_is(code, call, "cout"))
+        return text && *text && !(*text == '%' && ends_with(text, "s"));
+    return (text && *text) ||
+           code_has(code, call, printer_end(code, call), WORDS("endl", "'\\n'", "\"\\n\""));
+}
+
 static bool prints_start_of(const struct code *code, size_t call, const char *answer) {
     for (size_t at = call; at <= printer_end(code, call); at++) {
         AUTO_FREE char *text = literal_text(code, at);
@@ -471,15 +529,17 @@ static void check_unreached(const struct inquiry *inquiry, struct findings *foun
     size_t group = problem->cases[subject->result->first_failure].group;
     const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
     struct candidates all = {0}, fitting = {0};
+    bool is_sure = true;
     for (size_t at = 1; at < code->count; at++) {
         if (!code_is_any(code, at, PRINTERS) || !code->tokens[at].body)
             continue;
+        is_sure &= surely_prints(code, at) || !subject_may_run(subject, at);
         candidates_add(&all, subject, at);
         if (problem->groups[group].show != SHOW_VERDICTS && prints_start_of(code, at, answer))
             candidates_add(&fitting, subject, at);
     }
     size_t at = all.only ? all.only : fitting.only;
-    if (all.count)
+    if (all.count && is_sure)
         finding_add(found, code, at, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
                     "The program printed nothing, because on this input it never reached %s. Check "
                     "the conditions of the loops and `if`s that lead there.",
@@ -492,6 +552,7 @@ static bool is_about_output(const struct subject *subject) {
     if (failure->verdict != VERDICT_WA || failure->response.run.interaction || problem->unit ||
         failure->ruling.file || failure->ruling.is_errors || failure->ruling.is_binary ||
         failure->response.run.prompt_hid_answer ||
+        failure->ruling.mismatch.expected_at > MAX_READ_BYTES / 2 ||
         errors_went_to_output(problem, subject->failing_case, &failure->response.run))
         return false;
     return subject->solution.program->form == FORM_PROGRAM || checker_of(problem) != CHECKER_VALUES;
@@ -504,12 +565,12 @@ static bool inquire(struct subject *subject, struct findings *found, bool *leave
     const struct comparison *comparison = subject->failure->ruling.comparison;
     bool is_text = checker_of(problem) == CHECKER_TEXT && comparison;
     AUTO(inquiry_free)
-    struct inquiry inquiry = {
-        .subject = subject,
-        .problem = problem,
-        .comparison = is_text ? *comparison : (struct comparison){.mode = COMPARE_TOKENS},
-        .expects_one_text = is_text && comparison->order == ORDER_FIXED,
-        .work = ALIGNMENT_WORK};
+    struct inquiry inquiry = {.subject = subject,
+                              .problem = problem,
+                              .comparison = is_text ? *comparison
+                                                    : (struct comparison){.mode = COMPARE_TOKENS},
+                              .expects_one_text = is_text && comparison->order == ORDER_FIXED,
+                              .work = ALIGNMENT_WORK};
     AUTO_BUFFER struct buffer judged = {0};
     if (!observe_printing(subject, subject->failing_case, &inquiry.seen, error) ||
         !read_start(run->output, &judged, error) || !read_cases(&inquiry, error))
@@ -524,6 +585,8 @@ static bool inquire(struct subject *subject, struct findings *found, bool *leave
             check_unreached(&inquiry, found);
         return true;
     }
+    inquiry.parts = parts_of_output(&subject->code, &inquiry.seen);
+    check_repeats(&inquiry, found);
     check_leftovers(&inquiry, found);
     return found->count || check_format(&inquiry, found, leaves_more, error);
 }
@@ -539,14 +602,16 @@ bool find_in_printed_text(struct subject *subject, struct fault *fault, struct f
         has_cause |= findings->items[i].evidence != EVIDENCE_NONE;
     for (size_t i = 0; i < found.count; i++) {
         const struct finding *finding = &found.items[i];
-        bool is_symptom = finding->kind == FINDING_NEVER_PRINTS || finding->kind == FINDING_TERMINATOR;
+        bool is_symptom = finding->kind == FINDING_NEVER_PRINTS ||
+                          finding->kind == FINDING_SECOND_ANSWER ||
+                          finding->kind == FINDING_TERMINATOR;
         // A bug that a run has shown may account for the same difference.
         if (has_cause && (is_symptom || !leaves_more))
             continue;
         bool is_whole = !leaves_more && !is_symptom;
         bool is_cause = !i && !has_cause && (is_whole || !fault->kind || fault->is_incidental);
-        finding_add(findings, &subject->code, finding->at, finding->kind, CONFIDENCE_CERTAIN, "%s%s",
-                    finding->message,
+        finding_add(findings, &subject->code, finding->at, finding->kind, CONFIDENCE_CERTAIN,
+                    "%s%s", finding->message,
                     is_cause && leaves_more ? " Something else in the output is wrong too." : "")
             ->evidence = is_cause ? EVIDENCE_SEEN : EVIDENCE_NONE;
         fault->is_incidental |= is_cause && is_whole;

@@ -69,7 +69,9 @@ struct pairing {
     struct part wanted;  // nothing, for a removal
 };
 
-enum { MAX_SILENCED = 8 };
+enum {
+    MAX_SILENCED = 8
+};
 
 // Starts as {0}, which stands for "it could not be made". Of long texts it covers only the start.
 struct alignment {
@@ -98,6 +100,7 @@ enum slip_kind {
     SLIP_OTHER_WORD,
     SLIP_SPELLING,
     SLIP_CASE,
+    SLIP_EXTRA_NUMBER,
     SLIP_MISSING_MARK,
     SLIP_EXTRA_MARK,
     SLIP_OTHER_MARK,

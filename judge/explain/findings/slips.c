@@ -238,6 +238,21 @@ static int read_space(const struct pairing *pairing) {
     return pairing->change == CHANGE_INSERT ? SLIP_MISSING_SPACE : SLIP_EXTRA_SPACE;
 }
 
+// Whether the same call printed two or more fixed words, and all else that it printed is right.
+static bool is_in_right_sentence(const struct alignment *alignment, const struct part *value) {
+    size_t words = 0;
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct pairing *pairing = &alignment->items[i];
+        const struct part *part = &pairing->printed;
+        if (part == value || part->kind < PART_WORD || part->printing != value->printing)
+            continue;
+        if (!is_kept(pairing))
+            return false;
+        words += !part->is_value;
+    }
+    return words >= 2;
+}
+
 static int read_step(const struct examiner *examiner, size_t at) {
     const struct pairing *pairing = &examiner->alignment->items[at];
     const struct part *printed = &pairing->printed, *wanted = &pairing->wanted;
@@ -261,7 +276,9 @@ static int read_step(const struct examiner *examiner, size_t at) {
     }
     const struct part *part = pairing->change == CHANGE_REMOVE ? printed : wanted;
     if (part->is_value)
-        return WRONG_CONTENT;
+        return printed->kind == PART_NUMBER && is_in_right_sentence(examiner->alignment, printed)
+                   ? SLIP_EXTRA_NUMBER
+                   : WRONG_CONTENT;
     if (part->kind == PART_SPACE)
         return read_space(pairing);
     return part->kind == PART_WORD ? read_word(examiner, at) : read_mark(examiner, at);
