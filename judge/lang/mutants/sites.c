@@ -82,12 +82,12 @@ static void walk_block(struct walk *walk, size_t open) {
     const struct code *code = walk->code;
     for (size_t at = open + 1, close = code->tokens[open].partner; at < close;) {
         bool takes_else = false;
-        size_t next = MAX(walk_statement(walk, at, &takes_else), at + 1);
+        size_t next = walk_statement(walk, at, &takes_else);
         if (takes_else && next < close && !starts_declaration(code, next) &&
             !code_is_any(code, next, WORDS("case", "default")) &&
             !has_directive(code, next - 1, next))
             add_site(walk, SITE_ELSE, next - 1, next - 1);
-        at = next;
+        at = MAX(next, at + 1);
     }
 }
 
