@@ -328,7 +328,8 @@ static bool recover_output(struct explain_job *job, struct error *error) {
     return true;
 }
 
-// The author's hint comes first, then a cause in the code, then the form of the output.
+// The author's hint comes first, then a cause in the code, then the form of the output, then a line
+// to look at.
 static void choose_hint(const struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     const struct finding *cause = findings_cause(&explanation->findings);
@@ -348,10 +349,28 @@ static void choose_hint(const struct explain_job *job) {
         form.hint == difference_words(explanation->difference)->hint)
         form = (struct difference_words){
             .hint = explanation->hint ? NULL : partial_form_hint(explanation->difference)};
+    const struct finding *first = explanation->findings.items;
+    if (!form.mistake && explanation->findings.count && first->kind == FINDING_SMALL_EDIT)
+        form = (struct difference_words){.mistake = finding_mistake(first->kind),
+                                         .hint = first->message};
     if (form.hint) {
         explanation->mistake = form.mistake;
         explanation->hint = form.hint;
     }
+}
+
+// The search is the dearest part and the least sure, so it waits until all else has failed. In C++
+// its build would take seconds.
+static bool look_for_edit(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    bool is_known = explanation->hint || findings_cause(&explanation->findings) ||
+                    explanation->form == FORM_DIFFERS_ONLY ||
+                    (explanation->fault.kind && !explanation->fault.is_incidental) ||
+                    (explanation->growth.summary && explanation->growth.kind != GROWTH_HANGS);
+    if (is_known || !job->subject.result || job->sanitizer_objected ||
+        !job->source->language->builds_quickly)
+        return true;
+    return find_edits(job->context, &job->subject, &explanation->findings, error);
 }
 
 // An input that is too slow is shown only if it is small enough to work by hand.
@@ -433,6 +452,7 @@ static void explain_verdict(struct explain_job *job) {
     }
     run_parts(job, (struct parts){.list = {examine}});
     run_parts(job, (struct parts){.list = {recover_output}});
+    run_parts(job, (struct parts){.list = {look_for_edit}});
     choose_hint(job);
     const struct place *place = &explanation->fault.place;
     if (place->file)

@@ -213,6 +213,13 @@ bool differential_is_quick(const struct differential *test);
 // It was stopped, or its budget is spent.
 bool differential_is_over(const struct differential *test);
 
+// edits.c: Looks for one small change with which the submission passes every case. That may be an
+// accident, so its line is only a place to look, and the change is never shown.
+
+// Puts a finding for each such line before those that are ranked already.
+bool find_edits(struct explain_context *context, const struct subject *subject,
+                struct findings *findings, struct error *error);
+
 // review.c: Looks for faults behind the points that a submission earned. No grade moves.
 
 // Adds to the result's `remarks` and `review`. It always asks whether the result depends on memory

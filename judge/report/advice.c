@@ -53,12 +53,15 @@ json_t *advice_of(const json_t *explanation) {
     else if (fault && !is_incidental)
         add_fault(advice, true, fault);
     const char *hint = member_string(explanation, "hint");
-    if (*hint && !equal(hint, member_string(cause, "message")))
+    if (*hint && !equal(hint, member_string(first, "message")))
         add_item(advice, "hint", "Hint", hint, NULL);
     for (size_t i = cause != NULL; i < json_array_size(findings); i++) {
         const json_t *finding = json_array_get(findings, i);
-        add_remark(advice, json_object_get(finding, "is_cause"), member_string(finding, "message"),
-                   finding);
+        const char *message = member_string(finding, "message");
+        if (equal(member_string(finding, "kind"), "small-edit"))
+            add_item(advice, "hint", "Hint", message, finding);
+        else
+            add_remark(advice, json_object_get(finding, "is_cause"), message, finding);
     }
     if (is_incidental && !has_finding_at(findings, fault))
         add_fault(advice, false, fault);

@@ -23,7 +23,7 @@ __JUDGE_HELPER long __judge_setting(const char *__name) {
 __JUDGE_HELPER void __judge_step(long __site) {
     if (!__judge_steps++) {
         __judge_mutant = __judge_setting("JUDGE_MUTANT");
-        __judge_max_steps = __judge_setting("JUDGE_STEPS");
+        __judge_max_steps = __judge_setting("JUDGE_MUTANT_STEPS");
     }
     if (__judge_steps > __judge_max_steps)
         __judge_exit(__JUDGE_OUT_OF_STEPS);

@@ -39,6 +39,7 @@ enum finding_kind {
     FINDING_OUTPUT_FORMAT,
     FINDING_NEVER_PRINTS,
     FINDING_SECOND_ANSWER,
+    FINDING_SMALL_EDIT,
 };
 
 // How far the text alone is to be believed.

@@ -22,11 +22,16 @@ struct mutation {
     bool is_throughout; // in one program, the site's later tokens of that spelling change too
 };
 
-// Starts as {0}; `items` is to be freed.
+// Starts as {0}.
 struct mutations {
     struct mutation *items;
     size_t count;
 };
+#define AUTO_MUTATIONS AUTO(mutations_free)
+
+static inline void mutations_free(struct mutations *mutations) {
+    free(mutations->items);
+}
 
 // Adds the slips that can be made in a source's principal file, in the order of its text: another
 // operator, a constant that is off by one.
@@ -34,6 +39,10 @@ void list_mutations(const struct source *source, struct mutations *mutations);
 struct source mutation_apply(const struct mutation *mutation);
 // Counts from 1.
 int mutation_column(const struct mutation *mutation);
+
+// mends.c: Adds the slips in every file, and then the further changes that often mend a beginner's
+// program, the likeliest first.
+void list_mends(const struct code *code, struct mutations *mutations);
 
 // sites.c: The places where a run can choose between pieces of code.
 

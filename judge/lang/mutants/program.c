@@ -210,11 +210,13 @@ void mutant_program_free(struct mutant_program *program) {
 struct program mutant_choose(const struct mutant_program *program, size_t index,
                              int64_t max_steps) {
     return program_with_variables(&program->build.executable,
-                                  "JUDGE_MUTANT=%zu JUDGE_STEPS=%" PRId64, index + 1, max_steps);
+                                  "JUDGE_MUTANT=%zu JUDGE_MUTANT_STEPS=%" PRId64, index + 1,
+                                  max_steps);
 }
 
 struct program mutant_survey(const struct mutant_program *program, int64_t max_steps) {
-    return program_with_variables(&program->build.executable, "JUDGE_STEPS=%" PRId64, max_steps);
+    return program_with_variables(&program->build.executable, "JUDGE_MUTANT_STEPS=%" PRId64,
+                                  max_steps);
 }
 
 static bool has_told(const struct buffer *errors, const char *what, int64_t number) {
