@@ -460,11 +460,16 @@ bool is_misspelt(struct site *site) {
     AUTO_FREE char *offered = diagnostic_quote(offer ? offer : "", 0);
     if (!site->file)
         return false;
-    if (suggest(site, keywords) ||
+    size_t at = find_on_line(site, site->name);
+    bool is_call = at && is(site, at + 1, "(");
+    bool is_operand = !at || (site->tokens[at + 1].kind == TOKEN_PUNCTUATION &&
+                              !(is(site, at + 1, ";") && site->tokens[at - 1].line < site->line) &&
+                              !is(site, at + 1, "{"));
+    if ((is_call && suggest(site, WORDS("if", "for", "while", "switch", "return", "sizeof"))) ||
+        (!is_operand && suggest(site, keywords)) ||
         (*offered && source_mentions(site->file, offered) && suggest(site, WORDS(offered))))
         return true;
-    size_t at = find_on_line(site, site->name);
-    if (!at || !is(site, at + 1, "("))
+    if (!is_call)
         return false;
     AUTO_STRINGS struct strings own = {0};
     source_functions(site->file, &own);
