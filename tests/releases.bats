@@ -2,15 +2,30 @@
 # What each release wrote, and what programs written against it rely on.
 load helpers
 
+digest_of_cases() {
+    (cd "$1" && find . -type f | LC_ALL=C sort | xargs sha256sum | sha256sum)
+}
+
 # bats test_tags=plain
-@test "a stored problem and seed give the same cases as in each release" {
-    local release problem seed digest
+@test "a stored problem and seed keep the cases that they had in each release" {
+    local release problem seed digest version
     for release in "$FIXTURES"/releases/*; do
         while read -r problem seed digest; do
             [ -d "$release/$problem" ] && problem=$release/$problem || problem=$ROOT/problems/$problem
             rm -rf cases
             "$JUDGE" gen "$problem" --seed "$seed" --out cases
-            [ "$(cd cases && find . -type f | LC_ALL=C sort | xargs sha256sum | sha256sum)" = "$digest  -" ]
+            [ "$(digest_of_cases cases)" != "$digest  -" ] || continue
+            # Only a problem that names no cases gains some. Its old ones are those of set 1 or 2.
+            jq -e 'has("params") and (has("defaults") or has("groups") | not)' "$problem/problem.json"
+            for version in 2 1; do
+                rm -rf pinned old
+                cp -r "$problem" pinned
+                jq ".defaults = $version" "$problem/problem.json" >pinned/problem.json
+                "$JUDGE" gen pinned --seed "$seed" --out old
+                [ "$(digest_of_cases old)" != "$digest  -" ] || break
+            done
+            [ "$(digest_of_cases old)" = "$digest  -" ]
+            (cd old && find . -type f -exec sha256sum {} +) | (cd cases && sha256sum --check --quiet)
         done <"$release/cases.sha256"
     done
 }

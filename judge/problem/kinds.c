@@ -1,6 +1,7 @@
 #include <sys/stat.h>
 
 #include "problem/declared/declared.h"
+#include "problem/declared/search.h"
 #include "problem/icpc/icpc.h"
 #include "problem/known_solutions.h"
 #include "problem/suite.h"
@@ -104,7 +105,9 @@ static bool store_values(struct case_maker *maker, const struct case_plan *plan,
     struct blob *input = parts[case_find_part(plan, CHANNEL_INPUT)].in;
     struct blob *answer = parts[case_find_part(plan, CHANNEL_OUTPUT)].in;
     AUTO_BUFFER struct buffer wire = {0};
-    if (!declared_case_make(problem, plan, maker->seed, &maker->generator, &wire, error) ||
+    if (problem->recipes[plan->recipe].search)
+        input[READING_USUAL] = maker->found[plan - problem->cases];
+    else if (!declared_case_make(problem, plan, maker->seed, &maker->generator, &wire, error) ||
         !store_add(&maker->store, blob_of_buffer(&wire), &input[READING_USUAL], error))
         return false;
     input[READING_SAVED] = input[READING_USUAL];
@@ -159,6 +162,7 @@ const struct problem_kind declared_kind = {
     .draws_inputs = true,
     .verifiable = VERIFY_SOLUTIONS,
     .sound_cases = "are in bounds, and the samples agree with the reference",
+    .prepare_cases = search_cases,
     .make_case = store_values,
     .case_bytes = declared_case_bytes,
     .check_reference = declared_sample_check,

@@ -26,8 +26,18 @@
 #define MAX_MEMORY_MIB 65536
 #define MAX_OUTPUT_MIB 1024
 
-// How declared cases are made: pinned if `input` has values, else by the generator or by drawing.
+enum search_size {
+    SEARCH_NONE,
+    SEARCH_EDGE,
+    SEARCH_SMALL,
+    SEARCH_MEDIUM,
+    SEARCH_LARGE,
+};
+
+// How declared cases are made: pinned if `input` has values, else by the search, by the generator
+// or by drawing.
 struct case_recipe {
+    enum search_size search;
     struct input input;
     bool has_output;      // a sample has
     struct buffer output; // as the bytes of an answer
@@ -133,6 +143,7 @@ struct case_maker {
     uint64_t seed;
     struct program generator;
     struct blob_store store;
+    struct blob *found; // for each case, the input that was searched for; or NULL
 };
 
 // One part of a case in each reading. A test file has only READING_USUAL and READING_SAVED.
@@ -160,6 +171,9 @@ struct problem_kind {
     // Why it cannot be exported or handed out, as in "is a package already"; NULL if it can.
     const char *no_export, *no_handout;
 
+    // The work that all cases share, before any is made. It may be NULL.
+    bool (*prepare_cases)(struct case_maker *maker, const struct program *reference,
+                          struct error *error);
     // Stores the bytes of each part, but for an answer that the reference is to give.
     bool (*make_case)(struct case_maker *maker, const struct case_plan *plan,
                       struct part_bytes parts[], struct error *error);

@@ -101,10 +101,7 @@ bool pin_input(const char *folder, const struct input *input, char **name, bool 
     json_auto_t *document = problem_json_read(path ? path : link, error);
     if (!document)
         return false;
-    if (!json_object_get(document, "groups"))
-        put(document, "groups", json_deep_copy(json_object_get(problem.document, "groups")));
-    if (!json_object_get(document, "groups"))
-        json_object_set_new(document, "groups", problem_default_groups(&problem));
+    put(document, "groups", problem_groups(&problem));
     const json_t *groups = json_object_get(document, "groups"); // the samples are not among them
     json_array_append_new(json_object_get(json_array_get(groups, group - 1), "cases"),
                           json_pack("{ss so}", "name", path_name(*name), "input",

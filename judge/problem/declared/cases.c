@@ -127,6 +127,8 @@ static double middle(struct range range) {
 double declared_case_bytes(const struct problem *problem, const struct case_plan *plan) {
     const struct case_recipe *recipe = &problem->recipes[plan->recipe];
     double bytes = 0;
+    if (recipe->search && recipe->search != SEARCH_LARGE)
+        return 0;
     for (size_t i = 0; i < input_width(&problem->signature); i++) {
         const struct draw *draw = &recipe->draws.of[i];
         const struct domain *domain = input_param(&problem->signature, i)->domain;

@@ -4,7 +4,7 @@
 //
 // signature.c reads what a student is to write, with the legal values of each parameter (domains.c,
 // scalars.c). recipes.c plans the cases, from the problem's groups or from default_groups.c. Later
-// cases.c turns each recipe into bytes. answer.c reads what a solution gives back, and match.c says
+// cases.c turns each recipe into bytes, or search.c does. answer.c reads what a solution gives back, and match.c says
 // whether that is right. A rule or a choice of answers that no key can state is a function of the
 // author's (predicate.c).
 #pragma once
@@ -49,14 +49,12 @@ bool declared_input_decode(const struct problem *problem, struct blob wire, stru
 bool declared_input_encode(const struct problem *problem, struct blob wire, enum form form,
                            int64_t varied_constant, struct buffer *encoded, struct error *error);
 
-// default_groups.c: The groups of a problem that declares none.
+// default_groups.c: The groups that "defaults" stands for.
 
-// Which default cases a problem gets: what "defaults" says, or else 1 if the first release could
-// read the problem, and 2 if not.
+// Which default cases a problem gets: what "defaults" says, or else the latest.
 bool read_defaults(const struct node *root, int *version, struct error *error);
-// The "groups", as they would be written in problem.json. `lists_all` allows them to be a list of
-// every input, where there are few.
-json_t *default_groups(const struct signature *signature, int version, bool lists_all);
+// The problem's own "groups" and its default ones, as they would be written in problem.json.
+json_t *problem_groups(const struct problem *problem);
 
 // domains.c: Reads the keys that say which values a parameter may have.
 #define DOMAIN_KEYS                                                                                \
@@ -112,8 +110,6 @@ bool validate_inputs(const struct problem *problem, const struct input inputs[],
 // recipes.c: From the samples and groups of problem.json to the list of cases.
 bool plan_samples(const struct node *root, struct problem *problem, struct error *error);
 bool plan_groups(const struct node *root, struct problem *problem, struct error *error);
-// The "groups" that the problem gets if it declares none.
-json_t *problem_default_groups(const struct problem *problem);
 
 // scalars.c: Reads ranges and alphabets: the bounds of scalars, and of lengths.
 

@@ -1,17 +1,21 @@
 #include "problem/declared/declared.h"
 
+#include <math.h>
+
+#include "problem/declared/search.h"
 #include "value/codec.h"
 
 enum {
     // With no more inputs than this, every one is a case.
-    FEW_INPUTS = 200
+    FEW_INPUTS = 200,
+    SEARCHED_VERSION = 3,
 };
 
 static const char *const group_names[] = {"edge", "small", "random", "limit"};
 
 struct planner {
     const struct signature *signature;
-    int version;
+    bool has_first_sizes;
 };
 
 static bool has_only(const json_t *object, const char *const keys[]) {
@@ -38,17 +42,22 @@ static bool is_first_release_param(const json_t *param) {
     return !json_is_array(json_object_get(param, "alphabet"));
 }
 
-bool read_defaults(const struct node *root, int *version, struct error *error) {
+// Without "defaults", such a problem has always had the first set, and keeps those cases.
+static bool is_first_release_problem(const json_t *document) {
     // Keys such as "show" are not among these, so that adding one leaves the cases as they were.
-    bool is_old = is_one_of(member_string(root->json, "returns"), WORDS("int", "long", "bool"));
-    for (const char *const *key = WORDS("answer", "validator", "checker", "compare"); *key; key++)
-        is_old &= !json_object_get(root->json, *key);
-    const json_t *params = json_object_get(root->json, "params");
+    bool is_old = is_one_of(member_string(document, "returns"), WORDS("int", "long", "bool"));
+    for (const char *const *key = WORDS("defaults", "answer", "validator", "checker", "compare"); *key; key++)
+        is_old &= !json_object_get(document, *key);
+    const json_t *params = json_object_get(document, "params");
     for (size_t i = 0; i < json_array_size(params); i++)
         is_old &= is_first_release_param(json_array_get(params, i));
+    return is_old;
+}
+
+bool read_defaults(const struct node *root, int *version, struct error *error) {
     struct node node = node_member(root, "defaults");
-    int64_t number = is_old ? 1 : 2;
-    if (node.json && !read_integer(&node, (struct range){1, 2}, &number, error))
+    int64_t number = SEARCHED_VERSION;
+    if (node.json && !read_integer(&node, (struct range){1, SEARCHED_VERSION}, &number, error))
         return false;
     *version = (int)number;
     return true;
@@ -130,7 +139,7 @@ static void put_sizes(const struct planner *planner, const struct domain *domain
         return;
     }
     // Edges and calls have a fixed width, so they are counted as an array's items are.
-    bool is_narrow = planner->version > 1 && (domain->methods || whole.cols.low == whole.cols.high);
+    bool is_narrow = !planner->has_first_sizes && (domain->methods || whole.cols.low == whole.cols.high);
     put(draw, outer_size_key(domain), side(whole.rows, size, true, is_narrow ? 1 : 3));
     if (!is_narrow || whole.cols.low < whole.cols.high)
         put(draw, "cols", side(whole.cols, size == CROWDED ? TINY : size, false, 3));
@@ -272,21 +281,74 @@ static json_t *list_every_input(const struct signature *signature) {
     return groups;
 }
 
-json_t *default_groups(const struct signature *signature, int version, bool lists_all) {
-    json_t *groups = version > 1 && lists_all ? list_every_input(signature) : NULL;
-    if (groups)
-        return groups;
-    const struct planner planner = {.signature = signature, .version = version};
-    json_t *cases[COUNT(group_names)];
-    groups = json_array();
+static json_t *default_groups(const struct problem *problem) {
+    const struct signature *signature = &problem->signature;
+    int version = problem->defaults;
+    const struct planner planner = {
+        .signature = signature,
+        .has_first_sizes = version == 1 || is_first_release_problem(problem->document)};
+    // A list of every input is made before a validator could be asked about them.
+    json_auto_t *listed = version > 1 && !problem->validator ? list_every_input(signature) : NULL;
+    if (listed && !planner.has_first_sizes)
+        return json_incref(listed);
+    json_t *cases[COUNT(group_names)], *groups = json_array();
     for (size_t i = 0; i < COUNT(group_names); i++) {
         cases[i] = json_array();
         add_cases(&planner, first_cases, group_names[i], cases[i]);
-        if (version > 1)
+        if (version > 1 && !listed)
             add_cases(&planner, second_cases, group_names[i], cases[i]);
         json_array_append_new(groups, json_pack("{ss si so}", "name", group_names[i], "points", 25,
                                                 "cases", cases[i]));
     }
     add_opposites(&planner, cases[0], cases[COUNT(cases) - 1]);
+    for (size_t i = 0; version == SEARCHED_VERSION && i < COUNT(group_names); i++) {
+        if (listed)
+            json_array_extend(cases[i], json_object_get(json_array_get(listed, i), "cases"));
+        else
+            json_array_append_new(cases[i], json_pack("{ss si ss}", "name", "found", "count",
+                                                      (int)search_counts[i], "search", search_names[i]));
+    }
+    return groups;
+}
+
+static double points_of(const json_t *group) {
+    return json_number_value(json_object_get(group, "points"));
+}
+
+static void set_points(json_t *group, double points) {
+    put(group, "points", points == floor(points) ? json_integer((json_int_t)points) : json_real(points));
+}
+
+static bool has_group(const json_t *groups, const char *name) {
+    for (size_t i = 0; i < json_array_size(groups); i++)
+        if (equal(member_string(json_array_get(groups, i), "name"), name))
+            return true;
+    return false;
+}
+
+json_t *problem_groups(const struct problem *problem) {
+    json_t *groups = json_deep_copy(json_object_get(problem->document, "groups"));
+    if (!groups)
+        return default_groups(problem);
+    size_t own = json_array_size(groups);
+    if (!own || !json_object_get(problem->document, "defaults"))
+        return groups;
+    json_auto_t *defaults = default_groups(problem);
+    for (size_t i = 0; i < json_array_size(defaults); i++)
+        if (!has_group(groups, member_string(json_array_get(defaults, i), "name")))
+            json_array_append(groups, json_array_get(defaults, i));
+    size_t added = json_array_size(groups) - own;
+    double stated = 0;
+    for (size_t i = 0; i < own; i++)
+        stated += points_of(json_array_get(groups, i));
+    // Where nothing is left of 100, the default groups take half, and the maximum stays.
+    bool is_full = stated > 100 - 1e-6;
+    for (size_t i = 0; added && i < own + added; i++) {
+        json_t *group = json_array_get(groups, i);
+        if (i >= own)
+            set_points(group, (is_full ? stated / 2 : 100 - stated) / (double)added);
+        else if (is_full && points_of(group) > 0)
+            set_points(group, points_of(group) / 2);
+    }
     return groups;
 }

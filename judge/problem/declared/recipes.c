@@ -2,6 +2,7 @@
 
 #include <inttypes.h>
 
+#include "problem/declared/search.h"
 #include "problem/groups.h"
 #include "value/codec.h"
 
@@ -112,6 +113,14 @@ static bool read_recipe(const struct node *node, const char *name, struct proble
     if (!read_flag(node, "every_shape", &every_shape, error))
         return false;
     struct case_recipe recipe = {.generate = (char *)word};
+    struct node search = node_member(node, "search");
+    size_t size;
+    if (search.json) {
+        if (!read_object(node, WORDS("name", "count", "search"), error) ||
+            !read_choice(&search, search_names, &size, error))
+            return false;
+        recipe.search = SEARCH_EDGE + size;
+    }
     if (!read_draws(node, &problem->signature, &recipe.draws, error))
         return false;
     return every_shape ? add_every_shape(problem, recipe, name, count, error)
@@ -122,7 +131,7 @@ static bool read_case(const struct node *node, struct problem *problem, struct e
     struct node name_node = node_member(node, "name");
     const char *name;
     if (!read_object(
-            node, WORDS("name", "input", "count", "every_shape", "generate", "params", DRAW_KEYS),
+            node, WORDS("name", "input", "count", "every_shape", "generate", "search", "params", DRAW_KEYS),
             error) ||
         !read_name(&name_node, "-", &name, error))
         return false;
@@ -163,16 +172,10 @@ static bool check_names_differ(const struct problem *problem, struct error *erro
     return true;
 }
 
-json_t *problem_default_groups(const struct problem *problem) {
-    // A list of every input is made before a validator could be asked about them.
-    return default_groups(&problem->signature, problem->defaults, !problem->validator);
-}
-
 bool plan_groups(const struct node *root, struct problem *problem, struct error *error) {
     struct node groups = node_member(root, "groups");
-    json_auto_t *defaults = groups.json ? NULL : problem_default_groups(problem);
-    if (defaults)
-        groups.json = defaults;
+    json_auto_t *all = problem_groups(problem);
+    groups.json = all;
     if (!read_array(&groups, MAX_GROUPS, error))
         return false;
     for (size_t i = 0; i < json_array_size(groups.json); i++) {

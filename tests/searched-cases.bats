@@ -1,0 +1,111 @@
+#!/usr/bin/env bats
+# The default cases that are searched for, and default groups beside a problem's own.
+load helpers
+
+# declare_problem JSON REFERENCE: the problem p, with the function f and the reference r.c.
+declare_problem() {
+    mkdir -p p
+    jq -n "{title: \"P\", function: \"f\", reference: \"r.c\"} + $1" >p/problem.json
+    echo "$2" >p/r.c
+}
+
+edit_problem() {
+    jq "$1" p/problem.json >new && mv new p/problem.json
+}
+
+brackets() {
+    declare_problem '{returns: "bool", params: [{name: "s", type: "string", length: [1, 1000], alphabet: "()<>"}],
+        samples: [{input: {s: "(>"}, output: false}]}' \
+        'bool f(char *s) {
+            char open[1001];
+            int n = 0;
+            for (; *s; s++)
+                if (*s == 40 || *s == 60) open[n++] = *s == 40 ? 41 : 62;
+                else if (!n || open[--n] != *s) return false;
+            return !n;
+        }'
+}
+
+first_item() {
+    declare_problem '{returns: "int", params: [{name: "a", type: "int[]", length: [1, 50], values: [0, 9]}],
+        samples: [{input: {a: [1]}, output: 1}]}' 'int f(int *a, int n) { return a[0]; }'
+}
+
+@test "rare answers come in every group, and their near misses catch a bracket counter" {
+    brackets
+    echo 'bool f(char *s) {
+        int round = 0, sharp = 0;
+        for (; *s && round >= 0 && sharp >= 0; s++)
+            round += (*s == 40) - (*s == 41), sharp += (*s == 60) - (*s == 62);
+        return !round && !sharp;
+    }' >count.c
+    judge_to_file p count.c --no-explain
+    holds '.verdict == "WA"'
+    "$JUDGE" gen p --out cases
+    local group
+    for group in edge small random limit; do
+        [ "$(cat cases/$group/found-*.ans | grep -c true)" -ge 3 ]
+    done
+    [ "$(grep -l true cases/limit/found-*.ans | sed 's/ans$/in/' | xargs wc -L | awk '$1 > 900' | wc -l)" -ge 2 ]
+}
+
+# The digest is what a stored problem relies on. A search that finds other cases needs a new "defaults".
+@test "the search finds the same cases on every machine" {
+    brackets
+    "$JUDGE" gen p --out cases
+    [ "$(cat cases/*/found-*.in | LC_ALL=C sort | sha256sum)" = "49236239df96179ac85dcaf45aca3f6e4e4af8ea302653fd7fe8cfe0a3135f00  -" ]
+}
+
+@test "the largest answers are found at full size, within the output limit" {
+    declare_problem '{returns: "int[]", limits: {output_mib: 1},
+        params: [{name: "a", type: "int[]", length: [1, 2000], values: [-1000000, 1000000]}],
+        samples: [{input: {a: [1, 2]}, output: [1]}]}' \
+        'int *f(int *a, int n, int *size) {
+            int *found = malloc(4 * n * 200);
+            *size = 0;
+            for (int i = 0; i < n; i++)
+                for (int j = i + 1; j < n && j < i + 200; j++)
+                    if (a[j] - a[i] == j - i) found[(*size)++] = a[i];
+            return found;
+        }'
+    edit_problem '.groups = [{name: "all", points: 100, cases: [{name: "c", count: 18, search: "large"}]}]'
+    matches_schema "$ROOT/docs/problem.schema.json" p/problem.json
+    "$JUDGE" gen p --out cases
+    local most
+    most=$(for file in cases/all/*.ans; do wc -w <"$file"; done | sort -n | tail -1)
+    [ "$most" -gt 20000 ]
+    [ -z "$(find cases -name '*.ans' -size +512k)" ]
+}
+
+@test "an input that the validator rejects, or that the reference fails on, is no case" {
+    first_item
+    edit_problem '.validator = "valid.c" | .groups = [{name: "all", points: 100, cases:
+        [{name: "s", count: 24, search: "small"}, {name: "l", count: 18, search: "large"}]}]'
+    echo 'bool valid(int *a, int n) { return a[0] != 0; }' >p/valid.c
+    echo 'int f(int *a, int n) { if (a[0] == 9) abort(); return a[0]; }' >p/r.c
+    "$JUDGE" gen p --out cases
+    [ "$(sort -u cases/all/*.ans | sed -n '1p;$p' | xargs)" = "1 8" ]
+}
+
+@test "a problem without defaults keeps set 1 where set 2 would replace it" {
+    declare_problem '{returns: "int", params: [{name: "n", type: "int", values: [1, 45]}],
+        samples: [{input: {n: 3}, output: 3}]}' 'int f(int n) { return n; }'
+    "$JUDGE" gen p --out cases
+    [ "$(cat cases/*/input-*.in | sort -n)" = "$(seq 45)" ]
+    edit_problem '.defaults = 1'
+    "$JUDGE" gen p --out old
+    (cd old && find . -type f -exec sha256sum {} +) | (cd cases && sha256sum --check --quiet)
+}
+
+@test "beside groups, defaults adds the default groups, and the maximum stays" {
+    first_item
+    echo 'int f(int *a, int n) { return 1; }' >constant.c
+    edit_problem '.groups = [{name: "mine", points: 100, cases: [{name: "pin", input: {a: [1, 5]}}]}]'
+    run -0 "$JUDGE" run p constant.c
+    edit_problem '.defaults = 1'
+    judge_to_file p constant.c --no-explain
+    holds '.verdict == "WA" and .score == 50 and .max_score == 100'
+    edit_problem '.groups[0] += {name: "small", points: 10}'
+    judge_to_file p constant.c --no-explain
+    holds '[.groups[1:][] | [.name, .max_score]] == [["small", 10], ["edge", 30], ["random", 30], ["limit", 30]]'
+}
