@@ -36,6 +36,8 @@ names_no_line() {
         'printf("Half of %d equals %.2f.\n", n, n / 3.0); // here'
     slips wording 'a number that is not expected' \
         'printf("%d Half of %d is %.2f.\n", 7, n, n / 2.0); // here'
+    slips output-format '`/n` is printed' 'printf("Half of %d is %.2f./n", n, n / 2.0); // here'
+    slips output-format 'decimals. Something else' 'printf("Half of %d is %f.\n", n, n / 3.0); // here'
     names_no_line 'printf("Half of %d is %.2f.\n", n, n / 3.0);'
 }
 
@@ -46,6 +48,7 @@ names_no_line() {
     slips wording 'punctuation mark too many' 'for (i = 1; i <= n; i++)' 'printf("%d, ", i); // here'
     slips prompt 'would pass 2 of 2' 'printf("%d", n > 0); // here' \
         'for (i = 1; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
+    slips wording 'where none is expected' 'for (i = 1; i <= n; i++)' 'printf("%d\n", i); // here'
     names_no_line 'for (i = 0; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
     names_no_line 'for (i = 2; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
 }

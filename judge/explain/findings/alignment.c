@@ -104,7 +104,7 @@ static void offer_pairs(const struct table *table, size_t row, size_t column) {
     const struct part *printed = &table->printed[row], *wanted = &table->wanted[column];
     bool is_fixed_word = printed->kind == PART_WORD && !printed->is_value;
     bool is_loose = printed->kind == PART_SPACE && wanted->kind == PART_SPACE &&
-                    table->comparison->mode == COMPARE_TOKENS;
+                    table->comparison->mode == COMPARE_TOKENS && !part_is_slash_n(printed);
     size_t length = printed->length;
     if (is_loose || (*printed->text && !strncmp(printed->text, wanted->text, length)))
         offer(table, row, column, CHANGE_NONE, length, 0);
@@ -288,14 +288,17 @@ static struct alignment align_without(const struct aligner *aligner, const struc
         alignment.silenced[alignment.silenced_count++] = call;
     size_t count = aligner->parts->count, first = count;
     AUTO_FREE struct part *kept = xcalloc(count + 1, sizeof *kept);
+    char next = '\0';
     for (size_t i = count; i--;) {
         const struct part *part = &aligner->parts->items[i];
-        if (!alignment_silences(&alignment, call_of(aligner, part)) &&
-            !is_ignored(aligner->comparison, *part->text, first < count ? *kept[first].text : 0))
-            kept[--first] = *part;
+        if (alignment_silences(&alignment, call_of(aligner, part)) ||
+            is_ignored(aligner->comparison, *part->text, next))
+            continue;
+        kept[--first] = *part;
+        next = part_is_slash_n(part) ? '\n' : *part->text;
     }
     first += aligner->comparison->mode == COMPARE_TOKENS && first < count &&
-             kept[first].kind == PART_SPACE;
+             isspace((unsigned char)*kept[first].text);
     align(&(struct parts){.items = kept + first, .count = count - first}, aligner->comparison,
           &alignment, aligner->work);
     return alignment;

@@ -47,6 +47,10 @@ struct part part_at(const char *text, size_t offset, size_t end) {
     return part;
 }
 
+bool part_is_slash_n(const struct part *part) {
+    return part->kind == PART_SPACE && *part->text == '/';
+}
+
 char *literal_text(const struct code *code, size_t at) {
     const struct token *token = &code->tokens[at].token;
     if (token->kind != TOKEN_LITERAL || !strchr("\"'", *token->start))
@@ -209,6 +213,9 @@ static bool cut_by(struct cutter *cutter, const struct layout *layout) {
         i += slots;
         for (size_t end = at + length; at < end;) {
             struct part part = part_at(text, at, end);
+            if (at + 1 < end && !memcmp(part.text, "/n", 2) &&
+                (at + 2 == end || !islower((unsigned char)text[at + 2])))
+                part = (struct part){.kind = PART_SPACE, .text = part.text, .length = 2};
             add_part(cutter, part, false, layout->places[i]);
             at += part.length;
             i += part.length;

@@ -362,6 +362,7 @@ static void add_slip(const struct inquiry *inquiry, const struct slip *slip,
         [SLIP_OTHER_SPACE] = "a tab and a space are mixed up",
         [SLIP_MISSING_NEWLINE] = "a newline (`\\n`) is missing",
         [SLIP_EXTRA_NEWLINE] = "there is a newline (`\\n`) where none is expected",
+        [SLIP_SLASH_N] = "`/n` is printed as it stands, since a newline is written `\\n`",
     };
     bool has_label = slip->kinds[SLIP_EXTRA_WORDS], lacks_label = slip->kinds[SLIP_MISSING_WORDS];
     if (!inquiry->expects_one_text && !has_label)
@@ -399,10 +400,12 @@ static bool check_format(struct inquiry *inquiry, struct findings *found, bool *
         return true;
     inquiry->alignment =
         align_output(&inquiry->seen, &inquiry->parts, wanted, &inquiry->comparison, &inquiry->work);
-    inquiry->slips = slips_of(&inquiry->alignment,
-                              &(struct surroundings){.code = code,
-                                                     .input = buffer_string(&inquiry->input),
-                                                     .answers = &inquiry->answers});
+    inquiry->slips =
+        slips_of(&inquiry->alignment,
+                 &(struct surroundings){.code = code,
+                                        .input = buffer_string(&inquiry->input),
+                                        .answers = &inquiry->answers,
+                                        .has_tolerance = inquiry->comparison.has_tolerance});
     *leaves_more = inquiry->slips.leave_more;
     // A line that is looked for may have been lined up with quite another one.
     if ((!inquiry->slips.count && !inquiry->alignment.silenced_count) ||

@@ -43,6 +43,8 @@ struct parts {
 
 // The part that starts at this offset, which is before the text's end.
 struct part part_at(const char *text, size_t offset, size_t end);
+// Whether it is "/n" in a literal, which counts as white space that is never right.
+bool part_is_slash_n(const struct part *part);
 struct parts parts_of_output(const struct code *code, const struct observation *observation);
 void parts_free(struct parts *parts);
 // What a string or character literal stands for; NULL for any other token.
@@ -111,6 +113,7 @@ enum slip_kind {
     SLIP_OTHER_SPACE,
     SLIP_MISSING_NEWLINE,
     SLIP_EXTRA_NEWLINE,
+    SLIP_SLASH_N,
     SLIP_KINDS,
 };
 
@@ -133,6 +136,7 @@ struct surroundings {
     const struct code *code;
     const char *input;
     const struct strings *answers; // of some cases, this one among them
+    bool has_tolerance;
 };
 
 // The caller frees its items.

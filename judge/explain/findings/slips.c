@@ -80,13 +80,15 @@ static const struct part *owner_of(const struct alignment *alignment, size_t at)
     return joins_text || is_at_edge(alignment, at, -1) ? after : before;
 }
 
-static bool is_negation(const struct part *word) {
-    AUTO_FREE char *text = xstrndup(word->text, word->length);
-    for (const char *const *negation = WORDS("not", "no", "non", "t", "never", "cannot", "neither");
-         *negation; negation++)
-        if (!strcasecmp(text, *negation))
+static bool is_any_word(const struct part *word, const char *const words[]) {
+    for (; *words; words++)
+        if (strlen(*words) == word->length && !strncasecmp(word->text, *words, word->length))
             return true;
     return false;
+}
+
+static bool is_negation(const struct part *word) {
+    return is_any_word(word, WORDS("not", "no", "non", "t", "never", "cannot", "neither"));
 }
 
 // Whether one word is the other behind a prefix, as "unsorted" is.
@@ -170,7 +172,9 @@ static bool is_fixed_word_wanted(const struct examiner *examiner, size_t at) {
             has_like_line(answer, examiner->alignment, line))
             return false;
     }
-    return !is_in_other_branch(examiner, &pairing->wanted, line.has_anchor);
+    return (line.has_anchor &&
+            is_any_word(&pairing->wanted, WORDS("the", "a", "an", "is", "of"))) ||
+           !is_in_other_branch(examiner, &pairing->wanted, line.has_anchor);
 }
 
 static bool is_word_of_other_answer(const struct examiner *examiner, const struct part *word) {
@@ -229,6 +233,8 @@ static int read_mark(const struct examiner *examiner, size_t at) {
 }
 
 static int read_space(const struct pairing *pairing) {
+    if (pairing->change != CHANGE_INSERT && part_is_slash_n(&pairing->printed))
+        return SLIP_SLASH_N;
     if (is_newline(&pairing->wanted))
         return SLIP_MISSING_NEWLINE;
     if (is_newline(&pairing->printed))
@@ -368,9 +374,10 @@ static struct tally tally_place(const struct examiner *examiner, size_t place) {
         if (meaning->kind < SLIP_KINDS)
             tally_slip(examiner, at, &tally);
         has_slipped |= meaning->kind < SLIP_KINDS;
-        is_spared =
-            !has_slipped && meaning->kind != WRONG_CONTENT &&
-            (pairing->printed.is_alone || !is_at_edge(alignment, at, 1) || tally.has_right_word);
+        bool ends_line = is_newline(&pairing->wanted) || is_at_edge(alignment, at, 1);
+        bool is_bare = pairing->printed.is_alone && !pairing->printed.is_value;
+        is_spared = !has_slipped && meaning->kind != WRONG_CONTENT &&
+                    (is_bare || !ends_line || tally.has_right_word);
         tally.slipped += has_slipped;
         tally.spared += is_spared;
         tally.right_values += is_kept(pairing) && pairing->printed.is_value;
@@ -379,6 +386,9 @@ static struct tally tally_place(const struct examiner *examiner, size_t place) {
                                 pairing->printed.kind == PART_WORD && !pairing->printed.is_value;
         tally.has_wrong_content |= meaning->kind == WRONG_CONTENT;
     }
+    // Rows that lack their ends, where a call prints just that, have the call in the wrong loop.
+    tally.is_drawn |= tally.slip.kinds[SLIP_MISSING_NEWLINE] && tally.spared &&
+                      has_literal(examiner->surroundings->code, '\n');
     return tally;
 }
 
@@ -408,6 +418,12 @@ struct slips slips_of(const struct alignment *alignment, const struct surroundin
         if (!meanings[at].owner || (!meanings[at].owner->place && meanings[at].kind < SLIP_KINDS))
             meanings[at].kind = WRONG_CONTENT;
         slips.leave_more |= meanings[at].kind > NO_DIFFERENCE;
+        // A wrong value may have the wrong number of decimals too.
+        double printed = alignment->items[at].printed.step,
+               wanted = alignment->items[at].wanted.step;
+        if (meanings[at].kind == WRONG_VALUE && !surroundings->has_tolerance && printed > 0 &&
+            wanted > 0 && printed != wanted)
+            meanings[at].kind = SLIP_DECIMALS;
     }
     spread_content(&examiner, 1);
     spread_content(&examiner, -1);
