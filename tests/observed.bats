@@ -200,3 +200,19 @@ int twice(int n) {
 }
 EOF
 }
+
+@test "notes that the program forged name no line" {
+    add_case 1 '1\n' '2\n'
+    cat >a.c <<'EOF'
+#include <string.h>
+#include <unistd.h>
+static char junk[120000];
+int main(void) {
+    memset(junk, 0xff, sizeof junk);
+    write(1, "2\n", 2);
+    return pwrite(3, junk, sizeof junk, 24) > 0;
+}
+EOF
+    judge_to_file tests a.c
+    holds '.explanation.findings[0] | .kind == "exit-status" and .line == null'
+}

@@ -203,7 +203,7 @@ static bool may_change(const struct code *code, size_t first, size_t last,
         bool is_passed = code_is(code, bracket, "(") && code_is_word(code, bracket - 1) &&
                          !code_is_any(code, bracket - 1, WORDS("if", "for", "while", "printf"));
         if (has_references ? code_is(code, at - 1, "=") || (is_inside && is_passed)
-                           : is_inside && is_passed && code->hidden_words.count)
+                           : is_inside && is_passed && !names_own_function(code, bracket - 1))
             return true;
         size_t before = at - 1, after = at + 1;
         for (; code_is(code, before, "(") && code_is(code, after, ")"); after++)

@@ -29,6 +29,8 @@ struct code_probes {
     size_t count;
 };
 
+// Whether the submission defines a function of this name.
+bool names_own_function(const struct code *code, size_t at);
 struct code_probes probes_find(const struct code *code);
 struct patch probes_patch(const struct code *code);
 // What goes after runtime/trace.h in a copy that has that patch.

@@ -47,14 +47,16 @@ static bool is_plain_call(const struct code *code, size_t at) {
     return !code_is_word(code, before) || code_is_any(code, before, WORDS("else", "do", "return"));
 }
 
-static bool calls_library(const struct code *code, size_t at, const char *const names[]) {
-    if (!code_calls(code, at, names) || !is_plain_call(code, at))
-        return false;
+bool names_own_function(const struct code *code, size_t at) {
     AUTO_FREE char *name = code_text(code, at, at);
-    for (size_t other = 1; other < code->count; other++)
-        if (code->tokens[other].body == other && code_is(code, code_function(code, other), name))
-            return false;
-    return true;
+    for (size_t body = 1; body < code->count; body++)
+        if (code->tokens[body].body == body && code_is(code, code_function(code, body), name))
+            return true;
+    return false;
+}
+
+static bool calls_library(const struct code *code, size_t at, const char *const names[]) {
+    return code_calls(code, at, names) && is_plain_call(code, at) && !names_own_function(code, at);
 }
 
 static bool reads_input(const struct code *code, size_t at) {
