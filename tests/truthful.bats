@@ -6,7 +6,7 @@ load helpers
 # text_case NAME INPUT ANSWER, with printf's escapes.
 text_case() {
     mkdir -p tests
-    echo '{"tests": "tests", "compare": "exact"}' >problem.json
+    echo '{"tests": "tests", "compare": "exact", "languages": ["c", "python"]}' >problem.json
     printf '%b' "$2" >"tests/$1.in"
     printf '%b' "$3" >"tests/$1.out"
 }
@@ -35,11 +35,11 @@ NO_CAUSE='[.explanation.findings[]? | select(.is_cause)] == []'
 @test "only the white space is said to differ only if that is so on the other cases" {
     text_case 1 '2\n' '4\n'
     text_case 2 '3\n' '9\n'
-    echo 'int main(void) { int n; scanf("%d", &n); printf("%d \n", n * n); }' >spaced.c
-    judge_to_file . spaced.c
+    printf 'n = int(input())\nprint(n * n, "")\n' >spaced.py
+    judge_to_file . spaced.py
     holds '.explanation.mistake == "got only the white space wrong"'
-    sed 's/\*/+/' spaced.c >wrong.c
-    judge_to_file . wrong.c
+    sed 's/\*/+/' spaced.py >wrong.py
+    judge_to_file . wrong.py
     holds '.explanation | .mistake == null and (.hint | contains("Other cases fail in other ways"))'
 }
 
@@ -84,7 +84,7 @@ NO_CAUSE='[.explanation.findings[]? | select(.is_cause)] == []'
     echo 'bool valid(int *a, int n) { return n == 500 || (n == 1 && *a == 1); }' >p/valid.c
     echo 'int f(int *a, int n) { for (volatile long i = 0; i < 1L * n * n * n * n; i++) {} return n; }' >slow.c
     judge_to_file p slow.c --time-limit 50
-    holds '.verdict == "TLE" and .explanation.hint == null'
+    holds '.verdict == "TLE" and .explanation.timing == null'
 }
 
 # bats test_tags=slow
@@ -130,4 +130,12 @@ NO_CAUSE='[.explanation.findings[]? | select(.is_cause)] == []'
     echo 'int main(void) { volatile int n = 0; char unused[n]; puts("7"); return sizeof unused; }' >empty.c
     judge_to_file . empty.c
     holds '.explanation.fault | .kind == "bad-array-size" and .is_incidental'
+}
+
+@test "a second answer on some inputs is not taken for a prompt" {
+    text_case 1 '1\n' 'small'
+    text_case 2 '50\n' 'large'
+    echo 'int main(void) { int n; scanf("%d", &n); if (n < 9) printf("small"); printf(n < 9 ? " large" : "large"); }' >both.c
+    judge_to_file . both.c
+    holds '.explanation | .difference.kind == "extra_text" and (.hint | test("prompt"; "i") | not)'
 }

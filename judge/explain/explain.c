@@ -66,7 +66,9 @@ static struct difference_words hint_at_form(const struct solution *solution,
     if (!words.length && !is_beside_output && difference == DIFFERENCE_CONTENT)
         return (struct difference_words){
             .mistake = "printed no answer",
-            .hint = "The program printed nothing. Print the answer to standard output."};
+            .hint = "On this input the program printed nothing. Follow the input through your "
+                    "conditions and loops: does it reach a line that prints the answer to standard "
+                    "output?"};
     if (is_unreadable)
         return hint_at_extra_output(solution->problem, buffer_string(&words));
     return *difference_words(difference);
@@ -328,6 +330,31 @@ static bool recover_output(struct explain_job *job, struct error *error) {
     return true;
 }
 
+static bool passes_a_case(const struct explain_job *job) {
+    for (size_t i = 0; i < job->problem->case_count; i++)
+        if (job->result->cases[i].verdict == VERDICT_AC)
+            return true;
+    return false;
+}
+
+// What one case shows of the output's form, as far as the other cases bear it out.
+static struct difference_words hint_at_forms(const struct explain_job *job) {
+    const struct explanation *explanation = job->explanation;
+    enum difference_kind kind = explanation->difference;
+    struct difference_words form = hint_at_form(&job->student, &explanation->failure, kind);
+    if (form.hint != difference_words(kind)->hint)
+        return form;
+    if (explanation->form == FORM_DIFFERS_HERE)
+        return (struct difference_words){.hint =
+                                             explanation->hint ? NULL : partial_form_hint(kind)};
+    // A prompt or a label would be there on every case.
+    if (kind == DIFFERENCE_EXTRA_TEXT && passes_a_case(job))
+        form.hint =
+            "The expected output is all there, but with extra text, although other cases pass. "
+            "Check which lines print on this input: one of them may run when it should not.";
+    return form;
+}
+
 // The author's hint comes first, then a cause in the code, then the form of the output, then a line
 // to look at.
 static void choose_hint(const struct explain_job *job) {
@@ -343,12 +370,7 @@ static void choose_hint(const struct explain_job *job) {
     // An unreadable answer to a declared problem says nothing of the algorithm.
     if (cause || (explanation->hint && judgement->response.answered))
         return;
-    struct difference_words form =
-        hint_at_form(&job->student, &explanation->failure, explanation->difference);
-    if (explanation->form == FORM_DIFFERS_HERE &&
-        form.hint == difference_words(explanation->difference)->hint)
-        form = (struct difference_words){
-            .hint = explanation->hint ? NULL : partial_form_hint(explanation->difference)};
+    struct difference_words form = hint_at_forms(job);
     const struct finding *first = explanation->findings.items;
     if (!form.mistake && explanation->findings.count && first->kind == FINDING_SMALL_EDIT)
         form = (struct difference_words){.mistake = finding_mistake(first->kind),

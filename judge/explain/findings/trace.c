@@ -245,7 +245,7 @@ bool trace_overrun(struct subject *subject, struct fault *fault, struct error *e
     bool is_cured = with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC;
     bool stays_wrong = fault->is_in_library ? subject->judged.verdict == with_zeros.verdict
                                             : behaviour_equal(subject->judged, with_zeros);
-    fault->is_incidental = !is_cured && stays_wrong;
+    fault->is_incidental = !is_cured && (stays_wrong || subject->form == FORM_DIFFERS_ONLY);
     return true;
 }
 
