@@ -47,6 +47,7 @@ word_set() {
 
 @test "the default cases keep a total, and spend it on many short rows, few long ones and a square" {
     ragged
+    edit '.defaults = 2'
     matches_schema "$ROOT/docs/problem.schema.json" p/problem.json
     "$JUDGE" gen p --out cases
     [ "$(find cases -name '*.ans' -exec cat {} + | sort -n | tail -1)" = 3600 ]
@@ -97,6 +98,7 @@ word_set() {
 
 @test "the default cases have cycles of every kind, and a failure shrinks to the smallest" {
     cyclic
+    edit '.defaults = 2'
     matches_schema "$ROOT/docs/problem.schema.json" p/problem.json
     "$JUDGE" gen p --out cases
     [ "$(cat cases/limit/{ring,self-loop,no-cycle}.ans | xargs)" = '0 49 -1' ]
