@@ -339,8 +339,8 @@ static bool silence_one(const struct aligner *aligner, struct alignment *alignme
 struct alignment align_output(const struct observation *observation, const struct parts *parts,
                               const char *expected, const struct comparison *comparison,
                               int64_t *work) {
-    const struct aligner aligner = {
-        .observation = observation, .parts = parts, .comparison = comparison, .work = work};
+    struct aligner aligner = {.observation = observation, .parts = parts, .comparison = comparison};
+    aligner.work = work;
     AUTO_ALIGNMENT struct alignment start = {.expected = counted_text(expected, comparison)};
     struct alignment alignment = align_without(&aligner, &start, 0);
     while (!comparison_searches(comparison) && alignment.cost &&

@@ -193,7 +193,7 @@ static void add_value(struct cutter *cutter, size_t start, size_t end, const cha
 static bool cut_by(struct cutter *cutter, const struct layout *layout) {
     const char *pattern = buffer_string(&layout->text), *text = cutter->text;
     size_t before = cutter->parts.count, at = 0;
-    for (size_t i = 0; pattern[i];) {
+    for (size_t i = 0; i < layout->count;) {
         size_t slots = strspn(pattern + i, ANY_VALUE), start = at;
         const char *fixed = pattern + i + slots;
         size_t length = strcspn(fixed, ANY_VALUE);

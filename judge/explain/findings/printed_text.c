@@ -103,7 +103,8 @@ static void place_printings(const struct observation *plain, const char *typed, 
         } else if (i++ >= plain->printing_count) {
             return;
         } else if (printing.length > judged->output.length - offset ||
-                   memcmp(output + offset, plain->output.data + printing.offset, printing.length)) {
+                   memcmp(output + offset, plain->output.data + printing.offset, printing.length) !=
+                       0) {
             if (!drops_prompts)
                 return;
             continue;
@@ -581,7 +582,8 @@ static bool inquire(struct subject *subject, struct findings *found, bool *leave
     // The copy speaks for the judged program only if it printed the same.
     const struct buffer *output = &inquiry.seen.output;
     if (!inquiry.seen.is_made || !output->length != !judged.length ||
-        memcmp(buffer_string(output), buffer_string(&judged), MIN(output->length, judged.length)))
+        memcmp(buffer_string(output), buffer_string(&judged), MIN(output->length, judged.length)) !=
+            0)
         return true;
     if (!judged.length) {
         if (!inquiry.seen.printing_count && !problem->ignores_prompts)
