@@ -53,6 +53,16 @@ names_no_line() {
     names_no_line 'for (i = 2; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
 }
 
+@test "a call that prints a part of other answers is no debug print" {
+    local n
+    for n in 1 4 7; do
+        add_case $n "$n\n" "$(seq $n | sed 's/[36]/Hop/')\n"
+    done
+    program 'for (i = 0; i <= n; i++)' 'if (i % 3) printf("%d\n", i);' 'else puts("Hop");' >a.c
+    judge_to_file tests a.c
+    holds '.verdict == "WA" and all(.explanation.findings[]?; .is_cause | not)'
+}
+
 @test "a wrong branch and a pattern's wrong bound are no slips of format" {
     add_case 1 '2\n' 'An even number\n'
     add_case 2 '3\n' 'An odd number\n'

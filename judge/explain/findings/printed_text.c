@@ -168,6 +168,19 @@ static bool has_right_values(const struct alignment *alignment) {
     return alignment->count;
 }
 
+// One value may be right by chance.
+static bool prints_expected(const struct alignment *alignment, const struct observation *seen,
+                            size_t call) {
+    size_t right = 0;
+    for (size_t i = 0; i < alignment->count; i++) {
+        const struct part *part = &alignment->items[i].printed;
+        if (alignment->items[i].change == CHANGE_NONE && part->kind >= PART_WORD &&
+            seen->printings[part->printing].at == call)
+            right += part->is_value ? 1 : 2;
+    }
+    return right > 1;
+}
+
 static bool survey_case(struct inquiry *inquiry, size_t index, struct survey *survey,
                         struct error *error) {
     struct subject *subject = inquiry->subject;
@@ -194,7 +207,8 @@ static bool survey_case(struct inquiry *inquiry, size_t index, struct survey *su
         bool is_silenced = alignment_silences(&alignment, at);
         if (!has_printed(&seen, at))
             call->is_optional = true;
-        else if (passes || (!is_silenced && has_right_values(&alignment)))
+        else if (passes || (!is_silenced && (has_right_values(&alignment) ||
+                                             prints_expected(&alignment, &seen, at))))
             call->is_needed = true;
         call->is_only_fault |= is_silenced && has_right_values(&alignment);
     }
@@ -303,9 +317,13 @@ static bool count_passes(const struct inquiry *inquiry, struct buffer *message,
     return true;
 }
 
-static bool is_right_line(const struct alignment *alignment) {
-    const char *expected = alignment->expected;
-    return !alignment->cost && *expected && strcspn(expected, "\n") + 1 >= strlen(expected);
+static bool has_one_line_answers(const struct inquiry *inquiry) {
+    for (size_t i = 0; i < inquiry->answers.count; i++) {
+        const char *end = strchrnul(inquiry->answers.items[i], '\n');
+        if (end[strspn(end, "\r\n")])
+            return false;
+    }
+    return true;
 }
 
 static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *survey,
@@ -321,8 +339,8 @@ static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *
         is_named[index] = true;
         enum extra_text text = extra_text_of(inquiry, at);
         if (!is_extra(inquiry, &survey->calls[index], text)) {
-            if (text == EXTRA_SENTENCE && is_right_line(alignment) &&
-                alignment->silenced_count == 1)
+            if (text == EXTRA_SENTENCE && has_one_line_answers(inquiry) && alignment->count &&
+                !alignment->cost && alignment->silenced_count == 1)
                 finding_add(found, &inquiry->subject->code, at, FINDING_SECOND_ANSWER,
                             CONFIDENCE_CERTAIN,
                             "The program prints the right answer, but this line prints another one "
@@ -439,7 +457,7 @@ static void check_repeats(const struct inquiry *inquiry, struct findings *found)
     const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
     size_t length = strcspn(answer, "\r\n");
     if (seen->printing_count < 2 || !inquiry->parts.count || inquiry->parts.items->is_value ||
-        length < 2 || answer[length + strspn(answer + length, "\r\n")])
+        length < 2 || !has_one_line_answers(inquiry))
         return;
     for (size_t i = 0; i < seen->printing_count; i++) {
         const struct printing *printing = &seen->printings[i];
@@ -602,6 +620,9 @@ bool find_in_printed_text(struct subject *subject, struct fault *fault, struct f
     bool leaves_more = false;
     if (is_about_output(subject) && !inquire(subject, &found, &leaves_more, error))
         return false;
+    const char *more = leaves_more ? " Something else in the output is wrong too." : "";
+    if (!leaves_more && subject->form == FORM_DIFFERS_HERE)
+        more = " Other cases fail in other ways too.";
     bool has_cause = false;
     for (size_t i = 0; i < findings->count; i++)
         has_cause |= findings->items[i].evidence != EVIDENCE_NONE;
@@ -616,8 +637,7 @@ bool find_in_printed_text(struct subject *subject, struct fault *fault, struct f
         bool is_whole = !leaves_more && !is_symptom;
         bool is_cause = !i && !has_cause && (is_whole || !fault->kind || fault->is_incidental);
         finding_add(findings, &subject->code, finding->at, finding->kind, CONFIDENCE_CERTAIN,
-                    "%s%s", finding->message,
-                    is_cause && leaves_more ? " Something else in the output is wrong too." : "")
+                    "%s%s", finding->message, is_cause && !is_symptom ? more : "")
             ->evidence = is_cause ? EVIDENCE_SEEN : EVIDENCE_NONE;
         fault->is_incidental |= is_cause && is_whole;
     }
