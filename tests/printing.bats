@@ -138,6 +138,15 @@ EOF
     names_no_line 'char word[9] = {0};' 'printf("%s", word);'
 }
 
+@test "beside a printing that was never reached, the condition to look at is named" {
+    local n
+    for n in 2 3 4 5 6; do
+        add_case $n "$n\n" "$(seq $n -1 1)\n"
+    done
+    slips never-prints 'never reached' 'while (n < 0)' 'printf("%d\n", n--); // here'
+    holds '.explanation.findings[1] | .kind == "small-edit" and .line == 4'
+}
+
 @test "a string that was shortened and not ended is not taken for a prompt" {
     add_case 1 '1 x_y_z\n' 'xyz\n'
     slips missing-terminator 'goes on with old ones' 'char s[9]; scanf("%8s", s);' \

@@ -459,7 +459,7 @@ END
     holds '.explanation.mistake == "stopped one number early"'
     sed 's/int i = 1/int i = 0/' "$FIZZBUZZ/submissions/accepted/in-pieces.c" >zero.c
     judge_to_file "$FIZZBUZZ" zero.c
-    holds '.verdict == "WA" and (.explanation | has("hint") | not)'
+    holds '.verdict == "WA" and (.explanation.hint | startswith("Look at line 6."))'
 }
 
 # bats test_tags=plain

@@ -197,6 +197,7 @@ static void add_finding(const struct code *code, const struct mutations *mends, 
                 "Work through a small input by hand, and check what that line does.",
         mend->line, file);
     finding.source = source_line(mend->source, mend->line);
+    index += findings_cause(findings) != NULL;
     memmove(findings->items + index + 1, findings->items + index,
             (findings->count - index - 1) * sizeof finding);
     findings->items[index] = finding;
