@@ -20,7 +20,7 @@ edit() {
 weak_problem() {
     "$JUDGE" new p >/dev/null
     rm p/submissions/*/*.c
-    edit '.samples = [{input: {nums: [0]}, output: 0}] | .params[0].length = [1, 9]
+    edit '.samples = [{input: {nums: [0]}, output: 0}] | .params[0].length = [1, 9] | del(.defaults)
           | .groups = [{name: "all", points: 1, cases: [{name: "zero", input: {nums: [0]}}]}]'
     solution p/reference.c "$1"
 }

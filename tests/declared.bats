@@ -68,7 +68,7 @@ END
 
 # bats test_tags=plain
 @test "the new default cases catch greedy coin change, and verify warns of the old ones" {
-    declare_problem '{function: "f", returns: "int", params: [
+    declare_problem '{function: "f", returns: "int", defaults: 1, params: [
         {name: "coins", type: "int[]", length: [1, 12], values: [1, 2147483647]},
         {name: "amount", type: "int", values: [0, 10000]}],
         samples: [{input: {coins: [1, 2, 5], amount: 11}, output: 3}]}' \
@@ -97,10 +97,11 @@ END
     judge_to_file p greedy.c
     holds '.score <= 50 and (.explanation.input | (.coins | length) == 2 and .amount < 10)'
 
-    declare_problem '{function: "f", returns: "bool", params: [{name: "n", type: "int", values: [0, 999999]}],
+    declare_problem '{function: "f", returns: "bool", defaults: 1,
+        params: [{name: "n", type: "int", values: [0, 999999]}],
         samples: [{input: {n: 77777}, output: true}]}' 'bool f(int n) { return n == 77777; }'
     run "$JUDGE" verify p --format text
-    [[ $(xargs <<<"$output") == *"warning: 6"?" of the 6"?" answers are false"*"try defaults: 2"* ]]
+    [[ $(xargs <<<"$output") == *"warning: 6"?" of the 6"?" answers are false"*"try defaults: 3"* ]]
 }
 
 @test "every input is a case where there are few" {

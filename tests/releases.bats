@@ -12,19 +12,24 @@ digest_of_cases() {
     for release in "$FIXTURES"/releases/*; do
         while read -r problem seed digest; do
             [ -d "$release/$problem" ] && problem=$release/$problem || problem=$ROOT/problems/$problem
-            rm -rf cases
-            "$JUDGE" gen "$problem" --seed "$seed" --out cases
-            [ "$(digest_of_cases cases)" != "$digest  -" ] || continue
-            # Only a problem that names no cases gains some. Its old ones are those of set 1 or 2.
-            jq -e 'has("params") and (has("defaults") or has("groups") | not)' "$problem/problem.json"
+            rm -rf pinned old cases
+            if ! jq -e 'has("params") and (has("defaults") or has("groups") | not)' "$problem/problem.json"; then
+                "$JUDGE" gen "$problem" --seed "$seed" --out cases
+                [ "$(digest_of_cases cases)" = "$digest  -" ]
+                continue
+            fi
+            # A problem that names no cases had set 1 or 2, and has gained others since.
+            cp -r "$problem" pinned && chmod -R u+w pinned
             for version in 2 1; do
-                rm -rf pinned old
-                cp -r "$problem" pinned
+                [[ $release != */0.1.0 ]] || version=1
+                rm -rf old
                 jq ".defaults = $version" "$problem/problem.json" >pinned/problem.json
                 "$JUDGE" gen pinned --seed "$seed" --out old
                 [ "$(digest_of_cases old)" != "$digest  -" ] || break
             done
             [ "$(digest_of_cases old)" = "$digest  -" ]
+            [ "$seed" = 1 ] || continue
+            "$JUDGE" gen "$problem" --out cases
             (cd old && find . -type f -exec sha256sum {} +) | (cd cases && sha256sum --check --quiet)
         done <"$release/cases.sha256"
     done

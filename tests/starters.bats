@@ -54,7 +54,7 @@ load helpers
         {type: "string[][]", item: ($few + {item: ($few + $text)})} + $few,
         {type: "int[][][]", item: ($few + {item: ($few + $small)})} + $few,
         {type: "ListNode"} + $few + $small, {type: "TreeNode[]", item: ({length: [0, 7]} + $small)} + $few]
-        | {title: "Echo", class: "Echo", params: [], calls: [1, 40], reference: "reference.cpp",
+        | {title: "Echo", class: "Echo", params: [], calls: [1, 40], defaults: 2, reference: "reference.cpp",
            languages: ["c", "c++", "python"],
            methods: [to_entries[] | {name: "m\(.key)", params: [.value + {name: "x"}], returns: .value.type}],
            samples: [{input: {calls: [["m0", true]]}, output: [true]}]}' >p/problem.json

@@ -94,7 +94,7 @@ static void warn_of_few_answers(const struct verification *verification, struct 
     AUTO_FREE char *warning =
         xformat("%zu of the %zu answers are %s, so a wrong solution may well pass; %s", alike,
                 count, answers,
-                problem->defaults < 2 ? "try \"defaults\": 2, or add cases with other answers"
+                problem->defaults < 3 ? "try \"defaults\": 3, or add cases with other answers"
                                       : "add cases with other answers, pinned or from a generator");
     record_warning(verification, "answers", warning);
 }
