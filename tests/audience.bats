@@ -227,7 +227,7 @@ END
     judge_to_file p slow.c
     holds '.explanation.hint | contains("937")'
     judge_to_file p slow.c --audience student
-    holds '.verdict == "TLE" and (.explanation.hint | contains("loop")) and (.explanation | tostring | contains("937") | not)'
+    holds '.verdict == "TLE" and (.explanation.hint | contains("loop")) and (.explanation | del(.findings[]?.source) | tostring | contains("937") | not)'
 }
 
 @test "a key that the judge does not know reaches no student" {

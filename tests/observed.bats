@@ -177,10 +177,10 @@ EOF
 }
 
 @test "what a function, or a Python program, printed before it broke down is shown" {
-    echo 'int twice(int n) { printf("given\n"); abort(); }' >a.c
+    echo 'int twice(int n) { puts("given"); abort(); }' >a.c
     judge_to_file "$TWICE" a.c
     holds '.explanation | .debug_output == "given\n" and .got_text == null'
-    echo 'int main(void) { printf("given\n"); abort(); }' >a.c
+    echo 'int main(void) { puts("given"); abort(); }' >a.c
     judge_to_file "$TWICE" a.c
     holds '.explanation.debug_output == "given\n"'
     add_case 1 '1\n' '2\n'
