@@ -51,12 +51,6 @@ static void blank(struct buffer *text, const char *start, const char *end) {
             *at = ' ';
 }
 
-static char *without_splices(const char *start, const char *end) {
-    AUTO_FREE char *written = xstrndup(start, end - start);
-    AUTO_FREE char *half = replace_all(written, "\\\r\n", "");
-    return replace_all(half, "\\\n", "");
-}
-
 // The optimiser would erase calls. In another build, a pragma may be what lets the file compile.
 static bool is_hiding_pragma(const char *pragma, enum build_purpose purpose) {
     if (!strstr(pragma, "GCC") && !strstr(pragma, "clang"))
@@ -71,7 +65,7 @@ static bool is_hiding_pragma(const char *pragma, enum build_purpose purpose) {
 static void blank_directives(struct buffer *text, enum build_purpose purpose) {
     struct lexer lexer = start_text(text);
     for (struct directive found, whole; next_directive(&lexer, &found);) {
-        AUTO_FREE char *line = without_splices(found.start, found.end);
+        AUTO_FREE char *line = join_lines(found.start, found.end - found.start, TRIGRAPHS_OFF);
         struct lexer on_line = lexer_start(line, strlen(line));
         if (next_directive(&on_line, &whole) &&
             (token_is(whole.name, "line") || whole.name.kind == TOKEN_NUMBER ||
@@ -85,7 +79,7 @@ static void blank_pragma_operator(struct buffer *text, struct token name, struct
     if (!token_is(lex_on_line(&ahead), "(") || lex_on_line(&ahead).kind != TOKEN_LITERAL ||
         !token_is(lex_on_line(&ahead), ")"))
         return;
-    AUTO_FREE char *pragma = without_splices(name.start, ahead.at);
+    AUTO_FREE char *pragma = join_lines(name.start, ahead.at - name.start, TRIGRAPHS_OFF);
     if (is_hiding_pragma(pragma, purpose))
         blank(text, name.start, ahead.at);
 }

@@ -20,14 +20,13 @@ static void add_word(json_t *words, struct token token) {
 }
 
 // Maps the name of each macro to the words of its definitions. Pasting counts as a word.
-static void add_definitions(const struct buffer *written, json_t *definitions) {
-    AUTO_FREE char *half = replace_all(buffer_string(written), "\\\r\n", "");
-    AUTO_FREE char *text = replace_all(half, "\\\n", "");
+static void add_definitions(const struct buffer *written, enum trigraphs trigraphs,
+                            json_t *definitions) {
+    AUTO_FREE char *text = join_lines(buffer_string(written), written->length, trigraphs);
     struct lexer lexer = lexer_start(text, strlen(text));
     for (struct token token, before = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
          before = token) {
-        if (!token_is(token, "define") || !before.start ||
-            !(token_is(before, "#") || token_is(before, ":")))
+        if (!token_is(token, "define") || !before.start || !token_is(before, "#"))
             continue;
         struct token macro = lex_on_line(&lexer);
         AUTO_FREE char *name = xstrndup(macro.start, macro.length);
@@ -68,8 +67,10 @@ static void add_lent_to(const struct fileset *files, size_t provided, struct str
     json_auto_t *definitions = json_object();
     AUTO_STRINGS struct strings words = {0};
     for (size_t i = 0; i < view.other_count; i++)
-        if (!fileset_find(files, view.others[i].build_name)->is_provided)
-            add_definitions(&view.others[i].text, definitions);
+        if (!fileset_find(files, view.others[i].build_name)->is_provided) {
+            add_definitions(&view.others[i].text, TRIGRAPHS_OFF, definitions);
+            add_definitions(&view.others[i].text, TRIGRAPHS_ON, definitions);
+        }
     for (size_t i = 0; i <= view.other_count && json_object_size(definitions); i++)
         if (fileset_find(files, source_file(&view, i)->build_name)->is_provided)
             expand_in(source_file(&view, i), definitions, &words);

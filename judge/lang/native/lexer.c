@@ -2,7 +2,21 @@
 
 #include <ctype.h>
 
+#include "base/strings.h"
 #include "base/utf8.h"
+
+char *join_lines(const char *text, size_t length, enum trigraphs trigraphs) {
+    static const char *const pairs[][2] = {
+        {"?\?/", "\\"}, {"?\?=", "#"}, {"\r\n", "\n"}, {"\\\n", ""}, {"%:", "#"}};
+    char *joined = xstrndup(text, length);
+    for (size_t i = 0; i < COUNT(pairs); i++) {
+        if (trigraphs == TRIGRAPHS_OFF && *pairs[i][0] == '?')
+            continue;
+        AUTO_FREE char *before = joined;
+        joined = replace_all(before, pairs[i][0], pairs[i][1]);
+    }
+    return joined;
+}
 
 struct lexer lexer_start(const char *text, size_t length) {
     return (struct lexer){text, text + length, 1};

@@ -28,6 +28,15 @@ struct lexer {
     int line;
 };
 
+// A teacher's flags decide whether trigraphs count, so a guard reads a text both ways.
+enum trigraphs {
+    TRIGRAPHS_OFF,
+    TRIGRAPHS_ON,
+};
+
+// The text as the preprocessor first sees it: continued lines are joined, and # has one spelling.
+char *join_lines(const char *text, size_t length, enum trigraphs trigraphs);
+
 struct lexer lexer_start(const char *text, size_t length);
 // The tokens cover the text exactly.
 struct token lex(struct lexer *lexer);

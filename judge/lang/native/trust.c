@@ -55,20 +55,16 @@ static void find_trick(struct reading *reading, const char *kind, struct token t
         reading->trick = xformat("uses %s%.*s", kind, (int)MIN(token.length, 20), token.start);
 }
 
-// The text as the preprocessor first sees it, with trigraphs and continued lines dealt with.
-static char *joined_text(const struct source *file) {
-    static const char *const pairs[][2] = {
-        {"?\?/", "\\"}, {"?\?=", "#"}, {"\r\n", "\n"}, {"\\\n", ""}, {"%:", "#"}};
-    char *text = xstrdup(buffer_string(&file->text));
-    for (size_t i = 0; i < COUNT(pairs); i++) {
-        AUTO_FREE char *before = text;
-        text = replace_all(before, pairs[i][0], pairs[i][1]);
+static bool holds_either_way(const struct source *file, bool (*test)(const char *text)) {
+    for (enum trigraphs trigraphs = TRIGRAPHS_OFF; trigraphs <= TRIGRAPHS_ON; trigraphs++) {
+        AUTO_FREE char *text = join_lines(buffer_string(&file->text), file->text.length, trigraphs);
+        if (test(text))
+            return true;
     }
-    return text;
+    return false;
 }
 
-bool source_renames_itself(const struct source *file) {
-    AUTO_FREE char *text = joined_text(file);
+static bool renames_itself(const char *text) {
     struct lexer lexer = lexer_start(text, strlen(text));
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (!token_is(token, "#"))
@@ -83,6 +79,10 @@ bool source_renames_itself(const struct source *file) {
             continue;
     }
     return false;
+}
+
+bool source_renames_itself(const struct source *file) {
+    return holds_either_way(file, renames_itself);
 }
 
 // Whether it names push_macro or pop_macro, or could paste such a name together.
@@ -106,8 +106,7 @@ static void enter_file(struct reading *reading, struct token quoted) {
     if (reading->owner != OWNER_STUDENT || reading->header == member->file)
         return;
     reading->header = member->file;
-    AUTO_FREE char *text = joined_text(member->file);
-    reading->may_push_macros |= may_push_macros(text);
+    reading->may_push_macros |= holds_either_way(member->file, may_push_macros);
     if (!reading->trick && source_renames_itself(member->file))
         reading->trick = xstrdup("uses #line");
 }
