@@ -149,3 +149,25 @@ int twice(int n) {
 }
 EOF
 }
+
+@test "a change that only steps round the one failing case gives no line" {
+    add_case 1 '1\n' '2\n'
+    add_case 2 '8\n' '11\n'
+    add_case 3 '14\n' '17\n'
+    points_at tests <<'EOF'
+#include <stdio.h>
+int is_prime(int n) {
+    for (int d = 2; d * d <= n; d++)
+        if (n % d == 0)
+            return 0;
+    return 1;
+}
+int main(void) {
+    int n, next;
+    scanf("%d", &n);
+    for (next = n; !is_prime(next); next++)
+        continue;
+    printf("%d\n", next);
+}
+EOF
+}

@@ -52,6 +52,15 @@ static bool cases_can_tell(const struct suite *suite) {
     return false;
 }
 
+// Among hundreds of changes, one will often happen to step round a single failing case.
+static bool has_much_to_mend(const struct result *result) {
+    size_t passed = 0;
+    for (size_t i = 0; i < result->suite->problem->case_count; i++)
+        passed += result->cases[i].verdict == VERDICT_AC;
+    return passed + 1 < result->suite->problem->case_count ||
+           problem_makes_cases(result->suite->problem);
+}
+
 // Steps end these runs, so they keep the judged limits, which a busy host does not bring nearer.
 static struct solution solution_of(const struct edit_search *search,
                                    const struct program *program) {
@@ -217,7 +226,7 @@ bool find_edits(struct explain_context *context, const struct subject *subject,
     const struct compile_options options =
         problem_compile_options(suite->problem, subject->solution.program->form);
     AUTO_MUTATIONS struct mutations candidates = {0}, mends = {0};
-    list_mends(&subject->code, &candidates);
+    list_mends(&subject->code, has_much_to_mend(subject->result), &candidates);
     candidates.count = MIN(candidates.count, MAX_CANDIDATES);
     if (!mutant_program_build(subject->code.source, &candidates, &options, &search.mutants, error))
         return false;

@@ -35,6 +35,7 @@ struct mending {
     const struct code *code;
     const struct site *site;
     struct mutations *mutations;
+    bool is_bold;
 };
 
 // Replaces the tokens from `first` to `last`. NULL if the text is too long.
@@ -83,6 +84,7 @@ static void mend_operator(const struct mending *mending, size_t at) {
     const struct site *site = mending->site;
     // A lone number is moved by one already, and a fraction is never off by one.
     bool may_shift =
+        (mending->is_bold || !code_is_any(code, at, WORDS("=", "["))) &&
         !(code->tokens[at + 1].token.kind == TOKEN_NUMBER &&
           (at + 1 == site->last || code_is_any(code, at + 2, WORDS("]", ")", "&&", "||", ",")))) &&
         !is_fraction(code, at - 1) && !is_fraction(code, at + 1);
@@ -144,7 +146,8 @@ static void mend_statement(const struct mending *mending) {
     }
     if (mending->site->kind != SITE_EFFECT || code_is(code, code->tokens[first].parent, "("))
         return;
-    add(mending, first, last, "%s", "");
+    if (mending->is_bold)
+        add(mending, first, last, "%s", "");
     size_t function = code_function(code, first);
     if (function && code_is(code, function, word) && !code_is(code, function - 1, "void"))
         add(mending, first, first, "return %s", word);
@@ -187,12 +190,12 @@ static void mend_variable(const struct mending *mending, size_t at) {
     }
 }
 
-void list_mends(const struct code *code, struct mutations *mutations) {
+void list_mends(const struct code *code, bool is_bold, struct mutations *mutations) {
     for (size_t i = 0; i <= code->source->other_count; i++)
         if (source_file(code->source, i)->language)
             list_mutations(source_file(code->source, i), mutations);
     struct site_list sites = sites_find(code);
-    struct mending mending = {.code = code, .mutations = mutations};
+    struct mending mending = {.code = code, .mutations = mutations, .is_bold = is_bold};
     for (size_t i = 0; i < sites.count; i++) {
         mending.site = &sites.items[i];
         mend_statement(&mending);
@@ -202,7 +205,7 @@ void list_mends(const struct code *code, struct mutations *mutations) {
             mend_order(&mending, at);
         }
     }
-    for (size_t i = 0; i < sites.count; i++) {
+    for (size_t i = 0; is_bold && i < sites.count; i++) {
         mending.site = &sites.items[i];
         for (size_t at = mending.site->first; at <= mending.site->last; at++)
             mend_variable(&mending, at);

@@ -41,8 +41,9 @@ struct source mutation_apply(const struct mutation *mutation);
 int mutation_column(const struct mutation *mutation);
 
 // mends.c: Adds the slips in every file, and then the further changes that often mend a beginner's
-// program, the likeliest first.
-void list_mends(const struct code *code, struct mutations *mutations);
+// program, the likeliest first. Those that shift a value, drop a statement or take another variable
+// often pass by accident, and come only with `is_bold`.
+void list_mends(const struct code *code, bool is_bold, struct mutations *mutations);
 
 // sites.c: The places where a run can choose between pieces of code.
 
