@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # What an explanation must not say: causes that are none, and failing inputs that pass.
+# shellcheck disable=SC2028 # the escapes are for the C compiler
 
 load helpers
 
