@@ -166,7 +166,7 @@ int twice(int n) {
     while (c = *at++) late = c;
     do { length += 0; } while (0);
     { int *block = malloc(8); *block = late; free(block); }
-    return (length + 1) * n * sign(n);
+    return (length + 1) * (n + 7) * sign(n);
 }
 EOF
     judge_to_file "$TWICE" a.c
