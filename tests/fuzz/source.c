@@ -19,8 +19,10 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     free(diagnose_form(&source, &options));
     AUTO_DIAGNOSTICS struct diagnostics log = {0};
     diagnostics_parse(&log, "a.c:1:1: error: redefinition");
-    free(diagnose_log(&source, &options, &log));
     AUTO_FILESET struct fileset files = fileset_make(&source, NULL);
+    struct complaints plain = {0};
+    free(diagnose_log(&source, &options, &files, &log, &plain));
+    complaints_free(&plain);
     AUTO_BUFFER struct buffer text = {0};
     fileset_text(&files, 0, &text);
     AUTO_STRINGS struct strings banned = {0}, marks = {0};
