@@ -172,6 +172,13 @@ static json_t *review_in_brief(const json_t *full) {
     return review;
 }
 
+static json_t *compile_for(const struct report_reader *reading, const json_t *compile) {
+    if (reading->audience == AUDIENCE_TEACHER)
+        return copy_keys(compile, WORDS("log"), json_object());
+    AUTO_FREE char *log = without_flag_advice(member_string(compile, "log"));
+    return json_pack("{so}", "log", string_to_json(log));
+}
+
 static json_t *build_allowed(const struct report_reader *reading) {
     const json_t *full = reading->full, *compile = json_object_get(full, "compile");
     json_t *report = copy_keys(full, report_keys, copy_keys(full, row_keys, json_object()));
@@ -180,7 +187,7 @@ static json_t *build_allowed(const struct report_reader *reading) {
         put(copy_keys(full, teachers_keys, report), "review", review_in_brief(full));
     else if (!report_has_grade(full))
         put(report, "score", json_null());
-    put(report, "compile", compile ? copy_keys(compile, WORDS("log"), json_object()) : NULL);
+    put(report, "compile", compile ? compile_for(reading, compile) : NULL);
     copy_keys(full, WORDS("notes"), report);
     put(report, "deductions", deductions_for(reading));
     put(report, "groups",
@@ -220,10 +227,5 @@ json_t *report_for(const json_t *report, enum audience audience, bool is_exam) {
     json_t *copy = audience == AUDIENCE_TEACHER && !is_exam ? without_bookkeeping(report)
                                                             : build_allowed(&reading);
     add_remarks(&reading, copy);
-    // The stored log stays whole, since a group of like failures is named after it.
-    json_t *compile = json_object_get(copy, "compile");
-    AUTO_FREE char *log = without_flag_advice(member_string(compile, "log"));
-    if (compile)
-        put(compile, "log", string_to_json(log));
     return copy;
 }

@@ -255,12 +255,11 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
         !checker_program_build(problem->checker_program, error) ||
         !build_submission(problem, source, judging->form, &build, error))
         return NULL;
-    AUTO_FREE char *log = without_flag_advice(build.log ? build.log : "");
-    json_auto_t *report =
-        json_pack("{sn ss so so so s{so}}", "verdict", "message",
-                  "it ran to its end; there is no answer to compare its output with", "problem",
-                  string_to_json(problem->id), "submission", string_to_json(source->name), "input",
-                  string_to_json(input_path), "compile", "log", string_to_json(log));
+    json_auto_t *report = json_pack(
+        "{sn ss so so so s{so}}", "verdict", "message",
+        "it ran to its end; there is no answer to compare its output with", "problem",
+        string_to_json(problem->id), "submission", string_to_json(source->name), "input",
+        string_to_json(input_path), "compile", "log", string_to_json(build.log ? build.log : ""));
     const struct solution solution = {
         .problem = problem,
         .program = &build.executable,
@@ -307,6 +306,7 @@ void render_own_input(const json_t *report, bool colour, struct buffer *out) {
     if (verdict_in(report) == VERDICT_WA)
         write_whole(&terminal, "Expected:", member_string(report, "expected"));
     write_whole(&terminal, "Debug output:", member_string(report, "debug_output"));
-    write_whole(&terminal,
-                "The compiler says:", member_string(json_object_get(report, "compile"), "log"));
+    AUTO_FREE char *log =
+        without_flag_advice(member_string(json_object_get(report, "compile"), "log"));
+    write_whole(&terminal, "The compiler says:", log);
 }

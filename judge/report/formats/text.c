@@ -3,6 +3,7 @@
 #include "base/json.h"
 #include "base/terminal.h"
 #include "evaluate/verdict.h"
+#include "lang/diagnostic.h"
 #include "report/report.h"
 
 enum {
@@ -168,9 +169,9 @@ void render_text(const json_t *report, bool colour, struct buffer *out) {
     if (!shows_failing_input(explanation))
         write_quoted(&terminal, "Debug output:", member_string(report, "debug_output"),
                      DEBUG_LINES);
-    write_quoted(&terminal,
-                 "The compiler says:", member_string(json_object_get(report, "compile"), "log"),
-                 ran ? WARNING_LINES : LOG_LINES);
+    AUTO_FREE char *log =
+        without_flag_advice(member_string(json_object_get(report, "compile"), "log"));
+    write_quoted(&terminal, "The compiler says:", log, ran ? WARNING_LINES : LOG_LINES);
     for (size_t i = 0; i < json_array_size(notes); i++) {
         if (i == 0)
             terminal_newline(&terminal);
