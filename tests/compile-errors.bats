@@ -23,7 +23,7 @@ judge_body() {
 check_bodies() {
     local wanted body got failures=0
     while IFS='|' read -r wanted body; do
-        judge_body "$body" "$@" </dev/null
+        judge_body "$body" --audience student "$@" </dev/null
         got=$(jq -r '[.explanation.findings[]? | "\(.kind):\(.line)"] | join(" ")' report.json)
         if [[ $got != "$wanted" ]] || grep -E -e '-W|-std|-f[a-z]{4}|cc1' report.json; then
             echo "$body: expected $wanted, got $got"
@@ -61,6 +61,12 @@ assignment-in-condition:4|    if (n % 2 = 0) n++;
 integer-needed:4|    n = 2.5 % n;
 declared-twice:4 not-an-array:5|    int n = 2;\n    n[0] = 1;
 define-syntax:4|#define N 10;\n    int a[N];
+unmatched-brace:5|    return 0; }\nstruct point {\n    int x;\nint f(int n) {
+unmatched-brace:4|    struct point {\n        int x;\n    n++;
+missing-semicolon:5|    struct point {\n        int x\n        int y;\n    };\n    if (n) {
+condition-syntax:4|    if (n > 0)\n        && (n < 2) n++;
+condition-syntax:4|    while (n % 2) == 0 n++;
+condition-syntax:4|    if (n > 0 and n < 2) n++;
 used-before-declared:4|    half(n); return 0; }\ndouble half(int n) {
 END
 }
@@ -98,7 +104,7 @@ END
     c90 --compiler clang
 }
 
-@test "the words, the line and the compiler's own are in every format, and flags in none" {
+@test "the words, the line and the compiler's own are in every format, and flags only in the teacher's JSON" {
     problem -ansi -Wall -Werror
     local format
     for format in text html junit tap gradescope; do
@@ -107,8 +113,15 @@ END
         grep -q 'loop initial declarations' report.json
         run ! grep -E -e '-W|-std=|cc1' report.json
     done
-    "$JUDGE" run p a.c --input p/tests/1.in >report.json || true
-    jq -e '(.message | startswith("a.c:5: This problem")) and (tostring | test("-W|-std=") | not)' report.json
+    run -1 "$JUDGE" run p a.c --input p/tests/1.in --format text
+    [[ $output == *'loop initial declarations'* && ! $output =~ -W|-std= ]]
+    local options
+    for options in '' --exam '--input p/tests/1.in'; do
+        # shellcheck disable=SC2086 # it holds several words, or none
+        "$JUDGE" run p a.c $options >report.json || true
+        jq -e '(.message | startswith("a.c:5: This problem"))
+            and (.compile.log | contains("[-Werror=unused-variable]"))' report.json
+    done
     "$JUDGE" run p a.c --exam --audience student >report.json || true
     jq -e '(.message | startswith("a.c:5: This problem")) and (has("explanation") | not)' report.json
     judge_body '    int m = 2\n    printf("%d", m);' --format html

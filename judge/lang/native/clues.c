@@ -183,6 +183,34 @@ bool has_open_block(struct site *site) {
     return move_to(site, open_before(site, site->count - 1, "{", "}"));
 }
 
+// Whether a { has no partner, or takes the } of a block further left.
+static bool lacks_close(const struct site *site, size_t open) {
+    size_t close = open;
+    for (int depth = 1; depth && ++close < site->count;)
+        depth += is(site, close, "{") - is(site, close, "}");
+    return balance(site, site->count - 1, "{", "}") > 0 &&
+           (close == site->count || indentation(site, close) < indentation(site, open));
+}
+
+// With a block in between, the } that is missing may be that of a method.
+bool has_open_type(struct site *site) {
+    size_t open = line_start(site, site->line) - 1;
+    while (open && !is(site, open, "{"))
+        open--;
+    for (size_t back = 1; back <= 2 && back < open; back++) {
+        const struct token keyword = site->tokens[open - back];
+        if (token_is_one_of(keyword, WORDS("struct", "union", "enum")) && lacks_close(site, open))
+            return move_to(site, open - back) && set_word(site, keyword.start, keyword.length);
+    }
+    return false;
+}
+
+bool has_open_values(struct site *site) {
+    size_t open = open_before(site, line_end(site), "{", "}");
+    return open && is(site, open - 1, "=") && is(site, line_end(site), ";") &&
+           lacks_close(site, open) && move_to(site, open);
+}
+
 bool has_surplus_brace(struct site *site) {
     size_t at = line_start(site, site->line) - 1;
     if (balance(site, site->count - 1, "{", "}") >= 0 || balance(site, at, "{", "}") > 0)
@@ -270,6 +298,29 @@ bool lacks_comma(struct site *site) {
 bool has_condition_after_else(struct site *site) {
     size_t at = find_on_line(site, "else");
     return at && is(site, at + 1, "(");
+}
+
+bool has_split_condition(struct site *site) {
+    for (size_t at = line_start(site, site->line), last = line_end(site); at <= last; at++) {
+        AUTO_FREE char *sign = xstrndup(site->tokens[at].start, site->tokens[at].length);
+        if (!is_one_of(sign, WORDS("&&", "||", "==", "!=", "<", ">", "<=", ">=")))
+            continue;
+        size_t keyword = before_parentheses(site, at - 1);
+        if (is(site, keyword, "if") || is(site, keyword, "while"))
+            return move_to(site, keyword) &&
+                   set_word(site, site->tokens[keyword].start, site->tokens[keyword].length);
+    }
+    return false;
+}
+
+bool has_worded_operator(struct site *site) {
+    for (const char *const *word = WORDS("and", "or", "AND", "OR"); is_c(site) && *word; word++) {
+        size_t at = find_on_line(site, *word);
+        // After a closing quote, it is more likely a word of a text that has quotes inside it.
+        if (at && *site->tokens[at - 1].start != '"' && !source_mentions(site->file, "iso646"))
+            return set_word(site, *word, strlen(*word));
+    }
+    return false;
 }
 
 bool has_short_for(struct site *site) {

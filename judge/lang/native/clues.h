@@ -28,6 +28,8 @@ typedef bool clue(struct site *site);
 clue lacks_semicolon;      // the line that lacks it
 clue has_unindented_close; // the line that opens a block whose } is further left
 clue has_open_block;       // the line that opens the block in which the file ends
+clue has_open_type;        // the line that opens a struct, a union or an enum, and that keyword
+clue has_open_values;      // the line that opens an initializer
 clue has_surplus_brace;    // the line of the } that ends a function too soon
 clue has_open_parenthesis; // the line of the (
 clue has_surplus_parenthesis;
@@ -37,6 +39,8 @@ clue has_bare_heading;          // the line of a function's ) that neither ; nor
 clue lacks_function_brace;      // the same
 clue lacks_comma;
 clue has_condition_after_else;
+clue has_split_condition; // the line of the if or while in `if (a) && (b)`, and that keyword
+clue has_worded_operator; // the `and` or `or`
 clue has_short_for;
 clue has_idle_for_start;
 clue has_line_comment;

@@ -95,6 +95,13 @@ static const struct row {
     {"define-syntax", WORDS("?(un)expected "), has_value_in_define, WAKE_ALL,
      "All that follows `$word` here is pasted wherever it is used. Write a `#define` with no `=` "
      "and no `;`."},
+    {"unmatched-brace",
+     WORDS("expected ", UNKNOWN_TYPE, "type name requires", "field '*' declared as a function"),
+     has_open_type, WAKE_ALL,
+     "The `$word` that starts here is never closed. Put a `}` after its last member, and end the "
+     "declaration with `;`."},
+    {"unmatched-brace", WORDS("expected '}'"), has_open_values, WAKE_ALL,
+     "The list of values that starts here is never closed. Put a `}` before the `;`."},
     {"unmatched-brace", WORDS(BARE_HEADING), lacks_function_brace, WAKE_ALL,
      "The body of this function has no `{` at its start. Add one after the `)`."},
     {"missing-semicolon", WORDS(BARE_HEADING), has_bare_heading, WAKE_ALL,
@@ -119,6 +126,15 @@ static const struct row {
     {"unmatched-parenthesis", WORDS("expected ", "extraneous ')'"), has_surplus_parenthesis,
      WAKE_ALL,
      "This line has a `)` that closes nothing. Remove it, or add the `(` that is missing."},
+    {"condition-syntax", WORDS("expected ", "label '*' used but not", "use of undeclared label"),
+     has_split_condition, WAKE_ALL,
+     "The condition of this `$word` ends at the `)` that closes its first `(`, and the rest is "
+     "left "
+     "outside. Put one pair of parentheses round the whole condition."},
+    {"condition-syntax", WORDS("expected ')'"), has_worded_operator, WAKE_ALL,
+     "C has no `$word`. Conditions are joined with `&&` for \"and\", and with `||` for \"or\"."},
+    {"syntax", WORDS("expected ':' or '...' before", "expected ':' after 'case'"), NULL, WAKE_ALL,
+     "A `case` has one value, and then a `:`. For several values, write a `case` for each."},
     {"for-syntax", WORDS("?(un)expected "), has_short_for, WAKE_ALL,
      "A `for` has three parts with two `;` between them: `for (start; condition; step)`."},
     {"else-with-condition", WORDS("*function '@(elseif|elif|elsif)'", "expected ';'"), has_elseif,
@@ -276,8 +292,7 @@ static const struct row {
            "spurious trailing '%'", "conversion lacks type", "incomplete format specifier"),
      NULL, WAKE_NONE,
      "A `%` in this format does not start a proper conversion such as `%d`. To print the sign "
-     "itself, "
-     "write `%%`."},
+     "itself, write `%%`."},
 
     // Expressions.
     {"assignment-in-condition",
@@ -464,7 +479,7 @@ static const struct {
     {"surplus-semicolon", "put a semicolon where none belongs"},
     {"else-without-if", "wrote an else that has no if"},
     {"missing-comma", "left out a comma"},
-    {"condition-syntax", "left out the parentheses of a condition"},
+    {"condition-syntax", "wrote a condition wrongly"},
     {"gets", "used gets"},
     {"missing-include", "left out an #include"},
     {"missing-std", "left out std::"},
