@@ -109,3 +109,42 @@ first_item() {
     judge_to_file p constant.c --no-explain
     holds '[.groups[1:][] | [.name, .max_score]] == [["small", 10], ["edge", 30], ["random", 30], ["limit", 30]]'
 }
+
+@test "an input is kept that tells a mutant from the reference, though its answer is not rare" {
+    declare_problem '{returns: "int", params: [{name: "a", type: "int[]", length: [1, 12], values: [0, 99]}],
+        samples: [{input: {a: [1]}, output: 1}], groups: [{name: "all", points: 100, cases:
+        [{name: "e", count: 12, search: "edge"}, {name: "s", count: 24, search: "small"}]}]}' \
+        'int f(int *a, int n) {
+            int sum = 0;
+            for (int i = 0; i < n; i++) sum += a[i];
+            return n > 2 && sum - a[0] == 137 ? sum + 1 : sum;
+        }'
+    sed 's/sum + 1/sum/' p/r.c >plain.c
+    judge_to_file p plain.c --no-explain
+    holds '.verdict == "WA"'
+}
+
+# only_found SIZE COUNT: the problem has no other cases, and they are written to cases/all.
+only_found() {
+    edit_problem ".groups = [{name: \"all\", points: 100, cases: [{name: \"c\", count: $2, search: \"$1\"}]}]"
+    "$JUDGE" gen p --out cases
+}
+
+@test "an input on which the reference overflows is no case" {
+    declare_problem '{returns: "long", params: [{name: "a", type: "int[]", length: [1, 3000], values: [0, 1000000]}],
+        samples: [{input: {a: [1]}, output: 1}]}' \
+        'long long f(int *a, int n) { int sum = 0; while (n--) sum += a[n]; return sum; }'
+    only_found large 18
+    echo 'long long f(int *a, int n) { long long sum = 0; while (n--) sum += a[n]; return sum; }' >right.c
+    run -0 "$JUDGE" run p right.c --no-explain
+    [ "$(sort -n cases/all/*.ans | tail -1)" -gt 1000000000 ]
+}
+
+@test "an input is left out for the steps that the reference takes, however fast the machine" {
+    first_item
+    edit_problem '.limits.time_ms = 200'
+    # The compiler could skip the whole loop, so no clock would notice it.
+    echo 'int f(int *a, int n) { for (long i = 0; a[0] == 9 && i < 70000000; i++) {} return a[0]; }' >p/r.c
+    only_found small 24
+    [ "$(sort -n cases/all/*.ans | tail -1)" -lt 9 ]
+}

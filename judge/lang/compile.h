@@ -35,6 +35,7 @@ enum build_purpose {
     BUILD_WARNINGS,
     BUILD_LEAKS,
     BUILD_MUTANTS, // see mutants/mutants.h
+    BUILD_PROBED,  // see mutants/probes.h
 };
 
 struct compile_options {

@@ -5,6 +5,9 @@
 
 // The check of virtual calls makes a pipe, which the sandbox forbids.
 #define SANITIZERS "-fsanitize=address,undefined", "-fno-sanitize=vptr"
+#define TRAPS                                                                                      \
+    "-fsanitize=signed-integer-overflow,integer-divide-by-zero,shift-exponent",                    \
+        "-fsanitize=float-cast-overflow,bounds", "-fsanitize-undefined-trap-on-error"
 #define DEBUGGABLE "-O0", "-gdwarf-4", "-fno-omit-frame-pointer"
 // What runtime/report.c needs.
 #define WATCHED_RUNTIME "-DJUDGE_WATCHED", "-xc", "report.c"
@@ -72,6 +75,10 @@ const struct purpose purposes[] = {
     [BUILD_MUTANTS] = {.flags = WORDS("-O0", "-w", "-fmax-errors=0"),
                        .runtime_flags = WORDS(PRELINKED),
                        .link_flags = WORDS(STATIC_LINK, "-s")},
+    // Traps need no library and no Landlock, so every host has them.
+    [BUILD_PROBED] = {.flags = WORDS("-O2", "-w", TRAPS),
+                      .runtime_flags = WORDS(PRELINKED),
+                      .link_flags = WORDS(STATIC_LINK, "-s")},
 };
 
 // A program that has libraries is linked as gcc would link it, with the shared C library. Binding

@@ -15,6 +15,8 @@ enum {
     SMALL_CASES = 24,
     MEDIUM_CASES = 12,
     LARGE_CASES = 18,
+    MARK_CASES = 8, // at most, among the small ones
+    MAX_THRIFT = 48,
 
     TINY_ITEMS = 4,
     SMALL_ITEMS = 14,
@@ -52,7 +54,7 @@ struct pool {
 
 // Trials that some pool owns.
 struct choice {
-    const struct trial **items;
+    struct trial **items;
     size_t count;
 };
 
@@ -72,6 +74,7 @@ static void choice_free(struct choice *choice) {
 }
 
 static void search_free(struct search *search) {
+    oracle_close(&search->oracle);
     trials_free(&search->corners.trials);
     trials_free(&search->tiny.trials);
     trials_free(&search->small.trials);
@@ -434,6 +437,50 @@ static bool harvest(struct search *search, struct pool *pool, size_t count, size
     return true;
 }
 
+// Meets the marks of these trials, until `end` of them that had a new one are in `found`.
+static bool gather_marks(const struct search *search, struct trial *const trials[], size_t count,
+                         char *marks, size_t end, struct choice *found, struct error *error) {
+    for (size_t at = 0, skipped; at < count && found->count < end; at++) {
+        if (!trials_find_mark(&search->oracle, trials + at, count - at, marks, &skipped, error))
+            return false;
+        at += skipped;
+        if (at < count)
+            *PUSH(found->items, found->count) = trials[at];
+    }
+    return true;
+}
+
+// Trials that tell a mutant from the reference, where no find does, displace the last small finds.
+static bool harvest_marks(struct search *search, struct error *error) {
+    struct choice *small = &search->found[SEARCH_SMALL];
+    size_t place = MIN(small->count, SMALL_CASES - MARK_CASES);
+    size_t mark_count = search->oracle.probed.mark_count;
+    AUTO_FREE char *marks = memset(xcalloc(mark_count + 1, 1), '0', mark_count);
+    AUTO(choice_free) struct choice known = {0}, others = {0}, fresh = {0};
+    if (!mark_count)
+        return true;
+    for (enum search_size size = SEARCH_EDGE; size <= SEARCH_MEDIUM; size++)
+        if (!gather_marks(search, search->found[size].items,
+                          size == SEARCH_SMALL ? place : search->found[size].count, marks, SIZE_MAX,
+                          &known, error))
+            return false;
+    const struct pool *pools[] = {&search->small, &search->medium, &search->tiny, &search->corners};
+    for (size_t i = 0; i < COUNT(pools); i++)
+        for (size_t j = 0; j < pools[i]->trials.count; j++)
+            if (pools[i]->trials.items[j]->is_answered)
+                *PUSH(others.items, others.count) = pools[i]->trials.items[j];
+    if (!gather_marks(search, others.items, others.count, marks, MARK_CASES, &fresh, error))
+        return false;
+    size_t usual = small->count;
+    for (size_t i = 0; i < fresh.count; i++)
+        if (!keep(search, &search->small, fresh.items[i], small, error))
+            return false;
+    for (size_t i = SMALL_CASES; i < small->count; i++)
+        small->items[usual - 1 - (i - SMALL_CASES)] = small->items[i];
+    small->count = MIN(small->count, SMALL_CASES);
+    return true;
+}
+
 static bool run_search(struct search *search, struct error *error) {
     struct choice *found = search->found;
     search->large.room = draws_whole(search->signature);
@@ -445,7 +492,8 @@ static bool run_search(struct search *search, struct error *error) {
            harvest(search, &search->corners, EDGE_CASES / 2, 0, &found[SEARCH_EDGE], error) &&
            harvest(search, &search->small, SMALL_CASES, 9, &found[SEARCH_SMALL], error) &&
            harvest(search, &search->medium, MEDIUM_CASES, 4, &found[SEARCH_MEDIUM], error) &&
-           harvest(search, &search->large, LARGE_CASES, 2, &found[SEARCH_LARGE], error);
+           harvest(search, &search->large, LARGE_CASES, 2, &found[SEARCH_LARGE], error) &&
+           harvest_marks(search, error);
 }
 
 // Where too few were found, those of a smaller size stand in, and at last the first sample.
@@ -472,8 +520,9 @@ bool search_cases(struct case_maker *maker, const struct program *reference, str
                             .random = random_stream(maker->seed, "search")};
     if (!oracle_open(problem, reference, &search.oracle, error))
         return false;
-    // A process for each input, and an interpreter, both make a trial dearer.
+    // A process for each input, an interpreter and a slow start all make a trial dearer.
     search.thrift = (search.oracle.runs_alone ? 12 : 1) * (reference->folder ? 4 : 1);
+    search.thrift = MIN(search.thrift << 3 * search.oracle.slowness, MAX_THRIFT);
     if (search.oracle.works && !run_search(&search, error))
         return false;
     maker->found = xcalloc(problem->case_count, sizeof *maker->found);

@@ -1,4 +1,4 @@
-// Cases that are searched for, with the reference as a black box.
+// Cases that are searched for, by trying inputs on the reference.
 //
 // Theory of operation
 //
@@ -6,12 +6,14 @@
 // or "as long as the input", and how large and how varied it is. search.c makes thousands of small
 // trials, and breeds more from those whose answers are rare or extreme. It then tries designs
 // (value/designs.h) at a middling size, and builds the most promising at full size. At each size
-// it keeps the best trials, and near misses of them.
+// it keeps the best trials, and near misses of them. Last, it adds small trials that meet a mark
+// (lang/mutants/probes.h) which none of those does.
 //
-// Only the answers steer it, and its budgets count inputs and items, so every machine finds the
+// Its budgets count inputs, items and the reference's steps, so every machine finds the
 // same. Stored problems depend on that: a change to any of it needs a new number for "defaults".
 #pragma once
 
+#include "lang/mutants/probes.h"
 #include "problem/solution.h"
 #include "value/designs.h"
 
@@ -55,8 +57,13 @@ struct trials {
     int64_t items_used; // by their inputs and answers
 };
 
+// Starts as {0}.
 struct oracle {
-    struct solution reference;
+    struct solution plain;
+    struct solution reference; // what is asked: `counting` if there is one, or else as `plain`
+    struct probed_program probed;
+    struct program counting;
+    int slowness;    // 0 to 2, by the steps that it takes on the first sample
     bool works;      // on the first sample; if not, making the cases will tell the author why
     bool runs_alone; // each input takes a process of its own
 };
@@ -69,6 +76,10 @@ void trials_free(struct trials *trials);
 // Finds out whether the reference can take many inputs in one process, by the samples.
 bool oracle_open(const struct problem *problem, const struct program *reference,
                  struct oracle *oracle, struct error *error);
+void oracle_close(struct oracle *oracle);
+// Sets `found` to the first of these trials that meets a new mark, or to `count`, and adds those.
+bool trials_find_mark(const struct oracle *oracle, struct trial *const trials[], size_t count,
+                      char *marks, size_t *found, struct error *error);
 // Answers the trials that are new.
 bool trials_ask(const struct oracle *oracle, struct trials *trials, bool alone,
                 struct error *error);

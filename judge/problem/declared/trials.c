@@ -4,6 +4,7 @@
 #include <math.h>
 
 #include "problem/declared/declared.h"
+#include "problem/programs.h"
 #include "value/codec.h"
 
 enum {
@@ -11,6 +12,11 @@ enum {
     // A crash costs two short runs, but a run that is too slow costs the whole time limit.
     MAX_FAILURES = 100,
     SLOW_FAILURE = MAX_FAILURES / 2,
+    // So many steps take a usual reference about half of each millisecond of the time limit.
+    STEPS_A_MS = 300000,
+    // Probes slow it down by far less than this.
+    PROBED_SLOWDOWN = 4,
+    SLOW_SAMPLE_STEPS = 200000,
     // Just to build a larger answer would take much of a right solution's time and memory.
     FAIR_ANSWER_SIZE = 250000,
     // A row, an edge or a call takes as long to make as so many more scalars.
@@ -185,20 +191,37 @@ static void take_answer(const struct problem *problem, const struct buffer *byte
         (int64_t)MAX(printed.length, bytes->length) <= problem->limits.output_bytes / 2;
 }
 
+static int64_t max_steps(const struct oracle *oracle) {
+    return (int64_t)STEPS_A_MS * oracle->plain.limits.cpu_ms;
+}
+
+static bool run_alone(const struct solution *solution, const struct input *input,
+                      struct response *response, struct error *error) {
+    AUTO_BUFFER struct buffer wire = {0};
+    input_to_wire(input, 0, &wire);
+    response_free(response);
+    return solution_run(solution, &(struct testcase){.input = blob_of_buffer(&wire)}, NULL,
+                        response, error);
+}
+
+static bool was_slow(const struct outcome *outcome) {
+    return outcome->ending == ENDED_CPU_LIMIT || outcome->ending == ENDED_WALL_LIMIT ||
+           (outcome->ending == ENDED_EXIT && outcome->code == MUTANT_OUT_OF_STEPS);
+}
+
 static bool ask_alone(const struct oracle *oracle, struct trials *trials, struct trial *trial,
                       struct error *error) {
-    AUTO_BUFFER struct buffer wire = {0};
     AUTO_BUFFER struct buffer bytes = {0};
     AUTO_RESPONSE struct response response = {0};
-    input_to_wire(&trial->input, 0, &wire);
     trial->is_answered = false;
-    if (!solution_run(&oracle->reference, &(struct testcase){.input = blob_of_buffer(&wire)}, NULL,
-                      &response, error))
+    if (!run_alone(&oracle->reference, &trial->input, &response, error))
+        return false;
+    // Steps miss the work of libraries, so the time limit has the last word.
+    if (response.answered && response.run.outcome.cpu_ms > oracle->plain.limits.cpu_ms &&
+        !run_alone(&oracle->plain, &trial->input, &response, error))
         return false;
     if (!response.answered) {
-        enum ending ending = response.run.outcome.ending;
-        bool is_slow = ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT;
-        trials->failures += is_slow ? SLOW_FAILURE : 1;
+        trials->failures += was_slow(&response.run.outcome) ? SLOW_FAILURE : 1;
         return true;
     }
     if (!blob_read(response.answer, &bytes))
@@ -207,11 +230,9 @@ static bool ask_alone(const struct oracle *oracle, struct trials *trials, struct
     return true;
 }
 
-// Sets `answered` to how many got an answer before the process ended.
-static bool ask_together(const struct oracle *oracle, struct trial *const batch[], size_t count,
-                         size_t *answered, struct error *error) {
+static bool run_together(const struct solution *solution, struct trial *const batch[], size_t count,
+                         struct answers *answers, struct error *error) {
     AUTO_BUFFER struct buffer wire = {0};
-    AUTO_ANSWERS struct answers answers = {0};
     AUTO_FREE struct testcase *cases = xcalloc(count, sizeof *cases);
     size_t starts[BATCH + 1] = {0};
     for (size_t i = 0; i < count; i++) {
@@ -221,7 +242,14 @@ static bool ask_together(const struct oracle *oracle, struct trial *const batch[
     for (size_t i = 0; i < count; i++)
         cases[i].input = blob_part(blob_of_buffer(&wire), (int64_t)starts[i],
                                    (int64_t)(starts[i + 1] - starts[i]));
-    if (!solution_run_many(&oracle->reference, cases, count, NULL, NULL, &answers, error))
+    return solution_run_many(solution, cases, count, NULL, NULL, answers, error);
+}
+
+// Sets `answered` to how many got an answer before the process ended.
+static bool ask_together(const struct oracle *oracle, struct trial *const batch[], size_t count,
+                         size_t *answered, struct error *error) {
+    AUTO_ANSWERS struct answers answers = {0};
+    if (!run_together(&oracle->reference, batch, count, &answers, error))
         return false;
     for (size_t i = 0; i < answers.count; i++)
         take_answer(oracle->reference.problem, &answers.items[i], batch[i]);
@@ -281,17 +309,80 @@ bool trial_confirm(const struct oracle *oracle, struct trials *trials, struct tr
            (!count || ask_alone(oracle, trials, trial, error));
 }
 
+bool trials_find_mark(const struct oracle *oracle, struct trial *const trials[], size_t count,
+                      char *marks, size_t *found, struct error *error) {
+    AUTO_PROGRAM_COPY struct program stopping =
+        probed_marking(&oracle->probed, max_steps(oracle), marks, true);
+    AUTO_PROGRAM_COPY struct program telling =
+        probed_marking(&oracle->probed, max_steps(oracle), marks, false);
+    struct solution solution = oracle->reference;
+    for (*found = 0; *found < count; ++*found) {
+        AUTO_ANSWERS struct answers answers = {0};
+        AUTO_RESPONSE struct response response = {0};
+        solution.program = &stopping;
+        if (!oracle->runs_alone &&
+            !run_together(&solution, trials + *found, MIN(count - *found, BATCH), &answers, error))
+            return false;
+        *found += answers.count;
+        if (*found == count)
+            break;
+        solution.program = &telling;
+        if (!run_alone(&solution, &trials[*found]->input, &response, error))
+            return false;
+        if (probed_read_marks(&response.run.errors, marks))
+            break;
+    }
+    return true;
+}
+
+// A reference that traps even on the sample, as one with a signed hash may, is asked as it is.
+static bool add_probes(struct oracle *oracle, const struct input *sample, struct error *error) {
+    const struct problem *problem = oracle->plain.problem;
+    const struct compile_options options =
+        problem_compile_options(problem, oracle->plain.program->form);
+    AUTO_SOURCE struct source source = {0};
+    if (!problem_source(problem->reference, &source, error) ||
+        !probed_build(&source, &options, &oracle->probed, error))
+        return false;
+    struct solution probed = oracle->plain;
+    probed.limits.cpu_ms *= PROBED_SLOWDOWN;
+    probed.limits.wall_ms *= PROBED_SLOWDOWN;
+    const int64_t tiers[] = {SLOW_SAMPLE_STEPS, 10 * SLOW_SAMPLE_STEPS, max_steps(oracle)};
+    for (int tier = 0; oracle->probed.build.built && tier < (int)COUNT(tiers); tier++) {
+        AUTO_PROGRAM_COPY struct program program = probed_counting(&oracle->probed, tiers[tier]);
+        AUTO_RESPONSE struct response response = {0};
+        probed.program = &program;
+        if (!run_alone(&probed, sample, &response, error))
+            return false;
+        if (response.answered) {
+            oracle->slowness = tier;
+            oracle->counting = probed_counting(&oracle->probed, max_steps(oracle));
+            oracle->reference = probed;
+            oracle->reference.program = &oracle->counting;
+            return true;
+        }
+    }
+    oracle->probed.mark_count = 0;
+    return true;
+}
+
+void oracle_close(struct oracle *oracle) {
+    program_copy_free(&oracle->counting);
+    compilation_free(&oracle->probed.build);
+}
+
 bool oracle_open(const struct problem *problem, const struct program *reference,
                  struct oracle *oracle, struct error *error) {
     // What the reference cannot do within a submission's limits, no student should have to.
     *oracle = (struct oracle){
-        .reference = {
-            .problem = problem,
-            .program = reference,
-            .limits = submission_limits(
-                problem, language_of(problem->reference) ?: &languages[LANGUAGE_C], 0, 0)}};
+        .plain = {.problem = problem,
+                  .program = reference,
+                  .limits = submission_limits(
+                      problem, language_of(problem->reference) ?: &languages[LANGUAGE_C], 0, 0)}};
+    oracle->reference = oracle->plain;
     struct trial sample = {.input = problem->recipes[0].input};
-    if (!trial_confirm(oracle, &(struct trials){0}, &sample, error))
+    if (!add_probes(oracle, &sample.input, error) ||
+        !trial_confirm(oracle, &(struct trials){0}, &sample, error))
         return false;
     oracle->works = sample.is_answered;
     oracle->runs_alone = !solution_shares_process(&oracle->reference);
