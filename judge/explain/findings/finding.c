@@ -44,6 +44,7 @@ static const struct {
     [FINDING_OUTPUT_FORMAT] = {"output-format", "printed in another format"},
     [FINDING_NEVER_PRINTS] = {"never-prints", "never reached the line that prints"},
     [FINDING_SECOND_ANSWER] = {"second-answer", "printed more than one answer"},
+    [FINDING_MISSING_ANSWER] = {"missing-answer", "had no line that prints one of the answers"},
     [FINDING_SMALL_EDIT] = {"small-edit", "came within one small change of passing"},
 };
 

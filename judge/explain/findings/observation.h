@@ -29,6 +29,8 @@ struct code_probes {
     size_t count;
 };
 
+// The last token of the statement that starts here; 0 if a macro makes that unclear.
+size_t statement_end(const struct code *code, size_t at);
 // Whether the submission defines a function of this name.
 bool names_own_function(const struct code *code, size_t at);
 struct code_probes probes_find(const struct code *code);

@@ -9,8 +9,7 @@ EMBED(runtime_observe, "judge/runtime/observe.h");
 
 #define LINE_READERS WORDS("fgets", "gets")
 
-// The last token of the statement that starts here; 0 if a macro makes that unclear.
-static size_t statement_end(const struct code *code, size_t at) {
+size_t statement_end(const struct code *code, size_t at) {
     if (code_is(code, at, "{"))
         return code->tokens[at].partner;
     if (code_is(code, at, "do")) {
