@@ -69,6 +69,10 @@ names_no_line() {
     names_no_line 'puts(n % 2 ? "An even number" : "An odd number");'
     slips second-answer 'another one as well' 'if (n % 2 == 0) puts("An even number");' \
         'puts("An odd number"); // here'
+    slips second-answer 'this `if` lets line 6' 'if (n % 2 == 0) puts("An even number");' \
+        'if (n > 0) // here' 'puts("An odd number");'
+    slips second-answer 'this line prints' 'if (n > 0) {' 'if (n % 2 == 0) puts("An even number");' \
+        'puts("An odd number"); // here' '}'
     slips second-answer 'more than once' 'while (n--)' 'puts("An even number"); // here'
     slips output-format 'letter case' 'const char *odd = "odd",' '*even = "Even"; // here' \
         'printf("An %s number\n", n % 2 ? odd : even);'
@@ -130,21 +134,44 @@ EOF
 
 @test "a printing that was never reached is named, but a hidden answer does not choose it" {
     add_case 1 '2\n' 'even\n'
-    slips never-prints 'never reached this line' 'if (n % 2) puts("odd");' \
-        'else if (n > 2) puts("even"); // here'
+    slips never-prints 'never reached this line' 'if (n < 3) return 0;' 'if (n) puts("even"); // here'
+    slips never-prints 'never reached this line' 'if (n) { if (n < 3) return 0;' \
+        'puts("even"); } // here'
+    slips never-prints 'from the printing on line 7' 'if (n > 0)' \
+        'for (i = 2; i < n; i++) // here' 'if (n % i == 0)' 'puts("even");'
+    slips never-prints 'from the printing on line 6' 'if (n % 2) puts("odd");' \
+        'else if (n > 2) // here' 'puts("even");'
     echo '{"tests": "tests", "show": "verdicts"}' >problem.json
     judge_to_file . a.c --audience student
     holds '.explanation.findings[0] | .kind == "never-prints" and (has("line") | not)'
     names_no_line 'char word[9] = {0};' 'printf("%s", word);'
 }
 
-@test "beside a printing that was never reached, the condition to look at is named" {
+@test "beside a printing that was never reached, a line to look at is named" {
     local n
     for n in 2 3 4 5 6; do
         add_case $n "$n\n" "$(seq $n -1 1)\n"
     done
-    slips never-prints 'never reached' 'while (n < 0)' 'printf("%d\n", n--); // here'
+    slips never-prints 'this condition' 'i = -n;' 'while (i > 0) // here' 'printf("%d\n", i--);'
     holds '.explanation.findings[1] | .kind == "small-edit" and .line == 4'
+}
+
+@test "an answer that no line can print is named, unless it is hidden or may be worked out" {
+    add_case 1 '2\n' 'Even\n'
+    add_case 2 '3\n' 'Odd\n'
+    names_no_line 'printf("%s\n", n % 2 ? "Even" : "Odd");'
+    names_no_line 'if (n % 2) puts("Even"); else puts("Odd");'
+    slips missing-answer 'no line of the program can print' 'if (n % 2) puts("Odd");' \
+        'else puts("Odd"); // here'
+    echo '{"tests": "tests", "show": "verdicts"}' >problem.json
+    judge_to_file . a.c --audience student
+    holds 'tostring | contains("no line of") | not'
+}
+
+@test "numbers that run together are named even where they are wrong" {
+    add_case 1 '4\n' '47\n55\n56\n3\n'
+    slips output-format 'run together' 'for (i = 1; i <= n; i++)' 'printf("%d", 102 * i); // here'
+    names_no_line 'for (i = 1; i <= n; i++) printf("%d\n", 102 * i);'
 }
 
 @test "a string that was shortened and not ended is not taken for a prompt" {

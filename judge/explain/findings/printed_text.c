@@ -2,15 +2,12 @@
 // string that does not end, or a printing that was never reached.
 #include "explain/findings/printed_text.h"
 
-#include <strings.h>
-
 #include "explain/explain.h"
 #include "problem/declared/answer.h"
 #include "problem/patterns.h"
 
 #define MAX_READ_BYTES (64 * KIB)
 #define ALIGNMENT_WORK 12000000
-#define PRINTERS WORDS("printf", "puts", "putchar", "cout", "stdout")
 enum {
     COMPARED_ANSWERS = 40,
     COMPARED_BYTES = 8 * KIB, // of each
@@ -72,10 +69,14 @@ static bool read_cases(struct inquiry *inquiry, struct error *error) {
     return read_start(subject->failing_case->input, &inquiry->input, error);
 }
 
+static const char *failing_answer(const struct inquiry *inquiry) {
+    return inquiry->answers.items[inquiry->answers.count - 1];
+}
+
 // The answer or, where its lines are looked for, the one that was not found. It may be NULL.
 static char *wanted_text(const struct inquiry *inquiry) {
     const struct mismatch *mismatch = &inquiry->subject->failure->ruling.mismatch;
-    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    const char *answer = failing_answer(inquiry);
     if (!comparison_searches(&inquiry->comparison))
         return xstrdup(answer);
     AUTO_BUFFER struct buffer rest = {0};
@@ -330,6 +331,7 @@ static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *
                             struct findings *found, struct error *error) {
     const struct alignment *alignment = &inquiry->alignment;
     bool is_named[MAX_SILENCED] = {0};
+    size_t sentence = 0; // the first call that prints one of the answers at the wrong time
     for (size_t i = 0; alignment->silenced_count && i < inquiry->seen.printing_count; i++) {
         size_t at = inquiry->seen.printings[i].at, index = 0;
         while (index < alignment->silenced_count && alignment->silenced[index] != at)
@@ -339,13 +341,7 @@ static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *
         is_named[index] = true;
         enum extra_text text = extra_text_of(inquiry, at);
         if (!is_extra(inquiry, &survey->calls[index], text)) {
-            if (text == EXTRA_SENTENCE && has_one_line_answers(inquiry) && alignment->count &&
-                !alignment->cost && alignment->silenced_count == 1)
-                finding_add(found, &inquiry->subject->code, at, FINDING_SECOND_ANSWER,
-                            CONFIDENCE_CERTAIN,
-                            "The program prints the right answer, but this line prints another one "
-                            "as well. Check the conditions that lead here: an `else`, a `break` or "
-                            "a `return` may be missing.");
+            sentence = !sentence && text == EXTRA_SENTENCE ? at : sentence;
             continue;
         }
         AUTO_BUFFER struct buffer message = {0};
@@ -359,6 +355,10 @@ static bool add_extra_calls(const struct inquiry *inquiry, const struct survey *
         finding_add(found, &inquiry->subject->code, at, FINDING_PROMPT, CONFIDENCE_CERTAIN, "%s",
                     message.data);
     }
+    if (sentence && !found->count && alignment->count && !alignment->cost &&
+        has_one_line_answers(inquiry))
+        add_second_answer(&inquiry->subject->code, sentence,
+                          inquiry->seen.printings[alignment->items->printed.printing].at, found);
     return true;
 }
 
@@ -454,7 +454,7 @@ static bool check_format(struct inquiry *inquiry, struct findings *found, bool *
 // Whether all the output is one call's, which printed the answer's fixed text each time.
 static void check_repeats(const struct inquiry *inquiry, struct findings *found) {
     const struct observation *seen = &inquiry->seen;
-    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    const char *answer = failing_answer(inquiry);
     size_t length = strcspn(answer, "\r\n");
     if (seen->printing_count < 2 || !inquiry->parts.count || inquiry->parts.items->is_value ||
         length < 2 || !has_one_line_answers(inquiry))
@@ -490,7 +490,7 @@ static bool is_never_ended(const struct code *code, const struct variable *array
 static void check_leftovers(const struct inquiry *inquiry, struct findings *found) {
     const struct code *code = &inquiry->subject->code;
     const struct mismatch *mismatch = &inquiry->subject->failure->ruling.mismatch;
-    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
+    const char *answer = failing_answer(inquiry);
     const struct printing *printing = printing_of(&inquiry->seen, (size_t)mismatch->got_at);
     if (!mismatch->found || mismatch->absence || !printing ||
         printing->offset == (size_t)mismatch->got_at ||
@@ -521,51 +521,58 @@ static void check_leftovers(const struct inquiry *inquiry, struct findings *foun
     }
 }
 
-// A call that is given an empty string prints nothing, and so is not seen, even if it is reached.
-static bool surely_prints(const struct code *code, size_t call) {
-    if (code_is_any(code, call, WORDS("puts", "putchar")))
-        return true;
-    AUTO_FREE char *text = literal_text(code, call + 2);
-    if (!code_is(code, call, "cout"))
-        return text && *text && !(*text == '%' && ends_with(text, "s"));
-    return (text && *text) ||
-           code_has(code, call, printer_end(code, call), WORDS("endl", "'\\n'", "\"\\n\""));
-}
-
-static bool prints_start_of(const struct code *code, size_t call, const char *answer) {
-    for (size_t at = call; at <= printer_end(code, call); at++) {
-        AUTO_FREE char *text = literal_text(code, at);
-        size_t length = text ? strcspn(text, "%\n") : 0;
-        if (length > 1 && !strncasecmp(text, answer, length))
-            return true;
-    }
-    return false;
-}
-
-// Of several calls, the one that has the answer's words is named, unless that would tell of a case
-// that is not shown.
-static void check_unreached(const struct inquiry *inquiry, struct findings *found) {
-    const struct subject *subject = inquiry->subject;
-    const struct code *code = &subject->code;
-    const struct problem *problem = inquiry->problem;
-    size_t group = problem->cases[subject->result->first_failure].group;
-    const char *answer = inquiry->answers.items[inquiry->answers.count - 1];
-    struct candidates all = {0}, fitting = {0};
-    bool is_sure = true;
-    for (size_t at = 1; at < code->count; at++) {
-        if (!code_is_any(code, at, PRINTERS) || !code->tokens[at].body)
+// Whether the answer has as many numbers as one call printed, with nothing between them. That is a
+// slip even where the values are wrong, so that they cannot be lined up.
+static void check_run_together(const struct inquiry *inquiry, struct findings *found) {
+    const struct part *first = NULL, *last = NULL;
+    size_t count = 0;
+    for (size_t i = 0; i < inquiry->parts.count; i++) {
+        const struct part *part = &inquiry->parts.items[i];
+        if (part->kind == PART_SPACE)
             continue;
-        is_sure &= surely_prints(code, at) || !subject_may_run(subject, at);
-        candidates_add(&all, subject, at);
-        if (problem->groups[group].show != SHOW_VERDICTS && prints_start_of(code, at, answer))
-            candidates_add(&fitting, subject, at);
+        first = first ? first : part;
+        if (part->kind != PART_NUMBER || part->place != first->place ||
+            (last && (part != last + 1 || part->printing == last->printing)))
+            return;
+        last = part;
+        count++;
     }
-    size_t at = all.only ? all.only : fitting.only;
-    if (all.count && is_sure)
-        finding_add(found, code, at, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
-                    "The program printed nothing, because on this input it never reached %s. Check "
-                    "the conditions of the loops and `if`s that lead there.",
-                    at ? "this line" : "a line that prints");
+    AUTO_STRINGS struct strings wanted = {0};
+    strings_split(&wanted, failing_answer(inquiry), " \t\r\n");
+    if (count > 2 && count == wanted.count && first->place)
+        finding_add(found, &inquiry->subject->code, first->place, FINDING_OUTPUT_FORMAT,
+                    CONFIDENCE_CERTAIN,
+                    "The numbers that this prints run together, with no space or newline between "
+                    "them.");
+}
+
+// A finding that the answer chooses would tell of a case that is not shown.
+static const char *shown_answer(const struct inquiry *inquiry) {
+    const struct problem *problem = inquiry->problem;
+    size_t group = problem->cases[inquiry->subject->result->first_failure].group;
+    return problem->groups[group].show == SHOW_VERDICTS ? "" : failing_answer(inquiry);
+}
+
+// The line is the one that printed at the first difference, or else the last that printed.
+static void check_vocabulary(const struct inquiry *inquiry, struct findings *found) {
+    const struct observation *seen = &inquiry->seen;
+    const struct mismatch *mismatch = &inquiry->subject->failure->ruling.mismatch;
+    const char *answer = shown_answer(inquiry);
+    if (!mismatch->found || !inquiry->parts.count ||
+        (size_t)mismatch->expected_at >= strlen(answer))
+        return;
+    size_t start = mismatch->expected_at;
+    while (start && answer[start - 1] != '\n')
+        start--;
+    AUTO_FREE char *line = xstrndup(answer + start, strcspn(answer + start, "\n"));
+    const struct printing *printing = printing_of(seen, (size_t)mismatch->got_at);
+    if (cannot_print(inquiry->subject, line))
+        finding_add(found, &inquiry->subject->code,
+                    (printing ? printing : &seen->printings[seen->printing_count - 1])->at,
+                    FINDING_MISSING_ANSWER, CONFIDENCE_CERTAIN,
+                    "The expected output has a word that no line of the program can print, and on "
+                    "this input this line prints in its place. Check that each answer in the "
+                    "statement has a line that prints it, in the same words.");
 }
 
 static bool is_about_output(const struct subject *subject) {
@@ -603,15 +610,20 @@ static bool inquire(struct subject *subject, struct findings *found, bool *leave
         memcmp(buffer_string(output), buffer_string(&judged), MIN(output->length, judged.length)) !=
             0)
         return true;
-    if (!judged.length) {
-        if (!inquiry.seen.printing_count && !problem->ignores_prompts)
-            check_unreached(&inquiry, found);
-        return true;
-    }
+    if (!judged.length)
+        return inquiry.seen.printing_count || problem->ignores_prompts ||
+               find_unreached(subject, shown_answer(&inquiry), found, error);
     inquiry.parts = parts_of_output(&subject->code, &inquiry.seen);
     check_repeats(&inquiry, found);
     check_leftovers(&inquiry, found);
-    return found->count || check_format(&inquiry, found, leaves_more, error);
+    if (!found->count && !check_format(&inquiry, found, leaves_more, error))
+        return false;
+    if (!found->count && inquiry.expects_one_text && !comparison_searches(comparison)) {
+        *leaves_more = true;
+        check_run_together(&inquiry, found);
+        check_vocabulary(&inquiry, found);
+    }
+    return true;
 }
 
 bool find_in_printed_text(struct subject *subject, struct fault *fault, struct findings *findings,
@@ -628,9 +640,9 @@ bool find_in_printed_text(struct subject *subject, struct fault *fault, struct f
         has_cause |= findings->items[i].evidence != EVIDENCE_NONE;
     for (size_t i = 0; i < found.count; i++) {
         const struct finding *finding = &found.items[i];
-        bool is_symptom = finding->kind == FINDING_NEVER_PRINTS ||
-                          finding->kind == FINDING_SECOND_ANSWER ||
-                          finding->kind == FINDING_TERMINATOR;
+        bool is_symptom =
+            finding->kind == FINDING_NEVER_PRINTS || finding->kind == FINDING_SECOND_ANSWER ||
+            finding->kind == FINDING_MISSING_ANSWER || finding->kind == FINDING_TERMINATOR;
         // A bug that a run has shown may account for the same difference.
         if (has_cause && (is_symptom || !leaves_more))
             continue;

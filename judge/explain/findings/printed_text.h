@@ -12,6 +12,16 @@
 bool output_is_right(const struct problem *problem, const struct testcase *testcase,
                      struct blob output, bool *is_right, struct error *error);
 
+// branches.c
+
+// For a run that printed nothing. Of several calls, the one that has the answer's words is taken.
+bool find_unreached(const struct subject *subject, const char *answer, struct findings *found,
+                    struct error *error);
+// The calls `extra` and `right` each printed an answer.
+void add_second_answer(const struct code *code, size_t extra, size_t right, struct findings *found);
+// Whether the line has a word that the program surely has no way to print.
+bool cannot_print(const struct subject *subject, const char *line);
+
 // parts.c
 
 enum part_kind {
