@@ -230,6 +230,27 @@ END
     holds '.verdict == "TLE" and (.explanation.hint | contains("loop")) and (.explanation | del(.findings[]?.source) | tostring | contains("937") | not)'
 }
 
+@test "a watched run tells a student the line, and nothing that was read or printed" {
+    local ending
+    for ending in 'endless-read:while (getchar() != 0) {}' 'failed-read:scanf("%d", &n);' \
+        'unfinished-loop:while (!n) puts(word);' 'exit-status:return word[1];'; do
+        printf '%s\n' '#include <stdio.h>' 'int main(void) { char word[9] = ""; int n = 0;' \
+            'if (scanf("%8s", word) && word[0] == 115) return !puts("sample!");' \
+            'puts(word); fputs(word, stderr);' "${ending#*:}" '}' >a.c
+        hidden_lab verdicts
+        judge_to_file p a.c
+        holds ".explanation.got_text | contains(\"$MARKER\")"
+        judge_to_file p a.c --audience student
+        holds ".explanation | keys == [\"findings\", \"hint\", \"mistake\"]
+            and (.findings[0] | .kind == \"${ending%%:*}\" and .line == 5)"
+        clean report.json
+    done
+    hidden_lab all
+    judge_to_file p a.c --audience student --exam
+    holds '.explanation == null and .cases[1].verdict == "RTE"'
+    clean report.json
+}
+
 @test "a key that the judge does not know reaches no student" {
     cp -R "$FIXTURES"/releases/0.2.0/shard-{1,2} .
     chmod -R u+w shard-1

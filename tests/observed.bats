@@ -216,3 +216,66 @@ EOF
     judge_to_file tests a.c
     holds '.explanation.findings[0] | .kind == "exit-status" and .line == null'
 }
+
+@test "a scanf that stores all that its format asks for has not failed" {
+    add_case 1 '3 4% x\n' '7\n'
+    cat >a.c <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int a = 0, b = 0, length = 0;
+    scanf("%d%n", &a, &length);
+    scanf("%d%% %*c", &b, &length);
+    printf("%d\n", a * b);
+}
+EOF
+    judge_to_file tests a.c
+    holds '.verdict == "WA" and all(.explanation.findings[]?; .kind != "failed-read")'
+}
+
+@test "an unset number that is printed, or prevents printing, is the cause, but a counter is not" {
+    add_case 1 '2\n' '#\n#\n'
+    causes unset-memory tests a.c <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int height = 0, top; // here
+    scanf("%d", &height);
+    if (height > 7) top = 7;
+    for (int row = top % 7; row; row /= 2) puts("#");
+}
+EOF
+    causes unset-memory tests a.c <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int height = 0, half; // here
+    scanf("%d", &height);
+    if (height > 7) half = height / 8;
+    printf("%d\n", half / 2);
+}
+EOF
+    causes never-prints tests a.c <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int height = 0, rows;
+    scanf("%d", &height);
+    while (height-- > 9) rows = rows + 1;
+    if (rows % 2 == 0 && rows || rows > 1 || rows < 0) puts("#"); // here
+}
+EOF
+}
+
+# bats test_tags=slow
+@test "a cin that goes on after the end of the input is named" {
+    add_case 1 '3 4\n' '7\n'
+    causes endless-read tests a.cpp --time-limit 100 <<'EOF'
+#include <iostream>
+int main() {
+    unsigned n = 1, sum = 0;
+    while (n != 0) {
+        std::cin >> n; // here
+        sum += n;
+    }
+    std::cout << sum << "\n";
+}
+EOF
+    says 'This `cin` goes on reading after the input has ended'
+}

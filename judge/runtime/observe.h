@@ -107,31 +107,25 @@ __JUDGE_HELPER __judge_size __judge_wrote(int __probe, __judge_size __result) {
     return __result;
 }
 
-#ifdef __cplusplus
-template <class __Stream> static void __judge_streamed(int __probe, __Stream &__stream) {
-    if (__judge_seen && __judge_seen->__printing_count < __JUDGE_PRINTINGS)
-        __stream.flush();
-    __judge_printed(__probe, 0);
-}
-#endif
-
-/* A read has failed if its result is less than `wanted`. */
-__JUDGE_HELPER int __judge_read(int __probe, int __wanted, int __result) {
-    struct __judge_probe *__read;
-    if (!__judge_seen)
-        return __result;
-    __read = &__judge_seen->__probes[__probe];
-    if (__result >= __wanted) {
+__JUDGE_HELPER void __judge_note_read(int __probe, int __worked, int __stored, int __at_end) {
+    struct __judge_probe *__read = &__judge_seen->__probes[__probe];
+    if (__worked) {
         __read->__has_read |= !__read->__count;
-        return __result;
+        return;
     }
-    __read->__left_at_end = __judge_feof(__judge_stdin) != 0;
+    __read->__left_at_end = __at_end != 0;
     if (!__read->__count) {
         __read->__first = __judge_seen->__steps;
-        __read->__stored = __result > 0 ? (unsigned)__result : 0;
+        __read->__stored = __stored > 0 ? (unsigned)__stored : 0;
         __read->__at_end = __read->__left_at_end;
     }
     __judge_count(__probe, __JUDGE_CALL_STEPS);
+}
+
+/* A read has failed if its result is less than `wanted`. */
+__JUDGE_HELPER int __judge_read(int __probe, int __wanted, int __result) {
+    if (__judge_seen)
+        __judge_note_read(__probe, __result >= __wanted, __result, __judge_feof(__judge_stdin));
     return __result;
 }
 
@@ -139,5 +133,18 @@ __JUDGE_HELPER char *__judge_read_line(int __probe, char *__result) {
     __judge_read(__probe, 1, __result != 0);
     return __result;
 }
+
+#ifdef __cplusplus
+template <class __Stream> static void __judge_streamed(int __probe, __Stream &__stream) {
+    if (__judge_seen && __judge_seen->__printing_count < __JUDGE_PRINTINGS)
+        __stream.flush();
+    __judge_printed(__probe, 0);
+}
+
+template <class __Stream> static void __judge_extracted(int __probe, __Stream &__stream) {
+    if (__judge_seen)
+        __judge_note_read(__probe, !__stream.fail(), 0, __stream.eof());
+}
+#endif
 #endif
 #endif

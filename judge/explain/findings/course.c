@@ -5,17 +5,13 @@ enum {
     COMPARED_CASES = 3,
 };
 
-static size_t call_end(const struct code *code, size_t call) {
-    return code->tokens[call + 1].partner;
-}
-
 static bool is_scanf(const struct code *code, size_t call) {
     return code_is_any(code, call, WORDS("scanf", "fscanf"));
 }
 
 // Whether the call is a statement of its own, so that nothing looks at its result.
 static bool is_unchecked(const struct code *code, size_t call) {
-    return code_is(code, call_end(code, call) + 1, ";") &&
+    return code_is(code, code_skip(code, call + 1), ";") &&
            code_is(code, code->tokens[call].parent, "{") &&
            code_is_any(code, call - 1, WORDS(";", "{", "}", ")", ":", "else", "do"));
 }
@@ -134,12 +130,13 @@ static size_t heading_of(const struct code *code, struct code_probe loop) {
 
 // Whether the loop compares variables that the read does not set, as "i < n" does. Such a loop is
 // not waiting for any input.
-static bool only_counts(const struct code *code, struct code_probe loop, size_t read) {
+static bool only_counts(const struct code *code, struct code_probe loop,
+                        const struct failed_read *read) {
     size_t first = heading_of(code, loop), last = code->tokens[first].partner;
-    if (read > first && read < last)
+    if (read->at > first && read->at < last)
         return false;
-    size_t start = code_is(code, read - 1, "=") ? read - 2 : read;
-    for (size_t at = start; at <= call_end(code, read); at++) {
+    size_t start = code_is(code, read->at - 1, "=") ? read->at - 2 : read->at;
+    for (size_t at = start; at <= read->last; at++) {
         const struct variable *variable = variable_at(code, at);
         bool is_index = code_is(code, code->tokens[at].parent, "[");
         for (size_t use = first; variable && !is_index && use < last; use++)
@@ -156,7 +153,7 @@ static bool add_endless_read(const struct code *code, const struct observation *
     for (size_t i = seen->failed_read_count; i--;)
         if (seen->failed_reads[i].is_repeated)
             read = &seen->failed_reads[i];
-    if (!read || seen->busy.kind != PROBE_LOOP || only_counts(code, seen->busy, read->at))
+    if (!read || seen->busy.kind != PROBE_LOOP || only_counts(code, seen->busy, read))
         return false;
     AUTO_FREE char *name = code_text(code, read->at, read->at);
     AUTO_FREE char *loop =
@@ -164,12 +161,15 @@ static bool add_endless_read(const struct code *code, const struct observation *
                 code->tokens[read->at].file != code->tokens[seen->busy.at].file
             ? xstrdup("its loop")
             : xformat("the loop on line %d", code->tokens[seen->busy.at].token.line);
+    bool is_stream = code_is(code, read->at, "cin");
     if (!read->left_at_end)
-        finding_add_cause(findings, code, read->at, FINDING_ENDLESS_READ, EVIDENCE_SEEN,
-                          "This `%s` fails over and over, and %s does not stop for that. What "
-                          "comes next in the input does not fit its format, so it stays unread, "
-                          "and the next try meets it again.",
-                          name, loop);
+        finding_add_cause(
+            findings, code, read->at, FINDING_ENDLESS_READ, EVIDENCE_SEEN,
+            "This `%s` fails over and over, and %s does not stop for that. What "
+            "comes next in the input does not fit %s.",
+            name, loop,
+            is_stream ? "the variable's type, and after one failure `cin` reads nothing more"
+                      : "its format, so it stays unread, and the next try meets it again");
     else
         finding_add_cause(
             findings, code, read->at, FINDING_ENDLESS_READ, EVIDENCE_SEEN,
@@ -177,7 +177,8 @@ static bool add_endless_read(const struct code *code, const struct observation *
             "From then on it %s. Check what is meant to end the loop: what it waits for may have "
             "been read already, or may not be in the input at all.",
             name, loop,
-            is_scanf(code, read->at) ? "stores nothing and returns `EOF`"
+            is_stream                  ? "stores nothing"
+            : is_scanf(code, read->at) ? "stores nothing and returns `EOF`"
             : code_is_any(code, read->at, WORDS("fgets", "gets"))
                 ? "stores nothing and returns `NULL`"
                 : "returns `EOF` every time");
@@ -284,13 +285,6 @@ static bool is_runaway(enum verdict verdict) {
     return verdict == VERDICT_TLE || verdict == VERDICT_OLE;
 }
 
-static bool has_cause(const struct findings *findings) {
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].evidence)
-            return true;
-    return false;
-}
-
 bool find_in_exit_status(struct subject *subject, struct findings *findings, struct error *error) {
     const struct outcome *outcome = &subject->failure->response.run.outcome;
     if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case))
@@ -346,11 +340,12 @@ bool find_in_course(struct subject *subject, struct findings *findings, struct e
         judged != VERDICT_WA && (ran_away || copy == VERDICT_RTE || copy == VERDICT_MLE);
     if (broke_down && add_endless_read(&subject->code, seen, findings))
         return true;
-    if (!subject->form && !has_cause(findings) && (copy == judged || broke_down) &&
-        !check_misfit(subject, seen, findings, error))
+    if (!subject->form && !findings_have(findings, EVIDENCE_CHANGES) &&
+        (copy == judged || broke_down) && !check_misfit(subject, seen, findings, error))
         return false;
     check_exit(subject, seen, findings);
-    if (!is_runaway(judged) || !ran_away || !seen->busy.at || has_cause(findings))
+    if (!is_runaway(judged) || !ran_away || !seen->busy.at ||
+        findings_have(findings, EVIDENCE_CHANGES))
         return true;
     return check_busy(subject, seen, findings, error);
 }

@@ -124,6 +124,13 @@ void findings_rank(struct findings *findings) {
     *findings = shown;
 }
 
+bool findings_have(const struct findings *findings, enum evidence least) {
+    for (size_t i = 0; i < findings->count; i++)
+        if (findings->items[i].evidence >= least)
+            return true;
+    return false;
+}
+
 const struct finding *findings_cause(const struct findings *findings) {
     return findings->count && findings->items->evidence ? findings->items : NULL;
 }

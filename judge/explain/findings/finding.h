@@ -87,6 +87,8 @@ finding_add(struct findings *findings, const struct code *code, size_t at, enum 
     (finding_add(findings, code, at, kind, CONFIDENCE_CERTAIN, __VA_ARGS__)->evidence = (shown))
 // Drops the guesses that nothing confirmed and the repeats, and puts the best evidence first.
 void findings_rank(struct findings *findings);
+// Whether any has at least that evidence.
+bool findings_have(const struct findings *findings, enum evidence least);
 // The first of ranked findings, if it explains the failure; or NULL.
 const struct finding *findings_cause(const struct findings *findings);
 void findings_free(struct findings *findings);

@@ -149,28 +149,52 @@ static void prefer_format_to_unset(const struct code *code, struct findings *fin
     }
 }
 
-static bool is_ever_changed(const struct code *code, const struct variable *variable) {
-    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++)
-        if (variable_is_at(code, at, variable) &&
-            (code_is_any(code, at - 1, WORDS("++", "--", ">>")) ||
-             code_is_any(code, at + 1,
-                         WORDS("++", "--", "+=", "-=", "*=", "/=", "%=", "|=", "^="))))
+// Whether some statement builds on the variable's old value, as `n++` and `n = 2 * n` do.
+static bool is_accumulated(const struct code *code, const struct variable *variable) {
+    for (size_t at = variable->last + 1; at < code->tokens[variable->scope].partner; at++) {
+        if (!variable_is_at(code, at, variable))
+            continue;
+        if (code_is_any(code, at - 1, WORDS("++", "--", ">>")) ||
+            code_is_any(code, at + 1, WORDS("++", "--", "+=", "-=", "*=", "/=", "%=", "|=", "^=")))
             return true;
-    return is_ever_set(code, variable);
+        size_t end = code_is(code, at + 1, "=") ? code_expression_end(code, at) : at;
+        for (size_t use = at + 2; use <= end; use++)
+            if (variable_is_at(code, use, variable))
+                return true;
+    }
+    return false;
 }
 
-// A counter may be meant to start as 0, but not a number that nothing ever sets, such as one whose
-// `scanf` was forgotten. The traced build has shown that the failing run depends on it.
-static void blame_never_set(const struct code *code, struct findings *findings) {
+// The traced build has shown that the failing run depends on these. A counter, a flag or a maximum
+// may be meant to start as 0, and then something else is wrong. That is not so for a number that
+// nothing sets, a result that only some inputs set, or one that keeps the program from printing.
+static void blame_unset_numbers(const struct subject *subject, struct findings *findings) {
+    const struct code *code = &subject->code;
+    bool is_silent =
+        !subject->solution.problem->returns_values && !subject->failure->response.run.output.length;
     for (size_t i = 0; i < findings->count; i++) {
         struct finding *finding = &findings->items[i];
         const struct variable *variable = variable_at(code, finding->at);
-        if (finding->kind == FINDING_UNSET && finding->confidence == CONFIDENCE_CERTAIN &&
-            variable && variable->name == finding->at && !variable->dimensions &&
-            !variable->pointers &&
-            code_is_any(code, variable->type, WORDS("int", "long", "char", "float", "double")) &&
-            !is_ever_changed(code, variable))
+        if (finding->kind != FINDING_UNSET || finding->confidence != CONFIDENCE_CERTAIN ||
+            !variable || variable->name != finding->at || variable->dimensions ||
+            variable->pointers || is_accumulated(code, variable) ||
+            !code_is_any(code, variable->type, WORDS("int", "long", "char", "float", "double")))
+            continue;
+        size_t use = variable_first_use(code, variable);
+        if (!is_ever_set(code, variable)) {
             finding->evidence = MAX(finding->evidence, EVIDENCE_SEEN);
+        } else if (!finding->evidence && code_is(code, use + 1, "=") &&
+                   (is_silent || code->tokens[use + 2].token.kind != TOKEN_NUMBER)) {
+            AUTO_FREE char *name = code_text(code, use, use);
+            finding->evidence = EVIDENCE_SEEN;
+            free(finding->message);
+            finding->message = xformat(
+                "`%.80s` is used before it has a value: on some inputs, no line that sets it has "
+                "run "
+                "by then. Check the conditions that lead to those lines, and what it should be "
+                "when none of them holds.",
+                name);
+        }
     }
 }
 
@@ -179,13 +203,6 @@ static void clear_unused_code(const struct subject *subject, struct findings *fi
     for (size_t i = 0; i < findings->count; i++)
         if (findings->items[i].evidence && !subject_may_run(subject, findings->items[i].at))
             findings->items[i].evidence = EVIDENCE_NONE;
-}
-
-static bool has_evidence(const struct findings *findings, enum evidence least) {
-    for (size_t i = 0; i < findings->count; i++)
-        if (findings->items[i].evidence >= least)
-            return true;
-    return false;
 }
 
 // The cheap questions come first, and the first sure answer ends the search.
@@ -199,19 +216,19 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         return false;
     if (!try_repairs(subject, findings, error))
         return false;
-    if (has_evidence(findings, EVIDENCE_REPAIRS))
+    if (findings_have(findings, EVIDENCE_REPAIRS))
         return true;
     if (!trace_overrun(subject, fault, error))
         return false;
     if (!trace_unset(subject, subject->failing_case, subject->judged, findings, error))
         return false;
     if (subject->form != FORM_DIFFERS_ONLY)
-        blame_never_set(&subject->code, findings);
+        blame_unset_numbers(subject, findings);
     if (!try_repairs(subject, findings, error))
         return false;
-    if (!has_evidence(findings, EVIDENCE_REPAIRS) && !find_in_course(subject, findings, error))
+    if (!findings_have(findings, EVIDENCE_REPAIRS) && !find_in_course(subject, findings, error))
         return false;
-    return has_evidence(findings, EVIDENCE_CHANGES) || trace_overflow(subject, fault, error);
+    return findings_have(findings, EVIDENCE_CHANGES) || trace_overflow(subject, fault, error);
 }
 
 void conclude_findings(const struct subject *subject, const struct fault *fault,
@@ -234,7 +251,7 @@ bool find_causes(struct subject *subject, struct fault *fault, struct findings *
     // of no size, since any use of it would be the graver fault.
     fault->is_incidental = subject->form == FORM_DIFFERS_ONLY || fault->kind == FAULT_ARRAY_SIZE;
     bool ran = gather_evidence(subject, fault, findings, error);
-    if (ran && !has_evidence(findings, EVIDENCE_REPAIRS))
+    if (ran && !findings_have(findings, EVIDENCE_REPAIRS))
         ran = find_in_printed_text(subject, fault, findings, error);
     conclude_findings(subject, fault, findings);
     return ran;

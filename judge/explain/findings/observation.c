@@ -4,7 +4,6 @@
 #include "runtime/wire.h"
 
 enum {
-    MAX_STEPS = 60 * 1000 * 1000,
     RUNS_FOR_ALL_STEPS = 60,
     // The steps end a run well before this, unless each of them is slow.
     PATIENCE_MS = 1500,
@@ -73,6 +72,7 @@ static void read_failures(const struct __judge_notes *notes, const struct code_p
         times[place] = noted->__first;
         observation->failed_reads[place] =
             (struct failed_read){.at = probes->items[i].at,
+                                 .last = probes->items[i].last,
                                  .has_read = noted->__has_read,
                                  .stored = noted->__stored,
                                  .met_end = noted->__at_end,
@@ -81,28 +81,35 @@ static void read_failures(const struct __judge_notes *notes, const struct code_p
     }
 }
 
+void observation_read(const struct code *code, const struct buffer *bytes,
+                      struct observation *observation) {
+    const struct __judge_notes *notes = (const void *)bytes->data;
+    if (bytes->length < sizeof *notes || notes->__step_limit != OBSERVED_STEPS)
+        return;
+    struct code_probes probes = probes_find(code);
+    const struct code_probe *way_out = probe_of(&probes, notes->__exit, PROBE_EXIT);
+    observation->is_made = true;
+    observation->was_stopped = notes->__steps >= OBSERVED_STEPS;
+    observation->exit_at = way_out && !observation->was_stopped ? way_out->at : 0;
+    observation->busy = busiest(notes, &probes, PROBE_LOOP);
+    read_printings(notes, &probes, observation);
+    read_failures(notes, &probes, observation);
+    free(probes.items);
+}
+
 static bool read_notes(const struct subject *subject, const struct run *run,
                        struct observation *observation) {
     const struct problem *problem = subject->solution.problem;
     AUTO_BUFFER struct buffer bytes = {0};
-    if (!blob_read(blob_part(run->answers, sizeof(struct wire_answer), WIRE_REPORT_BYTES), &bytes))
+    if (!blob_read(blob_part(run->answers, sizeof(struct wire_answer), WIRE_REPORT_BYTES),
+                   &bytes) ||
+        !blob_read(blob_part(run->output, 0, KEPT_OUTPUT), &observation->output))
         return false;
-    const struct __judge_notes *notes = (const void *)bytes.data;
-    if (bytes.length < sizeof *notes || notes->__step_limit != MAX_STEPS)
-        return true;
-    if (!blob_read(blob_part(run->output, 0, KEPT_OUTPUT), &observation->output))
-        return false;
-    struct code_probes probes = probes_find(&subject->code);
-    observation->is_made = true;
-    observation->was_stopped = notes->__steps >= MAX_STEPS;
-    if (!problem->echoes && !problem->ignores_prompts)
-        read_printings(notes, &probes, observation);
-    const struct code_probe *way_out = probe_of(&probes, notes->__exit, PROBE_EXIT);
-    if (way_out && run->outcome.ending == ENDED_EXIT && !observation->was_stopped)
-        observation->exit_at = way_out->at;
-    observation->busy = busiest(notes, &probes, PROBE_LOOP);
-    read_failures(notes, &probes, observation);
-    free(probes.items);
+    observation_read(&subject->code, &bytes, observation);
+    if (problem->echoes || problem->ignores_prompts)
+        observation->printing_count = 0;
+    if (run->outcome.ending != ENDED_EXIT)
+        observation->exit_at = 0;
     return true;
 }
 
@@ -110,8 +117,8 @@ static bool run_probed(struct subject *subject, const struct testcase *testcase,
                        struct observation *observation, struct error *error) {
     if (!subject->has_probes)
         return true;
-    AUTO_PROGRAM_COPY struct program program =
-        program_with_variables(&subject->traced.executable, WIRE_STEPS_VARIABLE "=%d", MAX_STEPS);
+    AUTO_PROGRAM_COPY struct program program = program_with_variables(
+        &subject->traced.executable, WIRE_STEPS_VARIABLE "=%d", OBSERVED_STEPS);
     struct solution solution = subject->solution;
     solution.program = &program;
     solution.limits.wall_ms += MAX(PATIENCE_MS - solution.limits.cpu_ms, 0);

@@ -40,6 +40,9 @@ char *probes_runtime(void);
 
 // observation.c
 
+// A run is stopped after this many.
+#define OBSERVED_STEPS 60000000
+
 // One call that wrote to standard output, or one statement that starts with `cout <<`.
 struct printing {
     size_t at;             // the name of the function, such as printf
@@ -48,7 +51,7 @@ struct printing {
 
 // A read that stored less than it was asked to, at least once.
 struct failed_read {
-    size_t at;
+    size_t at, last;  // as in its probe
     bool has_read;    // it had worked before
     size_t stored;    // the items that it did store, the first time
     bool met_end;     // the input had ended then; otherwise it did not fit the format
@@ -80,6 +83,9 @@ bool observe(struct subject *subject, const struct testcase *testcase,
 // The same for the failing case. It is made once, whatever the budget, and belongs to the subject.
 bool observe_failure(struct subject *subject, const struct observation **observation,
                      struct error *error);
+// Adds what the notes say to an observation that has its `output`. Any bytes are safe.
+void observation_read(const struct code *code, const struct buffer *bytes,
+                      struct observation *observation);
 // The call that printed this byte of `output`; or NULL.
 const struct printing *printing_of(const struct observation *observation, size_t offset);
 void observation_free(struct observation *observation);

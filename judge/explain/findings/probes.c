@@ -7,8 +7,6 @@
 
 EMBED(runtime_observe, "judge/runtime/observe.h");
 
-#define LINE_READERS WORDS("fgets", "gets")
-
 size_t statement_end(const struct code *code, size_t at) {
     if (code_is(code, at, "{"))
         return code->tokens[at].partner;
@@ -64,9 +62,10 @@ static bool reads_input(const struct code *code, size_t at) {
             code_has(code, at, code->tokens[at + 1].partner, WORDS("stdin")));
 }
 
-// The semicolon of a statement that starts with `cout <<`; or 0.
+// The semicolon of a statement that starts with `cout <<` or `cin >>`; or 0.
 static size_t stream_end(const struct code *code, size_t at) {
-    if (!code_is(code, at, "cout") || !code_is(code, at + 1, "<<") ||
+    if (!code_is_any(code, at, WORDS("cout", "cin")) ||
+        !code_is_any(code, at + 1, WORDS("<<", ">>")) ||
         !code_is_any(code, name_start(code, at) - 1, WORDS(";", "{", "}", ")", "else")) ||
         !code_is(code, code->tokens[at].parent, "{"))
         return 0;
@@ -107,7 +106,8 @@ static struct code_probe probe_at(const struct code *code, size_t at) {
                             "vprintf", "vfprintf", "fwrite")))
         return (struct code_probe){PROBE_PRINT, at, bracket};
     if (stream_end(code, at))
-        return (struct code_probe){PROBE_PRINT, at, stream_end(code, at) - 1};
+        return (struct code_probe){code_is(code, at, "cin") ? PROBE_READ : PROBE_PRINT, at,
+                                   stream_end(code, at) - 1};
     return calls_itself(code, at) ? (struct code_probe){PROBE_RECURSION, at, bracket}
                                   : (struct code_probe){0};
 }
@@ -132,13 +132,24 @@ struct code_probes probes_find(const struct code *code) {
     return probes;
 }
 
-// The least that a read returns when it stores all that it is asked to.
+// The least that a read returns when it stores all that it is asked to. The format says how many
+// items that is, since `%n` takes an argument and is not counted, and an argument may be spare.
 static size_t wanted_result(const struct code *code, size_t call) {
     if (!code_is_any(code, call, WORDS("scanf", "fscanf")))
         return 0;
-    size_t format = code_is(code, call, "fscanf"), count = 0;
-    while (code_argument(code, call, format + count + 1))
-        count++;
+    size_t format = code_argument(code, call, code_is(code, call, "fscanf")), count = 0;
+    if (!code_is_string(code, format))
+        return 0;
+    AUTO_FREE char *text = code_text(code, format, code_expression_end(code, format));
+    for (const char *at = text; (at = strchr(at, '%'));) {
+        at += 1 + strspn(at + 1, DIGIT_SET "hlLjztm");
+        if (*at == 'n')
+            break; // The items after it no longer have the numbers of their arguments.
+        count += *at != '*' && *at != '%';
+        if (*at == '[')
+            at += strcspn(at, "]");
+        at += *at == '%';
+    }
     return count;
 }
 
@@ -154,7 +165,9 @@ static char *call_opening(const struct code *code, struct code_probe probe, size
                        number);
     if (probe.kind != PROBE_READ)
         return xformat("(__JUDGE_%s(%zu), ", probe.kind == PROBE_EXIT ? "EXIT" : "TURN", number);
-    if (code_is_any(code, probe.at, LINE_READERS))
+    if (code_is(code, probe.at, "cin"))
+        return xformat("__judge_extracted(%zu, ", number);
+    if (code_is_any(code, probe.at, WORDS("fgets", "gets")))
         return xformat("__judge_read_line(%zu, ", number);
     return xformat("__judge_read(%zu, %zu, ", number, wanted_result(code, probe.at));
 }
