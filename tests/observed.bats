@@ -279,3 +279,23 @@ int main() {
 EOF
     says 'This `cin` goes on reading after the input has ended'
 }
+
+@test "a condition that is always true is named, and not the read that it keeps going" {
+    add_case 1 'abc\nd\n' '3\n'
+    local condition
+    for condition in "(c = getchar()) != 10 || c != EOF" "((c = getchar()) != 10) || (c != EOF)" \
+        "(c = getchar()) == 'a' || 'b' || 'c'"; do
+        causes always-true tests a.c --time-limit 100 <<EOF
+#include <stdio.h>
+int main(void) {
+    unsigned c, n = 0;
+    while ($condition) // here
+        n++;
+    printf("%u\\n", n);
+}
+EOF
+    done
+    echo 'int twice(int n) { return n != 1 || n != 2 && n < 0 || n % 2 != 0 || n != 4 || n == 5 || 0; }' >a.c
+    judge_to_file "$TWICE" a.c
+    holds '.verdict == "WA" and all(.explanation.findings[]?; .kind != "always-true")'
+}

@@ -274,8 +274,8 @@ static bool check_busy(struct subject *subject, const struct observation *seen,
             ? "The program was still going round this loop when it had printed far too much. "
               "Check the loop's condition, and that each turn brings it closer to its end."
             : "This loop had not ended after millions of steps. Either it never ends, or it does "
-              "too much work for the time limit. Check its condition, and how each turn brings it "
-              "closer to its end.";
+              "too much work for the time limit. Check what is meant to end it, and how each turn "
+              "brings it closer to that.";
     finding_add(findings, code, seen->busy.at, FINDING_BUSY, CONFIDENCE_LIKELY, "%s", message)
         ->evidence = EVIDENCE_SEEN;
     return true;

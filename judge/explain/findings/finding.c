@@ -15,6 +15,7 @@ static const struct {
     [FINDING_ASSIGNMENT] = {"assignment-in-condition", "wrote = for =="},
     [FINDING_EMPTY_BODY] = {"empty-body", "put a semicolon after a loop or an if"},
     [FINDING_CHAINED_COMPARISON] = {"chained-comparison", "chained two comparisons"},
+    [FINDING_ALWAYS_TRUE] = {"always-true", "wrote a condition with || that is always true"},
     [FINDING_STRING_COMPARISON] = {"string-comparison", "compared strings with =="},
     [FINDING_NO_EFFECT] = {"no-effect", "wrote a statement that does nothing"},
     [FINDING_PRECEDENCE] = {"precedence", "left out brackets round a bit operation"},

@@ -43,6 +43,62 @@ static void check_assignment(const struct code *code, size_t at, struct findings
     patch_replace(&finding->repair, code, at, "==");
 }
 
+// The variable of "c" or "(c = next())" that ends at this token, if nothing binds it more tightly
+// than a comparison does; or NULL.
+static const struct variable *compared_variable(const struct code *code, size_t last) {
+    size_t first = code_is(code, last, ")") ? code->tokens[last].partner : last;
+    if (!code_is_any(code, first - 1, WORDS("(", "||", ";")))
+        return NULL;
+    return first == last || code_is(code, first + 2, "=")
+               ? variable_at(code, first + (first < last))
+               : NULL;
+}
+
+static bool is_comparand(const struct code *code, size_t at) {
+    return is_constant(code, at) || code_is(code, at, "EOF");
+}
+
+// "c != 'a' || c != 'b'", with or without brackets round each half, and "c == 'a' || 'b'".
+static void check_alternatives(const struct code *code, size_t at, struct findings *findings) {
+    if (!code_is(code, at, "||"))
+        return;
+    bool has_brackets = code_is(code, at - 1, ")") && code_is(code, at + 1, "(");
+    size_t left = at - 1 - has_brackets, right = at + 1 + has_brackets;
+    if (left < 3 || !is_comparand(code, left) || !compared_variable(code, left - 2) ||
+        (has_brackets &&
+         !code_is_any(code, code->tokens[at - 1].partner - 1, WORDS("(", "||", ";"))))
+        return;
+    const struct variable *variable = compared_variable(code, left - 2);
+    const char *const *ends = WORDS(")", "||", ";");
+    AUTO_FREE char *name = code_text(code, variable->name, variable->name);
+    AUTO_FREE char *first = code_text(code, left, left);
+    if (code_is(code, left - 1, "!=") && variable_is_at(code, right, variable) &&
+        code_is(code, right + 1, "!=") && is_comparand(code, right + 2) &&
+        !code_is(code, right + 2, first) && code_is_any(code, right + 3, ends) &&
+        (!has_brackets || code_is_any(code, right + 4, ends))) {
+        struct finding *finding =
+            finding_add(findings, code, at, FINDING_ALWAYS_TRUE, CONFIDENCE_LIKELY,
+                        "This `||` is always true: whatever `%s` is, it differs from "
+                        "at least one of the two values. `||` needs only one side to be true, and "
+                        "`&&` needs both.",
+                        name);
+        patch_replace(&finding->repair, code, at, "&&");
+    } else if (code_is(code, left - 1, "==") && !has_brackets && is_comparand(code, right) &&
+               !code_is_any(code, right, WORDS("0", "'\\0'", "NULL", "nullptr", "false")) &&
+               code_is_any(code, right + 1, ends)) {
+        struct finding *finding = finding_add(
+            findings, code, at, FINDING_ALWAYS_TRUE, CONFIDENCE_LIKELY,
+            "The value after `||` is not compared with `%s`. Alone, it counts as true, so this "
+            "is true whatever `%s` is. Each side of `||` needs a comparison of its own.",
+            name, name);
+        AUTO_FREE char *comparison = xformat(" %s == ", name);
+        for (; code_is(code, right - 1, "||") && is_comparand(code, right) &&
+               code_is_any(code, right + 1, ends);
+             right += 2)
+            patch_before(&finding->repair, code, right, comparison);
+    }
+}
+
 static bool ends_do_loop(const struct code *code, size_t keyword) {
     if (code_is(code, keyword - 1, "}"))
         return code_is(code, code->tokens[keyword - 1].partner - 1, "do");
@@ -314,6 +370,7 @@ void find_patterns(const struct code *code, struct findings *findings) {
         if (!code->tokens[at].body)
             continue;
         check_assignment(code, at, findings);
+        check_alternatives(code, at, findings);
         check_empty_body(code, at, findings);
         check_string_comparison(code, at, findings);
         check_allocation(code, at, findings);
