@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Compile errors in plain words, at the line to mend, and with no advice about flags.
+# shellcheck disable=SC2016 # backquotes
 
 # bats file_tags=plain
 load helpers
@@ -80,6 +81,7 @@ variable-length-array:4|    int a[n];\n    a[0] = 1;\n    n = a[0];
 line-comment:4|    // a comment
 missing-return:5|    return n; }\nint f(int n) { if (n) return 1; }\nint g(int n) {
 for-syntax:4|    for (n; n < 2; n++) puts("");
+for-syntax:4|    for (n = 0, n < 2, n++) puts("");
 unused:4|    int m;
 missing-include:4|    n = abs(n);
 missing-include:4|    n = INT_MAX;
@@ -126,6 +128,17 @@ END
     jq -e '(.message | startswith("a.c:5: This problem")) and (has("explanation") | not)' report.json
     judge_body '    int m = 2\n    printf("%d", m);' --format html
     grep -q '<li value="4" class="faulty">.*has no .;. at its end' report.json
+}
+
+@test "a void main gets one piece of advice, and a misspelt definition is named, not its call" {
+    problem -Wall -Werror
+    printf 'void main(void) {\n    return 0;\n}\n' >a.c
+    "$JUDGE" run p a.c >report.json || true
+    jq -e '[.explanation.findings[].message | contains("Write `int main`")] == [true]' report.json
+    printf 'int twice(int);\nint main(void) { return twice(0); }\n' >a.c
+    printf '\n\nint twise(int n) { return 2 * n; }\n' >b.c
+    "$JUDGE" run p a.c b.c >report.json || true
+    jq -e '.explanation.findings[0] | .kind == "undefined" and .file == "b.c" and .line == 3' report.json
 }
 
 @test "the class report counts students by their compile error" {

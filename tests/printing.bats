@@ -38,6 +38,7 @@ names_no_line() {
         'printf("%d Half of %d is %.2f.\n", 7, n, n / 2.0); // here'
     slips output-format '`/n` is printed' 'printf("Half of %d is %.2f./n", n, n / 2.0); // here'
     slips output-format 'decimals. Something else' 'printf("Half of %d is %f.\n", n, n / 3.0); // here'
+    slips output-format 'dividing two integers' 'printf("Half of %d is %d.\n", n, n / 2); // here'
     names_no_line 'printf("Half of %d is %.2f.\n", n, n / 3.0);'
 }
 
@@ -46,7 +47,7 @@ names_no_line() {
     add_case 2 '5\n' '1, 2, 3, 4, 5\n'
     slips wording 'punctuation mark is missing' 'for (i = 1; i <= n; i++)' 'printf("%d", i); // here'
     slips wording 'punctuation mark too many' 'for (i = 1; i <= n; i++)' 'printf("%d, ", i); // here'
-    slips prompt 'would pass 2 of 2' 'printf("%d", n > 0); // here' \
+    slips prompt 'Without it, the program would pass 2 of 2' 'printf("%d", n > 0); // here' \
         'for (i = 1; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'
     slips wording 'where none is expected' 'for (i = 1; i <= n; i++)' 'printf("%d\n", i); // here'
     names_no_line 'for (i = 0; i < n; i++) printf("%d, ", i);' 'printf("%d\n", n);'

@@ -312,8 +312,9 @@ static bool count_passes(const struct inquiry *inquiry, struct buffer *message,
         passed += passes || result->cases[tried].verdict == VERDICT_AC;
     }
     if (gained)
-        buffer_printf(message,
-                      " Without such extra text, the program would pass %zu of %s%zu cases.",
+        buffer_printf(message, " Without %s, the program would pass %zu of %s%zu cases.",
+                      inquiry->alignment.silenced_count > 1 ? "the extra text that is named here"
+                                                            : "it",
                       passed, tried < count ? "the first " : "", tried);
     return true;
 }
@@ -375,6 +376,8 @@ static void add_slip(const struct inquiry *inquiry, const struct slip *slip,
         [SLIP_EXTRA_MARK] = "there is a punctuation mark too many",
         [SLIP_OTHER_MARK] = "a punctuation mark is not the expected one",
         [SLIP_DECIMALS] = "a number has the wrong number of decimals",
+        [SLIP_WHOLE_NUMBER] = "a whole number stands where decimals are expected (and dividing two "
+                              "integers drops them)",
         [SLIP_DIGITS] = "a number has other leading zeros than expected",
         [SLIP_MISSING_SPACE] = "a space is missing",
         [SLIP_EXTRA_SPACE] = "there is a space too many",

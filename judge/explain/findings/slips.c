@@ -1,5 +1,6 @@
 // Decides which differences an edit of a literal would mend, and which belong to the answer.
 #include <ctype.h>
+#include <math.h>
 #include <strings.h>
 
 #include "explain/findings/printed_text.h"
@@ -270,7 +271,9 @@ static int read_step(const struct examiner *examiner, size_t at) {
     case CHANGE_SPLIT:
         return SLIP_MISSING_SPACE;
     case CHANGE_DIGITS:
-        return printed->step != wanted->step ? SLIP_DECIMALS : SLIP_DIGITS;
+        if (printed->step == wanted->step)
+            return SLIP_DIGITS;
+        return printed->step > 0 ? SLIP_DECIMALS : SLIP_WHOLE_NUMBER;
     case CHANGE_REPLACE:
         if (printed->kind != wanted->kind)
             return WRONG_CONTENT;
@@ -402,9 +405,15 @@ static bool is_believed(const struct tally *tally, bool is_only_difference) {
     if (tally->has_wrong_content)
         return false;
     return tally->has_right_word || tally->slip.kinds[SLIP_DECIMALS] ||
+           tally->slip.kinds[SLIP_WHOLE_NUMBER] ||
            (tally->slip.kinds[SLIP_MISSING_WORDS] && tally->right_values + tally->wrong_values) ||
            (tally->slipped >= 2 && tally->has_inner_slip &&
             tally->right_values > 2 * tally->wrong_values);
+}
+
+static bool is_cut_to_whole(const struct pairing *pairing) {
+    return pairing->printed.kind == PART_NUMBER &&
+           pairing->printed.number == trunc(pairing->wanted.number);
 }
 
 struct slips slips_of(const struct alignment *alignment, const struct surroundings *surroundings) {
@@ -421,9 +430,9 @@ struct slips slips_of(const struct alignment *alignment, const struct surroundin
         // A wrong value may have the wrong number of decimals too.
         double printed = alignment->items[at].printed.step,
                wanted = alignment->items[at].wanted.step;
-        if (meanings[at].kind == WRONG_VALUE && !surroundings->has_tolerance && printed > 0 &&
-            wanted > 0 && printed != wanted)
-            meanings[at].kind = SLIP_DECIMALS;
+        if (meanings[at].kind == WRONG_VALUE && !surroundings->has_tolerance && wanted > 0 &&
+            printed != wanted && (printed > 0 || is_cut_to_whole(&alignment->items[at])))
+            meanings[at].kind = printed > 0 ? SLIP_DECIMALS : SLIP_WHOLE_NUMBER;
     }
     spread_content(&examiner, 1);
     spread_content(&examiner, -1);

@@ -530,6 +530,25 @@ bool is_misspelt(struct site *site) {
     return is_found;
 }
 
+bool has_misspelt_definition(struct site *site) {
+    if (!is_misspelt(site))
+        return false;
+    AUTO_STRINGS struct strings declared = {0}, defined = {0};
+    source_outer_words(site->file, &declared);
+    source_functions(site->file, &defined);
+    struct place place;
+    if (!strings_contain(&declared, site->name) || !strings_contain(&defined, site->word) ||
+        !source_find_word(site->file, site->word, &place))
+        return false;
+    size_t index = 0;
+    while (!equal(source_file(site->file, index)->name, place.file))
+        index++;
+    free(place.file);
+    site->file = source_file(site->file, index);
+    site->line = place.line;
+    return true;
+}
+
 bool names_callee(struct site *site) {
     const struct diagnostic *note = find_note(site, "' declared here");
     bool is_clangs = strstr(site->error->text, "function call");

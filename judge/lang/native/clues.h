@@ -60,6 +60,7 @@ clue is_in_main;
 clue lacks_header; // the header that declares the name
 clue has_header;   // the same, if it is included
 clue is_defined_later;
-clue was_called_before; // the line of that call
-clue is_misspelt;       // the name or keyword that was probably meant
-clue names_callee;      // the function that the message or its note names
+clue was_called_before;       // the line of that call
+clue is_misspelt;             // the name or keyword that was probably meant
+clue has_misspelt_definition; // that name and its place, if a prototype agrees with the call
+clue names_callee;            // the function that the message or its note names

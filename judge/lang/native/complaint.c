@@ -25,12 +25,16 @@ enum wake {
 #define UNKNOWN_TYPE "unknown type name", "'*' does not name a type"
 #define NO_RETURN                                                                                  \
     "control reaches end of non-void", "no return statement in", "*does not return a value"
+#define VOID_RETURN                                                                                \
+    "'return' with a value", "ISO C forbids 'return' with expression",                             \
+        "void function * should not return", "return-statement with a value"
 #define FILE_ENDS "*at end of input", "expected '}'"
 #define NESTED_FUNCTION "*function[ -]definition is not allowed", "ISO C forbids nested functions"
 #define BARE_HEADING                                                                               \
     "expected ", "parameter '*' is initialized", "old-style parameter",                            \
         "declaration for parameter", "storage class specified for parameter"
 #define IN_C90 "This problem uses the 1990 version of C, "
+#define MAIN_IS_INT "`main` must return an `int`. Write `int main`, and end it with `return 0;`."
 #define USED_TOO_SOON                                                                              \
     "`$name` is called here, before the compiler has seen it. Move the function above the one "    \
     "that calls it, or put its prototype there."
@@ -135,7 +139,8 @@ static const struct row {
      "C has no `$word`. Conditions are joined with `&&` for \"and\", and with `||` for \"or\"."},
     {"syntax", WORDS("expected ':' or '...' before", "expected ':' after 'case'"), NULL, WAKE_ALL,
      "A `case` has one value, and then a `:`. For several values, write a `case` for each."},
-    {"for-syntax", WORDS("?(un)expected "), has_short_for, WAKE_ALL,
+    {"for-syntax", WORDS("?(un)expected ", "*operand of comma *has no effect", "* result unused"),
+     has_short_for, WAKE_ALL,
      "A `for` has three parts with two `;` between them: `for (start; condition; step)`."},
     {"else-with-condition", WORDS("*function '@(elseif|elif|elsif)'", "expected ';'"), has_elseif,
      WAKE_ALL, "Write `else if` as two words."},
@@ -186,6 +191,9 @@ static const struct row {
      USED_TOO_SOON},
     {"used-before-declared", WORDS("conflicting types for", "static declaration of"),
      was_called_before, WAKE_NAMES, USED_TOO_SOON},
+    {"undefined", WORDS("undefined reference"), has_misspelt_definition, WAKE_NONE,
+     "`$name` is declared and used, but never defined. If `$word` is meant to be that function, "
+     "correct the spelling here."},
     {"undefined", WORDS("undefined reference"), is_misspelt, WAKE_NONE,
      "`$name` is used but never defined. If you meant `$word`, correct the spelling."},
     {"undefined", WORDS("undefined reference"), NULL, WAKE_NONE,
@@ -243,15 +251,13 @@ static const struct row {
      "`$word` can reach its end with no value to return. End every way through it with `return` "
      "and a value, or declare it `void` if it has no result."},
     {"return-type", WORDS("*main' must return", "return type of 'main' is not"), NULL, WAKE_NONE,
-     "`main` must return an `int`. Write `int main`, and end it with `return 0;`."},
+     MAIN_IS_INT},
+    {"return-type", WORDS(VOID_RETURN), is_in_main, WAKE_NONE, MAIN_IS_INT},
     {"return-type",
      WORDS("'return' with no value", "non-void function * should return a value",
            "return-statement with no value"),
      NULL, WAKE_NONE, "This function's type promises a value. Write one after this `return`."},
-    {"return-type",
-     WORDS("'return' with a value", "ISO C forbids 'return' with expression",
-           "void function * should not return", "return-statement with a value"),
-     NULL, WAKE_NONE,
+    {"return-type", WORDS(VOID_RETURN), NULL, WAKE_NONE,
      "A `void` function returns no value. Write a bare `return;`, or give the function a type."},
     {"missing-type",
      WORDS("return type defaults to", "type of '*' defaults to", "type specifier missing"), NULL,
