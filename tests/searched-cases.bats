@@ -53,7 +53,7 @@ first_item() {
 @test "the search finds the same cases on every machine" {
     brackets
     "$JUDGE" gen p --out cases
-    [ "$(cat cases/*/found-*.in | LC_ALL=C sort | sha256sum)" = "49236239df96179ac85dcaf45aca3f6e4e4af8ea302653fd7fe8cfe0a3135f00  -" ]
+    [ "$(cat cases/*/found-*.in | LC_ALL=C sort | sha256sum)" = "7916019d4be290da3cb494863c1a86d8d71182f2aaa96c12e23a15d0393cfca0  -" ]
 }
 
 @test "the largest answers are found at full size, within the output limit" {
@@ -147,4 +147,43 @@ only_found() {
     echo 'int f(int *a, int n) { for (long i = 0; a[0] == 9 && i < 70000000; i++) {} return a[0]; }' >p/r.c
     only_found small 24
     [ "$(sort -n cases/all/*.ans | tail -1)" -lt 9 ]
+}
+
+# catches WRONG VERDICT: the added cases alone give that program this verdict.
+catches() {
+    edit_problem '.groups = [{name: "all", points: 100, cases: ({edge: 12, small: 24, medium: 12, large: 18} |
+        to_entries | map({name: .key, search: .key, count: .value}))}]'
+    echo "$1" >wrong.c
+    judge_to_file p wrong.c --no-explain
+    holds ".verdict == \"$2\""
+}
+
+@test "two numbers are tried at the one pair of edges that the reference singles out" {
+    declare_problem '{returns: "int", params: [{name: "a", type: "int", values: [-2147483648, 2147483647]},
+        {name: "b", type: "int", values: [-2147483648, 2147483647]}], samples: [{input: {a: 7, b: 2}, output: 3}]}' \
+        'int f(int a, int b) { long r = b ? (long)a / b : 0; return r > INT_MAX ? INT_MAX : r; }'
+    catches 'int f(int a, int b) { return b ? (long)a / b : 0; }' WA
+}
+
+@test "a pattern is tried cut short" {
+    declare_problem '{returns: "bool", params: [{name: "s", type: "string", length: [1, 500], alphabet: "abcdefghijklmnop"}],
+        samples: [{input: {s: "abab"}, output: true}]}' \
+        'bool f(char *s) {
+            for (int n = strlen(s), p = 1; p <= n / 2; p++)
+                if (!(n % p) && !memcmp(s, s + p, n - p)) return true;
+            return false;
+        }'
+    catches "$(sed 's/!(n % p) && //' p/r.c)" WA
+}
+
+@test "a directed graph is tried dense and without a cycle" {
+    declare_problem '{returns: "bool", params: [{name: "n", type: "int", values: [1, 60]}, {name: "e", type: "int[][]",
+        rows: [0, 300], columns: [[0, "n-1"], [0, "n-1"]], graph: ["directed", "simple"]}],
+        samples: [{input: {n: 2, e: [[0, 1]]}, output: true}]}' \
+        'bool f(int n, int **e, int m, int *c) { return m; }'
+    catches 'bool f(int n, int **e, int m, int *c) {
+        int up = 0;
+        for (int i = 0; i < m; i++) up += e[i][0] < e[i][1];
+        return m && !(up == m && m > 5 * n);
+    }' WA
 }

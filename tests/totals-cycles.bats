@@ -136,6 +136,8 @@ END
     cyclic
     echo '{"head": {"values": [1], "pos": 1}}' >input.json
     refuses 2 'head: pos must be the index of a node, or -1' run p p/r.c --input input.json
+    echo '{"head": {"values": [1], "pos": "0"}}' >input.json
+    refuses 2 'head: pos must be the index of a node, or -1' run p p/r.c --input input.json
     echo '{"head": [1], "pos": 0}' >input.json
     refuses 2 'pos: it goes within a list that has "cycle": true' run p p/r.c --input input.json
     edit '.returns = "ListNode"'

@@ -82,3 +82,16 @@ limits: {time_limit: 0.2, time_multipliers: {ac_to_time_limit: $1}}"
     slow_package 1.5
     "$JUDGE" verify p
 }
+
+@test "default cases that fill two large bounds at once draw a warning, until there is a total" {
+    mkdir p
+    jq -n '{title: "P", reference: "r.c", function: "f", returns: "int", defaults: 1,
+        params: [{name: "words", type: "string[]", length: [1, 1000], item: {length: [1, 501], alphabet: "ab"}}],
+        samples: [{input: {words: ["a"]}, output: 1}]}' >p/problem.json
+    echo 'int f(char **words, int n) { return n; }' >p/r.c
+    "$JUDGE" verify p >report.json || true
+    holds 'any(.warnings[]; contains("fill both bounds of words at once, 1000 of length 501"))'
+    jq '.params[0].total = 2000' p/problem.json >new && mv new p/problem.json
+    "$JUDGE" verify p >report.json || true
+    holds '.checks != [] and all(.checks[]; .name != "size")'
+}

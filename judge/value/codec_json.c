@@ -157,11 +157,11 @@ static bool param_from_json(const struct param *param, const json_t *json, struc
     if (param->type->kind != TYPE_LIST || !json_is_object(json))
         return value_from_json(param->type, json, value, error);
     const json_t *pos = json_object_get(json, "pos");
-    if (json_object_size(json) != 2 || !json_is_integer(pos) ||
+    if (json_object_size(json) != 2 || !pos ||
         !parse_value(param->type, json_object_get(json, "values"), value))
         return fail(error, ERROR_INPUT,
                     "expected a list, as in [3, 2, 0] or {\"values\": [3, 2, 0], \"pos\": 1}");
-    return list_set_pos(value, json_integer_value(pos)) ||
+    return (json_is_integer(pos) && list_set_pos(value, json_integer_value(pos))) ||
            fail(error, ERROR_INPUT, "pos must be the index of a node, or -1 for no cycle");
 }
 

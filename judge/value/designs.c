@@ -122,7 +122,9 @@ static struct layout decide_layout(struct designer *designer, bool is_grid) {
         {.curve = CURVE_ODD_ONE, .anchor = ANCHOR_ZERO},
         {.is_shuffled = true},
         {.curve = is_grid ? CURVE_MAZE : CURVE_MOUNTAIN, .anchor = ANCHOR_SPREAD},
-        {.curve = is_grid ? CURVE_MAZE : CURVE_RISING, .anchor = ANCHOR_ONE, .is_upside_down = true}};
+        {.curve = is_grid ? CURVE_MAZE : CURVE_RISING,
+         .anchor = ANCHOR_ONE,
+         .is_upside_down = true}};
     if (is_plain(designer))
         return plain[designer->design->number];
     struct layout layout = {.curve = decide(designer, is_grid ? CURVE_COUNT : CURVE_SNAKE)};
@@ -266,9 +268,19 @@ static void make_rows_alike(struct designer *designer, struct value *rows) {
     }
 }
 
+// A directed graph then has no cycle, and if it is dense, more paths than could ever be walked.
+static void point_edges_up(struct value *edges) {
+    for (struct value *edge = edges->items; edge < edges->items + edges->count; edge++) {
+        const int64_t from = edge->cells[0], to = edge->cells[1];
+        edge->cells[0] = MIN(from, to);
+        edge->cells[1] = MAX(from, to);
+    }
+}
+
 // The order of the edges decides how deep a union-find gets, and how often paths are relaxed.
 static void order_edges(struct designer *designer, struct value *edges) {
-    int64_t order = is_plain(designer) ? (int64_t)designer->design->number / 3 : decide(designer, 3);
+    int64_t order =
+        is_plain(designer) ? (int64_t)designer->design->number / 3 : decide(designer, 3);
     if (order < 2)
         value_sort(edges);
     for (size_t i = 0; order == 1 && i < edges->count / 2; i++) {
@@ -282,6 +294,8 @@ static void shape_sequence(struct designer *designer, const struct domain *domai
                            struct value *value) {
     designer->length = (int64_t)value->count;
     scope_enter(&designer->scope, domain, value);
+    if (domain->graph & GRAPH_DIRECTED && (designer->design->number == 1 || one_in(designer, 3)))
+        point_edges_up(value);
     if (domain->graph)
         order_edges(designer, value);
     if (domain->methods) {
@@ -343,8 +357,22 @@ static void choose_scalar(struct designer *designer, const struct domain *domain
     __int128 low = room.low, high = room.high, length = designer->length;
     __int128 middle = (low + high) / 2, drawn = random_in(&designer->noise, room);
     // Half of the length is the worst size for a window.
-    const __int128 steps[] = {length ? length / 2 : high, high, high, high, high - 1, low, low,
-                              low + 1, -1, 0, 1, 2, middle, length, drawn, drawn};
+    const __int128 steps[] = {length ? length / 2 : high,
+                              high,
+                              high,
+                              high,
+                              high - 1,
+                              low,
+                              low,
+                              low + 1,
+                              -1,
+                              0,
+                              1,
+                              2,
+                              middle,
+                              length,
+                              drawn,
+                              drawn};
     __int128 step = steps[decide(designer, COUNT(steps))];
     if (one_in(designer, designer->length ? 8 : 2))
         step = notable_number(designer, MAX(room.high, 1));
@@ -363,7 +391,8 @@ static struct range decide_size(struct designer *designer, struct range room, bo
 // A graph is deep, with one edge to a node, or has all the edges that it can; and then it may have
 // so few nodes that it is nearly complete.
 static void decide_density(struct designer *designer, struct draws *draws, size_t edges) {
-    int64_t density = is_plain(designer) ? (int64_t)designer->design->number % 3 : decide(designer, 4);
+    int64_t density =
+        is_plain(designer) ? (int64_t)designer->design->number % 3 : decide(designer, 4);
     struct range *rows = &draws->of[edges].rows;
     for (size_t i = 0; i < edges; i++) {
         const struct domain *domain = input_param(designer->signature, i)->domain;
@@ -380,8 +409,9 @@ static enum shape decide_shape(struct designer *designer, const struct domain *d
         return one_in(designer, 2) ? SHAPE_RING + decide(designer, 3) : SHAPE_CHAIN;
     if (domain->total && !one_in(designer, 2))
         return SHAPE_MANY_SHORT + decide(designer, 3);
-    return one_in(designer, 3) ? SHAPE_BALANCED
-           : one_in(designer, 2) ? decide(designer, SHAPE_STAR + 1) : SHAPE_CHAIN;
+    return one_in(designer, 3)   ? SHAPE_BALANCED
+           : one_in(designer, 2) ? decide(designer, SHAPE_STAR + 1)
+                                 : SHAPE_CHAIN;
 }
 
 static struct draws decide_draws(struct designer *designer, struct draws draws) {
@@ -422,15 +452,6 @@ static bool build_afresh(struct designer *designer, const struct draws *room, st
     return true;
 }
 
-// How "ab" becomes longer.
-enum growth {
-    GROWTH_TILED,     // ababab
-    GROWTH_STRETCHED, // aaabbb
-    GROWTH_NESTED,    // as stretched, but each half of the model is repeated as a whole
-    GROWTH_LATE,      // aaaaab
-    GROWTH_EARLY,     // abbbbb
-};
-
 static size_t model_place(enum growth growth, size_t i, size_t count, size_t times) {
     size_t half = count / 2, padding = count * (times - 1);
     switch (growth) {
@@ -466,10 +487,12 @@ static void enlarge(struct designer *designer, const struct draws *room, struct 
         bool is_grid = domain->rectangular && !domain->item->columns;
         int64_t total = domain->total ? domain->total : MAX_ITEMS;
         for (size_t row = 0; is_grid && row < value->count; row++)
-            grow(&value->items[row], growth, MIN(room->of[i].cols.high, domain->total ? root_of(total) : total));
+            grow(&value->items[row], growth,
+                 MIN(room->of[i].cols.high, domain->total ? root_of(total) : total));
         int64_t fitting = total / MAX(value_total(value), 1) * (int64_t)value->count;
         if (domain->item)
-            grow(value, growth, MIN(value->items ? room->of[i].rows.high : room->of[i].cols.high, fitting));
+            grow(value, growth,
+                 MIN(value->items ? room->of[i].rows.high : room->of[i].cols.high, fitting));
         else if (domain->size_power)
             value->cells[0] = MAX(value->cells[0], room->of[i].values.high);
     }
@@ -486,7 +509,8 @@ bool design_build(const struct signature *signature, const struct design *design
         enlarge(&designer, room, &built);
     else if (!build_afresh(&designer, room, &built))
         return false;
-    if (!input_repair(signature, &built))
+    struct error unused;
+    if (!input_check(signature, &built, &unused) && !input_repair(signature, &built))
         return false;
     input_move(input, &built);
     return true;

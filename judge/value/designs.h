@@ -14,8 +14,16 @@ struct design {
     const struct input *model; // a small input to enlarge, or NULL
 };
 #define PLAIN_DESIGNS 5
-// So many designs in a row enlarge a model in different ways.
-#define GROWTHS 5
+
+// How "ab" becomes longer. Designs with a model take these in turn.
+enum growth {
+    GROWTH_TILED,     // ababab
+    GROWTH_STRETCHED, // aaabbb
+    GROWTH_NESTED,    // as stretched, but each half of the model is repeated as a whole
+    GROWTH_LATE,      // aaaaab
+    GROWTH_EARLY,     // abbbbb
+    GROWTHS,
+};
 
 // Bounds within which a reference is quick: about `items` items a parameter, and at most half of
 // any declared size or number, since the work may grow with either.
@@ -35,6 +43,7 @@ enum change {
     CHANGE_SWAP,
     CHANGE_COPY,
     CHANGE_REPEAT,
+    CHANGE_TRIM, // drops the last item
     // Those above are the smallest that there are.
     CHANGE_REDRAW,
     CHANGE_RELATE,

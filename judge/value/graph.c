@@ -62,10 +62,13 @@ static struct graph graph_make(const struct domain *domain, const struct scope *
 }
 
 // An end outside the graph wraps around, so that a part of a large graph keeps its variety.
+static uint32_t node_of(const struct graph *graph, int64_t end) {
+    uint64_t node = (uint64_t)end - graph->first_node;
+    return node < graph->node_count ? node : node % graph->node_count;
+}
+
 static struct edge edge_of(const struct graph *graph, const struct value *row) {
-    uint64_t first = graph->first_node;
-    return (struct edge){((uint64_t)row->cells[0] - first) % graph->node_count,
-                         ((uint64_t)row->cells[1] - first) % graph->node_count};
+    return (struct edge){node_of(graph, row->cells[0]), node_of(graph, row->cells[1])};
 }
 
 static uint32_t leader_of(const struct graph *graph, uint32_t node) {
@@ -103,7 +106,10 @@ static const char *objection(const struct graph *graph, struct edge edge) {
 }
 
 static void accept(struct graph *graph, struct edge edge) {
-    *find_pair(graph, pair_of(graph, edge)) = pair_of(graph, edge);
+    if (graph->rules & GRAPH_SIMPLE)
+        *find_pair(graph, pair_of(graph, edge)) = pair_of(graph, edge);
+    if (!(graph->rules & (GRAPH_FOREST | GRAPH_CONNECTED)))
+        return;
     graph->components -= joins_components(graph, edge);
     uint32_t leader = leader_of(graph, edge.to);
     graph->leaders[leader_of(graph, edge.from)] = leader;

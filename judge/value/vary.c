@@ -65,8 +65,8 @@ static void change_cells(const struct domain *domain, struct value *value, enum 
     if (change == CHANGE_NUDGE) {
         cell_set(cell, (__int128)step + (random_below(random, 2) ? 1 : -1));
     } else if (change == CHANGE_REDRAW) {
-        cell_set(cell, random_in(random, random_below(random, 2) ? range_near_zero(values, 9)
-                                                                 : values));
+        cell_set(cell,
+                 random_in(random, random_below(random, 2) ? range_near_zero(values, 9) : values));
     } else {
         cell_set(cell, cell_get(&cells.items[other]));
         if (change != CHANGE_COPY)
@@ -84,12 +84,12 @@ static void change_items(const struct domain *domain, struct value *value, enum 
     }
     if (!value->count)
         return;
-    size_t place = draw_place(value->count, random);
+    size_t place = change == CHANGE_TRIM ? value->count - 1 : draw_place(value->count, random);
     bool has_free_rows =
         value->items && !domain->rectangular && !domain->methods && !domain->item->columns;
     if (has_free_rows && random_below(random, 2))
         change_items(domain->item, &value->items[place], change, NULL, random);
-    else if (change == CHANGE_DROP)
+    else if (change != CHANGE_REPEAT)
         value_drop(value, place, 1);
     else
         insert_run(value, place, value, place, 1);
@@ -111,7 +111,8 @@ static void change_scalar(const struct domain *domain, struct value *value, enum
     if (change == CHANGE_SPLICE || change == CHANGE_REPEAT)
         cell_set(&cell, (__int128)cell_get(&cell) * (2 + random_below(random, 2)));
     else
-        change_cells(domain, value, change == CHANGE_REDRAW ? change : CHANGE_NUDGE, values, random);
+        change_cells(domain, value, change == CHANGE_REDRAW ? change : CHANGE_NUDGE, values,
+                     random);
 }
 
 static void change_one(const struct signature *signature, struct input *input, enum change change,
@@ -125,7 +126,8 @@ static void change_one(const struct signature *signature, struct input *input, e
         change_scalar(domain, value, change, room->of[index].values, random);
     else if (change == CHANGE_NUDGE && domain->may_cycle)
         value->ring = draw_place(value->count + 1, random);
-    else if (change == CHANGE_DROP || change == CHANGE_REPEAT || change == CHANGE_SPLICE)
+    else if (change == CHANGE_DROP || change == CHANGE_TRIM || change == CHANGE_REPEAT ||
+             change == CHANGE_SPLICE)
         change_items(domain, value, change, &donor->values[index], random);
     else
         change_cells(domain, value, change, room->of[index].values, random);

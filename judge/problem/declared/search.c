@@ -8,6 +8,7 @@ enum {
     SMALL_TRIALS = 3072,
     MEDIUM_TRIALS = 768,
     CORNER_TRIALS = 48,
+    CHEAP_CORNER_TRIALS = 2048,
     LARGE_DESIGNS = 20,
     ITEMS_A_SIZE = 4000000,
 
@@ -277,6 +278,13 @@ static bool explore_corners(struct search *search, struct error *error) {
             pool->room.of[i].values = draw_whole(domain).values;
     }
     add_designs(search, pool, CORNER_TRIALS / MIN(search->thrift, 4));
+    // The work may grow with a number, so it takes a few to see whether many can be had.
+    bool are_cheap;
+    if (!ask(search, pool, error) ||
+        !trials_are_cheap(&search->oracle, &pool->trials, &are_cheap, error))
+        return false;
+    if (are_cheap && pool->trials.failures < SLOW_FAILURE)
+        add_designs(search, pool, CHEAP_CORNER_TRIALS);
     return survey(search, pool, error);
 }
 
@@ -429,6 +437,9 @@ static bool harvest(struct search *search, struct pool *pool, size_t count, size
         bool is_tied = goals[(pool->turn - 1) % COUNT(goals)] == GOAL_TIED;
         size_t change =
             is_tied || missed % 4 == 3 ? 1 + i % (SMALL_CHANGES - 1) : CHANGE_SWAP_NEIGHBOURS;
+        // A pattern that is cut short still looks like one.
+        if (trial->design.model && trial->design.number % GROWTHS == GROWTH_TILED)
+            change = CHANGE_TRIM;
         if (!find_near_miss(search, pool, trial, change, &miss, error) ||
             (miss && !keep(search, pool, miss, found, error)))
             return false;

@@ -29,7 +29,12 @@ bool search_cases(struct case_maker *maker, const struct program *reference, str
 
 // trials.c
 
-#define ANSWER_KINDS 64
+enum {
+    ANSWER_KINDS = 64,
+    // A crash costs two short runs, but a run that is too slow costs the whole time limit.
+    MAX_FAILURES = 100,
+    SLOW_FAILURE = MAX_FAILURES / 2,
+};
 
 struct summary {
     unsigned kind;     // below ANSWER_KINDS
@@ -80,6 +85,9 @@ void oracle_close(struct oracle *oracle);
 // Sets `found` to the first of these trials that meets a new mark, or to `count`, and adds those.
 bool trials_find_mark(const struct oracle *oracle, struct trial *const trials[], size_t count,
                       char *marks, size_t *found, struct error *error);
+// Whether the reference answers them all in few steps. False too if it cannot count them.
+bool trials_are_cheap(const struct oracle *oracle, const struct trials *trials, bool *are_cheap,
+                      struct error *error);
 // Answers the trials that are new.
 bool trials_ask(const struct oracle *oracle, struct trials *trials, bool alone,
                 struct error *error);

@@ -9,9 +9,6 @@
 
 enum {
     BATCH = 256,
-    // A crash costs two short runs, but a run that is too slow costs the whole time limit.
-    MAX_FAILURES = 100,
-    SLOW_FAILURE = MAX_FAILURES / 2,
     // So many steps take a usual reference about half of each millisecond of the time limit.
     STEPS_A_MS = 300000,
     // Probes slow it down by far less than this.
@@ -307,6 +304,26 @@ bool trial_confirm(const struct oracle *oracle, struct trials *trials, struct tr
     trial->is_answered = false;
     return keep_valid(oracle->reference.problem, &trial, &count, error) &&
            (!count || ask_alone(oracle, trials, trial, error));
+}
+
+bool trials_are_cheap(const struct oracle *oracle, const struct trials *trials, bool *are_cheap,
+                      struct error *error) {
+    struct trial *batch[BATCH];
+    size_t count = 0;
+    for (size_t i = 0; i < MIN(trials->count, BATCH); i++)
+        if (trials->items[i]->is_answered)
+            batch[count++] = trials->items[i];
+    *are_cheap = false;
+    if (!count || oracle->runs_alone || oracle->reference.program != &oracle->counting)
+        return true;
+    AUTO_PROGRAM_COPY struct program program = probed_counting(&oracle->probed, SLOW_SAMPLE_STEPS);
+    AUTO_ANSWERS struct answers answers = {0};
+    struct solution hurried = oracle->reference;
+    hurried.program = &program;
+    if (!run_together(&hurried, batch, count, &answers, error))
+        return false;
+    *are_cheap = answers.count == count;
+    return true;
 }
 
 bool trials_find_mark(const struct oracle *oracle, struct trial *const trials[], size_t count,
