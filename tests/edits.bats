@@ -156,18 +156,105 @@ EOF
     add_case 3 '14\n' '17\n'
     points_at tests <<'EOF'
 #include <stdio.h>
-int is_prime(int n) {
+int main(void) {
+    int n, next, d;
+    scanf("%d", &n);
+    for (next = n;; next++) {
+        for (d = 2; d * d <= next && next % d; d++)
+            continue;
+        if (d * d > next)
+            break;
+    }
+    printf("%d\n", next);
+}
+EOF
+}
+
+# The sum of each pair.
+pairs() {
+    add_case 1 '1 2 3\n' '5\n'
+    add_case 2 '2 1 2 3 4\n' '3\n7\n'
+    add_case 3 '3 5 5 1 0 2 9\n' '10\n1\n11\n'
+}
+
+# sums_pairs START END: each is a statement of the outer loop.
+sums_pairs() {
+    cat <<EOF
+#include <stdio.h>
+int main(void) {
+    int n, x, sum = 0;
+    scanf("%d", &n);
+    while (n--) { $1
+        for (int i = 0; i < 2; i++) {
+            scanf("%d", &x);
+            sum += x;
+            $2
+    }
+}
+EOF
+}
+
+# bats test_tags=plain
+@test "a variable that is not reset, also beside a slip of format, and a statement in the wrong braces" {
+    pairs
+    points_at tests < <(sums_pairs '// here' '} printf("%d\n", sum);')
+    holds '.explanation.hint | test("set afresh.*passes every case") and (contains("sum") | not)'
+    points_at tests < <(sums_pairs 'sum = 0;' 'printf("%d\n", sum); } // here')
+    holds '.explanation.hint | contains("in another place")'
+    add_case 1 '2 2 3 1 1\n' '5\n2\n'
+    points_at tests < <(sums_pairs '// here' '} printf("%d", sum);')
+    holds '.explanation.hint | contains("right but for its spaces") and (contains("passes") | not)'
+}
+
+# bats test_tags=plain
+@test "a missing break, a missing special case, and one slip on several lines" {
+    add_case 1 '15\n' '3\n'
+    add_case 2 '7\n' '7\n'
+    add_case 3 '12\n' '2\n'
+    points_at tests <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int n, least = 0;
+    scanf("%d", &n);
+    for (int d = 2; d <= n; d++)
+        if (n % d == 0) // here
+            least = d;
+    printf("%d\n", least);
+}
+EOF
+    add_case 1 '1\n' '0\n'
+    add_case 2 '2\n' '1\n'
+    add_case 3 '9\n' '0\n'
+    add_case 4 '11\n' '1\n'
+    points_at tests <<'EOF'
+#include <stdio.h>
+int is_prime(int n) { // here
     for (int d = 2; d * d <= n; d++)
         if (n % d == 0)
             return 0;
     return 1;
 }
 int main(void) {
-    int n, next;
+    int n;
     scanf("%d", &n);
-    for (next = n; !is_prime(next); next++)
-        continue;
-    printf("%d\n", next);
+    printf("%d\n", is_prime(n));
 }
 EOF
+    add_case 1 '9 1\n' '1\n'
+    add_case 2 '1 9\n' '1\n'
+    add_case 3 '9 9\n' '2\n'
+    add_case 4 '8 12\n' '1\n'
+    points_at tests <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int x, y, count = 0;
+    scanf("%d %d", &x, &y);
+    if (x > 9) // here
+        count++;
+    if (y > 9)
+        count++;
+    printf("%d\n", count);
+}
+EOF
+    holds '.explanation.hint | contains("the lines like it")'
 }

@@ -279,6 +279,9 @@ C
     breaks no-calls strlen
     judged mine.c <<<'#define length(s) str##len(s)'
     is_held 'a macro hides something'
+    with_rules '{"rule": "no-calls", "names": ["strlen"], "penalty": 30}' "${build%\}}"', "flags": ["-std=c11"]}'
+    judged mine.c <<<$'#define length ??/\n    strlen'
+    breaks no-calls strlen
     with_rules '{"rule": "no-leaks", "penalty": 30}' "$build"
     judged mine.c <<<'#define length(s) strlen(strdup(s))'
     is_held 'not known whose line'

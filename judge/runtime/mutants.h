@@ -10,24 +10,30 @@ extern long __judge_atol(const char *) __asm__("atol");
 extern int __judge_dprintf(int, const char *, ...) __asm__("dprintf");
 extern void __judge_exit(int) __asm__("_Exit");
 
-/* Mutants count from 1, and 0 is a survey. */
-static long __judge_mutant, __judge_steps, __judge_max_steps;
+/* Mutations count from 1. A run that chooses none is a survey. */
+static long __judge_steps, __judge_max_steps;
+static char __judge_chosen[__JUDGE_MUTATIONS + 1], __judge_is_mutant;
 static char __judge_reached[__JUDGE_SITES], __judge_fell_through;
 
-__JUDGE_HELPER long __judge_setting(const char *__name) {
-    const char *__value = __judge_getenv(__name);
-    return __value ? __judge_atol(__value) : 0;
+/* Each number in the list ends with a comma. */
+__JUDGE_HELPER void __judge_start(void) {
+    const char *__steps = __judge_getenv("JUDGE_MUTANT_STEPS");
+    const char *__list = __judge_getenv("JUDGE_MUTANT");
+    __judge_max_steps = __steps ? __judge_atol(__steps) : 0;
+    while (__list && *__list) {
+        __judge_is_mutant = __judge_chosen[__judge_atol(__list)] = 1;
+        while (*__list++ != ',')
+            continue;
+    }
 }
 
 /* A survey tells each thing at once, since the program may crash. */
 __JUDGE_HELPER void __judge_step(long __site) {
-    if (!__judge_steps++) {
-        __judge_mutant = __judge_setting("JUDGE_MUTANT");
-        __judge_max_steps = __judge_setting("JUDGE_MUTANT_STEPS");
-    }
+    if (!__judge_steps++)
+        __judge_start();
     if (__judge_steps > __judge_max_steps)
         __judge_exit(__JUDGE_OUT_OF_STEPS);
-    if (__judge_mutant)
+    if (__judge_is_mutant)
         return;
     if (!__judge_reached[__site])
         __judge_dprintf(2, "<site %ld>", __site);
@@ -41,6 +47,6 @@ __JUDGE_HELPER int __judge_skips(long __site, long __mutant) {
     int __took_branch = !__judge_fell_through;
     __judge_fell_through = 0;
     __judge_step(__site);
-    return __took_branch && __judge_mutant == __mutant;
+    return __took_branch && __mutant && __judge_chosen[__mutant];
 }
 #endif

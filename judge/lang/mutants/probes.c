@@ -102,7 +102,7 @@ bool probed_build(const struct source *source, const struct compile_options *opt
             patch_before(&prober.patch, &prober.code, site->first, "(__judge_step(), ");
             patch_after(&prober.patch, &prober.code, site->last, ")");
         }
-        if (site->kind != SITE_ELSE)
+        if (site->kind != SITE_ELSE && site->kind != SITE_GAP)
             probe_expression(&prober, site->first, site->last);
     }
     free(sites.items);

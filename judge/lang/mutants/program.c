@@ -39,7 +39,9 @@ static size_t site_of(const struct draft *draft, const struct mutation *mutation
         const struct site *site = &draft->sites.items[i];
         const struct code_token *first = &code->tokens[site->first];
         if (source_file(code->source, first->file) == mutation->source &&
-            start >= first->token.start && start + mutation->length <= token_end(code, site->last))
+            (site->kind == SITE_GAP) == (mutation->length == 0) &&
+            (mutation->length || start == first->token.start) && start >= first->token.start &&
+            start + mutation->length <= token_end(code, site->last))
             return i;
     }
     return NO_SITE;
@@ -67,6 +69,11 @@ static char *site_text(const struct code *code, const struct site *site,
 // Only a jump goes in braces, where a declaration would compile and go out of sight.
 static void add_copy(struct buffer *text, const struct code *code, const struct site *site,
                      const struct mutation *mutation) {
+    if (site->kind == SITE_GAP) {
+        buffer_printf(text, "__extension__({ %s; (void)0; })",
+                      mutation ? mutation->replacement : "");
+        return;
+    }
     AUTO_FREE char *copy = site_text(code, site, mutation);
     struct lexer lexer = lexer_start(copy, strlen(copy));
     struct token first = lex_code(&lexer);
@@ -79,6 +86,21 @@ static void add_copy(struct buffer *text, const struct code *code, const struct 
         buffer_printf(text, "(void)(%s)", copy);
 }
 
+struct wrapping {
+    const char *before, *after;
+};
+
+// What makes an expression fit into a gap. An else that is added must still govern the statement.
+static struct wrapping wrapping_of(const struct code *code, const struct site *site, size_t index) {
+    if (site->kind != SITE_GAP)
+        return (struct wrapping){"", ""};
+    if (code_is(code, site->first, ";"))
+        return (struct wrapping){", ", ""};
+    if (index && site[-1].kind == SITE_ELSE)
+        return (struct wrapping){"if (", ", 0); else"};
+    return (struct wrapping){"", ";"};
+}
+
 static void patch_site(const struct draft *draft, size_t index, struct patch *patch) {
     const struct code *code = &draft->code;
     const struct site *site = &draft->sites.items[index];
@@ -89,7 +111,7 @@ static void patch_site(const struct draft *draft, size_t index, struct patch *pa
         if (draft->program->sites[i] != index)
             continue;
         last_mutant = i + 1;
-        buffer_printf(&choices, "\n#line %zu\n__judge_mutant == %zu ? ", MUTANT_LINES + i, i + 1);
+        buffer_printf(&choices, "\n#line %zu\n__judge_chosen[%zu] ? ", MUTANT_LINES + i, i + 1);
         add_copy(&choices, code, site, &mutations->items[i]);
         buffer_add(&choices, " :");
     }
@@ -102,14 +124,15 @@ static void patch_site(const struct draft *draft, size_t index, struct patch *pa
         buffer_printf(&text, "%s else __judge_fell_through = 1; if (__judge_skips(%zu, %zu)); else",
                       end, index, last_mutant);
     } else {
-        buffer_printf(&text, "(__judge_step(%zu),%s\n#line %zu\n", index, buffer_string(&choices),
-                      SITE_LINES + index);
+        const struct wrapping wrapping = wrapping_of(code, site, index);
+        buffer_printf(&text, "%s(__judge_step(%zu),%s\n#line %zu\n", wrapping.before, index,
+                      buffer_string(&choices), SITE_LINES + index);
         add_copy(&text, code, site, NULL);
-        buffer_add(&text, ")");
+        buffer_printf(&text, ")%s", wrapping.after);
     }
     buffer_printf(&text, "\n#line %d\n", code->tokens[site->last].token.line);
-    patch_within(patch, code, site->first, 0,
-                 token_end(code, site->last) - code->tokens[site->first].token.start, text.data);
+    size_t length = token_end(code, site->last) - code->tokens[site->first].token.start;
+    patch_within(patch, code, site->first, 0, site->kind == SITE_GAP ? 0 : length, text.data);
 }
 
 static bool build_draft(const struct draft *draft, const struct compile_options *options,
@@ -117,9 +140,10 @@ static bool build_draft(const struct draft *draft, const struct compile_options 
     AUTO_PATCH struct patch patch = {0};
     for (size_t i = 0; i < draft->sites.count; i++)
         patch_site(draft, i, &patch);
-    AUTO_FREE char *prefix =
-        xformat("#define __JUDGE_SITES %zu\n#define __JUDGE_OUT_OF_STEPS %d\n%s",
-                draft->sites.count, MUTANT_OUT_OF_STEPS, runtime_mutants);
+    AUTO_FREE char *prefix = xformat("#define __JUDGE_SITES %zu\n#define __JUDGE_MUTATIONS %zu\n"
+                                     "#define __JUDGE_OUT_OF_STEPS %d\n%s",
+                                     draft->sites.count, draft->program->mutations.count,
+                                     MUTANT_OUT_OF_STEPS, runtime_mutants);
     struct compile_options own = *options;
     own.purpose = BUILD_MUTANTS;
     compilation_free(&draft->program->build);
@@ -207,11 +231,14 @@ void mutant_program_free(struct mutant_program *program) {
     *program = (struct mutant_program){0};
 }
 
-struct program mutant_choose(const struct mutant_program *program, size_t index,
-                             int64_t max_steps) {
+struct program mutant_choose(const struct mutant_program *program,
+                             const struct mutant_choice *mutant, int64_t max_steps) {
+    AUTO_BUFFER struct buffer list = {0};
+    for (size_t i = 0; i < mutant->count; i++)
+        buffer_printf(&list, "%zu,", mutant->indices[i] + 1);
     return program_with_variables(&program->build.executable,
-                                  "JUDGE_MUTANT=%zu JUDGE_MUTANT_STEPS=%" PRId64, index + 1,
-                                  max_steps);
+                                  "JUDGE_MUTANT=%s JUDGE_MUTANT_STEPS=%" PRId64,
+                                  buffer_string(&list), max_steps);
 }
 
 struct program mutant_survey(const struct mutant_program *program, int64_t max_steps) {
