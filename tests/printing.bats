@@ -162,6 +162,7 @@ EOF
     add_case 2 '3\n' 'Odd\n'
     names_no_line 'printf("%s\n", n % 2 ? "Even" : "Odd");'
     names_no_line 'if (n % 2) puts("Even"); else puts("Odd");'
+    slips missing-answer 'A branch' 'if (n % 2) // here' 'puts("Odd");'
     slips missing-answer 'no line of the program can print' 'if (n % 2) puts("Odd");' \
         'else puts("Odd"); // here'
     echo '{"tests": "tests", "show": "verdicts"}' >problem.json

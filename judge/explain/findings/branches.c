@@ -141,10 +141,16 @@ bool find_unreached(const struct subject *subject, const char *answer, struct fi
         return true;
     if (at && !find_obstacle(subject, at, &condition, error))
         return false;
-    if (condition)
+    if (cannot_print(subject, answer))
+        finding_add(found, code, condition, FINDING_MISSING_ANSWER, CONFIDENCE_CERTAIN,
+                    "The program printed nothing, and the expected output has a word that none of "
+                    "its lines can print. A branch, such as an `else`, "
+                    "may be missing.");
+    else if (condition)
         finding_add(found, code, condition, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
                     "The program printed nothing: on this input, this condition kept it from the "
-                    "printing on line %d. Check the condition, and the values that it tests.",
+                    "printing on line %d. Check the condition, the values that it tests, and "
+                    "whether it needs an `else`.",
                     code->tokens[at].token.line);
     else
         finding_add(found, code, at, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
