@@ -299,3 +299,20 @@ EOF
     judge_to_file "$TWICE" a.c
     holds '.verdict == "WA" and all(.explanation.findings[]?; .kind != "always-true")'
 }
+
+@test "a crash that only the sanitizer's junk brings about is not why an answer is wrong" {
+    add_case 1 '3\n' '9\n'
+    cat >a.c <<'EOF'
+#include <stdio.h>
+int store[9];
+int main(void) {
+    int *cells = store;
+    volatile int next;
+    scanf("%d", cells + next++);
+    printf("%d\n", 2 * store[0]);
+}
+EOF
+    judge_to_file tests a.c
+    holds '.verdict == "WA" and (.explanation.fault | .line == 6 and .is_incidental)'
+    says 'does not start as 0'
+}

@@ -198,6 +198,23 @@ static void blame_unset_numbers(const struct subject *subject, struct findings *
     }
 }
 
+// The sanitized build has junk where the judged one had 0, so an index that was never set is wild
+// there alone. Had the judged run gone wrong by it, its finding would have evidence.
+static void excuse_junk_fault(const struct subject *subject, const struct findings *findings,
+                              struct fault *fault) {
+    const struct code *code = &subject->code;
+    if (subject->judged.verdict != VERDICT_WA || fault->severity < SEVERITY_GRAVE)
+        return;
+    size_t line = code_line_start(code, fault->place.file, fault->place.line);
+    for (size_t i = 0; i < findings->count; i++) {
+        const struct finding *finding = &findings->items[i];
+        const struct variable *variable = variable_at(code, finding->at);
+        fault->is_incidental |= finding->kind == FINDING_UNSET && !finding->evidence &&
+                                finding->confidence == CONFIDENCE_CERTAIN && variable &&
+                                !variable->dimensions && line_uses(code, line, variable);
+    }
+}
+
 // Repairs of one kind are tried together, so one that never ran may have shared in a success.
 static void clear_unused_code(const struct subject *subject, struct findings *findings) {
     for (size_t i = 0; i < findings->count; i++)
@@ -226,6 +243,7 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
         blame_unset_numbers(subject, findings);
     if (!try_repairs(subject, findings, error))
         return false;
+    excuse_junk_fault(subject, findings, fault);
     if (!findings_have(findings, EVIDENCE_REPAIRS) && !find_in_course(subject, findings, error))
         return false;
     return findings_have(findings, EVIDENCE_CHANGES) || trace_overflow(subject, fault, error);

@@ -104,8 +104,8 @@ static bool bisect(struct subject *subject, const struct testcase *testcase,
 
 // Whether the variable is first used as a place for scanf to store into.
 static bool is_read_into(const struct code *code, const struct variable *variable) {
-    size_t bracket = code->tokens[variable_first_use(code, variable)].parent;
-    return bracket && code_is(code, bracket - 1, "scanf");
+    size_t use = variable_first_use(code, variable), bracket = code->tokens[use].parent;
+    return bracket && code_is(code, bracket - 1, "scanf") && code_is(code, use - 1, "&");
 }
 
 static struct finding *add_unset(const struct code *code, size_t site, struct findings *findings) {
