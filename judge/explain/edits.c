@@ -4,6 +4,8 @@
 
 enum {
     MAX_CANDIDATES = 900,
+    // A longer program has so many candidates that few of its lines would be tried.
+    MAX_TOKENS = 5000,
     BUDGET_RUNS = 600,
     BUDGET_OVERTIME_MS = 1000,
     // With more lines than this, the cases are too easy to please.
@@ -36,10 +38,9 @@ struct edit_search {
     // A bit stands for each failing case that was surveyed.
     unsigned surveyed, *reached_on; // the second for each mutation
     int64_t first_steps;
-    bool forgives_form; // it may have a slip of format as well, so a case need only be right but
-                        // for that
-    bool has_forgiven;  // the mutant that is being tried
-    size_t *order;      // of the cases: the last to reject a candidate comes first
+    // Where no case passes there may be a slip of format as well, which is then set aside.
+    bool forgives_form, has_forgiven; // the second for the mutant that is being tried
+    size_t *order;                    // of the cases: the last to reject a candidate comes first
     struct budget budget;
 };
 
@@ -348,7 +349,7 @@ static void add_finding(const struct edit_search *search, const struct edit *edi
 bool find_edits(struct explain_context *context, const struct subject *subject,
                 struct findings *findings, struct error *error) {
     const struct suite *suite = subject->result->suite;
-    if (!cases_can_tell(suite))
+    if (!cases_can_tell(suite) || subject->code.count > MAX_TOKENS)
         return true;
     AUTO(edit_search_free)
     struct edit_search search = {

@@ -3,6 +3,8 @@
 
 // How many sites away a statement may come from.
 #define MAX_MOVE 24
+// Each variable costs a pass over the function, so only the last declared are tried.
+#define MAX_VARIABLES_TRIED 16
 
 static void fill(const struct mending *mending, enum mutation_kind kind, size_t blamed,
                  const char *statement) {
@@ -129,10 +131,11 @@ void mend_gap(const struct mending *mending) {
     bool is_first = starts_block(mending, gap);
     size_t body = code->tokens[gap->first].body;
     bool may_reset = gap->loop && ((is_first && gap->owner == gap->loop) || ends_branch(code, gap));
-    for (size_t i = 0; i < code->variable_count; i++) {
+    for (size_t i = code->variable_count, tried = 0; tried < MAX_VARIABLES_TRIED && i--;) {
         const struct variable *variable = &code->variables[i];
         if (variable->pointers || variable->dimensions || !site_sees(code, gap, variable))
             continue;
+        tried++;
         if (may_reset && variable->name < gap->loop)
             mend_reset(mending, variable);
         if (is_first && code->tokens[gap->first].parent == body && variable->scope == body &&
@@ -142,6 +145,7 @@ void mend_gap(const struct mending *mending) {
     if (ends_branch(code, gap))
         mend_jump(mending);
     size_t index = gap - mending->sites.items;
-    for (size_t i = index - MIN(index, MAX_MOVE); i < MIN(index + MAX_MOVE, mending->sites.count); i++)
+    for (size_t i = index - MIN(index, MAX_MOVE); i < MIN(index + MAX_MOVE, mending->sites.count);
+         i++)
         mend_move(mending, &mending->sites.items[i]);
 }
