@@ -187,3 +187,10 @@ catches() {
         return m && !(up == m && m > 5 * n);
     }' WA
 }
+
+@test "where the validator allows no default case beside groups, the error names defaults" {
+    first_item
+    edit_problem '. + {defaults: 1, validator: "valid.c", groups: [{name: "mine", points: 100, cases: [{name: "pin", input: {a: [1]}}]}]}'
+    echo 'bool valid(int *a, int n) { return n == 1 && *a == 1; }' >p/valid.c
+    refuses 2 'with no "defaults"' gen p --out cases
+}

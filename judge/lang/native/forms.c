@@ -106,10 +106,11 @@ static void add_prelude(struct form_search *search, const char *prelude) {
 
 static void order_preludes(struct form_search *search) {
     const struct language *language = search->source->language;
+    enum build_purpose purpose = search->options->purpose;
     bool clean_start = needs_clean_start(search->source);
     if (clean_start)
         add_prelude(search, "");
-    else if (purposes[search->options->purpose].is_sanitized && language->light_prelude)
+    else if (language->light_prelude && (purposes[purpose].is_sanitized || purpose == BUILD_PROBED))
         add_prelude(search, language->light_prelude);
     for (size_t i = 0; i < MAX_PRELUDES && language->preludes[i]; i++)
         if (*language->preludes[i] || !clean_start)

@@ -86,8 +86,9 @@ static bool draw(const struct problem *problem, const struct case_recipe *recipe
     }
     return fail(error, ERROR_INPUT,
                 "the validator rejected all %zu inputs that were drawn; a rule that chance so "
-                "seldom keeps needs a \"generator\", and \"groups\" whose cases it builds",
-                drawn);
+                "seldom keeps needs a \"generator\", and \"groups\" whose cases it builds%s",
+                drawn,
+                json_object_get(problem->document, "defaults") ? ", with no \"defaults\"" : "");
 }
 
 static bool require_valid(const struct problem *problem, const struct input *input,

@@ -375,9 +375,9 @@ static bool find_near_miss(struct search *search, const struct pool *pool,
                            const struct trial *trial, size_t first, struct trial **miss,
                            struct error *error) {
     struct trials *misses = &search->misses;
-    size_t tries =
-        pool->is_costly || search->oracle.runs_alone ? 1 : TRIES_A_CHANGE * SMALL_CHANGES;
-    size_t rounds = tries > 1 ? 1 : pool->is_costly ? 3 : SMALL_CHANGES;
+    bool is_costly = pool->is_costly || search->oracle.slowness;
+    size_t tries = is_costly || search->oracle.runs_alone ? 1 : TRIES_A_CHANGE * SMALL_CHANGES;
+    size_t rounds = tries > 1 ? 1 : is_costly ? 3 : SMALL_CHANGES;
     *miss = NULL;
     for (size_t round = 0; round < rounds && !*miss; round++) {
         size_t start = misses->count, firsts = start;
@@ -468,7 +468,7 @@ static bool harvest_marks(struct search *search, struct error *error) {
     size_t mark_count = search->oracle.probed.mark_count;
     AUTO_FREE char *marks = memset(xcalloc(mark_count + 1, 1), '0', mark_count);
     AUTO(choice_free) struct choice known = {0}, others = {0}, fresh = {0};
-    if (!mark_count)
+    if (!mark_count || search->oracle.slowness > 1)
         return true;
     for (enum search_size size = SEARCH_EDGE; size <= SEARCH_MEDIUM; size++)
         if (!gather_marks(search, search->found[size].items,
