@@ -27,7 +27,8 @@ static bool has_directive(const struct code *code, size_t first, size_t last) {
 
 static void add_site(struct walk *walk, enum site_kind kind, size_t first, size_t last) {
     if (first <= last && last - first < MAX_SITE_TOKENS && !has_directive(walk->code, first, last))
-        *PUSH(walk->sites.items, walk->sites.count) = (struct site){kind, first, last, .owner = walk->owner, .loop = walk->loop};
+        *PUSH(walk->sites.items, walk->sites.count) =
+            (struct site){kind, first, last, .owner = walk->owner, .loop = walk->loop};
 }
 
 // The next of these at this depth, or else the bracket that closes it.
@@ -91,7 +92,7 @@ static void walk_block(struct walk *walk, size_t open) {
     for (size_t at = open + 1, close = code->tokens[open].partner; at < close;) {
         bool takes_else = false;
         if (!starts_declaration(code, at) && !is_label(code, at) &&
- !code_is_any(code, at, WORDS(";", "else")) && !has_directive(code, at - 1, at))
+            !code_is_any(code, at, WORDS(";", "else")) && !has_directive(code, at - 1, at))
             add_site(walk, SITE_GAP, at, at);
         size_t next = walk_statement(walk, at, &takes_else);
         if (takes_else && next < close && !starts_declaration(code, next) &&
@@ -103,6 +104,12 @@ static void walk_block(struct walk *walk, size_t open) {
     add_site(walk, SITE_GAP, code->tokens[open].partner, code->tokens[open].partner);
 }
 
+// Whether the statement from `at` up to `next` is just this site, and no jump.
+static bool goes_on(const struct code *code, const struct site *site, size_t at, size_t next) {
+    return site->kind == SITE_EFFECT && site->first == at && site->last + 2 == next &&
+           !code_is_any(code, at, WORDS("return", "break", "continue"));
+}
+
 // The statement at `at`, which belongs to the keyword `owner`.
 static size_t walk_body(struct walk *walk, size_t owner, size_t at, bool *takes_else) {
     const struct code *code = walk->code;
@@ -111,9 +118,7 @@ static size_t walk_body(struct walk *walk, size_t owner, size_t at, bool *takes_
     if (code_is_any(code, owner, WORDS("for", "while", "do")))
         walk->loop = owner;
     size_t next = walk_statement(walk, at, takes_else);
-    const struct site *only = walk->sites.count == before + 1 ? &walk->sites.items[before] : NULL;
-    if (only && only->kind == SITE_EFFECT && only->first == at && only->last + 2 == next &&
-        !code_is_any(code, at, WORDS("return", "break", "continue")))
+    if (walk->sites.count == before + 1 && goes_on(code, &walk->sites.items[before], at, next))
         add_site(walk, SITE_GAP, next - 1, next - 1);
     for (size_t i = before; walk->loop == owner && i < walk->sites.count; i++)
         if (walk->sites.items[i].loop == owner)
@@ -171,8 +176,7 @@ static size_t walk_statement(struct walk *walk, size_t at, bool *takes_else) {
 }
 
 // A loop without braces is taken to end at its first semicolon or block.
-bool site_sees(const struct code *code, const struct site *site,
-                        const struct variable *variable) {
+bool site_sees(const struct code *code, const struct site *site, const struct variable *variable) {
     if (variable->last + 1 >= site->first ||
         (site->kind == SITE_VALUE && variable->last + 2 == site->first))
         return false;
