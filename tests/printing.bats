@@ -140,6 +140,10 @@ EOF
         'puts("even"); } // here'
     slips never-prints 'from the printing on line 7' 'if (n > 0)' \
         'for (i = 2; i < n; i++) // here' 'if (n % i == 0)' 'puts("even");'
+    if command -v clang >/dev/null; then
+        judge_to_file tests a.c --compiler clang
+        holds '.explanation.findings[0].line == 5'
+    fi
     slips never-prints 'from the printing on line 6' 'if (n % 2) puts("odd");' \
         'else if (n > 2) // here' 'puts("even");'
     echo '{"tests": "tests", "show": "verdicts"}' >problem.json

@@ -12,7 +12,7 @@
 // It prints one byte for each guard that the program gets as far as.
 #define REACH_FUNCTION                                                                             \
     "__attribute__((unused)) static void __judge_reach(int depth) {"                               \
-    " static int deepest; for (; deepest < depth; deepest++) __builtin_putchar('.'); }\n"
+    " static int deepest; for (; deepest < depth; deepest++) __builtin_printf(\".\"); }\n"
 
 enum {
     MAX_GUARDS = 16
@@ -149,9 +149,9 @@ bool find_unreached(const struct subject *subject, const char *answer, struct fi
     else if (condition)
         finding_add(found, code, condition, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
                     "The program printed nothing: on this input, this condition kept it from the "
-                    "printing on line %d. Check the condition, the values that it tests, and "
-                    "whether it needs an `else`.",
-                    code->tokens[at].token.line);
+                    "printing on line %d. Check the condition and the values that it tests%s.",
+                    code->tokens[at].token.line,
+                    code_is(code, condition, "if") ? ", and whether an `else` is missing" : "");
     else
         finding_add(found, code, at, FINDING_NEVER_PRINTS, CONFIDENCE_CERTAIN,
                     "The program printed nothing, because on this input it never reached %s. Check "
