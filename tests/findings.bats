@@ -223,7 +223,7 @@ EOF
     add_case 2 '2\n' 'It is increasing\n'
     echo 'int main(void) { puts("It is increasing"); }' >a.c
     judge_to_file tests a.c
-    holds '.verdict == "WA" and (.explanation | has("findings") | not)'
+    holds '.verdict == "WA" and [.explanation.findings[].kind] == ["missing-answer"]'
     causes wording tests a.c <<'EOF'
 int main(void) { puts("It is decresing"); } // here
 EOF
