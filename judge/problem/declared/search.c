@@ -466,7 +466,7 @@ static bool harvest_marks(struct search *search, struct error *error) {
     struct choice *small = &search->found[SEARCH_SMALL];
     size_t place = MIN(small->count, SMALL_CASES - MARK_CASES);
     size_t mark_count = search->oracle.probed.mark_count;
-    AUTO_FREE char *marks = memset(xcalloc(mark_count + 1, 1), '0', mark_count);
+    AUTO_FREE char *marks = xformat("%0*d", (int)mark_count, 0);
     AUTO(choice_free) struct choice known = {0}, others = {0}, fresh = {0};
     if (!mark_count || search->oracle.slowness > 1)
         return true;

@@ -248,7 +248,7 @@ static bool ask_together(const struct oracle *oracle, struct trial *const batch[
     AUTO_ANSWERS struct answers answers = {0};
     if (!run_together(&oracle->reference, batch, count, &answers, error))
         return false;
-    for (size_t i = 0; i < answers.count; i++)
+    for (size_t i = 0; i < MIN(answers.count, count); i++)
         take_answer(oracle->reference.problem, &answers.items[i], batch[i]);
     *answered = answers.count;
     return true;
