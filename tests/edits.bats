@@ -201,9 +201,10 @@ EOF
     holds '.explanation.hint | test("set afresh.*passes every case") and (contains("sum") | not)'
     points_at tests < <(sums_pairs 'sum = 0;' 'printf("%d\n", sum); } // here')
     holds '.explanation.hint | contains("in another place")'
-    add_case 1 '2 2 3 1 1\n' '5\n2\n'
+    add_case 1 '3 2 3 1 1 4 4\n' '5\n2\n8\n'
     points_at tests < <(sums_pairs '// here' '} printf("%d", sum);')
-    holds '.explanation.hint | contains("right but for its spaces") and (contains("passes") | not)'
+    holds '.explanation.findings | .[0].kind == "output-format" and
+           (.[1].message | contains("right but for its spaces") and (contains("passes") | not))'
 }
 
 # bats test_tags=plain

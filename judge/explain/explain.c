@@ -387,8 +387,8 @@ static bool look_for_edit(struct explain_job *job, struct error *error) {
     struct explanation *explanation = job->explanation;
     const struct finding *cause = findings_cause(&explanation->findings);
     // These say which printing went wrong, but not which condition led to that.
-    bool is_symptom =
-        cause && (cause->kind == FINDING_NEVER_PRINTS || cause->kind == FINDING_SECOND_ANSWER);
+    bool is_symptom = cause && (cause->kind == FINDING_NEVER_PRINTS ||
+                                cause->kind == FINDING_SECOND_ANSWER || cause->leaves_more);
     bool is_known = explanation->hint || (cause && !is_symptom) ||
                     explanation->form == FORM_DIFFERS_ONLY ||
                     (explanation->fault.kind && !explanation->fault.is_incidental) ||

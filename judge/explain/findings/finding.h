@@ -69,6 +69,7 @@ struct finding {
     char *source;        // the text of that line
     char *message;       // it never quotes a case
     bool leaves_unset;   // it is of another kind, but is why unset memory is used
+    bool leaves_more;    // it is a slip of format, and something else is wrong too
     struct patch repair; // may be empty
 };
 

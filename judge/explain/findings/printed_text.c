@@ -650,9 +650,11 @@ bool find_in_printed_text(struct subject *subject, struct fault *fault, struct f
             continue;
         bool is_whole = !leaves_more && !is_symptom;
         bool is_cause = !i && !has_cause && (is_whole || !fault->kind || fault->is_incidental);
-        finding_add(findings, &subject->code, finding->at, finding->kind, CONFIDENCE_CERTAIN,
-                    "%s%s", finding->message, is_cause && !is_symptom ? more : "")
-            ->evidence = is_cause ? EVIDENCE_SEEN : EVIDENCE_NONE;
+        struct finding *added =
+            finding_add(findings, &subject->code, finding->at, finding->kind, CONFIDENCE_CERTAIN,
+                        "%s%s", finding->message, is_cause && !is_symptom ? more : "");
+        added->evidence = is_cause ? EVIDENCE_SEEN : EVIDENCE_NONE;
+        added->leaves_more = leaves_more;
         fault->is_incidental |= is_cause && is_whole;
     }
     return true;
