@@ -108,7 +108,7 @@ static bool store_values(struct case_maker *maker, const struct case_plan *plan,
     if (problem->recipes[plan->recipe].search)
         input[READING_USUAL] = maker->found[plan - problem->cases];
     else if (!declared_case_make(problem, plan, maker->seed, &maker->generator, &wire, error) ||
-        !store_add(&maker->store, blob_of_buffer(&wire), &input[READING_USUAL], error))
+             !store_add(&maker->store, blob_of_buffer(&wire), &input[READING_USUAL], error))
         return false;
     input[READING_SAVED] = input[READING_USUAL];
     // A handout has no reference, and its samples state their answers.

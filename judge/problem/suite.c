@@ -297,7 +297,8 @@ static bool fill_suite(const char *folder, void *context, struct error *error) {
         return fail_errno(error, ERROR_HOST, "cannot write %s", path);
     lay_out_parts(&builder);
     return parallel_for(2, request->jobs, build_program, &builder, error) &&
-           (!problem->kind->prepare_cases || problem->kind->prepare_cases(&builder.maker, &builder.reference, error)) &&
+           (!problem->kind->prepare_cases ||
+            problem->kind->prepare_cases(&builder.maker, &builder.reference, error)) &&
            parallel_for(problem->case_count, request->jobs, make_input, &builder, error) &&
            make_answers(&builder, error) && write_index(&builder, folder, error);
 }

@@ -72,7 +72,7 @@ static bool answers_round_trip(struct random *random) {
 
 static bool default_cases_are_legal(struct random *random) {
     AUTO(signature_free) struct signature signature = any_signature(random);
-    json_auto_t *groups = default_groups(&signature, 2, false);
+    json_auto_t *groups = problem_groups(&(struct problem){.signature = signature, .defaults = 2});
     const json_t *cases = json_object_get(json_array_get(groups, random_below(random, 4)), "cases");
     for (size_t i = 0; i < json_array_size(cases); i++) {
         struct draws draws;

@@ -4,9 +4,9 @@
 //
 // signature.c reads what a student is to write, with the legal values of each parameter (domains.c,
 // scalars.c). recipes.c plans the cases, from the problem's groups or from default_groups.c. Later
-// cases.c turns each recipe into bytes, or search.c does. answer.c reads what a solution gives back, and match.c says
-// whether that is right. A rule or a choice of answers that no key can state is a function of the
-// author's (predicate.c).
+// cases.c turns each recipe into bytes, or search.c does. answer.c reads what a solution gives
+// back, and match.c says whether that is right. A rule or a choice of answers that no key can state
+// is a function of the author's (predicate.c).
 #pragma once
 
 #include "problem/problem.h"

@@ -46,7 +46,8 @@ static bool is_first_release_param(const json_t *param) {
 static bool is_first_release_problem(const json_t *document) {
     // Keys such as "show" are not among these, so that adding one leaves the cases as they were.
     bool is_old = is_one_of(member_string(document, "returns"), WORDS("int", "long", "bool"));
-    for (const char *const *key = WORDS("defaults", "answer", "validator", "checker", "compare"); *key; key++)
+    for (const char *const *key = WORDS("defaults", "answer", "validator", "checker", "compare");
+         *key; key++)
         is_old &= !json_object_get(document, *key);
     const json_t *params = json_object_get(document, "params");
     for (size_t i = 0; i < json_array_size(params); i++)
@@ -139,7 +140,8 @@ static void put_sizes(const struct planner *planner, const struct domain *domain
         return;
     }
     // Edges and calls have a fixed width, so they are counted as an array's items are.
-    bool is_narrow = !planner->has_first_sizes && (domain->methods || whole.cols.low == whole.cols.high);
+    bool is_narrow =
+        !planner->has_first_sizes && (domain->methods || whole.cols.low == whole.cols.high);
     put(draw, outer_size_key(domain), side(whole.rows, size, true, is_narrow ? 1 : 3));
     if (!is_narrow || whole.cols.low < whole.cols.high)
         put(draw, "cols", side(whole.cols, size == CROWDED ? TINY : size, false, 3));
@@ -284,9 +286,9 @@ static json_t *list_every_input(const struct signature *signature) {
 static json_t *default_groups(const struct problem *problem) {
     const struct signature *signature = &problem->signature;
     int version = problem->defaults;
-    const struct planner planner = {
-        .signature = signature,
-        .has_first_sizes = version == 1 || is_first_release_problem(problem->document)};
+    const struct planner planner = {.signature = signature,
+                                    .has_first_sizes = version == 1 ||
+                                                       is_first_release_problem(problem->document)};
     // A list of every input is made before a validator could be asked about them.
     json_auto_t *listed = version > 1 && !problem->validator ? list_every_input(signature) : NULL;
     if (listed && !planner.has_first_sizes)
@@ -305,8 +307,9 @@ static json_t *default_groups(const struct problem *problem) {
         if (listed)
             json_array_extend(cases[i], json_object_get(json_array_get(listed, i), "cases"));
         else
-            json_array_append_new(cases[i], json_pack("{ss si ss}", "name", "found", "count",
-                                                      (int)search_counts[i], "search", search_names[i]));
+            json_array_append_new(cases[i],
+                                  json_pack("{ss si ss}", "name", "found", "count",
+                                            (int)search_counts[i], "search", search_names[i]));
     }
     return groups;
 }
@@ -316,7 +319,8 @@ static double points_of(const json_t *group) {
 }
 
 static void set_points(json_t *group, double points) {
-    put(group, "points", points == floor(points) ? json_integer((json_int_t)points) : json_real(points));
+    put(group, "points",
+        points == floor(points) ? json_integer((json_int_t)points) : json_real(points));
 }
 
 static bool has_group(const json_t *groups, const char *name) {

@@ -130,9 +130,10 @@ static bool read_recipe(const struct node *node, const char *name, struct proble
 static bool read_case(const struct node *node, struct problem *problem, struct error *error) {
     struct node name_node = node_member(node, "name");
     const char *name;
-    if (!read_object(
-            node, WORDS("name", "input", "count", "every_shape", "generate", "search", "params", DRAW_KEYS),
-            error) ||
+    if (!read_object(node,
+                     WORDS("name", "input", "count", "every_shape", "generate", "search", "params",
+                           DRAW_KEYS),
+                     error) ||
         !read_name(&name_node, "-", &name, error))
         return false;
     if (json_object_get(node->json, "input"))
