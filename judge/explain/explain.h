@@ -185,6 +185,16 @@ void explain(struct explain_context *context, const struct source *source, struc
              int jobs, struct explanation *explanation);
 void explanation_free(struct explanation *explanation);
 
+// form.c: Hints on the form of an output, which are the same in every problem and language.
+
+enum difference_kind difference_of(const struct ruling *ruling);
+// Sets the explanation's `form`, by asking whether other failing cases differ as its own does.
+bool measure_form(const struct result *result, struct explanation *explanation,
+                  struct error *error);
+// It has no hint if the form is not what is wrong.
+struct difference_words hint_at_form(const struct result *result,
+                                     const struct explanation *explanation);
+
 // differential.c: Differential testing: a candidate against the reference, on inputs of the judge's
 // choosing.
 
