@@ -26,6 +26,9 @@ enum {
 // as a logarithm.
 #define POWER_TOLERANCE 0.3
 #define FIT_TOLERANCE 0.35
+// A busy host can make a run half as slow again. Over a narrower range of sizes than this, that
+// would add one to the power.
+#define MIN_SIZE_RANGE 2.3
 // Time as a power of the size. No polynomial solution that a student writes comes near it.
 #define EXPONENTIAL_POWER 4.5
 
@@ -131,8 +134,8 @@ static struct fit fit_power(const struct growth *growth) {
         xy += (log(at->scale) - mean_x) * (log(own_ms(growth, at)) - mean_y);
     }
     struct fit fit = {.power = xy / xx,
-                      .is_close =
-                          count >= 3 && own_ms(growth, end - 1) >= 4 * own_ms(growth, first)};
+                      .is_close = count >= 3 && end[-1].scale >= MIN_SIZE_RANGE * first->scale &&
+                                  own_ms(growth, end - 1) >= 4 * own_ms(growth, first)};
     for (const struct timing *at = first; at < end; at++)
         fit.is_close &= fabs(log(own_ms(growth, at)) - mean_y -
                              fit.power * (log(at->scale) - mean_x)) <= FIT_TOLERANCE;
