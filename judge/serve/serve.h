@@ -1,0 +1,120 @@
+// `judge serve`: students hand in from a browser, and read why they failed.
+//
+// Theory of operation
+//
+//   http --> routes --> store <-- workers --> judge run
+//              |
+//            pages, api
+//
+// The server keeps bytes and fills templates. It never builds, runs, unpacks or parses what a
+// student sent: a worker starts `judge run` for that, and keeps only what a student may see of the
+// result. Grades come from `judge grade` on the data folder, and never from here.
+//
+// A link is /s/TOKEN, and every page of that person lies under it. There are no cookies, so no
+// other site can act, or sign anybody in, through a student's browser.
+#pragma once
+
+#include "grading/lateness.h"
+#include "grading/store/store.h"
+
+struct serve_options {
+    const struct strings *problems; // or one assignment file
+    const struct strings *judging;  // options to pass on to `judge run`
+    const char *roster, *column, *data, *listen, *cert, *key, *url; // each may be NULL
+    bool behind_proxy;
+    int jobs;
+};
+
+// course.c: The assignment as students see it. A course never changes; when the teacher's files do,
+// another takes its place.
+
+struct starter {
+    char *language; // "c", "cpp" or "python"
+    char *file, *text;
+};
+
+struct offer {
+    char *id, *title, *path;
+    double points;
+    char *statement; // markup; or NULL
+    json_t *samples; // [{"name", "input", "output"}]
+    char *own_input; // an example of what a student may type as their input; NULL if they cannot
+    struct starter *starters;
+    size_t starter_count;
+    struct hash rules; // changes with anything that could change a verdict
+};
+
+struct course {
+    char *title;
+    struct offer *offers;
+    size_t count;
+    clock_time due; // or 0
+    struct late_policy late;
+    int tries_per_hour;
+};
+
+struct server {
+    const struct serve_options *options;
+    struct store *store;
+    struct catalogue *catalogue;
+    struct workers *workers;
+    char *address; // such as "http://127.0.0.1:8080/"
+};
+
+struct catalogue *catalogue_open(const struct serve_options *options, struct error *error);
+void catalogue_close(struct catalogue *catalogue);
+// The latest course. It stays valid until the catalogue is closed.
+const struct course *catalogue_course(struct catalogue *catalogue);
+// Why the teacher's latest change did not load; or NULL. The caller frees it.
+char *catalogue_trouble(struct catalogue *catalogue);
+const struct offer *course_find(const struct course *course, const char *id);
+// What the course's clock showed at that instant.
+clock_time course_clock(const struct course *course, time_t instant);
+
+// workers.c: The queue. Students take turns, and hand-ins are judged again when a problem changes.
+
+bool workers_start(struct server *server, struct error *error);
+void workers_wake(struct workers *workers);
+// About how many attempts will start before this one.
+size_t workers_ahead_of(struct workers *workers, const struct attempt *attempt);
+void workers_stop(struct workers *workers);
+
+// What routes.c gives a page or the API, and takes back.
+
+struct request {
+    struct server *server;
+    const struct course *course;
+    struct person person;
+    const char *home; // where this person's pages start: "/s/TOKEN", or "" for a guest
+    const char *name; // the last part of the path: a problem, an attempt or a student; or NULL
+    const struct upload_form *form; // of a POST
+};
+
+// Starts as {0}, which is an HTML page with status 200.
+struct reply {
+    unsigned status;
+    const char *type;
+    struct buffer body;
+};
+
+// False is the host's failure. The teacher's terminal gets its cause, and the client does not.
+typedef bool handler(const struct request *request, struct reply *reply, struct error *error);
+
+// student_pages.c
+handler page_home;    // HOME
+handler page_problem; // HOME/problems/ID
+handler page_attempt; // HOME/attempts/ID
+handler page_asset;   // /assets/NAME
+
+// teacher_pages.c
+handler page_class;   // HOME, for the teacher
+handler page_student; // HOME/students/ID
+handler renew_link;   // POST /api/links/ID
+
+// standing.c: What a student's hand-ins come to, with lateness.
+
+// server.c
+
+// Serves until SIGINT or SIGTERM. `announce` prints a line for the teacher.
+bool serve(const struct serve_options *options, void (*announce)(const char *line),
+           struct error *error);
