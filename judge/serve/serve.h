@@ -104,7 +104,14 @@ typedef bool handler(const struct request *request, struct reply *reply, struct 
 handler page_home;    // HOME
 handler page_problem; // HOME/problems/ID
 handler page_attempt; // HOME/attempts/ID
-handler page_asset;   // /assets/NAME
+
+// assets.c
+handler page_asset; // /assets/NAME
+// Makes the reply a whole page, whose body is the template. The view gains "home" and "course".
+void page_fill(const struct request *request, const char *title, const char *template, json_t *view,
+               struct reply *reply);
+// Makes it a 404, and returns true.
+bool page_missing(const struct request *request, struct reply *reply);
 
 // teacher_pages.c
 handler page_class;   // HOME, for the teacher
@@ -112,6 +119,20 @@ handler page_student; // HOME/students/ID
 handler renew_link;   // POST /api/links/ID
 
 // standing.c: What a student's hand-ins come to, with lateness.
+
+json_t *clock_to_view(clock_time time);
+// {"id", "problem", "time", "badge": {"title", "tone"}, "is_waiting"}, and where they apply
+// "score", "max_score" and "late", which is such as "2 days late".
+json_t *attempt_to_view(const struct course *course, const struct attempt *attempt);
+// {"problems": [{"id", "title", "points", "hand_ins", "counting": an attempt}], "earned", "score",
+// "max_score"}, and where they apply "late", "penalty": {"percent", "points"} and "unscored".
+// The attempts are oldest first, and may be anybody's.
+json_t *standing_to_view(const struct course *course, const struct attempts *attempts,
+                         const char *student);
+// What handing in the request's form now would cost: {"error", "days_late"}. It is NULL unless that
+// is more days late than the student has agreed to.
+bool late_warning(const struct request *request, int agreed_days, json_t **warning,
+                  struct error *error);
 
 // server.c
 
