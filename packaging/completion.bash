@@ -19,11 +19,11 @@ _judge_offer_problems() {
         [[ -f $file && $id == "$current"* ]] && COMPREPLY+=("$id")
     done
     _judge_offer_paths -d
-    # A package may be an archive, and `grade` takes an assignment file.
+    # A package may be an archive, and `grade` and `serve` take an assignment file.
     while IFS= read -r file; do
         [[ -f $file ]] || continue
         case $command/$file in
-        */*.zip | */*.kpp | grade/*.json) COMPREPLY+=("$file") ;;
+        */*.zip | */*.kpp | grade/*.json | serve/*.json) COMPREPLY+=("$file") ;;
         esac
     done < <(compgen -f -- "$current")
 }
@@ -84,7 +84,7 @@ _judge() {
         _judge_offer_value "$option" "${values[$option]}"
     elif [[ $current == -* ]]; then
         _judge_offer "${!values[*]}"
-    elif [[ $operands == 0 && $help == "Usage: judge $command PROBLEM"* ]]; then
+    elif [[ $command == serve || $operands == 0 && $help == "Usage: judge $command PROBLEM"* ]]; then
         _judge_offer_problems
     else
         _judge_offer_paths -f

@@ -12,7 +12,13 @@ blocks() {
 clone() {
     mkdir scripts
     cp -r "$ROOT"/{examples,problems,reference} .
-    printf '#!/bin/sh\nexec "%s" "$@"\n' "$JUDGE" >scripts/judge
+    cat >scripts/judge <<'END'
+#!/bin/bash
+[ "$1" = serve ] || exec "$JUDGE" "$@"
+# A server gets a free port, and is stopped once it listens.
+exec 4< <(exec "$JUDGE" "$@" --listen 127.0.0.1:0 3>&-)
+head -n 1 <&4 && kill "$!" && cat <&4
+END
     # The suite is running already.
     printf '#!/bin/sh\ntest -x "%s"\n' "$ROOT/scripts/test" >scripts/test
     chmod +x scripts/*
@@ -24,6 +30,7 @@ clone() {
     bash -ex commands >printed
     grep '^Accepted' printed
     grep '"verdict": "AC"' printed
+    grep '^Listening on http://127.0.0.1:' printed
     [ -s results/index.html ]
 }
 

@@ -99,11 +99,12 @@ lack_a_package() {
 @test "the package names its dependencies and holds a judge that works" {
     package=$("$ROOT/scripts/package" .)
     depends=$(dpkg-deb --field "$package" Depends)
-    for name in libseccomp2 libjansson4 gcc libc6-dev binutils uthash-dev similarity-tester tzdata; do
+    for name in libseccomp2 libjansson4 libsqlite3-0 gcc libc6-dev binutils uthash-dev similarity-tester tzdata; do
         [[ ", $depends," == *", $name"[\ ,]* ]]
     done
     [[ $depends != *g++* ]]
     dpkg-deb --extract "$package" root
+    grep -q 'Marijn Haverbeke' root/usr/share/doc/judge/copyright.codemirror
     JUDGE=root/usr/bin/judge judge_to_file 174 "$ROOT/reference/174.c"
     holds '.verdict == "AC"'
 }
