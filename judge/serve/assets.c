@@ -14,6 +14,9 @@ EMBED_FILES(serve_codemirror_js,
             CODEMIRROR "lib/codemirror.js," CODEMIRROR "mode/clike/clike.js," CODEMIRROR
                        "mode/python/python.js," CODEMIRROR "addon/edit/matchbrackets.js");
 EMBED_FILES(serve_student_js, OWN "student.js");
+EMBED_FILES(serve_teacher_css, FEEDBACK "class.css," OWN "teacher.css");
+EMBED_FILES(serve_class_js, FEEDBACK "class.js");
+EMBED_FILES(serve_teacher_js, OWN "teacher.js");
 
 #define STYLE "text/css; charset=utf-8"
 #define SCRIPT "text/javascript; charset=utf-8"
@@ -21,9 +24,9 @@ EMBED_FILES(serve_student_js, OWN "student.js");
 static const struct {
     const char *name, *type, *files;
 } assets[] = {
-    {"site.css", STYLE, serve_site_css},
-    {"codemirror.js", SCRIPT, serve_codemirror_js},
-    {"student.js", SCRIPT, serve_student_js},
+    {"site.css", STYLE, serve_site_css},      {"codemirror.js", SCRIPT, serve_codemirror_js},
+    {"student.js", SCRIPT, serve_student_js}, {"teacher.css", STYLE, serve_teacher_css},
+    {"class.js", SCRIPT, serve_class_js},     {"teacher.js", SCRIPT, serve_teacher_js},
 };
 
 void page_fill(const struct request *request, const char *title, const char *template, json_t *view,

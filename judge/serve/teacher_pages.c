@@ -211,11 +211,10 @@ bool page_class(const struct request *request, struct reply *reply, struct error
         json_array_append_new(problems,
                               problem_to_view(&course->offers[i], &tally.problems[i], unscored));
     json_int_t count = (json_int_t)students.count;
-    json_auto_t *view =
-        json_pack("{so so sO sI sI sI sI sI sI}", "problems", problems, "unscored", unscored,
-                  "students", tally.students, "count", count, "active", count - tally.idle, "idle",
-                  tally.idle, "late", tally.late, "hand_ins", tally.hand_ins, "queued",
-                  (json_int_t)queue.count);
+    json_auto_t *view = json_pack("{so so sO sI sI sI sI sI sI}", "problems", problems, "unscored",
+                                  unscored, "students", tally.students, "count", count, "active",
+                                  count - tally.idle, "idle", tally.idle, "late", tally.late,
+                                  "hand_ins", tally.hand_ins, "queued", (json_int_t)queue.count);
     AUTO_FREE char *trouble = catalogue_trouble(request->server->catalogue);
     put(view, "trouble", string_to_json(trouble));
     put(view, "any_unscored", json_boolean(json_array_size(unscored)));
