@@ -13,10 +13,10 @@ EMBED_FILES(serve_site_css, CODEMIRROR "lib/codemirror.css," FEEDBACK "page.css,
 EMBED_FILES(serve_codemirror_js,
             CODEMIRROR "lib/codemirror.js," CODEMIRROR "mode/clike/clike.js," CODEMIRROR
                        "mode/python/python.js," CODEMIRROR "addon/edit/matchbrackets.js");
-EMBED_FILES(serve_student_js, OWN "student.js");
 EMBED_FILES(serve_teacher_css, FEEDBACK "class.css," OWN "teacher.css");
 EMBED_FILES(serve_class_js, FEEDBACK "class.js");
 EMBED_FILES(serve_teacher_js, OWN "teacher.js");
+EMBED_FILES(serve_student_js, OWN "workspace.js," OWN "student.js");
 
 #define STYLE "text/css; charset=utf-8"
 #define SCRIPT "text/javascript; charset=utf-8"
