@@ -137,7 +137,7 @@ bool store_open_temporary(struct blob_store *store, struct error *error) {
     return file >= 0 || fail_errno(error, ERROR_HOST, "cannot write %s", path);
 }
 
-void store_close(struct blob_store *store) {
+void blob_store_close(struct blob_store *store) {
     if (store->owns_file)
         close(store->file);
     *store = (struct blob_store){0};
@@ -161,8 +161,8 @@ bool store_append(struct blob *stored, struct blob bytes, struct error *error) {
     return !reader.failed || fail_errno(error, ERROR_HOST, "cannot read a file");
 }
 
-bool store_add(struct blob_store *store, struct blob bytes, struct blob *stored,
-               struct error *error) {
+bool blob_store_add(struct blob_store *store, struct blob bytes, struct blob *stored,
+                    struct error *error) {
     *stored = store_reserve(store, bytes.length);
     return store_append(stored, bytes, error);
 }

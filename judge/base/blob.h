@@ -74,7 +74,7 @@ struct blob_store {
 
 // On a temporary file that has no name, so nothing is left of it however the judge ends.
 bool store_open_temporary(struct blob_store *store, struct error *error);
-void store_close(struct blob_store *store);
+void blob_store_close(struct blob_store *store);
 
 // The rest are thread-safe.
 // Sets aside room for up to `length` bytes, and returns an empty blob at its start.
@@ -82,7 +82,7 @@ struct blob store_reserve(struct blob_store *store, int64_t length);
 // Makes a blob from store_reserve longer by these bytes.
 bool store_append(struct blob *stored, struct blob bytes, struct error *error);
 // Does both of the above.
-bool store_add(struct blob_store *store, struct blob bytes, struct blob *stored,
-               struct error *error);
+bool blob_store_add(struct blob_store *store, struct blob bytes, struct blob *stored,
+                    struct error *error);
 // Appends a stored blob to the buffer.
 bool store_read(struct blob stored, struct buffer *bytes, struct error *error);

@@ -104,7 +104,7 @@ static bool plan_assignment(char *const names[], size_t count, struct assignment
 
 bool assignment_load(struct assignment *assignment, char *const names[], size_t count,
                      struct error *error) {
-    AUTO_ASSIGNMENT_FILE struct assignment_file plan = {0};
+    AUTO_ASSIGNMENT_FILE struct assignment_file plan = {.tries_per_hour = DEFAULT_TRIES_PER_HOUR};
     if (!plan_assignment(names, count, &plan, error))
         return false;
     if (plan.count > MAX_PROBLEMS)
@@ -112,7 +112,9 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
     assignment->title = plan.title ? xstrdup(plan.title) : NULL;
     assignment->due = plan.due;
     assignment->due_instant = plan.due_instant;
+    assignment->zone = plan.zone;
     assignment->late = plan.late;
+    assignment->tries_per_hour = plan.tries_per_hour;
     if (plan.has_seed && !assignment->has_seed)
         assignment->judging.seed = (uint64_t)plan.seed;
     assignment->has_seed |= plan.has_seed;

@@ -7,6 +7,7 @@
 #include "grading/lateness.h"
 
 #define MAX_PROBLEMS 64
+#define DEFAULT_TRIES_PER_HOUR 20
 
 // A set of problems, with a bit for each.
 typedef uint64_t problem_set;
@@ -32,7 +33,9 @@ struct assignment {
     char *title;        // or NULL
     clock_time due;     // or 0
     time_t due_instant; // 0 unless an offset in `due` stands in for the course's zone
+    struct course_zone zone;
     struct late_policy late;
+    int tries_per_hour; // for each student and problem, on a server
     struct part *parts;
     size_t count;
 };
@@ -74,7 +77,9 @@ struct assignment_file {
     int64_t seed;
     clock_time due;
     time_t due_instant;
+    struct course_zone zone;
     struct late_policy late;
+    int tries_per_hour;
     struct planned_part *parts;
     size_t count;
 };

@@ -9,6 +9,7 @@
 #include "problem/schema.h"
 
 #define MAX_POINTS 1000000
+#define MAX_TRIES_PER_HOUR 1000000
 
 bool is_assignment_file(const char *path) {
     return name_ending(path, WORDS(".json")) && !equal(path_name(path), PROBLEM_FILE) &&
@@ -71,13 +72,28 @@ static bool read_deadline(const struct node *root, struct assignment_file *file,
                           struct error *error) {
     const struct node due = node_member(root, "due"), named = node_member(root, "timezone");
     const char *zone = json_string_value(named.json), *text = json_string_value(due.json);
-    if (named.json && !(zone && is_time_zone(zone)))
+    if (named.json && !(zone && strlen(zone) < sizeof file->zone.name && is_time_zone(zone)))
         return node_fail(&named, error,
                          "must be a zone like \"America/New_York\", from the package tzdata");
     file->due_instant = text && !zone ? due_instant(text) : 0;
-    return !due.json || (text && parse_due(text, zone, &file->due)) ||
-           node_fail(&due, error,
-                     "must be a time like \"2026-03-08T23:59\" or \"2026-03-08T23:59-05:00\"");
+    if (due.json && !(text && parse_due(text, zone, &file->due)))
+        return node_fail(&due, error,
+                         "must be a time like \"2026-03-08T23:59\" or \"2026-03-08T23:59-05:00\"");
+    snprintf(file->zone.name, sizeof file->zone.name, "%s", zone ? zone : "");
+    file->zone.has_offset = file->due_instant;
+    file->zone.offset = file->due_instant ? (int)(file->due - file->due_instant) : 0;
+    return true;
+}
+
+static bool read_tries(const struct node *root, int *per_hour, struct error *error) {
+    const struct node tries = node_member(root, "tries"), rate = node_member(&tries, "per_hour");
+    int64_t number = DEFAULT_TRIES_PER_HOUR;
+    if (tries.json && !read_object(&tries, WORDS("per_hour"), error))
+        return false;
+    if (rate.json && !read_integer(&rate, (struct range){1, MAX_TRIES_PER_HOUR}, &number, error))
+        return false;
+    *per_hour = (int)number;
+    return true;
 }
 
 static bool read_terms(const struct node *root, struct assignment_file *file, struct error *error) {
@@ -90,14 +106,15 @@ static bool read_terms(const struct node *root, struct assignment_file *file, st
     file->has_seed = seed.json;
     if (seed.json && !read_integer(&seed, (struct range){.high = INT64_MAX}, &file->seed, error))
         return false;
-    return read_deadline(root, file, error) &&
+    return read_deadline(root, file, error) && read_tries(root, &file->tries_per_hour, error) &&
            (!late.json || read_late_policy(&late, &file->late, error));
 }
 
 static bool read_root(const json_t *json, const char *folder, struct assignment_file *file,
                       struct error *error) {
     const struct node root = {.json = json}, problems = node_member(&root, "problems");
-    if (!read_object(&root, WORDS("title", "seed", "problems", "due", "timezone", "late"), error))
+    if (!read_object(&root, WORDS("title", "seed", "problems", "due", "timezone", "late", "tries"),
+                     error))
         return false;
     if (!json_array_size(problems.json))
         return node_fail(&problems, error, "must list the problems, as in [{\"problem\": \"64\"}]");

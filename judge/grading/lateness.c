@@ -81,6 +81,21 @@ clock_time clock_at(time_t instant, const char *zone) {
     return time;
 }
 
+static bool is_foreign(const struct course_zone *zone) {
+    const char *own = getenv("TZ");
+    return *zone->name && !(own && equal(own, zone->name));
+}
+
+clock_time zone_clock(const struct course_zone *zone, time_t instant) {
+    return zone->has_offset ? instant + zone->offset
+                            : clock_at(instant, is_foreign(zone) ? zone->name : NULL);
+}
+
+void zone_adopt(const struct course_zone *zone) {
+    if (is_foreign(zone))
+        choose_zone(zone->name);
+}
+
 // By the first format that fits. What it leaves out is taken from `defaults`.
 static clock_time parse_time(const char *text, const char *const formats[], struct tm defaults,
                              const char *zone) {

@@ -35,6 +35,13 @@ struct late_policy {
     bool per_day;
 };
 
+// The course's clock: a named zone, or else the offset in `due`, or else the host's zone.
+struct course_zone {
+    char name[64]; // or ""
+    bool has_offset;
+    int offset; // in seconds east of UTC
+};
+
 struct lateness lateness_of(struct handin_time timing, clock_time due);
 // The share of the points that is taken off, from 0 to 100.
 double late_penalty_percent(struct late_policy policy, int days);
@@ -46,6 +53,10 @@ bool is_time_zone(const char *zone);
 // What the clock showed at that instant in the zone, or with NULL in the host's own. Only the
 // latter is thread-safe.
 clock_time clock_at(time_t instant, const char *zone);
+// The same for the course's clock. It is thread-safe once the zone is adopted.
+clock_time zone_clock(const struct course_zone *zone, time_t instant);
+// Makes a named zone the process's own.
+void zone_adopt(const struct course_zone *zone);
 // "2026-03-08T23:59" gives the last second of the minute or day that it names. An offset after it
 // is that of the course's clock, unless there is a `zone`.
 bool parse_due(const char *text, const char *zone, clock_time *due);

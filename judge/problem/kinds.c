@@ -108,13 +108,13 @@ static bool store_values(struct case_maker *maker, const struct case_plan *plan,
     if (problem->recipes[plan->recipe].search)
         input[READING_USUAL] = maker->found[plan - problem->cases];
     else if (!declared_case_make(problem, plan, maker->seed, &maker->generator, &wire, error) ||
-             !store_add(&maker->store, blob_of_buffer(&wire), &input[READING_USUAL], error))
+             !blob_store_add(&maker->store, blob_of_buffer(&wire), &input[READING_USUAL], error))
         return false;
     input[READING_SAVED] = input[READING_USUAL];
     // A handout has no reference, and its samples state their answers.
     return problem->reference ||
-           store_add(&maker->store, blob_of_buffer(&problem->recipes[plan->recipe].output),
-                     &answer[READING_USUAL], error);
+           blob_store_add(&maker->store, blob_of_buffer(&problem->recipes[plan->recipe].output),
+                          &answer[READING_USUAL], error);
 }
 
 static bool encode_values(const struct problem *problem, struct blob input, enum form form,
@@ -179,7 +179,7 @@ static bool store_test_name(struct case_maker *maker, const struct case_plan *pl
                             struct part_bytes parts[], struct error *error) {
     struct blob *input = parts[case_find_part(plan, CHANNEL_INPUT)].in;
     AUTO_FREE char *line = xformat("%s\n", unit_case_name(plan));
-    if (!store_add(&maker->store, blob_of_string(line), &input[READING_USUAL], error))
+    if (!blob_store_add(&maker->store, blob_of_string(line), &input[READING_USUAL], error))
         return false;
     input[READING_SAVED] = input[READING_USUAL];
     return true;

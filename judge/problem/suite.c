@@ -158,7 +158,7 @@ static bool store_reference_answer(struct suite_builder *builder, size_t index, 
                     "the reference's answer is longer than the output limit of %d MiB; raise "
                     "limits.output_mib",
                     (int)(problem->limits.output_bytes / MIB));
-    return store_add(&builder->maker.store, response.answer, answer, error);
+    return blob_store_add(&builder->maker.store, response.answer, answer, error);
 }
 
 static bool is_usable(const struct suite_builder *builder, unsigned reading) {

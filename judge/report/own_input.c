@@ -50,7 +50,7 @@ static void own_case_free(struct own_case *own) {
     strings_free(&own->beside);
     buffer_free(&own->input);
     buffer_free(&own->saved);
-    store_close(&own->store);
+    blob_store_close(&own->store);
     free(own->given);
 }
 

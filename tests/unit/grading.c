@@ -10,13 +10,13 @@ static const char *const pieces[] = {"int x", "\n", "\"",   "/*", "*/", "//", "\
 
 static bool a_stored_file_comes_back_as_it_was(struct random *random) {
     AUTO_BUFFER struct buffer bytes = jumble(random, pieces, COUNT(pieces)), again = {0};
-    AUTO(store_close) struct blob_store blobs = {0};
+    AUTO(blob_store_close) struct blob_store blobs = {0};
     AUTO(handin_free)
     struct handin handin = {.timing = {.time = random_below(random, 2000000000)}}, loaded = {0};
     struct submitted_file file = {.name = "a.c", .is_kept = true};
     struct error error;
     REQUIRE(store_open_temporary(&blobs, &error) &&
-            store_add(&blobs, blob_of_buffer(&bytes), &file.bytes, &error));
+            blob_store_add(&blobs, blob_of_buffer(&bytes), &file.bytes, &error));
     handin_add_file(&handin, file);
     json_auto_t *stored = handin_to_json(&handin, &error);
     AUTO_BUFFER struct buffer line = {0};

@@ -199,7 +199,7 @@ static bool intake_file(struct intake *intake, const char *path, const struct bu
     struct submitted_file *entry = &download->entries[download->count - 1];
     entry->is_kept = true;
     intake->stopped =
-        !store_add(&download->store, blob_of_buffer(bytes), &entry->bytes, intake->error);
+        !blob_store_add(&download->store, blob_of_buffer(bytes), &entry->bytes, intake->error);
     return !intake->stopped;
 }
 

@@ -71,7 +71,7 @@ void download_free(struct download *download) {
     for (size_t i = 0; i < download->count; i++)
         submitted_file_free(&download->entries[i]);
     free(download->entries);
-    store_close(&download->store);
+    blob_store_close(&download->store);
 }
 
 void download_put_in_folder(struct download *download, const char *folder) {

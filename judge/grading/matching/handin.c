@@ -163,7 +163,7 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
         AUTO_BUFFER struct buffer bytes = {0};
         if (!load_bytes(stored, &bytes))
             return fail(error, ERROR_INPUT, "the stored copy of %s is damaged", file->name);
-        if (!store_add(blobs, blob_of_buffer(&bytes), &file->bytes, error))
+        if (!blob_store_add(blobs, blob_of_buffer(&bytes), &file->bytes, error))
             return false;
     }
     return true;

@@ -67,11 +67,11 @@ bool journal_open(const char *path, struct journal *journal, struct error *error
         return fail_errno(error, ERROR_HOST, "cannot read %s", path);
     journal->file.used = used;
     struct blob unused;
-    return used || store_add(&journal->file, blob_of_string(JOURNAL_HEADING), &unused, error);
+    return used || blob_store_add(&journal->file, blob_of_string(JOURNAL_HEADING), &unused, error);
 }
 
 void journal_close(struct journal *journal) {
-    store_close(&journal->file);
+    blob_store_close(&journal->file);
     json_decref(journal->index);
 }
 
@@ -82,7 +82,7 @@ static bool add_line(struct journal *journal, const struct buffer *line, struct 
         json_object_get(journal->index, record.key.hex))
         return true;
     struct blob whole;
-    if (!store_add(&journal->file, blob_of_buffer(line), &whole, error)) {
+    if (!blob_store_add(&journal->file, blob_of_buffer(line), &whole, error)) {
         // The next line must go over this torn one, or it would fail its checksum too.
         journal->file.used = whole.offset;
         return fail_within(error, "the journal");

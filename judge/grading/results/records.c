@@ -84,7 +84,7 @@ static void brief_free(struct brief *brief) {
 static bool store(struct records *records, const json_t *value, struct blob *stored,
                   struct error *error) {
     AUTO_FREE char *text = json_dumps(value, JSON_COMPACT);
-    return store_add(&records->file, blob_of_string(text), stored, error);
+    return blob_store_add(&records->file, blob_of_string(text), stored, error);
 }
 
 bool records_replace(struct records *records, size_t index, const json_t *record,
@@ -150,7 +150,7 @@ void records_free(struct records *records) {
         brief_free(&records->items[i].brief);
     }
     free(records->items);
-    store_close(&records->file);
+    blob_store_close(&records->file);
 }
 
 struct records records_read_briefs(const char *folder) {

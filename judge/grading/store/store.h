@@ -20,7 +20,15 @@ struct store;
 // only the latest attempts are kept, and none outlasts the process. Attempts that were running are
 // queued again.
 struct store *store_open(const char *folder, struct error *error);
+// For `judge grade`. A server may be using the folder, and it need not be writable.
+struct store *store_open_to_read(const char *folder, struct error *error);
 void store_close(struct store *store);
+// It is one even if its database has gone.
+bool is_data_folder(const char *path);
+// Refuses a folder that holds the hand-ins for another assignment. `operand` is the command's
+// first, which may be an assignment file, and `problems` are ids.
+bool store_dedicate(struct store *store, const char *operand, const struct strings *problems,
+                    struct error *error);
 
 // Who asks.
 
@@ -47,7 +55,8 @@ struct people {
 };
 #define AUTO_PEOPLE AUTO(people_free)
 
-// Gives a token to each member who has none. Nobody's work is ever removed.
+// Gives a token to each member who has none. Anybody else can no longer sign in, and keeps their
+// work.
 bool store_enrol(struct store *store, const struct roster *roster, struct error *error);
 // The student's old link stops working.
 bool store_renew_token(struct store *store, const char *id, struct error *error);
@@ -56,6 +65,8 @@ bool store_sign_in(struct store *store, const char *token, struct person *person
                    struct error *error);
 bool store_teacher(struct store *store, struct person *teacher, struct error *error);
 bool store_students(struct store *store, struct people *students, struct error *error);
+// With those who have left the roster, and without tokens.
+bool store_everyone(struct store *store, struct people *students, struct error *error);
 // Writes links.csv. A link is `prefix` and then the token.
 bool store_write_links(struct store *store, const char *prefix, struct error *error);
 void person_free(struct person *person);

@@ -135,12 +135,12 @@ static bool find_prelude(struct form_search *search, struct error *error) {
             continue;
         if (n == 0 || diagnostics_count_errors(&search->attempt.diagnostics) <
                           diagnostics_count_errors(&best.diagnostics)) {
-            attempt_free(&best);
+            step_attempt_free(&best);
             best = search->attempt;
             search->attempt = (struct attempt){0};
         }
     }
-    attempt_free(&search->attempt);
+    step_attempt_free(&search->attempt);
     search->attempt = best;
     best = (struct attempt){0};
     return true;
@@ -246,7 +246,7 @@ bool build_unit_by_trial(const struct build *build, struct attempt *attempt, str
     struct form_search search = {.source = build->unit, .options = build->options, .build = build};
     order_preludes(&search);
     bool ran = find_prelude(&search, error);
-    attempt_free(attempt);
+    step_attempt_free(attempt);
     *attempt = search.attempt;
     return ran;
 }

@@ -27,7 +27,7 @@ struct link {
 static void link_free(struct link *link) {
     free(link->objects);
     source_free(&link->members);
-    attempt_free(&link->joining);
+    step_attempt_free(&link->joining);
     strings_free(&link->plain_names);
     strings_free(&link->wrapped);
 }

@@ -100,7 +100,7 @@ static bool build_root(struct project *project, const struct build *build, struc
 }
 
 static void forget_program(struct project *project) {
-    attempt_free(&project->whole);
+    step_attempt_free(&project->whole);
     close_indirect(&project->program);
     strings_free(&project->notes);
     traps_free(&project->traps);
@@ -417,7 +417,7 @@ void project_free(struct project *project) {
     scratch_remove(&project->folder);
     for (size_t i = 0; i < project->binary_count; i++) {
         source_free(&project->binaries[i].file);
-        attempt_free(&project->binaries[i].attempt);
+        step_attempt_free(&project->binaries[i].attempt);
     }
     free(project->binaries);
     units_free(&project->units);

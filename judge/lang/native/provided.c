@@ -72,7 +72,7 @@ static bool compile_leniently(const struct provided_build *provided, const struc
     if (!compile_hidden(provided, build, undeclared_calls_allowed, &second, error))
         return false;
     if (second.succeeded && log_only_lacks_functions(&second.diagnostics, provided->files)) {
-        attempt_free(attempt);
+        step_attempt_free(attempt);
         *attempt = second;
         second = (struct attempt){0};
     }
@@ -234,7 +234,7 @@ bool check_prototypes(const struct build *build, struct attempt *attempt, struct
         if (!build_trial(build, text, &trial, error))
             return false;
         if (has_only_conflicts(&trial.diagnostics, &attempt->facts.defined)) {
-            attempt_free(attempt);
+            step_attempt_free(attempt);
             *attempt = trial;
             trial = (struct attempt){0};
         }

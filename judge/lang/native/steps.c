@@ -40,7 +40,7 @@ char *object_name(const char *prefix, const struct source *file) {
     return xformat("%s%s.o", prefix, file->build_name);
 }
 
-void attempt_free(struct attempt *attempt) {
+void step_attempt_free(struct attempt *attempt) {
     free(attempt->limit);
     free(attempt->distrust);
     diagnostics_free(&attempt->diagnostics);
@@ -235,7 +235,7 @@ static bool list_marks(const struct build *build, const char *name, struct attem
 
 bool build_file(const struct build *build, const char *name, struct attempt *attempt,
                 struct error *error) {
-    attempt_free(attempt);
+    step_attempt_free(attempt);
     AUTO_STRINGS struct strings compile = command_for(build, COMMAND_COMPILE, name);
     AUTO_STRINGS struct strings assemble = command_for(build, COMMAND_ASSEMBLE, name);
     if (!build_step(build, &compile, attempt, error))

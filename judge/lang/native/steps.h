@@ -93,7 +93,7 @@ struct attempt {
     struct object_facts facts;
     struct strings marks;
 };
-#define AUTO_ATTEMPT AUTO(attempt_free)
+#define AUTO_ATTEMPT AUTO(step_attempt_free)
 
 // A folder with every file of the set but the teacher's sources.
 struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
@@ -122,4 +122,4 @@ bool build_step(const struct build *build, const struct strings *command, struct
 char *object_name(const char *prefix, const struct source *file);
 // Why it failed, in one line.
 const char *attempt_cause(const struct attempt *attempt);
-void attempt_free(struct attempt *attempt);
+void step_attempt_free(struct attempt *attempt);

@@ -544,7 +544,7 @@ bool search_cases(struct case_maker *maker, const struct program *reference, str
             continue;
         AUTO_BUFFER struct buffer wire = {0};
         input_to_wire(found_input(&search, size, used[size]++), 0, &wire);
-        if (!store_add(&maker->store, blob_of_buffer(&wire), &maker->found[i], error))
+        if (!blob_store_add(&maker->store, blob_of_buffer(&wire), &maker->found[i], error))
             return false;
     }
     return true;

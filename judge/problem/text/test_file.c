@@ -98,7 +98,7 @@ bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct blob_store *st
     if (!decode(&bytes, keeps_bytes, &converted))
         return fail_errno(error, ERROR_HOST, "cannot read a test file");
     if (keeps_bytes || blob_holds(bytes, '\0'))
-        return store_add(store, bytes, stored, error);
+        return blob_store_add(store, bytes, stored, error);
     *stored = store_reserve(store, bytes.length + 1);
     return store_lines(bytes, stored, error);
 }
