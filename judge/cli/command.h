@@ -13,8 +13,8 @@
 // command.c
 struct command {
     const char *name;
-    const char *usage; // what follows the name
-    const char *summary;
+    const char *usage;          // what follows the name
+    const char *summary;        // NULL for one that only the judge itself calls
     const char *const *options; // see options_parse
     size_t min_operands, max_operands;
     const char *examples; // whole lines, indented by two spaces
@@ -23,7 +23,7 @@ struct command {
 
 extern const struct command run_command, grade_command, merge_command, verify_command,
     stress_command, gen_command, export_command, new_command, starter_command, handout_command,
-    doctor_command;
+    doctor_command, describe_command;
 
 // Starts the sandbox, and sees to it that a signal leaves no process or file behind. Call it before
 // loading any data.

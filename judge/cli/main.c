@@ -9,7 +9,7 @@
 static const struct command *const commands[] = {
     &run_command,     &grade_command,   &merge_command,  &verify_command,
     &stress_command,  &gen_command,     &export_command, &new_command,
-    &starter_command, &handout_command, &doctor_command,
+    &starter_command, &handout_command, &doctor_command, &describe_command,
 };
 
 static enum status print_overview(void) {
@@ -18,7 +18,8 @@ static enum status print_overview(void) {
                       "Builds a student's C, C++ or Python solution, runs it in a sandbox on a "
                       "problem's\ncases, and says whether it is right and why not.\n\nCommands:\n");
     for (size_t i = 0; i < COUNT(commands); i++)
-        buffer_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
+        if (commands[i]->summary)
+            buffer_printf(&help, "  %-8s %s\n", commands[i]->name, commands[i]->summary);
     buffer_add(&help,
                "\nExamples:\n"
                "  judge run problems/174 solution.c\n"
@@ -46,7 +47,7 @@ static enum status dispatch(const struct command *command, int count, char **arg
     struct error error;
     if (!options_parse(count, arguments, command->options, &options, &error))
         return complain(&error);
-    if (options.help)
+    if (options.help && command->summary)
         return print_help(command);
     size_t operands = options.operands.count;
     if (operands < command->min_operands || operands > command->max_operands) {

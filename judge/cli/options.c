@@ -43,6 +43,7 @@ static const struct option_spec {
     {"kind", "NAME", STRING, FIELD(kind), 0, "the example to start from, such as array (the default), tree, text or stack"},
     {"input", "FILE", STRING, FIELD(input), 0, "run on this input, with NAME.args, .env and .files beside it"},
     {"save-input", "FILE", STRING, FIELD(save_input), 0, "write the failing case there, for --input"},
+    {"served", NULL, FLAG, FIELD(served), 0, NULL},
     {"header", "FILE", STRING_LIST, FIELD(headers), 0, NULL},
     {"seed", "N", SEED, FIELD(judging.seed), INT64_MAX, "the seed of the generated cases; by default 1, but grade takes one from the download"},
     {"all", NULL, FLAG, FIELD(judging.all), 0, "go on after a group's first failure"},

@@ -11,7 +11,7 @@ struct options {
         *input, *save_input, *audience;
     struct strings headers;
     int seconds; // 0 if not given
-    bool has_seed, weak_sandbox, save, add, overwrite, help;
+    bool has_seed, weak_sandbox, save, add, overwrite, served, help;
 };
 #define AUTO_OPTIONS AUTO(options_free)
 

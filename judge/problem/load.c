@@ -104,9 +104,10 @@ bool problem_load(const char *name, struct problem *problem, struct error *error
     problem->kind->plan_scores(problem);
     for (struct group *group = problem->groups; group < problem->groups + problem->group_count;
          group++) {
+        group->is_show_default = !group->is_sample && group->show == SHOW_DEFAULT;
         if (group->is_sample)
             group->show = SHOW_ALL;
-        else if (group->show == SHOW_DEFAULT)
+        else if (group->is_show_default)
             group->show = SHOW_ONE;
     }
     return true;

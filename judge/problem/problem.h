@@ -87,7 +87,8 @@ struct group {
     size_t first_case, case_count;
     enum scoring scoring;
     enum show show;
-    bool is_sample; // public, and worth no points
+    bool is_show_default; // the teacher wrote no `show` for it
+    bool is_sample;       // public, and worth no points
 };
 
 // Starts as {0}.

@@ -42,6 +42,8 @@ struct offer {
     struct starter *starters;
     size_t starter_count;
     struct hash rules; // changes with anything that could change a verdict
+    char *key;         // of the problem's own files
+    int seconds;       // the most that one run may take
 };
 
 struct course {
@@ -51,6 +53,8 @@ struct course {
     clock_time due; // or 0
     struct late_policy late;
     int tries_per_hour;
+    struct course_zone zone;
+    int64_t seed; // to practise on; it is never the one that grades
 };
 
 struct server {
@@ -58,10 +62,16 @@ struct server {
     struct store *store;
     struct catalogue *catalogue;
     struct workers *workers;
-    char *address; // such as "http://127.0.0.1:8080/"
+    char *address;                             // such as "http://127.0.0.1:8080/"
+    void (*warn)(const struct error *trouble); // tells the teacher
 };
 
-struct catalogue *catalogue_open(const struct serve_options *options, struct error *error);
+// Prints a line for the teacher, from any thread.
+__attribute__((format(printf, 2, 3))) void server_tell(const struct server *server,
+                                                       const char *format, ...);
+
+// The server must have its store already.
+struct catalogue *catalogue_open(const struct server *server, struct error *error);
 void catalogue_close(struct catalogue *catalogue);
 // The latest course. It stays valid until the catalogue is closed.
 const struct course *catalogue_course(struct catalogue *catalogue);

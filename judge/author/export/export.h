@@ -17,11 +17,13 @@ bool can_export(const struct problem *problem, struct error *error);
 bool export_package(const struct suite *suite, const char *folder, struct strings *notes,
                     struct error *error);
 
-// statement.c: statement.md as the LaTeX that the legacy format asks for.
+// statement.c: statement.md as the LaTeX that the legacy format asks for, or for a web page.
 
 // It knows headings, lists, tables, code and bold text. Anything else stays as plain text.
 bool export_statement(const struct problem *problem, const char *package, struct strings *notes,
                       struct error *error);
+// Appends nothing if there is no statement. The markup has no script, and fetches nothing.
+bool statement_to_html(const struct problem *problem, struct buffer *html, struct error *error);
 
 // validator.c: The validators of an exported package.
 bool can_export_validator(const struct problem *problem, struct error *error);

@@ -5,6 +5,7 @@
 #include "author/scaffold/scaffold.h"
 #include "base/embed.h"
 #include "base/files.h"
+#include "lang/file_names.h"
 #include "problem/groups.h"
 #include "problem/text/tests.h"
 
@@ -226,6 +227,63 @@ static bool add_style_configs(const struct handout *handout, struct error *error
     return true;
 }
 
+static void add_starter_file(json_t *files, const char *name, const struct buffer *text) {
+    json_array_append_new(files, json_pack("{so so}", "name", string_to_json(name), "text",
+                                           string_to_json(buffer_string(text))));
+}
+
+// `stem` names the file, where the problem does not.
+static json_t *made_starter(const struct problem *problem, const struct language *language,
+                            const char *stem) {
+    AUTO_STRINGS struct strings names = {0};
+    strings_add_all(&names, &problem->build.required);
+    if (!names.count)
+        strings_take(&names, xformat("%s%s", stem, language->extensions[0]));
+    json_t *files = json_array();
+    for (size_t i = 0; i < names.count; i++) {
+        AUTO_BUFFER struct buffer text = {0};
+        if (!language_of(names.items[i]))
+            buffer_add(&text, "/* Your declarations go here. */\n");
+        else if (has_provided_driver(problem) || i > 0)
+            lab_starter_write(problem, &text);
+        else
+            starter_write(problem, language->id, FORM_FUNCTION, &text);
+        add_starter_file(files, names.items[i], &text);
+    }
+    return files;
+}
+
+static bool read_own_starter(const char *folder, const struct language *language, json_t *files,
+                             struct error *error) {
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_case_folder(folder, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        const char *name = names.items[i];
+        if (language_of(name) != language && !(language->has_c_syntax && is_header_name(name)))
+            continue;
+        AUTO_FREE char *path = path_join(folder, name);
+        AUTO_SOURCE struct source source = {0};
+        if (!source_read(path, &source, error))
+            return false;
+        add_starter_file(files, name, &source.text);
+    }
+    return true;
+}
+
+json_t *handout_starter(const struct problem *problem, const struct language *language,
+                        struct error *error) {
+    AUTO_FREE char *own = path_join(problem->folder, STARTER_FOLDER);
+    json_auto_t *files =
+        is_folder(own) ? json_array() : made_starter(problem, language, "solution");
+    if (is_folder(own) && !read_own_starter(own, language, files, error))
+        return NULL;
+    for (size_t i = 0; i < json_array_size(files); i++)
+        if (language_of(member_string(json_array_get(files, i), "name")) == language)
+            return json_incref(files);
+    return json_array();
+}
+
 static bool add_starter(struct handout *handout, struct error *error) {
     const struct problem *problem = handout->problem;
     AUTO_FREE char *own = path_join(problem->folder, STARTER_FOLDER);
@@ -237,19 +295,12 @@ static bool add_starter(struct handout *handout, struct error *error) {
     const struct language *language = languages;
     while (!problem_takes(problem, language))
         language++;
-    struct strings *files = &handout->solution_files;
-    strings_add_all(files, &problem->build.required);
-    if (!files->count)
-        strings_take(files, xformat("starter%s", language->extensions[0]));
-    for (size_t i = 0; i < files->count; i++) {
-        AUTO_BUFFER struct buffer text = {0};
-        if (!language_of(files->items[i]))
-            buffer_add(&text, "/* Your declarations go here. */\n");
-        else if (has_provided_driver(problem) || i > 0)
-            lab_starter_write(problem, &text);
-        else
-            starter_write(problem, language->id, FORM_FUNCTION, &text);
-        if (!add_file(handout, files->items[i], &text, error))
+    json_auto_t *files = made_starter(problem, language, "starter");
+    for (size_t i = 0; i < json_array_size(files); i++) {
+        const json_t *file = json_array_get(files, i);
+        strings_add(&handout->solution_files, member_string(file, "name"));
+        if (!write_below(handout->folder, member_string(file, "name"),
+                         blob_of_string(member_string(file, "text")), error))
             return false;
     }
     return true;

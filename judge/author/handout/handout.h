@@ -8,3 +8,7 @@
 // what the teacher should know to `notes`.
 bool handout_write(const struct suite *suite, const char *folder, struct strings *written,
                    struct strings *notes, struct error *error);
+// The sources and headers that a student starts from, as [{"name", "text"}]. It is empty if the
+// problem names its files, and they are in another language.
+json_t *handout_starter(const struct problem *problem, const struct language *language,
+                        struct error *error);

@@ -1,4 +1,4 @@
-// judge run: one submission, one report.
+// judge run: one submission, one report. The children of `judge serve` start here too.
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -8,6 +8,7 @@
 #include "grading/matching/matching.h"
 #include "report/formats/formats.h"
 #include "report/report.h"
+#include "serve/child.h"
 
 static bool is_for_gradescope(const struct options *options) {
     return options->format && equal(options->format, "gradescope");
@@ -141,7 +142,36 @@ static bool choose_reader(const struct options *options, const struct format **f
     return true;
 }
 
+static json_t *start_as_child(const struct options *options, struct error *error) {
+    json_auto_t *terms = isatty(STDIN_FILENO) ? NULL : json_loadf(stdin, 0, NULL);
+    if (!json_is_object(terms)) {
+        fail(error, ERROR_INPUT, "this is only for `judge serve` to call");
+        return NULL;
+    }
+    return start_judging(options, error) ? json_incref(terms) : NULL;
+}
+
+static enum status run_served(const struct options *options) {
+    struct error error;
+    char **operands = options->operands.items;
+    const struct strings paths = {.items = operands + 1, .count = options->operands.count - 1};
+    json_auto_t *terms = start_as_child(options, &error);
+    json_auto_t *ruling =
+        terms ? rule_on_attempt(operands[0], &paths, &options->judging, terms, &error) : NULL;
+    return ruling ? print_report(ruling, NULL, STATUS_OK) : complain(&error);
+}
+
+static enum status describe(const struct options *options) {
+    struct error error;
+    json_auto_t *terms = start_as_child(options, &error);
+    json_auto_t *course =
+        terms ? describe_course(&options->operands, &options->judging, terms, &error) : NULL;
+    return course ? print_report(course, NULL, STATUS_OK) : complain(&error);
+}
+
 static enum status run(const struct options *options) {
+    if (options->served)
+        return run_served(options);
     struct error error;
     const struct format *format;
     enum audience audience = AUDIENCE_STUDENT;
@@ -174,7 +204,8 @@ const struct command run_command = {
     .name = "run",
     .usage = "PROBLEM SUBMISSION...",
     .summary = "Judge one submission and print the report",
-    .options = WORDS("format", "audience", "header", "input", "save-input", JUDGING_OPTIONS),
+    .options =
+        WORDS("format", "audience", "header", "input", "save-input", "served", JUDGING_OPTIONS),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .examples = "  judge run problems/174 solution.c\n"
@@ -182,4 +213,13 @@ const struct command run_command = {
                 "  judge run stack-lab stack.c util.c util.h\n"
                 "  judge run 64 solution.cpp --format text --sanitize\n",
     .run = run,
+};
+
+const struct command describe_command = {
+    .name = "describe",
+    .usage = "PROBLEM...",
+    .options = WORDS(JUDGING_OPTIONS),
+    .min_operands = 1,
+    .max_operands = SIZE_MAX,
+    .run = describe,
 };

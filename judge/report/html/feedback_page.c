@@ -1,4 +1,4 @@
-// One student's page. feedback.html reads each row as it is, beside what is worked out here.
+// One student's page. section.html reads each row as it is, beside what is worked out here.
 #include "base/embed.h"
 #include "base/json.h"
 #include "base/template.h"
@@ -6,6 +6,8 @@
 #include "report/report.h"
 
 EMBED(feedback_html, "judge/report/html/templates/feedback.html");
+EMBED(section_html, "judge/report/html/templates/section.html");
+EMBED(try_html, "judge/report/html/templates/try.html");
 EMBED(feedback_css, "judge/report/html/templates/feedback.css");
 
 // A group that is scored case by case may have hundreds.
@@ -121,12 +123,48 @@ static json_t *section_to_json(const struct outline_problem *problem, const stru
         member_string(printer, "debug_output"), "listings", listings_to_json(row, files));
 }
 
+void render_feedback_section(const struct outline_problem *problem, const struct row *row,
+                             const json_t *files, struct buffer *out) {
+    json_auto_t *view = section_to_json(problem, row, files);
+    template_fill(section_html, view, out);
+}
+
+static void add_part(json_t *parts, const char *title, const char *class, const char *text) {
+    if (*text)
+        json_array_append_new(
+            parts, json_pack("{ss ss ss}", "title", title, "class", class, "text", text));
+}
+
+void render_try_section(const json_t *report, struct buffer *out) {
+    json_t *parts = json_array();
+    add_part(parts, "Your output", "printed", member_string(report, "output"));
+    if (verdict_in(report) == VERDICT_WA)
+        add_part(parts, "Expected", "printed", member_string(report, "expected"));
+    add_part(parts, "What your code printed", "printed", member_string(report, "debug_output"));
+    add_part(parts, "What the compiler says", "log",
+             member_string(json_object_get(report, "compile"), "log"));
+    const struct standing standing = *member_string(report, "verdict")
+                                         ? standing_of_verdict(verdict_in(report))
+                                         : (struct standing){"Not judged", "none"};
+    json_auto_t *view =
+        json_pack("{so so so}", "standing", standing_to_json(standing), "headline",
+                  message_to_html(member_string(report, "message")), "parts", parts);
+    template_fill(try_html, view, out);
+}
+
 void render_feedback_page(const struct outline *outline, const struct transcript *student,
                           struct buffer *out) {
     json_t *sections = json_array();
-    for (size_t i = 0; i < outline->count; i++)
-        json_array_append_new(sections, section_to_json(&outline->problems[i], &student->rows[i],
-                                                        json_array_get(student->listings, i)));
+    for (size_t i = 0; i < outline->count; i++) {
+        const struct outline_problem *problem = &outline->problems[i];
+        AUTO_BUFFER struct buffer markup = {0};
+        render_feedback_section(problem, &student->rows[i], json_array_get(student->listings, i),
+                                &markup);
+        json_array_append_new(sections, json_pack("{s{so so} so}", "problem", "id",
+                                                  string_to_json(problem->id), "title",
+                                                  string_to_json(problem->title), "markup",
+                                                  string_to_json(markup.data)));
+    }
     bool several = outline->count > 1;
     json_auto_t *view = student_label(student->id, student->name, student->href);
     json_object_update_new(view, json_pack("{ss so sO* so sb sb}", "title", outline->title, "total",

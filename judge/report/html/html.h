@@ -27,6 +27,11 @@ void class_page_free(struct class_page *page);
 // feedback_page.c
 void render_feedback_page(const struct outline *outline, const struct transcript *student,
                           struct buffer *out);
+// Only one problem's part of it. `files` is as from report_listing, or NULL.
+void render_feedback_section(const struct outline_problem *problem, const struct row *row,
+                             const json_t *files, struct buffer *out);
+// The like for a report on a student's own input.
+void render_try_section(const json_t *report, struct buffer *out);
 // The scores and the teacher's changes in plain text, for a gradebook's comment.
 char *feedback_in_one_line(const struct outline *outline, const struct transcript *student);
 

@@ -1,0 +1,276 @@
+// One attempt, judged. This runs in a child, and only what the student may see leaves it, but for
+// the gist.
+#include "serve/child.h"
+
+#include <ctype.h>
+
+#include "grading/matching/matching.h"
+#include "problem/groups.h"
+#include "report/html/html.h"
+#include "report/report.h"
+#include "value/codec.h"
+
+#define MAX_GUESSED_CHARACTERS 4
+
+struct hearing {
+    const json_t *terms;
+    struct judge_options judging;
+    struct problem problem;
+    struct submission submission;
+    struct source source;
+};
+
+static void hearing_free(struct hearing *hearing) {
+    source_free(&hearing->source);
+    submission_free(&hearing->submission);
+    problem_free(&hearing->problem);
+}
+
+static json_t *make_ruling(const json_t *report, const struct buffer *html, json_t *gist) {
+    return json_pack("{s{sO so} so}", "shown", "report", report, "html",
+                     string_to_json(buffer_string(html)), "gist", gist);
+}
+
+// The report as a row of a class, on the assignment's scale.
+static json_t *row_of(const json_t *report, double points) {
+    json_t *row = json_copy((json_t *)report);
+    double score = member_number(report, "score"), most = member_number(report, "max_score");
+    bool has_score = json_is_number(json_object_get(report, "score"));
+    enum row_status status = json_object_get(report, "held") ? ROW_AMBIGUOUS : ROW_GRADED;
+    put(row, "status", json_string(row_status_name(status)));
+    if (!has_score || most <= 0 || most == points)
+        return row;
+    put(row, "judged",
+        json_pack("{ss sf sf}", "status", row_status_name(status), "score", score, "max_score",
+                  most));
+    put(row, "score", score_to_json(score * points / most));
+    put(row, "max_score", score_to_json(points));
+    return row;
+}
+
+// Students who fail alike must get the same words, so these hold no value of theirs.
+static void put_failure(json_t *gist, const json_t *full) {
+    const json_t *cases = json_object_get(full, "cases");
+    const json_t *deduction = json_array_get(json_object_get(full, "deductions"), 0);
+    for (size_t i = json_array_size(cases); i-- > 0;)
+        if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
+            put(gist, "case", json_string(member_string(json_array_get(cases, i), "name")));
+    if (json_object_get(full, "held"))
+        put(gist, "failure", json_sprintf("Held, since %s", member_string(full, "held")));
+    else if (verdict_in(full) != VERDICT_AC)
+        put(gist, "failure", json_string(verdict_title(verdict_in(full))));
+    else if (deduction)
+        put(gist, "failure", json_sprintf("Breaks the rule %s", member_string(deduction, "rule")));
+}
+
+static json_t *ruling_of_report(const struct hearing *hearing, const json_t *full) {
+    json_auto_t *report = report_for(full, AUDIENCE_STUDENT, hearing->judging.exam);
+    json_auto_t *json = row_of(report, member_number(hearing->terms, "points"));
+    json_auto_t *listing = report_listing(&hearing->problem, &hearing->source);
+    const struct row row = row_parse(json);
+    const struct outline_problem outline = {.id = hearing->problem.id,
+                                            .title = hearing->problem.title};
+    AUTO_BUFFER struct buffer html = {0};
+    render_feedback_section(&outline, &row, listing, &html);
+    json_t *gist =
+        json_pack("{ss sO sO}", "verdict", verdict_id(row.verdict), "score",
+                  json_object_get(json, "score"), "max_score", json_object_get(json, "max_score"));
+    put_failure(gist, full);
+    return make_ruling(report, &html, gist);
+}
+
+static json_t *ruling_without_grade(json_t *full, enum row_status status, const char *title,
+                                    const char *failure) {
+    json_auto_t *report = report_for(full, AUDIENCE_STUDENT, false);
+    put(report, "message", json_incref(json_object_get(full, "message")));
+    json_auto_t *json = json_copy(report);
+    put(json, "status", json_string(row_status_name(status)));
+    const struct row row = row_parse(json);
+    AUTO_BUFFER struct buffer html = {0};
+    render_feedback_section(&(struct outline_problem){.id = row.problem, .title = title}, &row,
+                            NULL, &html);
+    return make_ruling(report, &html,
+                       json_pack("{ss so}", "verdict", status == ROW_JUDGE_ERROR ? "JE" : "",
+                                 "failure", string_to_json(failure)));
+}
+
+json_t *ruling_of_failure(const struct offer *offer, const char *message, const char *cause) {
+    const struct problem problem = {.id = offer->id, .max_score = offer->points};
+    json_auto_t *full = report_judge_error(&problem, "", 0, message);
+    AUTO_FREE char *failure = xformat("Not judged: %s", cause);
+    return ruling_without_grade(full, ROW_JUDGE_ERROR, offer->title, failure);
+}
+
+// The student can mend this. `path` is where the server put what they sent, which is no business
+// of theirs.
+static json_t *refuse(const struct hearing *hearing, const char *path, const char *message) {
+    AUTO_FREE char *as_context = xformat("%s: ", path), *as_folder = xformat("%s/", path);
+    AUTO_FREE char *shorter = replace_all(message, as_context, "");
+    AUTO_FREE char *relative = replace_all(shorter, as_folder, "");
+    AUTO_FREE char *why = replace_all(relative, path, "what you sent");
+    json_auto_t *full = report_judge_error(&hearing->problem, "", 0, why);
+    put(full, "verdict", json_string(verdict_id(VERDICT_CE)));
+    put(full, "held", string_to_json(why));
+    AUTO_FREE char *failure = xformat("Unreadable: %s", why);
+    return ruling_without_grade(full, ROW_UNREADABLE, hearing->problem.title, failure);
+}
+
+// Each try shows one more case, and only drawn ones differ from those that grade.
+static void hide_fixed_cases(struct problem *problem) {
+    for (size_t i = 0; !problem->kind->draws_inputs && i < problem->group_count; i++)
+        if (problem->groups[i].is_show_default)
+            problem->groups[i].show = SHOW_VERDICTS;
+}
+
+// Such as [[0, -1]], which shrinking reaches from any case.
+static bool is_easily_guessed(json_t *input) {
+    AUTO_BUFFER struct buffer text = {0};
+    const char *name;
+    json_t *value;
+    json_object_foreach(input, name, value) buffer_add_json(&text, value);
+    size_t count = 0;
+    for (size_t i = 0; i < text.length; i++)
+        count += !isspace((unsigned char)text.data[i]) && !strchr("[],-\"", text.data[i]);
+    return count <= MAX_GUESSED_CHARACTERS;
+}
+
+// A pinned case is the same on every seed, so it is explained only by way of another input. Those
+// of the judge's own problems are published.
+static void hide_pinned_case(const struct problem *problem, json_t *full) {
+    const json_t *cases = json_object_get(full, "cases");
+    size_t i = 0;
+    while (i < json_array_size(cases) &&
+           !verdict_is_rejection(verdict_in(json_array_get(cases, i))))
+        i++;
+    if (!problem->kind->draws_inputs || i == json_array_size(cases))
+        return;
+    const struct case_plan *plan = &problem->cases[i];
+    const struct input *pinned = &problem->recipes[plan->recipe].input;
+    if (!pinned->count || !problem->groups[plan->group].is_show_default ||
+        problem_is_installed(problem))
+        return;
+    json_auto_t *input = input_to_json(&problem->signature, pinned);
+    const json_t *shown = json_object_get(json_object_get(full, "explanation"), "input");
+    if ((!shown || json_equal(shown, input)) && !is_easily_guessed(input))
+        put(json_array_get(json_object_get(full, "groups"), plan->group), "show",
+            json_string(show_name(SHOW_VERDICTS)));
+}
+
+// The samples come first. They are worth nothing, so the report has no score.
+static void keep_samples(const struct problem *problem, json_t *full) {
+    json_t *cases = json_object_get(full, "cases"), *groups = json_object_get(full, "groups");
+    size_t count = problem->groups[0].case_count;
+    while (json_array_size(cases) > count)
+        json_array_remove(cases, json_array_size(cases) - 1);
+    while (json_array_size(groups) > 1)
+        json_array_remove(groups, json_array_size(groups) - 1);
+    put(full, "score", json_null());
+    if (json_array_size(cases) && verdict_in(json_array_get(groups, 0)) == VERDICT_AC &&
+        !verdict_is_rejection(verdict_in(full))) {
+        put(full, "verdict", json_string(verdict_id(VERDICT_AC)));
+        put(full, "message", json_string("the samples pass; a hand-in is judged on more cases"));
+    }
+}
+
+static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
+    const struct problem *problem = &hearing->problem;
+    const struct judge_options *judging = &hearing->judging;
+    AUTO_SUITE struct suite suite = {0};
+    AUTO_EXPLAIN_CONTEXT struct explain_context context = {.suite = &suite};
+    if (!suite_open(problem, judging->seed, judging->jobs, &suite, error))
+        return NULL;
+    json_auto_t *full =
+        report_on_submission(&context, judging, &hearing->submission, &hearing->source, error);
+    if (!full)
+        return NULL;
+    if (verdict_in(full) == VERDICT_JE) {
+        fail(error, ERROR_HOST, "%s", member_string(full, "message"));
+        return NULL;
+    }
+    hide_pinned_case(problem, full);
+    if (judging->samples_only)
+        keep_samples(problem, full);
+    return ruling_of_report(hearing, full);
+}
+
+static json_t *ruling_of_try(const json_t *full) {
+    json_auto_t *report = json_object();
+    for (const char *const *key = WORDS("verdict", "message", "problem", "submission", "time_ms",
+                                        "memory_kib", "output", "expected", "debug_output");
+         *key; key++)
+        put(report, *key, json_incref(json_object_get(full, *key)));
+    AUTO_FREE char *log =
+        without_flag_advice(member_string(json_object_get(full, "compile"), "log"));
+    put(report, "compile", json_pack("{so}", "log", string_to_json(log)));
+    AUTO_BUFFER struct buffer html = {0};
+    render_try_section(report, &html);
+    return make_ruling(report, &html, json_pack("{ss}", "verdict", member_string(full, "verdict")));
+}
+
+static json_t *rule_on_build(const struct hearing *hearing, struct error *error) {
+    AUTO_COMPILATION struct compilation build = {0};
+    if (!build_submission(&hearing->problem, &hearing->source, hearing->judging.form, &build,
+                          error))
+        return NULL;
+    json_auto_t *full = json_pack(
+        "{ss? so s{so*}}", "verdict", build.built ? NULL : verdict_id(VERDICT_CE), "message",
+        string_to_json(build.built ? "it builds; this problem has no samples to run it on"
+                                   : build.message),
+        "compile", "log", string_to_json(build.log));
+    return ruling_of_try(full);
+}
+
+static json_t *rule_on_own_input(struct hearing *hearing, struct error *error) {
+    const char *path = member_string(hearing->terms, "input");
+    if (!takes_own_input(&hearing->problem))
+        return refuse(hearing, path, "this problem cannot be run on an input of your own");
+    // The reference's answer to a guess at a fixed case would be that case's answer.
+    hearing->judging.exam |= !hearing->problem.kind->draws_inputs;
+    hearing->judging.sanitize = hearing->judging.review = false;
+    json_auto_t *full =
+        report_on_own_input(&hearing->problem, &hearing->source, path, &hearing->judging, error);
+    if (full)
+        return ruling_of_try(full);
+    bool is_their_input = error->kind == ERROR_INPUT && starts_with(error->message, path);
+    return is_their_input ? refuse(hearing, path, error->message) : NULL;
+}
+
+static json_t *hear(struct hearing *hearing, const struct strings *paths, struct error *error) {
+    const struct problem *problem = &hearing->problem;
+    struct submission *submission = &hearing->submission;
+    if (!submission_read(paths, &(struct strings){0}, submission, error) ||
+        !submission_decode(submission, problem->languages, &hearing->source, error))
+        return error->kind == ERROR_INPUT ? refuse(hearing, paths->items[0], error->message) : NULL;
+    enum attempt_kind kind = json_integer_value(json_object_get(hearing->terms, "kind"));
+    if (kind == ATTEMPT_HAND_IN || (kind == ATTEMPT_SAMPLES && is_all_public(problem)))
+        return rule_on_cases(hearing, error);
+    if (kind == ATTEMPT_SAMPLES && problem->groups[0].is_sample) {
+        hearing->judging.samples_only = hearing->judging.all = true;
+        return rule_on_cases(hearing, error);
+    }
+    if (!submission_choose(problem, &hearing->judging, submission, &hearing->source, error))
+        return NULL;
+    return kind == ATTEMPT_SAMPLES ? rule_on_build(hearing, error)
+                                   : rule_on_own_input(hearing, error);
+}
+
+static void replace(char **string, const char *with) {
+    free(*string);
+    *string = xstrdup(with);
+}
+
+json_t *rule_on_attempt(const char *problem, const struct strings *paths,
+                        const struct judge_options *judging, const json_t *terms,
+                        struct error *error) {
+    AUTO(hearing_free) struct hearing hearing = {.terms = terms, .judging = *judging};
+    hearing.judging.seed = json_integer_value(json_object_get(terms, "seed"));
+    if (!problem_load(problem, &hearing.problem, error))
+        return NULL;
+    replace(&hearing.problem.id, member_string(terms, "id"));
+    replace(&hearing.problem.title, member_string(terms, "title"));
+    hide_fixed_cases(&hearing.problem);
+    json_t *ruling = hear(&hearing, paths, error);
+    if (ruling)
+        put(ruling, "key", json_string(hearing.problem.key.hex));
+    return ruling;
+}
