@@ -239,6 +239,13 @@ void assignment_digest(const struct assignment *assignment, struct digest *diges
         digest_string(digest, assignment->parts[i].rules.hex);
 }
 
+const struct part *assignment_find(const struct assignment *assignment, const char *id) {
+    for (size_t i = 0; i < assignment->count; i++)
+        if (equal(assignment->parts[i].problem.id, id))
+            return &assignment->parts[i];
+    return NULL;
+}
+
 // Whether a student's file of this name is replaced by the teacher's.
 static bool part_provides(const struct part *part, const char *name) {
     const struct source *provided = &part->problem.build.provided;

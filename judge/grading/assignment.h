@@ -55,6 +55,8 @@ json_t *assignment_to_json(const struct assignment *assignment);
 // Adds all that decides a grade, apart from the students' work.
 void assignment_digest(const struct assignment *assignment, struct digest *digest);
 
+// NULL if it has no problem with that id.
+const struct part *assignment_find(const struct assignment *assignment, const char *id);
 // Those that take the language of a student's file, and do not replace the file.
 problem_set problems_taking(const struct assignment *assignment, const char *name);
 // Of all that decides the report. False if there is no compiler for the source.

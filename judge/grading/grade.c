@@ -92,7 +92,8 @@ static bool open_earlier_run(struct run_state *state, struct error *error) {
 static char *one_students_folder(const struct run_state *state) {
     const char *path = state->grading->submissions;
     AUTO_FREE char *real = realpath(path, NULL);
-    if (!real || !*path_name(real) || (!is_folder(path) && !name_archive_ending(path)))
+    if (!real || !*path_name(real) || state->download.served.title ||
+        (!is_folder(path) && !name_archive_ending(path)))
         return NULL;
     bool undecoded = false;
     AUTO_FREE char *name = name_clean(path_name(real), &undecoded);
@@ -198,7 +199,7 @@ static void warn_of_times(const struct class *class, struct strings *warnings) {
          student++)
         for (size_t i = 0; i < student->handin_count; i++) {
             const struct handin *handin = &student->handins[i];
-            has_times |= handin->timing.time != 0;
+            has_times |= handin->timing.time && !handin->served_for;
             if (handin->is_new && !handin_is_timed(handin) && !handin->doubt)
                 strings_add(&untimed, student->id);
         }

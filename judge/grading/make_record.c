@@ -12,12 +12,23 @@ struct row_subject {
     bool is_choice;              // the row is for a file that the teacher might pick
 };
 
+// Work that was added without a time is as late as what the server had for the same problem.
+static struct handin_time timing_of(const struct row_subject *subject) {
+    const struct handin *handin = subject->handin;
+    struct handin_time timing = handin->timing;
+    for (const struct handin *earlier = subject->student->handins;
+         handin->is_untimed && earlier < handin; earlier++)
+        if (earlier->served_for && equal(earlier->served_for, subject->part->problem.id))
+            timing = earlier->timing;
+    return timing;
+}
+
 // The keys that lead every row.
 static json_t *row_begin(const struct row_subject *subject, enum row_status status) {
     const struct assignment *assignment = subject->queue->assignment;
     const struct handin *handin = subject->handin;
     const struct lateness lateness =
-        handin ? lateness_of(handin->timing, assignment->due) : (struct lateness){0};
+        handin ? lateness_of(timing_of(subject), assignment->due) : (struct lateness){0};
     json_t *row =
         json_pack("{s{so so} ss sb}", "student", "id", string_to_json(subject->student->id), "name",
                   string_to_json(subject->student->name), "status", row_status_name(status), "late",

@@ -371,6 +371,49 @@ static bool read_one_file(struct intake *intake, const char *path) {
            intake_file(intake, name, &bytes);
 }
 
+// Each hand-in has a student's allowance, as it had when `judge run` read it for the server.
+static bool read_hand_in(struct intake *intake, struct store *store, const char *id) {
+    AUTO_UPLOAD_FORM struct upload_form form = {0};
+    if (!store_read_form(store, id, &form, intake->error))
+        return false;
+    struct account account = {0};
+    for (size_t i = 0; i < form.count && !account.passed; i++) {
+        const struct buffer *bytes = &form.files[i].bytes;
+        AUTO_FREE char *name =
+            name_clean(form.files[i].name, &intake->download->has_undecoded_names);
+        AUTO_FREE char *path = xformat("%s/%s", id, name);
+        if (!*name || name_is_junk(name))
+            continue;
+        intake->student = &account;
+        bool is_taken = intake_wants(intake, path)
+                            ? intake_spend(intake, BYTES_READ, (int64_t)bytes->length) &&
+                                  intake_file(intake, path, bytes)
+                            : intake_list(intake, path, NULL);
+        intake->student = NULL;
+        if (intake->stopped || (!is_taken && !intake_list(intake, path, PAST_ALLOWANCE " a limit")))
+            return false;
+    }
+    return true;
+}
+
+// A hand-in never changes and a student is never removed, so the server may go on meanwhile.
+static bool read_data_folder(struct intake *intake, const char *path) {
+    struct served *served = &intake->download->served;
+    struct error *error = intake->error;
+    struct store *store = store_open_to_read(path, error);
+    const struct attempt_filter counting = {.only_counting = true};
+    bool is_read = store && store_list(store, counting, &served->hand_ins, error) &&
+                   store_everyone(store, &served->everyone, error) &&
+                   store_students(store, &served->enrolled, error) &&
+                   store_practice_seed(store, &served->practice_seed, error) &&
+                   store_title(store, &served->title, error);
+    for (size_t i = 0; is_read && i < served->hand_ins.count; i++)
+        is_read = read_hand_in(intake, store, served->hand_ins.items[i].id);
+    store_close(store);
+    download_sort(intake->download);
+    return is_read;
+}
+
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error) {
     AUTO(intake_free)
@@ -387,6 +430,8 @@ bool download_read(const char *path, const char *results, struct download *downl
         return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
     if (!store_open_temporary(&download->store, error))
         return false;
+    if (download->assignment && is_data_folder(path))
+        return read_data_folder(&intake, path);
     // The names of a class are read twice, since all of them are needed to tell whose each is.
     for (int pass = download->assignment ? 0 : 1; pass < 2; pass++) {
         intake.is_survey = pass == 0;

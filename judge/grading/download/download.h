@@ -1,5 +1,6 @@
-// The files of a download, be it a folder or an archive. Nothing is ever extracted under its own
-// name: code goes into one blob file, and names are only strings. No link is followed.
+// The files of a download, be it a folder, an archive or a data folder. Nothing is ever extracted
+// under its own name: code goes into one blob file, and names are only strings. No link is
+// followed.
 #pragma once
 
 #include "base/blob.h"
@@ -8,6 +9,7 @@
 #include "grading/assignment.h"
 #include "grading/download/names.h"
 #include "grading/roster/roster.h"
+#include "grading/store/store.h"
 #include "lang/source.h"
 
 // download.c
@@ -30,6 +32,15 @@ void submitted_file_free(struct submitted_file *file);
 // How the `error_text` starts at which a student's files became too many. The rest are not listed.
 #define PAST_ALLOWANCE "takes the student's files past"
 
+// What the data folder of `judge serve` says beside its files. Those of each hand-in lie in a
+// folder that is named for its id, which no student can choose.
+struct served {
+    char *title;              // NULL for any other download
+    struct attempts hand_ins; // those that count, oldest first
+    struct people enrolled, everyone;
+    int64_t practice_seed;
+};
+
 // Starts as {.assignment}, or as {0} for one person's submission.
 struct download {
     const struct assignment *assignment;
@@ -37,6 +48,7 @@ struct download {
     size_t count;
     struct blob_store store;
     bool has_undecoded_names;
+    struct served served;
 };
 
 // The folder `results` is left out, should it lie inside. Only a fault or an excess of the whole

@@ -71,6 +71,10 @@ void download_free(struct download *download) {
     for (size_t i = 0; i < download->count; i++)
         submitted_file_free(&download->entries[i]);
     free(download->entries);
+    free(download->served.title);
+    attempts_free(&download->served.hand_ins);
+    people_free(&download->served.enrolled);
+    people_free(&download->served.everyone);
     blob_store_close(&download->store);
 }
 

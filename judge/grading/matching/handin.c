@@ -30,6 +30,7 @@ void handin_free(struct handin *handin) {
     free(handin->doubt);
     free(handin->feedback_name);
     free(handin->feedback_file);
+    free(handin->served_for);
     free(handin->problem);
     json_decref(handin->fixed_row);
     *handin = (struct handin){0};
@@ -101,6 +102,7 @@ json_t *handin_to_json(const struct handin *handin, struct error *error) {
     put(json, "team", string_to_json(handin->team));
     put(json, "feedback_name", string_to_json(handin->feedback_name));
     put(json, "feedback_file", string_to_json(handin->feedback_file));
+    put(json, "served_for", string_to_json(handin->served_for));
     put(json, "problem", string_to_json(handin->problem));
     put(json, "row", json_incref(handin->fixed_row));
     json_object_set(json, "files", files);
@@ -150,6 +152,7 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
         .team = copy_of(json, "team"),
         .feedback_name = copy_of(json, "feedback_name"),
         .feedback_file = copy_of(json, "feedback_file"),
+        .served_for = copy_of(json, "served_for"),
         .problem = copy_of(json, "problem"),
         .fixed_row = json_incref(json_object_get(json, "row")),
     };

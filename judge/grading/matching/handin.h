@@ -30,6 +30,7 @@ struct handin {
         attachment; // the highest number that Canvas gave its files; later files get higher ones
     char *feedback_name;
     char *feedback_file; // the student's file whose name Canvas will give to the feedback
+    char *served_for;    // the id of the problem that the student chose on a server
     // The first release stored only the text that was judged for each problem. Such a hand-in is
     // for that problem alone, and has a fixed row if its text is not enough to judge it again.
     char *problem;

@@ -104,6 +104,13 @@ static bool have_same_files(const json_t *a, const json_t *b, bool drops_counter
     return json_object_size(of_a) == count && json_object_size(of_b) == count;
 }
 
+// On a server the same files are other work if they are for another problem, or come again.
+static bool may_be_twins(const struct handin *a, const struct handin *b) {
+    if (!a->served_for || !b->served_for)
+        return !a->served_for && !b->served_for;
+    return equal(a->served_for, b->served_for) && a->timing.time == b->timing.time;
+}
+
 // Gives `handin` its doubt. If the student's stored work has the same files, one of the two is
 // emptied.
 static bool drop_twin(const struct class *class, struct student *student, json_t *stored,
@@ -114,9 +121,11 @@ static bool drop_twin(const struct class *class, struct student *student, json_t
     struct handin *twin = NULL;
     for (size_t i = 0; !twin && i < student->handin_count; i++) {
         struct handin *kept = &student->handins[i];
+        if (!may_be_twins(kept, handin))
+            continue;
         // A student who goes back to an earlier version means it.
-        bool goes_back =
-            kept != student_newest(student) && handin_precedes(student_newest(student), handin);
+        bool goes_back = !handin->served_for && kept != student_newest(student) &&
+                         handin_precedes(student_newest(student), handin);
         const json_t *old = json_array_get(stored, i);
         // A document that has a borrowed time is known by its name alone.
         if (kept->doubt
@@ -159,7 +168,7 @@ static bool add_record(struct class *class, const json_t *record, struct error *
     for (size_t i = 0; i < now.handin_count; i++) {
         if (!now.handins[i].is_new && !now.handins[i].file_count)
             continue;
-        if (!insert(student, now.handins[i]) && now.handins[i].is_new)
+        if (!insert(student, now.handins[i]) && now.handins[i].is_new && !now.handins[i].served_for)
             strings_take(&class->warnings,
                          xformat("the added work of %s is older than what was there, so the newer "
                                  "files still count",
@@ -172,8 +181,8 @@ static bool add_record(struct class *class, const json_t *record, struct error *
 bool class_add_kept_work(struct class *class, const char *folder, struct error *error) {
     for (size_t i = 0; i < class->count; i++) {
         struct student *student = &class->students[i];
-        if (student->handin_count)
-            student_newest(student)->is_added = true;
+        for (size_t j = 0; j < student->handin_count; j++)
+            student->handins[j].is_added = student->handins[j].is_new;
         if (!class->roster->count && !json_object_get(class->known_ids, student->id))
             strings_take(&class->warnings, xformat("%s is new to the class", student->id));
     }

@@ -45,13 +45,17 @@ static bool is_declared_c(const struct submission *submission, const struct sour
            !foreign_language_of(source->name) && !source->not_text;
 }
 
+struct part part_alone(const struct problem *problem) {
+    return (struct part){.problem = *problem,
+                         .files = problem->build.required,
+                         .has_driver = recipe_provides_main(&problem->build)};
+}
+
 // The match says what follows from the choice, but its hand-in is gone.
 static bool choose(const struct problem *problem, const struct judge_options *judging,
                    const struct sample_runner *runner, const struct submission *submission,
                    struct source *source, struct match *match, struct error *error) {
-    struct part part = {.problem = *problem,
-                        .files = problem->build.required,
-                        .has_driver = recipe_provides_main(&problem->build)};
+    struct part part = part_alone(problem);
     const struct assignment assignment = {.parts = &part, .count = 1, .judging = *judging};
     const struct class class = {.assignment = &assignment};
     struct handin handin = {.files = submission->files, .file_count = submission->count};

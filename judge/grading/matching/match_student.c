@@ -54,14 +54,35 @@ static bool picks_apply(const struct matching *matching, struct inventory *inven
     return true;
 }
 
+static bool is_for_another(const struct class *class, const struct handin *handin, size_t problem) {
+    return handin->served_for && problem != WHOLE_ASSIGNMENT &&
+           !equal(handin->served_for, class->assignment->parts[problem].problem.id);
+}
+
+// Whether the student sent such a file to a server for another problem too.
+static bool has_namesake(const struct student *student, const struct pick *pick) {
+    for (size_t i = 0; pick->handin->served_for && i < student->handin_count; i++) {
+        const struct handin *other = &student->handins[i];
+        if (!other->served_for || equal(other->served_for, pick->handin->served_for))
+            continue;
+        for (size_t j = 0; j < other->file_count; j++)
+            if (name_match(other->files[j].name, pick->adjustment->file))
+                return true;
+    }
+    return false;
+}
+
 // Finds the file that fits the typed name best, in the newest hand-in that has one.
-static bool find_pick(const struct student *student, const struct adjustments *adjustments,
-                      struct pick *pick, struct error *error) {
+static bool find_pick(const struct matching *matching, struct pick *pick, struct error *error) {
+    const struct student *student = matching->student;
+    const struct adjustments *adjustments = matching->adjustments;
     AUTO_STRINGS struct strings names = {0};
     enum name_match best = NAME_DIFFERS;
     bool is_tied = false;
     for (size_t i = student->handin_count; i-- > 0 && !best;) {
         pick->handin = &student->handins[i];
+        if (is_for_another(matching->class, pick->handin, pick->adjustment->problem))
+            continue;
         for (size_t j = 0; j < pick->handin->file_count; j++) {
             const struct submitted_file *file = &pick->handin->files[j];
             enum name_match match = name_match(file->name, pick->adjustment->file);
@@ -73,6 +94,9 @@ static bool find_pick(const struct student *student, const struct adjustments *a
             }
         }
     }
+    if (best && pick->adjustment->problem == WHOLE_ASSIGNMENT && has_namesake(student, pick))
+        return adjustment_fail(adjustments, pick->adjustment, error,
+                               "say under \"problem\" which problem %s is for", pick->file->name);
     AUTO_FREE char *list = names_list_some(&names);
     return (best && !is_tied) ||
            adjustment_fail(adjustments, pick->adjustment, error, "%s has %s %s, among: %s",
@@ -88,7 +112,7 @@ static bool picks_find(struct matching *matching, struct error *error) {
             continue;
         struct pick *pick = PUSH(matching->picks, matching->pick_count);
         pick->adjustment = &adjustments->items[i];
-        if (!find_pick(student, adjustments, pick, error))
+        if (!find_pick(matching, pick, error))
             return false;
     }
     return true;
@@ -157,6 +181,58 @@ static void set_review(struct match *match, char *sentence) {
     match->review = sentence;
 }
 
+struct lone_runner {
+    const struct sample_runner *runner;
+    size_t problem;
+};
+
+static bool run_lone_problem(void *context, size_t only, const struct source *source,
+                             enum sample_result *result, struct error *error) {
+    (void)only;
+    const struct lone_runner *lone = context;
+    return lone->runner->run(lone->runner->context, lone->problem, source, result, error);
+}
+
+// The files are chosen as `judge run` chose them for the server: as if there were no other problem.
+static bool match_served(const struct matching *matching, const struct handin *handin,
+                         size_t problem, struct match *matches, problem_set *picked,
+                         struct error *error) {
+    const struct assignment *whole = matching->class->assignment;
+    struct part part = part_alone(&whole->parts[problem].problem);
+    const struct assignment assignment = {.parts = &part, .count = 1, .judging = whole->judging};
+    struct matching alone = *matching;
+    alone.class = &(struct class){.assignment = &assignment};
+    alone.runner = &(struct sample_runner){
+        .run = run_lone_problem, .context = &(struct lone_runner){matching->runner, problem}};
+    struct match *match = &matches[problem];
+    problem_set picked_alone = 0;
+    if (!match_handin(&alone, handin, match, &picked_alone, error))
+        return false;
+    *picked = picked_alone << problem;
+    match->selection.problem = problem;
+    for (size_t i = 0; i < match->choice_count; i++)
+        match->choices[i].problem = problem;
+    if (match->status == ROW_MISSING) {
+        match_free(match);
+        *match = (struct match){.status = ROW_UNREADABLE,
+                                .message = xstrdup("the hand-in has no source for this problem")};
+    }
+    return true;
+}
+
+// The problem may only have got another id.
+static void note_dropped_problems(const struct matching *matching, struct match *matches) {
+    const struct assignment *assignment = matching->class->assignment;
+    for (size_t index = 0; index < matching->student->handin_count; index++) {
+        const char *id = matching->student->handins[index].served_for;
+        for (size_t i = 0; id && !assignment_find(assignment, id) && i < assignment->count; i++)
+            if (matches[i].status == ROW_MISSING)
+                set_review(&matches[i], xformat("The student handed in work for problem %s, which "
+                                                "the assignment no longer has.",
+                                                id));
+    }
+}
+
 // A corrected header that comes with no source is built with the sources that were there.
 static bool take_headers(struct match *match, const struct handin *handin) {
     bool is_changed = false;
@@ -180,7 +256,7 @@ static bool take_headers(struct match *match, const struct handin *handin) {
 
 // Of what two hand-ins have for one problem, keeps in `older` the one that counts.
 static void keep_one(struct match *older, struct match *newer) {
-    bool has_older = older->status != ROW_MISSING;
+    bool has_older = older->status != ROW_MISSING && !newer->handin->served_for;
     if (has_older && older->handin->is_superseded && newer->status == ROW_MISSING) {
         // Only the latest attempt counts, but the teacher is offered the earlier file.
         set_review(
@@ -220,13 +296,23 @@ static bool match_handins(const struct matching *matching, struct match *matches
     for (size_t index = 0; index < student->handin_count; index++) {
         struct match newer[MAX_PROBLEMS] = {0};
         problem_set picked = 0;
-        if (!match_handin(matching, &student->handins[index], newer, &picked, error)) {
+        const struct handin *handin = &student->handins[index];
+        const struct assignment *assignment = matching->class->assignment;
+        const struct part *chosen =
+            handin->served_for ? assignment_find(assignment, handin->served_for) : NULL;
+        if (handin->served_for && !chosen)
+            continue;
+        if (!(chosen ? match_served(matching, handin, chosen - assignment->parts, newer, &picked,
+                                    error)
+                     : match_handin(matching, handin, newer, &picked, error))) {
             for (size_t i = 0; i < problem_count; i++)
                 match_free(&newer[i]);
             return false;
         }
         for (size_t i = 0; i < problem_count; i++) {
-            newer[i].handin = &student->handins[index];
+            if (is_for_another(matching->class, handin, i))
+                continue;
+            newer[i].handin = handin;
             if (!(picked_before & ~picked & PROBLEM_BIT(i))) {
                 keep_one(&matches[i], &newer[i]);
                 continue;
@@ -239,6 +325,7 @@ static bool match_handins(const struct matching *matching, struct match *matches
         }
         picked_before |= picked;
     }
+    note_dropped_problems(matching, matches);
     return true;
 }
 

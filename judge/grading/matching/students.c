@@ -344,6 +344,12 @@ static bool check_class(const struct gathering *gathering, struct error *error) 
 
 bool class_gather(struct class *class, struct error *error) {
     const struct roster *roster = class->roster;
+    // Members come first, so each has the same index in `students` until those are sorted.
+    class->places = json_object();
+    for (size_t i = 0; i < roster->count; i++)
+        class_student(class, roster->members[i].id, roster->members[i].name);
+    if (class->download->served.title)
+        return class_gather_served(class, error);
     AUTO(gathering_free)
     struct gathering gathering = {.class = class,
                                   .receipts = receipts_read(class->download, error),
@@ -359,10 +365,6 @@ bool class_gather(struct class *class, struct error *error) {
     gathering.convention = convention_find(class->download, gathering.wrapper, roster);
     for (size_t i = 0; i < class->download->count; i++)
         note_claim(&gathering, &class->download->entries[i]);
-    // Members come first, so each has the same index in `students` until those are sorted.
-    class->places = json_object();
-    for (size_t i = 0; i < roster->count; i++)
-        class_student(class, roster->members[i].id, roster->members[i].name);
     for (size_t i = 0; i < class->download->count; i++)
         place_entry(&gathering, &class->download->entries[i]);
     complete_handins(&gathering);

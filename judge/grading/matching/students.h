@@ -54,3 +54,8 @@ struct student *class_student(struct class *class, const char *id, const char *n
 // By id. No student can be added afterwards.
 void class_sort(struct class *class);
 void class_free(struct class *class);
+
+// served_class.c
+
+// The rest of class_gather, for the data folder of `judge serve`.
+bool class_gather_served(struct class *class, struct error *error);

@@ -95,8 +95,8 @@ static size_t count_rows(const char *folder) {
     return count;
 }
 
-static bool store_students(struct merging *merging, const char *path, const struct last_run *last,
-                           struct error *error) {
+static bool take_students(struct merging *merging, const char *path, const struct last_run *last,
+                          struct error *error) {
     AUTO_RECORD_READER struct record_reader reader = record_reader_open(last->path);
     int count = last->student_count;
     size_t problem_count = merging->outline.count;
@@ -123,7 +123,7 @@ static bool add_shard(struct merging *merging, const char *path, struct error *e
     if (last.damaged_file)
         return fail_damaged(path, error);
     return admit_shard(merging, &folder, &last, error) &&
-           store_students(merging, path, &last, error);
+           take_students(merging, path, &last, error);
 }
 
 static bool check_complete(const struct merging *merging, struct error *error) {

@@ -250,21 +250,39 @@ static struct row adjust_row(const struct grade_rules *rules, const struct adjus
     return row;
 }
 
-static void take_late_penalty(struct late_policy policy, struct row latest, struct total *total) {
+// `points` are those of the problem with that `title`, or with NULL of the whole assignment.
+static void take_late_penalty(struct late_policy policy, struct row latest, double points,
+                              const char *title, struct total *total) {
     double percent = late_penalty_percent(policy, latest.days_late);
     if (percent == 0 || total->status != ROW_GRADED)
         return;
-    double left = score_round(total->score * (100 - percent) / 100);
-    AUTO_FREE char *sum = score_to_text(total->score), *lost = score_to_text(total->score - left);
-    total->days_assumed = policy.per_day && latest.days_assumed;
+    double left = score_round(points * (100 - percent) / 100);
+    AUTO_FREE char *sum = score_to_text(points), *lost = score_to_text(points - left);
+    bool is_assumed = policy.per_day && latest.days_assumed;
     AUTO_FREE char *days = describe_days(latest.days_late);
     AUTO_BUFFER struct buffer change = {0};
-    buffer_printf(&change, "%s: %g%% of your %s points, which is %s, was taken off.",
-                  policy.per_day ? days : "Late", percent, sum, lost);
-    if (total->days_assumed)
+    buffer_printf(&change, "%s: %g%% of your %s points%s%s, which is %s, was taken off.",
+                  policy.per_day ? days : "Late", percent, sum, title ? " for " : "",
+                  title ? title : "", lost);
+    if (is_assumed)
         buffer_add(&change, " The time of handing in is not known, so one day is counted.");
     add_change(total->changes, change.data, "");
-    total->score = left;
+    total->days_assumed |= is_assumed;
+    total->score = score_round(total->score - points + left);
+}
+
+// A server takes each problem by itself, so one that is late costs nothing of the others.
+static void take_late_penalties(const struct grade_rules *rules, const struct transcript *student,
+                                struct row latest, struct total *total) {
+    bool is_served = false;
+    for (size_t i = 0; i < json_array_size(student->handins); i++)
+        is_served |= json_object_get(json_array_get(student->handins, i), "served_for") != NULL;
+    if (!is_served)
+        take_late_penalty(rules->late, latest, total->score, NULL, total);
+    for (size_t i = 0; is_served && i < student->count; i++)
+        if (student->rows[i].status == ROW_GRADED)
+            take_late_penalty(rules->late, student->rows[i], student->rows[i].score,
+                              rules->outline->problems[i].title, total);
 }
 
 struct total total_compute(const struct grade_rules *rules, struct transcript *student) {
@@ -293,7 +311,7 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
         ask_about_lateness(&subject, disputed, &total);
     if (total.question_count)
         total.status = MAX(total.status, ROW_AMBIGUOUS);
-    take_late_penalty(rules->late, latest, &total);
+    take_late_penalties(rules, student, latest, &total);
     describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
     apply_points(&whole, &total.status, &total.score);
     student->has_total = total.status == ROW_GRADED;

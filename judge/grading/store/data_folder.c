@@ -47,7 +47,8 @@ bool is_data_folder(const char *path) {
     AUTO_LINES struct lines links = lines_open_in(path, LINKS_FILE);
     return has_file(path, DATABASE_FILE) || has_file(path, LOG_FILE) ||
            has_file(path, RECEIPTS_FILE) ||
-           (lines_next(&links) && starts_with(links.line.data, "id,name,link"));
+           (lines_next(&links) && starts_with(links.line.data, "id,name,link") &&
+            lines_next(&links) && strstr(links.line.data, "/s/"));
 }
 
 static struct store *store_new(const char *folder) {
@@ -274,6 +275,12 @@ struct store *store_open_to_read(const char *folder, struct error *error) {
 
 bool store_practice_seed(struct store *store, int64_t *seed, struct error *error) {
     return database_number(store, "SELECT practice_seed FROM course", seed, error);
+}
+
+bool store_title(struct store *store, char **title, struct error *error) {
+    struct query query = query_begin(store, "SELECT title FROM course", NULL);
+    *title = xstrdup(query_next(&query) ? query_text(&query, 0) : "");
+    return query_end(&query, error);
 }
 
 // Two labs may well both have a q1, so the assignment's file must agree too: by its place, or else

@@ -29,6 +29,8 @@ bool is_data_folder(const char *path);
 // first, which may be an assignment file, and `problems` are ids.
 bool store_dedicate(struct store *store, const char *operand, const struct strings *problems,
                     struct error *error);
+// That of the assignment's file, when it was last served; or "". The caller frees it.
+bool store_title(struct store *store, char **title, struct error *error);
 
 // Who asks.
 

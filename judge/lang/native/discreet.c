@@ -104,7 +104,7 @@ static bool find_error_alone(const struct build *build, const struct diagnostic 
         last = build->unit->others[i].build_name;
         buffer_printf(&text, "#include \"%s\"\n", last);
     }
-    AUTO_ATTEMPT struct attempt alone = {0};
+    AUTO_BUILD_ATTEMPT struct build_attempt alone = {0};
     if (!build_trial(build, buffer_string(&text), &alone, error))
         return false;
     const struct diagnostic *own = diagnostics_first_error(&alone.diagnostics);

@@ -20,8 +20,8 @@ struct form_search {
     const struct opening *opening;
     enum form form;
     enum target target;
-    const char *remedy;     // macros for a second try at linking, or NULL
-    struct attempt attempt; // the latest, which made the object in the build folder
+    const char *remedy;           // macros for a second try at linking, or NULL
+    struct build_attempt attempt; // the latest, which made the object in the build folder
 };
 
 static bool has_void_main(const struct source *source) {
@@ -64,7 +64,7 @@ static bool try_form(struct form_search *search, enum form form, struct error *e
 }
 
 // Only an error in the text is a reason to try another way; a compiler that just died is not.
-static bool is_final(const struct attempt *attempt) {
+static bool is_final(const struct build_attempt *attempt) {
     return attempt->succeeded || attempt->limit || !diagnostics_count_errors(&attempt->diagnostics);
 }
 
@@ -123,7 +123,7 @@ static void order_preludes(struct form_search *search) {
 // If no prelude suits, the attempt left behind is the one with the fewest errors: the others also
 // complain of a clash with the prelude, or of its absence.
 static bool find_prelude(struct form_search *search, struct error *error) {
-    AUTO_ATTEMPT struct attempt best = {0};
+    AUTO_BUILD_ATTEMPT struct build_attempt best = {0};
     for (size_t n = 0; n < search->opening_count; n++) {
         search->opening = &search->openings[n];
         if (!try_form(search, FORM_ANY, error))
@@ -135,14 +135,14 @@ static bool find_prelude(struct form_search *search, struct error *error) {
             continue;
         if (n == 0 || diagnostics_count_errors(&search->attempt.diagnostics) <
                           diagnostics_count_errors(&best.diagnostics)) {
-            step_attempt_free(&best);
+            build_attempt_free(&best);
             best = search->attempt;
-            search->attempt = (struct attempt){0};
+            search->attempt = (struct build_attempt){0};
         }
     }
-    step_attempt_free(&search->attempt);
+    build_attempt_free(&search->attempt);
     search->attempt = best;
-    best = (struct attempt){0};
+    best = (struct build_attempt){0};
     return true;
 }
 
@@ -161,7 +161,7 @@ static bool try_targets(struct form_search *search, enum target first, struct er
 
 // Leaves a successful attempt in FORM_ANY if the text is valid but fits neither form.
 static bool find_form(struct form_search *search, struct error *error) {
-    const struct attempt *attempt = &search->attempt;
+    const struct build_attempt *attempt = &search->attempt;
     order_preludes(search);
     search->opening = search->openings;
     search->target = target_from(search, 0);
@@ -205,7 +205,7 @@ static bool only_declares_function(const struct form_search *search) {
 }
 
 static bool link_program(struct form_search *search, int *file, struct error *error) {
-    struct attempt *attempt = &search->attempt;
+    struct build_attempt *attempt = &search->attempt;
     if (!build_link(search->build, attempt, file, error))
         return false;
     if (attempt->succeeded || attempt->limit || search->remedy)
@@ -242,11 +242,12 @@ bool build_by_trial(const struct build *build, struct project *project, struct e
     return ran;
 }
 
-bool build_unit_by_trial(const struct build *build, struct attempt *attempt, struct error *error) {
+bool build_unit_by_trial(const struct build *build, struct build_attempt *attempt,
+                         struct error *error) {
     struct form_search search = {.source = build->unit, .options = build->options, .build = build};
     order_preludes(&search);
     bool ran = find_prelude(&search, error);
-    step_attempt_free(attempt);
+    build_attempt_free(attempt);
     *attempt = search.attempt;
     return ran;
 }

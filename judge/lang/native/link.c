@@ -21,20 +21,20 @@ struct link {
     struct strings plain_names; // of all the objects
     struct strings wrapped;
     struct source members; // names the object that holds what is needed of the archives
-    struct attempt joining;
+    struct build_attempt joining;
 };
 
 static void link_free(struct link *link) {
     free(link->objects);
     source_free(&link->members);
-    step_attempt_free(&link->joining);
+    build_attempt_free(&link->joining);
     strings_free(&link->plain_names);
     strings_free(&link->wrapped);
 }
 
 // The first object that has a main keeps it: the teacher's before the unit's, and that before the
 // main with which a student tried out another file.
-static struct link list_objects(const struct build *build, const struct attempt *attempt) {
+static struct link list_objects(const struct build *build, const struct build_attempt *attempt) {
     struct link link = {0};
     size_t next = 0;
     for (; next < build->object_count && build->objects[next].is_provided; next++)
@@ -60,8 +60,8 @@ static bool is_wanted(const struct link *link, const char *symbol) {
 
 // objcopy needs a folder to work on an archive, which it may not make. So the members that the
 // program needs are joined into one object first. The group lets archives come in any order.
-static bool add_archives(const struct build *build, struct link *link, struct attempt *attempt,
-                         struct error *error) {
+static bool add_archives(const struct build *build, struct link *link,
+                         struct build_attempt *attempt, struct error *error) {
     AUTO_STRINGS struct strings command = {0};
     strings_add_words(
         &command, WORDS(build->toolchain->commands[COMMAND_LINK].items[0], "-r", "--start-group"));
@@ -211,7 +211,7 @@ static void add_wrapped(const struct build *build, const struct link *link,
 }
 
 static bool rename_symbols(const struct build *build, const struct link *link, size_t index,
-                           struct attempt *attempt, struct error *error) {
+                           struct build_attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer renames = {0};
     AUTO_STRINGS struct strings taken = {0};
     for (const char *const *name = tripwires_of(build); *name; name++) {
@@ -256,7 +256,7 @@ static void add_objects(const struct build *build, const struct link *link,
 
 // `option` may be NULL.
 static bool run_linker(const struct build *build, const struct link *link, const char *option,
-                       struct attempt *attempt, struct error *error) {
+                       struct build_attempt *attempt, struct error *error) {
     const struct strings *pattern = &build->toolchain->commands[COMMAND_LINK];
     AUTO_STRINGS struct strings command = {0};
     for (size_t word = 0; word < pattern->count; word++) {
@@ -279,7 +279,7 @@ static bool run_linker(const struct build *build, const struct link *link, const
 // A log is bounded, so one link may not name all that is missing.
 static bool set_traps(const struct build *build, const struct link *link, struct error *error) {
     for (int round = 0; round < MAX_TRAP_ROUNDS; round++) {
-        AUTO_ATTEMPT struct attempt spelt = {0}, mangled = {0}, compiled = {0};
+        AUTO_BUILD_ATTEMPT struct build_attempt spelt = {0}, mangled = {0}, compiled = {0};
         size_t count = build->traps->symbols.count;
         if (!run_linker(build, link, "--no-demangle", &mangled, error))
             return false;
@@ -300,7 +300,7 @@ static bool set_traps(const struct build *build, const struct link *link, struct
     return true;
 }
 
-bool build_link(const struct build *build, struct attempt *attempt, int *program,
+bool build_link(const struct build *build, struct build_attempt *attempt, int *program,
                 struct error *error) {
     AUTO(link_free) struct link link = list_objects(build, attempt);
     for (size_t i = 0; i < build->object_count; i++)

@@ -58,8 +58,8 @@ void traps_add(struct traps *traps, const struct fileset *files, const struct di
     }
 }
 
-bool traps_compile(const struct traps *traps, const struct build *build, struct attempt *attempt,
-                   struct error *error) {
+bool traps_compile(const struct traps *traps, const struct build *build,
+                   struct build_attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
     buffer_add(&text, traps_start);
     for (size_t i = 0; i < traps->symbols.count; i++)

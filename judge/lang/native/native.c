@@ -23,7 +23,7 @@ static bool toolchain_works(const struct language *language, const struct compil
                                 .options = options,
                                 .folder = folder->path,
                                 .unit = &source};
-    AUTO_ATTEMPT struct attempt attempt = {0};
+    AUTO_BUILD_ATTEMPT struct build_attempt attempt = {0};
     AUTO_CLOSE int program = -1;
     AUTO_FREE char *before = xformat("%s#include <abi.h>\n", language->preludes[0]);
     if (!build_object(&build, before, "", &attempt, error))
@@ -161,14 +161,14 @@ static const char *find_missing_file(const struct project *project, bool is_buil
 
 // A host that breaks midway shows as a limit, a fatal error, or an error in no file of the
 // student's.
-static bool is_plain_error(const struct project *project, const struct attempt *attempt) {
+static bool is_plain_error(const struct project *project, const struct build_attempt *attempt) {
     const struct diagnostic *first = diagnostics_first_error(&attempt->diagnostics);
     return !attempt->limit && first->severity == DIAGNOSTIC_ERROR &&
            log_students_file(first, &project->files);
 }
 
 static bool blames_teacher(const struct project *project, const struct unit *unit,
-                           const struct attempt *attempt) {
+                           const struct build_attempt *attempt) {
     if (unit && unit->standing == STANDING_PROVIDED)
         return attempt->blames_teacher;
     return log_blames_only_teacher(&attempt->diagnostics, &project->files);
@@ -178,7 +178,7 @@ static bool describe_failure(const struct project *project, const struct source 
                              struct compilation *compilation, struct error *error) {
     const struct unit *culprit = project_find_culprit(project),
                       *unit = culprit ? culprit : project->root;
-    const struct attempt *attempt = culprit ? &culprit->attempt : &project->whole;
+    const struct build_attempt *attempt = culprit ? &culprit->attempt : &project->whole;
     const struct source *file = unit && unit->standing != STANDING_PROVIDED ? &unit->view : source;
     struct diagnostics *log = &compilation->diagnostics;
     log_for_student(&attempt->diagnostics, &project->files, file->name, log);
@@ -231,7 +231,7 @@ static char *find_untested_function(const struct project *project, const struct 
 // What the teacher's units, whose logs are not shown, have found out about the student's files.
 static void describe_tests(const struct project *project, const struct unit *unit,
                            struct compilation *compilation) {
-    const struct attempt *attempt = &unit->attempt;
+    const struct build_attempt *attempt = &unit->attempt;
     if (attempt->distrust && !compilation->distrust)
         compilation->distrust = xstrdup(attempt->distrust);
     if (!compilation->distrust && object_has_tests(&attempt->facts))

@@ -32,8 +32,8 @@ struct traps {
 void traps_add(struct traps *traps, const struct fileset *files, const struct diagnostics *mangled,
                const struct diagnostics *log);
 // Makes the object that traps_object names.
-bool traps_compile(const struct traps *traps, const struct build *build, struct attempt *attempt,
-                   struct error *error);
+bool traps_compile(const struct traps *traps, const struct build *build,
+                   struct build_attempt *attempt, struct error *error);
 char *traps_object(void);
 void traps_free(struct traps *traps);
 // Whether the log has calls of undeclared functions, none of which is defined, and finds no fault
@@ -52,17 +52,17 @@ struct project {
     struct units units;
     struct binary {
         struct source file; // only its names
-        struct attempt attempt;
+        struct build_attempt attempt;
     } * binaries; // the teacher's objects and archives
     size_t binary_count;
     struct traps traps;
     struct scratch *folder;
 
-    struct unit *root;    // NULL if the program starts in the teacher's code
-    struct unit *broken;  // another unit that is needed and does not compile; or NULL
-    struct attempt whole; // the root's compilation, and the link
-    enum form form;       // FORM_ANY if the text is valid but fits neither form
-    int program;          // in memory, or -1
+    struct unit *root;          // NULL if the program starts in the teacher's code
+    struct unit *broken;        // another unit that is needed and does not compile; or NULL
+    struct build_attempt whole; // the root's compilation, and the link
+    enum form form;             // FORM_ANY if the text is valid but fits neither form
+    int program;                // in memory, or -1
     const struct toolchain *linker;
     struct strings notes;
 };
@@ -80,7 +80,7 @@ bool project_is_built(const struct project *project);
 // The unit, other than the root, whose failure to compile stopped the build; or NULL.
 const struct unit *project_find_culprit(const struct project *project);
 // How a linked unit was compiled.
-const struct attempt *project_attempt(const struct project *project, const struct unit *unit);
+const struct build_attempt *project_attempt(const struct project *project, const struct unit *unit);
 // Adds the marks of the linked units, and sorts them.
 void project_add_marks(const struct project *project, struct strings *marks);
 
@@ -191,13 +191,14 @@ char *diagnose_near_miss(const struct source *source, const struct interface *in
 // Builds the project's root: sets its `form`, `whole` and `program`, and adds to its notes.
 bool build_by_trial(const struct build *build, struct project *project, struct error *error);
 // Compiles a further source file of the student's, after whichever prelude suits it.
-bool build_unit_by_trial(const struct build *build, struct attempt *attempt, struct error *error);
+bool build_unit_by_trial(const struct build *build, struct build_attempt *attempt,
+                         struct error *error);
 
 // link.c: Links a build's objects with the driver and the C library.
 
 // `attempt` is the unit's latest. On success, `program` is a file in memory, or is left alone if
 // the static data is too large even to link.
-bool build_link(const struct build *build, struct attempt *attempt, int *program,
+bool build_link(const struct build *build, struct build_attempt *attempt, int *program,
                 struct error *error);
 // A copy of a program in memory, where no noexec mount and no other process can affect it.
 int load_program(const char *path, struct error *error);
@@ -229,17 +230,18 @@ bool build_provided(const struct build *build, const struct fileset *files, stru
 
 // Fails the attempt of a student's unit if it defines a function otherwise than a provided header,
 // which it does not include, declares it.
-bool check_prototypes(const struct build *build, struct attempt *attempt, struct error *error);
+bool check_prototypes(const struct build *build, struct build_attempt *attempt,
+                      struct error *error);
 
 // The same as build_provided for an object or an archive, which the build's unit names.
-bool build_binary(const struct build *build, struct blob bytes, struct attempt *attempt,
+bool build_binary(const struct build *build, struct blob bytes, struct build_attempt *attempt,
                   struct error *error);
 
 // trust.c: Whether a student's text could change what a teacher's unit tests assert.
 
 // Sets the `distrust` and the `from_library` of the attempt that compiled the unit.
 void trust_read(const char *listing, const struct fileset *files, const struct source *unit,
-                struct attempt *attempt);
+                struct build_attempt *attempt);
 // Whether it has a #line that makes the compiler take it for another file.
 bool source_renames_itself(const struct source *file);
 

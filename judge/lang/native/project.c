@@ -16,7 +16,7 @@ static bool start_build(const struct project *project, const struct unit *unit, 
     return build->toolchain;
 }
 
-static bool refuse_if_not_text(const struct source *file, struct attempt *attempt) {
+static bool refuse_if_not_text(const struct source *file, struct build_attempt *attempt) {
     if (file->not_text)
         attempt->limit = source_describe_not_text(file);
     return file->not_text;
@@ -42,7 +42,7 @@ static bool compile_unit(struct project *project, struct unit *unit, struct erro
 
 // Whether a student's file that failed by itself shows why the teacher's that includes it failed.
 // A brace that is left open is noticed only in the teacher's text.
-static bool explains(const struct attempt *alone, const struct attempt *included) {
+static bool explains(const struct build_attempt *alone, const struct build_attempt *included) {
     const struct diagnostic *own = diagnostics_first_error(&alone->diagnostics),
                             *first = diagnostics_first_error(&included->diagnostics);
     if (included->blames_teacher)
@@ -100,7 +100,7 @@ static bool build_root(struct project *project, const struct build *build, struc
 }
 
 static void forget_program(struct project *project) {
-    step_attempt_free(&project->whole);
+    build_attempt_free(&project->whole);
     close_indirect(&project->program);
     strings_free(&project->notes);
     traps_free(&project->traps);
@@ -156,7 +156,8 @@ static bool build_whole(struct project *project, bool with_traps, struct error *
     return build.linker && build_root(project, &build, error);
 }
 
-const struct attempt *project_attempt(const struct project *project, const struct unit *unit) {
+const struct build_attempt *project_attempt(const struct project *project,
+                                            const struct unit *unit) {
     return unit == project->root ? &project->whole : &unit->attempt;
 }
 
@@ -219,7 +220,7 @@ static bool find_symbol(struct project *project, struct helper_search *search,
 
 // `user` is NULL for a teacher's binary.
 static bool find_symbols(struct project *project, struct helper_search *search,
-                         const struct unit *user, const struct attempt *attempt,
+                         const struct unit *user, const struct build_attempt *attempt,
                          struct error *error) {
     const struct strings *undefined = &attempt->facts.undefined;
     for (size_t i = 0; search->count && i < undefined->count && !project->broken; i++)
@@ -417,7 +418,7 @@ void project_free(struct project *project) {
     scratch_remove(&project->folder);
     for (size_t i = 0; i < project->binary_count; i++) {
         source_free(&project->binaries[i].file);
-        step_attempt_free(&project->binaries[i].attempt);
+        build_attempt_free(&project->binaries[i].attempt);
     }
     free(project->binaries);
     units_free(&project->units);

@@ -21,7 +21,7 @@ struct provided_build {
 };
 
 static bool read_trust(const struct provided_build *provided, const struct build *build,
-                       struct attempt *attempt, struct error *error) {
+                       struct build_attempt *attempt, struct error *error) {
     if (!attempt->succeeded || !recipe_has_tests(build->options->recipe))
         return true;
     AUTO_BUFFER struct buffer listing = {0};
@@ -37,7 +37,7 @@ static bool read_trust(const struct provided_build *provided, const struct build
 // A student's header may be compiled as part of this file. So the text lies under a name that
 // cannot be guessed, which #line keeps out of __FILE__, and it is removed afterwards.
 static bool compile_hidden(const struct provided_build *provided, const struct build *build,
-                           const char *before, struct attempt *attempt, struct error *error) {
+                           const char *before, struct build_attempt *attempt, struct error *error) {
     uint64_t secret;
     if (getrandom(&secret, sizeof secret, 0) != sizeof secret)
         return fail_errno(error, ERROR_HOST, "cannot draw a random name");
@@ -67,20 +67,20 @@ static const char undeclared_calls_allowed[] =
 
 // Takes the place of the failed attempt if all that was wrong is functions that are not written.
 static bool compile_leniently(const struct provided_build *provided, const struct build *build,
-                              struct attempt *attempt, struct error *error) {
-    AUTO_ATTEMPT struct attempt second = {0};
+                              struct build_attempt *attempt, struct error *error) {
+    AUTO_BUILD_ATTEMPT struct build_attempt second = {0};
     if (!compile_hidden(provided, build, undeclared_calls_allowed, &second, error))
         return false;
     if (second.succeeded && log_only_lacks_functions(&second.diagnostics, provided->files)) {
-        step_attempt_free(attempt);
+        build_attempt_free(attempt);
         *attempt = second;
-        second = (struct attempt){0};
+        second = (struct build_attempt){0};
     }
     return true;
 }
 
 static bool compile_provided(const struct provided_build *provided, const struct build *build,
-                             struct attempt *attempt, struct error *error) {
+                             struct build_attempt *attempt, struct error *error) {
     if (!compile_hidden(provided, build, "", attempt, error))
         return false;
     if (!attempt->succeeded && build->options->recipe->traps_missing &&
@@ -128,7 +128,7 @@ static bool is_included_in_quotes(const struct source *view, const char *name) {
     return false;
 }
 
-static bool fail_to_compile(struct provided_build *provided, const struct attempt *attempt,
+static bool fail_to_compile(struct provided_build *provided, const struct build_attempt *attempt,
                             struct error *error) {
     const struct source *view = provided->build->unit;
     AUTO_FREE char *absent = absent_header(diagnostics_first_error(&attempt->diagnostics));
@@ -159,7 +159,7 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     struct build build = *provided->build;
     build.folder = apart->path;
     build.listed_files = NULL;
-    AUTO_ATTEMPT struct attempt attempt = {0};
+    AUTO_BUILD_ATTEMPT struct build_attempt attempt = {0};
     if (!compile_provided(provided, &build, &attempt, error))
         return false;
     if (!attempt.succeeded)
@@ -219,7 +219,8 @@ static bool has_only_conflicts(const struct diagnostics *log, const struct strin
     return starts_with(diagnostics_first_error(log)->text, conflict);
 }
 
-bool check_prototypes(const struct build *build, struct attempt *attempt, struct error *error) {
+bool check_prototypes(const struct build *build, struct build_attempt *attempt,
+                      struct error *error) {
     const struct fileset *files = build->files;
     for (size_t i = 0; attempt->succeeded && i < files->count && files->members[i].is_provided;
          i++) {
@@ -230,19 +231,19 @@ bool check_prototypes(const struct build *build, struct attempt *attempt, struct
             continue;
         AUTO_FREE char *text = xformat("#include \"%s\"\n#include \"%s\"\n", header->build_name,
                                        build->unit->build_name);
-        AUTO_ATTEMPT struct attempt trial = {0};
+        AUTO_BUILD_ATTEMPT struct build_attempt trial = {0};
         if (!build_trial(build, text, &trial, error))
             return false;
         if (has_only_conflicts(&trial.diagnostics, &attempt->facts.defined)) {
-            step_attempt_free(attempt);
+            build_attempt_free(attempt);
             *attempt = trial;
-            trial = (struct attempt){0};
+            trial = (struct build_attempt){0};
         }
     }
     return true;
 }
 
-bool build_binary(const struct build *build, struct blob bytes, struct attempt *attempt,
+bool build_binary(const struct build *build, struct blob bytes, struct build_attempt *attempt,
                   struct error *error) {
     AUTO_FREE char *name = object_name(COMPILED_PREFIX, build->unit);
     if (!write_below(build->folder, name, bytes, error) ||

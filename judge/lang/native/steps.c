@@ -40,16 +40,16 @@ char *object_name(const char *prefix, const struct source *file) {
     return xformat("%s%s.o", prefix, file->build_name);
 }
 
-void step_attempt_free(struct attempt *attempt) {
+void build_attempt_free(struct build_attempt *attempt) {
     free(attempt->limit);
     free(attempt->distrust);
     diagnostics_free(&attempt->diagnostics);
     object_facts_free(&attempt->facts);
     strings_free(&attempt->marks);
-    *attempt = (struct attempt){0};
+    *attempt = (struct build_attempt){0};
 }
 
-const char *attempt_cause(const struct attempt *attempt) {
+const char *attempt_cause(const struct build_attempt *attempt) {
     return attempt->limit ? attempt->limit
                           : diagnostics_first_error(&attempt->diagnostics)->printed;
 }
@@ -98,7 +98,7 @@ static bool had_its_memory(const struct outcome *outcome, const char *log, struc
 }
 
 static bool run_step(const struct build *build, const struct strings *command, size_t log_limit,
-                     struct buffer *printed, struct attempt *attempt, struct error *error) {
+                     struct buffer *printed, struct build_attempt *attempt, struct error *error) {
     struct job job = toolchain_job(build->toolchain, command, build->folder, build->options->stop);
     const struct build_recipe *recipe = build->options->recipe;
     if (recipe) {
@@ -116,8 +116,8 @@ static bool run_step(const struct build *build, const struct strings *command, s
            (disk_has_room(build, log, error) && had_its_memory(&outcome, log, error));
 }
 
-bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
-                struct error *error) {
+bool build_step(const struct build *build, const struct strings *command,
+                struct build_attempt *attempt, struct error *error) {
     AUTO_BUFFER struct buffer log = {0};
     if (!run_step(build, command, TOOL_LOG_LIMIT, &log, attempt, error))
         return false;
@@ -128,13 +128,14 @@ bool build_step(const struct build *build, const struct strings *command, struct
 // Runs a step for what it prints. `is_whole` is false if it failed, or printed too much.
 static bool run_listing(const struct build *build, const struct strings *command,
                         struct buffer *listing, bool *is_whole, struct error *error) {
-    AUTO_ATTEMPT struct attempt attempt = {0};
+    AUTO_BUILD_ATTEMPT struct build_attempt attempt = {0};
     bool ran = run_step(build, command, LISTING_LIMIT, listing, &attempt, error);
     *is_whole = attempt.succeeded && listing->length < LISTING_LIMIT;
     return ran;
 }
 
-bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error) {
+bool build_read_object(const struct build *build, struct build_attempt *attempt,
+                       struct error *error) {
     AUTO_FREE char *object = object_name(COMPILED_PREFIX, build->unit);
     AUTO_STRINGS struct strings command = {0};
     strings_add_all(&command, &build->toolchain->commands[COMMAND_READELF]);
@@ -215,13 +216,13 @@ static struct strings command_for(const struct build *build, enum command_id id,
 }
 
 bool build_preprocess(const struct build *build, const char *name, struct buffer *listing,
-                      struct attempt *attempt, struct error *error) {
+                      struct build_attempt *attempt, struct error *error) {
     AUTO_STRINGS struct strings command = command_for(build, COMMAND_PREPROCESS, name);
     return run_listing(build, &command, listing, &attempt->succeeded, error);
 }
 
 // Marks move the lines, so the files have them only while the preprocessor runs.
-static bool list_marks(const struct build *build, const char *name, struct attempt *attempt,
+static bool list_marks(const struct build *build, const char *name, struct build_attempt *attempt,
                        struct error *error) {
     enum build_purpose purpose = build->toolchain->purpose;
     const struct strings *banned = build->options->banned;
@@ -233,9 +234,9 @@ static bool list_marks(const struct build *build, const char *name, struct attem
     return write_files(build->folder, build->listed_files, purpose, banned, false, error);
 }
 
-bool build_file(const struct build *build, const char *name, struct attempt *attempt,
+bool build_file(const struct build *build, const char *name, struct build_attempt *attempt,
                 struct error *error) {
-    step_attempt_free(attempt);
+    build_attempt_free(attempt);
     AUTO_STRINGS struct strings compile = command_for(build, COMMAND_COMPILE, name);
     AUTO_STRINGS struct strings assemble = command_for(build, COMMAND_ASSEMBLE, name);
     if (!build_step(build, &compile, attempt, error))
@@ -247,7 +248,7 @@ bool build_file(const struct build *build, const char *name, struct attempt *att
     return !attempt->succeeded || build_read_object(build, attempt, error);
 }
 
-bool build_trial(const struct build *build, const char *text, struct attempt *attempt,
+bool build_trial(const struct build *build, const char *text, struct build_attempt *attempt,
                  struct error *error) {
     static const struct source trial = {.name = "__trial", .build_name = "__trial"};
     struct build apart = *build;
@@ -266,7 +267,7 @@ static const char *leniency_for(const struct build_recipe *recipe) {
 }
 
 bool build_object(const struct build *build, const char *before, const char *after,
-                  struct attempt *attempt, struct error *error) {
+                  struct build_attempt *attempt, struct error *error) {
     const char *folder = build->folder;
     // A teacher's warnings and standard are for the student's text, and spare a system header.
     if (recipe_has_flags(build->options->recipe)) {

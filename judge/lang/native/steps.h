@@ -84,7 +84,7 @@ struct build {
     size_t object_count;
 };
 
-struct attempt {
+struct build_attempt {
     bool succeeded;
     char *limit; // the limit that the compiler ran into, as a sentence; or NULL
     struct diagnostics diagnostics;
@@ -93,33 +93,34 @@ struct attempt {
     struct object_facts facts;
     struct strings marks;
 };
-#define AUTO_ATTEMPT AUTO(step_attempt_free)
+#define AUTO_BUILD_ATTEMPT AUTO(build_attempt_free)
 
 // A folder with every file of the set but the teacher's sources.
 struct scratch *build_folder_make(const struct fileset *files, enum build_purpose purpose,
                                   const struct strings *banned, struct error *error);
 // Compiles the unit's text between `before` and `after`. Starts the attempt afresh.
 bool build_object(const struct build *build, const char *before, const char *after,
-                  struct attempt *attempt, struct error *error);
+                  struct build_attempt *attempt, struct error *error);
 // The same for a file of the folder as it stands, whose object becomes the unit's.
-bool build_file(const struct build *build, const char *name, struct attempt *attempt,
+bool build_file(const struct build *build, const char *name, struct build_attempt *attempt,
                 struct error *error);
 // Compiles a text for its diagnostics alone, and leaves the unit's object as it is.
-bool build_trial(const struct build *build, const char *text, struct attempt *attempt,
+bool build_trial(const struct build *build, const char *text, struct build_attempt *attempt,
                  struct error *error);
 // Appends what the preprocessor makes of a file of the folder. Fails the attempt if that is too
 // much.
 bool build_preprocess(const struct build *build, const char *name, struct buffer *listing,
-                      struct attempt *attempt, struct error *error);
+                      struct build_attempt *attempt, struct error *error);
 // Fills in the attempt's facts from the unit's object.
-bool build_read_object(const struct build *build, struct attempt *attempt, struct error *error);
+bool build_read_object(const struct build *build, struct build_attempt *attempt,
+                       struct error *error);
 // The names of the functions in the program that was linked last, as the compiler spelt them.
 bool build_list_functions(const struct build *build, struct strings *symbols, struct error *error);
 // Runs one of the toolchain's commands, and adds what it prints to the attempt's diagnostics.
-bool build_step(const struct build *build, const struct strings *command, struct attempt *attempt,
-                struct error *error);
+bool build_step(const struct build *build, const struct strings *command,
+                struct build_attempt *attempt, struct error *error);
 // The name of a file's object in the build folder; `prefix` is from toolchain.h.
 char *object_name(const char *prefix, const struct source *file);
 // Why it failed, in one line.
-const char *attempt_cause(const struct attempt *attempt);
-void step_attempt_free(struct attempt *attempt);
+const char *attempt_cause(const struct build_attempt *attempt);
+void build_attempt_free(struct build_attempt *attempt);

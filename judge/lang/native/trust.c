@@ -252,7 +252,7 @@ static char *find_bending(const struct reading *reading) {
 }
 
 void trust_read(const char *listing, const struct fileset *files, const struct source *unit,
-                struct attempt *attempt) {
+                struct build_attempt *attempt) {
     const struct source alone = source_alone(unit);
     AUTO(reading_free) struct reading reading = {.files = files, .unit = &alone};
     read_listing(&reading, listing);

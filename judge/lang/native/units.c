@@ -39,7 +39,7 @@ void units_free(struct units *units) {
         view_free(&unit->view);
         strings_free(&unit->functions);
         strings_free(&unit->declared);
-        step_attempt_free(&unit->attempt);
+        build_attempt_free(&unit->attempt);
         free(unit->wanted_for);
     }
     free(units->items);

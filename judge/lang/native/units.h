@@ -15,7 +15,7 @@ struct unit {
     struct strings declared;  // the words at file scope, sorted
     bool is_compiled, is_linked;
     bool rivals_root;
-    struct attempt attempt;
+    struct build_attempt attempt;
     char *wanted_for; // the symbol that it was linked for, or NULL
 };
 
