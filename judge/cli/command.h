@@ -21,9 +21,9 @@ struct command {
     enum status (*run)(const struct options *options);
 };
 
-extern const struct command run_command, grade_command, merge_command, verify_command,
-    stress_command, gen_command, export_command, new_command, starter_command, handout_command,
-    doctor_command, describe_command;
+extern const struct command run_command, grade_command, serve_command, merge_command,
+    verify_command, stress_command, gen_command, export_command, new_command, starter_command,
+    handout_command, doctor_command, describe_command;
 
 // Starts the sandbox, and sees to it that a signal leaves no process or file behind. Call it before
 // loading any data.

@@ -7,9 +7,9 @@
 #include "cli/command.h"
 
 static const struct command *const commands[] = {
-    &run_command,     &grade_command,   &merge_command,  &verify_command,
-    &stress_command,  &gen_command,     &export_command, &new_command,
-    &starter_command, &handout_command, &doctor_command, &describe_command,
+    &run_command,     &grade_command,  &serve_command,    &merge_command, &verify_command,
+    &stress_command,  &gen_command,    &export_command,   &new_command,   &starter_command,
+    &handout_command, &doctor_command, &describe_command,
 };
 
 static enum status print_overview(void) {

@@ -37,6 +37,12 @@ static const struct option_spec {
     {"add", NULL, FLAG, FIELD(add), 0, "merge the download into the class that --out holds"},
     {"overwrite", NULL, FLAG, FIELD(overwrite), 0, "replace gradebook cells that the judge did not write"},
     {"shard", "K/N", STRING, FIELD(shard), 0, "grade only part K of N"},
+    {"data", "DIR", STRING, FIELD(data), 0, "the folder that keeps the links and the hand-ins"},
+    {"listen", "ADDRESS:PORT", STRING, FIELD(listen), 0, "127.0.0.1:8080 by default; port 0 picks a free one"},
+    {"cert", "FILE", STRING, FIELD(cert), 0, "the certificate for HTTPS, as PEM"},
+    {"key", "FILE", STRING, FIELD(key), 0, "the certificate's private key, as PEM"},
+    {"behind-proxy", NULL, FLAG, FIELD(behind_proxy), 0, "a proxy in front of the server provides HTTPS"},
+    {"url", "URL", STRING, FIELD(url), 0, "the address that students use, for their links"},
     {"seconds", "S", NUMBER, FIELD(seconds), 86400, "how long to search"},
     {"save", NULL, FLAG, FIELD(save), 0, "add the failing input to the cases in problem.json"},
     {"language", "c|c++|python", STRING, FIELD(language), 0, "c by default"},
@@ -78,6 +84,8 @@ static bool store_number(const struct option_spec *option, const char *value, vo
 static bool store(const struct option_spec *option, const char *value, struct options *options,
                   struct error *error) {
     void *field = (char *)options + option->field;
+    strings_take(&options->given,
+                 xformat("--%s%s%s", option->name, value ? "=" : "", value ? value : ""));
     if (option->kind == FLAG) {
         *(bool *)field = true;
         return !value || fail(error, ERROR_INPUT, "--%s takes no value", option->name);
@@ -163,6 +171,16 @@ bool options_parse(int count, char **arguments, const char *const accepted[],
     return !options->encoding || encoding_choose(options->encoding, error);
 }
 
+void options_repeat(const struct options *options, const char *const names[],
+                    struct strings *arguments) {
+    for (size_t i = 0; i < options->given.count; i++) {
+        const char *argument = options->given.items[i];
+        AUTO_FREE char *name = xstrndup(argument + 2, strcspn(argument + 2, "="));
+        if (is_one_of(name, names))
+            strings_add(arguments, argument);
+    }
+}
+
 void options_describe(const char *const accepted[], struct buffer *help) {
     for (const struct option_spec *option = table; option < table + COUNT(table); option++) {
         AUTO_FREE char *usage =
@@ -175,4 +193,5 @@ void options_describe(const char *const accepted[], struct buffer *help) {
 void options_free(struct options *options) {
     strings_free(&options->operands);
     strings_free(&options->headers);
+    strings_free(&options->given);
 }

@@ -8,10 +8,11 @@ struct options {
     struct strings operands;
     struct judge_options judging;
     const char *format, *compiler, *out, *roster, *column, *shard, *language, *encoding, *kind,
-        *input, *save_input, *audience;
+        *input, *save_input, *audience, *data, *listen, *cert, *key, *url;
     struct strings headers;
-    int seconds; // 0 if not given
-    bool has_seed, weak_sandbox, save, add, overwrite, served, help;
+    struct strings given; // each option, as --NAME or --NAME=VALUE
+    int seconds;          // 0 if not given
+    bool has_seed, weak_sandbox, save, add, overwrite, served, behind_proxy, help;
 };
 #define AUTO_OPTIONS AUTO(options_free)
 
@@ -24,5 +25,8 @@ struct options {
 // `arguments` starts with the command's name. `accepted` names options without their dashes.
 bool options_parse(int count, char **arguments, const char *const accepted[],
                    struct options *options, struct error *error);
+// Adds those of `names` that were given, as arguments for another command.
+void options_repeat(const struct options *options, const char *const names[],
+                    struct strings *arguments);
 void options_describe(const char *const accepted[], struct buffer *help);
 void options_free(struct options *options);

@@ -144,8 +144,13 @@ json_t *standing_to_view(const struct course *course, const struct attempts *att
 bool late_warning(const struct request *request, int agreed_days, json_t **warning,
                   struct error *error);
 
+// limits.c
+
+// How many more hand-ins the person may make for that problem now; -1 if there is no limit.
+bool tries_left(const struct request *request, const char *problem, int *left, struct error *error);
+
 // server.c
 
-// Serves until SIGINT or SIGTERM. `announce` prints a line for the teacher.
-bool serve(const struct serve_options *options, void (*announce)(const char *line),
-           struct error *error);
+// Serves until SIGINT or SIGTERM. `announce` prints its address, and `warn` what happens later.
+bool serve(const struct serve_options *options, void (*announce)(const char *lines),
+           void (*warn)(const struct error *trouble), struct error *error);

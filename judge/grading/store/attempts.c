@@ -76,7 +76,7 @@ bool store_add(struct store *store, const char *student, const struct upload_for
     AUTO_ATTEMPT struct attempt added = {.student = xstrdup(student ? student : ""),
                                          .problem = xstrdup(form->problem),
                                          .kind = form->kind,
-                                         .received = time(NULL)};
+                                         .received = form->received ? form->received : time(NULL)};
     if (!random_digits(added.id, ATTEMPT_ID_LENGTH, error) || !transaction_begin(store, error))
         return false;
     bool is_added =

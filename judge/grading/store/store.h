@@ -101,6 +101,7 @@ struct upload_form {
     enum attempt_kind kind;
     char *problem;       // its id
     struct buffer input; // for ATTEMPT_OWN_INPUT
+    time_t received;     // when its last byte came; 0 for now
     struct uploaded_file *files;
     size_t count;
 };
