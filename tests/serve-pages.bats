@@ -1,0 +1,45 @@
+#!/usr/bin/env bats
+# The student's pages of `judge serve`.
+
+load helpers
+load serve_helpers
+
+# make_lab DUE
+make_lab() {
+    mkdir -p twice/tests/sample
+    echo '{"title": "Twice", "tests": "tests"}' >twice/problem.json
+    echo 'Print a number that is *twice* as large.' >twice/statement.md
+    echo 21 >twice/tests/sample/1.in
+    echo 42 >twice/tests/sample/1.out
+    echo 500 >twice/tests/big.in
+    echo 1000 >twice/tests/big.out
+    jq -n --arg due "$1" '{title: "Lab", due: $due, timezone: "Asia/Kolkata", seed: 5,
+        late: {percent: 10, per: "day", max: 25}, problems: [{problem: "twice", points: 50}]}' >lab.json
+}
+
+# bats test_tags=slow
+@test "a student's whole path, in a browser" {
+    make_lab 2999-01-01
+    printf 'id,name\nada,Ada <img src=x onerror=alert(1)>\nbob,Bob\n' >roster.csv
+    start_class lab.json
+    no_proxy='*' /usr/bin/python3 "$ROOT/tests/tools/student_path.py" \
+        "$URL/s/$(token_of ada)" "$URL/s/$(token_of bob)" 3>&-
+}
+
+@test "the score so far is what judge grade gives, and an attempt's page is its student's alone" {
+    make_lab 2001-01-01
+    echo 'print(2 * int(input()))' >twice.py
+    start_class lab.json
+    local ada id
+    ada=$(token_of ada)
+    answers 409 "$ada" /api/submissions -F problem=twice -F file=@twice.py -F days_late=1
+    grep -F 'It costs 25% of your points' body
+    id=$(hand_in "$ada" twice twice.py)
+    await_verdict "$ada" "$id"
+    answers 200 '' "/s/$ada"
+    grep -F '<b>37.5</b>/50' body
+    "$JUDGE" grade lab.json data --roster roster.csv --out results >/dev/null
+    grep '^ada,.*,37\.50\?,' results/grades.csv
+    answers 200 '' "/s/$ada/attempts/$id"
+    answers 404 '' "/s/$(token_of bob)/attempts/$id"
+}
