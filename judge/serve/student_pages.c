@@ -40,14 +40,16 @@ static json_t *due_to_view(const struct course *course) {
     time_t now = time(NULL), near = course->due - (course_clock(course, now) - now);
     int64_t offset = course_clock(course, near) - near, left = course->due - offset - now;
     int minutes = (int)(llabs(offset) / MINUTE);
+    AUTO_FREE char *from_utc =
+        xformat("UTC%s%02d:%02d", offset < 0 ? "−" : "+", minutes / 60, minutes % 60);
+    AUTO_FREE char *place = replace_all(course->zone.name, "_", " ");
     AUTO_FREE char *span = describe_span(llabs(left));
     const char *tone = left < DAY ? "limit" : "none";
-    return json_pack(
-        "{so so so ss}", "time", clock_to_view(course->due), "zone",
-        offset ? json_sprintf("UTC%s%02d:%02d", offset < 0 ? "−" : "+", minutes / 60, minutes % 60)
-               : json_string("UTC"),
-        "distance", json_sprintf(left < 0 ? "%s ago" : "in %s", span), "tone",
-        left < 0 ? "bad" : tone);
+    return json_pack("{so so so ss}", "time", clock_to_view(course->due), "zone",
+                     strchr(place, '/') ? json_sprintf("%s, %s", strrchr(place, '/') + 1, from_utc)
+                                        : json_string(offset ? from_utc : "UTC"),
+                     "distance", json_sprintf(left < 0 ? "%s ago" : "in %s", span), "tone",
+                     left < 0 ? "bad" : tone);
 }
 
 static json_t *begin_view(const struct request *request, const char *title) {
@@ -119,8 +121,9 @@ bool page_problem(const struct request *request, struct reply *reply, struct err
     AUTO_ATTEMPTS struct attempts hand_ins = {0};
     struct attempt_filter filter = {
         .student = request->person.id, .problem = offer->id, .only_hand_ins = true};
-    int left = -1;
-    if (!store_list(request->server->store, filter, &hand_ins, error))
+    int left;
+    if (!store_list(request->server->store, filter, &hand_ins, error) ||
+        !tries_left(request, offer->id, &left, error))
         return false;
     json_auto_t *view = begin_view(request, offer->title);
     put(view, "id", string_to_json(offer->id));

@@ -101,7 +101,7 @@ def files(folder, texts):
 def home_leads_to_the_problem():
     browser.get(LINK)
     assert MARKUP in find(".eyebrow").get_attribute("textContent")
-    sees(".due", "(UTC+05:30)")
+    sees(".due", "(Kolkata, UTC+05:30)")
     sees("#score", "0/50")
     find(".problems a").click()
     sees(".statement", "twice as large")
@@ -129,7 +129,6 @@ def a_try_marks_the_line_and_is_no_hand_in():
     sees("#result", "It was not handed in")
     sees("#editor .remark", "undeclared")
     assert browser.execute_script(f"return {EDITOR}.lineInfo(1).bgClass") == "faulty"
-    sees("#tries", "19 of 20")
     write(RIGHT)
     find("#show-input").click()
     find("#input").clear()
@@ -153,6 +152,7 @@ def a_reload_goes_on_waiting():
     sees("#progress", "keeps asking")
     block()
     sees("#result", "Accepted")
+    sees("#tries", "19 of 20")
 
 
 def hostile_text_stays_text():

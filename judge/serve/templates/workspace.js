@@ -118,8 +118,7 @@ function openWorkspace({ onTry, onTrouble }) {
   const names = list => list.map(file => file.name).join(", ");
 
   function freshFiles() {
-    const { name, text } = starterOf(draft.language);
-    return [{ name, text }];
+    return starters.filter(({ language }) => language === draft.language).map(({ name, text }) => ({ name, text }));
   }
 
   function documentOf(file) {
@@ -144,7 +143,7 @@ function openWorkspace({ onTry, onTrouble }) {
     }));
     if (hadFocus) $("tabs").querySelector("[aria-current=true]").focus();
     $("language").value = draft.language;
-    $("opaque").hidden = "text" in current();
+    $("opaque").hidden = !current().base64;
     $("editor").hidden = !$("opaque").hidden;
     if (editor.getDoc() !== documentOf(current())) editor.swapDoc(documentOf(current()));
     editor.refresh();
@@ -192,7 +191,8 @@ function openWorkspace({ onTry, onTrouble }) {
     try {
       const list = await readAll(await finding);
       const language = languageFor(list);
-      const old = (draft.files[language] || []).filter(file => !isStarter(file));
+      // A lone starter just gives way, but one of several may be a header that is still needed.
+      const old = (draft.files[language] || []).filter((file, i, all) => all.length > 1 || !isStarter(file));
       const others = old.filter(file => !list.some(({ name }) => name === file.name));
       if (!others.length) return await replace(list);
       const lost = lostBy(old.filter(file => !others.includes(file)), list);
@@ -262,7 +262,7 @@ function openWorkspace({ onTry, onTrouble }) {
     Object.assign(current(), { text: editor.getValue(), typed: true });
     save();
   });
-  $("language").append(...starters.map(({ language }) => new Option(LANGUAGES[language].title, language)));
+  $("language").append(...Object.keys(LANGUAGES).filter(starterOf).map(id => new Option(LANGUAGES[id].title, id)));
   $("language").onchange = () => change({ language: $("language").value, tab: 0 });
   if ($("input")) $("input").oninput = () => change({ input: $("input").value });
   $("start-again").onclick = () => replace(freshFiles());
