@@ -33,8 +33,6 @@ json_t *describe_course(const struct strings *problems, const struct judge_optio
                         const json_t *terms, struct error *error);
 // Whether a student may run their code on an input of their own.
 bool takes_own_input(const struct problem *problem);
-// Whether every case is public, as unit tests may be.
-bool is_all_public(const struct problem *problem);
 
 // ruling.c
 

@@ -21,13 +21,6 @@ bool takes_own_input(const struct problem *problem) {
     return !problem->interactor && !problem->unit;
 }
 
-bool is_all_public(const struct problem *problem) {
-    for (size_t i = 0; i < problem->group_count; i++)
-        if (problem->groups[i].show != SHOW_ALL)
-            return false;
-    return true;
-}
-
 static json_t *sample_text(struct blob bytes) {
     AUTO_BUFFER struct buffer text = {0};
     blob_read(blob_part(bytes, 0, MAX_SAMPLE_BYTES), &text);
@@ -125,6 +118,10 @@ static bool add_starters(const struct part *part, json_t *starters, struct error
         json_auto_t *files = handout_starter(&part->problem, &languages[id], error);
         if (!files)
             return false;
+        const char *asked = part->files.count == 1 ? part->files.items[0] : "";
+        if (json_array_size(files) == 1 && language_of(asked) == &languages[id] &&
+            !strpbrk(asked, "*?["))
+            put(json_array_get(files, 0), "name", string_to_json(asked));
         for (size_t i = 0; i < json_array_size(files); i++)
             put(json_array_get(files, i), "language", json_string(names[id]));
         json_array_extend(starters, files);

@@ -4,6 +4,8 @@
 
 #include <ctype.h>
 
+#include "author/handout/handout.h"
+#include "base/scratch.h"
 #include "grading/matching/matching.h"
 #include "problem/groups.h"
 #include "report/html/html.h"
@@ -14,7 +16,9 @@
 
 struct hearing {
     const json_t *terms;
+    enum attempt_kind kind;
     struct judge_options judging;
+    struct scratch *handout; // or NULL
     struct problem problem;
     struct submission submission;
     struct source source;
@@ -24,6 +28,7 @@ static void hearing_free(struct hearing *hearing) {
     source_free(&hearing->source);
     submission_free(&hearing->submission);
     problem_free(&hearing->problem);
+    scratch_remove(&hearing->handout);
 }
 
 static json_t *make_ruling(const json_t *report, const struct buffer *html, json_t *gist) {
@@ -55,10 +60,12 @@ static void put_failure(json_t *gist, const json_t *full) {
     for (size_t i = json_array_size(cases); i-- > 0;)
         if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
             put(gist, "case", json_string(member_string(json_array_get(cases, i), "name")));
+    const char *mistake = member_string(json_object_get(full, "explanation"), "mistake");
     if (json_object_get(full, "held"))
         put(gist, "failure", json_sprintf("Held, since %s", member_string(full, "held")));
     else if (verdict_in(full) != VERDICT_AC)
-        put(gist, "failure", json_string(verdict_title(verdict_in(full))));
+        put(gist, "failure",
+            json_sprintf("%s%s%s", verdict_title(verdict_in(full)), *mistake ? ": " : "", mistake));
     else if (deduction)
         put(gist, "failure", json_sprintf("Breaks the rule %s", member_string(deduction, "rule")));
 }
@@ -156,7 +163,7 @@ static void hide_pinned_case(const struct problem *problem, json_t *full) {
             json_string(show_name(SHOW_VERDICTS)));
 }
 
-// The samples come first. They are worth nothing, so the report has no score.
+// The samples come first.
 static void keep_samples(const struct problem *problem, json_t *full) {
     json_t *cases = json_object_get(full, "cases"), *groups = json_object_get(full, "groups");
     size_t count = problem->groups[0].case_count;
@@ -164,7 +171,6 @@ static void keep_samples(const struct problem *problem, json_t *full) {
         json_array_remove(cases, json_array_size(cases) - 1);
     while (json_array_size(groups) > 1)
         json_array_remove(groups, json_array_size(groups) - 1);
-    put(full, "score", json_null());
     if (json_array_size(cases) && verdict_in(json_array_get(groups, 0)) == VERDICT_AC &&
         !verdict_is_rejection(verdict_in(full))) {
         put(full, "verdict", json_string(verdict_id(VERDICT_AC)));
@@ -190,6 +196,8 @@ static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
     hide_pinned_case(problem, full);
     if (judging->samples_only)
         keep_samples(problem, full);
+    if (hearing->kind != ATTEMPT_HAND_IN)
+        put(full, "score", json_null());
     return ruling_of_report(hearing, full);
 }
 
@@ -231,8 +239,10 @@ static json_t *rule_on_own_input(struct hearing *hearing, struct error *error) {
         report_on_own_input(&hearing->problem, &hearing->source, path, &hearing->judging, error);
     if (full)
         return ruling_of_try(full);
-    bool is_their_input = error->kind == ERROR_INPUT && starts_with(error->message, path);
-    return is_their_input ? refuse(hearing, path, error->message) : NULL;
+    if (error->kind != ERROR_INPUT || !starts_with(error->message, path))
+        return NULL;
+    fail_within(error, "your input is not one that this problem allows");
+    return refuse(hearing, path, error->message);
 }
 
 static json_t *hear(struct hearing *hearing, const struct strings *paths, struct error *error) {
@@ -241,8 +251,8 @@ static json_t *hear(struct hearing *hearing, const struct strings *paths, struct
     if (!submission_read(paths, &(struct strings){0}, submission, error) ||
         !submission_decode(submission, problem->languages, &hearing->source, error))
         return error->kind == ERROR_INPUT ? refuse(hearing, paths->items[0], error->message) : NULL;
-    enum attempt_kind kind = json_integer_value(json_object_get(hearing->terms, "kind"));
-    if (kind == ATTEMPT_HAND_IN || (kind == ATTEMPT_SAMPLES && is_all_public(problem)))
+    enum attempt_kind kind = hearing->kind;
+    if (kind == ATTEMPT_HAND_IN || (kind == ATTEMPT_SAMPLES && problem->unit))
         return rule_on_cases(hearing, error);
     if (kind == ATTEMPT_SAMPLES && problem->groups[0].is_sample) {
         hearing->judging.samples_only = hearing->judging.all = true;
@@ -252,6 +262,17 @@ static json_t *hear(struct hearing *hearing, const struct strings *paths, struct
         return NULL;
     return kind == ATTEMPT_SAMPLES ? rule_on_build(hearing, error)
                                    : rule_on_own_input(hearing, error);
+}
+
+// Only a handout has the public unit tests without the hidden ones.
+static bool load_handout(struct hearing *hearing, struct error *error) {
+    AUTO_STRINGS struct strings written = {0}, notes = {0};
+    hearing->handout = scratch_make(NULL, error);
+    if (!hearing->handout || !handout_write(&(struct suite){.problem = &hearing->problem},
+                                            hearing->handout->path, &written, &notes, error))
+        return false;
+    problem_free(&hearing->problem);
+    return problem_load(hearing->handout->path, &hearing->problem, error);
 }
 
 static void replace(char **string, const char *with) {
@@ -264,13 +285,17 @@ json_t *rule_on_attempt(const char *problem, const struct strings *paths,
                         struct error *error) {
     AUTO(hearing_free) struct hearing hearing = {.terms = terms, .judging = *judging};
     hearing.judging.seed = json_integer_value(json_object_get(terms, "seed"));
+    hearing.kind = json_integer_value(json_object_get(terms, "kind"));
     if (!problem_load(problem, &hearing.problem, error))
+        return NULL;
+    const struct hash key = hearing.problem.key;
+    if (hearing.kind == ATTEMPT_SAMPLES && hearing.problem.unit && !load_handout(&hearing, error))
         return NULL;
     replace(&hearing.problem.id, member_string(terms, "id"));
     replace(&hearing.problem.title, member_string(terms, "title"));
     hide_fixed_cases(&hearing.problem);
     json_t *ruling = hear(&hearing, paths, error);
     if (ruling)
-        put(ruling, "key", json_string(hearing.problem.key.hex));
+        put(ruling, "key", json_string(key.hex));
     return ruling;
 }

@@ -1,0 +1,199 @@
+#!/usr/bin/env bats
+# The course that `judge serve` offers, and its queue.
+load helpers
+load serve_helpers
+
+# A text problem, in which the answer is twice the input.
+make_double() {
+    mkdir -p double/tests/sample double/tests/secret
+    echo '{"title": "Double"}' >double/problem.json
+    echo 2 >double/tests/sample/1.in
+    echo 4 >double/tests/sample/1.out
+    echo 7654321 >double/tests/secret/1.in
+    echo 15308642 >double/tests/secret/1.out
+    program 'n * 2' >right.c
+    program 4 >four.c
+}
+
+program() {
+    printf '#include <stdio.h>\nint main(void) {\n    int n;\n    scanf("%%d", &n);\n'
+    printf '    printf("%%d\\n", %s);\n}\n' "$1"
+}
+
+# The same as a declared problem. Its hidden case is the argument.
+make_twice() {
+    mkdir -p twice
+    echo 'int twice(int n) { return 2 * n; }' >twice/reference.c
+    jq -n --argjson hidden "$1" '{title: "Twice", function: "twice", returns: "int",
+        params: [{name: "n", type: "int", values: [0, 1000000000]}], reference: "reference.c",
+        samples: [{input: {n: 2}, output: 4}],
+        groups: [{name: "hidden", points: 100, cases: [$hidden]}]}' >twice/problem.json
+}
+
+# judged TOKEN PROBLEM FILE...
+judged() {
+    await_verdict "$1" "$(hand_in "$@")"
+}
+
+# tried PROBLEM FILE [INPUT]
+tried() {
+    answers 202 '' /api/tries -F "problem=$1" -F "file=@$2" ${3:+--form-string "input=$3"}
+    await_verdict '' "$(jq -r .id body)"
+}
+
+lacks() {
+    ! grep -E -- "$1" body
+}
+
+# has_verdict TOKEN ID VERDICT
+has_verdict() {
+    has_status "$1" "$2" 'done' && [ "$(jq -r .report.verdict body)" = "$3" ]
+}
+
+@test "a ruling is the student's report, and a section of their page on the assignment's scale" {
+    make_double
+    echo '{"problems": [{"problem": "double", "points": 30}]}' >lab.json
+    start_server lab.json
+    cp right.c ./-x.c
+    echo '{"title": "Mine"}' >problem.json
+    judged '' double -x.c problem.json
+    jq -r .html body | grep -F '<b>30</b>/30'
+    jq -r .html body | grep -F 'class="listing"'
+    judged '' double right.c
+    "$JUDGE" run double right.c --audience student >direct.json
+    untimed='del(.cases[].time_ms, .cases[].memory_kib)'
+    diff <(jq "$untimed" direct.json) <(jq "$untimed" report.json)
+}
+
+@test "a text problem's hidden case is shown only if the teacher says so" {
+    make_double
+    cp -r double open
+    echo '{"show": "one"}' >open/problem.json
+    start_server double open
+    judged '' double four.c
+    holds '.verdict == "WA"'
+    lacks '7654321|15308642'
+    judged '' open four.c
+    grep -q 7654321 body
+}
+
+@test "a declared problem is not tried on the seed that grades it" {
+    make_twice '{"name": "drawn", "n": [100000000, 1000000000]}'
+    echo '{"seed": 5, "problems": ["twice"]}' >lab.json
+    echo 'int twice(int n) { return n == 2 ? 4 : 1; }' >wrong.c
+    start_server lab.json --no-explain
+    judged '' twice wrong.c
+    holds '.message | test("[0-9]{9}")'
+    tried_on=$(jq .message report.json)
+    for seed in 1 5; do
+        judge_to_file twice wrong.c --no-explain --audience student --seed "$seed"
+        holds --argjson tried "$tried_on" '.verdict == "WA" and .message != $tried'
+    done
+}
+
+@test "a pinned case is not shown, since it is the same on every seed" {
+    make_twice '{"name": "pinned", "input": {"n": 7654321}}'
+    echo 'int twice(int n) { return n % 100003 == 54093 ? 0 : 2 * n; }' >sly.c
+    start_server twice --no-explain
+    judged '' twice sly.c
+    holds '.verdict == "WA"'
+    lacks '7654321|15308642'
+}
+
+@test "a try runs the samples or the student's input, and no hidden case" {
+    make_double
+    make_twice '{"name": "drawn"}'
+    mkdir bare
+    cp double/tests/secret/* bare
+    cp right.c double/reference.c
+    echo '{"reference": "reference.c"}' >double/problem.json
+    start_server double twice bare
+    tried double four.c
+    holds '.verdict == "AC" and .score == null and [.cases[].name] == ["sample/1"]'
+    tried bare four.c
+    holds '.verdict == null and (.message | test("no samples"))'
+    tried double four.c 21
+    holds '.output == "4\n" and .verdict == null and .expected == null'
+    tried twice four.c 21
+    holds '.verdict == "WA" and .expected == "42\n"'
+    jq -r .html body | grep -x 42
+    tried twice four.c nonsense
+    holds '.held'
+    lacks 'scratch|input\.in'
+}
+
+@test "a try of unit tests runs the public ones alone" {
+    start_server "$ROOT/examples/problems/unit"
+    echo 'int unrelated;' >clock.c
+    tried unit clock.c
+    holds '.verdict == "WA" and .score == null'
+    [ "$(jq '.cases | length' report.json)" = "$(cat "$ROOT"/examples/problems/unit/sample/*.c | grep -c '^[a-z ]*void test_')" ]
+}
+
+@test "files that cannot be judged get a reason and no grade" {
+    make_double
+    start_server double
+    echo 'class Main {}' >Main.java
+    echo 'no archive' >work.zip
+    echo 'print(4)' >main.py
+    for file in Main.java work.zip main.py; do
+        judged '' double "$file"
+        holds '.score == null and .held'
+        lacks 'scratch'
+    done
+}
+
+@test "a statement has no raw markup, unsafe link or picture from elsewhere" {
+    make_double
+    printf '%s\n\n' '**Twice** <script>alert(1)</script>' '[a](javascript:alert(2))' \
+        '![far away](http://127.0.0.1:1/far.png) ![near](near.png)' '<!-- private -->' \
+        '| a |'$'\n''|---|'$'\n''| b |' >double/statement.md
+    echo picture >double/near.png
+    start_server double
+    answers 200 '' /problems/double
+    grep -F '<strong>Twice</strong> &lt;script&gt;' body
+    grep -F 'far away <img src="data:image/png;base64,cGljdHVyZQo="' body
+    grep -F '<td>b</td>' body
+    lacks 'javascript:|far\.png|private|7654321'
+}
+
+@test "a problem that does not load stops the start" {
+    make_double
+    echo '{"titel": "Double"}' >double/problem.json
+    refuses 2 'titel' serve double --listen 127.0.0.1:0
+}
+
+@test "a hand-in waits while the problem is broken, and is judged again when a test changes" {
+    make_double
+    start_class double
+    ada=$(token_of ada)
+    echo '{' >double/problem.json
+    wait_until grep -q 'does not load' server.err
+    id=$(hand_in "$ada" double right.c)
+    wait_until grep -q 'cannot judge' server.err
+    wait_until has_status "$ada" "$id" queued
+    echo '{}' >double/problem.json
+    await_verdict "$ada" "$id"
+    holds '.verdict == "AC"'
+    echo 1 >double/tests/secret/1.out
+    wait_until has_verdict "$ada" "$id" WA
+}
+
+@test "endless loops hold up nobody, die with the server, and are judged after a restart" {
+    make_double
+    echo 'int main(void) { for (;;) {} }' >endless.c
+    start_class double --jobs 2 --time-limit 30000
+    ada=$(token_of ada)
+    first=$(hand_in "$ada" double endless.c)
+    second=$(hand_in "$ada" double endless.c)
+    judged "$(token_of bob)" double right.c
+    has_status "$ada" "$first" running
+    has_status "$ada" "$second" queued
+    child=$(cat /proc/"$SERVER"/task/*/children)
+    stop_server KILL
+    wait_until test ! -e "/proc/${child%% *}/fd/0"
+    start_class double --time-limit 50
+    await_verdict "$ada" "$first"
+    await_verdict "$ada" "$second"
+    holds '.verdict == "TLE"'
+}
