@@ -8,8 +8,9 @@ digest_of_cases() {
 
 # bats test_tags=plain
 @test "a stored problem and seed keep the cases that they had in each release" {
-    local release problem seed digest version
-    for release in "$FIXTURES"/releases/*; do
+    local list release problem seed digest version
+    for list in "$FIXTURES"/releases/*/cases.sha256; do
+        release=${list%/*}
         while read -r problem seed digest; do
             [ -d "$release/$problem" ] && problem=$release/$problem || problem=$ROOT/problems/$problem
             rm -rf pinned old cases
@@ -31,7 +32,7 @@ digest_of_cases() {
             [ "$seed" = 1 ] || continue
             "$JUDGE" gen "$problem" --out cases
             (cd old && find . -type f -exec sha256sum {} +) | (cd cases && sha256sum --check --quiet)
-        done <"$release/cases.sha256"
+        done <"$list"
     done
 }
 

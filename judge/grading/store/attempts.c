@@ -84,7 +84,7 @@ bool store_add(struct store *store, const char *student, const struct upload_for
     if (!transaction_end(store, is_added, error))
         return false;
     if (form->kind == ATTEMPT_HAND_IN)
-        note_receipts(store);
+        note_receipts(store, 1);
     *attempt = added;
     added = (struct attempt){0};
     return true;

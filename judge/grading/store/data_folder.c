@@ -142,35 +142,31 @@ static bool check_present(const struct store *store, struct error *error) {
                 store->path);
 }
 
-static bool count_hand_ins(struct store *store, int64_t *count, struct error *error) {
-    return database_number(store, "SELECT count(*) FROM attempts WHERE kind = 0", count, error);
-}
-
 // It is written after the hand-in and never synced, so it may be too low but not too high.
-void note_receipts(struct store *store) {
+void note_receipts(struct store *store, int more) {
     if (!store->folder)
         return;
     AUTO_FREE char *path = path_join(store->folder, RECEIPTS_FILE);
     AUTO_CLOSE int file = open(path, O_WRONLY | O_CREAT | O_NOFOLLOW | O_CLOEXEC, 0600);
-    struct error unused;
-    int64_t count;
     pthread_mutex_lock(&store->lock);
-    if (file >= 0 && count_hand_ins(store, &count, &unused))
-        dprintf(file, "%lld\n", (long long)count);
+    store->receipts += more;
+    if (file >= 0)
+        dprintf(file, "%lld\n", (long long)store->receipts);
     pthread_mutex_unlock(&store->lock);
 }
 
 // The latest hand-ins are in the log alone, and SQLite does not miss a log that is cut or gone.
 static bool check_receipts(struct store *store, struct error *error) {
     AUTO_LINES struct lines noted = lines_open_in(store->folder, RECEIPTS_FILE);
-    int64_t receipts = lines_next(&noted) ? strtoll(noted.line.data, NULL, 10) : 0, count;
-    if (!count_hand_ins(store, &count, error))
+    int64_t receipts = lines_next(&noted) ? strtoll(noted.line.data, NULL, 10) : 0;
+    if (!database_number(store, "SELECT count(*) FROM attempts WHERE kind = 0", &store->receipts,
+                         error))
         return false;
-    return count >= receipts ||
+    return store->receipts >= receipts ||
            fail(error, ERROR_INPUT,
                 "%s holds %lld of the %lld hand-ins that were received; restore the whole folder, "
                 "with " LOG_FILE ", or delete " RECEIPTS_FILE " to do without the rest",
-                store->path, (long long)count, (long long)receipts);
+                store->path, (long long)store->receipts, (long long)receipts);
 }
 
 static bool check_database(struct store *store, struct error *error) {
@@ -225,7 +221,7 @@ static bool open_to_serve(struct store *store, struct error *error) {
         !connect_to(store, store->path, SQLITE_OPEN_READWRITE, error) ||
         !check_database(store, error))
         return false;
-    note_receipts(store);
+    note_receipts(store, 0);
     return database_script(store,
                            "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;"
                            "UPDATE attempts SET status = 0 WHERE status != 2 AND status = 1",

@@ -16,6 +16,7 @@ struct store {
     char *folder;         // NULL on a practice server
     char *path;           // of the database, for messages
     int folder_lock;      // or -1
+    int64_t receipts;     // how many hand-ins it holds
     struct scratch *copy; // of a database that cannot be read where it lies; or NULL
 };
 
@@ -77,5 +78,5 @@ bool random_digits(char *digits, size_t length, struct error *error);
 
 // data_folder.c
 
-// Notes beside the database how many hand-ins it holds, so that the loss of some is seen.
-void note_receipts(struct store *store);
+// Counts `more` hand-ins, and notes their number beside the database, so that a loss is seen.
+void note_receipts(struct store *store, int more);
