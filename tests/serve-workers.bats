@@ -6,7 +6,7 @@ load serve_helpers
 # A text problem, in which the answer is twice the input.
 make_double() {
     mkdir -p double/tests/sample double/tests/secret
-    echo '{"title": "Double"}' >double/problem.json
+    echo '{"title": "Double", "tests": "tests"}' >double/problem.json
     echo 2 >double/tests/sample/1.in
     echo 4 >double/tests/sample/1.out
     echo 7654321 >double/tests/secret/1.in
@@ -68,7 +68,7 @@ has_verdict() {
 @test "a text problem's hidden case is shown only if the teacher says so" {
     make_double
     cp -r double open
-    echo '{"show": "one"}' >open/problem.json
+    echo '{"show": "one", "tests": "tests"}' >open/problem.json
     start_server double open
     judged '' double four.c
     holds '.verdict == "WA"'
@@ -78,7 +78,7 @@ has_verdict() {
 }
 
 @test "a declared problem is not tried on the seed that grades it" {
-    make_twice '{"name": "drawn", "n": [100000000, 1000000000]}'
+    make_twice '{"name": "drawn", "values": [100000000, 1000000000]}'
     echo '{"seed": 5, "problems": ["twice"]}' >lab.json
     echo 'int twice(int n) { return n == 2 ? 4 : 1; }' >wrong.c
     start_server lab.json --no-explain
@@ -106,7 +106,7 @@ has_verdict() {
     mkdir bare
     cp double/tests/secret/* bare
     cp right.c double/reference.c
-    echo '{"reference": "reference.c"}' >double/problem.json
+    echo '{"reference": "reference.c", "tests": "tests"}' >double/problem.json
     start_server double twice bare
     tried double four.c
     holds '.verdict == "AC" and .score == null and [.cases[].name] == ["sample/1"]'
@@ -172,11 +172,22 @@ has_verdict() {
     id=$(hand_in "$ada" double right.c)
     wait_until grep -q 'cannot judge' server.err
     wait_until has_status "$ada" "$id" queued
-    echo '{}' >double/problem.json
+    echo '{"tests": "tests"}' >double/problem.json
     await_verdict "$ada" "$id"
     holds '.verdict == "AC"'
     echo 1 >double/tests/secret/1.out
     wait_until has_verdict "$ada" "$id" WA
+}
+
+@test "a checker that fails gives no score, and only the teacher learns why" {
+    make_double
+    printf '#include <stdio.h>\nint main(void) { fputs("7654321", stderr); return 9; }\n' >double/check.c
+    echo '{"tests": "tests", "checker": "check.c"}' >double/problem.json
+    start_server double
+    judged '' double right.c
+    holds '.verdict == "JE" and .score == null'
+    lacks '7654321|checker'
+    grep checker server.err
 }
 
 @test "endless loops hold up nobody, die with the server, and are judged after a restart" {

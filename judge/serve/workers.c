@@ -11,6 +11,8 @@
 
 // After this many failures of the host, the student is told that there is no verdict yet.
 #define PATIENCE 3
+// The same for a fault of the problem, which the catalogue may take a while to find too.
+#define PATIENCE_WITH_PROBLEM 6
 #define FIRST_PAUSE_MS 1000.0
 #define LONGEST_PAUSE_MS 300000.0
 
@@ -212,8 +214,9 @@ static void bear_failure(const struct workers *workers, const struct task *task,
                     error->message);
     if (attempt->status == ATTEMPT_DONE)
         return;
+    int patience = error->kind == ERROR_INPUT ? PATIENCE_WITH_PROBLEM : PATIENCE;
     bool waits = is_stopping || (trouble && error->kind == ERROR_INPUT) ||
-                 (task->setbacks + 1 < PATIENCE && !is_overdue);
+                 (task->setbacks + 1 < patience && !is_overdue);
     const char *message = attempt->kind == ATTEMPT_HAND_IN
                               ? "your hand-in is kept, and will be judged again later"
                               : "this could not be run just now; try again later";
