@@ -115,6 +115,7 @@ send_tries() {
     sly "$2" W
     send "$1" tries "$2"
     await_done "$1"
+    [ "$2" != unit ] || return 0
     send "$1" tries "$2" -F input=myownwordhere
     await_done "$1"
 }
