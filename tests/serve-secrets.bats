@@ -22,7 +22,7 @@ int main(void) { char ZQSOLUTION[64]; scanf("%63s", ZQSOLUTION); printf("%s!\n",
         "limits": {"time_ms": 200, "memory_mib": 32, "output_mib": 1}}' >text/problem.json
 }
 
-# plant_declared FOLDER CASE [MORE JSON]
+# plant_declared FOLDER CASE
 plant_declared() {
     mkdir "$1"
     echo 'char *same(char *ZQSOLUTION) { return ZQSOLUTION; }' >"$1/reference.c"
@@ -30,7 +30,7 @@ plant_declared() {
 {"title": "The same word", "function": "same", "returns": "string", "reference": "reference.c",
  "params": [{"name": "word", "type": "string", "length": [13, 13], "alphabet": ["a-z", "A-Z"]}],
  "samples": [{"input": {"word": "samplesamples"}, "output": "samplesamples"}],
- "groups": [{"name": "all", "points": 100, "cases": [$2]}]${3:+, $3}}
+ "groups": [{"name": "all", "points": 100, "cases": [$2]}]}
 END
 }
 
@@ -49,7 +49,7 @@ void test_NAME(void) { assert(strcmp(same("WORD"), "WORD") == 0); }'
 
 plant() {
     plant_text
-    plant_declared pinned '{"name": "fixed", "input": {"word": "ZQHIDDENinput"}}' '"show": "verdicts"'
+    plant_declared pinned '{"name": "fixed", "input": {"word": "ZQHIDDENinput"}}'
     plant_declared drawn '{"name": "any", "count": 3}'
     plant_unit
     printf '%s\n' "${PROBLEMS[@]}" | jq -Rn --argjson seed "$SEED" \

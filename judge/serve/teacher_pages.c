@@ -247,9 +247,11 @@ static json_t *history_to_view(const struct request *request, const struct attem
         json_t *view = attempt_to_view(request->course, attempt);
         put(view, "home", string_to_json(request->home));
         put(view, "counts", json_boolean(json_array_size(history) == 0));
-        if (attempt->status == ATTEMPT_DONE && attempt->gist.failure) {
-            put(view, "kind", message_to_html(attempt->gist.failure));
-            put(view, "case", string_to_json(attempt->gist.case_name));
+        const struct gist *gist = &attempt->gist;
+        const char *badge = member_string(json_object_get(view, "badge"), "title");
+        if (gist->failure && (gist->case_name || !equal(gist->failure, badge))) {
+            put(view, "kind", message_to_html(gist->failure));
+            put(view, "case", string_to_json(gist->case_name));
         }
         json_array_append_new(history, view);
     }
