@@ -157,10 +157,13 @@ static void hide_pinned_case(const struct problem *problem, json_t *full) {
         problem_is_installed(problem))
         return;
     json_auto_t *input = input_to_json(&problem->signature, pinned);
-    const json_t *shown = json_object_get(json_object_get(full, "explanation"), "input");
-    if ((!shown || json_equal(shown, input)) && !is_easily_guessed(input))
-        put(json_array_get(json_object_get(full, "groups"), plan->group), "show",
-            json_string(show_name(SHOW_VERDICTS)));
+    json_t *explanation = json_object_get(full, "explanation");
+    const json_t *shown = json_object_get(explanation, "input");
+    if ((shown && !json_equal(shown, input)) || is_easily_guessed(input))
+        return;
+    put(json_array_get(json_object_get(full, "groups"), plan->group), "show",
+        json_string(show_name(SHOW_VERDICTS)));
+    json_object_del(explanation, "findings"); // They were free to quote the answer.
 }
 
 // The samples come first.
