@@ -1,3 +1,5 @@
+#include <nettle/base64.h>
+
 #include "base/utf8.h"
 #include "serve/http.h"
 
@@ -84,12 +86,20 @@ bool api_attempt(const struct request *request, struct reply *reply, struct erro
     return true;
 }
 
-// NULL for a file that is not text, such as a zip.
-static json_t *text_to_json(const struct buffer *bytes) {
-    AUTO_BUFFER struct buffer text = {0};
+// A file that is not text, such as a zip, has "base64", and its "text" is null.
+static json_t *file_to_json(const struct uploaded_file *file) {
+    const struct buffer *bytes = &file->bytes;
+    json_t *entry = json_pack("{s:o, s:n}", "name", string_to_json(file->name), "text");
+    AUTO_BUFFER struct buffer text = {0}, encoded = {0};
     decode_text(buffer_string(bytes), bytes->length, &text);
-    return strlen(buffer_string(&text)) == text.length ? string_to_json(buffer_string(&text))
-                                                       : NULL;
+    if (strlen(buffer_string(&text)) == text.length) {
+        put(entry, "text", string_to_json(buffer_string(&text)));
+        return entry;
+    }
+    base64_encode_raw(buffer_extend(&encoded, BASE64_ENCODE_RAW_LENGTH(bytes->length)),
+                      bytes->length, (const uint8_t *)bytes->data);
+    put(entry, "base64", json_string(encoded.data));
+    return entry;
 }
 
 bool api_files(const struct request *request, struct reply *reply, struct error *error) {
@@ -103,9 +113,7 @@ bool api_files(const struct request *request, struct reply *reply, struct error 
         return false;
     json_t *list = json_array();
     for (size_t i = 0; i < form.count; i++)
-        json_array_append_new(list,
-                              json_pack("{s:o, s:o?}", "name", string_to_json(form.files[i].name),
-                                        "text", text_to_json(&form.files[i].bytes)));
+        json_array_append_new(list, file_to_json(&form.files[i]));
     reply_with_json(reply, list);
     return true;
 }

@@ -14,7 +14,7 @@
 
 enum {
     MAX_CONNECTIONS = 640,
-    MAX_UPLOADS_EACH = 8,
+    MAX_TRANSFERS_EACH = 8,
     MAX_LINGERING = 64,
     SPARE_DESCRIPTORS = 256,
     HEADER_SECONDS = 15,
@@ -31,7 +31,7 @@ struct peer {
     char address[INET6_ADDRSTRLEN];
     double deadline;
     bool is_waiting, is_ended, leaves_body;
-    const char *sender; // of the upload that is under way; or NULL
+    const char *sender; // of the transfer that is under way; or NULL
     TAILQ_ENTRY(peer) link;
 };
 
@@ -56,7 +56,7 @@ static double now(void) {
     return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
 }
 
-// An upload may need a file beside its socket.
+// A transfer may need a file beside its socket.
 static unsigned affordable_connections(void) {
     const rlim_t wanted = 3 * MAX_CONNECTIONS + SPARE_DESCRIPTORS;
     struct rlimit files;
@@ -97,7 +97,6 @@ static void end(struct peer *peer) {
 
 static void await_request(struct peer *peer) {
     peer->is_waiting = true;
-    peer->sender = NULL;
     peer->deadline = now() + HEADER_SECONDS;
     TAILQ_INSERT_TAIL(&peer->all->peers, peer, link);
 }
@@ -199,13 +198,13 @@ static struct peer *lock_peer(struct MHD_Connection *connection) {
     return peer;
 }
 
-bool connection_begin_upload(struct MHD_Connection *connection, const char *sender) {
+bool connection_begin_transfer(struct MHD_Connection *connection, const char *sender) {
     struct peer *peer = lock_peer(connection), *other;
-    unsigned uploads = 0;
+    unsigned transfers = 0;
     TAILQ_FOREACH(other, &peer->all->peers, link) {
-        uploads += sender && other->sender && equal(other->sender, sender);
+        transfers += sender && other->sender && equal(other->sender, sender);
     }
-    bool has_room = uploads < MAX_UPLOADS_EACH;
+    bool has_room = transfers < MAX_TRANSFERS_EACH;
     if (has_room) {
         peer->sender = sender;
         peer->is_waiting = false;
@@ -237,5 +236,6 @@ void connection_end_request(struct MHD_Connection *connection) {
     struct peer *peer = lock_peer(connection);
     TAILQ_REMOVE(&peer->all->peers, peer, link);
     await_request(peer);
+    peer->sender = NULL;
     pthread_mutex_unlock(&peer->all->lock);
 }

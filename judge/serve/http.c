@@ -12,7 +12,10 @@
 enum {
     THREADS = 4,
     CONNECTION_BYTES = 24 * KIB, // which bounds the headers
+    // What is larger waits in a file, so that slow clients hold little memory.
     MAX_BODY_IN_MEMORY = 16 * KIB,
+    MAX_REPLY_IN_MEMORY = 32 * KIB,
+    LARGE_REPLY = 256 * KIB,
 };
 
 static const char *const common_headers[][2] = {
@@ -40,7 +43,6 @@ struct exchange {
     const struct route *route;
     struct request request;
     char *home;
-    // A large body waits in a file, so that uploads under way take little memory.
     struct buffer body;
     int spool;
     size_t length;
@@ -132,6 +134,16 @@ static bool sign_in(struct exchange *exchange) {
     return true;
 }
 
+static bool begin_transfer(struct exchange *exchange) {
+    const struct person *person = &exchange->request.person;
+    if (connection_begin_transfer(exchange->connection,
+                                  person->role == ROLE_GUEST ? NULL : person->token))
+        return true;
+    exchange->refusal.retry_seconds = 1;
+    return refuse(&exchange->refusal, MHD_HTTP_TOO_MANY_REQUESTS,
+                  "You have too many uploads and downloads under way, so this one was refused.");
+}
+
 static bool expect_form(struct exchange *exchange) {
     const struct request *request = &exchange->request;
     struct error error;
@@ -139,14 +151,7 @@ static bool expect_form(struct exchange *exchange) {
         return refuse_size(exchange);
     if (!limits_foresee(request, exchange->route->kind, &exchange->refusal, &error))
         return refuse_for_host(exchange, &error);
-    if (exchange->refusal.status)
-        return false;
-    if (connection_begin_upload(exchange->connection,
-                                request->person.role == ROLE_GUEST ? NULL : request->person.id))
-        return true;
-    exchange->refusal.retry_seconds = 1;
-    return refuse(&exchange->refusal, MHD_HTTP_TOO_MANY_REQUESTS,
-                  "You are sending too many uploads at once, so this one was not kept.");
+    return !exchange->refusal.status && begin_transfer(exchange);
 }
 
 // Decides all that the headers can.
@@ -164,18 +169,20 @@ static bool begin(struct exchange *exchange, const char *method, const char *pat
     return exchange->route && (!takes_form(exchange) || expect_form(exchange));
 }
 
-static bool spool(struct exchange *exchange, struct error *error) {
-    if (exchange->spool < 0) {
+// Moves the bytes to the end of a file that has no name. `file` starts as -1.
+static bool spool(const struct exchange *exchange, struct buffer *bytes, int *file,
+                  struct error *error) {
+    if (*file < 0) {
         AUTO_FREE char *folder = scratch_place(exchange->listener->server->options->data);
-        AUTO_FREE char *path = path_join(folder, ".upload-XXXXXX");
-        exchange->spool = mkostemp(path, O_CLOEXEC);
-        if (exchange->spool < 0)
+        AUTO_FREE char *path = path_join(folder, ".spool-XXXXXX");
+        *file = mkostemp(path, O_CLOEXEC);
+        if (*file < 0)
             return fail_errno(error, ERROR_HOST, "cannot keep an upload in %s", folder);
         unlink(path);
     }
-    if (!write_all(exchange->spool, exchange->body.data, exchange->body.length))
+    if (!write_all(*file, bytes->data, bytes->length))
         return fail_errno(error, ERROR_HOST, "cannot keep an upload");
-    buffer_free(&exchange->body);
+    buffer_free(bytes);
     return true;
 }
 
@@ -192,7 +199,8 @@ static void take_bytes(struct exchange *exchange, const char *bytes, size_t leng
     connection_note_bytes(exchange->connection, length);
     buffer_add_bytes(&exchange->body, bytes, length);
     struct error error;
-    if (exchange->length > MAX_BODY_IN_MEMORY && !spool(exchange, &error))
+    if (exchange->length > MAX_BODY_IN_MEMORY &&
+        !spool(exchange, &exchange->body, &exchange->spool, &error))
         refuse_for_host(exchange, &error);
 }
 
@@ -219,6 +227,8 @@ static void answer(struct exchange *exchange, struct reply *reply) {
         refuse_for_host(exchange, &error);
     else if (reply->status == MHD_HTTP_NOT_FOUND && !reply->body.length)
         refuse(&exchange->refusal, MHD_HTTP_NOT_FOUND, NOT_FOUND_MESSAGE);
+    else if (reply->body.length > LARGE_REPLY && exchange->route->access != FOR_ANYBODY)
+        begin_transfer(exchange);
 }
 
 static void explain_refusal(const struct exchange *exchange, struct reply *reply) {
@@ -254,6 +264,19 @@ static void add_headers(const struct exchange *exchange, const struct reply *rep
     }
 }
 
+// A full disk must not keep anybody from reading.
+static struct MHD_Response *make_response(const struct exchange *exchange, struct buffer *body) {
+    size_t length = body->length;
+    AUTO_CLOSE int file = -1;
+    struct error ignored;
+    if (length <= MAX_REPLY_IN_MEMORY || !spool(exchange, body, &file, &ignored))
+        return MHD_create_response_from_buffer(length, body->data, MHD_RESPMEM_MUST_COPY);
+    struct MHD_Response *response = MHD_create_response_from_fd(length, file);
+    if (response)
+        file = -1;
+    return response;
+}
+
 static enum MHD_Result respond(struct exchange *exchange, bool leaves_body) {
     struct reply reply = {0};
     if (!exchange->refusal.status)
@@ -261,12 +284,10 @@ static enum MHD_Result respond(struct exchange *exchange, bool leaves_body) {
     if (exchange->refusal.status)
         explain_refusal(exchange, &reply);
     connection_begin_reply(exchange->connection, leaves_body);
-    struct MHD_Response *response =
-        MHD_create_response_from_buffer(reply.body.length, reply.body.data, MHD_RESPMEM_MUST_FREE);
-    if (!response) {
-        buffer_free(&reply.body);
+    struct MHD_Response *response = make_response(exchange, &reply.body);
+    buffer_free(&reply.body);
+    if (!response)
         return MHD_NO;
-    }
     add_headers(exchange, &reply, response);
     enum MHD_Result result = MHD_queue_response(
         exchange->connection, reply.status ? reply.status : MHD_HTTP_OK, response);

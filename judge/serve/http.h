@@ -62,8 +62,9 @@ void connections_notify(void *connections, struct MHD_Connection *connection, vo
                         enum MHD_ConnectionNotificationCode event);
 // Ends the connections that are overdue, and waits a moment. False once `stop` can be read.
 bool connections_tend(struct connections *connections, int stop);
-// False if that sender has too many uploads under way. A NULL sender is not counted.
-bool connection_begin_upload(struct MHD_Connection *connection, const char *sender);
+// False if that sender has too many uploads and large replies under way. A NULL sender is not
+// counted.
+bool connection_begin_transfer(struct MHD_Connection *connection, const char *sender);
 void connection_note_bytes(struct MHD_Connection *connection, size_t count);
 // `leaves_body` says that the client may still be sending what nobody will read.
 void connection_begin_reply(struct MHD_Connection *connection, bool leaves_body);

@@ -8,6 +8,8 @@ enum {
     HOUR = 3600,
     RETRY_SECONDS = 5,
     MIN_TRIES_AN_HOUR = 120,
+    TRIES_FOR_A_HAND_IN = 6,
+    GUEST_SHARES = 5, // all who use a practice server count as one
 };
 
 static const struct allowance {
@@ -34,7 +36,7 @@ static bool check_queue(const struct request *request, const struct allowance *a
         all++;
         own += equal(attempt->student, request->person.id);
     }
-    if (own >= allowance->unfinished_each)
+    if (own >= allowance->unfinished_each * (request->person.role == ROLE_GUEST ? GUEST_SHARES : 1))
         refuse(refusal, MHD_HTTP_TOO_MANY_REQUESTS,
                "You have %zu %s waiting, so this one was not kept. Send it again when one is done.",
                own, allowance->noun);
@@ -52,7 +54,7 @@ static bool check_hour(const struct request *request, struct refusal *refusal,
     const struct allowance *allowance = allowance_for(request->form->kind);
     int64_t most = request->course->tries_per_hour, count = 0;
     if (allowance == &tries)
-        most = MAX(MIN_TRIES_AN_HOUR, 6 * most);
+        most = MAX(MIN_TRIES_AN_HOUR, TRIES_FOR_A_HAND_IN * most);
     time_t now = time(NULL);
     AUTO_ATTEMPTS struct attempts recent = {0};
     struct attempt_filter filter = {
