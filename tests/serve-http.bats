@@ -38,9 +38,8 @@ stored() {
 
 # burst COUNT PATH FILE: ada sends that many, six at a time. Prints how many got each status.
 burst() {
-    curl -s --noproxy '*' -Z --parallel-immediate --parallel-max 6 -o /dev/null -w '%{http_code}\n' \
-        -H "Authorization: Bearer $ADA" -F problem=echo -F "file=@$3" "$URL$2?[1-$1]" 2>/dev/null |
-        sort | uniq -c | xargs
+    seq "$1" | xargs -P 6 -I {} curl -s --noproxy '*' -o body{} -w '%{http_code}\n' \
+        -H "Authorization: Bearer $ADA" -F problem=echo -F "file=@$3" "$URL$2" | sort | uniq -c | xargs
 }
 
 make_certificate() {
@@ -59,15 +58,16 @@ make_certificate() {
     grep -i '^Allow: POST' headers
     answers 404 '' /students/ada
     answers 404 '' /api/links/ada -X POST
-    refuses 2 'already in use' serve echo --listen "${URL#http://}"
     stop_server INT
 }
 
 @test "options that would expose the server, or that make no sense, are refused by name" {
     local class=(--roster roster.csv --data data) nowhere=(--listen 127.0.0.1:0)
-    # The bad --url ends the program before it binds, should the guard fail.
-    refuses 2 'needs --roster' serve echo --listen 0.0.0.0:0 --url bad
-    refuses 2 '--behind-proxy' serve echo "${class[@]}" --listen '[::]:0' --url bad
+    # The port is taken, so that nothing listens beyond loopback should a guard fail.
+    start_server echo
+    refuses 2 'already in use' serve echo --listen "${URL#http://}"
+    refuses 2 'needs --roster' serve echo --listen "0.0.0.0:${URL##*:}"
+    refuses 2 '--behind-proxy' serve echo "${class[@]}" --listen "0.0.0.0:${URL##*:}"
     refuses 2 '--behind-proxy needs --roster' serve echo "${nowhere[@]}" --behind-proxy
     refuses 2 '--roster needs --data' serve echo "${nowhere[@]}" --roster roster.csv
     refuses 2 '--cert and --key' serve echo "${nowhere[@]}" --cert right.c

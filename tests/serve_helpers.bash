@@ -3,7 +3,7 @@
 
 # A file with a teardown of its own must call stop_server there.
 teardown() {
-    stop_server
+    stop_server TERM
 }
 
 # wait_until COMMAND...: gives up after two minutes.

@@ -175,9 +175,12 @@ bool site_is_sender(const struct site *site, struct provenance from) {
     // Under our referrer policy, a browser hides the origin of our own forms too.
     if (equal(from.origin, "null"))
         return from.fetch_site && equal(from.fetch_site, "same-origin");
-    if (strcasecmp(from.origin, site->public) == 0 ||
-        is_origin_at(from.origin, site->has_tls, from.host))
+    if (strcasecmp(from.origin, site->public) == 0)
         return true;
-    return site->is_behind_proxy && site->takes_any_host &&
-           is_origin_at(from.origin, true, from.forwarded_host ? from.forwarded_host : from.host);
+    // A page that came over plain HTTP under the public name may be anybody's.
+    if (site->is_behind_proxy && !site->takes_any_host)
+        return strcasecmp(from.origin, site->local) == 0;
+    return is_origin_at(from.origin, site->has_tls, from.host) ||
+           (site->is_behind_proxy &&
+            is_origin_at(from.origin, true, from.forwarded_host ? from.forwarded_host : from.host));
 }

@@ -252,7 +252,8 @@ static void add_headers(const struct exchange *exchange, const struct reply *rep
         MHD_add_response_header(response, common_headers[i][0], common_headers[i][1]);
     MHD_add_response_header(response, "Content-Type",
                             reply->type ? reply->type : "text/html; charset=utf-8");
-    bool is_asset = !refusal->status && exchange->route->access == FOR_ANYBODY;
+    bool is_asset = !refusal->status && reply->status < MHD_HTTP_BAD_REQUEST &&
+                    exchange->route->access == FOR_ANYBODY;
     MHD_add_response_header(response, "Cache-Control", is_asset ? "max-age=600" : "no-store");
     if (refusal->status == MHD_HTTP_UNAUTHORIZED)
         MHD_add_response_header(response, "WWW-Authenticate", "Bearer");

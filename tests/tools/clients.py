@@ -8,11 +8,11 @@ from urllib.parse import urlsplit
 
 kind, url, token = sys.argv[1:]
 address = urlsplit(url).hostname, urlsplit(url).port
-HEADERS = {"Authorization": f"Bearer {token}", "Content-Type": "multipart/form-data; boundary=B"}
+HEADERS = {"Authorization": f"Bearer {token}", "Content-Type": "multipart/form-data; boundary=cut"}
 FORM = (
-    b'--B\r\nContent-Disposition: form-data; name="problem"\r\n\r\necho\r\n'
-    b'--B\r\nContent-Disposition: form-data; name="file"; filename="a.c"\r\n\r\nint a;\r\n'
-    b'--B\r\nContent-Disposition: form-data; name="file"; filename="b.c"\r\n\r\nint b;\r\n--B--'
+    b'--cut\r\nContent-Disposition: form-data; name="problem"\r\n\r\necho\r\n'
+    b'--cut\r\nContent-Disposition: form-data; name="file"; filename="a.c"\r\n\r\nint a;\r\n'
+    b'--cut\r\nContent-Disposition: form-data; name="file"; filename="b.c"\r\n\r\nint b;\r\n--cut--'
 )
 
 
@@ -32,7 +32,7 @@ def begin_upload(length):
 
 
 def cut():
-    print(*{post(FORM[:length]) for length in range(len(FORM))}, post(FORM))
+    print(*sorted({post(FORM[:length]) for length in range(len(FORM))}), post(FORM))
 
 
 def eager():
