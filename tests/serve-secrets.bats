@@ -59,7 +59,7 @@ plant() {
     export TMPDIR=$PWD/tmp
     "$JUDGE" gen drawn --seed "$SEED" --out graded >/dev/null
     grep -ohE '[a-zA-Z]{13}' graded/all/*.in >secrets
-    printf '%s\n' ZQHIDDEN ZQSOLUTION ZQOTHER "$SEED" "$BATS_RUN_TMPDIR" "$XDG_CACHE_HOME" "$ROOT" >>secrets
+    printf '%s\n' ZQHIDDEN ZQSOLUTION ZQOTHER "$SEED" "$BATS_RUN_TMPDIR" "$XDG_CACHE_HOME" "$JUDGE" >>secrets
 }
 
 enrol() {

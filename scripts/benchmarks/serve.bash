@@ -2,7 +2,8 @@
 # cost more than the server's work.
 # shellcheck disable=SC2154 # scripts/bench sets root, judge, problem, rounds and work
 
-grade_rush() { "$judge" grade "$problem" "class-$students" --out rush-results; }
+# The cases of seed 1 are in the cache by then, as those of the server are.
+grade_rush() { "$judge" grade "$problem" "class-$students" --out rush-results --seed 1; }
 
 bench_serve() {
     local students=${BENCH_STUDENTS:-300}
