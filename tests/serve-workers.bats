@@ -87,7 +87,7 @@ has_verdict() {
     tried_on=$(jq .message report.json)
     for seed in 1 5; do
         judge_to_file twice wrong.c --no-explain --audience student --seed "$seed"
-        holds --argjson tried "$tried_on" '.verdict == "WA" and .message != $tried'
+        holds ".verdict == \"WA\" and .message != $tried_on"
     done
 }
 
