@@ -26,7 +26,7 @@ static void read_as_students_header(const char *text) {
     AUTO_SOURCE struct source header = source_from_bytes("m.h", text, strlen(text));
     AUTO_FILESET struct fileset files = fileset_make(&header, NULL);
     AUTO_FREE char *listing = xformat("# 1 \"m.h\"\n%s", text);
-    AUTO_ATTEMPT struct attempt attempt = {0};
+    AUTO_BUILD_ATTEMPT struct build_attempt attempt = {0};
     trust_read(listing, &files, &header, &attempt);
 }
 
