@@ -7,7 +7,7 @@ load serve_helpers
 # make_lab DUE
 make_lab() {
     mkdir -p twice/tests/sample
-    echo '{"title": "Twice", "tests": "tests"}' >twice/problem.json
+    echo '{"title": "Twice", "languages": ["c", "python"], "tests": "tests"}' >twice/problem.json
     echo 'Print a number that is *twice* as large.' >twice/statement.md
     echo 21 >twice/tests/sample/1.in
     echo 42 >twice/tests/sample/1.out
@@ -39,7 +39,8 @@ make_lab() {
     answers 200 '' "/s/$ada"
     grep -F '<b>37.5</b>/50' body
     "$JUDGE" grade lab.json data --roster roster.csv --out results >/dev/null
-    grep '^ada,.*,37\.50\?,' results/grades.csv
+    cat results/grades.csv
+    grep -E '^ada,.*,37\.50?\b' results/grades.csv
     answers 200 '' "/s/$ada/attempts/$id"
     answers 404 '' "/s/$(token_of bob)/attempts/$id"
 }

@@ -47,7 +47,7 @@ def count(selector):
 
 
 def until(condition):
-    WebDriverWait(browser, 90, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
+    WebDriverWait(browser, 12, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
 
 
 def sees(selector, text):
@@ -164,10 +164,11 @@ def hostile_text_stays_text():
     hand_in("Wrong answer")
     sees("#result", f"</pre>{MARKUP}")
     assert not count("img")
-    find("#history a").click()
+    browser.get(browser.execute_script("return document.querySelector('#history a').href"))
     sees(".listing", f"</code>{MARKUP}")
     assert not count("img")
-    browser.back()
+    find("nav a").click()
+    sees("#tabs", name)
 
 
 def a_dropped_folder_and_a_zip_are_handed_in():
@@ -186,6 +187,11 @@ def a_dropped_folder_and_a_zip_are_handed_in():
     choose("Remove them")
     sees("#opaque", "cannot be edited")
     browser.refresh()
+    hand_in("Accepted")
+    find("#start-again").click()
+    sees("#tabs", "solution.c")
+    find("#history button").click()
+    sees("#tabs", "work.zip")
     hand_in("Accepted")
 
 

@@ -124,6 +124,7 @@ function openProblem() {
       if (answer.data.status === "done") {
         say("progress");
         showResult(attempt, answer.data.html || "");
+        if (isNew) ($("result").querySelector(".heading") || $("result")).scrollIntoView({ block: "nearest" });
         await refresh();
         if (followed === attempt && attempt.isHandIn) showReceipt(attempt.id);
         return;
