@@ -26,21 +26,30 @@ make_lab() {
         "$URL/s/$(token_of ada)" "$URL/s/$(token_of bob)" 3>&-
 }
 
+# home_has TOKEN TEXT
+home_has() {
+    answers 200 '' "/s/$1" && grep -qF "$2" body
+}
+
 @test "the score so far is what judge grade gives, and an attempt's page is its student's alone" {
-    make_lab 2001-01-01
+    make_lab 2999-01-01
+    cp -r twice again
+    jq '.problems += [{problem: "again", points: 30}]' lab.json >early.json
+    cp early.json lab.json
     echo 'print(2 * int(input()))' >twice.py
     start_class lab.json
     local ada id
     ada=$(token_of ada)
-    answers 409 "$ada" /api/submissions -F problem=twice -F file=@twice.py -F days_late=1
-    grep -F 'It costs 25% of your points' body
+    await_verdict "$ada" "$(hand_in "$ada" again twice.py)"
+    jq '.due = (now | todate)' early.json >lab.json
+    wait_until home_has "$ada" ' ago<'
+    answers 409 "$ada" /api/submissions -F problem=twice -F file=@twice.py -F days_late=0
+    grep -F 'at most 45 of 50' body
     id=$(hand_in "$ada" twice twice.py)
     await_verdict "$ada" "$id"
-    answers 200 '' "/s/$ada"
-    grep -F '<b>37.5</b>/50' body
+    wait_until home_has "$ada" '<b>75</b>/80'
     "$JUDGE" grade lab.json data --roster roster.csv --out results >/dev/null
-    cat results/grades.csv
-    grep -E '^ada,.*,37\.50?\b' results/grades.csv
+    grep -F '"Ada Quill",75,80,' results/grades.csv
     answers 200 '' "/s/$ada/attempts/$id"
     answers 404 '' "/s/$(token_of bob)/attempts/$id"
 }

@@ -134,8 +134,8 @@ json_t *clock_to_view(clock_time time);
 // {"id", "problem", "time", "badge": {"title", "tone"}, "is_waiting"}, and where they apply
 // "score", "max_score" and "late", which is such as "2 days late".
 json_t *attempt_to_view(const struct course *course, const struct attempt *attempt);
-// {"problems": [{"id", "title", "points", "hand_ins", "counting": an attempt}], "earned", "score",
-// "max_score"}, and where they apply "late", "penalty": {"percent", "points"} and "unscored".
+// {"problems": [{"id", "title", "points", "hand_ins", "counting": an attempt}], "score",
+// "max_score"}, and where they apply "late", "penalty": {"points"} and "unscored".
 // The attempts are oldest first, and may be anybody's.
 json_t *standing_to_view(const struct course *course, const struct attempts *attempts,
                          const char *student);

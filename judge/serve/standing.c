@@ -1,5 +1,5 @@
 // What a student's hand-ins come to. As in `judge grade`, the last one for each problem counts, and
-// the latest of those decides what share of the whole assignment's points is taken off.
+// if that is late, it loses a share of its own points.
 #include "report/html/html.h"
 #include "serve/serve.h"
 
@@ -26,6 +26,10 @@ static bool is_scored(const struct attempt *attempt) {
 static double points_of(const struct offer *offer, const struct attempt *attempt) {
     const struct gist *gist = &attempt->gist;
     return gist->max_score > 0 ? score_round(gist->score * offer->points / gist->max_score) : 0;
+}
+
+static double cost_of(const struct course *course, double points, int days) {
+    return points - score_round(points * (100 - late_penalty_percent(course->late, days)) / 100);
 }
 
 static struct standing badge_of(const struct attempt *attempt) {
@@ -68,7 +72,7 @@ static const struct attempt *last_hand_in(const struct attempts *attempts, const
 json_t *standing_to_view(const struct course *course, const struct attempts *attempts,
                          const char *student) {
     json_t *problems = json_array();
-    double earned = 0, max_score = 0;
+    double earned = 0, lost = 0, max_score = 0;
     int days = 0, unscored = 0;
     for (size_t i = 0; i < course->count; i++) {
         const struct offer *offer = &course->offers[i];
@@ -82,73 +86,63 @@ json_t *standing_to_view(const struct course *course, const struct attempts *att
         max_score += offer->points;
         if (!last)
             continue;
-        days = MAX(days, days_late_at(course, last->received));
-        if (is_scored(last))
-            earned += points_of(offer, last);
-        else
-            unscored++;
+        int days_late = days_late_at(course, last->received);
+        double points = is_scored(last) ? points_of(offer, last) : 0;
+        days = MAX(days, days_late);
+        earned += points;
+        lost += cost_of(course, points, days_late);
+        unscored += !is_scored(last);
     }
-    double percent = late_penalty_percent(course->late, days);
-    double left = score_round(earned * (100 - percent) / 100);
     json_t *view =
-        json_pack("{so so so so* so*}", "problems", problems, "score", score_to_json(left),
+        json_pack("{so so so so* so*}", "problems", problems, "score", score_to_json(earned - lost),
                   "max_score", score_to_json(max_score), "late", days_to_view(days), "unscored",
                   unscored ? json_integer(unscored) : NULL);
-    put(view, "earned", score_to_json(earned));
-    if (percent > 0)
-        put(view, "penalty",
-            json_pack("{sf so}", "percent", percent, "points", score_to_json(earned - left)));
+    if (lost > 0)
+        put(view, "penalty", json_pack("{so}", "points", score_to_json(lost)));
     return view;
 }
 
-static void describe_cost(const json_t *standing, double percent, struct buffer *text) {
-    double before = member_number(json_object_get(standing, "penalty"), "percent");
-    double earned = member_number(standing, "earned");
-    if (percent == 0) {
+static void describe_cost(const struct course *course, const struct offer *offer, int days,
+                          struct buffer *text) {
+    double percent = late_penalty_percent(course->late, days);
+    if (percent == 0)
         buffer_add(text, " It will be marked as late, and your teacher decides what that costs.");
-    } else if (percent == before) {
-        buffer_printf(text, " Late work already costs you %g%% of your points, and that stays so.",
-                      percent);
-    } else {
-        buffer_printf(text, " It costs %g%% of your points for the whole assignment", percent);
-        if (before > 0)
-            buffer_printf(text, ", in place of %g%%", before);
-        if (earned > 0)
-            buffer_printf(text, ": %g of the %g that you have so far",
-                          score_round(earned - score_round(earned * (100 - percent) / 100)),
-                          earned);
-        buffer_add(text, ".");
-    }
+    else
+        buffer_printf(text, " It loses %g%% of its points, so it can earn at most %g of %g.",
+                      percent, offer->points - cost_of(course, offer->points, days), offer->points);
+}
+
+static void describe_replaced(const struct course *course, const struct offer *offer,
+                              const struct attempt *last, struct buffer *text) {
+    int days = days_late_at(course, last->received);
+    double points = points_of(offer, last);
+    buffer_printf(text, " It replaces your hand-in that was %s", days ? "late too" : "on time");
+    if (is_scored(last))
+        buffer_printf(text, " and earns %g", points - cost_of(course, points, days));
+    buffer_add(text, ", even if it scores less.");
 }
 
 bool late_warning(const struct request *request, int agreed_days, json_t **warning,
                   struct error *error) {
     const struct course *course = request->course;
-    const char *student = request->person.id;
-    int days = days_late_at(course, time(NULL));
+    const struct upload_form *form = request->form;
+    const struct offer *offer = course_find(course, form->problem);
+    int days = days_late_at(course, form->received ? form->received : time(NULL));
     *warning = NULL;
-    if (days <= agreed_days)
+    if (!offer || days <= agreed_days)
         return true;
-    AUTO_ATTEMPTS struct attempts counting = {0};
+    AUTO_ATTEMPTS struct attempts earlier = {0};
     struct attempt_filter filter = {
-        .student = student, .only_hand_ins = true, .only_counting = true};
-    if (!store_list(request->server->store, filter, &counting, error))
+        .student = request->person.id, .problem = offer->id, .only_hand_ins = true};
+    if (!store_list(request->server->store, filter, &earlier, error))
         return false;
-    json_int_t count = 0;
-    const struct attempt *last = last_hand_in(&counting, student, request->form->problem, &count);
-    json_auto_t *standing = standing_to_view(course, &counting, student);
     json_auto_t *late = days_to_view(days);
     AUTO_BUFFER struct buffer text = {0};
     buffer_printf(&text, "The deadline has passed, and this hand-in would be %s.",
                   json_string_value(late));
-    describe_cost(standing, late_penalty_percent(course->late, days), &text);
-    if (last && !days_late_at(course, last->received)) {
-        const struct offer *offer = course_find(course, last->problem);
-        buffer_add(&text, " It replaces your hand-in that was on time");
-        if (offer && is_scored(last))
-            buffer_printf(&text, " and scored %g of %g", points_of(offer, last), offer->points);
-        buffer_add(&text, ", even if it scores less.");
-    }
+    describe_cost(course, offer, days, &text);
+    if (earlier.count)
+        describe_replaced(course, offer, &earlier.items[earlier.count - 1], &text);
     *warning = json_pack("{ss si}", "error", text.data, "days_late", days);
     return true;
 }

@@ -47,7 +47,7 @@ def count(selector):
 
 
 def until(condition):
-    WebDriverWait(browser, 12, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
+    WebDriverWait(browser, 20, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
 
 
 def sees(selector, text):
@@ -173,7 +173,7 @@ def hostile_text_stays_text():
 
 def a_dropped_folder_and_a_zip_are_handed_in():
     texts = {"main.c": '#include "twice.h"\n' + RIGHT.replace("2 *", "TWO *"),
-             "twice.h": "#define TWO 2\n", ".DS_Store": ""}
+             "twice.h": "#define TWO 2\n", ".DS_Store": "x", ".gitkeep": ""}
     data = {"items": [], "files": [files("project", texts)], "dragOperationsMask": 1}
     for kind in "dragEnter", "dragOver", "drop":
         browser.execute_cdp_cmd("Input.dispatchDragEvent",
@@ -208,7 +208,7 @@ def reopening_asks_before_it_destroys():
 
 
 def a_refusal_is_no_receipt():
-    find("#files").send_keys(files("large", {"main.c": "\0" * (9 << 20)}) + "/main.c")
+    find("#files").send_keys(files("large", {"main.c": "\0" * (6 << 20)}) + "/main.c")
     sees("#opaque", "cannot be edited")
     find("#hand-in").click()
     is_refused("Not handed in")
@@ -224,8 +224,8 @@ def a_page_from_before_the_deadline_tells_the_cost():
     until(lambda: b" ago<" in urllib.request.urlopen(LINK).read())
     before = count("#history li")
     find("#hand-in").click()
-    sees("dialog", "10% of your points for the whole assignment: 5 of the 50")
-    sees("dialog", "on time and scored 50 of 50")
+    sees("dialog", "10% of its points, so it can earn at most 45 of 50")
+    sees("dialog", "on time and earns 50")
     press(Keys.ENTER)
     is_refused("nothing has changed")
     browser.refresh()

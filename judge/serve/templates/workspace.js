@@ -79,7 +79,8 @@ async function walk(entry, found) {
 }
 
 async function readAll(found) {
-  found = found.filter(({ name }) => !name.split("/").some(isClutter));
+  // The server refuses an empty file, and a folder often has one, such as .gitkeep.
+  found = found.filter(({ name, blob }) => !name.split("/").some(isClutter) && (blob.size || !name.includes("/")));
   if (!found.length) throw new Error("There are no files in that.");
   if (found.length > MOST_FILES || found.reduce((sum, { blob }) => sum + blob.size, 0) > MOST_BYTES)
     throw new Error("That is too much to hand in. Choose only your sources and headers.");
