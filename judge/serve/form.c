@@ -73,6 +73,7 @@ static bool begin_field(struct reader *reader, const char *key, bool *is_seen,
     return true;
 }
 
+// It sets the reader's value, unless it refuses the part.
 static bool begin_part(struct reader *reader, const char *key, const char *file_name) {
     if (equal(key, "problem"))
         return begin_field(reader, key, &reader->has_problem, &reader->problem);
@@ -99,7 +100,9 @@ static enum MHD_Result take_piece(void *context, enum MHD_ValueKind kind, const 
     if (!key || (type && strcasestr(type, "multipart/")) ||
         (encoding && !strcasestr(encoding, "bit") && !strcasestr(encoding, "binary")))
         return MHD_NO;
-    if ((!reader->value && !begin_part(reader, key, file_name)) || offset != reader->value->length)
+    if (!reader->value)
+        begin_part(reader, key, file_name);
+    if (!reader->value || offset != reader->value->length)
         return MHD_NO;
     buffer_add_bytes(reader->value, bytes, length);
     return MHD_YES;
