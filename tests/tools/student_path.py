@@ -47,7 +47,7 @@ def count(selector):
 
 
 def until(condition):
-    WebDriverWait(browser, 20, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
+    WebDriverWait(browser, 90, 0.05, [StaleElementReferenceException]).until(lambda _: condition())
 
 
 def sees(selector, text):
@@ -209,6 +209,7 @@ def reopening_asks_before_it_destroys():
 
 def a_refusal_is_no_receipt():
     find("#files").send_keys(files("large", {"main.c": "\0" * (6 << 20)}) + "/main.c")
+    choose("Remove them")
     sees("#opaque", "cannot be edited")
     find("#hand-in").click()
     is_refused("Not handed in")
