@@ -619,7 +619,8 @@ struct complaints complaints_of(const struct diagnostics *log, const struct file
     struct complaints shown = {0};
     enum wake wake = WAKE_NONE;
     size_t errors = 0;
-    for (const struct diagnostic *error = log->items; error != log->items + log->count; error++) {
+    for (size_t i = 0; i < log->count; i++) {
+        const struct diagnostic *error = &log->items[i];
         if (wake == WAKE_ALL || shown.count == MAX_SHOWN || errors == MAX_ERRORS_READ)
             break;
         if (error->severity < DIAGNOSTIC_ERROR)
