@@ -83,7 +83,9 @@ EOF
     for class in "$FIXTURES"/mistakes/*; do
         "$JUDGE" grade "$ROOT/problems/${class##*/}" "$class" --out "${class##*/}" >/dev/null
         (cd "$class" && grep '^// expect: ' -- *.c) | sed 's|:// expect:||' | sort >expected
-        jq -r 'select(.verdict != "AC") | "\(.submission) \(.explanation.mistake // "none")"' \
+        # A line to look at names no mistake.
+        jq -r 'select(.verdict != "AC") | .submission + " "
+            + (.explanation.mistake // "none" | sub(".*one small change.*"; "none"))' \
             "${class##*/}/results.jsonl" | sort | diff expected -
     done
 }
