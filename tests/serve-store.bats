@@ -96,6 +96,19 @@ edit_lab() {
     has_grades ada,0,60,54,100,graded,late
 }
 
+@test "of a whole folder, the file that the assignment lists counts" {
+    program 'n + n' >q1.c
+    program 'n * n' >q2.c
+    edit_lab '.problems[0].files = ["q1.c"] | .problems[1].files = ["q2.c"]'
+    sqlite3 data/judge.db "INSERT INTO attempts (number, id, student, problem, kind, received, status)
+        VALUES (98, 'one', 'di', 'double', 0, 1, 0), (99, 'two', 'di', 'square', 0, 1, 0);
+        INSERT INTO files SELECT number, 'lab/' || name, data FROM attempts, fsdir('.')
+        WHERE student = 'di' AND name LIKE './q_.c';
+        UPDATE files SET name = replace(name, '/./', '/')"
+    grade
+    has_grades di,40,60,100,100,graded, ada,40,60,94,100,graded,late
+}
+
 @test "work for a problem that is gone is told, and another assignment or the practice seed is refused" {
     refuses 2 'tried the cases of that seed' "${GRADE[@]}" \
         --seed "$(sqlite3 data/judge.db 'SELECT practice_seed FROM course')"

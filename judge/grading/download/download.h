@@ -72,7 +72,8 @@ struct submission {
     const char *path; // the first operand
     struct submitted_file *files;
     size_t count;
-    bool is_one_file; // the first file was the only operand
+    bool is_one_file;      // the first file was the only operand
+    struct strings listed; // the names that an assignment asks for, if the caller adds them
     // Where the bytes lie, for each operand.
     struct operand_bytes {
         struct download download;

@@ -196,6 +196,7 @@ bool submission_decode(const struct submission *submission, const bool takes[LAN
 }
 
 void submission_free(struct submission *submission) {
+    strings_free(&submission->listed);
     for (size_t i = 0; i < submission->count; i++)
         submitted_file_free(&submission->files[i]);
     free(submission->files);

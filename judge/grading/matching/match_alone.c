@@ -45,9 +45,13 @@ static bool is_declared_c(const struct submission *submission, const struct sour
            !foreign_language_of(source->name) && !source->not_text;
 }
 
-struct part part_alone(const struct problem *problem) {
+struct part part_alone(const struct problem *problem, const struct strings *listed,
+                       const struct handin *handin) {
+    bool has_listed = false;
+    for (size_t i = 0; i < handin->file_count; i++)
+        has_listed |= listed_place(handin->files[i].name, listed) != SIZE_MAX;
     return (struct part){.problem = *problem,
-                         .files = problem->build.required,
+                         .files = has_listed ? *listed : problem->build.required,
                          .has_driver = recipe_provides_main(&problem->build)};
 }
 
@@ -55,10 +59,10 @@ struct part part_alone(const struct problem *problem) {
 static bool choose(const struct problem *problem, const struct judge_options *judging,
                    const struct sample_runner *runner, const struct submission *submission,
                    struct source *source, struct match *match, struct error *error) {
-    struct part part = part_alone(problem);
+    struct handin handin = {.files = submission->files, .file_count = submission->count};
+    struct part part = part_alone(problem, &submission->listed, &handin);
     const struct assignment assignment = {.parts = &part, .count = 1, .judging = *judging};
     const struct class class = {.assignment = &assignment};
-    struct handin handin = {.files = submission->files, .file_count = submission->count};
     const struct student student = {.id = (char[]){""}, .handins = &handin, .handin_count = 1};
     *match = (struct match){.status = ROW_GRADED};
     if (!is_declared_c(submission, source) &&

@@ -198,7 +198,8 @@ static bool match_served(const struct matching *matching, const struct handin *h
                          size_t problem, struct match *matches, problem_set *picked,
                          struct error *error) {
     const struct assignment *whole = matching->class->assignment;
-    struct part part = part_alone(&whole->parts[problem].problem);
+    struct part part =
+        part_alone(&whole->parts[problem].problem, &whole->parts[problem].files, handin);
     const struct assignment assignment = {.parts = &part, .count = 1, .judging = whole->judging};
     struct matching alone = *matching;
     alone.class = &(struct class){.assignment = &assignment};

@@ -155,8 +155,10 @@ bool match_student(const struct class *class, const struct student *student,
 
 // match_alone.c: Matches the files that `judge run` was given as those of a class of one.
 
-// All that matching needs of a problem that no assignment sets. It owns nothing.
-struct part part_alone(const struct problem *problem);
+// All that matching needs of a problem that stands alone. It owns nothing. The `listed` names play
+// a part only if the hand-in has one of them, since a server's editor may give another.
+struct part part_alone(const struct problem *problem, const struct strings *listed,
+                       const struct handin *handin);
 // `source` has all of the submission's code, and is cut down to what `judge grade` would build.
 // Where that would give no grade, the likeliest file is judged, and the report is held.
 json_t *report_on_submission(struct explain_context *context, const struct judge_options *judging,
