@@ -91,13 +91,52 @@ has_verdict() {
     done
 }
 
-@test "a pinned case is not shown, since it is the same on every seed" {
-    make_twice '{"name": "pinned", "input": {"n": 7654321}}'
-    echo 'int twice(int n) { return n % 100003 == 54093 ? 0 : 2 * n; }' >sly.c
-    start_server twice --no-explain
-    judged '' twice sly.c
-    holds '.verdict == "WA"'
-    lacks '7654321|15308642'
+@test "a case that is the same on every seed is not shown, however it is written" {
+    echo 'int twice(int n) { fprintf(stderr, "%d", n); return n % 1000003 == 654300 ? 0 : 2 * n; }' >sly.c
+    make_twice '{"name": "fixed", "input": {"n": 7654321}}'
+    mv twice pinned
+    make_twice '{"name": "fixed", "values": 7654321}'
+    mv twice flat
+    make_twice '{"name": "fixed", "generate": "same"}'
+    echo 'int main(void) { return __builtin_puts("7654321") < 0; }' >twice/make.c
+    jq '.generator = "make.c"' twice/problem.json >new.json
+    mv new.json twice/problem.json
+    start_server pinned flat twice
+    for problem in pinned flat twice; do
+        judged '' "$problem" sly.c
+        holds '.verdict == "WA"'
+        lacks '76543|153086'
+    done
+}
+
+@test "in place of such a case, a student gets a failing input that owes nothing to it" {
+    make_twice '{"name": "fixed", "input": {"n": 7654321}}'
+    echo 'int twice(int n) { return n > 1000 ? 0 : 2 * n; }' >wrong.c
+    echo 'int twice(int n) { for (volatile int k = n; k > 1000;) {} return 2 * n; }' >endless.c
+    # Shrinking the case would end at a number that starts as it does.
+    echo 'int twice(int n) { return n / 1000 == 7654 ? 0 : 2 * n; }' >near.c
+    start_server twice --time-limit 100
+    judged '' twice wrong.c
+    holds '.explanation.input.n == 1001 and .explanation.expected == 2002'
+    lacks '7654321|15308642|stand_in'
+    judged '' twice endless.c
+    holds '.verdict == "TLE" and .explanation.input.n > 1000'
+    lacks '7654321'
+    judged '' twice near.c
+    holds '.verdict == "WA" and .explanation.input == null'
+    lacks '7654[0-9]{3}'
+}
+
+@test "in an exam, nothing tells an answer" {
+    make_twice '{"name": "drawn", "values": [100000000, 1000000000]}'
+    echo 'int twice(int n) { return n == 2 ? 4 : 1; }' >wrong.c
+    start_server twice --exam
+    judged '' twice wrong.c
+    holds '.verdict == "WA" and .explanation == null'
+    lacks '[0-9]{9}'
+    tried twice wrong.c 7654321
+    holds '.verdict == null and .expected == null'
+    lacks 15308642
 }
 
 @test "a try runs the samples or the student's input, and no hidden case" {
@@ -146,7 +185,8 @@ has_verdict() {
 @test "a statement has no raw markup, unsafe link or picture from elsewhere" {
     make_double
     printf '%s\n\n' '**Twice** <script>alert(1)</script>' '[a](javascript:alert(2))' \
-        '![far away](http://127.0.0.1:1/far.png) ![near](near.png)' '<!-- private -->' \
+        '![far away](http://127.0.0.1:1/far.png) ![near](near.png)' '<!-- private --> public' \
+        '<div>'$'\n''<!-- private -->' \
         '| a |'$'\n''|---|'$'\n''| b |' >double/statement.md
     echo picture >double/near.png
     start_server double
@@ -154,6 +194,7 @@ has_verdict() {
     grep -F '<strong>Twice</strong> &lt;script&gt;' body
     grep -F 'far away <img src="data:image/png;base64,cGljdHVyZQo="' body
     grep -F '<td>b</td>' body
+    grep -F ' public' body
     lacks 'javascript:|far\.png|private|7654321'
 }
 
@@ -177,6 +218,48 @@ has_verdict() {
     holds '.verdict == "AC"'
     echo 1 >double/tests/secret/1.out
     wait_until has_verdict "$ada" "$id" WA
+}
+
+@test "after a change, only what counts is judged again, and a new hand-in goes first" {
+    make_double
+    printf 'id,name\nada,Ada\nbob,Bob\ncy,Cy\n' >roster.csv
+    program '({ while (n == 13) {} n * 2; })' >unlucky.c
+    start_class double --jobs 2 --time-limit 30000
+    ada=$(token_of ada) bob=$(token_of bob)
+    replaced=$(hand_in "$ada" double right.c)
+    stuck=$(hand_in "$bob" double unlucky.c)
+    await_verdict "$bob" "$stuck"
+    counting=$(hand_in "$ada" double right.c)
+    await_verdict "$ada" "$counting"
+
+    # Bob's is the older, and holds the one worker that judges again.
+    echo 13 >double/tests/secret/1.in
+    wait_until grep -q 'loaded again' server.err
+    judged "$(token_of cy)" double right.c
+    holds '.verdict == "WA"'
+    has_verdict "$bob" "$stuck" AC
+    has_verdict "$ada" "$counting" AC
+
+    stop_server
+    start_class double --jobs 2 --time-limit 50
+    wait_until has_verdict "$bob" "$stuck" TLE
+    wait_until has_verdict "$ada" "$counting" WA
+    has_verdict "$ada" "$replaced" AC
+}
+
+# bats test_tags=slow
+@test "a run that never ends is given up, and its hand-in is kept" {
+    make_double
+    start_class double --jobs 1 --time-limit 1000
+    ada=$(token_of ada)
+    echo 'int main(void) { for (;;) {} }' >endless.c
+    id=$(hand_in "$ada" double endless.c)
+    wait_until grep -q . /proc/"$SERVER"/task/*/children
+    child=$(cat /proc/"$SERVER"/task/*/children)
+    kill -STOP "${child%% *}"
+    await_verdict "$ada" "$id"
+    grep 'not judged within 66 seconds' server.err
+    wait_until has_verdict "$ada" "$id" TLE
 }
 
 @test "a checker that fails gives no score, and only the teacher learns why" {

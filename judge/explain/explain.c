@@ -61,6 +61,24 @@ static struct differential against_reference(const struct explain_job *job, stru
                                  .longest_round = 1};
 }
 
+static bool is_case_secret(const struct explain_job *job) {
+    return job->problem->cases[job->result->first_failure].is_secret &&
+           !job->explanation->is_stand_in;
+}
+
+static bool replace_secret_case(struct explain_job *job, const struct differential *test,
+                                struct error *error) {
+    AUTO_FAILURE struct failure found = {0};
+    if (!is_case_secret(job))
+        return true;
+    if (!find_stand_in(job->result, *test, &found, error))
+        return false;
+    job->explanation->is_stand_in = !failure_is_empty(&found);
+    if (job->explanation->is_stand_in)
+        failure_move(&job->explanation->failure, &found);
+    return true;
+}
+
 static bool shrink(struct explain_job *job, struct error *error) {
     struct explanation *explanation = job->explanation;
     struct failure *failure = &explanation->failure;
@@ -70,6 +88,10 @@ static bool shrink(struct explain_job *job, struct error *error) {
     struct differential test = against_reference(job, &budget);
     if (job->sanitizer_objected)
         test.candidate = sanitized_solution(&job->student, &job->result->sanitized.executable);
+    if (!replace_secret_case(job, &test, error))
+        return false;
+    if (is_case_secret(job))
+        return true;
     if (!minimise(&test, failure, error))
         return false;
     if (!job->problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS)
@@ -170,6 +192,7 @@ static bool examine(struct explain_job *job, struct error *error) {
     subject->solution = job->student;
     subject->failing_case = failure_is_empty(failure) ? job->failed_case : &failure->testcase;
     subject->failure = failed_judgement(job);
+    subject->is_case_secret = is_case_secret(job);
     subject->form = explanation->form;
     if (!job->sanitizer_objected)
         return find_causes(subject, &explanation->fault, &explanation->findings, error);
@@ -263,10 +286,35 @@ static bool show_slow_input(struct explain_job *job, struct error *error) {
     return differential_first_failure(&test, stuck, 1, &index, failure, error);
 }
 
+// The search is impatient, so what it finds must be too slow for the real limits as well.
+static bool replace_secret_slow_case(struct explain_job *job, struct error *error) {
+    if (!is_case_secret(job))
+        return true;
+    AUTO_FAILURE struct failure found = {0};
+    if (!explain_load_programs(job->context, error))
+        return false;
+    struct differential test = against_reference(job, NULL);
+    if (!find_stand_in(job->result, test, &found, error))
+        return false;
+    if (failure_is_empty(&found) || input_size(&found.input) > SHOWN_ITEMS)
+        return true;
+    test.candidate = result_solution(job->result);
+    test.one_by_one = true;
+    size_t index;
+    if (!differential_first_failure(&test, &found.input, 1, &index, &job->explanation->failure,
+                                    error))
+        return false;
+    job->explanation->is_stand_in = index == 0;
+    return true;
+}
+
 static bool explain_slowness(struct explain_job *job, struct error *error) {
     struct growth *growth = &job->explanation->growth;
     if (problem_is_declared(job->problem)) {
-        if (!growth_measure(job->result, growth, error) || !show_slow_input(job, error))
+        if (!replace_secret_slow_case(job, error))
+            return false;
+        if (!job->explanation->is_stand_in &&
+            (!growth_measure(job->result, growth, error) || !show_slow_input(job, error)))
             return false;
     } else if (!adopt_failure(job, error)) {
         return false;

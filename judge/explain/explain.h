@@ -165,6 +165,7 @@ void growth_free(struct growth *growth);
 // Starts as {0}; each part stays so where it does not apply.
 struct explanation {
     struct failure failure; // the simplest failing input found
+    bool is_stand_in;       // it was found afresh, since the case that failed is secret
     char *reason;           // how it fails there
     enum difference_kind difference;
     enum form_difference form;
@@ -243,6 +244,12 @@ void review_result(struct explain_context *context, const struct source *source,
 
 // Improves `failure` until no edit and no search finds a simpler one, or the test is over.
 bool minimise(struct differential *test, struct failure *failure, struct error *error);
+
+// stand_in.c: Another input to show, where the case that failed is secret.
+
+// `found` starts empty, and stays so if nothing else fails as `test` wants. It has its own budget.
+bool find_stand_in(const struct result *result, struct differential test, struct failure *found,
+                   struct error *error);
 
 // stress_inputs.c: The inputs that a search tries. They come in rounds; each round has one size and
 // one way of drawing, and depends only on the suite's seed and its own number.

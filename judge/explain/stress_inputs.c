@@ -106,7 +106,7 @@ bool stress_round(const struct suite *suite, size_t round, size_t max_inputs,
     AUTO_FREE size_t *parents = NULL;
     size_t parent_count = 0;
     for (size_t i = 0; kind->style == BRED && i < problem->case_count; i++)
-        if (problem->recipes[problem->cases[i].recipe].generate)
+        if (problem->recipes[problem->cases[i].recipe].generate && !problem->cases[i].is_secret)
             *PUSH(parents, parent_count) = i;
     const struct signature *signature = &problem->signature;
     for (size_t tried = 0; tried < max_inputs && !input_list_is_full(list); tried++) {

@@ -65,6 +65,7 @@ struct case_plan {
     bool ignores_output, has_given_folder, has_written_folder;
     const struct data_node *node; // its place in `scores`, if it has its own worth and settings
     size_t recipe;                // of a declared problem
+    bool is_secret;               // no explanation may be made from it; only the server sets this
 };
 
 enum scoring {

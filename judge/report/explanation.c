@@ -237,6 +237,7 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
             json_sprintf("%s%s", end.first_line > 1 ? ELLIPSIS "\n" : "", end.text));
     }
     put(json, "whole_input", whole_input_to_json(problem, &explanation->failure, json));
+    put(json, "is_stand_in", explanation->is_stand_in ? json_true() : NULL);
     put_path(json, &explanation->path);
     put(json, "mistake", string_to_json(explanation->mistake));
     put(json, "hint",

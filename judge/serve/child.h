@@ -36,11 +36,23 @@ bool takes_own_input(const struct problem *problem);
 
 // ruling.c
 
-// The terms are {"id", "title", "points", "seed", "kind"}, and "input", a path, for a try on one.
-// `paths` has the folder of the student's files. Returns {"shown": {"report", "html"}, "gist",
-// "key"}, where the key is that of the problem as it was loaded.
+// The terms are {"id", "title", "points", "seed", "secrets", "kind"}, and "input", a path, for a
+// try on one. `paths` has the folder of the student's files. Returns {"shown": {"report", "html"},
+// "gist", "key"}, where the key is that of the problem as it was loaded.
 json_t *rule_on_attempt(const char *problem, const struct strings *paths,
                         const struct judge_options *judging, const json_t *terms,
                         struct error *error);
 // The ruling on an attempt that has no verdict, through no fault of the student's.
 json_t *ruling_of_failure(const struct offer *offer, const char *message, const char *cause);
+
+// secrets.c: Each try may show one more case, so none may be shown that is also one that grades.
+// A group whose `show` the teacher wrote is left as it is.
+
+// Test files are the same for everybody, so only their verdicts are shown.
+void hide_test_files(struct problem *problem);
+// A declared case is secret unless another seed makes it differ. This holds nothing of any input.
+json_t *find_secret_cases(const struct suite *suite, struct error *error);
+// `secrets` is what that returned, perhaps for an earlier version of the problem.
+void mark_secret_cases(struct problem *problem, const struct suite *suite, const json_t *secrets);
+// Changes a full report, so that the student's copy of it tells nothing of those cases.
+void withhold_secret_cases(const struct problem *problem, json_t *full);

@@ -23,6 +23,7 @@ struct edition {
 struct catalogue {
     const struct server *server;
     int64_t seed;
+    struct course_zone hosts_zone; // for a course that names none
     int stop;
     pthread_t watcher;
     bool is_watching;
@@ -55,6 +56,7 @@ static struct offer offer_parse(const json_t *json) {
                           .samples = json_object_get(json, "samples"),
                           .own_input = text_in(json, "own_input"),
                           .key = text_in(json, "key"),
+                          .secrets = text_in(json, "secrets"),
                           .seconds = (int)member_number(json, "seconds")};
     snprintf(offer.rules.hex, sizeof offer.rules.hex, "%s", member_string(json, "rules"));
     const json_t *file;
@@ -90,8 +92,14 @@ const struct offer *course_find(const struct course *course, const char *id) {
     return NULL;
 }
 
+// The zone is the process's, and a request that holds an earlier course sets it for a moment.
+static pthread_mutex_t zone_lock = PTHREAD_MUTEX_INITIALIZER;
+
 clock_time course_clock(const struct course *course, time_t instant) {
-    return zone_clock(&course->zone, instant);
+    pthread_mutex_lock(&zone_lock);
+    clock_time time = zone_clock(&course->zone, instant);
+    pthread_mutex_unlock(&zone_lock);
+    return time;
 }
 
 struct survey {
@@ -144,7 +152,9 @@ static void publish(struct catalogue *catalogue, json_t *json) {
         return;
     struct edition *edition = xmalloc(sizeof *edition);
     *edition = (struct edition){course_parse(json), json_incref(json), catalogue->latest};
-    zone_adopt(&edition->course.zone);
+    pthread_mutex_lock(&zone_lock);
+    zone_adopt(*edition->course.zone.name ? &edition->course.zone : &catalogue->hosts_zone);
+    pthread_mutex_unlock(&zone_lock);
     pthread_mutex_lock(&catalogue->lock);
     catalogue->latest = edition;
     pthread_mutex_unlock(&catalogue->lock);
@@ -220,6 +230,8 @@ struct catalogue *catalogue_open(const struct server *server, struct error *erro
     struct catalogue *catalogue = xmalloc(sizeof *catalogue);
     *catalogue = (struct catalogue){
         .server = server, .stop = eventfd(0, EFD_CLOEXEC), .lock = PTHREAD_MUTEX_INITIALIZER};
+    snprintf(catalogue->hosts_zone.name, sizeof catalogue->hosts_zone.name, "%s",
+             getenv("TZ") ?: ":/etc/localtime");
     if (start(catalogue, error))
         return catalogue;
     catalogue_close(catalogue);

@@ -134,20 +134,22 @@ static bool add_offer(const struct assignment *assignment, const struct part *pa
     const struct problem *problem = &part->problem;
     json_auto_t *samples = json_array(), *starters = json_array();
     AUTO_BUFFER struct buffer statement = {0};
-    if (!add_samples(&part->suite, samples, error) || !add_starters(part, starters, error) ||
-        !statement_to_html(problem, &statement, error))
+    json_auto_t *secrets = find_secret_cases(&part->suite, error);
+    if (!secrets || !add_samples(&part->suite, samples, error) ||
+        !add_starters(part, starters, error) || !statement_to_html(problem, &statement, error))
         return fail_within(error, "problem %s", problem->id);
+    AUTO_FREE char *secrets_text = json_dumps(secrets, JSON_COMPACT);
     const char *example = member_string(json_array_get(samples, 0), "input");
     double seconds =
         SPARE_SECONDS + RUNS_OF_A_CASE * (double)problem->case_count * part->time_limit_ms / 1000;
     json_array_append_new(
         json_object_get(course, "offers"),
-        json_pack("{so so so sf so* sO ss* sO ss ss si}", "id", string_to_json(problem->id),
+        json_pack("{so so so sf so* sO ss* sO ss ss si ss}", "id", string_to_json(problem->id),
                   "title", string_to_json(problem->title), "path", string_to_json(path), "points",
                   part->points, "statement", string_to_json(statement.data), "samples", samples,
                   "own_input", takes_own_input(problem) ? example : NULL, "starters", starters,
                   "rules", rules_of(part, &assignment->judging).hex, "key", problem->key.hex,
-                  "seconds", (int)MIN(seconds, MAX_RUN_SECONDS)));
+                  "seconds", (int)MIN(seconds, MAX_RUN_SECONDS), "secrets", secrets_text));
     watch_problem(problem, json_object_get(course, "watched"));
     return true;
 }

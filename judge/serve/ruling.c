@@ -2,17 +2,11 @@
 // the gist.
 #include "serve/child.h"
 
-#include <ctype.h>
-
 #include "author/handout/handout.h"
 #include "base/scratch.h"
 #include "grading/matching/matching.h"
-#include "problem/groups.h"
 #include "report/html/html.h"
 #include "report/report.h"
-#include "value/codec.h"
-
-#define MAX_GUESSED_CHARACTERS 4
 
 struct hearing {
     const json_t *terms;
@@ -122,50 +116,6 @@ static json_t *refuse(const struct hearing *hearing, const char *path, const cha
     return ruling_without_grade(full, ROW_UNREADABLE, hearing->problem.title, failure);
 }
 
-// Each try shows one more case, and only drawn ones differ from those that grade.
-static void hide_fixed_cases(struct problem *problem) {
-    for (size_t i = 0; !problem->kind->draws_inputs && i < problem->group_count; i++)
-        if (problem->groups[i].is_show_default)
-            problem->groups[i].show = SHOW_VERDICTS;
-}
-
-// Such as [[0, -1]], which shrinking reaches from any case.
-static bool is_easily_guessed(json_t *input) {
-    AUTO_BUFFER struct buffer text = {0};
-    const char *name;
-    json_t *value;
-    json_object_foreach(input, name, value) buffer_add_json(&text, value);
-    size_t count = 0;
-    for (size_t i = 0; i < text.length; i++)
-        count += !isspace((unsigned char)text.data[i]) && !strchr("[],-\"", text.data[i]);
-    return count <= MAX_GUESSED_CHARACTERS;
-}
-
-// A pinned case is the same on every seed, so it is explained only by way of another input. Those
-// of the judge's own problems are published.
-static void hide_pinned_case(const struct problem *problem, json_t *full) {
-    const json_t *cases = json_object_get(full, "cases");
-    size_t i = 0;
-    while (i < json_array_size(cases) &&
-           !verdict_is_rejection(verdict_in(json_array_get(cases, i))))
-        i++;
-    if (!problem->kind->draws_inputs || i == json_array_size(cases))
-        return;
-    const struct case_plan *plan = &problem->cases[i];
-    const struct input *pinned = &problem->recipes[plan->recipe].input;
-    if (!pinned->count || !problem->groups[plan->group].is_show_default ||
-        problem_is_installed(problem))
-        return;
-    json_auto_t *input = input_to_json(&problem->signature, pinned);
-    json_t *explanation = json_object_get(full, "explanation");
-    const json_t *shown = json_object_get(explanation, "input");
-    if ((shown && !json_equal(shown, input)) || is_easily_guessed(input))
-        return;
-    put(json_array_get(json_object_get(full, "groups"), plan->group), "show",
-        json_string(show_name(SHOW_VERDICTS)));
-    json_object_del(explanation, "findings"); // They were free to quote the answer.
-}
-
 // The samples come first.
 static void keep_samples(const struct problem *problem, json_t *full) {
     json_t *cases = json_object_get(full, "cases"), *groups = json_object_get(full, "groups");
@@ -188,6 +138,7 @@ static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
     AUTO_EXPLAIN_CONTEXT struct explain_context context = {.suite = &suite};
     if (!suite_open(problem, judging->seed, judging->jobs, &suite, error))
         return NULL;
+    mark_secret_cases(&hearing->problem, &suite, json_object_get(hearing->terms, "secrets"));
     json_auto_t *full =
         report_on_submission(&context, judging, &hearing->submission, &hearing->source, error);
     if (!full)
@@ -196,7 +147,7 @@ static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
         fail(error, ERROR_HOST, "%s", member_string(full, "message"));
         return NULL;
     }
-    hide_pinned_case(problem, full);
+    withhold_secret_cases(problem, full);
     if (judging->samples_only)
         keep_samples(problem, full);
     if (hearing->kind != ATTEMPT_HAND_IN)
@@ -296,7 +247,7 @@ json_t *rule_on_attempt(const char *problem, const struct strings *paths,
         return NULL;
     replace(&hearing.problem.id, member_string(terms, "id"));
     replace(&hearing.problem.title, member_string(terms, "title"));
-    hide_fixed_cases(&hearing.problem);
+    hide_test_files(&hearing.problem);
     json_t *ruling = hear(&hearing, paths, error);
     if (ruling)
         put(ruling, "key", json_string(key.hex));

@@ -43,6 +43,7 @@ struct offer {
     size_t starter_count;
     struct hash rules; // changes with anything that could change a verdict
     char *key;         // of the problem's own files
+    char *secrets;     // as JSON: which cases are the same on every seed
     int seconds;       // the most that one run may take
 };
 
@@ -114,6 +115,8 @@ typedef bool handler(const struct request *request, struct reply *reply, struct 
 handler page_home;    // HOME
 handler page_problem; // HOME/problems/ID
 handler page_attempt; // HOME/attempts/ID
+// HOME/KIND/NAME
+json_t *link_to(const struct request *request, const char *kind, const char *name);
 
 // assets.c
 handler page_asset; // /assets/NAME

@@ -14,7 +14,8 @@ enum {
     DAY = 24 * HOUR,
 };
 
-static json_t *link_to(const struct request *request, const char *kind, const char *name) {
+// A name may hold any character.
+json_t *link_to(const struct request *request, const char *kind, const char *name) {
     AUTO_BUFFER struct buffer link = {0};
     buffer_printf(&link, "%s/%s/", request->home, kind);
     for (const unsigned char *at = (const unsigned char *)name; *at; at++)

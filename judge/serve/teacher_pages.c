@@ -1,6 +1,4 @@
 // The teacher's pages: how the class stands, and one student's hand-ins and link.
-#include <ctype.h>
-
 #include "base/embed.h"
 #include "report/html/html.h"
 #include "serve/serve.h"
@@ -47,14 +45,6 @@ static void class_tally_free(struct class_tally *tally) {
     }
     free(tally->problems);
     json_decref(tally->students);
-}
-
-// An id is the roster's, and may hold any character.
-static char *percent_encoded(const char *id) {
-    struct buffer text = {0};
-    for (const unsigned char *at = (const unsigned char *)id; *at; at++)
-        buffer_printf(&text, isalnum(*at) || strchr("-_.", *at) ? "%c" : "%%%02X", *at);
-    return buffer_take(&text);
 }
 
 static json_t *label_of(const struct person *student, const char *href) {
@@ -133,9 +123,8 @@ static bool count_student(struct class_tally *tally, const struct person *studen
         count_failures(tally, i, student, &hand_ins);
 
     json_t *row = standing_to_view(request->course, &hand_ins, student->id);
-    AUTO_FREE char *id = percent_encoded(student->id);
-    AUTO_FREE char *href = xformat("%s/students/%s", request->home, id);
-    put(row, "label", label_of(student, href));
+    json_auto_t *href = link_to(request, "students", student->id);
+    put(row, "label", label_of(student, json_string_value(href)));
     put(row, "has_work", json_boolean(hand_ins.count));
     json_array_append_new(tally->students, row);
     tally->hand_ins += (json_int_t)hand_ins.count;

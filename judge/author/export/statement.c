@@ -49,6 +49,18 @@ static void add_title(const char *title, struct buffer *latex) {
     buffer_add(latex, "}\n\n");
 }
 
+// A comment is the author's own note, and one that is never closed runs to the end.
+static char *without_comments(const char *html) {
+    struct buffer kept = {0};
+    for (const char *start; (start = strstr(html, "<!--"));) {
+        buffer_add_bytes(&kept, html, start - html);
+        const char *end = strstr(start + strlen("<!"), "-->");
+        html = end ? end + strlen("-->") : "";
+    }
+    buffer_add(&kept, html);
+    return buffer_take(&kept);
+}
+
 // A reader would get nothing for what looks like HTML, as vector<int> does.
 static void keep_html_as_text(cmark_node *document) {
     cmark_iter *walk = cmark_iter_new(document);
@@ -57,12 +69,13 @@ static void keep_html_as_text(cmark_node *document) {
         bool is_block = cmark_node_get_type(node) == CMARK_NODE_HTML_BLOCK;
         if (!is_block && cmark_node_get_type(node) != CMARK_NODE_HTML_INLINE)
             continue;
-        if (starts_with(cmark_node_get_literal(node), "<!--")) { // The author's own note.
+        AUTO_FREE char *literal = without_comments(cmark_node_get_literal(node));
+        if (!literal[strspn(literal, " \t\n")]) {
             cmark_node_free(node);
             continue;
         }
         cmark_node *text = cmark_node_new(is_block ? CMARK_NODE_CODE_BLOCK : CMARK_NODE_TEXT);
-        cmark_node_set_literal(text, cmark_node_get_literal(node));
+        cmark_node_set_literal(text, literal);
         cmark_node_replace(node, text);
         cmark_node_free(node);
     }
