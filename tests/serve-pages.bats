@@ -31,6 +31,15 @@ home_has() {
     answers 200 '' "/s/$1" && grep -qF "$2" body
 }
 
+@test "the clock follows the assignment's zone, and the host's once that is taken out" {
+    make_lab 2999-01-01
+    TZ=America/Lima start_class lab.json
+    home_has "$(token_of ada)" 'Kolkata, UTC+05:30'
+    jq 'del(.timezone)' lab.json >new.json
+    mv new.json lab.json
+    wait_until home_has "$(token_of ada)" '(UTC−05:00)'
+}
+
 @test "the score so far is what judge grade gives, and an attempt's page is its student's alone" {
     make_lab 2999-01-01
     cp -r twice again

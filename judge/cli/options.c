@@ -114,10 +114,11 @@ static bool is_spelt_out(const char *argument, const char *name) {
 
 static bool fail_unknown(const char *argument, const char *const accepted[], struct error *error) {
     AUTO_FREE char *name = xstrndup(argument, strcspn(argument, "="));
-    for (; *accepted; accepted++)
-        if (nearly_equal(name + strspn(name, "-"), *accepted))
+    for (const struct option_spec *option = table; option < table + COUNT(table); option++)
+        if (option->help && is_one_of(option->name, accepted) &&
+            nearly_equal(name + strspn(name, "-"), option->name))
             return fail(error, ERROR_INPUT, "unknown option %s; did you mean --%s?", name,
-                        *accepted);
+                        option->name);
     return fail(error, ERROR_INPUT, "unknown option %s; --help lists the options", name);
 }
 

@@ -237,6 +237,15 @@ def a_page_from_before_the_deadline_tells_the_cost():
     sees("#history li", "Accepted")
 
 
+def an_open_explanation_follows_a_changed_test():
+    sees("#result", "Accepted")
+    Path("twice/tests/big.out").write_text("1\n")
+    until(lambda: browser.execute_script("refresh()") or "judged again" in find("#result").text)
+    sees("#result", "Wrong answer")
+    Path("twice/tests/big.out").write_text("1000\n")
+    until(lambda: browser.execute_script("refresh()") or "Accepted" in find("#result").text)
+
+
 def it_fits_a_phone_and_keeps_to_its_policy():
     browser.execute_cdp_cmd("Emulation.setDeviceMetricsOverride",
                             {"width": 390, "height": 800, "deviceScaleFactor": 1, "mobile": False})
@@ -255,6 +264,7 @@ with start_browser() as browser:
                  a_reload_goes_on_waiting, hostile_text_stays_text,
                  a_dropped_folder_and_a_zip_are_handed_in, reopening_asks_before_it_destroys,
                  a_refusal_is_no_receipt, a_page_from_before_the_deadline_tells_the_cost,
+                 an_open_explanation_follows_a_changed_test,
                  it_fits_a_phone_and_keeps_to_its_policy):
         print(step.__name__, flush=True)
         try:

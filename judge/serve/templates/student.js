@@ -37,6 +37,7 @@ async function refresh() {
     part.replaceChildren(...fresh.childNodes);
     if (focused && $(focused)) $(focused).focus({ preventScroll: true });
   }
+  document.dispatchEvent(new Event("refreshed"));
 }
 
 async function keepFresh() {
@@ -70,6 +71,7 @@ function openProblem() {
   const key = `judge-attempt-${$("work").dataset.draft}`;
   const workspace = openWorkspace({ onTry: () => send("tries"), onTrouble: refuse });
   let followed = null;
+  let shownHtml = null; // of the followed attempt, once it is done
 
   const reveal = () => $("outcome").scrollIntoView({ block: "nearest" });
   const rowOf = id => Array.from($("history").querySelectorAll("li")).find(row => row.dataset.id === id);
@@ -80,7 +82,7 @@ function openProblem() {
   }
 
   function clearOutcome() {
-    followed = null;
+    followed = shownHtml = null;
     remember(key, null);
     ["refusal", "receipt", "progress", "verdict", "result"].forEach(id => say(id));
     workspace.clearMarks();
@@ -91,13 +93,15 @@ function openProblem() {
     const late = row && row.querySelector(".late");
     const when = row ? ` ${row.querySelector("a").textContent}${late ? `, ${late.textContent}` : ""}.` : "";
     const counts = !row ? "" : row.matches(".counts") ? " This is the one that counts." : " A later one counts instead.";
-    say("receipt", element("b", { textContent: "Handed in" }), when + counts,
-      element("small", { textContent: `Receipt ${id}` }));
+    const parts = [element("b", { textContent: "Handed in" }), when + counts,
+      element("small", { textContent: `Receipt ${id}` })];
+    // A screen reader would say it again.
+    if (!$("receipt").textContent.endsWith(`Handed in${when}${counts}Receipt ${id}`)) say("receipt", ...parts);
   }
 
   function showResult({ isHandIn }, html) {
     // The server made this markup, and has escaped all that a student wrote.
-    $("result").innerHTML = html;
+    $("result").innerHTML = shownHtml = html;
     if (!isHandIn)
       $("result").prepend(element("p", { className: "callout hint note", textContent: "This was a try. It was not handed in." }));
     $("result").hidden = false;
@@ -132,6 +136,19 @@ function openProblem() {
       say("progress", describeWait(answer));
       await pause(wait);
     }
+  }
+
+  // A hand-in is judged again when a test changes, and a later one may count in its place.
+  async function catchUp() {
+    const attempt = followed;
+    if (shownHtml === null || !attempt.isHandIn) return;
+    const { data } = await call(`submissions/${attempt.id}`);
+    if (followed !== attempt || !data.html) return;
+    if (rowOf(attempt.id)) showReceipt(attempt.id);
+    if (data.html === shownHtml) return;
+    showResult(attempt, data.html);
+    $("result").prepend(element("p", { className: "callout hint note", textContent: "This hand-in has been judged again." }));
+    refresh();
   }
 
   // The server refuses a hand-in that is later, by its own clock, than the student has agreed to.
@@ -181,6 +198,7 @@ function openProblem() {
     $("work").focus();
   }
 
+  document.addEventListener("refreshed", catchUp);
   $("try-samples").onclick = () => send("tries");
   $("hand-in").onclick = () => send("submissions");
   $("history").onclick = ({ target }) => target.matches("button") && reopen(target.closest("li").dataset.id);
