@@ -4,7 +4,7 @@ PREFIX ?= /usr/local
 
 # libcsv is not listed, because it comes with no file for pkg-config.
 PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libarchive libxxhash libcmark-gfm \
-	libpcre2-8 libmicrohttpd sqlite3
+	libpcre2-8 libmicrohttpd gnutls sqlite3
 ALL_CPPFLAGS := -D_GNU_SOURCE -Ijudge $(shell pkg-config --cflags $(PACKAGES)) $(CPPFLAGS)
 ALL_CFLAGS := -std=gnu17 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 $(CFLAGS)

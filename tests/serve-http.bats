@@ -44,7 +44,8 @@ burst() {
 
 make_certificate() {
     openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:P-256 -nodes -subj /CN=judge \
-        -addext subjectAltName=IP:127.0.0.1 -keyout "$1.key" -out "$1.pem" 2>/dev/null
+        -addext 'subjectAltName=IP:127.0.0.1,DNS:*.lab.test,DNS:judge.test' \
+        -keyout "$1.key" -out "$1.pem" 2>/dev/null
 }
 
 @test "a practice server says where it is, judges, and stops on SIGINT" {
@@ -83,6 +84,12 @@ make_certificate() {
     start echo --cert own.pem --key own.key
     grep -F "https://127.0.0.1:${URL##*:}/s/$ADA" data/links.csv
     posts 202 "$ADA" --cacert own.pem -H "Origin: $URL"
+    for host in Judge.test:8443 a.lab.test; do
+        posts 202 "$ADA" --cacert own.pem -H "Host: $host" -H "Origin: https://$host"
+    done
+    for host in other.test lab.test a.b.lab.test; do
+        posts 403 "$ADA" --cacert own.pem -H "Host: $host"
+    done
 }
 
 @test "it listens on IPv6" {
@@ -155,6 +162,10 @@ make_certificate() {
     posts 403 "$ADA" -H 'Origin: http://judge.test' -H 'Host: judge.test'
     posts 403 "$ADA" -H 'Origin: https://other.test' -H 'X-Forwarded-Host: other.test'
     posts 403 "$ADA" -H 'Host: other.test'
+    stop_server
+    start echo --behind-proxy
+    rejects 403 --url -F problem=echo -F file=@right.c -H 'Host: judge.test'
+    posts 202 "$ADA"
 }
 
 @test "a changed roster is read again, and a broken one changes nothing" {
@@ -166,10 +177,31 @@ make_certificate() {
     cp data/links.csv before.csv
     printf 'id,name\nada,Ada Quill\nb' >roster.csv
     wait_until grep -q 'middle of line 3' server.err
+    printf 'id,name\nada,Ada Quill\n\nbob,Bob M' >roster.csv
+    wait_until grep -q 'middle of line 4' server.err
+    printf 'id,name\nada,Ada Quill\n' >roster.csv
+    wait_until grep -q 'lost its last 2 students' server.err
     printf 'id,name\nada,Ada\nada,Ada\n' >roster.csv
     wait_until grep -q 'same id' server.err
     cmp before.csv data/links.csv
     answers 200 "$BOB" /api/problems
+    printf 'id,name\nada,Ada Quill\ncy/2,Cy Late' >roster.csv
+    wait_until grep -q 'no longer has bob' server.err
+    answers 401 "$BOB" /api/problems
+}
+
+@test "a hand-in has the time at which it came, however long the server took to read it" {
+    start echo
+    kill -STOP "$SERVER"
+    clients patient >sent &
+    wait_until test -s sent
+    sleep 2
+    kill -CONT "$SERVER"
+    wait $!
+    local received
+    received=$(sqlite3 -cmd '.timeout 60000' data/judge.db 'SELECT received FROM attempts')
+    read -r before after <sent
+    ((before <= received && received <= after))
 }
 
 @test "a bad form is refused by name, and nothing of it is kept" {
@@ -232,6 +264,21 @@ make_certificate() {
     posts 202 "$BOB"
 }
 
+@test "the whole queue is bounded, and so is one student's share of the disk" {
+    start echo
+    head -c 200000 /dev/zero >data.bin
+    sqlite3 -cmd '.timeout 60000' data/judge.db "
+        INSERT INTO attempts (number, id, student, problem, kind, received, status)
+        SELECT value, value, value, 'echo', 1, unixepoch(), 1 FROM generate_series(1, 500)
+        UNION ALL SELECT 501, 'large', 'ada', 'old', 0, 1, 2;
+        INSERT INTO files VALUES (501, 'a.zip', zeroblob(64 << 20))"
+    answers 429 "$BOB" /api/tries -F problem=echo -F file=@right.c
+    grep 'Too many tries' body
+    rejects 413 '64 MiB' -F problem=echo -F file=@right.c -F file=@data.bin
+    posts 202 "$ADA"
+    posts 202 "$BOB" -F file=@data.bin
+}
+
 @test "idle connections and unfinished uploads keep nobody out" {
     start echo
     [ "$(clients idle)" = '202 0' ]
@@ -246,6 +293,17 @@ make_certificate() {
     rejects 507 'NOT handed in' -F problem=echo -F file=@right.c -F file=@data.bin
     posts 202 "$ADA"
     [ "$(stored)" -eq 1 ]
+}
+
+# bats test_tags=slow
+@test "a practice server forgets all but its latest attempts" {
+    start_server echo --no-explain
+    echo notes >notes.pdf
+    first=$(hand_in '' echo notes.pdf) second=$(hand_in '' echo notes.pdf)
+    await_verdict '' "$first"
+    for _ in {1..200}; do wait_until answers 202 '' /api/tries -F problem=echo -F file=@notes.pdf; done
+    answers 404 '' "/api/submissions/$first"
+    answers 200 '' "/api/submissions/$second"
 }
 
 # bats test_tags=slow

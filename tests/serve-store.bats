@@ -84,6 +84,17 @@ edit_lab() {
     has_grades bob,40,,,100,unreadable,late
 }
 
+@test "a penalty that is lifted for one problem is lifted for that work alone" {
+    grade
+    printf 'student,problem,late\nada,square,no\n' >results/adjustments.csv
+    grade
+    has_grades ada,40,60,100,100,graded,
+    sqlite3 data/judge.db "UPDATE attempts SET received = unixepoch('2026-03-12 12:00')
+        WHERE student = 'ada' AND problem = 'double'"
+    grade
+    has_grades ada,40,60,84,100,graded,late
+}
+
 @test "the teacher picks among the files of one problem's hand-in" {
     program 'n - n' >other.c
     sqlite3 data/judge.db "INSERT INTO files SELECT number, 'other.c', readfile('other.c')
@@ -199,15 +210,32 @@ both_refuse() {
     di=$(token_of di)
     program 'n + n' >a.c
     await_verdict "$di" "$(hand_in "$di" double a.c)"
-    head -c 300000 /dev/zero | tr '\0' ' ' >big.c
-    prlimit --pid "$SERVER" --fsize=$(($(stat -c %s data/judge.db-wal) + 100000)):
-    [[ $(http "$di" /api/submissions -F problem=double -F file=@big.c) == 5* ]]
+    # It is small enough to wait in memory, so it is the database that fails.
+    program 'n - n' >b.c
+    prlimit --pid "$SERVER" --fsize=$(($(stat -c %s data/judge.db-wal) + 5000)):
+    answers 507 "$di" /api/submissions -F problem=double -F file=@b.c
+    grep 'cannot use data/judge.db' server.err
     jq -e '.error and (has("id") | not)' body
     prlimit --pid "$SERVER" --fsize=unlimited:
     hand_in "$di" square a.c
     stop_server KILL
     grade
     has_grades di,40,0,40,100,graded,
+}
+
+@test "there is no receipt once the database or its log has been deleted or replaced" {
+    program 'n + n' >a.c
+    cp -R data whole
+    local loss di
+    for loss in 'rm data/judge.db-wal' 'rm -r data' 'cp --remove-destination whole/judge.db data'; do
+        start_class lab.json
+        di=$(token_of di)
+        $loss
+        answers 507 "$di" /api/submissions -F problem=double -F file=@a.c
+        grep 'deleted or replaced' server.err
+        stop_server
+        rm -rf data && cp -R whole data
+    done
 }
 
 @test "tries.per_hour must be a positive number" {

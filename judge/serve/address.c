@@ -1,8 +1,10 @@
 #include <arpa/inet.h>
 #include <ctype.h>
+#include <gnutls/x509.h>
 #include <netdb.h>
 #include <unistd.h>
 
+#include "base/files.h"
 #include "serve/http.h"
 
 #define DEFAULT_LISTEN "127.0.0.1:8080"
@@ -115,6 +117,37 @@ static bool start_listening(struct site *site, const char *host, int *port, stru
     return true;
 }
 
+// A bad certificate has no names, and libmicrohttpd refuses it later.
+static void list_names(const struct buffer *pem, struct strings *names) {
+    gnutls_x509_crt_t cert;
+    if (gnutls_x509_crt_init(&cert) < 0)
+        return;
+    gnutls_datum_t text = {(unsigned char *)pem->data, (unsigned)pem->length};
+    int kind = gnutls_x509_crt_import(cert, &text, GNUTLS_X509_FMT_PEM);
+    for (unsigned i = 0; kind >= 0; i++) {
+        char name[NI_MAXHOST] = "";
+        kind =
+            gnutls_x509_crt_get_subject_alt_name(cert, i, name, &(size_t){sizeof name - 1}, NULL);
+        if (kind == GNUTLS_SAN_DNSNAME)
+            strings_add(names, name);
+    }
+    gnutls_x509_crt_deinit(cert);
+}
+
+// A browser takes a link only if the certificate has its name.
+static char *guess_name(const struct site *site, const char *host) {
+    for (size_t i = 0; !is_loopback(host) && i < site->names.count; i++) {
+        const char *name = site->names.items[i];
+        if (*name && !name[strspn(name, NAME_SET)] && !is_loopback(name) &&
+            !strings_contain(&site->names, host))
+            return xstrdup(name);
+    }
+    char machine[HOST_NAME_MAX + 1] = "";
+    bool is_wildcard =
+        is_one_of(host, WORDS("0.0.0.0", "::")) && gethostname(machine, HOST_NAME_MAX) == 0;
+    return xstrdup(is_wildcard ? machine : host);
+}
+
 bool site_open(const struct serve_options *options, struct site *site, struct error *error) {
     const char *wanted = options->listen ? options->listen : DEFAULT_LISTEN;
     AUTO_FREE char *authority =
@@ -127,17 +160,20 @@ bool site_open(const struct serve_options *options, struct site *site, struct er
                     wanted);
     if (!check_exposure(options, host, error) ||
         (options->url && !read_url(options->url, site, error)) ||
+        (options->cert && (!read_file(options->cert, MIB, &site->cert, error) ||
+                           !read_file(options->key, MIB, &site->key, error))) ||
         !start_listening(site, host, &port, error))
         return false;
     site->has_tls = options->cert;
     site->is_behind_proxy = options->behind_proxy;
-    site->takes_any_host = !options->url && (options->behind_proxy || !is_loopback(host));
+    site->has_url = options->url;
+    site->takes_addresses = !is_loopback(host);
     site->local = make_origin(site->has_tls, host, port);
-    char machine[HOST_NAME_MAX + 1] = "";
-    bool is_wildcard =
-        is_one_of(host, WORDS("0.0.0.0", "::")) && gethostname(machine, HOST_NAME_MAX) == 0;
+    if (site->has_tls)
+        list_names(&site->cert, &site->names);
+    AUTO_FREE char *name = guess_name(site, host);
     if (!site->public)
-        site->public = make_origin(site->has_tls, is_wildcard ? machine : host, port);
+        site->public = make_origin(site->has_tls, name, port);
     return true;
 }
 
@@ -145,6 +181,9 @@ void site_close(struct site *site) {
     close_indirect(&site->socket);
     free(site->local);
     free(site->public);
+    buffer_free(&site->cert);
+    buffer_free(&site->key);
+    strings_free(&site->names);
 }
 
 static bool is_host_of(const char *host, const char *origin) {
@@ -153,13 +192,30 @@ static bool is_host_of(const char *host, const char *origin) {
     return own && strcasecmp(host, own) == 0;
 }
 
+static bool is_certified(const struct site *site, const char *host) {
+    const char *parent = strchr(host, '.');
+    for (size_t i = 0; i < site->names.count; i++) {
+        const char *name = site->names.items[i];
+        if (*name == '*' ? parent && strcasecmp(name + 1, parent) == 0
+                         : strcasecmp(name, host) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bool is_address(const char *host) {
+    struct in6_addr address;
+    return inet_pton(strchr(host, ':') ? AF_INET6 : AF_INET, host, &address) == 1;
+}
+
 // A name that somebody else owns can be pointed at this machine, and their page would then count as
 // one of ours. The port may be any, as through an SSH tunnel.
 bool site_has_host(const struct site *site, const char *host) {
     int port;
     AUTO_FREE char *name = host ? split_authority(host, &port) : NULL;
-    return name && (site->takes_any_host || is_loopback(name) || is_host_of(name, site->public) ||
-                    is_host_of(name, site->local));
+    return name &&
+           (is_loopback(name) || is_host_of(name, site->public) || is_host_of(name, site->local) ||
+            is_certified(site, name) || (site->takes_addresses && is_address(name)));
 }
 
 static bool is_origin_at(const char *origin, bool has_tls, const char *authority) {
@@ -178,7 +234,7 @@ bool site_is_sender(const struct site *site, struct provenance from) {
     if (strcasecmp(from.origin, site->public) == 0)
         return true;
     // A page that came over plain HTTP under the public name may be anybody's.
-    if (site->is_behind_proxy && !site->takes_any_host)
+    if (site->is_behind_proxy && site->has_url)
         return strcasecmp(from.origin, site->local) == 0;
     return is_origin_at(from.origin, site->has_tls, from.host) ||
            (site->is_behind_proxy &&

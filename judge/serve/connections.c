@@ -4,6 +4,7 @@
 #include <errno.h>
 #include <fcntl.h>
 #include <netdb.h>
+#include <netinet/tcp.h>
 #include <poll.h>
 #include <pthread.h>
 #include <sys/queue.h>
@@ -220,6 +221,16 @@ void connection_note_bytes(struct MHD_Connection *connection, size_t count) {
     double latest = now() + STALL_SECONDS;
     peer->deadline = MIN(peer->deadline + (double)count / MIN_BYTES_A_SECOND, latest);
     pthread_mutex_unlock(&peer->all->lock);
+}
+
+time_t connection_arrival(struct MHD_Connection *connection) {
+    int socket = MHD_get_connection_info(connection, MHD_CONNECTION_INFO_CONNECTION_FD)->connect_fd;
+    struct timespec time;
+    clock_gettime(CLOCK_REALTIME, &time);
+    struct tcp_info state = {0};
+    getsockopt(socket, IPPROTO_TCP, TCP_INFO, &state, &(socklen_t){sizeof state});
+    return (time.tv_sec * INT64_C(1000) + time.tv_nsec / 1000000 - state.tcpi_last_data_recv) /
+           1000;
 }
 
 // A client that does not read its reply may make room too, after those who came before it.

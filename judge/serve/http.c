@@ -205,8 +205,8 @@ static void take_bytes(struct exchange *exchange, const char *bytes, size_t leng
 }
 
 static bool receive_form(struct exchange *exchange, struct reply *reply, struct error *error) {
-    AUTO_UPLOAD_FORM struct upload_form form = {.kind = exchange->route->kind,
-                                                .received = time(NULL)};
+    AUTO_UPLOAD_FORM struct upload_form form = {
+        .kind = exchange->route->kind, .received = connection_arrival(exchange->connection)};
     if (exchange->spool >= 0 &&
         (!read_range(exchange->spool, 0, exchange->length, &exchange->body) ||
          exchange->body.length != exchange->length))
@@ -338,12 +338,9 @@ static size_t leave_escaped(void *unused, struct MHD_Connection *connection, cha
 
 bool listener_start(struct listener *listener, struct error *error) {
     const struct serve_options *options = listener->server->options;
-    if (options->cert && (!read_file(options->cert, MIB, &listener->cert, error) ||
-                          !read_file(options->key, MIB, &listener->key, error)))
-        return false;
     struct MHD_OptionItem tls[] = {
-        {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)buffer_string(&listener->cert)},
-        {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)buffer_string(&listener->key)},
+        {MHD_OPTION_HTTPS_MEM_CERT, 0, (void *)buffer_string(&listener->site->cert)},
+        {MHD_OPTION_HTTPS_MEM_KEY, 0, (void *)buffer_string(&listener->site->key)},
         {MHD_OPTION_HTTPS_PRIORITIES, 0, "NORMAL:-VERS-TLS1.0:-VERS-TLS1.1"},
         {MHD_OPTION_END, 0, NULL},
     };
@@ -374,6 +371,4 @@ void listener_stop(struct listener *listener) {
         MHD_stop_daemon(listener->daemon);
     if (listener->connections)
         connections_close(listener->connections);
-    buffer_free(&listener->cert);
-    buffer_free(&listener->key);
 }

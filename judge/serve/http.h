@@ -34,8 +34,10 @@ __attribute__((format(printf, 3, 4))) bool refuse(struct refusal *refusal, unsig
 struct site {
     int socket;
     char *local, *public; // origins, such as "http://127.0.0.1:8080"; links have the public one
-    bool has_tls, is_behind_proxy;
-    bool takes_any_host; // since its public name is not known
+    struct buffer cert, key;
+    struct strings names; // the certificate's, such as "*.example.edu"
+    bool has_tls, is_behind_proxy, has_url;
+    bool takes_addresses; // as a Host, since it listens on the network
 };
 #define AUTO_SITE AUTO(site_close)
 
@@ -66,6 +68,8 @@ bool connections_tend(struct connections *connections, int stop);
 // counted.
 bool connection_begin_transfer(struct MHD_Connection *connection, const char *sender);
 void connection_note_bytes(struct MHD_Connection *connection, size_t count);
+// When the client's latest byte reached this machine, however long it then waited to be read.
+time_t connection_arrival(struct MHD_Connection *connection);
 // `leaves_body` says that the client may still be sending what nobody will read.
 void connection_begin_reply(struct MHD_Connection *connection, bool leaves_body);
 void connection_end_request(struct MHD_Connection *connection);
@@ -76,7 +80,6 @@ struct listener {
     struct server *server;
     const struct site *site;
     struct connections *connections;
-    struct buffer cert, key;
     struct MHD_Daemon *daemon;
 };
 #define AUTO_LISTENER AUTO(listener_stop)

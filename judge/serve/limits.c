@@ -10,6 +10,8 @@ enum {
     MIN_TRIES_AN_HOUR = 120,
     TRIES_FOR_A_HAND_IN = 6,
     GUEST_SHARES = 5, // all who use a practice server count as one
+    MAX_KEPT_MIB = 64,
+    SMALL_FORM_KIB = 128,
 };
 
 static const struct allowance {
@@ -74,6 +76,25 @@ static bool check_hour(const struct request *request, struct refusal *refusal,
     return true;
 }
 
+// One student must not fill the disk for all. A small form always has room, so nobody is shut out.
+static bool check_space(const struct request *request, struct refusal *refusal,
+                        struct error *error) {
+    const struct upload_form *form = request->form;
+    size_t size = form->input.length;
+    for (size_t i = 0; i < form->count; i++)
+        size += form->files[i].bytes.length;
+    int64_t kept = 0;
+    if (size > SMALL_FORM_KIB * KIB && !store_space(request->server->store, request->person.id,
+                                                    form->kind == ATTEMPT_HAND_IN, &kept, error))
+        return false;
+    if (kept >= MAX_KEPT_MIB * MIB)
+        refuse(refusal, MHD_HTTP_CONTENT_TOO_LARGE,
+               "Your %s already take %d MiB, so this one was not kept. Send only your source "
+               "files: there is always room for %d KiB.",
+               allowance_for(form->kind)->noun, MAX_KEPT_MIB, SMALL_FORM_KIB);
+    return true;
+}
+
 bool tries_left(const struct request *request, const char *problem, int *left,
                 struct error *error) {
     *left = -1;
@@ -100,7 +121,9 @@ bool limits_admit(const struct request *request, struct attempt *attempt, struct
     // Or two requests could both take the last place.
     static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&lock);
-    bool ok = request->person.role == ROLE_GUEST || check_hour(request, refusal, error);
+    bool ok = request->person.role == ROLE_GUEST ||
+              (check_hour(request, refusal, error) &&
+               (refusal->status || check_space(request, refusal, error)));
     if (ok && !refusal->status)
         ok = check_queue(request, allowance_for(request->form->kind), NULL, refusal, error);
     if (ok && !refusal->status)

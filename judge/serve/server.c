@@ -4,6 +4,7 @@
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 
+#include "grading/download/names.h"
 #include "serve/http.h"
 
 // A file that has just changed may be only half saved.
@@ -33,21 +34,43 @@ static bool check_options(const struct serve_options *options, struct error *err
            fail(error, ERROR_INPUT, "--cert and --key go together");
 }
 
-// Whoever is missing from a roster cannot sign in, so one that stops in the middle of a row is not
-// believed.
-static bool check_whole(const char *path, const struct roster *roster, struct error *error) {
+// Whoever is missing from a roster cannot sign in, so one that may have been cut short is not
+// believed. `enrolled` are those of the last one.
+static bool check_whole(const char *path, const struct roster *roster,
+                        const struct people *enrolled, struct error *error) {
     const struct sheet *table = &roster->table;
-    return strchr("\r\n", table->text.data[table->text.length - 1]) ||
-           sheet_width(table, table->row_count - 1) >=
-               sheet_width(table, roster->columns.header_row) ||
-           fail(error, ERROR_INPUT, "%s stops in the middle of line %d", path,
-                sheet_line(table, table->row_count - 1));
+    size_t last_row = table->row_count - 1, lost = 0;
+    while (lost < enrolled->count &&
+           !roster_find(roster, enrolled->items[enrolled->count - 1 - lost].id))
+        lost++;
+    if (!strchr("\r\n", table->text.data[table->text.length - 1]) &&
+        (lost || sheet_width(table, last_row) < sheet_width(table, roster->columns.header_row)))
+        return fail(error, ERROR_INPUT,
+                    "%s stops in the middle of line %d; if it is whole, end it with a line break",
+                    path, sheet_line(table, last_row));
+    return lost < 2 || fail(error, ERROR_INPUT,
+                            "%s has lost its last %zu students, so it may be cut short; if they "
+                            "have left, restart the server",
+                            path, lost);
 }
 
-static bool enrol(struct server *server, const struct roster *roster, struct error *error) {
+static bool enrol(struct server *server, const struct roster *roster, bool is_change,
+                  struct error *error) {
+    AUTO_PEOPLE struct people enrolled = {0};
     AUTO_FREE char *prefix = xformat("%ss/", server->address);
-    return store_enrol(server->store, roster, error) &&
-           store_write_links(server->store, prefix, error);
+    if (!store_students(server->store, &enrolled, error) ||
+        (is_change && !check_whole(server->options->roster, roster, &enrolled, error)) ||
+        !store_enrol(server->store, roster, error) ||
+        !store_write_links(server->store, prefix, error))
+        return false;
+    AUTO_STRINGS struct strings gone = {0};
+    for (size_t i = 0; i < enrolled.count; i++)
+        if (!roster_find(roster, enrolled.items[i].id))
+            strings_add(&gone, enrolled.items[i].id);
+    AUTO_FREE char *ids = names_list_some(&gone);
+    if (gone.count)
+        server_tell(server, "the roster no longer has %s, so their links do not work", ids);
+    return true;
 }
 
 // True once for each change, when the file has been left alone for a moment.
@@ -73,7 +96,7 @@ static void enrol_again(struct server *server) {
     AUTO_ROSTER struct roster roster = {0};
     struct error error;
     if (roster_read(options->roster, options->column, &roster, &error) &&
-        check_whole(options->roster, &roster, &error) && enrol(server, &roster, &error)) {
+        enrol(server, &roster, true, &error)) {
         server_tell(server, "the roster has changed, and has %zu student%s now", roster.count,
                     roster.count == 1 ? "" : "s");
         return;
@@ -95,7 +118,9 @@ static bool introduce(struct server *server, const struct site *site,
         buffer_printf(&lines, "\nTeacher's link: %ss/%s\nStudents' links: %s/links.csv",
                       server->address, teacher.token, options->data);
     if (options->behind_proxy && !options->url)
-        buffer_add(&lines, "\nGive --url to put the proxy's address in the links");
+        buffer_add(
+            &lines,
+            "\nGive the proxy's address as --url: the links lack it, and its name is refused");
     announce(lines.data);
     return true;
 }
@@ -139,7 +164,8 @@ static bool open_server(struct server *server, struct error *error) {
     server->store = store_open(options->data, error);
     server->catalogue = server->store ? catalogue_open(server, error) : NULL;
     return server->catalogue && dedicate(server, error) &&
-           (!options->roster || enrol(server, &roster, error)) && workers_start(server, error);
+           (!options->roster || enrol(server, &roster, false, error)) &&
+           workers_start(server, error);
 }
 
 bool serve(const struct serve_options *options, void (*announce)(const char *lines),

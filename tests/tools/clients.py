@@ -4,6 +4,7 @@ import http.client
 import select
 import socket
 import sys
+import time
 from urllib.parse import urlsplit
 
 kind, url, token = sys.argv[1:]
@@ -39,6 +40,15 @@ def eager():
     print(post(bytes(20 << 20)), begin_upload(1 << 40)[1])
 
 
+def patient():
+    """Prints the seconds between which the form went, give or take a tick of the kernel."""
+    connection = http.client.HTTPConnection(*address, timeout=60)
+    before = time.time()
+    connection.request("POST", "/api/submissions", FORM, HEADERS)
+    print(int(before - 0.1), int(time.time() + 0.1), flush=True)
+    assert connection.getresponse().status == 202
+
+
 def idle():
     clients = [socket.create_connection(address, timeout=60) for _ in range(700)]
     print(post(FORM), len(clients[0].recv(1)))
@@ -62,4 +72,4 @@ def drip():
     print(len(clients))
 
 
-{client.__name__: client for client in (cut, eager, idle, unfinished, drip)}[kind]()
+{client.__name__: client for client in (cut, eager, patient, idle, unfinished, drip)}[kind]()

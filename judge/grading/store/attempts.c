@@ -79,8 +79,8 @@ bool store_add(struct store *store, const char *student, const struct upload_for
                                          .received = form->received ? form->received : time(NULL)};
     if (!random_digits(added.id, ATTEMPT_ID_LENGTH, error) || !transaction_begin(store, error))
         return false;
-    bool is_added =
-        prune(store, added.received, error) && insert_attempt(store, &added, form, error);
+    bool is_added = prune(store, added.received, error) &&
+                    insert_attempt(store, &added, form, error) && check_in_place(store, error);
     if (!transaction_end(store, is_added, error))
         return false;
     if (form->kind == ATTEMPT_HAND_IN)
@@ -119,6 +119,18 @@ bool store_list(struct store *store, struct attempt_filter filter, struct attemp
         ARGUMENTS(SQL_TEXT(filter.student), SQL_TEXT(filter.problem), SQL_INTEGER(filter.since)));
     while (query_next(&query))
         *PUSH(attempts->items, attempts->count) = attempt_in(&query);
+    return query_end(&query, error);
+}
+
+bool store_space(struct store *store, const char *student, bool of_hand_ins, int64_t *bytes,
+                 struct error *error) {
+    struct query query =
+        query_begin(store,
+                    "SELECT sum(length(bytes)) FROM attempts JOIN files ON attempt = number"
+                    " WHERE student = ? AND (kind = 0) = ? AND (kind = 0 OR received >= ?)",
+                    ARGUMENTS(SQL_TEXT(student), SQL_INTEGER(of_hand_ins),
+                              SQL_INTEGER(time(NULL) - TRY_LIFE_SECONDS)));
+    *bytes = query_next(&query) ? query_integer(&query, 0) : 0;
     return query_end(&query, error);
 }
 

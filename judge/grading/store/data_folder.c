@@ -210,6 +210,23 @@ static bool lock_folder(struct store *store, struct error *error) {
            fail(error, ERROR_INPUT, "another `judge serve` is using %s", store->folder);
 }
 
+static const char *const live_files[] = {DATABASE_FILE, LOG_FILE};
+
+static ino_t inode_of(const struct store *store, const char *name) {
+    struct stat status;
+    return fstatat(store->folder_lock, name, &status, 0) == 0 ? status.st_ino : 0;
+}
+
+bool check_in_place(const struct store *store, struct error *error) {
+    for (size_t i = 0; store->folder && i < COUNT(live_files); i++)
+        if (inode_of(store, live_files[i]) != store->inodes[i])
+            return fail(error, ERROR_HOST,
+                        "%s/%s was deleted or replaced while the server ran, so no more work is "
+                        "taken; stop the server, and restore the folder from a copy",
+                        store->folder, live_files[i]);
+    return true;
+}
+
 static bool open_to_serve(struct store *store, struct error *error) {
     const char *folder = store->folder;
     if (!make_folders(folder, error) || !lock_folder(store, error))
@@ -222,10 +239,14 @@ static bool open_to_serve(struct store *store, struct error *error) {
         !check_database(store, error))
         return false;
     note_receipts(store, 0);
-    return database_script(store,
-                           "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;"
-                           "UPDATE attempts SET status = 0 WHERE status != 2 AND status = 1",
-                           error);
+    bool is_open =
+        database_script(store,
+                        "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;"
+                        "UPDATE attempts SET status = 0 WHERE status != 2 AND status = 1",
+                        error);
+    for (size_t i = 0; i < COUNT(live_files); i++)
+        store->inodes[i] = inode_of(store, live_files[i]);
+    return is_open;
 }
 
 struct store *store_open(const char *folder, struct error *error) {

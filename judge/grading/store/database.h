@@ -17,6 +17,7 @@ struct store {
     char *path;           // of the database, for messages
     int folder_lock;      // or -1
     int64_t receipts;     // how many hand-ins it holds
+    ino_t inodes[2];      // of the database and its log, as the server opened them
     struct scratch *copy; // of a database that cannot be read where it lies; or NULL
 };
 
@@ -78,5 +79,7 @@ bool random_digits(char *digits, size_t length, struct error *error);
 
 // data_folder.c
 
+// SQLite would go on writing to a file that has been deleted or replaced.
+bool check_in_place(const struct store *store, struct error *error);
 // Counts `more` hand-ins, and notes their number beside the database, so that a loss is seen.
 void note_receipts(struct store *store, int more);

@@ -148,6 +148,9 @@ bool store_find(struct store *store, const char *id, struct attempt *attempt, st
 // Oldest first.
 bool store_list(struct store *store, struct attempt_filter filter, struct attempts *attempts,
                 struct error *error);
+// Of the files that are kept for that student's hand-ins, or else for their tries.
+bool store_space(struct store *store, const char *student, bool of_hand_ins, int64_t *bytes,
+                 struct error *error);
 bool store_read_form(struct store *store, const char *id, struct upload_form *form,
                      struct error *error);
 bool store_set_status(struct store *store, const char *id, enum attempt_status status,
