@@ -107,7 +107,8 @@ make_certificate() {
         answers 401 "$token" "/api/submissions/$id"
         jq -e .error body
         answers 401 '' "/s/$token"
-        grep -F '<h1>' body
+        grep -F '<h1>You need your own link' body
+        run -1 grep Bearer body
     done
     for path in "/api/submissions/$id" "/api/submissions/$id/files"; do
         answers 404 "$BOB" "$path"

@@ -38,7 +38,6 @@ static const char refusal_page[] =
 struct exchange {
     const struct listener *listener;
     struct MHD_Connection *connection;
-    bool is_api;
     struct target target;
     const struct route *route;
     struct request request;
@@ -108,7 +107,7 @@ static bool check_provenance(struct exchange *exchange, const char *method) {
 
 static const char *find_token(const struct exchange *exchange) {
     const char *value = header(exchange, "Authorization"), *scheme = "Bearer ";
-    if (!exchange->is_api)
+    if (!exchange->target.is_api)
         return exchange->target.token;
     if (!value || strncasecmp(value, scheme, strlen(scheme)) != 0)
         return NULL;
@@ -157,7 +156,6 @@ static bool expect_form(struct exchange *exchange) {
 // Decides all that the headers can.
 static bool begin(struct exchange *exchange, const char *method, const char *path) {
     struct server *server = exchange->listener->server;
-    exchange->is_api = starts_with(path, "/api/");
     exchange->target = target_parse(path);
     exchange->request = (struct request){.server = server,
                                          .course = catalogue_course(server->catalogue),
@@ -235,11 +233,14 @@ static void explain_refusal(const struct exchange *exchange, struct reply *reply
     buffer_free(&reply->body);
     *reply = (struct reply){.status = exchange->refusal.status};
     json_auto_t *view = json_pack("{s:o}", "error", string_to_json(exchange->refusal.message));
-    if (exchange->is_api) {
+    if (exchange->target.is_api) {
         reply_with_json(reply, json_incref(view));
         return;
     }
-    put(view, "title", json_string(MHD_get_reason_phrase_for(reply->status)));
+    put(view, "title",
+        json_string(reply->status == MHD_HTTP_UNAUTHORIZED
+                        ? "You need your own link"
+                        : MHD_get_reason_phrase_for(reply->status)));
     if (exchange->request.home)
         put(view, "home", json_string(*exchange->request.home ? exchange->request.home : "/"));
     template_fill(refusal_page, view, &reply->body);

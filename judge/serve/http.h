@@ -106,6 +106,7 @@ struct route {
 
 // A path, taken apart. Starts as {0}.
 struct target {
+    bool is_api;
     char *token;   // of a link; or NULL
     char *pattern; // as in a route; NULL if none could match
     char *name;    // decoded; or NULL

@@ -24,7 +24,7 @@ static const struct route routes[] = {
 struct target target_parse(const char *path) {
     AUTO_STRINGS struct strings parts = {0};
     strings_split(&parts, path, "/");
-    struct target target = {0};
+    struct target target = {.is_api = starts_with(path, "/api/")};
     size_t first = 0;
     if (parts.count >= 2 && equal(parts.items[0], "s")) {
         target.token = xstrdup(parts.items[1]);
@@ -79,10 +79,12 @@ const struct route *route_find(const char *method, const struct target *target, 
             near = route;
     }
     if (role == ROLE_NOBODY)
-        refuse(
-            refusal, MHD_HTTP_UNAUTHORIZED,
-            "You are not signed in. Open the whole link that your teacher sent you, or ask for "
-            "a new one. A script sends the link's last part as \"Authorization: Bearer TOKEN\".");
+        refuse(refusal, MHD_HTTP_UNAUTHORIZED,
+               "You are not signed in. Open the whole link that your teacher sent you, or ask for "
+               "a new one.%s",
+               target->is_api
+                   ? " A script sends the link's last part as \"Authorization: Bearer TOKEN\"."
+                   : "");
     else if (!near)
         refuse(refusal, MHD_HTTP_NOT_FOUND, NOT_FOUND_MESSAGE);
     else if (equal(near->method, method))
