@@ -44,7 +44,7 @@ class_page_says() {
     cat page.txt
     grep -E '^ 2 students .* on .*two 1 more met it earlier' page.txt
     grep '3 handed in · 1 with full marks' page.txt
-    grep -E '^ Ada ada 45 / 100 5 off for lateness 50 Wrong answer [0-9]+ days late Try 2, ' page.txt
+    grep -E '^ Ada ada 45 / 100 5 off for lateness 50 Wrong answer [0-9]+ days late Hand-in 2, ' page.txt
     grep -F '&lt;b&gt;Dee&lt;/b&gt; d é?#1 Nothing yet' page.txt
     [ "$(grep -cE '^ (Nothing yet 1|Late 3|Hand-ins 6|In the queue 0) $' page.txt)" -eq 4 ]
 

@@ -71,7 +71,7 @@ has_verdict() {
     echo '{"show": "one", "tests": "tests"}' >open/problem.json
     start_server double open
     judged '' double four.c
-    holds '.verdict == "WA"'
+    holds '.verdict == "WA" and (.notes[0] | test("is hidden"))'
     lacks '7654321|15308642'
     judged '' open four.c
     grep -q 7654321 body
@@ -161,8 +161,28 @@ has_verdict() {
     lacks 'scratch|input\.in'
 }
 
-@test "a try of unit tests runs the public ones alone" {
-    start_server "$ROOT/examples/problems/unit"
+@test "the assignment's list of files chooses among those handed in" {
+    make_double
+    echo '{"problems": [{"problem": "double", "files": ["q2.c"]}]}' >lab.json
+    mv four.c q1.c
+    mv right.c q2.c
+    start_server lab.json
+    judged '' double q1.c q2.c
+    holds '.verdict == "AC" and .held == null'
+}
+
+@test "a page has the headers that a student is told of, and a try runs the public unit tests alone" {
+    cp -r "$ROOT/examples/problems/unit" .
+    echo 'int private_table[3];' >unit/lock.h
+    jq '.build.provided += ["lock.h"]' "$ROOT/examples/problems/unit/problem.json" >unit/problem.json
+    echo 'Write what clock.h declares.' >unit/statement.md
+    mkdir unit/starter
+    echo '#include "clock.h"' >unit/starter/clock.c
+    start_server unit
+    answers 200 '' /problems/unit
+    grep -F '<summary><code>clock.h' body
+    grep -F test_adds_minutes body
+    lacks 'private_table|test_wraps'
     echo 'int unrelated;' >clock.c
     tried unit clock.c
     holds '.verdict == "WA" and .score == null'
@@ -247,6 +267,15 @@ has_verdict() {
     has_verdict "$ada" "$replaced" AC
 }
 
+freeze_judge() {
+    local child children
+    children=$(cat /proc/"$SERVER"/task/*/children)
+    for child in $children; do
+        grep -q served "/proc/$child/cmdline" && kill -STOP "$child" && return
+    done
+    return 1
+}
+
 # bats test_tags=slow
 @test "a run that never ends is given up, and its hand-in is kept" {
     make_double
@@ -254,12 +283,23 @@ has_verdict() {
     ada=$(token_of ada)
     echo 'int main(void) { for (;;) {} }' >endless.c
     id=$(hand_in "$ada" double endless.c)
-    wait_until grep -q . /proc/"$SERVER"/task/*/children
-    child=$(cat /proc/"$SERVER"/task/*/children)
-    kill -STOP "${child%% *}"
+    wait_until freeze_judge
     await_verdict "$ada" "$id"
     grep 'not judged within 66 seconds' server.err
     wait_until has_verdict "$ada" "$id" TLE
+}
+
+@test "the teacher is told of a case that nobody passes, even behind another failure" {
+    make_double
+    echo 5 >double/tests/secret/2.in
+    echo 11 >double/tests/secret/2.out
+    program 'n > 100 ? 0 : n * 2' >small.c
+    start_class double --all
+    judged "$(token_of ada)" double small.c
+    judged "$(token_of bob)" double right.c
+    answers 200 '' "/s/$TEACHER"
+    [ "$(grep -c 'Nobody passes' body)" = 1 ]
+    grep -E 'Nobody passes .*secret/2.*2 students' body
 }
 
 @test "a checker that fails gives no score, and only the teacher learns why" {

@@ -36,9 +36,10 @@ bool takes_own_input(const struct problem *problem);
 
 // ruling.c
 
-// The terms are {"id", "title", "points", "seed", "secrets", "kind"}, and "input", a path, for a
-// try on one. `paths` has the folder of the student's files. Returns {"shown": {"report", "html"},
-// "gist", "key"}, where the key is that of the problem as it was loaded.
+// The terms are {"id", "title", "points", "seed", "kind"}, the offer's "secrets" and "listed",
+// and "input", a path, for a try on one. `paths` has the folder of the student's files. Returns
+// {"shown": {"report", "html"}, "gist", "key"}, where the key is that of the problem as it was
+// loaded.
 json_t *rule_on_attempt(const char *problem, const struct strings *paths,
                         const struct judge_options *judging, const json_t *terms,
                         struct error *error);

@@ -56,7 +56,8 @@ static struct offer offer_parse(const json_t *json) {
                           .samples = json_object_get(json, "samples"),
                           .own_input = text_in(json, "own_input"),
                           .key = text_in(json, "key"),
-                          .secrets = text_in(json, "secrets"),
+                          .terms = text_in(json, "terms"),
+                          .given = json_object_get(json, "given"),
                           .seconds = (int)member_number(json, "seconds")};
     snprintf(offer.rules.hex, sizeof offer.rules.hex, "%s", member_string(json, "rules"));
     const json_t *file;

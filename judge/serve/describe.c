@@ -1,10 +1,13 @@
 // The course as students may see it. This runs in a child, so the server never holds a hidden case.
 #include "serve/child.h"
 
+#include <ctype.h>
+
 #include "author/export/export.h"
 #include "author/handout/handout.h"
 #include "base/files.h"
 #include "base/utf8.h"
+#include "lang/file_names.h"
 #include "problem/text/tests.h"
 
 #define MAX_SAMPLES 20
@@ -105,6 +108,8 @@ static struct hash rules_of(const struct part *part, const struct judge_options 
     const struct source *provided = &part->problem.build.provided;
     for (size_t i = 0; i < provided->other_count; i++)
         digest_string(&digest, buffer_string(&provided->others[i].text));
+    for (size_t i = 0; i < part->files.count; i++)
+        digest_string(&digest, part->files.items[i]);
     digest_bytes(&digest, &part->points, sizeof part->points);
     digest_integer(&digest, judging->exam);
     return digest_end(&digest);
@@ -129,27 +134,77 @@ static bool add_starters(const struct part *part, json_t *starters, struct error
     return true;
 }
 
+static bool add_given(const struct problem *problem, const char *listed, json_t *given,
+                      struct error *error) {
+    AUTO_FREE char *path = path_join(problem->folder, listed);
+    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
+    if (is_folder(path))
+        return true;
+    if (!read_file(path, SOURCE_LIMIT, &bytes, error))
+        return false;
+    decode_text(buffer_string(&bytes), bytes.length, &text);
+    json_array_append_new(given, json_pack("{so so}", "name", string_to_json(path_name(listed)),
+                                           "text", sample_text(blob_of_buffer(&text))));
+    return true;
+}
+
+static bool mentions(const char *text, const char *name) {
+    for (const char *at = text; (at = strstr(at, name)); at++)
+        if (at == text || !(isalnum((unsigned char)at[-1]) || strchr("_-", at[-1])))
+            return true;
+    return false;
+}
+
+// What a student must read: the public unit tests, and the headers that they are told of. Any other
+// provided file may hold a solution or a hidden case.
+static bool add_given_files(const struct problem *problem, const char *statement,
+                            const json_t *starters, json_t *given, struct error *error) {
+    const json_t *item;
+    size_t i;
+    AUTO_BUFFER struct buffer told = {0};
+    buffer_add(&told, statement);
+    json_array_foreach(starters, i, item) buffer_printf(&told, " %s", member_string(item, "text"));
+    const json_t *build = json_object_get(problem->document, "build");
+    json_array_foreach(json_object_get(build, "provided"), i, item) {
+        const char *listed = json_string_value(item);
+        if (listed && is_header_name(listed) && mentions(buffer_string(&told), path_name(listed)) &&
+            !add_given(problem, listed, given, error))
+            return false;
+    }
+    const json_t *unit = json_object_get(problem->document, "unit");
+    json_array_foreach(json_object_get(unit, "sources"), i, item) {
+        const char *listed = json_string_value(item);
+        if (listed && is_in_sample_folder(listed) && !add_given(problem, listed, given, error))
+            return false;
+    }
+    return true;
+}
+
 static bool add_offer(const struct assignment *assignment, const struct part *part,
                       const char *path, json_t *course, struct error *error) {
     const struct problem *problem = &part->problem;
-    json_auto_t *samples = json_array(), *starters = json_array();
+    json_auto_t *samples = json_array(), *starters = json_array(), *given = json_array();
     AUTO_BUFFER struct buffer statement = {0};
     json_auto_t *secrets = find_secret_cases(&part->suite, error);
     if (!secrets || !add_samples(&part->suite, samples, error) ||
-        !add_starters(part, starters, error) || !statement_to_html(problem, &statement, error))
+        !add_starters(part, starters, error) || !statement_to_html(problem, &statement, error) ||
+        !add_given_files(problem, buffer_string(&statement), starters, given, error))
         return fail_within(error, "problem %s", problem->id);
-    AUTO_FREE char *secrets_text = json_dumps(secrets, JSON_COMPACT);
+    json_auto_t *terms =
+        json_pack("{sO so}", "secrets", secrets, "listed", strings_to_json(&part->files));
+    AUTO_FREE char *terms_text = json_dumps(terms, JSON_COMPACT);
     const char *example = member_string(json_array_get(samples, 0), "input");
     double seconds =
         SPARE_SECONDS + RUNS_OF_A_CASE * (double)problem->case_count * part->time_limit_ms / 1000;
     json_array_append_new(
         json_object_get(course, "offers"),
-        json_pack("{so so so sf so* sO ss* sO ss ss si ss}", "id", string_to_json(problem->id),
+        json_pack("{so so so sf so* sO ss* sO ss ss si ss sO}", "id", string_to_json(problem->id),
                   "title", string_to_json(problem->title), "path", string_to_json(path), "points",
                   part->points, "statement", string_to_json(statement.data), "samples", samples,
                   "own_input", takes_own_input(problem) ? example : NULL, "starters", starters,
                   "rules", rules_of(part, &assignment->judging).hex, "key", problem->key.hex,
-                  "seconds", (int)MIN(seconds, MAX_RUN_SECONDS), "secrets", secrets_text));
+                  "seconds", (int)MIN(seconds, MAX_RUN_SECONDS), "terms", terms_text, "given",
+                  given));
     watch_problem(problem, json_object_get(course, "watched"));
     return true;
 }

@@ -131,6 +131,16 @@ static void keep_samples(const struct problem *problem, json_t *full) {
     }
 }
 
+static void drop_scores(json_t *full) {
+    json_t *group;
+    size_t i;
+    put(full, "score", json_null());
+    json_array_foreach(json_object_get(full, "groups"), i, group) {
+        put(group, "score", json_integer(0));
+        put(group, "max_score", json_integer(0));
+    }
+}
+
 static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
     const struct problem *problem = &hearing->problem;
     const struct judge_options *judging = &hearing->judging;
@@ -151,7 +161,7 @@ static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
     if (judging->samples_only)
         keep_samples(problem, full);
     if (hearing->kind != ATTEMPT_HAND_IN)
-        put(full, "score", json_null());
+        drop_scores(full);
     return ruling_of_report(hearing, full);
 }
 
@@ -196,7 +206,10 @@ static json_t *rule_on_own_input(struct hearing *hearing, struct error *error) {
     if (error->kind != ERROR_INPUT || !starts_with(error->message, path))
         return NULL;
     fail_within(error, "your input is not one that this problem allows");
-    return refuse(hearing, path, error->message);
+    AUTO_FREE char *why = xformat(
+        "%s%s", error->message,
+        strstr(error->message, "expected a value") ? "; lay it out as a sample's input is" : "");
+    return refuse(hearing, path, why);
 }
 
 static json_t *hear(struct hearing *hearing, const struct strings *paths, struct error *error) {
@@ -205,6 +218,9 @@ static json_t *hear(struct hearing *hearing, const struct strings *paths, struct
     if (!submission_read(paths, &(struct strings){0}, submission, error) ||
         !submission_decode(submission, problem->languages, &hearing->source, error))
         return error->kind == ERROR_INPUT ? refuse(hearing, paths->items[0], error->message) : NULL;
+    const json_t *listed = json_object_get(hearing->terms, "listed");
+    for (size_t i = 0; i < json_array_size(listed); i++)
+        strings_add(&submission->listed, json_string_value(json_array_get(listed, i)));
     enum attempt_kind kind = hearing->kind;
     if (kind == ATTEMPT_HAND_IN || (kind == ATTEMPT_SAMPLES && problem->unit))
         return rule_on_cases(hearing, error);

@@ -53,9 +53,9 @@ void mark_secret_cases(struct problem *problem, const struct suite *suite, const
     }
 }
 
-static const struct case_plan *secret_named(const struct problem *problem, const char *name) {
+static const struct case_plan *case_named(const struct problem *problem, const char *name) {
     for (size_t i = 0; i < problem->case_count; i++)
-        if (problem->cases[i].is_secret && equal(problem->cases[i].name, name))
+        if (equal(problem->cases[i].name, name))
             return &problem->cases[i];
     return NULL;
 }
@@ -70,19 +70,33 @@ static const char *first_failed(const json_t *full) {
     return "";
 }
 
+// A hand-in is built with the hidden unit tests, which it could print during a public one.
+static void say_case_is_hidden(const struct problem *problem, json_t *full) {
+    const char *note = problem->unit ? "A hand-in shows only the verdicts of the tests. To learn "
+                                       "why a public one fails, try the samples."
+                                     : "The case that failed is hidden, so its input is not shown.";
+    json_array_append_new(json_object_get(full, "notes"), json_string(note));
+}
+
 // Of the cases that fail, only the first is ever shown.
 void withhold_secret_cases(const struct problem *problem, json_t *full) {
     json_t *deduction;
     size_t i;
     json_array_foreach(json_object_get(full, "deductions"), i, deduction) {
-        if (secret_named(problem, member_string(deduction, "case")))
+        const struct case_plan *plan = case_named(problem, member_string(deduction, "case"));
+        if (plan && plan->is_secret)
             json_object_del(deduction, "case");
     }
-    const struct case_plan *failed = secret_named(problem, first_failed(full));
+    const struct case_plan *failed = case_named(problem, first_failed(full));
+    if (!failed)
+        return;
     const json_t *explanation = json_object_get(full, "explanation");
     bool has_stand_in =
         json_object_get(explanation, "is_stand_in") && json_object_get(explanation, "input");
-    if (failed && !has_stand_in)
-        put(json_array_get(json_object_get(full, "groups"), failed->group), "show",
-            json_string(show_name(SHOW_VERDICTS)));
+    if (problem->groups[failed->group].show != SHOW_VERDICTS &&
+        (!failed->is_secret || has_stand_in))
+        return;
+    put(json_array_get(json_object_get(full, "groups"), failed->group), "show",
+        json_string(show_name(SHOW_VERDICTS)));
+    say_case_is_hidden(problem, full);
 }

@@ -38,12 +38,13 @@ struct offer {
     double points;
     char *statement; // markup; or NULL
     json_t *samples; // [{"name", "input", "output"}]
+    json_t *given;   // [{"name", "text"}]: the teacher's files that students may read
     char *own_input; // an example of what a student may type as their input; NULL if they cannot
     struct starter *starters;
     size_t starter_count;
     struct hash rules; // changes with anything that could change a verdict
     char *key;         // of the problem's own files
-    char *secrets;     // as JSON: which cases are the same on every seed
+    char *terms;       // JSON that the server only passes on to whoever judges an attempt
     int seconds;       // the most that one run may take
 };
 
@@ -115,6 +116,8 @@ typedef bool handler(const struct request *request, struct reply *reply, struct 
 handler page_home;    // HOME
 handler page_problem; // HOME/problems/ID
 handler page_attempt; // HOME/attempts/ID
+// {"time", "zone", "distance", "tone"}; NULL if nothing is due.
+json_t *due_to_view(const struct course *course);
 // HOME/KIND/NAME
 json_t *link_to(const struct request *request, const char *kind, const char *name);
 

@@ -34,7 +34,7 @@ static char *describe_span(int64_t seconds) {
     return xstrdup("under 2 minutes");
 }
 
-static json_t *due_to_view(const struct course *course) {
+json_t *due_to_view(const struct course *course) {
     if (!course->due)
         return NULL;
     // The clocks may change before the deadline, so the offset is the one that holds then.
@@ -131,6 +131,7 @@ bool page_problem(const struct request *request, struct reply *reply, struct err
     put(view, "points", score_to_json(offer->points));
     put(view, "statement", string_to_json(offer->statement));
     put(view, "samples", json_incref(offer->samples));
+    put(view, "given", json_incref(offer->given));
     put(view, "takes_input", json_boolean(offer->own_input));
     put(view, "own_input", string_to_json(offer->own_input));
     put(view, "starters", starters_to_view(offer));

@@ -1,12 +1,14 @@
 // The teacher's pages: how the class stands, and one student's hand-ins and link.
 #include "base/embed.h"
 #include "report/html/html.h"
+#include "report/report.h"
 #include "serve/serve.h"
 
 EMBED(teacher_class_html, "judge/serve/templates/teacher_class.html");
 EMBED(teacher_student_html, "judge/serve/templates/teacher_student.html");
 
 #define FAILURES_SHOWN 12
+#define PASSED (-1)
 
 // The students whose hand-ins for one problem went wrong in one way.
 struct failure_group {
@@ -23,6 +25,7 @@ struct problem_tally {
     json_int_t handed_in, accepted;
     struct failure_group *groups;
     size_t count;
+    json_t *cases; // {NAME: how many fail it, or PASSED if anybody passes}; or NULL
 };
 
 struct class_tally {
@@ -42,6 +45,7 @@ static void class_tally_free(struct class_tally *tally) {
             json_decref(problem->groups[k].stuck);
         }
         free(problem->groups);
+        json_decref(problem->cases);
     }
     free(tally->problems);
     json_decref(tally->students);
@@ -78,9 +82,54 @@ static struct failure_group *group_of(struct problem_tally *problem, const struc
     return group;
 }
 
+static bool is_stale(const struct attempt *attempt, const struct offer *offer) {
+    return !equal(attempt->rules.hex, offer->rules.hex);
+}
+
+static bool may_have_unpassed(const struct problem_tally *problem) {
+    const char *name;
+    const json_t *count;
+    json_object_foreach(problem->cases, name, count) {
+        if (json_integer_value(count) != PASSED)
+            return true;
+    }
+    return !json_object_size(problem->cases);
+}
+
+// A bad test may lie behind everybody's first failure. Reports are large, so they are read only
+// until each case has been passed.
+static bool count_cases(struct store *store, const struct attempt *attempt,
+                        struct problem_tally *problem, struct error *error) {
+    json_auto_t *shown = NULL;
+    if (may_have_unpassed(problem) && !store_read_shown(store, attempt->id, &shown, error))
+        return false;
+    problem->cases = problem->cases ?: json_object();
+    const json_t *item;
+    size_t i;
+    json_array_foreach(json_object_get(json_object_get(shown, "report"), "cases"), i, item) {
+        const char *name = member_string(item, "name");
+        json_int_t count = json_integer_value(json_object_get(problem->cases, name));
+        bool is_passed = count == PASSED || verdict_in(item) == VERDICT_AC;
+        put(problem->cases, name,
+            json_integer(is_passed ? PASSED : count + verdict_is_rejection(verdict_in(item))));
+    }
+    return true;
+}
+
+// One student's failure says nothing about a test.
+static json_t *unpassed_to_view(const struct problem_tally *problem) {
+    json_t *list = json_array(), *count;
+    const char *name;
+    json_object_foreach(problem->cases, name, count) {
+        if (json_integer_value(count) > 1 && json_array_size(list) < FAILURES_SHOWN)
+            json_array_append_new(list, json_pack("{ss sO}", "name", name, "count", count));
+    }
+    return list;
+}
+
 // What failed under an earlier version of the problem says nothing about this one.
-static void count_failures(struct class_tally *tally, size_t index, const struct person *student,
-                           const struct attempts *hand_ins) {
+static bool count_failures(struct class_tally *tally, size_t index, const struct person *student,
+                           const struct attempts *hand_ins, struct error *error) {
     const struct course *course = tally->request->course;
     const struct offer *offer = &course->offers[index];
     struct problem_tally *problem = &tally->problems[index];
@@ -90,9 +139,8 @@ static void count_failures(struct class_tally *tally, size_t index, const struct
         if (!equal(attempt->problem, offer->id))
             continue;
         last = last ?: attempt;
-        bool is_stale = memcmp(&attempt->rules, &offer->rules, sizeof offer->rules) != 0;
         if (attempt->status != ATTEMPT_DONE || is_accepted(attempt) ||
-            (attempt != last && is_stale))
+            (attempt != last && is_stale(attempt, offer)))
             continue;
         struct failure_group *group = group_of(problem, course, attempt);
         if (attempt == last) {
@@ -105,6 +153,8 @@ static void count_failures(struct class_tally *tally, size_t index, const struct
     }
     problem->handed_in += last != NULL;
     problem->accepted += last && is_accepted(last);
+    return !last || last->status != ATTEMPT_DONE || is_stale(last, offer) ||
+           count_cases(tally->request->server->store, last, problem, error);
 }
 
 static bool read_hand_ins(const struct request *request, const struct person *student,
@@ -120,7 +170,8 @@ static bool count_student(struct class_tally *tally, const struct person *studen
     if (!read_hand_ins(request, student, &hand_ins, error))
         return false;
     for (size_t i = 0; i < request->course->count; i++)
-        count_failures(tally, i, student, &hand_ins);
+        if (!count_failures(tally, i, student, &hand_ins, error))
+            return false;
 
     json_t *row = standing_to_view(request->course, &hand_ins, student->id);
     json_auto_t *href = link_to(request, "students", student->id);
@@ -173,10 +224,11 @@ static json_t *problem_to_view(const struct offer *offer, struct problem_tally *
         else
             others += (json_int_t)json_array_size(group->stuck);
     }
-    return json_pack("{so so so sI sI so so*}", "id", string_to_json(offer->id), "title",
+    return json_pack("{so so so sI sI so so* so}", "id", string_to_json(offer->id), "title",
                      string_to_json(offer->title), "points", score_to_json(offer->points),
                      "handed_in", problem->handed_in, "accepted", problem->accepted, "failures",
-                     failures, "others", count_if_any(others));
+                     failures, "others", count_if_any(others), "unpassed",
+                     unpassed_to_view(problem));
 }
 
 bool page_class(const struct request *request, struct reply *reply, struct error *error) {
@@ -207,7 +259,7 @@ bool page_class(const struct request *request, struct reply *reply, struct error
     AUTO_FREE char *trouble = catalogue_trouble(request->server->catalogue);
     put(view, "trouble", string_to_json(trouble));
     put(view, "any_unscored", json_boolean(json_array_size(unscored)));
-    put(view, "due", course->due ? clock_to_view(course->due) : NULL);
+    put(view, "due", due_to_view(course));
     put(view, "now", clock_to_view(course_clock(course, time(NULL))));
     page_fill(request, "The class", teacher_class_html, view, reply);
     return true;

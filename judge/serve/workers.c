@@ -177,7 +177,7 @@ static json_t *run_judge(const struct workers *workers, const struct task *task,
     json_auto_t *terms = json_pack("{ss ss sf sI si so}", "id", offer->id, "title", offer->title,
                                    "points", offer->points, "seed", (json_int_t)task->course->seed,
                                    "kind", task->attempt.kind, "input", string_to_json(input));
-    put(terms, "secrets", json_loads(offer->secrets, 0, NULL));
+    json_object_update_new(terms, json_loads(offer->terms, 0, NULL));
     return child_run(&(struct errand){&arguments, terms, offer->seconds, workers->stop}, error);
 }
 

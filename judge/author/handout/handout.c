@@ -159,7 +159,7 @@ static bool add_provided(const struct handout *handout, struct error *error) {
     return true;
 }
 
-static bool is_in_sample_folder(const char *path) {
+bool is_in_sample_folder(const char *path) {
     AUTO_STRINGS struct strings parts = {0};
     strings_split(&parts, path, "/");
     return parts.count > 1 && equal(parts.items[parts.count - 2], "sample");

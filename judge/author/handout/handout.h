@@ -12,3 +12,5 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
 // problem names its files, and they are in another language.
 json_t *handout_starter(const struct problem *problem, const struct language *language,
                         struct error *error);
+// A file of unit tests there is public.
+bool is_in_sample_folder(const char *path);

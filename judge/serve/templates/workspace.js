@@ -193,7 +193,8 @@ function openWorkspace({ onTry, onTrouble }) {
       const list = await readAll(await finding);
       const language = languageFor(list);
       // A lone starter just gives way, but one of several may be a header that is still needed.
-      const old = (draft.files[language] || []).filter((file, i, all) => all.length > 1 || !isStarter(file));
+      const isWhole = list.some(({ name }) => /\.zip$/i.test(name));
+      const old = (draft.files[language] || []).filter((file, i, all) => (all.length > 1 && !isWhole) || !isStarter(file));
       const others = old.filter(file => !list.some(({ name }) => name === file.name));
       if (!others.length) return await replace(list);
       const lost = lostBy(old.filter(file => !others.includes(file)), list);
@@ -264,6 +265,7 @@ function openWorkspace({ onTry, onTrouble }) {
     save();
   });
   $("language").append(...Object.keys(LANGUAGES).filter(starterOf).map(id => new Option(LANGUAGES[id].title, id)));
+  $("language").hidden = $("language").length < 2;
   $("language").onchange = () => change({ language: $("language").value, tab: 0 });
   if ($("input")) $("input").oninput = () => change({ input: $("input").value });
   $("start-again").onclick = () => replace(freshFiles());
