@@ -134,18 +134,30 @@ static void list_names(const struct buffer *pem, struct strings *names) {
     gnutls_x509_crt_deinit(cert);
 }
 
+static bool is_certified(const struct site *site, const char *host) {
+    const char *parent = strchr(host, '.');
+    for (size_t i = 0; i < site->names.count; i++) {
+        const char *name = site->names.items[i];
+        if (*name == '*' ? parent && strcasecmp(name + 1, parent) == 0
+                         : strcasecmp(name, host) == 0)
+            return true;
+    }
+    return false;
+}
+
 // A browser takes a link only if the certificate has its name.
 static char *guess_name(const struct site *site, const char *host) {
-    for (size_t i = 0; !is_loopback(host) && i < site->names.count; i++) {
+    char machine[HOST_NAME_MAX + 1] = "";
+    if (is_loopback(host))
+        return xstrdup(host);
+    if (is_one_of(host, WORDS("0.0.0.0", "::")) && gethostname(machine, HOST_NAME_MAX) == 0)
+        host = machine;
+    for (size_t i = 0; !is_certified(site, host) && i < site->names.count; i++) {
         const char *name = site->names.items[i];
-        if (*name && !name[strspn(name, NAME_SET)] && !is_loopback(name) &&
-            !strings_contain(&site->names, host))
+        if (*name && !name[strspn(name, NAME_SET)] && !is_loopback(name))
             return xstrdup(name);
     }
-    char machine[HOST_NAME_MAX + 1] = "";
-    bool is_wildcard =
-        is_one_of(host, WORDS("0.0.0.0", "::")) && gethostname(machine, HOST_NAME_MAX) == 0;
-    return xstrdup(is_wildcard ? machine : host);
+    return xstrdup(host);
 }
 
 bool site_open(const struct serve_options *options, struct site *site, struct error *error) {
@@ -190,17 +202,6 @@ static bool is_host_of(const char *host, const char *origin) {
     int port;
     AUTO_FREE char *own = split_authority(authority_of(origin), &port);
     return own && strcasecmp(host, own) == 0;
-}
-
-static bool is_certified(const struct site *site, const char *host) {
-    const char *parent = strchr(host, '.');
-    for (size_t i = 0; i < site->names.count; i++) {
-        const char *name = site->names.items[i];
-        if (*name == '*' ? parent && strcasecmp(name + 1, parent) == 0
-                         : strcasecmp(name, host) == 0)
-            return true;
-    }
-    return false;
 }
 
 static bool is_address(const char *host) {
