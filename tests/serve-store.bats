@@ -21,7 +21,7 @@ teardown() {
 }
 
 GRADE=(grade lab.json data --roster roster.csv --out results)
-SERVE=(serve lab.json --roster roster.csv --data data --listen 127.0.0.1:0)
+SERVE_LAB=(serve lab.json --roster roster.csv --data data --listen 127.0.0.1:0)
 
 grade() {
     "$JUDGE" "${GRADE[@]}" --no-explain "$@" >summary.txt 2>&1 || { cat summary.txt && false; }
@@ -95,6 +95,18 @@ edit_lab() {
     has_grades ada,40,60,84,100,graded,late
 }
 
+@test "an extension that is given while the work is on time holds for what comes later" {
+    grade
+    printf 'student,problem,late\nada,double,no\n' >results/adjustments.csv
+    grade
+    program '2 * n + 0' >later.c
+    sqlite3 data/judge.db "INSERT INTO attempts (number, id, student, problem, kind, received, status)
+        VALUES (99, 'later', 'ada', 'double', 0, unixepoch('2026-03-12 12:00'), 0);
+        INSERT INTO files VALUES (99, 'later.c', readfile('later.c'))"
+    grade
+    has_grades ada,40,60,94,100,graded,late
+}
+
 @test "the teacher picks among the files of one problem's hand-in" {
     program 'n - n' >other.c
     sqlite3 data/judge.db "INSERT INTO files SELECT number, 'other.c', readfile('other.c')
@@ -132,14 +144,14 @@ edit_lab() {
     start_class lab.json
     stop_server
     jq '.title = "Lab 2"' lab.json >lab2.json
-    refuses 2 'for another assignment' serve lab2.json "${SERVE[@]:2}"
+    refuses 2 'for another assignment' serve lab2.json "${SERVE_LAB[@]:2}"
     edit_lab '.problems = ["cube"]'
-    refuses 2 'for another assignment' "${SERVE[@]}"
+    refuses 2 'for another assignment' "${SERVE_LAB[@]}"
     refuses 2 'for another assignment' "${GRADE[@]}"
 }
 
 both_refuse() {
-    refuses 2 "$1" "${GRADE[@]}" && refuses 2 "$1" "${SERVE[@]}" && [ ! -e results ] &&
+    refuses 2 "$1" "${GRADE[@]}" && refuses 2 "$1" "${SERVE_LAB[@]}" && [ ! -e results ] &&
         rm -rf data && cp -R whole data
 }
 
@@ -160,7 +172,7 @@ both_refuse() {
     both_refuse 'data/judge.db is empty'
     rm data/judge.db
     both_refuse 'data/judge.db has gone'
-    refuses 2 'is not empty' "${SERVE[@]}" --data double
+    refuses 2 'is not empty' "${SERVE_LAB[@]}" --data double
 }
 
 @test "a stored folder becomes private, keeps its links, and follows the roster" {
@@ -177,7 +189,7 @@ both_refuse() {
     answers 200 "$ada" /api/problems
     answers 401 "$cy" /api/problems
     answers 401 "${ada%?}x" /api/problems
-    refuses 2 'is using data' "${SERVE[@]}"
+    refuses 2 'is using data' "${SERVE_LAB[@]}"
 
     # The old try goes when anything new comes.
     program 'n + n' >a.c

@@ -70,6 +70,7 @@ static struct brief brief_of(const json_t *record, const json_t *rows) {
         handin_list_contents(item, brief.contents);
         brief.is_team |= json_object_get(item, "team") != NULL;
         brief.newest = handin_place_from_json(item);
+        brief.is_served |= json_object_get(item, "served_for") != NULL;
     }
     return brief;
 }

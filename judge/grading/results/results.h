@@ -35,6 +35,7 @@ struct brief {
     json_t *work;
     struct handin newest; // as handin_place_from_json gives it
     bool is_team;         // a Moodle group handed it in
+    bool is_served;       // some of it came through `judge serve`
 };
 
 struct stored_record {

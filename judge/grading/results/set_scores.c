@@ -50,14 +50,16 @@ static int days_late(const struct ledger *ledger, const json_t *work,
     return days;
 }
 
-// A row that came before any work is an extension, and holds for all of it.
+// A row that came before any work is an extension, and holds for all of it. On a server, where
+// students hand in early and often, so is a "no" that came while nothing was late.
 static bool is_later(const struct ledger *ledger, const json_t *seen, const struct brief *brief,
                      const struct adjustment *row) {
     int before = days_late(ledger, seen, row);
     int now = days_late(ledger, brief->work, row);
     // Canvas counts no days, but its newer file is the later.
     bool is_uncounted = now > 0 && brief->newest.attachment;
-    return before >= 0 && !brief->newest.is_untimed && (now > before || is_uncounted);
+    bool is_extension = before < 0 || (before == 0 && !row->days_late && brief->is_served);
+    return !is_extension && !brief->newest.is_untimed && (now > before || is_uncounted);
 }
 
 // A row is known by what it says, wherever it stands. Its twin is another row.

@@ -165,7 +165,8 @@ static void ask_about_outdated(const struct adjusted *subject, const struct over
                 : score_to_text(grant == GRANT_SCORE ? row->score : overrule->outdated_add);
         AUTO_FREE char *message = xformat(
             "%s came after line %d of " ADJUSTMENTS_FILE " set \"%s\" to \"%s\". Remove that "
-            "line to have the work count as it is, or add this one if it still holds",
+            "line to have the work count as it is, or add a new one that says so again if it still "
+            "holds",
             grant == GRANT_LATE ? "work that is later still" : "new work", row->line,
             columns[grant], cell);
         const struct suggestion keep = {
