@@ -14,7 +14,7 @@ hidden_lab() {
         echo "$MARKER$name" | tee "p/tests/$name.in" "p/tests/$name.args" >"p/tests/$name.files/$MARKER"
         echo "$MARKER$name!" >"p/tests/$name.out"
     done
-    echo "{\"tests\": \"tests\", \"show\": \"$1\", \"limits\": {\"time_ms\": 200, \"memory_mib\": 32,
+    echo "{\"tests\": \"tests\", \"show\": \"$1\", \"limits\": {\"time_ms\": 200, \"memory_mib\": 64,
         \"output_mib\": 1}${2:+, $2}}" >p/problem.json
 }
 

@@ -57,6 +57,7 @@ home_has() {
     id=$(hand_in "$ada" twice twice.py)
     await_verdict "$ada" "$id"
     wait_until home_has "$ada" '<b>75</b>/80'
+    home_has "$ada" 'earns 45, being late'
     "$JUDGE" grade lab.json data --roster roster.csv --out results >/dev/null
     grep -F '"Ada Quill",75,80,' results/grades.csv
     answers 200 '' "/s/$ada/attempts/$id"

@@ -77,6 +77,41 @@ has_verdict() {
     grep -q 7654321 body
 }
 
+@test "of a hidden case, a student learns the verdict and nothing that the run chose" {
+    make_double
+    cat >lines.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+int main(void) {
+    int n;
+    scanf("%d", &n);
+    if (n % 10 == 1)
+        *(volatile int *)0 = 1;
+    if (n % 10 == 3)
+        *(volatile int *)0 = 3;
+    if (n % 10 == 5)
+        abort();
+    printf("%d\n", 2 * n);
+}
+END
+    for digit in 1 3 5; do
+        cp -r double "d$digit"
+        echo "765432$digit" >"d$digit/tests/secret/1.in"
+    done
+    cp -r d1 open
+    echo 1 >open/tests/sample/1.in
+    start_server d1 d3 d5 open
+    for digit in 1 3 5; do
+        judged '' "d$digit" lines.c
+        holds '.verdict == "RTE"'
+        jq 'del(.report.cases[0].time_ms, .report.cases[0].memory_kib)' body | sed -E "s/(problem.{1,4})d$digit/\1/g" >"seen$digit"
+    done
+    diff seen1 seen3
+    diff seen1 seen5
+    judged '' open lines.c
+    holds '.explanation.fault.line == 7'
+}
+
 @test "a declared problem is not tried on the seed that grades it" {
     make_twice '{"name": "drawn", "values": [100000000, 1000000000]}'
     echo '{"seed": 5, "problems": ["twice"]}' >lab.json
@@ -169,6 +204,10 @@ has_verdict() {
     start_server lab.json
     judged '' double q1.c q2.c
     holds '.verdict == "AC" and .held == null'
+    cp q2.c one.c
+    program 'n + n' >two.c
+    judged '' double one.c two.c
+    holds '.message | test("Remove all but")'
 }
 
 @test "a page has the headers that a student is told of, and a try runs the public unit tests alone" {

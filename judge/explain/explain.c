@@ -192,7 +192,6 @@ static bool examine(struct explain_job *job, struct error *error) {
     subject->solution = job->student;
     subject->failing_case = failure_is_empty(failure) ? job->failed_case : &failure->testcase;
     subject->failure = failed_judgement(job);
-    subject->is_case_secret = is_case_secret(job);
     subject->form = explanation->form;
     if (!job->sanitizer_objected)
         return find_causes(subject, &explanation->fault, &explanation->findings, error);
@@ -286,26 +285,14 @@ static bool show_slow_input(struct explain_job *job, struct error *error) {
     return differential_first_failure(&test, stuck, 1, &index, failure, error);
 }
 
-// The search is impatient, so what it finds must be too slow for the real limits as well.
 static bool replace_secret_slow_case(struct explain_job *job, struct error *error) {
+    struct failure *failure = &job->explanation->failure;
     if (!is_case_secret(job))
         return true;
-    AUTO_FAILURE struct failure found = {0};
-    if (!explain_load_programs(job->context, error))
-        return false;
-    struct differential test = against_reference(job, NULL);
-    if (!find_stand_in(job->result, test, &found, error))
-        return false;
-    if (failure_is_empty(&found) || input_size(&found.input) > SHOWN_ITEMS)
-        return true;
-    test.candidate = result_solution(job->result);
-    test.one_by_one = true;
-    size_t index;
-    if (!differential_first_failure(&test, &found.input, 1, &index, &job->explanation->failure,
-                                    error))
-        return false;
-    job->explanation->is_stand_in = index == 0;
-    return true;
+    bool ran = explain_load_programs(job->context, error) &&
+               find_slow_stand_in(job->result, against_reference(job, NULL), failure, error);
+    job->explanation->is_stand_in = !failure_is_empty(failure);
+    return ran;
 }
 
 static bool explain_slowness(struct explain_job *job, struct error *error) {

@@ -250,6 +250,9 @@ bool minimise(struct differential *test, struct failure *failure, struct error *
 // `found` starts empty, and stays so if nothing else fails as `test` wants. It has its own budget.
 bool find_stand_in(const struct result *result, struct differential test, struct failure *found,
                    struct error *error);
+// The same for a TLE, with an input that is small enough to show.
+bool find_slow_stand_in(const struct result *result, struct differential test,
+                        struct failure *found, struct error *error);
 
 // stress_inputs.c: The inputs that a search tries. They come in rounds; each round has one size and
 // one way of drawing, and depends only on the suite's seed and its own number.

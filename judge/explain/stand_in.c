@@ -48,3 +48,17 @@ bool find_stand_in(const struct result *result, struct differential test, struct
     test.budget = &for_cases;
     return try_open_cases(result, &test, found, error);
 }
+
+// The search is impatient, so what it finds must be too slow for the real limits as well.
+bool find_slow_stand_in(const struct result *result, struct differential test,
+                        struct failure *found, struct error *error) {
+    AUTO_FAILURE struct failure slow = {0};
+    if (!find_stand_in(result, test, &slow, error))
+        return false;
+    if (failure_is_empty(&slow) || input_size(&slow.input) > SHOWN_ITEMS)
+        return true;
+    test.candidate = result_solution(result);
+    test.one_by_one = true;
+    size_t unused;
+    return differential_first_failure(&test, &slow.input, 1, &unused, found, error);
+}

@@ -55,5 +55,5 @@ void hide_test_files(struct problem *problem);
 json_t *find_secret_cases(const struct suite *suite, struct error *error);
 // `secrets` is what that returned, perhaps for an earlier version of the problem.
 void mark_secret_cases(struct problem *problem, const struct suite *suite, const json_t *secrets);
-// Changes a full report, so that the student's copy of it tells nothing of those cases.
+// Changes a full report, so that the student's copy has only the verdict of each hidden case.
 void withhold_secret_cases(const struct problem *problem, json_t *full);

@@ -64,8 +64,21 @@ static void put_failure(json_t *gist, const json_t *full) {
         put(gist, "failure", json_sprintf("Breaks the rule %s", member_string(deduction, "rule")));
 }
 
+// Here a student can mend that at once, and need not wait for a teacher.
+static void ask_for_one_answer(json_t *report) {
+    const char *held = member_string(report, "held");
+    if (strstr(held, "several files fit"))
+        put(report, "message",
+            json_sprintf(
+                "there is no grade, since %s. Remove all but your answer, and send it again",
+                held));
+}
+
 static json_t *ruling_of_report(const struct hearing *hearing, const json_t *full) {
-    json_auto_t *report = report_for(full, AUDIENCE_STUDENT, hearing->judging.exam);
+    json_auto_t *open = json_deep_copy(full);
+    withhold_secret_cases(&hearing->problem, open);
+    json_auto_t *report = report_for(open, AUDIENCE_STUDENT, hearing->judging.exam);
+    ask_for_one_answer(report);
     json_auto_t *json = row_of(report, member_number(hearing->terms, "points"));
     json_auto_t *listing = report_listing(&hearing->problem, &hearing->source);
     const struct row row = row_parse(json);
@@ -157,7 +170,6 @@ static json_t *rule_on_cases(struct hearing *hearing, struct error *error) {
         fail(error, ERROR_HOST, "%s", member_string(full, "message"));
         return NULL;
     }
-    withhold_secret_cases(problem, full);
     if (judging->samples_only)
         keep_samples(problem, full);
     if (hearing->kind != ATTEMPT_HAND_IN)

@@ -53,50 +53,82 @@ void mark_secret_cases(struct problem *problem, const struct suite *suite, const
     }
 }
 
-static const struct case_plan *case_named(const struct problem *problem, const char *name) {
-    for (size_t i = 0; i < problem->case_count; i++)
-        if (equal(problem->cases[i].name, name))
-            return &problem->cases[i];
-    return NULL;
+static bool is_hidden(const struct problem *problem, const struct case_plan *plan) {
+    return plan->is_secret || problem->groups[plan->group].show == SHOW_VERDICTS;
 }
 
-static const char *first_failed(const json_t *full) {
-    const json_t *item;
-    size_t i;
-    json_array_foreach(json_object_get(full, "cases"), i, item) {
-        if (verdict_is_rejection(verdict_in(item)))
-            return member_string(item, "name");
+static bool is_listed(const json_t *list, const json_t *text) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), text))
+            return true;
+    return false;
+}
+
+// What is listed for review was seen in some run, and may hold a line or a time of its choice.
+static void withhold_review(json_t *full) {
+    const json_t *review = json_object_get(full, "review");
+    bool is_any_withheld = false;
+    for (const char *const *key = WORDS("notes", "remarks"); *key; key++) {
+        json_t *list = json_object_get(full, *key);
+        for (size_t i = json_array_size(list); i-- > 0;) {
+            const json_t *item = json_array_get(list, i);
+            if (json_is_true(json_object_get(item, "is_shown")) ||
+                !is_listed(review, json_object_get(item, "text") ?: item))
+                continue;
+            json_array_remove(list, i);
+            is_any_withheld = true;
+        }
     }
-    return "";
+    if (is_any_withheld)
+        json_array_append_new(json_object_get(full, "notes"),
+                              json_string("The judge saw something doubtful, such as a time near "
+                                          "the limit or memory that was never set. The details "
+                                          "are withheld, since they may tell of a hidden case."));
 }
 
-// A hand-in is built with the hidden unit tests, which it could print during a public one.
-static void say_case_is_hidden(const struct problem *problem, json_t *full) {
-    const char *note = problem->unit ? "A hand-in shows only the verdicts of the tests. To learn "
-                                       "why a public one fails, try the samples."
-                                     : "The case that failed is hidden, so its input is not shown.";
-    json_array_append_new(json_object_get(full, "notes"), json_string(note));
-}
-
-// Of the cases that fail, only the first is ever shown.
-void withhold_secret_cases(const struct problem *problem, json_t *full) {
+static void withhold_deductions(const struct case_plan *plan, json_t *full) {
     json_t *deduction;
     size_t i;
     json_array_foreach(json_object_get(full, "deductions"), i, deduction) {
-        const struct case_plan *plan = case_named(problem, member_string(deduction, "case"));
-        if (plan && plan->is_secret)
+        if (equal(member_string(deduction, "case"), plan->name))
             json_object_del(deduction, "case");
     }
-    const struct case_plan *failed = case_named(problem, first_failed(full));
-    if (!failed)
-        return;
+}
+
+// A program that has read the case can spell it out in the line on which it crashes.
+static void withhold_explanation(const struct problem *problem, const struct case_plan *failed,
+                                 json_t *full) {
     const json_t *explanation = json_object_get(full, "explanation");
-    bool has_stand_in =
-        json_object_get(explanation, "is_stand_in") && json_object_get(explanation, "input");
     if (problem->groups[failed->group].show != SHOW_VERDICTS &&
-        (!failed->is_secret || has_stand_in))
+        json_object_get(explanation, "is_stand_in") && json_object_get(explanation, "input"))
         return;
+    json_object_del(full, "explanation");
     put(json_array_get(json_object_get(full, "groups"), failed->group), "show",
         json_string(show_name(SHOW_VERDICTS)));
-    say_case_is_hidden(problem, full);
+    // A hand-in is built with the hidden unit tests, which it could print during a public one.
+    const char *note = problem->unit ? "A hand-in shows only the verdicts of the tests. To learn "
+                                       "why a public one fails, try the samples."
+                                     : "The case that failed is hidden, so only its verdict is "
+                                       "shown. Look for an input of your own that fails.";
+    json_array_append_new(json_object_get(full, "notes"), json_string(note));
+}
+
+void withhold_secret_cases(const struct problem *problem, json_t *full) {
+    bool has_hidden = false, has_failed = false;
+    json_t *item;
+    size_t i;
+    json_array_foreach(json_object_get(full, "cases"), i, item) {
+        const struct case_plan *plan = &problem->cases[i];
+        bool is_first_failure = !has_failed && verdict_is_rejection(verdict_in(item));
+        has_failed |= is_first_failure;
+        if (!is_hidden(problem, plan))
+            continue;
+        has_hidden = true;
+        json_object_del(item, "brief");
+        withhold_deductions(plan, full);
+        if (is_first_failure)
+            withhold_explanation(problem, plan, full);
+    }
+    if (has_hidden)
+        withhold_review(full);
 }

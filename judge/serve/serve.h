@@ -138,7 +138,7 @@ handler renew_link;   // POST /api/links/ID
 
 json_t *clock_to_view(clock_time time);
 // {"id", "problem", "time", "badge": {"title", "tone"}, "is_waiting"}, and where they apply
-// "score", "max_score" and "late", which is such as "2 days late".
+// "score", "max_score", "late", which is such as "2 days late", and "earns": {"points"}.
 json_t *attempt_to_view(const struct course *course, const struct attempt *attempt);
 // {"problems": [{"id", "title", "points", "hand_ins", "counting": an attempt}], "score",
 // "max_score"}, and where they apply "late", "penalty": {"points"} and "unscored".

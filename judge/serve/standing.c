@@ -51,6 +51,10 @@ json_t *attempt_to_view(const struct course *course, const struct attempt *attem
     if (offer && is_scored(attempt)) {
         put(view, "score", score_to_json(points_of(offer, attempt)));
         put(view, "max_score", score_to_json(offer->points));
+        double points = points_of(offer, attempt);
+        double cost = cost_of(course, points, days_late_at(course, attempt->received));
+        if (cost > 0)
+            put(view, "earns", json_pack("{so}", "points", score_to_json(points - cost)));
     }
     return view;
 }

@@ -46,10 +46,11 @@ json_t *due_to_view(const struct course *course) {
     AUTO_FREE char *place = replace_all(course->zone.name, "_", " ");
     AUTO_FREE char *span = describe_span(llabs(left));
     const char *tone = left < DAY ? "limit" : "none";
-    return json_pack("{so so so ss}", "time", clock_to_view(course->due), "zone",
+    return json_pack("{so so so so* ss}", "time", clock_to_view(course->due), "zone",
                      strchr(place, '/') ? json_sprintf("%s, %s", strrchr(place, '/') + 1, from_utc)
                                         : json_string(offset ? from_utc : "UTC"),
-                     "distance", json_sprintf(left < 0 ? "%s ago" : "in %s", span), "tone",
+                     "distance", json_sprintf(left < 0 ? "%s ago" : "in %s", span), "seconds",
+                     left > 0 && left < 2 * (int64_t)MINUTE ? json_integer(left) : NULL, "tone",
                      left < 0 ? "bad" : tone);
 }
 

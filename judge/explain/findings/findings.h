@@ -83,7 +83,6 @@ struct subject {
     const struct testcase *unstable_case; // it passes on zeros or on junk, but not both; or NULL
     // Only a rejected submission has these.
     const struct testcase *failing_case;
-    bool is_case_secret; // no finding may quote it
     const struct judgement *failure;
     enum form_difference form;
     struct behaviour judged;              // of that failure; find_causes sets it

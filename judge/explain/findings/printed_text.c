@@ -552,9 +552,7 @@ static void check_run_together(const struct inquiry *inquiry, struct findings *f
 static const char *shown_answer(const struct inquiry *inquiry) {
     const struct problem *problem = inquiry->problem;
     size_t group = problem->cases[inquiry->subject->result->first_failure].group;
-    bool is_hidden =
-        problem->groups[group].show == SHOW_VERDICTS || inquiry->subject->is_case_secret;
-    return is_hidden ? "" : failing_answer(inquiry);
+    return problem->groups[group].show == SHOW_VERDICTS ? "" : failing_answer(inquiry);
 }
 
 // The line is the one that printed at the first difference, or else the last that printed.

@@ -49,6 +49,15 @@ async function keepFresh() {
   }
 }
 
+// In the last two minutes. It counts from the server's figure, since this machine's clock may be wrong.
+function countDown() {
+  const badge = document.querySelector("[data-seconds]");
+  if (!badge) return;
+  badge.dueAt = badge.dueAt || performance.now() + 1000 * (badge.dataset.seconds - 1);
+  const left = Math.floor((badge.dueAt - performance.now()) / 1000);
+  badge.textContent = left > 0 ? `in ${left} s` : "time is up";
+}
+
 function say(id, ...parts) {
   if ($(id).textContent !== parts[0]) $(id).replaceChildren(...parts);
   $(id).hidden = !parts.length;
@@ -92,7 +101,8 @@ function openProblem() {
     const row = rowOf(id);
     const late = row && row.querySelector(".late");
     const when = row ? ` ${row.querySelector("a").textContent}${late ? `, ${late.textContent}` : ""}.` : "";
-    const counts = !row ? "" : row.matches(".counts") ? " This is the one that counts." : " A later one counts instead.";
+    const counts = !document.body.dataset.token ? " This is practice, and is not graded."
+      : !row ? "" : row.matches(".counts") ? " This is the one that counts." : " A later one counts instead.";
     const parts = [element("b", { textContent: "Handed in" }), when + counts,
       element("small", { textContent: `Receipt ${id}` })];
     // A screen reader would say it again.
@@ -215,3 +225,4 @@ function openProblem() {
 
 if ($("work")) openProblem();
 keepFresh();
+setInterval(countDown, 250);
