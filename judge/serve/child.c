@@ -107,7 +107,8 @@ json_t *child_run(const struct errand *errand, struct error *error) {
     if (!is_whole)
         end_child(child, output);
     int status = 0;
-    while (waitpid(child, &status, 0) < 0 && errno == EINTR) {}
+    while (waitpid(child, &status, 0) < 0 && errno == EINTR)
+        continue;
     if (!is_whole)
         return NULL;
     json_t *json = status ? NULL : json_loadb(answer.data, answer.length, JSON_ALLOW_NUL, NULL);
