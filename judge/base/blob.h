@@ -17,6 +17,7 @@ struct blob {
 struct named_blob {
     const char *name;
     struct blob bytes;
+    bool is_executable;
 };
 
 struct blob blob_of_bytes(const void *bytes, size_t length);

@@ -17,6 +17,7 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
     case ENDED_CANCELLED:
         return VERDICT_SKIPPED;
     case ENDED_FORBIDDEN_CALL:
+    case ENDED_PROCESS_LIMIT:
         return VERDICT_SV;
     case ENDED_MEMORY_LIMIT:
         return VERDICT_MLE;
@@ -25,6 +26,7 @@ static enum verdict verdict_of_run(const struct solution *solution, const struct
         return VERDICT_OLE;
     case ENDED_CPU_LIMIT:
     case ENDED_WALL_LIMIT:
+    case ENDED_DEADLOCK:
         return VERDICT_TLE;
     case ENDED_SIGNAL:
     case ENDED_EXIT:

@@ -16,6 +16,12 @@ static void limit_code(const struct source *source, int64_t max_bytes,
         xformat("the source is over the problem's limit of %g KiB", (double)max_bytes / KIB);
 }
 
+static void follow_recipe(const struct build_recipe *recipe, const struct language *language,
+                          struct program *program) {
+    program->data = recipe->data[language->id];
+    program->profile.may = recipe->may;
+}
+
 bool compile(const struct source *source, const struct compile_options *options,
              struct compilation *compilation, struct error *error) {
     *compilation = (struct compilation){0};
@@ -23,7 +29,7 @@ bool compile(const struct source *source, const struct compile_options *options,
         return false;
     if (options->recipe) {
         limit_code(source, options->recipe->max_code_bytes, compilation);
-        compilation->executable.data = options->recipe->data[source->language->id];
+        follow_recipe(options->recipe, source->language, &compilation->executable);
     }
     if (compilation->built)
         return compile_identity(source, options, &compilation->executable.identity, error);
@@ -96,7 +102,7 @@ bool compile_cached(const struct source *source, const struct compile_options *o
         return false;
     program->identity = recipe.key;
     if (options->recipe)
-        program->data = options->recipe->data[source->language->id];
+        follow_recipe(options->recipe, source->language, program);
     return true;
 }
 

@@ -113,8 +113,8 @@ static bool add_binary(struct data_files *binaries, const char *name, const char
     if (!read_file(path, BINARY_LIMIT, &bytes, error) || !binary_check(name, &bytes, error))
         return false;
     size_t length = bytes.length;
-    *PUSH(binaries->items, binaries->count) =
-        (struct named_blob){xstrdup(name), blob_of_bytes(buffer_take(&bytes), length)};
+    *PUSH(binaries->items, binaries->count) = (struct named_blob){
+        .name = xstrdup(name), .bytes = blob_of_bytes(buffer_take(&bytes), length)};
     return true;
 }
 
@@ -186,6 +186,7 @@ void recipe_free(struct build_recipe *recipe) {
     strings_free(&recipe->reserved);
     strings_free(&recipe->originals);
     free(recipe->program_name);
+    free(recipe->make_target);
     strings_free(&recipe->required);
 }
 
@@ -275,6 +276,10 @@ void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
         digest_strings(digest, &recipe->reserved);
     if (recipe->program_name)
         digest_string(digest, recipe->program_name);
+    if (recipe->make_target)
+        digest_string(digest, recipe->make_target);
+    if (recipe->may.threads || needs_tree(recipe->may))
+        digest_bytes(digest, &recipe->may, sizeof recipe->may);
     if (recipe->traps_missing)
         digest_integer(digest, true);
 }

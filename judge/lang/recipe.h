@@ -24,6 +24,8 @@ struct build_recipe {
     struct strings reserved;  // fnmatch patterns of the symbols that no student may define
     struct strings originals; // the texts of provided files from before the judge edited them
     char *program_name;       // or NULL for the default
+    char *make_target;        // or NULL, for a build that the judge makes by itself
+    struct allowances may;    // what its programs may use
     bool traps_missing;       // a function that nobody defines ends the run that calls it
     bool uses_contest_standard;
     // The compiler gets this much, where its language would give it less.

@@ -87,7 +87,7 @@ static bool read_languages(const struct node *root, struct problem *problem, str
 
 bool read_build(const struct node *root, struct problem *problem, struct error *error) {
     struct node build = node_member(root, "build");
-    if (build.json && !read_object(&build, WORDS("flags", "libraries", "provided", "files"), error))
+    if (build.json && !read_object(&build, WORDS(BUILD_KEYS), error))
         return false;
     return read_each(&build, "flags", recipe_add_flag, &problem->build, error) &&
            read_each(&build, "libraries", recipe_add_library, &problem->build, error) &&

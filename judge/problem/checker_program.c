@@ -159,7 +159,7 @@ static void invocation_free(struct invocation *invocation) {
 static void give(struct invocation *call, const char *folder, const char *name, struct blob bytes) {
     strings_take(&call->names, xformat("%s%s", folder, name));
     *PUSH(call->files, call->request.given_count) =
-        (struct named_blob){call->names.items[call->names.count - 1], bytes};
+        (struct named_blob){.name = call->names.items[call->names.count - 1], .bytes = bytes};
     call->request.given = call->files;
 }
 

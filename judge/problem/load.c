@@ -54,6 +54,8 @@ bool problem_is_installed(const struct problem *problem) {
 static void set_defaults(struct problem *problem) {
     problem->limits.stack_bytes = 64 * MIB;
     problem->limits.output_bytes = 8 * MIB;
+    problem->limits.processes = 64;
+    problem->repeat = 1;
     problem->limits = problem_limits(problem, 1000, 256);
     problem->languages[LANGUAGE_C] = problem->languages[LANGUAGE_CPP] = true;
 }

@@ -25,6 +25,8 @@
 #define MAX_TIME_MS 600000
 #define MAX_MEMORY_MIB 65536
 #define MAX_OUTPUT_MIB 1024
+#define MAX_PROCESSES 1024
+#define MAX_REPEAT 100
 
 enum search_size {
     SEARCH_NONE,
@@ -104,6 +106,7 @@ struct problem {
     struct hash key; // of the problem's file and its test files; the same on every machine
 
     struct limits limits;
+    int repeat;                          // how many times each case must pass
     double time_factors[LANGUAGE_COUNT]; // 0 stands for 1
     bool languages[LANGUAGE_COUNT];
     struct build_recipe build;
@@ -286,5 +289,7 @@ bool problem_unpack(const char *path, struct problem *problem, struct error *err
 bool fail_in_archive(const struct problem *problem, struct error *error);
 
 // build.c: The keys that say how a submission is built, and by which rules it is written.
+
+#define BUILD_KEYS "flags", "libraries", "provided", "files"
 
 bool read_build(const struct node *root, struct problem *problem, struct error *error);

@@ -13,8 +13,9 @@
 #define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
     "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "rules", \
-        "show", "extends", "program", "$schema"
-#define LIMIT_KEYS "time_ms", "memory_mib", "stack_mib", "output_mib", "python_time_factor"
+        "show", "extends", "program", "repeat", "$schema"
+#define LIMIT_KEYS                                                                                 \
+    "time_ms", "memory_mib", "stack_mib", "output_mib", "processes", "python_time_factor"
 #define TEXT_KEYS "tests", "allow", "interactor", "prompts", "echo"
 
 // Leaves `value` as it is if the key is absent.
@@ -34,13 +35,15 @@ static bool read_limits(const struct node *root, struct problem *problem, struct
     if (!node.json)
         return true;
     struct limits *limits = &problem->limits;
-    int64_t time_ms = 0;
+    int64_t time_ms = 0, processes = limits->processes;
     if (!read_object(&node, WORDS(LIMIT_KEYS), error) ||
         !read_limit(&node, "time_ms", MAX_TIME_MS, 1, &time_ms, error) ||
         !read_limit(&node, "memory_mib", MAX_MEMORY_MIB, MIB, &limits->memory_bytes, error) ||
         !read_limit(&node, "stack_mib", 1024, MIB, &limits->stack_bytes, error) ||
-        !read_limit(&node, "output_mib", MAX_OUTPUT_MIB, MIB, &limits->output_bytes, error))
+        !read_limit(&node, "output_mib", MAX_OUTPUT_MIB, MIB, &limits->output_bytes, error) ||
+        !read_limit(&node, "processes", MAX_PROCESSES, 1, &processes, error))
         return false;
+    limits->processes = (int)processes;
     *limits = problem_limits(problem, (int)time_ms, 0);
     struct node factor = node_member(&node, "python_time_factor");
     return !factor.json ||
@@ -51,13 +54,17 @@ static bool read_allow(const struct node *root, struct problem *problem, struct 
     struct node allow = node_member(root, "allow");
     if (allow.json && !json_is_array(allow.json))
         return node_fail(&allow, error, "expected a list, such as [\"files\"]");
+    struct allowances *may = &problem->build.may;
+    bool *const flags[] = {&problem->allows_files, &may->threads, &may->processes, &may->loopback};
     for (size_t i = 0; i < json_array_size(allow.json); i++) {
         struct node item = node_item(&allow, i);
-        size_t unused;
-        if (!read_choice(&item, WORDS("files"), &unused, error))
+        size_t index;
+        if (!read_choice(&item, WORDS("files", "threads", "processes", "loopback"), &index, error))
             return false;
-        problem->allows_files = true;
+        *flags[index] = true;
     }
+    may->threads |= may->processes;
+    problem->allows_files |= needs_tree(*may);
     return true;
 }
 
@@ -71,8 +78,7 @@ static bool read_terminal(const struct node *root, struct problem *problem, stru
 
 static bool read_tests(const struct node *root, struct problem *problem, struct error *error) {
     AUTO_FREE char *folder = NULL;
-    if (!read_allow(root, problem, error) || !read_checker_programs(root, problem, error) ||
-        !read_terminal(root, problem, error) ||
+    if (!read_checker_programs(root, problem, error) || !read_terminal(root, problem, error) ||
         !read_path(root, "reference", false, problem->folder, &problem->reference, error) ||
         !read_path(root, "tests", true, problem->folder, &folder, error))
         return false;
@@ -113,14 +119,12 @@ static bool check_keys(const struct node *root, bool has_tests, struct error *er
                     "the problem has no cases: name a folder of test files in \"tests\" or files "
                     "of unit tests in \"unit\", or "
                     "declare \"function\" and \"params\"");
-    struct node allow = node_member(root, "allow"), interactor = node_member(root, "interactor");
+    struct node interactor = node_member(root, "interactor");
     if (!has_tests && !refuse_keys(root, WORDS("prompts", "echo"),
                                    "only a problem with \"tests\" can run as on a terminal", error))
         return false;
-    if (!has_tests && interactor.json)
-        return node_fail(&interactor, error, "only a problem with \"tests\" can be interactive");
-    return has_tests || !allow.json ||
-           node_fail(&allow, error, "only a problem with \"tests\" can have a working folder");
+    return has_tests || !interactor.json ||
+           node_fail(&interactor, error, "only a problem with \"tests\" can be interactive");
 }
 
 static bool read_problem(const struct node *root, struct problem *problem, struct error *error) {
@@ -134,12 +138,20 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
         return false;
     problem->title = xstrdup(title);
     struct node compare = node_member(root, "compare");
-    if (!read_limits(root, problem, error) || !read_build(root, problem, error) ||
+    int64_t repeat = 1;
+    if (!read_limits(root, problem, error) || !read_allow(root, problem, error) ||
+        !read_limit(root, "repeat", MAX_REPEAT, 1, &repeat, error) ||
+        !read_build(root, problem, error) ||
         !read_comparison(&compare, &problem->comparison, error))
         return false;
+    problem->repeat = (int)repeat;
     if (has_unit)
-        return read_allow(root, problem, error) && read_unit(root, problem, error) &&
-               read_default_show(root, problem, error);
+        return read_unit(root, problem, error) && read_default_show(root, problem, error);
+    struct node allow = node_member(root, "allow");
+    if (!has_tests && problem->allows_files)
+        return node_fail(&allow, error,
+                         "only a problem with \"tests\" can have a working folder; this one may "
+                         "allow only \"threads\"");
     return (has_tests ? read_tests : read_declared)(root, problem, error) &&
            check_patterns(problem, error) && read_default_show(root, problem, error);
 }
@@ -169,8 +181,7 @@ static void drop_nulls(json_t *object, const char *const keys[]) {
 void problem_json_drop_nulls(json_t *document) {
     drop_nulls(document, WORDS(COMMON_KEYS, TEXT_KEYS, DECLARED_KEYS, "unit"));
     drop_nulls(json_object_get(document, "limits"), WORDS(LIMIT_KEYS));
-    drop_nulls(json_object_get(document, "build"),
-               WORDS("flags", "libraries", "provided", "files"));
+    drop_nulls(json_object_get(document, "build"), WORDS(BUILD_KEYS));
 }
 
 bool problem_json_load(struct problem *problem, struct error *error) {

@@ -120,8 +120,8 @@ bool add_data_files(const char *folder, const json_t *constants, struct data_fil
         digest_bytes(&digest, buffer_string(&bytes), bytes.length);
         *key = digest_end(&digest);
         size_t length = bytes.length;
-        *PUSH(files->items, files->count) =
-            (struct named_blob){xstrdup(name), blob_of_bytes(buffer_take(&bytes), length)};
+        *PUSH(files->items, files->count) = (struct named_blob){
+            .name = xstrdup(name), .bytes = blob_of_bytes(buffer_take(&bytes), length)};
     }
     return true;
 }

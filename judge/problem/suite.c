@@ -104,7 +104,8 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
         if (part->channel == CHANNEL_INPUT) {
             testcase.input = bytes;
         } else if (part->channel == CHANNEL_GIVEN_FILE) {
-            *PUSH(setup->given, setup->given_count) = (struct named_blob){part->name, bytes};
+            *PUSH(setup->given, setup->given_count) =
+                (struct named_blob){.name = part->name, .bytes = bytes};
         } else if (part->channel != CHANNEL_OUTPUT) {
             expected.bytes = bytes;
             list[setup->expected_count++] = expected;

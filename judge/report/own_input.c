@@ -69,8 +69,8 @@ static bool store_given_files(const struct problem *problem, struct own_case *ow
         struct blob repaired = {0}, saved = {0};
         if (part->path && !test_file_store(part->path, &own->store, &repaired, &saved, error))
             return false;
-        own->given[i] =
-            (struct named_blob){part->name, problem->keeps_test_bytes ? saved : repaired};
+        own->given[i] = (struct named_blob){.name = part->name,
+                                            .bytes = problem->keeps_test_bytes ? saved : repaired};
     }
     return true;
 }

@@ -22,8 +22,21 @@
 // that one run fails, and the pool starts another supervisor.
 #pragma once
 
+#include "base/blob.h"
 #include "base/parallel.h"
 #include "base/strings.h"
+
+// What a problem's "allow" adds. Threads need only seccomp. With either of the others, the run is a
+// tree of processes in namespaces of its own.
+struct allowances {
+    bool threads;
+    bool processes; // with threads, pipes, signals, folders and the standard tools
+    bool loopback;  // sockets, on a network that holds only this run
+};
+
+static inline bool needs_tree(struct allowances may) {
+    return may.processes || may.loopback;
+}
 
 // What a program may do beyond computing and using its streams. {0} allows the least.
 // A job that has a working folder may also read, write, rename and remove the files in it.
@@ -35,6 +48,7 @@ struct profile {
     // only fails, and the size of its folder is not limited.
     bool is_tool;
     bool is_unconfined; // it has limits, and nothing else
+    struct allowances may;
 };
 // A static program.
 #define PROFILE_STATIC ((struct profile){0})
@@ -56,6 +70,7 @@ struct limits {
     // For all that is in the working folder, with what was removed from it but is still in use.
     int64_t folder_bytes;
     int folder_files;
+    int processes; // with threads, alive at once; unused where neither is allowed
 };
 
 enum {
@@ -78,6 +93,18 @@ struct ask {
     int64_t line_bytes;                // what it was given; 0 at the end of the input
 };
 
+// What a tree of processes starts with. Its working folder is in memory, and is no folder of the
+// host's, so the job has no `folder`. The job's `executable` is unused: arguments[0] is a standard
+// tool's absolute path, or "./NAME" for one of these files. The limits are on the whole tree.
+struct tree {
+    const struct named_blob *files; // named as for workdir_make
+    size_t file_count;
+    const char *program; // the one of them that is the student's, whose crash is noted; or NULL
+    // Receives a descriptor of the working folder as the run left it, for the caller to close; or
+    // is NULL. What is in it is a stranger's work, so no link in it may be followed.
+    int *folder;
+};
+
 struct job {
     struct profile profile;
     int executable; // a descriptor; unused if arguments[0] is an absolute path
@@ -87,6 +114,7 @@ struct job {
     const struct strings *readable;    // absolute paths of files and folders, or NULL
     int streams[STREAM_COUNT];         // files that become descriptors 0 to 3
     const struct typing *typing;       // or NULL
+    const struct tree *tree;           // set exactly if the profile needs one
     struct limits limits;
     bool output_limit_is_fatal; // otherwise output past the limit is dropped
     bool errors_limit_is_fatal; // the same for standard error
@@ -102,6 +130,8 @@ enum ending {
     ENDED_MEMORY_LIMIT,
     ENDED_OUTPUT_LIMIT,
     ENDED_FOLDER_LIMIT,
+    ENDED_PROCESS_LIMIT,
+    ENDED_DEADLOCK, // every thread waits for another
     ENDED_CANCELLED,
 };
 
@@ -112,6 +142,8 @@ struct outcome {
     double kernel_ms; // roughly, the part of that which its system calls took
     double wall_ms;   // as the wall limit counts it
     int64_t peak_kib;
+    int crash_signal; // that ended the tree's `program`, and which nobody else had sent it; or 0
+    int left_behind;  // the processes that still ran when the first one ended
     bool allocation_refused;
     bool asked_for_stack;          // by setrlimit, which changed nothing
     bool may_have_written;         // to its working folder

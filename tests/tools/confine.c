@@ -127,10 +127,16 @@ static json_t *start_of(int file) {
 
 static json_t *describe(struct side *side, const struct outcome *outcome) {
     static const char *const endings[] = {
-        [ENDED_EXIT] = "exit",           [ENDED_SIGNAL] = "signal",
-        [ENDED_FORBIDDEN_CALL] = "call", [ENDED_CPU_LIMIT] = "cpu",
-        [ENDED_WALL_LIMIT] = "wall",     [ENDED_MEMORY_LIMIT] = "memory",
-        [ENDED_OUTPUT_LIMIT] = "output", [ENDED_FOLDER_LIMIT] = "folder",
+        [ENDED_EXIT] = "exit",
+        [ENDED_SIGNAL] = "signal",
+        [ENDED_FORBIDDEN_CALL] = "call",
+        [ENDED_CPU_LIMIT] = "cpu",
+        [ENDED_WALL_LIMIT] = "wall",
+        [ENDED_MEMORY_LIMIT] = "memory",
+        [ENDED_OUTPUT_LIMIT] = "output",
+        [ENDED_FOLDER_LIMIT] = "folder",
+        [ENDED_PROCESS_LIMIT] = "processes",
+        [ENDED_DEADLOCK] = "deadlock",
         [ENDED_CANCELLED] = "cancelled",
     };
     AUTO_CLOSE int taken = -1;
