@@ -89,8 +89,10 @@ struct outcome unpack_outcome(const struct packed_outcome *packed);
 // proc.c: What the kernel tells a supervisor about its running child.
 
 struct proc_status {
-    bool known; // false on a host without /proc
-    bool asleep;
+    bool known;  // false on a host without /proc
+    bool asleep; // in every thread
+    int threads; // with those that are ending
+    pid_t live;  // one that has not ended, as the first may have; /proc knows its memory and files
     int64_t mapped_bytes, resident_bytes, page_table_bytes;
 };
 
@@ -102,16 +104,44 @@ enum activity {
     ACTIVITY_POLLING, // or asleep in a call that the host keeps secret
 };
 
+// Reads the start of a file of /proc/PID, as a string. A thread's id serves as a pid in all these.
+bool proc_read(pid_t pid, const char *name, char *text, size_t size);
 struct proc_status proc_status(pid_t pid);
 // For a process that proc_status has found asleep.
 enum activity proc_activity(pid_t pid);
 double proc_cpu_ms(pid_t pid);
 // Copies a string out of its memory. Returns 0 or an errno.
 int proc_read_string(pid_t pid, uint64_t address, char *string, size_t size);
+// The same, into its memory.
+int proc_write(pid_t pid, uint64_t address, const void *bytes, size_t size);
 // Sets bits of a word in its memory, if the host allows that.
 void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits);
 // The path, free of links, of a descriptor of its, or of AT_FDCWD. NULL if that cannot be told.
 char *proc_path(pid_t pid, int descriptor);
+
+// tasks.c: The same about each thread of a process.
+
+struct task {
+    pid_t id;
+    bool asleep, is_ending, has_ended;
+};
+
+struct tasks {
+    struct task *items; // those that are alive
+    size_t count;
+    int ending;
+};
+#define AUTO_TASKS AUTO(tasks_free)
+
+struct tasks tasks_list(pid_t pid);
+void tasks_free(struct tasks *tasks);
+bool task_is_running(pid_t id);
+// It waits for a lock, a condition or the like, with no timeout.
+bool task_awaits_another(pid_t id);
+bool task_catches(pid_t id, int signal);
+// 0 if the process may still go on by itself, or if that cannot be told. Otherwise a number that
+// changes whenever a thread runs: if it is seen again, only another process could wake this one.
+uint64_t tasks_stuck_mark(pid_t pid);
 
 // supervisor.c: A supervisor's life: shed what it inherited, then launch and watch one request at a
 // time.
@@ -175,6 +205,8 @@ struct child {
 // The caller's own descriptors 0 to 3 must be copies of `placeholder`, and are so again afterwards.
 bool launch(const struct request *request, const int streams[STREAM_COUNT], int placeholder,
             struct child *child, struct error *error);
+// The most that the request's program may map.
+int64_t launch_address_bytes(const struct request *request);
 // Builds the filter for those traits of policy.h ahead of its first use.
 void launch_prepare(unsigned traits);
 
@@ -204,6 +236,35 @@ struct keyboard {
 
 void keyboard_start(struct keyboard *keyboard, const struct request *request, int listener);
 
+// threads.c: What a program that may start threads is given, how they are counted, and how their
+// deadlock is found.
+struct threads {
+    pid_t *parents; // those that may be in the middle of starting a thread
+    size_t parent_count;
+    bool lacks_room; // one waits to be started
+    double idle_ms;  // how long all have slept meanwhile
+    uint64_t mark;
+    int stuck_samples;
+    bool is_deadlocked;
+    size_t asked; // how many have been sent DEADLOCK_SIGNAL
+};
+
+struct watch;
+// How many the program is told that there are, whatever the host has.
+int threads_processors(const struct limits *limits);
+// What their stacks and heaps map, beyond address_space_bytes.
+int64_t threads_address_bytes(const struct limits *limits);
+void threads_environment(const struct limits *limits, struct strings *environment);
+// An RLIMIT_NPROC that no sound run comes near, for a host where only samples count the threads.
+uint64_t threads_user_limit(const struct limits *limits);
+// Prepares the caller's own streams. Safe between vfork and exec.
+bool threads_share_streams(void);
+void threads_note_call(struct threads *threads, pid_t caller);
+// Goes by the last sample, and kills a program that has too many threads or a deadlock.
+void threads_enforce(struct watch *watch, double gap_ms);
+// The real cause of an ending.
+enum ending threads_ending(const struct threads *threads, enum ending ending);
+
 // watch.c: One launched program: the limits that rlimits cannot enforce, and how it ended.
 //
 // The wall limit counts time on a processor and time seen asleep. Time in the run queue is neither,
@@ -214,6 +275,9 @@ struct watch {
     struct packed_outcome *result;
     struct mapped_files mapped;
     struct keyboard keyboard;
+    struct threads threads;
+    struct seccomp_notif *put_off; // calls that have no answer yet
+    size_t put_off_count;
     struct proc_status status; // at the last sample
     double asleep_ms, elapsed_ms;
     bool running; // launched and not yet reaped
@@ -237,12 +301,14 @@ bool watch_reap(struct watch *watch);
 bool watch_conclude(struct watch *watch, struct error *error);
 void watch_free(struct watch *watch);
 
-// referral.c: Rules on the system calls that the seccomp filter refers to the supervisor. The
-// program has one thread and shares no memory, so nothing about a call can change while it waits
-// for the answer.
+// referral.c: Rules on the system calls that the seccomp filter refers to the supervisor. With
+// one thread, nothing about a call can change while it waits for the answer. With more, its memory
+// and descriptors can, so no secret may then rest on looking at them and letting the call through.
 
 // Answers the call that is waiting on the program's listener. That may end the run.
 void referral_answer(struct watch *watch);
+// Rules again on the calls that were put off.
+void referral_retry(struct watch *watch);
 
 // paths.c: The supervisor's rulings on calls that take a path. Landlock decides what may be opened
 // or changed. These hide what it does not, note what it will deny, and give a few harmless files.
@@ -250,6 +316,7 @@ void referral_answer(struct watch *watch);
 struct call {
     const char *name;
     const struct seccomp_data *data;
+    pid_t thread;
 };
 
 // What becomes of a call.
@@ -257,13 +324,17 @@ struct reaction {
     enum {
         REACTION_UNDECIDED,
         REACTION_LET_THROUGH,
-        REACTION_FAIL, // with `number` as its errno; with 0, it seems to work
-        REACTION_GIVE, // it returns a copy of the supervisor's descriptor `number`
+        REACTION_FAIL,   // with `number` as its errno; with 0, it seems to work
+        REACTION_GIVE,   // it returns a copy of the supervisor's descriptor `number`
+        REACTION_RETURN, // it returns `number`
+        REACTION_LATER,
     } kind;
     int number;
 };
 #define UNDECIDED ((struct reaction){REACTION_UNDECIDED, 0})
 #define LET_THROUGH ((struct reaction){REACTION_LET_THROUGH, 0})
+#define LATER ((struct reaction){REACTION_LATER, 0})
+#define RETURN(value) ((struct reaction){REACTION_RETURN, value})
 #define FAIL_WITH(error_number) ((struct reaction){REACTION_FAIL, error_number})
 
 // In the order of SUPPLY, WATCH_PATH, WATCH_READ and WATCH_FOLDER, which policy.h describes.
@@ -271,6 +342,9 @@ struct reaction paths_supply(struct watch *watch, const struct call *call);
 struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside);
 struct reaction paths_read(struct watch *watch, const struct call *call);
 struct reaction paths_change(struct watch *watch, const struct call *call);
+// For WATCH_THREAD and WATCH_CPUS, in threads.c.
+struct reaction threads_start(struct watch *watch, const struct call *call);
+struct reaction threads_tell_processors(const struct watch *watch, const struct call *call);
 // For WATCH_INPUT and WATCH_SEEK, in keyboard.c.
 struct reaction keyboard_read(struct watch *watch, const struct call *call);
 struct reaction keyboard_seek(const struct watch *watch, const struct call *call);

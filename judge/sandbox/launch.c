@@ -60,9 +60,15 @@ struct launch_attempt {
 
 static struct filter filters[TRAIT_COMBINATIONS];
 
+int64_t launch_address_bytes(const struct request *request) {
+    const struct limits *limits = &request->limits;
+    return address_space_bytes(limits) +
+           (request->profile.may.threads ? threads_address_bytes(limits) : 0);
+}
+
 static bool set_limits(const struct request *request, struct child *child) {
     const struct limits *limits = &request->limits;
-    rlim_t space = address_space_bytes(limits);
+    rlim_t space = launch_address_bytes(request);
     if (request->profile.reserves_address_space)
         space = RLIM_INFINITY;
     int64_t file_bytes = limits->output_bytes;
@@ -98,6 +104,14 @@ static bool set_limits(const struct request *request, struct child *child) {
             child->capped_resource = wanted[i].resource;
     }
     return true;
+}
+
+static bool prepare_threads(const struct launch_attempt *attempt) {
+    const rlim_t most = threads_user_limit(&attempt->request->limits);
+    // If this fails, the host's own limit is lower.
+    if (attempt->filter && !attempt->filter->notifies)
+        setrlimit(RLIMIT_NPROC, &(struct rlimit){.rlim_cur = most, .rlim_max = most});
+    return threads_share_streams();
 }
 
 static bool drop_privileges(const struct profile *profile) {
@@ -144,6 +158,8 @@ static enum launch_step confine_and_exec(const struct launch_attempt *attempt) {
         return STEP_FOLDER;
     if (!set_limits(request, attempt->child))
         return STEP_LIMITS;
+    if ((request_traits(request) & THREADS) && !prepare_threads(attempt))
+        return STEP_LIMITS;
     if (!drop_privileges(&request->profile))
         return STEP_PRIVILEGES;
     if (!die_with_parent(attempt->supervisor))
@@ -172,8 +188,14 @@ static void spawn(struct launch_attempt *attempt) {
     static _Alignas(16) char stack[64 * KIB];
     *attempt->child = (struct child){.listener = -1, .capped_resource = -1};
     attempt->failed_step = STEP_DONE;
+    // Each thread's stack could take a huge page. The setting passes on with the shared memory.
+    bool bars_huge_pages = attempt->request->profile.may.threads &&
+                           prctl(PR_GET_THP_DISABLE, 0, 0, 0, 0) == 0 &&
+                           prctl(PR_SET_THP_DISABLE, 1, 0, 0, 0) == 0;
     attempt->child->pid = clone(child_main, stack + sizeof stack,
                                 CLONE_VM | CLONE_VFORK | CLONE_FILES | SIGCHLD, attempt);
+    if (bars_huge_pages)
+        prctl(PR_SET_THP_DISABLE, 0, 0, 0, 0);
     if (attempt->child->pid < 0) {
         attempt->failed_step = STEP_CLONE;
         attempt->error_number = errno;
@@ -214,6 +236,8 @@ static struct strings without_repeats(const struct strings *variables) {
 static struct strings make_environment(const struct request *request) {
     AUTO_STRINGS struct strings environment = request_list(request, LIST_ENVIRONMENT);
     strings_add(&environment, "TZ=:"); // Otherwise ctime would look for /etc/localtime.
+    if (request->profile.may.threads)
+        threads_environment(&request->limits, &environment);
     const char *folder = request_folder(request);
     if (!request->profile.is_tool) {
         strings_add(&environment, "LANG=C.UTF-8");

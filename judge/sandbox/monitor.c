@@ -9,6 +9,7 @@
 enum {
     SAMPLE_MS = 10,
     MAX_SAMPLE_MS = 100, // a longer gap means that the supervisor itself was held up
+    QUICK_SAMPLE_MS = 1,
     DEADLOCK_SAMPLES = 3,
 };
 
@@ -96,6 +97,13 @@ static void sample_pair(struct monitor *monitor, double gap_ms, double charged_m
     dialogue->has_moved = false;
 }
 
+// A call that was put off is tried again at a sample. Without a listener, only samples count
+// threads.
+static double pause_for(const struct watch *watch) {
+    bool is_uncounted = (request_traits(watch->request) & THREADS) && watch->child.listener < 0;
+    return is_uncounted || watch->put_off_count ? QUICK_SAMPLE_MS : SAMPLE_MS;
+}
+
 static void sample(struct monitor *monitor) {
     double now = now_ms(), gap_ms = MIN(now - monitor->sampled_ms, MAX_SAMPLE_MS);
     double charged_ms[MAX_PROGRAMS] = {gap_ms, gap_ms}, pause_ms = SAMPLE_MS;
@@ -109,7 +117,7 @@ static void sample(struct monitor *monitor) {
         if (!monitor->watches[side].running)
             continue;
         double cpu_left_ms = watch_enforce(&monitor->watches[side], charged_ms[side]);
-        pause_ms = MIN(pause_ms, cpu_left_ms + 1);
+        pause_ms = MIN(pause_ms, MIN(pause_for(&monitor->watches[side]), cpu_left_ms + 1));
     }
     monitor->due_ms = now_ms() + MAX(1, pause_ms);
 }
@@ -220,8 +228,8 @@ static bool follow(struct monitor *monitor, int socket) {
     if (!launch_all(monitor, socket))
         return false;
     monitor->sampled_ms = now_ms();
-    monitor->due_ms =
-        monitor->sampled_ms + MIN(SAMPLE_MS, monitor->watches[SOLUTION].request->limits.cpu_ms);
+    monitor->due_ms = monitor->sampled_ms + MIN(pause_for(&monitor->watches[SOLUTION]),
+                                                monitor->watches[SOLUTION].request->limits.cpu_ms);
     while (monitor->watches[SOLUTION].running || monitor->watches[INTERACTOR].running)
         if (!step(monitor))
             return false;

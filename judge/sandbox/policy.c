@@ -5,8 +5,10 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sched.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/resource.h>
 
 #define ALL 0
@@ -32,6 +34,10 @@
 // O_TRUNC of an open for reading. So no row allows these.
 #define OPEN_MODE (O_ACCMODE | O_PATH)
 #define OPEN_EFFECT (OPEN_MODE | O_CREAT | O_TRUNC)
+// Exactly what pthread_create asks for. Such a thread shares all that the supervisor measures.
+#define THREAD_FLAGS                                                                               \
+    (CLONE_VM | CLONE_FS | CLONE_FILES | CLONE_SIGHAND | CLONE_THREAD | CLONE_SYSVSEM |            \
+     CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
 #define STATUS_CALLS                                                                               \
     WORDS("stat", "lstat", "newfstatat", "statx", "access", "faccessat", "faccessat2")
 
@@ -82,10 +88,15 @@ const struct rule policy[] = {
     {RARE, ALLOW, WORDS("getresuid", "getresgid", "getgroups", "getpgrp", "getcwd", "getcpu",
                         "umask"),
      "facts about itself, and the mode of its own files", ALWAYS},
-    {RARE, ALLOW, WORDS("getpgid", "getsid", "sched_getaffinity"),
-     "facts about itself; sysconf counts the processors so", WHEN(IS(0, 0))},
-    {RARE, ALLOW, WORDS("sched_getaffinity"), "the same, as Python asks for its stack's size",
-     WHEN(IS(0, PLACEHOLDER_PID))},
+    {RARE, ALLOW, WORDS("getpgid", "getsid"), "facts about itself", WHEN(IS(0, 0))},
+    {RARE | NOT(THREADS), ALLOW, WORDS("sched_getaffinity"), "sysconf counts the processors so",
+     WHEN(IS(0, 0))},
+    {RARE | NOT(THREADS), ALLOW, WORDS("sched_getaffinity"),
+     "the same, as Python asks for its stack's size", WHEN(IS(0, PLACEHOLDER_PID))},
+    {THREADS, ALLOW, WORDS("prctl"), "a thread's name", WHEN(IS(0, PR_SET_NAME))},
+    {THREADS, ALLOW, WORDS("prctl"), "a thread's name", WHEN(IS(0, PR_GET_NAME))},
+    {THREADS, ALLOW, WORDS("sched_get_priority_min", "sched_get_priority_max"),
+     "a thread's attributes are checked against these", ALWAYS},
     {ALL, ALLOW, WORDS("prlimit64"), "reading its own limits", WHEN(IS(0, 0), IS(2, 0))},
     {READS, ALLOW, WORDS("getdents64"), "folders that Landlock let it open", ALWAYS},
     {TOOL, ALLOW, WORDS("readlink", "readlinkat", "getcwd", "umask"),
@@ -103,6 +114,9 @@ const struct rule policy[] = {
     {RARE, REFUSE, WORDS("flock"), "no other process wants its files", WITH(0)},
     {UNFILTERED, REFUSE, WORDS("fsync", "fdatasync", "msync", "sync", "fadvise64"),
      "its files need not outlast the run, and the disk is shared", WITH(0)},
+    {RARE, REFUSE, WORDS("clone3"), "its flags are out of the filter's sight, and clone will do",
+     WITH(ENOSYS)},
+    {THREADS, REFUSE, WORDS("sched_setaffinity"), "the host chooses the processors", WITH(0)},
     {RARE | LOADS, REFUSE, WORDS("epoll_create1", "sendfile", "copy_file_range", "statfs"),
      "Python's modules try these, and have other ways", WITH(ENOSYS)},
 
@@ -110,6 +124,11 @@ const struct rule policy[] = {
     {ALL, WATCH_MEMORY, WORDS("mmap", "mremap"), "large or shared blocks, and files", ALWAYS},
     {SUPERVISED, WATCH_SIGNAL, WORDS("kill", "tkill", "tgkill"), "abort and raise",
      WHEN(IS(0, PLACEHOLDER_PID))},
+    {THREADS, WATCH_SIGNAL, WORDS("rt_sigqueueinfo", "rt_tgsigqueueinfo"), "pthread_sigqueue",
+     WHEN(IS(0, PLACEHOLDER_PID))},
+    {THREADS, WATCH_THREAD, WORDS("clone"), "pthread_create", WHEN(IS(0, THREAD_FLAGS))},
+    {THREADS, WATCH_CPUS, WORDS("sched_getaffinity"), "a program starts a thread for each",
+     WITH(ENOSYS)},
     {ALL, WATCH_HANDLER, WORDS("rt_sigaction"), "a signal must not fail a call that waits here",
      ALWAYS},
     {SUPERVISED | READS, WATCH_MOVE, WORDS("chdir", "fchdir"), "Landlock holds in any folder",
@@ -137,6 +156,8 @@ const struct rule policy[] = {
      EPERM, {IS(0, 0), IS_NOT(1, RLIMIT_STACK), IS_NOT(2, 0)}},
     {SUPERVISED, DENY_STACK, WORDS("prlimit64"), "a contest habit, which seldom needs the stack",
      WHEN(IS(0, 0), IS(1, RLIMIT_STACK), IS_NOT(2, 0))},
+    {THREADS, DENY, WORDS("sched_setscheduler", "sched_setparam"), "as for any ordinary user",
+     WITH(EPERM)},
     {WRITES, DENY, WORDS("chmod", "fchmod", "fchmodat"),
      "the linker marks its output executable; Landlock cannot limit this", WITH(0)},
 
@@ -160,9 +181,11 @@ const struct rule policy[] = {
                                "setxattr", "lsetxattr", "fsetxattr", "removexattr", "lremovexattr",
                                "fremovexattr"),
      "change a file's mode, owner, times or attributes", ALWAYS},
-    {SUPERVISED, FORBID, WORDS("fork", "vfork", "clone", "clone3"),
-     "start another process or thread, as system(\"pause\"), popen and fork do; remove that call",
-     ALWAYS},
+    {SUPERVISED | NOT(THREADS), FORBID, WORDS("clone"),
+     "start a thread, as pthread_create and std::thread do; this problem does not allow threads",
+     WHEN(MASKED(0, CLONE_THREAD, CLONE_THREAD))},
+    {SUPERVISED, FORBID, WORDS("fork", "vfork", "clone"),
+     "start another process, as system(\"pause\"), popen and fork do; remove that call", ALWAYS},
     {SUPERVISED, FORBID, WORDS("pipe", "pipe2"),
      "make a pipe, as pipe and popen do; pipes are not allowed here, so remove that call", ALWAYS},
     {SUPERVISED, FORBID, WORDS("execve", "execveat"), "run another program", ALWAYS},
@@ -191,6 +214,8 @@ unsigned policy_traits(const struct profile *profile, bool has_folder) {
         traits |= READS | LOADS;
     if (has_folder)
         traits |= READS | WRITES;
+    if (profile->may.threads && !needs_tree(profile->may))
+        traits |= THREADS;
     return traits;
 }
 

@@ -12,7 +12,8 @@ enum trait {
     SUPERVISED = 1 << 2, // it is no tool
     LOADS = 1 << 3,      // it loads libraries, which look for much that they can do without
     TYPED = 1 << 4,      // its input is given a line at a time
-    TRAIT_COMBINATIONS = 1 << 5,
+    THREADS = 1 << 5,    // it is one process, which may start threads
+    TRAIT_COMBINATIONS = 1 << 6,
 };
 // In a rule: the job must lack this trait.
 #define NOT(trait) ((trait)*TRAIT_COMBINATIONS)
@@ -31,6 +32,8 @@ enum call_ruling {
     WATCH_MEMORY,  // it notes an allocation that must fail, and a file that is mapped
     WATCH_SIGNAL,  // it notes a program that kills itself
     WATCH_HANDLER, // it has calls restarted after the signal
+    WATCH_THREAD,  // it counts the threads that are alive
+    WATCH_CPUS,    // it answers with the same processors on every host
     WATCH_MOVE,    // it makes sure that it can tell which folder the program is in
     WATCH_PATH,    // it hides files; with `error_number`, all that is outside the working folder
     WATCH_READ,    // it notes a file that Landlock will deny

@@ -11,7 +11,7 @@
 
 #include "base/strings.h"
 
-static bool read_entry(pid_t pid, const char *name, char *text, size_t size) {
+bool proc_read(pid_t pid, const char *name, char *text, size_t size) {
     char path[48];
     snprintf(path, sizeof path, "/proc/%d/%s", pid, name);
     AUTO_CLOSE int file = open(path, O_RDONLY | O_CLOEXEC);
@@ -21,27 +21,49 @@ static bool read_entry(pid_t pid, const char *name, char *text, size_t size) {
 }
 
 // A process that has ended has no such fields, and counts as 0.
-static int64_t field_bytes(const char *status, const char *label) {
+static int64_t field_number(const char *status, const char *label) {
     const char *field = strstr(status, label);
-    return field ? strtoll(field + strlen(label), NULL, 10) * KIB : 0;
+    return field ? strtoll(field + strlen(label), NULL, 10) : 0;
 }
 
-struct proc_status proc_status(pid_t pid) {
+static struct proc_status status_of_thread(pid_t pid) {
     char text[16 * KIB]; // A long list of groups may come before the sizes.
-    if (!read_entry(pid, "status", text, sizeof text))
+    if (!proc_read(pid, "status", text, sizeof text))
         return (struct proc_status){0};
     return (struct proc_status){
         .known = true,
         .asleep = strstr(text, "\nState:\tS") || strstr(text, "\nState:\tT"),
-        .mapped_bytes = field_bytes(text, "\nVmSize:"),
-        .resident_bytes = field_bytes(text, "\nVmRSS:"),
-        .page_table_bytes = field_bytes(text, "\nVmPTE:"),
+        .threads = (int)field_number(text, "\nThreads:"),
+        .live = pid,
+        .mapped_bytes = field_number(text, "\nVmSize:") * KIB,
+        .resident_bytes = field_number(text, "\nVmRSS:") * KIB,
+        .page_table_bytes = field_number(text, "\nVmPTE:") * KIB,
     };
 }
 
-enum activity proc_activity(pid_t pid) {
+struct proc_status proc_status(pid_t pid) {
+    struct proc_status status = status_of_thread(pid);
+    if (status.threads <= 1 || (!status.asleep && status.mapped_bytes))
+        return status;
+    double cpu_ms = proc_cpu_ms(pid);
+    AUTO_TASKS struct tasks tasks = tasks_list(pid);
+    bool asleep = tasks.count && !tasks.ending;
+    for (size_t i = 0; i < tasks.count; i++) {
+        asleep &= tasks.items[i].asleep;
+        if (status.mapped_bytes) // Otherwise the main thread has ended, and shows no memory.
+            continue;
+        const struct proc_status other = status_of_thread(tasks.items[i].id);
+        if (other.mapped_bytes)
+            status = other;
+    }
+    // Threads that take turns may each be asleep when looked at.
+    status.asleep = asleep && proc_cpu_ms(pid) == cpu_ms;
+    return status;
+}
+
+static enum activity activity_of_thread(pid_t pid) {
     char text[256];
-    if (!read_entry(pid, "syscall", text, sizeof text))
+    if (!proc_read(pid, "syscall", text, sizeof text))
         return ACTIVITY_POLLING;
     int number;
     unsigned long long first;
@@ -58,6 +80,23 @@ enum activity proc_activity(pid_t pid) {
     if (is_one_of(call, WORDS("poll", "ppoll", "select", "pselect6")) && first != 0)
         return ACTIVITY_POLLING;
     return ACTIVITY_SLEEPING;
+}
+
+// Threads that wait for the others have no say. One that sleeps beside one that reads is like a
+// poll with a timeout.
+enum activity proc_activity(pid_t pid) {
+    AUTO_TASKS struct tasks tasks = tasks_list(pid);
+    if (tasks.count <= 1)
+        return activity_of_thread(tasks.count ? tasks.items[0].id : pid);
+    bool seen[ACTIVITY_POLLING + 1] = {0};
+    for (size_t i = 0; i < tasks.count; i++)
+        if (!task_awaits_another(tasks.items[i].id))
+            seen[activity_of_thread(tasks.items[i].id)] = true;
+    if (seen[ACTIVITY_RUNNING] || seen[ACTIVITY_WRITING])
+        return seen[ACTIVITY_RUNNING] ? ACTIVITY_RUNNING : ACTIVITY_WRITING;
+    if (seen[ACTIVITY_POLLING] || (seen[ACTIVITY_READING] && seen[ACTIVITY_SLEEPING]))
+        return ACTIVITY_POLLING;
+    return seen[ACTIVITY_READING] ? ACTIVITY_READING : ACTIVITY_SLEEPING;
 }
 
 double proc_cpu_ms(pid_t pid) {
@@ -78,6 +117,13 @@ int proc_read_string(pid_t pid, uint64_t address, char *string, size_t size) {
     return memchr(string, '\0', got) ? 0 : ENAMETOOLONG;
 }
 
+int proc_write(pid_t pid, uint64_t address, const void *bytes, size_t size) {
+    const struct iovec here = {.iov_base = (void *)bytes, .iov_len = size};
+    const struct iovec there = {.iov_base = (void *)address, .iov_len = size};
+    ssize_t put = process_vm_writev(pid, &here, 1, &there, 1, 0);
+    return put < 0 ? errno : (size_t)put == size ? 0 : EFAULT;
+}
+
 void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits) {
     unsigned long word;
     const struct iovec here = {.iov_base = &word, .iov_len = sizeof word};
@@ -85,7 +131,7 @@ void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits) {
     if (process_vm_readv(pid, &here, 1, &there, 1, 0) != sizeof word || (word & bits) == bits)
         return;
     word |= bits;
-    process_vm_writev(pid, &here, 1, &there, 1, 0);
+    proc_write(pid, address, &word, sizeof word);
 }
 
 char *proc_path(pid_t pid, int descriptor) {

@@ -46,11 +46,12 @@ static bool allocation_fits(const struct watch *watch, const struct seccomp_data
     if (call->nr == SYS_mremap)
         wanted = call->args[2] > call->args[1] ? call->args[2] - call->args[1] : 0;
     int64_t room =
-        address_space_bytes(&watch->request->limits) - proc_status(watch->child.pid).mapped_bytes;
+        launch_address_bytes(watch->request) - proc_status(watch->child.pid).mapped_bytes;
     return room > 0 && wanted <= (uint64_t)room;
 }
 
-static struct reaction rule_on_memory(struct watch *watch, const struct seccomp_data *call) {
+static struct reaction rule_on_memory(struct watch *watch, const struct seccomp_data *call,
+                                      pid_t thread) {
     bool is_file = call->nr == SYS_mmap && !(call->args[3] & MAP_ANONYMOUS);
     // Shared memory can outlive its mapping, and would then escape the count of resident pages.
     bool is_shared = call->nr == SYS_mmap && !is_file && (call->args[3] & MAP_SHARED);
@@ -61,7 +62,7 @@ static struct reaction rule_on_memory(struct watch *watch, const struct seccomp_
         return FAIL_WITH(ENOMEM);
     }
     if (is_file && request_folder(watch->request))
-        mapped_files_add(&watch->mapped, watch->child.pid, (int)call->args[4]);
+        mapped_files_add(&watch->mapped, thread, (int)call->args[4]);
     return LET_THROUGH;
 }
 
@@ -98,18 +99,22 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
     case WATCH_SEEK:
         return keyboard_seek(watch, call);
     case WATCH_MEMORY:
-        return rule_on_memory(watch, data);
+        return rule_on_memory(watch, data, call->thread);
     case WATCH_SIGNAL:
-        watch->killed_itself |= (int)data->args[data->nr == SYS_tgkill ? 2 : 1] == SIGKILL;
+        watch->killed_itself |= (int)data->args[strstr(call->name, "tg") ? 2 : 1] == SIGKILL;
         return LET_THROUGH;
     case WATCH_HANDLER:
         // A signal ends the wait for the supervisor, so open and mmap would fail with EINTR, which
         // they never do outside. Sleeping and polling are interrupted whatever this flag says.
         if (data->args[1])
-            proc_set_bits(watch->child.pid, data->args[1] + SIGACTION_FLAGS_OFFSET, SA_RESTART);
+            proc_set_bits(call->thread, data->args[1] + SIGACTION_FLAGS_OFFSET, SA_RESTART);
         return LET_THROUGH;
+    case WATCH_THREAD:
+        return threads_start(watch, call);
+    case WATCH_CPUS:
+        return threads_tell_processors(watch, call);
     case WATCH_MOVE: {
-        AUTO_FREE char *here = proc_path(watch->child.pid, AT_FDCWD);
+        AUTO_FREE char *here = proc_path(call->thread, AT_FDCWD);
         return here ? LET_THROUGH : deny(watch, call->name, ENOSYS);
     }
     case WATCH_PATH:
@@ -119,7 +124,7 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
     case WATCH_FOLDER:
         watch->result->outcome.may_have_written = true;
         // Samples alone would let a quick program make many files, or remove them unseen.
-        if (!folder_is_over(watch->request, watch->child.pid, &watch->mapped))
+        if (!folder_is_over(watch->request, call->thread, &watch->mapped))
             return paths_change(watch, call);
         watch_kill(watch, ENDED_FOLDER_LIMIT);
         return FAIL_WITH(EDQUOT);
@@ -148,14 +153,17 @@ static int give_file(const struct watch *watch, uint64_t id, struct reaction rea
     return ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_ADDFD, &gift) < 0 ? errno : 0;
 }
 
-void referral_answer(struct watch *watch) {
-    struct seccomp_notif notice = {0};
-    if (ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) != 0)
-        return;
+static void answer(struct watch *watch, struct seccomp_notif notice) {
     AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(notice.data.arch, notice.data.nr);
     if (!name)
         name = xformat("number %d", notice.data.nr);
-    struct reaction reaction = rule_on(watch, &(struct call){.name = name, .data = &notice.data});
+    const struct call call = {.name = name, .data = &notice.data, .thread = (pid_t)notice.pid};
+    threads_note_call(&watch->threads, call.thread);
+    struct reaction reaction = rule_on(watch, &call);
+    if (reaction.kind == REACTION_LATER) {
+        *PUSH(watch->put_off, watch->put_off_count) = notice;
+        return;
+    }
     if (reaction.kind == REACTION_GIVE) {
         int problem = give_file(watch, notice.id, reaction);
         if (!problem)
@@ -163,8 +171,40 @@ void referral_answer(struct watch *watch) {
         // Linux before 5.14 cannot give a file in this way.
         reaction = problem == EINVAL ? deny(watch, name, ENOENT) : FAIL_WITH(problem);
     }
-    struct seccomp_notif_resp response = {.id = notice.id, .error = -reaction.number};
+    struct seccomp_notif_resp response = {.id = notice.id};
     if (reaction.kind == REACTION_LET_THROUGH)
         response.flags = SECCOMP_USER_NOTIF_FLAG_CONTINUE;
+    else if (reaction.kind == REACTION_RETURN)
+        response.val = reaction.number;
+    else
+        response.error = -reaction.number;
     ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_SEND, &response);
+}
+
+// A signal takes a call back, to be made again after the handler.
+static bool still_waits(const struct watch *watch, const struct seccomp_notif *notice) {
+    return ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_ID_VALID, &notice->id) == 0;
+}
+
+void referral_answer(struct watch *watch) {
+    struct seccomp_notif notice = {0};
+    if (ioctl(watch->child.listener, SECCOMP_IOCTL_NOTIF_RECV, &notice) == 0)
+        answer(watch, notice);
+}
+
+void referral_retry(struct watch *watch) {
+    AUTO_FREE struct seccomp_notif *notices = watch->put_off;
+    size_t count = watch->put_off_count;
+    watch->put_off = NULL;
+    watch->put_off_count = 0;
+    for (size_t i = 0; i < count; i++) {
+        if (!still_waits(watch, &notices[i]))
+            continue;
+        // The same call would be put off for the same reason, which is slow to find.
+        if (watch->put_off_count && watch->put_off[0].data.nr == notices[i].data.nr)
+            *PUSH(watch->put_off, watch->put_off_count) = notices[i];
+        else
+            answer(watch, notices[i]);
+    }
+    watch->threads.lacks_room &= watch->put_off_count > 0;
 }

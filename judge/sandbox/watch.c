@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 
 #include "base/files.h"
+#include "sandbox/policy.h"
 
 enum {
     STARVATION_FACTOR = 60, // wall limits that may pass before the host is blamed
@@ -53,6 +54,7 @@ static bool memory_is_over(const struct proc_status *status, int64_t limit) {
 }
 
 void watch_sample(struct watch *watch) {
+    referral_retry(watch);
     watch->status = proc_status(watch->child.pid);
     struct pollfd call = {.fd = watch->child.listener, .events = POLLIN};
     if (watch->status.asleep && poll(&call, 1, 0) > 0)
@@ -72,12 +74,14 @@ double watch_enforce(struct watch *watch, double gap_ms) {
         watch_kill(watch, ENDED_MEMORY_LIMIT);
     else if (output_is_over(watch->request))
         watch_kill(watch, ENDED_OUTPUT_LIMIT);
-    else if (folder_is_over(watch->request, watch->child.pid, &watch->mapped))
+    else if (folder_is_over(watch->request, watch->status.live, &watch->mapped))
         watch_kill(watch, ENDED_FOLDER_LIMIT);
     else if (cpu_ms > limits->cpu_ms)
         watch_kill(watch, ENDED_CPU_LIMIT);
     else if (wall_ms > limits->wall_ms || watch->starved)
         watch_kill(watch, ENDED_WALL_LIMIT);
+    else if (request_traits(watch->request) & THREADS)
+        threads_enforce(watch, gap_ms);
     return limits->cpu_ms - cpu_ms;
 }
 
@@ -151,7 +155,7 @@ static bool may_be_due_to_a_low_limit(const struct outcome *outcome,
 }
 
 bool watch_conclude(struct watch *watch, struct error *error) {
-    watch->result->outcome.ending = final_ending(watch);
+    watch->result->outcome.ending = threads_ending(&watch->threads, final_ending(watch));
     watch->result->outcome.may_have_written |= watch->child.listener < 0;
     watch->result->capped_resource = watch->child.capped_resource;
     if (watch->keyboard.error_number)
@@ -174,4 +178,6 @@ bool watch_conclude(struct watch *watch, struct error *error) {
 void watch_free(struct watch *watch) {
     close_indirect(&watch->child.listener);
     mapped_files_free(&watch->mapped);
+    free(watch->threads.parents);
+    free(watch->put_off);
 }

@@ -6,6 +6,7 @@
 //   folder=yes    a fresh working folder                give=NAME     copy that file into it
 //   take=NAME     report that file of the folder's      env=A=B       a variable
 //   cpu=MS wall=MS output=BYTES files=N bytes=N         limits
+//   threads=N     allows that many; it must follow profile=
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -67,6 +68,8 @@ static void set(struct side *side, const char *setting) {
             .name = value, .bytes = blob_of_file(open(value, O_RDONLY | O_CLOEXEC))};
     else if (starts_with(setting, "take="))
         side->taken = value;
+    else if (starts_with(setting, "threads="))
+        side->job.profile.may.threads = (limits->processes = atoi(value)) > 0;
     else if (starts_with(setting, "cpu="))
         limits->cpu_ms = atoi(value);
     else if (starts_with(setting, "wall="))

@@ -1,0 +1,145 @@
+#include "sandbox/internal.h"
+
+#include <errno.h>
+#include <fcntl.h>
+#include <signal.h>
+#include <sys/syscall.h>
+#include <sys/sysinfo.h>
+#include <unistd.h>
+
+#include "base/files.h"
+
+enum {
+    PROCESSORS = 4,
+    ARENAS = 4,
+    STUCK_SAMPLES = 3,
+    // How long all may sleep while a thread waits for room to start in.
+    ROOM_PATIENCE_MS = 250,
+    // For what the user's other programs start during a run.
+    SPARE_TASKS = 2048,
+};
+// malloc maps twice an arena's size, to align it.
+#define ARENA_BYTES (128 * MIB)
+// A stack's guard, and the thread's own variables.
+#define STACK_EXTRA_BYTES MIB
+
+// A worker for each must fit beside the main thread.
+int threads_processors(const struct limits *limits) {
+    return MAX(1, MIN(PROCESSORS, limits->processes - 1));
+}
+
+// A thread's stack is as large as the main one, unless the program chooses.
+int64_t threads_address_bytes(const struct limits *limits) {
+    return limits->processes * (limits->stack_bytes + STACK_EXTRA_BYTES) + ARENAS * ARENA_BYTES;
+}
+
+void threads_environment(const struct limits *limits, struct strings *environment) {
+    // A stack that is used again would hold what another thread happened to leave there.
+    strings_take(environment, xformat("GLIBC_TUNABLES=glibc.malloc.arena_max=%d:"
+                                      "glibc.pthread.stack_cache_size=0",
+                                      ARENAS));
+    strings_take(environment, xformat("OMP_NUM_THREADS=%d", threads_processors(limits)));
+    // Spinning would use more CPU time on a busy host.
+    strings_add(environment, "OMP_WAIT_POLICY=passive");
+}
+
+uint64_t threads_user_limit(const struct limits *limits) {
+    struct sysinfo host = {0};
+    sysinfo(&host);
+    return (uint64_t)host.procs + limits->processes + SPARE_TASKS;
+}
+
+// The place in a file in memory has no lock, so two writes at once would land on the same bytes.
+bool threads_share_streams(void) {
+    for (int stream = STREAM_OUTPUT; stream <= STREAM_ERRORS; stream++)
+        if (fcntl(stream, F_SETFL, fcntl(stream, F_GETFL) | O_APPEND) != 0)
+            return false;
+    return true;
+}
+
+// The kernel's own count is cheap, but includes those that are ending.
+static bool has_more_than(const struct watch *watch, int most) {
+    if (proc_status(watch->child.pid).threads <= most)
+        return false;
+    AUTO_TASKS struct tasks tasks = tasks_list(watch->child.pid);
+    return tasks.count > (size_t)MAX(most, 0);
+}
+
+// A thread that was let through may not have made its new one yet. It has once it sleeps, ends or
+// asks for something else.
+static int count_unborn(struct threads *threads) {
+    for (size_t i = threads->parent_count; i-- > 0;)
+        if (!task_is_running(threads->parents[i]))
+            threads->parents[i] = threads->parents[--threads->parent_count];
+    return (int)threads->parent_count;
+}
+
+void threads_note_call(struct threads *threads, pid_t caller) {
+    for (size_t i = threads->parent_count; i-- > 0;)
+        if (threads->parents[i] == caller)
+            threads->parents[i] = threads->parents[--threads->parent_count];
+}
+
+// How many short threads are alive at once depends on the host's load. So one too many is not yet a
+// fault: it waits, and the run ends only if no room comes.
+struct reaction threads_start(struct watch *watch, const struct call *call) {
+    struct threads *threads = &watch->threads;
+    int limit = watch->request->limits.processes;
+    if (has_more_than(watch, limit - 1 - count_unborn(threads))) {
+        threads->lacks_room = has_more_than(watch, limit - 1);
+        return LATER;
+    }
+    *PUSH(threads->parents, threads->parent_count) = call->thread;
+    threads->lacks_room = false;
+    threads->idle_ms = 0;
+    return LET_THROUGH;
+}
+
+struct reaction threads_tell_processors(const struct watch *watch, const struct call *call) {
+    const uint64_t mask = (UINT64_C(1) << threads_processors(&watch->request->limits)) - 1;
+    if (call->data->args[1] < sizeof mask)
+        return FAIL_WITH(EINVAL);
+    int problem = proc_write(call->thread, call->data->args[2], &mask, sizeof mask);
+    return problem ? FAIL_WITH(problem == EFAULT ? EFAULT : ENOSYS) : RETURN(sizeof mask);
+}
+
+// One at a time, so that their reports do not mix. False when none is left to ask.
+static bool ask_next_thread(struct watch *watch) {
+    AUTO_TASKS struct tasks tasks = tasks_list(watch->child.pid);
+    size_t next = watch->threads.asked++;
+    return next < tasks.count && task_catches(tasks.items[next].id, DEADLOCK_SIGNAL) &&
+           syscall(SYS_tgkill, watch->child.pid, tasks.items[next].id, DEADLOCK_SIGNAL) == 0;
+}
+
+static void look_for_deadlock(struct watch *watch) {
+    struct threads *threads = &watch->threads;
+    uint64_t mark = watch->status.asleep ? tasks_stuck_mark(watch->child.pid) : 0;
+    threads->stuck_samples = mark == threads->mark ? threads->stuck_samples + 1 : 1;
+    threads->mark = mark;
+    if (!mark || (!threads->is_deadlocked && threads->stuck_samples < STUCK_SAMPLES))
+        return;
+    threads->is_deadlocked = true;
+    if (!ask_next_thread(watch))
+        watch_kill(watch, ENDED_DEADLOCK);
+}
+
+void threads_enforce(struct watch *watch, double gap_ms) {
+    struct threads *threads = &watch->threads;
+    int limit = watch->request->limits.processes;
+    if (threads->lacks_room && watch->status.asleep)
+        threads->idle_ms += gap_ms;
+    // With a listener, none starts unasked.
+    bool is_over =
+        watch->child.listener < 0 && watch->status.threads > limit && has_more_than(watch, limit);
+    if (is_over || threads->idle_ms > ROOM_PATIENCE_MS)
+        watch_kill(watch, ENDED_PROCESS_LIMIT);
+    else
+        look_for_deadlock(watch);
+}
+
+enum ending threads_ending(const struct threads *threads, enum ending ending) {
+    if (threads->is_deadlocked && ending != ENDED_CANCELLED)
+        return ENDED_DEADLOCK;
+    bool is_late = ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT;
+    return is_late && threads->lacks_room ? ENDED_PROCESS_LIMIT : ending;
+}
