@@ -197,7 +197,11 @@ static bool is_untouched(const struct case_setup *setup, const char *name, struc
 // Gives the plain files below one folder of the solution's, whose name is empty or ends in a slash.
 static bool give_written(struct invocation *call, const struct case_setup *setup,
                          const struct workdir *workdir, const char *folder, struct error *error) {
-    AUTO_FREE char *place = xformat("%s/%s", workdir->folder->path, folder);
+    AUTO_FREE char *place = xformat("%s/%s", workdir->path, folder);
+    // A tree of processes can close its folders, and nest them deeper than any path can reach.
+    if (strlen(folder) > PATH_MAX / 2)
+        return true;
+    chmod(place, S_IRWXU);
     AUTO_STRINGS struct strings names = {0};
     if (!list_folder(place, &names))
         return fail_errno(error, ERROR_HOST, "cannot read %s", place);
@@ -247,7 +251,7 @@ bool checker_run(const struct checker_program *checker, const struct testcase *t
     invoke(checker, testcase, output, &call);
     if (!workdir)
         give_expected(&call, &testcase->setup, WRITTEN_FOLDER);
-    else if (workdir->folder && !give_written(&call, &testcase->setup, workdir, "", error))
+    else if (workdir->path && !give_written(&call, &testcase->setup, workdir, "", error))
         return false;
     return run_program(&checker->program, &call.request, run, error);
 }

@@ -80,7 +80,8 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
 struct room case_room(const struct problem *problem, const struct testcase *testcase) {
     const struct case_setup *setup = &testcase->setup;
     bool has_helper = problem->checker_program || problem->interactor;
-    if (!setup->has_folder && !has_helper)
+    // A tree's folder is in memory.
+    if ((!setup->has_folder || needs_tree(problem->build.may)) && !has_helper)
         return (struct room){0};
     int64_t copies = has_helper ? testcase->input.length + testcase->answer.length : 0;
     return room_reserve(setup->given, setup->given_count, problem->limits.output_bytes + copies,

@@ -63,40 +63,6 @@ bool run_open_errors(struct run *run, const char *name, struct blob *bytes, bool
     return true;
 }
 
-// A file of the case's replaces one of the program's own that has its name.
-static bool make_folder(const struct program *program, const struct run_request *request,
-                        struct job *job, struct run *run, struct error *error) {
-    AUTO_FREE struct named_blob *files = NULL;
-    size_t count = 0;
-    for (size_t i = 0; i < request->given_count; i++)
-        *PUSH(files, count) = request->given[i];
-    for (size_t i = 0; i < program->data.count; i++) {
-        bool is_replaced = false;
-        for (size_t j = 0; j < request->given_count; j++)
-            is_replaced |= equal(request->given[j].name, program->data.items[i].name);
-        if (!is_replaced)
-            *PUSH(files, count) = program->data.items[i];
-    }
-    if (!workdir_make(files, count, &run->workdir, error))
-        return false;
-    job->folder = run->workdir.folder->path;
-    job->limits.folder_files = MAX_FOLDER_FILES;
-    job->limits.folder_bytes = job->limits.output_bytes;
-    job->limits = workdir_limits(&run->workdir, job->limits);
-    return true;
-}
-
-static bool collect(struct job *job, struct run *run, struct error *error) {
-    run->output = keep_file(run, &job->streams[STREAM_OUTPUT]);
-    run->answers = keep_file(run, &job->streams[STREAM_ANSWERS]);
-    struct blob errors = blob_of_file(job->streams[STREAM_ERRORS]);
-    if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors))
-        return fail_errno(error, ERROR_HOST, "cannot read a run's output");
-    if (job->errors_limit_is_fatal)
-        run->whole_errors = keep_file(run, &job->streams[STREAM_ERRORS]);
-    return true;
-}
-
 // Such a program would die while loading, with nothing to show why.
 static bool is_too_large_to_load(const struct program *program, const struct limits *limits) {
     return program->file < 0 || program->static_bytes + RUNTIME_BYTES + limits->stack_bytes >
@@ -107,15 +73,86 @@ static bool is_too_large_to_load(const struct program *program, const struct lim
 struct launch {
     struct job job;
     struct strings arguments, environment;
+    struct named_blob *files; // for its working folder
+    size_t file_count;
+    struct tree tree;
+    int left_folder; // what the tree hands back
 };
 #define AUTO_LAUNCH AUTO(launch_free)
-#define NO_LAUNCH ((struct launch){.job.streams = {-1, -1, -1, -1}})
+#define NO_LAUNCH ((struct launch){.job.streams = {-1, -1, -1, -1}, .left_folder = -1})
 
 static void launch_free(struct launch *launch) {
     for (int stream = 0; stream < STREAM_COUNT; stream++)
         close_indirect(&launch->job.streams[stream]);
     strings_free(&launch->arguments);
     strings_free(&launch->environment);
+    free(launch->files);
+    close_indirect(&launch->left_folder);
+}
+
+// Of two files with one name, the first is given.
+static void give_files(struct launch *launch, const struct named_blob files[], size_t count) {
+    size_t earlier = launch->file_count;
+    for (size_t i = 0; i < count; i++) {
+        bool is_replaced = false;
+        for (size_t j = 0; j < earlier; j++)
+            is_replaced |= equal(launch->files[j].name, files[i].name);
+        if (!is_replaced)
+            *PUSH(launch->files, launch->file_count) = files[i];
+    }
+}
+
+// A file of the case's replaces one of the program's own that has its name.
+static void fill_folder(const struct program *program, const struct run_request *request,
+                        struct launch *launch) {
+    give_files(launch, request->given, request->given_count);
+    give_files(launch, program->data.items, program->data.count);
+    launch->job.limits.folder_files = MAX_FOLDER_FILES;
+    launch->job.limits.folder_bytes = launch->job.limits.output_bytes;
+}
+
+static bool make_folder(const struct program *program, const struct run_request *request,
+                        struct launch *launch, struct run *run, struct error *error) {
+    fill_folder(program, request, launch);
+    if (!workdir_make(launch->files, launch->file_count, &run->workdir, error))
+        return false;
+    launch->job.folder = run->workdir.path;
+    launch->job.limits = workdir_limits(&run->workdir, launch->job.limits);
+    return true;
+}
+
+// An interpreter is started by its path. Any other program is a file in the tree's folder.
+static void plant_tree(const struct program *program, const struct run_request *request,
+                       struct launch *launch) {
+    char **command = &launch->arguments.items[0];
+    if (**command != '/') {
+        const char *name = path_name(program->arguments.items[0]);
+        free(*command);
+        *command = xformat("./%s", name);
+        const struct named_blob file = {name, blob_of_file(program->file), .is_executable = true};
+        give_files(launch, &file, 1);
+        launch->tree.program = name;
+    }
+    fill_folder(program, request, launch);
+    launch->tree.files = launch->files;
+    launch->tree.file_count = launch->file_count;
+    launch->tree.folder = &launch->left_folder;
+    launch->job.tree = &launch->tree;
+}
+
+static bool collect(struct launch *launch, struct run *run, struct error *error) {
+    struct job *job = &launch->job;
+    if (launch->left_folder >= 0)
+        workdir_adopt(&run->workdir, launch->left_folder);
+    launch->left_folder = -1;
+    run->output = keep_file(run, &job->streams[STREAM_OUTPUT]);
+    run->answers = keep_file(run, &job->streams[STREAM_ANSWERS]);
+    struct blob errors = blob_of_file(job->streams[STREAM_ERRORS]);
+    if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors))
+        return fail_errno(error, ERROR_HOST, "cannot read a run's output");
+    if (job->errors_limit_is_fatal)
+        run->whole_errors = keep_file(run, &job->streams[STREAM_ERRORS]);
+    return true;
 }
 
 static bool prepare(const struct program *program, const struct run_request *request,
@@ -141,7 +178,9 @@ static bool prepare(const struct program *program, const struct run_request *req
                                .output_limit_is_fatal = program->form == FORM_PROGRAM,
                                .errors_limit_is_fatal = request->judges_errors,
                                .stop = request->stop};
-    if (request->has_folder && !make_folder(program, request, &launch->job, run, error))
+    if (needs_tree(program->profile.may))
+        plant_tree(program, request, launch);
+    else if (request->has_folder && !make_folder(program, request, launch, run, error))
         return false;
     return open_streams(&launch->job, input, error);
 }
@@ -222,7 +261,7 @@ static bool run_on_console(const struct program *program, const struct run_reque
     launch.job.typing = &typing;
     launch.job.limits.cpu_ms += cost_ms;
     launch.job.limits.wall_ms += cost_ms;
-    if (!sandbox_run(&launch.job, &run->outcome, error) || !collect(&launch.job, run, error))
+    if (!sandbox_run(&launch.job, &run->outcome, error) || !collect(&launch, run, error))
         return false;
     refund_time(&run->outcome, cost_ms, &request->limits);
     return replay(request, &launch.job, &session, run, error);
@@ -240,7 +279,7 @@ bool run_program(const struct program *program, const struct run_request *reques
     AUTO_LAUNCH struct launch launch = NO_LAUNCH;
     if (!prepare(program, request, request->input, &launch, run, error))
         return false;
-    return sandbox_run(&launch.job, &run->outcome, error) && collect(&launch.job, run, error);
+    return sandbox_run(&launch.job, &run->outcome, error) && collect(&launch, run, error);
 }
 
 bool run_with_interactor(const struct program *program, const struct run_request *request,
@@ -271,5 +310,5 @@ bool run_with_interactor(const struct program *program, const struct run_request
     interaction->interactor_ended_first = outcome.interactor_ended_first;
     interaction->deadlocked = outcome.deadlocked;
     interaction->transcript_is_cut = outcome.transcript_is_cut;
-    return collect(&own.job, run, error) && collect(&other.job, other_run, error);
+    return collect(&own, run, error) && collect(&other, other_run, error);
 }

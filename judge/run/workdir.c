@@ -51,7 +51,8 @@ static bool add_file(struct workdir *workdir, const struct named_blob *file, str
         return false;
     if (ends_with(path, "/"))
         return true;
-    AUTO_CLOSE int copy = open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, 0600);
+    AUTO_CLOSE int copy =
+        open(path, O_WRONLY | O_CREAT | O_EXCL | O_CLOEXEC, file->is_executable ? 0700 : 0600);
     if (copy < 0 || !blob_write(file->bytes, copy))
         return fail_errno(error, ERROR_HOST, "cannot copy %s to a working folder", file->name);
     workdir->files++;
@@ -64,10 +65,16 @@ bool workdir_make(const struct named_blob files[], size_t count, struct workdir 
     *workdir = (struct workdir){.folder = scratch_make(NULL, error)};
     if (!workdir->folder)
         return false;
+    workdir->path = xstrdup(workdir->folder->path);
     for (size_t i = 0; i < count; i++)
         if (!add_file(workdir, &files[i], error))
             return false;
     return true;
+}
+
+void workdir_adopt(struct workdir *workdir, int folder) {
+    *workdir = (struct workdir){.path = xformat("/proc/self/fd/%d", folder), .adopted = folder};
+    chmod(workdir->path, S_IRWXU);
 }
 
 struct limits workdir_limits(const struct workdir *workdir, struct limits limits) {
@@ -79,11 +86,11 @@ struct limits workdir_limits(const struct workdir *workdir, struct limits limits
 bool workdir_open(const struct workdir *workdir, const char *name, int *file, struct error *error) {
     *file = -1;
     AUTO_STRINGS struct strings parts = {0};
-    if (!split_name(name, &parts))
+    if (!workdir->path || !split_name(name, &parts))
         return true;
     // The program has ended, so what lstat finds on the way cannot change before the open.
     AUTO_BUFFER struct buffer path = {0};
-    buffer_add(&path, workdir->folder->path);
+    buffer_add(&path, workdir->path);
     struct stat status = {0};
     for (size_t i = 0; i < parts.count; i++) {
         buffer_printf(&path, "/%s", parts.items[i]);
@@ -92,10 +99,11 @@ bool workdir_open(const struct workdir *workdir, const char *name, int *file, st
         bool is_last = i + 1 == parts.count;
         if (is_last ? !S_ISREG(status.st_mode) : !S_ISDIR(status.st_mode))
             return true;
+        // Root could read what was given mode 0, and the verdict is the same for any user.
+        mode_t needed = is_last ? S_IRUSR : S_IRWXU;
+        if ((status.st_mode & needed) != needed)
+            chmod(path.data, needed);
     }
-    // Root could read a file that was made with mode 0, and the verdict is the same for any user.
-    if (!(status.st_mode & S_IRUSR))
-        chmod(path.data, S_IRUSR);
     AUTO_CLOSE int original = open(path.data, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
     // A copy in memory, so that a failure that is kept holds no room on the disk.
     *file = original < 0 ? -1 : memory_file(NULL, 0, error);
@@ -107,7 +115,11 @@ bool workdir_open(const struct workdir *workdir, const char *name, int *file, st
 }
 
 void workdir_remove(struct workdir *workdir) {
+    if (workdir->path && !workdir->folder)
+        close(workdir->adopted);
     scratch_remove(&workdir->folder);
+    free(workdir->path);
+    workdir->path = NULL;
 }
 
 // Some file systems report no size, or no number of files.
@@ -162,6 +174,8 @@ static bool is_memory_without_quota(int file) {
 bool room_confirm(const struct room *room, struct workdir *workdir, struct error *error) {
     if (!room->files)
         return true;
+    if (!workdir->folder)
+        workdir_remove(workdir);
     if (!workdir->folder && !workdir_make(NULL, 0, workdir, error))
         return false;
     AUTO_FREE char *path = path_join(workdir->folder->path, "room-XXXXXX");

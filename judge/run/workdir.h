@@ -8,6 +8,8 @@
 
 struct workdir {
     struct scratch *folder; // its path is the job's `folder`
+    char *path;             // that path, or one that leads to `adopted`; NULL if there is neither
+    int adopted;            // in place of `folder`, a descriptor of the folder that a tree has left
     int files;              // how much was put there, folders included
     int64_t bytes;
 };
@@ -17,6 +19,8 @@ struct workdir {
 // A name that ends in a slash is that of an empty folder.
 bool workdir_make(const struct named_blob files[], size_t count, struct workdir *workdir,
                   struct error *error);
+// Takes the descriptor of a tree's folder, which can then be read like any other.
+void workdir_adopt(struct workdir *workdir, int folder);
 // The limits, with room added for what was put there, so that they bound what the program adds.
 struct limits workdir_limits(const struct workdir *workdir, struct limits limits);
 // Opens a plain file for reading, once the program has ended. `file` is -1 if there is none of
