@@ -62,6 +62,13 @@ $(BUILD)/objects/judge/author/scaffold/scaffold.o: $(EXAMPLES)
 $(BUILD)/objects/judge/author/scaffold/scaffold.o: ALL_CPPFLAGS += \
 	-DEXAMPLE_FILES='"$(shell echo $(EXAMPLES) | tr ' ' ,)"'
 
+# Process 1 of a tree runs where the judge's libraries may not be, and is never sanitized.
+$(BUILD)/init: judge/runtime/init.c judge/runtime/plan.h Makefile
+	@mkdir -p $(@D)
+	$(CC) -D_GNU_SOURCE -Ijudge $(filter-out $(CFLAGS),$(ALL_CFLAGS)) -Os -static -s -o $@ $<
+$(BUILD)/objects/judge/sandbox/tree/start.o: $(BUILD)/init
+$(BUILD)/objects/judge/sandbox/tree/start.o: ALL_CPPFLAGS += -DINIT_PATH='"$(BUILD)/init"'
+
 # A handout holds the students' page of the manual.
 $(BUILD)/objects/judge/author/handout/handout.o: docs/students.md
 
@@ -102,6 +109,6 @@ clean:
 	rm -rf $(BUILD)
 
 compile-flags:
-	@echo $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DSOURCE_HASH=\"\" -DEXAMPLE_FILES=\"\"
+	@echo $(ALL_CPPFLAGS) $(ALL_CFLAGS) -DSOURCE_HASH=\"\" -DEXAMPLE_FILES=\"\" -DINIT_PATH=\"\"
 
 -include $(OBJECTS:.o=.d)

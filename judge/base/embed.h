@@ -11,6 +11,15 @@
             ".popsection");                                                                        \
     extern const char name[] // NOLINT(bugprone-macro-parentheses)
 
+// The same for a file of any bytes, which end at NAME_end.
+#define EMBED_BYTES(name, path)                                                                    \
+    __asm__(".pushsection .rodata\n"                                                               \
+            ".globl " #name ", " #name "_end\n"                                                    \
+            ".hidden " #name ", " #name "_end\n" #name ":\n"                                       \
+            ".incbin \"" path "\"\n" #name "_end:\n"                                               \
+            ".popsection");                                                                        \
+    extern const char name[], name##_end[] // NOLINT(bugprone-macro-parentheses)
+
 // The same for several files, whose paths have commas between them. `name` holds the path and then
 // the text of each, as strings, and ends with an empty path.
 #define EMBED_FILES(name, paths)                                                                   \

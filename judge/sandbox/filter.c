@@ -18,6 +18,8 @@ static int add_rule(scmp_filter_ctx context, const struct rule *rule) {
     bool fails = rule->ruling == REFUSE || rule->ruling == DENY || rule->ruling == DENY_STACK ||
                  rule->error_number;
     uint32_t action = fails ? SCMP_ACT_ERRNO(rule->error_number) : SCMP_ACT_ALLOW;
+    if ((rule->traits & TREE) && !rule_is_settled(rule))
+        action = SCMP_ACT_TRACE(rule - policy);
     unsigned conditions = 0;
     while (conditions < COUNT(rule->conditions) && rule->conditions[conditions].op)
         conditions++;
@@ -53,10 +55,10 @@ static int add_policy(scmp_filter_ctx context, unsigned traits, bool notifies) {
     for (const struct rule *rule = policy; rule < policy + policy_length && status == 0; rule++) {
         bool left_to_default =
             notifies ? !rule_is_settled(rule) : rule->ruling == FORBID || rule->ruling == SUPPLY;
-        if (rule_applies(rule, traits) && !left_to_default)
+        if (rule_applies(rule, traits) && (!left_to_default || (traits & TREE)))
             status = add_rule(context, rule);
     }
-    if (status == 0 && !notifies && (traits & SUPERVISED))
+    if (status == 0 && !notifies && (traits & SUPERVISED) && !(traits & TREE))
         status = add_unknown_calls(context, traits);
     return status;
 }
@@ -65,7 +67,10 @@ static int export_policy(unsigned traits, bool notifies, int file) {
     // Whether the kernel can notify shows when the filter is installed; libseccomp need not probe.
     seccomp_api_set(API_WITH_NOTIFICATION);
     uint32_t fatal = notifies ? SCMP_ACT_NOTIFY : SCMP_ACT_KILL_PROCESS;
-    scmp_filter_ctx context = seccomp_init(traits & SUPERVISED ? fatal : SCMP_ACT_ERRNO(ENOSYS));
+    if (traits & TREE)
+        fatal = SCMP_ACT_TRACE(FOREIGN_ABI_INDEX);
+    bool is_strict = (traits & SUPERVISED) && !(traits & TREE);
+    scmp_filter_ctx context = seccomp_init(is_strict ? fatal : SCMP_ACT_ERRNO(ENOSYS));
     if (!context)
         return -ENOMEM;
     int status = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, fatal);

@@ -27,6 +27,8 @@ enum {
     SLOT_RULESET,
     SLOT_TRANSCRIPT, // of a pair, or the asks of `struct typing`
     SLOT_LINES,
+    SLOT_FILES,  // of a tree, from tree_pack
+    SLOT_FOLDER, // a socket, on which a tree's working folder is sent back
     SLOT_COUNT,
 };
 
@@ -36,6 +38,8 @@ enum list {
     LIST_ARGUMENTS,
     LIST_ENVIRONMENT,
     LIST_READABLE,
+    LIST_SECRETS, // for a tree
+    LIST_PROGRAM, // a tree's `program`, or none
     LIST_COUNT,
 };
 
@@ -83,6 +87,10 @@ bool send_request(int socket, const struct request *request);
 void send_cancel(int socket);
 // Skips a cancel that came too late. False when the judge has gone.
 bool receive_request(int socket, struct request *request);
+
+bool send_descriptor(int socket, int descriptor);
+// -1 if none is waiting.
+int receive_descriptor(int socket);
 
 struct outcome unpack_outcome(const struct packed_outcome *packed);
 
@@ -136,6 +144,8 @@ struct tasks {
 struct tasks tasks_list(pid_t pid);
 void tasks_free(struct tasks *tasks);
 bool task_is_running(pid_t id);
+// It has not begun to end.
+bool task_is_living(pid_t id);
 // It waits for a lock, a condition or the like, with no timeout.
 bool task_awaits_another(pid_t id);
 bool task_catches(pid_t id, int signal);
@@ -198,9 +208,25 @@ bool landlock_enter(int ruleset);
 // launch.c: Starts a request's program with all its confinement in place.
 struct child {
     pid_t pid;
-    int listener;        // for seccomp notifications, or -1
-    int capped_resource; // an rlimit that the host holds below what was asked, or -1
+    int listener;          // for seccomp notifications, or -1
+    int capped_resource;   // an rlimit that the host holds below what was asked, or -1
+    struct tracer *tracer; // for a tree, whose `pid` is bubblewrap's; or NULL
 };
+
+struct command {
+    struct strings arguments, environment;
+    const struct filter *filter;
+};
+
+struct rlimit_wish {
+    int resource;
+    bool may_fail_run; // if the host's hard limit is lower
+    uint64_t value;
+};
+
+// Returns how many there are.
+size_t launch_limits(const struct request *request, struct rlimit_wish wishes[]);
+bool launch_reset_signals(const struct profile *profile);
 
 // The caller's own descriptors 0 to 3 must be copies of `placeholder`, and are so again afterwards.
 bool launch(const struct request *request, const int streams[STREAM_COUNT], int placeholder,
@@ -300,6 +326,28 @@ bool watch_reap(struct watch *watch);
 // Completes the result of a reaped program. False if the host is to blame for it.
 bool watch_conclude(struct watch *watch, struct error *error);
 void watch_free(struct watch *watch);
+
+// tree/: A run that is a tree of processes. tree/tree.h has the theory.
+
+// On the judge's side. A file that holds all the tree's files; -1 on failure.
+int tree_pack(const struct tree *tree, struct error *error);
+// On the judge's side. All that sandbox_hide was given.
+struct strings tree_secrets(void);
+// Call tree_free even if this fails.
+bool tree_launch(const struct request *request, const struct command *command,
+                 const int streams[STREAM_COUNT], struct child *child, struct error *error);
+// Each stands in for its namesake of a single process.
+struct proc_status tree_sample(struct watch *watch);
+enum activity tree_activity(const struct watch *watch);
+double tree_cpu_ms(const struct watch *watch);
+bool tree_folder_is_over(const struct watch *watch);
+// Deals with what its processes have done. True once they are all gone.
+bool tree_reap(struct watch *watch);
+// To a SIGKILL that none of them sent.
+bool tree_lost_a_process(const struct watch *watch);
+// False if its first program could not be executed.
+bool tree_conclude(const struct watch *watch, struct error *error);
+void tree_free(struct tracer *tracer);
 
 // referral.c: Rules on the system calls that the seccomp filter refers to the supervisor. With
 // one thread, nothing about a call can change while it waits for the answer. With more, its memory

@@ -1,5 +1,6 @@
 // The judge's side of the sandbox: turns jobs into requests, and replies into outcomes.
 #include <errno.h>
+#include <sys/socket.h>
 
 #include "sandbox/internal.h"
 #include "sandbox/policy.h"
@@ -36,11 +37,14 @@ static const char *const *words_of(const struct strings *list) {
 }
 
 static bool add_lists(const struct job *job, struct request *request) {
+    AUTO_STRINGS struct strings secrets = job->tree ? tree_secrets() : (struct strings){0};
     const char *const *lists[LIST_COUNT] = {
         [LIST_FOLDER] = WORDS(job->folder),
         [LIST_ARGUMENTS] = words_of(job->arguments),
         [LIST_ENVIRONMENT] = words_of(job->environment),
         [LIST_READABLE] = words_of(job->profile.reads_files ? job->readable : NULL),
+        [LIST_SECRETS] = words_of(&secrets),
+        [LIST_PROGRAM] = WORDS(job->tree ? job->tree->program : NULL),
     };
     for (enum list list = 0; list < LIST_COUNT; list++)
         if (!request_add_list(request, list, lists[list]))
@@ -48,7 +52,42 @@ static bool add_lists(const struct job *job, struct request *request) {
     return true;
 }
 
-// Sets `own_ruleset`, for the caller to close, if the job needs one of its own.
+// The descriptors that were made for one request.
+struct extras {
+    int ruleset, files, folder_sockets[2];
+};
+#define AUTO_EXTRAS AUTO(extras_close)
+#define NO_EXTRAS ((struct extras){-1, -1, {-1, -1}})
+
+static void extras_close(struct extras *extras) {
+    close_indirect(&extras->ruleset);
+    close_indirect(&extras->files);
+    close_indirect(&extras->folder_sockets[0]);
+    close_indirect(&extras->folder_sockets[1]);
+}
+
+static bool add_tree(const struct job *job, struct request *request, struct extras *extras,
+                     struct error *error) {
+    if (!job->tree || !needs_tree(job->profile.may) || job->typing || job->folder ||
+        job->profile.is_unconfined)
+        return fail(error, ERROR_HOST, "this run cannot be made with processes or loopback");
+    if (job->tree->folder &&
+        socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, extras->folder_sockets) != 0)
+        return fail_errno(error, ERROR_HOST, "cannot make a socket for the sandbox");
+    extras->files = tree_pack(job->tree, error);
+    request->descriptors[SLOT_FILES] = extras->files;
+    request->descriptors[SLOT_FOLDER] = extras->folder_sockets[1];
+    return extras->files >= 0;
+}
+
+static bool take_folder(const struct job *job, const struct extras *extras, struct error *error) {
+    if (!job->tree || !job->tree->folder)
+        return true;
+    *job->tree->folder = receive_descriptor(extras->folder_sockets[0]);
+    return *job->tree->folder >= 0 || fail(error, ERROR_HOST, "cannot keep a working folder");
+}
+
+// Sets `own_ruleset` if the job needs one of its own.
 static bool choose_ruleset(const struct job *job, struct request *request, int *own_ruleset,
                            struct error *error) {
     bool opens_files = request_traits(request) & READS;
@@ -64,7 +103,7 @@ static bool choose_ruleset(const struct job *job, struct request *request, int *
     return request->descriptors[SLOT_RULESET] >= 0;
 }
 
-static bool fill_request(const struct job *job, struct request *request, int *own_ruleset,
+static bool fill_request(const struct job *job, struct request *request, struct extras *extras,
                          struct error *error) {
     memset(request, 0, offsetof(struct request, text));
     request->profile = job->profile;
@@ -72,35 +111,39 @@ static bool fill_request(const struct job *job, struct request *request, int *ow
     request->output_limit_is_fatal = job->output_limit_is_fatal;
     request->errors_limit_is_fatal = job->errors_limit_is_fatal;
     memcpy(request->descriptors, job->streams, sizeof job->streams);
-    bool has_path = job->arguments->items[0][0] == '/';
+    bool has_path = job->tree || job->arguments->items[0][0] == '/';
     request->descriptors[SLOT_EXECUTABLE] = has_path ? -1 : job->executable;
     request->descriptors[SLOT_RULESET] = -1;
+    request->descriptors[SLOT_FILES] = request->descriptors[SLOT_FOLDER] = -1;
     request->descriptors[SLOT_TRANSCRIPT] = job->typing ? job->typing->asks : -1;
     request->descriptors[SLOT_LINES] = job->typing ? job->typing->lines : -1;
     if (!add_lists(job, request))
         return fail(error, ERROR_HOST, "a command is too long for the sandbox");
-    return choose_ruleset(job, request, own_ruleset, error);
+    if (job->tree || needs_tree(job->profile.may))
+        return add_tree(job, request, extras, error);
+    return choose_ruleset(job, request, &extras->ruleset, error);
 }
 
 bool sandbox_run(const struct job *job, struct outcome *outcome, struct error *error) {
     struct request request;
-    AUTO_CLOSE int ruleset = -1;
-    if (!fill_request(job, &request, &ruleset, error))
+    AUTO_EXTRAS struct extras extras = NO_EXTRAS;
+    if (!fill_request(job, &request, &extras, error))
         return false;
     struct reply reply;
     if (!pool_run(&request, job->stop, &reply, error))
         return false;
     *outcome = unpack_outcome(&reply.programs[SOLUTION]);
-    return true;
+    return take_folder(job, &extras, error);
 }
 
 bool sandbox_run_pair(const struct pair *pair, struct pair_outcome *outcome, struct error *error) {
     struct request requests[MAX_PROGRAMS];
-    AUTO_CLOSE int solution_ruleset = -1;
-    AUTO_CLOSE int interactor_ruleset = -1;
-    if (!fill_request(&pair->solution, &requests[SOLUTION], &solution_ruleset, error))
+    AUTO_EXTRAS struct extras own = NO_EXTRAS, other = NO_EXTRAS;
+    if (pair->solution.tree && pair->interactor.tree)
+        return fail(error, ERROR_HOST, "only one of a pair can be a tree of processes");
+    if (!fill_request(&pair->solution, &requests[SOLUTION], &own, error))
         return false;
-    if (!fill_request(&pair->interactor, &requests[INTERACTOR], &interactor_ruleset, error))
+    if (!fill_request(&pair->interactor, &requests[INTERACTOR], &other, error))
         return false;
     for (int side = 0; side < MAX_PROGRAMS; side++) {
         requests[side].descriptors[STREAM_INPUT] = -1;
@@ -119,5 +162,6 @@ bool sandbox_run_pair(const struct pair *pair, struct pair_outcome *outcome, str
                                      .interactor_ended_first = reply.interactor_ended_first,
                                      .deadlocked = reply.deadlocked,
                                      .transcript_is_cut = reply.transcript_is_cut};
-    return true;
+    return take_folder(&pair->solution, &own, error) &&
+           take_folder(&pair->interactor, &other, error);
 }

@@ -16,6 +16,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "base/files.h"
+#include "runtime/plan.h"
 #include "sandbox/policy.h"
 
 enum {
@@ -66,7 +68,7 @@ int64_t launch_address_bytes(const struct request *request) {
            (request->profile.may.threads ? threads_address_bytes(limits) : 0);
 }
 
-static bool set_limits(const struct request *request, struct child *child) {
+size_t launch_limits(const struct request *request, struct rlimit_wish wishes[]) {
     const struct limits *limits = &request->limits;
     rlim_t space = launch_address_bytes(request);
     if (request->profile.reserves_address_space)
@@ -74,11 +76,10 @@ static bool set_limits(const struct request *request, struct child *child) {
     int64_t file_bytes = limits->output_bytes;
     if (request_folder(request))
         file_bytes = MAX(file_bytes, limits->folder_bytes);
-    const struct {
-        int resource;
-        bool may_fail_run;
-        rlim_t value;
-    } wanted[] = {
+    if (needs_tree(request->profile.may))
+        file_bytes =
+            MAX(file_bytes, limits->folder_bytes + file_size(request->descriptors[SLOT_FILES]));
+    const struct rlimit_wish wanted[] = {
         // A core limit of 1, unlike 0, also stops dumps that go to a pipe.
         {.resource = RLIMIT_CORE, .value = 1},
         {.resource = RLIMIT_NOFILE, .value = MAX_DESCRIPTORS},
@@ -90,7 +91,14 @@ static bool set_limits(const struct request *request, struct child *child) {
         {.resource = RLIMIT_DATA, .value = space, .may_fail_run = true},
         {.resource = RLIMIT_AS, .value = space, .may_fail_run = true},
     };
-    for (size_t i = 0; i < COUNT(wanted); i++) {
+    memcpy(wishes, wanted, sizeof wanted);
+    return COUNT(wanted);
+}
+
+static bool set_limits(const struct request *request, struct child *child) {
+    struct rlimit_wish wanted[RLIM_NLIMITS];
+    size_t count = launch_limits(request, wanted);
+    for (size_t i = 0; i < count; i++) {
         struct rlimit limit = {.rlim_cur = wanted[i].value, .rlim_max = wanted[i].value};
         if (setrlimit(wanted[i].resource, &limit) == 0)
             continue;
@@ -134,7 +142,7 @@ static bool die_with_parent(pid_t parent) {
     return getppid() == parent; // It may have died already.
 }
 
-static bool reset_signals(const struct profile *profile) {
+bool launch_reset_signals(const struct profile *profile) {
     // A tool dies at the file-size limit; a program's excess output is just dropped.
     if (signal(SIGXFSZ, profile->is_tool ? SIG_DFL : SIG_IGN) == SIG_ERR)
         return false;
@@ -164,7 +172,7 @@ static enum launch_step confine_and_exec(const struct launch_attempt *attempt) {
         return STEP_PRIVILEGES;
     if (!die_with_parent(attempt->supervisor))
         return STEP_PARENT;
-    if (!reset_signals(&request->profile))
+    if (!launch_reset_signals(&request->profile))
         return STEP_SIGNALS;
     if (ruleset >= 0 && !landlock_enter(ruleset))
         return STEP_LANDLOCK;
@@ -238,6 +246,9 @@ static struct strings make_environment(const struct request *request) {
     strings_add(&environment, "TZ=:"); // Otherwise ctime would look for /etc/localtime.
     if (request->profile.may.threads)
         threads_environment(&request->limits, &environment);
+    if (needs_tree(request->profile.may))
+        strings_add_words(&environment, WORDS("PATH=/usr/bin:/bin", "HOME=" PLAN_FOLDER,
+                                              "USER=student", "TMPDIR=/tmp"));
     const char *folder = request_folder(request);
     if (!request->profile.is_tool) {
         strings_add(&environment, "LANG=C.UTF-8");
@@ -255,7 +266,7 @@ static struct strings make_environment(const struct request *request) {
 
 static bool ensure_filter(unsigned traits, struct error *error) {
     return filters[traits].code ||
-           filter_build(&filters[traits], traits, traits & SUPERVISED, error);
+           filter_build(&filters[traits], traits, (traits & SUPERVISED) && !(traits & TREE), error);
 }
 
 void launch_prepare(unsigned traits) {
@@ -295,8 +306,19 @@ static bool start(const struct request *request, struct child *child, struct err
     return attempt.failed_step == STEP_DONE || explain_failure(&attempt, error);
 }
 
+static bool start_tree(const struct request *request, const int streams[STREAM_COUNT],
+                       struct child *child, struct error *error) {
+    unsigned traits = request_traits(request);
+    AUTO_STRINGS struct strings arguments = request_list(request, LIST_ARGUMENTS);
+    AUTO_STRINGS struct strings environment = make_environment(request);
+    const struct command command = {arguments, environment, &filters[traits]};
+    return ensure_filter(traits, error) && tree_launch(request, &command, streams, child, error);
+}
+
 bool launch(const struct request *request, const int streams[STREAM_COUNT], int placeholder,
             struct child *child, struct error *error) {
+    if (needs_tree(request->profile.may))
+        return start_tree(request, streams, child, error);
     bool placed = true;
     for (int stream = 0; placed && stream < STREAM_COUNT; stream++)
         placed = dup2(streams[stream], stream) >= 0;

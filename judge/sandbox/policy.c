@@ -5,11 +5,15 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <netinet/in.h>
+#include <netinet/tcp.h>
 #include <sched.h>
+#include <signal.h>
 #include <sys/ioctl.h>
 #include <sys/mman.h>
 #include <sys/prctl.h>
 #include <sys/resource.h>
+#include <sys/socket.h>
 
 #define ALL 0
 #define TOOL NOT(SUPERVISED)
@@ -19,6 +23,9 @@
 #define IS(argument, value) {argument, SCMP_CMP_EQ, value, 0}
 #define IS_NOT(argument, value) {argument, SCMP_CMP_NE, value, 0}
 #define BELOW(argument, value) {argument, SCMP_CMP_LT, value, 0}
+#define FROM(argument, value) {argument, SCMP_CMP_GE, value, 0}
+// For an argument that is an int, of which the kernel ignores the upper half.
+#define IS_INT(argument, value) {argument, SCMP_CMP_MASKED_EQ, UINT32_MAX, value}
 #define MASKED(argument, mask, value) {argument, SCMP_CMP_MASKED_EQ, mask, value}
 #define WHEN(...) 0, {__VA_ARGS__}
 #define ALWAYS 0, {{0}}
@@ -27,6 +34,9 @@
 #define OPENING(traits, ruling, reason, error_number, mask, flags) \
     {traits, ruling, WORDS("open"), reason, error_number, {MASKED(1, mask, flags)}}, \
     {traits, ruling, WORDS("openat"), reason, error_number, {MASKED(2, mask, flags)}}
+// A socket's buffers keep their size, so that what they hold has a bound.
+#define OPTION(ruling, option) \
+    {TREE, ruling, WORDS("setsockopt"), "a common option", WHEN(IS(1, SOL_SOCKET), IS(2, option))}
 // clang-format on
 
 #define LAUNCH_KEY ((uint64_t)PLACEHOLDER_KEY_HIGH << 32 | PLACEHOLDER_KEY_LOW)
@@ -40,6 +50,14 @@
      CLONE_SETTLS | CLONE_PARENT_SETTID | CLONE_CHILD_CLEARTID)
 #define STATUS_CALLS                                                                               \
     WORDS("stat", "lstat", "newfstatat", "statx", "access", "faccessat", "faccessat2")
+
+// With these, a task would be in another namespace, unseen by the tracer, or counted wrongly.
+#define ODD_CLONE                                                                                  \
+    (CLONE_NEWNS | CLONE_NEWCGROUP | CLONE_NEWUTS | CLONE_NEWIPC | CLONE_NEWUSER | CLONE_NEWPID |  \
+     CLONE_NEWNET | CLONE_UNTRACED | CLONE_PTRACE | CLONE_PARENT)
+#define MAP_KIND (MAP_SHARED | MAP_ANONYMOUS | MAP_HUGETLB)
+#define NET (TREE | LOOPBACK)
+#define TREE_RUN (TREE | SUPERVISED)
 
 // clang-format off
 const struct rule policy[] = {
@@ -204,24 +222,149 @@ const struct rule policy[] = {
                                "perf_event_open", "keyctl", "add_key", "seccomp", "shmget",
                                "msgget", "semget", "mq_open"),
      "use a part of the operating system that a solution has no need of", ALWAYS},
+
+    // In a tree, the namespaces decide which files, processes and sockets there are. These rows
+    // keep it from the rest of the kernel. The filter holds them all, so no two may fit one call.
+    {TREE, ALLOW, WORDS("read", "write", "readv", "writev", "pread64", "pwrite64", "preadv", "pwritev",
+                        "preadv2", "pwritev2", "lseek", "close", "close_range", "dup", "dup2", "dup3",
+                        "pipe", "pipe2", "flock", "getdents", "getdents64", "poll", "ppoll", "select",
+                        "pselect6", "epoll_create", "epoll_create1", "epoll_ctl", "epoll_wait",
+                        "epoll_pwait", "epoll_pwait2", "eventfd", "eventfd2", "signalfd", "signalfd4",
+                        "timerfd_create", "timerfd_settime", "timerfd_gettime", "sendfile",
+                        "copy_file_range"),
+     "descriptors", ALWAYS},
+    {TREE, ALLOW, WORDS("open", "openat", "creat", "stat", "lstat", "fstat", "newfstatat", "statx",
+                        "statfs", "fstatfs", "access", "faccessat", "faccessat2", "readlink",
+                        "readlinkat", "getcwd", "chdir", "fchdir", "mkdir", "mkdirat", "rmdir",
+                        "unlink", "unlinkat", "rename", "renameat", "renameat2", "link", "linkat",
+                        "symlink", "symlinkat", "mknod", "mknodat", "truncate", "ftruncate", "umask",
+                        "chmod", "fchmod", "fchmodat", "chown", "fchown", "lchown", "fchownat", "utime",
+                        "utimes", "futimesat", "utimensat", "fsync", "fdatasync", "msync"),
+     "its own file system", ALWAYS},
+    {TREE, REFUSE, WORDS("fallocate", "getxattr", "lgetxattr", "fgetxattr", "listxattr", "llistxattr",
+                         "flistxattr", "setxattr", "lsetxattr", "fsetxattr", "removexattr",
+                         "lremovexattr", "fremovexattr"),
+     "as on a simpler file system", WITH(EOPNOTSUPP)},
+    {TREE, REFUSE, WORDS("sync", "syncfs", "fadvise64", "mlock", "munlock"),
+     "the disk and the memory are shared", WITH(0)},
+    {TREE, ALLOW, WORDS("fcntl"), "flags, copies and locks", WHEN(BELOW(1, F_SETLEASE))},
+    {TREE, ALLOW, WORDS("fcntl"), "dup, by another name", WHEN(IS(1, F_DUPFD_CLOEXEC))},
+    {TREE, ALLOW, WORDS("fcntl"), "a pipe's size, which it cannot raise", WHEN(IS(1, F_GETPIPE_SZ))},
+    {TREE, ALLOW, WORDS("ioctl"), "how much input is left", WHEN(IS(1, FIONREAD))},
+    {TREE, ALLOW, WORDS("ioctl"), "O_NONBLOCK, by another name", WHEN(IS(1, FIONBIO))},
+    {TREE, REFUSE, WORDS("ioctl"), "isatty and its kin: there is no terminal", ENOTTY,
+     {BELOW(1, FIONREAD)}},
+    {TREE, ALLOW, WORDS("ioctl"), "close-on-exec flags", WHEN(IS(1, FIOCLEX))},
+    {TREE, ALLOW, WORDS("ioctl"), "close-on-exec flags", WHEN(IS(1, FIONCLEX))},
+    {TREE, ALLOW, WORDS("brk", "munmap", "mprotect", "madvise", "futex", "arch_prctl", "rseq",
+                        "set_tid_address", "set_robust_list", "getrandom", "exit", "exit_group"),
+     "its own memory, and the C library's start-up and locks", ALWAYS},
+    {TREE, ALLOW, WORDS("mmap"), "a library", WHEN(MASKED(3, MAP_KIND, 0))},
+    {TREE, ALLOW, WORDS("mmap"), "smaller than any block that malloc maps",
+     WHEN(MASKED(3, MAP_KIND, MAP_ANONYMOUS), BELOW(1, 128 * KIB))},
+    {TREE, WATCH_MEMORY, WORDS("mmap"), "a large block",
+     WHEN(MASKED(3, MAP_KIND, MAP_ANONYMOUS), FROM(1, 128 * KIB))},
+    {TREE, WATCH_MEMORY, WORDS("mmap"), "shared memory",
+     WHEN(MASKED(3, MAP_SHARED | MAP_HUGETLB, MAP_SHARED))},
+    {TREE, WATCH_MEMORY, WORDS("mremap"), "a large block", ALWAYS},
+    {TREE, ALLOW, WORDS("shmget", "shmat", "shmdt", "shmctl", "msgget", "msgsnd", "msgrcv", "msgctl",
+                        "semget", "semop", "semtimedop", "semctl", "mq_open", "mq_unlink",
+                        "mq_timedsend", "mq_timedreceive", "mq_getsetattr"),
+     "its own namespace's, which count as memory", ALWAYS},
+    {TREE, ALLOW, WORDS("rt_sigaction", "rt_sigprocmask", "rt_sigreturn", "rt_sigsuspend",
+                        "rt_sigpending", "rt_sigtimedwait", "sigaltstack", "alarm", "setitimer",
+                        "getitimer", "timer_settime", "timer_gettime", "timer_getoverrun",
+                        "timer_create", "timer_delete", "pause", "restart_syscall", "nanosleep",
+                        "clock_nanosleep", "sched_yield", "wait4", "waitid", "setpgid", "setsid",
+                        "pidfd_open"),
+     "signals, timers, waiting and job control", ALWAYS},
+    {TREE, ALLOW, WORDS("kill", "tkill", "rt_sigqueueinfo"), "its own processes",
+     WHEN(IS_NOT(1, SIGKILL))},
+    {TREE, ALLOW, WORDS("tgkill", "rt_tgsigqueueinfo"), "its own threads", WHEN(IS_NOT(2, SIGKILL))},
+    {TREE, WATCH_SIGNAL, WORDS("kill", "tkill", "rt_sigqueueinfo"), "unlike a kill from outside",
+     WHEN(IS(1, SIGKILL))},
+    {TREE, WATCH_SIGNAL, WORDS("tgkill", "rt_tgsigqueueinfo"), "the same", WHEN(IS(2, SIGKILL))},
+    {TREE, WATCH_SIGNAL, WORDS("prctl"), "a kill to come", WHEN(IS(0, PR_SET_PDEATHSIG))},
+    {TREE, WATCH_SIGNAL, WORDS("setrlimit"), "a lower limit may kill", ALWAYS},
+    {TREE, WATCH_SIGNAL, WORDS("prlimit64"), "the same", WHEN(IS(0, 0), IS(1, RLIMIT_CPU))},
+    {TREE, ALLOW, WORDS("prlimit64"), "its own limits, and not init's",
+     WHEN(IS(0, 0), IS_NOT(1, RLIMIT_CPU))},
+    {TREE, ALLOW, WORDS("prctl"), "a thread's name", WHEN(IS(0, PR_SET_NAME))},
+    {TREE, ALLOW, WORDS("prctl"), "a thread's name", WHEN(IS(0, PR_GET_NAME))},
+    {TREE, ALLOW, WORDS("personality"), "a sanitizer asks", WHEN(IS_INT(0, UINT32_MAX))},
+    {TREE, ALLOW, WORDS("clock_gettime", "clock_getres", "gettimeofday", "time", "times", "getrusage",
+                        "getpid", "gettid", "getppid", "getuid", "geteuid", "getgid", "getegid",
+                        "getresuid", "getresgid", "getgroups", "getpgrp", "getpgid", "getsid", "getcpu",
+                        "uname", "sysinfo", "getrlimit", "getpriority", "sched_getaffinity",
+                        "sched_getparam", "sched_getscheduler", "sched_get_priority_min",
+                        "sched_get_priority_max"),
+     "harmless facts", ALWAYS},
+    {TREE, ALLOW, WORDS("setuid", "setgid", "setreuid", "setregid", "setresuid", "setresgid"),
+     "posix_spawn resets these; the namespace has only one of each", ALWAYS},
+    {TREE, REFUSE, WORDS("setpriority", "sched_setaffinity"),
+     "how the processors are shared is the host's affair", WITH(0)},
+    {TREE | CLONES, ALLOW, WORDS("clone"), "a thread; clone3 hides its flags, and so is unknown",
+     WHEN(MASKED(0, ODD_CLONE | CLONE_THREAD | CLONE_FILES, CLONE_THREAD | CLONE_FILES))},
+    {TREE | FORKS, ALLOW, WORDS("clone"), "fork", WHEN(MASKED(0, ODD_CLONE | CLONE_VM, 0))},
+    {TREE | FORKS, ALLOW, WORDS("clone"), "posix_spawn",
+     WHEN(MASKED(0, ODD_CLONE | CLONE_THREAD | CLONE_VM | CLONE_VFORK, CLONE_VM | CLONE_VFORK))},
+    {TREE | FORKS, ALLOW, WORDS("fork", "vfork", "execve", "execveat"), "other programs", ALWAYS},
+    {TREE, ALLOW, WORDS("socket", "socketpair"), "among its own processes", WHEN(IS(0, AF_UNIX))},
+    {NET, ALLOW, WORDS("socket"), "TCP", WHEN(IS(0, AF_INET), IS(2, IPPROTO_TCP))},
+    {NET, ALLOW, WORDS("socket"), "TCP", WHEN(IS(0, AF_INET6), IS(2, IPPROTO_TCP))},
+    {NET, ALLOW, WORDS("socket"), "UDP", WHEN(IS(0, AF_INET), IS(2, IPPROTO_UDP))},
+    {NET, ALLOW, WORDS("socket"), "UDP", WHEN(IS(0, AF_INET6), IS(2, IPPROTO_UDP))},
+    {NET, ALLOW, WORDS("socket"), "either, by its type", WHEN(IS(0, AF_INET), IS(2, 0))},
+    {NET, ALLOW, WORDS("socket"), "either, by its type", WHEN(IS(0, AF_INET6), IS(2, 0))},
+    {TREE, ALLOW, WORDS("bind", "listen", "accept", "accept4", "connect", "shutdown", "sendto",
+                        "recvfrom", "sendmsg", "recvmsg", "sendmmsg", "recvmmsg", "getsockname",
+                        "getpeername", "getsockopt"),
+     "the sockets that it has", ALWAYS},
+    OPTION(ALLOW, SO_REUSEADDR), OPTION(ALLOW, SO_REUSEPORT), OPTION(ALLOW, SO_KEEPALIVE),
+    OPTION(ALLOW, SO_LINGER), OPTION(ALLOW, SO_BROADCAST), OPTION(ALLOW, SO_OOBINLINE),
+    OPTION(ALLOW, SO_RCVTIMEO), OPTION(ALLOW, SO_SNDTIMEO), OPTION(ALLOW, SO_PASSCRED),
+    OPTION(ALLOW, SO_RCVLOWAT), OPTION(REFUSE, SO_SNDBUF), OPTION(REFUSE, SO_RCVBUF),
+    {NET, ALLOW, WORDS("setsockopt"), "such as TCP_NODELAY", WHEN(IS(1, IPPROTO_TCP), BELOW(2, TCP_CONGESTION))},
+    {NET, ALLOW, WORDS("setsockopt"), "such as IP_TTL", WHEN(IS(1, IPPROTO_IP), BELOW(2, IP_HDRINCL))},
+    {NET, ALLOW, WORDS("setsockopt"), "one socket for both kinds of address",
+     WHEN(IS(1, IPPROTO_IPV6), IS(2, IPV6_V6ONLY))},
+    {TREE_RUN | NOT(LOOPBACK), FORBID, WORDS("socket"), "use the network", WHEN(IS(0, AF_INET))},
+    {TREE_RUN | NOT(LOOPBACK), FORBID, WORDS("socket"), "use the network", WHEN(IS(0, AF_INET6))},
+    {TREE_RUN | NOT(CLONES), FORBID, WORDS("clone"),
+     "start a thread, as pthread_create and std::thread do; this problem does not allow threads",
+     WHEN(MASKED(0, CLONE_THREAD, CLONE_THREAD))},
+    {TREE | NOT(FORKS), FORBID, WORDS("clone"),
+     "start another process, as system, popen and fork do; this problem does not allow that",
+     WHEN(MASKED(0, CLONE_THREAD, 0))},
+    {TREE | NOT(FORKS), FORBID, WORDS("fork", "vfork", "execve", "execveat"),
+     "start another program; this problem does not allow that", ALWAYS},
+    {TREE_RUN, FORBID, WORDS("mount", "umount2", "chroot", "pivot_root", "unshare", "setns", "reboot",
+                             "bpf", "userfaultfd", "perf_event_open", "keyctl", "add_key", "ptrace",
+                             "process_vm_readv", "process_vm_writev", "open_by_handle_at"),
+     "use a part of the operating system that a solution has no need of", ALWAYS},
 };
 // clang-format on
 const size_t policy_length = COUNT(policy);
 
 unsigned policy_traits(const struct profile *profile, bool has_folder) {
     unsigned traits = profile->is_tool ? 0 : SUPERVISED;
+    const struct allowances may = profile->may;
+    if (needs_tree(may))
+        return traits | TREE | (may.processes ? FORKS | CLONES : 0) | (may.threads ? CLONES : 0) |
+               (may.loopback ? LOOPBACK : 0);
     if (profile->reads_files)
         traits |= READS | LOADS;
     if (has_folder)
         traits |= READS | WRITES;
-    if (profile->may.threads && !needs_tree(profile->may))
+    if (may.threads)
         traits |= THREADS;
     return traits;
 }
 
 bool rule_applies(const struct rule *rule, unsigned traits) {
     unsigned lacked = ~traits % TRAIT_COMBINATIONS;
-    return (rule->traits & (traits | NOT(lacked) | UNFILTERED)) == rule->traits;
+    return (rule->traits & TREE) == (traits & TREE) &&
+           (rule->traits & (traits | NOT(lacked) | UNFILTERED)) == rule->traits;
 }
 
 bool rule_is_settled(const struct rule *rule) {

@@ -13,7 +13,11 @@ enum trait {
     LOADS = 1 << 3,      // it loads libraries, which look for much that they can do without
     TYPED = 1 << 4,      // its input is given a line at a time
     THREADS = 1 << 5,    // it is one process, which may start threads
-    TRAIT_COMBINATIONS = 1 << 6,
+    TREE = 1 << 6,       // it has namespaces; only the rules that say so are for it
+    FORKS = 1 << 7,      // in a tree, it may start processes
+    CLONES = 1 << 8,     // in a tree, it may start threads
+    LOOPBACK = 1 << 9,   // in a tree, it may use its own network
+    TRAIT_COMBINATIONS = 1 << 10,
 };
 // In a rule: the job must lack this trait.
 #define NOT(trait) ((trait)*TRAIT_COMBINATIONS)
@@ -40,6 +44,10 @@ enum call_ruling {
     WATCH_FOLDER,  // the same, and it first measures the working folder
     FORBID,        // ends the run
 };
+
+// In a tree, a call that is watched or forbidden stops for the tracer, which is told the rule's
+// index, or this for a call through another ABI.
+#define FOREIGN_ABI_INDEX 0xFFFF
 
 // Values that are only known at launch, and are then written into the BPF program.
 #define PLACEHOLDER_PID UINT32_C(0x7A11D001)

@@ -46,14 +46,40 @@ unsigned request_traits(const struct request *request) {
            (request->descriptors[SLOT_LINES] >= 0 ? TYPED : 0);
 }
 
-static void wrap(struct envelope *envelope, const struct request *request, size_t size) {
+static void wrap(struct envelope *envelope, const void *body, size_t size) {
     *envelope = (struct envelope){
-        .body = {.iov_base = (void *)request, .iov_len = size},
+        .body = {.iov_base = (void *)body, .iov_len = size},
         .message = {.msg_iov = &envelope->body,
                     .msg_iovlen = 1,
                     .msg_control = envelope->control,
                     .msg_controllen = sizeof envelope->control},
     };
+}
+
+static bool send_with(int socket, const void *body, size_t size, const int used[], size_t count) {
+    struct envelope envelope;
+    wrap(&envelope, body, size);
+    envelope.message.msg_controllen = CMSG_SPACE(count * sizeof *used);
+    struct cmsghdr *header = (struct cmsghdr *)envelope.control;
+    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(count * sizeof *used),
+                               .cmsg_level = SOL_SOCKET,
+                               .cmsg_type = SCM_RIGHTS};
+    memcpy(CMSG_DATA(header), used, count * sizeof *used);
+    return sendmsg(socket, &envelope.message, MSG_NOSIGNAL) > 0;
+}
+
+bool send_descriptor(int socket, int descriptor) {
+    return send_with(socket, "", 1, &descriptor, 1);
+}
+
+int receive_descriptor(int socket) {
+    char byte;
+    struct envelope envelope;
+    wrap(&envelope, &byte, 1);
+    if (recvmsg(socket, &envelope.message, MSG_CMSG_CLOEXEC | MSG_DONTWAIT) != 1)
+        return -1;
+    const struct cmsghdr *header = CMSG_FIRSTHDR(&envelope.message);
+    return header ? *(const int *)CMSG_DATA(header) : -1;
 }
 
 bool send_request(int socket, const struct request *request) {
@@ -62,15 +88,8 @@ bool send_request(int socket, const struct request *request) {
     for (int slot = 0; slot < SLOT_COUNT; slot++)
         if (request->descriptors[slot] >= 0)
             used[count++] = request->descriptors[slot];
-    struct envelope envelope;
-    wrap(&envelope, request, offsetof(struct request, text) + request->text_bytes);
-    envelope.message.msg_controllen = CMSG_SPACE(count * sizeof *used);
-    struct cmsghdr *header = (struct cmsghdr *)envelope.control;
-    *header = (struct cmsghdr){.cmsg_len = CMSG_LEN(count * sizeof *used),
-                               .cmsg_level = SOL_SOCKET,
-                               .cmsg_type = SCM_RIGHTS};
-    memcpy(CMSG_DATA(header), used, count * sizeof *used);
-    return sendmsg(socket, &envelope.message, MSG_NOSIGNAL) > 0;
+    size_t size = offsetof(struct request, text) + request->text_bytes;
+    return send_with(socket, request, size, used, count);
 }
 
 void send_cancel(int socket) {

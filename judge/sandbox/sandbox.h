@@ -17,6 +17,9 @@
 // reply on the socket is the only word on how the run ended; the program holds no descriptor that
 // leads there.
 //
+// A run that needs processes or loopback is confined by namespaces in Landlock's place, and has a
+// filter that refers nothing; tree/tree.h describes it.
+//
 // The socket also carries the request to cancel. When it closes, for whatever reason, the
 // supervisor kills the program and exits. If the supervisor dies, the kernel kills the program,
 // that one run fails, and the pool starts another supervisor.
@@ -96,6 +99,8 @@ struct ask {
 // What a tree of processes starts with. Its working folder is in memory, and is no folder of the
 // host's, so the job has no `folder`. The job's `executable` is unused: arguments[0] is a standard
 // tool's absolute path, or "./NAME" for one of these files. The limits are on the whole tree.
+// Those on the folder bound what the run adds, there and in /tmp and /dev/shm, for a tool too. It
+// ends with its first process, and takes no `typing`. Only one of a pair can be a tree.
 struct tree {
     const struct named_blob *files; // named as for workdir_make
     size_t file_count;
@@ -188,6 +193,11 @@ struct pair_outcome {
 bool sandbox_start(int jobs, bool weak, struct error *error);
 // Kills what is running and waits for the supervisors. Any thread still in sandbox_run stays there.
 void sandbox_stop(void);
+// Keeps a file or folder from every later tree, in case it lies among the host's tools. The judge's
+// executable, cache and temporary folder are kept from them anyway. Thread-safe.
+void sandbox_hide(const char *path);
+// What to do on a host where no tree starts: a sentence that names one command.
+const char *sandbox_namespace_advice(void);
 // The Landlock ABI in use; 0 in the weak sandbox.
 int sandbox_landlock_abi(void);
 // Thread-safe. False means that the host failed, and says nothing about the program. Without

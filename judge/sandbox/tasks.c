@@ -55,6 +55,11 @@ bool task_is_running(pid_t id) {
     return read_task(id, &task) && !task.asleep && !task.is_ending;
 }
 
+bool task_is_living(pid_t id) {
+    struct task task;
+    return read_task(id, &task) && !task.is_ending;
+}
+
 // The kernel shows the call only of a thread that has really left its processor.
 bool task_awaits_another(pid_t id) {
     char text[256];

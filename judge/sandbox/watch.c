@@ -53,7 +53,16 @@ static bool memory_is_over(const struct proc_status *status, int64_t limit) {
     return status->resident_bytes + tables > limit;
 }
 
+static bool files_are_over(const struct watch *watch, pid_t pid) {
+    return watch->child.tracer ? tree_folder_is_over(watch)
+                               : folder_is_over(watch->request, pid, &watch->mapped);
+}
+
 void watch_sample(struct watch *watch) {
+    if (watch->child.tracer) {
+        watch->status = tree_sample(watch);
+        return;
+    }
     referral_retry(watch);
     watch->status = proc_status(watch->child.pid);
     struct pollfd call = {.fd = watch->child.listener, .events = POLLIN};
@@ -63,7 +72,7 @@ void watch_sample(struct watch *watch) {
 
 double watch_enforce(struct watch *watch, double gap_ms) {
     const struct limits *limits = &watch->request->limits;
-    double cpu_ms = proc_cpu_ms(watch->child.pid);
+    double cpu_ms = watch->child.tracer ? tree_cpu_ms(watch) : proc_cpu_ms(watch->child.pid);
     watch->elapsed_ms += gap_ms;
     if (watch->status.asleep)
         watch->asleep_ms += gap_ms;
@@ -74,7 +83,7 @@ double watch_enforce(struct watch *watch, double gap_ms) {
         watch_kill(watch, ENDED_MEMORY_LIMIT);
     else if (output_is_over(watch->request))
         watch_kill(watch, ENDED_OUTPUT_LIMIT);
-    else if (folder_is_over(watch->request, watch->status.live, &watch->mapped))
+    else if (files_are_over(watch, watch->status.live))
         watch_kill(watch, ENDED_FOLDER_LIMIT);
     else if (cpu_ms > limits->cpu_ms)
         watch_kill(watch, ENDED_CPU_LIMIT);
@@ -92,6 +101,10 @@ static double milliseconds(struct timeval time) {
 bool watch_reap(struct watch *watch) {
     if (!watch->running)
         return true;
+    if (watch->child.tracer) {
+        watch->running = !tree_reap(watch);
+        return !watch->running;
+    }
     pid_t pid = watch->child.pid;
     siginfo_t death = {0};
     waitid(P_PID, pid, &death, WEXITED | WNOWAIT | (watch->killed ? 0 : WNOHANG));
@@ -120,7 +133,8 @@ static enum ending final_ending(const struct watch *watch) {
     if (watch->killed &&
         (outcome->ending == ENDED_FORBIDDEN_CALL || outcome->ending == ENDED_CANCELLED))
         return outcome->ending;
-    if (signal == SIGSYS && watch->child.listener < 0 && !profile->is_unconfined)
+    if (signal == SIGSYS && watch->child.listener < 0 && !profile->is_unconfined &&
+        !watch->child.tracer)
         return ENDED_FORBIDDEN_CALL;
     if (outcome->peak_kib * KIB > request->limits.memory_bytes)
         return ENDED_MEMORY_LIMIT;
@@ -128,7 +142,7 @@ static enum ending final_ending(const struct watch *watch) {
         return ENDED_OUTPUT_LIMIT;
     if (signal == SIGXFSZ && profile->is_tool && !profile->is_unconfined)
         return ENDED_OUTPUT_LIMIT;
-    if (folder_is_over(request, 0, &watch->mapped))
+    if (files_are_over(watch, 0))
         return ENDED_FOLDER_LIMIT;
     if (watch->killed)
         return outcome->ending;
@@ -139,6 +153,8 @@ static enum ending final_ending(const struct watch *watch) {
 
 static bool was_killed_from_outside(const struct watch *watch) {
     const struct outcome *outcome = &watch->result->outcome;
+    if (watch->child.tracer)
+        return tree_lost_a_process(watch);
     // Without notification, a program that killed itself looks the same.
     bool can_tell = watch->child.listener >= 0 || watch->request->profile.is_tool;
     return outcome->ending == ENDED_SIGNAL && outcome->code == SIGKILL && !watch->killed_itself &&
@@ -161,6 +177,8 @@ bool watch_conclude(struct watch *watch, struct error *error) {
     if (watch->keyboard.error_number)
         return fail(error, ERROR_HOST, "cannot give a program its input: %s",
                     strerror(watch->keyboard.error_number));
+    if (watch->child.tracer && !tree_conclude(watch, error))
+        return false;
     if (watch->starved)
         return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
     if (was_killed_from_outside(watch))
@@ -178,6 +196,7 @@ bool watch_conclude(struct watch *watch, struct error *error) {
 void watch_free(struct watch *watch) {
     close_indirect(&watch->child.listener);
     mapped_files_free(&watch->mapped);
+    tree_free(watch->child.tracer);
     free(watch->threads.parents);
     free(watch->put_off);
 }

@@ -7,6 +7,8 @@
 //   take=NAME     report that file of the folder's      env=A=B       a variable
 //   cpu=MS wall=MS output=BYTES files=N bytes=N         limits
 //   threads=N     allows that many; it must follow profile=
+//   processes=N   a tree of that many; loopback=yes gives it a network; they follow profile=
+//   program=NAME  the given file whose crash is noted   hide=PATH     a secret
 #include <fcntl.h>
 #include <unistd.h>
 
@@ -29,6 +31,8 @@ struct side {
     bool has_folder;
     struct workdir workdir;
     const char *taken;
+    struct tree tree;
+    int tree_folder;
 };
 
 static struct error error;
@@ -64,12 +68,23 @@ static void set(struct side *side, const char *setting) {
     else if (starts_with(setting, "folder="))
         side->has_folder = equal(value, "yes");
     else if (starts_with(setting, "give=") && side->gift_count < MAX_GIFTS)
-        side->gifts[side->gift_count++] = (struct named_blob){
-            .name = value, .bytes = blob_of_file(open(value, O_RDONLY | O_CLOEXEC))};
+        side->gifts[side->gift_count++] =
+            (struct named_blob){.name = value,
+                                .is_executable = access(value, X_OK) == 0,
+                                .bytes = blob_of_file(open(value, O_RDONLY | O_CLOEXEC))};
     else if (starts_with(setting, "take="))
         side->taken = value;
     else if (starts_with(setting, "threads="))
         side->job.profile.may.threads = (limits->processes = atoi(value)) > 0;
+    else if (starts_with(setting, "processes="))
+        side->job.profile.may.threads = side->job.profile.may.processes =
+            (limits->processes = atoi(value)) > 0;
+    else if (starts_with(setting, "loopback="))
+        side->job.profile.may.loopback = equal(value, "yes");
+    else if (starts_with(setting, "program="))
+        side->tree.program = value;
+    else if (starts_with(setting, "hide="))
+        sandbox_hide(value);
     else if (starts_with(setting, "cpu="))
         limits->cpu_ms = atoi(value);
     else if (starts_with(setting, "wall="))
@@ -96,7 +111,8 @@ static char **read_side(char **words, struct side *side) {
                                    .stack_bytes = 8 * MIB,
                                    .output_bytes = MIB,
                                    .folder_bytes = MIB,
-                                   .folder_files = 10},
+                                   .folder_files = 10,
+                                   .processes = 1},
                         .output_limit_is_fatal = true};
     for (; *words && !equal(*words, "--"); words++)
         set(side, *words);
@@ -104,8 +120,14 @@ static char **read_side(char **words, struct side *side) {
     for (words++; *words && !equal(*words, "--with"); words++)
         strings_add(&side->arguments, *words);
 
+    if (needs_tree(job->profile.may)) {
+        side->tree.files = side->gifts;
+        side->tree.file_count = side->gift_count;
+        side->tree.folder = &side->tree_folder;
+        job->tree = &side->tree;
+    }
     // As in the judge, a program of our own runs from memory.
-    if (side->arguments.items[0][0] != '/') {
+    if (!job->tree && side->arguments.items[0][0] != '/') {
         AUTO_BUFFER struct buffer image = {0};
         require(read_file(side->arguments.items[0], 64 * MIB, &image, &error));
         job->executable = memory_file(image.data, image.length, &error);
@@ -143,12 +165,15 @@ static json_t *describe(struct side *side, const struct outcome *outcome) {
         [ENDED_CANCELLED] = "cancelled",
     };
     AUTO_CLOSE int taken = -1;
-    if (side->taken)
+    if (side->taken && side->job.tree)
+        taken = openat(side->tree_folder, side->taken, O_RDONLY | O_NOFOLLOW | O_CLOEXEC);
+    else if (side->taken)
         require(workdir_open(&side->workdir, side->taken, &taken, &error));
     workdir_remove(&side->workdir);
-    return json_pack("{ss si ss so so so}", "ending", endings[outcome->ending], "code",
-                     outcome->code, "call", outcome->call, "output",
-                     start_of(side->job.streams[STREAM_OUTPUT]), "errors",
+    return json_pack("{ss si si si sf sI ss so so so}", "ending", endings[outcome->ending], "code",
+                     outcome->code, "crash", outcome->crash_signal, "left", outcome->left_behind,
+                     "cpu_ms", outcome->cpu_ms, "peak_kib", (json_int_t)outcome->peak_kib, "call",
+                     outcome->call, "output", start_of(side->job.streams[STREAM_OUTPUT]), "errors",
                      start_of(side->job.streams[STREAM_ERRORS]), "taken", start_of(taken));
 }
 

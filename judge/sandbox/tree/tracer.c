@@ -1,0 +1,246 @@
+#include "sandbox/tree/tree.h"
+
+#include <errno.h>
+#include <signal.h>
+#include <stdio.h>
+#include <sys/mman.h>
+#include <sys/ptrace.h>
+#include <sys/socket.h>
+#include <sys/stat.h>
+#include <sys/syscall.h>
+#include <sys/user.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+#include "sandbox/policy.h"
+
+enum {
+    EVENTS_IN_A_ROW = 64, // so that a storm of signals cannot put off the next sample
+};
+
+// With __WCLONE, the supervisor's own children are left out, and all that it traces are not.
+#define TRACED (WEXITED | __WCLONE)
+
+static struct tracee *find(const struct tracer *tracer, pid_t id) {
+    for (size_t i = 0; i < tracer->task_count; i++)
+        if (tracer->tasks[i].id == id)
+            return &tracer->tasks[i];
+    return NULL;
+}
+
+static void forget(struct tracer *tracer, pid_t id) {
+    struct tracee *task = find(tracer, id);
+    if (task)
+        *task = tracer->tasks[--tracer->task_count];
+}
+
+// A new task is first heard of from its parent or from itself, in either order.
+static struct tracee *admit(struct watch *watch, pid_t id) {
+    struct tracer *tracer = watch->child.tracer;
+    if (find(tracer, id))
+        return find(tracer, id);
+    *PUSH(tracer->tasks, tracer->task_count) =
+        (struct tracee){.id = id, .process = (pid_t)task_number(id, "\nTgid:")};
+    int limit = watch->request->limits.processes;
+    // A thread that has been joined may not have been reported yet.
+    if (!watch->killed && tracer->task_count > (size_t)limit &&
+        usage_count_living(tracer, true) > limit)
+        watch_kill(watch, ENDED_PROCESS_LIMIT);
+    return find(tracer, id);
+}
+
+static pid_t event_task(pid_t id) {
+    unsigned long message = 0;
+    ptrace(PTRACE_GETEVENTMSG, id, 0, &message);
+    return (pid_t)message;
+}
+
+static void note_birth(struct watch *watch, pid_t parent, bool lends_memory) {
+    pid_t id = event_task(parent);
+    siginfo_t news;
+    if (waitid(P_PID, id, &news, TRACED | WNOHANG | WNOWAIT) == 0) // It may be gone already.
+        admit(watch, id)->lender = lends_memory ? parent : 0;
+}
+
+// A thread that calls exec takes the number of its process.
+static void note_exec(struct tracer *tracer, pid_t id) {
+    pid_t former = event_task(id);
+    if (former != id)
+        forget(tracer, former);
+    *find(tracer, id) = (struct tracee){.id = id, .process = id};
+    tracer->has_executed = true;
+}
+
+static bool runs_program(const struct tracer *tracer, pid_t id) {
+    AUTO_FREE char *path = xformat("/proc/%d/exe", id);
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == tracer->program_device &&
+           status.st_ino == tracer->program_inode;
+}
+
+static bool is_crash(int signal) {
+    return signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
+           signal == SIGABRT || signal == SIGTRAP;
+}
+
+static void note_fault(struct tracer *tracer, const struct tracee *task, int signal) {
+    siginfo_t cause;
+    struct tracee *process = find(tracer, task->process);
+    if (!process || ptrace(PTRACE_GETSIGINFO, task->id, 0, &cause) != 0)
+        return;
+    bool is_own = cause.si_code > 0 || cause.si_pid == task_number(task->id, "\nNStgid:");
+    if (is_own && runs_program(tracer, task->id))
+        process->fault = signal;
+}
+
+static void note_mapping(struct watch *watch, pid_t id, const struct __ptrace_syscall_info *call) {
+    const uint64_t *arguments = call->seccomp.args;
+    bool is_new = call->seccomp.nr == SYS_mmap;
+    uint64_t wanted = is_new ? arguments[1] : arguments[2] - MIN(arguments[1], arguments[2]);
+    int64_t room = INT64_C(1) << 47;
+    if (!watch->request->profile.reserves_address_space)
+        room = launch_address_bytes(watch->request) - task_number(id, "\nVmSize:") * KIB;
+    if (room <= 0 || wanted > (uint64_t)room)
+        watch->result->outcome.allocation_refused = true;
+    else if (is_new && (arguments[3] & MAP_SHARED))
+        usage_note_shared(watch->child.tracer, id,
+                          arguments[3] & MAP_ANONYMOUS ? -1 : (int)arguments[4], (int64_t)wanted);
+}
+
+// The filter says which rule the call came under. A task that is killed here never makes the call.
+static void rule_on_call(struct watch *watch, pid_t id) {
+    struct __ptrace_syscall_info call;
+    if (ptrace(PTRACE_GET_SYSCALL_INFO, id, sizeof call, &call) <= 0) {
+        kill(id, SIGKILL);
+        return;
+    }
+    bool is_foreign = call.seccomp.ret_data == FOREIGN_ABI_INDEX;
+    enum call_ruling ruling = is_foreign ? FORBID : policy[call.seccomp.ret_data].ruling;
+    if (ruling == WATCH_MEMORY) {
+        note_mapping(watch, id, &call);
+    } else if (ruling == WATCH_SIGNAL) {
+        watch->killed_itself = true;
+    } else if (watch->child.tracer->has_executed) { // Until then, the calls are init's own.
+        AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(call.arch, (int)call.seccomp.nr);
+        struct outcome *outcome = &watch->result->outcome;
+        snprintf(outcome->call, sizeof outcome->call, "%s", name ? name : "");
+        watch->result->broken_rule = is_foreign ? FOREIGN_ABI_RULE : (int)call.seccomp.ret_data;
+        watch_kill(watch, ENDED_FORBIDDEN_CALL);
+    }
+}
+
+static void handle_stop(struct watch *watch, pid_t id, int status) {
+    struct tracer *tracer = watch->child.tracer;
+    int signal = WSTOPSIG(status), event = status >> 16;
+    bool is_stopped = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
+    admit(watch, id)->is_stopped = is_stopped;
+    if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE)
+        note_birth(watch, id, event == PTRACE_EVENT_VFORK);
+    else if (event == PTRACE_EVENT_EXEC)
+        note_exec(tracer, id);
+    else if (event == PTRACE_EVENT_SECCOMP && !watch->killed)
+        rule_on_call(watch, id);
+    else if (!event && is_crash(signal))
+        note_fault(tracer, find(tracer, id), signal);
+    if (watch->killed)
+        kill(id, SIGKILL);
+    else
+        ptrace(is_stopped ? PTRACE_LISTEN : PTRACE_CONT, id, 0, event ? 0 : signal);
+}
+
+static double milliseconds(struct timeval time) {
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
+
+static void note_end_of_first(struct watch *watch, int status, const struct rusage *usage) {
+    struct outcome *outcome = &watch->result->outcome;
+    watch->wait_status = status;
+    outcome->code = WIFEXITED(status) ? WEXITSTATUS(status) : WTERMSIG(status);
+    outcome->cpu_ms = tree_cpu_ms(watch);
+    outcome->kernel_ms = milliseconds(usage->ru_stime);
+    outcome->wall_ms = outcome->cpu_ms + watch->asleep_ms;
+    watch->child.tracer->first_has_ended = true;
+}
+
+// A process's clock can be read until it is reaped. What wait4 tells would count its children too.
+static void handle_death(struct watch *watch, pid_t id, bool is_clearing) {
+    struct tracer *tracer = watch->child.tracer;
+    struct outcome *outcome = &watch->result->outcome;
+    const struct tracee *task = find(tracer, id);
+    int status = 0, fault = task ? task->fault : 0;
+    if (task && task->process == id)
+        tracer->ended_cpu_ms += proc_cpu_ms(id);
+    struct rusage usage = {0};
+    wait4(id, &status, __WALL, &usage);
+    forget(tracer, id);
+    outcome->peak_kib = MAX(outcome->peak_kib, usage.ru_maxrss);
+    int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
+    if (signal == fault && !outcome->crash_signal)
+        outcome->crash_signal = signal;
+    tracer->lost_a_process |=
+        signal == SIGKILL && !is_clearing && !watch->killed && !watch->killed_itself;
+    if (id == tracer->first)
+        note_end_of_first(watch, status, &usage);
+}
+
+// False if there was none. While the tree is being cleared away, this waits for one.
+static bool handle_event(struct watch *watch, bool is_clearing) {
+    siginfo_t news = {0};
+    waitid(P_ALL, 0, &news, TRACED | WNOWAIT | (is_clearing ? 0 : WNOHANG));
+    pid_t id = news.si_pid;
+    if (!id)
+        return false;
+    if (news.si_code != CLD_TRAPPED && news.si_code != CLD_STOPPED) {
+        handle_death(watch, id, is_clearing);
+        return true;
+    }
+    // This takes no death, in case the task has been killed since.
+    news.si_pid = 0;
+    waitid(P_PID, id, &news, WSTOPPED | __WCLONE | WNOHANG);
+    if (is_clearing)
+        kill(id, SIGKILL);
+    else if (news.si_pid)
+        handle_stop(watch, id, W_STOPCODE(news.si_status));
+    return true;
+}
+
+// Bubblewrap's death kills init, and init's kills all the rest, whether they are known here or not.
+static void clear_away(struct watch *watch) {
+    const struct tracer *tracer = watch->child.tracer;
+    for (size_t i = 0; i < tracer->task_count; i++)
+        kill(tracer->tasks[i].id, SIGKILL);
+    kill(watch->child.pid, SIGKILL);
+    while (handle_event(watch, true))
+        continue;
+    waitpid(watch->child.pid, NULL, 0);
+}
+
+bool tree_reap(struct watch *watch) {
+    const struct tracer *tracer = watch->child.tracer;
+    int handled = 0;
+    while (!watch->killed && handled < EVENTS_IN_A_ROW && handle_event(watch, false))
+        handled++;
+    if (handled == EVENTS_IN_A_ROW)
+        raise(SIGCHLD); // The monitor then calls again.
+    if (!watch->killed && tracer->task_count && !tracer->has_settled)
+        return false;
+    if (!watch->killed)
+        watch->result->outcome.left_behind = usage_count_living(tracer, false);
+    clear_away(watch);
+    return true;
+}
+
+bool tree_conclude(const struct watch *watch, struct error *error) {
+    const struct tracer *tracer = watch->child.tracer;
+    int problem;
+    if (recv(tracer->channel, &problem, sizeof problem, MSG_DONTWAIT) == sizeof problem) {
+        AUTO_STRINGS struct strings arguments = request_list(watch->request, LIST_ARGUMENTS);
+        return fail(error, ERROR_HOST, "cannot confine and execute %s: %s", arguments.items[0],
+                    strerror(problem));
+    }
+    return true;
+}
+
+bool tree_lost_a_process(const struct watch *watch) {
+    return watch->child.tracer->lost_a_process;
+}

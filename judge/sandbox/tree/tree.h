@@ -1,0 +1,69 @@
+// A run that is a tree of processes.
+//
+//   supervisor -- exec --> bubblewrap -- namespaces --> init -- fork, seccomp, exec --> first
+//   process
+//
+// The namespaces and the filter confine the tree. Its files travel by descriptor (pack.c) to a file
+// system in memory, where only the host's tools and libraries are mounted (view.c). The supervisor
+// starts it (start.c), and follows each process and thread with ptrace (tracer.c). That keeps
+// nobody in: it serves to count them, to add up what they use (usage.c), and to see them crash.
+#pragma once
+
+#include "runtime/plan.h"
+#include "sandbox/internal.h"
+
+// A process or a thread. Its numbers are the host's.
+struct tracee {
+    pid_t id, process;
+    pid_t lender;    // the task whose memory it runs in, from vfork until exec; or 0
+    int fault;       // the last signal of a crash that the student's program drew on itself; or 0
+    bool is_stopped; // by job control
+};
+
+enum {
+    MAX_SHARED_SIZES = 256
+};
+
+// The sizes of the blocks of shared memory that were ever mapped.
+struct shared_sizes {
+    int64_t largest[MAX_SHARED_SIZES]; // in falling order
+    size_t count;
+    int64_t total, largest_file;
+};
+
+struct tracer {
+    pid_t first;
+    int channel, gifts[GIFT_COUNT];
+    dev_t program_device;
+    ino_t program_inode;
+    struct tracee *tasks;
+    size_t task_count;
+    bool has_executed, first_has_ended, has_settled;
+    bool lost_a_process; // to a SIGKILL that none of them sent
+    double ended_cpu_ms; // of the processes that are gone
+    int64_t given_bytes, given_files;
+    struct shared_sizes shared;
+    int64_t pipe_bytes;
+    unsigned samples;
+};
+
+// host.c: What the host has.
+
+// NULL if it is not installed.
+char *host_find_bubblewrap(void);
+
+// view.c: What a tree sees of the host.
+
+// Adds bubblewrap's options for the file system.
+void view_add_options(const struct request *request, struct strings *options);
+
+// usage.c: What a running tree uses.
+
+// Notes a mapping with MAP_SHARED that the task is about to make.
+void usage_note_shared(struct tracer *tracer, pid_t task, int descriptor, int64_t bytes);
+// What the file system holds now does not count toward the limits.
+void usage_start(struct tracer *tracer);
+// Those that have not begun to exit.
+int usage_count_living(const struct tracer *tracer, bool with_threads);
+// A number in /proc/ID/status; of several on the line, the last. 0 if there is none.
+int64_t task_number(pid_t id, const char *label);
