@@ -103,6 +103,7 @@ static bool load(struct problem *problem, struct error *error) {
 bool problem_load(const char *name, struct problem *problem, struct error *error) {
     if (!locate(name, problem, error) || !load(problem, error))
         return fail_in_archive(problem, error);
+    sandbox_hide(problem->folder);
     problem->kind->plan_scores(problem);
     for (struct group *group = problem->groups; group < problem->groups + problem->group_count;
          group++) {

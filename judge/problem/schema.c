@@ -7,6 +7,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "sandbox/sandbox.h"
 
 enum {
     MAX_NAME_LENGTH = 60
@@ -159,6 +160,7 @@ bool read_path(const struct node *root, const char *key, bool required, const ch
     if (!read_string(&node, &relative, error))
         return false;
     *path = path_join(folder, relative);
+    sandbox_hide(*path); // It may lie outside the problem's folder.
     return access(*path, R_OK) == 0 ||
            fail_errno(error, ERROR_INPUT, "%s: cannot read %s", key, *path);
 }

@@ -33,7 +33,7 @@ static void write_text(const char *path, const char *text) {
 }
 
 static void make_parents(char *name) {
-    for (char *slash = strchr(name, '/'); slash; slash = strchr(slash + 1, '/')) {
+    for (char *slash = strchr(name + 1, '/'); slash; slash = strchr(slash + 1, '/')) {
         *slash = '\0';
         require(mkdir(name, 0755) == 0 || errno == EEXIST, "make a folder");
         *slash = '/';
@@ -64,11 +64,11 @@ static void furnish(void) {
     write_text("/etc/group", "student:x:1000:\n");
     write_text("/etc/hosts", "127.0.0.1 localhost judge\n::1 localhost\n");
     write_text("/etc/nsswitch.conf", "passwd: files\ngroup: files\nhosts: files\n");
+    unpack();
     // A program that tries to write here should fail as it does anywhere else.
     static const char *const closed[] = {"/", "/etc", "/dev", "/usr"};
     for (size_t i = 0; i < sizeof closed / sizeof *closed; i++)
         chmod(closed[i], 0555);
-    unpack();
 }
 
 // A kernel may have no System V objects, and then the table is empty.

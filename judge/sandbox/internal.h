@@ -38,6 +38,7 @@ enum list {
     LIST_ARGUMENTS,
     LIST_ENVIRONMENT,
     LIST_READABLE,
+    LIST_COPIED,  // what is readable in a tree, and comes with its files instead of being mounted
     LIST_SECRETS, // for a tree
     LIST_PROGRAM, // a tree's `program`, or none
     LIST_COUNT,
@@ -111,12 +112,16 @@ enum activity {
     ACTIVITY_WRITING,
     ACTIVITY_POLLING, // or asleep in a call that the host keeps secret
 };
+#define ACTIVITY_COUNT (ACTIVITY_POLLING + 1)
 
 // Reads the start of a file of /proc/PID, as a string. A thread's id serves as a pid in all these.
 bool proc_read(pid_t pid, const char *name, char *text, size_t size);
 struct proc_status proc_status(pid_t pid);
 // For a process that proc_status has found asleep.
 enum activity proc_activity(pid_t pid);
+enum activity proc_thread_activity(pid_t id);
+// What several do together, if each activity that is `seen` is that of one of them.
+enum activity joint_activity(const bool seen[ACTIVITY_COUNT]);
 double proc_cpu_ms(pid_t pid);
 // Copies a string out of its memory. Returns 0 or an errno.
 int proc_read_string(pid_t pid, uint64_t address, char *string, size_t size);
@@ -329,16 +334,25 @@ void watch_free(struct watch *watch);
 
 // tree/: A run that is a tree of processes. tree/tree.h has the theory.
 
-// On the judge's side. A file that holds all the tree's files; -1 on failure.
-int tree_pack(const struct tree *tree, struct error *error);
-// On the judge's side. All that sandbox_hide was given.
-struct strings tree_secrets(void);
+// The paths of the host's that concern a tree.
+struct tree_paths {
+    struct strings mounted, copied, secrets;
+};
+#define AUTO_TREE_PATHS AUTO(tree_paths_free)
+
+// These three are for the judge's side.
+struct tree_paths tree_paths_of(const struct job *job);
+void tree_paths_free(struct tree_paths *paths);
+// A file that holds all the tree's files; -1 on failure.
+int tree_pack(const struct tree *tree, const struct tree_paths *paths, struct error *error);
+
 // Call tree_free even if this fails.
 bool tree_launch(const struct request *request, const struct command *command,
                  const int streams[STREAM_COUNT], struct child *child, struct error *error);
 // Each stands in for its namesake of a single process.
 struct proc_status tree_sample(struct watch *watch);
 enum activity tree_activity(const struct watch *watch);
+uint64_t tree_stuck_mark(const struct watch *watch);
 double tree_cpu_ms(const struct watch *watch);
 bool tree_folder_is_over(const struct watch *watch);
 // Deals with what its processes have done. True once they are all gone.

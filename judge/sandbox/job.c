@@ -36,14 +36,16 @@ static const char *const *words_of(const struct strings *list) {
     return strings_words(list ? list : &empty);
 }
 
-static bool add_lists(const struct job *job, struct request *request) {
-    AUTO_STRINGS struct strings secrets = job->tree ? tree_secrets() : (struct strings){0};
+static bool add_lists(const struct job *job, const struct tree_paths *paths,
+                      struct request *request) {
+    const struct strings *readable = job->profile.reads_files ? job->readable : NULL;
     const char *const *lists[LIST_COUNT] = {
         [LIST_FOLDER] = WORDS(job->folder),
         [LIST_ARGUMENTS] = words_of(job->arguments),
         [LIST_ENVIRONMENT] = words_of(job->environment),
-        [LIST_READABLE] = words_of(job->profile.reads_files ? job->readable : NULL),
-        [LIST_SECRETS] = words_of(&secrets),
+        [LIST_READABLE] = words_of(job->tree ? &paths->mounted : readable),
+        [LIST_COPIED] = words_of(&paths->copied),
+        [LIST_SECRETS] = words_of(&paths->secrets),
         [LIST_PROGRAM] = WORDS(job->tree ? job->tree->program : NULL),
     };
     for (enum list list = 0; list < LIST_COUNT; list++)
@@ -66,15 +68,15 @@ static void extras_close(struct extras *extras) {
     close_indirect(&extras->folder_sockets[1]);
 }
 
-static bool add_tree(const struct job *job, struct request *request, struct extras *extras,
-                     struct error *error) {
+static bool add_tree(const struct job *job, const struct tree_paths *paths, struct request *request,
+                     struct extras *extras, struct error *error) {
     if (!job->tree || !needs_tree(job->profile.may) || job->typing || job->folder ||
         job->profile.is_unconfined)
         return fail(error, ERROR_HOST, "this run cannot be made with processes or loopback");
     if (job->tree->folder &&
         socketpair(AF_UNIX, SOCK_SEQPACKET | SOCK_CLOEXEC, 0, extras->folder_sockets) != 0)
         return fail_errno(error, ERROR_HOST, "cannot make a socket for the sandbox");
-    extras->files = tree_pack(job->tree, error);
+    extras->files = tree_pack(job->tree, paths, error);
     request->descriptors[SLOT_FILES] = extras->files;
     request->descriptors[SLOT_FOLDER] = extras->folder_sockets[1];
     return extras->files >= 0;
@@ -117,10 +119,12 @@ static bool fill_request(const struct job *job, struct request *request, struct 
     request->descriptors[SLOT_FILES] = request->descriptors[SLOT_FOLDER] = -1;
     request->descriptors[SLOT_TRANSCRIPT] = job->typing ? job->typing->asks : -1;
     request->descriptors[SLOT_LINES] = job->typing ? job->typing->lines : -1;
-    if (!add_lists(job, request))
+    AUTO_TREE_PATHS struct tree_paths paths =
+        job->tree ? tree_paths_of(job) : (struct tree_paths){0};
+    if (!add_lists(job, &paths, request))
         return fail(error, ERROR_HOST, "a command is too long for the sandbox");
     if (job->tree || needs_tree(job->profile.may))
-        return add_tree(job, request, extras, error);
+        return add_tree(job, &paths, request, extras, error);
     return choose_ruleset(job, request, &extras->ruleset, error);
 }
 

@@ -76,9 +76,11 @@ size_t launch_limits(const struct request *request, struct rlimit_wish wishes[])
     int64_t file_bytes = limits->output_bytes;
     if (request_folder(request))
         file_bytes = MAX(file_bytes, limits->folder_bytes);
+    // There a file may begin as a given one, and must be able to pass the limit in whole pages.
     if (needs_tree(request->profile.may))
         file_bytes =
-            MAX(file_bytes, limits->folder_bytes + file_size(request->descriptors[SLOT_FILES]));
+            MAX(file_bytes, limits->folder_bytes + (limits->folder_files + 1L) * getpagesize() +
+                                file_size(request->descriptors[SLOT_FILES]));
     const struct rlimit_wish wanted[] = {
         // A core limit of 1, unlike 0, also stops dumps that go to a pipe.
         {.resource = RLIMIT_CORE, .value = 1},

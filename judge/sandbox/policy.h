@@ -35,6 +35,7 @@ enum call_ruling {
     WATCH_SEEK,    // it fails on typed input, as on a terminal
     WATCH_MEMORY,  // it notes an allocation that must fail, and a file that is mapped
     WATCH_SIGNAL,  // it notes a program that kills itself
+    WATCH_TIMER,   // it notes that a tree in which all wait may yet go on
     WATCH_HANDLER, // it has calls restarted after the signal
     WATCH_THREAD,  // it counts the threads that are alive
     WATCH_CPUS,    // it answers with the same processors on every host

@@ -61,7 +61,7 @@ struct proc_status proc_status(pid_t pid) {
     return status;
 }
 
-static enum activity activity_of_thread(pid_t pid) {
+enum activity proc_thread_activity(pid_t pid) {
     char text[256];
     if (!proc_read(pid, "syscall", text, sizeof text))
         return ACTIVITY_POLLING;
@@ -87,11 +87,15 @@ static enum activity activity_of_thread(pid_t pid) {
 enum activity proc_activity(pid_t pid) {
     AUTO_TASKS struct tasks tasks = tasks_list(pid);
     if (tasks.count <= 1)
-        return activity_of_thread(tasks.count ? tasks.items[0].id : pid);
-    bool seen[ACTIVITY_POLLING + 1] = {0};
+        return proc_thread_activity(tasks.count ? tasks.items[0].id : pid);
+    bool seen[ACTIVITY_COUNT] = {0};
     for (size_t i = 0; i < tasks.count; i++)
         if (!task_awaits_another(tasks.items[i].id))
-            seen[activity_of_thread(tasks.items[i].id)] = true;
+            seen[proc_thread_activity(tasks.items[i].id)] = true;
+    return joint_activity(seen);
+}
+
+enum activity joint_activity(const bool seen[ACTIVITY_COUNT]) {
     if (seen[ACTIVITY_RUNNING] || seen[ACTIVITY_WRITING])
         return seen[ACTIVITY_RUNNING] ? ACTIVITY_RUNNING : ACTIVITY_WRITING;
     if (seen[ACTIVITY_POLLING] || (seen[ACTIVITY_READING] && seen[ACTIVITY_SLEEPING]))

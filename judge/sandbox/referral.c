@@ -84,6 +84,7 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
     const struct seccomp_data *data = call->data;
     switch (rule->ruling) {
     case ALLOW:
+    case WATCH_TIMER:
         return LET_THROUGH;
     case REFUSE:
         return FAIL_WITH(rule->error_number);

@@ -113,13 +113,15 @@ static bool ask_next_thread(struct watch *watch) {
 
 static void look_for_deadlock(struct watch *watch) {
     struct threads *threads = &watch->threads;
-    uint64_t mark = watch->status.asleep ? tasks_stuck_mark(watch->child.pid) : 0;
+    uint64_t mark = 0;
+    if (watch->status.asleep)
+        mark = watch->child.tracer ? tree_stuck_mark(watch) : tasks_stuck_mark(watch->child.pid);
     threads->stuck_samples = mark == threads->mark ? threads->stuck_samples + 1 : 1;
     threads->mark = mark;
     if (!mark || (!threads->is_deadlocked && threads->stuck_samples < STUCK_SAMPLES))
         return;
     threads->is_deadlocked = true;
-    if (!ask_next_thread(watch))
+    if (watch->child.tracer || !ask_next_thread(watch))
         watch_kill(watch, ENDED_DEADLOCK);
 }
 

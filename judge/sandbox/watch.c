@@ -89,7 +89,7 @@ double watch_enforce(struct watch *watch, double gap_ms) {
         watch_kill(watch, ENDED_CPU_LIMIT);
     else if (wall_ms > limits->wall_ms || watch->starved)
         watch_kill(watch, ENDED_WALL_LIMIT);
-    else if (request_traits(watch->request) & THREADS)
+    else if (request_traits(watch->request) & (THREADS | TREE))
         threads_enforce(watch, gap_ms);
     return limits->cpu_ms - cpu_ms;
 }

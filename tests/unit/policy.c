@@ -24,7 +24,8 @@ static bool every_call_is_spelt_right(struct random *random) {
 static bool the_supervisor_can_check_its_rules(struct random *random) {
     (void)random;
     for (const struct rule *rule = policy; rule < policy + policy_length; rule++)
-        for (size_t i = 0; !rule_is_settled(rule) && i < COUNT(rule->conditions); i++) {
+        for (size_t i = 0;
+             !rule_is_settled(rule) && !(rule->traits & TREE) && i < COUNT(rule->conditions); i++) {
             enum scmp_compare comparison = rule->conditions[i].op;
             REQUIRE(!comparison || comparison == SCMP_CMP_EQ || comparison == SCMP_CMP_NE ||
                     comparison == SCMP_CMP_MASKED_EQ);
@@ -38,8 +39,13 @@ static bool every_filter_builds(struct random *random) {
     static struct filter filter;
     struct error error;
     for (unsigned traits = 0; traits < TRAIT_COMBINATIONS; traits++) {
+        unsigned foreign =
+            traits & TREE ? READS | WRITES | LOADS | TYPED | THREADS : FORKS | CLONES | LOOPBACK;
+        if (traits & foreign)
+            continue;
         REQUIRE(filter_build(&filter, traits, false, &error));
-        REQUIRE(!(traits & SUPERVISED) || filter_build(&filter, traits, true, &error));
+        REQUIRE(!(traits & SUPERVISED) || (traits & TREE) ||
+                filter_build(&filter, traits, true, &error));
     }
     return true;
 }

@@ -2,6 +2,7 @@
 #include "sandbox/tree/tree.h"
 
 #include <pthread.h>
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/cache.h"
@@ -29,14 +30,41 @@ static void hide_own_files(void) {
     sandbox_hide("/proc/self/exe");
 }
 
-struct strings tree_secrets(void) {
+bool is_within(const char *path, const char *folder) {
+    size_t length = strlen(folder);
+    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+}
+
+static bool is_public(const char *path, mode_t needed) {
+    struct stat status;
+    AUTO_FREE char *parent = path_parent(path);
+    return stat(path, &status) == 0 && (status.st_mode & needed) &&
+           (equal(path, "/") || is_public(parent, S_IXOTH));
+}
+
+// Root's trees belong to another user, who could not even mount what is private to root.
+struct tree_paths tree_paths_of(const struct job *job) {
+    struct tree_paths paths = {0};
     static pthread_once_t once = PTHREAD_ONCE_INIT;
     pthread_once(&once, hide_own_files);
-    struct strings exposed = {0};
     pthread_mutex_lock(&secrets_lock);
-    strings_add_all(&exposed, &secrets);
+    strings_add_all(&paths.secrets, &secrets);
     pthread_mutex_unlock(&secrets_lock);
-    return exposed;
+    size_t count = job->profile.reads_files && job->readable ? job->readable->count : 0;
+    for (size_t i = 0; i < count; i++) {
+        AUTO_FREE char *real = realpath(job->readable->items[i], NULL);
+        if (real)
+            strings_add(geteuid() == 0 && !is_public(real, S_IROTH) ? &paths.copied
+                                                                    : &paths.mounted,
+                        job->readable->items[i]);
+    }
+    return paths;
+}
+
+void tree_paths_free(struct tree_paths *paths) {
+    strings_free(&paths->mounted);
+    strings_free(&paths->copied);
+    strings_free(&paths->secrets);
 }
 
 char *host_find_bubblewrap(void) {

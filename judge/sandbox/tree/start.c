@@ -122,13 +122,15 @@ static _Noreturn void become_bubblewrap(const char *path, const struct request *
 
 // Processes share these. In a file in memory they would overwrite each other's output, and a pipe
 // of root's could not be opened again as /dev/stdout.
-static void share_streams(const int streams[STREAM_COUNT]) {
+static void share_streams(const int streams[STREAM_COUNT], struct tracer *tracer) {
     for (int stream = 0; stream < STREAM_COUNT; stream++) {
         struct stat status;
-        if (fstat(streams[stream], &status) == 0 && S_ISFIFO(status.st_mode))
+        if (fstat(streams[stream], &status) == 0 && S_ISFIFO(status.st_mode)) {
             fchmod(streams[stream], stream == STREAM_INPUT ? 0444 : 0222);
-        else if (stream == STREAM_OUTPUT || stream == STREAM_ERRORS)
+            tracer->outer_pipes[stream] = status.st_ino;
+        } else if (stream == STREAM_OUTPUT || stream == STREAM_ERRORS) {
             fcntl(streams[stream], F_SETFL, O_APPEND);
+        }
     }
 }
 
@@ -233,7 +235,7 @@ static bool spawn(const struct request *request, const struct command *command,
                                          [PLAN_FILES] = request->descriptors[SLOT_FILES],
                                          [PLAN_INIT] = init_file(error)};
     memcpy(descriptors + PLAN_STREAMS, streams, STREAM_COUNT * sizeof *streams);
-    share_streams(streams);
+    share_streams(streams, child->tracer);
     AUTO_STRINGS struct strings arguments = bubblewrap_arguments(request);
     child->pid = fork();
     if (child->pid == 0)

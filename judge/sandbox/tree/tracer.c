@@ -16,12 +16,13 @@
 
 enum {
     EVENTS_IN_A_ROW = 64, // so that a storm of signals cannot put off the next sample
+    BOMB_PARENTS = 8,     // a program that only needs patience has fewer that wait at once
 };
 
 // With __WCLONE, the supervisor's own children are left out, and all that it traces are not.
 #define TRACED (WEXITED | __WCLONE)
 
-static struct tracee *find(const struct tracer *tracer, pid_t id) {
+struct tracee *tracer_find(const struct tracer *tracer, pid_t id) {
     for (size_t i = 0; i < tracer->task_count; i++)
         if (tracer->tasks[i].id == id)
             return &tracer->tasks[i];
@@ -29,24 +30,50 @@ static struct tracee *find(const struct tracer *tracer, pid_t id) {
 }
 
 static void forget(struct tracer *tracer, pid_t id) {
-    struct tracee *task = find(tracer, id);
+    struct tracee *task = tracer_find(tracer, id);
     if (task)
         *task = tracer->tasks[--tracer->task_count];
 }
 
-// A new task is first heard of from its parent or from itself, in either order.
-static struct tracee *admit(struct watch *watch, pid_t id) {
-    struct tracer *tracer = watch->child.tracer;
-    if (find(tracer, id))
-        return find(tracer, id);
-    *PUSH(tracer->tasks, tracer->task_count) =
-        (struct tracee){.id = id, .process = (pid_t)task_number(id, "\nTgid:")};
+// A thread that has been joined may not have been reported yet, so the list may be too long.
+static bool has_room(const struct watch *watch) {
+    const struct tracer *tracer = watch->child.tracer;
     int limit = watch->request->limits.processes;
-    // A thread that has been joined may not have been reported yet.
-    if (!watch->killed && tracer->task_count > (size_t)limit &&
-        usage_count_living(tracer, true) > limit)
+    return tracer->task_count <= (size_t)limit || usage_count_living(tracer, true) < limit;
+}
+
+// How many short tasks are alive at once depends on the host's load. So one too many is not yet a
+// fault: it waits with its parent, and the run ends only if no room comes, or if many wait.
+void tracer_make_room(struct watch *watch) {
+    const struct tracer *tracer = watch->child.tracer;
+    struct tracee *end = tracer->tasks + tracer->task_count;
+    int unborn = 0;
+    for (struct tracee *task = tracer->tasks; task < end; task++) {
+        if (task->is_unborn && !unborn && has_room(watch)) {
+            task->is_unborn = false;
+            watch->threads.idle_ms = 0;
+        }
+        unborn += task->is_unborn;
+    }
+    watch->threads.lacks_room = unborn;
+    if (unborn >= MAX(BOMB_PARENTS, watch->request->limits.processes / 2))
         watch_kill(watch, ENDED_PROCESS_LIMIT);
-    return find(tracer, id);
+    for (struct tracee *task = tracer->tasks; task < end && !watch->killed; task++) {
+        const struct tracee *child = task->is_held ? tracer_find(tracer, task->awaited) : NULL;
+        if (!task->is_held || task->is_unborn || (child && child->is_unborn))
+            continue;
+        task->is_held = false;
+        task->awaited = 0;
+        ptrace(task->is_stopped ? PTRACE_LISTEN : PTRACE_CONT, task->id, 0, 0);
+    }
+}
+
+// A new task is first heard of from its parent or from itself, in either order.
+static struct tracee *admit(struct tracer *tracer, pid_t id) {
+    if (!tracer_find(tracer, id))
+        *PUSH(tracer->tasks, tracer->task_count) = (struct tracee){
+            .id = id, .process = (pid_t)task_number(id, "\nTgid:"), .is_unborn = true};
+    return tracer_find(tracer, id);
 }
 
 static pid_t event_task(pid_t id) {
@@ -55,11 +82,12 @@ static pid_t event_task(pid_t id) {
     return (pid_t)message;
 }
 
-static void note_birth(struct watch *watch, pid_t parent, bool lends_memory) {
+static void note_birth(struct tracer *tracer, pid_t parent, bool lends_memory) {
     pid_t id = event_task(parent);
     siginfo_t news;
     if (waitid(P_PID, id, &news, TRACED | WNOHANG | WNOWAIT) == 0) // It may be gone already.
-        admit(watch, id)->lender = lends_memory ? parent : 0;
+        admit(tracer, id)->lender = lends_memory ? parent : 0;
+    tracer_find(tracer, parent)->awaited = id;
 }
 
 // A thread that calls exec takes the number of its process.
@@ -67,7 +95,7 @@ static void note_exec(struct tracer *tracer, pid_t id) {
     pid_t former = event_task(id);
     if (former != id)
         forget(tracer, former);
-    *find(tracer, id) = (struct tracee){.id = id, .process = id};
+    *tracer_find(tracer, id) = (struct tracee){.id = id, .process = id};
     tracer->has_executed = true;
 }
 
@@ -85,12 +113,28 @@ static bool is_crash(int signal) {
 
 static void note_fault(struct tracer *tracer, const struct tracee *task, int signal) {
     siginfo_t cause;
-    struct tracee *process = find(tracer, task->process);
+    struct tracee *process = tracer_find(tracer, task->process);
     if (!process || ptrace(PTRACE_GETSIGINFO, task->id, 0, &cause) != 0)
         return;
     bool is_own = cause.si_code > 0 || cause.si_pid == task_number(task->id, "\nNStgid:");
     if (is_own && runs_program(tracer, task->id))
         process->fault = signal;
+}
+
+// A signal that would be ignored still wakes a task that is traced. Most calls then go on by
+// themselves, but epoll_wait and a few others would fail with EINTR.
+static void undo_interruption(pid_t id, int signal) {
+#ifdef __x86_64__
+    const long long restart_unless_handled = -514; // the kernel's ERESTARTNOHAND
+    struct user_regs_struct registers;
+    if (ptrace(PTRACE_GETREGS, id, 0, &registers) != 0 || (long long)registers.orig_rax < 0 ||
+        (long long)registers.rax != -EINTR || task_catches(id, signal))
+        return;
+    registers.rax = restart_unless_handled;
+    ptrace(PTRACE_SETREGS, id, 0, &registers);
+#else
+    (void)id, (void)signal;
+#endif
 }
 
 static void note_mapping(struct watch *watch, pid_t id, const struct __ptrace_syscall_info *call) {
@@ -120,6 +164,8 @@ static void rule_on_call(struct watch *watch, pid_t id) {
         note_mapping(watch, id, &call);
     } else if (ruling == WATCH_SIGNAL) {
         watch->killed_itself = true;
+    } else if (ruling == WATCH_TIMER) {
+        watch->child.tracer->has_set_timer = true;
     } else if (watch->child.tracer->has_executed) { // Until then, the calls are init's own.
         AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(call.arch, (int)call.seccomp.nr);
         struct outcome *outcome = &watch->result->outcome;
@@ -133,17 +179,23 @@ static void handle_stop(struct watch *watch, pid_t id, int status) {
     struct tracer *tracer = watch->child.tracer;
     int signal = WSTOPSIG(status), event = status >> 16;
     bool is_stopped = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
-    admit(watch, id)->is_stopped = is_stopped;
+    admit(tracer, id)->is_stopped = is_stopped;
     if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE)
-        note_birth(watch, id, event == PTRACE_EVENT_VFORK);
+        note_birth(tracer, id, event == PTRACE_EVENT_VFORK);
     else if (event == PTRACE_EVENT_EXEC)
         note_exec(tracer, id);
     else if (event == PTRACE_EVENT_SECCOMP && !watch->killed)
         rule_on_call(watch, id);
     else if (!event && is_crash(signal))
-        note_fault(tracer, find(tracer, id), signal);
+        note_fault(tracer, tracer_find(tracer, id), signal);
+    else if (!event)
+        undo_interruption(id, signal);
+    struct tracee *task = tracer_find(tracer, id);
+    task->is_held = task->is_unborn || task->awaited;
     if (watch->killed)
         kill(id, SIGKILL);
+    else if (task->is_held)
+        tracer_make_room(watch);
     else
         ptrace(is_stopped ? PTRACE_LISTEN : PTRACE_CONT, id, 0, event ? 0 : signal);
 }
@@ -166,7 +218,7 @@ static void note_end_of_first(struct watch *watch, int status, const struct rusa
 static void handle_death(struct watch *watch, pid_t id, bool is_clearing) {
     struct tracer *tracer = watch->child.tracer;
     struct outcome *outcome = &watch->result->outcome;
-    const struct tracee *task = find(tracer, id);
+    const struct tracee *task = tracer_find(tracer, id);
     int status = 0, fault = task ? task->fault : 0;
     if (task && task->process == id)
         tracer->ended_cpu_ms += proc_cpu_ms(id);
@@ -181,6 +233,8 @@ static void handle_death(struct watch *watch, pid_t id, bool is_clearing) {
         signal == SIGKILL && !is_clearing && !watch->killed && !watch->killed_itself;
     if (id == tracer->first)
         note_end_of_first(watch, status, &usage);
+    if (watch->threads.lacks_room && !is_clearing && !watch->killed)
+        tracer_make_room(watch);
 }
 
 // False if there was none. While the tree is being cleared away, this waits for one.
@@ -224,6 +278,8 @@ bool tree_reap(struct watch *watch) {
         raise(SIGCHLD); // The monitor then calls again.
     if (!watch->killed && tracer->task_count && !tracer->has_settled)
         return false;
+    if (watch->threads.lacks_room)
+        watch_kill(watch, ENDED_PROCESS_LIMIT);
     if (!watch->killed)
         watch->result->outcome.left_behind = usage_count_living(tracer, false);
     clear_away(watch);

@@ -6,7 +6,8 @@
 // The namespaces and the filter confine the tree. Its files travel by descriptor (pack.c) to a file
 // system in memory, where only the host's tools and libraries are mounted (view.c). The supervisor
 // starts it (start.c), and follows each process and thread with ptrace (tracer.c). That keeps
-// nobody in: it serves to count them, to add up what they use (usage.c), and to see them crash.
+// nobody in: it serves to count them, to add up what they use (usage.c), to see what they wait for
+// (waiting.c), and to see them crash.
 #pragma once
 
 #include "runtime/plan.h"
@@ -18,6 +19,9 @@ struct tracee {
     pid_t lender;    // the task whose memory it runs in, from vfork until exec; or 0
     int fault;       // the last signal of a crash that the student's program drew on itself; or 0
     bool is_stopped; // by job control
+    bool is_unborn;  // there is no room for it yet
+    bool is_held;    // it has been left stopped, until it is born, or `awaited` is
+    pid_t awaited;
 };
 
 enum {
@@ -34,11 +38,13 @@ struct shared_sizes {
 struct tracer {
     pid_t first;
     int channel, gifts[GIFT_COUNT];
+    ino_t outer_pipes[STREAM_COUNT];
     dev_t program_device;
     ino_t program_inode;
     struct tracee *tasks;
     size_t task_count;
     bool has_executed, first_has_ended, has_settled;
+    bool has_set_timer;
     bool lost_a_process; // to a SIGKILL that none of them sent
     double ended_cpu_ms; // of the processes that are gone
     int64_t given_bytes, given_files;
@@ -49,6 +55,9 @@ struct tracer {
 
 // host.c: What the host has.
 
+#define COPY_FORMAT "/.copies/%zu" // where the tree has each path of LIST_COPIED
+
+bool is_within(const char *path, const char *folder);
 // NULL if it is not installed.
 char *host_find_bubblewrap(void);
 
@@ -57,13 +66,19 @@ char *host_find_bubblewrap(void);
 // Adds bubblewrap's options for the file system.
 void view_add_options(const struct request *request, struct strings *options);
 
+// tracer.c: Deals with each stop and death of a task.
+
+struct tracee *tracer_find(const struct tracer *tracer, pid_t id);
+// Lets new tasks begin, as far as there is room, and ends a tree that has asked for far too many.
+void tracer_make_room(struct watch *watch);
+
 // usage.c: What a running tree uses.
 
 // Notes a mapping with MAP_SHARED that the task is about to make.
 void usage_note_shared(struct tracer *tracer, pid_t task, int descriptor, int64_t bytes);
 // What the file system holds now does not count toward the limits.
 void usage_start(struct tracer *tracer);
-// Those that have not begun to exit.
+// Those that have been born, and have not begun to exit.
 int usage_count_living(const struct tracer *tracer, bool with_threads);
 // A number in /proc/ID/status; of several on the line, the last. 0 if there is none.
 int64_t task_number(pid_t id, const char *label);

@@ -53,7 +53,7 @@ int usage_count_living(const struct tracer *tracer, bool with_threads) {
     size_t count = 0;
     for (const struct tracee *task = tracer->tasks; task < tracer->tasks + tracer->task_count;
          task++)
-        if (task_is_living(task->id))
+        if (!task->is_unborn && task_is_living(task->id))
             add_once(&seen, &count, with_threads ? task->id : task->process);
     return (int)count;
 }
@@ -232,18 +232,15 @@ static bool is_asleep(const struct tracer *tracer, const struct tracee *task, co
     int state = field ? field[strlen("\nState:\t")] : 'Z';
     if (state == 'D')
         return is_lending(tracer, task->id);
-    return state == 't' ? task->is_stopped : state != 'R';
+    return state == 't' ? task->is_stopped || task->is_held : state != 'R';
 }
 
-// Of a parent and its child, kcmp would tell this too, but not every kernel has it.
 static bool borrows_memory(const struct tracer *tracer, const struct tracee *task) {
-    for (size_t i = 0; task->lender && i < tracer->task_count; i++)
-        if (tracer->tasks[i].id == task->lender)
-            return task_number(task->lender, "\nVmSize:") > 0;
-    return false;
+    return tracer_find(tracer, task->lender) && task_number(task->lender, "\nVmSize:") > 0;
 }
 
 struct proc_status tree_sample(struct watch *watch) {
+    tracer_make_room(watch);
     struct tracer *tracer = watch->child.tracer;
     struct outcome *outcome = &watch->result->outcome;
     struct proc_status total = {.known = true, .asleep = true};
@@ -278,20 +275,4 @@ struct proc_status tree_sample(struct watch *watch) {
         raise(SIGCHLD); // The monitor then reaps.
     }
     return total;
-}
-
-enum activity tree_activity(const struct watch *watch) {
-    const struct tracer *tracer = watch->child.tracer;
-    if (tracer->task_count == 1)
-        return proc_activity(tracer->tasks[0].id);
-    // With several, a read may be from another of them, which may sleep for a time.
-    enum activity result = ACTIVITY_SLEEPING;
-    for (size_t i = 0; i < tracer->task_count; i++) {
-        enum activity activity = proc_activity(tracer->tasks[i].id);
-        if (activity == ACTIVITY_WRITING)
-            return activity;
-        if (activity == ACTIVITY_READING || activity == ACTIVITY_POLLING)
-            result = ACTIVITY_POLLING;
-    }
-    return result;
 }

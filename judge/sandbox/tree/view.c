@@ -2,8 +2,6 @@
 // /dev/shm. All that comes from the host is read-only.
 #include "sandbox/tree/tree.h"
 
-#include <limits.h>
-#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -19,39 +17,64 @@ static const char *const system_paths[] = {
 
 struct view {
     struct strings *options;
-    struct strings shown;            // the paths that the tree has
-    struct strings sources, targets; // of the mounts; a source has no link in it
+    struct strings secrets; // sorted, so a folder comes before what is in it
+    struct strings shown;   // the paths that the tree has
+    struct strings masks;   // the empty folders that lie over secrets
 };
 
-static bool is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+// The length of the longest of the folders that holds the path; 0 if none does.
+static size_t nearest(const struct strings *folders, const char *path) {
+    size_t length = 0;
+    for (size_t i = 0; i < folders->count; i++)
+        if (is_within(path, folders->items[i]))
+            length = MAX(length, strlen(folders->items[i]));
+    return length;
 }
 
 static bool is_shown(const struct view *view, const char *path) {
-    for (size_t i = 0; i < view->shown.count; i++)
-        if (is_within(path, view->shown.items[i]))
-            return true;
-    return false;
+    return nearest(&view->shown, path) > nearest(&view->masks, path);
 }
 
+static void hide(struct view *view, const char *secret, const char *target) {
+    if (!is_shown(view, target))
+        return;
+    if (is_folder(secret)) {
+        strings_add_words(view->options, WORDS("--tmpfs", target));
+        strings_add(&view->masks, target);
+    } else if (access(secret, F_OK) == 0) {
+        strings_add_words(view->options, WORDS("--ro-bind", "/dev/null", target));
+    }
+}
+
+// The source has no link in it.
 static void mount_at(struct view *view, const char *source, const char *target) {
     if (is_shown(view, target))
         return;
     strings_add_words(view->options, WORDS("--ro-bind", source, target));
     strings_add(&view->shown, target);
-    strings_add(&view->sources, source);
-    strings_add(&view->targets, target);
+    for (size_t i = 0; i < view->secrets.count; i++) {
+        const char *secret = view->secrets.items[i];
+        // To hide the whole of a mount would leave nothing to run.
+        if (!is_within(secret, source) || equal(secret, source))
+            continue;
+        AUTO_FREE char *place = xformat("%s%s", target, secret + strlen(source));
+        hide(view, secret, place);
+    }
+}
+
+static void link_at(struct view *view, const char *destination, const char *path) {
+    if (is_shown(view, path))
+        return;
+    strings_add_words(view->options, WORDS("--symlink", destination, path));
+    strings_add(&view->shown, path);
 }
 
 static void show_system(struct view *view, const char *path) {
     AUTO_FREE char *real = realpath(path, NULL);
-    if (real && !equal(real, path) && is_shown(view, real)) {
-        strings_add_words(view->options, WORDS("--symlink", real, path));
-        strings_add(&view->shown, path);
-    } else if (real) {
+    if (real && is_shown(view, real))
+        link_at(view, real, path);
+    else if (real)
         mount_at(view, real, path);
-    }
 }
 
 // A link in a folder that is shown may lead out of it, so the file is put in both places.
@@ -61,20 +84,6 @@ static void show_readable(struct view *view, const char *path) {
         return;
     mount_at(view, real, real);
     mount_at(view, real, path);
-}
-
-static void hide(const struct view *view, const char *secret) {
-    for (size_t i = 0; i < view->sources.count; i++) {
-        const char *source = view->sources.items[i];
-        // To hide the whole of a mount would leave nothing to run.
-        if (!is_within(secret, source) || equal(secret, source))
-            continue;
-        AUTO_FREE char *target = xformat("%s%s", view->targets.items[i], secret + strlen(source));
-        if (is_folder(secret))
-            strings_add_words(view->options, WORDS("--tmpfs", target, "--remount-ro", target));
-        else if (access(secret, F_OK) == 0)
-            strings_add_words(view->options, WORDS("--ro-bind", "/dev/null", target));
-    }
 }
 
 static void add_devices(struct strings *options) {
@@ -91,7 +100,8 @@ static void add_devices(struct strings *options) {
 }
 
 void view_add_options(const struct request *request, struct strings *options) {
-    struct view view = {.options = options};
+    struct view view = {.options = options, .secrets = request_list(request, LIST_SECRETS)};
+    strings_sort(&view.secrets);
     strings_add_words(options, WORDS("--dir", PLAN_FOLDER, "--chdir", PLAN_FOLDER, "--dir", "/tmp",
                                      "--dir", "/etc", "--dir", "/dev/shm", "--proc", "/proc"));
     add_devices(options);
@@ -100,19 +110,14 @@ void view_add_options(const struct request *request, struct strings *options) {
     AUTO_STRINGS struct strings readable = request_list(request, LIST_READABLE);
     for (size_t i = 0; i < readable.count; i++)
         show_readable(&view, readable.items[i]);
-    // In order, a folder comes before what is in it, which then needs no hiding.
-    AUTO_STRINGS struct strings secrets = request_list(request, LIST_SECRETS);
-    strings_sort(&secrets);
-    for (size_t i = 0; i < secrets.count; i++) {
-        bool is_hidden = false;
-        for (size_t j = 0; j < i; j++)
-            is_hidden |= is_within(secrets.items[i], secrets.items[j]) &&
-                         is_shown(&view, secrets.items[j]) &&
-                         !strings_contain(&view.sources, secrets.items[j]);
-        if (!is_hidden)
-            hide(&view, secrets.items[i]);
+    AUTO_STRINGS struct strings copied = request_list(request, LIST_COPIED);
+    for (size_t i = 0; i < copied.count; i++) {
+        AUTO_FREE char *copy = xformat(COPY_FORMAT, i);
+        link_at(&view, copy, copied.items[i]);
     }
+    for (size_t i = 0; i < view.masks.count; i++)
+        strings_add_words(options, WORDS("--remount-ro", view.masks.items[i]));
+    strings_free(&view.secrets);
     strings_free(&view.shown);
-    strings_free(&view.sources);
-    strings_free(&view.targets);
+    strings_free(&view.masks);
 }
