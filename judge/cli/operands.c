@@ -21,7 +21,8 @@ bool read_submission(const struct options *options, struct problem *problem,
     const struct strings paths = {.items = operands + 1, .count = options->operands.count - 1};
     return check_order(operands[0], operands[1], error) &&
            problem_load(operands[0], problem, error) &&
-           submission_read(&paths, &options->headers, submission, error);
+           check_judging(problem, &options->judging, error) &&
+           submission_read(problem, &paths, &options->headers, submission, error);
 }
 
 bool read_operands(const struct options *options, struct problem *problem, struct source *source,

@@ -31,7 +31,8 @@ static bool find_rules(const struct problem *problem, const struct judge_options
     const char *const programs[] = {problem->reference, problem->generator, problem->path_hook};
     for (size_t i = 0; i < COUNT(programs); i++) {
         AUTO_SOURCE struct source source = {0};
-        if (programs[i] && !problem_source(programs[i], &source, error))
+        if (programs[i] &&
+            !solution_source(programs[i], i ? NULL : &problem->build, &source, error))
             return false;
         source_digest(&source, &digest);
     }
@@ -42,6 +43,14 @@ static bool find_rules(const struct problem *problem, const struct judge_options
         source_digest(&wrongs.items[i].source, &digest);
     *rules = digest_end(&digest);
     return true;
+}
+
+bool check_judging(const struct problem *problem, const struct judge_options *judging,
+                   struct error *error) {
+    return !judging->sanitize || !recipe_uses_make(&problem->build) ||
+           fail(error, ERROR_INPUT,
+                "--sanitize cannot go with %s, whose Makefile decides how a program is compiled",
+                problem->id);
 }
 
 static bool load_part(const struct planned_part *plan, struct part *part, struct error *error) {
@@ -121,7 +130,8 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
     assignment->parts = xcalloc(plan.count, sizeof *assignment->parts);
     assignment->count = plan.count;
     for (size_t i = 0; i < plan.count; i++)
-        if (!load_part(&plan.parts[i], &assignment->parts[i], error))
+        if (!load_part(&plan.parts[i], &assignment->parts[i], error) ||
+            !check_judging(&assignment->parts[i].problem, &assignment->judging, error))
             return false;
     if (!make_ids_distinct(assignment, error))
         return false;

@@ -91,3 +91,6 @@ struct assignment_file {
 bool is_assignment_file(const char *path);
 bool assignment_file_read(const char *path, struct assignment_file *file, struct error *error);
 void assignment_file_free(struct assignment_file *file);
+// Refuses options that cannot work for the problem.
+bool check_judging(const struct problem *problem, const struct judge_options *judging,
+                   struct error *error);

@@ -153,7 +153,7 @@ static json_t *judged_row(const struct row_subject *subject, const struct task *
 static json_t *task_to_json(const struct row_subject *subject, const struct task *task,
                             struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    if (!submission_load(task->selection, &source, error))
+    if (!submission_load(task->selection, &subject->part->problem.build, &source, error))
         return NULL;
     json_t *row = judged_row(subject, task, source.name, error);
     return row ? json_pack("{so so}", "row", row, "listing",
@@ -164,7 +164,8 @@ static json_t *task_to_json(const struct row_subject *subject, const struct task
 static json_t *fixed_to_json(const struct row_subject *subject, struct error *error) {
     const struct match *match = subject->match;
     AUTO_SOURCE struct source source = {0};
-    if (match->selection.count && !submission_load(&match->selection, &source, error))
+    if (match->selection.count &&
+        !submission_load(&match->selection, &subject->part->problem.build, &source, error))
         return NULL;
     json_auto_t *stored = json_deep_copy(match->handin->fixed_row);
     json_t *row = row_begin(subject, row_parse(stored).status);

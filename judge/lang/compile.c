@@ -2,6 +2,11 @@
 
 #include "base/cache.h"
 
+static const struct builder *builder_for(const struct source *source,
+                                         const struct compile_options *options) {
+    return recipe_uses_make(options->recipe) ? &make_builder : source->language->builder;
+}
+
 static void limit_code(const struct source *source, int64_t max_bytes,
                        struct compilation *compilation) {
     int64_t bytes = 0;
@@ -25,7 +30,7 @@ static void follow_recipe(const struct build_recipe *recipe, const struct langua
 bool compile(const struct source *source, const struct compile_options *options,
              struct compilation *compilation, struct error *error) {
     *compilation = (struct compilation){0};
-    if (!source->language->builder->build(source, options, compilation, error))
+    if (!builder_for(source, options)->build(source, options, compilation, error))
         return false;
     if (options->recipe) {
         limit_code(source, options->recipe->max_code_bytes, compilation);
@@ -49,7 +54,7 @@ static const char *call_for(const struct source *source, const struct compile_op
 bool compile_identity(const struct source *source, const struct compile_options *options,
                       struct hash *identity, struct error *error) {
     struct digest digest = digest_begin();
-    if (!source->language->builder->digest_tools(source, options, &digest, error))
+    if (!builder_for(source, options)->digest_tools(source, options, &digest, error))
         return false;
     digest_string(&digest, call_for(source, options));
     digest_integer(&digest, options->interface ? options->interface->max_calls : 0);
@@ -84,13 +89,13 @@ static bool fill_program(const char *folder, void *context, struct error *error)
     const struct cached_build *wanted = context;
     AUTO_PROGRAM struct program program = {0};
     return must_compile(wanted, &program, error) &&
-           wanted->source->language->builder->store(&program, folder, error);
+           builder_for(wanted->source, wanted->options)->store(&program, folder, error);
 }
 
 bool compile_cached(const struct source *source, const struct compile_options *options,
                     const char *label, struct program *program, struct error *error) {
     struct cached_build wanted = {source, options, label};
-    if (!source->language->builder->store)
+    if (!builder_for(source, options)->store)
         return must_compile(&wanted, program, error);
     struct cache_recipe recipe = {.kind = "program", .fill = fill_program, .context = &wanted};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
@@ -98,7 +103,7 @@ bool compile_cached(const struct source *source, const struct compile_options *o
         return false;
     if (!cache_open(&recipe, &entry, error))
         return false;
-    if (!source->language->builder->load(entry.path, options, program, error))
+    if (!builder_for(source, options)->load(entry.path, options, program, error))
         return false;
     program->identity = recipe.key;
     if (options->recipe)

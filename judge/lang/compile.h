@@ -4,8 +4,9 @@
 //
 // A submission is a set of decoded files (source.h), and a problem may add flags and files of its
 // own (recipe.h). The principal file's row in the language table (language.h) names the builder
-// for them. The result carries all that is needed to run it, so no caller knows a
-// language. For a declared problem, binding.h writes the call into the student's function.
+// for them, unless the problem asks for make. The result carries all that is needed to run it,
+// so no caller knows a language. For a declared problem, binding.h writes the call into the
+// student's function.
 #pragma once
 
 #include "base/scratch.h"
@@ -130,7 +131,7 @@ struct builder {
                            char **detail, struct place *place);
 };
 
-extern const struct builder native_builder, python_builder;
+extern const struct builder native_builder, python_builder, make_builder;
 
 // Picks the C compiler, by name or path; the C++ one is found beside it. The default is gcc.
 void toolchain_choose_compiler(const char *compiler);

@@ -5,6 +5,7 @@
 #include "base/files.h"
 #include "lang/file_names.h"
 #include "lang/libraries.h"
+#include "lang/make/make.h"
 
 #define BINARY_LIMIT (32 * MIB)
 
@@ -137,8 +138,44 @@ static bool add_source(struct source *provided, const char *name, const char *by
                 file->name, strstr(file->name, ".so") ? "a shared library" : file->not_text);
 }
 
+// A file from outside the problem's folder lies at the top of the project.
+static bool add_for_make(struct build_recipe *recipe, const char *listed, const char *path,
+                         struct error *error) {
+    while (starts_with(listed, "./"))
+        listed += strlen("./");
+    const char *name = is_plain_path(listed) ? listed : path_name(listed);
+    struct data_files *files = &recipe->make_files;
+    for (size_t i = 0; i < files->count; i++)
+        if (equal(files->items[i].name, name))
+            return fail_twice(name, error);
+    if (equal(name, recipe->make_target) || equal(name, recipe->program_name))
+        return fail(error, ERROR_INPUT, "%s is what make is to build", name);
+    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
+    if (!read_file(path, BINARY_LIMIT, &bytes, error))
+        return false;
+    bool is_script = starts_with(buffer_string(&bytes), "#!");
+    bool is_decoded = is_script || is_make_script_name(name);
+    AUTO_STRINGS struct strings unused = {0};
+    if (is_decoded)
+        decode_source(buffer_string(&bytes), bytes.length, false, &text, &unused);
+    bool is_listed = (language_of(name) || is_header_name(name)) && bytes.length <= SOURCE_LIMIT &&
+                     !source_file_named(&recipe->provided, path_name(name));
+    if (is_listed &&
+        !add_source(&recipe->provided, name, buffer_string(&bytes), bytes.length, error))
+        return false;
+    struct buffer *kept = is_decoded ? &text : &bytes;
+    size_t length = kept->length;
+    *PUSH(files->items, files->count) =
+        (struct named_blob){.name = xstrdup(name),
+                            .bytes = blob_of_bytes(buffer_take(kept), length),
+                            .is_executable = is_script};
+    return true;
+}
+
 bool recipe_add_provided(struct build_recipe *recipe, const char *name, const char *path,
                          struct error *error) {
+    if (recipe->make_target)
+        return add_for_make(recipe, name, path, error);
     if (is_binary_name(name))
         return add_binary(&recipe->binaries, path_name(name), path, error);
     AUTO_BUFFER struct buffer bytes = {0};
@@ -166,14 +203,6 @@ bool recipe_require_file(struct build_recipe *recipe, const char *name, struct e
     return true;
 }
 
-static void data_files_free(struct data_files *files) {
-    for (size_t i = 0; i < files->count; i++) {
-        free((char *)files->items[i].name);
-        free((char *)files->items[i].bytes.bytes);
-    }
-    free(files->items);
-}
-
 void recipe_free(struct build_recipe *recipe) {
     strings_free(&recipe->flags);
     source_free(&recipe->provided);
@@ -182,12 +211,24 @@ void recipe_free(struct build_recipe *recipe) {
         data_files_free(&recipe->data[i]);
     }
     data_files_free(&recipe->binaries);
+    data_files_free(&recipe->make_files);
     strings_free(&recipe->libraries);
     strings_free(&recipe->reserved);
     strings_free(&recipe->originals);
     free(recipe->program_name);
     free(recipe->make_target);
     strings_free(&recipe->required);
+}
+
+bool recipe_uses_make(const struct build_recipe *recipe) {
+    return recipe && recipe->make_target;
+}
+
+bool recipe_provides_makefile(const struct build_recipe *recipe) {
+    for (size_t i = 0; recipe && i < recipe->make_files.count; i++)
+        if (is_read_by_make(recipe->make_files.items[i].name))
+            return true;
+    return false;
 }
 
 bool recipe_has_flags(const struct build_recipe *recipe) {
@@ -265,11 +306,8 @@ void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
         source_digest(&recipe->included[i], digest);
     digest_strings(digest, &recipe->required);
     digest_integer(digest, recipe->max_code_bytes);
-    for (size_t i = 0; i < recipe->binaries.count; i++) {
-        const struct named_blob *binary = &recipe->binaries.items[i];
-        digest_string(digest, binary->name);
-        digest_bytes(digest, binary->bytes.bytes, (size_t)binary->bytes.length);
-    }
+    data_files_digest(&recipe->binaries, digest);
+    data_files_digest(&recipe->make_files, digest);
     if (recipe->libraries.count)
         digest_strings(digest, &recipe->libraries);
     if (recipe->reserved.count)

@@ -5,13 +5,6 @@
 #include "base/digest.h"
 #include "lang/source.h"
 
-// Files that are no source, such as those that a program opens. Starts as {0}, and owns the names
-// and the bytes.
-struct data_files {
-    struct named_blob *items;
-    size_t count;
-};
-
 // Starts as {0}, which asks for the default build.
 struct build_recipe {
     struct strings flags;
@@ -21,12 +14,13 @@ struct build_recipe {
     struct data_files data[LANGUAGE_COUNT]; // for the working folder of a program in that language
     struct data_files binaries;             // the teacher's objects and archives
     struct strings libraries;               // those that are installed, as -l names them
-    struct strings reserved;  // fnmatch patterns of the symbols that no student may define
-    struct strings originals; // the texts of provided files from before the judge edited them
-    char *program_name;       // or NULL for the default
-    char *make_target;        // or NULL, for a build that the judge makes by itself
-    struct allowances may;    // what its programs may use
-    bool traps_missing;       // a function that nobody defines ends the run that calls it
+    struct strings reserved;      // fnmatch patterns of the symbols that no student may define
+    struct strings originals;     // the texts of provided files from before the judge edited them
+    char *program_name;           // or NULL for the default
+    char *make_target;            // or NULL, for a build that the judge makes by itself
+    struct data_files make_files; // all that is provided, at the paths where make finds it
+    struct allowances may;        // what its programs may use
+    bool traps_missing;           // a function that nobody defines ends the run that calls it
     bool uses_contest_standard;
     // The compiler gets this much, where its language would give it less.
     int compiler_ms;
@@ -50,6 +44,8 @@ bool recipe_require_file(struct build_recipe *recipe, const char *name, struct e
 void recipe_free(struct build_recipe *recipe);
 
 // The rest take NULL for the default build.
+bool recipe_uses_make(const struct build_recipe *recipe);
+bool recipe_provides_makefile(const struct build_recipe *recipe);
 bool recipe_has_flags(const struct build_recipe *recipe);
 // Whether its programs load shared libraries, as they do if it names any.
 bool recipe_has_libraries(const struct build_recipe *recipe);

@@ -17,6 +17,7 @@ const struct source *source_file(const struct source *source, size_t index) {
 struct source source_alone(const struct source *file) {
     struct source view = *file;
     view.others = NULL;
+    view.made_from = NULL;
     view.other_count = 0;
     view.any_principal = false;
     return view;
@@ -92,7 +93,8 @@ bool source_settle_language(struct source *source, const struct compile_options 
     // The principal file is asked by itself, since an unused neighbour may be in the other
     // language.
     const struct source principal = source_alone(source);
-    if (!options->takes[LANGUAGE_CPP] || source->language != c || !source_is_surely_cpp(&principal))
+    if (recipe_uses_make(options->recipe) || !options->takes[LANGUAGE_CPP] ||
+        source->language != c || !source_is_surely_cpp(&principal))
         return true;
     // A macro can make C of any tokens, so the compiler has the last word.
     AUTO_COMPILATION struct compilation as_c = {0};
@@ -138,7 +140,27 @@ bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUN
     return plan.first;
 }
 
+void data_files_free(struct data_files *files) {
+    for (size_t i = 0; i < files->count; i++) {
+        free((char *)files->items[i].name);
+        free((char *)files->items[i].bytes.bytes);
+    }
+    free(files->items);
+}
+
+static void made_from_free(struct made_from *made) {
+    data_files_free(&made->files);
+    strings_free(&made->notes);
+    free(made->refusal);
+    free(made->lost);
+    free(made->doubt);
+    strings_free(&made->rivals);
+    free(made);
+}
+
 void source_free(struct source *source) {
+    if (source->made_from)
+        made_from_free(source->made_from);
     for (size_t i = 0; i < source->other_count; i++)
         source_free(&source->others[i]);
     free(source->others);
@@ -155,7 +177,26 @@ char *source_describe_not_text(const struct source *file) {
                    file->not_text, file->language->name);
 }
 
+void data_files_digest(const struct data_files *files, struct digest *digest) {
+    for (const struct named_blob *file = files->items; file < files->items + files->count; file++) {
+        digest_string(digest, file->name);
+        digest_bytes(digest, file->bytes.bytes, (size_t)file->bytes.length);
+    }
+}
+
+static void made_from_digest(const struct made_from *made, struct digest *digest) {
+    digest_integer(digest, (int64_t)made->files.count);
+    data_files_digest(&made->files, digest);
+    digest_strings(digest, &made->notes);
+    digest_strings(digest, &made->rivals);
+    digest_string(digest, made->refusal ? made->refusal : "");
+    digest_string(digest, made->lost ? made->lost : "");
+    digest_string(digest, made->doubt ? made->doubt : "");
+}
+
 void source_digest(const struct source *source, struct digest *digest) {
+    if (source->made_from)
+        made_from_digest(source->made_from, digest);
     digest_string(digest, source->name ? source->name : "");
     digest_string(digest, source->language ? source->language->name : "");
     digest_string(digest, source->not_text ? source->not_text : "");

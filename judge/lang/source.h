@@ -2,12 +2,33 @@
 // with it. Which of them are built is decided later (plan.h).
 #pragma once
 
+#include "base/blob.h"
 #include "base/digest.h"
 #include "lang/encoding.h"
 #include "lang/language.h"
 
 #define SOURCE_LIMIT MIB
 #define MAX_SOURCE_FILES 256
+
+// Files that are no source, such as those that a program opens. Starts as {0}, and owns the names
+// and the bytes.
+struct data_files {
+    struct named_blob *items;
+    size_t count;
+};
+
+void data_files_free(struct data_files *files);
+void data_files_digest(const struct data_files *files, struct digest *digest);
+
+// A submission as make is to see it.
+struct made_from {
+    struct data_files files; // at their real paths
+    struct strings notes;
+    char *refusal;         // why it is not built; or NULL
+    char *lost;            // which files could not be carried; or NULL
+    char *doubt;           // that another folder may have been meant; or NULL
+    struct strings rivals; // a source of each such folder
+};
 
 struct source {
     char *name;        // as shown to people, such as "src/list.c"
@@ -23,6 +44,7 @@ struct source {
     bool any_principal; // nobody chose it, so the build may prefer another
     struct source *others;
     size_t other_count;
+    struct made_from *made_from; // NULL unless the problem is built by make
 };
 #define AUTO_SOURCE AUTO(source_free)
 

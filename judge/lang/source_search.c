@@ -3,6 +3,7 @@
 
 #include "base/files.h"
 #include "lang/file_names.h"
+#include "lang/make/make.h"
 #include "lang/native/lexer.h"
 #include "lang/source.h"
 
@@ -130,6 +131,8 @@ static const struct source *file_ending_at(const struct source *source, const ch
     while (end - start > 2 && start[0] == '.' && start[1] == '/')
         start += 2;
     AUTO_FREE char *name = xstrndup(start, end - start);
+    if (source->made_from)
+        return make_file_meant(source, name);
     for (size_t i = 0; i <= source->other_count; i++)
         if (source_file(source, i)->build_name && equal(source_file(source, i)->build_name, name))
             return source_file(source, i);

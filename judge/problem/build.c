@@ -3,6 +3,8 @@
 #include <ctype.h>
 
 #include "base/files.h"
+#include "lang/file_names.h"
+#include "lang/make/make.h"
 
 static bool read_each(const struct node *build, const char *key,
                       bool (*add)(struct build_recipe *, const char *, struct error *),
@@ -28,6 +30,59 @@ static bool read_program_name(const struct node *root, struct build_recipe *reci
     if (*name == '.')
         return node_fail(&node, error, "a program's name may not start with a dot");
     recipe->program_name = xstrdup(name);
+    return true;
+}
+
+static bool read_make(const struct node *root, const struct node *build,
+                      struct build_recipe *recipe, struct error *error) {
+    struct node node = node_member(build, "make"), flags = node_member(build, "flags"),
+                is_public = node_member(build, "public");
+    const char *target;
+    if (!node.json)
+        return !is_public.json || node_fail(&is_public, error, "this goes only with build.make");
+    if (!read_name(&node, ".+-/", &target, error))
+        return false;
+    if (!is_plain_path(target) || strchr(".-", *target) || *path_name(target) == '.')
+        return node_fail(&node, error, "expected a target, such as \"wish\" or \"bin/wish\"");
+    if (flags.json)
+        return node_fail(&flags, error, "with build.make, the flags belong in the Makefile");
+    if (!json_object_get(root->json, "tests"))
+        return node_fail(&node, error, "only a problem with \"tests\" can be built by make");
+    for (const char *const *key = WORDS("prompts", "echo"); *key; key++) {
+        struct node terminal = node_member(root, *key);
+        if (terminal.json && !json_is_false(terminal.json))
+            return node_fail(&terminal, error,
+                             "this needs the judge's own code in the program, so it cannot go with "
+                             "build.make");
+    }
+    recipe->make_target = xstrdup(target);
+    if (!recipe->program_name)
+        recipe->program_name = xstrdup(path_name(target));
+    return true;
+}
+
+// A Makefile can print whatever it is given, and can compile in any way that it likes.
+static bool check_make(const struct node *root, const struct node *build,
+                       const struct problem *problem, struct error *error) {
+    const struct data_files *files = &problem->build.make_files;
+    struct node is_public = node_member(build, "public"), provided = node_member(build, "provided"),
+                rules = node_member(root, "rules"), taken = node_member(root, "languages");
+    if (is_public.json && !json_is_boolean(is_public.json))
+        return node_fail(&is_public, error, "expected true or false");
+    for (size_t i = 0; !json_is_true(is_public.json) && i < files->count; i++)
+        if (!is_header_name(files->items[i].name) && !is_make_script_name(files->items[i].name))
+            return node_fail(&provided, error,
+                             "a student's build can print %s, so make can keep no secret; if "
+                             "students may read every provided file, set build.public to true",
+                             files->items[i].name);
+    if (problem->languages[LANGUAGE_PYTHON])
+        return node_fail(&taken, error, "make builds only C and C++");
+    for (size_t i = 0; i < problem->rules.count; i++)
+        if (problem->rules.items[i].kind != RULE_STYLE)
+            return node_fail(&rules, error,
+                             "%s cannot be checked with build.make, since the Makefile decides how "
+                             "the program is compiled; only style can",
+                             rule_name(problem->rules.items[i].kind));
     return true;
 }
 
@@ -91,8 +146,10 @@ bool read_build(const struct node *root, struct problem *problem, struct error *
         return false;
     return read_each(&build, "flags", recipe_add_flag, &problem->build, error) &&
            read_each(&build, "libraries", recipe_add_library, &problem->build, error) &&
-           read_program_name(root, &problem->build, error) && read_files(&build, problem, error) &&
+           read_program_name(root, &problem->build, error) &&
+           read_make(root, &build, &problem->build, error) && read_files(&build, problem, error) &&
            read_languages(root, problem, error) &&
            read_rules(root, problem->languages, &problem->rules, error) &&
+           (!problem->build.make_target || check_make(root, &build, problem, error)) &&
            read_rule_files(root, problem->folder, &problem->rules, &problem->key, error);
 }

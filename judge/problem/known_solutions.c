@@ -103,6 +103,8 @@ void known_solutions_list(const struct problem *problem, struct known_solutions 
 
 bool known_solution_read(const struct problem *problem, struct known_solution *solution,
                          struct error *error) {
+    if (recipe_uses_make(&problem->build))
+        return solution_source(solution->path, &problem->build, &solution->source, error);
     return read_program(solution->path, problem->constants, &solution->source, &solution->obstacle,
                         error);
 }

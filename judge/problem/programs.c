@@ -1,6 +1,8 @@
 #include "problem/programs.h"
 
 #include "base/files.h"
+#include "lang/make/make.h"
+#include "problem/text/tests.h"
 
 bool problem_source(const char *path, struct source *source, struct error *error) {
     // These are C, as a submission of such a name is. Only the ICPC format takes .C for C++.
@@ -12,10 +14,45 @@ bool problem_source(const char *path, struct source *source, struct error *error
     return !obstacle || fail(error, ERROR_INPUT, "%s %s", path, obstacle);
 }
 
+static bool read_handed(const char *path, struct handed *handed, struct error *error) {
+    AUTO_STRINGS struct strings names = {0};
+    if (!list_case_folder(path, &names, error))
+        return false;
+    for (size_t i = 0; i < names.count; i++) {
+        if (*path_name(names.items[i]) == '.' || !make_may_need(names.items[i]))
+            continue;
+        AUTO_FREE char *place = path_join(path, names.items[i]);
+        struct handed_file *file = PUSH(handed->files, handed->count);
+        *file = (struct handed_file){.name = xstrdup(names.items[i])};
+        if (!read_file(place, MAKE_FILE_LIMIT, &file->bytes, error))
+            return false;
+    }
+    return true;
+}
+
+bool solution_source(const char *path, const struct build_recipe *recipe, struct source *source,
+                     struct error *error) {
+    if (!recipe_uses_make(recipe))
+        return problem_source(path, source, error);
+    AUTO_HANDED struct handed handed = {0};
+    AUTO_SOURCE struct source alone = {0};
+    if (!(is_folder(path) ? read_handed(path, &handed, error)
+                          : problem_source(path, &alone, error)))
+        return false;
+    for (size_t i = 0; alone.name && i <= alone.other_count; i++) {
+        const struct source *from = source_file(&alone, i);
+        struct handed_file *file = PUSH(handed.files, handed.count);
+        *file = (struct handed_file){.name = xstrdup(from->name)};
+        buffer_add_bytes(&file->bytes, buffer_string(&from->text), from->text.length);
+    }
+    return handed_to_source(&handed, recipe, source) ||
+           fail(error, ERROR_INPUT, "%s holds no C or C++ source", path);
+}
+
 bool problem_program(const char *path, const struct compile_options *options,
                      struct program *program, struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    return problem_source(path, &source, error) &&
+    return solution_source(path, options->recipe, &source, error) &&
            compile_cached(&source, options, path, program, error);
 }
 
@@ -32,7 +69,7 @@ bool problem_tool(const char *path, struct program *program, struct error *error
 bool digest_program(struct digest *digest, const char *path, const struct compile_options *options,
                     struct error *error) {
     AUTO_SOURCE struct source source = {0};
-    if (!problem_source(path, &source, error))
+    if (!solution_source(path, options->recipe, &source, error))
         return false;
     struct hash identity;
     if (!compile_identity(&source, options, &identity, error))

@@ -7,6 +7,9 @@
 
 // Each `path` is a file, or a folder that holds one program.
 bool problem_source(const char *path, struct source *source, struct error *error);
+// The same for a solution, which keeps all its files if make builds it. `recipe` may be NULL.
+bool solution_source(const char *path, const struct build_recipe *recipe, struct source *source,
+                     struct error *error);
 bool problem_program(const char *path, const struct compile_options *options,
                      struct program *program, struct error *error);
 // The reference, which is built as a submission is.

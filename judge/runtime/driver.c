@@ -54,9 +54,6 @@ int main(int argc, char **argv, char **environment) {
 }
 
 #ifdef JUDGE_SANITIZED
-#define QUOTE(text) #text
-#define SHARED_OPTIONS(status) "symbolize=0:disable_coredump=0:color=never:exitcode=" QUOTE(status)
-
 // A sanitizer is there to show what unset memory does. What the loader left on the stack could pass
 // for a good pointer.
 unsigned long __judge_fill_stack(void) {
@@ -69,15 +66,12 @@ unsigned long __judge_fill_stack(void) {
 // Compiled in, because a sanitizer reads its environment through /proc, which it may not open.
 const char *__asan_default_options(void);
 const char *__asan_default_options(void) {
-    return SHARED_OPTIONS(WIRE_SANITIZER_STATUS) ":detect_leaks=0:allocator_may_return_null=1"
-                                                 ":alloc_dealloc_mismatch=0:handle_abort=1"
-                                                 ":handle_sigill=1:quarantine_size_mb=32"
-                                                 ":detect_stack_use_after_return=0";
+    return WIRE_ASAN_OPTIONS;
 }
 
 const char *__ubsan_default_options(void);
 const char *__ubsan_default_options(void) {
-    return SHARED_OPTIONS(WIRE_SANITIZER_STATUS);
+    return WIRE_UBSAN_OPTIONS;
 }
 #else
 // glibc's goes through a call that can also look at a path, which the sandbox refuses.

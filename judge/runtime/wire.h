@@ -42,6 +42,14 @@
 #define WIRE_MAX_COMPLAINT_BYTES 300
 // How a sanitizer build exits once it has reported a fault.
 #define WIRE_SANITIZER_STATUS 86
+#define WIRE_QUOTE(text) #text
+#define WIRE_OPTIONS(status)                                                                       \
+    "symbolize=0:disable_coredump=0:color=never:exitcode=" WIRE_QUOTE(status)
+#define WIRE_UBSAN_OPTIONS WIRE_OPTIONS(WIRE_SANITIZER_STATUS)
+#define WIRE_ASAN_OPTIONS                                                                          \
+    WIRE_UBSAN_OPTIONS                                                                             \
+    ":detect_leaks=0:allocator_may_return_null=1:alloc_dealloc_mismatch=0:handle_abort=1:"         \
+    "handle_sigill=1:quarantine_size_mb=32:detect_stack_use_after_return=0"
 
 #define WIRE_REPORT_BYTES (128 * 1024)
 #define WIRE_REPORT_END "the report is whole"

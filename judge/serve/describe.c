@@ -8,6 +8,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "lang/file_names.h"
+#include "lang/make/make.h"
 #include "problem/text/tests.h"
 
 #define MAX_SAMPLES 20
@@ -167,8 +168,14 @@ static bool add_given_files(const struct problem *problem, const char *statement
     const json_t *build = json_object_get(problem->document, "build");
     json_array_foreach(json_object_get(build, "provided"), i, item) {
         const char *listed = json_string_value(item);
-        if (listed && is_header_name(listed) && mentions(buffer_string(&told), path_name(listed)) &&
-            !add_given(problem, listed, given, error))
+        if (!listed)
+            continue;
+        // Students cannot run make without its files, and it has no secret ones.
+        bool is_told =
+            recipe_uses_make(&problem->build)
+                ? is_header_name(listed) || language_of(listed) || is_make_script_name(listed)
+                : is_header_name(listed) && mentions(buffer_string(&told), path_name(listed));
+        if (is_told && !add_given(problem, listed, given, error))
             return false;
     }
     const json_t *unit = json_object_get(problem->document, "unit");

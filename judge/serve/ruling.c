@@ -227,7 +227,7 @@ static json_t *rule_on_own_input(struct hearing *hearing, struct error *error) {
 static json_t *hear(struct hearing *hearing, const struct strings *paths, struct error *error) {
     const struct problem *problem = &hearing->problem;
     struct submission *submission = &hearing->submission;
-    if (!submission_read(paths, &(struct strings){0}, submission, error) ||
+    if (!submission_read(problem, paths, &(struct strings){0}, submission, error) ||
         !submission_decode(submission, problem->languages, &hearing->source, error))
         return error->kind == ERROR_INPUT ? refuse(hearing, paths->items[0], error->message) : NULL;
     const json_t *listed = json_object_get(hearing->terms, "listed");

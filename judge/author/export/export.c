@@ -224,6 +224,10 @@ static bool choose_reading(const struct suite **suite, struct strings *notes, st
 bool export_package(const struct suite *suite, const char *folder, struct strings *notes,
                     struct error *error) {
     const struct problem *problem = suite->problem;
+    if (recipe_uses_make(&problem->build))
+        return fail(
+            error, ERROR_INPUT,
+            "a package cannot be built by make, so a problem with build.make cannot be exported");
     if (problem->build.libraries.count)
         return fail(error, ERROR_INPUT,
                     "a package cannot link installed libraries, so a problem with build.libraries "

@@ -6,6 +6,7 @@
 #include "base/embed.h"
 #include "base/files.h"
 #include "lang/file_names.h"
+#include "lang/make/make.h"
 #include "problem/groups.h"
 #include "problem/text/tests.h"
 
@@ -238,7 +239,10 @@ static json_t *made_starter(const struct problem *problem, const struct language
     AUTO_STRINGS struct strings names = {0};
     strings_add_all(&names, &problem->build.required);
     if (!names.count)
-        strings_take(&names, xformat("%s%s", stem, language->extensions[0]));
+        strings_take(&names,
+                     xformat("%s%s",
+                             recipe_uses_make(&problem->build) ? problem->build.program_name : stem,
+                             language->extensions[0]));
     json_t *files = json_array();
     for (size_t i = 0; i < names.count; i++) {
         AUTO_BUFFER struct buffer text = {0};
@@ -250,6 +254,11 @@ static json_t *made_starter(const struct problem *problem, const struct language
             starter_write(problem, language->id, FORM_FUNCTION, &text);
         add_starter_file(files, names.items[i], &text);
     }
+    if (recipe_uses_make(&problem->build) && !recipe_provides_makefile(&problem->build)) {
+        AUTO_BUFFER struct buffer text = {0};
+        make_write_starter(&problem->build, &names, &text);
+        add_starter_file(files, "Makefile", &text);
+    }
     return files;
 }
 
@@ -260,7 +269,8 @@ static bool read_own_starter(const char *folder, const struct language *language
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
-        if (language_of(name) != language && !(language->has_c_syntax && is_header_name(name)))
+        if (language_of(name) != language &&
+            !(language->has_c_syntax && (is_header_name(name) || is_make_script_name(name))))
             continue;
         AUTO_FREE char *path = path_join(folder, name);
         AUTO_SOURCE struct source source = {0};

@@ -105,7 +105,7 @@ static bool hear_by_verdict(const struct verification *verification, struct know
     const struct problem *problem = verification->suite->problem;
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_COMPILATION struct compilation build = {0};
-    if (!problem_source(known->path, &known->source, error)) {
+    if (!solution_source(known->path, &problem->build, &known->source, error)) {
         hearing->fault = xformat("cannot be judged: %s", error->message);
         return true;
     }

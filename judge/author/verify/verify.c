@@ -63,7 +63,7 @@ static bool check_sanitizers(struct verification *verification, struct error *er
     AUTO_STRINGS struct strings faults = {0};
     AUTO_SOURCE struct source source = {0};
     struct problem problem = *verification->suite->problem;
-    if (problem.reference && !problem_source(problem.reference, &source, error))
+    if (problem.reference && !solution_source(problem.reference, &problem.build, &source, error))
         return false;
     if (!problem.reference || !source.language->can_be_inspected)
         return true;

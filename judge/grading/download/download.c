@@ -6,7 +6,7 @@
 
 #include "base/archive.h"
 #include "base/files.h"
-#include "lang/source.h"
+#include "lang/make/make.h"
 
 #define MAX_ARCHIVE_BYTES (16 * MIB)
 #define MAX_NESTING 3
@@ -93,7 +93,9 @@ static int64_t intake_wants(const struct intake *intake, const char *path) {
         return 0;
     if (name_archive_ending(path))
         return MAX_ARCHIVE_BYTES;
-    return name_is_code(path) || name_is_receipt(path) ? SOURCE_LIMIT : 0;
+    if (name_is_code(path) || name_is_receipt(path))
+        return SOURCE_LIMIT;
+    return intake->download->keeps_data && make_may_need(path) ? MAKE_FILE_LIMIT : 0;
 }
 
 static bool intake_list(struct intake *intake, const char *path, const char *error_text) {
@@ -187,6 +189,8 @@ static bool intake_archive(struct intake *intake, const char *path, const struct
 static bool intake_file(struct intake *intake, const char *path, const struct buffer *bytes) {
     struct download *download = intake->download;
     int64_t limit = intake_wants(intake, path);
+    if (limit == MAKE_FILE_LIMIT && looks_compiled(bytes))
+        return intake_list(intake, path, NULL);
     if ((int64_t)bytes->length > limit) {
         AUTO_FREE char *error_text = xformat("is over the limit of %d MiB", (int)(limit / MIB));
         return intake_list(intake, path, error_text);
@@ -422,6 +426,8 @@ bool download_read(const char *path, const char *results, struct download *downl
                             .places = json_object(),
                             .marked = json_object(),
                             .error = error};
+    for (size_t i = 0; download->assignment && i < download->assignment->count; i++)
+        download->keeps_data |= recipe_uses_make(&download->assignment->parts[i].problem.build);
     struct stat own;
     if (stat(results, &intake.results) == 0 && stat(path, &own) == 0 && is_results(&intake, &own))
         return fail(error, ERROR_INPUT, "%s holds the submissions; choose another --out", results);

@@ -18,7 +18,7 @@
 struct submitted_file {
     char *name;       // its path, in UTF-8; a folder's ends with a slash
     char *error_text; // why it cannot be read, as in "is a link"; or NULL
-    bool is_kept;     // it has its bytes, as a source, a header or a receipt
+    bool is_kept;     // it has its bytes, as code, a receipt or a file that make may need
     bool is_operand;  // the command line names it, so it counts whatever its ending
     bool of_attempt;  // a later attempt on Blackboard replaces it
     struct blob bytes;
@@ -48,6 +48,7 @@ struct download {
     size_t count;
     struct blob_store store;
     bool has_undecoded_names;
+    bool keeps_data; // a problem is built by make, which may need files that are no code
     struct served served;
 };
 
@@ -72,6 +73,7 @@ struct submission {
     const char *path; // the first operand
     struct submitted_file *files;
     size_t count;
+    bool keeps_data;       // as in a download
     bool is_one_file;      // the first file was the only operand
     struct strings listed; // the names that an assignment asks for, if the caller adds them
     // Where the bytes lie, for each operand.
@@ -84,8 +86,9 @@ struct submission {
 #define AUTO_SUBMISSION AUTO(submission_free)
 
 // `paths` are files, folders and archives, and must outlive the submission.
-bool submission_read(const struct strings *paths, const struct strings *headers,
-                     struct submission *submission, struct error *error);
+bool submission_read(const struct problem *problem, const struct strings *paths,
+                     const struct strings *headers, struct submission *submission,
+                     struct error *error);
 // Fails if a source or an archive cannot be read, since what is left might be judged wrongly.
 bool submission_require_whole(const struct submission *submission, struct error *error);
 // All its code, with the likeliest file first. Having no source is an input error.

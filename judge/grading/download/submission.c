@@ -113,6 +113,7 @@ static struct operand_bytes *add_operand(struct submission *submission) {
 static bool add_folder_or_archive(const char *path, struct submission *submission,
                                   struct error *error) {
     struct download *download = &add_operand(submission)->download;
+    download->keeps_data = submission->keeps_data;
     if (!download_read(path, "", download, error))
         return false;
     size_t earlier = submission->count;
@@ -140,9 +141,11 @@ static bool add_file(const char *path, struct submission *submission, struct err
     return true;
 }
 
-bool submission_read(const struct strings *paths, const struct strings *headers,
-                     struct submission *submission, struct error *error) {
+bool submission_read(const struct problem *problem, const struct strings *paths,
+                     const struct strings *headers, struct submission *submission,
+                     struct error *error) {
     submission->path = paths->items[0];
+    submission->keeps_data = recipe_uses_make(&problem->build);
     for (size_t i = 0; i < paths->count; i++) {
         const char *path = paths->items[i];
         bool holds_files = is_folder(path) || name_archive_ending(path);

@@ -41,7 +41,8 @@ static bool is_single(problem_set set) {
 // Whether it could be the whole answer to the problem, without defining a function for it.
 static bool could_answer(const struct inventory *inventory, const struct candidate *candidate,
                          size_t problem) {
-    if (!(candidate->taken_by & PROBLEM_BIT(problem)) || candidate->is_test)
+    if (!(candidate->taken_by & PROBLEM_BIT(problem)) || candidate->is_test ||
+        recipe_uses_make(&inventory->class->assignment->parts[problem].problem.build))
         return false;
     return candidate->has_main != inventory->class->assignment->parts[problem].has_driver;
 }

@@ -235,7 +235,21 @@ static char *note_left_out(const struct inventory *inventory, const struct conte
     return names.count ? xformat("Left out: %s", list) : NULL;
 }
 
+static bool is_made(const struct inventory *inventory, size_t problem) {
+    return recipe_uses_make(&inventory->class->assignment->parts[problem].problem.build);
+}
+
+static struct match match_made(struct inventory *inventory, size_t problem) {
+    struct match match = {.status = ROW_GRADED, .selection = made_select(inventory, problem)};
+    if (match.selection.count && !(inventory->blocked & PROBLEM_BIT(problem)))
+        return match;
+    match_free(&match);
+    return match_nothing(inventory, problem);
+}
+
 static struct match match_problem(struct inventory *inventory, size_t problem) {
+    if (is_made(inventory, problem))
+        return match_made(inventory, problem);
     AUTO(contest_free) struct contest contest = {0};
     hold_contest(inventory, problem, &contest);
     const struct candidate *principal = contest.principal;
@@ -337,7 +351,8 @@ void match_inventory(struct inventory *inventory, struct match *matches) {
         matches[i] = match_problem(inventory, i);
     for (size_t i = 0; i < count; i++) {
         doubt_missing(inventory, i, &matches[i]);
-        doubt_chosen(inventory, i, &matches[i]);
+        if (!is_made(inventory, i))
+            doubt_chosen(inventory, i, &matches[i]);
     }
     doubt_answers(inventory, matches);
 }

@@ -70,7 +70,7 @@ static bool choose(const struct problem *problem, const struct judge_options *ju
         return false;
     if (match->selection.count) {
         source_free(source);
-        if (!submission_load(&match->selection, source, error))
+        if (!submission_load(&match->selection, &problem->build, source, error))
             return false;
     }
     const struct compile_options options = problem_compile_options(problem, judging->form);

@@ -92,14 +92,16 @@ struct selection {
     size_t problem;
     const struct submitted_file **files; // the principal one first
     size_t count;
-    bool is_open; // all that was handed in is for this problem, and the teacher chose no file
+    bool is_picked; // for make: the teacher chose the principal file
+    bool is_open;   // all that was handed in is for this problem, and the teacher chose no file
 };
 #define AUTO_SELECTION AUTO(selection_free)
 
 void selection_free(struct selection *selection);
 
 // These are thread-safe.
-bool submission_load(const struct selection *selection, struct source *source, struct error *error);
+bool submission_load(const struct selection *selection, const struct build_recipe *recipe,
+                     struct source *source, struct error *error);
 // The same, in the language that it is to be built in. This may start a compiler.
 bool submission_prepare(const struct class *class, const struct selection *selection,
                         struct source *source, struct error *error);
@@ -112,6 +114,14 @@ struct selection selection_around(const struct inventory *inventory,
 // Whether one program can hold only one of them, as the answer to the problem.
 bool are_alternatives(const struct inventory *inventory, const struct candidate *a,
                       const struct candidate *b, size_t problem);
+
+// made.c: The same for a problem that make builds. The Makefile chooses among the files, so none is
+// a rival of another, and all that was handed in goes along.
+
+// Its files are only the sources. It is empty if nothing is for that problem.
+struct selection made_select(struct inventory *inventory, size_t problem);
+bool made_load(const struct selection *selection, const struct build_recipe *recipe,
+               struct source *source, struct error *error);
 
 // match.c: Which of a student's files answer which problem. Between two that fit, only the teacher
 // picks.

@@ -102,8 +102,10 @@ bool submission_load_file(const struct submitted_file *file, struct source *sour
     return add_file(file, false, source, error);
 }
 
-bool submission_load(const struct selection *selection, struct source *source,
-                     struct error *error) {
+bool submission_load(const struct selection *selection, const struct build_recipe *recipe,
+                     struct source *source, struct error *error) {
+    if (recipe_uses_make(recipe))
+        return made_load(selection, recipe, source, error);
     for (size_t i = 0; i < selection->count; i++)
         if (!add_file(selection->files[i], selection->count > 1, source, error))
             return false;
@@ -115,7 +117,7 @@ bool submission_prepare(const struct class *class, const struct selection *selec
                         struct source *source, struct error *error) {
     const struct compile_options options = problem_compile_options(
         &class->assignment->parts[selection->problem].problem, class->assignment->judging.form);
-    return submission_load(selection, source, error) &&
+    return submission_load(selection, options.recipe, source, error) &&
            source_settle_language(source, &options, error);
 }
 

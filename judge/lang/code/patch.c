@@ -69,6 +69,13 @@ static struct buffer patched_text(const struct source *file, size_t index,
 bool compile_patched(const struct source *source, const struct patch *patch, const char *prefix,
                      const struct compile_options *options, struct compilation *compilation,
                      struct error *error) {
+    // A Makefile may do anything with a file, so an edit of one would prove nothing.
+    if (recipe_uses_make(options->recipe) && (patch->count || prefix)) {
+        *compilation = (struct compilation){.is_unavailable = true,
+                                            .message = xstrdup("make builds only what it is given"),
+                                            .log = xstrdup("")};
+        return true;
+    }
     // The copies share everything with the originals but their text.
     AUTO_FREE struct source *files = xcalloc(source->other_count + 1, sizeof *files);
     for (size_t i = 0; i <= source->other_count; i++) {

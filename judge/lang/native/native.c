@@ -35,8 +35,8 @@ static bool toolchain_works(const struct language *language, const struct compil
                 attempt_cause(&attempt));
 }
 
-static struct program make_program(const struct toolchain *toolchain,
-                                   const struct build_recipe *recipe, int file, enum form form) {
+struct program native_program(const struct toolchain *toolchain, const struct build_recipe *recipe,
+                              int file, enum form form) {
     bool sanitized = purposes[toolchain->purpose].is_sanitized;
     struct program program = {.toolchain = toolchain,
                               .file = file,
@@ -261,7 +261,7 @@ static void describe_success(struct project *project, const struct source *sourc
     compilation->log = log_text(log);
     project_add_marks(project, &compilation->marks);
     compilation->executable =
-        make_program(project->linker, project->options.recipe, project->program, project->form);
+        native_program(project->linker, project->options.recipe, project->program, project->form);
     project->program = -1;
     compilation->executable.static_bytes = project->whole.facts.static_bytes;
     compilation->ignores_main = project->form == FORM_FUNCTION && project->whole.facts.defines_main;
@@ -318,7 +318,7 @@ static bool native_load(const char *folder, const struct compile_options *option
             const struct toolchain *toolchain = toolchain_for(language, options, error);
             if (!toolchain)
                 return false;
-            *program = make_program(toolchain, options->recipe, load_program(path, error), form);
+            *program = native_program(toolchain, options->recipe, load_program(path, error), form);
             return program->file >= 0;
         }
     }

@@ -142,6 +142,9 @@ char *cpp_qualified_type_name(const struct type *type);
 
 // native.c
 
+// Takes over the file.
+struct program native_program(const struct toolchain *toolchain, const struct build_recipe *recipe,
+                              int file, enum form form);
 // Adds one text for each address: a line with the address, and then a line each for the symbol and
 // the place of the functions that it belongs to, innermost first.
 bool native_symbolize(const struct program *program, const struct strings *addresses,

@@ -1,0 +1,191 @@
+#include "lang/make/make.h"
+
+#include "base/files.h"
+#include "lang/file_names.h"
+#include "lang/native/native.h"
+
+enum {
+    LINE_LIMIT = 400,
+    LINES_BEFORE_ERROR = 12,
+    LAST_LINES = 20,
+};
+
+static char *respell(const struct diagnostic *said, const struct source *source) {
+    const struct source *meant = make_file_meant(source, said->file);
+    const char *name = meant ? meant->name : NULL;
+    if (*said->undefined || *said->duplicate) {
+        // The linker's line starts with its own name, or with that of the file.
+        AUTO_FREE char *place = xstrndup(said->printed, strlen(said->printed) - strlen(said->text));
+        for (size_t i = 0; !name && i <= source->other_count; i++)
+            if (strstr(place, path_name(source_file(source, i)->name)))
+                name = source_file(source, i)->name;
+        return xformat("%s: error: %.*s", name ? name : "ld",
+                       (int)MIN(strcspn(said->text, ";"), LINE_LIMIT), said->text);
+    }
+    const char *rest = name ? strstr(said->printed, said->file) : NULL;
+    return rest ? xformat("%s%.*s", name, LINE_LIMIT, rest + strlen(said->file))
+                : xformat("%.*s", LINE_LIMIT, said->printed);
+}
+
+// Of a success, only what the compiler said is news. A failure's log starts near its cause, since
+// the end of a long one is cut.
+void make_read_log(const struct make_run *run, const struct source *source,
+                   struct compilation *compilation) {
+    AUTO_DIAGNOSTICS struct diagnostics said = {0};
+    struct diagnostics *log = &compilation->diagnostics;
+    diagnostics_parse(&said, buffer_string(&run->log));
+    bool is_in_message = false;
+    for (size_t i = 0; i < said.count; i++) {
+        const struct diagnostic *line = &said.items[i];
+        is_in_message = line->severity || (is_in_message && *line->printed == ' ');
+        AUTO_FREE char *text = respell(line, source);
+        if (is_in_message || !compilation->built)
+            diagnostics_parse(log, text);
+    }
+    size_t skipped = 0;
+    if (!compilation->built && log->count) {
+        size_t first = diagnostics_first_error(log) - log->items;
+        skipped =
+            first - MIN(first, diagnostics_count_errors(log) ? LINES_BEFORE_ERROR : LAST_LINES);
+    }
+    AUTO_FREE char *text = log_text(&(struct diagnostics){
+        .items = skipped ? log->items + skipped : log->items, .count = log->count - skipped});
+    compilation->log = xformat("%s%s", skipped ? "[the start of the log is cut]\n" : "", text);
+}
+
+// What stands between the two in one line of the text; or NULL.
+static char *between(const char *text, const char *before, const char *after) {
+    for (const char *at = text; (at = strstr(at, before));) {
+        at += strlen(before);
+        const char *end = memmem(at, strnlen(at, LINE_LIMIT), after, strlen(after));
+        if (end && !memchr(at, '\n', end - at))
+            return xstrndup(at, end - at);
+    }
+    return NULL;
+}
+
+char *make_absent_folder(const struct make_run *run) {
+    for (const char *const *lead =
+             WORDS("can't create ", "cannot open output file ", "opening dependency file ",
+                   "unable to open output file '");
+         *lead; lead++) {
+        AUTO_FREE char *path = between(buffer_string(&run->log), *lead,
+                                       ends_with(*lead, "'") ? "': 'No such" : ": No such");
+        if (path && strchr(path, '/'))
+            return path_parent(path);
+    }
+    return NULL;
+}
+
+static char *describe_limit(const struct outcome *outcome, const struct limits *limits) {
+    switch (outcome->ending) {
+    case ENDED_CPU_LIMIT:
+        return xformat("make went over the limit of %d s of CPU time", limits->cpu_ms / 1000);
+    case ENDED_WALL_LIMIT:
+    case ENDED_DEADLOCK:
+        return xformat("make did not end within %d s; a rule may wait for something",
+                       limits->wall_ms / 1000);
+    case ENDED_MEMORY_LIMIT:
+        return xformat("make went over the limit of %d MiB of memory",
+                       (int)(limits->memory_bytes / MIB));
+    case ENDED_OUTPUT_LIMIT:
+    case ENDED_FOLDER_LIMIT:
+        return xformat("make wrote more than the limit of %d MiB or %d files",
+                       (int)(limits->folder_bytes / MIB), limits->folder_files);
+    case ENDED_PROCESS_LIMIT:
+        return xformat("make went over the limit of %d processes at once; it may call itself "
+                       "without end",
+                       limits->processes);
+    case ENDED_FORBIDDEN_CALL:
+        return xformat("the build made the forbidden system call %s", outcome->call);
+    default:
+        return NULL;
+    }
+}
+
+// The line that holds the phrase, up to it; or NULL.
+static char *line_before(const char *text, const char *phrase) {
+    const char *end = strstr(text, phrase), *start = end;
+    while (start && start > text && start[-1] != '\n' && end - start < LINE_LIMIT)
+        start--;
+    return end ? xstrndup(start, end - start) : NULL;
+}
+
+static const char *file_like(const struct source *source, const char *wanted) {
+    AUTO_FREE char *stem = name_stem(wanted);
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const char *name = source_file(source, i)->name;
+        AUTO_FREE char *own_stem = name_stem(name);
+        if (language_of(name) ? nearly_equal(stem, own_stem) || equal(stem, own_stem)
+                              : name_stands_for(name, wanted))
+            return name;
+    }
+    return NULL;
+}
+
+static char *describe_no_rule(const char *log, const struct source *source,
+                              const struct build_recipe *recipe) {
+    AUTO_FREE char *wanted = between(log, "No rule to make target '", "'");
+    if (!wanted)
+        return NULL;
+    if (equal(wanted, recipe->make_target) && !strstr(log, "needed by"))
+        return xformat("the Makefile has no rule for %s, and the problem is built with `make %s`",
+                       wanted, wanted);
+    const char *like = file_like(source, wanted);
+    AUTO_FREE char *hint =
+        like ? xformat("; there is %s, so check the name and the folder", like)
+             : xstrdup(make_may_need(wanted) ? ""
+                                             : "; compiled files that are handed in are not used");
+    return xformat("the Makefile needs %s, which was not handed in and which no rule makes%s",
+                   wanted, hint);
+}
+
+// make and the shell each have their own words for it.
+static char *find_absent_tool(const char *log) {
+    if (!strstr(log, "] Error 127"))
+        return NULL;
+    for (const char *const *phrase = WORDS(": not found", ": command not found", ": No such file");
+         *phrase; phrase++) {
+        AUTO_FREE char *line = line_before(log, *phrase);
+        if (line && strrchr(line, ' '))
+            return xstrdup(strrchr(line, ' ') + 1);
+    }
+    return NULL;
+}
+
+static char *describe_makes_own(const char *log, const struct source *source,
+                                const struct build_recipe *recipe) {
+    AUTO_FREE char *place = line_before(log, ": *** missing separator");
+    if (place)
+        return xformat("%s: make cannot read this line (missing separator); each command of a rule "
+                       "must start with a tab, and not with spaces",
+                       place);
+    char *no_rule = describe_no_rule(log, source, recipe);
+    if (no_rule)
+        return no_rule;
+    const char *stars = strstr(log, "*** ");
+    AUTO_FREE char *start = line_before(log, "*** ");
+    return stars ? xformat("%s%.*s", start, (int)MIN(strcspn(stars, "\n"), LINE_LIMIT), stars)
+                 : xstrdup("make failed without a message");
+}
+
+void make_describe_failure(const struct make_run *run, const struct limits *limits,
+                           const struct source *source, const struct compile_options *options,
+                           struct compilation *compilation) {
+    const char *log = buffer_string(&run->log);
+    compilation->message = describe_limit(&run->outcome, limits);
+    if (compilation->message)
+        return;
+    AUTO_FREE char *tool = find_absent_tool(log);
+    if (diagnostics_count_errors(&compilation->diagnostics)) {
+        AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
+        compilation->message = diagnose_log(source, options, &files, &compilation->diagnostics,
+                                            &compilation->complaints);
+    } else if (tool) {
+        compilation->message = xformat("the Makefile runs %s, which is not there", tool);
+        if (!strchr(tool, '/') && !compilation->doubt)
+            compilation->doubt = xstrdup("this host may lack a tool that the course uses");
+    } else {
+        compilation->message = describe_makes_own(log, source, options->recipe);
+    }
+}

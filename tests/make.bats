@@ -1,0 +1,240 @@
+#!/usr/bin/env bats
+# Problems that are built by make: the project's files, its failures, and a class's projects.
+load helpers
+load serve_helpers
+
+# problem [KEYS [BUILD_KEYS]]: lab/, whose program must print 42.
+problem() {
+    mkdir -p lab/tests/sample
+    echo go | tee lab/tests/sample/1.in >lab/tests/2.in
+    echo 42 | tee lab/tests/sample/1.out >lab/tests/2.out
+    echo "{\"title\": \"Lab\", \"tests\": \"tests\", ${1:+$1,} \"build\": {${2:+$2,} \"make\": \"answer\"}}" >lab/problem.json
+}
+
+# project FOLDER [NUMBER]: it needs its folders, a data file, libm, and an empty obj/ that it lacks.
+project() {
+    mkdir -p "$1"/{src,include}
+    echo "${2:-42}" >"$1/number.dat"
+    echo 'int number(void);' >"$1/include/number.h"
+    printf '#include <stdio.h>\n#include "number.h"\nint main(void) { printf("%%d\\n", number()); }\n' >"$1/src/main.c"
+    printf '#include <math.h>\nint number(void) { volatile double n = NUMBER; return (int)round(sqrt(n * n)); }\n' >"$1/src/number.c"
+    echo 'int main(void) { return getchar(); }' >"$1/scratch.c"
+    cat >"$1/Makefile" <<'END'
+answer: obj/main.o obj/number.o
+	$(CC) -o $@ $^ -lm
+obj/%.o: src/%.c
+	$(CC) -Iinclude -DNUMBER=$(shell cat number.dat) -c $< -o $@
+END
+}
+
+# flat FOLDER [RULE]: one source, and a Makefile whose rule for the program has that command.
+flat() {
+    mkdir -p "$1"
+    printf '#include <stdio.h>\nint main(void) { puts("42"); }\n' >"$1/answer.c"
+    printf 'answer: answer.c\n\t%s\n' "${2:-cc -o answer answer.c}" >"$1/Makefile"
+}
+
+# ce FOLDER TEXT
+ce() {
+    judge_to_file lab "$1"
+    holds --arg text "$2" '.verdict == "CE" and (.message | contains($text))'
+}
+
+@test "make gets the real folders and data, in a wrapping folder or an archive" {
+    problem
+    project work/lab1
+    judge_to_file lab work
+    holds '.verdict == "AC" and .held == null'
+    echo 41 >work/lab1/number.dat
+    tar czf work.tar.gz work
+    judge_to_file lab work.tar.gz --no-explain
+    holds '.verdict == "WA" and .held == null'
+}
+
+@test "what was compiled before never stands in for the source" {
+    problem
+    project work
+    mkdir work/obj
+    make -s -C work
+    cp work/answer work/ready-made
+    echo 41 >work/number.dat
+    touch -d 2001-01-01 work/src/*
+    judge_to_file lab work --no-explain
+    holds '.verdict == "WA"'
+    printf 'answer:\n\tcp ready-made answer\n' >work/Makefile
+    ce work 'Error 1'
+    flat script
+    printf '#!/bin/sh\necho 42\n' >script/answer
+    judge_to_file lab script
+    holds '.verdict == "AC" and any(.notes[]; test("Left out.*answer"))'
+}
+
+@test "names and line ends that an LMS or Windows changed still build" {
+    problem
+    mkdir work
+    printf 'answer: main.o\r\n\tcc -o answer \\\r\n main.o\r\n' >work/Makefile-1.txt
+    printf '#include <stdio.h>\n#include "number.h"\nint main(void) { puts(N); }\n' >work/main-2.c
+    echo '#define N "42"' >'work/Number (1).h'
+    judge_to_file lab work
+    holds '.verdict == "AC" and any(.notes[]; contains("main-2.c as main.c"))'
+}
+
+@test "the teacher's Makefile and files replace the student's" {
+    problem '' '"provided": ["Makefile", "include/number.h"]'
+    project lab
+    project work/outer/mine
+    printf 'answer:\n\tfalse\n' >work/outer/mine/GNUmakefile
+    echo '#error mine' >work/outer/mine/include/number.h
+    judge_to_file lab work
+    holds '.verdict == "AC" and any(.notes[]; test("Replaced.*GNUmakefile.*number.h"))'
+}
+
+@test "a failure is a CE that names its cause" {
+    problem
+    flat work
+    sed -i 's/\t/    /' work/Makefile
+    ce work 'Makefile:2: make cannot read this line (missing separator)'
+    printf 'all: main.o\n' >work/Makefile
+    mv work/answer.c work/mian.c
+    ce work 'no rule for answer'
+    printf 'answer: main.o\n' >work/Makefile
+    ce work 'needs main.o, which was not handed in'
+    rm work/*
+    flat work 'no-such-tool answer.c'
+    ce work 'runs no-such-tool, which is not there'
+    holds '.held'
+    rm work/Makefile
+    ce work 'no Makefile was handed in'
+    holds '.held == null and .score == 0'
+    project deep
+    printf 'int number(void) {\n    return 1\n}\n' >deep/src/number.c
+    ce deep 'src/number.c:2: '
+    holds '.explanation | tostring | contains("missing-semicolon")'
+    echo 'int other;' >deep/src/number.c
+    ce deep "undefined reference to \`number'"
+}
+
+@test "the program is a plain, linked file that loads only chosen libraries" {
+    problem
+    flat work 'cc answer.c'
+    ce work 'left no plain file called answer'
+    flat work 'cc answer.c && ln -s a.out answer'
+    ce work 'left no plain file called answer'
+    flat work 'cc -c answer.c -o answer'
+    ce work 'not a compiled and linked program'
+    flat work 'cc answer.c -o answer -Wl,--no-as-needed -lreadline'
+    ce work 'loads the library libreadline'
+    problem '' '"libraries": ["readline"]'
+    judge_to_file lab work
+    holds '.verdict == "AC"'
+    flat work 'gcc -fsanitize=address -pg answer.c -o answer'
+    judge_to_file lab work
+    holds '.verdict == "AC"'
+}
+
+@test "make sees no test, and the program gets none of make's rights" {
+    problem
+    echo hidden-word | tee lab/tests/2.in >lab/tests/2.out
+    flat work "cat $PWD/lab/tests/2.out; grep -r hidden-[w]ord ..; touch $PWD/escaped; false"
+    run -2 make -C work
+    [[ $output == *hidden-word* ]]
+    rm escaped
+    ce work 'Error 1'
+    run -1 grep hidden-word report.json
+    [ ! -e escaped ]
+    flat work
+    printf '#include <unistd.h>\nint main(void) { return fork() < 0; }\n' >work/answer.c
+    judge_to_file lab work --no-explain
+    holds '.verdict == "SV"'
+}
+
+@test "a crash gets its line from a sanitized rebuild" {
+    problem
+    project work
+    printf 'int number(void) {\n    int *volatile nowhere = 0;\n    return *nowhere;\n}\n' >work/src/number.c
+    judge_to_file lab work
+    holds '.verdict == "RTE" and (.explanation | tostring | test("src/number.c") and contains("return *nowhere"))'
+}
+
+@test "a project over the limit, or one of two, is held for the teacher" {
+    problem
+    project work
+    head -c 5M /dev/zero >work/number.dat
+    ce work 'number.dat is over the limit of 4 MiB'
+    holds '.held'
+    for i in 1 2 3 4 5; do head -c 4M /dev/zero >"work/$i.dat"; done
+    ce work 'over the limit of 2000 files, or 16 MiB'
+    project two/a 41
+    project two/b
+    judge_to_file lab two --no-explain
+    holds '.held | contains("several folders")'
+    mv two/a two/a-old
+    judge_to_file lab two
+    holds '.verdict == "AC" and .held == null'
+}
+
+@test "what cannot work with make is refused when the problem loads" {
+    flat work
+    problem '"rules": [{"rule": "no-leaks", "penalty": 5}]'
+    refuses 2 'no-leaks cannot be checked with build.make' run lab work
+    problem '"echo": true'
+    refuses 2 'cannot go with build.make' run lab work
+    problem '' '"flags": ["-O2"]'
+    refuses 2 'the flags belong in the Makefile' run lab work
+    echo 'int secret;' >lab/driver.c
+    problem '' '"provided": ["driver.c"]'
+    refuses 2 'can print driver.c' run lab work
+    problem '' '"provided": ["driver.c"], "public": true'
+    judge_to_file lab work
+    holds '.verdict == "AC"'
+    refuses 2 '--sanitize cannot go with' run lab work --sanitize
+    refuses 2 '--sanitize cannot go with' grade lab work --out out --sanitize
+}
+
+@test "a class is graded from its projects, and the result folder keeps them" {
+    problem
+    project class/ada
+    project class/bob 41
+    flat class/cy/answer
+    "$JUDGE" grade lab class --out out --no-explain
+    grep -E '^"ada",.*AC' out/grades.csv
+    grep -E '^"cy",.*AC' out/grades.csv
+    run -1 grep -E '^"bob",.*AC' out/grades.csv
+    # The earlier projects are built again from the folder, since the answer has changed.
+    echo 41 | tee lab/tests/sample/1.out >lab/tests/2.out
+    project late/dee 41
+    "$JUDGE" grade lab late --out out --no-explain --add
+    grep -E '^"bob",.*AC' out/grades.csv
+    run -1 grep -E '^"ada",.*AC' out/grades.csv
+}
+
+@test "the server builds a project, and its data folder grades the same" {
+    problem
+    project work
+    zip -qr work.zip work
+    start_class lab
+    await_verdict "$(token_of ada)" "$(hand_in "$(token_of ada)" lab work.zip)"
+    [ "$(jq -r .report.verdict body)" = AC ]
+    stop_server
+    "$JUDGE" grade lab data --out out
+    grep ',AC' out/grades.csv
+}
+
+@test "a handout's starter builds" {
+    problem
+    "$JUDGE" handout lab --out handout
+    judge_to_file handout handout/{Makefile,answer.c} --no-explain
+    holds '.verdict == "WA"'
+}
+
+@test "a reference is built by make too" {
+    problem '"reference": "right"'
+    rm lab/tests/2.out
+    project lab/right
+    flat work
+    judge_to_file lab work
+    holds '.verdict == "AC"'
+    echo 41 >lab/right/number.dat
+    judge_to_file lab work --no-explain
+    holds '.verdict == "WA"'
+}
