@@ -114,6 +114,15 @@ ce() {
     ce deep "undefined reference to \`number'"
 }
 
+@test "make has limits" {
+    problem
+    flat work 'yes'
+    ce work 'over the limit of 64 MiB'
+    # shellcheck disable=SC2016 # make expands it
+    flat work 'test $(MAKELEVEL) -gt 200 || $(MAKE) answer'
+    ce work 'may call itself'
+}
+
 @test "the program is a plain, linked file that loads only chosen libraries" {
     problem
     flat work 'cc answer.c'
@@ -206,6 +215,30 @@ ce() {
     "$JUDGE" grade lab late --out out --no-explain --add
     grep -E '^"bob",.*AC' out/grades.csv
     run -1 grep -E '^"ada",.*AC' out/grades.csv
+}
+
+@test "projects are found in an LMS's download, and among several problems" {
+    problem
+    cp -r lab second
+    sed -i s/answer/other/ second/problem.json
+    flat mine
+    project both/deep
+    mkdir both/other canvas
+    cp mine/answer.c both/other/other.c
+    sed s/answer/other/g mine/Makefile >both/other/Makefile
+    zip -qr canvas/ada_1_11_both.zip both
+    cp mine/Makefile canvas/bob_2_21_Makefile-1
+    cp mine/answer.c canvas/bob_2_22_answer-1.c
+    "$JUDGE" grade lab second canvas --out out
+    [ "$(jq -r '.verdict // .status' out/results.jsonl | paste -sd ' ')" = 'AC AC AC missing' ]
+    project class/ada
+    "$JUDGE" grade lab class --out alone
+    [ "$(jq -r '.student.id + .verdict' alone/results.jsonl)" = adaAC ]
+    mkdir loose
+    cp mine/answer.c loose/ada.c
+    cp mine/Makefile loose/ada_Makefile
+    "$JUDGE" grade lab loose --out held || true
+    [ "$(jq -r .status held/results.jsonl)" = ambiguous ]
 }
 
 @test "the server builds a project, and its data folder grades the same" {

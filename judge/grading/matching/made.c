@@ -36,8 +36,15 @@ bool made_load(const struct selection *selection, const struct build_recipe *rec
     AUTO_HANDED struct handed handed = {0};
     if (!read_handed(selection, &handed, error))
         return false;
-    if (handed_to_source(&handed, recipe, source))
+    if (handed_to_source(&handed, recipe, source)) {
+        bool has_makefile = recipe_provides_makefile(recipe);
+        for (size_t i = 0; i < handed.count; i++)
+            has_makefile |= is_makefile_name(handed.files[i].name);
+        if (selection->handin->is_loose && !has_makefile && !source->made_from->lost)
+            source->made_from->lost = xstrdup(
+                "the Makefile may be among the loose files; put each student's in a folder");
         return true;
+    }
     source_free(source);
     return submission_load_file(selection->files[0], source, error);
 }

@@ -5,6 +5,7 @@
 #include "grading/download/download.h"
 #include "grading/roster/roster.h"
 #include "lang/file_names.h"
+#include "lang/make/make.h"
 #include "lang/plan.h"
 
 struct gathering {
@@ -54,8 +55,20 @@ static bool read_sources(const struct class *class, const char *folder, struct s
     return true;
 }
 
+static bool holds_made_project(const struct download *download, const char *folder) {
+    for (size_t i = 0; download->keeps_data && i < download->count; i++) {
+        const char *name = download->entries[i].name;
+        if (starts_with(name, folder) &&
+            (is_read_by_make(name + strlen(folder)) || lies_in(name + strlen(folder), "src")))
+            return true;
+    }
+    return false;
+}
+
 // Each student of a class answers by themselves, so their files do not need each other.
 static bool holds_one_program(const struct class *class, const char *folder) {
+    if (holds_made_project(class->download, folder))
+        return true;
     AUTO_SOURCE struct source sources = {0};
     if (!read_sources(class, folder, &sources))
         return false;

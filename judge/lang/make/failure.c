@@ -89,6 +89,10 @@ static char *describe_limit(const struct outcome *outcome, const struct limits *
         return xformat("make went over the limit of %d MiB of memory",
                        (int)(limits->memory_bytes / MIB));
     case ENDED_OUTPUT_LIMIT:
+        return xformat("make went over the limit of %d MiB for its messages, or for one file",
+                       (int)(limits->output_bytes / MIB));
+    case ENDED_SIGNAL:
+        return xformat("make was ended by signal %d", outcome->code);
     case ENDED_FOLDER_LIMIT:
         return xformat("make wrote more than the limit of %d MiB or %d files",
                        (int)(limits->folder_bytes / MIB), limits->folder_files);

@@ -21,7 +21,7 @@ static const struct limits make_limits = {.cpu_ms = 60000,
                                           .wall_ms = 90000,
                                           .memory_bytes = 2048 * MIB,
                                           .stack_bytes = 64 * MIB,
-                                          .output_bytes = 128 * MIB,
+                                          .output_bytes = 64 * MIB,
                                           .folder_bytes = 256 * MIB,
                                           .folder_files = 10000,
                                           .processes = 128};
@@ -115,6 +115,8 @@ static bool run_make(const struct tree_files *files, const char *target,
                             .environment = &environment,
                             .tree = &tree,
                             .limits = make_limits,
+                            .output_limit_is_fatal = true,
+                            .errors_limit_is_fatal = true,
                             .stop = options->stop};
     buffer_truncate(&run->log, 0);
     return tool_capture(job, TOOL_LOG_LIMIT, &run->log, &run->outcome, error);
@@ -205,7 +207,7 @@ static void describe_files(const struct source *source, const struct build_recip
     strings_add_all(&compilation->rivals, &made->rivals);
     const char *doubt = made->doubt;
     if (!doubt && !compilation->built)
-        doubt = made->refusal ? "a teacher may want to look" : made->lost;
+        doubt = made->refusal ? "the limit is the judge's, and not the problem's" : made->lost;
     if (doubt && !compilation->doubt)
         compilation->doubt = xstrdup(doubt);
 }
