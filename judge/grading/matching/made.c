@@ -79,7 +79,9 @@ struct selection made_select(struct inventory *inventory, size_t problem) {
         selection_free(&selection);
         return selection;
     }
-    for (size_t i = 0; i < inventory->count; i++)
-        inventory->items[i].is_used |= (inventory->items[i].claims & bit) != 0;
+    const struct build_recipe *recipe = &inventory->class->assignment->parts[problem].problem.build;
+    for (struct candidate *item = inventory->items; item < inventory->items + inventory->count;
+         item++)
+        item->is_used |= (item->claims & bit) || path_names_program(item->file->name, recipe);
     return selection;
 }

@@ -56,7 +56,9 @@ struct handed {
 #define AUTO_HANDED AUTO(handed_free)
 
 void handed_free(struct handed *handed);
-// Whether a file or a folder is named for the recipe's program, or a Makefile mentions that.
+// Whether the file, or one of its folders, is named for the recipe's program.
+bool path_names_program(const char *path, const struct build_recipe *recipe);
+// Whether a source is, or a Makefile mentions the program.
 bool handed_names_program(const struct handed *handed, const struct build_recipe *recipe);
 // Makes a source of the project that the recipe is for. False if there is no source file.
 bool handed_to_source(const struct handed *handed, const struct build_recipe *recipe,

@@ -56,11 +56,14 @@ static bool has_folder(const char *path, const char *name) {
     return strcasestr(whole, part);
 }
 
+bool path_names_program(const char *path, const struct build_recipe *recipe) {
+    return is_named_for_program(path, recipe) || has_folder(path, recipe->program_name);
+}
+
 bool handed_names_program(const struct handed *handed, const struct build_recipe *recipe) {
     for (const struct handed_file *file = handed->files; file < handed->files + handed->count;
          file++)
-        if (is_source(file) ? is_named_for_program(file->name, recipe) ||
-                                  has_folder(file->name, recipe->program_name)
+        if (is_source(file) ? path_names_program(file->name, recipe)
                             : is_makefile_name(file->name) &&
                                   script_mentions(&file->bytes, recipe->program_name))
             return true;
