@@ -100,13 +100,46 @@ static void keep_denial(char *denied, struct case_result *failed) {
     failed->reason = xformat("%s; the sandbox denied its call %s", plain, denied);
 }
 
+// Leaves the first run that fails, or else the one that earned the least, with the most time and
+// memory that any took.
+static bool judge_repeatedly(const struct solution *solution, const struct testcase *testcase,
+                             const struct stop *stop, struct judgement *worst, int *runs,
+                             struct error *error) {
+    if (!judge_timed_case(solution, testcase, stop, worst, error))
+        return false;
+    for (*runs = 1; *runs < solution->problem->repeat && worst->verdict == VERDICT_AC; ++*runs) {
+        AUTO_JUDGEMENT struct judgement next = {0};
+        if (!judge_timed_case(solution, testcase, stop, &next, error))
+            return false;
+        struct outcome *kept = &worst->response.run.outcome;
+        double cpu_ms = MAX(kept->cpu_ms, next.response.run.outcome.cpu_ms);
+        int64_t peak_kib = MAX(kept->peak_kib, next.response.run.outcome.peak_kib);
+        bool is_near_limit = worst->is_near_limit || next.is_near_limit;
+        if (next.verdict != VERDICT_AC || next.ruling.score < worst->ruling.score ||
+            next.ruling.remarks.lost_share > worst->ruling.remarks.lost_share)
+            judgement_move(worst, &next);
+        if (worst->verdict != VERDICT_AC)
+            continue;
+        kept->cpu_ms = cpu_ms;
+        kept->peak_kib = peak_kib;
+        worst->is_near_limit = is_near_limit;
+    }
+    return true;
+}
+
+static void name_run(char **reason, int run, int repeat) {
+    AUTO_FREE char *plain = *reason;
+    *reason = xformat("on run %d of %d, %s", run, repeat, plain);
+}
+
 static bool run_case(const struct evaluation *evaluation, const struct worker *worker,
                      struct error *error) {
     const struct result *result = evaluation->result;
     const struct solution solution = result_solution(result);
     const struct testcase *testcase = &result->suite->cases[worker->current];
     AUTO_JUDGEMENT struct judgement judgement = {0};
-    if (!judge_timed_case(&solution, testcase, &worker->stop, &judgement, error))
+    int runs;
+    if (!judge_repeatedly(&solution, testcase, &worker->stop, &judgement, &runs, error))
         return false;
     const struct response *response = &judgement.response;
     struct case_result *outcome = &result->cases[worker->current];
@@ -121,6 +154,11 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     if (verdict_is_rejection(judgement.verdict)) {
         outcome->reason = judgement_reason(&solution, testcase, &judgement, true);
         outcome->brief = judgement_reason(&solution, testcase, &judgement, false);
+        outcome->failed_run = runs;
+        if (solution.problem->repeat > 1) {
+            name_run(&outcome->reason, runs, solution.problem->repeat);
+            name_run(&outcome->brief, runs, solution.problem->repeat);
+        }
         if (*response->run.outcome.denied)
             keep_denial(xstrdup(response->run.outcome.denied), outcome);
         else if (lacked_stack(&solution, testcase, &judgement, &worker->stop))

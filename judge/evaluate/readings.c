@@ -51,7 +51,7 @@ bool reading_suits_checker(struct suite *reading) {
 static bool lost_points_while_running(const struct result *result) {
     for (size_t i = 0; i < result->deductions.count; i++) {
         enum rule_kind kind = result->deductions.items[i].kind;
-        if (kind == RULE_NO_LEAKS || kind == RULE_NO_MEMORY_ERRORS)
+        if (kind == RULE_NO_LEAKS || kind == RULE_NO_MEMORY_ERRORS || kind == RULE_NO_RACES)
             return true;
     }
     return false;

@@ -13,6 +13,7 @@ struct case_result {
     double lost_share;   // outside a package: what its checker took of the case's points
     char *judge_message; // a checker program's, which no student may see; or NULL
     // The rest is set only if it failed.
+    int failed_run; // counts from 1; the runs before it passed
     uint64_t answer_hash;
     char *reason;
     char *brief;  // the reason without any input or answer

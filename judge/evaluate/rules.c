@@ -262,10 +262,56 @@ static bool find_memory_error(const struct rule_check *check, const struct progr
     return true;
 }
 
+struct solution racing_solution(const struct solution *plain, const struct program *watched) {
+    struct solution solution = sanitized_solution(plain, watched);
+    // It keeps four words of history for each that is used, and a thread in each process.
+    solution.limits.memory_bytes += 4 * plain->limits.memory_bytes;
+    solution.limits.processes = 2 * plain->limits.processes + 1;
+    solution.limits.cpu_ms *= 2;
+    solution.limits.wall_ms *= 2;
+    return solution;
+}
+
+static char *describe_access(const struct access *access) {
+    const char *verb = access->writes ? "writes" : "reads";
+    return access->place.file
+               ? xformat("%s it at %s:%d", verb, access->place.file, access->place.line)
+               : xformat("%s it in other code", verb);
+}
+
+static bool find_race(const struct rule_check *check, const struct program *program,
+                      const struct judgement *judgement, struct rule_outcome *outcome,
+                      struct error *error) {
+    AUTO_FREE char *report = report_of(&judgement->response.run);
+    AUTO_RACE struct race race = {0};
+    if (!inspect_race(program, check->source, report, &race, error))
+        return false;
+    if (!race.memory)
+        return true;
+    AUTO_FREE char *one = describe_access(&race.accesses[0]);
+    AUTO_FREE char *other = describe_access(&race.accesses[1]);
+    if (!race.accesses[0].place.file)
+        rule_hold(outcome, "there is a race in the provided code, which may be that code's fault");
+    else if (orders_threads_unseen(check->source, check->options.recipe))
+        rule_hold(outcome, "what looks like a race may be kept in order by a fence, a futex or "
+                           "assembly, which ThreadSanitizer cannot follow");
+    else
+        strings_take(&outcome->breaches, xformat("a data race on %s: one thread %s, and another %s",
+                                                 race.memory, one, other));
+    return true;
+}
+
+// A race is reported at once, and a script may kill the program that it started.
+static bool was_watched(const struct problem *problem, const char *report) {
+    return report_is_whole(report) || (needs_tree(problem->build.may) &&
+                                       strstr(report, WIRE_WATCHING) &&
+                                       !strstr(report, WIRE_REPORT_CUT));
+}
+
 // A run with no breach in it shows that the rule is kept only if it was watched to its end, and did
 // what the judged run did. A case that crashed when it was judged has no end to be watched to, nor
 // has one that an interactor cut short.
-static void doubt_run(enum verdict judged, const struct judgement *watched,
+static void doubt_run(const struct problem *problem, enum verdict judged, const struct judgement *watched,
                       struct rule_outcome *outcome) {
     AUTO_FREE char *report = report_of(&watched->response.run);
     bool has_end =
@@ -274,7 +320,7 @@ static void doubt_run(enum verdict judged, const struct judgement *watched,
         rule_doubt(outcome, "the build that it needs ran too long");
     else if (watched->verdict == VERDICT_MLE)
         rule_doubt(outcome, "the build that it needs ran out of memory");
-    else if (has_end && !report_is_whole(report))
+    else if (has_end && !was_watched(problem, report))
         rule_hold(outcome, "the build that it needs ended without its report");
     else if (judged == VERDICT_AC && watched->verdict != VERDICT_AC)
         rule_doubt(outcome, "the build that it needs fails a case that the judged one passes");
@@ -294,8 +340,14 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     if (!build.built)
         return true;
     const struct solution plain = result_solution(result);
-    const struct solution solution = sanitized_solution(&plain, &build.executable);
-    for (size_t i = 0; i < result->suite->problem->case_count && !outcome->breaches.count; i++) {
+    const struct problem *problem = result->suite->problem;
+    bool is_for_races = options->purpose == BUILD_RACES;
+    const struct solution solution =
+        (is_for_races ? racing_solution : sanitized_solution)(&plain, &build.executable);
+    // Which accesses meet depends on the schedule.
+    size_t runs = problem->case_count * (is_for_races ? problem->repeat : 1);
+    for (size_t run = 0; run < runs && !outcome->breaches.count; run++) {
+        size_t i = run % problem->case_count;
         if (!case_ended_by_itself(&result->cases[i]))
             continue;
         AUTO_JUDGEMENT struct judgement judgement = {0};
@@ -303,8 +355,8 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
             return false;
         if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
-        outcome->case_name = result->suite->problem->cases[i].name;
-        doubt_run(result->cases[i].verdict, &judgement, outcome);
+        outcome->case_name = problem->cases[i].name;
+        doubt_run(problem, result->cases[i].verdict, &judgement, outcome);
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE)
             break;
@@ -346,6 +398,10 @@ static bool check_rule(struct rule_check *check, const struct course_rule *rule,
     case RULE_NO_MEMORY_ERRORS:
         options.purpose = BUILD_RECOVERING;
         ran = check_runs(check, &options, find_memory_error, outcome, error);
+        break;
+    case RULE_NO_RACES:
+        options.purpose = BUILD_RACES;
+        ran = check_runs(check, &options, find_race, outcome, error);
         break;
     case RULE_NO_WARNINGS:
         ran = inspect_warnings(check->source, &options, &outcome->breaches, &outcome->marks,

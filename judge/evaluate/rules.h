@@ -25,6 +25,8 @@ void rule_doubt(struct rule_outcome *outcome, const char *clause);
 void rule_hold(struct rule_outcome *outcome, const char *clause);
 // Only such a case is run again for a rule.
 bool case_ended_by_itself(const struct case_result *result);
+// The same solution with a build of BUILD_RACES, and room for ThreadSanitizer.
+struct solution racing_solution(const struct solution *plain, const struct program *watched);
 // Takes the points off, or says why the rule could not be checked.
 void rule_record(const struct course_rule *rule, const struct rule_outcome *outcome,
                  struct result *result, struct deductions *deductions);

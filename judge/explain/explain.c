@@ -11,6 +11,10 @@ enum {
     HANG_LIMIT_MS = 250,
 };
 
+#define VARYING_HINT \
+    "The program does not do the same each time on this input. Look for what depends on the " \
+    "order in which threads or processes run, on the clock, or on random numbers."
+
 struct explain_job {
     struct explain_context *context;
     const struct problem *problem;
@@ -19,6 +23,8 @@ struct explain_job {
     const struct testcase *failed_case;
     enum verdict verdict;    // of that case
     bool sanitizer_objected; // to that case, under --sanitize
+    bool may_vary;           // from run to run, so that no trial of a change proves anything
+    bool is_unsteady;        // it was seen to
     int jobs;
     struct solution student;
     struct compilation sanitized;
@@ -111,6 +117,25 @@ static void describe_failure(const struct explain_job *job) {
     explanation->difference = difference_of(&failure->judgement.ruling);
 }
 
+// A smaller input that fails only now and then would mislead whoever tries it.
+static bool shrink_steadily(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    AUTO_FAILURE struct failure judged = {0};
+    failure_move(&judged, &explanation->failure);
+    struct failure *failure = &explanation->failure;
+    bool is_steady = false;
+    bool ran = failure_set_case(failure, job->problem, job->failed_case, error) &&
+               judge_case(&job->student, job->failed_case, NULL, &failure->judgement, error) &&
+               (failure->judgement.verdict != job->verdict ||
+                (shrink(job, error) && fails_steadily(&job->student, failure, &is_steady, error)));
+    if (!ran || !is_steady) {
+        failure_move(failure, &judged);
+        path_free(&explanation->path);
+        explanation->is_stand_in = false;
+    }
+    return ran;
+}
+
 static bool find_counterexample(struct explain_job *job, struct error *error) {
     if (!adopt_failure(job, error))
         return false;
@@ -146,7 +171,7 @@ static bool build_sanitized(struct explain_job *job, struct error *error) {
 }
 
 static bool build_traced(struct explain_job *job, struct error *error) {
-    return !job->subject.result || trace_build(&job->subject, error);
+    return !job->subject.result || job->may_vary || trace_build(&job->subject, error);
 }
 
 static bool is_to_blame(const struct fault *fault, enum verdict verdict) {
@@ -193,9 +218,9 @@ static bool examine(struct explain_job *job, struct error *error) {
     subject->failing_case = failure_is_empty(failure) ? job->failed_case : &failure->testcase;
     subject->failure = failed_judgement(job);
     subject->form = explanation->form;
-    if (!job->sanitizer_objected)
+    if (!job->sanitizer_objected && !job->may_vary)
         return find_causes(subject, &explanation->fault, &explanation->findings, error);
-    // The plain build did not fail in this way, so there is nothing for a repair to cure.
+    // The plain build did not fail in this way, or may not again, so a repair would prove nothing.
     find_suspicions(subject, &explanation->findings);
     conclude_findings(subject, &explanation->fault, &explanation->findings);
     return true;
@@ -240,7 +265,8 @@ static void choose_hint(const struct explain_job *job) {
         explanation->hint = cause->message;
     }
     // An unreadable answer to a declared problem says nothing of the algorithm.
-    if (cause || (explanation->hint && judgement->response.answered))
+    if (cause || job->is_unsteady || explanation->fault.site_count ||
+        (explanation->hint && judgement->response.answered))
         return;
     struct difference_words form = hint_at_form(job->result, explanation);
     const struct finding *first = explanation->findings.items;
@@ -265,7 +291,7 @@ static bool look_for_edit(struct explain_job *job, struct error *error) {
                     explanation->form == FORM_DIFFERS_ONLY ||
                     (explanation->fault.kind && !explanation->fault.is_incidental) ||
                     (explanation->growth.summary && explanation->growth.kind != GROWTH_HANGS);
-    if (is_known || !job->subject.result || job->sanitizer_objected ||
+    if (is_known || !job->subject.result || job->sanitizer_objected || job->may_vary ||
         !job->source->language->builds_quickly)
         return true;
     return find_edits(job->context, &job->subject, &explanation->findings, error);
@@ -346,7 +372,58 @@ static void run_parts(struct explain_job *job, struct parts parts) {
     }
 }
 
-static void explain_verdict(struct explain_job *job) {
+static bool ended_in_deadlock(const struct explain_job *job) {
+    return failed_judgement(job)->response.run.outcome.ending == ENDED_DEADLOCK;
+}
+
+static bool blame_threads(struct explain_job *job, struct error *error) {
+    struct fault *fault = &job->explanation->fault;
+    if (!job->subject.result)
+        return true;
+    if (ended_in_deadlock(job) && !find_waits(&job->subject, job->failed_case, fault, error))
+        return false;
+    return fault->kind || find_race(&job->subject, &job->student, job->failed_case, fault, error);
+}
+
+// The case is shown as it failed, and is made smaller only if it always fails so.
+static bool show_varying_case(struct explain_job *job, struct error *error) {
+    struct explanation *explanation = job->explanation;
+    bool is_settled = explanation->fault.kind || job->is_unsteady || ended_in_deadlock(job);
+    bool is_steady = true;
+    if (!adopt_failure(job, error) ||
+        (!is_settled && !fails_steadily(&job->student, &explanation->failure, &is_steady, error)))
+        return false;
+    job->is_unsteady |= !is_steady;
+    is_settled |= !is_steady;
+    bool ran = is_settled || !problem_makes_cases(job->problem) || shrink_steadily(job, error);
+    describe_failure(job);
+    return ran && (is_settled ||
+                   (measure_form(job->result, explanation, error) && name_mistake(job, error)));
+}
+
+// False if the failure is left to be explained as any program's is.
+static bool explain_varying(struct explain_job *job) {
+    struct explanation *explanation = job->explanation;
+    bool is_wrong = job->verdict == VERDICT_WA || job->verdict == VERDICT_RTE;
+    if (!job->may_vary || job->sanitizer_objected)
+        return false;
+    if (is_wrong || job->verdict == VERDICT_TLE)
+        run_parts(job, (struct parts){.list = {blame_threads}});
+    bool is_blamed = explanation->fault.kind;
+    if (!is_wrong && !is_blamed && !job->is_unsteady && !ended_in_deadlock(job))
+        return false;
+    bool seeks_fault = is_wrong && !is_blamed;
+    run_parts(job, (struct parts){.list = {show_varying_case, seeks_fault ? build_sanitized : NULL}});
+    if (seeks_fault)
+        run_parts(job, (struct parts){.list = {find_fault}});
+    if (job->is_unsteady && !explanation->fault.kind) {
+        explanation->mistake = "varying-result";
+        explanation->hint = VARYING_HINT;
+    }
+    return true;
+}
+
+static void explain_by_verdict(struct explain_job *job) {
     struct explanation *explanation = job->explanation;
     if (job->verdict == VERDICT_WA || job->verdict == VERDICT_RTE) {
         run_parts(job, (struct parts){.list = {find_counterexample, name_mistake, build_sanitized,
@@ -361,6 +438,12 @@ static void explain_verdict(struct explain_job *job) {
             explanation->fault =
                 fault_of_traceback(job->source, &failed_judgement(job)->response.run);
     }
+}
+
+static void explain_verdict(struct explain_job *job) {
+    struct explanation *explanation = job->explanation;
+    if (!explain_varying(job))
+        explain_by_verdict(job);
     run_parts(job, (struct parts){.list = {examine}});
     run_parts(job, (struct parts){.list = {recover_output}});
     run_parts(job, (struct parts){.list = {look_for_edit}});
@@ -383,6 +466,8 @@ void explain(struct explain_context *context, const struct source *source, struc
                               .failed_case = &result->suite->cases[result->first_failure],
                               .verdict = failed->verdict,
                               .sanitizer_objected = failed->sanitizer_objected,
+                              .may_vary = result_may_vary(result),
+                              .is_unsteady = failed->failed_run > 1,
                               .jobs = MAX(jobs, 1),
                               .student = impatient_student(result),
                               .explanation = explanation};

@@ -231,6 +231,20 @@ bool differential_is_over(const struct differential *test);
 bool find_edits(struct explain_context *context, const struct subject *subject,
                 struct findings *findings, struct error *error);
 
+// threads.c: Failures that depend on how threads and processes are scheduled. There, a change that
+// seems to cure a failure may only have been lucky, so no cause is looked for by trial.
+
+// Whether the problem expects programs that can do something else on the same input.
+bool result_may_vary(const struct result *result);
+// Whether several more runs all fail as that one did.
+bool fails_steadily(const struct solution *solution, const struct failure *failure, bool *is_steady,
+                    struct error *error);
+// Each runs another build on the case, and leaves `fault` alone if that shows nothing.
+bool find_race(const struct subject *subject, const struct solution *student,
+               const struct testcase *testcase, struct fault *fault, struct error *error);
+bool find_waits(const struct subject *subject, const struct testcase *testcase, struct fault *fault,
+                struct error *error);
+
 // review.c: Looks for faults behind the points that a submission earned. No grade moves.
 
 // Adds to the result's `remarks` and `review`. It always asks whether the result depends on memory

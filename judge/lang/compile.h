@@ -35,6 +35,8 @@ enum build_purpose {
     BUILD_RECURSION,
     BUILD_WARNINGS,
     BUILD_LEAKS,
+    BUILD_RACES,
+    BUILD_WAITS,
     BUILD_MUTANTS, // see mutants/mutants.h
     BUILD_PROBED,  // see mutants/probes.h
 };

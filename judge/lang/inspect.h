@@ -86,6 +86,42 @@ bool inspect_leaks(const struct program *program, const struct source *source,
                    const struct build_recipe *recipe, const char *report, const char *word,
                    struct strings *places, bool *are_all_placed, struct error *error);
 
+// Starts as {0}, which is no race.
+struct race {
+    char *memory; // such as "`total`"
+    // A place is nowhere if no line of the student's leads to it. Such an access comes last.
+    struct access {
+        struct place place;
+        bool writes;
+    } accesses[2];
+};
+#define AUTO_RACE AUTO(race_free)
+
+// The first race in the report of a program that was built with BUILD_RACES.
+bool inspect_race(const struct program *program, const struct source *source, const char *report,
+                  struct race *race, struct error *error);
+void race_free(struct race *race);
+// Whether the code has a fence, a futex or assembly. ThreadSanitizer does not see the order that
+// those give, so a race that it reports may be none.
+bool orders_threads_unseen(const struct source *source, const struct build_recipe *recipe);
+
+// Starts as {0}.
+struct waits {
+    struct wait {
+        struct place place;
+        const char *call; // from a fixed table; or NULL
+        size_t threads;
+    } * items; // in the order of their lines
+    size_t count;
+    size_t elsewhere; // the threads that are in no line of the student's
+};
+#define AUTO_WAITS AUTO(waits_free)
+
+// Where the threads wait, by the report of a program that was built with BUILD_WAITS.
+bool inspect_waits(const struct program *program, const struct source *source, const char *report,
+                   struct waits *waits, struct error *error);
+void waits_free(struct waits *waits);
+
 // Starts as {0}.
 struct style_facts {
     struct strings changes; // a clause for each file that would change

@@ -9,7 +9,7 @@
 
 static const char *const *const rule_names =
     WORDS("no-calls", "only-calls", "must-call", "recursive", "no-leaks", "no-memory-errors",
-          "no-unset-reads", "no-warnings", "style");
+          "no-unset-reads", "no-races", "no-warnings", "style");
 
 const char *rule_name(enum rule_kind kind) {
     return rule_names[kind];
@@ -118,6 +118,26 @@ bool read_rule_files(const struct node *root, const char *folder, struct rules *
         digest_string(&digest, key->hex);
         digest_bytes(&digest, config->data, config->length);
         *key = digest_end(&digest);
+    }
+    return true;
+}
+
+const char *races_refusal(const struct build_recipe *recipe) {
+    if (!recipe->may.threads)
+        return "needs threads; add \"threads\" to \"allow\", or remove the rule";
+    if (strings_contain(&recipe->flags, "-fopenmp") || strings_contain(&recipe->libraries, "gomp"))
+        return "cannot be checked with OpenMP, since ThreadSanitizer does not see its barriers and "
+               "would report races that are none; use \"repeat\" instead";
+    return NULL;
+}
+
+bool check_rules_fit(const struct node *root, const struct rules *rules,
+                     const struct build_recipe *recipe, struct error *error) {
+    const struct node list = node_member(root, "rules");
+    for (size_t i = 0; i < rules->count; i++) {
+        const struct node item = node_item(&list, i);
+        if (rules->items[i].kind == RULE_NO_RACES && races_refusal(recipe))
+            return node_fail(&item, error, "no-races %s", races_refusal(recipe));
     }
     return true;
 }

@@ -4,6 +4,7 @@
 
 #include "base/digest.h"
 #include "lang/language.h"
+#include "lang/recipe.h"
 #include "problem/schema.h"
 
 enum rule_kind {
@@ -14,6 +15,7 @@ enum rule_kind {
     RULE_NO_LEAKS,
     RULE_NO_MEMORY_ERRORS,
     RULE_NO_UNSET_READS,
+    RULE_NO_RACES,
     RULE_NO_WARNINGS,
     RULE_STYLE,
 };
@@ -52,6 +54,11 @@ bool read_rules(const struct node *root, const bool takes[LANGUAGE_COUNT], struc
 // Reads the files that those rules name, which start at `folder`, and adds them to the key.
 bool read_rule_files(const struct node *root, const char *folder, struct rules *rules,
                      struct hash *key, struct error *error);
+// Why races cannot be looked for in such a build; NULL if they can.
+const char *races_refusal(const struct build_recipe *recipe);
+// For a recipe that is complete.
+bool check_rules_fit(const struct node *root, const struct rules *rules,
+                     const struct build_recipe *recipe, struct error *error);
 void rules_free(struct rules *rules);
 void deductions_free(struct deductions *deductions);
 // As problem.json and the report spell it.

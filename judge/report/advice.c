@@ -31,6 +31,11 @@ static void add_fault(json_t *advice, bool is_cause, const json_t *fault) {
     AUTO_FREE char *text =
         xformat("%s: %s", member_string(fault, "kind"), member_string(fault, "detail"));
     add_remark(advice, is_cause, text, fault);
+    const json_t *sites = json_object_get(fault, "sites");
+    for (size_t i = 0; i < json_array_size(sites); i++) {
+        const json_t *site = json_array_get(sites, i);
+        add_remark(advice, is_cause, member_string(site, "what"), site);
+    }
 }
 
 static bool has_finding_at(const json_t *findings, const json_t *fault) {
@@ -81,6 +86,7 @@ char *headline_of(const json_t *report) {
     const char *colon = strstr(message, ": ");
     if (!is_shrunk || !colon || verdict_in(report) != VERDICT_WA)
         return xstrdup(message);
-    return xformat("%.*s: wrong answer%s%s", (int)(colon - message), message, *held ? ". " : "",
-                   held);
+    const char *run_end = starts_with(colon, ": on run ") ? strstr(colon, ", ") : NULL;
+    return xformat("%.*s wrong answer%s%s", (int)((run_end ?: colon) + 1 - message), message,
+                   *held ? ". " : "", held);
 }

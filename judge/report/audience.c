@@ -113,7 +113,7 @@ static json_t *fault_without_case(const json_t *fault) {
     // A line that the file does not have is a number of the program's choice.
     if (json_object_get(fault, "source"))
         copy_keys(fault, WORDS("file", "line", "source"), copy);
-    return copy_keys(fault, WORDS("is_incidental"), copy);
+    return copy_keys(fault, WORDS("sites", "is_incidental"), copy);
 }
 
 static json_t *explanation_for(const struct report_reader *reading) {
@@ -140,7 +140,7 @@ static json_t *deductions_for(const struct report_reader *reading) {
     for (size_t i = 0; i < json_array_size(deductions); i++) {
         const json_t *deduction = json_array_get(deductions, i);
         bool is_from_run = is_one_of(member_string(deduction, "rule"),
-                                     WORDS("no-leaks", "no-memory-errors", "no-unset-reads"));
+                                     WORDS("no-leaks", "no-memory-errors", "no-unset-reads", "no-races"));
         bool is_hidden =
             is_from_run && show_of(reading, member_string(deduction, "case")) == SHOW_VERDICTS;
         put(json_array_get(list, i), "message",

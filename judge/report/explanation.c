@@ -154,6 +154,18 @@ static void put_place(json_t *json, const struct explanation *explanation, const
     }
 }
 
+static json_t *sites_to_json(const struct explanation *explanation) {
+    const struct fault *fault = &explanation->fault;
+    json_t *list = fault->site_count ? json_array() : NULL;
+    for (size_t i = 0; i < fault->site_count; i++) {
+        const struct fault_site *site = &fault->sites[i];
+        json_t *json = json_pack("{ss}", "what", site->what);
+        put_place(json, explanation, site->place.file, site->place.line, site->source);
+        json_array_append_new(list, json);
+    }
+    return list;
+}
+
 static json_t *fault_to_json(const struct explanation *explanation) {
     const struct fault *fault = &explanation->fault;
     if (!fault->kind)
@@ -161,6 +173,7 @@ static json_t *fault_to_json(const struct explanation *explanation) {
     json_t *json = json_pack("{so}", "kind", string_to_json(fault->name));
     put_place(json, explanation, fault->place.file, fault->place.line, explanation->fault_source);
     put(json, "detail", string_to_json(fault->detail));
+    put(json, "sites", sites_to_json(explanation));
     put(json, "is_incidental", fault->is_incidental ? json_true() : NULL);
     return json;
 }

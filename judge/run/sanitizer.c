@@ -73,6 +73,10 @@ static const struct kind_facts {
                             "the answer changes with the build, so it probably reads memory that "
                             "was never set",
                             IN_MEMORY},
+    [FAULT_DATA_RACE] = {"data-race", "two threads use the same memory in no set order",
+                         NOT_IN_MEMORY},
+    [FAULT_DEADLOCK] = {"deadlock", "every thread waits for another, so none can go on",
+                        NOT_IN_MEMORY},
     [FAULT_EXCEPTION] = {"error", "an exception that was not caught", NOT_IN_MEMORY},
 };
 
@@ -132,7 +136,7 @@ char *report_of(const struct run *run) {
 }
 
 bool report_is_whole(const char *report) {
-    return strstr(report, "\n" WIRE_REPORT_END "\n");
+    return strstr(report, "\n" WIRE_REPORT_END "\n") && !strstr(report, "\n" WIRE_REPORT_CUT "\n");
 }
 
 struct blob records_after_report(struct blob records) {
@@ -296,5 +300,11 @@ void fault_free(struct fault *fault) {
     free(fault->place.file);
     free(fault->location);
     strings_free(&fault->frames);
+    for (size_t i = 0; i < fault->site_count; i++) {
+        free(fault->sites[i].place.file);
+        free(fault->sites[i].source);
+        free(fault->sites[i].what);
+    }
+    free(fault->sites);
     *fault = (struct fault){0};
 }

@@ -53,7 +53,16 @@ enum fault_kind {
     FAULT_OTHER_MEMORY,
 
     FAULT_UNSET_MEMORY,
+    FAULT_DATA_RACE,
+    FAULT_DEADLOCK,
     FAULT_EXCEPTION, // in Python
+};
+
+// One of the lines of a fault that lies between threads.
+struct fault_site {
+    struct place place;
+    char *source; // the text of that line
+    char *what;   // a thread does there, in the judge's own words
 };
 
 // Starts as {0}, which is no fault.
@@ -70,6 +79,9 @@ struct fault {
     // The report says where in one of two ways.
     char *location;        // as "FILE:LINE"
     struct strings frames; // as code addresses, innermost first
+    // A fault between threads has these, and no `place`.
+    struct fault_site *sites;
+    size_t site_count;
 };
 #define AUTO_FAULT AUTO(fault_free)
 

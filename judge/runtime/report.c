@@ -14,12 +14,16 @@
 
 #pragma weak __judge_report_leaks
 
-// It is mapped, so the program may close or reuse the descriptor. NULL if that failed.
+#define CUT_LINE "\n" WIRE_REPORT_CUT "\n"
+
+// It is mapped, so the program may close or reuse the descriptor, and all the threads and processes
+// of a run add to one text. NULL if that failed.
 static struct record {
     struct wire_answer header;
-    char text[WIRE_REPORT_BYTES];
+    char text[WIRE_REPORT_BYTES - sizeof(uint64_t)];
+    uint64_t used; // its last byte is always 0
 } * record;
-static bool is_incomplete;
+static pid_t owner;
 
 static void map_record(void) {
     if (pwrite(WIRE_ANSWERS, "", 1, sizeof *record - 1) != 1)
@@ -32,14 +36,23 @@ static void map_record(void) {
 }
 
 void __judge_report(const char *text) {
-    static size_t used;
-    size_t length = strlen(text);
-    if (!record || length >= WIRE_REPORT_BYTES - used) {
-        is_incomplete = true;
+    const size_t room = sizeof record->text - sizeof CUT_LINE, length = strlen(text);
+    if (!record)
         return;
-    }
-    memcpy(record->text + used, text, length);
-    used += length;
+    uint64_t start = __atomic_fetch_add(&record->used, length, __ATOMIC_RELAXED);
+    if (start + length <= room)
+        memcpy(record->text + start, text, length);
+    else if (start <= room)
+        memcpy(record->text + start, CUT_LINE, sizeof CUT_LINE);
+}
+
+void __judge_report_frames(const char *word, void *const frames[]) {
+    char line[64 + WIRE_MAX_FRAMES * sizeof " 0x0123456789abcdef"];
+    size_t length = snprintf(line, sizeof line, "%s", word);
+    for (int i = 0; i < WIRE_MAX_FRAMES && frames[i]; i++)
+        length += snprintf(line + length, sizeof line - length, " %p", frames[i]);
+    snprintf(line + length, sizeof line - length, "\n");
+    __judge_report(line);
 }
 
 void __judge_report_address(const char *word, const void *address) {
@@ -48,16 +61,15 @@ void __judge_report_address(const char *word, const void *address) {
     __judge_report(line);
 }
 
-// It runs after the student's own destructors.
+// It runs after the student's own destructors. A child of fork holds copies of blocks that its
+// parent is to free, and its end is not the program's.
 __attribute__((destructor(101))) static void end_report(void) {
     static bool has_ended;
-    if (has_ended)
+    if (getpid() != owner || __atomic_exchange_n(&has_ended, true, __ATOMIC_RELAXED))
         return;
-    has_ended = true;
     if (__judge_report_leaks)
         __judge_report_leaks();
-    if (!is_incomplete)
-        __judge_report("\n" WIRE_REPORT_END "\n");
+    __judge_report("\n" WIRE_REPORT_END "\n");
 }
 
 __attribute__((constructor(101))) static void end_report_at_quick_exit(void) {
@@ -74,7 +86,7 @@ __attribute__((constructor(101))) static void end_report_at_quick_exit(void) {
 ENDS_REPORT(_exit)
 ENDS_REPORT(_Exit)
 
-#ifdef JUDGE_SANITIZED
+#if defined JUDGE_SANITIZED && !defined JUDGE_RACES
 void __asan_set_error_report_callback(void (*callback)(const char *report));
 void __ubsan_get_current_report_data(const char **kind, const char **message, const char **file,
                                      unsigned *line, unsigned *column, char **address);
@@ -101,8 +113,9 @@ void on_assertion(const char *file, int line, const char *function, const char *
 
 // It runs before any constructor.
 static void start_report(void) {
+    owner = getpid();
     map_record();
-#ifdef JUDGE_SANITIZED
+#if defined JUDGE_SANITIZED && !defined JUDGE_RACES
     __asan_set_error_report_callback(__judge_report);
 #endif
 }

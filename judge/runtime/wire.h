@@ -36,6 +36,10 @@
 #define WIRE_TERMINAL_VARIABLE "JUDGE_TERMINAL"
 // With this, a traced build keeps the notes of observe.h in a report, in the place of text.
 #define WIRE_STEPS_VARIABLE "JUDGE_STEPS"
+// With this, a build that shows a deadlock pauses so many times after it has taken a lock.
+#define WIRE_PAUSES_VARIABLE "JUDGE_PAUSES"
+// The sandbox's DEADLOCK_SIGNAL.
+#define WIRE_DEADLOCK_SIGNAL 63
 // The most that one answer may take, and the most items that any one count may state.
 #define WIRE_MAX_ANSWER_BYTES (64 * 1024 * 1024)
 #define WIRE_MAX_COUNT 16000000
@@ -53,6 +57,8 @@
 
 #define WIRE_REPORT_BYTES (128 * 1024)
 #define WIRE_REPORT_END "the report is whole"
+// Something did not fit, so it is not whole even if one of its processes says so.
+#define WIRE_REPORT_CUT "the report is cut"
 // It stands between UBSan's "FILE:LINE" and its sentence.
 #define WIRE_UNDEFINED ": undefined: "
 // An address follows each: of a call whose block was never freed, of one whose file was never
@@ -61,6 +67,20 @@
 #define WIRE_UNCLOSED "unclosed "
 #define WIRE_ENTERED "entered "
 #define WIRE_RECURSED "recursed "
+// Up to WIRE_MAX_FRAMES addresses follow each, innermost first: of the calls in which a thread of
+// a deadlock waits, of those that allocated the block of a race, and of one of a race's two
+// accesses, which has WIRE_WRITES first if it does.
+#define WIRE_MAX_FRAMES 32
+#define WIRE_WAITS "waits in"
+#define WIRE_RACE_BLOCK "block from"
+#define WIRE_ACCESS "access"
+#define WIRE_WRITES " writes"
+// The race is on a stack.
+#define WIRE_RACE_LOCAL "local variable"
+// It is the last line of a race, and the address of the memory follows.
+#define WIRE_RACE "race on "
+// A process has started in which races would be seen.
+#define WIRE_WATCHING "watching"
 // The call that the build waited for was made.
 #define WIRE_TRIPPED "tripped"
 // launch.py puts this after the last record if a recursion reached Python's limit, or soon would.

@@ -325,25 +325,29 @@ static bool native_load(const char *folder, const struct compile_options *option
     return fail(error, ERROR_HOST, "the cache changed while it was being read");
 }
 
-bool native_symbolize(const struct program *program, const struct strings *addresses,
-                      struct strings *lines, struct error *error) {
+bool native_examine(const struct program *program, const struct strings *command, size_t limit,
+                    struct buffer *printed, struct error *error) {
     AUTO_SCRATCH struct scratch *folder = scratch_make(NULL, error);
     if (!folder)
         return false;
     AUTO_FREE char *path = path_join(folder->path, PROGRAM_FILE);
-    if (!save_program(program->file, path, error))
-        return false;
+    // Confined like the compiler: it parses a file that the student shaped.
+    const struct job job = toolchain_job(program->toolchain, command, folder->path, NULL);
+    struct outcome outcome;
+    return save_program(program->file, path, error) &&
+           tool_capture(job, limit, printed, &outcome, error);
+}
+
+bool native_symbolize(const struct program *program, const struct strings *addresses,
+                      struct strings *lines, struct error *error) {
     AUTO_STRINGS struct strings command = {0};
     strings_add_all(&command, &program->toolchain->commands[COMMAND_ADDR2LINE]);
     strings_add_words(&command,
                       WORDS("--addresses", "--functions", "--inlines", "-e", PROGRAM_FILE));
     strings_add_all(&command, addresses);
-    // Confined like the compiler: it parses a file that the student shaped.
-    const struct job job = toolchain_job(program->toolchain, &command, folder->path, NULL);
     AUTO_BUFFER struct buffer printed = {0};
     buffer_add(&printed, "\n");
-    struct outcome outcome;
-    if (!tool_capture(job, MIB, &printed, &outcome, error))
+    if (!native_examine(program, &command, MIB, &printed, error))
         return false;
     // Each address is printed on a line of its own, before its places.
     const char *at = strstr(printed.data, "\n0x");

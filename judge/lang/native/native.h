@@ -145,6 +145,9 @@ char *cpp_qualified_type_name(const struct type *type);
 // Takes over the file.
 struct program native_program(const struct toolchain *toolchain, const struct build_recipe *recipe,
                               int file, enum form form);
+// Runs one of the toolchain's commands beside a copy of the program, which is named PROGRAM_FILE.
+bool native_examine(const struct program *program, const struct strings *command, size_t limit,
+                    struct buffer *printed, struct error *error);
 // Adds one text for each address: a line with the address, and then a line each for the symbol and
 // the place of the functions that it belongs to, innermost first.
 bool native_symbolize(const struct program *program, const struct strings *addresses,

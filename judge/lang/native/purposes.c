@@ -14,12 +14,14 @@
 #define WATCHED_LINK "-Wl,--wrap=_exit,--wrap=_Exit"
 #define WRAPPED_START "-Wl,--wrap=__libc_start_main"
 #define WRAPPED_HEAP "-Wl,--wrap=free,--wrap=realloc"
+#define WRAPPED_LOCKS "-Wl,--wrap=pthread_mutex_lock,--wrap=mtx_lock,--wrap=sem_wait,--wrap=pthread_sigmask"
 // unset.c runs before the C library has a canary to check, and the driver fills every register.
 #define STATIC_START                                                                               \
     "-xc", "unset.c", "-fno-stack-protector", "-fomit-frame-pointer", WRAPPED_START, "-static",    \
         ("-l:" START_FILE)
 // Checking what the sanitizers' own libraries need would take half of the link's time.
-#define SANITIZED_LINK SANITIZERS, WATCHED_LINK, "-no-pie", "-Wl,--allow-shlib-undefined"
+#define SHARED_LINK WATCHED_LINK, "-no-pie", "-Wl,--allow-shlib-undefined"
+#define SANITIZED_LINK SANITIZERS, SHARED_LINK
 // Optimisation erases calls and tail recursion, and <ctype.h> would turn calls into look-ups.
 #define EVERY_CALL "-O0", "-fno-builtin", "-D__NO_CTYPE"
 #define HOOKED_BUT "-finstrument-functions-exclude-file-list=" PROVIDED_FOLDER ",__unit."
@@ -71,6 +73,14 @@ const struct purpose purposes[] = {
     [BUILD_LEAKS] = {.flags = WORDS(DEBUGGABLE, "-fno-builtin"),
                      .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "leaks.c", STATIC_START),
                      .link_flags = WORDS(STATIC_LINK, WATCHED_LINK, WRAPPED_HEAP)},
+    [BUILD_RACES] = {.flags = WORDS("-fsanitize=thread", DEBUGGABLE),
+                     .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "races.c", "-DJUDGE_SANITIZED",
+                                            "-DJUDGE_RACES"),
+                     .link_flags = WORDS("-fsanitize=thread", SHARED_LINK),
+                     .is_sanitized = true},
+    [BUILD_WAITS] = {.flags = WORDS(DEBUGGABLE),
+                     .runtime_flags = WORDS(WATCHED_RUNTIME, "-xc", "waits.c", STATIC_START),
+                     .link_flags = WORDS(STATIC_LINK, WATCHED_LINK, WRAPPED_LOCKS)},
     // Each error names a mutant to leave out, so all of them are wanted.
     [BUILD_MUTANTS] = {.flags = WORDS("-O0", "-w", "-fmax-errors=0"),
                        .runtime_flags = WORDS(PRELINKED),

@@ -16,6 +16,8 @@ EMBED(runtime_wire, "judge/runtime/wire.h");
 EMBED(runtime_leniency, "judge/runtime/leniency.h");
 EMBED(runtime_leaks, "judge/runtime/leaks.c");
 EMBED(runtime_calls, "judge/runtime/calls.c");
+EMBED(runtime_races, "judge/runtime/races.c");
+EMBED(runtime_waits, "judge/runtime/waits.c");
 EMBED(runtime_report, "judge/runtime/report.c");
 EMBED(runtime_report_header, "judge/runtime/report.h");
 EMBED(runtime_shared, "judge/runtime/shared.c");
@@ -46,6 +48,8 @@ static bool build_runtime(const struct toolchain_plan *plan, struct error *error
         {.name = "driver.c", .text = runtime_driver},
         {.name = "leaks.c", .text = runtime_leaks},
         {.name = "calls.c", .text = runtime_calls},
+        {.name = "races.c", .text = runtime_races},
+        {.name = "waits.c", .text = runtime_waits},
         {.name = "report.c", .text = runtime_report},
         {.name = "report.h", .text = runtime_report_header},
         {.name = "shared.c", .text = runtime_shared},

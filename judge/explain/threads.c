@@ -1,0 +1,158 @@
+#include "explain/explain.h"
+
+#include <math.h>
+
+#include "evaluate/rules.h"
+#include "lang/inspect.h"
+#include "runtime/wire.h"
+
+enum {
+    STEADY_RUNS = 8,
+    RACE_RUNS = 3,
+    DEADLOCK_RUNS = 12,
+    PAUSES = 100,
+    RUNS_MS = 3000,
+};
+
+bool result_may_vary(const struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    return problem->build.may.threads || needs_tree(problem->build.may) || problem->repeat > 1;
+}
+
+bool fails_steadily(const struct solution *solution, const struct failure *failure, bool *is_steady,
+                    struct error *error) {
+    struct budget budget = {.runs = INFINITY, .overtime_ms = RUNS_MS};
+    struct behaviour first, again;
+    if (!behaviour_of(solution->problem, &failure->judgement, &first, error))
+        return false;
+    *is_steady = true;
+    for (int run = 0; *is_steady && run < STEADY_RUNS && !budget_is_spent(&budget); run++) {
+        AUTO_JUDGEMENT struct judgement judgement = {0};
+        if (!judge_case(solution, &failure->testcase, NULL, &judgement, error) ||
+            !behaviour_of(solution->problem, &judgement, &again, error))
+            return false;
+        budget_spend(&budget, budget_cost(solution->program, &judgement.response.run.outcome, 0));
+        *is_steady = behaviour_equal(first, again);
+    }
+    return true;
+}
+
+static bool may_start_threads(const struct source *source) {
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const char *text = buffer_string(&source_file(source, i)->text);
+        if (strstr(text, "thread") || strstr(text, "thrd_") || strstr(text, "async"))
+            return true;
+    }
+    return false;
+}
+
+// A host that cannot make the build has only the less to say.
+static bool build_quietly(const struct subject *subject, enum build_purpose purpose,
+                          struct compilation *build) {
+    struct error unused;
+    return !subject->solution.problem->build.make_target &&
+           subject_build(subject, purpose, &(struct patch){0}, NULL, build, &unused) &&
+           build->built;
+}
+
+// Takes `what`.
+static void add_site(struct fault *fault, const struct source *source, const struct place *place,
+                     char *what) {
+    struct fault_site *site = PUSH(fault->sites, fault->site_count);
+    *site = (struct fault_site){.place = {xstrdup(place->file), place->line},
+                                .source = source_line_in(source, place->file, place->line)};
+    site->what = what;
+}
+
+static struct fault fault_of_race(const struct race *race, const struct source *source) {
+    AUTO_FREE char *detail =
+        xformat("two threads use %s with no lock or join between them, and one of them writes, so "
+                "the result is left to chance",
+                race->memory);
+    struct fault fault = fault_make(FAULT_DATA_RACE, detail);
+    for (size_t i = 0; i < COUNT(race->accesses); i++) {
+        const struct access *access = &race->accesses[i];
+        if (access->place.file)
+            add_site(&fault, source, &access->place,
+                     xformat("%s thread %s here", i ? "another" : "one",
+                             access->writes ? "writes" : "reads"));
+    }
+    return fault;
+}
+
+bool find_race(const struct subject *subject, const struct solution *student,
+               const struct testcase *testcase, struct fault *fault, struct error *error) {
+    const struct source *source = subject->code.source;
+    const struct build_recipe *recipe = &student->problem->build;
+    AUTO_COMPILATION struct compilation build = {0};
+    if (races_refusal(recipe) || orders_threads_unseen(source, recipe) ||
+        !(may_start_threads(source) ||
+          may_start_threads(recipe_provided(recipe, source->language))) ||
+        !build_quietly(subject, BUILD_RACES, &build))
+        return true;
+    const struct solution solution = racing_solution(student, &build.executable);
+    struct budget budget = {.runs = INFINITY, .overtime_ms = RUNS_MS};
+    AUTO_RACE struct race race = {0};
+    for (int run = 0; run < RACE_RUNS && !race.memory && !budget_is_spent(&budget); run++) {
+        AUTO_RESPONSE struct response response = {0};
+        if (!solution_run(&solution, testcase, NULL, &response, error))
+            return false;
+        budget_spend(&budget, budget_cost(solution.program, &response.run.outcome, 0));
+        AUTO_FREE char *report = report_of(&response.run);
+        if (!inspect_race(solution.program, source, report, &race, error))
+            return false;
+    }
+    if (race.accesses[0].place.file)
+        *fault = fault_of_race(&race, source);
+    return true;
+}
+
+static char *count_threads(size_t count) {
+    return count == 1 ? xstrdup("a thread waits") : xformat("%zu threads wait", count);
+}
+
+static struct fault fault_of_waits(const struct waits *waits, const struct source *source) {
+    struct fault fault = fault_make(FAULT_DEADLOCK, NULL);
+    if (waits->elsewhere) {
+        AUTO_FREE char *others = count_threads(waits->elsewhere);
+        free(fault.detail);
+        fault.detail = xformat("%s; %s in code that is not yours", fault.meaning, others);
+    }
+    for (const struct wait *wait = waits->items; wait < waits->items + waits->count; wait++) {
+        AUTO_FREE char *who = count_threads(wait->threads);
+        add_site(&fault, source, &wait->place,
+                 wait->call ? xformat("%s here, in %s", who, wait->call) : xformat("%s here", who));
+    }
+    return fault;
+}
+
+// A deadlock that is rare is brought about by pauses, which could also hide one, so the runs take
+// turns.
+bool find_waits(const struct subject *subject, const struct testcase *testcase, struct fault *fault,
+                struct error *error) {
+    AUTO_COMPILATION struct compilation build = {0};
+    if (!build_quietly(subject, BUILD_WAITS, &build))
+        return true;
+    AUTO_PROGRAM_COPY struct program pausing =
+        program_with_variables(&build.executable, WIRE_PAUSES_VARIABLE "=%d", PAUSES);
+    const struct solution judged = result_solution(subject->result);
+    struct budget budget = {.runs = INFINITY, .overtime_ms = RUNS_MS};
+    for (int run = 0; run < DEADLOCK_RUNS && !budget_is_spent(&budget); run++) {
+        const struct solution solution =
+            sanitized_solution(&judged, run % 2 ? &pausing : &build.executable);
+        AUTO_RESPONSE struct response response = {0};
+        if (!solution_run(&solution, testcase, NULL, &response, error))
+            return false;
+        budget_spend(&budget, budget_cost(solution.program, &response.run.outcome, 0));
+        if (response.run.outcome.ending != ENDED_DEADLOCK)
+            continue;
+        AUTO_FREE char *report = report_of(&response.run);
+        AUTO_WAITS struct waits waits = {0};
+        if (!inspect_waits(&build.executable, subject->code.source, report, &waits, error))
+            return false;
+        if (waits.count || waits.elsewhere)
+            *fault = fault_of_waits(&waits, subject->code.source);
+        break;
+    }
+    return true;
+}
