@@ -303,16 +303,16 @@ static bool find_race(const struct rule_check *check, const struct program *prog
 
 // A race is reported at once, and a script may kill the program that it started.
 static bool was_watched(const struct problem *problem, const char *report) {
-    return report_is_whole(report) || (needs_tree(problem->build.may) &&
-                                       strstr(report, WIRE_WATCHING) &&
-                                       !strstr(report, WIRE_REPORT_CUT));
+    return report_is_whole(report) ||
+           (needs_tree(problem->build.may) && strstr(report, WIRE_WATCHING) &&
+            !strstr(report, WIRE_REPORT_CUT));
 }
 
 // A run with no breach in it shows that the rule is kept only if it was watched to its end, and did
 // what the judged run did. A case that crashed when it was judged has no end to be watched to, nor
 // has one that an interactor cut short.
-static void doubt_run(const struct problem *problem, enum verdict judged, const struct judgement *watched,
-                      struct rule_outcome *outcome) {
+static void doubt_run(const struct problem *problem, enum verdict judged,
+                      const struct judgement *watched, struct rule_outcome *outcome) {
     AUTO_FREE char *report = report_of(&watched->response.run);
     bool has_end =
         judged == VERDICT_AC || (judged == VERDICT_WA && !watched->response.run.interaction);

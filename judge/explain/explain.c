@@ -11,8 +11,8 @@ enum {
     HANG_LIMIT_MS = 250,
 };
 
-#define VARYING_HINT \
-    "The program does not do the same each time on this input. Look for what depends on the " \
+#define VARYING_HINT                                                                               \
+    "The program does not do the same each time on this input. Look for what depends on the "      \
     "order in which threads or processes run, on the clock, or on random numbers."
 
 struct explain_job {
@@ -413,7 +413,8 @@ static bool explain_varying(struct explain_job *job) {
     if (!is_wrong && !is_blamed && !job->is_unsteady && !ended_in_deadlock(job))
         return false;
     bool seeks_fault = is_wrong && !is_blamed;
-    run_parts(job, (struct parts){.list = {show_varying_case, seeks_fault ? build_sanitized : NULL}});
+    run_parts(job,
+              (struct parts){.list = {show_varying_case, seeks_fault ? build_sanitized : NULL}});
     if (seeks_fault)
         run_parts(job, (struct parts){.list = {find_fault}});
     if (job->is_unsteady && !explanation->fault.kind) {

@@ -194,7 +194,9 @@ bool problem_json_load(struct problem *problem, struct error *error) {
     struct digest digest = digest_begin();
     digest_string(&digest, canonical ? canonical : "");
     problem->key = digest_end(&digest);
-    return read_problem(&(struct node){.json = json}, problem, error) ||
+    const struct node root = {.json = json};
+    return (read_problem(&root, problem, error) &&
+            check_rules_fit(&root, &problem->rules, &problem->build, error)) ||
            fail_in_problem_json(path, error);
 }
 

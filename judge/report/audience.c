@@ -139,8 +139,9 @@ static json_t *deductions_for(const struct report_reader *reading) {
     json_t *list = copy_each(deductions, WORDS("rule", "points", "diff"));
     for (size_t i = 0; i < json_array_size(deductions); i++) {
         const json_t *deduction = json_array_get(deductions, i);
-        bool is_from_run = is_one_of(member_string(deduction, "rule"),
-                                     WORDS("no-leaks", "no-memory-errors", "no-unset-reads", "no-races"));
+        bool is_from_run =
+            is_one_of(member_string(deduction, "rule"),
+                      WORDS("no-leaks", "no-memory-errors", "no-unset-reads", "no-races"));
         bool is_hidden =
             is_from_run && show_of(reading, member_string(deduction, "case")) == SHOW_VERDICTS;
         put(json_array_get(list, i), "message",

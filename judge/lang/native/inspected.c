@@ -10,13 +10,14 @@
 // purposes.c defines the respelt macros that the judged build has.
 static const char *const *const build_macros =
     WORDS("__OPTIMIZE__", "__NO_INLINE__", "__SANITIZE_ADDRESS__", "_GLIBCXX_ASSERTIONS",
-          "__NO_CTYPE", "address_sanitizer", "undefined_behavior_sanitizer", "leak_sanitizer", "__SANITIZE_THREAD__", "thread_sanitizer");
+          "__NO_CTYPE", "address_sanitizer", "undefined_behavior_sanitizer", "leak_sanitizer",
+          "__SANITIZE_THREAD__", "thread_sanitizer");
 // A compiler ignores an attribute that it does not know.
-static const char *const *const exempting_attributes =
-    WORDS("no_sanitize", "__no_sanitize__", "no_sanitize_address", "__no_sanitize_address__",
-          "no_sanitize_thread", "__no_sanitize_thread__", "no_sanitize_undefined", "__no_sanitize_undefined__", "no_address_safety_analysis",
-          "__no_address_safety_analysis__", "disable_sanitizer_instrumentation",
-          "__disable_sanitizer_instrumentation__");
+static const char *const *const exempting_attributes = WORDS(
+    "no_sanitize", "__no_sanitize__", "no_sanitize_address", "__no_sanitize_address__",
+    "no_sanitize_thread", "__no_sanitize_thread__", "no_sanitize_undefined",
+    "__no_sanitize_undefined__", "no_address_safety_analysis", "__no_address_safety_analysis__",
+    "disable_sanitizer_instrumentation", "__disable_sanitizer_instrumentation__");
 
 struct directive {
     const char *start, *end; // it ends before its newline
@@ -246,8 +247,9 @@ bool source_may_branch_by_build(const struct source *source) {
 
 bool source_meddles(const struct source *source) {
     const char *const *prefixes =
-        WORDS("__asan", "__ubsan", "__tsan", "AnnotateIgnore", "AnnotateBenign", "AnnotateHappens", "__sanitizer", "ASAN_UNPOISON", "__judge", "__real_", "__wrap_",
-              "__libc_", "__cyg_profile", "__builtin_constant_p");
+        WORDS("__asan", "__ubsan", "__tsan", "AnnotateIgnore", "AnnotateBenign", "AnnotateHappens",
+              "__sanitizer", "ASAN_UNPOISON", "__judge", "__real_", "__wrap_", "__libc_",
+              "__cyg_profile", "__builtin_constant_p");
     for (size_t i = 0; i <= source->other_count; i++) {
         struct lexer lexer = start_text(&source_file(source, i)->text);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)

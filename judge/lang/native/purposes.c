@@ -14,7 +14,8 @@
 #define WATCHED_LINK "-Wl,--wrap=_exit,--wrap=_Exit"
 #define WRAPPED_START "-Wl,--wrap=__libc_start_main"
 #define WRAPPED_HEAP "-Wl,--wrap=free,--wrap=realloc"
-#define WRAPPED_LOCKS "-Wl,--wrap=pthread_mutex_lock,--wrap=mtx_lock,--wrap=sem_wait,--wrap=pthread_sigmask"
+#define WRAPPED_LOCKS                                                                              \
+    "-Wl,--wrap=pthread_mutex_lock,--wrap=mtx_lock,--wrap=sem_wait,--wrap=pthread_sigmask"
 // unset.c runs before the C library has a canary to check, and the driver fills every register.
 #define STATIC_START                                                                               \
     "-xc", "unset.c", "-fno-stack-protector", "-fomit-frame-pointer", WRAPPED_START, "-static",    \
