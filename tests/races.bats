@@ -230,8 +230,3 @@ END
     judged <<<'int main(void) { __builtin_puts("42"); }'
     keeps_all
 }
-
-@test "a failure that always recurs is still made smaller where threads are allowed" {
-    cp -r "$ROOT/examples/problems/function" sum
-    skip
-}

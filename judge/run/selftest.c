@@ -70,6 +70,30 @@ static bool check_sanitizers(const struct layer *layer, struct error *error) {
             fail(error, ERROR_HOST, "the sanitizer did not report an overrun"));
 }
 
+// The threads race only if the input is "race".
+static bool check_races(const struct layer *layer, struct error *error) {
+    static const char text[] =
+        "#include <pthread.h>\n#include <stdio.h>\nint shared, own;\n"
+        "void *set(void *place) { *(int *)place = 1; return place; }\n"
+        "int main(void) { pthread_t a, b; int *place = getchar() == 'r' ? &shared : &own;\n"
+        "return pthread_create(&a, 0, set, &shared) || pthread_create(&b, 0, set, place) ||\n"
+        "pthread_join(a, 0) || pthread_join(b, 0); }\n";
+    AUTO_COMPILATION struct compilation probe = {0};
+    struct outcome allowed, denied;
+    if (!try_compile("race.c", text, BUILD_RACES, &probe, error))
+        return false;
+    if (!probe.built)
+        return fail(error, ERROR_HOST, "%s", probe.message);
+    probe.executable.profile.may.threads = true;
+    if (!act(&probe.executable, layer->allowed, &allowed, error) ||
+        !act(&probe.executable, layer->denied, &denied, error))
+        return false;
+    if (!outcome_is_success(&allowed))
+        return fail(error, ERROR_HOST, "a program with no race failed under ThreadSanitizer");
+    return (denied.ending == ENDED_EXIT && denied.code == WIRE_SANITIZER_STATUS) ||
+           fail(error, ERROR_HOST, "ThreadSanitizer did not report a race");
+}
+
 static bool check_landlock(const struct layer *layer, struct error *error) {
     (void)layer;
     AUTO_SCRATCH struct scratch *folder = scratch_make(NULL, error);
@@ -159,6 +183,15 @@ const struct layer layers[] = {
      .proof = "clean code passed, and an overrun was caught",
      .advice = "Without them there is no --sanitize and no line for a crash. They need Landlock, "
                "and libasan and libubsan (for clang: libclang-rt-dev)."},
+    {.name = "races",
+     .need = NEED_OPTIONAL,
+     .check = check_races,
+     .allowed = "apart",
+     .denied = "race",
+     .proof = "two threads that share nothing passed, and a data race was caught",
+     .advice = "Without it the rule no-races cannot be checked, and no race is named. It needs "
+               "Landlock, seccomp notification, and libtsan (for clang: libclang-rt-dev). In "
+               "Docker it also needs `sysctl vm.mmap_rnd_bits=28` on the host."},
     {.name = "C++",
      .need = NEED_OPTIONAL,
      .check = check_cpp,

@@ -13,6 +13,8 @@
 #include "report.h"
 #include "wire.h"
 
+#define STACK_REACH (64 << 20)
+
 int __tsan_get_report_data(void *report, const char **kind, int *count, int *stacks, int *accesses,
                            int *locations, int *mutexes, int *threads, int *thread_ids,
                            void **sleep_frames, size_t most_frames);
@@ -30,9 +32,20 @@ const char *__tsan_default_options(void) {
            ":handle_sigbus=0:handle_sigfpe=0";
 }
 
+// Without /proc, ThreadSanitizer does not know the first thread's stack.
+static uintptr_t first_stack;
+
 // A server that its script kills never ends its report.
 __attribute__((constructor(101))) static void say_watched(void) {
+    first_stack = (uintptr_t)environ;
     __judge_report(WIRE_WATCHING "\n");
+}
+
+// A return address belongs to the instruction after the call, which may be on the next line.
+static void report_calls(const char *word, void *frames[]) {
+    for (int i = 0; i < WIRE_MAX_FRAMES && frames[i]; i++)
+        frames[i] = (char *)frames[i] - 1;
+    __judge_report_frames(word, frames);
 }
 
 void __tsan_on_report(void *report) {
@@ -51,15 +64,15 @@ void __tsan_on_report(void *report) {
     if (strcmp(home, "fd") == 0)
         return;
     if (strcmp(home, "heap") == 0)
-        __judge_report_frames(WIRE_RACE_BLOCK, frames);
-    if (strcmp(home, "stack") == 0)
-        __judge_report(WIRE_RACE_LOCAL "\n");
+        report_calls(WIRE_RACE_BLOCK, frames);
     for (int i = 0; i < 2; i++) {
         memset(frames, 0, sizeof frames);
         __tsan_get_report_mop(report, i, &unused, &address, &unused, &writes, &unused, frames,
                               WIRE_MAX_FRAMES);
-        __judge_report_frames(writes ? WIRE_ACCESS WIRE_WRITES : WIRE_ACCESS, frames);
+        report_calls(writes ? WIRE_ACCESS WIRE_WRITES : WIRE_ACCESS, frames);
     }
+    if (strcmp(home, "stack") == 0 || (!*home && first_stack - (uintptr_t)address < STACK_REACH))
+        __judge_report(WIRE_RACE_LOCAL "\n");
     __judge_report_address(WIRE_RACE, address);
     syscall(SYS_exit_group, WIRE_SANITIZER_STATUS);
 }

@@ -192,6 +192,10 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
             return give_stream(watch, stream, mode);
     if (equal(target.name, "/dev/null"))
         return give(open("/dev/null", mode | O_CLOEXEC));
+    // ThreadSanitizer tries to make this file as it starts, and does without.
+    if (watch->request->profile.reserves_address_space &&
+        starts_with(target.name, "/tmp/tsan.rodata."))
+        return FAIL_WITH(EACCES);
     if (mode != O_RDONLY)
         return UNDECIDED;
     if (is_one_of(target.name, WORDS("/dev/random", "/dev/urandom")))
