@@ -28,7 +28,8 @@ static bool act(const struct program *probe, const char *action, struct outcome 
                                                    .wall_ms = 300 * slack,
                                                    .memory_bytes = 32 * MIB * slack,
                                                    .stack_bytes = 64 * MIB,
-                                                   .output_bytes = MIB}};
+                                                   .output_bytes = MIB,
+                                                   .processes = 8}};
     AUTO_RUN struct run run = {0};
     bool ran = run_program(probe, &request, &run, error);
     *outcome = run.outcome;
