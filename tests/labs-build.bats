@@ -79,7 +79,7 @@ fails_with() {
 @test "a flag that could open the sandbox, or that gcc does not know, is refused by name" {
     put_program
     local flag
-    for flag in -I/ -Wl,-T,x -Wp,-MD,x -Wa,-a=x -fplugin=x -include -B. @file -specs=x -lpthread \
+    for flag in -I/ -Wl,-T,x -Wp,-MD,x -Wa,-a=x -fplugin=x -include -B. @file -specs=x -fopenmp \
         -fdump-tree-all '-O2 -I/' -Wno-such=flag,x -Wnonsense; do
         with_build "{\"flags\": [\"$flag\"]}"
         refuses 2 "$flag" run lab work

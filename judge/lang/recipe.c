@@ -29,7 +29,9 @@ static const char *const allowed_flags[] = {
     "-fno-builtin-+([a-z0-9_])",
     "-ftrivial-auto-var-init=@(zero|pattern|uninitialized)",
     "-ffp-contract=@(on|off|fast)",
-    "-l[mc]",
+    "-l@(m|c|rt|pthread)",
+    "-pthread",
+    "-fopenmp",
     "-Wl+(,--wrap[=,][A-Za-z_]*([A-Za-z0-9_]))", // link.c does this itself
     NULL,
 };
@@ -62,8 +64,6 @@ static bool matches_any(const char *flag, const char *const patterns[]) {
 static const char *advice_for(const char *flag) {
     if (starts_with(flag, "-fsanitize"))
         return "use --sanitize, or the rule no-memory-errors";
-    if (strstr(flag, "pthread") || equal(flag, "-fopenmp"))
-        return "programs with threads cannot be judged";
     if (starts_with(flag, "-l"))
         return "list the library under build.libraries, without the -l";
     if (starts_with(flag, "-L"))
@@ -75,7 +75,8 @@ static const char *advice_for(const char *flag) {
         return "join it to the macro's name, as in -DDEBUG";
     if (strchr(flag, ' '))
         return "give each flag as a string of its own";
-    return "the flags may be -std=, -ansi, -pedantic, -O, -g, -D, -U, warnings, -lm, -Wl,--wrap= "
+    return "the flags may be -std=, -ansi, -pedantic, -O, -g, -D, -U, warnings, -lm, -pthread, "
+           "-Wl,--wrap= "
            "and the -f "
            "flags that the manual lists";
 }
@@ -87,6 +88,8 @@ bool recipe_add_flag(struct build_recipe *recipe, const char *flag, struct error
     if (!matches_any(flag, allowed_flags))
         return fail(error, ERROR_INPUT, "the flag \"%s\" is not allowed; %s", flag,
                     advice_for(flag));
+    if (equal(flag, "-fopenmp") && !recipe->may.threads)
+        return fail(error, ERROR_INPUT, "the flag \"%s\" needs \"allow\": [\"threads\"]", flag);
     strings_add(&recipe->flags, flag);
     return true;
 }

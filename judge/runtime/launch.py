@@ -198,7 +198,7 @@ def main() -> None:
     path = os.path.join(folder, name)
     with open(path, "rb") as file:
         raw = file.read()
-    if b"stack_size" in raw:
+    if b"stack_size" in raw and "JUDGE_THREADS" not in os.environ:
         run_threads_in_line()
     try:
         # The judge may have converted it, whatever its coding comment says.

@@ -3,7 +3,10 @@
 // of free and realloc, the driver's and the C library's too, goes through the linker's --wrap.
 #define _GNU_SOURCE
 #include <malloc.h>
+#include <pthread.h>
+#include <sched.h>
 #include <stdarg.h>
+#include <stdatomic.h>
 #include <stdbool.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -12,6 +15,7 @@
 #include <wchar.h>
 
 #include "report.h"
+#include "thread_start.h"
 #include "wire.h"
 
 #define BUCKETS (1U << 18)
@@ -21,36 +25,70 @@
 void __real_free(void *block);
 void *__real_realloc(void *block, size_t size);
 
+struct thread {
+    atomic_bool has_ended;
+    const void *argument;
+    struct thread *next;
+};
+static struct thread *_Atomic threads;
+static _Thread_local struct thread *own_thread; // NULL in the main one
+static _Thread_local bool is_reporter;
+static atomic_bool is_reporting;
+
+// A record is used again but never freed, so threads, handlers and forks need no lock.
 static struct record {
-    const void *block, *site;
+    const void *_Atomic block; // or NULL
+    const void *_Atomic site;
+    const struct thread *thread;
     bool is_file;
     struct record *next;
-} * records[BUCKETS];
+} * _Atomic records[BUCKETS];
 
-static struct record **bucket_of(const void *block) {
+static struct record *_Atomic *bucket_of(const void *block) {
     return &records[(uintptr_t)block / 16 % BUCKETS];
 }
 
+static struct record *find(const void *block) {
+    struct record *record = block ? *bucket_of(block) : NULL;
+    while (record && record->block != block)
+        record = record->next;
+    return record;
+}
+
+static struct record *add_record(const void *block) {
+    for (struct record *record = *bucket_of(block); record; record = record->next) {
+        const void *none = NULL;
+        if (!record->block && atomic_compare_exchange_strong(&record->block, &none, block))
+            return record;
+    }
+    struct record *record = malloc(sizeof *record);
+    if (!record)
+        return NULL;
+    *record = (struct record){.block = block, .next = *bucket_of(block)};
+    while (!atomic_compare_exchange_weak(bucket_of(block), &record->next, record))
+        continue;
+    return record;
+}
+
 static void *track(void *block, const void *site) {
-    struct record *record = block && site ? malloc(sizeof *record) : NULL;
+    struct record *record = block && site ? add_record(block) : NULL;
     if (record) {
-        *record = (struct record){.block = block, .site = site, .next = *bucket_of(block)};
-        *bucket_of(block) = record;
+        record->thread = own_thread;
+        record->is_file = false;
+        record->site = site;
     }
     return block;
 }
 
 // Returns where the block was allocated, or NULL if it is not the student's.
 static const void *untrack(const void *block) {
-    struct record **link = bucket_of(block);
-    while (*link && (*link)->block != block)
-        link = &(*link)->next;
-    struct record *record = *link;
-    if (!record)
-        return NULL;
-    const void *site = record->site;
-    *link = record->next;
-    __real_free(record);
+    struct record *record = find(block);
+    const void *site = record ? atomic_exchange(&record->site, NULL) : NULL;
+    if (record)
+        record->block = NULL;
+    // The report may be reading this block.
+    while (is_reporting && !is_reporter)
+        sched_yield();
     return site;
 }
 
@@ -169,9 +207,9 @@ int __judge_tracked_asprintf(char **string, const char *format, ...) {
 
 // A FILE is a block of the C library's, which fclose frees, whoever calls it.
 static FILE *track_file(FILE *file, const void *site) {
-    struct record **bucket = bucket_of(track(file, site));
-    if (*bucket && (*bucket)->block == file)
-        (*bucket)->is_file = true;
+    struct record *record = find(track(file, site));
+    if (record)
+        record->is_file = true;
     return file;
 }
 
@@ -246,20 +284,99 @@ static void *or_abort(void *block) {
 TRACKED_NEW(_Znwm)
 TRACKED_NEW(_Znam)
 
+#ifdef _REENTRANT
+static pthread_key_t key;
+
+void *__judge_thread_prepare(void *argument) {
+    struct thread *thread = or_abort(malloc(sizeof *thread));
+    *thread = (struct thread){.argument = argument, .next = threads};
+    while (!atomic_compare_exchange_weak(&threads, &thread->next, thread))
+        continue;
+    return thread;
+}
+
+void __judge_thread_begin(void *prepared) {
+    own_thread = prepared;
+    pthread_setspecific(key, prepared);
+}
+
+void __judge_thread_abandon(void *prepared) {
+    ((struct thread *)prepared)->has_ended = true;
+}
+
+// It asks to be called again, so that the student's own destructors come first.
+static void end_thread(void *thread) {
+    static _Thread_local int calls;
+    if (++calls < 3)
+        pthread_setspecific(key, thread);
+    else
+        __judge_thread_abandon(thread);
+}
+
+__attribute__((constructor(101))) static void make_key(void) {
+    pthread_key_create(&key, end_thread);
+}
+#endif
+
+// Takes a block, and all that it leads to, out of the report. Its last pointer is followed in the
+// loop, since a list may be long.
+static void excuse(const void *block) {
+    struct record *record;
+    while ((record = find(block)) && atomic_exchange(&record->site, NULL) && !record->is_file) {
+        const void *const *words = block;
+        size_t count = malloc_usable_size((void *)block) / sizeof *words;
+        block = NULL;
+        for (size_t i = 0; i < count; i++) {
+            const void *word = words[i];
+            const struct record *next = find(word);
+            if (!next || !next->site)
+                continue;
+            excuse(block);
+            block = word;
+        }
+    }
+}
+
+// A thread that the program's end cuts short may have been about to free what it was given, and
+// what it allocated.
+static void excuse_live_threads(void) {
+    for (const struct thread *thread = threads; thread; thread = thread->next)
+        if (thread != own_thread && !thread->has_ended)
+            excuse(thread->argument);
+    for (size_t bucket = 0; threads && bucket < BUCKETS; bucket++)
+        for (const struct record *record = records[bucket]; record; record = record->next)
+            if (record->site && record->thread && record->thread != own_thread &&
+                !record->thread->has_ended)
+                excuse(record->block);
+}
+
+static bool is_leaked(const struct record *record) {
+    const struct thread *thread = record->site ? record->thread : NULL;
+    // Such a thread may have allocated it during this report.
+    return record->site && (!thread || thread == own_thread || thread->has_ended);
+}
+
 void __judge_report_leaks(void) {
     static const struct record *firsts[MAX_SITES];
     size_t count = 0;
+    is_reporting = is_reporter = true;
+    excuse_live_threads();
     for (size_t bucket = 0; bucket < BUCKETS; bucket++) {
         for (const struct record *record = records[bucket]; record; record = record->next) {
+            if (!is_leaked(record))
+                continue;
             size_t known = 0;
             while (known < count && firsts[known]->site != record->site)
                 known++;
-            if (record->site && known == count && count < MAX_SITES)
+            if (known == count && count < MAX_SITES)
                 firsts[count++] = record;
         }
     }
     // A return address belongs to the instruction after the call, which may be on the next line.
-    for (size_t i = 0; i < count; i++)
-        __judge_report_address(firsts[i]->is_file ? WIRE_UNCLOSED : WIRE_LEAKED,
-                               (const char *)firsts[i]->site - 1);
+    for (size_t i = 0; i < count; i++) {
+        const char *site = firsts[i]->site;
+        if (site)
+            __judge_report_address(firsts[i]->is_file ? WIRE_UNCLOSED : WIRE_LEAKED, site - 1);
+    }
+    is_reporting = false;
 }

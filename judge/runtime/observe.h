@@ -51,6 +51,9 @@ static __attribute__((__constructor__)) void __judge_start_notes(void) {
     static const unsigned __header[] = {__JUDGE_REPORT_HEADER};
     const long __steps = __judge_setting("JUDGE_STEPS"), __size = sizeof __header + __header[3];
     char *__report;
+#ifdef _REENTRANT
+    return; /* The notes follow one thread, and would mislead about several. */
+#endif
     if (!__steps || __judge_pwrite(3, __header, sizeof __header, 0) < 0 ||
         __judge_pwrite(3, "", 1, __size - 1) < 0)
         return;

@@ -18,7 +18,12 @@ static __attribute__((__constructor__(101))) void __judge_start(void) {
 }
 
 static __inline__ void __judge_step(void) {
-    if (__builtin_expect(--__judge_steps_left < 0, 0))
+#ifdef _REENTRANT
+    const long __left = __sync_sub_and_fetch(&__judge_steps_left, 1);
+#else
+    const long __left = --__judge_steps_left;
+#endif
+    if (__builtin_expect(__left < 0, 0))
         __judge_exit(__JUDGE_OUT_OF_STEPS);
 }
 

@@ -48,8 +48,10 @@ __JUDGE_HELPER long __judge_setting(const char *__name) {
 __JUDGE_HELPER void *__judge_fill(long __site, void *__block, __judge_size __size) {
     static long __first = -1, __end;
     if (__first < 0) {
-        __first = __judge_setting("JUDGE_FIRST");
+        /* In this order, another thread sees both or neither. */
         __end = __judge_setting("JUDGE_END");
+        __sync_synchronize();
+        __first = __judge_setting("JUDGE_FIRST");
     }
     if (__block)
         __builtin_memset(__block, __site >= __first && __site < __end ? 0x55 : 0,

@@ -7,10 +7,15 @@
 #include <elf.h>
 #include <malloc.h>
 
+#include "thread_start.h"
+
 enum {
     JUNK = 0x55,
     // The start-up and the driver go no deeper, and the kernel supplies zeros below.
     USED_STACK_BYTES = 16 << 10,
+    // The same for the start of a thread, and how far its junk goes: there may be many.
+    USED_THREAD_BYTES = 2 << 10,
+    THREAD_JUNK_BYTES = 64 << 10,
     // A larger block has pages of its own, which count as memory once they are touched.
     FILLED_BLOCK_BYTES = 4 << 10,
     RANDOM_BYTES = 16,
@@ -44,12 +49,24 @@ unsigned long __judge_fill_stack(void) {
     return word;
 }
 
+// The thread's own variables take an unknown part of the room.
+void __judge_fill_new_stack(unsigned long room) {
+    const unsigned long word = filling * (~0UL / 0xff);
+    size_t bytes = filling && room / 16 > USED_THREAD_BYTES ? room / 16 : USED_THREAD_BYTES;
+    volatile unsigned long *top = alloca(sizeof word),
+                           *at = alloca(bytes < THREAD_JUNK_BYTES ? bytes : THREAD_JUNK_BYTES);
+    while (at <= top)
+        *at++ = word;
+}
+
+// Threads may spend the same bytes twice, but the count never wraps.
 static void spend_junk(size_t size) {
-    if (filling && size > heap_junk_left) {
+    size_t left = __atomic_load_n(&heap_junk_left, __ATOMIC_RELAXED);
+    if (filling && size > left) {
         mallopt(M_PERTURB, 0);
         heap_junk_left = 0;
     } else if (filling) {
-        heap_junk_left -= size;
+        heap_junk_left = left - size;
     }
 }
 

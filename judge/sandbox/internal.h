@@ -153,7 +153,6 @@ bool task_is_running(pid_t id);
 bool task_is_living(pid_t id);
 // It waits for a lock, a condition or the like, with no timeout.
 bool task_awaits_another(pid_t id);
-bool task_catches(pid_t id, int signal);
 // 0 if the process may still go on by itself, or if that cannot be told. Otherwise a number that
 // changes whenever a thread runs: if it is seen again, only another process could wake this one.
 uint64_t tasks_stuck_mark(pid_t pid);
@@ -276,8 +275,6 @@ struct threads {
     double idle_ms;  // how long all have slept meanwhile
     uint64_t mark;
     int stuck_samples;
-    bool is_deadlocked;
-    size_t asked; // how many have been sent DEADLOCK_SIGNAL
 };
 
 struct watch;

@@ -140,9 +140,6 @@ enum ending {
     ENDED_CANCELLED,
 };
 
-// Before a deadlock is ended, a program that has a handler for this gets it in each thread in turn.
-#define DEADLOCK_SIGNAL 63
-
 struct outcome {
     enum ending ending;
     int code; // the exit status or the signal

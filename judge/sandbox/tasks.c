@@ -79,14 +79,11 @@ static uint64_t status_number(pid_t id, const char *label, int base) {
     return field ? strtoull(field + strlen(label), NULL, base) : 0;
 }
 
-bool task_catches(pid_t id, int signal) {
-    return status_number(id, "\nSigCgt:", 16) >> (signal - 1) & 1;
-}
-
 // No file shows an alarm, so a handler for one is taken as a sign of it.
 static bool may_get_a_signal(pid_t id) {
     char text[16];
-    return task_catches(id, SIGALRM) || proc_read(id, "timers", text, sizeof text);
+    return (status_number(id, "\nSigCgt:", 16) >> (SIGALRM - 1) & 1) ||
+           proc_read(id, "timers", text, sizeof text);
 }
 
 // A thread that woke between two looks has been switched out once more since, and a new one has a

@@ -2,8 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
-#include <sys/syscall.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -41,6 +39,7 @@ void threads_environment(const struct limits *limits, struct strings *environmen
     strings_take(environment, xformat("OMP_NUM_THREADS=%d", threads_processors(limits)));
     // Spinning would use more CPU time on a busy host.
     strings_add(environment, "OMP_WAIT_POLICY=passive");
+    strings_add(environment, "JUDGE_THREADS=1"); // runtime/launch.py reads it.
 }
 
 uint64_t threads_user_limit(const struct limits *limits) {
@@ -103,14 +102,6 @@ struct reaction threads_tell_processors(const struct watch *watch, const struct 
     return problem ? FAIL_WITH(problem == EFAULT ? EFAULT : ENOSYS) : RETURN(sizeof mask);
 }
 
-// One at a time, so that their reports do not mix. False when none is left to ask.
-static bool ask_next_thread(struct watch *watch) {
-    AUTO_TASKS struct tasks tasks = tasks_list(watch->child.pid);
-    size_t next = watch->threads.asked++;
-    return next < tasks.count && task_catches(tasks.items[next].id, DEADLOCK_SIGNAL) &&
-           syscall(SYS_tgkill, watch->child.pid, tasks.items[next].id, DEADLOCK_SIGNAL) == 0;
-}
-
 static void look_for_deadlock(struct watch *watch) {
     struct threads *threads = &watch->threads;
     uint64_t mark = 0;
@@ -118,10 +109,7 @@ static void look_for_deadlock(struct watch *watch) {
         mark = watch->child.tracer ? tree_stuck_mark(watch) : tasks_stuck_mark(watch->child.pid);
     threads->stuck_samples = mark == threads->mark ? threads->stuck_samples + 1 : 1;
     threads->mark = mark;
-    if (!mark || (!threads->is_deadlocked && threads->stuck_samples < STUCK_SAMPLES))
-        return;
-    threads->is_deadlocked = true;
-    if (watch->child.tracer || !ask_next_thread(watch))
+    if (mark && threads->stuck_samples >= STUCK_SAMPLES)
         watch_kill(watch, ENDED_DEADLOCK);
 }
 
@@ -140,8 +128,6 @@ void threads_enforce(struct watch *watch, double gap_ms) {
 }
 
 enum ending threads_ending(const struct threads *threads, enum ending ending) {
-    if (threads->is_deadlocked && ending != ENDED_CANCELLED)
-        return ENDED_DEADLOCK;
     bool is_late = ending == ENDED_CPU_LIMIT || ending == ENDED_WALL_LIMIT;
     return is_late && threads->lacks_room ? ENDED_PROCESS_LIMIT : ending;
 }

@@ -133,7 +133,10 @@ static bool is_gcc(const char *compiler) {
 }
 
 static const char *compiler_for(const struct toolchain_plan *plan) {
-    return purposes[plan->purpose].needs_gcc && !is_gcc(chosen_compiler) ? "gcc" : chosen_compiler;
+    // clang's OpenMP library is a package of its own, and cannot be linked statically.
+    bool needs_gcc = purposes[plan->purpose].needs_gcc ||
+                     (plan->recipe && strings_contain(&plan->recipe->flags, "-fopenmp"));
+    return needs_gcc && !is_gcc(chosen_compiler) ? "gcc" : chosen_compiler;
 }
 
 char *find_compiler(const struct toolchain_plan *plan, struct error *error) {

@@ -21,6 +21,8 @@ EMBED(runtime_waits, "judge/runtime/waits.c");
 EMBED(runtime_report, "judge/runtime/report.c");
 EMBED(runtime_report_header, "judge/runtime/report.h");
 EMBED(runtime_shared, "judge/runtime/shared.c");
+EMBED(runtime_thread_start, "judge/runtime/thread_start.c");
+EMBED(runtime_thread_start_header, "judge/runtime/thread_start.h");
 EMBED(runtime_unset, "judge/runtime/unset.c");
 EMBED(runtime_visual_studio, "judge/runtime/visual_studio.h");
 EMBED(runtime_abi, "judge/runtime/abi.h");
@@ -53,6 +55,8 @@ static bool build_runtime(const struct toolchain_plan *plan, struct error *error
         {.name = "report.c", .text = runtime_report},
         {.name = "report.h", .text = runtime_report_header},
         {.name = "shared.c", .text = runtime_shared},
+        {.name = "thread_start.c", .text = runtime_thread_start},
+        {.name = "thread_start.h", .text = runtime_thread_start_header},
         {.name = "unset.c", .text = runtime_unset},
         {.name = "driver.h", .text = runtime_driver_header},
         {.name = "input.c", .text = runtime_input},
@@ -70,6 +74,7 @@ static bool build_runtime(const struct toolchain_plan *plan, struct error *error
             return false;
     AUTO_STRINGS struct strings flags =
         flags_for_linkage(plan, purposes[plan->purpose].runtime_flags);
+    adapt_runtime_to_threads(plan, &flags);
     bool built =
         run_compiler(plan,
                      WORDS("-O1", "-fno-pie", "-no-pie", "-fsigned-char", "-r", "-nostdlib", "-o",
@@ -245,6 +250,8 @@ const struct toolchain *toolchain_for(const struct language *language,
                                   .recipe = options->recipe,
                                   .is_bare = build_is_bare(options)};
     list_compiler_flags(&plan);
+    if (plan.recipe && plan.recipe->may.threads)
+        strings_add(&plan.flags, "-pthread");
     struct toolchain_slot *slot = find_slot(&plan);
     pthread_mutex_lock(&slot->lock);
     bool ready = slot->toolchain.language || load_toolchain(&plan, slot, error);

@@ -59,6 +59,12 @@ void list_compiler_flags(struct toolchain_plan *plan);
 struct strings flags_for_linkage(const struct toolchain_plan *plan, const char *const flags[]);
 char *find_compiler(const struct toolchain_plan *plan, struct error *error);
 
+// toolchain_threads.c: What a plan whose flags have -pthread needs besides.
+
+void adapt_runtime_to_threads(const struct toolchain_plan *plan, struct strings *flags);
+// These words follow the objects.
+void add_thread_libraries(const struct toolchain_plan *plan, struct strings *words);
+
 // toolchain_probe.c: Asks a compiler driver what it would run and read. The judge then runs those
 // steps itself: that is faster, and no step needs the right to start a process.
 

@@ -291,6 +291,7 @@ static bool learn_link(struct probe *probe, struct error *error) {
     strings_add_words(&question, WORDS("-###", OBJECT_FILE, RUNTIME_FILE));
     if (recipe_has_libraries(plan->recipe) && !list_libraries(probe, &question, error))
         return false;
+    add_thread_libraries(plan, &question);
     strings_add_words(&question, WORDS("-lm", "-o", PROGRAM_FILE));
     return learn_commands(probe, strings_words(&flags), strings_words(&question), COMMAND_LINK,
                           COMMAND_LINK, error);
