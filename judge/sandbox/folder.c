@@ -1,10 +1,12 @@
 #include "sandbox/internal.h"
 
 #include <fcntl.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "sandbox/policy.h"
 
 enum {
     MAX_MAPPED_FILES = 256
@@ -70,10 +72,39 @@ static void count_open_files(struct usage *usage, pid_t pid) {
     }
 }
 
+static bool is_held(const struct mapped_files *mapped, ino_t inode) {
+    struct stat status;
+    for (size_t i = 0; i < mapped->count; i++)
+        if (fstat(mapped->descriptors[i], &status) == 0 && status.st_ino == inode)
+            return true;
+    return false;
+}
+
+// Another thread can put a file in a descriptor's place after the supervisor has looked at it, and
+// before it is mapped. Once such a file is removed, its size cannot be told.
+static bool maps_unknown_file(const char *folder, pid_t pid, const struct mapped_files *mapped) {
+    AUTO_FREE char *path = xformat("/proc/%d/maps", pid);
+    AUTO_FREE char *place = xformat("/%s/", path_name(folder));
+    AUTO_FREE char *line = NULL;
+    FILE *maps = fopen(path, "re");
+    bool found = false;
+    for (size_t size = 0; maps && !found && getline(&line, &size, maps) > 0;) {
+        unsigned long long inode;
+        found = ends_with(line, " (deleted)\n") && strstr(line, place) &&
+                sscanf(line, "%*s %*s %*s %*s %llu", &inode) == 1 && !is_held(mapped, inode);
+    }
+    if (maps)
+        fclose(maps);
+    return found;
+}
+
 bool folder_is_over(const struct request *request, pid_t pid, const struct mapped_files *mapped) {
     const char *folder = request_folder(request);
     if (!folder || request->profile.is_tool)
         return false;
+    if (pid && mapped->is_watched && (request_traits(request) & THREADS) &&
+        maps_unknown_file(folder, pid, mapped))
+        return true;
     struct usage usage = {0};
     struct stat status;
     // The streams have no names either, but they have a limit of their own.
@@ -93,8 +124,11 @@ bool folder_is_over(const struct request *request, pid_t pid, const struct mappe
 
 void mapped_files_add(struct mapped_files *mapped, pid_t pid, int its_descriptor) {
     AUTO_FREE char *path = xformat("/proc/%d/fd/%d", pid, its_descriptor);
+    // It is held first, since the descriptor may change meanwhile.
+    AUTO_CLOSE int own = open(path, O_PATH | O_CLOEXEC);
     struct stat file, held;
-    if (stat(path, &file) != 0)
+    mapped->is_watched = true;
+    if (fstat(own, &file) != 0)
         return;
     for (size_t i = 0; i < mapped->count; i++)
         if (fstat(mapped->descriptors[i], &held) == 0 && held.st_dev == file.st_dev &&
@@ -103,7 +137,7 @@ void mapped_files_add(struct mapped_files *mapped, pid_t pid, int its_descriptor
     if (mapped->count == MAX_MAPPED_FILES)
         mapped->too_many = true;
     else
-        *PUSH(mapped->descriptors, mapped->count) = open(path, O_PATH | O_CLOEXEC);
+        *PUSH(mapped->descriptors, mapped->count) = fcntl(own, F_DUPFD_CLOEXEC, 0);
 }
 
 void mapped_files_free(struct mapped_files *mapped) {

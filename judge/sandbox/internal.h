@@ -192,6 +192,7 @@ struct mapped_files {
     int *descriptors;
     size_t count;
     bool too_many;
+    bool is_watched; // a call that maps a file has been seen, so every such call is
 };
 
 void mapped_files_add(struct mapped_files *mapped, pid_t pid, int its_descriptor);
@@ -261,6 +262,8 @@ struct keyboard {
     struct blob_reader lines;
     struct blob typed;
     struct ask last;
+    pid_t reader; // the thread that was last let through, or 0
+    off_t reader_place;
     int error_number; // why the host failed, or 0
 };
 
@@ -286,7 +289,7 @@ void threads_environment(const struct limits *limits, struct strings *environmen
 // An RLIMIT_NPROC that no sound run comes near, for a host where only samples count the threads.
 uint64_t threads_user_limit(const struct limits *limits);
 // Prepares the caller's own streams. Safe between vfork and exec.
-bool threads_share_streams(void);
+bool threads_share_streams(bool is_typed);
 void threads_note_call(struct threads *threads, pid_t caller);
 // Goes by the last sample, and kills a program that has too many threads or a deadlock.
 void threads_enforce(struct watch *watch, double gap_ms);
@@ -401,6 +404,9 @@ struct reaction paths_supply(struct watch *watch, const struct call *call);
 struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside);
 struct reaction paths_read(struct watch *watch, const struct call *call);
 struct reaction paths_change(struct watch *watch, const struct call *call);
+// status.c: Makes a call like stat for a program, and puts the result in its memory.
+struct reaction status_of_path(const struct call *call, const char *path);
+struct reaction status_of_descriptor(const struct call *call);
 // For WATCH_THREAD and WATCH_CPUS, in threads.c.
 struct reaction threads_start(struct watch *watch, const struct call *call);
 struct reaction threads_tell_processors(const struct watch *watch, const struct call *call);

@@ -21,8 +21,9 @@ void keyboard_start(struct keyboard *keyboard, const struct request *request, in
 }
 
 // The program may have copied its input's descriptor, or put a file of its own in that place.
-static bool is_input(const struct watch *watch, int descriptor) {
-    AUTO_FREE char *link = xformat("/proc/%d/fd/%d", watch->child.pid, descriptor);
+static bool is_input(const struct watch *watch, const struct call *call) {
+    int descriptor = (int)call->data->args[0];
+    AUTO_FREE char *link = xformat("/proc/%d/fd/%d", call->thread, descriptor);
     struct stat status, input;
     if (stat(link, &status) != 0 || fstat(watch->keyboard.typed.file, &input) != 0)
         return descriptor == STREAM_INPUT;
@@ -56,12 +57,24 @@ static bool answer_ask(struct keyboard *keyboard, const int descriptors[]) {
     return write_all(descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
 }
 
+// Until another thread's read is done, it cannot be told whether the line is used up.
+static bool is_being_read(const struct keyboard *keyboard, pid_t caller, off_t place) {
+    return keyboard->reader && keyboard->reader != caller && keyboard->reader_place == place &&
+           place < keyboard->typed.length && task_is_running(keyboard->reader);
+}
+
 struct reaction keyboard_read(struct watch *watch, const struct call *call) {
     struct keyboard *keyboard = &watch->keyboard;
     // The supervisor's descriptor shares its place in the file with the program's.
-    bool asks = call->data->args[2] &&
-                lseek(keyboard->typed.file, 0, SEEK_CUR) >= keyboard->typed.length &&
-                is_input(watch, (int)call->data->args[0]);
+    off_t place = lseek(keyboard->typed.file, 0, SEEK_CUR);
+    bool asks = place >= keyboard->typed.length;
+    bool matters = asks || watch->request->profile.may.threads;
+    if (!call->data->args[2] || !matters || !is_input(watch, call))
+        return LET_THROUGH;
+    if (is_being_read(keyboard, call->thread, place))
+        return LATER;
+    keyboard->reader = call->thread;
+    keyboard->reader_place = place;
     if (asks && !answer_ask(keyboard, watch->request->descriptors)) {
         keyboard->error_number = errno ? errno : EIO;
         watch_kill(watch, ENDED_CANCELLED);
@@ -70,5 +83,5 @@ struct reaction keyboard_read(struct watch *watch, const struct call *call) {
 }
 
 struct reaction keyboard_seek(const struct watch *watch, const struct call *call) {
-    return is_input(watch, (int)call->data->args[0]) ? FAIL_WITH(ESPIPE) : LET_THROUGH;
+    return is_input(watch, call) ? FAIL_WITH(ESPIPE) : LET_THROUGH;
 }

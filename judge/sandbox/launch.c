@@ -121,7 +121,7 @@ static bool prepare_threads(const struct launch_attempt *attempt) {
     // If this fails, the host's own limit is lower.
     if (attempt->filter && !attempt->filter->notifies)
         setrlimit(RLIMIT_NPROC, &(struct rlimit){.rlim_cur = most, .rlim_max = most});
-    return threads_share_streams();
+    return threads_share_streams(request_traits(attempt->request) & TYPED);
 }
 
 static bool drop_privileges(const struct profile *profile) {

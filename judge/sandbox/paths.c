@@ -5,6 +5,7 @@
 #include <fnmatch.h>
 #include <glob.h>
 #include <limits.h>
+#include <stdio.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -12,12 +13,13 @@
 #include "sandbox/policy.h"
 
 #define LOCALES "/usr/lib/locale/"
+#define PROCESSORS "/sys/devices/system/cpu/"
 #define CONVERTERS "/gconv/gconv-modules"
 
 // What the C library looks for by itself, and does without.
 static const char *const *const probes =
     WORDS(LOCALES "*", "/usr/share/locale*", "/usr/lib*" CONVERTERS "*", "/sys/devices/system/cpu*",
-          "/proc/stat", "/proc/meminfo", "/proc/self/exe");
+          "/proc/stat", "/proc/meminfo", "/proc/sys/vm/overcommit_memory", "/proc/self/exe");
 // The same for the dynamic loader, Python, and the libraries behind its modules.
 static const char *const *const loader_probes =
     WORDS("/lib*", "/usr/lib*", "/usr/local/lib*", "/etc/ld.so.*", "/etc/localtime",
@@ -29,6 +31,7 @@ static const char *const *const streams = WORDS("/dev/std*", "/dev/fd/*", "/proc
 // One path among a call's arguments.
 struct path_target {
     char name[PATH_MAX];
+    pid_t thread;
     int base;    // the descriptor of the folder that the name starts from
     int problem; // the errno of reading the name, or 0
 };
@@ -39,12 +42,11 @@ static bool has_base(const struct call *call) {
 }
 
 // `index` is 1 for the second path of a rename.
-static void read_target(const struct watch *watch, const struct call *call, int index,
-                        struct path_target *target) {
+static void read_target(const struct call *call, int index, struct path_target *target) {
     const __u64 *arguments = &call->data->args[has_base(call) ? 2 * index : index];
+    target->thread = call->thread;
     target->base = has_base(call) ? (int)*arguments++ : AT_FDCWD;
-    target->problem =
-        proc_read_string(watch->child.pid, *arguments, target->name, sizeof target->name);
+    target->problem = proc_read_string(call->thread, *arguments, target->name, sizeof target->name);
 }
 
 static int open_flags(const struct call *call) {
@@ -78,7 +80,7 @@ static char *resolve(const struct watch *watch, const struct path_target *target
     const char *folder = request_folder(watch->request);
     AUTO_STRINGS struct strings parts = {0};
     if (target->name[0] != '/') {
-        AUTO_FREE char *base = proc_path(watch->child.pid, target->base);
+        AUTO_FREE char *base = proc_path(target->thread, target->base);
         strings_split(&parts, base ? base : folder ? folder : "/", "/");
     }
     strings_split(&parts, target->name, "/");
@@ -156,9 +158,9 @@ static char *converter_list(const char *name) {
 }
 
 // The program may have put any file of its own in a stream's place, and must not get that one with
-// more rights. It can make no pipe, so a pipe is its dialogue's.
-static struct reaction give_stream(const struct watch *watch, int stream, int mode) {
-    AUTO_FREE char *link = xformat("/proc/%d/fd/%d", watch->child.pid, stream);
+// more rights. It can make no pipe, so a pipe is its dialogue's, or one that was given to it.
+static struct reaction give_stream(const struct watch *watch, pid_t thread, int stream, int mode) {
+    AUTO_FREE char *link = xformat("/proc/%d/fd/%d", thread, stream);
     AUTO_CLOSE int held = open(link, O_PATH | O_CLOEXEC);
     int original = watch->request->descriptors[stream];
     struct stat status, known;
@@ -176,9 +178,30 @@ static struct reaction give_stream(const struct watch *watch, int stream, int mo
     return give(open(own, (stream == STREAM_INPUT ? O_RDONLY : O_WRONLY) | O_CLOEXEC));
 }
 
+static bool has_threads(const struct watch *watch) {
+    return request_traits(watch->request) & THREADS;
+}
+
+static bool names_a_thread(const char *path) {
+    int end = 0;
+    sscanf(path, "/proc/self/task/%*9[0-9]/comm%n", &end);
+    return end && !path[end];
+}
+
+static struct reaction give_processors(const struct watch *watch) {
+    AUTO_FREE char *range = xformat("0-%d\n", threads_processors(&watch->request->limits) - 1);
+    // A pipe, since a file in memory could be made to hold any amount.
+    int ends[2];
+    if (pipe2(ends, O_CLOEXEC) != 0)
+        return FAIL_WITH(errno);
+    AUTO_CLOSE int source = ends[1];
+    write_all(source, range, strlen(range));
+    return give(ends[0]);
+}
+
 struct reaction paths_supply(struct watch *watch, const struct call *call) {
     struct path_target target;
-    read_target(watch, call, 0, &target);
+    read_target(call, 0, &target);
     if (target.problem)
         return UNDECIDED;
     unsigned traits = request_traits(watch->request);
@@ -189,20 +212,28 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
         [STREAM_ERRORS] = WORDS("/dev/stderr", "/dev/fd/2", "/proc/self/fd/2")};
     for (int stream = 0; stream <= STREAM_ERRORS; stream++)
         if (is_one_of(target.name, names[stream]))
-            return give_stream(watch, stream, mode);
+            return give_stream(watch, call->thread, stream, mode);
     if (equal(target.name, "/dev/null"))
         return give(open("/dev/null", mode | O_CLOEXEC));
     // ThreadSanitizer tries to make this file as it starts, and does without.
     if (watch->request->profile.reserves_address_space &&
         starts_with(target.name, "/tmp/tsan.rodata."))
         return FAIL_WITH(EACCES);
+    if (has_threads(watch) && names_a_thread(target.name)) {
+        AUTO_FREE char *name =
+            xformat("/proc/%d/%s", watch->child.pid, target.name + strlen("/proc/self/"));
+        return give(open(name, mode | O_CLOEXEC)); // pthread_setname_np asks for it.
+    }
     if (mode != O_RDONLY)
         return UNDECIDED;
     if (is_one_of(target.name, WORDS("/dev/random", "/dev/urandom")))
         return give(open("/dev/urandom", O_RDONLY | O_CLOEXEC));
+    if (has_threads(watch) &&
+        is_one_of(target.name, WORDS(PROCESSORS "online", PROCESSORS "possible")))
+        return give_processors(watch);
     // Python 3.14 learns the size of its stack here, and would otherwise use only 4 MB of it.
     if (watch->request->profile.lists_folders && equal(target.name, "/proc/self/maps")) {
-        AUTO_FREE char *maps = xformat("/proc/%d/maps", watch->child.pid);
+        AUTO_FREE char *maps = xformat("/proc/%d/maps", call->thread);
         return give(open(maps, O_RDONLY | O_CLOEXEC));
     }
     // The supervisor is not confined, so the program's name only chooses among a few fixed files.
@@ -224,11 +255,36 @@ static struct reaction look_at_nothing(struct watch *watch, const struct call *c
     return FAIL_WITH(error_number);
 }
 
+// Another thread could change the name between the supervisor's look and the kernel's.
+static struct reaction show(const struct watch *watch, const struct call *call,
+                            const struct path_target *target, const char *path) {
+    if (!has_threads(watch))
+        return LET_THROUGH;
+    if (!*target->name)
+        return FAIL_WITH(ENOENT);
+    AUTO_FREE char *spelt = xformat("%s%s", path, ends_with(target->name, "/") ? "/" : "");
+    return status_of_path(call, spelt);
+}
+
+// A name that leads through /proc/PID/cwd could be a folder's at one look and a file's at the next,
+// but none that ends in a slash is a file's.
+static struct reaction show_folder(const struct watch *watch, const struct call *call,
+                                   const struct path_target *target, const char *path) {
+    AUTO_FREE char *folder = xformat("%s/", path);
+    return show(watch, call, target, folder);
+}
+
+// Without /proc, nothing can be told of a descriptor, and the C library needs this call.
+static struct reaction show_descriptor(const struct watch *watch, const struct call *call) {
+    return has_threads(watch) && access("/proc/self", F_OK) == 0 ? status_of_descriptor(call)
+                                                                 : LET_THROUGH;
+}
+
 struct reaction paths_look(struct watch *watch, const struct call *call, int error_outside) {
     struct path_target target;
-    read_target(watch, call, 0, &target);
+    read_target(call, 0, &target);
     if (!target.problem && !*target.name && is_one_of(call->name, WORDS("newfstatat", "statx")))
-        return LET_THROUGH; // This is fstat.
+        return show_descriptor(watch, call); // This is fstat.
     if (!(request_traits(watch->request) & READS))
         return look_at_nothing(watch, call, &target, error_outside);
     // Some hosts let no process read another's memory, and the C library needs these calls.
@@ -238,18 +294,21 @@ struct reaction paths_look(struct watch *watch, const struct call *call, int err
         return FAIL_WITH(target.problem);
     AUTO_FREE char *path = resolve(watch, &target);
     if (error_outside)
-        return is_own(watch->request, path) ? LET_THROUGH : FAIL_WITH(error_outside);
+        return is_own(watch->request, path) ? show(watch, call, &target, path)
+                                            : FAIL_WITH(error_outside);
     // The size of an answer file would give the answer away. Folders stay visible, since the
     // dynamic loader and Python find their libraries by looking at the folders around them.
-    if (is_folder(path) || is_readable(watch->request, path))
-        return LET_THROUGH;
+    if (is_readable(watch->request, path))
+        return show(watch, call, &target, path);
+    if (is_folder(path))
+        return show_folder(watch, call, &target, path);
     note_unreadable(watch, call, &target, path);
     return FAIL_WITH(ENOENT);
 }
 
 struct reaction paths_read(struct watch *watch, const struct call *call) {
     struct path_target target;
-    read_target(watch, call, 0, &target);
+    read_target(call, 0, &target);
     AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
     if (path && !is_readable(watch->request, path) && !matches(path, streams))
         note_unreadable(watch, call, &target, path);
@@ -277,7 +336,7 @@ struct reaction paths_change(struct watch *watch, const struct call *call) {
     int count = equal(call->name, "ftruncate") ? 0 : starts_with(call->name, "rename") ? 2 : 1;
     for (int index = 0; index < count; index++) {
         struct path_target target;
-        read_target(watch, call, index, &target);
+        read_target(call, index, &target);
         AUTO_FREE char *path = target.problem ? NULL : resolve(watch, &target);
         if (path && is_change_denied(watch, call, path))
             watch_note_denial(watch, call->name, target.name);

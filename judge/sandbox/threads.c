@@ -48,12 +48,20 @@ uint64_t threads_user_limit(const struct limits *limits) {
     return (uint64_t)host.procs + limits->processes + SPARE_TASKS;
 }
 
-// The place in a file in memory has no lock, so two writes at once would land on the same bytes.
-bool threads_share_streams(void) {
+// A file that is opened by its name has that lock. A host without /proc does without.
+static bool reopen_input(void) {
+    off_t place = lseek(STREAM_INPUT, 0, SEEK_CUR);
+    AUTO_CLOSE int input = place < 0 ? -1 : open("/proc/self/fd/0", O_RDONLY | O_CLOEXEC);
+    return input < 0 || (lseek(input, place, SEEK_SET) == place && dup2(input, STREAM_INPUT) >= 0);
+}
+
+// The place in a file in memory has no lock, so two calls at once would use the same bytes. Reads
+// of typed input take turns anyway.
+bool threads_share_streams(bool is_typed) {
     for (int stream = STREAM_OUTPUT; stream <= STREAM_ERRORS; stream++)
         if (fcntl(stream, F_SETFL, fcntl(stream, F_GETFL) | O_APPEND) != 0)
             return false;
-    return true;
+    return is_typed || reopen_input();
 }
 
 // The kernel's own count is cheap, but includes those that are ending.

@@ -125,7 +125,9 @@ static const struct blocked_call {
 } blocked_calls[] = {
     {WORDS("open", "openat", "creat"), WORDS("fopen", "freopen", "ifstream", "ofstream", "fstream"),
      "opens a file, and this problem has none. Read standard input and print to standard output."},
-    {WORDS("clone", "clone3", "vfork", "fork", "execve", "pipe2"), WORDS("system", "popen", "fork"),
+    {WORDS("clone"), WORDS("pthread_create", "thrd_create", "jthread", "async"),
+     "starts a thread, and this problem does not allow threads. Call the function instead."},
+    {WORDS("clone", "vfork", "fork", "execve", "pipe2"), WORDS("system", "popen", "fork"),
      "starts another program, which is not possible here. If it only keeps a window open, as "
      "`system(\"pause\")` does, remove it."},
 };

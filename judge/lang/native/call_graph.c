@@ -325,7 +325,11 @@ static void call_graph_conclude(const struct call_graph *graph, const struct str
             (struct known_function){.name = xstrdup(function->name),
                                     .symbol = xstrdup(function->symbol),
                                     .is_students = function->is_students};
-        facts->calls_through_pointer |= equal(function->symbol, "__indirect_call");
+        // The start of a thread or a task is such a call too.
+        facts->calls_through_pointer |=
+            is_one_of(function->symbol,
+                      WORDS("__indirect_call", "pthread_create", "thrd_create")) ||
+            starts_with(function->symbol, "GOMP_");
         has_spare_main |= function->is_students && function->is_ignored;
     }
     find_recursive(graph, facts->functions);
