@@ -56,6 +56,10 @@ static bool fill_readable(const char *folder, void *context, struct error *error
     AUTO_STRINGS struct strings readable = {0};
     strings_add_words(&readable, WORDS(PYTHON_PATH, lines.items[0]));
     list_shared_libraries(strings_words(&programs), folder, &readable);
+    // The C library loads this one when a thread is cut short.
+    for (size_t i = 0, count = readable.count; i < count; i++)
+        if (ends_with(readable.items[i], "/libc.so.6"))
+            strings_take(&readable, replace_all(readable.items[i], "/libc.so.6", "/libgcc_s.so.1"));
     AUTO_FREE char *text = join(strings_words(&readable), "\n");
     return write_in(folder, READABLE_FILE, text, error);
 }
