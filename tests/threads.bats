@@ -136,8 +136,8 @@ EOF
     judge_to_file unit twice.c
     keeps_all
     cp twice.c declared/reference.c
-    echo "{\"function\": \"twice\", \"returns\": \"int\", \"reference\": \"reference.c\", $THREADS,
-        \"params\": [{\"name\": \"x\", \"type\": \"int\", \"min\": 0, \"max\": 99}]}" >declared/problem.json
+    echo "{\"title\": \"T\", \"function\": \"twice\", \"returns\": \"int\", \"reference\": \"reference.c\",
+        $THREADS, \"params\": [{\"name\": \"x\", \"type\": \"int\", \"min\": 0, \"max\": 99}]}" >declared/problem.json
     judge_to_file declared twice.c
     keeps_all
 }

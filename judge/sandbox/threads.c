@@ -10,6 +10,7 @@
 enum {
     PROCESSORS = 4,
     ARENAS = 4,
+    UNJOINED_THREADS = 1024,
     STUCK_SAMPLES = 3,
     // How long all may sleep while a thread waits for room to start in.
     ROOM_PATIENCE_MS = 250,
@@ -26,9 +27,11 @@ int threads_processors(const struct limits *limits) {
     return MAX(1, MIN(PROCESSORS, limits->processes - 1));
 }
 
-// A thread's stack is as large as the main one, unless the program chooses.
+// A thread's stack is as large as the main one, unless the program chooses, and stays mapped until
+// the thread is joined. Without /proc, this is all that bounds a run's memory, so it is kept tight.
 int64_t threads_address_bytes(const struct limits *limits) {
-    return limits->processes * (limits->stack_bytes + STACK_EXTRA_BYTES) + ARENAS * ARENA_BYTES;
+    int stacks = limits->processes + (access("/proc/self", F_OK) == 0 ? UNJOINED_THREADS : 0);
+    return stacks * (limits->stack_bytes + STACK_EXTRA_BYTES) + ARENAS * ARENA_BYTES;
 }
 
 void threads_environment(const struct limits *limits, struct strings *environment) {
