@@ -137,6 +137,7 @@ char *proc_path(pid_t pid, int descriptor);
 struct task {
     pid_t id;
     bool asleep, is_ending, has_ended;
+    unsigned long user_ticks; // the time that its own code has run
 };
 
 struct tasks {
@@ -148,11 +149,13 @@ struct tasks {
 
 struct tasks tasks_list(pid_t pid);
 void tasks_free(struct tasks *tasks);
+bool task_read(pid_t id, struct task *task);
 bool task_is_running(pid_t id);
 // It has not begun to end.
 bool task_is_living(pid_t id);
 // It waits for a lock, a condition or the like, with no timeout.
 bool task_awaits_another(pid_t id);
+bool task_catches(pid_t id, int signal);
 // 0 if the process may still go on by itself, or if that cannot be told. Otherwise a number that
 // changes whenever a thread runs: if it is seen again, only another process could wake this one.
 uint64_t tasks_stuck_mark(pid_t pid);
@@ -272,7 +275,7 @@ void keyboard_start(struct keyboard *keyboard, const struct request *request, in
 // threads.c: What a program that may start threads is given, how they are counted, and how their
 // deadlock is found.
 struct threads {
-    pid_t *parents; // those that may be in the middle of starting a thread
+    struct task *parents; // those that may be in the middle of starting a thread
     size_t parent_count;
     bool lacks_room; // one waits to be started
     double idle_ms;  // how long all have slept meanwhile

@@ -12,16 +12,19 @@ enum {
 };
 
 // A thread has the flag before pthread_join returns, though the kernel lists it for a while longer.
-static bool read_task(pid_t id, struct task *task) {
+bool task_read(pid_t id, struct task *task) {
     char text[512], name[32], state;
     unsigned flags;
+    unsigned long ticks;
     // The process's own `stat` would add up all its threads.
     snprintf(name, sizeof name, "task/%d/stat", id);
     // The thread chooses its name, so that may hold a parenthesis too.
     const char *rest = proc_read(id, name, text, sizeof text) ? strrchr(text, ')') : NULL;
-    if (!rest || sscanf(rest, ") %c %*d %*d %*d %*d %*d %u", &state, &flags) != 2)
+    if (!rest || sscanf(rest, ") %c %*d %*d %*d %*d %*d %u %*u %*u %*u %*u %lu", &state, &flags,
+                        &ticks) != 3)
         return false;
     *task = (struct task){.id = id,
+                          .user_ticks = ticks,
                           .asleep = state == 'S' || state == 'T',
                           .is_ending = flags & EXITING_FLAG,
                           .has_ended = state == 'Z' || state == 'X'};
@@ -35,7 +38,7 @@ struct tasks tasks_list(pid_t pid) {
     struct tasks tasks = {0};
     for (size_t i = 0; i < names.count; i++) {
         struct task task;
-        if (!read_task(atoi(names.items[i]), &task) || task.has_ended)
+        if (!task_read(atoi(names.items[i]), &task) || task.has_ended)
             continue;
         if (task.is_ending)
             tasks.ending++;
@@ -52,12 +55,12 @@ void tasks_free(struct tasks *tasks) {
 
 bool task_is_running(pid_t id) {
     struct task task;
-    return read_task(id, &task) && !task.asleep && !task.is_ending;
+    return task_read(id, &task) && !task.asleep && !task.is_ending;
 }
 
 bool task_is_living(pid_t id) {
     struct task task;
-    return read_task(id, &task) && !task.is_ending;
+    return task_read(id, &task) && !task.is_ending;
 }
 
 // The kernel shows the call only of a thread that has really left its processor.
@@ -79,11 +82,14 @@ static uint64_t status_number(pid_t id, const char *label, int base) {
     return field ? strtoull(field + strlen(label), NULL, base) : 0;
 }
 
+bool task_catches(pid_t id, int signal) {
+    return status_number(id, "\nSigCgt:", 16) >> (signal - 1) & 1;
+}
+
 // No file shows an alarm, so a handler for one is taken as a sign of it.
 static bool may_get_a_signal(pid_t id) {
     char text[16];
-    return (status_number(id, "\nSigCgt:", 16) >> (SIGALRM - 1) & 1) ||
-           proc_read(id, "timers", text, sizeof text);
+    return task_catches(id, SIGALRM) || proc_read(id, "timers", text, sizeof text);
 }
 
 // A thread that woke between two looks has been switched out once more since, and a new one has a

@@ -75,18 +75,24 @@ static bool has_more_than(const struct watch *watch, int most) {
     return tasks.count > (size_t)MAX(most, 0);
 }
 
-// A thread that was let through may not have made its new one yet. It has once it sleeps, ends or
-// asks for something else.
+// A thread that was let through may not have made its new one yet. It has once it sleeps, ends,
+// runs its own code or asks for something else.
+static bool may_be_starting(const struct task *parent) {
+    struct task now;
+    return task_read(parent->id, &now) && !now.asleep && !now.is_ending &&
+           now.user_ticks <= parent->user_ticks + 1;
+}
+
 static int count_unborn(struct threads *threads) {
     for (size_t i = threads->parent_count; i-- > 0;)
-        if (!task_is_running(threads->parents[i]))
+        if (!may_be_starting(&threads->parents[i]))
             threads->parents[i] = threads->parents[--threads->parent_count];
     return (int)threads->parent_count;
 }
 
 void threads_note_call(struct threads *threads, pid_t caller) {
     for (size_t i = threads->parent_count; i-- > 0;)
-        if (threads->parents[i] == caller)
+        if (threads->parents[i].id == caller)
             threads->parents[i] = threads->parents[--threads->parent_count];
 }
 
@@ -99,7 +105,9 @@ struct reaction threads_start(struct watch *watch, const struct call *call) {
         threads->lacks_room = has_more_than(watch, limit - 1);
         return LATER;
     }
-    *PUSH(threads->parents, threads->parent_count) = call->thread;
+    struct task parent;
+    if (task_read(call->thread, &parent))
+        *PUSH(threads->parents, threads->parent_count) = parent;
     threads->lacks_room = false;
     threads->idle_ms = 0;
     return LET_THROUGH;
