@@ -35,7 +35,7 @@ confined() {
     with_ways '"limits": {"time_ms": 5000}' "${SOUND[@]}"
     judge_to_file lab "$WAYS" --sanitize
     keeps_all
-    holds 'has("notes") | not'
+    holds '.notes == []'
     with_ways '"build": {"flags": ["-pthread"], "libraries": ["z"]}' cancel full outlive
     judge_to_file lab "$WAYS"
     keeps_all
@@ -137,7 +137,7 @@ EOF
     keeps_all
     cp twice.c declared/reference.c
     echo "{\"title\": \"T\", \"function\": \"twice\", \"returns\": \"int\", \"reference\": \"reference.c\",
-        $THREADS, \"params\": [{\"name\": \"x\", \"type\": \"int\", \"min\": 0, \"max\": 99}]}" >declared/problem.json
+        $THREADS, \"params\": [{\"name\": \"x\", \"type\": \"int\", \"values\": [0, 99]}]}" >declared/problem.json
     judge_to_file declared twice.c
     keeps_all
 }
