@@ -35,6 +35,7 @@ flat() {
 }
 
 # ce FOLDER TEXT
+# shellcheck disable=SC2016 # the dollar is jq's
 ce() {
     judge_to_file lab "$1"
     holds --arg text "$2" '.verdict == "CE" and (.message | contains($text))'
@@ -87,6 +88,15 @@ ce() {
     echo '#error mine' >work/outer/mine/include/number.h
     judge_to_file lab work
     holds '.verdict == "AC" and any(.notes[]; test("Replaced.*GNUmakefile.*number.h"))'
+    "$JUDGE" handout lab --out handout
+    cmp {lab,handout}/include/number.h
+    flat lab
+    flat named/answer
+    judge_to_file lab named
+    holds '.verdict == "AC"'
+    sed -i 's/\t/ /' lab/Makefile
+    ce named 'may be the teacher'
+    holds '.held'
 }
 
 @test "a failure is a CE that names its cause" {
@@ -104,7 +114,7 @@ ce() {
     ce work 'runs no-such-tool, which is not there'
     holds '.held'
     rm work/Makefile
-    ce work 'no Makefile was handed in'
+    ce work 'there is no Makefile with the sources'
     holds '.held == null and .score == 0'
     project deep
     printf 'int number(void) {\n    return 1\n}\n' >deep/src/number.c

@@ -192,6 +192,9 @@ bool recipe_add_text(struct build_recipe *recipe, const char *name, const char *
 }
 
 bool recipe_require_file(struct build_recipe *recipe, const char *name, struct error *error) {
+    // A build by make needs that in any case.
+    if (recipe->make_target && is_read_by_make(name))
+        return true;
     if (!language_of(name) && !is_header_name(name))
         return fail(error, ERROR_INPUT,
                     "\"%s\" is not the name of a source file or a header, as "

@@ -201,8 +201,9 @@ static bool add_offer(const struct assignment *assignment, const struct part *pa
         json_pack("{sO so}", "secrets", secrets, "listed", strings_to_json(&part->files));
     AUTO_FREE char *terms_text = json_dumps(terms, JSON_COMPACT);
     const char *example = member_string(json_array_get(samples, 0), "input");
-    double seconds =
-        SPARE_SECONDS + RUNS_OF_A_CASE * (double)problem->case_count * part->time_limit_ms / 1000;
+    double seconds = SPARE_SECONDS +
+                     (recipe_uses_make(&problem->build) ? 2 * MAKE_WALL_SECONDS : 0) +
+                     RUNS_OF_A_CASE * (double)problem->case_count * part->time_limit_ms / 1000;
     json_array_append_new(
         json_object_get(course, "offers"),
         json_pack("{so so so sf so* sO ss* sO ss ss si ss sO}", "id", string_to_json(problem->id),

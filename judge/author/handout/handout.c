@@ -141,6 +141,10 @@ static bool add_provided_file(const struct handout *handout, json_t *path, struc
     const char *listed = json_string_value(path);
     const struct source *file =
         source_file_named(&handout->problem->build.provided, path_name(listed));
+    if (recipe_uses_make(&handout->problem->build) && is_plain_path(listed)) {
+        strings_add(names, listed);
+        return copy_file(handout, listed, listed, error);
+    }
     if (!file || !file->listed_path)
         return add_named(handout, path, names, error);
     strings_add(names, file->listed_path);

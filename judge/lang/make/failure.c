@@ -180,16 +180,23 @@ void make_describe_failure(const struct make_run *run, const struct limits *limi
     compilation->message = describe_limit(&run->outcome, limits);
     if (compilation->message)
         return;
+    bool is_teachers = false;
     AUTO_FREE char *tool = find_absent_tool(log);
     if (diagnostics_count_errors(&compilation->diagnostics)) {
         AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
         compilation->message = diagnose_log(source, options, &files, &compilation->diagnostics,
                                             &compilation->complaints);
+        is_teachers = log_blames_only_teacher(&compilation->diagnostics, &files);
     } else if (tool) {
         compilation->message = xformat("the Makefile runs %s, which is not there", tool);
         if (!strchr(tool, '/') && !compilation->doubt)
             compilation->doubt = xstrdup("this host may lack a tool that the course uses");
     } else {
         compilation->message = describe_makes_own(log, source, options->recipe);
+        is_teachers = recipe_provides_makefile(options->recipe) && strstr(log, "  Stop.") &&
+                      !strstr(log, "No rule to make");
     }
+    if (is_teachers)
+        compilation->doubt = xstrdup("the fault is in the teacher's files, so the mistake may be "
+                                     "the teacher's");
 }

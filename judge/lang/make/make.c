@@ -18,7 +18,7 @@ EMBED_FILES(make_runtime, "judge/runtime/report.c,judge/runtime/report.h,judge/r
                           "judge/lang/make/templates/watched.c");
 
 static const struct limits make_limits = {.cpu_ms = 60000,
-                                          .wall_ms = 90000,
+                                          .wall_ms = MAKE_WALL_SECONDS * 1000,
                                           .memory_bytes = 2048 * MIB,
                                           .stack_bytes = 64 * MIB,
                                           .output_bytes = 64 * MIB,
@@ -105,7 +105,8 @@ static bool run_make(const struct tree_files *files, const char *target,
         add_flags(&environment, "JUDGE_FLAGS", purposes[options->purpose].flags);
         add_flags(&environment, "JUDGE_LINK", purposes[options->purpose].link_flags);
     }
-    const struct tree tree = {.files = files->items, .file_count = files->count, .folder = folder};
+    struct tree tree = {.files = files->items, .file_count = files->count};
+    tree.folder = folder;
     const struct job job = {.profile = {.reads_files = true,
                                         .lists_folders = true,
                                         .reserves_address_space = true,
@@ -175,7 +176,7 @@ static char *refuse(const struct source *source, const struct tree_files *files,
             return xformat("there is no Makefile beside the sources, though there is %s; hand in "
                            "one file that is called just Makefile, in the project's top folder",
                            files->items[i].name + strlen(PROJECT "/"));
-    return xformat("no Makefile was handed in, and the problem is built with `make %s`",
+    return xformat("there is no Makefile with the sources, and the problem is built with `make %s`",
                    recipe->make_target);
 }
 

@@ -18,6 +18,7 @@
 #define MAKE_FILE_LIMIT (4 * MIB)
 #define MAKE_TOTAL_LIMIT (16 * MIB)
 #define MAKE_MAX_FILES 2000
+#define MAKE_WALL_SECONDS 90
 #define MAKE_PROGRAM_LIMIT (64 * MIB)
 // Where the project lies in the tree's working folder.
 #define PROJECT "project"
@@ -38,7 +39,7 @@ bool is_plain_path(const char *name);
 bool lies_in(const char *path, const char *folder);
 // The student's file that a tool means, though it may have run in a subfolder; NULL if in doubt.
 const struct source *make_file_meant(const struct source *source, const char *path);
-// Adds the words of a text that could be the names of files, without their folders.
+// Adds the words of a text that could be the names of files or folders. A # starts a comment.
 void list_file_words(const char *text, struct strings *words);
 
 // project.c

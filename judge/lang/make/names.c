@@ -36,7 +36,12 @@ bool looks_compiled(const struct buffer *bytes) {
 }
 
 void list_file_words(const char *text, struct strings *words) {
-    strings_split(words, text, " \t\r\n/\\:;=,()<>{}$\"'`|&#@*%");
+    while (*text) {
+        AUTO_FREE char *line = xstrndup(text, strcspn(text, "#\n"));
+        strings_split(words, line, " \t\r/\\:;=,()<>{}$\"'`|&@*%");
+        text = strchrnul(text, '\n');
+        text += *text != '\0';
+    }
 }
 
 bool lies_in(const char *path, const char *folder) {

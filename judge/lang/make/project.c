@@ -100,7 +100,8 @@ static int rate_root(const struct handed *handed, const struct build_recipe *rec
         AUTO_FREE char *first = xstrndup(name, strcspn(name, "/"));
         if (handed->picked && equal(file->name, handed->picked))
             rating |= ROOT_HOLDS_PICK;
-        if (!is_at_top && strings_contain(teachers_words, first))
+        if (!is_at_top && strings_contain(teachers_words, first) &&
+            !equal(first, recipe->program_name) && !equal(first, recipe->make_target))
             rating |= ROOT_FITS_TEACHERS | ROOT_NAMES_PROGRAM;
         if (is_at_top && is_named_for_program(name, recipe))
             rating |= ROOT_NAMES_PROGRAM;
