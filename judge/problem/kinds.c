@@ -70,7 +70,17 @@ static bool hand_out_files(const struct suite *suite, const char *folder, json_t
     return true;
 }
 
+static void add_script_notes(const struct problem *problem, struct strings *notes) {
+    for (const struct case_plan *plan = problem->cases; plan < problem->cases + problem->case_count;
+         plan++)
+        if (plan->script.names_answer)
+            strings_take(notes, xformat("The script of case %s names another case's answer, and "
+                                        "finds that file empty.",
+                                        plan->name));
+}
+
 const struct problem_kind text_kind = {
+    .add_notes = add_script_notes,
     .verifiable = VERIFY_SOLUTIONS,
     .sound_cases = "have their answers",
     .make_case = store_test_files,

@@ -44,6 +44,7 @@ void case_plan_free(struct case_plan *plan) {
     free(plan->parts);
     free(plan->name);
     free(plan->title);
+    script_free(&plan->script);
     strings_free(&plan->arguments);
     strings_free(&plan->environment);
     if (plan->trimmed_arguments)

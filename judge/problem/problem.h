@@ -18,6 +18,7 @@
 #include "lang/recipe.h"
 #include "problem/rules.h"
 #include "problem/testcase.h"
+#include "run/script.h"
 #include "value/draw.h"
 
 #define PROBLEM_FILE "problem.json"
@@ -52,6 +53,7 @@ struct case_part {
     enum channel channel;
     char *name; // of a file, from the working folder
     char *path; // of its test file; NULL if the bytes are made, or there are none
+    bool is_executable;
 };
 
 struct case_plan {
@@ -61,6 +63,7 @@ struct case_plan {
     struct case_part *parts; // the input and the output, and then any others
     size_t part_count;
     struct strings arguments, environment;
+    struct script script;
     struct strings
         *trimmed_arguments; // without the white space at their ends; NULL if none has any
     int status;             // the exit status expected

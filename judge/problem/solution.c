@@ -1,8 +1,10 @@
 #include "problem/solution.h"
 
+#include <math.h>
+#include <signal.h>
+
 #include "problem/checker_program.h"
 #include "problem/programs.h"
-#include <math.h>
 
 // Making and copying this much input takes about as long as starting a process.
 #define BYTES_A_RUN (32.0 * KIB)
@@ -58,6 +60,7 @@ static bool run_on(const struct solution *solution, const struct testcase cases[
     struct run_request request = {.input = cases->input,
                                   .arguments = cases->setup.arguments,
                                   .environment = cases->setup.environment,
+                                  .script = cases->setup.script,
                                   .judges_errors = case_expectation(cases, CHANNEL_ERRORS),
                                   .has_folder = cases->setup.has_folder,
                                   .given = cases->setup.given,
@@ -92,11 +95,38 @@ bool ended_as_expected(const struct run *run, const struct testcase *testcase) {
     return run->outcome.ending == ENDED_EXIT && run->outcome.code == case_status(testcase);
 }
 
+// The status may be the script's own, or one that it prints.
+static bool expects_signal(const struct testcase *testcase, int signal) {
+    int status = 128 + signal;
+    if (case_status(testcase) == status)
+        return true;
+    const char *script = testcase->setup.script->run;
+    AUTO_FREE char *number = xformat("%d", status);
+    AUTO_BUFFER struct buffer answer = {0};
+    blob_read(blob_part(testcase->answer, 0, MIB), &answer);
+    return (strstr(script, "$?") || strstr(script, "PIPESTATUS")) &&
+           (strstr(script, number) || strstr(buffer_string(&answer), number));
+}
+
+// A script goes on after a crash, and may then wait in vain, or even print the right answer.
+static void reveal_crash(const struct testcase *testcase, struct outcome *outcome) {
+    int signal = outcome->crash_signal;
+    bool is_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
+                    signal == SIGABRT || signal == SIGTRAP;
+    bool may_follow = outcome->ending == ENDED_EXIT || outcome->ending == ENDED_WALL_LIMIT ||
+                      outcome->ending == ENDED_CPU_LIMIT || outcome->ending == ENDED_DEADLOCK;
+    if (!testcase->setup.script || !is_fault || !may_follow || expects_signal(testcase, signal))
+        return;
+    outcome->ending = ENDED_SIGNAL;
+    outcome->code = signal;
+}
+
 bool solution_run(const struct solution *solution, const struct testcase *testcase,
                   const struct stop *stop, struct response *response, struct error *error) {
     *response = (struct response){0};
     if (!run_on(solution, testcase, 1, stop, &response->run, error))
         return false;
+    reveal_crash(testcase, &response->run.outcome);
     const struct problem *problem = solution->problem;
     return !ended_as_expected(&response->run, testcase) ||
            problem->kind->decode_answer(problem, testcase->input, solution->program->form,

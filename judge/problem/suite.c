@@ -85,6 +85,7 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
     struct testcase testcase = {
         .setup = {.arguments = trims ? plan->trimmed_arguments : &plan->arguments,
                   .environment = &plan->environment,
+                  .script = plan->script.run ? &plan->script : NULL,
                   .has_folder = problem->allows_files,
                   .check = plan->node ? &plan->node->check : NULL,
                   .sensitivity = sensitivity_of(builder, index)}};
@@ -104,8 +105,8 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
         if (part->channel == CHANNEL_INPUT) {
             testcase.input = bytes;
         } else if (part->channel == CHANNEL_GIVEN_FILE) {
-            *PUSH(setup->given, setup->given_count) =
-                (struct named_blob){.name = part->name, .bytes = bytes};
+            *PUSH(setup->given, setup->given_count) = (struct named_blob){
+                part->name, part->is_executable ? in[READING_USUAL] : bytes, part->is_executable};
         } else if (part->channel != CHANNEL_OUTPUT) {
             expected.bytes = bytes;
             list[setup->expected_count++] = expected;
@@ -128,11 +129,47 @@ static bool fail_in_case(const struct problem *problem, size_t index, struct err
     return fail_within(error, "problem %s, case %s", problem->id, problem->cases[index].name);
 }
 
+// Takes what NAME.pre has written in the place of an answer.
+static bool adopt_answer(struct suite_builder *builder, size_t index, enum channel channel,
+                         const char *name, struct run *run, struct error *error) {
+    const struct problem *problem = builder->maker.problem;
+    struct blob bytes;
+    bool exists = false;
+    if (name && !run_open_file(run, name, &bytes, &exists, error))
+        return false;
+    if (!exists)
+        return true;
+    struct blob *in = parts_of(builder, index)[case_find_part(&problem->cases[index], channel)].in;
+    struct blob_store *store = &builder->maker.store;
+    return test_bytes_store(bytes, problem->keeps_test_bytes, store, &in[READING_USUAL], error) &&
+           test_bytes_store(bytes, true, store, &in[READING_SAVED], error);
+}
+
+// NAME.pre is first run with no program at hand, so that a fault in it shows before anyone is
+// judged.
+static bool try_preparation(struct suite_builder *builder, size_t index, struct error *error) {
+    const struct problem *problem = builder->maker.problem;
+    const struct script *script = &problem->cases[index].script;
+    if (!script->pre)
+        return true;
+    AUTO(assembled_free) struct testcase testcase = assemble_case(builder, READING_USUAL, index);
+    const struct run_request request = {.environment = testcase.setup.environment,
+                                        .script = script,
+                                        .given = testcase.setup.given,
+                                        .given_count = testcase.setup.given_count,
+                                        .limits = problem->limits};
+    AUTO_RUN struct run run = {0};
+    return run_preparation(problem->build.may, &request, &run, error) &&
+           adopt_answer(builder, index, CHANNEL_OUTPUT, script->output_file, &run, error) &&
+           adopt_answer(builder, index, CHANNEL_ERRORS, script->errors_file, &run, error);
+}
+
 static bool make_input(size_t index, void *context, struct error *error) {
     struct suite_builder *builder = context;
     const struct problem *problem = builder->maker.problem;
-    return problem->kind->make_case(&builder->maker, &problem->cases[index],
-                                    parts_of(builder, index), error) ||
+    return (problem->kind->make_case(&builder->maker, &problem->cases[index],
+                                     parts_of(builder, index), error) &&
+            try_preparation(builder, index, error)) ||
            fail_in_case(problem, index, error);
 }
 

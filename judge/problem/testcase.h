@@ -67,6 +67,7 @@ struct expectation {
 struct case_setup {
     const struct strings *arguments;
     const struct strings *environment; // NAME=VALUE; or NULL
+    const struct script *script;       // which starts the program; or NULL
     bool has_folder;
     struct named_blob *given; // the files that the working folder starts with
     size_t given_count;

@@ -1,5 +1,6 @@
 #include "problem/suite.h"
 
+#include <sys/stat.h>
 #include <unistd.h>
 
 #include "base/files.h"
@@ -55,22 +56,42 @@ static bool write_command(const struct strings *arguments, const struct strings 
            (!variables.length || writer(stem, ".env", NULL, blob_of_buffer(&variables), error));
 }
 
+static bool write_scripts(const struct script *script, part_writer *writer, const char *stem,
+                          struct error *error) {
+    return !script || !script->run ||
+           (writer(stem, ".run", NULL, blob_of_string(script->run), error) &&
+            (!script->pre || writer(stem, ".pre", NULL, blob_of_string(script->pre), error)) &&
+            (!script->post || writer(stem, ".post", NULL, blob_of_string(script->post), error)));
+}
+
+static bool keep_mode(const char *stem, const char *name, bool is_executable, struct error *error) {
+    AUTO_FREE char *path = part_path(stem, channels[CHANNEL_GIVEN_FILE].ending, name);
+    struct stat status;
+    return !is_executable ||
+           (stat(path, &status) == 0 &&
+            chmod(path, status.st_mode | (status.st_mode & 0444) >> 2) == 0) ||
+           fail_errno(error, ERROR_HOST, "cannot write %s", path);
+}
+
 static bool write_text_case(const struct testcase *testcase, const char *title, bool as_saved,
                             const char *stem, struct error *error) {
     const struct case_setup *setup = &testcase->setup;
     AUTO_FREE char *line = title ? xformat("%s\n", title) : NULL;
     if (line && !write_part(stem, ".desc", NULL, blob_of_string(line), error))
         return false;
-    if (!write_command(setup->arguments, setup->environment, write_part, stem, error))
+    if (!write_command(setup->arguments, setup->environment, write_part, stem, error) ||
+        !write_scripts(setup->script, write_part, stem, error))
         return false;
     for (size_t i = 0; i < setup->given_count; i++)
         if (!write_part(stem, channels[CHANNEL_GIVEN_FILE].ending, setup->given[i].name,
-                        setup->given[i].bytes, error))
+                        setup->given[i].bytes, error) ||
+            !keep_mode(stem, setup->given[i].name, setup->given[i].is_executable, error))
             return false;
     for (size_t i = 0; i < setup->expected_count; i++)
         if (!write_expectation(testcase, &setup->expected[i], as_saved, stem, error))
             return false;
-    return write_part(stem, channels[CHANNEL_INPUT].ending, NULL, testcase->input, error);
+    return setup->script ||
+           write_part(stem, channels[CHANNEL_INPUT].ending, NULL, testcase->input, error);
 }
 
 bool write_case(const struct suite *suite, size_t index, const char *stem, struct error *error) {
@@ -100,7 +121,9 @@ static bool copy_part(const struct case_part *part, part_writer *writer, const c
                       struct error *error) {
     AUTO_BUFFER struct buffer bytes = {0};
     return (!part->path || read_file(part->path, MAX_OUTPUT_MIB * MIB, &bytes, error)) &&
-           writer(stem, channels[part->channel].ending, part->name, blob_of_buffer(&bytes), error);
+           writer(stem, channels[part->channel].ending, part->name, blob_of_buffer(&bytes),
+                  error) &&
+           (writer == try_part || keep_mode(stem, part->name, part->is_executable, error));
 }
 
 static bool check_read_back(const struct case_plan *plan, const char *input, struct error *error) {
@@ -114,7 +137,8 @@ static bool check_read_back(const struct case_plan *plan, const char *input, str
         return false;
     if (read.arguments.count == plan->arguments.count &&
         read.environment.count == plan->environment.count && read.status == plan->status &&
-        read.part_count == given_count)
+        !read.script.run == !plan->script.run && !read.script.pre == !plan->script.pre &&
+        !read.script.post == !plan->script.post && read.part_count == given_count)
         return true;
     AUTO_FREE char *paths = join(strings_words(&beside), ", ");
     return fail(
@@ -132,6 +156,7 @@ static bool write_beside(const struct case_plan *plan, part_writer *writer, cons
             return false;
     AUTO_FREE char *status = xformat("%d\n", plan->status);
     return write_command(&plan->arguments, &plan->environment, writer, stem, error) &&
+           write_scripts(&plan->script, writer, stem, error) &&
            (!plan->status ||
             writer(stem, channels[CHANNEL_STATUS].ending, NULL, blob_of_string(status), error));
 }

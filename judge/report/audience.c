@@ -20,10 +20,10 @@ static const char *const *const teachers_keys =
 // All of these are about one failing input, and are shown only with it.
 static const char *const *const failure_keys =
     WORDS("input", "description", "input_types", "answer_type", "answer_note", "answers_described",
-          "first_difference", "expected", "got", "input_text", "arguments", "environment", "files",
-          "expected_text", "got_text", "difference", "not_found", "outcome", "whole_input",
-          "dialogue", "debug_output", "path", "path_labels", "path_caption", "mistake", "hint",
-          "findings", "fault", "timing");
+          "first_difference", "expected", "got", "input_text", "command", "command_before",
+          "arguments", "environment", "files", "expected_text", "got_text", "difference",
+          "not_found", "outcome", "whole_input", "dialogue", "debug_output", "path", "path_labels",
+          "path_caption", "mistake", "hint", "findings", "fault", "timing");
 
 struct report_reader {
     const json_t *full;

@@ -90,9 +90,15 @@ static void put_text_case(json_t *json, const struct testcase *testcase) {
         put(json, "arguments", strings_to_json(setup->arguments));
     if (setup->environment && setup->environment->count)
         put(json, "environment", strings_to_json(setup->environment));
+    if (setup->script) {
+        put(json, "command", start_of(blob_of_string(setup->script->run)));
+        put(json, "command_before",
+            setup->script->pre ? start_of(blob_of_string(setup->script->pre)) : NULL);
+    }
     json_auto_t *files = json_array();
-    for (size_t i = 0; i < MIN(setup->given_count, MAX_SHOWN_FILES); i++)
-        json_array_append_new(files, given_file_to_json(&setup->given[i]));
+    for (size_t i = 0; i < setup->given_count && json_array_size(files) < MAX_SHOWN_FILES; i++)
+        if (!setup->script || strings_contain(&setup->script->named, setup->given[i].name))
+            json_array_append_new(files, given_file_to_json(&setup->given[i]));
     if (json_array_size(files))
         json_object_set(json, "files", files);
 }

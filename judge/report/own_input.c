@@ -8,7 +8,7 @@
 #include "problem/declared/answer.h"
 #include "problem/declared/declared.h"
 #include "problem/programs.h"
-#include "problem/text/tests.h"
+#include "problem/text/scripts.h"
 
 #define MAX_INPUT_BYTES (256 * MIB)
 #define MAX_SHOWN_BYTES MIB
@@ -70,8 +70,42 @@ static bool store_given_files(const struct problem *problem, struct own_case *ow
         if (part->path && !test_file_store(part->path, &own->store, &repaired, &saved, error))
             return false;
         own->given[i] = (struct named_blob){.name = part->name,
-                                            .bytes = problem->keeps_test_bytes ? saved : repaired};
+                                            .bytes = problem->keeps_test_bytes ? saved : repaired,
+                                            .is_executable = part->is_executable};
     }
+    return true;
+}
+
+static bool has_file(const struct case_plan *plan, const char *name) {
+    for (size_t i = 0; i < plan->part_count; i++)
+        if (equal(plan->parts[i].name, name))
+            return true;
+    return false;
+}
+
+// One of the problem's own scripts gets what it gets when it is judged.
+static bool furnish_script(const struct problem *problem, struct case_plan *own,
+                           struct error *error) {
+    if (!problem->build.may.processes || problem->echoes || problem->ignores_prompts)
+        return fail(error, ERROR_INPUT, "problem %s takes no script, so %s cannot be run",
+                    problem->id, own->script.path);
+    const char *program = problem->build.program_name;
+    own->script.program = xstrdup(program ? program : PROGRAM_NAME);
+    own->has_given_folder = true;
+    for (const struct case_plan *plan = problem->cases; plan < problem->cases + problem->case_count;
+         plan++) {
+        const struct script *script = &plan->script;
+        if (!script->run || !is_same_file(script->path, own->script.path))
+            continue;
+        for (size_t i = 0; i < plan->part_count; i++)
+            if (plan->parts[i].channel == CHANNEL_GIVEN_FILE && !has_file(own, plan->parts[i].name))
+                case_add_part(own, CHANNEL_GIVEN_FILE, plan->parts[i].name, plan->parts[i].path);
+        own->script.sleep_ms = script->sleep_ms;
+        own->script.output_file = script->output_file ? xstrdup(script->output_file) : NULL;
+        own->script.errors_file = script->errors_file ? xstrdup(script->errors_file) : NULL;
+        return true;
+    }
+    script_give_neighbours(own);
     return true;
 }
 
@@ -80,8 +114,11 @@ static bool own_case_read(const struct problem *problem, const char *path, struc
     if (problem_is_declared(problem))
         return read_input(problem, path, &own->input, &own->saved, error);
     AUTO_FREE char *input = NULL;
-    return read_own_case(path, &own->plan, &input, &own->beside, error) &&
-           (!input || read_input(problem, input, &own->input, &own->saved, error)) &&
+    if (!read_own_case(path, &own->plan, &input, &own->beside, error) ||
+        (own->plan.script.run && !furnish_script(problem, &own->plan, error)))
+        return false;
+    keep_modes(problem, &own->plan);
+    return (!input || read_input(problem, input, &own->input, &own->saved, error)) &&
            (!own->plan.has_given_folder || store_given_files(problem, own, error));
 }
 
@@ -266,14 +303,16 @@ json_t *report_on_own_input(const struct problem *problem, const struct source *
         .limits = submission_limits(problem, source->language, time_ms, judging->memory_limit_mib)};
     put(report, "beside", own.beside.count ? strings_to_json(&own.beside) : NULL);
     const struct expectation status = {.channel = CHANNEL_STATUS, .status = own.plan.status};
-    const struct testcase testcase = {.input = blob_of_buffer(&own.input),
-                                      .setup = {.arguments = &own.plan.arguments,
-                                                .environment = &own.plan.environment,
-                                                .has_folder = problem->allows_files || own.given,
-                                                .given = own.given,
-                                                .given_count = own.plan.part_count,
-                                                .expected = &status,
-                                                .expected_count = 1}};
+    const struct testcase testcase = {
+        .input = blob_of_buffer(&own.input),
+        .setup = {.arguments = &own.plan.arguments,
+                  .environment = &own.plan.environment,
+                  .script = own.plan.script.run ? &own.plan.script : NULL,
+                  .has_folder = problem->allows_files || own.given,
+                  .given = own.given,
+                  .given_count = own.plan.part_count,
+                  .expected = &status,
+                  .expected_count = 1}};
     if (!build.built)
         put_verdict(report, VERDICT_CE, build.message);
     else if (!run_on_each_reading(&solution, testcase, blob_of_buffer(&own.saved), !judging->exam,

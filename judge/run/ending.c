@@ -39,6 +39,11 @@ static const char *signal_meaning(const struct outcome *outcome, const struct li
 // Why the C or C++ library aborted: its last line, or two if it names an exception.
 static void add_last_words(struct buffer *text, const struct buffer *errors) {
     size_t end = errors->length;
+    // What a script's shell says of the crash comes after them.
+    const char *remark =
+        end ? memmem(errors->data, end, "bash: line ", strlen("bash: line ")) : NULL;
+    if (remark)
+        end = remark - errors->data;
     while (end && errors->data[end - 1] == '\n')
         end--;
     if (!end)
@@ -92,7 +97,7 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
         return xformat("over the CPU time limit of %d ms", limits->cpu_ms);
     case ENDED_WALL_LIMIT:
         return xformat("idle past the wall time limit of %d ms, asleep or waiting",
-                       limits->wall_ms);
+                       limits->wall_ms + run->sleep_ms);
     case ENDED_SIGNAL:
         return describe_signal(run, limits, may_quote);
     case ENDED_EXIT:

@@ -76,6 +76,7 @@ struct launch {
     struct named_blob *files; // for its working folder
     size_t file_count;
     struct tree tree;
+    struct script_launch script;
     int left_folder; // what the tree hands back
 };
 #define AUTO_LAUNCH AUTO(launch_free)
@@ -87,6 +88,7 @@ static void launch_free(struct launch *launch) {
     strings_free(&launch->arguments);
     strings_free(&launch->environment);
     free(launch->files);
+    buffer_free(&launch->script.starter);
     close_indirect(&launch->left_folder);
 }
 
@@ -126,12 +128,18 @@ static void plant_tree(const struct program *program, const struct run_request *
                        struct launch *launch) {
     char **command = &launch->arguments.items[0];
     if (**command != '/') {
-        const char *name = path_name(program->arguments.items[0]);
+        const char *name =
+            request->script ? request->script->program : path_name(program->arguments.items[0]);
         free(*command);
         *command = xformat("./%s", name);
         const struct named_blob file = {name, blob_of_file(program->file), .is_executable = true};
         give_files(launch, &file, 1);
         launch->tree.program = name;
+    }
+    if (request->script) {
+        script_prepare(request->script, &launch->arguments, &launch->script);
+        give_files(launch, launch->script.files, launch->script.file_count);
+        launch->job.limits.wall_ms += request->script->sleep_ms;
     }
     fill_folder(program, request, launch);
     launch->tree.files = launch->files;
@@ -279,7 +287,31 @@ bool run_program(const struct program *program, const struct run_request *reques
     AUTO_LAUNCH struct launch launch = NO_LAUNCH;
     if (!prepare(program, request, request->input, &launch, run, error))
         return false;
-    return sandbox_run(&launch.job, &run->outcome, error) && collect(&launch, run, error);
+    if (!sandbox_run(&launch.job, &run->outcome, error) || !collect(&launch, run, error))
+        return false;
+    if (!request->script)
+        return true;
+    run->sleep_ms = request->script->sleep_ms;
+    if (request->script->starts_jobs)
+        run->outcome.left_behind = 0;
+    return script_check_start(request->script, &launch.script, &run->errors, error);
+}
+
+bool run_preparation(struct allowances may, const struct run_request *request, struct run *run,
+                     struct error *error) {
+    struct script script = *request->script;
+    script.run = script.post = NULL;
+    struct run_request alone = *request;
+    alone.script = &script;
+    AUTO_STRINGS struct strings nothing = {0};
+    strings_add(&nothing, "/bin/true");
+    const struct program program = {.form = FORM_PROGRAM, .profile.may = may, .arguments = nothing};
+    if (!run_program(&program, &alone, run, error))
+        return false;
+    if (outcome_is_success(&run->outcome))
+        return true;
+    AUTO_FREE char *ending = describe_ending(run, &request->limits, true);
+    return fail(error, ERROR_INPUT, "the .pre script of %s failed: %s", script.path, ending);
 }
 
 bool run_with_interactor(const struct program *program, const struct run_request *request,

@@ -11,6 +11,7 @@
 #include "base/blob.h"
 #include "lang/compile.h"
 #include "run/console.h"
+#include "run/script.h"
 #include "run/workdir.h"
 
 // run.c
@@ -21,6 +22,7 @@ struct run_request {
     const struct strings *arguments; // or NULL
     // NAME=VALUE, or NULL. These replace any others, so the loader refuses the judge's own names.
     const struct strings *environment;
+    const struct script *script; // which is run in the program's place; or NULL
     bool judges_errors; // standard error is kept whole, and the output limit is fatal there too
     bool has_folder;    // it gets a working folder, with copies of the given files
     const struct named_blob *given;
@@ -47,6 +49,7 @@ struct run {
     // dialogue up to that ask.
     bool outran_input;
     struct blob dialogue;
+    int sleep_ms; // what a script added to the wall limit
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in
     size_t file_count;
@@ -70,7 +73,10 @@ struct partner {
 // Thread-safe. False means that the host failed.
 bool run_program(const struct program *program, const struct run_request *request, struct run *run,
                  struct error *error);
-// The same for a program that talks with an interactor. Neither request's input is read.
+// Runs only the request's NAME.pre, with no program, and fails if that does.
+bool run_preparation(struct allowances may, const struct run_request *request, struct run *run,
+                     struct error *error);
+// Runs a program that talks with an interactor. Neither request's input is read.
 bool run_with_interactor(const struct program *program, const struct run_request *request,
                          const struct partner *interactor, struct run *run, struct error *error);
 // A file that the program left in its working folder. It can be read until the run is freed.

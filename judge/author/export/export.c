@@ -23,6 +23,11 @@ bool can_export(const struct problem *problem, struct error *error) {
                     problem->id);
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct case_plan *plan = &problem->cases[i];
+        if (plan->script.run)
+            return fail(
+                error, ERROR_INPUT,
+                "case %s is a .run script, and a package has only standard input and output",
+                plan->name);
         if (plan->environment.count || case_find_part(plan, CHANNEL_ERRORS) < plan->part_count)
             return fail(error, ERROR_INPUT,
                         "case %s has a .env or a .err file, and a package has only standard input "

@@ -81,8 +81,13 @@ static bool start_document(struct handout *handout, const struct suite *suite,
     if (kind->hand_out && !kind->hand_out(suite, handout->folder, handout->document, error))
         return false;
     // A hidden case may be what gives the samples their working folder.
-    if (handout->problem->allows_files && !json_object_get(handout->document, "allow"))
+    const struct build_recipe *build = &handout->problem->build;
+    if (build->may.processes)
+        put(handout->document, "allow",
+            json_pack("[ss*]", "processes", build->may.loopback ? "loopback" : NULL));
+    else if (handout->problem->allows_files && !json_object_get(handout->document, "allow"))
         put(handout->document, "allow", json_pack("[s]", "files"));
+    put(handout->document, "program", string_to_json(build->program_name));
     return true;
 }
 

@@ -126,6 +126,8 @@ static bool inputs_differ(const struct suite *suite) {
         if (!blobs_equal(suite->cases[i].input, first->input) ||
             !strings_alike(&plans[i].arguments, &plans->arguments) ||
             !strings_alike(&plans[i].environment, &plans->environment) ||
+            !equal(setup->script ? setup->script->run : "",
+                   plans->script.run ? plans->script.run : "") ||
             setup->given_count != first->setup.given_count)
             return true;
         for (size_t j = 0; j < setup->given_count; j++)

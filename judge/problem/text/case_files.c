@@ -1,4 +1,4 @@
-#include "problem/text/tests.h"
+#include "problem/text/scripts.h"
 
 #include <ctype.h>
 #include <fnmatch.h>
@@ -7,16 +7,21 @@
 #include "base/utf8.h"
 
 #define MAX_SMALL_BYTES (16 * KIB)
+#define MAX_SCRIPT_BYTES (64 * KIB)
 #define MAX_TITLE_BYTES 300
 #define BLANKS " \t"
 
-static bool read_small_file(const char *path, struct buffer *text, struct error *error) {
+static bool read_text(const char *path, size_t limit, struct buffer *text, struct error *error) {
     AUTO_BUFFER struct buffer bytes = {0};
-    if (!read_file(path, MAX_SMALL_BYTES, &bytes, error))
+    if (!read_file(path, limit, &bytes, error))
         return false;
     decode_text(bytes.data, bytes.length, text);
     return strlen(buffer_string(text)) == text->length ||
            fail(error, ERROR_INPUT, "%s is not text: it holds a NUL byte", path);
+}
+
+static bool read_small_file(const char *path, struct buffer *text, struct error *error) {
+    return read_text(path, MAX_SMALL_BYTES, text, error);
 }
 
 bool is_blank_file(const char *path) {
@@ -186,9 +191,56 @@ static bool read_title(const char *path, char **title, struct error *error) {
     return true;
 }
 
+// To bash a carriage return is a letter. An old editor ends a file with Ctrl-Z.
+static bool read_script(const char *path, char **script, struct error *error) {
+    AUTO_BUFFER struct buffer text = {0}, plain = {0};
+    if (!path)
+        return true;
+    if (!read_text(path, MAX_SCRIPT_BYTES, &text, error))
+        return false;
+    if (ends_with(buffer_string(&text), "\032"))
+        buffer_truncate(&text, text.length - 1);
+    AUTO_FREE char *single = replace_all(buffer_string(&text), "\r\r\n", "\n");
+    AUTO_STRINGS struct strings lines = {0};
+    split_lines(single, &lines);
+    for (size_t i = 0; i < lines.count; i++)
+        buffer_printf(&plain, "%s\n", lines.items[i]);
+    *script = buffer_take(&plain);
+    const char *first = lines.count ? lines.items[0] : "";
+    return !starts_with(first, "#!") || strstr(first, "bash") || strstr(first, "/sh") ||
+           strstr(first, " sh") ||
+           fail(error, ERROR_INPUT,
+                "%s is run by bash, and its first line asks for something else; move it to a file "
+                "of another name, and call that",
+                path);
+}
+
+static bool read_scripts(char *const paths[ROLE_COUNT], struct script *script,
+                         struct error *error) {
+    const char *run = paths[ROLE_SCRIPT];
+    const char *helper = paths[ROLE_BEFORE] ? paths[ROLE_BEFORE] : paths[ROLE_AFTER];
+    if (!run)
+        return !helper || fail(error, ERROR_INPUT,
+                               "%s goes with a .run file, and its case has none; add one that "
+                               "starts the program, or remove it",
+                               helper);
+    if (paths[ROLE_ARGUMENTS])
+        return fail(error, ERROR_INPUT,
+                    "%s would not be read, since %s starts the program; put the arguments there",
+                    paths[ROLE_ARGUMENTS], run);
+    if (is_blank_file(run))
+        return fail(error, ERROR_INPUT, "%s is empty, so any program would pass", run);
+    script->path = xstrdup(run);
+    return read_script(run, &script->run, error) &&
+           read_script(paths[ROLE_BEFORE], &script->pre, error) &&
+           read_script(paths[ROLE_AFTER], &script->post, error);
+}
+
 bool read_case_files(char *const paths[ROLE_COUNT], struct case_plan *plan, struct error *error) {
     plan->has_given_folder = paths[ROLE_GIVEN];
     plan->has_written_folder = paths[ROLE_WRITTEN];
+    if (!read_scripts(paths, &plan->script, error))
+        return false;
     if (paths[ROLE_ARGUMENTS] && !read_arguments(paths[ROLE_ARGUMENTS], &plan->arguments, error))
         return false;
     plan->trimmed_arguments = trim_arguments(&plan->arguments);
@@ -244,7 +296,8 @@ bool read_own_case(const char *given, struct case_plan *plan, char **input, stru
     find_beside(path, found);
     bool names_other = false;
     static const enum test_role starting[] = {ROLE_ARGUMENTS, ROLE_ENVIRONMENT, ROLE_GIVEN,
-                                              ROLE_STATUS};
+                                              ROLE_STATUS,    ROLE_SCRIPT,      ROLE_BEFORE,
+                                              ROLE_AFTER};
     for (const enum test_role *role = starting; role < starting + COUNT(starting); role++) {
         used[*role] = found[*role];
         if (used[*role])
@@ -252,7 +305,7 @@ bool read_own_case(const char *given, struct case_plan *plan, char **input, stru
         names_other |= used[*role] && equal(used[*role], path);
     }
     const char *chosen = names_other ? found[ROLE_INPUT] : given;
-    *input = chosen ? xstrdup(chosen) : NULL;
+    *input = chosen && !used[ROLE_SCRIPT] ? xstrdup(chosen) : NULL;
     bool read = read_case_files(used, plan, error);
     for (int role = 0; role < ROLE_COUNT; role++)
         free(found[role]);

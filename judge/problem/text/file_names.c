@@ -38,6 +38,12 @@ static enum test_role role_of_extension(const char *extension, bool is_folder) {
         return ROLE_ERRORS;
     if (equal(extension, "env"))
         return ROLE_ENVIRONMENT;
+    if (equal(extension, "run"))
+        return ROLE_SCRIPT;
+    if (equal(extension, "pre"))
+        return ROLE_BEFORE;
+    if (equal(extension, "post"))
+        return ROLE_AFTER;
     if (equal(extension, "desc"))
         return ROLE_TITLE;
     if (is_one_of(extension, WORDS("a", "ok", "exp", "expect", "sol", "res")))
@@ -221,9 +227,9 @@ static bool is_near_a_part(const char *extension) {
          *part; part++)
         if (is_slip(extension, *part) && !equal(extension, "odt"))
             return true;
-    return is_one_of(extension,
-                     WORDS("in", "ni", "im", "inn", "cr", "code", "er", "erro", "evn", "des", "dsc",
-                           "decs", "descr", "sh", "write", "gz", "xz", "bz2", "zst"));
+    return is_one_of(extension, WORDS("in", "ni", "im", "inn", "cr", "code", "er", "erro", "evn",
+                                      "des", "dsc", "decs", "descr", "rnu", "urn", "per", "pots",
+                                      "sh", "write", "gz", "xz", "bz2", "zst"));
 }
 
 char *unread_part_key(const char *path, bool is_folder) {

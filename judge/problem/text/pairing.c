@@ -1,6 +1,6 @@
 // Names that match exactly are paired first, so that "input.in" finds "input.out". What is left is
 // paired by its loose stem, so that "input3.in" finds "Output3.out".
-#include "problem/text/tests.h"
+#include "problem/text/scripts.h"
 
 #include <ctype.h>
 #include <fcntl.h>
@@ -80,6 +80,74 @@ static bool list_tests(struct test_listing *listing, const char *prefix, int dep
     }
     return listing->count <= MAX_FILES ||
            fail(error, ERROR_INPUT, "%s is over the limit of %d files", listing->root, MAX_FILES);
+}
+
+static void list_stems(const struct test_listing *listing, struct strings *scripts,
+                       json_t *scripted, json_t *inputs, json_t *answered) {
+    for (const struct test_file *file = listing->files; file < listing->files + listing->count;
+         file++) {
+        enum test_role role = file->name.role;
+        if (role == ROLE_SCRIPT) {
+            strings_add(scripts, file->path);
+            json_object_set_new_nocheck(scripted, file->name.stem, json_true());
+        }
+        if (role == ROLE_ANSWER || role == ROLE_STATUS || role == ROLE_WRITTEN)
+            json_object_set_new_nocheck(answered, file->name.loose_stem, json_true());
+        if (role == ROLE_INPUT || role == ROLE_ARGUMENTS || role == ROLE_SCRIPT)
+            json_object_set_new_nocheck(inputs, file->name.loose_stem, json_true());
+    }
+}
+
+static bool is_mentioned(const struct shelf *shelf, const struct mentions *mentions,
+                         const char *path) {
+    const char *name = shelf_name_of(shelf, path);
+    const json_t *index = name ? json_object_get(shelf->indexes, name) : NULL;
+    return index && mentions->of_files[json_integer_value(index)];
+}
+
+// To a script, "7a.in" and "2.in.a" are only files. What no script names is paired as ever, so a
+// case that lacks a part is still noticed.
+static bool set_data_aside(struct test_listing *listing, struct error *error) {
+    AUTO_STRINGS struct strings scripts = {0};
+    json_auto_t *scripted = json_object(), *inputs = json_object(), *answered = json_object();
+    list_stems(listing, &scripts, scripted, inputs, answered);
+    if (!scripts.count)
+        return true;
+    AUTO(shelf_free) struct shelf shelf = {0};
+    AUTO(mentions_free) struct mentions mentions = {0};
+    if (!shelf_open(listing->root, &scripts, &shelf, error))
+        return false;
+    for (const struct test_file *file = listing->files; file < listing->files + listing->count;
+         file++)
+        if (file->name.role == ROLE_SCRIPT || file->name.role == ROLE_BEFORE ||
+            file->name.role == ROLE_AFTER)
+            mentions_add(&shelf, file->path, &mentions);
+    size_t kept = 0;
+    for (size_t i = 0; i < listing->count; i++) {
+        struct test_file *file = &listing->files[i];
+        const struct test_name *name = &file->name;
+        bool is_input = name->role == ROLE_INPUT || name->role == ROLE_UNKNOWN;
+        bool is_alone = !json_object_get(is_input ? answered : inputs, name->loose_stem);
+        // OSTEP's harness leaves its results beside the folder of tests.
+        bool is_outside = !shelf_name_of(&shelf, file->path);
+        if (is_outside || (is_input && json_object_get(scripted, name->stem)) ||
+            (is_alone && is_mentioned(&shelf, &mentions, file->path))) {
+            free(file->path);
+            test_name_free(&file->name);
+        } else {
+            listing->files[kept++] = *file;
+        }
+    }
+    listing->count = kept;
+    struct strings unread = {0};
+    for (size_t i = 0; i < listing->others.count; i++) {
+        AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
+        if (shelf_name_of(&shelf, path) && !is_mentioned(&shelf, &mentions, path))
+            strings_add(&unread, listing->others.items[i]);
+    }
+    strings_free(&listing->others);
+    listing->others = unread;
+    return true;
 }
 
 // Maps a stem to the index of its case.
@@ -168,7 +236,7 @@ static bool start_unnamed_inputs(const struct pairing *pairing, struct test_list
             json_object_set_new_nocheck(unpaired, file->name.stem, json_true());
     for (size_t i = 0; i < pairing->cases->count; i++) {
         const struct found_case *found = &pairing->cases->items[i];
-        if (found->paths[ROLE_STATUS] && !found->paths[ROLE_INPUT] &&
+        if (found->paths[ROLE_STATUS] && !found->paths[ROLE_INPUT] && !found->paths[ROLE_SCRIPT] &&
             !found->paths[ROLE_ARGUMENTS] && !found->paths[ROLE_GIVEN])
             json_object_set_new_nocheck(unpaired, found->stem, json_true());
     }
@@ -272,6 +340,10 @@ static bool refuse_unread_parts(const struct test_listing *listing, struct error
                         "%s may be a case, or a saved log; add the case's input (an empty file, if "
                         "the program reads nothing), or remove it",
                         file->path);
+        if (!file->is_used && (file->name.role == ROLE_BEFORE || file->name.role == ROLE_AFTER))
+            return fail(error, ERROR_INPUT,
+                        "%s belongs to no case; add the case's .run file, or remove it",
+                        file->path);
         if (file->is_used || (file->name.role != ROLE_ENVIRONMENT && file->name.role != ROLE_TITLE))
             continue;
         AUTO_FREE char *key = stem_key(file->name.stem, false);
@@ -288,7 +360,7 @@ static bool refuse_unread_parts(const struct test_listing *listing, struct error
             return fail(error, ERROR_INPUT,
                         "%s looks like a part of a case, and the judge would not read it; rename "
                         "or remove it. A case has the files NAME.in, .out, .err, .args, .env, "
-                        ".status and .desc, and "
+                        ".status, .desc, .run, .pre and .post, and "
                         "the folders NAME.files and .written",
                         path);
     }
@@ -324,7 +396,8 @@ static bool refuse_split_cases(const struct found_cases *cases, struct error *er
 bool find_cases(const char *folder, const char *own_file, struct found_cases *cases,
                 struct error *error) {
     AUTO(listing_free) struct test_listing listing = {.root = folder};
-    if (!list_tests(&listing, "", 0, error) || !refuse_settings(&listing, own_file, error))
+    if (!list_tests(&listing, "", 0, error) || !refuse_settings(&listing, own_file, error) ||
+        !set_data_aside(&listing, error))
         return false;
     json_auto_t *by_stem = json_object(), *by_loose_stem = json_object();
     const struct pairing pairing = {

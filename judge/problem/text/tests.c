@@ -1,4 +1,4 @@
-#include "problem/text/tests.h"
+#include "problem/text/scripts.h"
 
 #include <strings.h>
 #include <sys/stat.h>
@@ -114,7 +114,7 @@ bool tests_plan(const char *folder, struct problem *problem, struct error *error
             problem->allows_files |= next->paths[role] != NULL;
     }
     share_points(problem);
-    return true;
+    return scripts_plan(folder, &found, problem, error);
 }
 
 static bool fit_output_limit(const char *answer, int64_t *limit, bool is_stated,
@@ -158,6 +158,18 @@ static void digest_names(struct digest *digest, const struct case_plan *plan,
     digest_strings(digest, &names);
 }
 
+// A case without these keeps the key that it has always had.
+static void digest_script(struct digest *digest, const struct case_plan *plan) {
+    for (size_t i = 0; i < plan->part_count; i++)
+        if (plan->parts[i].is_executable)
+            digest_string(digest, plan->parts[i].name);
+    const struct script *script = &plan->script;
+    const char *const texts[] = {script->run,     script->pre,         script->post,
+                                 script->program, script->output_file, script->errors_file};
+    for (size_t i = 0; script->run && i < COUNT(texts); i++)
+        digest_string(digest, texts[i] ? texts[i] : "");
+}
+
 bool tests_digest(struct problem *problem, struct error *error) {
     struct digest digest = digest_begin();
     digest_string(&digest, problem->key.hex);
@@ -173,6 +185,7 @@ bool tests_digest(struct problem *problem, struct error *error) {
             digest_string(&digest, plan->title ? plan->title : "");
             digest_strings(&digest, &plan->environment);
         }
+        digest_script(&digest, plan);
         digest_names(&digest, plan, CHANNEL_GIVEN_FILE);
         digest_names(&digest, plan, CHANNEL_WRITTEN_FILE);
         for (size_t j = 0; j < plan->part_count; j++) {

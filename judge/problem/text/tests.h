@@ -53,9 +53,12 @@ enum test_role {
     ROLE_STATUS,      // NAME.status or NAME.rc
     ROLE_GIVEN,       // the folder NAME.files
     ROLE_WRITTEN,     // the folder NAME.written
+    ROLE_SCRIPT,      // NAME.run
     ROLE_ERRORS,      // NAME.err
     ROLE_ENVIRONMENT, // NAME.env
     ROLE_TITLE,       // NAME.desc
+    ROLE_BEFORE,      // NAME.pre
+    ROLE_AFTER,       // NAME.post
     ROLE_COUNT,
     ROLE_UNKNOWN, // such as 3.txt, which is an input if an answer has no other
     ROLE_STRAY,   // such as README.md

@@ -126,10 +126,22 @@ void write_text_difference(const struct terminal *terminal, const json_t *explan
     }
 }
 
+#define COMMAND_LINES 30
+
 void write_text_input(const struct terminal *terminal, const json_t *explanation) {
     const char *input = member_string(explanation, "input_text");
     const json_t *arguments = json_object_get(explanation, "arguments");
+    const char *command = member_string(explanation, "command");
+    const char *before = member_string(explanation, "command_before");
     terminal_newline(terminal);
+    if (*command) {
+        terminal_paragraph(terminal, "It fails on this command:", "");
+        terminal_quote(terminal, command, COMMAND_LINES);
+    }
+    if (*before) {
+        terminal_paragraph(terminal, "Before it, this was run:", "");
+        terminal_quote(terminal, before, COMMAND_LINES);
+    }
     if (arguments) {
         AUTO_BUFFER struct buffer spelling = {0};
         buffer_add_json(&spelling, arguments);
@@ -137,7 +149,7 @@ void write_text_input(const struct terminal *terminal, const json_t *explanation
     }
     if (*input)
         terminal_paragraph(terminal, arguments ? "and this input:" : "It fails on this input:", "");
-    else if (!arguments && !json_object_get(explanation, "files"))
+    else if (!arguments && !*command && !json_object_get(explanation, "files"))
         terminal_paragraph(terminal, "It fails on a case with no input.", "");
     terminal_quote(terminal, input, INPUT_LINES);
     if (json_object_get(explanation, "environment")) {
