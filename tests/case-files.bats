@@ -199,9 +199,9 @@ write_course() {
 }
 
 @test "a bad archive is refused by its own name" {
-    put t/1.in x && put t/1.out x && put t/1.run x
-    zip -qr run.zip t && rm t/1.run
-    refuses 2 'run.zip/t/1.run looks like a part' gen run.zip --out cases
+    put t/1.in x && put t/1.out x && put t/1.cmd x
+    zip -qr run.zip t && rm t/1.cmd
+    refuses 2 'run.zip/t/1.cmd looks like a part' gen run.zip --out cases
     head -c 100 run.zip >cut.zip && refuses 2 'cut.zip: the archive cannot be read' gen cut.zip --out cases
     zip -qrP word locked.zip t && refuses 2 'locked with a password' gen locked.zip --out cases
     tar -cPf up.tar t/../t/1.in && refuses 2 'outside the package' gen up.tar --out cases

@@ -145,6 +145,7 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
     struct case_result *outcome = &result->cases[worker->current];
     *outcome = (struct case_result){.verdict = judgement.verdict,
                                     .is_near_limit = judgement.is_near_limit,
+                                    .left_processes = response->run.outcome.left_behind > 0,
                                     .score = judgement.ruling.score,
                                     .lost_share = judgement.ruling.remarks.lost_share,
                                     .time_ms = (float)response->run.outcome.cpu_ms,

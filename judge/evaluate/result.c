@@ -70,6 +70,25 @@ static void note_unchecked(struct result *result) {
                 unchecked));
 }
 
+// A run that was stopped had no chance to wait for anyone.
+static void note_left_behind(struct result *result) {
+    const struct problem *problem = result->suite->problem;
+    size_t first = 0;
+    while (first < problem->case_count &&
+           !(result->cases[first].left_processes && (result->cases[first].verdict == VERDICT_AC ||
+                                                     result->cases[first].verdict == VERDICT_WA)))
+        first++;
+    if (first == problem->case_count)
+        return;
+    const struct case_plan *plan = &problem->cases[first];
+    const char *lesson = "the program ended while a process that it had started still ran, and "
+                         "the judge stopped that. Wait for each child, with wait or waitpid.";
+    *PUSH(result->remarks, result->remark_count) =
+        (struct remark){.text = xformat("In case %s, %s", plan->name, lesson),
+                        .brief = xformat("In some case, %s", lesson),
+                        .is_shown = problem->groups[plan->group].show != SHOW_VERDICTS};
+}
+
 // It is for the teacher alone, since the student's code may be slow for reasons of its own.
 static void doubt_case_size(struct result *result) {
     const struct problem *problem = result->suite->problem;
@@ -179,6 +198,7 @@ void result_conclude(struct result *result) {
     note_partial(result);
     note_near_limit(result);
     note_unchecked(result);
+    note_left_behind(result);
 }
 
 void case_result_free(struct case_result *result) {

@@ -6,7 +6,7 @@
 
 struct case_result {
     enum verdict verdict;
-    bool sanitizer_objected, sanitizer_gave_up, is_near_limit;
+    bool sanitizer_objected, sanitizer_gave_up, is_near_limit, left_processes;
     float time_ms;
     int32_t memory_kib;
     double score;        // if it passed: points in a package, and otherwise 1

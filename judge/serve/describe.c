@@ -46,10 +46,11 @@ static bool add_sample(const struct suite *suite, size_t index, json_t *samples,
     if (!problem->kind->print_answer(problem, testcase->answer, &output_room, &output))
         return fail(error, ERROR_HOST, "cannot read a sample from the cache");
     spell_arguments(&problem->cases[index].arguments, &arguments);
-    json_array_append_new(samples, json_pack("{so so so so*}", "name",
+    json_array_append_new(samples, json_pack("{so so so so* so*}", "name",
                                              string_to_json(problem->cases[index].name), "input",
                                              sample_text(input), "output", sample_text(output),
-                                             "arguments", string_to_json(arguments.data)));
+                                             "arguments", string_to_json(arguments.data), "command",
+                                             string_to_json(problem->cases[index].script.run)));
     return true;
 }
 

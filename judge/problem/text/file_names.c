@@ -150,6 +150,8 @@ struct test_name test_name_read(const char *path, bool is_folder) {
         return (struct test_name){.role = ROLE_STRAY};
     AUTO_FREE char *extension = cut_extension(base);
     enum test_role role = role_of_extension(extension, is_folder);
+    if (is_script_role(role) && is_well_known(base))
+        role = ROLE_UNKNOWN;
     if (role == ROLE_UNKNOWN && (is_well_known(base) || (!is_plain(extension) && !is_folder)))
         return (struct test_name){.role = ROLE_STRAY};
 

@@ -105,7 +105,7 @@ static void mention(const struct mention_search *search, size_t index, enum ment
     *known = MAX(*known, how);
     const char *name = search->shelf->files.items[index];
     enum test_role role = role_of(name);
-    bool is_script = role == ROLE_SCRIPT || role == ROLE_BEFORE || role == ROLE_AFTER;
+    bool is_script = is_script_role(role);
     // An answer is not given, so nothing can follow it to another file.
     if (!is_new || role == ROLE_ANSWER || role == ROLE_ERRORS ||
         (is_script && how != MENTION_EXACT))

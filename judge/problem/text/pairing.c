@@ -119,15 +119,16 @@ static bool set_data_aside(struct test_listing *listing, struct error *error) {
         return false;
     for (const struct test_file *file = listing->files; file < listing->files + listing->count;
          file++)
-        if (file->name.role == ROLE_SCRIPT || file->name.role == ROLE_BEFORE ||
-            file->name.role == ROLE_AFTER)
+        if (is_script_role(file->name.role))
             mentions_add(&shelf, file->path, &mentions);
     size_t kept = 0;
     for (size_t i = 0; i < listing->count; i++) {
         struct test_file *file = &listing->files[i];
         const struct test_name *name = &file->name;
         bool is_input = name->role == ROLE_INPUT || name->role == ROLE_UNKNOWN;
-        bool is_alone = !json_object_get(is_input ? answered : inputs, name->loose_stem);
+        bool is_alone =
+            !json_object_get(is_input ? answered : inputs, name->loose_stem) ||
+            (json_object_get(scripted, name->loose_stem) && names_case_file(name->stem));
         // OSTEP's harness leaves its results beside the folder of tests.
         bool is_outside = !shelf_name_of(&shelf, file->path);
         if (is_outside || (is_input && json_object_get(scripted, name->stem)) ||

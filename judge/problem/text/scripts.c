@@ -355,6 +355,13 @@ bool scripts_plan(const char *folder, const struct found_cases *found, struct pr
             strings_add(&scripts, found->items[i].paths[ROLE_SCRIPT]);
     if (scripts.count && !plan_scripts(folder, &scripts, &planner, error))
         return false;
+    // With an interactor, either key only keeps output out of buffers.
+    if (needs_tree(problem->build.may) && !problem->interactor &&
+        (problem->echoes || problem->ignores_prompts))
+        return fail(error, ERROR_INPUT,
+                    "\"%s\" cannot work where \"allow\" has \"processes\" or \"loopback\"; remove "
+                    "one of the two",
+                    problem->echoes ? "echo" : "prompts");
     for (size_t i = 0; i < problem->case_count; i++)
         keep_modes(problem, &problem->cases[i]);
     return true;

@@ -64,6 +64,10 @@ enum test_role {
     ROLE_STRAY,   // such as README.md
 };
 
+static inline bool is_script_role(enum test_role role) {
+    return role == ROLE_SCRIPT || role == ROLE_BEFORE || role == ROLE_AFTER;
+}
+
 struct test_name {
     enum test_role role;
     char *stem;       // the path without what tells the role: "large/3" for "large/in/3.txt"

@@ -1,0 +1,179 @@
+#!/usr/bin/env bats
+# Cases that are shell scripts: NAME.run, NAME.pre and NAME.post.
+# shellcheck disable=SC2016
+load helpers
+
+# put PATH TEXT: TEXT may have printf's escapes.
+put() {
+    mkdir -p "$(dirname "$1")"
+    printf '%b' "$2" >"$1"
+}
+
+# It prints the files that it is given. Some arguments make it misbehave.
+write_cat() {
+    cat >cat.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <unistd.h>
+int *volatile nowhere;
+int main(int argc, char **argv) {
+    for (int i = 1; i < argc; i++) {
+        if (!strcmp(argv[i], "crash")) *nowhere = 1;
+        if (!strcmp(argv[i], "abort")) abort();
+        if (!strcmp(argv[i], "leak")) nowhere = malloc(9), nowhere = NULL;
+        if (!strcmp(argv[i], "hang") || (!strcmp(argv[i], "fork") && !fork())) pause();
+        FILE *file = fopen(argv[i], "r");
+        for (int c; file && (c = getc(file)) != EOF;) putchar(c);
+        if (file) fclose(file);
+    }
+    return 0;
+}
+END
+}
+
+@test "a folder of scripts is a problem, however it was saved, and only the .run is judged" {
+    write_cat
+    put tests/1.run '\xef\xbb\xbf./show tests/1.in tests/1.in.a \\\r\n  tests/1b.in made\r\ntests/helper.sh\r\nexit 3\r\n'
+    put tests/1.pre 'echo noise; echo noise >&2; echo d >made' && put tests/1.post 'echo noise; echo f >tests-out/1.other; false'
+    put tests/1.in 'a\n' && put tests/1.in.a 'b\n' && put tests/1b.in 'c\n'
+    put tests/helper.sh '#!/bin/sh\r\necho e\r\n' && chmod +x tests/helper.sh
+    put tests/1.out 'a\nb\nc\nd\ne\n' && put tests/1.err '' && put tests/1.rc 3 && put tests/1.other 'f\n'
+    put tests/plain.args 'x' && put tests/plain.files/x 'y\n' && put tests/plain.out 'y\n'
+    for name in tests renamed; do
+        judge_to_file "$name" cat.c
+        holds '.verdict == "AC" and (.cases | length) == 2'
+        cp -r tests renamed
+    done
+    put tests/1.other 'g\n'
+    judge_to_file tests cat.c --audience student
+    holds '.verdict == "WA" and (.explanation | (.command | startswith("./show")) and (.files | map(.name)) == ["tests/1.in", "tests/1.in.a", "tests/1b.in", "tests/helper.sh"])'
+    matches_schema "$ROOT/docs/report.schema.json" report.json
+    for format in text html; do
+        run -1 "$JUDGE" run tests cat.c --format "$format"
+        [[ $output == *'tests/1b.in made'* && $output == *'echo d '* ]]
+    done
+}
+
+@test "a script finds no answer, no script, and nothing that only other cases use" {
+    write_cat
+    put p/problem.json '{"tests": ".", "reference": "model.c", "show": "verdicts"}' && cp cat.c p/model.c
+    put p/sample/1.run './show p/hidden/2.out p/sample/1.out; find . -type f | sort; cat /proc/*/cmdline | grep -ac "[f]ind . -type"; true'
+    put p/sample/1.out './p/common.txt\n./p/hidden/2.out\n./p/sample/1.in\n./show\n0\n'
+    put p/hidden/2.run './show p/hidden/2.in p/words.txt # secret'
+    for name in sample/1.in sample/1.out.bak hidden/2.in hidden/2.written/w hidden/notes.txt words.txt common.txt solution.py; do
+        put "p/$name" 'secret p/words\n'
+    done
+    put p/hidden/2.out 'secret\n'
+    judge_to_file p cat.c --audience student
+    holds '(.cases | map(.verdict)) == ["AC", "WA"]'
+    run -1 grep secret report.json
+}
+
+@test "a .pre may write the answer, and one that fails is the problem's fault" {
+    write_cat
+    put t/1.run './show; cat tests/1.err 2>/dev/null; ls /no/such; true' && put t/1.out '' && put t/1.err stale
+    put t/1.pre 'ls /no/such 2>tests/1.err'
+    judge_to_file t cat.c
+    holds '.verdict == "AC"'
+    put t/1.pre 'echo broken >&2; exit 4'
+    refuses 2 't/1.run failed: broken; exit status 4' run t cat.c
+    # It fails only once the program is there.
+    put t/1.pre '[ ! -e show ]'
+    refuses 2 't/1.run failed: exit status 1' run t cat.c
+}
+
+@test "a crash inside a script is RTE at its line, unless the case expects it" {
+    write_cat
+    put t/1.run './show; ./show crash 2>/dev/null; ./show; echo done' && put t/1.out 'done'
+    put t/2.run './show abort' && put t/2.rc 134
+    put t/3.run './show abort; echo $?' && put t/3.out 134
+    put t/4.run './show crash' && put t/4.rc 134
+    put t/5.run './show hang & kill -SEGV $!; wait; ./show /dev/zero | head -c 0' && put t/5.out ''
+    judge_to_file t cat.c
+    holds '(.cases | map(.verdict)) == ["RTE", "AC", "AC", "RTE", "AC"] and .explanation.fault.line == 8'
+}
+
+@test "the student is told of their own leftovers, and a rule sees every run" {
+    write_cat
+    put p/tests/1.run './show hang & ./show' && put p/tests/1.out ''
+    judge_to_file p/tests cat.c
+    holds '.verdict == "AC" and .notes == []'
+    put p/tests/1.run './show; ./show leak; ./show' && put p/tests/2.run './show fork' && put p/tests/2.out ''
+    put p/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 10}]}'
+    judge_to_file p cat.c --audience student
+    holds '.score == 90 and (.deductions[0].message | contains("cat.c:10")) and (.notes[0] | startswith("In case tests/2, the program ended while"))'
+}
+
+@test "only a case that sleeps gets a longer wall limit" {
+    write_cat
+    put p/problem.json '{"tests": "tests", "limits": {"time_ms": 100}}'
+    put p/tests/1.run './show; bash tests/1.in' && put p/tests/1.in nap.sh && put p/tests/nap.sh 'sleep 0.9' && put p/tests/1.env PATH=/bin:tests
+    chmod +x p/tests/nap.sh && put p/tests/1.rc 0
+    put p/tests/2.run './show hang' && put p/tests/2.out ''
+    judge_to_file p cat.c
+    holds '.cases[0].verdict == "AC" and (.cases[1].message | contains("limit of 700 ms"))'
+}
+
+@test "scripts go through a reference, verify, handout, gen, Python and --input" {
+    write_cat
+    put p/problem.json '{"tests": "tests", "reference": "cat.c", "languages": ["c", "python"]}' && cp cat.c p
+    put p/tests/go.sh '#!/bin/sh\n./show "$1"\n' && chmod +x p/tests/go.sh
+    for name in sample/1 2 3 4; do
+        put "p/tests/$name.run" "tests/go.sh tests/$name.in" && put "p/tests/$name.in" "text of $name\n"
+    done
+    "$JUDGE" verify p
+    "$JUDGE" handout p --out handout
+    run -1 grep -r 'text of [234]' handout
+    "$JUDGE" gen p --out cases
+    put cat.py 'import sys\nprint(open(sys.argv[1]).read(), end="")\n'
+    for pair in 'handout cat.c' 'cases cat.c' 'p cat.py'; do
+        judge_to_file "${pair% *}" "${pair#* }"
+        holds '.verdict == "AC"'
+    done
+    refuses 2 'is a .run script' export p --out package
+    put mine.run './show mine.in' && put mine.in 'my own\n'
+    judge_to_file p cat.c --input mine.run
+    holds '.verdict == "AC" and .output == "my own\n"'
+    judge_to_file p cat.c --input p/tests/2.run
+    holds '.output == "text of 2\n"'
+    put empty.c 'int main(void) {}'
+    judge_to_file p empty.c --save-input saved.in
+    judge_to_file p cat.c --input saved.in
+    holds '.output == "text of sample/1\n"'
+}
+
+@test "a changed script, helper or mode changes the answers that the cache has" {
+    write_cat
+    put p/problem.json '{"tests": "tests", "reference": "cat.c"}' && cp cat.c p
+    put p/tests/1.run './show; [ -x tests/h.sh ]; echo $?' && put p/tests/h.sh 'a'
+    for change in true 'chmod +x p/tests/h.sh' 'echo "cat tests/h.sh" >p/tests/1.run; echo ./show >>p/tests/1.run' 'echo b >p/tests/h.sh'; do
+        eval "$change"
+        judge_to_file p cat.c
+        holds '.verdict == "AC"'
+    done
+}
+
+@test "what cannot work is refused by name" {
+    write_cat
+    while IFS='|' read -r file text message; do
+        rm -rf p && put p/tests/1.run ./show && put p/tests/1.out ''
+        put "p/$file" "$text"
+        refuses 2 "$message" run p/tests cat.c
+    done <<'END'
+tests/1.args|x|1.args would not be read
+tests/1.run| \n|1.run is empty
+tests/1.run|echo hi|no .run file starts the program
+tests/1.run|#!/usr/bin/python3\n./show|1.run is run by bash
+tests/1.pre|./show|calls ./show
+tests/2.pre|true|2.pre belongs to no case
+tests/2.run|./show|2.run has no answer
+tests/2.in|x|2.in has no answer
+problem.json|{"tests": "tests", "program": "other"}|the program is named other
+problem.json|{"tests": "tests", "echo": true}|"echo" cannot
+END
+    put q/tests/1.in '' && put q/tests/1.out '' && put q/problem.json '{"tests": "tests", "allow": ["loopback"], "prompts": "ignore"}'
+    refuses 2 '"prompts" cannot work' run q cat.c
+    rm p/problem.json && put p/tests/2.run ./other && put p/tests/2.out ''
+    refuses 2 'both ./show and ./other' run p/tests cat.c
+}
