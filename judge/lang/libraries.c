@@ -11,6 +11,7 @@ static const struct known_library known_libraries[] = {
     {"check", "check", "subunit rt pthread"},
     {"check_pic", "check", "subunit rt pthread"},
     {"cmocka", "libcmocka-dev", NULL},
+    {"criterion", "libcriterion-dev", NULL},
     {"crypt", "libcrypt-dev", NULL},
     {"crypto", "libssl-dev", NULL},
     {"cunit", "libcunit1-dev", NULL},
@@ -67,7 +68,7 @@ bool is_standard_header(const char *name) {
 
 bool is_system_header(const char *name) {
     return is_standard_header(name) ||
-           fits(name, "@(cmocka*.h|check.h|unity*.h|CUnit/*|readline/*)");
+           fits(name, "@(cmocka*.h|check.h|unity*.h|CUnit/*|criterion/*|readline/*)");
 }
 
 bool is_binary_name(const char *name) {

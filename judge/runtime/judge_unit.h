@@ -7,7 +7,9 @@
 enum {
     /* Past the report of a watched build, in the file of descriptor 3. */
     __JUDGE_UNIT_OFFSET = 192 * 1024,
-    __JUDGE_UNIT_SECRET_BYTES = 64
+    __JUDGE_UNIT_SECRET_BYTES = 64,
+    /* It is added to Criterion's .exit_code, so that a stated 0 differs from none. */
+    __JUDGE_UNIT_STATED_STATUS = 1 << 16
 };
 
 /* The standard input. */
@@ -87,6 +89,26 @@ void __judge_unit_tear_down(void);
 void __judge_unit_run_plain(const struct __judge_unit_test *);
 void __judge_unit_run_unity(const struct __judge_unit_test *);
 void __judge_unit_run_fixture(const struct __judge_unit_test *);
+void __judge_unit_run_criterion(const struct __judge_unit_test *);
+
+/* It replaces Criterion's cr_assert_op_, which does not say what two numbers were. */
+void __judge_unit_criterion_operand(int, long double);
+#define __JUDGE_UNIT_IS_NUMBER(x)                                                                  \
+    (__builtin_classify_type(x) <= 4 || __builtin_classify_type(x) == 8)
+#define __JUDGE_UNIT_OPERAND(side, x, other)                                                       \
+    __builtin_choose_expr(                                                                         \
+        __JUDGE_UNIT_IS_NUMBER(x) && __JUDGE_UNIT_IS_NUMBER(other), __extension__({                \
+            __typeof__(0 ? (x) : (x)) __judge_value = (x);                                         \
+            __judge_unit_criterion_operand(                                                        \
+                side, __builtin_choose_expr(__JUDGE_UNIT_IS_NUMBER(x), __judge_value, 0));         \
+            __judge_value;                                                                         \
+        }),                                                                                        \
+        (x))
+#define __JUDGE_UNIT_CRITERION_OP(stop, relation, actual, expected, ...)                           \
+    CR_EXPAND(cr_assert_impl(stop,                                                                 \
+                             __JUDGE_UNIT_OPERAND(0, (actual), (expected))                         \
+                                 relation __JUDGE_UNIT_OPERAND(1, (expected), (actual)),           \
+                             dummy, CRITERION_ASSERT_MSG_EXPR_FALSE, (""), __VA_ARGS__))
 
 /* They take the places of the C library's, which a student may define. */
 int __judge_unit_strcmp(const char *, const char *);

@@ -111,8 +111,20 @@ static void enter_file(struct reading *reading, struct token quoted) {
         reading->trick = xstrdup("uses #line");
 }
 
+// Criterion's assertions pass through hundreds of macros, some of which are yet to be included.
+static bool is_criterions(const struct reading *reading, struct token macro) {
+    AUTO_FREE char *name = spelling(macro);
+    const struct strings *known = &reading->of[OWNER_SYSTEM].macros;
+    return fnmatch("@(cr|cri|criterion|CR|CRI|CRITERION)_*", name, FNM_EXTMATCH) == 0 &&
+           strings_contain(known, "CRITERION_H_") &&
+           (!starts_with(name, "CR_") || strings_contain(known, name));
+}
+
 static void read_directive(struct reading *reading, struct lexer *lexer) {
     const struct token name = lex_on_line(lexer), first = lex_on_line(lexer);
+    if (reading->owner == OWNER_STUDENT && token_is_one_of(name, WORDS("define", "undef")) &&
+        is_criterions(reading, first))
+        find_trick(reading, "Criterion's ", first);
     if (name.kind == TOKEN_NUMBER && first.kind == TOKEN_LITERAL)
         enter_file(reading, first);
     else if (token_is(name, "define"))

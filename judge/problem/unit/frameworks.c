@@ -12,6 +12,7 @@ EMBED(fixture_adapter, "judge/runtime/unit_fixture.c");
 EMBED(cmocka_adapter, "judge/runtime/unit_cmocka.c");
 EMBED(cunit_adapter, "judge/runtime/unit_cunit.c");
 EMBED(check_adapter, "judge/runtime/unit_check.c");
+EMBED(criterion_adapter, "judge/runtime/unit_criterion.c");
 
 bool matches_one_of(const char *name, const char *const patterns[]) {
     for (; patterns && *patterns; patterns++)
@@ -186,10 +187,46 @@ static const struct framework check_framework = {
     .read_values = read_check_values,
 };
 
+// lang/native/trust.c keeps a student's header from its many inner macros.
+const struct framework criterion_framework = {
+    .name = "Criterion",
+    .headers = WORDS("criterion/*.h"),
+    .inclusion = "#include <criterion/criterion.h>\n",
+    .library = "criterion",
+    .adapter = criterion_adapter,
+    .run_alone = "__judge_unit_run_criterion",
+    .amendment = "\n#ifdef cr_assert_op_\n#undef cr_assert_op_\n"
+                 "#define cr_assert_op_ __JUDGE_UNIT_CRITERION_OP\n#endif",
+    .needs_folder = true,
+    .needs_processes = true, // it redirects through pipes, and a test may be meant to die
+    .interception = WORDS(
+        "criterion_internal_test_setup", "__judge_unit_criterion_set_up",
+        "criterion_internal_test_main", "__judge_unit_criterion_body",
+        "criterion_internal_test_teardown", "__judge_unit_criterion_tear_down",
+        "criterion_send_assert", "__judge_unit_criterion_assert", "cri_assert_node_send",
+        "__judge_unit_criterion_node", "cri_asserts_passed_incr", "__judge_unit_criterion_passed",
+        "criterion_abort_test", "__judge_unit_criterion_abort", "criterion_test_die",
+        "__judge_unit_criterion_die", "criterion_skip_test", "__judge_unit_criterion_skip",
+        "criterion_current_test", "__judge_unit_criterion_test", "criterion_current_suite",
+        "__judge_unit_criterion_suite", "cr_log", "__judge_unit_criterion_log", "cr_malloc",
+        "__judge_unit_criterion_malloc", "cr_calloc", "__judge_unit_criterion_calloc", "cr_realloc",
+        "__judge_unit_criterion_realloc", "cr_free", "__judge_unit_criterion_free"),
+    .macros = WORDS("cr_*", "Test", "TestSuite", "ParameterizedTest*"),
+    .inner_names =
+        WORDS("sentinel_", "compiler_", "lang_", "kind_", "param_", "identifier_", "file_", "line_",
+              "init", "fini", "signal", "exit_code", "disabled", "description", "timeout", "data",
+              "dummy", "full_stats", "eq", "ne", "lt", "le", "gt", "ge", "zero", "not", "all",
+              "any", "none", "ieee_ulp_eq", "ieee_ulp_ne", "epsilon_eq", "epsilon_ne"),
+    .symbols =
+        WORDS("criterion_*", "cri_*", "cr_file_match_*", "cr_stdout_match_*", "cr_stderr_match_*",
+              "cr_get_redirected_*", "cr_stream_*", "cr_user_mem_*", "cr_user_stream_*"),
+    .read_values = xstrdup,
+};
+
 const struct framework *framework_of_header(const char *name) {
-    static const struct framework *const frameworks[] = {&unity_framework, &fixture_framework,
+    static const struct framework *const frameworks[] = {&unity_framework,  &fixture_framework,
                                                          &cmocka_framework, &cunit_framework,
-                                                         &check_framework};
+                                                         &check_framework,  &criterion_framework};
     for (size_t i = 0; i < COUNT(frameworks); i++)
         if (matches_one_of(name, frameworks[i]->headers))
             return frameworks[i];

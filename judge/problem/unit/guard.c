@@ -127,19 +127,20 @@ static void guard_include(const struct guarded *guarded, const struct outlined_d
                "\n#if defined _ASSERT_H && !defined assert\n#include <assert.h>\n#endif");
 }
 
-// The macros of CUnit and Check compare strings with these, and a student may define them. A file
-// that names one itself may be a test of the student's.
-static void keep_comparisons(const struct unit_source *source, struct surroundings *all) {
-    const struct file_outline *outline = &source->outline;
+static size_t last_include(const struct file_outline *outline) {
     size_t last = NOWHERE;
     for (size_t i = 0; i < outline->directive_count; i++)
         if (outline->directives[i].included)
             last = i;
-    if (last == NOWHERE || !source->framework->library)
-        return;
+    return last;
+}
+
+// A library's macros compare strings with these, and a student may define them. A file that names
+// one itself may be a test of the student's.
+static void keep_comparisons(const struct file_outline *outline, struct surroundings *last) {
     for (const char *const *name = WORDS("strcmp", "strncmp", "memcmp"); *name; name++)
         if (!outline_count(outline, *name))
-            buffer_printf(&all[last].after, "\n#undef %s\n#define %s __judge_unit_%s", *name, *name,
+            buffer_printf(&last->after, "\n#undef %s\n#define %s __judge_unit_%s", *name, *name,
                           *name);
 }
 
@@ -159,6 +160,10 @@ struct surroundings *guard_directives(const struct unit_source *source,
         if (reach.has_students_file)
             guard_include(&guarded, &outline->directives[i], &all[i]);
     }
-    keep_comparisons(source, all);
+    size_t last = last_include(outline);
+    if (last != NOWHERE && source->framework->library)
+        keep_comparisons(outline, &all[last]);
+    if (last != NOWHERE && source->framework->amendment)
+        buffer_add(&all[last].after, source->framework->amendment);
     return all;
 }

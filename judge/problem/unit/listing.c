@@ -232,6 +232,27 @@ static void list_source(struct unit_tests *unit, size_t index) {
             note_left_out(unit, index, *name, "an #if leaves it out");
 }
 
+// No main has a part in these: Criterion starts each test in a process of its own.
+static bool list_criterion_source(struct unit_tests *unit, size_t index,
+                                  const struct source *provided, struct error *error) {
+    const struct unit_source *source = &unit->sources[index];
+    if (!criterion_check(source, provided, error))
+        return false;
+    for (size_t i = 0; i < source->outline.function_count; i++) {
+        const struct outlined_function *function = &source->outline.functions[i];
+        bool is_disabled;
+        if (function->definition != DEFINED_BY_CRITERION)
+            continue;
+        if (!criterion_is_disabled(unit, source, function, &is_disabled, error))
+            return false;
+        if (is_disabled)
+            note_left_out(unit, index, function->name, "it is disabled");
+        else
+            add_defined_test(unit, index, index, function);
+    }
+    return true;
+}
+
 static bool defines_functions_by_macro(const struct file_outline *outline) {
     for (size_t at = 0; at < outline->token_count; at++) {
         const struct token after_name = outline_token(outline, at + 2);
@@ -256,7 +277,11 @@ static bool check_macros(const struct unit_tests *unit, size_t index, struct err
 
 static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
-    bool is_used = source->is_run_whole;
+    // A file of Criterion's may hold only a suite, a main, or tests that are disabled.
+    bool is_criterion = source->framework == &criterion_framework;
+    bool is_used = source->is_run_whole || (is_criterion && unit->test_count);
+    if (is_criterion && !is_used)
+        return fail(error, ERROR_INPUT, "%s has no Test that is enabled", source->file.name);
     for (size_t i = 0; unit->test_count && i < unit->placeholder_count; i++)
         is_used |= unit->placeholders[i].source == index;
     for (size_t i = 0; i < unit->test_count; i++) {
@@ -289,9 +314,12 @@ bool unit_list_tests(struct unit_tests *unit, const struct source *provided, str
                         "the brackets of %s do not match, so its tests cannot be listed; each "
                         "branch of an #if must close those that it opens",
                         unit->sources[i].file.name);
-        if (!check_macros(unit, i, error))
+        bool is_criterion = unit->sources[i].framework == &criterion_framework;
+        if (is_criterion ? !list_criterion_source(unit, i, provided, error)
+                         : !check_macros(unit, i, error))
             return false;
-        list_source(unit, i);
+        if (!is_criterion)
+            list_source(unit, i);
     }
     if (!unit_settle_plain_tests(unit, provided, error))
         return false;

@@ -52,15 +52,17 @@ static bool read_source(const char *name, struct problem *problem, struct error 
         file_outline_make(buffer_string(&source->file.text), source->file.text.length);
     for (size_t i = 0; i < source->outline.directive_count; i++) {
         const char *included = source->outline.directives[i].included;
-        if (included && matches_one_of(included, WORDS("criterion/*", "gtest/*")))
+        if (included && matches_one_of(included, WORDS("gtest/*")))
             return fail(error, ERROR_INPUT,
                         "%s includes %s; the frameworks that can be judged are Unity, cmocka, "
-                        "CUnit, Check and plain assert",
+                        "CUnit, Check, Criterion and plain assert",
                         name, included);
     }
     source->framework = find_framework(&source->outline, &problem->build.provided);
     problem->allows_files |= source->framework->needs_folder;
     const struct framework *framework = source->framework;
+    if (framework->needs_processes)
+        problem->build.may.processes = problem->build.may.threads = true;
     for (size_t i = 0; framework == &no_framework && i < problem->build.provided.other_count; i++)
         if (!problem->build.provided.others[i].language &&
             !check_no_copy(&problem->build.provided.others[i], error))

@@ -157,6 +157,7 @@ static void name_function(const struct file_outline *outline, struct outlined_fu
     const struct token word = outline_token(outline, function->name_at);
     const struct token first = outline_token(outline, function->name_at + 2);
     const struct token second = outline_token(outline, function->name_at + 4);
+    size_t suite_at = criterion_suite_at(outline, function->name_at);
     if (token_is(word, "START_TEST") && first.kind == TOKEN_WORD) {
         function->definition = DEFINED_BY_START_TEST;
         function->name = token_text(first);
@@ -165,7 +166,16 @@ static void name_function(const struct file_outline *outline, struct outlined_fu
         function->definition = token_is(word, "TEST") ? DEFINED_BY_TEST : DEFINED_BY_IGNORE_TEST;
         function->name =
             xformat("%.*s_%.*s", (int)first.length, first.start, (int)second.length, second.start);
+    } else if (token_is_one_of(word, WORDS("Test", "ParameterizedTest")) &&
+               !function->returns_void && token_is(outline_token(outline, suite_at + 1), ",")) {
+        const struct token suite = outline_token(outline, suite_at);
+        const struct token name = outline_token(outline, suite_at + 2);
+        function->definition = DEFINED_BY_CRITERION;
+        function->name =
+            xformat("%.*s_%.*s", (int)suite.length, suite.start, (int)name.length, name.start);
     } else {
+        if (token_is(word, "ParameterizedTestParameters"))
+            function->definition = DEFINED_AS_PARAMETERS;
         function->name = token_text(word);
     }
 }

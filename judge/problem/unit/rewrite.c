@@ -128,6 +128,15 @@ static size_t find_test(const struct rewriting *rewriting, const char *name) {
     return NOWHERE;
 }
 
+static void mark_stated_status(struct rewriting *rewriting, const struct outlined_function *test) {
+    const struct file_outline *outline = rewriting->outline;
+    size_t at = criterion_option_at(outline, test->name_at, "exit_code");
+    if (at == NOWHERE)
+        return;
+    edit(rewriting, outline_token(outline, at).start, 0, xstrdup("__JUDGE_UNIT_STATED_STATUS + ("));
+    edit(rewriting, outline_token(outline, argument_end(outline, at)).start, 0, xstrdup(")"));
+}
+
 static void rewrite_function(struct rewriting *rewriting,
                              const struct outlined_function *function) {
     const struct file_outline *outline = rewriting->outline;
@@ -144,6 +153,8 @@ static void rewrite_function(struct rewriting *rewriting,
         if (function->returns_void)
             replace(rewriting, outline_token(outline, function->name_at - 1), "int");
         replace(rewriting, close, "return 0; }");
+    } else if (function->definition == DEFINED_BY_CRITERION) {
+        mark_stated_status(rewriting, function);
     } else if (test != NOWHERE) {
         for (size_t at = function->open_at + 1; at < after_leading_ignore(outline, function); at++)
             replace(rewriting, outline_token(outline, at), "");
@@ -185,6 +196,11 @@ static void follow_renamings(const struct rewriting *rewriting, struct buffer *t
     }
 }
 
+static void add_interception(const struct framework *framework, struct buffer *text) {
+    for (const char *const *pair = framework->interception; pair && *pair; pair += 2)
+        buffer_printf(text, "#define %s %s\n", pair[0], pair[1]);
+}
+
 static void add_opening(const struct rewriting *rewriting, struct buffer *text) {
     const struct file_outline *outline = rewriting->outline;
     const struct framework *framework = rewriting->unit->sources[rewriting->index].framework;
@@ -193,8 +209,7 @@ static void add_opening(const struct rewriting *rewriting, struct buffer *text) 
                "#pragma GCC diagnostic ignored \"-Wmissing-prototypes\"\n"
                "#pragma GCC diagnostic ignored \"-Wmissing-declarations\"\n"
                "#ifdef __clang__\n#pragma GCC diagnostic ignored \"-Wignored-pragmas\"\n#endif\n");
-    for (const char *const *pair = framework->interception; pair && *pair; pair += 2)
-        buffer_printf(text, "#define %s %s\n", pair[0], pair[1]);
+    add_interception(framework, text);
     for (size_t i = 0; i < outline->function_count; i++)
         if (!outline->functions[i].is_static && outline->functions[i].definition == DEFINED_PLAINLY)
             rename_if_shared(rewriting, rewriting->index, outline->functions[i].name, text);
@@ -210,6 +225,8 @@ static char *address_of(const struct rewriting *rewriting,
         return xformat("(__judge_unit_function)%s_fn", function->name);
     if (function->definition == DEFINED_BY_TEST)
         return xformat("TEST_%s_run", function->name);
+    if (function->definition == DEFINED_BY_CRITERION)
+        return xformat("%s_jmp", function->name);
     if (equal(function->name, "main"))
         return xformat("(__judge_unit_function)__judge_unit_main_%zu", rewriting->index);
     return xformat("(__judge_unit_function)%s", function->name);
@@ -217,6 +234,9 @@ static char *address_of(const struct rewriting *rewriting,
 
 static void add_function(const struct rewriting *rewriting, const char *name, struct buffer *text) {
     const struct outlined_function *function = outline_function(rewriting->outline, name);
+    // Criterion's main runs in another process than its tests, and it has fixtures of its own.
+    if (rewriting->unit->sources[rewriting->index].framework == &criterion_framework)
+        function = NULL;
     AUTO_FREE char *address = function ? address_of(rewriting, function) : xstrdup("0");
     buffer_printf(text, ",\n#ifdef __JUDGE_HAS_%s\n%s\n#else\n0\n#endif\n", name, address);
 }
@@ -286,13 +306,19 @@ static char *make_harness(const struct unit_tests *unit) {
 }
 
 // The harness has the only main. Unity speaks to it, and reaches each file's fixtures through it.
-static void adapt_provided(struct source *file, bool has_fixtures_elsewhere) {
+static void adapt_provided(struct source *file, const struct source *provided,
+                           bool has_fixtures_elsewhere) {
     AUTO_FILE_OUTLINE struct file_outline outline = outline_of(file);
     struct rewriting rewriting = {0};
     struct buffer text = {0};
     if (outline_function(&outline, "main"))
         buffer_add(&text,
                    "#define main __judge_unit_spare_main\n#pragma GCC system_header\n#line 1\n");
+    // A helper's assertions must reach the adapter too.
+    if (find_framework(&outline, provided) == &criterion_framework) {
+        add_interception(&criterion_framework, &text);
+        buffer_add(&text, "#line 1\n");
+    }
     if (outline_function(&outline, "UnityBegin") || outline_function(&outline, "UnityTestRunner")) {
         buffer_add(&text, "#include \"" UNIT_HEADER "\"\n");
         if (!has_fixtures_elsewhere)
@@ -316,7 +342,7 @@ static void adapt_all_provided(struct source *provided) {
                         !source_defines(&provided->others[i], "UnityBegin");
     for (size_t i = 0; i < provided->other_count; i++)
         if (provided->others[i].language)
-            adapt_provided(&provided->others[i], has_fixtures);
+            adapt_provided(&provided->others[i], provided, has_fixtures);
 }
 
 static bool provide_framework(const struct framework *framework, struct build_recipe *recipe,

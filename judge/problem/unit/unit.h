@@ -34,7 +34,8 @@ struct framework {
     const char *provided_function, *provided_files; // if the course provides it: how to know it
     const char *adapter;                            // the text of its file in runtime/
     const char *run_alone; // its function that runs a test with no main; or NULL
-    bool needs_folder;
+    const char *amendment; // the lines that follow a file's last #include; or NULL
+    bool needs_folder, needs_processes;
 
     enum test_parameters parameters;
     const char *const *test_names;   // patterns of the functions that are taken for tests
@@ -49,7 +50,7 @@ struct framework {
     char *(*read_values)(const char *said);
 };
 
-extern const struct framework no_framework;
+extern const struct framework no_framework, criterion_framework;
 extern const char unit_header_text[], unit_harness_text[];
 
 // NULL if that is no framework's header.
@@ -72,6 +73,8 @@ enum definition {
     DEFINED_BY_START_TEST, // Check's
     DEFINED_BY_TEST,       // Unity's TEST(stack, pop), which is named stack_pop
     DEFINED_BY_IGNORE_TEST,
+    DEFINED_BY_CRITERION,  // Test(stack, pop) or a ParameterizedTest, which is named likewise
+    DEFINED_AS_PARAMETERS, // of the latter
 };
 
 struct outlined_function {
@@ -148,6 +151,21 @@ size_t after_leading_ignore(const struct file_outline *outline,
 // or return early. This names the first such macro of the student's; NULL if there is none.
 char *unit_doubt_macros(const struct unit_tests *unit, const struct build_recipe *recipe,
                         const struct source *submission, bool *may_jump);
+
+// criterion.c: What the arguments of Criterion's macros say. `macro` is the index of its name.
+
+// The index of the comma or bracket that ends the argument which starts there.
+size_t argument_end(const struct file_outline *outline, size_t at);
+// The index of the suite's name, which the test's own follows.
+size_t criterion_suite_at(const struct file_outline *outline, size_t macro);
+// The index at which the value of an option such as "exit_code" starts, or NOWHERE.
+size_t criterion_option_at(const struct file_outline *outline, size_t macro, const char *option);
+bool criterion_is_disabled(const struct unit_tests *unit, const struct unit_source *source,
+                           const struct outlined_function *test, bool *is_disabled,
+                           struct error *error);
+// Refuses by name what the adapter cannot run.
+bool criterion_check(const struct unit_source *source, const struct source *provided,
+                     struct error *error);
 
 // plain.c
 
