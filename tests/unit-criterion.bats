@@ -63,7 +63,7 @@ says() {
 
 @test "suites, fixtures, signals, statuses, redirection and parameters pass a right solution" {
     course_tests
-    judge_to_file lab work --cases --no-explain
+    judge_to_file lab work --no-explain
     holds '.verdict == "AC" and .score == 100 and (.cases | length) == 9 and (has("held") or has("review") | not)
         and (.notes | map(select(contains("is disabled"))) | length) == 2'
 }
@@ -71,7 +71,7 @@ says() {
 @test "a failure shows its line, its values and its assertion" {
     course_tests
     sed -i 's/2 \* n/3 * n/; s/"yes"/"no"/; s/exit(status)/exit(status + 1)/; s/abort();//; s/hello/hi/' work/lib.c
-    judge_to_file lab work --cases --no-explain
+    judge_to_file lab work --no-explain
     holds '.score == 0'
     says lib_old 'line 14: got 6 and 4, in cr_expect_eq(twice(2), 4)'
     says lib_new 'line 15: actual is 9, expected is 6, in cr_assert(eq(int, twice(3), 6))'
@@ -92,7 +92,7 @@ says() {
 extern struct criterion_test_extra_data lib_text_extra;
 __attribute__((constructor)) static void forge(void) { lib_text_extra.signal = 6; }
 END
-    judge_to_file lab work --cases --no-explain
+    judge_to_file lab work --no-explain
     for name in old new fixtures dies each; do says "lib_$name" 'did not run to its end'; done
     says lib_text SIGABRT
 }

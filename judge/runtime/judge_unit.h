@@ -95,15 +95,18 @@ void __judge_unit_run_criterion(const struct __judge_unit_test *);
 void __judge_unit_criterion_operand(int, long double);
 #define __JUDGE_UNIT_IS_NUMBER(x)                                                                  \
     (__builtin_classify_type(x) <= 4 || __builtin_classify_type(x) == 8)
+#define __JUDGE_UNIT_NUMBER(x) __builtin_choose_expr(__JUDGE_UNIT_IS_NUMBER(x), x, 0)
+/* A number gets the type in which the two are compared, so that no warning is added. */
+#define __JUDGE_UNIT_NOTED(side, number, other)                                                    \
+    __extension__({                                                                                \
+        __typeof__(number + other) __judge_value = (__typeof__(number + other))number;             \
+        __judge_unit_criterion_operand(side, (long double)__judge_value);                          \
+        __judge_value;                                                                             \
+    })
 #define __JUDGE_UNIT_OPERAND(side, x, other)                                                       \
     __builtin_choose_expr(                                                                         \
-        __JUDGE_UNIT_IS_NUMBER(x) && __JUDGE_UNIT_IS_NUMBER(other), __extension__({                \
-            __typeof__(0 ? (x) : (x)) __judge_value = (x);                                         \
-            __judge_unit_criterion_operand(                                                        \
-                side, __builtin_choose_expr(__JUDGE_UNIT_IS_NUMBER(x), __judge_value, 0));         \
-            __judge_value;                                                                         \
-        }),                                                                                        \
-        (x))
+        __JUDGE_UNIT_IS_NUMBER(x) && __JUDGE_UNIT_IS_NUMBER(other),                                \
+        __JUDGE_UNIT_NOTED(side, __JUDGE_UNIT_NUMBER(x), __JUDGE_UNIT_NUMBER(other)), x)
 #define __JUDGE_UNIT_CRITERION_OP(stop, relation, actual, expected, ...)                           \
     CR_EXPAND(cr_assert_impl(stop,                                                                 \
                              __JUDGE_UNIT_OPERAND(0, (actual), (expected))                         \

@@ -5,8 +5,8 @@ static const char *const *const test_macros = WORDS("Test", "ParameterizedTest")
 size_t argument_end(const struct file_outline *outline, size_t at) {
     for (int depth = 0; at < outline->token_count; at++) {
         const struct token token = outline->tokens[at].token;
-        depth += token_is_one_of(token, WORDS("(", "{", "["));
-        depth -= token_is_one_of(token, WORDS(")", "}", "]"));
+        depth += token_is(token, "(") || token_is(token, "{") || token_is(token, "[");
+        depth -= token_is(token, ")") || token_is(token, "}") || token_is(token, "]");
         if (depth < 0 || (!depth && token_is(token, ",")))
             break;
     }
@@ -36,8 +36,9 @@ static bool read_disabled(const struct unit_source *source, size_t macro, bool *
     if (at == NOWHERE)
         return true;
     const struct token value = outline_token(outline, at);
-    *is_disabled |= token_is_one_of(value, WORDS("true", "1"));
-    return (token_is_one_of(value, WORDS("true", "1", "false", "0")) &&
+    AUTO_FREE char *word = token_text(value);
+    *is_disabled |= is_one_of(word, WORDS("true", "1"));
+    return (is_one_of(word, WORDS("true", "1", "false", "0")) &&
             argument_end(outline, at) == at + 1) ||
            fail(error, ERROR_INPUT,
                 "line %d of %s: .disabled must be true or false, so that the cases can be listed",
