@@ -43,8 +43,8 @@ Test(lib, dies, .signal = SIGABRT) { crash(); }
 Test(lib, exits, .exit_code = 3) { quit(3); }
 Test(lib, exits_well, .exit_code = EXIT_SUCCESS) { quit(0); }
 Test(lib, prints, .init = cr_redirect_stdout) { greet(); cr_assert_stdout_eq_str("hello\n"); }
-Test(lib, off, .disabled = true) { cr_assert_fail(); }
-Test(later, off) { cr_assert_fail(); }
+Test(lib, off, .disabled = true) { cr_assert(false); }
+Test(later, off) { cr_assert(false); }
 ParameterizedTestParameters(lib, each) {
     int *all = cr_malloc(2 * sizeof *all);
     all[0] = 0, all[1] = 5;
