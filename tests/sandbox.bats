@@ -145,7 +145,61 @@ fails_under_every_profile() {
     echo 'int main(void) { __asm__("movl $20, %eax; int $0x80"); }' | gcc -x c - -o i386
     ./i386 || skip "this kernel has no i386 interface"
     submit SV i386
+    profiles+=("give=attack processes=8")
     fails_under_every_profile i386
+}
+
+in_trees() {
+    local tree="give=attack processes=8"
+    profiles=("$tree" "$tree loopback=yes" "give=attack loopback=yes" "profile=tool $tree"
+        "profile=sanitized $tree")
+    submit AC nothing
+}
+
+@test "no tree of processes reaches a file, process, variable or descriptor of the host's" {
+    in_trees
+    gcc -w -static attack.c -o attack
+    local profile
+    for profile in "${profiles[@]}"; do
+        [[ $(confined "$profile" nothing) == *'"output": "42\n"'* ]]
+    done
+    fails_under_every_profile read read-climbing read-by-proc list stat readlink create overwrite \
+        chmod link rename-in kill tgkill prlimit see-process variable descriptor
+}
+
+@test "no tree changes a file that it may read" {
+    in_trees
+    granted=("read=$PWD/victim")
+    profiles=("profile="{reader,tool}" give=attack processes=8")
+    gcc -w -static attack.c -o attack
+    [[ $(confined "${profiles[0]}" read) == *'"output": "42\n"'* ]]
+    local name profile
+    for name in create overwrite truncate chmod utime unlink; do
+        for profile in "${profiles[@]}"; do confined "$profile" "$name"; done
+        [ "$(victim_state)" = "$before" ]
+        [ "$(./attack "$name" </dev/null)" = 42 ]
+        make_victim
+    done
+}
+
+@test "no tree reaches a socket of the host's, even with loopback" {
+    coproc server {
+        exec perl -MIO::Socket -e '$| = 1; alarm 120;
+            @u = map IO::Socket::UNIX->new(Local => $_, Listen => 20), "socket", "\0$ARGV[0]";
+            $s = IO::Socket::INET->new(LocalAddr => "127.0.0.1", Listen => 20);
+            print $s->sockport, "\n"; sleep' "judge-test-$victim_pid" 3>&-
+    }
+    server_pid=$!
+    read -r victim_port <&"${server[0]}"
+    in_trees
+    fails_under_every_profile connect connect-by-path connect-abstract
+}
+
+@test "no tree makes a namespace, or a process or memory that is not counted" {
+    in_trees
+    fails_under_every_profile unshare clone-namespace clone-untraced memory-file open-memory
+    profiles=("give=attack loopback=yes")
+    fails_under_every_profile fork thread exec execveat
 }
 
 @test "nothing sees a variable or descriptor of the caller's" {

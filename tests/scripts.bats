@@ -99,7 +99,7 @@ lack_a_package() {
 @test "the package names its dependencies and holds a judge that works" {
     package=$("$ROOT/scripts/package" .)
     depends=$(dpkg-deb --field "$package" Depends)
-    for name in libseccomp2 libjansson4 libsqlite3-0 gcc libc6-dev binutils uthash-dev similarity-tester tzdata; do
+    for name in libseccomp2 libjansson4 libsqlite3-0 gcc libc6-dev binutils make bubblewrap uthash-dev similarity-tester tzdata; do
         [[ ", $depends," == *", $name"[\ ,]* ]]
     done
     [[ $depends != *g++* ]]

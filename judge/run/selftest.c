@@ -22,7 +22,7 @@ static bool build_probe(const char *name, enum build_purpose purpose, struct com
 
 static bool act(const struct program *probe, const char *action, struct outcome *outcome,
                 struct error *error) {
-    int slack = probe->sanitized ? 10 : 1;
+    int slack = probe->sanitized || needs_tree(probe->profile.may) ? 10 : 1;
     const struct run_request request = {.input = blob_of_bytes(action, strlen(action)),
                                         .limits = {.cpu_ms = 150 * slack,
                                                    .wall_ms = 300 * slack,
@@ -36,18 +36,22 @@ static bool act(const struct program *probe, const char *action, struct outcome 
     return ran;
 }
 
-static bool try_both(const struct layer *layer, const char *file_name, enum build_purpose purpose,
-                     struct outcome *denied, struct error *error) {
-    AUTO_COMPILATION struct compilation probe = {0};
+static bool try_actions(const struct layer *layer, const struct program *probe,
+                        struct outcome *denied, struct error *error) {
     struct outcome allowed;
-    if (!build_probe(file_name, purpose, &probe, error) ||
-        !act(&probe.executable, layer->allowed, &allowed, error) ||
-        !act(&probe.executable, layer->denied, denied, error))
+    if (!act(probe, layer->allowed, &allowed, error) || !act(probe, layer->denied, denied, error))
         return false;
     if (!outcome_is_success(&allowed))
         return fail(error, ERROR_HOST, "the harmless action \"%s\" failed", layer->allowed);
     return (denied->ending == layer->ending && !outcome_is_success(denied)) ||
            fail(error, ERROR_HOST, "the action \"%s\" was not stopped", layer->denied);
+}
+
+static bool try_both(const struct layer *layer, const char *file_name, enum build_purpose purpose,
+                     struct outcome *denied, struct error *error) {
+    AUTO_COMPILATION struct compilation probe = {0};
+    return build_probe(file_name, purpose, &probe, error) &&
+           try_actions(layer, &probe.executable, denied, error);
 }
 
 static bool check_run(const struct layer *layer, struct error *error) {
@@ -93,6 +97,15 @@ static bool check_races(const struct layer *layer, struct error *error) {
         return fail(error, ERROR_HOST, "a program with no race failed under ThreadSanitizer");
     return (denied.ending == ENDED_EXIT && denied.code == WIRE_SANITIZER_STATUS) ||
            fail(error, ERROR_HOST, "ThreadSanitizer did not report a race");
+}
+
+static bool check_tree(const struct layer *layer, struct error *error) {
+    AUTO_COMPILATION struct compilation probe = {0};
+    if (!build_probe("probe.c", BUILD_PLAIN, &probe, error))
+        return false;
+    probe.executable.profile.may =
+        (struct allowances){.threads = true, .processes = true, .loopback = true};
+    return try_actions(layer, &probe.executable, &(struct outcome){0}, error);
 }
 
 static bool check_landlock(const struct layer *layer, struct error *error) {
@@ -175,6 +188,14 @@ const struct layer layers[] = {
                "there is no UTF-8 locale, and a crash after a refused allocation is RTE, not MLE. "
                "It needs Linux 5.5 or later. gVisor lacks it, and so does WSL2 with mirrored "
                "networking."},
+    {.name = "processes",
+     .need = NEED_OPTIONAL,
+     .check = check_tree,
+     .allowed = "fork",
+     .denied = "brood",
+     .ending = ENDED_PROCESS_LIMIT,
+     .proof = "in namespaces of its own, a program could run a pipeline, and could not start too "
+              "many processes"},
     {.name = "sanitizers",
      .need = NEED_OPTIONAL,
      .check = check_sanitizers,
@@ -232,5 +253,5 @@ const char *layer_advice(const struct layer *layer, const struct error *error) {
     if (!strstr(error->message, layer->name) && !check_compiler(&why))
         return "No C program can be built. Install gcc, binutils and libc6-dev, or choose a "
                "compiler with --compiler, and mend any other failure that is named here.";
-    return layer->advice;
+    return layer->advice ? layer->advice : sandbox_namespace_advice();
 }

@@ -4,6 +4,7 @@
 #include <stdlib.h>
 #include <string.h>
 #include <sys/socket.h>
+#include <sys/wait.h>
 #include <time.h>
 #include <unistd.h>
 
@@ -23,6 +24,13 @@ int main(void) {
         return 1;
     if (is("socket"))
         socket(AF_UNIX, SOCK_STREAM, 0);
+    if (is("fork") && (socket(AF_INET, SOCK_STREAM, 0) < 0 || system("echo | cat") != 0))
+        return 1;
+    for (int i = 0; is("brood") && i < 16; i++)
+        if (fork() == 0)
+            _exit((int)sleep(2));
+    while (is("brood") && wait(NULL) > 0)
+        continue;
     if (is("nap") || is("sleep"))
         usleep(is("nap") ? 10000 : 900000);
     while (is("spin") && clock() < CLOCKS_PER_SEC)

@@ -148,7 +148,9 @@ struct outcome {
     double wall_ms;   // as the wall limit counts it
     int64_t peak_kib;
     int crash_signal; // that ended the tree's `program`, and which nobody else had sent it; or 0
-    int left_behind;  // the processes that still ran when the first one ended
+    // The processes that still ran when the first one ended. With a `program`, only those that it
+    // had started, and had then left by ending of its own accord.
+    int left_behind;
     bool allocation_refused;
     bool asked_for_stack;          // by setrlimit, which changed nothing
     bool may_have_written;         // to its working folder

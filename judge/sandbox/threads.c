@@ -128,7 +128,8 @@ static void look_for_deadlock(struct watch *watch) {
         mark = watch->child.tracer ? tree_stuck_mark(watch) : tasks_stuck_mark(watch->child.pid);
     threads->stuck_samples = mark == threads->mark ? threads->stuck_samples + 1 : 1;
     threads->mark = mark;
-    if (mark && threads->stuck_samples >= STUCK_SAMPLES)
+    if (mark && threads->stuck_samples >= STUCK_SAMPLES &&
+        !(watch->child.tracer && tree_tell_of_deadlock(watch)))
         watch_kill(watch, ENDED_DEADLOCK);
 }
 

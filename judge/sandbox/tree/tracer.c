@@ -39,7 +39,7 @@ static void forget(struct tracer *tracer, pid_t id) {
 static bool has_room(const struct watch *watch) {
     const struct tracer *tracer = watch->child.tracer;
     int limit = watch->request->limits.processes;
-    return tracer->task_count <= (size_t)limit || usage_count_living(tracer, true) < limit;
+    return tracer->task_count <= (size_t)limit || usage_count_living(tracer) < limit;
 }
 
 // How many short tasks are alive at once depends on the host's load. So one too many is not yet a
@@ -68,11 +68,29 @@ void tracer_make_room(struct watch *watch) {
     }
 }
 
-// A new task is first heard of from its parent or from itself, in either order.
+static bool runs_program(const struct tracer *tracer, pid_t id) {
+    AUTO_FREE char *path = xformat("/proc/%d/exe", id);
+    struct stat status;
+    return stat(path, &status) == 0 && status.st_dev == tracer->program_device &&
+           status.st_ino == tracer->program_inode;
+}
+
+// A new task is first heard of from its parent or from itself, in either order. Neither has run on.
 static struct tracee *admit(struct tracer *tracer, pid_t id) {
-    if (!tracer_find(tracer, id))
-        *PUSH(tracer->tasks, tracer->task_count) = (struct tracee){
-            .id = id, .process = (pid_t)task_number(id, "\nTgid:"), .is_unborn = true};
+    if (tracer_find(tracer, id))
+        return tracer_find(tracer, id);
+    struct tracee task = {
+        .id = id, .process = (pid_t)task_number(id, "\nTgid:"), .is_unborn = true};
+    bool is_thread = task.process != id;
+    const struct tracee *parent =
+        tracer_find(tracer, is_thread ? task.process : (pid_t)task_number(id, "\nPPid:"));
+    if (parent) {
+        task.origin = parent->origin;
+        task.is_orphan = parent->is_orphan;
+        if (!task.origin && !is_thread && runs_program(tracer, id))
+            task.origin = parent->id;
+    }
+    *PUSH(tracer->tasks, tracer->task_count) = task;
     return tracer_find(tracer, id);
 }
 
@@ -95,15 +113,9 @@ static void note_exec(struct tracer *tracer, pid_t id) {
     pid_t former = event_task(id);
     if (former != id)
         forget(tracer, former);
-    *tracer_find(tracer, id) = (struct tracee){.id = id, .process = id};
+    struct tracee *task = tracer_find(tracer, id);
+    task->lender = task->awaited = task->fault = 0;
     tracer->has_executed = true;
-}
-
-static bool runs_program(const struct tracer *tracer, pid_t id) {
-    AUTO_FREE char *path = xformat("/proc/%d/exe", id);
-    struct stat status;
-    return stat(path, &status) == 0 && status.st_dev == tracer->program_device &&
-           status.st_ino == tracer->program_inode;
 }
 
 static bool is_crash(int signal) {
@@ -229,6 +241,8 @@ static void handle_death(struct watch *watch, pid_t id, bool is_clearing) {
     int signal = WIFSIGNALED(status) ? WTERMSIG(status) : 0;
     if (signal == fault && !outcome->crash_signal)
         outcome->crash_signal = signal;
+    for (size_t i = 0; (!signal || signal == fault) && i < tracer->task_count; i++)
+        tracer->tasks[i].is_orphan |= tracer->tasks[i].origin == id;
     tracer->lost_a_process |=
         signal == SIGKILL && !is_clearing && !watch->killed && !watch->killed_itself;
     if (id == tracer->first)
@@ -281,7 +295,7 @@ bool tree_reap(struct watch *watch) {
     if (watch->threads.lacks_room)
         watch_kill(watch, ENDED_PROCESS_LIMIT);
     if (!watch->killed)
-        watch->result->outcome.left_behind = usage_count_living(tracer, false);
+        watch->result->outcome.left_behind = usage_count_left_behind(tracer);
     clear_away(watch);
     return true;
 }

@@ -22,6 +22,8 @@ struct tracee {
     bool is_unborn;  // there is no room for it yet
     bool is_held;    // it has been left stopped, until it is born, or `awaited` is
     pid_t awaited;
+    pid_t origin;   // the topmost process above it that ran the student's program; or 0
+    bool is_orphan; // that one has ended by itself
 };
 
 enum {
@@ -45,6 +47,7 @@ struct tracer {
     size_t task_count;
     bool has_executed, first_has_ended, has_settled;
     bool has_set_timer;
+    int told_of_deadlock;
     bool lost_a_process; // to a SIGKILL that none of them sent
     double ended_cpu_ms; // of the processes that are gone
     int64_t given_bytes, given_files;
@@ -79,6 +82,7 @@ void usage_note_shared(struct tracer *tracer, pid_t task, int descriptor, int64_
 // What the file system holds now does not count toward the limits.
 void usage_start(struct tracer *tracer);
 // Those that have been born, and have not begun to exit.
-int usage_count_living(const struct tracer *tracer, bool with_threads);
+int usage_count_living(const struct tracer *tracer);
+int usage_count_left_behind(const struct tracer *tracer);
 // A number in /proc/ID/status; of several on the line, the last. 0 if there is none.
 int64_t task_number(pid_t id, const char *label);

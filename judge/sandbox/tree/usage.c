@@ -48,13 +48,20 @@ static bool add_once(int64_t **numbers, size_t *count, int64_t number) {
     return true;
 }
 
-int usage_count_living(const struct tracer *tracer, bool with_threads) {
-    AUTO_FREE int64_t *seen = NULL;
+int usage_count_living(const struct tracer *tracer) {
+    int count = 0;
+    for (size_t i = 0; i < tracer->task_count; i++)
+        count += !tracer->tasks[i].is_unborn && task_is_living(tracer->tasks[i].id);
+    return count;
+}
+
+int usage_count_left_behind(const struct tracer *tracer) {
+    AUTO_FREE int64_t *processes = NULL;
     size_t count = 0;
     for (const struct tracee *task = tracer->tasks; task < tracer->tasks + tracer->task_count;
          task++)
-        if (!task->is_unborn && task_is_living(task->id))
-            add_once(&seen, &count, with_threads ? task->id : task->process);
+        if ((task->is_orphan || !tracer->program_inode) && task_is_living(task->id))
+            add_once(&processes, &count, task->process);
     return (int)count;
 }
 

@@ -104,6 +104,8 @@ void view_add_options(const struct request *request, struct strings *options) {
     strings_sort(&view.secrets);
     strings_add_words(options, WORDS("--dir", PLAN_FOLDER, "--chdir", PLAN_FOLDER, "--dir", "/tmp",
                                      "--dir", "/etc", "--dir", "/dev/shm", "--proc", "/proc"));
+    // Otherwise a program could rewrite the script that runs it, through /proc/PID/mem.
+    strings_add_words(options, WORDS("--remount-ro", "/proc"));
     add_devices(options);
     for (size_t i = 0; i < COUNT(system_paths); i++)
         show_system(&view, system_paths[i]);

@@ -3,6 +3,9 @@
 #include <stdio.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <unistd.h>
+
+#include "runtime/wire.h"
 
 // The streams of a pair are pipes too, but lead out of the tree.
 static bool is_inner_pipe(const struct tracer *tracer, pid_t id, int descriptor) {
@@ -52,4 +55,16 @@ enum activity tree_activity(const struct watch *watch) {
             seen[proc_thread_activity(id)] = true;
     }
     return joint_activity(seen);
+}
+
+bool tree_tell_of_deadlock(struct watch *watch) {
+    struct tracer *tracer = watch->child.tracer;
+    if (tracer->told_of_deadlock)
+        return false;
+    for (const struct tracee *task = tracer->tasks; task < tracer->tasks + tracer->task_count;
+         task++)
+        if (task_catches(task->id, WIRE_DEADLOCK_SIGNAL))
+            tracer->told_of_deadlock +=
+                syscall(SYS_tgkill, task->process, task->id, WIRE_DEADLOCK_SIGNAL) == 0;
+    return tracer->told_of_deadlock;
 }
