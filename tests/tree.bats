@@ -37,7 +37,7 @@ write_lab() {
 
 @test "a tree has pipes, folders, /tmp, /dev/null and the standard tools, and hands its folder back" {
     script 'mkdir -p a/b && cd a && printf "b\na\n" >/tmp/x && sort /tmp/x | awk "{print \$1 \$1}" >../out
-        ls; whoami; cat </dev/null; echo no >/dev/stderr; touch /usr/bin/x /x 2>&1 | wc -l' take=out
+        yes | head -c 99999 | grep y >/dev/null; ls; whoami; cat </dev/null; echo no >/dev/stderr; touch /usr/bin/x /x 2>&1 | wc -l' take=out
     holds '.code == 0 and .output == "b\nstudent\n2\n" and .errors == "no\n" and .taken == "aa\nbb\n"'
 }
 
@@ -204,6 +204,15 @@ await_process() {
     grep -h 'need namespaces.*uid map' report.json errors.txt
     PATH=$fake:$PATH "$JUDGE" doctor >report.json
     holds '.ok and (.checks[] | select(.layer == "processes") | (.ok | not) and (.advice | test("sysctl|--privileged")))'
+}
+
+# bats test_tags=plain
+@test "the advice for Ubuntu 24.04 is its own setting" {
+    unshare -rm true 2>/dev/null || skip "no mount namespace to plant the setting in"
+    run -3 unshare -rm sh -c 'mount -t tmpfs none /proc/sys/kernel &&
+        echo 1 >/proc/sys/kernel/apparmor_restrict_unprivileged_userns && exec "$@"' \
+        sh "$confine" processes=4 -- /bin/true
+    [[ $output == *"kernel.apparmor_restrict_unprivileged_userns=0"*sysctl* ]]
 }
 
 teardown() {

@@ -55,7 +55,9 @@ static bool serve_one(int deaths) {
     struct reply reply;
     memset(&reply, 0, sizeof reply);
     reply.ran = monitor(requests, SOCKET, deaths, &reply);
-    while (wait(NULL) > 0) // These are the orphans of a compiler driver that was killed.
+    // These are the orphans of a compiler driver that was killed, or the init of a tree. That is
+    // the last of its processes, and need not be waited for while the kernel takes the tree down.
+    while (waitpid(-1, NULL, needs_tree(requests[SOLUTION].profile.may) ? WNOHANG : 0) > 0)
         continue;
     send(SOCKET, &reply, sizeof reply, MSG_NOSIGNAL);
     for (int side = 0; side <= is_pair; side++)
@@ -72,6 +74,8 @@ static _Noreturn void serve(int socket, unsigned likely_traits) {
     int deaths = take_over_signals();
     launch_prepare(likely_traits);
     while (deaths >= 0 && serve_one(deaths))
+        continue;
+    while (wait(NULL) > 0)
         continue;
     _exit(0);
 }

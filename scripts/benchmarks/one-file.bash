@@ -106,6 +106,35 @@ bench_run() {
     peak_memory 'peak memory of the judge' "$judge" run "$problem" function.c
 }
 
+# write_echo_problem NAME CASES ALLOW
+write_echo_problem() {
+    mkdir -p "$1/tests"
+    echo "{\"tests\": \"tests\", \"allow\": [$3]}" >"$1/problem.json"
+    local i
+    for ((i = 0; i < $2; i++)); do echo "$i" | tee "$1/tests/$i".{in,out} >output; done
+    "$judge" run "$1" echo.c >output
+}
+lone_case() { "$judge" run lone-1 echo.c --jobs 1; }
+lone_cases() { "$judge" run lone-101 echo.c --jobs 1; }
+tree_case() { "$judge" run processes-1 echo.c --jobs 1; }
+tree_cases() { "$judge" run processes-101 echo.c --jobs 1; }
+
+# A hundredth of what a hundred more cases cost, in units of 10 ms.
+bench_processes() {
+    echo 'int main(void) { int n; scanf("%d", &n); printf("%d\n", n); }' >echo.c
+    local count kind
+    for count in 1 101; do
+        write_echo_problem "lone-$count" "$count" ''
+        write_echo_problem "processes-$count" "$count" '"processes"'
+    done
+    race 7 lone_case lone_cases tree_case tree_cases
+    for kind in lone tree; do
+        echo $((($(median "${kind}_cases") - $(median "${kind}_case")) / 100)) >"each_$kind.times"
+    done
+    row 'one more case' each_lone 10000
+    row 'one more case, with processes' each_tree 10000 1
+}
+
 # variant NAME JQ_FILTER: a copy of the problem with its declaration changed.
 variant() {
     mkdir "$1"

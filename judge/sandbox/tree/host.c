@@ -88,14 +88,14 @@ const char *sandbox_namespace_advice(void) {
     if (!bubblewrap)
         return access("/usr/bin/dnf", X_OK) == 0 ? "Run: sudo dnf install bubblewrap"
                                                  : "Run: sudo apt-get install bubblewrap";
-    if (access("/.dockerenv", F_OK) == 0 || access("/run/.containerenv", F_OK) == 0)
-        return "Start the container with: docker run --privileged";
     if (setting_is("/proc/sys/kernel/apparmor_restrict_unprivileged_userns", '1'))
         return SET("kernel.apparmor_restrict_unprivileged_userns=0");
     if (setting_is("/proc/sys/kernel/unprivileged_userns_clone", '0'))
         return SET("kernel.unprivileged_userns_clone=1");
     if (setting_is("/proc/sys/user/max_user_namespaces", '0'))
         return SET("user.max_user_namespaces=15000");
+    if (access("/.dockerenv", F_OK) == 0 || access("/run/.containerenv", F_OK) == 0)
+        return "Start the container with: docker run --privileged";
     return "Use a host where this works for an ordinary user: bwrap --unshare-all --ro-bind / / "
            "--proc /proc true. A container needs: docker run --privileged";
 }
