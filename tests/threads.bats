@@ -137,7 +137,8 @@ EOF
     keeps_all
     cp twice.c declared/reference.c
     echo "{\"title\": \"T\", \"function\": \"twice\", \"returns\": \"int\", \"reference\": \"reference.c\",
-        $THREADS, \"params\": [{\"name\": \"x\", \"type\": \"int\", \"values\": [0, 99]}]}" >declared/problem.json
+        $THREADS, \"samples\": [{\"input\": {\"x\": 1}, \"output\": 2}],
+        \"params\": [{\"name\": \"x\", \"type\": \"int\", \"values\": [0, 99]}]}" >declared/problem.json
     judge_to_file declared twice.c
     keeps_all
 }
@@ -258,6 +259,6 @@ EOF
 @test "a second thread cannot hide a mapped file from the folder's limits" {
     gcc -static -pthread "$FIXTURES/threads/race.c" -o race
     [ "$(./race mmap)" = 42 ]
-    run -0 confined folder=yes threads=2 files=6 -- race mmap
+    run -0 confined folder=yes threads=2 files=1000 -- race mmap
     [[ $output == *'"ending": "folder"'* ]]
 }

@@ -289,11 +289,13 @@ int threads_processors(const struct limits *limits);
 // What their stacks and heaps map, beyond address_space_bytes.
 int64_t threads_address_bytes(const struct limits *limits);
 void threads_environment(const struct limits *limits, struct strings *environment);
-// An RLIMIT_NPROC that no sound run comes near, for a host where only samples count the threads.
-uint64_t threads_user_limit(const struct limits *limits);
+// Bounds the caller's threads on a host where no supervisor is asked before each start.
+void threads_restrain(const struct limits *limits);
 // Prepares the caller's own streams. Safe between vfork and exec.
 bool threads_share_streams(bool is_typed);
 void threads_note_call(struct threads *threads, pid_t caller);
+// Kills a program that has far too many, at a glance.
+void threads_stop_flood(struct watch *watch);
 // Goes by the last sample, and kills a program that has too many threads or a deadlock.
 void threads_enforce(struct watch *watch, double gap_ms);
 // The real cause of an ending.

@@ -117,10 +117,8 @@ static bool set_limits(const struct request *request, struct child *child) {
 }
 
 static bool prepare_threads(const struct launch_attempt *attempt) {
-    const rlim_t most = threads_user_limit(&attempt->request->limits);
-    // If this fails, the host's own limit is lower.
     if ((attempt->filter && !attempt->filter->notifies) || access("/proc/self", F_OK) != 0)
-        setrlimit(RLIMIT_NPROC, &(struct rlimit){.rlim_cur = most, .rlim_max = most});
+        threads_restrain(&attempt->request->limits);
     return threads_share_streams(request_traits(attempt->request) & TYPED);
 }
 

@@ -2,6 +2,8 @@
 
 #include <errno.h>
 #include <fcntl.h>
+#include <sys/resource.h>
+#include <sys/stat.h>
 #include <sys/sysinfo.h>
 #include <unistd.h>
 
@@ -11,6 +13,8 @@ enum {
     PROCESSORS = 4,
     ARENAS = 4,
     UNJOINED_THREADS = 1024,
+    ENDING_THREADS = 64, // so many may be listed that are not alive
+    NICENESS = 8,
     STUCK_SAMPLES = 3,
     // How long all may sleep while a thread waits for room to start in.
     ROOM_PATIENCE_MS = 250,
@@ -45,10 +49,14 @@ void threads_environment(const struct limits *limits, struct strings *environmen
     strings_add(environment, "JUDGE_THREADS=1"); // runtime/launch.py reads it.
 }
 
-uint64_t threads_user_limit(const struct limits *limits) {
+void threads_restrain(const struct limits *limits) {
     struct sysinfo host = {0};
     sysinfo(&host);
-    return (uint64_t)host.procs + limits->processes + SPARE_TASKS;
+    // No sound run comes near this. If it cannot be set, the host's own limit is lower.
+    const rlim_t most = (rlim_t)host.procs + limits->processes + SPARE_TASKS;
+    setrlimit(RLIMIT_NPROC, &(struct rlimit){.rlim_cur = most, .rlim_max = most});
+    // Root is exempt from that, so the supervisor must get its turn before a crowd of new threads.
+    setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 }
 
 // A file that is opened by its name has that lock. A host without /proc does without.
@@ -131,6 +139,15 @@ static void look_for_deadlock(struct watch *watch) {
     if (mark && threads->stuck_samples >= STUCK_SAMPLES &&
         !(watch->child.tracer && tree_tell_of_deadlock(watch)))
         watch_kill(watch, ENDED_DEADLOCK);
+}
+
+// A sample looks at each thread, and would never catch up with threads that start threads.
+void threads_stop_flood(struct watch *watch) {
+    AUTO_FREE char *folder = xformat("/proc/%d/task", watch->child.pid);
+    struct stat status;
+    if (stat(folder, &status) == 0 &&
+        status.st_nlink > 2 * (nlink_t)watch->request->limits.processes + ENDING_THREADS)
+        watch_kill(watch, ENDED_PROCESS_LIMIT);
 }
 
 void threads_enforce(struct watch *watch, double gap_ms) {

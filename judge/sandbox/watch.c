@@ -63,6 +63,8 @@ void watch_sample(struct watch *watch) {
         watch->status = tree_sample(watch);
         return;
     }
+    if (request_traits(watch->request) & THREADS)
+        threads_stop_flood(watch);
     referral_retry(watch);
     watch->status = proc_status(watch->child.pid);
     struct pollfd call = {.fd = watch->child.listener, .events = POLLIN};
