@@ -2,6 +2,7 @@
 # Cases that are shell scripts: NAME.run, NAME.pre and NAME.post.
 # shellcheck disable=SC2016
 load helpers
+load serve_helpers
 
 # put PATH TEXT: TEXT may have printf's escapes.
 put() {
@@ -99,7 +100,7 @@ END
     put p/tests/1.run './show hang & ./show' && put p/tests/1.out ''
     judge_to_file p/tests cat.c
     holds '.verdict == "AC" and .notes == []'
-    put p/tests/1.run './show; ./show leak; ./show' && put p/tests/2.run './show fork' && put p/tests/2.out ''
+    put p/tests/1.run './show; ./show leak; ./show' && put p/tests/2.run 'sleep 99 & ./show fork' && put p/tests/2.out ''
     put p/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 10}]}'
     judge_to_file p cat.c --audience student
     holds '.score == 90 and (.deductions[0].message | contains("cat.c:10")) and (.notes[0] | startswith("In case tests/2, the program ended while"))'
@@ -122,7 +123,7 @@ END
     for name in sample/1 2 3 4; do
         put "p/tests/$name.run" "tests/go.sh tests/$name.in" && put "p/tests/$name.in" "text of $name\n"
     done
-    "$JUDGE" verify p
+    "$JUDGE" verify p >verified.json
     "$JUDGE" handout p --out handout
     run -1 grep -r 'text of [234]' handout
     "$JUDGE" gen p --out cases
@@ -152,6 +153,49 @@ END
         judge_to_file p cat.c
         holds '.verdict == "AC"'
     done
+}
+
+@test "a script can start the student's server, talk to it and signal it" {
+    cat >server.c <<'END'
+#include <arpa/inet.h>
+#include <signal.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+static void quit(int number) { exit(number); }
+int main(void) {
+    signal(SIGTERM, quit);
+    int listener = socket(AF_INET, SOCK_STREAM, 0);
+    struct sockaddr_in address = {AF_INET, htons(7000), {htonl(INADDR_LOOPBACK)}};
+    if (bind(listener, (void *)&address, sizeof address) || listen(listener, 1)) return 1;
+    for (;;) {
+        int client = accept(listener, NULL, NULL), number = 0;
+        if (fscanf(fdopen(client, "r"), "%d", &number) == 1) dprintf(client, "%d\n", 12 / number);
+    }
+}
+END
+    put p/problem.json '{"tests": "tests", "allow": ["loopback"]}'
+    for number in 0 4; do
+        put "p/tests/$number.run" "./server &\nuntil exec 5<>/dev/tcp/127.0.0.1/7000; do sleep 0.01; done 2>/dev/null\necho $number >&5; head -1 <&5; kill \$!; wait \$!"
+        put "p/tests/$number.out" 3 && put "p/tests/$number.rc" 15
+    done
+    judge_to_file p server.c
+    holds '(.cases | map(.verdict)) == ["RTE", "AC"] and .explanation.fault.line == 14 and .notes == []'
+}
+
+@test "the server shows a sample's script, and nothing of a hidden one" {
+    put tests/sample/1.run './show tests/sample/1.in' && put tests/sample/1.in 'open\n' && put tests/sample/1.out 'open\n'
+    put tests/2.run './show tests/2.in tests/more.txt # ZQ' && put tests/2.pre ': ZQ'
+    for name in 2.in 2.out more.txt; do put "tests/$name" 'ZQ\n'; done
+    echo '#include <stdlib.h>
+int main(void) { system("grep -r . . /proc/*/cmdline -a --exclude=show | tee /dev/stderr"); }' >all.c
+    start_class tests
+    ada=$(token_of ada)
+    await_verdict "$ada" "$(hand_in "$ada" tests all.c)"
+    holds '.verdict == "WA" and (.explanation.got_text | contains("1.in:open")) and (tostring | contains("ZQ") | not)'
+    answers 200 '' "/s/$ada/problems/tests"
+    grep -F './show tests/sample/1.in' body && grep -F '<code>tests/sample/1.in' body
+    run -1 grep ZQ body
 }
 
 @test "what cannot work is refused by name" {

@@ -44,6 +44,9 @@ static bool write_expectation(const struct testcase *testcase, const struct expe
             return true; // That goes without saying.
         bytes = blob_of_string(status);
     }
+    // That is the name under which a NAME.pre may write it.
+    if (expected->channel == CHANNEL_OUTPUT && testcase->setup.script)
+        return write_part(stem, ".out", NULL, bytes, error);
     return write_part(stem, channels[expected->channel].ending, expected->name, bytes, error);
 }
 

@@ -292,7 +292,8 @@ bool run_program(const struct program *program, const struct run_request *reques
     if (!request->script)
         return true;
     run->sleep_ms = request->script->sleep_ms;
-    if (request->script->starts_jobs)
+    // The sandbox cannot tell an interpreted program's processes from the script's.
+    if (!launch.tree.program)
         run->outcome.left_behind = 0;
     return script_check_start(request->script, &launch.script, &run->errors, error);
 }

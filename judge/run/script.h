@@ -15,7 +15,6 @@ struct script {
     struct strings named; // the given files that it names
     bool names_answer;    // of another case, and would have found bytes in it
     int sleep_ms;         // what it and its files ask to sleep, on top of the wall limit
-    bool starts_jobs;     // so a process that is left behind may be its own
 };
 
 void script_free(struct script *script);

@@ -34,6 +34,16 @@ static json_t *sample_text(struct blob bytes) {
     return json_string(repaired);
 }
 
+static json_t *named_files(const struct case_setup *setup) {
+    json_t *files = json_array();
+    for (const struct named_blob *file = setup->given;
+         setup->script && file < setup->given + setup->given_count; file++)
+        if (strings_contain(&setup->script->named, file->name) && !blob_holds(file->bytes, '\0'))
+            json_array_append_new(files, json_pack("{so so}", "name", string_to_json(file->name),
+                                                   "text", sample_text(file->bytes)));
+    return files;
+}
+
 static bool add_sample(const struct suite *suite, size_t index, json_t *samples,
                        struct error *error) {
     const struct problem *problem = suite->problem;
@@ -51,6 +61,9 @@ static bool add_sample(const struct suite *suite, size_t index, json_t *samples,
                                              sample_text(input), "output", sample_text(output),
                                              "arguments", string_to_json(arguments.data), "command",
                                              string_to_json(problem->cases[index].script.run)));
+    if (testcase->setup.script)
+        put(json_array_get(samples, json_array_size(samples) - 1), "given",
+            named_files(&testcase->setup));
     return true;
 }
 

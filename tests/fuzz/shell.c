@@ -10,7 +10,6 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     AUTO_STRINGS struct strings words = {0};
     shell_words(text, &words);
     assert(shell_sleep_seconds(&words) >= 0);
-    shell_starts_jobs(text);
     for (size_t i = 0; i < words.count; i++) {
         const char *name = shell_called_name(words.items[i]);
         assert(!name || (*name && *name != '.' && !strchr(name, '/')));

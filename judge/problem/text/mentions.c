@@ -89,6 +89,7 @@ void shelf_free(struct shelf *shelf) {
 struct mention_search {
     const struct shelf *shelf;
     const char *home; // the script's folder, from the root
+    const char *own;  // its NAME.files/, likewise
     struct mentions *mentions;
 };
 
@@ -161,6 +162,17 @@ static void mention_bare(const struct mention_search *search, const char *word, 
         mention_file(search, word);
 }
 
+// A handout has the helpers there.
+static void mention_own(const struct mention_search *search, const char *word) {
+    word += strspn(word, "*./");
+    AUTO_FREE char *direct = xformat("%s%s", search->own, word);
+    AUTO_FREE char *inner = xformat("%s%s/%s", search->own, search->shelf->name, word);
+    AUTO_FREE char *beside =
+        xformat("%s%s/%s%s", search->own, search->shelf->name, search->home, word);
+    if (!mention_file(search, direct) && !mention_file(search, inner))
+        mention_file(search, beside);
+}
+
 static void read_mentions(const struct mention_search *search, const char *path, bool is_script) {
     struct mentions *mentions = search->mentions;
     AUTO_FREE char *text = read_words_file(path);
@@ -168,11 +180,11 @@ static void read_mentions(const struct mention_search *search, const char *path,
     shell_words(text, &words);
     bool is_code = is_script || starts_with(text, "#!");
     mentions->sleep_seconds += shell_sleep_seconds(&words);
-    mentions->starts_jobs |= is_code && shell_starts_jobs(text);
     for (size_t i = 0; i < words.count; i++) {
         const char *word = words.items[i], *below = below_folder(word, search->shelf->name);
         if (is_code && shell_called_name(word))
             strings_add(&mentions->called, shell_called_name(word));
+        mention_own(search, word);
         if (below)
             mention_path(search, below, is_code);
         else
@@ -187,7 +199,9 @@ void mentions_add(const struct shelf *shelf, const char *path, struct mentions *
     if (!name)
         return;
     AUTO_FREE char *home = xstrndup(name, path_name(name) - name);
-    read_mentions(&(struct mention_search){shelf, home, mentions}, path, true);
+    AUTO_FREE char *stem = own_case_stem(name);
+    AUTO_FREE char *own = xformat("%s%s/", stem, channels[CHANNEL_GIVEN_FILE].ending);
+    read_mentions(&(struct mention_search){shelf, home, own, mentions}, path, true);
 }
 
 void mentions_free(struct mentions *mentions) {

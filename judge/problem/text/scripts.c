@@ -15,6 +15,7 @@
 struct shelved {
     const struct found_case *owner; // or NULL
     bool is_answer;
+    bool is_given;      // it lies in NAME.files
     bool is_setting;    // a part of its case that is no input, such as its script
     bool is_for_judge;  // such as the reference
     bool needs_mention; // it may be an answer or a solution, or some script asks for it
@@ -121,6 +122,7 @@ static void find_owner(const struct script_planner *planner, const json_t *parts
         file->owner = &planner->found->items[json_integer_value(json_array_get(part, 0))];
         file->is_answer = role == ROLE_ANSWER || role == ROLE_ERRORS || role == ROLE_STATUS ||
                           role == ROLE_WRITTEN;
+        file->is_given = role == ROLE_GIVEN;
         file->is_setting = role != ROLE_INPUT;
     }
 }
@@ -145,7 +147,7 @@ static bool is_given(const struct script_planner *planner, size_t index, size_t 
     const struct shelved *file = &planner->files[file_index];
     const struct found_case *found = &planner->found->items[index];
     enum mention mention = planner->mentions[index].of_files[file_index];
-    if (file->is_for_judge || (file->is_answer && file->owner == found))
+    if (file->is_for_judge || ((file->is_answer || file->is_given) && file->owner == found))
         return false;
     if (mention == MENTION_EXACT || (mention == MENTION_LOOSE && !file->is_setting))
         return true;
@@ -234,7 +236,6 @@ static void plan_script(const struct script_planner *planner, size_t index) {
     script->output_file = place_of(&planner->shelf, paths[ROLE_ANSWER]);
     script->errors_file = place_of(&planner->shelf, paths[ROLE_ERRORS]);
     script->sleep_ms = (int)(1000 * MIN(mentions->sleep_seconds, MAX_SLEEP_SECONDS));
-    script->starts_jobs = mentions->starts_jobs;
     give_shelf(planner, index);
     script_list_named(plan);
 }

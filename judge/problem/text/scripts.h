@@ -10,8 +10,6 @@
 void shell_words(const char *text, struct strings *words);
 // The sum of what `sleep` and `timeout` are given.
 double shell_sleep_seconds(const struct strings *words);
-// Whether it may leave a process running, or end one before that has ended its children.
-bool shell_starts_jobs(const char *text);
 // The NAME of a word that is ./NAME; otherwise NULL.
 const char *shell_called_name(const char *word);
 
@@ -36,7 +34,6 @@ struct mentions {
     enum mention *of_files; // for each on the shelf
     struct strings called;  // each ./NAME in the scripts, and in the helpers that they name
     double sleep_seconds;
-    bool starts_jobs;
 };
 
 // `scripts` has the path of each NAME.run, and is not empty.

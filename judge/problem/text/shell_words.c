@@ -61,17 +61,6 @@ double shell_sleep_seconds(const struct strings *words) {
     return total;
 }
 
-bool shell_starts_jobs(const char *text) {
-    for (const char *at = text; (at = strchr(at, '&')); at++)
-        if (at[1] != '&' && at[1] != '>' && (at == text || !strchr("&<>|", at[-1])))
-            return true;
-    for (const char *const *sign = WORDS("coproc", "setsid", "<(", ">(", "timeout", "kill"); *sign;
-         sign++)
-        if (strstr(text, *sign))
-            return true;
-    return false;
-}
-
 const char *shell_called_name(const char *word) {
     if (!starts_with(word, "./") || !isalnum((unsigned char)word[2]))
         return NULL;
