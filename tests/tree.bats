@@ -41,6 +41,11 @@ write_lab() {
     holds '.code == 0 and .output == "b\nstudent\n2\n" and .errors == "no\n" and .taken == "aa\nbb\n"'
 }
 
+@test "a tree is told of the same processors on every host" {
+    script 'env -u OMP_NUM_THREADS nproc; getconf _NPROCESSORS_ONLN'
+    holds '.output == "4\n4\n"'
+}
+
 @test "job control works, and no call fails because it is watched" {
     ends exit job
     holds '.output == "1 1 9"'
@@ -169,7 +174,7 @@ await_process() {
     holds '.output != "0\n"'
     script "$line" hide=/usr/include/{stdio.h,net,net/if.h}
     holds '.output == "0\n"'
-    script 'ls -d /home /root /usr/share /usr/local /var /sys /proc/1/fd/* 2>/dev/null
+    script 'ls -d /home /root /usr/share /usr/local /var /sys/kernel /proc/1/fd/* 2>/dev/null
         head -c 1 /proc/1/{exe,environ} 2>/dev/null; kill -9 1; kill -STOP 1; echo alive'
     holds '.output == "alive\n"'
 }

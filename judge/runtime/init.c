@@ -29,7 +29,8 @@ static void require(bool succeeded, const char *action) {
 
 static void write_text(const char *path, const char *text) {
     int file = open(path, O_WRONLY | O_CREAT | O_EXCL, 0444);
-    require(file >= 0 && write(file, text, strlen(text)) >= 0 && close(file) == 0, "fill /etc");
+    require(file >= 0 && write(file, text, strlen(text)) >= 0 && close(file) == 0,
+            "make a system file");
 }
 
 static void make_parents(char *name) {
@@ -59,7 +60,13 @@ static void unpack(void) {
     }
 }
 
-static void furnish(void) {
+static void furnish(const struct plan *plan) {
+    // This is where sysconf counts them.
+    char processors[32], path[] = "/sys/devices/system/cpu/";
+    snprintf(processors, sizeof processors, "0-%d\n", plan->processors - 1);
+    make_parents(path);
+    write_text("/sys/devices/system/cpu/online", processors);
+    write_text("/sys/devices/system/cpu/possible", processors);
     write_text("/etc/passwd", "student:x:1000:1000::" PLAN_FOLDER ":/bin/sh\n");
     write_text("/etc/group", "student:x:1000:\n");
     write_text("/etc/hosts", "127.0.0.1 localhost judge\n::1 localhost\n");
@@ -127,11 +134,15 @@ static bool confine(struct plan *plan) {
     return is_filtered;
 }
 
-static _Noreturn void start_first(void) {
+static struct plan *read_plan(void) {
     struct stat status;
     require(fstat(PLAN_PLAN, &status) == 0, "find the plan");
     struct plan *plan = mmap(NULL, status.st_size, PROT_READ, MAP_PRIVATE, PLAN_PLAN, 0);
     require(plan != MAP_FAILED, "read the plan");
+    return plan;
+}
+
+static _Noreturn void start_first(struct plan *plan) {
     char *text = (char *)(plan + 1);
     char **arguments = take_words(&text, plan->argument_count);
     char **environment = take_words(&text, plan->variable_count);
@@ -148,11 +159,12 @@ int main(void) {
     // The others have the same user, and could otherwise rewrite this process, which has no filter.
     require(prctl(PR_SET_DUMPABLE, 0) == 0, "protect init");
     umask(022);
-    furnish();
+    struct plan *plan = read_plan();
+    furnish(plan);
     pid_t first = fork();
     require(first >= 0, "start the first process");
     if (first == 0)
-        start_first();
+        start_first(plan);
     for (int descriptor = 0; descriptor < PLAN_DESCRIPTORS; descriptor++)
         close(descriptor);
     while (wait(NULL) > 0)

@@ -34,6 +34,7 @@ struct plan {
         int resource;
         rlim_t value;
     } limits[RLIM_NLIMITS];
+    int processors; // how many the tree is told that there are
     unsigned limit_count, argument_count, variable_count;
     unsigned short filter_length;
     struct sock_filter filter[BPF_MAXINSNS];

@@ -28,7 +28,7 @@ enum {
 
 #define TRACE_OPTIONS                                                                              \
     (PTRACE_O_TRACEFORK | PTRACE_O_TRACEVFORK | PTRACE_O_TRACECLONE | PTRACE_O_TRACEEXEC |         \
-     PTRACE_O_TRACESECCOMP | PTRACE_O_EXITKILL)
+     PTRACE_O_TRACESECCOMP | PTRACE_O_TRACESYSGOOD | PTRACE_O_EXITKILL)
 
 // Every tree of this supervisor's runs the same file, which only init can reach.
 static int init_file(struct error *error) {
@@ -62,7 +62,8 @@ static void add_words(struct buffer *text, const struct strings *words) {
 
 static int write_plan(const struct request *request, const struct command *command,
                       struct child *child, struct error *error) {
-    struct plan plan = {.argument_count = command->arguments.count,
+    struct plan plan = {.processors = threads_processors(&request->limits),
+                        .argument_count = command->arguments.count,
                         .variable_count = command->environment.count,
                         .filter_length = command->filter->length};
     memcpy(plan.filter, command->filter->template, plan.filter_length * sizeof *plan.filter);

@@ -176,6 +176,8 @@ static void rule_on_call(struct watch *watch, pid_t id) {
         note_mapping(watch, id, &call);
     } else if (ruling == WATCH_SIGNAL) {
         watch->killed_itself = true;
+    } else if (ruling == WATCH_CPUS) {
+        tracer_find(watch->child.tracer, id)->mask_address = call.seccomp.args[2];
     } else if (ruling == WATCH_TIMER) {
         watch->child.tracer->has_set_timer = true;
     } else if (watch->child.tracer->has_executed) { // Until then, the calls are init's own.
@@ -187,10 +189,21 @@ static void rule_on_call(struct watch *watch, pid_t id) {
     }
 }
 
+// The kernel has answered with the host's processors, and a verdict must not depend on those.
+static void tell_processors(const struct watch *watch, struct tracee *task) {
+    struct __ptrace_syscall_info call;
+    const uint64_t mask[KIB / sizeof(uint64_t)] = {
+        (UINT64_C(1) << threads_processors(&watch->request->limits)) - 1};
+    if (ptrace(PTRACE_GET_SYSCALL_INFO, task->id, sizeof call, &call) > 0 && call.exit.rval > 0)
+        proc_write(task->id, task->mask_address, mask, MIN(sizeof mask, (size_t)call.exit.rval));
+    task->mask_address = 0;
+}
+
 static void handle_stop(struct watch *watch, pid_t id, int status) {
     struct tracer *tracer = watch->child.tracer;
     int signal = WSTOPSIG(status), event = status >> 16;
     bool is_stopped = event == PTRACE_EVENT_STOP && signal != SIGTRAP;
+    bool is_return = signal == (SIGTRAP | 0x80);
     admit(tracer, id)->is_stopped = is_stopped;
     if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE)
         note_birth(tracer, id, event == PTRACE_EVENT_VFORK);
@@ -198,6 +211,8 @@ static void handle_stop(struct watch *watch, pid_t id, int status) {
         note_exec(tracer, id);
     else if (event == PTRACE_EVENT_SECCOMP && !watch->killed)
         rule_on_call(watch, id);
+    else if (is_return)
+        tell_processors(watch, tracer_find(tracer, id));
     else if (!event && is_crash(signal))
         note_fault(tracer, tracer_find(tracer, id), signal);
     else if (!event)
@@ -208,8 +223,10 @@ static void handle_stop(struct watch *watch, pid_t id, int status) {
         kill(id, SIGKILL);
     else if (task->is_held)
         tracer_make_room(watch);
+    else if (task->mask_address)
+        ptrace(PTRACE_SYSCALL, id, 0, 0);
     else
-        ptrace(is_stopped ? PTRACE_LISTEN : PTRACE_CONT, id, 0, event ? 0 : signal);
+        ptrace(is_stopped ? PTRACE_LISTEN : PTRACE_CONT, id, 0, event || is_return ? 0 : signal);
 }
 
 static double milliseconds(struct timeval time) {

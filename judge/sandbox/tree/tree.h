@@ -22,8 +22,9 @@ struct tracee {
     bool is_unborn;  // there is no room for it yet
     bool is_held;    // it has been left stopped, until it is born, or `awaited` is
     pid_t awaited;
-    pid_t origin;   // the topmost process above it that ran the student's program; or 0
-    bool is_orphan; // that one has ended by itself
+    uint64_t mask_address; // where the sched_getaffinity that it is making puts the answer; or 0
+    pid_t origin;          // the topmost process above it that ran the student's program; or 0
+    bool is_orphan;        // that one has ended by itself
 };
 
 enum {
