@@ -139,6 +139,11 @@ static void record(const struct mutants *mutants) {
 bool check_mutants(struct verification *verification, struct error *error) {
     if (!verification->original_count && !verification->suite->problem->reference)
         return true;
+    if (recipe_uses_make(&verification->suite->problem->build)) {
+        verification_record(verification, "mutants", &(struct strings){0},
+                            "not tried, since make builds the solutions");
+        return true;
+    }
     AUTO(mutants_free)
     struct mutants mutants = {
         .verification = verification,

@@ -82,18 +82,12 @@ static bool is_for_this_host(int file) {
 // readelf only parses the file, and is confined as the compiler is.
 static bool list_needs(int file, const struct toolchain *toolchain, struct strings *needs,
                        struct error *error) {
-    AUTO_SCRATCH struct scratch *folder = scratch_make(NULL, error);
-    if (!folder)
-        return false;
-    AUTO_FREE char *path = path_join(folder->path, PROGRAM_FILE);
     AUTO_STRINGS struct strings command = {0}, lines = {0};
     strings_add_all(&command, &toolchain->commands[COMMAND_READELF]);
     strings_add_words(&command, WORDS("--wide", "--dynamic", "--segments", PROGRAM_FILE));
     AUTO_BUFFER struct buffer printed = {0};
-    struct outcome outcome;
-    if (!save_program(file, path, error) ||
-        !tool_capture(toolchain_job(toolchain, &command, folder->path, NULL), MIB, &printed,
-                      &outcome, error))
+    const struct program program = {.toolchain = toolchain, .file = file};
+    if (!native_examine(&program, &command, MIB, &printed, error))
         return false;
     strings_split(&lines, buffer_string(&printed), "\n");
     for (size_t i = 0; i < lines.count; i++) {
