@@ -281,3 +281,14 @@ ce() {
     judge_to_file lab work --no-explain
     holds '.verdict == "WA"'
 }
+
+# bats test_tags=slow
+@test "the examples of systems labs pass verify" {
+    local kind
+    for kind in shell parallel-sum echo-server; do
+        "$JUDGE" new "$kind" --kind "$kind"
+        "$JUDGE" verify "$kind" --format text
+    done
+    judge_to_file parallel-sum parallel-sum/racy.c
+    holds '.verdict == "AC" and .score == 50 and .deductions[0].rule == "no-races"'
+}

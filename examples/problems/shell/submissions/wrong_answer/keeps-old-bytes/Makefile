@@ -1,0 +1,2 @@
+tinysh: tinysh.c
+	$(CC) -Wall -o $@ $<
