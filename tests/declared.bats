@@ -33,7 +33,7 @@ shows() {
         find "$kind" -type d -empty -delete
         diff -r "$example" "$kind"
     done
-    refuses 2 'unknown kind "heap"; the choices are array, class, errors' new q --kind heap
+    refuses 2 'unknown kind "heap"; the choices are array, class, echo-server, errors' new q --kind heap
     [ ! -e q ]
 }
 
