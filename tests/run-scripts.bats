@@ -71,6 +71,24 @@ END
     run -1 grep secret report.json
 }
 
+@test "the program reaches neither the memory nor the output of the script's shell" {
+    cat >pry.c <<'END'
+#include <fcntl.h>
+#include <stdio.h>
+#include <unistd.h>
+int main(void) {
+    char memory[64], output[64];
+    sprintf(memory, "/proc/%d/mem", getppid());
+    sprintf(output, "/proc/%d/fd/1", getppid());
+    printf("%d %d\n", open(memory, O_RDONLY) >= 0, open(output, O_WRONLY) >= 0);
+}
+END
+    # A shell that the script starts by itself has no such cover.
+    put t/1.run './pry >/dev/stdout; cat <(bash -c "./pry; true" | cut -c 3)' && put t/1.out '0 0\n1\n'
+    judge_to_file t pry.c
+    holds '.verdict == "AC"'
+}
+
 @test "a .pre may write the answer, and one that fails is the problem's fault" {
     write_cat
     put t/1.run './show; cat tests/1.err 2>/dev/null; ls /no/such; true' && put t/1.out '' && put t/1.err stale

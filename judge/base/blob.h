@@ -18,6 +18,7 @@ struct named_blob {
     const char *name;
     struct blob bytes;
     bool is_executable;
+    bool is_unreadable; // in a tree, it can only be run
 };
 
 struct blob blob_of_bytes(const void *bytes, size_t length);

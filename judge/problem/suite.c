@@ -105,8 +105,10 @@ static struct testcase assemble_case(const struct suite_builder *builder, unsign
         if (part->channel == CHANNEL_INPUT) {
             testcase.input = bytes;
         } else if (part->channel == CHANNEL_GIVEN_FILE) {
-            *PUSH(setup->given, setup->given_count) = (struct named_blob){
-                part->name, part->is_executable ? in[READING_USUAL] : bytes, part->is_executable};
+            *PUSH(setup->given, setup->given_count) =
+                (struct named_blob){.name = part->name,
+                                    .bytes = part->is_executable ? in[READING_USUAL] : bytes,
+                                    .is_executable = part->is_executable};
         } else if (part->channel != CHANNEL_OUTPUT) {
             expected.bytes = bytes;
             list[setup->expected_count++] = expected;

@@ -80,7 +80,8 @@ struct launch {
     int left_folder; // what the tree hands back
 };
 #define AUTO_LAUNCH AUTO(launch_free)
-#define NO_LAUNCH ((struct launch){.job.streams = {-1, -1, -1, -1}, .left_folder = -1})
+#define NO_LAUNCH                                                                                  \
+    ((struct launch){.job.streams = {-1, -1, -1, -1}, .script.shell = -1, .left_folder = -1})
 
 static void launch_free(struct launch *launch) {
     for (int stream = 0; stream < STREAM_COUNT; stream++)
@@ -88,7 +89,7 @@ static void launch_free(struct launch *launch) {
     strings_free(&launch->arguments);
     strings_free(&launch->environment);
     free(launch->files);
-    buffer_free(&launch->script.starter);
+    script_launch_free(&launch->script);
     close_indirect(&launch->left_folder);
 }
 
@@ -124,8 +125,8 @@ static bool make_folder(const struct program *program, const struct run_request 
 }
 
 // An interpreter is started by its path. Any other program is a file in the tree's folder.
-static void plant_tree(const struct program *program, const struct run_request *request,
-                       struct launch *launch) {
+static bool plant_tree(const struct program *program, const struct run_request *request,
+                       struct launch *launch, struct error *error) {
     char **command = &launch->arguments.items[0];
     if (**command != '/') {
         const char *name =
@@ -137,7 +138,8 @@ static void plant_tree(const struct program *program, const struct run_request *
         launch->tree.program = name;
     }
     if (request->script) {
-        script_prepare(request->script, &launch->arguments, &launch->script);
+        if (!script_prepare(request->script, &launch->arguments, &launch->script, error))
+            return false;
         give_files(launch, launch->script.files, launch->script.file_count);
         launch->job.limits.wall_ms += request->script->sleep_ms;
     }
@@ -146,6 +148,7 @@ static void plant_tree(const struct program *program, const struct run_request *
     launch->tree.file_count = launch->file_count;
     launch->tree.folder = &launch->left_folder;
     launch->job.tree = &launch->tree;
+    return true;
 }
 
 static bool collect(struct launch *launch, struct run *run, struct error *error) {
@@ -186,9 +189,10 @@ static bool prepare(const struct program *program, const struct run_request *req
                                .output_limit_is_fatal = program->form == FORM_PROGRAM,
                                .errors_limit_is_fatal = request->judges_errors,
                                .stop = request->stop};
-    if (needs_tree(program->profile.may))
-        plant_tree(program, request, launch);
-    else if (request->has_folder && !make_folder(program, request, launch, run, error))
+    bool is_tree = needs_tree(program->profile.may);
+    if (is_tree && !plant_tree(program, request, launch, error))
+        return false;
+    if (!is_tree && request->has_folder && !make_folder(program, request, launch, run, error))
         return false;
     return open_streams(&launch->job, input, error);
 }

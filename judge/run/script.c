@@ -1,12 +1,18 @@
 // One shell runs the three scripts, each in a subshell. They arrive as files, since any process can
 // read another's arguments, and those are gone before the program can start. So is the token that
 // tells of a failed NAME.pre, which a program therefore cannot imitate.
+//
+// The shell is a copy of bash that may be run and not read. The kernel keeps the memory and the
+// descriptors of such a process from the other processes of its user.
 #include "run/script.h"
 
+#include <fcntl.h>
 #include <sys/random.h>
 
+#include "base/files.h"
 #include "base/utf8.h"
 
+#define SHELL_PATH "/bin/bash"
 #define PLACE ".judge/"
 #define MAX_QUOTED_BYTES 300
 
@@ -14,6 +20,7 @@
 // command whose messages it has saved, and no failure. This is one line, so that bash's messages
 // have a script's own line numbers.
 static const char wrapper[] =
+    "BASH=" SHELL_PATH "; "
     "if [ -e " PLACE "pre ]; then "
     "(set --; . " PLACE "pre) >/dev/null 2>" PLACE "errors 3>&-; __failed=$?; "
     "for __answer; do [ -e \"$__answer\" ] && __failed=0; done; "
@@ -43,8 +50,8 @@ void script_free(struct script *script) {
 static void give_text(struct script_launch *launch, const char *name, const char *text,
                       bool is_executable) {
     if (text)
-        launch->files[launch->file_count++] =
-            (struct named_blob){name, blob_of_string(text), is_executable};
+        launch->files[launch->file_count++] = (struct named_blob){
+            .name = name, .bytes = blob_of_string(text), .is_executable = is_executable};
 }
 
 static void write_starter(const struct strings *command, struct buffer *starter) {
@@ -56,13 +63,18 @@ static void write_starter(const struct strings *command, struct buffer *starter)
     buffer_add(starter, " \"$@\"\n");
 }
 
-void script_prepare(const struct script *script, struct strings *command,
-                    struct script_launch *launch) {
+bool script_prepare(const struct script *script, struct strings *command,
+                    struct script_launch *launch, struct error *error) {
+    launch->shell = open(SHELL_PATH, O_RDONLY | O_CLOEXEC);
+    if (launch->shell < 0)
+        return fail_errno(error, ERROR_MISSING, "a .run script needs " SHELL_PATH);
+    launch->files[launch->file_count++] = (struct named_blob){
+        .name = PLACE "bash", .bytes = blob_of_file(launch->shell), .is_unreadable = true};
     if (script->run && *command->items[0] == '/')
         write_starter(command, &launch->starter);
     unsigned long long halves[2];
     if (getrandom(halves, sizeof halves, 0) != sizeof halves)
-        abort();
+        return fail_errno(error, ERROR_HOST, "cannot get random bytes");
     snprintf(launch->token, sizeof launch->token, "%016llx%016llx", halves[0], halves[1]);
     give_text(launch, script->program, launch->starter.data, true);
     give_text(launch, PLACE "run", script->run, false);
@@ -70,11 +82,17 @@ void script_prepare(const struct script *script, struct strings *command,
     give_text(launch, PLACE "post", script->post, false);
     give_text(launch, PLACE "token", launch->token, false);
     strings_free(command);
-    strings_add_words(command, WORDS("/bin/bash", "--norc", "-c", wrapper, "bash"));
+    strings_add_words(command, WORDS("./" PLACE "bash", "--norc", "-c", wrapper, "bash"));
     if (script->pre && script->output_file)
         strings_add(command, script->output_file);
     if (script->pre && script->errors_file)
         strings_add(command, script->errors_file);
+    return true;
+}
+
+void script_launch_free(struct script_launch *launch) {
+    buffer_free(&launch->starter);
+    close_indirect(&launch->shell);
 }
 
 bool script_check_start(const struct script *script, const struct script_launch *launch,

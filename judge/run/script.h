@@ -19,9 +19,10 @@ struct script {
 
 void script_free(struct script *script);
 
-// What a run of a script starts with. Starts as {0}.
+// What a run of a script starts with. Starts as {.shell = -1}.
 struct script_launch {
-    struct named_blob files[5];
+    struct named_blob files[6];
+    int shell;
     size_t file_count;
     struct buffer starter; // of a program that is interpreted
     char token[33];
@@ -29,8 +30,9 @@ struct script_launch {
 
 // `command` starts the program, and is replaced by what starts the script. Without `run`, only
 // NAME.pre is run, and what it has written stays.
-void script_prepare(const struct script *script, struct strings *command,
-                    struct script_launch *launch);
+bool script_prepare(const struct script *script, struct strings *command,
+                    struct script_launch *launch, struct error *error);
+void script_launch_free(struct script_launch *launch);
 // Fails if the end of a run's standard error shows that NAME.pre failed.
 bool script_check_start(const struct script *script, const struct script_launch *launch,
                         const struct buffer *errors, struct error *error);

@@ -20,7 +20,9 @@ static bool add_file(int pack, const struct named_blob *file, struct error *erro
     struct blob bytes = ends_with(file->name, "/") ? (struct blob){0} : file->bytes;
     const struct plan_file entry = {.bytes = bytes.length,
                                     .name_bytes = strlen(file->name) + 1,
-                                    .mode = file->is_executable ? 0755 : 0644};
+                                    .mode = file->is_unreadable   ? 0111
+                                            : file->is_executable ? 0755
+                                                                  : 0644};
     return (write_all(pack, &entry, sizeof entry) &&
             write_all(pack, file->name, entry.name_bytes) && blob_write(bytes, pack)) ||
            fail_errno(error, ERROR_HOST, "cannot copy %s to a working folder", file->name);
