@@ -178,8 +178,19 @@ END
         run -1 "$JUDGE" run lab main.c --format "$format"
         [[ $output == *'Line 15'*'2 threads wait here, in sem_wait'* ]]
     done
+    with_rules '' "$THREADS"', "show": "verdicts"'
+    judge_to_file lab main.c --audience student
+    holds '.explanation.fault.sites[2].what == "several threads wait here, in sem_wait"'
     judge_to_file lab main.c --exam
     holds '.verdict == "TLE" and (tostring | contains("sem_wait") | not)'
+}
+
+@test "a deadlock inside a script has its lines too" {
+    rm lab/tests/1.in
+    echo './solution | cat' >lab/tests/1.run
+    with_rules ''
+    explained < <(two_locks)
+    holds '.verdict == "TLE" and [.explanation.fault.sites[].line] == [7, 12, 15, 20]'
 }
 
 # bats test_tags=slow
@@ -226,7 +237,27 @@ END
     with_rules '' '"repeat": 100'
     judge_to_file lab main.c
     holds '.verdict == "WA" and (.message | test("^tests/1: on run [0-9]+ of 100, "))
-        and .explanation.mistake == "varying-result" and (.explanation | has("findings") | not)'
+        and (.explanation.mistake | contains("every run")) and (.explanation | has("findings") | not)'
     judged <<<'int main(void) { __builtin_puts("42"); }'
     keeps_all
+}
+
+# bats test_tags=slow
+@test "where runs may vary, only a failure that always recurs is made smaller" {
+    cp -r "$ROOT/examples/problems/array" largest
+    jq '. + {repeat: 30, samples: [{input: {nums: [3, 9, -2, 4, 1, 7]}, output: 9}]}' \
+        "$ROOT/examples/problems/array/problem.json" >largest/problem.json
+    echo 'int largestItem(int *nums, int numsSize) { return nums[0]; }' >main.c
+    judge_to_file largest main.c
+    holds '(.explanation.input.nums | length) == 2'
+    cat >main.c <<'END'
+#include <sys/random.h>
+int largestItem(int *nums, int numsSize) {
+    int luck;
+    getrandom(&luck, sizeof luck, 0);
+    return luck;
+}
+END
+    judge_to_file largest main.c
+    holds '(.explanation.input.nums | length) == 6 and (.explanation.hint | contains("each time"))'
 }

@@ -418,7 +418,7 @@ static bool explain_varying(struct explain_job *job) {
     if (seeks_fault)
         run_parts(job, (struct parts){.list = {find_fault}});
     if (job->is_unsteady && !explanation->fault.kind) {
-        explanation->mistake = "varying-result";
+        explanation->mistake = "does not do the same on every run";
         explanation->hint = VARYING_HINT;
     }
     return true;

@@ -104,6 +104,21 @@ static json_t *headline_for(const struct report_reader *reading) {
                         *held ? ". " : "", held);
 }
 
+// How many threads wait, and on how many lines, could spell out a case.
+static json_t *sites_without_case(const json_t *sites) {
+    const size_t most = 4;
+    json_t *list = copy_each(sites, WORDS("what", "file", "line", "source"));
+    while (json_array_size(list) > most)
+        json_array_remove(list, most);
+    for (size_t i = 0; i < json_array_size(list); i++) {
+        const char *what = member_string(json_array_get(sites, i), "what");
+        size_t digits = strspn(what, DIGIT_SET);
+        if (digits)
+            put(json_array_get(list, i), "what", json_sprintf("several%s", what + digits));
+    }
+    return list;
+}
+
 static json_t *fault_without_case(const json_t *fault) {
     if (!fault)
         return NULL;
@@ -113,7 +128,8 @@ static json_t *fault_without_case(const json_t *fault) {
     // A line that the file does not have is a number of the program's choice.
     if (json_object_get(fault, "source"))
         copy_keys(fault, WORDS("file", "line", "source"), copy);
-    return copy_keys(fault, WORDS("sites", "is_incidental"), copy);
+    put(copy, "sites", sites_without_case(json_object_get(fault, "sites")));
+    return copy_keys(fault, WORDS("is_incidental"), copy);
 }
 
 static json_t *explanation_for(const struct report_reader *reading) {
