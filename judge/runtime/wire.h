@@ -38,7 +38,7 @@
 #define WIRE_STEPS_VARIABLE "JUDGE_STEPS"
 // With this, a build that shows a deadlock pauses so many times after it has taken a lock.
 #define WIRE_PAUSES_VARIABLE "JUDGE_PAUSES"
-// The sandbox's DEADLOCK_SIGNAL.
+// Before the sandbox ends a deadlock, it sends this to each thread that catches it.
 #define WIRE_DEADLOCK_SIGNAL 63
 // The most that one answer may take, and the most items that any one count may state.
 #define WIRE_MAX_ANSWER_BYTES (64 * 1024 * 1024)

@@ -281,6 +281,7 @@ struct threads {
     double idle_ms;  // how long all have slept meanwhile
     uint64_t mark;
     int stuck_samples;
+    int asked; // how many were sent WIRE_DEADLOCK_SIGNAL
 };
 
 struct watch;
@@ -360,7 +361,7 @@ enum activity tree_activity(const struct watch *watch);
 uint64_t tree_stuck_mark(const struct watch *watch);
 double tree_cpu_ms(const struct watch *watch);
 bool tree_folder_is_over(const struct watch *watch);
-// Sends DEADLOCK_SIGNAL, once, to all that catch it. False if nobody was told.
+// Sends WIRE_DEADLOCK_SIGNAL, once, to all that catch it. False if nobody was told.
 bool tree_tell_of_deadlock(struct watch *watch);
 // Deals with what its processes have done. True once they are all gone.
 bool tree_reap(struct watch *watch);
