@@ -39,7 +39,11 @@ bool fails_steadily(const struct solution *solution, const struct failure *failu
 
 static bool may_start_threads(const struct source *source) {
     for (size_t i = 0; i <= source->other_count; i++) {
-        const char *text = buffer_string(&source_file(source, i)->text);
+        const struct source *file = source_file(source, i);
+        const char *text = buffer_string(&file->text);
+        // The harness of unit tests only speaks of them.
+        if (!*text || starts_with(file->name, "judge_unit"))
+            continue;
         if (strstr(text, "thread") || strstr(text, "thrd_") || strstr(text, "async"))
             return true;
     }
