@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # "repeat", the rule no-races, and the explanations of a race and of a deadlock.
+# shellcheck disable=SC2016 # the backquotes are in messages, and the dollars are jq's or a script's
 
 load helpers
 load rule_helpers

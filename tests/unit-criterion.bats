@@ -1,5 +1,6 @@
 #!/usr/bin/env bats
 # Unit tests that are written for Criterion.
+# shellcheck disable=SC2016 # the backquotes are in messages, and the dollars are jq's or a script's
 
 load helpers
 
@@ -56,7 +57,6 @@ END
 
 # says TEST TEXT
 says() {
-    # shellcheck disable=SC2016 # the dollars are jq's
     holds --arg name "unit/$1" --arg text "$2" '.cases[] | select(.name == $name)
         | .verdict != "AC" and (.message | contains($text))'
 }
