@@ -322,7 +322,8 @@ __attribute__((constructor(101))) static void make_key(void) {
 // loop, since a list may be long.
 static void excuse(const void *block) {
     struct record *record;
-    while ((record = find(block)) && atomic_exchange(&record->site, NULL) && !record->is_file) {
+    while (block && (record = find(block)) && atomic_exchange(&record->site, NULL) &&
+           !record->is_file) {
         const void *const *words = block;
         size_t count = malloc_usable_size((void *)block) / sizeof *words;
         block = NULL;
