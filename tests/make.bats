@@ -124,6 +124,7 @@ ce() {
     ce deep "undefined reference to \`number'"
 }
 
+# bats test_tags=slow
 @test "make has limits" {
     problem
     flat work 'yes'
