@@ -40,10 +40,11 @@ END
     put tests/1.in 'a\n' && put tests/1.in.a 'b\n' && put tests/1b.in 'c\n'
     put tests/helper.sh '#!/bin/sh\r\necho e\r\n' && chmod +x tests/helper.sh
     put tests/1.out 'a\nb\nc\nd\ne\n' && put tests/1.err '' && put tests/1.rc 3 && put tests/1.other 'f\n'
+    put tests/2.run '# Saved on an old Mac.\r./show tests/2b.in\r' && put tests/2b.in 'z\n' && put tests/2.out z
     put tests/plain.args 'x' && put tests/plain.files/x 'y\n' && put tests/plain.out 'y\n'
     for name in tests renamed; do
         judge_to_file "$name" cat.c
-        holds '.verdict == "AC" and (.cases | length) == 2'
+        holds '.verdict == "AC" and (.cases | length) == 3'
         cp -r tests renamed
     done
     put tests/1.other 'g\n'

@@ -36,6 +36,8 @@ static const char wrapper[] =
     "[ -z \"$__post\" ] || (eval \"$__post\") >/dev/null 4>&-; "
     "exit $__status";
 
+static const char start_of_shell[] = "./" PLACE "bash";
+
 void script_free(struct script *script) {
     free(script->run);
     free(script->pre);
@@ -82,7 +84,7 @@ bool script_prepare(const struct script *script, struct strings *command,
     give_text(launch, PLACE "post", script->post, false);
     give_text(launch, PLACE "token", launch->token, false);
     strings_free(command);
-    strings_add_words(command, WORDS("./" PLACE "bash", "--norc", "-c", wrapper, "bash"));
+    strings_add_words(command, WORDS(start_of_shell, "--norc", "-c", wrapper, "bash"));
     if (script->pre && script->output_file)
         strings_add(command, script->output_file);
     if (script->pre && script->errors_file)

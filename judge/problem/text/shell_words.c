@@ -42,7 +42,7 @@ static void split_line(const char *line, struct strings *words) {
 
 void shell_words(const char *text, struct strings *words) {
     AUTO_STRINGS struct strings lines = {0};
-    strings_split(&lines, text, "\n");
+    strings_split(&lines, text, "\r\n");
     for (size_t i = 0; i < lines.count; i++)
         if (!is_comment(lines.items[i]))
             split_line(lines.items[i], words);
