@@ -79,6 +79,7 @@ write_lab() {
     ends memory fill-apart
     ends memory dead-thread
     ends exit fill-together
+    ends exit fill-and-fork
     ends exit shared-in-turn
 }
 

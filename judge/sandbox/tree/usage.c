@@ -214,14 +214,19 @@ static int64_t common_bytes(struct tracer *tracer, const struct spaces *spaces) 
            socket_bytes(spaces->tasks[0]) + ipc_bytes(tracer);
 }
 
-// A page that a fork left in several processes counts once. This is slow to find out. While
-// processes come and go it is only near the truth, since each is read at another moment.
+// A page that a fork left in several processes counts once. This is slow to find out. A process
+// that ends or calls exec meanwhile has passed its share to those that were read after it.
 static int64_t fair_bytes(const struct spaces *spaces) {
-    int64_t bytes = 0;
+    AUTO_FREE int64_t *shares = xcalloc(spaces->count, sizeof *shares);
     for (size_t i = 0; i < spaces->count; i++) {
         char text[2 * KIB];
         proc_read((pid_t)spaces->tasks[i], "smaps_rollup", text, sizeof text);
-        bytes += number_after(text, "\nPss_Anon:") * KIB;
+        shares[i] = number_after(text, "\nPss_Anon:");
+    }
+    int64_t bytes = 0;
+    for (size_t i = 0; i < spaces->count; i++) {
+        int64_t kept = task_number((pid_t)spaces->tasks[i], "\nRssAnon:");
+        bytes += MIN(shares[i], kept) * KIB;
     }
     return bytes;
 }
@@ -271,7 +276,7 @@ struct proc_status tree_sample(struct watch *watch) {
     }
     int64_t rest = library_bytes + common_bytes(tracer, &spaces);
     if (spaces.count > 1 &&
-        own_bytes + rest + total.page_table_bytes > watch->request->limits.memory_bytes)
+        own_bytes + rest + total.page_table_bytes > watch->request->limits.memory_bytes / 2)
         own_bytes = fair_bytes(&spaces);
     free(spaces.tasks);
     total.resident_bytes = own_bytes + rest;
