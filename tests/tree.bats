@@ -1,7 +1,7 @@
 #!/usr/bin/env bats
 # Trees of processes, straight in the sandbox: what works there, and the limits on the whole tree.
 # sandbox.bats has the attacks on the host.
-# shellcheck disable=SC2016 # the dollars are the inner shell's
+# shellcheck disable=SC2016,SC2030,SC2031 # dollars are for the inner shell; teardown runs in the test's
 
 # bats file_tags=both-users
 load helpers

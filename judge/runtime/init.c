@@ -18,7 +18,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "runtime/plan.h"
+#include "plan.h"
 
 static void require(bool succeeded, const char *action) {
     if (succeeded)
@@ -146,6 +146,7 @@ static _Noreturn void start_first(struct plan *plan) {
     char *text = (char *)(plan + 1);
     char **arguments = take_words(&text, plan->argument_count);
     char **environment = take_words(&text, plan->variable_count);
+    require(arguments[0], "find a command in the plan");
     // Init's own group counts as orphaned, and there SIGTSTP would stop nobody.
     require(setpgid(0, 0) == 0 && prctl(PR_SET_DUMPABLE, 1) == 0, "prepare the first process");
     meet_supervisor();
