@@ -41,6 +41,8 @@ static bool every_filter_builds(struct random *random) {
     for (unsigned traits = 0; traits < TRAIT_COMBINATIONS; traits++) {
         unsigned foreign =
             traits & TREE ? READS | WRITES | LOADS | TYPED | THREADS : FORKS | CLONES | LOOPBACK;
+        if (!(traits & SUPERVISED)) // A tool starts threads only in a tree.
+            foreign |= THREADS;
         if (traits & foreign)
             continue;
         REQUIRE(filter_build(&filter, traits, false, &error));
