@@ -293,7 +293,7 @@ END
 @test "a file that looks like a part of a case is read, or refused by name" {
     put tests/t1.in x && put tests/t1.out x
     local name
-    for name in t1.{er,errors,evn,run,pre,post,cmd,arg,stauts,exit,expected_err,otu,args.txt,files,in.gz} 't1.args ' \
+    for name in t1.{er,errors,evn,rnu,pre,post,cmd,arg,stauts,exit,expected_err,otu,args.txt,files,in.gz} 't1.args ' \
         t2.cmd t1_err.txt err/t1.txt t1.file/a t1.writen/a t1.status/a problem.json more/Problem.JSON T1.status t01.args; do
         put "tests/$name" 0
         refuses 2 "tests/${name%/a}" gen tests --out cases
