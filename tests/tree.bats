@@ -38,7 +38,7 @@ write_lab() {
 @test "a tree has pipes, folders, /tmp, /dev/null and the standard tools, and hands its folder back" {
     script 'mkdir -p a/b && cd a && printf "b\na\n" >/tmp/x && sort /tmp/x | awk "{print \$1 \$1}" >../out
         yes | head -c 99999 | grep y >/dev/null; ls; whoami; cat </dev/null; echo no >/dev/stderr; touch /usr/bin/x /x 2>&1 | wc -l' take=out
-    holds '.code == 0 and .output == "b\nstudent\n2\n" and .errors == "no\n" and .taken == "aa\nbb\n"'
+    holds '.code == 0 and .output == "b\nstudent\n2\n" and .errors == "no\n" and .taken == "aa\nbb\n" and .denied == ""'
 }
 
 @test "a tree is told of the same processors on every host" {
@@ -86,6 +86,46 @@ write_lab() {
 @test "memory that the kernel holds for a tree counts" {
     local action
     for action in shared segments sockets pipes; do ends memory $action; done
+}
+
+@test "a process that may not be read escapes no measurement" {
+    local pair
+    for pair in memory:{fill-apart,shared,pipes} exit:fill-together deadlock:unclosed; do
+        script "chmod 111 brood; exec ./brood ${pair#*:}"
+        holds ".ending == \"${pair%:*}\""
+    done
+    script 'chmod 111 brood; ./brood segv; exec ./brood spin' cpu=300
+    holds '.ending == "cpu" and .crash == 11'
+}
+
+@test "a call that the policy does not know fails and is named, but not what the tools only try" {
+    ends exit unknown
+    holds '.denied == "memfd_create"'
+    ends exit rare-socket loopback=yes
+    holds '.denied == "socket"'
+    gcc -w -pthread "$FIXTURES/tree/brood.c" -o brood
+    script './brood look-up && seq 9 >a && cp -p a b && mv b c && ls -l && id && ps && tar cf t a &&
+        timeout 9 sed -i 1d a && find . -name a | xargs diff c | gzip | od' loopback=yes
+    holds '.code == 0 and .denied == ""'
+    write_lab
+    echo 'int main(void) { if (memfd_create("x", 0) >= 0) puts("1"); }' >memory.c
+    judge_to_file lab memory.c
+    holds '.verdict == "WA" and (.held | contains("denied"))'
+}
+
+@test "the file system has a size, if bubblewrap can give it one" {
+    local line='echo $(($(stat -f -c "%b * %S" /work /tmp /dev/shm | sort -u) / $(getconf PAGESIZE)))'
+    if bwrap --help | grep -q -e --size; then
+        script "$line"
+        holds '.output | tonumber | . > 16384 and . < 20000'
+    fi
+    fake=$(mktemp -d /tmp/judge-test-XXXXXX)
+    printf '#!/bin/bash\n%s\nexec %s "$@"\n' \
+        '[[ $* != *" --size "* ]] || { echo "bwrap: Unknown option --size" >&2; exit 1; }' \
+        "$(command -v bwrap)" >"$fake/bwrap"
+    chmod 755 "$fake" "$fake/bwrap"
+    PATH=$fake:$PATH script 'head -c 3000000 /dev/zero >a'
+    holds '.ending == "folder"'
 }
 
 @test "output and files are limited, in /tmp and /dev/shm too, and after they are removed" {

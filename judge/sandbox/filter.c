@@ -67,10 +67,13 @@ static int export_policy(unsigned traits, bool notifies, int file) {
     // Whether the kernel can notify shows when the filter is installed; libseccomp need not probe.
     seccomp_api_set(API_WITH_NOTIFICATION);
     uint32_t fatal = notifies ? SCMP_ACT_NOTIFY : SCMP_ACT_KILL_PROCESS;
-    if (traits & TREE)
+    uint32_t otherwise = fatal;
+    if (traits & TREE) {
         fatal = SCMP_ACT_TRACE(FOREIGN_ABI_INDEX);
-    bool is_strict = (traits & SUPERVISED) && !(traits & TREE);
-    scmp_filter_ctx context = seccomp_init(is_strict ? fatal : SCMP_ACT_ERRNO(ENOSYS));
+        otherwise = SCMP_ACT_TRACE(UNKNOWN_CALL_INDEX);
+    }
+    scmp_filter_ctx context =
+        seccomp_init(traits & SUPERVISED ? otherwise : SCMP_ACT_ERRNO(ENOSYS));
     if (!context)
         return -ENOMEM;
     int status = seccomp_attr_set(context, SCMP_FLTATR_ACT_BADARCH, fatal);

@@ -37,6 +37,10 @@
 // A socket's buffers keep their size, so that what they hold has a bound.
 #define OPTION(ruling, option) \
     {TREE, ruling, WORDS("setsockopt"), "a common option", WHEN(IS(1, SOL_SOCKET), IS(2, option))}
+// Another type would have the kernel load a rare protocol, such as DCCP.
+#define BY_TYPE(family, type) \
+    {NET, ALLOW, WORDS("socket"), "TCP or UDP", \
+     WHEN(IS(0, family), MASKED(1, UINT32_MAX & ~(SOCK_NONBLOCK | SOCK_CLOEXEC), type), IS(2, 0))}
 // clang-format on
 
 #define LAUNCH_KEY ((uint64_t)PLACEHOLDER_KEY_HIGH << 32 | PLACEHOLDER_KEY_LOW)
@@ -308,7 +312,11 @@ const struct rule policy[] = {
      "posix_spawn resets these; the namespace has only one of each", ALWAYS},
     {TREE, REFUSE, WORDS("setpriority", "sched_setaffinity"),
      "how the processors are shared is the host's affair", WITH(0)},
-    {TREE | CLONES, ALLOW, WORDS("clone"), "a thread; clone3 hides its flags, and so is unknown",
+    {TREE_RUN, REFUSE, WORDS("clone3", "fchmodat2", "openat2", "membarrier", "get_mempolicy",
+                             "set_mempolicy", "capget"),
+     "the libraries try these, and have other ways; clone3 hides its flags", WITH(ENOSYS)},
+    {TREE, REFUSE, WORDS("prctl"), "libcap asks as it loads", EINVAL, {IS(0, PR_CAPBSET_READ)}},
+    {TREE | CLONES, ALLOW, WORDS("clone"), "a thread",
      WHEN(MASKED(0, ODD_CLONE | CLONE_THREAD | CLONE_FILES, CLONE_THREAD | CLONE_FILES))},
     {TREE | FORKS, ALLOW, WORDS("clone"), "fork", WHEN(MASKED(0, ODD_CLONE | CLONE_VM, 0))},
     {TREE | FORKS, ALLOW, WORDS("clone"), "posix_spawn",
@@ -319,8 +327,10 @@ const struct rule policy[] = {
     {NET, ALLOW, WORDS("socket"), "TCP", WHEN(IS(0, AF_INET6), IS(2, IPPROTO_TCP))},
     {NET, ALLOW, WORDS("socket"), "UDP", WHEN(IS(0, AF_INET), IS(2, IPPROTO_UDP))},
     {NET, ALLOW, WORDS("socket"), "UDP", WHEN(IS(0, AF_INET6), IS(2, IPPROTO_UDP))},
-    {NET, ALLOW, WORDS("socket"), "either, by its type", WHEN(IS(0, AF_INET), IS(2, 0))},
-    {NET, ALLOW, WORDS("socket"), "either, by its type", WHEN(IS(0, AF_INET6), IS(2, 0))},
+    BY_TYPE(AF_INET, SOCK_STREAM), BY_TYPE(AF_INET6, SOCK_STREAM),
+    BY_TYPE(AF_INET, SOCK_DGRAM), BY_TYPE(AF_INET6, SOCK_DGRAM),
+    {TREE, REFUSE, WORDS("socket"), "getaddrinfo asks for the interfaces, and does without",
+     EAFNOSUPPORT, {IS(0, AF_NETLINK)}},
     {TREE, ALLOW, WORDS("bind", "listen", "accept", "accept4", "connect", "shutdown", "sendto",
                         "recvfrom", "sendmsg", "recvmsg", "sendmmsg", "recvmmsg", "getsockname",
                         "getpeername", "getsockopt"),

@@ -47,8 +47,9 @@ enum call_ruling {
 };
 
 // In a tree, a call that is watched or forbidden stops for the tracer, which is told the rule's
-// index, or this for a call through another ABI.
+// index, or one of these for a call through another ABI and for one that no rule fits.
 #define FOREIGN_ABI_INDEX 0xFFFF
+#define UNKNOWN_CALL_INDEX 0xFFFE
 
 // Values that are only known at launch, and are then written into the BPF program.
 #define PLACEHOLDER_PID UINT32_C(0x7A11D001)

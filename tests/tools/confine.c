@@ -170,11 +170,12 @@ static json_t *describe(struct side *side, const struct outcome *outcome) {
     else if (side->taken)
         require(workdir_open(&side->workdir, side->taken, &taken, &error));
     workdir_remove(&side->workdir);
-    return json_pack("{ss si si si sf sI ss so so so}", "ending", endings[outcome->ending], "code",
-                     outcome->code, "crash", outcome->crash_signal, "left", outcome->left_behind,
-                     "cpu_ms", outcome->cpu_ms, "peak_kib", (json_int_t)outcome->peak_kib, "call",
-                     outcome->call, "output", start_of(side->job.streams[STREAM_OUTPUT]), "errors",
-                     start_of(side->job.streams[STREAM_ERRORS]), "taken", start_of(taken));
+    return json_pack(
+        "{ss si si si sf sI ss ss so so so}", "ending", endings[outcome->ending], "code",
+        outcome->code, "crash", outcome->crash_signal, "left", outcome->left_behind, "cpu_ms",
+        outcome->cpu_ms, "peak_kib", (json_int_t)outcome->peak_kib, "call", outcome->call, "denied",
+        outcome->denied, "output", start_of(side->job.streams[STREAM_OUTPUT]), "errors",
+        start_of(side->job.streams[STREAM_ERRORS]), "taken", start_of(taken));
 }
 
 static json_t *run_pair(struct side *solution, struct side *interactor) {

@@ -22,6 +22,7 @@ enum {
     NOBODY = 65534,
     // Children that were never waited for are not alive, but the kernel counts them.
     MAX_ZOMBIES = 1024,
+    SPARE_FILE_PAGES = 16384, // each given file is rounded up to whole pages
     START_MS = 60000,
     MAX_LOG_BYTES = 300,
 };
@@ -75,14 +76,28 @@ static int write_plan(const struct request *request, const struct command *comma
     return memory_file(text.data, text.length, error);
 }
 
-// Every option here is in bubblewrap 0.4. The filter does the work of the later --disable-userns,
-// and the supervisor that of --size.
+// Bubblewrap before 0.7 does not know --size, which shows at the first launch.
+static bool lacks_size_option;
+
+// This only protects the host between two samples. It is well above the limits, so that a program
+// is over those before a write can fail.
+static int64_t file_system_bytes(const struct request *request) {
+    const struct limits *limits = &request->limits;
+    return 2 * (file_size(request->descriptors[SLOT_FILES]) + limits->folder_bytes +
+                (int64_t)limits->folder_files * getpagesize()) +
+           SPARE_FILE_PAGES * (int64_t)getpagesize();
+}
+
+// The other options are in bubblewrap 0.4. The filter does the work of the later --disable-userns.
 static struct strings bubblewrap_arguments(const struct request *request) {
     struct strings words = {0};
     strings_add_words(&words, WORDS("bwrap", "--unshare-user", "--unshare-pid", "--unshare-net",
                                     "--unshare-ipc", "--unshare-uts", "--unshare-cgroup-try",
                                     "--uid", "1000", "--gid", "1000", "--hostname", "judge",
                                     "--die-with-parent", "--new-session", "--as-pid-1"));
+    AUTO_FREE char *size = xformat("%lld", (long long)file_system_bytes(request));
+    if (!lacks_size_option)
+        strings_add_words(&words, WORDS("--size", size, "--tmpfs", "/"));
     view_add_options(request, &words);
     strings_take(&words, xformat("/proc/self/fd/%d", PLAN_INIT));
     return words;
@@ -159,6 +174,7 @@ static bool explain_failure(int log, struct error *error) {
     AUTO_BUFFER struct buffer text = {0};
     read_range(log, 0, MAX_LOG_BYTES, &text);
     AUTO_FREE char *said = xstrndup(buffer_string(&text), strcspn(buffer_string(&text), "\n"));
+    lacks_size_option |= strstr(said, "option --size") != NULL;
     bool lacks_namespaces = false;
     for (const char *const *sign =
              WORDS("namespace", "uid map", "gid map", "setgroups", "loopback", "mount proc",
@@ -244,8 +260,8 @@ static bool spawn(const struct request *request, const struct command *command,
     return child->pid > 0 || fail_errno(error, ERROR_HOST, "cannot start bubblewrap");
 }
 
-bool tree_launch(const struct request *request, const struct command *command,
-                 const int streams[STREAM_COUNT], struct child *child, struct error *error) {
+static bool try_launch(const struct request *request, const struct command *command,
+                       const int streams[STREAM_COUNT], struct child *child, struct error *error) {
     *child = (struct child){
         .listener = -1, .capped_resource = -1, .tracer = xcalloc(1, sizeof *child->tracer)};
     struct tracer *tracer = child->tracer;
@@ -259,6 +275,16 @@ bool tree_launch(const struct request *request, const struct command *command,
     kill(-child->pid, SIGKILL);
     waitpid(child->pid, NULL, 0);
     return false;
+}
+
+bool tree_launch(const struct request *request, const struct command *command,
+                 const int streams[STREAM_COUNT], struct child *child, struct error *error) {
+    bool knew = lacks_size_option;
+    bool launched = try_launch(request, command, streams, child, error);
+    if (launched || knew == lacks_size_option)
+        return launched;
+    tree_free(child->tracer);
+    return try_launch(request, command, streams, child, error);
 }
 
 void tree_free(struct tracer *tracer) {

@@ -1,5 +1,6 @@
 #include "sandbox/tree/tree.h"
 
+#include <elf.h>
 #include <errno.h>
 #include <signal.h>
 #include <stdio.h>
@@ -8,6 +9,7 @@
 #include <sys/socket.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <sys/uio.h>
 #include <sys/user.h>
 #include <sys/wait.h>
 #include <unistd.h>
@@ -163,11 +165,46 @@ static void note_mapping(struct watch *watch, pid_t id, const struct __ptrace_sy
                           arguments[3] & MAP_ANONYMOUS ? -1 : (int)arguments[4], (int64_t)wanted);
 }
 
+// Has the kernel skip the call that the task is about to make, and answer ENOSYS.
+static bool skip_call(pid_t id) {
+    struct user_regs_struct registers;
+    struct iovec all = {.iov_base = &registers, .iov_len = sizeof registers};
+    if (ptrace(PTRACE_GETREGSET, id, NT_PRSTATUS, &all) != 0)
+        return false;
+#if defined __x86_64__
+    registers.orig_rax = -1;
+    registers.rax = -ENOSYS;
+#elif defined __aarch64__
+    struct iovec number = {.iov_base = &(int){-1}, .iov_len = sizeof(int)};
+    if (ptrace(PTRACE_SETREGSET, id, NT_ARM_SYSTEM_CALL, &number) != 0)
+        return false;
+    registers.regs[0] = -ENOSYS;
+#else
+    return false;
+#endif
+    return ptrace(PTRACE_SETREGSET, id, NT_PRSTATUS, &all) == 0;
+}
+
+static void deny_unknown(struct watch *watch, pid_t id, const struct __ptrace_syscall_info *call) {
+    if (!skip_call(id))
+        kill(id, SIGKILL);
+    if (!watch->child.tracer->has_executed) // Init proves the filter by such a call.
+        return;
+    AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(call->arch, (int)call->seccomp.nr);
+    if (!name)
+        name = xformat("number %d", (int)call->seccomp.nr);
+    watch_note_denial(watch, name, NULL);
+}
+
 // The filter says which rule the call came under. A task that is killed here never makes the call.
 static void rule_on_call(struct watch *watch, pid_t id) {
     struct __ptrace_syscall_info call;
     if (ptrace(PTRACE_GET_SYSCALL_INFO, id, sizeof call, &call) <= 0) {
         kill(id, SIGKILL);
+        return;
+    }
+    if (call.seccomp.ret_data == UNKNOWN_CALL_INDEX) {
+        deny_unknown(watch, id, &call);
         return;
     }
     bool is_foreign = call.seccomp.ret_data == FOREIGN_ABI_INDEX;

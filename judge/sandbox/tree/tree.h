@@ -5,9 +5,9 @@
 //
 // The namespaces and the filter confine the tree. Its files travel by descriptor (pack.c) to a file
 // system in memory, where only the host's tools and libraries are mounted (view.c). The supervisor
-// starts it (start.c), and follows each process and thread with ptrace (tracer.c). That keeps
-// nobody in: it serves to count them, to add up what they use (usage.c), to see what they wait for
-// (waiting.c), and to see them crash.
+// starts it (start.c), and follows each process and thread with ptrace (tracer.c). That serves
+// to count them, to add up what they use (usage.c), to see what they wait for (waiting.c), to see
+// them crash, and to name the calls that the filter stops. Without a tracer, those calls fail.
 #pragma once
 
 #include "runtime/plan.h"

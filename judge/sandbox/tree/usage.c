@@ -151,18 +151,30 @@ static int64_t shared_bytes(const struct shared_sizes *shared, const struct spac
     return bytes;
 }
 
+// 0 if it is no pipe. Only root may see what kind of file an undumpable process holds, so there
+// each is taken for a pipe.
+static int64_t pipe_inode(pid_t id, const char *descriptor) {
+    AUTO_FREE char *path = xformat("/proc/%d/fd/%s", id, descriptor);
+    struct stat status;
+    if (stat(path, &status) == 0)
+        return S_ISFIFO(status.st_mode) ? (int64_t)status.st_ino : 0;
+    AUTO_FREE char *name = xformat("fdinfo/%s", descriptor);
+    char text[256];
+    proc_read(id, name, text, sizeof text);
+    return number_after(text, "\nino:");
+}
+
 static int64_t pipe_bytes(const struct spaces *spaces) {
     AUTO_FREE int64_t *pipes = NULL;
     size_t count = 0;
     for (size_t i = 0; i < spaces->count; i++) {
-        AUTO_FREE char *folder = xformat("/proc/%d/fd", (int)spaces->tasks[i]);
+        AUTO_FREE char *folder = xformat("/proc/%d/fdinfo", (int)spaces->tasks[i]);
         AUTO_STRINGS struct strings names = {0};
         list_folder(folder, &names);
         for (size_t j = 0; j < names.count; j++) {
-            AUTO_FREE char *path = path_join(folder, names.items[j]);
-            struct stat status;
-            if (stat(path, &status) == 0 && S_ISFIFO(status.st_mode))
-                add_once(&pipes, &count, (int64_t)status.st_ino);
+            int64_t inode = pipe_inode((pid_t)spaces->tasks[i], names.items[j]);
+            if (inode)
+                add_once(&pipes, &count, inode);
         }
     }
     return MAX((int64_t)count - FREE_PIPES, 0) * PIPE_BYTES;
@@ -221,7 +233,8 @@ static int64_t fair_bytes(const struct spaces *spaces) {
     for (size_t i = 0; i < spaces->count; i++) {
         char text[2 * KIB];
         proc_read((pid_t)spaces->tasks[i], "smaps_rollup", text, sizeof text);
-        shares[i] = number_after(text, "\nPss_Anon:");
+        // One that does not tell its share is charged in full.
+        shares[i] = strstr(text, "\nPss_Anon:") ? number_after(text, "\nPss_Anon:") : INT64_MAX;
     }
     int64_t bytes = 0;
     for (size_t i = 0; i < spaces->count; i++) {

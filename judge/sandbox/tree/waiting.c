@@ -16,13 +16,24 @@ static bool is_inner_pipe(const struct tracer *tracer, pid_t id, int descriptor)
            status.st_ino != tracer->outer_pipes[STREAM_OUTPUT];
 }
 
+// Only root may read which call an undumpable process is in, and a script's shell is one. The name
+// of the kernel's function tells less, and not which pipe it is.
+static bool seems_to_await_the_tree(const struct tracer *tracer, pid_t id) {
+    char function[128];
+    proc_read(id, "wchan", function, sizeof function);
+    if (strstr(function, "pipe_"))
+        return !tracer->outer_pipes[STREAM_INPUT] && !tracer->outer_pipes[STREAM_OUTPUT];
+    return equal(function, "do_wait") || strstr(function, "sigsuspend");
+}
+
 // Whether only another task of the tree, or a timer, can wake this one.
 static bool awaits_the_tree(const struct tracer *tracer, pid_t id) {
     char text[256];
     int number;
     unsigned long long first;
-    if (!proc_read(id, "syscall", text, sizeof text) ||
-        sscanf(text, "%d %llx", &number, &first) != 2)
+    if (!proc_read(id, "syscall", text, sizeof text))
+        return seems_to_await_the_tree(tracer, id);
+    if (sscanf(text, "%d %llx", &number, &first) != 2)
         return false;
     if (number == SYS_read || number == SYS_readv || number == SYS_write || number == SYS_writev)
         return is_inner_pipe(tracer, id, (int)first);
