@@ -1,4 +1,4 @@
-#include "sandbox/internal.h"
+#include "sandbox/dialogue.h"
 
 #include <errno.h>
 #include <fcntl.h>

@@ -4,7 +4,9 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sandbox/dialogue.h"
 #include "sandbox/policy.h"
+#include "sandbox/referral.h"
 
 enum {
     SAMPLE_MS = 10,

@@ -1,4 +1,4 @@
-#include "sandbox/internal.h"
+#include "sandbox/proc.h"
 
 #include <linux/futex.h>
 #include <signal.h>

@@ -1,4 +1,4 @@
-#include "sandbox/internal.h"
+#include "sandbox/referral.h"
 
 #include <poll.h>
 #include <signal.h>
