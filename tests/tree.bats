@@ -185,6 +185,13 @@ await_process() {
     timeout 5 tail --pid="$found" -s 0.01 -f /dev/null
 }
 
+@test "a tree cannot have the host blamed for a kill of its own" {
+    ends signal wide-kill
+    ends signal timed-kill
+    ends exit kill-on-input
+    ends exit kill-on-exit
+}
+
 @test "processes that all wait for each other are a deadlock, unless a timer runs" {
     ends deadlock unclosed
     ends signal alarm

@@ -196,6 +196,16 @@ static void deny_unknown(struct watch *watch, pid_t id, const struct __ptrace_sy
     watch_note_denial(watch, name, NULL);
 }
 
+// The kernel ignores the upper half of a signal's number. The other calls do not show theirs.
+static bool may_kill(const struct __ptrace_syscall_info *call) {
+    uint64_t number = call->seccomp.nr;
+    if (number == SYS_kill || number == SYS_tkill || number == SYS_rt_sigqueueinfo)
+        return (int)call->seccomp.args[1] == SIGKILL;
+    if (number == SYS_tgkill || number == SYS_rt_tgsigqueueinfo)
+        return (int)call->seccomp.args[2] == SIGKILL;
+    return true;
+}
+
 // The filter says which rule the call came under. A task that is killed here never makes the call.
 static void rule_on_call(struct watch *watch, pid_t id) {
     struct __ptrace_syscall_info call;
@@ -212,11 +222,12 @@ static void rule_on_call(struct watch *watch, pid_t id) {
     if (ruling == WATCH_MEMORY) {
         note_mapping(watch, id, &call);
     } else if (ruling == WATCH_SIGNAL) {
-        watch->killed_itself = true;
+        watch->killed_itself |= may_kill(&call);
     } else if (ruling == WATCH_CPUS) {
         tracer_find(watch->child.tracer, id)->mask_address = call.seccomp.args[2];
     } else if (ruling == WATCH_TIMER) {
         watch->child.tracer->has_set_timer = true;
+        watch->killed_itself |= call.seccomp.nr == SYS_timer_create; // It can send any signal.
     } else if (watch->child.tracer->has_executed) { // Until then, the calls are init's own.
         AUTO_FREE char *name = seccomp_syscall_resolve_num_arch(call.arch, (int)call.seccomp.nr);
         struct outcome *outcome = &watch->result->outcome;
