@@ -112,26 +112,130 @@ ce() {
     rm work/*
     flat work 'no-such-tool answer.c'
     ce work 'runs no-such-tool, which is not there'
-    holds '.held'
+    holds '.held == null'
+    flat work 'gcc-99 answer.c'
+    ce work 'runs gcc-99'
+    holds '.held | contains("lacks gcc-99")'
     rm work/Makefile
     ce work 'there is no Makefile with the sources'
     holds '.held == null and .score == 0'
+}
+
+@test "a slip in the code or in a command is a plain CE" {
+    problem
+    project deep
+    sed -i s/-Iinclude// deep/Makefile
+    ce deep 'though there is include/number.h; its command needs -Iinclude'
+    project deep
+    sed -i 's/\$^/$</' deep/Makefile
+    ce deep 'src/number.c defines number, but the linker does not find it'
     project deep
     printf 'int number(void) {\n    return 1\n}\n' >deep/src/number.c
+    head -c 5M /dev/zero >deep/photo.png
     ce deep 'src/number.c:2: '
+    holds '.held == null and any(.notes[]; contains("photo.png is over"))'
     holds '.explanation | tostring | contains("missing-semicolon")'
     echo 'int other;' >deep/src/number.c
     ce deep "undefined reference to \`number'"
+    rm deep/{Makefile,scratch.c}
+    cp -r deep/{src,test}
+    ce deep 'there is no Makefile'
+    holds '.held == null'
 }
 
-# bats test_tags=slow
-@test "make has limits" {
+@test "make has limits, and runs one job at a time" {
     problem
     flat work 'yes'
     ce work 'over the limit of 64 MiB'
     # shellcheck disable=SC2016 # make expands it
     flat work 'test $(MAKELEVEL) -gt 200 || $(MAKE) answer'
-    ce work 'may call itself'
+    ce work 'has called itself'
+    # Side by side, the second rule would not find the first one's file.
+    printf 'MAKEFLAGS += -j\nanswer: a b ;\na:\n\tsleep 0.1; cp answer.c a.c\nb:\n\tcc a.c -o answer\n' >work/Makefile
+    judge_to_file lab work
+    holds '.verdict == "AC"'
+}
+
+@test "provided sources and objects are linked, and no log or page quotes them" {
+    problem '' '"provided": ["helper.c", "half.o"]'
+    echo 'int half(void) { return 21; }' | cc -c -xc - -o lab/half.o
+    printf 'int half(void);\nint helper(void) { int unused; return 2 * half(); } // private-word\n' >lab/helper.c
+    flat work 'cc -Wall answer.c helper.c half.o -o answer'
+    printf '#include <stdio.h>\nint helper(void);\nint main(void) { int mine; printf("%%d\\n", helper()); }\n' >work/answer.c
+    judge_to_file lab work
+    holds '.verdict == "AC" and (.compile.log | contains("int mine") and (contains("helper.c") | not))'
+    # The student's own flags or links are at fault here.
+    sed -i 's/cc -Wall.*/cat helper.c; cc -Wall -Werror -c helper.c/' work/Makefile
+    ce work 'helper.c:2'
+    holds '.held == null and (tostring | contains("private-word") | not)'
+    flat work 'cc answer.c helper.c -o answer'
+    ce work "undefined reference to \`half'"
+    holds '.held == null'
+    start_class lab
+    answers 200 '' "/s/$(token_of ada)/problems/lab"
+    run -1 grep private-word body
+    stop_server
+    echo 'int broken = ;' >>lab/helper.c
+    ce work 'may be the teacher'
+    echo text >lab/half.o
+    refuses 2 'half.o' run lab work
+}
+
+@test "a host without namespaces gives no CE, and grades nobody" {
+    problem
+    flat class/ada
+    judge_to_file lab class/ada
+    holds '.verdict == "AC"'
+    # Root's trees belong to another user, who must be able to run this.
+    fake=$(mktemp -d /tmp/judge-test-XXXXXX)
+    printf '#!/bin/sh\necho "bwrap: setting up uid map: Permission denied" >&2\nexit 1\n' >"$fake/bwrap"
+    chmod 755 "$fake" "$fake/bwrap"
+    PATH=$fake:$PATH judge_to_file lab class/ada
+    local ran=$status graded=0
+    PATH=$fake:$PATH "$JUDGE" grade lab class --out out || graded=$?
+    rm -r "$fake"
+    [ "$ran $graded" = '3 3' ]
+    grep -h 'need namespaces' report.json errors.txt
+    run -1 grep -w CE out/results.jsonl out/grades.csv report.json
+}
+
+# bats test_tags=plain
+@test "a host whose make is absent or broken gives no CE" {
+    unshare -rm unshare --map-user=1000 true 2>/dev/null || skip "no mount namespace to break a tool in"
+    problem
+    flat work
+    # shellcheck disable=SC2016 # the inner shell expands them
+    local replace=(unshare -rm sh -c 'mount --bind "$1" "$2" && shift 2 &&
+        exec unshare --map-user=1000 --map-group=1000 "$@"' sh)
+    run -3 "${replace[@]}" /dev/null /usr/bin/make "$JUDGE" run lab work
+    [[ $output == *"there is no /usr/bin/make"* ]]
+    run -3 "${replace[@]}" /bin/false /usr/bin/make "$JUDGE" run lab work
+    [[ $output == *"make fails even on a correct project"* ]]
+}
+
+@test "style is checked on the student's own files" {
+    problem '"rules": [{"rule": "style", "config": "style.yml", "penalty": 30}]' '"provided": ["helper.c"]'
+    echo 'BasedOnStyle: LLVM' >lab/style.yml
+    echo 'int   helper ;' >lab/helper.c
+    project work
+    clang-format -style=LLVM -i work/src/*.c
+    judge_to_file lab work
+    holds '.verdict == "AC" and .score == 100'
+    echo 'int   ugly ;' >>work/src/number.c
+    judge_to_file lab work
+    holds '.score == 70 and (.deductions[0] | tostring | contains("src/number.c"))'
+}
+
+@test "the teacher picks between two projects" {
+    problem
+    project class/ada/a 41
+    project class/ada/b
+    flat class/bob
+    "$JUDGE" grade lab class --out out --no-explain || true
+    [ "$(jq -r 'select(.student.id == "ada") | .status' out/results.jsonl)" = ambiguous ]
+    echo 'ada,lab,,,,b/src/main.c,' >>out/adjustments.csv
+    "$JUDGE" grade lab class --out out --no-explain
+    [ "$(jq -r 'select(.student.id == "ada") | .verdict' out/results.jsonl)" = AC ]
 }
 
 @test "the program is a plain, linked file that loads only chosen libraries" {
@@ -139,6 +243,10 @@ ce() {
     flat work 'cc answer.c'
     ce work 'left no plain file called answer'
     flat work 'cc answer.c && ln -s a.out answer'
+    judge_to_file lab work
+    holds '.verdict == "AC"'
+    cc work/answer.c -o outside
+    flat work "ln -s $PWD/outside answer"
     ce work 'left no plain file called answer'
     flat work 'cc -c answer.c -o answer'
     ce work 'not a compiled and linked program'
@@ -201,12 +309,7 @@ ce() {
     refuses 2 'cannot go with build.make' run lab work
     problem '' '"flags": ["-O2"]'
     refuses 2 'the flags belong in the Makefile' run lab work
-    echo 'int secret;' >lab/driver.c
-    problem '' '"provided": ["driver.c"]'
-    refuses 2 'can print driver.c' run lab work
-    problem '' '"provided": ["driver.c"], "public": true'
-    judge_to_file lab work
-    holds '.verdict == "AC"'
+    problem
     refuses 2 '--sanitize cannot go with' run lab work --sanitize
     refuses 2 '--sanitize cannot go with' grade lab work --out out --sanitize
 }

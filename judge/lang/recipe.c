@@ -154,7 +154,8 @@ static bool add_for_make(struct build_recipe *recipe, const char *listed, const 
     if (equal(name, recipe->make_target) || equal(name, recipe->program_name))
         return fail(error, ERROR_INPUT, "%s is what make is to build", name);
     AUTO_BUFFER struct buffer bytes = {0}, text = {0};
-    if (!read_file(path, BINARY_LIMIT, &bytes, error))
+    if (!read_file(path, BINARY_LIMIT, &bytes, error) ||
+        (is_binary_name(name) && !binary_check(name, &bytes, error)))
         return false;
     bool is_script = starts_with(buffer_string(&bytes), "#!");
     bool is_decoded = is_script || is_make_script_name(name);

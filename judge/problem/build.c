@@ -35,11 +35,10 @@ static bool read_program_name(const struct node *root, struct build_recipe *reci
 
 static bool read_make(const struct node *root, const struct node *build,
                       struct build_recipe *recipe, struct error *error) {
-    struct node node = node_member(build, "make"), flags = node_member(build, "flags"),
-                is_public = node_member(build, "public");
+    struct node node = node_member(build, "make"), flags = node_member(build, "flags");
     const char *target;
     if (!node.json)
-        return !is_public.json || node_fail(&is_public, error, "this goes only with build.make");
+        return true;
     if (!read_name(&node, ".+-/", &target, error))
         return false;
     if (!is_plain_path(target) || strchr(".-", *target) || *path_name(target) == '.')
@@ -61,20 +60,10 @@ static bool read_make(const struct node *root, const struct node *build,
     return true;
 }
 
-// A Makefile can print whatever it is given, and can compile in any way that it likes.
-static bool check_make(const struct node *root, const struct node *build,
-                       const struct problem *problem, struct error *error) {
-    const struct data_files *files = &problem->build.make_files;
-    struct node is_public = node_member(build, "public"), provided = node_member(build, "provided"),
-                rules = node_member(root, "rules"), taken = node_member(root, "languages");
-    if (is_public.json && !json_is_boolean(is_public.json))
-        return node_fail(&is_public, error, "expected true or false");
-    for (size_t i = 0; !json_is_true(is_public.json) && i < files->count; i++)
-        if (!is_header_name(files->items[i].name) && !is_make_script_name(files->items[i].name))
-            return node_fail(&provided, error,
-                             "a student's build can print %s, so make can keep no secret; if "
-                             "students may read every provided file, set build.public to true",
-                             files->items[i].name);
+// A Makefile can compile in any way that it likes.
+static bool check_make(const struct node *root, const struct problem *problem,
+                       struct error *error) {
+    struct node rules = node_member(root, "rules"), taken = node_member(root, "languages");
     if (problem->languages[LANGUAGE_PYTHON])
         return node_fail(&taken, error, "make builds only C and C++");
     for (size_t i = 0; i < problem->rules.count; i++)
@@ -150,6 +139,6 @@ bool read_build(const struct node *root, struct problem *problem, struct error *
            read_make(root, &build, &problem->build, error) && read_files(&build, problem, error) &&
            read_languages(root, problem, error) &&
            read_rules(root, problem->languages, &problem->rules, error) &&
-           (!problem->build.make_target || check_make(root, &build, problem, error)) &&
+           (!problem->build.make_target || check_make(root, problem, error)) &&
            read_rule_files(root, problem->folder, &problem->rules, &problem->key, error);
 }

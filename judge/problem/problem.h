@@ -293,6 +293,6 @@ bool fail_in_archive(const struct problem *problem, struct error *error);
 
 // build.c: The keys that say how a submission is built, and by which rules it is written.
 
-#define BUILD_KEYS "flags", "libraries", "provided", "files", "make", "public"
+#define BUILD_KEYS "flags", "libraries", "provided", "files", "make"
 
 bool read_build(const struct node *root, struct problem *problem, struct error *error);

@@ -170,8 +170,8 @@ static bool mentions(const char *text, const char *name) {
     return false;
 }
 
-// What a student must read: the public unit tests, and the headers that they are told of. Any other
-// provided file may hold a solution or a hidden case.
+// What a student must read: the public unit tests, the Makefile, and the headers that they are told
+// of. Any other provided file may hold a solution or a hidden case.
 static bool add_given_files(const struct problem *problem, const char *statement,
                             const json_t *starters, json_t *given, struct error *error) {
     const json_t *item;
@@ -184,11 +184,9 @@ static bool add_given_files(const struct problem *problem, const char *statement
         const char *listed = json_string_value(item);
         if (!listed)
             continue;
-        // Students cannot run make without its files, and it has no secret ones.
-        bool is_told =
-            recipe_uses_make(&problem->build)
-                ? is_header_name(listed) || language_of(listed) || is_make_script_name(listed)
-                : is_header_name(listed) && mentions(buffer_string(&told), path_name(listed));
+        bool is_told = is_header_name(listed)
+                           ? mentions(buffer_string(&told), path_name(listed))
+                           : recipe_uses_make(&problem->build) && is_make_script_name(listed);
         if (is_told && !add_given(problem, listed, given, error))
             return false;
     }

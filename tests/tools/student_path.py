@@ -123,6 +123,20 @@ def the_keyboard_is_enough_and_a_reload_loses_nothing():
         assert ("typed" in code()) == is_there
 
 
+def a_makefile_gets_tabs():
+    find("#new-file").click()
+    until(lambda: count("dialog[open]"))
+    find("#answer").send_keys("Makefile")
+    choose("OK")
+    sees("#tabs [aria-current=true]", "Makefile")
+    browser.execute_script(f"{EDITOR}.focus()")
+    press("a:", Keys.ENTER, Keys.TAB, "one", Keys.ENTER, "two")
+    assert code() == "a:\n\tone\n\ttwo", repr(code())
+    find("#remove-file").click()
+    choose("Remove")
+    until(lambda: "Makefile" not in find("#tabs").text)
+
+
 def a_try_marks_the_line_and_is_no_hand_in():
     write(BROKEN)
     find("#try-samples").send_keys(Keys.ENTER)
@@ -260,6 +274,7 @@ def it_fits_a_phone_and_keeps_to_its_policy():
 
 with start_browser() as browser:
     for step in (home_leads_to_the_problem, the_keyboard_is_enough_and_a_reload_loses_nothing,
+                 a_makefile_gets_tabs,
                  a_try_marks_the_line_and_is_no_hand_in, a_lost_connection_is_no_receipt,
                  a_reload_goes_on_waiting, hostile_text_stays_text,
                  a_dropped_folder_and_a_zip_are_handed_in, reopening_asks_before_it_destroys,

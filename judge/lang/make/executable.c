@@ -109,12 +109,15 @@ static bool is_among(const struct strings *paths, const char *need) {
     return false;
 }
 
+const char *make_program_path(const struct build_recipe *recipe) {
+    return equal(path_name(recipe->make_target), recipe->program_name) ? recipe->make_target
+                                                                       : recipe->program_name;
+}
+
 bool make_take_program(int folder, const struct toolchain *toolchain,
                        const struct build_recipe *recipe, int *file, char **refusal,
                        struct error *error) {
-    const char *target = recipe->make_target, *name = equal(path_name(target), recipe->program_name)
-                                                          ? target
-                                                          : recipe->program_name;
+    const char *target = recipe->make_target, *name = make_program_path(recipe);
     AUTO_FREE char *path = path_join(PROJECT, name);
     AUTO_CLOSE int made = open_below(folder, path);
     struct stat status;

@@ -1,5 +1,8 @@
 #include "lang/make/make.h"
 
+#include <fnmatch.h>
+#include <unistd.h>
+
 #include "base/files.h"
 #include "lang/file_names.h"
 #include "lang/native/native.h"
@@ -22,25 +25,49 @@ static char *respell(const struct diagnostic *said, const struct source *source)
         return xformat("%s: error: %.*s", name ? name : "ld",
                        (int)MIN(strcspn(said->text, ";"), LINE_LIMIT), said->text);
     }
+    if (!said->severity && starts_with(said->text, "cannot find "))
+        return xformat("ld: error: %.*s", LINE_LIMIT, said->text);
     const char *rest = name ? strstr(said->printed, said->file) : NULL;
     return rest ? xformat("%s%.*s", name, LINE_LIMIT, rest + strlen(said->file))
                 : xformat("%.*s", LINE_LIMIT, said->printed);
 }
 
+static bool provides_more_than_headers(const struct build_recipe *recipe) {
+    for (size_t i = 0; i < recipe->make_files.count; i++) {
+        const char *name = recipe->make_files.items[i].name;
+        if (!is_header_name(name) && !is_make_script_name(name))
+            return true;
+    }
+    return false;
+}
+
+static bool is_makes_own(const struct diagnostic *line) {
+    return starts_with(line->printed, "make: ") || starts_with(line->printed, "make[") ||
+           (is_make_script_name(line->file) && strstr(line->printed, ": *** "));
+}
+
 // Of a success, only what the compiler said is news. A failure's log starts near its cause, since
 // the end of a long one is cut.
 void make_read_log(const struct make_run *run, const struct source *source,
-                   struct compilation *compilation) {
+                   const struct build_recipe *recipe, struct compilation *compilation) {
     AUTO_DIAGNOSTICS struct diagnostics said = {0};
     struct diagnostics *log = &compilation->diagnostics;
     diagnostics_parse(&said, buffer_string(&run->log));
-    bool is_in_message = false;
+    // Then the rest may be the teacher's text, which a rule has printed or a compiler has quoted.
+    bool shows_only_own = provides_more_than_headers(recipe);
+    bool is_in_message = false, is_own = false;
     for (size_t i = 0; i < said.count; i++) {
         const struct diagnostic *line = &said.items[i];
         is_in_message = line->severity || (is_in_message && *line->printed == ' ');
+        is_own =
+            line->severity ? make_file_meant(source, line->file) != NULL : is_own && is_in_message;
+        bool is_cause = line->severity >= DIAGNOSTIC_ERROR || *line->undefined ||
+                        *line->duplicate || starts_with(line->text, "cannot find ") ||
+                        is_makes_own(line);
+        if ((compilation->built && !is_in_message) || (shows_only_own && !is_own && !is_cause))
+            continue;
         AUTO_FREE char *text = respell(line, source);
-        if (is_in_message || !compilation->built)
-            diagnostics_parse(log, text);
+        diagnostics_parse(log, text);
     }
     size_t skipped = 0;
     if (!compilation->built && log->count) {
@@ -97,9 +124,7 @@ static char *describe_limit(const struct outcome *outcome, const struct limits *
         return xformat("make wrote more than the limit of %d MiB or %d files",
                        (int)(limits->folder_bytes / MIB), limits->folder_files);
     case ENDED_PROCESS_LIMIT:
-        return xformat("make went over the limit of %d processes at once; it may call itself "
-                       "without end",
-                       limits->processes);
+        return xformat("make went over the limit of %d processes at once", limits->processes);
     case ENDED_FORBIDDEN_CALL:
         return xformat("the build made the forbidden system call %s", outcome->call);
     default:
@@ -157,6 +182,47 @@ static char *find_absent_tool(const char *log) {
     return NULL;
 }
 
+// Any other name is a slip, such as `gc`, or belongs to the student's own machine.
+static bool host_lacks(const char *tool) {
+    AUTO_FREE char *path = path_join("/usr/bin", path_name(tool));
+    return (equal(tool, path) || tool == path_name(tool)) && access(path, X_OK) != 0 &&
+           fnmatch(
+               "@(@(gcc|g++|clang|clang++)?(-+([0-9]))|ar|ranlib|as|ld|nasm|flex|lex|bison|yacc|"
+               "m4|cmake|pkg-config|perl|python3)",
+               path_name(tool), FNM_EXTMATCH) == 0;
+}
+
+// A student's Makefile chooses the flags and the folders of headers, for the teacher's files too.
+static bool may_come_from_flags(const struct diagnostic *first) {
+    AUTO_FREE char *header = absent_header(first);
+    return header || starts_with(first->option, "-W") || strstr(first->text, "-std=");
+}
+
+// What the compiler or the linker misses may be in the project, and only left out of its command.
+static char *describe_left_out(const struct diagnostic *first, const struct fileset *files) {
+    AUTO_FREE char *header = absent_header(first);
+    AUTO_FREE char *symbol = xstrndup(first->undefined, strcspn(first->undefined, "(["));
+    for (size_t i = 0; i < files->count; i++) {
+        const struct source *file = files->members[i].file;
+        const struct source alone = source_alone(file);
+        const char *path = file->listed_path ? file->listed_path : file->name;
+        AUTO_FREE char *ending = xformat("/%s", header ? header : "");
+        if (header && (equal(path, header) || ends_with(path, ending))) {
+            int length = (int)(strlen(path) - strlen(header));
+            return xformat("%s:%d: the compiler does not find %s, though there is %s; its command "
+                           "needs -I%.*s",
+                           first->file, first->line, header, path, length ? length - 1 : 1,
+                           length ? path : ".");
+        }
+        if (*symbol && file->language && !equal(symbol, "main") && source_defines(&alone, symbol))
+            return xformat("%s defines %s, but the linker does not find it; see that the command "
+                           "which links gets that file or its object, and that the function is not "
+                           "static (%s)",
+                           path, symbol, first->printed);
+    }
+    return NULL;
+}
+
 static char *describe_makes_own(const char *log, const struct source *source,
                                 const struct build_recipe *recipe) {
     AUTO_FREE char *place = line_before(log, ": *** missing separator");
@@ -180,21 +246,26 @@ void make_describe_failure(const struct make_run *run, const struct limits *limi
     compilation->message = describe_limit(&run->outcome, limits);
     if (compilation->message)
         return;
-    bool is_teachers = false;
+    bool is_teachers = false, has_teachers_makefile = recipe_provides_makefile(options->recipe);
     AUTO_FREE char *tool = find_absent_tool(log);
     if (diagnostics_count_errors(&compilation->diagnostics)) {
         AUTO_FILESET struct fileset files = fileset_make(source, options->recipe);
-        compilation->message = diagnose_log(source, options, &files, &compilation->diagnostics,
-                                            &compilation->complaints);
-        is_teachers = log_blames_only_teacher(&compilation->diagnostics, &files);
+        const struct diagnostic *first = diagnostics_first_error(&compilation->diagnostics);
+        compilation->message = describe_left_out(first, &files);
+        if (!compilation->message)
+            compilation->message = diagnose_log(source, options, &files, &compilation->diagnostics,
+                                                &compilation->complaints);
+        is_teachers = log_blames_only_teacher(&compilation->diagnostics, &files) &&
+                      (has_teachers_makefile || !may_come_from_flags(first));
     } else if (tool) {
         compilation->message = xformat("the Makefile runs %s, which is not there", tool);
-        if (!strchr(tool, '/') && !compilation->doubt)
-            compilation->doubt = xstrdup("this host may lack a tool that the course uses");
+        if (host_lacks(tool) || (has_teachers_makefile && !strchr(tool, '/')))
+            compilation->doubt =
+                xformat("this host lacks %s, which the course may use", path_name(tool));
     } else {
         compilation->message = describe_makes_own(log, source, options->recipe);
-        is_teachers = recipe_provides_makefile(options->recipe) && strstr(log, "  Stop.") &&
-                      !strstr(log, "No rule to make");
+        is_teachers =
+            has_teachers_makefile && strstr(log, "  Stop.") && !strstr(log, "No rule to make");
     }
     if (is_teachers)
         compilation->doubt = xstrdup("the fault is in the teacher's files, so the mistake may be "

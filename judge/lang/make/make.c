@@ -13,6 +13,7 @@
 #define MAX_ADDED_FOLDERS 4
 
 EMBED(make_start_script, "judge/lang/make/templates/start.sh");
+EMBED(make_make_script, "judge/lang/make/templates/make.sh");
 EMBED(make_compiler_script, "judge/lang/make/templates/compiler.sh");
 EMBED_FILES(make_runtime, "judge/runtime/report.c,judge/runtime/report.h,judge/runtime/wire.h,"
                           "judge/lang/make/templates/watched.c");
@@ -54,6 +55,7 @@ static void add_text(struct tree_files *files, const char *folder, const char *n
 
 static void add_tools(struct tree_files *files) {
     add_text(files, "tools", "start", make_start_script);
+    add_text(files, "tools", "make", make_make_script);
     for (const char *const *name = WORDS("cc", "gcc", "clang", "c++", "g++", "clang++"); *name;
          name++)
         add_text(files, "tools", *name, make_compiler_script);
@@ -94,11 +96,11 @@ static void add_flags(struct strings *environment, const char *variable,
 }
 
 // `folder` receives the tree's working folder, unless it is NULL.
-static bool run_make(const struct tree_files *files, const char *target,
+static bool run_make(const struct tree_files *files, const char *target, const char *program,
                      const struct compile_options *options, struct make_run *run, int *folder,
                      struct error *error) {
     AUTO_STRINGS struct strings arguments = {0}, environment = {0};
-    strings_add_words(&arguments, WORDS("/bin/sh", "tools/start", target));
+    strings_add_words(&arguments, WORDS("/bin/sh", "tools/start", target, program));
     strings_add_words(&environment,
                       WORDS("LC_ALL=C", "HOME=/tmp", "TMPDIR=/tmp", "SOURCE_DATE_EPOCH=978307200"));
     if (options->purpose != BUILD_PLAIN) {
@@ -131,13 +133,13 @@ static bool make_works(const struct language *language, const struct compile_opt
     add_tools(&files);
     add_text(&files, PROJECT, name, "#include <time.h>\nint main(void) { return clock() < 0; }\n");
     AUTO(make_run_free) struct make_run run = {0};
-    if (!run_make(&files, "canary", options, &run, NULL, error))
+    if (!run_make(&files, "canary", "canary", options, &run, NULL, error))
         return false;
     AUTO_DIAGNOSTICS struct diagnostics said = {0};
     diagnostics_parse(&said, buffer_string(&run.log));
     return outcome_is_success(&run.outcome) ||
            fail(error, ERROR_HOST, "make fails even on a correct project: %s",
-                diagnostics_first_error(&said)->printed);
+                said.count ? diagnostics_first_error(&said)->printed : "it gives no message");
 }
 
 static const struct toolchain *tools_for(const struct language *language,
@@ -222,10 +224,11 @@ static bool build_project(const struct source *source, const struct compile_opti
     AUTO_CLOSE int folder = -1;
     for (int added = 0;; added++) {
         close_indirect(&folder);
-        if (!toolchain || !run_make(files, recipe->make_target, options, &run, &folder, error))
+        if (!toolchain || !run_make(files, recipe->make_target, make_program_path(recipe), options,
+                                    &run, &folder, error))
             return false;
-        if (outcome_is_success(&run.outcome) || added == MAX_ADDED_FOLDERS ||
-            !add_absent_folder(&run, files))
+        if (outcome_is_success(&run.outcome) || run.outcome.ending != ENDED_EXIT ||
+            added == MAX_ADDED_FOLDERS || !add_absent_folder(&run, files))
             break;
     }
     int file = -1;
@@ -233,7 +236,7 @@ static bool build_project(const struct source *source, const struct compile_opti
         !make_take_program(folder, toolchain, recipe, &file, &compilation->message, error))
         return false;
     compilation->built = file >= 0;
-    make_read_log(&run, source, compilation);
+    make_read_log(&run, source, recipe, compilation);
     if (compilation->built) {
         compilation->executable = make_program_of(toolchain, recipe, file);
         return true;

@@ -3,10 +3,10 @@
 // Theory of operation
 //
 // A Makefile is a stranger's script, and means its files by their real paths. So the submission
-// keeps its folders and its bytes: project.c finds the project among all that was handed in, and
-// undoes what an LMS did to its names. make.c runs make on it in a tree of processes, with the
-// compilers behind a wrapper, and takes one file out. That is then run as any other program is, and
-// make's rights are not its own. failure.c says why there is none.
+// keeps its folders and its bytes: handed.c finds the project among all that was handed in, and
+// project.c undoes what an LMS did to its names. make.c runs make on it in a tree of processes,
+// with the compilers behind a wrapper, and takes one file out. That is then run as any other
+// program is, and make's rights are not its own. failure.c says why there is none.
 //
 // The Makefile decides what is compiled and how, so no instrumented build of it is evidence for a
 // grade. The sanitized one is made only to explain a verdict that stands without it.
@@ -42,7 +42,7 @@ const struct source *make_file_meant(const struct source *source, const char *pa
 // Adds the words of a text that could be the names of files or folders. A # starts a comment.
 void list_file_words(const char *text, struct strings *words);
 
-// project.c
+// handed.c
 
 // All that one person handed in. Starts as {0}.
 struct handed {
@@ -61,6 +61,14 @@ void handed_free(struct handed *handed);
 bool path_names_program(const char *path, const struct build_recipe *recipe);
 // Whether a source is, or a Makefile mentions the program.
 bool handed_names_program(const struct handed *handed, const struct build_recipe *recipe);
+bool handed_is_source(const struct handed_file *file);
+struct buffer make_script_text(const struct buffer *bytes);
+// The best folders to run make in, of which none lies in another. Each ends with a slash, or is "".
+struct strings handed_find_roots(const struct handed *handed, const struct build_recipe *recipe,
+                                 const struct strings *teachers_words);
+
+// project.c
+
 // Makes a source of the project that the recipe is for. False if there is no source file.
 bool handed_to_source(const struct handed *handed, const struct build_recipe *recipe,
                       struct source *source);
@@ -79,9 +87,9 @@ struct make_run {
     struct buffer log;
 };
 
-// Fills in the diagnostics and the log.
+// Fills in the diagnostics and the log. Neither quotes a provided source or data file.
 void make_read_log(const struct make_run *run, const struct source *source,
-                   struct compilation *compilation);
+                   const struct build_recipe *recipe, struct compilation *compilation);
 // The folder that a tool could not write to, since it is not there; or NULL.
 char *make_absent_folder(const struct make_run *run);
 // Fills in the message, and any complaints and doubt, after make_read_log.
@@ -91,6 +99,8 @@ void make_describe_failure(const struct make_run *run, const struct limits *limi
 
 // executable.c
 
+// Where in the project make is to leave the program.
+const char *make_program_path(const struct build_recipe *recipe);
 // Copies the program out of the folder that make left. If it cannot be run, `file` is -1 and
 // `refusal` says why. False means that the host failed.
 bool make_take_program(int folder, const struct toolchain *toolchain,

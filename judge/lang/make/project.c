@@ -7,143 +7,12 @@
 #include "lang/file_names.h"
 
 enum {
-    MAX_ROOTS = 256,
     MAX_WANTED = 4096,
     MAX_NOTED = 5,
 };
 
-void handed_free(struct handed *handed) {
-    for (size_t i = 0; i < handed->count; i++) {
-        free(handed->files[i].name);
-        free(handed->files[i].why_lost);
-        buffer_free(&handed->files[i].bytes);
-    }
-    free(handed->files);
-    *handed = (struct handed){0};
-}
-
-static bool is_source(const struct handed_file *file) {
-    const struct language *language = language_of(file->name);
-    return !file->why_lost && language && language->has_c_syntax;
-}
-
 static bool is_code(const char *name) {
     return language_of(name) || is_header_name(name);
-}
-
-// A Makefile from Windows may be in UTF-16, and make takes a carriage return for part of a name.
-static struct buffer script_text(const struct buffer *bytes) {
-    struct buffer text = {0};
-    AUTO_STRINGS struct strings unused = {0};
-    decode_source(buffer_string(bytes), bytes->length, false, &text, &unused);
-    return text;
-}
-
-static bool script_mentions(const struct buffer *bytes, const char *word) {
-    AUTO_BUFFER struct buffer text = script_text(bytes);
-    AUTO_STRINGS struct strings words = {0};
-    list_file_words(buffer_string(&text), &words);
-    return strings_contain(&words, word);
-}
-
-static bool is_named_for_program(const char *name, const struct build_recipe *recipe) {
-    AUTO_FREE char *wanted = xformat("%s%s", recipe->program_name, extension_of(name));
-    return name_stands_for(name, wanted);
-}
-
-static bool has_folder(const char *path, const char *name) {
-    AUTO_FREE char *whole = xformat("/%s", path), *part = xformat("/%s/", name);
-    return strcasestr(whole, part);
-}
-
-bool path_names_program(const char *path, const struct build_recipe *recipe) {
-    return is_named_for_program(path, recipe) || has_folder(path, recipe->program_name);
-}
-
-bool handed_names_program(const struct handed *handed, const struct build_recipe *recipe) {
-    for (const struct handed_file *file = handed->files; file < handed->files + handed->count;
-         file++)
-        if (is_source(file) ? path_names_program(file->name, recipe)
-                            : is_makefile_name(file->name) &&
-                                  script_mentions(&file->bytes, recipe->program_name))
-            return true;
-    return false;
-}
-
-// The folder in which make is to run. What makes one likelier comes in the order of its weight.
-enum {
-    ROOT_HOLDS_PICK = 32,
-    ROOT_HAS_MAKEFILE = 16,
-    ROOT_IS_CURRENT = 8,
-    ROOT_NAMES_PROGRAM = 4,
-    ROOT_FITS_TEACHERS = 2,
-    ROOT_HAS_SOURCE = 1,
-};
-
-static int rate_root(const struct handed *handed, const struct build_recipe *recipe,
-                     const struct strings *teachers_words, const char *root) {
-    int rating = name_is_set_aside(root) ? 0 : ROOT_IS_CURRENT;
-    bool is_teachers = recipe_provides_makefile(recipe), holds_source = false;
-    for (const struct handed_file *file = handed->files; file < handed->files + handed->count;
-         file++) {
-        if (!starts_with(file->name, root))
-            continue;
-        const char *name = file->name + strlen(root);
-        bool is_at_top = name == path_name(name);
-        if (!is_teachers && is_at_top && is_makefile_name(name)) {
-            rating |= ROOT_HAS_MAKEFILE;
-            rating |= script_mentions(&file->bytes, recipe->program_name) ? ROOT_NAMES_PROGRAM : 0;
-        }
-        if (!is_source(file))
-            continue;
-        holds_source = true;
-        AUTO_FREE char *first = xstrndup(name, strcspn(name, "/"));
-        if (handed->picked && equal(file->name, handed->picked))
-            rating |= ROOT_HOLDS_PICK;
-        if (!is_at_top && strings_contain(teachers_words, first) &&
-            !equal(first, recipe->program_name) && !equal(first, recipe->make_target))
-            rating |= ROOT_FITS_TEACHERS | ROOT_NAMES_PROGRAM;
-        if (is_at_top && is_named_for_program(name, recipe))
-            rating |= ROOT_NAMES_PROGRAM;
-        if (is_at_top && !(rating & ROOT_HAS_MAKEFILE))
-            rating |= ROOT_HAS_SOURCE;
-    }
-    if (has_folder(root, recipe->program_name))
-        rating |= ROOT_NAMES_PROGRAM;
-    // Of two Makefiles, the outer one may call the inner.
-    if (rating & ROOT_HAS_MAKEFILE)
-        rating &= ~ROOT_HAS_SOURCE;
-    return holds_source ? rating : -1;
-}
-
-// The best folders, of which none lies in another. Each ends with a slash, or is "".
-static struct strings find_roots(const struct handed *handed, const struct build_recipe *recipe,
-                                 const struct strings *teachers_words) {
-    AUTO_STRINGS struct strings folders = {0};
-    strings_add(&folders, "");
-    for (size_t i = 0; i < handed->count; i++) {
-        const char *name = handed->files[i].name;
-        for (const char *slash = strchr(name, '/');
-             slash && is_source(&handed->files[i]) && folders.count < MAX_ROOTS;
-             slash = strchr(slash + 1, '/')) {
-            AUTO_FREE char *folder = xstrndup(name, slash + 1 - name);
-            if (!strings_contain(&folders, folder))
-                strings_add(&folders, folder);
-        }
-    }
-    strings_sort(&folders);
-    struct strings roots = {0};
-    int best = 0;
-    for (size_t i = 0; i < folders.count; i++) {
-        int rating = rate_root(handed, recipe, teachers_words, folders.items[i]);
-        if (rating > best)
-            strings_free(&roots);
-        best = MAX(best, rating);
-        if (rating == best &&
-            !(roots.count && starts_with(folders.items[i], roots.items[roots.count - 1])))
-            strings_add(&roots, folders.items[i]);
-    }
-    return roots;
 }
 
 // The project's files, on their way to the names that make is to see.
@@ -153,7 +22,7 @@ struct layout {
         char *name;
     } * items;
     size_t count;
-    struct strings renamed, replaced, stale, lost;
+    struct strings renamed, replaced, stale, lost, spare;
 };
 
 static void layout_free(struct layout *layout) {
@@ -164,6 +33,7 @@ static void layout_free(struct layout *layout) {
     strings_free(&layout->replaced);
     strings_free(&layout->stale);
     strings_free(&layout->lost);
+    strings_free(&layout->spare);
 }
 
 static void rename_to(struct layout *layout, struct placed *placed, const char *base) {
@@ -278,12 +148,20 @@ static bool clashes(const struct data_files *files, const char *name) {
     return false;
 }
 
+// A name with no ending may be that of a link to a folder.
+static bool may_be_missed(const char *name, const json_t *wanted) {
+    const char *ending = extension_of(name);
+    return !*ending || is_code(name) || is_make_script_name(name) ||
+           json_object_get(wanted, path_name(name)) || json_object_get(wanted, ending);
+}
+
 static void carry(const struct placed *placed, const struct build_recipe *recipe,
-                  struct layout *layout, struct data_files *files) {
+                  const json_t *wanted, struct layout *layout, struct data_files *files) {
     const char *name = placed->name;
     const struct buffer *bytes = &placed->file->bytes;
     const struct named_blob *given = replacement_of(name, recipe);
     bool is_script = starts_with(buffer_string(bytes), "#!");
+    struct strings *lost = may_be_missed(name, wanted) ? &layout->lost : &layout->spare;
     if (given) {
         if (!blobs_equal(given->bytes, blob_of_buffer(bytes)))
             strings_add(&layout->replaced, name);
@@ -291,14 +169,14 @@ static void carry(const struct placed *placed, const struct build_recipe *recipe
                looks_compiled(bytes)) {
         strings_add(&layout->stale, name);
     } else if (placed->file->why_lost) {
-        strings_take(&layout->lost, xformat("%s %s", name, placed->file->why_lost));
+        strings_take(lost, xformat("%s %s", name, placed->file->why_lost));
     } else if (!is_plain_path(name) || clashes(files, name)) {
-        strings_take(&layout->lost, xformat("%s cannot be the name of a file there", name));
+        strings_take(lost, xformat("%s cannot be the name of a file there", name));
     } else {
         struct buffer kept = {0};
         bool is_wide = is_code(name) && strlen(buffer_string(bytes)) < bytes->length;
         if (is_script || is_wide || is_make_script_name(name))
-            kept = script_text(bytes);
+            kept = make_script_text(bytes);
         else
             buffer_add_bytes(&kept, buffer_string(bytes), bytes->length);
         size_t length = kept.length;
@@ -344,7 +222,7 @@ static void add_doubts(const struct handed *handed, const struct strings *roots,
         made->lost = xformat("make did not get every file: %s", list);
     for (size_t i = 0; roots->count > 1 && i < roots->count; i++) {
         const struct handed_file *file = handed->files;
-        while (!is_source(file) || !starts_with(file->name, roots->items[i]))
+        while (!handed_is_source(file) || !starts_with(file->name, roots->items[i]))
             file++;
         strings_add(&made->rivals, file->name);
     }
@@ -356,7 +234,7 @@ static void add_code(const struct layout *layout, bool wants_sources,
     for (const struct placed *placed = layout->items; placed < layout->items + layout->count;
          placed++) {
         const struct buffer *bytes = &placed->file->bytes;
-        if ((wants_sources ? is_source(placed->file) : is_header_name(placed->name)) &&
+        if ((wants_sources ? handed_is_source(placed->file) : is_header_name(placed->name)) &&
             !replacement_of(placed->name, recipe))
             source_add_file(source, placed->name, buffer_string(bytes), bytes->length);
     }
@@ -368,7 +246,7 @@ bool handed_to_source(const struct handed *handed, const struct build_recipe *re
     for (size_t i = 0; i < recipe->make_files.count; i++)
         if (is_make_script_name(recipe->make_files.items[i].name))
             list_file_words(recipe->make_files.items[i].bytes.bytes, &teachers_words);
-    AUTO_STRINGS struct strings roots = find_roots(handed, recipe, &teachers_words);
+    AUTO_STRINGS struct strings roots = handed_find_roots(handed, recipe, &teachers_words);
     if (!roots.count)
         return false;
     AUTO(layout_free) struct layout layout = {0};
@@ -382,9 +260,9 @@ bool handed_to_source(const struct handed *handed, const struct build_recipe *re
         json_auto_t *wanted = find_wanted(&layout, recipe, &teachers_words);
         name_makefile(&layout);
         restore_names(&layout, wanted);
+        for (size_t i = 0; i < layout.count; i++)
+            carry(&layout.items[i], recipe, wanted, &layout, &made->files);
     }
-    for (size_t i = 0; !made->refusal && i < layout.count; i++)
-        carry(&layout.items[i], recipe, &layout, &made->files);
     // The sources come first, so that a great many headers leave room for one.
     add_code(&layout, true, recipe, source);
     if (!source->other_count)
@@ -393,6 +271,7 @@ bool handed_to_source(const struct handed *handed, const struct build_recipe *re
     note(made, "Built under the name that was meant:", &layout.renamed);
     note(made, "Replaced by the teacher's, so the changes were not used:", &layout.replaced);
     note(made, "Left out, since the build must make it anew:", &layout.stale);
+    note(made, "Not given to make:", &layout.spare);
     add_doubts(handed, &roots, &layout, made);
     source_pick_principal(source,
                           (bool[LANGUAGE_COUNT]){[LANGUAGE_C] = true, [LANGUAGE_CPP] = true});

@@ -104,7 +104,7 @@ function openWorkspace({ onTry, onTrouble }) {
     extraKeys: {
       Esc: () => $("try-samples").focus(),
       Tab: () => editor.execCommand(editor.somethingSelected() ? "indentMore"
-        : /makefile$/i.test(current().name) ? "insertTab" : "insertSoftTab"),
+        : editor.getOption("indentWithTabs") ? "insertTab" : "insertSoftTab"),
       "Shift-Tab": () => editor.somethingSelected() ? editor.execCommand("indentLess") : CodeMirror.Pass,
       "Ctrl-Enter": onTry,
       "Cmd-Enter": onTry,
@@ -147,6 +147,8 @@ function openWorkspace({ onTry, onTrouble }) {
     $("opaque").hidden = !current().base64;
     $("editor").hidden = !$("opaque").hidden;
     if (editor.getDoc() !== documentOf(current())) editor.swapDoc(documentOf(current()));
+    // make takes only a tab before a command, also where Enter carries the indentation on.
+    editor.setOption("indentWithTabs", /makefile[^/.]*(\.txt)?$|\.ma?k$/i.test(current().name));
     editor.refresh();
   }
 
