@@ -72,6 +72,29 @@ END
     run -1 grep secret report.json
 }
 
+@test "a helper's variables give a sample no hidden input, and a .pre's solution is not shown" {
+    write_cat
+    put tests/go.sh './show tests/$1.in tests/data/$2.txt; grep -rl "Z[Q]" . --include="*.in" --include="*.txt"; true'
+    put tests/sample/1.run 'sh tests/go.sh sample/1 small 2>&1' && put tests/sample/1.in 'a\n' && put tests/sample/1.out 'a\nb\n'
+    put tests/2.run 'sh tests/go.sh 2 large | head -2' && put tests/2.in 'ZQ\n' && put tests/2.out 'ZQ\nZQ\n'
+    put tests/data/small.txt 'b\n' && put tests/data/large.txt 'ZQ\n'
+    judge_to_file tests cat.c
+    holds '.verdict == "AC"'
+    put tests/sample/1.pre 'sh tests/solution.sh >tests/sample/1.out' && put tests/solution.sh 'echo c # ZQ'
+    judge_to_file tests cat.c --audience student
+    holds '.explanation.expected_text == "c\n" and (tostring | contains("ZQ") | not)'
+}
+
+@test "the program is what every case calls, and cases beside the folder of scripts count" {
+    write_cat
+    put lab/tests/1.run 'cp /bin/echo tool; ./tool a >in; ./show in' && put lab/tests/1.out a
+    refuses 2 'both ./tool and ./show' run lab cat.c
+    put lab/tests/2.run ./show && put lab/tests/2.out '' && put lab/tests-out/1.out old && put lab/tests-out/1.rc 0
+    put lab/extra/3.in '' && put lab/extra/3.out never
+    judge_to_file lab cat.c
+    holds '(.cases | map(.verdict)) == ["WA", "AC", "AC"]'
+}
+
 @test "the program reaches neither the memory nor the output of the script's shell" {
     cat >pry.c <<'END'
 #include <fcntl.h>
@@ -98,6 +121,12 @@ END
     holds '.verdict == "AC"'
     put t/1.pre 'echo broken >&2; exit 4'
     refuses 2 't/1.run failed: broken; exit status 4' run t cat.c
+    put t/1.pre 'absent >tests/1.out 2>tests/1.err'
+    refuses 2 't/1.run failed: exit status 127' run t cat.c
+    put t/1.pre 'false >tests/1.out'
+    refuses 2 't/1.run failed: exit status 1' run t cat.c
+    put t/1.pre 'od -N16 /dev/urandom >tests/1.out'
+    refuses 2 'writes another tests/1.out each time' run t cat.c
     # It fails only once the program is there.
     put t/1.pre '[ ! -e show ]'
     refuses 2 't/1.run failed: exit status 1' run t cat.c
@@ -110,8 +139,9 @@ END
     put t/3.run './show abort; echo $?' && put t/3.out 134
     put t/4.run './show crash' && put t/4.rc 134
     put t/5.run './show hang & kill -SEGV $!; wait; ./show /dev/zero | head -c 0' && put t/5.out ''
+    put t/6.run './show crash; : $?; echo 11390' && put t/6.out 11390
     judge_to_file t cat.c
-    holds '(.cases | map(.verdict)) == ["RTE", "AC", "AC", "RTE", "AC"] and .explanation.fault.line == 8'
+    holds '(.cases | map(.verdict)) == ["RTE", "AC", "AC", "RTE", "AC", "RTE"] and .explanation.fault.line == 8'
 }
 
 @test "the student is told of their own leftovers, and a rule sees every run" {
@@ -123,6 +153,30 @@ END
     put p/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 10}]}'
     judge_to_file p cat.c --audience student
     holds '.score == 90 and (.deductions[0].message | contains("cat.c:10")) and (.notes[0] | startswith("In case tests/2, the program ended while"))'
+}
+
+@test "a killed run is no proof that there are no leaks" {
+    write_cat
+    put p/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 10}]}'
+    put p/tests/1.run 'mkfifo f; ./show leak f hang & : >f; kill $!; wait' && put p/tests/1.out ''
+    judge_to_file p cat.c
+    holds '.held | contains("no-leaks could not be checked")'
+}
+
+@test "scripts are graded with make and a checker, and a page shows no hidden one" {
+    write_cat
+    put p/problem.json '{"tests": "tests", "build": {"make": "show"}, "checker": "check.c", "show": "verdicts"}'
+    put p/check.c '#include <stdio.h>\nint main(void) { return getchar() == 97 ? 42 : 43; }\n'
+    put p/tests/sample/1.run './show tests/sample/1.in' && put p/tests/sample/1.in a && put p/tests/sample/1.out other
+    put p/tests/2.run './show tests/2.in # ZQ' && put p/tests/2.in aZQ && put p/tests/2.out ZQ
+    for name in ada bob; do
+        put "class/$name/Makefile" 'show: cat.c\n\tcc -o show cat.c\n' && cp cat.c "class/$name"
+    done
+    sed -i 's/FILE \*file/if (strchr(argv[i], 50)) puts(argv[i]); &/' class/bob/cat.c
+    "$JUDGE" grade p class --out out
+    [ "$(jq -r '.verdict' out/results.jsonl | paste -sd ' ')" = 'AC WA' ]
+    grep -rl 'tests/2' out/feedback
+    run -1 grep -r ZQ out/feedback
 }
 
 @test "only a case that sleeps gets a longer wall limit" {

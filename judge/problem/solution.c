@@ -1,5 +1,6 @@
 #include "problem/solution.h"
 
+#include <ctype.h>
 #include <math.h>
 #include <signal.h>
 
@@ -95,6 +96,14 @@ bool ended_as_expected(const struct run *run, const struct testcase *testcase) {
     return run->outcome.ending == ENDED_EXIT && run->outcome.code == case_status(testcase);
 }
 
+static bool has_number(const char *text, const char *number) {
+    for (const char *at = text; (at = strstr(at, number)); at++)
+        if ((at == text || !isdigit((unsigned char)at[-1])) &&
+            !isdigit((unsigned char)at[strlen(number)]))
+            return true;
+    return false;
+}
+
 // The status may be the script's own, or one that it prints.
 static bool expects_signal(const struct testcase *testcase, int signal) {
     int status = 128 + signal;
@@ -105,7 +114,7 @@ static bool expects_signal(const struct testcase *testcase, int signal) {
     AUTO_BUFFER struct buffer answer = {0};
     blob_read(blob_part(testcase->answer, 0, MIB), &answer);
     return (strstr(script, "$?") || strstr(script, "PIPESTATUS")) &&
-           (strstr(script, number) || strstr(buffer_string(&answer), number));
+           (has_number(script, number) || has_number(buffer_string(&answer), number));
 }
 
 // A script goes on after a crash, and may then wait in vain, or even print the right answer.

@@ -131,16 +131,28 @@ static bool fail_in_case(const struct problem *problem, size_t index, struct err
     return fail_within(error, "problem %s, case %s", problem->id, problem->cases[index].name);
 }
 
-// Takes what NAME.pre has written in the place of an answer.
+// Takes what NAME.pre has written in the place of an answer. It runs anew for each submission, so
+// it must write the same again.
 static bool adopt_answer(struct suite_builder *builder, size_t index, enum channel channel,
-                         const char *name, struct run *run, struct error *error) {
+                         const struct run_request *request, struct run *run, struct error *error) {
     const struct problem *problem = builder->maker.problem;
-    struct blob bytes;
+    const struct script *script = request->script;
+    const char *name = channel == CHANNEL_OUTPUT ? script->output_file : script->errors_file;
+    struct blob bytes, again;
     bool exists = false;
     if (name && !run_open_file(run, name, &bytes, &exists, error))
         return false;
     if (!exists)
         return true;
+    AUTO_RUN struct run second = {0};
+    if (!run_preparation(problem->build.may, request, &second, error) ||
+        !run_open_file(&second, name, &again, &exists, error))
+        return false;
+    if (!blobs_equal(bytes, again))
+        return fail(error, ERROR_INPUT,
+                    "the .pre script of %s writes another %s each time, so right work would fail; "
+                    "give what it draws a fixed seed",
+                    script->path, name);
     struct blob *in = parts_of(builder, index)[case_find_part(&problem->cases[index], channel)].in;
     struct blob_store *store = &builder->maker.store;
     return test_bytes_store(bytes, problem->keeps_test_bytes, store, &in[READING_USUAL], error) &&
@@ -162,8 +174,8 @@ static bool try_preparation(struct suite_builder *builder, size_t index, struct 
                                         .limits = problem->limits};
     AUTO_RUN struct run run = {0};
     return run_preparation(problem->build.may, &request, &run, error) &&
-           adopt_answer(builder, index, CHANNEL_OUTPUT, script->output_file, &run, error) &&
-           adopt_answer(builder, index, CHANNEL_ERRORS, script->errors_file, &run, error);
+           adopt_answer(builder, index, CHANNEL_OUTPUT, &request, &run, error) &&
+           adopt_answer(builder, index, CHANNEL_ERRORS, &request, &run, error);
 }
 
 static bool make_input(size_t index, void *context, struct error *error) {

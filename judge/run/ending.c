@@ -96,8 +96,11 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
     case ENDED_CPU_LIMIT:
         return xformat("over the CPU time limit of %d ms", limits->cpu_ms);
     case ENDED_WALL_LIMIT:
-        return xformat("idle past the wall time limit of %d ms, asleep or waiting",
-                       limits->wall_ms + run->sleep_ms);
+        return xformat("idle past the wall time limit of %d ms, asleep or waiting%s",
+                       limits->wall_ms + run->sleep_ms,
+                       run->is_script ? "; the script may wait for the program to listen, to "
+                                        "finish a line of its answer, or to end"
+                                      : "");
     case ENDED_SIGNAL:
         return describe_signal(run, limits, may_quote);
     case ENDED_EXIT:

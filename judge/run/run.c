@@ -295,6 +295,7 @@ bool run_program(const struct program *program, const struct run_request *reques
         return false;
     if (!request->script)
         return true;
+    run->is_script = true;
     run->sleep_ms = request->script->sleep_ms;
     // The sandbox cannot tell an interpreted program's processes from the script's.
     if (!launch.tree.program)

@@ -49,6 +49,7 @@ struct run {
     // dialogue up to that ask.
     bool outran_input;
     struct blob dialogue;
+    bool is_script;
     int sleep_ms; // what a script added to the wall limit
     struct workdir workdir;
     int *files; // the descriptors that its blobs are in

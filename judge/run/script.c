@@ -16,14 +16,14 @@
 #define PLACE ".judge/"
 #define MAX_QUOTED_BYTES 300
 
-// Its arguments are the answers that NAME.pre may write. If it does, its status is that of the
-// command whose messages it has saved, and no failure. This is one line, so that bash's messages
-// have a script's own line numbers.
+// Its arguments are the expected errors and output, which NAME.pre may write. If it writes errors,
+// its status is that of the command whose messages it has saved, and no failure unless that could
+// not be run. This is one line, so that bash's messages have a script's own line numbers.
 static const char wrapper[] =
     "BASH=" SHELL_PATH "; "
     "if [ -e " PLACE "pre ]; then "
     "(set --; . " PLACE "pre) >/dev/null 2>" PLACE "errors 3>&-; __failed=$?; "
-    "for __answer; do [ -e \"$__answer\" ] && __failed=0; done; "
+    "[ -e \"$1\" ] && [ $__failed -lt 126 ] && __failed=0; "
     "if [ $__failed != 0 ]; then "
     "echo \"exit status $__failed\" | /bin/cat " PLACE "errors - " PLACE "token >&2; exit 1; fi; "
     "fi; "
@@ -85,10 +85,10 @@ bool script_prepare(const struct script *script, struct strings *command,
     give_text(launch, PLACE "token", launch->token, false);
     strings_free(command);
     strings_add_words(command, WORDS(start_of_shell, "--norc", "-c", wrapper, "bash"));
-    if (script->pre && script->output_file)
-        strings_add(command, script->output_file);
-    if (script->pre && script->errors_file)
-        strings_add(command, script->errors_file);
+    if (script->pre) {
+        strings_add(command, script->errors_file ? script->errors_file : "");
+        strings_add(command, script->output_file ? script->output_file : "");
+    }
     return true;
 }
 

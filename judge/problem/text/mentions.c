@@ -88,8 +88,10 @@ void shelf_free(struct shelf *shelf) {
 
 struct mention_search {
     const struct shelf *shelf;
-    const char *home; // the script's folder, from the root
-    const char *own;  // its NAME.files/, likewise
+    const char *home;            // the script's folder, from the root
+    const char *own;             // its NAME.files/, likewise
+    const char *samples;         // the folder of samples that it lies in, likewise; or NULL
+    const struct strings *words; // of the script itself
     struct mentions *mentions;
 };
 
@@ -122,10 +124,24 @@ static bool mention_file(const struct mention_search *search, const char *name) 
     return index;
 }
 
+// A helper that all cases share may read tests/$1.in, and a sample does not mean the hidden inputs
+// by that. It may mean data whose name it spells, as `go.sh small` does data/small.txt.
+static bool may_be_meant(const struct mention_search *search, const char *name) {
+    if (!search->samples || starts_with(name, search->samples))
+        return true;
+    const char *base = path_name(name);
+    AUTO_FREE char *stem = xstrndup(base, strcspn(base, "."));
+    // A bare number is too common a word, as in 2>&1.
+    return strings_contain(search->words, base) ||
+           (stem[strspn(stem, DIGIT_SET)] && strings_contain(search->words, stem));
+}
+
 static void mention_matches(const struct mention_search *search, const char *pattern, int flags) {
     const struct strings *files = &search->shelf->files;
+    bool is_guess = strstr(pattern, SHELL_UNKNOWN);
     for (size_t i = 0; i < files->count; i++)
-        if (fnmatch(pattern, files->items[i], flags) == 0)
+        if (fnmatch(pattern, files->items[i], flags) == 0 &&
+            (!is_guess || may_be_meant(search, files->items[i])))
             mention(search, i, MENTION_LOOSE);
 }
 
@@ -201,7 +217,13 @@ void mentions_add(const struct shelf *shelf, const char *path, struct mentions *
     AUTO_FREE char *home = xstrndup(name, path_name(name) - name);
     AUTO_FREE char *stem = own_case_stem(name);
     AUTO_FREE char *own = xformat("%s%s/", stem, channels[CHANNEL_GIVEN_FILE].ending);
-    read_mentions(&(struct mention_search){shelf, home, own, mentions}, path, true);
+    AUTO_FREE char *group = xstrndup(home, strcspn(home, "/"));
+    AUTO_FREE char *samples = names_samples(group) ? xformat("%s/", group) : NULL;
+    AUTO_FREE char *text = read_words_file(path);
+    AUTO_STRINGS struct strings words = {0};
+    shell_words(text, &words);
+    read_mentions(&(struct mention_search){shelf, home, own, samples, &words, mentions}, path,
+                  true);
 }
 
 void mentions_free(struct mentions *mentions) {

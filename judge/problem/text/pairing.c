@@ -105,6 +105,13 @@ static bool is_mentioned(const struct shelf *shelf, const struct mentions *menti
     return index && mentions->of_files[json_integer_value(index)];
 }
 
+// OSTEP's harness leaves its results beside the folder of tests.
+static bool is_old_result(const struct shelf *shelf, const char *path) {
+    AUTO_FREE char *results =
+        xformat("%.*s" OUTPUTS_ENDING, (int)strlen(shelf->root) - 1, shelf->root);
+    return starts_with(path, results);
+}
+
 // To a script, "7a.in" and "2.in.a" are only files. What no script names is paired as ever, so a
 // case that lacks a part is still noticed.
 static bool set_data_aside(struct test_listing *listing, struct error *error) {
@@ -129,9 +136,8 @@ static bool set_data_aside(struct test_listing *listing, struct error *error) {
         bool is_alone =
             !json_object_get(is_input ? answered : inputs, name->loose_stem) ||
             (json_object_get(scripted, name->loose_stem) && names_case_file(name->stem));
-        // OSTEP's harness leaves its results beside the folder of tests.
-        bool is_outside = !shelf_name_of(&shelf, file->path);
-        if (is_outside || (is_input && json_object_get(scripted, name->stem)) ||
+        if (is_old_result(&shelf, file->path) ||
+            (is_input && json_object_get(scripted, name->stem)) ||
             (is_alone && is_mentioned(&shelf, &mentions, file->path))) {
             free(file->path);
             test_name_free(&file->name);
@@ -143,7 +149,7 @@ static bool set_data_aside(struct test_listing *listing, struct error *error) {
     struct strings unread = {0};
     for (size_t i = 0; i < listing->others.count; i++) {
         AUTO_FREE char *path = path_join(listing->root, listing->others.items[i]);
-        if (shelf_name_of(&shelf, path) && !is_mentioned(&shelf, &mentions, path))
+        if (!is_old_result(&shelf, path) && !is_mentioned(&shelf, &mentions, path))
             strings_add(&unread, listing->others.items[i]);
     }
     strings_free(&listing->others);

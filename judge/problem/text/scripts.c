@@ -8,7 +8,6 @@
 
 // OSTEP's harness compares NAME.other with the file of that name among the outputs.
 #define OTHER_ENDING ".other"
-#define OUTPUTS_ENDING "-out/"
 #define MAX_SLEEP_SECONDS 120
 
 // What is known of one file on the shelf.
@@ -196,9 +195,11 @@ static void give_shelf(const struct script_planner *planner, size_t index) {
         case_add_part(plan, CHANNEL_WRITTEN_FILE, written, other);
 }
 
-void script_list_named(struct case_plan *plan) {
+// These are shown to students. NAME.pre may make the answer with a solution, which is left out.
+static void list_named(struct case_plan *plan) {
     AUTO_STRINGS struct strings words = {0};
     shell_words(plan->script.run, &words);
+    size_t run_words = words.count;
     shell_words(plan->script.pre ? plan->script.pre : "", &words);
     for (size_t i = 0; i < words.count; i++)
         for (const struct case_part *part = plan->parts; part < plan->parts + plan->part_count;
@@ -206,6 +207,7 @@ void script_list_named(struct case_plan *plan) {
             const char *word = words.items[i] + strspn(words.items[i], "./");
             if (part->channel == CHANNEL_GIVEN_FILE && part->path &&
                 (equal(word, part->name) || equal(word, path_name(part->name))) &&
+                (i < run_words || !may_be_secret(part->name, part->path)) &&
                 !strings_contain(&plan->script.named, part->name))
                 strings_add(&plan->script.named, part->name);
         }
@@ -237,7 +239,7 @@ static void plan_script(const struct script_planner *planner, size_t index) {
     script->errors_file = place_of(&planner->shelf, paths[ROLE_ERRORS]);
     script->sleep_ms = (int)(1000 * MIN(mentions->sleep_seconds, MAX_SLEEP_SECONDS));
     give_shelf(planner, index);
-    script_list_named(plan);
+    list_named(plan);
 }
 
 static bool is_helper(const struct script_planner *planner, size_t index, const char *name) {
@@ -249,45 +251,64 @@ static bool is_helper(const struct script_planner *planner, size_t index, const 
     return file_starts_with(path, "#!");
 }
 
-// The first name that a case calls, and of those the first that has no ending, as ./in.txt has.
-static const char *program_called(const struct script_planner *planner, size_t index) {
+// What a case calls that no file of its own explains. A name with an ending, such as ./in.txt,
+// counts only if there is no other.
+static void list_programs(const struct script_planner *planner, size_t index,
+                          struct strings *names) {
     const struct strings *called = &planner->mentions[index].called;
-    const char *best = NULL;
-    for (size_t i = 0; i < called->count; i++)
-        if (!is_helper(planner, index, called->items[i]) &&
-            (!best || (strchr(best, '.') && !strchr(called->items[i], '.'))))
-            best = called->items[i];
-    return best;
+    for (int with_endings = 0; with_endings <= 1 && !names->count; with_endings++)
+        for (char **name = called->items; name && name < called->items + called->count; name++)
+            if ((with_endings || !strchr(*name, '.')) && !strings_contain(names, *name) &&
+                !is_helper(planner, index, *name))
+                strings_add(names, *name);
+}
+
+// A script may also build and call a tool, so the program is what every case calls.
+static void list_guesses(const struct script_planner *planner, struct strings *all,
+                         struct strings *common) {
+    AUTO_FREE bool *calls_any = xcalloc(planner->found->count, sizeof *calls_any);
+    for (size_t i = 0; i < planner->found->count; i++) {
+        AUTO_STRINGS struct strings names = {0};
+        list_programs(planner, i, &names);
+        calls_any[i] = names.count;
+        for (size_t j = 0; j < names.count; j++)
+            if (!strings_contain(all, names.items[j]))
+                strings_add(all, names.items[j]);
+    }
+    for (size_t j = 0; j < all->count; j++) {
+        bool is_common = true;
+        for (size_t i = 0; is_common && i < planner->found->count; i++)
+            is_common =
+                !calls_any[i] || strings_contain(&planner->mentions[i].called, all->items[j]);
+        if (is_common)
+            strings_add(common, all->items[j]);
+    }
 }
 
 static bool name_program(const struct script_planner *planner, struct error *error) {
     struct build_recipe *build = &planner->problem->build;
-    const char *guess = NULL, *rival = NULL;
-    for (size_t i = 0; i < planner->found->count; i++) {
-        const struct strings *called = &planner->mentions[i].called;
-        const char *name = program_called(planner, i);
-        if (build->program_name && strings_contain(called, build->program_name))
+    for (size_t i = 0; build->program_name && i < planner->found->count; i++)
+        if (strings_contain(&planner->mentions[i].called, build->program_name))
             return true;
-        if (name && guess && !strings_contain(called, guess))
-            rival = name;
-        guess = guess ? guess : name;
-    }
+    AUTO_STRINGS struct strings all = {0}, common = {0};
+    list_guesses(planner, &all, &common);
+    const struct strings *guesses = common.count ? &common : &all;
     // Scripts that spell no ./NAME may still start it, as "$PWD/NAME".
     if (build->program_name)
-        return !guess || fail(error, ERROR_INPUT,
-                              "the .run files call ./%s, and the program is named %s; change "
-                              "\"program\" in " PROBLEM_FILE,
-                              guess, build->program_name);
-    if (rival)
+        return !guesses->count || fail(error, ERROR_INPUT,
+                                       "the .run files call ./%s, and the program is named %s; "
+                                       "change \"program\" in " PROBLEM_FILE,
+                                       guesses->items[0], build->program_name);
+    if (guesses->count > 1)
         return fail(error, ERROR_INPUT,
                     "the .run files call both ./%s and ./%s, and a problem has one program; name "
                     "it as \"program\" in " PROBLEM_FILE ", or make two problems",
-                    guess, rival);
-    if (!guess)
+                    guesses->items[0], guesses->items[1]);
+    if (!guesses->count)
         return fail(error, ERROR_INPUT,
                     "no .run file starts the program; call it as ./NAME, or name it as "
                     "\"program\" in " PROBLEM_FILE);
-    build->program_name = xstrdup(guess);
+    build->program_name = xstrdup(guesses->items[0]);
     return true;
 }
 

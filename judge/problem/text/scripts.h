@@ -4,9 +4,15 @@
 #include "base/files.h"
 #include "problem/text/tests.h"
 
+// After the name of the folder of tests, it names the one that OSTEP's scripts write to.
+#define OUTPUTS_ENDING "-out/"
+
 // shell_words.c: What can be told from a script without running it.
 
-// Adds its words, without quotes and comments. What the shell would fill in becomes a "*".
+// Stands for what the shell would fill in, such as $n. As a pattern it is the same as "*".
+#define SHELL_UNKNOWN "**"
+
+// Adds its words, without quotes and comments.
 void shell_words(const char *text, struct strings *words);
 // The sum of what `sleep` and `timeout` are given.
 double shell_sleep_seconds(const struct strings *words);
@@ -52,8 +58,6 @@ void mentions_free(struct mentions *mentions);
 // cases are those that were found, in their order.
 bool scripts_plan(const char *folder, const struct found_cases *found, struct problem *problem,
                   struct error *error);
-// Lists the given files that the script itself names.
-void script_list_named(struct case_plan *plan);
 // For a script of the user's own: gives it the files beside it that it names.
 void script_give_neighbours(struct case_plan *plan);
 // Marks the given files that can be run, where a program could run them.

@@ -28,7 +28,7 @@ static void split_line(const char *line, struct strings *words) {
     for (const char *at = line; *at;) {
         size_t unknown = unknown_length(at);
         if (unknown)
-            buffer_add(&plain, "*");
+            buffer_add(&plain, SHELL_UNKNOWN);
         else if (!strchr("\"'\\", *at))
             buffer_add_bytes(&plain, at, 1);
         at += MAX(unknown, 1);
