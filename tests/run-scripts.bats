@@ -61,12 +61,12 @@ END
     write_cat
     put p/problem.json '{"tests": ".", "reference": "model.c", "show": "verdicts"}' && cp cat.c p/model.c
     put p/sample/1.run './show p/hidden/2.out p/sample/1.out; find . -type f | sort; cat /proc/*/cmdline | grep -ac "[f]ind . -type"; true'
-    put p/sample/1.out './p/common.txt\n./p/hidden/2.out\n./p/sample/1.in\n./show\n0\n'
+    put p/sample/1.out './p/hidden/2.out\n./p/sample/1.in\n./p/sample/common.txt\n./show\n0\n'
     put p/hidden/2.run './show p/hidden/2.in p/words.txt # secret'
-    for name in sample/1.in sample/1.out.bak hidden/2.in hidden/2.written/w hidden/notes.txt words.txt common.txt solution.py; do
+    for name in sample/1.in sample/1.out.bak hidden/2.in hidden/2.written/w hidden/notes.txt words.txt gen.py sample/common.txt solution.py; do
         put "p/$name" 'secret p/words\n'
     done
-    put p/hidden/2.out 'secret\n'
+    put p/sample/poem.txt 'secret\n' && ln -s ../sample/poem.txt p/hidden/2.out && ln p/hidden/2.in p/sample/alias.dat
     judge_to_file p cat.c --audience student
     holds '(.cases | map(.verdict)) == ["AC", "WA"]'
     run -1 grep secret report.json

@@ -92,7 +92,7 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
     case ENDED_PROCESS_LIMIT:
         return xformat("over the limit of %d processes and threads at once", limits->processes);
     case ENDED_DEADLOCK:
-        return xstrdup("a deadlock: every thread waits for another");
+        return xstrdup("a deadlock: every process and thread waits for another");
     case ENDED_CPU_LIMIT:
         return xformat("over the CPU time limit of %d ms", limits->cpu_ms);
     case ENDED_WALL_LIMIT:

@@ -31,7 +31,7 @@ static const char wrapper[] =
     "IFS= read -rd '' __run <" PLACE "run; "
     "[ -e " PLACE "post ] && IFS= read -rd '' __post <" PLACE "post; "
     "/bin/rm -rf -- " PLACE " \"$@\"; set --; "
-    "exec 4>&2 2>/dev/null; "
+    "exec 4>&2 2>/dev/null 40>&3; " // WIRE_SPARE_REPORT, so that a script may use descriptor 3
     "(exec 2>&4 4>&-; eval \"$__run\"); __status=$?; "
     "[ -z \"$__post\" ] || (eval \"$__post\") >/dev/null 4>&-; "
     "exit $__status";

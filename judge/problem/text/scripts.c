@@ -126,6 +126,31 @@ static void find_owner(const struct script_planner *planner, const json_t *parts
     }
 }
 
+static char *identity_of(const struct shelf *shelf, size_t index) {
+    AUTO_FREE char *path = path_join(shelf->root, shelf->files.items[index]);
+    struct stat status;
+    return stat(path, &status) == 0
+               ? xformat("%ju %ju", (uintmax_t)status.st_dev, (uintmax_t)status.st_ino)
+               : xstrdup(path);
+}
+
+// By a link, a file of no case may be an answer, an input or the reference under another name.
+static void guard_links(const struct script_planner *planner) {
+    const struct shelf *shelf = &planner->shelf;
+    json_auto_t *guarded = json_object();
+    for (size_t i = 0; i < shelf->files.count; i++) {
+        const struct shelved *file = &planner->files[i];
+        AUTO_FREE char *identity = identity_of(shelf, i);
+        if (file->owner || file->is_for_judge)
+            json_object_set_new_nocheck(guarded, identity, json_true());
+    }
+    for (size_t i = 0; i < shelf->files.count; i++) {
+        struct shelved *file = &planner->files[i];
+        AUTO_FREE char *identity = identity_of(shelf, i);
+        file->needs_mention |= !file->owner && json_object_get(guarded, identity);
+    }
+}
+
 static void survey_shelf(struct script_planner *planner) {
     const struct shelf *shelf = &planner->shelf;
     json_auto_t *homes = json_object(), *parts = map_parts(planner, homes);
@@ -140,6 +165,7 @@ static void survey_shelf(struct script_planner *planner) {
         for (size_t j = 0; j < planner->found->count && !file->owner; j++)
             file->needs_mention |= planner->mentions[j].of_files[i] != MENTION_NONE;
     }
+    guard_links(planner);
 }
 
 static bool is_given(const struct script_planner *planner, size_t index, size_t file_index) {
@@ -150,10 +176,13 @@ static bool is_given(const struct script_planner *planner, size_t index, size_t 
         return false;
     if (mention == MENTION_EXACT || (mention == MENTION_LOOSE && !file->is_setting))
         return true;
+    if (file->needs_mention || file->owner)
+        return !file->needs_mention && file->owner == found;
+    // What lies above the samples may be a generator, or an old hidden case.
+    const struct problem *problem = planner->problem;
     const char *script = shelf_name_of(&planner->shelf, found->paths[ROLE_SCRIPT]);
-    return !file->needs_mention &&
-           (file->owner ? file->owner == found
-                        : !strncmp(script, planner->shelf.files.items[file_index], file->scope));
+    return (file->scope || !problem->groups[problem->cases[index].group].is_sample) &&
+           !strncmp(script, planner->shelf.files.items[file_index], file->scope);
 }
 
 // What NAME.files holds comes first, and stays.
