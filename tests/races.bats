@@ -4,6 +4,7 @@
 
 load helpers
 load rule_helpers
+load serve_helpers
 
 NO_RACES='{"rule": "no-races", "penalty": 25}'
 THREADS='"allow": ["threads"]'
@@ -115,6 +116,74 @@ END
     done
 }
 
+@test "a server that its script kills is not held, and leaks are looked for where it exits" {
+    rm lab/tests/1.in
+    echo './solution stay >out & until [ -s out ] || ! kill -0 $!; do sleep 0.01; done; kill $!; cat out' >lab/tests/1.run
+    cat >server.txt <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <unistd.h>
+int main(int argc, char **argv) {
+    char *block = malloc(1);
+    puts("42"); fflush(stdout);
+    if (argc > 1) pause();
+    free(block);
+}
+END
+    with_rules '{"rule": "no-memory-errors", "penalty": 25}, {"rule": "no-leaks", "penalty": 25}'
+    judged <server.txt
+    doubts 'no-leaks could not be checked, since a leak shows only when the program exits'
+    with_rules '{"rule": "no-leaks", "penalty": 25}'
+    echo ./solution >lab/tests/2.run
+    echo 42 >lab/tests/2.out
+    judged <server.txt
+    keeps_all
+    judged < <(sed 's/free(block);//' server.txt)
+    breaks no-leaks main.c:5
+}
+
+@test "a child of fork need free nothing, but exec does not pass for a clean exit" {
+    with_rules '{"rule": "no-leaks", "penalty": 25}' '"allow": ["processes"]'
+    cat >forks.txt <<'END'
+#include <stdlib.h>
+#include <string.h>
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void) {
+    char *word = strdup("42");
+    if (!fork()) exit(0);
+    if (!fork()) execlp("echo", "echo", strdup(word), NULL);
+    while (wait(NULL) > 0) continue;
+    free(word);
+}
+END
+    judged <forks.txt
+    keeps_all
+    judged < <(sed 's/free(word);//' forks.txt)
+    breaks no-leaks main.c:6
+    judged < <(sed 's/if (!fork()) execlp/execlp/' forks.txt)
+    doubts 'called exec'
+}
+
+# bats test_tags=slow
+@test "what a detached std::thread holds is no leak where a library is linked" {
+    with_rules '{"rule": "no-leaks", "penalty": 25}' "$THREADS"', "build": {"libraries": ["readline"]}'
+    judged main.cpp <<'END'
+#include <atomic>
+#include <cstdio>
+#include <thread>
+#include <unistd.h>
+std::atomic<bool> has_started;
+int main() {
+    int *given = new int;
+    std::thread([given] { int *own = new int; has_started = true; pause(); delete own; delete given; }).detach();
+    while (!has_started) usleep(100);
+    std::puts("42");
+}
+END
+    keeps_all
+}
+
 @test "no-races works in unit tests" {
     cat >lab/test.c <<'END'
 #include <assert.h>
@@ -192,6 +261,37 @@ END
     with_rules ''
     explained < <(two_locks)
     holds '.verdict == "TLE" and [.explanation.fault.sites[].line] == [7, 12, 15, 20]'
+}
+
+@test "processes that wait on a pipe are told of its unused ends" {
+    with_rules '' '"allow": ["processes"]'
+    explained <<'END'
+#include <sys/wait.h>
+#include <unistd.h>
+int main(void) {
+    int ends[2]; char byte;
+    pipe(ends);
+    if (!fork()) return read(ends[0], &byte, 1);
+    wait(NULL);
+}
+END
+    holds '.verdict == "TLE" and (.explanation.fault | (.detail | contains("Close the unused ends"))
+        and [.sites[] | "\(.line) \(.what)"] == ["6 a process waits here", "7 a process waits here"])'
+}
+
+@test "a server names no line of a race or a deadlock on a hidden case, and neither does an exam" {
+    with_rules "$NO_RACES" "$THREADS"', "repeat": 2'
+    counter 'total = 1;' >race.c
+    sed 's/puts("42")/puts("41")/' race.c >wrong.c
+    two_locks >stuck.c
+    start_server lab
+    for file in race.c wrong.c stuck.c; do
+        await_verdict '' "$(hand_in '' lab "$file")"
+        holds '.score < 100 and (has("explanation") | not)'
+        run -1 grep -E '\.c:[0-9]|Line [0-9]|`total`|waits here|deadlock|on run' body
+    done
+    judge_to_file lab race.c --exam
+    holds '.deductions[0].message == "it is broken on a case that is not shown"'
 }
 
 # bats test_tags=slow

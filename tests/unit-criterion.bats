@@ -77,11 +77,19 @@ says() {
     says lib_new 'line 15: actual is 9, expected is 6, in cr_assert(eq(int, twice(3), 6))'
     says lib_text 'actual=`no` expected=`yes`'
     says lib_fixtures 'line 11: got 36 and 24'
-    says lib_dies 'should have raised a signal'
+    says lib_dies 'should have raised a signal (SIGABRT)'
     says lib_exits 'expected exit status 3, got 4'
     says lib_exits_well 'expected exit status 0, got 1'
     says lib_prints 'line 21'
     says lib_each 'for 5; got 15 and 10 (with parameter 2)'
+}
+
+@test "a failure gets its small edit, as with any framework" {
+    printf '#include <criterion/criterion.h>\nint sum(int n);\n' >lab/test.c
+    for n in 2 3 4 5 6; do echo "Test(a, to$n) { cr_assert_eq(sum($n), $((n * (n + 1) / 2))); }"; done >>lab/test.c
+    printf 'int sum(int n) {\n    int total = 0;\n    for (int i = 1; i < n; i++)\n        total += i;\n    return total;\n}\n' >sum.c
+    judge_to_file lab sum.c
+    holds '.verdict == "WA" and .explanation.findings[0].line == 3'
 }
 
 @test "an early exit is no pass, and neither is a crash that the student's code has the test expect" {
@@ -95,6 +103,27 @@ END
     judge_to_file lab work --no-explain
     for name in old new fixtures dies each; do says "lib_$name" 'did not run to its end'; done
     says lib_text SIGABRT
+}
+
+@test "a test's own child keeps its status, and fails by an assertion, with Criterion or without" {
+    cat >forks.txt <<'END'
+#include <stdlib.h>
+#include <sys/wait.h>
+#include <unistd.h>
+#include "lib.h"
+static int awaited(void) { int status; wait(&status); return status; }
+TEST(status) { if (!fork()) exit(twice(2)); CHECK(awaited() == 4 << 8); }
+TEST(inside) { if (!fork()) { CHECK(twice(1) == 3); _exit(0); } CHECK(awaited() == 0); }
+END
+    { echo '#include <assert.h>' && sed 's/TEST(\(\w*\))/void test_\1(void)/; s/CHECK/assert/g' forks.txt; } >lab/test.c
+    echo '{"unit": {"sources": ["test.c"]}, "allow": ["processes"]}' >lab/problem.json
+    judge_to_file lab work --no-explain
+    holds '[.cases[].verdict] == ["AC", "WA"]'
+    { echo '#include <criterion/criterion.h>' && sed 's/TEST(/Test(a, /; s/CHECK/cr_assert/g' forks.txt; } >lab/test.c
+    echo 'void unwritten(void); Test(a, lacks, .exit_code = 0) { unwritten(); } Test(a, too, .exit_code = 1) { unwritten(); }' >>lab/test.c
+    judge_to_file lab work --no-explain
+    holds '[.cases[].verdict] == ["AC", "WA", "WA", "WA"]'
+    says a_too 'calls unwritten, which is not defined yet'
 }
 
 @test "a header that bends Criterion's macros earns nothing" {

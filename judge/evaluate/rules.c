@@ -301,29 +301,41 @@ static bool find_race(const struct rule_check *check, const struct program *prog
     return true;
 }
 
-// A race is reported at once, and a script may kill the program that it started.
-static bool was_watched(const struct problem *problem, const char *report) {
-    return report_is_whole(report) ||
-           (needs_tree(problem->build.may) && strstr(report, WIRE_WATCHING) &&
-            !strstr(report, WIRE_REPORT_CUT));
-}
-
 // A run with no breach in it shows that the rule is kept only if it was watched to its end, and did
 // what the judged run did. A case that crashed when it was judged has no end to be watched to, nor
-// has one that an interactor cut short.
+// has one that an interactor cut short. Among processes, one may rightly be killed or call exec.
 static void doubt_run(const struct problem *problem, enum verdict judged,
-                      const struct judgement *watched, struct rule_outcome *outcome) {
-    AUTO_FREE char *report = report_of(&watched->response.run);
+                      const struct judgement *watched, struct reported_runs runs,
+                      struct rule_outcome *outcome) {
+    bool was_watched = runs.ended || (runs.started && needs_tree(problem->build.may));
     bool has_end =
         judged == VERDICT_AC || (judged == VERDICT_WA && !watched->response.run.interaction);
     if (watched->verdict == VERDICT_TLE)
         rule_doubt(outcome, "the build that it needs ran too long");
     else if (watched->verdict == VERDICT_MLE)
         rule_doubt(outcome, "the build that it needs ran out of memory");
-    else if (has_end && !was_watched(problem, report))
+    else if (has_end && !was_watched)
         rule_hold(outcome, "the build that it needs ended without its report");
     else if (judged == VERDICT_AC && watched->verdict != VERDICT_AC)
         rule_doubt(outcome, "the build that it needs fails a case that the judged one passes");
+}
+
+// Of the program's runs in a tree of processes.
+struct ends {
+    size_t reached, cut;
+    size_t cut_by_script; // of those that were cut, as far as its words tell
+};
+
+static void count_ends(struct ends *ends, struct reported_runs runs, const struct result *result,
+                       size_t index) {
+    const struct script *script = result->suite->cases[index].setup.script;
+    ends->reached += runs.ended;
+    if (runs.started <= runs.ended || result->cases[index].verdict == VERDICT_RTE ||
+        !needs_tree(result->suite->problem->build.may))
+        return;
+    ends->cut++;
+    ends->cut_by_script +=
+        script && script->run && (strstr(script->run, "kill") || strstr(script->run, "timeout"));
 }
 
 // Runs another build on each case that ended by itself, until `find` reports a breach.
@@ -346,6 +358,7 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
         (is_for_races ? racing_solution : sanitized_solution)(&plain, &build.executable);
     // Which accesses meet depends on the schedule.
     size_t runs = problem->case_count * (is_for_races ? problem->repeat : 1);
+    struct ends ends = {0};
     for (size_t run = 0; run < runs && !outcome->breaches.count; run++) {
         size_t i = run % problem->case_count;
         if (!case_ended_by_itself(&result->cases[i]))
@@ -356,11 +369,18 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
         if (!find(check, &build.executable, &judgement, outcome, error))
             return false;
         outcome->case_name = problem->cases[i].name;
-        doubt_run(problem, result->cases[i].verdict, &judgement, outcome);
+        AUTO_FREE char *report = report_of(&judgement.response.run);
+        const struct reported_runs seen = report_count_runs(report);
+        doubt_run(problem, result->cases[i].verdict, &judgement, seen, outcome);
+        count_ends(&ends, seen, result, i);
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE)
             break;
     }
+    // The other faults are reported as they happen, but a leak shows only at the end.
+    if (options->purpose == BUILD_LEAKS && ends.cut > (ends.reached ? ends.cut_by_script : 0))
+        rule_doubt(outcome, "a leak shows only when the program exits, and it was killed or "
+                            "called exec");
     return true;
 }
 

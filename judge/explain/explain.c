@@ -467,7 +467,7 @@ void explain(struct explain_context *context, const struct source *source, struc
                               .failed_case = &result->suite->cases[result->first_failure],
                               .verdict = failed->verdict,
                               .sanitizer_objected = failed->sanitizer_objected,
-                              .may_vary = result_may_vary(result),
+                              .may_vary = result_may_vary(result, source),
                               .is_unsteady = failed->failed_run > 1,
                               .jobs = MAX(jobs, 1),
                               .student = impatient_student(result),

@@ -234,8 +234,8 @@ bool find_edits(struct explain_context *context, const struct subject *subject,
 // threads.c: Failures that depend on how threads and processes are scheduled. There, a change that
 // seems to cure a failure may only have been lucky, so no cause is looked for by trial.
 
-// Whether the problem expects programs that can do something else on the same input.
-bool result_may_vary(const struct result *result);
+// Whether the problem expects that this program can do something else on the same input.
+bool result_may_vary(const struct result *result, const struct source *source);
 // Whether several more runs all fail as that one did.
 bool fails_steadily(const struct solution *solution, const struct failure *failure, bool *is_steady,
                     struct error *error);

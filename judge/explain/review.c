@@ -86,7 +86,8 @@ static bool stress(struct review *review, struct error *error) {
         test.wanted = failure->judgement.verdict;
         if (test.wanted == VERDICT_WA || test.wanted == VERDICT_RTE) {
             budget = (struct budget){.runs = STRESS_RUNS, .overtime_ms = STRESS_MS};
-            return result_may_vary(review->result) || minimise(&test, failure, error);
+            return result_may_vary(review->result, review->source) ||
+                   minimise(&test, failure, error);
         }
         test.wanted = VERDICT_SKIPPED;
         failure_free(failure);
@@ -98,7 +99,7 @@ static bool run_checks(struct review *review, struct error *error) {
     const struct problem *problem = review->result->suite->problem;
     bool is_thorough = review->judging->review && review->result->verdict == VERDICT_AC;
     // A run that fails on junk may only have been unlucky.
-    bool may_vary = result_may_vary(review->result);
+    bool may_vary = result_may_vary(review->result, review->source);
     if (review->subject.result && !may_vary && !check_unset(review, is_thorough, error))
         return false;
     if (!is_thorough)

@@ -14,9 +14,46 @@ enum {
     RUNS_MS = 3000,
 };
 
-bool result_may_vary(const struct result *result) {
+#define PIPE_LESSON                                                                                \
+    ". A pipe keeps its reader waiting while any process has its writing end open, and its "       \
+    "writer once it is full. Close the unused ends in every process, the parent too, and start "   \
+    "all the children before you wait for one"
+
+static bool has_one_of(const struct source *source, const char *const parts[]) {
+    for (size_t i = 0; i <= source->other_count; i++) {
+        const struct source *file = source_file(source, i);
+        // The harness of unit tests only speaks of them.
+        if (!file->text.length || starts_with(file->name, "judge_unit"))
+            continue;
+        for (const char *const *part = parts; *part; part++)
+            if (strstr(buffer_string(&file->text), *part))
+                return true;
+    }
+    return false;
+}
+
+// Whether the student's code or the teacher's has one of these, even as a part of a word.
+static bool any_file_has(const struct source *source, const struct build_recipe *recipe,
+                         const char *const parts[]) {
+    return has_one_of(source, parts) ||
+           has_one_of(recipe_provided(recipe, source->language), parts);
+}
+
+static bool may_start_threads(const struct source *source, const struct build_recipe *recipe) {
+    return strings_contain(&recipe->flags, "-fopenmp") ||
+           any_file_has(source, recipe, WORDS("thread", "thrd_", "async", "<future>"));
+}
+
+bool result_may_vary(const struct result *result, const struct source *source) {
     const struct problem *problem = result->suite->problem;
-    return problem->build.may.threads || needs_tree(problem->build.may) || problem->repeat > 1;
+    const struct build_recipe *recipe = &problem->build;
+    if (problem->repeat > 1)
+        return true;
+    if (!recipe->may.threads && !needs_tree(recipe->may))
+        return false;
+    // Criterion needs processes for its own sake, and runs one at a time.
+    return !problem->unit || may_start_threads(source, recipe) ||
+           any_file_has(source, recipe, WORDS("fork", "spawn", "popen", "clone(", "system("));
 }
 
 bool fails_steadily(const struct solution *solution, const struct failure *failure, bool *is_steady,
@@ -35,19 +72,6 @@ bool fails_steadily(const struct solution *solution, const struct failure *failu
         *is_steady = behaviour_equal(first, again);
     }
     return true;
-}
-
-static bool may_start_threads(const struct source *source) {
-    for (size_t i = 0; i <= source->other_count; i++) {
-        const struct source *file = source_file(source, i);
-        const char *text = buffer_string(&file->text);
-        // The harness of unit tests only speaks of them.
-        if (!*text || starts_with(file->name, "judge_unit"))
-            continue;
-        if (strstr(text, "thread") || strstr(text, "thrd_") || strstr(text, "async"))
-            return true;
-    }
-    return false;
 }
 
 // A host that cannot make the build has only the less to say.
@@ -90,9 +114,7 @@ bool find_race(const struct subject *subject, const struct solution *student,
     const struct build_recipe *recipe = &student->problem->build;
     AUTO_COMPILATION struct compilation build = {0};
     if (races_refusal(recipe) || orders_threads_unseen(source, recipe) ||
-        !(may_start_threads(source) ||
-          may_start_threads(recipe_provided(recipe, source->language))) ||
-        !build_quietly(subject, BUILD_RACES, &build))
+        !may_start_threads(source, recipe) || !build_quietly(subject, BUILD_RACES, &build))
         return true;
     const struct solution solution = racing_solution(student, &build.executable);
     struct budget budget = {.runs = INFINITY, .overtime_ms = RUNS_MS};
@@ -111,19 +133,28 @@ bool find_race(const struct subject *subject, const struct solution *student,
     return true;
 }
 
-static char *count_threads(size_t count) {
-    return count == 1 ? xstrdup("a thread waits") : xformat("%zu threads wait", count);
+static char *count_waiting(size_t count, bool are_threads) {
+    return count == 1 ? xformat("a %s waits", are_threads ? "thread" : "process")
+                      : xformat("%zu %s wait", count, are_threads ? "threads" : "processes");
 }
 
-static struct fault fault_of_waits(const struct waits *waits, const struct source *source) {
-    struct fault fault = fault_make(FAULT_DEADLOCK, NULL);
+static struct fault fault_of_waits(const struct waits *waits, const struct subject *subject) {
+    const struct source *source = subject->code.source;
+    const struct build_recipe *recipe = &subject->result->suite->problem->build;
+    bool are_threads = !recipe->may.processes || may_start_threads(source, recipe);
+    AUTO_BUFFER struct buffer detail = {0};
+    buffer_printf(&detail, "every %s waits for another, so none can go on",
+                  are_threads ? "thread" : "process");
     if (waits->elsewhere) {
-        AUTO_FREE char *others = count_threads(waits->elsewhere);
-        free(fault.detail);
-        fault.detail = xformat("%s; %s in code that is not yours", fault.meaning, others);
+        AUTO_FREE char *others = count_waiting(waits->elsewhere, are_threads);
+        buffer_printf(&detail, "; %s in code that is not yours", others);
     }
+    const struct strings *needed = &subject->result->compilation.needed;
+    if (strings_contain(needed, "pipe") || strings_contain(needed, "pipe2"))
+        buffer_add(&detail, PIPE_LESSON);
+    struct fault fault = fault_make(FAULT_DEADLOCK, detail.data);
     for (const struct wait *wait = waits->items; wait < waits->items + waits->count; wait++) {
-        AUTO_FREE char *who = count_threads(wait->threads);
+        AUTO_FREE char *who = count_waiting(wait->threads, are_threads);
         add_site(&fault, source, &wait->place,
                  wait->call ? xformat("%s here, in %s", who, wait->call) : xformat("%s here", who));
     }
@@ -155,7 +186,7 @@ bool find_waits(const struct subject *subject, const struct testcase *testcase, 
         if (!inspect_waits(&build.executable, subject->code.source, report, &waits, error))
             return false;
         if (waits.count || waits.elsewhere)
-            *fault = fault_of_waits(&waits, subject->code.source);
+            *fault = fault_of_waits(&waits, subject);
         break;
     }
     return true;

@@ -135,8 +135,18 @@ char *report_of(const struct run *run) {
     return buffer_take(&text);
 }
 
-bool report_is_whole(const char *report) {
-    return strstr(report, "\n" WIRE_REPORT_END "\n") && !strstr(report, "\n" WIRE_REPORT_CUT "\n");
+static size_t count_lines(const char *report, const char *line) {
+    size_t count = 0;
+    for (const char *at = report; (at = strstr(at, line)); at++)
+        count++;
+    return count;
+}
+
+struct reported_runs report_count_runs(const char *report) {
+    if (strstr(report, "\n" WIRE_REPORT_CUT "\n"))
+        return (struct reported_runs){0};
+    return (struct reported_runs){.started = count_lines(report, "\n" WIRE_REPORT_START "\n"),
+                                  .ended = count_lines(report, "\n" WIRE_REPORT_END "\n")};
 }
 
 struct blob records_after_report(struct blob records) {

@@ -87,8 +87,12 @@ struct fault {
 
 // The text of the report in a run of a watched build; empty if it sent none.
 char *report_of(const struct run *run);
-// Whether the program was watched until it ended, and nothing that was seen is missing.
-bool report_is_whole(const char *report);
+// How often the program was started, and how often it was watched to its end. A report that was cut
+// short vouches for no run.
+struct reported_runs {
+    size_t started, ended;
+};
+struct reported_runs report_count_runs(const char *report);
 // What follows the report, if there is one, in what a driver wrote.
 struct blob records_after_report(struct blob records);
 

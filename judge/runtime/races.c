@@ -35,10 +35,8 @@ const char *__tsan_default_options(void) {
 // Without /proc, ThreadSanitizer does not know the first thread's stack.
 static uintptr_t first_stack;
 
-// A server that its script kills never ends its report.
-__attribute__((constructor(101))) static void say_watched(void) {
+__attribute__((constructor(101))) static void note_first_stack(void) {
     first_stack = (uintptr_t)environ;
-    __judge_report(WIRE_WATCHING "\n");
 }
 
 // A return address belongs to the instruction after the call, which may be on the next line.

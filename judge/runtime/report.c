@@ -3,6 +3,7 @@
 #define _GNU_SOURCE
 #include "report.h"
 
+#include <errno.h>
 #include <stdbool.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -25,14 +26,15 @@ static struct record {
 } * record;
 static pid_t owner;
 
-static void map_record(void) {
-    if (pwrite(WIRE_ANSWERS, "", 1, sizeof *record - 1) != 1)
-        return;
-    void *mapped = mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, WIRE_ANSWERS, 0);
+static bool map_record(int descriptor) {
+    if (pwrite(descriptor, "", 1, sizeof *record - 1) != 1)
+        return false;
+    void *mapped = mmap(NULL, sizeof *record, PROT_READ | PROT_WRITE, MAP_SHARED, descriptor, 0);
     if (mapped == MAP_FAILED)
-        return;
+        return false;
     record = mapped;
     record->header = (struct wire_answer){WIRE_ANSWER_MARK, WIRE_REPORT, WIRE_REPORT_BYTES};
+    return true;
 }
 
 void __judge_report(const char *text) {
@@ -72,7 +74,8 @@ __attribute__((destructor(101))) static void end_report(void) {
     __judge_report("\n" WIRE_REPORT_END "\n");
 }
 
-__attribute__((constructor(101))) static void end_report_at_quick_exit(void) {
+__attribute__((constructor(101))) static void expect_end(void) {
+    __judge_report("\n" WIRE_REPORT_START "\n");
     at_quick_exit(end_report);
 }
 
@@ -114,7 +117,9 @@ void on_assertion(const char *file, int line, const char *function, const char *
 // It runs before any constructor.
 static void start_report(void) {
     owner = getpid();
-    map_record();
+    if (!map_record(WIRE_SPARE_REPORT))
+        map_record(WIRE_ANSWERS);
+    errno = 0;
 #if defined JUDGE_SANITIZED && !defined JUDGE_RACES
     __asan_set_error_report_callback(__judge_report);
 #endif

@@ -12,6 +12,7 @@
 #include "judge_unit.h"
 
 void exit(int) __attribute__((__noreturn__));
+void abort(void) __attribute__((__noreturn__));
 void __judge_missing_function(const char *name);
 
 /* The judge appends these. For each test: the file that has it, and the one whose main runs it. */
@@ -25,6 +26,7 @@ int __judge_unit_awaits_exit;
 static struct __judge_unit_request request;
 static struct __judge_unit_record *record;
 static const struct __judge_unit_source *runner;
+static long owner;
 static unsigned said;
 static int unfinished, has_returned, is_in_test;
 
@@ -53,6 +55,7 @@ static long call_kernel(long number, long a, long b, long c, long d, long e, lon
 static void take_request(void) {
     static const struct __judge_unit_request blank;
     long mapped;
+    owner = call_kernel(SYS_getpid, 0, 0, 0, 0, 0, 0);
     call_kernel(SYS_read, 0, (long)&request, sizeof request, 0, 0, 0);
     call_kernel(SYS_pwrite64, 0, (long)&blank, sizeof blank, 0, 0, 0);
     call_kernel(SYS_pwrite64, 3, (long)"", 1, __JUDGE_UNIT_OFFSET + sizeof *record - 1, 0, 0);
@@ -65,8 +68,21 @@ static void take_request(void) {
 __attribute__((__used__,
                __section__(".preinit_array"))) static void (*const start)(void) = take_request;
 
+static int is_child(void) {
+    return call_kernel(SYS_getpid, 0, 0, 0, 0, 0, 0) != owner;
+}
+
+static int has_no_framework(void) {
+    return __judge_unit_file && __judge_unit_file->__run == __judge_unit_run_plain;
+}
+
+/* A child that met a missing function has ended in a way that the test may be waiting for. */
+static int is_settled(void) {
+    return record->__state == __JUDGE_UNIT_LACKS_FUNCTION;
+}
+
 void __judge_unit_put(int byte) {
-    if (said + 1 >= sizeof record->__text)
+    if (said + 1 >= sizeof record->__text || is_settled())
         return;
     record->__text[said++] = (char)byte;
     record->__text[said] = 0;
@@ -78,7 +94,8 @@ void __judge_unit_say(const char *text) {
 }
 
 void __judge_unit_forget(void) {
-    record->__text[said = 0] = 0;
+    if (!is_settled())
+        record->__text[said = 0] = 0;
 }
 
 void __judge_unit_stop(int state, int line) {
@@ -86,6 +103,18 @@ void __judge_unit_stop(int state, int line) {
     volatile char *secret = record->__secret;
     unsigned i;
     __judge_unit_awaits_exit = 0;
+    if (is_settled())
+        exit(0);
+    /* A child of fork passes no test, and its parent must see it fail. */
+    if (is_child()) {
+        if (record->__state < __JUDGE_UNIT_UNLISTED && state < __JUDGE_UNIT_UNLISTED) {
+            record->__state = state;
+            record->__line = line;
+        }
+        if (has_no_framework())
+            abort();
+        exit(1);
+    }
     record->__state = state;
     record->__line = line;
     for (i = 0; state >= __JUDGE_UNIT_UNLISTED && i < sizeof request.__secret; i++)
@@ -200,8 +229,8 @@ void __judge_unit_run_plain(const struct __judge_unit_test *test) {
 
 /* With no framework, the status is how a main tells of failures that it has counted itself. */
 void __judge_unit_exit(int status, int line) {
-    const int is_plain = __judge_unit_file->__run == __judge_unit_run_plain;
-    if (__judge_unit_awaits_exit)
+    const int is_plain = has_no_framework();
+    if (__judge_unit_awaits_exit || is_child())
         exit(status);
     __judge_unit_forget();
     if (unfinished)

@@ -36,7 +36,7 @@ static struct copy {
 static size_t copy_count;
 
 /* It is shared with every process that the test forks. */
-static volatile struct { int is_in_body, has_ended, has_failed, signal_number; } * progress;
+static volatile struct { int is_in_body, has_ended, failed_pid, signal_number; } * progress;
 static void *parameter;
 static size_t parameter_number; /* counts from 1 */
 
@@ -73,11 +73,15 @@ static void copy_tests(void) {
 __attribute__((__used__,
                __section__(".preinit_array"))) static void (*const start)(void) = copy_tests;
 
-/* Several threads may fail at once, and the first is the one that is told. */
+/* Several threads or processes may fail, and the first is the one that is told. It ends only its
+ * own process. */
 static void begin_failure(void) {
-    if (progress && __atomic_exchange_n(&progress->has_failed, 1, __ATOMIC_SEQ_CST))
-        for (;;)
-            pause();
+    const int first =
+        progress ? __sync_val_compare_and_swap(&progress->failed_pid, 0, getpid()) : 0;
+    while (first == getpid())
+        pause();
+    if (first)
+        exit(0);
     __judge_unit_forget();
 }
 
@@ -202,6 +206,15 @@ void __judge_unit_criterion_set_up(void) {
         chosen->options.init();
 }
 
+static void miss_signal(int signal_number) {
+    char text[100];
+    snprintf(text, sizeof text, "it returned, where it should have raised a signal (%s)",
+             signal_number == SIGABRT   ? "SIGABRT"
+             : signal_number == SIGSEGV ? "SIGSEGV"
+                                        : strsignal(signal_number));
+    fail_with(text);
+}
+
 void __judge_unit_criterion_body(void (*body)(void)) {
     progress->is_in_body = 1;
     __judge_unit_awaits_exit = chosen->may_exit;
@@ -212,7 +225,7 @@ void __judge_unit_criterion_body(void (*body)(void)) {
     __judge_unit_awaits_exit = 0;
     progress->is_in_body = 0;
     if (chosen->options.signal)
-        fail_with("it returned, where it should have raised a signal");
+        miss_signal(chosen->options.signal);
     if (chosen->options.exit_code & 255)
         fail_with("it returned, where it should have exited");
 }
@@ -247,7 +260,7 @@ static void weigh_ending(int status) {
     const int signal_number = WIFSIGNALED(status) ? WTERMSIG(status) : progress->signal_number;
     char text[100];
     /* The child has left its reason in the record. */
-    if (progress->has_failed)
+    if (progress->failed_pid)
         exit(0);
     if (signal_number && signal_number == chosen->options.signal && progress->is_in_body)
         return;
@@ -323,7 +336,7 @@ void __judge_unit_run_criterion(const struct __judge_unit_test *test) {
         run_in_child();
     else
         chosen->test.test();
-    if (progress->has_failed)
+    if (progress->failed_pid)
         exit(0);
     __judge_unit_end();
     __judge_unit_returned();

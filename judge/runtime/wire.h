@@ -29,6 +29,8 @@
 #include <stdint.h>
 
 #define WIRE_ANSWERS 3
+// A script gets a copy of it here, since it may well use descriptor 3 for something else.
+#define WIRE_SPARE_REPORT 40
 #define WIRE_ANSWER_MARK UINT64_C(0x9E52455753E14A55)
 // With this in its environment, a program gets junk in unset memory; see unset.c.
 #define WIRE_JUNK_VARIABLE "JUDGE_JUNK_BYTES"
@@ -47,6 +49,7 @@
 // How a sanitizer build exits once it has reported a fault.
 #define WIRE_SANITIZER_STATUS 86
 #define WIRE_QUOTE(text) #text
+#define WIRE_TEXT(number) WIRE_QUOTE(number)
 #define WIRE_OPTIONS(status)                                                                       \
     "symbolize=0:disable_coredump=0:color=never:exitcode=" WIRE_QUOTE(status)
 #define WIRE_UBSAN_OPTIONS WIRE_OPTIONS(WIRE_SANITIZER_STATUS)
@@ -56,6 +59,8 @@
     "handle_sigill=1:quarantine_size_mb=32:detect_stack_use_after_return=0"
 
 #define WIRE_REPORT_BYTES (128 * 1024)
+// A script may start the program several times, and each run that ends by itself has both lines.
+#define WIRE_REPORT_START "the report starts"
 #define WIRE_REPORT_END "the report is whole"
 // Something did not fit, so it is not whole even if one of its processes says so.
 #define WIRE_REPORT_CUT "the report is cut"
@@ -79,8 +84,6 @@
 #define WIRE_RACE_LOCAL "local variable"
 // It is the last line of a race, and the address of the memory follows.
 #define WIRE_RACE "race on "
-// A process has started in which races would be seen.
-#define WIRE_WATCHING "watching"
 // The call that the build waited for was made.
 #define WIRE_TRIPPED "tripped"
 // launch.py puts this after the last record if a recursion reached Python's limit, or soon would.

@@ -2,46 +2,9 @@
 #include "lang/inspect.h"
 
 #include "lang/native/native.h"
-#include "runtime/wire.h"
+#include "lang/native/stacks.h"
 
-#define MAX_THREADS 128
 #define MAX_SYMBOLS_BYTES (16 * MIB)
-#define MAX_NAME_BYTES 100
-
-// The calls that a thread was in, innermost first.
-struct stack {
-    bool writes;
-    size_t first, count; // in `struct stacks`
-};
-
-struct stacks {
-    struct stack *items;
-    size_t count;
-    struct strings addresses;
-    struct strings texts; // what native_symbolize says of each address
-};
-
-static void stacks_free(struct stacks *stacks) {
-    free(stacks->items);
-    strings_free(&stacks->addresses);
-    strings_free(&stacks->texts);
-}
-
-// Adds the first lines that have the word. The addresses are spelt anew, since they go into a
-// command.
-static void read_stacks(const char *report, const char *word, size_t most, struct stacks *stacks) {
-    for (const char *at = report; most-- && (at = strstr(at, word));) {
-        at += strlen(word);
-        struct stack *stack = PUSH(stacks->items, stacks->count);
-        *stack = (struct stack){.writes = starts_with(at, WIRE_WRITES),
-                                .first = stacks->addresses.count};
-        at += stack->writes ? strlen(WIRE_WRITES) : 0;
-        for (char *end; stack->count < WIRE_MAX_FRAMES && starts_with(at, " 0x"); at = end) {
-            strings_take(&stacks->addresses, xformat("0x%llx", strtoull(at, &end, 16)));
-            stack->count++;
-        }
-    }
-}
 
 static bool symbolize(const struct program *program, struct stacks *stacks, struct error *error) {
     return !stacks->addresses.count ||
@@ -52,9 +15,11 @@ static bool symbolize(const struct program *program, struct stacks *stacks, stru
 static size_t find_place(const struct stacks *stacks, const struct stack *stack,
                          const struct source *source, struct place *place) {
     size_t depth = 0;
-    for (char *const *text = stacks->texts.items + stack->first; depth < stack->count; depth++)
-        if (source_find_place(source, text[depth], strlen(text[depth]), place))
+    for (; depth < stack->count; depth++) {
+        const char *text = stacks->texts.items[stack->first + depth];
+        if (source_find_place(source, text, strlen(text), place))
             break;
+    }
     return depth;
 }
 
@@ -123,8 +88,7 @@ static void add_wait(struct waits *waits, struct wait added) {
 
 bool inspect_waits(const struct program *program, const struct source *source, const char *report,
                    struct waits *waits, struct error *error) {
-    AUTO(stacks_free) struct stacks stacks = {0};
-    read_stacks(report, WIRE_WAITS, MAX_THREADS, &stacks);
+    AUTO_STACKS struct stacks stacks = stacks_of_waits(report);
     if (!symbolize(program, &stacks, error))
         return false;
     for (const struct stack *stack = stacks.items; stack < stacks.items + stacks.count; stack++) {
@@ -150,38 +114,16 @@ void waits_free(struct waits *waits) {
     *waits = (struct waits){0};
 }
 
-// The compiler calls a static local "count.0" or "work.count", and C++ has "work(int)::count".
-static char *plain_name(const char *symbol) {
-    AUTO_STRINGS struct strings parts = {0};
-    strings_split(&parts, symbol, ".:");
-    for (size_t i = parts.count; i--;)
-        if (!strchr(DIGIT_SET, *parts.items[i]))
-            return xstrndup(parts.items[i], MIN(strcspn(parts.items[i], "["), MAX_NAME_BYTES));
-    return NULL;
-}
-
-// A row is "NUMBER: ADDRESS SIZE OBJECT BINDING VISIBILITY SECTION NAME".
-static char *name_in_row(const char *row, uint64_t address) {
-    const char *colon = strchr(row, ':');
-    if (!colon || !strstr(row, " OBJECT "))
-        return NULL;
-    char *end;
-    uint64_t start = strtoull(colon + 1, &end, 16), size = strtoull(end, NULL, 0);
-    return address - start < size ? plain_name(strrchr(row, ' ') + 1) : NULL;
-}
-
 // Leaves `name` NULL if no global or static variable lies there.
 static bool name_variable(const struct program *program, uint64_t address, char **name,
                           struct error *error) {
-    AUTO_STRINGS struct strings command = {0}, rows = {0};
+    AUTO_STRINGS struct strings command = {0};
     strings_add_all(&command, &program->toolchain->commands[COMMAND_READELF]);
     strings_add_words(&command, WORDS("--wide", "--symbols", "--demangle", PROGRAM_FILE));
     AUTO_BUFFER struct buffer listing = {0};
     if (!native_examine(program, &command, MAX_SYMBOLS_BYTES, &listing, error))
         return false;
-    strings_split(&rows, buffer_string(&listing), "\n");
-    for (size_t i = 0; i < rows.count && !*name; i++)
-        *name = name_in_row(rows.items[i], address);
+    *name = listed_variable_at(buffer_string(&listing), address);
     return true;
 }
 
@@ -194,8 +136,7 @@ static bool is_in_order(const struct access *a, const struct access *b) {
 }
 
 static bool name_memory(const struct program *program, const struct source *source,
-                        const struct stacks *stacks, const char *report, struct race *race,
-                        struct error *error) {
+                        const struct stacks *stacks, struct race *race, struct error *error) {
     if (stacks->count > COUNT(race->accesses)) {
         struct place place = {0};
         find_place(stacks, &stacks->items[COUNT(race->accesses)], source, &place);
@@ -205,30 +146,22 @@ static bool name_memory(const struct program *program, const struct source *sour
         return true;
     }
     AUTO_FREE char *name = NULL;
-    uint64_t address = strtoull(strstr(report, WIRE_RACE) + strlen(WIRE_RACE), NULL, 16);
-    if (!name_variable(program, address, &name, error))
+    if (!name_variable(program, stacks->raced_address, &name, error))
         return false;
     if (name)
         race->memory = xformat("`%s`", name);
     else
-        race->memory = xstrdup(strstr(report, WIRE_RACE_LOCAL)
-                                   ? "a local variable that is shared through a pointer"
-                                   : "memory that is shared through a pointer");
+        race->memory =
+            xstrdup(stacks->is_on_stack ? "a local variable that is shared through a pointer"
+                                        : "memory that is shared through a pointer");
     return true;
 }
 
 bool inspect_race(const struct program *program, const struct source *source, const char *report,
                   struct race *race, struct error *error) {
-    const char *end = strstr(report, WIRE_RACE);
-    if (!end)
+    AUTO_STACKS struct stacks stacks = stacks_of_race(report);
+    if (!stacks.count)
         return true;
-    // A script may have run the program again, and met another race.
-    AUTO_FREE char *first = xstrndup(report, end - report + strcspn(end, "\n"));
-    AUTO(stacks_free) struct stacks stacks = {0};
-    read_stacks(first, WIRE_ACCESS, COUNT(race->accesses), &stacks);
-    while (stacks.count < COUNT(race->accesses))
-        *PUSH(stacks.items, stacks.count) = (struct stack){0};
-    read_stacks(first, WIRE_RACE_BLOCK, 1, &stacks);
     if (!symbolize(program, &stacks, error))
         return false;
     struct access found[2] = {{.writes = stacks.items[0].writes},
@@ -238,7 +171,7 @@ bool inspect_race(const struct program *program, const struct source *source, co
     bool swaps = !is_in_order(&found[0], &found[1]);
     race->accesses[0] = found[swaps];
     race->accesses[1] = found[!swaps];
-    return name_memory(program, source, &stacks, first, race, error);
+    return name_memory(program, source, &stacks, race, error);
 }
 
 void race_free(struct race *race) {
