@@ -134,7 +134,7 @@ END
     judged <server.txt
     doubts 'no-leaks could not be checked, since a leak shows only when the program exits'
     with_rules '{"rule": "no-leaks", "penalty": 25}'
-    echo ./solution >lab/tests/2.run
+    echo 'exec 3>log; ./solution; cat log' >lab/tests/2.run
     echo 42 >lab/tests/2.out
     judged <server.txt
     keeps_all
@@ -279,6 +279,7 @@ END
         and [.sites[] | "\(.line) \(.what)"] == ["6 a process waits here", "7 a process waits here"])'
 }
 
+# bats test_tags=slow
 @test "a server names no line of a race or a deadlock on a hidden case, and neither does an exam" {
     with_rules "$NO_RACES" "$THREADS"', "repeat": 2'
     counter 'total = 1;' >race.c

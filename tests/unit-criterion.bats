@@ -84,6 +84,7 @@ says() {
     says lib_each 'for 5; got 15 and 10 (with parameter 2)'
 }
 
+# bats test_tags=slow
 @test "a failure gets its small edit, as with any framework" {
     printf '#include <criterion/criterion.h>\nint sum(int n);\n' >lab/test.c
     for n in 2 3 4 5 6; do echo "Test(a, to$n) { cr_assert_eq(sum($n), $((n * (n + 1) / 2))); }"; done >>lab/test.c

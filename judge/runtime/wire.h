@@ -49,7 +49,6 @@
 // How a sanitizer build exits once it has reported a fault.
 #define WIRE_SANITIZER_STATUS 86
 #define WIRE_QUOTE(text) #text
-#define WIRE_TEXT(number) WIRE_QUOTE(number)
 #define WIRE_OPTIONS(status)                                                                       \
     "symbolize=0:disable_coredump=0:color=never:exitcode=" WIRE_QUOTE(status)
 #define WIRE_UBSAN_OPTIONS WIRE_OPTIONS(WIRE_SANITIZER_STATUS)
