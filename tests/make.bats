@@ -322,6 +322,7 @@ ce() {
     "$JUDGE" grade lab class --out out --no-explain
     grep -E '^"ada",.*AC' out/grades.csv
     grep -E '^"cy",.*AC' out/grades.csv
+    grep -q Iinclude out/feedback/ada.html
     run -1 grep -E '^"bob",.*AC' out/grades.csv
     # The earlier projects are built again from the folder, since the answer has changed.
     echo 41 | tee lab/tests/sample/1.out >lab/tests/2.out

@@ -3,6 +3,7 @@
 #include "explain/explain.h"
 #include "explain/findings/findings.h"
 #include "lang/file_names.h"
+#include "lang/make/make.h"
 #include "problem/groups.h"
 
 // Keys keep the order in which they were first set, so the verdict leads.
@@ -208,6 +209,12 @@ json_t *report_listing(const struct problem *problem, const struct source *sourc
             json_array_append_new(listing,
                                   json_pack("{so so}", "name", string_to_json(file->name), "text",
                                             string_to_json(buffer_string(&file->text))));
+    }
+    for (size_t i = 0; source->made_from && i < source->made_from->files.count; i++) {
+        const struct named_blob *file = &source->made_from->files.items[i];
+        if (is_read_by_make(file->name) && file->bytes.length <= SOURCE_LIMIT)
+            json_array_append_new(listing, json_pack("{ss so}", "name", file->name, "text",
+                                                     string_to_json(file->bytes.bytes)));
     }
     return listing;
 }

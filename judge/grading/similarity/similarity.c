@@ -3,6 +3,7 @@
 #include "base/digest.h"
 #include "base/files.h"
 #include "base/version.h"
+#include "lang/make/make.h"
 
 #define MIN_TOKENS 35    // shorter programs are alike by necessity
 #define MAX_TOKENS 10000 // sim_c's time grows faster than the length
@@ -67,10 +68,13 @@ static void add_file_text(const json_t *listing, size_t index, struct buffer *te
 
 static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
     for (size_t i = 0; i < json_array_size(listing); i++) {
+        const char *name = member_string(json_array_get(listing, i), "name");
+        // Makefiles are all alike. They come last, so no line moves.
+        if (is_read_by_make(name))
+            continue;
         AUTO_BUFFER struct buffer text = {0};
         add_file_text(listing, i, &text);
-        tokens_add(tokens, text.data,
-                   language_of(member_string(json_array_get(listing, i), "name")), MAX_TOKENS);
+        tokens_add(tokens, text.data, language_of(name), MAX_TOKENS);
     }
 }
 
