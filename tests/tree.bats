@@ -192,6 +192,17 @@ await_process() {
     ends exit kill-on-exit
 }
 
+@test "a script that waits for a program which has given up is told so" {
+    write_lab
+    echo '{"tests": "tests", "limits": {"time_ms": 100}}' >lab/problem.json
+    rm lab/tests/1.in
+    echo './solution; mkfifo /tmp/f; read -rt 9 <>/tmp/f' >lab/tests/1.run
+    echo 'int main(void) { return 7; }' >quit.c
+    judge_to_file lab quit.c
+    holds '.verdict == "TLE"'
+    grep 'had exited with status 7' report.json
+}
+
 @test "processes that all wait for each other are a deadlock, unless a timer runs" {
     ends deadlock unclosed
     ends signal alarm

@@ -96,6 +96,10 @@ char *describe_ending(const struct run *run, const struct limits *limits, bool m
     case ENDED_CPU_LIMIT:
         return xformat("over the CPU time limit of %d ms", limits->cpu_ms);
     case ENDED_WALL_LIMIT:
+        if (run->is_script && may_quote && outcome->program_status)
+            return xformat("idle past the wall time limit of %d ms; the script still waited after "
+                           "the program had exited with status %d",
+                           limits->wall_ms + run->sleep_ms, outcome->program_status);
         return xformat("idle past the wall time limit of %d ms, asleep or waiting%s",
                        limits->wall_ms + run->sleep_ms,
                        run->is_script ? "; the script may wait for the program to listen, to "

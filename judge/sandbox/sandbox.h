@@ -147,7 +147,8 @@ struct outcome {
     double kernel_ms; // roughly, the part of that which its system calls took
     double wall_ms;   // as the wall limit counts it
     int64_t peak_kib;
-    int crash_signal; // that ended the tree's `program`, and which nobody else had sent it; or 0
+    int crash_signal;   // that ended the tree's `program`, and which nobody else had sent it; or 0
+    int program_status; // with which the latest run of that `program` has exited; or 0
     // The processes that still ran when the first one ended. With a `program`, only those that it
     // had started, and had then left by ending of its own accord.
     int left_behind;

@@ -111,13 +111,20 @@ static void note_birth(struct tracer *tracer, pid_t parent, bool lends_memory) {
 }
 
 // A thread that calls exec takes the number of its process.
-static void note_exec(struct tracer *tracer, pid_t id) {
+static void note_exec(struct watch *watch, pid_t id) {
+    struct tracer *tracer = watch->child.tracer;
     pid_t former = event_task(id);
     if (former != id)
         forget(tracer, former);
     struct tracee *task = tracer_find(tracer, id);
     task->lender = task->awaited = task->fault = 0;
     tracer->has_executed = true;
+    if (runs_program(tracer, id)) {
+        tracer->latest_run = id;
+        watch->result->outcome.program_status = 0;
+    } else if (id == tracer->latest_run) {
+        tracer->latest_run = 0;
+    }
 }
 
 static bool is_crash(int signal) {
@@ -256,7 +263,7 @@ static void handle_stop(struct watch *watch, pid_t id, int status) {
     if (event == PTRACE_EVENT_FORK || event == PTRACE_EVENT_VFORK || event == PTRACE_EVENT_CLONE)
         note_birth(tracer, id, event == PTRACE_EVENT_VFORK);
     else if (event == PTRACE_EVENT_EXEC)
-        note_exec(tracer, id);
+        note_exec(watch, id);
     else if (event == PTRACE_EVENT_SECCOMP && !watch->killed)
         rule_on_call(watch, id);
     else if (is_return)
@@ -310,6 +317,8 @@ static void handle_death(struct watch *watch, pid_t id, bool is_clearing) {
         tracer->tasks[i].is_orphan |= tracer->tasks[i].origin == id;
     tracer->lost_a_process |=
         signal == SIGKILL && !is_clearing && !watch->killed && !watch->killed_itself;
+    if (id == tracer->latest_run && WIFEXITED(status))
+        outcome->program_status = WEXITSTATUS(status);
     if (id == tracer->first)
         note_end_of_first(watch, status, &usage);
     if (watch->threads.lacks_room && !is_clearing && !watch->killed)

@@ -44,6 +44,7 @@ struct tracer {
     ino_t outer_pipes[STREAM_COUNT];
     dev_t program_device;
     ino_t program_inode;
+    pid_t latest_run; // the process that last executed that program, and has run no other; or 0
     struct tracee *tasks;
     size_t task_count;
     bool has_executed, first_has_ended, has_settled;
