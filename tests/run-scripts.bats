@@ -160,7 +160,7 @@ END
     put p/problem.json '{"tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 10}]}'
     put p/tests/1.run 'mkfifo f; ./show leak f hang & : >f; kill $!; wait' && put p/tests/1.out ''
     judge_to_file p cat.c
-    holds '.held | contains("no-leaks could not be checked")'
+    holds '[.review[0], .notes[0]] | all(contains("no-leaks could not be checked"))'
 }
 
 @test "scripts are graded with make and a checker, and a page shows no hidden one" {
@@ -189,6 +189,7 @@ END
     holds '.cases[0].verdict == "AC" and (.cases[1].message | contains("limit of 700 ms"))'
 }
 
+# bats test_tags=slow
 @test "scripts go through a reference, verify, handout, gen, Python and --input" {
     write_cat
     put p/problem.json '{"tests": "tests", "reference": "cat.c", "languages": ["c", "python"]}' && cp cat.c p

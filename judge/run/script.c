@@ -6,11 +6,13 @@
 // descriptors of such a process from the other processes of its user.
 #include "run/script.h"
 
+#include <assert.h>
 #include <fcntl.h>
 #include <sys/random.h>
 
 #include "base/files.h"
 #include "base/utf8.h"
+#include "runtime/wire.h"
 
 #define SHELL_PATH "/bin/bash"
 #define PLACE ".judge/"
@@ -31,10 +33,13 @@ static const char wrapper[] =
     "IFS= read -rd '' __run <" PLACE "run; "
     "[ -e " PLACE "post ] && IFS= read -rd '' __post <" PLACE "post; "
     "/bin/rm -rf -- " PLACE " \"$@\"; set --; "
-    "exec 4>&2 2>/dev/null 40>&3; " // WIRE_SPARE_REPORT, so that a script may use descriptor 3
+    "exec 4>&2 2>/dev/null 40>&3; "
     "(exec 2>&4 4>&-; eval \"$__run\"); __status=$?; "
     "[ -z \"$__post\" ] || (eval \"$__post\") >/dev/null 4>&-; "
     "exit $__status";
+
+static_assert(WIRE_SPARE_REPORT == 40,
+              "the wrapper copies the report there, so a script may use 3");
 
 static const char start_of_shell[] = "./" PLACE "bash";
 
