@@ -135,6 +135,8 @@ ce() {
     ce deep 'src/number.c:2: '
     holds '.held == null and any(.notes[]; contains("photo.png is over"))'
     holds '.explanation | tostring | contains("missing-semicolon")'
+    flat work 'head -c 1 /dev/zero; seq 5000; cc absent.c'
+    ce work 'compiles absent.c, which is not there'
     echo 'int other;' >deep/src/number.c
     ce deep "undefined reference to \`number'"
     rm deep/{Makefile,scratch.c}

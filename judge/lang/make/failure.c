@@ -11,6 +11,7 @@ enum {
     LINE_LIMIT = 400,
     LINES_BEFORE_ERROR = 12,
     LAST_LINES = 20,
+    LINES_AT_EACH_END = 1500,
 };
 
 static char *respell(const struct diagnostic *said, const struct source *source) {
@@ -30,6 +31,17 @@ static char *respell(const struct diagnostic *said, const struct source *source)
     const char *rest = name ? strstr(said->printed, said->file) : NULL;
     return rest ? xformat("%s%.*s", name, LINE_LIMIT, rest + strlen(said->file))
                 : xformat("%.*s", LINE_LIMIT, said->printed);
+}
+
+// A flood of short lines would cost far more to read than it did to print.
+static void parse_ends(const struct buffer *log, struct diagnostics *said) {
+    const char *start = buffer_string(log), *head_end = start, *tail = start + log->length;
+    for (int lines = 0; head_end < tail && lines < LINES_AT_EACH_END;)
+        lines += *head_end++ == '\n';
+    for (int lines = 0; tail > head_end && lines < LINES_AT_EACH_END;)
+        lines += *--tail == '\n';
+    AUTO_FREE char *ends = xformat("%.*s%s", (int)(head_end - start), start, tail);
+    diagnostics_parse(said, ends);
 }
 
 static bool provides_more_than_headers(const struct build_recipe *recipe) {
@@ -52,7 +64,7 @@ void make_read_log(const struct make_run *run, const struct source *source,
                    const struct build_recipe *recipe, struct compilation *compilation) {
     AUTO_DIAGNOSTICS struct diagnostics said = {0};
     struct diagnostics *log = &compilation->diagnostics;
-    diagnostics_parse(&said, buffer_string(&run->log));
+    parse_ends(&run->log, &said);
     // Then the rest may be the teacher's text, which a rule has printed or a compiler has quoted.
     bool shows_only_own = provides_more_than_headers(recipe);
     bool is_in_message = false, is_own = false;
@@ -201,6 +213,10 @@ static bool may_come_from_flags(const struct diagnostic *first) {
 // What the compiler or the linker misses may be in the project, and only left out of its command.
 static char *describe_left_out(const struct diagnostic *first, const struct fileset *files) {
     AUTO_FREE char *header = absent_header(first);
+    if (header && !first->line)
+        return xformat("a command of the Makefile compiles %s, which is not there; check the name "
+                       "and the folder",
+                       header);
     AUTO_FREE char *symbol = xstrndup(first->undefined, strcspn(first->undefined, "(["));
     for (size_t i = 0; i < files->count; i++) {
         const struct source *file = files->members[i].file;

@@ -122,7 +122,13 @@ static bool run_make(const struct tree_files *files, const char *target, const c
                             .errors_limit_is_fatal = true,
                             .stop = options->stop};
     buffer_truncate(&run->log, 0);
-    return tool_capture(job, TOOL_LOG_LIMIT, &run->log, &run->outcome, error);
+    if (!tool_capture(job, TOOL_LOG_LIMIT, &run->log, &run->outcome, error))
+        return false;
+    // The log is read as a string, and a NUL would hide the cause.
+    for (size_t i = 0; i < run->log.length; i++)
+        if (!run->log.data[i])
+            run->log.data[i] = ' ';
+    return true;
 }
 
 // No student is blamed until make has built a project that is known to be good.
