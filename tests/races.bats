@@ -89,6 +89,17 @@ END
     breaks no-races '`total`'
     judged < <(counter '' | sed 's/puts("42");/& fflush(stdout); long syscall(long, ...); syscall(SYS_exit_group, 0);/; 1i#include <sys/syscall.h>')
     is_held 'without its report'
+    judged < <(counter 'total = 1;' | sed 's/pthread_t a, b;/& if ((size_t)malloc(1) >> 40) return 0;/')
+    is_held 'fails every case'
+}
+
+@test "no-races follows a program whose main ends with pthread_exit" {
+    with_rules "$NO_RACES" "$THREADS"
+    local unjoined='/pthread_join/d; s/puts("42");/& pthread_exit(NULL);/; 1i#include <unistd.h>'
+    judged < <(counter 'usleep(20000); total = 1;' | sed "$unjoined")
+    breaks no-races '`total`'
+    judged < <(counter 'usleep(20000);' | sed "$unjoined")
+    keeps_all
 }
 
 @test "no-races is refused without threads and with OpenMP" {
@@ -162,7 +173,7 @@ END
     judged < <(sed 's/free(word);//' forks.txt)
     breaks no-leaks main.c:6
     judged < <(sed 's/if (!fork()) execlp/execlp/' forks.txt)
-    doubts 'called exec'
+    is_held 'called exec'
 }
 
 # bats test_tags=slow

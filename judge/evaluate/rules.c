@@ -338,6 +338,16 @@ static void count_ends(struct ends *ends, struct reported_runs runs, const struc
         script && script->run && (strstr(script->run, "kill") || strstr(script->run, "timeout"));
 }
 
+// The other faults are reported as they happen, but a leak shows only at the end.
+static void doubt_ends(const struct ends *ends, struct rule_outcome *outcome) {
+    const char *clause =
+        "a leak shows only when the program exits, and it was killed or called exec";
+    if (ends->cut > ends->cut_by_script)
+        rule_hold(outcome, clause);
+    else if (ends->cut && !ends->reached)
+        rule_doubt(outcome, clause);
+}
+
 // Runs another build on each case that ended by itself, until `find` reports a breach.
 static bool check_runs(const struct rule_check *check, const struct compile_options *options,
                        __typeof__(find_leaks) *find, struct rule_outcome *outcome,
@@ -359,6 +369,7 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
     // Which accesses meet depends on the schedule.
     size_t runs = problem->case_count * (is_for_races ? problem->repeat : 1);
     struct ends ends = {0};
+    bool has_kept_a_pass = false, has_lost_a_pass = false;
     for (size_t run = 0; run < runs && !outcome->breaches.count; run++) {
         size_t i = run % problem->case_count;
         if (!case_ended_by_itself(&result->cases[i]))
@@ -373,14 +384,19 @@ static bool check_runs(const struct rule_check *check, const struct compile_opti
         const struct reported_runs seen = report_count_runs(report);
         doubt_run(problem, result->cases[i].verdict, &judgement, seen, outcome);
         count_ends(&ends, seen, result, i);
+        if (result->cases[i].verdict == VERDICT_AC) {
+            has_kept_a_pass |= judgement.verdict == VERDICT_AC;
+            has_lost_a_pass |= judgement.verdict == VERDICT_WA || judgement.verdict == VERDICT_RTE;
+        }
         // Every further case could take as long.
         if (judgement.verdict == VERDICT_TLE)
             break;
     }
-    // The other faults are reported as they happen, but a leak shows only at the end.
-    if (options->purpose == BUILD_LEAKS && ends.cut > (ends.reached ? ends.cut_by_script : 0))
-        rule_doubt(outcome, "a leak shows only when the program exits, and it was killed or "
-                            "called exec");
+    if (options->purpose == BUILD_LEAKS)
+        doubt_ends(&ends, outcome);
+    // Code can tell that build by its addresses, and then keep its threads back.
+    if (is_for_races && has_lost_a_pass && !has_kept_a_pass)
+        rule_hold(outcome, "the build that it needs fails every case that the judged one passes");
     return true;
 }
 

@@ -75,6 +75,69 @@ void __tsan_on_report(void *report) {
     syscall(SYS_exit_group, WIRE_SANITIZER_STATUS);
 }
 
+// After main has called pthread_exit, the last thread ends the process. ThreadSanitizer has one
+// that never ends, so the program's are counted here.
+
+int __interceptor_pthread_create(pthread_t *thread, const pthread_attr_t *attributes,
+                                 void *run(void *), void *argument);
+void __tsan_acquire(void *address);
+void __tsan_release(void *address);
+
+static int live_threads;
+static pthread_key_t key;
+
+// It asks to be called again, so that the student's own destructors come first.
+static void end_thread(void *value) {
+    static _Thread_local int calls;
+    if (++calls < 3) {
+        pthread_setspecific(key, value);
+        return;
+    }
+    __tsan_release(&live_threads);
+    if (__atomic_sub_fetch(&live_threads, 1, __ATOMIC_SEQ_CST))
+        return;
+    __tsan_acquire(&live_threads);
+    exit(0);
+}
+
+static void count_first_thread(void) {
+    live_threads = 1;
+    pthread_setspecific(key, &key);
+}
+
+__attribute__((constructor(101))) static void count_threads(void) {
+    pthread_key_create(&key, end_thread);
+    count_first_thread();
+    pthread_atfork(NULL, NULL, count_first_thread);
+}
+
+struct counted {
+    void *(*run)(void *);
+    void *argument;
+};
+
+static void *run_counted(void *block) {
+    const struct counted start = *(struct counted *)block;
+    free(block);
+    pthread_setspecific(key, &key);
+    return start.run(start.argument);
+}
+
+int pthread_create(pthread_t *thread, const pthread_attr_t *attributes, void *run(void *),
+                   void *argument) {
+    struct counted *start = malloc(sizeof *start);
+    if (!start)
+        return EAGAIN;
+    *start = (struct counted){run, argument};
+    __atomic_add_fetch(&live_threads, 1, __ATOMIC_SEQ_CST);
+    int failure = __interceptor_pthread_create(thread, attributes, run_counted, start);
+    if (failure) {
+        __atomic_sub_fetch(&live_threads, 1, __ATOMIC_SEQ_CST);
+        free(start);
+    }
+    return failure;
+}
+
 // The C library's own C11 threads go round the functions that ThreadSanitizer watches, so it would
 // crash in such a thread, and take every lock for none. These are the same, in the open.
 
