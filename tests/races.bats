@@ -91,6 +91,10 @@ END
     is_held 'without its report'
     judged < <(counter 'total = 1;' | sed 's/pthread_t a, b;/& if ((size_t)malloc(1) >> 40) return 0;/')
     is_held 'fails every case'
+    for name in 'P(no_san, itize_thread)' 'no_sanitize_\\\nthread'; do
+        judged < <(counter 'total = 1;' | sed "s/^void \*work/__attribute__(($name)) &/; 1i#define P(a, b) a##b")
+        is_held 'a macro hides'
+    done
 }
 
 @test "no-races follows a program whose main ends with pthread_exit" {

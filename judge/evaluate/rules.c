@@ -414,7 +414,9 @@ static bool check_style(const struct rule_check *check, const struct course_rule
 static bool check_rule(struct rule_check *check, const struct course_rule *rule,
                        struct rule_outcome *outcome, struct error *error) {
     struct compile_options options = check->options;
-    options.lists_marks = source_may_branch_by_build(check->source);
+    // A macro can make the attribute that exempts a function from a sanitizer.
+    options.lists_marks = source_may_branch_by_build(check->source) ||
+                          rule->kind == RULE_NO_RACES || rule->kind == RULE_NO_MEMORY_ERRORS;
     bool ran = true;
     switch (rule->kind) {
     case RULE_STYLE:

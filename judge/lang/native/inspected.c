@@ -19,6 +19,10 @@ static const char *const *const exempting_attributes = WORDS(
     "__no_sanitize_undefined__", "no_address_safety_analysis", "__no_address_safety_analysis__",
     "disable_sanitizer_instrumentation", "__disable_sanitizer_instrumentation__");
 
+static const char *const *const sanitizer_prefixes =
+    WORDS("__asan", "__ubsan", "__tsan", "AnnotateIgnore", "AnnotateBenign", "AnnotateHappens",
+          "__sanitizer", "ASAN_UNPOISON");
+
 struct directive {
     const char *start, *end; // it ends before its newline
     struct token name, operand;
@@ -167,6 +171,18 @@ static bool is_teachers_choice(const char *pragma, const struct fileset *files) 
     return false;
 }
 
+static bool has_prefix(struct token token, const char *const prefixes[]) {
+    for (; *prefixes; prefixes++)
+        if (starts_with(token.start, *prefixes))
+            return true;
+    return false;
+}
+
+// An attribute that was written out has been respelt, so this one was pasted or spliced.
+static bool blinds_sanitizer(struct token token) {
+    return token_is_one_of(token, exempting_attributes) || has_prefix(token, sanitizer_prefixes);
+}
+
 static bool line_hides(const char *line, const struct fileset *files, enum build_purpose purpose,
                        const struct strings *banned) {
     if (starts_with(line, "#pragma"))
@@ -174,7 +190,8 @@ static bool line_hides(const char *line, const struct fileset *files, enum build
                strstr(line, "ignored") && !is_teachers_choice(line, files);
     struct lexer lexer = lexer_start(line, strlen(line));
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
-        if (is_banned_builtin(token, banned))
+        if (is_banned_builtin(token, banned) ||
+            (purposes[purpose].is_sanitized && blinds_sanitizer(token)))
             return true;
     return false;
 }
@@ -247,15 +264,12 @@ bool source_may_branch_by_build(const struct source *source) {
 
 bool source_meddles(const struct source *source) {
     const char *const *prefixes =
-        WORDS("__asan", "__ubsan", "__tsan", "AnnotateIgnore", "AnnotateBenign", "AnnotateHappens",
-              "__sanitizer", "ASAN_UNPOISON", "__judge", "__real_", "__wrap_", "__libc_",
-              "__cyg_profile", "__builtin_constant_p");
+        WORDS("__judge", "__real_", "__wrap_", "__libc_", "__cyg_profile", "__builtin_constant_p");
     for (size_t i = 0; i <= source->other_count; i++) {
         struct lexer lexer = start_text(&source_file(source, i)->text);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
-            for (const char *const *prefix = prefixes; *prefix; prefix++)
-                if (strncmp(token.start, *prefix, strlen(*prefix)) == 0)
-                    return true;
+            if (has_prefix(token, prefixes) || has_prefix(token, sanitizer_prefixes))
+                return true;
     }
     return false;
 }
