@@ -29,6 +29,7 @@ static _Unwind_Reason_Code add_frame(struct _Unwind_Context *context, void *argu
 }
 
 // To return would end a wait such as sem_wait's, and let the program go on.
+// NOLINTBEGIN(bugprone-signal-handler): the thread is asleep in a wait, and never goes on
 static void report_wait(int signal_number) {
     static const int never_changed;
     struct stack stack = {0};
@@ -39,6 +40,7 @@ static void report_wait(int signal_number) {
     for (;;)
         syscall(SYS_futex, &never_changed, FUTEX_WAIT_PRIVATE, 0, NULL);
 }
+// NOLINTEND(bugprone-signal-handler)
 
 __attribute__((constructor(101))) static void await_deadlock(void) {
     const char *pauses = getenv(WIRE_PAUSES_VARIABLE);
