@@ -1,5 +1,5 @@
 // A course's rules about how a solution is written: the key "rules" of problem.json.
-// evaluate/rules.c checks them.
+// evaluate/rules.h lists their checks.
 #pragma once
 
 #include "base/digest.h"

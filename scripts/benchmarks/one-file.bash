@@ -121,7 +121,7 @@ tree_cases() { "$judge" run processes-101 echo.c --jobs 1; }
 
 # A hundredth of what a hundred more cases cost, in units of 10 ms.
 bench_processes() {
-    echo 'int main(void) { int n; scanf("%d", &n); printf("%d\n", n); }' >echo.c
+    printf '%s\n' 'int main(void) { int n; scanf("%d", &n); printf("%d\n", n); }' >echo.c
     local count kind
     for count in 1 101; do
         write_echo_problem "lone-$count" "$count" ''
