@@ -247,7 +247,7 @@ static struct strings make_environment(const struct request *request) {
     if (request->profile.may.threads)
         threads_environment(&request->limits, &environment);
     if (needs_tree(request->profile.may))
-        strings_add_words(&environment, WORDS("PATH=/usr/bin:/bin", "HOME=" PLAN_FOLDER,
+        strings_add_words(&environment, WORDS("PATH=/usr/bin:/bin", ("HOME=" PLAN_FOLDER),
                                               "USER=student", "TMPDIR=/tmp"));
     const char *folder = request_folder(request);
     if (!request->profile.is_tool) {
