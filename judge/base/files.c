@@ -180,6 +180,10 @@ const char *path_name(const char *path) {
     return slash ? slash + 1 : path;
 }
 
+bool lies_in(const char *path, const char *folder) {
+    return starts_with(path, folder) && path[strlen(folder)] == '/';
+}
+
 char *path_parent(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? xstrndup(path, MAX(slash - path, 1)) : xstrdup(".");

@@ -36,6 +36,8 @@ void remove_tree(const char *path);
 char *path_join(const char *folder, const char *name);
 const char *path_name(const char *path);
 char *path_parent(const char *path);
+// Whether the path is below the folder, by their spelling alone.
+bool lies_in(const char *path, const char *folder);
 // Where PATH finds a program; NULL if nowhere.
 char *find_program(const char *name);
 

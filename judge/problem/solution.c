@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 #include <math.h>
-#include <signal.h>
 
 #include "problem/checker_program.h"
 #include "problem/programs.h"
@@ -120,11 +119,9 @@ static bool expects_signal(const struct testcase *testcase, int signal) {
 // A script goes on after a crash, and may then wait in vain, or even print the right answer.
 static void reveal_crash(const struct testcase *testcase, struct outcome *outcome) {
     int signal = outcome->crash_signal;
-    bool is_fault = signal == SIGSEGV || signal == SIGBUS || signal == SIGFPE || signal == SIGILL ||
-                    signal == SIGABRT || signal == SIGTRAP;
     bool may_follow = outcome->ending == ENDED_EXIT || outcome->ending == ENDED_WALL_LIMIT ||
                       outcome->ending == ENDED_CPU_LIMIT || outcome->ending == ENDED_DEADLOCK;
-    if (!testcase->setup.script || !is_fault || !may_follow || expects_signal(testcase, signal))
+    if (!testcase->setup.script || !signal || !may_follow || expects_signal(testcase, signal))
         return;
     outcome->ending = ENDED_SIGNAL;
     outcome->code = signal;

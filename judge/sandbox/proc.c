@@ -20,9 +20,8 @@ bool proc_read(pid_t pid, const char *name, char *text, size_t size) {
     return got > 0;
 }
 
-// A process that has ended has no such fields, and counts as 0.
-static int64_t field_number(const char *status, const char *label) {
-    const char *field = strstr(status, label);
+int64_t proc_field(const char *text, const char *label) {
+    const char *field = strstr(text, label);
     return field ? strtoll(field + strlen(label), NULL, 10) : 0;
 }
 
@@ -33,11 +32,11 @@ static struct proc_status status_of_thread(pid_t pid) {
     return (struct proc_status){
         .known = true,
         .asleep = strstr(text, "\nState:\tS") || strstr(text, "\nState:\tT"),
-        .threads = (int)field_number(text, "\nThreads:"),
+        .threads = (int)proc_field(text, "\nThreads:"),
         .live = pid,
-        .mapped_bytes = field_number(text, "\nVmSize:") * KIB,
-        .resident_bytes = field_number(text, "\nVmRSS:") * KIB,
-        .page_table_bytes = field_number(text, "\nVmPTE:") * KIB,
+        .mapped_bytes = proc_field(text, "\nVmSize:") * KIB,
+        .resident_bytes = proc_field(text, "\nVmRSS:") * KIB,
+        .page_table_bytes = proc_field(text, "\nVmPTE:") * KIB,
     };
 }
 

@@ -3,6 +3,7 @@
 
 #include <stdbool.h>
 #include <stdint.h>
+#include <sys/time.h>
 #include <sys/types.h>
 
 #include "base/memory.h"
@@ -26,6 +27,8 @@ enum activity {
 
 // Reads the start of a file of /proc/PID, as a string. A thread's id serves as a pid in all these.
 bool proc_read(pid_t pid, const char *name, char *text, size_t size);
+// The number after a label in such a text. A process that has ended has few fields, and gives 0.
+int64_t proc_field(const char *text, const char *label);
 struct proc_status proc_status(pid_t pid);
 // For a process that proc_status has found asleep.
 enum activity proc_activity(pid_t pid);
@@ -41,6 +44,10 @@ int proc_write(pid_t pid, uint64_t address, const void *bytes, size_t size);
 void proc_set_bits(pid_t pid, uint64_t address, unsigned long bits);
 // The path, free of links, of a descriptor of its, or of AT_FDCWD. NULL if that cannot be told.
 char *proc_path(pid_t pid, int descriptor);
+
+static inline double milliseconds(struct timeval time) {
+    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
+}
 
 // tasks.c: The same about each thread of a process.
 

@@ -61,7 +61,7 @@ void threads_restrain(const struct limits *limits) {
     setpriority(PRIO_PROCESS, 0, getpriority(PRIO_PROCESS, 0) + NICENESS);
 }
 
-// A file that is opened by its name has that lock. A host without /proc does without.
+// Opened by its name, a file gets a lock on its place. A host without /proc does without.
 static bool reopen_input(void) {
     off_t place = lseek(STREAM_INPUT, 0, SEEK_CUR);
     AUTO_CLOSE int input = place < 0 ? -1 : open("/proc/self/fd/0", O_RDONLY | O_CLOEXEC);

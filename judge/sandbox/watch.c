@@ -96,10 +96,6 @@ double watch_enforce(struct watch *watch, double gap_ms) {
     return limits->cpu_ms - cpu_ms;
 }
 
-static double milliseconds(struct timeval time) {
-    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
-}
-
 bool watch_reap(struct watch *watch) {
     if (!watch->running)
         return true;

@@ -1,5 +1,6 @@
 // libmicrohttpd's post processor does not say where a part ends, passes over some in silence, and
 // accepts a form that stops short. So it is given one part at a time, and must account for each.
+#include "base/files.h"
 #include "base/utf8.h"
 #include "serve/http.h"
 
@@ -36,10 +37,6 @@ char *form_file_name(const char *sent) {
     return is_safe ? xstrdup(name) : NULL;
 }
 
-static bool is_within(const char *path, const char *folder) {
-    return starts_with(path, folder) && path[strlen(folder)] == '/';
-}
-
 static bool begin_file(struct reader *reader, const char *sent) {
     struct upload_form *form = reader->form;
     if (form->count == MAX_FILES)
@@ -53,10 +50,10 @@ static bool begin_file(struct reader *reader, const char *sent) {
                       sent, MAX_NAME_BYTES);
     for (size_t i = 0; i < form->count; i++) {
         const char *other = form->files[i].name;
-        if (equal(name, other) || is_within(name, other) || is_within(other, name))
+        if (equal(name, other) || lies_in(name, other) || lies_in(other, name))
             return refuse(reader->refusal, MHD_HTTP_BAD_REQUEST,
                           "The name \"%s\" is used twice. Rename one, or leave it out.",
-                          is_within(name, other) ? other : name);
+                          lies_in(name, other) ? other : name);
     }
     struct uploaded_file *file = PUSH(form->files, form->count);
     file->name = xstrdup(name);

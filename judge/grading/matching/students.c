@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "base/files.h"
 #include "grading/download/download.h"
 #include "grading/roster/roster.h"
 #include "lang/file_names.h"

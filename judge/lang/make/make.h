@@ -36,7 +36,6 @@ bool make_may_need(const char *path);
 bool looks_compiled(const struct buffer *bytes);
 // Whether it is relative, and leads only downwards to a file.
 bool is_plain_path(const char *name);
-bool lies_in(const char *path, const char *folder);
 // The student's file that a tool means, though it may have run in a subfolder; NULL if in doubt.
 const struct source *make_file_meant(const struct source *source, const char *path);
 // Adds the words of a text that could be the names of files or folders. A # starts a comment.

@@ -44,10 +44,6 @@ void list_file_words(const char *text, struct strings *words) {
     }
 }
 
-bool lies_in(const char *path, const char *folder) {
-    return starts_with(path, folder) && path[strlen(folder)] == '/';
-}
-
 bool is_plain_path(const char *name) {
     AUTO_STRINGS struct strings parts = {0};
     strings_split(&parts, name, "/");

@@ -31,8 +31,7 @@ static void hide_own_files(void) {
 }
 
 bool is_within(const char *path, const char *folder) {
-    size_t length = strlen(folder);
-    return strncmp(path, folder, length) == 0 && (path[length] == '/' || !path[length]);
+    return equal(path, folder) || lies_in(path, folder);
 }
 
 static bool is_public(const char *path, mode_t needed) {

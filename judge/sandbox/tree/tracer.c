@@ -284,10 +284,6 @@ static void handle_stop(struct watch *watch, pid_t id, int status) {
         ptrace(is_stopped ? PTRACE_LISTEN : PTRACE_CONT, id, 0, event || is_return ? 0 : signal);
 }
 
-static double milliseconds(struct timeval time) {
-    return (double)time.tv_sec * 1e3 + (double)time.tv_usec / 1e3;
-}
-
 static void note_end_of_first(struct watch *watch, int status, const struct rusage *usage) {
     struct outcome *outcome = &watch->result->outcome;
     watch->wait_status = status;

@@ -49,7 +49,6 @@ struct tracer {
     size_t task_count;
     bool has_executed, first_has_ended, has_settled;
     bool has_set_timer;
-    int told_of_deadlock;
     bool lost_a_process; // to a SIGKILL that none of them sent
     double ended_cpu_ms; // of the processes that are gone
     int64_t given_bytes, given_files;

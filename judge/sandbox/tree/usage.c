@@ -24,11 +24,6 @@ enum {
     SMALL_SHARED_BYTES = MIB,
 };
 
-static int64_t number_after(const char *text, const char *label) {
-    const char *field = strstr(text, label);
-    return field ? strtoll(field + strlen(label), NULL, 10) : 0;
-}
-
 int64_t task_number(pid_t id, const char *label) {
     char text[STATUS_BYTES];
     proc_read(id, "status", text, sizeof text);
@@ -161,7 +156,7 @@ static int64_t pipe_inode(pid_t id, const char *descriptor) {
     AUTO_FREE char *name = xformat("fdinfo/%s", descriptor);
     char text[256];
     proc_read(id, name, text, sizeof text);
-    return number_after(text, "\nino:");
+    return proc_field(text, "\nino:");
 }
 
 static int64_t pipe_bytes(const struct spaces *spaces) {
@@ -195,8 +190,8 @@ static int64_t socket_bytes(int64_t id) {
     char four[512], six[512];
     proc_read((pid_t)id, "net/sockstat", four, sizeof four);
     proc_read((pid_t)id, "net/sockstat6", six, sizeof six);
-    int64_t connections = number_after(four, "TCP: inuse") + number_after(six, "TCP6: inuse");
-    int64_t others = number_after(four, "sockets: used") - connections;
+    int64_t connections = proc_field(four, "TCP: inuse") + proc_field(six, "TCP6: inuse");
+    int64_t others = proc_field(four, "sockets: used") - connections;
     int64_t bytes = MAX(others - FREE_SOCKETS, 0) * SOCKET_BYTES;
     if (connections > FREE_CONNECTIONS)
         bytes += queued_bytes(id, "net/tcp") + queued_bytes(id, "net/tcp6");
@@ -234,7 +229,7 @@ static int64_t fair_bytes(const struct spaces *spaces) {
         char text[2 * KIB];
         proc_read((pid_t)spaces->tasks[i], "smaps_rollup", text, sizeof text);
         // One that does not tell its share is charged in full.
-        shares[i] = strstr(text, "\nPss_Anon:") ? number_after(text, "\nPss_Anon:") : INT64_MAX;
+        shares[i] = strstr(text, "\nPss_Anon:") ? proc_field(text, "\nPss_Anon:") : INT64_MAX;
     }
     int64_t bytes = 0;
     for (size_t i = 0; i < spaces->count; i++) {
@@ -283,9 +278,9 @@ struct proc_status tree_sample(struct watch *watch) {
             !add_once(&processes, &process_count, task->process))
             continue;
         *PUSH(spaces.tasks, spaces.count) = task->id;
-        own_bytes += number_after(status, "\nRssAnon:") * KIB;
-        library_bytes = MAX(library_bytes, number_after(status, "\nRssFile:") * KIB);
-        total.page_table_bytes += number_after(status, "\nVmPTE:") * KIB;
+        own_bytes += proc_field(status, "\nRssAnon:") * KIB;
+        library_bytes = MAX(library_bytes, proc_field(status, "\nRssFile:") * KIB);
+        total.page_table_bytes += proc_field(status, "\nVmPTE:") * KIB;
     }
     int64_t rest = library_bytes + common_bytes(tracer, &spaces);
     if (spaces.count > 1 &&

@@ -69,13 +69,13 @@ enum activity tree_activity(const struct watch *watch) {
 }
 
 bool tree_tell_of_deadlock(struct watch *watch) {
-    struct tracer *tracer = watch->child.tracer;
-    if (tracer->told_of_deadlock)
+    const struct tracer *tracer = watch->child.tracer;
+    if (watch->threads.asked)
         return false;
     for (const struct tracee *task = tracer->tasks; task < tracer->tasks + tracer->task_count;
          task++)
         if (task_catches(task->id, WIRE_DEADLOCK_SIGNAL))
-            tracer->told_of_deadlock +=
+            watch->threads.asked +=
                 syscall(SYS_tgkill, task->process, task->id, WIRE_DEADLOCK_SIGNAL) == 0;
-    return tracer->told_of_deadlock;
+    return watch->threads.asked;
 }
