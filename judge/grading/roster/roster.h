@@ -19,6 +19,7 @@ enum roster_kind {
     ROSTER_CANVAS,
     ROSTER_MOODLE,
     ROSTER_BLACKBOARD,
+    ROSTER_BRIGHTSPACE,
 };
 
 // A column that the table lacks is NO_COLUMN.
