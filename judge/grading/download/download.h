@@ -7,6 +7,7 @@
 #include "base/digest.h"
 #include "base/json.h"
 #include "grading/assignment.h"
+#include "grading/download/documents.h"
 #include "grading/download/names.h"
 #include "grading/roster/roster.h"
 #include "grading/store/store.h"
@@ -22,12 +23,17 @@ struct submitted_file {
     bool is_operand;  // the command line names it, so it counts whatever its ending
     bool of_attempt;  // a later attempt on Blackboard replaces it
     struct blob bytes;
+    struct copy_name copy; // of a file that is not kept; `bytes` has it, if it came in this run
     size_t arrival;
 };
 
 // The copy has strings of its own, and shares the bytes.
 struct submitted_file submitted_file_copy(const struct submitted_file *file, const char *name);
 void submitted_file_free(struct submitted_file *file);
+// Of two hand-ins that have the same names and code: false if a document differs. If none does,
+// the `kept` files get each copy that only those which came `again` have.
+bool submitted_files_share_documents(struct submitted_file *kept, size_t kept_count,
+                                     const struct submitted_file *again, size_t again_count);
 
 // How the `error_text` starts at which a student's files became too many. The rest are not listed.
 #define PAST_ALLOWANCE "takes the student's files past"

@@ -15,6 +15,30 @@ void submitted_file_free(struct submitted_file *file) {
     free(file->error_text);
 }
 
+bool submitted_files_share_documents(struct submitted_file *kept, size_t kept_count,
+                                     const struct submitted_file *again, size_t again_count) {
+    json_auto_t *places = json_object(), *copies = json_object();
+    for (size_t i = 0; i < kept_count; i++) {
+        json_object_set_new_nocheck(places, kept[i].name, json_integer((json_int_t)i));
+        put(copies, kept[i].copy.text, json_true());
+    }
+    for (int is_sure = 0; is_sure < 2; is_sure++)
+        for (const struct submitted_file *file = again; file < again + again_count; file++) {
+            const json_t *place = json_object_get(places, file->name);
+            if (!place || !*file->copy.text)
+                continue;
+            struct submitted_file *old = &kept[json_integer_value(place)];
+            if (*old->copy.text && !json_object_get(copies, file->copy.text))
+                return false;
+            if (is_sure && !old->is_kept &&
+                (!*old->copy.text || equal(old->copy.text, file->copy.text))) {
+                old->copy = file->copy;
+                old->bytes = file->bytes;
+            }
+        }
+    return true;
+}
+
 static int compare_entries(const void *left, const void *right) {
     const struct submitted_file *a = left, *b = right;
     int order = strcmp(a->name, b->name);
@@ -48,6 +72,10 @@ static void drop_installed_tools(struct download *download) {
     download->count = kept;
 }
 
+static struct blob kept_bytes(const struct submitted_file *file) {
+    return file->is_kept ? file->bytes : (struct blob){0};
+}
+
 // An archive may have two different files under one name, and nothing says which was meant.
 void download_sort(struct download *download) {
     drop_installed_tools(download);
@@ -58,7 +86,7 @@ void download_sort(struct download *download) {
         bool differs = false;
         for (end = first + 1;
              end < download->count && equal(entries[first].name, entries[end].name); end++)
-            differs |= !blobs_equal(entries[first].bytes, entries[end].bytes);
+            differs |= !blobs_equal(kept_bytes(&entries[first]), kept_bytes(&entries[end]));
         for (size_t i = first; differs && i < end; i++) {
             entries[i].is_kept = false;
             if (!entries[i].error_text)
