@@ -157,9 +157,15 @@ struct outline outline_parse(const json_t *manifest) {
                                      .max_score = member_number(problem, "max_score"),
                                      .given = json_object_get(problem, "given")};
     }
+    const json_t *marks = json_object_get(manifest, "marks"), *mark;
+    json_array_foreach(marks, i, mark) {
+        *PUSH(outline.marks, outline.mark_count) = (struct mark){
+            .name = member_string(mark, "name"), .max_score = member_number(mark, "max_score")};
+    }
     return outline;
 }
 
 void outline_free(struct outline *outline) {
     free(outline->problems);
+    free(outline->marks);
 }

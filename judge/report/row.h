@@ -37,7 +37,10 @@ struct row {
     enum verdict verdict;
     const char *message, *submission, *source_sha256, *compile_log;
     json_t *groups, *cases, *deductions, *explanation; // each may be NULL
-    json_t *review, *candidates, *changes;             // and so may these
+    json_t *review, *candidates;                       // and so may these
+    // The teacher's, as [{"change", "comment"}]; or NULL. A comment on a line also has "line", from
+    // 1, and "file": the name in the row's listing, or the path of a file that was not judged.
+    json_t *changes;
 };
 
 const char *row_status_name(enum row_status status);
@@ -55,6 +58,15 @@ json_t *outcome_to_json(enum row_status status, double score);
 // Adds the row to {ID: {PROBLEM: outcome}}.
 void outcomes_add(json_t *outcomes, const struct row *row);
 
+// Points that a person gives, as for style. An outline's have only a name and a maximum.
+struct mark {
+    const char *name;
+    double max_score;
+    bool is_given;
+    double score;
+    json_t *changes; // as [{"change", "comment"}]; or NULL
+};
+
 // One student's rows, and what they come to.
 struct transcript {
     const char *id, *name;
@@ -65,9 +77,13 @@ struct transcript {
     const json_t *groups;   // for each row, the id of its group of like failures, or null
     const json_t *listings; // for each row, the judged files as [{"name", "text"}], or null
     const json_t *handins;
+    const struct mark *marks; // as many as the outline has, once the total is computed
+    size_t mark_count;
     bool has_total;
+    bool awaits_marks; // there is work, and no total until the teacher has given every mark
     double score, max_score;
-    json_t *changes; // what was done to the sum, as [{"change", "comment"}]; or NULL
+    double late_penalty; // the points that lateness took from the score
+    json_t *changes;     // what was done to the sum, as [{"change", "comment"}]; or NULL
 };
 #define AUTO_TRANSCRIPT AUTO(transcript_free)
 
@@ -89,6 +105,8 @@ struct outline {
     bool is_exam;
     struct outline_problem *problems;
     size_t count;
+    struct mark *marks;
+    size_t mark_count;
 };
 
 // Of a result folder's manifest.
