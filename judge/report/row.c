@@ -159,7 +159,7 @@ struct outline outline_parse(const json_t *manifest) {
     }
     const json_t *marks = json_object_get(manifest, "marks"), *mark;
     json_array_foreach(marks, i, mark) {
-        *PUSH(outline.marks, outline.mark_count) = (struct mark){
+        *PUSH(outline.marks, outline.mark_count) = (struct hand_mark){
             .name = member_string(mark, "name"), .max_score = member_number(mark, "max_score")};
     }
     return outline;

@@ -59,7 +59,7 @@ json_t *outcome_to_json(enum row_status status, double score);
 void outcomes_add(json_t *outcomes, const struct row *row);
 
 // Points that a person gives, as for style. An outline's have only a name and a maximum.
-struct mark {
+struct hand_mark {
     const char *name;
     double max_score;
     bool is_given;
@@ -77,7 +77,7 @@ struct transcript {
     const json_t *groups;   // for each row, the id of its group of like failures, or null
     const json_t *listings; // for each row, the judged files as [{"name", "text"}], or null
     const json_t *handins;
-    const struct mark *marks; // as many as the outline has, once the total is computed
+    const struct hand_mark *marks; // as many as the outline has, once the total is computed
     size_t mark_count;
     bool has_total;
     bool awaits_marks; // there is work, and no total until the teacher has given every mark
@@ -105,7 +105,7 @@ struct outline {
     bool is_exam;
     struct outline_problem *problems;
     size_t count;
-    struct mark *marks;
+    struct hand_mark *marks;
     size_t mark_count;
 };
 
