@@ -11,23 +11,40 @@ enum {
     DAY = 24 * HOUR,
 };
 
-static int days_started(int64_t seconds) {
-    return seconds > 0 ? (int)((seconds + DAY - 1) / DAY) : 0;
+static int days_started(int64_t seconds, int grace) {
+    return seconds > grace ? (int)((seconds + DAY - 1) / DAY) : 0;
 }
 
-struct lateness lateness_of(struct handin_time timing, clock_time due) {
-    int marked = MAX(days_started(timing.seconds_late), timing.is_marked_late);
+// The system knows of no grace, so it marks as late what came within it.
+static bool mark_is_forgiven(struct handin_time timing, clock_time due, int grace) {
+    // It counts from the start of the deadline's minute, and the judge from the end.
+    if (timing.seconds_late)
+        return grace && timing.seconds_late < grace + MINUTE;
+    return due && timing.time > due && timing.time - due <= grace;
+}
+
+struct lateness lateness_under(struct late_policy policy, struct handin_time timing,
+                               clock_time due) {
+    int grace = policy.grace_minutes * MINUTE;
     if (timing.is_extended || !due)
         due = timing.own_due;
+    int marked = mark_is_forgiven(timing, due, grace)
+                     ? 0
+                     : MAX(days_started(timing.seconds_late, 0), timing.is_marked_late);
     if (!due || !timing.time)
         return (struct lateness){.days = marked, .is_assumed = marked && !timing.seconds_late};
-    int days = days_started(timing.time - due);
-    int by_own_due = timing.own_due ? days_started(timing.time - timing.own_due) : days;
+    int days = days_started(timing.time - due, grace);
+    int by_own_due = timing.own_due ? days_started(timing.time - timing.own_due, grace) : days;
     if (by_own_due != days)
         return (struct lateness){.days = days, .is_disputed = true, .days_marked = by_own_due};
     return (struct lateness){.days = days,
-                             .is_disputed = days ? timing.is_marked_on_time : timing.is_marked_late,
+                             .is_disputed =
+                                 days ? timing.is_marked_on_time : timing.is_marked_late && marked,
                              .days_marked = marked};
+}
+
+struct lateness lateness_of(struct handin_time timing, clock_time due) {
+    return lateness_under((struct late_policy){0}, timing, due);
 }
 
 double late_penalty_percent(struct late_policy policy, int days) {
@@ -35,14 +52,16 @@ double late_penalty_percent(struct late_policy policy, int days) {
 }
 
 json_t *late_policy_to_json(struct late_policy policy) {
-    return json_pack("{sf sf sb}", "percent", policy.percent, "max", policy.max, "per_day",
-                     policy.per_day);
+    return json_pack("{sf sf sb so*}", "percent", policy.percent, "max", policy.max, "per_day",
+                     policy.per_day, "grace_minutes",
+                     policy.grace_minutes ? json_integer(policy.grace_minutes) : NULL);
 }
 
 struct late_policy late_policy_from_json(const json_t *json) {
     return (struct late_policy){.percent = member_number(json, "percent"),
                                 .max = member_number(json, "max"),
-                                .per_day = json_is_true(json_object_get(json, "per_day"))};
+                                .per_day = json_is_true(json_object_get(json, "per_day")),
+                                .grace_minutes = (int)member_number(json, "grace_minutes")};
 }
 
 // strptime accepts 30 February.

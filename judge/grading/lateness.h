@@ -33,6 +33,7 @@ struct lateness {
 struct late_policy {
     double percent, max; // shares of the points earned
     bool per_day;
+    int grace_minutes; // work that is no later than this is on time
 };
 
 // The course's clock: a named zone, or else the offset in `due`, or else the host's zone.
@@ -42,6 +43,10 @@ struct course_zone {
     int offset; // in seconds east of UTC
 };
 
+// Past the policy's grace, the days count from the deadline itself.
+struct lateness lateness_under(struct late_policy policy, struct handin_time timing,
+                               clock_time due);
+// With no grace.
 struct lateness lateness_of(struct handin_time timing, clock_time due);
 // The share of the points that is taken off, from 0 to 100.
 double late_penalty_percent(struct late_policy policy, int days);

@@ -12,7 +12,7 @@ json_t *clock_to_view(clock_time time) {
 
 static int days_late_at(const struct course *course, time_t instant) {
     struct handin_time timing = {.time = course_clock(course, instant)};
-    return lateness_of(timing, course->due).days;
+    return lateness_under(course->late, timing, course->due).days;
 }
 
 static json_t *days_to_view(int days) {
