@@ -1,5 +1,6 @@
 // Two solutions are compared on the probes that at least one of them gets wrong. A hint that
-// misleads is worse than none, so they must agree on most of those, and on several.
+// misleads is worse than none, so they must agree on most of those. Where those are few, as for
+// a bound that only the most extreme input passes, they must agree on all.
 #include "explain/explain.h"
 
 #include <math.h>
@@ -84,8 +85,11 @@ static double score(const struct mistake_search *search, const struct mistake *m
     }
     double share = contested ? (double)agreed / (double)contested : 0;
     // The same answers are better evidence than the same inputs, so they rank higher.
+    bool is_twin = agreed && agreed == contested && agreed + both_right == search->probes->count;
     if (!mistake->matches_inputs)
-        return agreed >= min_agreements(search) && share >= SAME_ANSWERS_SHARE ? 1 + share : 0;
+        return is_twin || (agreed >= min_agreements(search) && share >= SAME_ANSWERS_SHARE)
+                   ? 1 + share
+                   : 0;
     size_t needed = problem_is_declared(search->problem) ? MIN_FOR_INPUTS : 1;
     bool telling = agreed >= needed && both_right >= needed &&
                    (double)both_right >= SAME_INPUTS_SHARE * (double)known_right;
@@ -111,7 +115,7 @@ static bool compare_answers(struct mistake_search *search, size_t index,
             !fingerprint_part(probes, &known, spot, 1, &budget, answers->alone, error))
             return false;
         misses += !agree(mistake, search->student[spot], answers->alone[spot]);
-        if (misses > SPOT_CHECKS / 2)
+        if (misses > search->spot_count / 2)
             return true;
     }
     budget.overtime_ms = MISTAKE_MS;
@@ -165,7 +169,7 @@ bool match_mistake(struct explain_context *context, const struct solution *stude
     if (!fingerprint_student(search.probes, student, jobs, results, error))
         return false;
     choose_spots(&search);
-    if (search.spot_count < min_agreements(&search))
+    if (!search.spot_count)
         return true;
     if (!find_best(&search, jobs, found, error))
         return false;
