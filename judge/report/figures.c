@@ -3,6 +3,11 @@
 #include "problem/declared/answer.h"
 #include "value/value.h"
 
+enum {
+    PART_LEVELS = 3,
+    PART_NODES = (1 << PART_LEVELS) - 1,
+};
+
 // The way to the marked item of a value: a list of indexes, of which `depth` are used up.
 struct mark {
     const json_t *indexes; // NULL if the mark is elsewhere
@@ -148,6 +153,7 @@ static json_t *list_of(const json_t *value, struct mark mark) {
                      is_marked(mark_within(mark, json_array_size(list))));
 }
 
+// An item of `levels` is a number, null, or a node that is spelt already: {"value", "has_more"}.
 static json_t *tree_of(const json_t *levels, struct mark mark) {
     size_t count = json_array_size(levels);
     AUTO_FREE struct tree_entry *entries = xcalloc(count, sizeof *entries);
@@ -162,11 +168,14 @@ static json_t *tree_of(const json_t *levels, struct mark mark) {
     size_t digits = 0;
     for (size_t i = 0, child = 1; i < tree.count; i++) {
         size_t index = tree.cells[order[i].place];
-        AUTO_FREE char *value = spell(json_array_get(levels, index));
+        const json_t *item = json_array_get(levels, index);
+        AUTO_FREE char *value =
+            json_is_object(item) ? xstrdup(member_string(item, "value")) : spell(item);
         digits = MAX(digits, strlen(value));
         json_t *node =
             json_pack("{ss si si sb}", "value", value, "x", (int)order[i].place, "y",
                       (int)order[i].depth, "marked", is_marked(mark_within(mark, index)));
+        put(node, "has_more", json_incref(json_object_get(item, "has_more")));
         if (order[i].has_left)
             put(node, "left", json_integer(order[child++].place));
         if (order[i].has_right)
@@ -177,13 +186,80 @@ static json_t *tree_of(const json_t *levels, struct mark mark) {
                      (int)order[tree.count - 1].depth + 1, "digits", (int)digits);
 }
 
+// A place in a tree's level-order list. The places past its end are empty.
+struct tree_slot {
+    size_t parent, left; // the right child follows the left; 0 where the place is empty
+};
+
+static bool has_node(const json_t *levels, size_t index) {
+    return index < json_array_size(levels) && !json_is_null(json_array_get(levels, index));
+}
+
+// As "left, right ×3".
+static char *way_to(const struct tree_slot slots[], size_t index) {
+    char *way = xstrdup("");
+    while (index) {
+        size_t side = index % 2, steps = 0;
+        for (; index && index % 2 == side; index = slots[index].parent)
+            steps++;
+        AUTO_FREE char *rest = way, *times = steps > 1 ? xformat(" ×%zu", steps) : xstrdup("");
+        way = xformat("%s%s%s%s", side ? "left" : "right", times, *rest ? ", " : "", rest);
+    }
+    return way;
+}
+
+// Three levels, from the parent of the marked place down. Two trees are alike before their first
+// difference, so both are cut at the same node. NULL if nothing is marked.
+static json_t *part_of_tree(const json_t *levels, struct mark mark) {
+    if (!json_array_size(mark.indexes))
+        return NULL;
+    size_t marked = (size_t)json_integer_value(json_array_get(mark.indexes, 0)), used = 1;
+    AUTO_FREE struct tree_slot *slots = xcalloc(2 * json_array_size(levels) + 2, sizeof *slots);
+    for (size_t i = 0; i < used; i++)
+        if (has_node(levels, i)) {
+            slots[i].left = used;
+            slots[used].parent = slots[used + 1].parent = i;
+            used += 2;
+        }
+    if (marked >= used)
+        return NULL;
+    size_t top = slots[marked].parent, queue[PART_NODES] = {top}, count = 1;
+    size_t depths[PART_NODES] = {0};
+    json_auto_t *items = json_array(), *place = json_array();
+    for (size_t i = 0; i < count; i++) {
+        size_t index = queue[i], left = slots[index].left;
+        if (index == marked)
+            json_array_append_new(place, json_integer((json_int_t)i));
+        if (!left && index != marked) {
+            json_array_append_new(items, json_null());
+            continue;
+        }
+        bool is_last = depths[i] == PART_LEVELS - 1;
+        AUTO_FREE char *value = left ? spell(json_array_get(levels, index)) : xstrdup("NULL");
+        json_array_append_new(
+            items,
+            json_pack("{ss sb}", "value", value, "has_more",
+                      is_last && left && (has_node(levels, left) || has_node(levels, left + 1))));
+        for (size_t side = 0; !is_last && side < 2; side++) {
+            depths[count] = depths[i] + 1;
+            queue[count++] = left ? left + side : used; // which is always empty
+        }
+    }
+    json_t *part = tree_of(items, (struct mark){.indexes = place});
+    AUTO_FREE char *way = way_to(slots, top);
+    put(part, "way", json_string(way));
+    return part;
+}
+
 static json_t *figure_of(const char *title, const json_t *value, const char *type,
                          struct mark mark) {
     json_t *figure = json_pack("{ss so}", "title", title, "line", line_of(value, mark));
     if ((json_is_array(value) || json_is_object(value)) && equal(type, "ListNode"))
         put(figure, "list", list_of(value, mark));
-    if (equal(type, "TreeNode"))
+    if (equal(type, "TreeNode")) {
         put(figure, "tree", tree_of(value, mark));
+        put(figure, "part", part_of_tree(value, mark));
+    }
     return figure;
 }
 

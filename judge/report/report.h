@@ -94,6 +94,8 @@ json_t *failure_to_json(const struct problem *problem, const struct failure *fai
 //   list    {nodes: [{value, marked}], end, marks_end}
 //   tree    {nodes: [{value, x, y, left, right, marked}], width, height, digits}, level by level;
 //           `left` and `right` are the x of the children that a node has
+//   part    a tree of three levels around the first difference, with the `way` to it from the root;
+//           a node `has_more` if some below it are left out
 
 // One for each parameter. A class's calls are not among them.
 json_t *input_figures(const json_t *explanation);

@@ -15,6 +15,9 @@ enum {
     NODE_HEIGHT = 30,
     LEVEL_HEIGHT = 50,
     MARGIN = 2,
+    STUB_HEIGHT = 14,  // of the line that says that a node has more below it
+    PHONE_WIDTH = 340, // past this, two answers are cut down to where they differ
+    PAPER_WIDTH = 600, // past this, a tree is also written out
 };
 
 // In units of cells, with the centre of the first at 0,0. An arrow lies between each two steps.
@@ -53,8 +56,17 @@ static void lay_out_grid(json_t *grid, const json_t *explanation) {
     }
 }
 
+static int node_width(const json_t *tree) {
+    return MAX(NODE_HEIGHT, (int)member_number(tree, "digits") * DIGIT_WIDTH + 14);
+}
+
+static int tree_width(const json_t *tree) {
+    int width = node_width(tree);
+    return 2 * (MARGIN + width / 2) + ((int)member_number(tree, "width") - 1) * (width * 3 / 4);
+}
+
 static void lay_out_tree(json_t *tree) {
-    int width = MAX(NODE_HEIGHT, (int)member_number(tree, "digits") * DIGIT_WIDTH + 14);
+    int width = node_width(tree), stub = 0;
     int step = width * 3 / 4, left = MARGIN + width / 2, top = MARGIN + NODE_HEIGHT / 2;
     const json_t *nodes = json_object_get(tree, "nodes");
     json_t *edges = json_array();
@@ -68,14 +80,33 @@ static void lay_out_tree(json_t *tree) {
                                       json_pack("{si si si si}", "x1", x, "y1", y, "x2",
                                                 left + (int)member_number(node, *side) * step, "y2",
                                                 y + LEVEL_HEIGHT));
+        if (json_is_true(json_object_get(node, "has_more"))) {
+            stub = STUB_HEIGHT;
+            put(node, "stub",
+                json_pack("{si si si}", "x", x, "y1", y, "y2", y + NODE_HEIGHT / 2 + stub));
+        }
         json_object_update_new(node, json_pack("{si si si si si si}", "x", x, "y", y, "box_x",
                                                x - width / 2, "box_y", y - NODE_HEIGHT / 2, "width",
                                                width, "height", NODE_HEIGHT));
     }
     json_object_update_new(
-        tree, json_pack("{so si si}", "edges", edges, "width",
-                        2 * left + ((int)member_number(tree, "width") - 1) * step, "height",
-                        2 * top + ((int)member_number(tree, "height") - 1) * LEVEL_HEIGHT));
+        tree, json_pack("{so si sb si}", "edges", edges, "width", tree_width(tree), "is_wide",
+                        tree_width(tree) > PAPER_WIDTH, "height",
+                        stub + 2 * top + ((int)member_number(tree, "height") - 1) * LEVEL_HEIGHT));
+}
+
+// Either both are cut down or neither is, so that they can be compared.
+static void cut_wide_trees(json_t *expected, json_t *got) {
+    if (!json_object_get(expected, "part") || !json_object_get(got, "part") ||
+        MAX(tree_width(json_object_get(expected, "tree")),
+            tree_width(json_object_get(got, "tree"))) <= PHONE_WIDTH)
+        return;
+    json_t *const figures[] = {expected, got};
+    for (size_t i = 0; i < COUNT(figures); i++) {
+        json_t *part = json_object_get(figures[i], "part");
+        put(part, "is_part", json_true());
+        json_object_set(figures[i], "tree", part);
+    }
 }
 
 // Adds "markup" to the figure, which may be NULL, and returns it.
@@ -114,8 +145,11 @@ json_t *counterexample_to_html(const json_t *explanation) {
         json_pack("{sO so so}", "explanation", explanation, "grids", grids, "others", others);
     json_t *rows = call_rows(explanation);
     put(view, "calls", rows ? json_pack("{so}", "rows", rows) : NULL);
-    put(view, "expected", with_markup(answer_figure(explanation, "expected"), explanation));
-    put(view, "got", with_markup(answer_figure(explanation, "got"), explanation));
+    json_t *expected = answer_figure(explanation, "expected");
+    json_t *got = answer_figure(explanation, "got");
+    cut_wide_trees(expected, got);
+    put(view, "expected", with_markup(expected, explanation));
+    put(view, "got", with_markup(got, explanation));
     put(view, "crashed", json_boolean(!json_object_get(explanation, "got")));
     AUTO_BUFFER struct buffer markup = {0};
     template_fill(counterexample_html, view, &markup);
