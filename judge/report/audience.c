@@ -93,6 +93,11 @@ static json_t *cases_for(const struct report_reader *reading) {
 
 // NULL if the report's own message may stand, as it may where no case failed.
 static json_t *headline_for(const struct report_reader *reading) {
+    // Such a row of a class has no verdict, and its message is about the student's own files.
+    const json_t *judged = json_object_get(reading->full, "judged");
+    if (is_one_of(member_string(judged ? judged : reading->full, "status"),
+                  WORDS("missing", "ambiguous", "unreadable")))
+        return NULL;
     // The cause of a failure may be what the reference or the checker said of a hidden case.
     if (verdict_in(reading->full) == VERDICT_JE && reading->audience == AUDIENCE_STUDENT)
         return json_string("your teacher's report has the cause");
