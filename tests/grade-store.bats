@@ -270,8 +270,8 @@ no_page_has_the_case() {
     program in/ada.c '2 * x + 0 * rand()'
     sed -i '1a #include <stdlib.h>' in/ada.c
     grade lab3.json in
-    page_has out/feedback/ada.html "In this assignment's points that is −10."
-    page_has out/feedback/ada.html "The tests and the rules gave 80 of 100."
+    page_has out/feedback/ada.html "−10 for the rule no-calls."
+    page_has out/feedback/ada.html "The tests gave 50 of 50. After the rules, that is 40."
     page_has out/index.html "−10 no-calls"
 }
 

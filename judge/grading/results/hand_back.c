@@ -6,10 +6,8 @@
 #include <locale.h>
 
 #include "base/json.h"
-#include "base/terminal.h"
 #include "grading/download/names.h"
 #include "lang/language.h"
-#include "report/formats/formats.h"
 #include "report/html/html.h"
 
 // A fixed date, early in 2000, so that the same pages give the same zip.
@@ -84,28 +82,6 @@ static bool pack_page(const char *name, const struct buffer *page, struct buffer
     return packed;
 }
 
-static void write_text(const struct outline *outline, const struct transcript *shown,
-                       struct buffer *out) {
-    const struct terminal terminal = {.out = out};
-    AUTO_FREE char *score = score_to_text(shown->score), *most = score_to_text(shown->max_score);
-    AUTO_FREE char *standing =
-        shown->has_total ? xformat("%s of %s", score, most) : xstrdup("no grade yet");
-    AUTO_FREE char *title = xformat("Feedback for %s: %s", shown->name, standing);
-    AUTO_FREE char *summary = feedback_in_one_line(outline, shown);
-    AUTO_FREE char *one_line = replace_all(summary, "\n", " ");
-    terminal_paragraph(&terminal, "", title);
-    terminal_newline(&terminal);
-    terminal_paragraph(&terminal, "", one_line);
-    for (const struct row *row = shown->rows; row < shown->rows + shown->count; row++) {
-        terminal_newline(&terminal);
-        AUTO_FREE char *label = xformat("Problem %s:", row->problem);
-        if (row->has_verdict)
-            render_text(row->json, false, out);
-        else
-            terminal_paragraph(&terminal, label, row->message);
-    }
-}
-
 // In lower case, and without Canvas's counter.
 static char *ending_of(const char *file) {
     AUTO_FREE char *plain = name_without_counter(file);
@@ -137,7 +113,8 @@ static bool add_for_canvas(struct hand_back *back, const struct transcript *show
         xformat("%.*s%s", (int)(strlen(page_name) - strlen(PAGE_ENDING)), page_name, ending);
     AUTO_BUFFER struct buffer text = {0}, made = {0};
     if (form == FEEDBACK_TEXT || form == FEEDBACK_COMMENT)
-        write_text(back->publication->outline, shown, form == FEEDBACK_TEXT ? &made : &text);
+        render_feedback_text(back->publication->outline, shown,
+                             form == FEEDBACK_TEXT ? &made : &text);
     const struct language *language = language_of(file);
     buffer_add_commented(&made, language ? language->line_comment : "//", buffer_string(&text));
     if (form == FEEDBACK_ARCHIVE && !pack_page(name, page, &made, error))
@@ -162,17 +139,21 @@ static bool write_team_page(const struct publication *publication, const struct 
         team.rows[i].late = team.rows[i].is_disputed = false;
     team.id = ""; // so that only a failure group's adjustments apply
     team.groups = stored->brief.groups;
-    const struct grade_rules rules = {.outline = publication->outline,
-                                      .adjustments = publication->adjustments};
+    struct outline outline = *publication->outline;
+    outline.mark_count = 0; // each member has their own
+    const struct grade_rules rules = {.outline = &outline, .adjustments = publication->adjustments};
     AUTO_TOTAL struct total total = total_compute(&rules, &team);
-    json_array_append_new(total.changes,
-                          json_pack("{ss}", "change",
-                                    "This page is for your whole group. Lateness and changes for "
-                                    "one member are in the gradebook, not here."));
+    json_array_append_new(
+        total.changes,
+        json_pack("{so}", "change",
+                  json_sprintf("This page is for your whole group. %s and changes for "
+                               "one member are in the gradebook, not here.",
+                               publication->outline->mark_count ? "Your teacher's marks, lateness"
+                                                                : "Lateness")));
     team.id = team.name = member->group;
     AUTO_TRANSCRIPT struct transcript shown =
         transcript_as_shown(&team, publication->outline->is_exam);
-    render_feedback_page(publication->outline, &shown, page);
+    render_feedback_page(&outline, &shown, page);
     return true;
 }
 

@@ -36,16 +36,17 @@ static json_t *text_case_to_json(const json_t *explanation) {
     return view;
 }
 
-// What a sentence has between backquotes is set as code.
-static json_t *spans_of(const char *sentence) {
-    json_t *spans = json_array();
+json_t *sentence_to_html(const char *sentence) {
+    AUTO_BUFFER struct buffer markup = {0};
     for (bool is_code = false; *sentence; is_code = !is_code) {
         size_t length = strcspn(sentence, "`");
-        json_array_append_new(spans,
-                              json_pack("{ss% sb}", "text", sentence, length, "is_code", is_code));
+        AUTO_FREE char *text = xstrndup(sentence, length);
+        buffer_add(&markup, is_code ? "<code>" : "");
+        html_escape(text, &markup);
+        buffer_add(&markup, is_code ? "</code>" : "");
         sentence += length + (sentence[length] == '`');
     }
-    return spans;
+    return json_string(buffer_string(&markup));
 }
 
 static const char *classes_of(const char *role) {
@@ -59,7 +60,7 @@ static json_t *advice_to_json(const json_t *explanation) {
     for (size_t i = 0; i < json_array_size(advice); i++) {
         json_t *item = json_array_get(advice, i);
         put(item, "classes", json_string(classes_of(member_string(item, "role"))));
-        put(item, "spans", spans_of(member_string(item, "text")));
+        put(item, "markup", sentence_to_html(member_string(item, "text")));
     }
     return advice;
 }

@@ -86,7 +86,7 @@ static json_t *diff_line_to_json(const char *line, size_t length) {
 }
 
 static json_t *deductions_with_diffs(const struct row *row) {
-    json_t *deductions = deductions_to_view(row), *deduction;
+    json_t *deductions = json_deep_copy(row->deductions), *deduction;
     size_t i;
     json_array_foreach(deductions, i, deduction) {
         json_t *lines = json_array();
@@ -96,37 +96,84 @@ static json_t *deductions_with_diffs(const struct row *row) {
             line += length + (line[length] == '\n');
         }
         put(deduction, "diff_lines", lines);
+        put(deduction, "markup", message_to_html(member_string(deduction, "message")));
     }
     return deductions;
 }
 
-// What the tests gave, if the page's score is another.
+static void scale_member(json_t *object, const char *key, const struct row *row) {
+    if (json_is_number(json_object_get(object, key)))
+        put(object, key,
+            score_to_json(member_number(object, key) * row->max_score / row->judged.max_score));
+}
+
+json_t *report_on_one_scale(const struct row *row) {
+    json_t *report = json_deep_copy(row->json), *item;
+    if (row->judged.max_score == row->max_score || row->judged.max_score <= 0)
+        return report;
+    size_t i;
+    json_array_foreach(json_object_get(report, "groups"), i, item) {
+        scale_member(item, "score", row);
+        scale_member(item, "max_score", row);
+    }
+    json_array_foreach(json_object_get(report, "deductions"), i, item) {
+        scale_member(item, "points", row);
+    }
+    scale_member(json_object_get(report, "judged"), "score", row);
+    scale_member(json_object_get(report, "judged"), "max_score", row);
+    return report;
+}
+
+// How the tests led to the score, where the rules or the teacher made it another.
 static json_t *judged_to_json(const struct row *row) {
-    if (!row->is_rescored || row->judged.status != ROW_GRADED)
+    bool has_deductions = json_array_size(row->deductions) > 0;
+    if (row->judged.status != ROW_GRADED || (!has_deductions && row->judged.score == row->score))
         return NULL;
-    return json_pack("{sb sf sf so*}", "has_deductions", json_array_size(row->deductions) > 0,
-                     "score", row->judged.score, "max_score", row->judged.max_score, "worth",
-                     row->judged.max_score != row->max_score ? json_real(row->max_score) : NULL);
+    double tests = has_deductions ? 0 : row->judged.score;
+    for (size_t i = 0; has_deductions && i < json_array_size(row->groups); i++)
+        tests += member_number(json_array_get(row->groups, i), "score");
+    return json_pack("{so so so*}", "tests", score_to_json(MIN(tests, row->max_score)), "max_score",
+                     score_to_json(row->max_score), "left",
+                     has_deductions ? score_to_json(row->judged.score) : NULL);
+}
+
+static json_t *notes_to_json(const struct row *row) {
+    json_t *notes = json_array(), *note;
+    size_t i;
+    json_array_foreach(json_object_get(row->json, "notes"), i, note) {
+        if (json_is_string(note))
+            json_array_append_new(notes, message_to_html(json_string_value(note)));
+    }
+    return notes;
 }
 
 static json_t *section_to_json(const struct outline_problem *problem, const struct row *row,
-                               const json_t *files) {
+                               const json_t *files, const json_t *handins) {
     // What was printed on the small counterexample says more than what was printed on a case.
     const json_t *printer = shows_failing_input(row->explanation) ? row->explanation : row->json;
     AUTO_FREE char *headline = headline_of(row->json);
     return json_pack(
-        "{so s{so so} sO so sb so* so* so* so* ss so}", "headline", message_to_html(headline),
-        "problem", "id", string_to_json(problem->id), "title", string_to_json(problem->title),
-        "row", row->json, "standing", standing_to_json(standing_of(row)), "late", row_is_late(row),
-        "deductions", deductions_with_diffs(row), "judged", judged_to_json(row), "explanation",
+        "{so so so s{so so} sO so sb so* so* so* so* ss so}", "changes",
+        changes_to_html(row->changes, row->problem, files, handins), "notes", notes_to_json(row),
+        "headline", message_to_html(headline), "problem", "id", string_to_json(problem->id),
+        "title", string_to_json(problem->title), "row", row->json, "standing",
+        standing_to_json(standing_of(row)), "late", row_is_late(row), "deductions",
+        deductions_with_diffs(row), "judged", judged_to_json(row), "explanation",
         explanation_to_html(row->explanation), "groups", groups_to_json(row), "printed",
         member_string(printer, "debug_output"), "listings", listings_to_json(row, files));
 }
 
+static void render_section(const struct outline_problem *problem, const struct row *row,
+                           const json_t *files, const json_t *handins, struct buffer *out) {
+    json_auto_t *report = report_on_one_scale(row);
+    const struct row scaled = row_parse(report);
+    json_auto_t *view = section_to_json(problem, &scaled, files, handins);
+    template_fill(section_html, view, out);
+}
+
 void render_feedback_section(const struct outline_problem *problem, const struct row *row,
                              const json_t *files, struct buffer *out) {
-    json_auto_t *view = section_to_json(problem, row, files);
-    template_fill(section_html, view, out);
+    render_section(problem, row, files, NULL, out);
 }
 
 static void add_part(json_t *parts, const char *title, const char *class, const char *text) {
@@ -152,14 +199,41 @@ void render_try_section(const json_t *report, struct buffer *out) {
     template_fill(try_html, view, out);
 }
 
+static json_t *marks_to_json(const struct transcript *student) {
+    json_t *marks = json_array();
+    for (size_t i = 0; i < student->mark_count; i++) {
+        const struct hand_mark *mark = &student->marks[i];
+        json_array_append_new(
+            marks,
+            json_pack("{so so* so sb so}", "name", string_to_json(mark->name), "score",
+                      mark->is_given ? score_to_json(mark->score) : NULL, "max_score",
+                      score_to_json(mark->max_score), "is_awaited", student->awaits_marks,
+                      "changes", changes_to_html(mark->changes, "", NULL, student->handins)));
+    }
+    return marks;
+}
+
+// Null if there is none.
+static json_t *total_to_json(const struct transcript *student) {
+    if (!student->has_total)
+        return json_null();
+    size_t missing = 0;
+    for (size_t i = 0; i < student->count; i++)
+        missing += student->rows[i].status == ROW_MISSING;
+    return json_pack("{so so so*}", "score", score_to_json(student->score), "max_score",
+                     score_to_json(student->max_score), "missing",
+                     missing ? json_sprintf("%zu problem%s", missing, missing == 1 ? "" : "s")
+                             : NULL);
+}
+
 void render_feedback_page(const struct outline *outline, const struct transcript *student,
                           struct buffer *out) {
     json_t *sections = json_array();
     for (size_t i = 0; i < outline->count; i++) {
         const struct outline_problem *problem = &outline->problems[i];
         AUTO_BUFFER struct buffer markup = {0};
-        render_feedback_section(problem, &student->rows[i], json_array_get(student->listings, i),
-                                &markup);
+        render_section(problem, &student->rows[i], json_array_get(student->listings, i),
+                       student->handins, &markup);
         json_array_append_new(sections, json_pack("{s{so so} so}", "problem", "id",
                                                   string_to_json(problem->id), "title",
                                                   string_to_json(problem->title), "markup",
@@ -167,39 +241,20 @@ void render_feedback_page(const struct outline *outline, const struct transcript
     }
     bool several = outline->count > 1;
     json_auto_t *view = student_label(student->id, student->name, student->href);
-    json_object_update_new(view, json_pack("{ss so sO* so sb sb}", "title", outline->title, "total",
-                                           total_to_view(student), "changes", student->changes,
-                                           "sections", sections, "several", several, "shows_total",
-                                           several || json_array_size(student->changes)));
+    bool has_marks = student->mark_count > 0;
+    json_object_update_new(view,
+                           json_pack("{ss so so so sb sb}", "title", outline->title, "total",
+                                     total_to_json(student), "changes",
+                                     changes_to_html(student->changes, "", NULL, student->handins),
+                                     "sections", sections, "several", several, "shows_total",
+                                     several || has_marks || json_array_size(student->changes)));
+    json_object_update_new(view,
+                           json_pack("{so sb sb}", "marks", marks_to_json(student), "has_marks",
+                                     has_marks, "awaits_marks", student->awaits_marks));
     AUTO_FREE char *title = xformat("Feedback for %s", member_string(view, "name"));
     AUTO_FREE char *style = xformat("%s%s", feedback_css, explanation_style());
     const struct page frame = {.title = title, .style = style};
     page_open(&frame, out);
     template_fill(feedback_html, view, out);
     page_close(&frame, out);
-}
-
-static void add_changes(const json_t *changes, struct strings *sentences) {
-    const json_t *change;
-    size_t i;
-    json_array_foreach(changes, i, change) {
-        for (const char *const *key = WORDS("change", "comment"); *key; key++)
-            if (*member_string(change, *key))
-                strings_add(sentences, member_string(change, *key));
-    }
-}
-
-char *feedback_in_one_line(const struct outline *outline, const struct transcript *student) {
-    AUTO_STRINGS struct strings sentences = {0};
-    for (size_t i = 0; i < student->count; i++) {
-        const struct row *row = &student->rows[i];
-        AUTO_FREE char *score = score_to_text(row->score), *most = score_to_text(row->max_score);
-        AUTO_FREE char *points =
-            row->status == ROW_GRADED ? xformat(", %s of %s", score, most) : xstrdup("");
-        strings_take(&sentences, xformat("%s: %s%s.", outline->problems[i].title,
-                                         standing_of(row).title, points));
-        add_changes(row->changes, &sentences);
-    }
-    add_changes(student->changes, &sentences);
-    return join(strings_words(&sentences), " ");
 }

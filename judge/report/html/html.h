@@ -32,8 +32,27 @@ void render_feedback_section(const struct outline_problem *problem, const struct
                              const json_t *files, struct buffer *out);
 // The like for a report on a student's own input.
 void render_try_section(const json_t *report, struct buffer *out);
+// A copy of the row's report, with its groups and deductions in the assignment's points.
+json_t *report_on_one_scale(const struct row *row);
+
+// feedback_text.c: What a student's page says, for where no page can go.
+void render_feedback_text(const struct outline *outline, const struct transcript *student,
+                          struct buffer *out);
 // The scores and the teacher's changes in plain text, for a gradebook's comment.
 char *feedback_in_one_line(const struct outline *outline, const struct transcript *student);
+
+// changes.c: What the teacher changed or wrote, as a student reads it. `listing` is as from
+// report_listing, and `handins` are a transcript's; either may be NULL.
+
+// As "stack.c:20", or NULL if the change is for no line.
+char *change_place(const json_t *change);
+// The start of the student's line that it is for, or NULL.
+char *change_source(const json_t *change, const json_t *listing, const json_t *handins);
+// The id of a row's change in its listing.
+json_t *change_anchor(const char *problem, size_t index);
+// A string of markup. A comment that stands in the listing is only linked to.
+json_t *changes_to_html(const json_t *changes, const char *problem, const json_t *listing,
+                        const json_t *handins);
 
 // page.c: What the class page and the feedback page share.
 
@@ -69,13 +88,16 @@ json_t *total_to_view(const struct transcript *student);
 // explanation.c: The part of a page that explains a failure: the input, the answers, the fault and
 // the hint.
 const char *explanation_style(void);
+// As markup, for a piece of advice: all that it has between backquotes is set as code.
+json_t *sentence_to_html(const char *sentence);
 // A string of markup, for a report's "explanation", which may be NULL.
 json_t *explanation_to_html(const json_t *explanation);
 
 // listing.c: A student's source for the feedback page: coloured, numbered, and marked where the
 // report points.
 
-// {"name", "lines": [{"number", "code", "mark", "remarks"}], "cut_after"}; "code" is markup.
+// {"name", "lines": [{"number", "code", "mark", "remarks", "comments"}], "cut_after"}; "code" and
+// the remarks are markup.
 json_t *listing_to_json(const json_t *report, const char *name, const char *source);
 
 // values.c: A failing input of a declared problem, on a page.

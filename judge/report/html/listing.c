@@ -1,18 +1,29 @@
 #include "report/html/html.h"
 
+#include <ctype.h>
+#include <limits.h>
+
 #include "base/template.h"
 #include "lang/diagnostic.h"
 #include "lang/native/lexer.h"
 #include "report/report.h"
 
 enum {
-    MAX_LINES = 2000 // beyond these, only marked lines are shown
+    MAX_LINES = 2000, // beyond these, only marked lines and their neighbours are shown
+    NEIGHBOURS = 2,
+};
+
+// The gravest remark on a line gives it its colour.
+enum remark_kind {
+    REMARK_COMMENT,
+    REMARK_WARNING,
+    REMARK_FAULT,
 };
 
 struct line_remark {
     int line;
-    bool is_warning;
-    char *message;
+    enum remark_kind kind;
+    json_t *view; // markup, or for a comment {"text", "anchor"}
 };
 
 struct listing {
@@ -23,7 +34,12 @@ struct listing {
     int number;         // of that line
 };
 
-static void gather_remarks(struct listing *listing, const json_t *report, const char *name) {
+static void add_remark(struct listing *listing, int line, enum remark_kind kind, json_t *view) {
+    *PUSH(listing->remarks, listing->remark_count) =
+        (struct line_remark){.line = line, .kind = kind, .view = view};
+}
+
+static void gather_advice(struct listing *listing, const json_t *report, const char *name) {
     json_auto_t *advice = advice_of(json_object_get(report, "explanation"));
     const json_t *item;
     size_t i;
@@ -33,40 +49,90 @@ static void gather_remarks(struct listing *listing, const json_t *report, const 
             equal(name, json_object_get(item, "file") ? member_string(item, "file")
                                                       : member_string(report, "submission"));
         if (is_here && json_object_get(item, "line"))
-            *PUSH(listing->remarks, listing->remark_count) =
-                (struct line_remark){.line = (int)member_number(item, "line"),
-                                     .is_warning = equal(member_string(item, "role"), "warning"),
-                                     .message = xstrdup(member_string(item, "text"))};
+            add_remark(listing, (int)member_number(item, "line"),
+                       equal(member_string(item, "role"), "warning") ? REMARK_WARNING
+                                                                     : REMARK_FAULT,
+                       sentence_to_html(member_string(item, "text")));
     }
+}
+
+static void gather_diagnostics(struct listing *listing, const json_t *report, const char *name) {
     AUTO_DIAGNOSTICS struct diagnostics log = {0};
     diagnostics_parse(&log, member_string(json_object_get(report, "compile"), "log"));
-    for (i = 0; i < log.count; i++) {
+    for (size_t i = 0; i < log.count; i++) {
         const struct diagnostic *found = &log.items[i];
         if (!found->line || found->severity < DIAGNOSTIC_WARNING || !equal(found->file, name))
             continue;
         const char *said = found->printed + strlen(name);
-        *PUSH(listing->remarks, listing->remark_count) =
-            (struct line_remark){.line = found->line,
-                                 .is_warning = found->severity == DIAGNOSTIC_WARNING,
-                                 .message = xstrdup(said + strspn(said, "0123456789: "))};
+        add_remark(listing, found->line,
+                   found->severity == DIAGNOSTIC_WARNING ? REMARK_WARNING : REMARK_FAULT,
+                   message_to_html(said + strspn(said, "0123456789: ")));
+    }
+}
+
+// The line that follows a file's name in a deduction's message, or 0.
+static int line_named(const char *after_name) {
+    for (const char *const *link = WORDS(":", ", first at line "); *link; link++)
+        if (starts_with(after_name, *link) && isdigit((unsigned char)after_name[strlen(*link)]))
+            return (int)MIN(strtol(after_name + strlen(*link), NULL, 10), INT_MAX);
+    return 0;
+}
+
+// The lines are read from the message, so none is marked that its reader may not be told of.
+static void gather_deduction(struct listing *listing, const json_t *deduction, const char *name) {
+    const char *message = member_string(deduction, "message");
+    size_t first = listing->remark_count;
+    for (const char *at = message; *name && (at = strstr(at, name)); at++) {
+        int line = at == message || at[-1] == ' ' ? line_named(at + strlen(name)) : 0;
+        for (size_t i = first; i < listing->remark_count; i++)
+            line = listing->remarks[i].line == line ? 0 : line;
+        if (!line)
+            continue;
+        AUTO_FREE char *text =
+            xformat("This breaks the rule %s.", member_string(deduction, "rule"));
+        add_remark(listing, line, REMARK_WARNING, message_to_html(text));
+    }
+}
+
+static void gather_remarks(struct listing *listing, const json_t *report, const char *name) {
+    gather_advice(listing, report, name);
+    gather_diagnostics(listing, report, name);
+    const json_t *item;
+    size_t i;
+    json_array_foreach(json_object_get(report, "deductions"), i, item) {
+        gather_deduction(listing, item, name);
+    }
+    json_array_foreach(json_object_get(report, "changes"), i, item) {
+        if (!json_object_get(item, "line") || !equal(member_string(item, "file"), name))
+            continue;
+        const char *comment = member_string(item, "comment");
+        add_remark(listing, (int)member_number(item, "line"), REMARK_COMMENT,
+                   json_pack("{ss so}", "text", *comment ? comment : member_string(item, "change"),
+                             "anchor", change_anchor(member_string(report, "problem"), i)));
     }
 }
 
 static void end_line(struct listing *listing) {
-    json_auto_t *remarks = json_array();
-    const char *mark = NULL;
+    static const char *const classes[] = {
+        [REMARK_COMMENT] = "commented", [REMARK_WARNING] = "warned", [REMARK_FAULT] = "faulty"};
+    json_auto_t *remarks = json_array(), *comments = json_array();
+    const struct line_remark *gravest = NULL;
+    bool is_shown = listing->number <= MAX_LINES;
     for (size_t i = 0; i < listing->remark_count; i++) {
         const struct line_remark *remark = &listing->remarks[i];
+        is_shown |= labs((long)remark->line - listing->number) <= NEIGHBOURS;
         if (remark->line != listing->number)
             continue;
-        json_array_append_new(remarks, string_to_json(remark->message));
-        if (!mark || !remark->is_warning)
-            mark = remark->is_warning ? "warned" : "faulty";
+        json_array_append(remark->kind == REMARK_COMMENT ? comments : remarks, remark->view);
+        if (!gravest || remark->kind > gravest->kind)
+            gravest = remark;
     }
-    if (mark || listing->number <= MAX_LINES)
-        json_array_append_new(listing->lines, json_pack("{si ss ss* sO}", "number", listing->number,
-                                                        "code", buffer_string(&listing->code),
-                                                        "mark", mark, "remarks", remarks));
+    if (is_shown)
+        json_array_append_new(listing->lines,
+                              json_pack("{si ss ss* sO sO}", "number", listing->number, "code",
+                                        buffer_string(&listing->code), "mark",
+                                        gravest ? classes[gravest->kind] : NULL, "remarks", remarks,
+                                        "comments", comments));
     buffer_truncate(&listing->code, 0);
     listing->number++;
 }
@@ -115,7 +181,7 @@ json_t *listing_to_json(const json_t *report, const char *name, const char *sour
     if (listing.code.length)
         end_line(&listing);
     for (size_t i = 0; i < listing.remark_count; i++)
-        free(listing.remarks[i].message);
+        json_decref(listing.remarks[i].view);
     free(listing.remarks);
     buffer_free(&listing.code);
     return json_pack("{ss so so*}", "name", name, "lines", listing.lines, "cut_after",

@@ -1,0 +1,110 @@
+# What a student reads: the score's parts, the teacher's marks and comments, and large answers.
+# shellcheck disable=SC2016 # the backquotes are the judge's
+load helpers
+load fixtures/class/helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    mkdir -p lab/tests
+    echo 21 >lab/tests/1.in
+    echo 42 >lab/tests/1.out
+    echo '{"title": "Lab", "tests": "tests"}' >lab/problem.json
+}
+
+# comment LINE...: like adjust, with the column for lines.
+comment() {
+    mkdir -p out
+    printf '%s\n' student,problem,score,add,line,comment "$@" >out/adjustments.csv
+}
+
+# line_has PAGE NUMBER TEXT: the markup of that line of a listing has the text.
+line_has() {
+    grep "^<li value=\"$2\"" "$1" | tee /dev/stderr | grep -qF -- "$3"
+}
+
+# canvas_has TEXT: the feedback for Canvas has it, however its lines are wrapped.
+canvas_has() {
+    unzip -p out/feedback.zip | sed 's|^//||' >canvas.txt
+    page_has canvas.txt "$1"
+}
+
+@test "tests, rules and the teacher's points add up on one scale, and the rule's line is marked" {
+    echo '{"title": "Lab", "tests": "tests",
+        "rules": [{"rule": "no-calls", "names": ["rand"], "penalty": 20}]}' >lab/problem.json
+    echo '{"problems": [{"problem": "lab", "points": 10}]}' >lab3.json
+    program in/quillada_11_901_a.c '2 * x + 0 * rand()'
+    sed -i '1a #include <stdlib.h>' in/*.c
+    adjust 11,lab,,0.5,,,
+    grade lab3.json in
+    local page=out/feedback/11.html
+    page_has $page "8.5/10"
+    page_has $page "−2 for the rule no-calls."
+    page_has $page "The tests gave 10 of 10. After the rules, that is 8. Your teacher added 0.50 points."
+    run -1 page_has $page 100
+    line_has $page 3 "This breaks the rule no-calls."
+    same "$(grep -c '^<li.*class="warned"' $page)" 1
+    canvas_has "tests AC 10/10 -2 for no-calls:"
+}
+
+@test "a leak on a hidden case marks no line" {
+    echo '{"title": "Lab", "tests": "tests", "rules": [{"rule": "no-leaks", "penalty": 20}]}' >lab/problem.json
+    program in/ada.c '2 * x + !strdup("a")'
+    sed -i '1a #include <string.h>' in/ada.c
+    grade lab in --exam
+    page_has out/feedback/ada.html "−20 for the rule no-leaks."
+    run -1 page_has out/feedback/ada.html "This breaks the rule"
+}
+
+@test "a comment without points is the teacher's, and a problem without work is missing" {
+    put "$RIGHT" in/ada/1.c
+    adjust 'ada,1,,,,,Neat' 'ada,,,,,,See me'
+    grade "$ONE" "$TWO" in
+    page_has out/feedback/ada.html "30/40 with 1 problem missing Your teacher's comment: See me"
+    page_has out/feedback/ada.html "comment: Neat"
+    page_has out/feedback/ada.html "Missing No grade no file for this problem"
+}
+
+@test "work that has no grade says why" {
+    program in/ada/a.c '2 * x'
+    program in/ada/b.c 'x + x'
+    program in/bo/a.c '2 * x'
+    grade lab in
+    page_has out/feedback/ada.html "Ambiguous No grade several files fit: a.c, b.c"
+}
+
+@test "backquotes in a remark of the listing are set as code" {
+    program in/ada.c '2 * x'
+    sed -i 's/&x/x/' in/ada.c
+    "$JUDGE" grade lab in --out out >/dev/null
+    grep -q '^<li value="2".*<p>.*<code>' out/feedback/ada.html
+    run -1 grep '^<li.*`' out/feedback/ada.html
+}
+
+# bats test_tags=slow
+@test "large trees are drawn where they differ" {
+    mkdir tree in
+    jq '.samples = [{input: {root: [range(100) | if . == 0 then . else null, . end], key: 100},
+        output: [range(101) | if . == 0 then . else null, . end]}] | .params[0].length = [100, 100]' \
+        "$ROOT/examples/problems/tree/problem.json" >tree/problem.json
+    cp "$ROOT/examples/problems/tree/reference.c" tree
+    echo 'struct TreeNode *plantKey(struct TreeNode *root, int key) { return root; }' >in/ada.c
+    "$JUDGE" grade tree in --out out >/dev/null
+    local page=out/feedback/ada.html
+    page_has $page "only the part where they first differ is drawn. The way to it from the root is: "
+    same "$(grep -c '<g class="marked">' $page)" 2
+    grep -q '<g class="marked">.*>NULL</text>' $page
+    (($(grep -c '</text>' $page) <= 14))
+}
+
+# bats test_tags=slow
+@test "a bound that only the most extreme input passes is recognised" {
+    judge_to_file "$ROOT/problems/174" "$ROOT/problems/174/submissions/wrong_answer/low-ceiling.c"
+    holds '.explanation.mistake == "searched up to too low a ceiling"'
+    judge_to_file "$ROOT/problems/64" "$ROOT/problems/64/submissions/wrong_answer/small-infinity-start.c"
+    holds '.explanation.mistake == "used too small an infinity"'
+    # This fails the same one case, with an answer that no ceiling gives.
+    sed 's/return low;/return low == ceiling ? 7 : low;/' \
+        "$ROOT/problems/174/submissions/wrong_answer/low-ceiling.c" >other.c
+    judge_to_file "$ROOT/problems/174" other.c
+    holds '.verdict == "WA" and .explanation.mistake == null'
+}
