@@ -167,6 +167,8 @@ bool fail_in_problem_json(const char *path, struct error *error) {
             setter = i;
         }
     }
-    return setter ? fail_within(error, "%s, which %s extends", layers.items[setter].path, path)
-                  : fail_within(error, "%s", path);
+    if (!setter)
+        return fail_in_json_file(path, error);
+    AUTO_FREE char *place = json_file_place(layers.items[setter].path, error);
+    return fail_within(error, "%s, which %s extends", place, path);
 }

@@ -2,7 +2,6 @@
 
 #include "base/files.h"
 #include "base/scratch.h"
-#include "base/utf8.h"
 #include "problem/checker_program.h"
 #include "problem/declared/declared.h"
 #include "problem/groups.h"
@@ -10,7 +9,6 @@
 #include "problem/text/tests.h"
 #include "problem/unit/unit.h"
 
-#define PROBLEM_FILE_LIMIT (16 * MIB)
 #define COMMON_KEYS                                                                                \
     "title", "reference", "checker", "limits", "groups", "compare", "languages", "build", "rules", \
         "show", "extends", "program", "repeat", "$schema"
@@ -154,21 +152,6 @@ static bool read_problem(const struct node *root, struct problem *problem, struc
                          "allow only \"threads\"");
     return (has_tests ? read_tests : read_declared)(root, problem, error) &&
            check_patterns(problem, error) && read_default_show(root, problem, error);
-}
-
-json_t *problem_json_read(const char *path, struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0};
-    AUTO_BUFFER struct buffer text = {0};
-    if (!read_file(path, PROBLEM_FILE_LIMIT, &bytes, error))
-        return NULL;
-    decode_text(bytes.data, bytes.length, &text);
-    json_error_t failure;
-    json_t *json = json_loadb(text.data, text.length, JSON_REJECT_DUPLICATES, &failure);
-    if (!json)
-        fail(error, ERROR_INPUT, "%s:%d: not valid JSON: %s", path, failure.line,
-             json_error_code(&failure) == json_error_null_character ? "a string holds NUL"
-                                                                    : failure.text);
-    return json;
 }
 
 static void drop_nulls(json_t *object, const char *const keys[]) {

@@ -41,6 +41,14 @@ static bool expect(const struct node *node, bool holds, const char *what, struct
            node_fail(node, error, "%sexpected %s", node->json ? "" : "this key is missing; ", what);
 }
 
+bool refuse_quoted(const struct node *node, struct error *error) {
+    const char *text = json_string_value(node->json);
+    json_auto_t *meant = text ? json_loads(text, JSON_DECODE_ANY, NULL) : NULL;
+    return !(json_is_number(meant) || json_is_boolean(meant)) ||
+           node_fail(node, error, "\"%.60s\" is text, not %s" UNQUOTE_ADVICE, text,
+                     json_is_number(meant) ? "a number" : "true or false");
+}
+
 static bool fail_unknown(const struct node *node, const char *what, const char *word,
                          const char *const words[], struct error *error) {
     for (size_t i = 0; words[i]; i++)
@@ -101,7 +109,8 @@ bool read_name(const struct node *node, const char *extra, const char **name, st
 bool read_integer(const struct node *node, struct range allowed, int64_t *number,
                   struct error *error) {
     *number = json_integer_value(node->json);
-    return expect(node, json_is_integer(node->json), "a whole number", error) &&
+    return refuse_quoted(node, error) &&
+           expect(node, json_is_integer(node->json), "a whole number", error) &&
            (range_clamp(allowed, *number) == *number ||
             node_fail(node, error,
                       "%" PRId64 " is outside what is possible, %" PRId64 " to %" PRId64, *number,
@@ -111,7 +120,7 @@ bool read_integer(const struct node *node, struct range allowed, int64_t *number
 bool read_number(const struct node *node, double low, double high, double *number,
                  struct error *error) {
     *number = json_number_value(node->json);
-    if (!expect(node, json_is_number(node->json), "a number", error))
+    if (!refuse_quoted(node, error) || !expect(node, json_is_number(node->json), "a number", error))
         return false;
     return (*number >= low && *number <= high) ||
            node_fail(node, error, "%.12g is outside what is possible, %.12g to %.12g", *number, low,
@@ -138,7 +147,7 @@ bool read_flag(const struct node *object, const char *key, bool *flag, struct er
     struct node node = node_member(object, key);
     *flag |= json_is_true(node.json);
     return !node.json || json_is_boolean(node.json) ||
-           node_fail(&node, error, "expected true or false");
+           (refuse_quoted(&node, error) && node_fail(&node, error, "expected true or false"));
 }
 
 bool refuse_keys(const struct node *root, const char *const keys[], const char *reason,

@@ -43,3 +43,18 @@ bool refuse_keys(const struct node *root, const char *const keys[], const char *
 // A readable file or folder, relative to `folder`. An absent key leaves `path` as it is.
 bool read_path(const struct node *root, const char *key, bool required, const char *folder,
                char **path, struct error *error);
+
+// Fails if the value is a number, true or false in quotation marks.
+bool refuse_quoted(const struct node *node, struct error *error);
+#define UNQUOTE_ADVICE "; remove the quotation marks"
+
+// json_text.c: The lines of mistakes in JSON that a person wrote.
+
+// NULL if it is not JSON. `line` is then where the mistake is.
+json_t *json_text_parse(const struct buffer *text, int *line, struct error *error);
+// The line of the value that refuse_quoted refused; 0 for any other error.
+int json_text_line(const struct buffer *text, const struct error *error);
+// "PATH:LINE" where that line is known, and otherwise the path.
+char *json_file_place(const char *path, const struct error *error);
+// Puts that before the error's message.
+bool fail_in_json_file(const char *path, struct error *error);

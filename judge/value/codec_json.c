@@ -141,12 +141,27 @@ static bool parse_value(const struct type *type, const json_t *json, struct valu
     return true;
 }
 
+static bool has_quoted_number(const struct type *type, const json_t *json) {
+    for (size_t i = 0; type->item && i < json_array_size(json); i++)
+        if (has_quoted_number(type->item, json_array_get(json, i)))
+            return true;
+    if (type->item || type->kind == TYPE_CHAR || !json_is_string(json))
+        return false;
+    json_auto_t *meant = json_loads(json_string_value(json), JSON_DECODE_ANY, NULL);
+    int64_t cell;
+    return cell_from_json(type, meant, &cell);
+}
+
 static bool value_from_json(const struct type *type, const json_t *json, struct value *value,
                             struct error *error) {
     if (parse_value(type, json, value))
         return true;
     if (type->kind == TYPE_VOID)
         return fail(error, ERROR_INPUT, "expected null");
+    if (has_quoted_number(type, json))
+        return fail(error, ERROR_INPUT,
+                    "expected a value of type %s, not text; remove the quotation marks",
+                    type->name);
     return fail(error, ERROR_INPUT, "expected a value of type %s%s", type->name,
                 type->kind == TYPE_TREE ? ", listed level by level as in [5, null, 8, 6]" : "");
 }

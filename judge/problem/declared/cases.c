@@ -219,12 +219,14 @@ bool declared_input_decode(const struct problem *problem, struct blob wire, stru
 
 static bool parse_json_input(const struct signature *signature, const struct buffer *text,
                              struct input *input, struct error *error) {
-    json_error_t failure;
-    json_auto_t *json = json_loadb(text->data, text->length, JSON_REJECT_DUPLICATES, &failure);
-    if (!json)
-        return fail(error, ERROR_INPUT, "line %d: not valid JSON: %s", failure.line, failure.text);
-    return check_input_keys(&(struct node){.json = json}, signature, error) &&
-           input_from_json(signature, json, input, error);
+    int line;
+    json_auto_t *json = json_text_parse(text, &line, error);
+    if (json && check_input_keys(&(struct node){.json = json}, signature, error) &&
+        input_from_json(signature, json, input, error))
+        return true;
+    if (json)
+        line = json_text_line(text, error);
+    return line && fail_within(error, "line %d", line);
 }
 
 bool declared_input_parse(const struct problem *problem, const struct buffer *text,

@@ -41,10 +41,12 @@ static bool read_within(const struct node *node, int64_t unit, struct range *ran
         return true;
     bool is_pair = json_array_size(node->json) == 2;
     struct range declared = *range, asked;
-    if (!read_end(is_pair ? json_array_get(node->json, 0) : node->json, declared, unit,
-                  &asked.low) ||
-        !read_end(is_pair ? json_array_get(node->json, 1) : node->json, declared, unit,
-                  &asked.high))
+    const struct node low = is_pair ? node_item(node, 0) : *node;
+    const struct node high = is_pair ? node_item(node, 1) : *node;
+    if (!refuse_quoted(&low, error) || !refuse_quoted(&high, error))
+        return false;
+    if (!read_end(low.json, declared, unit, &asked.low) ||
+        !read_end(high.json, declared, unit, &asked.high))
         return node_fail(node, error, "expected a number, \"min\", \"max\", or a pair of them");
     *range = (struct range){MAX(asked.low, declared.low), MIN(asked.high, declared.high)};
     if (range->low <= range->high)
