@@ -99,7 +99,8 @@ static char *one_students_folder(const struct run_state *state) {
     AUTO_FREE char *name = name_clean(path_name(real), &undecoded);
     AUTO_FREE char *folder = xformat("%s/", name);
     AUTO_ORIGIN struct origin origin = origin_of(folder);
-    bool is_known = json_object_get(state->known_ids, origin.id) ||
+    bool is_known = origin.layout == LAYOUT_BRIGHTSPACE ||
+                    json_object_get(state->known_ids, origin.id) ||
                     roster_find_alias(&state->roster, origin.id);
     return is_known ? xstrdup(folder) : NULL;
 }

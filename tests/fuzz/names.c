@@ -4,6 +4,7 @@
 #include "base/files.h"
 #include "base/utf8.h"
 #include "grading/download/names.h"
+#include "grading/lateness.h"
 
 int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size);
 
@@ -13,6 +14,10 @@ static void check_reading(const char *path, struct origin origin) {
         assert(utf8_valid(fields[i], strlen(fields[i])));
     assert(*origin.id && !strchr(origin.id, '/'));
     assert(ends_with(path, origin.file));
+    if (origin.layout == LAYOUT_BRIGHTSPACE) {
+        assert(!*origin.attempt || timing_from_blackboard(origin.attempt).time);
+        assert(starts_with(path, origin.folder) && !strchr(origin.folder, '/'));
+    }
     AUTO_FREE char *page = name_for_file(origin.id);
     assert(*page && *page != '.' && *page != '-' && strlen(page) < 100);
     assert(!strpbrk(page, "/\\:%#?\"<> "));
@@ -21,7 +26,7 @@ static void check_reading(const char *path, struct origin origin) {
 static void check_origin(const char *path) {
     AUTO_ORIGIN struct origin origin = origin_of(path);
     check_reading(path, origin);
-    for (enum layout layout = LAYOUT_CANVAS; layout <= LAYOUT_BLACKBOARD; layout++)
+    for (enum layout layout = LAYOUT_CANVAS; layout < LAYOUT_COUNT; layout++)
         for (size_t split = 0; split < 2; split++) {
             AUTO_ORIGIN struct origin other = {0};
             if (origin_read(path, layout, split, &other))

@@ -21,7 +21,7 @@ static void note_canvas_id(struct naming *convention, const char *path) {
 }
 
 static void count_layouts(const char *path, size_t fits[]) {
-    for (enum layout layout = LAYOUT_CANVAS; layout <= LAYOUT_BLACKBOARD; layout++)
+    for (enum layout layout = LAYOUT_CANVAS; layout < LAYOUT_COUNT; layout++)
         fits[layout] += can_read(path, layout, 0);
 }
 
@@ -29,7 +29,7 @@ static void count_layouts(const char *path, size_t fits[]) {
 // fits more names than the true one does.
 static enum layout likeliest_layout(const size_t fits[], enum layout usual) {
     enum layout best = usual;
-    for (enum layout layout = LAYOUT_BLACKBOARD; layout >= LAYOUT_CANVAS; layout--)
+    for (enum layout layout = LAYOUT_COUNT - 1; layout >= LAYOUT_CANVAS; layout--)
         if (fits[layout] > fits[best])
             best = layout;
     return best;
@@ -38,7 +38,7 @@ static enum layout likeliest_layout(const size_t fits[], enum layout usual) {
 struct naming convention_find(const struct download *download, const char *wrapper,
                               const struct roster *roster) {
     struct naming convention = {.roster = roster, .shortest_id = MAX_GROUP_DIGITS + 1};
-    size_t fits[LAYOUT_BLACKBOARD + 1] = {0};
+    size_t fits[LAYOUT_COUNT] = {0};
     for (size_t i = 0; i < download->count; i++) {
         if (!starts_with(download->entries[i].name, wrapper))
             continue;
@@ -70,7 +70,9 @@ static size_t find_canvas_split(const struct naming *convention, const char *pat
 
 struct origin convention_read(const struct naming *convention, const char *path) {
     struct origin origin = {0};
-    if (!origin_read(path, convention->layout, 0, &origin))
+    // No student chooses how a name starts, and Brightspace's marks are there.
+    if (!origin_read(path, LAYOUT_BRIGHTSPACE, 0, &origin) &&
+        !origin_read(path, convention->layout, 0, &origin))
         origin = origin_of(path);
     size_t split = origin.layout == LAYOUT_CANVAS ? find_canvas_split(convention, path) : 0;
     if (split) {

@@ -21,7 +21,7 @@ struct submitted_file {
     char *error_text; // why it cannot be read, as in "is a link"; or NULL
     bool is_kept;     // it has its bytes, as code, a receipt or a file that make may need
     bool is_operand;  // the command line names it, so it counts whatever its ending
-    bool of_attempt;  // a later attempt on Blackboard replaces it
+    bool of_attempt;  // a later attempt replaces it
     struct blob bytes;
     struct copy_name copy; // of a file that is not kept; `bytes` has it, if it came in this run
     size_t arrival;
@@ -133,7 +133,7 @@ struct owners {
     const struct assignment *assignment;
     struct buffer wrapper; // the folders that hold the whole class: "" or "lab3/"
     bool is_deepest;       // students lie directly in the wrapper
-    size_t fits[LAYOUT_BLACKBOARD + 1];
+    size_t fits[LAYOUT_COUNT];
 };
 
 // Takes each path of the download in turn. A folder's ends with a slash.

@@ -216,6 +216,8 @@ char *name_for_moodle(const char *id, const char *name) {
 char *name_for_feedback(const struct origin *origin) {
     if (origin->layout == LAYOUT_MOODLE && !origin->id[strspn(origin->id, DIGIT_SET)])
         return name_for_moodle(origin->id, origin->name);
+    if (origin->folder)
+        return xformat("%s/feedback.html", origin->folder);
     if (!origin->attachment)
         return NULL;
     if (starts_with(origin->id, "anon_"))
@@ -342,6 +344,8 @@ static bool read_canvas(const char *path, size_t length, size_t split, struct or
 
 bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin) {
     size_t length = strcspn(path, "/");
+    if (layout == LAYOUT_BRIGHTSPACE)
+        return origin_read_brightspace(path, origin);
     if (layout == LAYOUT_MOODLE)
         return read_moodle(path, length, origin);
     if (layout == LAYOUT_BLACKBOARD)
@@ -353,7 +357,8 @@ bool origin_read(const char *path, enum layout layout, size_t split, struct orig
 
 struct origin origin_of(const char *path) {
     struct origin origin = {0};
-    if (origin_read(path, LAYOUT_MOODLE, 0, &origin) ||
+    if (origin_read(path, LAYOUT_BRIGHTSPACE, 0, &origin) ||
+        origin_read(path, LAYOUT_MOODLE, 0, &origin) ||
         origin_read(path, LAYOUT_BLACKBOARD, 0, &origin) ||
         origin_read(path, LAYOUT_CANVAS, 0, &origin))
         return origin;
@@ -375,5 +380,6 @@ void origin_free(struct origin *origin) {
     free(origin->name);
     free(origin->file);
     free(origin->attachment);
+    free(origin->folder);
     *origin = (struct origin){0};
 }

@@ -4,11 +4,13 @@
 #include "base/strings.h"
 
 enum layout {
-    LAYOUT_FILE,       // ada.c
-    LAYOUT_FOLDER,     // ada/paths.c, ada.zip/paths.c
-    LAYOUT_CANVAS,     // quillada_LATE_48211_990017_paths.c
-    LAYOUT_MOODLE,     // Ada Quill_7301_assignsubmission_file/paths.c
-    LAYOUT_BLACKBOARD, // Lab 3_aquill_attempt_2026-03-08-21-14-05_paths.c
+    LAYOUT_FILE,        // ada.c
+    LAYOUT_FOLDER,      // ada/paths.c, ada.zip/paths.c
+    LAYOUT_CANVAS,      // quillada_LATE_48211_990017_paths.c
+    LAYOUT_MOODLE,      // Ada Quill_7301_assignsubmission_file/paths.c
+    LAYOUT_BLACKBOARD,  // Lab 3_aquill_attempt_2026-03-08-21-14-05_paths.c
+    LAYOUT_BRIGHTSPACE, // 40117-88231 - Ada Quill - Mar 8, 2026 914 PM/paths.c
+    LAYOUT_COUNT,
 };
 
 #define ATTEMPT_SHAPE "0000-00-00-00-00-00"
@@ -17,8 +19,9 @@ struct origin {
     enum layout layout;
     char *id, *name;
     char *file; // the path that the student gave it; "" for their folder or a receipt
-    char attempt[sizeof ATTEMPT_SHAPE]; // Blackboard's time stamp, or ""
+    char attempt[sizeof ATTEMPT_SHAPE]; // its time on Blackboard or Brightspace, or ""
     char *attachment;                   // the number that Canvas gave the file, or NULL
+    char *folder;                       // Brightspace's name for the attempt, or NULL
     bool late;
 };
 #define AUTO_ORIGIN AUTO(origin_free)
@@ -28,6 +31,8 @@ struct origin origin_of(const char *path);
 // False unless it has the marks of that system. A Canvas name may have several pairs of numbers,
 // and `split` says how many of them to pass over.
 bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin);
+// brightspace.c: `attempt` is empty if the time cannot be read.
+bool origin_read_brightspace(const char *path, struct origin *origin);
 void origin_free(struct origin *origin);
 
 // A name that is not UTF-8 gets "%E9" for each byte above 127, so that two such names stay apart.

@@ -27,6 +27,8 @@ void handin_free(struct handin *handin) {
         submitted_file_free(&handin->files[i]);
     free(handin->files);
     free(handin->team);
+    free(handin->account);
+    free(handin->filed_as);
     free(handin->doubt);
     free(handin->feedback_name);
     free(handin->feedback_file);
@@ -78,11 +80,14 @@ json_t *handin_to_json(const struct handin *handin, struct error *error) {
         json_t *json = json_pack("{so so*}", "name", string_to_json(file->name), "error",
                                  string_to_json(file->error_text));
         json_array_append_new(files, json);
+        if (*file->copy.text)
+            put(json, "copy", json_string(file->copy.text));
+        if (!file->is_kept)
+            continue;
         AUTO_BUFFER struct buffer bytes = {0};
         if (!store_read(file->bytes, &bytes, error))
             return NULL;
-        if (file->is_kept)
-            store_bytes(&bytes, json);
+        store_bytes(&bytes, json);
     }
     json_t *json = json_object();
     put(json, "superseded", flag(handin->is_superseded));
@@ -93,13 +98,15 @@ json_t *handin_to_json(const struct handin *handin, struct error *error) {
     put(json, "clock", number(handin->timing.time));
     put(json, "due", number(handin->timing.own_due));
     put(json, "seconds_late", number(handin->timing.seconds_late));
-    put(json, "doubt", string_to_json(handin->doubt));
+    put(json, "doubt", string_to_json(handin->is_double ? NULL : handin->doubt));
     put(json, "attachment", number(handin->attachment));
     put(json, "draft", flag(handin->is_draft));
     put(json, "counters", flag(handin->has_counters));
     put(json, "loose", flag(handin->is_loose));
     put(json, "added", flag(handin->is_added));
     put(json, "team", string_to_json(handin->team));
+    put(json, "account", string_to_json(handin->account));
+    put(json, "filed_as", string_to_json(handin->filed_as));
     put(json, "feedback_name", string_to_json(handin->feedback_name));
     put(json, "feedback_file", string_to_json(handin->feedback_file));
     put(json, "served_for", string_to_json(handin->served_for));
@@ -150,6 +157,8 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
         .is_loose = is_set(json, "loose"),
         .is_added = is_set(json, "added"),
         .team = copy_of(json, "team"),
+        .account = copy_of(json, "account"),
+        .filed_as = copy_of(json, "filed_as"),
         .feedback_name = copy_of(json, "feedback_name"),
         .feedback_file = copy_of(json, "feedback_file"),
         .served_for = copy_of(json, "served_for"),
@@ -162,7 +171,8 @@ bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handi
         struct submitted_file *file = PUSH(handin->files, handin->file_count);
         *file = (struct submitted_file){.name = xstrdup(member_string(stored, "name")),
                                         .error_text = copy_of(stored, "error"),
-                                        .is_kept = has_bytes(stored)};
+                                        .is_kept = has_bytes(stored),
+                                        .copy = copy_name_parse(member_string(stored, "copy"))};
         AUTO_BUFFER struct buffer bytes = {0};
         if (!load_bytes(stored, &bytes))
             return fail(error, ERROR_INPUT, "the stored copy of %s is damaged", file->name);

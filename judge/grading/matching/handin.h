@@ -24,7 +24,10 @@ struct handin {
     bool is_superseded; // a later attempt on Blackboard counts instead, unless the teacher picks it
     bool is_new;        // it is the newest in this run's download
     bool is_untimed;    // its timing is only that of the hand-in before it
-    char *team;         // the Moodle group that handed it in
+    bool is_double;     // its `doubt` is about another student of this run, and is not stored
+    char *team;         // the group that handed it in
+    char *account;      // Brightspace's number for the student or the group
+    char *filed_as;     // the name of its file or folder, where no system chose that
     char *doubt;        // tells the teacher why it is not known whether or when these files count
     int64_t
         attachment; // the highest number that Canvas gave its files; later files get higher ones

@@ -2,11 +2,40 @@
 
 #include "grading/results/results.h"
 
+// Of work that is stored under Brightspace's number, which is on no roster. Otherwise `id` is NULL.
+static struct origin stored_account(const json_t *record) {
+    const char *id = member_string(record, "id");
+    const json_t *first = json_array_get(json_object_get(record, "handins"), 0);
+    if (!equal(member_string(first, "account"), id) || *member_string(record, "doubt"))
+        return (struct origin){0};
+    return (struct origin){.layout = LAYOUT_BRIGHTSPACE,
+                           .id = xstrdup(id),
+                           .name = xstrdup(member_string(record, "name"))};
+}
+
+// So that two people of one name do not both become the roster's.
+static json_t *stored_claims(const struct class *class, const char *folder) {
+    json_t *claims = json_object();
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder);
+    reader.skips_rows = true;
+    for (json_t *record; class->roster->count && (record = record_reader_next(&reader));
+         json_decref(record)) {
+        AUTO_ORIGIN struct origin origin = stored_account(record);
+        if (origin.id)
+            claim_note(claims, &origin, identify(class->roster, &origin, ""));
+    }
+    return claims;
+}
+
 // The roster may be new since then, and know a login by another id.
-static struct student *student_for(struct class *class, const json_t *record) {
+static struct student *student_for(struct class *class, const json_t *claims,
+                                   const json_t *record) {
     const char *id = member_string(record, "id"), *name = member_string(record, "name");
     const struct member *member =
         json_object_get(class->places, id) ? NULL : roster_find_login(class->roster, id);
+    AUTO_ORIGIN struct origin origin = stored_account(record);
+    if (origin.id && !json_object_get(class->places, id))
+        member = claim_settle(claims, &origin, identify(class->roster, &origin, "")).member;
     struct student *student = class_student(class, member ? member->id : id, name);
     if (equal(student->name, student->id) && *name) {
         free(student->name);
@@ -20,7 +49,8 @@ static struct student *student_for(struct class *class, const json_t *record) {
 static void retime(const struct class *class, struct handin *kept, struct handin_time timing) {
     clock_time due = class->assignment->due;
     if (!handin_is_timed(kept) ||
-        lateness_of(timing, due).days <= lateness_of(kept->timing, due).days)
+        lateness_under(class->assignment->late, timing, due).days <=
+            lateness_under(class->assignment->late, kept->timing, due).days)
         kept->timing = timing;
 }
 
@@ -89,7 +119,12 @@ static char *find_doubt(const struct student *student, const struct handin *hand
             return xformat("These are the files of %s, but the student was in %s before. Give the "
                            "score of the group that counts.",
                            handin->team, other->team);
-        if (handin->timing.time && handin->timing.time == other->timing.time)
+        if (handin->account && other->account && !equal(handin->account, other->account) &&
+            !handin->team)
+            return xformat("Brightspace's users %s and %s both have this student's name. Give the "
+                           "score of the one who is this student.",
+                           other->account, handin->account);
+        if (!handin->account && handin->timing.time && handin->timing.time == other->timing.time)
             return xstrdup("The worksheet gives these files the time of other files, so they may "
                            "be older, or late. " ADD_WITH_WORKSHEET);
     }
@@ -104,8 +139,11 @@ static bool have_same_files(const json_t *a, const json_t *b, bool drops_counter
     return json_object_size(of_a) == count && json_object_size(of_b) == count;
 }
 
-// On a server the same files are other work if they are for another problem, or come again.
+// On a server the same files are other work if they are for another problem, or come again. On
+// Brightspace they are if they come again.
 static bool may_be_twins(const struct handin *a, const struct handin *b) {
+    if (a->account && b->account)
+        return equal(a->account, b->account) && a->timing.time == b->timing.time;
     if (!a->served_for || !b->served_for)
         return !a->served_for && !b->served_for;
     return equal(a->served_for, b->served_for) && a->timing.time == b->timing.time;
@@ -128,9 +166,11 @@ static bool drop_twin(const struct class *class, struct student *student, json_t
                          handin_precedes(student_newest(student), handin);
         const json_t *old = json_array_get(stored, i);
         // A document that has a borrowed time is known by its name alone.
-        if (kept->doubt
-                ? json_equal(json_object_get(old, "files"), json_object_get(json, "files"))
-                : !kept->problem && !goes_back && have_same_files(old, json, handin->has_counters))
+        if (kept->doubt ? json_equal(json_object_get(old, "files"), json_object_get(json, "files"))
+                        : !kept->problem && !goes_back &&
+                              have_same_files(old, json, handin->has_counters) &&
+                              submitted_files_share_documents(kept->files, kept->file_count,
+                                                              handin->files, handin->file_count))
             twin = kept;
     }
     if (!handin->doubt)
@@ -148,11 +188,12 @@ static bool drop_twin(const struct class *class, struct student *student, json_t
     return true;
 }
 
-static bool add_record(struct class *class, const json_t *record, struct error *error) {
+static bool add_record(struct class *class, const json_t *claims, const json_t *record,
+                       struct error *error) {
     json_t *stored = json_object_get(record, "handins");
     if (!json_array_size(stored) && class->roster->count)
         return true;
-    struct student *student = student_for(class, record);
+    struct student *student = student_for(class, claims, record);
     AUTO(student_free)
     struct student now = {.handins = student->handins, .handin_count = student->handin_count};
     student->handins = NULL;
@@ -186,15 +227,17 @@ bool class_add_kept_work(struct class *class, const char *folder, struct error *
         if (!class->roster->count && !json_object_get(class->known_ids, student->id))
             strings_take(&class->warnings, xformat("%s is new to the class", student->id));
     }
+    json_auto_t *claims = stored_claims(class, folder);
     AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder);
     reader.skips_rows = true;
     for (;;) {
         json_auto_t *record = record_reader_next(&reader);
         if (!record)
             break;
-        if (!add_record(class, record, error))
+        if (!add_record(class, claims, record, error))
             return false;
     }
+    class_hold_doubles(class);
     return !reader.is_damaged ||
            fail(error, ERROR_HOST, "the work stored in %s changed while it was in use", folder);
 }

@@ -1,5 +1,6 @@
 #include "grading/matching/matching.h"
 
+#include "base/files.h"
 #include "lang/file_names.h"
 
 // A file that the teacher chose, in adjustments.csv.
@@ -255,6 +256,32 @@ static bool take_headers(struct match *match, const struct handin *handin) {
     return is_changed;
 }
 
+// On Brightspace a student may send only the file that they changed.
+static void doubt_partial(const struct match *older, struct match *newer) {
+    if (!newer->handin->account || older->status != ROW_GRADED || newer->status != ROW_GRADED)
+        return;
+    for (size_t i = 0; i < older->selection.count; i++) {
+        const char *name = path_name(older->selection.files[i]->name);
+        bool came_again = false;
+        for (size_t j = 0; j < newer->handin->file_count; j++)
+            came_again |= name_match(newer->handin->files[j].name, name) != NAME_DIFFERS;
+        if (came_again)
+            continue;
+        AUTO_FREE char *note = newer->message;
+        newer->message = xformat("Only an earlier attempt has %s, which was left out.%s%s", name,
+                                 note ? " " : "", note ? note : "");
+        // A lone file has more likely been renamed.
+        newer->doubt = older->selection.count > 1 ? DOUBT_HOLD : DOUBT_REVIEW;
+        return;
+    }
+    // What the attempt before lacked, this one lacks too, unless it has more files.
+    if (older->doubt == DOUBT_HOLD && newer->selection.count <= older->selection.count &&
+        !newer->message) {
+        newer->doubt = DOUBT_HOLD;
+        newer->message = xstrdup(older->message);
+    }
+}
+
 // Of what two hand-ins have for one problem, keeps in `older` the one that counts.
 static void keep_one(struct match *older, struct match *newer) {
     bool has_older = older->status != ROW_MISSING && !newer->handin->served_for;
@@ -282,6 +309,7 @@ static void keep_one(struct match *older, struct match *newer) {
         match_free(newer);
         return;
     }
+    doubt_partial(older, newer);
     match_free(older);
     *older = *newer;
 }

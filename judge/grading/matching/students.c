@@ -21,6 +21,7 @@ struct gathering {
     size_t in_folders;   // sources in plain folders
     size_t loose;        // sources that are each a student's whole work
     const char *unnamed; // a file that is nobody's, and has no ending; or NULL
+    const char *undated; // an entry from Brightspace whose time cannot be read; or NULL
     char *doubt;         // the last one that left somebody unlisted
 };
 
@@ -166,9 +167,11 @@ static bool hand_in_for_group(struct gathering *gathering, const struct origin *
     const char *group = identify_group(roster, origin);
     for (size_t i = 0; group && i < roster->count; i++)
         if (equal(roster->members[i].group, group)) {
-            struct handin *handin = student_hand_in(&gathering->class->students[i], origin, entry);
-            if (!handin->team)
-                handin->team = xstrdup(group);
+            struct student *student = &gathering->class->students[i];
+            student_hand_in(student, origin, entry);
+            for (size_t j = 0; j < student->handin_count; j++)
+                if (!student->handins[j].team)
+                    student->handins[j].team = xstrdup(group);
         }
     return group;
 }
@@ -249,6 +252,10 @@ static void place_entry(struct gathering *gathering, const struct submitted_file
         return;
     }
     AUTO_ORIGIN struct origin origin = read_origin(gathering, path);
+    if (origin.layout == LAYOUT_BRIGHTSPACE && !*origin.attempt)
+        gathering->undated = path;
+    if (gathering->convention.layout == LAYOUT_BRIGHTSPACE && equal(path, "index.html"))
+        return;
     if (origin.layout == LAYOUT_FILE && is_header_name(path)) {
         handin_add_entry(&gathering->shared, &origin, entry);
         return;
@@ -287,6 +294,8 @@ static void complete_handins(struct gathering *gathering) {
         if (!handin || i >= roster->count || roster->columns.status == NO_COLUMN)
             continue;
         const char *status = roster_cell(roster, &roster->members[i], roster->columns.status);
+        if (handin->account)
+            continue;
         if (roster->columns.kind == ROSTER_MOODLE)
             handin->timing = roster_timing(roster, &roster->members[i], assignment->due);
         else
@@ -305,6 +314,12 @@ static bool fail_off_roster(const struct gathering *gathering, struct error *err
     if (gathering->doubt)
         return fail(error, ERROR_INPUT, "nobody in it is surely on the roster; %s",
                     gathering->doubt);
+    if (gathering->convention.layout == LAYOUT_BRIGHTSPACE)
+        return fail(error, ERROR_INPUT,
+                    "nobody in it is on the roster: Brightspace's download is matched by names, "
+                    "such as \"%s\", so export the grades with Last Name and First Name. For "
+                    "groups, the roster needs a column \"Group\"",
+                    class->students[class->count - 1].name);
     if (starts_with(stranger, "anon_"))
         cause =
             ". Canvas hides the ids while grading is anonymous; turn that off and download again";
@@ -325,6 +340,12 @@ static bool check_class(const struct gathering *gathering, struct error *error) 
         strings_add(&class->warnings,
                     "some names in the download are not UTF-8, so their bytes are "
                     "shown like %E9; name their encoding with --encoding");
+    if (gathering->undated)
+        return fail(
+            error, ERROR_INPUT,
+            "the time in \"%.200s\" cannot be read for sure, so it is not known which attempt is "
+            "the latest; choose English in Brightspace's account settings, and download again",
+            gathering->undated);
     if (class->known_ids)
         return true;
     if (!gathering->submissions && gathering->unnamed)
@@ -382,6 +403,8 @@ bool class_gather(struct class *class, struct error *error) {
     for (size_t i = 0; i < class->download->count; i++)
         place_entry(&gathering, &class->download->entries[i]);
     complete_handins(&gathering);
+    if (!class->known_ids)
+        class_hold_doubles(class);
     return check_class(&gathering, error);
 }
 

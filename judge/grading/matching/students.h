@@ -15,13 +15,13 @@ struct student {
     const char *doubt;      // why a member of the roster who seems to fit was not taken; or NULL
     struct handin *handins; // the newest last
     size_t handin_count;
-    char attempt[sizeof ATTEMPT_SHAPE]; // the latest on Blackboard, or ""
+    char attempt[sizeof ATTEMPT_SHAPE]; // the latest on Blackboard or Brightspace, or ""
 };
 
 // student.c
 
-// All that a download has of one student is one hand-in, which is returned. Only Blackboard's
-// earlier attempts become hand-ins of their own, before it.
+// All that a download has of one student is one hand-in, which is returned. Only earlier
+// attempts, on Blackboard and Brightspace, become hand-ins of their own, before it.
 struct handin *student_hand_in(struct student *student, const struct origin *origin,
                                const struct submitted_file *entry);
 // NULL if there is none.
@@ -54,6 +54,11 @@ struct student *class_student(struct class *class, const char *id, const char *n
 // By id. No student can be added afterwards.
 void class_sort(struct class *class);
 void class_free(struct class *class);
+
+// doubles.c
+
+// Holds the work of students who may be one person. The class must be whole, and not yet sorted.
+void class_hold_doubles(struct class *class);
 
 // served_class.c
 

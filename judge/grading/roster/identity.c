@@ -1,5 +1,6 @@
 #include "grading/roster/roster.h"
 
+#include <ctype.h>
 #include <strings.h>
 
 // Shorter words occur inside unrelated names, or are a slip away from them.
@@ -99,10 +100,46 @@ static struct identity identify_word(const struct roster *roster, const char *wo
                              .doubt = member ? NULL : "it fits two students on the roster"};
 }
 
+// Some schools put a login or a student number before or after the name.
+static const struct member *find_by_login_in(const struct roster *roster, const char *name) {
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, name, " ,()");
+    for (size_t i = 0; i < words.count; i++) {
+        const char *word = words.items[i];
+        const struct member *member = roster_find_login(roster, word);
+        bool is_name = isupper((unsigned char)*word) && !strpbrk(word, DIGIT_SET);
+        if (!member || is_name || (i > 0 && i + 1 < words.count))
+            continue;
+        AUTO_FREE char *rest = replace_all(name, word, "");
+        AUTO_FREE char *key = alias_key(member->name);
+        if (!*key || words.count == 1 || names_agree(rest, member->name))
+            return member;
+    }
+    return NULL;
+}
+
+// Brightspace's export lacks the numbers of its download, so the name usually decides.
+static struct identity identify_by_name(const struct roster *roster, const struct origin *origin) {
+    const struct member *member = roster_find_login(roster, origin->id);
+    const struct member *named = roster_find_alias(roster, origin->name);
+    bool is_borne_out = member && (*member->name ? names_agree(origin->name, member->name)
+                                                 : roster->columns.kind == ROSTER_PLAIN);
+    if (!is_borne_out || (named && named != member))
+        member = named ? NULL : find_by_login_in(roster, origin->name);
+    if (member || named)
+        return (struct identity){.member = member ? member : named, .is_exact = member != NULL};
+    AUTO_FREE char *key = alias_key(origin->name);
+    return (struct identity){.doubt = json_object_get(roster->aliases, key)
+                                          ? "two students on the roster have that name"
+                                          : NULL};
+}
+
 struct identity identify(const struct roster *roster, const struct origin *origin,
                          const char *slug) {
     if (origin->layout == LAYOUT_CANVAS || origin->layout == LAYOUT_MOODLE)
         return identify_number(roster, origin);
+    if (origin->layout == LAYOUT_BRIGHTSPACE)
+        return identify_by_name(roster, origin);
     struct identity found = identify_word(roster, origin->id);
     // With few clones, what they share may take in the start of a login such as "bo-codes".
     for (size_t i = 0; slug[i] && slug[i] == origin->id[i] && !found.member && !found.doubt; i++)
@@ -127,15 +164,13 @@ static char *group_key(const char *folder) {
     return alias_key(unescaped);
 }
 
-const char *identify_group(const struct roster *roster, const struct origin *origin) {
-    if (origin->layout != LAYOUT_MOODLE)
-        return NULL;
-    AUTO_FREE char *key = group_key(origin->name);
+static const char *find_group(const struct roster *roster, const char *name) {
+    AUTO_FREE char *key = group_key(name);
     const char *alike = NULL;
     bool several = false;
     for (size_t i = 0; i < roster->count; i++) {
         const struct member *member = &roster->members[i];
-        if (*member->group && equal(member->group, origin->name))
+        if (*member->group && equal(member->group, name))
             return member->group;
         if (*key && equal(member->group_key, key)) {
             several |= alike && !equal(alike, member->group);
@@ -143,6 +178,16 @@ const char *identify_group(const struct roster *roster, const struct origin *ori
         }
     }
     return several ? NULL : alike;
+}
+
+const char *identify_group(const struct roster *roster, const struct origin *origin) {
+    if (origin->layout != LAYOUT_MOODLE && origin->layout != LAYOUT_BRIGHTSPACE)
+        return NULL;
+    // On Brightspace, the name of the member who handed it in may follow.
+    const char *end = origin->folder ? strstr(origin->name, " - ") : NULL;
+    AUTO_FREE char *first = end ? xstrndup(origin->name, end - origin->name) : NULL;
+    const char *group = find_group(roster, origin->name);
+    return group || !first ? group : find_group(roster, first);
 }
 
 static char *claim_key(const struct origin *origin, const struct member *member) {

@@ -1,0 +1,268 @@
+// Where no system named the files, each name becomes a student. "ada.c" and "ada_v2.c" may then be
+// one person with two grades, and nothing says which counts, so both are held.
+#include "grading/matching/students.h"
+
+#include <ctype.h>
+#include <regex.h>
+#include <utf8proc.h>
+
+#define GAP "[-_., ]"
+#define MONTH "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
+#define YEAR "20[0-9]{2}"
+#define CLOCK "([-_., t]*[0-9]{1,2}[-_.:h]?[0-9]{2}([-_.:]?[0-9]{2})?z?( ?[ap]m)?)?"
+#define DATE                                                                                       \
+    "(" YEAR GAP "?[01][0-9]" GAP "?[0-3][0-9]|([0-9]{1,2}" GAP "+([0-9]{1,2}|" MONTH              \
+    ")|" MONTH GAP "*[0-9]{1,2})" GAP "+" YEAR ")" CLOCK
+#define VERSION                                                                                    \
+    "(v|ver|version|rev|revision|attempt|try|copy|final|late|latest|new|old|fix|fixed|updated?|"   \
+    "corrected|revised|draft|redo|resub|resubmit|resubmitted|resubmission)(" GAP "?[0-9]{1,2})?"
+// What tells one version of somebody's work from another, in a name that has a space at each end.
+#define MARKS "\\([0-9]{1,2}\\)| copy of |[-_., (](" DATE "|" VERSION ")[-_., )]"
+
+// With fewer names than this, a word that most of them have may still be somebody's name.
+#define MIN_NAMES_FOR_PATTERN 4
+#define MAX_WORDS 32
+#define MIN_NAME_LENGTH 3
+
+struct search {
+    struct class *class;
+    regex_t marks;
+    json_t *plain_names; // as keys
+    json_t *counts;      // maps a word to how many of those names have it
+    json_t *holders;     // maps a key to the indices of the students who have it
+    json_t *alike;       // as keys, the ids that are only warned of
+};
+
+// In lower case, and without dates and marks of versions.
+static char *plain_name(const struct search *search, const char *name) {
+    AUTO_FREE char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
+    char *plain = xformat(" %s ", folded ? folded : name);
+    for (regmatch_t mark; !regexec(&search->marks, plain, 1, &mark, 0);)
+        memset(plain + mark.rm_so, ' ', mark.rm_eo - mark.rm_so);
+    AUTO_FREE char *spaced = plain;
+    for (char *at = spaced; *at; at++)
+        if (!isalnum((unsigned char)*at) && (unsigned char)*at < 0x80)
+            *at = ' ';
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, spaced, " ");
+    return join(strings_words(&words), " ");
+}
+
+static void count_words(struct search *search, const char *name) {
+    AUTO_FREE char *plain = plain_name(search, name);
+    if (json_object_get(search->plain_names, plain))
+        return;
+    put(search->plain_names, plain, json_true());
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, plain, " ");
+    for (size_t i = 0; i < words.count; i++)
+        put(search->counts, words.items[i],
+            json_integer(json_integer_value(json_object_get(search->counts, words.items[i])) + 1));
+}
+
+// "student" in "student_7", or the assignment's title in every name.
+static bool is_pattern(const struct search *search, const char *word) {
+    size_t names = json_object_size(search->plain_names);
+    size_t count = json_integer_value(json_object_get(search->counts, word));
+    return (names >= MIN_NAMES_FOR_PATTERN && count > names / 2) ||
+           is_one_of(word, WORDS("student", "submission", "group", "team", "pair", "user", "anon",
+                                 "participant", "section", "sec", "lab", "unlisted"));
+}
+
+static bool is_number(const char *word) {
+    return !word[strspn(word, DIGIT_SET)];
+}
+
+static bool is_name(const char *word) {
+    return strlen(word) > 1 && !strpbrk(word, DIGIT_SET);
+}
+
+// The words that say whose it is. A number beside a full name may be that of the hand-in, and so
+// may a small one after a login or a longer number.
+static void telling_words(const struct search *search, const char *name, struct strings *words) {
+    AUTO_FREE char *plain = plain_name(search, name);
+    AUTO_STRINGS struct strings all = {0};
+    strings_split(&all, plain, " ");
+    size_t names = 0;
+    for (size_t i = 0; i < all.count; i++)
+        names += is_name(all.items[i]) && !is_pattern(search, all.items[i]);
+    for (size_t i = 0; i < all.count && words->count < MAX_WORDS; i++) {
+        const char *word = all.items[i];
+        bool is_counter = i + 1 == all.count && strlen(word) == 1 && words->count == 1 &&
+                          strlen(words->items[0]) >= MIN_NAME_LENGTH;
+        if (!is_pattern(search, word) && !(is_number(word) && (names > 1 || is_counter)))
+            strings_add(words, word);
+    }
+}
+
+// Of the first `count` words, in any order.
+static char *key_of(const struct strings *words, size_t count) {
+    AUTO_STRINGS struct strings sorted = {0};
+    for (size_t i = 0; i < count; i++)
+        strings_add(&sorted, words->items[i]);
+    strings_sort(&sorted);
+    return join(strings_words(&sorted), " ");
+}
+
+static bool is_capitalised_name(const char *field) {
+    AUTO_STRINGS struct strings words = {0};
+    strings_split(&words, field, " ,");
+    for (size_t i = 0; i < words.count; i++)
+        if (islower((unsigned char)*words.items[i]))
+            return false;
+    return words.count > 1;
+}
+
+// The keys that a name has. Those that start with "~" are only a likeness.
+static void list_keys(const struct search *search, const char *name, struct strings *keys) {
+    AUTO_STRINGS struct strings words = {0}, fields = {0};
+    telling_words(search, name, &words);
+    if (!words.count)
+        return;
+    strings_take(keys, key_of(&words, words.count));
+    if (is_name(words.items[0]) && strlen(words.items[0]) >= MIN_NAME_LENGTH)
+        strings_take(keys, xformat("~%s", words.items[0]));
+    // "Nia Alder - sum.c" and "Nia Alder - list.c".
+    AUTO_FREE char *split = replace_all(name, " - ", "/");
+    strings_split(&fields, split, "/");
+    for (size_t i = 0; fields.count > 1 && i < fields.count; i++) {
+        AUTO_STRINGS struct strings part = {0};
+        telling_words(search, fields.items[i], &part);
+        if (part.count > 1 && is_name(part.items[0]) && is_name(part.items[1]) &&
+            is_capitalised_name(fields.items[i]))
+            strings_take(keys, key_of(&part, part.count));
+    }
+}
+
+// The keys that a shorter name of the same person would have.
+static void list_stems(const struct search *search, const char *name, struct strings *keys) {
+    AUTO_STRINGS struct strings words = {0};
+    telling_words(search, name, &words);
+    for (size_t count = 1; count < words.count; count++)
+        if (count > 1 || !is_name(words.items[0]))
+            strings_take(keys, key_of(&words, count));
+    // Logins such as "jsmith" and "jsmith2" are usually two people's.
+    if (words.count == 1 && !is_name(words.items[0]))
+        strings_take(keys,
+                     xformat("~%.*s", (int)strcspn(words.items[0], DIGIT_SET), words.items[0]));
+}
+
+// The name that a person gave their file or folder; or NULL.
+static const char *filed_as(const struct student *student) {
+    for (size_t i = student->handin_count; i-- > 0;)
+        if (student->handins[i].filed_as)
+            return student->handins[i].filed_as;
+    return NULL;
+}
+
+static void file_student(struct search *search, size_t index) {
+    const struct student *student = &search->class->students[index];
+    AUTO_STRINGS struct strings keys = {0};
+    for (const char *const *name = WORDS(student->id, student->name, filed_as(student)); *name;
+         name++)
+        list_keys(search, *name, &keys);
+    for (size_t i = 0; i < keys.count; i++) {
+        if (!json_object_get(search->holders, keys.items[i]))
+            put(search->holders, keys.items[i], json_array());
+        json_array_append_new(json_object_get(search->holders, keys.items[i]),
+                              json_integer((json_int_t)index));
+    }
+}
+
+static bool has_code(const struct student *student) {
+    for (size_t i = 0; i < student->handin_count; i++)
+        for (size_t j = 0; j < student->handins[i].file_count; j++)
+            if (student->handins[i].files[j].error_text ||
+                name_is_code(student->handins[i].files[j].name))
+                return true;
+    return false;
+}
+
+static void hold(struct student *student, const struct student *other) {
+    for (size_t i = 0; i < student->handin_count; i++) {
+        struct handin *handin = &student->handins[i];
+        if (handin->doubt)
+            continue;
+        handin->is_double = true;
+        handin->doubt = xformat(
+            "This and the work filed as \"%s\" may be one person's. If so, keep only the one that "
+            "counts in the download, and grade it again without --add. If not, list both in a "
+            "--roster. Or give the score.",
+            filed_as(other) ? filed_as(other) : other->id);
+    }
+}
+
+static void pair(struct search *search, struct student *a, struct student *b, bool is_likely) {
+    if (is_likely && has_code(a) && has_code(b)) {
+        hold(a, b);
+        hold(b, a);
+    } else if (is_likely || !search->class->roster->count) {
+        // With a roster, whoever is not on it is pointed out anyway.
+        put(search->alike, a->id, json_true());
+        put(search->alike, b->id, json_true());
+    }
+}
+
+static void find_doubles_of(struct search *search, struct student *student) {
+    struct class *class = search->class;
+    AUTO_STRINGS struct strings keys = {0};
+    list_keys(search, filed_as(student), &keys);
+    list_stems(search, filed_as(student), &keys);
+    for (size_t i = 0; i < keys.count; i++) {
+        const json_t *holders = json_object_get(search->holders, keys.items[i]);
+        // The others of a crowd find their own pairs.
+        for (size_t j = 0; j < MIN(json_array_size(holders), MAX_WORDS); j++) {
+            struct student *other =
+                &class->students[json_integer_value(json_array_get(holders, j))];
+            if (other != student)
+                pair(search, student, other, keys.items[i][0] != '~');
+        }
+    }
+    const struct member *member = keys.count && *keys.items[0] != '~'
+                                      ? roster_find_alias(class->roster, keys.items[0])
+                                      : NULL;
+    if (member && class_student(class, member->id, member->name)->handin_count)
+        pair(search, student, class_student(class, member->id, member->name), true);
+}
+
+static void warn_of_alike(const struct search *search) {
+    AUTO_STRINGS struct strings ids = {0};
+    for (size_t i = 0; i < search->class->count; i++) {
+        const struct student *student = &search->class->students[i];
+        if (json_object_get(search->alike, student->id) && !student_newest(student)->is_double)
+            strings_add(&ids, student->id);
+    }
+    strings_sort(&ids);
+    AUTO_FREE char *list = names_list_some(&ids);
+    if (ids.count)
+        strings_take(&search->class->warnings,
+                     xformat("these are named alike, and each was taken for another student: %s; "
+                             "if some are one person's, put those in one folder",
+                             list));
+}
+
+void class_hold_doubles(struct class *class) {
+    struct search search = {.class = class};
+    if (regcomp(&search.marks, MARKS, REG_EXTENDED) != 0)
+        abort();
+    json_auto_t *names = json_object(), *counts = json_object();
+    json_auto_t *holders = json_object(), *alike = json_object();
+    search.plain_names = names;
+    search.counts = counts;
+    search.holders = holders;
+    search.alike = alike;
+    bool has_strangers = false;
+    for (size_t i = 0; i < class->count; i++)
+        if (filed_as(&class->students[i])) {
+            count_words(&search, filed_as(&class->students[i]));
+            has_strangers |= i >= class->roster->count;
+        }
+    for (size_t i = 0; has_strangers && i < class->count; i++)
+        if (class->students[i].handin_count)
+            file_student(&search, i);
+    for (size_t i = class->roster->count; i < class->count; i++)
+        if (filed_as(&class->students[i]))
+            find_doubles_of(&search, &class->students[i]);
+    warn_of_alike(&search);
+    regfree(&search.marks);
+}
