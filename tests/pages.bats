@@ -44,7 +44,8 @@ make_late_class() {
     for name in holm_LATE_11_1_a.c holm_12_2_a.c moss_13_3_a.c; do cp "$one/partly.c" "late/$name"; done
     cp "$one/right.c" late/moss_13_4_b.c
     cp "$FIXTURES/class/2/right.c" late/moss_13_5_c.c
-    printf '%s\n' id,name '11,Søren Holm' '12,Søren Holm' '13,Bo Moss' '14,Hal Rowan' >roster.csv
+    printf '%s\n' id,name '11,Søren Holm' '12,Søren Holm' '13,Bo Moss' "14,Hal O'Brien" \
+        '15,Lateef Slater' '16,李小明' >roster.csv
     "$JUDGE" grade "$one" "$FIXTURES/class/2" late --roster roster.csv --no-explain --out second >/dev/null
 }
 
@@ -88,9 +89,10 @@ setup() {
 }
 
 @test "the page starts with what to do, and the line that settles it" {
-    holds '.second | .firstSection == "todo" and .todo == [
-        ["Bo Moss 13, problem 1", "several files fit: a.c, b.c", "13,1,,,,a.c, 13,1,,,,b.c,"],
-        ["Hal Rowan 14", "nothing was handed in", "14,,0,,,,"]]'
+    holds '.second | .firstSection == "todo" and .todo[:2] == [
+        ["Bo Moss 13, problem 1 Files", "several files fit: a.c, b.c Read a.c · b.c",
+            "13,1,,,,a.c, or 13,1,,,,b.c,"],
+        ["Hal O\u0027Brien 14", "nothing was handed in", "14,,0,,,,"]]'
 }
 
 @test "every failing student is in a group, named or not, and the largest comes first" {
@@ -103,19 +105,24 @@ setup() {
         and .totals["13"] == "No grade" and .grouped == ["Søren Holm 11", "Søren Holm 12"]'
 }
 
-@test "soren finds Søren, and Back finds the order and the search as they were" {
-    holds '.second.beforeBack.ids == ["11", "12"]'
-    holds '.second | .afterBack == .beforeBack and .beforeBack.query == "soren"
-        and .beforeBack.sorted == ["Total descending"]'
+@test "the search finds the starts of words, any apostrophe, and late work alone for late" {
+    holds '.second.found == {late: ["11"], latee: ["15"], later: [], "O’Brien": ["14"], "o\u0027b": ["14"],
+        obrien: ["14"], brien: ["14"], "6": ["16"], "明": ["16"], files: ["13"]}'
 }
 
-@test "on paper every section is open, and the table has headings and fits" {
-    holds '.printed == {closed: 0, headings: ["Student", "Total", "Minimum Path Sum", "Dungeon Game"],
+@test "soren finds Søren, and Back finds the order, the search and the open groups as they were" {
+    holds '.second.beforeBack.ids == ["11", "12"]'
+    holds '.second | .afterBack == .beforeBack and .beforeBack.query == "soren"
+        and .beforeBack.sorted == ["Total descending"] and (.beforeBack.open | length) == 1'
+}
+
+@test "on paper every group has its names but only an opened one its cases, and the table has headings and fits" {
+    holds '.printed == {closed: 0, insides: 1, headings: ["Student", "Total", "Minimum Path Sum", "Dungeon Game"],
         buttons: 0, overflows: false}'
 }
 
 @test "a missing file is not a zero" {
-    holds '.rows["Zoë"] == ["100/200 1 not graded", "100 Accepted", "– Missing"]'
+    holds '.rows["Zoë"] == ["100/200 1 missing", "100 Accepted", "– Missing"]'
     holds '.summaries[1] == "Mean 25 · median 0 · 4 graded"'
     holds '.rates == ["samples 0 points 75% (3)", "small 100 points 25% (1)"]'
     holds '.feedback["Zoë"].text | contains("Missing No grade")'

@@ -12,15 +12,32 @@ const plain = { ø: "o", ł: "l", đ: "d", ð: "d", ħ: "h", ı: "i", ß: "ss", 
 const fold = (text) =>
   text.toLowerCase().normalize("NFKD").replace(/\p{M}/gu, "").replace(/./gu, (c) => plain[c] ?? c);
 
-// The view is kept in the browser's history, so that Back from a student's page finds it again.
-const view = { column: 0, sign: 1, query: "", all: false, ...history.state };
+// Each word has a space before it, so that a search finds only the starts of words.
+const spaced = (text, apostrophe) =>
+  " " + fold(text.replace(/['’‘ʼʻ`´]/g, apostrophe)).replace(/[^\p{L}\p{N}]+/gu, " ").trim();
+// A number may be the end of an id, and some scripts put no spaces between words.
+const unspaced = /^ (?=[\d\p{sc=Han}\p{sc=Hiragana}\p{sc=Katakana}\p{sc=Hangul}\p{sc=Thai}])/u;
+const tags = ["late", "adjusted", "identical"];
 
-const students = [...body.rows].map((row) => ({
-  row,
-  text: fold(row.textContent),
-  keys: [...row.cells].map((cell, column) =>
-    column ? parseFloat(cell.dataset.score) : cell.textContent),
-}));
+// The view is kept in the browser's history, so that Back from a student's page finds it again.
+const view = { column: 0, sign: 1, query: "", all: false, open: [], ...history.state };
+
+const students = [...body.rows].map((row) => {
+  const text = [...row.querySelectorAll("th > :not(.files), td")].map((part) => part.textContent).join(" ");
+  return {
+    row,
+    text: spaced(text, "") + spaced(text, " "), // O'Brien is obrien, and also brien
+    tags: [...row.querySelectorAll(".tag")].map((tag) => tag.textContent),
+    keys: [...row.cells].map((cell, column) =>
+      column ? parseFloat(cell.dataset.score) : cell.textContent),
+  };
+});
+
+// "late" asks for late work, and not for Lateef.
+function testFor(word) {
+  const start = spaced(word, ""), tag = start.trim(), wanted = start.replace(unspaced, "");
+  return tags.includes(tag) ? (student) => student.tags.includes(tag) : (student) => student.text.includes(wanted);
+}
 
 // Those without a grade come last either way: they are not zeros.
 function compare(a, b, sign) {
@@ -31,21 +48,28 @@ function compare(a, b, sign) {
 function draw() {
   for (const header of headers) header.removeAttribute("aria-sort");
   headers[view.column].setAttribute("aria-sort", view.sign > 0 ? "ascending" : "descending");
-  const words = fold(view.query).split(/\s+/).filter(Boolean);
+  const tests = view.query.split(/\s+/).filter(Boolean).map(testFor);
   const found = students
-    .filter(({ text }) => words.every((word) => text.includes(word)))
+    .filter((student) => tests.every((test) => test(student)))
     .sort((a, b) => compare(a.keys[view.column], b.keys[view.column], view.sign));
   body.replaceChildren();
   for (const { row } of found) body.append(row);
   table.classList.toggle("brief", !view.all);
   document.getElementById("shown").textContent =
-    words.length ? `${found.length} of ${students.length}` : "";
+    tests.length ? `${found.length} of ${students.length}` : "";
+}
+
+const groups = [...document.querySelectorAll("details")];
+
+function save() {
+  view.open = groups.flatMap((group, index) => (group.open ? [index] : []));
+  history.replaceState(view, "");
 }
 
 function change(changes) {
   Object.assign(view, changes);
   draw();
-  history.replaceState(view, "");
+  save();
 }
 
 headers.forEach((header, column) => {
@@ -61,14 +85,24 @@ search.hidden = false;
 search.value = view.query;
 search.addEventListener("input", () => change({ query: search.value }));
 document.getElementById("more").addEventListener("click", () => change({ all: true }));
+for (const index of view.open) groups[index]?.toggleAttribute("open", true);
 draw();
 
-// Paper cannot be clicked, so every section is open on it.
+// A click may leave the page, open a group, or follow a link within the page. The last makes a new
+// entry in the history, which starts with no view.
+addEventListener("click", () => {
+  save();
+  setTimeout(save);
+});
+addEventListener("popstate", save);
+
+// Paper cannot be clicked, so every group's names are on it. Cases and programs would fill hundreds
+// of sheets, and are printed only for the groups that the reader has opened.
 let closed = [];
 addEventListener("beforeprint", () => {
-  closed = [...document.querySelectorAll("details:not([open])")];
-  for (const section of closed) section.open = true;
+  closed = groups.filter((group) => !group.open);
+  for (const group of closed) group.open = group.classList.toggle("for-paper", true);
 });
 addEventListener("afterprint", () => {
-  for (const section of closed) section.open = false;
+  for (const group of closed) group.open = group.classList.toggle("for-paper", false);
 });

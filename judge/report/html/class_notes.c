@@ -1,0 +1,133 @@
+#include "report/clusters.h"
+#include "report/html/class.h"
+#include "report/html/work_page.h"
+
+#define MAX_NAMES_IN_TITLE 3
+
+static json_t *label_of(const json_t *students, const char *id) {
+    return json_object_get(json_object_get(students, id), "student");
+}
+
+// So that the template can put a word between them. Takes the list.
+static json_t *mark_followers(json_t *list) {
+    for (size_t i = 1; i < json_array_size(list); i++)
+        put(json_array_get(list, i), "follows", json_true());
+    return list;
+}
+
+// The files among which the teacher is asked to choose, each with its address.
+static json_t *candidates_to_view(const json_t *student, const char *problem) {
+    const char *href = member_string(json_object_get(student, "student"), "href");
+    const json_t *cells = json_object_get(student, "cells"), *names = NULL;
+    for (size_t i = 0; i < json_array_size(cells); i++)
+        if (equal(member_string(json_array_get(cells, i), "problem"), problem))
+            names = json_object_get(json_array_get(cells, i), "candidates");
+    json_t *list = json_array();
+    for (size_t i = 0; i < json_array_size(names); i++) {
+        const char *name = json_string_value(json_array_get(names, i));
+        AUTO_FREE char *address = work_href(href, name);
+        json_array_append_new(list, json_pack("{ss ss}", "name", name, "href", address));
+    }
+    return mark_followers(list);
+}
+
+static void todo_item_to_view(json_t *item, const json_t *students) {
+    const char *id = member_string(item, "id");
+    const json_t *texts = json_object_get(item, "lines");
+    json_t *lines = json_array();
+    for (size_t i = 0; i < json_array_size(texts); i++)
+        json_array_append_new(lines, json_pack("{sO}", "text", json_array_get(texts, i)));
+    put(item, "lines", json_object_get(item, "needs_all") ? lines : mark_followers(lines));
+    put(item, "candidates",
+        candidates_to_view(json_object_get(students, id), member_string(item, "problem")));
+    json_object_set(item, "student", label_of(students, id));
+}
+
+json_t *todo_to_view(const json_t *todo, const json_t *students) {
+    json_t *sections = json_deep_copy(todo);
+    for (size_t i = 0; i < json_array_size(sections); i++) {
+        json_t *items = list_fold(json_object_get(json_array_get(sections, i), "items"));
+        for (size_t j = 0; j < json_array_size(items); j++)
+            todo_item_to_view(json_array_get(items, j), students);
+    }
+    return sections;
+}
+
+// The second side of a match with known work is no student of this class, whatever it is called.
+static json_t *sides_to_view(const json_t *pair, const json_t *students, bool is_known) {
+    json_t *sides = json_deep_copy(json_object_get(pair, "sides")), *side;
+    size_t i;
+    json_array_foreach(sides, i, side) {
+        const char *id = member_string(side, "id");
+        put(side, "label",
+            is_known && i ? student_label(id, member_string(side, "name"), "")
+                          : json_incref(label_of(students, id)));
+    }
+    return mark_followers(sides);
+}
+
+static json_t *cluster_to_view(const json_t *cluster, const json_t *best, const json_t *students) {
+    const json_t *ids = json_object_get(cluster, "members");
+    size_t count = json_array_size(ids), named = MIN(count, MAX_NAMES_IN_TITLE);
+    json_t *members = json_array(), *title = json_array();
+    for (size_t i = 0; i < count; i++) {
+        json_t *label = label_of(students, json_string_value(json_array_get(ids, i)));
+        json_array_append(members, label);
+        if (i < named)
+            json_array_append_new(title, json_pack("{sO* ss}", "label", label, "joint",
+                                                   !i               ? ""
+                                                   : i + 1 == count ? " and "
+                                                                    : ", "));
+    }
+    json_t *percent = json_object_get(best, "percent"), *least = json_object_get(cluster, "least");
+    json_t *view = json_pack("{sO so so so}", "percent", percent, "title", title, "members",
+                             members, "sides", sides_to_view(best, students, false));
+    put(view, "least", json_equal(least, percent) ? NULL : json_incref(least));
+    put(view, "unnamed", count > named ? json_integer((json_int_t)(count - named)) : NULL);
+    put(view, "is_crowd", json_boolean(count > 2));
+    return view;
+}
+
+// Takes the list of those that can be shown side by side.
+static json_t *findings_to_view(json_t *shown, size_t count, bool is_known) {
+    size_t more = count - json_array_size(shown);
+    return json_pack("{so so* sb}", "clusters", shown, "more",
+                     more ? json_integer((json_int_t)more) : NULL, "is_known", is_known);
+}
+
+static json_t *clusters_to_view(const json_t *pairs, const json_t *students) {
+    json_auto_t *clusters = clusters_of_pairs(pairs);
+    json_t *shown = json_array(), *cluster;
+    size_t i;
+    json_array_foreach(clusters, i, cluster) {
+        const json_t *best = json_array_get(pairs, (size_t)member_number(cluster, "pair"));
+        if (json_object_get(best, "sides"))
+            json_array_append_new(shown, cluster_to_view(cluster, best, students));
+    }
+    return findings_to_view(shown, json_array_size(clusters), false);
+}
+
+static json_t *known_to_view(const json_t *matches, const json_t *students) {
+    json_t *shown = json_array();
+    const json_t *match;
+    size_t i;
+    json_array_foreach(matches, i, match) {
+        if (!json_object_get(match, "sides"))
+            continue;
+        json_t *sides = sides_to_view(match, students, true);
+        json_array_append_new(
+            shown, json_pack("{sO so s[{sO*} {sO* ss}]}", "percent",
+                             json_object_get(match, "percent"), "sides", sides, "title", "label",
+                             json_object_get(json_array_get(sides, 0), "label"), "label",
+                             json_object_get(json_array_get(sides, 1), "label"), "joint", " and "));
+    }
+    return findings_to_view(shown, json_array_size(matches), true);
+}
+
+json_t *similar_to_view(const json_t *similar, const json_t *students) {
+    json_t *lists = json_pack("[o]", clusters_to_view(json_object_get(similar, "pairs"), students));
+    put(json_array_get(lists, 0), "note", json_string(member_string(similar, "note")));
+    if (json_object_get(similar, "known"))
+        json_array_append_new(lists, known_to_view(json_object_get(similar, "known"), students));
+    return lists;
+}
