@@ -202,7 +202,7 @@ static char *way_to(const struct tree_slot slots[], size_t index) {
         size_t side = index % 2, steps = 0;
         for (; index && index % 2 == side; index = slots[index].parent)
             steps++;
-        AUTO_FREE char *rest = way, *times = steps > 1 ? xformat(" ×%zu", steps) : xstrdup("");
+        AUTO_FREE char *rest = way, *times = steps > 1 ? xformat("\u00a0×%zu", steps) : xstrdup("");
         way = xformat("%s%s%s%s", side ? "left" : "right", times, *rest ? ", " : "", rest);
     }
     return way;

@@ -9,15 +9,16 @@
 EMBED(counterexample_html, "judge/report/html/templates/counterexample.html");
 EMBED(figure_html, "judge/report/html/templates/figure.html");
 
-// A tree's measures, in pixels.
+// A figure's measures, in pixels.
 enum {
     DIGIT_WIDTH = 9,
+    CELL_WIDTH = 67,
     NODE_HEIGHT = 30,
     LEVEL_HEIGHT = 50,
     MARGIN = 2,
     STUB_HEIGHT = 14,  // of the line that says that a node has more below it
     PHONE_WIDTH = 340, // past this, two answers are cut down to where they differ
-    PAPER_WIDTH = 600, // past this, a tree is also written out
+    PAPER_WIDTH = 600, // past this, a tree or a grid is also written out
 };
 
 // In units of cells, with the centre of the first at 0,0. An arrow lies between each two steps.
@@ -45,6 +46,8 @@ static json_t *path_to_json(const json_t *explanation) {
 }
 
 static void lay_out_grid(json_t *grid, const json_t *explanation) {
+    int cell = MAX(CELL_WIDTH, ((int)member_number(grid, "digits") + 3) * DIGIT_WIDTH);
+    put(grid, "is_wide", json_boolean(member_number(grid, "width") * cell > PAPER_WIDTH));
     if (!*member_string(grid, "caption"))
         return;
     put(grid, "path", path_to_json(explanation));
@@ -82,6 +85,7 @@ static void lay_out_tree(json_t *tree) {
                                                 y + LEVEL_HEIGHT));
         if (json_is_true(json_object_get(node, "has_more"))) {
             stub = STUB_HEIGHT;
+            put(tree, "has_stubs", json_true());
             put(node, "stub",
                 json_pack("{si si si}", "x", x, "y1", y, "y2", y + NODE_HEIGHT / 2 + stub));
         }
@@ -150,6 +154,9 @@ json_t *counterexample_to_html(const json_t *explanation) {
     cut_wide_trees(expected, got);
     put(view, "expected", with_markup(expected, explanation));
     put(view, "got", with_markup(got, explanation));
+    put(view, "has_stubs",
+        json_boolean(json_object_get(json_object_get(expected, "tree"), "has_stubs") ||
+                     json_object_get(json_object_get(got, "tree"), "has_stubs")));
     put(view, "crashed", json_boolean(!json_object_get(explanation, "got")));
     AUTO_BUFFER struct buffer markup = {0};
     template_fill(counterexample_html, view, &markup);
