@@ -79,6 +79,6 @@ counts_agree() {
     holds '.figures["Files held"] == 1'
     page_has out/index.html "of the 1 that the tests graded"
     run -1 grep -E '<b>[0-9]{1,2}%</b>' out/index.html
-    page_has out/index.html "di problem 1 Files"
-    page_has out/index.html "di,1,,,,a.c,or di,1,,,,b.c,"
+    page_has out/index.html "di problem 1 several files fit"
+    page_has out/index.html "di,1,,,,a.c, or di,1,,,,b.c,"
 }

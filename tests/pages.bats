@@ -90,7 +90,7 @@ setup() {
 
 @test "the page starts with what to do, and the line that settles it" {
     holds '.second | .firstSection == "todo" and .todo[:2] == [
-        ["Bo Moss 13, problem 1 Files", "several files fit: a.c, b.c Read a.c · b.c",
+        ["Bo Moss 13, problem 1", "several files fit: a.c, b.c Read a.c · b.c · all their files",
             "13,1,,,,a.c, or 13,1,,,,b.c,"],
         ["Hal O\u0027Brien 14", "nothing was handed in", "14,,0,,,,"]]'
 }

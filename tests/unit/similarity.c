@@ -1,6 +1,7 @@
 // Properties of the search for similar programs.
 #include "grading/similarity/similarity.h"
 #include "check.h"
+#include "report/clusters.h"
 
 static size_t count_lines(const char *text) {
     size_t count = 0;
@@ -71,11 +72,49 @@ static bool the_index_finds_the_best_of_all_pairs(struct random *random) {
     return true;
 }
 
+static bool has_member(const json_t *cluster, const char *id) {
+    const json_t *members = json_object_get(cluster, "members");
+    for (size_t i = 0; i < json_array_size(members); i++)
+        if (equal(json_string_value(json_array_get(members, i)), id))
+            return true;
+    return false;
+}
+
+static bool clusters_lose_nobody_and_bury_no_copy(struct random *random) {
+    json_auto_t *pairs = json_array();
+    for (int percent = 100; percent >= 50; percent -= (int)random_below(random, 6)) {
+        int a = (int)random_below(random, 20), b = a + 1 + (int)random_below(random, 5);
+        json_array_append_new(pairs, json_pack("{so so si}", "a", json_sprintf("%d", a), "b",
+                                               json_sprintf("%d", b), "percent", percent));
+    }
+    json_auto_t *clusters = clusters_of_pairs(pairs), *seen = json_object();
+    double last = -1;
+    const json_t *item;
+    size_t i;
+    json_array_foreach(clusters, i, item) {
+        REQUIRE(member_number(item, "pair") > last);
+        last = member_number(item, "pair");
+        const json_t *best = json_array_get(pairs, (size_t)last);
+        REQUIRE(has_member(item, member_string(best, "a")) &&
+                has_member(item, member_string(best, "b")));
+        REQUIRE(member_number(best, "percent") - member_number(item, "least") <= 20);
+        const json_t *members = json_object_get(item, "members");
+        for (size_t j = 0; j < json_array_size(members); j++)
+            put(seen, json_string_value(json_array_get(members, j)), json_true());
+    }
+    json_array_foreach(pairs, i, item) {
+        REQUIRE(json_object_get(seen, member_string(item, "a")) &&
+                json_object_get(seen, member_string(item, "b")));
+    }
+    return true;
+}
+
 int main(void) {
     static const struct property properties[] = {
         {"sim_c gets plain ASCII with the same lines", sim_gets_plain_ascii_with_the_same_lines,
          4000},
         {"the index finds the best of all pairs", the_index_finds_the_best_of_all_pairs, 60},
+        {"clusters lose nobody and bury no copy", clusters_lose_nobody_and_bury_no_copy, 2000},
     };
     return check_all(properties, COUNT(properties));
 }

@@ -8,13 +8,6 @@ static json_t *label_of(const json_t *students, const char *id) {
     return json_object_get(json_object_get(students, id), "student");
 }
 
-// So that the template can put a word between them. Takes the list.
-static json_t *mark_followers(json_t *list) {
-    for (size_t i = 1; i < json_array_size(list); i++)
-        put(json_array_get(list, i), "follows", json_true());
-    return list;
-}
-
 // The files among which the teacher is asked to choose, each with its address.
 static json_t *candidates_to_view(const json_t *student, const char *problem) {
     const char *href = member_string(json_object_get(student, "student"), "href");
@@ -28,7 +21,7 @@ static json_t *candidates_to_view(const json_t *student, const char *problem) {
         AUTO_FREE char *address = work_href(href, name);
         json_array_append_new(list, json_pack("{ss ss}", "name", name, "href", address));
     }
-    return mark_followers(list);
+    return list;
 }
 
 static void todo_item_to_view(json_t *item, const json_t *students) {
@@ -36,8 +29,10 @@ static void todo_item_to_view(json_t *item, const json_t *students) {
     const json_t *texts = json_object_get(item, "lines");
     json_t *lines = json_array();
     for (size_t i = 0; i < json_array_size(texts); i++)
-        json_array_append_new(lines, json_pack("{sO}", "text", json_array_get(texts, i)));
-    put(item, "lines", json_object_get(item, "needs_all") ? lines : mark_followers(lines));
+        json_array_append_new(lines, json_pack("{sO sb}", "text", json_array_get(texts, i),
+                                               "is_alternative",
+                                               i && !json_object_get(item, "needs_all")));
+    put(item, "lines", lines);
     put(item, "candidates",
         candidates_to_view(json_object_get(students, id), member_string(item, "problem")));
     json_object_set(item, "student", label_of(students, id));
@@ -63,7 +58,7 @@ static json_t *sides_to_view(const json_t *pair, const json_t *students, bool is
             is_known && i ? student_label(id, member_string(side, "name"), "")
                           : json_incref(label_of(students, id)));
     }
-    return mark_followers(sides);
+    return sides;
 }
 
 static json_t *cluster_to_view(const json_t *cluster, const json_t *best, const json_t *students) {
@@ -127,7 +122,10 @@ static json_t *known_to_view(const json_t *matches, const json_t *students) {
 json_t *similar_to_view(const json_t *similar, const json_t *students) {
     json_t *lists = json_pack("[o]", clusters_to_view(json_object_get(similar, "pairs"), students));
     put(json_array_get(lists, 0), "note", json_string(member_string(similar, "note")));
-    if (json_object_get(similar, "known"))
-        json_array_append_new(lists, known_to_view(json_object_get(similar, "known"), students));
+    if (json_object_get(similar, "known") || json_object_get(similar, "known_note")) {
+        json_t *known = known_to_view(json_object_get(similar, "known"), students);
+        put(known, "note", json_string(member_string(similar, "known_note")));
+        json_array_append_new(lists, known);
+    }
     return lists;
 }

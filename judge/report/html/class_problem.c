@@ -104,13 +104,11 @@ static json_t *row_to_cell(const struct row *row) {
     put(cell, "late", row_is_late(row) ? json_true() : NULL);
     put(cell, "is_adjusted", row->changes ? json_true() : NULL);
     put(cell, "candidates", json_incref(row->candidates));
-    json_auto_t *deductions = is_judged ? deductions_to_view(row) : NULL;
-    json_t *costs = deductions ? json_array() : NULL, *item;
-    size_t i;
-    json_array_foreach(deductions, i, item) {
-        json_array_append_new(
-            costs, json_pack("{sO* sO*}", "rule", json_object_get(item, "rule"), "cost",
-                             json_object_get(item, "cost") ?: json_object_get(item, "points")));
+    json_t *costs = is_judged && row->deductions ? json_array() : NULL;
+    for (size_t i = 0; costs && i < json_array_size(row->deductions); i++) {
+        const json_t *item = json_array_get(row->deductions, i);
+        json_array_append_new(costs, json_pack("{ss sf}", "rule", member_string(item, "rule"),
+                                               "cost", member_number(item, "points")));
     }
     put(cell, "deductions", costs);
     return cell;
@@ -118,7 +116,8 @@ static json_t *row_to_cell(const struct row *row) {
 
 json_t *class_problem_add(struct class_problem *stats, const struct transcript *student,
                           size_t index, json_t *label) {
-    const struct row *row = &student->rows[index];
+    json_auto_t *report = report_on_one_scale(&student->rows[index]);
+    const struct row scaled = row_parse(report), *row = &scaled;
     json_t *cell = row_to_cell(row);
     class_scores_add(&stats->scores, row);
     cohorts_join(stats->standings, standing_of(row).title, row, label);

@@ -25,12 +25,11 @@ void class_scores_add(struct class_scores *scores, const struct row *row) {
     if (row->judged.status != ROW_GRADED)
         return;
     scores->judged++;
-    double scale = row->judged.max_score > 0 ? row->max_score / row->judged.max_score : 1;
     const json_t *item;
     size_t i;
     json_array_foreach(row->groups, i, item) {
         put(count_pass(&scores->groups, member_string(item, "name"), item), "points",
-            score_to_json(scale * member_number(item, "max_score")));
+            score_to_json(member_number(item, "max_score")));
     }
     json_array_foreach(row->cases, i, item) {
         const char *name = member_string(item, "name");

@@ -78,12 +78,8 @@ json_t *standing_to_json(struct standing standing);
 json_t *message_to_html(const char *message);
 // A copy of a failed case, with its label as its name, and its message as "markup".
 json_t *case_to_view(const json_t *item);
-// The row's deductions, or NULL. If it is rescaled, each has its "cost" on the new scale too.
-json_t *deductions_to_view(const struct row *row);
 // The name, with the id beside it unless they are the same: {"name", "id", "href"}.
 json_t *student_label(const char *id, const char *name, const char *href);
-// {"score", "max_score", "ungraded": how many rows have no score}, or null if there is no grade.
-json_t *total_to_view(const struct transcript *student);
 
 // explanation.c: The part of a page that explains a failure: the input, the answers, the fault and
 // the hint.

@@ -52,32 +52,9 @@ json_t *standing_to_json(struct standing standing) {
     return json_pack("{ss ss}", "title", standing.title, "tone", standing.tone);
 }
 
-json_t *deductions_to_view(const struct row *row) {
-    json_t *deductions = json_deep_copy(row->deductions);
-    double before = row->judged.max_score;
-    for (size_t i = 0; before > 0 && before != row->max_score && i < json_array_size(deductions);
-         i++) {
-        json_t *deduction = json_array_get(deductions, i);
-        put(deduction, "cost",
-            score_to_json(member_number(deduction, "points") * row->max_score / before));
-    }
-    return deductions;
-}
-
 json_t *student_label(const char *id, const char *name, const char *href) {
     return json_pack("{ss ss* ss}", "name", *name ? name : id, "id",
                      *name && !equal(id, name) ? id : NULL, "href", href);
-}
-
-json_t *total_to_view(const struct transcript *student) {
-    if (!student->has_total)
-        return json_null();
-    json_int_t ungraded = 0;
-    for (size_t i = 0; i < student->count; i++)
-        ungraded += student->rows[i].status != ROW_GRADED;
-    return json_pack("{so so so*}", "score", score_to_json(student->score), "max_score",
-                     score_to_json(student->max_score), "ungraded",
-                     ungraded ? json_integer(ungraded) : NULL);
 }
 
 // From the first quotation mark on, a backquote may be one that the program printed.
