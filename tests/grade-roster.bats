@@ -91,7 +91,7 @@ canvas_class() {
         sed "$2" "$CLASS/canvas.csv" >roster.csv
         refuses 2 "$1" grade "$ONE" in --roster roster.csv --out out
     }
-    bad "no row has a column named ID" 1d
+    bad "no heading is known to mean the students' ids" 1d
     bad "lines 3 and 4 have the same id" 's/,12,/,11,/'
     bad 'line 4: "1.2E+01" is not' 's/,12,/,1.2E+01,/'
     bad 'line 2: the maximum grade is "1.000"' 's/20.00/1.000/'

@@ -7,24 +7,32 @@
 #include "base/files.h"
 #include "base/utf8.h"
 
-#define MAX_SHEET_BYTES (16 * MIB)
 #define SEPARATORS ",;\t|"
 #define NO_BREAK_SPACE "\u00A0"
 
 // A header has no decimal commas or "Last, First" names, so the first line that has a few of one
-// separator settles it.
+// separator settles it. Commas with a space after them may be a title's, and are forgotten if a
+// later line has only another separator.
 static char guess_separator(const char *text) {
-    size_t counts[sizeof SEPARATORS] = {0}, best = 0;
-    bool quoted = false;
-    for (; *text; text++) {
-        const char *separator = strchr(SEPARATORS, *text);
+    size_t counts[sizeof SEPARATORS] = {0}, best = 0, tight_commas = 0;
+    bool quoted = false, has_comma = false, has_other = false;
+    for (;; text++) {
         quoted ^= *text == '"';
-        if (!quoted && separator && ++counts[separator - SEPARATORS] > counts[best])
-            best = separator - SEPARATORS;
-        if (!quoted && (*text == '\n' || *text == '\r') && counts[best] > 2)
-            break;
+        if (*text && !quoted && strchr(SEPARATORS, *text)) {
+            counts[strchr(SEPARATORS, *text) - SEPARATORS]++;
+            *(*text == ',' ? &has_comma : &has_other) = true;
+            tight_commas += *text == ',' && text[1] != ' ';
+        }
+        if (*text && (quoted || (*text != '\n' && *text != '\r')))
+            continue;
+        if (has_other && !has_comma)
+            counts[0] = tight_commas;
+        has_comma = has_other = false;
+        for (size_t i = 0; SEPARATORS[i]; i++)
+            best = counts[i] > counts[best] ? i : best;
+        if (!*text || (best ? counts[best] : tight_commas) > 2)
+            return SEPARATORS[best];
     }
-    return SEPARATORS[best];
 }
 
 struct csv_reading {
@@ -85,7 +93,6 @@ static void end_row(int terminator, void *context) {
 }
 
 static bool parse(struct sheet *table, struct error *error) {
-    table->separator = guess_separator(buffer_string(&table->text));
     table->line_end = strstr(buffer_string(&table->text), "\r\n") ? "\r\n" : "\n";
     AUTO(csv_free) struct csv_parser parser;
     csv_init(&parser, CSV_STRICT | CSV_STRICT_FINI);
@@ -100,16 +107,23 @@ static bool parse(struct sheet *table, struct error *error) {
                 line_at(&reading, reading.cell_start + 1));
 }
 
-bool sheet_read(const char *path, struct sheet *table, struct error *error) {
-    AUTO_BUFFER struct buffer bytes = {0};
-    if (!read_file(path, MAX_SHEET_BYTES, &bytes, error))
-        return false;
-    table->decoding = decode_text(buffer_string(&bytes), bytes.length, &table->text);
+bool sheet_parse(const char *bytes, size_t length, struct sheet *table, struct error *error) {
+    table->decoding = decode_text(bytes, length, &table->text);
     const char *text = buffer_string(&table->text);
     if (strlen(text) != table->text.length)
-        return fail(error, ERROR_INPUT, "%s: it is %s; save it as CSV UTF-8", path,
-                    starts_with(text, "PK") ? "a workbook or an archive" : "not text");
-    return parse(table, error) || fail_within(error, "%s", path);
+        return fail(error, ERROR_INPUT, "it is %s; save it as CSV UTF-8",
+                    starts_with(text, "PK")                 ? "a workbook or an archive"
+                    : starts_with(text, "\xD0\xCF\x11\xE0") ? "an old workbook, or has a password"
+                                                            : "not text");
+    table->separator = guess_separator(text);
+    return parse(table, error);
+}
+
+bool sheet_read(const char *path, struct sheet *table, struct error *error) {
+    AUTO_BUFFER struct buffer bytes = {0};
+    return read_file(path, MAX_SHEET_BYTES, &bytes, error) &&
+           (sheet_parse(buffer_string(&bytes), bytes.length, table, error) ||
+            fail_within(error, "%s", path));
 }
 
 void sheet_free(struct sheet *table) {
@@ -156,7 +170,8 @@ bool sheet_heading_is(const char *heading, const char *const headings[]) {
 size_t sheet_column(const struct sheet *table, size_t row, const char *const headings[]) {
     for (; *headings; headings++)
         for (size_t column = 0; column < sheet_width(table, row); column++)
-            if (headings_agree(sheet_value(table, row, column), *headings))
+            if ((*next_alphanumeric(*headings) ? headings_agree
+                                               : equal)(sheet_value(table, row, column), *headings))
                 return column;
     return NO_COLUMN;
 }
@@ -185,6 +200,18 @@ int sheet_line(const struct sheet *table, size_t row) {
 static void add_quoted(struct buffer *out, const char *bytes, size_t length) {
     size_t size = csv_write(NULL, 0, bytes, length);
     csv_write(buffer_extend(out, size), size, bytes, length);
+}
+
+bool sheet_replace_cell(struct sheet *table, size_t row, size_t column, const char *value,
+                        struct error *error) {
+    const struct sheet_cell *cell = &table->cells[table->rows[row].first_cell + column];
+    struct sheet changed = {.decoding = table->decoding, .separator = table->separator};
+    buffer_add_bytes(&changed.text, table->text.data, cell->start);
+    add_quoted(&changed.text, value, strlen(value));
+    buffer_add(&changed.text, table->text.data + cell->end);
+    sheet_free(table);
+    *table = changed;
+    return parse(table, error);
 }
 
 void sheet_add_cell(struct buffer *out, const char *string) {

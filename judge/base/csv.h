@@ -30,9 +30,15 @@ struct sheet {
 };
 
 #define NO_COLUMN SIZE_MAX
+#define MAX_SHEET_BYTES (16 * MIB)
 
 // Finds the separator by itself. An error names the file.
 bool sheet_read(const char *path, struct sheet *table, struct error *error);
+// The same for a file's bytes.
+bool sheet_parse(const char *bytes, size_t length, struct sheet *table, struct error *error);
+// Changes the table's text, and reads it again.
+bool sheet_replace_cell(struct sheet *table, size_t row, size_t column, const char *value,
+                        struct error *error);
 void sheet_free(struct sheet *table);
 // Without the spaces around it; "" past the end of the row.
 const char *sheet_value(const struct sheet *table, size_t row, size_t column);
@@ -40,7 +46,8 @@ size_t sheet_width(const struct sheet *table, size_t row);
 // Only ASCII letters and digits are compared, and not their case, so that a heading is found
 // whatever its encoding.
 bool sheet_heading_is(const char *heading, const char *const headings[]);
-// Where the row has the first of these headings that it has at all; or NO_COLUMN.
+// Where the row has the first of these headings that it has at all; or NO_COLUMN. One without ASCII
+// must be there exactly.
 size_t sheet_column(const struct sheet *table, size_t row, const char *const headings[]);
 // A number such as -2, 12.5 or 12,5.
 bool sheet_number(const char *cell, double *number);

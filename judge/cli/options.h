@@ -7,8 +7,8 @@
 struct options {
     struct strings operands;
     struct judge_options judging;
-    const char *format, *compiler, *out, *roster, *column, *shard, *language, *encoding, *kind,
-        *input, *save_input, *audience, *data, *listen, *cert, *key, *url;
+    const char *format, *compiler, *out, *roster, *column, *id_column, *shard, *language, *encoding,
+        *kind, *input, *save_input, *audience, *data, *listen, *cert, *key, *url;
     struct strings headers;
     struct strings given; // each option, as --NAME or --NAME=VALUE
     int seconds;          // 0 if not given

@@ -1,6 +1,7 @@
 // judge grade: a whole class.
 #include "grading/grade.h"
 
+#include "base/files.h"
 #include "cli/command.h"
 #include "grading/results/results.h"
 #include "problem/problem.h"
@@ -29,6 +30,8 @@ static bool check_usage(const struct options *options, const char *submissions,
                     grade_command.usage);
     if (options->column && !options->roster && !options->add)
         return fail(error, ERROR_INPUT, "--column needs --roster");
+    if (options->id_column && !options->roster && !options->add)
+        return fail(error, ERROR_INPUT, "--id-column needs --roster");
     return true;
 }
 
@@ -50,6 +53,10 @@ static json_t *grade(const struct options *options, struct error *error) {
     if (!start_judging(options, error) ||
         !assignment_load(&assignment, options->operands.items, problem_count, error))
         return NULL;
+    AUTO_FREE char *last_roster = path_join(options->out, ROSTER_FILE);
+    roster_choose_id_column(options->id_column);
+    if (options->add && options->roster && !options->id_column)
+        roster_recall_id_column(last_roster);
     return grade_class(&grading, error);
 }
 
@@ -65,8 +72,8 @@ const struct command grade_command = {
     .name = "grade",
     .usage = "PROBLEM... SUBMISSIONS --out DIR",
     .summary = "Grade a class's download on problems, or on an assignment file",
-    .options =
-        WORDS("out", "roster", "column", "add", "overwrite", "shard", "format", JUDGING_OPTIONS),
+    .options = WORDS("out", "roster", "id-column", "column", "add", "overwrite", "shard", "format",
+                     JUDGING_OPTIONS),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .examples =

@@ -3,6 +3,7 @@
 
 #include "base/utf8.h"
 #include "cli/command.h"
+#include "grading/roster/roster.h"
 
 // Those for each `judge run`. The seed is the server's to choose.
 #define PASSED_OPTIONS                                                                             \
@@ -35,6 +36,14 @@ static enum status run(const struct options *options) {
                                     .behind_proxy = options->behind_proxy,
                                     .jobs = options->judging.jobs};
     struct error error;
+    if (options->id_column && !options->roster) {
+        fail(&error, ERROR_INPUT, "--id-column needs --roster");
+        return complain(&error);
+    }
+    roster_choose_id_column(options->id_column);
+    // The server itself runs nothing but a workbook's converter, and on the teacher's own file.
+    if (options->roster && is_workbook(options->roster) && !sandbox_start(1, true, &error))
+        return complain(&error);
     return serve(&serving, announce, warn, &error) ? STATUS_OK : complain(&error);
 }
 
@@ -42,8 +51,8 @@ const struct command serve_command = {
     .name = "serve",
     .usage = "PROBLEM...",
     .summary = "Let students try and hand in problems, or an assignment file, from a browser",
-    .options = WORDS("roster", "column", "data", "listen", "cert", "key", "behind-proxy", "url",
-                     "jobs", PASSED_OPTIONS),
+    .options = WORDS("roster", "id-column", "column", "data", "listen", "cert", "key",
+                     "behind-proxy", "url", "jobs", PASSED_OPTIONS),
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .examples = "  judge serve 64 174\n"

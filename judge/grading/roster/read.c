@@ -1,5 +1,6 @@
 #include "grading/roster/roster.h"
 
+#include "base/files.h"
 #include "grading/download/names.h"
 
 // Reads a maximum grade, and notes its decimal mark. As in Canvas, that is the last point or comma.
@@ -10,17 +11,37 @@ static bool read_maximum(struct roster *roster, size_t row, const char *cell, do
         mark = at;
     roster->decimal_comma = mark ? *mark == ',' : roster->table.separator == ';';
     AUTO_FREE char *number = replace_all(cell, mark && *mark == ',' ? "." : ",", "");
-    // Moodle may be set to show three decimals, and writes no thousands separator.
-    bool is_moodle = roster->columns.kind == ROSTER_MOODLE;
+    // These may show three decimals, and write no thousands separator.
+    bool is_plain =
+        roster->columns.kind == ROSTER_MOODLE || roster->columns.kind == ROSTER_BRIGHTSPACE;
     return (sheet_number(number, maximum) && *maximum > 0 &&
-            (is_moodle || !sheet_number_is_doubtful(cell))) ||
+            (is_plain || !sheet_number_is_doubtful(cell))) ||
            fail(error, ERROR_INPUT,
                 "line %d: the maximum grade is \"%s\"; write it like 100 or 12.50",
                 sheet_line(&roster->table, row), cell);
 }
 
+// An id without what keeps a spreadsheet from taking it for a number: Brightspace's #007, '007 and
+// ="007". Data-frame libraries and workbooks may give a whole number decimals.
+static char *bare_id(const char *cell) {
+    bool is_formula = starts_with(cell, "=\"") && ends_with(cell + 2, "\"");
+    AUTO_FREE char *inner = is_formula ? xstrndup(cell + 2, strlen(cell) - 3)
+                                       : xstrdup(cell + (*cell == '#' || *cell == '\''));
+    char *id = name_spell_bytes(inner), *fraction = id + strspn(id, DIGIT_SET);
+    if (fraction != id && starts_with(fraction, ".0") && !fraction[1 + strspn(fraction + 1, "0")] &&
+        !sheet_number_is_doubtful(id))
+        *fraction = '\0';
+    return id;
+}
+
+// As a spreadsheet saves a long number: 2.02312E+11.
+static bool is_rounded(const char *id) {
+    const char *exponent = id + strspn(id, DIGIT_SET ".,");
+    return exponent > id && starts_with(exponent, "E+");
+}
+
 static void add_login(struct roster *roster, const char *cell) {
-    AUTO_FREE char *address = name_spell_bytes(cell);
+    AUTO_FREE char *address = bare_id(cell);
     AUTO_FREE char *login = xstrndup(address, strcspn(address, "@"));
     roster_add_login(roster, address);
     roster_add_login(roster, login);
@@ -37,33 +58,38 @@ static void add_aliases(struct roster *roster, const struct member *member) {
     }
     size_t header = roster->columns.header_row;
     for (size_t column = 0; column < sheet_width(&roster->table, header); column++)
-        if (heading_is_alias(sheet_value(&roster->table, header, column)))
+        if (column == roster->columns.username ||
+            heading_is_alias(sheet_value(&roster->table, header, column)))
             add_login(roster, roster_cell(roster, member, column));
 }
 
 // Blackboard's Student ID is often blank, and its Username never is.
 static const char *id_cell(const struct roster *roster, size_t row) {
     const char *cell = sheet_value(&roster->table, row, roster->columns.id);
-    return *cell ? cell : sheet_value(&roster->table, row, roster->columns.username);
+    return cell[*cell == '#'] ? cell : sheet_value(&roster->table, row, roster->columns.username);
 }
 
 static char *read_id(const struct roster *roster, const char *cell) {
     // Moodle puts a translated "Participant" before the number.
     size_t label = roster->columns.kind == ROSTER_MOODLE ? strcspn(cell, DIGIT_SET) : 0;
-    char *id = name_spell_bytes(cell + label), *fraction = id + strspn(id, DIGIT_SET);
-    if (fraction != id && equal(fraction, ".0")) // as data-frame libraries write whole numbers
-        *fraction = '\0';
-    return id;
+    return bare_id(cell + label);
 }
 
+// Beside one half of a name, "Name" heads the other half, or the whole.
 static char *read_name(const struct roster *roster, size_t row) {
     const struct sheet *table = &roster->table;
     const struct columns *columns = &roster->columns;
-    if (columns->last_name == NO_COLUMN)
-        return name_spell_bytes(sheet_value(table, row, columns->name));
-    AUTO_FREE char *joined = xformat("%s, %s", sheet_value(table, row, columns->last_name),
-                                     sheet_value(table, row, columns->first_name));
-    return name_spell_bytes(joined);
+    const char *whole = sheet_value(table, row, columns->name);
+    const char *last = sheet_value(table, row, columns->last_name);
+    const char *first = sheet_value(table, row, columns->first_name);
+    if (columns->last_name == NO_COLUMN || columns->first_name == NO_COLUMN) {
+        const char *half = *last ? last : first;
+        if (!*half || (strpbrk(whole, " ,") && strstr(whole, half)))
+            return name_spell_bytes(whole);
+        *(*last ? &first : &last) = whole;
+    }
+    AUTO_FREE char *joined = xformat("%s%s%s", last, *last && *first ? ", " : "", first);
+    return name_spell_bytes(*joined ? joined : whole);
 }
 
 static bool add_member(struct roster *roster, size_t row, struct error *error) {
@@ -75,14 +101,23 @@ static bool add_member(struct roster *roster, size_t row, struct error *error) {
     if (is_numbered && (!*id || id[strspn(id, DIGIT_SET)]))
         return fail(error, ERROR_INPUT, "line %d: \"%s\" is not a student's id; export it again",
                     sheet_line(table, row), cell);
+    if (is_rounded(id))
+        return fail(error, ERROR_INPUT,
+                    "line %d: a spreadsheet has rounded the id to %s; take the list from its "
+                    "source again",
+                    sheet_line(table, row), id);
     const struct member *earlier = roster_find(roster, id);
+    AUTO_FREE char *name = read_name(roster, row);
+    // A registrar lists a student once for each section.
+    if (earlier && columns->kind == ROSTER_PLAIN && *name && equal(name, earlier->name))
+        return true;
     if (earlier)
         return fail(error, ERROR_INPUT, "lines %d and %d have the same id, %s",
                     sheet_line(table, earlier->row), sheet_line(table, row), id);
     put(roster->ids, id, json_integer((json_int_t)roster->count));
     struct member *member = PUSH(roster->members, roster->count);
     *member = (struct member){.id = xstrdup(id),
-                              .name = read_name(roster, row),
+                              .name = xstrdup(name),
                               .group = name_spell_bytes(sheet_value(table, row, columns->group)),
                               .label = cell,
                               .row = row};
@@ -101,11 +136,11 @@ static bool is_points_row(const struct roster *roster, size_t row, const char *l
             (row > roster->columns.header_row && !roster->count && strspn(cell, DIGIT_SET)));
 }
 
-// Canvas states it in a row of its own, and Blackboard in the column's heading.
+// Canvas states it in a row of its own, and Blackboard and Brightspace in the column's heading.
 static bool read_common_maximum(struct roster *roster, struct error *error) {
     const struct columns *columns = &roster->columns;
-    const char *points =
-        columns->kind == ROSTER_BLACKBOARD ? heading_points(roster_grade_heading(roster)) : NULL;
+    bool is_in_heading = columns->kind == ROSTER_BLACKBOARD || columns->kind == ROSTER_BRIGHTSPACE;
+    const char *points = is_in_heading ? heading_points(roster_grade_heading(roster)) : NULL;
     if (!points && !roster->has_points_row)
         return true;
     size_t row = points ? columns->header_row : roster->points_row;
@@ -119,11 +154,27 @@ static bool read_common_maximum(struct roster *roster, struct error *error) {
     return true;
 }
 
+static bool has_names(const struct columns *columns) {
+    return MIN(columns->name, MIN(columns->last_name, columns->first_name)) != NO_COLUMN;
+}
+
+// A list for printing repeats them on each page. The mark of --id-column is on the first only.
+static bool is_heading_row(const struct roster *roster, size_t row) {
+    const struct columns *columns = &roster->columns;
+    const char *cell = sheet_value(&roster->table, row, columns->id);
+    const char *heading = sheet_value(&roster->table, columns->header_row, columns->id);
+    AUTO_FREE char *marked = xformat("%s" ID_COLUMN_MARK, cell);
+    return equal(heading, cell) || equal(heading, marked);
+}
+
 // Sorting a whole sheet may put students above the heading, where titles stand too.
 static bool is_members_row(const struct roster *roster, size_t row, const char *name) {
     const char *cell = id_cell(roster, row);
-    if (row >= roster->columns.header_row)
-        return row > roster->columns.header_row && *cell;
+    // A list for printing may end in "3 students", with no name beside it.
+    bool is_note = !*name && strchr(cell, ' ') && roster->columns.kind == ROSTER_PLAIN &&
+                   has_names(&roster->columns);
+    if (row > roster->columns.header_row)
+        return cell[*cell == '#'] && !is_note;
     AUTO_FREE char *id = read_id(roster, cell);
     bool is_number = *id && !id[strspn(id, DIGIT_SET)];
     return *name && (is_number || *sheet_value(&roster->table, row, roster->columns.username));
@@ -133,7 +184,9 @@ static bool read_members(struct roster *roster, struct error *error) {
     const struct sheet *table = &roster->table;
     const struct columns *columns = &roster->columns;
     for (size_t row = 0; row < table->row_count; row++) {
-        const char *name = sheet_value(table, row, MIN(columns->name, columns->last_name));
+        if (is_heading_row(roster, row))
+            continue;
+        AUTO_FREE char *name = read_name(roster, row);
         if (is_members_row(roster, row, name)) {
             if (!add_member(roster, row, error))
                 return false;
@@ -177,19 +230,28 @@ static void add_warnings(struct roster *roster) {
                     "like %E9; name its encoding with --encoding, as in --encoding CP1252");
     if (roster->columns.kind == ROSTER_PLAIN)
         strings_add(&roster->warnings,
-                    "the roster is no gradebook of Canvas, Moodle or Blackboard, "
+                    "the roster is no gradebook of Canvas, Moodle, Blackboard or Brightspace, "
                     "so there is nothing to upload");
     else if (roster->members[0].maximum == 0)
         strings_add(&roster->warnings, "the roster states no maximum, so grades are not scaled");
+    if (roster->columns.kind == ROSTER_BRIGHTSPACE && !has_names(&roster->columns))
+        strings_add(&roster->warnings,
+                    "the roster has no names, by which Brightspace's download is "
+                    "matched; export it with Last Name and First Name");
 }
 
 bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error) {
     roster->ids = json_object();
     roster->logins = json_object();
     roster->aliases = json_object();
-    if (!sheet_read(path, &roster->table, error))
+    AUTO_BUFFER struct buffer bytes = {0};
+    if (!read_file(path, MAX_SHEET_BYTES, &bytes, error))
         return false;
-    if (!columns_find(&roster->table, column, &roster->columns, error) ||
+    bool is_read = is_workbook(path) && starts_with(buffer_string(&bytes), "PK\3\4")
+                       ? workbook_parse(&bytes, &roster->table, error)
+                       : sheet_parse(buffer_string(&bytes), bytes.length, &roster->table, error);
+    if (!is_read || !headings_apply_choice(&roster->table, error) ||
+        !columns_find(&roster->table, column, &roster->columns, error) ||
         !read_members(roster, error))
         return fail_within(error, "%s", path);
     survey_due_dates(roster);

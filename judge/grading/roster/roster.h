@@ -1,9 +1,10 @@
-// The teacher's list of students: a gradebook of Canvas or Blackboard, a Moodle worksheet, or any
-// table with an id column.
+// The teacher's list of students: a gradebook of Canvas, Blackboard or Brightspace, a Moodle
+// worksheet, or any table with an id column, as CSV or as a workbook (workbook.c).
 //
-// columns.c tells these apart by their headings, and read.c makes a member of each row. A member is
-// filed under every id, login and name that a download may use, and identity.c decides when such a
-// match is safe. upload.c writes the grades in the form that the same system imports.
+// headings.c finds the ids and the names, columns.c tells the systems apart, and read.c makes a
+// member of each row. A member is filed under every id, login and name that a download may use, and
+// identity.c decides when such a match is safe. upload.c writes the grades in the form that the
+// same system imports.
 #pragma once
 
 #include "base/csv.h"
@@ -36,10 +37,39 @@ bool columns_find(const struct sheet *table, const char *wanted, struct columns 
                   struct error *error);
 // The columns that the system's import takes, in its order. NO_COLUMN ends the list.
 size_t *columns_to_upload(const struct sheet *table, const struct columns *columns);
+// What starts with the maximum in a heading of Blackboard's or Brightspace's; otherwise NULL.
+const char *heading_points(const char *heading);
+bool is_blackboards(const struct sheet *table, size_t row);
+// ROSTER_PLAIN unless the row has the headings of a system's export.
+enum roster_kind kind_of_headings(const struct sheet *table, size_t row);
+
+// headings.c: The words that people put over ids and names.
+
+// --id-column, for every roster that is read later. Call it before any thread starts.
+void roster_choose_id_column(const char *heading);
+// Takes the choice from an earlier run's copy of its roster, for a list that has the same heading.
+void roster_recall_id_column(const char *path);
+// Marks that heading in the table's text, which the result folder keeps for --add and merge.
+#define ID_COLUMN_MARK " (--id-column)"
+bool headings_apply_choice(struct sheet *table, struct error *error);
+// The row count if no row has a heading for ids.
+size_t headings_row(const struct sheet *table);
+// Whether it has such a row, and something under it.
+bool has_headings(const struct sheet *table);
+// Fills in only the row, and the columns of ids and names.
+struct columns headings_in(const struct sheet *table, size_t row);
 // Whether a column with this heading holds another id, a login or an e-mail address.
 bool heading_is_alias(const char *heading);
-// What follows "[Total Pts: " in a heading of Blackboard's; NULL in any other heading.
-const char *heading_points(const char *heading);
+// The first with the most cells that are not empty, in a table that has rows.
+size_t widest_row(const struct sheet *table);
+// For a message.
+char *headings_listed(const struct sheet *table, size_t row);
+
+// workbook.c: An Excel workbook, which xlsx2csv turns into CSV in the sandbox.
+
+// By its name. Such a roster can be read only after sandbox_start.
+bool is_workbook(const char *path);
+bool workbook_parse(const struct buffer *bytes, struct sheet *table, struct error *error);
 
 // roster.c
 struct member {
@@ -118,7 +148,7 @@ bool roster_read(const char *path, const char *column, struct roster *roster, st
 
 // upload.c: upload.csv has the grades, in the form that the roster's own system imports.
 //
-// Canvas and Blackboard take every cell of an import for a change, so they get only the columns
+// Canvas, Blackboard and Brightspace take every cell for a change, so they get only the columns
 // that name a student, the one assignment, and the rows that have a grade. Moodle skips a row that
 // changed after the export, and gets its whole worksheet back.
 
