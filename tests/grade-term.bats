@@ -19,7 +19,7 @@ export_with() {
     export_with '' '' ''
     grade lab.json in --roster export.csv
     uploads_are "11:6.67 12:6.67"
-    same "$(cat out/adjustments.csv)" student,problem,score,add,late,file,comment
+    same "$(cat out/adjustments.csv)" student,problem,score,add,late,file,comment,line
 
     # The teacher gives Bo 16 in Canvas, which gives Hal 0 for missing work. Then Hal's file comes.
     export_with 6.67 16.00 0.00
@@ -378,7 +378,7 @@ bo_uploads() {
     grade lab.json in
     totals_are "a:26.67 b:43.10 c:20 d:0 e:8 f:4 g:"
     grep -F '"b","b",43.10,60,graded,late,42,WA,10,AC' out/grades.csv
-    page_has out/feedback/b.html "The tests gave 10 of 30. In this assignment the problem is worth 50"
+    page_has out/feedback/b.html "The tests gave 16.67 of 50."
     page_has out/feedback/b.html "set the score to 40. Your teacher added 2 points. Right idea, &lt;b&gt;"
     page_has out/feedback/f.html "Graded by hand 4/10"
 }

@@ -6,6 +6,7 @@
 #include "base/version.h"
 #include "evaluate/evaluate.h"
 #include "grading/download/names.h"
+#include "grading/roster/roster.h"
 #include "lang/file_names.h"
 #include "problem/known_solutions.h"
 #include "problem/problem.h"
@@ -97,6 +98,31 @@ static bool make_ids_distinct(struct assignment *assignment, struct error *error
     return true;
 }
 
+static bool names_are_confusable(const char *a, const char *b) {
+    AUTO_FREE char *left = alias_key(a), *right = alias_key(b);
+    return equal(left, right);
+}
+
+// adjustments.csv names marks and problems in one column.
+static bool check_mark_names(const struct assignment *assignment, struct error *error) {
+    for (size_t i = 0; i < json_array_size(assignment->marks); i++) {
+        const char *name = member_string(json_array_get(assignment->marks, i), "name");
+        for (size_t j = 0; j < i; j++)
+            if (names_are_confusable(name,
+                                     member_string(json_array_get(assignment->marks, j), "name")))
+                return fail(error, ERROR_INPUT, "the mark \"%s\" is given twice", name);
+        for (size_t j = 0; j < assignment->count; j++) {
+            const struct problem *problem = &assignment->parts[j].problem;
+            if (names_are_confusable(name, problem->id) ||
+                names_are_confusable(name, problem->title))
+                return fail(error, ERROR_INPUT,
+                            "the mark \"%s\" has the name of problem %s; give it another", name,
+                            problem->id);
+        }
+    }
+    return true;
+}
+
 static bool plan_assignment(char *const names[], size_t count, struct assignment_file *plan,
                             struct error *error) {
     if (count == 1 && is_assignment_file(names[0]))
@@ -123,6 +149,7 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
     assignment->due_instant = plan.due_instant;
     assignment->zone = plan.zone;
     assignment->late = plan.late;
+    assignment->marks = plan.marks ? json_incref(plan.marks) : json_array();
     assignment->tries_per_hour = plan.tries_per_hour;
     if (plan.has_seed && !assignment->has_seed)
         assignment->judging.seed = (uint64_t)plan.seed;
@@ -133,7 +160,7 @@ bool assignment_load(struct assignment *assignment, char *const names[], size_t 
         if (!load_part(&plan.parts[i], &assignment->parts[i], error) ||
             !check_judging(&assignment->parts[i].problem, &assignment->judging, error))
             return false;
-    if (!make_ids_distinct(assignment, error))
+    if (!make_ids_distinct(assignment, error) || !check_mark_names(assignment, error))
         return false;
     for (struct part *part = assignment->parts; part < assignment->parts + plan.count; part++)
         if (!find_rules(&part->problem, &assignment->judging, &part->rules, error))
@@ -176,6 +203,7 @@ void assignment_free(struct assignment *assignment) {
     }
     free(assignment->parts);
     free(assignment->title);
+    json_decref(assignment->marks);
 }
 
 // `code` has a buffer for each language. A header goes with C.
@@ -232,8 +260,8 @@ json_t *assignment_to_json(const struct assignment *assignment) {
                                 score_to_json(part->points), "given", given_code(&part->problem)));
         json_array_append_new(files, strings_to_json(&part->files));
     }
-    return json_pack("{so* so so sI sI so sb so}", "title", string_to_json(assignment->title),
-                     "problems", problems, "files", files, "seed",
+    return json_pack("{so* so sO so sI sI so sb so}", "title", string_to_json(assignment->title),
+                     "problems", problems, "marks", assignment->marks, "files", files, "seed",
                      (json_int_t)assignment->judging.seed, "due", (json_int_t)assignment->due,
                      "late", late_policy_to_json(assignment->late), "exam",
                      assignment->judging.exam, "encoding",

@@ -38,6 +38,7 @@ struct assignment {
     int tries_per_hour; // for each student and problem, on a server
     struct part *parts;
     size_t count;
+    json_t *marks; // the points that a person gives, as [{"name", "max_score"}]
 };
 #define AUTO_ASSIGNMENT AUTO(assignment_free)
 
@@ -49,8 +50,8 @@ bool assignment_suits_shards(const struct assignment *assignment, struct error *
 // Makes the cases. This is the part that needs the sandbox and the compiler.
 bool assignment_open(struct assignment *assignment, struct error *error);
 void assignment_free(struct assignment *assignment);
-// {"title", "problems": [{"id", "title", "max_score", "given"}], "files", "seed", "due", "late",
-// "exam", "encoding"}
+// {"title", "problems": [{"id", "title", "max_score", "given"}], "marks", "files", "seed", "due",
+// "late", "exam", "encoding"}
 json_t *assignment_to_json(const struct assignment *assignment);
 // Adds all that decides a grade, apart from the students' work.
 void assignment_digest(const struct assignment *assignment, struct digest *digest);
@@ -64,7 +65,7 @@ bool part_key(const struct part *part, const struct judge_options *judging,
               const struct source *source, struct hash *key, struct error *error);
 
 // assignment_file.c: An assignment file, such as lab3.json: the problems with their points and
-// files, the seed, the deadline and the late policy.
+// files, the marks, the seed, the deadline and the late policy.
 
 struct planned_part {
     char *problem; // a path, or the id of an installed problem
@@ -84,6 +85,7 @@ struct assignment_file {
     int tries_per_hour;
     struct planned_part *parts;
     size_t count;
+    json_t *marks; // as an assignment has them; or NULL
 };
 #define AUTO_ASSIGNMENT_FILE AUTO(assignment_file_free)
 

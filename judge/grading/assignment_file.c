@@ -5,10 +5,13 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "grading/download/names.h"
+#include "grading/roster/roster.h"
 #include "problem/problem.h"
 #include "problem/schema.h"
 
 #define MAX_POINTS 1000000
+#define MAX_MARKS 64
+#define MAX_GRACE_MINUTES (7 * 24 * 60)
 #define MAX_TRIES_PER_HOUR 1000000
 
 bool is_assignment_file(const char *path) {
@@ -20,6 +23,8 @@ bool is_assignment_file(const char *path) {
 static bool read_amount(const struct node *node, double most, double *number, struct error *error) {
     if (!node->json)
         return true;
+    if (!refuse_quoted(node, error))
+        return false;
     *number = score_round(json_number_value(node->json));
     return (*number > 0 && *number <= most) ||
            node_fail(node, error, "must be a number above 0, and at most %.0f", most);
@@ -50,14 +55,54 @@ static bool read_part(const struct node *node, const char *folder, struct planne
            read_amount(&points, MAX_POINTS, &part->points, error);
 }
 
+static bool read_mark(const struct node *node, json_t *marks, struct error *error) {
+    const struct node name = node_member(node, "name"), points = node_member(node, "points");
+    const char *text;
+    double most = 0;
+    if (!read_object(node, WORDS("name", "points"), error) || !read_string(&name, &text, error))
+        return false;
+    AUTO_FREE char *key = alias_key(text);
+    if (!*key || strpbrk(text, "\r\n"))
+        return node_fail(&name, error, "must be a word or a few, such as \"style\"");
+    if (!points.json)
+        return node_fail(&points, error, "is required: the most that you give for it");
+    if (!read_amount(&points, MAX_POINTS, &most, error))
+        return false;
+    json_array_append_new(marks,
+                          json_pack("{ss so}", "name", text, "max_score", score_to_json(most)));
+    return true;
+}
+
+static bool read_marks(const struct node *root, struct assignment_file *file, struct error *error) {
+    const struct node marks = node_member(root, "marks");
+    if (!marks.json)
+        return true;
+    if (!json_is_array(marks.json) || json_array_size(marks.json) > MAX_MARKS)
+        return node_fail(
+            &marks, error,
+            "must list at most %d marks, as in [{\"name\": \"style\", \"points\": 20}]", MAX_MARKS);
+    file->marks = json_array();
+    for (size_t i = 0; i < json_array_size(marks.json); i++) {
+        const struct node item = node_item(&marks, i);
+        if (!read_mark(&item, file->marks, error))
+            return false;
+    }
+    return true;
+}
+
 static bool read_late_policy(const struct node *node, struct late_policy *late,
                              struct error *error) {
-    if (!read_object(node, WORDS("percent", "per", "max"), error))
+    if (!read_object(node, WORDS("percent", "per", "max", "grace_minutes"), error))
         return false;
     const struct node percent = node_member(node, "percent"), per = node_member(node, "per");
-    const struct node max = node_member(node, "max");
+    const struct node max = node_member(node, "max"), grace = node_member(node, "grace_minutes");
+    int64_t minutes = 0;
+    if (grace.json && !read_integer(&grace, (struct range){0, MAX_GRACE_MINUTES}, &minutes, error))
+        return false;
     size_t unit;
-    *late = (struct late_policy){.max = 100, .per_day = per.json};
+    *late = (struct late_policy){.max = 100, .per_day = per.json, .grace_minutes = (int)minutes};
+    if (grace.json && json_object_size(node->json) == 1)
+        return true;
     if (!percent.json)
         return node_fail(&percent, error,
                          "is required: the share of the points that late work loses");
@@ -113,8 +158,9 @@ static bool read_terms(const struct node *root, struct assignment_file *file, st
 static bool read_root(const json_t *json, const char *folder, struct assignment_file *file,
                       struct error *error) {
     const struct node root = {.json = json}, problems = node_member(&root, "problems");
-    if (!read_object(&root, WORDS("title", "seed", "problems", "due", "timezone", "late", "tries"),
-                     error))
+    if (!read_object(
+            &root, WORDS("title", "seed", "problems", "marks", "due", "timezone", "late", "tries"),
+            error))
         return false;
     if (!json_array_size(problems.json))
         return node_fail(&problems, error, "must list the problems, as in [{\"problem\": \"64\"}]");
@@ -123,7 +169,7 @@ static bool read_root(const json_t *json, const char *folder, struct assignment_
         if (!read_part(&item, folder, PUSH(file->parts, file->count), error))
             return false;
     }
-    return read_terms(&root, file, error);
+    return read_marks(&root, file, error) && read_terms(&root, file, error);
 }
 
 bool assignment_file_read(const char *path, struct assignment_file *file, struct error *error) {
@@ -131,7 +177,7 @@ bool assignment_file_read(const char *path, struct assignment_file *file, struct
     if (!json)
         return false;
     AUTO_FREE char *folder = path_parent(path);
-    return read_root(json, folder, file, error) || fail_within(error, "%s", path);
+    return read_root(json, folder, file, error) || fail_in_json_file(path, error);
 }
 
 void assignment_file_free(struct assignment_file *file) {
@@ -141,4 +187,5 @@ void assignment_file_free(struct assignment_file *file) {
     }
     free(file->parts);
     free(file->title);
+    json_decref(file->marks);
 }

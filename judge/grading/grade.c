@@ -234,7 +234,8 @@ static void warn_of_other_terms(const json_t *manifest, const json_t *about,
         const char *key, *words;
     } terms[] = {{"seed", "the seed"},        {"due", "the deadline"},
                  {"late", "the late policy"}, {"files", "the listed files"},
-                 {"exam", "--exam"},          {"encoding", "--encoding"}};
+                 {"marks", "the marks"},      {"exam", "--exam"},
+                 {"encoding", "--encoding"}};
     AUTO_STRINGS struct strings changed = {0};
     json_auto_t *old_points = points_of(manifest), *new_points = points_of(about);
     if (manifest && !json_equal(old_points, new_points))

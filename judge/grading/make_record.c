@@ -28,7 +28,8 @@ static json_t *row_begin(const struct row_subject *subject, enum row_status stat
     const struct assignment *assignment = subject->queue->assignment;
     const struct handin *handin = subject->handin;
     const struct lateness lateness =
-        handin ? lateness_of(timing_of(subject), assignment->due) : (struct lateness){0};
+        handin ? lateness_under(assignment->late, timing_of(subject), assignment->due)
+               : (struct lateness){0};
     json_t *row =
         json_pack("{s{so so} ss sb}", "student", "id", string_to_json(subject->student->id), "name",
                   string_to_json(subject->student->name), "status", row_status_name(status), "late",

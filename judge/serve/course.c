@@ -74,6 +74,7 @@ static struct course course_parse(const json_t *json) {
                             .seed = json_integer_value(json_object_get(json, "seed")),
                             .due = json_integer_value(json_object_get(json, "due")),
                             .late = late_policy_from_json(json_object_get(json, "late")),
+                            .marks = json_object_get(json, "marks"),
                             .tries_per_hour = (int)member_number(json, "tries_per_hour"),
                             .zone = {.has_offset = json_object_get(json, "offset"),
                                      .offset = (int)member_number(json, "offset")}};

@@ -245,6 +245,7 @@ json_t *describe_course(const struct strings *problems, const struct judge_optio
         json_pack("{so* sI sI so s[] s[]}", "title", string_to_json(assignment.title), "seed",
                   (json_int_t)seed, "due", (json_int_t)assignment.due, "late",
                   late_policy_to_json(assignment.late), "offers", "watched");
+    put(course, "marks", json_incref(assignment.marks));
     put(course, "tries_per_hour", json_integer(assignment.tries_per_hour));
     put(course, "zone", string_to_json(assignment.zone.name));
     put(course, "offset", assignment.zone.has_offset ? json_integer(assignment.zone.offset) : NULL);

@@ -54,6 +54,7 @@ struct course {
     size_t count;
     clock_time due; // or 0
     struct late_policy late;
+    json_t *marks; // [{"name", "max_score"}], which the teacher gives after the deadline
     int tries_per_hour;
     struct course_zone zone;
     int64_t seed; // to practise on; it is never the one that grades

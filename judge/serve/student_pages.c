@@ -46,12 +46,16 @@ json_t *due_to_view(const struct course *course) {
     AUTO_FREE char *place = replace_all(course->zone.name, "_", " ");
     AUTO_FREE char *span = describe_span(llabs(left));
     const char *tone = left < DAY ? "limit" : "none";
-    return json_pack("{so so so so* ss}", "time", clock_to_view(course->due), "zone",
+    int grace = course->late.grace_minutes;
+    bool is_past = left + grace * (int64_t)MINUTE < 0;
+    return json_pack("{so so* so so so* ss}", "time", clock_to_view(course->due), "grace",
+                     grace ? json_sprintf("%d minute%s", grace, grace == 1 ? "" : "s") : NULL,
+                     "zone",
                      strchr(place, '/') ? json_sprintf("%s, %s", strrchr(place, '/') + 1, from_utc)
                                         : json_string(offset ? from_utc : "UTC"),
                      "distance", json_sprintf(left < 0 ? "%s ago" : "in %s", span), "seconds",
                      left > 0 && left < 2 * (int64_t)MINUTE ? json_integer(left) : NULL, "tone",
-                     left < 0 ? "bad" : tone);
+                     is_past ? "bad" : tone);
 }
 
 static json_t *begin_view(const struct request *request, const char *title) {
@@ -78,6 +82,7 @@ bool page_home(const struct request *request, struct reply *reply, struct error 
     put(view, "standing", standing);
     if (course->due && course->late.percent > 0)
         put(view, "policy", late_policy_to_json(course->late));
+    put(view, "marks", json_incref(course->marks));
     page_fill(request, title, serve_home_html, view, reply);
     return true;
 }

@@ -15,13 +15,16 @@ enum field {
     FIELD_LATE,
     FIELD_FILE,
     FIELD_COMMENT,
+    FIELD_LINE,
     FIELD_COUNT,
 };
 
-static const char *const headings[FIELD_COUNT + 1] = {"student", "problem", "score",  "add",
-                                                      "late",    "file",    "comment"};
+static const char *const headings[FIELD_COUNT + 1] = {"student", "problem", "score",   "add",
+                                                      "late",    "file",    "comment", "line"};
+_Static_assert(FIELD_LINE == SUGGESTED_COLUMNS, "files of earlier releases have no such column");
 
 #define MAX_DAYS_LATE 9999
+#define MAX_LINE_DIGITS 7
 
 bool adjustment_fail(const struct adjustments *adjustments, const struct adjustment *adjustment,
                      struct error *error, const char *format, ...) {
@@ -43,6 +46,11 @@ static char *without_fraction(const char *cell) {
     return xstrndup(cell, strlen(cell) - name_ending(cell, WORDS(".0")));
 }
 
+static const char *subject_name(const struct outline *outline, size_t index) {
+    return index < outline->count ? outline->problems[index].id
+                                  : outline->marks[index - outline->count].name;
+}
+
 static bool read_problem(const char *cell, const struct outline *outline, size_t *index,
                          struct error *error) {
     *index = WHOLE_ASSIGNMENT;
@@ -51,11 +59,11 @@ static bool read_problem(const char *cell, const struct outline *outline, size_t
     AUTO_STRINGS struct strings ids = {0};
     AUTO_FREE char *typed = without_fraction(cell);
     size_t alike = 0;
-    for (size_t i = 0; i < outline->count; i++) {
-        const char *id = outline->problems[i].id;
+    for (size_t i = 0; i < outline->count + outline->mark_count; i++) {
+        const char *id = subject_name(outline, i);
+        const char *title = i < outline->count ? outline->problems[i].title : id;
         strings_add(&ids, id);
-        if (!keys_agree(typed, id) && !keys_agree(cell, outline->problems[i].title) &&
-            !equal(cell, id))
+        if (!keys_agree(typed, id) && !keys_agree(cell, title) && !equal(cell, id))
             continue;
         *index = i;
         alike++;
@@ -63,9 +71,9 @@ static bool read_problem(const char *cell, const struct outline *outline, size_t
             return true;
     }
     AUTO_FREE char *choices = join(strings_words(&ids), ", ");
-    return alike == 1 ||
-           fail(error, ERROR_INPUT, "there is no problem \"%s\"; use one of %s, or nothing for all",
-                cell, choices);
+    return alike == 1 || fail(error, ERROR_INPUT,
+                              "there is no problem%s \"%s\"; use one of %s, or nothing for all",
+                              outline->mark_count ? " or mark" : "", cell, choices);
 }
 
 static bool read_points(const char *cell, enum field field, bool *is_given, double *points,
@@ -100,6 +108,35 @@ static char *read_name(const char *cell) {
     return name_spell_bytes(cell + (cell[0] == '\'' && cell[1] && strchr("=+-@", cell[1])));
 }
 
+// "stack.c:20" or "20".
+static bool read_place(const char *cell, struct adjustment *adjustment, struct error *error) {
+    if (!*cell)
+        return true;
+    const char *colon = strrchr(cell, ':'), *after = colon ? colon + 1 : cell;
+    AUTO_FREE char *number = without_fraction(after + strspn(after, " "));
+    size_t length = colon ? (size_t)(colon - cell) : 0, digits = strspn(number, DIGIT_SET);
+    while (length && cell[length - 1] == ' ')
+        length--;
+    int line = number[digits] || digits > MAX_LINE_DIGITS ? 0 : (int)strtol(number, NULL, 10);
+    if (!line)
+        return fail(error, ERROR_INPUT, "\"line\" is \"%s\"; write one line, like stack.c:20 or 20",
+                    cell);
+    if (!*adjustment->comment)
+        return fail(error, ERROR_INPUT, "it names a line, but has no comment to put there");
+    if (adjustment->is_group)
+        return fail(error, ERROR_INPUT, "a line can be named for a student, but not for a group");
+    AUTO_FREE char *file = xstrndup(cell, length);
+    adjustment->place =
+        (struct comment_place){.line = line, .file = read_name(file), .row = NOT_LISTED};
+    // Beside a bare number, "file" says where that line is, and must not change what is judged.
+    if (!length) {
+        char *none = adjustment->place.file;
+        adjustment->place.file = adjustment->file;
+        adjustment->file = none;
+    }
+    return true;
+}
+
 static bool read_cells(const char *const cells[], const struct outline *outline,
                        struct adjustment *adjustment, struct error *error) {
     const char *student = cells[FIELD_STUDENT];
@@ -111,16 +148,34 @@ static bool read_cells(const char *const cells[], const struct outline *outline,
     adjustment->comment = utf8_repair(cells[FIELD_COMMENT], strlen(cells[FIELD_COMMENT]));
     if (!*student)
         return fail(error, ERROR_INPUT, "it names no student");
+    if (equal(adjustment->comment, "COMMENT"))
+        return fail(
+            error, ERROR_INPUT,
+            "the word COMMENT is still there; write what the students are to read, or nothing");
+    if (!read_place(cells[FIELD_LINE], adjustment, error))
+        return false;
     if (adjustment->is_group && *adjustment->file)
         return fail(error, ERROR_INPUT, "a file can be picked for a student, but not for a group");
     if (!read_problem(cells[FIELD_PROBLEM], outline, &adjustment->problem, error))
         return false;
+    bool is_mark = adjustment->problem != WHOLE_ASSIGNMENT && adjustment->problem >= outline->count;
+    if (is_mark && (*adjustment->file || *cells[FIELD_LATE]))
+        return fail(error, ERROR_INPUT, "\"%s\" is for a problem, but %s is a mark",
+                    headings[*adjustment->file ? FIELD_FILE : FIELD_LATE], cells[FIELD_PROBLEM]);
     if (!read_points(cells[FIELD_SCORE], FIELD_SCORE, &adjustment->has_score, &adjustment->score,
                      error))
         return false;
     if (!read_points(cells[FIELD_ADD], FIELD_ADD, &adjustment->has_add, &adjustment->add, error))
         return false;
     return read_late(cells[FIELD_LATE], adjustment, error);
+}
+
+// Such a row waits for a mark, and must not stand in the way once its student has left the class.
+static bool is_unfilled(const struct sheet *table, size_t row, const char *const cells[]) {
+    size_t filled = 0;
+    for (size_t column = 0; column < sheet_width(table, row); column++)
+        filled += *sheet_value(table, row, column) != '\0';
+    return filled == 2 && *cells[FIELD_STUDENT] && *cells[FIELD_PROBLEM];
 }
 
 static bool read_row(const struct sheet *table, size_t header, size_t row,
@@ -133,7 +188,8 @@ static bool read_row(const struct sheet *table, size_t header, size_t row,
         // A title may stand above the heading, but so may any row once the sheet is sorted.
         is_blank &= !*cells[field] || (row < header && field <= FIELD_PROBLEM);
     }
-    if (is_blank || (row < header && !*cells[FIELD_STUDENT] && !*cells[FIELD_PROBLEM]))
+    if (is_blank || is_unfilled(table, row, cells) ||
+        (row < header && !*cells[FIELD_STUDENT] && !*cells[FIELD_PROBLEM]))
         return true;
     struct adjustment *adjustment = PUSH(adjustments->items, adjustments->count);
     adjustment->line = sheet_line(table, row);
@@ -145,6 +201,12 @@ static bool read_row(const struct sheet *table, size_t header, size_t row,
                                    sheet_value(table, row, column));
     return read_cells(cells, outline, adjustment, error) ||
            fail_within(error, "%s: line %d", adjustments->path, adjustment->line);
+}
+
+// Files of earlier releases have no "line", and may have a "link" or "mine" of the teacher's own.
+static bool is_misspelt(const char *heading, const char *known) {
+    return nearly_equal(heading, known) &&
+           (known != headings[FIELD_LINE] || !strncasecmp(heading, known, strlen(known)));
 }
 
 // A column of the teacher's own is welcome, but a misspelt or doubled one would lose its changes.
@@ -161,7 +223,7 @@ static bool check_headings(const struct sheet *table, size_t header,
                         heading);
         }
         for (const char *const *known = headings; *known; known++)
-            if (nearly_equal(heading, *known) &&
+            if (is_misspelt(heading, *known) &&
                 sheet_column(table, header, WORDS(*known)) == NO_COLUMN)
                 return fail(error, ERROR_INPUT, "%s: unknown column \"%s\"; did you mean \"%s\"?",
                             adjustments->path, heading, *known);
@@ -200,6 +262,27 @@ static void warn_of_workbooks(const struct folder *folder, struct adjustments *a
     }
 }
 
+static void note_order(const struct sheet *table, size_t header, struct adjustments *adjustments) {
+    adjustments->has_own_order = true;
+    for (enum field field = 0; field < SUGGESTED_COLUMNS; field++) {
+        adjustments->columns[field] = sheet_column(table, header, WORDS(headings[field]));
+        adjustments->has_own_order &= adjustments->columns[field] != NO_COLUMN;
+    }
+}
+
+bool adjustments_prefill(const struct adjustments *adjustments, const char *rows,
+                         struct error *error) {
+    AUTO_FREE char *header = join(headings, ","), *empty = xformat("%s\n", header);
+    AUTO_BUFFER struct buffer now = {0};
+    struct error changed;
+    if (!*rows || !read_file(adjustments->path, strlen(empty), &now, &changed) ||
+        !equal(buffer_string(&now), empty))
+        return true;
+    // Without the mark, Excel reads the names in the local code page.
+    AUTO_FREE char *text = xformat(BYTE_ORDER_MARK "%s%s", empty, rows);
+    return write_file(adjustments->path, text, strlen(text), error);
+}
+
 bool adjustments_read(const struct folder *folder, const struct outline *outline,
                       struct adjustments *adjustments, struct error *error) {
     adjustments->path = path_join(folder->path, ADJUSTMENTS_FILE);
@@ -224,6 +307,7 @@ bool adjustments_read(const struct folder *folder, const struct outline *outline
                     adjustments->path, header_line);
     if (!check_headings(&table, header, adjustments, error))
         return false;
+    note_order(&table, header, adjustments);
     for (size_t row = 0; row < table.row_count; row++)
         if (row != header && !read_row(&table, header, row, outline, adjustments, error))
             return false;
@@ -275,15 +359,77 @@ static void find_students(const char *cell, const json_t *names, const json_t *i
     }
 }
 
+// "Quill, Ada (48211)", as the rows for marks have it. The id counts, unless the name is another's.
+static void find_labelled(const char *cell, const json_t *names, const json_t *index,
+                          const struct roster *roster, struct strings *ids) {
+    for (const char *open = cell; ends_with(cell, ")") && (open = strstr(open, " (")); open++) {
+        AUTO_FREE char *id = xstrndup(open + 2, strlen(open + 2) - 1);
+        AUTO_FREE char *name = xstrndup(cell, (size_t)(open - cell));
+        if (!json_object_get(names, id))
+            continue;
+        AUTO_STRINGS struct strings named = {0};
+        find_students(name, names, index, roster, &named);
+        strings_add(ids, id);
+        if (!keys_agree(name, member_string(names, id)) && !strings_contain(&named, id))
+            strings_add_all(ids, &named);
+        return;
+    }
+}
+
+static struct adjustment copy_for(struct adjustment row, const struct member *member) {
+    row.student = xstrdup(member->id);
+    row.team = member->group;
+    row.file = xstrdup(row.file);
+    row.comment = xstrdup(row.comment);
+    row.place.file = row.place.file ? xstrdup(row.place.file) : NULL;
+    return row;
+}
+
+static void adjustment_free(struct adjustment *adjustment) {
+    free(adjustment->student);
+    free(adjustment->file);
+    free(adjustment->comment);
+    free(adjustment->place.file);
+}
+
+// Replaces a row that names a Moodle group with one for each member. Returns how many they are.
+static size_t spread_over_team(struct adjustments *adjustments, size_t at, const json_t *names,
+                               const struct roster *roster) {
+    struct adjustment row = adjustments->items[at];
+    AUTO_FREE char *key = alias_key(row.student);
+    size_t count = 0;
+    for (const struct member *member = roster->members;
+         *key && member < roster->members + roster->count; member++) {
+        if (!*member->group || !equal(member->group_key, key) ||
+            !json_object_get(names, member->id))
+            continue;
+        if (count) {
+            PUSH(adjustments->items, adjustments->count);
+            struct adjustment *gap = &adjustments->items[at + count];
+            memmove(gap + 1, gap, (adjustments->count - 1 - at - count) * sizeof *gap);
+        }
+        adjustments->items[at + count] = copy_for(row, member);
+        adjustments->items[at + count].speaks_for_team = !count;
+        count++;
+    }
+    if (count)
+        adjustment_free(&row);
+    return count;
+}
+
 bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
                          const struct roster *roster, struct error *error) {
     json_auto_t *index = adjustments->count ? index_names(names) : NULL;
     for (size_t i = 0; i < adjustments->count; i++) {
         struct adjustment *adjustment = &adjustments->items[i];
-        if (adjustment->is_group)
+        if (adjustment->is_group || adjustment->team)
             continue;
         AUTO_STRINGS struct strings ids = {0};
         find_students(adjustment->student, names, index, roster, &ids);
+        if (!ids.count)
+            find_labelled(adjustment->student, names, index, roster, &ids);
+        if (!ids.count && spread_over_team(adjustments, i, names, roster))
+            continue;
         AUTO_FREE char *choices = join(strings_words(&ids), " and ");
         if (ids.count > 1)
             return adjustment_fail(adjustments, adjustment, error, "\"%s\" fits %s; use the id",
@@ -299,20 +445,24 @@ bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
 }
 
 void adjustments_free(struct adjustments *adjustments) {
-    for (size_t i = 0; i < adjustments->count; i++) {
-        free(adjustments->items[i].student);
-        free(adjustments->items[i].file);
-        free(adjustments->items[i].comment);
-    }
+    for (size_t i = 0; i < adjustments->count; i++)
+        adjustment_free(&adjustments->items[i]);
     free(adjustments->items);
     free(adjustments->path);
     strings_free(&adjustments->warnings);
 }
 
 bool adjustment_has(const struct adjustment *adjustment, enum grant grant) {
+    if (grant == GRANT_LINE)
+        return adjustment->place.line;
     if (grant == GRANT_BONUS)
         return adjustment->add > 0 && adjustment->problem != WHOLE_ASSIGNMENT;
     return grant == GRANT_SCORE ? adjustment->has_score : adjustment->has_days_late;
+}
+
+const char *adjustment_subject(const struct adjustment *adjustment, const struct outline *outline) {
+    return adjustment->problem == WHOLE_ASSIGNMENT ? ""
+                                                   : subject_name(outline, adjustment->problem);
 }
 
 const char *adjustment_alias(const struct adjustment *adjustment) {
@@ -332,10 +482,15 @@ json_t *adjustments_suggest(const struct adjustments *adjustments, struct sugges
         [FIELD_ADD] = suggestion.add,         [FIELD_FILE] = suggestion.file,
         [FIELD_COMMENT] = suggestion.comment};
     AUTO_BUFFER struct buffer line = {0};
-    for (enum field field = 0; field < FIELD_COUNT; field++) {
-        if (field)
+    for (size_t column = 0, done = 0; done < SUGGESTED_COLUMNS; column++) {
+        if (column)
             buffer_add_bytes(&line, &adjustments->separator, 1);
-        sheet_add_plain_cell(&line, cells[field] ? cells[field] : "");
+        for (enum field field = 0; field < SUGGESTED_COLUMNS; field++) {
+            if ((adjustments->has_own_order ? adjustments->columns[field] : field) != column)
+                continue;
+            sheet_add_plain_cell(&line, cells[field] ? cells[field] : "");
+            done++;
+        }
     }
     return string_to_json(buffer_string(&line));
 }

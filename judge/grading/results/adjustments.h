@@ -1,5 +1,5 @@
-// adjustments.csv, where the teacher overrules the judge. It is read on every run, and written only
-// once, with its header.
+// adjustments.csv, where the teacher overrules the judge. It is read on every run, and never
+// written once the teacher has changed it.
 #pragma once
 
 #include "grading/results/result_folder.h"
@@ -16,7 +16,17 @@ enum grant {
     GRANT_SCORE,
     GRANT_BONUS, // points added to one problem
     GRANT_LATE,
+    GRANT_LINE, // where a comment stands
     GRANT_COUNT,
+};
+
+#define NOT_LISTED SIZE_MAX
+
+// The line of a student's file that a comment is about.
+struct comment_place {
+    int line;   // from 1; 0 if it is about none
+    char *file; // as it was typed, perhaps "", until named_files_resolve finds it
+    size_t row; // whose listing has the file; or NOT_LISTED
 };
 
 // One row of the file.
@@ -24,18 +34,26 @@ struct adjustment {
     int line;
     char *student; // as it was typed, until adjustments_resolve makes it an id
     bool is_group; // `student` is then the id of a group of like failures
-    size_t problem;
+    // A row for a Moodle group becomes one for each member, and the first is for the group's page.
+    const char *team; // or NULL
+    bool speaks_for_team;
+    size_t problem; // the outline's marks are counted on from its problems
     bool has_score, has_add, has_days_late;
     double score, add;
     int days_late;
-    char *file, *comment;          // "" if there is none
+    char *file, *comment; // "" if there is none
+    struct comment_place place;
     bool is_outdated[GRANT_COUNT]; // it was written for work that the student has since replaced
 };
+
+#define SUGGESTED_COLUMNS 7
 
 // Starts as {.separator = ','}.
 struct adjustments {
     char *path;
     char separator;
+    bool has_own_order; // the teacher has moved the columns, and these are their places
+    size_t columns[SUGGESTED_COLUMNS];
     struct adjustment *items;
     size_t count;
     struct strings warnings;
@@ -48,6 +66,9 @@ bool adjustments_read(const struct folder *folder, const struct outline *outline
 // Finds whom each row names. `names` maps the id of everyone in the class to their name.
 bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
                          const struct roster *roster, struct error *error);
+// Puts `rows` under the header, unless the file has been changed since it was made.
+bool adjustments_prefill(const struct adjustments *adjustments, const char *rows,
+                         struct error *error);
 void adjustments_free(struct adjustments *adjustments);
 // An input error that names the file and the row's line.
 __attribute__((format(printf, 4, 5))) bool adjustment_fail(const struct adjustments *adjustments,
@@ -55,6 +76,8 @@ __attribute__((format(printf, 4, 5))) bool adjustment_fail(const struct adjustme
                                                            struct error *error, const char *format,
                                                            ...);
 bool adjustment_has(const struct adjustment *adjustment, enum grant grant);
+// The id of its problem, the name of its mark, or "".
+const char *adjustment_subject(const struct adjustment *adjustment, const struct outline *outline);
 // The id in a comment of HANDED_IN_AS; or NULL.
 const char *adjustment_alias(const struct adjustment *adjustment);
 // Whether the row picks a file for this student.

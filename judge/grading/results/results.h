@@ -80,7 +80,7 @@ json_t *record_reader_next(struct record_reader *reader);
 void record_reader_close(struct record_reader *reader);
 
 // total.c: One student's grade. Each problem is rescaled to its points and adjusted; then come the
-// sum, lateness, and the adjustments of the whole assignment.
+// sum with the marks, lateness, and the adjustments of the whole assignment.
 
 // What the teacher must decide before there is a total.
 struct total_question {
@@ -96,6 +96,11 @@ struct total {
     bool days_assumed; // a penalty by the day was taken for work whose time is not known
     uint64_t settled;  // a bit a problem
     json_t *changes;   // to the sum, as [{"change", "comment"}]
+    struct hand_mark *marks;
+    size_t mark_count;
+    bool awaits_marks;
+    bool is_unmarked; // nothing else keeps it from being graded
+    double late_penalty;
     struct total_question *questions;
     size_t question_count;
 };
@@ -112,10 +117,12 @@ struct grade_rules {
 bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
                  struct error *error);
 // Rewrites each row that changes: its own numbers move to "judged", and "changes" says why. The
-// student gets the total too, and borrows its changes.
+// student gets the total too, and borrows its changes and marks.
 struct total total_compute(const struct grade_rules *rules, struct transcript *student);
 // Whether the teacher has decided the score, so that the problem needs no further look.
 bool total_is_settled(const struct total *total, size_t problem);
+// That of a row's status, or "unmarked".
+const char *total_status_name(const struct total *total);
 void total_free(struct total *total);
 // Whether one of `groups` is the one that the adjustment names.
 bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups);
@@ -204,6 +211,13 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
 bool set_scores_review(const struct publication *publication, const struct records *before,
                        struct error *error);
 
+// named_files.c: The files that rows of adjustments.csv name.
+
+// Finds the place of each comment on a line, unless it is outdated. It is an error if there is no
+// such line, or if two rows pick rival files.
+bool named_files_resolve(struct adjustments *adjustments, const struct records *records,
+                         struct error *error);
+
 // summary.c: What a run of `grade` or `merge` tells at its end. docs/result-folder.md lists the
 // keys.
 json_t *summary_begin(const char *folder);
@@ -225,6 +239,7 @@ void summary_render(const json_t *summary, struct buffer *out);
 // The most pressing first.
 enum todo_kind {
     TODO_HELD,
+    TODO_MARKS,
     TODO_UNLISTED,
     TODO_KEPT,
     TODO_REVIEW,
@@ -232,19 +247,25 @@ enum todo_kind {
     TODO_KIND_COUNT,
 };
 
-// Starts as {.adjustments, .summary}.
+// Starts as {.adjustments}.
 struct todo {
     const struct adjustments *adjustments;
-    json_t *summary; // borrowed, for the warnings
     json_t *lists[TODO_KIND_COUNT];
+    struct strings warnings;  // for the summary; they say again what an item says
+    struct strings mark_rows; // those of adjustments.csv that wait for a score
 };
 
+// `member` is NULL for a student who is not on the roster, or if there is none.
 void todo_add_student(struct todo *todo, const struct transcript *student,
-                      const struct total *total, bool is_unlisted);
-// The gradebook's `cell` holds a grade of somebody else's, out of `maximum`.
+                      const struct total *total, const struct member *member, bool is_unlisted);
+// The gradebook's `cell` holds a grade of somebody else's, out of `maximum`, where the judge would
+// have written `ours`.
 void todo_add_kept(struct todo *todo, const struct transcript *student, const struct total *total,
-                   const char *cell, double maximum);
-// [{"title", "items": [{"id", "name", "href", "problem", "reason", "lines"}]}]
+                   const char *cell, double maximum, double ours);
+// The rows for the marks that are still to be given, each with its newline.
+char *todo_mark_rows(const struct todo *todo);
+// [{"title", "count", "items": [{"id", "name", "href", "problem", "reason", "lines"}]}].
+// The section of marks has a "note", and those rows as its "block".
 json_t *todo_to_json(const struct todo *todo);
 void todo_free(struct todo *todo);
 

@@ -8,7 +8,8 @@ struct ledger {
 
 static bool answers(const struct ledger *ledger, const json_t *work, const struct adjustment *row,
                     size_t problem) {
-    return (row->problem == problem || row->problem == WHOLE_ASSIGNMENT) &&
+    // A mark is for all the work, like a row for the whole assignment.
+    return (row->problem == problem || row->problem >= ledger->outline->count) &&
            json_object_get(json_object_get(work, "answered"),
                            ledger->outline->problems[problem].id);
 }
@@ -65,16 +66,16 @@ static bool is_later(const struct ledger *ledger, const json_t *seen, const stru
 // A row is known by what it says, wherever it stands. Its twin is another row.
 static struct hash key_of(const struct ledger *ledger, const struct adjustment *row,
                           enum grant grant, const char *author) {
-    const double values[GRANT_COUNT] = {
-        [GRANT_SCORE] = row->score, [GRANT_BONUS] = row->add, [GRANT_LATE] = row->days_late};
+    const double values[GRANT_COUNT] = {[GRANT_SCORE] = row->score,
+                                        [GRANT_BONUS] = row->add,
+                                        [GRANT_LATE] = row->days_late,
+                                        [GRANT_LINE] = row->place.line};
     AUTO_FREE char *value = xformat("%d %.2f", (int)grant, values[grant]);
     for (int twin = 0;; twin++) {
         struct digest digest = digest_begin();
         digest_string(&digest, row->student);
         digest_string(&digest, author);
-        digest_string(&digest, row->problem == WHOLE_ASSIGNMENT
-                                   ? ""
-                                   : ledger->outline->problems[row->problem].id);
+        digest_string(&digest, adjustment_subject(row, ledger->outline));
         digest_string(&digest, value);
         digest_string(&digest, row->comment);
         digest_integer(&digest, twin);

@@ -9,10 +9,10 @@ json_t *summary_begin(const char *folder) {
     json_t *statuses = json_object();
     for (enum row_status status = ROW_GRADED; status <= ROW_JUDGE_ERROR; status++)
         put(statuses, row_status_name(status), json_integer(0));
-    return json_pack("{so si si si so si si si s[] s[] s[] s[] s[] s[] s[]}", "out",
+    return json_pack("{so si si si so si si si s[] s[] s[] s[] s[] s[] s[] s[]}", "out",
                      string_to_json(folder), "students", 0, "judged", 0, "reused", 0, "statuses",
-                     statuses, "accepted", 0, "partial", 0, "late", 0, "attention", "review",
-                     "kept", "moved", "totals_moved", "warnings", "files");
+                     statuses, "accepted", 0, "partial", 0, "late", 0, "attention", "unmarked",
+                     "review", "kept", "moved", "totals_moved", "warnings", "files");
 }
 
 static int number_of(const json_t *object, const char *key) {
@@ -52,6 +52,14 @@ static bool is_partial(const struct row *row) {
     return row->verdict == VERDICT_AC && row->judged.score < row->judged.max_score;
 }
 
+static void add_unmarked(json_t *summary, const struct transcript *student) {
+    json_t *names = json_array();
+    for (size_t i = 0; i < student->mark_count; i++)
+        if (!student->marks[i].is_given)
+            json_array_append_new(names, json_string(student->marks[i].name));
+    add_item(summary, "unmarked", student, json_pack("{so}", "marks", names));
+}
+
 void summary_add_student(json_t *summary, const struct transcript *student,
                          const struct total *total, const json_t *before) {
     count(summary, "students", 1);
@@ -76,6 +84,10 @@ void summary_add_student(json_t *summary, const struct transcript *student,
     for (size_t i = 0; i < total->question_count; i++)
         add_attention(summary, student, total->questions[i].problem, ROW_AMBIGUOUS,
                       total->questions[i].message, NULL);
+    for (size_t i = 0; i < student->mark_count; i++)
+        is_above |= student->marks[i].score > student->marks[i].max_score;
+    if (total->awaits_marks)
+        add_unmarked(summary, student);
     if (is_above && total->max_score > 0)
         summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
                      student->id);
@@ -92,10 +104,6 @@ void summary_add_kept(json_t *summary, const struct transcript *student, const c
     add_item(
         summary, "kept", student,
         json_pack("{so so}", "gradebook", string_to_json(cell), "judge", score_to_json(grade)));
-    summary_warn(summary,
-                 "%s (%s) keeps the gradebook's %s, which the judge did not write; --overwrite "
-                 "would make it %.2f",
-                 student->name, student->id, cell, grade);
 }
 
 void summary_warn(json_t *summary, const char *format, ...) {
@@ -182,6 +190,11 @@ void summary_render(const json_t *summary, struct buffer *out) {
     if (json_object_get(summary, "seed"))
         buffer_printf(out, "The seed is %" JSON_INTEGER_FORMAT ".\n",
                       json_integer_value(json_object_get(summary, "seed")));
+    size_t unmarked = json_array_size(json_object_get(summary, "unmarked"));
+    if (unmarked)
+        buffer_printf(
+            out, "\n%zu student%s no total until you give their marks in " ADJUSTMENTS_FILE ".\n",
+            unmarked, unmarked == 1 ? " has" : "s have");
     render_list(summary, "attention", "No grade until you have looked:", out);
     render_list(summary, "review", "Worth a look:", out);
     render_list(summary, "moved", "Changed since the last run:", out);

@@ -44,6 +44,39 @@ static void add_row(struct todo *todo, const struct transcript *student, const s
                                     .score = is_held ? "POINTS" : score});
 }
 
+static char *label_of(const struct transcript *student) {
+    return *student->name && !equal(student->id, student->name)
+               ? xformat("%s (%s)", student->name, student->id)
+               : xstrdup(student->id);
+}
+
+// A Moodle group's work is marked once. A group that is named by a number could pass for a student.
+static char *owner_of_work(const struct transcript *student, const struct member *member) {
+    bool is_teams = member && member->group[strspn(member->group, DIGIT_SET)] &&
+                    json_array_size(student->handins);
+    for (size_t i = 0; is_teams && i < json_array_size(student->handins); i++)
+        is_teams = equal(member_string(json_array_get(student->handins, i), "team"), member->group);
+    return is_teams ? xstrdup(member->group) : label_of(student);
+}
+
+static void add_marks(struct todo *todo, const struct transcript *student,
+                      const struct member *member) {
+    AUTO_FREE char *owner = owner_of_work(student, member);
+    AUTO_STRINGS struct strings names = {0};
+    for (const struct hand_mark *mark = student->marks; mark < student->marks + student->mark_count;
+         mark++) {
+        if (mark->is_given)
+            continue;
+        strings_add(&names, mark->name);
+        json_auto_t *row = adjustments_suggest(
+            todo->adjustments, (struct suggestion){.student = owner, .problem = mark->name});
+        if (!strings_contain(&todo->mark_rows, json_string_value(row)))
+            strings_add(&todo->mark_rows, json_string_value(row));
+    }
+    AUTO_FREE char *reason = join(strings_words(&names), ", ");
+    add_item(todo, TODO_MARKS, student, NULL, reason);
+}
+
 // Whether the work of someone who is not on the roster was given to a student, or dismissed.
 static bool stranger_is_settled(const struct adjustments *adjustments, const char *id) {
     for (size_t i = 0; i < adjustments->count; i++) {
@@ -65,7 +98,8 @@ static void add_unlisted(struct todo *todo, const struct transcript *student,
     const char *doubt = student->doubt;
     AUTO_FREE char *standing =
         xformat("%s%s", *doubt ? "left unlisted: " : "not on the roster", doubt);
-    summary_warn(todo->summary, "%s (%s) is %s", student->name, id, standing);
+    AUTO_FREE char *label = label_of(student);
+    strings_take(&todo->warnings, xformat("%s is %s", label, standing));
     AUTO_FREE char *reason =
         xformat("%s, so no grade is uploaded; if this is the work of someone on "
                 "the roster, give them its points, and if not, give it 0",
@@ -80,7 +114,7 @@ static void add_unlisted(struct todo *todo, const struct transcript *student,
 }
 
 void todo_add_student(struct todo *todo, const struct transcript *student,
-                      const struct total *total, bool is_unlisted) {
+                      const struct total *total, const struct member *member, bool is_unlisted) {
     for (size_t i = 0; i < student->count; i++)
         if (!total_is_settled(total, i))
             add_row(todo, student, &student->rows[i]);
@@ -89,7 +123,10 @@ void todo_add_student(struct todo *todo, const struct transcript *student,
         json_array_extend(add_item(todo, TODO_HELD, student, question->problem, question->message),
                           question->lines);
     }
-    if (is_unlisted && !stranger_is_settled(todo->adjustments, student->id))
+    bool is_dismissed = is_unlisted && stranger_is_settled(todo->adjustments, student->id);
+    if (total->awaits_marks && !is_dismissed)
+        add_marks(todo, student, member);
+    if (is_unlisted && !is_dismissed)
         add_unlisted(todo, student, total);
     if (!is_unlisted && total->status == ROW_MISSING)
         suggest(todo, add_item(todo, TODO_MISSING, student, NULL, "nothing was handed in"),
@@ -97,7 +134,12 @@ void todo_add_student(struct todo *todo, const struct transcript *student,
 }
 
 void todo_add_kept(struct todo *todo, const struct transcript *student, const struct total *total,
-                   const char *cell, double maximum) {
+                   const char *cell, double maximum, double ours) {
+    AUTO_FREE char *label = label_of(student);
+    strings_take(&todo->warnings,
+                 xformat("%s keeps the gradebook's %s, which the judge did not write; --overwrite "
+                         "would make it %.2f",
+                         label, cell, ours));
     double grade;
     bool is_number = sheet_number(cell, &grade);
     AUTO_FREE char *score = score_to_text(maximum > 0 ? grade * total->max_score / maximum : grade);
@@ -109,25 +151,48 @@ void todo_add_kept(struct todo *todo, const struct transcript *student, const st
             (struct suggestion){.student = student->id, .score = is_number ? score : "POINTS"});
 }
 
+char *todo_mark_rows(const struct todo *todo) {
+    struct buffer rows = {0};
+    for (size_t i = 0; i < todo->mark_rows.count; i++)
+        buffer_printf(&rows, "%s\n", todo->mark_rows.items[i]);
+    return buffer_take(&rows);
+}
+
+static void offer_mark_rows(const struct todo *todo, json_t *section) {
+    AUTO_FREE char *rows = todo_mark_rows(todo);
+    put(section, "note",
+        json_string("These students have no total yet. In " ADJUSTMENTS_FILE ", write each mark "
+                    "under \"score\". If that file lacks these rows, paste them all at its end; "
+                    "one that you leave empty does no harm."));
+    put(section, "block", string_to_json(rows));
+}
+
 json_t *todo_to_json(const struct todo *todo) {
     static const char *const titles[TODO_KIND_COUNT] = {
         [TODO_HELD] = "No grade until you have looked",
+        [TODO_MARKS] = "Marks to give",
         [TODO_UNLISTED] = "Not on the roster",
         [TODO_KEPT] = "The gradebook has another grade",
         [TODO_REVIEW] = "Worth a look",
         [TODO_MISSING] = "Nothing handed in",
     };
     json_t *sections = json_array();
-    for (enum todo_kind kind = 0; kind < TODO_KIND_COUNT; kind++)
-        if (todo->lists[kind])
-            json_array_append_new(sections,
-                                  json_pack("{ss sI sO}", "title", titles[kind], "count",
-                                            (json_int_t)json_array_size(todo->lists[kind]), "items",
-                                            todo->lists[kind]));
+    for (enum todo_kind kind = 0; kind < TODO_KIND_COUNT; kind++) {
+        if (!todo->lists[kind])
+            continue;
+        json_t *section =
+            json_pack("{ss sI sO}", "title", titles[kind], "count",
+                      (json_int_t)json_array_size(todo->lists[kind]), "items", todo->lists[kind]);
+        if (kind == TODO_MARKS)
+            offer_mark_rows(todo, section);
+        json_array_append_new(sections, section);
+    }
     return sections;
 }
 
 void todo_free(struct todo *todo) {
+    strings_free(&todo->warnings);
+    strings_free(&todo->mark_rows);
     for (enum todo_kind kind = 0; kind < TODO_KIND_COUNT; kind++)
         json_decref(todo->lists[kind]);
 }

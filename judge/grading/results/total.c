@@ -12,38 +12,48 @@ struct overrule {
     const struct adjustment *outdated[GRANT_COUNT]; // NULL if the student has a current one
     int clash_line;
     double add, outdated_add;
+    bool is_score_plain; // it replaces nothing, so the student need not be told that it was set
 };
 
 struct adjusted {
     const struct adjustments *adjustments;
-    const char *id;
+    const char *id;   // "" for the page of a Moodle group
+    const char *team; // the group of such a page
     const json_t *groups;
 };
 
 bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups) {
     for (size_t i = 0; i < json_array_size(groups); i++) {
         const char *group = json_string_value(json_array_get(groups, i));
-        bool is_for_it = adjustment->problem == i || adjustment->problem == WHOLE_ASSIGNMENT;
+        bool is_for_it = adjustment->problem == i || adjustment->problem >= json_array_size(groups);
         if (group && is_for_it && !strcasecmp(group, adjustment->student))
             return true;
     }
     return false;
 }
 
-static bool applies(const struct adjustment *adjustment, const struct adjusted *subject,
-                    size_t problem) {
-    if (adjustment->problem != problem)
-        return false;
-    return adjustment->is_group ? adjustment_fits_groups(adjustment, subject->groups)
-                                : equal(adjustment->student, subject->id);
+static bool is_for(const struct adjustment *adjustment, const struct adjusted *subject) {
+    if (adjustment->is_group)
+        return adjustment_fits_groups(adjustment, subject->groups);
+    return *subject->id ? equal(adjustment->student, subject->id)
+                        : adjustment->speaks_for_team && equal(adjustment->team, subject->team);
 }
 
-// A student's own row goes before a group's.
+static bool applies(const struct adjustment *adjustment, const struct adjusted *subject,
+                    size_t problem) {
+    return adjustment->problem == problem && is_for(adjustment, subject);
+}
+
+// A student's own row goes before their Moodle group's, and that before a group of failures'.
+static int rank(const struct adjustment *adjustment) {
+    return adjustment->is_group ? 0 : adjustment->team ? 1 : 2;
+}
+
 static void choose(struct overrule *overrule, const struct adjustment **chosen,
                    const struct adjustment *adjustment, bool agrees) {
-    if (!*chosen || ((*chosen)->is_group && !adjustment->is_group)) {
+    if (!*chosen || rank(adjustment) > rank(*chosen)) {
         *chosen = adjustment;
-    } else if ((*chosen)->is_group == adjustment->is_group && !agrees) {
+    } else if (rank(adjustment) == rank(*chosen) && !agrees) {
         overrule->clash = adjustment;
         overrule->clash_line = (*chosen)->line;
     }
@@ -81,7 +91,7 @@ static struct overrule gather(const struct adjusted *subject, size_t problem) {
 bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
                  struct error *error) {
     const struct adjusted subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
-    size_t count = rules->outline->count;
+    size_t count = rules->outline->count + rules->outline->mark_count;
     for (size_t i = 0; i <= count; i++) {
         const struct overrule overrule = gather(&subject, i < count ? i : WHOLE_ASSIGNMENT);
         if (overrule.clash)
@@ -102,28 +112,64 @@ static char *describe_days(int days) {
     return days ? xformat("%d day%s late", days, days == 1 ? "" : "s") : xstrdup("on time");
 }
 
+// What the row does to the grade, in words for the student.
+static char *describe_effect(const struct adjustment *item, const struct overrule *overrule) {
+    AUTO_FREE char *score = score_to_text(item->score), *add = score_to_text(fabs(item->add));
+    AUTO_FREE char *days = describe_days(item->days_late);
+    AUTO_STRINGS struct strings sentences = {0};
+    if (*item->file)
+        strings_take(&sentences, xformat("Your teacher chose the file %s.", item->file));
+    if (item == overrule->late)
+        strings_take(&sentences, xformat("Your teacher counts this as %s.", days));
+    if (item == overrule->score && !overrule->is_score_plain)
+        strings_take(&sentences, xformat("Your teacher set the score to %s.", score));
+    if (item->add != 0 && !item->is_outdated[GRANT_BONUS])
+        strings_take(&sentences,
+                     xformat("Your teacher %s %s point%s.", item->add > 0 ? "added" : "took off",
+                             add, equal(add, "1") ? "" : "s"));
+    return join(strings_words(&sentences), " ");
+}
+
+// A comment on a judged file goes to the problem that lists the file, whatever its points are for.
+static size_t subject_of_comment(const struct adjustment *item) {
+    return item->place.row == NOT_LISTED ? item->problem : item->place.row;
+}
+
+// The line may now be another, so a comment on replaced work only tells where it was.
+static void add_line_comment(json_t *changes, const char *change, const struct adjustment *item) {
+    const struct comment_place *place = &item->place;
+    if (item->is_outdated[GRANT_LINE]) {
+        AUTO_FREE char *comment =
+            xformat("On line %d%s%s, before your latest work: %s", place->line,
+                    *place->file ? " of " : "", place->file, item->comment);
+        add_change(changes, change, comment);
+        return;
+    }
+    add_change(changes, change, item->comment);
+    json_t *entry = json_array_get(changes, json_array_size(changes) - 1);
+    put(entry, "file", string_to_json(place->file));
+    put(entry, "line", json_integer(place->line));
+}
+
 // Tells the student of each row that applies, in the order of the file.
 static void describe(const struct adjusted *subject, size_t problem,
                      const struct overrule *overrule, json_t *changes) {
     for (size_t i = 0; i < subject->adjustments->count; i++) {
         const struct adjustment *item = &subject->adjustments->items[i];
-        if (!applies(item, subject, problem))
+        bool is_own = item->problem == problem;
+        bool stands_here = item->place.line && subject_of_comment(item) == problem;
+        if (!(is_own || stands_here) || !is_for(item, subject))
             continue;
-        AUTO_FREE char *score = score_to_text(item->score), *add = score_to_text(fabs(item->add));
-        AUTO_FREE char *days = describe_days(item->days_late);
-        AUTO_STRINGS struct strings sentences = {0};
-        if (*item->file)
-            strings_take(&sentences, xformat("Your teacher chose the file %s.", item->file));
-        if (item == overrule->late)
-            strings_take(&sentences, xformat("Your teacher counts this as %s.", days));
-        if (item == overrule->score)
-            strings_take(&sentences, xformat("Your teacher set the score to %s.", score));
-        if (item->add != 0 && !item->is_outdated[GRANT_BONUS])
-            strings_take(&sentences, xformat("Your teacher %s %s point%s.",
-                                             item->add > 0 ? "added" : "took off", add,
-                                             equal(add, "1") ? "" : "s"));
-        AUTO_FREE char *change = join(strings_words(&sentences), " ");
-        add_change(changes, change, item->comment);
+        AUTO_FREE char *change = is_own ? describe_effect(item, overrule) : xstrdup("");
+        if (stands_here) {
+            add_line_comment(changes, change, item);
+        } else if (!item->place.line) {
+            add_change(changes, change, item->comment);
+        } else if (*change) {
+            AUTO_FREE char *pointer =
+                xformat("%s See line %d of %s.", change, item->place.line, item->place.file);
+            add_change(changes, pointer, "");
+        }
     }
 }
 
@@ -157,7 +203,7 @@ static void ask_about_outdated(const struct adjusted *subject, const struct over
         [GRANT_SCORE] = "score", [GRANT_BONUS] = "add", [GRANT_LATE] = "late"};
     for (enum grant grant = 0; grant < GRANT_COUNT; grant++) {
         const struct adjustment *row = overrule->outdated[grant];
-        if (!row)
+        if (!row || grant == GRANT_LINE)
             continue;
         AUTO_FREE char *cell =
             grant == GRANT_LATE
@@ -232,10 +278,12 @@ static void store_row(struct row row, json_t *changes) {
 static struct row adjust_row(const struct grade_rules *rules, const struct adjusted *subject,
                              const struct overrule *whole, size_t problem, struct row row,
                              struct total *total) {
-    const struct overrule overrule = gather(subject, problem);
+    struct overrule overrule = gather(subject, problem);
     const struct adjustment *late = overrule.late ? overrule.late : whole->late;
     json_auto_t *changes = json_array();
     rescale(&row, rules->outline->problems[problem].max_score);
+    overrule.is_score_plain = overrule.score && row.status == ROW_GRADED &&
+                              score_round(overrule.score->score) == row.score;
     apply_points(&overrule, &row.status, &row.score);
     if (late) {
         row.late = late->days_late > 0;
@@ -249,6 +297,38 @@ static struct row adjust_row(const struct grade_rules *rules, const struct adjus
     describe(subject, problem, &overrule, changes);
     store_row(row, changes);
     return row;
+}
+
+static struct hand_mark give_mark(const struct grade_rules *rules, const struct adjusted *subject,
+                                  size_t index) {
+    size_t problem = rules->outline->count + index;
+    struct overrule overrule = gather(subject, problem);
+    struct hand_mark mark = rules->outline->marks[index];
+    mark.is_given = overrule.score;
+    mark.score = mark.is_given ? score_round(MAX(overrule.score->score + overrule.add, 0)) : 0;
+    mark.changes = json_array();
+    overrule.is_score_plain = overrule.add == 0;
+    describe(subject, problem, &overrule, mark.changes);
+    return mark;
+}
+
+// Someone who handed nothing in waits for no marks, until they are given one.
+static void add_marks(const struct grade_rules *rules, const struct adjusted *subject,
+                      const struct overrule *whole, struct total *total) {
+    bool lacks_one = false;
+    for (size_t i = 0; i < rules->outline->mark_count; i++) {
+        const struct hand_mark mark = give_mark(rules, subject, i);
+        const struct overrule overrule = gather(subject, rules->outline->count + i);
+        *PUSH(total->marks, total->mark_count) = mark;
+        total->score += mark.score;
+        total->max_score += mark.max_score;
+        if (mark.is_given && total->status == ROW_MISSING)
+            total->status = ROW_GRADED;
+        lacks_one |= !mark.is_given;
+        if (!whole->score)
+            ask_about_outdated(subject, &overrule, mark.name, total);
+    }
+    total->awaits_marks = lacks_one && !whole->score && total->status != ROW_MISSING;
 }
 
 // `points` are those of the problem with that `title`, or with NULL of the whole assignment.
@@ -269,6 +349,7 @@ static void take_late_penalty(struct late_policy policy, struct row latest, doub
         buffer_add(&change, " The time of handing in is not known, so one day is counted.");
     add_change(total->changes, change.data, "");
     total->days_assumed |= is_assumed;
+    total->late_penalty = score_round(total->late_penalty + points - left);
     total->score = score_round(total->score - points + left);
 }
 
@@ -287,8 +368,11 @@ static void take_late_penalties(const struct grade_rules *rules, const struct tr
 }
 
 struct total total_compute(const struct grade_rules *rules, struct transcript *student) {
-    const struct adjusted subject = {
-        .adjustments = rules->adjustments, .id = student->id, .groups = student->groups};
+    const struct adjusted subject = {.adjustments = rules->adjustments,
+                                     .id = student->id,
+                                     .team =
+                                         member_string(json_array_get(student->handins, 0), "team"),
+                                     .groups = student->groups};
     const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
     struct total total = {.status = ROW_MISSING, .changes = json_array()};
     struct row latest = {0}, disputed = {0};
@@ -306,15 +390,23 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
         if (row.is_disputed && row.days_late >= disputed.days_late)
             disputed = row;
     }
+    add_marks(rules, &subject, &whole, &total);
     if (!whole.score)
         ask_about_outdated(&subject, &whole, NULL, &total);
     if (disputed.is_disputed && !whole.score)
         ask_about_lateness(&subject, disputed, &total);
-    if (total.question_count)
+    total.is_unmarked = total.awaits_marks && total.status == ROW_GRADED && !total.question_count;
+    if (total.question_count || total.awaits_marks)
         total.status = MAX(total.status, ROW_AMBIGUOUS);
     take_late_penalties(rules, student, latest, &total);
     describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
     apply_points(&whole, &total.status, &total.score);
+    if (whole.score)
+        total.late_penalty = 0;
+    student->marks = total.marks;
+    student->mark_count = total.mark_count;
+    student->awaits_marks = total.awaits_marks;
+    student->late_penalty = total.late_penalty;
     student->has_total = total.status == ROW_GRADED;
     student->score = total.score;
     student->max_score = total.max_score;
@@ -326,7 +418,14 @@ bool total_is_settled(const struct total *total, size_t problem) {
     return total->settled >> problem & 1;
 }
 
+const char *total_status_name(const struct total *total) {
+    return total->is_unmarked ? "unmarked" : row_status_name(total->status);
+}
+
 void total_free(struct total *total) {
+    for (size_t i = 0; i < total->mark_count; i++)
+        json_decref(total->marks[i].changes);
+    free(total->marks);
     json_decref(total->changes);
     for (size_t i = 0; i < total->question_count; i++) {
         free(total->questions[i].message);

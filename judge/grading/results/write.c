@@ -22,7 +22,7 @@ struct result_writer {
     json_t *uploads;                // holds the upload's history
     json_t *totals, *totals_before; // by id
     json_t *outcomes;
-    struct strings days_assumed; // the ids that a warning will name
+    struct strings days_assumed, denied_grace; // the ids that warnings will name
 };
 
 static void writer_free(struct result_writer *writer) {
@@ -40,6 +40,7 @@ static void writer_free(struct result_writer *writer) {
     json_decref(writer->totals_before);
     json_decref(writer->outcomes);
     strings_free(&writer->days_assumed);
+    strings_free(&writer->denied_grace);
 }
 
 // A shard's upload, zip or list of similar programs would pass for the whole class's.
@@ -51,7 +52,8 @@ static bool has_upload(const struct publication *publication) {
     return is_whole_class(publication) && roster_grade_heading(publication->roster);
 }
 
-static void grades_add_heading(const struct outline *outline, struct buffer *out) {
+static void grades_add_heading(const struct grade_rules *rules, struct buffer *out) {
+    const struct outline *outline = rules->outline;
     // Without the mark, Excel reads the names in the local code page.
     buffer_add(out, BYTE_ORDER_MARK "id,name,total,max_total,status,late");
     for (size_t i = 0; i < outline->count; i++) {
@@ -61,7 +63,12 @@ static void grades_add_heading(const struct outline *outline, struct buffer *out
             sheet_add_cell(out, heading);
         }
     }
-    buffer_add(out, "\r\n");
+    for (size_t i = 0; i < outline->mark_count; i++) {
+        AUTO_FREE char *heading = xformat("%s score", outline->marks[i].name);
+        buffer_add(out, ",");
+        sheet_add_cell(out, heading);
+    }
+    buffer_add(out, rules->late.percent > 0 ? ",late_penalty\r\n" : "\r\n");
 }
 
 static void add_score(enum row_status status, double score, struct buffer *out) {
@@ -69,20 +76,25 @@ static void add_score(enum row_status status, double score, struct buffer *out) 
     buffer_printf(out, ",%s", status == ROW_GRADED ? text : "");
 }
 
-static void grades_add_student(const struct transcript *student, const struct total *total,
-                               struct buffer *out) {
+static void grades_add_student(const struct grade_rules *rules, const struct transcript *student,
+                               const struct total *total, struct buffer *out) {
     sheet_add_cell(out, student->id);
     buffer_add(out, ",");
     sheet_add_cell(out, student->name);
     add_score(total->status, total->score, out);
     add_score(ROW_GRADED, total->max_score, out);
-    buffer_printf(out, ",%s,%s", row_status_name(total->status), total->late ? "late" : "");
+    buffer_printf(out, ",%s,%s", total_status_name(total), total->late ? "late" : "");
     for (const struct row *row = student->rows; row < student->rows + student->count; row++) {
         add_score(row->status, row->score, out);
         buffer_printf(out, ",%s",
                       row->status == ROW_GRADED && row->has_verdict ? verdict_id(row->verdict)
                                                                     : row_status_name(row->status));
     }
+    for (size_t i = 0; i < student->mark_count; i++)
+        add_score(student->marks[i].is_given ? ROW_GRADED : ROW_MISSING, student->marks[i].score,
+                  out);
+    if (rules->late.percent > 0)
+        add_score(total->status, total->late_penalty, out);
     buffer_add(out, "\r\n");
 }
 
@@ -116,12 +128,12 @@ static bool check_adjustments(const struct grade_rules *rules, const struct reco
         for (size_t j = 0; !fits && j < records->count; j++)
             fits = adjustment_fits_groups(adjustment, records->items[j].brief.groups);
         if (!fits)
-            return adjustment_fail(adjustments, adjustment, error,
-                                   "nobody is in " GROUP_PREFIX "%s%s; a group changes with the "
-                                   "tests, so remove the line and look in " INDEX_PAGE " again",
-                                   adjustment->student,
-                                   adjustment->problem == WHOLE_ASSIGNMENT ? ""
-                                                                           : " for that problem");
+            return adjustment_fail(
+                adjustments, adjustment, error,
+                "nobody is in " GROUP_PREFIX "%s%s; a group changes with the "
+                "tests, so remove the line and look in " INDEX_PAGE " again",
+                adjustment->student,
+                adjustment->problem >= rules->outline->count ? "" : " for that problem");
     }
     for (size_t i = 0; i < records->count; i++)
         if (!total_check(rules, records->items[i].id, records->items[i].brief.groups, error))
@@ -192,8 +204,16 @@ static void upload_student(struct result_writer *writer, const struct member *me
     if (outcome == UPLOAD_KEPT) {
         const char *kept = roster_cell(roster, member, roster->columns.grade);
         summary_add_kept(writer->summary, shown, kept, upload_scale(member, grade));
-        todo_add_kept(&writer->todo, shown, total, kept, member->maximum);
+        todo_add_kept(&writer->todo, shown, total, kept, member->maximum,
+                      upload_scale(member, grade));
     }
+}
+
+static bool is_late_by_mark_alone(const struct transcript *student) {
+    for (size_t i = 0; i < student->count; i++)
+        if (student->rows[i].days_assumed && row_is_late(&student->rows[i]))
+            return true;
+    return false;
 }
 
 static bool write_student(struct result_writer *writer, size_t index, struct error *error) {
@@ -210,15 +230,20 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
     AUTO_TOTAL struct total total = total_compute(&writer->rules, &student);
     if (total.days_assumed)
         strings_add(&writer->days_assumed, id);
+    if (writer->rules.late.grace_minutes && is_late_by_mark_alone(&student))
+        strings_add(&writer->denied_grace, id);
 
     const struct member *member = roster_find(publication->roster, id);
     summary_add_student(writer->summary, &student, &total,
                         json_object_get(publication->last->outcomes, id));
-    put(writer->totals, id, outcome_to_json(total.status, total.score));
+    put(writer->totals, id,
+        total.status == ROW_GRADED ? score_to_json(total.score)
+                                   : json_string(total_status_name(&total)));
     summary_add_total(writer->summary, &student, json_object_get(writer->totals_before, id),
                       json_object_get(writer->totals, id));
-    grades_add_student(&student, &total, &writer->grades);
-    todo_add_student(&writer->todo, &student, &total, publication->roster->count && !member);
+    grades_add_student(&writer->rules, &student, &total, &writer->grades);
+    todo_add_student(&writer->todo, &student, &total, member,
+                     publication->roster->count && !member);
     class_page_add(writer->page, &student);
     publish_rows(writer, &student);
     AUTO_TRANSCRIPT struct transcript shown =
@@ -249,6 +274,13 @@ static void warn_of_assumed_days(struct result_writer *writer) {
                      "the download has no times, so late work counts as one day late (%s); give "
                      "other numbers of days under \"late\" in " ADJUSTMENTS_FILE,
                      assumed);
+    AUTO_FREE char *denied = names_list_some(&writer->denied_grace);
+    if (*denied)
+        summary_warn(writer->summary,
+                     "the download marks work as late but has no times, so \"grace_minutes\" "
+                     "cannot count (%s); write no under \"late\" in " ADJUSTMENTS_FILE
+                     " for those who were within it",
+                     denied);
 }
 
 static bool write_upload(struct result_writer *writer, struct error *error) {
@@ -294,15 +326,29 @@ static json_t *write_similar(struct result_writer *writer, struct error *error) 
                : NULL;
 }
 
+// `repeats` are those that the class report has as items of To do; or NULL.
+static json_t *gather_warnings(const struct result_writer *writer, const struct strings *repeats) {
+    const struct publication *publication = writer->publication;
+    json_t *all = strings_to_json(&publication->folder->warnings);
+    json_auto_t *of_adjustments = strings_to_json(&publication->adjustments->warnings);
+    json_auto_t *of_todo = repeats ? strings_to_json(repeats) : json_array();
+    json_auto_t *of_zip = strings_to_json(&writer->back.warnings);
+    json_array_extend(all, json_object_get(publication->about, "warnings"));
+    json_array_extend(all, of_adjustments);
+    json_array_extend(all, of_todo);
+    json_array_extend(all, json_object_get(writer->summary, "warnings"));
+    json_array_extend(all, of_zip);
+    return all;
+}
+
+// It is the last of the outputs, so that it has the warnings about the others.
 static bool write_class_page(struct result_writer *writer, struct error *error) {
     json_auto_t *similar = write_similar(writer, error);
     if (!similar)
         return false;
     const struct publication *publication = writer->publication;
-    json_auto_t *todo = todo_to_json(&writer->todo);
-    const struct class_notes notes = {.todo = todo,
-                                      .warnings = json_object_get(publication->about, "warnings"),
-                                      .similar = similar};
+    json_auto_t *todo = todo_to_json(&writer->todo), *warnings = gather_warnings(writer, NULL);
+    const struct class_notes notes = {.todo = todo, .warnings = warnings, .similar = similar};
     AUTO_BUFFER struct buffer page = {0};
     class_page_render(writer->page, &notes, &page);
     return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
@@ -325,7 +371,7 @@ static bool write_manifest(const struct result_writer *writer, struct error *err
 static bool commit(struct result_writer *writer, struct error *error) {
     struct folder *folder = writer->publication->folder;
     if (!folder_put_output(folder, GRADES_FILE, &writer->grades, error) ||
-        !hand_back_end(&writer->back, error) ||
+        !hand_back_end(&writer->back, error) || !write_class_page(writer, error) ||
         !folder_put_json(folder, WRITTEN_FILE, folder->written, error))
         return false;
     if (!draft_end(&writer->judged_rows, error) || !draft_end(&writer->sources, error) ||
@@ -339,14 +385,7 @@ static bool commit(struct result_writer *writer, struct error *error) {
 static void finish_summary(struct result_writer *writer) {
     const struct publication *publication = writer->publication;
     const struct folder *folder = publication->folder;
-    json_t *all = strings_to_json(&folder->warnings);
-    json_auto_t *of_adjustments = strings_to_json(&publication->adjustments->warnings);
-    json_auto_t *of_zip = strings_to_json(&writer->back.warnings);
-    json_array_extend(all, json_object_get(publication->about, "warnings"));
-    json_array_extend(all, of_adjustments);
-    json_array_extend(all, json_object_get(writer->summary, "warnings"));
-    json_array_extend(all, of_zip);
-    put(writer->summary, "warnings", all);
+    put(writer->summary, "warnings", gather_warnings(writer, &writer->todo.warnings));
     put(writer->summary, "seed", json_incref(json_object_get(publication->about, "seed")));
     for (const char *const *name =
              WORDS(INDEX_PAGE, (FEEDBACK_FOLDER "/"), RESULTS_FILE, GRADES_FILE, UPLOAD_FILE,
@@ -372,6 +411,7 @@ static bool look_back(const struct result_writer *writer, struct error *error) {
     AUTO(records_free) struct records before = records_read_briefs(publication->last->path);
     return set_scores_review(publication, &before, error) &&
            check_adjustments(&writer->rules, publication->records, error) &&
+           named_files_resolve(publication->adjustments, publication->records, error) &&
            last_run_protect(publication->folder, publication->last, &before, publication->records,
                             error);
 }
@@ -395,7 +435,6 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .summary = summary_begin(folder->path),
         .outcomes = json_object(),
     };
-    writer.todo.summary = writer.summary;
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!look_back(&writer, error))
         return NULL;
@@ -403,15 +442,18 @@ json_t *publish(const struct publication *publication, struct error *error) {
         !draft_begin(folder, JUDGED_ROWS_FILE, &writer.judged_rows, error) ||
         !draft_begin(folder, SOURCES_FILE, &writer.sources, error))
         return NULL;
-    grades_add_heading(publication->outline, &writer.grades);
+    grades_add_heading(&writer.rules, &writer.grades);
     for (size_t i = 0; i < publication->records->count; i++)
         if (!write_student(&writer, i, error))
             return NULL;
     warn_of_assumed_days(&writer);
-    if (!remove_leavers(&writer, error) || !write_class_page(&writer, error))
+    if (!remove_leavers(&writer, error) || !write_upload(&writer, error) || !commit(&writer, error))
         return NULL;
-    if (!write_upload(&writer, error) || !commit(&writer, error))
-        return NULL;
+    AUTO_FREE char *mark_rows = todo_mark_rows(&writer.todo);
+    struct error unfilled;
+    if (is_whole_class(publication) &&
+        !adjustments_prefill(publication->adjustments, mark_rows, &unfilled))
+        summary_warn(writer.summary, "%s", unfilled.message);
     finish_summary(&writer);
     return json_incref(writer.summary);
 }

@@ -1,0 +1,191 @@
+# What a teacher gives by hand: marks, comments on lines, and minutes of grace.
+load helpers
+load fixtures/class/helpers
+
+# assignment KEYS: lab.json, with problem 1 and 20 points for style unless KEYS says otherwise.
+assignment() {
+    jq -n --arg one "$ONE" --arg two "$TWO" \
+        "{problems: [{problem: \$one}], marks: [{name: \"style\", points: 20}]} + ${1:-{\}}" >lab.json
+}
+
+# mark LINE...: as `adjust`, with the column "line" too.
+mark() {
+    adjust "$@"
+    sed -i '1s/$/,line/' out/adjustments.csv
+}
+
+# placed_are TEXT: "student problem file:line comment" for each comment that stands at a line.
+placed_are() {
+    same "$(jq -r '"\(.student.id) \(.problem) " + (.changes[]? | select(.line) | "\(.file):\(.line) \(.comment)")' \
+        out/results.jsonl | paste -sd '|')" "$1"
+}
+
+@test "marks count in the maximum, and their rows wait in adjustments.csv to be filled in" {
+    assignment '{late: {percent: 10}, marks: [{name: "style", points: 15}, {name: "Lab report", points: 5}]}'
+    put "$RIGHT" in/quillada_11_901_a.c in/mossbo_LATE_12_902_a.c
+    grade lab.json in --roster "$CLASS/canvas.csv"
+    uploads_are ""
+    summary_is '[.attention, [.unmarked[] | .id, .marks[0]]]' '[[],["11","style","12","style"]]'
+    grep -F '"Quill, Ada",,50,unmarked,,30,AC,,,' out/grades.csv
+    page_has out/index.html "Marks to give"
+    same "$(tail -n +2 out/adjustments.csv)" "$(printf '"%s",%s,,,,,\n' \
+        'Quill, Ada (11)' style 'Quill, Ada (11)' 'Lab report' 'Moss, Bö (12)' style 'Moss, Bö (12)' 'Lab report')"
+
+    sed -i 's/style,/&10/; 3s/report,/&0/' out/adjustments.csv
+    cp out/adjustments.csv typed.csv
+    "$JUDGE" grade lab.json in --roster "$CLASS/canvas.csv" --no-explain --out out --format text |
+        grep -F '1 student has no total until you give their marks'
+    cmp typed.csv out/adjustments.csv
+    uploads_are 11:16.00
+
+    printf '%s\n' '12,lab_report,5' '12,style,,-2.5,,,Long lines' 'Gone (99),style,,,,,' >>out/adjustments.csv
+    grade lab.json in --roster "$CLASS/canvas.csv"
+    totals_are "11:40 12:38.25 13:"
+    summary_is '[.unmarked, .totals_moved[].from]' '[[],"unmarked"]'
+    grep -F '"style score","Lab report score",late_penalty' out/grades.csv
+    grep -F ',38.25,50,graded,late,30,AC,7.50,5,4.25' out/grades.csv
+    page_has out/feedback/12.html "Long lines"
+    run -1 page_has out/index.html "Marks to give"
+}
+
+@test "a total that is set needs no marks, added points are no mark, and too many are pointed out" {
+    assignment
+    put "$RIGHT" in/{a,b,c}/a.c
+    printf '%s\n' id,name a,A b,B c,C d,D e,E >roster.csv
+    adjust a,,25,,,, b,style,,5,,, c,style,21,,,, d,style,7,,,,
+    grade lab.json in --roster roster.csv
+    totals_are "a:25 b: c:51 d:7 e:"
+    summary_is '[.unmarked[].id]' '["b"]'
+    warns "gives c more points than the maximum"
+    page_has out/index.html "gives c more points than the maximum"
+}
+
+@test "a mark and a line are for the work that the teacher saw" {
+    assignment
+    put "$PARTLY" in/{ada,bo}/a.c
+    put "$RIGHT" late/ada/a.c
+    mark {ada,bo},style,12,,,,Odd,1
+    grade lab.json in
+    placed_are "ada 1 a.c:1 Odd|bo 1 a.c:1 Odd"
+    grade lab.json late --add
+    totals_are "ada: bo:22"
+    placed_are "bo 1 a.c:1 Odd"
+    page_has out/feedback/ada.html "On line 1, before your latest work: Odd"
+    local keep='ada,style,12,,,,Also for the work that came later'
+    page_has out/index.html "$keep"
+    echo "$keep" >>out/adjustments.csv
+    grade lab.json late --add
+    totals_are "ada:42 bo:22"
+}
+
+@test "a comment goes to the file and line that it names, in shards too" {
+    # shellcheck disable=SC2016 # the dollars are jq's
+    assignment '{problems: [{problem: $one}, {problem: $two}]}'
+    put "$RIGHT" in/{ada,bo}/src/a.c
+    put "$TWO/right.c" in/ada/b.c
+    printf 'One\nTwo\n' >in/ada/README.md
+    mark ada,style,20,,,,, 'ada,style,,-2,,,Magic,B.C : 1' ada,1,,,,,Bare,1.0 ada,,,,,a.c,Beside,1 \
+        ada,2,,,,,Unjudged,README.md:2 bo,,,,,,Only,1
+    grade lab.json in
+    totals_are "ada:58 bo:"
+    same "$(jq -r '.changes[]? | "\(.comment) \(.file | sub(".*/"; "")):\(.line)\(.change)"' out/results.jsonl | paste -sd '|')" \
+        "Bare a.c:1|Beside a.c:1|Magic b.c:1|Unjudged README.md:2|Only a.c:1"
+    page_has out/feedback/ada.html "took off 2 points. See line 1 of b.c."
+
+    local k
+    for k in 1 2; do "$JUDGE" grade lab.json in --no-explain --shard $k/2 --out s$k >/dev/null; done
+    put out/adjustments.csv merged/adjustments.csv
+    "$JUDGE" merge s1 s2 --out merged >/dev/null
+    cmp {out,merged}/grades.csv
+    same "$(jq -c .changes merged/results.jsonl)" "$(jq -c .changes out/results.jsonl)"
+}
+
+@test "a Moodle group is marked once, and a member's own mark goes first" {
+    assignment
+    put "$RIGHT" in/{"Team A_1","Team B_2"}_assignsubmission_file/a.c
+    printf '%s\n' 'Identifier,Full name,Group,Grade,Maximum grade,Feedback comments' >roster.csv
+    printf 'Participant %s,,50,\n' '13,Ada,Team A' '14,Bo,Team A' '15,Cy,Team B' >>roster.csv
+    grade lab.json in --roster roster.csv
+    same "$(tail -n +2 out/adjustments.csv | paste -sd ' ')" "Team A,style,,,,, Team B,style,,,,,"
+    mark 'team a,style,18,,,,Shared,1' 14,style,5,,,,Private, 'Team B,style,1,,,,,'
+    grade lab.json in --roster roster.csv
+    totals_are "13:48 14:35 15:31"
+    grep -E 'Ada.*48.00.*style: 18 of 20' out/upload.csv
+    unzip -p out/feedback.zip 'Team A*' >a.html
+    unzip -p out/feedback.zip 'Team B*' >b.html
+    page_has a.html Shared
+    run -1 grep Private a.html
+    run -1 grep -E 'Shared|Private' b.html
+}
+
+@test "a bad mark, line or pick is refused by its cause" {
+    assignment
+    put "$PARTLY" in/{1/a,2/first}.c
+    put "$RIGHT" in/2/final.c
+    printf '%s\n' id,name 1,Ada 2,Bo >roster.csv
+    grade lab.json in --roster roster.csv
+    cp -R out before
+    bad() {
+        mark 2,1,,,,first.c,, "$2"
+        refuses 2 "line 3: $1" grade lab.json in --roster roster.csv --no-explain --out out
+    }
+    bad 'there is no problem or mark "stile"; use one of 1, style' 1,stile,5,,,,,
+    bad '"late" is for a problem, but style is a mark' 1,style,,,no,,,
+    bad '"Bo (1)" fits 1 and 2' 'Bo (1),style,5,,,,,'
+    bad 'the word COMMENT is still there' 1,1,,5,,,COMMENT,
+    bad '"line" is "3-5"' 1,1,,,,,Hm,3-5
+    bad '"line" is "a.c:0"' 1,1,,,,,Hm,a.c:0
+    bad 'it names a line, but has no comment' 1,1,,,,,,1
+    bad '1 has no file b.c, among: a.c' 1,1,,,,,Hm,b.c:1
+    bad 'a.c of 1 has no line 900' 1,1,,,,,Hm,900
+    bad 'it picks final.c for 2, but line 2 picks first.c' 2,1,,,,final.c,,
+    diff -r -x adjustments.csv -x journal before out
+
+    bad() {
+        assignment "$2"
+        refuses 2 "$1" grade lab.json in --out out
+    }
+    bad 'marks[0].points' '{marks: [{name: "style"}]}'
+    bad 'must list at most 64 marks' '{marks: {style: 20}}'
+    bad '"Style" is given twice' '{marks: [{name: "style", points: 1}, {name: "Style", points: 1}]}'
+    bad 'has the name of problem 1' '{marks: [{name: "twice", points: 1}]}'
+    bad 'late.grace_minutes' '{late: {grace_minutes: -1}}'
+}
+
+@test "a score that only confirms the judge's is not announced, and offered rows follow moved columns" {
+    put "$PARTLY" in/{a,b}/a.c
+    printf '%s\n' id,name a,A b,B c,C >roster.csv
+    mkdir out
+    printf '%s\n' student,mine,score,problem,add,late,file,comment a,,10,1 b,,11,1 >out/adjustments.csv
+    grade "$ONE" in --roster roster.csv
+    run -1 page_has out/feedback/a.html "set the score"
+    page_has out/feedback/b.html "set the score to 11"
+    page_has out/index.html c,,0,,,,,
+}
+
+@test "work within the grace is on time, and past it the days count from the deadline" {
+    assignment '{marks: [], due: "2026-03-08T23:59", late: {percent: 10, per: "day", grace_minutes: 15}}'
+    put "$RIGHT" in/L_a_attempt_2026-03-09-00-14-59_a.c in/L_b_attempt_2026-03-09-00-15-00_a.c \
+        in/L_c_attempt_2026-03-10-00-05-00_a.c again/L_a_attempt_2026-03-09-10-00-00_a.c
+    grade lab.json in
+    totals_are "a:30 b:27 c:24"
+    grade lab.json again --add
+    totals_are "a:30 b:27 c:24"
+
+    rm -r in out
+    put "$RIGHT" in/{A_1,B_2,C_3}_assignsubmission_file/a.c canvas/a_LATE_1_901_a.c
+    echo 'Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)' >worksheet.csv
+    printf 'Participant %s,,30,2026-03-%s\n' '1,A,Submitted - 15 mins 30 secs late' '09 00:14' \
+        '2,B,Submitted - 16 mins 2 secs late' '09 00:15' \
+        '3,C,Submitted - 5 mins late - Extension granted until: 2026-03-12 10:00' '12 10:05' >>worksheet.csv
+    grade lab.json in --roster worksheet.csv
+    totals_are "1:30 2:27 3:30"
+    assignment '{marks: [], late: {grace_minutes: 15}}'
+    grade lab.json in --roster worksheet.csv
+    rows_are "1:30 2:30* 3:30"
+
+    rm -r out
+    assignment '{marks: [], late: {percent: 10, grace_minutes: 15}}'
+    grade lab.json canvas
+    warns '"grace_minutes" cannot count (1)'
+}
