@@ -91,6 +91,9 @@ feedback_is() {
 @test "a group's latest attempt goes to each of its members" {
     put "$PARTLY" "in/501-88231 - Team 1 - Nia Alder - Mar 3, 2026 914 PM/a.c"
     put "$RIGHT" "in/501-88231 - Team 1 - Omar Birch - Mar 4, 2026 914 PM/a.c"
+    grade "$ONE" in
+    rows_are "Team 1 30" '.student.name, .score'
+    rm -r out
     roster_of '1,nalder,Nia Alder' '2,obirch,Omar Birch'
     run -2 grade "$ONE" in --roster roster.csv
     [[ $output == *'a column "Group"'* ]]
@@ -103,30 +106,45 @@ feedback_is() {
 @test "two names that may be one person's are both held, whatever the layout" {
     local name held=(ada.c ada_v2.c bo/a.c 'bo (1)/a.c' cyfen_1.c cyfen_2.c 48211.c 48211-final.c
         dee_2026-03-03_2114/a.c dee_2026-03-04_0900/a.c 'Eli Roe - sum.c' 'Eli Roe - list.c'
-        '9001_Fay Orr/a.c' '9017_Orr, Fay/a.c' 'gus Mar 3, 2026 914 PM.c' 'Gus 4 March 2026.c')
+        '9001_Fay Orr/a.c' '9017_Orr, Fay/a.c' 'gus Mar 3, 2026 914 PM.c' 'Gus 4 March 2026.c'
+        ivy_q1.c ivy_q2.c kim_1772572440.c kim_1772658840.c)
     local apart=(student_1.c student_2.c s20260301.c s20260302.c submission_101/a.c
-        submission_102/a.c jsmith.c jsmith2.c hal_ash.c hal_elm.c)
+        submission_102/a.c jsmith.c jsmith2.c hal_ash.c hal_elm.c 7001_lee.c 7002_lee.c)
     for name in "${held[@]}"; do put "$RIGHT" "in/$name"; done
     for name in "${apart[@]}"; do put "$PARTLY" "in/$name"; done
     grade "$ONE" in
     summary_is '[.statuses.ambiguous, .statuses.graded]' "[${#held[@]},${#apart[@]}]"
     same "$(jq -r '.score // empty' out/results.jsonl | sort -u)" 10
-    warns "taken for another student: hal_ash, hal_elm, jsmith, jsmith2;"
+    warns "taken for another student: 7001_lee, 7002_lee, hal_ash, hal_elm, jsmith, jsmith2;"
 }
 
 @test "a student's grade waits while a stranger may be them, until a roster or a score settles it" {
     printf '%s\n' id,name,login '1,Ada Quill,aquill' '2,Bo Moss,bmoss' >roster.csv
     put "$PARTLY" in/aquill.c in/bmoss.c
-    put "$RIGHT" late/aquill_v2.c
+    put "$RIGHT" late/aquill2.c
     grade "$ONE" in --roster roster.csv
     grade "$ONE" late --add
-    rows_are "1:ambiguous 2:10 aquill_v2:ambiguous"
+    rows_are "1:ambiguous 2:10 aquill2:ambiguous"
     adjust 1,1,30,,,,
     grade "$ONE" late --add
-    rows_are "1:30 2:10 aquill_v2:ambiguous"
+    rows_are "1:30 2:10 aquill2:ambiguous"
     adjust
-    echo '3,Al Quill,aquill_v2' >>roster.csv
+    echo '3,Al Quill,aquill2' >>roster.csv
     mkdir empty
     grade "$ONE" empty --add --roster roster.csv
     rows_are "1:10 2:10 3:30"
+}
+
+@test "the download and the grade export give an import, from shards too" {
+    put "$PARTLY" "in/$NIA - Mar 3, 2026 914 PM/a.c" "in/$OMAR - Mar 3, 2026 914 PM/a.c"
+    put "$RIGHT" "in/$NIA - Mar 4, 2026 1002 AM/a.c"
+    printf '%s\n' 'OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:3>,End-of-Line Indicator' \
+        '#1,Alder,Nia,,#' '#2,Birch,Omar,,#' >roster.csv
+    local k
+    for k in 1 2; do
+        "$JUDGE" grade --no-explain "$ONE" in --roster roster.csv --shard "$k/2" --out "shards/$k"
+    done
+    "$JUDGE" merge shards/* --out out
+    same "$(tail -n +2 out/upload.csv | paste -sd ' ' | tr -d '#\r')" "1,3.00, 2,1.00,"
+    feedback_is "$NIA - Mar 4, 2026 1002 AM/feedback.html" "$OMAR - Mar 3, 2026 914 PM/feedback.html"
 }

@@ -244,15 +244,15 @@ unknown:ambiguous unknown:ambiguous"
     sed -i '1a extern int factor;' in/guarded/main.c
     sed -i -e '2a #ifdef ONLINE_JUDGE' -e '$a #endif' in/guarded/main.c
     printf '%s\n' 'int factor = 2;' '#ifdef TEST' 'int main(void) { return getchar(); }' '#endif' >in/guarded/a.c
-    mkdir -p in/{copied,copy-module,wrapped/pk}
+    mkdir -p in/{copied,copied-module,wrapped/pk}
     printf '%s\n' 'import copy, dataclasses' 'print(copy.deepcopy(2) * int(input()))' >in/copied/lab.py
     sed s/2/3/ in/copied/lab.py >in/copied/copy.py
-    put helper.py in/copy-module/copy.py in/wrapped/pk/b.py
-    sed s/helper/copy/ uses.py >in/copy-module/lab.py
+    put helper.py in/copied-module/copy.py in/wrapped/pk/b.py
+    sed s/helper/copy/ uses.py >in/copied-module/lab.py
     echo 'N = 1' >in/wrapped/pk/a.py
     printf '%s\n' 'from pk import (a,  # one; (two)' '    b)' 'print(b.twice(int(input())))' >in/wrapped/lab.py
     grade lab in
-    rows_are "backup:100 copied:100 copy-module:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
+    rows_are "backup:100 copied:100 copied-module:100 demo:ambiguous guarded:100 helper:100 helpers:ambiguous misnamed:ambiguous \
 module:100 named:100 own-main:100 scripts:ambiguous two:ambiguous unnamed:100 venv:100 wrapped:100"
     run_agrees lab
     judge_to_file lab in/copied --input lab/tests/3.in

@@ -13,15 +13,17 @@
 #define DATE                                                                                       \
     "(" YEAR GAP "?[01][0-9]" GAP "?[0-3][0-9]|([0-9]{1,2}" GAP "+([0-9]{1,2}|" MONTH              \
     ")|" MONTH GAP "*[0-9]{1,2})" GAP "+" YEAR ")" CLOCK
+#define EPOCH "1[6-9][0-9]{8}([0-9]{3})?"
 #define VERSION                                                                                    \
     "(v|ver|version|rev|revision|attempt|try|copy|final|late|latest|new|old|fix|fixed|updated?|"   \
     "corrected|revised|draft|redo|resub|resubmit|resubmitted|resubmission)(" GAP "?[0-9]{1,2})?"
 // What tells one version of somebody's work from another, in a name that has a space at each end.
-#define MARKS "\\([0-9]{1,2}\\)| copy of |[-_., (](" DATE "|" VERSION ")[-_., )]"
+#define MARKS "\\([0-9]{1,2}\\)| copy of |[-_., (](" DATE "|" EPOCH "|" VERSION ")[-_., )]"
 
 // With fewer names than this, a word that most of them have may still be somebody's name.
 #define MIN_NAMES_FOR_PATTERN 4
 #define MAX_WORDS 32
+#define MAX_PAIRS 32
 #define MIN_NAME_LENGTH 3
 
 struct search {
@@ -60,13 +62,17 @@ static void count_words(struct search *search, const char *name) {
             json_integer(json_integer_value(json_object_get(search->counts, words.items[i])) + 1));
 }
 
-// "student" in "student_7", or the assignment's title in every name.
+// "student" in "student_7", a problem, or the assignment's title in every name.
 static bool is_pattern(const struct search *search, const char *word) {
-    size_t names = json_object_size(search->plain_names);
+    size_t names = json_object_size(search->plain_names), letters = strcspn(word, DIGIT_SET);
     size_t count = json_integer_value(json_object_get(search->counts, word));
+    AUTO_FREE char *stem = xstrndup(word, letters);
     return (names >= MIN_NAMES_FOR_PATTERN && count > names / 2) ||
+           (strlen(word) >= 2 && assignment_find(search->class->assignment, word)) ||
+           (strlen(word + letters) <= 1 &&
+            is_one_of(stem, WORDS("lab", "hw", "q", "part", "problem", "task"))) ||
            is_one_of(word, WORDS("student", "submission", "group", "team", "pair", "user", "anon",
-                                 "participant", "section", "sec", "lab", "unlisted"));
+                                 "participant", "section", "sec", "unlisted"));
 }
 
 static bool is_number(const char *word) {
@@ -120,8 +126,10 @@ static void list_keys(const struct search *search, const char *name, struct stri
     if (!words.count)
         return;
     strings_take(keys, key_of(&words, words.count));
-    if (is_name(words.items[0]) && strlen(words.items[0]) >= MIN_NAME_LENGTH)
-        strings_take(keys, xformat("~%s", words.items[0]));
+    // A number that leads may be the person's or the hand-in's.
+    for (size_t i = 0; i < MIN(words.count, is_number(words.items[0]) ? 2 : 1); i++)
+        if (strlen(words.items[i]) >= MIN_NAME_LENGTH)
+            strings_take(keys, xformat("~%s", words.items[i]));
     // "Nia Alder - sum.c" and "Nia Alder - list.c".
     AUTO_FREE char *split = replace_all(name, " - ", "/");
     strings_split(&fields, split, "/");
@@ -211,18 +219,18 @@ static void find_doubles_of(struct search *search, struct student *student) {
     for (size_t i = 0; i < keys.count; i++) {
         const json_t *holders = json_object_get(search->holders, keys.items[i]);
         // The others of a crowd find their own pairs.
-        for (size_t j = 0; j < MIN(json_array_size(holders), MAX_WORDS); j++) {
+        for (size_t j = 0; j < MIN(json_array_size(holders), MAX_PAIRS); j++) {
             struct student *other =
                 &class->students[json_integer_value(json_array_get(holders, j))];
             if (other != student)
                 pair(search, student, other, keys.items[i][0] != '~');
         }
+        // Beside the roster's "jsmith", a "jsmith2" who is not on it is likely the same.
+        const struct member *member = roster_find_alias(class->roster, keys.items[i]);
+        struct student *listed = member ? &class->students[member - class->roster->members] : NULL;
+        if (listed && listed->handin_count)
+            pair(search, student, listed, true);
     }
-    const struct member *member = keys.count && *keys.items[0] != '~'
-                                      ? roster_find_alias(class->roster, keys.items[0])
-                                      : NULL;
-    if (member && class_student(class, member->id, member->name)->handin_count)
-        pair(search, student, class_student(class, member->id, member->name), true);
 }
 
 static void warn_of_alike(const struct search *search) {
@@ -242,15 +250,12 @@ static void warn_of_alike(const struct search *search) {
 }
 
 void class_hold_doubles(struct class *class) {
-    struct search search = {.class = class};
-    if (regcomp(&search.marks, MARKS, REG_EXTENDED) != 0)
-        abort();
     json_auto_t *names = json_object(), *counts = json_object();
     json_auto_t *holders = json_object(), *alike = json_object();
-    search.plain_names = names;
-    search.counts = counts;
-    search.holders = holders;
-    search.alike = alike;
+    struct search search = {
+        .class = class, .plain_names = names, .counts = counts, .holders = holders, .alike = alike};
+    if (regcomp(&search.marks, MARKS, REG_EXTENDED) != 0)
+        abort();
     bool has_strangers = false;
     for (size_t i = 0; i < class->count; i++)
         if (filed_as(&class->students[i])) {

@@ -183,7 +183,8 @@ static char *unlisted_id(const struct gathering *gathering, const struct origin 
         xformat("%s%s", roster_find(class->roster, origin->id) ? "unlisted-" : "", origin->id);
     const json_t *place = json_object_get(class->places, id);
     const char *holder = place ? class->students[json_integer_value(place)].name : id;
-    return origin->layout == LAYOUT_MOODLE && !equal(holder, id) && !equal(holder, origin->name)
+    bool may_clash = origin->layout == LAYOUT_MOODLE || origin->layout == LAYOUT_BRIGHTSPACE;
+    return may_clash && !equal(holder, id) && !equal(holder, origin->name)
                ? xformat("%s-%s", id, origin->name)
                : xstrdup(id);
 }
@@ -263,6 +264,10 @@ static void place_entry(struct gathering *gathering, const struct submitted_file
     const struct identity identity =
         claim_settle(gathering->claims, &origin, identify(class->roster, &origin, gathering->slug));
     const struct member *member = identity.member;
+    // After a group's name comes that of the member who handed this attempt in.
+    if (origin.layout == LAYOUT_BRIGHTSPACE && !member && strstr(origin.name, " - ") &&
+        !identify_group(class->roster, &origin))
+        *strstr(origin.name, " - ") = '\0';
     if (origin.layout == LAYOUT_FILE && !member && !entry->error_text && !name_is_code(path) &&
         (!name_is_mistaken(path) || !strcasecmp(origin.id, "README"))) {
         strings_take(&class->warnings, xformat("\"%s\" is nobody's submission", path));
