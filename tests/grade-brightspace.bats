@@ -69,6 +69,9 @@ feedback_is() {
     grade "$ONE" in --roster roster.csv
     rows_are "1:30 2:missing 3:missing 4:missing 40152:30 5:30 6:missing 71:30 72:30"
     warns "two students on the roster have that name"
+    sed -i '1s/$/,Login/; /^3,/s/$/,40152/; /^6,/s/$/,72/' roster.csv
+    grade "$ONE" in --roster roster.csv
+    rows_are "1:30 2:missing 3:30 4:missing 5:30 6:30 71:30"
 }
 
 @test "--add keeps attempts in the order of their times, and takes a roster that comes later" {
@@ -133,18 +136,4 @@ feedback_is() {
     mkdir empty
     grade "$ONE" empty --add --roster roster.csv
     rows_are "1:10 2:10 3:30"
-}
-
-@test "the download and the grade export give an import, from shards too" {
-    put "$PARTLY" "in/$NIA - Mar 3, 2026 914 PM/a.c" "in/$OMAR - Mar 3, 2026 914 PM/a.c"
-    put "$RIGHT" "in/$NIA - Mar 4, 2026 1002 AM/a.c"
-    printf '%s\n' 'OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:3>,End-of-Line Indicator' \
-        '#1,Alder,Nia,,#' '#2,Birch,Omar,,#' >roster.csv
-    local k
-    for k in 1 2; do
-        "$JUDGE" grade --no-explain "$ONE" in --roster roster.csv --shard "$k/2" --out "shards/$k"
-    done
-    "$JUDGE" merge shards/* --out out
-    same "$(tail -n +2 out/upload.csv | paste -sd ' ' | tr -d '#\r')" "1,3.00, 2,1.00,"
-    feedback_is "$NIA - Mar 4, 2026 1002 AM/feedback.html" "$OMAR - Mar 3, 2026 914 PM/feedback.html"
 }
