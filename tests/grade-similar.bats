@@ -131,3 +131,52 @@ C
     grep ^1,ada,bo, out/similar.csv
     cmp {out,merged}/similar.csv
 }
+
+@test "--against gives each student's best match among known solutions, and --add keeps it" {
+    mkdir known empty
+    mv in/bo.c known/old.c
+    sed 's/return sums/while (x < 0) x++;\n&/' known/old.c >known/edited.c
+    grade "$ONE" in --against known/
+    same "$(tail -n +2 out/similar.csv)" 1,ada,known/old.c,100
+    run -1 grep -r known/ out/feedback
+    grade "$ONE" empty --add
+    same "$(tail -n +2 out/similar.csv)" 1,ada,known/old.c,100
+    rm -r known
+    grade "$ONE" empty --add
+    warns "some work of --against was not compared: --against known: "
+    grade "$ONE" in
+    summary_is .warnings '[]'
+}
+
+@test "--against reads result folders of each release, also for a merge" {
+    put in/bo.c last/zed.c
+    "$JUDGE" grade --no-explain "$ONE" last --out 2025 >/dev/null
+    cp -R "$FIXTURES"/releases/0.[12].0 . && chmod -R u+w 0.*
+    for k in 1 2; do "$JUDGE" grade --no-explain "$ONE" in --shard $k/2 --out s$k >/dev/null; done
+    "$JUDGE" merge s1 s2 --out out --against 0.1.0/results --against 2025 --against 0.2.0/results >summary.json
+    same "$(tail -n +2 out/similar.csv)" $'1,ada,bo,100\n1,ada,2025/zed,100\n1,bo,2025/zed,100'
+    for release in 0.1.0 0.2.0; do
+        head -n 1 $release/results/state/sources.jsonl | jq -r '(.listings?[0][0].text) // .[0]' >in/cy.c
+        grade "$ONE" in --against $release/results
+        grep -E "^1,cy,$release/results/48211.*,100$" out/similar.csv
+        diff -r $release "$FIXTURES/releases/$release"
+    done
+}
+
+@test "--against refuses what holds nothing to compare, before anything is judged" {
+    mkdir empty
+    run -2 grade "$ONE" in --against nowhere
+    [[ $output == *"--against nowhere: No such file"* ]]
+    run -2 grade "$ONE" in --against empty
+    [[ $output == *"--against empty: it holds no source file"* ]]
+    [ ! -e out ]
+    grade "$ONE" in
+    run -2 grade "$ONE" in --against out
+    [[ $output == *"is the --out of this run"* ]]
+}
+
+@test "a crowd of equal programs is listed with its first alone" {
+    put in/ada.c in/s{10..40}.c
+    grade "$ONE" in
+    same "$(grep -c '^1,ada,.*,100$' out/similar.csv) $(wc -l <out/similar.csv)" "32 33"
+}

@@ -37,6 +37,7 @@ static const struct option_spec {
     {"column", "TITLE", STRING, FIELD(column), 0, "the gradebook's column, by title or id, that takes the grades"},
     {"add", NULL, FLAG, FIELD(add), 0, "merge the download into the class that --out holds"},
     {"overwrite", NULL, FLAG, FIELD(overwrite), 0, "replace gradebook cells that the judge did not write"},
+    {"against", "DIR", STRING_LIST, FIELD(against), 0, "also compare the work with earlier results or known solutions; may be repeated"},
     {"shard", "K/N", STRING, FIELD(shard), 0, "grade only part K of N"},
     {"data", "DIR", STRING, FIELD(data), 0, "the folder that keeps the links and the hand-ins"},
     {"listen", "ADDRESS:PORT", STRING, FIELD(listen), 0, "127.0.0.1:8080 by default; port 0 picks a free one"},
@@ -195,5 +196,6 @@ void options_describe(const char *const accepted[], struct buffer *help) {
 void options_free(struct options *options) {
     strings_free(&options->operands);
     strings_free(&options->headers);
+    strings_free(&options->against);
     strings_free(&options->given);
 }

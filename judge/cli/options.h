@@ -9,7 +9,7 @@ struct options {
     struct judge_options judging;
     const char *format, *compiler, *out, *roster, *column, *id_column, *shard, *language, *encoding,
         *kind, *input, *save_input, *audience, *data, *listen, *cert, *key, *url;
-    struct strings headers;
+    struct strings headers, against;
     struct strings given; // each option, as --NAME or --NAME=VALUE
     int seconds;          // 0 if not given
     bool has_seed, weak_sandbox, save, add, overwrite, served, behind_proxy, help;

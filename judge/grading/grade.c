@@ -2,7 +2,9 @@
 
 #include "base/files.h"
 #include "grading/matching/matching.h"
+#include "grading/results/work_files.h"
 #include "grading/roster/roster.h"
+#include "grading/similarity/similarity.h"
 #include "problem/problem.h"
 
 // Hexadecimal, and few enough that a double, as in JavaScript, holds the seed exactly.
@@ -303,6 +305,10 @@ static bool describe_run(struct run_state *state, struct error *error) {
     state->about = assignment_to_json(state->grading->assignment);
     state->outline = outline_parse(state->about);
     put(state->about, "downloads", downloads);
+    if (state->known_ids)
+        put(state->about, "against", json_incref(json_object_get(state->last.manifest, "against")));
+    if (!known_work_note(state->grading->against, state->grading->out, state->about, error))
+        return false;
     warn_of_other_terms(state->known_ids ? state->last.manifest : NULL, state->about,
                         &state->warnings);
     warn_of_seed(&state->class, &state->warnings);
@@ -363,7 +369,8 @@ static bool judge_class(struct run_state *state, struct queue *queue, struct err
         return false;
     for (size_t i = 0; i < queue->count; i++) {
         json_auto_t *record = make_record(queue, i, error);
-        if (!record || !records_add(&state->records, record, error))
+        if (!record || !records_add(&state->records, record, error) ||
+            !work_files_bring(&state->folder, queue->students[i], error))
             return false;
     }
     return true;

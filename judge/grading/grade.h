@@ -26,7 +26,8 @@
 struct grading {
     struct assignment *assignment; // loaded, but not yet open
     const char *submissions, *out;
-    const char *roster, *column; // each may be NULL
+    const char *roster, *column;   // each may be NULL
+    const struct strings *against; // what else the work is compared with
     struct shard shard;
     bool add, overwrite;
     progress_report *progress;

@@ -65,7 +65,7 @@ static bool the_index_finds_the_best_of_all_pairs(struct random *random) {
         }
     qsort(all, count, sizeof *all, likeness_compare);
     AUTO_FREE struct likeness *found = NULL;
-    REQUIRE(candidates_find(programs.items, programs.count, 50, limit, &found) ==
+    REQUIRE(candidates_find(programs.items, NULL, programs.count, 50, limit, &found) ==
             MIN(count, limit));
     for (size_t i = 0; i < MIN(count, limit); i++)
         REQUIRE(likeness_compare(&all[i], &found[i]) == 0);

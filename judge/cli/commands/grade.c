@@ -44,6 +44,7 @@ static json_t *grade(const struct options *options, struct error *error) {
                               .out = options->out,
                               .roster = options->roster,
                               .column = options->column,
+                              .against = &options->against,
                               .add = options->add,
                               .overwrite = options->overwrite,
                               .progress = status_line_show};
@@ -72,8 +73,8 @@ const struct command grade_command = {
     .name = "grade",
     .usage = "PROBLEM... SUBMISSIONS --out DIR",
     .summary = "Grade a class's download on problems, or on an assignment file",
-    .options = WORDS("out", "roster", "id-column", "column", "add", "overwrite", "shard", "format",
-                     JUDGING_OPTIONS),
+    .options = WORDS("out", "roster", "id-column", "column", "add", "overwrite", "against", "shard",
+                     "format", JUDGING_OPTIONS),
     .min_operands = 2,
     .max_operands = SIZE_MAX,
     .examples =

@@ -11,7 +11,8 @@ static json_t *merge(const struct options *options, struct error *error) {
     // Only sim_c runs, and on no student's own bytes, so a host without Landlock will do.
     if (!start_judging(&(struct options){.judging.jobs = 1, .weak_sandbox = true}, error))
         return NULL;
-    return merge_shards(&options->operands, options->out, options->overwrite, error);
+    return merge_shards(&options->operands, options->out, &options->against, options->overwrite,
+                        error);
 }
 
 static enum status run(const struct options *options) {
@@ -25,7 +26,7 @@ const struct command merge_command = {
     .name = "merge",
     .usage = "DIR... --out DIR",
     .summary = "Join the results of `judge grade --shard`",
-    .options = WORDS("out", "overwrite", "encoding", "format"),
+    .options = WORDS("out", "overwrite", "against", "encoding", "format"),
     .min_operands = 1,
     .max_operands = SIZE_MAX,
     .examples = "  judge merge shards/* --out results\n",

@@ -13,6 +13,8 @@
 #define MAX_NAME_BYTES 1024
 // gzip cannot shrink anything by more than this.
 #define MAX_COMPRESSION 1100
+// An archive is given up at some number of damaged members, and documents must not bring it there.
+#define MAX_DAMAGED_DOCUMENTS 10
 
 enum resource {
     BYTES_READ,
@@ -36,8 +38,18 @@ static const struct limit {
     [NAME_BYTES] = {INT64_MAX, 3 * MIB, 32 * MIB, MIB, "MiB of file names"},
 };
 
+// Documents have allowances of their own, and one that runs out only ends their copies. A student
+// has two, so that data and output cannot crowd out a report.
+struct shelf {
+    int64_t bytes, files;
+};
+
+static const struct shelf student_shelves[2] = {{8 * MIB, 100}, {64 * MIB, 100}};
+static const struct shelf download_shelf = {4096 * MIB, 200000};
+
 struct account {
     int64_t spent[RESOURCE_COUNT];
+    struct shelf shelves[2];    // by document_is_for_reading; the whole download uses the first
     const struct limit *passed; // or NULL
 };
 
@@ -207,10 +219,52 @@ static bool intake_file(struct intake *intake, const char *path, const struct bu
     return !intake->stopped;
 }
 
+static bool shelf_take(struct shelf *shelf, struct shelf most, int64_t size) {
+    if (shelf->files == most.files || shelf->bytes + size > most.bytes)
+        return false;
+    *shelf = (struct shelf){shelf->bytes + size, shelf->files + 1};
+    return true;
+}
+
+// Whether to read a file that no grade needs. If so, it is paid for.
+static bool intake_admits_document(struct intake *intake, const char *path, int64_t size) {
+    if (intake->is_survey || !intake->student || size > DOCUMENT_LIMIT ||
+        name_ending(path, WORDS(".o", ".obj", ".a", ".so", ".d", ".exe", ".dll", ".gch", ".pyc")))
+        return false;
+    bool kind = document_is_for_reading(path);
+    return shelf_take(&intake->student->shelves[kind], student_shelves[kind], size) &&
+           shelf_take(intake->whole.shelves, download_shelf, size);
+}
+
+// `bytes` is NULL if it was not read.
+static bool intake_document(struct intake *intake, const char *path, const struct buffer *bytes) {
+    if (!intake_list(intake, path, NULL))
+        return false;
+    if (!bytes)
+        return true;
+    struct download *download = intake->download;
+    struct submitted_file *entry = &download->entries[download->count - 1];
+    entry->copy = copy_name_of(path, bytes);
+    intake->stopped = *entry->copy.text && !blob_store_add(&download->store, blob_of_buffer(bytes),
+                                                           &entry->bytes, intake->error);
+    return !intake->stopped;
+}
+
+static bool read_member_document(struct intake *intake, struct unpacker *unpacker,
+                                 const struct archive_member *member, const char *path) {
+    if (member->is_locked || unpacker->damaged_members >= MAX_DAMAGED_DOCUMENTS ||
+        !intake_admits_document(intake, path, member->size))
+        return intake_document(intake, path, NULL);
+    AUTO_BUFFER struct buffer bytes = {0};
+    AUTO_FREE char *damage = unpacker_read(unpacker, member->size, &bytes);
+    return intake_document(intake, path,
+                           damage || (int64_t)bytes.length > member->size ? NULL : &bytes);
+}
+
 static bool read_member_data(struct intake *intake, struct unpacker *unpacker,
                              const struct archive_member *member, const char *path) {
     if (!intake_wants(intake, path))
-        return intake_list(intake, path, NULL);
+        return read_member_document(intake, unpacker, member, path);
     if (member->is_locked)
         return intake_list(intake, path, "is locked with a password");
     AUTO_BUFFER struct buffer bytes = {0};
@@ -302,13 +356,18 @@ static bool list_unreadable(struct intake *intake, const char *path, int failure
     return intake_list(intake, path, error_text);
 }
 
-static bool read_plain_file(struct intake *intake, const char *place, const char *path) {
+static bool read_plain_file(struct intake *intake, const char *place, const char *path,
+                            int64_t size) {
     int64_t limit = intake_wants(intake, path);
-    if (!limit)
-        return intake_list(intake, path, NULL);
+    if (!limit && !intake_admits_document(intake, path, size))
+        return intake_document(intake, path, NULL);
     AUTO_CLOSE int file = open(place, O_RDONLY | O_NOFOLLOW | O_NONBLOCK | O_CLOEXEC);
     AUTO_BUFFER struct buffer bytes = {0};
-    if (file < 0 || !read_range(file, 0, MIN(file_size(file), limit + 1), &bytes))
+    bool is_read =
+        file >= 0 && read_range(file, 0, limit ? MIN(file_size(file), limit + 1) : size, &bytes);
+    if (!limit)
+        return intake_document(intake, path, is_read ? &bytes : NULL);
+    if (!is_read)
         return list_unreadable(intake, path, errno);
     return intake_spend(intake, BYTES_READ, (int64_t)bytes.length) &&
            intake_file(intake, path, &bytes);
@@ -342,7 +401,7 @@ static bool walk_entry(struct intake *intake, const char *place, const char *nam
     if (failure)
         is_taken = list_unreadable(intake, path, failure);
     else if (S_ISREG(status.st_mode))
-        is_taken = read_plain_file(intake, place, path);
+        is_taken = read_plain_file(intake, place, path, status.st_size);
     else if (S_ISDIR(status.st_mode))
         is_taken = walk_folder(intake, place, path);
     else
@@ -389,10 +448,12 @@ static bool read_hand_in(struct intake *intake, struct store *store, const char 
         if (!*name || name_is_junk(name))
             continue;
         intake->student = &account;
-        bool is_taken = intake_wants(intake, path)
-                            ? intake_spend(intake, BYTES_READ, (int64_t)bytes->length) &&
-                                  intake_file(intake, path, bytes)
-                            : intake_list(intake, path, NULL);
+        int64_t size = (int64_t)bytes->length;
+        bool is_taken =
+            intake_wants(intake, path)
+                ? intake_spend(intake, BYTES_READ, size) && intake_file(intake, path, bytes)
+                : intake_document(intake, path,
+                                  intake_admits_document(intake, path, size) ? bytes : NULL);
         intake->student = NULL;
         if (intake->stopped || (!is_taken && !intake_list(intake, path, PAST_ALLOWANCE " a limit")))
             return false;

@@ -3,6 +3,8 @@
 #include "base/files.h"
 #include "grading/download/names.h"
 #include "grading/results/journal.h"
+#include "grading/results/work_files.h"
+#include "grading/similarity/similarity.h"
 
 #define MAX_MISSING_SHOWN 20
 
@@ -205,23 +207,24 @@ static bool resolve_adjustments(struct merging *merging, struct adjustments *adj
     return true;
 }
 
-// So that a later `judge grade` on the merged folder judges only what changed.
-static bool join_journals(const struct strings *shards, const struct folder *folder,
-                          struct error *error) {
+// With their journals, a later `judge grade` on the merged folder judges only what changed.
+static bool join_journals_and_copies(const struct strings *shards, const struct folder *folder,
+                                     struct error *error) {
     AUTO_FREE char *path = path_join(folder->path, JOURNAL_FILE);
     AUTO_JOURNAL struct journal journal = {0};
     if (!journal_open(path, &journal, error))
         return false;
     for (size_t i = 0; i < shards->count; i++) {
         AUTO_FREE char *other = path_join(shards->items[i], JOURNAL_FILE);
-        if (!journal_absorb(&journal, other, error))
+        if (!journal_absorb(&journal, other, error) ||
+            !work_files_absorb(folder, shards->items[i], error))
             return false;
     }
     return true;
 }
 
-json_t *merge_shards(const struct strings *shards, const char *out, bool overwrite,
-                     struct error *error) {
+json_t *merge_shards(const struct strings *shards, const char *out, const struct strings *against,
+                     bool overwrite, struct error *error) {
     AUTO(merging_free) struct merging merging = {0};
     if (!check_apart(shards, out, error))
         return NULL;
@@ -230,15 +233,16 @@ json_t *merge_shards(const struct strings *shards, const char *out, bool overwri
             return NULL;
     AUTO_FOLDER struct folder folder = {0};
     AUTO_LAST_RUN struct last_run last = {0};
-    if (!check_complete(&merging, error) || !folder_open_to_write(out, &folder, error) ||
-        !last_run_open(&folder, &last, error))
+    if (!check_complete(&merging, error) ||
+        !known_work_note(against, out, merging.manifest, error) ||
+        !folder_open_to_write(out, &folder, error) || !last_run_open(&folder, &last, error))
         return NULL;
     records_sort(&merging.records);
     AUTO_ADJUSTMENTS struct adjustments adjustments = {.separator = ','};
     if (!adjustments_read(&folder, &merging.outline, &adjustments, error))
         return NULL;
     if (!resolve_adjustments(&merging, &adjustments, error) ||
-        !join_journals(shards, &folder, error))
+        !join_journals_and_copies(shards, &folder, error))
         return NULL;
     const struct publication publication = {
         .folder = &folder,

@@ -53,6 +53,17 @@ void record_note_rows(json_t *record, const json_t *rows) {
     put(record, "days_late", days);
 }
 
+// A report that --add brought can be lost as code can.
+static void list_copies(const json_t *handin, json_t *contents) {
+    const json_t *file;
+    size_t i;
+    json_array_foreach(json_object_get(handin, "files"), i, file) {
+        if (*member_string(file, "copy"))
+            put(contents, member_string(file, "copy"),
+                json_boolean(json_is_true(json_object_get(handin, "added"))));
+    }
+}
+
 // `rows` may be NULL.
 static struct brief brief_of(const json_t *record, const json_t *rows) {
     struct brief brief = {.name = xstrdup(member_string(record, "name")),
@@ -68,6 +79,7 @@ static struct brief brief_of(const json_t *record, const json_t *rows) {
     }
     json_array_foreach(json_object_get(record, "handins"), i, item) {
         handin_list_contents(item, brief.contents);
+        list_copies(item, brief.contents);
         brief.is_team |= json_object_get(item, "team") != NULL;
         brief.newest = handin_place_from_json(item);
         brief.is_served |= json_object_get(item, "served_for") != NULL;

@@ -6,6 +6,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "report/html/work_page.h"
 
 #define MAX_OUTPUT_BYTES (1024 * MIB)
 #define LOCK_FILE "state/lock"
@@ -65,7 +66,8 @@ static bool install_committed(const struct folder *folder, struct error *error) 
     for (size_t i = 0; i < drafts.count; i++)
         if (!install(folder, drafts.items[i], error))
             return false;
-    if (!sync_inside(folder, ".", error) || !sync_inside(folder, "state", error))
+    if (!sync_inside(folder, ".", error) || !sync_inside(folder, "state", error) ||
+        !sync_inside(folder, WORK_FOLDER, error))
         return false;
     remove_tree(path);
     return !is_folder(path) || fail(error, ERROR_HOST, "cannot remove %s", path);
@@ -86,9 +88,9 @@ static bool take_lock(const char *path, bool writing, struct folder *folder, str
 }
 
 bool folder_open_to_write(const char *path, struct folder *folder, struct error *error) {
-    static const char *const outputs[] = {RESULTS_FILE,  GRADES_FILE, UPLOAD_FILE,
-                                          INDEX_PAGE,    ROSTER_FILE, FEEDBACK_FOLDER,
-                                          MANIFEST_FILE, FEEDBACK_ZIP};
+    static const char *const outputs[] = {RESULTS_FILE,  GRADES_FILE,  UPLOAD_FILE,
+                                          INDEX_PAGE,    ROSTER_FILE,  FEEDBACK_FOLDER,
+                                          MANIFEST_FILE, FEEDBACK_ZIP, WORK_FOLDER};
     for (size_t i = 0; i < COUNT(outputs); i++)
         if (has(path, outputs[i]) && !has(path, LOCK_FILE))
             return fail(error, ERROR_INPUT,
@@ -96,7 +98,8 @@ bool folder_open_to_write(const char *path, struct folder *folder, struct error 
                         outputs[i]);
     if (!make_inside(path, "state", error) || !take_lock(path, true, folder, error))
         return false;
-    if (!make_inside(path, FEEDBACK_FOLDER, error) || !install_committed(folder, error))
+    if (!make_inside(path, FEEDBACK_FOLDER, error) || !make_inside(path, WORK_FOLDER, error) ||
+        !install_committed(folder, error))
         return false;
     folder->written = folder_get_json(folder, WRITTEN_FILE);
     if (!json_is_object(folder->written)) {
@@ -153,6 +156,13 @@ struct hash folder_digest(const struct folder *folder, const char *name) {
     while (lines_next(&lines))
         digest_bytes(&digest, lines.line.data, lines.line.length);
     return digest_end(&digest);
+}
+
+bool folder_read(const struct folder *folder, const char *name, size_t limit,
+                 struct buffer *bytes) {
+    AUTO_FREE char *draft = draft_path(folder, "", name), *path = path_join(folder->path, name);
+    struct error unused;
+    return read_file(access(draft, F_OK) == 0 ? draft : path, limit, bytes, &unused);
 }
 
 bool folder_create(const struct folder *folder, const char *name, const char *text,
@@ -296,9 +306,9 @@ static bool copy_tree(const char *from, const char *to, struct error *error) {
 
 bool folder_back_up(struct folder *folder, struct error *error) {
     // The teacher's adjustments.csv is left out, so that copying a backup back cannot undo it.
-    static const char *const names[] = {"state",     FEEDBACK_FOLDER, RESULTS_FILE,
-                                        GRADES_FILE, UPLOAD_FILE,     SIMILAR_FILE,
-                                        INDEX_PAGE,  FEEDBACK_ZIP,    CHANGED_ZIP};
+    static const char *const names[] = {"state",     FEEDBACK_FOLDER, RESULTS_FILE, GRADES_FILE,
+                                        UPLOAD_FILE, SIMILAR_FILE,    INDEX_PAGE,   FEEDBACK_ZIP,
+                                        CHANGED_ZIP, WORK_FOLDER};
     AUTO_FREE char *name = free_name(folder, "backup-", "");
     AUTO_FREE char *draft = draft_path(folder, "", "backup");
     for (size_t i = 0; i < COUNT(names); i++) {

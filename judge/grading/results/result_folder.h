@@ -62,6 +62,8 @@ bool folder_has(const struct folder *folder, const char *name);
 json_t *folder_get_json(const struct folder *folder, const char *name);
 // Of the file as the commit will leave it. It is "" if there is none.
 struct hash folder_digest(const struct folder *folder, const char *name);
+// Appends those bytes. False if there are none, or over `limit`.
+bool folder_read(const struct folder *folder, const char *name, size_t limit, struct buffer *bytes);
 // Makes the file at once, unless it is there.
 bool folder_create(const struct folder *folder, const char *name, const char *text,
                    struct error *error);

@@ -183,7 +183,7 @@ struct publication {
     const struct last_run *last; // of that folder
     // What all shards of one run share, and the manifest keeps: {"class": a digest of their inputs,
     // "downloads", "title", "problems": [{"id", "title", "max_score", "given"}], "seed", "late",
-    // "exam", "overwrite", "warnings"}.
+    // "exam", "against", "overwrite", "warnings"}.
     const json_t *about;
     const struct outline *outline; // of that
     const struct roster *roster;
@@ -200,8 +200,8 @@ json_t *publish(const struct publication *publication, struct error *error);
 #define MAX_SHARDS 10000
 
 // Returns the summary, or NULL. Nothing is written unless every shard is there, once and whole.
-json_t *merge_shards(const struct strings *shards, const char *out, bool overwrite,
-                     struct error *error);
+json_t *merge_shards(const struct strings *shards, const char *out, const struct strings *against,
+                     bool overwrite, struct error *error);
 
 // set_scores.c: A score, a bonus or a lateness that the teacher sets is for the work that they saw.
 // The folder remembers which that was, so that what the student hands in later cannot vanish behind

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "grading/download/names.h"
+#include "grading/results/work_files.h"
 #include "grading/roster/roster.h"
 #include "grading/similarity/similarity.h"
 #include "report/html/html.h"
@@ -22,6 +23,7 @@ struct result_writer {
     json_t *uploads;                // holds the upload's history
     json_t *totals, *totals_before; // by id
     json_t *outcomes;
+    json_t *work_files;                        // those that are needed, as keys
     struct strings days_assumed, denied_grace; // the ids that warnings will name
 };
 
@@ -39,6 +41,7 @@ static void writer_free(struct result_writer *writer) {
     json_decref(writer->totals);
     json_decref(writer->totals_before);
     json_decref(writer->outcomes);
+    json_decref(writer->work_files);
     strings_free(&writer->days_assumed);
     strings_free(&writer->denied_grace);
 }
@@ -102,13 +105,14 @@ static void grades_add_student(const struct grade_rules *rules, const struct tra
 static void similar_render(const struct outline *outline, const json_t *similar,
                            struct buffer *out) {
     buffer_add(out, "problem,student_a,student_b,percent\n");
-    // Each problem's pairs are in order already, so this merges the lists.
-    AUTO_FREE size_t *done = xcalloc(outline->count, sizeof *done);
+    // Each problem's two lists are in order already, so this merges them all.
+    AUTO_FREE size_t *done = xcalloc(2 * outline->count, sizeof *done);
     for (int percent = 100; percent > 0; percent--) {
-        for (size_t i = 0; i < outline->count; i++) {
-            const json_t *pairs = json_object_get(json_array_get(similar, i), "pairs");
+        for (size_t i = 0; i < 2 * outline->count; i++) {
+            const json_t *pairs =
+                json_object_get(json_array_get(similar, i / 2), i % 2 ? "known" : "pairs");
             for (; member_number(json_array_get(pairs, done[i]), "percent") >= percent; done[i]++) {
-                sheet_add_plain_cell(out, outline->problems[i].id);
+                sheet_add_plain_cell(out, outline->problems[i / 2].id);
                 for (const char *const *side = WORDS("a", "b"); *side; side++) {
                     buffer_add(out, ",");
                     sheet_add_plain_cell(out, member_string(json_array_get(pairs, done[i]), *side));
@@ -226,6 +230,8 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
     const char *id = student.id;
     AUTO_FREE char *href = feedback_path(id);
     student.href = href;
+    if (!work_files_add(publication->folder, &student, writer->work_files, error))
+        return false;
     student.groups = publication->records->items[index].brief.groups;
     AUTO_TOTAL struct total total = total_compute(&writer->rules, &student);
     if (total.days_assumed)
@@ -264,7 +270,7 @@ static bool remove_leavers(struct result_writer *writer, struct error *error) {
             return false;
         summary_warn(writer->summary, "%s was in the last run, but is not now", id);
     }
-    return true;
+    return work_files_tidy(writer->publication->folder, writer->work_files, error);
 }
 
 static void warn_of_assumed_days(struct result_writer *writer) {
@@ -304,10 +310,8 @@ static bool write_upload(struct result_writer *writer, struct error *error) {
 static json_t *write_similar(struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     const json_t *result;
-    json_auto_t *similar = is_whole_class(publication)
-                               ? similarity_find(publication->records, publication->outline,
-                                                 publication->folder, error)
-                               : json_array();
+    json_auto_t *similar =
+        is_whole_class(publication) ? similarity_find(publication, error) : json_array();
     if (!similar)
         return NULL;
     bool has_list = false;
@@ -316,6 +320,8 @@ static json_t *write_similar(struct result_writer *writer, struct error *error) 
     json_array_foreach(similar, i, result) {
         const char *note = member_string(result, "note");
         has_list |= !*note;
+        if (!*note)
+            note = member_string(result, "known_note");
         if (*note && !equal(note, last_note))
             summary_warn(writer->summary, "%s", last_note = note);
     }
@@ -434,6 +440,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .page = class_page_begin(publication->outline, publication->adjustments->separator),
         .summary = summary_begin(folder->path),
         .outcomes = json_object(),
+        .work_files = json_object(),
     };
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!look_back(&writer, error))

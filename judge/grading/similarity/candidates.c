@@ -26,6 +26,7 @@ struct overlap {
 
 struct candidate_search {
     char *const *programs;
+    const bool *sides;
     int min_percent;
     size_t limit;
     struct overlap *overlaps; // for each program; all are {0} between two look-ups
@@ -89,6 +90,7 @@ static void keep_best(struct candidate_search *search) {
 
 static void offer(struct candidate_search *search, struct likeness pair) {
     if (pair.percent < search->min_percent ||
+        (search->sides && search->sides[pair.a] == search->sides[pair.b]) ||
         (search->is_full && likeness_compare(&pair, &search->pairs[search->limit - 1]) > 0))
         return;
     *PUSH(search->pairs, search->pair_count) = pair;
@@ -126,9 +128,10 @@ static void look_up(struct candidate_search *search, const struct index *index, 
     }
 }
 
-size_t candidates_find(char *const programs[], size_t count, int min_percent, size_t limit,
-                       struct likeness **pairs) {
+size_t candidates_find(char *const programs[], const bool *sides, size_t count, int min_percent,
+                       size_t limit, struct likeness **pairs) {
     struct candidate_search search = {.programs = programs,
+                                      .sides = sides,
                                       .min_percent = min_percent,
                                       .limit = limit,
                                       .overlaps = xcalloc(count + 1, sizeof *search.overlaps),

@@ -4,18 +4,21 @@
 #include "base/files.h"
 #include "base/version.h"
 #include "lang/make/make.h"
+#include "report/clusters.h"
 
 #define MIN_TOKENS 35    // shorter programs are alike by necessity
 #define MAX_TOKENS 10000 // sim_c's time grows faster than the length
 #define MIN_PERCENT 50
 #define MAX_PAIRS 10000
 #define MAX_CANDIDATES (2 * MAX_PAIRS)
+#define MAX_CROWD 30
 #define MAX_PAIRS_SHOWN 10
-#define MAX_LINES_SHOWN 300
 
 struct work {
     const char *id;
-    char *team; // the group that handed it in, or ""
+    char *team;     // the group that handed it in, or ""
+    bool is_known;  // it is no student's
+    bool has_match; // among those
     struct buffer tokens;
     char *joined; // the tokens of its own, without their lines
     size_t file;  // its number for sim_c; 0 if its tokens, as they now are, have not been put
@@ -29,6 +32,7 @@ struct work_pair {
 // The comparison of all work on one problem.
 struct likeness_search {
     struct sim sim;
+    bool is_against; // each pair is of a student and a known work
     size_t file_count;
     struct work *works;
     size_t count;
@@ -50,22 +54,6 @@ static void comparison_free(struct likeness_search *comparison) {
     sim_free(&comparison->sim);
 }
 
-static const json_t *listing_of(const json_t *record, size_t problem) {
-    return json_array_get(json_object_get(record, "listings"), problem);
-}
-
-// A student's files are shown one after another, each in whole lines and under its name.
-static void add_file_text(const json_t *listing, size_t index, struct buffer *text) {
-    const json_t *file = json_array_get(listing, index);
-    const struct language *language = language_of(member_string(file, "name"));
-    if (json_array_size(listing) > 1)
-        buffer_printf(text, "%s %s\n", language ? language->line_comment : "//",
-                      member_string(file, "name"));
-    buffer_add(text, member_string(file, "text"));
-    if (!ends_with(buffer_string(text), "\n"))
-        buffer_add(text, "\n");
-}
-
 static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
     for (size_t i = 0; i < json_array_size(listing); i++) {
         const char *name = member_string(json_array_get(listing, i), "name");
@@ -73,7 +61,7 @@ static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
         if (is_read_by_make(name))
             continue;
         AUTO_BUFFER struct buffer text = {0};
-        add_file_text(listing, i, &text);
+        listing_add_text(listing, i, &text);
         tokens_add(tokens, text.data, language_of(name), MAX_TOKENS);
     }
 }
@@ -84,7 +72,7 @@ static void tokenize_given(const json_t *given, struct buffer *tokens) {
                    (id + 1) * MAX_TOKENS);
 }
 
-static bool gather(const struct records *records, size_t problem,
+static bool gather(const struct records *records, size_t problem, bool is_known,
                    struct likeness_search *comparison, struct digest *key, struct error *error) {
     for (size_t i = 0; i < records->count; i++) {
         json_auto_t *record = records_get_without_rows(records, i, error);
@@ -92,9 +80,10 @@ static bool gather(const struct records *records, size_t problem,
             return false;
         struct work *work = PUSH(comparison->works, comparison->count);
         work->id = records->items[i].id;
+        work->is_known = is_known;
         work->team =
             xstrdup(member_string(json_array_get(json_object_get(record, "handins"), 0), "team"));
-        tokenize_listing(listing_of(record, problem), &work->tokens);
+        tokenize_listing(record_listing(record, problem), &work->tokens);
         digest_string(key, work->id);
         digest_string(key, work->team);
         digest_string(key, buffer_string(&work->tokens));
@@ -144,6 +133,8 @@ static int compare_works(const void *left, const void *right) {
     if (a_size != b_size)
         return a_size < b_size ? -1 : 1;
     int order = strcmp(a->joined, b->joined);
+    if (!order)
+        order = a->is_known - b->is_known;
     return order ? order : strcmp(a->id, b->id);
 }
 
@@ -154,7 +145,9 @@ static void find_distinct(struct likeness_search *comparison) {
     comparison->starts = xcalloc(comparison->count + 1, sizeof *comparison->starts);
     for (size_t i = 0; i < comparison->count; i++) {
         const struct work *work = &comparison->works[i];
-        if (strlen(work->joined) >= MIN_TOKENS && !(i && equal(work[-1].joined, work->joined)))
+        bool repeats =
+            i && work[-1].is_known == work->is_known && equal(work[-1].joined, work->joined);
+        if (strlen(work->joined) >= MIN_TOKENS && !repeats)
             comparison->starts[comparison->distinct_count++] = i;
     }
     comparison->starts[comparison->distinct_count] = comparison->count;
@@ -167,8 +160,13 @@ static struct work *distinct_work(const struct likeness_search *comparison, size
 // Each of the two files stands for all the students whose tokens equal it.
 static void add_pairs(struct likeness_search *comparison, struct likeness files) {
     const size_t *starts = comparison->starts;
-    for (size_t i = starts[files.a]; i < starts[files.a + 1]; i++)
-        for (size_t j = MAX(starts[files.b], i + 1); j < starts[files.b + 1]; j++) {
+    size_t a_end = starts[files.a + 1], b_end = starts[files.b + 1];
+    // A crowd's pairs would fill the list. Those of each file's first student still join them all.
+    bool is_crowd = (a_end - starts[files.a]) * (b_end - starts[files.b]) > MAX_CROWD * MAX_CROWD;
+    for (size_t i = starts[files.a]; i < a_end; i++)
+        for (size_t j = MAX(starts[files.b], i + 1); j < b_end; j++) {
+            if (is_crowd && i > starts[files.a] && j > starts[files.b])
+                break;
             struct work *a = &comparison->works[i], *b = &comparison->works[j];
             if (comparison->pair_count == MAX_PAIRS)
                 return;
@@ -176,6 +174,19 @@ static void add_pairs(struct likeness_search *comparison, struct likeness files)
                 *PUSH(comparison->pairs, comparison->pair_count) =
                     (struct work_pair){.a = a, .b = b, .percent = files.percent};
         }
+}
+
+// A student gets only their best match, and the first of equal known works stands for them all.
+static void add_matches(struct likeness_search *comparison, struct likeness files) {
+    bool is_first_known = distinct_work(comparison, files.a)->is_known;
+    size_t own = is_first_known ? files.b : files.a;
+    struct work *known = distinct_work(comparison, is_first_known ? files.a : files.b);
+    for (struct work *work = distinct_work(comparison, own);
+         work < distinct_work(comparison, own + 1) && !work->has_match; work++) {
+        work->has_match = true;
+        *PUSH(comparison->pairs, comparison->pair_count) =
+            (struct work_pair){.a = work, .b = known, .percent = files.percent};
+    }
 }
 
 static int compare_first_programs(const void *left, const void *right) {
@@ -210,20 +221,23 @@ static bool measure(struct likeness_search *comparison, struct likeness *files, 
 
 static bool find_pairs(struct likeness_search *comparison, struct error *error) {
     AUTO_FREE char **programs = xcalloc(comparison->distinct_count + 1, sizeof *programs);
-    for (size_t i = 0; i < comparison->distinct_count; i++)
+    AUTO_FREE bool *sides = xcalloc(comparison->distinct_count + 1, sizeof *sides);
+    for (size_t i = 0; i < comparison->distinct_count; i++) {
         programs[i] = distinct_work(comparison, i)->joined;
+        sides[i] = distinct_work(comparison, i)->is_known;
+    }
     AUTO_FREE struct likeness *files = NULL;
-    size_t count =
-        candidates_find(programs, comparison->distinct_count, MIN_PERCENT, MAX_CANDIDATES, &files);
+    size_t count = candidates_find(programs, comparison->is_against ? sides : NULL,
+                                   comparison->distinct_count, MIN_PERCENT, MAX_CANDIDATES, &files);
     if (count && !measure(comparison, files, count, error))
         return false;
-    for (size_t i = 0; i < comparison->distinct_count; i++)
+    for (size_t i = 0; !comparison->is_against && i < comparison->distinct_count; i++)
         *PUSH(files, count) = (struct likeness){.a = i, .b = i, .percent = 100};
     // Among equals the longest programs come first, where likeness means most.
     if (count)
         qsort(files, count, sizeof *files, likeness_compare);
     for (size_t i = 0; i < count && files[i].percent >= MIN_PERCENT; i++)
-        add_pairs(comparison, files[i]);
+        (comparison->is_against ? add_matches : add_pairs)(comparison, files[i]);
     return true;
 }
 
@@ -254,58 +268,23 @@ static json_t *compare(struct likeness_search *comparison, const struct buffer *
         return NULL;
     json_auto_t *pairs = json_array();
     for (size_t i = 0; i < comparison->pair_count; i++) {
-        const struct work_pair *pair = &comparison->pairs[i];
-        bool in_order = strcmp(pair->a->id, pair->b->id) < 0;
-        struct work *a = in_order ? pair->a : pair->b, *b = in_order ? pair->b : pair->a;
-        json_t *shared = i < MAX_PAIRS_SHOWN ? find_shared_lines(comparison, a, b, error) : NULL;
-        if (i < MAX_PAIRS_SHOWN && !shared)
+        struct work_pair *pair = &comparison->pairs[i];
+        if (!comparison->is_against && strcmp(pair->a->id, pair->b->id) > 0)
+            *pair = (struct work_pair){.a = pair->b, .b = pair->a, .percent = pair->percent};
+        json_array_append_new(pairs, json_pack("{ss ss si}", "a", pair->a->id, "b", pair->b->id,
+                                               "percent", pair->percent));
+    }
+    json_auto_t *clusters = comparison->is_against ? NULL : clusters_of_pairs(pairs);
+    for (size_t i = 0; i < MIN(json_array_size(clusters ? clusters : pairs), MAX_PAIRS_SHOWN);
+         i++) {
+        size_t best = clusters ? (size_t)member_number(json_array_get(clusters, i), "pair") : i;
+        const struct work_pair *pair = &comparison->pairs[best];
+        json_t *shared = find_shared_lines(comparison, pair->a, pair->b, error);
+        if (!shared)
             return NULL;
-        json_array_append_new(pairs, json_pack("{ss ss si so*}", "a", a->id, "b", b->id, "percent",
-                                               pair->percent, "shared", shared));
+        put(json_array_get(pairs, best), "shared", shared);
     }
     return json_pack("{sO}", "pairs", pairs);
-}
-
-static bool is_shared(const json_t *shared, int side, int line) {
-    for (size_t i = 0; i < json_array_size(shared); i++) {
-        int file, first, last;
-        if (!json_unpack(json_array_get(shared, i), "[iii]", &file, &first, &last) &&
-            file == side && first <= line && line <= last)
-            return true;
-    }
-    return false;
-}
-
-static json_t *side_to_json(const json_t *record, size_t problem, const json_t *shared, int side) {
-    const json_t *listing = listing_of(record, problem);
-    AUTO_BUFFER struct buffer text = {0};
-    for (size_t i = 0; i < json_array_size(listing); i++)
-        add_file_text(listing, i, &text);
-    json_t *lines = json_array();
-    const char *at = buffer_string(&text);
-    for (int line = 1; *at && line <= MAX_LINES_SHOWN; line++, at = strchr(at, '\n') + 1)
-        json_array_append_new(lines, json_pack("{ss# sb}", "text", at, (int)strcspn(at, "\n"),
-                                               "shared", is_shared(shared, side, line)));
-    return json_pack("{ss ss so sb}", "id", member_string(record, "id"), "name",
-                     member_string(record, "name"), "lines", lines, "is_cut", *at != '\0');
-}
-
-static bool add_sides(const struct records *records, size_t problem, json_t *pair,
-                      struct error *error) {
-    json_t *sides = json_array();
-    put(pair, "sides", sides);
-    for (int side = 0; side < 2; side++) {
-        const struct stored_record *stored =
-            records_find(records, member_string(pair, side ? "b" : "a"));
-        if (!stored)
-            return fail(error, ERROR_INPUT, SIMILARITY_FILE " is damaged; remove it");
-        json_auto_t *record = records_get_without_rows(records, stored - records->items, error);
-        if (!record)
-            return false;
-        json_array_append_new(sides,
-                              side_to_json(record, problem, json_object_get(pair, "shared"), side));
-    }
-    return true;
 }
 
 static json_t *note_failure(const char *reason) {
@@ -313,20 +292,24 @@ static json_t *note_failure(const char *reason) {
     return json_pack("{so}", "note", string_to_json(note));
 }
 
-// `stored` is what the last run found, and may be NULL.
-static json_t *find_for_problem(const struct records *records, size_t problem, const json_t *given,
-                                json_t *stored, struct error *error) {
+// With `known`, the students are compared with that, and not with each other. `stored` is what the
+// last run found, and may be NULL.
+static json_t *find_for_problem(const struct records *records, size_t problem,
+                                const struct records *known, const json_t *given, json_t *stored,
+                                struct error *error) {
     AUTO_FREE char *found = find_program(SIM_PROGRAM);
     AUTO_FREE char *program = found ? realpath(found, NULL) : NULL;
     if (!program)
         return note_failure(SIM_PROGRAM " was not found; install the package similarity-tester");
-    AUTO(comparison_free) struct likeness_search comparison = {.sim = {.program = program}};
+    AUTO(comparison_free)
+    struct likeness_search comparison = {.sim = {.program = program}, .is_against = known};
     AUTO_BUFFER struct buffer given_tokens = {0};
     tokenize_given(given, &given_tokens);
     struct digest digest = digest_begin();
     digest_string(&digest, judge_source_hash);
     digest_string(&digest, buffer_string(&given_tokens));
-    if (!gather(records, problem, &comparison, &digest, error))
+    if (!gather(records, problem, false, &comparison, &digest, error) ||
+        (known && !gather(known, 0, true, &comparison, &digest, error)))
         return NULL;
     const struct hash key = digest_end(&digest);
     if (equal(member_string(stored, "key"), key.hex))
@@ -339,23 +322,60 @@ static json_t *find_for_problem(const struct records *records, size_t problem, c
     return result ? result : note_failure(failure.message);
 }
 
-json_t *similarity_find(const struct records *records, const struct outline *outline,
-                        const struct folder *folder, struct error *error) {
-    json_auto_t *stored = folder_get_json(folder, SIMILARITY_FILE);
+// A folder that an earlier run was given may be gone by now. Returns a note on those, or NULL.
+static char *read_known(const json_t *against, struct records *known) {
+    AUTO_STRINGS struct strings failures = {0};
+    for (size_t i = 0; i < json_array_size(against); i++) {
+        struct error failure;
+        if (!known_work_read(json_array_get(against, i), known, &failure))
+            strings_add(&failures, failure.message);
+    }
+    records_sort(known);
+    AUTO_FREE char *list = join(strings_words(&failures), "; ");
+    return failures.count ? xformat("some work of --against was not compared: %s", list) : NULL;
+}
+
+// Puts the second round's result, which is stored as "against", in the form that callers get.
+static bool present(json_t *result, const struct records *records, size_t problem,
+                    const struct records *known, const char *note, struct error *error) {
+    const json_t *against = json_object_get(result, "against");
+    if (against) {
+        json_t *matches = json_array();
+        json_array_extend(matches, json_object_get(against, "pairs"));
+        put(result, "known", matches);
+        if (!json_object_get(result, "note"))
+            put(result, "known_note",
+                note ? string_to_json(note) : json_incref(json_object_get(against, "note")));
+        json_object_del(result, "against");
+    }
+    return pairs_add_sides(json_object_get(result, "pairs"), records, problem, NULL, error) &&
+           pairs_add_sides(json_object_get(result, "known"), records, problem, known, error);
+}
+
+json_t *similarity_find(const struct publication *publication, struct error *error) {
+    const struct records *records = publication->records;
+    const json_t *against = json_object_get(publication->about, "against");
+    AUTO(records_free) struct records known = {0};
+    AUTO_FREE char *note = read_known(against, &known);
+    json_auto_t *stored = folder_get_json(publication->folder, SIMILARITY_FILE);
     json_auto_t *results = json_array();
-    for (size_t i = 0; i < outline->count; i++) {
-        const json_t *given = outline->problems[i].given;
-        json_t *result = find_for_problem(records, i, given, json_array_get(stored, i), error);
+    for (size_t i = 0; i < publication->outline->count; i++) {
+        const json_t *given = publication->outline->problems[i].given;
+        json_t *last = json_array_get(stored, i);
+        json_auto_t *last_against = json_incref(json_object_get(last, "against"));
+        json_object_del(last, "against");
+        json_t *result = find_for_problem(records, i, NULL, given, last, error);
         if (json_array_append_new(results, result) != 0)
             return NULL;
+        if (against && json_object_set_new(
+                           result, "against",
+                           find_for_problem(records, i, &known, given, last_against, error)) != 0)
+            return NULL;
     }
-    if (!folder_put_json(folder, SIMILARITY_FILE, results, error))
+    if (!folder_put_json(publication->folder, SIMILARITY_FILE, results, error))
         return NULL;
-    for (size_t i = 0; i < json_array_size(results); i++) {
-        const json_t *pairs = json_object_get(json_array_get(results, i), "pairs");
-        for (size_t j = 0; j < MIN(json_array_size(pairs), MAX_PAIRS_SHOWN); j++)
-            if (!add_sides(records, i, json_array_get(pairs, j), error))
-                return NULL;
-    }
+    for (size_t i = 0; i < json_array_size(results); i++)
+        if (!present(json_array_get(results, i), records, i, &known, note, error))
+            return NULL;
     return json_incref(results);
 }

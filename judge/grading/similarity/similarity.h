@@ -4,7 +4,8 @@
 // that are also in the starter or the provided code are emptied, and programs that are then equal
 // are compared once. An index finds the pairs that can be alike (candidates.c), and sim_c measures
 // those (sim.c). The result is kept in the result folder, so a rerun compares only if some program
-// changed.
+// changed. Known work (known_work.c) is compared in a second round, so it moves no pair of
+// students.
 #pragma once
 
 #include "base/buffer.h"
@@ -18,10 +19,30 @@
 // similarity.c
 
 // The sandbox must have been started. Returns, for each problem, {"pairs": [{"a", "b", "percent"}]}
-// with the most alike first, or {"note": why there are none}. The first few pairs have "sides": for
-// each of the two students, {"id", "name", "lines"}. NULL means that the host failed.
-json_t *similarity_find(const struct records *records, const struct outline *outline,
-                        const struct folder *folder, struct error *error);
+// with the most alike first, or {"note": why there are none}. The best pair of each of
+// the first few clusters has "sides": for each of the two students, {"id", "name", "lines"}. With
+// known work, "known" is a like list of each student's best match, whose "b" is that work's label,
+// and "known_note" tells of any that could not be read. NULL means that the host failed.
+json_t *similarity_find(const struct publication *publication, struct error *error);
+
+// known_work.c: What --against names: an earlier term's result folder, or a folder or an archive of
+// solutions. A manifest keeps only the paths, as "against": [{"label", "path"}].
+
+// Checks that each can be read, and notes them in `about`. With no paths, that stays as it is.
+bool known_work_note(const struct strings *paths, const char *out, json_t *about,
+                     struct error *error);
+// Adds a record for each program of one item of "against", with its label as the id, and one
+// listing.
+bool known_work_read(const json_t *source, struct records *known, struct error *error);
+
+// sides.c: The two programs of a pair, line by line.
+
+const json_t *record_listing(const json_t *record, size_t problem);
+// A student's files are shown one after another, each in whole lines and under its name.
+void listing_add_text(const json_t *listing, size_t index, struct buffer *text);
+// For the pairs that have "shared" lines. Each "b" is in `known`, unless that is NULL.
+bool pairs_add_sides(const json_t *pairs, const struct records *records, size_t problem,
+                     const struct records *known, struct error *error);
 
 // sim.c: sim_c, from the package similarity-tester, which finds the runs of tokens that two
 // programs share. It is confined like a step of the compiler, and is never given a student's own
@@ -79,9 +100,10 @@ struct likeness {
 int likeness_compare(const void *left, const void *right);
 
 // The programs are as tokens_joined gives them. Gives the pairs with `a` before `b` whose bound is
-// at least `min_percent`: the first `limit` of them, in the order above. The caller frees `pairs`.
-size_t candidates_find(char *const programs[], size_t count, int min_percent, size_t limit,
-                       struct likeness **pairs);
+// at least `min_percent`: the first `limit` of them, in the order above. Unless `sides` is NULL,
+// the two of a pair differ in it. The caller frees `pairs`.
+size_t candidates_find(char *const programs[], const bool *sides, size_t count, int min_percent,
+                       size_t limit, struct likeness **pairs);
 
 // tokens.c: A program without its names, values, comments and layout: a string with one byte for
 // each token that sim_c counts, and a newline wherever the text has one.

@@ -1,0 +1,88 @@
+# The teacher reads all that a student handed in, and compares it with known work.
+load helpers
+load fixtures/class/helpers
+
+setup() {
+    cd "$BATS_TEST_TMPDIR" || return
+    put "$RIGHT" in/ada/twice.c in/bo/twice.c
+    printf 'First line\r\nSecond <b>line</b>\r\n' >in/ada/README.md
+    printf '%%PDF-1.4\n\0\1 first' >in/ada/report.pdf
+}
+
+# copy_of ID ENDING: the path of the newest such copy to which the student's page links.
+copy_of() {
+    echo "out/work/$(grep -oP "href=\"\K[0-9a-f]{32}\.$2" "out/work/$1.html" | head -n 1)"
+}
+
+@test "a README, an unused source and a report are the teacher's to read, and nobody else's" {
+    echo 'int unused(void) { return 7; }' >in/ada/notes.c
+    touch in/ada/empty.txt
+    grade "$ONE" in
+    rows_are "ada:30 bo:30"
+    page_has out/work/ada.html "twice.c judged for 1"
+    page_has out/work/ada.html "int unused(void)"
+    page_has out/work/ada.html "empty.txt It is empty."
+    same "$(grep -A 3 '<h3.*README' out/work/ada.html | tail -n 2)" \
+        $'<li><code>First line</code></li>\n<li><code>Second &lt;b&gt;line&lt;/b&gt;</code></li>'
+    cmp in/ada/report.pdf "$(copy_of ada pdf)"
+    run -1 grep -rE 'First line|work/' out/feedback
+}
+
+@test "a student's page or drawing stays text, whatever it is called" {
+    for name in a.html b.svg c.pdf d.png e.docx f.heic; do
+        echo "<script>alert('$name')</script>" >"in/bo/$name"
+    done
+    printf '<svg onload="alert(1)">\0' >in/bo/g.svg
+    grade "$ONE" in
+    same "$(grep -c '&lt;script&gt;' out/work/bo.html)" 6
+    run -1 grep -E '<script|<svg' out/work/bo.html
+    same "$(find out/work -type f ! -name '*.txt' -printf '%f\n' | sed -E 's/^.{32}//' | sort | paste -sd ' ')" \
+        ".pdf ada.html bo.html"
+}
+
+@test "long, large and many documents are bounded, and cost no grade" {
+    seq 6000 >in/bo/README
+    truncate -s 17M in/bo/large.pdf
+    for i in {100..220}; do echo "$i" >"in/bo/data$i.txt"; done
+    echo 'The last word' >in/bo/report.md
+    grade "$ONE" in
+    rows_are "ada:30 bo:30"
+    page_has out/work/bo.html "5000 It is too long for this page."
+    cmp in/bo/README "$(copy_of bo txt)"
+    page_has out/work/bo.html "large.pdf There is no copy"
+    page_has out/work/bo.html "data200.txt There is no copy"
+    page_has out/work/bo.html "The last word"
+}
+
+@test "documents last through --add, a new version joins the old, and a loss is backed up" {
+    archive class.zip ada/twice.c="$RIGHT" ada/report.pdf=in/ada/report.pdf
+    grade "$ONE" class.zip
+    grade "$ONE" class.zip --add
+    run -1 grep Earlier out/work/ada.html
+    printf '%%PDF-1.4\n\0\1 second' >second.pdf
+    archive late.zip ada/twice.c="$RIGHT" ada/report.pdf=second.pdf
+    grade "$ONE" late.zip --add
+    local second
+    second=$(copy_of ada pdf)
+    cmp second.pdf "$second"
+    same "$(grep -c 'Open the file' out/work/ada.html)" 2
+    grade "$ONE" class.zip
+    [ ! -e "$second" ]
+    cmp second.pdf "${second/out/out/backup-1}"
+    rm "$(copy_of ada pdf)"
+    mkdir empty
+    grade "$ONE" empty --add
+    page_has out/work/ada.html "Its copy is missing"
+    grade "$ONE" class.zip --add
+    cmp in/ada/report.pdf "$(copy_of ada pdf)"
+}
+
+@test "shards give the files of one run, and a leaver's go" {
+    grade "$ONE" in
+    for k in 1 2; do "$JUDGE" grade --no-explain "$ONE" in --shard $k/2 --out s$k >/dev/null; done
+    "$JUDGE" merge s1 s2 --out merged >/dev/null
+    diff -r out/work merged/work
+    rm -r in/ada
+    grade "$ONE" in
+    same "$(ls out/work)" bo.html
+}
