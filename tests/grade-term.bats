@@ -12,7 +12,7 @@ export_with() {
     sed "3s/,,/,$1,/; 4s/,,/,$2,/; 5s/,,/,$3,/" "$CLASS/canvas.csv" >export.csv
 }
 
-@test "a term: upload, an override, a late file, an extension, a fixed test, a second upload" {
+@test "a term: upload, an override, a late file, an extension, a fixed test, marks, line comments" {
     cp -R "$ONE" 1 && chmod -R u+w 1
     assignment '{title: "Lab 3", problems: [{problem: "1"}], late: {percent: 10, per: "day"}}'
     put "$PARTLY" in/quillada_11_901_a.c in/mossbo_12_902_a.c
@@ -48,6 +48,20 @@ export_with() {
 
     grade lab.json nothing --roster export.csv --add --overwrite
     uploads_are "11:20.00 12:20.00 13:20.00"
+
+    # The course gives ten more points for style. Ada's comes with a comment on her first line.
+    jq '.marks = [{name: "style", points: 10}]' lab.json >with-marks.json
+    grade with-marks.json nothing --roster export.csv --add --overwrite
+    warns "differs from the last in the marks"
+    uploads_are ""
+    page_has out/index.html '&quot;Quill, Ada (11)&quot;,style,,,,,'
+    sed -i '1s/$/,line/' out/adjustments.csv
+    printf '%s\n' '"Quill, Ada (11)",style,6,,,,Name this number,a.c:1' 12,style,10,,,, 13,style,8,,,, >>out/adjustments.csv
+    grade with-marks.json nothing --roster export.csv --add --overwrite
+    uploads_are "11:18.00 12:20.00 13:19.00"
+    page_has out/feedback/11.html "36/40"
+    page_has out/feedback/11.html "Name this number"
+    unzip -p out/feedback-changed.zip 'quillada*' | grep -F 'Name this number'
     [ ! -e out/backup-1 ]
 }
 
@@ -433,7 +447,7 @@ bo_uploads() {
     totals_are "1:30 2:24 3: 4: 5:30"
     summary_is '[.attention[].id]' '["3","4"]'
     same "$(grep -c ',,30,' out/upload.csv)" 2
-    page_has out/index.html "3,,,,no,,3,,,,4,,"
+    page_has out/index.html "3,,,,no,, or 3,,,,4,,"
     page_has out/feedback/4.html "No grade yet"
     adjust 3,,,,no,, 4,,,,1,,
     grade lab.json in --roster worksheet.csv
@@ -453,7 +467,7 @@ bo_uploads() {
     due_on 08 "1:30 2:30 3:21"
     due_on 14 "1:30 2:30 3:"
     due_on 07 "1:30 2: 3:"
-    page_has out/index.html "3,,,,3,,3,,,,4,,"
+    page_has out/index.html "3,,,,3,, or 3,,,,4,,"
     sed -i '$d' worksheet.csv && rm -r in/C*
     due_on 07 "1:30 2:"
     due_on 08 "1:30 2:30"

@@ -6,6 +6,7 @@
 #include "base/scratch.h"
 #include "grading/matching/matching.h"
 #include "report/html/html.h"
+#include "report/mistakes.h"
 #include "report/report.h"
 
 struct hearing {
@@ -50,18 +51,16 @@ static json_t *row_of(const json_t *report, double points) {
 // Students who fail alike must get the same words, so these hold no value of theirs.
 static void put_failure(json_t *gist, const json_t *full) {
     const json_t *cases = json_object_get(full, "cases");
-    const json_t *deduction = json_array_get(json_object_get(full, "deductions"), 0);
     for (size_t i = json_array_size(cases); i-- > 0;)
         if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
             put(gist, "case", json_string(member_string(json_array_get(cases, i), "name")));
-    const char *mistake = member_string(json_object_get(full, "explanation"), "mistake");
+    json_auto_t *mistakes = mistakes_of(full);
+    AUTO_FREE char *mistake = mistakes_joined(mistakes);
     if (json_object_get(full, "held"))
         put(gist, "failure", json_sprintf("Held, since %s", member_string(full, "held")));
-    else if (verdict_in(full) != VERDICT_AC)
+    else if (verdict_in(full) != VERDICT_AC || *mistake)
         put(gist, "failure",
             json_sprintf("%s%s%s", verdict_title(verdict_in(full)), *mistake ? ": " : "", mistake));
-    else if (deduction)
-        put(gist, "failure", json_sprintf("Breaks the rule %s", member_string(deduction, "rule")));
 }
 
 // Here a student can mend that at once, and need not wait for a teacher.

@@ -70,6 +70,11 @@ bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
 bool adjustments_prefill(const struct adjustments *adjustments, const char *rows,
                          struct error *error);
 void adjustments_free(struct adjustments *adjustments);
+void adjustment_free(struct adjustment *adjustment);
+// Whether they are one name, apart from case and punctuation.
+bool cells_agree(const char *a, const char *b);
+// Data-frame libraries write the id 48211 as 48211.0.
+char *cell_without_fraction(const char *cell);
 // An input error that names the file and the row's line.
 __attribute__((format(printf, 4, 5))) bool adjustment_fail(const struct adjustments *adjustments,
                                                            const struct adjustment *adjustment,
