@@ -40,6 +40,25 @@ home_has() {
     wait_until home_has "$(token_of ada)" '(UTC−05:00)'
 }
 
+@test "a hand-in within the grace is on time for the server and the grade, and marks come on top" {
+    make_lab 2999-01-01
+    jq '.due = (now - 300 | todate) | .late.grace_minutes = 60 | .marks = [{name: "style", points: 20}]' \
+        lab.json >new.json
+    mv new.json lab.json
+    echo 'print(2 * int(input()))' >twice.py
+    start_class lab.json
+    local ada
+    ada=$(token_of ada)
+    home_has "$ada" 'with 60 minutes of grace'
+    home_has "$ada" 'up to 20 more points for style'
+    await_verdict "$ada" "$(hand_in "$ada" twice twice.py -F days_late=0)"
+    wait_until home_has "$ada" '<b>50</b>/50'
+    mkdir results
+    printf '%s\n' student,problem,score ada,style,15 >results/adjustments.csv
+    "$JUDGE" grade lab.json data --roster roster.csv --out results >/dev/null
+    grep -F '"Ada Quill",65,70,graded,,' results/grades.csv
+}
+
 @test "the score so far is what judge grade gives, and an attempt's page is its student's alone" {
     make_lab 2999-01-01
     cp -r twice again
