@@ -1,6 +1,7 @@
 # Rosters as registrars and systems give them: headings, workbooks, languages, and Brightspace's.
 load helpers
 load fixtures/class/helpers
+load serve_helpers
 
 two_students() {
     put "$RIGHT" in/0071/a.c
@@ -50,7 +51,7 @@ PYTHON
     two_students
     roster 'Class list, CS 101, Fall, Section A' 'Login;registrar' '' 'Student number;Name;First name' \
         "'0071;Nia Alder;Nia" 'Student number;Name;First name' '"=""0072""";Omar Birch;Omar' \
-        '0071;Nia Alder;Nia' '2 students;;'
+        '0071;Nia Alder;Nia' '-----;;' 'Total;;' '2 students;;'
     grade "$ONE" in --roster roster.csv
     names_are '0071=Nia Alder:30 0072=Omar Birch:10'
     roster id,name 0071,Nia 0071,Omar
@@ -104,6 +105,18 @@ PYTHON
     rows_are '0071:30 202312345678901:30 72:30'
 }
 
+@test "a server takes a workbook with --id-column, and follows its changes" {
+    workbook roster.xlsx '{"A": [["Code", "Name"], ["0071", "Nia"]]}'
+    start_server "$ONE" --roster roster.xlsx --id-column Code --data data
+    hand_in "$(token_of 0071)" 1 "$RIGHT"
+    workbook next.xlsx '{"A": [["Code", "Name"], ["0071", "Nia"], ["0072", "Omar"]]}'
+    mv next.xlsx roster.xlsx
+    wait_until grep -q '^0072,Omar,' data/links.csv
+    stop_server
+    grade "$ONE" data --roster roster.xlsx --id-column Code
+    names_are '0071=Nia:30 0072=Omar:missing'
+}
+
 @test "a workbook that cannot be used is refused with the cause" {
     two_students
     bad() {
@@ -155,4 +168,15 @@ PYTHON
     put "$RIGHT" late/qdale/a.c
     grade "$ONE" late --add
     same "$(tail -n 1 out/upload.csv)" '#0074,#qdale,12.50,#'
+}
+
+@test "work that is stored under Brightspace's own spelling of a login stays its student's" {
+    put "$RIGHT" 'in/#nalder/a.c'
+    grade "$ONE" in
+    rows_are '#nalder:30'
+    roster 'OrgDefinedId,Username,Lab Points Grade <Numeric MaxPoints:5>' '#0071,#nalder,'
+    mkdir none
+    grade "$ONE" none --add --roster roster.csv
+    upload_is "$(head -n 1 roster.csv)" '#0071,#nalder,5.00'
+    warns 'export it with Last Name and First Name'
 }

@@ -13,6 +13,8 @@ lines() {
     refuses 2 'p/problem.json:3: not valid JSON: remove the comma before the closing }' run p "$RIGHT"
     lines lab.json '{"problems": [' $'"64",\r' ']}'
     refuses 2 'lab.json:2: not valid JSON: remove the comma before the closing ]' grade lab.json . --out out
+    lines lab.json '{' '// Lab 3' '}'
+    refuses 2 'lab.json:2: not valid JSON: it has no comments' grade lab.json . --out out
     lines input '{"x": 3,' '}'
     refuses 2 'line 1: not valid JSON: remove the comma' run "$ONE" "$RIGHT" --input input
 }
@@ -27,6 +29,8 @@ lines() {
     refuses 2 'base.json:3, which ' run p "$RIGHT"
     lines p/problem.json '{"tests": "tests",' '"echo": "true"}'
     refuses 2 'p/problem.json:2: echo: "true" is text, not true or false' run p "$RIGHT"
+    lines lab.json '{"problems": [{"problem": "64", "points": 5},' '{"problem": "174", "points": "12.5"}]}'
+    refuses 2 'lab.json:2: problems[1].points: "12.5" is text, not a number' grade lab.json . --out out
     lines input '{' '"x": "3"}'
     refuses 2 'line 2: x: expected a value of type int, not text; remove' run "$ONE" "$RIGHT" --input input
 }

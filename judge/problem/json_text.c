@@ -36,6 +36,8 @@ json_t *json_text_parse(const struct buffer *text, int *line, struct error *erro
     if (comma && (ends_with(failure.text, "near '}'") || ends_with(failure.text, "near ']'")))
         fail(error, ERROR_INPUT, "not valid JSON: remove the comma before the closing %c",
              text->data[failure.position - 1]);
+    else if (ends_with(failure.text, "near '/'") || ends_with(failure.text, "near '#'"))
+        fail(error, ERROR_INPUT, "not valid JSON: it has no comments, so remove this one");
     else
         fail(error, ERROR_INPUT, "not valid JSON: %s",
              json_error_code(&failure) == json_error_null_character ? "a string holds NUL"

@@ -110,7 +110,10 @@ bool read_integer(const struct node *node, struct range allowed, int64_t *number
                   struct error *error) {
     *number = json_integer_value(node->json);
     return refuse_quoted(node, error) &&
-           expect(node, json_is_integer(node->json), "a whole number", error) &&
+           expect(node, json_is_integer(node->json),
+                  json_is_real(node->json) ? "a whole number, with no point or exponent"
+                                           : "a whole number",
+                  error) &&
            (range_clamp(allowed, *number) == *number ||
             node_fail(node, error,
                       "%" PRId64 " is outside what is possible, %" PRId64 " to %" PRId64, *number,

@@ -45,10 +45,16 @@ static void add_login(struct roster *roster, const char *cell) {
     AUTO_FREE char *login = xstrndup(address, strcspn(address, "@"));
     roster_add_login(roster, address);
     roster_add_login(roster, login);
+    // Earlier releases stored a student's work under the id as it is spelt, as in #007.
+    AUTO_FREE char *spelt = name_spell_bytes(cell);
+    if (!equal(spelt, address))
+        roster_add_login(roster, spelt);
 }
 
 static void add_aliases(struct roster *roster, const struct member *member) {
     add_login(roster, member->id);
+    if (roster->columns.kind == ROSTER_PLAIN)
+        add_login(roster, member->label);
     roster_add_alias(roster, member->name);
     const char *comma = strchr(member->name, ',');
     if (comma) {
@@ -167,14 +173,20 @@ static bool is_heading_row(const struct roster *roster, size_t row) {
     return equal(heading, cell) || equal(heading, marked);
 }
 
+// A list for printing may end in "Total", a rule, or "3 students" with no name beside it.
+static bool is_footer(const struct roster *roster, const char *id, const char *name) {
+    if (roster->columns.kind != ROSTER_PLAIN && roster->columns.kind != ROSTER_BRIGHTSPACE)
+        return false;
+    AUTO_FREE char *key = alias_key(id);
+    return is_one_of(id, WORDS("Total", "Total:", "TOTAL")) ||
+           (!*name && (!*key || (strchr(id, ' ') && has_names(&roster->columns))));
+}
+
 // Sorting a whole sheet may put students above the heading, where titles stand too.
 static bool is_members_row(const struct roster *roster, size_t row, const char *name) {
     const char *cell = id_cell(roster, row);
-    // A list for printing may end in "3 students", with no name beside it.
-    bool is_note = !*name && strchr(cell, ' ') && roster->columns.kind == ROSTER_PLAIN &&
-                   has_names(&roster->columns);
     if (row > roster->columns.header_row)
-        return cell[*cell == '#'] && !is_note;
+        return cell[*cell == '#'] && !is_footer(roster, cell, name);
     AUTO_FREE char *id = read_id(roster, cell);
     bool is_number = *id && !id[strspn(id, DIGIT_SET)];
     return *name && (is_number || *sheet_value(&roster->table, row, roster->columns.username));
