@@ -137,3 +137,17 @@ feedback_is() {
     grade "$ONE" empty --add --roster roster.csv
     rows_are "1:10 2:10 3:30"
 }
+
+@test "the download and the grade export give an import, from shards too" {
+    put "$PARTLY" "in/$NIA - Mar 3, 2026 914 PM/a.c" "in/$OMAR - Mar 3, 2026 914 PM/a.c"
+    put "$RIGHT" "in/$NIA - Mar 4, 2026 1002 AM/a.c"
+    printf '%s\n' 'OrgDefinedId,Last Name,First Name,Lab Points Grade <Numeric MaxPoints:3>,End-of-Line Indicator' \
+        '#1,Alder,Nia,,#' '#2,Birch,Omar,,#' >roster.csv
+    local k
+    for k in 1 2; do
+        "$JUDGE" grade --no-explain "$ONE" in --roster roster.csv --shard "$k/2" --out "shards/$k"
+    done
+    "$JUDGE" merge shards/* --out out
+    same "$(tail -n +2 out/upload.csv | paste -sd ' ' | tr -d '#\r')" "1,3.00, 2,1.00,"
+    feedback_is "$NIA - Mar 4, 2026 1002 AM/feedback.html" "$OMAR - Mar 3, 2026 914 PM/feedback.html"
+}

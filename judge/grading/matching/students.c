@@ -328,12 +328,8 @@ static bool fail_off_roster(const struct gathering *gathering, struct error *err
     if (starts_with(stranger, "anon_"))
         cause =
             ". Canvas hides the ids while grading is anonymous; turn that off and download again";
-    else if (class->roster->columns.kind == ROSTER_PLAIN &&
-             gathering->convention.layout == LAYOUT_MOODLE &&
-             student_newest(&class->students[class->count - 1])->feedback_name)
-        cause =
-            ". A Moodle worksheet must be in English, German, Spanish or Portuguese; change your "
-            "language there and download it again";
+    else if (class->roster->columns.kind == ROSTER_PLAIN)
+        cause = ". If another column has the ids, name it with --id-column";
     return fail(error, ERROR_INPUT,
                 "nobody in it is on the roster: it has ids like %s, and the roster like %s%s",
                 stranger, class->roster->members[0].id, cause);
