@@ -52,7 +52,7 @@ load fixtures/class/helpers
     grade "$ONE" in --roster "$CLASS/canvas.csv"
     rows_are "11:30 12:10 13:30 lab3-nobody:30"
     summary_is .warnings \
-        '["\"README.md\" is nobody'\''s submission","lab3-nobody (lab3-nobody) is not on the roster"]'
+        '["\"README.md\" is nobody'\''s submission","lab3-nobody is not on the roster"]'
 }
 
 @test "a file a student, with names in old code pages and a header for all" {
