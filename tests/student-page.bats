@@ -72,6 +72,54 @@ canvas_has() {
     page_has out/feedback/ada.html "Ambiguous No grade several files fit: a.c, b.c"
 }
 
+@test "a comment stands at its line, on the page and in Canvas's text" {
+    program in/quillada_11_901_a.c '2 * x'
+    { yes '' | head -n 2500 && echo 'int far;' && yes '' | head -n 9 && echo 'int farther;'; } >>in/quillada_11_901_a.c
+    comment '11,lab,,,2,Check <scanf>' '11,lab,,-1,a.c:2503,"No
+globals"'
+    grade lab in
+    local page=out/feedback/11.html
+    line_has $page 2 'id="comment-lab-1"><b>Your teacher:</b> <bdi>Check &lt;scanf&gt;'
+    line_has $page 2503 'id="comment-lab-2"'
+    grep -qF '<a href="#comment-lab-1"><bdi>a.c:2</bdi>' $page
+    page_has $page "Your teacher took off 1 point. a.c:2503 No globals"
+    run -1 page_has $page farther
+    canvas_has "comment on a.c:2: | int main(void) {"
+    canvas_has "comment on a.c:2503: | int far; No globals"
+    same "$(unzip -p out/feedback.zip | grep -vc '^//')" 0
+}
+
+@test "a comment on a file that was not judged quotes its line, and nothing more of it" {
+    program in/ada/a.c '2 * x'
+    program in/bo/a.c '2 * x'
+    printf 'My lab\r\nIt <never> fails.\r\nThe end\r\n' >in/ada/README
+    comment 'ada,lab,,,README:2,Are you sure?'
+    grade lab in
+    page_has out/feedback/ada.html "Your teacher's comment on README:2 Are you sure? It &lt;never&gt; fails."
+    run -1 page_has out/feedback/ada.html "The end"
+}
+
+@test "marks are on the page, and there is no total until all are given" {
+    echo '{"problems": [{"problem": "lab", "points": 70}],
+        "marks": [{"name": "style", "points": 20}, {"name": "report", "points": 10}]}' >lab3.json
+    program in/quillada_11_901_a.c '2 * x'
+    comment '11,style,15,,,Long lines'
+    grade lab3.json in
+    local page=out/feedback/11.html
+    page_has $page "No total yet"
+    page_has $page "style marked by your teacher 15/20"
+    page_has $page "Long lines"
+    page_has $page "report marked by your teacher Not marked yet, out of 10"
+    canvas_has ": no total yet"
+    comment '11,style,15,,,Long lines' '11,report,0,,,' '11,style,,,a.c:2,Split this'
+    grade lab3.json in
+    page_has $page "85/100"
+    page_has $page "report marked by your teacher 0/10"
+    line_has $page 2 "Split this"
+    canvas_has "style: 15 of 20."
+    canvas_has "report: 0 of 10."
+}
+
 @test "backquotes in a remark of the listing are set as code" {
     program in/ada.c '2 * x'
     sed -i 's/&x/x/' in/ada.c
