@@ -120,6 +120,22 @@ globals"'
     canvas_has "report: 0 of 10."
 }
 
+@test "a Moodle group's page has the marks of the whole group, and no member's" {
+    echo '{"problems": [{"problem": "lab", "points": 80}], "marks": [{"name": "style", "points": 20}]}' >lab3.json
+    program "in/Team A_1_assignsubmission_file/a.c" '2 * x'
+    program "in/Team B_2_assignsubmission_file/a.c" 'x + x'
+    printf '%s\n' 'Identifier,Full name,Group,Grade,Maximum grade' >roster.csv
+    printf 'Participant %s,,100\n' '13,Ada,Team A' '14,Bo,Team B' >>roster.csv
+    comment 'Team A,style,18,,,Tidy' '14,style,5,,,Private'
+    grade lab3.json in --roster roster.csv
+    unzip -p out/feedback.zip 'Team A*' >a.html
+    unzip -p out/feedback.zip 'Team B*' >b.html
+    page_has a.html "Team A 98/100"
+    page_has a.html "18/20 Your teacher's comment: Tidy"
+    page_has b.html "Team B 80/80"
+    run -1 grep -E 'Private|No total yet' b.html
+}
+
 @test "backquotes in a remark of the listing are set as code" {
     program in/ada.c '2 * x'
     sed -i 's/&x/x/' in/ada.c

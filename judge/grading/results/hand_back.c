@@ -128,7 +128,7 @@ static bool add_for_canvas(struct hand_back *back, const struct transcript *show
 
 // The page of the work alone. A member's extension, score or comment is not for the others to read.
 static bool write_team_page(const struct publication *publication, const struct member *member,
-                            struct buffer *page, struct error *error) {
+                            bool has_marks, struct buffer *page, struct error *error) {
     const struct records *records = publication->records;
     const struct stored_record *stored = records_find(records, member->id);
     json_auto_t *record = records_get(records, stored - records->items, error);
@@ -137,19 +137,21 @@ static bool write_team_page(const struct publication *publication, const struct 
     AUTO_TRANSCRIPT struct transcript team = transcript_parse(record);
     for (size_t i = 0; i < team.count; i++)
         team.rows[i].late = team.rows[i].is_disputed = false;
-    team.id = ""; // so that only a failure group's adjustments apply
+    team.id = ""; // so that only the team's and a failure group's adjustments apply
     team.groups = stored->brief.groups;
     struct outline outline = *publication->outline;
-    outline.mark_count = 0; // each member has their own
+    outline.mark_count = has_marks ? outline.mark_count : 0;
     const struct grade_rules rules = {.outline = &outline, .adjustments = publication->adjustments};
     AUTO_TOTAL struct total total = total_compute(&rules, &team);
+    // Marks that the group was not given as a whole may be each member's own.
+    if (team.awaits_marks && has_marks)
+        return write_team_page(publication, member, false, page, error);
     json_array_append_new(
         total.changes,
         json_pack("{so}", "change",
                   json_sprintf("This page is for your whole group. %s and changes for "
                                "one member are in the gradebook, not here.",
-                               publication->outline->mark_count ? "Your teacher's marks, lateness"
-                                                                : "Lateness")));
+                               has_marks ? "Lateness" : "Your teacher's marks, lateness")));
     team.id = team.name = member->group;
     AUTO_TRANSCRIPT struct transcript shown =
         transcript_as_shown(&team, publication->outline->is_exam);
@@ -185,7 +187,7 @@ static bool add_for_team(struct hand_back *back, const struct transcript *shown,
     put(back->teams_done, name, json_true());
     warn_of_older_moodle(back, member, name);
     AUTO_BUFFER struct buffer page = {0};
-    return write_team_page(back->publication, member, &page, error) &&
+    return write_team_page(back->publication, member, true, &page, error) &&
            zip_add(&back->all, back->publication->folder, name, &page, error);
 }
 
