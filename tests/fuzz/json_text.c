@@ -9,7 +9,7 @@ int LLVMFuzzerTestOneInput(const uint8_t *data, size_t size) {
     buffer_add_bytes(&text, data, size);
     struct error error;
     int line = 0;
-    json_auto_t *json = json_text_parse(&text, &line, &error);
+    json_decref(json_text_parse(&text, &line, &error));
     assert(line <= (int)size + 1);
     AUTO_FREE char *first = xstrndup(buffer_string(&text), strcspn(buffer_string(&text), "\n"));
     for (const char *const *path = WORDS(first, "problems[1].problem", "params[0].rows[1]"); *path;
