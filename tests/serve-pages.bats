@@ -51,7 +51,8 @@ home_has() {
     ada=$(token_of ada)
     home_has "$ada" 'with 60 minutes of grace'
     home_has "$ada" 'up to 20 more points for style'
-    await_verdict "$ada" "$(hand_in "$ada" twice twice.py -F days_late=0)"
+    answers 202 "$ada" /api/submissions -F problem=twice -F file=@twice.py -F days_late=0
+    await_verdict "$ada" "$(jq -r .id body)"
     wait_until home_has "$ada" '<b>50</b>/50'
     mkdir results
     printf '%s\n' student,problem,score ada,style,15 >results/adjustments.csv
