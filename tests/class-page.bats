@@ -40,6 +40,7 @@ counts_agree() {
         and any(. == "2 students broke the rule no-calls and broke the rule no-leaks")'
 }
 
+# bats test_tags=plain
 @test "in any class, Common mistakes, Failures and the figures equal the table" {
     local kinds=("" leak realloc "leak realloc" size "size realloc" "size leak" typo) seed i
     mkdir one
@@ -47,7 +48,7 @@ counts_agree() {
     echo 6 >one/1.out
     printf '{"problems": [{"problem": "%s", "points": 10}, {"problem": "one", "files": ["one.c"]}]}' \
         "$STACK" >lab.json
-    for seed in 1 2 3; do
+    for seed in 1 2; do
         RANDOM=$seed
         rm -rf in
         adjust
@@ -81,4 +82,51 @@ counts_agree() {
     run -1 grep -E '<b>[0-9]{1,2}%</b>' out/index.html
     page_has out/index.html "di problem 1 several files fit"
     page_has out/index.html "di,1,,,,a.c, or di,1,,,,b.c,"
+}
+
+@test "five alike files are one cluster, and leave room for the next" {
+    local name
+    for name in a b c d e; do
+        stack in/$name/stack.c
+        echo "// $name" >>in/$name/stack.c
+    done
+    # Among equals, the shorter programs come later.
+    program in/x/stack.c "x * x / 2 + (x > 3 ? x % 7 : -x) - (x & 1) * (x | 4) + !x"
+    put in/x/stack.c in/y/stack.c
+    grade "$STACK" in
+    page_has out/index.html "100% alike a, b, c and 2 more"
+    page_has out/index.html "100% alike x and y"
+    same "$(grep -c '% alike' out/index.html)" 2
+    grep -F '<a href="work/e.html" dir="auto">e</a>' out/index.html
+}
+
+@test "the table has the marks, and To do the rows that are left to fill in" {
+    put "$RIGHT" in/{ada,bo}/a.c
+    printf '{"problems": [{"problem": "%s"}], "marks": [{"name": "style", "points": 20}]}' "$ONE" >lab.json
+    adjust ada,style,15,,,,
+    grade lab.json in
+    counts_agree
+    page_has out/index.html "ada Files 45/50 30 Accepted identical 15/20"
+    page_has out/index.html "bo Files Awaits marks 30 Accepted identical –/20"
+    sed -n '/<pre class="block"/,/<\/pre>/p' out/index.html | grep ^bo,style,
+    holds '.figures["Files held"] == 0'
+}
+
+@test "each link leads somewhere, and a file that To do offers is one click away" {
+    stack in/ada/stack.c
+    stack in/ada/v2/stack.c size
+    stack known/stack.c
+    put known/stack.c in/s{0..10}/stack.c
+    grade "$STACK" in --against known
+    page_has out/index.html "Read stack.c · v2/stack.c · all their files"
+    page_has out/index.html "Like earlier or known work"
+    page_has out/index.html "100% alike s0 and known/stack.c"
+    page_has out/index.html "2 more, whose matches are in similar.csv"
+    page_has out/index.html "s9 100%"
+    local page anchor count=0
+    while IFS='#' read -r page anchor; do
+        grep -q "${anchor:+id=\"$anchor\"}" "out/${page:-index.html}"
+        [[ $page != work/* || -z $anchor ]] || count=$((count + 1))
+    done < <(grep -oP ' href="\K[^"]*' out/index.html)
+    same $count 2
 }

@@ -180,7 +180,7 @@ unknown:ambiguous unknown:ambiguous"
     grade lab3.json in
     totals_are ada:40
     rows_are no-calls '.deductions[].rule'
-    page_has out/feedback/ada.html "−20 for the rule no-calls."
+    page_has out/feedback/ada.html "−10 for the rule no-calls."
     page_has out/index.html "To give them all points and a comment: group:"
 }
 

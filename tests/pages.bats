@@ -106,7 +106,7 @@ setup() {
 }
 
 @test "the search finds the starts of words, any apostrophe, and late work alone for late" {
-    holds '.second.found == {late: ["11"], latee: ["15"], later: [], "O’Brien": ["14"], "o\u0027b": ["14"],
+    holds '.second.found == {late: ["11"], latee: ["15"], later: [], "O\u2019Brien": ["14"], "o\u0027b": ["14"],
         obrien: ["14"], brien: ["14"], "6": ["16"], "明": ["16"], files: ["13"]}'
 }
 

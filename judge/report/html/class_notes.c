@@ -29,9 +29,8 @@ static void todo_item_to_view(json_t *item, const json_t *students) {
     const json_t *texts = json_object_get(item, "lines");
     json_t *lines = json_array();
     for (size_t i = 0; i < json_array_size(texts); i++)
-        json_array_append_new(lines, json_pack("{sO sb}", "text", json_array_get(texts, i),
-                                               "is_alternative",
-                                               i && !json_object_get(item, "needs_all")));
+        json_array_append_new(
+            lines, json_pack("{sO sb}", "text", json_array_get(texts, i), "is_alternative", i > 0));
     put(item, "lines", lines);
     put(item, "candidates",
         candidates_to_view(json_object_get(students, id), member_string(item, "problem")));
@@ -103,12 +102,16 @@ static json_t *clusters_to_view(const json_t *pairs, const json_t *students) {
 }
 
 static json_t *known_to_view(const json_t *matches, const json_t *students) {
-    json_t *shown = json_array();
+    json_t *shown = json_array(), *others = json_array();
     const json_t *match;
     size_t i;
     json_array_foreach(matches, i, match) {
-        if (!json_object_get(match, "sides"))
+        if (!json_object_get(match, "sides")) {
+            json_array_append_new(others, json_pack("{sO* sO}", "label",
+                                                    label_of(students, member_string(match, "a")),
+                                                    "percent", json_object_get(match, "percent")));
             continue;
+        }
         json_t *sides = sides_to_view(match, students, true);
         json_array_append_new(
             shown, json_pack("{sO so s[{sO*} {sO* ss}]}", "percent",
@@ -116,7 +119,9 @@ static json_t *known_to_view(const json_t *matches, const json_t *students) {
                              json_object_get(json_array_get(sides, 0), "label"), "label",
                              json_object_get(json_array_get(sides, 1), "label"), "joint", " and "));
     }
-    return findings_to_view(shown, json_array_size(matches), true);
+    json_t *view = findings_to_view(shown, json_array_size(matches), true);
+    put(view, "others", others);
+    return view;
 }
 
 json_t *similar_to_view(const json_t *similar, const json_t *students) {
