@@ -1,5 +1,6 @@
 # The teacher reads all that a student handed in, and compares it with known work.
 load helpers
+load serve_helpers
 load fixtures/class/helpers
 
 setup() {
@@ -85,4 +86,45 @@ copy_of() {
     rm -r in/ada
     grade "$ONE" in
     same "$(ls out/work)" bo.html
+}
+
+@test "a make project shows its Makefile and picture, and is identical only as a whole" {
+    mkdir -p lab/tests made/{ada,bo}
+    echo go >lab/tests/1.in
+    echo 42 >lab/tests/1.out
+    echo '{"title": "Lab", "tests": "tests", "build": {"make": "answer"}}' >lab/problem.json
+    printf '#include <stdio.h>\nint n(void);\nint main(void) { printf("%%d\\n", n()); }\n' | tee made/{ada,bo}/answer.c
+    printf 'answer:\n\tcc -o answer answer.c n.c\n' | tee made/{ada,bo}/Makefile
+    echo 'int n(void) { return 42; }' >made/ada/n.c
+    echo 'int n(void) { return 6 * 7; }' >made/bo/n.c
+    printf '\x89PNG\r\n\0' >made/ada/plot.png
+    grade ./lab made
+    page_has out/work/ada.html "cc -o answer answer.c n.c"
+    cmp made/ada/plot.png "$(copy_of ada png)"
+    run -1 page_has out/index.html "2 students handed in the same"
+    cp made/{ada,bo}/n.c
+    grade ./lab made
+    page_has out/index.html "2 students handed in the same"
+}
+
+@test "a report that came through the server is there too" {
+    start_class "$ONE"
+    hand_in "$(token_of ada)" 1 in/ada/{twice.c,report.pdf}
+    stop_server
+    grade "$ONE" data
+    page_has out/work/ada.html "for problem 1"
+    cmp in/ada/report.pdf "$(copy_of ada pdf)"
+    page_has out/work/bob.html "Nothing was handed in."
+}
+
+@test "each member of a Moodle group has its report, which no zip holds, under --exam too" {
+    mkdir moodle
+    mv in/ada moodle/Reds_55_assignsubmission_file
+    printf '%s\n' 'Identifier,Full name,Status,Group,Grade,Maximum grade' \
+        'Participant 11,Ada,,Reds,,100' 'Participant 12,Bo,,Reds,,100' >roster.csv
+    grade "$ONE" moodle --roster roster.csv --exam
+    cmp moodle/*/report.pdf "$(copy_of 11 pdf)"
+    same "$(copy_of 12 pdf)" "$(copy_of 11 pdf)"
+    unzip -p out/feedback.zip >handed-back
+    run -1 grep -aE 'First line|%PDF' handed-back
 }

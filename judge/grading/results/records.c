@@ -16,13 +16,25 @@ static bool is_listed(const json_t *listings, const json_t *file) {
     return false;
 }
 
+// Adds {COPY: whether it came by --add} for each document.
+static void list_copies(const json_t *handin, json_t *contents) {
+    const json_t *file;
+    size_t i;
+    json_array_foreach(json_object_get(handin, "files"), i, file) {
+        if (*member_string(file, "copy"))
+            put(contents, member_string(file, "copy"),
+                json_boolean(json_is_true(json_object_get(handin, "added"))));
+    }
+}
+
 static json_t *describe_work(const json_t *record) {
     struct digest all = digest_begin();
     json_t *listings = json_object_get(record, "listings");
-    json_t *files = json_object(), *texts = json_array(), *item, *file;
+    json_t *files = json_object(), *copies = json_object(), *texts = json_array(), *item, *file;
     const char *key;
     size_t i;
     json_array_foreach(json_object_get(record, "handins"), i, item) {
+        list_copies(item, copies);
         json_auto_t *keys = handin_file_keys(item, json_object_get(item, "counters"));
         json_object_foreach(keys, key, file) {
             digest_string(&all, key);
@@ -35,9 +47,9 @@ static json_t *describe_work(const json_t *record) {
             digest_string(&listing, member_string(json_array_get(item, j), "text"));
         json_array_append_new(texts, json_string(digest_end(&listing).hex));
     }
-    return json_pack("{ss so so sO* sO*}", "all", digest_end(&all).hex, "files", files, "texts",
-                     texts, "answered", json_object_get(record, "answered"), "days_late",
-                     json_object_get(record, "days_late"));
+    return json_pack("{ss so so so sO* sO*}", "all", digest_end(&all).hex, "files", files, "copies",
+                     copies, "texts", texts, "answered", json_object_get(record, "answered"),
+                     "days_late", json_object_get(record, "days_late"));
 }
 
 void record_note_rows(json_t *record, const json_t *rows) {
@@ -51,17 +63,6 @@ void record_note_rows(json_t *record, const json_t *rows) {
     }
     put(record, "answered", answered);
     put(record, "days_late", days);
-}
-
-// A report that --add brought can be lost as code can.
-static void list_copies(const json_t *handin, json_t *contents) {
-    const json_t *file;
-    size_t i;
-    json_array_foreach(json_object_get(handin, "files"), i, file) {
-        if (*member_string(file, "copy"))
-            put(contents, member_string(file, "copy"),
-                json_boolean(json_is_true(json_object_get(handin, "added"))));
-    }
 }
 
 // `rows` may be NULL.
@@ -79,11 +80,12 @@ static struct brief brief_of(const json_t *record, const json_t *rows) {
     }
     json_array_foreach(json_object_get(record, "handins"), i, item) {
         handin_list_contents(item, brief.contents);
-        list_copies(item, brief.contents);
         brief.is_team |= json_object_get(item, "team") != NULL;
         brief.newest = handin_place_from_json(item);
         brief.is_served |= json_object_get(item, "served_for") != NULL;
     }
+    // A report that --add brought can be lost as code can.
+    json_object_update(brief.contents, json_object_get(brief.work, "copies"));
     return brief;
 }
 
