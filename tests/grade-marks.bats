@@ -50,11 +50,11 @@ placed_are() {
 
 @test "a total that is set needs no marks, added points are no mark, and too many are pointed out" {
     assignment
-    put "$RIGHT" in/{a,b,c}/a.c
-    printf '%s\n' id,name a,A b,B c,C d,D e,E >roster.csv
-    adjust a,,25,,,, b,style,,5,,, c,style,21,,,, d,style,7,,,,
+    put "$RIGHT" in/{a,b,c,who}/a.c
+    printf '%s\n' id,name a,A b,B c,C d,D e,E f,F >roster.csv
+    adjust a,,25,,,, b,style,,5,,, c,style,21,,,, d,style,7,,,, 'f,,44,,,,Handed in as who'
     grade lab.json in --roster roster.csv
-    totals_are "a:25 b: c:51 d:7 e:"
+    totals_are "a:25 b: c:51 d:7 e: f:44 who:"
     summary_is '[.unmarked[].id]' '["b"]'
     warns "gives c more points than the maximum"
     page_has out/index.html "gives c more points than the maximum"
@@ -139,6 +139,8 @@ placed_are() {
     bad '1 has no file b.c, among: a.c' 1,1,,,,,Hm,b.c:1
     bad 'a.c of 1 has no line 900' 1,1,,,,,Hm,900
     bad 'it picks final.c for 2, but line 2 picks first.c' 2,1,,,,final.c,,
+    adjust 1,1,,,,,Hm,1
+    refuses 2 'add the heading "line"' grade lab.json in --roster roster.csv --no-explain --out out
     diff -r -x adjustments.csv -x journal before out
 
     bad() {

@@ -192,12 +192,15 @@ static bool read_row(const struct sheet *table, size_t header, size_t row,
         return true;
     struct adjustment *adjustment = PUSH(adjustments->items, adjustments->count);
     adjustment->line = sheet_line(table, row);
+    bool has_lines = sheet_column(table, header, WORDS(headings[FIELD_LINE])) != NO_COLUMN;
     for (size_t column = 0; column < sheet_width(table, row); column++)
         if (*sheet_value(table, row, column) && !*sheet_value(table, header, column))
             return adjustment_fail(adjustments, adjustment, error,
                                    "\"%s\" is under no heading; put a name or comment that has a "
-                                   "comma in quotation marks",
-                                   sheet_value(table, row, column));
+                                   "comma in quotation marks%s",
+                                   sheet_value(table, row, column),
+                                   has_lines ? ""
+                                             : ", or add the heading \"line\" for a line of code");
     return read_cells(cells, outline, adjustment, error) ||
            fail_within(error, "%s: line %d", adjustments->path, adjustment->line);
 }
@@ -345,6 +348,16 @@ const char *adjustment_alias(const struct adjustment *adjustment) {
     return starts_with(adjustment->comment, HANDED_IN_AS)
                ? adjustment->comment + strlen(HANDED_IN_AS)
                : NULL;
+}
+
+bool adjustments_hand_over(const struct adjustments *adjustments, const char *id) {
+    for (size_t i = 0; i < adjustments->count; i++) {
+        const struct adjustment *item = &adjustments->items[i];
+        const char *alias = adjustment_alias(item);
+        if (alias && equal(alias, id) && (item->has_score || item->has_add))
+            return true;
+    }
+    return false;
 }
 
 bool adjustment_picks_for(const struct adjustment *adjustment, const char *id) {

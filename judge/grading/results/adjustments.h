@@ -85,6 +85,8 @@ bool adjustment_has(const struct adjustment *adjustment, enum grant grant);
 const char *adjustment_subject(const struct adjustment *adjustment, const struct outline *outline);
 // The id in a comment of HANDED_IN_AS; or NULL.
 const char *adjustment_alias(const struct adjustment *adjustment);
+// Whether some row gives another student the points for this one's work.
+bool adjustments_hand_over(const struct adjustments *adjustments, const char *id);
 // Whether the row picks a file for this student.
 bool adjustment_picks_for(const struct adjustment *adjustment, const char *id);
 

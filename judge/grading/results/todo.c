@@ -81,13 +81,11 @@ static void add_marks(struct todo *todo, const struct transcript *student,
 static bool stranger_is_settled(const struct adjustments *adjustments, const char *id) {
     for (size_t i = 0; i < adjustments->count; i++) {
         const struct adjustment *item = &adjustments->items[i];
-        const char *alias = adjustment_alias(item);
-        bool dismisses = equal(item->student, id) && item->problem == WHOLE_ASSIGNMENT &&
-                         item->has_score && item->score == 0;
-        if (dismisses || (alias && equal(alias, id) && (item->has_score || item->has_add)))
+        if (equal(item->student, id) && item->problem == WHOLE_ASSIGNMENT && item->has_score &&
+            item->score == 0)
             return true;
     }
-    return false;
+    return adjustments_hand_over(adjustments, id);
 }
 
 static void add_unlisted(struct todo *todo, const struct transcript *student,
@@ -123,10 +121,9 @@ void todo_add_student(struct todo *todo, const struct transcript *student,
         json_array_extend(add_item(todo, TODO_HELD, student, question->problem, question->message),
                           question->lines);
     }
-    bool is_dismissed = is_unlisted && stranger_is_settled(todo->adjustments, student->id);
-    if (total->awaits_marks && !is_dismissed)
+    if (total->awaits_marks)
         add_marks(todo, student, member);
-    if (is_unlisted && !is_dismissed)
+    if (is_unlisted && !stranger_is_settled(todo->adjustments, student->id))
         add_unlisted(todo, student, total);
     if (!is_unlisted && total->status == ROW_MISSING)
         suggest(todo, add_item(todo, TODO_MISSING, student, NULL, "nothing was handed in"),

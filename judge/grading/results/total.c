@@ -406,6 +406,9 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
     student->marks = total.marks;
     student->mark_count = total.mark_count;
     student->awaits_marks = total.awaits_marks;
+    // Work whose points went to another student has no total, but nobody need mark it.
+    total.awaits_marks =
+        total.awaits_marks && !adjustments_hand_over(rules->adjustments, student->id);
     student->late_penalty = total.late_penalty;
     student->has_total = total.status == ROW_GRADED;
     student->score = total.score;
