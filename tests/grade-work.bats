@@ -88,6 +88,16 @@ copy_of() {
     same "$(ls out/work)" bo.html
 }
 
+@test "points for a report do not outlive it without a word" {
+    grade "$ONE" in
+    adjust 'ada,1,20,,,,The report is thin'
+    grade "$ONE" in
+    totals_are "ada:20 bo:30"
+    echo 'More words' >>in/ada/README.md
+    grade "$ONE" in
+    totals_are "ada: bo:30"
+}
+
 @test "a make project shows its Makefile and picture, and is identical only as a whole" {
     mkdir -p lab/tests made/{ada,bo}
     echo go >lab/tests/1.in

@@ -252,6 +252,12 @@ bool folder_put_output(struct folder *folder, const char *name, const struct buf
     return is_current || folder_put(folder, name, bytes, error);
 }
 
+bool folder_put_new_output(struct folder *folder, const char *name, const struct buffer *bytes,
+                           struct error *error) {
+    put(folder->written, name, json_string(hash_of(bytes).hex));
+    return folder_put(folder, name, bytes, error);
+}
+
 // The next run writes a page again, and syncing thousands of them would be slow.
 static bool is_page(const char *name) {
     return ends_with(name, ".html");

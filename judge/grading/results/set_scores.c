@@ -25,8 +25,21 @@ static bool has_stray_file(const json_t *seen, const json_t *work) {
     return false;
 }
 
+// Earlier releases kept no documents, so the first copies are no news.
+static bool has_new_document(const json_t *seen, const json_t *work) {
+    const json_t *old = json_object_get(seen, "copies"), *value;
+    const char *copy;
+    json_object_foreach(json_object_get(work, "copies"), copy, value) {
+        if (json_object_size(old) && !json_object_get(old, copy))
+            return true;
+    }
+    return false;
+}
+
 static bool has_new_work(const struct ledger *ledger, const json_t *seen, const json_t *work,
                          const struct adjustment *row) {
+    if (has_new_document(seen, work))
+        return true;
     // Another judge, or another pick, may choose other texts from the same files.
     if (equal(member_string(seen, "all"), member_string(work, "all")))
         return false;

@@ -159,7 +159,10 @@ bool work_files_add(struct folder *folder, const struct transcript *student, jso
     render_work_page(student, views, &page);
     AUTO_FREE char *name = work_href(student->href, NULL);
     put(needed, name, json_true());
-    return folder_put_output(folder, name, &page, error);
+    if (json_object_get(folder->written, name))
+        return folder_put_output(folder, name, &page, error);
+    // Where a backup was copied back, a later run's page is still there, and is nobody's edit.
+    return folder_put_new_output(folder, name, &page, error);
 }
 
 bool work_files_tidy(struct folder *folder, const json_t *needed, struct error *error) {
