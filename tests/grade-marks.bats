@@ -191,3 +191,74 @@ placed_are() {
     grade lab.json canvas
     warns '"grace_minutes" cannot count (1)'
 }
+
+@test "a comment stays at its line until its own file changes" {
+    # shellcheck disable=SC2016 # the dollars are jq's
+    assignment '{problems: [{problem: $one}, {problem: $two}], marks: []}'
+    put "$RIGHT" in/{ada,bo}/a.c late/bo/a.c
+    put "$TWO/right.c" in/{ada,bo}/b.c late/{ada,bo}/b.c
+    echo '// Again' >>late/ada/b.c
+    echo One | tee in/{ada,bo}/README >/dev/null
+    echo Two >late/bo/README
+    mark {ada,bo},,,,,,A,a.c:1 {ada,bo},1,,,,,B,b.c:1 {ada,bo},2,,,,,R,README:1
+    grade lab.json in
+    grade lab.json late --add
+    placed_are "ada 1 a.c:1 A|ada 2 README:1 R|bo 1 a.c:1 A|bo 2 b.c:1 B"
+    page_has out/feedback/ada.html "On line 1 of b.c, before your latest work: B"
+}
+
+@test "a comment on a document needs one such file, and a line that it has" {
+    put "$RIGHT" in/ada/a.c
+    mkdir in/ada/{x,y}
+    printf 'One\rTwo\r' >in/ada/x/README
+    echo Other >in/ada/y/README
+    echo %PDF-1.4 >in/ada/report.pdf
+    mark ada,,,,,,Hm,x/README:3
+    refuses 2 'has no line 3; its last is 2' grade "$ONE" in --no-explain --out out
+    mark ada,,,,,,Hm,README:1
+    refuses 2 'more than one README' grade "$ONE" in --no-explain --out out
+    mark ada,,,,,,Hm,x/README:2 ada,,,,,,Page,report.pdf:7
+    grade "$ONE" in
+    page_has out/feedback/ada.html "README:2 Hm Two"
+}
+
+@test "a mark is no grade for work that the download lacks" {
+    assignment
+    put "$RIGHT" in/quillada_11_901_a.c {in,part}/mossbo_12_902_a.c
+    adjust {11,12},style,10,,,,
+    grade lab.json in --roster "$CLASS/canvas.csv"
+    grade lab.json part --roster "$CLASS/canvas.csv"
+    uploads_are 12:16.00
+    summary_is '[.attention, .unmarked]' '[[],[]]'
+    grade lab.json in --roster "$CLASS/canvas.csv"
+    uploads_are "11:16.00 12:16.00"
+}
+
+@test "with marks, the teacher decides whether a report that came late by itself costs points" {
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10, per: "day", grace_minutes: 15}}'
+    put "$RIGHT" in/L_{a,b}_attempt_2026-03-08-20-00-00_a.c
+    mkdir late
+    echo %PDF-1.4 | tee late/L_{a_attempt_2026-03-11-10,b_attempt_2026-03-09-00}-05-00_report.pdf
+    grade lab.json in
+    grade lab.json late --add
+    adjust {a,b},style,20,,,,
+    grade lab.json late --add
+    totals_are "a: b:50"
+    page_has out/index.html "the code came on time, but report.pdf came 3 days late"
+    page_has out/index.html a,,,,3,,
+    echo a,,,,3,, >>out/adjustments.csv
+    grade lab.json late --add
+    totals_are "a:35 b:50"
+}
+
+@test "an exam's pages and Moodle's comment have the marks and the comments on lines" {
+    assignment
+    put "$PARTLY" in/Ada_13_assignsubmission_file/a.c
+    printf '%s\n' 'Identifier,Full name,Grade,Maximum grade,Feedback comments' 'Participant 13,Ada,,50,' >roster.csv
+    mark '13,style,18,,,,"Name <it>, ""x""",1'
+    grade lab.json in --roster roster.csv --exam
+    totals_are 13:28
+    page_has out/feedback/13.html 18/20
+    page_has out/feedback/13.html "Your teacher: Name &lt;it&gt;"
+    grep -E '28.00.*comment on a.c:1: Name &lt;it&gt;, &quot;x&quot;.*style: 18 of 20' out/upload.csv
+}

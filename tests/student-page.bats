@@ -172,3 +172,18 @@ globals"'
     judge_to_file "$ROOT/problems/174" other.c
     holds '.verdict == "WA" and .explanation.mistake == null'
 }
+
+@test "the rounding of scaled groups does not add up" {
+    local n
+    for n in 1 2 3; do
+        mkdir lab/tests/g$n
+        cp lab/tests/1.* lab/tests/g$n
+    done
+    rm lab/tests/1.*
+    jq -n '{title: "Lab", tests: "tests", groups: [("g1", "g2", "g3") | {name: ., points: 10}],
+        rules: [{rule: "no-calls", names: ["printf"], penalty: 6}]}' >lab/problem.json
+    echo '{"problems": [{"problem": "lab", "points": 10}]}' >lab3.json
+    program in/ada.c '2 * x'
+    grade lab3.json in
+    page_has out/feedback/ada.html "The tests gave 10 of 10. After the rules, that is 8."
+}

@@ -321,6 +321,7 @@ void adjustment_free(struct adjustment *adjustment) {
     free(adjustment->file);
     free(adjustment->comment);
     free(adjustment->place.file);
+    json_decref(adjustment->place.seen);
 }
 
 void adjustments_free(struct adjustments *adjustments) {

@@ -24,9 +24,10 @@ enum grant {
 
 // The line of a student's file that a comment is about.
 struct comment_place {
-    int line;   // from 1; 0 if it is about none
-    char *file; // as it was typed, perhaps "", until named_files_resolve finds it
-    size_t row; // whose listing has the file; or NOT_LISTED
+    int line;     // from 1; 0 if it is about none
+    char *file;   // as it was typed, perhaps "", until named_files_resolve finds it
+    size_t row;   // whose listing has the file; or NOT_LISTED
+    json_t *seen; // the "work" of a brief, as it was when the comment was written; or NULL
 };
 
 // One row of the file.

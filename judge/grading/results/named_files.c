@@ -1,7 +1,12 @@
 #include "grading/results/results.h"
 
+#include <limits.h>
+
+#include "base/utf8.h"
+#include "grading/download/documents.h"
 #include "grading/download/names.h"
 #include "lang/source.h"
+#include "report/html/work_page.h"
 
 #define ANY_ROW SIZE_MAX
 
@@ -13,6 +18,14 @@ struct sighting {
     bool is_tied; // another fits as well, and has another text
 };
 
+// Code has its text, and a document the name of its copy.
+static bool have_same_bytes(const json_t *a, const json_t *b) {
+    for (const char *const *key = WORDS("text", "base64", "copy"); *key; key++)
+        if (!equal(member_string(a, *key), member_string(b, *key)))
+            return false;
+    return true;
+}
+
 static void consider(const json_t *files, size_t row, const char *typed, struct sighting *best) {
     const json_t *file;
     size_t i;
@@ -21,7 +34,7 @@ static void consider(const json_t *files, size_t row, const char *typed, struct 
         if (match > best->match)
             *best = (struct sighting){.match = match, .file = file, .row = row};
         else if (match && match == best->match)
-            best->is_tied |= !equal(member_string(file, "text"), member_string(best->file, "text"));
+            best->is_tied |= !have_same_bytes(file, best->file);
     }
 }
 
@@ -78,15 +91,55 @@ static char *list_files(const struct transcript *student) {
 static int count_lines(const char *text) {
     int count = 0;
     for (; *text; text++)
-        count += *text == '\n' || !text[1];
+        count += *text == '\n' || (*text == '\r' && text[1] != '\n') || !text[1];
     return count;
 }
 
-static bool place_comment(const struct adjustments *adjustments, struct adjustment *comment,
+// A PDF has no lines to count, and the number may be its page.
+static int last_line_of(const struct folder *folder, const json_t *file) {
+    json_auto_t *code = handin_file_text(file);
+    if (code)
+        return count_lines(json_string_value(code));
+    const struct copy_name copy = copy_name_parse(member_string(file, "copy"));
+    AUTO_FREE char *name = path_join(WORK_FOLDER, copy.text);
+    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
+    if (!copy_is_text(copy) || !folder_read(folder, name, DOCUMENT_LIMIT, &bytes))
+        return INT_MAX;
+    decode_text(buffer_string(&bytes), bytes.length, &text);
+    return count_lines(buffer_string(&text));
+}
+
+// Whether the teacher saw this very file, and it was judged then only if it is now.
+static bool was_seen(const struct transcript *student, struct sighting found, const json_t *seen) {
+    bool is_listed = found.row != NOT_LISTED;
+    const json_t *handin, *file;
+    const char *key;
+    size_t i;
+    json_array_foreach(student->handins, i, handin) {
+        json_auto_t *keys = handin_file_keys(handin, json_object_get(handin, "counters"));
+        json_object_foreach(keys, key, file) {
+            json_auto_t *text = is_listed ? handin_file_text(file) : NULL;
+            const json_t *was_listed = json_object_get(json_object_get(seen, "files"), key);
+            const char *copy = member_string(file, "copy");
+            if ((file == found.file || json_equal(text, json_object_get(found.file, "text"))) &&
+                was_listed && json_is_true(was_listed) == is_listed &&
+                (!*copy || json_object_get(json_object_get(seen, "copies"), copy)))
+                return true;
+        }
+    }
+    return false;
+}
+
+static bool place_comment(const struct publication *publication, struct adjustment *comment,
                           const struct transcript *student, struct error *error) {
+    const struct adjustments *adjustments = publication->adjustments;
     struct comment_place *place = &comment->place;
     size_t row = comment->problem < student->count ? comment->problem : ANY_ROW;
     const struct sighting found = find_file(student, row, place->file);
+    if (comment->is_outdated[GRANT_LINE] &&
+        (!found.match || found.is_tied || !was_seen(student, found, place->seen)))
+        return true;
+    comment->is_outdated[GRANT_LINE] = false;
     AUTO_FREE char *files = list_files(student);
     if (!*place->file && (!found.match || found.is_tied))
         return adjustment_fail(adjustments, comment, error,
@@ -98,8 +151,7 @@ static bool place_comment(const struct adjustments *adjustments, struct adjustme
     free(place->file);
     place->file = xstrdup(member_string(found.file, "name"));
     place->row = found.row;
-    json_auto_t *text = handin_file_text(found.file);
-    int count = text ? count_lines(json_string_value(text)) : place->line;
+    int count = last_line_of(publication->folder, found.file);
     return place->line <= count ||
            adjustment_fail(adjustments, comment, error, "%s of %s has no line %d; its last is %d",
                            place->file, student->id, place->line, count);
@@ -136,13 +188,15 @@ static bool check_pick(const struct adjustments *adjustments, const struct adjus
     return true;
 }
 
-static bool check_student(struct adjustments *adjustments, const struct records *records,
-                          size_t index, struct error *error) {
+static bool check_student(const struct publication *publication, size_t index,
+                          struct error *error) {
+    const struct adjustments *adjustments = publication->adjustments;
+    const struct records *records = publication->records;
     json_auto_t *record = NULL;
     AUTO_TRANSCRIPT struct transcript student = {0};
     for (size_t i = 0; i < adjustments->count; i++) {
         struct adjustment *item = &adjustments->items[i];
-        bool has_place = item->place.line && !item->is_outdated[GRANT_LINE];
+        bool has_place = item->place.line;
         if (!(has_place || *item->file) || !equal(item->student, records->items[index].id))
             continue;
         if (!record) {
@@ -154,16 +208,15 @@ static bool check_student(struct adjustments *adjustments, const struct records 
             return false;
         // A member of a group may have none of its work, and is then only told the line.
         if (has_place && (!item->team || json_array_size(student.handins)) &&
-            !place_comment(adjustments, item, &student, error))
+            !place_comment(publication, item, &student, error))
             return false;
     }
     return true;
 }
 
-bool named_files_resolve(struct adjustments *adjustments, const struct records *records,
-                         struct error *error) {
-    for (size_t i = 0; i < records->count; i++)
-        if (!check_student(adjustments, records, i, error))
+bool named_files_resolve(const struct publication *publication, struct error *error) {
+    for (size_t i = 0; i < publication->records->count; i++)
+        if (!check_student(publication, i, error))
             return false;
     return true;
 }

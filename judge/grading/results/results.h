@@ -109,6 +109,7 @@ struct total {
 struct grade_rules {
     const struct outline *outline;
     struct late_policy late;
+    clock_time due; // or 0
     const struct adjustments *adjustments;
 };
 
@@ -213,10 +214,9 @@ bool set_scores_review(const struct publication *publication, const struct recor
 
 // named_files.c: The files that rows of adjustments.csv name.
 
-// Finds the place of each comment on a line, unless it is outdated. It is an error if there is no
-// such line, or if two rows pick rival files.
-bool named_files_resolve(struct adjustments *adjustments, const struct records *records,
-                         struct error *error);
+// Finds the place of each comment on a line. One that new work has outdated is current again if its
+// own file is unchanged. It is an error if there is no such line, or if two rows pick rival files.
+bool named_files_resolve(const struct publication *publication, struct error *error);
 
 // summary.c: What a run of `grade` or `merge` tells at its end. docs/result-folder.md lists the
 // keys.

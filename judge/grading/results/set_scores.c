@@ -98,9 +98,16 @@ static struct hash key_of(const struct ledger *ledger, const struct adjustment *
     }
 }
 
+// A mark alone must not become the grade of someone whose work this download lacks.
+static bool has_lost_marked_work(const struct ledger *ledger, const json_t *seen,
+                                 const json_t *work, const struct adjustment *row) {
+    return row->problem != WHOLE_ASSIGNMENT && row->problem >= ledger->outline->count &&
+           days_late(ledger, seen, row) >= 0 && days_late(ledger, work, row) < 0;
+}
+
 // A new row was written for what the last run showed. If that was not late, days are for what is
 // being added.
-static bool is_outdated(const struct ledger *ledger, const struct adjustment *row, enum grant grant,
+static bool is_outdated(const struct ledger *ledger, struct adjustment *row, enum grant grant,
                         const char *author) {
     const struct stored_record *record = author ? records_find(ledger->records, author) : NULL;
     if (!record)
@@ -115,6 +122,13 @@ static bool is_outdated(const struct ledger *ledger, const struct adjustment *ro
             seen = work;
     }
     json_object_set(ledger->now, key.hex, seen);
+    if (grant == GRANT_LINE) {
+        row->place.seen = json_incref(seen);
+        return has_new_document(seen, work) ||
+               !equal(member_string(seen, "all"), member_string(work, "all"));
+    }
+    if (has_lost_marked_work(ledger, seen, work, row))
+        return true;
     return has_new_work(ledger, seen, work, row) &&
            (grant != GRANT_LATE || is_later(ledger, seen, &record->brief, row));
 }
@@ -134,7 +148,8 @@ bool set_scores_review(const struct publication *publication, const struct recor
             if (!adjustment_has(row, grant))
                 continue;
             row->is_outdated[grant] = is_outdated(&ledger, row, grant, row->student);
-            row->is_outdated[grant] |= is_outdated(&ledger, row, grant, adjustment_alias(row));
+            if (grant != GRANT_LINE)
+                row->is_outdated[grant] |= is_outdated(&ledger, row, grant, adjustment_alias(row));
         }
     }
     return folder_put_json(publication->folder, SCORES_FILE, now, error);

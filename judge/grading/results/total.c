@@ -228,20 +228,46 @@ static void ask_about_outdated(const struct adjusted *subject, const struct over
     }
 }
 
-static void ask_about_lateness(const struct adjusted *subject, struct row row,
-                               struct total *total) {
-    AUTO_FREE char *ours = describe_days(row.days_late), *theirs = describe_days(row.days_marked);
-    AUTO_FREE char *message =
-        xformat("it is %s by the deadline, but the roster has it %s", ours, theirs);
+static void offer_days(const struct adjusted *subject, int fewer, int more, const char *message,
+                       struct total *total) {
     json_t *lines =
         ask(total, NULL, message, "Your teacher has yet to decide whether this was late.");
-    const int choices[] = {MIN(row.days_late, row.days_marked),
-                           MAX(row.days_late, row.days_marked)};
+    const int choices[] = {fewer, more};
     for (size_t i = 0; i < COUNT(choices); i++) {
         AUTO_FREE char *late = late_cell(choices[i]);
         json_array_append_new(
             lines, adjustments_suggest(subject->adjustments,
                                        (struct suggestion){.student = subject->id, .late = late}));
+    }
+}
+
+static void ask_about_lateness(const struct adjusted *subject, struct row row,
+                               struct total *total) {
+    AUTO_FREE char *ours = describe_days(row.days_late), *theirs = describe_days(row.days_marked);
+    AUTO_FREE char *message =
+        xformat("it is %s by the deadline, but the roster has it %s", ours, theirs);
+    offer_days(subject, MIN(row.days_late, row.days_marked), MAX(row.days_late, row.days_marked),
+               message, total);
+}
+
+// A report that comes by itself makes no problem late, but a mark may be for it. `days` are those
+// of the code.
+static void ask_about_late_document(const struct grade_rules *rules, const struct adjusted *subject,
+                                    const json_t *handins, int days, struct total *total) {
+    const json_t *newest = json_array_get(handins, json_array_size(handins) - 1), *file;
+    int later = lateness_under(rules->late, handin_place_from_json(newest).timing, rules->due).days;
+    if (json_object_get(newest, "served_for") ||
+        late_penalty_percent(rules->late, later) <= late_penalty_percent(rules->late, days))
+        return;
+    size_t i;
+    json_array_foreach(json_object_get(newest, "files"), i, file) {
+        if (!*member_string(file, "copy"))
+            continue;
+        AUTO_FREE char *ours = describe_days(days), *theirs = describe_days(later);
+        AUTO_FREE char *message = xformat("the code came %s, but %s came %s, and may earn marks",
+                                          ours, member_string(file, "name"), theirs);
+        offer_days(subject, days, later, message, total);
+        return;
     }
 }
 
@@ -300,9 +326,8 @@ static struct row adjust_row(const struct grade_rules *rules, const struct adjus
 }
 
 static struct hand_mark give_mark(const struct grade_rules *rules, const struct adjusted *subject,
-                                  size_t index) {
+                                  size_t index, struct overrule overrule) {
     size_t problem = rules->outline->count + index;
-    struct overrule overrule = gather(subject, problem);
     struct hand_mark mark = rules->outline->marks[index];
     mark.is_given = overrule.score;
     mark.score = mark.is_given ? score_round(MAX(overrule.score->score + overrule.add, 0)) : 0;
@@ -315,17 +340,17 @@ static struct hand_mark give_mark(const struct grade_rules *rules, const struct 
 // Someone who handed nothing in waits for no marks, until they are given one.
 static void add_marks(const struct grade_rules *rules, const struct adjusted *subject,
                       const struct overrule *whole, struct total *total) {
-    bool lacks_one = false;
+    bool lacks_one = false, has_work = total->status != ROW_MISSING;
     for (size_t i = 0; i < rules->outline->mark_count; i++) {
-        const struct hand_mark mark = give_mark(rules, subject, i);
         const struct overrule overrule = gather(subject, rules->outline->count + i);
+        const struct hand_mark mark = give_mark(rules, subject, i, overrule);
         *PUSH(total->marks, total->mark_count) = mark;
         total->score += mark.score;
         total->max_score += mark.max_score;
         if (mark.is_given && total->status == ROW_MISSING)
             total->status = ROW_GRADED;
         lacks_one |= !mark.is_given;
-        if (!whole->score)
+        if (!whole->score && has_work)
             ask_about_outdated(subject, &overrule, mark.name, total);
     }
     total->awaits_marks = lacks_one && !whole->score && total->status != ROW_MISSING;
@@ -376,7 +401,10 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
     const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
     struct total total = {.status = ROW_MISSING, .changes = json_array()};
     struct row latest = {0}, disputed = {0};
+    int days_of_code = 0; // before any adjustment
     for (size_t i = 0; i < student->count; i++) {
+        if (row_is_late(&student->rows[i]))
+            days_of_code = MAX(days_of_code, student->rows[i].days_late);
         const struct row row = adjust_row(rules, &subject, &whole, i, student->rows[i], &total);
         student->rows[i] = row_parse(row.json);
         total.score += row.score;
@@ -395,6 +423,8 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
         ask_about_outdated(&subject, &whole, NULL, &total);
     if (disputed.is_disputed && !whole.score)
         ask_about_lateness(&subject, disputed, &total);
+    else if (total.mark_count && !whole.score && !whole.late && !whole.outdated[GRANT_LATE])
+        ask_about_late_document(rules, &subject, student->handins, days_of_code, &total);
     total.is_unmarked = total.awaits_marks && total.status == ROW_GRADED && !total.question_count;
     if (total.question_count || total.awaits_marks)
         total.status = MAX(total.status, ROW_AMBIGUOUS);

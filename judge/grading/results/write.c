@@ -417,7 +417,7 @@ static bool look_back(const struct result_writer *writer, struct error *error) {
     AUTO(records_free) struct records before = records_read_briefs(publication->last->path);
     return set_scores_review(publication, &before, error) &&
            check_adjustments(&writer->rules, publication->records, error) &&
-           named_files_resolve(publication->adjustments, publication->records, error) &&
+           named_files_resolve(publication, error) &&
            last_run_protect(publication->folder, publication->last, &before, publication->records,
                             error);
 }
@@ -430,6 +430,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .publication = publication,
         .rules = {.outline = publication->outline,
                   .late = late_policy_from_json(json_object_get(publication->about, "late")),
+                  .due = json_integer_value(json_object_get(publication->about, "due")),
                   .adjustments = publication->adjustments},
         .upload = {.roster = publication->roster, .overwrite = publication->overwrite},
         .back = hand_back_begin(publication),

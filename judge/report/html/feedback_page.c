@@ -124,17 +124,21 @@ json_t *report_on_one_scale(const struct row *row) {
     return report;
 }
 
-// How the tests led to the score, where the rules or the teacher made it another.
+// How the tests led to the score, where the rules or the teacher made it another. The groups are
+// summed before they are scaled, so that their rounding does not add up.
 static json_t *judged_to_json(const struct row *row) {
     bool has_deductions = json_array_size(row->deductions) > 0;
-    if (row->judged.status != ROW_GRADED || (!has_deductions && row->judged.score == row->score))
+    double most = row->judged.max_score;
+    double left = most > 0 ? score_round(row->judged.score * row->max_score / most) : 0;
+    if (row->judged.status != ROW_GRADED || (!has_deductions && left == row->score))
         return NULL;
     double tests = has_deductions ? 0 : row->judged.score;
     for (size_t i = 0; has_deductions && i < json_array_size(row->groups); i++)
         tests += member_number(json_array_get(row->groups, i), "score");
-    return json_pack("{so so so*}", "tests", score_to_json(MIN(tests, row->max_score)), "max_score",
+    tests = most > 0 ? MIN(tests, most) * row->max_score / most : 0;
+    return json_pack("{so so so*}", "tests", score_to_json(tests), "max_score",
                      score_to_json(row->max_score), "left",
-                     has_deductions ? score_to_json(row->judged.score) : NULL);
+                     has_deductions ? score_to_json(left) : NULL);
 }
 
 static json_t *notes_to_json(const struct row *row) {
@@ -152,15 +156,15 @@ static json_t *section_to_json(const struct outline_problem *problem, const stru
     // What was printed on the small counterexample says more than what was printed on a case.
     const json_t *printer = shows_failing_input(row->explanation) ? row->explanation : row->json;
     AUTO_FREE char *headline = headline_of(row->json);
-    return json_pack(
-        "{so so so s{so so} sO so sb so* so* so* so* ss so}", "changes",
-        changes_to_html(row->changes, row->problem, files, handins), "notes", notes_to_json(row),
-        "headline", message_to_html(headline), "problem", "id", string_to_json(problem->id),
-        "title", string_to_json(problem->title), "row", row->json, "standing",
-        standing_to_json(standing_of(row)), "late", row_is_late(row), "deductions",
-        deductions_with_diffs(row), "judged", judged_to_json(row), "explanation",
-        explanation_to_html(row->explanation), "groups", groups_to_json(row), "printed",
-        member_string(printer, "debug_output"), "listings", listings_to_json(row, files));
+    return json_pack("{so so so s{so so} sO so sb so* so* so* ss so}", "changes",
+                     changes_to_html(row->changes, row->problem, files, handins), "notes",
+                     notes_to_json(row), "headline", message_to_html(headline), "problem", "id",
+                     string_to_json(problem->id), "title", string_to_json(problem->title), "row",
+                     row->json, "standing", standing_to_json(standing_of(row)), "late",
+                     row_is_late(row), "deductions", deductions_with_diffs(row), "explanation",
+                     explanation_to_html(row->explanation), "groups", groups_to_json(row),
+                     "printed", member_string(printer, "debug_output"), "listings",
+                     listings_to_json(row, files));
 }
 
 static void render_section(const struct outline_problem *problem, const struct row *row,
@@ -168,6 +172,7 @@ static void render_section(const struct outline_problem *problem, const struct r
     json_auto_t *report = report_on_one_scale(row);
     const struct row scaled = row_parse(report);
     json_auto_t *view = section_to_json(problem, &scaled, files, handins);
+    put(view, "judged", judged_to_json(row));
     template_fill(section_html, view, out);
 }
 
