@@ -105,6 +105,31 @@ PYTHON
     rows_are '0071:30 202312345678901:30 72:30'
 }
 
+@test "a workbook is read as it is shown, whichever program wrote it" {
+    two_students
+    /usr/bin/python3 - <<'PYTHON'
+import openpyxl, re, zipfile
+book = openpyxl.Workbook()
+book.active.append(["id", "name"])
+for row, (number, shape) in enumerate([(71, "0000"), (72, "0000"), (48211, '"S"000\\-0000')], 2):
+    book.active.append([number, "Nia"])
+    book.active.cell(row, 1).number_format = shape
+book.save("plain.xlsx")
+with zipfile.ZipFile("plain.xlsx") as plain, zipfile.ZipFile("roster.xlsx", "w") as out:
+    for name in plain.namelist():
+        text = plain.read(name).decode()
+        if name.endswith("sheet1.xml"):
+            # A name in two fonts, rows without their numbers, and too small a range.
+            text = re.sub('<c r="B3".*?</c>', '<c t="inlineStr"><is><r><t>Om</t></r><r><t>ar</t></r></is></c>', text)
+            text = re.sub(r' r="[A-Z]?\d"', "", text).replace("A1:B4", "A1:A2")
+        out.writestr(name, text)
+PYTHON
+    grade "$ONE" in --roster roster.xlsx
+    names_are '0071=Nia:30 0072=Omar:10 S004-8211=Nia:missing'
+    workbook roster.xlsx '{"A": [["id"], [2.02312345678901e16]]}'
+    refuses 2 'a spreadsheet has rounded the id' grade "$ONE" in --roster roster.xlsx --out out
+}
+
 @test "a server takes a workbook with --id-column, and follows its changes" {
     workbook roster.xlsx '{"A": [["Code", "Name"], ["0071", "Nia"]]}'
     start_server "$ONE" --roster roster.xlsx --id-column Code --data data

@@ -65,7 +65,7 @@ size_t widest_row(const struct sheet *table);
 // For a message.
 char *headings_listed(const struct sheet *table, size_t row);
 
-// workbook.c: An Excel workbook, which xlsx2csv turns into CSV in the sandbox.
+// workbook.c: An Excel workbook, which openpyxl turns into CSV in the sandbox.
 
 // By its name. Such a roster can be read only after sandbox_start.
 bool is_workbook(const char *path);
