@@ -121,6 +121,21 @@ feedback_is() {
     warns "taken for another student: 7001_lee, 7002_lee, hal_ash, hal_elm, jsmith, jsmith2;"
 }
 
+@test "classmates whose names only look alike keep their grades, and a run-on version gets a word" {
+    local name names=(student_1 team-1 section_1_7 section_7_1 section_1_8 li_wei li_wei_ming anna anna_v
+        'Bo Moss - Linked List' 'Cy Fen - Linked List' AdaQuill ada_quillon DeeRoe DeeRoeFinal kim kimv2)
+    for name in "${names[@]}"; do put "$PARTLY" "in/$name.c"; done
+    grade "$ONE" in
+    summary_is .statuses.graded "${#names[@]}"
+    rm -r out in/{section*,li_*,anna*,*List.c}
+    grade "$ONE" in
+    warns "another student: DeeRoe, DeeRoeFinal, kim, kimv2;"
+    rm -r in out
+    put "$PARTLY" in/ada_{1,2,3}.c in/bo.c
+    grade "$ONE" in
+    rows_are "ada_1:ambiguous ada_2:ambiguous ada_3:ambiguous bo:10"
+}
+
 @test "a student's grade waits while a stranger may be them, until a roster or a score settles it" {
     printf '%s\n' id,name,login '1,Ada Quill,aquill' '2,Bo Moss,bmoss' >roster.csv
     put "$PARTLY" in/aquill.c in/bmoss.c
@@ -136,6 +151,9 @@ feedback_is() {
     mkdir empty
     grade "$ONE" empty --add --roster roster.csv
     rows_are "1:10 2:10 3:30"
+    put "$RIGHT" again/bo_moss_again.c
+    grade "$ONE" again --add
+    rows_are "1:10 2:ambiguous 3:30 bo_moss_again:ambiguous"
 }
 
 @test "the download and the grade export give an import, from shards too" {

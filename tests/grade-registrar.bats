@@ -87,6 +87,9 @@ PYTHON
     echo 70,0073,Pia >>roster.csv
     grade "$ONE" in --add --roster roster.csv
     names_are '0071=Nia:30 0072=Omar:10 0073=Pia:missing'
+    roster Kennung,Rufname 0071,Nia
+    grade "$ONE" in --roster roster.csv --id-column Kennung
+    warns 'no heading of the roster is known to mean names'
     refuses 2 'leave out --id-column' grade "$ONE" in --roster "$CLASS/canvas.csv" --id-column Section --out out
     refuses 2 '--id-column needs --roster' grade "$ONE" in --id-column Code --out out
 }

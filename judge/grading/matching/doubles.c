@@ -6,6 +6,8 @@
 #include <regex.h>
 #include <utf8proc.h>
 
+#include "base/json.h"
+
 #define GAP "[-_., ]"
 #define MONTH "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*"
 #define YEAR "20[0-9]{2}"
@@ -14,13 +16,15 @@
     "(" YEAR GAP "?[01][0-9]" GAP "?[0-3][0-9]|([0-9]{1,2}" GAP "+([0-9]{1,2}|" MONTH              \
     ")|" MONTH GAP "*[0-9]{1,2})" GAP "+" YEAR ")" CLOCK
 #define EPOCH "1[6-9][0-9]{8}([0-9]{3})?"
+// A "v" without a number is an initial.
 #define VERSION                                                                                    \
-    "(v|ver|version|rev|revision|attempt|try|copy|final|late|latest|new|old|fix|fixed|updated?|"   \
-    "corrected|revised|draft|redo|resub|resubmit|resubmitted|resubmission)(" GAP "?[0-9]{1,2})?"
+    "(v" GAP "?[0-9]{1,2}|(ver|version|rev|revision|attempt|try|copy|final|late|latest|new|old|"   \
+    "fix|fixed|updated?|corrected|revised|draft|redo|resub|resubmit|resubmitted|resubmission)"     \
+    "(" GAP "?[0-9]{1,2})?)"
 // What tells one version of somebody's work from another, in a name that has a space at each end.
 #define MARKS "\\([0-9]{1,2}\\)| copy of |[-_., (](" DATE "|" EPOCH "|" VERSION ")[-_., )]"
 
-// With fewer names than this, a word that most of them have may still be somebody's name.
+// A word that fewer names than this have may be somebody's name, even if that is most of them.
 #define MIN_NAMES_FOR_PATTERN 4
 #define MAX_WORDS 32
 #define MAX_PAIRS 32
@@ -29,10 +33,10 @@
 struct search {
     struct class *class;
     regex_t marks;
-    json_t *plain_names; // as keys
-    json_t *counts;      // maps a word to how many of those names have it
-    json_t *holders;     // maps a key to the indices of the students who have it
-    json_t *alike;       // as keys, the ids that are only warned of
+    json_t *plain_names;  // as keys
+    json_t *counts;       // maps a word to how many of those names have it
+    json_t *holders;      // maps a key to the indices of the students who have it
+    json_t *alike, *held; // ids, as keys
 };
 
 // In lower case, and without dates and marks of versions.
@@ -62,17 +66,20 @@ static void count_words(struct search *search, const char *name) {
             json_integer(json_integer_value(json_object_get(search->counts, words.items[i])) + 1));
 }
 
+static bool is_role(const char *word) {
+    return is_one_of(word, WORDS("student", "submission", "group", "team", "pair", "user", "anon",
+                                 "participant", "section", "sec", "unlisted"));
+}
+
 // "student" in "student_7", a problem, or the assignment's title in every name.
 static bool is_pattern(const struct search *search, const char *word) {
     size_t names = json_object_size(search->plain_names), letters = strcspn(word, DIGIT_SET);
     size_t count = json_integer_value(json_object_get(search->counts, word));
     AUTO_FREE char *stem = xstrndup(word, letters);
-    return (names >= MIN_NAMES_FOR_PATTERN && count > names / 2) ||
+    return (count >= MIN_NAMES_FOR_PATTERN && count > names / 2) || is_role(word) ||
            (strlen(word) >= 2 && assignment_find(search->class->assignment, word)) ||
            (strlen(word + letters) <= 1 &&
-            is_one_of(stem, WORDS("lab", "hw", "q", "part", "problem", "task"))) ||
-           is_one_of(word, WORDS("student", "submission", "group", "team", "pair", "user", "anon",
-                                 "participant", "section", "sec", "unlisted"));
+            is_one_of(stem, WORDS("lab", "hw", "q", "part", "problem", "task")));
 }
 
 static bool is_number(const char *word) {
@@ -92,12 +99,20 @@ static void telling_words(const struct search *search, const char *name, struct 
     size_t names = 0;
     for (size_t i = 0; i < all.count; i++)
         names += is_name(all.items[i]) && !is_pattern(search, all.items[i]);
+    bool has_role = false;
     for (size_t i = 0; i < all.count && words->count < MAX_WORDS; i++) {
         const char *word = all.items[i];
         bool is_counter = i + 1 == all.count && strlen(word) == 1 && words->count == 1 &&
-                          strlen(words->items[0]) >= MIN_NAME_LENGTH;
-        if (!is_pattern(search, word) && !(is_number(word) && (names > 1 || is_counter)))
+                          strlen(words->items[0]) >= MIN_NAME_LENGTH && !has_role;
+        if (is_number(word) && (names > 1 || is_counter))
+            continue;
+        // Team 1 is not student 1.
+        if (i && is_role(all.items[i - 1]) && is_number(word) && strlen(word) < MIN_NAME_LENGTH) {
+            strings_take(words, xformat("%s%s", all.items[i - 1], word));
+            has_role = true;
+        } else if (!is_pattern(search, word)) {
             strings_add(words, word);
+        }
     }
 }
 
@@ -121,11 +136,14 @@ static bool is_capitalised_name(const char *field) {
 
 // The keys that a name has. Those that start with "~" are only a likeness.
 static void list_keys(const struct search *search, const char *name, struct strings *keys) {
-    AUTO_STRINGS struct strings words = {0}, fields = {0};
+    AUTO_STRINGS struct strings words = {0}, fields = {0}, full_names = {0};
     telling_words(search, name, &words);
     if (!words.count)
         return;
     strings_take(keys, key_of(&words, words.count));
+    AUTO_FREE char *together = join(strings_words(&words), "");
+    if (words.count > 1 && is_name(words.items[0]))
+        strings_take(keys, xformat("~%s", together));
     // A number that leads may be the person's or the hand-in's.
     for (size_t i = 0; i < MIN(words.count, is_number(words.items[0]) ? 2 : 1); i++)
         if (strlen(words.items[i]) >= MIN_NAME_LENGTH)
@@ -138,21 +156,33 @@ static void list_keys(const struct search *search, const char *name, struct stri
         telling_words(search, fields.items[i], &part);
         if (part.count > 1 && is_name(part.items[0]) && is_name(part.items[1]) &&
             is_capitalised_name(fields.items[i]))
-            strings_take(keys, key_of(&part, part.count));
+            strings_take(&full_names, key_of(&part, part.count));
     }
+    // In "Nia Alder - Linked List.c", either may be the title.
+    for (size_t i = 0; i < full_names.count; i++)
+        strings_take(keys, xformat("%s%s", full_names.count > 1 ? "~" : "", full_names.items[i]));
 }
 
 // The keys that a shorter name of the same person would have.
 static void list_stems(const struct search *search, const char *name, struct strings *keys) {
     AUTO_STRINGS struct strings words = {0};
     telling_words(search, name, &words);
-    for (size_t count = 1; count < words.count; count++)
-        if (count > 1 || !is_name(words.items[0]))
-            strings_take(keys, key_of(&words, count));
-    // Logins such as "jsmith" and "jsmith2" are usually two people's.
-    if (words.count == 1 && !is_name(words.items[0]))
-        strings_take(keys,
-                     xformat("~%.*s", (int)strcspn(words.items[0], DIGIT_SET), words.items[0]));
+    // "li_wei" and "li_wei_ming" are usually two people, and "48211" and "48211_sum" one.
+    bool has_id = false;
+    AUTO_BUFFER struct buffer start = {0};
+    for (size_t count = 1; count < words.count; count++) {
+        has_id |= strpbrk(words.items[count - 1], DIGIT_SET) != NULL;
+        buffer_add(&start, words.items[count - 1]);
+        if (has_id || count > 1)
+            strings_take(keys, has_id ? key_of(&words, count) : xformat("~%s", start.data));
+    }
+    // "jsmith2" and "AdaQuillFinal" are only like "jsmith" and "AdaQuill".
+    const char *word = words.count == 1 ? words.items[0] : "";
+    for (size_t cut = MIN_NAME_LENGTH; cut < strlen(word); cut++) {
+        AUTO_FREE char *rest = plain_name(search, word + cut);
+        if (is_number(rest) && !isdigit((unsigned char)word[cut - 1]))
+            strings_take(keys, xformat("~%.*s", (int)cut, word));
+    }
 }
 
 // The name that a person gave their file or folder; or NULL.
@@ -160,7 +190,11 @@ static const char *filed_as(const struct student *student) {
     for (size_t i = student->handin_count; i-- > 0;)
         if (student->handins[i].filed_as)
             return student->handins[i].filed_as;
-    return NULL;
+    return json_string_value(json_object_get(student->census_entry, "filed_as"));
+}
+
+static bool has_work(const struct student *student) {
+    return student->handin_count || student->census_entry;
 }
 
 static void file_student(struct search *search, size_t index) {
@@ -183,7 +217,7 @@ static bool has_code(const struct student *student) {
             if (student->handins[i].files[j].error_text ||
                 name_is_code(student->handins[i].files[j].name))
                 return true;
-    return false;
+    return json_is_true(json_object_get(student->census_entry, "code"));
 }
 
 static void hold(struct student *student, const struct student *other) {
@@ -204,6 +238,8 @@ static void pair(struct search *search, struct student *a, struct student *b, bo
     if (is_likely && has_code(a) && has_code(b)) {
         hold(a, b);
         hold(b, a);
+        put(search->held, a->id, json_true());
+        put(search->held, b->id, json_true());
     } else if (is_likely || !search->class->roster->count) {
         // With a roster, whoever is not on it is pointed out anyway.
         put(search->alike, a->id, json_true());
@@ -228,7 +264,7 @@ static void find_doubles_of(struct search *search, struct student *student) {
         // Beside the roster's "jsmith", a "jsmith2" who is not on it is likely the same.
         const struct member *member = roster_find_alias(class->roster, keys.items[i]);
         struct student *listed = member ? &class->students[member - class->roster->members] : NULL;
-        if (listed && listed->handin_count)
+        if (listed && has_work(listed))
             pair(search, student, listed, true);
     }
 }
@@ -237,7 +273,8 @@ static void warn_of_alike(const struct search *search) {
     AUTO_STRINGS struct strings ids = {0};
     for (size_t i = 0; i < search->class->count; i++) {
         const struct student *student = &search->class->students[i];
-        if (json_object_get(search->alike, student->id) && !student_newest(student)->is_double)
+        if (json_object_get(search->alike, student->id) &&
+            !json_object_get(search->held, student->id))
             strings_add(&ids, student->id);
     }
     strings_sort(&ids);
@@ -251,9 +288,13 @@ static void warn_of_alike(const struct search *search) {
 
 void class_hold_doubles(struct class *class) {
     json_auto_t *names = json_object(), *counts = json_object();
-    json_auto_t *holders = json_object(), *alike = json_object();
-    struct search search = {
-        .class = class, .plain_names = names, .counts = counts, .holders = holders, .alike = alike};
+    json_auto_t *holders = json_object(), *alike = json_object(), *held = json_object();
+    struct search search = {.class = class,
+                            .plain_names = names,
+                            .counts = counts,
+                            .holders = holders,
+                            .alike = alike,
+                            .held = held};
     if (regcomp(&search.marks, MARKS, REG_EXTENDED) != 0)
         abort();
     bool has_strangers = false;
@@ -263,11 +304,22 @@ void class_hold_doubles(struct class *class) {
             has_strangers |= i >= class->roster->count;
         }
     for (size_t i = 0; has_strangers && i < class->count; i++)
-        if (class->students[i].handin_count)
+        if (has_work(&class->students[i]))
             file_student(&search, i);
     for (size_t i = class->roster->count; i < class->count; i++)
         if (filed_as(&class->students[i]))
             find_doubles_of(&search, &class->students[i]);
     warn_of_alike(&search);
     regfree(&search.marks);
+}
+
+json_t *class_census(const struct class *class) {
+    json_t *census = json_object();
+    for (const struct student *student = class->students; student < class->students + class->count;
+         student++)
+        if (has_work(student))
+            put(census, student->id,
+                json_pack("{so so* sb}", "name", string_to_json(student->name), "filed_as",
+                          string_to_json(filed_as(student)), "code", has_code(student)));
+    return census;
 }

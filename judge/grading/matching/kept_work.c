@@ -194,6 +194,12 @@ static bool add_record(struct class *class, const json_t *claims, const json_t *
     if (!json_array_size(stored) && class->roster->count)
         return true;
     struct student *student = student_for(class, claims, record);
+    const char *id = member_string(record, "id");
+    if (class->census && !equal(student->id, id))
+        return fail(error, ERROR_INPUT,
+                    "the roster knows %s as %s, who may belong to another shard; merge the shards, "
+                    "and --add to the merged folder",
+                    id, student->id);
     AUTO(student_free)
     struct student now = {.handins = student->handins, .handin_count = student->handin_count};
     student->handins = NULL;
@@ -224,7 +230,8 @@ bool class_add_kept_work(struct class *class, const char *folder, struct error *
         struct student *student = &class->students[i];
         for (size_t j = 0; j < student->handin_count; j++)
             student->handins[j].is_added = student->handins[j].is_new;
-        if (!class->roster->count && !json_object_get(class->known_ids, student->id))
+        if (!class->roster->count && !json_object_get(class->known_ids, student->id) &&
+            !json_object_get(class->census, student->id))
             strings_take(&class->warnings, xformat("%s is new to the class", student->id));
     }
     json_auto_t *claims = stored_claims(class, folder);
@@ -236,6 +243,11 @@ bool class_add_kept_work(struct class *class, const char *folder, struct error *
             break;
         if (!add_record(class, claims, record, error))
             return false;
+    }
+    const char *id;
+    const json_t *entry;
+    json_object_foreach(class->census, id, entry) {
+        class_student(class, id, member_string(entry, "name"))->census_entry = entry;
     }
     class_hold_doubles(class);
     return !reader.is_damaged ||

@@ -329,7 +329,8 @@ static bool fail_off_roster(const struct gathering *gathering, struct error *err
         cause =
             ". Canvas hides the ids while grading is anonymous; turn that off and download again";
     else if (class->roster->columns.kind == ROSTER_PLAIN)
-        cause = ". If another column has the ids, name it with --id-column";
+        cause = ". If another column has the ids, name it with --id-column; otherwise give each "
+                "file or folder just its student's id, login or name";
     return fail(error, ERROR_INPUT,
                 "nobody in it is on the roster: it has ids like %s, and the roster like %s%s",
                 stranger, class->roster->members[0].id, cause);

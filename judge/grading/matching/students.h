@@ -15,6 +15,7 @@ struct student {
     const char *doubt;      // why a member of the roster who seems to fit was not taken; or NULL
     struct handin *handins; // the newest last
     size_t handin_count;
+    const json_t *census_entry;         // of work that another shard may hold; or NULL
     char attempt[sizeof ATTEMPT_SHAPE]; // the latest on Blackboard or Brightspace, or ""
 };
 
@@ -33,7 +34,7 @@ void handin_add_entry(struct handin *handin, const struct origin *origin,
 
 // students.c
 
-// Starts as {.download, .roster, .assignment, .known_ids}.
+// Starts as {.download, .roster, .assignment, .known_ids, .census}.
 struct class {
     struct download *download;
     const struct roster *roster;
@@ -41,6 +42,7 @@ struct class {
     // With --add, the ids of the earlier run as keys. The download may then be empty, or hold only
     // strangers.
     const json_t *known_ids;
+    json_t *census; // with --add to a shard, its class_census of the earlier run
     struct student *students;
     size_t count;
     json_t *places; // maps an id to an index of `students`, until they are sorted
@@ -59,6 +61,9 @@ void class_free(struct class *class);
 
 // Holds the work of students who may be one person. The class must be whole, and not yet sorted.
 void class_hold_doubles(struct class *class);
+// What that needs to know of everyone who has work, since a shard stores only its own students:
+// {ID: {"name", "filed_as", "code": whether there is any}}.
+json_t *class_census(const struct class *class);
 
 // served_class.c
 

@@ -85,7 +85,7 @@ static size_t chosen_column(const struct sheet *table, size_t row) {
     return table->decoding.is_utf8 ? NO_COLUMN : sheet_column(table, row, WORDS(chosen_heading));
 }
 
-static size_t filled_cells(const struct sheet *table, size_t row) {
+size_t filled_cells(const struct sheet *table, size_t row) {
     size_t count = 0;
     for (size_t column = 0; column < sheet_width(table, row); column++)
         count += *sheet_value(table, row, column) != '\0';

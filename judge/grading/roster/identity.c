@@ -129,9 +129,11 @@ static struct identity identify_by_name(const struct roster *roster, const struc
     if (member || named)
         return (struct identity){.member = member ? member : named, .is_exact = member != NULL};
     AUTO_FREE char *key = alias_key(origin->name);
-    return (struct identity){.doubt = json_object_get(roster->aliases, key)
-                                          ? "two students on the roster have that name"
-                                          : NULL};
+    return (struct identity){
+        .doubt = json_object_get(roster->aliases, key)
+                     ? "two students on the roster have that name; to tell them apart, put "
+                       "Brightspace's numbers in a column \"Login\" of the roster"
+                     : NULL};
 }
 
 struct identity identify(const struct roster *roster, const struct origin *origin,

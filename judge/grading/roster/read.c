@@ -250,6 +250,11 @@ static void add_warnings(struct roster *roster) {
         strings_add(&roster->warnings,
                     "the roster has no names, by which Brightspace's download is "
                     "matched; export it with Last Name and First Name");
+    size_t heading_count = filled_cells(&roster->table, roster->columns.header_row);
+    if (roster->columns.kind == ROSTER_PLAIN && !has_names(&roster->columns) && heading_count > 1)
+        strings_add(&roster->warnings,
+                    "no heading of the roster is known to mean names; if it has them, head them "
+                    "\"Name\", or \"Surname\" and \"First name\"");
 }
 
 bool roster_read(const char *path, const char *column, struct roster *roster, struct error *error) {

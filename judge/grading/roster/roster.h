@@ -60,6 +60,7 @@ bool has_headings(const struct sheet *table);
 struct columns headings_in(const struct sheet *table, size_t row);
 // Whether a column with this heading holds another id, a login or an e-mail address.
 bool heading_is_alias(const char *heading);
+size_t filled_cells(const struct sheet *table, size_t row);
 // The first with the most cells that are not empty, in a table that has rows.
 size_t widest_row(const struct sheet *table);
 // For a message.
