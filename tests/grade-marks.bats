@@ -56,8 +56,9 @@ placed_are() {
     grade lab.json in --roster roster.csv
     totals_are "a:25 b: c:51 d:7 e: f:44 who:"
     summary_is '[.unmarked[].id]' '["b"]'
-    warns "gives c more points than the maximum"
-    page_has out/index.html "gives c more points than the maximum"
+    warns 'b has points for style under "add"'
+    warns "gives C (c) more points than the maximum: 21 of 20 for style"
+    page_has out/index.html "gives C (c) more points than the maximum: 21 of 20 for style"
 }
 
 @test "a mark and a line are for the work that the teacher saw" {
@@ -97,6 +98,7 @@ placed_are() {
     put out/adjustments.csv merged/adjustments.csv
     "$JUDGE" merge s1 s2 --out merged >/dev/null
     cmp {out,merged}/grades.csv
+    diff -r {out,merged}/feedback
     same "$(jq -c .changes merged/results.jsonl)" "$(jq -c .changes out/results.jsonl)"
 }
 
@@ -261,4 +263,60 @@ placed_are() {
     page_has out/feedback/13.html 18/20
     page_has out/feedback/13.html "Your teacher: Name &lt;it&gt;"
     grep -E '28.00.*comment on a.c:1: Name &lt;it&gt;, &quot;x&quot;.*style: 18 of 20' out/upload.csv
+}
+
+@test "a total that is handed over follows the work, and one that is copied is pointed out" {
+    assignment
+    put "$PARTLY" in/{a,who}/a.c
+    put "$RIGHT" own/b/a.c
+    printf '%s\n' id,name a,A b,B >roster.csv
+    local row='b,,,,,,Handed in as who'
+    adjust "$row" a,,8,,,,
+    grade lab.json in --roster roster.csv
+    totals_are "a:8 b: who:"
+    summary_is '[.unmarked[].id]' '["who"]'
+    warns "line 3 of adjustments.csv sets the whole total of a; if it is a mark"
+    page_has out/index.html "it takes the total of who"
+    adjust "$row" who,style,12,,,, who,1,,3,,,
+    grade lab.json in --roster roster.csv
+    totals_are "a: b:25 who:25"
+    run -1 warns "not on the roster"
+    grade lab.json own --add
+    totals_are "a: b: who:25"
+
+    adjust 'b,,22,,,,Handed in as who' who,style,12,,,, who,1,,3,,,
+    grade lab.json own --add
+    warns "gives b a score of 22 for the work of who, which has 25"
+}
+
+@test "marks follow work that a mended roster gives to its owner" {
+    assignment
+    put "$RIGHT" in/{"40101-5 - Ada Quill","40108-5 - Wei Li"}" - Mar 8, 2026 914 PM"/a.c
+    printf '%s\n' id,name '1,Ada Quill' {7,8}',Wei Li' >roster.csv
+    mark 'Wei Li (40108),style,8,,,,Hm,1'
+    grade lab.json in --roster roster.csv
+    totals_are "1: 40108:38 7: 8:"
+    printf '%s\n' id,name,login '1,Ada Quill,' '7,Wei Li,40108' '8,Wei Li,40109' >roster.csv
+    grade lab.json in --roster roster.csv
+    totals_are "1: 7:38 8:"
+    placed_are "7 1 a.c:1 Hm"
+}
+
+@test "a report that is withdrawn reopens its mark, and its comment stops no run" {
+    assignment
+    put "$RIGHT" {in,again}/ada/a.c
+    echo One >in/ada/README
+    mark ada,style,20,,,,Hm,README:1
+    grade lab.json in
+    grade lab.json again
+    totals_are ada:
+    page_has out/index.html "Give the mark anew"
+    page_has out/feedback/ada.html "On line 1 of README, before your latest work: Hm"
+}
+
+@test "a late policy that can make nobody late is pointed out" {
+    assignment '{marks: [], late: {percent: 10}}'
+    put "$RIGHT" in/L_a_attempt_2026-03-09-00-14-59_a.c
+    grade lab.json in
+    warns 'a late policy but no "due"'
 }

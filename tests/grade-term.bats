@@ -338,7 +338,7 @@ bo_uploads() {
     put "$PARTLY" in/quillada_11_901_a.c in/who_99_902_a.c
     printf '%s\n' 'Student,ID,Section,A (1),B (2)' 'Points Possible,,,30,60' Ada,11,S,,10 Bo,12,S,, >export.csv
     grade "$ONE" in --roster export.csv --column A
-    page_has out/index.html "STUDENT,,10,,,,Handed in as 99"
+    page_has out/index.html "STUDENT,,,,,,Handed in as 99"
     adjust 99,1,,,,a.c,
     grade "$ONE" in --roster export.csv --column A
     page_has out/index.html "Not on the roster"

@@ -139,6 +139,12 @@ struct transcript transcript_as_shown(const struct transcript *whole, bool is_ex
     return shown;
 }
 
+char *transcript_label(const struct transcript *student) {
+    return *student->name && !equal(student->id, student->name)
+               ? xformat("%s (%s)", student->name, student->id)
+               : xstrdup(student->id);
+}
+
 void transcript_free(struct transcript *transcript) {
     for (size_t i = 0; i < transcript->count; i++)
         json_decref(transcript->rows[i].json);

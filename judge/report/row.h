@@ -91,6 +91,8 @@ struct transcript {
 struct transcript transcript_parse(const json_t *record);
 // A copy, with the rows as the student may see them.
 struct transcript transcript_as_shown(const struct transcript *whole, bool is_exam);
+// "Quill, Ada (48211)", or the id alone.
+char *transcript_label(const struct transcript *student);
 void transcript_free(struct transcript *transcript);
 
 struct outline_problem {

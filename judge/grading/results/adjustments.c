@@ -337,7 +337,8 @@ bool adjustment_has(const struct adjustment *adjustment, enum grant grant) {
         return adjustment->place.line;
     if (grant == GRANT_BONUS)
         return adjustment->add > 0 && adjustment->problem != WHOLE_ASSIGNMENT;
-    return grant == GRANT_SCORE ? adjustment->has_score : adjustment->has_days_late;
+    return grant == GRANT_SCORE ? adjustment->has_score || adjustment->follows_alias
+                                : adjustment->has_days_late;
 }
 
 const char *adjustment_subject(const struct adjustment *adjustment, const struct outline *outline) {
@@ -351,14 +352,15 @@ const char *adjustment_alias(const struct adjustment *adjustment) {
                : NULL;
 }
 
-bool adjustments_hand_over(const struct adjustments *adjustments, const char *id) {
+const struct adjustment *adjustments_hand_over(const struct adjustments *adjustments,
+                                               const char *id) {
     for (size_t i = 0; i < adjustments->count; i++) {
         const struct adjustment *item = &adjustments->items[i];
         const char *alias = adjustment_alias(item);
-        if (alias && equal(alias, id) && (item->has_score || item->has_add))
-            return true;
+        if (alias && equal(alias, id) && (adjustment_has(item, GRANT_SCORE) || item->has_add))
+            return item;
     }
-    return false;
+    return NULL;
 }
 
 bool adjustment_picks_for(const struct adjustment *adjustment, const char *id) {

@@ -41,6 +41,7 @@ struct adjustment {
     size_t problem; // the outline's marks are counted on from its problems
     bool has_score, has_add, has_days_late;
     double score, add;
+    bool follows_alias; // it has no points of its own, and its score is that other total, if any
     int days_late;
     char *file, *comment; // "" if there is none
     struct comment_place place;
@@ -86,8 +87,9 @@ bool adjustment_has(const struct adjustment *adjustment, enum grant grant);
 const char *adjustment_subject(const struct adjustment *adjustment, const struct outline *outline);
 // The id in a comment of HANDED_IN_AS; or NULL.
 const char *adjustment_alias(const struct adjustment *adjustment);
-// Whether some row gives another student the points for this one's work.
-bool adjustments_hand_over(const struct adjustments *adjustments, const char *id);
+// The row that gives another student the points for this one's work; or NULL.
+const struct adjustment *adjustments_hand_over(const struct adjustments *adjustments,
+                                               const char *id);
 // Whether the row picks a file for this student.
 bool adjustment_picks_for(const struct adjustment *adjustment, const char *id);
 

@@ -50,8 +50,12 @@ static void find_students(const char *cell, const json_t *names, const json_t *i
 static void find_labelled(const char *cell, const json_t *names, const json_t *index,
                           const struct roster *roster, struct strings *ids) {
     for (const char *open = cell; ends_with(cell, ")") && (open = strstr(open, " (")); open++) {
-        AUTO_FREE char *id = xstrndup(open + 2, strlen(open + 2) - 1);
+        AUTO_FREE char *typed = xstrndup(open + 2, strlen(open + 2) - 1);
         AUTO_FREE char *name = xstrndup(cell, (size_t)(open - cell));
+        // The number of a download may since have become a login on the roster.
+        const struct member *member =
+            json_object_get(names, typed) ? NULL : roster_find_login(roster, typed);
+        const char *id = member ? member->id : typed;
         if (!json_object_get(names, id))
             continue;
         AUTO_STRINGS struct strings named = {0};
@@ -120,6 +124,10 @@ bool adjustments_resolve(struct adjustments *adjustments, const json_t *names,
                                    strchr(adjustment->student, '%') ? "; see --encoding" : "");
         free(adjustment->student);
         adjustment->student = xstrdup(ids.items[0]);
+        const char *alias = adjustment_alias(adjustment);
+        adjustment->follows_alias = alias && json_object_get(names, alias) &&
+                                    adjustment->problem == WHOLE_ASSIGNMENT &&
+                                    !adjustment->has_score && !adjustment->has_add;
     }
     return true;
 }

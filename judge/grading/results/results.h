@@ -103,6 +103,7 @@ struct total {
     double late_penalty;
     struct total_question *questions;
     size_t question_count;
+    struct strings slips; // warnings of rows that may not say what the teacher meant
 };
 #define AUTO_TOTAL AUTO(total_free)
 
@@ -113,10 +114,12 @@ struct grade_rules {
     const struct adjustments *adjustments;
 };
 
-// Checks the rows that are for this student or for one of `groups`, the failure groups of the
-// student's rows. It is an error if two of them disagree.
-bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
+// It is an error if a row names a group of failures that nobody is in, or if two rows disagree.
+bool total_check(const struct grade_rules *rules, const struct records *records,
                  struct error *error);
+// Gives each row that follows another student's total that score. `records` are sorted.
+bool total_follow_aliases(const struct grade_rules *rules, struct adjustments *adjustments,
+                          const struct records *records, struct error *error);
 // Rewrites each row that changes: its own numbers move to "judged", and "changes" says why. The
 // student gets the total too, and borrows its changes and marks.
 struct total total_compute(const struct grade_rules *rules, struct transcript *student);
@@ -125,8 +128,6 @@ bool total_is_settled(const struct total *total, size_t problem);
 // That of a row's status, or "unmarked".
 const char *total_status_name(const struct total *total);
 void total_free(struct total *total);
-// Whether one of `groups` is the one that the adjustment names.
-bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups);
 
 // last_run.c: What the result folder held before this run, and what of it the run would lose.
 #define MANIFEST_FORMAT 3
@@ -196,6 +197,13 @@ struct publication {
 
 // Returns the summary, or NULL. A mistake in the adjustments is found before anything is written.
 json_t *publish(const struct publication *publication, struct error *error);
+
+// tables.c: grades.csv and similar.csv.
+void grades_add_heading(const struct grade_rules *rules, struct buffer *out);
+void grades_add_student(const struct grade_rules *rules, const struct transcript *student,
+                        const struct total *total, struct buffer *out);
+// `similar` is as similarity_find gives it.
+void similar_render(const struct outline *outline, const json_t *similar, struct buffer *out);
 
 // merge.c: Joins the folders of a sharded run into the one that a single run would have written.
 #define MAX_SHARDS 10000

@@ -98,11 +98,31 @@ static struct hash key_of(const struct ledger *ledger, const struct adjustment *
     }
 }
 
-// A mark alone must not become the grade of someone whose work this download lacks.
+static bool is_for_mark(const struct ledger *ledger, const struct adjustment *row) {
+    return row->problem != WHOLE_ASSIGNMENT && row->problem >= ledger->outline->count;
+}
+
+// A mark must not stand for a report, or become the whole grade for work, that this download lacks.
 static bool has_lost_marked_work(const struct ledger *ledger, const json_t *seen,
                                  const json_t *work, const struct adjustment *row) {
-    return row->problem != WHOLE_ASSIGNMENT && row->problem >= ledger->outline->count &&
-           days_late(ledger, seen, row) >= 0 && days_late(ledger, work, row) < 0;
+    const json_t *value;
+    const char *copy;
+    json_object_foreach(json_object_get(seen, "copies"), copy, value) {
+        if (!json_object_get(json_object_get(work, "copies"), copy))
+            return true;
+    }
+    return days_late(ledger, seen, row) >= 0 && days_late(ledger, work, row) < 0;
+}
+
+// Whether the last run showed this very work, under any id. A mended roster moves work so.
+static bool was_shown(const struct ledger *ledger, const json_t *work) {
+    for (size_t i = 0; i < ledger->last_records->count; i++) {
+        const json_t *old = ledger->last_records->items[i].brief.work;
+        if (equal(member_string(old, "all"), member_string(work, "all")) &&
+            !has_new_document(old, work))
+            return true;
+    }
+    return false;
 }
 
 // A new row was written for what the last run showed. If that was not late, days are for what is
@@ -120,6 +140,9 @@ static bool is_outdated(const struct ledger *ledger, struct adjustment *row, enu
         seen = last ? last->brief.work : NULL;
         if (!seen || (grant == GRANT_LATE && ledger->before && !days_late(ledger, seen, row)))
             seen = work;
+        if ((is_for_mark(ledger, row) || grant == GRANT_LINE) &&
+            !json_object_size(json_object_get(seen, "files")) && was_shown(ledger, work))
+            seen = work;
     }
     json_object_set(ledger->now, key.hex, seen);
     if (grant == GRANT_LINE) {
@@ -127,7 +150,7 @@ static bool is_outdated(const struct ledger *ledger, struct adjustment *row, enu
         return has_new_document(seen, work) ||
                !equal(member_string(seen, "all"), member_string(work, "all"));
     }
-    if (has_lost_marked_work(ledger, seen, work, row))
+    if (is_for_mark(ledger, row) && has_lost_marked_work(ledger, seen, work, row))
         return true;
     return has_new_work(ledger, seen, work, row) &&
            (grant != GRANT_LATE || is_later(ledger, seen, &record->brief, row));
@@ -148,7 +171,7 @@ bool set_scores_review(const struct publication *publication, const struct recor
             if (!adjustment_has(row, grant))
                 continue;
             row->is_outdated[grant] = is_outdated(&ledger, row, grant, row->student);
-            if (grant != GRANT_LINE)
+            if (grant != GRANT_LINE && !row->follows_alias)
                 row->is_outdated[grant] |= is_outdated(&ledger, row, grant, adjustment_alias(row));
         }
     }

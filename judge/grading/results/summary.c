@@ -60,17 +60,39 @@ static void add_unmarked(json_t *summary, const struct transcript *student) {
     add_item(summary, "unmarked", student, json_pack("{so}", "marks", names));
 }
 
+static bool warn_of_excess(json_t *summary, const struct transcript *student, const char *subject,
+                           double score, double max_score) {
+    if (score <= max_score + 0.001 || student->max_score <= 0)
+        return false;
+    AUTO_FREE char *label = transcript_label(student);
+    AUTO_FREE char *given = score_to_text(score), *most = score_to_text(max_score);
+    summary_warn(summary,
+                 ADJUSTMENTS_FILE " gives %s more points than the maximum: %s of %s for %s", label,
+                 given, most, subject);
+    return true;
+}
+
+static void warn_of_excesses(json_t *summary, const struct transcript *student) {
+    bool has_warned = false;
+    for (const struct row *row = student->rows; row < student->rows + student->count; row++)
+        has_warned |= warn_of_excess(summary, student, row->problem, row->score, row->max_score);
+    for (size_t i = 0; i < student->mark_count; i++) {
+        const struct hand_mark *mark = &student->marks[i];
+        has_warned |= warn_of_excess(summary, student, mark->name, mark->score, mark->max_score);
+    }
+    if (!has_warned)
+        warn_of_excess(summary, student, "the assignment", student->score, student->max_score);
+}
+
 void summary_add_student(json_t *summary, const struct transcript *student,
                          const struct total *total, const json_t *before) {
     count(summary, "students", 1);
     count(summary, "late", total->late);
-    bool is_above = total->score > total->max_score + 0.001;
     for (size_t i = 0; i < student->count; i++) {
         const struct row *row = &student->rows[i];
         count(json_object_get(summary, "statuses"), row_status_name(row->status), 1);
         count(summary, "accepted", row->verdict == VERDICT_AC);
         count(summary, "partial", is_partial(row));
-        is_above |= row->score > row->max_score;
         if (!total_is_settled(total, i) && row_is_held(row))
             add_attention(summary, student, row->problem, row->status, row->message, row->review);
         else if (!total_is_settled(total, i))
@@ -84,13 +106,11 @@ void summary_add_student(json_t *summary, const struct transcript *student,
     for (size_t i = 0; i < total->question_count; i++)
         add_attention(summary, student, total->questions[i].problem, ROW_AMBIGUOUS,
                       total->questions[i].message, NULL);
-    for (size_t i = 0; i < student->mark_count; i++)
-        is_above |= student->marks[i].score > student->marks[i].max_score;
     if (total->awaits_marks)
         add_unmarked(summary, student);
-    if (is_above && total->max_score > 0)
-        summary_warn(summary, ADJUSTMENTS_FILE " gives %s more points than the maximum",
-                     student->id);
+    warn_of_excesses(summary, student);
+    for (size_t i = 0; i < total->slips.count; i++)
+        summary_warn(summary, "%s", total->slips.items[i]);
 }
 
 void summary_add_total(json_t *summary, const struct transcript *student, json_t *from,

@@ -44,19 +44,13 @@ static void add_row(struct todo *todo, const struct transcript *student, const s
                                     .score = is_held ? "POINTS" : score});
 }
 
-static char *label_of(const struct transcript *student) {
-    return *student->name && !equal(student->id, student->name)
-               ? xformat("%s (%s)", student->name, student->id)
-               : xstrdup(student->id);
-}
-
 // A Moodle group's work is marked once. A group that is named by a number could pass for a student.
 static char *owner_of_work(const struct transcript *student, const struct member *member) {
     bool is_teams = member && member->group[strspn(member->group, DIGIT_SET)] &&
                     json_array_size(student->handins);
     for (size_t i = 0; is_teams && i < json_array_size(student->handins); i++)
         is_teams = equal(member_string(json_array_get(student->handins, i), "team"), member->group);
-    return is_teams ? xstrdup(member->group) : label_of(student);
+    return is_teams ? xstrdup(member->group) : transcript_label(student);
 }
 
 static void add_marks(struct todo *todo, const struct transcript *student,
@@ -88,25 +82,20 @@ static bool stranger_is_settled(const struct adjustments *adjustments, const cha
     return adjustments_hand_over(adjustments, id);
 }
 
-static void add_unlisted(struct todo *todo, const struct transcript *student,
-                         const struct total *total) {
+static void add_unlisted(struct todo *todo, const struct transcript *student) {
     const char *id = student->id;
-    AUTO_FREE char *score = score_to_text(total->score);
     AUTO_FREE char *comment = xformat(HANDED_IN_AS "%s", id);
     const char *doubt = student->doubt;
     AUTO_FREE char *standing =
         xformat("%s%s", *doubt ? "left unlisted: " : "not on the roster", doubt);
-    AUTO_FREE char *label = label_of(student);
+    AUTO_FREE char *label = transcript_label(student);
     strings_take(&todo->warnings, xformat("%s is %s", label, standing));
     AUTO_FREE char *reason =
         xformat("%s, so no grade is uploaded; if this is the work of someone on "
                 "the roster, give them its points, and if not, give it 0",
                 standing);
     json_t *lines = add_item(todo, TODO_UNLISTED, student, NULL, reason);
-    suggest(todo, lines,
-            (struct suggestion){.student = "STUDENT",
-                                .score = total->status == ROW_GRADED ? score : "POINTS",
-                                .comment = comment});
+    suggest(todo, lines, (struct suggestion){.student = "STUDENT", .comment = comment});
     suggest(todo, lines,
             (struct suggestion){.student = id, .score = "0", .comment = "Not in this class"});
 }
@@ -124,7 +113,7 @@ void todo_add_student(struct todo *todo, const struct transcript *student,
     if (total->awaits_marks)
         add_marks(todo, student, member);
     if (is_unlisted && !stranger_is_settled(todo->adjustments, student->id))
-        add_unlisted(todo, student, total);
+        add_unlisted(todo, student);
     if (!is_unlisted && total->status == ROW_MISSING)
         suggest(todo, add_item(todo, TODO_MISSING, student, NULL, "nothing was handed in"),
                 (struct suggestion){.student = student->id, .score = "0"});
@@ -132,7 +121,7 @@ void todo_add_student(struct todo *todo, const struct transcript *student,
 
 void todo_add_kept(struct todo *todo, const struct transcript *student, const struct total *total,
                    const char *cell, double maximum, double ours) {
-    AUTO_FREE char *label = label_of(student);
+    AUTO_FREE char *label = transcript_label(student);
     strings_take(&todo->warnings,
                  xformat("%s keeps the gradebook's %s, which the judge did not write; --overwrite "
                          "would make it %.2f",

@@ -1,177 +1,4 @@
-#include "grading/results/results.h"
-
-#include <math.h>
-#include <strings.h>
-
-#include "base/json.h"
-
-// The adjustments of one student and one problem, or of the whole assignment, taken together.
-struct overrule {
-    const struct adjustment *score, *late; // the rows that count, or NULL
-    const struct adjustment *clash;        // a row that disagrees with one of those, or NULL
-    const struct adjustment *outdated[GRANT_COUNT]; // NULL if the student has a current one
-    int clash_line;
-    double add, outdated_add;
-    bool is_score_plain; // it replaces nothing, so the student need not be told that it was set
-};
-
-struct adjusted {
-    const struct adjustments *adjustments;
-    const char *id;   // "" for the page of a Moodle group
-    const char *team; // the group of such a page
-    const json_t *groups;
-};
-
-bool adjustment_fits_groups(const struct adjustment *adjustment, const json_t *groups) {
-    for (size_t i = 0; i < json_array_size(groups); i++) {
-        const char *group = json_string_value(json_array_get(groups, i));
-        bool is_for_it = adjustment->problem == i || adjustment->problem >= json_array_size(groups);
-        if (group && is_for_it && !strcasecmp(group, adjustment->student))
-            return true;
-    }
-    return false;
-}
-
-static bool is_for(const struct adjustment *adjustment, const struct adjusted *subject) {
-    if (adjustment->is_group)
-        return adjustment_fits_groups(adjustment, subject->groups);
-    return *subject->id ? equal(adjustment->student, subject->id)
-                        : adjustment->speaks_for_team && equal(adjustment->team, subject->team);
-}
-
-static bool applies(const struct adjustment *adjustment, const struct adjusted *subject,
-                    size_t problem) {
-    return adjustment->problem == problem && is_for(adjustment, subject);
-}
-
-// A student's own row goes before their Moodle group's, and that before a group of failures'.
-static int rank(const struct adjustment *adjustment) {
-    return adjustment->is_group ? 0 : adjustment->team ? 1 : 2;
-}
-
-static void choose(struct overrule *overrule, const struct adjustment **chosen,
-                   const struct adjustment *adjustment, bool agrees) {
-    if (!*chosen || rank(adjustment) > rank(*chosen)) {
-        *chosen = adjustment;
-    } else if (rank(adjustment) == rank(*chosen) && !agrees) {
-        overrule->clash = adjustment;
-        overrule->clash_line = (*chosen)->line;
-    }
-}
-
-static struct overrule gather(const struct adjusted *subject, size_t problem) {
-    struct overrule overrule = {0};
-    bool is_current[GRANT_COUNT] = {0};
-    for (size_t i = 0; i < subject->adjustments->count; i++) {
-        const struct adjustment *item = &subject->adjustments->items[i];
-        if (!applies(item, subject, problem))
-            continue;
-        for (enum grant grant = 0; grant < GRANT_COUNT; grant++) {
-            if (item->is_outdated[grant])
-                overrule.outdated[grant] = item;
-            else
-                is_current[grant] |= !item->is_group && adjustment_has(item, grant);
-        }
-        if (item->has_score && !item->is_outdated[GRANT_SCORE])
-            choose(&overrule, &overrule.score, item,
-                   overrule.score && overrule.score->score == item->score);
-        if (item->has_days_late && !item->is_outdated[GRANT_LATE])
-            choose(&overrule, &overrule.late, item,
-                   overrule.late && overrule.late->days_late == item->days_late);
-        *(item->is_outdated[GRANT_BONUS] ? &overrule.outdated_add : &overrule.add) += item->add;
-    }
-    for (enum grant grant = 0; grant < GRANT_COUNT; grant++)
-        if (is_current[grant])
-            overrule.outdated[grant] = NULL;
-    if (overrule.outdated[GRANT_SCORE])
-        overrule.score = NULL;
-    return overrule;
-}
-
-bool total_check(const struct grade_rules *rules, const char *id, const json_t *groups,
-                 struct error *error) {
-    const struct adjusted subject = {.adjustments = rules->adjustments, .id = id, .groups = groups};
-    size_t count = rules->outline->count + rules->outline->mark_count;
-    for (size_t i = 0; i <= count; i++) {
-        const struct overrule overrule = gather(&subject, i < count ? i : WHOLE_ASSIGNMENT);
-        if (overrule.clash)
-            return adjustment_fail(rules->adjustments, overrule.clash, error,
-                                   "it disagrees with line %d about %s; keep one of them",
-                                   overrule.clash_line, id);
-    }
-    return true;
-}
-
-static void add_change(json_t *changes, const char *change, const char *comment) {
-    if (*change || *comment)
-        json_array_append_new(changes, json_pack("{so so}", "change", string_to_json(change),
-                                                 "comment", string_to_json(comment)));
-}
-
-static char *describe_days(int days) {
-    return days ? xformat("%d day%s late", days, days == 1 ? "" : "s") : xstrdup("on time");
-}
-
-// What the row does to the grade, in words for the student.
-static char *describe_effect(const struct adjustment *item, const struct overrule *overrule) {
-    AUTO_FREE char *score = score_to_text(item->score), *add = score_to_text(fabs(item->add));
-    AUTO_FREE char *days = describe_days(item->days_late);
-    AUTO_STRINGS struct strings sentences = {0};
-    if (*item->file)
-        strings_take(&sentences, xformat("Your teacher chose the file %s.", item->file));
-    if (item == overrule->late)
-        strings_take(&sentences, xformat("Your teacher counts this as %s.", days));
-    if (item == overrule->score && !overrule->is_score_plain)
-        strings_take(&sentences, xformat("Your teacher set the score to %s.", score));
-    if (item->add != 0 && !item->is_outdated[GRANT_BONUS])
-        strings_take(&sentences,
-                     xformat("Your teacher %s %s point%s.", item->add > 0 ? "added" : "took off",
-                             add, equal(add, "1") ? "" : "s"));
-    return join(strings_words(&sentences), " ");
-}
-
-// A comment on a judged file goes to the problem that lists the file, whatever its points are for.
-static size_t subject_of_comment(const struct adjustment *item) {
-    return item->place.row == NOT_LISTED ? item->problem : item->place.row;
-}
-
-// The line may now be another, so a comment on replaced work only tells where it was.
-static void add_line_comment(json_t *changes, const char *change, const struct adjustment *item) {
-    const struct comment_place *place = &item->place;
-    if (item->is_outdated[GRANT_LINE]) {
-        AUTO_FREE char *comment =
-            xformat("On line %d%s%s, before your latest work: %s", place->line,
-                    *place->file ? " of " : "", place->file, item->comment);
-        add_change(changes, change, comment);
-        return;
-    }
-    add_change(changes, change, item->comment);
-    json_t *entry = json_array_get(changes, json_array_size(changes) - 1);
-    put(entry, "file", string_to_json(place->file));
-    put(entry, "line", json_integer(place->line));
-}
-
-// Tells the student of each row that applies, in the order of the file.
-static void describe(const struct adjusted *subject, size_t problem,
-                     const struct overrule *overrule, json_t *changes) {
-    for (size_t i = 0; i < subject->adjustments->count; i++) {
-        const struct adjustment *item = &subject->adjustments->items[i];
-        bool is_own = item->problem == problem;
-        bool stands_here = item->place.line && subject_of_comment(item) == problem;
-        if (!(is_own || stands_here) || !is_for(item, subject))
-            continue;
-        AUTO_FREE char *change = is_own ? describe_effect(item, overrule) : xstrdup("");
-        if (stands_here) {
-            add_line_comment(changes, change, item);
-        } else if (!item->place.line) {
-            add_change(changes, change, item->comment);
-        } else if (*change) {
-            AUTO_FREE char *pointer =
-                xformat("%s See line %d of %s.", change, item->place.line, item->place.file);
-            add_change(changes, pointer, "");
-        }
-    }
-}
+#include "grading/results/overrule.h"
 
 // Points that are added give a grade to missing work, but not to work that still needs a look.
 static void apply_points(const struct overrule *overrule, enum row_status *status, double *score) {
@@ -198,7 +25,7 @@ static char *late_cell(int days) {
 }
 
 static void ask_about_outdated(const struct adjusted *subject, const struct overrule *overrule,
-                               const char *problem, struct total *total) {
+                               const char *problem, bool is_mark, struct total *total) {
     static const char *const columns[GRANT_COUNT] = {
         [GRANT_SCORE] = "score", [GRANT_BONUS] = "add", [GRANT_LATE] = "late"};
     for (enum grant grant = 0; grant < GRANT_COUNT; grant++) {
@@ -210,15 +37,16 @@ static void ask_about_outdated(const struct adjusted *subject, const struct over
                 ? late_cell(row->days_late)
                 : score_to_text(grant == GRANT_SCORE ? row->score : overrule->outdated_add);
         AUTO_FREE char *message = xformat(
-            "%s came after line %d of " ADJUSTMENTS_FILE " set \"%s\" to \"%s\". Remove that "
-            "line to have the work count as it is, or add a new one that says so again if it still "
-            "holds",
+            "%s came after line %d of " ADJUSTMENTS_FILE " set \"%s\" to \"%s\". %s, or add a new "
+            "one that says so again if it still holds",
             grant == GRANT_LATE ? "work that is later still" : "new work", row->line,
-            columns[grant], cell);
+            columns[grant], cell,
+            is_mark && grant == GRANT_SCORE ? "Give the mark anew in that line"
+                                            : "Remove that line to have the work count as it is");
         const struct suggestion keep = {
             .student = subject->id,
             .problem = problem,
-            .score = grant == GRANT_SCORE ? cell : NULL,
+            .score = grant == GRANT_SCORE && !row->follows_alias ? cell : NULL,
             .add = grant == GRANT_BONUS ? cell : NULL,
             .late = grant == GRANT_LATE ? cell : NULL,
             .comment = adjustment_alias(row) ? row->comment : "Also for the work that came later"};
@@ -304,7 +132,7 @@ static void store_row(struct row row, json_t *changes) {
 static struct row adjust_row(const struct grade_rules *rules, const struct adjusted *subject,
                              const struct overrule *whole, size_t problem, struct row row,
                              struct total *total) {
-    struct overrule overrule = gather(subject, problem);
+    struct overrule overrule = overrule_gather(subject, problem);
     const struct adjustment *late = overrule.late ? overrule.late : whole->late;
     json_auto_t *changes = json_array();
     rescale(&row, rules->outline->problems[problem].max_score);
@@ -317,10 +145,10 @@ static struct row adjust_row(const struct grade_rules *rules, const struct adjus
         row.days_assumed = row.is_disputed = false;
     }
     if (!whole->score)
-        ask_about_outdated(subject, &overrule, row.problem, total);
+        ask_about_outdated(subject, &overrule, row.problem, false, total);
     if (overrule.score || whole->score)
         total->settled |= UINT64_C(1) << problem;
-    describe(subject, problem, &overrule, changes);
+    overrule_describe(subject, problem, &overrule, changes);
     store_row(row, changes);
     return row;
 }
@@ -333,7 +161,7 @@ static struct hand_mark give_mark(const struct grade_rules *rules, const struct 
     mark.score = mark.is_given ? score_round(MAX(overrule.score->score + overrule.add, 0)) : 0;
     mark.changes = json_array();
     overrule.is_score_plain = overrule.add == 0;
-    describe(subject, problem, &overrule, mark.changes);
+    overrule_describe(subject, problem, &overrule, mark.changes);
     return mark;
 }
 
@@ -341,8 +169,10 @@ static struct hand_mark give_mark(const struct grade_rules *rules, const struct 
 static void add_marks(const struct grade_rules *rules, const struct adjusted *subject,
                       const struct overrule *whole, struct total *total) {
     bool lacks_one = false, has_work = total->status != ROW_MISSING;
+    const double of_problems = total->score;
+    const char *unnamed = NULL; // a mark for which the total may have been meant
     for (size_t i = 0; i < rules->outline->mark_count; i++) {
-        const struct overrule overrule = gather(subject, rules->outline->count + i);
+        const struct overrule overrule = overrule_gather(subject, rules->outline->count + i);
         const struct hand_mark mark = give_mark(rules, subject, i, overrule);
         *PUSH(total->marks, total->mark_count) = mark;
         total->score += mark.score;
@@ -350,9 +180,23 @@ static void add_marks(const struct grade_rules *rules, const struct adjusted *su
         if (mark.is_given && total->status == ROW_MISSING)
             total->status = ROW_GRADED;
         lacks_one |= !mark.is_given;
+        if (!mark.is_given && overrule.add > 0 && !overrule.outdated[GRANT_SCORE])
+            strings_take(
+                &total->slips,
+                xformat("%s has points for %s under \"add\", but a mark goes under \"score\"",
+                        subject->id, mark.name));
+        if (!mark.is_given && whole->score && !adjustment_alias(whole->score) &&
+            whole->score->score > 0 && whole->score->score <= mark.max_score &&
+            whole->score->score < of_problems)
+            unnamed = mark.name;
         if (!whole->score && has_work)
-            ask_about_outdated(subject, &overrule, mark.name, total);
+            ask_about_outdated(subject, &overrule, mark.name, true, total);
     }
+    if (unnamed)
+        strings_take(&total->slips, xformat("line %d of " ADJUSTMENTS_FILE
+                                            " sets the whole total of %s; if it is a "
+                                            "mark, write its name, such as %s, under \"problem\"",
+                                            whole->score->line, subject->id, unnamed));
     total->awaits_marks = lacks_one && !whole->score && total->status != ROW_MISSING;
 }
 
@@ -392,13 +236,30 @@ static void take_late_penalties(const struct grade_rules *rules, const struct tr
                               rules->outline->problems[i].title, total);
 }
 
+// A row with points of its own stands for the work's marks, but may fall behind its total.
+static void note_handing_over(const struct adjustments *adjustments, const char *id,
+                              struct total *total) {
+    const struct adjustment *row = adjustments_hand_over(adjustments, id);
+    if (!row || row->follows_alias)
+        return;
+    total->awaits_marks = false;
+    AUTO_FREE char *given = score_to_text(row->score), *earned = score_to_text(total->score);
+    if (row->has_score && row->problem == WHOLE_ASSIGNMENT && total->status == ROW_GRADED &&
+        !equal(given, earned))
+        strings_take(&total->slips,
+                     xformat("line %d of " ADJUSTMENTS_FILE
+                             " gives %s a score of %s for the work of %s, "
+                             "which has %s; empty that cell to have it follow the work",
+                             row->line, row->student, given, id, earned));
+}
+
 struct total total_compute(const struct grade_rules *rules, struct transcript *student) {
     const struct adjusted subject = {.adjustments = rules->adjustments,
                                      .id = student->id,
                                      .team =
                                          member_string(json_array_get(student->handins, 0), "team"),
                                      .groups = student->groups};
-    const struct overrule whole = gather(&subject, WHOLE_ASSIGNMENT);
+    const struct overrule whole = overrule_gather(&subject, WHOLE_ASSIGNMENT);
     struct total total = {.status = ROW_MISSING, .changes = json_array()};
     struct row latest = {0}, disputed = {0};
     int days_of_code = 0; // before any adjustment
@@ -420,7 +281,12 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
     }
     add_marks(rules, &subject, &whole, &total);
     if (!whole.score)
-        ask_about_outdated(&subject, &whole, NULL, &total);
+        ask_about_outdated(&subject, &whole, NULL, false, &total);
+    if (whole.waiting && !whole.score) {
+        AUTO_FREE char *message = xformat("it takes the total of %s, which has none yet",
+                                          adjustment_alias(whole.waiting));
+        ask(&total, NULL, message, "Your teacher has yet to look at your work.");
+    }
     if (disputed.is_disputed && !whole.score)
         ask_about_lateness(&subject, disputed, &total);
     else if (total.mark_count && !whole.score && !whole.late && !whole.outdated[GRANT_LATE])
@@ -429,22 +295,40 @@ struct total total_compute(const struct grade_rules *rules, struct transcript *s
     if (total.question_count || total.awaits_marks)
         total.status = MAX(total.status, ROW_AMBIGUOUS);
     take_late_penalties(rules, student, latest, &total);
-    describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
+    overrule_describe(&subject, WHOLE_ASSIGNMENT, &whole, total.changes);
     apply_points(&whole, &total.status, &total.score);
     if (whole.score)
         total.late_penalty = 0;
     student->marks = total.marks;
     student->mark_count = total.mark_count;
     student->awaits_marks = total.awaits_marks;
-    // Work whose points went to another student has no total, but nobody need mark it.
-    total.awaits_marks =
-        total.awaits_marks && !adjustments_hand_over(rules->adjustments, student->id);
+    note_handing_over(rules->adjustments, student->id, &total);
     student->late_penalty = total.late_penalty;
     student->has_total = total.status == ROW_GRADED;
     student->score = total.score;
     student->max_score = total.max_score;
     student->changes = total.changes;
     return total;
+}
+
+bool total_follow_aliases(const struct grade_rules *rules, struct adjustments *adjustments,
+                          const struct records *records, struct error *error) {
+    for (size_t i = 0; i < adjustments->count; i++) {
+        struct adjustment *row = &adjustments->items[i];
+        const struct stored_record *stored =
+            row->follows_alias ? records_find(records, adjustment_alias(row)) : NULL;
+        if (!stored)
+            continue;
+        json_auto_t *record = records_get(records, stored - records->items, error);
+        if (!record)
+            return false;
+        AUTO_TRANSCRIPT struct transcript other = transcript_parse(record);
+        other.groups = stored->brief.groups;
+        AUTO_TOTAL struct total total = total_compute(rules, &other);
+        row->has_score = total.status == ROW_GRADED;
+        row->score = total.score;
+    }
+    return true;
 }
 
 bool total_is_settled(const struct total *total, size_t problem) {
@@ -465,4 +349,5 @@ void total_free(struct total *total) {
         json_decref(total->questions[i].lines);
     }
     free(total->questions);
+    strings_free(&total->slips);
 }

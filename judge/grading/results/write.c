@@ -23,8 +23,8 @@ struct result_writer {
     json_t *uploads;                // holds the upload's history
     json_t *totals, *totals_before; // by id
     json_t *outcomes;
-    json_t *work_files;                        // those that are needed, as keys
-    struct strings days_assumed, denied_grace; // the ids that warnings will name
+    json_t *work_files;                                 // those that are needed, as keys
+    struct strings days_assumed, denied_grace, undated; // the ids that warnings will name
 };
 
 static void writer_free(struct result_writer *writer) {
@@ -44,6 +44,7 @@ static void writer_free(struct result_writer *writer) {
     json_decref(writer->work_files);
     strings_free(&writer->days_assumed);
     strings_free(&writer->denied_grace);
+    strings_free(&writer->undated);
 }
 
 // A shard's upload, zip or list of similar programs would pass for the whole class's.
@@ -53,96 +54,6 @@ static bool is_whole_class(const struct publication *publication) {
 
 static bool has_upload(const struct publication *publication) {
     return is_whole_class(publication) && roster_grade_heading(publication->roster);
-}
-
-static void grades_add_heading(const struct grade_rules *rules, struct buffer *out) {
-    const struct outline *outline = rules->outline;
-    // Without the mark, Excel reads the names in the local code page.
-    buffer_add(out, BYTE_ORDER_MARK "id,name,total,max_total,status,late");
-    for (size_t i = 0; i < outline->count; i++) {
-        for (const char *const *column = WORDS("score", "verdict"); *column; column++) {
-            AUTO_FREE char *heading = xformat("%s %s", outline->problems[i].id, *column);
-            buffer_add(out, ",");
-            sheet_add_cell(out, heading);
-        }
-    }
-    for (size_t i = 0; i < outline->mark_count; i++) {
-        AUTO_FREE char *heading = xformat("%s score", outline->marks[i].name);
-        buffer_add(out, ",");
-        sheet_add_cell(out, heading);
-    }
-    buffer_add(out, rules->late.percent > 0 ? ",late_penalty\r\n" : "\r\n");
-}
-
-static void add_score(enum row_status status, double score, struct buffer *out) {
-    AUTO_FREE char *text = score_to_text(score);
-    buffer_printf(out, ",%s", status == ROW_GRADED ? text : "");
-}
-
-static void grades_add_student(const struct grade_rules *rules, const struct transcript *student,
-                               const struct total *total, struct buffer *out) {
-    sheet_add_cell(out, student->id);
-    buffer_add(out, ",");
-    sheet_add_cell(out, student->name);
-    add_score(total->status, total->score, out);
-    add_score(ROW_GRADED, total->max_score, out);
-    buffer_printf(out, ",%s,%s", total_status_name(total), total->late ? "late" : "");
-    for (const struct row *row = student->rows; row < student->rows + student->count; row++) {
-        add_score(row->status, row->score, out);
-        buffer_printf(out, ",%s",
-                      row->status == ROW_GRADED && row->has_verdict ? verdict_id(row->verdict)
-                                                                    : row_status_name(row->status));
-    }
-    for (size_t i = 0; i < student->mark_count; i++)
-        add_score(student->marks[i].is_given ? ROW_GRADED : ROW_MISSING, student->marks[i].score,
-                  out);
-    if (rules->late.percent > 0)
-        add_score(total->status, total->late_penalty, out);
-    buffer_add(out, "\r\n");
-}
-
-// `similar` is as similarity_find gives it.
-static void similar_render(const struct outline *outline, const json_t *similar,
-                           struct buffer *out) {
-    buffer_add(out, "problem,student_a,student_b,percent\n");
-    // Each problem's two lists are in order already, so this merges them all.
-    AUTO_FREE size_t *done = xcalloc(2 * outline->count, sizeof *done);
-    for (int percent = 100; percent > 0; percent--) {
-        for (size_t i = 0; i < 2 * outline->count; i++) {
-            const json_t *pairs =
-                json_object_get(json_array_get(similar, i / 2), i % 2 ? "known" : "pairs");
-            for (; member_number(json_array_get(pairs, done[i]), "percent") >= percent; done[i]++) {
-                sheet_add_plain_cell(out, outline->problems[i / 2].id);
-                for (const char *const *side = WORDS("a", "b"); *side; side++) {
-                    buffer_add(out, ",");
-                    sheet_add_plain_cell(out, member_string(json_array_get(pairs, done[i]), *side));
-                }
-                buffer_printf(out, ",%d\n", percent);
-            }
-        }
-    }
-}
-
-static bool check_adjustments(const struct grade_rules *rules, const struct records *records,
-                              struct error *error) {
-    const struct adjustments *adjustments = rules->adjustments;
-    for (size_t i = 0; i < adjustments->count; i++) {
-        const struct adjustment *adjustment = &adjustments->items[i];
-        bool fits = !adjustment->is_group;
-        for (size_t j = 0; !fits && j < records->count; j++)
-            fits = adjustment_fits_groups(adjustment, records->items[j].brief.groups);
-        if (!fits)
-            return adjustment_fail(
-                adjustments, adjustment, error,
-                "nobody is in " GROUP_PREFIX "%s%s; a group changes with the "
-                "tests, so remove the line and look in " INDEX_PAGE " again",
-                adjustment->student,
-                adjustment->problem >= rules->outline->count ? "" : " for that problem");
-    }
-    for (size_t i = 0; i < records->count; i++)
-        if (!total_check(rules, records->items[i].id, records->items[i].brief.groups, error))
-            return false;
-    return true;
 }
 
 static char *feedback_path(const char *id) {
@@ -220,6 +131,12 @@ static bool is_late_by_mark_alone(const struct transcript *student) {
     return false;
 }
 
+// Blackboard, Brightspace and a server give a time, but never say whether it was late.
+static bool needs_deadline(const struct handin_time *timing) {
+    return timing->time && !timing->own_due && !timing->is_marked_late &&
+           !timing->is_marked_on_time;
+}
+
 static bool write_student(struct result_writer *writer, size_t index, struct error *error) {
     const struct publication *publication = writer->publication;
     json_auto_t *record = records_get(publication->records, index, error);
@@ -238,6 +155,9 @@ static bool write_student(struct result_writer *writer, size_t index, struct err
         strings_add(&writer->days_assumed, id);
     if (writer->rules.late.grace_minutes && is_late_by_mark_alone(&student))
         strings_add(&writer->denied_grace, id);
+    if (writer->rules.late.percent > 0 && !writer->rules.due &&
+        needs_deadline(&publication->records->items[index].brief.newest.timing))
+        strings_add(&writer->undated, id);
 
     const struct member *member = roster_find(publication->roster, id);
     summary_add_student(writer->summary, &student, &total,
@@ -273,7 +193,7 @@ static bool remove_leavers(struct result_writer *writer, struct error *error) {
     return work_files_tidy(writer->publication->folder, writer->work_files, error);
 }
 
-static void warn_of_assumed_days(struct result_writer *writer) {
+static void warn_of_lateness(struct result_writer *writer) {
     AUTO_FREE char *assumed = names_list_some(&writer->days_assumed);
     if (*assumed)
         summary_warn(writer->summary,
@@ -287,6 +207,12 @@ static void warn_of_assumed_days(struct result_writer *writer) {
                      "cannot count (%s); write no under \"late\" in " ADJUSTMENTS_FILE
                      " for those who were within it",
                      denied);
+    AUTO_FREE char *undated = names_list_some(&writer->undated);
+    if (*undated)
+        summary_warn(writer->summary,
+                     "the assignment has a late policy but no \"due\", and the download has no "
+                     "deadline, so nothing makes work late (%s)",
+                     undated);
 }
 
 static bool write_upload(struct result_writer *writer, struct error *error) {
@@ -416,7 +342,9 @@ static bool look_back(const struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     AUTO(records_free) struct records before = records_read_briefs(publication->last->path);
     return set_scores_review(publication, &before, error) &&
-           check_adjustments(&writer->rules, publication->records, error) &&
+           total_follow_aliases(&writer->rules, publication->adjustments, publication->records,
+                                error) &&
+           total_check(&writer->rules, publication->records, error) &&
            named_files_resolve(publication, error) &&
            last_run_protect(publication->folder, publication->last, &before, publication->records,
                             error);
@@ -454,7 +382,7 @@ json_t *publish(const struct publication *publication, struct error *error) {
     for (size_t i = 0; i < publication->records->count; i++)
         if (!write_student(&writer, i, error))
             return NULL;
-    warn_of_assumed_days(&writer);
+    warn_of_lateness(&writer);
     if (!remove_leavers(&writer, error) || !write_upload(&writer, error) || !commit(&writer, error))
         return NULL;
     AUTO_FREE char *mark_rows = todo_mark_rows(&writer.todo);
