@@ -55,8 +55,10 @@ feedback_is() {
     printf '#include "by.h"\nint twice(int x) { return BY * x; }\n' >uses.c
     put uses.c "$old/a.c" "in/$OMAR - Mar 4, 2026 914 PM/a.c" "in/$OMAR - Mar 5, 2026 914 PM/a.c"
     echo '#define BY 2' >"$old/by.h"
-    grade "$ONE" in
-    rows_are "40117:30 40152:unreadable"
+    due 2026-03-03T23:59
+    grade lab.json in
+    rows_are "40117:30 40152:unreadable*"
+    page_has out/index.html "It came 1 day late"
     message_has 40152 "Only an earlier attempt has by.h"
 }
 
@@ -92,18 +94,18 @@ feedback_is() {
 }
 
 @test "a group's latest attempt goes to each of its members" {
-    put "$PARTLY" "in/501-88231 - Team 1 - Nia Alder - Mar 3, 2026 914 PM/a.c"
-    put "$RIGHT" "in/501-88231 - Team 1 - Omar Birch - Mar 4, 2026 914 PM/a.c"
+    put "$PARTLY" "in/501-88231 - Lab A - Team 1 - Nia Alder - Mar 3, 2026 914 PM/a.c"
+    put "$RIGHT" "in/501-88231 - Lab A - Team 1 - Omar Birch - Mar 4, 2026 914 PM/a.c"
     grade "$ONE" in
-    rows_are "Team 1 30" '.student.name, .score'
+    rows_are "Lab A - Team 1 30" '.student.name, .score'
     rm -r out
     roster_of '1,nalder,Nia Alder' '2,obirch,Omar Birch'
     run -2 grade "$ONE" in --roster roster.csv
     [[ $output == *'a column "Group"'* ]]
-    sed -i '1s/$/,Group/; 2,$s/$/,Team 1/' roster.csv
+    sed -i '1s/$/,Group/; 2,$s/$/,Lab A - Team 1/' roster.csv
     grade "$ONE" in --roster roster.csv
     rows_are "1:30 2:30"
-    feedback_is "501-88231 - Team 1 - Omar Birch - Mar 4, 2026 914 PM/feedback.html"
+    feedback_is "501-88231 - Lab A - Team 1 - Omar Birch - Mar 4, 2026 914 PM/feedback.html"
 }
 
 @test "two names that may be one person's are both held, whatever the layout" {
@@ -122,7 +124,7 @@ feedback_is() {
 }
 
 @test "classmates whose names only look alike keep their grades, and a run-on version gets a word" {
-    local name names=(student_1 team-1 section_1_7 section_7_1 section_1_8 li_wei li_wei_ming anna anna_v
+    local name names=(1_2 2_1 student_1 team-1 section_1_7 section_7_1 section_1_8 li_wei li_wei_ming anna anna_v
         'Bo Moss - Linked List' 'Cy Fen - Linked List' AdaQuill ada_quillon DeeRoe DeeRoeFinal kim kimv2)
     for name in "${names[@]}"; do put "$PARTLY" "in/$name.c"; done
     grade "$ONE" in

@@ -128,6 +128,13 @@ static bool looks_like_date(const char *field, const char *end) {
     return digits >= MIN_DATE_DIGITS && numbers > 1;
 }
 
+char *name_without_member(const char *name) {
+    const char *last = NULL;
+    for (const char *dash = name; (dash = strstr(dash, " - ")); dash++)
+        last = dash;
+    return last ? xstrndup(name, last - name) : NULL;
+}
+
 bool origin_read_brightspace(const char *path, struct origin *origin) {
     size_t id = strspn(path, DIGIT_SET);
     size_t assignment = id && path[id] == '-' ? strspn(path + id + 1, DIGIT_SET) : 0;

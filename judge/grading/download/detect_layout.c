@@ -36,7 +36,7 @@ static enum layout likeliest_layout(const size_t fits[], enum layout usual) {
 }
 
 struct naming convention_find(const struct download *download, const char *wrapper,
-                              const struct roster *roster) {
+                              const struct roster *roster, enum layout earlier) {
     struct naming convention = {.roster = roster, .shortest_id = MAX_GROUP_DIGITS + 1};
     size_t fits[LAYOUT_COUNT] = {0};
     for (size_t i = 0; i < download->count; i++) {
@@ -46,8 +46,11 @@ struct naming convention_find(const struct download *download, const char *wrapp
         count_layouts(path, fits);
         note_canvas_id(&convention, path);
     }
-    convention.layout = likeliest_layout(
-        fits, roster->columns.kind == ROSTER_CANVAS ? LAYOUT_CANVAS : LAYOUT_MOODLE);
+    // A download of one name may fit two layouts equally well.
+    enum layout usual = roster->columns.kind == ROSTER_CANVAS       ? LAYOUT_CANVAS
+                        : roster->columns.kind == ROSTER_BLACKBOARD ? LAYOUT_BLACKBOARD
+                                                                    : LAYOUT_MOODLE;
+    convention.layout = likeliest_layout(fits, earlier >= LAYOUT_CANVAS ? earlier : usual);
     return convention;
 }
 

@@ -118,9 +118,10 @@ struct naming {
     size_t shortest_id, longest_id; // among the Canvas names that can be read in one way only
 };
 
-// Of the entries whose paths start with `wrapper`.
+// Of the entries whose paths start with `wrapper`. `earlier` is the layout of the class that they
+// are added to, if a system made it.
 struct naming convention_find(const struct download *download, const char *wrapper,
-                              const struct roster *roster);
+                              const struct roster *roster, enum layout earlier);
 // Like origin_of.
 struct origin convention_read(const struct naming *convention, const char *path);
 

@@ -33,6 +33,8 @@ struct origin origin_of(const char *path);
 bool origin_read(const char *path, enum layout layout, size_t split, struct origin *origin);
 // brightspace.c: `attempt` is empty if the time cannot be read.
 bool origin_read_brightspace(const char *path, struct origin *origin);
+// The group in "Lab A - Team 1 - Ada Quill", where Ada handed the attempt in; or NULL.
+char *name_without_member(const char *name);
 void origin_free(struct origin *origin);
 
 // A name that is not UTF-8 gets "%E9" for each byte above 127, so that two such names stay apart.

@@ -116,12 +116,16 @@ static void telling_words(const struct search *search, const char *name, struct 
     }
 }
 
-// Of the first `count` words, in any order.
+// Of the first `count` words, in any order unless they are numbers, as in "1_2" and "2_1".
 static char *key_of(const struct strings *words, size_t count) {
     AUTO_STRINGS struct strings sorted = {0};
-    for (size_t i = 0; i < count; i++)
+    bool has_letters = false;
+    for (size_t i = 0; i < count; i++) {
         strings_add(&sorted, words->items[i]);
-    strings_sort(&sorted);
+        has_letters |= !is_number(words->items[i]);
+    }
+    if (has_letters)
+        strings_sort(&sorted);
     return join(strings_words(&sorted), " ");
 }
 

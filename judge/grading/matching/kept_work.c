@@ -2,6 +2,32 @@
 
 #include "grading/results/results.h"
 
+// Each system leaves its own traces on a hand-in.
+static enum layout stored_layout(const json_t *handin) {
+    if (json_object_get(handin, "account"))
+        return LAYOUT_BRIGHTSPACE;
+    if (json_object_get(handin, "counters") || json_object_get(handin, "attachment"))
+        return LAYOUT_CANVAS;
+    if (json_object_get(handin, "feedback_name"))
+        return LAYOUT_MOODLE;
+    return json_object_get(handin, "clock") && !json_object_get(handin, "served_for")
+               ? LAYOUT_BLACKBOARD
+               : LAYOUT_FILE;
+}
+
+enum layout kept_work_layout(const char *folder) {
+    size_t counts[LAYOUT_COUNT] = {0};
+    enum layout best = LAYOUT_FILE;
+    AUTO_RECORD_READER struct record_reader reader = record_reader_open(folder);
+    reader.skips_rows = true;
+    for (json_t *record; (record = record_reader_next(&reader)); json_decref(record)) {
+        enum layout layout = stored_layout(json_array_get(json_object_get(record, "handins"), 0));
+        if (layout != LAYOUT_FILE && ++counts[layout] > counts[best])
+            best = layout;
+    }
+    return best;
+}
+
 // Of work that is stored under Brightspace's number, which is on no roster. Otherwise `id` is NULL.
 static struct origin stored_account(const json_t *record) {
     const char *id = member_string(record, "id");

@@ -282,8 +282,21 @@ static void doubt_partial(const struct match *older, struct match *newer) {
     }
 }
 
+// A report may be worth marks, so the teacher is told if it alone came late.
+static char *describe_documents(const struct assignment *assignment, const struct match *older,
+                                const struct match *newer) {
+    int before = lateness_under(assignment->late, older->handin->timing, assignment->due).days;
+    int days = lateness_under(assignment->late, newer->handin->timing, assignment->due).days;
+    if (days <= before)
+        return xformat("What was added later has %s.", newer->message);
+    return xformat("What was added later has %s. It came %d day%s late, which counts only if you "
+                   "give that under \"late\" in adjustments.csv.",
+                   newer->message, days, days == 1 ? "" : "s");
+}
+
 // Of what two hand-ins have for one problem, keeps in `older` the one that counts.
-static void keep_one(struct match *older, struct match *newer) {
+static void keep_one(const struct assignment *assignment, struct match *older,
+                     struct match *newer) {
     bool has_older = older->status != ROW_MISSING && !newer->handin->served_for;
     if (has_older && older->handin->is_superseded && newer->status == ROW_MISSING) {
         // Only the latest attempt counts, but the teacher is offered the earlier file.
@@ -304,7 +317,7 @@ static void keep_one(struct match *older, struct match *newer) {
             set_review(older,
                        xstrdup("A header came later, and is built with the earlier sources."));
         } else if (newer->has_only_documents) {
-            set_review(older, xformat("What was added later has %s.", newer->message));
+            set_review(older, describe_documents(assignment, older, newer));
         }
         match_free(newer);
         return;
@@ -343,7 +356,7 @@ static bool match_handins(const struct matching *matching, struct match *matches
                 continue;
             newer[i].handin = handin;
             if (!(picked_before & ~picked & PROBLEM_BIT(i))) {
-                keep_one(&matches[i], &newer[i]);
+                keep_one(assignment, &matches[i], &newer[i]);
                 continue;
             }
             if (newer[i].status != ROW_MISSING)

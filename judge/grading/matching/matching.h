@@ -181,5 +181,7 @@ bool submission_choose(const struct problem *problem, const struct judge_options
 
 // kept_work.c: For --add: the work that a result folder holds from earlier runs.
 
+// The system that named most of it; LAYOUT_FILE if none did.
+enum layout kept_work_layout(const char *folder);
 // Puts it before what each student of the class has handed in now.
 bool class_add_kept_work(struct class *class, const char *folder, struct error *error);

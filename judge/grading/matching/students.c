@@ -264,10 +264,9 @@ static void place_entry(struct gathering *gathering, const struct submitted_file
     const struct identity identity =
         claim_settle(gathering->claims, &origin, identify(class->roster, &origin, gathering->slug));
     const struct member *member = identity.member;
-    // After a group's name comes that of the member who handed this attempt in.
-    if (origin.layout == LAYOUT_BRIGHTSPACE && !member && strstr(origin.name, " - ") &&
-        !identify_group(class->roster, &origin))
-        *strstr(origin.name, " - ") = '\0';
+    AUTO_FREE char *group = origin.folder && !member ? name_without_member(origin.name) : NULL;
+    if (group && !identify_group(class->roster, &origin))
+        origin.name[strlen(group)] = '\0';
     if (origin.layout == LAYOUT_FILE && !member && !entry->error_text && !name_is_code(path) &&
         (!name_is_mistaken(path) || !strcasecmp(origin.id, "README"))) {
         strings_take(&class->warnings, xformat("\"%s\" is nobody's submission", path));
@@ -399,7 +398,8 @@ bool class_gather(struct class *class, struct error *error) {
         gathering.wrapper = inner;
     }
     gathering.slug = find_slug(class->download, gathering.wrapper);
-    gathering.convention = convention_find(class->download, gathering.wrapper, roster);
+    gathering.convention =
+        convention_find(class->download, gathering.wrapper, roster, class->stored_layout);
     for (size_t i = 0; i < class->download->count; i++)
         note_claim(&gathering, &class->download->entries[i]);
     for (size_t i = 0; i < class->download->count; i++)

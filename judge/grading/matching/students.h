@@ -34,7 +34,7 @@ void handin_add_entry(struct handin *handin, const struct origin *origin,
 
 // students.c
 
-// Starts as {.download, .roster, .assignment, .known_ids, .census}.
+// Starts as {.download, .roster, .assignment, .known_ids, .census, .stored_layout}.
 struct class {
     struct download *download;
     const struct roster *roster;
@@ -42,7 +42,8 @@ struct class {
     // With --add, the ids of the earlier run as keys. The download may then be empty, or hold only
     // strangers.
     const json_t *known_ids;
-    json_t *census; // with --add to a shard, its class_census of the earlier run
+    json_t *census;            // with --add to a shard, its class_census of the earlier run
+    enum layout stored_layout; // with --add, of the earlier work
     struct student *students;
     size_t count;
     json_t *places; // maps an id to an index of `students`, until they are sorted

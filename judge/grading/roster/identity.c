@@ -186,8 +186,7 @@ const char *identify_group(const struct roster *roster, const struct origin *ori
     if (origin->layout != LAYOUT_MOODLE && origin->layout != LAYOUT_BRIGHTSPACE)
         return NULL;
     // On Brightspace, the name of the member who handed it in may follow.
-    const char *end = origin->folder ? strstr(origin->name, " - ") : NULL;
-    AUTO_FREE char *first = end ? xstrndup(origin->name, end - origin->name) : NULL;
+    AUTO_FREE char *first = origin->folder ? name_without_member(origin->name) : NULL;
     const char *group = find_group(roster, origin->name);
     return group || !first ? group : find_group(roster, first);
 }
