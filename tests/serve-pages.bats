@@ -55,9 +55,10 @@ home_has() {
     await_verdict "$ada" "$(jq -r .id body)"
     wait_until home_has "$ada" '<b>50</b>/50'
     mkdir results
-    printf '%s\n' student,problem,score ada,style,15 >results/adjustments.csv
+    printf '%s\n' student,problem,score,comment,line ada,style,15,Terse,1 >results/adjustments.csv
     "$JUDGE" grade lab.json data --roster roster.csv --out results >/dev/null
     grep -F '"Ada Quill",65,70,graded,,' results/grades.csv
+    grep '^<li value="1".*Terse' results/feedback/ada.html
 }
 
 @test "the score so far is what judge grade gives, and an attempt's page is its student's alone" {

@@ -82,8 +82,8 @@ static size_t spread_over_team(struct adjustments *adjustments, size_t at, const
     struct adjustment row = adjustments->items[at];
     AUTO_FREE char *key = alias_key(row.student);
     size_t count = 0;
-    for (const struct member *member = roster->members;
-         *key && member < roster->members + roster->count; member++) {
+    for (size_t i = 0; *key && i < roster->count; i++) {
+        const struct member *member = &roster->members[i];
         if (!*member->group || !equal(member->group_key, key) ||
             !json_object_get(names, member->id))
             continue;
