@@ -171,3 +171,22 @@ feedback_is() {
     same "$(tail -n +2 out/upload.csv | paste -sd ' ' | tr -d '#\r')" "1,3.00, 2,1.00,"
     feedback_is "$NIA - Mar 4, 2026 1002 AM/feedback.html" "$OMAR - Mar 3, 2026 914 PM/feedback.html"
 }
+
+@test "shards hold one person's two names as a single run does, after --add too" {
+    shards() {
+        local k
+        for k in 1 2 3; do
+            "$JUDGE" grade --no-explain "$ONE" "$@" --shard "$k/3" --out "shards/$k" || return
+        done
+    }
+    put "$PARTLY" in/{ada,ada_v2,bo,cy,dee}.c
+    put "$RIGHT" late/{bo_v2,cy_final,dee}.c
+    shards in
+    shards late --add
+    "$JUDGE" merge shards/* --out out >summary.json
+    rows_are "ada:ambiguous ada_v2:ambiguous bo:ambiguous bo_v2:ambiguous cy:ambiguous cy_final:ambiguous dee:30"
+    summary_is '[.warnings[] | select(test("is new"))]' '["bo_v2 is new to the class","cy_final is new to the class"]'
+    roster_of 1,dee,Dee
+    run -2 shards late --add --roster roster.csv
+    [[ $output == *"the roster knows dee as 1"* ]]
+}

@@ -124,6 +124,8 @@ static bool read_class(struct run_state *state, struct error *error) {
                                   .roster = &state->roster,
                                   .assignment = grading->assignment,
                                   .known_ids = state->known_ids};
+    if (state->known_ids)
+        state->class.census = json_object_get(state->last.manifest, "census");
     if (!class_gather(&state->class, error))
         return fail_within(error, "%s", grading->submissions);
     if (state->known_ids && !class_add_kept_work(&state->class, state->last.path, error))
@@ -305,6 +307,8 @@ static bool describe_run(struct run_state *state, struct error *error) {
     state->about = assignment_to_json(state->grading->assignment);
     state->outline = outline_parse(state->about);
     put(state->about, "downloads", downloads);
+    if (state->grading->shard.count > 1)
+        put(state->about, "census", class_census(&state->class));
     if (state->known_ids)
         put(state->about, "against", json_incref(json_object_get(state->last.manifest, "against")));
     if (!known_work_note(state->grading->against, state->grading->out, state->about, error))

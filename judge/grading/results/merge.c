@@ -237,6 +237,7 @@ json_t *merge_shards(const struct strings *shards, const char *out, const struct
         !known_work_note(against, out, merging.manifest, error) ||
         !folder_open_to_write(out, &folder, error) || !last_run_open(&folder, &last, error))
         return NULL;
+    json_object_del(merging.manifest, "census");
     records_sort(&merging.records);
     AUTO_ADJUSTMENTS struct adjustments adjustments = {.separator = ','};
     if (!adjustments_read(&folder, &merging.outline, &adjustments, error))
