@@ -190,3 +190,20 @@ feedback_is() {
     run -2 shards late --add --roster roster.csv
     [[ $output == *"the roster knows dee as 1"* ]]
 }
+
+@test "one added file is read as the class was, whatever its student called it" {
+    local name
+    put "$RIGHT" in/quillada_48211_9001_a.c in/licy_48213_9002_a.c
+    grade "$ONE" in
+    for name in 9003_48211_attempt_2026-03-08-21-14-05 '9004_Ada Quill_48211_assignsubmission_file'; do
+        put "$PARTLY" "licy_LATE_48213_${name}_a.c"
+        grade "$ONE" "licy_LATE_48213_${name}_a.c" --add
+        rows_are "48211:30 48213:10*"
+    done
+    rm -r in out
+    put "$RIGHT" in/Lab_{48211,48213}_attempt_2026-03-08-21-14-05_a.c
+    put "$PARTLY" late/Lab_48213_attempt_2026-03-09-21-14-05_48211_assignsubmission_file_a.c
+    grade "$ONE" in
+    grade "$ONE" late --add
+    rows_are "48211:30 48213:10"
+}

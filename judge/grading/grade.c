@@ -124,8 +124,10 @@ static bool read_class(struct run_state *state, struct error *error) {
                                   .roster = &state->roster,
                                   .assignment = grading->assignment,
                                   .known_ids = state->known_ids};
-    if (state->known_ids)
+    if (state->known_ids) {
         state->class.census = json_object_get(state->last.manifest, "census");
+        state->class.stored_layout = kept_work_layout(state->last.path);
+    }
     if (!class_gather(&state->class, error))
         return fail_within(error, "%s", grading->submissions);
     if (state->known_ids && !class_add_kept_work(&state->class, state->last.path, error))
