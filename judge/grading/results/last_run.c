@@ -104,6 +104,33 @@ static bool loses_work(const struct brief *before, const struct brief *now) {
                      handin_precedes(&now->newest, &before->newest));
 }
 
+static char *key_of_work(const struct brief *brief) {
+    return xformat("%s %s", member_string(brief->work, "all"), brief->name);
+}
+
+// Another roster may give a student another id. Their name and their files then tell them.
+static void list_losers(const struct records *before, const struct records *now,
+                        struct strings *losers) {
+    json_auto_t *arrivals = json_object();
+    for (size_t i = 0; i < now->count; i++) {
+        const struct stored_record *old = records_find(before, now->items[i].id);
+        AUTO_FREE char *key = key_of_work(&now->items[i].brief);
+        if (!old || !json_object_size(json_object_get(old->brief.work, "files")))
+            put(arrivals, key, json_integer((json_int_t)i));
+    }
+    for (const struct stored_record *old = before->items;
+         old && old < before->items + before->count; old++) {
+        const struct stored_record *stored = records_find(now, old->id);
+        if (!loses_work(&old->brief, stored ? &stored->brief : &(struct brief){0}))
+            continue;
+        AUTO_FREE char *key = key_of_work(&old->brief);
+        const json_t *place = json_object_get(arrivals, key);
+        if (!place || loses_work(&old->brief, &now->items[json_integer_value(place)].brief))
+            strings_add(losers, old->id);
+        json_object_del(arrivals, key);
+    }
+}
+
 static char *describe_loss(const struct strings *ids, const char *backup) {
     AUTO_FREE char *names = names_list_some(ids);
     return xformat("work of %zu student%s (%s) was in the last run, but is not in this one. The "
@@ -116,11 +143,7 @@ bool last_run_protect(struct folder *folder, const struct last_run *last,
                       const struct records *before, const struct records *now,
                       struct error *error) {
     AUTO_STRINGS struct strings losers = {0};
-    for (size_t i = 0; i < before->count; i++) {
-        const struct stored_record *stored = records_find(now, before->items[i].id);
-        if (loses_work(&before->items[i].brief, stored ? &stored->brief : &(struct brief){0}))
-            strings_add(&losers, before->items[i].id);
-    }
+    list_losers(before, now, &losers);
     if (!losers.count && !last->damaged_file && !last->why_back_up)
         return true;
     if (!folder_back_up(folder, error))
