@@ -45,13 +45,17 @@ copy_of() {
     seq 6000 >in/bo/README
     truncate -s 17M in/bo/large.pdf
     for i in {100..220}; do echo "$i" >"in/bo/data$i.txt"; done
+    echo 'My design' >in/bo/design.txt
+    mkdir in/bo/lab-report
+    seq 1200000 >in/bo/lab-report/output.txt
     echo 'The last word' >in/bo/report.md
     grade "$ONE" in
     rows_are "ada:30 bo:30"
     page_has out/work/bo.html "5000 It is too long for this page."
     cmp in/bo/README "$(copy_of bo txt)"
     page_has out/work/bo.html "large.pdf There is no copy"
-    page_has out/work/bo.html "data200.txt There is no copy"
+    page_has out/work/bo.html "output.txt There is no copy"
+    page_has out/work/bo.html "My design"
     page_has out/work/bo.html "The last word"
 }
 
@@ -76,6 +80,49 @@ copy_of() {
     page_has out/work/ada.html "Its copy is missing"
     grade "$ONE" class.zip --add
     cmp in/ada/report.pdf "$(copy_of ada pdf)"
+}
+
+@test "what the teacher wrote in a copy is never lost" {
+    cp in/ada/report.pdf in/bo
+    grade "$ONE" in
+    local copy
+    copy=$(copy_of ada pdf)
+    echo 'My remarks' >>"$copy"
+    mkdir empty
+    grade "$ONE" empty --add
+    grep -a 'My remarks' "$(copy_of ada pdf)"
+    grade "$ONE" in
+    summary_is '.warnings | map(contains("was edited"))' '[true]'
+    grep -a 'My remarks' "${copy%.pdf}.edited-1.pdf"
+    cmp in/ada/report.pdf "$copy"
+    echo 'More remarks' >>"$copy"
+    rm in/*/report.pdf
+    grade "$ONE" in
+    grep -a 'More remarks' "$copy"
+}
+
+@test "documents need no room in TMPDIR" {
+    unshare -rm true || skip "there are no user namespaces"
+    grade "$ONE" in
+    mkdir disk
+    truncate -s 15M in/ada/report.pdf
+    unshare -rm sh -c 'mount -t tmpfs -o size=12m none disk && TMPDIR=disk exec "$@"' - \
+        "$JUDGE" grade --no-explain "$ONE" in --out out >summary.json
+    rows_are "ada:30 bo:30"
+    cmp in/ada/report.pdf "$(copy_of ada pdf)"
+}
+
+@test "the same work under a student's new id is no loss, but under another's name it is" {
+    mv in/ada in/7100
+    printf '%s\n' id,name 7100,Ada bo,Bo >roster.csv
+    grade "$ONE" in --roster roster.csv
+    sed -i s/7100/07100/ roster.csv
+    grade "$ONE" in --roster roster.csv
+    rows_are "07100:30 bo:30"
+    [ ! -e out/backup-1 ]
+    mv in/bo in/cy
+    grade "$ONE" in --roster roster.csv
+    warns "work of 1 student (bo) was in the last run"
 }
 
 @test "shards give the files of one run, and a leaver's go" {

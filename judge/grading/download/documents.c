@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/digest.h"
+#include "base/files.h"
 #include "base/utf8.h"
 #include "grading/download/names.h"
 
@@ -23,7 +24,8 @@ static const struct {
     {".rtf", "{\\rtf", true},
 };
 
-bool document_is_for_reading(const char *name) {
+bool document_is_for_reading(const char *path) {
+    const char *name = path_name(path);
     for (size_t i = 0; i < COUNT(formats); i++)
         if (name_ending(name, WORDS(formats[i].ending)))
             return true;
@@ -31,16 +33,19 @@ bool document_is_for_reading(const char *name) {
            strcasestr(name, "makefile") || name_ending(name, WORDS(".md", ".jpeg", ".tex"));
 }
 
-static const char *ending_of(const char *name, const struct buffer *bytes) {
+static bool is_text(const struct buffer *bytes) {
     AUTO_BUFFER struct buffer text = {0};
     decode_text(buffer_string(bytes), bytes->length, &text);
-    bool is_text = strlen(buffer_string(&text)) == text.length;
+    return strlen(buffer_string(&text)) == text.length;
+}
+
+static const char *ending_of(const char *name, const struct buffer *bytes) {
     for (size_t i = 0; i < COUNT(formats); i++)
         if (starts_with(buffer_string(bytes), formats[i].magic) &&
-            (*formats[i].magic || !is_text) &&
-            (!formats[i].needs_name || name_ending(name, WORDS(formats[i].ending))))
+            (!formats[i].needs_name || name_ending(name, WORDS(formats[i].ending))) &&
+            (*formats[i].magic || !is_text(bytes)))
             return formats[i].ending;
-    return is_text ? TEXT_ENDING : NULL;
+    return is_text(bytes) ? TEXT_ENDING : NULL;
 }
 
 struct copy_name copy_name_of(const char *name, const struct buffer *bytes) {
@@ -62,6 +67,10 @@ struct copy_name copy_name_parse(const char *text) {
     if (is_known)
         snprintf(copy.text, sizeof copy.text, "%s", text);
     return copy;
+}
+
+bool copy_holds(struct copy_name copy, const struct buffer *bytes) {
+    return strncmp(copy.text, sha256_of(buffer_string(bytes), bytes->length).hex, DIGITS) == 0;
 }
 
 bool copy_is_text(struct copy_name copy) {

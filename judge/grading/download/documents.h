@@ -13,9 +13,10 @@ struct copy_name {
 };
 
 // Whether the name is that of a report or a picture, rather than of data or output.
-bool document_is_for_reading(const char *name);
+bool document_is_for_reading(const char *path);
 // There is no copy of what nobody could read, such as an executable.
 struct copy_name copy_name_of(const char *name, const struct buffer *bytes);
 // "" unless copy_name_of could have made it.
 struct copy_name copy_name_parse(const char *text);
+bool copy_holds(struct copy_name copy, const struct buffer *bytes);
 bool copy_is_text(struct copy_name copy);

@@ -38,18 +38,14 @@ static const struct limit {
     [NAME_BYTES] = {INT64_MAX, 3 * MIB, 32 * MIB, MIB, "MiB of file names"},
 };
 
-// Documents have allowances of their own, and one that runs out only ends their copies. A student
-// has two, so that data and output cannot crowd out a report.
-struct shelf {
-    int64_t bytes, files;
-};
-
-static const struct shelf student_shelves[2] = {{8 * MIB, 100}, {64 * MIB, 100}};
-static const struct shelf download_shelf = {4096 * MIB, 200000};
+// Documents have allowances of their own, in bytes, and one that runs out only ends their copies. A
+// student has two, so that data and output cannot crowd out a report.
+static const int64_t student_shelves[2] = {8 * MIB, 64 * MIB};
+#define DOWNLOAD_SHELF (4096 * MIB)
 
 struct account {
     int64_t spent[RESOURCE_COUNT];
-    struct shelf shelves[2];    // by document_is_for_reading; the whole download uses the first
+    int64_t shelves[2];         // by document_is_for_reading; the whole download uses the first
     const struct limit *passed; // or NULL
 };
 
@@ -219,10 +215,10 @@ static bool intake_file(struct intake *intake, const char *path, const struct bu
     return !intake->stopped;
 }
 
-static bool shelf_take(struct shelf *shelf, struct shelf most, int64_t size) {
-    if (shelf->files == most.files || shelf->bytes + size > most.bytes)
+static bool shelf_take(int64_t *shelf, int64_t most, int64_t size) {
+    if (*shelf + size > most)
         return false;
-    *shelf = (struct shelf){shelf->bytes + size, shelf->files + 1};
+    *shelf += size;
     return true;
 }
 
@@ -233,7 +229,7 @@ static bool intake_admits_document(struct intake *intake, const char *path, int6
         return false;
     bool kind = document_is_for_reading(path);
     return shelf_take(&intake->student->shelves[kind], student_shelves[kind], size) &&
-           shelf_take(intake->whole.shelves, download_shelf, size);
+           shelf_take(intake->whole.shelves, DOWNLOAD_SHELF, size);
 }
 
 // `bytes` is NULL if it was not read.
@@ -245,8 +241,9 @@ static bool intake_document(struct intake *intake, const char *path, const struc
     struct download *download = intake->download;
     struct submitted_file *entry = &download->entries[download->count - 1];
     entry->copy = copy_name_of(path, bytes);
-    intake->stopped = *entry->copy.text && !blob_store_add(&download->store, blob_of_buffer(bytes),
-                                                           &entry->bytes, intake->error);
+    intake->stopped =
+        *entry->copy.text &&
+        !blob_store_add(&download->documents, blob_of_buffer(bytes), &entry->bytes, intake->error);
     return !intake->stopped;
 }
 
@@ -479,6 +476,19 @@ static bool read_data_folder(struct intake *intake, const char *path) {
     return is_read;
 }
 
+// Documents may come to gigabytes, and $TMPDIR is often in memory. So they wait on the disk that
+// their copies go to, if that can hold a file without a name.
+static bool open_documents(const char *results, struct blob_store *store, struct error *error) {
+    AUTO_FREE char *place = xstrdup(results);
+    while (!is_folder(place) && !equal(place, ".")) {
+        AUTO_FREE char *inner = place;
+        place = path_parent(inner);
+    }
+    int file = open(place, O_TMPFILE | O_RDWR | O_CLOEXEC, 0600);
+    *store = (struct blob_store){.file = file, .owns_file = file >= 0};
+    return file >= 0 || store_open_temporary(store, error);
+}
+
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error) {
     AUTO(intake_free)
@@ -495,7 +505,8 @@ bool download_read(const char *path, const char *results, struct download *downl
     AUTO_STRINGS struct strings names = {0};
     if (is_folder(path) && !list_folder(path, &names))
         return fail_errno(error, ERROR_INPUT, "cannot read %s", path);
-    if (!store_open_temporary(&download->store, error))
+    if (!store_open_temporary(&download->store, error) ||
+        (download->assignment && !open_documents(results, &download->documents, error)))
         return false;
     if (download->assignment && is_data_folder(path))
         return read_data_folder(&intake, path);

@@ -52,7 +52,7 @@ struct download {
     const struct assignment *assignment;
     struct submitted_file *entries; // sorted by path
     size_t count;
-    struct blob_store store;
+    struct blob_store store, documents;
     bool has_undecoded_names;
     bool keeps_data; // a problem is built by make, which may need files that are no code
     struct served served;

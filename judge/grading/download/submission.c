@@ -104,6 +104,7 @@ void download_free(struct download *download) {
     people_free(&download->served.enrolled);
     people_free(&download->served.everyone);
     blob_store_close(&download->store);
+    blob_store_close(&download->documents);
 }
 
 void download_put_in_folder(struct download *download, const char *folder) {
@@ -116,7 +117,7 @@ void download_put_in_folder(struct download *download, const char *folder) {
 bool download_digest(const struct download *download, struct digest *digest, struct error *error) {
     for (size_t i = 0; i < download->count; i++) {
         AUTO_BUFFER struct buffer bytes = {0};
-        if (!store_read(download->entries[i].bytes, &bytes, error))
+        if (!store_read(kept_bytes(&download->entries[i]), &bytes, error))
             return false;
         digest_string(digest, download->entries[i].name);
         digest_bytes(digest, bytes.data, bytes.length);

@@ -208,7 +208,7 @@ static bool resolve_adjustments(struct merging *merging, struct adjustments *adj
 }
 
 // With their journals, a later `judge grade` on the merged folder judges only what changed.
-static bool join_journals_and_copies(const struct strings *shards, const struct folder *folder,
+static bool join_journals_and_copies(const struct strings *shards, struct folder *folder,
                                      struct error *error) {
     AUTO_FREE char *path = path_join(folder->path, JOURNAL_FILE);
     AUTO_JOURNAL struct journal journal = {0};

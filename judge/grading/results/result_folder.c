@@ -9,6 +9,7 @@
 #include "report/html/work_page.h"
 
 #define MAX_OUTPUT_BYTES (1024 * MIB)
+#define MANY_DRAFTS 500
 #define LOCK_FILE "state/lock"
 #define DRAFTS "state/drafts"
 #define COMMITTED "state/committed"
@@ -252,6 +253,15 @@ bool folder_put_output(struct folder *folder, const char *name, const struct buf
     return is_current || folder_put(folder, name, bytes, error);
 }
 
+bool folder_put_copy(struct folder *folder, const char *name, const struct buffer *bytes,
+                     struct error *error) {
+    AUTO_FREE char *draft = draft_path(folder, "", name);
+    if (access(draft, F_OK) == 0 || folder_holds(folder, name, bytes))
+        return true;
+    return (!is_edited(folder, name) || set_aside(folder, name, error)) &&
+           write_file(draft, bytes->data, bytes->length, error);
+}
+
 bool folder_put_new_output(struct folder *folder, const char *name, const struct buffer *bytes,
                            struct error *error) {
     put(folder->written, name, json_string(hash_of(bytes).hex));
@@ -277,6 +287,13 @@ bool folder_commit(const struct folder *folder, struct error *error) {
     AUTO_STRINGS struct strings drafts = {0};
     if (!list_folder(path, &drafts))
         return fail_errno(error, ERROR_HOST, "cannot read %s", path);
+    // One flush of them all leaves each file's own with nothing to wait for. Only those say whether
+    // it worked.
+    size_t to_sync = 0;
+    for (size_t i = 0; i < drafts.count; i++)
+        to_sync += !is_page(drafts.items[i]);
+    if (to_sync > MANY_DRAFTS)
+        syncfs(folder->lock);
     for (size_t i = 0; i < drafts.count; i++) {
         AUTO_FREE char *draft = path_join(path, drafts.items[i]);
         if ((!is_page(draft) && !sync_path(draft, error)) ||

@@ -81,6 +81,9 @@ bool folder_put_output(struct folder *folder, const char *name, const struct buf
 // The same, but whatever has that name now is replaced.
 bool folder_put_new_output(struct folder *folder, const char *name, const struct buffer *bytes,
                            struct error *error);
+// For a file that is named for its bytes, so that any others under that name are an edit.
+bool folder_put_copy(struct folder *folder, const char *name, const struct buffer *bytes,
+                     struct error *error);
 bool folder_commit(const struct folder *folder, struct error *error);
 // Copies the results to "backup-1", or the next such name that is free, and sets `backup`.
 bool folder_back_up(struct folder *folder, struct error *error);

@@ -1,17 +1,18 @@
 #include "grading/results/work_files.h"
 
+#include <sys/mman.h>
+
 #include "base/files.h"
 #include "base/utf8.h"
 #include "report/html/work_page.h"
 
-static bool put_copy(const struct folder *folder, struct copy_name copy, const struct buffer *bytes,
+static bool put_copy(struct folder *folder, struct copy_name copy, const struct buffer *bytes,
                      struct error *error) {
     AUTO_FREE char *name = path_join(WORK_FOLDER, copy.text);
-    return folder_put(folder, name, bytes, error);
+    return folder_put_copy(folder, name, bytes, error);
 }
 
-bool work_files_bring(const struct folder *folder, const struct student *student,
-                      struct error *error) {
+bool work_files_bring(struct folder *folder, const struct student *student, struct error *error) {
     for (size_t i = 0; i < student->handin_count; i++)
         for (size_t j = 0; j < student->handins[i].file_count; j++) {
             const struct submitted_file *file = &student->handins[i].files[j];
@@ -21,14 +22,14 @@ bool work_files_bring(const struct folder *folder, const struct student *student
             if (!store_read(file->bytes, &bytes, error))
                 return false;
             // One that an earlier run brought has no bytes here, and neither has an empty one.
-            bool is_here = bytes.length || equal(copy_name_of("", &bytes).text, file->copy.text);
-            if (is_here && !put_copy(folder, file->copy, &bytes, error))
+            if ((bytes.length || copy_holds(file->copy, &bytes)) &&
+                !put_copy(folder, file->copy, &bytes, error))
                 return false;
         }
     return true;
 }
 
-bool work_files_absorb(const struct folder *folder, const char *shard, struct error *error) {
+bool work_files_absorb(struct folder *folder, const char *shard, struct error *error) {
     AUTO_FREE char *from = path_join(shard, WORK_FOLDER);
     AUTO_STRINGS struct strings names = {0};
     list_folder(from, &names);
@@ -84,9 +85,10 @@ static bool describe_file(struct work_writer *writer, const struct submitted_fil
         put(writer->needed, stored, json_true());
     if (file->is_kept && !store_read(file->bytes, &bytes, writer->error))
         return false;
+    // A report that the teacher has written in is still theirs to open.
     if (!file->is_kept &&
         (!*file->copy.text || !folder_read(writer->folder, stored, DOCUMENT_LIMIT, &bytes) ||
-         !equal(copy_name_of(file->name, &bytes).text, file->copy.text)))
+         (copy_is_text(file->copy) && !copy_holds(file->copy, &bytes))))
         return explain_absence(file, view);
     const struct copy_name copy = file->is_kept ? copy_name_of(file->name, &bytes) : file->copy;
     bool is_code = name_is_code(file->name);
@@ -125,10 +127,13 @@ static json_t *facts_of(const struct handin *handin) {
 }
 
 static bool describe_handin(struct work_writer *writer, const json_t *stored, json_t *views) {
-    AUTO(blob_store_close) struct blob_store store = {0};
+    // The record has these bytes in memory already.
+    AUTO_CLOSE int memory = memfd_create("handin", MFD_CLOEXEC);
+    if (memory < 0)
+        return fail_errno(writer->error, ERROR_HOST, "cannot make a working file");
+    struct blob_store store = {.file = memory};
     AUTO(handin_free) struct handin handin = {0};
-    if (!store_open_temporary(&store, writer->error) ||
-        !handin_from_json(stored, &store, &handin, writer->error))
+    if (!handin_from_json(stored, &store, &handin, writer->error))
         return false;
     json_t *files = json_array();
     json_array_append_new(views, json_pack("{so so}", "facts", facts_of(&handin), "files", files));
@@ -175,7 +180,11 @@ bool work_files_tidy(struct folder *folder, const json_t *needed, struct error *
             continue;
         if (json_object_get(folder->written, name) && !folder_put_output(folder, name, NULL, error))
             return false;
-        if (*copy_name_parse(names.items[i]).text && !folder_remove(folder, name, error))
+        // A copy that the teacher has written in stays.
+        const struct copy_name copy = copy_name_parse(names.items[i]);
+        AUTO_BUFFER struct buffer bytes = {0};
+        if (*copy.text && folder_read(folder, name, DOCUMENT_LIMIT, &bytes) &&
+            copy_holds(copy, &bytes) && !folder_remove(folder, name, error))
             return false;
     }
     return true;

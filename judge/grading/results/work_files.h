@@ -8,10 +8,9 @@
 #include "report/row.h"
 
 // Puts in the copies that came with this run's download.
-bool work_files_bring(const struct folder *folder, const struct student *student,
-                      struct error *error);
+bool work_files_bring(struct folder *folder, const struct student *student, struct error *error);
 // Puts in those of a shard.
-bool work_files_absorb(const struct folder *folder, const char *shard, struct error *error);
+bool work_files_absorb(struct folder *folder, const char *shard, struct error *error);
 
 // Writes the student's page, and gives each text file of their hand-ins its "decoded" text. What
 // work/ must hold for them becomes keys of `needed`.
