@@ -120,8 +120,7 @@ counts_agree() {
     grade "$STACK" in --against known
     page_has out/index.html "Read stack.c · v2/stack.c · all their files"
     page_has out/index.html "Like earlier or known work"
-    page_has out/index.html "100% alike s0 and known/stack.c"
-    page_has out/index.html "2 more, whose matches are in similar.csv"
+    page_has out/index.html "100% like known/stack.c: ada, s0, s1 and 9 more"
     page_has out/index.html "s9 100%"
     local page anchor count=0
     while IFS='#' read -r page anchor; do

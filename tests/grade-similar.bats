@@ -180,3 +180,15 @@ C
     grade "$ONE" in
     same "$(grep -c '^1,ada,.*,100$' out/similar.csv) $(wc -l <out/similar.csv)" "32 33"
 }
+
+@test "joined lines and digraphs hide no copy, and a program that is compared in part is named" {
+    sed '1a /* *\\\n/' in/ada.c | sed '$i /* */' >in/bo.c
+    sed 's/{/<%/g; s/}/%>/g; s/\[/<:/g; s/]/:>/g' in/ada.c >in/cy.c
+    { echo '#if 0' && seq 5000 | sed 's/[1-4]/+/g; s/[5-7]/,/g; s/$/ x/' && echo '#endif' && cat in/ada.c; } >in/di.c
+    grade "$ONE" in
+    rows_are "ada:30 bo:30 cy:30 di:30"
+    same "$(tail -n +2 out/similar.csv | paste -sd ' ')" "1,ada,bo,100 1,ada,cy,100 1,bo,cy,100"
+    page_has out/index.html "1 too long to compare in full, so a copy may hide after the start di"
+    # The joined lines move no mark.
+    grep -F '<li class="shared">    return table[x];</li><li class="shared">/* */</li><li class="shared">}</li>' out/index.html
+}

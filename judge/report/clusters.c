@@ -51,6 +51,24 @@ static void link_pair(json_t *clusters, json_t *homes, const json_t *pairs, size
     json_object_set(cluster, "least", json_object_get(pair, "percent"));
 }
 
+json_t *clusters_of_matches(const json_t *matches) {
+    json_auto_t *by_work = json_object();
+    json_t *clusters = json_array(), *match;
+    size_t i;
+    json_array_foreach(matches, i, match) {
+        json_t *cluster = json_object_get(by_work, member_string(match, "b"));
+        if (!cluster) {
+            cluster = json_pack("{sI s[] s[]}", "pair", (json_int_t)i, "members", "percents");
+            json_array_append_new(clusters, cluster);
+            json_object_set(by_work, member_string(match, "b"), cluster);
+        }
+        json_array_append(json_object_get(cluster, "members"), json_object_get(match, "a"));
+        json_array_append(json_object_get(cluster, "percents"), json_object_get(match, "percent"));
+        json_object_set(cluster, "least", json_object_get(match, "percent"));
+    }
+    return clusters;
+}
+
 json_t *clusters_of_pairs(const json_t *pairs) {
     json_auto_t *clusters = json_array(), *homes = json_object();
     for (size_t i = 0; i < json_array_size(pairs); i++)

@@ -8,3 +8,5 @@
 // index of its best pair, "least": the percentage of its weakest link, "members": [ID]}]. Each
 // program of a pair is in some cluster, and may be in a second as what another one resembles.
 json_t *clusters_of_pairs(const json_t *pairs);
+// The same where each "b" is known work: a cluster has all who match one, and their "percents".
+json_t *clusters_of_matches(const json_t *matches);

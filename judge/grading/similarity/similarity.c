@@ -36,7 +36,8 @@ struct likeness_search {
     size_t file_count;
     struct work *works;
     size_t count;
-    size_t *starts; // once the works are sorted, where each run of equal ones starts
+    struct strings too_long; // the students of whose programs only the start is compared
+    size_t *starts;          // once the works are sorted, where each run of equal ones starts
     size_t distinct_count;
     struct work_pair *pairs;
     size_t pair_count;
@@ -49,12 +50,15 @@ static void comparison_free(struct likeness_search *comparison) {
         free(comparison->works[i].joined);
     }
     free(comparison->works);
+    strings_free(&comparison->too_long);
     free(comparison->starts);
     free(comparison->pairs);
     sim_free(&comparison->sim);
 }
 
-static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
+// False if there were too many.
+static bool tokenize_listing(const json_t *listing, struct buffer *tokens) {
+    bool is_whole = true;
     for (size_t i = 0; i < json_array_size(listing); i++) {
         const char *name = member_string(json_array_get(listing, i), "name");
         // Makefiles are all alike. They come last, so no line moves.
@@ -62,8 +66,9 @@ static void tokenize_listing(const json_t *listing, struct buffer *tokens) {
             continue;
         AUTO_BUFFER struct buffer text = {0};
         listing_add_text(listing, i, &text);
-        tokens_add(tokens, text.data, language_of(name), MAX_TOKENS);
+        is_whole &= tokens_add(tokens, text.data, language_of(name), MAX_TOKENS);
     }
+    return is_whole;
 }
 
 static void tokenize_given(const json_t *given, struct buffer *tokens) {
@@ -83,7 +88,10 @@ static bool gather(const struct records *records, size_t problem, bool is_known,
         work->is_known = is_known;
         work->team =
             xstrdup(member_string(json_array_get(json_object_get(record, "handins"), 0), "team"));
-        tokenize_listing(record_listing(record, problem), &work->tokens);
+        bool is_whole = tokenize_listing(record_listing(record, problem), &work->tokens);
+        if (!is_whole && !is_known)
+            strings_add(&comparison->too_long, work->id);
+        digest_integer(key, is_whole);
         digest_string(key, work->id);
         digest_string(key, work->team);
         digest_string(key, buffer_string(&work->tokens));
@@ -274,17 +282,17 @@ static json_t *compare(struct likeness_search *comparison, const struct buffer *
         json_array_append_new(pairs, json_pack("{ss ss si}", "a", pair->a->id, "b", pair->b->id,
                                                "percent", pair->percent));
     }
-    json_auto_t *clusters = comparison->is_against ? NULL : clusters_of_pairs(pairs);
-    for (size_t i = 0; i < MIN(json_array_size(clusters ? clusters : pairs), MAX_PAIRS_SHOWN);
-         i++) {
-        size_t best = clusters ? (size_t)member_number(json_array_get(clusters, i), "pair") : i;
+    json_auto_t *clusters =
+        (comparison->is_against ? clusters_of_matches : clusters_of_pairs)(pairs);
+    for (size_t i = 0; i < MIN(json_array_size(clusters), MAX_PAIRS_SHOWN); i++) {
+        size_t best = (size_t)member_number(json_array_get(clusters, i), "pair");
         const struct work_pair *pair = &comparison->pairs[best];
         json_t *shared = find_shared_lines(comparison, pair->a, pair->b, error);
         if (!shared)
             return NULL;
         put(json_array_get(pairs, best), "shared", shared);
     }
-    return json_pack("{sO}", "pairs", pairs);
+    return json_pack("{sO so}", "pairs", pairs, "too_long", strings_to_json(&comparison->too_long));
 }
 
 static json_t *note_failure(const char *reason) {

@@ -18,11 +18,12 @@
 
 // similarity.c
 
-// The sandbox must have been started. Returns, for each problem, {"pairs": [{"a", "b", "percent"}]}
-// with the most alike first, or {"note": why there are none}. The best pair of each of
-// the first few clusters has "sides": for each of the two students, {"id", "name", "lines"}. With
-// known work, "known" is a like list of each student's best match, whose "b" is that work's label,
-// and "known_note" tells of any that could not be read. NULL means that the host failed.
+// The sandbox must have been started. Returns, for each problem, {"pairs": [{"a", "b", "percent"}],
+// "too_long": [ID]} with the most alike first, or {"note": why there are none}. The best pair of
+// each of the first few clusters has "sides": for each of the two students, {"id", "name",
+// "lines"}. With known work, "known" is a like list of each student's best match, whose "b" is that
+// work's label, and "known_note" tells of any that could not be read. NULL means that the host
+// failed.
 json_t *similarity_find(const struct publication *publication, struct error *error);
 
 // known_work.c: What --against names: an earlier term's result folder, or a folder or an archive of
@@ -109,8 +110,8 @@ size_t candidates_find(char *const programs[], const bool *sides, size_t count, 
 // each token that sim_c counts, and a newline wherever the text has one.
 
 // Appends the tokens of a text, and stops once `tokens` has `limit` in all. `language` is NULL for
-// a header.
-void tokens_add(struct buffer *tokens, const char *text, const struct language *language,
+// a header. Returns whether it came to the text's end.
+bool tokens_add(struct buffer *tokens, const char *text, const struct language *language,
                 size_t limit);
 // Takes out the tokens on these lines, which count from 1 and include both ends.
 void tokens_empty_lines(struct buffer *tokens, size_t first, size_t last);

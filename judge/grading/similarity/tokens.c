@@ -44,6 +44,13 @@ static struct token skip_line(struct lexer *lexer) {
 }
 
 static struct token next_in_c(struct lexer *lexer) {
+    static const char *const digraphs[][2] = {
+        {"<%", "{"}, {"%>", "}"}, {"<:", "["}, {":>", "]"}, {"%:", "#"}};
+    for (size_t i = 0; i < COUNT(digraphs); i++)
+        if (*lexer->at == *digraphs[i][0] && is_at(lexer, digraphs[i][0])) {
+            lexer->at += 2;
+            return (struct token){.kind = TOKEN_PUNCTUATION, .start = digraphs[i][1], .length = 1};
+        }
     const char *at = lexer->at;
     bool is_include = *at == '#' && starts_with(at + 1 + strspn(at + 1, " \t"), "include");
     return is_include ? skip_line(lexer) : lex(lexer);
@@ -112,14 +119,33 @@ static void add_token(struct token_writer *writer, struct token token, bool is_p
     }
 }
 
-void tokens_add(struct buffer *tokens, const char *text, const struct language *language,
+// As the compiler does, joins each line that ends in a backslash to the next. The newlines follow
+// the joined line, so that the later ones keep their numbers.
+static char *splice_lines(const char *text) {
+    struct buffer spliced = {0};
+    size_t owed = 0;
+    for (const char *at = text, *end; *at; at = end + (*end == '\n')) {
+        const char *last = end = strchrnul(at, '\n');
+        while (last > at && isspace((unsigned char)last[-1]))
+            last--;
+        bool goes_on = last > at && last[-1] == '\\' && *end && end[1];
+        buffer_add_bytes(&spliced, at, (goes_on ? last - 1 : end) - at);
+        for (owed += *end == '\n'; owed && !goes_on; owed--)
+            add_byte(&spliced, '\n');
+    }
+    return buffer_take(&spliced);
+}
+
+bool tokens_add(struct buffer *tokens, const char *text, const struct language *language,
                 size_t limit) {
     AUTO_FREE char *earlier = tokens_joined(tokens);
     struct token_writer writer = {.tokens = tokens, .count = strlen(earlier)};
     bool is_python = language && !language->has_c_syntax;
-    struct lexer lexer = lexer_start(text, strlen(text));
+    AUTO_FREE char *code = is_python ? xstrdup(text) : splice_lines(text);
+    struct lexer lexer = lexer_start(code, strlen(code));
     while (writer.count < limit && lexer.at < lexer.end)
         add_token(&writer, is_python ? next_in_python(&lexer) : next_in_c(&lexer), is_python);
+    return lex_code(&lexer).kind == TOKEN_END;
 }
 
 void tokens_empty_lines(struct buffer *tokens, size_t first, size_t last) {

@@ -60,13 +60,16 @@ static json_t *sides_to_view(const json_t *pair, const json_t *students, bool is
     return sides;
 }
 
-static json_t *cluster_to_view(const json_t *cluster, const json_t *best, const json_t *students) {
+static json_t *cluster_to_view(const json_t *cluster, const json_t *best, const json_t *students,
+                               bool is_known) {
     const json_t *ids = json_object_get(cluster, "members");
     size_t count = json_array_size(ids), named = MIN(count, MAX_NAMES_IN_TITLE);
     json_t *members = json_array(), *title = json_array();
     for (size_t i = 0; i < count; i++) {
         json_t *label = label_of(students, json_string_value(json_array_get(ids, i)));
-        json_array_append(members, label);
+        json_array_append_new(members,
+                              json_pack("{sO* sO*}", "label", label, "match",
+                                        json_array_get(json_object_get(cluster, "percents"), i)));
         if (i < named)
             json_array_append_new(title, json_pack("{sO* ss}", "label", label, "joint",
                                                    !i               ? ""
@@ -74,63 +77,41 @@ static json_t *cluster_to_view(const json_t *cluster, const json_t *best, const 
                                                                     : ", "));
     }
     json_t *percent = json_object_get(best, "percent"), *least = json_object_get(cluster, "least");
-    json_t *view = json_pack("{sO so so so}", "percent", percent, "title", title, "members",
-                             members, "sides", sides_to_view(best, students, false));
+    json_t *view = json_pack("{sO so so so*}", "percent", percent, "title", title, "members",
+                             members, "sides", sides_to_view(best, students, is_known));
+    bool is_crowd = count + is_known > 2, has_sides = json_object_get(view, "sides");
     put(view, "least", json_equal(least, percent) ? NULL : json_incref(least));
     put(view, "unnamed", count > named ? json_integer((json_int_t)(count - named)) : NULL);
-    put(view, "is_crowd", json_boolean(count > 2));
+    put(view, "known", is_known ? json_incref(json_object_get(best, "b")) : NULL);
+    put(view, "lists_members", json_boolean(is_crowd || !has_sides));
+    put(view, "has_best", json_boolean(is_crowd && has_sides));
     return view;
 }
 
-// Takes the list of those that can be shown side by side.
-static json_t *findings_to_view(json_t *shown, size_t count, bool is_known) {
-    size_t more = count - json_array_size(shown);
-    return json_pack("{so so* sb}", "clusters", shown, "more",
-                     more ? json_integer((json_int_t)more) : NULL, "is_known", is_known);
-}
-
-static json_t *clusters_to_view(const json_t *pairs, const json_t *students) {
-    json_auto_t *clusters = clusters_of_pairs(pairs);
-    json_t *shown = json_array(), *cluster;
+static json_t *findings_to_view(const json_t *similar, const json_t *students, bool is_known) {
+    const json_t *pairs = json_object_get(similar, is_known ? "known" : "pairs"), *cluster;
+    json_auto_t *clusters = (is_known ? clusters_of_matches : clusters_of_pairs)(pairs);
+    json_t *views = json_array();
     size_t i;
     json_array_foreach(clusters, i, cluster) {
         const json_t *best = json_array_get(pairs, (size_t)member_number(cluster, "pair"));
-        if (json_object_get(best, "sides"))
-            json_array_append_new(shown, cluster_to_view(cluster, best, students));
+        json_array_append_new(views, cluster_to_view(cluster, best, students, is_known));
     }
-    return findings_to_view(shown, json_array_size(clusters), false);
-}
-
-static json_t *known_to_view(const json_t *matches, const json_t *students) {
-    json_t *shown = json_array(), *others = json_array();
-    const json_t *match;
-    size_t i;
-    json_array_foreach(matches, i, match) {
-        if (!json_object_get(match, "sides")) {
-            json_array_append_new(others, json_pack("{sO* sO}", "label",
-                                                    label_of(students, member_string(match, "a")),
-                                                    "percent", json_object_get(match, "percent")));
-            continue;
-        }
-        json_t *sides = sides_to_view(match, students, true);
-        json_array_append_new(
-            shown, json_pack("{sO so s[{sO*} {sO* ss}]}", "percent",
-                             json_object_get(match, "percent"), "sides", sides, "title", "label",
-                             json_object_get(json_array_get(sides, 0), "label"), "label",
-                             json_object_get(json_array_get(sides, 1), "label"), "joint", " and "));
-    }
-    json_t *view = findings_to_view(shown, json_array_size(matches), true);
-    put(view, "others", others);
-    return view;
+    return json_pack("{so sb ss}", "clusters", list_fold(views), "is_known", is_known, "note",
+                     member_string(similar, is_known ? "known_note" : "note"));
 }
 
 json_t *similar_to_view(const json_t *similar, const json_t *students) {
-    json_t *lists = json_pack("[o]", clusters_to_view(json_object_get(similar, "pairs"), students));
-    put(json_array_get(lists, 0), "note", json_string(member_string(similar, "note")));
-    if (json_object_get(similar, "known") || json_object_get(similar, "known_note")) {
-        json_t *known = known_to_view(json_object_get(similar, "known"), students);
-        put(known, "note", json_string(member_string(similar, "known_note")));
-        json_array_append_new(lists, known);
+    json_t *among_class = findings_to_view(similar, students, false), *labels = json_array(), *id;
+    size_t i;
+    json_array_foreach(json_object_get(similar, "too_long"), i, id) {
+        json_array_append(labels, label_of(students, json_string_value(id)));
     }
-    return lists;
+    put(among_class, "too_long",
+        json_pack("{sI so}", "count", (json_int_t)json_array_size(labels), "students", labels));
+    if (!json_array_size(labels))
+        json_object_del(among_class, "too_long");
+    bool has_known = json_object_get(similar, "known") || json_object_get(similar, "known_note");
+    return json_pack("[o o*]", among_class,
+                     has_known ? findings_to_view(similar, students, true) : NULL);
 }
