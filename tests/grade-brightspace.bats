@@ -123,13 +123,14 @@ feedback_is() {
     warns "taken for another student: 7001_lee, 7002_lee, hal_ash, hal_elm, jsmith, jsmith2;"
 }
 
+# bats test_tags=slow
 @test "classmates whose names only look alike keep their grades, and a run-on version gets a word" {
-    local name names=(1_2 2_1 student_1 team-1 section_1_7 section_7_1 section_1_8 li_wei li_wei_ming anna anna_v
+    local name names=(20230115_wu 20230116_wu 1_2 2_1 student_1 team-1 section_1_7 section_7_1 section_1_8 li_wei li_wei_ming anna anna_v
         'Bo Moss - Linked List' 'Cy Fen - Linked List' AdaQuill ada_quillon DeeRoe DeeRoeFinal kim kimv2)
     for name in "${names[@]}"; do put "$PARTLY" "in/$name.c"; done
     grade "$ONE" in
     summary_is .statuses.graded "${#names[@]}"
-    rm -r out in/{section*,li_*,anna*,*List.c}
+    rm -r out in/{*_wu.c,section*,li_*,anna*,*List.c}
     grade "$ONE" in
     warns "another student: DeeRoe, DeeRoeFinal, kim, kimv2;"
     rm -r in out

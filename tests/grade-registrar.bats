@@ -145,6 +145,7 @@ PYTHON
     names_are '0071=Nia:30 0072=Omar:missing'
 }
 
+# bats test_tags=slow
 @test "a workbook that cannot be used is refused with the cause" {
     two_students
     bad() {

@@ -29,6 +29,7 @@
 #define MAX_WORDS 32
 #define MAX_PAIRS 32
 #define MIN_NAME_LENGTH 3
+#define MIN_ID_DIGITS 8
 
 struct search {
     struct class *class;
@@ -43,8 +44,12 @@ struct search {
 static char *plain_name(const struct search *search, const char *name) {
     AUTO_FREE char *folded = (char *)utf8proc_NFKC_Casefold((const uint8_t *)name);
     char *plain = xformat(" %s ", folded ? folded : name);
-    for (regmatch_t mark; !regexec(&search->marks, plain, 1, &mark, 0);)
-        memset(plain + mark.rm_so, ' ', mark.rm_eo - mark.rm_so);
+    // In "20230115_kim" the number is more likely a student's than a date, as no time follows it.
+    size_t digits = strspn(plain + 1, DIGIT_SET);
+    char *rest =
+        strpbrk(plain + 1 + digits, DIGIT_SET) || digits < MIN_ID_DIGITS ? plain : plain + 1;
+    for (regmatch_t mark; !regexec(&search->marks, rest, 1, &mark, 0);)
+        memset(rest + mark.rm_so, ' ', mark.rm_eo - mark.rm_so);
     AUTO_FREE char *spaced = plain;
     for (char *at = spaced; *at; at++)
         if (!isalnum((unsigned char)*at) && (unsigned char)*at < 0x80)
