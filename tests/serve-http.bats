@@ -182,7 +182,7 @@ make_certificate() {
     wait_until grep -q 'middle of line 4' server.err
     printf 'id,name\nada,Ada Quill\n' >roster.csv
     wait_until grep -q 'lost its last 2 students' server.err
-    printf 'id,name\nada,Ada\nada,Ada\n' >roster.csv
+    printf 'id,name\nada,Ada\nada,Bo\n' >roster.csv
     wait_until grep -q 'same id' server.err
     cmp before.csv data/links.csv
     answers 200 "$BOB" /api/problems
@@ -270,9 +270,9 @@ make_certificate() {
     head -c 200000 /dev/zero >data.bin
     sqlite3 -cmd '.timeout 60000' data/judge.db "
         INSERT INTO attempts (number, id, student, problem, kind, received, status)
-        SELECT value, value, value, 'echo', 1, unixepoch(), 1 FROM generate_series(1, 500)
-        UNION ALL SELECT 501, 'large', 'ada', 'old', 0, 1, 2;
-        INSERT INTO files VALUES (501, 'a.zip', zeroblob(64 << 20))"
+        SELECT value, value, value, 'echo', 1, unixepoch(), 1 FROM generate_series(1, 900)
+        UNION ALL SELECT 901, 'large', 'ada', 'old', 0, 1, 2;
+        INSERT INTO files VALUES (901, 'a.zip', zeroblob(64 << 20))"
     answers 429 "$BOB" /api/tries -F problem=echo -F file=@right.c
     grep 'Too many tries' body
     rejects 413 '64 MiB' -F problem=echo -F file=@right.c -F file=@data.bin
