@@ -26,6 +26,7 @@ counts_agree() {
     /usr/bin/python3 "$FIXTURES/pages/counts.py" out >report.json
 }
 
+# bats test_tags=slow
 @test "Common mistakes counts every broken rule and each crash's cause, and a group's title has all" {
     stack in/a/stack.c realloc
     stack in/b/stack.c realloc leak
@@ -40,7 +41,7 @@ counts_agree() {
         and any(. == "2 students broke the rule no-calls and broke the rule no-leaks")'
 }
 
-# bats test_tags=plain
+# bats test_tags=plain,slow
 @test "in any class, Common mistakes, Failures and the figures equal the table" {
     local kinds=("" leak realloc "leak realloc" size "size realloc" "size leak" typo) seed i
     mkdir one
