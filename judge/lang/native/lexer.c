@@ -39,6 +39,21 @@ static void skip_on_line(struct lexer *lexer, char closer) {
     }
 }
 
+// Returns whether it was closed. A backslash may join the two halves of "*/" across lines.
+static bool skip_block_comment(struct lexer *lexer) {
+    for (lexer->at += 2; lexer->at < lexer->end;) {
+        if (*lexer->at++ != '*')
+            continue;
+        while (looking_at(lexer, "\\\n") || looking_at(lexer, "\\\r\n"))
+            lexer->at += lexer->at[1] == '\r' ? 3 : 2;
+        if (looking_at(lexer, "/")) {
+            lexer->at++;
+            return true;
+        }
+    }
+    return false;
+}
+
 static void skip_number(struct lexer *lexer) {
     for (lexer->at++; lexer->at < lexer->end; lexer->at++) {
         char byte = *lexer->at, previous = (char)tolower((unsigned char)lexer->at[-1]);
@@ -74,9 +89,7 @@ static enum token_kind skip_token(struct lexer *lexer, bool *unclosed) {
         return TOKEN_COMMENT;
     }
     if (looking_at(lexer, "/*")) {
-        const char *closer = memmem(lexer->at + 2, lexer->end - lexer->at - 2, "*/", 2);
-        *unclosed = !closer;
-        lexer->at = closer ? closer + 2 : lexer->end;
+        *unclosed = !skip_block_comment(lexer);
         return TOKEN_COMMENT;
     }
     if (first == '"' || first == '\'') {
