@@ -280,6 +280,7 @@ placed_are() {
     adjust "$row" who,style,12,,,, who,1,,3,,,
     grade lab.json in --roster roster.csv
     totals_are "a: b:25 who:25"
+    page_has out/feedback/b.html "he work was handed in as who"
     run -1 warns "not on the roster"
     grade lab.json own --add
     totals_are "a: b: who:25"

@@ -43,10 +43,6 @@ struct lateness lateness_under(struct late_policy policy, struct handin_time tim
                              .days_marked = marked};
 }
 
-struct lateness lateness_of(struct handin_time timing, clock_time due) {
-    return lateness_under((struct late_policy){0}, timing, due);
-}
-
 double late_penalty_percent(struct late_policy policy, int days) {
     return MIN(policy.percent * (policy.per_day ? days : MIN(days, 1)), policy.max);
 }

@@ -46,8 +46,6 @@ struct course_zone {
 // Past the policy's grace, the days count from the deadline itself.
 struct lateness lateness_under(struct late_policy policy, struct handin_time timing,
                                clock_time due);
-// With no grace.
-struct lateness lateness_of(struct handin_time timing, clock_time due);
 // The share of the points that is taken off, from 0 to 100.
 double late_penalty_percent(struct late_policy policy, int days);
 json_t *late_policy_to_json(struct late_policy policy);

@@ -146,6 +146,11 @@ static struct row adjust_row(const struct grade_rules *rules, const struct adjus
     }
     if (!whole->score)
         ask_about_outdated(subject, &overrule, row.problem, false, total);
+    if (row.judged.status == ROW_MISSING && whole->score && adjustment_alias(whole->score)) {
+        AUTO_FREE char *message = xformat("the work was handed in as %s, and is on that page",
+                                          adjustment_alias(whole->score));
+        put(row.json, "message", string_to_json(message));
+    }
     if (overrule.score || whole->score)
         total->settled |= UINT64_C(1) << problem;
     overrule_describe(subject, problem, &overrule, changes);

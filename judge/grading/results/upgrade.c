@@ -225,8 +225,9 @@ bool upgrade_check_zone(const struct last_run *last, const struct class *class, 
         const struct student *student = &class->students[i];
         for (size_t j = 0; j < student->handin_count; j++) {
             const struct handin *handin = &student->handins[j];
-            if (!handin->is_superseded && lateness_of(handin->timing, old_due).days !=
-                                              lateness_of(handin->timing, assignment->due).days)
+            if (!handin->is_superseded &&
+                lateness_under(assignment->late, handin->timing, old_due).days !=
+                    lateness_under(assignment->late, handin->timing, assignment->due).days)
                 return fail(
                     error, ERROR_INPUT,
                     "in %s the download's times were read in this machine's zone. The "
