@@ -3,12 +3,14 @@ CFLAGS ?= -O2
 PREFIX ?= /usr/local
 
 # libcsv is not listed, because it comes with no file for pkg-config.
-PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libarchive libxxhash libcmark-gfm \
-	libpcre2-8 libmicrohttpd gnutls sqlite3
-ALL_CPPFLAGS := -D_GNU_SOURCE -Ijudge $(shell pkg-config --cflags $(PACKAGES)) $(CPPFLAGS)
+PACKAGES := libseccomp jansson nettle libutf8proc yaml-0.1 libxxhash libcmark-gfm libpcre2-8 sqlite3
+# These are not linked; see judge/base/on_demand.h.
+ON_DEMAND := libarchive libmicrohttpd gnutls
+ALL_CPPFLAGS := -D_GNU_SOURCE -Ijudge $(shell pkg-config --cflags $(PACKAGES) $(ON_DEMAND)) \
+	$(CPPFLAGS)
 ALL_CFLAGS := -std=gnu17 -pthread -Wall -Wextra -Wshadow -Wstrict-prototypes \
 	-Wmissing-prototypes -Wformat=2 $(CFLAGS)
-LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -lm
+LIBS := -Wl,--as-needed $(shell pkg-config --libs $(PACKAGES)) -lcsv -ldl -lm
 
 # judge/runtime and the templates are not compiled here: they are embedded as text.
 TREE := $(sort $(shell find judge -type f))

@@ -130,3 +130,10 @@ WRONG=$P174/submissions/wrong_answer/forward-by-need.c
     [[ $("$JUDGE" run --help) == *--time-limit*Examples:* ]]
     [[ $("$JUDGE" --version) =~ ^judge\ [0-9]+\.[0-9]+\.[0-9]+$ ]]
 }
+
+@test "a plain run loads no library that only the server or an archive needs" {
+    LD_DEBUG=files LD_DEBUG_OUTPUT=$BATS_TEST_TMPDIR/loaded judge_to_file "$P174" "$GOOD"
+    holds '.verdict == "AC"'
+    grep -q libseccomp "$BATS_TEST_TMPDIR"/loaded.*
+    run -1 grep -E 'libarchive|libmicrohttpd|libgnutls' "$BATS_TEST_TMPDIR"/loaded.*
+}

@@ -1,10 +1,9 @@
 #include "base/archive.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/libarchive.h"
 
 // libarchive gives up on a zip at a damaged member. It is then opened again and read on from the
 // next one, but no more often than this.
@@ -33,21 +32,20 @@ static bool is_empty_zip(const struct unpacker *unpacker) {
     return starts_with(buffer_string(unpacker->memory ? unpacker->memory : &start), EMPTY_ZIP);
 }
 
-// Listed one by one, because some other filters start programs.
-static const struct {
-    const char *magic;
-    int code;
-    int (*support)(struct archive *);
-} filters[] = {
-    {"\x1F\x8B", ARCHIVE_FILTER_GZIP, archive_read_support_filter_gzip},
-    {"BZh", ARCHIVE_FILTER_BZIP2, archive_read_support_filter_bzip2},
-    {"\xFD\x37zXZ", ARCHIVE_FILTER_XZ, archive_read_support_filter_xz},
-    {"\x28\xB5\x2F\xFD", ARCHIVE_FILTER_ZSTD, archive_read_support_filter_zstd},
-};
-
 // A student's archive gets one layer of compression. Left to itself, libarchive would undo any
 // number, and a few can take days to yield their first byte.
 static void choose_filters(const struct unpacker *unpacker) {
+    // They are listed one by one, because some other filters start programs.
+    const struct {
+        const char *magic;
+        int code;
+        int (*support)(struct archive *);
+    } filters[] = {
+        {"\x1F\x8B", ARCHIVE_FILTER_GZIP, archive_read_support_filter_gzip},
+        {"BZh", ARCHIVE_FILTER_BZIP2, archive_read_support_filter_bzip2},
+        {"\xFD\x37zXZ", ARCHIVE_FILTER_XZ, archive_read_support_filter_xz},
+        {"\x28\xB5\x2F\xFD", ARCHIVE_FILTER_ZSTD, archive_read_support_filter_zstd},
+    };
     for (size_t i = 0; i < COUNT(filters); i++) {
         if (!unpacker->memory)
             filters[i].support(unpacker->archive);

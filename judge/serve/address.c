@@ -1,6 +1,5 @@
 #include <arpa/inet.h>
 #include <ctype.h>
-#include <gnutls/x509.h>
 #include <netdb.h>
 #include <unistd.h>
 

@@ -9,8 +9,7 @@
 //   api.c          the answers in JSON
 #pragma once
 
-#include <microhttpd.h>
-
+#include "serve/libraries.h"
 #include "serve/serve.h"
 
 #define MAX_UPLOAD_MIB 2

@@ -1,11 +1,10 @@
 #include "grading/results/results.h"
 
-#include <archive.h>
-#include <archive_entry.h>
 #include <ctype.h>
 #include <locale.h>
 
 #include "base/json.h"
+#include "base/libarchive.h"
 #include "grading/download/names.h"
 #include "lang/language.h"
 #include "report/html/html.h"
