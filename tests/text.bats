@@ -496,3 +496,21 @@ END
     refuses 2 'longer than the output limit' run . long.c
     rm -r cache tests
 }
+
+@test "a program that prints for ever is stopped once it cannot be right, and no sooner" {
+    put tests/1.in '1\n'
+    put tests/1.out '1\n2\n'
+    # It would crash long before the output limit, if it got that far.
+    echo 'int main(void) { for (int i = 0; i < 1 << 20; i++) puts("1"); abort(); }' >flood.c
+    judge_to_file tests flood.c --no-explain
+    holds '.verdict == "OLE" and (.message | endswith("far more than the answer holds, and was stopped"))'
+    echo 'int main(void) { printf("1%*s\n2\n", 1 << 20, ""); }' >padded.c
+    judge_to_file tests padded.c --no-explain
+    holds '.verdict == "AC"'
+    echo 'int main(void) { for (;;) printf("%4000s", ""); }' >spaces.c
+    judge_to_file tests spaces.c --no-explain
+    holds '.verdict == "OLE" and (.message | endswith("output limit of 8 MiB"))'
+    compares '"contains"' AC 'end\n' "$(seq 100000)\nend\n"
+    compares '{"mode": "tokens", "tolerance": 0.1}' AC "$(yes 1.0 | head -2000)\n" \
+        "$(yes "1.$(printf %0300d 0)" | head -2000)\n"
+}

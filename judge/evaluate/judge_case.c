@@ -110,12 +110,35 @@ static bool may_be_due_to_disk(const struct problem *problem, const struct room 
     return room->was_short && has_checker;
 }
 
+// A program that prints for ever is stopped long before the output limit. If what it has printed by
+// then could still be right, it runs again with all the room that it is due.
+static bool run_while_there_is_hope(const struct solution *solution,
+                                    const struct testcase *testcase, const struct stop *stop,
+                                    struct judgement *judgement, struct error *error) {
+    struct response *response = &judgement->response;
+    int64_t cutoff = output_cutoff(solution->problem, testcase);
+    struct solution curbed = *solution;
+    if (cutoff < solution->limits.output_bytes)
+        curbed.limits.cutoff_bytes = cutoff;
+    if (!solution_run(&curbed, testcase, stop, response, error))
+        return false;
+    if (!curbed.limits.cutoff_bytes || response->run.outcome.ending != ENDED_OUTPUT_LIMIT ||
+        response->run.output.length <= cutoff)
+        return true;
+    judgement->is_cut_off =
+        is_hopeless(solution->problem, testcase, blob_part(response->run.output, 0, cutoff));
+    if (judgement->is_cut_off)
+        return true;
+    response_free(response);
+    return solution_run(solution, testcase, stop, response, error);
+}
+
 bool judge_case(const struct solution *solution, const struct testcase *testcase,
                 const struct stop *stop, struct judgement *judgement, struct error *error) {
     *judgement = (struct judgement){0};
     struct run *run = &judgement->response.run;
     AUTO_ROOM struct room room = case_room(solution->problem, testcase);
-    if (!solution_run(solution, testcase, stop, &judgement->response, error) ||
+    if (!run_while_there_is_hope(solution, testcase, stop, judgement, error) ||
         !rule_either_view(solution, testcase, judgement, error))
         return false;
     if (run->interaction)
@@ -204,6 +227,8 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
         return xformat(
             "over the memory limit of %d MiB; its global and static arrays take %lld MiB",
             (int)(solution->limits.memory_bytes / MIB), (long long)(static_bytes / MIB));
+    if (judgement->is_cut_off && judgement->verdict == VERDICT_OLE)
+        return xstrdup("it printed far more than the answer holds, and was stopped");
     if (judgement->verdict == VERDICT_WA && !may_quote)
         return xstrdup("wrong answer");
     if (judgement->verdict == VERDICT_WA && !run->interaction && !ended_as_expected(run, testcase))

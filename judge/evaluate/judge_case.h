@@ -11,6 +11,7 @@ struct judgement {
     struct response response;
     struct ruling ruling;
     bool is_near_limit; // its time was so near the limit that it was timed again
+    bool is_cut_off;    // it was stopped below the output limit, since it could not be right
 };
 #define AUTO_JUDGEMENT AUTO(judgement_free)
 

@@ -70,6 +70,7 @@ struct limits {
     int64_t memory_bytes;
     int64_t stack_bytes;
     int64_t output_bytes; // for each stream, and for each file of a tool's
+    int64_t cutoff_bytes; // a lower limit for standard output, where its limit is fatal; or 0
     // For all that is in the working folder, with what was removed from it but is still in use.
     int64_t folder_bytes;
     int folder_files;

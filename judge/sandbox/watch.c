@@ -36,9 +36,9 @@ void watch_note_denial(struct watch *watch, const char *call, const char *path) 
 }
 
 static bool output_is_over(const struct request *request) {
-    int64_t limit = request->limits.output_bytes;
+    int64_t limit = request->limits.output_bytes, cutoff = request->limits.cutoff_bytes;
     return (request->output_limit_is_fatal &&
-            file_size(request->descriptors[STREAM_OUTPUT]) > limit) ||
+            file_size(request->descriptors[STREAM_OUTPUT]) > (cutoff ? cutoff : limit)) ||
            (request->errors_limit_is_fatal &&
             file_size(request->descriptors[STREAM_ERRORS]) > limit);
 }

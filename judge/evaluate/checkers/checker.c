@@ -1,6 +1,13 @@
 #include "evaluate/checkers/checker.h"
 
+#include <ctype.h>
+
 #include "base/utf8.h"
+
+#define MIN_CUTOFF (256 * KIB)
+#define CUTOFF_FACTOR 16
+// A letter's other case may be longer, but no character has more bytes than this.
+#define MAX_CHARACTER_BYTES 4
 
 enum checker_kind checker_of(const struct problem *problem) {
     if (problem->checker_program || problem->interactor)
@@ -181,6 +188,31 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
         ruling->is_errors = wanted->channel == CHANNEL_ERRORS;
     }
     return true;
+}
+
+static int64_t answer_bytes(const struct testcase *testcase) {
+    return MAX(testcase->answer.length, case_expectation(testcase, CHANNEL_OUTPUT)->saved.length);
+}
+
+// A package has its own rules for the output limit.
+int64_t output_cutoff(const struct problem *problem, const struct testcase *testcase) {
+    const struct expectation *expected = case_expectation(testcase, CHANNEL_OUTPUT);
+    if (!expected || expected->comparison || checker_of(problem) != CHECKER_TEXT ||
+        comparison_searches(&problem->comparison) || problem->ignores_prompts || problem->echoes)
+        return 0;
+    return MAX(MIN_CUTOFF, CUTOFF_FACTOR * answer_bytes(testcase));
+}
+
+// A comparison may pass over any amount of white space, but every other byte must match something.
+bool is_hopeless(const struct problem *problem, const struct testcase *testcase,
+                 struct blob start) {
+    int64_t room = answer_bytes(testcase) *
+                   (problem->comparison.has_tolerance ? MAX_NUMBER_BYTES : MAX_CHARACTER_BYTES);
+    struct blob_reader reader;
+    reader_start(&reader, start, 0);
+    for (int byte; room >= 0 && (byte = reader_take(&reader)) != EOF;)
+        room -= !isspace(byte);
+    return room < 0;
 }
 
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
