@@ -7,6 +7,7 @@
 
 EMBED(runtime_prelude_c, "judge/runtime/prelude_c.h");
 EMBED(runtime_prelude_cpp, "judge/runtime/prelude_cpp.hpp");
+EMBED(runtime_prelude_light, "judge/runtime/prelude_light.hpp");
 EMBED(runtime_terminate, "judge/runtime/terminate.cpp");
 
 #define INCLUDE_PRELUDE "#include <" PRELUDE_HEADER ">\n"
@@ -62,9 +63,7 @@ const struct language languages[LANGUAGE_COUNT] = {
         .contest_standard = "-std=gnu++2b",
         .prelude_header = runtime_prelude_cpp,
         .preludes = {INCLUDE_PRELUDE "using namespace std;\n", INCLUDE_PRELUDE, ""},
-        .light_prelude =
-            "#include <algorithm>\n#include <climits>\n#include <cstdio>\n"
-            "#include <cstring>\n#include <string>\n#include <vector>\nusing namespace std;\n",
+        .light_header = runtime_prelude_light,
         .support = runtime_terminate,
         .compiler_limits = COMPILER_LIMITS(20, 1024),
     },

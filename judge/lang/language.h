@@ -12,6 +12,7 @@ enum language_id {
 
 #define MAX_PRELUDES 4
 #define PRELUDE_HEADER "judge-prelude.h"
+#define LIGHT_HEADER "light-" PRELUDE_HEADER
 
 struct language {
     enum language_id id;
@@ -40,8 +41,8 @@ struct language {
     // Preludes to try in order. Later ones declare fewer names, so they clash less with the
     // student's.
     const char *preludes[MAX_PRELUDES];
-    const char *light_prelude; // tried first where nothing is precompiled; or NULL
-    const char *support;       // source that is linked in beside the driver, or NULL
+    const char *light_header; // the text of LIGHT_HEADER, a part of the prelude's; or NULL
+    const char *support;      // source that is linked in beside the driver, or NULL
 };
 
 extern const struct language languages[LANGUAGE_COUNT];

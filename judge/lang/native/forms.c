@@ -2,6 +2,7 @@
 
 #define DROP_INLINE "#define inline\n"
 #define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"
+#define LIGHT_PRELUDE "#include <" LIGHT_HEADER ">\nusing namespace std;\n"
 #define VOID_MAIN_CHECK                                                                            \
     "const _Bool __judge_main_is_void = _Generic(&main, void (*)(): 1, default: 0);\n"
 
@@ -110,8 +111,8 @@ static void order_preludes(struct form_search *search) {
     bool clean_start = needs_clean_start(search->source);
     if (clean_start)
         add_prelude(search, "");
-    else if (language->light_prelude && (purposes[purpose].is_sanitized || purpose == BUILD_PROBED))
-        add_prelude(search, language->light_prelude);
+    else if (language->light_header && (purposes[purpose].is_sanitized || purpose == BUILD_PROBED))
+        add_prelude(search, LIGHT_PRELUDE);
     for (size_t i = 0; i < MAX_PRELUDES && language->preludes[i]; i++)
         if (*language->preludes[i] || !clean_start)
             add_prelude(search, language->preludes[i]);
@@ -159,6 +160,28 @@ static bool try_targets(struct form_search *search, enum target first, struct er
     return search->form == FORM_ANY || try_form(search, FORM_ANY, error);
 }
 
+// Most C++ functions need only the containers and algorithms, and with no more they build in half
+// the time. One that fails so is built as if this had not been tried.
+static bool try_light_prelude(struct form_search *search, bool *is_settled, struct error *error) {
+    // runtime/all_headers.hpp looks for this macro.
+    static const struct opening light = {LIGHT_PRELUDE "#define __JUDGE_LIGHT_PRELUDE\n", false};
+    const struct source *source = search->source;
+    *is_settled = false;
+    if (!source->language->light_header || search->options->purpose != BUILD_PLAIN ||
+        needs_clean_start(source))
+        return true;
+    for (const char *const *name = WORDS("iostream", "cin", "cout", "cerr"); *name; name++)
+        if (source_mentions(source, *name))
+            return true;
+    search->opening = &light;
+    if (!try_form(search, FORM_FUNCTION, error))
+        return false;
+    *is_settled = settles_on_function(search);
+    if (!*is_settled)
+        search->opening = search->openings;
+    return true;
+}
+
 // Leaves a successful attempt in FORM_ANY if the text is valid but fits neither form.
 static bool find_form(struct form_search *search, struct error *error) {
     const struct build_attempt *attempt = &search->attempt;
@@ -166,7 +189,9 @@ static bool find_form(struct form_search *search, struct error *error) {
     search->opening = search->openings;
     search->target = target_from(search, 0);
     if (search->target != TARGET_NONE) {
-        if (!try_form(search, FORM_FUNCTION, error))
+        bool is_settled;
+        if (!try_light_prelude(search, &is_settled, error) ||
+            (!is_settled && !try_form(search, FORM_FUNCTION, error)))
             return false;
         if (settles_on_function(search))
             return true;

@@ -25,6 +25,7 @@ EMBED(runtime_thread_start, "judge/runtime/thread_start.c");
 EMBED(runtime_thread_start_header, "judge/runtime/thread_start.h");
 EMBED(runtime_unset, "judge/runtime/unset.c");
 EMBED(runtime_visual_studio, "judge/runtime/visual_studio.h");
+EMBED(runtime_all_headers, "judge/runtime/all_headers.hpp");
 EMBED(runtime_abi, "judge/runtime/abi.h");
 
 #define MANIFEST "toolchain.json"
@@ -37,6 +38,14 @@ static struct toolchain_slot {
     atomic_bool has_worked;
     struct toolchain_slot *next;
 } * slots;
+
+static bool write_light_prelude(const struct toolchain_plan *plan, struct error *error) {
+    const char *header = plan->language->light_header;
+    AUTO_FREE char *bits = path_join(plan->folder, "bits");
+    return !header ||
+           (write_in(plan->folder, LIGHT_HEADER, header, error) && make_folders(bits, error) &&
+            write_in(bits, "stdc++.h", runtime_all_headers, error));
+}
 
 static bool build_runtime(const struct toolchain_plan *plan, struct error *error) {
     const struct language *language = plan->language;
@@ -107,20 +116,25 @@ static bool check_flags(const struct toolchain_plan *plan, struct error *error) 
                 diagnostics_first_error(&said)->text);
 }
 
-// Only gcc, the one with a separate assembler, finds a precompiled header by itself.
-static bool precompile_prelude(const struct toolchain_plan *plan, const json_t *manifest,
-                               struct error *error) {
-    if (plan->purpose != BUILD_PLAIN || plan->is_bare ||
-        !json_array_size(json_object_get(manifest, "assemble")))
-        return true;
-    // It is included as a system header, where the teacher's flags would find no fault.
+// It is included as a system header, where the teacher's flags would find no fault.
+static bool precompile_header(size_t index, void *context, struct error *error) {
+    const struct toolchain_plan *plan = context;
+    const char *header = index ? LIGHT_HEADER : PRELUDE_HEADER;
     AUTO_FREE char *kind = xformat("%s-header", plan->language->x_name);
-    AUTO_FREE char *text = xformat("#include <%s>\n", PRELUDE_HEADER);
-    return write_in(plan->folder, TAIL_FILE, text, error) &&
+    AUTO_FREE char *text = xformat("#include <%s>\n", header);
+    AUTO_FREE char *from = xformat("__%s", header), *to = xformat("%s.gch", header);
+    return write_in(plan->folder, from, text, error) &&
            run_compiler(plan, strings_words(&plan->flags),
-                        WORDS("-isystem", plan->folder, "-x", kind, TAIL_FILE, "-o",
-                              (PRELUDE_HEADER ".gch")),
-                        NULL, error);
+                        WORDS("-isystem", plan->folder, "-x", kind, from, "-o", to), NULL, error);
+}
+
+// Only gcc, the one with a separate assembler, finds a precompiled header by itself.
+static bool precompile_prelude(struct toolchain_plan *plan, const json_t *manifest,
+                               struct error *error) {
+    int count = plan->language->light_header ? 2 : 1;
+    return plan->purpose != BUILD_PLAIN || plan->is_bare ||
+           !json_array_size(json_object_get(manifest, "assemble")) ||
+           parallel_for(count, count, precompile_header, plan, error);
 }
 
 static struct hash stamp(const json_t *manifest) {
@@ -147,7 +161,7 @@ static void settle_standard(struct toolchain_plan *plan) {
 static bool fill_toolchain(const char *folder, void *context, struct error *error) {
     struct toolchain_plan *plan = context;
     plan->folder = folder;
-    if (!build_runtime(plan, error))
+    if (!build_runtime(plan, error) || !write_light_prelude(plan, error))
         return false;
     settle_standard(plan);
     if (!check_flags(plan, error))
