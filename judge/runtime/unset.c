@@ -6,6 +6,7 @@
 #include <alloca.h>
 #include <elf.h>
 #include <malloc.h>
+#include <sys/mman.h>
 
 #include "thread_start.h"
 
@@ -19,12 +20,21 @@ enum {
     // A larger block has pages of its own, which count as memory once they are touched.
     FILLED_BLOCK_BYTES = 4 << 10,
     RANDOM_BYTES = 16,
+    HUGE_PAGE_BYTES = 2 << 20,
 };
 
 static size_t stack_bytes = USED_STACK_BYTES;
 static unsigned char filling;
 // Past this much of the heap, junk would make a sound program slow.
 static size_t heap_junk_left = 64 << 20;
+
+// A fault for each small page of a deep fill would take longer than most programs do.
+__attribute__((noinline)) static void ask_for_huge_pages(void) {
+    volatile char *bottom = alloca(stack_bytes + HUGE_PAGE_BYTES);
+    *bottom = 0; // The stack must reach this far before it can be advised.
+    unsigned long start = ((unsigned long)bottom | (HUGE_PAGE_BYTES - 1)) + 1;
+    madvise((void *)start, stack_bytes, MADV_HUGEPAGE);
+}
 
 // It runs before the student's constructors, which may allocate.
 __attribute__((constructor(101))) static void choose_filling(void) {
@@ -33,6 +43,8 @@ __attribute__((constructor(101))) static void choose_filling(void) {
         return;
     stack_bytes = strtoul(junk_bytes, NULL, 10);
     filling = JUNK;
+    if (stack_bytes >= 2 * HUGE_PAGE_BYTES)
+        ask_for_huge_pages();
     // This reaches what the functions below do not: large blocks, and new.
     mallopt(M_PERTURB, (unsigned char)~JUNK);
 }

@@ -8,6 +8,7 @@
 #include "lang/native/native.h"
 
 #define LISTING_LIMIT (16 * MIB)
+#define HUGE_PAGES_FOLDER "/sys/kernel/mm/transparent_hugepage"
 
 static bool write_files(const char *folder, const struct fileset *files, enum build_purpose purpose,
                         const struct strings *banned, bool with_marks, struct error *error) {
@@ -97,6 +98,22 @@ static bool had_its_memory(const struct outcome *outcome, const char *log, struc
     return true;
 }
 
+// The linker would spend a fifth of its time on the faults of a heap that grows by small pages. The
+// two lists are the caller's to free.
+static void ask_for_huge_pages(struct job *job, struct strings *environment,
+                               struct strings *readable) {
+    strings_add_all(environment, tool_environment());
+    strings_add(environment, "GLIBC_TUNABLES=glibc.malloc.hugetlb=1:glibc.malloc.top_pad=4194304");
+    strings_add_all(readable, job->readable);
+    for (const char *const *name = WORDS("enabled", "hpage_pmd_size"); *name; name++) {
+        AUTO_FREE char *setting = path_join(HUGE_PAGES_FOLDER, *name);
+        if (access(setting, R_OK) == 0)
+            strings_add(readable, setting);
+    }
+    job->environment = environment;
+    job->readable = readable;
+}
+
 static bool run_step(const struct build *build, const struct strings *command, size_t log_limit,
                      struct buffer *printed, struct build_attempt *attempt, struct error *error) {
     struct job job = toolchain_job(build->toolchain, command, build->folder, build->options->stop);
@@ -106,6 +123,9 @@ static bool run_step(const struct build *build, const struct strings *command, s
         job.limits.wall_ms = MAX(job.limits.wall_ms, 2 * recipe->compiler_ms);
         job.limits.memory_bytes = MAX(job.limits.memory_bytes, recipe->compiler_bytes);
     }
+    AUTO_STRINGS struct strings environment = {0}, readable = {0};
+    if (equal(command->items[0], build->toolchain->commands[COMMAND_LINK].items[0]))
+        ask_for_huge_pages(&job, &environment, &readable);
     struct outcome outcome;
     if (!tool_capture(job, log_limit, printed, &outcome, error))
         return false;
