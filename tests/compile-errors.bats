@@ -127,7 +127,7 @@ END
     "$JUDGE" run p a.c --exam --audience student >report.json || true
     jq -e '(.message | startswith("a.c:5: This problem")) and (has("explanation") | not)' report.json
     judge_body '    int m = 2\n    printf("%d", m);' --format html
-    grep -q '<li value="4" class="faulty">.*has no .;. at its end' report.json
+    grep -q '<li value="4" class="faulty">.*has no <code>;</code> at its end' report.json
 }
 
 @test "a void main gets one piece of advice, and a misspelt definition is named, not its call" {
