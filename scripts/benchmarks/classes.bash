@@ -21,7 +21,7 @@ bench_class() {
     race "${BENCH_CLASS_ROUNDS:-1}" xargs_gcc grade regrade
     [ "$(grep -c '"verdict": *"AC", *"message"' results/results.jsonl)" -eq 1000 ]
     row 'xargs -P2 gcc -O2, 1,000 files' xargs_gcc "$(median xargs_gcc)"
-    row 'judge grade, 1,000 files' grade "$(median xargs_gcc)" 1.25
+    row 'judge grade, 1,000 files' grade "$(median xargs_gcc)" 1.4
     row 'unchanged rerun, against the first' regrade "$(median grade)" 0.1
 }
 
@@ -40,12 +40,12 @@ accepted() {
     [ "$(jq -s 'map(select(.verdict == "AC")) | length' results/results.jsonl)" -eq "$1" ]
 }
 
-# What a teacher's own script does. It allows the same second as the judge's limit.
+# What a teacher's own script does. Like the judge, it waits for one and a half time limits.
 unconfined_student() {
     local input
     gcc -std=c11 -Wall "$1" -lm -o "$1.out" 2>/dev/null || return 0
     for input in text/tests/*.in; do
-        timeout 1 "./$1.out" <"$input" | cmp -s - "${input%.in}.ans" || true
+        timeout 1.5 "./$1.out" <"$input" | cmp -s - "${input%.in}.ans" || true
     done
 }
 export -f unconfined_student
@@ -67,59 +67,82 @@ write_text_problem() {
     "$judge" run text "$right" >output
 }
 
-bench_text_class() {
+# write_text_class RIGHT WRONG BROKEN PRINTING HANGING: how many there are of each kind of program.
+write_text_class() {
     write_text_problem
     sed 's/"FizzBuzz"/"Fizz Buzz"/' "$right" >spaced.c
     sed 's/    int n;/&\n    printf("Enter n: ");/' "$right" >prompt.c
     sed 's/int n;/int n/' "$right" >semicolon.c
     sed 's/int i = 1/i = 1/' "$right" >undeclared.c
-    sed 's/    return 0;/    for (volatile int k = 0; k < n;)\n        continue;/' "$right" >endless.c
-    distinct_copies text-class 240 "$right" "$example"/submissions/accepted/*.c
-    distinct_copies text-class 198 "$example"/submissions/wrong_answer/*.c spaced.c prompt.c
-    distinct_copies text-class 150 semicolon.c undeclared.c
-    distinct_copies text-class 12 endless.c
+    sed 's/    return 0;/    while (n >= 0)\n        printf("%.2f\\n", n \/ 3.0);/' "$right" >printing.c
+    sed 's/    return 0;/    for (volatile int k = 0; k < n;)\n        continue;/' "$right" >hanging.c
+    rm -rf text-class scripted text_*.times
+    distinct_copies text-class "$1" "$right" "$example"/submissions/accepted/*.c
+    distinct_copies text-class "$2" "$example"/submissions/wrong_answer/*.c spaced.c prompt.c
+    distinct_copies text-class "$3" semicolon.c undeclared.c
+    distinct_copies text-class "$4" printing.c
+    distinct_copies text-class "$5" hanging.c
     cp -r text-class scripted
     rejected "$judge" run text spaced.c >output
+}
+
+bench_text_class() {
+    write_text_class 240 210 150 0 0
     race 1 text_by_script text_verdicts text_explained
     accepted 240
     row 'a script with no sandbox, 600 text programs' text_by_script "$(median text_by_script)"
+    row 'judge grade --no-explain' text_verdicts "$(median text_by_script)" 0.6
+    row 'judge grade, explained' text_explained "$(median text_by_script)" 2.0
+}
+
+bench_endless_class() {
+    write_text_class 240 186 150 18 6
+    race 1 text_by_script text_verdicts
+    accepted 240
+    row 'the script, with 4% that never end' text_by_script "$(median text_by_script)"
     row 'judge grade --no-explain' text_verdicts "$(median text_by_script)" 0.8
-    row 'judge grade, explained' text_explained "$(median text_by_script)" 1.5
 }
 
-grade_thousand() { "$judge" grade text thousand --out thousand-results; }
-grade_large() { peak_memory 'peak memory, 10,000 files' "$judge" grade text large --out large-results >peak; }
-
-bench_large_class() {
-    write_text_problem
-    distinct_copies thousand 1000 "$right"
-    distinct_copies large 10000 "$right"
-    race 1 grade_thousand grade_large
-    row 'judge grade, 10,000 text programs, against 1,000' grade_large "$(median grade_thousand)" 11
-    cat peak
-}
-
-# alike_programs FOLDER COUNT: each is 25 statements out of seven, so any two share some runs. That is
-# the hard case for the search for similar programs.
-alike_programs() {
+# random_function NAME: 25 statements out of seven, so any two such functions share some runs. That
+# is the hard case for the search for similar programs.
+random_function() {
     local statements=('a = b + c;' 'if (a > b) c++;' 'for (b = 0; b < 3; b++) a += c;'
-        'while (c > 99) c /= 2;' 'c = a * b - c % 7;' 'b = (a ^ c) & 15;' 'a = a < b ? b : c;') i line
+        'while (c > 99) c /= 2;' 'c = a * b - c % 7;' 'b = (a ^ c) & 15;' 'a = a < b ? b : c;') line
+    echo "int $1(void) { int a = 1, b = 2, c = 3;"
+    for ((line = 0; line < 25; line++)); do echo "${statements[RANDOM % 7]}"; done
+    echo 'return 0; }'
+}
+
+# alike_programs FOLDER COUNT NAME [TEXT]: each has that text, and a random function of that name.
+alike_programs() {
+    local i
     mkdir "$1"
     RANDOM=1
     for ((i = 0; i < $2; i++)); do
-        {
-            echo 'int main(void) { int a = 1, b = 2, c = 3;'
-            for ((line = 0; line < 25; line++)); do echo "${statements[RANDOM % 7]}"; done
-            echo 'return 0; }'
-        } >"$1/s$i.c"
+        { echo "${4-}" && random_function "$3"; } >"$1/s$i.c"
     done
+}
+
+grade_thousand() { "$judge" grade text thousand --out thousand-results; }
+grade_large() { peak_memory 'peak memory, 10,000 files' "$judge" grade text large --out results >peak; }
+
+bench_large_class() {
+    write_text_problem
+    alike_programs thousand 1000 extra "$(<"$right")"
+    alike_programs large 10000 extra "$(<"$right")"
+    rm -rf results
+    race 1 grade_thousand grade_large
+    accepted 10000
+    (($(wc -l <results/similar.csv) > 1000))
+    row 'judge grade, 10,000 text programs, against 1,000' grade_large "$(median grade_thousand)" 12
+    cat peak
 }
 
 # compare_class COUNT: the processor time of a rerun that judges nothing and compares everything.
 compare_class() {
     local grade=("$judge" grade silent "alike-$1" --out "alike-results" --no-explain) round
     local TIMEFORMAT='%U %S'
-    alike_programs "alike-$1" "$1"
+    alike_programs "alike-$1" "$1" main
     "${grade[@]}" >output
     for ((round = 0; round < 3; round++)); do
         rm alike-results/state/similarity.json

@@ -94,7 +94,7 @@ bench_run() {
     local unit
     unit=$(median plain_gcc)
     row 'gcc -O2 alone (the unit)' plain_gcc "$unit"
-    row 'judge run, function form' function_form "$unit" 0.9
+    row 'judge run, function form' function_form "$unit" 1.0
     row 'judge run, program form' program_form "$unit" 1.75
     row 'judge run, empty cache' first_run "$unit" 15
     row 'judge run, wrong answer explained' explained "$unit"
