@@ -109,7 +109,9 @@ autograde() {
 @test "the autograder stands alone, and passes its options on" {
     deploy 174 --exam
     [ -x "$AUTOGRADER/source/setup.sh" ]
-    make -n -C "$AUTOGRADER/source/judge" install >/dev/null
+    # The Makefile only complains if it misses a folder whose files it builds in.
+    make -n -C "$AUTOGRADER/source/judge" install >/dev/null 2>complaints
+    [ ! -s complaints ]
     cp "$ROOT/problems/174/submissions/wrong_answer/zero-border.c" submission/
     autograde
     holds '.extra_data.verdict == "WA" and (tostring | contains("expected") | not)'
