@@ -504,7 +504,7 @@ END
     echo 'int main(void) { for (int i = 0; i < 1 << 20; i++) puts("1"); abort(); }' >flood.c
     judge_to_file tests flood.c --no-explain
     holds '.verdict == "OLE" and (.message | endswith("far more than the answer holds, and was stopped"))'
-    echo 'int main(void) { printf("1%*s\n2\n", 1 << 20, ""); }' >padded.c
+    echo 'int main(void) { printf("%-*d", 1 << 20, 1); puts(""); puts("2"); }' >padded.c
     judge_to_file tests padded.c --no-explain
     holds '.verdict == "AC"'
     echo 'int main(void) { for (;;) printf("%4000s", ""); }' >spaces.c
