@@ -165,6 +165,7 @@ placed_are() {
     run -1 page_has out/feedback/a.html "set the score"
     page_has out/feedback/b.html "set the score to 11"
     page_has out/index.html c,,0,,,,,
+    grep -E 'group:[0-9a-f]{8},,,1,POINTS,,,COMMENT<' out/index.html
 }
 
 @test "work within the grace is on time, and past it the days count from the deadline" {

@@ -255,12 +255,13 @@ enum todo_kind {
     TODO_KIND_COUNT,
 };
 
-// Starts as {.adjustments}.
+// Starts as {.adjustments, .group_lines}.
 struct todo {
     const struct adjustments *adjustments;
     json_t *lists[TODO_KIND_COUNT];
     struct strings warnings;  // for the summary; they say again what an item says
     struct strings mark_rows; // those of adjustments.csv that wait for a score
+    json_t *group_lines;      // as in class_notes
 };
 
 // `member` is NULL for a student who is not on the roster, or if there is none.

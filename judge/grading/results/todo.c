@@ -100,8 +100,23 @@ static void add_unlisted(struct todo *todo, const struct transcript *student) {
             (struct suggestion){.student = id, .score = "0", .comment = "Not in this class"});
 }
 
+static void add_group_lines(struct todo *todo, const struct transcript *student) {
+    for (size_t i = 0; i < student->count; i++) {
+        const char *group = json_string_value(json_array_get(student->groups, i));
+        if (!group)
+            continue;
+        AUTO_FREE char *cell = xformat(GROUP_PREFIX "%s", group);
+        const struct suggestion line = {.student = cell,
+                                        .problem = student->rows[i].problem,
+                                        .add = "POINTS",
+                                        .comment = "COMMENT"};
+        put(todo->group_lines, group, adjustments_suggest(todo->adjustments, line));
+    }
+}
+
 void todo_add_student(struct todo *todo, const struct transcript *student,
                       const struct total *total, const struct member *member, bool is_unlisted) {
+    add_group_lines(todo, student);
     for (size_t i = 0; i < student->count; i++)
         if (!total_is_settled(total, i))
             add_row(todo, student, &student->rows[i]);
@@ -179,6 +194,7 @@ json_t *todo_to_json(const struct todo *todo) {
 void todo_free(struct todo *todo) {
     strings_free(&todo->warnings);
     strings_free(&todo->mark_rows);
+    json_decref(todo->group_lines);
     for (enum todo_kind kind = 0; kind < TODO_KIND_COUNT; kind++)
         json_decref(todo->lists[kind]);
 }

@@ -280,7 +280,10 @@ static bool write_class_page(struct result_writer *writer, struct error *error) 
         return false;
     const struct publication *publication = writer->publication;
     json_auto_t *todo = todo_to_json(&writer->todo), *warnings = gather_warnings(writer, NULL);
-    const struct class_notes notes = {.todo = todo, .warnings = warnings, .similar = similar};
+    const struct class_notes notes = {.todo = todo,
+                                      .warnings = warnings,
+                                      .similar = similar,
+                                      .group_lines = writer->todo.group_lines};
     AUTO_BUFFER struct buffer page = {0};
     class_page_render(writer->page, &notes, &page);
     return folder_put_output(publication->folder, INDEX_PAGE, &page, error);
@@ -365,8 +368,8 @@ json_t *publish(const struct publication *publication, struct error *error) {
         .uploads = json_is_object(uploads) ? json_incref(uploads) : json_object(),
         .totals = json_object(),
         .totals_before = folder_get_json(folder, TOTALS_FILE),
-        .todo = {.adjustments = publication->adjustments},
-        .page = class_page_begin(publication->outline, publication->adjustments->separator),
+        .todo = {.adjustments = publication->adjustments, .group_lines = json_object()},
+        .page = class_page_begin(publication->outline),
         .summary = summary_begin(folder->path),
         .outcomes = json_object(),
         .work_files = json_object(),

@@ -23,12 +23,11 @@ int percent_of(size_t part, size_t whole);
 
 // class_problem.c: How the class did on one problem.
 
-// `separator` is that of adjustments.csv.
-struct class_problem *class_problem_begin(const struct outline_problem *problem, char separator);
+struct class_problem *class_problem_begin(const struct outline_problem *problem);
 // Counts the student's row for problem `index`, and returns what their cell of the table shows.
 json_t *class_problem_add(struct class_problem *stats, const struct transcript *student,
                           size_t index, json_t *label);
-json_t *class_problem_to_view(struct class_problem *stats);
+json_t *class_problem_to_view(struct class_problem *stats, const json_t *group_lines);
 void class_problem_free(struct class_problem *stats);
 
 // class_scores.c: The spread of one problem's scores, and how many passed each group.

@@ -16,14 +16,14 @@ struct class_page {
     json_int_t late;                            // students
 };
 
-struct class_page *class_page_begin(const struct outline *outline, char separator) {
+struct class_page *class_page_begin(const struct outline *outline) {
     struct class_page *page = xmalloc(sizeof *page);
     *page = (struct class_page){.outline = outline,
                                 .students = json_object(),
                                 .problems =
                                     xcalloc(outline->count + 1, sizeof(struct class_problem *))};
     for (size_t i = 0; i < outline->count; i++)
-        page->problems[i] = class_problem_begin(&outline->problems[i], separator);
+        page->problems[i] = class_problem_begin(&outline->problems[i]);
     return page;
 }
 
@@ -79,7 +79,7 @@ void class_page_add(struct class_page *page, const struct transcript *student) {
 static json_t *page_to_view(struct class_page *page, const struct class_notes *notes) {
     json_t *problems = json_array(), *rows = json_array(), *row;
     for (size_t i = 0; i < page->outline->count; i++) {
-        json_t *view = class_problem_to_view(page->problems[i]);
+        json_t *view = class_problem_to_view(page->problems[i], notes->group_lines);
         const json_t *similar = json_array_get(notes->similar, i);
         if (similar)
             put(view, "similar", similar_to_view(similar, page->students));

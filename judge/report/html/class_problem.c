@@ -1,4 +1,3 @@
-#include "base/csv.h"
 #include "base/digest.h"
 #include "report/html/class.h"
 #include "report/mistakes.h"
@@ -8,15 +7,13 @@
 
 struct class_problem {
     const struct outline_problem *problem;
-    char separator;
     struct class_scores scores;
     json_t *standings, *mistakes, *failures, *files; // cohorts
 };
 
-struct class_problem *class_problem_begin(const struct outline_problem *problem, char separator) {
+struct class_problem *class_problem_begin(const struct outline_problem *problem) {
     struct class_problem *stats = xmalloc(sizeof *stats);
     *stats = (struct class_problem){.problem = problem,
-                                    .separator = separator,
                                     .standings = json_object(),
                                     .mistakes = json_object(),
                                     .failures = json_object(),
@@ -33,26 +30,19 @@ void class_problem_free(struct class_problem *stats) {
     free(stats);
 }
 
-// A group is shown by its first member. Its line of adjustments.csv waits for the points to add,
-// and a comment.
-static void describe_failure(json_t *failure, const struct row *row, char separator) {
+// A group is shown by its first member.
+static void describe_failure(json_t *failure, const struct row *row) {
     json_t *cases = json_array(), *item;
     size_t i;
     json_array_foreach(row->cases, i, item) {
         if (verdict_is_rejection(verdict_in(item)) && json_array_size(cases) < MAX_CASES_SHOWN)
             json_array_append_new(cases, case_to_view(item));
     }
-    AUTO_BUFFER struct buffer cell = {0};
-    sheet_add_plain_cell(&cell, row->problem);
-    AUTO_FREE char *student = xformat("group:%s", member_string(failure, "key"));
-    AUTO_FREE char *line =
-        join(WORDS(student, cell.data, "", "POINTS", "", "", "COMMENT"), (char[]){separator, 0});
     json_object_update_new(
-        failure,
-        json_pack("{sO* so* so so ss ss s{}}", "deductions", row->deductions, "markup",
-                  row->verdict == VERDICT_AC ? NULL : message_to_html(row->message), "cases", cases,
-                  "explanation", explanation_to_html(row->explanation), "log",
-                  row->verdict == VERDICT_CE ? row->compile_log : "", "line", line, "mistakes"));
+        failure, json_pack("{sO* so* so so ss s{}}", "deductions", row->deductions, "markup",
+                           row->verdict == VERDICT_AC ? NULL : message_to_html(row->message),
+                           "cases", cases, "explanation", explanation_to_html(row->explanation),
+                           "log", row->verdict == VERDICT_CE ? row->compile_log : "", "mistakes"));
 }
 
 // Programs that behave alike may do so for different reasons. A group's title has the mistakes that
@@ -134,17 +124,21 @@ json_t *class_problem_add(struct class_problem *stats, const struct transcript *
     if (!group)
         return cell;
     json_t *failure = cohorts_join(stats->failures, group, row, label);
-    if (!json_object_get(failure, "line"))
-        describe_failure(failure, row, stats->separator);
+    if (!json_object_get(failure, "mistakes"))
+        describe_failure(failure, row);
     join_mistakes(json_object_get(failure, "mistakes"), mistakes, row, label);
     return cell;
 }
 
-json_t *class_problem_to_view(struct class_problem *stats) {
+json_t *class_problem_to_view(struct class_problem *stats, const json_t *group_lines) {
     const struct outline_problem *problem = stats->problem;
     json_t *failures = list_fold(cohorts_to_view(stats->failures, 1));
-    for (size_t i = 0; i < json_array_size(failures); i++)
-        title_failure(json_array_get(failures, i));
+    for (size_t i = 0; i < json_array_size(failures); i++) {
+        json_t *failure = json_array_get(failures, i);
+        title_failure(failure);
+        json_object_set(failure, "line",
+                        json_object_get(group_lines, member_string(failure, "key")));
+    }
     return json_pack("{ss ss sf so so so so so}", "id", problem->id, "title", problem->title,
                      "max_score", problem->max_score, "failures", failures, "standings",
                      cohorts_to_view(stats->standings, 1), "scores",

@@ -10,14 +10,14 @@
 
 // class_page.c
 
-// `separator` is that of adjustments.csv.
-struct class_page *class_page_begin(const struct outline *outline, char separator);
+struct class_page *class_page_begin(const struct outline *outline);
 // Keeps only a small summary of the student.
 void class_page_add(struct class_page *page, const struct transcript *student);
 
 struct class_notes {
     json_t *todo, *warnings;
-    const json_t *similar; // an item a problem
+    const json_t *similar;     // an item a problem
+    const json_t *group_lines; // the line of adjustments.csv for each group of failures, by its id
 };
 
 void class_page_render(struct class_page *page, const struct class_notes *notes,
