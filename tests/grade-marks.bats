@@ -74,6 +74,7 @@ placed_are() {
     page_has out/feedback/ada.html "On line 1, before your latest work: Odd"
     local keep='ada,style,12,,,,Also for the work that came later'
     page_has out/index.html "$keep"
+    run -1 page_has out/index.html "Marks to give"
     echo "$keep" >>out/adjustments.csv
     grade lab.json late --add
     totals_are "ada:42 bo:22"

@@ -63,6 +63,7 @@ struct hand_mark {
     const char *name;
     double max_score;
     bool is_given;
+    bool is_reopened; // it was given for other work, and the teacher is asked about that
     double score;
     json_t *changes; // as [{"change", "comment"}]; or NULL
 };

@@ -59,7 +59,7 @@ static void add_marks(struct todo *todo, const struct transcript *student,
     AUTO_STRINGS struct strings names = {0};
     for (const struct hand_mark *mark = student->marks; mark < student->marks + student->mark_count;
          mark++) {
-        if (mark->is_given)
+        if (mark->is_given || mark->is_reopened)
             continue;
         strings_add(&names, mark->name);
         json_auto_t *row = adjustments_suggest(
@@ -68,7 +68,8 @@ static void add_marks(struct todo *todo, const struct transcript *student,
             strings_add(&todo->mark_rows, json_string_value(row));
     }
     AUTO_FREE char *reason = join(strings_words(&names), ", ");
-    add_item(todo, TODO_MARKS, student, NULL, reason);
+    if (names.count)
+        add_item(todo, TODO_MARKS, student, NULL, reason);
 }
 
 // Whether the work of someone who is not on the roster was given to a student, or dismissed.

@@ -178,7 +178,8 @@ static void add_marks(const struct grade_rules *rules, const struct adjusted *su
     const char *unnamed = NULL; // a mark for which the total may have been meant
     for (size_t i = 0; i < rules->outline->mark_count; i++) {
         const struct overrule overrule = overrule_gather(subject, rules->outline->count + i);
-        const struct hand_mark mark = give_mark(rules, subject, i, overrule);
+        struct hand_mark mark = give_mark(rules, subject, i, overrule);
+        mark.is_reopened = overrule.outdated[GRANT_SCORE] && has_work;
         *PUSH(total->marks, total->mark_count) = mark;
         total->score += mark.score;
         total->max_score += mark.max_score;
