@@ -229,8 +229,8 @@ static void delete_from_each(const json_t *list, const char *key) {
 
 static json_t *without_bookkeeping(const json_t *full) {
     json_t *report = json_deep_copy(full);
-    for (const char *const *key = WORDS("behaviour", "debug_case", "remarks", "rivals"); *key;
-         key++)
+    for (const char *const *key = WORDS("behaviour", "debug_case", "is_tie", "remarks", "rivals");
+         *key; key++)
         json_object_del(report, *key);
     json_t *explanation = json_object_get(report, "explanation");
     json_object_del(explanation, "brief");

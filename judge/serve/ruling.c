@@ -63,21 +63,20 @@ static void put_failure(json_t *gist, const json_t *full) {
             json_sprintf("%s%s%s", verdict_title(verdict_in(full)), *mistake ? ": " : "", mistake));
 }
 
-// Here a student can mend that at once, and need not wait for a teacher.
-static void ask_for_one_answer(json_t *report) {
-    const char *held = member_string(report, "held");
-    if (strstr(held, "several files fit"))
+// Where several files fit, a student can mend that at once, and need not wait for a teacher.
+static void ask_for_one_answer(const json_t *full, json_t *report) {
+    if (json_object_get(full, "is_tie"))
         put(report, "message",
             json_sprintf(
                 "there is no grade, since %s. Remove all but your answer, and send it again",
-                held));
+                member_string(full, "held")));
 }
 
 static json_t *ruling_of_report(const struct hearing *hearing, const json_t *full) {
     json_auto_t *open = json_deep_copy(full);
     withhold_secret_cases(&hearing->problem, open);
     json_auto_t *report = report_for(open, AUDIENCE_STUDENT, hearing->judging.exam);
-    ask_for_one_answer(report);
+    ask_for_one_answer(full, report);
     json_auto_t *json = row_of(report, member_number(hearing->terms, "points"));
     json_auto_t *listing = report_listing(&hearing->problem, &hearing->source);
     const struct row row = row_parse(json);

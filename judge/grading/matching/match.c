@@ -266,8 +266,11 @@ static struct match match_problem(struct inventory *inventory, size_t problem) {
     if (inventory->class->assignment->count > 1 &&
         (contest.best < FIT_CLAIMED_PART || claims_several))
         return ambiguous(inventory, problem, "nothing says which problem these answer: ", &contest);
-    if (contest.rival_count > 1)
-        return ambiguous(inventory, problem, "several files fit: ", &contest);
+    if (contest.rival_count > 1) {
+        struct match match = ambiguous(inventory, problem, "several files fit: ", &contest);
+        match.is_tie = true;
+        return match;
+    }
     return (struct match){
         .status = ROW_GRADED,
         .selection = selection_around(inventory, principal, problem),
@@ -284,7 +287,7 @@ static bool serves_an_answer(const struct inventory *inventory, const struct can
     return false;
 }
 
-// A problem is not missing while a source is left over, whatever that one's name suggests.
+// An unused source may be the answer, whatever its name, so the problem is ambiguous, not missing.
 static void doubt_missing(struct inventory *inventory, size_t problem, struct match *match) {
     struct contest unused = {0};
     for (size_t i = 0; i < inventory->count; i++) {

@@ -21,6 +21,7 @@ static bool run_samples(void *context, size_t problem, const struct source *sour
 static void add_outcome(const struct match *match, json_t *report) {
     if (match->status != ROW_GRADED) {
         put(report, "held", string_to_json(match->message));
+        put(report, "is_tie", match->is_tie ? json_true() : NULL);
         AUTO_FREE char *note = xformat("There is no grade, since %s.", match->message);
         if (match->status == ROW_AMBIGUOUS)
             json_array_append_new(json_object_get(report, "notes"), string_to_json(note));

@@ -143,6 +143,7 @@ struct match {
     enum doubt doubt;            // what follows if those files fail
     char *review;                // why the teacher should look in any case, or NULL
     bool has_passing_rival;      // one of the choices passes the samples, and no list rules it out
+    bool is_tie;                 // it is ambiguous since several files fit equally well
     bool has_only_documents;     // that is why it is unreadable
     struct selection *choices;   // other files that the teacher might pick
     size_t choice_count;
