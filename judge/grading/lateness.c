@@ -5,12 +5,6 @@
 #define ZONES_FOLDER "/usr/share/zoneinfo"
 #define MOODLE_EXTENSION "Extension granted"
 
-enum {
-    MINUTE = 60,
-    HOUR = 60 * MINUTE,
-    DAY = 24 * HOUR,
-};
-
 static int days_started(int64_t seconds, int grace) {
     return seconds > grace ? (int)((seconds + DAY - 1) / DAY) : 0;
 }
@@ -45,6 +39,14 @@ struct lateness lateness_under(struct late_policy policy, struct handin_time tim
 
 double late_penalty_percent(struct late_policy policy, int days) {
     return MIN(policy.percent * (policy.per_day ? days : MIN(days, 1)), policy.max);
+}
+
+double points_after_penalty(struct late_policy policy, int days, double points) {
+    return score_round(points * (100 - late_penalty_percent(policy, days)) / 100);
+}
+
+char *describe_days(int days) {
+    return days ? xformat("%d day%s late", days, days == 1 ? "" : "s") : xstrdup("on time");
 }
 
 json_t *late_policy_to_json(struct late_policy policy) {

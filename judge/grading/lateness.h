@@ -13,6 +13,12 @@
 // 0 is a time that is not known.
 typedef int64_t clock_time;
 
+enum {
+    MINUTE = 60,
+    HOUR = 60 * MINUTE,
+    DAY = 24 * HOUR,
+};
+
 // What a download or a roster says about the time of one hand-in. All zero is "nothing".
 struct handin_time {
     bool is_marked_late, is_marked_on_time;
@@ -48,6 +54,10 @@ struct lateness lateness_under(struct late_policy policy, struct handin_time tim
                                clock_time due);
 // The share of the points that is taken off, from 0 to 100.
 double late_penalty_percent(struct late_policy policy, int days);
+// What is left of the points after that.
+double points_after_penalty(struct late_policy policy, int days, double points);
+// "on time" or "2 days late".
+char *describe_days(int days);
 json_t *late_policy_to_json(struct late_policy policy);
 struct late_policy late_policy_from_json(const json_t *json);
 

@@ -241,11 +241,12 @@ static json_t *without_bookkeeping(const json_t *full) {
 }
 
 json_t *report_for(const json_t *report, enum audience audience, bool is_exam) {
-    struct report_reader reading = {.full = report, .audience = audience, .is_exam = is_exam};
-    const json_t *cases = json_object_get(report, "cases");
-    for (size_t i = 0; !reading.first_failure && i < json_array_size(cases); i++)
-        if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
-            reading.first_failure = json_array_get(cases, i);
+    const struct report_reader reading = {
+        .full = report,
+        .audience = audience,
+        .is_exam = is_exam,
+        .first_failure =
+            json_array_get(json_object_get(report, "cases"), first_failed_case(report))};
     json_t *copy = audience == AUDIENCE_TEACHER && !is_exam ? without_bookkeeping(report)
                                                             : build_allowed(&reading);
     add_remarks(&reading, copy);

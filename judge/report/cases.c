@@ -16,6 +16,15 @@ json_t *case_with_label(const json_t *item) {
     return copy;
 }
 
+size_t first_failed_case(const json_t *report) {
+    const json_t *cases = json_object_get(report, "cases");
+    size_t i = 0;
+    while (i < json_array_size(cases) &&
+           !verdict_is_rejection(verdict_in(json_array_get(cases, i))))
+        i++;
+    return i;
+}
+
 bool report_has_grade(const json_t *report) {
     return json_is_number(json_object_get(report, "score")) && !json_object_get(report, "held");
 }

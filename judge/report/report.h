@@ -53,6 +53,8 @@ enum verdict verdict_in(const json_t *object);
 char *case_label(const json_t *item);
 // A copy of the case that has that as its name, for a page.
 json_t *case_with_label(const json_t *item);
+// The index of the first that failed; the number of cases if none did.
+size_t first_failed_case(const json_t *report);
 // False if the judge failed, or the result is held for a teacher.
 bool report_has_grade(const json_t *report);
 // The cases, after one named "compile" (for a JE, "judge"), so that there is always a test to fail.

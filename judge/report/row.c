@@ -38,7 +38,6 @@ struct row row_parse(json_t *json) {
                         .score = points.score,
                         .max_score = points.max_score,
                         .judged = judged ? parse_points(judged) : points,
-                        .is_rescored = judged,
                         .late = json_is_true(json_object_get(json, "late")),
                         .days_late = (int)member_number(json, "days_late"),
                         .days_assumed = json_is_true(json_object_get(json, "days_assumed")),

@@ -27,7 +27,6 @@ struct row {
     enum row_status status;
     double score, max_score;  // the score is 0 unless it is graded
     struct row_points judged; // before any rescaling or adjustment
-    bool is_rescored;         // so those differ from the above
     bool late;
     int days_late;     // 0 unless the assignment has a late policy
     bool days_assumed; // it is known to be late, but not by how much

@@ -142,5 +142,3 @@ handler api_files;    // GET /api/submissions/ID/files
 // POST /api/submissions and /api/tries. It returns as the limits do.
 bool api_receive(const struct request *request, int agreed_days, struct reply *reply,
                  struct refusal *refusal, struct error *error);
-// Takes the value.
-void reply_with_json(struct reply *reply, json_t *value);

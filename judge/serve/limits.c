@@ -5,7 +5,6 @@
 #include "serve/http.h"
 
 enum {
-    HOUR = 3600,
     RETRY_SECONDS = 5,
     MIN_TRIES_AN_HOUR = 120,
     TRIES_FOR_A_HAND_IN = 6,

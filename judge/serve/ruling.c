@@ -50,10 +50,8 @@ static json_t *row_of(const json_t *report, double points) {
 
 // Students who fail alike must get the same words, so these hold no value of theirs.
 static void put_failure(json_t *gist, const json_t *full) {
-    const json_t *cases = json_object_get(full, "cases");
-    for (size_t i = json_array_size(cases); i-- > 0;)
-        if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
-            put(gist, "case", json_string(member_string(json_array_get(cases, i), "name")));
+    const json_t *failed = json_array_get(json_object_get(full, "cases"), first_failed_case(full));
+    put(gist, "case", json_incref(json_object_get(failed, "name")));
     json_auto_t *mistakes = mistakes_of(full);
     AUTO_FREE char *mistake = mistakes_joined(mistakes);
     if (json_object_get(full, "held"))

@@ -110,6 +110,9 @@ struct reply {
     struct buffer body;
 };
 
+// api.c: Takes the value.
+void reply_with_json(struct reply *reply, json_t *value);
+
 // False is the host's failure. The teacher's terminal gets its cause, and the client does not.
 typedef bool handler(const struct request *request, struct reply *reply, struct error *error);
 

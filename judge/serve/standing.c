@@ -16,7 +16,8 @@ static int days_late_at(const struct course *course, time_t instant) {
 }
 
 static json_t *days_to_view(int days) {
-    return days ? json_sprintf("%d day%s late", days, days == 1 ? "" : "s") : NULL;
+    AUTO_FREE char *words = describe_days(days);
+    return days ? json_string(words) : NULL;
 }
 
 static bool is_scored(const struct attempt *attempt) {
@@ -29,7 +30,7 @@ static double points_of(const struct offer *offer, const struct attempt *attempt
 }
 
 static double cost_of(const struct course *course, double points, int days) {
-    return points - score_round(points * (100 - late_penalty_percent(course->late, days)) / 100);
+    return points - points_after_penalty(course->late, days, points);
 }
 
 static struct standing badge_of(const struct attempt *attempt) {
@@ -140,10 +141,9 @@ bool late_warning(const struct request *request, int agreed_days, json_t **warni
         .student = request->person.id, .problem = offer->id, .only_hand_ins = true};
     if (!store_list(request->server->store, filter, &earlier, error))
         return false;
-    json_auto_t *late = days_to_view(days);
+    AUTO_FREE char *late = describe_days(days);
     AUTO_BUFFER struct buffer text = {0};
-    buffer_printf(&text, "The deadline has passed, and this hand-in would be %s.",
-                  json_string_value(late));
+    buffer_printf(&text, "The deadline has passed, and this hand-in would be %s.", late);
     describe_cost(course, offer, days, &text);
     if (earlier.count)
         describe_replaced(course, offer, &earlier.items[earlier.count - 1], &text);

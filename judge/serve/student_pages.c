@@ -8,12 +8,6 @@ EMBED(serve_home_html, "judge/serve/templates/home.html");
 EMBED(serve_problem_html, "judge/serve/templates/problem.html");
 EMBED(serve_attempt_html, "judge/serve/templates/attempt.html");
 
-enum {
-    MINUTE = 60,
-    HOUR = 60 * MINUTE,
-    DAY = 24 * HOUR,
-};
-
 // A name may hold any character.
 json_t *link_to(const struct request *request, const char *kind, const char *name) {
     AUTO_BUFFER struct buffer link = {0};

@@ -52,7 +52,7 @@ static void class_tally_free(struct class_tally *tally) {
 }
 
 static json_t *label_of(const struct person *student, const char *href) {
-    return student_label(student->id, *student->name ? student->name : student->id, href);
+    return student_label(student->id, student->name, href);
 }
 
 static bool is_accepted(const struct attempt *attempt) {
@@ -328,7 +328,6 @@ bool renew_link(const struct request *request, struct reply *reply, struct error
     AUTO_PEOPLE struct people before = {0}, after = {0};
     if (!store_students(server->store, &before, error))
         return false;
-    json_auto_t *answer = json_object();
     if (student_named(&before, request->name)) {
         AUTO_FREE char *prefix = xformat("%ss/", server->address);
         if (!store_renew_token(server->store, request->name, error) ||
@@ -337,13 +336,9 @@ bool renew_link(const struct request *request, struct reply *reply, struct error
             return false;
     }
     const struct person *student = student_named(&after, request->name);
-    if (student) {
-        put(answer, "link", link_of(server, student));
-    } else {
-        put(answer, "error", json_string("No student has that id."));
+    if (!student)
         reply->status = 404;
-    }
-    reply->type = "application/json";
-    buffer_add_json(&reply->body, answer);
+    reply_with_json(reply, student ? json_pack("{so}", "link", link_of(server, student))
+                                   : json_pack("{ss}", "error", "No student has that id."));
     return true;
 }

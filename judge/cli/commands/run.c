@@ -83,11 +83,9 @@ static bool save_rest_of_case(const struct problem *problem, const json_t *repor
     struct stat status;
     if (problem_is_declared(problem) || (lstat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return true;
-    const json_t *cases = json_object_get(report, "cases");
-    for (size_t i = 0; i < json_array_size(cases); i++)
-        if (verdict_is_rejection(verdict_in(json_array_get(cases, i))))
-            return write_beside_input(&problem->cases[i], path, error);
-    return true;
+    size_t failed = first_failed_case(report);
+    return failed == json_array_size(json_object_get(report, "cases")) ||
+           write_beside_input(&problem->cases[failed], path, error);
 }
 
 static bool save_input(const struct problem *problem, const json_t *report, const char *path,

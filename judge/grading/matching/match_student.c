@@ -289,9 +289,10 @@ static char *describe_documents(const struct assignment *assignment, const struc
     int days = lateness_under(assignment->late, newer->handin->timing, assignment->due).days;
     if (days <= before)
         return xformat("What was added later has %s.", newer->message);
-    return xformat("What was added later has %s. It came %d day%s late, which counts only if you "
-                   "give that under \"late\" in adjustments.csv.",
-                   newer->message, days, days == 1 ? "" : "s");
+    AUTO_FREE char *late = describe_days(days);
+    return xformat("What was added later has %s. It came %s, which counts only if you give that "
+                   "under \"late\" in adjustments.csv.",
+                   newer->message, late);
 }
 
 // Of what two hand-ins have for one problem, keeps in `older` the one that counts.

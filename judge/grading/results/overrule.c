@@ -114,10 +114,6 @@ void add_change(json_t *changes, const char *change, const char *comment) {
                                                  "comment", string_to_json(comment)));
 }
 
-char *describe_days(int days) {
-    return days ? xformat("%d day%s late", days, days == 1 ? "" : "s") : xstrdup("on time");
-}
-
 // What the row does to the grade, in words for the student.
 static char *describe_effect(const struct adjustment *item, const struct overrule *overrule) {
     AUTO_FREE char *score = score_to_text(item->score), *add = score_to_text(fabs(item->add));

@@ -27,5 +27,3 @@ void overrule_describe(const struct adjusted *subject, size_t problem,
                        const struct overrule *overrule, json_t *changes);
 // Adds nothing if both are "".
 void add_change(json_t *changes, const char *change, const char *comment);
-// "on time" or "2 days late".
-char *describe_days(int days);

@@ -212,7 +212,7 @@ static void take_late_penalty(struct late_policy policy, struct row latest, doub
     double percent = late_penalty_percent(policy, latest.days_late);
     if (percent == 0 || total->status != ROW_GRADED)
         return;
-    double left = score_round(points * (100 - percent) / 100);
+    double left = points_after_penalty(policy, latest.days_late, points);
     AUTO_FREE char *sum = score_to_text(points), *lost = score_to_text(points - left);
     bool is_assumed = policy.per_day && latest.days_assumed;
     AUTO_FREE char *days = describe_days(latest.days_late);
