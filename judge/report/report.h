@@ -113,7 +113,6 @@ json_t *call_rows(const json_t *explanation);
 json_t *report_on_own_input(const struct problem *problem, const struct source *source,
                             const char *input_path, const struct judge_options *judging,
                             struct error *error);
-void render_own_input(const json_t *report, bool colour, struct buffer *out);
 
 // side_by_side.c: The expected and the actual lines of an explanation, paired up for a terminal or
 // a page.

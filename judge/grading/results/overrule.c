@@ -86,8 +86,8 @@ static bool check_student(const struct grade_rules *rules, const char *id, const
     return true;
 }
 
-bool total_check(const struct grade_rules *rules, const struct records *records,
-                 struct error *error) {
+bool overrule_check(const struct grade_rules *rules, const struct records *records,
+                    struct error *error) {
     const struct adjustments *adjustments = rules->adjustments;
     for (size_t i = 0; i < adjustments->count; i++) {
         const struct adjustment *adjustment = &adjustments->items[i];

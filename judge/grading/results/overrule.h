@@ -14,13 +14,17 @@ struct overrule {
     bool is_score_plain; // it replaces nothing, so the student need not be told that it was set
 };
 
+// Whom the rows are gathered for.
 struct adjusted {
     const struct adjustments *adjustments;
-    const char *id;   // "" for the page of a Moodle group
-    const char *team; // the group of such a page
-    const json_t *groups;
+    const char *id;       // "" for the page of a Moodle group
+    const char *team;     // the group of such a page
+    const json_t *groups; // as in a transcript
 };
 
+// It is an error if a row names a group of failures that nobody is in, or if two rows disagree.
+bool overrule_check(const struct grade_rules *rules, const struct records *records,
+                    struct error *error);
 struct overrule overrule_gather(const struct adjusted *subject, size_t problem);
 // Adds to `changes` each row that applies, in the order of the file.
 void overrule_describe(const struct adjusted *subject, size_t problem,

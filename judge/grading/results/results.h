@@ -114,9 +114,6 @@ struct grade_rules {
     const struct adjustments *adjustments;
 };
 
-// It is an error if a row names a group of failures that nobody is in, or if two rows disagree.
-bool total_check(const struct grade_rules *rules, const struct records *records,
-                 struct error *error);
 // Gives each row that follows another student's total that score. `records` are sorted.
 bool total_follow_aliases(const struct grade_rules *rules, struct adjustments *adjustments,
                           const struct records *records, struct error *error);
@@ -212,13 +209,13 @@ void similar_render(const struct outline *outline, const json_t *similar, struct
 json_t *merge_shards(const struct strings *shards, const char *out, const struct strings *against,
                      bool overwrite, struct error *error);
 
-// set_scores.c: A score, a bonus or a lateness that the teacher sets is for the work that they saw.
+// outdated.c: A score, a bonus or a lateness that the teacher sets is for the work that they saw.
 // The folder remembers which that was, so that what the student hands in later cannot vanish behind
 // the row.
 
 // Sets each row's `is_outdated`. `before` are the last run's records.
-bool set_scores_review(const struct publication *publication, const struct records *before,
-                       struct error *error);
+bool outdated_rows_find(const struct publication *publication, const struct records *before,
+                        struct error *error);
 
 // named_files.c: The files that rows of adjustments.csv name.
 
@@ -232,7 +229,7 @@ json_t *summary_begin(const char *folder);
 // `before` maps a problem's id to the student's outcome in the last run, and may be NULL.
 void summary_add_student(json_t *summary, const struct transcript *student,
                          const struct total *total, const json_t *before);
-// `from` and `to` are as outcome_to_json gives them; `from` may be NULL.
+// `from` and `to` are each a total, or the name of its status; `from` may be NULL.
 void summary_add_total(json_t *summary, const struct transcript *student, json_t *from, json_t *to);
 // The gradebook's `cell` was kept, where the judge would have written `grade`.
 void summary_add_kept(json_t *summary, const struct transcript *student, const char *cell,

@@ -3,6 +3,7 @@
 #include "base/files.h"
 #include "base/json.h"
 #include "grading/download/names.h"
+#include "grading/results/overrule.h"
 #include "grading/results/work_files.h"
 #include "grading/roster/roster.h"
 #include "grading/similarity/similarity.h"
@@ -344,10 +345,10 @@ static json_t *history_of_column(json_t *uploads, const struct roster *roster) {
 static bool look_back(const struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
     AUTO(records_free) struct records before = records_read_briefs(publication->last->path);
-    return set_scores_review(publication, &before, error) &&
+    return outdated_rows_find(publication, &before, error) &&
            total_follow_aliases(&writer->rules, publication->adjustments, publication->records,
                                 error) &&
-           total_check(&writer->rules, publication->records, error) &&
+           overrule_check(&writer->rules, publication->records, error) &&
            named_files_resolve(publication, error) &&
            last_run_protect(publication->folder, publication->last, &before, publication->records,
                             error);

@@ -41,5 +41,8 @@ void render_explanation(const json_t *explanation, bool colour, struct buffer *o
 void write_text_input(const struct terminal *terminal, const json_t *explanation);
 void write_text_difference(const struct terminal *terminal, const json_t *explanation);
 
+// text_own_input.c: What report_on_own_input returns, on a terminal.
+void render_own_input(const json_t *report, bool colour, struct buffer *out);
+
 // text_values.c: A failing input of a declared problem, on a terminal.
 void write_counterexample(const struct terminal *terminal, const json_t *explanation);

@@ -156,8 +156,8 @@ static bool is_outdated(const struct ledger *ledger, struct adjustment *row, enu
            (grant != GRANT_LATE || is_later(ledger, seen, &record->brief, row));
 }
 
-bool set_scores_review(const struct publication *publication, const struct records *before,
-                       struct error *error) {
+bool outdated_rows_find(const struct publication *publication, const struct records *before,
+                        struct error *error) {
     json_auto_t *seen = folder_get_json(publication->folder, SCORES_FILE), *now = json_object();
     const struct ledger ledger = {.outline = publication->outline,
                                   .records = publication->records,
