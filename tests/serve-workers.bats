@@ -192,7 +192,7 @@ END
     holds '.verdict == "WA" and .expected == "42\n"'
     jq -r .html body | grep -x 42
     tried twice four.c nonsense
-    holds '.held'
+    holds '.held | endswith("; lay it out as a sample\u0027s input is")'
     lacks 'scratch|input\.in'
 }
 
