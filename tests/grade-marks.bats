@@ -255,6 +255,26 @@ placed_are() {
     totals_are "a:35 b:50"
 }
 
+@test "a report is late by Canvas's mark, and on time within Moodle's extension" {
+    assignment '{late: {percent: 10}}'
+    put "$RIGHT" in/a_1_901_a.c moodle/A_1_assignsubmission_file/a.c
+    mkdir late
+    echo %PDF-1.4 | tee late/a_LATE_1_902_report.pdf moodle/A_1_assignsubmission_file/report.pdf
+    grade lab.json in
+    grade lab.json late --add
+    page_has out/index.html "the code came on time, but report.pdf came 1 day late"
+
+    rm -r out
+    printf '%s\n' 'Identifier,Full name,Status,Grade,Maximum grade,Last modified (submission)' \
+        'Participant 1,A,Submitted - Extension granted until: 2026-03-13 10:00,,50,2026-03-12 09:00' >worksheet.csv
+    adjust 1,style,20,,,,
+    grade lab.json moodle --roster worksheet.csv
+    run -1 warns "nothing makes work late"
+    assignment '{due: "2026-03-08T23:59", late: {percent: 10}}'
+    grade lab.json moodle --roster worksheet.csv
+    totals_are 1:50
+}
+
 @test "an exam's pages and Moodle's comment have the marks and the comments on lines" {
     assignment
     put "$PARTLY" in/Ada_13_assignsubmission_file/a.c

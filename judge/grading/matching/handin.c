@@ -132,26 +132,26 @@ static int64_t number_in(const json_t *json, const char *key) {
     return json_integer_value(json_object_get(json, key));
 }
 
-struct handin handin_place_from_json(const json_t *json) {
-    return (struct handin){.timing.time = number_in(json, "clock"),
+struct handin handin_times_from_json(const json_t *json) {
+    return (struct handin){.timing = {.is_marked_late = is_set(json, "late"),
+                                      .is_marked_on_time = is_set(json, "on_time"),
+                                      .is_extended = is_set(json, "extended"),
+                                      .time = number_in(json, "clock"),
+                                      .own_due = number_in(json, "due"),
+                                      .seconds_late = number_in(json, "seconds_late")},
                            .attachment = number_in(json, "attachment"),
                            .is_untimed = is_set(json, "untimed")};
 }
 
 bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error) {
-    const struct handin place = handin_place_from_json(json);
+    const struct handin times = handin_times_from_json(json);
     *handin = (struct handin){
-        .timing = {.is_marked_late = is_set(json, "late"),
-                   .is_marked_on_time = is_set(json, "on_time"),
-                   .is_extended = is_set(json, "extended"),
-                   .time = place.timing.time,
-                   .own_due = number_in(json, "due"),
-                   .seconds_late = number_in(json, "seconds_late")},
-        .attachment = place.attachment,
+        .timing = times.timing,
+        .attachment = times.attachment,
         .doubt = copy_of(json, "doubt"),
         .is_superseded = is_set(json, "superseded"),
-        .is_untimed = place.is_untimed,
+        .is_untimed = times.is_untimed,
         .is_draft = is_set(json, "draft"),
         .has_counters = is_set(json, "counters"),
         .is_loose = is_set(json, "loose"),
@@ -195,7 +195,7 @@ json_t *handin_file_keys(const json_t *json, bool drops_counters) {
     json_t *keys = json_object(), *files = json_object_get(json, "files"), *file;
     size_t i;
     // Where no bytes are kept, only the time tells a new document from an old one of the same name.
-    clock_time time = handin_place_from_json(json).timing.time;
+    clock_time time = handin_times_from_json(json).timing.time;
     json_array_foreach(files, i, file) {
         time = has_bytes(file) ? 0 : time;
     }

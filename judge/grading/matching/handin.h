@@ -48,8 +48,8 @@ bool handin_precedes(const struct handin *a, const struct handin *b);
 void handin_free(struct handin *handin);
 // NULL on failure.
 json_t *handin_to_json(const struct handin *handin, struct error *error);
-// The facts of a stored hand-in that handin_precedes reads. It needs no freeing.
-struct handin handin_place_from_json(const json_t *json);
+// Only what a stored hand-in says of when it came. It needs no freeing.
+struct handin handin_times_from_json(const json_t *json);
 // Adds the files' bytes to `blobs`.
 bool handin_from_json(const json_t *json, struct blob_store *blobs, struct handin *handin,
                       struct error *error);

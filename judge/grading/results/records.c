@@ -81,7 +81,7 @@ static struct brief brief_of(const json_t *record, const json_t *rows) {
     json_array_foreach(json_object_get(record, "handins"), i, item) {
         handin_list_contents(item, brief.contents);
         brief.is_team |= json_object_get(item, "team") != NULL;
-        brief.newest = handin_place_from_json(item);
+        brief.newest = handin_times_from_json(item);
         brief.is_served |= json_object_get(item, "served_for") != NULL;
     }
     // A report that --add brought can be lost as code can.

@@ -33,7 +33,7 @@ struct brief {
     // handin_file_keys: whether it is in a listing}, "texts": a digest for each row of what was
     // judged, "answered", "days_late"}.
     json_t *work;
-    struct handin newest; // as handin_place_from_json gives it
+    struct handin newest; // as handin_times_from_json gives it
     bool is_team;         // a Moodle group handed it in
     bool is_served;       // some of it came through `judge serve`
 };

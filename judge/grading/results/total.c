@@ -83,7 +83,7 @@ static void ask_about_lateness(const struct adjusted *subject, struct row row,
 static void ask_about_late_document(const struct grade_rules *rules, const struct adjusted *subject,
                                     const json_t *handins, int days, struct total *total) {
     const json_t *newest = json_array_get(handins, json_array_size(handins) - 1), *file;
-    int later = lateness_under(rules->late, handin_place_from_json(newest).timing, rules->due).days;
+    int later = lateness_under(rules->late, handin_times_from_json(newest).timing, rules->due).days;
     if (json_object_get(newest, "served_for") ||
         late_penalty_percent(rules->late, later) <= late_penalty_percent(rules->late, days))
         return;
