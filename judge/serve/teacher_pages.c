@@ -265,13 +265,6 @@ bool page_class(const struct request *request, struct reply *reply, struct error
     return true;
 }
 
-static const struct person *student_named(const struct people *students, const char *id) {
-    for (size_t i = 0; i < students->count; i++)
-        if (equal(students->items[i].id, id))
-            return &students->items[i];
-    return NULL;
-}
-
 static json_t *link_of(const struct server *server, const struct person *student) {
     AUTO_FREE char *link = xformat("%ss/%s", server->address, student->token);
     return string_to_json(link);
@@ -304,7 +297,7 @@ bool page_student(const struct request *request, struct reply *reply, struct err
     AUTO_PEOPLE struct people students = {0};
     if (!store_students(request->server->store, &students, error))
         return false;
-    const struct person *student = student_named(&students, request->name);
+    const struct person *student = people_find(&students, request->name);
     if (!student)
         return page_missing(request, reply);
     AUTO_ATTEMPTS struct attempts hand_ins = {0};
@@ -328,14 +321,14 @@ bool renew_link(const struct request *request, struct reply *reply, struct error
     AUTO_PEOPLE struct people before = {0}, after = {0};
     if (!store_students(server->store, &before, error))
         return false;
-    if (student_named(&before, request->name)) {
+    if (people_find(&before, request->name)) {
         AUTO_FREE char *prefix = xformat("%ss/", server->address);
         if (!store_renew_token(server->store, request->name, error) ||
             !store_write_links(server->store, prefix, error) ||
             !store_students(server->store, &after, error))
             return false;
     }
-    const struct person *student = student_named(&after, request->name);
+    const struct person *student = people_find(&after, request->name);
     if (!student)
         reply->status = 404;
     reply_with_json(reply, student ? json_pack("{so}", "link", link_of(server, student))

@@ -10,14 +10,13 @@ static bool can_read(const char *path, enum layout layout, size_t split) {
     return origin_read(path, layout, split, &origin);
 }
 
-static void note_canvas_id(struct naming *convention, const char *path) {
+static void note_canvas_id(struct naming *naming, const char *path) {
     AUTO_ORIGIN struct origin origin = {0};
     if (!origin_read(path, LAYOUT_CANVAS, 0, &origin) || can_read(path, LAYOUT_CANVAS, 1))
         return;
     size_t length = strlen(origin.id);
-    convention->shortest_id =
-        convention->longest_id ? MIN(convention->shortest_id, length) : length;
-    convention->longest_id = MAX(convention->longest_id, length);
+    naming->shortest_id = naming->longest_id ? MIN(naming->shortest_id, length) : length;
+    naming->longest_id = MAX(naming->longest_id, length);
 }
 
 static void count_layouts(const char *path, size_t fits[]) {
@@ -35,49 +34,49 @@ static enum layout likeliest_layout(const size_t fits[], enum layout usual) {
     return best;
 }
 
-struct naming convention_find(const struct download *download, const char *wrapper,
-                              const struct roster *roster, enum layout earlier) {
-    struct naming convention = {.roster = roster, .shortest_id = MAX_GROUP_DIGITS + 1};
+struct naming naming_find(const struct download *download, const char *wrapper,
+                          const struct roster *roster, enum layout earlier) {
+    struct naming naming = {.roster = roster, .shortest_id = MAX_GROUP_DIGITS + 1};
     size_t fits[LAYOUT_COUNT] = {0};
     for (size_t i = 0; i < download->count; i++) {
         if (!starts_with(download->entries[i].name, wrapper))
             continue;
         const char *path = download->entries[i].name + strlen(wrapper);
         count_layouts(path, fits);
-        note_canvas_id(&convention, path);
+        note_canvas_id(&naming, path);
     }
     // A download of one name may fit two layouts equally well.
     enum layout usual = roster->columns.kind == ROSTER_CANVAS       ? LAYOUT_CANVAS
                         : roster->columns.kind == ROSTER_BLACKBOARD ? LAYOUT_BLACKBOARD
                                                                     : LAYOUT_MOODLE;
-    convention.layout = likeliest_layout(fits, earlier >= LAYOUT_CANVAS ? earlier : usual);
-    return convention;
+    naming.layout = likeliest_layout(fits, earlier >= LAYOUT_CANVAS ? earlier : usual);
+    return naming;
 }
 
 // "team_3_48211_990017_a.c" is 48211's. The search ends at the first number that looks like an id,
 // and so before the part that the student chose.
-static size_t find_canvas_split(const struct naming *convention, const char *path) {
+static size_t find_canvas_split(const struct naming *naming, const char *path) {
     for (size_t split = 0;; split++) {
         AUTO_ORIGIN struct origin origin = {0};
         if (!origin_read(path, LAYOUT_CANVAS, split, &origin))
             return 0;
-        const struct member *member = roster_find(convention->roster, origin.id);
+        const struct member *member = roster_find(naming->roster, origin.id);
         if (!split && member && names_agree(origin.name, member->name))
             return 0;
         size_t length = strlen(origin.id);
-        bool is_stranger = convention->roster->columns.kind == ROSTER_CANVAS && !member;
-        if (length >= convention->shortest_id && !(is_stranger && length <= MAX_GROUP_DIGITS))
-            return member || length <= convention->longest_id ? split : 0;
+        bool is_stranger = naming->roster->columns.kind == ROSTER_CANVAS && !member;
+        if (length >= naming->shortest_id && !(is_stranger && length <= MAX_GROUP_DIGITS))
+            return member || length <= naming->longest_id ? split : 0;
     }
 }
 
-struct origin convention_read(const struct naming *convention, const char *path) {
+struct origin naming_read(const struct naming *naming, const char *path) {
     struct origin origin = {0};
     // No student chooses how a name starts, and Brightspace's marks are there.
     if (!origin_read(path, LAYOUT_BRIGHTSPACE, 0, &origin) &&
-        !origin_read(path, convention->layout, 0, &origin))
+        !origin_read(path, naming->layout, 0, &origin))
         origin = origin_of(path);
-    size_t split = origin.layout == LAYOUT_CANVAS ? find_canvas_split(convention, path) : 0;
+    size_t split = origin.layout == LAYOUT_CANVAS ? find_canvas_split(naming, path) : 0;
     if (split) {
         origin_free(&origin);
         origin_read(path, LAYOUT_CANVAS, split, &origin);

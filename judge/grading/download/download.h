@@ -120,10 +120,10 @@ struct naming {
 
 // Of the entries whose paths start with `wrapper`. `earlier` is the layout of the class that they
 // are added to, if a system made it.
-struct naming convention_find(const struct download *download, const char *wrapper,
-                              const struct roster *roster, enum layout earlier);
+struct naming naming_find(const struct download *download, const char *wrapper,
+                          const struct roster *roster, enum layout earlier);
 // Like origin_of.
-struct origin convention_read(const struct naming *convention, const char *path);
+struct origin naming_read(const struct naming *naming, const char *path);
 
 // Whose allowance an entry of a download draws on. This must be known before any
 // student's archive is opened, so it goes by the outer names alone. It may split one student in

@@ -1,25 +1,18 @@
 // A server knows who sent each hand-in, when, and for which problem, so nothing is read from names.
 #include "grading/matching/students.h"
 
-static const struct person *find_person(const struct people *people, const char *id) {
-    for (size_t i = 0; i < people->count; i++)
-        if (equal(people->items[i].id, id))
-            return &people->items[i];
-    return NULL;
-}
-
 // The roster may be another than the server's, and know the student by another id.
 static const struct member *member_for(const struct class *class, const char *id) {
     const struct member *member = roster_find(class->roster, id);
     if (member)
         return member;
     member = roster_find_login(class->roster, id);
-    return member && !find_person(&class->download->served.everyone, member->id) ? member : NULL;
+    return member && !people_find(&class->download->served.everyone, member->id) ? member : NULL;
 }
 
 static struct student *student_for(struct class *class, const char *id) {
     const struct member *member = member_for(class, id);
-    const struct person *person = find_person(&class->download->served.everyone, id);
+    const struct person *person = people_find(&class->download->served.everyone, id);
     return class_student(class, member ? member->id : id, person ? person->name : "");
 }
 

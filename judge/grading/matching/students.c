@@ -15,7 +15,7 @@ struct gathering {
     struct handin shared; // the headers that lie beside the files of all
     char *wrapper;        // the folders that hold the whole class: "" or "lab3/"
     char *slug;           // how every clone's name starts: "" or "lab3-"
-    struct naming convention;
+    struct naming naming;
     json_t *claims;
     size_t submissions, on_roster;
     size_t in_folders;   // sources in plain folders
@@ -214,7 +214,7 @@ static const char *inner_path(const struct gathering *gathering,
 }
 
 static struct origin read_origin(const struct gathering *gathering, const char *path) {
-    struct origin origin = convention_read(&gathering->convention, path);
+    struct origin origin = naming_read(&gathering->naming, path);
     receipts_apply(gathering->receipts, path, &origin);
     if (origin.layout == LAYOUT_FILE)
         drop_problem_suffix(gathering->class, &origin);
@@ -255,7 +255,7 @@ static void place_entry(struct gathering *gathering, const struct submitted_file
     AUTO_ORIGIN struct origin origin = read_origin(gathering, path);
     if (origin.layout == LAYOUT_BRIGHTSPACE && !*origin.attempt)
         gathering->undated = path;
-    if (gathering->convention.layout == LAYOUT_BRIGHTSPACE && equal(path, "index.html"))
+    if (gathering->naming.layout == LAYOUT_BRIGHTSPACE && equal(path, "index.html"))
         return;
     if (origin.layout == LAYOUT_FILE && is_header_name(path)) {
         handin_add_entry(&gathering->shared, &origin, entry);
@@ -318,7 +318,7 @@ static bool fail_off_roster(const struct gathering *gathering, struct error *err
     if (gathering->doubt)
         return fail(error, ERROR_INPUT, "nobody in it is surely on the roster; %s",
                     gathering->doubt);
-    if (gathering->convention.layout == LAYOUT_BRIGHTSPACE)
+    if (gathering->naming.layout == LAYOUT_BRIGHTSPACE)
         return fail(error, ERROR_INPUT,
                     "nobody in it is on the roster: Brightspace's download is matched by names, "
                     "such as \"%s\", so export the grades with Last Name and First Name. For "
@@ -398,8 +398,8 @@ bool class_gather(struct class *class, struct error *error) {
         gathering.wrapper = inner;
     }
     gathering.slug = find_slug(class->download, gathering.wrapper);
-    gathering.convention =
-        convention_find(class->download, gathering.wrapper, roster, class->stored_layout);
+    gathering.naming =
+        naming_find(class->download, gathering.wrapper, roster, class->stored_layout);
     for (size_t i = 0; i < class->download->count; i++)
         note_claim(&gathering, &class->download->entries[i]);
     for (size_t i = 0; i < class->download->count; i++)

@@ -136,6 +136,13 @@ void person_free(struct person *person) {
     *person = (struct person){0};
 }
 
+const struct person *people_find(const struct people *people, const char *id) {
+    for (size_t i = 0; i < people->count; i++)
+        if (equal(people->items[i].id, id))
+            return &people->items[i];
+    return NULL;
+}
+
 void people_free(struct people *people) {
     for (size_t i = 0; i < people->count; i++)
         person_free(&people->items[i]);

@@ -71,6 +71,8 @@ bool store_students(struct store *store, struct people *students, struct error *
 bool store_everyone(struct store *store, struct people *students, struct error *error);
 // Writes links.csv. A link is `prefix` and then the token.
 bool store_write_links(struct store *store, const char *prefix, struct error *error);
+// NULL if nobody has that id.
+const struct person *people_find(const struct people *people, const char *id);
 void person_free(struct person *person);
 void people_free(struct people *people);
 
