@@ -80,9 +80,9 @@ static bool days_late_follow_the_clock_of_the_zone(struct random *random) {
     REQUIRE(parse_due(text, zone, &due) &&
             (instant - due == 4 * 3600 || instant - due == 5 * 3600));
     struct handin_time timing = timing_from_blackboard(stamp);
-    REQUIRE(lateness_of(timing, due).days == days);
+    REQUIRE(lateness_under((struct late_policy){0}, timing, due).days == days);
     timing.time++;
-    REQUIRE(lateness_of(timing, due).days == days + 1);
+    REQUIRE(lateness_under((struct late_policy){0}, timing, due).days == days + 1);
     return true;
 }
 
