@@ -184,6 +184,19 @@ bool lies_in(const char *path, const char *folder) {
     return starts_with(path, folder) && path[strlen(folder)] == '/';
 }
 
+bool is_within(const char *path, const char *place) {
+    if (!place || !starts_with(path, place))
+        return false;
+    const char *rest = path + strlen(place);
+    return *rest == '\0' || *rest == '/' || ends_with(place, "/");
+}
+
+bool stays_inside(const char *name) {
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, name, "/");
+    return name[0] != '/' && parts.count && !strings_contain(&parts, "..");
+}
+
 char *path_parent(const char *path) {
     const char *slash = strrchr(path, '/');
     return slash ? xstrndup(path, MAX(slash - path, 1)) : xstrdup(".");

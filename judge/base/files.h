@@ -38,6 +38,10 @@ const char *path_name(const char *path);
 char *path_parent(const char *path);
 // Whether the path is below the folder, by their spelling alone.
 bool lies_in(const char *path, const char *folder);
+// The same, or it is the place itself. The place may end with a slash; nothing is within NULL.
+bool is_within(const char *path, const char *place);
+// False if the name is empty, or could lead out of the folder that it is joined to.
+bool stays_inside(const char *name);
 // Where PATH finds a program; NULL if nowhere.
 char *find_program(const char *name);
 

@@ -8,9 +8,9 @@
 
 #include <assert.h>
 #include <fcntl.h>
-#include <sys/random.h>
 
 #include "base/files.h"
+#include "base/secret.h"
 #include "base/utf8.h"
 #include "runtime/wire.h"
 
@@ -79,10 +79,8 @@ bool script_prepare(const struct script *script, struct strings *command,
         .name = PLACE "bash", .bytes = blob_of_file(launch->shell), .is_unreadable = true};
     if (script->run && *command->items[0] == '/')
         write_starter(command, &launch->starter);
-    unsigned long long halves[2];
-    if (getrandom(halves, sizeof halves, 0) != sizeof halves)
-        return fail_errno(error, ERROR_HOST, "cannot get random bytes");
-    snprintf(launch->token, sizeof launch->token, "%016llx%016llx", halves[0], halves[1]);
+    if (!random_digits(launch->token, sizeof launch->token - 1, error))
+        return false;
     give_text(launch, script->program, launch->starter.data, true);
     give_text(launch, PLACE "run", script->run, false);
     give_text(launch, PLACE "pre", script->pre, false);

@@ -34,15 +34,8 @@ static bool add_folder(struct workdir *workdir, const char *path, struct error *
     return true;
 }
 
-// False if the name is empty, or could lead out of the folder.
-static bool split_name(const char *name, struct strings *parts) {
-    strings_split(parts, name, "/");
-    return name[0] != '/' && parts->count && !strings_contain(parts, "..");
-}
-
 static bool add_file(struct workdir *workdir, const struct named_blob *file, struct error *error) {
-    AUTO_STRINGS struct strings parts = {0};
-    if (!split_name(file->name, &parts))
+    if (!stays_inside(file->name))
         return fail(error, ERROR_INPUT, "\"%s\" is not a name within the working folder",
                     file->name);
     AUTO_FREE char *path = path_join(workdir->folder->path, file->name);
@@ -85,9 +78,10 @@ struct limits workdir_limits(const struct workdir *workdir, struct limits limits
 
 bool workdir_open(const struct workdir *workdir, const char *name, int *file, struct error *error) {
     *file = -1;
-    AUTO_STRINGS struct strings parts = {0};
-    if (!workdir->path || !split_name(name, &parts))
+    if (!workdir->path || !stays_inside(name))
         return true;
+    AUTO_STRINGS struct strings parts = {0};
+    strings_split(&parts, name, "/");
     // The program has ended, so what lstat finds on the way cannot change before the open.
     AUTO_BUFFER struct buffer path = {0};
     buffer_add(&path, workdir->path);

@@ -60,13 +60,6 @@ static bool matches(const char *path, const char *const patterns[]) {
     return false;
 }
 
-static bool is_within(const char *path, const char *place) {
-    if (!place || !starts_with(path, place))
-        return false;
-    const char *rest = path + strlen(place);
-    return *rest == '\0' || *rest == '/' || ends_with(place, "/");
-}
-
 static bool climbs(const char *path) {
     return strstr(path, "/../") || ends_with(path, "/..");
 }

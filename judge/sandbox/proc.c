@@ -26,7 +26,7 @@ int64_t proc_field(const char *text, const char *label) {
 }
 
 static struct proc_status status_of_thread(pid_t pid) {
-    char text[16 * KIB]; // A long list of groups may come before the sizes.
+    char text[PROC_STATUS_BYTES];
     if (!proc_read(pid, "status", text, sizeof text))
         return (struct proc_status){0};
     return (struct proc_status){

@@ -8,6 +8,9 @@
 
 #include "base/memory.h"
 
+// Room for /proc/ID/status, where a long list of groups may come before the sizes.
+#define PROC_STATUS_BYTES (16 * KIB)
+
 struct proc_status {
     bool known;  // false on a host without /proc
     bool asleep; // in every thread
@@ -67,6 +70,8 @@ struct tasks {
 struct tasks tasks_list(pid_t pid);
 void tasks_free(struct tasks *tasks);
 bool task_read(pid_t id, struct task *task);
+// A number in /proc/ID/status; of several on the line, the last. 0 if there is none.
+int64_t task_number(pid_t id, const char *label);
 bool task_is_running(pid_t id);
 // It has not begun to end.
 bool task_is_living(pid_t id);

@@ -77,9 +77,14 @@ bool task_awaits_another(pid_t id) {
 }
 
 static uint64_t status_number(pid_t id, const char *label, int base) {
-    char text[16 * KIB];
+    char text[PROC_STATUS_BYTES];
     const char *field = proc_read(id, "status", text, sizeof text) ? strstr(text, label) : NULL;
-    return field ? strtoull(field + strlen(label), NULL, base) : 0;
+    const char *last = field ? memrchr(field, '\t', strcspn(field + 1, "\n") + 1) : NULL;
+    return last ? strtoull(last, NULL, base) : 0;
+}
+
+int64_t task_number(pid_t id, const char *label) {
+    return (int64_t)status_number(id, label, 10);
 }
 
 bool task_catches(pid_t id, int signal) {

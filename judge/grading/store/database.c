@@ -1,9 +1,5 @@
 #include "grading/store/database.h"
 
-#include <errno.h>
-#include <nettle/base16.h>
-#include <sys/random.h>
-
 static bool fail_database(const struct store *store, int result, struct error *error) {
     if (result == SQLITE_CORRUPT || result == SQLITE_NOTADB)
         return fail(error, ERROR_INPUT,
@@ -105,17 +101,4 @@ bool transaction_end(struct store *store, bool went_well, struct error *error) {
     database_script(store, "PRAGMA synchronous = NORMAL", &unused);
     pthread_mutex_unlock(&store->lock);
     return went_well;
-}
-
-bool random_digits(char *digits, size_t length, struct error *error) {
-    uint8_t bytes[TOKEN_LENGTH / 2];
-    ssize_t got;
-    do
-        got = getrandom(bytes, sizeof bytes, 0);
-    while (got < 0 && errno == EINTR);
-    if (got != sizeof bytes)
-        return fail_errno(error, ERROR_HOST, "cannot get random bytes");
-    base16_encode_update(digits, length / 2, bytes);
-    digits[length] = '\0';
-    return true;
 }

@@ -4,6 +4,7 @@
 #include <pthread.h>
 #include <sqlite3.h>
 
+#include "base/secret.h"
 #include "base/scratch.h"
 #include "grading/store/store.h"
 
@@ -73,9 +74,6 @@ bool database_script(struct store *store, const char *sql, struct error *error);
 bool transaction_begin(struct store *store, struct error *error);
 // Commits if all went well, and otherwise changes nothing.
 bool transaction_end(struct store *store, bool went_well, struct error *error);
-
-// Fills in `length` random hexadecimal digits, at most TOKEN_LENGTH, and a NUL.
-bool random_digits(char *digits, size_t length, struct error *error);
 
 // data_folder.c
 

@@ -118,7 +118,6 @@ struct mutant_program {
     struct mutations mutations; // those that it holds, in the order given; none if it is not built
     size_t *sites;              // of each of them
 };
-#define AUTO_MUTANT_PROGRAM AUTO(mutant_program_free)
 
 // Leaves out the mutations that lie in no site, or do not compile. False means that the host
 // failed.

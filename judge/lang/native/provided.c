@@ -1,10 +1,9 @@
 #include "lang/native/native.h"
 
-#include <inttypes.h>
-#include <sys/random.h>
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/secret.h"
 #include "lang/libraries.h"
 
 #define OBJECT_LIMIT (64 * MIB)
@@ -38,10 +37,10 @@ static bool read_trust(const struct provided_build *provided, const struct build
 // cannot be guessed, which #line keeps out of __FILE__, and it is removed afterwards.
 static bool compile_hidden(const struct provided_build *provided, const struct build *build,
                            const char *before, struct build_attempt *attempt, struct error *error) {
-    uint64_t secret;
-    if (getrandom(&secret, sizeof secret, 0) != sizeof secret)
-        return fail_errno(error, ERROR_HOST, "cannot draw a random name");
-    AUTO_FREE char *name = xformat("__%016" PRIx64, secret);
+    char secret[17];
+    if (!random_digits(secret, sizeof secret - 1, error))
+        return false;
+    AUTO_FREE char *name = xformat("__%s", secret);
     AUTO_FREE char *path = path_join(build->folder, name);
     AUTO_FREE char *unit = xformat("%s#include \"%s\"\n", before, name);
     AUTO_BUFFER struct buffer text = {0};

@@ -30,10 +30,6 @@ static void hide_own_files(void) {
     sandbox_hide("/proc/self/exe");
 }
 
-bool is_within(const char *path, const char *folder) {
-    return equal(path, folder) || lies_in(path, folder);
-}
-
 static bool is_public(const char *path, mode_t needed) {
     struct stat status;
     AUTO_FREE char *parent = path_parent(path);

@@ -9,13 +9,6 @@
 
 #define MAX_COPIED_BYTES (256 * MIB)
 
-static bool stays_inside(const char *name) {
-    AUTO_STRINGS struct strings parts = {0};
-    strings_split(&parts, name, "/");
-    return name[0] != '/' && parts.count && !strings_contain(&parts, "..") &&
-           strlen(name) < PATH_MAX;
-}
-
 static bool add_file(int pack, const struct named_blob *file, struct error *error) {
     struct blob bytes = ends_with(file->name, "/") ? (struct blob){0} : file->bytes;
     const struct plan_file entry = {.bytes = bytes.length,
@@ -68,7 +61,7 @@ static bool fill(int pack, const struct tree *tree, const struct tree_paths *pat
     }
     for (size_t i = 0; i < tree->file_count; i++) {
         const struct named_blob *file = &tree->files[i];
-        if (!stays_inside(file->name))
+        if (!stays_inside(file->name) || strlen(file->name) >= PATH_MAX)
             return fail(error, ERROR_INPUT, "\"%s\" is not a name within the working folder",
                         file->name);
         if (!add_file(pack, file, error))

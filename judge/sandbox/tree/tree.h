@@ -61,7 +61,6 @@ struct tracer {
 
 #define COPY_FORMAT "/.copies/%zu" // where the tree has each path of LIST_COPIED
 
-bool is_within(const char *path, const char *folder);
 // NULL if it is not installed.
 char *host_find_bubblewrap(void);
 
@@ -85,5 +84,3 @@ void usage_start(struct tracer *tracer);
 // Those that have been born, and have not begun to exit.
 int usage_count_living(const struct tracer *tracer);
 int usage_count_left_behind(const struct tracer *tracer);
-// A number in /proc/ID/status; of several on the line, the last. 0 if there is none.
-int64_t task_number(pid_t id, const char *label);

@@ -10,7 +10,6 @@
 #include "base/files.h"
 
 enum {
-    STATUS_BYTES = 16 * KIB,
     // When the first process has ended, the others may use this much time to end or fall asleep.
     GRACE_MS = 100,
     // The kernel does not tell what these hold, so each counts as full, beyond an ordinary number.
@@ -23,16 +22,6 @@ enum {
     SAMPLES_PER_SEARCH = 8,
     SMALL_SHARED_BYTES = MIB,
 };
-
-int64_t task_number(pid_t id, const char *label) {
-    char text[STATUS_BYTES];
-    proc_read(id, "status", text, sizeof text);
-    const char *field = strstr(text, label);
-    if (!field)
-        return 0;
-    const char *last = memrchr(field, '\t', strcspn(field + 1, "\n") + 1);
-    return last ? strtoll(last, NULL, 10) : 0;
-}
 
 // False if it was there already.
 static bool add_once(int64_t **numbers, size_t *count, int64_t number) {
@@ -270,7 +259,7 @@ struct proc_status tree_sample(struct watch *watch) {
     int64_t own_bytes = 0, library_bytes = 0;
     for (const struct tracee *task = tracer->tasks; task < tracer->tasks + tracer->task_count;
          task++) {
-        char status[STATUS_BYTES];
+        char status[PROC_STATUS_BYTES];
         proc_read(task->id, "status", status, sizeof status);
         total.asleep &= is_asleep(tracer, task, status);
         // A process whose first thread has ended shows its memory only through the others.
