@@ -173,6 +173,29 @@ struct watch {
     int wait_status;
 };
 
+// What differs between watching one process (process.c) and watching a tree (tree/).
+struct run_kind {
+    struct proc_status (*sample)(struct watch *watch);
+    double (*cpu_ms)(const struct watch *watch);
+    bool (*folder_is_over)(const struct watch *watch);
+    // As tasks_stuck_mark describes it.
+    uint64_t (*stuck_mark)(const struct watch *watch);
+    // Sends WIRE_DEADLOCK_SIGNAL, once, to all that catch it. False if nobody was told.
+    bool (*tell_of_deadlock)(struct watch *watch);
+    // Deals with what its processes have done. True once they are all gone.
+    bool (*reap)(struct watch *watch);
+    // By a SIGKILL that neither it nor the supervisor sent.
+    bool (*was_killed_from_outside)(const struct watch *watch);
+    // Fails if its program could not be executed. NULL if the launch would have failed then.
+    bool (*check_start)(const struct watch *watch, struct error *error);
+};
+
+extern const struct run_kind process_run, tree_run;
+
+static inline const struct run_kind *run_kind_of(const struct watch *watch) {
+    return watch->child.tracer ? &tree_run : &process_run;
+}
+
 // Kills the program. The first reason given is the one that is kept.
 void watch_kill(struct watch *watch, enum ending ending);
 // Records a call that failed only because of the sandbox. `path` may be NULL.
@@ -206,18 +229,6 @@ int tree_pack(const struct tree *tree, const struct tree_paths *paths, struct er
 // Call tree_free even if this fails.
 bool tree_launch(const struct request *request, const struct command *command,
                  const int streams[STREAM_COUNT], struct child *child, struct error *error);
-// Each stands in for its namesake of a single process.
-struct proc_status tree_sample(struct watch *watch);
+// As proc_activity, for the whole tree.
 enum activity tree_activity(const struct watch *watch);
-uint64_t tree_stuck_mark(const struct watch *watch);
-double tree_cpu_ms(const struct watch *watch);
-bool tree_folder_is_over(const struct watch *watch);
-// Sends WIRE_DEADLOCK_SIGNAL, once, to all that catch it. False if nobody was told.
-bool tree_tell_of_deadlock(struct watch *watch);
-// Deals with what its processes have done. True once they are all gone.
-bool tree_reap(struct watch *watch);
-// To a SIGKILL that none of them sent.
-bool tree_lost_a_process(const struct watch *watch);
-// False if its first program could not be executed.
-bool tree_conclude(const struct watch *watch, struct error *error);
 void tree_free(struct tracer *tracer);

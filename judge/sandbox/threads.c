@@ -131,28 +131,15 @@ struct reaction threads_tell_processors(const struct watch *watch, const struct 
     return problem ? FAIL_WITH(problem == EFAULT ? EFAULT : ENOSYS) : RETURN(sizeof mask);
 }
 
-// As tree_tell_of_deadlock does, for one process.
-static bool tell_of_deadlock(struct watch *watch) {
-    if (watch->threads.asked)
-        return false;
-    AUTO_TASKS struct tasks tasks = tasks_list(watch->child.pid);
-    for (const struct task *task = tasks.items; task < tasks.items + tasks.count; task++)
-        if (task_catches(task->id, WIRE_DEADLOCK_SIGNAL))
-            watch->threads.asked += tgkill(watch->child.pid, task->id, WIRE_DEADLOCK_SIGNAL) == 0;
-    return watch->threads.asked;
-}
-
 static void look_for_deadlock(struct watch *watch) {
     struct threads *threads = &watch->threads;
-    uint64_t mark = 0;
-    if (watch->status.asleep)
-        mark = watch->child.tracer ? tree_stuck_mark(watch) : tasks_stuck_mark(watch->child.pid);
+    uint64_t mark = watch->status.asleep ? run_kind_of(watch)->stuck_mark(watch) : 0;
     threads->stuck_samples = mark == threads->mark ? threads->stuck_samples + 1 : 1;
     threads->mark = mark;
     if (!mark || threads->stuck_samples < STUCK_SAMPLES)
         return;
     // A build that says where its threads wait is first given the time to.
-    if ((watch->child.tracer ? tree_tell_of_deadlock : tell_of_deadlock)(watch))
+    if (run_kind_of(watch)->tell_of_deadlock(watch))
         threads->stuck_samples = 0;
     else
         watch_kill(watch, ENDED_DEADLOCK);

@@ -1,9 +1,7 @@
-#include "sandbox/referral.h"
+#include "sandbox/internal.h"
 
-#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
-#include <sys/resource.h>
 #include <sys/wait.h>
 
 #include "base/files.h"
@@ -53,28 +51,13 @@ static bool memory_is_over(const struct proc_status *status, int64_t limit) {
     return status->resident_bytes + tables > limit;
 }
 
-static bool files_are_over(const struct watch *watch, pid_t pid) {
-    return watch->child.tracer ? tree_folder_is_over(watch)
-                               : folder_is_over(watch->request, pid, &watch->mapped);
-}
-
 void watch_sample(struct watch *watch) {
-    if (watch->child.tracer) {
-        watch->status = tree_sample(watch);
-        return;
-    }
-    if (request_traits(watch->request) & THREADS)
-        threads_stop_flood(watch);
-    referral_retry(watch);
-    watch->status = proc_status(watch->child.pid);
-    struct pollfd call = {.fd = watch->child.listener, .events = POLLIN};
-    if (watch->status.asleep && poll(&call, 1, 0) > 0)
-        watch->status.asleep = false;
+    watch->status = run_kind_of(watch)->sample(watch);
 }
 
 double watch_enforce(struct watch *watch, double gap_ms) {
     const struct limits *limits = &watch->request->limits;
-    double cpu_ms = watch->child.tracer ? tree_cpu_ms(watch) : proc_cpu_ms(watch->child.pid);
+    double cpu_ms = run_kind_of(watch)->cpu_ms(watch);
     watch->elapsed_ms += gap_ms;
     if (watch->status.asleep)
         watch->asleep_ms += gap_ms;
@@ -85,7 +68,7 @@ double watch_enforce(struct watch *watch, double gap_ms) {
         watch_kill(watch, ENDED_MEMORY_LIMIT);
     else if (output_is_over(watch->request))
         watch_kill(watch, ENDED_OUTPUT_LIMIT);
-    else if (files_are_over(watch, watch->status.live))
+    else if (run_kind_of(watch)->folder_is_over(watch))
         watch_kill(watch, ENDED_FOLDER_LIMIT);
     else if (cpu_ms > limits->cpu_ms)
         watch_kill(watch, ENDED_CPU_LIMIT);
@@ -97,29 +80,9 @@ double watch_enforce(struct watch *watch, double gap_ms) {
 }
 
 bool watch_reap(struct watch *watch) {
-    if (!watch->running)
-        return true;
-    if (watch->child.tracer) {
-        watch->running = !tree_reap(watch);
-        return !watch->running;
-    }
-    pid_t pid = watch->child.pid;
-    siginfo_t death = {0};
-    waitid(P_PID, pid, &death, WEXITED | WNOWAIT | (watch->killed ? 0 : WNOHANG));
-    if (!death.si_pid)
-        return false;
-    if (watch->request->profile.is_unconfined)
-        kill(-pid, SIGKILL); // Only these can have children.
-    struct rusage usage = {0};
-    wait4(pid, &watch->wait_status, 0, &usage);
-    watch->running = false;
-    struct outcome *outcome = &watch->result->outcome;
-    outcome->cpu_ms = milliseconds(usage.ru_utime) + milliseconds(usage.ru_stime);
-    outcome->kernel_ms = milliseconds(usage.ru_stime);
-    outcome->wall_ms = outcome->cpu_ms + watch->asleep_ms;
-    outcome->peak_kib = usage.ru_maxrss;
-    outcome->code = death.si_status;
-    return true;
+    if (watch->running && run_kind_of(watch)->reap(watch))
+        watch->running = false;
+    return !watch->running;
 }
 
 // A limit may have been passed since the last sample. The order is that of the verdicts.
@@ -140,23 +103,13 @@ static enum ending final_ending(const struct watch *watch) {
         return ENDED_OUTPUT_LIMIT;
     if (signal == SIGXFSZ && profile->is_tool && !profile->is_unconfined)
         return ENDED_OUTPUT_LIMIT;
-    if (files_are_over(watch, 0))
+    if (run_kind_of(watch)->folder_is_over(watch))
         return ENDED_FOLDER_LIMIT;
     if (watch->killed)
         return outcome->ending;
     if (outcome->cpu_ms > request->limits.cpu_ms)
         return ENDED_CPU_LIMIT;
     return signal ? ENDED_SIGNAL : ENDED_EXIT;
-}
-
-static bool was_killed_from_outside(const struct watch *watch) {
-    const struct outcome *outcome = &watch->result->outcome;
-    if (watch->child.tracer)
-        return tree_lost_a_process(watch);
-    // Without notification, a program that killed itself looks the same.
-    bool can_tell = watch->child.listener >= 0 || watch->request->profile.is_tool;
-    return outcome->ending == ENDED_SIGNAL && outcome->code == SIGKILL && !watch->killed_itself &&
-           can_tell;
 }
 
 static bool may_be_due_to_a_low_limit(const struct outcome *outcome,
@@ -175,11 +128,12 @@ bool watch_conclude(struct watch *watch, struct error *error) {
     if (watch->keyboard.error_number)
         return fail(error, ERROR_HOST, "cannot give a program its input: %s",
                     strerror(watch->keyboard.error_number));
-    if (watch->child.tracer && !tree_conclude(watch, error))
+    const struct run_kind *kind = run_kind_of(watch);
+    if (kind->check_start && !kind->check_start(watch, error))
         return false;
     if (watch->starved)
         return fail(error, ERROR_HOST, "the host is too busy: a run was starved of processor time");
-    if (was_killed_from_outside(watch))
+    if (kind->was_killed_from_outside(watch))
         return fail(error, ERROR_HOST,
                     "a run was killed from outside; the host may be short of memory");
     const struct outcome outcome = unpack_outcome(watch->result);

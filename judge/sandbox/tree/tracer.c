@@ -353,7 +353,7 @@ static void clear_away(struct watch *watch) {
     waitpid(watch->child.pid, NULL, 0);
 }
 
-bool tree_reap(struct watch *watch) {
+static bool reap(struct watch *watch) {
     const struct tracer *tracer = watch->child.tracer;
     int handled = 0;
     while (!watch->killed && handled < EVENTS_IN_A_ROW && handle_event(watch, false))
@@ -370,7 +370,7 @@ bool tree_reap(struct watch *watch) {
     return true;
 }
 
-bool tree_conclude(const struct watch *watch, struct error *error) {
+static bool check_start(const struct watch *watch, struct error *error) {
     const struct tracer *tracer = watch->child.tracer;
     int problem;
     if (recv(tracer->channel, &problem, sizeof problem, MSG_DONTWAIT) == sizeof problem) {
@@ -381,6 +381,17 @@ bool tree_conclude(const struct watch *watch, struct error *error) {
     return true;
 }
 
-bool tree_lost_a_process(const struct watch *watch) {
+static bool lost_a_process(const struct watch *watch) {
     return watch->child.tracer->lost_a_process;
 }
+
+const struct run_kind tree_run = {
+    .sample = tree_sample,
+    .cpu_ms = tree_cpu_ms,
+    .folder_is_over = tree_folder_is_over,
+    .stuck_mark = tree_stuck_mark,
+    .tell_of_deadlock = tree_tell_of_deadlock,
+    .reap = reap,
+    .was_killed_from_outside = lost_a_process,
+    .check_start = check_start,
+};

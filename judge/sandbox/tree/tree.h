@@ -84,3 +84,12 @@ void usage_start(struct tracer *tracer);
 // Those that have been born, and have not begun to exit.
 int usage_count_living(const struct tracer *tracer);
 int usage_count_left_behind(const struct tracer *tracer);
+// These are operations of `struct run_kind`.
+struct proc_status tree_sample(struct watch *watch);
+double tree_cpu_ms(const struct watch *watch);
+bool tree_folder_is_over(const struct watch *watch);
+
+// waiting.c: What a tree's tasks wait for. These are operations of `struct run_kind` too.
+
+uint64_t tree_stuck_mark(const struct watch *watch);
+bool tree_tell_of_deadlock(struct watch *watch);
