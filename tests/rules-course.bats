@@ -280,8 +280,11 @@ C
     judged mine.c <<<'#define length(s) str##len(s)'
     is_held 'a macro hides something'
     with_rules '{"rule": "no-calls", "names": ["strlen"], "penalty": 30}' "${build%\}}"', "flags": ["-std=c11"]}'
-    judged mine.c <<<$'#define length ??/\n    strlen'
-    breaks no-calls strlen
+    local definition
+    for definition in $' ??/\n    strlen' $' \\ \n    strlen' "(s) (0 ??' strlen(s))"; do
+        judged mine.c <<<"#define length$definition"
+        breaks no-calls strlen
+    done
     with_rules '{"rule": "no-leaks", "penalty": 30}' "$build"
     judged mine.c <<<'#define length(s) strlen(strdup(s))'
     is_held 'not known whose line'

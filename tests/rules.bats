@@ -101,6 +101,12 @@ C
     holds '.score == 85 and (.deductions[1].message | contains("main.c:6"))'
 }
 
+@test "a backslash joins two lines of a directive though a blank follows it" {
+    with_rules '{"rule": "no-calls", "names": ["atoi"], "penalty": 1}'
+    judged <<<$'#include <stdio.h>\n#include <stdlib.h>\n#li\\ \nne 1 "/usr/include/other.h"\nint main(void) { printf("%d\\n", atoi("42")); }'
+    breaks no-calls 'atoi is not allowed, and is used at main.c:5'
+}
+
 @test "any other way of telling the builds apart holds the result, and an ordinary #if does not" {
     with_rules '{"rule": "no-calls", "names": ["rand"], "penalty": 1}'
     judged <<'C'

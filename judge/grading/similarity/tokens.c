@@ -119,23 +119,6 @@ static void add_token(struct token_writer *writer, struct token token, bool is_p
     }
 }
 
-// As the compiler does, joins each line that ends in a backslash to the next. The newlines follow
-// the joined line, so that the later ones keep their numbers.
-static char *splice_lines(const char *text) {
-    struct buffer spliced = {0};
-    size_t owed = 0;
-    for (const char *at = text, *end; *at; at = end + (*end == '\n')) {
-        const char *last = end = strchrnul(at, '\n');
-        while (last > at && isspace((unsigned char)last[-1]))
-            last--;
-        bool goes_on = last > at && last[-1] == '\\' && *end && end[1];
-        buffer_add_bytes(&spliced, at, (goes_on ? last - 1 : end) - at);
-        for (owed += *end == '\n'; owed && !goes_on; owed--)
-            add_byte(&spliced, '\n');
-    }
-    return buffer_take(&spliced);
-}
-
 bool tokens_add(struct buffer *tokens, const char *text, const struct language *language,
                 size_t limit) {
     AUTO_FREE char *earlier = tokens_joined(tokens);

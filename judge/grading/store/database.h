@@ -4,8 +4,8 @@
 #include <pthread.h>
 #include <sqlite3.h>
 
-#include "base/secret.h"
 #include "base/scratch.h"
+#include "base/secret.h"
 #include "grading/store/store.h"
 
 #define DATABASE_FILE "judge.db"

@@ -11,6 +11,7 @@
 
 #include "base/files.h"
 #include "lang/native/lent_macros.h"
+#include "lang/native/lexer.h"
 #include "lang/native/native.h"
 #include "lang/native/steps.h"
 
@@ -401,9 +402,13 @@ static bool can_make_names(const struct source *students) {
         const char *text = buffer_string(&students->others[i].text);
         if (strstr(text, "##") || strstr(text, "%:%:"))
             return true;
-        for (const char *at = text; (at = strstr(at, "\\\n")); at++)
-            if (at > text && !isspace((unsigned char)at[-1]) && !isspace((unsigned char)at[2]))
+        const char *end = text + strlen(text);
+        for (const char *at = text; (at = strchr(at, '\\')); at++) {
+            size_t splice = splice_length(at, end);
+            if (splice && at > text && !isspace((unsigned char)at[-1]) &&
+                !isspace((unsigned char)at[splice]))
                 return true;
+        }
     }
     return false;
 }

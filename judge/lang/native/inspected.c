@@ -52,7 +52,7 @@ static struct lexer start_text(const struct buffer *text) {
 // The lines keep their numbers, and a macro's definition stays in one piece.
 static void blank(struct buffer *text, const char *start, const char *end) {
     for (char *at = text->data + (start - text->data); at < end; at++)
-        if (*at != '\n' && *at != '\r' && !starts_with(at, "\\\n") && !starts_with(at, "\\\r\n"))
+        if (*at != '\n' && *at != '\r' && !splice_length(at, end))
             *at = ' ';
 }
 

@@ -5,17 +5,39 @@
 #include "base/strings.h"
 #include "base/utf8.h"
 
-char *join_lines(const char *text, size_t length, enum trigraphs trigraphs) {
-    static const char *const pairs[][2] = {
-        {"?\?/", "\\"}, {"?\?=", "#"}, {"\r\n", "\n"}, {"\\\n", ""}, {"%:", "#"}};
-    char *joined = xstrndup(text, length);
-    for (size_t i = 0; i < COUNT(pairs); i++) {
-        if (trigraphs == TRIGRAPHS_OFF && *pairs[i][0] == '?')
-            continue;
-        AUTO_FREE char *before = joined;
-        joined = replace_all(before, pairs[i][0], pairs[i][1]);
+size_t splice_length(const char *at, const char *end) {
+    if (at >= end || *at != '\\')
+        return 0;
+    const char *next = at + 1;
+    while (next < end && *next != '\n' && isspace((unsigned char)*next))
+        next++;
+    return next < end && *next == '\n' ? next + 1 - at : 0;
+}
+
+char *splice_lines(const char *text) {
+    struct buffer spliced = {0};
+    size_t owed = 0;
+    for (const char *at = text, *end; *at; at = end + (*end == '\n')) {
+        end = strchrnul(at, '\n');
+        const char *backslash = memrchr(at, '\\', end - at);
+        bool goes_on = backslash && *end && end[1] && splice_length(backslash, end + 1);
+        buffer_add_bytes(&spliced, at, (goes_on ? backslash : end) - at);
+        for (owed += *end == '\n'; owed && !goes_on; owed--)
+            buffer_add(&spliced, "\n");
     }
-    return joined;
+    return buffer_take(&spliced);
+}
+
+char *join_lines(const char *text, size_t length, enum trigraphs trigraphs) {
+    // The other trigraphs cannot change where a word, a literal or a directive starts.
+    static const char *const pairs[][2] = {{"?\?/", "\\"}, {"?\?=", "#"}, {"?\?'", "^"}};
+    AUTO_FREE char *plain = xstrndup(text, length);
+    for (size_t i = 0; trigraphs == TRIGRAPHS_ON && i < COUNT(pairs); i++) {
+        AUTO_FREE char *before = plain;
+        plain = replace_all(before, pairs[i][0], pairs[i][1]);
+    }
+    AUTO_FREE char *spliced = splice_lines(plain);
+    return replace_all(spliced, "%:", "#");
 }
 
 struct lexer lexer_start(const char *text, size_t length) {
@@ -34,8 +56,8 @@ static bool is_word_byte(char byte) {
 // Stops before `closer` or a newline, whichever comes first; a backslash hides either.
 static void skip_on_line(struct lexer *lexer, char closer) {
     while (lexer->at < lexer->end && *lexer->at != closer && *lexer->at != '\n') {
-        bool escapes = closer == '\n' ? looking_at(lexer, "\\\n") : *lexer->at == '\\';
-        lexer->at += escapes && lexer->at + 1 < lexer->end ? 2 : 1;
+        bool escapes = closer != '\n' && *lexer->at == '\\' && lexer->at + 1 < lexer->end;
+        lexer->at += splice_length(lexer->at, lexer->end) ?: 1U + escapes;
     }
 }
 
@@ -44,8 +66,8 @@ static bool skip_block_comment(struct lexer *lexer) {
     for (lexer->at += 2; lexer->at < lexer->end;) {
         if (*lexer->at++ != '*')
             continue;
-        while (looking_at(lexer, "\\\n") || looking_at(lexer, "\\\r\n"))
-            lexer->at += lexer->at[1] == '\r' ? 3 : 2;
+        for (size_t splice; (splice = splice_length(lexer->at, lexer->end));)
+            lexer->at += splice;
         if (looking_at(lexer, "/")) {
             lexer->at++;
             return true;
@@ -151,8 +173,9 @@ struct token lex_on_line(struct lexer *lexer) {
         if (token.kind == TOKEN_SPACE && memchr(token.start, '\n', token.length))
             return (struct token){.kind = TOKEN_END, .start = ""};
         *lexer = ahead;
-        if (token_is(token, "\\") && lexer->at < lexer->end && strchr("\r\n", *lexer->at)) {
-            lexer->at += MIN(*lexer->at == '\r' ? 2 : 1, lexer->end - lexer->at);
+        size_t splice = splice_length(token.start, lexer->end);
+        if (splice) {
+            lexer->at = token.start + splice;
             lexer->line++;
         } else if (token.kind != TOKEN_SPACE && token.kind != TOKEN_COMMENT) {
             return token;

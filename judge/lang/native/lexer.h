@@ -34,7 +34,12 @@ enum trigraphs {
     TRIGRAPHS_ON,
 };
 
-// The text as the preprocessor first sees it: continued lines are joined, and # has one spelling.
+// The length of the backslash and newline that join two lines, if they start at `at`; or 0.
+// Compilers allow blanks between the two.
+size_t splice_length(const char *at, const char *end);
+// Joins such lines. Their newlines follow the joined line, so that later ones keep their numbers.
+char *splice_lines(const char *text);
+// The text as the preprocessor first sees it: its lines are spliced, and # has one spelling.
 char *join_lines(const char *text, size_t length, enum trigraphs trigraphs);
 
 struct lexer lexer_start(const char *text, size_t length);
