@@ -223,7 +223,7 @@ struct links links_of(const struct source *file) {
     struct token previous = {0};
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token)
         if (previous.kind == TOKEN_WORD && token_is(token, "("))
-            strings_take(&links.calls, xstrndup(previous.start, previous.length));
+            strings_take(&links.calls, token_text(previous));
     symbols_sort(&links.functions);
     symbols_sort(&links.calls);
     return links;

@@ -84,6 +84,7 @@ void source_digest(const struct source *source, struct digest *digest);
 
 // These read tokens, not meaning: they see through comments and literals, but not macros.
 bool source_mentions(const struct source *source, const char *word);
+#define ANY_WORD "<word>" // In a sequence, this stands for any one word.
 bool source_has_sequence(const struct source *source, const char *tokens_between_spaces);
 // The names of the functions that it seems to define, once for each definition.
 void source_functions(const struct source *source, struct strings *names);

@@ -57,17 +57,15 @@ static enum truth negate(enum truth truth) {
 }
 
 static enum truth truth_of_number(struct token token) {
-    AUTO_FREE char *text = xstrndup(token.start, token.length);
+    AUTO_FREE char *text = token_text(token);
     int64_t number;
     return parse_integer(text, &number) ? truth_of(number) : TRUTH_UNKNOWN;
 }
 
 static void add_macro(struct directives *directives, struct token name, enum truth is_defined,
                       enum truth is_nonzero) {
-    *PUSH(directives->macros, directives->macro_count) =
-        (struct macro){.name = xstrndup(name.start, name.length),
-                       .is_defined = is_defined,
-                       .is_nonzero = is_nonzero};
+    *PUSH(directives->macros, directives->macro_count) = (struct macro){
+        .name = token_text(name), .is_defined = is_defined, .is_nonzero = is_nonzero};
 }
 
 static struct macro find_macro(const struct directives *directives, struct token name) {
@@ -121,7 +119,7 @@ static enum truth read_condition(struct directives *directives, int nesting) {
 
 // Whether "#define NAME" comes next, as in a header's guard.
 static bool is_defined_next(struct lexer ahead, struct token name) {
-    AUTO_FREE char *text = xstrndup(name.start, name.length);
+    AUTO_FREE char *text = token_text(name);
     return token_is(lex_code(&ahead), "#") && accept_token(&ahead, "define") &&
            accept_token(&ahead, text);
 }
@@ -169,7 +167,7 @@ static void read_definition(struct directives *directives, bool defines) {
 
 static void hide(struct directives *directives, struct token token) {
     if (token.kind == TOKEN_WORD && is_compiled(directives) != TRUTH_NO)
-        strings_take(directives->hidden_words, xstrndup(token.start, token.length));
+        strings_take(directives->hidden_words, token_text(token));
 }
 
 static void read_directive(struct directives *directives) {

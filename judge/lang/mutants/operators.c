@@ -89,7 +89,7 @@ static void add(struct mutations *mutations, const struct source *source, struct
 
 static void add_off_by_one(struct mutations *mutations, const struct source *source,
                            struct token token) {
-    AUTO_FREE char *digits = xstrndup(token.start, token.length);
+    AUTO_FREE char *digits = token_text(token);
     char *suffix;
     long long number = strtoll(digits, &suffix, 0);
     if (number == INT64_MAX || strlen(suffix) > 3 || suffix[strspn(suffix, "uUlL")])

@@ -355,7 +355,7 @@ bool has_value_in_define(struct site *site) {
         const struct token name = lex_on_line(&lexer), first = lex_on_line(&lexer);
         if (!token_is(first, "=") && !token_is(lex_on_line(&lexer), ";"))
             continue;
-        AUTO_FREE char *macro = xstrndup(name.start, name.length);
+        AUTO_FREE char *macro = token_text(name);
         if (name.line == site->line || find_on_line(site, macro)) {
             site->line = name.line;
             return set_word(site, name.start, name.length);

@@ -29,7 +29,7 @@ static void add_definitions(const struct buffer *written, enum trigraphs trigrap
         if (!token_is(token, "define") || !before.start || !token_is(before, "#"))
             continue;
         struct token macro = lex_on_line(&lexer);
-        AUTO_FREE char *name = xstrndup(macro.start, macro.length);
+        AUTO_FREE char *name = token_text(macro);
         if (!json_object_get(definitions, name))
             json_object_set_new_nocheck(definitions, name, json_object());
         json_t *words = json_object_get(definitions, name);
@@ -56,7 +56,7 @@ static void expand_in(const struct source *file, json_t *definitions, struct str
     struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
     for (struct token token, before = {.start = ""}; (token = lex_code(&lexer)).kind != TOKEN_END;
          before = token) {
-        AUTO_FREE char *name = xstrndup(token.start, token.length);
+        AUTO_FREE char *name = token_text(token);
         if (!token_is_one_of(before, WORDS("ifdef", "ifndef", "define", "undef")))
             expand(definitions, name, words);
     }

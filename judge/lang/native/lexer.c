@@ -157,12 +157,16 @@ struct token lex_code(struct lexer *lexer) {
     return token;
 }
 
+char *token_text(struct token token) {
+    return xstrndup(token.length ? token.start : "", token.length);
+}
+
 bool token_is(struct token token, const char *spelling) {
     return token.length == strlen(spelling) && memcmp(token.start, spelling, token.length) == 0;
 }
 
 bool token_is_one_of(struct token token, const char *const words[]) {
-    AUTO_FREE char *word = token.kind == TOKEN_WORD ? xstrndup(token.start, token.length) : NULL;
+    AUTO_FREE char *word = token.kind == TOKEN_WORD ? token_text(token) : NULL;
     return word && is_one_of(word, words);
 }
 

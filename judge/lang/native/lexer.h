@@ -49,6 +49,7 @@ struct token lex(struct lexer *lexer);
 struct token lex_code(struct lexer *lexer);
 // The same, or TOKEN_END if the line ends first. The lexer then stays before the newline.
 struct token lex_on_line(struct lexer *lexer);
+char *token_text(struct token token);
 bool token_is(struct token token, const char *spelling);
 // Whether it is a word, and one of these.
 bool token_is_one_of(struct token token, const char *const words[]);

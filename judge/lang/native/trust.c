@@ -46,10 +46,6 @@ static void reading_free(struct reading *reading) {
     free(reading->trick);
 }
 
-static char *spelling(struct token token) {
-    return xstrndup(token.start, token.length);
-}
-
 static void find_trick(struct reading *reading, const char *kind, struct token token) {
     if (!reading->trick)
         reading->trick = xformat("uses %s%.*s", kind, (int)MIN(token.length, 20), token.start);
@@ -113,7 +109,7 @@ static void enter_file(struct reading *reading, struct token quoted) {
 
 // Criterion's assertions pass through hundreds of macros, some of which are yet to be included.
 static bool is_criterions(const struct reading *reading, struct token macro) {
-    AUTO_FREE char *name = spelling(macro);
+    AUTO_FREE char *name = token_text(macro);
     const struct strings *known = &reading->of[OWNER_SYSTEM].macros;
     return fnmatch("@(cr|cri|criterion|CR|CRI|CRITERION)_*", name, FNM_EXTMATCH) == 0 &&
            strings_contain(known, "CRITERION_H_") &&
@@ -128,7 +124,7 @@ static void read_directive(struct reading *reading, struct lexer *lexer) {
     if (name.kind == TOKEN_NUMBER && first.kind == TOKEN_LITERAL)
         enter_file(reading, first);
     else if (token_is(name, "define"))
-        strings_take(&reading->of[reading->owner].macros, spelling(first));
+        strings_take(&reading->of[reading->owner].macros, token_text(first));
     else if (token_is(name, "pragma") && reading->header &&
              (token_is_one_of(first, WORDS("redefine_extname", "weak")) ||
               (token_is(first, "clang") && token_is(lex_on_line(lexer), "attribute"))))
@@ -150,10 +146,10 @@ static void read_word(struct reading *reading, struct token last, struct token w
     struct owned_names *of = &reading->of[reading->owner];
     bool is_declared = !reading->braces && is_declarator(last, *ahead);
     if (is_declared)
-        strings_take(&of->declared, spelling(word));
+        strings_take(&of->declared, token_text(word));
     if (reading->owner == OWNER_SYSTEM)
         return;
-    AUTO_FREE char *name = spelling(word);
+    AUTO_FREE char *name = token_text(word);
     strings_add(&of->words, name);
     // A macro of the student's may be expanded in the teacher's text.
     if (reading->header &&
@@ -164,14 +160,14 @@ static void read_word(struct reading *reading, struct token last, struct token w
         return;
     // Neither a parameter's name nor an attribute's argument is what the statement declares.
     if (!reading->attribute_brackets && (!reading->brackets || token_is(last, "(")))
-        strings_take(&reading->statement, spelling(word));
+        strings_take(&reading->statement, token_text(word));
     if (starts_with(name, "__attribute")) {
         strings_add(&reading->statement, name);
         if (!reading->attribute_brackets)
             reading->attribute_brackets = reading->brackets + 1;
     }
     if (is_declared)
-        strings_take(&reading->declarators, spelling(word));
+        strings_take(&reading->declarators, token_text(word));
 }
 
 static void end_statement(struct reading *reading, bool opens_body) {

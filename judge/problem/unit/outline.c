@@ -7,10 +7,6 @@ struct outliner {
     int disabled_depth; // of the #if 0 that is in force; or 0
 };
 
-char *token_text(struct token token) {
-    return xstrndup(token.length ? token.start : "", token.length);
-}
-
 struct token outline_token(const struct file_outline *outline, size_t index) {
     return index < outline->token_count ? outline->tokens[index].token
                                         : (struct token){.kind = TOKEN_END, .start = ""};

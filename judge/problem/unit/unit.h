@@ -113,7 +113,6 @@ const struct outlined_function *outline_function(const struct file_outline *outl
                                                  const char *name);
 // How often the word occurs in its code.
 size_t outline_count(const struct file_outline *outline, const char *name);
-char *token_text(struct token token);
 
 // listing.c: Which tests there are.
 
