@@ -158,7 +158,10 @@ EOF
         add_case $n "$n\n" "$(seq $n -1 1)\n"
     done
     slips never-prints 'this condition' 'i = -n;' 'while (i > 0) // here' 'printf("%d\n", i--);'
-    holds '.explanation.findings[1] | .kind == "small-edit" and .line == 4'
+    holds '.explanation.findings[1] | .kind == "small-edit" and .line == 4 and has("source")'
+    # One line is quoted once.
+    slips never-prints 'this condition' 'i = -n; while (i > 0) // here' 'printf("%d\n", i--);'
+    holds '.explanation.findings | map([.line, has("source")]) == [[4, true], [4, false]]'
 }
 
 @test "an answer that no line can print is named, unless it is hidden or may be worked out" {

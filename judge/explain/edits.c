@@ -339,8 +339,11 @@ static void add_finding(const struct edit_search *search, const struct edit *edi
     struct finding finding =
         *finding_add(findings, code, code_line_start(code, mend->source->name, mend->line),
                      FINDING_SMALL_EDIT, CONFIDENCE_LIKELY, "%s", message);
-    finding.source = source_line(mend->source, mend->line);
-    index += findings_cause(findings) != NULL;
+    const struct finding *cause = findings_cause(findings);
+    // The cause comes first, and may have quoted this line already.
+    if (!cause || cause->file != finding.file || cause->line != finding.line)
+        finding.source = source_line(mend->source, mend->line);
+    index += cause != NULL;
     memmove(findings->items + index + 1, findings->items + index,
             (findings->count - index - 1) * sizeof finding);
     findings->items[index] = finding;
