@@ -1,11 +1,6 @@
-#include "explain/explain.h"
-
-#include "explain/findings/findings.h"
-#include "explain/hints/hints.h"
+#include "explain/job.h"
 
 enum {
-    SHRINK_RUNS = 2000,
-    SHRINK_MS = 2500,
     MIN_LIMIT_MS = 125,
     // What a run gets when the judged one never ended. A hang that is cured ends well within this.
     HANG_LIMIT_MS = 250,
@@ -14,23 +9,6 @@ enum {
 #define VARYING_HINT                                                                               \
     "The program does not do the same each time on this input. Look for what depends on the "      \
     "order in which threads or processes run, on the clock, or on random numbers."
-
-struct explain_job {
-    struct explain_context *context;
-    const struct problem *problem;
-    const struct source *source;
-    struct result *result;
-    const struct testcase *failed_case;
-    enum verdict verdict;    // of that case
-    bool sanitizer_objected; // to that case, under --sanitize
-    bool may_vary;           // from run to run, so that no trial of a change proves anything
-    bool is_unsteady;        // it was seen to
-    int jobs;
-    struct solution student;
-    struct compilation sanitized;
-    struct subject subject; // {0} unless the source is C or C++
-    struct explanation *explanation;
-};
 
 // A wrong solution may be slow as well, and no one run may use up a budget.
 static struct solution impatient_student(const struct result *result) {
@@ -47,101 +25,6 @@ static struct solution impatient_student(const struct result *result) {
         solution.limits.cpu_ms = MIN(solution.limits.cpu_ms, patience);
     }
     return solution;
-}
-
-// The case that failed, as it failed when it was judged.
-static bool adopt_failure(struct explain_job *job, struct error *error) {
-    struct failure *failure = &job->explanation->failure;
-    judgement_move(&failure->judgement, &job->result->failure);
-    failure->judgement.verdict = job->verdict;
-    return failure_set_case(failure, job->problem, job->failed_case, error);
-}
-
-static struct differential against_reference(const struct explain_job *job, struct budget *budget) {
-    // The first rounds are short, in case an input is slow.
-    return (struct differential){.candidate = job->student,
-                                 .reference = explain_reference(job->context),
-                                 .wanted = job->verdict,
-                                 .budget = budget,
-                                 .jobs = job->jobs,
-                                 .longest_round = 1};
-}
-
-static bool is_case_secret(const struct explain_job *job) {
-    return job->problem->cases[job->result->first_failure].is_secret &&
-           !job->explanation->is_stand_in;
-}
-
-static bool replace_secret_case(struct explain_job *job, const struct differential *test,
-                                struct error *error) {
-    AUTO_FAILURE struct failure found = {0};
-    if (!is_case_secret(job))
-        return true;
-    if (!find_stand_in(job->result, *test, &found, error))
-        return false;
-    job->explanation->is_stand_in = !failure_is_empty(&found);
-    if (job->explanation->is_stand_in)
-        failure_move(&job->explanation->failure, &found);
-    return true;
-}
-
-static bool shrink(struct explain_job *job, struct error *error) {
-    struct explanation *explanation = job->explanation;
-    struct failure *failure = &explanation->failure;
-    if (!explain_load_programs(job->context, error))
-        return false;
-    struct budget budget = {.runs = SHRINK_RUNS, .overtime_ms = SHRINK_MS};
-    struct differential test = against_reference(job, &budget);
-    if (job->sanitizer_objected)
-        test.candidate = sanitized_solution(&job->student, &job->result->sanitized.executable);
-    if (!replace_secret_case(job, &test, error))
-        return false;
-    if (is_case_secret(job))
-        return true;
-    if (!minimise(&test, failure, error))
-        return false;
-    if (!job->problem->path_hook || input_size(&failure->input) > SHOWN_ITEMS)
-        return true;
-    return path_find(job->problem, &job->context->path_hook, &failure->input, &explanation->path,
-                     error);
-}
-
-static void describe_failure(const struct explain_job *job) {
-    struct explanation *explanation = job->explanation;
-    const struct failure *failure = &explanation->failure;
-    if (job->sanitizer_objected || failure_is_empty(failure))
-        return;
-    const struct solution student = result_solution(job->result);
-    explanation->reason = judgement_reason(&student, &failure->testcase, &failure->judgement, true);
-    explanation->debug_output = debug_output_of(&student, &failure->judgement.response.run);
-    explanation->difference = difference_of(&failure->judgement.ruling);
-}
-
-// A smaller input that fails only now and then would mislead whoever tries it.
-static bool shrink_steadily(struct explain_job *job, struct error *error) {
-    struct explanation *explanation = job->explanation;
-    AUTO_FAILURE struct failure judged = {0};
-    failure_move(&judged, &explanation->failure);
-    struct failure *failure = &explanation->failure;
-    bool is_steady = false;
-    bool ran = failure_set_case(failure, job->problem, job->failed_case, error) &&
-               judge_case(&job->student, job->failed_case, NULL, &failure->judgement, error) &&
-               (failure->judgement.verdict != job->verdict ||
-                (shrink(job, error) && fails_steadily(&job->student, failure, &is_steady, error)));
-    if (!ran || !is_steady) {
-        failure_move(failure, &judged);
-        path_free(&explanation->path);
-        explanation->is_stand_in = false;
-    }
-    return ran;
-}
-
-static bool find_counterexample(struct explain_job *job, struct error *error) {
-    if (!adopt_failure(job, error))
-        return false;
-    bool ran = !problem_makes_cases(job->problem) || shrink(job, error);
-    describe_failure(job);
-    return ran && measure_form(job->result, job->explanation, error);
 }
 
 static bool name_mistake(struct explain_job *job, struct error *error) {
@@ -297,43 +180,9 @@ static bool look_for_edit(struct explain_job *job, struct error *error) {
     return find_edits(job->context, &job->subject, &explanation->findings, error);
 }
 
-// An input that is too slow is shown only if it is small enough to work by hand.
-static bool show_slow_input(struct explain_job *job, struct error *error) {
-    const struct input *stuck = &job->explanation->growth.stuck;
-    if (!stuck->count || input_size(stuck) > SHOWN_ITEMS || !problem_makes_cases(job->problem))
-        return true;
-    if (!explain_load_programs(job->context, error))
-        return false;
-    struct differential test = against_reference(job, NULL);
-    test.one_by_one = true;
-    size_t index;
-    struct failure *failure = &job->explanation->failure;
-    return differential_first_failure(&test, stuck, 1, &index, failure, error);
-}
-
-static bool replace_secret_slow_case(struct explain_job *job, struct error *error) {
-    struct failure *failure = &job->explanation->failure;
-    if (!is_case_secret(job))
-        return true;
-    bool ran = explain_load_programs(job->context, error) &&
-               find_slow_stand_in(job->result, against_reference(job, NULL), failure, error);
-    job->explanation->is_stand_in = !failure_is_empty(failure);
-    return ran;
-}
-
 static bool explain_slowness(struct explain_job *job, struct error *error) {
-    struct growth *growth = &job->explanation->growth;
-    if (problem_is_declared(job->problem)) {
-        if (!replace_secret_slow_case(job, error))
-            return false;
-        if (!job->explanation->is_stand_in &&
-            (!growth_measure(job->result, growth, error) || !show_slow_input(job, error)))
-            return false;
-    } else if (!adopt_failure(job, error)) {
-        return false;
-    }
-    describe_failure(job);
-    return growth->kind == GROWTH_HANGS || name_mistake(job, error);
+    return find_slow_counterexample(job, error) &&
+           (job->explanation->growth.kind == GROWTH_HANGS || name_mistake(job, error));
 }
 
 static bool show_text_case(struct explain_job *job, struct error *error) {
@@ -385,20 +234,12 @@ static bool blame_threads(struct explain_job *job, struct error *error) {
     return fault->kind || find_race(&job->subject, &job->student, job->failed_case, fault, error);
 }
 
-// The case is shown as it failed, and is made smaller only if it always fails so.
 static bool show_varying_case(struct explain_job *job, struct error *error) {
     struct explanation *explanation = job->explanation;
     bool is_settled = explanation->fault.kind || job->is_unsteady || ended_in_deadlock(job);
-    bool is_steady = true;
-    if (!adopt_failure(job, error) ||
-        (!is_settled && !fails_steadily(&job->student, &explanation->failure, &is_steady, error)))
-        return false;
-    job->is_unsteady |= !is_steady;
-    is_settled |= !is_steady;
-    bool ran = is_settled || !problem_makes_cases(job->problem) || shrink_steadily(job, error);
-    describe_failure(job);
-    return ran && (is_settled ||
-                   (measure_form(job->result, explanation, error) && name_mistake(job, error)));
+    return find_varying_counterexample(job, &is_settled, error) &&
+           (is_settled ||
+            (measure_form(job->result, explanation, error) && name_mistake(job, error)));
 }
 
 // False if the failure is left to be explained as any program's is.

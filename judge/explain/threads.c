@@ -22,7 +22,7 @@ enum {
 static bool has_one_of(const struct source *source, const char *const parts[]) {
     for (size_t i = 0; i <= source->other_count; i++) {
         const struct source *file = source_file(source, i);
-        // The harness of unit tests only speaks of them.
+        // The harness of unit tests has these words, but starts nothing.
         if (!file->text.length || starts_with(file->name, "judge_unit"))
             continue;
         for (const char *const *part = parts; *part; part++)
@@ -74,7 +74,7 @@ bool fails_steadily(const struct solution *solution, const struct failure *failu
     return true;
 }
 
-// A host that cannot make the build has only the less to say.
+// If the host cannot make this build, the explanation just goes without it.
 static bool build_quietly(const struct subject *subject, enum build_purpose purpose,
                           struct compilation *build) {
     struct error unused;

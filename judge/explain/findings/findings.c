@@ -190,8 +190,7 @@ static void blame_unset_numbers(const struct subject *subject, struct findings *
             free(finding->message);
             finding->message = xformat(
                 "`%.80s` is used before it has a value: on some inputs, no line that sets it has "
-                "run "
-                "by then. Check the conditions that lead to those lines, and what it should be "
+                "run by then. Check the conditions that lead to those lines, and what it should be "
                 "when none of them holds.",
                 name);
         }

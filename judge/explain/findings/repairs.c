@@ -23,14 +23,14 @@ static bool holds_elsewhere(struct subject *subject, const struct program *repai
     for (size_t i = 0; i < result->suite->problem->case_count;
          i += subject_stride(subject, CHECKED_CASES)) {
         const struct case_result *judged = &result->cases[i];
-        if (!judged->verdict || was_slow(subject, judged))
+        if (judged->verdict == VERDICT_SKIPPED || was_slow(subject, judged))
             continue;
         struct behaviour seen;
         if (!subject_run(subject, repaired, &result->suite->cases[i], &seen, error))
             return false;
-        if (!seen.verdict && checked < FEWEST_CASES)
+        if (seen.verdict == VERDICT_SKIPPED && checked < FEWEST_CASES)
             return true;
-        if (!seen.verdict)
+        if (seen.verdict == VERDICT_SKIPPED)
             break;
         if (judged->verdict == VERDICT_AC && seen.verdict != VERDICT_AC)
             return true;

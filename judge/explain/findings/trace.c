@@ -97,7 +97,7 @@ static bool bisect(struct subject *subject, const struct testcase *testcase,
     }
     if (!run_with_junk(subject, testcase, *junk, &seen, error))
         return false;
-    if (!seen.verdict || behaviour_equal(seen, with_zeros))
+    if (seen.verdict == VERDICT_SKIPPED || behaviour_equal(seen, with_zeros))
         *junk = (struct sites){0};
     return true;
 }

@@ -22,7 +22,8 @@ static bool try_on_junk(struct subject *subject, size_t index, int64_t stack_byt
     const struct case_result *judged = &subject->result->cases[index];
     bool passed = judged->verdict == VERDICT_AC;
     // Junk takes memory and a little time, so going over those limits may prove nothing.
-    if (!seen.verdict || (seen.verdict == VERDICT_AC) == passed || seen.verdict == VERDICT_MLE ||
+    if (seen.verdict == VERDICT_SKIPPED || (seen.verdict == VERDICT_AC) == passed ||
+        seen.verdict == VERDICT_MLE ||
         (seen.verdict == VERDICT_TLE && judged->time_ms > QUICK_CASE_MS))
         return true;
     if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
