@@ -188,7 +188,7 @@ static const struct framework check_framework = {
 };
 
 // lang/native/trust.c keeps a student's header from its many inner macros.
-const struct framework criterion_framework = {
+static const struct framework criterion_framework = {
     .name = "Criterion",
     .headers = WORDS("criterion/*.h"),
     .inclusion = "#include <criterion/criterion.h>\n",
@@ -199,6 +199,8 @@ const struct framework criterion_framework = {
                  "#define cr_assert_op_ __JUDGE_UNIT_CRITERION_OP\n#endif",
     .needs_folder = true,
     .needs_processes = true, // it redirects through pipes, and a test may be meant to die
+    .has_own_runner = true,
+    .intercepts_helpers = true,
     .interception = WORDS(
         "criterion_internal_test_setup", "__judge_unit_criterion_set_up",
         "criterion_internal_test_main", "__judge_unit_criterion_body",

@@ -218,9 +218,25 @@ static void add_unseen_tests(struct unit_tests *unit, size_t index) {
     }
 }
 
-static void list_source(struct unit_tests *unit, size_t index) {
+static bool defines_functions_by_macro(const struct file_outline *outline) {
+    for (size_t at = 0; at < outline->token_count; at++) {
+        const struct token after_name = outline_token(outline, at + 2);
+        if (outline->tokens[at].is_in_macro && token_is(outline->tokens[at].token, "void") &&
+            outline_token(outline, at + 1).kind == TOKEN_WORD &&
+            (token_is(after_name, "##") || token_is(after_name, "(")))
+            return true;
+    }
+    return false;
+}
+
+static bool list_source(struct unit_tests *unit, size_t index, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
     const struct file_outline *outline = &source->outline;
+    if (!has_main(&unit->sources[find_runner(unit, index)]) && defines_functions_by_macro(outline))
+        return fail(error, ERROR_INPUT,
+                    "%s defines functions with a macro, so its tests cannot all be listed; give it "
+                    "a main that runs them",
+                    source->file.name);
     for (size_t i = 0; i < outline->function_count; i++)
         if (outline->functions[i].definition == DEFINED_PLAINLY)
             consider_function(unit, index, &outline->functions[i]);
@@ -230,9 +246,10 @@ static void list_source(struct unit_tests *unit, size_t index) {
     for (const char *const *name = strings_words(&outline->disabled); *name; name++)
         if (matches_one_of(*name, WORDS("test*", "*_test")))
             note_left_out(unit, index, *name, "an #if leaves it out");
+    return true;
 }
 
-// No main has a part in these: Criterion starts each test in a process of its own.
+// Criterion is the one framework that has its own runner.
 static bool list_criterion_source(struct unit_tests *unit, size_t index,
                                   const struct source *provided, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
@@ -253,34 +270,12 @@ static bool list_criterion_source(struct unit_tests *unit, size_t index,
     return true;
 }
 
-static bool defines_functions_by_macro(const struct file_outline *outline) {
-    for (size_t at = 0; at < outline->token_count; at++) {
-        const struct token after_name = outline_token(outline, at + 2);
-        if (outline->tokens[at].is_in_macro && token_is(outline->tokens[at].token, "void") &&
-            outline_token(outline, at + 1).kind == TOKEN_WORD &&
-            (token_is(after_name, "##") || token_is(after_name, "(")))
-            return true;
-    }
-    return false;
-}
-
-static bool check_macros(const struct unit_tests *unit, size_t index, struct error *error) {
-    const struct unit_source *source = &unit->sources[index];
-    if (!has_main(&unit->sources[find_runner(unit, index)]) &&
-        defines_functions_by_macro(&source->outline))
-        return fail(error, ERROR_INPUT,
-                    "%s defines functions with a macro, so its tests cannot all be listed; give it "
-                    "a main that runs them",
-                    source->file.name);
-    return true;
-}
-
 static bool check_source(const struct unit_tests *unit, size_t index, struct error *error) {
     const struct unit_source *source = &unit->sources[index];
-    // A file of Criterion's may hold only a suite, a main, or tests that are disabled.
-    bool is_criterion = source->framework == &criterion_framework;
-    bool is_used = source->is_run_whole || (is_criterion && unit->test_count);
-    if (is_criterion && !is_used)
+    // With such a runner, a file may hold only a suite, a main, or tests that are disabled.
+    bool has_own_runner = source->framework->has_own_runner;
+    bool is_used = source->is_run_whole || (has_own_runner && unit->test_count);
+    if (has_own_runner && !is_used)
         return fail(error, ERROR_INPUT, "%s has no Test that is enabled", source->file.name);
     for (size_t i = 0; unit->test_count && i < unit->placeholder_count; i++)
         is_used |= unit->placeholders[i].source == index;
@@ -314,12 +309,11 @@ bool unit_list_tests(struct unit_tests *unit, const struct source *provided, str
                         "the brackets of %s do not match, so its tests cannot be listed; each "
                         "branch of an #if must close those that it opens",
                         unit->sources[i].file.name);
-        bool is_criterion = unit->sources[i].framework == &criterion_framework;
-        if (is_criterion ? !list_criterion_source(unit, i, provided, error)
-                         : !check_macros(unit, i, error))
+        bool is_listed = unit->sources[i].framework->has_own_runner
+                             ? list_criterion_source(unit, i, provided, error)
+                             : list_source(unit, i, error);
+        if (!is_listed)
             return false;
-        if (!is_criterion)
-            list_source(unit, i);
     }
     if (!unit_settle_plain_tests(unit, provided, error))
         return false;

@@ -234,8 +234,7 @@ static char *address_of(const struct rewriting *rewriting,
 
 static void add_function(const struct rewriting *rewriting, const char *name, struct buffer *text) {
     const struct outlined_function *function = outline_function(rewriting->outline, name);
-    // Criterion's main runs in another process than its tests, and it has fixtures of its own.
-    if (rewriting->unit->sources[rewriting->index].framework == &criterion_framework)
+    if (rewriting->unit->sources[rewriting->index].framework->has_own_runner)
         function = NULL;
     AUTO_FREE char *address = function ? address_of(rewriting, function) : xstrdup("0");
     buffer_printf(text, ",\n#ifdef __JUDGE_HAS_%s\n%s\n#else\n0\n#endif\n", name, address);
@@ -314,9 +313,9 @@ static void adapt_provided(struct source *file, const struct source *provided,
     if (outline_function(&outline, "main"))
         buffer_add(&text,
                    "#define main __judge_unit_spare_main\n#pragma GCC system_header\n#line 1\n");
-    // A helper's assertions must reach the adapter too.
-    if (find_framework(&outline, provided) == &criterion_framework) {
-        add_interception(&criterion_framework, &text);
+    const struct framework *framework = find_framework(&outline, provided);
+    if (framework->intercepts_helpers) {
+        add_interception(framework, &text);
         buffer_add(&text, "#line 1\n");
     }
     if (outline_function(&outline, "UnityBegin") || outline_function(&outline, "UnityTestRunner")) {

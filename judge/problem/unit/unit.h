@@ -36,6 +36,8 @@ struct framework {
     const char *run_alone; // its function that runs a test with no main; or NULL
     const char *amendment; // the lines that follow a file's last #include; or NULL
     bool needs_folder, needs_processes;
+    bool has_own_runner;     // it finds its tests and their fixtures itself; no main has a part
+    bool intercepts_helpers; // assertions in provided files must reach the adapter too
 
     enum test_parameters parameters;
     const char *const *test_names;   // patterns of the functions that are taken for tests
@@ -50,7 +52,7 @@ struct framework {
     char *(*read_values)(const char *said);
 };
 
-extern const struct framework no_framework, criterion_framework;
+extern const struct framework no_framework;
 extern const char unit_header_text[], unit_harness_text[];
 
 // NULL if that is no framework's header.
