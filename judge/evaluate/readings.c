@@ -92,18 +92,13 @@ static void note_reading(const struct suite *usual, struct result *result) {
 
 // If the teacher's own solution passes, a program is meant to repeat its input.
 static bool right_solution_passes(const struct problem *problem, const struct testcase *testcase) {
-    AUTO_KNOWN_SOLUTIONS struct known_solutions known = {0};
-    known_solutions_list(problem, &known, NULL);
-    size_t right = 0;
-    while (right < known.count && !is_right_solution(&known.items[right]))
-        right++;
+    AUTO_FREE char *right = find_right_solution(problem);
     const struct compile_options options = problem_compile_options(problem, FORM_ANY);
     AUTO_PROGRAM struct program program = {0};
     const struct solution solution = reference_solution(problem, &program);
     AUTO_JUDGEMENT struct judgement judgement = {0};
     struct error unused;
-    return right < known.count &&
-           problem_program(known.items[right].path, &options, &program, &unused) &&
+    return right && problem_program(right, &options, &program, &unused) &&
            judge_case(&solution, testcase, NULL, &judgement, &unused) &&
            judgement.verdict == VERDICT_AC;
 }

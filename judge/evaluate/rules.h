@@ -26,7 +26,7 @@ struct rule_check {
     struct compile_options options;
     bool has_calls;
     struct call_facts calls;
-    struct strings entered, recursed; // the functions that a run has shown to
+    struct strings entered, recursed; // the functions that a run was seen to enter, or recurse in
     struct strings banned;            // by any rule
     struct judged_marks judged;
 };

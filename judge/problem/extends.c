@@ -59,8 +59,7 @@ static json_t *paths_in(json_t *document) {
 static bool leaves(const char *boundary, const char *folder, const char *name) {
     AUTO_FREE char *path = path_join(folder, name);
     AUTO_FREE char *real = realpath(path, NULL);
-    AUTO_FREE char *inside = xformat("%s/", boundary);
-    return real && !equal(real, boundary) && !starts_with(real, inside);
+    return real && !equal(real, boundary) && !lies_in(real, boundary);
 }
 
 // `folder` is the problem's, and `named` is the file's path from there.

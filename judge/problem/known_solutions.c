@@ -101,6 +101,15 @@ void known_solutions_list(const struct problem *problem, struct known_solutions 
     problem->kind->list_solutions(problem, list, strays);
 }
 
+char *find_right_solution(const struct problem *problem) {
+    AUTO_KNOWN_SOLUTIONS struct known_solutions known = {0};
+    known_solutions_list(problem, &known, NULL);
+    for (size_t i = 0; i < known.count; i++)
+        if (is_right_solution(&known.items[i]))
+            return xstrdup(known.items[i].path);
+    return NULL;
+}
+
 bool known_solution_read(const struct problem *problem, struct known_solution *solution,
                          struct error *error) {
     if (recipe_uses_make(&problem->build))

@@ -56,6 +56,8 @@ bool known_wrongs_read(const struct problem *problem, struct known_solutions *li
 void known_solutions_free(struct known_solutions *list);
 // Whether it is the reference, or lies in accepted/.
 bool is_right_solution(const struct known_solution *solution);
+// The path of the first of those, which the caller frees; NULL if there is none.
+char *find_right_solution(const struct problem *problem);
 
 // icpc/jury.c: What a package expects of its solutions.
 

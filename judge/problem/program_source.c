@@ -84,7 +84,7 @@ static bool is_code(const char *name) {
 bool add_program_files(const char *folder, const json_t *constants, struct source *source,
                        struct error *error) {
     AUTO_STRINGS struct strings names = {0};
-    if (!list_case_folder(folder, &names, error))
+    if (!list_files_below(folder, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         bool is_wanted = is_code(names.items[i]) && !is_leftover(names.items[i]);
@@ -97,7 +97,7 @@ bool add_program_files(const char *folder, const json_t *constants, struct sourc
 bool add_data_files(const char *folder, const json_t *constants, struct data_files *files,
                     struct hash *key, struct error *error) {
     AUTO_STRINGS struct strings names = {0};
-    if (is_folder(folder) && !list_case_folder(folder, &names, error))
+    if (is_folder(folder) && !list_files_below(folder, &names, error))
         return false;
     size_t total = 0;
     for (size_t i = 0; i < names.count; i++) {

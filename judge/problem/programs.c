@@ -16,7 +16,7 @@ bool problem_source(const char *path, struct source *source, struct error *error
 
 static bool read_handed(const char *path, struct handed *handed, struct error *error) {
     AUTO_STRINGS struct strings names = {0};
-    if (!list_case_folder(path, &names, error))
+    if (!list_files_below(path, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         if (*path_name(names.items[i]) == '.' || !make_may_need(names.items[i]))

@@ -61,7 +61,7 @@ struct designer {
     struct layout layout;
 };
 
-static int64_t root_of(int64_t number) {
+static int64_t floor_root(int64_t number) {
     return (int64_t)sqrt((double)MAX(number, 0));
 }
 
@@ -76,7 +76,7 @@ struct draws draws_modest(const struct signature *signature, int64_t items) {
         const struct domain *domain = input_param(signature, i)->domain;
         struct draw *draw = &draws.of[i];
         bool is_narrow = domain->methods || (domain->item && domain->item->columns);
-        int64_t side = root_of(items) + 1;
+        int64_t side = floor_root(items) + 1;
         if (domain->item) {
             draw->rows = modest(draw->rows, is_narrow ? items : side);
             draw->cols = modest(draw->cols, domain_is_nested(domain) ? side : items);
@@ -344,7 +344,7 @@ static __int128 notable_number(struct designer *designer, int64_t most) {
     if (kind < (int64_t)COUNT(bases))
         return power_below(most, bases[kind]);
     if (kind == COUNT(bases))
-        return (__int128)root_of(most) * root_of(most);
+        return (__int128)floor_root(most) * floor_root(most);
     return kind % 2 ? prime_below(most) : palindrome_near(most - most / 3);
 }
 
@@ -398,7 +398,8 @@ static void decide_density(struct designer *designer, struct draws *draws, size_
         const struct domain *domain = input_param(designer->signature, i)->domain;
         struct range *nodes = &draws->of[i].values;
         if (domain->size_power && density == 1)
-            *nodes = exactly(domain->values.range, MIN(root_of(2 * rows->high) + 1, nodes->high));
+            *nodes =
+                exactly(domain->values.range, MIN(floor_root(2 * rows->high) + 1, nodes->high));
         else if (domain->size_power && density == 2)
             *rows = exactly((struct range){0, rows->high}, nodes->high - 1);
     }
@@ -488,7 +489,7 @@ static void enlarge(struct designer *designer, const struct draws *room, struct 
         int64_t total = domain->total ? domain->total : MAX_ITEMS;
         for (size_t row = 0; is_grid && row < value->count; row++)
             grow(&value->items[row], growth,
-                 MIN(room->of[i].cols.high, domain->total ? root_of(total) : total));
+                 MIN(room->of[i].cols.high, domain->total ? floor_root(total) : total));
         int64_t fitting = total / MAX(value_total(value), 1) * (int64_t)value->count;
         if (domain->item)
             grow(value, growth,

@@ -94,7 +94,7 @@ static struct range draw_extent(struct range bounds, int64_t most, struct random
     return (struct range){extent, extent};
 }
 
-static int64_t root_of(int64_t number) {
+static int64_t ceiling_root(int64_t number) {
     int64_t side = 1;
     while (side * side < number)
         side++;
@@ -103,7 +103,7 @@ static int64_t root_of(int64_t number) {
 
 static void draw_sizes(const struct domain *domain, struct draw *draw, int64_t max_items,
                        struct random *random) {
-    int64_t shortest = draw->cols.low, side = root_of(max_items);
+    int64_t shortest = draw->cols.low, side = ceiling_root(max_items);
     bool is_nested = domain_is_nested(domain);
     // Rows whose length follows from their count, or that nest again, grow as a square.
     if (is_nested && (domain->item->length.low || domain_is_nested(domain->item)))
@@ -161,7 +161,7 @@ bool draw_varied(const struct signature *signature, struct draws draws, size_t m
         draw_sizes(domain, draw, most, random);
         if (domain->size_power)
             draw->values = draw_extent(
-                draw->values, domain->size_power > 1 ? root_of(most) : most / 2 + 1, random);
+                draw->values, domain->size_power > 1 ? ceiling_root(most) : most / 2 + 1, random);
         else
             draw_style(signature, i, draw, random);
     }

@@ -206,16 +206,11 @@ static bool choose_reading(const struct suite **suite, struct strings *notes, st
     const struct problem *problem = (*suite)->problem;
     if (!(*suite)->other_count)
         return true;
-    AUTO_KNOWN_SOLUTIONS struct known_solutions known = {0};
-    known_solutions_list(problem, &known, NULL);
-    size_t right = 0;
-    while (right < known.count && !is_right_solution(&known.items[right]))
-        right++;
+    AUTO_FREE char *right = find_right_solution(problem);
     AUTO_SOURCE struct source source = {0};
     AUTO_RESULT struct result result = {.suite = *suite};
-    if (right < known.count &&
-        !(problem_source(known.items[right].path, &source, error) &&
-          evaluate(*suite, &source, &(struct judge_options){0}, &result, error)))
+    if (right && !(problem_source(right, &source, error) &&
+                   evaluate(*suite, &source, &(struct judge_options){0}, &result, error)))
         return false;
     *suite = result.suite;
     strings_add(notes, (*suite)->reading & READING_SAVED

@@ -60,7 +60,7 @@ static bool copy_folder(const struct handout *handout, const char *from, const c
                         struct strings *names, struct error *error) {
     AUTO_FREE char *folder = path_join(handout->problem->folder, from);
     AUTO_STRINGS struct strings inner = {0};
-    if (!list_case_folder(folder, &inner, error))
+    if (!list_files_below(folder, &inner, error))
         return false;
     for (size_t i = 0; i < inner.count; i++) {
         AUTO_FREE char *path = path_join(from, inner.items[i]);
@@ -274,7 +274,7 @@ static json_t *made_starter(const struct problem *problem, const struct language
 static bool read_own_starter(const char *folder, const struct language *language, json_t *files,
                              struct error *error) {
     AUTO_STRINGS struct strings names = {0};
-    if (!list_case_folder(folder, &names, error))
+    if (!list_files_below(folder, &names, error))
         return false;
     for (size_t i = 0; i < names.count; i++) {
         const char *name = names.items[i];
@@ -375,5 +375,5 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     problem_json_lay_out(handout.document, &text);
     return add_file(&handout, PROBLEM_FILE, &text, error) &&
            (!problem->unit || check_loads(folder, error)) &&
-           list_case_folder(folder, written, error);
+           list_files_below(folder, written, error);
 }

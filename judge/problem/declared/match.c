@@ -15,10 +15,6 @@ struct leeway problem_leeway(const struct problem *problem) {
         .relative = is_stated ? comparison->relative_tolerance : DEFAULT_TOLERANCE};
 }
 
-static bool are_equal(const struct buffer *a, const struct buffer *b) {
-    return a->length == b->length && memcmp(buffer_string(a), buffer_string(b), a->length) == 0;
-}
-
 static bool is_near_enough(const struct problem *problem, const struct buffer *expected,
                            const struct buffer *got) {
     AUTO_VALUE struct value right = {0};
@@ -42,7 +38,7 @@ bool count_right_values(const struct problem *problem, const struct testcase cas
         AUTO_BUFFER struct buffer expected = {0};
         if (!blob_read(cases[*right].answer, &expected))
             return fail_errno(error, ERROR_HOST, "cannot read an answer");
-        if (are_equal(&expected, got))
+        if (blobs_equal(blob_of_buffer(&expected), blob_of_buffer(got)))
             continue;
         if (!problem->check_function) {
             if (is_near_enough(problem, &expected, got))

@@ -137,9 +137,8 @@ static bool resolve_requirements(const struct data_node *root, struct data_node 
             required = find_data_group(root, in_secret);
         if (!required && equal(*name, "sample"))
             continue;
-        AUTO_FREE char *inside = xformat("%s/", required ? required->path : "");
         if (!required || !*required->path || strcmp(required->path, group->path) >= 0 ||
-            starts_with(group->path, inside))
+            lies_in(group->path, required->path))
             return fail(error, ERROR_INPUT, "data/%s: require_pass: %s is not an earlier group",
                         group->path, *name);
         free(*name);

@@ -79,8 +79,7 @@ static bool check_links(struct package *package, const char *name, int depth, si
                     name, MAX_DEPTH, MAX_PACKAGE_FILES);
     if (S_ISLNK(status.st_mode)) {
         AUTO_FREE char *target = realpath(path, NULL);
-        AUTO_FREE char *inside = xformat("%s/", root);
-        if (!target || !starts_with(target, inside))
+        if (!target || !lies_in(target, root))
             return fail(error, ERROR_INPUT,
                         "%s is a link that leads outside the package, or to nothing", name);
     } else if (!S_ISDIR(status.st_mode) && !S_ISREG(status.st_mode)) {

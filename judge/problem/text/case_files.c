@@ -256,7 +256,7 @@ bool read_case_files(char *const paths[ROLE_COUNT], struct case_plan *plan, stru
     AUTO_STRINGS struct strings given = {0}, written = {0};
     if (paths[ROLE_GIVEN] && !list_given_folder(paths[ROLE_GIVEN], &given, error))
         return false;
-    if (paths[ROLE_WRITTEN] && !list_case_folder(paths[ROLE_WRITTEN], &written, error))
+    if (paths[ROLE_WRITTEN] && !list_files_below(paths[ROLE_WRITTEN], &written, error))
         return false;
     give_written_folders(&written, &given);
     case_add_files(plan, CHANNEL_GIVEN_FILE, paths[ROLE_GIVEN], &given);

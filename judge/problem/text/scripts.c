@@ -37,18 +37,11 @@ static void planner_free(struct script_planner *planner) {
     shelf_free(&planner->shelf);
 }
 
-static bool file_starts_with(const char *path, const char *start) {
-    struct error unread;
-    AUTO_CLOSE int file = test_file_open(path, &unread);
-    return file >= 0 && blobs_equal(blob_part(blob_of_file(file), 0, (int64_t)strlen(start)),
-                                    blob_of_string(start));
-}
-
 // An archive may have lost the modes.
 static bool is_executable(const struct problem *problem, const char *path) {
     struct stat status;
     return (stat(path, &status) == 0 && status.st_mode & S_IXUSR) ||
-           (problem->unpacked && file_starts_with(path, "#!"));
+           (problem->unpacked && test_file_starts_with(path, "#!"));
 }
 
 static bool may_be_secret(const char *name, const char *path) {
@@ -66,7 +59,7 @@ static bool may_be_secret(const char *name, const char *path) {
     const char *extension = strrchr(path_name(name), '.');
     return *name == '.' || strstr(name, "/.") || strpbrk(name, "~#") ||
            (extension && is_one_of(extension, WORDS(".c", ".cc", ".cpp", ".cxx", ".o"))) ||
-           file_starts_with(path, "\177ELF");
+           test_file_starts_with(path, "\177ELF");
 }
 
 // With "tests": ".", the problem's own files lie among its tests.
@@ -271,76 +264,6 @@ static void plan_script(const struct script_planner *planner, size_t index) {
     list_named(plan);
 }
 
-static bool is_helper(const struct script_planner *planner, size_t index, const char *name) {
-    const struct case_plan *plan = &planner->problem->cases[index];
-    for (size_t i = 0; i < plan->part_count; i++)
-        if (plan->parts[i].channel == CHANNEL_GIVEN_FILE && equal(plan->parts[i].name, name))
-            return true;
-    AUTO_FREE char *path = path_join(planner->shelf.root, name);
-    return file_starts_with(path, "#!");
-}
-
-// What a case calls that no file of its own explains. A name with an ending, such as ./in.txt,
-// counts only if there is no other.
-static void list_programs(const struct script_planner *planner, size_t index,
-                          struct strings *names) {
-    const struct strings *called = &planner->mentions[index].called;
-    for (int with_endings = 0; with_endings <= 1 && !names->count; with_endings++)
-        for (char **name = called->items; name && name < called->items + called->count; name++)
-            if ((with_endings || !strchr(*name, '.')) && !strings_contain(names, *name) &&
-                !is_helper(planner, index, *name))
-                strings_add(names, *name);
-}
-
-// A script may also build and call a tool, so the program is what every case calls.
-static void list_guesses(const struct script_planner *planner, struct strings *all,
-                         struct strings *common) {
-    AUTO_FREE bool *calls_any = xcalloc(planner->found->count, sizeof *calls_any);
-    for (size_t i = 0; i < planner->found->count; i++) {
-        AUTO_STRINGS struct strings names = {0};
-        list_programs(planner, i, &names);
-        calls_any[i] = names.count;
-        for (size_t j = 0; j < names.count; j++)
-            if (!strings_contain(all, names.items[j]))
-                strings_add(all, names.items[j]);
-    }
-    for (size_t j = 0; j < all->count; j++) {
-        bool is_common = true;
-        for (size_t i = 0; is_common && i < planner->found->count; i++)
-            is_common =
-                !calls_any[i] || strings_contain(&planner->mentions[i].called, all->items[j]);
-        if (is_common)
-            strings_add(common, all->items[j]);
-    }
-}
-
-static bool name_program(const struct script_planner *planner, struct error *error) {
-    struct build_recipe *build = &planner->problem->build;
-    for (size_t i = 0; build->program_name && i < planner->found->count; i++)
-        if (strings_contain(&planner->mentions[i].called, build->program_name))
-            return true;
-    AUTO_STRINGS struct strings all = {0}, common = {0};
-    list_guesses(planner, &all, &common);
-    const struct strings *guesses = common.count ? &common : &all;
-    // Scripts that spell no ./NAME may still start it, as "$PWD/NAME".
-    if (build->program_name)
-        return !guesses->count || fail(error, ERROR_INPUT,
-                                       "the .run files call ./%s, and the program is named %s; "
-                                       "change \"program\" in " PROBLEM_FILE,
-                                       guesses->items[0], build->program_name);
-    if (guesses->count > 1)
-        return fail(error, ERROR_INPUT,
-                    "the .run files call both ./%s and ./%s, and a problem has one program; name "
-                    "it as \"program\" in " PROBLEM_FILE ", or make two problems",
-                    guesses->items[0], guesses->items[1]);
-    if (!guesses->count)
-        return fail(error, ERROR_INPUT,
-                    "no .run file starts the program; call it as ./NAME, or name it as "
-                    "\"program\" in " PROBLEM_FILE);
-    build->program_name = xstrdup(guesses->items[0]);
-    return true;
-}
-
 static bool refuse_dialogue(const struct problem *problem, const char *script,
                             struct error *error) {
     const char *key = problem->interactor        ? "interactor"
@@ -378,7 +301,7 @@ static bool plan_scripts(const char *folder, const struct strings *scripts,
         mentions_add(&planner->shelf, paths[ROLE_BEFORE], &planner->mentions[i]);
         mentions_add(&planner->shelf, paths[ROLE_AFTER], &planner->mentions[i]);
     }
-    if (!name_program(planner, error))
+    if (!name_program(problem, &planner->shelf, planner->mentions, error))
         return false;
     for (size_t i = 0; i < problem->case_count; i++)
         if (!check_start(&problem->cases[i].script, problem->build.program_name, error))

@@ -52,6 +52,13 @@ void shelf_free(struct shelf *shelf);
 void mentions_add(const struct shelf *shelf, const char *path, struct mentions *mentions);
 void mentions_free(struct mentions *mentions);
 
+// program_name.c: The name under which the scripts call the student's program.
+
+// Checks the problem's "program" against the scripts, or else finds it in them. `mentions` has an
+// entry for each case.
+bool name_program(struct problem *problem, const struct shelf *shelf,
+                  const struct mentions mentions[], struct error *error);
+
 // scripts.c
 
 // Gives each script its files, and the problem its processes and its program's name. The problem's

@@ -131,3 +131,10 @@ bool test_bytes_digest(struct blob bytes, struct digest *digest) {
     digest_bytes(digest, &hash, sizeof hash);
     return !reader.failed;
 }
+
+bool test_file_starts_with(const char *path, const char *start) {
+    struct error unread;
+    AUTO_CLOSE int file = test_file_open(path, &unread);
+    return file >= 0 && blobs_equal(blob_part(blob_of_file(file), 0, (int64_t)strlen(start)),
+                                    blob_of_string(start));
+}

@@ -31,13 +31,12 @@ static void drop_tests_folder(const struct found_cases *found) {
         return;
     const char *first = found->items[0].stem;
     AUTO_FREE char *folder = xstrndup(first, strcspn(first, "/"));
-    AUTO_FREE char *prefix = xformat("%s/", folder);
     bool holds_all = names_tests(folder);
     for (size_t i = 0; i < found->count; i++)
-        holds_all &= starts_with(found->items[i].stem, prefix);
+        holds_all &= lies_in(found->items[i].stem, folder);
     for (size_t i = 0; holds_all && i < found->count; i++) {
         AUTO_FREE char *stem = found->items[i].stem;
-        found->items[i].stem = xstrdup(stem + strlen(prefix));
+        found->items[i].stem = xstrdup(stem + strlen(folder) + 1);
     }
 }
 

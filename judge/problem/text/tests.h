@@ -38,6 +38,8 @@ bool test_bytes_store(struct blob bytes, bool keeps_bytes, struct blob_store *st
 // Stores a file in both those ways, and only once where they agree. `repaired` may be NULL.
 bool test_file_store(const char *path, struct blob_store *store, struct blob *repaired,
                      struct blob *saved, struct error *error);
+// False if it cannot be read.
+bool test_file_starts_with(const char *path, const char *start);
 // Whether it starts with a byte order mark.
 bool test_file_has_mark(struct blob bytes);
 // False, with errno, if the bytes cannot be read.
@@ -113,6 +115,32 @@ bool read_own_case(const char *given, struct case_plan *plan, char **input, stru
 // That path without its extension.
 char *own_case_stem(const char *path);
 
+// folders.c: What lies in a folder of tests, or in any other folder of a problem.
+
+struct test_file {
+    char *path;
+    struct test_name name;
+    bool is_used; // pairing.c has given it to a case
+};
+
+// Starts as {0}.
+struct test_listing {
+    const char *root;
+    struct test_file *files;
+    size_t count;
+    struct strings others; // the paths, from the root, of what has no role
+};
+
+// Leaves out what is only data for a script. `own_file` is where the problem's problem.json is, if
+// it has one; any other file of settings is an error.
+bool test_listing_read(const char *folder, const char *own_file, struct test_listing *listing,
+                       struct error *error);
+void test_listing_free(struct test_listing *listing);
+// Adds the paths, from `folder`, of all the files in it and below it.
+bool list_files_below(const char *folder, struct strings *paths, struct error *error);
+// The same, and also each empty folder, as a path that ends in a slash.
+bool list_given_folder(const char *folder, struct strings *paths, struct error *error);
+
 // pairing.c: Finds the files in a folder of tests that make up each case.
 
 struct found_case {
@@ -127,13 +155,9 @@ struct found_cases {
 };
 
 // It is an error if a file that could change a verdict would be left unread, or if two files are
-// the same part of a case. `own_file` is where the problem's problem.json is, if it has one.
+// the same part of a case. `own_file` is as for test_listing_read.
 bool find_cases(const char *folder, const char *own_file, struct found_cases *cases,
                 struct error *error);
 // One of its files, for a message.
 const char *first_path(const struct found_case *found);
 void found_cases_free(struct found_cases *cases);
-// Adds the paths, from `folder`, of all the files in it and below it.
-bool list_case_folder(const char *folder, struct strings *paths, struct error *error);
-// The same, and also each empty folder, as a path that ends in a slash.
-bool list_given_folder(const char *folder, struct strings *paths, struct error *error);
