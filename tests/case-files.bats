@@ -280,10 +280,25 @@ write_course() {
     cmp bug.err tests/1.err
 }
 
+@test "a handout asks a case to pass as often as the problem does" {
+    write_course
+    put course/lab/problem.json '{"extends": "../course.json", "tests": "tests", "repeat": 3}'
+    "$JUDGE" handout course/lab --out handout
+    put bye.c 'int main(void) { return 0; }'
+    judge_to_file handout bye.c --no-explain
+    holds '.message | contains("on run 1 of 3")'
+}
+
 @test "a null needs no default to take away, but must be spelt right" {
     write_course
     put course/lab/problem.json '{"extends": "../course.json", "tests": "tests", "rules": null, "limits": {"stack_mib": null}}'
     "$JUDGE" gen course/lab --out cases
+    matches_schema "$ROOT/docs/problem.schema.json" course/lab/problem.json
+    local key
+    for key in rules limits; do
+        jq "{tests, $key}" course/lab/problem.json >alone.json
+        run -1 matches_schema "$ROOT/docs/problem.schema.json" alone.json
+    done
     sed -i s/rules/rulez/ course/lab/problem.json
     refuses 2 'unknown key "rulez"' gen course/lab --out other
 }

@@ -78,6 +78,8 @@ word_set() {
     word_set
     edit '.total = 500'
     only_cases '[{name: "many", length: "max"}, {name: "long", cols: "max"}]'
+    "$JUDGE" handout p --out handout
+    jq -e '.total == 500' handout/problem.json
     matches_schema "$ROOT/docs/problem.schema.json" p/problem.json
     "$JUDGE" gen p --out cases
     [ "$(wc -l <cases/all/many.ans) $(tail -1 cases/all/many.ans)" = '500 500' ]

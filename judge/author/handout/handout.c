@@ -24,9 +24,9 @@ static const char build_test[] =
 
 // The keys of problem.json that say what to write and how it is judged, and hold no secret.
 static const char *const public_keys[] = {
-    "title",  "function", "class",      "params",  "methods",   "calls", "returns",
-    "answer", "samples",  "limits",     "compare", "languages", "build", "rules",
-    "allow",  "checker",  "interactor", "program", "prompts",   "echo",  NULL};
+    "title",      "function", "class",   "params",    "methods", "calls", "returns", "answer",
+    "samples",    "limits",   "compare", "languages", "build",   "rules", "allow",   "checker",
+    "interactor", "program",  "prompts", "echo",      "repeat",  "total", NULL};
 
 struct handout {
     const struct problem *problem;
