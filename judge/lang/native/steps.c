@@ -124,7 +124,7 @@ static bool run_step(const struct build *build, const struct strings *command, s
         job.limits.memory_bytes = MAX(job.limits.memory_bytes, recipe->compiler_bytes);
     }
     AUTO_STRINGS struct strings environment = {0}, readable = {0};
-    if (equal(command->items[0], build->toolchain->commands[COMMAND_LINK].items[0]))
+    if (strings_contain(command, build->toolchain->commands[COMMAND_LINK].items[0]))
         ask_for_huge_pages(&job, &environment, &readable);
     struct outcome outcome;
     if (!tool_capture(job, log_limit, printed, &outcome, error))
