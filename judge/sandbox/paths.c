@@ -224,8 +224,11 @@ struct reaction paths_supply(struct watch *watch, const struct call *call) {
     if (has_threads(watch) &&
         is_one_of(target.name, WORDS(PROCESSORS "online", PROCESSORS "possible")))
         return give_processors(watch);
-    // Python 3.14 learns the size of its stack here, and would otherwise use only 4 MB of it.
-    if (watch->request->profile.lists_folders && equal(target.name, "/proc/self/maps")) {
+    // Programs learn the size of their stack here. Python 3.14 would otherwise use only 4 MB of it,
+    // and AddressSanitizer would not forget the frames that longjmp or an exception has left.
+    const struct profile *profile = &watch->request->profile;
+    if ((profile->lists_folders || profile->reserves_address_space) &&
+        equal(target.name, "/proc/self/maps")) {
         AUTO_FREE char *maps = xformat("/proc/%d/maps", call->thread);
         return give(open(maps, O_RDONLY | O_CLOEXEC));
     }
