@@ -28,4 +28,22 @@
 #include <tuple>
 #include <unordered_map>
 #include <unordered_set>
+// These cost nothing, and bring the macros that the rest would define.
+#include <cerrno>
+#include <cfenv>
+#include <cinttypes>
+#include <clocale>
+#include <csetjmp>
+#include <csignal>
+#include <cstdarg>
+#include <cstddef>
+#include <ctime>
+#include <cuchar>
+#include <cwchar>
+#include <cwctype>
+#include <libintl.h>
+#include <pthread.h>
+#include <semaphore.h>
+#include <sys/time.h>
+#include <syscall.h>
 #endif

@@ -1,5 +1,7 @@
 #include "lang/native/native.h"
 
+#include "lang/native/lexer.h"
+
 #define DROP_INLINE "#define inline\n"
 #define DROP_MAIN "#define main static __inline__ " IGNORED_MAIN "\n"
 #define LIGHT_PRELUDE "#include <" LIGHT_HEADER ">\nusing namespace std;\n"
@@ -160,6 +162,26 @@ static bool try_targets(struct form_search *search, enum target first, struct er
     return search->form == FORM_ANY || try_form(search, FORM_ANY, error);
 }
 
+// A name of the student's own outside the class could clash with one of the library's, or overload
+// it, and a macro could do anything. Without either, a header that is not needed changes nothing.
+static bool is_only_the_class(const struct source *source) {
+    const char *const *outside = WORDS("using", "namespace", "std", "class", "Solution");
+    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
+    int depth = 0;
+    for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
+        if (token_is(token, "#")) {
+            if (!token_is(lex_on_line(&lexer), "include"))
+                return false;
+            while (lex_on_line(&lexer).kind != TOKEN_END)
+                continue;
+        } else if (!depth && token.kind == TOKEN_WORD && !token_is_one_of(token, outside)) {
+            return false;
+        }
+        depth += token_is(token, "{") - token_is(token, "}");
+    }
+    return !source->other_count;
+}
+
 // Most C++ functions need only the containers and algorithms, and with no more they build in half
 // the time. One that fails so is built as if this had not been tried.
 static bool try_light_prelude(struct form_search *search, bool *is_settled, struct error *error) {
@@ -168,7 +190,7 @@ static bool try_light_prelude(struct form_search *search, bool *is_settled, stru
     const struct source *source = search->source;
     *is_settled = false;
     if (!source->language->light_header || search->options->purpose != BUILD_PLAIN ||
-        needs_clean_start(source))
+        !is_only_the_class(source))
         return true;
     for (const char *const *name = WORDS("iostream", "cin", "cout", "cerr"); *name; name++)
         if (source_mentions(source, *name))
