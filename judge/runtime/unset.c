@@ -30,10 +30,10 @@ static size_t heap_junk_left = 64 << 20;
 
 // A fault for each small page of a deep fill would take longer than most programs do.
 __attribute__((noinline)) static void ask_for_huge_pages(void) {
-    volatile char *bottom = alloca(stack_bytes + HUGE_PAGE_BYTES);
+    volatile char *bottom = alloca(stack_bytes);
     *bottom = 0; // The stack must reach this far before it can be advised.
     unsigned long start = ((unsigned long)bottom | (HUGE_PAGE_BYTES - 1)) + 1;
-    madvise((void *)start, stack_bytes, MADV_HUGEPAGE);
+    madvise((void *)start, stack_bytes - HUGE_PAGE_BYTES, MADV_HUGEPAGE);
 }
 
 // It runs before the student's constructors, which may allocate.

@@ -33,14 +33,6 @@ static bool try_on_junk(struct subject *subject, size_t index, int64_t stack_byt
     return true;
 }
 
-// Only a local array can reach past the shallow junk.
-static bool may_have_table(const struct source *source) {
-    for (const char *const *sign = WORDS("[", "alloca", "array", "bitset"); *sign; sign++)
-        if (source_mentions(source, *sign))
-            return true;
-    return false;
-}
-
 // It tries a few passed cases, from the last back, and then the first failure.
 bool find_unstable_case(struct subject *subject, struct error *error) {
     const struct result *result = subject->result;
@@ -57,8 +49,7 @@ bool find_unstable_case(struct subject *subject, struct error *error) {
         bool is_slow = result->cases[index].time_ms > QUICK_CASE_MS;
         if (is_slow && (i + 1 < tries || has_run))
             continue;
-        bool is_deep = !has_run && may_have_table(subject->code.source);
-        if (!try_on_junk(subject, index, is_deep ? DEEP_JUNK : SHALLOW_JUNK, error))
+        if (!try_on_junk(subject, index, has_run ? SHALLOW_JUNK : DEEP_JUNK, error))
             return false;
         has_run = true;
     }
