@@ -500,13 +500,16 @@ END
 @test "a program that prints for ever is stopped once it cannot be right, and no sooner" {
     put tests/1.in '1\n'
     put tests/1.out '1\n2\n'
-    # It would crash long before the output limit, if it got that far.
-    echo 'int main(void) { for (int i = 0; i < 1 << 20; i++) puts("1"); abort(); }' >flood.c
+    # It may get as far as a forbidden call, or not, and that must make no difference.
+    echo 'int main(void) { for (int i = 0; i < 140000; i++) puts("1"); fork(); }' >flood.c
     judge_to_file tests flood.c --no-explain
     holds '.verdict == "OLE" and (.message | endswith("far more than the answer holds, and was stopped"))'
     echo 'int main(void) { printf("%-*d", 1 << 20, 1); puts(""); puts("2"); }' >padded.c
     judge_to_file tests padded.c --no-explain
     holds '.verdict == "AC"'
+    echo 'int main(void) { printf("%01000d%300000s", 1, ""); }' >probe.c
+    judge_to_file tests probe.c --no-explain
+    holds '.verdict == "WA"' # An OLE would tell that the answer is short.
     echo 'int main(void) { for (;;) printf("%4000s", ""); }' >spaces.c
     judge_to_file tests spaces.c --no-explain
     holds '.verdict == "OLE" and (.message | endswith("output limit of 8 MiB"))'

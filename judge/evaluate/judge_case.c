@@ -122,12 +122,15 @@ static bool run_while_there_is_hope(const struct solution *solution,
         curbed.limits.cutoff_bytes = cutoff;
     if (!solution_run(&curbed, testcase, stop, response, error))
         return false;
-    if (!curbed.limits.cutoff_bytes || response->run.outcome.ending != ENDED_OUTPUT_LIMIT ||
+    struct outcome *outcome = &response->run.outcome;
+    if (!curbed.limits.cutoff_bytes || outcome->ending == ENDED_CANCELLED ||
         response->run.output.length <= cutoff)
         return true;
-    judgement->is_cut_off =
-        is_hopeless(solution->problem, testcase, blob_part(response->run.output, 0, cutoff));
+    judgement->is_cut_off = is_hopeless(response->run.output, cutoff);
+    // Whether it got as far as another fault before it was stopped is a matter of chance.
     if (judgement->is_cut_off)
+        outcome->ending = ENDED_OUTPUT_LIMIT;
+    if (judgement->is_cut_off || outcome->ending != ENDED_OUTPUT_LIMIT)
         return true;
     response_free(response);
     return solution_run(solution, testcase, stop, response, error);
@@ -227,7 +230,7 @@ char *judgement_reason(const struct solution *solution, const struct testcase *t
         return xformat(
             "over the memory limit of %d MiB; its global and static arrays take %lld MiB",
             (int)(solution->limits.memory_bytes / MIB), (long long)(static_bytes / MIB));
-    if (judgement->is_cut_off && judgement->verdict == VERDICT_OLE)
+    if (judgement->is_cut_off)
         return xstrdup("it printed far more than the answer holds, and was stopped");
     if (judgement->verdict == VERDICT_WA && !may_quote)
         return xstrdup("wrong answer");

@@ -100,7 +100,7 @@ bench_endless_class() {
     race 1 text_by_script text_verdicts
     accepted 240
     row 'the script, with 4% that never end' text_by_script "$(median text_by_script)"
-    row 'judge grade --no-explain' text_verdicts "$(median text_by_script)" 0.8
+    row 'judge grade --no-explain, on that class' text_verdicts "$(median text_by_script)" 0.8
 }
 
 # random_function NAME: 25 statements out of seven, so any two such functions share some runs. That

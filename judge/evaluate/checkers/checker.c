@@ -5,7 +5,9 @@
 #include "base/utf8.h"
 
 #define MIN_CUTOFF (256 * KIB)
-#define CUTOFF_FACTOR 16
+#define CUTOFF_STEP 16
+// A cutoff is at least this many times what a right output can hold, white space aside.
+#define CUTOFF_MARGIN 4
 // A letter's other case may be longer, but no character has more bytes than this.
 #define MAX_CHARACTER_BYTES 4
 
@@ -190,26 +192,27 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
     return true;
 }
 
-static int64_t answer_bytes(const struct testcase *testcase) {
-    return MAX(testcase->answer.length, case_expectation(testcase, CHANNEL_OUTPUT)->saved.length);
-}
-
-// A package has its own rules for the output limit.
+// The steps are few, since a student can find out where the cutoff lies.
 int64_t output_cutoff(const struct problem *problem, const struct testcase *testcase) {
     const struct expectation *expected = case_expectation(testcase, CHANNEL_OUTPUT);
-    if (!expected || expected->comparison || checker_of(problem) != CHECKER_TEXT ||
+    bool is_in_package = expected && expected->comparison; // Its format has its own rules.
+    if (!expected || is_in_package || checker_of(problem) != CHECKER_TEXT ||
         comparison_searches(&problem->comparison) || problem->ignores_prompts || problem->echoes)
         return 0;
-    return MAX(MIN_CUTOFF, CUTOFF_FACTOR * answer_bytes(testcase));
+    int64_t most_bytes =
+        MAX(testcase->answer.length, expected->saved.length) *
+        (problem->comparison.has_tolerance ? MAX_NUMBER_BYTES : MAX_CHARACTER_BYTES);
+    int64_t cutoff = MIN_CUTOFF;
+    while (cutoff / CUTOFF_MARGIN < most_bytes)
+        cutoff *= CUTOFF_STEP;
+    return cutoff;
 }
 
 // A comparison may pass over any amount of white space, but every other byte must match something.
-bool is_hopeless(const struct problem *problem, const struct testcase *testcase,
-                 struct blob start) {
-    int64_t room = answer_bytes(testcase) *
-                   (problem->comparison.has_tolerance ? MAX_NUMBER_BYTES : MAX_CHARACTER_BYTES);
+bool is_hopeless(struct blob output, int64_t cutoff) {
+    int64_t room = cutoff / CUTOFF_MARGIN;
     struct blob_reader reader;
-    reader_start(&reader, start, 0);
+    reader_start(&reader, blob_part(output, 0, cutoff), 0);
     for (int byte; room >= 0 && (byte = reader_take(&reader)) != EOF;)
         room -= !isspace(byte);
     return room < 0;

@@ -102,8 +102,8 @@ bool check_side_effects(const struct problem *problem, const struct testcase *te
                         struct run *run, struct ruling *ruling, struct error *error);
 // A length of output that is far beyond the case's answer; or 0 if any length could be right.
 int64_t output_cutoff(const struct problem *problem, const struct testcase *testcase);
-// Whether an output that starts so is wrong, however it goes on. The case must have a cutoff.
-bool is_hopeless(const struct problem *problem, const struct testcase *testcase, struct blob start);
+// Whether what an output holds before its case's cutoff makes it wrong, however it goes on.
+bool is_hopeless(struct blob output, int64_t cutoff);
 // A hash that two answers share if they are the same answer.
 bool hash_answer(const struct problem *problem, struct blob answer, uint64_t *hash,
                  struct error *error);

@@ -302,20 +302,22 @@ static bool count_passes(const struct inquiry *inquiry, struct buffer *message,
                          struct error *error) {
     const struct result *result = inquiry->subject->result;
     size_t count = inquiry->problem->case_count, tried = 0, passed = 0, gained = 0;
+    bool has_flood = false; // The extra text may be why, but the rest of that output is lost.
     for (; tried < MIN(count, COUNTED_CASES) && !budget_is_spent(&inquiry->subject->budget);
          tried++) {
         bool passes = false;
         if (result->cases[tried].verdict == VERDICT_WA &&
             !passes_in_silence(inquiry, &result->suite->cases[tried], &passes, error))
             return false;
+        has_flood |= result->cases[tried].verdict == VERDICT_OLE;
         gained += passes;
         passed += passes || result->cases[tried].verdict == VERDICT_AC;
     }
     if (gained)
-        buffer_printf(message, " Without %s, the program would pass %zu of %s%zu cases.",
-                      inquiry->alignment.silenced_count > 1 ? "the extra text that is named here"
-                                                            : "it",
-                      passed, tried < count ? "the first " : "", tried);
+        buffer_printf(
+            message, " Without %s, the program would pass %s%zu of %s%zu cases.",
+            inquiry->alignment.silenced_count > 1 ? "the extra text that is named here" : "it",
+            has_flood ? "at least " : "", passed, tried < count ? "the first " : "", tried);
     return true;
 }
 
