@@ -24,6 +24,7 @@ struct result_writer {
     json_t *uploads;                // holds the upload's history
     json_t *totals, *totals_before; // by id
     json_t *outcomes;
+    json_t *similar;                                    // as similarity_find gives it
     json_t *work_files;                                 // those that are needed, as keys
     struct strings days_assumed, denied_grace, undated; // the ids that warnings will name
 };
@@ -42,6 +43,7 @@ static void writer_free(struct result_writer *writer) {
     json_decref(writer->totals);
     json_decref(writer->totals_before);
     json_decref(writer->outcomes);
+    json_decref(writer->similar);
     json_decref(writer->work_files);
     strings_free(&writer->days_assumed);
     strings_free(&writer->denied_grace);
@@ -233,14 +235,9 @@ static bool write_upload(struct result_writer *writer, struct error *error) {
     return folder_put_output(folder, UPLOAD_FILE, has_upload(publication) ? &upload : NULL, error);
 }
 
-// Returns what similarity_find does, or NULL.
-static json_t *write_similar(struct result_writer *writer, struct error *error) {
+static bool write_similar(struct result_writer *writer, struct error *error) {
     const struct publication *publication = writer->publication;
-    const json_t *result;
-    json_auto_t *similar =
-        is_whole_class(publication) ? similarity_find(publication, error) : json_array();
-    if (!similar)
-        return NULL;
+    const json_t *similar = writer->similar, *result;
     bool has_list = false;
     const char *last_note = "";
     size_t i;
@@ -254,9 +251,7 @@ static json_t *write_similar(struct result_writer *writer, struct error *error) 
     }
     AUTO_BUFFER struct buffer table = {0};
     similar_render(publication->outline, similar, &table);
-    return folder_put_output(publication->folder, SIMILAR_FILE, has_list ? &table : NULL, error)
-               ? json_incref(similar)
-               : NULL;
+    return folder_put_output(publication->folder, SIMILAR_FILE, has_list ? &table : NULL, error);
 }
 
 // `repeats` are those that the class report has as items of To do; or NULL.
@@ -276,14 +271,13 @@ static json_t *gather_warnings(const struct result_writer *writer, const struct 
 
 // It is the last of the outputs, so that it has the warnings about the others.
 static bool write_class_page(struct result_writer *writer, struct error *error) {
-    json_auto_t *similar = write_similar(writer, error);
-    if (!similar)
+    if (!write_similar(writer, error))
         return false;
     const struct publication *publication = writer->publication;
     json_auto_t *todo = todo_to_json(&writer->todo), *warnings = gather_warnings(writer, NULL);
     const struct class_notes notes = {.todo = todo,
                                       .warnings = warnings,
-                                      .similar = similar,
+                                      .similar = writer->similar,
                                       .group_lines = writer->todo.group_lines};
     AUTO_BUFFER struct buffer page = {0};
     class_page_render(writer->page, &notes, &page);
@@ -377,6 +371,11 @@ json_t *publish(const struct publication *publication, struct error *error) {
     };
     writer.upload.history = history_of_column(writer.uploads, publication->roster);
     if (!look_back(&writer, error))
+        return NULL;
+    // This comes first, so that its memory is free again before the class report grows.
+    writer.similar =
+        is_whole_class(publication) ? similarity_find(publication, error) : json_array();
+    if (!writer.similar)
         return NULL;
     if (!draft_begin(folder, RESULTS_FILE, &writer.results, error) ||
         !draft_begin(folder, JUDGED_ROWS_FILE, &writer.judged_rows, error) ||

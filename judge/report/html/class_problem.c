@@ -86,8 +86,7 @@ static struct hash fingerprint_of(const struct row *row, const json_t *listing) 
 static json_t *row_to_cell(const struct row *row) {
     json_auto_t *unruled = json_pack("{sO*}", "explanation", row->explanation);
     bool is_judged = row->judged.status == ROW_GRADED;
-    json_t *cell = json_pack("{ss so}", "problem", row->problem, "standing",
-                             standing_to_json(standing_of(row)));
+    json_t *cell = json_pack("{ss}", "problem", row->problem);
     put(cell, "score", row->status == ROW_GRADED ? score_to_json(row->score) : NULL);
     put(cell, "obstacle", row_is_held(row) ? json_string(row->message) : NULL);
     put(cell, "mistakes", is_judged ? mistakes_of(unruled) : NULL);
@@ -110,7 +109,8 @@ json_t *class_problem_add(struct class_problem *stats, const struct transcript *
     const struct row scaled = row_parse(report), *row = &scaled;
     json_t *cell = row_to_cell(row);
     class_scores_add(&stats->scores, row);
-    cohorts_join(stats->standings, standing_of(row).title, row, label);
+    json_t *alike = cohorts_join(stats->standings, standing_of(row).title, row, label);
+    json_object_set(cell, "standing", json_object_get(alike, "standing"));
     if (*row->source_sha256) {
         const struct hash key = fingerprint_of(row, json_array_get(student->listings, index));
         json_object_set(cell, "twins", cohorts_join(stats->files, key.hex, row, label));
