@@ -41,7 +41,7 @@ counts_agree() {
         and any(. == "2 students broke the rule no-calls and broke the rule no-leaks")'
 }
 
-# bats test_tags=plain,slow
+# bats test_tags=plain
 @test "in any class, Common mistakes, Failures and the figures equal the table" {
     local kinds=("" leak realloc "leak realloc" size "size realloc" "size leak" typo) seed i
     mkdir one
