@@ -59,8 +59,8 @@ END
 @test "a .rc is a case without an input, and the files may be saved in any way" {
     put tests/a.ERR '\xef\xbb\xbfusage: greet NAME\r\n' && put tests/a.Rc '2\r\n'
     put tests/b.args Bo && put tests/b.out 'Olá you, Bo!'
-    printf '# a comment\r\nexport GREETING="Olá you"\r\n' | iconv -t UTF-16 >tests/B.ENV
-    printf 'two\r\n  lines\r\n' | iconv -t UTF-16 >tests/b.DESC
+    printf '# a comment\r\nexport GREETING="Olá you"\r\n' | iconv -f UTF-8 -t UTF-16 >tests/B.ENV
+    printf 'two\r\n  lines\r\n' | iconv -f UTF-8 -t UTF-16 >tests/b.DESC
     judge_to_file tests "$GREET"
     holds '.verdict == "AC" and (.cases | map(.title)) == [null, "two lines"]'
     echo 'int main(void) {}' >empty.c
