@@ -27,14 +27,6 @@ struct submitted_file {
     size_t arrival;
 };
 
-// The copy has strings of its own, and shares the bytes.
-struct submitted_file submitted_file_copy(const struct submitted_file *file, const char *name);
-void submitted_file_free(struct submitted_file *file);
-// Of two hand-ins that have the same names and code: false if a document differs. If none does,
-// the `kept` files get each copy that only those which came `again` have.
-bool submitted_files_share_documents(struct submitted_file *kept, size_t kept_count,
-                                     const struct submitted_file *again, size_t again_count);
-
 // How the `error_text` starts at which a student's files became too many. The rest are not listed.
 #define PAST_ALLOWANCE "takes the student's files past"
 
@@ -62,15 +54,21 @@ struct download {
 // download is an error; that of one entry or one student is an entry's `error_text`.
 bool download_read(const char *path, const char *results, struct download *download,
                    struct error *error);
-// submission.c: The lists of files that result.
-
-// By path. Different files that have one path become unreadable.
-void download_sort(struct download *download);
 void download_free(struct download *download);
 // `folder` ends with a slash.
 void download_put_in_folder(struct download *download, const char *folder);
 // Adds every name, and all that was kept.
 bool download_digest(const struct download *download, struct digest *digest, struct error *error);
+
+// submission.c
+
+// The copy has strings of its own, and shares the bytes.
+struct submitted_file submitted_file_copy(const struct submitted_file *file, const char *name);
+void submitted_file_free(struct submitted_file *file);
+// Of two hand-ins that have the same names and code: false if a document differs. If none does,
+// the `kept` files get each copy that only those which came `again` have.
+bool submitted_files_share_documents(struct submitted_file *kept, size_t kept_count,
+                                     const struct submitted_file *again, size_t again_count);
 
 // Every path that one person handed in, with the bytes of its code untouched: nothing is chosen or
 // decoded yet. It is named on the command line, and read with the limits of a download. Starts as

@@ -22,7 +22,8 @@ bool submitted_files_share_documents(struct submitted_file *kept, size_t kept_co
         json_object_set_new_nocheck(places, kept[i].name, json_integer((json_int_t)i));
         put(copies, kept[i].copy.text, json_true());
     }
-    for (int is_sure = 0; is_sure < 2; is_sure++)
+    // The first pass only compares, so that nothing has changed if a document differs.
+    for (int pass = 0; pass < 2; pass++)
         for (const struct submitted_file *file = again; file < again + again_count; file++) {
             const json_t *place = json_object_get(places, file->name);
             if (!place || !*file->copy.text)
@@ -30,98 +31,12 @@ bool submitted_files_share_documents(struct submitted_file *kept, size_t kept_co
             struct submitted_file *old = &kept[json_integer_value(place)];
             if (*old->copy.text && !json_object_get(copies, file->copy.text))
                 return false;
-            if (is_sure && !old->is_kept &&
+            if (pass == 1 && !old->is_kept &&
                 (!*old->copy.text || equal(old->copy.text, file->copy.text))) {
                 old->copy = file->copy;
                 old->bytes = file->bytes;
             }
         }
-    return true;
-}
-
-static int compare_entries(const void *left, const void *right) {
-    const struct submitted_file *a = left, *b = right;
-    int order = strcmp(a->name, b->name);
-    return order ? order : (a->arrival > b->arrival) - (a->arrival < b->arrival);
-}
-
-// `environments` has the folders, each with its slash, that hold a pyvenv.cfg.
-static bool is_installed_tool(const char *name, const json_t *environments) {
-    for (const char *part = name; *part; part += strcspn(part, "/"), part += *part == '/')
-        if ((starts_with(part, "bin/") || starts_with(part, "Scripts/")) &&
-            json_object_getn(environments, name, part - name))
-            return true;
-    return false;
-}
-
-// The rest of a virtual environment's folder stays, since it may be the student's project too.
-static void drop_installed_tools(struct download *download) {
-    json_auto_t *environments = json_object();
-    for (size_t i = 0; i < download->count; i++) {
-        const char *name = download->entries[i].name;
-        if (equal(path_name(name), "pyvenv.cfg"))
-            json_object_setn_new_nocheck(environments, name, path_name(name) - name, json_true());
-    }
-    size_t kept = 0;
-    for (size_t i = 0; i < download->count; i++) {
-        if (is_installed_tool(download->entries[i].name, environments))
-            submitted_file_free(&download->entries[i]);
-        else
-            download->entries[kept++] = download->entries[i];
-    }
-    download->count = kept;
-}
-
-static struct blob kept_bytes(const struct submitted_file *file) {
-    return file->is_kept ? file->bytes : (struct blob){0};
-}
-
-// An archive may have two different files under one name, and nothing says which was meant.
-void download_sort(struct download *download) {
-    drop_installed_tools(download);
-    struct submitted_file *entries = download->entries;
-    if (download->count)
-        qsort(entries, download->count, sizeof *entries, compare_entries);
-    for (size_t first = 0, end; first < download->count; first = end) {
-        bool differs = false;
-        for (end = first + 1;
-             end < download->count && equal(entries[first].name, entries[end].name); end++)
-            differs |= !blobs_equal(kept_bytes(&entries[first]), kept_bytes(&entries[end]));
-        for (size_t i = first; differs && i < end; i++) {
-            entries[i].is_kept = false;
-            if (!entries[i].error_text)
-                entries[i].error_text = xstrdup("is the name of several different files");
-        }
-    }
-}
-
-void download_free(struct download *download) {
-    for (size_t i = 0; i < download->count; i++)
-        submitted_file_free(&download->entries[i]);
-    free(download->entries);
-    free(download->served.title);
-    attempts_free(&download->served.hand_ins);
-    people_free(&download->served.enrolled);
-    people_free(&download->served.everyone);
-    blob_store_close(&download->store);
-    blob_store_close(&download->documents);
-}
-
-void download_put_in_folder(struct download *download, const char *folder) {
-    for (size_t i = 0; i < download->count; i++) {
-        AUTO_FREE char *path = download->entries[i].name;
-        download->entries[i].name = xformat("%s%s", folder, path);
-    }
-}
-
-bool download_digest(const struct download *download, struct digest *digest, struct error *error) {
-    for (size_t i = 0; i < download->count; i++) {
-        AUTO_BUFFER struct buffer bytes = {0};
-        if (!store_read(kept_bytes(&download->entries[i]), &bytes, error))
-            return false;
-        digest_string(digest, download->entries[i].name);
-        digest_bytes(digest, bytes.data, bytes.length);
-    }
     return true;
 }
 
