@@ -95,10 +95,10 @@ static bool start_listening(struct site *site, const char *host, int *port, stru
     char service[NI_MAXSERV];
     snprintf(service, sizeof service, "%d", *port);
     AUTO(free_addresses) struct addrinfo *found = NULL;
-    int problem = getaddrinfo(strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host, service,
+    int failure = getaddrinfo(strcasecmp(host, "localhost") == 0 ? "127.0.0.1" : host, service,
                               &(struct addrinfo){.ai_socktype = SOCK_STREAM}, &found);
-    if (problem)
-        return fail(error, ERROR_INPUT, "cannot listen on %s: %s", host, gai_strerror(problem));
+    if (failure)
+        return fail(error, ERROR_INPUT, "cannot listen on %s: %s", host, gai_strerror(failure));
     site->socket = socket(found->ai_family, SOCK_STREAM | SOCK_CLOEXEC | SOCK_NONBLOCK, 0);
     union {
         struct sockaddr any;

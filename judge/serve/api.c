@@ -53,9 +53,8 @@ bool api_receive(const struct request *request, int agreed_days, struct reply *r
     return true;
 }
 
-// The reply's status is 404 unless the attempt is one that this person may read.
-static bool find_attempt(const struct request *request, struct attempt *attempt,
-                         struct reply *reply, struct error *error) {
+bool find_attempt(const struct request *request, struct attempt *attempt, struct reply *reply,
+                  struct error *error) {
     if (!store_find(request->server->store, request->name, attempt, error))
         return false;
     if (!*attempt->id ||

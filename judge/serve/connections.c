@@ -11,6 +11,7 @@
 #include <sys/resource.h>
 #include <unistd.h>
 
+#include "base/parallel.h"
 #include "serve/http.h"
 
 enum {
@@ -52,9 +53,7 @@ struct connections {
 };
 
 static double now(void) {
-    struct timespec time;
-    clock_gettime(CLOCK_MONOTONIC, &time);
-    return (double)time.tv_sec + (double)time.tv_nsec / 1e9;
+    return now_ms() / 1000;
 }
 
 // A transfer may need a file beside its socket.

@@ -33,16 +33,6 @@ struct catalogue {
     char *trouble;
 };
 
-void server_tell(const struct server *server, const char *format, ...) {
-    va_list arguments;
-    va_start(arguments, format);
-    AUTO_FREE char *text = xvformat(format, arguments);
-    va_end(arguments);
-    struct error news;
-    fail(&news, ERROR_HOST, "%s", text);
-    server->warn(&news);
-}
-
 static char *text_in(const json_t *object, const char *key) {
     return (char *)json_string_value(json_object_get(object, key));
 }
@@ -58,19 +48,14 @@ static struct offer offer_parse(const json_t *json) {
                           .key = text_in(json, "key"),
                           .terms = text_in(json, "terms"),
                           .given = json_object_get(json, "given"),
+                          .starters = json_object_get(json, "starters"),
                           .seconds = (int)member_number(json, "seconds")};
     snprintf(offer.rules.hex, sizeof offer.rules.hex, "%s", member_string(json, "rules"));
-    const json_t *file;
-    size_t i;
-    json_array_foreach(json_object_get(json, "starters"), i, file) {
-        *PUSH(offer.starters, offer.starter_count) = (struct starter){
-            text_in(file, "language"), text_in(file, "name"), text_in(file, "text")};
-    }
     return offer;
 }
 
 static struct course course_parse(const json_t *json) {
-    struct course course = {.title = text_in(json, "title") ? text_in(json, "title") : "",
+    struct course course = {.title = member_string(json, "title"),
                             .seed = json_integer_value(json_object_get(json, "seed")),
                             .due = json_integer_value(json_object_get(json, "due")),
                             .late = late_policy_from_json(json_object_get(json, "late")),
@@ -223,9 +208,9 @@ static bool start(struct catalogue *catalogue, struct error *error) {
     if (!store_practice_seed(catalogue->server->store, &catalogue->seed, error) ||
         !load(catalogue, error))
         return false;
-    int problem = pthread_create(&catalogue->watcher, NULL, watch, catalogue);
-    catalogue->is_watching = problem == 0;
-    return problem == 0 || fail(error, ERROR_HOST, "cannot start a thread: %s", strerror(problem));
+    int failure = pthread_create(&catalogue->watcher, NULL, watch, catalogue);
+    catalogue->is_watching = failure == 0;
+    return failure == 0 || fail(error, ERROR_HOST, "cannot start a thread: %s", strerror(failure));
 }
 
 struct catalogue *catalogue_open(const struct server *server, struct error *error) {
@@ -248,8 +233,6 @@ void catalogue_close(struct catalogue *catalogue) {
         pthread_join(catalogue->watcher, NULL);
     for (struct edition *edition = catalogue->latest, *next; edition; edition = next) {
         next = edition->earlier;
-        for (size_t i = 0; i < edition->course.count; i++)
-            free(edition->course.offers[i].starters);
         free(edition->course.offers);
         json_decref(edition->json);
         free(edition);

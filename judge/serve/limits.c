@@ -31,8 +31,7 @@ static bool check_queue(const struct request *request, const struct allowance *a
     size_t own = 0, all = 0;
     for (size_t i = 0; i < unfinished.count; i++) {
         const struct attempt *attempt = &unfinished.items[i];
-        // One that is being judged again, after a change of the tests, is not its student's doing.
-        if (allowance_for(attempt->kind) != allowance || *attempt->rules.hex)
+        if (allowance_for(attempt->kind) != allowance)
             continue;
         all++;
         own += equal(attempt->student, request->person.id);

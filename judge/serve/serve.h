@@ -28,20 +28,14 @@ struct serve_options {
 // course.c: The assignment as students see it. A course never changes; when the teacher's files do,
 // another takes its place.
 
-struct starter {
-    char *language; // "c", "cpp" or "python"
-    char *file, *text;
-};
-
 struct offer {
     char *id, *title, *path;
     double points;
-    char *statement; // markup; or NULL
-    json_t *samples; // [{"name", "input", "output"}]
-    json_t *given;   // [{"name", "text"}]: the teacher's files that students may read
-    char *own_input; // an example of what a student may type as their input; NULL if they cannot
-    struct starter *starters;
-    size_t starter_count;
+    char *statement;   // markup; or NULL
+    json_t *samples;   // [{"name", "input", "output"}]
+    json_t *given;     // [{"name", "text"}]: the teacher's files that students may read
+    char *own_input;   // an example of what a student may type as their input; NULL if they cannot
+    json_t *starters;  // [{"name", "text", "language"}], which is "c", "cpp" or "python"
     struct hash rules; // changes with anything that could change a verdict
     char *key;         // of the problem's own files
     char *terms;       // JSON that the server only passes on to whoever judges an attempt
@@ -49,7 +43,7 @@ struct offer {
 };
 
 struct course {
-    char *title;
+    const char *title; // or ""
     struct offer *offers;
     size_t count;
     clock_time due; // or 0
@@ -65,13 +59,9 @@ struct server {
     struct store *store;
     struct catalogue *catalogue;
     struct workers *workers;
-    char *address;                             // such as "http://127.0.0.1:8080/"
+    char *link_prefix; // what comes before a token: "http://127.0.0.1:8080/s/"
     void (*warn)(const struct error *trouble); // tells the teacher
 };
-
-// Prints a line for the teacher, from any thread.
-__attribute__((format(printf, 2, 3))) void server_tell(const struct server *server,
-                                                       const char *format, ...);
 
 // The server must have its store already.
 struct catalogue *catalogue_open(const struct server *server, struct error *error);
@@ -110,8 +100,13 @@ struct reply {
     struct buffer body;
 };
 
-// api.c: Takes the value.
+// api.c
+
+// Takes the value.
 void reply_with_json(struct reply *reply, json_t *value);
+// The attempt that the path names. Unless this person may read it, the reply's status becomes 404.
+bool find_attempt(const struct request *request, struct attempt *attempt, struct reply *reply,
+                  struct error *error);
 
 // False is the host's failure. The teacher's terminal gets its cause, and the client does not.
 typedef bool handler(const struct request *request, struct reply *reply, struct error *error);
@@ -161,6 +156,9 @@ bool tries_left(const struct request *request, const char *problem, int *left, s
 
 // server.c
 
+// Prints a line for the teacher, from any thread.
+__attribute__((format(printf, 2, 3))) void server_tell(const struct server *server,
+                                                       const char *format, ...);
 // Serves until SIGINT or SIGTERM. `announce` prints its address, and `warn` what happens later.
 bool serve(const struct serve_options *options, void (*announce)(const char *lines),
            void (*warn)(const struct error *trouble), struct error *error);

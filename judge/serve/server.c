@@ -4,17 +4,28 @@
 #include <sys/signalfd.h>
 #include <sys/stat.h>
 
+#include "base/parallel.h"
 #include "grading/download/names.h"
 #include "serve/http.h"
 
 // A file that has just changed may be only half saved.
-#define SETTLE_SECONDS 0.5
+#define SETTLE_MS 500
 
 struct roster_watch {
     struct stat seen;
-    struct timespec changed;
+    double changed_ms;
     bool is_read;
 };
+
+void server_tell(const struct server *server, const char *format, ...) {
+    va_list arguments;
+    va_start(arguments, format);
+    AUTO_FREE char *text = xvformat(format, arguments);
+    va_end(arguments);
+    struct error news;
+    fail(&news, ERROR_HOST, "%s", text);
+    server->warn(&news);
+}
 
 static bool check_options(const struct serve_options *options, struct error *error) {
     if (options->roster && !options->data)
@@ -57,11 +68,10 @@ static bool check_whole(const char *path, const struct roster *roster,
 static bool enrol(struct server *server, const struct roster *roster, bool is_change,
                   struct error *error) {
     AUTO_PEOPLE struct people enrolled = {0};
-    AUTO_FREE char *prefix = xformat("%ss/", server->address);
     if (!store_students(server->store, &enrolled, error) ||
         (is_change && !check_whole(server->options->roster, roster, &enrolled, error)) ||
         !store_enrol(server->store, roster, error) ||
-        !store_write_links(server->store, prefix, error))
+        !store_write_links(server->store, server->link_prefix, error))
         return false;
     AUTO_STRINGS struct strings gone = {0};
     for (size_t i = 0; i < enrolled.count; i++)
@@ -76,16 +86,12 @@ static bool enrol(struct server *server, const struct roster *roster, bool is_ch
 // True once for each change, when the file has been left alone for a moment.
 static bool has_settled(const char *path, struct roster_watch *watch) {
     struct stat status = {0};
-    struct timespec now;
     stat(path, &status);
-    clock_gettime(CLOCK_MONOTONIC, &now);
     if (status.st_ino != watch->seen.st_ino || status.st_size != watch->seen.st_size ||
         status.st_ctim.tv_sec != watch->seen.st_ctim.tv_sec ||
         status.st_ctim.tv_nsec != watch->seen.st_ctim.tv_nsec)
-        *watch = (struct roster_watch){.seen = status, .changed = now};
-    double quiet = difftime(now.tv_sec, watch->changed.tv_sec) +
-                   (double)(now.tv_nsec - watch->changed.tv_nsec) / 1e9;
-    if (watch->is_read || quiet < SETTLE_SECONDS)
+        *watch = (struct roster_watch){.seen = status, .changed_ms = now_ms()};
+    if (watch->is_read || now_ms() - watch->changed_ms < SETTLE_MS)
         return false;
     watch->is_read = true;
     return true;
@@ -115,8 +121,8 @@ static bool introduce(struct server *server, const struct site *site,
     AUTO_BUFFER struct buffer lines = {0};
     buffer_printf(&lines, "Listening on %s/", site->local);
     if (options->roster)
-        buffer_printf(&lines, "\nTeacher's link: %ss/%s\nStudents' links: %s/links.csv",
-                      server->address, teacher.token, options->data);
+        buffer_printf(&lines, "\nTeacher's link: %s%s\nStudents' links: %s/links.csv",
+                      server->link_prefix, teacher.token, options->data);
     if (options->behind_proxy && !options->url)
         buffer_add(
             &lines,
@@ -139,13 +145,10 @@ static int watch_signals(void) {
 }
 
 static void close_server(struct server *server) {
-    if (server->workers)
-        workers_stop(server->workers);
-    if (server->catalogue)
-        catalogue_close(server->catalogue);
-    if (server->store)
-        store_close(server->store);
-    free(server->address);
+    workers_stop(server->workers);
+    catalogue_close(server->catalogue);
+    store_close(server->store);
+    free(server->link_prefix);
 }
 
 static bool dedicate(struct server *server, struct error *error) {
@@ -183,7 +186,7 @@ bool serve(const struct serve_options *options, void (*announce)(const char *lin
         stat(options->roster, &watch.seen);
     AUTO(close_server)
     struct server server = {
-        .options = options, .warn = warn, .address = xformat("%s/", site.public)};
+        .options = options, .warn = warn, .link_prefix = xformat("%s/s/", site.public)};
     AUTO_LISTENER struct listener listener = {.server = &server, .site = &site};
     if (!open_server(&server, error) || !listener_start(&listener, error) ||
         !introduce(&server, &site, announce, error))

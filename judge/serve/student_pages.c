@@ -65,7 +65,7 @@ bool page_home(const struct request *request, struct reply *reply, struct error 
     struct attempt_filter filter = {.student = request->person.id, .only_hand_ins = true};
     if (!store_list(request->server->store, filter, &hand_ins, error))
         return false;
-    const char *title = course->title && *course->title ? course->title : "Problems";
+    const char *title = *course->title ? course->title : "Problems";
     json_auto_t *view = begin_view(request, title);
     json_t *standing = standing_to_view(course, &hand_ins, request->person.id);
     json_t *problems = json_object_get(standing, "problems");
@@ -83,14 +83,7 @@ bool page_home(const struct request *request, struct reply *reply, struct error 
 
 // As text, for an attribute that the script reads.
 static json_t *starters_to_view(const struct offer *offer) {
-    json_auto_t *list = json_array();
-    for (size_t i = 0; i < offer->starter_count; i++) {
-        const struct starter *starter = &offer->starters[i];
-        json_array_append_new(list, json_pack("{ss so so}", "language", starter->language, "name",
-                                              string_to_json(starter->file), "text",
-                                              string_to_json(starter->text)));
-    }
-    AUTO_FREE char *text = json_dumps(list, JSON_ENSURE_ASCII);
+    AUTO_FREE char *text = json_dumps(offer->starters, JSON_ENSURE_ASCII);
     return json_string(text);
 }
 
@@ -109,7 +102,7 @@ static json_t *hand_ins_to_view(const struct request *request, const struct atte
 // It leaves out the token, so that a draft outlasts a new link and gives no link away.
 static json_t *draft_key(const struct request *request, const struct offer *offer) {
     struct digest digest = digest_begin();
-    digest_string(&digest, request->course->title ? request->course->title : "");
+    digest_string(&digest, request->course->title);
     digest_string(&digest, request->person.id);
     digest_string(&digest, offer->id);
     return json_string(digest_end(&digest).hex);
@@ -148,9 +141,9 @@ bool page_attempt(const struct request *request, struct reply *reply, struct err
     struct store *store = request->server->store;
     bool is_teacher = request->person.role == ROLE_TEACHER;
     AUTO_ATTEMPT struct attempt attempt = {0};
-    if (!store_find(store, request->name, &attempt, error))
+    if (!find_attempt(request, &attempt, reply, error))
         return false;
-    if (!*attempt.id || !(is_teacher || equal(attempt.student, request->person.id)))
+    if (reply->status)
         return page_missing(request, reply);
     json_auto_t *shown = NULL;
     if (attempt.status == ATTEMPT_DONE && !store_read_shown(store, attempt.id, &shown, error))

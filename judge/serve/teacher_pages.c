@@ -266,7 +266,7 @@ bool page_class(const struct request *request, struct reply *reply, struct error
 }
 
 static json_t *link_of(const struct server *server, const struct person *student) {
-    AUTO_FREE char *link = xformat("%ss/%s", server->address, student->token);
+    AUTO_FREE char *link = xformat("%s%s", server->link_prefix, student->token);
     return string_to_json(link);
 }
 
@@ -321,13 +321,11 @@ bool renew_link(const struct request *request, struct reply *reply, struct error
     AUTO_PEOPLE struct people before = {0}, after = {0};
     if (!store_students(server->store, &before, error))
         return false;
-    if (people_find(&before, request->name)) {
-        AUTO_FREE char *prefix = xformat("%ss/", server->address);
-        if (!store_renew_token(server->store, request->name, error) ||
-            !store_write_links(server->store, prefix, error) ||
-            !store_students(server->store, &after, error))
-            return false;
-    }
+    if (people_find(&before, request->name) &&
+        !(store_renew_token(server->store, request->name, error) &&
+          store_write_links(server->store, server->link_prefix, error) &&
+          store_students(server->store, &after, error)))
+        return false;
     const struct person *student = people_find(&after, request->name);
     if (!student)
         reply->status = 404;

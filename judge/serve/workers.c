@@ -259,7 +259,7 @@ static void *work(void *argument) {
 }
 
 bool workers_start(struct server *server, struct error *error) {
-    int jobs = MAX(1, server->options->jobs), problem = 0;
+    int jobs = MAX(1, server->options->jobs), failure = 0;
     int stop = eventfd(0, EFD_CLOEXEC);
     if (stop < 0)
         return fail_errno(error, ERROR_HOST, "cannot start the workers");
@@ -274,12 +274,12 @@ bool workers_start(struct server *server, struct error *error) {
                                 .setbacks = json_object()};
     pthread_mutex_lock(&workers->lock);
     while (workers->count < jobs &&
-           !(problem = pthread_create(&workers->threads[workers->count], NULL, work, workers)))
+           !(failure = pthread_create(&workers->threads[workers->count], NULL, work, workers)))
         workers->count++;
     pthread_mutex_unlock(&workers->lock);
-    if (problem) {
+    if (failure) {
         workers_stop(workers);
-        return fail(error, ERROR_HOST, "cannot start a thread: %s", strerror(problem));
+        return fail(error, ERROR_HOST, "cannot start a thread: %s", strerror(failure));
     }
     server->workers = workers;
     return true;

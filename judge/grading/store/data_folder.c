@@ -239,6 +239,7 @@ static bool open_to_serve(struct store *store, struct error *error) {
         !check_database(store, error))
         return false;
     note_receipts(store, 0);
+    // "status != 2" lets SQLite use the index of unfinished attempts.
     bool is_open =
         database_script(store,
                         "PRAGMA journal_mode = WAL; PRAGMA journal_size_limit = 8388608;"
