@@ -33,6 +33,22 @@ deny() {
     holds '.ok and .landlock_abi >= 1 and ([.checks[].ok] | length > 5 and all)'
 }
 
+@test "doctor names a library that is loaded on demand and cannot be" {
+    mkdir broken
+    touch broken/libarchive.so.13 broken/libmicrohttpd.so.12
+    # With no compiler, the other checks take no time.
+    LD_LIBRARY_PATH=$PWD/broken run -3 "$JUDGE" doctor --format text --compiler absent/cc
+    [[ $output == *"absent  libarchive"*"a zip"*"absent  libmicrohttpd"*"judge serve"*"ok      GnuTLS"* ]]
+}
+
+@test "a class that is a folder is graded without libarchive" {
+    mkdir -p broken in/ada
+    touch broken/libarchive.so.13
+    cp "$GOOD" in/ada/twice.c
+    LD_LIBRARY_PATH=$PWD/broken "$JUDGE" grade "$TWICE" in --out out >report.json
+    holds '.accepted == 1'
+}
+
 @test "without Landlock nothing is judged, and doctor says what to do" {
     deny landlock_create_ruleset $ENOSYS
     refuses 3 Landlock run "$TWICE" "$GOOD"

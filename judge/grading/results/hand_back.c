@@ -57,6 +57,13 @@ static bool zip_end(struct zip *zip, const struct folder *folder, struct error *
                : fail_to_write(zip->archive, zip->name, error);
 }
 
+// A class that has no zip does not load the library.
+static void zip_free(struct zip *zip) {
+    if (zip->archive)
+        archive_write_free(zip->archive);
+    draft_free(&zip->draft);
+}
+
 static la_ssize_t append_to_buffer(struct archive *archive, void *buffer, const void *bytes,
                                    size_t length) {
     (void)archive;
@@ -256,10 +263,8 @@ bool hand_back_end(struct hand_back *back, struct error *error) {
 }
 
 void hand_back_free(struct hand_back *back) {
-    archive_write_free(back->all.archive);
-    archive_write_free(back->changed.archive);
-    draft_free(&back->all.draft);
-    draft_free(&back->changed.draft);
+    zip_free(&back->all);
+    zip_free(&back->changed);
     json_decref(back->changed_ids);
     json_decref(back->teams_done);
     strings_free(&back->left_out);
