@@ -108,7 +108,7 @@ static bool fails_only_for_echo(const struct result *result) {
     const struct suite *suite = result->suite;
     const struct solution solution = result_solution(result);
     size_t first = result->first_failure;
-    if (first == suite->problem->case_count || suite->problem->package ||
+    if (first == suite->problem->case_count || suite->problem->kind->has_own_format ||
         !answer_holds_input(&suite->cases[first], &result->failure.ruling, false))
         return false;
     for (size_t i = first + 1; i < suite->problem->case_count; i++) {

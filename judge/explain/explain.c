@@ -128,7 +128,7 @@ static bool recover_output(struct explain_job *job, struct error *error) {
             "%s%s%s", start.text, ends_with(start.text, "\n") ? "" : "\n", errors ? errors : "");
     }
     // What a unit test printed is shown from the result.
-    if (job->problem->unit && explanation->debug_output) {
+    if (job->problem->kind->ignores_output && explanation->debug_output) {
         free(job->result->debug_output);
         job->result->debug_output = xstrdup(explanation->debug_output);
     }

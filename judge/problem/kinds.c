@@ -94,6 +94,8 @@ const struct problem_kind text_kind = {
 };
 
 const struct problem_kind package_kind = {
+    .has_own_format = true,
+    .is_untrusted = true,
     .verifiable = VERIFY_PACKAGE,
     .sound_cases = "have their answers",
     .no_export = "is a package already",
@@ -201,7 +203,9 @@ static void add_unit_notes(const struct problem *problem, struct strings *notes)
 
 const struct problem_kind unit_kind = {
     .ignores_output = true,
-    .verifiable = VERIFY_SOLUTIONS,
+    .links_cases = true,
+    .scores_cases = true,
+    .verifiable = VERIFY_SOLUTIONS | VERIFY_UNIT_TESTS,
     .sound_cases = "are tests that its files define",
     .no_export = "has unit tests, which a package cannot hold",
     .make_case = store_test_name,

@@ -70,6 +70,7 @@ struct case_plan {
     bool ignores_output, has_given_folder, has_written_folder;
     const struct data_node *node; // its place in `scores`, if it has its own worth and settings
     size_t recipe;                // of a declared problem
+    double points;                // if the kind `scores_cases`
     bool is_secret;               // no explanation may be made from it; only the server sets this
 };
 
@@ -161,8 +162,9 @@ struct part_bytes {
 
 // What `judge verify` can check of a problem, as flags.
 enum verifiable {
-    VERIFY_SOLUTIONS = 1, // the reference, the hints, the folders of verdicts and the mutants
-    VERIFY_PACKAGE = 2,   // the validators, and the format's own rules for solutions
+    VERIFY_SOLUTIONS = 1,  // the reference, the hints, the folders of verdicts and the mutants
+    VERIFY_PACKAGE = 2,    // the validators, and the format's own rules for solutions
+    VERIFY_UNIT_TESTS = 4, // which of them no solution has tried
 };
 
 struct known_solutions;
@@ -174,6 +176,10 @@ struct suite;
 struct problem_kind {
     bool draws_inputs;   // from the seed; they are values, so they can be shrunk and shown too
     bool ignores_output; // what a program prints is debug output
+    bool links_cases;    // they are built into the program, and a case's input is only its name
+    bool scores_cases;   // each case has `points` of its own
+    bool has_own_format; // so no advice may name a key of problem.json
+    bool is_untrusted;   // it may be a stranger's, so no link in it may lead out of its folder
     unsigned verifiable;
     const char *sound_cases; // what `verify` has shown by making them, as in "have their answers"
     // Why it cannot be exported or handed out, as in "is a package already"; NULL if it can.

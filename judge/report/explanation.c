@@ -106,7 +106,7 @@ static void put_text_case(json_t *json, const struct testcase *testcase) {
 json_t *failure_to_json(const struct problem *problem, const struct failure *failure) {
     json_t *json = json_object();
     // The input of a unit test is only its name.
-    if (failure_is_empty(failure) || problem->unit)
+    if (failure_is_empty(failure) || problem->kind->links_cases)
         return json;
     if (problem_is_declared(problem))
         put_declared_failure(json, problem, failure);
@@ -269,7 +269,7 @@ json_t *explanation_to_json(const struct problem *problem, const struct explanat
     // Where standard error is what is wrong, it is shown already, and the output is not.
     if (judgement->ruling.is_errors && !judgement->ruling.is_right)
         put(json, "debug_output", run->output.length ? start_of(run->output) : NULL);
-    else if (!problem->unit)
+    else if (!problem->kind->ignores_output)
         put(json, "debug_output", string_to_json(explanation->debug_output));
     return json_object_size(json) ? json_incref(json) : NULL;
 }

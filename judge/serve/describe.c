@@ -22,7 +22,7 @@
 
 // The input of a unit test is its name, which would run a hidden one.
 bool takes_own_input(const struct problem *problem) {
-    return !problem->interactor && !problem->unit;
+    return !problem->interactor && !problem->kind->links_cases;
 }
 
 static json_t *sample_text(struct blob bytes) {

@@ -230,7 +230,7 @@ static json_t *hear(struct hearing *hearing, const struct strings *paths, struct
     for (size_t i = 0; i < json_array_size(listed); i++)
         strings_add(&submission->listed, json_string_value(json_array_get(listed, i)));
     enum attempt_kind kind = hearing->kind;
-    if (kind == ATTEMPT_HAND_IN || (kind == ATTEMPT_SAMPLES && problem->unit))
+    if (kind == ATTEMPT_HAND_IN || (kind == ATTEMPT_SAMPLES && problem->kind->links_cases))
         return rule_on_cases(hearing, error);
     if (kind == ATTEMPT_SAMPLES && problem->groups[0].is_sample) {
         hearing->judging.samples_only = hearing->judging.all = true;
@@ -267,7 +267,8 @@ json_t *rule_on_attempt(const char *problem, const struct strings *paths,
     if (!problem_load(problem, &hearing.problem, error))
         return NULL;
     const struct hash key = hearing.problem.key;
-    if (hearing.kind == ATTEMPT_SAMPLES && hearing.problem.unit && !load_handout(&hearing, error))
+    if (hearing.kind == ATTEMPT_SAMPLES && hearing.problem.kind->links_cases &&
+        !load_handout(&hearing, error))
         return NULL;
     replace(&hearing.problem.id, member_string(terms, "id"));
     replace(&hearing.problem.title, member_string(terms, "title"));

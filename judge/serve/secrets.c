@@ -106,10 +106,11 @@ static void withhold_explanation(const struct problem *problem, const struct cas
     put(json_array_get(json_object_get(full, "groups"), failed->group), "show",
         json_string(show_name(SHOW_VERDICTS)));
     // A hand-in is built with the hidden unit tests, which it could print during a public one.
-    const char *note = problem->unit ? "A hand-in shows only the verdicts of the tests. To learn "
-                                       "why a public one fails, try the samples."
-                                     : "The case that failed is hidden, so only its verdict is "
-                                       "shown. Look for an input of your own that fails.";
+    const char *note = problem->kind->links_cases
+                           ? "A hand-in shows only the verdicts of the tests. To learn "
+                             "why a public one fails, try the samples."
+                           : "The case that failed is hidden, so only its verdict is "
+                             "shown. Look for an input of your own that fails.";
     json_array_append_new(json_object_get(full, "notes"), json_string(note));
 }
 

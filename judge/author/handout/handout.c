@@ -355,7 +355,7 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     const struct problem *problem = suite->problem;
     if (problem->kind->no_handout)
         return fail(error, ERROR_INPUT, "problem %s %s", problem->id, problem->kind->no_handout);
-    if (!problem->unit && !problem->groups[0].is_sample)
+    if (!problem->kind->links_cases && !problem->groups[0].is_sample)
         return fail(
             error, ERROR_INPUT,
             "problem %s has no public cases; put some in a folder named sample among its tests",
@@ -374,6 +374,6 @@ bool handout_write(const struct suite *suite, const char *folder, struct strings
     AUTO_BUFFER struct buffer text = {0};
     problem_json_lay_out(handout.document, &text);
     return add_file(&handout, PROBLEM_FILE, &text, error) &&
-           (!problem->unit || check_loads(folder, error)) &&
+           (!problem->kind->links_cases || check_loads(folder, error)) &&
            list_files_below(folder, written, error);
 }

@@ -458,7 +458,7 @@ static bool asks_for_c90(const struct build_recipe *recipe) {
 }
 
 bool has_provided_driver(const struct problem *problem) {
-    return problem->unit ||
+    return problem->kind->links_cases ||
            (!problem_is_declared(problem) && recipe_provides_main(&problem->build));
 }
 

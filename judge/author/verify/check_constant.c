@@ -151,7 +151,7 @@ static char *describe_constant(const struct suite *suite, const struct constant 
 }
 
 static const char *remedy_for(const struct problem *problem) {
-    if (problem->package)
+    if (problem->kind->has_own_format)
         return "add cases with other answers to the groups that it passes";
     for (size_t i = 0; i < problem->group_count; i++)
         if (!problem->groups[i].is_sample && problem->groups[i].scoring == SCORING_EACH)
@@ -174,7 +174,7 @@ static void try_constant(const struct suite *suite, const struct constant *const
 
 char *find_paying_constant(const struct suite *suite, const struct tally tallies[], size_t count) {
     const struct problem *problem = suite->problem;
-    if (problem->unit || problem->interactor || problem_max_score(problem) <= 0 ||
+    if (problem->kind->ignores_output || problem->interactor || problem_max_score(problem) <= 0 ||
         !inputs_differ(suite))
         return NULL;
     double best = 0;

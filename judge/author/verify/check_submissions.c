@@ -63,8 +63,8 @@ static char *doubt_memory(const struct known_solution *known, const struct solut
     return xformat("%s needs %d MiB, over half of the limit of %d MiB; raise limits.%s to %d or "
                    "more, %s",
                    known->name, needed_mib, (int)(limit / MIB),
-                   solution->problem->package ? "memory" : "memory_mib", MEMORY_MARGIN * needed_mib,
-                   other_remedy(solution->problem));
+                   solution->problem->kind->has_own_format ? "memory" : "memory_mib",
+                   MEMORY_MARGIN * needed_mib, other_remedy(solution->problem));
 }
 
 static void rule_on(const struct known_solution *known, const struct solution *solution,

@@ -153,8 +153,6 @@ static bool check_style_configs(struct verification *verification, struct error 
 static bool list_unchecked_tests(struct verification *verification, struct error *error) {
     (void)error;
     const struct unit_tests *unit = verification->suite->problem->unit;
-    if (!unit)
-        return true;
     put(verification->report, "skipped", json_array());
     for (size_t i = 0; i < unit->notes.count; i++)
         record_skipped(verification, "a test", unit->notes.items[i]);
@@ -181,7 +179,7 @@ static const struct {
     {VERIFY_SOLUTIONS, check_submissions},
     {VERIFY_SOLUTIONS, check_agreement},
     {VERIFY_SOLUTIONS, check_mutants},
-    {VERIFY_SOLUTIONS, list_unchecked_tests},
+    {VERIFY_UNIT_TESTS, list_unchecked_tests},
 };
 
 json_t *verify_problem(const struct problem *problem, const struct judge_options *judging,

@@ -582,9 +582,9 @@ static void check_vocabulary(const struct inquiry *inquiry, struct findings *fou
 static bool is_about_output(const struct subject *subject) {
     const struct judgement *failure = subject->failure;
     const struct problem *problem = subject->solution.problem;
-    if (failure->verdict != VERDICT_WA || failure->response.run.interaction || problem->unit ||
-        failure->ruling.file || failure->ruling.is_errors || failure->ruling.is_binary ||
-        failure->response.run.prompt_hid_answer ||
+    if (failure->verdict != VERDICT_WA || failure->response.run.interaction ||
+        problem->kind->ignores_output || failure->ruling.file || failure->ruling.is_errors ||
+        failure->ruling.is_binary || failure->response.run.prompt_hid_answer ||
         failure->ruling.mismatch.expected_at > MAX_READ_BYTES / 2 ||
         errors_went_to_output(problem, subject->failing_case, &failure->response.run))
         return false;

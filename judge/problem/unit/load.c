@@ -169,8 +169,9 @@ static void plan_cases(struct problem *problem) {
     *PUSH(problem->groups, problem->group_count) =
         (struct group){.name = xstrdup(UNIT_GROUP), .scoring = SCORING_EACH};
     for (struct unit_test *test = unit->tests; test < unit->tests + unit->test_count; test++) {
-        problem_add_case(problem, name_case(unit, test), NULL, NULL)->ignores_output = true;
-        test->points = UNSTATED;
+        struct case_plan *plan = problem_add_case(problem, name_case(unit, test), NULL, NULL);
+        plan->ignores_output = true;
+        plan->points = UNSTATED;
     }
 }
 
@@ -183,13 +184,13 @@ static bool read_pattern(const struct node *points, const char *pattern, struct 
         return false;
     size_t matched = 0, taken = 0;
     for (size_t i = 0; i < problem->case_count; i++) {
-        struct unit_test *test = &problem->unit->tests[i];
-        if (!matches_one_of(test->name, WORDS(pattern)) &&
-            !matches_one_of(unit_case_name(&problem->cases[i]), WORDS(pattern)))
+        struct case_plan *plan = &problem->cases[i];
+        if (!matches_one_of(problem->unit->tests[i].name, WORDS(pattern)) &&
+            !matches_one_of(unit_case_name(plan), WORDS(pattern)))
             continue;
         matched++;
-        if (test->points < 0) {
-            test->points = each;
+        if (plan->points < 0) {
+            plan->points = each;
             taken++;
         }
     }
@@ -210,12 +211,12 @@ static bool read_points(const struct node *points, struct problem *problem, stru
         if (!read_pattern(points, pattern, problem, error))
             return false;
     }
-    struct unit_test *tests = problem->unit->tests;
+    struct case_plan *cases = problem->cases;
     double stated = 0;
     size_t left = 0, first_left = 0;
     for (size_t i = 0; i < problem->case_count; i++) {
-        if (tests[i].points >= 0)
-            stated += tests[i].points;
+        if (cases[i].points >= 0)
+            stated += cases[i].points;
         else if (!left++)
             first_left = i;
     }
@@ -223,10 +224,10 @@ static bool read_points(const struct node *points, struct problem *problem, stru
         return node_fail(points, error,
                          "these come to %g, which leaves nothing of %d for the other tests, such "
                          "as %s; give those their points too, even if 0",
-                         stated, ALL_POINTS, tests[first_left].name);
+                         stated, ALL_POINTS, problem->unit->tests[first_left].name);
     for (size_t i = 0; i < problem->case_count; i++)
-        if (tests[i].points < 0)
-            tests[i].points = (ALL_POINTS - stated) / (double)left;
+        if (cases[i].points < 0)
+            cases[i].points = (ALL_POINTS - stated) / (double)left;
     problem->groups[0].points = left ? ALL_POINTS : stated;
     return problem->groups[0].points > 0 || node_fail(points, error, "no test has any points");
 }
@@ -271,7 +272,7 @@ void plan_unit_scores(struct problem *problem) {
         *worth = (struct data_node){.group = NO_GROUP,
                                     .rules = {.aggregation = AGGREGATE_LEAST_SHARE,
                                               .verdict_rule = FIRST_ERROR,
-                                              .max_score = problem->unit->tests[i].points}};
+                                              .max_score = problem->cases[i].points}};
         *PUSH(worth->children, worth->child_count) = group->children[i];
         group->children[i] = worth;
     }

@@ -130,7 +130,6 @@ struct unit_test {
     size_t source, runner; // the file that has it, and the one whose main runs it
     const struct outlined_function *function; // NULL if only its name is known
     bool needs_main; // it takes arguments from main, or leaves its verdict to it
-    double points;
 };
 
 // Test i is case i.

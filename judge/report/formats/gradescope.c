@@ -1,7 +1,6 @@
 // Every output is declared as "text", since Gradescope would otherwise render some as HTML.
 #include "base/json.h"
 #include "base/utf8.h"
-#include "problem/unit/unit.h"
 #include "report/formats/formats.h"
 #include "report/report.h"
 
@@ -47,7 +46,7 @@ static void add_unit_tests(const struct problem *problem, const json_t *report, 
         enum verdict verdict = verdict_in(item ? item : report);
         bool passed = verdict == VERDICT_AC;
         double before = score_round(sums[passed]);
-        sums[passed] += problem->unit->tests[i].points;
+        sums[passed] += problem->cases[i].points;
         double points = score_round(score_round(sums[passed]) - before);
         AUTO_FREE char *output =
             utf8_printable(item ? member_string(item, "message") : NOT_RUN, false);
@@ -63,7 +62,7 @@ static json_t *tests_to_json(const struct problem *problem, const json_t *report
     AUTO_BUFFER struct buffer feedback = {0};
     render_text(report, false, &feedback);
     json_t *tests = json_pack("[o]", test_to_json("Feedback", verdict_in(report), feedback.data));
-    if (problem->unit)
+    if (problem->kind->scores_cases)
         add_unit_tests(problem, report, tests);
     else
         add_groups(report, tests);

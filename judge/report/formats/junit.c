@@ -1,6 +1,5 @@
 #include "base/embed.h"
 #include "base/template.h"
-#include "problem/unit/unit.h"
 #include "report/formats/formats.h"
 #include "report/report.h"
 
@@ -33,10 +32,10 @@ static json_t *test_to_json(const json_t *report, const json_t *step, const char
 
 // Only a unit test has points of its own.
 static json_t *points_to_json(const struct problem *problem, const json_t *step) {
-    for (size_t i = 0; problem->unit && i < problem->case_count; i++) {
+    for (size_t i = 0; problem->kind->scores_cases && i < problem->case_count; i++) {
         if (!equal(problem->cases[i].name, member_string(step, "name")))
             continue;
-        double points = problem->unit->tests[i].points;
+        double points = problem->cases[i].points;
         return json_pack("{so so}", "score",
                          score_to_json(verdict_in(step) == VERDICT_AC ? points : 0), "max_score",
                          score_to_json(points));
