@@ -4,7 +4,7 @@
 
 bool time_again(const struct solution *solution, const struct testcase *testcase, double doubted_ms,
                 double *ms, struct error *error) {
-    for (int i = 0; i<MORE_TIMINGS && * ms> doubted_ms; i++) {
+    for (int i = 0; *ms > doubted_ms && i < MORE_TIMINGS; i++) {
         AUTO_JUDGEMENT struct judgement again = {0};
         if (!judge_case(solution, testcase, NULL, &again, error))
             return false;

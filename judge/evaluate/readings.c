@@ -5,19 +5,19 @@
 #include "problem/known_solutions.h"
 #include "problem/programs.h"
 
-struct trial {
+struct retrial {
     const struct result *result;
     const struct suite *other;
     struct stop has_gain;
 };
 
-static bool case_differs(const struct trial *trial, size_t index) {
+static bool case_differs(const struct retrial *trial, size_t index) {
     return trial->other->cases[index].setup.sensitivity &
            (trial->other->reading ^ trial->result->suite->reading);
 }
 
 static bool try_failed_case(size_t index, void *context, struct error *error) {
-    struct trial *trial = context;
+    struct retrial *trial = context;
     if (!verdict_is_rejection(trial->result->cases[index].verdict) || !case_differs(trial, index) ||
         should_stop(&trial->has_gain))
         return true;
@@ -136,9 +136,9 @@ bool try_other_readings(const struct source *source, const struct judge_options 
     const struct suite *usual = result->suite;
     size_t case_count = usual->problem->case_count;
     for (size_t i = 0; i < usual->other_count; i++) {
-        struct trial trial = {.result = result,
-                              .other = &usual->others[i],
-                              .has_gain.requested = lost_points_while_running(result)};
+        struct retrial trial = {.result = result,
+                                .other = &usual->others[i],
+                                .has_gain.requested = lost_points_while_running(result)};
         bool is_perfect = result->first_failure == case_count && !should_stop(&trial.has_gain);
         if (is_perfect)
             continue;

@@ -81,8 +81,7 @@ static struct grade grade_group(const struct grader *grader, const struct data_n
     if (rules->accepts_if_any && any_accepted)
         verdict = VERDICT_AC;
     // A group that goes on after a rejection keeps what its children have earned.
-    bool needs_acceptance = rules->stops_at_rejection;
-    if (count && (verdict == VERDICT_AC || !needs_acceptance))
+    if (count && (verdict == VERDICT_AC || !rules->stops_at_rejection))
         return (struct grade){.verdict = verdict, .score = aggregate_scores(rules, scores, count)};
     forget_scores(grader, group);
     return (struct grade){.verdict = verdict};

@@ -6,6 +6,7 @@
 #include "grading/roster/roster.h"
 #include "grading/similarity/similarity.h"
 #include "problem/problem.h"
+#include "report/report.h"
 
 // Hexadecimal, and few enough that a double, as in JavaScript, holds the seed exactly.
 #define SEED_DIGITS 13
@@ -150,10 +151,7 @@ static json_t *list_downloads(const struct run_state *state, const struct hash *
     json_t *downloads = json_array();
     json_array_extend(downloads, json_object_get(manifest, "downloads"));
     json_auto_t *newest = json_string(download->hex);
-    bool is_new = state->download.count > 0;
-    for (size_t i = 0; i < json_array_size(downloads); i++)
-        is_new &= !json_equal(json_array_get(downloads, i), newest);
-    if (is_new)
+    if (state->download.count && !list_holds(downloads, newest))
         json_array_append(downloads, newest);
     return downloads;
 }

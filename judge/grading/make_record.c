@@ -62,11 +62,8 @@ static void add_sentence(json_t *row, const char *list, const char *sentence) {
 }
 
 static bool is_rival(const json_t *report, const char *name) {
-    const json_t *rivals = json_object_get(report, "rivals");
-    for (size_t i = 0; i < json_array_size(rivals); i++)
-        if (equal(json_string_value(json_array_get(rivals, i)), name))
-            return true;
-    return false;
+    json_auto_t *string = json_string(name);
+    return list_holds(json_object_get(report, "rivals"), string);
 }
 
 // The teacher may pick among the sources that the build could not choose between.

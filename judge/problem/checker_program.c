@@ -4,6 +4,7 @@
 
 #include "base/files.h"
 #include "problem/programs.h"
+#include "problem/text/tests.h"
 
 #define INPUT_FILE "case.in"
 #define ANSWER_FILE "case.ans"
@@ -171,8 +172,8 @@ static void give_expected(struct invocation *call, const struct case_setup *setu
 }
 
 static void give_setup(struct invocation *call, const struct case_setup *setup) {
-    for (size_t i = 0; setup->arguments && i < setup->arguments->count; i++)
-        buffer_printf(&call->case_arguments, "%s\n", setup->arguments->items[i]);
+    if (setup->arguments)
+        spell_arguments(setup->arguments, &call->case_arguments);
     give(call, "", ARGUMENTS_FILE, blob_of_buffer(&call->case_arguments));
     for (const char *const *folder = WORDS(GIVEN_FOLDER, EXPECTED_FOLDER, WRITTEN_FOLDER); *folder;
          folder++)

@@ -67,3 +67,7 @@ bool jury_read(const struct problem *problem, struct known_solutions *jury, stru
 bool bounds_time_limit(const struct known_solution *submission, const char *path);
 // Whether a glob of the format's matches the path, or a folder on the way to it.
 bool glob_matches(const char *glob, const char *path);
+// Whether one of a solution's `rules` is for the case or the group of that path.
+bool jury_rule_covers(const json_t *rule, const char *path);
+// The words under one of its keys, such as "permitted".
+struct strings jury_rule_words(const json_t *rule, const char *key);

@@ -1,5 +1,12 @@
 #include "report/report.h"
 
+bool list_holds(const json_t *list, const json_t *item) {
+    for (size_t i = 0; i < json_array_size(list); i++)
+        if (json_equal(json_array_get(list, i), item))
+            return true;
+    return false;
+}
+
 enum verdict verdict_in(const json_t *object) {
     return verdict_from_id(member_string(object, "verdict"));
 }

@@ -1,6 +1,7 @@
 #include "report/mistakes.h"
 
 #include "base/memory.h"
+#include "report/report.h"
 
 #define OVERRUN "went outside an array"
 #define BAD_POINTER "followed a null or stray pointer"
@@ -30,12 +31,9 @@ static const struct {
 
 // Takes the phrase.
 static void add_once(json_t *mistakes, json_t *phrase) {
-    for (size_t i = 0; i < json_array_size(mistakes); i++)
-        if (json_equal(json_array_get(mistakes, i), phrase)) {
-            json_decref(phrase);
-            return;
-        }
-    json_array_append_new(mistakes, phrase);
+    if (!list_holds(mistakes, phrase))
+        json_array_append(mistakes, phrase);
+    json_decref(phrase);
 }
 
 static json_t *fault_to_phrase(const char *name) {

@@ -45,8 +45,10 @@ enum audience {
 // answer, a hint or anything that the program printed.
 json_t *report_for(const json_t *report, enum audience audience, bool is_exam);
 
-// cases.c: Questions about the cases of a report.
+// cases.c: Questions about a report and its cases.
 
+// Whether an array, such as a report's "notes", has an item that is equal to this one.
+bool list_holds(const json_t *list, const json_t *item);
 // Of a report, a group or a case.
 enum verdict verdict_in(const json_t *object);
 // A case's name, and its title if it has one: "tests/3 (rejects an empty file)".

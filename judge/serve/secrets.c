@@ -57,13 +57,6 @@ static bool is_hidden(const struct problem *problem, const struct case_plan *pla
     return plan->is_secret || problem->groups[plan->group].show == SHOW_VERDICTS;
 }
 
-static bool is_listed(const json_t *list, const json_t *text) {
-    for (size_t i = 0; i < json_array_size(list); i++)
-        if (json_equal(json_array_get(list, i), text))
-            return true;
-    return false;
-}
-
 // What is listed for review was seen in some run, and may hold a line or a time of its choice.
 static void withhold_review(json_t *full) {
     const json_t *review = json_object_get(full, "review");
@@ -73,7 +66,7 @@ static void withhold_review(json_t *full) {
         for (size_t i = json_array_size(list); i-- > 0;) {
             const json_t *item = json_array_get(list, i);
             if (json_is_true(json_object_get(item, "is_shown")) ||
-                !is_listed(review, json_object_get(item, "text") ?: item))
+                !list_holds(review, json_object_get(item, "text") ?: item))
                 continue;
             json_array_remove(list, i);
             is_any_withheld = true;

@@ -93,7 +93,7 @@ static bool scan_letters(struct scanner *scanner, struct value *value) {
 }
 
 static bool scan_cells(struct scanner *scanner, struct value *value) {
-    enum type_kind kind = (value->type->item ? value->type->item : value->type)->kind;
+    enum type_kind kind = cell_kind(value->type);
     if (kind == TYPE_CHAR && !scan_letters(scanner, value))
         return false;
     for (size_t i = 0; kind != TYPE_CHAR && i < value->count; i++)
@@ -141,12 +141,12 @@ static bool scan_value(struct scanner *scanner, const struct type *type, struct 
 }
 
 static bool scan_grid(struct scanner *scanner, const struct type *type, struct value *grid) {
-    size_t rows, cols;
+    size_t rows;
     int64_t width;
     if (!scan_count(scanner, CELLS_PER_ITEM, &rows) || !scan_word(scanner) ||
         !word_to_cell(scanner, TYPE_INT, &width) || width < 0)
         return false;
-    cols = width;
+    size_t cols = width;
     if (rows * cols > MIN(scanner->cells_left, (size_t)(scanner->end - scanner->at)))
         return false;
     scanner->cells_left -= rows * cols;

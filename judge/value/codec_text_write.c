@@ -13,7 +13,7 @@ static void write_real(double real, struct buffer *text) {
 }
 
 static void write_cells(const struct value *value, bool spells_bools, struct buffer *text) {
-    enum type_kind kind = (value->type->item ? value->type->item : value->type)->kind;
+    enum type_kind kind = cell_kind(value->type);
     for (size_t i = 0; i < value->count; i++) {
         int64_t cell = value->cells[i];
         if (i && kind != TYPE_CHAR)

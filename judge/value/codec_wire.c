@@ -17,7 +17,7 @@ struct decoder {
 };
 
 size_t wire_width(const struct type *type) {
-    switch ((type->item ? type->item : type)->kind) {
+    switch (cell_kind(type)) {
     case TYPE_BOOL:
     case TYPE_CHAR:
         return 1;
@@ -26,10 +26,6 @@ size_t wire_width(const struct type *type) {
     default:
         return 8;
     }
-}
-
-static bool holds_reals(const struct type *type) {
-    return (type->item ? type->item : type)->kind == TYPE_DOUBLE;
 }
 
 static void store(char *place, int64_t number, size_t width) {
@@ -68,7 +64,7 @@ static void put_tree(const struct value *tree, struct buffer *wire) {
 
 static void put_cells(const struct value *value, struct buffer *wire) {
     size_t width = wire_width(value->type);
-    bool is_real = holds_reals(value->type);
+    bool is_real = cell_kind(value->type) == TYPE_DOUBLE;
     char *place = buffer_extend(wire, value->count * width);
     for (size_t i = 0; i < value->count; i++) {
         int64_t number = value->cells[i];
@@ -148,12 +144,12 @@ static bool take_tree(struct decoder *decoder, struct value *tree) {
 }
 
 static bool take_cells(struct decoder *decoder, struct value *value) {
-    const struct type *scalar = value->type->item ? value->type->item : value->type;
-    size_t width = wire_width(scalar);
+    enum type_kind kind = cell_kind(value->type);
+    size_t width = wire_width(value->type);
     for (int64_t *cell = value->cells; cell < value->cells + value->count; cell++) {
-        if (!take(decoder, width, cell) || (scalar->kind == TYPE_BOOL && *cell > 1))
+        if (!take(decoder, width, cell) || (kind == TYPE_BOOL && *cell > 1))
             return false;
-        if (scalar->kind == TYPE_DOUBLE) {
+        if (kind == TYPE_DOUBLE) {
             double real;
             memcpy(&real, cell, sizeof real);
             *cell = real_to_cell(real);

@@ -13,7 +13,7 @@ static void sort_down_to(struct value *value, int depth) {
 
 static bool cells_match(const struct type *type, int64_t expected, int64_t got,
                         const struct leeway *leeway) {
-    if (expected == got || (type->item ? type->item : type)->kind != TYPE_DOUBLE)
+    if (expected == got || cell_kind(type) != TYPE_DOUBLE)
         return expected == got;
     double right = cell_to_real(expected), error = fabs(cell_to_real(got) - right);
     if (isnan(right))

@@ -82,7 +82,7 @@ struct draws draws_modest(const struct signature *signature, int64_t items) {
             draw->cols = modest(draw->cols, domain_is_nested(domain) ? side : items);
         } else if (domain->size_power) {
             draw->values = modest(draw->values, domain->size_power > 1 ? side : items / 2 + 1);
-        } else if (domain->type->kind == TYPE_INT || domain->type->kind == TYPE_LONG) {
+        } else if (type_is_integer(domain->type)) {
             draw->values = modest(range_near_zero(draw->values, 2 * MODEST_NUMBER), INT64_MAX);
         }
     }

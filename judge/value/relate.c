@@ -2,17 +2,13 @@
 
 #define NO_SOURCE SIZE_MAX
 
-static bool is_integer(const struct type *type) {
-    return type->kind == TYPE_INT || type->kind == TYPE_LONG;
-}
-
 static bool can_supply(const struct domain *source, const struct domain *target) {
     if (!source->item || source->methods || source->graph)
         return false;
     if (target->item)
         return source->type == target->type || source->type->item == target->type;
     const struct type *leaf = leaf_domain(source)->type;
-    return leaf == target->type || (is_integer(leaf) && is_integer(target->type));
+    return leaf == target->type || (type_is_integer(leaf) && type_is_integer(target->type));
 }
 
 // The first parameter that it can be made from. Of two of one type, the shorter or else the later
@@ -38,7 +34,7 @@ bool can_relate(const struct signature *signature, size_t index, enum relation r
         return false;
     const struct type *type = input_param(signature, index)->type;
     if (relation == RELATION_PAIR_SUM || relation == RELATION_SUM)
-        return is_integer(type);
+        return type_is_integer(type);
     if (relation == RELATION_EQUAL || relation == RELATION_SHUFFLED)
         return type == input_param(signature, source)->type;
     return true;

@@ -40,8 +40,20 @@ bool type_is_scalar(const struct type *type) {
     return type->kind != TYPE_VOID && !type->item;
 }
 
+bool type_is_integer(const struct type *type) {
+    return type->kind == TYPE_INT || type->kind == TYPE_LONG;
+}
+
 bool type_is_nested(const struct type *type) {
     return type->item && type->item->item;
+}
+
+const struct type *innermost_type(const struct type *type) {
+    return type->depth ? innermost_type(type->item) : type;
+}
+
+enum type_kind cell_kind(const struct type *type) {
+    return (type->item ? type->item : type)->kind;
 }
 
 size_t input_width(const struct signature *signature) {
@@ -64,8 +76,4 @@ const struct function *method_named(const struct signature *signature, const cha
         if (equal(signature->methods[i].name, name))
             return &signature->methods[i];
     return NULL;
-}
-
-const struct type *innermost_type(const struct type *type) {
-    return type->depth ? innermost_type(type->item) : type;
 }

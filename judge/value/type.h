@@ -42,8 +42,14 @@ const struct type *type_of(enum type_kind kind);
 const struct type *type_named(const char *name);
 // A bool, a char or a number.
 bool type_is_scalar(const struct type *type);
+// An int or a long.
+bool type_is_integer(const struct type *type);
 // An array of anything but scalars. Strings, lists and trees are not scalars.
 bool type_is_nested(const struct type *type);
+// The type at the bottom of any number of arrays.
+const struct type *innermost_type(const struct type *type);
+// What each cell holds, in a scalar or a sequence of scalars.
+enum type_kind cell_kind(const struct type *type);
 
 struct domain;
 
@@ -86,8 +92,7 @@ struct signature {
 // How many values an input has, and the parameter that each stands for.
 size_t input_width(const struct signature *signature);
 const struct param *input_param(const struct signature *signature, size_t index);
-// The type at the bottom of any number of arrays.
-const struct type *innermost_type(const struct type *type);
+
 // The type of what is judged. It is void for ANSWER_PRINTED and ANSWER_CALLS.
 const struct type *answer_type(const struct signature *signature);
 // NULL if the class has none.

@@ -9,8 +9,7 @@ static void load(const char *text, size_t size, const struct framework *framewor
     struct problem problem = {.unit = unit};
     struct unit_source *source = PUSH(unit->sources, unit->source_count);
     source->file = source_from_bytes("t.c", text, size);
-    source->outline =
-        file_outline_make(buffer_string(&source->file.text), source->file.text.length);
+    source->outline = outline_of(&source->file);
     source->framework = framework;
     struct error error;
     if (unit_list_tests(unit, &problem.build.provided, &error))

@@ -12,17 +12,6 @@ static const char *format_verdict(enum verdict verdict) {
     return verdict_id(verdict == VERDICT_OLE ? VERDICT_WA : verdict);
 }
 
-static struct strings words_of(const json_t *rule, const char *key) {
-    struct strings words = {0};
-    struct error ignored;
-    yaml_words(&(struct node){.json = json_object_get(rule, key)}, &words, &ignored);
-    return words;
-}
-
-static bool covers(const json_t *rule, const char *path) {
-    return !*member_string(rule, "cases") || glob_matches(member_string(rule, "cases"), path);
-}
-
 static char *describe_case(const struct result *result, size_t index) {
     const struct case_result *run = &result->cases[index];
     return xformat("%s on %s%s%s%s%s", verdict_id(run->verdict),
@@ -33,13 +22,14 @@ static char *describe_case(const struct result *result, size_t index) {
 
 static char *check_cases(const struct result *result, const json_t *rule) {
     const struct problem *problem = result->suite->problem;
-    AUTO_STRINGS struct strings permitted = words_of(rule, "permitted");
-    AUTO_STRINGS struct strings required = words_of(rule, "required");
+    AUTO_STRINGS struct strings permitted = jury_rule_words(rule, "permitted");
+    AUTO_STRINGS struct strings required = jury_rule_words(rule, "required");
     const char *message = member_string(rule, "message");
     bool has_required = !required.count, has_message = !*message;
     for (size_t i = 0; i < problem->case_count; i++) {
         const struct case_result *run = &result->cases[i];
-        if (run->verdict == VERDICT_SKIPPED || !covers(rule, problem->cases[i].node->path))
+        if (run->verdict == VERDICT_SKIPPED ||
+            !jury_rule_covers(rule, problem->cases[i].node->path))
             continue;
         if (permitted.count && !strings_contain(&permitted, format_verdict(run->verdict))) {
             AUTO_FREE char *allowed = join(strings_words(&permitted), " or ");
@@ -68,16 +58,16 @@ static char *compare_score(const struct strings *bounds, double score, const cha
 
 static char *check_score(const struct result *result, const json_t *rule) {
     const struct problem *problem = result->suite->problem;
-    AUTO_STRINGS struct strings bounds = words_of(rule, "score");
+    AUTO_STRINGS struct strings bounds = jury_rule_words(rule, "score");
     if (!bounds.count)
         return NULL;
-    if (covers(rule, "secret"))
+    if (jury_rule_covers(rule, "secret"))
         return compare_score(&bounds, result->score, "in all");
     char *fault = NULL;
     for (size_t i = 0; i < problem->group_count && !fault; i++) {
         AUTO_FREE char *path = xformat("secret/%s", problem->groups[i].name);
         AUTO_FREE char *where = xformat("on %s", path);
-        if (!problem->groups[i].is_sample && covers(rule, path))
+        if (!problem->groups[i].is_sample && jury_rule_covers(rule, path))
             fault = compare_score(&bounds, result_group_score(result, i), where);
     }
     return fault;
@@ -114,7 +104,7 @@ static char *check_jury_rules(const struct known_solution *submission,
 static bool has_folders_verdict(const struct known_solution *submission,
                                 const struct result *result) {
     AUTO_STRINGS struct strings required =
-        words_of(json_array_get(submission->rules, 0), "required");
+        jury_rule_words(json_array_get(submission->rules, 0), "required");
     return result->verdict != VERDICT_AC &&
            strings_contain(&required, format_verdict(result->verdict));
 }

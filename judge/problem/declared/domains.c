@@ -250,7 +250,7 @@ bool read_domain(const struct node *node, struct param *param, size_t slot,
         return node_fail(node, error, "its length cannot depend on itself");
     if (domain->item)
         name_slot(variables, slot, length, domain->length.range);
-    else if (param->type->kind == TYPE_INT || param->type->kind == TYPE_LONG)
+    else if (type_is_integer(param->type))
         name_slot(variables, slot, param->name, domain->values.range);
     if (domain->item && domain->rectangular)
         name_slot(variables, slot + 1, width, domain->item->length.range);

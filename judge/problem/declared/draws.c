@@ -67,7 +67,7 @@ static struct node setting(const struct node *own, const struct node *recipe, co
 static bool read_word(struct node node, const char *const words[], size_t *index,
                       struct error *error) {
     *index = 0;
-    return !node.json || read_choice(&node, words, index, error);
+    return read_optional_choice(&node, words, index, error);
 }
 
 static bool read_draw(const struct node *recipe, const struct param *param, struct draw *draw,

@@ -69,19 +69,27 @@ static void find_rules(const struct package *package, json_t *entries,
     }
 }
 
+bool jury_rule_covers(const json_t *rule, const char *path) {
+    const char *cases = member_string(rule, "cases");
+    return !*cases || glob_matches(cases, path);
+}
+
+struct strings jury_rule_words(const json_t *rule, const char *key) {
+    struct strings words = {0};
+    struct error ignored;
+    yaml_words(&(struct node){.json = json_object_get(rule, key)}, &words, &ignored);
+    return words;
+}
+
 bool bounds_time_limit(const struct known_solution *submission, const char *path) {
     bool bounds = submission->sets_time_limit;
     for (size_t i = 0;
          submission->may_bound_time && !bounds && i < json_array_size(submission->rules); i++) {
         const json_t *rule = json_array_get(submission->rules, i);
-        const char *cases = member_string(rule, "cases");
-        AUTO_STRINGS struct strings permitted = {0};
-        struct error ignored;
-        yaml_words(&(struct node){.json = json_object_get(rule, "permitted")}, &permitted,
-                   &ignored);
+        AUTO_STRINGS struct strings permitted = jury_rule_words(rule, "permitted");
         bounds = permitted.count && !strings_contain(&permitted, "TLE") &&
                  !equal(member_string(rule, "use_for_time_limit"), "false") &&
-                 (!*cases || !path || glob_matches(cases, path));
+                 (!path || jury_rule_covers(rule, path));
     }
     return bounds;
 }

@@ -6,7 +6,7 @@
 
 #define SEPARATORS " \t\r\n;|&<>()`=:,"
 // A longer sleep is meant to be cut short.
-#define MAX_SLEEP_SECONDS 30
+#define MAX_ONE_SLEEP_SECONDS 30
 
 static bool is_comment(const char *line) {
     return line[strspn(line, " \t")] == '#';
@@ -55,7 +55,7 @@ double shell_sleep_seconds(const struct strings *words) {
             continue;
         char *unit;
         double seconds = strtod(words->items[i], &unit);
-        if (seconds > 0 && seconds <= MAX_SLEEP_SECONDS && (!*unit || equal(unit, "s")))
+        if (seconds > 0 && seconds <= MAX_ONE_SLEEP_SECONDS && (!*unit || equal(unit, "s")))
             total += seconds;
     }
     return total;

@@ -77,7 +77,7 @@ static bool check_features(const char *name, const struct file_outline *outline,
                 return fail(error, ERROR_INPUT,
                             "line %d of %s: Criterion's %s cannot be judged; %s", word->token.line,
                             name, refused[i][0], refused[i][1]);
-        if (token_is_one_of(word->token, test_macros) && (word->is_in_macro || !is_listed))
+        if (token_is_one_of(word->token, test_macros) && (word->macro || !is_listed))
             return fail(error, ERROR_INPUT,
                         "line %d of %s: a Test that is in a macro or a provided file cannot be "
                         "listed; write it out in a file of unit.sources",

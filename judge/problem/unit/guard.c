@@ -13,10 +13,6 @@ static const char *const *const guarded_words = WORDS(
     "NDEBUG", "__assert_fail", "fabs", "fabsf", "strlen", "abort", "strcmp", "strncmp", "memcmp",
     "__JUDGE_UNIT_ASSERT", "__JUDGE_UNIT_IF_CHOSEN", "__judge_unit_stop", "__judge_unit_enter");
 
-struct file_outline outline_of(const struct source *file) {
-    return file_outline_make(buffer_string(&file->text), file->text.length);
-}
-
 const struct source *find_provided(const struct source *provided, const char *name) {
     for (size_t i = 0; i < provided->other_count; i++)
         if (equal(path_name(provided->others[i].name), path_name(name)))

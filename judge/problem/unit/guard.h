@@ -17,4 +17,3 @@ const struct framework *find_framework(const struct file_outline *outline,
                                        const struct source *provided);
 // By the name without its folders; NULL if there is none.
 const struct source *find_provided(const struct source *provided, const char *name);
-struct file_outline outline_of(const struct source *file);

@@ -39,16 +39,16 @@ static bool is_registered_at(const struct unit_source *source, size_t at) {
             !matches_one_of(user_of(outline, at), source->framework->test_names));
 }
 
-struct mentions {
+struct test_uses {
     bool is_registered;
     bool is_handed_on; // its address is taken outside any test, as for a table or a loop
     bool is_called_by_main;
     bool is_helper; // a function other than main calls it
 };
 
-static struct mentions find_mentions(const struct unit_source *source, const char *name) {
+static struct test_uses find_uses(const struct unit_source *source, const char *name) {
     const struct file_outline *outline = &source->outline;
-    struct mentions found = {0};
+    struct test_uses found = {0};
     for (size_t at = 0; at < outline->token_count; at++) {
         if (!token_is(outline->tokens[at].token, name))
             continue;
@@ -150,30 +150,28 @@ static void consider_function(struct unit_tests *unit, size_t index,
     const struct framework *framework = source->framework;
     const char *name = function->name;
     size_t runner = find_runner(unit, index);
-    struct mentions mentions = find_mentions(source, name);
+    struct test_uses uses = find_uses(source, name);
     if (runner != index && !outline_function(&unit->sources[runner].outline, name)) {
-        const struct mentions there = find_mentions(&unit->sources[runner], name);
-        mentions.is_registered |= there.is_registered;
-        mentions.is_handed_on |= there.is_handed_on;
-        mentions.is_called_by_main |= there.is_called_by_main;
+        const struct test_uses there = find_uses(&unit->sources[runner], name);
+        uses.is_registered |= there.is_registered;
+        uses.is_handed_on |= there.is_handed_on;
+        uses.is_called_by_main |= there.is_called_by_main;
     }
     bool has_name = matches_one_of(name, framework->test_names);
-    bool has_type =
-        function->returns_void &&
-        (function->parameters == framework->parameters ||
-         (framework == &no_framework && mentions.is_called_by_main && !mentions.is_helper));
+    bool has_type = function->returns_void &&
+                    (function->parameters == framework->parameters ||
+                     (framework == &no_framework && uses.is_called_by_main && !uses.is_helper));
     bool runs_alone = framework == &no_framework ||
-                      (framework->run_alone && !has_main(source) && !mentions.is_helper);
+                      (framework->run_alone && !has_main(source) && !uses.is_helper);
     bool is_fixture = strcasestr(name, "setup") || strcasestr(name, "teardown");
-    bool is_test =
-        has_type && (mentions.is_registered ||
-                     (has_name && ((mentions.is_handed_on && !is_fixture) || runs_alone)));
-    if (framework->run_alone && !mentions.is_registered && !mentions.is_handed_on)
+    bool is_test = has_type && (uses.is_registered ||
+                                (has_name && ((uses.is_handed_on && !is_fixture) || runs_alone)));
+    if (framework->run_alone && !uses.is_registered && !uses.is_handed_on)
         runner = index;
     if (is_test)
         add_defined_test(unit, index, runner, function);
-    else if ((has_name || (has_type && framework->parameters == TAKES_STATE)) &&
-             !mentions.is_helper && !mentions.is_handed_on && !mentions.is_called_by_main)
+    else if ((has_name || (has_type && framework->parameters == TAKES_STATE)) && !uses.is_helper &&
+             !uses.is_handed_on && !uses.is_called_by_main)
         note_left_out(unit, index, name,
                       has_type ? "the file never registers it" : "it lacks the type of a test");
 }
@@ -210,7 +208,7 @@ static void add_unseen_tests(struct unit_tests *unit, size_t index) {
     for (size_t at = 2; at < outline->token_count; at++) {
         const struct token next = outline_token(outline, at + 1);
         AUTO_FREE char *name = token_text(outline->tokens[at].token);
-        if (may_name_test(source, at, name) && !outline->tokens[at].is_in_macro &&
+        if (may_name_test(source, at, name) && !outline->tokens[at].macro &&
             (token_is(next, ")") || token_is(next, ",")) && is_registered_at(source, at) &&
             !is_defined_anywhere(unit, name))
             add_test(unit, name,
@@ -221,7 +219,7 @@ static void add_unseen_tests(struct unit_tests *unit, size_t index) {
 static bool defines_functions_by_macro(const struct file_outline *outline) {
     for (size_t at = 0; at < outline->token_count; at++) {
         const struct token after_name = outline_token(outline, at + 2);
-        if (outline->tokens[at].is_in_macro && token_is(outline->tokens[at].token, "void") &&
+        if (outline->tokens[at].macro && token_is(outline->tokens[at].token, "void") &&
             outline_token(outline, at + 1).kind == TOKEN_WORD &&
             (token_is(after_name, "##") || token_is(after_name, "(")))
             return true;
@@ -347,7 +345,7 @@ static bool is_included_by_tests(const struct unit_tests *unit, const struct sou
 
 static bool has_jump_in_macro(const struct file_outline *outline) {
     for (size_t at = 0; at < outline->token_count; at++)
-        if (outline->tokens[at].is_in_macro && token_is(outline->tokens[at].token, "return"))
+        if (outline->tokens[at].macro && token_is(outline->tokens[at].token, "return"))
             return true;
     return false;
 }
@@ -361,8 +359,7 @@ char *unit_doubt_macros(const struct unit_tests *unit, const struct build_recipe
         const struct source *file = files.members[i].file;
         if (files.members[i].is_provided || !is_included_by_tests(unit, file))
             continue;
-        AUTO_FILE_OUTLINE struct file_outline outline =
-            file_outline_make(buffer_string(&file->text), file->text.length);
+        AUTO_FILE_OUTLINE struct file_outline outline = outline_of(file);
         has_jump |= has_jump_in_macro(&outline);
         for (const char *const *name = strings_words(&outline.macros); *name && !doubt; name++)
             if (is_called_by_tests(unit, *name))

@@ -48,8 +48,7 @@ static bool read_source(const char *name, struct problem *problem, struct error 
     source->file = source_from_bytes(name, buffer_string(&bytes), bytes.length);
     if (source->file.not_text)
         return fail(error, ERROR_INPUT, "%s is %s", name, source->file.not_text);
-    source->outline =
-        file_outline_make(buffer_string(&source->file.text), source->file.text.length);
+    source->outline = outline_of(&source->file);
     for (size_t i = 0; i < source->outline.directive_count; i++) {
         const char *included = source->outline.directives[i].included;
         if (included && matches_one_of(included, WORDS("gtest/*")))
@@ -99,7 +98,7 @@ static bool is_mock(const struct unit_tests *unit, const struct unit_source *sou
             const struct outlined_token *token = &user->outline.tokens[at];
             if (token_is(token->token, name) &&
                 (user == source || !outline_function(&user->outline, name)) &&
-                (token->function != NOWHERE || token->is_in_macro ||
+                (token->function != NOWHERE || token->macro ||
                  !token_is(outline_token(&user->outline, at + 1), "(")))
                 return false;
         }

@@ -32,7 +32,7 @@ static void add_token(struct outliner *outliner, struct token token, const char 
         (struct outlined_token){.token = token,
                                 .function = NOWHERE,
                                 .macro = macro,
-                                .is_in_macro = macro,
+
                                 .is_under_if = outliner->depth};
 }
 
@@ -183,7 +183,7 @@ static void find_definitions(struct file_outline *outline) {
     for (size_t at = 0; at < outline->token_count && depth >= 0; at++) {
         const struct token token = outline->tokens[at].token;
         outline->tokens[at].function = function;
-        if (outline->tokens[at].is_in_macro)
+        if (outline->tokens[at].macro)
             continue;
         if (!depth)
             read_outer_token(outline, at, &declaration);
@@ -211,9 +211,10 @@ static void find_definitions(struct file_outline *outline) {
     outline->is_balanced = !depth;
 }
 
-struct file_outline file_outline_make(const char *text, size_t length) {
+struct file_outline outline_of(const struct source *file) {
+    const struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
     struct file_outline outline = {0};
-    read_tokens(&(struct outliner){.outline = &outline, .lexer = lexer_start(text, length)});
+    read_tokens(&(struct outliner){.outline = &outline, .lexer = lexer});
     find_definitions(&outline);
     return outline;
 }

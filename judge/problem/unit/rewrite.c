@@ -5,7 +5,7 @@
 // The teacher's warnings are not for the judge's own files.
 #define SPARED "#pragma GCC system_header\n"
 
-struct edit {
+struct text_edit {
     const char *at;
     size_t removed, order;
     char *text;
@@ -16,15 +16,15 @@ struct rewriting {
     size_t index;
     const struct source *provided;
     const struct file_outline *outline;
-    struct edit *edits;
+    struct text_edit *edits;
     size_t edit_count;
 };
 
 // Takes the text.
 static void edit(struct rewriting *rewriting, const char *at, size_t removed, char *text) {
     size_t order = rewriting->edit_count;
-    struct edit *added = PUSH(rewriting->edits, rewriting->edit_count);
-    *added = (struct edit){.at = at, .removed = removed, .order = order};
+    struct text_edit *added = PUSH(rewriting->edits, rewriting->edit_count);
+    *added = (struct text_edit){.at = at, .removed = removed, .order = order};
     added->text = text;
 }
 
@@ -33,7 +33,7 @@ static void replace(struct rewriting *rewriting, struct token token, const char 
 }
 
 static int compare_edits(const void *left, const void *right) {
-    const struct edit *a = left, *b = right;
+    const struct text_edit *a = left, *b = right;
     if (a->at != b->at)
         return a->at < b->at ? -1 : 1;
     if (a->removed != b->removed)
@@ -47,7 +47,7 @@ static void apply_edits(struct rewriting *rewriting, const struct buffer *from, 
         qsort(rewriting->edits, rewriting->edit_count, sizeof *rewriting->edits, compare_edits);
     const char *copied = buffer_string(from), *end = copied + from->length;
     for (size_t i = 0; i < rewriting->edit_count; i++) {
-        const struct edit *next = &rewriting->edits[i];
+        const struct text_edit *next = &rewriting->edits[i];
         if (next->at >= copied) {
             buffer_add_bytes(to, copied, next->at - copied);
             buffer_add(to, next->text);

@@ -67,7 +67,7 @@ struct outlined_token {
     struct token token;
     size_t function;   // the one whose body it is in, or NOWHERE
     const char *macro; // the one whose definition it is in, or NULL
-    bool is_in_macro, is_under_if;
+    bool is_under_if;
 };
 
 enum definition {
@@ -106,7 +106,7 @@ struct file_outline {
 };
 #define AUTO_FILE_OUTLINE AUTO(file_outline_free)
 
-struct file_outline file_outline_make(const char *text, size_t length);
+struct file_outline outline_of(const struct source *file);
 void file_outline_free(struct file_outline *outline);
 // TOKEN_END for an index that is out of range.
 struct token outline_token(const struct file_outline *outline, size_t index);

@@ -144,10 +144,7 @@ static void write_review(const struct terminal *terminal, const json_t *review,
                          const json_t *notes) {
     for (size_t i = 0; i < json_array_size(review); i++) {
         const json_t *item = json_array_get(review, i);
-        bool is_noted = !json_is_string(item);
-        for (size_t j = 0; j < json_array_size(notes); j++)
-            is_noted |= json_equal(item, json_array_get(notes, j));
-        if (is_noted)
+        if (!json_is_string(item) || list_holds(notes, item))
             continue;
         terminal_newline(terminal);
         terminal_paragraph(terminal, "For review:", json_string_value(item));
