@@ -257,6 +257,29 @@ END
     lacks 'javascript:|far\.png|private|7654321'
 }
 
+@test "a package's statement shows no file from outside the package" {
+    mkdir -p sum/data/secret sum/statement elsewhere
+    echo 'name: Sum' >sum/problem.yaml
+    echo 2 >sum/.timelimit
+    echo 1 2 >sum/data/secret/1.in
+    echo 3 >sum/data/secret/1.ans
+    echo '![in](in.png) ![out](out.png)' >sum/statement/problem.en.md
+    echo picture >sum/own.png
+    echo private >elsewhere/problem.en.md
+    ln -s ../own.png sum/statement/in.png
+    ln -s ../../elsewhere/problem.en.md sum/statement/out.png
+    start_server sum
+    answers 200 '' /problems/sum
+    grep -F 'base64,cGljdHVyZQo=" alt="in" /> out' body
+    stop_server
+
+    ln -sf ../../elsewhere/problem.en.md sum/statement/problem.en.md
+    refuses 2 'leads outside the package' serve sum --listen 127.0.0.1:0
+    rm -r sum/statement
+    ln -s ../elsewhere sum/statement
+    refuses 2 'leads outside the package' serve sum --listen 127.0.0.1:0
+}
+
 @test "a problem that does not load stops the start" {
     make_double
     echo '{"titel": "Double"}' >double/problem.json

@@ -116,8 +116,17 @@ bool export_statement(const struct problem *problem, const char *package, struct
     return make_folders(folder, error) && write_in(folder, "problem.en.tex", latex.data, error);
 }
 
+// A package's loader leaves the statement's folder unchecked, since judging never reads it.
+static bool leads_outside(const struct problem *problem, const char *path) {
+    if (!problem->kind->is_untrusted)
+        return false;
+    AUTO_FREE char *root = realpath(problem->folder, NULL);
+    AUTO_FREE char *target = realpath(path, NULL);
+    return !root || !target || !lies_in(target, root);
+}
+
 // NULL unless it is a picture that lies beside the statement, or below it.
-static char *picture_as_url(const char *folder, const char *name) {
+static char *picture_as_url(const struct problem *problem, const char *folder, const char *name) {
     static const char *const types[][2] = {
         {".png", "png"}, {".jpg", "jpeg"}, {".jpeg", "jpeg"}, {".gif", "gif"}, {".webp", "webp"}};
     size_t type = 0;
@@ -127,7 +136,7 @@ static char *picture_as_url(const char *folder, const char *name) {
     AUTO_BUFFER struct buffer bytes = {0}, url = {0};
     struct error unused;
     if (type == COUNT(types) || *name == '/' || strstr(name, "..") ||
-        !read_file(path, MAX_PICTURE_BYTES, &bytes, &unused))
+        leads_outside(problem, path) || !read_file(path, MAX_PICTURE_BYTES, &bytes, &unused))
         return NULL;
     buffer_printf(&url, "data:image/%s;base64,", types[type][1]);
     base64_encode_raw(buffer_extend(&url, BASE64_ENCODE_RAW_LENGTH(bytes.length)), bytes.length,
@@ -136,13 +145,14 @@ static char *picture_as_url(const char *folder, const char *name) {
 }
 
 // A page fetches nothing, so a picture is either put into it or left as its description.
-static void embed_pictures(cmark_node *document, const char *folder) {
+static void embed_pictures(const struct problem *problem, cmark_node *document,
+                           const char *folder) {
     cmark_iter *walk = cmark_iter_new(document);
     for (cmark_event_type event; (event = cmark_iter_next(walk)) != CMARK_EVENT_DONE;) {
         cmark_node *node = cmark_iter_get_node(walk);
         if (event != CMARK_EVENT_EXIT || cmark_node_get_type(node) != CMARK_NODE_IMAGE)
             continue;
-        AUTO_FREE char *url = picture_as_url(folder, cmark_node_get_url(node));
+        AUTO_FREE char *url = picture_as_url(problem, folder, cmark_node_get_url(node));
         if (url) {
             cmark_node_set_url(node, url);
             continue;
@@ -191,6 +201,11 @@ bool statement_to_html(const struct problem *problem, struct buffer *html, struc
     AUTO_BUFFER struct buffer bytes = {0}, text = {0};
     if (!path)
         return true;
+    if (leads_outside(problem, path))
+        return fail(
+            error, ERROR_INPUT,
+            "%s is reached by a link that leads outside the package; put a copy in its place",
+            path);
     if (!read_file(path, SOURCE_LIMIT, &bytes, error))
         return false;
     decode_text(buffer_string(&bytes), bytes.length, &text);
@@ -200,7 +215,7 @@ bool statement_to_html(const struct problem *problem, struct buffer *html, struc
     }
     cmark_node *document = parse_markdown(&text);
     AUTO_FREE char *folder = path_parent(path);
-    embed_pictures(document, folder);
+    embed_pictures(problem, document, folder);
     AUTO_FREE char *markup = cmark_render_html(document, CMARK_OPT_DEFAULT, NULL);
     cmark_node_free(document);
     buffer_add(html, markup);

@@ -57,9 +57,10 @@ static bool is_stray_copy(const char *folder, const char *name) {
     return exists_in(folder, original);
 }
 
-// These names in the root often lead to files that a contest's problems share. Every other name is
-// checked, so that code which reads a new one is safe without a change here.
-static bool is_never_read(const char *name) {
+// These names in the root often lead to files that a contest's problems share, and judging reads
+// none of them. statement_to_html checks what it shows. Every other name is checked, so that code
+// which reads a new one is safe without a change here.
+static bool is_unchecked(const char *name) {
     return is_skipped(name) || is_one_of(name, WORDS("problem_statement", "statement", "solution",
                                                      "attachments", "generators"));
 }
@@ -123,7 +124,7 @@ bool package_open(const char *path, struct package *package, struct error *error
     if (!check_links(package, ".timelimit", 0, &count, error))
         return false;
     for (size_t i = 0; i < names.count; i++)
-        if (!is_never_read(names.items[i]) &&
+        if (!is_unchecked(names.items[i]) &&
             !check_links(package, names.items[i], 0, &count, error))
             return false;
     return true;
