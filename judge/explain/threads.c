@@ -74,12 +74,11 @@ bool fails_steadily(const struct solution *solution, const struct failure *failu
     return true;
 }
 
-// If the host cannot make this build, the explanation just goes without it.
+// If the host or the builder cannot make this build, the explanation just goes without it.
 static bool build_quietly(const struct subject *subject, enum build_purpose purpose,
                           struct compilation *build) {
     struct error unused;
-    return !subject->solution.problem->build.make_target &&
-           subject_build(subject, purpose, &(struct patch){0}, NULL, build, &unused) &&
+    return subject_build(subject, purpose, &(struct patch){0}, NULL, build, &unused) &&
            build->built;
 }
 

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "base/files.h"
+#include "lang/language.h"
 
 static const struct {
     const char *extension, *name;
@@ -31,6 +32,10 @@ const char *foreign_language_of(const char *name) {
 bool is_header_name(const char *name) {
     return fnmatch(".@(h|hh|hpp|hxx|h++|inc|inl|ipp|tpp|def)", extension_of(name),
                    FNM_EXTMATCH | FNM_CASEFOLD) == 0;
+}
+
+bool is_code_name(const char *name) {
+    return language_of(name) || is_header_name(name);
 }
 
 char *name_stem(const char *name) {

@@ -8,6 +8,8 @@ const char *extension_of(const char *name);
 // The language that the extension stands for, if it is one that the judge lacks; or NULL.
 const char *foreign_language_of(const char *name);
 bool is_header_name(const char *name);
+// Whether it is that of a header, or of a source in a language that can be judged.
+bool is_code_name(const char *name);
 // Whether `name` stands for `wanted`: folders and letter case aside, and any counter that an upload
 // or a download added, as in "Stack-1.c" and "stack (2).c".
 bool name_stands_for(const char *name, const char *wanted);

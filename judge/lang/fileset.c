@@ -172,14 +172,21 @@ static void find_stand_in(struct fileset *set, const struct build_recipe *recipe
         only->stands_in_for = wanted;
 }
 
-static void mark_included(struct fileset *set, size_t includer, bool seen[]) {
+void fileset_mark_reached(const struct fileset *set, size_t index, bool is_reached[]) {
+    is_reached[index] = true;
+    for (size_t i = 0; i < set->count; i++)
+        if (set->members[index].includes[i] && !is_reached[i])
+            fileset_mark_reached(set, i, is_reached);
+}
+
+static void mark_in_teachers(struct fileset *set) {
+    AUTO_FREE bool *is_reached = xcalloc(set->count + 1, sizeof *is_reached);
     for (size_t i = 0; i < set->count; i++) {
         struct fileset_member *member = &set->members[i];
-        if (seen[i] || !set->members[includer].includes[i])
-            continue;
-        seen[i] = true;
-        member->is_in_teachers = !member->is_provided && member->file->language;
-        mark_included(set, i, seen);
+        // The teacher's files come first, so all that they reach is known by the student's turn.
+        if (member->is_provided && member->file->language)
+            fileset_mark_reached(set, i, is_reached);
+        member->is_in_teachers = is_reached[i] && !member->is_provided && member->file->language;
     }
 }
 
@@ -205,10 +212,7 @@ struct fileset fileset_make(const struct source *source, const struct build_reci
                 (*quoted.start == '"' || (name == path_name(name) && !is_system_header(name)));
         }
     }
-    AUTO_FREE bool *seen = xcalloc(set.count + 1, sizeof *seen);
-    for (size_t i = 0; i < teachers->other_count; i++)
-        if (set.members[i].file->language)
-            mark_included(&set, i, seen);
+    mark_in_teachers(&set);
     return set;
 }
 

@@ -33,6 +33,8 @@ const struct fileset_member *fileset_find(const struct fileset *set, const char 
 bool fileset_member_is(const struct fileset_member *member, const char *name);
 // Whether a header goes with a required source, as stack.h does with stack.c.
 bool is_left_to_student(const char *name, const struct build_recipe *recipe);
+// Marks a member, and what it includes at any depth. `is_reached` has a place for each member.
+void fileset_mark_reached(const struct fileset *set, size_t index, bool is_reached[]);
 // What __FILE__ gives in it.
 const char *fileset_file_macro(const struct fileset *set, size_t index);
 // Appends a member's text as the compiler should get it.

@@ -116,9 +116,7 @@ static bool add_binary(struct data_files *binaries, const char *name, const char
     AUTO_BUFFER struct buffer bytes = {0};
     if (!read_file(path, BINARY_LIMIT, &bytes, error) || !binary_check(name, &bytes, error))
         return false;
-    size_t length = bytes.length;
-    *PUSH(binaries->items, binaries->count) = (struct named_blob){
-        .name = xstrdup(name), .bytes = blob_of_bytes(buffer_take(&bytes), length)};
+    data_files_take(binaries, name, &bytes, false);
     return true;
 }
 
@@ -153,26 +151,16 @@ static bool add_for_make(struct build_recipe *recipe, const char *listed, const 
             return fail_twice(name, error);
     if (equal(name, recipe->make_target) || equal(name, recipe->program_name))
         return fail(error, ERROR_INPUT, "%s is what make is to build", name);
-    AUTO_BUFFER struct buffer bytes = {0}, text = {0};
+    AUTO_BUFFER struct buffer bytes = {0};
     if (!read_file(path, BINARY_LIMIT, &bytes, error) ||
         (is_binary_name(name) && !binary_check(name, &bytes, error)))
         return false;
-    bool is_script = starts_with(buffer_string(&bytes), "#!");
-    bool is_decoded = is_script || is_make_script_name(name);
-    AUTO_STRINGS struct strings unused = {0};
-    if (is_decoded)
-        decode_source(buffer_string(&bytes), bytes.length, false, &text, &unused);
-    bool is_listed = (language_of(name) || is_header_name(name)) && bytes.length <= SOURCE_LIMIT &&
+    bool is_listed = is_code_name(name) && bytes.length <= SOURCE_LIMIT &&
                      !source_file_named(&recipe->provided, path_name(name));
     if (is_listed &&
         !add_source(&recipe->provided, name, buffer_string(&bytes), bytes.length, error))
         return false;
-    struct buffer *kept = is_decoded ? &text : &bytes;
-    size_t length = kept->length;
-    *PUSH(files->items, files->count) =
-        (struct named_blob){.name = xstrdup(name),
-                            .bytes = blob_of_bytes(buffer_take(kept), length),
-                            .is_executable = is_script};
+    make_add_file(files, name, &bytes, false);
     return true;
 }
 
@@ -196,7 +184,7 @@ bool recipe_require_file(struct build_recipe *recipe, const char *name, struct e
     // A build by make needs that in any case.
     if (recipe->make_target && is_read_by_make(name))
         return true;
-    if (!language_of(name) && !is_header_name(name))
+    if (!is_code_name(name))
         return fail(error, ERROR_INPUT,
                     "\"%s\" is not the name of a source file or a header, as "
                     "\"stack.c\" is",
@@ -327,6 +315,10 @@ void recipe_digest(const struct build_recipe *recipe, struct digest *digest) {
         digest_bytes(digest, &recipe->may, sizeof recipe->may);
     if (recipe->traps_missing)
         digest_integer(digest, true);
+}
+
+char *describe_missing_file(const char *name) {
+    return xformat("%s was not handed in, and the problem needs it", name);
 }
 
 bool flag_makes_errors(const char *flag) {

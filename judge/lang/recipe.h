@@ -64,5 +64,7 @@ bool recipe_provides_main(const struct build_recipe *recipe);
 void recipe_flags_for(const struct build_recipe *recipe, const struct language *language,
                       struct strings *flags);
 void recipe_digest(const struct build_recipe *recipe, struct digest *digest);
+// What each builder says of a required file that is absent.
+char *describe_missing_file(const char *name);
 // Whether the flag turns warnings into errors.
 bool flag_makes_errors(const char *flag);

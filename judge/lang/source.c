@@ -140,6 +140,15 @@ bool source_pick_principal(struct source *source, const bool takes[LANGUAGE_COUN
     return plan.first;
 }
 
+void data_files_take(struct data_files *files, const char *name, struct buffer *bytes,
+                     bool is_executable) {
+    size_t length = bytes->length;
+    *PUSH(files->items, files->count) =
+        (struct named_blob){.name = xstrdup(name),
+                            .bytes = blob_of_bytes(buffer_take(bytes), length),
+                            .is_executable = is_executable};
+}
+
 void data_files_free(struct data_files *files) {
     for (size_t i = 0; i < files->count; i++) {
         free((char *)files->items[i].name);

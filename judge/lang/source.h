@@ -17,6 +17,9 @@ struct data_files {
     size_t count;
 };
 
+// Takes over the bytes, and leaves the buffer empty.
+void data_files_take(struct data_files *files, const char *name, struct buffer *bytes,
+                     bool is_executable);
 void data_files_free(struct data_files *files);
 void data_files_digest(const struct data_files *files, struct digest *digest);
 

@@ -21,15 +21,26 @@ bool handed_is_source(const struct handed_file *file) {
 }
 
 // A Makefile from Windows may be in UTF-16, and make takes a carriage return for part of a name.
-struct buffer make_script_text(const struct buffer *bytes) {
+static struct buffer script_text(const struct buffer *bytes) {
     struct buffer text = {0};
     AUTO_STRINGS struct strings unused = {0};
     decode_source(buffer_string(bytes), bytes->length, false, &text, &unused);
     return text;
 }
 
+void make_add_file(struct data_files *files, const char *name, const struct buffer *bytes,
+                   bool is_wide) {
+    bool is_script = starts_with(buffer_string(bytes), "#!");
+    struct buffer kept = {0};
+    if (is_script || is_wide || is_make_script_name(name))
+        kept = script_text(bytes);
+    else
+        buffer_add_bytes(&kept, buffer_string(bytes), bytes->length);
+    data_files_take(files, name, &kept, is_script);
+}
+
 static bool script_mentions(const struct buffer *bytes, const char *word) {
-    AUTO_BUFFER struct buffer text = make_script_text(bytes);
+    AUTO_BUFFER struct buffer text = script_text(bytes);
     AUTO_STRINGS struct strings words = {0};
     list_file_words(buffer_string(&text), &words);
     return strings_contain(&words, word);

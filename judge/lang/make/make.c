@@ -173,8 +173,7 @@ static char *refuse(const struct source *source, const struct tree_files *files,
             is_there |= starts_with(files->items[j].name, PROJECT "/") &&
                         equal(path_name(files->items[j].name), recipe->required.items[i]);
         if (!is_there)
-            return xformat("%s was not handed in, and the problem needs it",
-                           recipe->required.items[i]);
+            return describe_missing_file(recipe->required.items[i]);
     }
     if (has_file(files, "Makefile") || has_file(files, "makefile") ||
         has_file(files, "GNUmakefile"))

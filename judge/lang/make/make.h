@@ -61,7 +61,10 @@ bool path_names_program(const char *path, const struct build_recipe *recipe);
 // Whether a source is, or a Makefile mentions the program.
 bool handed_names_program(const struct handed *handed, const struct build_recipe *recipe);
 bool handed_is_source(const struct handed_file *file);
-struct buffer make_script_text(const struct buffer *bytes);
+// Adds a copy of a file, as make is to see it. A Makefile, a script and code that `is_wide`, as
+// UTF-16 is, are decoded; any other file keeps its bytes.
+void make_add_file(struct data_files *files, const char *name, const struct buffer *bytes,
+                   bool is_wide);
 // The best folders to run make in, of which none lies in another. Each ends with a slash, or is "".
 struct strings handed_find_roots(const struct handed *handed, const struct build_recipe *recipe,
                                  const struct strings *teachers_words);

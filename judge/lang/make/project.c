@@ -11,10 +11,6 @@ enum {
     MAX_NOTED = 5,
 };
 
-static bool is_code(const char *name) {
-    return language_of(name) || is_header_name(name);
-}
-
 // The project's files, on their way to the names that make is to see.
 struct layout {
     struct placed {
@@ -89,7 +85,7 @@ static json_t *find_wanted(const struct layout *layout, const struct build_recip
         const char *text = buffer_string(&placed->file->bytes);
         if (is_make_script_name(placed->name))
             list_file_words(text, &words);
-        while (is_code(placed->name) && (text = strstr(text, "include"))) {
+        while (is_code_name(placed->name) && (text = strstr(text, "include"))) {
             AUTO_FREE char *line = xstrndup(text, strcspn(text, "\n"));
             list_file_words(line, &words);
             text += strlen(line);
@@ -128,12 +124,17 @@ static void restore_names(struct layout *layout, json_t *wanted) {
     }
 }
 
+// Whether two files cannot both be there, since one has the other's path or would be its folder.
+static bool paths_clash(const char *a, const char *b) {
+    return equal(a, b) || lies_in(a, b) || lies_in(b, a);
+}
+
 // The teacher's file that takes this one's place; or NULL.
 static const struct named_blob *replacement_of(const char *name,
                                                const struct build_recipe *recipe) {
     for (size_t i = 0; i < recipe->make_files.count; i++) {
         const struct named_blob *given = &recipe->make_files.items[i];
-        if (equal(name, given->name) || lies_in(name, given->name) || lies_in(given->name, name) ||
+        if (paths_clash(name, given->name) ||
             (is_read_by_make(name) && is_read_by_make(given->name)))
             return given;
     }
@@ -142,8 +143,7 @@ static const struct named_blob *replacement_of(const char *name,
 
 static bool clashes(const struct data_files *files, const char *name) {
     for (size_t i = 0; i < files->count; i++)
-        if (equal(files->items[i].name, name) || lies_in(name, files->items[i].name) ||
-            lies_in(files->items[i].name, name))
+        if (paths_clash(name, files->items[i].name))
             return true;
     return false;
 }
@@ -151,7 +151,7 @@ static bool clashes(const struct data_files *files, const char *name) {
 // A name with no ending may be that of a link to a folder.
 static bool may_be_missed(const char *name, const json_t *wanted) {
     const char *ending = extension_of(name);
-    return !*ending || is_code(name) || is_make_script_name(name) ||
+    return !*ending || is_code_name(name) || is_make_script_name(name) ||
            json_object_get(wanted, path_name(name)) || json_object_get(wanted, ending);
 }
 
@@ -160,7 +160,6 @@ static void carry(const struct placed *placed, const struct build_recipe *recipe
     const char *name = placed->name;
     const struct buffer *bytes = &placed->file->bytes;
     const struct named_blob *given = replacement_of(name, recipe);
-    bool is_script = starts_with(buffer_string(bytes), "#!");
     struct strings *lost = may_be_missed(name, wanted) ? &layout->lost : &layout->spare;
     if (given) {
         if (!blobs_equal(given->bytes, blob_of_buffer(bytes)))
@@ -173,17 +172,8 @@ static void carry(const struct placed *placed, const struct build_recipe *recipe
     } else if (!is_plain_path(name) || clashes(files, name)) {
         strings_take(lost, xformat("%s cannot be the name of a file there", name));
     } else {
-        struct buffer kept = {0};
-        bool is_wide = is_code(name) && strlen(buffer_string(bytes)) < bytes->length;
-        if (is_script || is_wide || is_make_script_name(name))
-            kept = make_script_text(bytes);
-        else
-            buffer_add_bytes(&kept, buffer_string(bytes), bytes->length);
-        size_t length = kept.length;
-        *PUSH(files->items, files->count) =
-            (struct named_blob){.name = xstrdup(name),
-                                .bytes = blob_of_bytes(buffer_take(&kept), length),
-                                .is_executable = is_script};
+        bool is_wide = is_code_name(name) && strlen(buffer_string(bytes)) < bytes->length;
+        make_add_file(files, name, bytes, is_wide);
     }
 }
 

@@ -182,26 +182,30 @@ static bool is_only_the_class(const struct source *source) {
     return !source->other_count;
 }
 
-// Most C++ functions need only the containers and algorithms, and with no more they build in half
-// the time. One that fails so is built as if this had not been tried.
-static bool try_light_prelude(struct form_search *search, bool *is_settled, struct error *error) {
-    // runtime/all_headers.hpp looks for this macro.
-    static const struct opening light = {LIGHT_PRELUDE "#define __JUDGE_LIGHT_PRELUDE\n", false};
+static bool may_suit_light_prelude(const struct form_search *search) {
     const struct source *source = search->source;
-    *is_settled = false;
-    if (!source->language->light_header || search->options->purpose != BUILD_PLAIN ||
-        !is_only_the_class(source))
-        return true;
+    if (!source->language->light_header || search->options->purpose != BUILD_PLAIN)
+        return false;
     for (const char *const *name = WORDS("iostream", "cin", "cout", "cerr"); *name; name++)
         if (source_mentions(source, *name))
+            return false;
+    return is_only_the_class(source);
+}
+
+// Most C++ functions need only the containers and algorithms, and with no more they build in half
+// the time. One that fails so is built as if that had not been tried.
+static bool try_first_target(struct form_search *search, struct error *error) {
+    // runtime/all_headers.hpp looks for this macro.
+    static const struct opening light = {LIGHT_PRELUDE "#define __JUDGE_LIGHT_PRELUDE\n", false};
+    if (may_suit_light_prelude(search)) {
+        search->opening = &light;
+        if (!try_form(search, FORM_FUNCTION, error))
+            return false;
+        if (settles_on_function(search))
             return true;
-    search->opening = &light;
-    if (!try_form(search, FORM_FUNCTION, error))
-        return false;
-    *is_settled = settles_on_function(search);
-    if (!*is_settled)
         search->opening = search->openings;
-    return true;
+    }
+    return try_form(search, FORM_FUNCTION, error);
 }
 
 // Leaves a successful attempt in FORM_ANY if the text is valid but fits neither form.
@@ -211,9 +215,7 @@ static bool find_form(struct form_search *search, struct error *error) {
     search->opening = search->openings;
     search->target = target_from(search, 0);
     if (search->target != TARGET_NONE) {
-        bool is_settled;
-        if (!try_light_prelude(search, &is_settled, error) ||
-            (!is_settled && !try_form(search, FORM_FUNCTION, error)))
+        if (!try_first_target(search, error))
             return false;
         if (settles_on_function(search))
             return true;

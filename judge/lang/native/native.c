@@ -186,7 +186,7 @@ static bool describe_failure(const struct project *project, const struct source 
     const char *missing =
         find_missing_file(project, attempt->succeeded && project->form != FORM_ANY);
     if (missing)
-        compilation->message = xformat("%s was not handed in, and the problem needs it", missing);
+        compilation->message = describe_missing_file(missing);
     else if (attempt->limit)
         compilation->message = xstrdup(attempt->limit);
     else if (attempt->succeeded)

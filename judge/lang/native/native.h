@@ -231,8 +231,7 @@ bool log_blames_only_teacher(const struct diagnostics *log, const struct fileset
 
 // Leaves the unit's object in the build's folder. One that includes none of the student's files is
 // compiled once and cached; if that fails, the problem is at fault, and the error is ERROR_INPUT.
-bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
-                    struct error *error);
+bool build_provided(const struct build *build, struct unit *unit, struct error *error);
 
 // Fails the attempt of a student's unit if it defines a function otherwise than a provided header,
 // which it does not include, declares it.

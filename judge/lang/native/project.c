@@ -32,7 +32,7 @@ static bool compile_unit(struct project *project, struct unit *unit, struct erro
     if (!start_build(project, unit, &build, error))
         return false;
     if (unit->standing == STANDING_PROVIDED)
-        return build_provided(&build, &project->files, unit, error);
+        return build_provided(&build, unit, error);
     bool ran = build_is_bare(&project->options)
                    ? build_file(&build, unit->view.build_name, &unit->attempt, error)
                    : build_unit_by_trial(&build, &unit->attempt, error);

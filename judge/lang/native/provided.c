@@ -14,20 +14,19 @@
 
 struct provided_build {
     const struct build *build;
-    const struct fileset *files;
     const struct unit *unit;
     bool lacks_header; // it includes one that nobody has given
 };
 
-static bool read_trust(const struct provided_build *provided, const struct build *build,
-                       struct build_attempt *attempt, struct error *error) {
+static bool read_trust(const struct build *build, struct build_attempt *attempt,
+                       struct error *error) {
     if (!attempt->succeeded || !recipe_has_tests(build->options->recipe))
         return true;
     AUTO_BUFFER struct buffer listing = {0};
     if (!build_preprocess(build, UNIT_FILE, &listing, attempt, error))
         return false;
     if (attempt->succeeded)
-        trust_read(buffer_string(&listing), provided->files, build->unit, attempt);
+        trust_read(buffer_string(&listing), build->files, build->unit, attempt);
     else
         attempt->limit = xstrdup("the tests are too long once the macros in them are expanded");
     return true;
@@ -35,22 +34,21 @@ static bool read_trust(const struct provided_build *provided, const struct build
 
 // A student's header may be compiled as part of this file. So the text lies under a name that
 // cannot be guessed, which #line keeps out of __FILE__, and it is removed afterwards.
-static bool compile_hidden(const struct provided_build *provided, const struct build *build,
-                           const char *before, struct build_attempt *attempt, struct error *error) {
+static bool compile_hidden(const struct build *build, const struct unit *unit, const char *before,
+                           struct build_attempt *attempt, struct error *error) {
     char secret[17];
     if (!random_digits(secret, sizeof secret - 1, error))
         return false;
     AUTO_FREE char *name = xformat("__%s", secret);
     AUTO_FREE char *path = path_join(build->folder, name);
-    AUTO_FREE char *unit = xformat("%s#include \"%s\"\n", before, name);
+    AUTO_FREE char *includer = xformat("%s#include \"%s\"\n", before, name);
     AUTO_BUFFER struct buffer text = {0};
     buffer_printf(&text, "#line 1 \"" PROVIDED_FOLDER "%s\"\n", build->unit->build_name);
-    fileset_text(provided->files, provided->unit->member, &text);
+    fileset_text(build->files, unit->member, &text);
     if (!write_file(path, text.data, text.length, error) ||
-        !write_in(build->folder, UNIT_FILE, unit, error))
+        !write_in(build->folder, UNIT_FILE, includer, error))
         return false;
-    bool ran =
-        build_file(build, UNIT_FILE, attempt, error) && read_trust(provided, build, attempt, error);
+    bool ran = build_file(build, UNIT_FILE, attempt, error) && read_trust(build, attempt, error);
     unlink(path);
     return ran;
 }
@@ -65,12 +63,12 @@ static const char undeclared_calls_allowed[] =
                 ONLY_WARN("bad-function-cast");
 
 // Takes the place of the failed attempt if all that was wrong is functions that are not written.
-static bool compile_leniently(const struct provided_build *provided, const struct build *build,
+static bool compile_leniently(const struct build *build, const struct unit *unit,
                               struct build_attempt *attempt, struct error *error) {
     AUTO_BUILD_ATTEMPT struct build_attempt second = {0};
-    if (!compile_hidden(provided, build, undeclared_calls_allowed, &second, error))
+    if (!compile_hidden(build, unit, undeclared_calls_allowed, &second, error))
         return false;
-    if (second.succeeded && log_only_lacks_functions(&second.diagnostics, provided->files)) {
+    if (second.succeeded && log_only_lacks_functions(&second.diagnostics, build->files)) {
         build_attempt_free(attempt);
         *attempt = second;
         second = (struct build_attempt){0};
@@ -78,25 +76,25 @@ static bool compile_leniently(const struct provided_build *provided, const struc
     return true;
 }
 
-static bool compile_provided(const struct provided_build *provided, const struct build *build,
+static bool compile_provided(const struct build *build, const struct unit *unit,
                              struct build_attempt *attempt, struct error *error) {
-    if (!compile_hidden(provided, build, "", attempt, error))
+    if (!compile_hidden(build, unit, "", attempt, error))
         return false;
     if (!attempt->succeeded && build->options->recipe->traps_missing &&
-        log_only_lacks_functions(&attempt->diagnostics, provided->files) &&
-        !compile_leniently(provided, build, attempt, error))
+        log_only_lacks_functions(&attempt->diagnostics, build->files) &&
+        !compile_leniently(build, unit, attempt, error))
         return false;
     // The log of a failure is shown, and the rest of it may quote the text.
     if (attempt->succeeded)
         return true;
     const struct build_recipe *recipe = build->options->recipe;
     const struct diagnostic *first = diagnostics_first_error(&attempt->diagnostics);
-    AUTO_FREE char *undeclared = diagnose_undeclared(provided->files, first);
+    AUTO_FREE char *undeclared = diagnose_undeclared(build->files, first);
     AUTO_FREE char *absent = absent_header(first);
     attempt->blames_teacher = !undeclared && !(absent && is_left_to_student(absent, recipe)) &&
-                              log_blames_only_teacher(&attempt->diagnostics, provided->files);
+                              log_blames_only_teacher(&attempt->diagnostics, build->files);
     AUTO_FREE char *shown =
-        recipe_has_tests(recipe) && unit_includes_students_file(provided->files, provided->unit)
+        recipe_has_tests(recipe) && unit_includes_students_file(build->files, unit)
             ? discreet_error(build, first, error)
             : xstrdup(first->printed);
     if (!shown)
@@ -104,7 +102,7 @@ static bool compile_provided(const struct provided_build *provided, const struct
     diagnostics_free(&attempt->diagnostics);
     diagnostics_parse(&attempt->diagnostics, shown);
     attempt->blames_teacher &=
-        !log_students_file(diagnostics_first_error(&attempt->diagnostics), provided->files);
+        !log_students_file(diagnostics_first_error(&attempt->diagnostics), build->files);
     return true;
 }
 
@@ -130,11 +128,12 @@ static bool is_included_in_quotes(const struct source *view, const char *name) {
 static bool fail_to_compile(struct provided_build *provided, const struct build_attempt *attempt,
                             struct error *error) {
     const struct source *view = provided->build->unit;
+    const struct fileset *files = provided->build->files;
     AUTO_FREE char *absent = absent_header(diagnostics_first_error(&attempt->diagnostics));
     provided->lacks_header =
         absent && is_included_in_quotes(view, absent) && !is_system_header(absent);
-    for (size_t i = 0; i < provided->files->count; i++) {
-        const struct fileset_member *member = &provided->files->members[i];
+    for (size_t i = 0; i < files->count; i++) {
+        const struct fileset_member *member = &files->members[i];
         const char *name = path_name(member->file->name);
         if (!member->is_provided && is_system_header(name) && is_included_in_quotes(view, name))
             return fail(error, ERROR_INPUT,
@@ -148,9 +147,10 @@ static bool fail_to_compile(struct provided_build *provided, const struct build_
 
 static bool fill_object(const char *folder, void *context, struct error *error) {
     struct provided_build *provided = context;
+    const struct fileset *files = provided->build->files;
     // The teacher's files come first in a set.
-    struct fileset teachers = {.members = provided->files->members};
-    while (teachers.count < provided->files->count && teachers.members[teachers.count].is_provided)
+    struct fileset teachers = {.members = files->members};
+    while (teachers.count < files->count && teachers.members[teachers.count].is_provided)
         teachers.count++;
     AUTO_SCRATCH struct scratch *apart = build_folder_make(&teachers, BUILD_PLAIN, NULL, error);
     if (!apart)
@@ -159,7 +159,7 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
     build.folder = apart->path;
     build.listed_files = NULL;
     AUTO_BUILD_ATTEMPT struct build_attempt attempt = {0};
-    if (!compile_provided(provided, &build, &attempt, error))
+    if (!compile_provided(&build, provided->unit, &attempt, error))
         return false;
     if (!attempt.succeeded)
         return fail_to_compile(provided, &attempt, error);
@@ -168,21 +168,20 @@ static bool fill_object(const char *folder, void *context, struct error *error) 
            copy_object(apart->path, folder, build.unit, error);
 }
 
-bool build_provided(const struct build *build, const struct fileset *files, struct unit *unit,
-                    struct error *error) {
-    struct provided_build provided = {.build = build, .files = files, .unit = unit};
-    if (unit_includes_students_file(files, unit))
-        return compile_provided(&provided, build, &unit->attempt, error);
+bool build_provided(const struct build *build, struct unit *unit, struct error *error) {
+    if (unit_includes_students_file(build->files, unit))
+        return compile_provided(build, unit, &unit->attempt, error);
     struct digest digest = digest_begin();
     digest_string(&digest, build->toolchain->identity.hex);
     source_digest(&unit->view, &digest);
     recipe_digest(build->options->recipe, &digest);
+    struct provided_build provided = {.build = build, .unit = unit};
     const struct cache_recipe recipe = {
         .kind = "provided", .key = digest_end(&digest), .fill = fill_object, .context = &provided};
     AUTO_CACHE_ENTRY struct cache_entry entry = {0};
     // Another student may hand that header in, so this fails only the one who has not.
     if (!cache_open(&recipe, &entry, error))
-        return provided.lacks_header && compile_provided(&provided, build, &unit->attempt, error);
+        return provided.lacks_header && compile_provided(build, unit, &unit->attempt, error);
     AUTO_FREE char *path = path_join(entry.path, FROM_LIBRARY_FILE);
     AUTO_BUFFER struct buffer names = {0};
     if (!copy_object(entry.path, build->folder, build->unit, error) ||

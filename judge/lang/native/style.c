@@ -147,14 +147,6 @@ static bool check_file(const char *folder, const struct source *file, struct sty
     return equal(text, formatted) || add_change(folder, file, name, text, formatted, facts, error);
 }
 
-// `is_used` grows by what those files include.
-static void add_included(const struct fileset *files, size_t index, bool is_used[]) {
-    is_used[index] = true;
-    for (size_t i = 0; i < files->count; i++)
-        if (files->members[index].includes[i] && !is_used[i])
-            add_included(files, i, is_used);
-}
-
 bool inspect_style_config(const struct buffer *config, struct error *error) {
     AUTO_SCRATCH struct scratch *folder = require_tools(error) ? scratch_make(NULL, error) : NULL;
     return folder && put_file(folder->path, CONFIG_FILE, buffer_string(config), error) &&
@@ -174,7 +166,7 @@ bool inspect_style(const struct source *source, const struct compile_options *op
     for (size_t i = 0; i < files.count; i++)
         if (files.members[i].is_provided ||
             strings_contain(&judged->files, files.members[i].file->name))
-            add_included(&files, i, is_used);
+            fileset_mark_reached(&files, i, is_used);
     for (size_t i = 0; i < files.count; i++)
         if (is_used[i] && !files.members[i].is_provided &&
             !check_file(folder->path, files.members[i].file, facts, error))

@@ -279,7 +279,7 @@ static char *find_obstacle(const struct source *source, const struct source *roo
         for (size_t j = 0; j <= source->other_count; j++)
             is_there |= name_stands_for(source_file(source, j)->name, name);
         if (!is_there)
-            return xformat("%s was not handed in, and the problem needs it", name);
+            return describe_missing_file(name);
     }
     return NULL;
 }
