@@ -124,6 +124,10 @@ bool diagnostics_miss(const struct diagnostics *diagnostics, const char *symbol)
     return false;
 }
 
+const char *diagnostic_symbol(const struct diagnostic *diagnostic) {
+    return *diagnostic->undefined ? diagnostic->undefined : diagnostic->duplicate;
+}
+
 char *diagnostic_quote(const char *text, int number) {
     const char *start = strchr(text, '\'');
     for (int skipped = 0; start && skipped < 2 * number; skipped++)

@@ -37,6 +37,8 @@ size_t diagnostics_count_errors(const struct diagnostics *diagnostics);
 const struct diagnostic *diagnostics_first_error(const struct diagnostics *diagnostics);
 // Whether the linker misses this symbol, or with NULL any. In C++, its parameters may be left out.
 bool diagnostics_miss(const struct diagnostics *diagnostics, const char *symbol);
+// The symbol that the linker misses or finds twice; "" for any other line.
+const char *diagnostic_symbol(const struct diagnostic *diagnostic);
 // What a message has between its pair of single quotes of that number, counted from 0; or "".
 char *diagnostic_quote(const char *text, int number);
 // A log without what it says of the compiler's flags, which a student cannot set.

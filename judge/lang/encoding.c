@@ -122,7 +122,7 @@ static void note_raw_bytes(struct token token, struct source_decoding *found) {
 static bool add_with_plain_spaces(struct buffer *text, const struct buffer *plain, bool is_raw,
                                   struct source_decoding *found) {
     bool changed = false;
-    struct lexer lexer = lexer_start(buffer_string(plain), plain->length);
+    struct lexer lexer = lexer_of(plain);
     for (struct token token; (token = lex(&lexer)).kind != TOKEN_END;) {
         uint32_t code = foreign_code(token);
         size_t legacy = code == UTF8_INVALID ? legacy_space_length(token.start) : 0;

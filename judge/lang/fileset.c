@@ -136,11 +136,6 @@ static size_t resolve(const struct fileset *set, size_t includer, struct token i
     return best;
 }
 
-static struct lexer start_member(const struct fileset *set, size_t index) {
-    const struct buffer *text = &set->members[index].file->text;
-    return lexer_start(buffer_string(text), text->length);
-}
-
 static bool is_replaced(const struct source *file, const struct source *teachers) {
     for (size_t i = 0; i < teachers->other_count; i++) {
         const struct source *provided = &teachers->others[i];
@@ -201,7 +196,7 @@ struct fileset fileset_make(const struct source *source, const struct build_reci
             PUSH(set.members, set.count)->file = source_file(source, i);
     find_stand_in(&set, recipe);
     for (size_t i = 0; i < set.count; i++) {
-        struct lexer lexer = start_member(&set, i);
+        struct lexer lexer = lexer_of(&set.members[i].file->text);
         for (struct token quoted; (quoted = next_include(&lexer)).kind != TOKEN_END;) {
             size_t included = resolve(&set, i, quoted);
             if (included != NO_MEMBER)
@@ -262,7 +257,7 @@ static void add_prototype(struct lexer lexer, const char *end, struct token type
 // Only main may lack a prototype and a return, so under its new name it is given both. No line
 // moves.
 static void text_without_main(const struct buffer *text, struct buffer *out) {
-    struct lexer lexer = lexer_start(buffer_string(text), text->length);
+    struct lexer lexer = lexer_of(text);
     const char *copied = lexer.at, *body_end = NULL;
     bool is_defined = false;
     struct token type = {0};
@@ -289,7 +284,7 @@ static void text_without_main(const struct buffer *text, struct buffer *out) {
 }
 
 static void point_includes(const struct fileset *set, size_t index, struct buffer *text) {
-    struct lexer lexer = start_member(set, index);
+    struct lexer lexer = lexer_of(&set->members[index].file->text);
     const char *copied = lexer.at;
     for (struct token quoted; (quoted = next_include(&lexer)).kind != TOKEN_END;) {
         size_t included = resolve(set, index, quoted);

@@ -219,7 +219,7 @@ void build_plan_free(struct build_plan *plan) {
 struct links links_of(const struct source *file) {
     struct links links = {0};
     source_functions(file, &links.functions);
-    struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
+    struct lexer lexer = lexer_of(&file->text);
     struct token previous = {0};
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END; previous = token)
         if (previous.kind == TOKEN_WORD && token_is(token, "("))

@@ -8,11 +8,6 @@
 // Each definition is compared with all of them.
 #define MAX_RENAMES 512
 
-static struct lexer start_file(const struct source *source, size_t index) {
-    const struct buffer *text = &source_file(source, index)->text;
-    return lexer_start(buffer_string(text), text->length);
-}
-
 static bool token_fits(struct token token, const char *wanted) {
     return equal(wanted, ANY_WORD) ? token.kind == TOKEN_WORD : token_is(token, wanted);
 }
@@ -33,7 +28,7 @@ bool source_has_sequence(const struct source *source, const char *tokens_between
     AUTO_STRINGS struct strings wanted = {0};
     strings_split(&wanted, tokens_between_spaces, " ");
     for (size_t i = 0; i <= source->other_count; i++)
-        if (find_sequence(start_file(source, i), strings_words(&wanted)))
+        if (find_sequence(lexer_of(&source_file(source, i)->text), strings_words(&wanted)))
             return true;
     return false;
 }
@@ -44,7 +39,7 @@ bool source_mentions(const struct source *source, const char *word) {
 
 bool source_find_word(const struct source *source, const char *word, struct place *place) {
     for (size_t i = 0; i <= source->other_count; i++) {
-        int line = find_sequence(start_file(source, i), WORDS(word));
+        int line = find_sequence(lexer_of(&source_file(source, i)->text), WORDS(word));
         if (line) {
             *place = (struct place){xstrdup(source_file(source, i)->name), line};
             return true;
@@ -102,12 +97,12 @@ static void find_functions(struct lexer lexer, struct strings *names) {
 
 void source_functions(const struct source *source, struct strings *names) {
     for (size_t i = 0; i <= source->other_count; i++)
-        find_functions(start_file(source, i), names);
+        find_functions(lexer_of(&source_file(source, i)->text), names);
 }
 
 void source_outer_words(const struct source *source, struct strings *words) {
     for (size_t i = 0; i <= source->other_count; i++) {
-        struct lexer lexer = start_file(source, i);
+        struct lexer lexer = lexer_of(&source_file(source, i)->text);
         int depth = 0;
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
             if (token.kind == TOKEN_WORD && depth == 0)
@@ -177,7 +172,7 @@ bool source_defines(const struct source *file, const char *function) {
 }
 
 bool script_defines(const struct source *file, const char *name) {
-    const struct lexer lexer = start_file(file, 0);
+    const struct lexer lexer = lexer_of(&file->text);
     return find_sequence(lexer, WORDS("def", name)) || find_sequence(lexer, WORDS("class", name));
 }
 
@@ -196,7 +191,7 @@ bool source_reads_input(const struct source *file) {
 }
 
 bool source_guards_main(const struct source *file) {
-    struct lexer lexer = start_file(file, 0);
+    struct lexer lexer = lexer_of(&file->text);
     int depth = 0, guard_depth = 0;
     bool is_guarded = false;
     for (struct token token, previous = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
@@ -228,8 +223,7 @@ static void add_certain_code(struct lexer lexer, struct buffer *code) {
             depth += token_is_one_of(token, WORDS("if", "ifdef", "ifndef"));
             depth -= depth > 0 && token_is(token, "endif");
             if (token_is_one_of(token, WORDS("define", "pragma", "warning")))
-                while (lex_on_line(&lexer).kind != TOKEN_END)
-                    continue;
+                lex_skip_line(&lexer);
         }
         if (depth)
             continue;
@@ -264,7 +258,7 @@ bool source_is_surely_cpp(const struct source *source) {
         return false;
     AUTO_SOURCE struct source certain = {0};
     for (size_t i = 0; i <= source->other_count; i++)
-        add_certain_code(start_file(source, i), &certain.text);
+        add_certain_code(lexer_of(&source_file(source, i)->text), &certain.text);
     for (size_t i = 0; i < COUNT(signs); i++)
         if (source_has_sequence(&certain, signs[i]))
             return true;
@@ -274,7 +268,7 @@ bool source_is_surely_cpp(const struct source *source) {
 bool source_runs_before_main(const struct source *file) {
     if (file->language->id != LANGUAGE_CPP)
         return source_has_sequence(file, "( ( constructor");
-    struct lexer lexer = start_file(file, 0);
+    struct lexer lexer = lexer_of(&file->text);
     bool has_bracket = false, has_value = false, is_namespace = false;
     int depth = 0;
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {

@@ -40,8 +40,6 @@ struct warnings {
 
 // The caller frees its items.
 struct warnings warnings_place(const struct code *code, const struct diagnostics *log);
-// The text between the quotes of that number, counted from 0; "" if there are too few.
-char *warning_quote(const struct warning *warning, int number);
 void find_in_warnings(const struct code *code, const struct warnings *warnings,
                       struct findings *findings);
 

@@ -80,7 +80,7 @@ static size_t next_call(const struct code *code, size_t line, size_t after) {
 }
 
 static char *quoted_type(const struct warning *warning, int number) {
-    AUTO_FREE char *quote = warning_quote(warning, number);
+    AUTO_FREE char *quote = diagnostic_quote(warning->text, number);
     return replace_all(quote, " ", "");
 }
 
@@ -92,7 +92,7 @@ static bool read_mismatch(const struct code *code, const struct warning *warning
     if (!rest)
         return false;
     size_t position = strtoul(rest + strlen("but argument "), NULL, 10) - 1;
-    mismatch->conversion = warning_quote(warning, 0);
+    mismatch->conversion = diagnostic_quote(warning->text, 0);
     mismatch->wanted = quoted_type(warning, 1);
     mismatch->given = quoted_type(warning, strstr(rest, "{aka") ? 3 : 2);
     bool is_read = ends_with(mismatch->wanted, "*") && !ends_with(mismatch->conversion, "s");

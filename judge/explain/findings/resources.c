@@ -30,7 +30,7 @@ static struct array largest_array(const struct subject *subject, const struct fa
         if (!starts_with(warning->text, "size of '") ||
             !starts_with(warning->option, "-Wlarger-than"))
             continue;
-        AUTO_FREE char *name = warning_quote(warning, 0);
+        AUTO_FREE char *name = diagnostic_quote(warning->text, 0);
         int64_t bytes = strtoll(strrchr(warning->text, '\'') + 1, NULL, 10);
         size_t at = warning->at;
         while (!code_is(code, at, name) && code_same_line(code, at, at + 1))

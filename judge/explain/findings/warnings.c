@@ -14,10 +14,6 @@ struct warnings warnings_place(const struct code *code, const struct diagnostics
     return warnings;
 }
 
-char *warning_quote(const struct warning *warning, int number) {
-    return diagnostic_quote(warning->text, number);
-}
-
 // The first of these tokens from `at` to the end of its line; or 0.
 static size_t find_on_line(const struct code *code, size_t at, const char *const spellings[]) {
     for (size_t next = at; code_same_line(code, at, next); next++)

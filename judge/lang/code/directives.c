@@ -36,10 +36,6 @@ struct directives {
     struct strings *hidden_words;
 };
 
-static struct lexer lexer_of(const struct source *file) {
-    return lexer_start(buffer_string(&file->text), file->text.length);
-}
-
 static bool accept_token(struct lexer *lexer, const char *spelling) {
     struct lexer ahead = *lexer;
     if (!token_is(lex_on_line(&ahead), spelling))
@@ -209,7 +205,7 @@ static void add_foreign_macros(struct directives *directives, const struct sourc
         // Only a header sees the macros of a source file.
         if (file == own || (file->language && own->language))
             continue;
-        struct lexer lexer = lexer_of(file);
+        struct lexer lexer = lexer_of(&file->text);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
             if (token_is(token, "#") && accept_token(&lexer, "define"))
                 add_macro(directives, lex_on_line(&lexer), TRUTH_UNKNOWN, TRUTH_UNKNOWN);
@@ -231,7 +227,8 @@ static void add_flag(struct directives *directives, const char *flag) {
 void directives_add_tokens(struct code *code, size_t file, const struct build_recipe *recipe) {
     const struct source *source = code->source;
     const struct source *own = source_file(source, file);
-    struct directives directives = {.lexer = lexer_of(own), .hidden_words = &code->hidden_words};
+    struct directives directives = {.lexer = lexer_of(&own->text),
+                                    .hidden_words = &code->hidden_words};
     add_foreign_macros(&directives, source, own);
     add_foreign_macros(&directives, recipe_provided(recipe, source->language), own);
     add_flag(&directives, "-DONLINE_JUDGE");

@@ -17,7 +17,7 @@ enum {
 static char *respell(const struct diagnostic *said, const struct source *source) {
     const struct source *meant = make_file_meant(source, said->file);
     const char *name = meant ? meant->name : NULL;
-    if (*said->undefined || *said->duplicate) {
+    if (*diagnostic_symbol(said)) {
         // The linker's line starts with its own name, or with that of the file.
         AUTO_FREE char *place = xstrndup(said->printed, strlen(said->printed) - strlen(said->text));
         for (size_t i = 0; !name && i <= source->other_count; i++)
@@ -73,9 +73,8 @@ void make_read_log(const struct make_run *run, const struct source *source,
         is_in_message = line->severity || (is_in_message && *line->printed == ' ');
         is_own =
             line->severity ? make_file_meant(source, line->file) != NULL : is_own && is_in_message;
-        bool is_cause = line->severity >= DIAGNOSTIC_ERROR || *line->undefined ||
-                        *line->duplicate || starts_with(line->text, "cannot find ") ||
-                        is_makes_own(line);
+        bool is_cause = line->severity >= DIAGNOSTIC_ERROR || *diagnostic_symbol(line) ||
+                        starts_with(line->text, "cannot find ") || is_makes_own(line);
         if ((compilation->built && !is_in_message) || (shows_only_own && !is_own && !is_cause))
             continue;
         AUTO_FREE char *text = respell(line, source);

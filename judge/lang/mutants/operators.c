@@ -104,7 +104,7 @@ static void add_off_by_one(struct mutations *mutations, const struct source *sou
 void list_mutations(const struct source *source, struct mutations *mutations) {
     if (!source->language->has_c_syntax)
         return;
-    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
+    struct lexer lexer = lexer_of(&source->text);
     struct token before = {.start = ""}, token = lex_code(&lexer), after;
     for (int directive_line = 0; token.kind != TOKEN_END; before = token, token = after) {
         after = lex_code(&lexer);

@@ -40,8 +40,7 @@ bool may_hold_function(const struct source *source, const struct interface *inte
 
 // The bracketed parameter list of the function's last definition outside all braces, or NULL.
 static char *written_parameters(const struct source *source, const char *function) {
-    const struct buffer *text = &source->text;
-    struct lexer lexer = lexer_start(buffer_string(text), text->length);
+    struct lexer lexer = lexer_of(&source->text);
     const char *start = NULL, *end = NULL;
     char *found = NULL;
     int depth = 0;
@@ -148,8 +147,7 @@ void write_nodes(const struct source *source, bool contrary, struct buffer *out)
 static bool has_member(const struct source *source, const struct node_type *node,
                        const char *member) {
     for (size_t i = 0; i <= source->other_count; i++) {
-        const struct buffer *text = &source_file(source, i)->text;
-        struct lexer lexer = lexer_start(buffer_string(text), text->length);
+        struct lexer lexer = lexer_of(&source_file(source, i)->text);
         int depth = 0;
         for (struct token token, previous = {0}; (token = lex_code(&lexer)).kind != TOKEN_END;
              previous = token) {

@@ -34,19 +34,18 @@ static const char *const *const keywords =
           "int", "char", "float", "double", "long", "void", "unsigned", "struct", "sizeof");
 
 static void add_tokens(struct site *site) {
-    struct lexer lexer = lexer_start(buffer_string(&site->file->text), site->file->text.length);
+    struct lexer lexer = lexer_of(&site->file->text);
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (!token_is(token, "#"))
             *PUSH(site->tokens, site->count) = token;
         else
-            while (lex_on_line(&lexer).kind != TOKEN_END)
-                continue;
+            lex_skip_line(&lexer);
     }
 }
 
 struct site site_of(const struct diagnostic *error, const struct diagnostics *log,
                     const struct source *file) {
-    const char *symbol = *error->undefined ? error->undefined : error->duplicate;
+    const char *symbol = diagnostic_symbol(error);
     struct site site = {.error = error,
                         .log_end = log->items + log->count,
                         .file = file,
@@ -348,7 +347,7 @@ bool has_line_comment(struct site *site) {
 bool has_value_in_define(struct site *site) {
     if (!site->file || site->file->text.length > MAX_FILE_BYTES)
         return false;
-    struct lexer lexer = lexer_start(buffer_string(&site->file->text), site->file->text.length);
+    struct lexer lexer = lexer_of(&site->file->text);
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (!token_is(token, "#") || !token_is(lex_on_line(&lexer), "define"))
             continue;

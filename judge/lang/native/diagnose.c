@@ -52,7 +52,7 @@ static const char *look_alike(uint32_t code) {
 }
 
 static char *wrong_character(const struct source *source, const struct diagnostics *log) {
-    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
+    struct lexer lexer = lexer_of(&source->text);
     int cleared_line = 0;
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         uint32_t code;

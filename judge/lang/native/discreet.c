@@ -13,7 +13,7 @@ static bool is_students(const struct fileset *files, const struct source *file) 
 
 // Only a macro that is more than a number can make a message out of a test's text.
 static bool can_quote(const struct source *file) {
-    struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
+    struct lexer lexer = lexer_of(&file->text);
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (token_is(token, "\\") || token_is(token, "_Pragma"))
             return true;
@@ -165,8 +165,7 @@ void discreet_link(const struct build *build, struct diagnostics *log) {
     AUTO_BUFFER struct buffer kept = {0};
     for (size_t i = 0; i < log->count; i++) {
         const struct diagnostic *said = &log->items[i];
-        const char *symbol =
-            without_symbol_prefix(*said->undefined ? said->undefined : said->duplicate);
+        const char *symbol = without_symbol_prefix(diagnostic_symbol(said));
         if (*symbol && is_named_in(build->files, true, symbol))
             buffer_printf(&kept, "ld: %s `%s'\n",
                           *said->undefined ? "undefined reference to" : "multiple definition of",

@@ -166,14 +166,13 @@ static bool try_targets(struct form_search *search, enum target first, struct er
 // it, and a macro could do anything. Without either, a header that is not needed changes nothing.
 static bool is_only_the_class(const struct source *source) {
     const char *const *outside = WORDS("using", "namespace", "std", "class", "Solution");
-    struct lexer lexer = lexer_start(buffer_string(&source->text), source->text.length);
+    struct lexer lexer = lexer_of(&source->text);
     int depth = 0;
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (token_is(token, "#")) {
             if (!token_is(lex_on_line(&lexer), "include"))
                 return false;
-            while (lex_on_line(&lexer).kind != TOKEN_END)
-                continue;
+            lex_skip_line(&lexer);
         } else if (!depth && token.kind == TOKEN_WORD && !token_is_one_of(token, outside)) {
             return false;
         }

@@ -36,17 +36,12 @@ static bool next_directive(struct lexer *lexer, struct directive *directive) {
         directive->start = first.start;
         directive->name = lex_on_line(lexer);
         directive->operand = lex_on_line(lexer);
-        while (lex_on_line(lexer).kind != TOKEN_END)
-            continue;
+        lex_skip_line(lexer);
         directive->end = lexer->at;
         if (is_directive)
             return true;
     }
     return false;
-}
-
-static struct lexer start_text(const struct buffer *text) {
-    return lexer_start(buffer_string(text), text->length);
 }
 
 // The lines keep their numbers, and a macro's definition stays in one piece.
@@ -68,7 +63,7 @@ static bool is_hiding_pragma(const char *pragma, enum build_purpose purpose) {
 
 // With #line, a student's code could pass for a library's or the teacher's.
 static void blank_directives(struct buffer *text, enum build_purpose purpose) {
-    struct lexer lexer = start_text(text);
+    struct lexer lexer = lexer_of(text);
     for (struct directive found, whole; next_directive(&lexer, &found);) {
         AUTO_FREE char *line = join_lines(found.start, found.end - found.start, TRIGRAPHS_OFF);
         struct lexer on_line = lexer_start(line, strlen(line));
@@ -100,7 +95,7 @@ static bool is_banned_builtin(struct token token, const struct strings *banned) 
 
 static void blank_operators(struct buffer *text, enum build_purpose purpose,
                             const struct strings *banned) {
-    struct lexer lexer = start_text(text);
+    struct lexer lexer = lexer_of(text);
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;) {
         if (token_is(token, "_Pragma"))
             blank_pragma_operator(text, token, lexer, purpose);
@@ -128,7 +123,7 @@ void text_for_purpose(struct buffer *text, enum build_purpose purpose,
         blank_operators(text, purpose, banned);
     }
     struct buffer copy = {0};
-    struct lexer lexer = start_text(text);
+    struct lexer lexer = lexer_of(text);
     const char *copied = lexer.at;
     for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
         if (token_is_one_of(token, build_macros) ||
@@ -146,7 +141,7 @@ static bool opens_branch(const struct directive *directive) {
 
 void text_add_marks(struct buffer *text, size_t file) {
     struct buffer copy = {0};
-    struct lexer lexer = start_text(text);
+    struct lexer lexer = lexer_of(text);
     const char *copied = lexer.at;
     size_t count = 0;
     for (struct directive found; next_directive(&lexer, &found);) {
@@ -254,7 +249,7 @@ static bool is_plain_condition(const struct directive *directive) {
 
 bool source_may_branch_by_build(const struct source *source) {
     for (size_t i = 0; i <= source->other_count; i++) {
-        struct lexer lexer = start_text(&source_file(source, i)->text);
+        struct lexer lexer = lexer_of(&source_file(source, i)->text);
         for (struct directive found; next_directive(&lexer, &found);)
             if (opens_branch(&found) && !is_plain_condition(&found))
                 return true;
@@ -266,7 +261,7 @@ bool source_meddles(const struct source *source) {
     const char *const *prefixes =
         WORDS("__judge", "__real_", "__wrap_", "__libc_", "__cyg_profile", "__builtin_constant_p");
     for (size_t i = 0; i <= source->other_count; i++) {
-        struct lexer lexer = start_text(&source_file(source, i)->text);
+        struct lexer lexer = lexer_of(&source_file(source, i)->text);
         for (struct token token; (token = lex_code(&lexer)).kind != TOKEN_END;)
             if (has_prefix(token, prefixes) || has_prefix(token, sanitizer_prefixes))
                 return true;

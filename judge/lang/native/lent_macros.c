@@ -53,7 +53,7 @@ static void expand(json_t *definitions, const char *name, struct strings *words)
 }
 
 static void expand_in(const struct source *file, json_t *definitions, struct strings *words) {
-    struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
+    struct lexer lexer = lexer_of(&file->text);
     for (struct token token, before = {.start = ""}; (token = lex_code(&lexer)).kind != TOKEN_END;
          before = token) {
         AUTO_FREE char *name = token_text(token);

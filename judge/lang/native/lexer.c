@@ -2,7 +2,6 @@
 
 #include <ctype.h>
 
-#include "base/strings.h"
 #include "base/utf8.h"
 
 size_t splice_length(const char *at, const char *end) {
@@ -42,6 +41,10 @@ char *join_lines(const char *text, size_t length, enum trigraphs trigraphs) {
 
 struct lexer lexer_start(const char *text, size_t length) {
     return (struct lexer){text, text + length, 1};
+}
+
+struct lexer lexer_of(const struct buffer *text) {
+    return lexer_start(buffer_string(text), text->length);
 }
 
 static bool looking_at(const struct lexer *lexer, const char *spelling) {
@@ -185,6 +188,11 @@ struct token lex_on_line(struct lexer *lexer) {
             return token;
         }
     }
+}
+
+void lex_skip_line(struct lexer *lexer) {
+    while (lex_on_line(lexer).kind != TOKEN_END)
+        continue;
 }
 
 bool token_pastes(struct token before, struct token token) {

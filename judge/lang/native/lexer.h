@@ -2,7 +2,7 @@
 // It takes any bytes and expands no macros.
 #pragma once
 
-#include "base/memory.h"
+#include "base/strings.h"
 
 enum token_kind {
     TOKEN_END,
@@ -43,12 +43,15 @@ char *splice_lines(const char *text);
 char *join_lines(const char *text, size_t length, enum trigraphs trigraphs);
 
 struct lexer lexer_start(const char *text, size_t length);
+struct lexer lexer_of(const struct buffer *text);
 // The tokens cover the text exactly.
 struct token lex(struct lexer *lexer);
 // The next token that is neither space nor comment.
 struct token lex_code(struct lexer *lexer);
 // The same, or TOKEN_END if the line ends first. The lexer then stays before the newline.
 struct token lex_on_line(struct lexer *lexer);
+// Passes over all that lex_on_line would give.
+void lex_skip_line(struct lexer *lexer);
 char *token_text(struct token token);
 bool token_is(struct token token, const char *spelling);
 // Whether it is a word, and one of these.

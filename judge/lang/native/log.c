@@ -84,7 +84,6 @@ void log_for_student(const struct diagnostics *log, const struct fileset *files,
     for (size_t i = 0; i < log->count; i++) {
         const struct diagnostic *diagnostic = &log->items[i];
         const char *line = diagnostic->printed;
-        bool is_link_error = *diagnostic->undefined || *diagnostic->duplicate;
         hiding = hides(diagnostic, hiding, has_errors);
         AUTO_FREE char *place = xstrndup(line, strlen(line) - strlen(diagnostic->text));
         char *owner = object_owner(place, files);
@@ -92,7 +91,7 @@ void log_for_student(const struct diagnostics *log, const struct fileset *files,
             free(linked_name);
             linked_name = owner;
         }
-        if (is_link_error) {
+        if (*diagnostic_symbol(diagnostic)) {
             show(shown, linked_name, spell_link_error(diagnostic, files));
         } else if (is_judges(diagnostic) && diagnostic->severity >= DIAGNOSTIC_ERROR) {
             // The compiler ran off the end of the student's text.

@@ -87,10 +87,10 @@ void traps_free(struct traps *traps) {
 
 // The function that a message says is called with no declaration; or NULL.
 static char *undeclared_function(const struct diagnostic *diagnostic) {
-    const char *quote = strchr(diagnostic->text, '\'');
-    if (!quote || !strstr(diagnostic->option, "implicit-function-declaration"))
+    if (!strchr(diagnostic->text, '\'') ||
+        !strstr(diagnostic->option, "implicit-function-declaration"))
         return NULL;
-    return xstrndup(quote + 1, strcspn(quote + 1, "'"));
+    return diagnostic_quote(diagnostic->text, 0);
 }
 
 // A call with no declaration may pass and return the wrong types, so it must never reach a function

@@ -209,8 +209,7 @@ static bool has_only_conflicts(const struct diagnostics *log, const struct strin
             continue;
         if (!starts_with(text, conflict))
             return false;
-        AUTO_FREE char *name =
-            xstrndup(text + strlen(conflict), strcspn(text + strlen(conflict), "'"));
+        AUTO_FREE char *name = diagnostic_quote(text, 0);
         if (!symbols_contain(defined, name))
             return false;
     }

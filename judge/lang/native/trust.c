@@ -71,8 +71,7 @@ static bool renames_itself(const char *text) {
             if (lex_on_line(&lexer).kind != TOKEN_END)
                 return true;
         }
-        while (lex_on_line(&lexer).kind != TOKEN_END)
-            continue;
+        lex_skip_line(&lexer);
     }
     return false;
 }
@@ -129,8 +128,7 @@ static void read_directive(struct reading *reading, struct lexer *lexer) {
              (token_is_one_of(first, WORDS("redefine_extname", "weak")) ||
               (token_is(first, "clang") && token_is(lex_on_line(lexer), "attribute"))))
         find_trick(reading, "#pragma ", first);
-    while (lex_on_line(lexer).kind != TOKEN_END)
-        continue;
+    lex_skip_line(lexer);
 }
 
 // `ahead` is after the name, which may be in brackets.
