@@ -50,15 +50,11 @@ bool explain_load_transposed(struct explain_context *context, struct error *erro
 struct solution explain_reference(const struct explain_context *context);
 void explain_context_free(struct explain_context *context);
 
-// hints/match.c: Names a student's mistake by its behaviour. Each sets `found`, or makes it NULL
-// when no mistake is convincing. The context has its mistakes.
+// hints/match.c: Names a student's mistake by its behaviour. The context has its mistakes.
 
-// The known mistake whose wrong answers are most like the student's.
+// Finds the known mistake whose wrong answers are most like the student's; NULL if none convinces.
 bool match_mistake(struct explain_context *context, const struct solution *student, int jobs,
                    const struct mistake **found, struct error *error);
-// The first known slow one that is slow and quick on the same cases.
-bool match_slow_mistake(const struct mistakes *mistakes, const struct result *result,
-                        const struct mistake **found, struct error *error);
 
 // difference.c: How a wrong output differs from the expected one, where it differs in only one
 // respect.

@@ -243,7 +243,8 @@ static bool gather_evidence(struct subject *subject, struct fault *fault, struct
     if (!try_repairs(subject, findings, error))
         return false;
     excuse_junk_fault(subject, findings, fault);
-    if (!findings_have(findings, EVIDENCE_REPAIRS) && !find_in_course(subject, findings, error))
+    if (!findings_have(findings, EVIDENCE_REPAIRS) &&
+        !find_in_control_flow(subject, findings, error))
         return false;
     return findings_have(findings, EVIDENCE_CHANGES) || trace_overflow(subject, fault, error);
 }

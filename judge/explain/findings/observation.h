@@ -90,10 +90,10 @@ void observation_read(const struct code *code, const struct buffer *bytes,
 const struct printing *printing_of(const struct observation *observation, size_t offset);
 void observation_free(struct observation *observation);
 
-// course.c
+// control_flow.c
 
 // Names the read that failed, the loop that did not end, or the exit that gave a bad status.
-bool find_in_course(struct subject *subject, struct findings *findings, struct error *error);
+bool find_in_control_flow(struct subject *subject, struct findings *findings, struct error *error);
 // Adds a finding if a bad exit status is all that is wrong with the failing case.
 bool find_in_exit_status(struct subject *subject, struct findings *findings, struct error *error);
 // For a variable whose junk matters on this case. If that is because a read stored nothing in it,

@@ -95,3 +95,9 @@ struct known_answers {
 // Returns an array, with one item for each mistake.
 struct known_answers *known_answers_make(size_t mistakes, const struct probes *probes);
 void known_answers_free(struct known_answers *all);
+
+// pace.c
+
+// Finds the first known slow mistake that is slow and quick on the same cases; or NULL.
+bool match_slow_mistake(const struct mistakes *mistakes, const struct result *result,
+                        const struct mistake **found, struct error *error);

@@ -1,4 +1,5 @@
-// Findings from the course that a run took. Their messages quote the code, and nothing of the run.
+// Findings from the way that a run took through the code: its reads, its loops and its exit. Their
+// messages quote the code, and nothing of the run.
 #include "explain/findings/observation.h"
 
 enum {
@@ -285,12 +286,18 @@ static bool is_runaway(enum verdict verdict) {
     return verdict == VERDICT_TLE || verdict == VERDICT_OLE;
 }
 
-bool find_in_exit_status(struct subject *subject, struct findings *findings, struct error *error) {
+// The status that the failing run exited with, where its case wants 0; otherwise 0.
+static int unwanted_status(const struct subject *subject) {
     const struct outcome *outcome = &subject->failure->response.run.outcome;
-    if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case))
+    return outcome->ending == ENDED_EXIT && !case_status(subject->failing_case) ? outcome->code : 0;
+}
+
+bool find_in_exit_status(struct subject *subject, struct findings *findings, struct error *error) {
+    int status = unwanted_status(subject);
+    if (!status)
         return true;
     struct testcase forgiving = *subject->failing_case;
-    struct expectation *expected = case_expect_status(&forgiving, outcome->code);
+    struct expectation *expected = case_expect_status(&forgiving, status);
     struct behaviour seen;
     bool ran = subject_run(subject, subject->solution.program, &forgiving, &seen, error);
     free(expected);
@@ -317,9 +324,8 @@ bool find_in_exit_status(struct subject *subject, struct findings *findings, str
 // The output is wrong too, or the status would have been found to be the whole cause.
 static void check_exit(const struct subject *subject, const struct observation *seen,
                        struct findings *findings) {
-    const struct outcome *outcome = &subject->failure->response.run.outcome;
-    if (outcome->ending != ENDED_EXIT || !outcome->code || case_status(subject->failing_case) ||
-        !seen->exit_at || seen->behaviour.verdict != subject->judged.verdict)
+    if (!unwanted_status(subject) || !seen->exit_at ||
+        seen->behaviour.verdict != subject->judged.verdict)
         return;
     finding_add(findings, &subject->code, seen->exit_at, FINDING_EXIT_STATUS, CONFIDENCE_LIKELY,
                 "The program ends here with a status other than 0, which tells the system that it "
@@ -328,7 +334,7 @@ static void check_exit(const struct subject *subject, const struct observation *
         ->evidence = EVIDENCE_SEEN;
 }
 
-bool find_in_course(struct subject *subject, struct findings *findings, struct error *error) {
+bool find_in_control_flow(struct subject *subject, struct findings *findings, struct error *error) {
     const struct observation *seen;
     if (!observe_failure(subject, &seen, error))
         return false;
