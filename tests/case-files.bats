@@ -213,6 +213,15 @@ write_course() {
     refuses 2 'course.json is outside the archive' gen out.zip --out cases
 }
 
+@test "a NUL far into a failing input neither stops a class nor is saved cut short" {
+    put in/ada/a.c 'int main(void) { return 0; }' && put tests/1.out '7\n'
+    { seq 600 && printf 'a\0b\n'; } >tests/1.in
+    "$JUDGE" grade tests in --out out >report.json
+    holds '.statuses.graded == 1'
+    run "$JUDGE" run tests in/ada/a.c --save-input mine.in
+    [[ $output == *"no whole failing input"* && ! -e mine.in ]]
+}
+
 @test "--input takes the files beside it, and --save-input writes them" {
     write_shower
     put tests/1.in 'typed\n' && put tests/1.args 'a b\nc\n' && put tests/1.env "WORD='w '\n"

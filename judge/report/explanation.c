@@ -128,9 +128,9 @@ static json_t *whole_input_to_json(const struct problem *problem, const struct f
         if (text.length <= json_string_length(json_object_get(shown, "input_text")))
             return NULL;
     }
-    // Jansson refuses bytes that are not UTF-8, and a repaired input would be another one.
-    return text.length && text.length <= MAX_WHOLE_INPUT ? json_stringn(text.data, text.length)
-                                                         : NULL;
+    // A report holds only UTF-8 with no NUL, and a repaired input would be another one.
+    bool fits = text.length && text.length <= MAX_WHOLE_INPUT && strlen(text.data) == text.length;
+    return fits ? json_string(text.data) : NULL;
 }
 
 static void put_path(json_t *json, const struct path *path) {
