@@ -178,6 +178,8 @@ struct run_kind {
     struct proc_status (*sample)(struct watch *watch);
     double (*cpu_ms)(const struct watch *watch);
     bool (*folder_is_over)(const struct watch *watch);
+    // As proc_activity describes it.
+    enum activity (*activity)(const struct watch *watch);
     // As tasks_stuck_mark describes it.
     uint64_t (*stuck_mark)(const struct watch *watch);
     // Sends WIRE_DEADLOCK_SIGNAL, once, to all that catch it. False if nobody was told.
@@ -229,6 +231,4 @@ int tree_pack(const struct tree *tree, const struct tree_paths *paths, struct er
 // Call tree_free even if this fails.
 bool tree_launch(const struct request *request, const struct command *command,
                  const int streams[STREAM_COUNT], struct child *child, struct error *error);
-// As proc_activity, for the whole tree.
-enum activity tree_activity(const struct watch *watch);
 void tree_free(struct tracer *tracer);

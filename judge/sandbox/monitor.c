@@ -83,8 +83,7 @@ static void sample_pair(struct monitor *monitor, double gap_ms, double charged_m
     for (int side = 0; side < MAX_PROGRAMS; side++) {
         const struct watch *watch = &monitor->watches[side];
         if (watch->running && (watch->status.asleep || !watch->status.known))
-            activities[side] =
-                watch->child.tracer ? tree_activity(watch) : proc_activity(watch->child.pid);
+            activities[side] = run_kind_of(watch)->activity(watch);
     }
     for (int side = 0; side < MAX_PROGRAMS; side++)
         if (is_held_up(monitor, side, activities))

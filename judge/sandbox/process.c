@@ -27,6 +27,10 @@ static bool files_are_over(const struct watch *watch) {
     return folder_is_over(watch->request, watch->running ? watch->status.live : 0, &watch->mapped);
 }
 
+static enum activity activity(const struct watch *watch) {
+    return proc_activity(watch->child.pid);
+}
+
 static uint64_t stuck_mark(const struct watch *watch) {
     return tasks_stuck_mark(watch->child.pid);
 }
@@ -72,6 +76,7 @@ const struct run_kind process_run = {
     .sample = sample,
     .cpu_ms = cpu_ms,
     .folder_is_over = files_are_over,
+    .activity = activity,
     .stuck_mark = stuck_mark,
     .tell_of_deadlock = tell_of_deadlock,
     .reap = reap,

@@ -389,6 +389,7 @@ const struct run_kind tree_run = {
     .sample = tree_sample,
     .cpu_ms = tree_cpu_ms,
     .folder_is_over = tree_folder_is_over,
+    .activity = tree_activity,
     .stuck_mark = tree_stuck_mark,
     .tell_of_deadlock = tree_tell_of_deadlock,
     .reap = reap,

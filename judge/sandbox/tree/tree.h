@@ -92,4 +92,5 @@ bool tree_folder_is_over(const struct watch *watch);
 // waiting.c: What a tree's tasks wait for. These are operations of `struct run_kind` too.
 
 uint64_t tree_stuck_mark(const struct watch *watch);
+enum activity tree_activity(const struct watch *watch);
 bool tree_tell_of_deadlock(struct watch *watch);
