@@ -59,7 +59,7 @@ static bool sanitize(struct review *review, struct error *error) {
 // To name the variable takes a build, which needs a reason.
 static bool check_unset(struct review *review, bool is_thorough, struct error *error) {
     struct subject *subject = &review->subject;
-    if (!find_unstable_case(subject, error))
+    if (!find_unstable_case(subject, review->judging->jobs, error))
         return false;
     if (is_thorough)
         return name_unset(subject, REVIEWED_CASES, &review->findings, error);

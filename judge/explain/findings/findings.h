@@ -173,7 +173,7 @@ bool trace_heap(struct subject *subject, size_t *at, struct error *error);
 #define JUNK_CASES 5
 
 // Runs the judged program on junk, and may set `unstable_case`. It makes no build.
-bool find_unstable_case(struct subject *subject, struct error *error);
+bool find_unstable_case(struct subject *subject, int jobs, struct error *error);
 // Whether the text shows a variable that is read before it has a value.
 bool reads_before_setting(const struct code *code);
 // Finds the variable with the traced build: on the unstable case, or else on some that passed.

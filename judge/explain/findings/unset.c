@@ -9,9 +9,19 @@ enum {
     SHALLOW_JUNK = 128 << 10,
 };
 
+struct junk_run {
+    size_t index;           // of its case
+    struct subject subject; // a copy with a budget of its own, so that runs may go side by side
+    enum {
+        JUNK_NOT_TRIED,
+        JUNK_CHANGES_NOTHING,
+        JUNK_CHANGES_VERDICT
+    } result;
+};
+
 // A program that also changes with zeros varies for another reason, such as the clock.
-static bool try_on_junk(struct subject *subject, size_t index, int64_t stack_bytes,
-                        struct error *error) {
+static bool depends_on_junk(struct subject *subject, size_t index, int64_t stack_bytes,
+                            bool *depends, struct error *error) {
     const struct suite *suite = subject->result->suite;
     stack_bytes = MIN(stack_bytes, subject->solution.limits.stack_bytes / 2);
     AUTO_PROGRAM_COPY struct program on_junk = program_with_variables(
@@ -28,37 +38,60 @@ static bool try_on_junk(struct subject *subject, size_t index, int64_t stack_byt
         return true;
     if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
         return false;
-    if (seen.verdict == judged->verdict)
-        subject->unstable_case = &suite->cases[index];
+    *depends = seen.verdict == judged->verdict;
     return true;
 }
 
-// It tries a few passed cases, from the last back, and then the first failure.
-bool find_unstable_case(struct subject *subject, struct error *error) {
+// A finding ends the loop as an error does, and `result` tells the two apart.
+static bool try_on_junk(size_t number, void *context, struct error *error) {
+    struct junk_run *run = (struct junk_run *)context + number;
+    bool is_deep = !number && run->subject.result->cases[run->index].verdict == VERDICT_AC;
+    bool depends = false;
+    if (depends_on_junk(&run->subject, run->index, is_deep ? DEEP_JUNK : SHALLOW_JUNK, &depends,
+                        error))
+        run->result = depends ? JUNK_CHANGES_VERDICT : JUNK_CHANGES_NOTHING;
+    return run->result == JUNK_CHANGES_NOTHING;
+}
+
+// A few passed cases, from the last back, and then the first failure. Returns how many there are.
+static size_t choose_junk_runs(const struct subject *subject, struct junk_run runs[]) {
     const struct result *result = subject->result;
+    size_t case_count = result->suite->problem->case_count, count = 0, chosen = 0;
     AUTO_FREE size_t *passed = NULL;
-    size_t count = 0;
-    for (size_t i = result->suite->problem->case_count; i--;)
+    for (size_t i = case_count; i--;)
         if (result->cases[i].verdict == VERDICT_AC)
             *PUSH(passed, count) = i;
     size_t tries = MIN(count, JUNK_CASES);
-    bool has_run = false;
-    for (size_t i = 0; i < tries && !subject->unstable_case; i++) {
+    for (size_t i = 0; i < tries; i++) {
         size_t index = passed[i * (count - 1) / MAX(tries - 1, 1)];
         // A slow case is passed over, unless no other is left.
-        bool is_slow = result->cases[index].time_ms > QUICK_CASE_MS;
-        if (is_slow && (i + 1 < tries || has_run))
-            continue;
-        if (!try_on_junk(subject, index, has_run ? SHALLOW_JUNK : DEEP_JUNK, error))
-            return false;
-        has_run = true;
+        if (result->cases[index].time_ms <= QUICK_CASE_MS || (i + 1 == tries && !chosen))
+            runs[chosen++] = (struct junk_run){.index = index, .subject = *subject};
     }
-    if (subject->unstable_case || result->first_failure == result->suite->problem->case_count)
-        return true;
+    if (result->first_failure == case_count)
+        return chosen;
     const struct case_result *failed = &result->cases[result->first_failure];
-    return (failed->verdict != VERDICT_WA && failed->verdict != VERDICT_RTE) ||
-           failed->sanitizer_objected || failed->time_ms > QUICK_CASE_MS ||
-           try_on_junk(subject, result->first_failure, SHALLOW_JUNK, error);
+    if ((failed->verdict == VERDICT_WA || failed->verdict == VERDICT_RTE) &&
+        !failed->sanitizer_objected && failed->time_ms <= QUICK_CASE_MS)
+        runs[chosen++] = (struct junk_run){.index = result->first_failure, .subject = *subject};
+    return chosen;
+}
+
+// What ran ahead of the first finding is forgotten, so that the number of jobs changes nothing.
+bool find_unstable_case(struct subject *subject, int jobs, struct error *error) {
+    struct junk_run runs[JUNK_CASES + 1];
+    size_t count = choose_junk_runs(subject, runs);
+    parallel_for(count, MAX(jobs, 1), try_on_junk, runs, error);
+    const struct budget before = subject->budget;
+    for (const struct junk_run *run = runs; run < runs + count && !subject->unstable_case; run++) {
+        if (run->result == JUNK_NOT_TRIED)
+            return false;
+        subject->budget.runs -= before.runs - run->subject.budget.runs;
+        subject->budget.overtime_ms -= before.overtime_ms - run->subject.budget.overtime_ms;
+        if (run->result == JUNK_CHANGES_VERDICT)
+            subject->unstable_case = &subject->result->suite->cases[run->index];
+    }
+    return true;
 }
 
 // The compiler may put a constant in the place of such a variable, which no junk can change.
