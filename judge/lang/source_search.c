@@ -14,6 +14,11 @@ static bool token_fits(struct token token, const char *wanted) {
 
 // The line where the tokens first stand in a row, or 0.
 static int find_sequence(struct lexer lexer, const char *const wanted[]) {
+    // Most searches fail, and this shows it much sooner than reading the tokens does.
+    for (const char *const *token = wanted; *token; token++)
+        if (!equal(*token, ANY_WORD) &&
+            !memmem(lexer.at, lexer.end - lexer.at, *token, strlen(*token)))
+            return 0;
     for (struct token first; (first = lex_code(&lexer)).kind != TOKEN_END;) {
         struct lexer ahead = lexer;
         struct token token = first;

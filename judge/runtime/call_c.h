@@ -4,6 +4,13 @@
 #define __JUDGE_ANY_OF typedef union __attribute__((__transparent_union__))
 #define __JUDGE_IS(function, type) __builtin_types_compatible_p(__typeof__(function), type)
 
+// Optimising the call would take gcc a tenth of its time, and gain nothing.
+#ifdef __clang__
+#define __JUDGE_UNOPTIMISED
+#else
+#define __JUDGE_UNOPTIMISED __attribute__((__optimize__("O0")))
+#endif
+
 // An alias needs a definition in this file, so a library's function of the same name is never
 // called. The declaration before it gives a bare `inline` function a body. The pointer is volatile
 // so that the function is not compiled a second time, inline.

@@ -40,7 +40,7 @@ static const char *const *const common_flags =
 
 const struct purpose purposes[] = {
     [BUILD_PLAIN] = {.flags = WORDS(NULL),
-                     .runtime_flags = WORDS(PRELINKED),
+                     .runtime_flags = WORDS(PRELINKED, "-Wl,--discard-all"),
                      .link_flags = WORDS(STATIC_LINK, "-s")},
     [BUILD_SANITIZED] = {.flags = WORDS(SANITIZERS, "-fno-sanitize-recover=all", DEBUGGABLE,
                                         "-D_GLIBCXX_ASSERTIONS"),

@@ -8,7 +8,7 @@ static __judge_class *__judge_object;
 {{#functions}}
 
 __JUDGE_POINT_TO({{&name}}, {{&id}}_pointer)
-static void {{&id}}(void) {
+__JUDGE_UNOPTIMISED static void {{&id}}(void) {
     struct __judge_value __result = {0};
 {{#params}}
     struct __judge_value {{&variable}};
@@ -44,7 +44,7 @@ static void {{&id}}(void) {
 }
 {{/functions}}
 
-void __judge_call(long long __varied_value) {
+__JUDGE_UNOPTIMISED void __judge_call(long long __varied_value) {
     __JUDGE_VARY(__varied_value);
     __judge_function0();
 {{#class}}
