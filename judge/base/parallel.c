@@ -22,33 +22,82 @@ int processor_count(void) {
 struct loop {
     parallel_task *task;
     void *context;
-    size_t count;
-    atomic_size_t next;
-    pthread_mutex_t lock;
+    size_t count, next, running;
     size_t failed_index;
     struct error *error;
+    struct loop *outer; // the loop whose idle threads may join in; or NULL
+    struct loop *next_open;
 };
 
-static void *take_tasks(void *argument) {
-    struct loop *loop = argument;
-    for (size_t index; (index = loop->next++) < loop->count;) {
-        struct error error;
-        if (loop->task(index, loop->context, &error))
-            continue;
-        loop->next = loop->count;
-        pthread_mutex_lock(&loop->lock);
-        if (index < loop->failed_index) {
-            loop->failed_index = index;
-            *loop->error = error;
-        }
-        pthread_mutex_unlock(&loop->lock);
-    }
+// Tasks are long, so one lock does for every loop.
+static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
+static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
+static struct loop *open_loops;
+static _Thread_local struct loop *current;
+
+// The loop itself while it has tasks to start, and then one inside it that has; or NULL.
+static struct loop *find_work(struct loop *loop) {
+    if (loop->next < loop->count)
+        return loop;
+    for (struct loop *inner = open_loops; inner; inner = inner->next_open)
+        if (inner->outer == loop && inner->next < inner->count)
+            return inner;
     return NULL;
 }
 
-bool parallel_for(size_t count, int jobs, parallel_task *task, void *context, struct error *error) {
-    struct loop loop = {task, context, count, 0, PTHREAD_MUTEX_INITIALIZER, count, error};
-    size_t wanted = MIN(count, (size_t)jobs), started = 0;
+// The caller holds the lock, which is free while the task runs.
+static void run_next_task(struct loop *loop) {
+    size_t index = loop->next++;
+    loop->running++;
+    struct loop *before = current;
+    current = loop;
+    pthread_mutex_unlock(&lock);
+    struct error error;
+    bool ran = loop->task(index, loop->context, &error);
+    pthread_mutex_lock(&lock);
+    current = before;
+    if (!ran && index < loop->failed_index) {
+        loop->next = loop->count;
+        loop->failed_index = index;
+        *loop->error = error;
+    }
+    if (--loop->running == 0)
+        pthread_cond_broadcast(&changed);
+}
+
+static void *take_tasks(void *argument) {
+    struct loop *loop = argument;
+    pthread_mutex_lock(&lock);
+    for (struct loop *work; (work = find_work(loop)) || loop->running;)
+        if (work)
+            run_next_task(work);
+        else
+            pthread_cond_wait(&changed, &lock);
+    pthread_mutex_unlock(&lock);
+    return NULL;
+}
+
+static void open_loop(struct loop *loop) {
+    pthread_mutex_lock(&lock);
+    loop->next_open = open_loops;
+    open_loops = loop;
+    pthread_cond_broadcast(&changed);
+    pthread_mutex_unlock(&lock);
+}
+
+static void close_loop(const struct loop *loop) {
+    pthread_mutex_lock(&lock);
+    struct loop **link = &open_loops;
+    while (*link != loop)
+        link = &(*link)->next_open;
+    *link = loop->next_open;
+    pthread_mutex_unlock(&lock);
+}
+
+static bool run_loop(struct loop loop, int jobs) {
+    loop.failed_index = loop.count;
+    open_loop(&loop);
+    size_t wanted = MIN(loop.count, (size_t)jobs), started = 0;
     AUTO_FREE pthread_t *threads = xcalloc(wanted, sizeof *threads);
     // Where the host refuses a thread, the others do its share.
     while (started + 1 < wanted && pthread_create(&threads[started], NULL, take_tasks, &loop) == 0)
@@ -56,5 +105,15 @@ bool parallel_for(size_t count, int jobs, parallel_task *task, void *context, st
     take_tasks(&loop);
     while (started)
         pthread_join(threads[--started], NULL);
-    return loop.failed_index == count;
+    close_loop(&loop);
+    return loop.failed_index == loop.count;
+}
+
+bool parallel_for(size_t count, int jobs, parallel_task *task, void *context, struct error *error) {
+    return run_loop((struct loop){task, context, count, .error = error}, jobs);
+}
+
+bool parallel_for_with_help(size_t count, int jobs, parallel_task *task, void *context,
+                            struct error *error) {
+    return run_loop((struct loop){task, context, count, .error = error, .outer = current}, jobs);
 }

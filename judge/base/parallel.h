@@ -27,3 +27,7 @@ typedef bool parallel_task(size_t index, void *context, struct error *error);
 // Runs task 0 to `count` - 1 on up to `jobs` threads, the caller's among them. Tasks start in
 // order; after one fails no more start, and the error of the lowest index is the one returned.
 bool parallel_for(size_t count, int jobs, parallel_task *task, void *context, struct error *error);
+// The same, but where the caller is itself a task, each thread that its loop has no more tasks for
+// joins in.
+bool parallel_for_with_help(size_t count, int jobs, parallel_task *task, void *context,
+                            struct error *error);

@@ -230,8 +230,10 @@ static bool collect_cases(const struct evaluation *evaluation, struct error *err
 static bool run_cases(const struct source *source, const struct judge_options *judging,
                       struct result *result, struct error *error) {
     const struct problem *problem = result->suite->problem;
-    int jobs = MAX(judging->jobs, 1);
-    AUTO_SCHEDULE struct schedule schedule = schedule_make(problem, jobs);
+    // A class gives each submission one job. The others are for the threads that come free at its
+    // end, so that a program that hangs on every case does not keep the whole class waiting.
+    int jobs = MAX(judging->jobs, 1), workers = MAX(jobs, processor_count());
+    AUTO_SCHEDULE struct schedule schedule = schedule_make(problem, workers);
     size_t samples = problem->groups[0].is_sample ? problem->groups[0].case_count : FIRST_FEW_CASES;
     for (size_t i = 0; judging->samples_only && i < problem->group_count; i++)
         schedule.lanes[i].end = MIN(schedule.lanes[i].end, samples);
@@ -242,7 +244,8 @@ static bool run_cases(const struct source *source, const struct judge_options *j
                                     .schedule = &schedule,
                                     .errors = errors};
     result->cases = xcalloc(problem->case_count, sizeof *result->cases);
-    return parallel_for(jobs, jobs, work, &evaluation, error) && collect_cases(&evaluation, error);
+    return parallel_for_with_help(workers, jobs, work, &evaluation, error) &&
+           collect_cases(&evaluation, error);
 }
 
 static char *refuse_language(const struct problem *problem, const struct source *source) {
