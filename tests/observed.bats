@@ -101,6 +101,21 @@ EOF
     holds '.explanation.got_text == "started\n"'
 }
 
+@test "the loop that passes the limit on output is named, though it ends just afterwards" {
+    add_case 1 '5\n' '15\n'
+    # Digits are stopped at the cutoff. Blanks could still be right, and go on to the limit.
+    for format in %0270d %8500d; do
+        causes unfinished-loop tests a.c <<EOF
+#include <stdio.h>
+int main(void) {
+    for (int i = 0; i < 1000; i++) // here
+        printf("$format", i);
+}
+EOF
+        holds '.verdict == "OLE"'
+    done
+}
+
 @test "a loop that is only slow is not called endless" {
     add_case 1 '90000000000\n' '1\n'
     causes unfinished-loop tests a.c --time-limit 100 <<'EOF'

@@ -101,7 +101,8 @@ static enum ending final_ending(const struct watch *watch) {
         return ENDED_MEMORY_LIMIT;
     if (output_is_over(request))
         return ENDED_OUTPUT_LIMIT;
-    if (signal == SIGXFSZ && profile->is_tool && !profile->is_unconfined)
+    if (signal == SIGXFSZ && (profile->is_tool || profile->dies_at_output_limit) &&
+        !profile->is_unconfined)
         return ENDED_OUTPUT_LIMIT;
     if (run_kind_of(watch)->folder_is_over(watch))
         return ENDED_FOLDER_LIMIT;

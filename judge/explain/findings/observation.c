@@ -113,6 +113,14 @@ static bool read_notes(const struct subject *subject, const struct run *run,
     return true;
 }
 
+// A flood that ran on until the supervisor saw it would be in another loop each time, or in none.
+static void stop_at_flood(const struct subject *subject, struct program *program,
+                          struct limits *limits) {
+    program->profile.dies_at_output_limit = true;
+    if (subject->failure->is_cut_off)
+        limits->output_bytes = output_cutoff(subject->solution.problem, subject->failing_case);
+}
+
 static bool run_probed(struct subject *subject, const struct testcase *testcase,
                        struct observation *observation, struct error *error) {
     if (!subject->has_probes)
@@ -123,6 +131,8 @@ static bool run_probed(struct subject *subject, const struct testcase *testcase,
     solution.program = &program;
     solution.limits.wall_ms += MAX(PATIENCE_MS - solution.limits.cpu_ms, 0);
     solution.limits.cpu_ms = MAX(solution.limits.cpu_ms, PATIENCE_MS);
+    if (testcase == subject->failing_case && subject->failure->verdict == VERDICT_OLE)
+        stop_at_flood(subject, &program, &solution.limits);
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(&solution, testcase, NULL, &judgement, error))
         return false;
