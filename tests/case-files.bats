@@ -213,13 +213,18 @@ write_course() {
     refuses 2 'course.json is outside the archive' gen out.zip --out cases
 }
 
-@test "a NUL far into a failing input neither stops a class nor is saved cut short" {
+@test "a failing input that is not text neither stops a class nor is saved changed" {
     put in/ada/a.c 'int main(void) { return 0; }' && put tests/1.out '7\n'
     { seq 600 && printf 'a\0b\n'; } >tests/1.in
     "$JUDGE" grade tests in --out out >report.json
     holds '.statuses.graded == 1'
     run "$JUDGE" run tests in/ada/a.c --save-input mine.in
     [[ $output == *"no whole failing input"* && ! -e mine.in ]]
+    for byte in '\0' '\xff'; do
+        printf 'a%bb\n' "$byte" >tests/1.in
+        run "$JUDGE" run tests in/ada/a.c --save-input mine.in
+        [[ $output == *"no whole failing input"* && ! -e mine.in ]]
+    done
 }
 
 @test "--input takes the files beside it, and --save-input writes them" {

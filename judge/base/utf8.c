@@ -3,8 +3,6 @@
 #include <iconv.h>
 #include <utf8proc.h>
 
-#define REPLACEMENT "\uFFFD"
-
 size_t utf8_next(const char *bytes, size_t length, uint32_t *code) {
     utf8proc_int32_t decoded;
     utf8proc_ssize_t size = utf8proc_iterate((const uint8_t *)bytes, (ssize_t)length, &decoded);

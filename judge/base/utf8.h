@@ -5,6 +5,7 @@
 #include "base/strings.h"
 
 #define UTF8_INVALID UINT32_MAX
+#define REPLACEMENT "\uFFFD"
 
 // Reads one character and returns its size. A bad byte has size 1 and the code UTF8_INVALID.
 size_t utf8_next(const char *bytes, size_t length, uint32_t *code);

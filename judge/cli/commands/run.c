@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "base/utf8.h"
 #include "cli/command.h"
 #include "evaluate/checkers/checker.h"
 #include "grading/matching/matching.h"
@@ -100,7 +101,8 @@ static bool save_input(const struct problem *problem, const json_t *report, cons
     } else if (values) {
         buffer_add_json(&text, values);
         buffer_add(&text, "\n");
-    } else if (json_object_get(explanation, "input_text") && !strstr(shown, ELLIPSIS "\n")) {
+    } else if (json_object_get(explanation, "input_text") && !strstr(shown, ELLIPSIS "\n") &&
+               !strstr(shown, REPLACEMENT)) {
         buffer_add(&text, shown);
     } else {
         return fail(error, ERROR_INPUT,
