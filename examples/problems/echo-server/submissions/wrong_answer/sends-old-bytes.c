@@ -1,4 +1,4 @@
-// It sends the bytes as a string, and so with what a longer line left after them.
+// It sends each line as a string, and so with what a longer line left after them.
 #include <arpa/inet.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -7,10 +7,14 @@
 #include <unistd.h>
 
 static void serve(int client) {
-    char bytes[4096] = {0};
-    ssize_t count;
-    while ((count = read(client, bytes, sizeof bytes - 1)) > 0)
-        send(client, bytes, strlen(bytes), MSG_NOSIGNAL);
+    char line[4096] = {0};
+    size_t length = 0;
+    while (length < sizeof line - 1 && read(client, &line[length], 1) > 0) {
+        if (line[length++] != '\n')
+            continue;
+        send(client, line, strlen(line), MSG_NOSIGNAL);
+        length = 0;
+    }
     close(client);
 }
 
