@@ -225,7 +225,7 @@ static void add_own_starters(const char *folder, bool is_starter_folder, struct 
             continue;
         if (is_folder(path) && !is_starter_folder)
             add_own_starters(path, true, code);
-        else if ((language_of(path) || is_header_name(path)) && source_read(path, &source, &unused))
+        else if (is_code_name(path) && source_read(path, &source, &unused))
             add_given_file(&source, code);
     }
 }

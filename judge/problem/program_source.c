@@ -78,7 +78,7 @@ static bool add_file(const char *folder, const char *name, const json_t *constan
 
 static bool is_code(const char *name) {
     AUTO_FREE char *usual = usual_name(name);
-    return language_of(usual) || is_header_name(usual);
+    return is_code_name(usual);
 }
 
 bool add_program_files(const char *folder, const json_t *constants, struct source *source,

@@ -88,14 +88,14 @@ char *name_as_source(const char *path) {
     // Canvas puts its counter before the last dot.
     AUTO_FREE char *plain = name_without_counter(path);
     plain[strlen(plain) - strlen(".txt")] = '\0';
-    if (language_of(stem) || is_header_name(stem))
+    if (is_code_name(stem))
         return xstrdup(stem);
-    return xstrdup(language_of(plain) || is_header_name(plain) ? plain : path);
+    return xstrdup(is_code_name(plain) ? plain : path);
 }
 
 bool name_is_code(const char *path) {
     AUTO_FREE char *source = name_as_source(path);
-    return language_of(source) || is_header_name(source);
+    return is_code_name(source);
 }
 
 bool name_is_mistaken(const char *path) {
@@ -229,7 +229,7 @@ char *name_for_feedback(const struct origin *origin) {
 }
 
 enum feedback_form name_feedback_form(const char *file) {
-    if (language_of(file) || is_header_name(file))
+    if (is_code_name(file))
         return FEEDBACK_COMMENT;
     if (name_ending(file, WORDS(".html", ".htm")))
         return FEEDBACK_PAGE;
