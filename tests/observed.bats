@@ -101,19 +101,26 @@ EOF
     holds '.explanation.got_text == "started\n"'
 }
 
-@test "the loop that passes the limit on output is named, though it ends just afterwards" {
+@test "a flood's loop is the one at the output limit, whenever the program is stopped" {
     add_case 1 '5\n' '15\n'
-    # Digits are stopped at the cutoff. Blanks could still be right, and go on to the limit.
-    for format in %0270d %8500d; do
-        causes unfinished-loop tests a.c <<EOF
+    causes unfinished-loop tests a.c <<'EOF'
 #include <stdio.h>
 int main(void) {
     for (int i = 0; i < 1000; i++) // here
-        printf("$format", i);
+        printf("%8500d", i);
 }
 EOF
-        holds '.verdict == "OLE"'
-    done
+    causes unfinished-loop tests a.c <<'EOF'
+#include <stdio.h>
+int main(void) {
+    int n = 0;
+    scanf("%d", &n);
+    for (int i = 0; i < 3000; i++) fprintf(stderr, "%3000d", i);
+    for (int i = 0; i < 200000; i++) printf("step %d\n", i);
+    while (n) puts("x"); // here
+}
+EOF
+    holds '.verdict == "OLE"'
 }
 
 @test "a loop that is only slow is not called endless" {

@@ -504,6 +504,13 @@ END
     echo 'int main(void) { for (int i = 0; i < 140000; i++) puts("1"); fork(); }' >flood.c
     judge_to_file tests flood.c --no-explain
     holds '.verdict == "OLE" and (.message | endswith("far more than the answer holds, and was stopped"))'
+    # Nor does a call that is denied hold the result, unless it came before the cutoff.
+    sed 's/fork()/getpriority(0, 0)/' flood.c >late.c
+    judge_to_file tests late.c --no-explain
+    holds '.verdict == "OLE" and .held == null'
+    sed 's/for (/getpriority(0, 0); &/' flood.c >early.c
+    judge_to_file tests early.c --no-explain
+    holds '.verdict == "OLE" and .held != null'
     echo 'int main(void) { printf("%-*d", 1 << 20, 1); puts(""); puts("2"); }' >padded.c
     judge_to_file tests padded.c --no-explain
     holds '.verdict == "AC"'

@@ -116,7 +116,7 @@ static bool run_while_there_is_hope(const struct solution *solution,
                                     const struct testcase *testcase, const struct stop *stop,
                                     struct judgement *judgement, struct error *error) {
     struct response *response = &judgement->response;
-    int64_t cutoff = output_cutoff(solution->problem, testcase);
+    int64_t cutoff = solution->has_no_cutoff ? 0 : output_cutoff(solution->problem, testcase);
     struct solution curbed = *solution;
     if (cutoff < solution->limits.output_bytes)
         curbed.limits.cutoff_bytes = cutoff;
@@ -128,10 +128,10 @@ static bool run_while_there_is_hope(const struct solution *solution,
         return true;
     judgement->is_cut_off = is_hopeless(response->run.output, cutoff);
     // Whether it got as far as another fault before it was stopped is a matter of chance.
-    if (judgement->is_cut_off)
+    if (judgement->is_cut_off) {
         outcome->ending = ENDED_OUTPUT_LIMIT;
-    if (judgement->is_cut_off || outcome->ending != ENDED_OUTPUT_LIMIT)
         return true;
+    }
     response_free(response);
     return solution_run(solution, testcase, stop, response, error);
 }

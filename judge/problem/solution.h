@@ -28,6 +28,7 @@ struct solution {
     const struct program *program;
     struct limits limits;
     int64_t varied_constant; // for a program that was built with one
+    bool has_no_cutoff;      // it may print up to the output limit, however wrong that is
 };
 
 // Starts as {0}.

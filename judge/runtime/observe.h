@@ -31,6 +31,7 @@ struct __judge_notes {
     struct __judge_probe __probes[__JUDGE_PROBES];
     struct __judge_printing __printings[__JUDGE_PRINTINGS];
     unsigned __offset; /* where the output of the present call starts */
+    long __flood;      /* the bytes of output past which it ends; or 0 */
 };
 
 #ifdef __JUDGE_TRACE
@@ -62,6 +63,7 @@ static __attribute__((__constructor__)) void __judge_start_notes(void) {
         return;
     __judge_seen = (struct __judge_notes *)(void *)(__report + sizeof __header);
     __judge_seen->__step_limit = (unsigned)__steps;
+    __judge_seen->__flood = __judge_setting("JUDGE_FLOOD");
 }
 
 __JUDGE_HELPER void __judge_count(int __probe, unsigned __steps) {
@@ -102,6 +104,12 @@ __JUDGE_HELPER int __judge_printed(int __probe, int __result) {
         __notes->__printing_count++;
     }
     __judge_count(__probe, __JUDGE_CALL_STEPS);
+    /* To ask after each of a great many prints would take too long. */
+    if (__notes->__flood &&
+        (__notes->__printing_count < __JUDGE_PRINTINGS ||
+         __notes->__probes[__probe].__count % 64 == 0) &&
+        __judge_lseek(1, 0, 1 /* from here */) > __notes->__flood)
+        __judge_quit(0);
     return __result;
 }
 

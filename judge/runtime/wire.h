@@ -38,6 +38,8 @@
 #define WIRE_TERMINAL_VARIABLE "JUDGE_TERMINAL"
 // With this, a traced build keeps the notes of observe.h in a report, in the place of text.
 #define WIRE_STEPS_VARIABLE "JUDGE_STEPS"
+// With this too, it ends as soon as it has printed more than so many bytes.
+#define WIRE_FLOOD_VARIABLE "JUDGE_FLOOD"
 // With this, a build that shows a deadlock pauses so many times after it has taken a lock.
 #define WIRE_PAUSES_VARIABLE "JUDGE_PAUSES"
 // Before the sandbox ends a deadlock, it sends this to each thread that catches it.

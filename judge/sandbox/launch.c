@@ -143,8 +143,8 @@ static bool die_with_parent(pid_t parent) {
 }
 
 bool launch_reset_signals(const struct profile *profile) {
-    bool dies = profile->is_tool || profile->dies_at_output_limit;
-    if (signal(SIGXFSZ, dies ? SIG_DFL : SIG_IGN) == SIG_ERR)
+    // A tool dies at the file-size limit; a program's excess output is just dropped.
+    if (signal(SIGXFSZ, profile->is_tool ? SIG_DFL : SIG_IGN) == SIG_ERR)
         return false;
     sigset_t none;
     sigemptyset(&none);

@@ -50,9 +50,6 @@ struct profile {
     // A part of the host's toolchain. No call of its goes to the supervisor, so a forbidden one
     // only fails, and the size of its folder is not limited.
     bool is_tool;
-    // The write that passes the output limit ends it, as it does a tool. Any other program runs on
-    // until the supervisor next looks, with its excess dropped.
-    bool dies_at_output_limit;
     bool is_unconfined; // it has limits, and nothing else
     struct allowances may;
 };

@@ -23,22 +23,23 @@ void watch_kill(struct watch *watch, enum ending ending) {
         kill(-watch->child.pid, SIGKILL);
 }
 
-void watch_note_denial(struct watch *watch, const char *call, const char *path) {
-    struct outcome *outcome = &watch->result->outcome;
-    if (*outcome->denied)
-        return;
-    snprintf(outcome->denied, sizeof outcome->denied, path ? "%s on %.90s" : "%s", call, path);
-    for (char *byte = outcome->denied; *byte; byte++)
-        if (*byte < ' ' || *byte > '~')
-            *byte = '?';
-}
-
 static bool output_is_over(const struct request *request) {
     int64_t limit = request->limits.output_bytes, cutoff = request->limits.cutoff_bytes;
     return (request->output_limit_is_fatal &&
             file_size(request->descriptors[STREAM_OUTPUT]) > (cutoff ? cutoff : limit)) ||
            (request->errors_limit_is_fatal &&
             file_size(request->descriptors[STREAM_ERRORS]) > limit);
+}
+
+void watch_note_denial(struct watch *watch, const char *call, const char *path) {
+    struct outcome *outcome = &watch->result->outcome;
+    // Whether a flood gets as far as a later call is a matter of chance.
+    if (*outcome->denied || output_is_over(watch->request))
+        return;
+    snprintf(outcome->denied, sizeof outcome->denied, path ? "%s on %.90s" : "%s", call, path);
+    for (char *byte = outcome->denied; *byte; byte++)
+        if (*byte < ' ' || *byte > '~')
+            *byte = '?';
 }
 
 void watch_check_output(struct watch *watch) {
@@ -101,8 +102,7 @@ static enum ending final_ending(const struct watch *watch) {
         return ENDED_MEMORY_LIMIT;
     if (output_is_over(request))
         return ENDED_OUTPUT_LIMIT;
-    if (signal == SIGXFSZ && (profile->is_tool || profile->dies_at_output_limit) &&
-        !profile->is_unconfined)
+    if (signal == SIGXFSZ && profile->is_tool && !profile->is_unconfined)
         return ENDED_OUTPUT_LIMIT;
     if (run_kind_of(watch)->folder_is_over(watch))
         return ENDED_FOLDER_LIMIT;

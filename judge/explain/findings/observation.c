@@ -114,25 +114,21 @@ static bool read_notes(const struct subject *subject, const struct run *run,
 }
 
 // A flood that ran on until the supervisor saw it would be in another loop each time, or in none.
-static void stop_at_flood(const struct subject *subject, struct program *program,
-                          struct limits *limits) {
-    program->profile.dies_at_output_limit = true;
-    if (subject->failure->is_cut_off)
-        limits->output_bytes = output_cutoff(subject->solution.problem, subject->failing_case);
-}
-
+// So its copy ends by itself at the output limit. The cutoff would be too soon, since a loop that
+// only prints too much may come before the one that never ends.
 static bool run_probed(struct subject *subject, const struct testcase *testcase,
                        struct observation *observation, struct error *error) {
     if (!subject->has_probes)
         return true;
+    bool is_flood = testcase == subject->failing_case && subject->failure->verdict == VERDICT_OLE;
     AUTO_PROGRAM_COPY struct program program = program_with_variables(
-        &subject->traced.executable, WIRE_STEPS_VARIABLE "=%d", OBSERVED_STEPS);
+        &subject->traced.executable, WIRE_STEPS_VARIABLE "=%d " WIRE_FLOOD_VARIABLE "=%lld",
+        OBSERVED_STEPS, is_flood ? (long long)subject->solution.limits.output_bytes : 0);
     struct solution solution = subject->solution;
     solution.program = &program;
+    solution.has_no_cutoff = is_flood;
     solution.limits.wall_ms += MAX(PATIENCE_MS - solution.limits.cpu_ms, 0);
     solution.limits.cpu_ms = MAX(solution.limits.cpu_ms, PATIENCE_MS);
-    if (testcase == subject->failing_case && subject->failure->verdict == VERDICT_OLE)
-        stop_at_flood(subject, &program, &solution.limits);
     AUTO_JUDGEMENT struct judgement judgement = {0};
     if (!judge_case(&solution, testcase, NULL, &judgement, error))
         return false;
