@@ -225,6 +225,9 @@ write_course() {
         run "$JUDGE" run tests in/ada/a.c --save-input mine.in
         [[ $output == *"no whole failing input"* && ! -e mine.in ]]
     done
+    printf 'a\xef\xbf\xbdb\n' >tests/1.in
+    judge_to_file tests in/ada/a.c --save-input mine.in
+    cmp tests/1.in mine.in
 }
 
 @test "--input takes the files beside it, and --save-input writes them" {

@@ -125,7 +125,9 @@ static json_t *whole_input_to_json(const struct problem *problem, const struct f
         buffer_printf(&text, "%s\n", compact);
     } else if (!problem_is_declared(problem) && json_object_get(shown, "input_text")) {
         blob_read(blob_part(failure->testcase.input, 0, MAX_WHOLE_INPUT + 1), &text);
-        if (text.length <= json_string_length(json_object_get(shown, "input_text")))
+        // In `input_text`, this character may stand for a bad byte.
+        if (text.length <= json_string_length(json_object_get(shown, "input_text")) &&
+            !strstr(buffer_string(&text), REPLACEMENT))
             return NULL;
     }
     // A report holds only UTF-8 with no NUL, and a repaired input would be another one.
