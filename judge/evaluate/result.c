@@ -49,7 +49,9 @@ static void note_near_limit(struct result *result) {
             slowest = i;
     if (!count)
         return;
-    AUTO_FREE char *others = count > 1 ? xformat(", as were %zu more", count - 1) : xstrdup("");
+    AUTO_FREE char *others =
+        count > 1 ? xformat(", as %s %zu more", count > 2 ? "were" : "was", count - 1)
+                  : xstrdup("");
     note_for_review(
         result,
         xformat("Case %s was near the time limit of %d ms, so it was timed again%s. Its best time, "

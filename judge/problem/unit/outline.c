@@ -28,12 +28,8 @@ size_t outline_count(const struct file_outline *outline, const char *name) {
 }
 
 static void add_token(struct outliner *outliner, struct token token, const char *macro) {
-    *PUSH(outliner->outline->tokens, outliner->outline->token_count) =
-        (struct outlined_token){.token = token,
-                                .function = NOWHERE,
-                                .macro = macro,
-
-                                .is_under_if = outliner->depth};
+    *PUSH(outliner->outline->tokens, outliner->outline->token_count) = (struct outlined_token){
+        .token = token, .function = NOWHERE, .macro = macro, .is_under_if = outliner->depth};
 }
 
 static char *included_name(struct token first, const char *end) {
