@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 #include <sched.h>
+#include <sys/queue.h>
 #include <time.h>
 
 double now_ms(void) {
@@ -26,20 +27,20 @@ struct loop {
     size_t failed_index;
     struct error *error;
     struct loop *outer; // the loop whose idle threads may join in; or NULL
-    struct loop *next_open;
+    LIST_ENTRY(loop) open;
 };
 
 // Tasks are long, so one lock does for every loop.
 static pthread_mutex_t lock = PTHREAD_MUTEX_INITIALIZER;
 static pthread_cond_t changed = PTHREAD_COND_INITIALIZER;
-static struct loop *open_loops;
+static LIST_HEAD(, loop) open_loops;
 static _Thread_local struct loop *current;
 
 // The loop itself while it has tasks to start, and then one inside it that has; or NULL.
 static struct loop *find_work(struct loop *loop) {
     if (loop->next < loop->count)
         return loop;
-    for (struct loop *inner = open_loops; inner; inner = inner->next_open)
+    for (struct loop *inner = LIST_FIRST(&open_loops); inner; inner = LIST_NEXT(inner, open))
         if (inner->outer == loop && inner->next < inner->count)
             return inner;
     return NULL;
@@ -79,18 +80,14 @@ static void *take_tasks(void *argument) {
 
 static void open_loop(struct loop *loop) {
     pthread_mutex_lock(&lock);
-    loop->next_open = open_loops;
-    open_loops = loop;
+    LIST_INSERT_HEAD(&open_loops, loop, open);
     pthread_cond_broadcast(&changed);
     pthread_mutex_unlock(&lock);
 }
 
-static void close_loop(const struct loop *loop) {
+static void close_loop(struct loop *loop) {
     pthread_mutex_lock(&lock);
-    struct loop **link = &open_loops;
-    while (*link != loop)
-        link = &(*link)->next_open;
-    *link = loop->next_open;
+    LIST_REMOVE(loop, open);
     pthread_mutex_unlock(&lock);
 }
 
