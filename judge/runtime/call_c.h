@@ -4,7 +4,7 @@
 #define __JUDGE_ANY_OF typedef union __attribute__((__transparent_union__))
 #define __JUDGE_IS(function, type) __builtin_types_compatible_p(__typeof__(function), type)
 
-// Optimising the call would take gcc a tenth of its time, and gain nothing.
+// Optimising the call would only make the build take longer.
 #ifdef __clang__
 #define __JUDGE_UNOPTIMISED
 #else

@@ -208,9 +208,8 @@ static void find_definitions(struct file_outline *outline) {
 }
 
 struct file_outline outline_of(const struct source *file) {
-    const struct lexer lexer = lexer_start(buffer_string(&file->text), file->text.length);
     struct file_outline outline = {0};
-    read_tokens(&(struct outliner){.outline = &outline, .lexer = lexer});
+    read_tokens(&(struct outliner){.outline = &outline, .lexer = lexer_of(&file->text)});
     find_definitions(&outline);
     return outline;
 }
