@@ -236,7 +236,11 @@ EOF
     keeps_all
     with_rules '' "$THREADS"', "echo": true'
     sed -i 's/ write(1, line, 2);/;/' main.c
-    yes | head -n 500 | tee lab/tests/1.in >lab/tests/1.out
+    # A read seldom ends just as the next one is answered, so it takes many lines to meet that.
+    local number
+    for number in {1..100}; do
+        yes | head -n 1000 | tee "lab/tests/$number.in" >"lab/tests/$number.out"
+    done
     judge_to_file lab main.c --no-explain
     keeps_all
 }

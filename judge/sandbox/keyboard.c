@@ -57,25 +57,34 @@ static bool answer_ask(struct keyboard *keyboard, const int descriptors[]) {
     return write_all(descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
 }
 
+// The supervisor's descriptor shares its place in the file with the program's.
+static off_t place_in_input(const struct keyboard *keyboard) {
+    return lseek(keyboard->typed.file, 0, SEEK_CUR);
+}
+
+static bool is_used_up(const struct keyboard *keyboard) {
+    return place_in_input(keyboard) >= keyboard->typed.length;
+}
+
 // Until another thread's read is done, it cannot be told whether the line is used up.
-static bool is_being_read(const struct keyboard *keyboard, pid_t caller, off_t place) {
-    return keyboard->reader && keyboard->reader != caller && keyboard->reader_place == place &&
-           place < keyboard->typed.length && task_is_running(keyboard->reader);
+static bool is_being_read(const struct keyboard *keyboard, pid_t caller) {
+    return keyboard->reader && keyboard->reader != caller &&
+           keyboard->reader_place < keyboard->typed.length &&
+           keyboard->reader_place == place_in_input(keyboard) && task_is_running(keyboard->reader);
 }
 
 struct reaction keyboard_read(struct watch *watch, const struct call *call) {
     struct keyboard *keyboard = &watch->keyboard;
-    // The supervisor's descriptor shares its place in the file with the program's.
-    off_t place = lseek(keyboard->typed.file, 0, SEEK_CUR);
-    bool asks = place >= keyboard->typed.length;
-    bool matters = asks || watch->request->profile.may.threads;
+    bool matters = watch->request->profile.may.threads || is_used_up(keyboard);
     if (!call->data->args[2] || !matters || !is_input(watch, call))
         return LET_THROUGH;
-    if (is_being_read(keyboard, call->thread, place))
+    if (is_being_read(keyboard, call->thread))
         return LATER;
+    // The place is settled only now, since the other read may have ended a moment ago.
     keyboard->reader = call->thread;
-    keyboard->reader_place = place;
-    if (asks && !answer_ask(keyboard, watch->request->descriptors)) {
+    keyboard->reader_place = place_in_input(keyboard);
+    if (keyboard->reader_place >= keyboard->typed.length &&
+        !answer_ask(keyboard, watch->request->descriptors)) {
         keyboard->error_number = errno ? errno : EIO;
         watch_kill(watch, ENDED_CANCELLED);
     }
