@@ -245,6 +245,88 @@ EOF
     keeps_all
 }
 
+# on_a_terminal INPUT ANSWER <PROGRAM: it passes such a case with "prompts": "ignore".
+on_a_terminal() {
+    cat >main.c
+    with_rules '' "$THREADS"', "prompts": "ignore"'
+    printf '%b' "$1" >lab/tests/1.in
+    printf '%b' "$2" >lab/tests/1.out
+    judge_to_file lab main.c --no-explain
+    keeps_all
+}
+
+@test "a line that one thread prints while another reads is no prompt" {
+    cat >factors.c <<'EOF'
+#include <pthread.h>
+#include <semaphore.h>
+#include <stdio.h>
+static sem_t begun, next;
+static int number;
+static void *factor(void *unused) {
+    int rest = number;
+    printf("%d:", rest);
+    fprintf(stderr, "busy:");
+    sem_post(&begun);
+    sem_wait(&next);
+    for (int prime = 2; rest > 1; prime++)
+        for (; rest % prime == 0; rest /= prime) printf(" %d", prime);
+    puts("");
+    fprintf(stderr, " done\n");
+    return unused;
+}
+int main(void) {
+    sem_init(&begun, 0, 0), sem_init(&next, 0, 0);
+    printf("First number: ");
+    for (int count = scanf("%d", &number); count == 1;) {
+        pthread_t thread;
+        pthread_create(&thread, 0, factor, 0);
+        sem_wait(&begun);
+        count = scanf("%d", &number);
+        sem_post(&next);
+        pthread_join(thread, 0);
+    }
+}
+EOF
+    on_a_terminal '12\n7\n' '12: 2 2 3\n7: 7\n' <factors.c
+    printf 'busy: done\nbusy: done\n' >lab/tests/1.err
+    judge_to_file lab main.c --no-explain
+    keeps_all
+}
+
+@test "threads may prompt in turn, or one may prompt for another" {
+    cat >sum.c <<'EOF'
+#include <pthread.h>
+#include <stdio.h>
+static int total;
+static void *idle(void *unused) { return unused; }
+static void *add(void *unused) {
+    for (int count = 1, number; count == 1;) {
+        flockfile(stdin);
+        printf("Number: ");
+        if ((count = scanf("%d", &number)) == 1) total += number;
+        funlockfile(stdin);
+    }
+    return unused;
+}
+int main(void) {
+    pthread_t threads[4];
+    for (int i = 0; i < 4; i++) pthread_create(&threads[i], 0, add, 0);
+    for (int i = 0; i < 4; i++) pthread_join(threads[i], 0);
+    printf("Total %d\n", total);
+}
+EOF
+    on_a_terminal '1\n2\n' 'Total 3\n' <sum.c
+    sed '/"Number: "/d; s/pthread_t threads.*/& printf("Numbers? ");/' sum.c >once.c
+    sed 's/printf("Numbers/pthread_create(threads, 0, idle, 0); &/' once.c >later.c
+    on_a_terminal '1\n2\n' 'Total 3\n' <later.c
+    sed -i 's/total += /total -= /' once.c
+    judge_to_file lab once.c --no-explain
+    holds '.message | endswith("got \"Total -3\"")'
+    sed -i 's/"Total/"Number: Sum: Total/' sum.c
+    judge_to_file lab sum.c --no-explain
+    holds '.verdict == "WA"'
+}
+
 @test "a second thread cannot change a name behind the supervisor's back" {
     gcc -static -pthread "$FIXTURES/threads/race.c" -o race
     head -c 12345 /dev/zero >secret

@@ -50,6 +50,7 @@ static struct console console_for(const struct problem *problem, const struct te
     return (struct console){.ignores_prompts = problem->ignores_prompts,
                             .echoes = problem->echoes,
                             .answer = testcase->answer,
+                            .has_threads = problem->build.may.threads,
                             .expects_more = expects_more_than_output(testcase),
                             .borrows_prompts =
                                 !problem->checker_program && !comparison_searches(comparison)};

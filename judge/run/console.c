@@ -6,6 +6,7 @@
 // Several times what an ask with its prompt, and a write of one byte, usually take.
 #define LINE_COST_MS 0.1
 #define BYTE_COST_MS 0.005
+#define WATCHED_BYTE_COST_MS 0.025
 #define MAX_COST_MS 60000
 
 struct span {
@@ -136,11 +137,12 @@ static bool is_likely_prompt(struct span text, struct span last_prompt) {
     return ends_as_a_prompt(text) || (last_prompt.length && are_alike(text, last_prompt));
 }
 
-static bool is_prompt(struct replay *replay, struct span text, struct span typed) {
-    if (typed.length || !text.length)
+static bool is_prompt(struct replay *replay, struct span text, const struct ask *ask) {
+    if (!text.length || (ask->line_bytes && !ask->output.is_foreign))
         return true;
     replay->screen->had_doubt = true;
-    return is_likely_prompt(text, replay->last_prompt) == (replay->view == VIEW_LIKELY);
+    bool is_likely = !ask->output.is_foreign && is_likely_prompt(text, replay->last_prompt);
+    return is_likely == (replay->view == VIEW_LIKELY);
 }
 
 // The answer may end with a result, such as "Largest: 7", while the input has a 7 left over. So its
@@ -192,6 +194,15 @@ static void add_echo(struct screen *screen, struct span typed) {
     add(&screen->text, typed);
 }
 
+// stdio remembers the end of the input. So of several threads that each prompt and read, only the
+// first asks. False if the prompt is not repeated.
+static bool skip_repeats(struct span *output, struct span prompt) {
+    size_t length = output->length;
+    while (prompt.length && begins(*output, prompt))
+        take(output, prompt.length);
+    return output->length < length;
+}
+
 bool console_output(const struct console *console, const struct session *session, enum view view,
                     struct screen *screen) {
     AUTO_BUFFER struct buffer answer = {0};
@@ -209,12 +220,15 @@ bool console_output(const struct console *console, const struct session *session
     const struct ask *asks = asks_of(session, &count);
     for (size_t i = 0; i < count; i++) {
         struct span typed = take(&input, asks[i].line_bytes);
-        struct span printed = take_until(&output, &session->output, asks[i].output_bytes);
-        struct span aside = take_until(&errors, &session->errors, asks[i].error_bytes);
+        struct span printed = take_until(&output, &session->output, asks[i].output.bytes);
+        struct span aside = take_until(&errors, &session->errors, asks[i].errors.bytes);
         struct span lines = take_lines(&printed);
         add(&screen->text, lines);
         take_lines(&aside);
-        if (console->ignores_prompts && is_prompt(&replay, printed, typed))
+        bool is_left_out = console->ignores_prompts && is_prompt(&replay, printed, &asks[i]);
+        if (console->ignores_prompts && view == VIEW_OTHER && !typed.length && i + 1 == count)
+            is_left_out |= skip_repeats(&output, printed);
+        if (is_left_out)
             leave_out(&replay, &(struct turn){lines, printed, aside, typed});
         else
             add(&screen->text, printed);
@@ -236,7 +250,7 @@ bool console_until_end(const struct session *session, struct buffer *dialogue) {
     size_t count;
     const struct ask *asks = asks_of(session, &count);
     for (size_t i = 0; i < count; i++) {
-        add(dialogue, take_until(&output, &session->output, asks[i].output_bytes));
+        add(dialogue, take_until(&output, &session->output, asks[i].output.bytes));
         if (!asks[i].line_bytes)
             return true;
         add(dialogue, take(&input, asks[i].line_bytes));
@@ -249,9 +263,10 @@ void console_errors(const struct session *session, struct buffer *text) {
     size_t count;
     const struct ask *asks = asks_of(session, &count);
     for (size_t i = 0; i < count; i++) {
-        struct span printed = take_until(&errors, &session->errors, asks[i].error_bytes);
+        struct span printed = take_until(&errors, &session->errors, asks[i].errors.bytes);
         add(text, take_lines(&printed));
-        if (asks[i].line_bytes || is_likely_prompt(printed, last_prompt))
+        if (!asks[i].errors.is_foreign &&
+            (asks[i].line_bytes || is_likely_prompt(printed, last_prompt)))
             last_prompt = printed;
         else
             add(text, printed);
@@ -260,7 +275,8 @@ void console_errors(const struct session *session, struct buffer *text) {
 }
 
 int console_cost_ms(const struct console *console, const struct buffer *input) {
-    double cost_ms = BYTE_COST_MS * (double)console->answer.length;
+    double byte_ms = console->has_threads ? WATCHED_BYTE_COST_MS : BYTE_COST_MS;
+    double cost_ms = byte_ms * (double)console->answer.length;
     for (struct span rest = span_of(input); rest.length; take_line(&rest))
         cost_ms += LINE_COST_MS;
     return (int)MIN(cost_ms, MAX_COST_MS);

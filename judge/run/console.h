@@ -17,6 +17,7 @@ struct console {
     // before the echoed lines then stand in for those that are left out.
     bool borrows_prompts;
     bool expects_more; // the case's result may lie in a status, an error message or a file
+    bool has_threads;  // the program may start them, so its writes are watched
 };
 
 // What a program did, as bytes in memory.
@@ -39,9 +40,10 @@ struct screen {
     bool hid_answer;      // something that was left out as a prompt is in the answer at that place
 };
 
-// Two things cannot be told from the run alone, so either view may be the right one: whether what
-// is unfinished at the end of the input is a prompt or the last of the answer, and whether what is
-// unfinished on standard error is a prompt that a copied dialogue shows.
+// Some things cannot be told from the run alone, so either view may be the right one. What is
+// unfinished at the end of the input may be a prompt or a part of the answer, and so may a repeat
+// of it, or a line that another thread has begun. What is unfinished on standard error may be a
+// prompt that a copied dialogue shows.
 enum view {
     VIEW_LIKELY,
     VIEW_OTHER,

@@ -44,17 +44,30 @@ static bool type_line(struct keyboard *keyboard) {
     return !lines->failed;
 }
 
-static bool answer_ask(struct keyboard *keyboard, const int descriptors[]) {
+static struct printed printed_on(const struct watch *watch, int stream) {
+    int file = watch->request->descriptors[stream];
+    pid_t writer = watch->keyboard.writers[stream];
+    int64_t bytes = file_size(file);
+    // A file grows by pages while another thread writes, and this call waits until that is done.
+    if (writer && bytes > 0)
+        bytes = MAX(bytes, lseek(file, bytes - 1, SEEK_HOLE));
+    return (struct printed){bytes, .is_foreign = writer && writer != watch->keyboard.reader};
+}
+
+static bool answer_ask(struct watch *watch) {
+    struct keyboard *keyboard = &watch->keyboard;
     int64_t typed_before = keyboard->typed.length;
     if (!type_line(keyboard))
         return false;
-    const struct ask ask = {.output_bytes = file_size(descriptors[STREAM_OUTPUT]),
-                            .error_bytes = file_size(descriptors[STREAM_ERRORS]),
+    const struct ask ask = {.output = printed_on(watch, STREAM_OUTPUT),
+                            .errors = printed_on(watch, STREAM_ERRORS),
                             .line_bytes = keyboard->typed.length - typed_before};
-    if (!ask.line_bytes && memcmp(&ask, &keyboard->last, sizeof ask) == 0)
+    const struct ask *last = &keyboard->last;
+    if (!ask.line_bytes && !last->line_bytes && ask.output.bytes == last->output.bytes &&
+        ask.errors.bytes == last->errors.bytes)
         return true;
     keyboard->last = ask;
-    return write_all(descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
+    return write_all(watch->request->descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
 }
 
 // The supervisor's descriptor shares its place in the file with the program's.
@@ -83,11 +96,18 @@ struct reaction keyboard_read(struct watch *watch, const struct call *call) {
     // The place is settled only now, since the other read may have ended a moment ago.
     keyboard->reader = call->thread;
     keyboard->reader_place = place_in_input(keyboard);
-    if (keyboard->reader_place >= keyboard->typed.length &&
-        !answer_ask(keyboard, watch->request->descriptors)) {
+    if (keyboard->reader_place >= keyboard->typed.length && !answer_ask(watch)) {
         keyboard->error_number = errno ? errno : EIO;
         watch_kill(watch, ENDED_CANCELLED);
     }
+    return LET_THROUGH;
+}
+
+// What was printed before any thread started is a prompt for whichever of them reads.
+struct reaction keyboard_write(struct watch *watch, const struct call *call) {
+    unsigned descriptor = (unsigned)call->data->args[0];
+    if (descriptor < STREAM_COUNT && watch->threads.has_started)
+        watch->keyboard.writers[descriptor] = call->thread;
     return LET_THROUGH;
 }
 

@@ -173,10 +173,12 @@ static bool step(struct monitor *monitor) {
     poll(events, EVENT_COUNT, (int)MAX(0, monitor->due_ms - now_ms() + 0.999));
     for (int side = 0; side < monitor->count; side++) {
         struct pollfd *call = &events[EVENT_CALLS + side];
-        if (call->revents & POLLIN)
+        if (call->revents & POLLIN) {
             referral_answer(&monitor->watches[side]);
-        else if (call->revents)
+            monitor->due_ms = MIN(monitor->due_ms, now_ms() + pause_for(&monitor->watches[side]));
+        } else if (call->revents) {
             call->fd = -1;
+        }
     }
     if (monitor->dialogue && !relay(monitor))
         return false;

@@ -116,6 +116,7 @@ struct reaction threads_start(struct watch *watch, const struct call *call) {
     struct task parent;
     if (task_read(call->thread, &parent))
         *PUSH(threads->parents, threads->parent_count) = parent;
+    threads->has_started = true;
     threads->lacks_room = false;
     threads->idle_ms = 0;
     return LET_THROUGH;

@@ -3,7 +3,7 @@
 #include "check.h"
 
 static void ask_for(struct session *session, const char *line) {
-    const struct ask ask = {.output_bytes = (int64_t)session->output.length,
+    const struct ask ask = {.output.bytes = (int64_t)session->output.length,
                             .line_bytes = (int64_t)strlen(line)};
     buffer_add_bytes(&session->asks, &ask, sizeof ask);
     buffer_add(&session->input, line);
@@ -56,8 +56,8 @@ static bool no_whole_line_is_lost(struct random *random) {
     AUTO_BUFFER struct buffer answer = jumble(random, pieces, COUNT(pieces));
     session.input = jumble(random, pieces, COUNT(pieces));
     for (int64_t left = random_below(random, 8); left; left--) {
-        const struct ask ask = {.output_bytes = random_below(random, 80),
-                                .error_bytes = random_below(random, 3),
+        const struct ask ask = {.output = {random_below(random, 80), random_below(random, 2)},
+                                .errors.bytes = random_below(random, 3),
                                 .line_bytes = random_below(random, 4)};
         buffer_add_bytes(&session.asks, &ask, sizeof ask);
     }
