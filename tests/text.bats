@@ -497,6 +497,14 @@ END
     rm -r cache tests
 }
 
+@test "long debug output is shown from its start" {
+    put tests/1.in '1\n'
+    put tests/1.out '1\n'
+    echo 'int main(void) { for (int i = 0; i < 30000; i++) fprintf(stderr, "debug %d\n", i); }' >debug.c
+    judge_to_file tests debug.c --no-explain
+    holds '.debug_output | startswith("debug 0\ndebug 1\n") and endswith("[cut short]\n")'
+}
+
 @test "a program that prints for ever is stopped once it cannot be right, and no sooner" {
     put tests/1.in '1\n'
     put tests/1.out '1\n2\n'

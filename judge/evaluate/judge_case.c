@@ -3,7 +3,6 @@
 #include "base/utf8.h"
 #include "runtime/wire.h"
 
-#define KEPT_DEBUG (2 * KIB)
 #define MAX_TIMINGS 3
 // How many time limits a runaway recursion gets to reach its error. launch.py counts on this.
 #define RUNAWAY_FACTOR 10
@@ -259,7 +258,7 @@ char *debug_output_of(const struct solution *solution, const struct run *run) {
         (solution->program->form == FORM_FUNCTION && solution->problem->returns_values))
         blob_read(blob_part(run->output, 0, KEPT_DEBUG), &printed);
     if (!solution->program->sanitized)
-        buffer_add_bytes(&printed, run->errors.data, run->errors.length);
+        buffer_add_bytes(&printed, run->first_errors.data, run->first_errors.length);
     if (printed.length >= KEPT_DEBUG) {
         buffer_truncate(&printed, KEPT_DEBUG);
         buffer_add(&printed, "\n[cut short]\n");

@@ -21,6 +21,7 @@ void run_free(struct run *run) {
     free(run->files);
     workdir_remove(&run->workdir);
     buffer_free(&run->errors);
+    buffer_free(&run->first_errors);
     *run = (struct run){0};
 }
 
@@ -159,7 +160,8 @@ static bool collect(struct launch *launch, struct run *run, struct error *error)
     run->output = keep_file(run, &job->streams[STREAM_OUTPUT]);
     run->answers = keep_file(run, &job->streams[STREAM_ANSWERS]);
     struct blob errors = blob_of_file(job->streams[STREAM_ERRORS]);
-    if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors))
+    if (!blob_read(blob_from(errors, MAX(errors.length - KEPT_ERRORS, 0)), &run->errors) ||
+        !blob_read(blob_part(errors, 0, KEPT_DEBUG), &run->first_errors))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     if (job->errors_limit_is_fatal)
         run->whole_errors = keep_file(run, &job->streams[STREAM_ERRORS]);

@@ -16,6 +16,7 @@
 
 // run.c
 #define MAX_FOLDER_FILES 100
+#define KEPT_DEBUG (2 * KIB)
 
 struct run_request {
     struct blob input;
@@ -35,11 +36,12 @@ struct run_request {
 // Starts as {0}.
 struct run {
     struct outcome outcome;
-    struct blob output;       // standard output
-    struct blob answers;      // what the driver wrote for a function
-    struct buffer errors;     // the end of standard error
-    struct blob whole_errors; // empty unless the request `judges_errors`
-    bool shares_errors;       // a sanitizer writes its own warnings there too
+    struct blob output;         // standard output
+    struct blob answers;        // what the driver wrote for a function
+    struct buffer errors;       // the end of standard error
+    struct buffer first_errors; // its first KEPT_DEBUG bytes
+    struct blob whole_errors;   // empty unless the request `judges_errors`
+    bool shares_errors;         // a sanitizer writes its own warnings there too
     // On a terminal, `output` is the likely view of console.h, and this is the other if it differs.
     struct blob other_output;
     struct blob echoes, other_echoes; // of the two views, as `struct screen` has them
