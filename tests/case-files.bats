@@ -225,9 +225,13 @@ write_course() {
         run "$JUDGE" run tests in/ada/a.c --save-input mine.in
         [[ $output == *"no whole failing input"* && ! -e mine.in ]]
     done
-    printf 'a\xef\xbf\xbdb\n' >tests/1.in
-    judge_to_file tests in/ada/a.c --save-input mine.in
-    cmp tests/1.in mine.in
+    for byte in '\xef\xbf\xbd' '\xe2\x80\xa6\n'; do
+        printf 'a%bb\n' "$byte" >tests/1.in
+        judge_to_file tests in/ada/a.c --save-input mine.in
+        cmp tests/1.in mine.in
+    done
+    run "$JUDGE" run tests in/ada/a.c --save-input mine.in --no-explain
+    [[ $output == *"leave out --no-explain"* ]]
 }
 
 @test "--input takes the files beside it, and --save-input writes them" {

@@ -115,6 +115,10 @@ json_t *failure_to_json(const struct problem *problem, const struct failure *fai
     return json;
 }
 
+bool may_be_altered(const char *input_text) {
+    return strstr(input_text, ELLIPSIS "\n") || strstr(input_text, REPLACEMENT);
+}
+
 // An input that is only described, or is cut short, as `judge run --input` reads it.
 static json_t *whole_input_to_json(const struct problem *problem, const struct failure *failure,
                                    const json_t *shown) {
@@ -125,9 +129,8 @@ static json_t *whole_input_to_json(const struct problem *problem, const struct f
         buffer_printf(&text, "%s\n", compact);
     } else if (!problem_is_declared(problem) && json_object_get(shown, "input_text")) {
         blob_read(blob_part(failure->testcase.input, 0, MAX_WHOLE_INPUT + 1), &text);
-        // In `input_text`, this character may stand for a bad byte.
         if (text.length <= json_string_length(json_object_get(shown, "input_text")) &&
-            !strstr(buffer_string(&text), REPLACEMENT))
+            !may_be_altered(buffer_string(&text)))
             return NULL;
     }
     // A report holds only UTF-8 with no NUL, and a repaired input would be another one.

@@ -88,6 +88,8 @@ void render_dialogue(const struct terminal *terminal, const json_t *explanation)
 json_t *explanation_to_json(const struct problem *problem, const struct explanation *explanation);
 // Only the keys that tell of a failing input.
 json_t *failure_to_json(const struct problem *problem, const struct failure *failure);
+// Whether an "input_text" has a character that may stand for a cut or a bad byte.
+bool may_be_altered(const char *input_text);
 
 // figures.c: The values of an explanation as figures, which a terminal and a page then draw in
 // their own ways.

@@ -3,9 +3,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
-#include "base/utf8.h"
 #include "cli/command.h"
-#include "evaluate/checkers/checker.h"
 #include "grading/matching/matching.h"
 #include "report/formats/formats.h"
 #include "report/report.h"
@@ -89,8 +87,9 @@ static bool save_rest_of_case(const struct problem *problem, const json_t *repor
            write_beside_input(&problem->cases[failed], path, error);
 }
 
-static bool save_input(const struct problem *problem, const json_t *report, const char *path,
-                       struct error *error) {
+static bool save_input(const struct problem *problem, const json_t *report,
+                       const struct options *options, struct error *error) {
+    const char *path = options->save_input;
     const json_t *explanation = json_object_get(report, "explanation");
     const json_t *values = json_object_get(explanation, "input");
     const char *whole = member_string(explanation, "whole_input"),
@@ -101,12 +100,12 @@ static bool save_input(const struct problem *problem, const json_t *report, cons
     } else if (values) {
         buffer_add_json(&text, values);
         buffer_add(&text, "\n");
-    } else if (json_object_get(explanation, "input_text") && !strstr(shown, ELLIPSIS "\n") &&
-               !strstr(shown, REPLACEMENT)) {
+    } else if (json_object_get(explanation, "input_text") && !may_be_altered(shown)) {
         buffer_add(&text, shown);
     } else {
         return fail(error, ERROR_INPUT,
-                    "%s was not written, since the report holds no whole failing input", path);
+                    "%s was not written, since the report holds no whole failing input%s", path,
+                    options->judging.no_explain ? "; leave out --no-explain" : "");
     }
     return save_rest_of_case(problem, report, path, error) &&
            write_file(path, text.data, text.length, error);
@@ -190,7 +189,7 @@ static enum status run(const struct options *options) {
     AUTO_BUFFER struct buffer out = {0};
     format->render(&printout, &out);
     enum status status = print(&out, status_of(report));
-    if (options->save_input && !save_input(&problem, report, options->save_input, &error))
+    if (options->save_input && !save_input(&problem, report, options, &error))
         complain(&error);
     if (isatty(STDERR_FILENO) && !equal(format->name, "text")) {
         AUTO_BUFFER struct buffer summary = {0};
