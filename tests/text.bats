@@ -500,7 +500,7 @@ END
 @test "long debug output is shown from its start" {
     put tests/1.in '1\n'
     put tests/1.out '1\n'
-    echo 'int main(void) { for (int i = 0; i < 30000; i++) fprintf(stderr, "debug %d\n", i); }' >debug.c
+    put debug.c 'int main(void) { for (int i = 0; i < 30000; i++) dprintf(2, "debug %d\\n", i); }'
     judge_to_file tests debug.c --no-explain
     holds '.debug_output | startswith("debug 0\ndebug 1\n") and endswith("[cut short]\n")'
 }

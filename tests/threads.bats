@@ -316,7 +316,7 @@ int main(void) {
 }
 EOF
     on_a_terminal '1\n2\n' 'Total 3\n' <sum.c
-    sed '/"Number: "/d; s/pthread_t threads.*/& printf("Numbers? ");/' sum.c >once.c
+    sed '/"Number: "/d; s/pthread_t threads.*/& printf("Numbers ");/' sum.c >once.c
     sed 's/printf("Numbers/pthread_create(threads, 0, idle, 0); &/' once.c >later.c
     on_a_terminal '1\n2\n' 'Total 3\n' <later.c
     sed -i 's/total += /total -= /' once.c

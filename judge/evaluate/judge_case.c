@@ -87,12 +87,16 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
     return true;
 }
 
-// A run on a terminal may have two views. If both are wrong, the likely one is shown.
-static bool rule_either_view(const struct solution *solution, const struct testcase *testcase,
-                             struct judgement *judgement, struct error *error) {
-    for (int turns = 0; rule(solution, testcase, judgement, error); turns++) {
-        if (judgement->verdict != VERDICT_WA || turns == 2 || !response_turn(&judgement->response))
+// A run on a terminal may have several views. If all are wrong, the likely one is shown.
+static bool rule_any_view(const struct solution *solution, const struct testcase *testcase,
+                          struct judgement *judgement, struct error *error) {
+    struct response *response = &judgement->response;
+    size_t count = response->answered ? response->run.view_count : 0;
+    for (size_t next = 1; rule(solution, testcase, judgement, error); next++) {
+        if (judgement->verdict != VERDICT_WA || count < 2 || next > count)
             return true;
+        run_take_view(&response->run, next % count);
+        response->answer = response->run.output;
         judgement->ruling = (struct ruling){0};
     }
     return false;
@@ -141,7 +145,7 @@ bool judge_case(const struct solution *solution, const struct testcase *testcase
     struct run *run = &judgement->response.run;
     AUTO_ROOM struct room room = case_room(solution->problem, testcase);
     if (!run_while_there_is_hope(solution, testcase, stop, judgement, error) ||
-        !rule_either_view(solution, testcase, judgement, error))
+        !rule_any_view(solution, testcase, judgement, error))
         return false;
     if (run->interaction)
         workdir_remove(&run->interaction->interactor.workdir);

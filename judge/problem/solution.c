@@ -50,7 +50,6 @@ static struct console console_for(const struct problem *problem, const struct te
     return (struct console){.ignores_prompts = problem->ignores_prompts,
                             .echoes = problem->echoes,
                             .answer = testcase->answer,
-                            .has_threads = problem->build.may.threads,
                             .expects_more = expects_more_than_output(testcase),
                             .borrows_prompts =
                                 !problem->checker_program && !comparison_searches(comparison)};
@@ -185,19 +184,6 @@ bool solution_run_many(const struct solution *solution, const struct testcase ca
         if (!blob_read(response.answer, PUSH(answers->items, answers->count)))
             return fail_errno(error, ERROR_HOST, "cannot read a run's output");
     }
-    return true;
-}
-
-bool response_turn(struct response *response) {
-    struct run *run = &response->run;
-    if (!run->has_other_output || !response->answered)
-        return false;
-    response->answer = run->other_output;
-    run->other_output = run->output;
-    run->output = response->answer;
-    const struct blob echoes = run->echoes;
-    run->echoes = run->other_echoes;
-    run->other_echoes = echoes;
     return true;
 }
 

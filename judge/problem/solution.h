@@ -58,8 +58,6 @@ bool solution_run_many(const struct solution *solution, const struct testcase ca
                        struct error *error);
 // False if each case costs it a process.
 bool solution_shares_process(const struct solution *solution);
-// Swaps the answer of a run on a terminal for its other view. False if there is only one.
-bool response_turn(struct response *response);
 void response_free(struct response *response);
 void answers_free(struct answers *answers);
 // Room for the case's working folder, and for those of the problem's checker and interactor.

@@ -6,7 +6,6 @@
 // Several times what an ask with its prompt, and a write of one byte, usually take.
 #define LINE_COST_MS 0.1
 #define BYTE_COST_MS 0.005
-#define WATCHED_BYTE_COST_MS 0.025
 #define MAX_COST_MS 60000
 
 struct span {
@@ -69,7 +68,6 @@ static const struct ask *asks_of(const struct session *session, size_t *count) {
 // One pass through a session.
 struct replay {
     const struct console *console;
-    enum view view;
     struct screen *screen;
     struct span answer;   // from the line that the screen has reached; blank lines do not count
     size_t matched_bytes; // of the screen, by the lines of the answer before that one
@@ -137,12 +135,15 @@ static bool is_likely_prompt(struct span text, struct span last_prompt) {
     return ends_as_a_prompt(text) || (last_prompt.length && are_alike(text, last_prompt));
 }
 
-static bool is_prompt(struct replay *replay, struct span text, const struct ask *ask) {
-    if (!text.length || (ask->line_bytes && !ask->output.is_foreign))
+static bool is_prompt(struct span text, const struct ask *ask, struct span last_prompt,
+                      enum view view) {
+    if (!text.length)
         return true;
-    replay->screen->had_doubt = true;
-    bool is_likely = !ask->output.is_foreign && is_likely_prompt(text, replay->last_prompt);
-    return is_likely == (replay->view == VIEW_LIKELY);
+    if (ask->is_among_threads && view == VIEW_PRINTING)
+        return false;
+    if (ask->line_bytes && !(ask->is_among_threads && view == VIEW_LIKELY))
+        return true;
+    return is_likely_prompt(text, last_prompt) != (view == VIEW_OTHER);
 }
 
 // The answer may end with a result, such as "Largest: 7", while the input has a 7 left over. So its
@@ -194,13 +195,30 @@ static void add_echo(struct screen *screen, struct span typed) {
     add(&screen->text, typed);
 }
 
-// stdio remembers the end of the input. So of several threads that each prompt and read, only the
-// first asks. False if the prompt is not repeated.
-static bool skip_repeats(struct span *output, struct span prompt) {
-    size_t length = output->length;
-    while (prompt.length && begins(*output, prompt))
-        take(output, prompt.length);
-    return output->length < length;
+// stdio remembers the end of the input. So of several threads that each prompt and read there, only
+// the first asks.
+static void skip_late_prompts(struct span *rest, const struct ask *last, struct span prompt) {
+    while (last->is_among_threads && !last->line_bytes && prompt.length && begins(*rest, prompt))
+        take(rest, prompt.length);
+}
+
+static void add_errors_without_prompts(const struct session *session, enum view view,
+                                       struct buffer *text) {
+    struct span errors = span_of(&session->errors), last_prompt = {"", 0};
+    size_t count;
+    const struct ask *asks = asks_of(session, &count);
+    for (size_t i = 0; i < count; i++) {
+        struct span printed = take_until(&errors, &session->errors, asks[i].error_bytes);
+        add(text, take_lines(&printed));
+        // The other view is about the end of standard output, and must not turn this one too.
+        if (is_prompt(printed, &asks[i], last_prompt, view == VIEW_OTHER ? VIEW_PROMPTING : view))
+            last_prompt = printed;
+        else
+            add(text, printed);
+    }
+    if (view == VIEW_PROMPTING && count)
+        skip_late_prompts(&errors, &asks[count - 1], last_prompt);
+    add(text, errors);
 }
 
 bool console_output(const struct console *console, const struct session *session, enum view view,
@@ -209,7 +227,6 @@ bool console_output(const struct console *console, const struct session *session
     if (console->ignores_prompts && !blob_read(console->answer, &answer))
         return false;
     struct replay replay = {.console = console,
-                            .view = view,
                             .screen = screen,
                             .answer = span_of(&answer),
                             .last_prompt = {"", 0},
@@ -220,27 +237,27 @@ bool console_output(const struct console *console, const struct session *session
     const struct ask *asks = asks_of(session, &count);
     for (size_t i = 0; i < count; i++) {
         struct span typed = take(&input, asks[i].line_bytes);
-        struct span printed = take_until(&output, &session->output, asks[i].output.bytes);
-        struct span aside = take_until(&errors, &session->errors, asks[i].errors.bytes);
+        struct span printed = take_until(&output, &session->output, asks[i].output_bytes);
+        struct span aside = take_until(&errors, &session->errors, asks[i].error_bytes);
         struct span lines = take_lines(&printed);
         add(&screen->text, lines);
         take_lines(&aside);
-        bool is_left_out = console->ignores_prompts && is_prompt(&replay, printed, &asks[i]);
-        if (console->ignores_prompts && view == VIEW_OTHER && !typed.length && i + 1 == count)
-            is_left_out |= skip_repeats(&output, printed);
-        if (is_left_out)
+        if (console->ignores_prompts && is_prompt(printed, &asks[i], replay.last_prompt, view))
             leave_out(&replay, &(struct turn){lines, printed, aside, typed});
         else
             add(&screen->text, printed);
-        if (!console->ignores_prompts && aside.length) {
-            screen->had_doubt = true;
-            if (view == VIEW_OTHER)
-                add(&screen->text, aside);
-        }
+        if (!console->ignores_prompts && view == VIEW_OTHER)
+            add(&screen->text, aside);
         if (console->echoes)
             add_echo(screen, typed);
     }
+    if (view == VIEW_PROMPTING && count)
+        skip_late_prompts(&output, &asks[count - 1], replay.last_prompt);
     add(&screen->text, output);
+    if (console->ignores_prompts)
+        add_errors_without_prompts(session, view, &screen->errors);
+    else
+        add(&screen->errors, span_of(&session->errors));
     buffer_free(&replay.borrowed);
     return true;
 }
@@ -250,7 +267,7 @@ bool console_until_end(const struct session *session, struct buffer *dialogue) {
     size_t count;
     const struct ask *asks = asks_of(session, &count);
     for (size_t i = 0; i < count; i++) {
-        add(dialogue, take_until(&output, &session->output, asks[i].output.bytes));
+        add(dialogue, take_until(&output, &session->output, asks[i].output_bytes));
         if (!asks[i].line_bytes)
             return true;
         add(dialogue, take(&input, asks[i].line_bytes));
@@ -258,28 +275,25 @@ bool console_until_end(const struct session *session, struct buffer *dialogue) {
     return false;
 }
 
-void console_errors(const struct session *session, struct buffer *text) {
-    struct span errors = span_of(&session->errors), last_prompt = {"", 0};
-    size_t count;
-    const struct ask *asks = asks_of(session, &count);
-    for (size_t i = 0; i < count; i++) {
-        struct span printed = take_until(&errors, &session->errors, asks[i].errors.bytes);
-        add(text, take_lines(&printed));
-        if (!asks[i].errors.is_foreign &&
-            (asks[i].line_bytes || is_likely_prompt(printed, last_prompt)))
-            last_prompt = printed;
-        else
-            add(text, printed);
-    }
-    add(text, errors);
-}
-
 int console_cost_ms(const struct console *console, const struct buffer *input) {
-    double byte_ms = console->has_threads ? WATCHED_BYTE_COST_MS : BYTE_COST_MS;
-    double cost_ms = byte_ms * (double)console->answer.length;
+    double cost_ms = BYTE_COST_MS * (double)console->answer.length;
     for (struct span rest = span_of(input); rest.length; take_line(&rest))
         cost_ms += LINE_COST_MS;
     return (int)MIN(cost_ms, MAX_COST_MS);
+}
+
+static bool are_equal(const struct buffer *a, const struct buffer *b) {
+    return a->length == b->length && begins(span_of(a), span_of(b));
+}
+
+bool screens_are_equal(const struct screen *a, const struct screen *b) {
+    return are_equal(&a->text, &b->text) && are_equal(&a->errors, &b->errors);
+}
+
+void screen_free(struct screen *screen) {
+    buffer_free(&screen->text);
+    buffer_free(&screen->errors);
+    buffer_free(&screen->echoes);
 }
 
 void session_free(struct session *session) {

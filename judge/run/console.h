@@ -17,7 +17,6 @@ struct console {
     // before the echoed lines then stand in for those that are left out.
     bool borrows_prompts;
     bool expects_more; // the case's result may lie in a status, an error message or a file
-    bool has_threads;  // the program may start them, so its writes are watched
 };
 
 // What a program did, as bytes in memory.
@@ -35,18 +34,22 @@ struct echo {
 // Starts as {0}.
 struct screen {
     struct buffer text;
+    struct buffer errors; // standard error, without its prompts where those are ignored
     struct buffer echoes; // a `struct echo` for each typed line that is not blank
-    bool had_doubt;       // the other view may differ
     bool hid_answer;      // something that was left out as a prompt is in the answer at that place
 };
+#define AUTO_SCREEN AUTO(screen_free)
 
-// Some things cannot be told from the run alone, so either view may be the right one. What is
-// unfinished at the end of the input may be a prompt or a part of the answer, and so may a repeat
-// of it, or a line that another thread has begun. What is unfinished on standard error may be a
-// prompt that a copied dialogue shows.
+// Some things cannot be told from the run alone, so any view may be the right one. What is
+// unfinished at the end of the input may be a prompt or the last of the answer. What is unfinished
+// on standard error may be a prompt that a copied dialogue shows. And what is unfinished when one
+// thread asks may be its prompt, or a line that another is printing.
 enum view {
-    VIEW_LIKELY,
-    VIEW_OTHER,
+    VIEW_LIKELY,    // what looks like a prompt is one
+    VIEW_OTHER,     // the first two are the other way round, and threads prompt
+    VIEW_PROMPTING, // like the first, but threads prompt
+    VIEW_PRINTING,  // like the first, but threads never prompt
+    VIEW_COUNT,
 };
 
 static inline bool has_console(const struct console *console) {
@@ -59,8 +62,8 @@ bool console_output(const struct console *console, const struct session *session
 // Whether it asked for more input than there was. `dialogue` then has what a terminal showed by
 // then.
 bool console_until_end(const struct session *session, struct buffer *dialogue);
-// Appends standard error without its prompts.
-void console_errors(const struct session *session, struct buffer *text);
 // The most time that a terminal may cost a right program on a case.
 int console_cost_ms(const struct console *console, const struct buffer *input);
+bool screens_are_equal(const struct screen *a, const struct screen *b);
+void screen_free(struct screen *screen);
 void session_free(struct session *session);

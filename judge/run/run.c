@@ -208,19 +208,31 @@ static bool keep_text(struct run *run, const struct buffer *text, struct blob *k
     return true;
 }
 
-static bool keep_view(const struct run_request *request, const struct session *session,
-                      enum view view, struct run *run, struct error *error) {
-    struct screen screen = {0};
-    bool made = console_output(&request->console, session, view, &screen);
-    AUTO_BUFFER struct buffer text = screen.text, echoes = screen.echoes;
-    if (!made)
-        return fail_errno(error, ERROR_HOST, "cannot read a case's answer");
-    run->has_other_output = screen.had_doubt;
-    run->prompt_hid_answer |= view == VIEW_LIKELY && screen.hid_answer;
-    if (echoes.length &&
-        !keep_text(run, &echoes, view == VIEW_LIKELY ? &run->echoes : &run->other_echoes, error))
-        return false;
-    return keep_text(run, &text, view == VIEW_LIKELY ? &run->output : &run->other_output, error);
+void run_take_view(struct run *run, size_t index) {
+    run->output = run->views[index].output;
+    run->whole_errors = run->views[index].errors;
+    run->echoes = run->views[index].echoes;
+}
+
+static bool keep_views(const struct run_request *request, const struct session *session,
+                       struct run *run, struct error *error) {
+    AUTO_SCREEN struct screen likely = {0};
+    for (enum view view = VIEW_LIKELY; view < VIEW_COUNT; view++) {
+        AUTO_SCREEN struct screen other = {0};
+        struct screen *screen = view == VIEW_LIKELY ? &likely : &other;
+        if (!console_output(&request->console, session, view, screen))
+            return fail_errno(error, ERROR_HOST, "cannot read a case's answer");
+        if (view != VIEW_LIKELY && screens_are_equal(&other, &likely))
+            continue;
+        struct run_view *kept = &run->views[run->view_count++];
+        if (!keep_text(run, &screen->text, &kept->output, error) ||
+            (screen->echoes.length && !keep_text(run, &screen->echoes, &kept->echoes, error)) ||
+            (request->judges_errors && !keep_text(run, &screen->errors, &kept->errors, error)))
+            return false;
+    }
+    run->prompt_hid_answer = likely.hid_answer;
+    run_take_view(run, 0);
+    return true;
 }
 
 // Puts what is to be judged in the place of what the program printed.
@@ -231,18 +243,11 @@ static bool replay(const struct run_request *request, const struct job *job,
     if (!blob_read(run->output, &session->output) || !blob_read(errors, &session->errors) ||
         !blob_read(blob_of_file(job->typing->asks), &session->asks))
         return fail_errno(error, ERROR_HOST, "cannot read a run's output");
-    if (!keep_view(request, session, VIEW_LIKELY, run, error) ||
-        (run->has_other_output && !keep_view(request, session, VIEW_OTHER, run, error)))
+    if (!keep_views(request, session, run, error))
         return false;
     AUTO_BUFFER struct buffer dialogue = {0};
     run->outran_input = !outcome_is_success(&run->outcome) && console_until_end(session, &dialogue);
-    if (run->outran_input && !keep_text(run, &dialogue, &run->dialogue, error))
-        return false;
-    if (!request->judges_errors || !request->console.ignores_prompts)
-        return true;
-    AUTO_BUFFER struct buffer text = {0};
-    console_errors(session, &text);
-    return keep_text(run, &text, &run->whole_errors, error);
+    return !run->outran_input || keep_text(run, &dialogue, &run->dialogue, error);
 }
 
 // The calls that a terminal adds are the judge's doing, so their time is not the program's.

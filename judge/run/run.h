@@ -33,6 +33,10 @@ struct run_request {
     const struct stop *stop; // or NULL
 };
 
+struct run_view {
+    struct blob output, errors, echoes;
+};
+
 // Starts as {0}.
 struct run {
     struct outcome outcome;
@@ -42,10 +46,11 @@ struct run {
     struct buffer first_errors; // its first KEPT_DEBUG bytes
     struct blob whole_errors;   // empty unless the request `judges_errors`
     bool shares_errors;         // a sanitizer writes its own warnings there too
-    // On a terminal, `output` is the likely view of console.h, and this is the other if it differs.
-    struct blob other_output;
-    struct blob echoes, other_echoes; // of the two views, as `struct screen` has them
-    bool has_other_output;
+    // On a terminal, the likely view of console.h and those that differ from it. `output`,
+    // `whole_errors` and `echoes` are those of one of them, at first the likely one.
+    struct run_view views[VIEW_COUNT];
+    size_t view_count;
+    struct blob echoes; // as `struct screen` has them
     bool prompt_hid_answer;
     // It failed on a terminal after it had asked for more input than there was, and this is the
     // dialogue up to that ask.
@@ -88,6 +93,8 @@ bool run_open_file(struct run *run, const char *name, struct blob *bytes, bool *
 // The same for `whole_errors`, which has no name and always exists.
 bool run_open_errors(struct run *run, const char *name, struct blob *bytes, bool *exists,
                      struct error *error);
+// Makes one of its `views` the one that is judged.
+void run_take_view(struct run *run, size_t index);
 void run_free(struct run *run);
 
 // ending.c: How a run ended, in a student's terms.

@@ -118,20 +118,21 @@ struct keyboard {
     struct ask last;
     pid_t reader; // the thread that was last let through, or 0
     off_t reader_place;
-    pid_t writers[STREAM_COUNT]; // the thread that last printed on each, or 0
-    int error_number;            // why the host failed, or 0
+    bool has_threads;
+    int64_t printed_alone; // on both streams, before its first thread started
+    int error_number;      // why the host failed, or 0
 };
 
 void keyboard_start(struct keyboard *keyboard, const struct request *request, int listener);
+void keyboard_note_thread(struct keyboard *keyboard, const struct request *request);
 
 // threads.c: What a program that may start threads is given, how they are counted, and how their
 // deadlock is found.
 struct threads {
     struct task *parents; // those that may be in the middle of starting a thread
     size_t parent_count;
-    bool has_started; // the program has had a second thread
-    bool lacks_room;  // one waits to be started
-    double idle_ms;   // how long all have slept meanwhile
+    bool lacks_room; // one waits to be started
+    double idle_ms;  // how long all have slept meanwhile
     uint64_t mark;
     int stuck_samples;
     int asked; // how many were sent WIRE_DEADLOCK_SIGNAL

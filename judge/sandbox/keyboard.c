@@ -20,6 +20,13 @@ void keyboard_start(struct keyboard *keyboard, const struct request *request, in
     reader_start(&keyboard->lines, blob_of_file(request->descriptors[SLOT_LINES]), 0);
 }
 
+void keyboard_note_thread(struct keyboard *keyboard, const struct request *request) {
+    if (!keyboard->has_threads)
+        keyboard->printed_alone = file_size(request->descriptors[STREAM_OUTPUT]) +
+                                  file_size(request->descriptors[STREAM_ERRORS]);
+    keyboard->has_threads = true;
+}
+
 // The program may have copied its input's descriptor, or put a file of its own in that place.
 static bool is_input(const struct watch *watch, const struct call *call) {
     int descriptor = (int)call->data->args[0];
@@ -44,30 +51,21 @@ static bool type_line(struct keyboard *keyboard) {
     return !lines->failed;
 }
 
-static struct printed printed_on(const struct watch *watch, int stream) {
-    int file = watch->request->descriptors[stream];
-    pid_t writer = watch->keyboard.writers[stream];
-    int64_t bytes = file_size(file);
-    // A file grows by pages while another thread writes, and this call waits until that is done.
-    if (writer && bytes > 0)
-        bytes = MAX(bytes, lseek(file, bytes - 1, SEEK_HOLE));
-    return (struct printed){bytes, .is_foreign = writer && writer != watch->keyboard.reader};
-}
-
-static bool answer_ask(struct watch *watch) {
-    struct keyboard *keyboard = &watch->keyboard;
+static bool answer_ask(struct keyboard *keyboard, const int descriptors[]) {
     int64_t typed_before = keyboard->typed.length;
     if (!type_line(keyboard))
         return false;
-    const struct ask ask = {.output = printed_on(watch, STREAM_OUTPUT),
-                            .errors = printed_on(watch, STREAM_ERRORS),
-                            .line_bytes = keyboard->typed.length - typed_before};
+    struct ask ask = {.output_bytes = file_size(descriptors[STREAM_OUTPUT]),
+                      .error_bytes = file_size(descriptors[STREAM_ERRORS]),
+                      .line_bytes = keyboard->typed.length - typed_before};
     const struct ask *last = &keyboard->last;
-    if (!ask.line_bytes && !last->line_bytes && ask.output.bytes == last->output.bytes &&
-        ask.errors.bytes == last->errors.bytes)
+    if (!ask.line_bytes && !last->line_bytes && ask.output_bytes == last->output_bytes &&
+        ask.error_bytes == last->error_bytes)
         return true;
+    ask.is_among_threads =
+        keyboard->has_threads && ask.output_bytes + ask.error_bytes > keyboard->printed_alone;
     keyboard->last = ask;
-    return write_all(watch->request->descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
+    return write_all(descriptors[SLOT_TRANSCRIPT], &ask, sizeof ask);
 }
 
 // The supervisor's descriptor shares its place in the file with the program's.
@@ -96,18 +94,11 @@ struct reaction keyboard_read(struct watch *watch, const struct call *call) {
     // The place is settled only now, since the other read may have ended a moment ago.
     keyboard->reader = call->thread;
     keyboard->reader_place = place_in_input(keyboard);
-    if (keyboard->reader_place >= keyboard->typed.length && !answer_ask(watch)) {
+    if (keyboard->reader_place >= keyboard->typed.length &&
+        !answer_ask(keyboard, watch->request->descriptors)) {
         keyboard->error_number = errno ? errno : EIO;
         watch_kill(watch, ENDED_CANCELLED);
     }
-    return LET_THROUGH;
-}
-
-// What was printed before any thread started is a prompt for whichever of them reads.
-struct reaction keyboard_write(struct watch *watch, const struct call *call) {
-    unsigned descriptor = (unsigned)call->data->args[0];
-    if (descriptor < STREAM_COUNT && watch->threads.has_started)
-        watch->keyboard.writers[descriptor] = call->thread;
     return LET_THROUGH;
 }
 

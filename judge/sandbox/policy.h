@@ -32,7 +32,6 @@ enum call_ruling {
     DENY_STACK,    // seems to work, and the outcome says that it asked for another stack
     SUPPLY,        // the supervisor answers for some of the system's files, or else the next rule
     WATCH_INPUT,   // it gives the next line of input, if the last is used up
-    WATCH_OUTPUT,  // it notes which thread prints, since a prompt is the reader's own
     WATCH_SEEK,    // it fails on typed input, as on a terminal
     WATCH_MEMORY,  // it notes an allocation that must fail, and a file that is mapped
     WATCH_SIGNAL,  // it notes a program that kills itself

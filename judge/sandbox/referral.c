@@ -97,8 +97,6 @@ static struct reaction apply(const struct rule *rule, struct watch *watch,
         return paths_supply(watch, call);
     case WATCH_INPUT:
         return keyboard_read(watch, call);
-    case WATCH_OUTPUT:
-        return keyboard_write(watch, call);
     case WATCH_SEEK:
         return keyboard_seek(watch, call);
     case WATCH_MEMORY:

@@ -48,7 +48,6 @@ struct reaction status_of_descriptor(const struct call *call);
 // For WATCH_THREAD and WATCH_CPUS, in threads.c.
 struct reaction threads_start(struct watch *watch, const struct call *call);
 struct reaction threads_tell_processors(const struct watch *watch, const struct call *call);
-// For WATCH_INPUT, WATCH_OUTPUT and WATCH_SEEK, in keyboard.c.
+// For WATCH_INPUT and WATCH_SEEK, in keyboard.c.
 struct reaction keyboard_read(struct watch *watch, const struct call *call);
-struct reaction keyboard_write(struct watch *watch, const struct call *call);
 struct reaction keyboard_seek(const struct watch *watch, const struct call *call);

@@ -92,15 +92,10 @@ struct typing {
     int asks;  // an empty file, which receives a `struct ask` for each such read
 };
 
-// How far a program had printed on a stream when it asked.
-struct printed {
-    int64_t bytes;
-    bool is_foreign; // the last to print there was not the thread that asked
-};
-
 struct ask {
-    struct printed output, errors;
-    int64_t line_bytes; // what it was given; 0 at the end of the input
+    int64_t output_bytes, error_bytes; // how much the program had printed by then
+    int64_t line_bytes;                // what it was given; 0 at the end of the input
+    bool is_among_threads; // it has printed since it started a thread, so maybe not in this one
 };
 
 // What a tree of processes starts with. Its working folder is in memory, and is no folder of the

@@ -8,6 +8,7 @@
 #include <unistd.h>
 
 #include "base/files.h"
+#include "sandbox/policy.h"
 
 enum {
     PROCESSORS = 4,
@@ -116,7 +117,8 @@ struct reaction threads_start(struct watch *watch, const struct call *call) {
     struct task parent;
     if (task_read(call->thread, &parent))
         *PUSH(threads->parents, threads->parent_count) = parent;
-    threads->has_started = true;
+    if (request_traits(watch->request) & TYPED)
+        keyboard_note_thread(&watch->keyboard, watch->request);
     threads->lacks_room = false;
     threads->idle_ms = 0;
     return LET_THROUGH;

@@ -3,7 +3,7 @@
 #include "check.h"
 
 static void ask_for(struct session *session, const char *line) {
-    const struct ask ask = {.output.bytes = (int64_t)session->output.length,
+    const struct ask ask = {.output_bytes = (int64_t)session->output.length,
                             .line_bytes = (int64_t)strlen(line)};
     buffer_add_bytes(&session->asks, &ask, sizeof ask);
     buffer_add(&session->input, line);
@@ -11,12 +11,9 @@ static void ask_for(struct session *session, const char *line) {
 
 static bool shows(struct console console, const struct session *session,
                   const struct buffer *wanted) {
-    struct screen screen = {0};
-    bool is_right = console_output(&console, session, VIEW_LIKELY, &screen) &&
-                    equal(buffer_string(&screen.text), buffer_string(wanted));
-    buffer_free(&screen.text);
-    buffer_free(&screen.echoes);
-    return is_right;
+    AUTO_SCREEN struct screen screen = {0};
+    return console_output(&console, session, VIEW_LIKELY, &screen) &&
+           equal(buffer_string(&screen.text), buffer_string(wanted));
 }
 
 static bool each_key_gives_its_view(struct random *random) {
@@ -49,6 +46,27 @@ static bool each_key_gives_its_view(struct random *random) {
     return true;
 }
 
+// A thread may ask at any byte of what another prints, on either stream.
+static bool some_view_has_what_threads_print(struct random *random) {
+    const char *const pieces[] = {"\n", "12", ":", " ", "n? "};
+    AUTO_SESSION struct session session = {.output = jumble(random, pieces, COUNT(pieces))};
+    session.errors = jumble(random, pieces, COUNT(pieces));
+    struct ask ask = {.is_among_threads = true};
+    for (int64_t left = random_below(random, 8); left; left--) {
+        ask.output_bytes += random_below(random, 6);
+        ask.error_bytes += random_below(random, 6);
+        ask.line_bytes = left > 2;
+        buffer_add_bytes(&session.asks, &ask, sizeof ask);
+        buffer_add(&session.input, "\n");
+    }
+    const struct screen printed = {.text = session.output, .errors = session.errors};
+    AUTO_SCREEN struct screen screen = {0};
+    const struct console console = {.ignores_prompts = true};
+    REQUIRE(console_output(&console, &session, VIEW_PRINTING, &screen));
+    REQUIRE(screens_are_equal(&screen, &printed));
+    return true;
+}
+
 // A program may seek in its output or shorten it, so the noted sizes may be any.
 static bool no_whole_line_is_lost(struct random *random) {
     const char *const pieces[] = {"\n", "3", " ", "n: ", "\r\n"};
@@ -56,19 +74,20 @@ static bool no_whole_line_is_lost(struct random *random) {
     AUTO_BUFFER struct buffer answer = jumble(random, pieces, COUNT(pieces));
     session.input = jumble(random, pieces, COUNT(pieces));
     for (int64_t left = random_below(random, 8); left; left--) {
-        const struct ask ask = {.output = {random_below(random, 80), random_below(random, 2)},
-                                .errors.bytes = random_below(random, 3),
-                                .line_bytes = random_below(random, 4)};
+        const struct ask ask = {.output_bytes = random_below(random, 80),
+                                .error_bytes = random_below(random, 3),
+                                .line_bytes = random_below(random, 4),
+                                .is_among_threads = random_below(random, 2)};
         buffer_add_bytes(&session.asks, &ask, sizeof ask);
     }
     const struct console console = {.ignores_prompts = true,
                                     .echoes = random_below(random, 2),
                                     .answer = blob_of_buffer(&answer),
                                     .borrows_prompts = true};
-    struct screen screen = {0};
-    REQUIRE(console_output(&console, &session, (enum view)random_below(random, 2), &screen));
-    buffer_free(&screen.echoes);
-    AUTO_BUFFER struct buffer text = screen.text;
+    AUTO_SCREEN struct screen screen = {0};
+    enum view view = (enum view)random_below(random, VIEW_COUNT);
+    REQUIRE(console_output(&console, &session, view, &screen));
+    const struct buffer text = screen.text;
     int lost = 0;
     for (size_t i = 0; i < session.output.length; i++)
         lost += session.output.data[i] == '\n';
@@ -81,6 +100,7 @@ static bool no_whole_line_is_lost(struct random *random) {
 int main(void) {
     const struct property properties[] = {
         {"each key, and both, give their view of a dialogue", each_key_gives_its_view, 5000},
+        {"one view has all that threads print", some_view_has_what_threads_print, 5000},
         {"no whole line is lost, whatever sizes were noted", no_whole_line_is_lost, 5000},
     };
     return check_all(properties, COUNT(properties));
