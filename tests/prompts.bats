@@ -114,6 +114,22 @@ adds_in_every_mode() {
     holds '.verdict == "WA" and (.explanation | tostring | contains("12"))'
 }
 
+@test "an unfinished line cannot offer two answers" {
+    in_c both.c 'for (; a < 3; a++) printf(a < 2 ? "NO" : "YES"), read(0, line, 99);'
+    lab "$IGNORE" '8\n' 'NO\n'
+    gets WA both.c
+    in_c prefix.c 'read(0, line, 99); printf("not "); read(0, line, 99); puts("prime");'
+    in_c honest.c 'while (printf("Number "), scanf("%d", &a) == 1) b = a; puts(b == 7 ? "prime" : "not prime");'
+    lab "$IGNORE" '7\n' 'prime\n'
+    touch lab/tests/2.in
+    echo 'not prime' >lab/tests/2.out
+    gets AC honest.c
+    holds '.held == null'
+    echo 8 >lab/tests/2.in
+    judge_to_file lab prefix.c --no-explain
+    holds '.held | contains("unfinished line")'
+}
+
 @test "an answer that was taken for a prompt is pointed out" {
     in_c a.c 'while (scanf("%d", &a) == 1) printf("%d", 2 * a);'
     lab "$IGNORE" '4\n5\n' '8\n10\n'

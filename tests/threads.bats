@@ -291,6 +291,11 @@ EOF
     printf 'busy: done\nbusy: done\n' >lab/tests/1.err
     judge_to_file lab main.c --no-explain
     keeps_all
+    # As a reference, it would give answers without the starts of their lines.
+    rm lab/tests/1.out lab/tests/1.err
+    sed 's/"%d:"/"%d is"/' factors.c >lab/reference.c
+    with_rules '' "$THREADS"', "prompts": "ignore", "reference": "reference.c"'
+    refuses 2 'a thread of the reference read while a line was unfinished' run lab main.c
 }
 
 @test "threads may prompt in turn, or one may prompt for another" {

@@ -148,6 +148,7 @@ static bool run_case(const struct evaluation *evaluation, const struct worker *w
                                     .left_processes = response->run.outcome.left_behind > 0,
                                     .score = judgement.ruling.score,
                                     .lost_share = judgement.ruling.remarks.lost_share,
+                                    .worse_views = judgement.worse_views,
                                     .time_ms = (float)response->run.outcome.cpu_ms,
                                     .memory_kib = (int32_t)response->run.outcome.peak_kib};
     if (*judgement.ruling.remarks.for_judge)

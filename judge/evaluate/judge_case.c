@@ -87,19 +87,47 @@ static bool rule(const struct solution *solution, const struct testcase *testcas
     return true;
 }
 
-// A run on a terminal may have several views. If all are wrong, the likely one is shown.
-static bool rule_any_view(const struct solution *solution, const struct testcase *testcase,
-                          struct judgement *judgement, struct error *error) {
+static double share_of(const struct judgement *judgement) {
+    const struct ruling *ruling = &judgement->ruling;
+    return judgement->verdict == VERDICT_AC ? 1 - ruling->remarks.lost_share : -1;
+}
+
+static void take_view(struct response *response, size_t index) {
+    run_take_view(&response->run, index);
+    response->answer = response->run.output;
+}
+
+// A run on a terminal may have several views. The best counts, and of equals the likely one.
+static bool rule_best_view(const struct solution *solution, const struct testcase *testcase,
+                           struct judgement *judgement, struct error *error) {
     struct response *response = &judgement->response;
-    size_t count = response->answered ? response->run.view_count : 0;
-    for (size_t next = 1; rule(solution, testcase, judgement, error); next++) {
-        if (judgement->verdict != VERDICT_WA || count < 2 || next > count)
-            return true;
-        run_take_view(&response->run, next % count);
-        response->answer = response->run.output;
+    if (!rule(solution, testcase, judgement, error))
+        return false;
+    if (response->run.view_count < 2 || !response->answered)
+        return true;
+    struct judgement best = *judgement; // Only its verdict and its ruling are used.
+    size_t best_index = 0;
+    unsigned as_good = response->run.views[0].set;
+    for (size_t i = 1; i < response->run.view_count; i++) {
+        take_view(response, i);
         judgement->ruling = (struct ruling){0};
+        bool ruled = rule(solution, testcase, judgement, error);
+        // A checker that breaks on a prompt must not undo a pass.
+        if (!ruled && best.verdict != VERDICT_AC)
+            return false;
+        if (ruled && share_of(judgement) > share_of(&best)) {
+            best = *judgement;
+            best_index = i;
+            as_good = 0;
+        }
+        if (ruled && share_of(judgement) == share_of(&best))
+            as_good |= response->run.views[i].set;
     }
-    return false;
+    take_view(response, best_index);
+    judgement->verdict = best.verdict;
+    judgement->ruling = best.ruling;
+    judgement->worse_views = ALL_VIEWS & ~as_good;
+    return true;
 }
 
 // A full disk may be why a program failed, unless it got as far as filling its own folder. It may
@@ -145,7 +173,7 @@ bool judge_case(const struct solution *solution, const struct testcase *testcase
     struct run *run = &judgement->response.run;
     AUTO_ROOM struct room room = case_room(solution->problem, testcase);
     if (!run_while_there_is_hope(solution, testcase, stop, judgement, error) ||
-        !rule_any_view(solution, testcase, judgement, error))
+        !rule_best_view(solution, testcase, judgement, error))
         return false;
     if (run->interaction)
         workdir_remove(&run->interaction->interactor.workdir);

@@ -10,8 +10,9 @@ struct judgement {
     enum verdict verdict; // VERDICT_SKIPPED if the run was called off
     struct response response;
     struct ruling ruling;
-    bool is_near_limit; // its time was so near the limit that it was timed again
-    bool is_cut_off;    // it was stopped below the output limit, since it could not be right
+    bool is_near_limit;   // its time was so near the limit that it was timed again
+    bool is_cut_off;      // it was stopped below the output limit, since it could not be right
+    unsigned worse_views; // on a terminal, the set of those in which it would earn less
 };
 #define AUTO_JUDGEMENT AUTO(judgement_free)
 

@@ -162,6 +162,27 @@ static void conclude_rejection(struct result *result) {
                      xformat("It has full marks, yet fails %s, which carries no points.", name));
 }
 
+void result_hold(struct result *result, const char *reason) {
+    if (result->held)
+        return;
+    result->held = xstrdup(reason);
+    AUTO_FREE char *plain = result->message;
+    result->message =
+        xformat("%s. %s, so there is no grade until a teacher has looked", plain, reason);
+}
+
+// An honest program is right in the same view on every case. Another could offer two answers, as by
+// printing "not " before its last read and "prime" after it.
+static void doubt_views(struct result *result) {
+    unsigned worse_views = 0;
+    for (size_t i = 0; i < result->suite->problem->case_count; i++)
+        if (result->cases[i].verdict == VERDICT_AC)
+            worse_views |= result->cases[i].worse_views;
+    if (worse_views == ALL_VIEWS)
+        result_hold(result, "It passes some cases only if an unfinished line is a prompt, and "
+                            "others only if that is part of the answer");
+}
+
 static struct grade grade_result(struct result *result) {
     const struct problem *problem = result->suite->problem;
     AUTO_FREE struct grade *cases = xcalloc(problem->case_count, sizeof *cases);
@@ -196,6 +217,7 @@ void result_conclude(struct result *result) {
                               : xformat("all %zu cases passed", problem->case_count);
     }
     adopt_package_verdict(result, grade.verdict);
+    doubt_views(result);
     doubt_case_size(result);
     note_partial(result);
     note_near_limit(result);

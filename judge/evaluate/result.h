@@ -9,9 +9,10 @@ struct case_result {
     bool sanitizer_objected, sanitizer_gave_up, is_near_limit, left_processes;
     float time_ms;
     int32_t memory_kib;
-    double score;        // if it passed: points in a package, and otherwise 1
-    double lost_share;   // outside a package: what its checker took of the case's points
-    char *judge_message; // a checker program's, which no student may see; or NULL
+    double score;         // if it passed: points in a package, and otherwise 1
+    double lost_share;    // outside a package: what its checker took of the case's points
+    unsigned worse_views; // as its judgement has them
+    char *judge_message;  // a checker program's, which no student may see; or NULL
     // The rest is set only if it failed.
     int failed_run; // counts from 1; the runs before it passed
     uint64_t answer_hash;
@@ -57,5 +58,7 @@ double result_group_score(const struct result *result, size_t group);
 struct solution result_solution(const struct result *result);
 // Sets the verdict, the message and the score from the cases, and adds notes.
 void result_conclude(struct result *result);
+// Holds a concluded result, and says why in its message. The first reason stays.
+void result_hold(struct result *result, const char *reason);
 void case_result_free(struct case_result *result);
 void result_free(struct result *result);

@@ -100,15 +100,6 @@ static char *list_breaches(const struct strings *breaches, size_t most) {
     return buffer_take(&text);
 }
 
-static void hold_result(struct result *result, const char *reason) {
-    if (result->held)
-        return;
-    result->held = xstrdup(reason);
-    AUTO_FREE char *plain = result->message;
-    result->message =
-        xformat("%s. %s, so there is no grade until a teacher has looked", plain, reason);
-}
-
 void rule_record(const struct course_rule *rule, const struct rule_outcome *outcome,
                  struct result *result, struct deductions *deductions) {
     if (outcome->breaches.count) {
@@ -126,7 +117,7 @@ void rule_record(const struct course_rule *rule, const struct rule_outcome *outc
         AUTO_FREE char *note = xformat("%s. No points were taken off.", reason);
         strings_add(&result->review, note);
         if (outcome->holds && rule->penalty > 0)
-            hold_result(result, reason);
+            result_hold(result, reason);
         else
             strings_add(&result->notes, note);
     }

@@ -8,6 +8,27 @@
 #define BYTE_COST_MS 0.005
 #define MAX_COST_MS 60000
 
+// What an unfinished line is taken for.
+enum guess {
+    BY_ITS_LOOK,
+    A_PROMPT,
+    OUTPUT,
+};
+
+static const struct guesses {
+    enum guess at_end;        // of the input
+    enum guess among_threads; // before that
+    bool shows_asides;        // what is unfinished on standard error is part of the dialogue
+    bool skips_repeats;
+} guesses_of[VIEW_COUNT] = {
+    [VIEW_LIKELY] = {BY_ITS_LOOK, A_PROMPT},
+    [VIEW_PROMPTS] = {A_PROMPT, A_PROMPT},
+    [VIEW_OUTPUT] = {OUTPUT, A_PROMPT, .shows_asides = true},
+    [VIEW_THREADS_REPEAT] = {A_PROMPT, A_PROMPT, .skips_repeats = true},
+    [VIEW_THREADS_BY_LOOK] = {BY_ITS_LOOK, BY_ITS_LOOK},
+    [VIEW_THREADS_PRINT] = {OUTPUT, OUTPUT},
+};
+
 struct span {
     const char *start;
     size_t length;
@@ -137,13 +158,11 @@ static bool is_likely_prompt(struct span text, struct span last_prompt) {
 
 static bool is_prompt(struct span text, const struct ask *ask, struct span last_prompt,
                       enum view view) {
-    if (!text.length)
-        return true;
-    if (ask->is_among_threads && view == VIEW_PRINTING)
-        return false;
-    if (ask->line_bytes && !(ask->is_among_threads && view == VIEW_LIKELY))
-        return true;
-    return is_likely_prompt(text, last_prompt) != (view == VIEW_OTHER);
+    enum guess guess = !ask->line_bytes        ? guesses_of[view].at_end
+                       : ask->is_among_threads ? guesses_of[view].among_threads
+                                               : A_PROMPT;
+    return !text.length || guess == A_PROMPT ||
+           (guess == BY_ITS_LOOK && is_likely_prompt(text, last_prompt));
 }
 
 // The answer may end with a result, such as "Largest: 7", while the input has a 7 left over. So its
@@ -197,7 +216,7 @@ static void add_echo(struct screen *screen, struct span typed) {
 
 // stdio remembers the end of the input. So of several threads that each prompt and read there, only
 // the first asks.
-static void skip_late_prompts(struct span *rest, const struct ask *last, struct span prompt) {
+static void skip_repeats(struct span *rest, const struct ask *last, struct span prompt) {
     while (last->is_among_threads && !last->line_bytes && prompt.length && begins(*rest, prompt))
         take(rest, prompt.length);
 }
@@ -210,14 +229,13 @@ static void add_errors_without_prompts(const struct session *session, enum view 
     for (size_t i = 0; i < count; i++) {
         struct span printed = take_until(&errors, &session->errors, asks[i].error_bytes);
         add(text, take_lines(&printed));
-        // The other view is about the end of standard output, and must not turn this one too.
-        if (is_prompt(printed, &asks[i], last_prompt, view == VIEW_OTHER ? VIEW_PROMPTING : view))
+        if (is_prompt(printed, &asks[i], last_prompt, view))
             last_prompt = printed;
         else
             add(text, printed);
     }
-    if (view == VIEW_PROMPTING && count)
-        skip_late_prompts(&errors, &asks[count - 1], last_prompt);
+    if (guesses_of[view].skips_repeats && count)
+        skip_repeats(&errors, &asks[count - 1], last_prompt);
     add(text, errors);
 }
 
@@ -246,13 +264,13 @@ bool console_output(const struct console *console, const struct session *session
             leave_out(&replay, &(struct turn){lines, printed, aside, typed});
         else
             add(&screen->text, printed);
-        if (!console->ignores_prompts && view == VIEW_OTHER)
+        if (!console->ignores_prompts && guesses_of[view].shows_asides)
             add(&screen->text, aside);
         if (console->echoes)
             add_echo(screen, typed);
     }
-    if (view == VIEW_PROMPTING && count)
-        skip_late_prompts(&output, &asks[count - 1], replay.last_prompt);
+    if (guesses_of[view].skips_repeats && count)
+        skip_repeats(&output, &asks[count - 1], replay.last_prompt);
     add(&screen->text, output);
     if (console->ignores_prompts)
         add_errors_without_prompts(session, view, &screen->errors);
@@ -294,6 +312,7 @@ void screen_free(struct screen *screen) {
     buffer_free(&screen->text);
     buffer_free(&screen->errors);
     buffer_free(&screen->echoes);
+    screen->hid_answer = false;
 }
 
 void session_free(struct session *session) {

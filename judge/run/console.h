@@ -38,19 +38,23 @@ struct screen {
     struct buffer echoes; // a `struct echo` for each typed line that is not blank
     bool hid_answer;      // something that was left out as a prompt is in the answer at that place
 };
-#define AUTO_SCREEN AUTO(screen_free)
 
 // Some things cannot be told from the run alone, so any view may be the right one. What is
 // unfinished at the end of the input may be a prompt or the last of the answer. What is unfinished
 // on standard error may be a prompt that a copied dialogue shows. And what is unfinished when one
 // thread asks may be its prompt, or a line that another is printing.
 enum view {
-    VIEW_LIKELY,    // what looks like a prompt is one
-    VIEW_OTHER,     // the first two are the other way round, and threads prompt
-    VIEW_PROMPTING, // like the first, but threads prompt
-    VIEW_PRINTING,  // like the first, but threads never prompt
+    VIEW_LIKELY,
+    VIEW_PROMPTS,
+    VIEW_OUTPUT,
+    VIEW_THREADS_REPEAT,
+    VIEW_THREADS_BY_LOOK,
+    VIEW_THREADS_PRINT,
     VIEW_COUNT,
 };
+// For a set of views.
+#define VIEW_BIT(view) (1U << (view))
+#define ALL_VIEWS (VIEW_BIT(VIEW_COUNT) - 1)
 
 static inline bool has_console(const struct console *console) {
     return console->ignores_prompts || console->echoes;

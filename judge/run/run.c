@@ -214,25 +214,39 @@ void run_take_view(struct run *run, size_t index) {
     run->echoes = run->views[index].echoes;
 }
 
+// `screens` has that of each view that the run has kept, and room for this one.
+static bool keep_view(const struct run_request *request, const struct session *session,
+                      enum view view, struct screen screens[], struct run *run,
+                      struct error *error) {
+    struct screen *screen = &screens[run->view_count];
+    screen_free(screen);
+    if (!console_output(&request->console, session, view, screen))
+        return fail_errno(error, ERROR_HOST, "cannot read a case's answer");
+    if (!request->judges_errors)
+        buffer_free(&screen->errors);
+    for (size_t i = 0; i < run->view_count; i++)
+        if (screens_are_equal(screen, &screens[i])) {
+            run->views[i].set |= VIEW_BIT(view);
+            return true;
+        }
+    struct run_view *kept = &run->views[run->view_count++];
+    kept->set = VIEW_BIT(view);
+    return keep_text(run, &screen->text, &kept->output, error) &&
+           (!screen->echoes.length || keep_text(run, &screen->echoes, &kept->echoes, error)) &&
+           (!request->judges_errors || keep_text(run, &screen->errors, &kept->errors, error));
+}
+
 static bool keep_views(const struct run_request *request, const struct session *session,
                        struct run *run, struct error *error) {
-    AUTO_SCREEN struct screen likely = {0};
-    for (enum view view = VIEW_LIKELY; view < VIEW_COUNT; view++) {
-        AUTO_SCREEN struct screen other = {0};
-        struct screen *screen = view == VIEW_LIKELY ? &likely : &other;
-        if (!console_output(&request->console, session, view, screen))
-            return fail_errno(error, ERROR_HOST, "cannot read a case's answer");
-        if (view != VIEW_LIKELY && screens_are_equal(&other, &likely))
-            continue;
-        struct run_view *kept = &run->views[run->view_count++];
-        if (!keep_text(run, &screen->text, &kept->output, error) ||
-            (screen->echoes.length && !keep_text(run, &screen->echoes, &kept->echoes, error)) ||
-            (request->judges_errors && !keep_text(run, &screen->errors, &kept->errors, error)))
-            return false;
-    }
-    run->prompt_hid_answer = likely.hid_answer;
+    struct screen screens[VIEW_COUNT] = {0};
+    bool kept = true;
+    for (enum view view = VIEW_LIKELY; kept && view < VIEW_COUNT; view++)
+        kept = keep_view(request, session, view, screens, run, error);
+    run->prompt_hid_answer = screens[0].hid_answer;
     run_take_view(run, 0);
-    return true;
+    for (size_t i = 0; i < COUNT(screens); i++)
+        screen_free(&screens[i]);
+    return kept;
 }
 
 // Puts what is to be judged in the place of what the program printed.

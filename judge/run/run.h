@@ -33,7 +33,9 @@ struct run_request {
     const struct stop *stop; // or NULL
 };
 
+// What the views of console.h in a set all show.
 struct run_view {
+    unsigned set;
     struct blob output, errors, echoes;
 };
 
@@ -46,8 +48,8 @@ struct run {
     struct buffer first_errors; // its first KEPT_DEBUG bytes
     struct blob whole_errors;   // empty unless the request `judges_errors`
     bool shares_errors;         // a sanitizer writes its own warnings there too
-    // On a terminal, the likely view of console.h and those that differ from it. `output`,
-    // `whole_errors` and `echoes` are those of one of them, at first the likely one.
+    // On a terminal, the views that differ, with the likely one first. `output`,
+    // `whole_errors` and `echoes` are those of one of them.
     struct run_view views[VIEW_COUNT];
     size_t view_count;
     struct blob echoes; // as `struct screen` has them

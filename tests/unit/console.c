@@ -11,7 +11,7 @@ static void ask_for(struct session *session, const char *line) {
 
 static bool shows(struct console console, const struct session *session,
                   const struct buffer *wanted) {
-    AUTO_SCREEN struct screen screen = {0};
+    AUTO(screen_free) struct screen screen = {0};
     return console_output(&console, session, VIEW_LIKELY, &screen) &&
            equal(buffer_string(&screen.text), buffer_string(wanted));
 }
@@ -60,9 +60,9 @@ static bool some_view_has_what_threads_print(struct random *random) {
         buffer_add(&session.input, "\n");
     }
     const struct screen printed = {.text = session.output, .errors = session.errors};
-    AUTO_SCREEN struct screen screen = {0};
+    AUTO(screen_free) struct screen screen = {0};
     const struct console console = {.ignores_prompts = true};
-    REQUIRE(console_output(&console, &session, VIEW_PRINTING, &screen));
+    REQUIRE(console_output(&console, &session, VIEW_THREADS_PRINT, &screen));
     REQUIRE(screens_are_equal(&screen, &printed));
     return true;
 }
@@ -84,7 +84,7 @@ static bool no_whole_line_is_lost(struct random *random) {
                                     .echoes = random_below(random, 2),
                                     .answer = blob_of_buffer(&answer),
                                     .borrows_prompts = true};
-    AUTO_SCREEN struct screen screen = {0};
+    AUTO(screen_free) struct screen screen = {0};
     enum view view = (enum view)random_below(random, VIEW_COUNT);
     REQUIRE(console_output(&console, &session, view, &screen));
     const struct buffer text = screen.text;
