@@ -236,3 +236,11 @@ END
     gets WA "it returned 4 as the number of items" long.py 'def f(a): return 4'
     gets WA "2.5 in place of type int" fraction.py 'def f(a): a[:] = [3, 2.5]; return 2'
 }
+
+@test "a bool from Python counts as in an if, unless it is a string" {
+    problem 'params: [{name: "n", type: "int", values: [0, 9]}], returns: "bool"' '{n: 0}' false \
+        '_Bool f(int n) { return n; }'
+    accepts none.py $'def f(n):\n  if n: return True'
+    gets WA "" one.py 'def f(n): return [n]'
+    gets WA "type str in place of type bool" word.py 'def f(n): return ""'
+}
