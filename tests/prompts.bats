@@ -128,6 +128,47 @@ adds_in_every_mode() {
     echo 8 >lab/tests/2.in
     judge_to_file lab prefix.c --no-explain
     holds '.held | contains("unfinished line")'
+    mkdir -p lab/submissions/accepted
+    cp prefix.c lab/submissions/accepted
+    run "$JUDGE" verify lab
+    [ "$status" -eq 1 ]
+    [[ $output == *"prefix.c would be held"* ]]
+}
+
+@test "one prompt and an unfinished answer are right on an empty input too" {
+    in_c list.c 'printf("Numbers: "); while (scanf("%d", &a) == 1) printf("%d -> ", a); puts("NULL");'
+    lab "$IGNORE" '1 2\n' '1 -> 2 -> NULL\n'
+    touch lab/tests/2.in
+    echo NULL >lab/tests/2.out
+    gets AC list.c
+    holds '.held == null'
+    in_c row.c 'printf("Numbers: "); while (scanf("%d", &a) == 1) printf("%d ", a); puts("\nDone");'
+    echo -e '1 2\nDone' >lab/tests/1.out
+    echo -e '\nDone' >lab/tests/2.out
+    gets AC row.c
+    holds '.held == null'
+}
+
+@test "a newline that ends the last prompt is no blank line" {
+    local loop='while (printf("n: "), scanf("%d", &a) == 1) b += a;'
+    in_c tidy.c "$loop"' printf("\nSum %d\n", b);'
+    in_c plain.c "$loop"' printf("Sum %d\n", b);'
+    in_c blank.c 'while (scanf("%d", &a) == 1) b += a; printf("\nSum %d\n", b);'
+    for answer in 'n: 3\nn: Sum 3\n' 'n: 3\nn: \nSum 3\n'; do
+        lab "$IGNORE, $ECHO" '3\n' "$answer"
+        gets AC tidy.c
+        gets AC plain.c
+    done
+    lab "$IGNORE" '3\n' '\nSum 3\n'
+    gets AC tidy.c
+    gets AC blank.c
+    gets WA plain.c
+    lab "$IGNORE, \"reference\": \"plain.c\"" '3\n'
+    cp plain.c lab
+    touch lab/tests/2.in
+    gets AC tidy.c
+    holds '.held == null'
+    gets WA blank.c
 }
 
 @test "an answer that was taken for a prompt is pointed out" {
@@ -144,8 +185,11 @@ adds_in_every_mode() {
     lab "$IGNORE" '3\n' '3\n'
     echo bad >lab/tests/1.err
     gets AC a.c
+    in_c end.c 'while (fputs("A: ", stderr), scanf("%d", &a) == 1) printf("%d:", a); fputs("bad\n", stderr);'
+    echo 3: >lab/tests/1.out
+    gets AC end.c
     echo good >lab/tests/1.err
-    gets WA a.c
+    gets WA end.c
 }
 
 @test "reading a file is no ask for input" {

@@ -295,7 +295,7 @@ EOF
     rm lab/tests/1.out lab/tests/1.err
     sed 's/"%d:"/"%d is"/' factors.c >lab/reference.c
     with_rules '' "$THREADS"', "prompts": "ignore", "reference": "reference.c"'
-    refuses 2 'a thread of the reference read while a line was unfinished' run lab main.c
+    refuses 2 'the reference uses threads and read while a line was unfinished' run lab main.c
 }
 
 @test "threads may prompt in turn, or one may prompt for another" {

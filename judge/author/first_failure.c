@@ -32,6 +32,7 @@ static bool find_in_reading(const struct suite *suite, const struct solution *so
             return false;
         first->slowest_ms = MAX(first->slowest_ms, ms);
         first->peak_kib = MAX(first->peak_kib, judgement->response.run.outcome.peak_kib);
+        first->worse_views |= judgement->worse_views;
         judgement_free(judgement);
     }
     return true;
@@ -52,6 +53,7 @@ bool first_failure_find(const struct suite *suite, const struct solution *soluti
             first_failure_free(first);
             first->slowest_ms = other.slowest_ms;
             first->peak_kib = other.peak_kib;
+            first->worse_views = other.worse_views;
         }
     }
     return true;

@@ -115,6 +115,7 @@ static bool judge_repeatedly(const struct solution *solution, const struct testc
         double cpu_ms = MAX(kept->cpu_ms, next.response.run.outcome.cpu_ms);
         int64_t peak_kib = MAX(kept->peak_kib, next.response.run.outcome.peak_kib);
         bool is_near_limit = worst->is_near_limit || next.is_near_limit;
+        unsigned worse_views = worst->worse_views | next.worse_views;
         if (next.verdict != VERDICT_AC || next.ruling.score < worst->ruling.score ||
             next.ruling.remarks.lost_share > worst->ruling.remarks.lost_share)
             judgement_move(worst, &next);
@@ -123,6 +124,7 @@ static bool judge_repeatedly(const struct solution *solution, const struct testc
         kept->cpu_ms = cpu_ms;
         kept->peak_kib = peak_kib;
         worst->is_near_limit = is_near_limit;
+        worst->worse_views = worse_views;
     }
     return true;
 }

@@ -179,8 +179,7 @@ static void doubt_views(struct result *result) {
         if (result->cases[i].verdict == VERDICT_AC)
             worse_views |= result->cases[i].worse_views;
     if (worse_views == ALL_VIEWS)
-        result_hold(result, "It passes some cases only if an unfinished line is a prompt, and "
-                            "others only if that is part of the answer");
+        result_hold(result, TWO_VIEWS_REASON);
 }
 
 static struct grade grade_result(struct result *result) {

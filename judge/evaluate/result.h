@@ -58,6 +58,9 @@ double result_group_score(const struct result *result, size_t group);
 struct solution result_solution(const struct result *result);
 // Sets the verdict, the message and the score from the cases, and adds notes.
 void result_conclude(struct result *result);
+#define TWO_VIEWS_REASON                                                                           \
+    "It passes some cases only if an unfinished line is a prompt, and others only if that is "     \
+    "part of the answer"
 // Holds a concluded result, and says why in its message. The first reason stays.
 void result_hold(struct result *result, const char *reason);
 void case_result_free(struct case_result *result);

@@ -204,8 +204,8 @@ static bool store_reference_answer(struct suite_builder *builder, size_t index, 
         return fail_for_program("reference", &response.run, &reference.limits, error);
     if (response.run.view_count && !(response.run.views[0].set & VIEW_BIT(VIEW_THREADS_BY_LOOK)))
         return fail(error, ERROR_INPUT,
-                    "a thread of the reference read while a line was unfinished, which may be a "
-                    "prompt or part of the answer; end each prompt with : or ?, and finish other "
+                    "the reference uses threads and read while a line was unfinished, which may be "
+                    "a prompt or part of the answer; end each prompt with : or ?, and finish other "
                     "lines before the next read");
     if (problem->kind->check_reference &&
         !problem->kind->check_reference(problem, &problem->cases[index], response.answer, error))

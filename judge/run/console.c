@@ -11,6 +11,7 @@
 // What an unfinished line is taken for.
 enum guess {
     BY_ITS_LOOK,
+    BY_ITS_PLACE, // a prompt at the first ask, or if it repeats the last prompt
     A_PROMPT,
     OUTPUT,
 };
@@ -20,9 +21,12 @@ static const struct guesses {
     enum guess among_threads; // before that
     bool shows_asides;        // what is unfinished on standard error is part of the dialogue
     bool skips_repeats;
+    bool takes_newline; // a prompt at the end of the input does
 } guesses_of[VIEW_COUNT] = {
     [VIEW_LIKELY] = {BY_ITS_LOOK, A_PROMPT},
     [VIEW_PROMPTS] = {A_PROMPT, A_PROMPT},
+    [VIEW_PROMPT_LINE] = {A_PROMPT, A_PROMPT, .takes_newline = true},
+    [VIEW_BY_PLACE] = {BY_ITS_PLACE, A_PROMPT},
     [VIEW_OUTPUT] = {OUTPUT, A_PROMPT, .shows_asides = true},
     [VIEW_THREADS_REPEAT] = {A_PROMPT, A_PROMPT, .skips_repeats = true},
     [VIEW_THREADS_BY_LOOK] = {BY_ITS_LOOK, BY_ITS_LOOK},
@@ -89,6 +93,7 @@ static const struct ask *asks_of(const struct session *session, size_t *count) {
 // One pass through a session.
 struct replay {
     const struct console *console;
+    const struct guesses *guesses;
     struct screen *screen;
     struct span answer;   // from the line that the screen has reached; blank lines do not count
     size_t matched_bytes; // of the screen, by the lines of the answer before that one
@@ -152,17 +157,18 @@ static bool are_alike(struct span a, struct span b) {
     }
 }
 
-static bool is_likely_prompt(struct span text, struct span last_prompt) {
-    return ends_as_a_prompt(text) || (last_prompt.length && are_alike(text, last_prompt));
-}
-
+// `last_prompt` starts at NULL before the first ask.
 static bool is_prompt(struct span text, const struct ask *ask, struct span last_prompt,
-                      enum view view) {
-    enum guess guess = !ask->line_bytes        ? guesses_of[view].at_end
-                       : ask->is_among_threads ? guesses_of[view].among_threads
+                      const struct guesses *guesses) {
+    enum guess guess = !ask->line_bytes        ? guesses->at_end
+                       : ask->is_among_threads ? guesses->among_threads
                                                : A_PROMPT;
-    return !text.length || guess == A_PROMPT ||
-           (guess == BY_ITS_LOOK && is_likely_prompt(text, last_prompt));
+    if (!text.length || guess == A_PROMPT)
+        return true;
+    if (guess == OUTPUT)
+        return false;
+    return (guess == BY_ITS_LOOK ? ends_as_a_prompt(text) : !last_prompt.start) ||
+           (last_prompt.length && are_alike(text, last_prompt));
 }
 
 // The answer may end with a result, such as "Largest: 7", while the input has a 7 left over. So its
@@ -199,8 +205,13 @@ static void leave_out(struct replay *replay, const struct turn *turn) {
         add(&replay->borrowed, borrowed);
         buffer_add(&replay->borrowed, "\n");
         replay->last_borrowed = borrowed;
-        if (borrowed.length)
+        if (borrowed.length) {
+            // The answer's newline after its last prompt is borrowed with it.
+            take(&line, borrowed.length);
+            if (!typed.length && !trimmed(line).length && replay->guesses->takes_newline)
+                add(&replay->screen->text, line);
             return;
+        }
     }
     prompt = trimmed(prompt);
     struct span start = take(&line, MIN(trimmed(line).length, prompt.length));
@@ -214,28 +225,37 @@ static void add_echo(struct screen *screen, struct span typed) {
     add(&screen->text, typed);
 }
 
-// stdio remembers the end of the input. So of several threads that each prompt and read there, only
-// the first asks.
-static void skip_repeats(struct span *rest, const struct ask *last, struct span prompt) {
-    while (last->is_among_threads && !last->line_bytes && prompt.length && begins(*rest, prompt))
+// Passes what follows a prompt at the end of the input, and still belongs to it.
+static void finish_prompt(struct span *rest, const struct ask *ask, struct span prompt,
+                          const struct guesses *guesses) {
+    if (ask->line_bytes || !prompt.length)
+        return;
+    // stdio remembers the end. So of several threads that prompt and read, only the first asks.
+    while (guesses->skips_repeats && ask->is_among_threads && begins(*rest, prompt))
         take(rest, prompt.length);
+    // Nobody presses Enter there, so a tidy program ends the prompt's line itself.
+    if (guesses->takes_newline && begins(*rest, (struct span){"\n", 1}))
+        take(rest, 1);
 }
 
-static void add_errors_without_prompts(const struct session *session, enum view view,
+static void add_errors_without_prompts(const struct session *session, struct guesses guesses,
                                        struct buffer *text) {
-    struct span errors = span_of(&session->errors), last_prompt = {"", 0};
+    // A program may prompt here while its answer is unfinished on standard output.
+    if (guesses.at_end == OUTPUT && guesses.among_threads != OUTPUT)
+        guesses.at_end = BY_ITS_LOOK;
+    struct span errors = span_of(&session->errors), last_prompt = {0};
     size_t count;
     const struct ask *asks = asks_of(session, &count);
     for (size_t i = 0; i < count; i++) {
         struct span printed = take_until(&errors, &session->errors, asks[i].error_bytes);
         add(text, take_lines(&printed));
-        if (is_prompt(printed, &asks[i], last_prompt, view))
+        if (is_prompt(printed, &asks[i], last_prompt, &guesses)) {
             last_prompt = printed;
-        else
+            finish_prompt(&errors, &asks[i], printed, &guesses);
+        } else {
             add(text, printed);
+        }
     }
-    if (guesses_of[view].skips_repeats && count)
-        skip_repeats(&errors, &asks[count - 1], last_prompt);
     add(text, errors);
 }
 
@@ -244,10 +264,11 @@ bool console_output(const struct console *console, const struct session *session
     AUTO_BUFFER struct buffer answer = {0};
     if (console->ignores_prompts && !blob_read(console->answer, &answer))
         return false;
+    const struct guesses *guesses = &guesses_of[view];
     struct replay replay = {.console = console,
+                            .guesses = guesses,
                             .screen = screen,
                             .answer = span_of(&answer),
-                            .last_prompt = {"", 0},
                             .last_borrowed = {"", 0}};
     struct span input = span_of(&session->input), output = span_of(&session->output),
                 errors = span_of(&session->errors);
@@ -260,20 +281,20 @@ bool console_output(const struct console *console, const struct session *session
         struct span lines = take_lines(&printed);
         add(&screen->text, lines);
         take_lines(&aside);
-        if (console->ignores_prompts && is_prompt(printed, &asks[i], replay.last_prompt, view))
+        if (console->ignores_prompts && is_prompt(printed, &asks[i], replay.last_prompt, guesses)) {
             leave_out(&replay, &(struct turn){lines, printed, aside, typed});
-        else
+            finish_prompt(&output, &asks[i], printed, guesses);
+        } else {
             add(&screen->text, printed);
-        if (!console->ignores_prompts && guesses_of[view].shows_asides)
+        }
+        if (!console->ignores_prompts && guesses->shows_asides)
             add(&screen->text, aside);
         if (console->echoes)
             add_echo(screen, typed);
     }
-    if (guesses_of[view].skips_repeats && count)
-        skip_repeats(&output, &asks[count - 1], replay.last_prompt);
     add(&screen->text, output);
     if (console->ignores_prompts)
-        add_errors_without_prompts(session, view, &screen->errors);
+        add_errors_without_prompts(session, *guesses, &screen->errors);
     else
         add(&screen->errors, span_of(&session->errors));
     buffer_free(&replay.borrowed);

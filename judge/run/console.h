@@ -40,12 +40,15 @@ struct screen {
 };
 
 // Some things cannot be told from the run alone, so any view may be the right one. What is
-// unfinished at the end of the input may be a prompt or the last of the answer. What is unfinished
-// on standard error may be a prompt that a copied dialogue shows. And what is unfinished when one
-// thread asks may be its prompt, or a line that another is printing.
+// unfinished at the end of the input may be a prompt or the last of the answer, and a newline after
+// such a prompt may end it or be a blank line. What is unfinished on standard error may be a prompt
+// that a copied dialogue shows. And what is unfinished when one thread asks may be its prompt, or a
+// line that another is printing.
 enum view {
     VIEW_LIKELY,
     VIEW_PROMPTS,
+    VIEW_PROMPT_LINE,
+    VIEW_BY_PLACE,
     VIEW_OUTPUT,
     VIEW_THREADS_REPEAT,
     VIEW_THREADS_BY_LOOK,

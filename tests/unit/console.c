@@ -72,6 +72,7 @@ static bool no_whole_line_is_lost(struct random *random) {
     const char *const pieces[] = {"\n", "3", " ", "n: ", "\r\n"};
     AUTO_SESSION struct session session = {.output = jumble(random, pieces, COUNT(pieces))};
     AUTO_BUFFER struct buffer answer = jumble(random, pieces, COUNT(pieces));
+    int last_prompts = 0; // Each may take its newline with it.
     session.input = jumble(random, pieces, COUNT(pieces));
     for (int64_t left = random_below(random, 8); left; left--) {
         const struct ask ask = {.output_bytes = random_below(random, 80),
@@ -79,6 +80,7 @@ static bool no_whole_line_is_lost(struct random *random) {
                                 .line_bytes = random_below(random, 4),
                                 .is_among_threads = random_below(random, 2)};
         buffer_add_bytes(&session.asks, &ask, sizeof ask);
+        last_prompts += !ask.line_bytes;
     }
     const struct console console = {.ignores_prompts = true,
                                     .echoes = random_below(random, 2),
@@ -93,7 +95,7 @@ static bool no_whole_line_is_lost(struct random *random) {
         lost += session.output.data[i] == '\n';
     for (size_t i = 0; i < text.length; i++)
         lost -= text.data[i] == '\n';
-    REQUIRE(console.echoes ? lost <= 0 : lost == 0);
+    REQUIRE(lost <= (view == VIEW_PROMPT_LINE ? last_prompts : 0) && (console.echoes || lost >= 0));
     return true;
 }
 

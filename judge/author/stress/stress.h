@@ -53,9 +53,10 @@ bool pin_input(const char *folder, const struct input *input, char **name, bool 
 struct first_failure {
     struct failure failure; // its verdict is VERDICT_SKIPPED if every case passed
     size_t failed_case;
-    double slowest_ms; // of the cases that passed
-    int64_t peak_kib;  // likewise
-    double doubted_ms; // if the caller sets it, a case that takes longer is timed again
+    double slowest_ms;    // of the cases that passed
+    int64_t peak_kib;     // likewise
+    unsigned worse_views; // likewise
+    double doubted_ms;    // if the caller sets it, a case that takes longer is timed again
 };
 #define AUTO_FIRST_FAILURE AUTO(first_failure_free)
 

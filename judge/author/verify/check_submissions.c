@@ -84,6 +84,8 @@ static void rule_on(const struct known_solution *known, const struct solution *s
                           answer_holds_input(&failure->testcase, &failure->judgement.ruling, true);
         hearing->fault = xformat("gets %s, not %s: %s%s", verdict_id(verdict), verdict_id(wanted),
                                  message, lacks_echo ? ". The answer file " ECHO_ADVICE : "");
+    } else if (verdict == VERDICT_AC && first->worse_views == ALL_VIEWS) {
+        hearing->fault = xstrdup("would be held. " TWO_VIEWS_REASON);
     } else if (verdict == VERDICT_AC && first->slowest_ms * FAST_MARGIN > limit) {
         bool is_python = known->source.language->id == LANGUAGE_PYTHON;
         hearing->thin_margin =
