@@ -23,14 +23,14 @@ static const struct guesses {
     bool skips_repeats;
     bool takes_newline; // a prompt at the end of the input does
 } guesses_of[VIEW_COUNT] = {
-    [VIEW_LIKELY] = {BY_ITS_LOOK, A_PROMPT},
-    [VIEW_PROMPTS] = {A_PROMPT, A_PROMPT},
-    [VIEW_PROMPT_LINE] = {A_PROMPT, A_PROMPT, .takes_newline = true},
-    [VIEW_BY_PLACE] = {BY_ITS_PLACE, A_PROMPT},
-    [VIEW_OUTPUT] = {OUTPUT, A_PROMPT, .shows_asides = true},
-    [VIEW_THREADS_REPEAT] = {A_PROMPT, A_PROMPT, .skips_repeats = true},
-    [VIEW_THREADS_BY_LOOK] = {BY_ITS_LOOK, BY_ITS_LOOK},
-    [VIEW_THREADS_PRINT] = {OUTPUT, OUTPUT},
+    [VIEW_LIKELY] = {.at_end = BY_ITS_LOOK, .among_threads = A_PROMPT},
+    [VIEW_PROMPTS] = {.at_end = A_PROMPT, .among_threads = A_PROMPT},
+    [VIEW_PROMPT_LINE] = {.at_end = A_PROMPT, .among_threads = A_PROMPT, .takes_newline = true},
+    [VIEW_BY_PLACE] = {.at_end = BY_ITS_PLACE, .among_threads = A_PROMPT},
+    [VIEW_OUTPUT] = {.at_end = OUTPUT, .among_threads = A_PROMPT, .shows_asides = true},
+    [VIEW_THREADS_REPEAT] = {.at_end = A_PROMPT, .among_threads = A_PROMPT, .skips_repeats = true},
+    [VIEW_THREADS_BY_LOOK] = {.at_end = BY_ITS_LOOK, .among_threads = BY_ITS_LOOK},
+    [VIEW_THREADS_PRINT] = {.at_end = OUTPUT, .among_threads = OUTPUT},
 };
 
 struct span {
