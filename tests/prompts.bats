@@ -135,6 +135,18 @@ adds_in_every_mode() {
     [[ $output == *"prefix.c would be held"* ]]
 }
 
+@test "the repeats of a case must all pass under one reading of an unfinished line" {
+    # A coin picks the reading that a run needs. Fifty agree less than once in 10^14 tries.
+    in_c coin.c 'getentropy(&a, 1); scanf("%d", &b); printf(a % 2 ? "not " : "pr");
+        getchar(); getchar(); puts(a % 2 ? "prime" : "ime");'
+    lab "$IGNORE" '7\n' 'prime\n'
+    gets AC coin.c
+    holds '.held == null'
+    lab "$IGNORE, \"repeat\": 50" '7\n' 'prime\n'
+    judge_to_file lab coin.c --no-explain
+    holds '.held | contains("unfinished line")'
+}
+
 @test "one prompt and an unfinished answer are right on an empty input too" {
     in_c list.c 'printf("Numbers: "); while (scanf("%d", &a) == 1) printf("%d -> ", a); puts("NULL");'
     lab "$IGNORE" '1 2\n' '1 -> 2 -> NULL\n'
