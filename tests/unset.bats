@@ -34,6 +34,54 @@ END
     "$JUDGE" grade tests class --out out | jq -e '.review[0].id == "ada" and .accepted == 1'
 }
 
+@test "junk is not blamed when a run that is slow anyway is out of time" {
+    # The junk stands in for the load that tips a slow run over its limit.
+    cat >slow.c <<'END'
+#include <stdio.h>
+#include <stdlib.h>
+#include <time.h>
+int main(void) {
+    volatile char *block = malloc(8);
+    long ms;
+    scanf("%ld", &ms);
+    for (clock_t end = clock() + (*block ? 105 : ms) * 1000; clock() < end;) {}
+    puts("done");
+}
+END
+    for answer in 'done\n' 'other\n'; do
+        add_case 1 '0\n' "$answer"
+        judge_to_file tests slow.c --time-limit 100
+        holds '.review[0] | test("before it has a value")'
+        add_case 1 '65\n' "$answer"
+        judge_to_file tests slow.c --time-limit 100
+        holds '.verdict != "TLE" and (tostring | test("before it has a value|never set") | not)'
+    done
+}
+
+@test "a hang on unset memory is named although some work comes first" {
+    add_case 1 '100\n' 'done\n'
+    causes unset-memory tests hang.c --time-limit 500 <<'END'
+#include <stdio.h>
+#include <time.h>
+__attribute__((noinline)) void scribble(void) {
+    volatile long litter[64];
+    for (int i = 0; i < 64; i++) litter[i] = 1000;
+}
+__attribute__((noinline)) void count(void) {
+    volatile long steps[8]; // here
+    while (steps[3] != 21) steps[3]++;
+}
+int main(void) {
+    long ms;
+    scanf("%ld", &ms);
+    for (clock_t end = clock() + ms * 1000; clock() < end;) {}
+    scribble();
+    count();
+    puts("done");
+}
+END
+}
+
 @test "a function's table is zeros although the driver ran before it" {
     for file in table.c table.cpp; do
         lucky 'seen' "$TWICE" "$file" <<'END'

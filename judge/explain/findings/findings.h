@@ -53,6 +53,8 @@ void explain_format_warning(const struct code *code, const struct warning *warni
 struct behaviour {
     enum verdict verdict; // VERDICT_SKIPPED if the budget was spent
     uint64_t answer_hash;
+    double cpu_ms;
+    bool met_cpu_limit;
 };
 
 // The places that could each have done what a run showed. Starts as {0}.
@@ -100,6 +102,8 @@ bool subject_run(struct subject *subject, const struct program *program,
 bool behaviour_of(const struct problem *problem, const struct judgement *judgement,
                   struct behaviour *behaviour, struct error *error);
 bool behaviour_equal(struct behaviour a, struct behaviour b);
+// Whether they differ by more than the machine's load can account for.
+bool behaviour_differs(struct behaviour a, struct behaviour b);
 // The step that visits at most `count` of the suite's cases, evenly spread.
 size_t subject_stride(const struct subject *subject, size_t count);
 // False if the token is in a function that nothing calls.

@@ -61,7 +61,7 @@ static bool try_patch(struct subject *subject, const struct patch *patch, enum e
         *evidence = EVIDENCE_REPAIRS;
     // Where every value is right already, a change that cures nothing is no sign of the cause.
     else if (after.verdict && after.verdict != VERDICT_TLE && subject->form != FORM_DIFFERS_ONLY &&
-             !behaviour_equal(subject->judged, after))
+             behaviour_differs(subject->judged, after))
         *evidence = EVIDENCE_CHANGES;
     return true;
 }

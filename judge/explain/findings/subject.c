@@ -39,7 +39,10 @@ bool subject_build(const struct subject *subject, enum build_purpose purpose,
 bool behaviour_of(const struct problem *problem, const struct judgement *judgement,
                   struct behaviour *behaviour, struct error *error) {
     const struct response *response = &judgement->response;
-    *behaviour = (struct behaviour){.verdict = judgement->verdict};
+    const struct outcome *outcome = &response->run.outcome;
+    *behaviour = (struct behaviour){.verdict = judgement->verdict,
+                                    .cpu_ms = outcome->cpu_ms,
+                                    .met_cpu_limit = outcome->ending == ENDED_CPU_LIMIT};
     return judgement->verdict != VERDICT_WA ||
            hash_answer(problem, response->answered ? response->answer : response->run.output,
                        &behaviour->answer_hash, error);
@@ -47,6 +50,15 @@ bool behaviour_of(const struct problem *problem, const struct judgement *judgeme
 
 bool behaviour_equal(struct behaviour a, struct behaviour b) {
     return a.verdict == b.verdict && a.answer_hash == b.answer_hash;
+}
+
+// Load can double a run's time, and so decide whether it ends or meets another limit first.
+static bool is_late_by_chance(struct behaviour run, struct behaviour other) {
+    return run.met_cpu_limit && run.cpu_ms < 2 * other.cpu_ms;
+}
+
+bool behaviour_differs(struct behaviour a, struct behaviour b) {
+    return !behaviour_equal(a, b) && !is_late_by_chance(a, b) && !is_late_by_chance(b, a);
 }
 
 bool subject_run(struct subject *subject, const struct program *program,

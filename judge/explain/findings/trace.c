@@ -93,11 +93,11 @@ static bool bisect(struct subject *subject, const struct testcase *testcase,
         struct sites half = {junk->first, junk->first + (junk->end - junk->first) / 2};
         if (!run_with_junk(subject, testcase, half, &seen, error))
             return false;
-        *junk = behaviour_equal(seen, with_zeros) ? (struct sites){half.end, junk->end} : half;
+        *junk = behaviour_differs(seen, with_zeros) ? half : (struct sites){half.end, junk->end};
     }
     if (!run_with_junk(subject, testcase, *junk, &seen, error))
         return false;
-    if (seen.verdict == VERDICT_SKIPPED || behaviour_equal(seen, with_zeros))
+    if (seen.verdict == VERDICT_SKIPPED || !behaviour_differs(seen, with_zeros))
         *junk = (struct sites){0};
     return true;
 }
@@ -146,7 +146,7 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
         return true;
     if (!run_with_junk(subject, testcase, (struct sites){0}, &with_zeros, error))
         return false;
-    if (behaviour_equal(with_zeros, with_junk))
+    if (!behaviour_differs(with_zeros, with_junk))
         return true;
     // A program that prints an address or the time differs from run to run by itself.
     if (!run_with_junk(subject, testcase, (struct sites){0}, &again, error))
@@ -169,7 +169,7 @@ bool trace_unset(struct subject *subject, const struct testcase *testcase, struc
     if (!finding)
         finding = add_unset(&subject->code, junk.first, findings);
     if (with_zeros.verdict == VERDICT_AC || with_junk.verdict == VERDICT_AC ||
-        !behaviour_equal(with_zeros, judged))
+        behaviour_differs(with_zeros, judged))
         finding->evidence = EVIDENCE_SEEN;
     else if (finding->at == junk.first && variable && !variable->dimensions && !variable->pointers)
         patch_after(&finding->repair, &subject->code, junk.first, " = 1"); // as a product starts

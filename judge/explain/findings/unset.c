@@ -36,9 +36,10 @@ static bool depends_on_junk(struct subject *subject, size_t index, int64_t stack
         seen.verdict == VERDICT_MLE ||
         (seen.verdict == VERDICT_TLE && judged->time_ms > QUICK_CASE_MS))
         return true;
-    if (!subject_run(subject, subject->solution.program, &suite->cases[index], &seen, error))
+    struct behaviour on_zeros;
+    if (!subject_run(subject, subject->solution.program, &suite->cases[index], &on_zeros, error))
         return false;
-    *depends = seen.verdict == judged->verdict;
+    *depends = on_zeros.verdict == judged->verdict && behaviour_differs(on_zeros, seen);
     return true;
 }
 

@@ -117,6 +117,10 @@ static bool repeats(struct subject *subject, const struct twins *twins,
     return true;
 }
 
+static bool is_over_limit(struct behaviour run) {
+    return run.verdict == VERDICT_TLE || run.verdict == VERDICT_MLE;
+}
+
 // Sets the outcome's case if the junk changes the result on this one.
 static bool try_case(struct subject *subject, struct twins *twins, size_t index,
                      struct rule_outcome *outcome, struct error *error) {
@@ -130,8 +134,7 @@ static bool try_case(struct subject *subject, struct twins *twins, size_t index,
         return true;
     if (!subject_run(subject, &twins->on_zeros, testcase, &zeros, error))
         return false;
-    bool is_over_limit = junk.verdict == VERDICT_TLE || junk.verdict == VERDICT_MLE;
-    if (is_over_limit && (twins->pays_for_junk || zeros.verdict == junk.verdict)) {
+    if (is_over_limit(junk) && (twins->pays_for_junk || is_over_limit(zeros))) {
         rule_doubt(outcome, junk.verdict == VERDICT_TLE
                                 ? "the build that it needs ran too long"
                                 : "the build that it needs ran out of memory");
